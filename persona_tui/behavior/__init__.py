@@ -1,0 +1,1 @@
+"""Rules that label a message, draw guidelines from the labels, and clean a reply."""

@@ -1,0 +1,1 @@
+"""Persona files: from bytes to fields and back."""

@@ -1,0 +1,195 @@
+"""YAML as a tree of nodes that know where they stand. Scalars stay text and nothing is constructed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+import yaml
+
+from persona_tui.formats.yaml_text.syntax import explain
+from persona_tui.model.errors import error_at
+from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
+
+_PROPERTY = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(eq=False)
+class Node:
+    """`start` and `end` span the value itself: not its anchor or tag, nor the comments after it."""
+
+    kind: Literal["scalar", "list", "map"]
+    start: int
+    end: int
+    text: str = ""
+    style: str = ""
+    """A scalar's quote or block sign, `[` or `{` for a flow collection, else nothing."""
+    tag: str | None = None
+    items: list["Node"] = field(default_factory=list)
+    pairs: list[tuple["Node", "Node"]] = field(default_factory=list)
+    is_alias: bool = False
+    """An alias spans its `*name` and holds the content of its anchor."""
+    size: int = 1
+    depth: int = 0
+
+    @property
+    def is_plain(self) -> bool:
+        return self.kind == "scalar" and not self.style
+
+    @property
+    def is_blank(self) -> bool:
+        return self.is_plain and not self.text
+
+    def entries(self) -> list[tuple["Node", "Node"]]:
+        """A map's keys and values, then those that its `<<` keys bring in."""
+        found = [pair for pair in self.pairs if not _is_merge(*pair)]
+        seen = {key.text for key, _ in found}
+        for key, value in self.pairs:
+            for source in value.items or [value] if _is_merge(key, value) else []:
+                merged = [pair for pair in source.entries() if pair[0].text not in seen]
+                seen.update(name.text for name, _ in merged)
+                found += merged
+        return found
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all that is written inside it, in the text's order."""
+        yield self
+        if not self.is_alias:
+            for child in self.items or [node for pair in self.pairs for node in pair]:
+                yield from child.walk()
+
+    def data(self) -> object:
+        """The content alone, for comparing."""
+        if self.kind == "scalar":
+            return self.text
+        if self.kind == "list":
+            return [item.data() for item in self.items]
+        return {key.text: value.data() for key, value in self.entries()}
+
+
+def _is_merge(key: Node, value: Node) -> bool:
+    return key.is_plain and key.text == "<<" and value.kind != "scalar"
+
+
+class _Parser(yaml.SafeLoader):
+    def check_printable(self, data: str) -> None:
+        """Let control characters through: they are the user's text, and `check` reports them."""
+
+
+def parse(text: str) -> Node | None:
+    """The one document in `text`, or None if there is none. Raises PersonaError with the place."""
+    if "\0" in text:
+        raise error_at(text, text.index("\0"), "a NUL byte is not text", "remove it")
+    parser = _Parser(text)
+    try:
+        return _Builder(text, iter(parser.get_event, None)).document()
+    except yaml.MarkedYAMLError as error:
+        raise explain(text, error) from error
+    except (ValueError, OverflowError) as error:
+        raise error_at(text, parser.index, "this escape or number is out of range", "correct it") from error
+
+
+class _Builder:
+    def __init__(self, text: str, events: Iterator[yaml.Event]) -> None:
+        self.text = text
+        self.events = events
+        self.anchors: dict[str | None, Node] = {}
+        self.expanded = 0
+
+    def document(self) -> Node | None:
+        root = None
+        for event in self.events:
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            node = self._node(event, 0)
+            if root and not node.is_blank:
+                raise error_at(self.text, node.start, "a second document starts here", "remove its `---`")
+            if not node.is_blank:
+                root = node
+        return root
+
+    def _node(self, event: yaml.NodeEvent, level: int) -> Node:
+        start, end = _span(event)
+        if level > MAX_NESTING:
+            raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, level)
+        while start < end and (written := _PROPERTY.match(self.text, start, end)):
+            start = written.end()
+        if isinstance(event, yaml.ScalarEvent):
+            node = self._scalar(event, start, end)
+        else:
+            node = self._collection(event, start, level)
+        if event.anchor:
+            self.anchors[event.anchor] = node
+        return node
+
+    def _alias(self, event: yaml.AliasEvent, level: int) -> Node:
+        start, end = _span(event)
+        target = self.anchors.get(event.anchor)
+        if target is None:
+            problem = f"*{event.anchor} refers to no earlier anchor"
+            raise error_at(self.text, start, problem, "put quotes around text that starts with `*`")
+        self.expanded += target.size
+        if self.expanded > MAX_FILE_BYTES:
+            raise error_at(self.text, start, "aliases expand past the limit of 1 MB", "use fewer of them")
+        if level + target.depth > MAX_NESTING:
+            raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+        return Node(**vars(target) | {"start": start, "end": end, "is_alias": True})
+
+    def _scalar(self, event: yaml.ScalarEvent, start: int, end: int) -> Node:
+        value = event.value
+        if _SURROGATE.search(value):
+            # JSON writes an emoji as two escapes, which PyYAML leaves apart.
+            try:
+                value = value.encode("utf-16", "surrogatepass").decode("utf-16")
+            except UnicodeError as error:
+                raise error_at(self.text, start, "an escape is half a character", "remove it") from error
+        if event.style in ("|", ">"):
+            end = self._block_end(start, end)
+        return Node("scalar", start, end, value, event.style or "", event.tag, size=len(value) + 1)
+
+    def _block_end(self, start: int, end: int) -> int:
+        """The end of a block scalar's last line of text, before the blank lines that follow."""
+        last = start + len(self.text[start:end].rstrip(" \r\n"))
+        while last < end and self.text[last] == " ":
+            last += 1
+        return last
+
+    def _collection(self, event: yaml.NodeEvent, start: int, level: int) -> Node:
+        assert isinstance(event, yaml.CollectionStartEvent)
+        children: list[Node] = []
+        for inner in self.events:
+            if not isinstance(inner, yaml.NodeEvent):
+                break
+            children.append(self._node(inner, level + 1))
+        bracketed = event.flow_style and _span(inner)[0] < _span(inner)[1]
+        end = _span(inner)[1] if bracketed else children[-1].end
+        node = Node("list", start, end, style=self.text[start] if bracketed else "", tag=event.tag)
+        node.size = 1 + sum(child.size for child in children)
+        node.depth = 1 + max((child.depth for child in children), default=0)
+        if isinstance(event, yaml.SequenceStartEvent):
+            node.items = children
+        else:
+            node.kind = "map"
+            node.pairs = list(zip(children[::2], children[1::2], strict=True))
+            self._refuse_repeats(node)
+        return node
+
+    def _refuse_repeats(self, node: Node) -> None:
+        seen: dict[str, Node] = {}
+        for key, _ in node.pairs:
+            if key.kind == "scalar" and key.text != "<<" and seen.setdefault(key.text, key) is not key:
+                raise repeated_key(self.text, seen[key.text], key)
+
+
+def repeated_key(text: str, first: Node, second: Node) -> Exception:
+    lines = [text.count("\n", 0, key.start) + 1 for key in (first, second)]
+    problem = f"`{second.text}` is set twice, on lines {lines[0]} and {lines[1]}"
+    return error_at(text, second.start, problem, "merge the two into one")
+
+
+def _span(event: yaml.Event) -> tuple[int, int]:
+    assert event.start_mark and event.end_mark
+    return event.start_mark.index, event.end_mark.index

@@ -1,0 +1,1 @@
+"""What a persona is: its fields, their values, and the errors about them."""

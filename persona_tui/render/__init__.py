@@ -1,0 +1,1 @@
+"""A persona as the text that a model is given."""

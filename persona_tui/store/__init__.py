@@ -1,0 +1,1 @@
+"""Everything that touches the disk: saving, history, backups, drafts and settings."""
