@@ -7,12 +7,14 @@ from typing import Literal
 
 import yaml
 
+from persona_tui.formats.patch import line_end
 from persona_tui.formats.yaml_text.syntax import explain
 from persona_tui.model.errors import error_at
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
 
 _PROPERTY = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_COMMENT = re.compile("#.*")
 
 
 @dataclass(eq=False)
@@ -193,3 +195,15 @@ def repeated_key(text: str, first: Node, second: Node) -> Exception:
 def _span(event: yaml.Event) -> tuple[int, int]:
     assert event.start_mark and event.end_mark
     return event.start_mark.index, event.end_mark.index
+
+
+def comments(text: str, node: Node, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+    """The offset and text of each comment from `start` to `end`, a stretch that holds just `node`."""
+    end = len(text) if end is None else end
+    for scalar in node.walk():
+        if scalar.kind == "scalar":
+            is_block = scalar.style in ("|", ">") and not scalar.is_alias
+            until = min(scalar.end, line_end(text, scalar.start)) if is_block else scalar.start
+            yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, until))
+            start = scalar.end
+    yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, end))

@@ -1,0 +1,96 @@
+"""The `persona-tui` command. Each subcommand imports what it needs when it runs, to start quickly."""
+
+import io
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import click
+
+from persona_tui.cli import behavior, checking, editing, reading, timeline
+from persona_tui.cli.options import path_argument
+from persona_tui.cli.output import notice
+from persona_tui.model.errors import PersonaError
+
+
+@click.command(hidden=True)
+@path_argument
+def _open(path: str | None) -> None:
+    """Open the app on PATH."""
+    from persona_tui.store.persona_file import PersonaFile
+
+    file = PersonaFile(path)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        file.load()
+        raise PersonaError("the app needs a terminal", "in a script, use a command from `persona-tui --help`")
+    from persona_tui.ui.app import run
+
+    sys.exit(run(file))
+
+
+class _Commands(click.Group):
+    """A first argument that is no command is a path to open."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        first = args[0]
+        if first in self.commands or first.startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        if first.lower().endswith((".yaml", ".yml", "/")) or Path(first).exists():
+            return "", _open, args
+        close = get_close_matches(first, self.commands, 1)
+        mend = (
+            f"did you mean `{close[0]}`?" if close else "to start a new persona, give a path ending in .yaml"
+        )
+        raise click.UsageError(f"{first!r} is neither a command nor a file; {mend}", ctx)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from click.shell_completion import CompletionItem
+
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, type="file")]
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[PATH | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[
+        *(reading.show, editing.edit, reading.prompt, checking.check),
+        *(timeline.history, timeline.diff, editing.restore),
+        *(timeline.backups, editing.rollback, editing.reset, timeline.log),
+        *(behavior.classify, behavior.clean),
+    ],
+)
+@click.version_option(package_name="persona-tui", message="%(prog)s %(version)s")
+@click.pass_context
+def commands(ctx: click.Context) -> None:
+    """Edit the persona of an AI agent. With no command, open the app.
+
+    PATH is a persona file or its folder. It defaults to ~/.missy/persona.yaml if that exists, else to a
+    persona in the data folder. REV is a revision's number or name.
+
+    \b
+    Shell completion (or zsh_source, fish_source):
+      eval "$(_PERSONA_TUI_COMPLETE=bash_source persona-tui)"
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(_open, path=None)
+
+
+def main(args: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        commands.main(args, prog_name="persona-tui")
+    except PersonaError as error:
+        notice(str(error))
+        sys.exit(1)
+    except OSError as error:
+        notice(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,44 @@
+"""Printing. Standard output holds the result alone, and users' control characters never reach a terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from persona_tui.model.wording import UNSAFE, visible
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def print_text(text: str) -> None:
+    """For people to read."""
+    print(visible(text))
+
+
+def print_exact(text: str) -> None:
+    """For programs: as it is, unless it is going to a terminal."""
+    print(visible(text) if sys.stdout.isatty() else text)
+
+
+def print_json(value: object, one_line: bool = False) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=None if one_line else 2)
+    print(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=one_line)
+
+
+def print_table(rows: Sequence[Sequence[object]]) -> None:
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print_text("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def print_diff(text: str) -> None:
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for line in visible(text).splitlines():
+        print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) if coloured else line)
+
+
+def notice(text: str) -> None:
+    print(visible(text), file=sys.stderr)

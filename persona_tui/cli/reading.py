@@ -1,0 +1,83 @@
+"""Commands that print a persona. They write nothing."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from persona_tui.cli.options import ANY_PATH, json_option, load_rules, path_argument, rules_option
+from persona_tui.cli.output import print_exact, print_json, print_text
+from persona_tui.model.errors import PersonaError, located
+
+if TYPE_CHECKING:
+    from persona_tui.store.reader import PersonaReader
+
+
+@click.command()
+@path_argument
+@json_option
+def show(path: str | None, as_json: bool) -> None:
+    """Print the persona's fields."""
+    reader = _reader(path)
+    document = reader.load()
+    values = {field.name: document.values[field.name] for field in document.format.fields}
+    if as_json:
+        return print_json(
+            {"path": str(reader.path.absolute()), "format": document.format.name, "fields": values}
+        )
+    for name, value in values.items():
+        default = "" if name in document.reading.spans else " (default)"
+        lines = [f"- {item}" for item in value] if isinstance(value, tuple) else [str(value).rstrip("\n")]
+        lead = "\n" if isinstance(value, tuple) and value else " "
+        print_text(f"{name}{default}:" + (lead + ("\n".join(lines) or "(empty)")).replace("\n", "\n  "))
+    return None
+
+
+@click.command()
+@path_argument
+@click.option("--message", metavar="TEXT", help="Shape the prompt for this user message.")
+@click.option("--base", type=ANY_PATH, metavar="FILE", help="The base prompt that the persona is added to.")
+@rules_option
+@json_option
+def prompt(path: str | None, message: str | None, base: str | None, rules: str | None, as_json: bool) -> None:
+    """Print the system prompt.
+
+    That is the prefix or, with --message or --base, the shaped prompt.
+    """
+    from persona_tui.render.prompt import prefix, shaped
+
+    persona = _reader(path).load().persona
+    if message is None and base is None:
+        text = prefix(persona).text
+    else:
+        from persona_tui.behavior.guidelines import guidelines
+        from persona_tui.render.conversation import context_of, read_labels
+
+        loaded, messages = load_rules(rules, path), [message] if message else []
+        context = context_of(read_labels(messages, loaded), len(messages))
+        text = shaped(_read_base(base), persona, guidelines(context, persona, loaded)).text
+    if as_json:
+        print_json({"prompt": text})
+    else:
+        print_exact(text)
+
+
+def _reader(path: str | None) -> "PersonaReader":
+    from persona_tui.store.reader import PersonaReader
+
+    reader = PersonaReader(path)
+    reader.require()
+    return reader
+
+
+def _read_base(path: str | None) -> str:
+    from persona_tui.formats.encoding import decode
+    from persona_tui.store.disk import read_file
+
+    if path is None:
+        return ""
+    data = read_file(Path(path))
+    if data is None:
+        raise PersonaError("there is no such file", "check the path given to --base", path=path)
+    with located(path):
+        return decode(data)[0]

@@ -1,0 +1,29 @@
+"""The native format: Missy's `persona.yaml`."""
+
+from persona_tui.formats.encoding import TextForm
+from persona_tui.formats.native.fields import FIELDS
+from persona_tui.formats.native.reading import DEFAULTS, FILE_NAME, NativeReading
+from persona_tui.formats.yaml_text.splice import splice
+from persona_tui.formats.yaml_text.tree import parse
+from persona_tui.model.config import PersonaConfig
+from persona_tui.model.fields import Values, persona_of
+
+__all__ = ["FILE_NAME", "NATIVE"]
+
+
+class NativeFormat:
+    name = "missy"
+    language = "yaml"
+    fields = FIELDS
+
+    def read(self, text: str, form: TextForm) -> NativeReading:
+        return NativeReading(text, form, parse(text))
+
+    def persona(self, values: Values) -> PersonaConfig:
+        return persona_of(values)
+
+    def default_text(self) -> str:
+        return splice("", None, {"version": DEFAULTS["version"], **DEFAULTS})[0]
+
+
+NATIVE = NativeFormat()

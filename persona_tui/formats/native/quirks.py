@@ -1,0 +1,124 @@
+"""What we read as the author meant it, but Missy would reject, ignore or misread."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+
+from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.encoding import TextForm
+from persona_tui.formats.native.fields import FIELD_NAMED
+from persona_tui.formats.patch import Patch
+from persona_tui.formats.yaml_text.scalars import Speller, plain_type, typed_text
+from persona_tui.formats.yaml_text.splice import value_patch
+from persona_tui.formats.yaml_text.tree import Node
+from persona_tui.model.fields import Values
+from persona_tui.model.wording import quoted
+
+_REJECTS = "Missy would reject the whole file"
+_TYPE_NAMES = {"bool": "true or false", "int": "a number", "float": "a number", "timestamp": "a date"}
+_CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+# One space before the hash and none after it: a channel or a number, more likely than a comment.
+_SWALLOWED = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
+_DANGLING = re.compile(r"\b(?:a|an|and|as|at|by|for|from|in|into|is|like|of|on|or|the|to|use|with)$", re.I)
+_MAX_KEY_HINTS = 200
+
+
+class Quirks:
+    def __init__(self, text: str, form: TextForm, root: Node, values: Values) -> None:
+        self.text = text
+        self.form = form
+        self.root = root
+        self.values = values
+        self.speller = Speller(text, form)
+        self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+
+    def find(
+        self, known: Mapping[str, tuple[Node, Node]], unknown: Sequence[tuple[Node, Node]]
+    ) -> Iterator[Finding]:
+        if self.form.encoding != "utf-8":
+            message = f"the file is {self.form.encoding_name}, which Missy cannot read; save it as UTF-8"
+            utf8 = TextForm(newline=self.form.newline)
+            yield Finding("encoding", message, fix=Fix("Convert to UTF-8", form=utf8))
+        for name, (key, value) in known.items():
+            if key.text != name:
+                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name))
+                message = f"Missy would ignore `{key.text}`; write `{name}`"
+                yield self._finding("key-spelling", key.start, message, name, fix)
+            yield from self._field(name, key, value)
+        for index, (key, _) in enumerate(unknown):
+            yield self._unknown(key, known, suggest=index < _MAX_KEY_HINTS)
+        yield from self._controls()
+        for node in self.root.walk():
+            if node.tag and not node.tag.startswith("tag:yaml.org,2002:") and node.tag != "!":
+                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
+                yield self._finding("wrong-type", node.start, message)
+
+    def _field(self, name: str, key: Node, node: Node) -> Iterator[Finding]:
+        value = self.values[name]
+        if isinstance(value, str):
+            yield from self._text(name, node, value)
+        elif isinstance(value, int):
+            if not node.is_plain or plain_type(node.text) != "int":
+                yield self._rewrite(name, key, node, "is not a bare whole number", f"write `{name}: {value}`")
+        elif node.kind != "list":
+            mend = "start each item with `- `" if value else "write `[]`"
+            yield self._rewrite(name, key, node, "is not a list", mend)
+        elif any(item.is_blank for item in node.items):
+            yield self._rewrite(name, key, node, "has an empty item", "remove it")
+        else:
+            for item in node.items:
+                yield from self._text(name, item, typed_text(self.text, item) or "")
+
+    def _rewrite(self, name: str, key: Node, node: Node, fault: str, mend: str) -> Finding:
+        value = self.values[name]
+        patch = value_patch(self.speller, self.root, key, node, value)
+        message = f"{_REJECTS}, as {name} {fault}; {mend}"
+        return self._finding("wrong-type", key.start, message, name, Fix("Rewrite it", patch))
+
+    def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
+        is_bare = node.is_plain and not (node.tag or "").endswith(":str")
+        read_as = plain_type(node.text) if is_bare else "str" if node.kind == "scalar" else node.kind
+        if read_as != "str":
+            spelling = " " * node.is_blank + self.speller.double_quoted(value)
+            fix = Fix("Put quotes around it", Patch(node.start, node.end, spelling))
+            what = _TYPE_NAMES.get(read_as, "nothing" if read_as == "null" else f"a {read_as}")
+            message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
+            yield self._finding("wrong-type", node.start, message, name, fix)
+        elif node.is_plain and not node.is_alias and (rest := _SWALLOWED.match(self.text, node.end)):
+            patch = Patch(node.start, rest.end(), self.speller.double_quoted(value + rest[0]))
+            fix = Fix("Quote it, to make it part of the text", patch, certain=bool(_DANGLING.search(value)))
+            message = (
+                f"the rest of the line, {quoted(rest[0].strip())}, is a comment; "
+                "if it is part of the text, quote the whole text"
+            )
+            yield self._finding("swallowed-text", node.end, message, name, fix)
+
+    def _unknown(self, key: Node, known: Mapping[str, object], suggest: bool) -> Finding:
+        close = get_close_matches(key.text.lower()[:60], FIELD_NAMED, 1, 0.7) if suggest else []
+        close = close or [name for name in FIELD_NAMED if key.text.lower() in name.split("_")]
+        if not close:
+            message = f"{quoted(key.text)} is not a field; it is kept here, but Missy's own save erases it"
+            return self._finding("unknown-key", key.start, message)
+        name = close[0]
+        fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name), certain=False)
+        message = f"{quoted(key.text)} is not a field, so it is ignored; did you mean `{name}`?"
+        return self._finding("misspelt-key", key.start, message, name, None if name in known else fix)
+
+    def _controls(self) -> Iterator[Finding]:
+        if not (first := _CONTROL.search(self.text)):
+            return
+        scalars = (node for node in self.root.walk() if node.kind == "scalar")
+        holders = [node for node in scalars if _CONTROL.search(self.text, node.start, node.end)]
+        message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
+        for node in holders:
+            spelling = Speller(self.text, self.form, cautious=True).spell(node.text, node, None)
+            fix = Fix("Write it as an escape", Patch(node.start, node.end, spelling))
+            yield self._finding("control-character", node.start, message, None, fix)
+        if not holders:
+            yield self._finding("control-character", first.start(), message)
+
+    def _finding(
+        self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
+    ) -> Finding:
+        return Finding(rule, message, bisect_right(self.line_starts, offset), field, fix=fix)

@@ -1,0 +1,166 @@
+"""Writing values into YAML text. Only their own spans change, and the result is read back to prove it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from persona_tui.formats.encoding import TextForm
+from persona_tui.formats.patch import Patch, column, line_end, line_start, patched
+from persona_tui.formats.yaml_text.lists import block_list, flow_list
+from persona_tui.formats.yaml_text.scalars import Scalar, Speller, canonical, typed_text
+from persona_tui.formats.yaml_text.tree import Node, parse
+from persona_tui.model.errors import PersonaError, error_at
+
+Change: TypeAlias = "Scalar | tuple[str, ...] | Changes"
+Changes: TypeAlias = Mapping[str, Change]
+
+_COLON = re.compile(r"\s*:(?: +[&!]\S*)*")
+
+
+def splice(text: str, root: Node | None, changes: Changes, form: TextForm | None = None) -> tuple[str, Node]:
+    """Set keys, nested as in `changes`. Returns the new text and its tree, or refuses with the reason."""
+    for cautious in (False, True):
+        writer = _Writer(Speller(text, form or TextForm(), cautious), root)
+        result = patched(text, writer.document(changes))
+        try:
+            new_root = parse(result)
+        except PersonaError:
+            continue
+        if new_root and _holds(result, new_root, root, changes):
+            return result, new_root
+    raise _refusal(text, root, changes)
+
+
+def value_patch(speller: Speller, root: Node, key: Node, old: Node, change: Change) -> Patch:
+    """One patch that writes a top-level value afresh."""
+    indent = None if root.style else column(speller.source, key.start)
+    patches = list(_Writer(speller, root).value(key, old, change, indent))
+    start, end = patches[0].start, patches[-1].end
+    moved = (Patch(patch.start - start, patch.end - start, patch.text) for patch in patches)
+    return Patch(start, end, patched(speller.source[start:end], moved))
+
+
+def _holds(text: str, new: Node, old: Node | None, wanted: Change) -> bool:
+    """Whether `new` is `old` with just the wanted changes."""
+    if isinstance(wanted, tuple):
+        return new.kind == "list" and tuple(typed_text(text, item) for item in new.items) == wanted
+    if not isinstance(wanted, Mapping):
+        return new.kind == "scalar" and new.text == canonical(wanted)
+    before = {key.text: value for key, value in old.entries()} if old else {}
+    after = {key.text: value for key, value in new.entries()}
+    return after.keys() == before.keys() | wanted.keys() and all(
+        _holds(text, value, before.get(key), wanted[key])
+        if key in wanted
+        else value.data() == before[key].data()
+        for key, value in after.items()
+    )
+
+
+def _refusal(text: str, root: Node | None, changes: Changes) -> PersonaError:
+    keys = [key for key, _ in root.entries() if key.text in changes and key.text != "version"] if root else []
+    names = ", ".join(key.text for key in keys) or ", ".join(changes)
+    if root and any(node.is_alias for node in root.walk()):
+        reason = "an alias elsewhere in the file shares its value and would change too"
+    else:
+        reason = "the way it is written leaves no safe place for the new value"
+    problem = f"{names} cannot be changed here, because {reason}"
+    return error_at(text, keys[0].start if keys else 0, problem, "edit it in the source")
+
+
+class _Writer:
+    def __init__(self, speller: Speller, root: Node | None) -> None:
+        self.speller = speller
+        self.text = speller.source
+        self.root = root
+
+    def document(self, changes: Changes) -> Iterator[Patch]:
+        if self.root:
+            yield from self._map(self.root, changes)
+        else:
+            lines = self._block_entries(changes, 0) + "\n"
+            end = len(self.text)
+            yield Patch(end, end, lines if self.text[-1:] not in ("", "\n") else lines[1:])
+
+    def _map(self, node: Node, changes: Changes) -> Iterator[Patch]:
+        written = {key.text: (key, value) for key, value in node.pairs}
+        for name, change in changes.items():
+            if name in written:
+                key, value = written[name]
+                yield from self.value(key, value, change, None if node.style else self._indent(node))
+        added = {name: change for name, change in changes.items() if name not in written}
+        if added and node.style:
+            at = node.pairs[-1][1].end if node.pairs else node.start + 1
+            quote = node.pairs[0][0].style if node.pairs else ""
+            yield Patch(at, at, (", " if node.pairs else "") + self._flow(added, quote)[1:-1])
+        elif added:
+            yield self._append(node, self._block_entries(added, self._indent(node)))
+
+    def _append(self, node: Node, lines: str) -> Patch:
+        at = line_end(self.text, node.end)
+        *_, last = node.walk()
+        if at == len(self.text) and last.style in ("|", ">"):
+            # A line end after this block scalar would become part of its text.
+            at = line_start(self.text, node.pairs[-1][0].start)
+            return Patch(at, at, lines[1:] + "\n")
+        while last.style in ("|", ">") and last.text.endswith("\n\n") and self.text.startswith("\n\n", at):
+            at += 1
+        return Patch(at, at, lines)
+
+    def value(self, key: Node, old: Node, change: Change, indent: int | None) -> Iterator[Patch]:
+        colon = _COLON.match(self.text, key.end)
+        after_key = colon.end() if colon else key.end
+        is_own = not old.is_alias
+        if isinstance(change, Mapping) and old.kind == "map" and is_own and (old.pairs or indent is None):
+            yield from self._map(old, change)
+        elif isinstance(change, tuple) and old.kind == "list" and is_own and not old.style:
+            if not change:
+                yield Patch(after_key, after_key, " []")
+            yield block_list(self.speller, old, change)
+        elif isinstance(change, tuple) and old.kind == "list" and is_own and old.end - old.start > 2:
+            yield flow_list(self.speller, old, change)
+        elif not isinstance(change, tuple | Mapping):
+            spelling = self.speller.spell(change, old, None if indent is None else indent + 2)
+            yield Patch(old.start, old.end, " " + spelling if old.start == after_key else spelling)
+        elif indent is None or not change or (old.is_plain and "," in old.text):
+            yield Patch(old.start, old.end, (" " if old.start == after_key else "") + self._flow(change))
+        else:
+            header = self.speller.header(old)[1]
+            end = line_end(self.text, old.end)
+            between = self.text[after_key : old.start].rstrip()
+            rest = self.text[old.end : end]
+            yield Patch(after_key, end, between + header + rest + self._block(change, indent))
+
+    def _block_entries(self, changes: Changes, indent: int) -> str:
+        return "".join(
+            f"\n{' ' * indent}{self.speller.spell(name, None, None)}:{self._block(change, indent)}"
+            for name, change in changes.items()
+        )
+
+    def _block(self, change: Change, indent: int) -> str:
+        """What follows the colon of a key that stands at `indent`."""
+        if not isinstance(change, tuple | Mapping):
+            return " " + self.speller.spell(change, None, indent + 2)
+        if not change:
+            return " " + self._flow(change)
+        if isinstance(change, Mapping):
+            return self._block_entries(change, indent + 2)
+        indent += self._list_step()
+        return "".join(f"\n{' ' * indent}- {self.speller.spell(item, None, indent + 2)}" for item in change)
+
+    def _flow(self, change: Change, quote: str = "") -> str:
+        if isinstance(change, tuple):
+            return "[" + ", ".join(self._flow(item, quote) for item in change) + "]"
+        if isinstance(change, Mapping):
+            pairs = (f"{self._flow(key, quote)}: {self._flow(value, quote)}" for key, value in change.items())
+            return "{" + ", ".join(pairs) + "}"
+        return self.speller.spell(change, None, None, quote)
+
+    def _indent(self, node: Node) -> int:
+        return column(self.text, node.start)
+
+    def _list_step(self) -> int:
+        """How far this file indents a list under its key."""
+        for _, value in self.root.pairs if self.root else []:
+            if value.kind == "list" and not value.style and not value.is_alias and self.root:
+                return self._indent(value) - self._indent(self.root)
+        return 2

@@ -1,0 +1,27 @@
+"""A conversation read by the rules: its labels, and the context that they make."""
+
+from collections.abc import Mapping, Sequence
+
+from persona_tui.behavior.intent import read_intent
+from persona_tui.behavior.results import Verdict
+from persona_tui.behavior.rules import Rules
+from persona_tui.behavior.tone import read_tone
+from persona_tui.behavior.urgency import read_urgency
+
+CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
+
+
+def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
+    """Tone over the user's messages; intent and urgency of the last. No messages have no labels."""
+    if not messages:
+        return {}
+    return {
+        "tone": read_tone(messages, rules),
+        "intent": read_intent(messages[-1], rules),
+        "urgency": read_urgency(messages[-1], rules),
+    }
+
+
+def context_of(labels: Mapping[str, Verdict], turn_count: int) -> dict[str, object]:
+    found = {CONTEXT_KEYS[kind]: verdict.label for kind, verdict in labels.items()}
+    return {**found, "topic": "", "turn_count": turn_count, "has_tool_results": False}

@@ -1,0 +1,43 @@
+"""The three ways to compare two states of a persona: as source, field by field, or as the prompt."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from persona_tui.formats.document import Document
+from persona_tui.model.fields import Values, items_of
+from persona_tui.render.prompt import prefix
+
+
+class View(Enum):
+    SOURCE = "Source"
+    FIELDS = "Fields"
+    PROMPT = "Prompt"
+
+
+@dataclass(frozen=True)
+class Side:
+    text: str
+    language: str
+
+
+def side(document: Document | None, view: View) -> Side:
+    """What to compare for one document. A broken one has only its source."""
+    if document is None:
+        return Side("", "text")
+    if view is View.SOURCE:
+        return Side(document.text, document.format.language)
+    if document.error:
+        return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
+    if view is View.PROMPT:
+        return Side(prefix(document.persona).text, "markdown")
+    return Side(_outline(document, document.values), "markdown")
+
+
+def _outline(document: Document, values: Values) -> str:
+    lines = []
+    for field in document.format.fields:
+        if field.editable:
+            bullet = "- " if field.is_list else ""
+            items = [bullet + item.rstrip("\n") for item in items_of(values[field.name]) if item]
+            lines += [f"# {field.label}", *(items or ["(empty)"])]
+    return "\n".join(lines)

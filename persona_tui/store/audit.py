@@ -1,0 +1,82 @@
+"""The audit log: Missy's `persona_audit.jsonl` beside the file, and our copy in the database."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from persona_tui.formats.document import Document
+from persona_tui.formats.native import FILE_NAME
+from persona_tui.review.changes import changes_between
+from persona_tui.store.disk import append_line, explained
+
+Entry = dict[str, Any]
+
+
+class AuditLog:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.path = file.parent / "persona_audit.jsonl"
+
+    def entry(self, action: str, old: Document, new: Document, details: Entry) -> Entry:
+        changes = sorted(changes_between(old, new), key=lambda change: change.field.name)
+        # The folder's personas share one log. Missy's lines name no file, so they are persona.yaml's.
+        file = {} if self.file.name == FILE_NAME else {"file": self.file.name}
+        return {
+            "timestamp": datetime.now(UTC).isoformat(timespec="microseconds"),
+            "action": action,
+            "version": new.version,
+            "name": new.persona.name,
+            "details": {**details, **file, "changes": [change.as_json() for change in changes]},
+        }
+
+    def append(self, entry: Entry) -> None:
+        with explained(self.path, "add to the audit log"):
+            append_line(self.path, json.dumps(entry))
+
+    def entries(self, stored: Iterable[str] = ()) -> list[Entry]:
+        """This persona's entries in the file and in `stored`, each once, oldest first."""
+        with explained(self.path, "read the audit log"):
+            text = self.path.read_text("utf-8-sig", "replace") if self.path.is_file() else ""
+        lines = _parsed(text.split("\n"))
+        own = [entry for entry in lines if entry["details"].get("file", FILE_NAME) == self.file.name]
+        seen = {_identity(entry) for entry in own}
+        others = [entry for entry in _parsed(stored) if _identity(entry) not in seen]
+        return sorted(own + others, key=lambda entry: str(entry.get("timestamp"))) if others else own
+
+
+def columns(entry: Entry) -> tuple[str, str, str, str, str]:
+    """An entry for people: its time, action, version, name and details."""
+    action, version, name = (str(entry.get(key, "?")) for key in ("action", "version", "name"))
+    return _local_time(entry), action, f"v{version}", name, _summary(entry)
+
+
+def _summary(entry: Entry) -> str:
+    details = entry["details"]
+    changes = details.get("changes")
+    paths = [str(c.get("path")) for c in changes if isinstance(c, dict)] if isinstance(changes, list) else []
+    sources = [f"from {details[key]}" for key in ("from_backup", "from_revision") if key in details]
+    return "; ".join(filter(None, [*sources, ", ".join(paths)]))
+
+
+def _local_time(entry: Entry) -> str:
+    stamp = str(entry.get("timestamp", "?"))
+    try:
+        return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M:%S}"
+    except (ValueError, OverflowError):
+        return stamp
+
+
+def _identity(entry: Entry) -> str:
+    return f"{entry.get('timestamp')} {entry.get('action')}"
+
+
+def _parsed(lines: Iterable[str]) -> Iterator[Entry]:
+    for line in lines:
+        try:
+            entry = json.loads(line)
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(entry, dict):
+            yield entry if isinstance(entry.get("details"), dict) else entry | {"details": {}}

@@ -1,0 +1,57 @@
+"""Missy's backups: the five last states of a file, in `persona.d` beside it."""
+
+import re
+from datetime import datetime
+from pathlib import Path
+
+from persona_tui.store.disk import explained, remove, scratch_path, write_atomically
+
+KEPT = 5
+_STAMP = "%Y%m%d_%H%M%S"
+
+
+class Backups:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.folder = file.parent / "persona.d"
+        self.scratch = scratch_path(self.folder / file.name)
+        self._name = re.compile(re.escape(file.name) + r"\.([0-9]{8}_[0-9]{6})(?:_([0-9]+))?")
+
+    def paths(self) -> list[Path]:
+        """Oldest first. By name, because copying or touching a file changes its mtime."""
+        with explained(self.folder, "list the backups"):
+            found = list(self.folder.iterdir()) if self.folder.is_dir() else []
+            return sorted((p for p in found if self._name.fullmatch(p.name) and p.is_file()), key=self._order)
+
+    def next_path(self) -> Path:
+        """A name that sorts last, even if the clock has gone back."""
+        stamp, clash = datetime.now().strftime(_STAMP), 0
+        if (existing := self.paths()) and (newest := self._order(existing[-1]))[0] >= stamp:
+            stamp, clash = newest[0], newest[1] + 1
+        return self.folder / f"{self.file.name}.{stamp}{f'_{clash}' if clash else ''}"
+
+    def write(self, path: Path, data: bytes) -> None:
+        """Missy orders backups by mtime, so each keeps the file's, raised if need be to stay in order."""
+        with explained(self.folder, "write a backup"):
+            mtime = max(
+                [self.file.stat().st_mtime_ns, *(p.stat().st_mtime_ns + 1_000_000 for p in self.paths())]
+            )
+            write_atomically(path, data, scratch=self.scratch, mtime_ns=mtime)
+
+    def prune(self) -> None:
+        for path in self.paths()[:-KEPT]:
+            remove(path)
+
+    def saved_at(self, path: Path) -> float:
+        """When a backup's text was saved: its mtime, unless that is after the time in its name."""
+        mtime = path.stat().st_mtime
+        try:
+            replaced = datetime.strptime(self._order(path)[0], _STAMP).timestamp()
+        except (ValueError, OverflowError, OSError):
+            return mtime
+        return mtime if mtime < replaced + 1 else replaced
+
+    def _order(self, path: Path) -> tuple[str, int]:
+        found = self._name.fullmatch(path.name)
+        assert found
+        return found[1], int(found[2] or 0)

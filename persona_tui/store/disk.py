@@ -1,0 +1,119 @@
+"""Reading and writing files so that a crash leaves them whole and a failure reads plainly."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+
+PRIVATE = 0o600
+_BINARY = getattr(os, "O_BINARY", 0)
+_MENDS = {
+    errno.ENOSPC: "free some space and try again",
+    errno.EDQUOT: "free some space and try again",
+    errno.EACCES: "check the permissions of the file and its folder",
+    errno.EPERM: "check the permissions of the file and its folder",
+    errno.EROFS: "work on a copy in a folder that can be written to",
+}
+
+
+@contextmanager
+def explained(path: Path, doing: str) -> Iterator[None]:
+    """Turn the system's errors into ours."""
+    try:
+        yield
+    except OSError as error:
+        mend = _MENDS.get(error.errno or 0, "check the path and try again")
+        raise PersonaError(f"cannot {doing}: {error.strerror or error}", mend, path=path) from error
+
+
+def read_file(path: Path) -> bytes | None:
+    """A file's bytes, or None if there is no such file. Refuses one over the size limit unread."""
+    with explained(path, "read it"), located(path):
+        try:
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise PersonaError("this is not a file", "give the path of a file")
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+        except FileNotFoundError:
+            return None
+        check_file_size(len(data))
+        return data
+
+
+def signature(path: Path) -> tuple[int, ...] | None:
+    """Changes whenever the file does, and is cheap enough to poll."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def make_folder(path: Path) -> None:
+    """Create a folder, and any missing above it, for the user's eyes only."""
+    if not path.is_dir():
+        make_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+
+
+def scratch_path(path: Path) -> Path:
+    """Hidden, so that Missy never takes it for a backup, and fixed, so that the next run can clear it."""
+    return path.with_name(f".{path.name[:200]}.persona-tui.tmp")
+
+
+def write_atomically(
+    path: Path, data: bytes, *, scratch: Path | None = None, mode: int = PRIVATE, mtime_ns: int | None = None
+) -> None:
+    """Without `scratch`, which needs a lock, each process writes through a file of its own."""
+    scratch = scratch or scratch_path(path.with_name(f"{path.name}.{os.getpid()}"))
+    make_folder(path.parent)
+    remove(scratch)
+    try:
+        with open(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, PRIVATE), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        scratch.chmod(mode)
+        _keep_owner(path, scratch)
+        if mtime_ns is not None:
+            os.utime(scratch, ns=(mtime_ns, mtime_ns))
+        scratch.replace(path)
+    except BaseException:
+        remove(scratch)
+        raise
+    _sync_folder(path.parent)
+
+
+def append_line(path: Path, line: str) -> None:
+    with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | _BINARY, PRIVATE), "r+b") as file:
+        # A line cut short by a crash must not take the next one with it.
+        is_open = file.seek(0, os.SEEK_END) > 0 and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
+        file.write(b"\n" * is_open + line.encode() + b"\n")
+
+
+def remove(path: Path) -> None:
+    """Tidying up, which is never worth an error."""
+    with suppress(OSError):
+        path.unlink()
+
+
+def _keep_owner(path: Path, scratch: Path) -> None:
+    """A save under sudo must not lock the owner out of a file at mode 0600."""
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            status = path.stat()
+            os.chown(scratch, status.st_uid, status.st_gid)
+
+
+def _sync_folder(path: Path) -> None:
+    with suppress(OSError):  # Not every system can open a folder.
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,61 @@
+"""The draft: a value that every screen shows and no widget owns."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from persona_tui.formats.document import Document
+from persona_tui.model.fields import Value, Values
+from persona_tui.review.merge import Chooser, Conflict, conflicts, merge
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Edits stay apart from the source until the text is needed.
+
+    So a key press costs no parsing, and an edit that is typed and taken back leaves no trace.
+    """
+
+    saved: Document
+    source: Document
+    edits: Values = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, saved: Document) -> "Draft":
+        return cls(saved, saved)
+
+    @cached_property
+    def document(self) -> Document:
+        return self.source.with_values(self.edits) if self.edits else self.source
+
+    @property
+    def values(self) -> Values:
+        return {**self.source.values, **self.edits}
+
+    @property
+    def dirty(self) -> bool:
+        return bool(self.edits) if self.source == self.saved else self.document != self.saved
+
+    def is_changed(self, name: str) -> bool:
+        return not self.saved.error and self.values[name] != self.saved.values[name]
+
+    def is_default(self, name: str) -> bool:
+        return name not in self.edits and name not in self.source.reading.spans
+
+    def with_value(self, name: str, value: Value) -> "Draft":
+        edits = {**self.edits, name: value}
+        if value == self.source.values[name]:
+            del edits[name]
+        draft = replace(self, edits=edits)
+        if self.source.reading.fragile:
+            draft.document  # noqa: B018 - Refuse now, while it is one key press that is refused.
+        return draft
+
+    def with_document(self, document: Document) -> "Draft":
+        return Draft(self.saved, self.saved if document == self.saved else document)
+
+    def conflicts_with(self, on_disk: Document) -> list[Conflict]:
+        return conflicts(self.saved, self.document, on_disk)
+
+    def onto(self, on_disk: Document, choose: Chooser) -> "Draft":
+        """The same work, carried over to what the file holds now."""
+        return Draft.of(on_disk).with_document(merge(self.saved, self.document, on_disk, choose))

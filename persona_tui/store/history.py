@@ -1,0 +1,161 @@
+"""One persona's rows in the history database."""
+
+import hashlib
+import json
+import os
+import re
+import sqlite3
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.wording import quoted
+
+# The actions of revisions that were made by something else and taken in.
+FOUND, OUTSIDE, BACKUP, COMMIT = "found", "outside", "backup", "commit"
+
+_REVISIONS = """
+SELECT number, time, author, action, note, origin, hash FROM revisions
+JOIN revision_files USING (persona, number) WHERE persona = ? AND name = ''
+"""
+_NUMBER = re.compile(r"r?([0-9]+)")
+Column = Literal["disk_hash", "git_head", "pending"]
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    number: int
+    time: float
+    author: str
+    action: str
+    note: str
+    origin: str
+    hash: str
+
+    @property
+    def iso_time(self) -> str:
+        return datetime.fromtimestamp(self.time, UTC).isoformat(timespec="microseconds")
+
+    @property
+    def local_time(self) -> str:
+        return f"{datetime.fromtimestamp(self.time):%Y-%m-%d %H:%M:%S}"
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_blob(connection: sqlite3.Connection, content_hash: str) -> bytes:
+    row = connection.execute("SELECT data FROM blobs WHERE hash = ?", (content_hash,)).fetchone()
+    if row is None or not isinstance(row[0], bytes) or digest(row[0]) != content_hash:
+        raise sqlite3.DatabaseError("a revision's text does not match its checksum")
+    return row[0]
+
+
+class History:
+    def __init__(self, connection: sqlite3.Connection, path: Path, content: bytes | None) -> None:
+        """`path` is the file's real path. Its `content` lets a moved file find its history."""
+        self.connection = connection
+        self.path = path
+        query = "SELECT id FROM personas WHERE path = ?"
+        row = connection.execute(query, (os.fsencode(path),)).fetchone()
+        self.id: int = row[0] if row else self._adopt_or_create(content)
+
+    @staticmethod
+    def knows(connection: sqlite3.Connection, path: Path) -> bool:
+        query = "SELECT 1 FROM personas WHERE path = ? AND disk_hash IS NOT NULL"
+        return connection.execute(query, (os.fsencode(path),)).fetchone() is not None
+
+    def _adopt_or_create(self, content: bytes | None) -> int:
+        rows = self.connection.execute(
+            "SELECT id, path FROM personas WHERE disk_hash = ? ORDER BY id DESC", (digest(content or b""),)
+        )
+        gone = (id for id, path in rows.fetchall() if content and not os.path.lexists(path))
+        statement = """INSERT INTO personas (id, path) VALUES (?, ?)
+            ON CONFLICT (id) DO UPDATE SET path = excluded.path, git_head = NULL"""
+        adopted = next(gone, None)
+        with self.connection:
+            created = self.connection.execute(statement, (adopted, os.fsencode(self.path))).lastrowid
+        return int(adopted or created or 0)
+
+    def get(self, column: Column) -> str | None:
+        row = self.connection.execute(f"SELECT {column} FROM personas WHERE id = ?", (self.id,)).fetchone()
+        return None if row[0] is None else str(row[0])
+
+    def set(self, column: Column, value: str | None) -> None:
+        self.connection.execute(f"UPDATE personas SET {column} = ? WHERE id = ?", (value, self.id))
+
+    def revisions(self) -> list[Revision]:
+        """Oldest first by time, which a commit found late can put at odds with the numbers."""
+        rows = self.connection.execute(f"{_REVISIONS} ORDER BY time, number", (self.id,))
+        return [Revision(*row) for row in rows]
+
+    def latest(self) -> Revision | None:
+        query = f"{_REVISIONS} ORDER BY time DESC, number DESC LIMIT 1"
+        row = self.connection.execute(query, (self.id,)).fetchone()
+        return Revision(*row) if row else None
+
+    def has_content(self, content_hash: str) -> bool:
+        query = "SELECT 1 FROM revision_files WHERE persona = ? AND hash = ? ORDER BY number DESC"
+        return self.connection.execute(query, (self.id, content_hash)).fetchone() is not None
+
+    def find(self, reference: str) -> Revision:
+        """The revision with this number or name."""
+        written = _NUMBER.fullmatch(reference.strip())
+        number = int(written[1][:18]) if written else self.names().get(reference.strip())
+        row = self.connection.execute(f"{_REVISIONS} AND number = ?", (self.id, number)).fetchone()
+        if row is None:
+            mend = "`history` lists the numbers and names"
+            raise PersonaError(f"there is no revision {quoted(reference)}", mend, path=self.path)
+        return Revision(*row)
+
+    def content(self, revision: Revision) -> bytes:
+        return read_blob(self.connection, revision.hash)
+
+    def add(
+        self, data: bytes, time: float, author: str, action: str, note: str, origin: str = ""
+    ) -> Revision:
+        """Append a revision, within the caller's transaction."""
+        run, content_hash = self.connection.execute, digest(data)
+        run(
+            "INSERT INTO blobs SELECT :hash, :data WHERE NOT EXISTS (SELECT 1 FROM blobs WHERE hash = :hash)",
+            {"hash": content_hash, "data": data},
+        )
+        last = run("SELECT max(number) FROM revisions WHERE persona = ?", (self.id,)).fetchone()[0]
+        row = ((last or 0) + 1, time, _storable(author), action, _storable(note), _storable(origin))
+        run("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)", (self.id, *row))
+        run("INSERT INTO revision_files VALUES (?, ?, '', ?)", (self.id, row[0], content_hash))
+        return Revision(*row, content_hash)
+
+    def names(self) -> dict[str, int]:
+        return dict(
+            self.connection.execute("SELECT name, number FROM revision_names WHERE persona = ?", (self.id,))
+        )
+
+    def name(self, number: int, name: str) -> None:
+        """Give a revision this name, taking it from any other. An empty name removes its own."""
+        name = name.strip()
+        if _NUMBER.fullmatch(name) or name.startswith("-"):
+            problem = f"{quoted(name)} would be read as a number or an option"
+            raise PersonaError(problem, "use a word, such as shipped")
+        run = self.connection.execute
+        with self.connection:
+            run("DELETE FROM revision_names WHERE persona = ? AND number = ?", (self.id, number))
+            if name:
+                run("REPLACE INTO revision_names VALUES (?, ?, ?)", (self.id, name, number))
+
+    def add_audit(self, entry: dict[str, Any]) -> None:
+        self.connection.execute(
+            "INSERT INTO audit (persona, entry) VALUES (?, ?)", (self.id, json.dumps(entry))
+        )
+
+    def audit_lines(self) -> list[str]:
+        rows = self.connection.execute("SELECT entry FROM audit WHERE persona = ? ORDER BY id", (self.id,))
+        return [entry for (entry,) in rows]
+
+
+def _storable(text: str) -> str:
+    """Arguments and file names can hold bytes that are not UTF-8."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,48 @@
+"""Where things are kept."""
+
+import os
+from pathlib import Path
+
+from persona_tui.formats.native import FILE_NAME
+
+_APP = "persona-tui"
+
+
+def _folder(kind: str) -> Path:
+    if home := os.environ.get("PERSONA_TUI_HOME"):
+        return Path(home).expanduser().absolute() / kind
+    import platformdirs
+
+    folders = platformdirs.PlatformDirs(_APP, appauthor=False)
+    return Path(getattr(folders, f"user_{kind}_dir"))
+
+
+def data_folder() -> Path:
+    return _folder("data")
+
+
+def config_folder() -> Path:
+    return _folder("config")
+
+
+def state_folder() -> Path:
+    return _folder("state")
+
+
+def default_persona() -> Path:
+    missy = Path.home() / ".missy" / FILE_NAME
+    return missy if os.path.lexists(missy) else data_folder() / "personas" / "missy" / FILE_NAME
+
+
+def persona_path(given: str | os.PathLike[str] | None) -> Path:
+    """The file that a PATH argument means: itself, the one in its folder, or the default."""
+    if given is None:
+        return default_persona()
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises for `~nobody`.
+    is_folder = os.path.isdir(path) or os.fspath(given).endswith(("/", os.sep))  # noqa: PTH112
+    return path / FILE_NAME if is_folder else path
+
+
+def beside(persona: str | os.PathLike[str] | None, name: str) -> Path:
+    """A file in the folder where the persona really is, past any link."""
+    return Path(os.path.realpath(persona_path(persona))).with_name(name)

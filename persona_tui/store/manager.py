@@ -1,0 +1,107 @@
+"""The public PersonaManager."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+from persona_tui.formats.document import Document
+from persona_tui.model.config import PersonaConfig
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.fields import Value, editable_field
+from persona_tui.render.prompt import prefix
+from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.store.history import History
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.saving import Change, Saved
+
+
+class PersonaManager:
+    """Loads, edits and saves one persona file. A missing file gives the defaults; a broken one raises."""
+
+    def __init__(self, persona_path: str | os.PathLike[str] | None = None) -> None:
+        self._file = PersonaFile(persona_path)
+        self._seen = self._file.load()
+        # For each updated field, the value that the caller last saw in the file, and the new one.
+        self._updates: dict[str, tuple[Value, Value]] = {}
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
+
+    @property
+    def backup_dir(self) -> Path:
+        return self._file.backups.folder
+
+    @property
+    def version(self) -> int:
+        return self._file.load().version
+
+    def get_persona(self) -> PersonaConfig:
+        """A copy of the persona as the file has it now, with any updates that are not yet saved."""
+        self._seen = self._file.load()
+        return self._file.format.persona({**self._seen.values, **self._new_values()})
+
+    def get_system_prompt_prefix(self) -> str:
+        return prefix(self.get_persona()).text
+
+    def update(self, /, **kwargs: Any) -> None:
+        """Change fields until the next `save`. An unknown field or a wrong type raises ValueError."""
+        fields = self._file.format.fields
+        accepted = {name: editable_field(fields, name).accept(value) for name, value in kwargs.items()}
+        for name, value in accepted.items():
+            seen = self._updates[name][0] if name in self._updates else self._seen.values[name]
+            self._updates[name] = seen, value
+
+    def save(self) -> None:
+        """Write the updates and add 1 to `version`.
+
+        Other writers' changes are kept. If one has changed an updated field, nothing is written:
+        PersonaError is raised and that update is withdrawn, so that it can be made afresh.
+        """
+        self._settle(self._file.save(self._plan))
+
+    def reset(self) -> None:
+        """Save the default values. `version` goes on counting."""
+        self._settle(self._file.reset())
+
+    def rollback(self) -> Path | None:
+        """Put back the newest backup as it is, and return its path. None if there is no backup."""
+        result = self._file.rollback()
+        if result is None:
+            return None
+        self._settle(result[0])
+        return result[1]
+
+    def diff(self) -> str:
+        """A unified diff from the newest backup to the file. Empty if there is no backup."""
+        return self._file.backup_diff()
+
+    def list_backups(self) -> list[Path]:
+        """Oldest first."""
+        return self._file.backups.paths()
+
+    def get_audit_log(self) -> list[dict[str, Any]]:
+        """Oldest first."""
+        return self._file.audit_log()
+
+    def _new_values(self) -> dict[str, Value]:
+        return {name: value for name, (_, value) in self._updates.items()}
+
+    def _plan(self, current: Document, _: History) -> Change:
+        with located(self.path):
+            clashes = [name for name, pair in self._updates.items() if current.values[name] not in pair]
+            if clashes:
+                ours = ", ".join(f"{name}={self._updates.pop(name)[1]!r}" for name in clashes)
+                problem = f"another writer changed {', '.join(clashes)}, so {ours} was not saved"
+                raise PersonaError(problem, "read it again with get_persona(), then update and save")
+            document = current.with_values(self._new_values())
+        for key in new_secrets(current.text, document.text):
+            warnings.warn(secret_warning(key), stacklevel=4)
+        return Change(document)
+
+    def _settle(self, saved: Saved) -> None:
+        self._seen = saved.document
+        self._updates.clear()
+        for warning in saved.warnings:
+            warnings.warn(warning, stacklevel=3)

@@ -1,0 +1,149 @@
+"""A persona on disk, and all that can be done to it. The app, the commands and the API all come through here."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.review.changes import describe
+from persona_tui.review.diff import unified
+from persona_tui.review.dropped import dropped
+from persona_tui.store.audit import AuditLog, Entry
+from persona_tui.store.backups import Backups
+from persona_tui.store.database import connect
+from persona_tui.store.disk import explained, make_folder
+from persona_tui.store.history import BACKUP, OUTSIDE, History, Revision
+from persona_tui.store.intake import take_in
+from persona_tui.store.lock import locked
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.saving import Change, Saved, recover, write
+
+Plan = Callable[[Document, History], Change | None]
+"""Given the file as it is under the lock, what to save. None saves nothing."""
+
+
+class PersonaFile(PersonaReader):
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        super().__init__(path)
+        self.backups = Backups(self.real_path)
+
+    @contextmanager
+    def history(self) -> Iterator[History]:
+        """The history, brought up to date with whatever happened elsewhere."""
+        with self._caught_up() as (history, _):
+            yield history
+
+    @contextmanager
+    def _caught_up(self) -> Iterator[tuple[History, Document | None]]:
+        with located(self.path), locked(self.real_path.parent), connect() as connection:
+            current = self.read()
+            content = current.data if current else None
+            history = History(connection, self.real_path, content)
+            recover(history, content)
+            take_in(history, self.format, content)
+            yield history, current
+
+    def is_remembered(self) -> bool:
+        with connect() as connection:
+            return History.knows(connection, self.real_path) or bool(self.backups.paths())
+
+    def document_at(self, history: History, revision: Revision) -> Document:
+        return Document.from_bytes(self.format, history.content(revision))
+
+    def save(self, plan: Plan) -> Saved:
+        with explained(self.path, "create its folder"):
+            make_folder(self.real_path.parent)
+        with self._caught_up() as (history, on_disk):
+            current = on_disk or self.defaults()
+            change = plan(current, history)
+            if change is None:
+                return Saved(current, None, written=False)
+            if change.document.error:
+                raise change.document.error
+            if not change.verbatim:
+                version = self._last_version(history, current if on_disk else None) + 1
+                change = replace(change, document=change.document.with_values({"version": version}))
+            return write(history, current, on_disk is not None, change)
+
+    def restore(self, reference: str) -> Saved:
+        def plan(current: Document, history: History) -> Change:
+            revision = history.find(reference)
+            document = _usable(self.document_at(history, revision), f"revision {revision.number}")
+            note = f"restored r{revision.number}: {describe(current, document)}"
+            return Change(document, "restore", note, {"from_revision": revision.number})
+
+        return self.save(plan)
+
+    def rollback(self) -> tuple[Saved, Path] | None:
+        """Put back the newest backup, verbatim. None if there is no backup."""
+        used: list[Path] = []
+
+        def plan(current: Document, _: History) -> Change | None:
+            if (backup := self.newest_backup()) is None:
+                return None
+            path, document = backup
+            used.append(path)
+            note = f"rolled back: {describe(current, _usable(document, f'the backup {path.name}'))}"
+            return Change(document, "rollback", note, {"from_backup": path.name}, verbatim=True)
+
+        saved = self.save(plan) if self.backups.paths() else None
+        return (saved, used[0]) if saved and used else None
+
+    def reset(self) -> Saved:
+        return self.save(
+            lambda current, _: Change(self.after_reset(current), "reset", "reset to the defaults")
+        )
+
+    def after_reset(self, current: Document) -> Document:
+        """The default values, amid the file's own comments and keys if it has any to keep."""
+        with suppress(PersonaError):
+            return current.with_values({**self.defaults().values, "version": current.version})
+        return self.defaults()
+
+    def newest_backup(self) -> tuple[Path, Document] | None:
+        paths = self.backups.paths()
+        document = self.read_from(paths[-1]) if paths else None
+        return (paths[-1], document) if document else None
+
+    def backup_diff(self) -> str:
+        backup, current = self.newest_backup(), self.read()
+        if backup is None:
+            return ""
+        return unified(backup[1].text, current.text if current else "", backup[0].name, self.path.name)
+
+    def audit_log(self) -> list[Entry]:
+        with self.history() as history:
+            return AuditLog(self.real_path).entries(history.audit_lines())
+
+    def last_good(self, history: History) -> tuple[Revision, Document] | None:
+        documents = ((r, self.document_at(history, r)) for r in reversed(history.revisions()))
+        return next((pair for pair in documents if not pair[1].error), None)
+
+    def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
+        """If the latest edits were made outside and dropped comments or keys, the last state that had them."""
+        latest = history.latest()
+        if latest is None or latest.action != OUTSIDE:
+            return None
+        for revision in reversed(history.revisions()[-20:-1]):
+            if dropped(document := self.document_at(history, revision), current):
+                return revision, document
+            if revision.action not in (OUTSIDE, BACKUP):
+                break
+        return None
+
+    def _last_version(self, history: History, current: Document | None) -> int:
+        """A broken or deleted file goes on counting from its last good state."""
+        if current and not current.error:
+            return current.version
+        good = self.last_good(history)
+        return (good[1] if good else self.defaults()).version
+
+
+def _usable(document: Document, name: str) -> Document:
+    if error := document.error:
+        problem = f"{name} is broken on line {error.line or 1} ({error.problem})"
+        raise PersonaError(problem, "restore another revision; `history` lists them")
+    return document

@@ -1,0 +1,45 @@
+"""A small YAML file of the user's, such as settings or rules, changed without disturbing the rest."""
+
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from persona_tui.formats.encoding import TextForm, decode
+from persona_tui.formats.yaml_text.splice import Changes, splice
+from persona_tui.formats.yaml_text.tree import Node, parse
+from persona_tui.model.errors import error_at, located
+from persona_tui.store.disk import explained, read_file, write_atomically
+
+
+@dataclass(frozen=True)
+class YamlFile:
+    path: Path
+    text: str
+    form: TextForm
+    root: Node | None
+
+    @classmethod
+    def read(cls, path: Path) -> "YamlFile":
+        """A missing file reads as an empty one."""
+        with located(path):
+            text, form = decode(read_file(path) or b"")
+            root = parse(text)
+            if root and root.kind != "map":
+                raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
+        return cls(path, text, form, root)
+
+    def node(self, *keys: str) -> Node | None:
+        node = self.root
+        for name in keys:
+            node = next((value for key, value in node.entries() if key.text == name), None) if node else None
+        return None if node is None or node.is_blank else node
+
+    def with_changes(self, changes: Changes) -> str:
+        with located(self.path):
+            return splice(self.text, self.root, changes, self.form)[0]
+
+    def write(self, changes: Changes) -> None:
+        data, real = self.form.encode(self.with_changes(changes)), Path(os.path.realpath(self.path))
+        with explained(self.path, "write it"):
+            write_atomically(real, data, mode=stat.S_IMODE(real.stat().st_mode) if real.exists() else 0o644)
