@@ -1,0 +1,93 @@
+"""The rules that ship in `data/`. Each file is read when it is first needed."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from persona_tui.behavior.labels import TEACHABLE
+from persona_tui.behavior.phrases import Vocabulary
+
+BLANK_LINES = "blank lines"
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """A rule that points to a label. `data/words.yaml` explains the options."""
+
+    name: str
+    label: str
+    phrases: tuple[str, ...] = ()
+    shape: str = ""
+    unless: tuple[str, ...] = ()
+    yields_to: tuple[str, ...] = ()
+    max_words: int = 0
+    weight: float = 1
+    negatable: bool = False
+    in_quotes: bool = False
+    not_in_questions: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Filler:
+    """A rule that takes words out of a reply. `data/fillers.yaml` explains the options."""
+
+    name: str
+    place: str
+    sentences: tuple[str, ...] = ()
+    lead_ins: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+
+
+@cache
+def _load(name: str) -> Any:
+    text = (files("persona_tui.behavior") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def _options(written: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in written.items()}
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(**_load("words"))
+
+
+@cache
+def labels(kind: str) -> tuple[str, ...]:
+    """A kind's labels in the order of its file, which for intents is the cascade."""
+    return tuple(_load(kind))
+
+
+@cache
+def signals(kind: str) -> tuple[Signal, ...]:
+    return tuple(
+        Signal(name, label, **_options(options))
+        for label, rules in _load(kind).items()
+        for name, options in rules.items()
+    )
+
+
+@cache
+def fillers() -> tuple[Filler, ...]:
+    return tuple(Filler(name, **_options(options)) for name, options in _load("fillers").items())
+
+
+@cache
+def wording() -> dict[tuple[str, ...], str]:
+    """Each guideline by its keys, such as `("tone", "brief")`."""
+    found: dict[tuple[str, ...], str] = {}
+    for key, value in _load("guidelines").items():
+        if isinstance(value, str):
+            found[key,] = value
+        else:
+            found.update({(key, label): text for label, text in value.items()})
+    return found
+
+
+def rule_names() -> list[str]:
+    names = [signal.name for kind in TEACHABLE for signal in signals(kind)]
+    return [*names, *(filler.name for filler in fillers()), BLANK_LINES]

@@ -1,0 +1,257 @@
+# Frustration comes first, then length, then the register with the most signals.
+# See words.yaml for the notation.
+frustrated:
+  complaint:
+    negatable: true
+    phrases:
+      - wrong|broken|useless|unacceptable|ridiculous|pathetic|worthless|pointless|hopeless|absurd|unusable
+      - terrible|awful|horrible|atrocious|appalling|outrageous|disgraceful|abysmal|lousy|ugly|disgusting
+      - stupid|dumb|idiot+|idiotic|moron+|incompetent|clueless|fool|fools|imbecile|jerk|braindead
+      - sucks|sucked|garbage|rubbish|trash|nonsense|botched|hate|hates|hated
+      - you|this|it|they suck
+      - the worst
+      - is|what a (total|complete|bloody|absolute) joke|mess|nightmare|disaster|shame|disgrace
+      - waste|wasted|wasting (of) .. time|hour|hours|day|money|afternoon|morning|evening
+    unless:
+      - if i am wrong
+      - i could|may|might be wrong
+      - get me wrong
+      - what is wrong with my|this|the|it
+      - anything|something wrong with
+      - wrong number of arguments
+      - broken pipe|into|heart
+      - broken down|up into|by
+      - garbage collect+|collector+|collection|bag+|day|can|bin+|disposal|truck
+      - the|to|my|in trash|garbage|rubbish
+      - trash can|bin|folder|bag+
+      - the worst case
+      - dumb|stupid question
+      - hate to
+      - hate speech
+  annoyance:
+    negatable: true
+    phrases:
+      - frustrate+|frustration|annoy+|irritate+|infuriate+|maddening|exasperate+|aggravating|furious|livid|pissed
+      - i|am (am) (<very>|getting) angry|mad|upset|disappointed|dissatisfied|displeased|unhappy
+      - disappointing
+      - fed up
+      - sick|tired (and) (tired) of
+      - drive+|drove me (absolutely) crazy|nuts|mad|insane|up
+      - had enough|it $
+      - had enough|it of|with
+      - i give up
+      - i am (so|just) done with|arguing|trying
+      - i am so done|over
+      - losing|lost my mind|patience
+      - wit|wits (is) end
+      - tearing|pulling my hair
+      - last straw
+      - killing me
+      - about|want|going|ready to scream|throw|cry|lose
+  groan:
+    phrases:
+      - ugh|ughh|ughhh|ughhhh|urgh|argh|arghh|aargh|aaargh|grr|grrr|gah|sigh|smh|wtf|wth|ffs|jfc|stfu|jeez|sheesh
+      - 😡|😠|🤬|😤|🙄|🤦|😒|😩|😫|🖕
+      - for (the) crying|god|gods|goodness|heaven|heavens|christ|pete|love (is) out|sake|of
+      - ^ (oh) come on $
+      - ^ seriously|really ?|??|???
+      - ^ unbelievable|enough $
+      - give me a break
+      - good grief
+      - shut up
+      - screw this|it|you|that
+      - grow up $
+      - get lost $
+  swearing:
+    phrases:
+      - <curse>
+      - the hell|heck
+      - why on earth
+    unless:
+      - <curse> good|great|awesome|amazing|brilliant|cool|nice|love
+  failed again:
+    phrases:
+      - still not|nothing|broken|failing|fails|wrong|crashing|crashes|happening|stuck|no
+      - still does|did|is|will|can|has|are|do not
+      - still get|gets|getting|seeing|see|throws|throwing|giving|gives|have|having the|an|that|this|errors|it
+      - does|did not (even) work|help
+      - same (exact|damn|old) error|problem|issue|mistake|bug|failure
+      - same thing|answer|result again
+      - nothing (ever|is) works|worked|helps|helped|working
+      - nothing .. works|worked
+      - never works
+      - yet again|another
+      - not (this) again
+      - here we go again
+      - over and over
+      - again and again
+      - failed|broke|crashed|down|failing|did (it) again
+      - tried everything
+      - back to square one
+      - where we|i started
+      - getting (us|me) nowhere
+      - going (around|round) in circles
+      - the <ordinal> time
+      - every single time
+  reproach:
+    phrases:
+      - i (have) already|just told|asked you
+      - i (have) already said|tried|did|explained|done
+      - i (have) told|asked you not|twice|to|that|already|before
+      - told|asked|said|tried|explained .. <count> times
+      - how many (more) times do|must|have i
+      - how hard can|is it
+      - are|did|do|can you even
+      - are you kidding|serious|joking|deaf|blind
+      - you (have) (got) must|to|gotta be kidding|joking
+      - you (are|do|did) (just|clearly|still|obviously) (are|do|did) not (even) listen+|reading|getting|helping
+      - you keep|never|always ignoring|giving|repeating|changing|making|saying|doing|listen|getting|telling|forgetting|suggesting|ignore|get
+      - you (have) (just|completely|totally) ignored|ruined|broke|messed|screwed|destroyed
+      - why can|will|do|did not you (just)
+      - why (do) (you) keep
+      - why is this|it so hard|difficult|complicated|slow
+      - what is wrong with you
+      - what part of
+      - what are you even
+      - not what i asked
+      - stop telling|saying|giving|repeating|apologizing|apologising|asking|doing|changing|making|ignoring|adding|suggesting
+      - do not tell me (what) to
+      - how dare you
+      - no sense whatsoever|at
+      - no help (at) (all|whatsoever) $
+      - what kind of support|answer|service|help
+      - is it too much to ask
+  sarcasm:
+    phrases:
+      - ^ oh (,) (just) great|wonderful|fantastic|brilliant|lovely|joy , another|now|more|it|yet
+      - ^ great|wonderful|fantastic|brilliant|perfect , another|yet
+      - ^ just great|wonderful|perfect|fantastic $
+      - thanks for nothing
+      - gee|wow (,) thanks $
+      - yeah (,) right $
+      - what a surprise
+      - not funny
+      - / s $
+  shouting:
+    shape: capitals
+    unless:
+      - thank|thanks|love|awesome|amazing|great|perfect|yay|good|best|happy (you|it|this)
+      - is|are (so) awesome|amazing|great|perfect
+  hint of annoyance:
+    weight: 0.5
+    phrases:
+      - "!!|!!!|??|???"
+      - "? !|!!"
+      - "! ?|??"
+      - seriously|literally|honestly|obviously|apparently|whatsoever|supposedly|whatever|unfortunately
+      - again|still|already|ever|even|forever|never
+      - nobody|nothing
+      - at all
+      - for hours|days|weeks|months|ages|years
+      - why is|are|do|does|did|would|can|will|have|has not
+      - why would|did you
+      - how come
+      - you (are|do|did|have|can|could|will) not
+      - not (very) helpful|useful|acceptable|care|good|fair
+      - no answer|response|reply|update|reaction|progress|point|reason|sense
+      - i guess
+      - excuse me
+      - bother+|blame+|ignore+|refuse+|ruin+|rude|lazy|silly|insane|crazy|mess|lie|lies|lying|spam|hell|shame|excuse+
+      - supposed to
+    unless:
+      - thanks|hello|hi|you again
+      - not bad at all
+
+formal:
+  formal word:
+    phrases:
+      - kindly|furthermore|pursuant|moreover|hereby|herewith|henceforth|aforementioned|nevertheless|nonetheless
+      - accordingly|consequently|therefore|whereby|wherein|notwithstanding|forthwith|thereof|therein|whom|shall
+      - sincerely|respectfully|cordially|regards|sir|madam|greetings|enquire|inquire|obliged|regrettably
+      - regarding|concerning|ascertain|endeavour|requisite|pertaining|ordinarily|customary|advisable|forthcoming
+  courtesy:
+    weight: 2
+    phrases:
+      - ^ dear _
+      - i|we would|should be (most|very) grateful|obliged|pleased|glad
+      - i|we would|should (greatly|very|much) (much) appreciate|welcome|value
+      - would be (greatly|much|most) appreciated
+      - would you be so kind
+      - would you be able to
+      - would it be possible
+      - could|would you please|kindly
+      - ^ may|might i|we
+      - ^ might you
+      - i|we wish|regret|trust to|you|that|this
+      - i am writing to
+      - i should like
+      - i would like to request|enquire|inquire|express|confirm|understand|explore
+      - please advise|proceed|accept|find|note|provide|prepare|arrange|ensure|confirm|clarify|inform
+      - at your (earliest) convenience
+      - with regard|respect|reference to
+      - in accordance with
+      - thank you for your
+      - look forward to
+      - my apologies
+      - i beg your pardon
+      - i am afraid
+      - a pleasure to
+      - that will be all
+  polite wording:
+    weight: 0.5
+    phrases:
+      - please|however|assistance|appreciate+|grateful|require+|obtain+|request+|proceed+|advise+|provide+
+      - acceptable|satisfactory|appropriate|sufficient|additional|prior|further|several|matter|attached|enclosed
+      - committee|colleagues|correspondence|recommendations|outlined|approved|apologise|apologize|pleasant
+      - unable|appears|assist|retain+|circulate|purchase+|commence+|possible|preceding|previous|earlier
+      - thank you
+      - could|would you
+      - i would like
+      - good morning|afternoon|evening|day
+    unless:
+      - pls|plz|thx|u
+
+technical:
+  technical term:
+    in_quotes: true
+    phrases:
+      - <jargon>
+      - stack trace
+      - pull|merge request+
+      - unit|integration test+
+      - load balancer+
+      - race condition+
+      - memory leak+|usage
+      - status|exit code+
+      - environment variable+
+      - command line
+      - permission denied
+      - connection refused|pool+
+      - machine learning
+      - neural network+
+    unless:
+      - zip|postal|dress|area|promo|discount|morse code
+      - film|movie|podcast|video script
+  technical hint:
+    weight: 0.5
+    in_quotes: true
+    phrases:
+      - <jargon-hint>|<status-code>
+  code or path:
+    shape: code
+    in_quotes: true
+  error name:
+    shape: exception
+    in_quotes: true
+  pasted output:
+    shape: log line
+    in_quotes: true
+
+casual:
+  slang:
+    weight: 1
+    phrases:
+      - hey|lol|gonna|wanna|gotta|kinda|sorta|dunno|lemme|gimme|yeah|yep|yup|nah|nope|yo|sup|hiya|howdy
+      - lmao|rofl|haha|hahaha|hehe|omg|btw|tbh|imo|idk|ngl|fyi|pls|plz|thx|ty|u|ur|ya|y'all|cuz|tho
+      - dude|bro|mate|buddy|cool|awesome|stuff|cheers|oops|yay|meh
+      - 😀|😂|😊|😅|🙂|😉|👍|🙏|🤣|😎

@@ -1,0 +1,174 @@
+# Time pressure, not mood. High beats medium, and "not urgent" beats both. See words.yaml for the notation.
+high:
+  urgent word:
+    negatable: true
+    phrases:
+      - asap|urgent|urgently|emergency|immediately|immediate|sos|mayday|a.s.a.p
+      - as soon|fast|quickly as possible
+      - as fast|quickly as you can
+      - time critical
+      - top|highest priority
+      - p0|p1|sev0|sev1
+      - sev|severity 0|1|one
+      - <be> (<very>) critical $
+      - critical issue|bug|incident|failure|alert|problem|error|vulnerability|situation
+      - ^ critical $
+    unless:
+      - emergency fund+|contact+|kit+|exit+|brake+|medicine|plan+|savings|preparedness|services
+      - urgent care
+      - immediate family|past|predecessor|successor|parent|children|neighbours|neighbors
+      - immediately after|before|following|invoked|obvious|clear|follows|when|on|upon
+      - exit+|close+|return+|die+|stop+|fail+|quit+|work+ immediately
+  needed now:
+    negatable: true
+    phrases:
+      - right now|away
+      - straight away
+      - at once $
+      - this instant|second
+      - this very minute|moment
+      - without (any|further) delay
+      - hurry
+      - drop everything
+      - need|needs|want .. now $
+      - ^ <verb>|do .. now $
+      - ^ now !|!!|!!!
+      - ^ quick|quickly|help !|!!|!!!
+      - ^ quick|quickly ,
+      - need|needs .. fast|quick|quickly $
+      - no time to lose|waste|spare
+      - can not wait $
+      - every minute|second counts|costs|matters
+      - running out of time
+      - start+|begin+|due|live|leave+|board+|close+|expire+|meeting|demo|call|present+|presentation|interview|deadline|stage (is) in (a|about|like) <few-minutes> (of) minutes|mins|min
+      - i|we (only) have (only) <few-minutes> minutes|mins left|before|until
+    unless:
+      - all|both|everything|them|things|files|several|many|multiple|two|three .. at once
+      - time|weather|temperature|doing|trending|popular|playing|learning|reading|good|fine|busy .. (_) right now
+      - for|by|until now
+      - <verb> .. (_) for now
+      - _ bye now
+      - take care now
+  outage:
+    negatable: true
+    phrases:
+      - outage|outages
+      - <live-service> (is|are|was|has|have|just|went) (been|gone|went|still|completely|totally|all) <unavailable>
+      - <live-service> (is) on fire
+      - <unavailable>|failing for everyone|everybody|all
+      - <people> (are) can|unable (not) (to) pay|log|login|sign|check|checkout|access|order|buy|connect|reach|use|get|place|work
+      - no one can pay|log|login|sign|check|access|order|connect|work
+      - <people> are (all) locked|blocked|affected|getting|seeing|complaining|being
+      - all|every (_) request+|payment+|order+|transaction+|login+ (is|are) failing|returning|timing|erroring
+      - payments|orders|transactions|checkouts are failing
+      - prod|production (_) incident|failing
+      - prod|production (_) is|are failing|throwing|returning
+      - losing money|customers|sales|revenue|orders|data
+    unless:
+      - shut|scale|take|tear|turn|slow|bring|write|break|spin|scroll|narrow|track (the|my|our|this) _ down
+      - last|previous|past (_) (is) outage
+      - outage report|postmortem|policy|template|history
+  crash or breakage:
+    negatable: true
+    phrases:
+      - crash+|broken
+    unless:
+      - crash course|diet|test|dummy|bandicoot
+      - market|car|plane|stock crash+
+      - broken down|up into|by
+      - broken heart|english|record|promise+
+  harm under way:
+    negatable: true
+    phrases:
+      - hacked|breached|compromised|ransomware|ddos|ddosed|hijacked|defaced
+      - data|security breach|loss|incident|leak
+      - under attack
+      - key+|password+|credential+|secret+|token+|data .. leaked|exposed|stolen
+      - leaked|exposed|leaking|committed|pushed .. key|keys|password+|credentials|secret|secrets
+      - card|wallet|phone|laptop|identity|passport (was|got|has|is) (been|just) stolen
+      - someone|somebody (else) is|has (just) using|used|logged|logging|accessing|accessed|deleting|stolen|in|broken
+      - unauthorized|unauthorised|fraudulent access|charge+|login+|transaction+|transfer+
+      - accidentally|just deleted|dropped|wiped|overwrote .. prod|production|database|db|everything
+      - being deleted|wiped|encrypted|overwritten|corrupted|drained|lost|stolen
+      - <be> on fire
+      - gas leak
+      - smell gas|smoke|burning
+      - <be> flooding|choking|unconscious|bleeding
+      - not breathe|breathing
+      - chest pain|pains
+      - pipe (has|just) burst
+    unless:
+      - prevent+|avoid+|against|about|what .. ransomware|ddos|breach|loss|hacked
+
+medium:
+  soon:
+    negatable: true
+    phrases:
+      - soon|shortly|promptly|soonish
+      - at your earliest (convenience)
+      - sooner rather than later
+      - the sooner the better
+      - time sensitive
+      - high priority
+      - fairly|somewhat|pretty pressing
+      - in a hurry|rush
+      - before long
+    unless:
+      - see|talk|speak|chat|back|catch|well .. soon|shortly
+      - as soon as i|it|the|we|they|he|she
+      - too|how soon
+      - shortly after|before
+  within a day:
+    phrases:
+      - today|tonight|tomorrow|eod|cob
+      - this morning|afternoon|evening
+      - end|close of (the) day|business|play
+      - first thing $
+      - first thing in the morning
+      - by|before noon|midnight|lunch|lunchtime|morning|dinner|standup|one|two|three|four|five|six|seven|eight|nine|<clock>
+      - by <weekday>
+      - in|within (the|a|an) (next|half) (an|<count>|<few-minutes>|24) (of) hour|hours
+      - before the|my|our (_) meeting|demo|call|presentation|interview|release|launch|flight|class|exam|standup|review
+      - before i|we|they leave|go|ship|present|close|launch
+    unless:
+      - how .. (_) today|tonight
+      - how .. (_) this morning|afternoon|evening
+      - see|talk|speak|chat|catch|until|till|back|continue|resume .. tomorrow|tonight
+      - all|it|enough|done|off|out|everything|bye|help|thanks for today|tonight
+      - all|it|enough|done|off|out|everything for this morning|afternoon|evening
+      - help|time|assistance|work|thanks|everything|you|well today|tonight
+      - weather|date|day|news|forecast|rain|temperature|holiday .. today|tomorrow|tonight
+      - today|tomorrow is date|weather|news|world|society
+      - since|earlier|from|started|noticed|learned|happened|broke|arrived|updated|installed|popular|used|alive|relevant today
+      - since|earlier|from|started|noticed|happened|broke|arrived|updated|installed (_) this morning|afternoon
+      - multiply+|divide+|increase+|decrease+|reduce+|one|off .. by _
+  deadline:
+    negatable: true
+    phrases:
+      - deadline|deadlines|overdue|must
+      - <be> due $
+      - due by|at|in|on
+      - <be> waiting on|for this|it|me|us
+      - blocking me|us|the|our|my
+      - i|we am|are blocked
+    unless:
+      - must have been|missed|forgotten|made
+      - must say|admit|confess|see|read|try|visit|go|leave|run|dash
+      - must be going|off|a|an|something|joking|kidding|nice
+      - must take my leave
+      - due|deadline .. next month|year
+
+low:
+  no hurry:
+    phrases:
+      - not|nothing|non (<very>|that|at|terribly|particularly|too) (all) urgent|pressing
+      - not (a|an|in) (a|any) emergency|hurry|rush|priority
+      - not time sensitive|critical
+      - no (real|big|particular|great) rush|hurry|urgency|deadline
+      - no need to rush|hurry
+      - low priority
+      - take your time
+      - whenever you (have|get|can|like|want|find|are)
+      - whenever (is|it) (is) convenient|suits|works
+      - at your leisure|convenience
+      - it|this|that can wait

@@ -1,0 +1,191 @@
+# Word lists that the rules in this folder share.
+#
+# A phrase is a row of slots, each filled by one word. Case does not matter, a hyphen counts as a space,
+# and contractions are spelt out first, so "do not" also matches "don't", "don’t" and "dont".
+#   a|b      either word              (a|b)    either word, or nothing
+#   crash+   with -s, -ed and -ing    <name>   a word from a list below; <name>* is any number of them
+#   _        any word                 ..       up to three words of the same clause
+#   ^        the start of a clause    ^^       the start of the message (both look past lead-in words)
+#   $        the end of a clause
+#
+# In tone.yaml, intent.yaml and urgency.yaml each label has named rules, with these options:
+#   phrases           what the rule matches
+#   shape             a way of writing that it matches, from shapes.py
+#   unless            phrases that cancel a match they overlap
+#   yields_to         labels that cancel the rule when other words signal them
+#   max_words         the longest message that the rule applies to
+#   weight            for tone; the matches in a message must add up to 1
+#   negatable         a negator just before cancels a match
+#   in_quotes         it matches inside quotes and code too
+#   not_in_questions  it does not match in the later clauses of a question
+
+spellings:
+  you: u ya yu
+  your: ur
+  are: r
+  please: pls plz plse
+  thanks: thx thanx thnx thks tnx
+  ok: okay okey oki k kk
+  tomorrow: tmrw tmr tomorow
+  tonight: tonite
+  very: v
+
+lists:
+  lead-in: >-
+    please pls plz kindly just now then so and but also well oh ah um uh hmm ok okay alright actually anyway
+    first next finally maybe quickly simply btw wait sorry hey yo right lol ugh
+  asker: how what why which who whom whose where
+  auxiliary: is are was were am do does did has have had can could will would shall should may might must
+  negator: not no never nothing without nor neither hardly non zero
+  negation-carrier: >-
+    a an any the that so too very really super particularly terribly especially exactly all at is was are be been
+    it more longer much big real huge seems looks actually even quite major in need
+  be: is are was were been be am
+  determiner: a an the this that these those my our your his her their all some any every each another
+  it: that this it these those
+  very: >-
+    very really so super totally absolutely completely quite pretty truly incredibly extremely utterly just
+    definitely certainly entirely perfectly exactly indeed actually honestly most such genuinely rather
+  good: >-
+    good great perfect excellent awesome amazing brilliant fantastic wonderful superb nice lovely beautiful
+    helpful useful clear impressive terrific outstanding neat splendid fabulous solid informative thorough
+    insightful elegant better clearer handy stellar
+  bad: >-
+    wrong incorrect inaccurate bad poor unhelpful outdated misleading off vague irrelevant sloppy worse false
+    incomplete mistaken backwards clunky bland generic repetitive
+  work-of-yours: >-
+    answer+ reply+ response+ explanation+ summary+ draft+ version suggestion+ solution fix advice translation
+    example+ snippet rewrite edit+ wording analysis tip+ work job help breakdown overview revision+ output
+  right: true correct right accurate affirmative fine acceptable valid agreeable so
+  talk: talk+ chat+ speak+ converse+ conversation discussion spoke
+  day: day night evening weekend afternoon morning one week holiday trip
+  weekday: monday tuesday wednesday thursday friday saturday sunday
+  count: >-
+    two three four five six seven eight nine ten twenty hundred thousand million several many multiple 2 3 4 5
+    6 7 8 9 10 20 100
+  ordinal: second third fourth fifth sixth tenth hundredth millionth umpteenth 2nd 3rd 4th 5th 10th 100th
+  clock: 9am 10am 11am 8am 12pm 1pm 2pm 3pm 4pm 5pm 6pm 7pm 8pm 9pm 1 2 3 4 5 6 7 8 9 10 11 12
+  few-minutes: >-
+    1 2 3 4 5 10 15 20 25 30 one two three four five ten fifteen twenty thirty few couple
+  unit: >-
+    inch inches foot feet yard yards mile miles meter meters metre metres centimeters centimetres cm mm km
+    millimeters kilometers kilometres gram grams kilogram kilograms kilos kg milligrams ounce ounces oz pound
+    pounds lbs cup cups pint pints quart quarts gallon gallons liter liters litre litres ml teaspoon teaspoons
+    tablespoon tablespoons celsius fahrenheit
+  service: >-
+    prod production site website server servers service services app api database db checkout system systems
+    network internet wifi cluster portal store shop platform backend frontend login payments payment email vpn
+    everything dashboard gateway dns node nodes host pipeline staging page phones
+  live-service: >-
+    prod production site website server servers service services app api database db checkout system systems
+    network cluster portal store shop platform backend payments everything gateway
+  unavailable: down offline unreachable unavailable unresponsive dead inaccessible
+  people: customers customer users clients everyone everybody nobody staff patients employees visitors
+  function: >-
+    work+ load+ start+ open+ connect+ respond+ boot+ run+ compile+ build+ install+ launch+ sync+ save+ print+
+    show+ display+ render+ update+ send+ turn+ charge+ play+ appear+ recognize+ recognise+ detect+ pick+ accept+
+    resolve+ fire+ trigger+ find+ read+ pair+ mount+ log+ sign+ access+ reach+ upload+ download+ import+ pass+
+    return+ receive+ refresh+ apply+ let+ close+ stop+ shut+ drain+ spin+ heat+ function+ deploy+ parse+ ssh
+    login authenticate+ push+ bind+ wake+ come+ coming
+  status-code: 400 401 403 404 405 408 409 413 422 429 500 502 503 504 500s 502s 503s 504s 404s 403s 5xx 4xx
+  pastime: >-
+    do see visit eat cook make try read watch go buy get play learn build bake wear listen explore have order
+    bring give name call prepare serve travel stay check
+  curse: >-
+    damn dammit damnit goddamn goddammit damned bloody fuck+ fuckin fucker fck fking effing freaking frigging
+    fricking shit shitty bullshit crap crappy bollocks bs sodding asshole
+
+  verb: >-
+    activate add adjust alert align allow alphabetize amend analyse analyze annotate answer append apply approve
+    archive arrange ask assemble assign attach audit automate back backup ban begin block bold book boot bring
+    browse build bump buy calculate call cancel capitalize capture categorize center change check checkout
+    choose classify clean clear click clone close collect combine comment commit compare compile complete compose
+    compress compute condense configure connect convert copy correct count craft create crop cross cut deactivate
+    debug decode decrease decrypt delete deploy design destroy dial dim disable discard disconnect dismiss display
+    document download draft draw drop dump duplicate edit eject email empty enable encode encrypt end enter erase
+    estimate evaluate exclude execute exit expand export extend extract fetch fill filter find finish fix flag
+    flip flush fold follow force format forward free freeze gather generate get give go grab grant grep group halt
+    handle help hide highlight implement import improve include increase indent init initialize insert inspect
+    install invert investigate invite jot jump keep kick kill label launch leave limit link lint list load locate
+    lock log look loop lower make mark merge message migrate minimize modify monitor mount move mute navigate nix
+    note notify open optimise optimize order organise organize outline paraphrase parse paste patch pause pay pick
+    pin ping place plan play plot polish pop post prepare print process produce proofread provide provision prune
+    publish pull purge push put query queue quit raise rank read rearrange reboot rebase rebuild record redeploy
+    redo reduce refactor reformat refresh regenerate register reindex reinstall reject release reload remember
+    remind remove rename render renew reopen reorder repair replace replay reply report request rerun reschedule
+    reserve reset resize resolve respond restart restore resume retrieve retry return reverse revert review revise
+    revoke rewind reword rewrite roll rollback rotate run save say scaffold scale scan schedule scrape scratch
+    scroll search select send set setup share ship shorten show shuffle shut shutdown sign silence simplify sing
+    sketch skip snooze solve sort speed spell spin split squash stage start stash stop store strike strip submit
+    subscribe summarise summarize suspend swap switch sync tag tail take tell terminate test text throw tidy
+    tighten toggle track transcribe transfer transform translate trigger trim truncate turn tweak type unblock
+    uncomment undo uninstall unlock unmute unpack unsubscribe unzip update upgrade upload use validate verify
+    wake watch wipe wrap write zip zoom
+
+  jargon: >-
+    api apis endpoint+ docker dockerfile kubernetes k8s kubectl helm terraform ansible async await nginx apache
+    sql postgres postgresql mysql sqlite redis mongodb kafka rabbitmq elasticsearch graphql grpc json yaml toml xml
+    csv html css http https tcp udp dns dhcp ssl tls ssh oauth jwt cors csrf regex git github gitlab repo repos
+    repository monorepo rebase hotfix changelog ci cicd cli sdk ide orm npm pip yarn pnpm webpack vite eslint
+    pytest mypy jest gradle maven cmake gcc clang python javascript typescript java golang kotlin php bash zsh
+    powershell linux ubuntu debian unix systemd systemctl journalctl cron crontab sudo chmod grep awk iptables
+    django flask fastapi numpy pytorch tensorflow vue nodejs node.js jquery aws gcp azure ec2 s3 iam vpc cdn vm vps
+    cpu gpu oom kernel daemon mutex semaphore deadlock goroutine+ coroutine+ concurrency idempotent middleware
+    microservice+ backend frontend webhook+ websocket+ localhost stdout stderr stdin traceback stacktrace segfault
+    compiler compile+ runtime refactor+ debug+ debugger linter lint+ schema+ database+ db config configs deploy+
+    deployment+ redeploy+ rollback latency throughput boolean integer tuple+ struct+ enum+ hashmap recursion
+    recursive algorithm+ serialize+ deserialize+ subnet+ firewall+ proxy ingress namespace+ shard+ sharding
+    replica+ replication codebase dataframe+ env venv virtualenv prod staging auth payload+ callback+ pr prs
+    unicode utf malloc heap null undefined nullable symlink+ filesystem hostname vlan bytecode wasm lambda
+    prometheus grafana jenkins cronjob configmap etcd ipv4 ipv6 uuid sha cache+ server+ query+ script+ code coding
+    programming software devops networking
+  jargon-hint: >-
+    function+ method+ class classes variable+ array+ string+ object+ module+ package+ library+ framework+
+    dependency+ branch+ commit+ merge+ build+ test+ suite pipeline+ cluster+ container+ pod+ node+ thread+
+    process processes memory disk port+ socket+ log logs request+ response+ header+ token+ index indexes table+
+    column+ migration+ flag+ parameter+ argument+ handler+ worker+ runner+ queue+ instance+ host+ client+ shell
+    terminal binary pointer+ stack loop+ exception+ error+ bug+ patch+ release+ version+ tag+ snippet+ syntax
+    interface+ component+ hook+ react rust ruby swift pandas cargo timeout+ certificate+ cert+ encryption
+    authentication protocol+ router network+ ip url directory repo upstream production locally transaction+
+    buffer+ parse+ parser render+ import+ install+ configure+ configuration bucket+ volume+ image+ ram bytes
+    security architecture performance compute retry+ lock+ join+ type+ push+ diff data
+
+  praise: >-
+    great good excellent interesting fantastic wonderful fascinating insightful thoughtful intriguing awesome
+    brilliant fun terrific
+  task: >-
+    you with that this it out your the a question request task problem issue one here today solve understand
+    figure through work step by for
+  inner-life: feelings emotions opinions beliefs preferences experiences desires consciousness thoughts
+  answer: >-
+    answer explanation information info overview summary example examples guide tips suggestions steps breakdown
+    response solution ideas
+  pleasantry: >-
+    , you your i me we it this that these there is are am be have has need needs needed want would will can could
+    may like do not any anything something some a an the other more further additional else specific follow up
+    question questions concerns queries doubts help helps assistance assist clarification clarify clarifications
+    information info detail details explanation examples guidance support or and with about on for to of in if
+    should please just feel free hesitate ask reach out let know contact require happy glad here things topic
+    matter all again anytime time unclear makes sense works helpful elaborate explain expand provide get started
+    understand better bit little good luck today away changes adjustments modifications run into issues
+  dependent: but and or nor though although yet because unless except provided sir madam dear as especially
+  ordinary: >-
+    <english> <verb> <auxiliary> <asker> <count> <good> <very> here there let below above yes no one sure glad
+    happy many most much some any each every both either another other others several few all none nothing
+    something anything everything everyone anyone someone nobody people first second next last now today then
+    while whether once since although though before after during until without within between given based
+    according assuming consider imagine suppose think try see note please thanks thank sorry just only even also
+    still sometimes often always never perhaps maybe such things time water life data different various new
+    old long short small large big high low simple easy best worst more less no problem question things
+    cats dogs children humans women men users files errors money food exercise coffee music history science
+    but and or so yet ours yours his her its us them avoid ensure allow come know learn meet picture
+  english: >-
+    the a an is are was were be been am i you he she it we they my your our their this that these those to of in
+    on at for with from by about as if not do does did have has had can could will would should what how why
+    when where who which and or but me please
+  foreign: >-
+    el la los las una que por para con como cómo qué está estoy pero puedes muy del es mi hola gracias
+    le les des une est je vous pas avec pour dans mon sur ce et il ne suis merci bonjour pourquoi
+    der das und ist ich nicht ein eine mit wie mein kann bitte du sie zu auf danke warum
+    não você uma obrigado meu isso um di che non sono questo è grazie perché
+    het een niet ik van zijn hoe och är jag inte nie się jest jak czy bir ve bu için yang tidak saya de en se
