@@ -7,13 +7,23 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-_STEPS_A_LINE = 12
+_STEPS_A_LINE = 4
+_CHARACTERS_A_STEP = 20
 _SPARE_STEPS = 5000
+_MAX_NESTING = 64
+
+Kind = Literal["paragraph", "nested", "quote", "code", "html"]
+"""`nested` is the text of a heading or a list item."""
+_KINDS: dict[str, Kind] = {
+    "one_line": "paragraph",
+    "fence": "code",
+    "code_block": "code",
+    "html_block": "html",
+}
 
 
 class Block(NamedTuple):
-    kind: Literal["paragraph", "nested", "quote", "code", "html"]
-    """`nested` is the text of a heading or a list item."""
+    kind: Kind
     first_line: int
     end_line: int
     content: str = ""
@@ -28,26 +38,40 @@ class _Budget:
     steps: int
 
 
-def _spend(state: StateBlock, _first: int, _end: int, _silent: bool) -> bool:
+def _spend(state: StateBlock, _line: int, _end: int, _silent: bool) -> bool:
     """A rule that never matches. Some quotes make the parser rescan the rest, in quadratic time."""
     budget: _Budget = state.env["budget"]
     budget.steps -= 1
-    if budget.steps < 0:
+    # At its limit of nesting the parser skips the rest, code and all. A list item takes two levels.
+    if budget.steps < 0 or state.level + 2 >= _MAX_NESTING:
         raise _OverBudgetError
     return False
 
 
+def _one_line(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
+    """A short cut for the commonest block: a line that starts with a letter, before a blank one."""
+    if state.level or not state.src[state.bMarks[line]].isalpha():
+        return False
+    if line + 1 < end and not state.isEmpty(line + 1):
+        return False
+    state.push("one_line", "", 0).map = [line, line + 1]
+    state.line = line + 1
+    return True
+
+
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").disable(["inline", "text_join"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).disable(["inline", "text_join"])
     parser.block.ruler.before("table", "budget", _spend, {"alt": ["paragraph", "reference", "blockquote"]})
+    parser.block.ruler.after("budget", "one_line", _one_line)
     parser.parse("a\nb", {"budget": _Budget(_SPARE_STEPS)})  # Its lazy set-up is not safe among threads.
     return parser
 
 
 def parse_blocks(text: str) -> list[Block] | None:
-    """The blocks that hold text, or None if finding them takes too long."""
-    budget = _Budget(_SPARE_STEPS + _STEPS_A_LINE * (text.count("\n") + text.count("\r")))
+    """The blocks that hold text, or None if they take too long to find or lie too deep."""
+    lines = max(text.count("\n"), text.count("\r"))
+    budget = _Budget(_SPARE_STEPS + _STEPS_A_LINE * lines + len(text) // _CHARACTERS_A_STEP)
     try:
         tokens = _parser().parse(text, {"budget": budget})
     except _OverBudgetError:
@@ -55,15 +79,17 @@ def parse_blocks(text: str) -> list[Block] | None:
     blocks = []
     quotes = 0
     for index, token in enumerate(tokens):
+        kind: Kind
         if token.tag == "blockquote":
             quotes += token.nesting
-        elif token.map is None:
             continue
-        elif token.type in ("fence", "code_block"):
-            blocks.append(Block("code", token.map[0], token.map[1], token.content.rstrip("\n")))
-        elif token.type == "html_block":
-            blocks.append(Block("html", token.map[0], token.map[1]))
-        elif token.type == "inline":
+        if token.type == "inline":
             plain = token.level == 1 and tokens[index - 1].type == "paragraph_open"
-            blocks.append(Block("quote" if quotes else "paragraph" if plain else "nested", *token.map))  # type: ignore[arg-type]
+            kind = "quote" if quotes else "paragraph" if plain else "nested"
+        elif token.type in _KINDS:
+            kind = _KINDS[token.type]
+        else:
+            continue
+        assert token.map
+        blocks.append(Block(kind, token.map[0], token.map[1], token.content.rstrip("\n")))
     return blocks

@@ -34,11 +34,8 @@ def filler_cuts(text: str, layout: Layout, matches: list[Match]) -> Iterator[Cut
         start, end = _with_space(text, start, end)
         edges = [start, *(match.start for match in run[1:]), end]
         for index, match in enumerate(run):
-            yield Cut(edges[index], edges[index + 1], match.filler.name, _capital(text, run, match))
-
-
-def _capital(text: str, run: list[Match], match: Match) -> int | None:
-    return match.capital if match is run[-1] else None
+            capital = match.capital if match is run[-1] else None
+            yield Cut(edges[index], edges[index + 1], match.filler.name, capital)
 
 
 def _runs(text: str, matches: list[Match]) -> list[list[Match]]:

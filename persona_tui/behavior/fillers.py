@@ -1,28 +1,27 @@
 """Recognises a filler at the start of a sentence: the whole of it, or a lead-in that it can do without."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.builtin import Filler
+from persona_tui.behavior.capitals import takes_capital
 from persona_tui.behavior.phrases import Phrases, State, literal, slots_of
 from persona_tui.behavior.tuning import MAX_PHRASE, Tuning
-from persona_tui.behavior.words import is_break, is_word, tokens, words_of
+from persona_tui.behavior.words import SENTENCE_ENDS, is_break, is_word, tokens, words_of
 
 TAUGHT = Filler("your phrase", "anywhere")
 
 _LONGEST = MAX_PHRASE + 100
+_WORDS_AHEAD = 16
 _EMOJI = "[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]"
 _EMPHASIS = re.compile(r"[*_]{0,3}")
 _STOP = re.compile(r" ?(?:[.!?…]{1,9}(?![^\s*_])|[。！？]{1,9})")
 _PAUSE = re.compile(r" ?(?:[,:](?![^\s*_])|[，：、—–]|--?(?=\s))")
 _EMOJIS = re.compile(rf"(?: ?{_EMOJI}){{0,12}}")
 _NEW_LINE = re.compile(r"[ \t]*+[\r\n]\s*+(?![a-z])")
-_SPACE = re.compile(r"\s*+")
-_NEXT_WORD = re.compile(r"[*_]{0,3}([^\W\d_]{1,40}+)(?:['’][a-z]{1,2})?(?![\w/=(]|[.:-]\w)")
-_ENGLISH_ENDING = re.compile(r"[a-z]{3,}(?:ing|tions?|sions?|ments?|ness|ity|ly|ed|ous|ful|ance|ence|ism)")
+_BEFORE_LETTER = re.compile(r"\s*+[*_]{0,3}")
 
 
 class Match(NamedTuple):
@@ -51,13 +50,13 @@ class Fillers:
             for phrase in group
         ]
         taught = [(words, _Form(TAUGHT, True, True)) for words in map(_bare, tuning.strip) if words]
-        self._starts = [Phrases(taught, literal).start, Phrases(phrases, self._vocabulary.slot).start]
+        self._starts = [Phrases(phrases, self._vocabulary.slot).start, Phrases(taught, literal).start]
         self._ignored = Phrases(((words, None) for words in map(_bare, tuning.ignore) if words), literal)
 
     def match(self, text: str, start: int, limit: int, places: tuple[str, ...]) -> Match | None:
         """The longest filler at `start` that ends by `limit` and belongs in one of `places`."""
         marks = _text_at(_EMPHASIS, text, start, limit)
-        for form, end in sorted(self._phrases(text, start + len(marks), limit), key=lambda pair: -pair[1]):
+        for form, end in reversed(self._phrases(text, start + len(marks), limit)):
             if form.filler.place not in places:
                 continue
             if form.filler is not TAUGHT and self._is_ignored(text[start:end]):
@@ -66,15 +65,17 @@ class Fillers:
                 return found
         return None
 
-    def _phrases(self, text: str, start: int, limit: int) -> Iterator[tuple[_Form, int]]:
+    def _phrases(self, text: str, start: int, limit: int) -> list[tuple[_Form, int]]:
+        """Every phrase that starts here and where it ends: shortest first, an author's after its equals."""
+        found: list[tuple[_Form, int]] = []
         states = self._starts
         for word, _, end in tokens(text, start, min(limit, start + _LONGEST)):
-            if word == "\n":
-                continue
-            states = [after for state in states if (after := state.step(word))]
-            if not states:
-                return
-            yield from ((form, end) for state in states for form in state.found)
+            if word != "\n":
+                states = [after for state in states if (after := state.step(word))]
+                if not states:
+                    break
+                found += [(form, end) for state in states for form in state.found]
+        return found
 
     def _is_ignored(self, phrase: str) -> bool:
         states: list[State[None]] = []
@@ -104,44 +105,40 @@ class Fillers:
                 asks = "?" in stop and form.filler.place == "opening"
                 whole = form.sentence and not asks and text[after : after + 1] not in ("*", "_")
                 return Match(form.filler, start, after, True) if whole else None
-        return self._lead_in(form.filler, text, start, end, limit, pause) if form.lead_in else None
+        set_off = bool(pause) or text.endswith(" but", 0, end)
+        if form.lead_in and self._stands_apart(form.filler, _rest_of_sentence(text, end, limit), set_off):
+            return _with_capital(Match(form.filler, start, end, False), text, limit)
+        return None
 
-    def _lead_in(
-        self, filler: Filler, text: str, start: int, end: int, limit: int, pause: str
-    ) -> Match | None:
-        rest = end + len(_text_at(_SPACE, text, end, limit))
-        following = [word for word, _, _ in islice(tokens(text, rest, min(limit, rest + _LONGEST)), 2)]
+    def _stands_apart(self, filler: Filler, following: list[str], set_off: bool) -> bool:
+        """Whether the words after a lead-in make a sentence without it."""
         if not following or is_break(following[0]):
-            return None
-        joined = text[start:end].endswith(" but")
-        if filler is TAUGHT:
-            stands_apart = bool(pause)
-        elif filler.before:
-            stands_apart = following[0] in filler.before and (bool(pause) or joined or following[0] == "i")
-        else:
-            # One word is likely a name, as in "Of course, Ada."
-            has_clause = len(following) == 2 and not is_break(following[1])
-            dependent = following[0] in self._vocabulary.named("dependent")
-            stands_apart = (bool(pause) or joined) and has_clause and not dependent
-        if not stands_apart:
-            return None
-        letter = rest + len(_text_at(_EMPHASIS, text, rest, limit))
-        if not text[letter : letter + 1].islower() or text[start:end].lstrip("*_")[0].islower():
-            return Match(filler, start, end, False)
-        if self._takes_capital(text, rest, limit):
-            return Match(filler, start, end, False, letter)
-        return Match(filler, start, end, False) if filler is TAUGHT else None
-
-    def _takes_capital(self, text: str, start: int, limit: int) -> bool:
-        """Only for an ordinary word: the name of a program, such as `iptables`, must keep its case."""
-        match = _NEXT_WORD.match(text, start, limit)
-        if not match or not (word := match[1]).islower() or word[0].upper().lower() != word[0]:
             return False
-        return (
-            not word.isascii()
-            or word in self._vocabulary.named("ordinary")
-            or _ENGLISH_ENDING.fullmatch(word) is not None
-        )
+        first = following[0]
+        if filler is TAUGHT:
+            return set_off
+        if filler.before:
+            return first in filler.before and (set_off or first == "i")
+        # In "Of course, Ada." and "Sure, if you have root." the lead-in is the answer.
+        if first in self._vocabulary.named("conditional"):
+            return set_off and "," in following
+        has_clause = len(following) > 1 and not is_break(following[1])
+        return set_off and has_clause and first not in self._vocabulary.named("dependent")
+
+
+def _with_capital(match: Match, text: str, limit: int) -> Match | None:
+    """A lead-in with the letter to raise after it, or None if the sentence would start badly."""
+    letter = match.end + len(_text_at(_BEFORE_LETTER, text, match.end, limit))
+    if not text[letter : letter + 1].islower() or text[match.start : match.end].lstrip("*_")[0].islower():
+        return match
+    if takes_capital(text, letter, limit):
+        return match._replace(capital=letter)
+    return match if match.filler is TAUGHT else None
+
+
+def _rest_of_sentence(text: str, start: int, limit: int) -> list[str]:
+    words = (word for word, _, _ in tokens(text, start, min(limit, start + _LONGEST)) if word != "\n")
+    return list(takewhile(lambda word: word[0] not in SENTENCE_ENDS, islice(words, _WORDS_AHEAD)))
 
 
 def _text_at(pattern: re.Pattern[str], text: str, start: int, limit: int) -> str:

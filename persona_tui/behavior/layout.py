@@ -15,7 +15,12 @@ _BACKTICKS = re.compile(r"`+")
 # In a tag or a link's target, a backtick may or may not open code.
 _DOUBTFUL = re.compile(r"<[A-Za-z/!?][^<>`]*+`[^<>]*+>|\]\([^\[\]`)]*+`")
 _QUOTE_MARKS = re.compile(r"""["“”„«»「」『』]|(?<!\w)['‘](?=\w)|(?<=\S)['’](?!\w)|</?(?:code|kbd|q)>""")
-_CLOSERS = {"“": '”"', "„": "“”", "«": "»", "「": "」", "『": "』", '"': '"”', "'": "'’", "‘": "’'"}
+_CLOSERS = {
+    **dict.fromkeys('"“', ('"', "”")),
+    **dict.fromkeys("'‘", ("'", "’")),
+    **{opener: (closer,) for opener, closer in ("„“", "«»", "「」", "『』")},
+    **{f"<{tag}>": (f"</{tag}>",) for tag in ("code", "kbd", "q")},
+}
 
 
 class Prose(NamedTuple):
@@ -118,19 +123,19 @@ def _is_doubtful(text: str, start: int, backtick: int, end: int) -> bool:
 
 def _quotations(text: str, prose: list[Prose], code: Spans) -> Iterator[Span]:
     """A quotation left open runs to the end of its paragraph, and on to a later closing mark if any."""
-    opened, closers = 0, ""
+    opened = 0
+    closers: tuple[str, ...] = ()
     for block in prose:
         for match in _QUOTE_MARKS.finditer(text, block.start, block.end):
             mark, start, end = match[0], *match.span()
             if code.touch(start, end):
                 continue
             opens = mark not in "\"'" or start == block.start or text[start - 1] in " \t\r\n([*_—:"
-            if closers and mark in closers and not (opens and mark in "\"'"):
+            if mark in closers and not (opens and mark in "\"'"):
                 yield opened, end
-                closers = ""
-            elif opens and (not closers or opened < block.start):
-                if expected := _CLOSERS.get(mark) or (f"</{mark[1:]}" if mark[1:2].isalpha() else ""):
-                    opened, closers = start, expected
+                closers = ()
+            elif opens and mark in _CLOSERS and (not closers or opened < block.start):
+                opened, closers = start, _CLOSERS[mark]
         if closers and opened >= block.start:
             yield opened, block.end
-            closers = "" if "'" in closers else closers
+            closers = () if "'" in closers else closers

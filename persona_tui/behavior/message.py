@@ -1,11 +1,11 @@
 """A user's message, split once for the three kinds of rule that read it."""
 
 import re
+from array import array
 from bisect import bisect_left
 from functools import cached_property, lru_cache
 
 from persona_tui.behavior import builtin
-from persona_tui.behavior.labels import TONE_WINDOW
 from persona_tui.behavior.words import SENTENCE_ENDS, UNSPACED, is_break, is_word, tokens
 
 INSIDE, CLAUSE_START, OPENING = range(3)
@@ -22,8 +22,8 @@ class Message:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words: list[str] = []
-        self.starts: list[int] = []
-        self.ends: list[int] = []
+        self.starts = array("q")
+        self.ends = array("q")
         self.positions = bytearray()
         lead_ins = builtin.vocabulary().named("lead-in")
         position = OPENING
@@ -54,21 +54,18 @@ class Message:
 
     @cached_property
     def asked(self) -> bytearray:
-        """Marks the later clauses of each question, whose verbs carry the question on."""
+        """Marks each question, in whose later clauses a bare verb is not an order."""
         marks = bytearray(len(self.words))
-        askers = builtin.vocabulary().named("asker")
+        askers, auxiliaries = map(builtin.vocabulary().named, ("asker", "auxiliary"))
         first = None
         for index, word in enumerate([*self.words, "."]):
             if word[0] in SENTENCE_ENDS:
                 if first is not None and (word[0] == "?" or self.words[first] in askers):
                     marks[first:index] = b"\1" * (index - first)
                 first = None
-            elif first is None and self.positions[index] and (word in askers or self._inverted(index)):
+            elif first is None and self.positions[index] and (word in askers or word in auxiliaries):
                 first = index
         return marks
-
-    def _inverted(self, index: int) -> bool:
-        return self.words[index] in builtin.vocabulary().named("auxiliary")
 
     def between(self, start: int, end: int) -> tuple[int, int]:
         """The range of the words in a span of the text."""
@@ -87,6 +84,6 @@ class Message:
         return False
 
 
-@lru_cache(maxsize=TONE_WINDOW + 1)
+@lru_cache(maxsize=1)
 def read_message(text: str) -> Message:
     return Message(text)

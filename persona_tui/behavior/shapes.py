@@ -5,10 +5,14 @@ Every pattern is anchored at the start of a word or line and never backtracks fa
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
+_MAX_MATCHES = 1000
 _PATTERNS = {
-    "capitals": r"\b[A-Z][A-Z'’]++(?:,? [A-Z][A-Z'’]*+\b)++|\b(?:AGAIN|STILL|NOT|NEVER|NOTHING|WHY|STOP)\b",
-    "exception": r"\b[A-Z][A-Za-z]{1,40}(?:Error|Exception)\b|\bE(?:CONN[A-Z]{4,8}|NOENT|ACCES|PERM|ADDRINUSE)\b"
+    "capitals": r"(?<![\w'’])[A-Z][A-Z'’]++(?:,? [A-Z][A-Z'’]*+\b)++"
+    r"|\b(?:AGAIN|STILL|NOT|NEVER|NOTHING|WHY|STOP)\b",
+    "exception": r"\b[A-Z][A-Za-z]{1,40}(?:Error|Exception)\b"
+    r"|\bE(?:CONN[A-Z]{4,8}|NOENT|ACCES|PERM|ADDRINUSE)\b"
     r"|\bERR_[A-Z_]++|\bSIG(?:SEGV|ABRT|KILL)\b|\bCrashLoopBackOff\b|\bOOMKilled\b",
     "log line": r'(?m)^ {0,8}(?:File "[^"\n]{1,200}", line \d++|at [\w.$<>]{1,200}+ ?\([^()\n]{1,200}:\d++\)'
     r"|(?i:fatal|panic|error|warning)(?:\[\w{1,9}\])?:|npm ERR!|E: )",
@@ -25,7 +29,7 @@ _SQL_WORDS = frozenset(["SELECT", "NULL", "EXISTS", "FOUND", "IN", "LIKE", "TABL
 
 
 def find_shape(name: str, text: str) -> Iterator[tuple[int, int]]:
-    for match in re.finditer(_PATTERNS[name], text):
+    for match in islice(re.finditer(_PATTERNS[name], text), _MAX_MATCHES):
         if name != "capitals" or _is_shouted(match[0]):
             yield match.span()
 

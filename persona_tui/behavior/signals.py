@@ -19,6 +19,7 @@ MAX_EVIDENCE = 12
 
 T = TypeVar("T")
 _ANCHORS = {"^": CLAUSE_START, "^^": OPENING}
+_MARKERS = frozenset([*_ANCHORS, "$"])
 
 
 class Hit(NamedTuple):
@@ -46,7 +47,7 @@ class Signals:
                 for slots in map(slots_of, written):
                     position = _ANCHORS.get(slots[0], INSIDE)
                     meaning = _Meaning(signal, bool(cancels), slots[-1] == "$")
-                    phrases[position].append(([slot for slot in slots if slot not in "^^ $"], meaning))
+                    phrases[position].append(([slot for slot in slots if slot not in _MARKERS], meaning))
         slot = builtin.vocabulary().slot
         self._phrases = {position: Phrases(group, slot) for position, group in phrases.items()}
         taught = {label: Signal(TAUGHT, label) for label in TEACHABLE[kind]}
@@ -113,7 +114,7 @@ def _holds(hit: Hit, message: Message) -> bool:
         or (signal.max_words and message.length > signal.max_words)
         or (not signal.in_quotes and message.quoted[first])
         or (signal.negatable and message.is_negated(first))
-        or (signal.not_in_questions and message.asked[first] and message.asked[first - 1] and first > 0)
+        or (signal.not_in_questions and first > 0 and message.asked[first - 1])
     )
 
 
@@ -144,13 +145,13 @@ def _settle(
     return found
 
 
-def evidence(hits: Iterable[Hit], message: Message, index: int = 0) -> tuple[Evidence, ...]:
+def evidence(hits: Iterable[Hit], message: Message) -> tuple[Evidence, ...]:
     """The first few hits that do not overlap, in the message's order."""
     kept: list[Evidence] = []
     for signal, first, last in hits:
         start, end = message.starts[first], message.ends[last - 1]
         if all(end <= other.start or other.end <= start for other in kept):
-            kept.append(Evidence(signal.name, message.text[start:end], start, end, index))
+            kept.append(Evidence(signal.name, message.text[start:end], start, end))
             if len(kept) == MAX_EVIDENCE:
                 break
     return tuple(sorted(kept, key=lambda item: item.start))

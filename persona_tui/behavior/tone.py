@@ -1,7 +1,9 @@
 """The user's tone over their last few messages: frustration first, then length, then register."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from persona_tui.behavior.labels import BRIEF_BELOW, TONE_WINDOW, VERBOSE_ABOVE
 from persona_tui.behavior.message import Message, read_message
@@ -13,24 +15,47 @@ _REGISTERS = ("formal", "technical", "casual")
 """In the order that settles a tie."""
 
 
-@dataclass
-class _Tally:
-    """The case for one tone. A phrase counts once, however often it is used."""
+class _Case(NamedTuple):
+    """What speaks for one tone. A phrase counts once, however often it is used."""
 
-    taught: bool = False
-    weights: dict[tuple[str, ...], float] = field(default_factory=dict)
-    evidence: tuple[Evidence, ...] = ()
+    taught: bool
+    weights: Mapping[tuple[str, ...], float]
+    evidence: tuple[Evidence, ...]
 
-    def add(self, hits: list[Hit], message: Message, index: int) -> None:
+
+def read_tone(messages: Sequence[str], rules: Rules) -> Verdict:
+    """`messages` are the user's, oldest first."""
+    cases = dict.fromkeys(("frustrated", *_REGISTERS), _Case(False, {}, ()))
+    lengths = []
+    for index in range(max(0, len(messages) - TONE_WINDOW), len(messages)):
+        length, found = _read(messages[index], rules)
+        lengths += [length] if length else []
+        cases |= {label: _joined(cases[label], case, index) for label, case in found.items()}
+    if not lengths:
+        return Verdict("casual", reason="nothing to read", fallback=True)
+
+    def matched(labels: Sequence[str]) -> list[Verdict]:
+        return [Verdict(label, cases[label].evidence) for label in labels if cases[label].evidence]
+
+    def strength(label: str) -> tuple[bool, float]:
+        return cases[label].taught, sum(cases[label].weights.values())
+
+    registers = sorted(_REGISTERS, key=strength, reverse=True)
+    verdicts = matched(["frustrated"]) + _by_length(lengths) + matched(registers)
+    return first_of(verdicts) if verdicts else Verdict("casual", reason="no rule matched", fallback=True)
+
+
+@lru_cache(maxsize=2 * TONE_WINDOW)
+def _read(text: str, rules: Rules) -> tuple[int, Mapping[str, _Case]]:
+    """One message's length and cases, kept so that typing the next one does not read it again."""
+    message = read_message(text)
+    cases = {}
+    for label, hits in rules.tone.find(message).items():
         weights = _weights(hits, message)
         # Hints add up within a message, not across a conversation.
         if sum(weights.values()) >= 1:
-            self.taught |= hits[0].signal.name == TAUGHT
-            self.weights |= weights
-            self.evidence = (self.evidence + evidence(hits, message, index))[-MAX_EVIDENCE:]
-
-    def strength(self) -> tuple[bool, float]:
-        return self.taught, sum(self.weights.values())
+            cases[label] = _Case(hits[0].signal.name == TAUGHT, weights, evidence(hits, message))
+    return message.length, cases
 
 
 def _weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], float]:
@@ -43,26 +68,9 @@ def _weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], float]:
     return weights
 
 
-def read_tone(messages: Sequence[str], rules: Rules) -> Verdict:
-    """`messages` are the user's, oldest first."""
-    window = range(max(0, len(messages) - TONE_WINDOW), len(messages))
-    tallies = {label: _Tally() for label in ("frustrated", *_REGISTERS)}
-    lengths = []
-    for index in window:
-        message = read_message(messages[index])
-        if message.length:
-            lengths.append(message.length)
-        for label, hits in rules.tone.find(message).items():
-            tallies[label].add(hits, message, index)
-    if not lengths:
-        return Verdict("casual", reason="nothing to read", fallback=True)
-
-    def matched(labels: Sequence[str]) -> list[Verdict]:
-        return [Verdict(label, tallies[label].evidence) for label in labels if tallies[label].evidence]
-
-    registers = sorted(_REGISTERS, key=lambda label: tallies[label].strength(), reverse=True)
-    verdicts = matched(["frustrated"]) + _by_length(lengths) + matched(registers)
-    return first_of(verdicts) if verdicts else Verdict("casual", reason="no rule matched", fallback=True)
+def _joined(earlier: _Case, case: _Case, index: int) -> _Case:
+    found = earlier.evidence + tuple(replace(item, message=index) for item in case.evidence)
+    return _Case(earlier.taught or case.taught, {**earlier.weights, **case.weights}, found[-MAX_EVIDENCE:])
 
 
 def _by_length(lengths: list[int]) -> list[Verdict]:

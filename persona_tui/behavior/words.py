@@ -66,7 +66,8 @@ def _spell(written: str) -> tuple[str, ...]:
     if written[0] in "\r\n":
         return ("\n",)
     if not is_word(written):
-        return (written[:3],)
+        # `!!!` says more than `!`, but a row of one emoji is still that emoji.
+        return (written[: 3 if written.isascii() else 1],)
     word = unicodedata.normalize("NFKC", written.translate(_APOSTROPHES)).casefold()
     if known := _CONTRACTIONS.get(word.replace("'", "")):
         return known

@@ -48,7 +48,7 @@ offer to help:
 
 AI preamble:
   place: anywhere
-  before: [i, my, it, there, here, this, the]
+  before: [i, my]
   lead_ins:
     - (speaking) as a|an (helpful) ai (large) (language) (model|assistant|chatbot|system)
     - as a|an (text) (based) (large) language model (ai)
@@ -56,13 +56,18 @@ AI preamble:
     - as an artificial intelligence (language) (model|assistant)
     - as a virtual|digital|text (based) ai|assistant
 
+AI opener:
+  place: opening
+  before: [the, here, there, this, it, let]
+  lead_ins:
+    - as an ai language model
+
 AI disclaimer:
   place: anywhere
   sentences:
     - i do not (really) have|experience|possess (personal|human|any) <inner-life> (,) (<inner-life>) (,) or|and (personal) <inner-life>
   lead_ins:
     - i do not (really) have|experience|possess (personal|human|any) <inner-life> (,) (<inner-life>) (,) (or|and) (personal) (<inner-life>) , but
-    - i am (just|only) a|an ai (language) (model|assistant) , but
 
 hope it helps:
   place: closing
@@ -77,9 +82,12 @@ offer of more:
   place: closing
   sentences:
     - (and|also) (,) (please|just|do) let me know if|should you|there|i|this|that|anything <pleasantry>*
-    - (and|also) (,) (please|just) feel free to ask|reach|let|contact <pleasantry>*
-    - (and|also) (,) (please) do not hesitate to ask|reach|let|contact <pleasantry>*
-    - (and) if|should you|there <pleasantry>* ask|know|out|help|assist (away|me|you)
+    - (and|also) (,) (please|just) feel free to ask|reach|let <pleasantry>*
+    - (and|also) (,) (please) do not hesitate to ask|reach|let <pleasantry>*
+    - (and) if|should you|there <pleasantry>* free|hesitate to ask|reach <pleasantry>*
+    - (and) if|should you|there <pleasantry>* let me know <pleasantry>*
+    - (and) if|should you|there <pleasantry>* just ask
+    - (and) if|should you|there <pleasantry>* happy|glad|here to help|assist <pleasantry>*
     - is there anything|something else|more <pleasantry>*
     - do you have any (other|more|further|additional) questions <pleasantry>*
     - can i help (you) with anything else

@@ -13,14 +13,21 @@ greeting:
       - hi fi|res
       - yo yo
   small talk:
-    yields_to: &requests [frustration, troubleshooting, clarification, exploration, command, question]
+    yields_to: [frustration, troubleshooting, clarification, exploration, command]
     phrases:
-      - ^ (tell) (me) how are|is (are) you|things|life|everything|it|tricks (all) (doing|going|feeling|keeping|holding|been|hanging) (up) (today|tonight|lately|now|there|friend|buddy|ai) $
+      - ^ how are|is|have|has (are) you|things|life|everything|it|tricks (all|been) (<faring>) (up) (<these-days>) $
       - ^ how are|is you|things|life|everything|it (doing|going|feeling) this|with|on|these _ (_) $
-      - ^ how (have) you (been) (are|doing|been|feeling) (doing) (today|lately) $
-      - ^ how is|was|has your day|morning|evening|weekend|week|night (been|going) (so) (far) (today) $
+      - ^ how you (are|been) (<faring>) (<these-days>) $
+      - ^ how is|was|has your day|morning|evening|weekend|week|night (been) (going) (so) (far) (today) $
       - ^ how is|has .. treating you
       - ^ how goes it
+      - (i) (would) (want|like|wanna) (to) know|tell|ask (me) how (are) you (are|have) (been) (<faring>) (today) $
+      - ^ is|are all|things|everything (going) well|good|ok|alright (with) (you) $
+      - (i) hope .. (_) is|are going|treating (you) well
+      - (i) hope this (_) finds you well
+      - ^ (are) (you) having a good|nice|great day|morning
+      - ^ how about you|yourself $
+      - ^ look who is back
       - ^ how do you do $
       - ^ how do you feel (today) $
       - ^ what (is) up|new|happening|good|cracking|shaking (with) (you) (today|man|dude|buddy) $
@@ -30,7 +37,7 @@ greeting:
       - ^ are you (doing|feeling) there|around|awake|well|alright|ok|good (today) $
       - ^ is everything (going) ok|well|good|alright with you
       - ^ (is) anyone|anybody there|home|here $
-      - (it) (is) (a) nice|good|great|pleased|glad|lovely|pleasure to meet|see you
+      - ^ (it|i) (is|am) (a|so) nice|good|great|pleased|glad|lovely|pleasure to meet|see you
       - make your acquaintance
       - long time no see|talk|chat
       - (i) hope|trust you are (doing|keeping) well
@@ -38,18 +45,17 @@ greeting:
       - ^ happy <weekday>
       - ^ i am back $
       - ^ (it) (is) me again $
-      - ^ wake up $
       - ^ (just) (wanted) (to) saying|say hi|hello $
       - ^ just checking|dropping|stopping in|by $
 
 farewell:
   goodbye:
     phrases:
-      - ^ bye|goodbye|byebye|byee|farewell|adios|adieu|ciao|cheerio|sayonara|toodles|ttyl|cya|goodnight|gn|gtg|g2g|laters
+      - ^ bye|goodbye|byebye|byee|farewell|adios|adieu|ciao|cheerio|sayonara|toodles|tootles|tata|ttyl|cya|goodnight|gn|gtg|g2g|laters
       - bye|goodbye|goodnight|ttyl|cya|adios (for) (now|then) $
       - ^ good bye|night
       - ^ night|nighty (night|all|everyone) $
-      - ^ later|peace (out|dude|man|gator|alligator|friend) $
+      - ^ later|peace (out|dude|man|friend) $
       - ^ so long $
       - ^ au revoir
       - ^ hasta la|luego
@@ -71,7 +77,7 @@ farewell:
       - goodbye party|speech|email|message|card|letter|note|gift
       - good night is
   leaving:
-    yields_to: *requests
+    yields_to: &requests [frustration, troubleshooting, clarification, exploration, command, question]
     phrases:
       - ^ (i) (really) (have|need|got|must|should|better|had) (got|better) (to) go|run|leave|dash|head (off|out|home) (now) $
       - ^ (i) gotta go|run|head|dash|bounce
@@ -85,6 +91,19 @@ farewell:
       - ^ (i|we) (am|are) (all) done|finished for today|now|tonight|the
       - ^ (let) (us) call|calling it a day|night
       - ^ time to go|leave|head $
+      - ^ (i) (am) (going|about|gonna) (to) log|sign|head|clock off|out|home (now|for) (the) (today|night|day) $
+      - ^ i will be going|leaving|off (now) $
+      - ^ (i) (am) going|have|need to (go) (to) bed|sleep (now) $
+      - time|have|want|need|must (to) say bye|goodbye|goodnight|farewell $
+      - ^ that is it|all|everything for|from me
+      - that|this concludes our|my|the
+      - ^ nothing else|more|further (for) (now|today) $
+      - ^ no more|further questions $
+      - pick this|it (back) up (again) tomorrow|later|next
+      - ^ (i) (will) be back later|tomorrow|soon
+      - ^ i (will) leave you (to) (it) $
+      - ^ (i) (am) wrapping up|turning
+      - ^ end (of) (the|this) chat|conversation $
   glad we talked:
     yields_to: *requests
     phrases:
@@ -94,6 +113,10 @@ farewell:
       - thanks|thank (you) for (the|our) talking|chatting|chat|talk|conversation|speaking
       - glad we (got|could|had) (to|a) talk+|chat+|spoke
       - it is|was|has (been) a pleasure $
+      - <good>|pleasant|enjoyable|fun (little) conversation|chat|talk $
+      - <good>|pleasure|fun (to) seeing|meeting you $
+      - <good>|pleasure|fun .. catching up
+      - it was <good>|fun to see|meet you
 
 confirmation:
   go-ahead:
@@ -101,14 +124,15 @@ confirmation:
     yields_to: &more [frustration, troubleshooting, clarification, feedback, exploration, command, question]
     phrases:
       - ^^ yes|yeah|yep|yup|yea|yess|aye|affirmative|confirmed|approved|agreed|lgtm|👍|✅
-      - ^ (you) (can|may) go ahead (and) (do|<verb>) (it|that)
-      - ^ (you) (can|may) proceed
+      - ^ (you) (can|may) (please|kindly) go ahead (and) (do|<verb>) (it|that)
+      - ^ (you) (can|may) (please|kindly) proceed
       - ^ continue|confirm|approve $
       - ^ go for it
       - ^ go on $
       - ^ (yes) (please) do it|that|so (then|now|please) $
       - ^ (yes) please do $
       - ^ (yes) let us do|try|go (with|for) it|that|this|ahead
+      - ^ (let) (us) go with the|option|your|that|plan|number
       - ^ let us go|proceed $
       - ^ ship|send it $
       - ^ carry on $
@@ -124,14 +148,21 @@ confirmation:
       - ^ <it> would|will be (<very>) <good>|fine|ok
       - ^ that will do $
       - ^ green light
+      - i|we have no objection|objections
+      - ^ (that) (is) fine by|with me
   agreement:
     max_words: 12
     yields_to: *more
     phrases:
       - <it> is|are|was|seems|appears|sounds|would|will|must (to) (be) (a) (for) (sure|<very>|100) <right> $
-      - ^ (<very>) true|correct|right|exactly|precisely|indeed|absolutely|definitely|certainly|totally|facts $
+      - ^ (<very>) true|correct|right|exactly|precisely|indeed|absolutely|definitely|certainly|totally $
       - you are (<very>) right|correct
-      - <it> is a fact|yes $
+      - <it> is|would (be) a (definite|big|clear) fact|yes $
+      - <it> is not false|wrong|incorrect $
+      - ^ i am sure|certain|positive|in|ok|good (with|of) (that|it) $
+      - ^ you are not wrong
+      - ^ (i) (can) confirm
+      - ^ without a doubt
       - <it> is a true|correct statement
       - <it> is (exactly) it|how (it) (is) $
       - that is the one $
@@ -181,6 +212,9 @@ frustration:
       - going (around|round) in circles
       - here we go again
       - not (this) again
+      - why does|do|will .. never|ever work+
+      - now it is (even) worse
+      - made it|things (even) worse
   blame:
     yields_to: [command]
     phrases:
@@ -189,7 +223,8 @@ frustration:
       - told|asked|said|explained .. <count> times
       - how many (more) times do|must|have i
       - how hard can|is it
-      - are|did|do|can you even listen+|read+|try+|understand|paying|look+
+      - are|did|do|can you even listen+|read+|understand|paying|look+
+      - ^ are you even trying
       - are you kidding|serious|joking|deaf|blind|stupid (me)
       - you (have) (got) must|to|gotta be kidding|joking
       - you (are|do|did) (just|clearly|still) not (even) listen+|helping
@@ -204,6 +239,12 @@ frustration:
       - (what) (a) waste|wasted|wasting (of) .. time|hour|hours|day|afternoon|morning|evening
       - ^ oh (,) (just) great|wonderful|fantastic|brilliant|lovely|joy , another|now|more|yet
       - (that) does not (even) help
+      - every time i|you .. (_) (_) wrong|breaks|worse|fail+
+      - ^ (omg) (just) stop (it) (already) $
+      - what a load|pile|piece of
+      - what a joke|mess|nightmare|disaster $
+      - you are no help
+      - ^ (wow) (,) (<very>) helpful|useful|great . not $
   venting:
     negatable: true
     yields_to: [troubleshooting, clarification, feedback, exploration, command]
@@ -228,6 +269,12 @@ frustration:
       - give me a break
       - screw|forget this|it $
       - the worst $
+      - i am (<very>) disappointed|dissatisfied|displeased|upset
+      - i can not believe how|this|that|you
+      - i am (so) over it|this
+      - had it with
+      - killing me
+      - <be> a (complete|total|absolute) joke|disaster|nightmare|disgrace
   outburst:
     yields_to: [troubleshooting, clarification, feedback, exploration, command, question]
     phrases:
@@ -273,6 +320,7 @@ troubleshooting:
       - ^ what is a|an _ (_) $
       - difference between .. (_) error|errors|exception
       - i|we have not found
+      - ^ (can|could) (you) (please) write|rewrite|reword|add|create|make|draft|generate|translate|implement|list|summarize|summarise|document .. (_) (_) error|errors|exception
   pasted error:
     shape: exception
     in_quotes: true
@@ -297,12 +345,27 @@ troubleshooting:
       - disappeared|vanished
       - went|goes|going|is|something wrong with|when
       - what (is) went|wrong|going (wrong) here
-      - making a (_) (_) noise|sound
       - locked out
       - used to work
       - worked (fine) yesterday|before|until|earlier
       - works|pass|passes (fine) locally
       - at 100 %
+      - used to be|take fast|instant|fine|quick|seconds
+      - <gadget>|<service> .. exits|dies|died|drops|drains|restarts|reboots|disconnects|stalls|leaks|leaking|beeps|beeping|blinking|skips|stops|quits|spikes|lags|dropping|draining|dying
+      - <gadget>|<service> (is|are|was|went|goes|stays|has) (just|completely|still|gone|always|totally) blank|black|full|dead|missing|gone|empty|stuck|slow|weird|jammed|garbled|blurry|greyed|grayed|unhealthy|pending
+      - <gadget>|<service> (just|still) says|reports|complains|claims|shows
+      - <be> bouncing|restarting|rebooting|disconnecting|refusing|rejecting|throwing|spiking|flapping|looping|duplicating
+      - <be>|get|gets|getting|got (being) rejected|refused|killed|evicted|truncated|throttled|dropped|bounced|declined
+      - shuts|turns|switches|cuts|logs (me|itself) off|down|out (by|on|after|randomly|when|every)
+      - never <function>|runs|finishes|arrives|completes|fires|ends
+      - no sound|audio|signal|internet|picture|video|output|power|display|connection from|on|after|since|when|at|in
+      - make|makes|making a|an (_) (_) noise|sound
+      - takes|taking forever|ages
+      - randomly|intermittently|suddenly|unexpectedly
+      - since|after the|an|i|we|my|last (_) update|upgrade|updated|upgraded|upgrading
+      - paper jam
+      - infinite loop
+      - <it> is acting|behaving
     unless:
       - crash course|diet|test
       - market|car|plane|stock crash+
@@ -313,8 +376,12 @@ troubleshooting:
       - if|unless|whether .. fails|failed|crashes|hangs
       - keeps|kept in|for|the|a|an|my|it|them|track|me|you|well|fresh|at|up|his|her
       - you broke
+      - i|you|we (have|will|would) never _
+      - pick|choose|select|generate|shuffle|sort .. randomly
+      - randomly pick|choose|select|generate|assign
       - shut|scale|take|tear|turn|slow|bring|write|break|spin|scroll (the|my|our|this) _ down
       - the|all|any failed|failing _
+      - ^ (can|could) (you) (please) write|rewrite|reword|add|create|make|draft|generate|translate|implement|list|summarize|summarise|document .. (_) (_) fails|failed|failing|broken|crash+
   will not work:
     phrases:
       - does|is|are|will|did|was|has|would not (even|seem|be|been|properly) (to) <function>
@@ -322,6 +389,7 @@ troubleshooting:
       - can|could not (even|seem) (to) connect|access|open|log|login|sign|load|install|start|reach|find|print|send|save|run|ssh|push|pay|build|import|resolve|read|upload|download|boot
       - can not (seem) (to) get .. (_) to|working
       - unable to <function>
+      - can not get in|into|past|online
     unless:
       - i|you|we did|will|would|am|are|was|have not _
       - if|unless|whether .. not _
@@ -359,15 +427,26 @@ clarification:
       - explain .. (_) again|differently|further
       - explain your|what you|last|previous|reasoning|answer
       - expand on
-      - in simpler|plain|plainer|simple|layman|other|easier (is) terms|english|words|language
+      - that|it (again) in simpler|plain|plainer|simple|layman|other|easier (is) terms|english|words|language
+      - ^ in simpler|plain|plainer|simple|layman (is) terms|english|words|language (please) $
       - like i am 5|five
       - dumb it|that down
       - break it|that down
       - be more specific
-      - go|run|walk (me) (back) over|through that|it|this
+      - go (back) over that|it|this $
+      - go|run|walk (me) (back) over|through|by that|it|this .. again|slowly|more
       - ^ huh|eh|what|pardon|sorry|wut|wat (me) ?|??|???
       - ^^ huh|pardon|what $
       - ^ how so $
+      - so (,) you are saying
+      - you (just) said|mentioned|wrote (it|that|this) above|earlier|before
+      - put|say|word|phrase that|it (a) (bit) more|another|differently|in|simply
+      - go into (more) detail
+      - more detail|details on|about that|this|point|step
+      - ^ (sorry) (,) which (one) ?
+      - ^ meaning $
+      - what is meant by that|this
+      - what does the|that (last|first|second) part|bit|step|line|sentence
       - ^ come again
       - beg your pardon
     unless:
@@ -375,7 +454,8 @@ clarification:
       - an|too elaborate
   asks to repeat:
     phrases:
-      - say|tell|read|run|go .. again|over $
+      - say|tell|read .. again $
+      - say that|it over
       - say .. once more
       - say .. one more time
       - can|could|would|will you .. (_) one more time
@@ -393,12 +473,18 @@ clarification:
       - ^ one more time $
       - ^ once more $
       - speak up|louder
+      - what was that|it you (just) said|asked
+      - hear that|it (once) again|more
+      - ^ again (please) $
+      - what (did) you (just) tell|told|ask|asked me $
+      - repeat (that) for me
+      - ^ say what
   does not follow:
     phrases:
       - i (still|really|just) do|did not (quite|really|fully) understand|follow
       - i (still|really|just) do|did not (quite|really|fully) get it|that|this|what|why|how|the
       - (am) not following $
-      - not sure (that) i follow|understand|understood
+      - not sure (that) i follow|understand|understood|get
       - i am|got (a) (bit|little|still|<very>) confused|lost
       - confused about|by
       - you (have) lost me
@@ -416,7 +502,6 @@ feedback:
       - appreciate+|appreciative|grateful|thankful|gratitude
       - much obliged
       - i owe you
-      - good looking out
       - ^ ta $
     unless:
       - would|should (be) (<very>|greatly|much) appreciate+|grateful
@@ -445,6 +530,10 @@ feedback:
       - ^ (i) (<very>) love|like|loved|liked it|this|that|how|the|your
       - ^ not bad
       - 10 / 10
+      - glad you (could) help+|were
+      - could not have done it without
+      - made my day
+      - did the trick
   criticism:
     phrases:
       - ^ (no) <it> is|was|are|looks (<very>|all|still|a) (bit) <bad>
@@ -460,10 +549,11 @@ feedback:
       - you left|made out|a|an|that
       - you got .. wrong
       - you did not include|answer|mention|follow|address|add
-      - ^ i do|did not like|love
+      - ^ i do|did not like|love it|that|how|the|your
       - ^ i prefer+|liked the|your
       - out of date
       - could be better|shorter|clearer
+      - <part-of-a-draft> (_) is|was|are|feels|sounds|reads|seems (<very>|a|way|still) (bit|little) <bad>|too
       - needs (more) work $
       - missed|misses the point|mark
     unless:
@@ -513,6 +603,13 @@ exploration:
       - what|where is a|some good|fun|nice|great|cool
       - tell|give|find|know|need|want (me) (of) a|some|any good|fun|nice|interesting
       - any good|fun|interesting|cool
+      - what is|would (be) fun|good|interesting|nice|cool to
+      - a|some <appealing> (_) (_) dish|dishes|meal|meals|recipe|recipes|book|books|movie|movies|film|show|game|games|hobby|gift|restaurant|project|podcast|place|destination
+      - looking for a|some|something new|good|fun|different|interesting|to
+      - what|which (_) (_) (_) can|do i|we|people|tourists do|see|visit (for) (fun) in|at|around|near
+      - what to have|make|cook|eat|get for
+      - not (know|decide|sure) what to
+      - for fun in|around|near
       - best|top|popular|fun|good|interesting|cool (tourist) place|places|spots|sights|things|attractions|activities|restaurants|destinations
       - tourist attractions|spots|sites
       - worth seeing|visiting|exploring|reading|trying|learning|watching
@@ -532,6 +629,7 @@ exploration:
       - like|love|want|wanna (to) learn|explore
       - ^ (let) (us) explore
       - ^ let us think|talk about
+      - help me think|explore|decide|choose|pick
       - (i) (have|am) (been) thinking|wondering|toying|dreaming about|of|with
       - get a feel|sense for|of
       - overview|tour|survey|landscape of
@@ -548,18 +646,16 @@ command:
       - ^ do not <verb>|touch|forget
       - ^ take care of
       - ^ next song|track|one|page|slide
-    unless: &not-orders
+    unless:
       - ^ <verb> is|are|was|were|has|had|does|did|will|would|can|should|of|failed|fails|keeps|seems|looks|works|takes|times
-      - ^ <verb>|please :|,
-      - ^ _ _ fine|ok|okay ,
-      - tell|show|remind|teach me|us (about) <asker>|when|whether|if
-      - tell me|us the|a|an|my (_) (_) of|between|in|for|is
-      - give|find me the number|amount|definition|meaning|difference
-      - let me know <asker>|when|whether
-      - help (me) understand
-      - convert+ .. <unit>
-      - (help) (me) change|convert+ (_) <unit>
+      - ^ <verb> :|,
       - take care|it (easy) $
+      - &tell-me tell|show|remind|teach me|us (about) <asker>|when|whether|if
+      - &tell-me-the tell me|us the|my|our _
+      - &give-me give|find|get|look|check|need|want (me|up|out) the (_) <fact>
+      - &find-out find|figure|let (out|me) (know) <asker>|when|whether|if
+      - &understand help (me) understand
+      - &convert (help) (me) change|convert+ .. <unit>
   polite request:
     phrases:
       - can|could|would|will you (please|kindly|just|also|quickly|maybe|possibly|now) (fast|go) <verb>|do
@@ -568,19 +664,22 @@ command:
       - (would) you be able|so (kind) (as) to <verb>
       - can|could we (please|just) <verb>
       - can|could|may i (please) have|get a|an|the|some
+      - can|could this|that|it|these (_) be|go|get added|put|removed|on|in|into|to
       - please|kindly (_) <verb>
       - ^ please|kindly _
+      - ^ (_) (_) <verb> (_) (_) (_) (,) please $
       - grateful|appreciate|obliged (it) if you would|could _
       - ^ let us _
     unless:
-      - tell|show|remind|teach me|us (about) <asker>|when|whether|if
-      - tell me|us the|a|an|my (_) (_) of|between|in|for|is
-      - give|find me the number|amount|definition|meaning|difference
+      - *tell-me
+      - *tell-me-the
+      - *give-me
+      - *find-out
+      - *understand
+      - *convert
       - please|kindly explain|describe|define|advise
-      - let me know <asker>|when|whether
-      - help (me) understand
-      - convert+ .. <unit>
-      - <asker>|when (_) (_) can|could|would|will|may you|we|i
+      - <asker>|when (_) (_) can|could|would|will|may you|we|i|this|that|it
+      - ^ <asker>|when _
   states a wish:
     yields_to: [question]
     phrases:
@@ -591,7 +690,13 @@ command:
       - ^ (i|we) (would) need|want|like a|an|this|that|my|the|these
       - needs|need|should|must|has|will|can (to) be added|removed|deleted|set|changed|sent|put|taken|updated|reset|written|moved|cleared|renamed|restarted|skipped
       - ^ i do not need|want|like .. (_) anymore
+      - ^ i no longer need|want
+      - needs|need|should|has (to) go|come|be on|off|in|onto (of) my|the|our
+      - ^ (i|we) (would) (really|just) need|want|like|wish to _ my|the|this|that|a|an
       - ^ (it) (is) time to <verb>
+    unless:
+      - *give-me
+      - *convert
   verb and object:
     max_words: 20
     yields_to: [question]
@@ -603,7 +708,7 @@ command:
 question:
   question word:
     phrases:
-      - ^ <asker>|whats
+      - ^ <asker>
       - ^ when <auxiliary>
       - ^ in|at|on|for|to|from|by|of what|which|whom
       - is|are (in) what $

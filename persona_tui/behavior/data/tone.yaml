@@ -10,6 +10,10 @@ frustrated:
       - sucks|sucked|garbage|rubbish|trash|nonsense|botched|hate|hates|hated
       - you|this|it|they suck
       - the worst
+      - dumbass|jackass|bastard+|bitch+|scum|scumbag|loser+|prick|dick|douche|douchebag|twat|wanker|ass|arse|asshat
+      - idiocy|stupidity|stupidest|dumbest|incompetence|hypocrite+|hypocrisy|liar+|ignorant|arrogant|obnoxious|insufferable
+      - laughable|ludicrous|asinine|preposterous|insulting|disrespectful|condescending|unprofessional|despicable|vile
+      - horrendous|dreadful|horribly|ridiculously|stupidly|unbearable|intolerable|inexcusable|shameful|lame
       - is|what a (total|complete|bloody|absolute) joke|mess|nightmare|disaster|shame|disgrace
       - waste|wasted|wasting (of) .. time|hour|hours|day|money|afternoon|morning|evening
     unless:
@@ -47,6 +51,13 @@ frustrated:
       - tearing|pulling my hair
       - last straw
       - killing me
+      - pisses|pissing|piss me|off
+      - makes|making me (so) angry|mad|sick|furious
+      - gets|getting on my (last) nerves|nerve
+      - can not stand
+      - i am (so) over it|this
+      - pain in the
+      - (now) it is even worse
       - about|want|going|ready to scream|throw|cry|lose
   groan:
     phrases:
@@ -60,8 +71,14 @@ frustrated:
       - good grief
       - shut up
       - screw this|it|you|that
-      - grow up $
       - get lost $
+      - who|nobody cares
+      - no one cares
+      - get over it|yourself
+      - leave me alone
+      - ^ go away $
+      - knock it off
+      - ^ (omg) just stop $
   swearing:
     phrases:
       - <curse>
@@ -92,7 +109,6 @@ frustrated:
       - getting (us|me) nowhere
       - going (around|round) in circles
       - the <ordinal> time
-      - every single time
   reproach:
     phrases:
       - i (have) already|just told|asked you
@@ -115,12 +131,20 @@ frustrated:
       - what are you even
       - not what i asked
       - stop telling|saying|giving|repeating|apologizing|apologising|asking|doing|changing|making|ignoring|adding|suggesting
-      - do not tell me (what) to
       - how dare you
       - no sense whatsoever|at
       - no help (at) (all|whatsoever) $
-      - what kind of support|answer|service|help
       - is it too much to ask
+      - ^ stop being|acting|trying|wasting|pretending|lying|it
+      - you (clearly|obviously) have no idea|clue
+      - you clearly|obviously (do|did|have) not
+      - shame on you
+      - none of your business
+      - not getting anywhere
+      - not|never getting it $
+      - how long (do|must) (i|we) have to wait
+      - can not believe you|this|how|that
+      - can not wait forever
   sarcasm:
     phrases:
       - ^ oh (,) (just) great|wonderful|fantastic|brilliant|lovely|joy , another|now|more|it|yet
@@ -130,7 +154,6 @@ frustrated:
       - gee|wow (,) thanks $
       - yeah (,) right $
       - what a surprise
-      - not funny
       - / s $
   shouting:
     shape: capitals
@@ -144,20 +167,36 @@ frustrated:
       - "? !|!!"
       - "! ?|??"
       - seriously|literally|honestly|obviously|apparently|whatsoever|supposedly|whatever|unfortunately
-      - again|still|already|ever|even|forever|never
-      - nobody|nothing
+      - again|still|already|ever|even|forever|never|nobody
+      - nothing .. (_) but|done|happened|changed
+      - no one
       - at all
       - for hours|days|weeks|months|ages|years
       - why is|are|do|does|did|would|can|will|have|has not
       - why would|did you
       - how come
-      - you (are|do|did|have|can|could|will) not
+      - you are|did|have|could|will not
       - not (very) helpful|useful|acceptable|care|good|fair
       - no answer|response|reply|update|reaction|progress|point|reason|sense
       - i guess
       - excuse me
       - bother+|blame+|ignore+|refuse+|ruin+|rude|lazy|silly|insane|crazy|mess|lie|lies|lying|spam|hell|shame|excuse+
       - supposed to
+      - angry|mad|upset|offended|offensive|insult+|toxic|troll+|nag+|whine+|complain+|argue+|accuse+|accusation+|rant+
+      - bad|worse|poor|poorly|boring|weird|gross|creepy|cringe|nasty|embarrassing|painful|tired|sick|unfair|failing|incorrectly
+      - stop|quit|enough|waste+|clearly|simply|constantly|repeatedly|somehow|sadly|god|jesus|dude|eh|ew|yikes
+      - any update|updates|progress|news|eta
+      - been (open|waiting|_) for (over|almost) _ weeks|months|years
+      - weeks|months|years later|now
+      - as (i) (already) said|mentioned|stated|explained
+      - i do not see|understand|get|know why|how
+      - do not|why bother
+      - please (do) not|stop
+      - too many|much
+      - what is the point
+      - if you (had) (actually) read|bothered|cared
+      - so called
+      - not my|our problem|fault|responsibility|job
     unless:
       - thanks|hello|hi|you again
       - not bad at all
@@ -194,6 +233,7 @@ formal:
       - look forward to
       - my apologies
       - i beg your pardon
+      - i|we am|are unable to
       - i am afraid
       - a pleasure to
       - that will be all
@@ -208,6 +248,10 @@ formal:
       - could|would you
       - i would like
       - good morning|afternoon|evening|day
+      - i am pleased|satisfied|uncertain
+      - i|we have (been) (_) received|reviewed|noted|attached|encountered|observed
+      - very well|much
+      - indicate+|attempt+|regret|suitable|relevant|various|upon|thorough|entirely
     unless:
       - pls|plz|thx|u
 
@@ -253,5 +297,6 @@ casual:
     phrases:
       - hey|lol|gonna|wanna|gotta|kinda|sorta|dunno|lemme|gimme|yeah|yep|yup|nah|nope|yo|sup|hiya|howdy
       - lmao|rofl|haha|hahaha|hehe|omg|btw|tbh|imo|idk|ngl|fyi|pls|plz|thx|ty|u|ur|ya|y'all|cuz|tho
+      - quick q|question|one
       - dude|bro|mate|buddy|cool|awesome|stuff|cheers|oops|yay|meh
       - 😀|😂|😊|😅|🙂|😉|👍|🙏|🤣|😎

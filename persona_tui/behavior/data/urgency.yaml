@@ -141,7 +141,8 @@ medium:
       - today|tomorrow is date|weather|news|world|society
       - since|earlier|from|started|noticed|learned|happened|broke|arrived|updated|installed|popular|used|alive|relevant today
       - since|earlier|from|started|noticed|happened|broke|arrived|updated|installed (_) this morning|afternoon
-      - multiply+|divide+|increase+|decrease+|reduce+|one|off .. by _
+      - multiply+|divide+|increase+|decrease+|reduce+|raise+|lower+|shift+|indent+|grow+|cut .. by _
+      - one|two|off by one|two
   deadline:
     negatable: true
     phrases:

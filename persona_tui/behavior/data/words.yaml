@@ -56,9 +56,12 @@ lists:
   work-of-yours: >-
     answer+ reply+ response+ explanation+ summary+ draft+ version suggestion+ solution fix advice translation
     example+ snippet rewrite edit+ wording analysis tip+ work job help breakdown overview revision+ output
+  part-of-a-draft: paragraph sentence intro introduction conclusion ending tone title heading formatting wording
   right: true correct right accurate affirmative fine acceptable valid agreeable so
   talk: talk+ chat+ speak+ converse+ conversation discussion spoke
   day: day night evening weekend afternoon morning one week holiday trip
+  faring: doing doin going goin feeling keeping holding hanging been
+  these-days: today tonight lately now there friend buddy mate man dude
   weekday: monday tuesday wednesday thursday friday saturday sunday
   count: >-
     two three four five six seven eight nine ten twenty hundred thousand million several many multiple 2 3 4 5
@@ -72,6 +75,9 @@ lists:
     millimeters kilometers kilometres gram grams kilogram kilograms kilos kg milligrams ounce ounces oz pound
     pounds lbs cup cups pint pints quart quarts gallon gallons liter liters litre litres ml teaspoon teaspoons
     tablespoon tablespoons celsius fahrenheit
+  fact: >-
+    number amount definition meaning difference calories calorie time timezone date population capital distance
+    height age temperature conversion formula name
   service: >-
     prod production site website server servers service services app api database db checkout system systems
     network internet wifi cluster portal store shop platform backend frontend login payments payment email vpn
@@ -80,14 +86,20 @@ lists:
     prod production site website server servers service services app api database db checkout system systems
     network cluster portal store shop platform backend payments everything gateway
   unavailable: down offline unreachable unavailable unresponsive dead inaccessible
+  gadget: >-
+    laptop computer pc mac phone iphone tablet printer screen monitor battery router keyboard mouse camera
+    speaker speakers headphones tv car disk drive fan bluetooth browser container containers pod pods process
+    program script job query build game window button form file folder cpu memory connection git docker pip npm
+    compiler terminal excel outlook windows chrome dishwasher fridge washer boiler console installer worker
   people: customers customer users clients everyone everybody nobody staff patients employees visitors
   function: >-
     work+ load+ start+ open+ connect+ respond+ boot+ run+ compile+ build+ install+ launch+ sync+ save+ print+
     show+ display+ render+ update+ send+ turn+ charge+ play+ appear+ recognize+ recognise+ detect+ pick+ accept+
     resolve+ fire+ trigger+ find+ read+ pair+ mount+ log+ sign+ access+ reach+ upload+ download+ import+ pass+
-    return+ receive+ refresh+ apply+ let+ close+ stop+ shut+ drain+ spin+ heat+ function+ deploy+ parse+ ssh
-    login authenticate+ push+ bind+ wake+ come+ coming
+    return+ receive+ refresh+ apply+ let letting close+ stop+ shut+ drain+ spin+ heat+ function+ deploy+ parse+ ssh
+    login authenticate+ push+ bind+ wake+ come+ coming generate+ execute+ arrive+ register+ match+ exist+
   status-code: 400 401 403 404 405 408 409 413 422 429 500 502 503 504 500s 502s 503s 504s 404s 403s 5xx 4xx
+  appealing: good fun nice great cool tasty delicious interesting new yummy popular decent
   pastime: >-
     do see visit eat cook make try read watch go buy get play learn build bake wear listen explore have order
     bring give name call prepare serve travel stay check
@@ -107,7 +119,7 @@ lists:
     flip flush fold follow force format forward free freeze gather generate get give go grab grant grep group halt
     handle help hide highlight implement import improve include increase indent init initialize insert inspect
     install invert investigate invite jot jump keep kick kill label launch leave limit link lint list load locate
-    lock log look loop lower make mark merge message migrate minimize modify monitor mount move mute navigate nix
+    lock log look loop lower make mark merge message migrate minimize modify monitor mount move mute navigate
     note notify open optimise optimize order organise organize outline paraphrase parse paste patch pause pay pick
     pin ping place plan play plot polish pop post prepare print process produce proofread provide provision prune
     publish pull purge push put query queue quit raise rank read rearrange reboot rebase rebuild record redeploy
@@ -164,11 +176,18 @@ lists:
     , you your i me we it this that these there is are am be have has need needs needed want would will can could
     may like do not any anything something some a an the other more further additional else specific follow up
     question questions concerns queries doubts help helps assistance assist clarification clarify clarifications
-    information info detail details explanation examples guidance support or and with about on for to of in if
-    should please just feel free hesitate ask reach out let know contact require happy glad here things topic
+    information info detail details explanation examples guidance or and with about on for to of in if
+    should please just feel free hesitate ask reach out let know require happy glad here things topic
     matter all again anytime time unclear makes sense works helpful elaborate explain expand provide get started
     understand better bit little good luck today away changes adjustments modifications run into issues
-  dependent: but and or nor though although yet because unless except provided sir madam dear as especially
+  dependent: but and or nor though although yet because unless except provided sir madam dear especially
+  conditional: if as when whenever once assuming after before given
+  object: <determiner> it them me us you sure up out ahead to for one
+  # These also name programs, so they count as ordinary words only before an object.
+  program: >-
+    grep find sort make cut zip unzip mount tail test kill ping less more which who yes time at watch touch split
+    paste patch install link sync fold expand look top go reboot shutdown clear reset export set read plotly
+    unity flask black rename script screen
   ordinary: >-
     <english> <verb> <auxiliary> <asker> <count> <good> <very> here there let below above yes no one sure glad
     happy many most much some any each every both either another other others several few all none nothing
@@ -179,6 +198,16 @@ lists:
     old long short small large big high low simple easy best worst more less no problem question things
     cats dogs children humans women men users files errors money food exercise coffee music history science
     but and or so yet ours yours his her its us them avoid ensure allow come know learn meet picture
+    about across against along among around behind beyond despite inside into like near off out over per
+    through under unlike up upon via however therefore instead otherwise rather together almost already
+    again anyway well soon later earlier once twice least own same whole half main major common general
+    basic modern real true false wrong bad hard fast slow safe free full open public private local regular
+    normal special certain possible important proper correct current recent previous final single multiple
+    life world work home family friends kids parents students teachers doctors scientists developers companies
+    business customers plants animals birds trees books games words names numbers values lists strings
+    functions variables classes methods tests bugs changes results prices costs rates rules options steps
+    sleep health stress practice context order speed size memory security software code context light heat
+    energy gravity nature language art love trust taste rice bread milk sugar salt eggs fruit tea weather
   english: >-
     the a an is are was were be been am i you he she it we they my your our their this that these those to of in
     on at for with from by about as if not do does did have has had can could will would should what how why
