@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from persona_tui.behavior.builtin import BLANK_LINES
 from persona_tui.behavior.cuts import Cut, blank_line_cuts, filler_cuts
 from persona_tui.behavior.layout import Layout, Spans, lay_out
-from persona_tui.behavior.placement import find_fillers
+from persona_tui.behavior.placement import find_fillers, says_something
 from persona_tui.behavior.results import Cleaning, Removal
 from persona_tui.behavior.rules import Rules
 
@@ -13,7 +13,7 @@ _MAX_PASSES = 4
 
 
 def clean(text: str, rules: Rules) -> Cleaning:
-    """Cuts until there is nothing left to cut. If that would alter code, the reply stays as it is."""
+    """Cuts until no filler is left. If that would empty the reply or alter code, it stays as it is."""
     original = lay_out(text)
     if original is None:
         return Cleaning(text, (), ())
@@ -27,6 +27,8 @@ def clean(text: str, rules: Rules) -> Cleaning:
             return Cleaning(current, tuple(removals), code)
         current = _apply(current, cuts)
         made = sorted([*made, *_in_original(cuts, made)], key=lambda cut: cut.start)
+        if says_something(text) and not says_something(current):
+            break
         # Removing a paragraph can change how the lines after it parse, so the result is read afresh.
         after = lay_out(current)
         if after is None or after.content != original.content:

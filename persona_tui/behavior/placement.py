@@ -14,7 +14,7 @@ _SENTENCE_START = re.compile(
 )
 _SPACE = re.compile(r"\s*+")
 _BLOCK_SIGN = re.compile(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
-_WORD = re.compile(r"[^\W_]")
+_SUBSTANCE = re.compile(r"[^\W_]|`")
 
 
 def find_fillers(text: str, layout: Layout, fillers: Fillers) -> list[Match]:
@@ -30,13 +30,14 @@ def find_fillers(text: str, layout: Layout, fillers: Fillers) -> list[Match]:
     return [match for match in matches if not match.is_sentence and match.filler.place == "anywhere"]
 
 
+def says_something(text: str) -> bool:
+    return _SUBSTANCE.search(text) is not None
+
+
 def _leaves_something(text: str, matches: list[Match]) -> bool:
     starts = [0, *(match.end for match in matches)]
     ends = [*(match.start for match in matches), len(text)]
-    return any(
-        _WORD.search(text, start, end) or "`" in text[start:end]
-        for start, end in zip(starts, ends, strict=True)
-    )
+    return any(says_something(text[start:end]) for start, end in zip(starts, ends, strict=True))
 
 
 class _Finder:

@@ -37,4 +37,6 @@ def find_shape(name: str, text: str) -> Iterator[tuple[int, int]]:
 def _is_shouted(capitals: str) -> bool:
     """Everyday words in capitals are shouted; acronyms and SQL are merely spelt that way."""
     words = capitals.replace(",", "").split()
-    return not _SHOUTED_WORDS.isdisjoint(words) and _SQL_WORDS.isdisjoint(words)
+    everyday = _SHOUTED_WORDS.intersection(words)
+    # One short word proves little: "the API, I think", "IT HR".
+    return sum(map(len, everyday)) > 2 and _SQL_WORDS.isdisjoint(words)

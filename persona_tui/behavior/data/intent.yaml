@@ -229,7 +229,7 @@ frustration:
       - you (have) (got) must|to|gotta be kidding|joking
       - you (are|do|did) (just|clearly|still) not (even) listen+|helping
       - you never listen
-      - you keep ignoring|giving|repeating|making|saying|getting|telling|forgetting
+      - you keep ignoring|using|giving|repeating|making|saying|getting|telling|forgetting
       - you are (<very>) useless|hopeless|worthless|stupid|incompetent|pathetic|terrible
       - why can not you just
       - why is this|it|everything (always) so hard|difficult|complicated
@@ -237,6 +237,7 @@ frustration:
       - what is wrong with you
       - thanks for nothing
       - (what) (a) waste|wasted|wasting (of) .. time|hour|hours|day|afternoon|morning|evening
+      - a (total|complete) waste $
       - ^ oh (,) (just) great|wonderful|fantastic|brilliant|lovely|joy , another|now|more|yet
       - (that) does not (even) help
       - every time i|you .. (_) (_) wrong|breaks|worse|fail+
@@ -330,10 +331,10 @@ troubleshooting:
   malfunction:
     negatable: true
     phrases:
-      - crash+|broken|broke|fails|failed|failing|freezes|froze|frozen|hangs|glitch+|malfunction+|buggy|corrupted|corrupt|flicker+|overheat+|stutter+|laggy|unresponsive|unreachable|hacked|flaky|outage
+      - crash+|broken|broke|fails|failed|failing|freezes|froze|hangs|glitch+|malfunction+|buggy|corrupted|corrupt|flicker+|overheat+|stutter+|laggy|unresponsive|unreachable|hacked|flaky|outage
       - <service> (is|are|was|has|have|just|went) (been|gone|went|still|completely|totally|all) <unavailable>
       - <be>|gets|got stuck|hanging|freezing|leaking|lagging|misbehaving|acting
-      - keeps|kept (on) _
+      - keeps|kept (on) <recurring>
       - keep (on) getting|dropping|failing|disconnecting|restarting|dying|timing|losing|seeing|bouncing
       - stopped|stops|quit <function>
       - no longer <function>
@@ -349,10 +350,11 @@ troubleshooting:
       - used to work
       - worked (fine) yesterday|before|until|earlier
       - works|pass|passes (fine) locally
-      - at 100 %
+      - at 95|96|97|98|99|100 %
+      - <be> (being) charged|billed|sent twice
       - used to be|take fast|instant|fine|quick|seconds
-      - <gadget>|<service> .. exits|dies|died|drops|drains|restarts|reboots|disconnects|stalls|leaks|leaking|beeps|beeping|blinking|skips|stops|quits|spikes|lags|dropping|draining|dying
-      - <gadget>|<service> (is|are|was|went|goes|stays|has) (just|completely|still|gone|always|totally) blank|black|full|dead|missing|gone|empty|stuck|slow|weird|jammed|garbled|blurry|greyed|grayed|unhealthy|pending
+      - <gadget>|<service> .. exits|terminates|dies|died|drops|drains|restarts|reboots|disconnects|stalls|leaks|leaking|beeps|beeping|blinking|skips|stops|quits|spikes|lags|dropping|draining|dying
+      - <gadget>|<service> (is|are|was|went|goes|stays|has) (just|completely|still|gone|always|totally) blank|black|full|dead|frozen|missing|gone|empty|stuck|slow|weird|jammed|garbled|blurry|greyed|grayed|unhealthy|pending
       - <gadget>|<service> (just|still) says|reports|complains|claims|shows
       - <be> bouncing|restarting|rebooting|disconnecting|refusing|rejecting|throwing|spiking|flapping|looping|duplicating
       - <be>|get|gets|getting|got (being) rejected|refused|killed|evicted|truncated|throttled|dropped|bounced|declined
@@ -370,12 +372,10 @@ troubleshooting:
       - crash course|diet|test
       - market|car|plane|stock crash+
       - broken down|up into|by
-      - frozen food|pizza|peas|chicken|meat|fish|vegetables|fruit|berries|yogurt|turkey|meal+
-      - be|been|freeze frozen
       - water|it freezes at
-      - if|unless|whether .. fails|failed|crashes|hangs
-      - keeps|kept in|for|the|a|an|my|it|them|track|me|you|well|fresh|at|up|his|her
+      - if|unless|whether .. fails|failed|crashes|hangs|disappeared|vanished
       - you broke
+      - <fiction> about .. broken|crash+|failing|failed
       - i|you|we (have|will|would) never _
       - pick|choose|select|generate|shuffle|sort .. randomly
       - randomly pick|choose|select|generate|assign
@@ -506,6 +506,7 @@ feedback:
     unless:
       - would|should (be) (<very>|greatly|much) appreciate+|grateful
       - thanks to the|a|my
+      - no thanks
       - thank you note|card|letter|email|message
   praise:
     yields_to: [command, question]
@@ -528,7 +529,7 @@ feedback:
       - <be> working now
       - exactly|just what i (was) needed|wanted|need|looking|after|meant|had
       - ^ (i) (<very>) love|like|loved|liked it|this|that|how|the|your
-      - ^ not bad
+      - ^ (<it>) (is) not (a|too|half) bad
       - 10 / 10
       - glad you (could) help+|were
       - could not have done it without
@@ -556,6 +557,7 @@ feedback:
       - <part-of-a-draft> (_) is|was|are|feels|sounds|reads|seems (<very>|a|way|still) (bit|little) <bad>|too
       - needs (more) work $
       - missed|misses the point|mark
+      - i do not believe|think .. (_) (_) (_) (_) is|are right|correct|accurate
     unless:
       - if|whether|when|unless .. out of date
   correction:
@@ -608,7 +610,7 @@ exploration:
       - looking for a|some|something new|good|fun|different|interesting|to
       - what|which (_) (_) (_) can|do i|we|people|tourists do|see|visit (for) (fun) in|at|around|near
       - what to have|make|cook|eat|get for
-      - not (know|decide|sure) what to
+      - not|no (know|decide|sure|idea|clue) what to <pastime>
       - for fun in|around|near
       - best|top|popular|fun|good|interesting|cool (tourist) place|places|spots|sights|things|attractions|activities|restaurants|destinations
       - tourist attractions|spots|sites
@@ -616,7 +618,8 @@ exploration:
       - where (do|should|might|would|could) (i|someone|one) .. start|begin|go
       - how might|could i|we
     unless:
-      - what should i do if|when|about
+      - what should i do if|when|about|to
+      - where do|should i go to _
       - what time|day|temperature|size|port|version should i|we _
   curiosity:
     phrases:
@@ -649,6 +652,8 @@ command:
     unless:
       - ^ <verb> is|are|was|were|has|had|does|did|will|would|can|should|of|failed|fails|keeps|seems|looks|works|takes|times
       - ^ <verb> :|,
+      - ^ <verb> (_) vs|versus
+      - ^ use case|cases
       - take care|it (easy) $
       - &tell-me tell|show|remind|teach me|us (about) <asker>|when|whether|if
       - &tell-me-the tell me|us the|my|our _

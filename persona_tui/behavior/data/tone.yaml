@@ -14,7 +14,7 @@ frustrated:
       - idiocy|stupidity|stupidest|dumbest|incompetence|hypocrite+|hypocrisy|liar+|ignorant|arrogant|obnoxious|insufferable
       - laughable|ludicrous|asinine|preposterous|insulting|disrespectful|condescending|unprofessional|despicable|vile
       - horrendous|dreadful|horribly|ridiculously|stupidly|unbearable|intolerable|inexcusable|shameful|lame
-      - is|what a (total|complete|bloody|absolute) joke|mess|nightmare|disaster|shame|disgrace
+      - is|what a (total|complete|bloody|absolute) joke|mess|nightmare|disaster|shame|disgrace|waste
       - waste|wasted|wasting (of) .. time|hour|hours|day|money|afternoon|morning|evening
     unless:
       - if i am wrong
@@ -32,6 +32,7 @@ frustrated:
       - dumb|stupid question
       - hate to
       - hate speech
+      - <fiction> about .. (_) (_) broken|hate|hates|wrong|terrible|stupid|useless|awful|ugly
   annoyance:
     negatable: true
     phrases:
@@ -121,7 +122,7 @@ frustrated:
       - are you kidding|serious|joking|deaf|blind
       - you (have) (got) must|to|gotta be kidding|joking
       - you (are|do|did) (just|clearly|still|obviously) (are|do|did) not (even) listen+|reading|getting|helping
-      - you keep|never|always ignoring|giving|repeating|changing|making|saying|doing|listen|getting|telling|forgetting|suggesting|ignore|get
+      - you keep|never|always ignoring|using|giving|repeating|changing|making|saying|doing|listen|getting|telling|forgetting|suggesting|ignore|get
       - you (have) (just|completely|totally) ignored|ruined|broke|messed|screwed|destroyed
       - why can|will|do|did not you (just)
       - why (do) (you) keep
@@ -167,7 +168,9 @@ frustrated:
       - "? !|!!"
       - "! ?|??"
       - seriously|literally|honestly|obviously|apparently|whatsoever|supposedly|whatever|unfortunately
-      - again|still|already|ever|even|forever|never|nobody
+      - again|still|forever|never|nobody
+      - not even
+      - already said|tried|explained|mentioned|been
       - nothing .. (_) but|done|happened|changed
       - no one
       - at all
@@ -247,11 +250,13 @@ formal:
       - thank you
       - could|would you
       - i would like
+      - would be most|more|preferable|advisable
+      - i do not believe
       - good morning|afternoon|evening|day
       - i am pleased|satisfied|uncertain
       - i|we have (been) (_) received|reviewed|noted|attached|encountered|observed
       - very well|much
-      - indicate+|attempt+|regret|suitable|relevant|various|upon|thorough|entirely
+      - distinction|document|report|figures|accurate|indicate+|attempt+|regret|suitable|relevant|various|upon|thorough|entirely
     unless:
       - pls|plz|thx|u
 

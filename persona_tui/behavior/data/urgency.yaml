@@ -16,6 +16,8 @@ high:
     unless:
       - emergency fund+|contact+|kit+|exit+|brake+|medicine|plan+|savings|preparedness|services
       - urgent care
+      - emergency room|department
+      - between|word|define|<fiction> (about) (a|an) urgent|emergency
       - immediate family|past|predecessor|successor|parent|children|neighbours|neighbors
       - immediately after|before|following|invoked|obvious|clear|follows|when|on|upon
       - exit+|close+|return+|die+|stop+|fail+|quit+|work+ immediately
@@ -77,6 +79,7 @@ high:
       - market|car|plane|stock crash+
       - broken down|up into|by
       - broken heart|english|record|promise+
+      - <fiction> about .. broken|crash+
   harm under way:
     negatable: true
     phrases:
@@ -97,6 +100,11 @@ high:
       - not breathe|breathing
       - chest pain|pains
       - pipe (has|just) burst
+      - water (is) pouring|gushing|leaking|coming
+      - dog|cat|puppy|child|toddler|baby|kid|son|daughter (has|just) (just) swallowed|ate chocolate|grapes|poison|pills|bleach|something|a|some
+      - key|keys|password+|credentials|secret|secrets|token .. (_) public repo|repository|github|channel
+      - disk|volume|partition (is) (at) full|98|99|100
+      - as we speak
     unless:
       - prevent+|avoid+|against|about|what .. ransomware|ddos|breach|loss|hacked
 
@@ -139,6 +147,7 @@ medium:
       - help|time|assistance|work|thanks|everything|you|well today|tonight
       - weather|date|day|news|forecast|rain|temperature|holiday .. today|tomorrow|tonight
       - today|tomorrow is date|weather|news|world|society
+      - ^ what|who happened|won|was|were|did .. (_) today
       - since|earlier|from|started|noticed|learned|happened|broke|arrived|updated|installed|popular|used|alive|relevant today
       - since|earlier|from|started|noticed|happened|broke|arrived|updated|installed (_) this morning|afternoon
       - multiply+|divide+|increase+|decrease+|reduce+|raise+|lower+|shift+|indent+|grow+|cut .. by _
@@ -153,7 +162,7 @@ medium:
       - blocking me|us|the|our|my
       - i|we am|are blocked
     unless:
-      - must have been|missed|forgotten|made
+      - must have been|missed|forgotten|made|left|done|had|lost|gone|changed|misread|deleted
       - must say|admit|confess|see|read|try|visit|go|leave|run|dash
       - must be going|off|a|an|something|joking|kidding|nice
       - must take my leave

@@ -90,7 +90,7 @@ lists:
     laptop computer pc mac phone iphone tablet printer screen monitor battery router keyboard mouse camera
     speaker speakers headphones tv car disk drive fan bluetooth browser container containers pod pods process
     program script job query build game window button form file folder cpu memory connection git docker pip npm
-    compiler terminal excel outlook windows chrome dishwasher fridge washer boiler console installer worker
+    application software compiler terminal excel outlook windows chrome dishwasher fridge washer boiler console installer worker
   people: customers customer users clients everyone everybody nobody staff patients employees visitors
   function: >-
     work+ load+ start+ open+ connect+ respond+ boot+ run+ compile+ build+ install+ launch+ sync+ save+ print+
@@ -98,6 +98,13 @@ lists:
     resolve+ fire+ trigger+ find+ read+ pair+ mount+ log+ sign+ access+ reach+ upload+ download+ import+ pass+
     return+ receive+ refresh+ apply+ let letting close+ stop+ shut+ drain+ spin+ heat+ function+ deploy+ parse+ ssh
     login authenticate+ push+ bind+ wake+ come+ coming generate+ execute+ arrive+ register+ match+ exist+
+  recurring: >-
+    crashing failing freezing dropping disconnecting restarting rebooting dying timing hanging stalling stopping
+    closing quitting exiting throwing giving saying showing asking telling getting going turning shutting cutting
+    logging kicking resetting reverting looping loading spinning buffering beeping blinking flashing flickering
+    jamming tripping leaking running returning losing breaking popping opening switching changing skipping
+    rejecting sending redirecting reloading refreshing growing filling eating coming making pausing complaining
+  fiction: story poem novel song essay script joke haiku article film movie book
   status-code: 400 401 403 404 405 408 409 413 422 429 500 502 503 504 500s 502s 503s 504s 404s 403s 5xx 4xx
   appealing: good fun nice great cool tasty delicious interesting new yummy popular decent
   pastime: >-
