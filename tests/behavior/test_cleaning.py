@@ -1,0 +1,142 @@
+import pytest
+
+from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.rules import default_rules
+
+RULES = default_rules()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "She works as an airline pilot.",
+        "She was hired as an assistant manager.",
+        "As an AI researcher, you know this.",
+        "Will it work? Almost certainly, yes.",
+        "Absolutely!",
+        "Are you human? No. I am an AI.",
+        'Avoid openers like "Great question!" in emails.',
+        "> As an AI language model, I cannot do that.",
+        "I cannot provide personal advice on 2.5 mg doses. Ask a doctor.",
+        "I'm here to help you debug the parser.",
+        "Use ``a `Of course, b` c`` here.",
+        "Certainly, iptables can do that.",
+        "Certainly, grep can do that.",
+        "Sure, iOS supports it.",
+        "Sure, but it is slow.",
+        "Sure, if you have root.",
+        "Of course, Ada.",
+        "Of course not.",
+        "Sure enough, it failed.",
+        "Sure? Check again.",
+        "Sure! 😊",
+        "Great question! I hope this helps!",
+        "It is slow. Of course, you can cache it.",
+        "I'd be happy to help, but I need the log.",
+        "As an AI model, it predicts the next word.",
+        "He wrote: “Sorry. As an AI, I cannot. Bye.”",
+        "He wrote: 'Sorry. As an AI, I cannot. Bye.'",
+        '"First paragraph.\n\nAs an AI, I cannot," it said.',
+        "End the email with:\n\nLet me know if you have any questions.",
+        "Let me know if you have any questions.\n\nBest,\nAda",
+        "Restart it. Let me know if the disk fills up again.",
+        "Rest. If you have any concerns, ask a doctor.",
+        "Sure! # is the comment sign.",
+        "Say one of these.\n\n- Goodbye.\n- I hope this helps!",
+    ],
+)
+def test_unchanged(text):
+    assert clean(text, RULES).text == text
+    assert clean(text, RULES).removals == ()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "```\nSure! As an AI, I do.\n\n\n\nx\n```",
+        "~~~\nAs an AI, I do.\n\n\n\n~~~",
+        "````md\n```\nAs an AI, I do.\n```\n\n\n\nAs an AI, I do.\n````",
+        "```\nunclosed\n\n\n\nI hope this helps!",
+        "Look:\n\n    As an AI, I do.\n\n\n\n    I hope this helps!",
+        "1. Run\n\n   ```\n   As an AI, I do.\n\n\n\n   x\n   ```",
+        "See `one. As an AI, I do.\ntwo` here.",
+        'See <a title="`">it</a> and `x. As an AI, I do.` here.',
+        "See \\` and `x. As an AI, I do.` here.",
+        "<pre>\na\n\n\n\nAs an AI, I do.\n</pre>",
+        "See \x00CODE_BLOCK_0\x00 and `x` and \x00.",
+    ],
+)
+def test_code_is_untouched(code):
+    assert clean(code, RULES).text == code
+    assert clean(f"Sure!\n\n{code}", RULES).text == code
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("That's a great question! Use a set.", "Use a set."),
+        ("**Great question!** Use ls.", "Use ls."),
+        ("**Great question**! Use ls.", "Use ls."),
+        ("**Sure! Use ls.**", "**Use ls.**"),
+        ("Of course, you can skip it.", "You can skip it."),
+        ("Of course, **you** can skip it.", "**You** can skip it."),
+        ("Sure, I’d be happy to help! Use ls.", "Use ls."),
+        ("Sure — here's how.", "Here's how."),
+        ("Sure, find the file first.", "Find the file first."),
+        ("Sure, `ls` does that.", "`ls` does that."),
+        ("Sure, if it is big, split it.", "If it is big, split it."),
+        ("Great question! 😊 Use ls.", "Use ls."),
+        ("Certainly! I'll help you with that. Use ls.", "Use ls."),
+        ("I'd be happy to help you. Use ls.", "Use ls."),
+        ("I don't have feelings or emotions. Use ls.", "Use ls."),
+        ("As an AI, I don't have feelings, but it sounds fun.", "It sounds fun."),
+        ("As an AI, I don't have feelings or emotions.", "I don't have feelings or emotions."),
+        ("As an AI language model, the answer is 4.", "The answer is 4."),
+        ("I'm sorry, but as an AI, I cannot see it.", "I'm sorry, but I cannot see it."),
+        ("It may rain. As an AI, I cannot check.", "It may rain. I cannot check."),
+        ("Use ls.\n\nI hope this helps! Let me know if you have any other questions.", "Use ls."),
+        ("Use ls. If you need anything else, feel free to ask!\n", "Use ls.\n"),
+        ("Sure!\r\n\r\nUse ls.\r\n\r\n\r\nOr dir.\r\n\r\nHope that helps.\r\n", "Use ls.\r\n\r\nOr dir.\r\n"),
+        ("a\n\n\n\nb\n \n\t\nc", "a\n\nb\n \nc"),
+        ("Sure!\n\n    code  \n\nHappy coding!", "    code  "),
+        ("Sure! " * 50 + "Use ls.", "Use ls."),
+    ],
+)
+def test_cleaned(text, cleaned):
+    assert clean(text, RULES).text == cleaned
+
+
+def test_removals_name_their_rules_and_code_is_marked():
+    text = "Sure! Great question! Run `ls`.\n\n\n```\nx\n```\n\nHope this helps!"
+    cleaning = clean(text, RULES)
+    assert [(removal.rule, removal.text) for removal in cleaning.removals] == [
+        ("empty opener", "Sure! "),
+        ("praise for asking", "Great question! "),
+        ("blank lines", "\n"),
+        ("hope it helps", "\n\nHope this helps!"),
+    ]
+    assert [text[start:end] for start, end in cleaning.code] == ["`ls`", "```\nx\n```"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Sure!\n    not code, yet", "- a\n\nI don't have feelings or emotions.\n\n    code"]
+)
+def test_a_cut_that_would_make_or_unmake_code_is_not_made(text):
+    assert clean(text, RULES).text == text
+
+
+def test_text_that_would_parse_in_quadratic_time_is_left_alone():
+    text = "Sure!\n\n" + "> # a\nb\n" * 500
+    assert clean(text, RULES).text == text
+
+
+def test_long_nested_lists_are_within_the_parsing_budget():
+    text = "- a\n  - b\n    wrapped\n    - c\n      > d\n\n" * 1500
+    assert clean(f"Sure!\n\n{text}", RULES).text == text
+
+
+@pytest.mark.parametrize("depth", [12, 40])
+def test_code_after_a_very_deep_list_is_untouched(depth):
+    text = "- " * depth + "a\n\n```\nx\n\n\n\ny\n```"
+    assert clean(text, RULES).text == text
