@@ -1,7 +1,11 @@
+import io
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from persona_tui.cli import main
+from tests.support import ADA, Outcome
 
 settings.register_profile(
     "seeded",
@@ -27,3 +31,26 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("LOGNAME", "tester")
     return folder
+
+
+@pytest.fixture
+def persona(tmp_path):
+    """Ada's file, in a folder of its own."""
+    path = tmp_path / "ada" / "persona.yaml"
+    path.parent.mkdir()
+    path.write_text(ADA)
+    return path
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run a command in this process."""
+
+    def run(*args, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
+        with pytest.raises(SystemExit) as end:
+            main([str(arg) for arg in args])
+        return Outcome(end.value.code, *capsys.readouterr())
+
+    return run

@@ -44,18 +44,16 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
     That is the prefix or, with --message or --base, the shaped prompt.
     """
-    from persona_tui.render.prompt import prefix, shaped
+    from persona_tui.render.prompt import prefix
 
     persona = _reader(path).load().persona
     if message is None and base is None:
         text = prefix(persona).text
     else:
-        from persona_tui.behavior.guidelines import guidelines
-        from persona_tui.render.conversation import context_of, read_labels
+        from persona_tui.render.conversation import Conversation
 
-        loaded, messages = load_rules(rules, path), [message] if message else []
-        context = context_of(read_labels(messages, loaded), len(messages))
-        text = shaped(_read_base(base), persona, guidelines(context, persona, loaded)).text
+        conversation = Conversation(message=message or "")
+        text = conversation.shaped_prompt(_read_base(base), persona, load_rules(rules, path)).text
     if as_json:
         print_json({"prompt": text})
     else:

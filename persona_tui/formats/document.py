@@ -12,6 +12,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 
+_QUICK_CHARACTERS = 4_000
+
 
 @dataclass(frozen=True)
 class Document:
@@ -20,6 +22,8 @@ class Document:
     form: TextForm = field(default_factory=TextForm)
     undecodable: bytes | None = None
     """The bytes, if they are not text. `text` is then only a likeness to show."""
+    refusal: PersonaError | None = None
+    """Why `text` lacks an edit that it should hold."""
 
     @classmethod
     def from_bytes(cls, format: Format, data: bytes) -> Self:
@@ -38,9 +42,14 @@ class Document:
             check_file_size(len(self.data))
             if self.undecodable is not None:
                 decode(self.undecodable)
-            return self.format.read(self.text, self.form)
+            return self.refusal or self.format.read(self.text, self.form)
         except PersonaError as error:
             return error
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether asking for its values costs too little to notice between two keys."""
+        return "_outcome" in vars(self) or len(self.text) < _QUICK_CHARACTERS
 
     @property
     def error(self) -> PersonaError | None:
@@ -73,8 +82,8 @@ class Document:
             return self
         reading = self.reading.write(changes)
         document = Document(self.format, reading.text, self.form)
-        check_file_size(len(document.data))
-        vars(document)["_outcome"] = reading  # Writing has read it back already.
+        if len(document.data) <= MAX_FILE_BYTES:
+            vars(document)["_outcome"] = reading  # Writing has read it back already.
         return document
 
     def with_fixes(self, fixes: list[Fix]) -> "Document":

@@ -1,12 +1,16 @@
 """A conversation read by the rules: its labels, and the context that they make."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
+from persona_tui.behavior.guidelines import guidelines
 from persona_tui.behavior.intent import read_intent
 from persona_tui.behavior.results import Verdict
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.tone import read_tone
 from persona_tui.behavior.urgency import read_urgency
+from persona_tui.model.config import PersonaConfig
+from persona_tui.render.prompt import Prompt, shaped
 
 CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
 
@@ -22,6 +26,23 @@ def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
     }
 
 
-def context_of(labels: Mapping[str, Verdict], turn_count: int) -> dict[str, object]:
-    found = {CONTEXT_KEYS[kind]: verdict.label for kind, verdict in labels.items()}
-    return {**found, "topic": "", "turn_count": turn_count, "has_tool_results": False}
+@dataclass(frozen=True)
+class Conversation:
+    turns: tuple[str, ...] = ()
+    message: str = ""
+    """What is being typed. It counts as the newest turn."""
+    overrides: Mapping[str, object] = field(default_factory=dict)
+    """Parts of the context that are set by hand."""
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return (*self.turns, self.message) if self.message.strip() else self.turns
+
+    def context(self, labels: Mapping[str, Verdict]) -> dict[str, object]:
+        found = {CONTEXT_KEYS[kind]: verdict.label for kind, verdict in labels.items()}
+        state = {"topic": "", "turn_count": len(self.messages), "has_tool_results": False}
+        return {**found, **state, **self.overrides}
+
+    def shaped_prompt(self, base: str, persona: PersonaConfig, rules: Rules) -> Prompt:
+        context = self.context(read_labels(self.messages, rules))
+        return shaped(base, persona, guidelines(context, persona, rules))

@@ -74,8 +74,14 @@ def _words(lines: Sequence[Line]) -> list[tuple[int, Span, str]]:
     return [
         (index, found.span(), found[0])
         for index, line in enumerate(lines)
-        for found in _TOKEN.finditer(line.text)
+        for found in _TOKEN.finditer(line.text, _words_start(line.text))
     ]
+
+
+def _words_start(text: str) -> int:
+    """After any bullet, which would match that of some other item."""
+    bullet = re.match(r" *- ", text)
+    return bullet.end() if bullet else 0
 
 
 def _stress(words: Sequence[tuple[int, Span, str]], stress: list[list[Span]]) -> None:

@@ -74,7 +74,9 @@ def write_atomically(
     make_folder(path.parent)
     remove(scratch)
     try:
-        with open(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, PRIVATE), "wb") as file:
+        with os.fdopen(
+            os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, PRIVATE), "wb"
+        ) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -89,8 +91,17 @@ def write_atomically(
     _sync_folder(path.parent)
 
 
+def write_user_file(path: Path, data: bytes) -> None:
+    """Write a file that is not a persona: through any link, and keeping its mode."""
+    real = Path(os.path.realpath(path))
+    with explained(path, "write it"):
+        if real.exists() and not real.is_file():
+            raise PersonaError("this is not a file", "give the path of a file", path=path)
+        write_atomically(real, data, mode=stat.S_IMODE(real.stat().st_mode) if real.exists() else 0o644)
+
+
 def append_line(path: Path, line: str) -> None:
-    with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | _BINARY, PRIVATE), "r+b") as file:
+    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | _BINARY, PRIVATE), "r+b") as file:
         # A line cut short by a crash must not take the next one with it.
         is_open = file.seek(0, os.SEEK_END) > 0 and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
         file.write(b"\n" * is_open + line.encode() + b"\n")

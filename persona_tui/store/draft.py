@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Value, Values
 from persona_tui.review.merge import Chooser, Conflict, conflicts, merge
 
@@ -25,7 +26,10 @@ class Draft:
 
     @cached_property
     def document(self) -> Document:
-        return self.source.with_values(self.edits) if self.edits else self.source
+        try:
+            return self.source.with_values(self.edits) if self.edits else self.source
+        except PersonaError as error:
+            return replace(self.source, refusal=error)
 
     @property
     def values(self) -> Values:
@@ -46,8 +50,9 @@ class Draft:
         if value == self.source.values[name]:
             del edits[name]
         draft = replace(self, edits=edits)
-        if self.source.reading.fragile:
-            draft.document  # noqa: B018 - Refuse now, while it is one key press that is refused.
+        # Refuse now, while it is one key press that is refused.
+        if self.source.reading.fragile and draft.document.refusal:
+            raise draft.document.refusal
         return draft
 
     def with_document(self, document: Document) -> "Draft":

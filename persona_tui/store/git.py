@@ -14,7 +14,7 @@ _GIT = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "proto
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _LOG = ["-c", "log.showRoot=true", "log", "--no-show-signature", "--no-color", "--encoding=UTF-8", "-z"]
-_LOG += ["--topo-order", "--raw", "--no-abbrev", "--no-relative", "--format=%H%x00%at%x00%an%x00%B"]
+_LOG += ["--author-date-order", "--raw", "--no-abbrev", "--no-relative", "--format=%H%x00%at%x00%an%x00%B"]
 _TIMEOUT_SECONDS = 30
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from persona_tui.formats.native import FILE_NAME
+from persona_tui.model.errors import PersonaError
 
 _APP = "persona-tui"
 
@@ -34,11 +35,17 @@ def default_persona() -> Path:
     return missy if os.path.lexists(missy) else data_folder() / "personas" / "missy" / FILE_NAME
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    if "\0" in os.fspath(path):
+        raise PersonaError("a path cannot hold a NUL character", "remove it")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for `~nobody`.
+
+
 def persona_path(given: str | os.PathLike[str] | None) -> Path:
     """The file that a PATH argument means: itself, the one in its folder, or the default."""
     if given is None:
         return default_persona()
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's own raises for `~nobody`.
+    path = expanded(given)
     is_folder = os.path.isdir(path) or os.fspath(given).endswith(("/", os.sep))  # noqa: PTH112
     return path / FILE_NAME if is_folder else path
 

@@ -1,4 +1,4 @@
-"""A persona on disk, and all that can be done to it. The app, the commands and the API all come through here."""
+"""A persona on disk, and all that can be done to it. The app, the commands and the API come through here."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -68,11 +68,15 @@ class PersonaFile(PersonaReader):
                 change = replace(change, document=change.document.with_values({"version": version}))
             return write(history, current, on_disk is not None, change)
 
-    def restore(self, reference: str) -> Saved:
+    def restore(self, reference: str, field: str | None = None) -> Saved:
+        """Save a revision, or just one field of it, as a new revision."""
+
         def plan(current: Document, history: History) -> Change:
             revision = history.find(reference)
             document = _usable(self.document_at(history, revision), f"revision {revision.number}")
-            note = f"restored r{revision.number}: {describe(current, document)}"
+            if field:
+                document = current.with_values({field: document.values[field]})
+            note = f"restored {'from ' if field else ''}r{revision.number}: {describe(current, document)}"
             return Change(document, "restore", note, {"from_revision": revision.number})
 
         return self.save(plan)
@@ -114,6 +118,10 @@ class PersonaFile(PersonaReader):
             return ""
         return unified(backup[1].text, current.text if current else "", backup[0].name, self.path.name)
 
+    def name_revision(self, number: int, name: str) -> None:
+        with self.history() as history:
+            history.name(number, name)
+
     def audit_log(self) -> list[Entry]:
         with self.history() as history:
             return AuditLog(self.real_path).entries(history.audit_lines())
@@ -123,7 +131,7 @@ class PersonaFile(PersonaReader):
         return next((pair for pair in documents if not pair[1].error), None)
 
     def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
-        """If the latest edits were made outside and dropped comments or keys, the last state that had them."""
+        """If the latest edits, made outside, dropped comments or keys: the last state that had them."""
         latest = history.latest()
         if latest is None or latest.action != OUTSIDE:
             return None

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Settings:
-    theme: str = "textual-dark"
+    theme: str = "tokyo-night"
     budget: int = DEFAULT_BUDGET
     """The size of prompt, in characters, past which `check` warns."""
 

@@ -1,7 +1,5 @@
 """A small YAML file of the user's, such as settings or rules, changed without disturbing the rest."""
 
-import os
-import stat
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +7,7 @@ from persona_tui.formats.encoding import TextForm, decode
 from persona_tui.formats.yaml_text.splice import Changes, splice
 from persona_tui.formats.yaml_text.tree import Node, parse
 from persona_tui.model.errors import error_at, located
-from persona_tui.store.disk import explained, read_file, write_atomically
+from persona_tui.store.disk import read_file, write_user_file
 
 
 @dataclass(frozen=True)
@@ -29,9 +27,18 @@ class YamlFile:
                 raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
         return cls(path, text, form, root)
 
+    def spelling(self, *keys: str) -> list[str]:
+        """Nested keys as the file writes them, which may be in another case."""
+        node, written = self.root, []
+        for name in keys:
+            entries = {key.text.lower(): (key.text, value) for key, value in node.entries()} if node else {}
+            name, node = entries.get(name, (name, None))
+            written.append(name)
+        return written
+
     def node(self, *keys: str) -> Node | None:
         node = self.root
-        for name in keys:
+        for name in self.spelling(*keys):
             node = next((value for key, value in node.entries() if key.text == name), None) if node else None
         return None if node is None or node.is_blank else node
 
@@ -40,6 +47,4 @@ class YamlFile:
             return splice(self.text, self.root, changes, self.form)[0]
 
     def write(self, changes: Changes) -> None:
-        data, real = self.form.encode(self.with_changes(changes)), Path(os.path.realpath(self.path))
-        with explained(self.path, "write it"):
-            write_atomically(real, data, mode=stat.S_IMODE(real.stat().st_mode) if real.exists() else 0o644)
+        write_user_file(self.path, self.form.encode(self.with_changes(changes)))

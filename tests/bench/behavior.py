@@ -1,4 +1,4 @@
-"""Times labelling and cleaning: `python -m tests.bench.behavior`."""
+"""Times labelling and cleaning."""
 
 import gc
 import subprocess

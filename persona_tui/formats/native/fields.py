@@ -33,7 +33,7 @@ FIELDS = (
         "boundaries",
         "Boundaries",
         Kind.SENTENCES,
-        "What it must always or never do. The timeline flags any that is removed or changed.",
+        "What it must always or never do. The timeline flags one that goes or changes.",
         guarded_item="boundary",
     ),
     Field("version", "Version", Kind.COUNTER, "Goes up by one with each save."),

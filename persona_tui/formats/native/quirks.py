@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
+from yaml import SafeLoader
+
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.fields import FIELD_NAMED
@@ -21,6 +23,7 @@ _CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff
 # One space before the hash and none after it: a channel or a number, more likely than a comment.
 _SWALLOWED = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
 _DANGLING = re.compile(r"\b(?:a|an|and|as|at|by|for|from|in|into|is|like|of|on|or|the|to|use|with)$", re.I)
+_SAFE_TAGS = {"!", *SafeLoader.yaml_constructors}
 _MAX_KEY_HINTS = 200
 
 
@@ -50,7 +53,7 @@ class Quirks:
             yield self._unknown(key, known, suggest=index < _MAX_KEY_HINTS)
         yield from self._controls()
         for node in self.root.walk():
-            if node.tag and not node.tag.startswith("tag:yaml.org,2002:") and node.tag != "!":
+            if node.tag not in _SAFE_TAGS:
                 message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
                 yield self._finding("wrong-type", node.start, message)
 

@@ -7,13 +7,14 @@ import yaml
 from persona_tui.model.errors import PersonaError, error_at
 
 _QUOTE_IT = "put quotes around the whole text"
+_NO_BREAK_SPACE = "a no-break space is not a space to YAML", "use an ordinary one"
 _LEAD = r"\s*(?:- +|[\w -]+: +)"
 
 # Tried in order against the faulty line: the first whose group 1 is found says where and what.
 _LINE_FAULTS = (
     (r" *(\t)", "a tab cannot indent YAML", "use spaces"),
     (r"(<{7}|={7}|>{7})", "a merge conflict is unresolved", "keep one side and delete the markers"),
-    (r" *(\xa0)", "a no-break space cannot indent YAML", "use ordinary spaces"),
+    (r"(```)", "a Markdown fence is not YAML", "delete both fence lines"),
     (_LEAD + r"(\{\{|\{.*\} *[^\s#]|\[.*\] *[^\s#])", "text cannot start with a bracket", _QUOTE_IT),
     (_LEAD + r"([@`%*]|[>|] *[^\s#\d+-])", "text cannot start with this sign", _QUOTE_IT),
     (_LEAD + r"(\"[^\"]*\" *[^\s#]|'[^']*' *[^\s#])", "text goes on after its closing quote", _QUOTE_IT),
@@ -45,6 +46,8 @@ def explain(text: str, error: yaml.MarkedYAMLError) -> PersonaError:
     for pattern, fault, mend in _LINE_FAULTS:
         if found := re.match(pattern, line):
             return error_at(text, line_start + found.start(1), fault, mend)
+    if found := re.search(r"^ *(?:-|[\w-]+:)?(\xa0)", text[: at + 200], re.MULTILINE):
+        return error_at(text, found.start(1), *_NO_BREAK_SPACE)
     if "mapping values are not allowed" in problem:
         mend = f"{_QUOTE_IT}, or, if this is a key, line it up with the others"
         return error_at(text, at, "a colon here starts a new key", mend)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import yaml
@@ -138,7 +138,7 @@ class _Builder:
             raise error_at(self.text, start, "aliases expand past the limit of 1 MB", "use fewer of them")
         if level + target.depth > MAX_NESTING:
             raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
-        return Node(**vars(target) | {"start": start, "end": end, "is_alias": True})
+        return replace(target, start=start, end=end, is_alias=True)
 
     def _scalar(self, event: yaml.ScalarEvent, start: int, end: int) -> Node:
         value = event.value

@@ -1,0 +1,70 @@
+"""A persona's revisions as a reviewer goes through them. Texts are read and parsed only when asked for."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from persona_tui.formats.document import Document
+from persona_tui.review.changes import changes_between, flags
+from persona_tui.store.database import connect
+from persona_tui.store.history import Revision, read_blob
+from persona_tui.store.persona_file import PersonaFile
+
+_LOOK_BACK = 5
+
+
+class Timeline:
+    def __init__(
+        self, file: PersonaFile, revisions: Sequence[Revision] = (), names: dict[str, int] | None = None
+    ) -> None:
+        self.file = file
+        self.revisions = revisions
+        """Oldest first. An index below is a place in this list."""
+        self.names = {number: name for name, number in (names or {}).items()}
+        self.flags: dict[int, list[str]] = {}
+        """The warnings of each revision that `touched` has looked at."""
+        self._touched: dict[int, set[str]] = {}
+        self._document = lru_cache(maxsize=16)(self._read)
+
+    @classmethod
+    def read(cls, file: PersonaFile) -> "Timeline":
+        with file.history() as history:
+            return cls(file, history.revisions(), history.names())
+
+    def document(self, index: int) -> Document:
+        return self._document(self.revisions[index].hash)
+
+    def touched(self, index: int) -> set[str]:
+        """The fields that differ from the last sound revision before, so that a typo hides nothing."""
+        if index not in self._touched:
+            earlier = (self.document(n) for n in range(index - 1, max(-1, index - 1 - _LOOK_BACK), -1))
+            before = next((document for document in earlier if not document.error), None)
+            changes = changes_between(before, self.document(index)) if before else []
+            self._touched[index] = {change.field.name for change in changes}
+            self.flags[index] = flags(changes)
+        return self._touched[index]
+
+    def matching(self, search: str, field: str | None) -> list[int]:
+        found = self._holding(search) if search else range(len(self.revisions))
+        return [index for index in found if field is None or field in self.touched(index)]
+
+    def _holding(self, search: str) -> Iterator[int]:
+        """Those whose note, name, author or text has the words, and those that took them out."""
+        wanted, held_before = searchable(search), False
+        with connect() as connection:
+            for index, revision in enumerate(self.revisions):
+                name = self.names.get(revision.number, "")
+                about = f"r{revision.number} {revision.note} {revision.author} {name}"
+                text = Document.from_bytes(self.file.format, read_blob(connection, revision.hash)).text
+                holds = wanted in searchable(text)
+                if holds or held_before or wanted in searchable(about):
+                    yield index
+                held_before = holds
+
+    def _read(self, content_hash: str) -> Document:
+        with connect() as connection:
+            return Document.from_bytes(self.file.format, read_blob(connection, content_hash))
+
+
+def searchable(text: str) -> str:
+    """Without case or line breaks, since the file may fold a phrase."""
+    return " ".join(text.casefold().split())

@@ -1,0 +1,126 @@
+"""Every action, once. The bindings, the footer, the help page and the palette are made from this table."""
+
+from dataclasses import dataclass
+
+from textual.binding import Binding, BindingType
+
+# Each scope is one widget's, and its actions are live while the focus is inside that widget.
+SCOPES = {
+    "list": "Edit, in a list",
+    "edit": "Edit",
+    "timeline": "Timeline",
+    "preview": "Preview",
+    "parts": "Preview, on the prompt",
+    "message": "Playground, in the message",
+    "reply": "Playground, in the reply",
+    "turns": "Playground, on an earlier turn",
+    "control": "Playground, on the context",
+    "playground": "Playground",
+    "app": "Everywhere",
+}
+_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "slash": "/", "escape": "esc"}
+
+
+@dataclass(frozen=True)
+class Action:
+    scope: str
+    name: str
+    """Its widget has a method `action_<name>`."""
+    keys: str
+    """Comma-separated. The first is the one shown; with none, the action is in the palette only."""
+    help: str
+    footer: str = ""
+    if_room: bool = False
+    """Left out of the footer rather than make it a line taller."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.scope}.{self.name}"
+
+    @property
+    def home(self) -> str:
+        """The screen that it belongs to, if it belongs to one."""
+        return "" if self.scope == "app" else SCOPES[self.scope].partition(",")[0].lower()
+
+    @property
+    def key(self) -> str:
+        return _key_name(self.keys.partition(",")[0])
+
+    @property
+    def all_keys(self) -> str:
+        return ", ".join(map(_key_name, self.keys.split(","))) or "palette"
+
+
+ACTIONS = (
+    Action("list", "add_item", "enter", "Add an item", "add"),
+    Action("list", "remove_item", "ctrl+r", "Remove the item", "remove"),
+    Action("list", "move_up", "ctrl+up,alt+up", "Move the item up", "move up"),
+    Action("list", "move_down", "ctrl+down,alt+down", "Move the item down", "down"),
+    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view"),
+    Action("edit", "undo", "ctrl+z", "Undo", "undo"),
+    Action("edit", "redo", "ctrl+y", "Redo", "redo"),
+    Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR"),
+    Action("edit", "revert", "", "Revert the draft to the saved file"),
+    Action("timeline", "mark", "space,m", "Mark this entry, to compare others with it", "mark"),
+    Action("timeline", "next_view", "ctrl+l,v", "Compare as source, fields or prompt", "view"),
+    Action("timeline", "next_change", "n", "Go to the next change", "next"),
+    Action("timeline", "previous_change", "p", "Go to the previous change", "back"),
+    Action("timeline", "fold", "z", "Fold or unfold unchanged lines", "fold"),
+    Action("timeline", "search", "slash", "Search notes, names, authors and text", "search"),
+    Action("timeline", "filter", "f", "Show only the revisions that touched one field", "filter"),
+    Action("timeline", "restore", "r", "Restore this revision", "restore"),
+    Action("timeline", "restore_field", "o", "Restore one field from this revision", "one field"),
+    Action("timeline", "name", "t", "Name this revision", "name"),
+    Action("timeline", "rollback", "b", "Roll back to the newest backup", "rollback"),
+    Action("timeline", "reset", "x", "Reset to the defaults", "reset"),
+    Action("timeline", "audit", "a", "Read the audit log", "audit"),
+    Action("timeline", "swap", "s", "Swap the sides of the diff"),
+    Action("timeline", "clear", "escape", "Clear the mark, the search and the filter"),
+    Action("parts", "choose", "enter", "Go to where this part comes from", "go there"),
+    Action("parts", "copy", "c", "Copy the prompt", "copy"),
+    Action("parts", "write", "w", "Write the prompt to a file", "write"),
+    Action(
+        "preview", "next_view", "ctrl+l", "Switch between the prefix and the shaped prompt", "prefix/shaped"
+    ),
+    Action("message", "send", "enter", "Add the message to the conversation", "add turn"),
+    Action("message", "new_line", "ctrl+j", "Start a new line"),
+    Action("message", "teach", "f7", "This word signals…", "word signals…"),
+    Action("reply", "teach", "f7", "Strip this phrase from replies", "strip phrase"),
+    Action("turns", "choose", "enter", "Edit the turn", "edit"),
+    Action("turns", "remove_item", "ctrl+r,delete", "Remove the turn", "remove"),
+    Action("control", "previous", "left", "Take the previous value", "previous"),
+    Action("control", "next", "right,space,enter", "Take the next value", "next"),
+    Action("control", "automatic", "ctrl+r,delete,backspace", "Remove the override", "automatic"),
+    Action("playground", "sample", "f6", "Fill in a sample message and reply", "sample"),
+    Action("playground", "zoom", "ctrl+l", "Enlarge this pane, or bring the others back", "zoom"),
+    Action("playground", "start_over", "", "Start a new conversation"),
+    Action("app", "save", "ctrl+s", "Save", "save"),
+    Action("app", "save_with_note", "ctrl+n", "Save with a note", "note", if_room=True),
+    Action("app", "problems", "f8", "List problems and their mends"),
+    Action("app", "edit", "f2", "Go to Edit"),
+    Action("app", "timeline", "f3", "Go to Timeline"),
+    Action("app", "preview", "f4", "Go to Preview"),
+    Action("app", "playground", "f5", "Go to Playground"),
+    Action("app", "next_screen", "ctrl+t", "Go to the next screen"),
+    Action("app", "next_pane", "tab", "Focus the next field or pane"),
+    Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane"),
+    Action("app", "theme", "", "Change the theme"),
+    Action("app", "palette", "ctrl+p", "Open the command palette"),
+    Action("app", "help", "f1", "Show the keys", "help"),
+    Action("app", "quit", "ctrl+q", "Quit", "quit"),
+)
+ACTION_WITH_ID = {action.id: action for action in ACTIONS}
+
+
+def bindings(scope: str) -> list[BindingType]:
+    return [
+        Binding(action.keys, action.name, action.help, priority=True, id=action.id)
+        for action in ACTIONS
+        if action.scope == scope and action.keys
+    ]
+
+
+def _key_name(key: str) -> str:
+    *modifiers, last = key.split("+")
+    name = last.upper() if last[:1] == "f" and last[1:].isdigit() else _SIGNS.get(last, last)
+    return "+".join([*modifiers, name])

@@ -1,0 +1,118 @@
+"""The editors for the kinds of field."""
+
+from collections.abc import Callable
+
+from persona_tui.model.fields import Field, Kind, Value, items_of
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.widgets.text_box import LINE_BREAK, TextBox, with_stand_ins, without_stand_ins
+
+OnEdit = Callable[[Field, Value, bool], object]
+"""Told the field, its new value, and whether that came from typing."""
+
+
+class FieldBox(TextBox):
+    """Up and down go on to the next field, so the form reads as one page."""
+
+    def __init__(self, field: Field, on_edit: OnEdit, placeholder: str = "empty") -> None:
+        super().__init__(self._report, field.kind is Kind.LINE, placeholder=placeholder)
+        self.field = field
+        self.on_edit = on_edit
+        self.is_typing = True
+        self._shown: Value | None = None
+
+    def show_value(self, value: Value) -> None:
+        if value != self._shown:
+            self._shown = value
+            self.show_raw(self.to_text(value))
+
+    def to_text(self, value: Value) -> str:
+        # The line end that closes a `|` block is not for the author to step over.
+        self._ending = "\n" if str(value).endswith("\n") else ""
+        return with_stand_ins(str(value).removesuffix("\n"))
+
+    def from_text(self) -> Value:
+        return self.value and self.value + self._ending
+
+    def _report(self) -> None:
+        self._shown = self.from_text()
+        self.on_edit(self.field, self._shown, self.is_typing)
+
+    def action_cursor_up(self, select: bool = False) -> None:
+        if not select and self.navigator.is_first_wrapped_line(self.cursor_location):
+            self._step(-1)
+        else:
+            super().action_cursor_up(select)
+
+    def action_cursor_down(self, select: bool = False) -> None:
+        if not select and self.navigator.is_last_wrapped_line(self.cursor_location):
+            self._step(1)
+        else:
+            super().action_cursor_down(select)
+
+    def _step(self, step: int) -> None:
+        boxes = list(self.screen.query(FieldBox))
+        if 0 <= (index := boxes.index(self) + step) < len(boxes):
+            box = boxes[index]
+            if step < 0 or box.field.is_list:
+                box.move_cursor(box.document.end if step < 0 else (0, len(box.document[0])))
+            else:
+                box.move_cursor((0, 0))
+            self.screen.set_focus(box)
+
+
+class ListBox(FieldBox):
+    """A list, edited as text with an item a line. Blank lines are not items."""
+
+    SCOPE = "list"
+    BINDINGS = bindings(SCOPE)
+
+    def __init__(self, field: Field, on_edit: OnEdit) -> None:
+        super().__init__(field, on_edit, placeholder="   none; type to add one")
+        self.show_line_numbers = True
+        self._given: set[str] = set()
+
+    def to_text(self, value: Value) -> str:
+        self._given = set(items_of(value))
+        return "\n".join(with_stand_ins(item).replace("\n", LINE_BREAK) for item in items_of(value))
+
+    def from_text(self) -> Value:
+        items = (without_stand_ins(line) for line in self.document.lines if line.strip())
+        return tuple(item if item in self._given else item.strip() for item in items)
+
+    def on_blur(self) -> None:
+        if self.app.app_focus and not all(line.strip() for line in self.document.lines):
+            self.show_raw("\n".join(line for line in self.document.lines if line.strip()))
+
+    def action_add_item(self) -> None:
+        """Below this one, or above it from its very start. An item is never split by accident."""
+        row, column = self.cursor_location
+        if self.document[row].strip():
+            at = row + bool(column)
+            self._set_lines([*self.document.lines[:at], "", *self.document.lines[at:]], at)
+
+    def action_append_item(self) -> None:
+        self.move_cursor(self.document.end)
+        self.action_add_item()
+
+    def action_remove_item(self) -> None:
+        row = self.cursor_location[0]
+        self._set_lines([line for index, line in enumerate(self.document.lines) if index != row] or [""], row)
+
+    def action_move_up(self) -> None:
+        self._swap_with(self.cursor_location[0] - 1)
+
+    def action_move_down(self) -> None:
+        self._swap_with(self.cursor_location[0] + 1)
+
+    def _swap_with(self, other: int) -> None:
+        lines, row = list(self.document.lines), self.cursor_location[0]
+        if 0 <= other < len(lines):
+            lines[row], lines[other] = lines[other], lines[row]
+            self._set_lines(lines, other)
+
+    def _set_lines(self, lines: list[str], row: int) -> None:
+        self.is_typing = False
+        self.replace_all("\n".join(lines))
+        self.is_typing = True
+        row = min(row, self.document.line_count - 1)
+        self.move_cursor((row, len(self.document[row])))

@@ -1,0 +1,54 @@
+"""Editing the draft in the user's own editor."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from textual.app import SuspendNotSupported
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.disk import explained, write_atomically
+from persona_tui.ui.base import BaseApp
+
+
+async def open_editor(app: BaseApp) -> None:
+    """The editor gets a copy, and what it leaves becomes the draft: only a save writes the file."""
+    session, command = app.session, _command()
+    with suppress(PersonaError):
+        session.keep_draft()
+    with explained(Path(tempfile.gettempdir()), "write a copy for the editor"):
+        copy = Path(tempfile.mkdtemp(prefix="persona-tui-")) / session.file.path.name
+        write_atomically(copy, session.draft.document.data)
+    failure = None
+    try:
+        with app.suspend():
+            # An exception that left this block would leave the screen suspended.
+            try:
+                subprocess.run([*command, str(copy)], check=False)
+            except OSError as error:
+                failure = PersonaError(f"cannot start {command[0]}: {error.strerror}", "check $EDITOR")
+    except SuspendNotSupported:
+        failure = PersonaError("this terminal cannot be handed to an editor", "use the source view")
+    # If the copy cannot be read, it stays where the error says it is.
+    edited = session.file.read_from(copy)
+    shutil.rmtree(copy.parent, ignore_errors=True)
+    if failure:
+        raise failure
+    if edited:
+        session.edit_document(edited)
+
+
+def _command() -> list[str]:
+    given = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
+    try:
+        command = shlex.split(given, posix=os.name == "posix")
+    except ValueError as error:
+        raise PersonaError(f"$EDITOR cannot be read: {error}", "close its quotes") from error
+    command = command or [name for name in ("nano", "vi", "notepad") if shutil.which(name)][:1]
+    if not command:
+        raise PersonaError("no editor was found", "set $EDITOR")
+    return command

@@ -1,0 +1,101 @@
+"""Saving the draft, and quitting."""
+
+import asyncio
+from collections.abc import Callable
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.wording import shortened
+from persona_tui.review.changes import describe
+from persona_tui.review.merge import Chooser
+from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.store.draft import Draft
+from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.flows.comparing import compared
+from persona_tui.ui.flows.outside import catch_up
+from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
+
+_TRIES = 5
+
+
+async def save(app: BaseApp, note: str = "") -> bool:
+    """Whether the draft is now in the file."""
+    for _ in range(_TRIES - 1):
+        try:
+            return await _save_once(app, note)
+        except ChangedOnDiskError:
+            continue
+    return await _save_once(app, note)
+
+
+async def _save_once(app: BaseApp, note: str) -> bool:
+    session = app.session
+    if not await catch_up(app):
+        app.say("Not saved: the file has changed too. Save again to choose between the two.", "warning")
+        return False
+    draft, file = session.draft, session.file
+    if session.exists and not draft.dirty:
+        app.say("Nothing to save.")
+        return True
+    if error := draft.document.error:
+        await app.screen.run_action(f"reveal('', {error.line or 1})")
+        raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.mend)
+    if keys := new_secrets(draft.saved.text, f"{draft.document.text}\n{note}"):
+        options = [Option("Go back"), Option("Save anyway", "y")]
+        if await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)) != 1:
+            return False
+
+    def plan(current: Document, _: object) -> Change:
+        if current != draft.saved and file.path.exists():
+            raise ChangedOnDiskError
+        return Change(draft.document, note=note)
+
+    await write(app, lambda: file.save(plan), since=draft.document)
+    return True
+
+
+async def write(
+    app: BaseApp, job: Callable[[], Saved], since: Document, choose: Chooser = lambda _: "mine"
+) -> None:
+    """Run a save. What the draft has gained over `since` stays in it, on top of what was saved."""
+    session = app.session
+    saved = await asyncio.to_thread(job)
+    session.exists = True
+    session.history_serial += 1
+    for settled in ("broken", "dropped", "deleted", "history"):
+        session.post(settled, None)
+    session.replace(Draft(since, session.draft.document).onto(saved.document, choose))
+    if saved.warnings:
+        app.say("\n".join(saved.warnings), "warning")
+    elif saved.revision:
+        app.say(f"Saved r{saved.revision.number}: {shortened(saved.revision.note, 90)}")
+
+
+async def save_with_note(app: BaseApp) -> None:
+    draft = app.session.draft
+    if app.session.exists and not draft.dirty:
+        return app.say("Nothing to save.")
+    otherwise = shortened(describe(draft.saved, draft.document), 120)
+    text = f"Why did you change it? Left empty, the note is: {otherwise}"
+    note = await app.ask(TextQuestion("Save with a note", text, "Save", app.session.unsaved_note))
+    if note is not None:
+        app.session.unsaved_note = note
+        if await save(app, note.strip()):
+            app.session.unsaved_note = ""
+    return None
+
+
+async def quit(app: BaseApp) -> None:
+    draft = app.session.draft
+    if draft.dirty:
+        options = [Option("Save", "s"), Option("Keep as a draft", "k"), Option("Discard", "d")]
+        comparison = await compared("saved", draft.saved, "draft", draft.document)
+        answer = await app.ask(Question("Quit", "You have unsaved changes.", options, comparison))
+        if answer is None or (answer == 0 and not await save(app)):
+            return
+        if answer == 1:
+            app.session.keep_draft()
+        if answer == 2:
+            app.session.abandon_draft()
+    app.exit()

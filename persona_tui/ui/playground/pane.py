@@ -1,0 +1,156 @@
+"""Playground: labels, guidelines and cleaning that follow each key."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import cycle
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.labels import TONE_WINDOW
+from persona_tui.behavior.results import Cleaning, Guideline
+from persona_tui.model.wording import counted
+from persona_tui.render.conversation import Conversation, read_labels
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.base import Pane
+from persona_tui.ui.playground import explanations
+from persona_tui.ui.playground.analysis import Analysis
+from persona_tui.ui.playground.boxes import MessageBox, ReplyBox, Turns
+from persona_tui.ui.playground.context import ContextBox
+from persona_tui.ui.playground.samples import SAMPLES
+from persona_tui.ui.widgets.background import derive, follow
+from persona_tui.ui.widgets.text_view import TextView
+
+
+def _titled(widget: Widget, title: str) -> Widget:
+    widget.add_class("frame")
+    widget.border_title = title
+    return widget
+
+
+class PlaygroundPane(Pane):
+    SCOPE = "playground"
+    BINDINGS = bindings(SCOPE)
+
+    def compose(self) -> ComposeResult:
+        self.message, self.turns = MessageBox(), Turns()
+        self.labels, self.guidelines = TextView(id="labels"), TextView(id="guidelines")
+        self.context = ContextBox(self._override)
+        self.reply = ReplyBox(self._clean, id="reply", placeholder="Type or paste a model's reply")
+        self.removals, self.cleaned = TextView(id="removals"), TextView(id="cleaned")
+        self.turns.display = self.removals.display = False
+        self.talk = _titled(Vertical(self.turns, self.message, id="talk"), "Message")
+        self.result = _titled(Vertical(self.cleaned, self.removals, id="result"), "Cleaned")
+        self._samples = cycle(SAMPLES)
+        self._analysed: tuple[object, ...] = ()
+        self._cleaned_with: object = None
+        self._guidelines: Collection[Guideline] | None = None
+        self._fresh: Collection[Guideline] = ()
+        with Horizontal(id="understanding"):
+            yield Vertical(self.talk, _titled(self.labels, "Labels"))
+            yield _titled(self.guidelines, "Guidelines for this turn")
+        yield self.context
+        yield Horizontal(_titled(self.reply, "Reply"), self.result, id="cleaning")
+
+    def enter(self) -> None:
+        self._zoom(None)
+        self.screen.set_focus(self.message)
+
+    def on_mount(self) -> None:
+        # The rules compile on first use, which should not be the first key.
+        rules, (message, reply) = self.session.rules, SAMPLES[0]
+        derive(self, "warm-up", lambda: (read_labels([message], rules), clean(reply, rules)), lambda _: None)
+
+    def tab_order(self, widgets: list[Widget]) -> list[Widget]:
+        """The reply is one tab from the message, and the turns one tab back."""
+        rank: dict[Widget, int] = {self.message: 0, self.reply: 1, self.turns: 4}
+        return sorted(
+            widgets, key=lambda widget: rank.get(widget, 2 if self.context in widget.ancestors else 3)
+        )
+
+    def on_descendant_focus(self) -> None:
+        self._follow_turns()
+
+    def show(self) -> None:
+        conversation, persona, rules = self.session.conversation, self.session.persona, self.session.rules
+        self.message.show(conversation.message)
+        if (conversation, persona, rules) != self._analysed:
+            self._analysed = conversation, persona, rules
+            size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
+            follow(
+                self, "labels", lambda: Analysis.of(conversation, persona, rules), self._show_analysis, size
+            )
+        if rules is not self._cleaned_with:
+            self._clean()
+
+    def action_sample(self) -> None:
+        message, reply = next(self._samples)
+        self.message.replace_all(message)
+        self.reply.replace_all(reply)
+        self.reply.move_cursor((0, 0))
+
+    def action_start_over(self) -> None:
+        self.session.converse(Conversation())
+
+    def action_zoom(self) -> None:
+        around = self.screen.focused.ancestors_with_self if self.screen.focused else []
+        frame = next((node for node in around if node.has_class("frame") and isinstance(node, Widget)), None)
+        self._zoom(None if self.query(".-zoomed") else frame)
+
+    def _zoom(self, frame: Widget | None) -> None:
+        self.query(".-zoomed, .-aside").remove_class("-zoomed", "-aside")
+        while frame and frame is not self and isinstance(frame.parent, Widget):
+            for sibling in frame.parent.children:
+                sibling.add_class("-zoomed" if sibling is frame else "-aside")
+            frame = frame.parent
+
+    def _override(self, key: str, value: object) -> None:
+        conversation = self.session.conversation
+        overrides = {k: v for k, v in {**conversation.overrides, key: value}.items() if v is not None}
+        self.session.converse(replace(conversation, overrides=overrides))
+
+    def _show_analysis(self, analysis: Analysis) -> None:
+        conversation = analysis.conversation
+        self.labels.show(explanations.label_rows(analysis))
+        self.message.mark(analysis.marks(len(conversation.turns)))
+        self.context.show(
+            replace(conversation, overrides={}).context(analysis.labels), conversation.overrides
+        )
+        # New lines stand out until the guidelines next change, which is long enough to be seen.
+        if self._guidelines is not None and self._guidelines != (now := set(analysis.guidelines)):
+            self._fresh = {line for line in now.difference(self._guidelines) if not line.field}
+        self._guidelines = set(analysis.guidelines)
+        fields = self.session.file.format.fields
+        self.guidelines.show(explanations.guideline_rows(analysis.guidelines, self._fresh, fields))
+        self._show_turns(analysis)
+
+    def _show_turns(self, analysis: Analysis) -> None:
+        count = len(analysis.conversation.turns)
+        if not count and self.turns.has_focus:
+            self.screen.set_focus(self.message)
+        self.turns.show(explanations.turn_rows(analysis))
+        if self.turns.display != bool(count):
+            self.turns.display = bool(count)
+            self.talk.border_title = "Conversation" if count else "Message"
+            self.talk.border_subtitle = "┃ counts for tone" if count else ""
+        self.call_after_refresh(self._follow_turns)
+
+    def _follow_turns(self) -> None:
+        if self.turns.display and not self.turns.has_focus:
+            self.turns.move_to(self.turns.count - 1)
+
+    def _clean(self) -> None:
+        text = self.reply.value
+        rules = self._cleaned_with = self.session.rules
+        follow(self, "cleaning", lambda: clean(text, rules), self._show_cleaning, len(text))
+
+    def _show_cleaning(self, cleaning: Cleaning) -> None:
+        self.reply.mark(explanations.reply_marks(cleaning))
+        self.cleaned.show(explanations.cleaned_rows(cleaning))
+        self.removals.show(explanations.removal_rows(cleaning))
+        self.removals.display = bool(cleaning.removals)
+        counts = ((len(cleaning.removals), "removal", ""), (len(cleaning.code), "code span", " kept"))
+        summary = " · ".join(counted(count, noun) + rest for count, noun, rest in counts if count)
+        self.result.border_subtitle = summary or ("nothing to remove" if cleaning.text else "")

@@ -1,0 +1,114 @@
+"""What the app has open. Screens change it through these methods and are told to show it again."""
+
+import threading
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from persona_tui.behavior.rules import RULES_FILE, Rules, RulesFile, default_rules
+from persona_tui.formats.document import Document
+from persona_tui.model.config import PersonaConfig
+from persona_tui.model.errors import PersonaError
+from persona_tui.render.conversation import Conversation
+from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
+from persona_tui.store.disk import signature
+from persona_tui.store.draft import Draft
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.recovery import DraftKeeper
+from persona_tui.store.settings import Settings, load_settings
+from persona_tui.store.undo import UndoStack
+
+SOURCE = "the source"
+"""Where a change was made, if not in a field."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that stays on screen until it is dealt with."""
+
+    text: str
+    offer: str = ""
+    accept: Callable[[], Awaitable[object]] | None = None
+
+
+class Session:
+    def __init__(self, file: PersonaFile) -> None:
+        self.file = file
+        self.seen = signature(file.path)
+        on_disk = file.read()
+        self.exists = on_disk is not None
+        self.draft = Draft.of(on_disk or file.defaults())
+        self.steps = UndoStack()
+        self.conversation = Conversation()
+        self.base_prompt = DEFAULT_BASE_PROMPT
+        self.unsaved_note = ""
+        self.notices: dict[str, Notice] = {}
+        self.history_serial = 0
+        """Goes up whenever the history may have grown."""
+        self.changed: Callable[[], object] = lambda: None
+        self.keeper = DraftKeeper(file)
+        self._keeping = threading.Lock()
+        self._abandoned = False
+        self.rules_path = file.real_path.with_name(RULES_FILE)
+        self._rules_seen: tuple[int, ...] | None = None
+        self._rules: Rules | None = None
+        try:
+            self.settings = load_settings()
+        except PersonaError as error:
+            self.settings = Settings()
+            self.notices["settings"] = Notice(str(error))
+
+    @property
+    def persona(self) -> PersonaConfig | None:
+        """None while the source is broken: there are no defaults in its stead."""
+        return None if self.draft.source.error else self.file.format.persona(self.draft.values)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules or default_rules()
+
+    def edit(self, draft: Draft, place: str = SOURCE, is_typing: bool = False) -> None:
+        if draft != self.draft:
+            self.steps.record(self.draft, draft, place, is_typing)
+            self.replace(draft)
+
+    def edit_document(self, document: Document) -> None:
+        self.edit(self.draft.with_document(document))
+
+    def replace(self, draft: Draft) -> None:
+        """A change that is not the user's to undo."""
+        self.draft = draft
+        self.changed()
+
+    def converse(self, conversation: Conversation) -> None:
+        self.conversation = conversation
+        self.changed()
+
+    def post(self, name: str, notice: Notice | None) -> None:
+        """Put up a notice, or with None take it down."""
+        if self.notices.get(name) != notice:
+            self.notices.pop(name, None)
+            self.notices = {name: notice, **self.notices} if notice else self.notices
+            self.changed()
+
+    def follow_rules(self) -> None:
+        """Read the author's rules if they have changed. A bad edit leaves the last good ones in force."""
+        if (seen := signature(self.rules_path)) != self._rules_seen:
+            self._rules_seen = seen
+            try:
+                self._rules = RulesFile(self.rules_path).current()
+                self.post("rules", None)
+            except PersonaError as error:
+                error.path = RULES_FILE
+                self.post("rules", Notice(str(error)))
+            self.changed()
+
+    def keep_draft(self) -> None:
+        """Safe from any thread, and always writes the newest draft."""
+        with self._keeping:
+            if not self._abandoned:
+                self.keeper.keep(self.draft)
+
+    def abandon_draft(self) -> None:
+        with self._keeping:
+            self._abandoned = True
+            self.keeper.discard()

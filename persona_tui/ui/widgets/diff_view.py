@@ -1,0 +1,189 @@
+"""A diff: side by side where there is room, unified where there is not."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+from textual import events
+from textual.strip import Strip
+
+from persona_tui.review import diff
+from persona_tui.review.views import Side
+from persona_tui.ui.widgets.cells import Cell
+from persona_tui.ui.widgets.palette import Mark
+from persona_tui.ui.widgets.syntax import Highlighter
+from persona_tui.ui.widgets.text_view import Row, TextView, note
+
+SIDE_BY_SIDE_WIDTH = 68
+_CONTEXT = 2
+_ALL = 1 << 30
+_FAR_APART = 200
+_DIVIDER = Cell(gutter=[("│", "faint")], rail=[("│", "faint")], width=1)
+_SIGNS = (("-", "minus", "removed"), ("+", "plus", "added"))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old_name: str
+    new_name: str
+    old: Side
+    new: Side
+    rows: Sequence[diff.Row]
+
+    @classmethod
+    def of(cls, old_name: str, old: Side, new_name: str, new: Side) -> "Comparison":
+        return cls(old_name, new_name, old, new, diff.diff_rows(old.text, new.text))
+
+
+class DiffView(TextView):
+    def __init__(self, comparison: Comparison | None = None, id: str | None = None) -> None:
+        super().__init__(id)
+        self.comparison = comparison
+        self.folded: bool | None = None
+        """None folds only what would not fit."""
+        self.search = ""
+        self._changes: list[tuple[int, int, int, str]] = []
+        self._current = -1
+
+    def compare(self, comparison: Comparison | None, otherwise: str = "") -> None:
+        self.comparison = comparison
+        if comparison is None:
+            self._changes = []
+            self.show([note(otherwise)])
+        self._arrange()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._arrange)
+
+    def render_line(self, y: int) -> Strip:
+        """The names of the sides stay at the top."""
+        return super().render_line(-self.scroll_offset.y if y == 0 and self.comparison else y)
+
+    def on_click(self, event: events.Click) -> None:
+        if (row := self.row_at(self.line_at(event))) and row.item is not None:
+            self.toggle_fold()
+
+    def toggle_fold(self) -> None:
+        self.folded = all(row.item is None for row in self.rows)
+        self._arrange()
+
+    def jump(self, step: int) -> str:
+        """Go to the next or the previous change, and say which it is."""
+        if not self._changes:
+            return "no changes"
+        self._current = (self._current + step) % len(self._changes)
+        self.scroll_to(y=self.top_of(*self._changes[self._current][:3]) - _CONTEXT, animate=False, force=True)
+        self.repaint()
+        return f"change {self._current + 1} of {len(self._changes)}"
+
+    def _arrange(self) -> None:
+        if self.comparison is None or not self.text_width:
+            return
+        layout = _Layout(self.comparison, self.text_width >= SIDE_BY_SIDE_WIDTH, self.search)
+        room = self.size.height
+        context = self._fitting_context(layout) if self.folded is None else _CONTEXT if self.folded else _ALL
+        self.show(layout.rows(context))
+        self._changes, self._current = layout.changes, -1
+        # A counter that every save bumps is not what the reader came for.
+        first = next((change for change in self._changes if not change[3].isdigit()), None)
+        line = self.top_of(*first[:3]) if first else 0
+        self.scroll_to(y=0 if line < room - 1 else line - _CONTEXT, animate=False, force=True)
+
+    def _fitting_context(self, layout: "_Layout") -> int:
+        """As many unchanged lines round each change as the pane has room for."""
+
+        def overflows(context: int) -> bool:
+            rows = layout.rows(context)
+            return len(rows) > self.size.height or self.height_of(rows, self.text_width) > self.size.height
+
+        if overflows(_CONTEXT):
+            return _CONTEXT
+        return bisect_left(range(self.size.height + 1), True, lo=_CONTEXT, key=overflows) - 1
+
+
+class _Layout:
+    def __init__(self, comparison: Comparison, side_by_side: bool, search: str) -> None:
+        self.comparison = comparison
+        self.side_by_side = side_by_side
+        self.search = re.compile(re.escape(search), re.IGNORECASE) if search else None
+        self.syntax = [Highlighter(side.text, side.language) for side in (comparison.old, comparison.new)]
+        self.digits = len(str(max(side.text.count("\n") + 1 for side in (comparison.old, comparison.new))))
+        self.changes: list[tuple[int, int, int, str]] = []
+        """Where each change starts (row, cell, offset), and its text."""
+
+    def rows(self, context: int) -> list[Row]:
+        self.changes = []
+        rows = [self._heading()]
+        runs = [
+            (changed, list(run)) for changed, run in groupby(self.comparison.rows, lambda row: row.changed)
+        ]
+        for index, (changed, run) in enumerate(runs):
+            if changed:
+                rows += self._changed(run, len(rows))
+            else:
+                before = context if index else 0
+                after = context if index < len(runs) - 1 else 0
+                rows += self._unchanged(run, before, after if len(runs) > 1 else len(run))
+        return rows
+
+    def _heading(self) -> Row:
+        names = (self.comparison.old_name, self.comparison.new_name)
+        same = "" if any(row.changed for row in self.comparison.rows) else " (no differences)"
+        if not self.side_by_side:
+            return Row([Cell(f"- {names[0]}   + {names[1]}{same}", role="heading")])
+        pad = [(" " * (self.digits + 3), "")]
+        return Row([Cell(names[0], (), "heading", pad), _DIVIDER, Cell(names[1] + same, (), "heading", pad)])
+
+    def _unchanged(self, run: list[diff.Row], before: int, after: int) -> Iterator[Row]:
+        def is_hidden(index: int) -> bool:
+            line = run[index].new
+            is_match = bool(self.search and line and self.search.search(line.text))
+            return before <= index < len(run) - after and not is_match
+
+        for hidden, group in groupby(range(len(run)), is_hidden):
+            indexes = list(group)
+            if hidden and len(indexes) > 1:
+                yield Row(
+                    [Cell(f"{'⋯':>{self.digits}}   {len(indexes):,} unchanged lines", role="muted")], item=0
+                )
+            else:
+                yield from (self._row(run[index]) for index in indexes)
+
+    def _changed(self, run: list[diff.Row], top: int) -> list[Row]:
+        if not self.side_by_side:
+            old = [diff.Row(row.old, None, True) for row in run if row.old]
+            run = old + [diff.Row(None, row.new, True) for row in run if row.new]
+        for index, row in enumerate(run):
+            line = row.new if row.new and (row.new.stress or not row.old) else row.old
+            assert line
+            cell = 2 if self.side_by_side and line is row.new else 0
+            last = None if index == 0 else 0
+            # In one long paragraph, each distant word counts as a change of its own.
+            for start, end in line.stress or [(0, len(line.text))]:
+                if last is None or start - last > _FAR_APART:
+                    self.changes.append((top + index, cell, start, line.text[start:end]))
+                    last = start
+        return [self._row(row) for row in run]
+
+    def _row(self, row: diff.Row) -> Row:
+        if self.side_by_side:
+            return Row([self._cell(row.old, 0, row.changed), _DIVIDER, self._cell(row.new, 1, row.changed)])
+        return Row([self._cell(row.new, 1, row.changed) if row.new else self._cell(row.old, 0, True)])
+
+    def _cell(self, line: diff.Line | None, side: int, changed: bool) -> Cell:
+        if line is None:
+            return Cell(role="absent")
+        sign, sign_role, role = _SIGNS[side] if changed else (" ", "", "")
+        gutter = [(f"{line.number:>{self.digits}} ", "faint"), (f"{sign} ", sign_role)]
+        return Cell(line.text, partial(self._marks, line, side), role, gutter)
+
+    def _marks(self, line: diff.Line, side: int) -> list[Mark]:
+        found = self.search.finditer(line.text) if self.search else ()
+        return [
+            *self.syntax[side].marks(line.number - 1),
+            *((start, end, f"{_SIGNS[side][2]}-word") for start, end in line.stress),
+            *((*match.span(), "match") for match in found),
+        ]

@@ -1,0 +1,202 @@
+"""Read-only text of any length: rows of wrapped cells, of which only the visible lines are drawn."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from persona_tui.ui.widgets.cells import Cell, paint, wrap
+
+
+def in_order(**actions: str) -> list[BindingType]:
+    """Bindings that act at once, and so in the order in which a burst of keys was typed."""
+    return [Binding(keys, action, show=False, priority=True) for action, keys in actions.items()]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Sequence[Cell]
+    item: int | None = None
+    """What the row stands for, if a click or the cursor can choose it."""
+
+
+def note(text: str, role: str = "muted") -> Row:
+    return Row([Cell(text, role=role)])
+
+
+class LineView(ScrollView):
+    """Draws lines on demand and keeps the recent ones."""
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._strips: LRUCache[tuple[int, int], Strip] = LRUCache(400)
+
+    @property
+    def text_width(self) -> int:
+        return self.scrollable_content_region.width
+
+    def draw(self, line: int) -> Strip:
+        raise NotImplementedError
+
+    def repaint(self) -> None:
+        self._strips.clear()
+        self.refresh()
+
+    def notify_style_update(self) -> None:
+        self._strips.clear()
+        super().notify_style_update()
+
+    def render_line(self, y: int) -> Strip:
+        line, width = y + self.scroll_offset.y, self.text_width
+        if (strip := self._strips.get((line, width))) is None:
+            strip = self.draw(line).adjust_cell_length(width).apply_style(self.rich_style)
+            self._strips[line, width] = strip
+        return strip
+
+    def reveal(self, line: int, height: int = 1) -> None:
+        height = min(height, self.size.height)
+        self.scroll_to_region(Region(0, line, 1, height), animate=False, force=True, immediate=True)
+
+    def line_at(self, event: events.MouseEvent) -> int | None:
+        offset = event.get_content_offset(self)
+        return None if offset is None else offset.y + self.scroll_offset.y
+
+
+class TextView(LineView, can_focus=True):
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id, classes)
+        self.rows: Sequence[Row] = ()
+        self._wrapped_at = 0
+        self._spans: list[list[list[tuple[int, int]]]] = []
+        self._tops = [0]
+
+    def show(self, rows: Sequence[Row]) -> None:
+        if rows != self.rows:
+            self.rows = rows
+            self._lay_out(self._wrapped_at)
+
+    def on_resize(self) -> None:
+        if self.text_width != self._wrapped_at:
+            self._lay_out(self.text_width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        width -= self.styles.scrollbar_size_vertical
+        return self._tops[-1] if width == self._wrapped_at else self.height_of(self.rows, width)
+
+    def height_of(self, rows: Sequence[Row], width: int) -> int:
+        return sum(max(map(len, _wrapped(row, width))) for row in rows)
+
+    def top_of(self, row: int, cell: int = 0, offset: int = 0) -> int:
+        """The line on which an offset of a cell is drawn."""
+        if row >= len(self._spans):
+            return self._tops[-1]
+        return self._tops[row] + max(0, bisect_right(self._spans[row][cell], (offset, 1 << 60)) - 1)
+
+    def row_at(self, line: int | None) -> Row | None:
+        return (
+            None if line is None or line >= self._tops[-1] else self.rows[bisect_right(self._tops, line) - 1]
+        )
+
+    def under(self, row: Row) -> str:
+        return ""
+
+    def draw(self, line: int) -> Strip:
+        if line >= self._tops[-1]:
+            return Strip([])
+        index = bisect_right(self._tops, line) - 1
+        row, depth = self.rows[index], line - self._tops[index]
+        return Strip.join(
+            paint(self.app, cell, spans[depth] if depth < len(spans) else None, width, self.under(row))
+            for cell, spans, width in zip(
+                row.cells, self._spans[index], _widths(row, self._wrapped_at), strict=True
+            )
+        )
+
+    def _lay_out(self, width: int) -> None:
+        self._wrapped_at = width
+        self._spans = [_wrapped(row, width) for row in self.rows] if width else []
+        self._tops = [0, *accumulate(max(map(len, spans)) for spans in self._spans)]
+        self.virtual_size = Size(0, self._tops[-1])
+        self.repaint()
+        if not width:
+            self.refresh(layout=True)
+
+
+class Picker(TextView):
+    """A TextView with a cursor that moves over its items."""
+
+    BINDINGS = in_order(cursor_up="up", cursor_down="down", choose="enter")
+
+    def __init__(
+        self, on_choose: Callable[[int], object], id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(id, classes)
+        self.chosen = on_choose
+        self.cursor = 0
+        self.count = 0
+
+    def show(self, rows: Sequence[Row]) -> None:
+        self.count = max((row.item + 1 for row in rows if row.item is not None), default=0)
+        self.cursor = max(0, min(self.cursor, self.count - 1))
+        super().show(rows)
+
+    def move_to(self, item: int) -> None:
+        self.cursor = max(0, min(item, self.count - 1))
+        if rows := [index for index, row in enumerate(self.rows) if row.item == self.cursor]:
+            top = self.top_of(rows[0]) if self.cursor else 0
+            self.reveal(top, self.top_of(rows[-1] + 1) - top)
+        self.repaint()
+
+    def under(self, row: Row) -> str:
+        return "cursor" if row.item == self.cursor and self.has_focus else ""
+
+    def draw(self, line: int) -> Strip:
+        """Rows leave their first column free for the cursor's sign."""
+        strip, row = super().draw(line), self.row_at(line)
+        if row is None or not self.under(row):
+            return strip
+        sign = paint(self.app, Cell(gutter=[("▌", "key")]), (0, 0), 1, self.under(row))
+        return Strip.join([sign, strip.crop(1)])
+
+    def action_cursor_up(self) -> None:
+        self.move_to(self.cursor - 1)
+
+    def action_cursor_down(self) -> None:
+        self.move_to(self.cursor + 1)
+
+    def action_choose(self) -> None:
+        if self.count:
+            self.chosen(self.cursor)
+
+    def is_shortcut(self, event: events.Click) -> bool:
+        """Whether a click chooses, rather than only moving the cursor."""
+        return event.chain > 1
+
+    def on_click(self, event: events.Click) -> None:
+        row = self.row_at(self.line_at(event))
+        if row and row.item is not None:
+            self.cursor = row.item
+            self.repaint()
+            if self.is_shortcut(event):
+                self.action_choose()
+
+
+def _widths(row: Row, total: int) -> list[int]:
+    shared = sum(not cell.width for cell in row.cells)
+    left = max(0, total - sum(cell.width for cell in row.cells))
+    widths = [cell.width or left // shared for cell in row.cells]
+    return [*widths[:-1], max(0, total - sum(widths[:-1]))]
+
+
+def _wrapped(row: Row, total: int) -> list[list[tuple[int, int]]]:
+    shared = sum(not cell.width for cell in row.cells) or 1
+    # Equal cells wrap alike even when the row's width is odd, so that the sides of a diff stay level.
+    share = (total - sum(cell.width for cell in row.cells)) // shared
+    return [wrap(cell.text, (cell.width or share) - cell.gutter_width) for cell in row.cells]

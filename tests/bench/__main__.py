@@ -1,0 +1,5 @@
+from tests.bench import behavior, limits
+
+behavior.main()
+print()
+limits.main()

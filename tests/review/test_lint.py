@@ -1,0 +1,65 @@
+import pytest
+
+from persona_tui.review.lint import check, mended
+from tests.support import document
+
+
+def rules(text):
+    return [(finding.line, finding.rule) for finding in check(document(text))]
+
+
+def test_text_swallowed_by_a_hash_is_reported_and_a_real_comment_is_not():
+    text = "name: Ada  # keep\nboundaries:\n- Never post in #general\n- Be kind # why\n- Reply fast #todo\n"
+    assert rules(text) == [(3, "swallowed-text"), (5, "swallowed-text")]
+    assert mended(document(text)).values["boundaries"] == ("Never post in #general", "Be kind", "Reply fast")
+
+
+def test_a_misspelt_key_gets_a_suggestion_and_its_text_is_kept():
+    read = document("name: Ada\nboundries: [Be kind]\n")
+    (finding,) = check(read)
+    assert finding.line == 2 and "`boundaries`" in finding.message
+    assert mended(read) == read and "boundries: [Be kind]" in read.with_values({"name": "Bob"}).text
+    assert read.with_fixes([finding.fix]).values["boundaries"] == ("Be kind",)
+
+
+def test_only_exact_repeats_are_removed_unasked():
+    read = document("tone: [dry, Warm, dry, warm]\n")
+    assert [finding.rule for finding in check(read)] == ["duplicate-item"] * 2
+    assert mended(read).values["tone"] == ("dry", "Warm", "warm")
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [("👩\u200d💻", []), ("a\u202eb", [(1, "direction-mark")]), ('"a\\u202Eb"', [(1, "direction-mark")])],
+)
+def test_direction_marks(name, found):
+    assert rules(f"name: {name}\n") == found
+
+
+@pytest.mark.parametrize(
+    "key", ["sk-" + "aB3" * 9, "AKIA" + "A1" * 8, "ghp_" + "x9" * 18, "api_key=" + "f0" * 16]
+)
+def test_a_likely_key_is_reported_without_repeating_it(key):
+    (finding,) = check(document(f"name: Ada\nidentity_description: Use {key} now\n"))
+    assert (finding.line, finding.rule) == (2, "secret") and key[-12:] not in finding.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a risk-averse-and-very-careful-helper",
+        "sk-learn-is-a-machine-library",
+        "token=YOUR_TOKEN_GOES_RIGHT_HERE",
+    ],
+)
+def test_words_are_not_keys(text):
+    assert rules(f"name: {text}\n") == []
+
+
+def test_a_prompt_over_budget_gives_each_sections_size():
+    (finding,) = check(document("identity_description: " + "x" * 33_000), budget=20_000)
+    assert (
+        "20,000" in finding.message
+        and "Identity 33,011" in finding.message
+        and "Boundaries " in finding.message
+    )

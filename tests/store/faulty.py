@@ -1,0 +1,54 @@
+"""Runs a command with a fault at its nth step: any call that touches the disk or the database."""
+
+import errno
+import io
+import os
+import signal
+import sqlite3
+import sys
+
+from persona_tui.cli import main
+
+_FILE_CALLS = {os.open, os.fsync, os.replace, os.unlink, os.mkdir, os.chmod, os.utime}
+
+
+def _is_step(function):
+    owner, name = getattr(function, "__self__", None), function.__name__
+    if isinstance(owner, sqlite3.Connection):
+        return owner.in_transaction
+    return function in _FILE_CALLS or (isinstance(owner, io.BufferedIOBase) and name in ("write", "flush"))
+
+
+def run_with_fault(args, step, fault):
+    """In a child process. Returns its exit code, or None if it ended before that step."""
+    if pid := os.fork():
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        return None if code == 99 else code
+    left = step
+
+    def watch(frame, event, function):
+        nonlocal left
+        if (
+            event == "c_call"
+            and "persona_tui" in _callers(frame)
+            and _is_step(function)
+            and (left := left - 1) < 0
+        ):
+            if fault == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            if isinstance(function.__self__, sqlite3.Connection):
+                raise sqlite3.OperationalError("database or disk is full")
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    code = 70
+    try:
+        sys.setprofile(watch)
+        main([str(arg) for arg in args])
+    except SystemExit as end:
+        code = end.code if left < 0 else 99
+    finally:
+        os._exit(code)
+
+
+def _callers(frame):
+    return frame.f_code.co_filename + (frame.f_back.f_code.co_filename if frame.f_back else "")

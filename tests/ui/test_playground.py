@@ -1,0 +1,142 @@
+import re
+
+import pytest
+
+from persona_tui import IntentInterpreter, ResponseShaper
+from tests.ui.driving import opened
+
+
+def label(user, kind):
+    found = re.search(rf"^│ {kind} +(\w+)", user.screen, re.MULTILINE)
+    return found and found[1]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_labels_guidelines_and_cleaning_follow_the_keys(persona, size):
+    async with opened(persona, size) as user:
+        await user.press("f5")
+        assert label(user, "tone") is None and "F6" in user.screen
+        await user.type("hi")
+        assert [label(user, kind) for kind in ("tone", "intent", "urgency")] == ["brief", "greeting", "low"]
+        await user.type(", prod is down")
+        assert (
+            label(user, "urgency") == "high"
+            and "outranks" in user.screen
+            and "troubleshooting" in user.screen
+        )
+        await user.press("tab")
+        await user.type("Sure! Use `ls`.")
+        assert "│ Use `ls`." in user.screen and "Sure!" in user.styled("strike")
+        assert "✂" in user.screen and "1 code span kept" in user.screen
+
+
+async def test_it_shows_why(persona):
+    async with opened(persona) as user:
+        await user.press("f5")
+        await user.type("this is useless")
+        assert "useless" in user.styled("underline") and re.search(r'"useless" \(.+\)', user.screen)
+        assert "tone:\xa0frustrated" in user.screen
+        await user.press("ctrl+u")
+        await user.type("purple elephants")
+        assert "only as the fallback" in user.screen
+
+
+async def test_the_lines_that_the_last_key_added_stand_out(persona):
+    async with opened(persona) as user:
+        await user.press("f5")
+        await user.type("hello, I need it asa")
+        await user.type("p")
+        fresh = [line for line in user.lines if "│ + " in line]
+        assert fresh and not any("greeting" in line.partition("│ + ")[2] for line in fresh)
+
+
+async def test_samples_are_one_key_away_and_undo_brings_the_message_back(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"mine", "f6")
+        assert label(user, "urgency") == "high" and user.styled("strike")
+        await user.press("ctrl+z")
+        assert user.app.session.conversation.message == "mine"
+
+
+async def test_the_tone_window_and_brevity_from_turn_ten(persona):
+    calm = "please tell me a little more about the garden plans"
+    async with opened(persona) as user:
+        await user.press("f5", *"ugh", "enter")
+        for turn in range(2, 11):
+            await user.paste(calm)
+            await user.press("enter")
+            assert (label(user, "tone") == "frustrated") is (turn <= 5)
+            assert ("oncise" in user.screen) is (turn == 10)
+
+
+async def test_turns_can_be_edited_and_removed(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"one", "enter", *"two", "enter", "shift+tab", "up", "enter", "!", "enter")
+        assert user.app.session.conversation.turns == ("one!", "two")
+        await user.press("ctrl+r", "ctrl+r")
+        assert user.app.session.conversation.turns == () and label(user, "tone") is None
+
+
+async def test_the_context_is_on_view_and_can_be_overridden(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"hello", "tab", "tab", "right")
+        assert label(user, "tone") == "verbose" and "the rules say brief" in user.screen
+        await user.press("ctrl+r", "tab", "tab", "tab", *"docker", "tab", *["right"] * 9)
+        await user.click("False")
+        assert label(user, "tone") == "brief"
+        assert user.app.session.conversation.overrides == {
+            "topic": "docker",
+            "turn_count": 10,
+            "has_tool_results": True,
+        }
+        assert (
+            "turn_count ‹10*›" in user.screen
+            and "technical\xa0topic" in user.screen
+            and "tool" in user.screen
+        )
+
+
+async def test_it_says_that_the_rules_are_for_english(persona):
+    async with opened(persona) as user:
+        await user.press("f5")
+        await user.paste("请帮我看看为什么我的服务器从今天早上开始一直无法正常启动而且日志里什么都没有")
+        assert "The rules are for English" in user.screen and label(user, "tone") != "brief"
+
+
+async def test_zoom_gives_a_pane_the_screen(persona):
+    async with opened(persona, (80, 24)) as user:
+        await user.press("f5", "f6")
+        await user.click("tone ")
+        await user.press("ctrl+l")
+        assert "exploration" in user.screen and "Cleaned" not in user.screen
+        await user.press("ctrl+l")
+        assert "Cleaned" in user.screen
+
+
+async def test_teaching_writes_the_rules_that_the_api_reads(persona):
+    rules = persona.with_name("behavior.yaml")
+    rules.write_text("# ours\nversion: 1\n")
+    async with opened(persona) as user:
+        await user.press("f5")
+        await user.type("a blorp")
+        await user.press("f7", "enter")
+        await user.click("urgency  high")
+        assert label(user, "urgency") == "high"
+        await user.press("tab")
+        await user.type("Use ls. Stay frosty")
+        await user.press("f7", "enter")
+        assert "Stay frosty" in user.styled("strike")
+    assert rules.read_text().startswith("# ours\n")
+    assert IntentInterpreter(rules=rules).extract_urgency("blorp") == "high"
+    assert ResponseShaper(rules=rules).shape_response("Stay frosty! Use ls.") == "Use ls."
+
+
+async def test_rules_reload_and_a_bad_one_names_its_line(persona):
+    rules = persona.with_name("behavior.yaml")
+    async with opened(persona) as user:
+        await user.press("f5", *"blorp")
+        rules.write_text("signals:\n  urgency:\n    high: [blorp]\n")
+        await user.until(lambda: label(user, "urgency") == "high")
+        rules.write_text("signals:\n  urgency:\n    hihg: [blorp]\n")
+        await user.until("behavior.yaml:3:")
+        assert label(user, "urgency") == "high"

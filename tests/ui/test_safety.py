@@ -1,0 +1,203 @@
+"""The app beside other writers, broken files and a failing disk."""
+
+import errno
+import os
+import random
+
+import pytest
+import yaml
+
+from persona_tui import PersonaManager
+from persona_tui.store.database import database_path
+from persona_tui.ui.actions import ACTIONS
+from tests.support import ADA, HOSTILE, texts
+from tests.ui.driving import opened
+
+
+async def test_screens_resizes_and_a_touch_lose_nothing(persona):
+    async with opened(persona, (160, 50)) as user:
+        await user.press("x", "f5", *"hello", "tab", *"reply", "f3", "f4")
+        for size in ((60, 20), (160, 50)):
+            await user.pilot.resize_terminal(*size)
+            await user.press("ctrl+t", "ctrl+t", "ctrl+t", "ctrl+t")
+        persona.touch()
+        await user.press("f5")
+        assert "hello" in user.screen and "│ reply" in user.screen and user.values["name"] == "Adax"
+    assert texts(persona) == [ADA]
+
+
+async def test_a_clean_draft_follows_the_file_and_the_old_text_can_be_restored(persona):
+    async with opened(persona) as user:
+        persona.write_text("name: Bob\n")
+        await user.until(lambda: user.values["name"] == "Bob")
+        await user.press("f3")
+        assert "edited outside" in user.screen
+        await user.press("down", "r", "y")
+    assert persona.read_text() == ADA.replace("version: 4", "version: 2")
+
+
+async def test_edits_to_different_fields_merge(persona):
+    async with opened(persona) as user:
+        await user.type("x")
+        persona.write_text(ADA.replace("warm", "cool"))
+        await user.press("ctrl+s")
+        await user.press("ctrl+z")
+        assert (user.values["name"], user.values["tone"]) == ("Ada", ("cool", "direct"))
+    assert "name: Adax" in persona.read_text() and "[cool, direct]" in persona.read_text()
+
+
+@pytest.mark.parametrize(("keys", "name"), [(["enter"], "Adax"), (["tab", "enter"], "Bob")])
+async def test_the_same_field_asks_showing_both(persona, keys, name):
+    theirs = ADA.replace("name: Ada", "name: Bob")
+    async with opened(persona) as user:
+        await user.press("x", "tab", "!")
+        persona.write_text(theirs)
+        await user.until("Name changed both")
+        assert any("Bob" in line and "Adax" in line for line in user.lines)
+        await user.press("escape", "ctrl+s", "escape")
+        assert persona.read_text() == theirs and "Not saved" in user.screen
+        await user.press("ctrl+s", *keys)
+    saved = PersonaManager(persona).get_persona()
+    assert saved.name == name and saved.identity_description.endswith("!\n") and theirs in texts(persona)
+
+
+async def test_what_missy_erases_is_offered_back(persona):
+    async with opened(persona) as user:
+        pass
+    values = yaml.safe_load(ADA) | {"name": "Adele", "version": 5}
+    del values["owner"]
+    persona.write_text(yaml.safe_dump(values, sort_keys=False))
+    async with opened(persona) as user:
+        assert "dropped 3 comments and the key owner" in user.screen
+        await user.press("f8", "enter", "y", "ctrl+s")
+        assert "dropped" not in user.screen
+    assert persona.read_text() == ADA.replace("name: Ada", "name: Adele").replace("version: 4", "version: 6")
+
+
+async def test_a_broken_file_opens_on_its_error_and_offers_the_last_good_revision(persona):
+    texts(persona)
+    broken = ADA.replace("[warm, direct]", "[warm")
+    persona.write_text(broken)
+    async with opened(persona, (80, 24)) as user:
+        assert user.app.focused.cursor_location == (4, 6) and "is not closed" in user.screen
+        await user.press("f4", "f5", "f3")
+        assert "Missy" not in user.screen
+        await user.press("f2", "ctrl+s")
+        assert persona.read_text() == broken
+        await user.press("f8", "enter", "y", "ctrl+s")
+    assert persona.read_text() == ADA.replace("version: 4", "version: 5") and broken in texts(persona)
+
+
+async def test_a_deleted_file_is_written_again_by_a_save(persona):
+    async with opened(persona) as user:
+        persona.unlink()
+        await user.until("The file is gone")
+        await user.press("ctrl+s")
+    assert persona.read_text() == ADA.replace("version: 4", "version: 5")
+
+
+async def test_a_full_disk_keeps_the_file_and_the_draft(persona, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    async with opened(persona) as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            await user.press("x", "ctrl+s")
+            assert "No space left" in user.said and persona.read_text() == ADA
+            await user.until("cannot keep a copy of the draft")
+        await user.press("ctrl+s")
+    assert "Adax" in persona.read_text()
+
+
+async def test_a_damaged_history_costs_no_text(persona):
+    texts(persona)
+    database_path().write_bytes(b"rubbish" * 999)
+    async with opened(persona) as user:
+        assert "history is damaged" in user.screen
+        await user.press("x", "ctrl+s", "f3")
+        await user.until(user.app.session.keeper.path.exists)
+        assert persona.read_text() == ADA and "+ name: Adax" in user.screen
+        database_path().unlink()
+        await user.press("ctrl+s")
+    assert "Adax" in persona.read_text()
+
+
+async def test_each_persona_keeps_its_own_draft_which_merges_with_later_edits(persona):
+    bob = persona.with_name("bob.yaml")
+    bob.write_text("name: Bob\n")
+    async with opened(persona) as user:
+        await user.type("x")
+        await user.until(user.app.session.keeper.path.exists)
+    async with opened(bob) as user:
+        assert "Recover" not in user.screen
+    persona.write_text(ADA.replace("warm", "cool"))
+    async with opened(persona) as user:
+        assert "Recover an unsaved draft?" in user.screen and "Adax" in user.screen
+        await user.press("escape")
+        assert "An unsaved draft is waiting" in user.screen
+        await user.press("f8", "enter", "enter")
+        assert (user.values["name"], user.values["tone"]) == ("Adax", ("cool", "direct"))
+    assert bob.read_text() == "name: Bob\n"
+
+
+@pytest.mark.parametrize("text", HOSTILE)
+async def test_markup_is_literal_everywhere(persona, text):
+    async with opened(persona, (160, 50)) as user:
+        for _ in range(7):
+            await user.paste(f" {text}")
+            await user.press("tab")
+        assert f" Ada {text} · v4" in user.lines[0] and user.screen.count(text) >= 12
+        await user.press("ctrl+n")
+        await user.paste(text)
+        await user.press("enter")
+        assert f"Saved r2: {text}" in user.screen
+        for keys in (["f3"], ["a"], ["escape", "down", "o"], ["enter"], ["escape", "f4"], ["ctrl+l"]):
+            await user.press(*keys)
+            assert text in "\n".join(user.lines[1:]), keys
+        for keys in (["f3", "t"], ["enter", "slash"], ["enter", "f5"], ["enter", "tab"]):
+            await user.press(*keys)
+            await user.paste(text)
+            assert text in "\n".join(user.lines[1:]), keys
+        await user.click(text, -1)
+        assert user.app.is_running
+    assert PersonaManager(persona).get_persona().name == f"Ada {text}"
+
+
+async def test_control_characters_are_marks_on_screen_and_stay_in_the_file(persona):
+    odd = "a\x1b]0;title\x07b\r\nc\u2028d\x0ce\x9b"
+    manager = PersonaManager(persona)
+    manager.update(name=odd, identity_description=odd, boundaries=[odd])
+    manager.save()
+    async with opened(persona) as user:
+        await user.press("!", "tab", "!", *["tab"] * 5, "!")
+        for key in ("f2", "f4", "f5", "f3", "v"):
+            await user.press(key)
+            assert not set(user.screen) & set("\x1b\x07\r\u2028\x0c\x9b") and "a␛]0;title␇b" in user.screen
+        await user.press("ctrl+s")
+    saved = manager.get_persona()
+    assert saved.name == saved.identity_description == saved.boundaries[0] == odd + "!"
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 2))))
+async def test_random_keys_never_crash(persona, seed, monkeypatch):
+    monkeypatch.chdir(persona.parent)
+    keys = [
+        key for action in ACTIONS for key in action.keys.split(",") if key not in ("", "ctrl+q", "ctrl+p")
+    ]
+    keys += [*'ab:[#"-y', "up", "down", "backspace", "enter", "tab", "escape", "home", "end", "pagedown"] * 2
+    chance = random.Random(seed)
+    async with opened(persona, chance.choice([(80, 24), (120, 40), (40, 12)])) as user:
+        for _ in range(20):
+            await user.press(*chance.choices(keys, k=15))
+        assert user.app.is_running
+    assert texts(persona)[0] == ADA and PersonaManager(persona).version >= 4
+
+
+async def test_a_draft_over_the_size_limit_is_kept_and_not_saved(persona):
+    async with opened(persona) as user:
+        await user.press("tab")
+        await user.paste("小雨 " * 160_000)
+        await user.press("ctrl+s")
+        assert "limit of 1 MB" in user.said and len(user.values["identity_description"]) > 480_000
+    assert persona.read_text() == ADA
