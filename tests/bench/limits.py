@@ -61,7 +61,8 @@ def main():
         for (name, small), large in zip(accepted(100_000).items(), accepted(1_000_000).values(), strict=True):
             (_, _, before, _), (code, _, seconds, megabytes) = capped(small, *args), capped(large, *args)
             print(
-                f"{args[0]:<6}{name:<16}exit {code}  100 kB {before:5.2f} s  1 MB {seconds:6.2f} s {megabytes:4.0f} MB",
+                f"{args[0]:<6}{name:<16}exit {code}  100 kB {before:5.2f} s",
+                f" 1 MB {seconds:6.2f} s {megabytes:4.0f} MB",
                 flush=True,
             )
 

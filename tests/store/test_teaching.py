@@ -10,7 +10,8 @@ def test_a_phrase_joins_what_the_author_wrote(tmp_path):
     add_signal(path, "urgency", "high", "no")
     add_signal(path, "tone", "casual", "yo")
     assert path.read_text() == (
-        'Signals:  # ours\n  Urgency:\n    high:\n      - code red\n      - "no"\n  tone:\n    casual:\n      - yo\n'
+        'Signals:  # ours\n  Urgency:\n    high:\n      - code red\n      - "no"\n'
+        "  tone:\n    casual:\n      - yo\n"
     )
 
 

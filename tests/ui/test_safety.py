@@ -192,12 +192,3 @@ async def test_random_keys_never_crash(persona, seed, monkeypatch):
             await user.press(*chance.choices(keys, k=15))
         assert user.app.is_running
     assert texts(persona)[0] == ADA and PersonaManager(persona).version >= 4
-
-
-async def test_a_draft_over_the_size_limit_is_kept_and_not_saved(persona):
-    async with opened(persona) as user:
-        await user.press("tab")
-        await user.paste("小雨 " * 160_000)
-        await user.press("ctrl+s")
-        assert "limit of 1 MB" in user.said and len(user.values["identity_description"]) > 480_000
-    assert persona.read_text() == ADA

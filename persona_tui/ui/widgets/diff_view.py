@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 
 from textual import events
@@ -21,6 +20,7 @@ SIDE_BY_SIDE_WIDTH = 68
 _CONTEXT = 2
 _ALL = 1 << 30
 _FAR_APART = 200
+_DEEPEST_HANG = 8
 _DIVIDER = Cell(gutter=[("│", "faint")], rail=[("│", "faint")], width=1)
 _SIGNS = (("-", "minus", "removed"), ("+", "plus", "added"))
 
@@ -178,7 +178,13 @@ class _Layout:
             return Cell(role="absent")
         sign, sign_role, role = _SIGNS[side] if changed else (" ", "", "")
         gutter = [(f"{line.number:>{self.digits}} ", "faint"), (f"{sign} ", sign_role)]
-        return Cell(line.text, partial(self._marks, line, side), role, gutter)
+        # The indent goes in the gutter, so that wrapped lines hang from it.
+        indent = min(len(line.text) - len(line.text.lstrip(" ")), _DEEPEST_HANG)
+
+        def marks() -> list[Mark]:
+            return [(start - indent, end - indent, role) for start, end, role in self._marks(line, side)]
+
+        return Cell(line.text[indent:], marks, role, [*gutter, (" " * indent, "")])
 
     def _marks(self, line: diff.Line, side: int) -> list[Mark]:
         found = self.search.finditer(line.text) if self.search else ()
