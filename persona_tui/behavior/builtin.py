@@ -39,6 +39,7 @@ class Filler:
     sentences: tuple[str, ...] = ()
     lead_ins: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
+    is_aside: bool = False
 
 
 @cache

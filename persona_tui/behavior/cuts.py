@@ -7,6 +7,7 @@ from typing import NamedTuple
 from persona_tui.behavior.builtin import BLANK_LINES
 from persona_tui.behavior.fillers import Match
 from persona_tui.behavior.layout import LINE_END, Layout, Spans
+from persona_tui.behavior.placement import runs
 
 _BLANK_LINES = re.compile(r"(?:\r\n?+|\n)[ \t]*+(?:\r\n?+|\n)((?:[ \t]*+(?:\r\n?+|\n))++)")
 _SPACE = re.compile(r"\s*+")
@@ -27,7 +28,7 @@ def blank_line_cuts(text: str, layout: Layout) -> list[Cut]:
 
 def filler_cuts(text: str, layout: Layout, matches: list[Match]) -> Iterator[Cut]:
     marked = {block.start: block for block in layout.prose if not block.is_plain}
-    for run in _runs(text, matches):
+    for run in runs(text, matches):
         start, end = run[0].start, run[-1].end
         if (block := marked.get(start)) and end >= block.end:
             start = block.line_start  # An emptied list item or heading loses its marker too.
@@ -36,17 +37,6 @@ def filler_cuts(text: str, layout: Layout, matches: list[Match]) -> Iterator[Cut
         for index, match in enumerate(run):
             capital = match.capital if match is run[-1] else None
             yield Cut(edges[index], edges[index + 1], match.filler.name, capital)
-
-
-def _runs(text: str, matches: list[Match]) -> list[list[Match]]:
-    """Fillers with only space between them go together."""
-    runs: list[list[Match]] = []
-    for match in matches:
-        if runs and not text[runs[-1][-1].end : match.start].strip():
-            runs[-1].append(match)
-        else:
-            runs.append([match])
-    return runs
 
 
 def _with_space(text: str, start: int, end: int) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from persona_tui.behavior import builtin
 from persona_tui.behavior.builtin import Filler
 from persona_tui.behavior.capitals import takes_capital
+from persona_tui.behavior.context import is_mentioned
 from persona_tui.behavior.phrases import Phrases, State, literal, slots_of
 from persona_tui.behavior.tuning import MAX_PHRASE, Tuning
 from persona_tui.behavior.words import SENTENCE_ENDS, is_break, is_word, tokens, words_of
@@ -119,6 +120,8 @@ class Fillers:
             return set_off
         if filler.before:
             return first in filler.before and (set_off or first == "i")
+        if filler.place == "opening" and is_mentioned(following):
+            return False
         # In "Of course, Ada." and "Sure, if you have root." the lead-in is the answer.
         if first in self._vocabulary.named("conditional"):
             return set_off and "," in following

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from persona_tui.behavior.fillers import Fillers, Match
+from persona_tui.behavior.context import ends_in_draft, leans_back
+from persona_tui.behavior.fillers import TAUGHT, Fillers, Match
 from persona_tui.behavior.layout import Layout, Prose, Spans
 
 _SENTENCE_START = re.compile(
@@ -25,13 +26,32 @@ def find_fillers(text: str, layout: Layout, fillers: Fillers) -> list[Match]:
     if closers:
         matches = [match for match in matches if match.end <= closers[0].start] + closers
     if _leaves_something(text, matches):
-        return matches
+        return [match for run in runs(text, matches) for match in _not_leant_on(text, run)]
     # A reply of nothing but filler is the answer; only its preambles can go.
     return [match for match in matches if not match.is_sentence and match.filler.place == "anywhere"]
 
 
 def says_something(text: str) -> bool:
     return _SUBSTANCE.search(text) is not None
+
+
+def runs(text: str, matches: list[Match]) -> list[list[Match]]:
+    """Fillers with only space between them go together."""
+    found: list[list[Match]] = []
+    for match in matches:
+        if found and not text[found[-1][-1].end : match.start].strip():
+            found[-1].append(match)
+        else:
+            found.append([match])
+    return found
+
+
+def _not_leant_on(text: str, run: list[Match]) -> list[Match]:
+    """In "Sure! But back up first." the filler is the answer, and the rest makes no sense without it."""
+    if run[-1].filler is TAUGHT or not leans_back(text, run[-1].end):
+        return run
+    answers = (index for index, match in enumerate(run) if not match.filler.is_aside)
+    return run[: max(answers, default=0)]
 
 
 def _leaves_something(text: str, matches: list[Match]) -> bool:
@@ -66,6 +86,8 @@ class _Finder:
                     yield match
                     position = self._skip_space(match.end)
                     front = position if opening else front
+                    if start > block.start and self.text.startswith("as a", start):
+                        break  # In mid-sentence, the words before need the clause that follows.
 
     def from_the_back(self) -> Iterator[Match]:
         """The sign-offs that end the reply, last first."""
@@ -82,7 +104,8 @@ class _Finder:
             if end > block.start:
                 break
         # After a colon, the words are what the reply set out to give.
-        if not self.text.endswith((":", ":**"), 0, end):
+        introduced = self.text.endswith((":", ":**", "P.S."), 0, end)
+        if found and not introduced and not ends_in_draft(self.text, self.prose, self.protected, end):
             yield from found
 
     def _sentence_starts(self, block: Prose) -> list[int]:

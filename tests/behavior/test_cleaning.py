@@ -51,6 +51,62 @@ def test_unchanged(text):
     assert clean(text, RULES).removals == ()
 
 
+LEANT_ON = [
+    "Of course. Unless you are on Windows.",
+    "Sure! But back up first.",
+    "Absolutely! And it is free.",
+    "I'd be happy to help with that. However, I need more details.",
+    "I don't have feelings or emotions. But I can listen.",
+    "It sounds hard. I don't have feelings or emotions. Still, I can listen.",
+    "Sure!\n\n**But** back up first.",
+    "Sure! Great question! But back up first.",
+    "Certainly. That said, it is slow.",
+    "Of course. If you have root.",
+    "Sure. As long as it is backed up, that is.",
+    "Sure. Just not on Windows.",
+    "Sure, however you need root.",
+]
+MENTIONED = [
+    "Absolutely, definitely and certainly are adverbs.",
+    "Okay, OK and O.K. are all accepted spellings.",
+    "Sure, yes or yeah will all do.",
+    "Of course, by all means and no problem are polite replies.",
+    "Certainly, like surely, is an adverb.",
+    "Absolutely: an adverb of degree.",
+]
+DRAFTS = [
+    f"{start}The report is attached.\n\nLet me know if you have any questions."
+    for start in (
+        "Here is the email:\n\nDear Tom,\n\n",
+        "Here is a message you can send:\n\n",
+        "Hi Tom,\n",
+        "**Subject:** Report\n\n",
+        "Dear Tom,\r\n\r\n",
+    )
+] + ["Dear Tom,\n\nIt is done.\n\nBest,\nAda\n\nP.S. Let me know if you have any questions."]
+
+
+@pytest.mark.parametrize("text", LEANT_ON + MENTIONED + DRAFTS)
+def test_a_filler_stays_where_the_reply_needs_it(text):
+    assert clean(text, RULES).text == text
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Dear Tom,\n\nIt is done.\n\nBest regards,\nAda",
+        "Dear Tom,\n\nIt is done.\n\nSincerely,\n\nAda",
+        "Dear Tom,\n\nIt is done.\n\n---",
+        "```\nDear Tom,\n\nIt is done.\n```",
+        "> Dear Tom,\n>\n> It is done.",
+        '"Dear Tom, it is done."',
+    ],
+)
+def test_a_sign_off_after_a_finished_draft_goes(draft):
+    text = f"Here is the email:\n\n{draft}"
+    assert clean(f"Sure! {text}\n\nLet me know if you have any questions.", RULES).text == text
+
+
 @pytest.mark.parametrize(
     "code",
     [
@@ -100,6 +156,17 @@ def test_code_is_untouched(code):
         ("Sure!\r\n\r\nUse ls.\r\n\r\n\r\nOr dir.\r\n\r\nHope that helps.\r\n", "Use ls.\r\n\r\nOr dir.\r\n"),
         ("a\n\n\n\nb\n \n\t\nc", "a\n\nb\n \nc"),
         ("Sure!\n\n    code  \n\nHappy coding!", "    code  "),
+        ("Sure! I'd be happy to help. However, I need more.", "I'd be happy to help. However, I need more."),
+        ("Sure! If it is big, split it.", "If it is big, split it."),
+        ("Sure! When did it start?", "When did it start?"),
+        ("Sure! Butter works.", "Butter works."),
+        ("Sure, cats and dogs are mammals.", "Cats and dogs are mammals."),
+        ("Sure, Italy and Spain are warm.", "Italy and Spain are warm."),
+        ("Sure, here are words and phrases.", "Here are words and phrases."),
+        (
+            "Sorry, but as an AI, I don't have feelings or emotions. Ask Ada.",
+            "Sorry, but I don't have feelings or emotions. Ask Ada.",
+        ),
         ("Sure! " * 50 + "Use ls.", "Use ls."),
     ],
 )

@@ -71,6 +71,83 @@ def test_urgency(text, label):
     assert read_urgency(text, RULES).label == label
 
 
+LOOKALIKES = {
+    "frustration": [
+        *["This is the third time I'm asking", "It's the second time you've ignored me", "Just stop", "damn"],
+    ],
+    "troubleshooting": [
+        *["I accidentally deleted the production database", "I removed the folder by mistake"],
+        *["The demo is in 10 minutes and the build is red", "CI went red", "What's wrong with my code?"],
+        *["What's wrong with the printer?", "Something is wrong with Slack"],
+    ],
+    "feedback": [
+        *["No", "No thanks", "Nope.", "Never mind", "Sorry, I meant Python 2", "Scratch that"],
+        *["damn that's cool", "holy shit, this is amazing"],
+    ],
+    "exploration": ["I don't know what to cook", "I don't know what to do this weekend", "I'm bored"],
+    "command": [
+        *["Stop", "Stop it", "Fire up the dev server", "Can you tear down the stack?"],
+        *["No, delete it", "Never mind, run the tests"],
+    ],
+    "question": [
+        *["What's wrong with eating eggs every day?", "Is there anything wrong with napping?"],
+        *["My dad died last night and I don't know what to do", "My wife left. What should I do?"],
+        *["No, how big is it?", "Fire safety rules?", "What happens if I accidentally deleted it?"],
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "label"), cases(LOOKALIKES))
+def test_the_same_words_in_another_use_get_another_intent(text, label):
+    assert read_intent(text, RULES).label == label
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    cases(
+        {
+            "high": ["Our checkout is returning 500s for everyone", "Login fails for all users"],
+            "medium": [
+                "I was hoping to finish today",
+                "I lost my key and need one today",
+                "I heard it is due today",
+                "I feel we should ship today",
+            ],
+            "low": [
+                *["I'm feeling down today", "It worked yesterday but not today", "I'm so tired this morning"],
+                *[
+                    "I went to the dentist today",
+                    "It ran yesterday but fails today",
+                    "When is a 500 returned?",
+                ],
+            ],
+        }
+    ),
+)
+def test_urgency_is_pressure_rather_than_a_date_or_a_mood(text, label):
+    assert read_urgency(text, RULES).label == label
+
+
+@pytest.mark.parametrize(
+    ("text", "is_frustrated"),
+    cases(
+        {
+            False: [
+                *["What's wrong with eating eggs every day?", "Is it wrong to skip breakfast?", "Stop"],
+                *["I think I got the wrong size, can I swap it?", "I pasted the wrong link"],
+                *["damn that's cool", "holy shit, this is amazing"],
+            ],
+            True: [
+                *["That's wrong", "You sent the wrong size", "I got the wrong size again", "It's broken"],
+                *["I got the wrong result", "What's wrong with you?", "damn, that's slow", "It doesn't work"],
+            ],
+        }
+    ),
+)
+def test_wrong_and_swearing_count_only_in_a_complaint(text, is_frustrated):
+    assert (tone(text).label == "frustrated") == is_frustrated
+
+
 def test_the_cascade_is_in_the_documented_order():
     assert RULES.cascade == INTENTS
 

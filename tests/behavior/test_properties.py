@@ -19,6 +19,7 @@ FILLERS = [
     *["Frankly.", ". Frankly. ", "\n\nFrankly.\n\n", "总之，"],
 ]
 PROSE = ["you can. ", "use it", "iptables ", "Done.", "élan ", "ßeta ", ", but ", ": ", "好。", "😊"]
+PROSE += ["But no. ", "If so.", "OK and ", "Dear Tom,\n", "\nBest,\n", "the email:\n"]
 MARKUP = [
     *["\n", "\n\n", "\n\n\n", "\r\n", "\r", " ", "    ", "\t", "\x00", "\x0c", "\u2003", "\\", '"', "“", "”"],
     *["`", "``", "`x`", "```", "\n```\n", "\n~~~\n", "\n    ", "> ", "- ", "\n- ", "1. ", "# ", "---", "==="],

@@ -3,6 +3,7 @@
 #   sentences  go when they are a whole sentence
 #   lead_ins   go when a comma, colon or dash sets them apart from a clause
 #   before     the only words that a lead-in may come before
+#   is_aside   it answers nothing, so a "But" after it leans on the filler before it too
 
 empty opener:
   place: opening
@@ -24,6 +25,7 @@ empty cheer:
 
 praise for asking:
   place: opening
+  is_aside: true
   sentences: &praise
     - (ah|oh|wow) (,) (what) (a|an) (<very>) <praise> (and) (<praise>) question|questions
     - (ah|oh|wow) (,) that|this is (such) a|an (<very>) <praise> (and) (<praise>) question

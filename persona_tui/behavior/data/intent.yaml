@@ -241,7 +241,13 @@ frustration:
       - ^ oh (,) (just) great|wonderful|fantastic|brilliant|lovely|joy , another|now|more|yet
       - (that) does not (even) help
       - every time i|you .. (_) (_) wrong|breaks|worse|fail+
-      - ^ (omg) (just) stop (it) (already) $
+      - ^ omg|just (just) stop (it) (already) $
+      - ^ stop (it) already $
+      - <ordinal> time (that|now) i|we (am|are|have) (had|having) (to) ask+|tell+|told|say+|said|explain+|repeat+|report+
+      - <ordinal> time (that|now) you (have) got|gave|given|ignored|forgot|forgotten|made|missed|done
+      - ^ for the <ordinal>|last time $
+      - i keep (on) asking|telling you|for
+      - i (have) (already) asked (you) (this|that) twice
       - what a load|pile|piece of
       - what a joke|mess|nightmare|disaster $
       - you are no help
@@ -283,6 +289,10 @@ frustration:
       - ^ (oh) come on $
       - ^ seriously $
       - ^ what the hell|heck|fuck $
+    unless:
+      - <curse> (,) (<it>|you) (is|was|are|were|looks|sounds) (a|an) (so|really|pretty|very|actually) <delight>
+      - <curse> (,) i love|like it|this|that|you
+      - <curse> love
 
 troubleshooting:
   error report:
@@ -344,7 +354,13 @@ troubleshooting:
       - nothing happens|loads|appears|shows
       - <be> missing from
       - disappeared|vanished
-      - went|goes|going|is|something wrong with|when
+      - went|goes|going wrong with|when
+      - is|something|anything wrong with my|our|this|these|it|that|line
+      - is|something|anything wrong with (the) (_) <gadget>|<service>|<jargon>|<jargon-hint>
+      - something is|seems|looks (<very>) wrong with|when
+      - there is something wrong with|when
+      - build+|ci|pipeline+|test+|check+|suite|main|master (is|are|was|went|gone|turned|has|have) (still|all|gone|now) red $
+      - build+|ci|pipeline+|test+|check+|suite is|are|went|turned (still|all|now) red
       - what (is) went|wrong|going (wrong) here
       - locked out
       - used to work
@@ -382,6 +398,15 @@ troubleshooting:
       - shut|scale|take|tear|turn|slow|bring|write|break|spin|scroll (the|my|our|this) _ down
       - the|all|any failed|failing _
       - ^ (can|could) (you) (please) write|rewrite|reword|add|create|make|draft|generate|translate|implement|list|summarize|summarise|document .. (_) (_) fails|failed|failing|broken|crash+
+  mishap:
+    negatable: true
+    phrases:
+      - accidentally|mistakenly|inadvertently (just) (force) <damaged>
+      - <damaged> .. (_) (_) by accident|mistake
+      - i|we (have) (just) deleted|dropped|wiped|overwrote|overwritten|lost (the|our|my|all) (my|our|of|the|whole|entire) prod|production|everything|backups|data|work
+      - i|we (have) (just) <damaged> (to) the wrong <jargon>|<jargon-hint>|file+|folder+|disk|drive
+    unless:
+      - if|unless|whether|case .. accidentally|mistakenly|inadvertently|<damaged>
   will not work:
     phrases:
       - does|is|are|will|did|was|has|would not (even|seem|be|been|properly) (to) <function>
@@ -402,7 +427,9 @@ troubleshooting:
       - there is|are (a|an|some) problem|issue|bug with|in
       - (i) have|found|hit|got a|an (weird|strange) problem|issue|bug
       - what am i doing wrong
-      - what is wrong|causing
+      - what is causing
+      - what is wrong (here|now) $
+      - what is wrong in|on
       - any idea why
       - why is|are|does|do|did|will my|our
       - why am i getting|seeing
@@ -513,6 +540,9 @@ feedback:
     phrases:
       - ^ (<very>|much|way|far) <good> (job|work|stuff|one|answer|explanation|catch|call|point|idea|find) $
       - ^ <it> is|was|looks|are|were|reads (<very>|much|way) (a|an) (<very>) <good>
+      - ^ (holy|hot) (<curse>) <it> is|was|are|were|looks|sounds (a|an) (so|really|pretty|very|actually|<curse>) <delight> $
+      - ^ (holy|hot) <curse> (,) (you) (are) (so|really) <delight> $
+      - ^ (holy|hot) <curse> i love|like it|this|that
       - <work-of-yours> is|was|are|were|looks|reads (<very>) <good>|well|spot
       - you are|were|have (been) (<very>) (a|an|the) (<very>|big|huge|real) <good>|help|lifesaver|genius|star|legend|best|kind
       - ^ you rock|rule
@@ -565,6 +595,29 @@ feedback:
     phrases:
       - ^^ actually|no|nope (,) that|it|the|this|those
       - should be|say|read|have .. , not
+      - ^ (no) i (actually|really) meant
+      - ^ i mean _ (_) (_) , not
+      - ^ i said .. , not
+      - ^ my mistake|bad|fault $
+      - ^ correction|typo :|,
+    unless:
+      - meant to ask|tell|mention
+  refusal:
+    max_words: 8
+    yields_to: [exploration, command, question]
+    phrases:
+      - ^^ no|nope|nah|negative|👎 (thanks|thank) (you) $
+      - ^^ absolutely|definitely|certainly not $
+      - ^^ not now|yet|that|this (one) $
+      - ^^ no way|need $
+      - ^ never mind
+      - ^ nevermind|nvm
+      - ^ scratch|disregard that $
+      - ^ forget i asked|said
+      - ^ i (have) changed my mind
+      - ^ i would rather not $
+      - ^ i do not think so $
+      - ^ i disagree
 
 exploration:
   asks for ideas:
@@ -617,8 +670,13 @@ exploration:
       - worth seeing|visiting|exploring|reading|trying|learning|watching
       - where (do|should|might|would|could) (i|someone|one) .. start|begin|go
       - how might|could i|we
+      - i|we am|are (<very>) bored
     unless:
       - what should i do if|when|about|to
+      - what should|can i|we do (now|next|here) $
+      - what to do (now|next|here|anymore) $
+      - what to do about|without|if|when|after
+      - what to do with myself
       - where do|should i go to _
       - what time|day|temperature|size|port|version should i|we _
   curiosity:
@@ -645,6 +703,7 @@ command:
     not_in_questions: true
     phrases:
       - ^ <verb>
+      - ^ <phrasal-verb> (it|them|this|that) up|down|off|out
       - ^ do a|an|the|my|this|that|it|some
       - ^ do not <verb>|touch|forget
       - ^ take care of
@@ -652,6 +711,7 @@ command:
     unless:
       - ^ <verb> is|are|was|were|has|had|does|did|will|would|can|should|of|failed|fails|keeps|seems|looks|works|takes|times
       - ^ <verb> :|,
+      - ^ <phrasal-verb> up|down|off|out is|are|was|were|has|of|failed|fails|takes
       - ^ <verb> (_) vs|versus
       - ^ use case|cases
       - take care|it (easy) $
@@ -665,6 +725,7 @@ command:
     phrases:
       - can|could|would|will you (please|kindly|just|also|quickly|maybe|possibly|now) (fast|go) <verb>|do
       - can|could|would|will you please|kindly _
+      - can|could|would|will you (just|also|quickly) <phrasal-verb> (it|them|this|that) up|down|off|out
       - would|do you mind _
       - (would) you be able|so (kind) (as) to <verb>
       - can|could we (please|just) <verb>
@@ -731,6 +792,7 @@ question:
       - ^ (can|could|would) (you) (please) explain|define|describe
       - (i) (was|am) wonder|wondering <asker>|when|whether|if
       - difference between
+      - not|no know|sure|idea|clue what to do
   question mark:
     max_words: 60
     phrases:

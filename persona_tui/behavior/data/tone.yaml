@@ -20,7 +20,13 @@ frustrated:
       - if i am wrong
       - i could|may|might be wrong
       - get me wrong
-      - what is wrong with my|this|the|it
+      - what is (so) wrong with|about
+      - ^ is|was|would it (be) (<very>|ever|morally) wrong to|for|that|if
+      - morally|ethically wrong
+      - right and|or|from wrong
+      - ^ i (think|guess) (i) was wrong
+      - &own-slip i|we (may|might|must) (have|had) (just|accidentally) <slip> (it|them|you) (to|in|on|into) the wrong
+      - &mix-up i|we (may|might|must) (have) got|have|had the wrong <mix-up>
       - anything|something wrong with
       - wrong number of arguments
       - broken pipe|into|heart
@@ -86,7 +92,9 @@ frustrated:
       - the hell|heck
       - why on earth
     unless:
-      - <curse> good|great|awesome|amazing|brilliant|cool|nice|love
+      - <curse> (,) (<it>|you) (is|was|are|were|looks|sounds) (a|an) (so|really|pretty|very|actually) <delight>
+      - <curse> (,) i love|like it|this|that|you
+      - <curse> love
   failed again:
     phrases:
       - still not|nothing|broken|failing|fails|wrong|crashing|crashes|happening|stuck|no
@@ -185,6 +193,8 @@ frustrated:
       - excuse me
       - bother+|blame+|ignore+|refuse+|ruin+|rude|lazy|silly|insane|crazy|mess|lie|lies|lying|spam|hell|shame|excuse+
       - supposed to
+      - *own-slip
+      - *mix-up
       - angry|mad|upset|offended|offensive|insult+|toxic|troll+|nag+|whine+|complain+|argue+|accuse+|accusation+|rant+
       - bad|worse|poor|poorly|boring|weird|gross|creepy|cringe|nasty|embarrassing|painful|tired|sick|unfair|failing|incorrectly
       - stop|quit|enough|waste+|clearly|simply|constantly|repeatedly|somehow|sadly|god|jesus|dude|eh|ew|yikes

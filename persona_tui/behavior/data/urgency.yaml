@@ -58,6 +58,11 @@ high:
       - <live-service> (is|are|was|has|have|just|went) (been|gone|went|still|completely|totally|all) <unavailable>
       - <live-service> (is) on fire
       - <unavailable>|failing for everyone|everybody|all
+      - <status-code>|error+|fails (out|error|errors) for everyone|everybody
+      - timing|times out for everyone|everybody
+      - <status-code>|error+|fails for all|every (of) (our|the) <people>|user
+      - not working|loading|responding for anyone|anybody|everyone|everybody
+      - our|prod|production|live (_) <live-service> (is|are|keeps|started) returning|throwing|giving|serving (only|http) <server-error>
       - <people> (are) can|unable (not) (to) pay|log|login|sign|check|checkout|access|order|buy|connect|reach|use|get|place|work
       - no one can pay|log|login|sign|check|access|order|connect|work
       - <people> are (all) locked|blocked|affected|getting|seeing|complaining|being
@@ -152,12 +157,25 @@ medium:
       - since|earlier|from|started|noticed|happened|broke|arrived|updated|installed (_) this morning|afternoon
       - multiply+|divide+|increase+|decrease+|reduce+|raise+|lower+|shift+|indent+|grow+|cut .. by _
       - one|two|off by one|two
+      - feel|feels|feeling|felt (a) (<very>|bit|little|kind|kinda) (of) _ today|tonight
+      - feel|feels|feeling|felt (a) (<very>|bit|little) _ this morning|afternoon|evening
+      - <be> (not) (a) (<very>|bit|little) <mood> today|tonight
+      - <be> (not) (a) (<very>|bit|little) <mood> this morning|afternoon|evening
+      - having|had a|an (<very>) _ day|time today
+      - today is|was|has (been) (a) (<very>) <mood>
+      - ^ today was
+      - not today|tonight $
+      - yesterday|week|night (,) but|and|yet (it) (is|does|do|will) (not) (<function>|fails|broken) today
+      - ^ i|we <narrated> (to|at|in|about) (<determiner>) (_) (_) today
+      - ^ i|we <narrated> (to|at|in|about) (<determiner>) (_) (_) this morning|afternoon
+      - ^ today i|we <narrated>
   deadline:
     negatable: true
     phrases:
       - deadline|deadlines|overdue|must
       - <be> due $
       - due by|at|in|on
+      - due today|tonight|tomorrow
       - <be> waiting on|for this|it|me|us
       - blocking me|us|the|our|my
       - i|we am|are blocked

@@ -113,6 +113,25 @@ lists:
   curse: >-
     damn dammit damnit goddamn goddammit damned bloody fuck+ fuckin fucker fck fking effing freaking frigging
     fricking shit shitty bullshit crap crappy bollocks bs sodding asshole
+  delight: >-
+    good great awesome amazing brilliant cool nice sweet neat clever smart impressive beautiful gorgeous perfect
+    excellent fantastic incredible slick fast funny hilarious helpful useful handy
+  slip: >-
+    ordered bought picked chose chosen selected typed entered clicked pressed pasted copied sent gave used took
+    booked grabbed attached uploaded downloaded opened read wrote put dialled dialed
+  mix-up: size colour color date day address number idea impression person room model link tab end
+  damaged: >-
+    deleted dropped wiped erased removed overwrote overwritten truncated formatted reset killed destroyed pushed
+    committed merged reverted uninstalled ran spilled spilt locked disabled unplugged
+  server-error: 500 502 503 504 500s 502s 503s 504s 5xx
+  mood: >-
+    down sad low blue tired exhausted sick ill unwell happy bored lonely anxious stressed grumpy sleepy lazy
+    cheerful miserable depressed good great fine well rough hard hot cold sunny rainy lovely beautiful
+  narrated: went saw met bought learned learnt ate visited watched walked noticed discovered heard lost woke slept
+  # These give an order only before "up", "down", "off" or "out".
+  phrasal-verb: >-
+    fire power hook wire whip tear dig hang knock rip plug crank cook dream draw blow wind beef brush flesh hand
+    line round size spruce swap tone weed work break hold pare seal
 
   verb: >-
     activate add adjust alert align allow alphabetize amend analyse analyze annotate answer append apply approve
@@ -188,6 +207,17 @@ lists:
     matter all again anytime time unclear makes sense works helpful elaborate explain expand provide get started
     understand better bit little good luck today away changes adjustments modifications run into issues
   dependent: but and or nor though although yet because unless except provided sir madam dear especially
+  # A sentence that opens with one of these leans on the one before it.
+  leaning: >-
+    but and or nor yet though although because unless except provided providing however nevertheless nonetheless
+    otherwise instead still also plus besides moreover furthermore therefore hence especially particularly whereas
+    not
+  reply-word: >-
+    sure certainly absolutely definitely alright okay ok o.k gladly yes yeah yep no nope maybe perhaps indeed fine
+    right surely totally obviously naturally exactly probably possibly clearly really
+  about-words: >-
+    word words adverb+ adjective+ interjection+ synonym+ synonymous spelling+ spelled spelt phrase+ expression+
+    filler+ opener+ intensifier+ mean replies ways interchangeable
   conditional: if as when whenever once assuming after before given
   object: <determiner> it them me us you sure up out ahead to for one
   # These also name programs, so they count as ordinary words only before an object.
