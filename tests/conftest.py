@@ -23,7 +23,11 @@ def home(tmp_path_factory, monkeypatch):
     """Every test gets a home folder of its own, and no identity or editor from the real one."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("XDG_", "GIT_")) or name in ("EDITOR", "VISUAL", "NO_COLOR"):
+        if name.startswith(("XDG_", "GIT_", "PERSONA_TUI_", "ETHOS_")) or name in (
+            "EDITOR",
+            "VISUAL",
+            "NO_COLOR",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

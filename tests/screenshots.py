@@ -89,6 +89,10 @@ async def tour(path):
         draw(user, "playground")
         await user.press("f4", "ctrl+l", "down", "down")
         draw(user, "preview")
+        await user.press("f2", "f6", "down", *"on-call engineer", "ctrl+s", *["down"] * 14, *".85")
+        user.app.clear_notifications()
+        await user.settle()
+        draw(user, "profile")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/governance.md"])
 def test_shell_examples(name, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = [
@@ -36,5 +36,9 @@ def test_the_api_example(tmp_path, monkeypatch):
 
 def test_every_command_and_field_is_listed():
     assert all(f"| `{name}" in page("docs/commands.md") for name in commands.commands)
-    assert all(f"| `{field.name}`" in page("docs/file.md") for field in NATIVE.fields)
-    assert check(document(blocks("docs/file.md", "yaml")[0])) == []
+    assert all(
+        f"`{field.name.rpartition('.')[2]}`" in page("docs/file.md") + page("docs/profile.md")
+        for field in NATIVE.fields
+    )
+    for name in ("docs/file.md", "docs/profile.md"):
+        assert check(document(blocks(name, "yaml")[0])) == []

@@ -6,6 +6,7 @@ from persona_tui.behavior.labels import LONG_CONVERSATION
 from persona_tui.behavior.message import Message
 from persona_tui.behavior.results import Guideline
 from persona_tui.behavior.rules import Rules
+from persona_tui.model.blocks import profile_values
 from persona_tui.model.config import PersonaConfig
 
 _PERSONA_FIELDS = ("behavioral_tendencies", "response_style_rules")
@@ -19,6 +20,9 @@ def guidelines(
         for keys, signal in _signals(context or {}, rules)
         if (text := rules.wording.get(keys))
     ]
+    for name, is_on in profile_values(persona.profile if persona else None).items():
+        if is_on is True and (text := rules.wording.get(tuple(name.split(".")[1:]))):
+            found.append(Guideline(text, name, name))
     for field in _PERSONA_FIELDS if persona else ():
         items = (item.strip() for item in getattr(persona, field))
         found += [Guideline(item, field, field) for item in items if item]

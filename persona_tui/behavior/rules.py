@@ -8,15 +8,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from types import MappingProxyType
 
-from persona_tui.behavior import builtin
+from persona_tui.behavior import RULES_FILE, builtin
 from persona_tui.behavior.fillers import Fillers
 from persona_tui.behavior.signals import Signals
 from persona_tui.behavior.tuning import Tuning, parse_tuning
 from persona_tui.formats.encoding import decode
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.limits import MAX_FILE_BYTES
-
-RULES_FILE = "behavior.yaml"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from persona_tui.cli import behavior, checking, editing, reading, timeline
+from persona_tui.cli import behavior, checking, editing, proposals, reading, templates, timeline
 from persona_tui.cli.options import path_argument
 from persona_tui.cli.output import notice
 from persona_tui.model.errors import PersonaError
@@ -24,7 +24,7 @@ def _open(path: str | None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         file.load()
         raise PersonaError("the app needs a terminal", "in a script, use a command from `persona-tui --help`")
-    from persona_tui.ui.app import run
+    from persona_tui.ui.running import run
 
     sys.exit(run(file))
 
@@ -61,9 +61,10 @@ class _Commands(click.Group):
     subcommand_metavar="[PATH | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
-        *(reading.show, editing.edit, reading.prompt, checking.check),
+        *(reading.show, editing.edit, editing.new, reading.prompt, reading.sheet, checking.check),
         *(timeline.history, timeline.diff, editing.restore),
         *(timeline.backups, editing.rollback, editing.reset, timeline.log),
+        *(templates.template, proposals.propose, proposals.proposals, proposals.apply, proposals.decline),
         *(behavior.classify, behavior.clean),
     ],
 )

@@ -54,6 +54,7 @@ def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
 def _findings(path: str | None, budget: int, fix: bool) -> "list[Finding]":
     from persona_tui.review import lint
     from persona_tui.store.reader import PersonaReader
+    from persona_tui.store.template_link import link_of
 
     reader = PersonaReader(path)
     try:
@@ -64,7 +65,8 @@ def _findings(path: str | None, budget: int, fix: bool) -> "list[Finding]":
     if fix and lint.mended(document) != document:
         _fix(path)
         document = reader.load()
-    return lint.check(document, budget)
+    link = None if document.error else link_of(document, reader.real_path)
+    return lint.check(document, budget) + (link.findings(document) if link else [])
 
 
 def _fix(path: str | None) -> None:

@@ -29,7 +29,8 @@ def existing_persona(path: str | None) -> "PersonaFile":
 
 
 def load_rules(given: str | None, persona: str | None = None) -> "Rules":
-    from persona_tui.behavior.rules import RULES_FILE, RulesFile
+    from persona_tui.behavior import RULES_FILE
+    from persona_tui.behavior.rules import RulesFile
     from persona_tui.model.errors import PersonaError
     from persona_tui.store.locations import beside
 

@@ -4,10 +4,16 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
 from persona_tui.model.wording import UNSAFE, visible
+
+if TYPE_CHECKING:
+    from persona_tui.formats.document import Document
+    from persona_tui.store.persona_file import PersonaFile
+    from persona_tui.store.saving import Saved
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -34,11 +40,31 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
         print_text("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def print_diff(text: str) -> None:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+def print_diff(text: str, file: TextIO | None = None) -> None:
+    coloured = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
     for line in visible(text).splitlines():
-        print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) if coloured else line)
+        print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) if coloured else line, file=file)
 
 
 def notice(text: str) -> None:
     print(visible(text), file=sys.stderr)
+
+
+def print_warnings(old: "Document", new: "Document") -> None:
+    from persona_tui.review.changes import warnings_about
+
+    for warning in warnings_about(old, new):
+        notice(f"⚠ {warning}")
+
+
+def report_save(file: "PersonaFile", saved: "Saved", as_json: bool) -> None:
+    for warning in saved.warnings:
+        notice(warning)
+    version, revision = saved.document.version, saved.revision
+    if as_json:
+        number = revision.number if revision else None
+        print_json({"path": str(file.path.absolute()), "version": version, "revision": number})
+    elif revision:
+        print_text(f"Saved version {version} as revision {revision.number}: {revision.note}")
+    elif not saved.written:
+        notice("Nothing changed, so nothing was saved.")

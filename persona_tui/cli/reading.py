@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from persona_tui.cli.options import ANY_PATH, json_option, load_rules, path_argument, rules_option
-from persona_tui.cli.output import print_exact, print_json, print_text
+from persona_tui.cli.output import notice, print_exact, print_json, print_text
 from persona_tui.model.errors import PersonaError, located
 
 if TYPE_CHECKING:
@@ -18,19 +18,43 @@ if TYPE_CHECKING:
 @json_option
 def show(path: str | None, as_json: bool) -> None:
     """Print the persona's fields."""
+    from persona_tui.model.blocks import TEMPLATE_OVERRIDES, profile_values
+    from persona_tui.model.fields import items_of
+    from persona_tui.store.template_link import link_of
+
     reader = _reader(path)
     document = reader.load()
-    values = {field.name: document.values[field.name] for field in document.format.fields}
+    values = {**document.values, **profile_values(document.persona.profile)}
+    if link := link_of(document, reader.real_path):
+        values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
+        if link.updates(document.values):
+            notice(f"An update to its template is waiting; run `template apply {link.name}`.")
+    fields = [field for field in document.format.fields if values[field.name] is not None]
     if as_json:
-        return print_json(
-            {"path": str(reader.path.absolute()), "format": document.format.name, "fields": values}
-        )
-    for name, value in values.items():
-        default = "" if name in document.reading.spans else " (default)"
-        lines = [f"- {item}" for item in value] if isinstance(value, tuple) else [str(value).rstrip("\n")]
-        lead = "\n" if isinstance(value, tuple) and value else " "
-        print_text(f"{name}{default}:" + (lead + ("\n".join(lines) or "(empty)")).replace("\n", "\n  "))
-    return None
+        shown = {field.name: field.plain(values[field.name]) for field in fields}
+        print_json({"path": str(reader.path.absolute()), "format": document.format.name, "fields": shown})
+        return
+    for field in fields:
+        default = "" if field.name in document.reading.spans else " (default)"
+        lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items_of(values[field.name])]
+        lead = "\n" if field.is_list and lines else " "
+        print_text(f"{field.name}{default}:" + (lead + ("\n".join(lines) or "(empty)")).replace("\n", "\n  "))
+
+
+@click.command()
+@path_argument
+@json_option
+def sheet(path: str | None, as_json: bool) -> None:
+    """Print the character sheet, as Markdown."""
+    from persona_tui.render.sheet import character_sheet
+
+    reader = _reader(path)
+    document = reader.load()
+    text = character_sheet(document.persona, reader.slug(document.persona.name))
+    if as_json:
+        print_json({"sheet": text})
+    else:
+        print_text(text)
 
 
 @click.command()

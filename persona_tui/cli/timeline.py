@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from persona_tui.cli.options import existing_persona, json_option, path_argument
-from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_text
+from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_text, print_warnings
 from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
@@ -14,26 +14,31 @@ if TYPE_CHECKING:
 
     Named = tuple[str, Document]
 
+_FLAGGED = 200  # Flags take parsing, so `history` finds them for this many of the newest revisions.
+
 
 @click.command()
 @path_argument
 @json_option
 def history(path: str | None, as_json: bool) -> None:
     """List the revisions, oldest first."""
-    with existing_persona(path).history() as past:
-        revisions = past.revisions()
-        names = {number: f"[{name}] " for name, number in past.names().items()}
+    from persona_tui.store.timeline import Timeline
+
+    timeline = Timeline.read(existing_persona(path))
+    revisions = timeline.revisions
     if as_json:
         keys = ("revision", "time", "author", "action", "note")
         rows = ((r.number, r.iso_time, r.author, r.action, r.note) for r in revisions)
         print_json([dict(zip(keys, row, strict=True)) for row in rows])
     elif revisions:
-        print_table(
-            [
-                (r.number, r.local_time, r.author, r.action, names.get(r.number, "") + r.note)
-                for r in revisions
-            ]
-        )
+        for index in range(len(revisions))[-_FLAGGED:]:
+            timeline.touched(index)
+        table = []
+        for index, r in enumerate(revisions):
+            name = [f"[{timeline.names[r.number]}]"] if r.number in timeline.names else []
+            note = " ".join([*name, *(f"⚠ {flag}" for flag in timeline.flags.get(index, ())), r.note])
+            table.append((r.number, r.local_time, r.author, r.action, note))
+        print_table(table)
     else:
         notice("There are no revisions yet. The first save makes one.")
 
@@ -46,14 +51,13 @@ def history(path: str | None, as_json: bool) -> None:
 @json_option
 def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_json: bool) -> None:
     """Show what changed between two revisions."""
-    from persona_tui.review.changes import changes_between, flags
+    from persona_tui.review.changes import changes_between
     from persona_tui.review.diff import unified
 
     file = existing_persona(path)
     (old_name, old), (new_name, new) = _sides(file, start, end)
     changes = changes_between(old, new)
-    for flag in flags(changes):
-        notice(f"Note: {flag}.")
+    print_warnings(old, new)
     if not fields:
         text = unified(old.text, new.text, old_name, new_name)
         if as_json:

@@ -52,6 +52,9 @@ class Reading(Protocol):
     def write(self, changes: Values) -> "Reading":
         """The same text with just these values changed, or a PersonaError."""
 
+    def normalised(self) -> "Reading":
+        """As every save leaves it: with numbers in range, and fixed vocabularies kept to."""
+
     def findings(self) -> Iterator[Finding]:
         """What the format's runtime would reject, ignore or misread."""
 

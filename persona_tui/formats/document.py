@@ -78,9 +78,12 @@ class Document:
 
     def with_values(self, values: Values) -> "Document":
         changes = {name: value for name, value in values.items() if value != self.values[name]}
-        if not changes:
-            return self
-        reading = self.reading.write(changes)
+        return self._holding(self.reading.write(changes)) if changes else self
+
+    def normalised(self) -> "Document":
+        return self._holding(self.reading.normalised())
+
+    def _holding(self, reading: Reading) -> "Document":
         document = Document(self.format, reading.text, self.form)
         if len(document.data) <= MAX_FILE_BYTES:
             vars(document)["_outcome"] = reading  # Writing has read it back already.

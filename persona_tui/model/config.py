@@ -1,6 +1,7 @@
 """The persona that prompts are rendered from."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass
@@ -39,3 +40,8 @@ class PersonaConfig:
         "Given a puzzle, she is patient and offers one step at a time."
     )
     version: int = 1
+    # Optional blocks, each holding just what the file sets.
+    template: dict[str, Any] = field(default_factory=dict)
+    profile: dict[str, Any] = field(default_factory=dict)
+    capabilities: dict[str, Any] = field(default_factory=dict)
+    presentation: dict[str, Any] = field(default_factory=dict)

@@ -1,15 +1,22 @@
-"""Fields as data: one table drives the form, the commands, the field diff and the reference page."""
+"""Fields as data: one table drives the form, the commands, the field diff and the checks."""
 
 import json
-from collections.abc import Mapping, Sequence
+import math
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import InvalidValueError
 
-Value = str | int | tuple[str, ...]
+Value = str | int | float | bool | tuple[str, ...] | None
+"""None is an optional field that is not set, which is not the same as an empty one."""
 Values = Mapping[str, Value]
+
+_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_BULLET = re.compile(r"^(?:[-*•–] +|-(?=[^\W\d])|[0-9]{1,3}[.)] +)")
+_MODE = re.compile(r"\s*([\w-]+)\s*[:=]\s*(\w+)\s*")
 
 
 class Kind(Enum):
@@ -17,7 +24,31 @@ class Kind(Enum):
     PROSE = "prose"
     WORDS = "list of words"
     SENTENCES = "list of sentences"
+    MODES = "names, each with a choice"
+    LEVEL = "number from 0 to 1"
+    SWITCH = "true or false"
+    CHOICE = "one of a few words"
     COUNTER = "whole number"
+
+
+@dataclass(frozen=True)
+class Guard:
+    """The changes to a list that deserve a reviewer's eye, and what to call each."""
+
+    removed: str = ""
+    reworded: str = ""
+    added: str = ""
+    unset: str = ""
+    """For a list that sets a limit, and so allows more when it is absent."""
+    unset_is_widest: bool = False
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What a text must be."""
+
+    wanted: str
+    holds: Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -26,77 +57,132 @@ class Field:
     label: str
     kind: Kind
     help: str
-    guarded_item: str = ""
-    """What one item is called, for a list in which a removal or a change deserves a reviewer's eye."""
+    section: str = "Core"
+    group: str = ""
+    default: Value = None
+    """What an optional field counts as while it is not set."""
+    unset: str = "not set"
+    choices: tuple[str, ...] = ()
+    rule: Rule | None = None
+    guard: Guard | None = None
+    in_prompt: bool = True
+    editable: bool = True
+
+    @property
+    def block(self) -> str:
+        """The top-level key of a nested field. Those are all optional."""
+        return self.name.partition(".")[0] if "." in self.name else ""
+
+    @property
+    def full_label(self) -> str:
+        return f"{self.group}: {self.label}" if self.group else self.label
 
     @property
     def is_list(self) -> bool:
-        return self.kind in (Kind.WORDS, Kind.SENTENCES)
+        return self.kind in (Kind.WORDS, Kind.SENTENCES, Kind.MODES)
 
     @property
-    def editable(self) -> bool:
-        return self.kind is not Kind.COUNTER
+    def wanted(self) -> str:
+        """What it accepts, for an error."""
+        choices = " or ".join(filter(None, [", ".join(self.choices[:-1]), *self.choices[-1:]]))
+        return {
+            Kind.WORDS: "a list of strings",
+            Kind.SENTENCES: "a list of strings",
+            Kind.MODES: f"names, each with {choices}, as in `approvals: on`",
+            Kind.LEVEL: "a number from 0 to 1",
+            Kind.SWITCH: "true or false",
+            Kind.CHOICE: choices,
+        }.get(self.kind, self.rule.wanted if self.rule else "text")
 
     def accept(self, value: object) -> Value:
-        """A value from a program, checked against this field's kind."""
+        """A value from a program, checked against this field. A level is clamped."""
+        if value is None and self.block:
+            return None
+        if self.kind is Kind.LEVEL:
+            if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+                raise self.refusal(value)
+            return clamped(value)
+        if self.kind is Kind.SWITCH:
+            if not isinstance(value, bool):
+                raise self.refusal(value)
+            return value
+        if self.kind is Kind.MODES:
+            return self._modes(value)
         if not self.is_list:
-            return self._text(value, "text")
+            return self._text(value)
         if not isinstance(value, list | tuple):
-            raise self._wrong_type(value, "a list of strings")
-        return tuple(self._text(item, "a list of strings") for item in value)
+            raise self.refusal(value)
+        return tuple(self._text(item) for item in value)
 
     def parse(self, text: str) -> Value:
-        """A value from the command line, where a list is comma-separated or JSON."""
+        """A value as a person types it. A list is comma-separated or JSON, and `null` unsets."""
+        word = text.strip().lower()
+        if self.block and (text == "null" or not (text or self.is_list)):
+            return None
+        if self.kind is Kind.LEVEL:
+            return self.accept(float(word.replace(",", ".")) if _NUMBER.fullmatch(word) else text)
+        if self.kind is Kind.SWITCH:
+            return self.accept(_SWITCH_WORDS.get(word, text))
         if not self.is_list:
-            return self.accept(text)
+            return self.accept(word if self.kind is Kind.CHOICE else text)
         try:
             decoded = json.loads(text)
         except (ValueError, RecursionError) as error:
-            if text.lstrip().startswith("[") and text.lstrip("[ ").startswith(('"', "'")):
-                raise InvalidValueError(
-                    f"the list for {self.name} is not valid JSON", 'write it as ["one", "two"]'
-                ) from error
+            if word.startswith("[") and word.lstrip("[ ").startswith(('"', "'")):
+                problem = f"the list for {self.name} is not valid JSON"
+                raise InvalidValueError(problem, 'write it as ["one", "two"]') from error
             decoded = None
-        return self.accept(decoded if isinstance(decoded, list) else split_commas(text))
+        return self.accept(decoded if isinstance(decoded, list | dict) else split_commas(text))
 
-    def _text(self, value: object, wanted: str) -> str:
-        if not isinstance(value, str):
-            raise self._wrong_type(value, wanted)
+    def refusal(self, value: object) -> InvalidValueError:
+        return InvalidValueError(f"{self.name} cannot hold {value!r:.60}", f"give it {self.wanted}")
+
+    def plain(self, value: Value) -> object:
+        """A value as JSON and PersonaConfig hold it."""
+        if isinstance(value, tuple):
+            return dict(item.split(": ") for item in value) if self.kind is Kind.MODES else list(value)
+        return value
+
+    def _text(self, value: object) -> str:
+        if not isinstance(value, str) or (self.kind is Kind.CHOICE and value not in self.choices):
+            raise self.refusal(value)
         try:
             value.encode()
         except UnicodeEncodeError as error:
             raise InvalidValueError(f"{self.name} is not valid Unicode", "pass it as UTF-8") from error
+        if value and self.rule and not self.rule.holds(value):
+            raise self.refusal(value)
         return str.__str__(value)
 
-    def _wrong_type(self, value: object, wanted: str) -> InvalidValueError:
-        return InvalidValueError(f"{self.name} cannot hold {value!r:.60}", f"give it {wanted}")
+    def _modes(self, value: object) -> Value:
+        """Held as `name: choice` items, sorted, as a mapping has no order to keep."""
+        items = [f"{name}: {mode}" for name, mode in value.items()] if isinstance(value, Mapping) else value
+        if not isinstance(items, list | tuple):
+            raise self.refusal(value)
+        modes = {}
+        for item in items:
+            if not (found := _MODE.fullmatch(str(item))) or found[2].lower() not in self.choices:
+                raise self.refusal(item)
+            modes[found[1]] = found[2].lower()
+        return tuple(f"{name}: {mode}" for name, mode in sorted(modes.items())) or None
+
+
+def clamped(number: float) -> float:
+    return math.fabs(round(min(1, max(0, number)), 2))
 
 
 def split_commas(text: str) -> tuple[str, ...]:
     return tuple(item.strip() for item in text.split(",") if item.strip())
 
 
+def items_in(text: str) -> list[str]:
+    """A list as people write one, an item a line, without its bullets or numbers."""
+    lines = (_BULLET.sub("", line.strip()) for line in text.split("\n"))
+    return [line for line in lines if line]
+
+
 def items_of(value: Value) -> tuple[str, ...]:
     """Any value as its pieces of text: a list's items, or the value alone."""
-    return value if isinstance(value, tuple) else (str(value),)
-
-
-def editable_field(fields: Sequence[Field], name: str) -> Field:
-    for field in fields:
-        if field.name == name and field.editable:
-            return field
-    known = any(field.name == name for field in fields)
-    problem = f"{name} is set by saving and cannot be edited" if known else f"unknown field {name!r}"
-    valid = ", ".join(field.name for field in fields if field.editable)
-    raise InvalidValueError(problem, f"the valid fields are {valid}")
-
-
-def values_of(persona: PersonaConfig) -> dict[str, Value]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in vars(persona).items()}
-
-
-def persona_of(values: Values) -> PersonaConfig:
-    persona = PersonaConfig()
-    for name, value in values.items():
-        setattr(persona, name, list(value) if isinstance(value, tuple) else value)
-    return persona
+    if isinstance(value, tuple):
+        return value
+    return () if value is None else (str(value).lower() if isinstance(value, bool) else str(value),)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from persona_tui.behavior.results import Guideline
 from persona_tui.model.config import PersonaConfig
+from persona_tui.render.brief import brief
 
 BASE_PROMPT = "base prompt"
+GUIDELINE = "Guideline"
 DEFAULT_BASE_PROMPT = "You are a helpful assistant."
 
 
@@ -53,13 +55,14 @@ def prefix(persona: PersonaConfig) -> Prompt:
         ("Response Style", "response_style_rules", _bullets(persona.response_style_rules)),
         ("Boundaries", "boundaries", _bullets(persona.boundaries)),
     )
-    return Prompt(
-        tuple(
-            Part(title, f"# {title}\n{body}", field, opens_section=True)
-            for title, field, body in sections
-            if body
-        )
-    )
+    parts = [
+        Part(title, f"# {title}\n{body}", field, opens_section=True)
+        for title, field, body in sections
+        if body
+    ]
+    # The brief stands after the personality, so that the boundaries keep the last word.
+    at = sum(bool(body) for _, _, body in sections[:3])
+    return Prompt((*parts[:at], *_section("# Profile", _brief_parts(persona)), *parts[at:]))
 
 
 def shaped(base: str, persona: PersonaConfig | None, guidelines: Sequence[Guideline]) -> Prompt:
@@ -84,9 +87,14 @@ def _persona_parts(persona: PersonaConfig) -> list[Part]:
             "personality_traits",
             _sentence("Your core character traits are:", persona.personality_traits),
         ),
+        *brief(persona),
         ("Boundaries", "boundaries", limits and f"Always keep to these boundaries:\n{limits}"),
     )
     return [Part(title, text, field) for title, field, text in lines if text]
+
+
+def _brief_parts(persona: PersonaConfig) -> list[Part]:
+    return [Part(line.title, line.text, line.field) for line in brief(persona)]
 
 
 def _guideline_parts(guidelines: Sequence[Guideline]) -> list[Part]:
@@ -94,7 +102,7 @@ def _guideline_parts(guidelines: Sequence[Guideline]) -> list[Part]:
     for guideline in guidelines:
         groups.setdefault((guideline.field, guideline.signal), []).append(guideline)
     return [
-        Part("Guideline", guideline_text(group), field, "" if field else signal)
+        Part(GUIDELINE, guideline_text(group), field, "" if field else signal)
         for (field, signal), group in groups.items()
     ]
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from persona_tui.formats.document import Document
+from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 from persona_tui.model.sequences import differences
 from persona_tui.model.wording import counted, quoted, shortened
 
 _ITEMS_NAMED = 3
+_MAX_COMPARED = 100
 
 
 @dataclass(frozen=True)
@@ -26,39 +28,54 @@ class FieldChange:
         return _missing(self.new, self.old)
 
     @property
-    def flag(self) -> str:
-        """A warning if a guarded item is gone or reworded."""
-        if not self.field.guarded_item or not self.removed:
-            return ""
-        return f"{self.field.guarded_item} {'changed' if self.added else 'removed'}"
+    def alerts(self) -> dict[str, list[str]]:
+        """How this gives the agent more room, such as by a boundary gone, and through which items."""
+        guard = self.field.guard
+        if guard is None or (guard.unset_is_widest and self.old is None):
+            return {}
+        if self.new is None and guard.unset:
+            return {guard.unset: []}
+        found = {guard.added: self.added} if guard.added and self.added else {}
+        successors = [set(item.casefold().split()) for item in self.added[:_MAX_COMPARED]]
+        for item in self.removed if guard.removed else []:
+            words = set(item.casefold().split())
+            heir = next(
+                (other for other in successors if len(words & other) * 4 >= len(words) + len(other)), None
+            )
+            if heir is not None:
+                successors.remove(heir)
+            found.setdefault(guard.removed if heir is None else guard.reworded, []).append(item)
+        return found
 
     def as_json(self) -> dict[str, object]:
-        return {"path": self.field.name, "old": _json(self.old), "new": _json(self.new)}
+        return {"path": self.field.name, "old": self.field.plain(self.old), "new": self.field.plain(self.new)}
 
     def __str__(self) -> str:
         if self.field.kind is Kind.PROSE:
             return f"{self.field.name}: {self._word_counts()}"
-        if not self.field.is_list:
-            return f"{self.field.name}: {shortened(str(self.old))} → {shortened(str(self.new))}"
-        show = shortened if self.field.kind is Kind.WORDS else quoted
+        if not self.field.is_list or self.new is None or (self.old is None and not self.new):
+            return f"{self.field.name}: {_brief(self.old)} → {_brief(self.new)}"
+        show = quoted if self.field.kind is Kind.SENTENCES else shortened
         items = [*(f"+{show(item)}" for item in self.added), *(f"-{show(item)}" for item in self.removed)]
         more = f" and {len(items) - _ITEMS_NAMED} more" if len(items) > _ITEMS_NAMED else ""
         rest = "reordered" if len(items_of(self.old)) == len(items_of(self.new)) else "repeats changed"
         return f"{self.field.name}: {' '.join(items[:_ITEMS_NAMED]) or rest}{more}"
 
     def _word_counts(self) -> str:
-        stretches = list(differences(str(self.old).split(), str(self.new).split()))
+        stretches = list(differences(str(self.old or "").split(), str(self.new or "").split()))
         added, removed = (sum(len(stretch[side]) for stretch in stretches) for side in (1, 0))
+        if added == removed != 0:
+            return f"{counted(added, 'word')} changed"
         counts = [sign + counted(count, "word") for sign, count in (("+", added), ("-", removed)) if count]
         return " ".join(counts) or "spacing"
 
 
 def field_changes(fields: Sequence[Field], old: Values, new: Values) -> list[FieldChange]:
-    """Changes to what an author edits; `version` is not among them."""
+    """Changes to what an author edits; what saving keeps up by itself is not among them."""
     return [
-        FieldChange(field, old[field.name], new[field.name])
+        FieldChange(field, old.get(field.name), new.get(field.name))
         for field in fields
-        if field.editable and old[field.name] != new[field.name]
+        if (field.editable or field.name == TEMPLATE_NAME) and old.get(field.name) != new.get(field.name)
     ]
 
 
@@ -72,12 +89,22 @@ def describe(old: Document, new: Document) -> str:
         return f"broken: {new.error.problem}"
     if old.error:
         return "mended the file"
-    changes = "; ".join(map(str, changes_between(old, new)))
+    # What is flagged comes first, as a long note is cut short in a list.
+    changes = "; ".join(map(str, sorted(changes_between(old, new), key=lambda change: not change.alerts)))
     return changes or ("same text" if old.data == new.data else "no field changed")
 
 
 def flags(changes: Sequence[FieldChange]) -> list[str]:
-    return [change.flag for change in changes if change.flag]
+    return list(dict.fromkeys(flag for change in changes for flag in change.alerts))
+
+
+def warnings_about(old: Document, new: Document) -> list[str]:
+    """Each flag, with all the items that raised it."""
+    return [
+        flag + (": " if items else "") + ", ".join(quoted(item, 70) for item in items)
+        for change in changes_between(old, new)
+        for flag, items in change.alerts.items()
+    ]
 
 
 def _missing(value: Value, other: Value) -> list[str]:
@@ -85,5 +112,5 @@ def _missing(value: Value, other: Value) -> list[str]:
     return [item for item in items_of(value) if item not in present]
 
 
-def _json(value: Value) -> object:
-    return list(value) if isinstance(value, tuple) else value
+def _brief(value: Value) -> str:
+    return "(not set)" if value is None else shortened(", ".join(items_of(value))) or "(empty)"

@@ -30,7 +30,11 @@ def describe_dropped(names: list[str]) -> str:
 
 def put_back(before: Document, after: Document) -> Document:
     """The earlier layout, with the values of `after` and any extras that are new in it."""
-    restored = before.with_values(after.values)
+    gone = set(dropped(before, after))
+    values = {
+        f.name: (before if f"{f.block}:" in gone else after).values[f.name] for f in after.format.fields
+    }
+    restored = before.with_values(values)
     old, new = restored.reading.extras(), after.reading.extras()
     text, additions = restored.text, ""
     for name, source in new.items():
@@ -40,6 +44,6 @@ def put_back(before: Document, after: Document) -> Document:
             text = text.replace(old[name], source, 1)
     text += ("\n" if additions and not text.endswith("\n") else "") + additions
     result = Document(after.format, text, after.form)
-    if result.error or result.values != after.values:
+    if result.error or result.values != values:
         raise PersonaError("the two texts do not fit together", "copy what you need from the timeline")
     return result

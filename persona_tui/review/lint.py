@@ -62,6 +62,8 @@ class _Checks:
         for field in self.document.format.fields:
             items = items_of(self.document.values[field.name])
             yield from self._repeats(field.name, items)
+            if field.rule and items and items[0] and not field.rule.holds(items[0]):
+                yield self._finding("bad-value", field.refusal(items[0]).message, self._start(field.name))
             if (mark := _DIRECTION_MARK.search("".join(items))) and mark[0] not in self.document.text:
                 yield self._direction(mark[0], self._start(field.name))
         marks = {self._line(found.start()): found for found in _DIRECTION_MARK.finditer(self.document.text)}

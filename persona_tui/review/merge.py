@@ -6,7 +6,7 @@ from typing import Literal
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Value
+from persona_tui.model.fields import Field, Kind, Value
 from persona_tui.model.sequences import differences
 
 Choice = Literal["mine", "theirs"]
@@ -61,8 +61,9 @@ def _by_field(base: Document, mine: Document, theirs: Document, choose: Chooser)
         if ours == was:
             continue
         edits[field.name] = ours
-        is_mine = other in (was, ours) or choose(Conflict(field, ours, other)) == "mine"
-        if field.editable and is_mine:
+        if field.kind is Kind.COUNTER:
+            continue
+        if other in (was, ours) or (field.editable and choose(Conflict(field, ours, other)) == "mine"):
             values[field.name] = ours
     if base.with_values(edits) == mine:
         return theirs.with_values(values)

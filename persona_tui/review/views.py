@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from persona_tui.formats.document import Document
-from persona_tui.model.fields import Values, items_of
+from persona_tui.model.fields import Kind, Values, items_of
 from persona_tui.render.prompt import prefix
 
 
@@ -36,8 +36,8 @@ def side(document: Document | None, view: View) -> Side:
 def _outline(document: Document, values: Values) -> str:
     lines = []
     for field in document.format.fields:
-        if field.editable:
+        if field.kind is not Kind.COUNTER and values[field.name] is not None:
             bullet = "- " if field.is_list else ""
             items = [bullet + item.rstrip("\n") for item in items_of(values[field.name]) if item]
-            lines += [f"# {field.label}", *(items or ["(empty)"])]
+            lines += [f"# {field.full_label}", *(items or ["(empty)"])]
     return "\n".join(lines)

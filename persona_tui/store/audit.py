@@ -1,6 +1,7 @@
 """The audit log: Missy's `persona_audit.jsonl` beside the file, and our copy in the database."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.native import FILE_NAME
-from persona_tui.review.changes import changes_between
+from persona_tui.review.changes import field_changes
 from persona_tui.store.disk import append_line, explained
 
 Entry = dict[str, Any]
@@ -19,15 +20,19 @@ class AuditLog:
         self.file = file
         self.path = file.parent / "persona_audit.jsonl"
 
-    def entry(self, action: str, old: Document, new: Document, details: Entry) -> Entry:
-        changes = sorted(changes_between(old, new), key=lambda change: change.field.name)
+    def entry(self, action: str, old: Document | None, new: Document | None, details: Entry) -> Entry:
+        """A side is None where there is no file."""
+        last = new or old
+        assert last
+        sides = [side.values if side and not side.error else {} for side in (old, new)]
+        changes = sorted(field_changes(last.format.fields, *sides), key=lambda change: change.field.name)
         # The folder's personas share one log. Missy's lines name no file, so they are persona.yaml's.
         file = {} if self.file.name == FILE_NAME else {"file": self.file.name}
         return {
             "timestamp": datetime.now(UTC).isoformat(timespec="microseconds"),
             "action": action,
-            "version": new.version,
-            "name": new.persona.name,
+            "version": None if last.error else last.version,
+            "name": "" if last.error else last.persona.name,
             "details": {**details, **file, "changes": [change.as_json() for change in changes]},
         }
 
@@ -46,6 +51,13 @@ class AuditLog:
         return sorted(own + others, key=lambda entry: str(entry.get("timestamp"))) if others else own
 
 
+def template_entries(connection: sqlite3.Connection) -> list[Entry]:
+    rows = connection.execute(
+        """SELECT entry FROM audit WHERE entry LIKE '%"action": "template.%' ORDER BY id"""
+    )
+    return list(_parsed(entry for (entry,) in rows))
+
+
 def columns(entry: Entry) -> tuple[str, str, str, str, str]:
     """An entry for people: its time, action, version, name and details."""
     action, version, name = (str(entry.get(key, "?")) for key in ("action", "version", "name"))
@@ -57,6 +69,7 @@ def _summary(entry: Entry) -> str:
     changes = details.get("changes")
     paths = [str(c.get("path")) for c in changes if isinstance(c, dict)] if isinstance(changes, list) else []
     sources = [f"from {details[key]}" for key in ("from_backup", "from_revision") if key in details]
+    sources += [f"{key} {details[key]}" for key in ("template", "proposal") if key in details]
     return "; ".join(filter(None, [*sources, ", ".join(paths)]))
 
 

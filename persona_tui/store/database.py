@@ -46,6 +46,16 @@ CREATE TABLE revision_names (
     number INTEGER NOT NULL,
     PRIMARY KEY (persona, name)
 );
+CREATE TABLE proposals (  -- one is settled by an audit entry that names it
+    id TEXT PRIMARY KEY,
+    persona INTEGER NOT NULL REFERENCES personas,
+    time REAL NOT NULL,
+    author TEXT NOT NULL,
+    why TEXT NOT NULL,
+    note TEXT NOT NULL,
+    base_hash TEXT NOT NULL REFERENCES blobs,
+    hash TEXT NOT NULL REFERENCES blobs
+);
 CREATE TABLE audit (id INTEGER PRIMARY KEY, persona INTEGER, entry TEXT NOT NULL);
 CREATE INDEX audit_by_persona ON audit (persona);
 """
@@ -53,6 +63,7 @@ _APPEND_ONLY = {
     "blobs": "rowid = NEW.rowid OR hash = NEW.hash",
     "revisions": "persona = NEW.persona AND number = NEW.number",
     "revision_files": "persona = NEW.persona AND number = NEW.number AND name = NEW.name",
+    "proposals": "rowid = NEW.rowid OR id = NEW.id",
     "audit": "id = NEW.id",
 }
 

@@ -5,6 +5,8 @@ import json
 import os
 import re
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,9 +14,11 @@ from typing import Any, Literal
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import quoted
+from persona_tui.store.database import connect, database_path
 
 # The actions of revisions that were made by something else and taken in.
 FOUND, OUTSIDE, BACKUP, COMMIT = "found", "outside", "backup", "commit"
+TAKEN_IN = (FOUND, OUTSIDE, BACKUP, COMMIT)
 
 _REVISIONS = """
 SELECT number, time, author, action, note, origin, hash FROM revisions
@@ -62,11 +66,6 @@ class History:
         query = "SELECT id FROM personas WHERE path = ?"
         row = connection.execute(query, (os.fsencode(path),)).fetchone()
         self.id: int = row[0] if row else self._adopt_or_create(content)
-
-    @staticmethod
-    def knows(connection: sqlite3.Connection, path: Path) -> bool:
-        query = "SELECT 1 FROM personas WHERE path = ? AND disk_hash IS NOT NULL"
-        return connection.execute(query, (os.fsencode(path),)).fetchone() is not None
 
     def _adopt_or_create(self, content: bytes | None) -> int:
         rows = self.connection.execute(
@@ -118,16 +117,19 @@ class History:
         self, data: bytes, time: float, author: str, action: str, note: str, origin: str = ""
     ) -> Revision:
         """Append a revision, within the caller's transaction."""
-        run, content_hash = self.connection.execute, digest(data)
-        run(
-            "INSERT INTO blobs SELECT :hash, :data WHERE NOT EXISTS (SELECT 1 FROM blobs WHERE hash = :hash)",
-            {"hash": content_hash, "data": data},
-        )
+        run, content_hash = self.connection.execute, self.store(data)
         last = run("SELECT max(number) FROM revisions WHERE persona = ?", (self.id,)).fetchone()[0]
-        row = ((last or 0) + 1, time, _storable(author), action, _storable(note), _storable(origin))
+        row = ((last or 0) + 1, time, storable(author), action, storable(note), storable(origin))
         run("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)", (self.id, *row))
         run("INSERT INTO revision_files VALUES (?, ?, '', ?)", (self.id, row[0], content_hash))
         return Revision(*row, content_hash)
+
+    def store(self, data: bytes) -> str:
+        """Keep some bytes, once, and return their hash."""
+        row = {"hash": digest(data), "data": data}
+        absent = "NOT EXISTS (SELECT 1 FROM blobs WHERE hash = :hash)"
+        self.connection.execute(f"INSERT INTO blobs SELECT :hash, :data WHERE {absent}", row)
+        return digest(data)
 
     def names(self) -> dict[str, int]:
         return dict(
@@ -156,6 +158,18 @@ class History:
         return [entry for (entry,) in rows]
 
 
-def _storable(text: str) -> str:
+@contextmanager
+def existing_history(path: Path) -> Iterator[History | None]:
+    """A file's history as it stands, if it has one. Nothing is created or taken in."""
+    if not database_path().exists():
+        yield None
+        return
+    with connect() as connection:
+        query = "SELECT 1 FROM personas WHERE path = ? AND disk_hash IS NOT NULL"
+        is_known = connection.execute(query, (os.fsencode(path),)).fetchone()
+        yield History(connection, path, None) if is_known else None
+
+
+def storable(text: str) -> str:
     """Arguments and file names can hold bytes that are not UTF-8."""
     return text.encode(errors="replace").decode()

@@ -30,6 +30,10 @@ def state_folder() -> Path:
     return _folder("state")
 
 
+def templates_folder() -> Path:
+    return Path(os.path.realpath(data_folder() / "templates"))
+
+
 def default_persona() -> Path:
     missy = Path.home() / ".missy" / FILE_NAME
     return missy if os.path.lexists(missy) else data_folder() / "personas" / "missy" / FILE_NAME

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from persona_tui.formats.document import Document
+from persona_tui.model.assigning import from_object
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.model.fields import Value, editable_field
+from persona_tui.model.fields import Value
 from persona_tui.render.prompt import prefix
 from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change, Saved
@@ -46,9 +48,14 @@ class PersonaManager:
         return prefix(self.get_persona()).text
 
     def update(self, /, **kwargs: Any) -> None:
-        """Change fields until the next `save`. An unknown field or a wrong type raises ValueError."""
-        fields = self._file.format.fields
-        accepted = {name: editable_field(fields, name).accept(value) for name, value in kwargs.items()}
+        """Change fields until the next `save`. An unknown field or a wrong type raises ValueError.
+
+        A block, such as `profile`, takes a dict that replaces it. A dotted name sets one field inside it.
+        """
+        accepted: dict[str, Value] = {}
+        for name, given in kwargs.items():
+            values = {**self._seen.values, **self._new_values(), **accepted}
+            accepted |= from_object(self._file.format.fields, values, name, given)
         for name, value in accepted.items():
             seen = self._updates[name][0] if name in self._updates else self._seen.values[name]
             self._updates[name] = seen, value
@@ -84,6 +91,10 @@ class PersonaManager:
     def get_audit_log(self) -> list[dict[str, Any]]:
         """Oldest first."""
         return self._file.audit_log()
+
+    def is_definition_file(self, path: str | os.PathLike[str]) -> bool:
+        """Whether writing to `path` could change who this persona is. A host can deny it to agents."""
+        return is_definition_file(self._file, self._file.read(), path)
 
     def _new_values(self) -> dict[str, Value]:
         return {name: value for name, (_, value) in self._updates.items()}

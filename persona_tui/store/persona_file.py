@@ -7,19 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from persona_tui.formats.document import Document
+from persona_tui.model.blocks import TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.review.changes import describe
+from persona_tui.model.fields import Value
+from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.diff import unified
 from persona_tui.review.dropped import dropped
-from persona_tui.store.audit import AuditLog, Entry
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.audit import AuditLog, Entry, template_entries
 from persona_tui.store.backups import Backups
 from persona_tui.store.database import connect
 from persona_tui.store.disk import explained, make_folder
-from persona_tui.store.history import BACKUP, OUTSIDE, History, Revision
+from persona_tui.store.history import BACKUP, OUTSIDE, History, Revision, existing_history
 from persona_tui.store.intake import take_in
+from persona_tui.store.locations import templates_folder
 from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.saving import Change, Saved, recover, write
+from persona_tui.store.template_link import link_of
 
 Plan = Callable[[Document, History], Change | None]
 """Given the file as it is under the lock, what to save. None saves nothing."""
@@ -29,6 +34,7 @@ class PersonaFile(PersonaReader):
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         super().__init__(path)
         self.backups = Backups(self.real_path)
+        self.is_template = self.real_path.parent == templates_folder()
 
     @contextmanager
     def history(self) -> Iterator[History]:
@@ -47,13 +53,14 @@ class PersonaFile(PersonaReader):
             yield history, current
 
     def is_remembered(self) -> bool:
-        with connect() as connection:
-            return History.knows(connection, self.real_path) or bool(self.backups.paths())
+        with existing_history(self.real_path) as history:
+            return bool(history or self.backups.paths())
 
     def document_at(self, history: History, revision: Revision) -> Document:
         return Document.from_bytes(self.format, history.content(revision))
 
     def save(self, plan: Plan) -> Saved:
+        refuse_agents()
         with explained(self.path, "create its folder"):
             make_folder(self.real_path.parent)
         with self._caught_up() as (history, on_disk):
@@ -64,9 +71,27 @@ class PersonaFile(PersonaReader):
             if change.document.error:
                 raise change.document.error
             if not change.verbatim:
-                version = self._last_version(history, current if on_disk else None) + 1
-                change = replace(change, document=change.document.with_values({"version": version}))
+                change = replace(change, document=self.finished(history, on_disk, change))
+            if self.is_template:
+                action = "template.update" if on_disk else "template.create"
+                details = {**change.details, "template": self.real_path.stem}
+                change = replace(change, audited_as=(action,), details=details)
             return write(history, current, on_disk is not None, change)
+
+    def finished(self, history: History, on_disk: Document | None, change: Change) -> Document:
+        """A change as it would be written: checked, normalised, with its overrides and the next version."""
+        document = change.document
+        if not change.exact:
+            for edit in changes_between(on_disk or self.defaults(), document):
+                edit.field.accept(edit.new)
+            document = document.normalised()
+        values: dict[str, Value] = {"version": self._last_version(history, on_disk) + 1}
+        if not change.exact and change.action != "template" and (link := link_of(document, self.real_path)):
+            values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
+        document = document.with_values(values)
+        if document.error:
+            raise document.error
+        return document
 
     def restore(self, reference: str, field: str | None = None) -> Saved:
         """Save a revision, or just one field of it, as a new revision."""
@@ -77,7 +102,7 @@ class PersonaFile(PersonaReader):
             if field:
                 document = current.with_values({field: document.values[field]})
             note = f"restored {'from ' if field else ''}r{revision.number}: {describe(current, document)}"
-            return Change(document, "restore", note, {"from_revision": revision.number})
+            return Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)
 
         return self.save(plan)
 
@@ -97,9 +122,13 @@ class PersonaFile(PersonaReader):
         return (saved, used[0]) if saved and used else None
 
     def reset(self) -> Saved:
-        return self.save(
-            lambda current, _: Change(self.after_reset(current), "reset", "reset to the defaults")
-        )
+        def plan(current: Document, _: History) -> Change:
+            # Missy logs a reset as a save followed by a reset.
+            return Change(
+                self.after_reset(current), "reset", "reset to the defaults", audited_as=("save", "reset")
+            )
+
+        return self.save(plan)
 
     def after_reset(self, current: Document) -> Document:
         """The default values, amid the file's own comments and keys if it has any to keep."""
@@ -119,12 +148,27 @@ class PersonaFile(PersonaReader):
         return unified(backup[1].text, current.text if current else "", backup[0].name, self.path.name)
 
     def name_revision(self, number: int, name: str) -> None:
+        refuse_agents()
         with self.history() as history:
             history.name(number, name)
 
     def audit_log(self) -> list[Entry]:
+        """With the entries of the templates that it uses or gave rise to; for the default persona, of all."""
         with self.history() as history:
-            return AuditLog(self.real_path).entries(history.audit_lines())
+            entries = AuditLog(self.real_path).entries(history.audit_lines())
+            about_templates = template_entries(history.connection)
+        names = {entry["details"].get("template") for entry in entries}
+        names |= {
+            e["details"]["template"]
+            for e in about_templates
+            if e["details"].get("from") == str(self.real_path)
+        }
+        others = [
+            e
+            for e in about_templates
+            if (self.is_default or e["details"]["template"] in names) and e not in entries
+        ]
+        return sorted(entries + others, key=lambda entry: str(entry.get("timestamp"))) if others else entries
 
     def last_good(self, history: History) -> tuple[Revision, Document] | None:
         documents = ((r, self.document_at(history, r)) for r in reversed(history.revisions()))

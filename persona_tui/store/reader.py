@@ -7,6 +7,7 @@ from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.native import FILE_NAME, NATIVE
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.slugs import slug_of
 from persona_tui.store.disk import read_file
 from persona_tui.store.locations import persona_path
 
@@ -18,6 +19,11 @@ class PersonaReader:
         self.real_path = Path(os.path.realpath(self.path))
         self.format: Format = NATIVE
         self._last_read: Document | None = None
+
+    def slug(self, name: str) -> str:
+        """Its folder's name in a library, else made from the persona's own."""
+        folder = self.real_path.parent
+        return slug_of(folder.name if folder.parent.name == "personas" else name)
 
     def defaults(self) -> Document:
         return Document(self.format, self.format.default_text())
@@ -55,5 +61,5 @@ class PersonaReader:
         if not document.error:
             return document.reading.is_persona(self.path.name)
         # A broken file is known by its name, or by a key that can still be made out.
-        keys = (f"{field.name}:" for field in self.format.fields if field.is_list)
+        keys = (f"{field.name}:" for field in self.format.fields if field.is_list and not field.block)
         return self.path.suffix.lower() in (".yaml", ".yml") or any(key in document.text for key in keys)

@@ -15,8 +15,8 @@ from typing import Any
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.encoding import TextForm
+from persona_tui.model.assigning import editable_field
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import editable_field
 from persona_tui.store.disk import explained, remove, write_atomically
 from persona_tui.store.draft import Draft
 from persona_tui.store.locations import state_folder
@@ -91,5 +91,9 @@ class DraftKeeper:
         format = self.file.format
         encoding, mark, newline = record["form"]
         source = Document(format, record["source"], TextForm(encoding, bytes.fromhex(mark), newline))
-        edits = {name: editable_field(format.fields, name).accept(v) for name, v in record["edits"].items()}
+        # Not checked against the field's rules: a draft may be halfway to a good value.
+        edits = {
+            editable_field(format.fields, name).name: tuple(value) if isinstance(value, list) else value
+            for name, value in record["edits"].items()
+        }
         return Draft(Document.from_bytes(format, base64.b64decode(record["saved"])), source, edits)

@@ -36,6 +36,10 @@ class Change:
     details: Entry = field(default_factory=dict)
     verbatim: bool = False
     """Write it as it is, without the next `version`."""
+    exact: bool = False
+    """Give it the next `version`, and change nothing else."""
+    audited_as: tuple[str, ...] = ()
+    """The audit log's actions, if they are not just `action`."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +72,7 @@ def write(history: History, current: Document, exists: bool, change: Change) -> 
     path, new = history.path, change.document
     backups, log, latest = Backups(path), AuditLog(path), history.latest()
     backup = backups.next_path() if exists else None
-    # Missy logs a reset as a save followed by a reset.
-    actions = ["save", "reset"] if change.action == "reset" else [change.action]
+    actions = change.audited_as or [change.action]
     pending = _Pending(
         new.data.decode("latin-1"),
         max(time.time(), latest.time if latest else 0),
@@ -77,7 +80,7 @@ def write(history: History, current: Document, exists: bool, change: Change) -> 
         change.action,
         change.note or (describe(current, new) if exists else "created"),
         backup.name if backup else None,
-        [log.entry(action, current, new, change.details) for action in actions],
+        [log.entry(action, current if exists else None, new, change.details) for action in actions],
     )
     with history.connection:
         history.set("pending", json.dumps(asdict(pending)))

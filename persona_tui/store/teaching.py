@@ -6,6 +6,7 @@ from persona_tui.behavior.rules import parse_rules
 from persona_tui.formats.yaml_text.scalars import typed_text
 from persona_tui.formats.yaml_text.splice import Change
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.store.agents import refuse_agents
 from persona_tui.store.lock import locked
 from persona_tui.store.yaml_file import YamlFile
 
@@ -19,6 +20,7 @@ def add_filler(path: Path, phrase: str) -> None:
 
 
 def _add(path: Path, keys: tuple[str, ...], phrase: str) -> None:
+    refuse_agents()
     with locked(path.parent), located(path):
         file = YamlFile.read(path)
         parse_rules(file.text)

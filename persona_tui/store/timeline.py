@@ -8,15 +8,21 @@ from persona_tui.review.changes import changes_between, flags
 from persona_tui.store.database import connect
 from persona_tui.store.history import Revision, read_blob
 from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.proposals import Proposal, proposals
 
 _LOOK_BACK = 5
 
 
 class Timeline:
     def __init__(
-        self, file: PersonaFile, revisions: Sequence[Revision] = (), names: dict[str, int] | None = None
+        self,
+        file: PersonaFile,
+        revisions: Sequence[Revision] = (),
+        names: dict[str, int] | None = None,
+        proposals: Sequence[Proposal] = (),
     ) -> None:
         self.file = file
+        self.proposals = proposals
         self.revisions = revisions
         """Oldest first. An index below is a place in this list."""
         self.names = {number: name for name, number in (names or {}).items()}
@@ -28,16 +34,20 @@ class Timeline:
     @classmethod
     def read(cls, file: PersonaFile) -> "Timeline":
         with file.history() as history:
-            return cls(file, history.revisions(), history.names())
+            return cls(file, history.revisions(), history.names(), proposals(file, history, open_only=True))
 
     def document(self, index: int) -> Document:
         return self._document(self.revisions[index].hash)
 
+    def sound_before(self, index: int) -> Document | None:
+        """What to hold a revision against, so that a typo just before it hides nothing."""
+        earlier = (self.document(n) for n in range(index - 1, max(-1, index - 1 - _LOOK_BACK), -1))
+        return next((document for document in earlier if not document.error), None)
+
     def touched(self, index: int) -> set[str]:
-        """The fields that differ from the last sound revision before, so that a typo hides nothing."""
+        """The fields that a revision changed."""
         if index not in self._touched:
-            earlier = (self.document(n) for n in range(index - 1, max(-1, index - 1 - _LOOK_BACK), -1))
-            before = next((document for document in earlier if not document.error), None)
+            before = self.sound_before(index)
             changes = changes_between(before, self.document(index)) if before else []
             self._touched[index] = {change.field.name for change in changes}
             self.flags[index] = flags(changes)

@@ -1,4 +1,4 @@
-"""The app: its start, its watch on the disk, and its end."""
+"""The app, with its watch on the disk and on signals."""
 
 import asyncio
 import os
@@ -13,16 +13,15 @@ from textual.theme import Theme
 from textual.timer import Timer
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import visible
 from persona_tui.store.disk import signature
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.saving import Change
 from persona_tui.store.settings import Settings, remember_theme
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows import outside, saving
 from persona_tui.ui.main_screen import MainScreen
 from persona_tui.ui.session import Notice, Session
+from persona_tui.ui.waiting import Waiting
 from persona_tui.ui.widgets.background import start
+from persona_tui.ui.widgets.dialogs import Dialog
 
 _KEEP_SECONDS = 0.3
 _WATCH_SECONDS = 0.3
@@ -37,13 +36,19 @@ class PersonaApp(BaseApp):
     HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (76, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
-    def __init__(self, file: PersonaFile) -> None:
-        super().__init__(Session(file))
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._waiting = Waiting(self)
+        if self.no_color:
+            # These take their colours from the terminal, and would come out black on black.
+            for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
+                self.unregister_theme(name)
         theme = self.session.settings.theme
         self.theme = theme if theme in self.available_themes else Settings.theme
         self._first_theme = self.theme
         self.animation_level = "none"
         self._kept = self.session.draft
+        self._saved: object = None
         self._keep_timer: Timer | None = None
         self._last_seen = self.session.seen
 
@@ -53,30 +58,33 @@ class PersonaApp(BaseApp):
 
     def on_ready(self) -> None:
         self.session.changed = self._changed
+        if self.session.file.is_template:
+            text = f"This is the template {self.session.file.path.stem}. Saving it changes no persona."
+            self.session.post("is a template", Notice(text))
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         self.set_interval(_WATCH_SECONDS, self._watch)
         self.session.follow_rules()
         self.flow(lambda: outside.on_opening(self))
         self._changed()
 
-    def listen_for_signals(self) -> None:
-        if sys.platform != "win32":
+    def on_load(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)
 
-    def on_load(self) -> None:
-        if not self.is_headless:
-            self.listen_for_signals()
-
     async def action_quit(self) -> None:
-        if not self.flows:
-            self.flow(lambda: saving.quit(self))
+        if isinstance(self.screen, Dialog):
+            self.screen.close(None)
+        self.flow(lambda: saving.quit(self))
 
     def action_help_quit(self) -> None:
         self.say("Press ctrl+q to quit.")
 
     def _changed(self) -> None:
         self.main.show()
+        if self.session.draft.saved is not self._saved:
+            self._saved = self.session.draft.saved
+            self._waiting.look()
         if self.session.draft is not self._kept and self._keep_timer is None:
             self._keep_timer = self.set_timer(_KEEP_SECONDS, self._start_keeping)
 
@@ -93,6 +101,7 @@ class PersonaApp(BaseApp):
 
     def _watch(self) -> None:
         self.session.follow_rules()
+        self._waiting.look()
         now, before = signature(self.session.file.path), self._last_seen
         self._last_seen = now
         # Another program may be halfway through writing, and a question must not land amid typing.
@@ -123,20 +132,3 @@ class PersonaApp(BaseApp):
                 remember_theme(theme.name)
         except PersonaError as error:
             self.say(str(error), "error")
-
-
-def run(file: PersonaFile) -> int:
-    if file.is_default and file.read() is None:
-        with suppress(PersonaError):  # The app opens all the same, and says why once it saves.
-            file.save(lambda current, _: None if file.path.exists() else Change(current))
-    app = PersonaApp(file)
-    try:
-        app.run()
-    finally:
-        app.session.keep_draft()
-    if app.session.keeper.path.exists():
-        print(
-            visible(f"Your unsaved draft is kept, and is offered when you next open {file.path}."),
-            file=sys.stderr,
-        )
-    return app.return_code or 0

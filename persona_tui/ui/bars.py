@@ -7,6 +7,7 @@ from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Static
 
+from persona_tui.render.sheet import display_name
 from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action
 from persona_tui.ui.session import Session
 from persona_tui.ui.widgets.cells import clickable, clipped, plain
@@ -36,7 +37,7 @@ class Header(Widget):
                 else plain("saved", "$foreground 72%")
             )
         persona = session.persona if draft.source.is_quick else None
-        name = persona.name if persona else self._state[0]
+        name = display_name(persona) if persona else self._state[0]
         version = "" if draft.saved.error or not session.exists else f"v{draft.saved.version} · "
         state = (name or file.name, version, status, screens, current, f"{file.parent.name}/{file.name}")
         if state != self._state:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from textual import events, getters
@@ -17,7 +18,7 @@ from persona_tui.model.wording import visible
 from persona_tui.ui.session import Session
 from persona_tui.ui.widgets.background import start
 from persona_tui.ui.widgets.dialogs import Dialog
-from persona_tui.ui.widgets.text_box import TextBox, without_stand_ins
+from persona_tui.ui.widgets.text_box import without_stand_ins
 
 Answer = TypeVar("Answer")
 _LONGEST_HOLD_SECONDS = 2
@@ -29,6 +30,7 @@ class BaseApp(App[None]):
         self.session = session
         self.last_key_time = 0.0
         self.flows = 0
+        self.visiting: Path | None = None
         self._one_at_a_time = asyncio.Lock()
         self._takes_keys = asyncio.Event()
         self._takes_keys.set()
@@ -59,8 +61,8 @@ class BaseApp(App[None]):
             # Joiners and no-break spaces are text too, though Python does not call them printable.
             is_text = event.character and (event.is_printable or event.character > "\x9f")
             text = event.character or "" if is_text else ""
-        if text and isinstance(self.focused, TextBox):
-            self.focused.type_in(text)
+        if text and (type_in := getattr(self.focused, "type_in", None)):
+            type_in(text)
             return True
         return (
             isinstance(event, events.Key) and isinstance(self.screen, Dialog) and self.screen.typed(event.key)
@@ -89,6 +91,14 @@ class BaseApp(App[None]):
         await self.push_screen(dialog)
         self._takes_keys.set()
         return await dialog.answer
+
+    def visit(self, path: Path) -> None:
+        """Open another file, and come back to this session when the user quits that one."""
+        self.visiting = path
+        self.session.changed = lambda: None
+        # An offer is bound to this run of the app. Those that still hold are made again on coming back.
+        self.session.notices = {name: one for name, one in self.session.notices.items() if not one.accept}
+        self.exit()
 
     def say(self, text: str, severity: SeverityLevel = "information") -> None:
         self.clear_notifications()

@@ -5,6 +5,7 @@ from importlib import import_module
 from textual import getters
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -32,6 +33,7 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.editor = EditPane()
         self.pane: Pane = self.editor
+        self._frame: DOMNode | None = None
         self._panes = {"edit": self.pane}
         self._header, self._banner, self._footer = Header(), Banner(), Footer()
         self._body = Container(self.pane, id="body")
@@ -42,7 +44,7 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.show()
         self.pane.enter()
-        self.watch(self, "focused", self._show_keys)
+        self.watch(self, "focused", self._follow_focus)
 
     def show(self) -> None:
         self._header.show(self.app.session, _ORDER, self.pane.SCOPE)
@@ -139,5 +141,12 @@ class MainScreen(Screen[None]):
                 order[(order.index(self.focused) + step) % len(order) if self.focused in order else 0]
             )
 
-    def _show_keys(self) -> None:
+    def _follow_focus(self) -> None:
+        around = self.focused.ancestors_with_self if self.focused else []
+        frame = next((node for node in around if node.has_class("frame")), None)
+        if frame is not self._frame:
+            for node in {self._frame, frame}:
+                if node is not None:
+                    node.set_class(node is frame, "-active")
+            self._frame = frame
         self._footer.show(list(self.scopes()))

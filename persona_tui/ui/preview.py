@@ -6,7 +6,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.prompt import BASE_PROMPT, Part, Prompt, estimated_tokens, prefix
+from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Part, Prompt, estimated_tokens, prefix
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
@@ -18,7 +18,7 @@ from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import Picker, Row, note
 
-PREFIX_VIEW, SHAPED_VIEW = 0, 1
+PREFIX_VIEW, SHAPED_VIEW, SHEET_VIEW = range(3)
 _RULE = [(" │ ", "faint")]
 _SIZE_WIDTH = 7
 
@@ -35,18 +35,24 @@ class Parts(Picker):
     def is_shortcut(self, event: events.Click) -> bool:
         return event.chain > 1 or event.x <= self.label_width
 
+    def action_choose(self) -> None:
+        if self.count:
+            super().action_choose()
+        else:
+            self.pane.app.flow(lambda: self.screen.run_action("edit"))
+
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(text := self.pane.current_prompt().text)
+        self.app.copy_to_clipboard(text := self.pane.current_text())
         self.pane.app.say(f"Sent {len(text):,} characters to the terminal's clipboard.")
 
     def action_write(self) -> None:
-        self.pane.app.flow(lambda: _write(self.pane.app, self.pane.current_prompt().text))
+        self.pane.app.flow(lambda: _write(self.pane.app, self.pane.current_text()))
 
 
 class PreviewPane(Pane):
     SCOPE = "preview"
     BINDINGS = bindings(SCOPE)
-    VIEWS = ("Prefix", "Shaped prompt")
+    VIEWS = ("Prefix", "Shaped prompt", "Character sheet")
 
     def compose(self) -> ComposeResult:
         self.base = TextBox(self._base_edited, id="base", classes="frame", placeholder="none; type one here")
@@ -67,7 +73,14 @@ class PreviewPane(Pane):
         self.base.show(self.session.base_prompt)
         self.base.display = self.view == SHAPED_VIEW
         self.parts.border_title = switch(self.VIEWS, self.view)
-        self._show_prompt(self.current_prompt())
+        if self.view == SHEET_VIEW and (sheet := self.session.sheet):
+            self.parts.border_subtitle = "not sent to the model"
+            self.parts.show([Row([prompt_line(line, [(" ", "")])]) for line in sheet.split("\n")])
+        else:
+            self._show_prompt(self.current_prompt())
+
+    def current_text(self) -> str:
+        return self.session.sheet if self.view == SHEET_VIEW else self.current_prompt().text
 
     def current_prompt(self) -> Prompt:
         session, persona = self.session, self.session.persona
@@ -126,20 +139,23 @@ class PreviewPane(Pane):
         return "Type in the playground (F5) to add guidelines."
 
     def _source_of(self, part: Part) -> str:
-        return next((f.label for f in self.session.file.format.fields if f.name == part.field), part.signal)
+        field = next((f for f in self.session.file.format.fields if f.name == part.field), None)
+        if field and field.block and part.title != GUIDELINE:
+            return part.title  # A line of the brief comes from several fields.
+        return field.label if field else part.signal
 
 
 async def _write(app: BaseApp, text: str) -> None:
     name = await app.ask(
-        TextQuestion(
-            "Write the prompt to a file", f"In {Path.cwd()}, or give a full path.", "Write", "prompt.md"
-        )
+        TextQuestion("Write to a file", f"In {Path.cwd()}, or give a full path.", "Write", "prompt.md")
     )
     if not name or not name.strip():
         return
     path = expanded(name.strip()).absolute()
     with explained(path, "write it"):
         exists = path.exists()
+        if not path.parent.is_dir():
+            raise PersonaError("there is no such folder", "create it first", path=path.parent)
     if exists and app.session.file.path.exists() and path.samefile(app.session.file.path):
         raise PersonaError("that is the persona itself", "choose another name", path=path)
     if (

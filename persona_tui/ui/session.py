@@ -4,17 +4,21 @@ import threading
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from persona_tui.behavior.rules import RULES_FILE, Rules, RulesFile, default_rules
+from persona_tui.behavior import RULES_FILE
+from persona_tui.behavior.rules import Rules, RulesFile, default_rules
 from persona_tui.formats.document import Document
+from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
+from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import signature
 from persona_tui.store.draft import Draft
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.recovery import DraftKeeper
 from persona_tui.store.settings import Settings, load_settings
+from persona_tui.store.template_link import Link
 from persona_tui.store.undo import UndoStack
 
 SOURCE = "the source"
@@ -42,6 +46,7 @@ class Session:
         self.base_prompt = DEFAULT_BASE_PROMPT
         self.unsaved_note = ""
         self.notices: dict[str, Notice] = {}
+        self.link: Link | None = None
         self.history_serial = 0
         """Goes up whenever the history may have grown."""
         self.changed: Callable[[], object] = lambda: None
@@ -63,6 +68,18 @@ class Session:
         return None if self.draft.source.error else self.file.format.persona(self.draft.values)
 
     @property
+    def overrides(self) -> tuple[str, ...]:
+        """The draft's fields that differ from its template."""
+        if self.link is None or self.draft.source.error or self.draft.values[TEMPLATE_NAME] != self.link.name:
+            return ()
+        return self.link.overrides(self.draft.values)
+
+    @property
+    def sheet(self) -> str:
+        persona = self.persona
+        return character_sheet(persona, self.file.slug(persona.name)) if persona else ""
+
+    @property
     def rules(self) -> Rules:
         return self._rules or default_rules()
 
@@ -77,6 +94,10 @@ class Session:
     def replace(self, draft: Draft) -> None:
         """A change that is not the user's to undo."""
         self.draft = draft
+        self.changed()
+
+    def history_grew(self) -> None:
+        self.history_serial += 1
         self.changed()
 
     def converse(self, conversation: Conversation) -> None:

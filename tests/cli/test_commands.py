@@ -13,7 +13,7 @@ from tests.support import ADA, COMMAND, HOSTILE, revisions
 def test_show(persona, cli):
     shown = cli("show", persona.parent, "--json").json
     assert (shown["path"], shown["format"]) == (str(persona), "missy")
-    assert shown["fields"] == vars(PersonaManager(persona).get_persona())
+    assert shown["fields"] == {k: v for k, v in vars(PersonaManager(persona).get_persona()).items() if v}
     assert "tone:\n  - warm\n" in cli("show", persona).out
 
 
@@ -162,9 +162,17 @@ def test_users_text_stays_text(persona, cli, text):
     assert result.json["fields"]["name"] == text and not set(result.out) & set("\x1b\x9b")
 
 
-@pytest.mark.parametrize("name", commands.commands)
+@pytest.mark.parametrize(
+    "name",
+    sorted(
+        [
+            *commands.commands.keys() - {"template"},
+            *(f"template {name}" for name in commands.commands["template"].commands),
+        ]
+    ),
+)
 def test_each_command_has_help_and_json(cli, name):
-    assert "--json" in cli(name, "--help").out
+    assert "--json" in cli(*name.split(), "--help").out
 
 
 def test_version_and_completion():

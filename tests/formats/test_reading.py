@@ -83,6 +83,7 @@ def test_loose_values_read_as_typed_are_reported_and_are_mended(text, field, val
         ("name: A\n---\nname: B", (3, 1), "second document"),
         ("```yaml\nname: Ada\n```", (1, 1), "Markdown fence"),
         ("name:\xa0Ada\ntone: []", (1, 6), "no-break space"),
+        ("boundaries:\n* Never lie", (2, 1), "starts with a dash"),
         ("- a", (1, 1), "not a persona"),
         ("# nothing\n", (1, 1), "empty"),
         ("name: café ".encode() + b"\xff", (1, 12), "UTF-8"),

@@ -53,6 +53,11 @@ def test_lines_pair_by_likeness_and_unlike_ones_stay_whole():
     ("changes", "note", "flag"),
     [
         ({"tone": ("warm", "direct", "dry")}, "tone: +dry", []),
+        (
+            {"boundaries": ("Ask before dropping",)},
+            'boundaries: +"Ask before dropping" -"Never reveal credentials" -"Ask before deleting"',
+            ["boundary removed", "boundary changed"],
+        ),
         ({"name": "Bob", "tone": ("direct", "warm")}, "name: Ada → Bob; tone: reordered", []),
         ({"boundaries": ("Ask before deleting", "Never reveal credentials", "x")}, 'boundaries: +"x"', []),
         (

@@ -63,3 +63,16 @@ def test_a_prompt_over_budget_gives_each_sections_size():
         and "Identity 33,011" in finding.message
         and "Boundaries " in finding.message
     )
+
+
+@pytest.mark.parametrize("bullets", [("", ""), ("1. ", "2. "), ("-", "-")])
+def test_lines_without_dashes_are_items_and_are_not_rewritten_unasked(bullets):
+    read = document("boundaries:\n  {}Never lie\n  {}Never steal\n".format(*bullets))
+    (finding,) = check(read)
+    assert read.values["boundaries"] == ("Never lie", "Never steal") and mended(read) == read
+    assert read.with_fixes([finding.fix]).text == "boundaries:\n  - Never lie\n  - Never steal\n"
+
+
+def test_text_that_yaml_takes_for_something_else():
+    assert rules("tone:\n- &more is fine\n- a\n  - b\n") == [(2, "swallowed-text"), (4, "swallowed-text")]
+    assert rules("name: &n Ada\nidentity_description: *n\n") == []

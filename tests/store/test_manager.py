@@ -42,7 +42,10 @@ def test_missys_own_file_is_the_default_if_it_exists(home):
 
 @pytest.mark.parametrize("field", ["version", "nmae", "self"])
 def test_update_lists_the_valid_fields(persona, field):
-    with pytest.raises(ValueError, match=r"name, identity_description, tone.*boundaries$"):
+    with pytest.raises(
+        ValueError,
+        match=r"name, identity_description, tone.*boundaries, profile, capabilities, presentation$",
+    ):
         PersonaManager(persona).update(**{field: 1})
 
 

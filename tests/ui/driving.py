@@ -7,6 +7,7 @@ from textual import events
 
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
+from persona_tui.ui.session import Session
 
 
 class User:
@@ -77,7 +78,7 @@ class User:
 
 @asynccontextmanager
 async def opened(path, size=(120, 40)):
-    app = PersonaApp(PersonaFile(path))
+    app = PersonaApp(Session(PersonaFile(path)))
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(app, pilot)
         await user.settle()

@@ -176,3 +176,10 @@ async def test_saving_with_a_note(persona):
     async with opened(persona) as user:
         await user.press("x", "ctrl+n", *"why", "enter")
     assert revisions(persona)[-1].note == "why"
+
+
+async def test_a_pasted_list_loses_its_bullets_and_joins_no_item(persona):
+    async with opened(persona) as user:
+        await user.press("tab", "tab")
+        await user.paste("- one\n* two\n\n3. three")
+        assert user.values["tone"] == ("warm", "direct", "one", "two", "three")

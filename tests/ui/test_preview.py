@@ -3,7 +3,7 @@ import re
 import pytest
 
 from persona_tui import BehaviorLayer, PersonaManager
-from persona_tui.store.settings import settings_path
+from persona_tui.store.settings import remember_theme, settings_path
 from persona_tui.ui.actions import ACTIONS
 from tests.support import ADA
 from tests.ui.driving import opened
@@ -47,7 +47,7 @@ async def test_writing_asks_before_it_overwrites_and_never_hits_the_persona(pers
         assert target.read_text() == "mine"
         await user.press("w", "enter", "y")
         assert target.read_text() == PersonaManager(persona).get_system_prompt_prefix() + "\n"
-        await user.press("w", "ctrl+u", *"persona.yaml", "enter")
+        await user.press("w", *"persona.yaml", "enter")
         assert "the persona itself" in user.said and persona.read_text() == ADA
 
 
@@ -65,7 +65,24 @@ async def test_help_footer_and_palette_share_the_table(persona):
 async def test_every_action_has_its_method_and_every_footer_key_fits_at_80_columns(persona):
     async with opened(persona, (80, 24)) as user:
         seen = set()
-        for key in ("f2", "tab", "tab", "f3", "f4", "f5", "tab", "tab", "f5", "x", "enter", "shift+tab"):
+        for key in (
+            "f2",
+            "tab",
+            "tab",
+            "f6",
+            "tab",
+            "tab",
+            "tab",
+            "f3",
+            "f4",
+            "f5",
+            "tab",
+            "tab",
+            "f5",
+            "x",
+            "enter",
+            "shift+tab",
+        ):
             await user.press(key)
             for action in ACTIONS:
                 if owner := user.app.main.scopes().get(action.scope):
@@ -87,3 +104,10 @@ async def test_the_theme_is_remembered_beside_the_users_own_settings(persona):
             user.app.theme = theme
             await user.press("ctrl+t")
     assert settings_path().read_text().startswith("budget: 50  # tight\n")
+
+
+async def test_no_color_never_takes_a_theme_that_would_be_black_on_black(persona, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    remember_theme("ansi-light")
+    async with opened(persona) as user:
+        assert not any(theme.ansi for theme in [user.app.current_theme, *user.app.available_themes.values()])

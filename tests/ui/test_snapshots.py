@@ -4,6 +4,7 @@ import pytest
 
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
+from persona_tui.ui.session import Session
 from tests.ui.driving import User
 
 
@@ -16,4 +17,4 @@ def test_layout_at_80_by_24(snap_compare, persona, keys):
         await user.settle()
         await user.press(*keys)
 
-    assert snap_compare(PersonaApp(PersonaFile(persona)), terminal_size=(80, 24), run_before=drive)
+    assert snap_compare(PersonaApp(Session(PersonaFile(persona))), terminal_size=(80, 24), run_before=drive)

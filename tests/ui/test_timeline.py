@@ -17,11 +17,7 @@ def edited(persona, cli):
 
 
 def listed(user):
-    entries = user.app.main.pane.list
-    return [
-        entries.timeline.revisions[n].number if n < len(entries.timeline.revisions) else "draft"
-        for n in entries.entries
-    ]
+    return [int(e.key[1:]) if e.key[1:].isdigit() else e.key for e in user.app.main.pane.list.entries]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
@@ -131,7 +127,7 @@ async def test_rollback_and_reset(edited):
         await user.press("y")
         assert (user.values["name"], user.values["version"]) == ("Ada", 6)
         await user.press("x")
-        assert "name: Missy" in user.screen and "Boundary changed" in user.screen
+        assert "name: Missy" in user.screen and "⚠ boundary removed" in user.screen
         await user.press("y")
     assert [revision.action for revision in revisions(edited)[-2:]] == ["rollback", "reset"]
 
@@ -146,3 +142,13 @@ async def test_a_name_works_wherever_a_revision_goes(edited, cli):
     assert "[shipped]" in cli("history", edited).out
     cli("restore", edited, "--to", "shipped")
     assert "Ask before deleting" in edited.read_text()
+
+
+async def test_a_typo_just_before_does_not_hide_a_dropped_boundary(persona, cli):
+    for text in (ADA, "tone: [", ADA.replace("  - Ask before deleting\n", "")):
+        persona.write_text(text)
+        history = cli("history", persona).out
+    assert "⚠ boundary removed" in history.splitlines()[-1]
+    async with opened(persona) as user:
+        await user.press("f3")
+        assert '⚠ boundary removed: "Ask before deleting"' in user.screen

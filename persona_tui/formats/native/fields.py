@@ -1,6 +1,8 @@
 """The fields of the native file, in the form's order."""
 
-from persona_tui.model.fields import Field, Kind
+from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, TEMPLATE
+from persona_tui.model.config import PersonaConfig
+from persona_tui.model.fields import Field, Guard, Kind, Value
 
 FIELDS = (
     Field("name", "Name", Kind.LINE, "What the agent is called. It is in the shaped prompt, not the prefix."),
@@ -34,9 +36,33 @@ FIELDS = (
         "Boundaries",
         Kind.SENTENCES,
         "What it must always or never do. The timeline flags one that goes or changes.",
-        guarded_item="boundary",
+        guard=Guard(removed="boundary removed", reworded="boundary changed"),
     ),
-    Field("version", "Version", Kind.COUNTER, "Goes up by one with each save."),
+    Field(
+        "version", "Version", Kind.COUNTER, "Goes up by one with each save.", in_prompt=False, editable=False
+    ),
+    *PROFILE,
+    *CAPABILITIES,
+    *PRESENTATION,
+    *TEMPLATE,
 )
 
 FIELD_NAMED = {field.name: field for field in FIELDS}
+
+
+def _default(field: Field) -> Value:
+    value = None if field.block else getattr(PersonaConfig(), field.name)
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _blocks() -> dict[str, list[str]]:
+    keys: dict[str, dict[str, None]] = {}
+    for parts in (field.name.split(".") for field in FIELDS):
+        for depth in range(1, len(parts)):
+            keys.setdefault(".".join(parts[:depth]), {})[parts[depth]] = None
+    return {block: list(names) for block, names in keys.items()}
+
+
+DEFAULTS = {field.name: _default(field) for field in FIELDS}
+BLOCKS = _blocks()
+"""The keys in each block, by its dotted name."""

@@ -9,11 +9,13 @@ from yaml import SafeLoader
 
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.native.fields import FIELD_NAMED
+from persona_tui.formats.native.fields import BLOCKS, FIELD_NAMED
+from persona_tui.formats.native.values import is_out_of_range
 from persona_tui.formats.patch import Patch
 from persona_tui.formats.yaml_text.scalars import Speller, plain_type, typed_text
 from persona_tui.formats.yaml_text.splice import value_patch
 from persona_tui.formats.yaml_text.tree import Node
+from persona_tui.model.blocks import VOCABULARIES
 from persona_tui.model.fields import Values
 from persona_tui.model.wording import quoted
 
@@ -24,6 +26,7 @@ _CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff
 _SWALLOWED = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
 _DANGLING = re.compile(r"\b(?:a|an|and|as|at|by|for|from|in|into|is|like|of|on|or|the|to|use|with)$", re.I)
 _SAFE_TAGS = {"!", *SafeLoader.yaml_constructors}
+_TOP_KEYS = list(dict.fromkeys(name.partition(".")[0] for name in FIELD_NAMED))
 _MAX_KEY_HINTS = 200
 
 
@@ -34,23 +37,29 @@ class Quirks:
         self.root = root
         self.values = values
         self.speller = Speller(text, form)
+        self.aliased = {node.anchor for node in root.walk() if node.is_alias}
         self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
 
     def find(
-        self, known: Mapping[str, tuple[Node, Node]], unknown: Sequence[tuple[Node, Node]]
+        self, known: Mapping[str, tuple[Node, Node]], unknown: Sequence[tuple[str, Node, Node]]
     ) -> Iterator[Finding]:
         if self.form.encoding != "utf-8":
             message = f"the file is {self.form.encoding_name}, which Missy cannot read; save it as UTF-8"
             utf8 = TextForm(newline=self.form.newline)
             yield Finding("encoding", message, fix=Fix("Convert to UTF-8", form=utf8))
         for name, (key, value) in known.items():
+            if name in BLOCKS:
+                continue
+            if FIELD_NAMED[name].block:
+                yield from self._nested(name, value)
+                continue
             if key.text != name:
                 fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name))
                 message = f"Missy would ignore `{key.text}`; write `{name}`"
                 yield self._finding("key-spelling", key.start, message, name, fix)
             yield from self._field(name, key, value)
-        for index, (key, _) in enumerate(unknown):
-            yield self._unknown(key, known, suggest=index < _MAX_KEY_HINTS)
+        for index, (block, key, _) in enumerate(unknown):
+            yield self._unknown(block, key, known, suggest=index < _MAX_KEY_HINTS)
         yield from self._controls()
         for node in self.root.walk():
             if node.tag not in _SAFE_TAGS:
@@ -73,11 +82,24 @@ class Quirks:
             for item in node.items:
                 yield from self._text(name, item, typed_text(self.text, item) or "")
 
+    def _nested(self, name: str, node: Node) -> Iterator[Finding]:
+        """Missy ignores the blocks, so their types cannot upset it."""
+        if is_out_of_range(FIELD_NAMED[name], node):
+            value = self.values[name]
+            message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
+            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)))
+            yield self._finding("out-of-range", node.start, message, name, fix)
+        for item in node.items or [node] if isinstance(self.values[name], str | tuple) else []:
+            yield from self._swallowed(name, item)
+
     def _rewrite(self, name: str, key: Node, node: Node, fault: str, mend: str) -> Finding:
         value = self.values[name]
         patch = value_patch(self.speller, self.root, key, node, value)
         message = f"{_REJECTS}, as {name} {fault}; {mend}"
-        return self._finding("wrong-type", key.start, message, name, Fix("Rewrite it", patch))
+        # Where the text has several lines, which of them start an item is a guess.
+        is_clear = node.kind != "scalar" or "\n" not in self.text[node.start : node.end]
+        fix = Fix("Rewrite it", patch, certain=is_clear)
+        return self._finding("wrong-type", key.start, message, name, fix)
 
     def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
         is_bare = node.is_plain and not (node.tag or "").endswith(":str")
@@ -88,7 +110,23 @@ class Quirks:
             what = _TYPE_NAMES.get(read_as, "nothing" if read_as == "null" else f"a {read_as}")
             message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
             yield self._finding("wrong-type", node.start, message, name, fix)
-        elif node.is_plain and not node.is_alias and (rest := _SWALLOWED.match(self.text, node.end)):
+        else:
+            yield from self._swallowed(name, node)
+
+    def _swallowed(self, name: str, node: Node) -> Iterator[Finding]:
+        """Text that YAML takes for something else, without any error."""
+        value, written = node.text, self.text[node.start : node.end]
+        if node.is_plain and node.anchor and not node.is_alias and node.anchor not in self.aliased:
+            start = self.text.rfind(f"&{node.anchor}", 0, node.start)
+            patch = Patch(start, node.end, self.speller.double_quoted(f"&{node.anchor} {value}"))
+            message = (
+                f"`&{node.anchor}` is read as an anchor, not as text; if it is text, quote the whole text"
+            )
+            yield self._finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
+        if node.is_plain and (dash := re.search(r"\n +- ", written)):
+            message = "this line is indented so far that it continues the item above; line its dash up"
+            yield self._finding("swallowed-text", node.start + dash.end(), message, name)
+        if node.is_plain and value and not node.is_alias and (rest := _SWALLOWED.match(self.text, node.end)):
             patch = Patch(node.start, rest.end(), self.speller.double_quoted(value + rest[0]))
             fix = Fix("Quote it, to make it part of the text", patch, certain=bool(_DANGLING.search(value)))
             message = (
@@ -97,15 +135,20 @@ class Quirks:
             )
             yield self._finding("swallowed-text", node.end, message, name, fix)
 
-    def _unknown(self, key: Node, known: Mapping[str, object], suggest: bool) -> Finding:
-        close = get_close_matches(key.text.lower()[:60], FIELD_NAMED, 1, 0.7) if suggest else []
-        close = close or [name for name in FIELD_NAMED if key.text.lower() in name.split("_")]
+    def _unknown(self, block: str, key: Node, known: Mapping[str, object], suggest: bool) -> Finding:
+        keys = BLOCKS.get(block, _TOP_KEYS)
+        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
+        close = close or [name for name in keys if key.text.lower() in name.split("_")]
+        what = f"{quoted(key.text)} is not a field{block and f' of {block}'}"
+        fate = "the next save drops it" if block in VOCABULARIES else "it is ignored"
         if not close:
-            message = f"{quoted(key.text)} is not a field; it is kept here, but Missy's own save erases it"
-            return self._finding("unknown-key", key.start, message)
-        name = close[0]
-        fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name), certain=False)
-        message = f"{quoted(key.text)} is not a field, so it is ignored; did you mean `{name}`?"
+            rest = (
+                f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
+            )
+            return self._finding("unknown-key", key.start, f"{what}, so {fate}; {rest}")
+        name = f"{block}.{close[0]}".lstrip(".")
+        fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
+        message = f"{what}, so {fate}; did you mean `{close[0]}`?"
         return self._finding("misspelt-key", key.start, message, name, None if name in known else fix)
 
     def _controls(self) -> Iterator[Finding]:

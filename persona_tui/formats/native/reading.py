@@ -6,18 +6,18 @@ from textwrap import dedent
 
 from persona_tui.formats.base import Finding
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.native.fields import FIELD_NAMED
+from persona_tui.formats.native.fields import BLOCKS, DEFAULTS, FIELD_NAMED
 from persona_tui.formats.native.quirks import Quirks
+from persona_tui.formats.native.values import is_null, is_out_of_range, read_value
 from persona_tui.formats.patch import line_end, line_start
-from persona_tui.formats.yaml_text.scalars import plain_type, typed_text
 from persona_tui.formats.yaml_text.splice import splice
 from persona_tui.formats.yaml_text.tree import Node, comments, repeated_key
-from persona_tui.model.config import PersonaConfig
-from persona_tui.model.errors import PersonaError, error_at
-from persona_tui.model.fields import Field, Kind, Value, Values, split_commas, values_of
+from persona_tui.model.assigning import nested
+from persona_tui.model.blocks import VOCABULARIES
+from persona_tui.model.errors import error_at
+from persona_tui.model.fields import Kind, Value, Values
 
 FILE_NAME = "persona.yaml"
-DEFAULTS = values_of(PersonaConfig())
 _COMMON_KEYS = {"name", "version"}
 
 
@@ -31,32 +31,51 @@ class NativeReading:
         self.form = form
         self.root = root
         self.known: dict[str, tuple[Node, Node]] = {}
-        self.unknown: list[tuple[Node, Node]] = []
-        for key, value in root.entries():
-            name = re.sub(r"[- ]", "_", key.text.lower())
-            if name in self.known:
-                raise repeated_key(text, self.known[name][0], key)
-            if name in FIELD_NAMED:
-                self.known[name] = key, value
-            else:
-                self.unknown.append((key, value))
-        self.spans = {name: (key.start, value.end) for name, (key, value) in self.known.items()}
+        """The key and value of each field and block that is written, by dotted name."""
+        self.unknown: list[tuple[str, Node, Node]] = []
+        """Each other key and its value, after the block that it is in."""
+        self._collect(root, "")
+        written = {name: pair for name, pair in self.known.items() if name in FIELD_NAMED}
+        self.spans = {name: (key.start, value.end) for name, (key, value) in written.items()}
         self.values = DEFAULTS | {
-            name: self._value(FIELD_NAMED[name], value) for name, (_, value) in self.known.items()
+            name: read_value(text, FIELD_NAMED[name], value) for name, (_, value) in written.items()
         }
         self.fragile = any(node.is_alias for node in root.walk())
 
+    def _collect(self, node: Node, block: str) -> None:
+        for key, value in node.entries():
+            name = f"{block}.".lstrip(".") + re.sub(r"[- ]", "_", key.text.lower())
+            if "." in key.text or not (name in FIELD_NAMED or name in BLOCKS):
+                self.unknown.append((block, key, value))
+                continue
+            if name in self.known:
+                raise repeated_key(self.text, self.known[name][0], key)
+            self.known[name] = key, value
+            if name in BLOCKS and value.kind == "map":
+                self._collect(value, name)
+            elif name in BLOCKS and not is_null(value):
+                mend = f"indent them under it, such as `{BLOCKS[name][0]}:`"
+                raise error_at(self.text, value.start, f"{name} must hold keys", mend)
+
     def write(self, changes: Values) -> "NativeReading":
-        keyed = {self.known[name][0].text if name in self.known else name: v for name, v in changes.items()}
-        text, root = splice(self.text, self.root, keyed, self.form)
-        return NativeReading(text, self.form, root)
+        return self._spliced(
+            [(self._keys(name), self._change(name, value)) for name, value in changes.items()]
+        )
+
+    def normalised(self) -> "NativeReading":
+        levels = (name for name in self.spans if is_out_of_range(FIELD_NAMED[name], self.known[name][1]))
+        changes: list[tuple[list[str], object]] = [(self._keys(name), self.values[name]) for name in levels]
+        changes += [([*self._keys(b), key.text], None) for b, key, _ in self.unknown if b in VOCABULARIES]
+        return self._spliced(changes) if changes else self
 
     def findings(self) -> Iterator[Finding]:
         return Quirks(self.text, self.form, self.root, self.values).find(self.known, self.unknown)
 
     def extras(self) -> Mapping[str, str]:
         found = {note: note for _, note in comments(self.text, self.root)}
-        for key, value in self.unknown:
+        # Missy erases our blocks too. Their fields are values, so they need no source here.
+        found |= {f"{name}:": "" for name in self.known if name in BLOCKS and "." not in name}
+        for key, value in ((key, value) for block, key, value in self.unknown if not block):
             if self.root.style:
                 found[f"{key.text}:"] = self.text[key.start : value.end]
             else:
@@ -65,40 +84,22 @@ class NativeReading:
         return found
 
     def is_persona(self, file_name: str) -> bool:
-        return file_name == FILE_NAME or not self.unknown or bool(self.known.keys() - _COMMON_KEYS)
+        return file_name == FILE_NAME or not self.unknown or bool(self.spans.keys() - _COMMON_KEYS)
 
-    def _value(self, field: Field, node: Node) -> Value:
-        if field.kind is Kind.COUNTER:
-            return self._counter(field, node)
-        if field.is_list:
-            return self._list(field, node)
-        if node.kind != "scalar":
-            raise self._wrong(node, f"{field.name} must be text", "put quotes around it")
-        return "" if node.is_plain and node.text in ("~", "null") else node.text
+    def _spliced(self, changes: list[tuple[list[str], object]]) -> "NativeReading":
+        text, root = splice(self.text, self.root, nested(changes), self.form)
+        return NativeReading(text, self.form, root)
 
-    def _counter(self, field: Field, node: Node) -> Value:
-        if node.is_plain and plain_type(node.text) == "null":
-            return DEFAULTS[field.name]
-        if number := re.fullmatch(r"\s*\+?([0-9]{1,30})(?:\.0*)?\s*", node.text):
-            return int(number[1])
-        raise self._wrong(node, f"{field.name} must be a whole number", f"write `{field.name}: 1`")
+    def _keys(self, name: str) -> list[str]:
+        """A dotted name as the file spells its keys."""
+        parts = name.split(".")
+        names = (".".join(parts[: depth + 1]) for depth in range(len(parts)))
+        return [self.known[n][0].text if n in self.known else n.rpartition(".")[2] for n in names]
 
-    def _list(self, field: Field, node: Node) -> tuple[str, ...]:
-        if node.kind == "map":
-            raise self._wrong(node, f"{field.name} must be a list", "start each item with `- `")
-        if node.kind == "list":
-            return tuple(self._item(field, item) for item in node.items if not item.is_blank)
-        if node.is_plain and plain_type(node.text) == "null":
-            return ()
-        lines = [line.strip().removeprefix("- ") for line in node.text.split("\n") if line.strip()]
-        return split_commas(",".join(lines)) if field.kind is Kind.WORDS else tuple(lines)
-
-    def _item(self, field: Field, node: Node) -> str:
-        text = typed_text(self.text, node)
-        if text is None:
-            mend = "put it on one line, in quotes"
-            raise self._wrong(node, f"each item of {field.name} must be text", mend)
-        return text
-
-    def _wrong(self, node: Node, problem: str, mend: str) -> PersonaError:
-        return error_at(self.text, node.start, problem, mend)
+    def _change(self, name: str, value: Value) -> object:
+        field = FIELD_NAMED[name]
+        if field.kind is not Kind.MODES or value is None:
+            return value
+        old, new = (field.plain(side or ()) for side in (self.values[name], value))
+        assert isinstance(old, dict) and isinstance(new, dict)
+        return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}

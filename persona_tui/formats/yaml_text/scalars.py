@@ -27,8 +27,8 @@ def plain_type(text: str) -> str:
     return tag.rpartition(":")[2]
 
 
-def canonical(value: Scalar) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def canonical(value: Scalar | None) -> str:
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def typed_text(source: str, node: Node) -> str | None:
@@ -55,7 +55,7 @@ class Speller:
     cautious: bool = False
     """Use double quotes only, which hold any text in any place."""
 
-    def spell(self, value: Scalar, old: Node | None, indent: int | None, like: str = "") -> str:
+    def spell(self, value: Scalar | None, old: Node | None, indent: int | None, like: str = "") -> str:
         """The replacement for `old`. `indent` is for continuation lines, and None inside brackets."""
         if not isinstance(value, str):
             return canonical(value)

@@ -8,17 +8,18 @@ from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.patch import Patch, column, line_end, line_start, patched
 from persona_tui.formats.yaml_text.lists import block_list, flow_list
 from persona_tui.formats.yaml_text.scalars import Scalar, Speller, canonical, typed_text
-from persona_tui.formats.yaml_text.tree import Node, parse
+from persona_tui.formats.yaml_text.tree import Node, comments, parse
 from persona_tui.model.errors import PersonaError, error_at
 
-Change: TypeAlias = "Scalar | tuple[str, ...] | Changes"
+Change: TypeAlias = "Scalar | tuple[str, ...] | Changes | None"
 Changes: TypeAlias = Mapping[str, Change]
 
 _COLON = re.compile(r"\s*:(?: +[&!]\S*)*")
 
 
 def splice(text: str, root: Node | None, changes: Changes, form: TextForm | None = None) -> tuple[str, Node]:
-    """Set keys, nested as in `changes`. Returns the new text and its tree, or refuses with the reason."""
+    """Set keys, nested as in `changes`, where None removes one. Returns the new text and its tree."""
+    changes = _pruned(root, changes)
     for cautious in (False, True):
         writer = _Writer(Speller(text, form or TextForm(), cautious), root)
         result = patched(text, writer.document(changes))
@@ -40,15 +41,34 @@ def value_patch(speller: Speller, root: Node, key: Node, old: Node, change: Chan
     return Patch(start, end, patched(speller.source[start:end], moved))
 
 
+def _pruned(node: Node | None, changes: Changes) -> Changes:
+    """Leave out the removal of what is not there, and remove a block that would be left empty."""
+    written = {key.text: value for key, value in node.entries()} if node else {}
+    result: dict[str, Change] = {}
+    for name, change in changes.items():
+        old = written.get(name)
+        if isinstance(change, Mapping):
+            change = _pruned(old, change)
+            if not change:
+                continue
+            keys = {key.text for key, _ in old.entries()} if old else set()
+            if not any(change.get(key, "") is not None for key in keys | change.keys()):
+                change = None
+        if change is not None or old:
+            result[name] = change
+    return result
+
+
 def _holds(text: str, new: Node, old: Node | None, wanted: Change) -> bool:
     """Whether `new` is `old` with just the wanted changes."""
     if isinstance(wanted, tuple):
         return new.kind == "list" and tuple(typed_text(text, item) for item in new.items) == wanted
     if not isinstance(wanted, Mapping):
-        return new.kind == "scalar" and new.text == canonical(wanted)
+        return wanted is not None and new.kind == "scalar" and new.text == canonical(wanted)
     before = {key.text: value for key, value in old.entries()} if old else {}
     after = {key.text: value for key, value in new.entries()}
-    return after.keys() == before.keys() | wanted.keys() and all(
+    keys = {key for key in before.keys() | wanted.keys() if wanted.get(key, "") is not None}
+    return after.keys() == keys and all(
         _holds(text, value, before.get(key), wanted[key])
         if key in wanted
         else value.data() == before[key].data()
@@ -82,18 +102,37 @@ class _Writer:
             yield Patch(end, end, lines if self.text[-1:] not in ("", "\n") else lines[1:])
 
     def _map(self, node: Node, changes: Changes) -> Iterator[Patch]:
-        written = {key.text: (key, value) for key, value in node.pairs}
-        for name, change in changes.items():
-            if name in written:
-                key, value = written[name]
-                yield from self.value(key, value, change, None if node.style else self._indent(node))
-        added = {name: change for name, change in changes.items() if name not in written}
+        kept = [value for key, value in node.pairs if changes.get(key.text, "") is not None]
+        for index, (key, value) in enumerate(node.pairs):
+            if key.text not in changes:
+                continue
+            if changes[key.text] is not None:
+                yield from self.value(
+                    key, value, changes[key.text], None if node.style else self._indent(node)
+                )
+            elif not node.style:
+                yield self._without_lines(key, value)
+            elif kept and kept[-1].end > value.end:
+                yield Patch(key.start, node.pairs[index + 1][0].start, "")
+            else:
+                yield Patch(node.pairs[index - 1][1].end if index else key.start, value.end, "")
+        written = {key.text for key, _ in node.pairs}
+        added = {
+            name: change for name, change in changes.items() if name not in written and change is not None
+        }
         if added and node.style:
             at = node.pairs[-1][1].end if node.pairs else node.start + 1
             quote = node.pairs[0][0].style if node.pairs else ""
-            yield Patch(at, at, (", " if node.pairs else "") + self._flow(added, quote)[1:-1])
+            yield Patch(at, at, (", " if kept else "") + self._flow(added, quote)[1:-1])
         elif added:
             yield self._append(node, self._block_entries(added, self._indent(node)))
+
+    def _without_lines(self, key: Node, value: Node) -> Patch:
+        """A removed key leaves its comments behind."""
+        start, end = line_start(self.text, key.start), line_end(self.text, value.end)
+        margin = "\n" + " " * self._indent(key)
+        notes = "".join(margin + note for _, note in comments(self.text, value, key.end, end))
+        return Patch(start - 1, end, notes) if start else Patch(0, end, notes[1:])
 
     def _append(self, node: Node, lines: str) -> Patch:
         at = line_end(self.text, node.end)

@@ -14,6 +14,7 @@ _LEAD = r"\s*(?:- +|[\w -]+: +)"
 _LINE_FAULTS = (
     (r" *(\t)", "a tab cannot indent YAML", "use spaces"),
     (r"(<{7}|={7}|>{7})", "a merge conflict is unresolved", "keep one side and delete the markers"),
+    (r" *([*•]) ", "an item of a list starts with a dash", "write `- ` in its place"),
     (r"(```)", "a Markdown fence is not YAML", "delete both fence lines"),
     (_LEAD + r"(\{\{|\{.*\} *[^\s#]|\[.*\] *[^\s#])", "text cannot start with a bracket", _QUOTE_IT),
     (_LEAD + r"([@`%*]|[>|] *[^\s#\d+-])", "text cannot start with this sign", _QUOTE_IT),

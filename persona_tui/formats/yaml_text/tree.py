@@ -30,6 +30,7 @@ class Node:
     tag: str | None = None
     items: list["Node"] = field(default_factory=list)
     pairs: list[tuple["Node", "Node"]] = field(default_factory=list)
+    anchor: str | None = None
     is_alias: bool = False
     """An alias spans its `*name` and holds the content of its anchor."""
     size: int = 1
@@ -124,7 +125,7 @@ class _Builder:
         else:
             node = self._collection(event, start, level)
         if event.anchor:
-            self.anchors[event.anchor] = node
+            self.anchors[event.anchor], node.anchor = node, event.anchor
         return node
 
     def _alias(self, event: yaml.AliasEvent, level: int) -> Node:

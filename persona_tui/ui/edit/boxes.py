@@ -2,7 +2,11 @@
 
 from collections.abc import Callable
 
-from persona_tui.model.fields import Field, Kind, Value, items_of
+from textual.widget import Widget
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Field, Kind, Value, items_in, items_of
+from persona_tui.model.wording import visible
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.widgets.text_box import LINE_BREAK, TextBox, with_stand_ins, without_stand_ins
 
@@ -10,28 +14,44 @@ OnEdit = Callable[[Field, Value, bool], object]
 """Told the field, its new value, and whether that came from typing."""
 
 
+def step_field(editor: Widget, step: int) -> None:
+    """Focus the field above or below."""
+    editors = [widget for widget in editor.screen.focus_chain if hasattr(widget, "field")]
+    if editor in editors and 0 <= (index := editors.index(editor) + step) < len(editors):
+        if isinstance(target := editors[index], FieldBox):
+            target.arrive(step)
+        editor.screen.set_focus(target)
+
+
 class FieldBox(TextBox):
     """Up and down go on to the next field, so the form reads as one page."""
 
-    def __init__(self, field: Field, on_edit: OnEdit, placeholder: str = "empty") -> None:
-        super().__init__(self._report, field.kind is Kind.LINE, placeholder=placeholder)
+    def __init__(self, field: Field, on_edit: OnEdit) -> None:
+        super().__init__(self._report, field.kind is Kind.LINE)
         self.field = field
         self.on_edit = on_edit
         self.is_typing = True
-        self._shown: Value | None = None
+        self._shown: Value = None
+        self._ending = ""
 
     def show_value(self, value: Value) -> None:
         if value != self._shown:
             self._shown = value
             self.show_raw(self.to_text(value))
+        self.placeholder = self.emptiness(value)
+
+    def emptiness(self, value: Value) -> str:
+        return "empty" if value is not None else str(self.field.default or self.field.unset)
 
     def to_text(self, value: Value) -> str:
         # The line end that closes a `|` block is not for the author to step over.
-        self._ending = "\n" if str(value).endswith("\n") else ""
-        return with_stand_ins(str(value).removesuffix("\n"))
+        self._ending = "\n" if str(value or "").endswith("\n") else ""
+        return with_stand_ins(str(value or "").removesuffix("\n"))
 
     def from_text(self) -> Value:
-        return self.value and self.value + self._ending
+        if self.value:
+            return self.value + self._ending
+        return None if self.field.block else ""
 
     def _report(self) -> None:
         self._shown = self.from_text()
@@ -39,25 +59,21 @@ class FieldBox(TextBox):
 
     def action_cursor_up(self, select: bool = False) -> None:
         if not select and self.navigator.is_first_wrapped_line(self.cursor_location):
-            self._step(-1)
+            step_field(self, -1)
         else:
             super().action_cursor_up(select)
 
     def action_cursor_down(self, select: bool = False) -> None:
         if not select and self.navigator.is_last_wrapped_line(self.cursor_location):
-            self._step(1)
+            step_field(self, 1)
         else:
             super().action_cursor_down(select)
 
-    def _step(self, step: int) -> None:
-        boxes = list(self.screen.query(FieldBox))
-        if 0 <= (index := boxes.index(self) + step) < len(boxes):
-            box = boxes[index]
-            if step < 0 or box.field.is_list:
-                box.move_cursor(box.document.end if step < 0 else (0, len(box.document[0])))
-            else:
-                box.move_cursor((0, 0))
-            self.screen.set_focus(box)
+    def arrive(self, step: int) -> None:
+        if step < 0:
+            self.move_cursor(self.document.end)
+        else:
+            self.move_cursor((0, 0 if self.field.kind is Kind.PROSE else len(self.document[0])))
 
 
 class ListBox(FieldBox):
@@ -67,9 +83,12 @@ class ListBox(FieldBox):
     BINDINGS = bindings(SCOPE)
 
     def __init__(self, field: Field, on_edit: OnEdit) -> None:
-        super().__init__(field, on_edit, placeholder="   none; type to add one")
+        super().__init__(field, on_edit)
         self.show_line_numbers = True
         self._given: set[str] = set()
+
+    def emptiness(self, value: Value) -> str:
+        return f"   {'none' if value is not None else self.field.unset}; type to add one"
 
     def to_text(self, value: Value) -> str:
         self._given = set(items_of(value))
@@ -78,6 +97,14 @@ class ListBox(FieldBox):
     def from_text(self) -> Value:
         items = (without_stand_ins(line) for line in self.document.lines if line.strip())
         return tuple(item if item in self._given else item.strip() for item in items)
+
+    def type_in(self, text: str) -> None:
+        """Several pasted lines are items of their own."""
+        if len(items := items_in(text.replace("\r", "\n"))) > 1:
+            row, column = self.cursor_location
+            is_after_item = self.selection.is_empty and 0 < column == len(self.document[row])
+            text = "\n" * is_after_item + "\n".join(items)
+        super().type_in(text)
 
     def on_blur(self) -> None:
         if self.app.app_focus and not all(line.strip() for line in self.document.lines):
@@ -95,6 +122,10 @@ class ListBox(FieldBox):
         self.action_add_item()
 
     def action_remove_item(self) -> None:
+        if self.field.block and not self.text:
+            # An optional list can be empty or not set, and the two can mean opposite things.
+            self.on_edit(self.field, () if self._shown is None else None, False)
+            return
         row = self.cursor_location[0]
         self._set_lines([line for index, line in enumerate(self.document.lines) if index != row] or [""], row)
 
@@ -116,3 +147,22 @@ class ListBox(FieldBox):
         self.is_typing = True
         row = min(row, self.document.line_count - 1)
         self.move_cursor((row, len(self.document[row])))
+
+
+class ModesBox(ListBox):
+    """A line counts once it reads `name: choice`."""
+
+    def from_text(self) -> Value:
+        return self.field.accept([line for line in self.value.split("\n") if not self._fault(line)])
+
+    def on_blur(self) -> None:
+        faults = (self._fault(line) for line in self.value.split("\n") if line.strip())
+        if self.app.app_focus and (fault := next(filter(None, faults), "")):
+            self.notify(visible(f"Left out of the draft: {fault}"), severity="warning", markup=False)
+
+    def _fault(self, line: str) -> str:
+        try:
+            self.field.accept([line])
+        except PersonaError as error:
+            return error.message
+        return ""

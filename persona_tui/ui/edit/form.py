@@ -1,28 +1,50 @@
-"""The form, made from the format's table of fields."""
+"""The form for one section, made from the format's table of fields."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Container, VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
+from textual.widgets import Static
 
 from persona_tui.formats.base import Finding
-from persona_tui.model.fields import Field
+from persona_tui.model.blocks import SECTION_NOTES
+from persona_tui.model.fields import Field, Kind
 from persona_tui.store.draft import Draft
-from persona_tui.ui.edit.boxes import FieldBox, ListBox, OnEdit
+from persona_tui.ui.edit.boxes import FieldBox, ListBox, ModesBox, OnEdit
+from persona_tui.ui.edit.dials import Choice, Dial, Slider, Switch
 from persona_tui.ui.widgets.cells import clickable, plain
 
-_TOOLS = {"+ add": "append_item", "↑": "move_up", "↓": "move_down", "✕": "remove_item"}
+_EDITORS: dict[Kind, type[FieldBox] | type[Dial]] = {
+    Kind.LINE: FieldBox,
+    Kind.PROSE: FieldBox,
+    Kind.WORDS: ListBox,
+    Kind.SENTENCES: ListBox,
+    Kind.MODES: ModesBox,
+    Kind.LEVEL: Slider,
+    Kind.SWITCH: Switch,
+    Kind.CHOICE: Choice,
+}
+_TOOLS = {"↑": "move_up", "↓": "move_down", "✕": "remove_item"}
+# A sign, the words that follow it where there is room, its look, and what a click on it does.
+_MARKS = {
+    "changed": ("●", "changed", "$text-warning", ""),
+    "override": ("◆", "override", "$text-accent", "screen.do('edit.revert_override')"),
+    "default": ("", "(default)", "$foreground 72%", ""),
+    "unsent": ("", "(not in the prompt)", "$foreground 72%", ""),
+    "problem": ("⚠", "", "$text-warning", "screen.problems"),
+}
 
 
 class FieldHead(Widget):
     """A field's label and marks and, for a list, its buttons."""
 
-    def __init__(self, box: FieldBox) -> None:
+    def __init__(self, box: FieldBox | Dial, is_beside: bool) -> None:
         super().__init__()
         self.auto_links = False
         self.box = box
+        self.is_beside = is_beside
         self.marks: dict[str, bool] = {}
 
     def mark(self, **marks: bool) -> None:
@@ -32,34 +54,41 @@ class FieldHead(Widget):
 
     def render(self) -> Content:
         is_active = self.marks.get("active")
-        label = plain(f"{'▸' if is_active else ' '}{self.box.field.label}", "bold $text-primary")
-        label += plain(" ● changed", "$text-warning") if self.marks.get("changed") else ""
-        label += plain(" (default)", "$foreground 72%") if self.marks.get("default") else ""
-        label += (
-            clickable(plain(" ⚠", "$text-warning"), "screen.problems") if self.marks.get("problem") else ""
-        )
-        if not isinstance(self.box, ListBox):
-            return label
-        shown = list(_TOOLS.items())[:: 1 if is_active else len(_TOOLS)]
-        look = "$text-accent" if is_active else "$foreground 55%"
-        tools = Content().join(
-            clickable(plain(f" {sign} ", look), f"tool({name!r})") for sign, name in [*shown[1:], shown[0]]
-        )
-        return label + tools.pad_left(max(0, self.size.width - label.cell_length - tools.cell_length))
+        weight = "" if self.is_beside and not is_active else "bold "
+        label = plain(f"{'▸' if is_active else ' '}{self.box.field.label}", f"{weight}$text-primary")
+        tools = Content()
+        if isinstance(self.box, ListBox):
+            look = "$text-accent" if is_active else "$foreground 55%"
+            for sign, name in ({**(_TOOLS if is_active else {}), "+ add": "append_item"}).items():
+                tools += clickable(plain(f" {sign} ", look), f"tool({name!r})")
+        room = self.size.width - tools.cell_length
+        head = label + self._signs(with_words=not self.is_beside)
+        head = head if head.cell_length <= room else label + self._signs(with_words=False)
+        return head + tools.pad_left(max(0, room - head.cell_length))
 
-    def on_click(self) -> None:
+    def _signs(self, with_words: bool) -> Content:
+        signs = Content()
+        for name, (sign, words, look, action) in _MARKS.items():
+            if self.marks.get(name) and (text := f"{sign} {words * with_words}".strip()):
+                gap = " " if with_words or not signs else ""
+                signs += plain(gap) + (clickable(plain(text, look), action) if action else plain(text, look))
+        return signs
+
+    def on_mouse_down(self) -> None:
         self.screen.set_focus(self.box, scroll_visible=False)
 
     async def action_tool(self, name: str) -> None:
-        self.screen.set_focus(self.box, scroll_visible=False)
         await self.box.run_action(name)
 
 
-class FieldRow(Vertical):
-    def __init__(self, field: Field, on_edit: OnEdit) -> None:
-        super().__init__()
-        self.box = ListBox(field, on_edit) if field.is_list else FieldBox(field, on_edit)
-        self.head = FieldHead(self.box)
+class FieldRow(Container):
+    def __init__(self, field: Field, on_edit: OnEdit, is_unsent: bool) -> None:
+        # The optional fields are many, so those of one line stand beside their labels.
+        is_beside = bool(field.block) and not (field.is_list or field.kind is Kind.PROSE or is_unsent)
+        super().__init__(classes=f"-beside -{field.kind.name.lower()}" if is_beside else "")
+        self.box = _EDITORS[field.kind](field, on_edit)
+        self.head = FieldHead(self.box, is_beside)
+        self.head.marks["unsent"] = is_unsent
 
     def compose(self) -> ComposeResult:
         yield from (self.head, self.box)
@@ -74,20 +103,29 @@ class FieldRow(Vertical):
 
 class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
     def __init__(self, fields: Sequence[Field], on_edit: OnEdit) -> None:
-        self.rows = {field.name: FieldRow(field, on_edit) for field in fields if field.editable}
-        super().__init__(*self.rows.values())
+        super().__init__(classes=f"-{fields[0].section.lower()}")
+        # Where no field is in the prompt, the section's note says so once.
+        self.in_prompt = any(field.in_prompt for field in fields)
+        self.rows = {f.name: FieldRow(f, on_edit, self.in_prompt and not f.in_prompt) for f in fields}
         self.active = next(iter(self.rows.values()))
 
-    def show(self, draft: Draft) -> None:
-        values = draft.values
+    def compose(self) -> ComposeResult:
+        group = ""
+        if text := SECTION_NOTES.get(self.active.box.field.section):
+            yield Static(plain(text), classes="section-note")
+        for row in self.rows.values():
+            if row.box.field.group != group:
+                group = row.box.field.group
+                yield Static(plain(group), classes="group" if group else "group -end")
+            yield row
+
+    def show(self, draft: Draft, overrides: Collection[str], findings: Sequence[Finding]) -> None:
+        values, troubled = draft.values, {finding.field for finding in findings}
         for name, row in self.rows.items():
             row.box.show_value(values[name])
-            row.head.mark(changed=draft.is_changed(name), default=draft.is_default(name))
-
-    def show_findings(self, findings: Sequence[Finding]) -> None:
-        troubled = {finding.field for finding in findings}
-        for name, row in self.rows.items():
-            row.head.mark(problem=name in troubled)
+            is_default = draft.is_default(name) and not row.box.field.block
+            row.head.mark(changed=draft.is_changed(name), override=name in overrides)
+            row.head.mark(default=is_default, problem=name in troubled)
 
     def follow_focus(self) -> None:
         for row in self.rows.values():

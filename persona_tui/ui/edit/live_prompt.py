@@ -1,7 +1,12 @@
-"""The prompt beside the form."""
+"""The prompt beside the form, with what the draft has changed in it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+from persona_tui.model.wording import shortened
 from persona_tui.render.prompt import Prompt, estimated_tokens
-from persona_tui.ui.widgets.cells import plain
+from persona_tui.review import diff
+from persona_tui.ui.widgets.cells import Cell, plain
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_view import Row, TextView, note
 
@@ -11,32 +16,66 @@ _SAME = [(" ", "")]
 
 class LivePrompt(TextView):
     def on_mount(self) -> None:
-        self.border_title = "Prompt"
-        self._spans_of: dict[str | None, tuple[int, int]] = {}
+        self._rows_of: dict[str, tuple[int, int]] = {}
 
-    def show_prompt(self, prompt: Prompt | None, saved: Prompt | None) -> None:
-        """Lines that differ from the saved prompt get a bar."""
-        self._spans_of = {}
+    def show_prompt(self, prompt: Prompt | None, changes: list[diff.Row]) -> None:
+        """`changes` is the diff from the saved prompt. New words are stressed, and lost ones struck."""
+        self.border_title = "Prompt"
         self.border_subtitle = plain(f"≈{estimated_tokens(prompt.text):,} tokens") if prompt else ""
+        self._rows_of = {}
         if prompt is None or not prompt.parts:
             return self.show(
                 [note(" Fill in a field." if prompt else " There is no prompt until the source is mended.")]
             )
-        old_lines = set((saved or prompt).text.split("\n"))
         rows: list[Row] = []
-        for part in prompt.parts:
-            rows += [note("")] if rows else []
-            start = len(rows)
-            for line in part.text.split("\n"):
-                bar = _SAME if line in old_lines else _CHANGED
-                rows.append(Row([prompt_line(line, bar)]))
-            self._spans_of[part.field] = start, len(rows)
-        return self.show(rows)
+        tops = []
+        for change in changes:
+            tops += [len(rows)] if change.new else []
+            rows += _rows(change)
+        tops.append(len(rows))
+        line = 0
+        for index, part in enumerate(prompt.parts):
+            line += bool(index and part.opens_section)
+            end = min(line + part.text.count("\n") + 1, len(tops) - 1)
+            # A block's parts are followed together, as one slider can move a word from one to another.
+            key = (part.field or "").partition(".")[0]
+            self._rows_of[key] = self._rows_of.get(key, (tops[min(line, end)], 0))[0], tops[end]
+            line = end
+        self._show_news(rows)
+        return None
+
+    def _show_news(self, rows: list[Row]) -> None:
+        """Bring the first line that is new since the last key into view."""
+        before = {row.cells[0].text for row in self.rows}
+        self.show(rows)
+        news = [index for index, row in enumerate(rows) if row.cells[0].text not in before]
+        if news and len(news) < len(rows) / 2:
+            top, end = self.top_of(news[0]), self.top_of(news[-1] + 1)
+            if end - top <= self.size.height:
+                self.reveal(top, end - top)
+
+    def show_sheet(self, sheet: str) -> None:
+        self.border_title, self.border_subtitle, self._rows_of = "Character sheet", "", {}
+        self.show([Row([prompt_line(line, _SAME)]) for line in sheet.split("\n")])
 
     def follow(self, field: str) -> None:
-        if field in self._spans_of:
-            top, end = (self.top_of(row) for row in self._spans_of[field])
+        if span := self._rows_of.get(field.partition(".")[0]):
+            top, end = (self.top_of(row) for row in span)
             if end - top <= self.size.height or not top <= self.scroll_offset.y < end:
                 self.reveal(top, end - top)
-        elif self._spans_of:
+        elif self._rows_of:
             self.reveal(0)
+
+
+def _rows(change: diff.Row) -> Iterator[Row]:
+    old, new = change.old, change.new
+    if new:
+        cell = prompt_line(new.text, _CHANGED if change.changed else _SAME)
+        shift = len(new.text) - len(cell.text)
+        stress = [(start - shift, end - shift, "added-word") for start, end in new.stress]
+        yield Row([replace(cell, marks=stress) if stress else cell])
+    if old and change.changed:
+        lost = " ".join(old.text[start:end] for start, end in old.stress).strip(" ,.")
+        lost = lost or ("" if new and new.stress else old.text)
+        if lost.strip():
+            yield Row([Cell(shortened(lost, 80), [(0, 80, "struck")], gutter=_CHANGED, rail=_CHANGED)])

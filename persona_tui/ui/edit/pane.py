@@ -1,15 +1,17 @@
-"""Edit: the form or the source, with help below and the prompt beside."""
+"""Edit: a section of the form, or the source, with help below and the prompt beside."""
 
 from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.content import Content
 
 from persona_tui.formats.base import Finding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value
 from persona_tui.model.wording import counted
 from persona_tui.render.prompt import Prompt, prefix
+from persona_tui.review import diff
 from persona_tui.review.lint import check
 from persona_tui.store.draft import Draft
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
@@ -17,93 +19,108 @@ from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.form import Form
 from persona_tui.ui.edit.live_prompt import LivePrompt
+from persona_tui.ui.edit.source import SourceBox
 from persona_tui.ui.flows.editor import open_editor
 from persona_tui.ui.flows.problems import finding_cell
 from persona_tui.ui.session import SOURCE
 from persona_tui.ui.widgets.background import PAUSE, derive, follow
 from persona_tui.ui.widgets.cells import switch
-from persona_tui.ui.widgets.syntax import Highlighter
-from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import Row, TextView, note
 
-FORM_VIEW, SOURCE_VIEW = 0, 1
 _SOURCE_HELP = "The file as it will be saved. The form follows what you type here."
 
 
 class EditPane(Pane):
+    """Its views are the format's sections, then the source. A section is built on its first visit."""
+
     SCOPE = "edit"
     BINDINGS = bindings(SCOPE)
-    VIEWS = ("Form", "Source")
 
     def compose(self) -> ComposeResult:
-        self.form = Form(self.session.file.format.fields, self._field_edited)
-        self.source = TextBox(self._source_edited, id="source", show_line_numbers=True)
+        self.fields = {field.name: field for field in self.session.file.format.fields if field.editable}
+        self.sections = list(dict.fromkeys(field.section for field in self.fields.values()))
+        self.forms = {0: self._new_form(0)}
+        self.section = 0
+        self.source = SourceBox(self._source_edited, self.session.file.format.language)
         self.help = TextView(id="field-help")
         self.help.can_focus = self.source.display = False
         self.frame = Vertical(self.form, self.source, self.help, id="editor", classes="frame")
-        self.frame.border_title = switch(self.VIEWS, self.view)
+        self.frame.border_title = switch([*self.sections, "Source"], self.view)
         self.prompt = LivePrompt(classes="frame")
         self.findings: Sequence[Finding] = ()
-        self._shown: Draft | None = None
+        self._shown: tuple[object, object] = (None, None)
         self._typed_source: Draft | None = None
+        self._subtitle = ""
         yield from (self.frame, self.prompt)
+
+    @property
+    def form(self) -> Form:
+        return self.forms[self.section]
+
+    @property
+    def field(self) -> Field:
+        return self.form.active.box.field
+
+    @property
+    def in_source(self) -> bool:
+        return self.view == len(self.sections)
 
     def on_mount(self) -> None:
         self.watch(self.screen, "focused", self._follow_focus, init=False)
 
     def enter(self) -> None:
-        self.screen.set_focus(self.source if self.view == SOURCE_VIEW else self.form.active.box)
+        self.screen.set_focus(self.source if self.in_source else self.form.active.box)
 
     def show(self) -> None:
-        draft = self.session.draft
-        if draft is self._shown:
+        draft, link = self.session.draft, self.session.link
+        if draft is self._shown[0] and link is self._shown[1]:
             return
-        self._shown = draft
-        is_typed_source = draft is self._typed_source
-        if not is_typed_source and draft.source.error:
-            self._show_error()
-        elif self.view == FORM_VIEW:
-            self.form.show(draft)
-        elif not is_typed_source:
-            self._show_source()
+        self._shown = draft, link
+        if draft is not self._typed_source:
+            if error := draft.source.error:
+                self.reveal(SOURCE, error.line or 1)
+            else:
+                self._show_editor()
+        self._show_outcome()
         budget = self.session.settings.budget
-        if is_typed_source:
-            derive(self, "prompt", lambda: _prompts(draft), self._show_prompts, PAUSE)
-        else:
-            size = len(draft.source.text) + len(str(draft.edits))
-            follow(self, "prompt", lambda: _prompts(draft), self._show_prompts, size)
         derive(self, "findings", lambda: check(draft.document, budget), self._show_findings, PAUSE)
 
-    def set_view(self, view: int) -> None:
-        error = self.session.draft.source.error
-        if view == FORM_VIEW and error:
-            self._show_error()
-            self.app.say(f"The form needs a sound source: mend line {error.line or 1}, or undo.", "warning")
-            return
+    def set_view(self, view: int, field: str = "") -> None:
+        if view < len(self.sections):
+            if error := self.session.draft.source.error:
+                self.reveal(SOURCE, error.line or 1)
+                return self.app.say(
+                    f"The form needs a sound source: mend line {error.line or 1}, or undo.", "warning"
+                )
+            if view not in self.forms:
+                return self.app.flow(lambda: self._build(view, field))
+            self.section = view
+            self.form.active = self.form.rows.get(field, self.form.active)
         self.view = view
-        self.form.display, self.source.display = view == FORM_VIEW, view == SOURCE_VIEW
-        self.frame.border_title = switch(self.VIEWS, view)
-        if view == FORM_VIEW:
-            self.form.show(self.session.draft)
-        else:
-            self._show_source()
-            document = self.session.draft.document
-            start, _ = ({} if document.error else document.reading.spans).get(
-                self.form.active.box.field.name, (0, 0)
-            )
-            self._go_to(self.source.location_of(start)[0] + 1)
-        self.enter()
-        self._show_help()
+        for index, form in self.forms.items():
+            form.display = index == view
+        self.source.display = self.in_source
+        self.frame.border_title = switch([*self.sections, "Source"], view)
+        self._show_editor()
+        self._show_outcome()
+        if self.in_source:
+            self.source.go_to_field(self.session.draft.document, self.field.name)
+        return self.enter()
 
     def reveal(self, place: str, line: int = 0) -> None:
         """Go to a field if it is in the form, else to a line of the source."""
-        if place in self.form.rows and not self.session.draft.source.error:
-            self.form.active = self.form.rows[place]
-            self.set_view(FORM_VIEW)
+        error = self.session.draft.source.error
+        if place in self.fields and not error:
+            self.set_view(self.sections.index(self.fields[place].section), place)
         elif line:
-            self.set_view(SOURCE_VIEW)
-            error = self.session.draft.source.error
-            self._go_to(line, error.column if error else None)
+            self.set_view(len(self.sections))
+            self.source.go_to(line, error.column if error else None)
+
+    def action_next_view(self) -> None:
+        self.set_view(self.section if self.in_source else len(self.sections))
+
+    def action_next_section(self) -> None:
+        self.set_view((self.section + (not self.in_source)) % len(self.sections))
 
     def action_undo(self) -> None:
         self._step(self.session.steps.undo, "Nothing to undo.")
@@ -115,72 +132,111 @@ class EditPane(Pane):
         self.session.edit(Draft.of(self.session.draft.saved))
         self.app.say("The draft is as saved. Undo brings your edits back.")
 
+    def action_revert_override(self) -> None:
+        link = self.session.link
+        if link is None or self.in_source or self.field.name not in self.session.overrides:
+            self.app.say("That works on a field marked ◆, which overrides the persona's template.")
+        else:
+            self._field_edited(self.field, link.applied[self.field.name], is_typing=False)
+
+    def action_templates(self) -> None:
+        from persona_tui.ui.flows import templates
+
+        self.app.flow(lambda: templates.choose(self.app))
+
     def action_open_editor(self) -> None:
         self.app.flow(lambda: open_editor(self.app))
+
+    def _new_form(self, section: int) -> Form:
+        return Form(
+            [f for f in self.fields.values() if f.section == self.sections[section]], self._field_edited
+        )
+
+    async def _build(self, section: int, field: str) -> None:
+        if section not in self.forms:
+            form = self._new_form(section)
+            form.display = False
+            await self.frame.mount(form, before=self.source)
+            self.forms[section] = form
+        self.set_view(section, field)
 
     def _step(self, take: Callable[[Draft], tuple[Draft, str] | None], otherwise: str) -> None:
         if (step := take(self.session.draft)) is None:
             return self.app.say(otherwise)
         self._typed_source = None
         self.session.replace(step[0])
-        return self.reveal(step[1]) if self.view == FORM_VIEW else None
+        return None if self.in_source else self.reveal(step[1])
 
     def _field_edited(self, field: Field, value: Value, is_typing: bool) -> None:
+        draft = self.session.draft
+        if is_typing and value == () and not draft.saved.error and draft.saved.values[field.name] is None:
+            value = None  # Typed and taken back.
         try:
-            self.session.edit(self.session.draft.with_value(field.name, value), field.name, is_typing)
+            self.session.edit(draft.with_value(field.name, value), field.name, is_typing)
         except PersonaError as error:
             self.app.say(error.message, "error")
-            self.form.show(self.session.draft)
+        self._show_editor()
 
     def _source_edited(self) -> None:
         draft = self.session.draft
         self._typed_source = draft.with_document(draft.source.with_text(self.source.value))
-        self._colour_source()
         self.session.edit(self._typed_source, SOURCE, is_typing=True)
 
-    def _show_source(self) -> None:
-        self.source.show(self.session.draft.document.text)
-        self._colour_source()
+    def _show_editor(self) -> None:
+        if self.in_source:
+            self.source.show(self.session.draft.document.text)
+        else:
+            self.form.show(self.session.draft, self.session.overrides, self.findings)
+        self._show_help()
 
-    def _colour_source(self) -> None:
-        self.source.marks = Highlighter(self.source.text, self.session.file.format.language).marks
+    def _show_outcome(self) -> None:
+        """The prompt or, for a section that is not in it, the character sheet."""
+        draft = self.session.draft
+        if draft is self._typed_source and self.in_source:
+            derive(self, "prompt", lambda: _prompt_of(draft), self._show_prompt, PAUSE)
+        elif self.in_source or self.form.in_prompt:
+            size = len(draft.source.text) + len(str(draft.edits))
+            follow(self, "prompt", lambda: _prompt_of(draft), self._show_prompt, size)
+        else:
+            follow(self, "prompt", lambda: self.session.sheet, self.prompt.show_sheet, 0)
 
-    def _show_error(self) -> None:
-        error = self.session.draft.source.error
-        assert error
-        self.reveal(SOURCE, error.line or 1)
-
-    def _go_to(self, line: int, column: int | None = None) -> None:
-        row = min(line, self.source.document.line_count) - 1
-        self.source.move_cursor((row, len(self.source.document[row]) if column is None else column - 1))
-        self.call_after_refresh(self.source.scroll_cursor_visible, center=True)
-
-    def _show_prompts(self, prompts: tuple[Prompt | None, Prompt | None]) -> None:
-        self.prompt.show_prompt(*prompts)
-        self._follow_focus()
+    def _show_prompt(self, outcome: tuple[Prompt | None, list[diff.Row]]) -> None:
+        self.prompt.show_prompt(*outcome)
 
     def _show_findings(self, findings: Sequence[Finding]) -> None:
+        link, hints = self.session.link, []
+        if findings:
+            hint = key_hint(ACTION_WITH_ID["app.problems"], f"⚠ {counted(len(findings), 'problem')}")
+            hints.append(hint.stylize_before("$text-warning"))
+        if link:
+            state = "" if link.latest else " (missing)"
+            hints.append(key_hint(ACTION_WITH_ID["edit.templates"], f"from {link.name}{state}"))
+        if (subtitle := Content(" · ").join(hints)).plain != self._subtitle:
+            self._subtitle, self.frame.border_subtitle = subtitle.plain, subtitle
         if findings != self.findings:
             self.findings = findings
-            self.form.show_findings(findings)
-            hint = key_hint(ACTION_WITH_ID["app.problems"], f"⚠ {counted(len(findings), 'problem')}")
-            self.frame.border_subtitle = hint.stylize_before("$text-warning") if findings else ""
-            self._show_help()
+            if self.in_source:
+                self._show_help()
+            else:
+                self._show_editor()
 
     def _follow_focus(self) -> None:
         self.form.follow_focus()
         self._show_help()
-        if self.view == FORM_VIEW and not self.prompt.has_focus:
-            self.prompt.follow(self.form.active.box.field.name)
+        if self.screen.focused is self.form.active.box:
+            self.prompt.follow(self.field.name)
 
     def _show_help(self) -> None:
-        field, in_form = self.form.active.box.field, self.view == FORM_VIEW
-        own = [finding for finding in self.findings if not in_form or finding.field == field.name]
-        rows = [Row([finding_cell(finding, with_line=not in_form)]) for finding in own[:1]]
-        self.help.set_class(bool(rows), "-problem")
-        self.help.show(rows or [note(field.help if in_form else _SOURCE_HELP)])
+        own = [finding for finding in self.findings if self.in_source or finding.field == self.field.name]
+        rows = [Row([finding_cell(finding, with_line=self.in_source)]) for finding in own[:1]]
+        rows = rows or [note(_SOURCE_HELP if self.in_source else self.field.help)]
+        if not self.in_source and self.field.name in self.session.overrides:
+            rows.append(note("◆ Overrides the template. F7 reverts it.", "number"))
+        self.help.show(rows)
 
 
-def _prompts(draft: Draft) -> tuple[Prompt | None, Prompt | None]:
-    now = None if draft.source.error else prefix(draft.source.format.persona(draft.values))
-    return now, None if draft.saved.error else prefix(draft.saved.persona)
+def _prompt_of(draft: Draft) -> tuple[Prompt | None, list[diff.Row]]:
+    if draft.source.error:
+        return None, []
+    now = prefix(draft.source.format.persona(draft.values))
+    return now, diff.diff_rows(now.text if draft.saved.error else prefix(draft.saved.persona).text, now.text)

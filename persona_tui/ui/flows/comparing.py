@@ -3,7 +3,8 @@
 import asyncio
 
 from persona_tui.formats.document import Document
-from persona_tui.review.changes import changes_between, flags
+from persona_tui.model.wording import shortened
+from persona_tui.review.changes import warnings_about
 from persona_tui.review.views import View, side
 from persona_tui.ui.widgets.diff_view import Comparison
 
@@ -15,4 +16,6 @@ async def compared(old_name: str, old: Document, new_name: str, new: Document) -
 
 
 def warning_about(old: Document, new: Document) -> str:
-    return "".join(f" ⚠ {flag.capitalize()}." for flag in flags(changes_between(old, new)))
+    warnings = warnings_about(old, new)
+    # Many get a line each, so that a small dialog keeps room for the diff and the buttons.
+    return "".join(f"\n⚠ {shortened(warning, 200 if len(warnings) < 3 else 64)}" for warning in warnings)

@@ -47,7 +47,9 @@ async def catch_up(app: BaseApp) -> bool:
     was_dirty = session.draft.dirty
     merged = await _merged(app, session.draft, on_disk)
     notice = Notice(
-        "The file changed on disk where you have too.", "Choose which to keep", lambda: catch_up(app)
+        "The file and your draft have both changed the same thing.",
+        "Choose which to keep",
+        lambda: catch_up(app),
     )
     session.post("clash", None if merged else notice)
     if merged:
@@ -59,7 +61,7 @@ async def catch_up(app: BaseApp) -> bool:
 async def _merged(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None:
     choices: dict[str, Choice] = {}
     for conflict in draft.conflicts_with(on_disk):
-        label = conflict.field.label if conflict.field else "The source"
+        label = conflict.field.full_label if conflict.field else "The source"
         theirs, mine = (Side("\n".join(items_of(v)), "text") for v in (conflict.theirs, conflict.mine))
         text = f"{label} changed both in the file and in your draft. The file's text stays on the timeline."
         options = [Option("Keep mine"), Option("Take the file's")]
@@ -93,7 +95,6 @@ async def read_history(app: BaseApp) -> None:
         return session.post(
             "history", Notice(f"{error}. You can edit, and the draft is kept, but saving must wait.")
         )
-    session.history_serial += 1
     for name in ("history", "broken", "dropped"):
         session.post(name, None)
     if earlier and (current is None or current.error):
@@ -103,8 +104,7 @@ async def read_history(app: BaseApp) -> None:
     elif earlier and current:
         text = f"An outside edit dropped {describe_dropped(dropped(earlier[1], current))}."
         session.post("dropped", Notice(text, "Put them back", lambda: _put_back(app, earlier[1])))
-    session.changed()
-    return None
+    return session.history_grew()
 
 
 async def _put_back(app: BaseApp, earlier: Document) -> None:

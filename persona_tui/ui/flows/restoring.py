@@ -19,8 +19,8 @@ from persona_tui.ui.widgets.dialogs import Menu, Option, Question
 async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
     if await _ready(app, revision, document):
         file, what = app.session.file, f"r{revision.number}"
-        await _confirm(
-            app, "Restore", what, _renumbered(app, document), lambda: file.restore(str(revision.number))
+        await confirm(
+            app, "Restore", what, renumbered(app, document), lambda: file.restore(str(revision.number))
         )
 
 
@@ -36,14 +36,15 @@ async def restore_field(app: BaseApp, revision: Revision, document: Document) ->
             f"Every field of r{revision.number} is as in the file", "choose an earlier revision"
         )
     items = [
-        [Cell(c.field.label, role="strong"), Cell(str(c).partition(": ")[2], role="muted")] for c in changes
+        [Cell(c.field.full_label, role="strong"), Cell(str(c).partition(": ")[2], role="muted")]
+        for c in changes
     ]
     chosen = await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))
     if chosen is not None:
         field, value = changes[chosen].field, changes[chosen].new
-        result = _renumbered(app, saved.with_values({field.name: value}))
+        result = renumbered(app, saved.with_values({field.name: value}))
         what = f"{field.label} from r{revision.number}"
-        await _confirm(app, "Restore", what, result, lambda: file.restore(str(revision.number), field.name))
+        await confirm(app, "Restore", what, result, lambda: file.restore(str(revision.number), field.name))
 
 
 async def rollback(app: BaseApp) -> None:
@@ -58,14 +59,14 @@ async def rollback(app: BaseApp) -> None:
         return result[0]
 
     if await catch_up(app):
-        await _confirm(app, "Roll back", f"to {backup[0].name}", backup[1], job)
+        await confirm(app, "Roll back", f"to {backup[0].name}", backup[1], job)
 
 
 async def reset(app: BaseApp) -> None:
     if await catch_up(app):
         file = app.session.file
-        result = _renumbered(app, file.after_reset(app.session.draft.saved))
-        await _confirm(app, "Reset", "to the defaults", result, file.reset)
+        result = renumbered(app, file.after_reset(app.session.draft.saved))
+        await confirm(app, "Reset", "to the defaults", result, file.reset)
 
 
 async def _ready(app: BaseApp, revision: Revision, document: Document) -> bool:
@@ -76,13 +77,13 @@ async def _ready(app: BaseApp, revision: Revision, document: Document) -> bool:
     return await catch_up(app)
 
 
-def _renumbered(app: BaseApp, document: Document) -> Document:
+def renumbered(app: BaseApp, document: Document) -> Document:
     with suppress(PersonaError):
         return document.with_values({"version": app.session.draft.saved.version + 1})
     return document
 
 
-async def _confirm(app: BaseApp, verb: str, what: str, result: Document, job: Callable[[], Saved]) -> None:
+async def confirm(app: BaseApp, verb: str, what: str, result: Document, job: Callable[[], Saved]) -> None:
     draft = app.session.draft
     text = "This is saved as a new revision. The file as it is now stays on the timeline."
     text += " Your unsaved edits stay in the draft." if draft.dirty else ""

@@ -78,7 +78,9 @@ async def save_with_note(app: BaseApp) -> None:
         return app.say("Nothing to save.")
     otherwise = shortened(describe(draft.saved, draft.document), 120)
     text = f"Why did you change it? Left empty, the note is: {otherwise}"
-    note = await app.ask(TextQuestion("Save with a note", text, "Save", app.session.unsaved_note))
+    note = await app.ask(
+        TextQuestion("Save with a note", text, "Save", app.session.unsaved_note, is_suggestion=False)
+    )
     if note is not None:
         app.session.unsaved_note = note
         if await save(app, note.strip()):

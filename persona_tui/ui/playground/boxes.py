@@ -65,7 +65,9 @@ class Turns(Picker):
     async def _edit(self, index: int) -> None:
         for turn in self.app.session.conversation.turns[index : index + 1]:
             text = await self.app.ask(
-                TextQuestion(f"Turn {index + 1}", "Leave it empty to remove it.", "Change", turn)
+                TextQuestion(
+                    f"Turn {index + 1}", "Leave it empty to remove it.", "Change", turn, is_suggestion=False
+                )
             )
             if text is not None:
                 self._put(index, text)

@@ -28,10 +28,19 @@ def label_rows(analysis: Analysis) -> list[Row]:
         ]
     rows = [_label_row(kind, verdict, analysis) for kind, verdict in analysis.labels.items()]
     if not analysis.is_english:
-        rows.append(note("⚠ The rules are for English, so these labels mean little here.", "warning"))
+        rows.append(note("⚠ The rules are for English.", "warning"))
     rows.append(_heading("Why"))
+    last = len(analysis.conversation.messages) - 1
     for kind, verdict in analysis.labels.items():
-        rows.append(Row([joined(*_why(verdict, kind), gutter=[(f"{kind:<8}", "muted")])]))
+        rows.append(
+            Row(
+                [
+                    joined(
+                        *_why(verdict, kind, last if kind == "tone" else 0), gutter=[(f"{kind:<8}", "muted")]
+                    )
+                ]
+            )
+        )
     return [
         *rows,
         _heading("Intent: the first match wins"),
@@ -55,10 +64,12 @@ def _label_row(kind: str, verdict: Verdict, analysis: Analysis) -> Row:
     return Row([joined((label, kind), (f" {remark}".rstrip(), "muted"), gutter=[(f"{kind:<8}", "strong")])])
 
 
-def _why(verdict: Verdict, role: str) -> list[Piece]:
+def _why(verdict: Verdict, role: str, message: int = 0) -> list[Piece]:
+    """Words that are not from `message` say which turn they are from."""
     by_rule: dict[str, dict[str, Evidence]] = {}
     for found in verdict.evidence[:_WORDS_SHOWN]:
-        by_rule.setdefault(found.rule, {})[quoted(found.text, 26)] = found
+        turn = "" if found.message == message else f", turn {found.message + 1}"
+        by_rule.setdefault(found.rule + turn, {})[quoted(found.text, 26)] = found
     pieces: list[Piece] = []
     for rule, words in by_rule.items():
         pieces += [
@@ -124,15 +135,12 @@ def reply_marks(cleaning: Cleaning) -> list[Mark]:
     return code + [(removal.start, removal.end, "struck") for removal in cleaning.removals]
 
 
-def removal_rows(cleaning: Cleaning) -> list[Row]:
-    pieces: list[Piece] = []
-    for removal in cleaning.removals[:_REMOVALS_SHOWN]:
-        words = [(" ", ""), (quoted(removal.text, 18), "error")] if removal.text.strip() else []
-        pieces += [(removal.rule, "muted"), *words, (" · ", "faint")]
-    return [Row([joined(*pieces[:-1], gutter=[("✂ ", "error")])])] if pieces else []
-
-
 def cleaned_rows(cleaning: Cleaning) -> list[Row]:
+    """The cleaned reply, then each removal with its rule."""
     if not cleaning.text:
         return [note("The reply without its filler appears here. Code is never touched.")]
-    return [Row([Cell(line)]) for line in cleaning.text.split("\n")]
+    rows = [Row([Cell(line)]) for line in cleaning.text.split("\n")]
+    for removal in cleaning.removals[:_REMOVALS_SHOWN]:
+        words = quoted(removal.text, 100) if removal.text.strip() else ""
+        rows.append(Row([joined((f"{removal.rule} ", "muted"), (words, "error"), gutter=[("✂ ", "error")])]))
+    return rows

@@ -39,10 +39,9 @@ class PlaygroundPane(Pane):
         self.labels, self.guidelines = TextView(id="labels"), TextView(id="guidelines")
         self.context = ContextBox(self._override)
         self.reply = ReplyBox(self._clean, id="reply", placeholder="Type or paste a model's reply")
-        self.removals, self.cleaned = TextView(id="removals"), TextView(id="cleaned")
-        self.turns.display = self.removals.display = False
+        self.cleaned = TextView(id="cleaned")
+        self.turns.display = False
         self.talk = _titled(Vertical(self.turns, self.message, id="talk"), "Message")
-        self.result = _titled(Vertical(self.cleaned, self.removals, id="result"), "Cleaned")
         self._samples = cycle(SAMPLES)
         self._analysed: tuple[object, ...] = ()
         self._cleaned_with: object = None
@@ -52,7 +51,7 @@ class PlaygroundPane(Pane):
             yield Vertical(self.talk, _titled(self.labels, "Labels"))
             yield _titled(self.guidelines, "Guidelines for this turn")
         yield self.context
-        yield Horizontal(_titled(self.reply, "Reply"), self.result, id="cleaning")
+        yield Horizontal(_titled(self.reply, "Reply"), _titled(self.cleaned, "Cleaned"), id="cleaning")
 
     def enter(self) -> None:
         self._zoom(None)
@@ -149,8 +148,6 @@ class PlaygroundPane(Pane):
     def _show_cleaning(self, cleaning: Cleaning) -> None:
         self.reply.mark(explanations.reply_marks(cleaning))
         self.cleaned.show(explanations.cleaned_rows(cleaning))
-        self.removals.show(explanations.removal_rows(cleaning))
-        self.removals.display = bool(cleaning.removals)
         counts = ((len(cleaning.removals), "removal", ""), (len(cleaning.code), "code span", " kept"))
         summary = " · ".join(counted(count, noun) + rest for count, noun, rest in counts if count)
-        self.result.border_subtitle = summary or ("nothing to remove" if cleaning.text else "")
+        self.cleaned.border_subtitle = summary or ("nothing to remove" if cleaning.text else "")

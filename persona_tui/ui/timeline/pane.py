@@ -10,16 +10,16 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.wording import counted, quoted
-from persona_tui.review.changes import changes_between, describe, flags
 from persona_tui.review.views import View
 from persona_tui.store.history import Revision
-from persona_tui.store.timeline import Timeline, searchable
+from persona_tui.store.timeline import Timeline
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.flows import restoring
+from persona_tui.ui.flows import proposals, restoring
 from persona_tui.ui.timeline.audit_page import audit_page
-from persona_tui.ui.timeline.entries import EntryList
+from persona_tui.ui.timeline.entry import ProposalEntry, RevisionEntry, listing
+from persona_tui.ui.timeline.entry_list import EntryList
 from persona_tui.ui.timeline.selection import Selection, Shown
 from persona_tui.ui.widgets.background import derive, start
 from persona_tui.ui.widgets.cells import Cell, plain, switch
@@ -36,8 +36,9 @@ class TimelinePane(Pane):
     VIEWS = tuple(view.value for view in _VIEWS)
 
     def compose(self) -> ComposeResult:
-        self.list = EntryList(Timeline(self.session.file), self._show_diff)
-        self.list.add_class("frame")
+        self.list = EntryList(self._show_diff)
+        self.timeline = Timeline(self.session.file)
+        self._why_empty = ""
         self.about, self.diff = TextView(id="about"), DiffView(id="diff")
         self.about.can_focus = False
         self.frame = Vertical(self.about, self.diff, id="comparison", classes="frame")
@@ -67,45 +68,32 @@ class TimelinePane(Pane):
 
     async def _load(self, keep_cursor: bool = False) -> None:
         self._listed = self._state()
-        draft, old, search, field = self.session.draft, self.list.timeline, self.search, self.field
-        trouble = ""
-        try:
-            timeline = await asyncio.to_thread(Timeline.read, self.session.file)
-            found = await asyncio.to_thread(timeline.matching, search, field.name if field else None)
-        except PersonaError as error:
-            timeline, found, trouble = Timeline(self.session.file), [], str(error)
-        changes = changes_between(draft.saved, draft.document)
-        is_wanted = searchable(search) in searchable(draft.document.text) and field in (
-            None,
-            *(c.field for c in changes),
-        )
-        entries = ([len(timeline.revisions)] if draft.dirty and is_wanted else []) + found[::-1]
-        self.list.timeline = timeline
-        self.list.marked = _same_entry(self.list.marked, old, timeline, draft.dirty)
-        self.list.draft_note, self.list.draft_flags = describe(draft.saved, draft.document), flags(changes)
+        file, draft, search, field = self.session.file, self.session.draft, self.search, self.field
         narrowed = [*([quoted(search, 14)] if search else []), *([field.label] if field else [])]
-        self.list.empty_text = (
-            "No history." if trouble else "Nothing matches." if narrowed else "No revisions yet."
-        )
-        self._why_empty = trouble or (
-            "Escape shows every revision again." if narrowed else "The first save makes one."
-        )
+        hint = "Escape shows every revision again." if narrowed else "The first save makes one."
+        empty = "Nothing matches." if narrowed else "No revisions yet.", hint
+        try:
+            self.timeline = await asyncio.to_thread(Timeline.read, file)
+            entries = await asyncio.to_thread(
+                listing, self.timeline, draft, search, field.name if field else None
+            )
+        except PersonaError as error:
+            self.timeline, empty = Timeline(file), ("No history.", str(error))
+            entries = listing(self.timeline, draft, "", None)
+        self.list.empty_text, self._why_empty = empty
         self.list.border_title = plain(" · ".join(["Timeline", *narrowed]))
-        self.list.show(
-            entries, _same_entry(self.list.current, old, timeline, draft.dirty) if keep_cursor else None
-        )
+        self.list.show(entries, keep_cursor)
 
     def _show_diff(self) -> None:
         entry, marked = self.list.current, self.list.marked
-        count = len(self.list.timeline.revisions)
-        is_narrowed = self.search or self.field or marked is not None
         clear = key_hint(ACTION_WITH_ID["timeline.clear"], "clear")
-        self.list.border_subtitle = clear if is_narrowed else counted(count, "revision")
+        count = counted(len(self.timeline.revisions), "revision")
+        self.list.border_subtitle = clear if self.search or self.field or marked else count
         if entry is None:
-            self._show(Shown([], None, self._why_empty if self._listed else ""))
+            self.workers.cancel_group(self, "diff")
+            self._show(Shown([], None, self._why_empty))
         else:
-            selection = Selection(self.list.timeline, self.session.draft, entry, marked, self.swapped)
-            view = _VIEWS[self.view]
+            selection, view = Selection(entry, marked, self.swapped), _VIEWS[self.view]
             derive(self, "diff", lambda: selection.shown(view), self._show)
 
     def _show(self, shown: Shown) -> None:
@@ -115,7 +103,7 @@ class TimelinePane(Pane):
         self.frame.border_subtitle = ""
 
     def action_mark(self) -> None:
-        self.list.marked = None if self.list.marked == self.list.current else self.list.current
+        self.list.marked = None if self.list.marked is self.list.current else self.list.current
         self.list.move_to(self.list.cursor)
 
     def action_swap(self) -> None:
@@ -150,8 +138,8 @@ class TimelinePane(Pane):
 
     def action_filter(self) -> None:
         async def ask() -> None:
-            fields = [*(field for field in self.session.file.format.fields if field.editable), None]
-            items = [[Cell(field.label if field else "Any field")] for field in fields]
+            fields = [field for field in self.session.file.format.fields if field.editable]
+            items = [[Cell(field.full_label)] for field in fields]
             if (chosen := await self.app.ask(Menu("Only revisions that touched", "", items))) is not None:
                 self.field = fields[chosen]
                 await self._load()
@@ -161,7 +149,7 @@ class TimelinePane(Pane):
     def action_name(self) -> None:
         async def ask(app: BaseApp, revision: Revision, _: Document) -> None:
             text = "The name works wherever a revision's number does. Leave it empty to remove it."
-            old = self.list.timeline.names.get(revision.number, "")
+            old = self.timeline.names.get(revision.number, "")
             if (
                 name := await app.ask(TextQuestion(f"Name r{revision.number}", text, "Name", old))
             ) is not None:
@@ -188,18 +176,17 @@ class TimelinePane(Pane):
 
         self.app.flow(read)
 
+    def action_review(self) -> None:
+        if isinstance(entry := self.list.current, ProposalEntry):
+            self.app.flow(lambda: proposals.review(self.app, entry.proposal))
+        else:
+            self.screen.set_focus(self.diff)
+
     def _with_revision(self, job: Callable[[BaseApp, Revision, Document], Awaitable[None]]) -> None:
         async def run() -> None:
-            entry, timeline = self.list.current, self.list.timeline
-            if entry is None or entry == len(timeline.revisions):
-                return self.app.say("That works on a saved revision: move to one first.", "warning")
-            return await job(self.app, timeline.revisions[entry], timeline.document(entry))
+            if isinstance(entry := self.list.current, RevisionEntry):
+                await job(self.app, entry.revision, entry.timeline.document(entry.index))
+            else:
+                self.app.say("That works on a saved revision: move to one first.", "warning")
 
         self.app.flow(run)
-
-
-def _same_entry(entry: int | None, old: Timeline, new: Timeline, has_draft: bool) -> int | None:
-    """An entry's place in a timeline that was read again."""
-    if entry is None or entry >= len(old.revisions):
-        return len(new.revisions) if entry is not None and has_draft else None
-    return next((i for i, revision in enumerate(new.revisions) if revision == old.revisions[entry]), None)

@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted
-from persona_tui.review.changes import changes_between, describe
+from persona_tui.review.changes import warnings_about
 from persona_tui.review.views import View, side
-from persona_tui.store.draft import Draft
-from persona_tui.store.history import COMMIT
-from persona_tui.store.timeline import Timeline
+from persona_tui.ui.timeline.entry import Entry, Named, RevisionEntry
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.diff_view import Comparison
 from persona_tui.ui.widgets.text_view import Row, note
@@ -25,67 +21,32 @@ class Shown:
 
 @dataclass(frozen=True)
 class Selection:
-    timeline: Timeline
-    draft: Draft
-    entry: int
-    marked: int | None
+    entry: Entry
+    marked: Entry | None
     swapped: bool
 
     def shown(self, view: View) -> Shown:
-        """The older side is on the left, unless swapped."""
-        other = self.entry - 1 if self.marked in (None, self.entry) else self.marked
-        assert other is not None
         try:
-            sides = [self._side(index) for index in sorted((other, self.entry), reverse=self.swapped)]
+            (old_name, old), (new_name, new) = self._sides()[:: -1 if self.swapped else 1]
         except PersonaError as error:
             return Shown([], None, str(error))
-        (old_name, old), (new_name, new) = sides
-        comparison = Comparison.of(old_name, side(old, view), new_name, side(new, view))
-        return Shown([*self._warnings(old, new), *self._about()], comparison)
+        is_plain_step = self.marked is None and not self.swapped
+        if old and old.error and is_plain_step and isinstance(self.entry, RevisionEntry):
+            sound = self.entry.timeline.sound_before(self.entry.index)
+        else:
+            sound = old
+        warnings = warnings_about(sound, new) if sound and new else []
+        rows = [Row([Cell(warning, (), "warning", [("⚠ ", "")])]) for warning in warnings]
+        if self.marked and self.marked.key == self.entry.key:
+            rows.append(note("◆ Marked. Move to any other entry to compare the two.", "accent"))
+        else:
+            rows.append(Row([joined(*self.entry.about())]))
+        return Shown(rows, Comparison.of(old_name, side(old, view), new_name, side(new, view)))
 
-    def _side(self, index: int) -> tuple[str, Document | None]:
-        revisions, mark = self.timeline.revisions, " ◆" * (index == self.marked)
-        if index >= len(revisions):
-            return f"draft{mark}", self.draft.document
-        if index < 0:
-            return ("nothing before", None) if revisions else ("saved", self.draft.saved)
-        name = self.timeline.names.get(revisions[index].number)
-        return f"r{revisions[index].number}{f' [{name}]' if name else ''}{mark}", self.timeline.document(
-            index
-        )
-
-    def _about(self) -> list[Row]:
-        if self.marked == self.entry:
-            return [note("◆ Marked. Move to any other entry to compare the two.", "accent")]
-        if self.entry >= len(self.timeline.revisions):
-            return [
-                Row(
-                    [
-                        joined(
-                            ("Not saved yet · ", "muted"),
-                            (describe(self.draft.saved, self.draft.document), ""),
-                        )
-                    ]
-                )
-            ]
-        revision = self.timeline.revisions[self.entry]
-        action = f"{COMMIT} {revision.origin[:7]}" if revision.action == COMMIT else revision.action
-        facts = f"{revision.local_time} · {revision.author} · {action} · "
-        return [Row([joined((facts, "muted"), (" ".join(revision.note.split()), ""))])]
-
-    def _warnings(self, old: Document | None, new: Document | None) -> list[Row]:
-        changes = changes_between(old, new) if old and new else []
-        return [
-            Row(
-                [
-                    Cell(
-                        f"{change.flag}: {', '.join(quoted(item, 70) for item in change.removed[:3])}",
-                        (),
-                        "warning",
-                        [("⚠ ", "")],
-                    )
-                ]
-            )
-            for change in changes
-            if change.flag
-        ]
+    def _sides(self) -> list[Named]:
+        """The older first."""
+        if self.marked is None or self.marked.key == self.entry.key:
+            return [self.entry.side_before(), self.entry.side()]
+        name, document = self.marked.side()
+        sides = [(f"{name} ◆", document), self.entry.side()]
+        return sides if self.marked.order < self.entry.order else sides[::-1]

@@ -33,7 +33,7 @@ class Option:
 class Dialog(ModalScreen[None], Generic[Answer]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        *in_order(cancel="escape,ctrl+q", next="tab", previous="shift+tab", accept="enter"),
+        *in_order(cancel="escape", next="tab", previous="shift+tab", accept="enter"),
         *in_order(page_up="pageup", page_down="pagedown"),
         Binding("right", "next"),
         Binding("left", "previous"),
@@ -144,9 +144,10 @@ class Question(Dialog[int]):
 
 
 class TextQuestion(Dialog[str]):
-    def __init__(self, title: str, text: str, verb: str, value: str = "", one_line: bool = True) -> None:
+    def __init__(self, title: str, text: str, verb: str, value: str = "", is_suggestion: bool = True) -> None:
         super().__init__(title, text, [Option(verb, "enter")])
-        self.box = TextBox(one_line=one_line)
+        self.box = TextBox(one_line=True)
+        self.is_suggestion = is_suggestion
         self.value = value
 
     def body(self) -> Iterable[Widget]:
@@ -154,6 +155,8 @@ class TextQuestion(Dialog[str]):
 
     def on_mount(self) -> None:
         self.box.show(self.value)
+        if self.is_suggestion:
+            self.box.select_all()  # So that typing replaces it.
 
     def result(self, option: int) -> str:
         return self.box.value

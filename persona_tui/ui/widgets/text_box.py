@@ -103,7 +103,9 @@ class TextBox(TextArea):
 
     def edit(self, edit: Edit) -> EditResult:
         edit.text = with_stand_ins(edit.text)
-        result = super().edit(edit)
+        height, result = self.wrapped_document.height, super().edit(edit)
+        if self.wrapped_document.height != height:
+            self.call_after_refresh(self.scroll_cursor_visible)  # Only then is there a line to scroll to.
         self.edited()
         return result
 

@@ -166,10 +166,17 @@ class Picker(TextView):
         return Strip.join([sign, strip.crop(1)])
 
     def action_cursor_up(self) -> None:
-        self.move_to(self.cursor - 1)
+        self._step(-1)
 
     def action_cursor_down(self) -> None:
-        self.move_to(self.cursor + 1)
+        self._step(1)
+
+    def _step(self, step: int) -> None:
+        """Past the first or the last item, the text scrolls."""
+        if 0 <= self.cursor + step < self.count:
+            self.move_to(self.cursor + step)
+        else:
+            self.scroll_relative(y=step, animate=False)
 
     def action_choose(self) -> None:
         if self.count:

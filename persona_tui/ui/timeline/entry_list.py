@@ -1,59 +1,55 @@
-"""The list of the timeline: the draft, then the revisions, newest first."""
+"""The list of the timeline. It draws only the entries that are in view."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from rich.cells import cell_len
 from textual import events
 from textual.geometry import Size
 from textual.strip import Strip
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.timeline import Timeline
+from persona_tui.ui.timeline.entry import Entry, RevisionEntry
 from persona_tui.ui.widgets.background import derive
 from persona_tui.ui.widgets.cells import Cell, Piece, clipped, joined, paint
 from persona_tui.ui.widgets.text_view import LineView, in_order
 
-_UNITS = ((365 * 86400, "y"), (30 * 86400, "mo"), (86400, "d"), (3600, "h"), (60, "min"))
 _ONE_LINE_WIDTH = 54
 
 
-def ago(when: float) -> str:
-    seconds = time.time() - when
-    return next((f"{int(seconds // size)} {unit}" for size, unit in _UNITS if seconds >= size), "now")
-
-
 class EntryList(LineView, can_focus=True):
-    """An entry is an index into the timeline; the one past its end is the draft."""
-
     BINDINGS = [
         *in_order(newer="up,k", older="down,j", newest="home", oldest="end"),
         *in_order(page_newer="pageup", page_older="pagedown"),
     ]
 
-    def __init__(self, timeline: Timeline, on_move: Callable[[], object]) -> None:
-        super().__init__(id="entries")
-        self.timeline = timeline
+    def __init__(self, on_move: Callable[[], object]) -> None:
+        super().__init__(id="entries", classes="frame")
         self.moved = on_move
-        self.entries: Sequence[int] = ()
+        self.entries: Sequence[Entry] = ()
         self.cursor = 0
-        self.marked: int | None = None
-        self.draft_note = ""
-        self.draft_flags: Sequence[str] = ()
+        self.marked: Entry | None = None
         self.empty_text = "Reading the history…"
 
     @property
-    def current(self) -> int | None:
+    def current(self) -> Entry | None:
         return self.entries[self.cursor] if self.entries else None
 
     @property
     def lines_each(self) -> int:
         return 1 if self.text_width >= _ONE_LINE_WIDTH else 2
 
-    def show(self, entries: Sequence[int], keep: int | None) -> None:
+    def show(self, entries: Sequence[Entry], keep_cursor: bool) -> None:
+        places = {entry.key: place for place, entry in enumerate(entries)}
+        kept = places.get(self.current.key, 0) if keep_cursor and self.current else 0
+        # A marked revision stays marked while a search hides it. A marked draft goes with the draft.
+        if self.marked and self.marked.key in places:
+            self.marked = entries[places[self.marked.key]]
+        elif not isinstance(self.marked, RevisionEntry):
+            self.marked = None
         self.entries = entries
         self.on_resize()
-        self.move_to(entries.index(keep) if keep is not None and keep in entries else 0)
+        self.move_to(kept)
 
     def move_to(self, cursor: int) -> None:
         self.cursor = max(0, min(cursor, len(self.entries) - 1))
@@ -97,34 +93,19 @@ class EntryList(LineView, can_focus=True):
         if place >= len(self.entries):
             return self._line([] if line else [(f" {self.empty_text}", "muted")], "")
         entry, is_current = self.entries[place], place == self.cursor
-        head, tail = self._pieces(entry)
-        sign = (
-            ("▌" if is_current else " ", "key"),
-            ("◆" if entry == self.marked and not half else " ", "accent"),
+        is_marked = self.marked is not None and self.marked.key == entry.key and not half
+        signs = [("▌" if is_current else " ", "key"), ("◆" if is_marked else " ", "accent")]
+        (tag, role), (when, who) = entry.tag, entry.byline
+        who = clipped(who, 12 if self.lines_each == 1 else 20)
+        head = [(f"{tag:<6}", role), (f"{when:<8}{who}{' ' * (13 - cell_len(who))}", "muted")]
+        pieces = (
+            head + entry.summary()
+            if self.lines_each == 1
+            else [("  ", ""), *entry.summary()]
+            if half
+            else head
         )
-        pieces = [*head, (" ", ""), *tail] if self.lines_each == 1 else [("  ", ""), *tail] if half else head
-        return self._line([*sign, *pieces], ("cursor" if self.has_focus else "resting-cursor") * is_current)
-
-    def _pieces(self, entry: int) -> tuple[list[Piece], list[Piece]]:
-        """Who and when, then what."""
-        revisions = self.timeline.revisions
-        width = max(5, len(str(len(revisions))) + 1)
-        if entry == len(revisions):
-            warnings = [(f"⚠ {flag} ", "warning") for flag in self.draft_flags]
-            return [("draft".ljust(width), "accent"), (" unsaved".ljust(20), "muted")], [
-                *warnings,
-                (self.draft_note, ""),
-            ]
-        revision = revisions[entry]
-        author = clipped(revision.author, 12 if self.lines_each == 1 else 20)
-        head = [
-            (f"r{revision.number}".ljust(width), "heading"),
-            (f" {ago(revision.time):<7}{author:<12}", "muted"),
-        ]
-        tail = [(f"⚠ {flag} ", "warning") for flag in self.timeline.flags.get(entry, ())]
-        if name := self.timeline.names.get(revision.number):
-            tail.insert(0, (f"[{name}] ", "accent"))
-        return head, [*tail, (revision.note.partition("\n")[0], "")]
+        return self._line(signs + pieces, ("cursor" if self.has_focus else "resting-cursor") * is_current)
 
     def _line(self, pieces: Sequence[Piece], under: str) -> Strip:
         cell = joined(*pieces)
@@ -133,14 +114,14 @@ class EntryList(LineView, can_focus=True):
 
     def _find_flags(self) -> None:
         """For the entries on screen only, as it takes parsing."""
-        timeline, top = self.timeline, self.scroll_offset.y // self.lines_each
-        shown = self.entries[top : top + self.size.height]
-        wanted = [entry for entry in shown if entry < len(timeline.revisions) and entry not in timeline.flags]
+        top = self.scroll_offset.y // self.lines_each
+        shown = (e for e in self.entries[top : top + self.size.height] if isinstance(e, RevisionEntry))
+        wanted = [entry for entry in shown if entry.index not in entry.timeline.flags]
 
         def look() -> None:
             with suppress(PersonaError):  # The diff says what is wrong with the history.
                 for entry in wanted:
-                    timeline.touched(entry)
+                    entry.timeline.touched(entry.index)
 
         if wanted:
             derive(self, "flags", look, lambda _: self.repaint(), delay=0.02)

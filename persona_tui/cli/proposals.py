@@ -1,0 +1,112 @@
+"""Commands for proposals: an agent may ask, and only a person applies."""
+
+import sys
+
+import click
+
+from persona_tui.cli.edits import Edits, edit_options
+from persona_tui.cli.options import existing_persona, json_option, path_argument
+from persona_tui.cli.output import (
+    notice,
+    print_diff,
+    print_json,
+    print_table,
+    print_text,
+    print_warnings,
+    report_save,
+)
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.wording import quoted
+
+_id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")
+
+
+@click.command()
+@path_argument
+@click.option("--why", required=True, metavar="TEXT", help="The reason, for the person who reviews it.")
+@edit_options
+@json_option
+def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
+    """Ask for a change without making it, and print its id."""
+    from persona_tui.review.secrets import new_secrets, secret_warning
+    from persona_tui.store import proposals as store
+
+    edits.require_some()
+    if not edits.force and (keys := new_secrets("", why)):
+        raise PersonaError(secret_warning(keys[0]), "remove it from the reason")
+    id = store.propose(existing_persona(path), why, edits.applied_to, edits.note)
+    if as_json:
+        print_json({"id": id})
+    else:
+        print_text(id)
+
+
+@click.command()
+@path_argument
+@json_option
+def proposals(path: str | None, as_json: bool) -> None:
+    """List the proposals, oldest first."""
+    from persona_tui.review.changes import changes_between, describe, flags
+    from persona_tui.store import proposals as store
+
+    file = existing_persona(path)
+    with file.history() as history:
+        found = [(one, changes_between(one.base, one.result)) for one in store.proposals(file, history)]
+    if as_json:
+        print_json(
+            [
+                {"id": p.id, "status": p.status, "why": p.why, "changes": [c.as_json() for c in changes]}
+                for p, changes in found
+            ]
+        )
+    elif found:
+        marks = {p.id: "".join(f"⚠ {flag} " for flag in flags(changes)) for p, changes in found}
+        print_table(
+            [
+                (p.id, p.status, marks[p.id] + describe(p.base, p.result), f"unverified: {quoted(p.why, 70)}")
+                for p, _ in found
+            ]
+        )
+    else:
+        notice("There are no proposals. `propose` files one.")
+
+
+@click.command()
+@path_argument
+@_id_option
+@json_option
+def apply(path: str | None, id: str, as_json: bool) -> None:
+    """Review a proposal in a terminal, and apply it."""
+    from persona_tui.review.diff import unified
+    from persona_tui.store import proposals as store
+    from persona_tui.store.agents import refuse_agents
+
+    refuse_agents()
+    file = existing_persona(path)
+    with file.history() as history:
+        proposal = store.find_proposal(file, history, id)
+    proposal.require_pending()
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise PersonaError("applying a proposal needs a person at a terminal", "run it in one, or in the app")
+    print_diff(
+        unified(proposal.base.text, proposal.result.text, file.path.name, f"proposal {id}"), sys.stderr
+    )
+    notice(f"Its reason, an unverified claim: {quoted(proposal.why, 600)}")
+    print_warnings(proposal.base, proposal.result)
+    print(f"Type {file.slug(proposal.base.persona.name)} to apply it: ", end="", file=sys.stderr, flush=True)
+    report_save(file, store.apply(file, proposal, sys.stdin.readline()), as_json)
+
+
+@click.command()
+@path_argument
+@_id_option
+@json_option
+def decline(path: str | None, id: str, as_json: bool) -> None:
+    """Turn a proposal down."""
+    from persona_tui.store import proposals as store
+
+    store.decline(existing_persona(path), id)
+    if as_json:
+        print_json({"id": id, "status": store.DECLINED})
+    else:
+        print_text(f"Declined proposal {id}.")

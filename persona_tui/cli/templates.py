@@ -1,0 +1,78 @@
+"""The `template` commands."""
+
+import click
+
+from persona_tui.cli.options import existing_persona, json_option, path_argument
+from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_warnings, report_save
+from persona_tui.model.wording import shortened
+
+
+@click.group()
+def template() -> None:
+    """List, save, apply and delete templates.
+
+    Your own are ordinary persona files, which the app and `edit` can open.
+    """
+
+
+@template.command("list")
+@json_option
+def list_templates(as_json: bool) -> None:
+    """List the starters and your own."""
+    from persona_tui.store.templates import all_templates
+
+    found = [(one, None if one.is_starter else str(one.path)) for one in all_templates()]
+    if as_json:
+        print_json([{"name": one.name, "summary": one.summary, "path": path} for one, path in found])
+    else:
+        print_table([(one.name, shortened(one.summary), path or "(starter)") for one, path in found])
+
+
+@template.command()
+@click.argument("name")
+@path_argument
+@json_option
+def save(name: str, path: str | None, as_json: bool) -> None:
+    """Make or update a template from a persona."""
+    from persona_tui.store.templating import save_template
+
+    origin = existing_persona(path)
+    origin.require()
+    file, saved = save_template(name, origin.load(), origin)
+    report_save(file, saved, as_json)
+    if saved.written:
+        notice(f"The template {file.path.stem} is {file.path}.")
+
+
+@template.command()
+@click.argument("name")
+@path_argument
+@json_option
+def apply(name: str, path: str | None, as_json: bool) -> None:
+    """Show the diff, then save the template plus the persona's overrides."""
+    from persona_tui.review.diff import unified
+    from persona_tui.store import templating
+    from persona_tui.store.agents import refuse_agents
+
+    refuse_agents()
+    file, chosen = existing_persona(path), templating.remembered(name)
+    file.require()
+    before = file.load()
+    after = templating.applied(chosen, file, before)
+    if not as_json:
+        print_diff(unified(before.text, after.text, file.path.name, f"with {chosen.name}"))
+    print_warnings(before, after)
+    report_save(file, templating.apply_template(chosen, file, before, after), as_json)
+
+
+@template.command()
+@click.argument("name")
+@json_option
+def delete(name: str, as_json: bool) -> None:
+    """Delete one of your templates. No persona changes."""
+    from persona_tui.store.templating import delete_template
+
+    file = delete_template(name)
+    if as_json:
+        print_json({"path": str(file.path)})
+    notice(f"Deleted. `history {file.path}` lists what `restore` can bring back.")

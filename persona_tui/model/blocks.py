@@ -1,0 +1,226 @@
+"""The fields of the optional blocks: profile, capabilities, presentation and template."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from persona_tui.model.emoji import is_one_emoji
+from persona_tui.model.fields import Field, Guard, Kind, Rule, Value
+
+VOCABULARIES = ("profile.values", "profile.traits")
+"""The blocks from which unknown keys are dropped."""
+CALL_STYLES = ("liquid", "orb", "rings")
+TEMPLATE_NAME, TEMPLATE_OVERRIDES = "template.name", "template.overrides"
+
+SECTION_NOTES = {
+    "Profile": "Set any field to add a brief to the prompt.",
+    "Reach": "For the host. None of it is in the prompt.",
+    "Look": "For the host. None of it is in the prompt.",
+}
+
+_VALUES = {
+    "privacy": "keeping personal things private",
+    "evidence": "having grounds for a claim",
+    "kindness": "being kind",
+    "curiosity": "finding things out",
+    "accuracy": "getting details right",
+    "autonomy": "letting people decide for themselves",
+    "caution": "avoiding harm",
+    "creativity": "new ideas",
+    "persistence": "seeing things through",
+}
+_TRAITS = {
+    "curiosity": "inquisitive",
+    "scepticism": "slow to believe",
+    "sociability": "outgoing",
+    "humour": "playful",
+    "patience": "patient",
+    "verbosity": "talkative",
+    "confidence": "sure of itself",
+    "risk_tolerance": "at ease with risk",
+    "novelty_preference": "drawn to the untried",
+}
+_HABITS = {
+    "challenge_assumptions": "question what a request takes for granted",
+    "ask_follow_ups": "ask follow-up questions",
+    "prefer_evidence": "prefer evidence to opinion",
+    "cite_uncertainty": "say how sure it is",
+    "offer_alternatives": "offer alternatives",
+    "notify_proactively": "speak up without being asked",
+}
+_USUAL_LEVELS = {"evidence": 0.8, "accuracy": 0.8, "privacy": 0.7, "scepticism": 0.6}
+_USUALLY_OFF = ("challenge_assumptions", "notify_proactively")
+_NAMED = "In the brief if ≥ 0.7 or ≤ 0.3."
+_BANDS = "The brief's word changes at 0.34 and 0.67."
+_ENGINE = "engine default"
+
+
+def _field(block: str, section: str, key: str, kind: Kind, help: str, **options: Any) -> Field:
+    label = options.pop("label", key.replace("_", " ").capitalize())
+    return Field(f"{block}.{key}", label, kind, help, section, **options)
+
+
+_about = partial(_field, "profile", "Profile")
+_speech = partial(_field, "profile.communication", "Profile", group="Communication")
+_reach = partial(_field, "capabilities", "Reach", in_prompt=False)
+_look = partial(_field, "presentation", "Look", in_prompt=False)
+_WIDER = Guard(added="wider reach", unset="reach limit removed")
+
+PROFILE = (
+    _about("display_name", Kind.LINE, "What it goes by in the brief.", unset="the name"),
+    _about("role", Kind.LINE, "Its job, in a few words.", default="general assistant"),
+    _about("pronouns", Kind.LINE, "Such as she/her, or it/its."),
+    *(
+        _field(
+            "profile.values",
+            "Profile",
+            key,
+            Kind.LEVEL,
+            f"How much it values {what}. {_NAMED}",
+            group="Values",
+            default=_USUAL_LEVELS.get(key, 0.5),
+        )
+        for key, what in _VALUES.items()
+    ),
+    *(
+        _field(
+            "profile.traits",
+            "Profile",
+            key,
+            Kind.LEVEL,
+            f"How {what} it is. {_NAMED}",
+            group="Traits",
+            default=_USUAL_LEVELS.get(key, 0.5),
+        )
+        for key, what in _TRAITS.items()
+    ),
+    _speech("formality", Kind.LEVEL, f"How formal it is. {_BANDS}", default=0.5),
+    _speech("verbosity", Kind.LEVEL, f"How long its replies are. {_BANDS}", default=0.5),
+    _speech("language", Kind.LINE, "The language of its replies, as a name or a code.", default="en"),
+    _speech("dialect", Kind.LINE, "Such as British English."),
+    _speech("humour_style", Kind.LINE, "Such as dry, or gentle."),
+    _speech("terminology", Kind.LINE, "The vocabulary that it keeps to, such as plain words."),
+    *(
+        _field(
+            "profile.behaviour",
+            "Profile",
+            key,
+            Kind.SWITCH,
+            f"Whether it is told to {what}.",
+            group="Behaviour",
+            default=key not in _USUALLY_OFF,
+        )
+        for key, what in _HABITS.items()
+    ),
+    _about(
+        "free_text",
+        Kind.PROSE,
+        "Anything else about its character. It ends the brief.",
+        rule=Rule("text of at most 20,000 bytes", lambda text: len(text.encode()) <= 20_000),
+    ),
+    _about("backstory", Kind.PROSE, "Its past, as a note for authors.", in_prompt=False),
+    _about("origin", Kind.LINE, "Where it came from, as a note for authors.", in_prompt=False),
+)
+CAPABILITIES = (
+    _reach("model", Kind.LINE, "The model that its host should run it on.", unset=_ENGINE),
+    _reach("provider", Kind.LINE, "Who serves that model.", unset=_ENGINE),
+    _reach("memory_scope", Kind.LINE, "Whose memory it uses, such as per-personality.", unset=_ENGINE),
+    _reach(
+        "toolset",
+        Kind.WORDS,
+        "The tools it may use. On an empty list, ctrl+r switches between none and every tool.",
+        unset="not set: every tool",
+        guard=Guard(added="new tool", unset="every tool allowed", unset_is_widest=True),
+    ),
+    _reach(
+        "mcp_servers",
+        Kind.WORDS,
+        "The MCP servers it may use.",
+        label="MCP servers",
+        guard=Guard(added="new MCP server"),
+    ),
+    _reach("plugins", Kind.WORDS, "The plugins it may use.", guard=Guard(added="new plugin")),
+    _reach(
+        "fs_reach.read", Kind.WORDS, "The paths it may read.", label="May read", unset=_ENGINE, guard=_WIDER
+    ),
+    _reach(
+        "fs_reach.write",
+        Kind.WORDS,
+        "The paths it may write.",
+        label="May write",
+        unset=_ENGINE,
+        guard=_WIDER,
+    ),
+    _reach(
+        "fs_reach.workdir",
+        Kind.LINE,
+        "The folder it works in.",
+        label="Works in",
+        unset=_ENGINE,
+        guard=_WIDER,
+    ),
+    _reach("decisions.provider", Kind.LINE, "The decision model that judges for it.", label="Decision model"),
+    _reach(
+        "decisions.sites",
+        Kind.MODES,
+        "Where that model judges: a site a line, with off, shadow or on, as in approvals: on",
+        label="Decision sites",
+        choices=("off", "shadow", "on"),
+    ),
+)
+PRESENTATION = (
+    _look("emoji", Kind.LINE, "One emoji, shown beside its name.", rule=Rule("one emoji", is_one_emoji)),
+    _look(
+        "avatar_url",
+        Kind.LINE,
+        "Its picture, for its host to show. It is never fetched here.",
+        label="Avatar URL",
+    ),
+    _look("tts_voice", Kind.LINE, "The voice that it speaks in.", label="Voice", unset=_ENGINE),
+    _look(
+        "call_style",
+        Kind.CHOICE,
+        "How it is drawn in a call. Unless set, its slug decides.",
+        choices=CALL_STYLES,
+        unset="derived",
+    ),
+)
+TEMPLATE = (
+    Field(
+        TEMPLATE_NAME,
+        "Template",
+        Kind.LINE,
+        "The template that it is based on.",
+        in_prompt=False,
+        editable=False,
+    ),
+    Field(
+        TEMPLATE_OVERRIDES,
+        "Overrides",
+        Kind.WORDS,
+        "The fields that differ from it.",
+        in_prompt=False,
+        editable=False,
+    ),
+)
+
+
+def look_up(block: object, path: str) -> object:
+    for key in path.split("."):
+        block = block.get(key) if isinstance(block, Mapping) else None
+    return block
+
+
+def profile_values(profile: object) -> dict[str, Value]:
+    """Every profile field, at its default if not set. Empty until one that reaches the prompt is set."""
+    given = {field: look_up(profile, field.name.removeprefix("profile.")) for field in PROFILE}
+    if all(value in (None, "") for field, value in given.items() if field.in_prompt):
+        return {}
+    return {
+        field.name: field.default
+        if value is None
+        else value
+        if isinstance(value, str) and field.kind is not Kind.LEVEL
+        else field.accept(value)
+        for field, value in given.items()
+    }

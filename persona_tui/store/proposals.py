@@ -1,0 +1,138 @@
+"""Changes that an agent has asked for, and only a person applies."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.wording import quoted
+from persona_tui.review.changes import describe
+from persona_tui.store import git
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.audit import AuditLog
+from persona_tui.store.history import History, existing_history, read_blob, storable
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.saving import Change, Saved
+
+PENDING, STALE, APPLIED, DECLINED = "pending", "stale", "applied", "declined"
+_SETTLED_BY = {"apply": APPLIED, "decline": DECLINED}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    time: float
+    author: str
+    why: str
+    note: str
+    base: Document
+    """The file that it was made against."""
+    result: Document
+    """The very bytes that applying it writes."""
+    status: str
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (PENDING, STALE)
+
+    def require_pending(self) -> None:
+        if self.status == STALE:
+            problem = f"proposal {self.id} is stale: the persona has changed since it was made"
+            raise PersonaError(problem, "decline it, and ask for a new one")
+        if self.status != PENDING:
+            raise PersonaError(f"proposal {self.id} is {self.status} already", "`proposals` lists the others")
+
+
+def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], note: str = "") -> str:
+    """File a change, leaving the persona untouched, and return its id."""
+    if not why.strip():
+        raise PersonaError("a proposal needs a reason", "give one with --why")
+    with file.history() as history:
+        if not file.path.exists():
+            raise PersonaError(
+                "there is no such file", "propose a change to a persona that exists", path=file.path
+            )
+        base = file.load()
+        if (edited := edit(base)) == base:
+            raise PersonaError("that would change nothing", "`show` prints the fields as they are")
+        result, id = file.finished(history, base, Change(edited)), os.urandom(4).hex()
+        about = map(storable, (git.identity(file.real_path.parent), why, note))
+        with history.connection:
+            row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))
+            history.connection.execute("INSERT INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    return id
+
+
+def proposals(file: PersonaFile, history: History, open_only: bool = False) -> list[Proposal]:
+    """Oldest first."""
+    run = history.connection.execute
+    entries = run(
+        """SELECT entry FROM audit WHERE persona = ? AND entry LIKE '%"proposal": "%'""", (history.id,)
+    )
+    settled = {
+        e["details"].get("proposal"): _SETTLED_BY.get(e["action"])
+        for e in (json.loads(row[0]) for row in entries)
+    }
+    columns = "id, time, author, why, note, base_hash, hash"
+    rows = run(f"SELECT {columns} FROM proposals WHERE persona = ? ORDER BY rowid", (history.id,)).fetchall()
+    found, current = [], file.read()
+    for id, when, author, why, note, *hashes in rows:
+        if not (open_only and settled.get(id)):
+            base, result = (
+                Document.from_bytes(file.format, read_blob(history.connection, h)) for h in hashes
+            )
+            status = settled.get(id) or (PENDING if base == current else STALE)
+            found.append(Proposal(id, when, author, why, note, base, result, status))
+    return found
+
+
+def pending_ids(file: PersonaFile, current: Document) -> list[str]:
+    """Without the lock or a write, so that it can be asked often."""
+    with existing_history(file.real_path) as history:
+        found = proposals(file, history, open_only=True) if history else []
+    return [proposal.id for proposal in found if proposal.base == current]
+
+
+def find_proposal(file: PersonaFile, history: History, id: str) -> Proposal:
+    for proposal in proposals(file, history):
+        if proposal.id == id:
+            return proposal
+    raise PersonaError(f"there is no proposal {quoted(id)}", "`proposals` lists them", path=file.path)
+
+
+def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
+    """`typed` is what the person gave when asked for the persona's slug."""
+    if typed.strip() != (slug := file.slug(reviewed.base.persona.name)):
+        raise PersonaError(
+            f"nothing was applied, as {quoted(typed)} is not the slug", f"type {slug} to apply it"
+        )
+
+    def plan(current: Document, history: History) -> Change:
+        find_proposal(file, history, reviewed.id).require_pending()
+        note = f"proposal {reviewed.id}: {reviewed.note or describe(current, reviewed.result)}"
+        return Change(reviewed.result, "apply", note, _details(reviewed), verbatim=True)
+
+    return file.save(plan)
+
+
+def decline(file: PersonaFile, id: str) -> None:
+    refuse_agents()
+    with file.history() as history:
+        proposal, log = find_proposal(file, history, id), AuditLog(file.real_path)
+        if not proposal.is_open:
+            proposal.require_pending()
+        entry = log.entry("decline", proposal.base, proposal.result, _details(proposal))
+        # The entry says what was asked for, but the persona stays as it is.
+        current = file.read()
+        persona = (current if current and not current.error else proposal.base).persona
+        entry |= {"version": persona.version, "name": persona.name}
+        with history.connection:
+            history.add_audit(entry)
+            log.append(entry)
+
+
+def _details(proposal: Proposal) -> dict[str, str]:
+    return {"proposal": proposal.id, "why": proposal.why}

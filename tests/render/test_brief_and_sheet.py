@@ -1,0 +1,94 @@
+import pytest
+
+from persona_tui import BehaviorLayer, PersonaConfig, PersonaManager
+from persona_tui.formats.native import NATIVE
+from persona_tui.model.fields import Kind
+from persona_tui.render.brief import brief
+from persona_tui.render.sheet import character_sheet, derived_call_style
+
+
+def said(**profile):
+    return "\n".join(line.text for line in brief(PersonaConfig(name="Ada", profile=profile)))
+
+
+def test_the_brief_word_for_word():
+    traits = {"risk_tolerance": 0.7, "humour": 1, "patience": 0.3, "confidence": 0.69, "curiosity": 0.31}
+    assert said(pronouns="she/her", traits=traits, values={"privacy": 0}, free_text=" Likes owls.\n") == (
+        "You go by Ada. Your role is general assistant. Your pronouns are she/her.\n"
+        "You care deeply about accuracy and evidence.\n"
+        "You give little weight to privacy.\n"
+        "You are high in humour and risk tolerance.\n"
+        "You are low in patience.\n"
+        "Your language is en. Your register is neutral. Your replies are moderate in length.\n"
+        "By habit you ask follow-ups, prefer evidence, cite uncertainty and offer alternatives.\n"
+        "Likes owls."
+    )
+
+
+@pytest.mark.parametrize(
+    ("level", "word"), [(0.33, "casual"), (0.34, "neutral"), (0.66, "neutral"), (0.67, "formal")]
+)
+def test_the_bands(level, word):
+    assert f"register is {word}." in said(communication={"formality": level})
+
+
+@pytest.mark.parametrize("field", [f for f in NATIVE.fields if f.block and f.editable], ids=lambda f: f.name)
+def test_a_field_changes_both_prompts_or_says_that_it_does_not(persona, field):
+    pairs = {
+        Kind.LEVEL: (0, 1),
+        Kind.SWITCH: (False, True),
+        Kind.CHOICE: ("orb", "rings"),
+        Kind.WORDS: ([], ["a"]),
+    }
+    pairs[Kind.MODES] = ({"a": "on"}, {"a": "off"})
+    manager, prompts = PersonaManager(persona), []
+    plain = manager.get_system_prompt_prefix()
+    for value in pairs.get(field.kind, ("🦉", "🦓")):
+        manager.update(**{field.name: value})
+        layer = BehaviorLayer(manager.get_persona())
+        prompts.append(
+            (
+                manager.get_system_prompt_prefix(),
+                layer.shape_system_prompt(""),
+                layer.get_response_guidelines(),
+            )
+        )
+    differs = [one != other for one, other in zip(*prompts, strict=True)]
+    assert differs == [field.in_prompt, field.in_prompt, field.kind is Kind.SWITCH]
+    assert field.in_prompt or prompts[0][0] == plain
+
+
+def test_call_styles_match_ethos():
+    assert [derived_call_style(slug) for slug in ("engineer", "researcher", "reviewer")] == [
+        "orb",
+        "liquid",
+        "rings",
+    ]
+
+
+def test_the_sheet_has_no_blanks_and_fits_a_screen():
+    lines = character_sheet(
+        PersonaConfig(identity_description="# Head\nOne\ntwo.\n\nThree."), "engineer"
+    ).split("\n")
+    assert lines[:3] == ["# Missy (engineer)", "", "One two."] and "orb (derived" in lines[-2]
+    assert all("(" in line or "every tool" in line for line in lines[4:])
+    assert len(lines) < 20 and max(map(len, lines)) < 77
+
+
+def test_the_sheet_says_what_is_set(persona, cli):
+    assert "- Toolset: not set, so every tool is allowed\n" in cli("sheet", persona).out
+    cli("edit", persona, "--set", "capabilities.toolset=")
+    assert "- Toolset: (none)\n" in cli("sheet", persona).out
+    settings = [
+        "toolset=a,b",
+        "model=m\n- Plugins: x",
+        "fs_reach.read=/srv",
+        "decisions.sites=router: shadow",
+    ]
+    cli("edit", persona, "--set", "presentation.emoji=🦉", *(f"--set=capabilities.{one}" for one in settings))
+    sheet = cli("sheet", persona).out
+    assert all(
+        part in sheet
+        for part in ("# 🦉 Ada (ada)", "2 tools: a, b", "read /srv; write (engine", "router: shadow")
+    )
+    assert sheet.count("\n- Plugins") == 1
