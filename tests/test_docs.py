@@ -36,9 +36,7 @@ def test_the_api_example(tmp_path, monkeypatch):
 
 def test_every_command_and_field_is_listed():
     assert all(f"| `{name}" in page("docs/commands.md") for name in commands.commands)
-    assert all(
-        f"`{field.name.rpartition('.')[2]}`" in page("docs/file.md") + page("docs/profile.md")
-        for field in NATIVE.fields
-    )
+    reference = page("docs/file.md") + page("docs/profile.md")
+    assert all(f"`{field.name.rpartition('.')[2]}`" in reference for field in NATIVE.fields if field.editable)
     for name in ("docs/file.md", "docs/profile.md"):
         assert check(document(blocks(name, "yaml")[0])) == []

@@ -188,6 +188,7 @@ async def test_random_keys_never_crash(persona, seed, monkeypatch):
     keys += [*'ab:[#"-y', "up", "down", "backspace", "enter", "tab", "escape", "home", "end", "pagedown"] * 2
     chance = random.Random(seed)
     async with opened(persona, chance.choice([(80, 24), (120, 40), (40, 12)])) as user:
+        monkeypatch.setattr(user.app, "visit", lambda path: None)  # It would end this run of the app.
         for _ in range(20):
             await user.press(*chance.choices(keys, k=15))
         assert user.app.is_running

@@ -68,7 +68,7 @@ async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(per
         assert "Toolset: (none)" in user.screen and "None of it is in the prompt" in user.screen
         await user.press("ctrl+r")
         assert "not set: every tool" in user.screen
-        await user.click("Decision sites")
+        await user.click("Decision sites", -1)
         await user.press(*"router:on", "enter", *"oops", "tab")
         assert user.values["capabilities.decisions.sites"] == ("router: on",) and "'oops'" in user.said
 

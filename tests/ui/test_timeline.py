@@ -152,3 +152,11 @@ async def test_a_typo_just_before_does_not_hide_a_dropped_boundary(persona, cli)
     async with opened(persona) as user:
         await user.press("f3")
         assert '⚠ boundary removed: "Ask before deleting"' in user.screen
+
+
+async def test_the_diff_opens_on_the_first_change_that_is_not_the_version(persona, cli):
+    cli("edit", persona, "--identity", "new words " * 200)
+    cli("edit", persona, "--name", "Bob", "--identity", "other words " * 200)
+    async with opened(persona, (80, 24)) as user:
+        await user.press("f3")
+        assert "+ name: Bob" in user.screen

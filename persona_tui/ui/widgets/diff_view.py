@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from textual import events
 from textual.strip import Strip
@@ -38,6 +39,14 @@ class Comparison:
         return cls(old_name, new_name, old, new, diff.diff_rows(old.text, new.text))
 
 
+class _Change(NamedTuple):
+    row: int
+    cell: int
+    offset: int
+    is_count: bool
+    """Whether only numbers changed."""
+
+
 class DiffView(TextView):
     def __init__(self, comparison: Comparison | None = None, id: str | None = None) -> None:
         super().__init__(id)
@@ -45,7 +54,7 @@ class DiffView(TextView):
         self.folded: bool | None = None
         """None folds only what would not fit."""
         self.search = ""
-        self._changes: list[tuple[int, int, int, str]] = []
+        self._changes: list[_Change] = []
         self._current = -1
 
     def compare(self, comparison: Comparison | None, otherwise: str = "") -> None:
@@ -75,7 +84,7 @@ class DiffView(TextView):
         if not self._changes:
             return "no changes"
         self._current = (self._current + step) % len(self._changes)
-        self.scroll_to(y=self.top_of(*self._changes[self._current][:3]) - _CONTEXT, animate=False, force=True)
+        self.scroll_to(y=self._line_of(self._changes[self._current]) - _CONTEXT, animate=False, force=True)
         self.repaint()
         return f"change {self._current + 1} of {len(self._changes)}"
 
@@ -88,9 +97,12 @@ class DiffView(TextView):
         self.show(layout.rows(context))
         self._changes, self._current = layout.changes, -1
         # A counter that every save bumps is not what the reader came for.
-        first = next((change for change in self._changes if not change[3].isdigit()), None)
-        line = self.top_of(*first[:3]) if first else 0
+        first = next((change for change in self._changes if not change.is_count), None)
+        line = self._line_of(first) if first else 0
         self.scroll_to(y=0 if line < room - 1 else line - _CONTEXT, animate=False, force=True)
+
+    def _line_of(self, change: _Change) -> int:
+        return self.top_of(change.row, change.cell, change.offset)
 
     def _fitting_context(self, layout: "_Layout") -> int:
         """As many unchanged lines round each change as the pane has room for."""
@@ -111,8 +123,7 @@ class _Layout:
         self.search = re.compile(re.escape(search), re.IGNORECASE) if search else None
         self.syntax = [Highlighter(side.text, side.language) for side in (comparison.old, comparison.new)]
         self.digits = len(str(max(side.text.count("\n") + 1 for side in (comparison.old, comparison.new))))
-        self.changes: list[tuple[int, int, int, str]] = []
-        """Where each change starts (row, cell, offset), and its text."""
+        self.changes: list[_Change] = []
 
     def rows(self, context: int) -> list[Row]:
         self.changes = []
@@ -156,15 +167,18 @@ class _Layout:
         if not self.side_by_side:
             old = [diff.Row(row.old, None, True) for row in run if row.old]
             run = old + [diff.Row(None, row.new, True) for row in run if row.new]
+        lines = [line for row in run for line in (row.old, row.new) if line]
+        words = (line.text[start:end] for line in lines for start, end in line.stress or [(0, None)])
+        is_count = all(word.isdigit() for word in words)
         for index, row in enumerate(run):
             line = row.new if row.new and (row.new.stress or not row.old) else row.old
             assert line
             cell = 2 if self.side_by_side and line is row.new else 0
             last = None if index == 0 else 0
             # In one long paragraph, each distant word counts as a change of its own.
-            for start, end in line.stress or [(0, len(line.text))]:
+            for start, _ in line.stress or [(0, 0)]:
                 if last is None or start - last > _FAR_APART:
-                    self.changes.append((top + index, cell, start, line.text[start:end]))
+                    self.changes.append(_Change(top + index, cell, start, is_count))
                     last = start
         return [self._row(row) for row in run]
 
