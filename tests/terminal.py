@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import pyte
 
-F2, F3, F4, F5, F6 = "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~", "\x1b[17~"
+F3, F4, F5 = "\x1bOR", "\x1bOS", "\x1b[15~"
 _KEYBOARD_MODE = re.compile(rb"\x1b\[[<>=?][0-9;]*u")  # pyte would draw part of these.
 
 

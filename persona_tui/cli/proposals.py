@@ -10,7 +10,6 @@ from persona_tui.cli.output import (
     notice,
     print_diff,
     print_json,
-    print_table,
     print_text,
     print_warnings,
     report_save,
@@ -19,6 +18,11 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import quoted
 
 _id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")
+
+
+def _claim(why: str) -> str:
+    """On one line, so that it cannot pass for part of the diff."""
+    return f"Its reason, an unverified claim: {quoted(why, 1000)}"
 
 
 @click.command()
@@ -46,7 +50,7 @@ def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
 @json_option
 def proposals(path: str | None, as_json: bool) -> None:
     """List the proposals, oldest first."""
-    from persona_tui.review.changes import changes_between, describe, flags
+    from persona_tui.review.changes import changes_between, describe, warnings_about
     from persona_tui.store import proposals as store
 
     file = existing_persona(path)
@@ -60,13 +64,10 @@ def proposals(path: str | None, as_json: bool) -> None:
             ]
         )
     elif found:
-        marks = {p.id: "".join(f"⚠ {flag} " for flag in flags(changes)) for p, changes in found}
-        print_table(
-            [
-                (p.id, p.status, marks[p.id] + describe(p.base, p.result), f"unverified: {quoted(p.why, 70)}")
-                for p, _ in found
-            ]
-        )
+        for proposal, _ in found:
+            print_text(f"{proposal.id}  {proposal.status}  {describe(proposal.base, proposal.result)}")
+            lines = [f"⚠ {warning}" for warning in warnings_about(proposal.base, proposal.result)]
+            print_text("\n".join(f"  {line}" for line in [*lines, _claim(proposal.why)]))
     else:
         notice("There are no proposals. `propose` files one.")
 
@@ -91,7 +92,7 @@ def apply(path: str | None, id: str, as_json: bool) -> None:
     print_diff(
         unified(proposal.base.text, proposal.result.text, file.path.name, f"proposal {id}"), sys.stderr
     )
-    notice(f"Its reason, an unverified claim: {quoted(proposal.why, 600)}")
+    notice(_claim(proposal.why))
     print_warnings(proposal.base, proposal.result)
     print(f"Type {file.slug(proposal.base.persona.name)} to apply it: ", end="", file=sys.stderr, flush=True)
     report_save(file, store.apply(file, proposal, sys.stdin.readline()), as_json)

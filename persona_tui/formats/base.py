@@ -52,8 +52,8 @@ class Reading(Protocol):
     def write(self, changes: Values) -> "Reading":
         """The same text with just these values changed, or a PersonaError."""
 
-    def normalised(self) -> "Reading":
-        """As every save leaves it: with numbers in range, and fixed vocabularies kept to."""
+    def normalised(self) -> tuple["Reading", list[str]]:
+        """As every save leaves it, with numbers in range and fixed vocabularies kept to; and how."""
 
     def findings(self) -> Iterator[Finding]:
         """What the format's runtime would reject, ignore or misread."""

@@ -80,8 +80,9 @@ class Document:
         changes = {name: value for name, value in values.items() if value != self.values[name]}
         return self._holding(self.reading.write(changes)) if changes else self
 
-    def normalised(self) -> "Document":
-        return self._holding(self.reading.normalised())
+    def normalised(self) -> tuple["Document", list[str]]:
+        reading, steps = self.reading.normalised()
+        return self._holding(reading), steps
 
     def _holding(self, reading: Reading) -> "Document":
         document = Document(self.format, reading.text, self.form)

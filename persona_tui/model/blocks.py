@@ -13,7 +13,7 @@ CALL_STYLES = ("liquid", "orb", "rings")
 TEMPLATE_NAME, TEMPLATE_OVERRIDES = "template.name", "template.overrides"
 
 SECTION_NOTES = {
-    "Profile": "Set any field to add a brief to the prompt.",
+    "Profile": "Any field here adds a brief to the prompt.",
     "Reach": "For the host. None of it is in the prompt.",
     "Look": "For the host. None of it is in the prompt.",
 }
@@ -64,7 +64,11 @@ _about = partial(_field, "profile", "Profile")
 _speech = partial(_field, "profile.communication", "Profile", group="Communication")
 _reach = partial(_field, "capabilities", "Reach", in_prompt=False)
 _look = partial(_field, "presentation", "Look", in_prompt=False)
-_WIDER = Guard(added="wider reach", unset="reach limit removed")
+
+
+def _reach_guard(kind: str) -> Guard:
+    return Guard(added=f"wider reach ({kind})", unset=f"reach limit removed ({kind})", holds_paths=True)
+
 
 PROFILE = (
     _about("display_name", Kind.LINE, "What it goes by in the brief.", unset="the name"),
@@ -141,7 +145,12 @@ CAPABILITIES = (
     ),
     _reach("plugins", Kind.WORDS, "The plugins it may use.", guard=Guard(added="new plugin")),
     _reach(
-        "fs_reach.read", Kind.WORDS, "The paths it may read.", label="May read", unset=_ENGINE, guard=_WIDER
+        "fs_reach.read",
+        Kind.WORDS,
+        "The paths it may read.",
+        label="May read",
+        unset=_ENGINE,
+        guard=_reach_guard("read"),
     ),
     _reach(
         "fs_reach.write",
@@ -149,7 +158,7 @@ CAPABILITIES = (
         "The paths it may write.",
         label="May write",
         unset=_ENGINE,
-        guard=_WIDER,
+        guard=_reach_guard("write"),
     ),
     _reach(
         "fs_reach.workdir",
@@ -157,7 +166,7 @@ CAPABILITIES = (
         "The folder it works in.",
         label="Works in",
         unset=_ENGINE,
-        guard=_WIDER,
+        guard=_reach_guard("workdir"),
     ),
     _reach("decisions.provider", Kind.LINE, "The decision model that judges for it.", label="Decision model"),
     _reach(
@@ -205,7 +214,7 @@ TEMPLATE = (
 )
 
 
-def look_up(block: object, path: str) -> object:
+def look_up(block: object, path: str) -> Any:
     for key in path.split("."):
         block = block.get(key) if isinstance(block, Mapping) else None
     return block
@@ -216,11 +225,7 @@ def profile_values(profile: object) -> dict[str, Value]:
     given = {field: look_up(profile, field.name.removeprefix("profile.")) for field in PROFILE}
     if all(value in (None, "") for field, value in given.items() if field.in_prompt):
         return {}
+    levels = {field: field.accept(value) for field, value in given.items() if field.kind is Kind.LEVEL}
     return {
-        field.name: field.default
-        if value is None
-        else value
-        if isinstance(value, str) and field.kind is not Kind.LEVEL
-        else field.accept(value)
-        for field, value in given.items()
+        field.name: field.default if value is None else value for field, value in (given | levels).items()
     }

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
@@ -41,6 +41,8 @@ class Guard:
     unset: str = ""
     """For a list that sets a limit, and so allows more when it is absent."""
     unset_is_widest: bool = False
+    holds_paths: bool = False
+    """If so, a path inside one that was there already adds nothing."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,9 @@ class Field:
     def plain(self, value: Value) -> object:
         """A value as JSON and PersonaConfig hold it."""
         if isinstance(value, tuple):
-            return dict(item.split(": ") for item in value) if self.kind is Kind.MODES else list(value)
+            return (
+                dict(item.partition(": ")[::2] for item in value) if self.kind is Kind.MODES else list(value)
+            )
         return value
 
     def _text(self, value: object) -> str:
@@ -155,16 +159,20 @@ class Field:
         return str.__str__(value)
 
     def _modes(self, value: object) -> Value:
-        """Held as `name: choice` items, sorted, as a mapping has no order to keep."""
         items = [f"{name}: {mode}" for name, mode in value.items()] if isinstance(value, Mapping) else value
         if not isinstance(items, list | tuple):
             raise self.refusal(value)
-        modes = {}
         for item in items:
             if not (found := _MODE.fullmatch(str(item))) or found[2].lower() not in self.choices:
                 raise self.refusal(item)
-            modes[found[1]] = found[2].lower()
-        return tuple(f"{name}: {mode}" for name, mode in sorted(modes.items())) or None
+        return modes_in(map(str, items))
+
+
+def modes_in(lines: Iterable[str]) -> Value:
+    """`name: choice` items, good or bad, sorted because a mapping has no order to keep."""
+    pairs = (re.split("[:=]", f"{line}:", maxsplit=1) for line in lines if line.strip())
+    modes = {name.strip(): mode[:-1].strip().lower() for name, mode in pairs}
+    return tuple(f"{name}: {mode}" for name, mode in sorted(modes.items())) or None
 
 
 def clamped(number: float) -> float:

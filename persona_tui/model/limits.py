@@ -10,8 +10,3 @@ MAX_NESTING = 64
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise PersonaError("the file is over the limit of 1 MB", "shorten it")
-
-
-def check_text_size(text: str) -> None:
-    if len(text) > MAX_TEXT_CHARACTERS:
-        raise PersonaError("the text is over the limit of 1 MB", "use a shorter one")

@@ -10,7 +10,7 @@ from persona_tui.model.fields import Values
 HIGH, LOW = 0.7, 0.3
 _BANDS = {
     "profile.communication.formality": ("casual", "neutral", "formal"),
-    "profile.communication.verbosity": ("concise", "moderate", "detailed"),
+    "profile.communication.verbosity": ("concise", "balanced", "detailed"),
 }
 _LEVEL_LINES = (
     ("Values", "values", "high", "You care deeply about {}."),
@@ -18,11 +18,21 @@ _LEVEL_LINES = (
     ("Trait levels", "traits", "high", "You are high in {}."),
     ("Trait levels", "traits", "low", "You are low in {}."),
 )
+_LANGUAGES = {
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "fr": "French",
+    "it": "Italian",
+    "ja": "Japanese",
+    "pt": "Portuguese",
+    "zh": "Chinese",
+}
 _SPEECH = {
     "language": "Your language is {}.",
     "dialect": "Your dialect is {}.",
     "formality": "Your register is {}.",
-    "verbosity": "Your replies are {} in length.",
+    "verbosity": "Your replies are {}.",
     "humour_style": "Your style of humour is {}.",
     "terminology": "Your terminology is {}.",
 }
@@ -62,6 +72,8 @@ def _lines(persona: PersonaConfig, values: Values) -> Iterator[BriefLine]:
     words = {
         k: band(f"profile.communication.{k}", v) if isinstance(v, float) else v for k, v in speech.items()
     }
+    if language := _LANGUAGES.get(str(words["language"]).lower()):
+        words["language"] = f"{language} ({words['language']})"
     text = _sentences(*((sentence, words[key]) for key, sentence in _SPEECH.items()))
     yield BriefLine("Communication", "profile.communication.formality", text)
     habits = [key for key, is_on in _within(values, "behaviour").items() if is_on is True]

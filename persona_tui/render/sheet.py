@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from persona_tui.model.blocks import CALL_STYLES, look_up
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.emoji import is_one_emoji
-from persona_tui.model.wording import counted
+from persona_tui.model.wording import counted, shortened
 
 _NONE, _ENGINE = "(none)", "(engine default)"
+_PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.
 
 
 def display_name(persona: PersonaConfig) -> str:
@@ -38,7 +39,10 @@ def character_sheet(persona: PersonaConfig, slug: str) -> str:
     tools = look_up(persona.capabilities, "toolset")
     count = f"{counted(len(tools), 'tool')}: " if isinstance(tools, list) and tools else ""
     reach = (f"{key} {has(f'fs_reach.{key}', _ENGINE)}" for key in ("read", "write", "workdir"))
-    call_style = shows("call_style", f"{derived_call_style(slug)} (derived from the slug)")
+    call_style = shows("call_style")
+    if call_style not in CALL_STYLES:
+        call_style = f"{derived_call_style(slug)} (derived from the slug)"
+    emoji = shows("emoji") if is_one_emoji(shows("emoji")) else _NONE
     facts = {
         "Model": f"{has('model', _ENGINE)} · Provider: {has('provider', _ENGINE)}",
         "Memory scope": has("memory_scope", _ENGINE),
@@ -48,7 +52,7 @@ def character_sheet(persona: PersonaConfig, slug: str) -> str:
         "File reach": "; ".join(reach) if look_up(persona.capabilities, "fs_reach") else _ENGINE,
         "Decision sites": f"{has('decisions.sites')} · Decision model: {has('decisions.provider')}",
         "Voice": f"{shows('tts_voice', _ENGINE)} · Call style: {call_style}",
-        "Look": f"emoji {shows('emoji')} · avatar {shows('avatar_url')}",
+        "Look": f"emoji {emoji} · avatar {shows('avatar_url')}",
     }
     title = " · ".join(filter(None, [f"{_said(display_name(persona), '(no name)')} ({slug})", role]))
     lines = [f"- {label}: {fact}" for label, fact in facts.items()]
@@ -66,4 +70,4 @@ def _said(value: object, otherwise: str) -> str:
 
 def _first_paragraph(prose: str) -> str:
     without_headings = re.sub(r"(?m)^[ \t]*#.*", "", prose).strip()
-    return _said(re.split(r"\n\s*\n", without_headings, maxsplit=1)[0], _NONE)
+    return shortened(re.split(r"\n\s*\n", without_headings, maxsplit=1)[0], _PARAGRAPH_CHARACTERS) or _NONE

@@ -1,7 +1,9 @@
 """What differs between two personas, field by field, and how to say it in a line."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
@@ -35,7 +37,9 @@ class FieldChange:
             return {}
         if self.new is None and guard.unset:
             return {guard.unset: []}
-        found = {guard.added: self.added} if guard.added and self.added else {}
+        old = items_of(self.old) if guard.holds_paths else ()
+        added = [item for item in self.added if not any(_is_inside(item, path) for path in old)]
+        found = {guard.added: added} if guard.added and added else {}
         successors = [set(item.casefold().split()) for item in self.added[:_MAX_COMPARED]]
         for item in self.removed if guard.removed else []:
             words = set(item.casefold().split())
@@ -101,10 +105,16 @@ def flags(changes: Sequence[FieldChange]) -> list[str]:
 def warnings_about(old: Document, new: Document) -> list[str]:
     """Each flag, with all the items that raised it."""
     return [
-        flag + (": " if items else "") + ", ".join(quoted(item, 70) for item in items)
+        flag + (": " if items else "") + ", ".join(quoted(item, 160) for item in items)
         for change in changes_between(old, new)
         for flag, items in change.alerts.items()
     ]
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    inner = PurePosixPath(path)
+    is_plain = ".." not in inner.parts and not re.search(r"[$~*\\]", path.removeprefix(folder))
+    return is_plain and bool(PurePosixPath(folder).parts) and inner.is_relative_to(folder)
 
 
 def _missing(value: Value, other: Value) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import items_of
+from persona_tui.model.fields import Field, items_of
 from persona_tui.model.wording import quoted
 from persona_tui.render.prompt import prefix
 from persona_tui.review.secrets import find_secrets, secret_warning
@@ -62,8 +62,7 @@ class _Checks:
         for field in self.document.format.fields:
             items = items_of(self.document.values[field.name])
             yield from self._repeats(field.name, items)
-            if field.rule and items and items[0] and not field.rule.holds(items[0]):
-                yield self._finding("bad-value", field.refusal(items[0]).message, self._start(field.name))
+            yield from self._bad_value(field)
             if (mark := _DIRECTION_MARK.search("".join(items))) and mark[0] not in self.document.text:
                 yield self._direction(mark[0], self._start(field.name))
         marks = {self._line(found.start()): found for found in _DIRECTION_MARK.finditer(self.document.text)}
@@ -72,6 +71,15 @@ class _Checks:
         for offset, key in find_secrets(self.document.text):
             yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
         yield from self._size(budget)
+
+    def _bad_value(self, field: Field) -> Iterator[Finding]:
+        try:
+            if field.rule or field.choices:
+                field.accept(self.document.values[field.name])
+        except PersonaError as error:
+            yield Finding(
+                "bad-value", error.message, self._line(self._start(field.name)), field.name, "error"
+            )
 
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
         distinct = tuple(dict.fromkeys(items))

@@ -46,16 +46,22 @@ class AuditLog:
             text = self.path.read_text("utf-8-sig", "replace") if self.path.is_file() else ""
         lines = _parsed(text.split("\n"))
         own = [entry for entry in lines if entry["details"].get("file", FILE_NAME) == self.file.name]
-        seen = {_identity(entry) for entry in own}
-        others = [entry for entry in _parsed(stored) if _identity(entry) not in seen]
-        return sorted(own + others, key=lambda entry: str(entry.get("timestamp"))) if others else own
+        return _merged(own, _parsed(stored))
 
 
-def template_entries(connection: sqlite3.Connection) -> list[Entry]:
-    rows = connection.execute(
-        """SELECT entry FROM audit WHERE entry LIKE '%"action": "template.%' ORDER BY id"""
-    )
-    return list(_parsed(entry for (entry,) in rows))
+def with_template_entries(own: list[Entry], connection: sqlite3.Connection, file: Path | None) -> list[Entry]:
+    """Add the entries of the templates that `file` has used or was saved as. With no file, of them all."""
+    rows = connection.execute("""SELECT entry FROM audit WHERE entry LIKE '%"action": "template.%'""")
+    found = list(_parsed(entry for (entry,) in rows))
+    related = [*own, *(entry for entry in found if entry["details"].get("from") == str(file))]
+    names = {str(entry["details"]["template"]) for entry in related if "template" in entry["details"]}
+    return _merged(own, (entry for entry in found if file is None or entry["details"]["template"] in names))
+
+
+def _merged(entries: list[Entry], others: Iterable[Entry]) -> list[Entry]:
+    seen = {_identity(entry) for entry in entries}
+    extra = [entry for entry in others if _identity(entry) not in seen]
+    return sorted(entries + extra, key=lambda entry: str(entry.get("timestamp"))) if extra else entries
 
 
 def columns(entry: Entry) -> tuple[str, str, str, str, str]:

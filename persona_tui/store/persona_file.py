@@ -14,7 +14,7 @@ from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.diff import unified
 from persona_tui.review.dropped import dropped
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.audit import AuditLog, Entry, template_entries
+from persona_tui.store.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.backups import Backups
 from persona_tui.store.database import connect
 from persona_tui.store.disk import explained, make_folder
@@ -71,27 +71,30 @@ class PersonaFile(PersonaReader):
             if change.document.error:
                 raise change.document.error
             if not change.verbatim:
-                change = replace(change, document=self.finished(history, on_disk, change))
+                change = self.finished(history, on_disk, change)
             if self.is_template:
                 action = "template.update" if on_disk else "template.create"
                 details = {**change.details, "template": self.real_path.stem}
                 change = replace(change, audited_as=(action,), details=details)
-            return write(history, current, on_disk is not None, change)
+            saved = write(history, current, on_disk is not None, change)
+        tidied = [f"the save also {step}" for step in change.details.get("normalised", ())]
+        return replace(saved, warnings=(*saved.warnings, *tidied))
 
-    def finished(self, history: History, on_disk: Document | None, change: Change) -> Document:
+    def finished(self, history: History, on_disk: Document | None, change: Change) -> Change:
         """A change as it would be written: checked, normalised, with its overrides and the next version."""
-        document = change.document
+        document, details = change.document, change.details
+        values: dict[str, Value] = {"version": self._last_version(history, on_disk) + 1}
         if not change.exact:
             for edit in changes_between(on_disk or self.defaults(), document):
                 edit.field.accept(edit.new)
-            document = document.normalised()
-        values: dict[str, Value] = {"version": self._last_version(history, on_disk) + 1}
-        if not change.exact and change.action != "template" and (link := link_of(document, self.real_path)):
-            values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
+            document, steps = document.normalised()
+            details = {**details, "normalised": steps} if steps else details
+            if change.action != "template" and (link := link_of(document, self.real_path)):
+                values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
         document = document.with_values(values)
         if document.error:
             raise document.error
-        return document
+        return replace(change, document=document, details=details)
 
     def restore(self, reference: str, field: str | None = None) -> Saved:
         """Save a revision, or just one field of it, as a new revision."""
@@ -101,7 +104,8 @@ class PersonaFile(PersonaReader):
             document = _usable(self.document_at(history, revision), f"revision {revision.number}")
             if field:
                 document = current.with_values({field: document.values[field]})
-            note = f"restored {'from ' if field else ''}r{revision.number}: {describe(current, document)}"
+            what = describe(current, document) if self.path.exists() else "the file was gone"
+            note = f"restored {'from ' if field else ''}r{revision.number}: {what}"
             return Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)
 
         return self.save(plan)
@@ -156,19 +160,9 @@ class PersonaFile(PersonaReader):
         """With the entries of the templates that it uses or gave rise to; for the default persona, of all."""
         with self.history() as history:
             entries = AuditLog(self.real_path).entries(history.audit_lines())
-            about_templates = template_entries(history.connection)
-        names = {entry["details"].get("template") for entry in entries}
-        names |= {
-            e["details"]["template"]
-            for e in about_templates
-            if e["details"].get("from") == str(self.real_path)
-        }
-        others = [
-            e
-            for e in about_templates
-            if (self.is_default or e["details"]["template"] in names) and e not in entries
-        ]
-        return sorted(entries + others, key=lambda entry: str(entry.get("timestamp"))) if others else entries
+            return with_template_entries(
+                entries, history.connection, None if self.is_default else self.real_path
+            )
 
     def last_good(self, history: History) -> tuple[Revision, Document] | None:
         documents = ((r, self.document_at(history, r)) for r in reversed(history.revisions()))

@@ -58,7 +58,7 @@ def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], n
         base = file.load()
         if (edited := edit(base)) == base:
             raise PersonaError("that would change nothing", "`show` prints the fields as they are")
-        result, id = file.finished(history, base, Change(edited)), os.urandom(4).hex()
+        result, id = file.finished(history, base, Change(edited)).document, os.urandom(4).hex()
         about = map(storable, (git.identity(file.real_path.parent), why, note))
         with history.connection:
             row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))

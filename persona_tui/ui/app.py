@@ -59,7 +59,8 @@ class PersonaApp(BaseApp):
     def on_ready(self) -> None:
         self.session.changed = self._changed
         if self.session.file.is_template:
-            text = f"This is the template {self.session.file.path.stem}. Saving it changes no persona."
+            name = self.session.file.path.stem
+            text = f"This is the template {name}. Saving it changes no persona; ctrl+q leaves it."
             self.session.post("is a template", Notice(text))
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         self.set_interval(_WATCH_SECONDS, self._watch)

@@ -68,7 +68,9 @@ def test_every_save_clamps_and_keeps_to_the_vocabularies(persona, cli):
     )
     found = [finding.rule for finding in check(document(persona.read_text()))]
     assert found == ["unknown-key", "out-of-range", "misspelt-key"]
-    cli("edit", persona, "--name", "Ada")
+    said = cli("edit", persona, "--name", "Ada").err
+    assert "humour from 7 to 1.0" in said and "dropped the unknown profile.traits.humor (1)" in said
+    assert len(cli("log", persona, "--json").json[-1]["details"]["normalised"]) == 2
     assert persona.read_text().startswith(
         "profile:\n  mood: fine\n  traits:\n    humour: 1.0  # very\n    patience: 0.333\n"
     )
@@ -89,6 +91,13 @@ def test_every_save_clamps_and_keeps_to_the_vocabularies(persona, cli):
 def test_a_bad_value_in_the_file_names_its_place(text, line, words):
     error = document(text).error
     assert error.line == line and words in error.message
+
+
+def test_bad_words_are_all_reported_at_once():
+    text = "presentation: {emoji: owl, call_style: cube}\ncapabilities: {decisions: {sites: {a: maybe}}}\n"
+    assert [(finding.rule, finding.severity) for finding in check(document(text))] == [
+        ("bad-value", "error")
+    ] * 3
 
 
 def test_blocks_that_missy_erases_can_be_put_back():

@@ -19,7 +19,7 @@ def test_the_brief_word_for_word():
         "You give little weight to privacy.\n"
         "You are high in humour and risk tolerance.\n"
         "You are low in patience.\n"
-        "Your language is en. Your register is neutral. Your replies are moderate in length.\n"
+        "Your language is English (en). Your register is neutral. Your replies are balanced.\n"
         "By habit you ask follow-ups, prefer evidence, cite uncertainty and offer alternatives.\n"
         "Likes owls."
     )
@@ -73,6 +73,15 @@ def test_the_sheet_has_no_blanks_and_fits_a_screen():
     assert lines[:3] == ["# Missy (engineer)", "", "One two."] and "orb (derived" in lines[-2]
     assert all("(" in line or "every tool" in line for line in lines[4:])
     assert len(lines) < 20 and max(map(len, lines)) < 77
+
+
+def test_a_long_paragraph_is_cut_to_fit_and_bad_looks_are_ignored():
+    persona = PersonaConfig(
+        identity_description="word " * 900, presentation={"emoji": "owl", "call_style": "x"}
+    )
+    sheet = character_sheet(persona, "engineer")
+    assert sum(len(line) // 78 + 1 for line in sheet.split("\n")) <= 20 and "…" in sheet
+    assert "emoji (none)" in sheet and "orb (derived" in sheet
 
 
 def test_the_sheet_says_what_is_set(persona, cli):

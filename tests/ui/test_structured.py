@@ -69,8 +69,18 @@ async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(per
         await user.press("ctrl+r")
         assert "not set: every tool" in user.screen
         await user.click("Decision sites", -1)
-        await user.press(*"router:on", "enter", *"oops", "tab")
-        assert user.values["capabilities.decisions.sites"] == ("router: on",) and "'oops'" in user.said
+        await user.press(*"router:of", "ctrl+s")
+        assert "off, shadow or on" in user.said and "Decision sites ● changed ⚠" in user.screen
+        await user.press("f", "ctrl+s")
+    assert PersonaManager(persona).get_persona().capabilities == {"decisions": {"sites": {"router": "off"}}}
+
+
+async def test_a_row_stays_in_view_when_its_help_grows(bob):
+    async with opened(bob, (80, 24)) as user:
+        await user.press("f6")
+        await user.press(*["tab"] * 27)
+        await user.press("space")
+        assert re.search(r"▸Challenge assumptions ●◆ +\[x\] on", user.screen)
 
 
 async def test_the_emoji_and_the_sheet(persona, cli):

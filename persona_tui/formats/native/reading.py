@@ -62,11 +62,18 @@ class NativeReading:
             [(self._keys(name), self._change(name, value)) for name, value in changes.items()]
         )
 
-    def normalised(self) -> "NativeReading":
-        levels = (name for name in self.spans if is_out_of_range(FIELD_NAMED[name], self.known[name][1]))
-        changes: list[tuple[list[str], object]] = [(self._keys(name), self.values[name]) for name in levels]
-        changes += [([*self._keys(b), key.text], None) for b, key, _ in self.unknown if b in VOCABULARIES]
-        return self._spliced(changes) if changes else self
+    def normalised(self) -> tuple["NativeReading", list[str]]:
+        changes: list[tuple[list[str], object]] = []
+        steps = []
+        for name in self.spans:
+            if is_out_of_range(FIELD_NAMED[name], node := self.known[name][1]):
+                changes.append((self._keys(name), self.values[name]))
+                steps.append(f"clamped {name} from {node.text} to {self.values[name]}")
+        for block, key, value in self.unknown:
+            if block in VOCABULARIES:
+                changes.append(([*self._keys(block), key.text], None))
+                steps.append(f"dropped the unknown {block}.{key.text} ({value.text})")
+        return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
         return Quirks(self.text, self.form, self.root, self.values).find(self.known, self.unknown)

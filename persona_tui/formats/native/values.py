@@ -7,7 +7,7 @@ from persona_tui.formats.patch import line_start
 from persona_tui.formats.yaml_text.scalars import plain_type, typed_text
 from persona_tui.formats.yaml_text.tree import Node
 from persona_tui.model.errors import InvalidValueError, error_at
-from persona_tui.model.fields import Field, Kind, Value, items_in, split_commas
+from persona_tui.model.fields import Field, Kind, Value, items_in, modes_in, split_commas
 
 
 def is_null(node: Node) -> bool:
@@ -37,10 +37,11 @@ def read_value(text: str, field: Field, node: Node) -> Value:
         return _list(text, field, node)
     try:
         if node.kind == "map" and field.kind is Kind.MODES:
-            return field.accept({key.text: mode.text for key, mode in node.entries()})
+            return modes_in(f"{key.text}: {mode.text}" for key, mode in node.entries())
         if node.kind != "scalar" or field.kind is Kind.MODES:
             raise field.refusal(node.data())
-        return field.parse(node.text)
+        # A word that is not among the choices is for `check` to report, and spoils nothing else.
+        return node.text.lower() if field.kind is Kind.CHOICE else field.parse(node.text)
     except InvalidValueError as error:
         raise error_at(text, node.start, error.problem, error.mend) from error
 

@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from textual.widget import Widget
 
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Kind, Value, items_in, items_of
-from persona_tui.model.wording import visible
+from persona_tui.model.fields import Field, Kind, Value, items_in, items_of, modes_in
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.widgets.text_box import LINE_BREAK, TextBox, with_stand_ins, without_stand_ins
 
@@ -150,19 +148,5 @@ class ListBox(FieldBox):
 
 
 class ModesBox(ListBox):
-    """A line counts once it reads `name: choice`."""
-
     def from_text(self) -> Value:
-        return self.field.accept([line for line in self.value.split("\n") if not self._fault(line)])
-
-    def on_blur(self) -> None:
-        faults = (self._fault(line) for line in self.value.split("\n") if line.strip())
-        if self.app.app_focus and (fault := next(filter(None, faults), "")):
-            self.notify(visible(f"Left out of the draft: {fault}"), severity="warning", markup=False)
-
-    def _fault(self, line: str) -> str:
-        try:
-            self.field.accept([line])
-        except PersonaError as error:
-            return error.message
-        return ""
+        return modes_in(self.value.split("\n"))

@@ -18,7 +18,7 @@ from persona_tui.ui.widgets.text_view import in_order
 
 _STEP, _FINE_STEP = 0.05, 0.01
 _TYPING_SECONDS = 1.5
-_READOUT_WIDTH = len(" 0.50 moderate")
+_READOUT_WIDTH = len(" 0.50 balanced")
 
 
 class Dial(Widget, can_focus=True):
@@ -84,7 +84,8 @@ class Switch(Dial):
 class Choice(Dial):
     def step(self, direction: int) -> None:
         ring: list[Value] = [None, *self.field.choices]
-        self.choose(ring[(ring.index(self.given) + direction) % len(ring)])
+        place = ring.index(self.given) if self.given in ring else 0
+        self.choose(ring[(place + direction) % len(ring)])
 
     def render(self) -> Content:
         text = plain(f" {self.value or self.field.unset} ", self.look)

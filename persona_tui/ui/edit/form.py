@@ -127,6 +127,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
             row.head.mark(changed=draft.is_changed(name), override=name in overrides)
             row.head.mark(default=is_default, problem=name in troubled)
 
+    def on_resize(self) -> None:
+        self.active.keep_in_view()
+
     def follow_focus(self) -> None:
         for row in self.rows.values():
             row.head.mark(active=self.screen.focused is row.box)

@@ -1,5 +1,6 @@
 """The audit log, to read."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from persona_tui.model.sequences import differences
@@ -23,7 +24,7 @@ def _rows(entry: Entry) -> Iterator[Row]:
         [
             joined(
                 (when, "muted"),
-                (f"  {action:<9}", "heading"),
+                (f"  {action:<8} ", "heading"),
                 (f"{version:<5}{name}", ""),
                 (f"  {details}", "muted"),
             )
@@ -36,7 +37,7 @@ def _rows(entry: Entry) -> Iterator[Row]:
             if len(old) == len(new) == 1:
                 old, new = _differing_part(old[0], new[0]), _differing_part(new[0], old[0])
             for sign, role, items, others in (("-", "minus", old, set(new)), ("+", "plus", new, set(old))):
-                lead = [(f"  {sign} ", role), (f"{shortened(str(change.get('path')), 24)}: ", "muted")]
+                lead = [(f"  {sign} ", role), (f"{_last_parts(str(change.get('path')))}: ", "muted")]
                 yield from (
                     Row([Cell(shortened(item, 400), gutter=lead)]) for item in items if item not in others
                 )
@@ -51,4 +52,12 @@ def _differing_part(text: str, other: str) -> list[str]:
 
 
 def _items(value: object) -> list[str]:
-    return [str(item) for item in value] if isinstance(value, list) else [str(value)]
+    if isinstance(value, dict):
+        return [f"{key}: {item}" for key, item in value.items()]
+    if isinstance(value, list):
+        return [str(item) for item in value]
+    return [] if value is None else [json.dumps(value) if isinstance(value, bool) else str(value)]
+
+
+def _last_parts(name: str) -> str:
+    return shortened(".".join(name.split(".")[-2:]), 34)
