@@ -13,6 +13,7 @@ from persona_tui.review.changes import field_changes
 from persona_tui.store.disk import append_line, explained
 
 Entry = dict[str, Any]
+_FIELDS_NAMED = 4
 
 
 class AuditLog:
@@ -76,7 +77,8 @@ def _summary(entry: Entry) -> str:
     paths = [str(c.get("path")) for c in changes if isinstance(c, dict)] if isinstance(changes, list) else []
     sources = [f"from {details[key]}" for key in ("from_backup", "from_revision") if key in details]
     sources += [f"{key} {details[key]}" for key in ("template", "proposal") if key in details]
-    return "; ".join(filter(None, [*sources, ", ".join(paths)]))
+    fields = ", ".join(paths) if len(paths) <= _FIELDS_NAMED else f"{len(paths)} fields"
+    return "; ".join(filter(None, [*sources, fields]))
 
 
 def _local_time(entry: Entry) -> str:

@@ -165,3 +165,10 @@ async def test_proposals_head_the_timeline_and_need_the_slug(persona, cli):
         await user.press("d")
         assert "stale" not in user.screen and "waiting" not in user.screen
     assert [row["status"] for row in cli("proposals", persona, "--json").json] == ["declined", "applied"]
+
+
+async def test_even_the_first_slider_shows_its_own_words(persona):
+    async with opened(persona) as user:
+        await user.press(*TO_PRIVACY, "down", "down", "end")
+        assert "▌You go by Ada." in user.screen
+        assert [text for text in user.styled("underline") if text != "Profile"] == [", kindness"]

@@ -4,14 +4,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from persona_tui.model.wording import shortened
-from persona_tui.render.prompt import Prompt, estimated_tokens
+from persona_tui.render.brief import brief
+from persona_tui.render.prompt import Prompt, estimated_tokens, prefix
 from persona_tui.review import diff
+from persona_tui.store.draft import Draft
 from persona_tui.ui.widgets.cells import Cell, plain
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_view import Row, TextView, note
 
 _CHANGED = [("▌", "warning")]
 _SAME = [(" ", "")]
+
+
+def prompt_of(draft: Draft) -> tuple[Prompt | None, list[diff.Row]]:
+    """The draft's prompt, and its diff from the saved one."""
+    if draft.source.error:
+        return None, []
+    persona = draft.source.format.persona(draft.values)
+    now, saved = prefix(persona), persona if draft.saved.error else draft.saved.persona
+    saved_lines = set(prefix(saved).text.split("\n"))
+    if brief(persona) and not brief(saved):
+        # All of a first brief is new, so what a slider does shows only against the brief of the defaults.
+        saved = replace(saved, profile={"display_name": persona.name or "it"})
+    rows = diff.diff_rows(prefix(saved).text, now.text)
+    is_new = (not row.changed and row.new is not None and row.new.text not in saved_lines for row in rows)
+    return now, [replace(row, changed=True) if new else row for row, new in zip(rows, is_new, strict=True)]
 
 
 class LivePrompt(TextView):
@@ -73,8 +90,8 @@ def _rows(change: diff.Row) -> Iterator[Row]:
         cell = prompt_line(new.text, _CHANGED if change.changed else _SAME)
         shift = len(new.text) - len(cell.text)
         stress = [(start - shift, end - shift, "added-word") for start, end in new.stress]
-        yield Row([replace(cell, marks=stress) if stress else cell])
-    if old and change.changed:
+        yield Row([replace(cell, marks=stress) if stress else cell if old else replace(cell, role="added")])
+    if old and (new is None or new.text != old.text):
         lost = " ".join(old.text[start:end] for start, end in old.stress).strip(" ,.")
         lost = lost or ("" if new and new.stress else old.text)
         if lost.strip():

@@ -10,7 +10,7 @@ from persona_tui.formats.base import Finding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value
 from persona_tui.model.wording import counted
-from persona_tui.render.prompt import Prompt, prefix
+from persona_tui.render.prompt import Prompt
 from persona_tui.review import diff
 from persona_tui.review.lint import check
 from persona_tui.store.draft import Draft
@@ -18,7 +18,7 @@ from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.form import Form
-from persona_tui.ui.edit.live_prompt import LivePrompt
+from persona_tui.ui.edit.live_prompt import LivePrompt, prompt_of
 from persona_tui.ui.edit.source import SourceBox
 from persona_tui.ui.flows.editor import open_editor
 from persona_tui.ui.flows.problems import finding_cell
@@ -193,10 +193,10 @@ class EditPane(Pane):
         """The prompt or, for a section that is not in it, the character sheet."""
         draft = self.session.draft
         if draft is self._typed_source and self.in_source:
-            derive(self, "prompt", lambda: _prompt_of(draft), self._show_prompt, PAUSE)
+            derive(self, "prompt", lambda: prompt_of(draft), self._show_prompt, PAUSE)
         elif self.in_source or self.form.in_prompt:
             size = len(draft.source.text) + len(str(draft.edits))
-            follow(self, "prompt", lambda: _prompt_of(draft), self._show_prompt, size)
+            follow(self, "prompt", lambda: prompt_of(draft), self._show_prompt, size)
         else:
             follow(self, "prompt", lambda: self.session.sheet, self.prompt.show_sheet, 0)
 
@@ -233,10 +233,3 @@ class EditPane(Pane):
         if not self.in_source and self.field.name in self.session.overrides:
             rows.append(note("◆ Overrides the template. F7 reverts it.", "number"))
         self.help.show(rows)
-
-
-def _prompt_of(draft: Draft) -> tuple[Prompt | None, list[diff.Row]]:
-    if draft.source.error:
-        return None, []
-    now = prefix(draft.source.format.persona(draft.values))
-    return now, diff.diff_rows(now.text if draft.saved.error else prefix(draft.saved.persona).text, now.text)
