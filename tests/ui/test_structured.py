@@ -171,4 +171,4 @@ async def test_even_the_first_slider_shows_its_own_words(persona):
     async with opened(persona) as user:
         await user.press(*TO_PRIVACY, "down", "down", "end")
         assert "▌You go by Ada." in user.screen
-        assert [text for text in user.styled("underline") if text != "Profile"] == [", kindness"]
+        assert [text for text in user.styled("underline") if text != "Profile"] == [",", "kindness"]
