@@ -7,7 +7,6 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import shortened
 from persona_tui.review.changes import describe
-from persona_tui.review.merge import Chooser
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store.draft import Draft
 from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
@@ -55,9 +54,7 @@ async def _save_once(app: BaseApp, note: str) -> bool:
     return True
 
 
-async def write(
-    app: BaseApp, job: Callable[[], Saved], since: Document, choose: Chooser = lambda _: "mine"
-) -> None:
+async def write(app: BaseApp, job: Callable[[], Saved], since: Document) -> None:
     """Run a save. What the draft has gained over `since` stays in it, on top of what was saved."""
     session = app.session
     saved = await asyncio.to_thread(job)
@@ -65,7 +62,7 @@ async def write(
     session.history_serial += 1
     for settled in ("broken", "dropped", "deleted", "history"):
         session.post(settled, None)
-    session.replace(Draft(since, session.draft.document).onto(saved.document, choose))
+    session.replace(Draft(since, session.draft.document).onto(saved.document, lambda _: "mine"))
     if saved.warnings:
         app.say("\n".join(saved.warnings), "warning")
     elif saved.revision:
