@@ -172,3 +172,13 @@ async def test_even_the_first_slider_shows_its_own_words(persona):
         await user.press(*TO_PRIVACY, "down", "down", "end")
         assert "▌You go by Ada." in user.screen
         assert [text for text in user.styled("underline") if text != "Profile"] == [",", "kindness"]
+
+
+async def test_a_likely_key_is_questioned_before_it_goes_into_a_template(persona):
+    async with opened(persona) as user:
+        await user.paste(" sk-" + "a1B2" * 8)
+        await user.press("f9")
+        await user.click("Save this persona")
+        assert "Save a secret?" in user.screen
+        await user.press("enter")
+        assert "Save as a template" not in user.screen and not template_path("any").parent.exists()

@@ -40,10 +40,8 @@ async def _save_once(app: BaseApp, note: str) -> bool:
     if error := draft.document.error:
         await app.screen.run_action(f"reveal('', {error.line or 1})")
         raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.mend)
-    if keys := new_secrets(draft.saved.text, f"{draft.document.text}\n{note}"):
-        options = [Option("Go back"), Option("Save anyway", "y")]
-        if await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)) != 1:
-            return False
+    if not await may_record(app, f"{draft.document.text}\n{note}"):
+        return False
 
     def plan(current: Document, _: object) -> Change:
         if current != draft.saved and file.path.exists():
@@ -52,6 +50,14 @@ async def _save_once(app: BaseApp, note: str) -> bool:
 
     await write(app, lambda: file.save(plan), since=draft.document)
     return True
+
+
+async def may_record(app: BaseApp, text: str) -> bool:
+    """Ask first if the text would bring a likely API key into the history."""
+    if not (keys := new_secrets(app.session.draft.saved.text, text)):
+        return True
+    options = [Option("Go back"), Option("Save anyway", "y")]
+    return await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)) == 1
 
 
 async def write(app: BaseApp, job: Callable[[], Saved], since: Document) -> None:

@@ -13,6 +13,7 @@ from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
 from persona_tui.ui.flows.outside import catch_up
 from persona_tui.ui.flows.restoring import confirm, renumbered
+from persona_tui.ui.flows.saving import may_record
 from persona_tui.ui.widgets.cells import joined
 from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
 
@@ -72,6 +73,8 @@ async def _save_as(app: BaseApp) -> None:
     document = app.session.draft.document
     if document.error:
         raise PersonaError("The source is broken", "mend it first")
+    if not await may_record(app, document.text):
+        return
     text = "Its name. Using the name of a template updates that one; no persona changes."
     if not (name := await app.ask(TextQuestion("Save as a template", text, "Save"))):
         return
