@@ -68,16 +68,17 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
     That is the prefix or, with --message or --base, the shaped prompt.
     """
-    from persona_tui.render.prompt import prefix
+    from persona_tui.render.prompt import system_prompt
 
-    persona = _reader(path).load().persona
+    reader = _reader(path)
+    format, values = reader.format, reader.load().values
     if message is None and base is None:
-        text = prefix(persona).text
+        text = system_prompt(format, values).text
     else:
         from persona_tui.render.conversation import Conversation
 
         conversation = Conversation(message=message or "")
-        text = conversation.shaped_prompt(_read_base(base), persona, load_rules(rules, path)).text
+        text = conversation.shaped_prompt(_read_base(base), format, values, load_rules(rules, path)).text
     if as_json:
         print_json({"prompt": text})
     else:

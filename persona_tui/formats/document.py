@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
+from persona_tui.formats import bundle
 from persona_tui.formats.base import Fix, Format, Reading
 from persona_tui.formats.encoding import TextForm, decode
 from persona_tui.formats.patch import patched
@@ -28,20 +29,36 @@ class Document:
     @classmethod
     def from_bytes(cls, format: Format, data: bytes) -> Self:
         try:
-            return cls(format, *decode(data))
+            return cls(format, *_decoded(format, data))
         except PersonaError:
             return cls(format, data[:MAX_FILE_BYTES].decode(errors="replace"), undecodable=data)
 
     @cached_property
     def data(self) -> bytes:
-        return self.form.encode(self.text) if self.undecodable is None else self.undecodable
+        """What a revision holds: the file's bytes, several files packed, or the card within a picture."""
+        if self.undecodable is not None:
+            return self.undecodable
+        if not (names := self.format.files):
+            return self.form.encode(self.text)
+        files = {
+            name: (self.form if name == names[0] else self.form.of(name)).encode(member.text)
+            for name, member in bundle.split(self.text, names).items()
+        }
+        return bundle.pack(files, names)
+
+    def place_of(self, line: int) -> tuple[str, int]:
+        """The companion that a line of the text is in, or nothing for the main file; and its line there."""
+        members = bundle.split(self.text, self.format.files) if self.format.files else {}
+        tops = [(self.text.count("\n", 0, member.start), name) for name, member in members.items()]
+        top, name = max((pair for pair in tops if pair[0] <= line), default=(0, ""))
+        return "" if name in self.format.files[:1] else name, max(1, line - top)
 
     @cached_property
     def _outcome(self) -> Reading | PersonaError:
         try:
-            check_file_size(len(self.data))
+            check_file_size(len(self.data), self.format.text_limit)
             if self.undecodable is not None:
-                decode(self.undecodable)
+                _decoded(self.format, self.undecodable)
             return self.refusal or self.format.read(self.text, self.form)
         except PersonaError as error:
             return error
@@ -70,8 +87,8 @@ class Document:
         return self.format.persona(self.values)
 
     @property
-    def version(self) -> int:
-        return self.persona.version
+    def version(self) -> int | None:
+        return self.persona.version if self.format.is_native else None
 
     def with_text(self, text: str) -> "Document":
         return self if text == self.text else Document(self.format, text, self.form)
@@ -86,7 +103,7 @@ class Document:
 
     def _holding(self, reading: Reading) -> "Document":
         document = Document(self.format, reading.text, self.form)
-        if len(document.data) <= MAX_FILE_BYTES:
+        if len(document.data) <= self.format.text_limit:
             vars(document)["_outcome"] = reading  # Writing has read it back already.
         return document
 
@@ -94,3 +111,15 @@ class Document:
         text = patched(self.text, (fix.patch for fix in fixes if fix.patch))
         document = Document(self.format, text, next((fix.form for fix in fixes if fix.form), self.form))
         return document.with_values({k: v for fix in fixes for k, v in (fix.values or {}).items()})
+
+
+def _decoded(format: Format, data: bytes) -> tuple[str, TextForm]:
+    if not (names := format.files):
+        return decode(data, format.text_limit)
+    files = {
+        name: decode(content) for name, content in bundle.unpack(data, names[0]).items() if name in names
+    }
+    form = files[names[0]][1] if names[0] in files else TextForm()
+    for name in files.keys() - names[:1]:
+        form = form.with_companion(name, files[name][1])
+    return bundle.join({name: text for name, (text, _) in files.items()}, names), form

@@ -2,10 +2,10 @@
 
 import codecs
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from persona_tui.model.errors import error_at
-from persona_tui.model.limits import check_file_size
+from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -25,6 +25,15 @@ class TextForm:
     encoding: str = "utf-8"
     mark: bytes = b""
     newline: str = "\n"
+    companions: tuple[tuple[str, "TextForm"], ...] = ()
+    """The forms of a persona's other files, by name, where they are not plain UTF-8."""
+
+    def of(self, companion: str) -> "TextForm":
+        return dict(self.companions).get(companion, TextForm())
+
+    def with_companion(self, name: str, form: "TextForm") -> "TextForm":
+        forms = {**dict(self.companions), name: form}
+        return replace(self, companions=tuple((n, forms[n]) for n in sorted(forms) if forms[n] != TextForm()))
 
     @property
     def encoding_name(self) -> str:
@@ -46,9 +55,9 @@ class TextForm:
         return self.mark + text.replace("\n", self.newline).encode(self.encoding)
 
 
-def decode(data: bytes) -> tuple[str, TextForm]:
+def decode(data: bytes, limit: int = MAX_FILE_BYTES) -> tuple[str, TextForm]:
     """The text with uniform line ends turned into LF. Mixed ones stay, so `encode` gives `data` back."""
-    check_file_size(len(data))
+    check_file_size(len(data), limit)
     mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), None) or (b"", _guess(data))
     body = data[len(mark) :]
     try:

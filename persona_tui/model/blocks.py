@@ -14,6 +14,7 @@ TEMPLATE_NAME, TEMPLATE_OVERRIDES = "template.name", "template.overrides"
 
 SECTION_NOTES = {
     "Profile": "Any field here adds a brief to the prompt.",
+    "Routing": "When this persona answers. Try it in the playground.",
     "Reach": "For the host. None of it is in the prompt.",
     "Look": "For the host. None of it is in the prompt.",
 }

@@ -45,3 +45,9 @@ class PersonaConfig:
     profile: dict[str, Any] = field(default_factory=dict)
     capabilities: dict[str, Any] = field(default_factory=dict)
     presentation: dict[str, Any] = field(default_factory=dict)
+    routing: dict[str, Any] = field(default_factory=dict)
+
+
+def blank_persona() -> PersonaConfig:
+    """With none of Missy's defaults, which must not leak into another format."""
+    return PersonaConfig("", [], [], [], [], [], "")

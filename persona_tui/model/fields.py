@@ -69,11 +69,23 @@ class Field:
     guard: Guard | None = None
     in_prompt: bool = True
     editable: bool = True
+    optional: bool = False
+    """Whether it can be not set. A nested field always can."""
+    aliases: tuple[str, ...] = ()
+    """Other names that commands take for it, such as its key in the file."""
+    clamps: bool = True
+    """For a level. If not, a number out of range is refused, and none is rounded."""
+    roomy: bool = False
+    """For prose that is a whole document: it takes the rest of the form, and has an outline."""
 
     @property
     def block(self) -> str:
-        """The top-level key of a nested field. Those are all optional."""
+        """The top-level key of a nested field."""
         return self.name.partition(".")[0] if "." in self.name else ""
+
+    @property
+    def is_optional(self) -> bool:
+        return self.optional or bool(self.block)
 
     @property
     def full_label(self) -> str:
@@ -97,13 +109,15 @@ class Field:
         }.get(self.kind, self.rule.wanted if self.rule else "text")
 
     def accept(self, value: object) -> Value:
-        """A value from a program, checked against this field. A level is clamped."""
-        if value is None and self.block:
+        """A value from a program, checked against this field."""
+        if value is None and self.is_optional:
             return None
         if self.kind is Kind.LEVEL:
             if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
                 raise self.refusal(value)
-            return clamped(value)
+            if not (self.clamps or 0 <= value <= 1):
+                raise self.refusal(value)
+            return clamped(value) if self.clamps else math.fabs(value)
         if self.kind is Kind.SWITCH:
             if not isinstance(value, bool):
                 raise self.refusal(value)
@@ -119,14 +133,14 @@ class Field:
     def parse(self, text: str) -> Value:
         """A value as a person types it. A list is comma-separated or JSON, and `null` unsets."""
         word = text.strip().lower()
-        if self.block and (text == "null" or not (text or self.is_list)):
+        if self.is_optional and (text == "null" or not (text or self.is_list)):
             return None
         if self.kind is Kind.LEVEL:
-            return self.accept(float(word.replace(",", ".")) if _NUMBER.fullmatch(word) else text)
+            return self.accept(text if (number := number_in(word)) is None else number)
         if self.kind is Kind.SWITCH:
             return self.accept(_SWITCH_WORDS.get(word, text))
         if not self.is_list:
-            return self.accept(word if self.kind is Kind.CHOICE else text)
+            return self.accept(next((c for c in self.choices if c.lower() == word), text))
         try:
             decoded = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -173,6 +187,11 @@ def modes_in(lines: Iterable[str]) -> Value:
     pairs = (re.split("[:=]", f"{line}:", maxsplit=1) for line in lines if line.strip())
     modes = {name.strip(): mode[:-1].strip().lower() for name, mode in pairs}
     return tuple(f"{name}: {mode}" for name, mode in sorted(modes.items())) or None
+
+
+def number_in(text: str) -> float | None:
+    """A number as people write one, with a point or a comma."""
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text.strip()) else None
 
 
 def clamped(number: float) -> float:

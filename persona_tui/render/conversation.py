@@ -9,8 +9,10 @@ from persona_tui.behavior.results import Verdict
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.tone import read_tone
 from persona_tui.behavior.urgency import read_urgency
-from persona_tui.model.config import PersonaConfig
-from persona_tui.render.prompt import Prompt, shaped
+from persona_tui.formats.base import Format
+from persona_tui.model.fields import Values
+from persona_tui.model.prompt import Prompt
+from persona_tui.render.prompt import shaped
 
 CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
 
@@ -43,6 +45,7 @@ class Conversation:
         state = {"topic": "", "turn_count": len(self.messages), "has_tool_results": False}
         return {**found, **state, **self.overrides}
 
-    def shaped_prompt(self, base: str, persona: PersonaConfig, rules: Rules) -> Prompt:
+    def shaped_prompt(self, base: str, format: Format, values: Values, rules: Rules) -> Prompt:
+        persona = format.persona(values)
         context = self.context(read_labels(self.messages, rules))
-        return shaped(base, persona, guidelines(context, persona, rules))
+        return shaped(base, format.prompt(values) or persona, guidelines(context, persona, rules))

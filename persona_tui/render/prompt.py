@@ -1,45 +1,28 @@
-"""The prompt as parts that know where they came from. The plain text is those parts joined."""
+"""The prefix and the shaped prompt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from persona_tui.behavior.results import Guideline
+from persona_tui.formats.base import Format
+from persona_tui.model.brief import brief
 from persona_tui.model.config import PersonaConfig
-from persona_tui.render.brief import brief
+from persona_tui.model.fields import Values
+from persona_tui.model.prompt import Part, Prompt
 
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"
 DEFAULT_BASE_PROMPT = "You are a helpful assistant."
 
 
-@dataclass(frozen=True)
-class Part:
-    """Whole lines of a prompt."""
-
-    title: str
-    text: str
-    field: str | None = None
-    """The persona field that it came from, if any."""
-    signal: str = ""
-    """What else it came from: the base prompt, or a signal in the conversation."""
-    opens_section: bool = False
-
-
-@dataclass(frozen=True)
-class Prompt:
-    parts: tuple[Part, ...]
-
-    @property
-    def text(self) -> str:
-        return "".join(
-            ("" if index == 0 else "\n\n" if part.opens_section else "\n") + part.text
-            for index, part in enumerate(self.parts)
-        )
-
-
 def estimated_tokens(text: str) -> int:
     """UTF-8 bytes over four, which unlike characters over four also holds for Japanese."""
     return -(-len(text.encode(errors="replace")) // 4)
+
+
+def system_prompt(format: Format, values: Values) -> Prompt:
+    """What a persona of any format is told on every turn."""
+    return format.prompt(values) or prefix(format.persona(values))
 
 
 def prefix(persona: PersonaConfig) -> Prompt:
@@ -65,9 +48,15 @@ def prefix(persona: PersonaConfig) -> Prompt:
     return Prompt((*parts[:at], *_section("# Profile", _brief_parts(persona)), *parts[at:]))
 
 
-def shaped(base: str, persona: PersonaConfig | None, guidelines: Sequence[Guideline]) -> Prompt:
+def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequence[Guideline]) -> Prompt:
+    """A persona that its own runtime assembles comes as that prompt."""
     parts = [Part("Base prompt", base, signal=BASE_PROMPT)] if base else []
-    parts += _section("## Persona", _persona_parts(persona) if persona else [])
+    if isinstance(persona, Prompt):
+        parts += [
+            replace(part, opens_section=part.opens_section or not n) for n, part in enumerate(persona.parts)
+        ]
+    else:
+        parts += _section("## Persona", _persona_parts(persona) if persona else [])
     parts += _section("## Response guidelines", _guideline_parts(guidelines))
     return Prompt(tuple(parts))
 

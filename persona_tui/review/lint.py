@@ -11,7 +11,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
 from persona_tui.model.wording import quoted
-from persona_tui.render.prompt import prefix
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.secrets import find_secrets, secret_warning
 
 DEFAULT_BUDGET = 20_000
@@ -74,7 +74,7 @@ class _Checks:
 
     def _bad_value(self, field: Field) -> Iterator[Finding]:
         try:
-            if field.rule or field.choices:
+            if field.rule or field.choices or not field.clamps:
                 field.accept(self.document.values[field.name])
         except PersonaError as error:
             yield Finding(
@@ -98,7 +98,7 @@ class _Checks:
         return self._finding("direction-mark", message, offset)
 
     def _size(self, budget: int) -> Iterator[Finding]:
-        prompt = prefix(self.document.persona)
+        prompt = system_prompt(self.document.format, self.document.values)
         if len(prompt.text) > budget:
             parts = sorted(prompt.parts, key=lambda part: -len(part.text))
             sizes = ", ".join(f"{part.title} {len(part.text):,}" for part in parts)

@@ -5,7 +5,7 @@ from enum import Enum
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, Values, items_of
-from persona_tui.render.prompt import prefix
+from persona_tui.render.prompt import system_prompt
 
 
 class View(Enum):
@@ -29,7 +29,7 @@ def side(document: Document | None, view: View) -> Side:
     if document.error:
         return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
     if view is View.PROMPT:
-        return Side(prefix(document.persona).text, "markdown")
+        return Side(system_prompt(document.format, document.values).text, "markdown")
     return Side(_outline(document, document.values), "markdown")
 
 

@@ -37,7 +37,7 @@ class PersonaManager:
 
     @property
     def version(self) -> int:
-        return self._file.load().version
+        return self._file.load().persona.version
 
     def get_persona(self) -> PersonaConfig:
         """A copy of the persona as the file has it now, with any updates that are not yet saved."""

@@ -183,9 +183,9 @@ class PersonaFile(PersonaReader):
     def _last_version(self, history: History, current: Document | None) -> int:
         """A broken or deleted file goes on counting from its last good state."""
         if current and not current.error:
-            return current.version
+            return current.persona.version
         good = self.last_good(history)
-        return (good[1] if good else self.defaults()).version
+        return (good[1] if good else self.defaults()).persona.version
 
 
 def _usable(document: Document, name: str) -> Document:

@@ -6,7 +6,8 @@ from textual import events
 from textual.app import ComposeResult
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Part, Prompt, estimated_tokens, prefix
+from persona_tui.model.prompt import Part, Prompt
+from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, estimated_tokens, system_prompt
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
@@ -83,12 +84,14 @@ class PreviewPane(Pane):
         return self.session.sheet if self.view == SHEET_VIEW else self.current_prompt().text
 
     def current_prompt(self) -> Prompt:
-        session, persona = self.session, self.session.persona
-        if persona is None:
+        session, format = self.session, self.session.file.format
+        if session.draft.source.error:
             return Prompt(())
         if self.view == PREFIX_VIEW:
-            return prefix(persona)
-        return session.conversation.shaped_prompt(session.base_prompt, persona, session.rules)
+            return system_prompt(format, session.draft.values)
+        return session.conversation.shaped_prompt(
+            session.base_prompt, format, session.draft.values, session.rules
+        )
 
     def go_to_source(self, index: int) -> None:
         part = self.prompt.parts[index]

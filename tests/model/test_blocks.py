@@ -12,7 +12,7 @@ from tests.support import ADA
 def test_the_count_of_top_level_fields_is_frozen():
     """Before you change this number, put the new field to the test in docs/architecture.md."""
     names = {field.name for field in dataclasses.fields(PersonaConfig)}
-    assert names == {field.name.partition(".")[0] for field in NATIVE.fields} and len(names) == 12
+    assert names == {field.name.partition(".")[0] for field in NATIVE.fields} and len(names) == 13
 
 
 @pytest.mark.parametrize(

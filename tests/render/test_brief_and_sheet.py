@@ -2,8 +2,8 @@ import pytest
 
 from persona_tui import BehaviorLayer, PersonaConfig, PersonaManager
 from persona_tui.formats.native import NATIVE
+from persona_tui.model.brief import brief
 from persona_tui.model.fields import Kind
-from persona_tui.render.brief import brief
 from persona_tui.render.sheet import character_sheet, derived_call_style
 
 

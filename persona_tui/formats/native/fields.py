@@ -3,6 +3,7 @@
 from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, TEMPLATE
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.fields import Field, Guard, Kind, Value
+from persona_tui.model.routing import ROUTING
 
 FIELDS = (
     Field("name", "Name", Kind.LINE, "What the agent is called. It is in the shaped prompt, not the prefix."),
@@ -42,6 +43,7 @@ FIELDS = (
         "version", "Version", Kind.COUNTER, "Goes up by one with each save.", in_prompt=False, editable=False
     ),
     *PROFILE,
+    *ROUTING,
     *CAPABILITIES,
     *PRESENTATION,
     *TEMPLATE,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import dedent
 
-from persona_tui.formats.base import Finding
+from persona_tui.formats.base import Finding, Reading
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.fields import BLOCKS, DEFAULTS, FIELD_NAMED
 from persona_tui.formats.native.quirks import Quirks
@@ -21,7 +21,7 @@ FILE_NAME = "persona.yaml"
 _COMMON_KEYS = {"name", "version"}
 
 
-class NativeReading:
+class NativeReading(Reading):
     def __init__(self, text: str, form: TextForm, root: Node | None) -> None:
         if root is None:
             raise error_at(text, 0, "the file is empty", "restore a revision, or `reset` it to the defaults")

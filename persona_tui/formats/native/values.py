@@ -7,7 +7,7 @@ from persona_tui.formats.patch import line_start
 from persona_tui.formats.yaml_text.scalars import plain_type, typed_text
 from persona_tui.formats.yaml_text.tree import Node
 from persona_tui.model.errors import InvalidValueError, error_at
-from persona_tui.model.fields import Field, Kind, Value, items_in, modes_in, split_commas
+from persona_tui.model.fields import Field, Kind, Value, items_in, modes_in, number_in, split_commas
 
 
 def is_null(node: Node) -> bool:
@@ -16,7 +16,9 @@ def is_null(node: Node) -> bool:
 
 def is_out_of_range(field: Field, node: Node) -> bool:
     """For a node that has been read without error."""
-    is_number = field.kind is Kind.LEVEL and not is_null(node) and node.text not in ("", "null")
+    is_number = (
+        field.kind is Kind.LEVEL and field.clamps and not is_null(node) and node.text not in ("", "null")
+    )
     return is_number and not 0 <= float(node.text.replace(",", ".")) <= 1
 
 
@@ -25,10 +27,10 @@ def read_value(text: str, field: Field, node: Node) -> Value:
         if node.kind != "scalar":
             raise error_at(text, node.start, f"{field.name} must be text", "put quotes around it")
         is_nothing = node.is_plain and node.text in ("", "~", "null")
-        return node.text if not is_nothing else None if field.block else ""
+        return node.text if not is_nothing else None if field.is_optional else ""
     if is_null(node):
         # A bare `toolset:` is someone's emptied list, and must not come to allow every tool.
-        return () if field.kind in (Kind.WORDS, Kind.SENTENCES) else DEFAULTS[field.name]
+        return () if field.kind in (Kind.WORDS, Kind.SENTENCES) else DEFAULTS.get(field.name)
     if field.kind is Kind.COUNTER:
         if number := re.fullmatch(r"\s*\+?([0-9]{1,30})(?:\.0*)?\s*", node.text):
             return int(number[1])
@@ -40,7 +42,9 @@ def read_value(text: str, field: Field, node: Node) -> Value:
             return modes_in(f"{key.text}: {mode.text}" for key, mode in node.entries())
         if node.kind != "scalar" or field.kind is Kind.MODES:
             raise field.refusal(node.data())
-        # A word that is not among the choices is for `check` to report, and spoils nothing else.
+        # A word or a weight that is not allowed is for `check` to report, and spoils nothing else.
+        if not field.clamps and (weight := number_in(node.text)) is not None:
+            return weight
         return node.text.lower() if field.kind is Kind.CHOICE else field.parse(node.text)
     except InvalidValueError as error:
         raise error_at(text, node.start, error.problem, error.mend) from error

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from persona_tui.model.brief import brief
+from persona_tui.model.prompt import Prompt
 from persona_tui.model.wording import shortened
-from persona_tui.render.brief import brief
-from persona_tui.render.prompt import Prompt, estimated_tokens, prefix
+from persona_tui.render.prompt import estimated_tokens, system_prompt
 from persona_tui.review import diff
 from persona_tui.store.draft import Draft
 from persona_tui.ui.widgets.cells import Cell, plain
@@ -20,13 +21,14 @@ def prompt_of(draft: Draft) -> tuple[Prompt | None, list[diff.Row]]:
     """The draft's prompt, and its diff from the saved one."""
     if draft.source.error:
         return None, []
-    persona = draft.source.format.persona(draft.values)
-    now, saved = prefix(persona), persona if draft.saved.error else draft.saved.persona
-    saved_lines = set(prefix(saved).text.split("\n"))
-    if brief(persona) and not brief(saved):
+    format, values = draft.source.format, draft.values
+    saved = values if draft.saved.error else draft.saved.values
+    now, before = system_prompt(format, values), system_prompt(format, saved).text
+    saved_lines = set(before.split("\n"))
+    if format.is_native and brief(format.persona(values)) and not brief(format.persona(saved)):
         # All of a first brief is new, so what a slider does shows only against the brief of the defaults.
-        saved = replace(saved, profile={"display_name": persona.name or "it"})
-    rows = diff.diff_rows(prefix(saved).text, now.text)
+        before = system_prompt(format, {**saved, "profile.display_name": values["name"] or "it"}).text
+    rows = diff.diff_rows(before, now.text)
     is_new = (not row.changed and row.new is not None and row.new.text not in saved_lines for row in rows)
     return now, [replace(row, changed=True) if new else row for row, new in zip(rows, is_new, strict=True)]
 

@@ -9,8 +9,8 @@ from textual.content import Content
 from persona_tui.formats.base import Finding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value
+from persona_tui.model.prompt import Prompt
 from persona_tui.model.wording import counted
-from persona_tui.render.prompt import Prompt
 from persona_tui.review import diff
 from persona_tui.review.lint import check
 from persona_tui.store.draft import Draft

@@ -79,7 +79,8 @@ async def _ready(app: BaseApp, revision: Revision, document: Document) -> bool:
 
 def renumbered(app: BaseApp, document: Document) -> Document:
     with suppress(PersonaError):
-        return document.with_values({"version": app.session.draft.saved.version + 1})
+        if (version := app.session.draft.saved.version) is not None:
+            return document.with_values({"version": version + 1})
     return document
 
 

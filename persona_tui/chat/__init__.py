@@ -1,0 +1,1 @@
+"""Real replies, from a server that speaks the OpenAI protocol."""

@@ -1,0 +1,1 @@
+"""Which persona answers a message."""
