@@ -1,0 +1,1 @@
+"""Markdown under a block of keys, as Bastion and Claude Code keep their personas."""
