@@ -1,0 +1,245 @@
+import codecs
+from pathlib import PurePath
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from persona_tui.formats.base import Clue
+from persona_tui.formats.document import Document
+from persona_tui.formats.modelfile import MODELFILE, recognise, variant
+from persona_tui.model.errors import PersonaError
+from persona_tui.review.lint import check, mended
+from tests.support import ROOT
+
+MODEL, IDENTITY = "capabilities.model", "identity_description"
+OWL = '''\
+# Night shift
+from  small:1b
+TEMPLATE """{{ .System }}
+SYSTEM not this
+# nor this
+"""
+SYSTEM "You are Owl."
+PARAMETER stop "<end>"
+MESSAGE user Who?
+'''
+FORMS = {
+    "plain": lambda text: text.encode(),
+    "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "unfinished": lambda text: text.removesuffix("\n").encode(),
+}
+CORPUS = [path for path in (ROOT.parent / "shared/corpus/ollama-modelfile").rglob("*") if path.is_file()]
+
+
+def modelfile(text):
+    return Document.from_bytes(MODELFILE, text.encode() if isinstance(text, str) else text)
+
+
+def as_ollama_reads(text):
+    """The value that starts the text, a character at a time, and what follows it."""
+    kept = ""
+    for index, character in enumerate(text + "\n"):
+        if character in "\r\n":
+            value = kept.strip()
+            quote = '"""' if value.startswith('"""') else '"' if value.startswith('"') else ""
+            if len(value) >= 2 * len(quote) and value.endswith(quote):
+                return value[len(quote) : len(value) - len(quote)], text[index:]
+        kept += character if character.isprintable() or character in "\t\r\n" else ""
+    return None, ""
+
+
+def test_reads_two_fields_and_lists_the_rest():
+    document = modelfile(OWL)
+    assert document.values == {MODEL: "small:1b", IDENTITY: "You are Owl."}
+    assert list(document.reading.extras()) == [
+        "# Night shift",
+        "TEMPLATE:",
+        "PARAMETER stop:",
+        "MESSAGE user:",
+    ]
+    assert MODELFILE.prompt(document.values).text == "You are Owl."
+    assert check(document) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "system"),
+    [
+        ("", None),
+        ("SYSTEM \n", ""),
+        ('SYSTEM ""', ""),
+        ("system\t Be brief. # x  \n", "Be brief. # x"),
+        ("SYSTEM 'a\\n'", "'a\\n'"),
+        ('SYSTEM """\n a "b"\n"""  \n', '\n a "b"\n'),
+        ('SYSTEM """Say "hi""""', 'Say "hi"'),
+        ('SYSTEM "a "b" c\nd"', 'a "b" c\nd'),
+        ('SYSTEM """a""" # x\nLICENSE """b"""', 'a""" # x\nLICENSE """b'),
+        ('SYSTEM """a"""\xa0', "a"),
+        ("SYSTEM a\nSYSTEM b", "b"),
+    ],
+)
+def test_quoting_rules(source, system):
+    assert modelfile(f"FROM m\n{source}").values[IDENTITY] == system
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "problem"),
+    [
+        ("SYSTEM You are\nan owl.", 3, "not an instruction"),
+        ('SYSTEM "Say "hi"\nmore"', 3, "not an instruction"),
+        ('SYSTEM """a""" # x\n', 2, "never closed"),
+        ('SYSTEM\n"""a"""', 2, "has no value"),
+        ("PARAMETER temperature\n", 2, "incomplete"),
+        ("MESSAGE robot hi", 2, "system, user or assistant"),
+    ],
+)
+def test_what_ollama_cannot_parse_is_an_error_with_its_place(source, line, problem):
+    error = modelfile(f"FROM m\n{source}").error
+    assert error.line == line
+    assert problem in error.message
+
+
+@pytest.mark.parametrize(
+    ("before", "changes", "after"),
+    [
+        ("", {IDENTITY: "a", MODEL: "m"}, 'FROM m\nSYSTEM """a"""\n'),
+        ("FROM m", {IDENTITY: ""}, 'FROM m\nSYSTEM """"""'),
+        ("# x\nSYSTEM a\n", {MODEL: " ./a b.gguf "}, "# x\nFROM ./a b.gguf\nSYSTEM a\n"),
+        ('FROM "m" \r\nSYSTEM a\n', {MODEL: "n"}, 'FROM "n" \r\nSYSTEM a\n'),
+        ("FROM m\nSYSTEM a\nSYSTEM b\n", {IDENTITY: "c"}, 'FROM m\nSYSTEM a\nSYSTEM """c"""\n'),
+        ('  SYSTEM a\nFROM m\n# x\nSYSTEM "b\nc"', {IDENTITY: None}, "FROM m\n# x"),
+        ("FROM m\nSYSTEM a\xa0b", {IDENTITY: "a\xa0b 🩷"}, 'FROM m\nSYSTEM """a\xa0b 🩷"""'),
+    ],
+)
+def test_writing(before, changes, after):
+    assert modelfile(before).with_values(changes).data.decode() == after
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({IDENTITY: 'a """ \nb'}, "close SYSTEM early"),
+        ({IDENTITY: "a\xa0b"}, "NO-BREAK SPACE"),
+        ({IDENTITY: "👩\u200d💻"}, "ZERO WIDTH JOINER"),
+        ({MODEL: None}, "must have a model"),
+        ({MODEL: " "}, "must have a model"),
+        ({MODEL: "m\nSYSTEM a"}, "line break"),
+    ],
+)
+def test_refuses_what_cannot_be_represented(changes, reason):
+    with pytest.raises(PersonaError, match=reason):
+        modelfile(OWL).with_values(changes)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_reads_clean_and_is_kept(form):
+    document = modelfile(FORMS[form](OWL))
+    assert (document.values, check(document)) == (modelfile(OWL).values, [])
+    edited = document.with_values({IDENTITY: "Zoë\nwatches", MODEL: "big"})
+    expected = OWL.replace('"You are Owl."', '"""Zoë\nwatches"""').replace("small:1b", "big")
+    assert edited.data == FORMS[form](expected)
+
+
+@pytest.mark.parametrize(
+    ("source", "rule", "line"),
+    [
+        ("SYSTEM a", "no-model", 1),
+        ("FROM m\nSYSTEM a\nSYSTEM b", "duplicate-key", 2),
+        ("FROM m #small", "inline-comment", 1),
+        ("FROM m\nSYSTEM 'a'", "single-quotes", 2),
+        ('FROM m\nSYSTEM "a" # x\nPARAMETER stop "b"', "open-quote", 2),
+        ('FROM m\nSYSTEM "a\\nb"', "escape", 2),
+        ('FROM m\nSYSTEM "a\nb\u200d"', "dropped-character", 3),
+        ("FROM m\nSYSTEM Zoë".encode("cp1252"), "encoding", 1),
+    ],
+)
+def test_traps(source, rule, line):
+    [finding] = check(modelfile(source))
+    assert (finding.rule, finding.line, finding.severity == "error") == (rule, line, rule == "no-model")
+
+
+def test_fixes_and_the_preview_of_dropped_characters():
+    assert mended(modelfile("FROM Zoë".encode("cp1252"))).data == "FROM Zoë".encode()
+    document = modelfile("FROM m\nSYSTEM a\xa0b\u200b")
+    assert MODELFILE.prompt(document.values).text == "ab"
+    assert document.with_fixes([check(document)[0].fix]).values[IDENTITY] == "a b"
+
+
+def test_a_new_file_needs_a_model():
+    assert MODELFILE.required({MODEL: "m", IDENTITY: None}) == {}
+    with pytest.raises(PersonaError, match="--model"):
+        MODELFILE.required(Document(MODELFILE, MODELFILE.default_text()).values)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "is_modelfile"),
+    [
+        ("Modelfile", b"nonsense", True),
+        ("owl.MODELFILE", None, True),
+        ("OwlModelfile", b"", True),
+        ("Modelfile.owl", b"FROM m\noops", True),
+        ("Modelfile.owl", b"SYSTEM a", True),
+        ("owl.txt", OWL.encode("utf-16"), True),
+        ("owl", b'FROM m\nSYSTEM """never closed', True),
+        ("Dockerfile", b"FROM debian\nRUN cat <<EOF\nSYSTEM a\nEOF", False),
+        ("Dockerfile.modelfile-builder", b"FROM debian\nRUN make", False),
+        ("modelfile.py", b"from os import path\n", False),
+        ("modelfile.md", b"# Modelfile\n\nIt looks like:\n\nFROM m\nSYSTEM a\n", False),
+        ("make-modelfile", b"#!/bin/sh\necho FROM m\n", False),
+        ("prompt.txt", b"From now on be brief.\nSystem details are secret.", False),
+        ("modelfile", b"\x89PNG\r\n\x1a\n\0\0", False),
+    ],
+)
+def test_recognising(name, content, is_modelfile):
+    clue = Clue(PurePath("/models", name), content)
+    assert recognise(clue) is (MODELFILE if is_modelfile else None)
+    assert variant(clue) is MODELFILE
+
+
+@pytest.mark.parametrize("form", ["plain", "bom", "crlf"])
+def test_the_public_modelfiles(form):
+    if not CORPUS:
+        pytest.skip("the public corpus is not beside this checkout")
+    for path in CORPUS:
+        data = FORMS[form](path.read_bytes().decode())
+        assert recognise(Clue(path, data)) is recognise(Clue(path.with_name("copy"), data)) is MODELFILE
+        document = modelfile(data)
+        assert (document.data, document.values) == (data, modelfile(path.read_bytes()).values)
+        for name, (start, end) in document.reading.spans.items():
+            change = {name: document.values[name] + "é"}
+            edited = modelfile(document.with_values(change).data)
+            assert edited.values == document.values | change
+            assert edited.text.startswith(document.text[:start]) and edited.text.endswith(document.text[end:])
+
+
+PIECES = [*'\n\n\r""" \t#\\aé\xa0', '"""', "\nSYSTEM ", "\nFROM ", "\nLICENSE "]
+scraps = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+
+@given(scraps)
+def test_a_value_reads_as_ollama_reads_it(text):
+    system, rest = as_ollama_reads(text)
+    document = Document(MODELFILE, f"FROM m\nSYSTEM {text.removesuffix(rest)}")
+    assert (None if document.error else MODELFILE.prompt(document.values).text.strip()) == (
+        system and system.strip()
+    )
+
+
+@given(scraps)
+def test_a_prompt_is_refused_only_if_ollama_would_misread_it(text):
+    is_sound = as_ollama_reads(f'"""{text}"""') == (text, "")
+    try:
+        written = modelfile(OWL).with_values({IDENTITY: text}).text
+    except PersonaError:
+        written = None
+    assert written == (OWL.replace('"You are Owl."', f'"""{text}"""') if is_sound else None)
+
+
+@given(scraps, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))
+def test_any_text_is_an_error_or_can_be_edited(text, name, value):
+    document = modelfile(f"LICENSE {text}")
+    assert all(finding.line >= 1 for finding in check(document))
+    if not document.error and (value or name == IDENTITY):
+        assert modelfile(document.with_values({name: value}).data).values == document.values | {name: value}
