@@ -1,0 +1,1 @@
+"""JSON as text: where each value is written, and changing just that."""
