@@ -1,0 +1,144 @@
+import base64
+import json
+import struct
+import zlib
+from pathlib import PurePath
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from persona_tui.formats import card
+from persona_tui.formats.base import Clue
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from tests.support import ROOT
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+PATH = PurePath("/cards/wren.png")
+FORMAT = card.variant(Clue(PATH, None))
+
+
+def chunk(kind, body):
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+
+def text(keyword, data):
+    return chunk(b"tEXt", keyword + b"\0" + base64.b64encode(data))
+
+
+def picture(before=b"", after=b""):
+    head = chunk(b"IHDR", struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0))
+    pixels = chunk(b"IDAT", zlib.compress(b"\0\0")) + text(b"chara-ext-asset_:0", b"asset")
+    return SIGNATURE + head + before + pixels + after + chunk(b"IEND", b"") + b"trailer"
+
+
+def spec(version, **data):
+    label = {"spec": f"chara_card_v{version}", "spec_version": f"{version}.0"}
+    return json.dumps(label | {"data": {"name": "Wren"} | data}).encode()
+
+
+def both(older, newer):
+    return picture(text(b"Chara", older), text(b"CCV3", newer))
+
+
+def opened(content):
+    format = card.recognise(Clue(PATH, content))
+    return Document.from_bytes(format, format.unwrap(content))
+
+
+def edited(content, **changes):
+    return FORMAT.wrap(opened(content).with_values(changes).data, content)
+
+
+def test_twins_stay_twins_in_their_places():
+    content = edited(both(spec(2), spec(3)), name="Zoë", nickname="Z")
+    wanted = (spec(v, name="Zoë", nickname="Z").replace(b"\\u00eb", "ë".encode()) for v in (2, 3))
+    assert content == both(*wanted)
+    assert FORMAT.wrap(spec(3), content) == both(spec(2), spec(3))
+
+
+def test_a_differing_card_takes_only_what_changed():
+    content = both(spec(2, scenario="Own", extensions={"x": 1}), spec(3, scenario="Sea"))
+    assert edited(content, name="Rook", nickname="R") == both(
+        spec(2, name="Rook", scenario="Own", extensions={"x": 1}),
+        spec(3, name="Rook", scenario="Sea", nickname="R"),
+    )
+
+
+def test_a_lorebook_that_both_held_changes_in_both():
+    old, new = {"entries": []}, {"entries": [{"id": 1}]}
+    content = both(spec(2, character_book=old, own=1), spec(3, character_book=old))
+    wanted = both(spec(2, character_book=new, own=1), spec(3, character_book=new))
+    assert FORMAT.wrap(spec(3, character_book=new), content) == wanted
+
+
+def test_a_v1_card_beside_a_v3_takes_the_fields_that_it_has():
+    content = edited(both(b'{"name":"Wren","first_mes":""}', spec(3)), name="Rook", creator="Me")
+    assert content == both(b'{"name":"Rook","first_mes":""}', spec(3, name="Rook", creator="Me"))
+
+
+def test_a_broken_card_spoils_no_other():
+    assert edited(both(b"{", spec(3)), name="Rook") == both(b"{", spec(3, name="Rook"))
+    assert FORMAT.wrap(b"{", both(spec(2), spec(3))) == both(spec(2), b"{")
+    mended = FORMAT.wrap(spec(3, name="Rook"), both(spec(2), b"{"))
+    assert mended == both(spec(2, name="Rook"), spec(3, name="Rook"))
+
+
+def test_a_card_is_added_before_the_end():
+    assert card.recognise(Clue(PATH, picture())) is None
+    assert FORMAT.wrap(spec(2), picture()) == picture(after=text(b"chara", spec(2)))
+    assert FORMAT.wrap(spec(3), picture()) == picture(after=text(b"chara", spec(2)) + text(b"ccv3", spec(3)))
+    assert opened(FORMAT.wrap(spec(2), None)).format == FORMAT
+
+
+def test_loose_base64_is_read_and_left_alone():
+    content = picture(chunk(b"tEXt", b"chara\0" + base64.encodebytes(spec(2, a="xy")).replace(b"=", b"")))
+    assert FORMAT.unwrap(content) == spec(2, a="xy")
+    assert FORMAT.wrap(spec(2, a="xy"), content) == content
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (picture(), "no character card"),
+        (b"GIF89a", "not a PNG"),
+        (both(spec(2), spec(3))[:-30], "cut short"),
+        (both(spec(2), spec(3)).replace(b"CCV3", b"ccv3"), "checksum"),
+        (picture(chunk(b"tEXt", b"chara\0{}")), "not base64"),
+        (picture(chunk(b"zTXt", b"chara\0\0")), "hosts do not read"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_picture_without_a_sound_card_is_refused(content, words):
+    with pytest.raises(PersonaError, match=words) as caught:
+        card.variant(Clue(PATH, content)).unwrap(content)
+    assert caught.value.mend
+
+
+@given(st.integers(0, 400), st.integers(0, 3), st.binary(max_size=3), st.binary() | st.just(spec(3, a=1)))
+def test_whatever_is_wrapped_unwraps_however_the_picture_is_damaged(at, cut, noise, data):
+    content = both(spec(2), spec(3))
+    content = content[:at] + noise + content[at + cut :]
+    format = card.recognise(Clue(PATH, content)) or FORMAT
+    try:
+        wrapped = format.wrap(data, content)
+    except PersonaError as error:
+        assert error.mend
+    else:
+        assert format.unwrap(wrapped) == data
+        assert format.wrap(data, wrapped) == wrapped
+
+
+def test_public_pictures():
+    paths = sorted((ROOT.parent / "shared/corpus/card-png").rglob("*.png"))
+    if not paths:
+        pytest.skip("the public corpus is not beside this checkout")
+    for content in (path.read_bytes() for path in paths):
+        document = opened(content)
+        assert FORMAT.wrap(document.data, content) == content
+        for field in (field for field in document.format.fields if field.editable):
+            change = {field.name: ("Zoë",) if field.is_list else "Zoë"}
+            changed = edited(content, **change)
+            assert opened(changed).values == document.values | change
+            assert FORMAT.wrap(document.data, changed) == content
