@@ -52,7 +52,7 @@ def soul(text):
 
 def front(document):
     assert document.data.startswith(b"---")
-    return yaml.safe_load(document.data.decode()[3:].partition("\n---")[0])
+    return yaml.safe_load(document.data.decode()[3:].partition("\n---")[0] + "\n")
 
 
 def rules(document):

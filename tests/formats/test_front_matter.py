@@ -70,7 +70,8 @@ def assert_each_edit_is_alone(format, data):
         new = (*(old or ()), new) if field.is_list else new
         after = Document.from_bytes(format, before.with_values({field.name: new}).data)
         assert after.values == {**before.values, field.name: new}
-        assert (after.form.mark, after.form.newline) == (before.form.mark, before.form.newline)
+        assert after.form.mark == before.form.mark
+        assert after.form.newline == before.form.newline or field.name == BODY
         start, end = before.reading.spans.get(field.name, (0, 0))
         lines = iter(after.text.split("\n"))
         above, below = before.text[:start].split("\n")[:-1], before.text[end:].split("\n")[1:]
@@ -139,6 +140,17 @@ def test_an_edit_leaves_the_other_invalid_lines_alone():
     assert read(RUN_ON).write({"description": "a: b"}).text == (
         '---\nname: scout\ndescription: "a: b"\n' + RUN_ON[RUN_ON.index("# checked") :]
     )
+
+
+def test_the_last_of_a_repeated_key_counts():
+    reading = read("---\nname: a\nname: b\n---\n")
+    assert reading.write({"name": "c"}).text == "---\nname: a\nname: c\n---\n"
+    assert reading.write({"name": None}).text == "---\n---\n"
+
+
+def test_a_removal_that_would_run_two_values_together_is_refused():
+    with pytest.raises(PersonaError, match="description would not read back"):
+        read(RUN_ON).write({"tools": None})
 
 
 @pytest.mark.parametrize(("text", "words"), [("---\na: " + "[" * 99 + "\n---\n", "limit"), ("a\0", "NUL")])

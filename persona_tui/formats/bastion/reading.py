@@ -42,7 +42,7 @@ class BastionReading(FrontMatterReading):
             yield Finding("no-front-matter", message, field="name")
             return
         if not self.values["name"] and "name" not in self.misread:
-            yield self._about("name", "missing-name", "Bastion loads a persona by its name; give it one")
+            yield self.about("name", "missing-name", "Bastion loads a persona by its name; give it one")
         yield from self._block()
         yield from self.misread_findings(list(self.misread))
         for key in self.keys:
@@ -75,7 +75,7 @@ class BastionReading(FrontMatterReading):
             yield self.finding("no-bastion-block", block.key.start if block else 0, message, TIER, fix)
         if (tier := self.values[TIER]) not in (None, *TIERS):
             message = f"{_SKIPS}, as {quoted(str(tier))} is no privacy tier; write {' or '.join(TIERS)}"
-            yield self._about(TIER, "bad-tier", message)
+            yield self.about(TIER, "bad-tier", message)
 
     def _types(self, key: Key, path: Path, entry: Entry) -> Iterator[Finding]:
         node, name, speller = entry.value, key.field.name, Speller(self.text, self.form)
@@ -103,10 +103,10 @@ class BastionReading(FrontMatterReading):
     def _tools(self) -> Iterator[Finding]:
         if self.values[TOOLSET] is None:
             message = "with no list of tools, it may use every tool; list those that it needs"
-            yield self._about(TOOLSET, "every-tool", message)
+            yield self.about(TOOLSET, "every-tool", message)
         elif not self.values[TOOLSET] and TOOLSET not in self.misread:
             message = "an empty list denies every tool, and Bastion warns of it; list those that it needs"
-            yield self._about(TOOLSET, "no-tools", message)
+            yield self.about(TOOLSET, "no-tools", message)
 
     def _weights(self) -> Iterator[Finding]:
         twin, weight = self.head.find(WEIGHT_PATH), self.values[BASE_WEIGHT]
@@ -116,9 +116,6 @@ class BastionReading(FrontMatterReading):
                 f"Bastion loads the weight {twin.value.text}, but base_weight is {weight}; make them agree"
             )
             yield self.finding("weights-differ", twin.key.start, message, BASE_WEIGHT, fix)
-
-    def _about(self, name: str, rule: str, message: str) -> Finding:
-        return self.finding(rule, self.spans.get(name, (0, 0))[0], message, name)
 
 
 def _fate(path: Path) -> str:

@@ -61,8 +61,13 @@ class Head:
             return patched(self.text, [self.patch(self.sections[0], changes, form)])
         patches = []
         for section in self.sections:
-            names = entries_of(section.root) if section.root else {}
-            if own := {name: changes[name] for name in names if name in changes}:
+            # Of a key that is written twice the last counts, so that is set, but all are removed.
+            own = {
+                name: changes[name]
+                for name in (entries_of(section.root) if section.root else {})
+                if name in changes and (changes[name] is None or self.entries[name].parent is section.root)
+            }
+            if own:
                 patches.append(self.patch(section, own, form))
         added = {name: change for name, change in changes.items() if name not in self.entries}
         last = Section(self.layout.end, self.layout.end)

@@ -67,7 +67,8 @@ class FrontMatterReading(Reading):
         result = type(self)(text, self.form, self.keys)
         if wrong := [name for name, value in wanted.items() if result.values[name] != value]:
             name = next((name for name in wrong if name in changes), next(iter(changes)))
-            raise unheld(name, f"{wrong[0]} would not read back the same", "edit it in the source")
+            mend = "run `check --fix` first, or edit the source" if self.head.fault else "edit the source"
+            raise unheld(name, f"{wrong[0]} would not read back the same", mend)
         return result
 
     def places(self, changes: Values) -> list[tuple[Key, Path, Value]]:
@@ -146,6 +147,9 @@ class FrontMatterReading(Reading):
         if opener := self.head.layout.opener:
             fix = Fix("Remove the blank lines", Patch(0, opener, ""))
             yield Finding("leading-blank", f"{fate}, as a blank line is above the `---`; remove it", fix=fix)
+
+    def about(self, name: str, rule: str, message: str, fix: Fix | None = None) -> Finding:
+        return self.finding(rule, self.spans.get(name, (0, 0))[0], message, name, fix)
 
     def finding(
         self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
