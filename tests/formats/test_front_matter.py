@@ -153,7 +153,14 @@ def test_a_removal_that_would_run_two_values_together_is_refused():
         read(RUN_ON).write({"tools": None})
 
 
-@pytest.mark.parametrize(("text", "words"), [("---\na: " + "[" * 99 + "\n---\n", "limit"), ("a\0", "NUL")])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("---\na: " + "[" * 99 + "\n---\n", "limit"),
+        ("---\n" + "a: 1\n" * 501 + "---\n", "limit"),
+        ("a\0", "NUL"),
+    ],
+)
 def test_refusals(text, words):
     with pytest.raises(PersonaError, match=words):
         read(text)

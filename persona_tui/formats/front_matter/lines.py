@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from persona_tui.formats.yaml_text.tree import Node, parse
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import PersonaError, error_at
 
+_MAX_KEYS = 500
 _RUNS_ON = "description"
 _KNOWN_KEYS = {
     *("name", "tools", "disallowedTools", "model", "permissionMode", "maxTurns", "skills", "mcpServers"),
@@ -42,6 +43,9 @@ def parse_keys(text: str) -> Node | PersonaError | None:
 
 def sections_in(text: str, start: int, end: int) -> Iterator[Section]:
     keys = list(_opening_keys(text, start, end))
+    if len(keys) > _MAX_KEYS:
+        problem = f"front matter that is not valid YAML is over the limit of {_MAX_KEYS} keys"
+        raise error_at(text, keys[_MAX_KEYS].start(), problem, "make it valid, or shorten it")
     edges = [*(key.start() for key in keys), end]
     yield Section(start, edges[0])
     for key, until in zip(keys, edges[1:], strict=True):
