@@ -14,7 +14,7 @@ THRESHOLD = 0.6
 PENALTY = 0.3
 
 Scorer = Callable[[str, Sequence[Candidate]], Sequence[float]]
-"""How relevant a message is to each candidate, from 0 to 1."""
+"""How relevant a message is to each candidate, from 0 to 1. NaN is no score."""
 Reason = Literal["keyword", "semantic", "fallback", ""]
 
 _TIE_BREAKS: tuple[tuple[str, Callable[[Candidate], float]], ...] = (
@@ -81,7 +81,7 @@ def route(
         for candidate, score in zip(rest, scorer(message, rest), strict=True):
             if score >= THRESHOLD:
                 active.append(_activated(candidate, at, score=score))
-            else:
+            elif not math.isnan(score):
                 near.append(Match(candidate, "", round(candidate.current_weight, 4), score=score))
     if candidates and not active:
         chosen, tie_break = _fallback(candidates)
