@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from persona_tui.model.errors import PersonaError
     from persona_tui.render.layer import BehaviorLayer
     from persona_tui.store.manager import PersonaManager
+    from persona_tui.store.team import route
 
 __all__ = [
     "BehaviorLayer",
@@ -17,6 +18,7 @@ __all__ = [
     "PersonaError",
     "PersonaManager",
     "ResponseShaper",
+    "route",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
@@ -27,6 +29,7 @@ _HOMES = {
     "PersonaError": "model.errors",
     "PersonaManager": "store.manager",
     "ResponseShaper": "behavior.api",
+    "route": "store.team",
 }
 
 

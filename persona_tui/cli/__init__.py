@@ -1,6 +1,7 @@
 """The `persona-tui` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
 import io
+import os
 import sys
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import Any
 
 import click
 
-from persona_tui.cli import behavior, checking, editing, proposals, reading, templates, timeline
-from persona_tui.cli.options import path_argument
+from persona_tui.cli import behavior, checking, editing, library, proposals, reading, templates, timeline
+from persona_tui.cli.options import format_option, path_argument, persona_file, require_terminal, told_format
 from persona_tui.cli.output import notice
 from persona_tui.model.errors import PersonaError
 
@@ -18,15 +19,18 @@ from persona_tui.model.errors import PersonaError
 @path_argument
 def _open(path: str | None) -> None:
     """Open the app on PATH."""
-    from persona_tui.store.persona_file import PersonaFile
+    folder = None
+    if path and os.path.isdir(path) and not told_format():  # noqa: PTH112 - it never raises.
+        from persona_tui.store.library import is_collection, require_folder
 
-    file = PersonaFile(path)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        folder = require_folder(path) if is_collection(path) else None
+    file = None if folder else persona_file(path)
+    if file and not sys.stdin.isatty():
         file.load()
-        raise PersonaError("the app needs a terminal", "in a script, use a command from `persona-tui --help`")
+    require_terminal()
     from persona_tui.ui.running import run
 
-    sys.exit(run(file))
+    sys.exit(run(file, folder))
 
 
 class _Commands(click.Group):
@@ -38,7 +42,7 @@ class _Commands(click.Group):
         first = args[0]
         if first in self.commands or first.startswith("-") or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
-        if first.lower().endswith((".yaml", ".yml", "/")) or Path(first).exists():
+        if first.lower().endswith((".yaml", ".yml", ".md", "/")) or Path(first).exists():
             return "", _open, args
         close = get_close_matches(first, self.commands, 1)
         mend = (
@@ -62,19 +66,22 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         *(reading.show, editing.edit, editing.new, reading.prompt, reading.sheet, checking.check),
+        *(library.list_personas, library.route, editing.convert),
         *(timeline.history, timeline.diff, editing.restore),
         *(timeline.backups, editing.rollback, editing.reset, timeline.log),
         *(templates.template, proposals.propose, proposals.proposals, proposals.apply, proposals.decline),
         *(behavior.classify, behavior.clean),
     ],
 )
+@format_option
 @click.version_option(package_name="persona-tui", message="%(prog)s %(version)s")
 @click.pass_context
 def commands(ctx: click.Context) -> None:
     """Edit the persona of an AI agent. With no command, open the app.
 
-    PATH is a persona file or its folder. It defaults to ~/.missy/persona.yaml if that exists, else to a
-    persona in the data folder. REV is a revision's number or name.
+    PATH is a persona file or its folder; a folder of personas opens the library. It defaults to
+    ~/.missy/persona.yaml if that exists, else to a persona in the data folder. REV is a revision's number
+    or name.
 
     \b
     Shell completion (or zsh_source, fish_source):

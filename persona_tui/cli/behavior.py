@@ -1,25 +1,22 @@
 """Commands that run the behaviour rules on a text."""
 
 import sys
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
+from persona_tui.cli.input import lines_option, messages, whole_input
 from persona_tui.cli.options import json_option, load_rules, rules_option
 from persona_tui.cli.output import print_json, print_table, print_text
-from persona_tui.model.errors import PersonaError, located
-from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.wording import quoted, visible
 
 if TYPE_CHECKING:
     from persona_tui.behavior.results import Verdict
-    from persona_tui.formats.encoding import TextForm
 
 
 @click.command()
 @click.argument("text", required=False)
-@click.option("--lines", is_flag=True, help="Read a message a line from standard input.")
+@lines_option
 @rules_option
 @json_option
 def classify(text: str | None, lines: bool, rules: str | None, as_json: bool) -> None:
@@ -29,12 +26,8 @@ def classify(text: str | None, lines: bool, rules: str | None, as_json: bool) ->
     """
     from persona_tui.render.conversation import read_labels
 
-    if lines and text is not None:
-        raise click.UsageError("--lines reads standard input, so it takes no TEXT")
-    if text is None and not lines and sys.stdin.isatty():
-        raise click.UsageError('give a message, as in: classify "production is down"')
-    loaded = load_rules(rules)
-    for message in _input_lines() if lines else [_input()[0].rstrip("\n") if text is None else text]:
+    given, loaded = messages(text, lines), load_rules(rules)
+    for message in given:
         labels = read_labels([message], loaded)
         if as_json:
             evidence = {
@@ -55,7 +48,7 @@ def clean(rules: str | None, as_json: bool) -> None:
     """Remove filler from a reply on standard input."""
     from persona_tui.behavior import cleaning
 
-    text, form = _input()
+    text, form = whole_input()
     result = cleaning.clean(text, load_rules(rules))
     if as_json:
         removals = [{"rule": removal.rule, "text": removal.text} for removal in result.removals]
@@ -71,30 +64,3 @@ def _why(verdict: "Verdict") -> str:
     words = ", ".join(f"{quoted(found.text)} ({found.rule})" for found in verdict.evidence[:3])
     outranked = verdict.outranked and f"outranks {', '.join(other.label for other in verdict.outranked)}"
     return "; ".join(part for part in (words, verdict.reason, outranked) if part)
-
-
-def _input() -> "tuple[str, TextForm]":
-    return _decoded(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
-
-
-def _input_lines() -> Iterator[str]:
-    """Line by line as they arrive, so there is no limit on their number."""
-    first = sys.stdin.buffer.readline(MAX_FILE_BYTES + 1)
-    if b"\0" in first[:4]:  # UTF-16, whose lines do not end at a byte.
-        yield from _decoded(first + sys.stdin.buffer.read(MAX_FILE_BYTES))[0].removesuffix("\n").split("\n")
-        return
-    line, number = first, 1
-    while line:
-        try:
-            yield from _decoded(line)[0].removesuffix("\n").split("\n")
-        except PersonaError as error:
-            error.line = number
-            raise
-        line, number = sys.stdin.buffer.readline(MAX_FILE_BYTES + 1), number + 1
-
-
-def _decoded(data: bytes) -> "tuple[str, TextForm]":
-    from persona_tui.formats.encoding import decode
-
-    with located("<stdin>"):
-        return decode(data)

@@ -1,42 +1,37 @@
 """The `check` command."""
 
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.cli.options import ANY_PATH, json_option
+from persona_tui.cli.options import ANY_PATH, format_option, json_option, persona_file, persona_reader
 from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
-    from persona_tui.formats.base import Finding
+    from persona_tui.store.checking import Placed
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
 @click.option("--fix", is_flag=True, help="Mend what is unambiguous, as a new revision.")
+@format_option
 @json_option
 def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
-    """Report mistakes. Exits 1 on an error."""
-    from persona_tui.store.locations import persona_path
+    """Report mistakes. Exits 1 on an error.
+
+    For a folder of personas it checks each, and reports keywords that collide.
+    """
     from persona_tui.store.settings import load_settings
 
     budget = load_settings().budget
-    found = [(persona_path(path), one) for path in paths or [None] for one in _findings(path, budget, fix)]
+    found = [one for path in paths or [None] for one in _findings(path, budget, fix)]
     if as_json:
-        print_json(
-            [
-                {
-                    "path": str(path),
-                    "line": f.line,
-                    "rule": f.rule,
-                    "severity": f.severity,
-                    "message": f.message,
-                }
-                for path, f in found
-            ]
-        )
+        keys = ("path", "line", "rule", "severity", "message")
+        rows = ((str(path), f.line, f.rule, f.severity, f.message) for path, f in found)
+        print_json([dict(zip(keys, row, strict=True)) for row in rows])
     else:
         for path, finding in found:
             place = ":".join(str(part) for part in (path, finding.line, finding.column) if part)
@@ -51,28 +46,32 @@ def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
     sys.exit(1 if any(finding.severity == "error" for _, finding in found) else 0)
 
 
-def _findings(path: str | None, budget: int, fix: bool) -> "list[Finding]":
-    from persona_tui.review import lint
-    from persona_tui.store.reader import PersonaReader
-    from persona_tui.store.template_link import link_of
+def _findings(path: str | None, budget: int, fix: bool) -> "Iterator[Placed]":
+    from persona_tui.review.lint import error_finding
+    from persona_tui.store import library
+    from persona_tui.store.checking import check_persona, check_together
+    from persona_tui.store.locations import expanded, persona_path
 
-    reader = PersonaReader(path)
-    try:
-        reader.require()
-        document = reader.read() or reader.defaults()
-    except PersonaError as error:
-        return [lint.error_finding(error, "unreadable")]
-    if fix and lint.mended(document) != document:
-        _fix(path)
-        document = reader.load()
-    link = None if document.error else link_of(document, reader.real_path)
-    return lint.check(document, budget) + (link.findings(document) if link else [])
+    found = (
+        list(library.read_all(library.under(expanded(path)))) if path and library.is_collection(path) else []
+    )
+    each: list[str | None] = [str(one.path) for one in found]
+    for given in each or [path]:
+        try:
+            reader = persona_reader(given)
+            document = reader.read() or reader.defaults()
+        except PersonaError as error:
+            yield persona_path(given), error_finding(error, "unreadable")
+            continue
+        if fix and not document.error:
+            _fix(given)
+        yield from check_persona(reader, budget)
+    yield from check_together([again for one in found if (again := one.read())])
 
 
 def _fix(path: str | None) -> None:
     from persona_tui.formats.document import Document
     from persona_tui.review import lint
-    from persona_tui.store.persona_file import PersonaFile
     from persona_tui.store.saving import Change
 
     def plan(current: Document, _: object) -> Change | None:
@@ -80,7 +79,9 @@ def _fix(path: str | None) -> None:
         mended = lint.mended(current)
         return None if mended == current else Change(mended, note=f"check --fix: {', '.join(rules)}")
 
-    file = PersonaFile(path)
+    file = persona_file(path)
+    if plan(file.load(), None) is None:
+        return
     saved = file.save(plan)
     for warning in saved.warnings:
         notice(warning)

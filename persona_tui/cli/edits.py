@@ -34,6 +34,8 @@ class Edits:
         from persona_tui.review.secrets import new_secrets, secret_warning
 
         values, fields = dict(document.values), document.format.fields
+        for name, _ in [*self.sets, *self.adds, *self.removes]:
+            _require_held(document, name)
         for name, text in self.sets:
             values |= from_text(fields, values, name, text)
         for change, pairs in ((_without, self.removes), (_with, self.adds)):
@@ -41,11 +43,22 @@ class Edits:
                 field = editable_field(fields, name)
                 if not field.is_list:
                     raise PersonaError(f"{name} is not a list", f"use --set {name}=VALUE")
-                values[name] = field.accept(change(field, values[name], item))
+                values[field.name] = field.accept(change(field, values[field.name], item))
         edited = document.with_values(values)
         if not self.force and (keys := new_secrets(document.text, f"{edited.text}\n{self.note}")):
             raise PersonaError(secret_warning(keys[0]), "remove it, or save anyway with --force")
         return edited
+
+
+def _require_held(document: "Document", name: str) -> None:
+    from persona_tui.formats.native import NATIVE
+
+    format = document.format
+    is_held = any(name in (field.name, *field.aliases) for field in format.fields)
+    if not is_held and any(field.name == name for field in NATIVE.fields):
+        held = ", ".join(dict.fromkeys(field.name for field in format.fields if field.editable))
+        mend = f"put it in the prose with --identity, or `convert` the file. Its fields are {held}"
+        raise PersonaError(f"{format.title} has no place for {name}", mend)
 
 
 def _with(field: "Field", value: "Value", item: str) -> tuple[str, ...]:

@@ -1,37 +1,85 @@
 """Arguments and options that several commands share."""
 
+import os
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from persona_tui.model.errors import PersonaError
+
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
     from persona_tui.store.persona_file import PersonaFile
+    from persona_tui.store.reader import PersonaReader
 
 ANY_PATH = click.Path(readable=False)
 
-path_argument = click.argument("path", required=False, type=ANY_PATH)
+FORMATS = click.Choice(["missy", "bastion", "ethos", "noema", "markdown", "card", "modelfile"])
+folder_option = click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Default: your library.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 rules_option = click.option(
     "--rules", type=ANY_PATH, metavar="FILE", help="A behavior.yaml, in place of the one beside the persona."
 )
 
 
-def existing_persona(path: str | None) -> "PersonaFile":
-    """A deleted file counts, as long as its history can bring it back."""
+def _note_format(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
+    ctx.meta["format"] = name or ctx.meta.get("format")
+
+
+format_option = click.option(
+    "--format",
+    type=FORMATS,
+    expose_value=False,
+    callback=_note_format,
+    help="The file's format, if it is not found.",
+)
+
+
+def path_argument(command: Callable[..., None]) -> Callable[..., None]:
+    return click.argument("path", required=False, type=ANY_PATH)(format_option(command))
+
+
+def told_format() -> str | None:
+    name: str | None = click.get_current_context().meta.get("format")
+    return name
+
+
+def persona_file(path: str | None) -> "PersonaFile":
     from persona_tui.store.persona_file import PersonaFile
 
-    file = PersonaFile(path)
-    if not file.path.exists() and not file.is_remembered():
+    return PersonaFile(path, told_format())
+
+
+def persona_reader(path: str | None) -> "PersonaReader":
+    """For a command that writes nothing, unless a save was cut short and has to be finished first."""
+    from persona_tui.store.reader import PersonaReader
+
+    reader = PersonaReader(path, told_format())
+    if reader.format.files and os.path.lexists(reader.marker):
+        reader = persona_file(path)
+    reader.require()
+    return reader
+
+
+def existing_persona(path: str | None) -> "PersonaFile":
+    """A deleted file counts, as long as its history can bring it back."""
+    file = persona_file(path)
+    if not file.exists and not file.is_remembered():
         file.require()
     return file
+
+
+def require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise PersonaError("the app needs a terminal", "in a script, use a command from `persona-tui --help`")
 
 
 def load_rules(given: str | None, persona: str | None = None) -> "Rules":
     from persona_tui.behavior import RULES_FILE
     from persona_tui.behavior.rules import RulesFile
-    from persona_tui.model.errors import PersonaError
     from persona_tui.store.locations import beside
 
     if given is None:

@@ -65,6 +65,7 @@ def report_save(file: "PersonaFile", saved: "Saved", as_json: bool) -> None:
         number = revision.number if revision else None
         print_json({"path": str(file.path.absolute()), "version": version, "revision": number})
     elif revision:
-        print_text(f"Saved version {version} as revision {revision.number}: {revision.note}")
+        what = "" if version is None else f" version {version}"
+        print_text(f"Saved{what} as revision {revision.number}: {revision.note}")
     elif not saved.written:
         notice("Nothing changed, so nothing was saved.")

@@ -94,7 +94,7 @@ def apply(path: str | None, id: str, as_json: bool) -> None:
     )
     notice(_claim(proposal.why))
     print_warnings(proposal.base, proposal.result)
-    print(f"Type {file.slug(proposal.base.persona.name)} to apply it: ", end="", file=sys.stderr, flush=True)
+    print(f"Type {file.slug(proposal.base.values)} to apply it: ", end="", file=sys.stderr, flush=True)
     report_save(file, store.apply(file, proposal, sys.stdin.readline()), as_json)
 
 

@@ -1,16 +1,20 @@
 """Commands that print a persona. They write nothing."""
 
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.cli.options import ANY_PATH, json_option, load_rules, path_argument, rules_option
+from persona_tui.cli.options import (
+    ANY_PATH,
+    json_option,
+    load_rules,
+    path_argument,
+    persona_reader,
+    rules_option,
+)
 from persona_tui.cli.output import notice, print_exact, print_json, print_text
 from persona_tui.model.errors import PersonaError, located
-
-if TYPE_CHECKING:
-    from persona_tui.store.reader import PersonaReader
 
 
 @click.command()
@@ -22,9 +26,12 @@ def show(path: str | None, as_json: bool) -> None:
     from persona_tui.model.fields import items_of
     from persona_tui.store.template_link import link_of
 
-    reader = _reader(path)
+    reader = persona_reader(path)
     document = reader.load()
-    values = {**document.values, **profile_values(document.persona.profile)}
+    values = {
+        **document.values,
+        **(profile_values(document.persona.profile) if reader.format.is_native else {}),
+    }
     if link := link_of(document, reader.real_path):
         values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
         if link.updates(document.values):
@@ -35,7 +42,8 @@ def show(path: str | None, as_json: bool) -> None:
         print_json({"path": str(reader.path.absolute()), "format": document.format.name, "fields": shown})
         return
     for field in fields:
-        default = "" if field.name in document.reading.spans else " (default)"
+        is_default = reader.format.is_native and field.name not in document.reading.spans
+        default = " (default)" * is_default
         lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items_of(values[field.name])]
         lead = "\n" if field.is_list and lines else " "
         print_text(f"{field.name}{default}:" + (lead + ("\n".join(lines) or "(empty)")).replace("\n", "\n  "))
@@ -48,9 +56,9 @@ def sheet(path: str | None, as_json: bool) -> None:
     """Print the character sheet, as Markdown."""
     from persona_tui.render.sheet import character_sheet
 
-    reader = _reader(path)
+    reader = persona_reader(path)
     document = reader.load()
-    text = character_sheet(document.persona, reader.slug(document.persona.name))
+    text = character_sheet(document.format, document.values, reader.slug(document.values))
     if as_json:
         print_json({"sheet": text})
     else:
@@ -70,7 +78,7 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
     """
     from persona_tui.render.prompt import system_prompt
 
-    reader = _reader(path)
+    reader = persona_reader(path)
     format, values = reader.format, reader.load().values
     if message is None and base is None:
         text = system_prompt(format, values).text
@@ -79,18 +87,12 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
         conversation = Conversation(message=message or "")
         text = conversation.shaped_prompt(_read_base(base), format, values, load_rules(rules, path)).text
+    if format.caveat and sys.stdout.isatty():
+        notice(format.caveat)
     if as_json:
         print_json({"prompt": text})
     else:
         print_exact(text)
-
-
-def _reader(path: str | None) -> "PersonaReader":
-    from persona_tui.store.reader import PersonaReader
-
-    reader = PersonaReader(path)
-    reader.require()
-    return reader
 
 
 def _read_base(path: str | None) -> str:

@@ -104,7 +104,9 @@ def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Na
 @json_option
 def backups(path: str | None, as_json: bool) -> None:
     """List the backups, oldest first."""
-    paths = [str(backup) for backup in existing_persona(path).backups.paths()]
+    file = existing_persona(path)
+    file.require_native("a list of backups")
+    paths = [str(backup) for backup in file.backups.paths()]
     if as_json:
         print_json(paths)
     elif paths:

@@ -104,6 +104,10 @@ class Format(ABC):
         """The system prompt as its runtime assembles it. None leaves that to our own rendering."""
         return None
 
+    def spelt_out(self, text: str, values: Values) -> str:
+        """A field's text as other formats must hold it, such as with its placeholders filled."""
+        return text
+
     def required(self, values: Values) -> Values:
         """Given the values of a new file, the further ones that its runtime needs; or a PersonaError."""
         return {}

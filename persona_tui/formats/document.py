@@ -9,7 +9,7 @@ from persona_tui.formats.base import Fix, Format, Reading
 from persona_tui.formats.encoding import TextForm, decode
 from persona_tui.formats.patch import patched
 from persona_tui.model.config import PersonaConfig
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import PersonaError, position
 from persona_tui.model.fields import Values
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 
@@ -45,6 +45,9 @@ class Document:
             for name, member in bundle.split(self.text, names).items()
         }
         return bundle.pack(files, names)
+
+    def line_of(self, field: str) -> int:
+        return position(self.text, self.reading.spans.get(field, (0, 0))[0])[0]
 
     def place_of(self, line: int) -> tuple[str, int]:
         """The companion that a line of the text is in, or nothing for the main file; and its line there."""

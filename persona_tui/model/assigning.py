@@ -33,7 +33,7 @@ def from_object(fields: Sequence[Field], values: Values, name: str, value: objec
         key = name.rpartition(".")[2]
         others = [item for item in items_of(values[modes.name]) if item.partition(":")[0] != key]
         return {modes.name: modes.accept(others + ([] if value is None else [f"{key}: {value}"]))}
-    if not (inside := _inside(fields, name)):
+    if not (inside := _inside(fields, name)) or (_is_alias(fields, name) and not isinstance(value, Mapping)):
         field = editable_field(fields, name)
         return {field.name: field.accept(value)}
     if not isinstance(value, Mapping | None):
@@ -49,7 +49,7 @@ def from_object(fields: Sequence[Field], values: Values, name: str, value: objec
 
 def from_text(fields: Sequence[Field], values: Values, name: str, text: str) -> dict[str, Value]:
     """The same, from the command line, where a block is JSON."""
-    if not (_modes_of(fields, name) or _inside(fields, name)):
+    if _is_alias(fields, name) or not (_modes_of(fields, name) or _inside(fields, name)):
         field = editable_field(fields, name)
         return {field.name: field.parse(text)}
     value = text or None
@@ -77,6 +77,11 @@ def persona_of(fields: Sequence[Field], values: Values) -> PersonaConfig:
 
 def _inside(fields: Sequence[Field], block: str) -> list[Field]:
     return [field for field in fields if field.editable and field.name.startswith(block and f"{block}.")]
+
+
+def _is_alias(fields: Sequence[Field], name: str) -> bool:
+    """A file's own key can be spelt like one of our blocks."""
+    return any(name in field.aliases for field in fields)
 
 
 def _modes_of(fields: Sequence[Field], name: str) -> Field | None:

@@ -3,13 +3,28 @@
 import re
 from collections.abc import Mapping
 
+from persona_tui.formats.base import Format
 from persona_tui.model.blocks import CALL_STYLES, look_up
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.emoji import is_one_emoji
+from persona_tui.model.fields import Values
+from persona_tui.model.routing import DEFAULT_WEIGHT
 from persona_tui.model.wording import counted, shortened
 
 _NONE, _ENGINE = "(none)", "(engine default)"
 _PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.
+_FACT_FIELDS = {
+    "Model": "capabilities.model",
+    "Memory scope": "capabilities.memory_scope",
+    "Toolset": "capabilities.toolset",
+    "MCP servers": "capabilities.mcp_servers",
+    "Plugins": "capabilities.plugins",
+    "File reach": "capabilities.fs_reach.read",
+    "Decision sites": "capabilities.decisions.sites",
+    "Voice": "presentation.tts_voice",
+    "Look": "presentation.emoji",
+}
+_ROUTING_LISTS = {"Domains": "domains", "Keywords": "trigger_keywords", "Skills": "skills"}
 
 
 def display_name(persona: PersonaConfig) -> str:
@@ -26,8 +41,9 @@ def derived_call_style(slug: str) -> str:
     return CALL_STYLES[abs(number) % len(CALL_STYLES)]
 
 
-def character_sheet(persona: PersonaConfig, slug: str) -> str:
-    """As Markdown."""
+def character_sheet(format: Format, values: Values, slug: str) -> str:
+    """As Markdown. It has a line for what the format can hold, and for routing once that is set."""
+    persona = format.persona(values)
 
     def has(path: str, otherwise: str = _NONE) -> str:
         return _said(look_up(persona.capabilities, path), otherwise)
@@ -44,7 +60,8 @@ def character_sheet(persona: PersonaConfig, slug: str) -> str:
         call_style = f"{derived_call_style(slug)} (derived from the slug)"
     emoji = shows("emoji") if is_one_emoji(shows("emoji")) else _NONE
     facts = {
-        "Model": f"{has('model', _ENGINE)} · Provider: {has('provider', _ENGINE)}",
+        "Model": has("model", _ENGINE)
+        + f" · Provider: {has('provider', _ENGINE)}" * ("capabilities.provider" in values),
         "Memory scope": has("memory_scope", _ENGINE),
         "Toolset": count + has("toolset", "not set, so every tool is allowed"),
         "MCP servers": has("mcp_servers"),
@@ -54,9 +71,25 @@ def character_sheet(persona: PersonaConfig, slug: str) -> str:
         "Voice": f"{shows('tts_voice', _ENGINE)} · Call style: {call_style}",
         "Look": f"emoji {emoji} · avatar {shows('avatar_url')}",
     }
-    title = " · ".join(filter(None, [f"{_said(display_name(persona), '(no name)')} ({slug})", role]))
-    lines = [f"- {label}: {fact}" for label, fact in facts.items()]
-    return "\n".join([f"# {title}", "", _first_paragraph(persona.identity_description), "", *lines])
+    facts = {label: fact for label, fact in facts.items() if _FACT_FIELDS[label] in values}
+    facts |= _routing_facts(persona.routing) | ({} if format.is_native else {"Kind": format.title})
+    name = _said(display_name(persona), "(no name)" if format.is_native else slug)
+    title = " · ".join(
+        filter(None, [name if name == slug and not persona.name else f"{name} ({slug})", role])
+    )
+    about = _first_paragraph(persona.identity_description) or _said(values.get("description"), _NONE)
+    return "\n".join([f"# {title}", "", about, "", *(f"- {label}: {fact}" for label, fact in facts.items())])
+
+
+def _routing_facts(routing: Mapping[str, object]) -> dict[str, str]:
+    if not routing.keys() - {"created_at"}:
+        return {}
+    start, end, zone = (look_up(routing, f"active_hours.{key}") for key in ("start", "end", "timezone"))
+    hours = _said(f"{start} to {end} {zone or ''}" if start and end else "", "always")
+    return {
+        **{label: _said(routing.get(key), _NONE) for label, key in _ROUTING_LISTS.items()},
+        "Weight": f"{routing.get('base_weight', DEFAULT_WEIGHT)} · Active: {hours}",
+    }
 
 
 def _said(value: object, otherwise: str) -> str:
@@ -70,4 +103,4 @@ def _said(value: object, otherwise: str) -> str:
 
 def _first_paragraph(prose: str) -> str:
     without_headings = re.sub(r"(?m)^[ \t]*#.*", "", prose).strip()
-    return shortened(re.split(r"\n\s*\n", without_headings, maxsplit=1)[0], _PARAGRAPH_CHARACTERS) or _NONE
+    return shortened(re.split(r"\n\s*\n", without_headings, maxsplit=1)[0], _PARAGRAPH_CHARACTERS)

@@ -10,11 +10,12 @@ from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
+from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.wording import quoted
 from persona_tui.render.prompt import system_prompt
+from persona_tui.review.keywords import routing_findings
 from persona_tui.review.secrets import find_secrets, secret_warning
 
-DEFAULT_BUDGET = 20_000
 _DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _MAX_FIX_ROUNDS = 6
 
@@ -22,7 +23,7 @@ _MAX_FIX_ROUNDS = 6
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
     if document.error:
         return [error_finding(document.error)]
-    found = [*document.reading.findings(), *_Checks(document).all(budget)]
+    found = [*document.reading.findings(), *_Checks(document).all(budget), *routing_findings(document)]
     return sorted(found, key=lambda finding: finding.line)
 
 

@@ -25,8 +25,8 @@ def refuse_agents() -> None:
 def is_definition_file(file: PersonaReader, document: Document | None, given: str | os.PathLike[str]) -> bool:
     """The file, its rules, its template, and the backups that a rollback would put in its place."""
     path, backups = Path(os.path.realpath(expanded(given))), Backups(file.real_path)
-    files = [file.real_path, file.real_path.with_name(RULES_FILE), *backups.paths()]
-    if document and not document.error and (template := document.values[TEMPLATE_NAME]):
+    files = [*file.paths.values(), file.real_path.with_name(RULES_FILE), *backups.paths()]
+    if document and not document.error and (template := document.values.get(TEMPLATE_NAME)):
         files.append(template_path(str(template)))
     is_backup = _same(path.parent, backups.folder) and path.name.startswith(f"{file.real_path.name}.")
     return is_backup or any(_same(path, other) for other in files)

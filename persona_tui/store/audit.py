@@ -11,14 +11,17 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.native import FILE_NAME
 from persona_tui.review.changes import field_changes
 from persona_tui.store.disk import append_line, explained
+from persona_tui.store.reader import PersonaReader
 
 Entry = dict[str, Any]
 _FIELDS_NAMED = 4
 
 
 class AuditLog:
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    def __init__(self, reader: PersonaReader) -> None:
+        self.file = file = reader.real_path
+        self.is_on_disk = reader.format.is_native
+        """Nothing is written beside other formats, whose log is in the database alone."""
         self.path = file.parent / "persona_audit.jsonl"
 
     def entry(self, action: str, old: Document | None, new: Document | None, details: Entry) -> Entry:
@@ -28,7 +31,7 @@ class AuditLog:
         sides = [side.values if side and not side.error else {} for side in (old, new)]
         changes = sorted(field_changes(last.format.fields, *sides), key=lambda change: change.field.name)
         # The folder's personas share one log. Missy's lines name no file, so they are persona.yaml's.
-        file = {} if self.file.name == FILE_NAME else {"file": self.file.name}
+        file = {} if self.file.name == FILE_NAME or not self.is_on_disk else {"file": self.file.name}
         return {
             "timestamp": datetime.now(UTC).isoformat(timespec="microseconds"),
             "action": action,
@@ -38,13 +41,16 @@ class AuditLog:
         }
 
     def append(self, entry: Entry) -> None:
-        with explained(self.path, "add to the audit log"):
-            append_line(self.path, json.dumps(entry))
+        if self.is_on_disk:
+            with explained(self.path, "add to the audit log"):
+                append_line(self.path, json.dumps(entry))
 
     def entries(self, stored: Iterable[str] = ()) -> list[Entry]:
         """This persona's entries in the file and in `stored`, each once, oldest first."""
         with explained(self.path, "read the audit log"):
-            text = self.path.read_text("utf-8-sig", "replace") if self.path.is_file() else ""
+            text = (
+                self.path.read_text("utf-8-sig", "replace") if self.is_on_disk and self.path.is_file() else ""
+            )
         lines = _parsed(text.split("\n"))
         own = [entry for entry in lines if entry["details"].get("file", FILE_NAME) == self.file.name]
         return _merged(own, _parsed(stored))
@@ -68,14 +74,16 @@ def _merged(entries: list[Entry], others: Iterable[Entry]) -> list[Entry]:
 def columns(entry: Entry) -> tuple[str, str, str, str, str]:
     """An entry for people: its time, action, version, name and details."""
     action, version, name = (str(entry.get(key, "?")) for key in ("action", "version", "name"))
-    return _local_time(entry), action, f"v{version}", name, _summary(entry)
+    return _local_time(entry), action, "" if version == "None" else f"v{version}", name, _summary(entry)
 
 
 def _summary(entry: Entry) -> str:
     details = entry["details"]
     changes = details.get("changes")
     paths = [str(c.get("path")) for c in changes if isinstance(c, dict)] if isinstance(changes, list) else []
-    sources = [f"from {details[key]}" for key in ("from_backup", "from_revision") if key in details]
+    sources = [
+        f"from {details[key]}" for key in ("from_backup", "from_revision", "from_file") if key in details
+    ]
     sources += [f"{key} {details[key]}" for key in ("template", "proposal") if key in details]
     fields = ", ".join(paths) if len(paths) <= _FIELDS_NAMED else f"{len(paths)} fields"
     return "; ".join(filter(None, [*sources, fields]))

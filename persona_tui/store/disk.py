@@ -31,18 +31,23 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         raise PersonaError(f"cannot {doing}: {error.strerror or error}", mend, path=path) from error
 
 
-def read_file(path: Path) -> bytes | None:
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
     """A file's bytes, or None if there is no such file. Refuses one over the size limit unread."""
+    data = read_start(path, limit + 1)
+    with located(path):
+        check_file_size(len(data or b""), limit)
+    return data
+
+
+def read_start(path: Path, size: int) -> bytes | None:
     with explained(path, "read it"), located(path):
         try:
             if not stat.S_ISREG(path.stat().st_mode):
                 raise PersonaError("this is not a file", "give the path of a file")
             with path.open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
+                return file.read(size)
         except FileNotFoundError:
             return None
-        check_file_size(len(data))
-        return data
 
 
 def signature(path: Path) -> tuple[int, ...] | None:
@@ -97,7 +102,12 @@ def write_user_file(path: Path, data: bytes) -> None:
     with explained(path, "write it"):
         if real.exists() and not real.is_file():
             raise PersonaError("this is not a file", "give the path of a file", path=path)
-        write_atomically(real, data, mode=stat.S_IMODE(real.stat().st_mode) if real.exists() else 0o644)
+        write_atomically(real, data, mode=mode_of(real))
+
+
+def mode_of(path: Path) -> int:
+    """The mode that a file keeps, or that a new one gets."""
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644
 
 
 def append_line(path: Path, line: str) -> None:

@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from persona_tui.model.limits import MAX_FILE_BYTES
-
 # A repository's own settings must not make git run a program or reach the network.
 _GIT = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
@@ -25,6 +23,7 @@ class Commit:
     author: str
     message: str
     blob: str
+    """Empty if the commit deleted the file."""
 
 
 def identity(folder: Path) -> str:
@@ -54,11 +53,11 @@ def commits(file: Path) -> list[Commit] | None:
     return list({commit.id: commit for commit in reversed(found)}.values())
 
 
-def contents(file: Path, blobs: Sequence[str]) -> dict[str, bytes]:
+def contents(file: Path, blobs: Sequence[str], limit: int) -> dict[str, bytes]:
     """The bytes of each blob that is at hand and within the size limit."""
     sizes = _run(file.parent, "cat-file", "--batch-check", feed="\n".join(blobs)) or b""
     rows = [row for line in _text(sizes).splitlines() if len(row := line.split()) == 3]
-    wanted = [(blob, int(size)) for blob, _, size in rows if int(size) <= MAX_FILE_BYTES]
+    wanted = [(blob, int(size)) for blob, _, size in rows if int(size) <= limit]
     output = _run(file.parent, "cat-file", "--batch", feed="\n".join(blob for blob, _ in wanted))
     found, at = {}, 0
     for blob, size in wanted if output else []:
@@ -83,8 +82,7 @@ def _parse(output: bytes) -> Iterator[Commit]:
                 continue
             blob, status, mode = change[-2], change[-1], change[len(change) // 2 - 1]
             at += 2 if status[0] in "RC" and not change[0].startswith("::") else 1
-            if mode.startswith("100"):
-                yield Commit(commit, float(time or 0), author, message.strip(), blob)
+            yield Commit(commit, float(time or 0), author, message.strip(), blob * mode.startswith("100"))
             if status[0] == "C":
                 return  # A copy starts afresh.
 

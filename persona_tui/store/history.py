@@ -72,12 +72,27 @@ class History:
             "SELECT id, path FROM personas WHERE disk_hash = ? ORDER BY id DESC", (digest(content or b""),)
         )
         gone = (id for id, path in rows.fetchall() if content and not os.path.lexists(path))
+        # A move that was cut short has noted where it was going.
+        noted = self.connection.execute("""SELECT id, pending FROM personas WHERE pending LIKE '{"moves"%'""")
+        moved = [
+            id for id, note in noted if content is not None and json.loads(note)["path"] == str(self.path)
+        ]
         statement = """INSERT INTO personas (id, path) VALUES (?, ?)
             ON CONFLICT (id) DO UPDATE SET path = excluded.path, git_head = NULL"""
-        adopted = next(gone, None)
+        adopted = moved[0] if moved else next(gone, None)
         with self.connection:
             created = self.connection.execute(statement, (adopted, os.fsencode(self.path))).lastrowid
         return int(adopted or created or 0)
+
+    def make_room(self, path: Path) -> None:
+        """The history of a deleted persona that once stood at `path` is kept under another."""
+        query = "UPDATE personas SET path = CAST(path || '.' || id AS BLOB) WHERE path = ? AND id != ?"
+        self.connection.execute(query, (os.fsencode(path), self.id))
+
+    def move_to(self, path: Path) -> None:
+        query = "UPDATE personas SET path = ?, git_head = NULL WHERE id = ?"
+        self.connection.execute(query, (os.fsencode(path), self.id))
+        self.path = path
 
     def get(self, column: Column) -> str | None:
         row = self.connection.execute(f"SELECT {column} FROM personas WHERE id = ?", (self.id,)).fetchone()

@@ -7,6 +7,17 @@ from persona_tui.formats.native import FILE_NAME
 from persona_tui.model.errors import PersonaError
 
 _APP = "persona-tui"
+FOLDER_FILES: tuple[str, ...] = (
+    FILE_NAME,
+    "SOUL.md",
+    "soul.md",
+    "card.json",
+    "card.png",
+    "persona.json",
+    "Modelfile",
+)
+FOLDER_FILES += ("toolset.yaml", "config.yaml")
+"""The names of files that stand for their folder."""
 
 
 def _folder(kind: str) -> Path:
@@ -50,8 +61,9 @@ def persona_path(given: str | os.PathLike[str] | None) -> Path:
     if given is None:
         return default_persona()
     path = expanded(given)
-    is_folder = os.path.isdir(path) or os.fspath(given).endswith(("/", os.sep))  # noqa: PTH112
-    return path / FILE_NAME if is_folder else path
+    if not (os.path.isdir(path) or os.fspath(given).endswith(("/", os.sep))):  # noqa: PTH112
+        return path
+    return next((path / name for name in FOLDER_FILES if os.path.lexists(path / name)), path / FILE_NAME)
 
 
 def beside(persona: str | os.PathLike[str] | None, name: str) -> Path:

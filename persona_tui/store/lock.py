@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -13,6 +14,7 @@ from persona_tui.store.disk import explained, make_folder
 from persona_tui.store.locations import data_folder
 
 WAIT_SECONDS = 10.0
+_this_thread = threading.local()
 
 
 @contextmanager
@@ -47,6 +49,8 @@ def _lock_folder(folder: Path, held: ExitStack) -> None:
 
 def _lock_all(folder: Path, held: ExitStack) -> None:
     """Where a folder cannot be locked (Windows, NFS), SQLite's portable lock covers all of them."""
+    if getattr(_this_thread, "holds_all", False):
+        return
     with explained(data_folder(), "create the data folder"):
         make_folder(data_folder())
     try:
@@ -54,6 +58,8 @@ def _lock_all(folder: Path, held: ExitStack) -> None:
         held.enter_context(closing(database)).execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         raise _busy(folder) from error
+    _this_thread.holds_all = True
+    held.callback(setattr, _this_thread, "holds_all", False)
 
 
 def _busy(folder: Path) -> PersonaError:

@@ -10,7 +10,7 @@ from persona_tui.model.assigning import from_object
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
-from persona_tui.render.prompt import prefix
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history import History
@@ -41,11 +41,10 @@ class PersonaManager:
 
     def get_persona(self) -> PersonaConfig:
         """A copy of the persona as the file has it now, with any updates that are not yet saved."""
-        self._seen = self._file.load()
-        return self._file.format.persona({**self._seen.values, **self._new_values()})
+        return self._file.format.persona(self._current_values())
 
     def get_system_prompt_prefix(self) -> str:
-        return prefix(self.get_persona()).text
+        return system_prompt(self._file.format, self._current_values()).text
 
     def update(self, /, **kwargs: Any) -> None:
         """Change fields until the next `save`. An unknown field or a wrong type raises ValueError.
@@ -96,10 +95,14 @@ class PersonaManager:
         """Whether writing to `path` could change who this persona is. A host can deny it to agents."""
         return is_definition_file(self._file, self._file.read(), path)
 
+    def _current_values(self) -> dict[str, Value]:
+        self._seen = self._file.load()
+        return {**self._seen.values, **self._new_values()}
+
     def _new_values(self) -> dict[str, Value]:
         return {name: value for name, (_, value) in self._updates.items()}
 
-    def _plan(self, current: Document, _: History) -> Change:
+    def _plan(self, current: Document, _: History) -> Change | None:
         with located(self.path):
             clashes = [name for name, pair in self._updates.items() if current.values[name] not in pair]
             if clashes:
@@ -109,7 +112,8 @@ class PersonaManager:
             document = current.with_values(self._new_values())
         for key in new_secrets(current.text, document.text):
             warnings.warn(secret_warning(key), stacklevel=4)
-        return Change(document)
+        is_idle = document == current and self._file.exists and not document.format.is_native
+        return None if is_idle else Change(document)
 
     def _settle(self, saved: Saved) -> None:
         self._seen = saved.document

@@ -6,10 +6,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from persona_tui.formats import bundle, detect
+from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
+from persona_tui.model.routing import SKILLS
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.diff import unified
 from persona_tui.review.dropped import dropped
@@ -20,21 +23,34 @@ from persona_tui.store.database import connect
 from persona_tui.store.disk import explained, make_folder
 from persona_tui.store.history import BACKUP, OUTSIDE, History, Revision, existing_history
 from persona_tui.store.intake import take_in
-from persona_tui.store.locations import templates_folder
+from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.renaming import rehomed
 from persona_tui.store.saving import Change, Saved, recover, write
 from persona_tui.store.template_link import link_of
+from persona_tui.store.workspace import Workspace
 
 Plan = Callable[[Document, History], Change | None]
 """Given the file as it is under the lock, what to save. None saves nothing."""
 
 
 class PersonaFile(PersonaReader):
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        super().__init__(path)
-        self.backups = Backups(self.real_path)
-        self.is_template = self.real_path.parent == templates_folder()
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, format: Format | str | None = None
+    ) -> None:
+        super().__init__(path, format or _former_format(persona_path(path)))
+        if self.format.files and os.path.lexists(self.marker):
+            with suppress(PersonaError), self.history():
+                pass  # Which finishes the save that was cut short, so that no half of one is read.
+
+    @property
+    def backups(self) -> Backups:
+        return Backups(self.real_path)
+
+    @property
+    def is_template(self) -> bool:
+        return self.real_path.parent == templates_folder()
 
     @contextmanager
     def history(self) -> Iterator[History]:
@@ -46,10 +62,10 @@ class PersonaFile(PersonaReader):
     def _caught_up(self) -> Iterator[tuple[History, Document | None]]:
         with located(self.path), locked(self.real_path.parent), connect() as connection:
             current = self.read()
-            content = current.data if current else None
-            history = History(connection, self.real_path, content)
-            recover(history, content)
-            take_in(history, self.format, content)
+            history = History(connection, self.real_path, current.data if current else None)
+            recover(self, history)
+            current = self.read()
+            take_in(history, self, current.data if current else None)
             yield history, current
 
     def is_remembered(self) -> bool:
@@ -70,23 +86,38 @@ class PersonaFile(PersonaReader):
                 return Saved(current, None, written=False)
             if change.document.error:
                 raise change.document.error
-            if not change.verbatim:
-                change = self.finished(history, on_disk, change)
+            change = self.finished(history, on_disk, change)
             if self.is_template:
                 action = "template.update" if on_disk else "template.create"
                 details = {**change.details, "template": self.real_path.stem}
                 change = replace(change, audited_as=(action,), details=details)
-            saved = write(history, current, on_disk is not None, change)
+            saved = write(self, history, on_disk, change)
         tidied = [f"the save also {step}" for step in change.details.get("normalised", ())]
-        return replace(saved, warnings=(*saved.warnings, *tidied))
+        document = (
+            self.read() if self.format.files else None
+        )  # The source may have had its files out of order.
+        is_same = document and document.data == saved.document.data
+        return replace(
+            saved,
+            document=document if document and is_same else saved.document,
+            warnings=(*saved.warnings, *tidied),
+        )
 
     def finished(self, history: History, on_disk: Document | None, change: Change) -> Change:
         """A change as it would be written: checked, normalised, with its overrides and the next version."""
+        change = rehomed(self, on_disk, change)
+        if change.verbatim:
+            return change
         document, details = change.document, change.details
-        values: dict[str, Value] = {"version": self._last_version(history, on_disk) + 1}
+        values: dict[str, Value] = (
+            {"version": self._last_version(history, on_disk) + 1} if self.format.is_native else {}
+        )
         if not change.exact:
             for edit in changes_between(on_disk or self.defaults(), document):
                 edit.field.accept(edit.new)
+                workspace = Workspace.around(self.real_path)
+                if edit.field.name == SKILLS and on_disk and workspace and workspace.skills_folder.is_dir():
+                    workspace.require_skills(tuple(edit.added))
             document, steps = document.normalised()
             details = {**details, "normalised": steps} if steps else details
             if change.action != "template" and (link := link_of(document, self.real_path)):
@@ -104,7 +135,7 @@ class PersonaFile(PersonaReader):
             document = _usable(self.document_at(history, revision), f"revision {revision.number}")
             if field:
                 document = current.with_values({field: document.values[field]})
-            what = describe(current, document) if self.path.exists() else "the file was gone"
+            what = describe(current, document) if self.exists else "the file was gone"
             note = f"restored {'from ' if field else ''}r{revision.number}: {what}"
             return Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)
 
@@ -112,6 +143,7 @@ class PersonaFile(PersonaReader):
 
     def rollback(self) -> tuple[Saved, Path] | None:
         """Put back the newest backup, verbatim. None if there is no backup."""
+        self.require_native("rolling back")
         used: list[Path] = []
 
         def plan(current: Document, _: History) -> Change | None:
@@ -126,6 +158,8 @@ class PersonaFile(PersonaReader):
         return (saved, used[0]) if saved and used else None
 
     def reset(self) -> Saved:
+        self.require_native("resetting")
+
         def plan(current: Document, _: History) -> Change:
             # Missy logs a reset as a save followed by a reset.
             return Change(
@@ -159,7 +193,7 @@ class PersonaFile(PersonaReader):
     def audit_log(self) -> list[Entry]:
         """With the entries of the templates that it uses or gave rise to; for the default persona, of all."""
         with self.history() as history:
-            entries = AuditLog(self.real_path).entries(history.audit_lines())
+            entries = AuditLog(self).entries(history.audit_lines())
             return with_template_entries(
                 entries, history.connection, None if self.is_default else self.real_path
             )
@@ -171,7 +205,7 @@ class PersonaFile(PersonaReader):
     def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
         """If the latest edits, made outside, dropped comments or keys: the last state that had them."""
         latest = history.latest()
-        if latest is None or latest.action != OUTSIDE:
+        if latest is None or latest.action != OUTSIDE or not self.format.is_native:
             return None
         for revision in reversed(history.revisions()[-20:-1]):
             if dropped(document := self.document_at(history, revision), current):
@@ -186,6 +220,23 @@ class PersonaFile(PersonaReader):
             return current.persona.version
         good = self.last_good(history)
         return (good[1] if good else self.defaults()).persona.version
+
+
+def _former_format(path: Path) -> Format | None:
+    """A deleted file is of the format that it had."""
+    if os.path.lexists(path) or path.suffix.lower() in detect.YAML_SUFFIXES:
+        return None
+    real = Path(os.path.realpath(path))
+    with suppress(PersonaError), existing_history(real) as history:
+        if history and (latest := history.latest()):
+            files = bundle.unpack(history.content(latest), path.name)
+            clue = Clue(real, files.get(path.name), files.get)
+            return (
+                detect.variant("card", Clue(real, None))
+                if path.suffix.lower() == ".png"
+                else detect.detected(clue)
+            )
+    return None
 
 
 def _usable(document: Document, name: str) -> Document:

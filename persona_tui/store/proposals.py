@@ -51,7 +51,7 @@ def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], n
     if not why.strip():
         raise PersonaError("a proposal needs a reason", "give one with --why")
     with file.history() as history:
-        if not file.path.exists():
+        if not file.exists:
             raise PersonaError(
                 "there is no such file", "propose a change to a persona that exists", path=file.path
             )
@@ -105,7 +105,7 @@ def find_proposal(file: PersonaFile, history: History, id: str) -> Proposal:
 
 def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
     """`typed` is what the person gave when asked for the persona's slug."""
-    if typed.strip() != (slug := file.slug(reviewed.base.persona.name)):
+    if typed.strip() != (slug := file.slug(reviewed.base.values)):
         raise PersonaError(
             f"nothing was applied, as {quoted(typed)} is not the slug", f"type {slug} to apply it"
         )
@@ -121,14 +121,14 @@ def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
 def decline(file: PersonaFile, id: str) -> None:
     refuse_agents()
     with file.history() as history:
-        proposal, log = find_proposal(file, history, id), AuditLog(file.real_path)
+        proposal, log = find_proposal(file, history, id), AuditLog(file)
         if not proposal.is_open:
             proposal.require_pending()
         entry = log.entry("decline", proposal.base, proposal.result, _details(proposal))
         # The entry says what was asked for, but the persona stays as it is.
         current = file.read()
-        persona = (current if current and not current.error else proposal.base).persona
-        entry |= {"version": persona.version, "name": persona.name}
+        stays = current if current and not current.error else proposal.base
+        entry |= {"version": stays.version, "name": stays.persona.name}
         with history.connection:
             history.add_audit(entry)
             log.append(entry)

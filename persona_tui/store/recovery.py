@@ -36,6 +36,27 @@ class KeptDraft:
         remove(self.path)
 
 
+def drafted_paths() -> set[Path]:
+    """The personas that have a draft waiting."""
+    return {Path(record["path"]) for _, record in _records()}
+
+
+def _records() -> Iterator[tuple[Path, dict[str, Any]]]:
+    for draft in (state_folder() / "drafts").glob("*.json"):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            record = json.loads(draft.read_bytes())
+            if isinstance(record["path"], str):
+                yield draft, record
+
+
+def follow_move(was: Path, path: Path) -> None:
+    """Drafts go where their persona goes."""
+    for draft, record in _records():
+        if record["path"] == str(was):
+            with suppress(OSError):
+                write_atomically(draft, json.dumps(record | {"path": str(path)}).encode())
+
+
 class DraftKeeper:
     """Each running app has a file of its own, so two on one persona cannot overwrite each other's."""
 
@@ -54,7 +75,8 @@ class DraftKeeper:
             "time": time.time(),
             "saved": base64.b64encode(draft.saved.data).decode(),
             "source": draft.source.text,
-            "form": [form.encoding, form.mark.hex(), form.newline],
+            "form": _form_record(form),
+            "companions": {name: _form_record(own) for name, own in form.companions},
             "edits": draft.edits,
         }
         with explained(self.folder, "keep a copy of the draft"):
@@ -89,11 +111,21 @@ class DraftKeeper:
 
     def _draft(self, record: dict[str, Any]) -> Draft:
         format = self.file.format
-        encoding, mark, newline = record["form"]
-        source = Document(format, record["source"], TextForm(encoding, bytes.fromhex(mark), newline))
+        form = _form(*record["form"])
+        for name, own in record.get("companions", {}).items():
+            form = form.with_companion(name, _form(*own))
+        source = Document(format, record["source"], form)
         # Not checked against the field's rules: a draft may be halfway to a good value.
         edits = {
             editable_field(format.fields, name).name: tuple(value) if isinstance(value, list) else value
             for name, value in record["edits"].items()
         }
         return Draft(Document.from_bytes(format, base64.b64decode(record["saved"])), source, edits)
+
+
+def _form_record(form: TextForm) -> list[str]:
+    return [form.encoding, form.mark.hex(), form.newline]
+
+
+def _form(encoding: str, mark: str, newline: str) -> TextForm:
+    return TextForm(encoding, bytes.fromhex(mark), newline)

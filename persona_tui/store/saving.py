@@ -2,6 +2,7 @@
 
 1. Note the save as pending.   2. Back the file up.   3. Replace the file: the moment at which it is saved.
 4. Append to the audit log.    5. Turn the note into a revision.   6. Prune the backups.
+7. Follow up: move a renamed persona's folder, and keep its workspace in step.
 """
 
 import json
@@ -12,12 +13,14 @@ from dataclasses import asdict, dataclass, field
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
-from persona_tui.store import git
+from persona_tui.store import git, moving
 from persona_tui.store.audit import AuditLog, Entry
 from persona_tui.store.backups import Backups
 from persona_tui.store.database import explain
-from persona_tui.store.disk import explained, read_file, remove, scratch_path, write_atomically
-from persona_tui.store.history import History, Revision
+from persona_tui.store.disk import remove
+from persona_tui.store.history import History, Revision, read_blob
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.replacing import clear_scratch, complete, contents_for, replace_files
 
 
 class ChangedOnDiskError(PersonaError):
@@ -40,6 +43,10 @@ class Change:
     """Give it the next `version`, and change nothing else."""
     audited_as: tuple[str, ...] = ()
     """The audit log's actions, if they are not just `action`."""
+    slug: str | None = None
+    """The new name of its folder, if that is to move."""
+    wrapping: bytes | None = None
+    """The picture to put it in, if not the one that it is in."""
 
 
 @dataclass(frozen=True)
@@ -61,60 +68,81 @@ class _Pending:
     note: str
     backup: str | None
     audit: list[Entry]
+    follow_up: str | None = None
 
     @property
     def data(self) -> bytes:
         return self.content.encode("latin-1")
 
 
-def write(history: History, current: Document, exists: bool, change: Change) -> Saved:
+def write(file: PersonaReader, history: History, current: Document | None, change: Change) -> Saved:
     """The caller holds the lock, has taken the current file into the history, and has numbered the change."""
-    path, new = history.path, change.document
-    backups, log, latest = Backups(path), AuditLog(path), history.latest()
-    backup = backups.next_path() if exists else None
-    actions = change.audited_as or [change.action]
+    new, backups, log, latest = change.document, Backups(history.path), AuditLog(file), history.latest()
+    backup = backups.next_path() if current and file.format.is_native else None
+    follow_up = moving.after_save(file, change.slug)
     pending = _Pending(
         new.data.decode("latin-1"),
         max(time.time(), latest.time if latest else 0),
-        git.identity(path.parent),
+        git.identity(history.path.parent),
         change.action,
-        change.note or (describe(current, new) if exists else "created"),
+        change.note or (describe(current, new) if current else "created"),
         backup.name if backup else None,
-        [log.entry(action, current if exists else None, new, change.details) for action in actions],
+        [log.entry(action, current, new, change.details) for action in change.audited_as or [change.action]],
+        follow_up.noted() if follow_up else None,
     )
     with history.connection:
         history.set("pending", json.dumps(asdict(pending)))
     try:
-        if backup:
+        if backup and current:
             backups.write(backup, current.data)
         # Other programs do not take our lock, so look once more, as late as can be.
-        if read_file(path) != (current.data if exists else None):
+        contents = file.contents()
+        if file.data_of(contents) != (current.data if current else None):
             raise ChangedOnDiskError
-        with explained(path, "save it"):
-            write_atomically(path, new.data, scratch=scratch_path(path))
+        _replace(file, contents, contents_for(file, new.data, change.wrapping or contents.get("")))
     except PersonaError:
-        _undo(history, pending)
+        if not file.marker.exists():  # Else it is half done, and the next run finishes it.
+            _undo(history, pending)
         raise
     # The file is saved by now, so what fails from here on is only a warning.
     warnings = _log(log, pending.audit)
     try:
-        return Saved(new, _finish(history, pending), warnings)
+        revision, was = _finish(history, pending), file.real_path
+        warnings += moving.resume(file, history)
+        moved = [f"It is now in {file.real_path.parent}."] * (file.real_path != was)
+        return Saved(new, revision, (*warnings, *moved))
     except sqlite3.DatabaseError as error:
         return Saved(new, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}"))
 
 
-def recover(history: History, content: bytes | None) -> None:
-    """Settle a save that was cut short."""
-    remove(scratch_path(history.path))
+def _replace(file: PersonaReader, old: dict[str, bytes], new: dict[str, bytes]) -> None:
+    try:
+        replace_files(file, old, new)
+    except PersonaError:
+        if file.marker.exists():
+            replace_files(file, file.contents(), old)
+        raise
+
+
+def recover(file: PersonaReader, history: History) -> None:
+    """Settle a save or a move that was cut short."""
+    clear_scratch(file)
     remove(Backups(history.path).scratch)
-    if noted := history.get("pending"):
-        pending, log = _Pending(**json.loads(noted)), AuditLog(history.path)
-        logged = log.entries()
-        if content == pending.data or pending.audit[0] in logged:
+    noted = json.loads(history.get("pending") or "{}")
+    if "content" in noted:
+        pending, log = _Pending(**noted), AuditLog(file)
+        logged, before = log.entries(), history.get("disk_hash")
+        if file.format.files:
+            is_saved = complete(file, read_blob(history.connection, before) if before else None, pending.data)
+        else:
+            is_saved = file.data_of(file.contents()) == pending.data or pending.audit[0] in logged
+        if is_saved:
             _log(log, [entry for entry in pending.audit if entry not in logged])
             _finish(history, pending)
         else:
             _undo(history, pending)
+    remove(file.marker)
+    moving.resume(file, history)
 
 
 def _log(log: AuditLog, entries: list[Entry]) -> tuple[str, ...]:
@@ -132,7 +160,7 @@ def _finish(history: History, pending: _Pending) -> Revision:
         for entry in pending.audit:
             history.add_audit(entry)
         history.set("disk_hash", revision.hash)
-        history.set("pending", None)
+        history.set("pending", pending.follow_up)
     Backups(history.path).prune()
     return revision
 

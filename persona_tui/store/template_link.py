@@ -14,7 +14,7 @@ from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.formats.native import NATIVE
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
-from persona_tui.model.errors import PersonaError, position
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values, items_of
 from persona_tui.store import templates
 from persona_tui.store.history import TAKEN_IN, existing_history
@@ -42,7 +42,7 @@ class Link:
         }
 
     def findings(self, document: Document) -> list[Finding]:
-        line = position(document.text, document.reading.spans[TEMPLATE_NAME][0])[0]
+        line = document.line_of(TEMPLATE_NAME)
         if self.latest is None:
             message = f"the template {self.name} is missing or broken; save it again, or remove `template`"
             return [Finding("template-missing", message, line)]
@@ -53,7 +53,7 @@ class Link:
 
 
 def link_of(document: Document, real_path: Path) -> Link | None:
-    if not (name := str(document.values[TEMPLATE_NAME] or "")):
+    if not (name := str(document.values.get(TEMPLATE_NAME) or "")):
         return None
     last = next(_past(real_path, ours_only=True), document)
     settled = last.values if last.values[TEMPLATE_NAME] == name else document.values

@@ -1,10 +1,12 @@
 """Saving, applying and deleting templates."""
 
 from persona_tui.formats.document import Document
+from persona_tui.formats.native import NATIVE
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.wording import quoted
+from persona_tui.render.conversion import converted
 from persona_tui.review.changes import describe
 from persona_tui.store import templates
 from persona_tui.store.agents import refuse_agents
@@ -21,6 +23,8 @@ def save_template(
 ) -> tuple[PersonaFile, Saved]:
     """Create a template from a persona, or update it. No persona changes."""
     file = PersonaFile(templates.template_path(templates.template_name(name)))
+
+    source = source if source.format.is_native else converted(source, NATIVE).document
 
     def plan(current: Document, _: object) -> Change | None:
         details = {"from": str(origin.real_path)} if origin else {}
@@ -42,7 +46,7 @@ def delete_template(name: str) -> PersonaFile:
         what = "is a starter, which cannot be deleted" if templates.starter(name) else "is not a template"
         raise PersonaError(f"{quoted(name)} {what}", "`template list` shows your own")
     with file.history() as history, history.connection:
-        entry = AuditLog(file.real_path).entry("template.delete", file.read(), None, {"template": name})
+        entry = AuditLog(file).entry("template.delete", file.read(), None, {"template": name})
         history.add_audit(entry)
         with explained(file.path, "delete it"):
             file.path.unlink()
@@ -68,6 +72,7 @@ def based_on(template: Template, document: Document, overrides: Values) -> Docum
 
 def applied(template: Template, file: PersonaFile, current: Document) -> Document:
     """A persona that had no template keeps its name, and whatever the template leaves unset."""
+    file.require_native("following a template", "start a new persona from it, or import the template's file")
     if link := link_of(current, file.real_path):
         own = link.overrides(current.values)
     else:

@@ -1,31 +1,29 @@
-"""The app, with its watch on the disk and on signals."""
+"""The app: its theme, its signals, and bringing a persona to the front."""
 
 import asyncio
 import os
 import signal
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 from textual.screen import Screen
 from textual.theme import Theme
-from textual.timer import Timer
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import signature
-from persona_tui.store.settings import Settings, remember_theme
+from persona_tui.store import recent
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.settings import Settings, change_settings
 from persona_tui.ui.base import BaseApp
+from persona_tui.ui.desk import Desk
 from persona_tui.ui.flows import outside, saving
 from persona_tui.ui.main_screen import MainScreen
 from persona_tui.ui.session import Notice, Session
-from persona_tui.ui.waiting import Waiting
+from persona_tui.ui.watch import Watch
 from persona_tui.ui.widgets.background import start
 from persona_tui.ui.widgets.dialogs import Dialog
 
-_KEEP_SECONDS = 0.3
 _WATCH_SECONDS = 0.3
-_TYPING_SECONDS = 1.0
 
 
 class PersonaApp(BaseApp):
@@ -36,37 +34,55 @@ class PersonaApp(BaseApp):
     HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (76, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._waiting = Waiting(self)
+    def __init__(self, session: Session | None, folder: Path | None = None) -> None:
+        super().__init__(Desk(session, folder))
         if self.no_color:
             # These take their colours from the terminal, and would come out black on black.
             for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
                 self.unregister_theme(name)
-        theme = self.session.settings.theme
+        theme = self.desk.settings.theme
         self.theme = theme if theme in self.available_themes else Settings.theme
         self._first_theme = self.theme
         self.animation_level = "none"
-        self._kept = self.session.draft
-        self._saved: object = None
-        self._keep_timer: Timer | None = None
-        self._last_seen = self.session.seen
+        self._watch: Watch | None = None
 
     def get_default_screen(self) -> Screen[None]:
         self.main = MainScreen()
         return self.main
 
     def on_ready(self) -> None:
-        self.session.changed = self._changed
-        if self.session.file.is_template:
-            name = self.session.file.path.stem
-            text = f"This is the template {name}. Saving it changes no persona; ctrl+q leaves it."
-            self.session.post("is a template", Notice(text))
+        self.desk.changed = self.main.show
         self.theme_changed_signal.subscribe(self, self._remember_theme)
-        self.set_interval(_WATCH_SECONDS, self._watch)
-        self.session.follow_rules()
-        self.flow(lambda: outside.on_opening(self))
-        self._changed()
+        self.set_interval(_WATCH_SECONDS, self._look)
+        if self.desk.current:
+            self.flow(lambda: self._begin(is_new=True))
+        elif self.desk.settings_problem:
+            self.say(self.desk.settings_problem, "warning")
+
+    async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
+        desk, known = self.desk, self.desk.session_at(file.real_path)
+        if known is None or known is not desk.current:
+            session = known or await asyncio.to_thread(Session, file)
+            desk.sessions += [] if known else [session]
+            if self._watch:
+                self._watch.end()
+            await self.main.bring_forward(session, screen)
+            await self._begin(is_new=not known)
+        else:
+            await self.main.go(screen)
+
+    async def _begin(self, is_new: bool) -> None:
+        session = self.session
+        self._watch = Watch(self, self.main.show)
+        if self.desk.settings_problem:
+            session.post("settings", Notice(self.desk.settings_problem))
+        if session.exists and not session.file.is_template:
+            start(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
+        await (outside.on_opening(self) if is_new else outside.catch_up(self))
+
+    def _look(self) -> None:
+        if self._watch:
+            self._watch.look()
 
     def on_load(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
@@ -81,47 +97,9 @@ class PersonaApp(BaseApp):
     def action_help_quit(self) -> None:
         self.say("Press ctrl+q to quit.")
 
-    def _changed(self) -> None:
-        self.main.show()
-        if self.session.draft.saved is not self._saved:
-            self._saved = self.session.draft.saved
-            self._waiting.look()
-        if self.session.draft is not self._kept and self._keep_timer is None:
-            self._keep_timer = self.set_timer(_KEEP_SECONDS, self._start_keeping)
-
-    def _start_keeping(self) -> None:
-        self._kept, self._keep_timer = self.session.draft, None
-        start(self, "keep", self._keep)
-
-    async def _keep(self) -> None:
-        try:
-            await asyncio.to_thread(self.session.keep_draft)
-            self.session.post("keeping", None)
-        except PersonaError as error:
-            self.session.post("keeping", Notice(f"{error.message}. A crash would lose unsaved work."))
-
-    def _watch(self) -> None:
-        self.session.follow_rules()
-        self._waiting.look()
-        now, before = signature(self.session.file.path), self._last_seen
-        self._last_seen = now
-        # Another program may be halfway through writing, and a question must not land amid typing.
-        is_calm = (
-            now == before
-            and time.monotonic() - self.last_key_time > _TYPING_SECONDS * self.session.draft.dirty
-        )
-        if now != self.session.seen and is_calm and not self.flows and self.screen is self.main:
-            self.flow(lambda: outside.catch_up(self))
-        elif (
-            self._kept.dirty
-            and not self.session.keeper.path.exists()
-            and "keeping" not in self.session.notices
-        ):
-            self._start_keeping()  # Another run of the app has taken or discarded our copy.
-
     def _on_signal(self, number: int) -> None:
         with suppress(PersonaError):
-            self.session.keep_draft()
+            self.desk.keep_drafts()
         if number == signal.SIGHUP:
             os._exit(128 + number)  # There is no terminal left to restore.
         self.exit(return_code=128 + number)
@@ -130,6 +108,6 @@ class PersonaApp(BaseApp):
         try:
             if theme.name != self._first_theme:
                 self._first_theme = ""
-                remember_theme(theme.name)
+                change_settings({"theme": theme.name})
         except PersonaError as error:
             self.say(str(error), "error")

@@ -8,8 +8,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from persona_tui.render.sheet import display_name
-from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action
-from persona_tui.ui.session import Session
+from persona_tui.ui.actions import ACTION_WITH_ID, Action
+from persona_tui.ui.desk import Desk
+from persona_tui.ui.session import Notice, Session
 from persona_tui.ui.widgets.cells import clickable, clipped, plain
 
 _FOOTER_LINES = 2
@@ -26,31 +27,39 @@ class Header(Widget):
         self.auto_links = False
         self._state: tuple[str, str, Content, Sequence[str], str, str] = ("", "", Content(), (), "", "")
 
-    def show(self, session: Session, screens: Sequence[str], current: str) -> None:
-        draft, file = session.draft, session.file.path
-        if draft.dirty or not session.exists:
-            status = clickable(plain("● unsaved", "bold $text-warning"), "screen.save")
+    def show(self, desk: Desk, tabs: Sequence[str], current: str) -> None:
+        state: tuple[str, str, Content, Sequence[str], str, str]
+        screens = tabs if current in tabs else [*tabs, current]
+        if desk.current is None:
+            state = (desk.folder.name if desk.folder else "", "", Content(), [current], current, "")
         else:
-            status = (
-                plain("✗ broken", "bold $text-error")
-                if draft.saved.error
-                else plain("saved", "$foreground 72%")
-            )
-        persona = session.persona if draft.source.is_quick else None
-        name = display_name(persona) if persona else self._state[0]
-        version = "" if draft.saved.error or not session.exists else f"v{draft.saved.version} · "
-        state = (name or file.name, version, status, screens, current, f"{file.parent.name}/{file.name}")
+            file = desk.current.file.path
+            state = (*self._about(desk.current), screens, current, f"{file.parent.name}/{file.name}")
         if state != self._state:
             self._state = state
             self.refresh()
+
+    def _about(self, session: Session) -> tuple[str, str, Content]:
+        draft = session.draft
+        if draft.dirty or not session.exists:
+            status = clickable(plain("● unsaved", "bold $text-warning"), "screen.save")
+        elif draft.saved.error:
+            status = plain("✗ broken", "bold $text-error")
+        else:
+            status = plain("saved", "$foreground 72%")
+        persona = session.persona if draft.source.is_quick else None
+        name = display_name(persona) if persona else self._state[0] if draft.dirty else ""
+        version = None if draft.saved.error or not session.exists else draft.saved.version
+        return name or session.name, " · " if version is None else f" · v{version} · ", status
 
     def render(self) -> Content:
         name, version, status, screens, current, file = self._state
         tabs = Content().join(self._tab(screen, screen == current) for screen in screens)
         room = self.size.width - tabs.cell_length
         left_width = room if room < 56 else room // 2
-        rest = plain(f" · {version}", "$foreground 72%") + status
-        left = plain(" " + clipped(name, max(4, left_width - rest.cell_length - 2)), "bold") + rest
+        rest = plain(version, "$foreground 72%") + status
+        name = clipped(name, max(4, left_width - rest.cell_length - 2))
+        left = clickable(plain(f" {name}", "bold"), "screen.library") + rest
         right_width = room - left_width
         right = plain(
             clipped(file if len(file) < right_width - 2 else file.rpartition("/")[2], right_width - 2),
@@ -61,7 +70,8 @@ class Header(Widget):
 
     def _tab(self, screen: str, is_current: bool) -> Content:
         action = ACTION_WITH_ID[f"app.{screen}"]
-        key = f"{action.key} " if self.size.width >= 76 else ""
+        is_roomy = self.size.width >= 16 + 15 * len(self._state[3])
+        key = f"{action.key} ".replace("ctrl+", "^") if is_roomy else ""
         if is_current:
             return plain(f" {key}{screen.title()} ", "bold reverse $text-primary")
         return clickable(plain(f" {key}", "$text-accent") + plain(f"{screen.title()} "), f"screen.{screen}")
@@ -74,8 +84,8 @@ class Banner(Static):
         self.display = False
         self._notices: object = []
 
-    def show(self, session: Session) -> None:
-        if (notices := list(session.notices.values())) != self._notices:
+    def show(self, notices: Sequence[Notice]) -> None:
+        if notices != self._notices:
             self._notices = notices
             self.display = bool(notices)
             if notices:
@@ -91,11 +101,11 @@ class Footer(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
-        self._scopes: Sequence[str] = ()
+        self._actions: Sequence[Action] = ()
 
-    def show(self, scopes: Sequence[str]) -> None:
-        if scopes != self._scopes:
-            self._scopes = scopes
+    def show(self, actions: Sequence[Action]) -> None:
+        if actions != self._actions:
+            self._actions = actions
             self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -105,12 +115,16 @@ class Footer(Widget):
         return Content("\n").join(self._lines(self.size.width))
 
     def _lines(self, width: int) -> list[Content]:
-        actions = [action for action in ACTIONS if action.footer and action.scope in self._scopes]
+        actions = [action for action in self._actions if action.footer]
         needed = [action for action in actions if not action.if_room]
         # In a tiny window the screen's last keys give way. Help, which lists them, stays.
         while len(_flowed(needed, width)) > _FOOTER_LINES and needed[0].scope != "app":
             needed.remove([action for action in needed if action.scope != "app"][-1])
-        return min(_flowed(actions, width), _flowed(needed, width), key=len)
+        height = len(_flowed(needed, width))
+        for extra in (action for action in reversed(actions) if action.if_room):
+            more = [action for action in actions if action in needed or action is extra]
+            needed = more if len(_flowed(more, width)) == height else needed
+        return _flowed(needed, width)
 
 
 def _flowed(actions: Sequence[Action], width: int) -> list[Content]:

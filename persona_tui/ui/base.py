@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
 from textual import events, getters
@@ -15,6 +14,8 @@ from textual.widget import Widget
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import visible
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.ui.desk import Desk
 from persona_tui.ui.session import Session
 from persona_tui.ui.widgets.background import start
 from persona_tui.ui.widgets.dialogs import Dialog
@@ -25,15 +26,24 @@ _LONGEST_HOLD_SECONDS = 2
 
 
 class BaseApp(App[None]):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.session = session
+        self.desk = desk
         self.last_key_time = 0.0
         self.flows = 0
-        self.visiting: Path | None = None
         self._one_at_a_time = asyncio.Lock()
         self._takes_keys = asyncio.Event()
         self._takes_keys.set()
+
+    @property
+    def session(self) -> Session:
+        """The persona in front. Only the library is shown while there is none."""
+        assert self.desk.current
+        return self.desk.current
+
+    async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
+        """Within a flow. The one that was in front keeps its draft."""
+        raise NotImplementedError
 
     async def on_event(self, event: events.Event) -> None:
         """Textual queues text in the widget but runs bindings here, so a save could overtake the last letter.
@@ -92,14 +102,6 @@ class BaseApp(App[None]):
         self._takes_keys.set()
         return await dialog.answer
 
-    def visit(self, path: Path) -> None:
-        """Open another file, and come back to this session when the user quits that one."""
-        self.visiting = path
-        self.session.changed = lambda: None
-        # An offer is bound to this run of the app. Those that still hold are made again on coming back.
-        self.session.notices = {name: one for name, one in self.session.notices.items() if not one.accept}
-        self.exit()
-
     def say(self, text: str, severity: SeverityLevel = "information") -> None:
         self.clear_notifications()
         self.notify(
@@ -111,16 +113,22 @@ class BaseApp(App[None]):
 
 
 class Pane(Container):
-    """One of the four screens. It is built on the first visit and then kept."""
+    """One of the screens. It is built on the first visit and then kept."""
 
     app = getters.app(BaseApp)
     SCOPE = ""
     VIEWS: tuple[str, ...] = ()
+    IS_PERSONAL = False
+    """Whether it is built afresh for each persona."""
     view = 0
 
     @property
     def session(self) -> Session:
         return self.app.session
+
+    @property
+    def desk(self) -> Desk:
+        return self.app.desk
 
     def show(self) -> None:
         """Bring the widgets into line with the session."""

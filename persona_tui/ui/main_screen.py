@@ -1,4 +1,4 @@
-"""The frame around the four screens, and the actions that work on all of them."""
+"""The frame around the screens, and the actions that work on all of them."""
 
 from importlib import import_module
 
@@ -9,18 +9,29 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import Widget
 
-from persona_tui.ui.actions import ACTION_WITH_ID, bindings
+from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action, bindings
 from persona_tui.ui.bars import Banner, Footer, Header
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.edit.pane import EditPane
 from persona_tui.ui.flows import problems, saving
+from persona_tui.ui.session import Session
 
-_LATER_PANES = {
+_PANES = {
+    "edit": ("edit.pane", "EditPane"),
     "timeline": ("timeline.pane", "TimelinePane"),
     "preview": ("preview", "PreviewPane"),
     "playground": ("playground.pane", "PlaygroundPane"),
+    "library": ("library.pane", "LibraryPane"),
 }
-_ORDER = ("edit", *_LATER_PANES)
+_TABS = ("edit", "timeline", "preview", "playground")
+_ABOUT_ONE = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
+"""The actions on the persona in front, which the library does not show."""
+_NATIVE_ONLY = {"timeline.rollback", "timeline.reset"}
+
+
+def _new_pane(name: str) -> Pane:
+    module, class_name = _PANES[name]
+    pane: Pane = getattr(import_module(f"{__package__}.{module}"), class_name)()
+    return pane
 
 
 class MainScreen(Screen[None]):
@@ -31,10 +42,10 @@ class MainScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.editor = EditPane()
-        self.pane: Pane = self.editor
+        self.pane = _new_pane("edit" if self.app.desk.current else "library")
+        self.before_library = "edit"
         self._frame: DOMNode | None = None
-        self._panes = {"edit": self.pane}
+        self._panes = {self.pane.SCOPE: self.pane}
         self._header, self._banner, self._footer = Header(), Banner(), Footer()
         self._body = Container(self.pane, id="body")
 
@@ -46,10 +57,17 @@ class MainScreen(Screen[None]):
         self.pane.enter()
         self.watch(self, "focused", self._follow_focus)
 
+    @property
+    def in_library(self) -> bool:
+        return self.pane.SCOPE == "library"
+
     def show(self) -> None:
-        self._header.show(self.app.session, _ORDER, self.pane.SCOPE)
-        self._banner.show(self.app.session)
+        self._header.show(self.app.desk, _TABS, self.pane.SCOPE)
+        self._banner.show([] if self.in_library else list(self.app.session.notices.values()))
         self.pane.show()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self.in_library and action in _ABOUT_ONE)
 
     def scopes(self) -> dict[str, Widget]:
         """The widget behind each scope of actions that is live now."""
@@ -57,12 +75,26 @@ class MainScreen(Screen[None]):
         owners = (node for node in [*around, self.pane, self] if isinstance(node, Widget))
         return {scope: owner for owner in owners if (scope := getattr(owner, "SCOPE", ""))}
 
+    async def bring_forward(self, session: Session, screen: str) -> None:
+        """Show another persona."""
+        with self.app.batch_update():
+            self.set_focus(None)
+            personal = [self._panes.pop(name) for name, pane in list(self._panes.items()) if pane.IS_PERSONAL]
+            await self._body.remove_children(personal)
+            self.app.desk.current = session
+            await self.go(screen)
+
     async def go(self, name: str) -> None:
+        if self.app.desk.current is None and name != "library":
+            await self.pane.run_action(f"open({name!r})")
+            return
+        if name == "library" and not self.in_library:
+            self.before_library = self.pane.SCOPE
         if name not in self._panes:
-            module, class_name = _LATER_PANES[name]
-            self._panes[name] = getattr(import_module(f"{__package__}.{module}"), class_name)()
-            self._panes[name].display = False
-            await self._body.mount(self._panes[name])
+            pane = _new_pane(name)
+            pane.display = False
+            await self._body.mount(pane)
+            self._panes[name] = pane
         self.set_focus(None)
         self.app.clear_notifications()
         self.pane = self._panes[name]
@@ -74,6 +106,8 @@ class MainScreen(Screen[None]):
     async def action_do(self, id: str) -> None:
         """Run an action of the table, for a click or the palette."""
         action = ACTION_WITH_ID[id]
+        if action.scope == "app" and not self.check_action(action.name, ()):
+            return self.app.say("That works on an open persona: press enter on one first.", "warning")
         if action.scope not in self.scopes() and action.home:
             await self.go(action.home)
         inside = (w for w in self.pane.walk_children(Widget) if getattr(w, "SCOPE", "") == action.scope)
@@ -81,10 +115,11 @@ class MainScreen(Screen[None]):
             self.set_focus(owner)
         if owner := self.scopes().get(action.scope):
             await self.app.run_action(action.name, owner)
+        return None
 
     async def action_reveal(self, place: str, line: int = 0) -> None:
         await self.go("edit")
-        self.editor.reveal(place, line)
+        await self.pane.run_action(f"reveal({place!r}, {line})")
 
     def action_view(self, view: int) -> None:
         self.pane.set_view(view)
@@ -102,7 +137,30 @@ class MainScreen(Screen[None]):
         await self.go("playground")
 
     async def action_next_screen(self) -> None:
-        await self.go(_ORDER[(_ORDER.index(self.pane.SCOPE) + 1) % len(_ORDER)])
+        await self.go(
+            _TABS[(_TABS.index(self.pane.SCOPE) + 1) % len(_TABS) if self.pane.SCOPE in _TABS else 0]
+        )
+
+    async def action_library(self) -> None:
+        await self.go("library")
+
+    async def action_leave_library(self) -> None:
+        await self.go(self.before_library)
+
+    def action_convert(self) -> None:
+        from persona_tui.ui.flows import converting
+
+        self.app.flow(lambda: converting.choose(self.app))
+
+    def action_export(self) -> None:
+        from persona_tui.ui.flows import converting
+
+        self.app.flow(lambda: converting.export(self.app))
+
+    def action_import_file(self) -> None:
+        from persona_tui.ui.flows import converting
+
+        self.app.flow(lambda: converting.import_file(self.app))
 
     def action_next_pane(self) -> None:
         self._step_focus(1)
@@ -149,4 +207,10 @@ class MainScreen(Screen[None]):
                 if node is not None:
                     node.set_class(node is frame, "-active")
             self._frame = frame
-        self._footer.show(list(self.scopes()))
+        live = self.scopes()
+        self._footer.show([action for action in ACTIONS if action.scope in live and self._applies(action)])
+
+    def _applies(self, action: Action) -> bool:
+        if self.in_library:
+            return action.scope != "app" or action.name not in (*_ABOUT_ONE, "library")
+        return action.id not in _NATIVE_ONLY or self.app.session.file.format.is_native

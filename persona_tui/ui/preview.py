@@ -1,7 +1,5 @@
 """Preview: the prompt exactly as the API returns it, each part beside its source and size."""
 
-from pathlib import Path
-
 from textual import events
 from textual.app import ComposeResult
 
@@ -12,9 +10,10 @@ from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.flows.converting import ask_path
 from persona_tui.ui.widgets.background import follow
 from persona_tui.ui.widgets.cells import Cell, clipped, joined, plain, switch
-from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
+from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import Picker, Row, note
@@ -71,7 +70,7 @@ class PreviewPane(Pane):
         self.enter()
 
     def show(self) -> None:
-        self.base.show(self.session.base_prompt)
+        self.base.show(self.desk.base_prompt)
         self.base.display = self.view == SHAPED_VIEW
         self.parts.border_title = switch(self.VIEWS, self.view)
         if self.view == SHEET_VIEW and (sheet := self.session.sheet):
@@ -89,21 +88,21 @@ class PreviewPane(Pane):
             return Prompt(())
         if self.view == PREFIX_VIEW:
             return system_prompt(format, session.draft.values)
-        return session.conversation.shaped_prompt(
-            session.base_prompt, format, session.draft.values, session.rules
+        return self.desk.conversation.shaped_prompt(
+            self.desk.base_prompt, format, session.draft.values, session.rules
         )
 
     def go_to_source(self, index: int) -> None:
         part = self.prompt.parts[index]
         if part.signal == BASE_PROMPT:
             self.screen.set_focus(self.base)
-        else:
+        elif part.field or part.signal:
             self.app.flow(
                 lambda: self.screen.run_action(f"reveal({part.field!r})" if part.field else "playground")
             )
 
     def _base_edited(self) -> None:
-        self.session.base_prompt = self.base.value
+        self.desk.base_prompt = self.base.value
         follow(self, "preview", self.current_prompt, self._show_prompt, len(self.prompt.text))
 
     def _show_prompt(self, prompt: Prompt) -> None:
@@ -135,31 +134,31 @@ class PreviewPane(Pane):
         self.parts.show(rows if prompt.parts else [note(f" {empty} F2 goes to Edit.")])
 
     def _caption(self) -> str:
+        format = self.session.file.format
         if self.view == PREFIX_VIEW:
-            return "The persona alone, the same on every turn."
-        if messages := self.session.conversation.messages:
+            return format.caveat or "The persona alone, the same on every turn."
+        if not format.is_native:
+            return "Its own runtime adds no guidelines. This is how it reads with ours."
+        if messages := self.desk.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'
         return "Type in the playground (F5) to add guidelines."
 
     def _source_of(self, part: Part) -> str:
         field = next((f for f in self.session.file.format.fields if f.name == part.field), None)
-        if field and field.block and part.title != GUIDELINE:
+        if field and field.block == "profile" and part.title != GUIDELINE:
             return part.title  # A line of the brief comes from several fields.
-        return field.label if field else part.signal
+        return field.label if field else part.signal or part.title
 
 
 async def _write(app: BaseApp, text: str) -> None:
-    name = await app.ask(
-        TextQuestion("Write to a file", f"In {Path.cwd()}, or give a full path.", "Write", "prompt.md")
-    )
-    if not name or not name.strip():
+    if not (name := await ask_path(app, "Write to a file", "Write", "prompt.md")):
         return
-    path = expanded(name.strip()).absolute()
+    path = expanded(name).absolute()
     with explained(path, "write it"):
         exists = path.exists()
         if not path.parent.is_dir():
             raise PersonaError("there is no such folder", "create it first", path=path.parent)
-    if exists and app.session.file.path.exists() and path.samefile(app.session.file.path):
+    if exists and any(own.exists() and path.samefile(own) for own in app.session.file.paths.values()):
         raise PersonaError("that is the persona itself", "choose another name", path=path)
     if (
         exists

@@ -1,7 +1,8 @@
-"""Running the app until the user is done, by way of any template that they open from it."""
+"""Running the app until the user is done."""
 
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import visible
@@ -11,21 +12,20 @@ from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.session import Session
 
 
-def run(file: PersonaFile) -> int:
-    if file.is_default and file.read() is None:
+def run(file: PersonaFile | None, folder: Path | None = None) -> int:
+    """On a persona or, with none, on the library."""
+    if file and file.is_default and file.read() is None:
         with suppress(PersonaError):  # The app opens all the same, and says why once it saves.
-            file.save(lambda current, _: None if file.path.exists() else Change(current))
-    session = Session(file)
-    while True:
-        app = PersonaApp(session)
-        try:
-            app.run()
-        finally:
-            session.keep_draft()
-        code = run(PersonaFile(app.visiting)) if app.visiting else app.return_code or 0
-        if code or not app.visiting:
-            break
-    if session.keeper.path.exists():
-        kept = f"Your unsaved draft is kept, and is offered when you next open {file.path}."
-        print(visible(kept), file=sys.stderr)
-    return code
+            file.save(lambda current, _: None if file.exists else Change(current))
+    # So that a thread at work hands over to a key press in a millisecond, not five.
+    sys.setswitchinterval(0.001)
+    app = PersonaApp(Session(file) if file else None, folder)
+    try:
+        app.run()
+    finally:
+        app.desk.keep_drafts()
+    for session in app.desk.sessions:
+        if session.keeper.path.exists():
+            kept = f"Your unsaved draft is kept, and is offered when you next open {session.file.path}."
+            print(visible(kept), file=sys.stderr)
+    return app.return_code or 0

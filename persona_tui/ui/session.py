@@ -1,8 +1,9 @@
-"""What the app has open. Screens change it through these methods and are told to show it again."""
+"""One open persona. Screens change it through these methods and are told to show it again."""
 
 import threading
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from persona_tui.behavior import RULES_FILE
 from persona_tui.behavior.rules import Rules, RulesFile, default_rules
@@ -10,14 +11,11 @@ from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversation import Conversation
-from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import signature
 from persona_tui.store.draft import Draft
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.recovery import DraftKeeper
-from persona_tui.store.settings import Settings, load_settings
 from persona_tui.store.template_link import Link
 from persona_tui.store.undo import UndoStack
 
@@ -37,13 +35,11 @@ class Notice:
 class Session:
     def __init__(self, file: PersonaFile) -> None:
         self.file = file
-        self.seen = signature(file.path)
+        self.seen = file.signature
         on_disk = file.read()
         self.exists = on_disk is not None
         self.draft = Draft.of(on_disk or file.defaults())
         self.steps = UndoStack()
-        self.conversation = Conversation()
-        self.base_prompt = DEFAULT_BASE_PROMPT
         self.unsaved_note = ""
         self.notices: dict[str, Notice] = {}
         self.link: Link | None = None
@@ -53,14 +49,17 @@ class Session:
         self.keeper = DraftKeeper(file)
         self._keeping = threading.Lock()
         self._abandoned = False
-        self.rules_path = file.real_path.with_name(RULES_FILE)
         self._rules_seen: tuple[int, ...] | None = None
         self._rules: Rules | None = None
-        try:
-            self.settings = load_settings()
-        except PersonaError as error:
-            self.settings = Settings()
-            self.notices["settings"] = Notice(str(error))
+
+    @property
+    def rules_path(self) -> Path:
+        return self.file.real_path.with_name(RULES_FILE)
+
+    @property
+    def name(self) -> str:
+        saved = self.draft.saved
+        return self.file.path.name if saved.error else saved.persona.name or self.file.slug(saved.values)
 
     @property
     def persona(self) -> PersonaConfig | None:
@@ -70,14 +69,19 @@ class Session:
     @property
     def overrides(self) -> tuple[str, ...]:
         """The draft's fields that differ from its template."""
-        if self.link is None or self.draft.source.error or self.draft.values[TEMPLATE_NAME] != self.link.name:
+        if (
+            self.link is None
+            or self.draft.source.error
+            or self.draft.values.get(TEMPLATE_NAME) != self.link.name
+        ):
             return ()
         return self.link.overrides(self.draft.values)
 
     @property
     def sheet(self) -> str:
-        persona = self.persona
-        return character_sheet(persona, self.file.slug(persona.name)) if persona else ""
+        if self.draft.source.error:
+            return ""
+        return character_sheet(self.file.format, self.draft.values, self.file.slug(self.draft.values))
 
     @property
     def rules(self) -> Rules:
@@ -98,10 +102,6 @@ class Session:
 
     def history_grew(self) -> None:
         self.history_serial += 1
-        self.changed()
-
-    def converse(self, conversation: Conversation) -> None:
-        self.conversation = conversation
         self.changed()
 
     def post(self, name: str, notice: Notice | None) -> None:

@@ -18,25 +18,25 @@ from persona_tui.ui.widgets.background import start
 
 class Waiting:
     def __init__(self, app: BaseApp) -> None:
-        self.app = app
+        self.app, self.session = app, app.session
         self._seen: object = None
         self._pending: list[str] = []
 
     def look(self) -> None:
         """Cheap unless the saved file, its template or the history has changed."""
-        saved = self.app.session.draft.saved
-        name = None if saved.error else saved.values[TEMPLATE_NAME]
+        saved = self.session.draft.saved
+        name = None if saved.error else saved.values.get(TEMPLATE_NAME)
         state = saved, signature(database_path()), name and signature(template_path(str(name)))
         if state != self._seen:
             self._seen = state
             start(self.app, "waiting", lambda: self._follow(saved), replacing=True)
 
     def _read(self, saved: Document) -> tuple[Link | None, list[str]]:
-        file = self.app.session.file
+        file = self.session.file
         return None if saved.error else link_of(saved, file.real_path), proposals.pending_ids(file, saved)
 
     async def _follow(self, saved: Document) -> None:
-        session = self.app.session
+        session = self.session
         try:
             session.link, pending = await asyncio.to_thread(self._read, saved)
         except PersonaError:
@@ -62,5 +62,5 @@ class Waiting:
     async def _update(self) -> None:
         from persona_tui.ui.flows.templates import apply
 
-        if self.app.session.link:
-            await apply(self.app, self.app.session.link.name)
+        if self.session.link:
+            await apply(self.app, self.session.link.name)

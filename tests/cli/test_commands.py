@@ -74,7 +74,7 @@ def test_a_broken_file_is_an_error_with_its_place(persona, cli, args):
     [
         ("compose.yaml", "version: 3\nservices: {}\n", "not a persona"),
         ("big.yaml", "#" * 1_100_000, "1 MB"),
-        ("notes.txt", "Buy milk", "not a persona"),
+        ("notes", "Buy milk", "not a persona"),
     ],
     ids=["compose", "big", "text"],
 )

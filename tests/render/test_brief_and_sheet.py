@@ -2,6 +2,7 @@ import pytest
 
 from persona_tui import BehaviorLayer, PersonaConfig, PersonaManager
 from persona_tui.formats.native import NATIVE
+from persona_tui.formats.native.fields import DEFAULTS
 from persona_tui.model.brief import brief
 from persona_tui.model.fields import Kind
 from persona_tui.render.sheet import character_sheet, derived_call_style
@@ -67,19 +68,16 @@ def test_call_styles_match_ethos():
 
 
 def test_the_sheet_has_no_blanks_and_fits_a_screen():
-    lines = character_sheet(
-        PersonaConfig(identity_description="# Head\nOne\ntwo.\n\nThree."), "engineer"
-    ).split("\n")
+    values = DEFAULTS | {"identity_description": "# Head\nOne\ntwo.\n\nThree."}
+    lines = character_sheet(NATIVE, values, "engineer").split("\n")
     assert lines[:3] == ["# Missy (engineer)", "", "One two."] and "orb (derived" in lines[-2]
     assert all("(" in line or "every tool" in line for line in lines[4:])
     assert len(lines) < 20 and max(map(len, lines)) < 77
 
 
 def test_a_long_paragraph_is_cut_to_fit_and_bad_looks_are_ignored():
-    persona = PersonaConfig(
-        identity_description="word " * 900, presentation={"emoji": "owl", "call_style": "x"}
-    )
-    sheet = character_sheet(persona, "engineer")
+    looks = {"presentation.emoji": "owl", "presentation.call_style": "x"}
+    sheet = character_sheet(NATIVE, DEFAULTS | looks | {"identity_description": "word " * 900}, "engineer")
     assert sum(len(line) // 78 + 1 for line in sheet.split("\n")) <= 20 and "…" in sheet
     assert "emoji (none)" in sheet and "orb (derived" in sheet
 

@@ -22,7 +22,7 @@ def mode(path):
 
 def test_the_public_names():
     assert all(getattr(persona_tui, name).__name__ == name for name in persona_tui.__all__)
-    assert len(persona_tui.__all__) == 6
+    assert len(persona_tui.__all__) == 7
 
 
 def test_a_missing_file_gives_the_defaults_and_saves_as_version_2(home):
@@ -44,7 +44,7 @@ def test_missys_own_file_is_the_default_if_it_exists(home):
 def test_update_lists_the_valid_fields(persona, field):
     with pytest.raises(
         ValueError,
-        match=r"name, identity_description, tone.*boundaries, profile, capabilities, presentation$",
+        match=r"name, identity_description, tone.*boundaries, profile, routing, capabilities, presentation$",
     ):
         PersonaManager(persona).update(**{field: 1})
 

@@ -55,7 +55,7 @@ async def test_samples_are_one_key_away_and_undo_brings_the_message_back(persona
         await user.press("f5", *"mine", "f6")
         assert label(user, "urgency") == "high" and user.styled("strike")
         await user.press("ctrl+z")
-        assert user.app.session.conversation.message == "mine"
+        assert user.app.desk.conversation.message == "mine"
 
 
 async def test_the_tone_window_and_brevity_from_turn_ten(persona):
@@ -72,19 +72,19 @@ async def test_the_tone_window_and_brevity_from_turn_ten(persona):
 async def test_turns_can_be_edited_and_removed(persona):
     async with opened(persona) as user:
         await user.press("f5", *"one", "enter", *"two", "enter", "shift+tab", "up", "enter", "!", "enter")
-        assert user.app.session.conversation.turns == ("one!", "two")
+        assert user.app.desk.conversation.turns == ("one!", "two")
         await user.press("ctrl+r", "ctrl+r")
-        assert user.app.session.conversation.turns == () and label(user, "tone") is None
+        assert user.app.desk.conversation.turns == () and label(user, "tone") is None
 
 
 async def test_the_context_is_on_view_and_can_be_overridden(persona):
     async with opened(persona) as user:
-        await user.press("f5", *"hello", "tab", "tab", "right")
+        await user.press("f5", *"hello", "tab", "tab", "tab", "right")
         assert label(user, "tone") == "verbose" and "the rules say brief" in user.screen
         await user.press("ctrl+r", "tab", "tab", "tab", *"docker", "tab", *["right"] * 9)
         await user.click("False")
         assert label(user, "tone") == "brief"
-        assert user.app.session.conversation.overrides == {
+        assert user.app.desk.conversation.overrides == {
             "topic": "docker",
             "turn_count": 10,
             "has_tool_results": True,

@@ -188,8 +188,8 @@ async def test_random_keys_never_crash(persona, seed, monkeypatch):
     keys += [*'ab:[#"-y', "up", "down", "backspace", "enter", "tab", "escape", "home", "end", "pagedown"] * 2
     chance = random.Random(seed)
     async with opened(persona, chance.choice([(80, 24), (120, 40), (40, 12)])) as user:
-        monkeypatch.setattr(user.app, "visit", lambda path: None)  # It would end this run of the app.
         for _ in range(20):
             await user.press(*chance.choices(keys, k=15))
         assert user.app.is_running
-    assert texts(persona)[0] == ADA and PersonaManager(persona).version >= 4
+        ada = user.app.desk.sessions[0].file.path  # It may have been archived.
+    assert texts(ada)[0] == ADA and PersonaManager(ada).version >= 4

@@ -64,7 +64,7 @@ async def test_switches_become_guidelines_and_the_preview_is_the_apis(persona):
 async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(persona, cli):
     cli("edit", persona, "--set", "capabilities.toolset=a")
     async with opened(persona) as user:
-        await user.press("f6", "f6", "down", "down", "down", "backspace")
+        await user.press("f6", "f6", "f6", "down", "down", "down", "backspace")
         assert "Toolset: (none)" in user.screen and "None of it is in the prompt" in user.screen
         await user.press("ctrl+r")
         assert "not set: every tool" in user.screen
@@ -85,7 +85,7 @@ async def test_a_row_stays_in_view_when_its_help_grows(bob):
 
 async def test_the_emoji_and_the_sheet(persona, cli):
     async with opened(persona, (80, 24)) as user:
-        await user.press("f6", "f6", "f6", "x", "ctrl+s")
+        await user.press("f6", "f6", "f6", "f6", "x", "ctrl+s")
         assert "one emoji" in user.said and persona.read_text() == ADA
         await user.press(
             "backspace", "🦉", "down", "down", "down", "right", "ctrl+s", "f4", "ctrl+l", "ctrl+l", "c"

@@ -17,7 +17,7 @@ def edited(persona, cli):
 
 
 def listed(user):
-    return [int(e.key[1:]) if e.key[1:].isdigit() else e.key for e in user.app.main.pane.list.entries]
+    return [int(e.key[1:]) if e.key[1:].isdigit() else e.key for e in user.app.main.pane.list.items]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])

@@ -14,11 +14,12 @@ from persona_tui.formats.yaml_text.splice import splice
 from persona_tui.formats.yaml_text.tree import Node, comments, repeated_key
 from persona_tui.model.assigning import nested
 from persona_tui.model.blocks import VOCABULARIES
-from persona_tui.model.errors import error_at
+from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import Kind, Value, Values
 
 FILE_NAME = "persona.yaml"
-_COMMON_KEYS = {"name", "version"}
+# Files had a `routing` key of their own before it was a block, so what does not fit there spoils nothing.
+_LENIENT = "routing"
 
 
 class NativeReading(Reading):
@@ -34,18 +35,30 @@ class NativeReading(Reading):
         """The key and value of each field and block that is written, by dotted name."""
         self.unknown: list[tuple[str, Node, Node]] = []
         """Each other key and its value, after the block that it is in."""
+        self.unread: dict[str, PersonaError] = {}
         self._collect(root, "")
         written = {name: pair for name, pair in self.known.items() if name in FIELD_NAMED}
         self.spans = {name: (key.start, value.end) for name, (key, value) in written.items()}
-        self.values = DEFAULTS | {
-            name: read_value(text, FIELD_NAMED[name], value) for name, (_, value) in written.items()
-        }
+        self.values = DEFAULTS | {name: self._value(name, value) for name, (_, value) in written.items()}
         self.fragile = any(node.is_alias for node in root.walk())
+
+    def _value(self, name: str, node: Node) -> Value:
+        try:
+            return read_value(self.text, FIELD_NAMED[name], node)
+        except PersonaError as error:
+            if not name.startswith(_LENIENT):
+                raise
+            self.unread[name] = error
+            return None
 
     def _collect(self, node: Node, block: str) -> None:
         for key, value in node.entries():
             name = f"{block}.".lstrip(".") + re.sub(r"[- ]", "_", key.text.lower())
             if "." in key.text or not (name in FIELD_NAMED or name in BLOCKS):
+                self.unknown.append((block, key, value))
+                continue
+            if name in BLOCKS and name.startswith(_LENIENT) and value.kind != "map" and not is_null(value):
+                self.unread[name] = error_at(self.text, value.start, f"{name} is ignored", _indent_mend(name))
                 self.unknown.append((block, key, value))
                 continue
             if name in self.known:
@@ -54,8 +67,7 @@ class NativeReading(Reading):
             if name in BLOCKS and value.kind == "map":
                 self._collect(value, name)
             elif name in BLOCKS and not is_null(value):
-                mend = f"indent them under it, such as `{BLOCKS[name][0]}:`"
-                raise error_at(self.text, value.start, f"{name} must hold keys", mend)
+                raise error_at(self.text, value.start, f"{name} must hold keys", _indent_mend(name))
 
     def write(self, changes: Values) -> "NativeReading":
         return self._spliced(
@@ -76,7 +88,10 @@ class NativeReading(Reading):
         return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
-        return Quirks(self.text, self.form, self.root, self.values).find(self.known, self.unknown)
+        for name, error in self.unread.items():
+            yield Finding("ignored-value", error.message, error.line or 1, name)
+        unknown = [one for one in self.unknown if f"{one[0]}.{one[1].text}".lstrip(".") not in self.unread]
+        yield from Quirks(self.text, self.form, self.root, self.values).find(self.known, unknown)
 
     def extras(self) -> Mapping[str, str]:
         found = {note: note for _, note in comments(self.text, self.root)}
@@ -89,9 +104,6 @@ class NativeReading(Reading):
                 lines = self.text[line_start(self.text, key.start) : line_end(self.text, value.end)]
                 found[f"{key.text}:"] = dedent(lines)
         return found
-
-    def is_persona(self, file_name: str) -> bool:
-        return file_name == FILE_NAME or not self.unknown or bool(self.spans.keys() - _COMMON_KEYS)
 
     def _spliced(self, changes: list[tuple[list[str], object]]) -> "NativeReading":
         text, root = splice(self.text, self.root, nested(changes), self.form)
@@ -110,3 +122,7 @@ class NativeReading(Reading):
         old, new = (field.plain(side or ()) for side in (self.values[name], value))
         assert isinstance(old, dict) and isinstance(new, dict)
         return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+
+
+def _indent_mend(block: str) -> str:
+    return f"indent keys under it, such as `{BLOCKS[block][0]}:`"

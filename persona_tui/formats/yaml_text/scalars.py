@@ -63,7 +63,7 @@ class Speller:
             old = None
         comment = self.header(old)[1]
         if not self.cautious and self.form.can_hold(value) and not _NEEDS_ESCAPE.search(value):
-            for spelling in self._spellings(value, old, indent, old.style if old else like):
+            for spelling in self._spellings(value, old, indent, old.style if old and old.text else like):
                 if _reads_as(spelling, value, in_flow=indent is None):
                     return spelling if spelling.startswith(("|", ">")) else spelling + comment
         return self.double_quoted(value) + comment

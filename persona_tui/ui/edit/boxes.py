@@ -6,6 +6,7 @@ from textual.widget import Widget
 
 from persona_tui.model.fields import Field, Kind, Value, items_in, items_of, modes_in
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.widgets.syntax import markdown_marks
 from persona_tui.ui.widgets.text_box import LINE_BREAK, TextBox, with_stand_ins, without_stand_ins
 
 OnEdit = Callable[[Field, Value, bool], object]
@@ -49,7 +50,7 @@ class FieldBox(TextBox):
     def from_text(self) -> Value:
         if self.value:
             return self.value + self._ending
-        return None if self.field.block else ""
+        return None if self.field.is_optional else ""
 
     def _report(self) -> None:
         self._shown = self.from_text()
@@ -72,6 +73,24 @@ class FieldBox(TextBox):
             self.move_cursor(self.document.end)
         else:
             self.move_cursor((0, 0 if self.field.kind is Kind.PROSE else len(self.document[0])))
+
+
+class DocumentBox(FieldBox):
+    """Prose that is a whole document, in colour."""
+
+    def __init__(self, field: Field, on_edit: OnEdit) -> None:
+        super().__init__(field, on_edit)
+        self.marks = lambda line: markdown_marks(self.document[line])
+
+    def show_raw(self, text: str) -> None:
+        is_first = not self.text
+        super().show_raw(text)
+        if is_first:
+            self.move_cursor((0, 0))
+
+    def go_to(self, line: int) -> None:
+        self.move_cursor((min(line, self.document.line_count - 1), 0))
+        self.scroll_to(y=self.wrapped_document.location_to_offset(self.cursor_location).y, animate=False)
 
 
 class ListBox(FieldBox):
@@ -120,7 +139,7 @@ class ListBox(FieldBox):
         self.action_add_item()
 
     def action_remove_item(self) -> None:
-        if self.field.block and not self.text:
+        if self.field.is_optional and not self.text:
             # An optional list can be empty or not set, and the two can mean opposite things.
             self.on_edit(self.field, () if self._shown is None else None, False)
             return

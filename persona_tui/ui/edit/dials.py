@@ -108,6 +108,7 @@ class Slider(Dial):
     def __init__(self, field: Field, on_edit: OnEdit) -> None:
         super().__init__(field, on_edit)
         self._typed, self._typed_at = "", 0.0
+        self._before: Value = None
 
     @property
     def level(self) -> float:
@@ -120,23 +121,27 @@ class Slider(Dial):
         return 20 if room >= 20 else 10 if room >= 10 else max(room, 2)
 
     def render(self) -> Content:
-        knob = round(self.level * self._last_cell)
+        knob = round(clamped(self.level) * self._last_cell)
         track = plain("━" * knob + "●", self.look) + plain("─" * (self._last_cell - knob), "$foreground 30%")
         number = plain(f" {self.level:.2f} ", "$foreground 72%" if self.given is None else "bold")
-        return track + number + plain(band(self.field.name, self.level), "$text-accent")
+        return (
+            track + number + plain(band(self.field.name, self.level) * self.field.in_prompt, "$text-accent")
+        )
 
     def step(self, direction: int) -> None:
         self._slide(self.level + direction * _STEP)
 
     def type_in(self, text: str) -> None:
         is_fresh = time.monotonic() - self._typed_at > _TYPING_SECONDS
-        typed = ("" if is_fresh else self._typed) + text
+        if is_fresh or not self._typed:
+            self._typed, self._before = "", self.given
+        typed = self._typed + text
         self._typed, self._typed_at = typed, time.monotonic()
         if typed not in (".", ",", "-"):
             try:
                 self.choose(self.field.parse(typed), is_typing=True)
             except PersonaError as error:
-                self._typed = ""
+                self.choose(self._before, is_typing=True)  # The 1 of a refused 1.5 is no answer.
                 self.notify(visible(error.message), severity="warning", markup=False)
 
     def action_erase(self) -> None:

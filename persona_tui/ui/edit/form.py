@@ -9,10 +9,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from persona_tui.formats.base import Finding
-from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.fields import Field, Kind
 from persona_tui.store.draft import Draft
-from persona_tui.ui.edit.boxes import FieldBox, ListBox, ModesBox, OnEdit
+from persona_tui.ui.edit.boxes import DocumentBox, FieldBox, ListBox, ModesBox, OnEdit
 from persona_tui.ui.edit.dials import Choice, Dial, Slider, Switch
 from persona_tui.ui.widgets.cells import clickable, plain
 
@@ -84,9 +83,10 @@ class FieldHead(Widget):
 class FieldRow(Container):
     def __init__(self, field: Field, on_edit: OnEdit, is_unsent: bool) -> None:
         # The optional fields are many, so those of one line stand beside their labels.
-        is_beside = bool(field.block) and not (field.is_list or field.kind is Kind.PROSE or is_unsent)
+        is_beside = field.is_optional and not (field.is_list or field.kind is Kind.PROSE or is_unsent)
         super().__init__(classes=f"-beside -{field.kind.name.lower()}" if is_beside else "")
-        self.box = _EDITORS[field.kind](field, on_edit)
+        self.set_class(field.roomy, "-roomy")
+        self.box = (DocumentBox if field.roomy else _EDITORS[field.kind])(field, on_edit)
         self.head = FieldHead(self.box, is_beside)
         self.head.marks["unsent"] = is_unsent
 
@@ -102,17 +102,21 @@ class FieldRow(Container):
 
 
 class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
-    def __init__(self, fields: Sequence[Field], on_edit: OnEdit) -> None:
-        super().__init__(classes=f"-{fields[0].section.lower()}")
+    def __init__(self, fields: Sequence[Field], on_edit: OnEdit, note: str | None) -> None:
+        super().__init__(
+            classes="-long" if any(field.clamps and field.kind is Kind.LEVEL for field in fields) else ""
+        )
+        self.set_class(any(field.roomy for field in fields), "-roomy")
         # Where no field is in the prompt, the section's note says so once.
         self.in_prompt = any(field.in_prompt for field in fields)
         self.rows = {f.name: FieldRow(f, on_edit, self.in_prompt and not f.in_prompt) for f in fields}
+        self.note = note or ("" if self.in_prompt else "None of this is in the prompt.")
         self.active = next(iter(self.rows.values()))
 
     def compose(self) -> ComposeResult:
         group = ""
-        if text := SECTION_NOTES.get(self.active.box.field.section):
-            yield Static(plain(text), classes="section-note")
+        if self.note:
+            yield Static(plain(self.note), classes="section-note")
         for row in self.rows.values():
             if row.box.field.group != group:
                 group = row.box.field.group
@@ -123,7 +127,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         values, troubled = draft.values, {finding.field for finding in findings}
         for name, row in self.rows.items():
             row.box.show_value(values[name])
-            is_default = draft.is_default(name) and not row.box.field.block
+            is_default = (
+                draft.source.format.is_native and not row.box.field.is_optional and draft.is_default(name)
+            )
             row.head.mark(changed=draft.is_changed(name), override=name in overrides)
             row.head.mark(default=is_default, problem=name in troubled)
 

@@ -17,8 +17,10 @@ from persona_tui.store.draft import Draft
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import Pane
+from persona_tui.ui.edit.boxes import DocumentBox
 from persona_tui.ui.edit.form import Form
 from persona_tui.ui.edit.live_prompt import LivePrompt, prompt_of
+from persona_tui.ui.edit.outline import Outline, headings
 from persona_tui.ui.edit.source import SourceBox
 from persona_tui.ui.flows.editor import open_editor
 from persona_tui.ui.flows.problems import finding_cell
@@ -35,6 +37,7 @@ class EditPane(Pane):
 
     SCOPE = "edit"
     BINDINGS = bindings(SCOPE)
+    IS_PERSONAL = True
 
     def compose(self) -> ComposeResult:
         self.fields = {field.name: field for field in self.session.file.format.fields if field.editable}
@@ -51,7 +54,8 @@ class EditPane(Pane):
         self._shown: tuple[object, object] = (None, None)
         self._typed_source: Draft | None = None
         self._subtitle = ""
-        yield from (self.frame, self.prompt)
+        self.outline = Outline(self._go_to_heading)
+        yield from (self.frame, Vertical(self.outline, self.prompt, id="beside"))
 
     @property
     def form(self) -> Form:
@@ -82,7 +86,7 @@ class EditPane(Pane):
             else:
                 self._show_editor()
         self._show_outcome()
-        budget = self.session.settings.budget
+        budget = self.desk.settings.budget
         derive(self, "findings", lambda: check(draft.document, budget), self._show_findings, PAUSE)
 
     def set_view(self, view: int, field: str = "") -> None:
@@ -116,6 +120,9 @@ class EditPane(Pane):
             self.set_view(len(self.sections))
             self.source.go_to(line, error.column if error else None)
 
+    def action_reveal(self, place: str, line: int) -> None:
+        self.reveal(place, line)
+
     def action_next_view(self) -> None:
         self.set_view(self.section if self.in_source else len(self.sections))
 
@@ -148,9 +155,18 @@ class EditPane(Pane):
         self.app.flow(lambda: open_editor(self.app))
 
     def _new_form(self, section: int) -> Form:
-        return Form(
-            [f for f in self.fields.values() if f.section == self.sections[section]], self._field_edited
-        )
+        name = self.sections[section]
+        fields = [field for field in self.fields.values() if field.section == name]
+        return Form(fields, self._field_edited, self.session.file.format.notes.get(name))
+
+    def _document_box(self) -> DocumentBox | None:
+        boxes = () if self.in_source else (row.box for row in self.form.rows.values())
+        return next((box for box in boxes if isinstance(box, DocumentBox)), None)
+
+    def _go_to_heading(self, line: int) -> None:
+        if box := self._document_box():
+            self.screen.set_focus(box)
+            box.go_to(line)
 
     async def _build(self, section: int, field: str) -> None:
         if section not in self.forms:
@@ -191,7 +207,9 @@ class EditPane(Pane):
 
     def _show_outcome(self) -> None:
         """The prompt or, for a section that is not in it, the character sheet."""
-        draft = self.session.draft
+        draft, box = self.session.draft, self._document_box()
+        text = str(draft.values[box.field.name] or "") if box and not draft.source.error else ""
+        follow(self, "outline", lambda: headings(text), self.outline.show_headings, len(text))
         if draft is self._typed_source and self.in_source:
             derive(self, "prompt", lambda: prompt_of(draft), self._show_prompt, PAUSE)
         elif self.in_source or self.form.in_prompt:

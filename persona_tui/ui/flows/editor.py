@@ -10,8 +10,9 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
+from persona_tui.formats.encoding import decode
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import explained, write_atomically
+from persona_tui.store.disk import explained, read_file, write_atomically
 from persona_tui.ui.base import BaseApp
 
 
@@ -21,8 +22,9 @@ async def open_editor(app: BaseApp) -> None:
     with suppress(PersonaError):
         session.keep_draft()
     with explained(Path(tempfile.gettempdir()), "write a copy for the editor"):
-        copy = Path(tempfile.mkdtemp(prefix="persona-tui-")) / session.file.path.name
-        write_atomically(copy, session.draft.document.data)
+        copy = Path(tempfile.mkdtemp(prefix="persona-tui-")) / session.file.path.name.replace(".png", ".json")
+        document, is_bundle = session.draft.document, bool(session.file.format.files)
+        write_atomically(copy, document.text.encode() if is_bundle else document.data)
     failure = None
     try:
         with app.suspend():
@@ -35,6 +37,12 @@ async def open_editor(app: BaseApp) -> None:
         failure = PersonaError("this terminal cannot be handed to an editor", "use the source view")
     # If the copy cannot be read, it stays where the error says it is.
     edited = session.file.read_from(copy)
+    if edited and is_bundle and edited.undecodable is None:
+        edited = (
+            document.with_text(decode(read_file(copy) or b"")[0])
+            if edited.data != document.text.encode()
+            else None
+        )
     shutil.rmtree(copy.parent, ignore_errors=True)
     if failure:
         raise failure

@@ -9,7 +9,6 @@ from persona_tui.model.fields import items_of
 from persona_tui.review.dropped import describe_dropped, dropped, put_back
 from persona_tui.review.merge import Choice
 from persona_tui.review.views import Side
-from persona_tui.store.disk import signature
 from persona_tui.store.draft import Draft
 from persona_tui.store.history import Revision
 from persona_tui.store.recovery import KeptDraft
@@ -31,7 +30,7 @@ async def on_opening(app: BaseApp) -> None:
 async def catch_up(app: BaseApp) -> bool:
     """Follow the file, merging it with the draft. False if a clash between the two is left open."""
     session = app.session
-    session.seen = signature(session.file.path)
+    session.seen = session.file.signature
     on_disk = await asyncio.to_thread(session.file.read)
     was_deleted = on_disk is None and session.exists
     session.exists = on_disk is not None

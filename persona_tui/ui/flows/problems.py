@@ -21,7 +21,7 @@ def finding_cell(finding: Finding, with_line: bool = True) -> Cell:
 async def review(app: BaseApp, reveal: Callable[[str, int], Awaitable[None]]) -> None:
     session = app.session
     document, notices = session.draft.document, list(session.notices.items())
-    findings = (await asyncio.to_thread(check, document, session.settings.budget))[:_MAX_LISTED]
+    findings = (await asyncio.to_thread(check, document, app.desk.settings.budget))[:_MAX_LISTED]
     if not notices and not findings:
         return app.say("No problems found.")
     items = [[Cell(n.text, (), "warning", [("⚠ ", "")]), _offer(n.offer or "Dismiss")] for _, n in notices]

@@ -26,7 +26,7 @@ async def review(app: BaseApp, proposal: Proposal) -> None:
         app.say(f"Declined proposal {proposal.id}.")
         session.history_grew()
     elif answer == 0:
-        text = f"Type {session.file.slug(proposal.base.persona.name)} to apply it."
+        text = f"Type {session.file.slug(proposal.base.values)} to apply it."
         if (typed := await app.ask(TextQuestion(f"Apply proposal {proposal.id}", text, "Apply"))) is not None:
             await write(
                 app, lambda: proposals.apply(session.file, proposal, typed), since=session.draft.saved

@@ -49,6 +49,7 @@ async def restore_field(app: BaseApp, revision: Revision, document: Document) ->
 
 async def rollback(app: BaseApp) -> None:
     file = app.session.file
+    file.require_native("Rolling back", "restore a revision instead")
     backup = file.newest_backup()
     if backup is None:
         raise PersonaError("There is no backup to roll back to", "each save makes one")
@@ -63,6 +64,7 @@ async def rollback(app: BaseApp) -> None:
 
 
 async def reset(app: BaseApp) -> None:
+    app.session.file.require_native("Resetting", "restore a revision instead")
     if await catch_up(app):
         file = app.session.file
         result = renumbered(app, file.after_reset(app.session.draft.saved))
@@ -84,11 +86,13 @@ def renumbered(app: BaseApp, document: Document) -> Document:
     return document
 
 
-async def confirm(app: BaseApp, verb: str, what: str, result: Document, job: Callable[[], Saved]) -> None:
+async def confirm(
+    app: BaseApp, verb: str, what: str, result: Document, job: Callable[[], Saved], more: str = ""
+) -> None:
     draft = app.session.draft
     text = "This is saved as a new revision. The file as it is now stays on the timeline."
     text += " Your unsaved edits stay in the draft." if draft.dirty else ""
     comparison = await compared("now", draft.saved, "after", result)
-    text += warning_about(draft.saved, result)
+    text += more + warning_about(draft.saved, result)
     if await app.ask(Question(f"{verb} {what}", text, [Option(verb, "y")], comparison)) == 0:
         await write(app, job, since=draft.saved)

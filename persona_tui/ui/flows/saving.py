@@ -34,7 +34,8 @@ async def _save_once(app: BaseApp, note: str) -> bool:
         app.say("Not saved: the file has changed too. Save again to choose between the two.", "warning")
         return False
     draft, file = session.draft, session.file
-    if session.exists and not draft.dirty:
+    if session.exists and draft.document == draft.saved:
+        session.replace(Draft.of(draft.saved))
         app.say("Nothing to save.")
         return True
     if error := draft.document.error:
@@ -44,7 +45,7 @@ async def _save_once(app: BaseApp, note: str) -> bool:
         return False
 
     def plan(current: Document, _: object) -> Change:
-        if current != draft.saved and file.path.exists():
+        if current != draft.saved and file.exists:
             raise ChangedOnDiskError
         return Change(draft.document, note=note)
 
@@ -69,10 +70,9 @@ async def write(app: BaseApp, job: Callable[[], Saved], since: Document) -> None
     for settled in ("broken", "dropped", "deleted", "history"):
         session.post(settled, None)
     session.replace(Draft(since, session.draft.document).onto(saved.document, lambda _: "mine"))
-    if saved.warnings:
-        app.say("\n".join(saved.warnings), "warning")
-    elif saved.revision:
-        app.say(f"Saved r{saved.revision.number}: {shortened(saved.revision.note, 90)}")
+    done = [f"Saved r{saved.revision.number}: {shortened(saved.revision.note, 90)}"] if saved.revision else []
+    if done or saved.warnings:
+        app.say("\n".join([*done, *saved.warnings]), "warning" if saved.warnings else "information")
 
 
 async def save_with_note(app: BaseApp) -> None:
@@ -92,15 +92,20 @@ async def save_with_note(app: BaseApp) -> None:
 
 
 async def quit(app: BaseApp) -> None:
-    draft = app.session.draft
-    if draft.dirty:
+    """Asks about each persona that has unsaved changes, the one in front first."""
+    desk, discarded = app.desk, []
+    for session in sorted((s for s in desk.sessions if s.draft.dirty), key=lambda s: s is not desk.current):
+        if session is not desk.current:
+            await app.open_persona(session.file)
         options = [Option("Save", "s"), Option("Keep as a draft", "k"), Option("Discard", "d")]
-        comparison = await compared("saved", draft.saved, "draft", draft.document)
-        answer = await app.ask(Question("Quit", "You have unsaved changes.", options, comparison))
+        comparison = await compared("saved", session.draft.saved, "draft", session.draft.document)
+        text = f"You have unsaved changes to {shortened(session.name)}."
+        answer = await app.ask(Question("Quit", text, options, comparison))
         if answer is None or (answer == 0 and not await save(app)):
             return
         if answer == 1:
-            app.session.keep_draft()
-        if answer == 2:
-            app.session.abandon_draft()
+            session.keep_draft()
+        discarded += [session] * (answer == 2)
+    for session in discarded:  # Only now, as going back from a later question keeps them all.
+        session.abandon_draft()
     app.exit()

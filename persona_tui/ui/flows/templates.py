@@ -8,14 +8,15 @@ from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import shortened
 from persona_tui.store import templates, templating
+from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.templates import Template
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
 from persona_tui.ui.flows.outside import catch_up
 from persona_tui.ui.flows.restoring import confirm, renumbered
 from persona_tui.ui.flows.saving import may_record
-from persona_tui.ui.widgets.cells import joined
-from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
+from persona_tui.ui.session import Notice
+from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion, labelled_menu
 
 Job = Callable[[], Awaitable[None]]
 
@@ -49,8 +50,9 @@ async def _choose_for(app: BaseApp, template: Template) -> None:
 
 
 async def _run_one(app: BaseApp, title: str, jobs: list[tuple[str, str, Job]]) -> None:
-    items = [[joined((f"{name:<14} ", "strong"), (about, "muted"))] for name, about, _ in jobs]
-    if (chosen := await app.ask(Menu(title, "", items))) is not None:
+    if (
+        chosen := await app.ask(labelled_menu(title, [(name, about) for name, about, _ in jobs]))
+    ) is not None:
         await jobs[chosen][2]()
 
 
@@ -87,11 +89,15 @@ async def _save_as(app: BaseApp) -> None:
 
 
 async def _edit(app: BaseApp, template: Template) -> None:
-    if app.session.file.is_template:
-        raise PersonaError("A template is open already", "quit to go back to the persona")
     if template.is_starter:
         await asyncio.to_thread(templating.save_template, template.name, template.document)
-    app.visit(templates.template_path(template.name))
+    earlier = app.session
+    await app.open_persona(PersonaFile(templates.template_path(template.name)))
+    if app.session is not earlier:
+        text = f"This is the template {template.name}. Saving it changes no persona."
+        app.session.post(
+            "is a template", Notice(text, f"Back to {earlier.name}", lambda: app.open_persona(earlier.file))
+        )
 
 
 async def _delete(app: BaseApp, template: Template) -> None:

@@ -29,11 +29,11 @@ class MessageBox(TextBox):
         super().__init__(self._report, id="message", placeholder="Type as a user would")
 
     def _report(self) -> None:
-        self.app.session.converse(replace(self.app.session.conversation, message=self.value))
+        self.app.desk.converse(replace(self.app.desk.conversation, message=self.value))
 
     def action_send(self) -> None:
-        conversation = self.app.session.conversation
-        self.app.session.converse(replace(conversation, turns=conversation.messages, message=""))
+        conversation = self.app.desk.conversation
+        self.app.desk.converse(replace(conversation, turns=conversation.messages, message=""))
 
     def action_new_line(self) -> None:
         self.type_in("\n")
@@ -63,7 +63,7 @@ class Turns(Picker):
         self._put(self.cursor, "")
 
     async def _edit(self, index: int) -> None:
-        for turn in self.app.session.conversation.turns[index : index + 1]:
+        for turn in self.app.desk.conversation.turns[index : index + 1]:
             text = await self.app.ask(
                 TextQuestion(
                     f"Turn {index + 1}", "Leave it empty to remove it.", "Change", turn, is_suggestion=False
@@ -73,10 +73,10 @@ class Turns(Picker):
                 self._put(index, text)
 
     def _put(self, index: int, text: str) -> None:
-        conversation = self.app.session.conversation
+        conversation = self.app.desk.conversation
         turns = (
             *conversation.turns[:index],
             *([text] if text.strip() else []),
             *conversation.turns[index + 1 :],
         )
-        self.app.session.converse(replace(conversation, turns=turns))
+        self.app.desk.converse(replace(conversation, turns=turns))

@@ -1,6 +1,6 @@
 """Playground: labels, guidelines and cleaning that follow each key."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import cycle
 
@@ -19,8 +19,10 @@ from persona_tui.ui.playground import explanations
 from persona_tui.ui.playground.analysis import Analysis
 from persona_tui.ui.playground.boxes import MessageBox, ReplyBox, Turns
 from persona_tui.ui.playground.context import ContextBox
+from persona_tui.ui.playground.routing import RoutingView
 from persona_tui.ui.playground.samples import SAMPLES
 from persona_tui.ui.widgets.background import derive, follow
+from persona_tui.ui.widgets.palette import Mark
 from persona_tui.ui.widgets.text_view import TextView
 
 
@@ -37,6 +39,8 @@ class PlaygroundPane(Pane):
     def compose(self) -> ComposeResult:
         self.message, self.turns = MessageBox(), Turns()
         self.labels, self.guidelines = TextView(id="labels"), TextView(id="guidelines")
+        self.routing = RoutingView(lambda marks: self._mark(hits=marks))
+        self._marks: dict[str, Sequence[Mark]] = {}
         self.context = ContextBox(self._override)
         self.reply = ReplyBox(self._clean, id="reply", placeholder="Type or paste a model's reply")
         self.cleaned = TextView(id="cleaned")
@@ -49,13 +53,14 @@ class PlaygroundPane(Pane):
         self._fresh: Collection[Guideline] = ()
         with Horizontal(id="understanding"):
             yield Vertical(self.talk, _titled(self.labels, "Labels"))
-            yield _titled(self.guidelines, "Guidelines for this turn")
+            yield Vertical(_titled(self.guidelines, "Guidelines for this turn"), self.routing)
         yield self.context
         yield Horizontal(_titled(self.reply, "Reply"), _titled(self.cleaned, "Cleaned"), id="cleaning")
 
     def enter(self) -> None:
         self._zoom(None)
         self.screen.set_focus(self.message)
+        self.routing.read()
 
     def on_mount(self) -> None:
         # The rules compile on first use, which should not be the first key.
@@ -64,16 +69,16 @@ class PlaygroundPane(Pane):
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         """The reply is one tab from the message, and the turns one tab back."""
-        rank: dict[Widget, int] = {self.message: 0, self.reply: 1, self.turns: 4}
+        rank: dict[Widget, int] = {self.message: 0, self.reply: 1, self.routing: 2, self.turns: 5}
         return sorted(
-            widgets, key=lambda widget: rank.get(widget, 2 if self.context in widget.ancestors else 3)
+            widgets, key=lambda widget: rank.get(widget, 3 if self.context in widget.ancestors else 4)
         )
 
     def on_descendant_focus(self) -> None:
         self._follow_turns()
 
     def show(self) -> None:
-        conversation, persona, rules = self.session.conversation, self.session.persona, self.session.rules
+        conversation, persona, rules = self.desk.conversation, self.session.persona, self.session.rules
         self.message.show(conversation.message)
         if (conversation, persona, rules) != self._analysed:
             self._analysed = conversation, persona, rules
@@ -81,6 +86,7 @@ class PlaygroundPane(Pane):
             follow(
                 self, "labels", lambda: Analysis.of(conversation, persona, rules), self._show_analysis, size
             )
+        self.routing.follow()
         if rules is not self._cleaned_with:
             self._clean()
 
@@ -91,7 +97,7 @@ class PlaygroundPane(Pane):
         self.reply.move_cursor((0, 0))
 
     def action_start_over(self) -> None:
-        self.session.converse(Conversation())
+        self.desk.converse(Conversation())
 
     def action_zoom(self) -> None:
         around = self.screen.focused.ancestors_with_self if self.screen.focused else []
@@ -106,14 +112,14 @@ class PlaygroundPane(Pane):
             frame = frame.parent
 
     def _override(self, key: str, value: object) -> None:
-        conversation = self.session.conversation
+        conversation = self.desk.conversation
         overrides = {k: v for k, v in {**conversation.overrides, key: value}.items() if v is not None}
-        self.session.converse(replace(conversation, overrides=overrides))
+        self.desk.converse(replace(conversation, overrides=overrides))
 
     def _show_analysis(self, analysis: Analysis) -> None:
         conversation = analysis.conversation
         self.labels.show(explanations.label_rows(analysis))
-        self.message.mark(analysis.marks(len(conversation.turns)))
+        self._mark(labels=analysis.marks(len(conversation.turns)))
         self.context.show(
             replace(conversation, overrides={}).context(analysis.labels), conversation.overrides
         )
@@ -124,6 +130,12 @@ class PlaygroundPane(Pane):
         fields = self.session.file.format.fields
         self.guidelines.show(explanations.guideline_rows(analysis.guidelines, self._fresh, fields))
         self._show_turns(analysis)
+
+    def _mark(self, **marks: Sequence[Mark]) -> None:
+        if self._marks | marks != self._marks:
+            self._marks |= marks
+            is_typed = bool(self.desk.conversation.message.strip())
+            self.message.mark([mark for some in self._marks.values() for mark in some if is_typed])
 
     def _show_turns(self, analysis: Analysis) -> None:
         count = len(analysis.conversation.turns)

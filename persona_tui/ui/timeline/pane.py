@@ -33,6 +33,7 @@ _VIEWS = list(View)
 class TimelinePane(Pane):
     SCOPE = "timeline"
     BINDINGS = bindings(SCOPE)
+    IS_PERSONAL = True
     VIEWS = tuple(view.value for view in _VIEWS)
 
     def compose(self) -> ComposeResult:

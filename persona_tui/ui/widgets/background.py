@@ -1,7 +1,9 @@
 """Work that is kept off the UI thread."""
 
 import asyncio
+import threading
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from typing import Any, TypeVar, cast
 
 from textual.dom import DOMNode
@@ -20,6 +22,21 @@ def start(node: DOMNode, name: str, work: Callable[[], Awaitable[object]], repla
         await work()
 
     node.run_worker(cast(Any, run), name, group=name, description=name, exclusive=replacing)
+
+
+async def in_daemon(work: Callable[..., Result], *arguments: object) -> Result:
+    """Like `asyncio.to_thread`, for work that quitting need not wait for."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        future.set_running_or_notify_cancel()
+        try:
+            future.set_result(work(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
 
 
 def derive(

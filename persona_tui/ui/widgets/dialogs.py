@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -13,10 +12,10 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from persona_tui.ui.widgets.cells import Cell, plain, wrap
+from persona_tui.ui.widgets.cells import Cell, joined, plain, wrap
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.text_view import Picker, Row, TextView, in_order
+from persona_tui.ui.widgets.text_view import Chooser, Row, TextView, in_order
 
 Answer = TypeVar("Answer")
 _NARROWEST = 72
@@ -51,6 +50,8 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         self.cancel = cancel
         self.answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
         self.answered: Callable[[], object] = lambda: None
+        self.pressed = 0
+        """The option that closed it."""
 
     def body(self) -> Iterable[Widget]:
         return ()
@@ -85,6 +86,7 @@ class Dialog(ModalScreen[None], Generic[Answer]):
             self.app.pop_screen()
 
     def press(self, option: int) -> None:
+        self.pressed = option
         self.close(self.result(option) if option < len(self.options) else None)
 
     def typed(self, key: str) -> bool:
@@ -162,17 +164,12 @@ class TextQuestion(Dialog[str]):
         return self.box.value
 
 
-class _Menu(Picker):
-    def is_shortcut(self, event: events.Click) -> bool:
-        return True
-
-
 class Menu(Dialog[int]):
     """Answers with the index of an item. Each item is one or more cells, one above the other."""
 
     def __init__(self, title: str, text: str, items: Sequence[Sequence[Cell]], verb: str = "Choose") -> None:
         super().__init__(title, text, [Option(verb, "enter")])
-        self.picker = _Menu(self.close)
+        self.picker = Chooser(self.close)
         self.picker.show([Row([Cell(width=2), cell], n) for n, cells in enumerate(items) for cell in cells])
 
     def body(self) -> Iterable[Widget]:
@@ -180,6 +177,13 @@ class Menu(Dialog[int]):
 
     def result(self, option: int) -> int:
         return self.picker.cursor
+
+
+def labelled_menu(title: str, items: Sequence[tuple[str, str]], text: str = "") -> Menu:
+    """Each item is a name and a few words about it."""
+    return Menu(
+        title, text, [[joined((f"{name:<14} ", "strong"), (about, "muted"))] for name, about in items]
+    )
 
 
 class Page(Dialog[None]):

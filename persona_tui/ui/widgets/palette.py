@@ -38,6 +38,7 @@ _ROLES = {
     "tone": "text-primary bold underline",
     "intent": "text-success bold underline",
     "urgency": "text-warning bold underline",
+    "keyword": "text-accent bold reverse",
     "outranked": "underline",
 }
 _TEXT_STYLES = {"bold", "italic", "underline", "strike", "reverse"}

@@ -47,7 +47,7 @@ class Highlighter:
         if line >= len(self._lines) or self.language == "text":
             return ()
         if self.language == "markdown":
-            return _markdown_marks(self._lines[line])
+            return markdown_marks(self._lines[line])
         entry = bisect_right(self._starts, line) - 1
         first, end = self._starts[entry : entry + 2]
         lexed = _lex("\n".join(self._lines[first:end])[:_LEXED_CHARACTERS], self.language)
@@ -58,11 +58,11 @@ def prompt_line(line: str, rail: Sequence[Piece]) -> Cell:
     """A line of a prompt. A bullet's text hangs."""
     text = line.removeprefix("- ")
     bullet = [("- ", "muted")] if text != line else []
-    marks = partial(_markdown_marks, text)
+    marks = partial(markdown_marks, text)
     return Cell(text, marks, gutter=[*rail, *bullet], rail=[*rail, ("  " * len(bullet), "")])
 
 
-def _markdown_marks(line: str) -> list[Mark]:
+def markdown_marks(line: str) -> list[Mark]:
     return [(*found.span(), found.lastgroup or "") for found in _MARKDOWN.finditer(line[:_LEXED_CHARACTERS])]
 
 

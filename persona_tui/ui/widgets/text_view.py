@@ -195,6 +195,13 @@ class Picker(TextView):
                 self.action_choose()
 
 
+class Chooser(Picker):
+    """A Picker on which one click chooses."""
+
+    def is_shortcut(self, event: events.Click) -> bool:
+        return True
+
+
 def _widths(row: Row, total: int) -> list[int]:
     shared = sum(not cell.width for cell in row.cells)
     left = max(0, total - sum(cell.width for cell in row.cells))

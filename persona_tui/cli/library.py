@@ -1,0 +1,126 @@
+"""Commands over many personas."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from persona_tui.cli.input import lines_option, messages
+from persona_tui.cli.options import ANY_PATH, folder_option, json_option
+from persona_tui.cli.output import notice, print_json, print_table, print_text
+
+if TYPE_CHECKING:
+    from persona_tui.routing.matching import Routing, Scorer
+
+_NEAR_SHOWN = 3
+
+
+@click.command("list")
+@click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
+@json_option
+def list_personas(folder: str | None, as_json: bool) -> None:
+    """List your library, recent files and Missy's file."""
+    from persona_tui.store import library
+
+    found = list(library.read_all(library.likely(None if folder is None else library.require_folder(folder))))
+    rows = [
+        {
+            "slug": one.slug,
+            "name": one.name,
+            "format": one.file.format.name if one.file else None,
+            "path": str(one.path),
+            "archived": one.is_archived,
+            "error": str(one.error) if one.error else None,
+        }
+        for one in found
+    ]
+    if as_json:
+        print_json(rows)
+    elif rows:
+        remarks = [f"✗ {row['error']}" if row["error"] else f"{row['path']}" for row in rows]
+        formats = [f"{row['format'] or '?'}{' (archived)' if row['archived'] else ''}" for row in rows]
+        print_table([(one.slug, one.name, *rest) for one, *rest in zip(found, formats, remarks, strict=True)])
+    else:
+        notice("There are no personas yet. `new NAME` makes one, and `list --dir DIR` searches a folder.")
+
+
+@click.command()
+@click.argument("text", required=False)
+@folder_option
+@click.option("--at", metavar="TIME", help="As in 2026-01-31T18:30-03:00, or 18:30. Default: now.")
+@lines_option
+@click.option("--no-semantic", is_flag=True, help="Match by keyword alone.")
+@click.option("--download", is_flag=True, help="Agree to fetch the embedding model, once.")
+@json_option
+def route(
+    text: str | None,
+    folder: str | None,
+    at: str | None,
+    lines: bool,
+    no_semantic: bool,
+    download: bool,
+    as_json: bool,
+) -> None:
+    """Say which personas answer a message, and why.
+
+    Without TEXT, the message is read from standard input.
+    """
+    from datetime import datetime
+
+    from persona_tui.routing import matching
+    from persona_tui.routing.clock import moment
+    from persona_tui.store import team
+    from persona_tui.store.library import require_folder
+
+    when = moment(at) if at else None
+    found = team.Team.under(team.library_folder() if folder is None else require_folder(folder))
+    if download:
+        _download()
+        if text is None and not lines and sys.stdin.isatty():
+            return
+    given, candidates = messages(text, lines), list(found.members.values())
+    for problem in found.problems:
+        notice(f"Left out: {problem}")
+    if not candidates:
+        notice(f"{team.BASE_PERSONALITY}. `new NAME` makes the first.")
+    scorer = None if no_semantic or not candidates else _scorer()
+    for message in given:
+        routing = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
+        if as_json:
+            print_json(team.as_json(routing), one_line=lines)
+        elif lines:
+            print_text("\t".join(f"{m.candidate.slug} {m.weight:.2f} {m.reason}" for m in routing.active))
+        else:
+            _print(routing)
+
+
+def _print(routing: "Routing") -> None:
+    matches = [*routing.active, *routing.near[:_NEAR_SHOWN]]
+    print_table(
+        [
+            (m.candidate.slug, f"{m.weight:.2f}" if m.reason else "", m.reason or "nearly", m.why)
+            for m in matches
+        ]
+    )
+
+
+def _scorer() -> "Scorer | None":
+    from persona_tui.routing import semantic
+    from persona_tui.store.team import INSTALL_SEMANTIC, ready_scorer
+
+    if (scorer := ready_scorer()) is None:
+        step = f"{INSTALL_SEMANTIC}, then " if semantic.state(None) == "no-extra" else ""
+        notice(f"Keywords only. To match by meaning too, {step}add --download ({semantic.SIZE}, once).")
+    return scorer
+
+
+def _download() -> None:
+    from persona_tui.routing import semantic
+
+    def show(fraction: float) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{fraction:.0%}", end="\r", file=sys.stderr, flush=True)
+
+    if semantic.state(None) != "ready":
+        notice(f"Downloading {semantic.MODEL} ({semantic.SIZE}) into the Hugging Face cache.")
+        semantic.download(show)

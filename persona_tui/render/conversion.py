@@ -1,0 +1,149 @@
+"""A persona in another format. Fields meet under their native names, and nothing vanishes without a word."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from persona_tui.formats.base import Format
+from persona_tui.formats.document import Document
+from persona_tui.formats.native import NATIVE
+from persona_tui.model.assigning import persona_of
+from persona_tui.model.blocks import TEMPLATE_NAME
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Field, Kind, Value, Values, items_of
+from persona_tui.model.wording import counted, shortened
+from persona_tui.render.prompt import prefix
+
+PROSE, TOOLSET = "identity_description", "capabilities.toolset"
+_NATIVE_NAMES = {field.name for field in NATIVE.fields}
+
+
+@dataclass(frozen=True)
+class Conversion:
+    document: Document
+    folded: tuple[str, ...] = ()
+    """The fields that went into the prose."""
+    dropped: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """Each way in which the result may do more than the source, or nothing at all."""
+
+    @property
+    def report(self) -> list[str]:
+        lists = (("Moved into the prose", self.folded), ("Dropped", self.dropped))
+        return [
+            *(f"⚠ {w}" for w in self.warnings),
+            *(f"{title}: {', '.join(names)}" for title, names in lists if names),
+        ]
+
+
+def blank(format: Format) -> Document:
+    """A new file that says nothing, where a native one would have Missy's defaults."""
+    document = Document(format, format.default_text())
+    said = (f for f in format.fields if f.editable and document.values[f.name] and format.is_native)
+    return document.with_values({field.name: () if field.is_list else "" for field in said})
+
+
+def completed(document: Document) -> Document:
+    """A new file, with all that its runtime needs."""
+    return document.with_values(document.format.required(document.values))
+
+
+def converted(source: Document, format: Format) -> Conversion:
+    """As a new file, which still has to be `completed`."""
+    is_same_kind = format == source.format or (format.name, format.language) == (source.format.name, "json")
+    if is_same_kind:
+        return Conversion(Document(format, source.text, source.form))
+    return _Converter(source, blank(format), is_new=True).result()
+
+
+def imported(source: Document, target: Document) -> Conversion:
+    """`target` with every field that the source's format has a say in. Its other fields stay."""
+    return _Converter(source, target, is_new=False).result()
+
+
+class _Converter:
+    def __init__(self, source: Document, target: Document, is_new: bool) -> None:
+        self.source, self.target, self.is_new = source, target, is_new
+        self.places = {field.name: field for field in target.format.fields}
+        self.folded: list[Field] = []
+        self.lost: dict[Field, str] = {}
+
+    def result(self) -> Conversion:
+        for field in self.source.format.fields:
+            if field.name != PROSE and field.kind is not Kind.COUNTER and field.block != "template":
+                self._carry(field)
+        self.target = self.target.with_values({PROSE: self._prose()})
+        dropped = [field.name + (reason and f" ({reason})") for field, reason in self.lost.items()]
+        dropped += [
+            f"the link to the template {name}" for name in items_of(self.source.values.get(TEMPLATE_NAME))
+        ]
+        folded = dict.fromkeys(field.block or field.name for field in self.folded)
+        return Conversion(self.target, tuple(folded), (*dropped, *self._extras()), tuple(self._warnings()))
+
+    def _value(self, field: Field) -> Value:
+        value = self.source.values[field.name]
+        if isinstance(value, str) and field.in_prompt:
+            return self.source.format.spelt_out(value, self.source.values)
+        place = self.places.get(field.name)
+        # Where the two disagree on what absence means, it has to be said.
+        differs = value is None and field.in_prompt and field.default != (place and place.default)
+        return field.default if differs and not self.source.format.is_native else value
+
+    def _carry(self, field: Field) -> None:
+        value, place = self._value(field), self.places.get(field.name)
+        is_kept, reason = False, ""
+        if place and (place.editable or self.is_new) and (value is not None or place.is_optional):
+            try:
+                is_empty = value in ("", ()) and not field.guard and place.is_optional and self.is_new
+                self.target = self.target.with_values({} if is_empty else {place.name: place.accept(value)})
+                is_kept = True
+            except PersonaError as error:
+                reason = error.problem
+        if value is None or (value in ("", ()) and not (field.guard and field.guard.unset)):
+            return
+        # A name in a file of its own does not reach every runtime that reads the main one.
+        is_heard = (
+            is_kept and place and place.in_prompt and not (field.name == "name" and self.target.format.files)
+        )
+        if (field.in_prompt and not is_heard) or (field.name == "name" and not is_kept):
+            self.folded.append(field)
+        elif not is_kept:
+            self.lost[field] = reason
+
+    def _prose(self) -> str:
+        """The main prose, then each folded field: under its label or, if native, in the prefix's words."""
+        main = next(field for field in self.source.format.fields if field.name == PROSE)
+        prose, name = str(self._value(main) or "").strip(), str(self.source.values.get("name") or "")
+        if name in prose:
+            self.folded = [field for field in self.folded if field.name != "name"]
+        values: Values = {field.name: self._value(field) for field in self.folded}
+        sections = [f"Your name is {name}."] * ("name" in values) + [prose]
+        for field in (field for field in self.folded if field.name not in _NATIVE_NAMES):
+            items = (
+                self.source.format.spelt_out(item, self.source.values)
+                for item in items_of(values[field.name])
+            )
+            sections.append(f"# {field.label}\n" + "\n".join("- " * field.is_list + item for item in items))
+        persona = persona_of([field for field in self.folded if field.name in _NATIVE_NAMES], values)
+        persona.name = name
+        return "\n\n".join(filter(None, [*sections, prefix(persona).text]))
+
+    def _extras(self) -> list[str]:
+        # A native block is among them because Missy drops it. Here its fields answer for it.
+        blocks = {f"{field.block}:" for field in self.source.format.fields if self.source.format.is_native}
+        names = [name for name in self.source.reading.extras() if name not in blocks]
+        others = [shortened(name.removesuffix(":"), 60) for name in names if not name.startswith("#")]
+        return others + [counted(len(names) - len(others), "comment")] * (len(others) < len(names))
+
+    def _warnings(self) -> Iterator[str]:
+        before, after = self.source.values.get(TOOLSET), self.target.values.get(TOOLSET)
+        if before is not None and after is None:
+            how = "allows every tool" if TOOLSET in self.places else "cannot limit tools, so its host decides"
+            allowed = counted(len(items_of(before)), "tool")
+            yield f"tool access widens: the source allows {allowed}, and the result {how}"
+        elif after is None and TOOLSET in self.places and self.is_new and not self.target.format.is_native:
+            yield "the result has no tool list, which allows every tool"
+        elif after == () != before and self.is_new:
+            yield "the result allows no tools until you list some"
+        for field in self.lost:
+            if field.name != TOOLSET and field.guard and (field.guard.unset or field.guard.removed):
+                yield f"access widens: the limit set by {field.name} is dropped"

@@ -1,0 +1,58 @@
+"""The checks that need more than a persona's text: its template, its workspace and its neighbours."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from persona_tui.formats.base import Finding
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import items_of
+from persona_tui.model.routing import SKILLS
+from persona_tui.model.wording import quoted
+from persona_tui.review import lint
+from persona_tui.review.keywords import collisions
+from persona_tui.store.library import Listed
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.template_link import link_of
+from persona_tui.store.workspace import BASTION, Workspace
+
+Placed = tuple[Path, Finding]
+
+
+def check_persona(file: PersonaReader, budget: int) -> Iterator[Placed]:
+    document = file.read() or file.defaults()
+    findings = lint.check(document, budget)
+    if not document.error:
+        link = link_of(document, file.real_path)
+        findings += [*(link.findings(document) if link else []), *_workspace_findings(file, document)]
+    for finding in findings:
+        path, line = file.place_of(document, finding.line)
+        yield path, replace(finding, line=line)
+
+
+def check_together(personas: Sequence[Listed]) -> Iterator[Placed]:
+    sound = [(one, one.document) for one in personas if one.document and not one.is_archived]
+    for index, finding in collisions([(one.slug, document) for one, document in sound]):
+        yield sound[index][0].path, finding
+    first: dict[tuple[Path, str], Listed] = {}
+    for one, document in sound:
+        if document.format.name == BASTION and one.file and one.file.owns_folder:
+            other = first.setdefault((one.path.parents[1], one.name), one)
+            if other is not one:
+                message = f"{other.slug} is named {quoted(one.name)} too, and Bastion loads one; rename it"
+                yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name")
+
+
+def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
+    workspace, slug = Workspace.around(file.real_path), file.real_path.parent.name
+    try:
+        if workspace and workspace.skills_folder.is_dir():
+            workspace.require_skills(items_of(document.values.get(SKILLS)))
+    except PersonaError as error:
+        yield Finding("missing-skill", error.message, document.line_of(SKILLS), SKILLS)
+    try:
+        if (bastion := Workspace.of_bastion(file)) and slug not in bastion.roster():
+            yield Finding("user-file", f"USER.md does not list {slug}; the next save adds it")
+    except PersonaError as error:
+        yield Finding("user-file", str(error))

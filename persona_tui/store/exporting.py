@@ -1,0 +1,88 @@
+"""Export and import: a conversion, saved."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from persona_tui.formats import detect
+from persona_tui.formats.base import Clue
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.render.conversion import Conversion, completed, converted
+from persona_tui.store.locations import expanded
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
+
+MODEL = "capabilities.model"
+
+
+@dataclass(frozen=True)
+class Export:
+    """Worked out, but not yet written."""
+
+    source: PersonaReader
+    file: PersonaFile
+    conversion: Conversion
+
+    @classmethod
+    def of(
+        cls, source: PersonaReader, document: Document, out: str, format_name: str, model: str = ""
+    ) -> "Export":
+        path = _destination(out, format_name)
+        file = PersonaFile(path, detect.variant(format_name, Clue(Path(os.path.realpath(path)), None)))
+        taken = {os.path.realpath(own) for own in source.paths.values()}
+        if any(os.path.realpath(own) in taken for own in file.paths.values() if os.path.lexists(own)):
+            raise PersonaError("that is the persona itself", "give another path", path=path)
+        conversion = converted(document, file.format)
+        result = conversion.document
+        if model and MODEL not in result.values:
+            conversion = replace(conversion, dropped=(*conversion.dropped, f"the model {model}"))
+        elif model:
+            result = result.with_values({MODEL: model})
+        is_nameless = result.values.get("name", "held") in ("", None) and not file.format.files
+        result = result.with_values({"name": source.slug(document.values)} if is_nameless else {})
+        if result.text != document.text:
+            result = completed(result)
+        if source.format.file_limit > source.format.text_limit >= file.format.file_limit:
+            conversion = replace(conversion, dropped=(*conversion.dropped, "the picture"))
+        return cls(source, file, replace(conversion, document=result))
+
+    def write(self, may_overwrite: bool) -> Saved:
+        def plan(*_: object) -> Change:
+            existing = [path for path in self.file.paths.values() if os.path.lexists(path)]
+            if existing and not may_overwrite:
+                raise PersonaError("this exists already", "give another path, or --force", path=existing[0])
+            origin = {"from_file": str(self.source.real_path)}
+            note = f"converted from {self.source.path.name}"
+            return Change(
+                self.conversion.document,
+                "convert",
+                note,
+                origin,
+                wrapping=self.source.wrapping(self.file.format),
+            )
+
+        return self.file.save(plan)
+
+
+def save_import(file: PersonaFile, source: PersonaReader, before: Document, after: Document) -> Saved:
+    """Save what the user has seen."""
+
+    def plan(current: Document, _: object) -> Change | None:
+        if current != before:
+            raise ChangedOnDiskError
+        origin = {"from_file": str(source.real_path)}
+        return None if after == before else Change(after, "import", f"imported {source.path.name}", origin)
+
+    return file.save(plan)
+
+
+def _destination(out: str, format_name: str) -> Path:
+    path = expanded(out)
+    is_folder = os.path.isdir(path) or out.endswith(("/", os.sep))  # noqa: PTH112
+    if format_name == "ethos" and path.name in ("SOUL.md", "config.yaml", "toolset.yaml"):
+        return path.with_name("SOUL.md")
+    if not (is_folder or format_name == "ethos" or (format_name == "bastion" and not path.suffix)):
+        return path
+    return path / detect.variant(format_name, Clue(path / "SOUL.md", None)).file_name

@@ -1,0 +1,142 @@
+"""The list of personas. Finding likely files is quick; reading them comes after, one at a time."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from persona_tui.formats import detect
+from persona_tui.formats.document import Document
+from persona_tui.formats.native import FILE_NAME
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import items_of
+from persona_tui.model.routing import DOMAINS, KEYWORDS
+from persona_tui.model.slugs import unaccented
+from persona_tui.store.archive import ARCHIVE, is_archived
+from persona_tui.store.locations import FOLDER_FILES, data_folder, expanded, persona_path
+from persona_tui.store.reader import COLLECTIONS, PersonaReader, clue_for
+from persona_tui.store.recent import recent_paths
+
+_SUFFIXES = (*detect.PROSE_SUFFIXES, *detect.YAML_SUFFIXES, ".json", ".png")
+_SURE_NAMES = (FILE_NAME, "SOUL.md", "Modelfile")
+_SEARCHED = ("description", "profile.role", DOMAINS, KEYWORDS)
+_SKIPPED = {"node_modules", "__pycache__", "site-packages", "venv", "vendor", "target", "dist", "persona.d"}
+_HIDDEN_HOMES = {ARCHIVE, ".claude", ".ethos", ".hermes", ".missy", ".openclaw"}
+
+
+@dataclass(frozen=True)
+class Listed:
+    path: Path
+    origin: str
+    """Why it is listed: `folder`, `library`, `missy` or `recent`."""
+    file: PersonaReader | None = None
+    document: Document | None = None
+    """None until it is read, and if it is broken."""
+    error: PersonaError | None = None
+    signature: object = None
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is a persona, whatever it holds."""
+        is_placed = self.path.parent.parent.name in COLLECTIONS and self.path.name in FOLDER_FILES[:-2]
+        return self.path.name in _SURE_NAMES or is_placed or self.origin == "recent" or self.file is not None
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.document or self.error)
+
+    @cached_property
+    def words(self) -> str:
+        """What a search looks through, besides its name."""
+        values = self.document.values if self.document else {}
+        told = (item for name in _SEARCHED for item in items_of(values.get(name)))
+        kind = self.file.format.name if self.file else ""
+        return unaccented(" ".join([self.slug, kind, self.path.name, *told])[:2000])
+
+    @cached_property
+    def is_archived(self) -> bool:
+        return is_archived(self.file) if self.file else ARCHIVE in self.path.parts[-4:]
+
+    @cached_property
+    def slug(self) -> str:
+        if self.file:
+            return self.file.slug(self.document.values if self.document else {})
+        return self.path.parent.name if self.path.name in FOLDER_FILES else self.path.stem
+
+    @cached_property
+    def name(self) -> str:
+        return " ".join(str((self.document and self.document.values.get("name")) or self.slug).split())
+
+    def read(self) -> "Listed | None":
+        """None if it turns out to be no persona. It is read again only if it has changed."""
+        if self.file and self.signature == self.file.signature:
+            return self
+        file = None
+        try:
+            clue = clue_for(self.path)
+            format = detect.recognised(clue) or (detect.detected(clue) if self.is_sure else None)
+            if format is None or not (file := PersonaReader(self.path, format)).exists:
+                return None
+            signature = file.signature
+            return Listed(file.path, self.origin, file, file.load(), None, signature)
+        except PersonaError as error:
+            is_listed = file or (self.is_sure and not isinstance(error, detect.NotAPersonaError))
+            broken = replace(
+                self, path=file.path if file else self.path, file=file, document=None, error=error
+            )
+            return broken if is_listed else None
+
+
+def is_collection(given: str | None) -> bool:
+    """Whether a PATH means a folder of personas, rather than one persona's own."""
+    if given is None or not (folder := expanded(given)).is_dir():
+        return False
+    own = Listed(persona_path(folder), "folder")
+    is_persona = os.path.lexists(own.path) and own.read() is not None
+    return not is_persona or (own.path.name != FILE_NAME and (folder / "personas").is_dir())
+
+
+def require_folder(given: str) -> Path:
+    folder = expanded(given)
+    if not os.path.isdir(folder):  # noqa: PTH112 - it never raises.
+        raise PersonaError("there is no such folder", "check the path", path=folder)
+    return Path(os.path.realpath(folder))
+
+
+def under(folder: Path, origin: str = "folder") -> Iterator[Listed]:
+    """Files that may be personas, not yet read. Links to folders are followed only within a collection."""
+    for parent, folders, names in os.walk(folder):
+        here = Path(parent)
+        folders[:] = sorted(name for name in folders if here.name in COLLECTIONS or not _is_skipped(name))
+        for name in sorted(names):
+            if name[0] != "." and (name.lower().endswith(_SUFFIXES) or "modelfile" in name.lower()):
+                yield Listed(here / name, origin)
+        linked = (here / name for name in folders if here.name in COLLECTIONS and os.path.islink(here / name))  # noqa: PTH114
+        yield from (Listed(persona_path(link), origin) for link in linked)
+
+
+def likely(folder: Path | None, opened: Iterable[Listed] = ()) -> Iterator[Listed]:
+    """All that the library may list, not yet read."""
+    yield from under(folder) if folder else ()
+    yield from under(Path(os.path.realpath(data_folder())) / "personas", "library")
+    yield from under(Path(os.path.realpath(data_folder())) / ARCHIVE, "library")
+    elsewhere = [
+        Listed(Path.home() / ".missy" / FILE_NAME, "missy"),
+        *(Listed(p, "recent") for p in recent_paths()),
+    ]
+    yield from (one for one in [*elsewhere, *opened] if os.path.lexists(one.path))
+
+
+def read_all(found: Iterable[Listed]) -> Iterator[Listed]:
+    """The personas among them, each once."""
+    seen: set[str] = set()
+    for one in found:
+        if os.path.realpath(one.path) not in seen and (listed := one.read()):
+            if (real := os.path.realpath(listed.path)) not in seen:
+                yield listed
+            seen |= {real, *map(os.path.realpath, listed.file.paths.values() if listed.file else ())}
+
+
+def _is_skipped(folder: str) -> bool:
+    return folder in _SKIPPED or (folder.startswith(".") and folder not in _HIDDEN_HOMES)

@@ -1,0 +1,32 @@
+"""The personas that the app opened last."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from persona_tui.store.disk import write_atomically
+from persona_tui.store.locations import state_folder
+
+FORMAT_VERSION = 1
+_KEPT = 20
+
+
+def recent_paths() -> list[Path]:
+    """Newest first. The list is a convenience, so one that cannot be read is an empty one."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        record = json.loads(_path().read_bytes())
+        if record["version"] == FORMAT_VERSION:
+            return [Path(path) for path in record["paths"]]
+    return []
+
+
+def remember(path: Path) -> None:
+    known = recent_paths()
+    if known[:1] != [path]:
+        paths = [str(one) for one in dict.fromkeys([path, *known])][:_KEPT]
+        with suppress(OSError):
+            write_atomically(_path(), json.dumps({"version": FORMAT_VERSION, "paths": paths}).encode())
+
+
+def _path() -> Path:
+    return state_folder() / "recent.json"

@@ -1,0 +1,107 @@
+"""The personas that a message is routed among, and the public `route`."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from persona_tui.formats.roster import Roster
+from persona_tui.model.errors import PersonaError
+from persona_tui.routing import matching, semantic
+from persona_tui.routing.candidate import Candidate
+from persona_tui.store.archive import is_archived
+from persona_tui.store.library import Listed, read_all, require_folder, under
+from persona_tui.store.locations import data_folder
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.settings import load_settings
+from persona_tui.store.workspace import Workspace
+
+INSTALL_SEMANTIC = 'run `pip install ".[semantic]"` in the clone'
+BASE_PERSONALITY = "There are no personas here, so the base personality answers"
+
+
+@dataclass(frozen=True)
+class Team:
+    members: Mapping[Path, Candidate]
+    """By real path."""
+    live_weights: Mapping[Path, float | None]
+    problems: tuple[PersonaError, ...]
+    """What could not be read, and so is left out."""
+
+    @classmethod
+    def of(cls, personas: Iterable[Listed]) -> "Team":
+        members, weights, problems = {}, {}, []
+        rosters: dict[Workspace, Roster] = {}
+        for one in personas:
+            if one.is_archived or _is_base_personality(one.path):
+                continue
+            if one.error or not (one.file and one.document):
+                problems += [one.error] if one.error else []
+                continue
+            path = one.file.real_path
+            if (workspace := Workspace.of_bastion(one.file)) and workspace not in rosters:
+                try:
+                    rosters[workspace] = workspace.roster()
+                except PersonaError as error:
+                    rosters[workspace] = Roster("")
+                    problems.append(error)
+            weights[path] = rosters[workspace].live_weight(path.parent.name) if workspace else None
+            members[path] = Candidate.of(one.slug, one.document.persona, weights[path])
+        return cls(members, weights, tuple(problems))
+
+    @classmethod
+    def under(cls, folder: Path) -> "Team":
+        return cls.of(read_all(under(folder)))
+
+
+def is_member(file: PersonaReader) -> bool:
+    return not (is_archived(file) or _is_base_personality(file.real_path))
+
+
+def library_folder() -> Path:
+    return Path(os.path.realpath(data_folder())) / "personas"
+
+
+def team_folder(file: PersonaReader, opened: Path | None = None) -> Path:
+    """Its own collection, else the folder that was opened if it is in there, else the library."""
+    if file.owns_folder:
+        return file.real_path.parents[1]
+    if _is_base_personality(file.real_path):
+        return file.real_path.parent
+    return opened if opened and file.real_path.is_relative_to(opened) else library_folder()
+
+
+def ready_scorer() -> matching.Scorer | None:
+    """The embedding model, if it is at hand. It is never downloaded from here."""
+    folder = load_settings().semantic_model
+    return semantic.load(folder) if folder or semantic.state(None) == "ready" else None
+
+
+def as_json(routing: matching.Routing) -> list[dict[str, object]]:
+    return [{"slug": m.candidate.slug, "weight": m.weight, "reason": m.reason} for m in routing.active]
+
+
+def route(
+    message: str,
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    at: datetime | None = None,
+    semantic: bool = True,
+) -> list[dict[str, object]]:
+    """Who answers a message, among the personas under `folder` or else in the library.
+
+    Each is `{slug, weight, reason}`, heaviest first. With no personas the list is empty, and the base
+    personality answers. Matching by meaning takes part once its model has been downloaded.
+    """
+    team = Team.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
+    scorer = ready_scorer() if semantic else None
+    return as_json(
+        matching.route(message, list(team.members.values()), at or datetime.now().astimezone(), scorer)
+    )
+
+
+def _is_base_personality(path: Path) -> bool:
+    """The SOUL.md at the root of a workspace."""
+    is_root = any(os.path.lexists(path.with_name(name)) for name in ("personas", "USER.md"))
+    return path.name == "SOUL.md" and is_root and path.parent.parent.name != "personas"

@@ -1,0 +1,92 @@
+"""Export and import."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.wording import shortened
+from persona_tui.render.conversion import Conversion, imported
+from persona_tui.review.views import View, side
+from persona_tui.store.exporting import MODEL, Export, save_import
+from persona_tui.store.reader import PersonaReader
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.flows.outside import catch_up
+from persona_tui.ui.flows.restoring import confirm, renumbered
+from persona_tui.ui.flows.saving import may_record
+from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.diff_view import Comparison
+
+# The format, what to call it, and where it goes by default.
+_TARGETS = (
+    ("markdown", "SOUL.md", "for OpenClaw and Hermes", "{}/SOUL.md"),
+    ("markdown", "Claude Code", "an agent in .claude/agents", ".claude/agents/{}.md"),
+    ("markdown", "Prompt", "plain Markdown", "{}.md"),
+    ("missy", "Missy", "persona.yaml, which holds the most", "{}.yaml"),
+    ("bastion", "Bastion", "SOUL.md with routing", "personas/{}/SOUL.md"),
+    ("ethos", "Ethos", "a folder of three files", "{}/"),
+    ("card", "Character card", "JSON, or end the name in .png", "{}.json"),
+    ("noema", "Noema", "JSON with the profile", "{}.noema.json"),
+    ("modelfile", "Modelfile", "for Ollama", "{}.Modelfile"),
+)
+
+
+async def choose(app: BaseApp) -> None:
+    items = [
+        ("Export…", "write this persona in another format"),
+        ("Import…", "bring another file into this one"),
+    ]
+    if (chosen := await app.ask(labelled_menu("Export or import", items))) is not None:
+        await (export, import_file)[chosen](app)
+
+
+async def export(app: BaseApp) -> None:
+    source, document = app.session.file, app.session.draft.document
+    if document.error:
+        raise PersonaError("The source is broken", "mend it first")
+    chosen = await app.ask(labelled_menu("Export as", [(title, about) for _, title, about, _ in _TARGETS]))
+    if chosen is None:
+        return
+    format_name, title, _, usual = _TARGETS[chosen]
+    out = await ask_path(app, f"Export as {title}", "Next", usual.format(source.slug(document.values)))
+    model: str | None = ""
+    if out and format_name == "modelfile" and not document.values.get(MODEL):
+        model = await app.ask(TextQuestion("Which model?", "Its FROM line, such as llama3.2.", "Next"))
+    if not out or model is None:
+        return
+    planned = await asyncio.to_thread(Export.of, source, document, out, format_name, model.strip())
+    old = await asyncio.to_thread(planned.file.read)
+    sides = side(old, View.SOURCE), side(planned.conversion.document, View.SOURCE)
+    comparison = Comparison.of("there now" if old else "nothing", sides[0], planned.file.path.name, sides[1])
+    text = f"{planned.file.path}{' exists.' if old else ''}{_report(planned.conversion)}"
+    options = [Option("Go back"), Option("Overwrite", "y")] if old else [Option("Export", "y")]
+    answer = await app.ask(Question(f"Export as {title}", text, options, comparison))
+    if answer == len(options) - 1 and await may_record(app, document.text):
+        saved = await asyncio.to_thread(planned.write, old is not None)
+        app.say("\n".join([f"Wrote {planned.file.path}.", *saved.warnings]))
+
+
+async def import_file(app: BaseApp) -> None:
+    if not (path := await ask_path(app, "Import a persona", "Next", "")) or not await catch_up(app):
+        return None
+    file, before = app.session.file, app.session.draft.saved
+    if before.error:
+        raise PersonaError("This persona's file is broken", "mend it first")
+    source = await asyncio.to_thread(PersonaReader, path)
+    source.require()
+    conversion = await asyncio.to_thread(lambda: imported(source.load(), before))
+    if (after := conversion.document) == before:
+        return app.say(f"That would change nothing.{_report(conversion)}")
+    if await may_record(app, after.text):
+        job = partial(save_import, file, source, before, after)
+        await confirm(app, "Import", source.path.name, renumbered(app, after), job, _report(conversion))
+    return None
+
+
+async def ask_path(app: BaseApp, title: str, verb: str, suggestion: str) -> str:
+    text = f"A path in {Path.cwd()}, or a full one."
+    return (await app.ask(TextQuestion(title, text, verb, suggestion)) or "").strip()
+
+
+def _report(conversion: Conversion) -> str:
+    return "".join(f"\n{shortened(line, 400)}" for line in conversion.report)

@@ -1,0 +1,1 @@
+"""The library: every persona at hand, and the builder."""

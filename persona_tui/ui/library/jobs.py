@@ -1,0 +1,88 @@
+"""What can be done to a persona in the list. Each job answers with where it then is."""
+
+import asyncio
+from pathlib import Path
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.store import archive as archiving
+from persona_tui.store import creating
+from persona_tui.store.library import Listed
+from persona_tui.store.locations import data_folder
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.renaming import RENAME
+from persona_tui.store.saving import Change
+from persona_tui.store.workspace import Workspace
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.desk import Desk
+from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
+
+
+def opened_folder(desk: Desk) -> Path | None:
+    """The folder that the app was opened on, or else the workspace of the first persona."""
+    workspace = Workspace.around(desk.sessions[0].file.real_path) if desk.sessions else None
+    root = workspace.root if workspace else None
+    root = root.parent if root and root.name == archiving.ARCHIVE else root
+    return desk.folder or (None if root == data_folder().resolve() else root)
+
+
+async def file_of(app: BaseApp, listed: Listed) -> PersonaFile:
+    """An open persona's own, so that it follows a move."""
+    file = await asyncio.to_thread(PersonaFile, listed.path, listed.file.format if listed.file else None)
+    session = app.desk.session_at(file.real_path)
+    return session.file if session else file
+
+
+async def duplicate(app: BaseApp, listed: Listed) -> Path | None:
+    file = await file_of(app, listed)
+    document = await asyncio.to_thread(file.load)
+    text = "The copy is of the saved file, and starts a history of its own."
+    name = await app.ask(TextQuestion(f"Duplicate {listed.name}", text, "Duplicate", f"{listed.name} copy"))
+    if name is None:
+        return None
+    created = await asyncio.to_thread(creating.duplicate, file, document, name.strip())
+    app.say("\n".join([f"Made {created.file.path}.", *created.notices, *created.saved.warnings]))
+    return created.file.real_path
+
+
+async def rename(app: BaseApp, listed: Listed) -> Path | None:
+    file = await file_of(app, listed)
+    if "name" not in (await asyncio.to_thread(file.load)).values:
+        raise PersonaError(f"This is {file.format.title}, which holds no name", "rename its file instead")
+    text = "This is saved as a revision. " + "Its folder moves, and its history follows." * file.owns_folder
+    name = await app.ask(TextQuestion(f"Rename {listed.name}", text, "Rename", listed.name))
+    if name is None:
+        return None
+    if not name.strip():
+        raise PersonaError("A persona needs a name", "type one")
+
+    def plan(current: Document, _: object) -> Change | None:
+        renamed = current.with_values({"name": name.strip()})
+        return None if renamed == current else Change(renamed, RENAME)
+
+    saved = await asyncio.to_thread(file.save, plan)
+    app.say("\n".join([f"Renamed to {name.strip()}.", *saved.warnings]))
+    await _follow(app, file)
+    return file.real_path
+
+
+async def archive(app: BaseApp, listed: Listed) -> Path | None:
+    file = await file_of(app, listed)
+    is_back, target = archiving.is_archived(file), archiving.destination(file)
+    verb = "Bring back" if is_back else "Archive"
+    text = f"It moves to {target.parent}, with its history and any draft."
+    text += "" if is_back else " It stays at the end of this list, where the same key brings it back."
+    if await app.ask(Question(f"{verb} {listed.name}?", text, [Option(verb, "y")])) is None:
+        return None
+    warnings = await asyncio.to_thread(archiving.toggle, file)
+    app.say("\n".join([f"{listed.name} is {'back' if is_back else 'archived'}.", *warnings]))
+    await _follow(app, file)
+    return file.real_path
+
+
+async def _follow(app: BaseApp, file: PersonaFile) -> None:
+    """The persona in front takes in what was just done to it, so that it is not met as an outside edit."""
+    if (session := app.desk.current) and session.file is file and (now := await asyncio.to_thread(file.read)):
+        if not session.draft.conflicts_with(now):
+            session.replace(session.draft.onto(now, lambda _: "mine"))
+        session.history_grew()
