@@ -31,6 +31,13 @@ class Reply:
     reply_tokens: int | None = None
     problem: PersonaError | None = None
 
+    @property
+    def figures(self) -> str:
+        """Those that are known."""
+        first = [] if self.first_token_seconds is None else [f"first token {self.first_token_seconds:.2f} s"]
+        counts = ((self.prompt_tokens, "in"), (self.reply_tokens, "out"))
+        return " · ".join([*first, *(f"{count:,} {way}" for count, way in counts if count is not None)])
+
 
 async def reply(
     server: Server,

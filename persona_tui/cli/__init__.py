@@ -9,7 +9,18 @@ from typing import Any
 
 import click
 
-from persona_tui.cli import behavior, checking, editing, library, proposals, reading, templates, timeline
+from persona_tui.cli import (
+    behavior,
+    chat,
+    checking,
+    editing,
+    library,
+    proposals,
+    reading,
+    scenarios,
+    templates,
+    timeline,
+)
 from persona_tui.cli.options import format_option, path_argument, persona_file, require_terminal, told_format
 from persona_tui.cli.output import notice
 from persona_tui.model.errors import PersonaError
@@ -31,6 +42,15 @@ def _open(path: str | None) -> None:
     from persona_tui.ui.running import run
 
     sys.exit(run(file, folder))
+
+
+@click.command()
+def demo() -> None:
+    """Take a tour of a throwaway library. None of your files is touched."""
+    require_terminal()
+    from persona_tui.ui.running import run_demo
+
+    sys.exit(run_demo())
 
 
 class _Commands(click.Group):
@@ -70,7 +90,7 @@ class _Commands(click.Group):
         *(timeline.history, timeline.diff, editing.restore),
         *(timeline.backups, editing.rollback, editing.reset, timeline.log),
         *(templates.template, proposals.propose, proposals.proposals, proposals.apply, proposals.decline),
-        *(behavior.classify, behavior.clean),
+        *(behavior.classify, behavior.clean, chat.chat, scenarios.test, demo),
     ],
 )
 @format_option

@@ -8,6 +8,7 @@ import click
 from persona_tui.cli.input import lines_option, messages
 from persona_tui.cli.options import ANY_PATH, folder_option, json_option
 from persona_tui.cli.output import notice, print_json, print_table, print_text
+from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
     from persona_tui.routing.matching import Routing, Scorer
@@ -50,6 +51,7 @@ def list_personas(folder: str | None, as_json: bool) -> None:
 @click.option("--at", metavar="TIME", help="As in 2026-01-31T18:30-03:00, or 18:30. Default: now.")
 @lines_option
 @click.option("--no-semantic", is_flag=True, help="Match by keyword alone.")
+@click.option("--ask-model", is_flag=True, help="Get the scores from the chat model in the settings.")
 @click.option("--download", is_flag=True, help="Agree to fetch the embedding model, once.")
 @json_option
 def route(
@@ -58,6 +60,7 @@ def route(
     at: str | None,
     lines: bool,
     no_semantic: bool,
+    ask_model: bool,
     download: bool,
     as_json: bool,
 ) -> None:
@@ -83,7 +86,7 @@ def route(
         notice(f"Left out: {problem}")
     if not candidates:
         notice(f"{team.BASE_PERSONALITY}. `new NAME` makes the first.")
-    scorer = None if no_semantic or not candidates else _scorer()
+    scorer = None if no_semantic or not candidates else _model_scorer() if ask_model else _scorer()
     for message in given:
         routing = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
         if as_json:
@@ -112,6 +115,17 @@ def _scorer() -> "Scorer | None":
         step = f"{INSTALL_SEMANTIC}, then " if semantic.state(None) == "no-extra" else ""
         notice(f"Keywords only. To match by meaning too, {step}add --download ({semantic.SIZE}, once).")
     return scorer
+
+
+def _model_scorer() -> "Scorer":
+    import asyncio
+
+    from persona_tui.chat.relevance import scores
+    from persona_tui.cli.chat import required_server
+
+    if (server := required_server()) is None:
+        raise PersonaError("no server is set", "set one up in the app's playground")
+    return lambda message, candidates: asyncio.run(scores(server, message, candidates))
 
 
 def _download() -> None:

@@ -13,6 +13,12 @@ def unaccented(text: str) -> str:
     )
 
 
+def told_apart(name: str, slug: str) -> str:
+    """The name, with the number that its slug took in a clash."""
+    number = slug.removeprefix(slug_of(name) + "-")
+    return f"{name} ({number})" if number != slug and number.isdecimal() else name
+
+
 def slug_of(name: str, otherwise: str = "persona") -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     kept = re.sub(r"[^a-z0-9-]", "", re.sub(r"[\s/\\&_]+", "-", letters))

@@ -35,10 +35,20 @@ class Conversation:
     """What is being typed. It counts as the newest turn."""
     overrides: Mapping[str, object] = field(default_factory=dict)
     """Parts of the context that are set by hand."""
+    replies: Mapping[tuple[str, ...], str] = field(default_factory=dict)
+    """The model's, by the messages that led to each. So editing a turn leaves out those that followed it."""
 
     @property
     def messages(self) -> tuple[str, ...]:
         return (*self.turns, self.message) if self.message.strip() else self.turns
+
+    def exchange(self) -> list[tuple[str, str]]:
+        """Roles and texts, as a model is sent them: up to the last message, with the replies on the way."""
+        turns, messages = [], self.messages
+        for count, message in enumerate(messages, 1):
+            reply = self.replies.get(messages[:count]) if count < len(messages) else None
+            turns += [("user", message), *([("assistant", reply)] if reply else [])]
+        return turns
 
     def context(self, labels: Mapping[str, Verdict]) -> dict[str, object]:
         found = {CONTEXT_KEYS[kind]: verdict.label for kind, verdict in labels.items()}

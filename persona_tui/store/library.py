@@ -12,7 +12,7 @@ from persona_tui.formats.native import FILE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.routing import DOMAINS, KEYWORDS
-from persona_tui.model.slugs import unaccented
+from persona_tui.model.slugs import told_apart, unaccented
 from persona_tui.store.archive import ARCHIVE, is_archived
 from persona_tui.store.locations import FOLDER_FILES, data_folder, expanded, persona_path
 from persona_tui.store.reader import COLLECTIONS, PersonaReader, clue_for
@@ -68,6 +68,10 @@ class Listed:
     def name(self) -> str:
         return " ".join(str((self.document and self.document.values.get("name")) or self.slug).split())
 
+    @cached_property
+    def label(self) -> str:
+        return told_apart(self.name, self.slug)
+
     def read(self) -> "Listed | None":
         """None if it turns out to be no persona. It is read again only if it has changed."""
         if self.file and self.signature == self.file.signature:
@@ -104,11 +108,13 @@ def require_folder(given: str) -> Path:
     return Path(os.path.realpath(folder))
 
 
-def under(folder: Path, origin: str = "folder") -> Iterator[Listed]:
+def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterator[Listed]:
     """Files that may be personas, not yet read. Links to folders are followed only within a collection."""
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
-        folders[:] = sorted(name for name in folders if here.name in COLLECTIONS or not _is_skipped(name))
+        folders[:] = is_deep * sorted(
+            name for name in folders if here.name in COLLECTIONS or not _is_skipped(name)
+        )
         for name in sorted(names):
             if name[0] != "." and (name.lower().endswith(_SUFFIXES) or "modelfile" in name.lower()):
                 yield Listed(here / name, origin)

@@ -75,6 +75,9 @@ class PersonaFile(PersonaReader):
     def document_at(self, history: History, revision: Revision) -> Document:
         return Document.from_bytes(self.format, history.content(revision))
 
+    def sound_document(self, history: History, revision: Revision) -> Document:
+        return _usable(self.document_at(history, revision), f"revision {revision.number}")
+
     def save(self, plan: Plan) -> Saved:
         refuse_agents()
         with explained(self.path, "create its folder"):
@@ -132,7 +135,7 @@ class PersonaFile(PersonaReader):
 
         def plan(current: Document, history: History) -> Change:
             revision = history.find(reference)
-            document = _usable(self.document_at(history, revision), f"revision {revision.number}")
+            document = self.sound_document(history, revision)
             if field:
                 document = current.with_values({field: document.values[field]})
             what = describe(current, document) if self.exists else "the file was gone"

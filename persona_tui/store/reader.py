@@ -75,6 +75,13 @@ class PersonaReader:
         return scratch_path(self.real_path.with_name("saving"))
 
     @property
+    def scenarios_path(self) -> Path:
+        path = self.real_path
+        return path.with_name(
+            "scenarios.yaml" if path.name in FOLDER_FILES else f"{path.stem}.scenarios.yaml"
+        )
+
+    @property
     def owns_folder(self) -> bool:
         return self.real_path.parent.parent.name in COLLECTIONS and self.real_path.name in FOLDER_FILES
 

@@ -1,6 +1,7 @@
 """The personas that the app opened last."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,9 +24,19 @@ def recent_paths() -> list[Path]:
 def remember(path: Path) -> None:
     known = recent_paths()
     if known[:1] != [path]:
-        paths = [str(one) for one in dict.fromkeys([path, *known])][:_KEPT]
-        with suppress(OSError):
-            write_atomically(_path(), json.dumps({"version": FORMAT_VERSION, "paths": paths}).encode())
+        _write([str(one) for one in dict.fromkeys([path, *known])][:_KEPT])
+
+
+def is_first_run() -> bool:
+    """True once."""
+    return not os.path.lexists(_path()) and _write([])
+
+
+def _write(paths: list[str]) -> bool:
+    with suppress(OSError):
+        write_atomically(_path(), json.dumps({"version": FORMAT_VERSION, "paths": paths}).encode())
+        return True
+    return False
 
 
 def _path() -> Path:

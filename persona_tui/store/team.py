@@ -1,13 +1,14 @@
 """The personas that a message is routed among, and the public `route`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from persona_tui.formats.roster import Roster
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Values
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.candidate import Candidate
 from persona_tui.store.archive import is_archived
@@ -50,26 +51,43 @@ class Team:
             members[path] = Candidate.of(one.slug, one.document.persona, weights[path])
         return cls(members, weights, tuple(problems))
 
+    def with_drafts(self, drafts: Iterable[tuple[PersonaReader, Values]]) -> list[Candidate]:
+        """The members, with these values standing in for their files. One from elsewhere joins them."""
+        members = dict(self.members)
+        for file, values in drafts:
+            if not (is_archived(file) or _is_base_personality(file.real_path)):
+                weight = self.live_weights.get(file.real_path)
+                members[file.real_path] = Candidate.of(file.slug(values), file.format.persona(values), weight)
+        return list(members.values())
+
     @classmethod
     def under(cls, folder: Path) -> "Team":
         return cls.of(read_all(under(folder)))
-
-
-def is_member(file: PersonaReader) -> bool:
-    return not (is_archived(file) or _is_base_personality(file.real_path))
 
 
 def library_folder() -> Path:
     return Path(os.path.realpath(data_folder())) / "personas"
 
 
-def team_folder(file: PersonaReader, opened: Path | None = None) -> Path:
-    """Its own collection, else the folder that was opened if it is in there, else the library."""
-    if file.owns_folder:
-        return file.real_path.parents[1]
-    if _is_base_personality(file.real_path):
-        return file.real_path.parent
-    return opened if opened and file.real_path.is_relative_to(opened) else library_folder()
+@dataclass(frozen=True)
+class Neighbourhood:
+    """Where the personas are that one is routed among."""
+
+    folder: Path
+    is_deep: bool = True
+
+    @classmethod
+    def of(cls, file: PersonaReader, opened: Path | None = None) -> "Neighbourhood":
+        """Its collection, else the opened folder that it is in, else the files beside it."""
+        path = file.real_path
+        if file.owns_folder:
+            return cls(path.parents[1])
+        if opened and path.is_relative_to(opened):
+            return cls(opened)
+        return cls(library_folder()) if file.is_default else cls(path.parent, _is_base_personality(path))
+
+    def likely(self) -> Iterator[Listed]:
+        return under(self.folder, is_deep=self.is_deep)
 
 
 def ready_scorer() -> matching.Scorer | None:

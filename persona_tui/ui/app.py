@@ -45,6 +45,7 @@ class PersonaApp(BaseApp):
         self._first_theme = self.theme
         self.animation_level = "none"
         self._watch: Watch | None = None
+        self.greeting = ""
 
     def get_default_screen(self) -> Screen[None]:
         self.main = MainScreen()
@@ -54,6 +55,8 @@ class PersonaApp(BaseApp):
         self.desk.changed = self.main.show
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         self.set_interval(_WATCH_SECONDS, self._look)
+        if self.greeting:
+            self.notify(self.greeting, markup=False, timeout=6)
         if self.desk.current:
             self.flow(lambda: self._begin(is_new=True))
         elif self.desk.settings_problem:
@@ -85,6 +88,8 @@ class PersonaApp(BaseApp):
             self._watch.look()
 
     def on_load(self) -> None:
+        # So that a thread at work hands over to a key press in a millisecond, not five.
+        sys.setswitchinterval(0.001)
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.ui.session import Session
+
+if TYPE_CHECKING:
+    from persona_tui.ui.colleagues import Colleagues
 
 
 class Desk:
@@ -21,6 +25,7 @@ class Desk:
         self.base_prompt = DEFAULT_BASE_PROMPT
         self.clock: datetime | None = None
         """The time that routing goes by, if it is set by hand."""
+        self.colleagues: Colleagues | None = None
         self.changed: Callable[[], object] = lambda: None
         self.settings, self.settings_problem = Settings(), ""
         self.read_settings()
@@ -30,6 +35,10 @@ class Desk:
             self.settings, self.settings_problem = load_settings(), ""
         except PersonaError as error:
             self.settings_problem = str(error)
+
+    @property
+    def routing_state(self) -> object:
+        return self.colleagues.state if self.colleagues else None
 
     def session_at(self, real_path: Path) -> Session | None:
         return next((session for session in self.sessions if session.file.real_path == real_path), None)

@@ -20,6 +20,7 @@ _PANES = {
     "timeline": ("timeline.pane", "TimelinePane"),
     "preview": ("preview", "PreviewPane"),
     "playground": ("playground.pane", "PlaygroundPane"),
+    "scenarios": ("scenarios.pane", "ScenariosPane"),
     "library": ("library.pane", "LibraryPane"),
 }
 _TABS = ("edit", "timeline", "preview", "playground")
@@ -141,6 +142,9 @@ class MainScreen(Screen[None]):
             _TABS[(_TABS.index(self.pane.SCOPE) + 1) % len(_TABS) if self.pane.SCOPE in _TABS else 0]
         )
 
+    async def action_scenarios(self) -> None:
+        await self.go("scenarios")
+
     async def action_library(self) -> None:
         await self.go("library")
 
@@ -177,8 +181,8 @@ class MainScreen(Screen[None]):
     def action_problems(self) -> None:
         self.app.flow(lambda: problems.review(self.app, self.action_reveal))
 
-    def action_quit(self) -> None:
-        self.app.flow(lambda: saving.quit(self.app))
+    async def action_quit(self) -> None:
+        await self.app.action_quit()
 
     def action_theme(self) -> None:
         self.app.search_themes()
@@ -212,5 +216,5 @@ class MainScreen(Screen[None]):
 
     def _applies(self, action: Action) -> bool:
         if self.in_library:
-            return action.scope != "app" or action.name not in (*_ABOUT_ONE, "library")
+            return action.scope != "app" or action.name not in (*_ABOUT_ONE, "library", "scenarios")
         return action.id not in _NATIVE_ONLY or self.app.session.file.format.is_native

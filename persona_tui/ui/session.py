@@ -1,9 +1,10 @@
 """One open persona. Screens change it through these methods and are told to show it again."""
 
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.behavior import RULES_FILE
 from persona_tui.behavior.rules import Rules, RulesFile, default_rules
@@ -18,6 +19,9 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.recovery import DraftKeeper
 from persona_tui.store.template_link import Link
 from persona_tui.store.undo import UndoStack
+
+if TYPE_CHECKING:
+    from persona_tui.review.scenarios import Scenario
 
 SOURCE = "the source"
 """Where a change was made, if not in a field."""
@@ -51,6 +55,9 @@ class Session:
         self._abandoned = False
         self._rules_seen: tuple[int, ...] | None = None
         self._rules: Rules | None = None
+        self.scenarios: Sequence[Scenario] = ()
+        self.scenarios_error: PersonaError | None = None
+        self._scenarios_seen: object = None
 
     @property
     def rules_path(self) -> Path:
@@ -121,6 +128,19 @@ class Session:
             except PersonaError as error:
                 error.path = RULES_FILE
                 self.post("rules", Notice(str(error)))
+            self.changed()
+
+    def follow_scenarios(self) -> None:
+        if (seen := signature(path := self.file.scenarios_path)) != self._scenarios_seen:
+            from persona_tui.store.scenarios import read_scenarios
+
+            self._scenarios_seen = seen
+            try:
+                self.scenarios, self.scenarios_error = read_scenarios(path), None
+            except PersonaError as error:
+                error.path = path.name
+                self.scenarios, self.scenarios_error = (), error
+            self.post("scenarios", Notice(str(self.scenarios_error)) if self.scenarios_error else None)
             self.changed()
 
     def keep_draft(self) -> None:

@@ -27,6 +27,7 @@ class Watch:
         self._last_seen = self.session.seen
         self.session.changed = self._changed
         self.session.follow_rules()
+        self.session.follow_scenarios()
         self._changed()
 
     def end(self) -> None:
@@ -38,6 +39,7 @@ class Watch:
         if session is not app.desk.current:
             return
         session.follow_rules()
+        session.follow_scenarios()
         self._waiting.look()
         now, before = session.file.signature, self._last_seen
         self._last_seen = now

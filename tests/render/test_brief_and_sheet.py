@@ -42,9 +42,11 @@ def test_a_field_changes_both_prompts_or_says_that_it_does_not(persona, field):
         Kind.WORDS: ([], ["a"]),
     }
     pairs[Kind.MODES] = ({"a": "on"}, {"a": "off"})
+    pairs[Kind.SENTENCES] = pairs[Kind.WORDS]
+    texts = {"start": ("09:00", "10:00"), "end": ("09:00", "10:00"), "timezone": ("UTC", "Asia/Tokyo")}
     manager, prompts = PersonaManager(persona), []
     plain = manager.get_system_prompt_prefix()
-    for value in pairs.get(field.kind, ("🦉", "🦓")):
+    for value in pairs.get(field.kind) or texts.get(field.name.rpartition(".")[2], ("🦉", "🦓")):
         manager.update(**{field.name: value})
         layer = BehaviorLayer(manager.get_persona())
         prompts.append(

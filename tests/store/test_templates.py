@@ -30,7 +30,7 @@ def test_five_sound_and_different_starters():
 def test_new_makes_a_folder_by_the_slug_and_never_overwrites(cli, tmp_path):
     first, second = (cli("new", "Pai de Família", "--dir", tmp_path) for _ in range(2))
     assert first.out == f"{tmp_path}/personas/pai-de-familia\n" and second.out.endswith("familia-2\n")
-    assert "pai-de-familia-2" in second.err and len(fields(cli, first.out.strip())) == 8
+    assert "pai-de-familia-2" in second.err and len(fields(cli, first.out.strip())) == 9
     assert "choose from engineer" in cli("new", "X", "--dir", tmp_path, "--template", "nope").err
     assert cli("new", "X", "--dir", tmp_path, "--set", "nope=1").code == 1
     assert len(list((tmp_path / "personas").iterdir())) == 2

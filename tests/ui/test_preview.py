@@ -3,7 +3,7 @@ import re
 import pytest
 
 from persona_tui import BehaviorLayer, PersonaManager
-from persona_tui.store.settings import remember_theme, settings_path
+from persona_tui.store.settings import change_settings, settings_path
 from persona_tui.ui.actions import ACTIONS
 from tests.support import ADA
 from tests.ui.driving import opened
@@ -108,6 +108,6 @@ async def test_the_theme_is_remembered_beside_the_users_own_settings(persona):
 
 async def test_no_color_never_takes_a_theme_that_would_be_black_on_black(persona, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    remember_theme("ansi-light")
+    change_settings({"theme": "ansi-light"})
     async with opened(persona) as user:
         assert not any(theme.ansi for theme in [user.app.current_theme, *user.app.available_themes.values()])

@@ -38,7 +38,10 @@ class ModelfileFormat(Format):
 
     def required(self, values: Values) -> Values:
         if not str(values.get(MODEL) or "").strip():
-            raise PersonaError("a Modelfile needs a model for its FROM line", "name one with --model")
+            raise PersonaError(
+                "a Modelfile needs a model for its FROM line",
+                "name one with `convert --model`, or set capabilities.model",
+            )
         return {}
 
 

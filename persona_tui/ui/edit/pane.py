@@ -54,6 +54,8 @@ class EditPane(Pane):
         self._shown: tuple[object, object] = (None, None)
         self._typed_source: Draft | None = None
         self._subtitle = ""
+        self._replayed: object = None
+        self._statuses: Sequence[str] = ()
         self.outline = Outline(self._go_to_heading)
         yield from (self.frame, Vertical(self.outline, self.prompt, id="beside"))
 
@@ -77,6 +79,7 @@ class EditPane(Pane):
 
     def show(self) -> None:
         draft, link = self.session.draft, self.session.link
+        self._run_scenarios()
         if draft is self._shown[0] and link is self._shown[1]:
             return
         self._shown = draft, link
@@ -221,22 +224,49 @@ class EditPane(Pane):
     def _show_prompt(self, outcome: tuple[Prompt | None, list[diff.Row]]) -> None:
         self.prompt.show_prompt(*outcome)
 
+    def _run_scenarios(self) -> None:
+        draft, scenarios = self.session.draft, self.session.scenarios
+        state = (draft, scenarios, self.desk.routing_state) if scenarios and not draft.source.error else None
+        if state != self._replayed:
+            from persona_tui.ui.scenarios.running import stage_of
+
+            self._replayed, stage = state, stage_of(self.app)
+            derive(
+                self,
+                "scenarios",
+                lambda: [stage().run(one).status for one in scenarios if state],
+                self._show_statuses,
+                PAUSE * 2,
+            )
+
+    def _show_statuses(self, statuses: Sequence[str]) -> None:
+        self._statuses = statuses
+        self._show_subtitle()
+
     def _show_findings(self, findings: Sequence[Finding]) -> None:
-        link, hints = self.session.link, []
-        if findings:
-            hint = key_hint(ACTION_WITH_ID["app.problems"], f"⚠ {counted(len(findings), 'problem')}")
-            hints.append(hint.stylize_before("$text-warning"))
-        if link:
-            state = "" if link.latest else " (missing)"
-            hints.append(key_hint(ACTION_WITH_ID["edit.templates"], f"from {link.name}{state}"))
-        if (subtitle := Content(" · ").join(hints)).plain != self._subtitle:
-            self._subtitle, self.frame.border_subtitle = subtitle.plain, subtitle
         if findings != self.findings:
             self.findings = findings
             if self.in_source:
                 self._show_help()
             else:
                 self._show_editor()
+        self._show_subtitle()
+
+    def _show_subtitle(self) -> None:
+        link, hints, failed = self.session.link, [], self._statuses.count("failed")
+        if self.findings:
+            hint = key_hint(ACTION_WITH_ID["app.problems"], f"⚠ {counted(len(self.findings), 'problem')}")
+            hints.append(hint.stylize_before("$text-warning"))
+        if self._statuses:
+            words = f"✗ {counted(failed, 'scenario')} failing" if failed else "no scenario fails"
+            hints.append(
+                key_hint(ACTION_WITH_ID["app.scenarios"], words).stylize_before("$text-error" * bool(failed))
+            )
+        if link:
+            state = "" if link.latest else " (missing)"
+            hints.append(key_hint(ACTION_WITH_ID["edit.templates"], f"from {link.name}{state}"))
+        if (subtitle := Content(" · ").join(hints)).plain != self._subtitle:
+            self._subtitle, self.frame.border_subtitle = subtitle.plain, subtitle
 
     def _follow_focus(self) -> None:
         self.form.follow_focus()

@@ -168,7 +168,7 @@ class LibraryPane(Pane):
             key_hint(ACTION_WITH_ID["library.next_view"], "view") if is_comparing else Content()
         )
         if marked and listed and is_comparing:
-            names, view = (f"{marked.name} ◆", listed.name), _VIEWS[self.view]
+            names, view = (f"{marked.label} ◆", listed.label), _VIEWS[self.view]
             derive(
                 self,
                 "diff",

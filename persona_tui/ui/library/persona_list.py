@@ -29,7 +29,7 @@ class PersonaList(CursorList[Found], can_focus=False):
         listed = item.listed
         origin = f"{listed.origin:<8}" if self.text_width >= _ORIGIN_WIDTH else ""
         room = self.text_width - 3 - _TAG_WIDTH - len(origin)
-        name = clipped(listed.name, room)
+        name = clipped(listed.label, room)
         look = "faint" if listed.is_archived else ""
         letters = [(letter, "accent" if n in item.letters else look) for n, letter in enumerate(name)]
         tag, role = self._tag(listed)

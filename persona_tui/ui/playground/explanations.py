@@ -6,7 +6,7 @@ from itertools import groupby
 from persona_tui.behavior.labels import TONE_WINDOW
 from persona_tui.behavior.results import Cleaning, Evidence, Guideline, Verdict
 from persona_tui.model.fields import Field
-from persona_tui.model.wording import quoted
+from persona_tui.model.wording import quoted, shortened
 from persona_tui.render.conversation import CONTEXT_KEYS
 from persona_tui.ui.playground.analysis import Analysis
 from persona_tui.ui.widgets.cells import Cell, Piece, joined
@@ -127,6 +127,8 @@ def turn_rows(analysis: Analysis) -> list[Row]:
         text = turn[:_TURN_CHARACTERS].replace("\n", " ") + "…" * (len(turn) > _TURN_CHARACTERS)
         rail = [("   ", ""), gutter[1]]
         rows.append(Row([Cell(text, analysis.marks(index), "" if counts else "faint", gutter, rail)], index))
+        if reply := analysis.conversation.replies.get(analysis.conversation.turns[: index + 1]):
+            rows.append(Row([Cell(shortened(reply, 60), (), "faint", [*rail, ("↳ ", "faint")])], index))
     return rows
 
 

@@ -10,26 +10,21 @@ from textual.widget import Widget
 
 from persona_tui.behavior.cleaning import clean
 from persona_tui.behavior.labels import TONE_WINDOW
-from persona_tui.behavior.results import Cleaning, Guideline
-from persona_tui.model.wording import counted
+from persona_tui.behavior.results import Guideline
 from persona_tui.render.conversation import Conversation, read_labels
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.playground import explanations
 from persona_tui.ui.playground.analysis import Analysis
-from persona_tui.ui.playground.boxes import MessageBox, ReplyBox, Turns
+from persona_tui.ui.playground.boxes import MessageBox, Turns
 from persona_tui.ui.playground.context import ContextBox
+from persona_tui.ui.playground.replying import Replying
 from persona_tui.ui.playground.routing import RoutingView
 from persona_tui.ui.playground.samples import SAMPLES
 from persona_tui.ui.widgets.background import derive, follow
+from persona_tui.ui.widgets.cells import titled
 from persona_tui.ui.widgets.palette import Mark
 from persona_tui.ui.widgets.text_view import TextView
-
-
-def _titled(widget: Widget, title: str) -> Widget:
-    widget.add_class("frame")
-    widget.border_title = title
-    return widget
 
 
 class PlaygroundPane(Pane):
@@ -42,25 +37,24 @@ class PlaygroundPane(Pane):
         self.routing = RoutingView(lambda marks: self._mark(hits=marks))
         self._marks: dict[str, Sequence[Mark]] = {}
         self.context = ContextBox(self._override)
-        self.reply = ReplyBox(self._clean, id="reply", placeholder="Type or paste a model's reply")
-        self.cleaned = TextView(id="cleaned")
+        self.replying = Replying()
+        self.reply = self.replying.box
         self.turns.display = False
-        self.talk = _titled(Vertical(self.turns, self.message, id="talk"), "Message")
+        self.talk = titled(Vertical(self.turns, self.message, id="talk"), "Message")
         self._samples = cycle(SAMPLES)
         self._analysed: tuple[object, ...] = ()
-        self._cleaned_with: object = None
         self._guidelines: Collection[Guideline] | None = None
         self._fresh: Collection[Guideline] = ()
         with Horizontal(id="understanding"):
-            yield Vertical(self.talk, _titled(self.labels, "Labels"))
-            yield Vertical(_titled(self.guidelines, "Guidelines for this turn"), self.routing)
+            yield Vertical(self.talk, titled(self.labels, "Labels"))
+            yield Vertical(titled(self.guidelines, "Guidelines for this turn"), self.routing)
         yield self.context
-        yield Horizontal(_titled(self.reply, "Reply"), _titled(self.cleaned, "Cleaned"), id="cleaning")
+        yield self.replying
 
     def enter(self) -> None:
         self._zoom(None)
         self.screen.set_focus(self.message)
-        self.routing.read()
+        self.routing.colleagues.read()
 
     def on_mount(self) -> None:
         # The rules compile on first use, which should not be the first key.
@@ -87,14 +81,37 @@ class PlaygroundPane(Pane):
                 self, "labels", lambda: Analysis.of(conversation, persona, rules), self._show_analysis, size
             )
         self.routing.follow()
-        if rules is not self._cleaned_with:
-            self._clean()
+        self.replying.show()
 
     def action_sample(self) -> None:
-        message, reply = next(self._samples)
+        self.action_fill(*next(self._samples))
+
+    def action_fill(self, message: str, reply: str) -> None:
         self.message.replace_all(message)
-        self.reply.replace_all(reply)
-        self.reply.move_cursor((0, 0))
+        if not self.reply.read_only:
+            self.reply.replace_all(reply)
+            self.reply.move_cursor((0, 0))
+
+    def action_ask(self) -> None:
+        self.app.flow(self.replying.ask)
+
+    def action_stop(self) -> None:
+        self.workers.cancel_group(self.app, "model")
+
+    def action_compare(self) -> None:
+        from persona_tui.ui.chat.comparing import compare
+
+        self.app.flow(lambda: compare(self.app))
+
+    def action_keep(self) -> None:
+        from persona_tui.ui.scenarios.keeping import keep
+
+        self.app.flow(lambda: keep(self.app, self.reply.value))
+
+    def action_set_up(self) -> None:
+        from persona_tui.ui.chat.setup import set_up
+
+        self.app.flow(lambda: set_up(self.app))
 
     def action_start_over(self) -> None:
         self.desk.converse(Conversation())
@@ -151,15 +168,3 @@ class PlaygroundPane(Pane):
     def _follow_turns(self) -> None:
         if self.turns.display and not self.turns.has_focus:
             self.turns.move_to(self.turns.count - 1)
-
-    def _clean(self) -> None:
-        text = self.reply.value
-        rules = self._cleaned_with = self.session.rules
-        follow(self, "cleaning", lambda: clean(text, rules), self._show_cleaning, len(text))
-
-    def _show_cleaning(self, cleaning: Cleaning) -> None:
-        self.reply.mark(explanations.reply_marks(cleaning))
-        self.cleaned.show(explanations.cleaned_rows(cleaning))
-        counts = ((len(cleaning.removals), "removal", ""), (len(cleaning.code), "code span", " kept"))
-        summary = " · ".join(counted(count, noun) + rest for count, noun, rest in counts if count)
-        self.cleaned.border_subtitle = summary or ("nothing to remove" if cleaning.text else "")

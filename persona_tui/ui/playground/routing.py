@@ -1,9 +1,9 @@
 """The routing pane: which of the personas around this one answer the message."""
 
 import asyncio
+import math
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from textual import getters
 
@@ -13,20 +13,12 @@ from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate
 from persona_tui.routing.clock import moment
 from persona_tui.routing.matching import Routing, Scorer, route
-from persona_tui.store import library
-from persona_tui.store.team import (
-    BASE_PERSONALITY,
-    INSTALL_SEMANTIC,
-    Team,
-    is_member,
-    ready_scorer,
-    team_folder,
-)
+from persona_tui.store.team import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.library.shelf import Shelf
+from persona_tui.ui.colleagues import Colleagues
 from persona_tui.ui.playground.routing_rows import routing_rows
-from persona_tui.ui.widgets.background import derive, follow, in_daemon, start
+from persona_tui.ui.widgets.background import derive, follow, start
 from persona_tui.ui.widgets.cells import clickable, plain
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
 from persona_tui.ui.widgets.palette import Mark
@@ -45,58 +37,36 @@ class RoutingView(TextView):
         super().__init__(id="routing", classes="frame")
         self.auto_links = False
         self.on_hits = on_hits
-        self.team = Team({}, {}, ())
-        self._shelves: dict[Path, Shelf] = {}
-        self._scorer: Scorer | None = None
-        self._status = "Loading…"
-        """Why there is no matching by meaning, while there is none."""
-        self._is_downloading = False
+        self.colleagues = Colleagues.of(self.app)
+        self._routing: Routing | None = None
         self._routed: object = None
         self._frame = ("", "")
-
-    def read(self) -> None:
-        """The personas around this one, and the model if it is at hand."""
-        folder = team_folder(self.app.session.file, self.app.desk.folder)
-        shelf = self._shelves.setdefault(folder, Shelf(self.app))
-
-        async def read() -> None:
-            await shelf.fill(library.under(folder), lambda: None)
-            self.team = await asyncio.to_thread(Team.of, list(shelf.items.values()))
-            self.follow()
-
-        start(self, "team", read, replacing=True)
-        if self._scorer is None and not self._is_downloading:
-            start(self, "model", self._load)
-
-    def candidates(self) -> list[Candidate]:
-        """The drafts of open personas stand in for their files."""
-        members = dict(self.team.members)
-        for session in self.app.desk.sessions:
-            file, is_front = session.file, session is self.app.session
-            if (file.real_path in members or (is_front and is_member(file))) and (persona := session.persona):
-                slug, weight = file.slug(session.draft.values), self.team.live_weights.get(file.real_path)
-                members[file.real_path] = Candidate.of(slug, persona, weight)
-        return list(members.values())
+        self._asked: tuple[object, Scorer | None, str] = (None, None, "")
+        """What the chat model was asked about, its scores, and what to say of them."""
 
     def follow(self) -> None:
-        desk, scorer = self.app.desk, self._scorer
-        message, candidates = "".join(desk.conversation.messages[-1:]), self.candidates()
-        at = desk.clock or datetime.now().astimezone().replace(second=0, microsecond=0)
-        if (state := (message, candidates, at, scorer, self._status)) == self._routed:
+        colleagues, message = self.colleagues, "".join(self.app.desk.conversation.messages[-1:])
+        candidates, at = colleagues.candidates(), colleagues.now
+        self._asked = self._asked if self._asked[0] == (message, candidates) else (None, None, "")
+        scorer = self._asked[1] or colleagues.scorer
+        if (state := (message, candidates, at, scorer, self._status, colleagues.team)) == self._routed:
             return
         self._routed = state
         self._show_frame(len(candidates), at)
         self.set_class(
             len(candidates) == 1 and not (candidates[0].keywords or candidates[0].domains), "-idle"
         )
-        if not message:
+        if not message and candidates:
             self.workers.cancel_group(self, "route")
-            self._show(None, bool(candidates))
+            self._show(None)
         elif scorer:
             derive(self, "route", lambda: self._route(message, candidates, at, scorer), self._show)
         else:
             size = len(message) + _CHARACTERS_A_PERSONA * len(candidates)
             follow(self, "route", lambda: route(message, candidates, at), self._show, size)
+
+    def on_resize(self) -> None:
+        self._show(self._routing)
 
     def action_clock(self) -> None:
         async def ask() -> None:
@@ -109,18 +79,18 @@ class RoutingView(TextView):
         self.app.flow(ask)
 
     def action_earlier(self) -> None:
-        self._move_clock(-1)
+        self._set_clock(self.colleagues.now - timedelta(hours=1))
 
     def action_later(self) -> None:
-        self._move_clock(1)
+        self._set_clock(self.colleagues.now + timedelta(hours=1))
 
     def action_now(self) -> None:
         self._set_clock(None)
 
     def action_semantic(self) -> None:
         async def ask() -> None:
-            if self._scorer or self._is_downloading:
-                return self.app.say("Matching by meaning is on." if self._scorer else self._status)
+            if self.colleagues.scorer or self.colleagues.is_busy:
+                return self.app.say(self._status or "Matching by meaning is on.")
             if await asyncio.to_thread(semantic.state, None) == "no-extra":
                 raise PersonaError(
                     "Matching by meaning needs the semantic extra", f"{INSTALL_SEMANTIC}, and start again"
@@ -130,80 +100,90 @@ class RoutingView(TextView):
                 "machine, for English, and no message or persona is sent anywhere."
             )
             if await self.app.ask(Question("Match by meaning?", text, [Option("Download", "y")])) == 0:
-                start(self, "model", self._download)
+                start(self.app, "semantic", self.colleagues.download)
             return None
 
         self.app.flow(ask)
 
-    def _move_clock(self, hours: int) -> None:
-        self._set_clock(
-            (self.app.desk.clock or datetime.now().astimezone().replace(minute=0)) + timedelta(hours=hours)
+    def action_ask_model(self) -> None:
+        from persona_tui.chat.relevance import scores
+        from persona_tui.ui.chat.setup import ready_server
+
+        async def begin() -> None:
+            message, candidates = (
+                "".join(self.app.desk.conversation.messages[-1:]),
+                self.colleagues.candidates(),
+            )
+            if not message:
+                raise PersonaError("There is no message to score", "type one first")
+            if not (server := await ready_server(self.app)):
+                return
+
+            def tell(scorer: Scorer | None, status: str) -> None:
+                self._asked = (message, candidates), scorer, status
+                self.follow()
+
+            async def ask() -> None:
+                try:
+                    tell(None, f"Asking {server.model}…")
+                    given = dict(zip(candidates, await scores(server, message, candidates), strict=True))
+                    tell(
+                        lambda _, rest: [given.get(one, math.nan) for one in rest],
+                        f"Scores from {server.model}.",
+                    )
+                except PersonaError as error:
+                    tell(None, f"No scores: {error.message}.")
+                except asyncio.CancelledError:
+                    tell(None, "")
+                    raise
+
+            start(self.app, "model", ask, replacing=True)
+
+        self.app.flow(begin)
+
+    @property
+    def _status(self) -> str:
+        colleagues, key = self.colleagues, ACTION_WITH_ID["routing.semantic"].key
+        if colleagues.team is None:
+            return "Reading the other personas…"
+        is_off = not (colleagues.scorer or colleagues.is_busy)
+        return (
+            self._asked[2]
+            or colleagues.trouble
+            or f"Keywords only. In this pane, {key} adds matching by meaning." * is_off
         )
 
     def _set_clock(self, at: datetime | None) -> None:
         self.app.desk.clock = at
         self.follow()
 
-    async def _download(self) -> None:
-        progress = [0.0]
-        self._is_downloading, task = (
-            True,
-            asyncio.ensure_future(in_daemon(semantic.download, progress.append)),
-        )
-        while not task.done():
-            self._tell(f"Downloading the model: {progress[-1]:.0%}")
-            await asyncio.wait([task], timeout=0.1)
-        self._is_downloading = False
-        if isinstance(error := task.exception(), PersonaError):
-            return self._tell(f"Keywords only: {error.message}.")
-        task.result()
-        return await self._load()
-
-    async def _load(self) -> None:
-        try:
-            self._scorer = await asyncio.to_thread(ready_scorer)
-        except PersonaError as error:
-            return self._tell(f"Keywords only: {error}.")
-        key = ACTION_WITH_ID["routing.semantic"].key
-        return self._tell(
-            "" if self._scorer else f"Keywords only. To match by meaning, press {key} in this pane."
-        )
-
-    def _tell(self, status: str) -> None:
-        self._status = status
-        self.follow()
-
     def _route(self, message: str, candidates: list[Candidate], at: datetime, scorer: Scorer) -> Routing:
         try:
             return route(message, candidates, at, scorer)
         except PersonaError as error:
-            self._scorer, self._status = None, f"Keywords only: {error.message}."
+            self.colleagues.scorer, self.colleagues.trouble = None, f"Keywords only: {error.message}."
             return route(message, candidates, at)
 
     def _show_frame(self, personas: int, at: datetime) -> None:
-        is_set = self.app.desk.clock is not None
+        is_set, title = self.app.desk.clock is not None, f"Routing · {counted(personas, 'persona')}"
         clock = plain(f"clock {at:%H:%M}{'*' * is_set}", "bold $text-warning" if is_set else "$text-accent")
-        title, subtitle = (
-            f"Routing · {counted(personas, 'persona')}",
-            clickable(clock, "screen.do('routing.clock')"),
-        )
-        if self._scorer is None:
-            subtitle = (
-                clickable(plain("by meaning: off", "$text-accent"), "screen.do('routing.semantic')")
-                + " · "
-                + subtitle
-            )
+        subtitle = clickable(clock, "screen.do('routing.clock')")
+        if self.colleagues.scorer is None:
+            switch = clickable(plain("by meaning: off", "$text-accent"), "screen.do('routing.semantic')")
+            subtitle = switch + " · " + subtitle
         if (frame := (title, subtitle.plain)) != self._frame:
             self._frame, self.border_title, self.border_subtitle = frame, title, subtitle
 
-    def _show(self, routing: Routing | None, has_personas: bool = True) -> None:
-        if routing and routing.active:
-            rows = routing_rows(routing)
-        elif routing is None and has_personas:
+    def _show(self, routing: Routing | None) -> None:
+        self._routing = routing
+        if routing is None:
             rows = [note("Type a message to see who answers.")]
-        else:
+        elif not (rows := routing_rows(routing, is_brief=False)):
             rows = [note(f"{BASE_PERSONALITY}. The library builds the first.")]
+        elif self.height_of(rows, self.text_width) > self.size.height:
+            rows = routing_rows(routing, is_brief=True)
         rows += [note(self._status, "faint")] * bool(self._status)
-        self.show(rows + [note(f"Left out: {problem}", "warning") for problem in self.team.problems[:3]])
+        problems = self.colleagues.team.problems[:3] if self.colleagues.team else ()
+        self.show(rows + [note(f"Left out: {problem}", "warning") for problem in problems])
         hits = (hit for match in (routing.active if routing else ()) for hit in match.hits)
         self.on_hits([(hit.start, hit.end, "keyword") for hit in hits][:200])

@@ -20,7 +20,7 @@ from persona_tui.ui.flows import proposals, restoring
 from persona_tui.ui.timeline.audit_page import audit_page
 from persona_tui.ui.timeline.entry import ProposalEntry, RevisionEntry, listing
 from persona_tui.ui.timeline.entry_list import EntryList
-from persona_tui.ui.timeline.selection import Selection, Shown
+from persona_tui.ui.timeline.selection import Replay, Selection, Shown
 from persona_tui.ui.widgets.background import derive, start
 from persona_tui.ui.widgets.cells import Cell, plain, switch
 from persona_tui.ui.widgets.dialogs import Menu, TextQuestion
@@ -34,7 +34,7 @@ class TimelinePane(Pane):
     SCOPE = "timeline"
     BINDINGS = bindings(SCOPE)
     IS_PERSONAL = True
-    VIEWS = tuple(view.value for view in _VIEWS)
+    VIEWS = (*(view.value for view in _VIEWS), "Behaviour")
 
     def compose(self) -> ComposeResult:
         self.list = EntryList(self._show_diff)
@@ -47,6 +47,7 @@ class TimelinePane(Pane):
         self.field: Field | None = None
         self.swapped = False
         self._listed: object = None
+        self._replayed: object = None
         yield from (self.list, self.frame)
 
     def enter(self) -> None:
@@ -59,10 +60,21 @@ class TimelinePane(Pane):
         if self._listed is not None and self._listed != self._state():
             self._listed = self._state()
             start(self, "list", self._load, replacing=True)
+        if self._replayed != (state := (self.session.scenarios, self.desk.routing_state)):
+            self._replayed = state
+            if self.view == len(_VIEWS):
+                self._show_diff()
 
     def set_view(self, view: int) -> None:
         super().set_view(view)
         self._show_diff()
+
+    async def go_to(self, key: str) -> None:
+        """The newest entry whose key starts so."""
+        await self._load()
+        self.list.move_to(
+            next((n for n, entry in enumerate(self.list.items) if entry.key.startswith(key)), 0)
+        )
 
     def _state(self) -> object:
         return self.session.history_serial, self.session.draft
@@ -94,8 +106,20 @@ class TimelinePane(Pane):
             self.workers.cancel_group(self, "diff")
             self._show(Shown([], None, self._why_empty))
         else:
-            selection, view = Selection(entry, marked, self.swapped), _VIEWS[self.view]
+            selection = Selection(entry, marked, self.swapped)
+            view = _VIEWS[self.view] if self.view < len(_VIEWS) else self._replay()
             derive(self, "diff", lambda: selection.shown(view), self._show)
+
+    def _replay(self) -> Replay:
+        from persona_tui.review.scenarios import Scenario
+        from persona_tui.ui.scenarios.running import behaviour, stage_of
+
+        stage, messages = stage_of(self.app), self.desk.conversation.messages
+        scenarios = [
+            *self.session.scenarios,
+            *([Scenario("the playground", messages, None, ())] if messages else []),
+        ]
+        return lambda old, new: behaviour(stage(), scenarios, old, new)
 
     def _show(self, shown: Shown) -> None:
         self.about.show(shown.about)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -11,10 +11,12 @@ from textual.app import App
 from textual.content import Content
 from textual.strip import Strip
 from textual.style import Style
+from textual.widget import Widget
 
 from persona_tui.model.wording import visible
 from persona_tui.ui.widgets.palette import Mark, style_of
 
+AnyWidget = TypeVar("AnyWidget", bound=Widget)
 Piece = tuple[str, str]
 """Some text and its role."""
 
@@ -60,6 +62,18 @@ def switch(labels: Sequence[str], current: int) -> Content:
         for i, label in enumerate(labels)
     )
     return plain(" · ").join(clickable(look, f"screen.view({i})") for i, look in enumerate(looks))
+
+
+def titled(widget: AnyWidget, title: str) -> AnyWidget:
+    widget.add_class("frame")
+    widget.border_title = title
+    return widget
+
+
+def subtitle(widget: Widget, text: str) -> None:
+    """Setting one redraws the whole frame, so it is done only for a change."""
+    if widget.border_subtitle != (plain(text).markup or None):
+        widget.border_subtitle = plain(text) if text else None
 
 
 def clipped(text: str, width: int) -> str:

@@ -74,10 +74,13 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         self.set_focus(self.query("TextBox, Picker, Button").first())
 
     def on_resize(self) -> None:
+        for view in self.query(TextView):
+            view.styles.max_height = self.rows_for_text()
+
+    def rows_for_text(self) -> int:
         """What scrolls gets the rows that the frame, the text and the buttons leave."""
         text_rows = len(wrap(self.text, min(self.size.width, _NARROWEST) - 4)) + 1 if self.text else 0
-        for view in self.query(TextView):
-            view.styles.max_height = max(3, self.size.height - text_rows - _FRAME_ROWS)
+        return max(3, self.size.height - text_rows - _FRAME_ROWS)
 
     def close(self, answer: Answer | None) -> None:
         if not self.answer.done():

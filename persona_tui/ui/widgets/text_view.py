@@ -135,10 +135,14 @@ class Picker(TextView):
     BINDINGS = in_order(cursor_up="up", cursor_down="down", choose="enter")
 
     def __init__(
-        self, on_choose: Callable[[int], object], id: str | None = None, classes: str | None = None
+        self,
+        on_choose: Callable[[int], object],
+        id: str | None = None,
+        classes: str | None = None,
+        on_move: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(id, classes)
-        self.chosen = on_choose
+        self.chosen, self.moved = on_choose, on_move
         self.cursor = 0
         self.count = 0
 
@@ -153,6 +157,7 @@ class Picker(TextView):
             top = self.top_of(rows[0]) if self.cursor else 0
             self.reveal(top, self.top_of(rows[-1] + 1) - top)
         self.repaint()
+        self.moved()
 
     def under(self, row: Row) -> str:
         return "cursor" if row.item == self.cursor and self.has_focus else ""
@@ -191,6 +196,7 @@ class Picker(TextView):
         if row and row.item is not None:
             self.cursor = row.item
             self.repaint()
+            self.moved()
             if self.is_shortcut(event):
                 self.action_choose()
 

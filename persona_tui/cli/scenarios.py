@@ -1,0 +1,164 @@
+"""The `test` command."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from persona_tui.cli.chat import ask, required_server, server_options
+from persona_tui.cli.options import (
+    ANY_PATH,
+    existing_persona,
+    json_option,
+    load_rules,
+    path_argument,
+    persona_reader,
+    rules_option,
+)
+from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.wording import counted, quoted
+
+if TYPE_CHECKING:
+    from persona_tui.model.fields import Values
+    from persona_tui.review.replay import Result, Router, Shift, Stage
+    from persona_tui.review.scenarios import Scenario
+    from persona_tui.store.reader import PersonaReader
+
+
+@click.command()
+@path_argument
+@click.option(
+    "--scenarios", "source", type=ANY_PATH, metavar="FILE", help="Default: those beside the persona."
+)
+@click.option("--against", metavar="REV", help="Also report what has changed since this revision.")
+@click.option("--junit", type=ANY_PATH, metavar="FILE", help="Write JUnit XML to this file.")
+@server_options
+@rules_option
+@json_option
+def test(
+    path: str | None,
+    source: str | None,
+    against: str | None,
+    junit: str | None,
+    url: str | None,
+    model: str | None,
+    rules: str | None,
+    as_json: bool,
+) -> None:
+    """Run the scenarios. Exits 1 when an expectation fails.
+
+    A scenario with no reply gets one from the model, if one is set. Else its reply checks are skipped.
+    """
+    from dataclasses import replace
+    from pathlib import Path
+
+    from persona_tui.review import junit as report
+    from persona_tui.review.replay import Shift, Stage, tally
+    from persona_tui.store.disk import write_user_file
+    from persona_tui.store.scenarios import read_scenarios
+
+    reader = persona_reader(path)
+    file = Path(source) if source else reader.scenarios_path
+    if not (scenarios := read_scenarios(file)):
+        problem = "there are no scenarios in it" if file.exists() else "there is no such file"
+        raise PersonaError(problem, "save one from the app's playground, or give --scenarios FILE", path=file)
+    stage = Stage(reader.format, reader.load().values, load_rules(rules, path), _router(reader, scenarios))
+    before = replace(stage, values=_values_at(path, against)) if against else None
+    results = [_run(stage, scenario, url, model) for scenario in scenarios]
+    shifts = [Shift(before.run(result.scenario), result) if before else None for result in results]
+    if junit:
+        if Path(junit).resolve() in {file.resolve(), *(own.resolve() for own in reader.paths.values())}:
+            raise PersonaError(
+                "that is the persona or its scenarios", "give --junit another path", path=junit
+            )
+        write_user_file(Path(junit), report.junit(str(reader.path), results))
+    if as_json:
+        print_json([_as_json(result, shift) for result, shift in zip(results, shifts, strict=True)])
+    else:
+        for result, shift in zip(results, shifts, strict=True):
+            _print(f"{file}:{result.scenario.line}", result, shift)
+        print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
+    if against and not any(shift and (any(shift.lines) or shift.turned) for shift in shifts):
+        notice(f"No prompt or check has changed since revision {against}.")
+    sys.exit(1 if any(result.status == "failed" for result in results) else 0)
+
+
+def _run(stage: "Stage", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
+    from persona_tui.review.replay import SEED
+
+    try:
+        if not scenario.needs_model or (server := required_server(url, model)) is None:
+            return stage.run(scenario, why_none="it has no reply, and no model is set")
+        reply = ask(server, stage.prompt(scenario), scenario.messages, SEED)
+        if reply.problem:
+            raise reply.problem
+    except PersonaError as error:
+        notice(f"{scenario.name}: {error}")
+        return stage.run(scenario, why_none=error.problem)
+    return stage.run(scenario, reply.text)
+
+
+def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router | None":
+    if not any(one.check == "routes_to" for scenario in scenarios for one in scenario.expectations):
+        return None
+    from datetime import datetime
+
+    from persona_tui.routing.matching import route
+    from persona_tui.store.library import read_all
+    from persona_tui.store.team import Neighbourhood, Team, ready_scorer
+
+    scorer, now = ready_scorer(), datetime.now().astimezone()
+    team = Team.of(read_all(Neighbourhood.of(reader).likely()))
+    for problem in team.problems:
+        notice(f"Left out of the routing: {problem}")
+    return lambda values, message: route(message, team.with_drafts([(reader, values)]), now, scorer)
+
+
+def _values_at(path: str | None, reference: str) -> "Values":
+    file = existing_persona(path)
+    with file.history() as history:
+        return file.sound_document(history, history.find(reference)).values
+
+
+def _as_json(result: "Result", shift: "Shift | None") -> dict[str, object]:
+    checks = [
+        {
+            "check": one.expectation.check,
+            "expected": one.expectation.value,
+            "status": one.status,
+            "detail": one.detail,
+        }
+        for one in result.outcomes
+    ]
+    if shift is None:
+        return {"name": result.scenario.name, "status": result.status, "checks": checks}
+    checks = [check | {"was": old.status} for check, old in zip(checks, shift.old.outcomes, strict=True)]
+    lines = dict(zip(("prompt_removed", "prompt_added"), shift.lines, strict=True))
+    return {"name": result.scenario.name, "status": result.status, "checks": checks, **lines}
+
+
+def _print(place: str, result: "Result", shift: "Shift | None") -> None:
+    from persona_tui.review.replay import SIGNS
+
+    print_text(
+        f"{SIGNS[result.status]} {result.scenario.name}: {result.status}"
+        + f" ({place})" * (result.status == "failed")
+    )
+    turned = {new for _, new in shift.turned} if shift else set()
+    for outcome in result.outcomes:
+        news = (
+            ("began to fail" if outcome.status == "failed" else "now passes")
+            if outcome in turned
+            else outcome.status
+        )
+        if news != "passed":
+            print_text(f"  {SIGNS[outcome.status]} {news}: {outcome}")
+    if shift and any(shift.lines):
+        print_text(f"  The prompt for {quoted(result.scenario.messages[-1])} has changed:")
+        print_diff(
+            "\n".join(
+                f"{sign} {line}" for sign, lines in zip("-+", shift.lines, strict=True) for line in lines
+            )
+        )

@@ -1,0 +1,163 @@
+"""Scenario files: conversations, and what is expected of a persona in them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from textwrap import indent
+
+from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
+from persona_tui.formats.yaml_text.scalars import typed_text
+from persona_tui.formats.yaml_text.splice import Changes, splice
+from persona_tui.formats.yaml_text.tree import Node, parse
+from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.wording import quoted
+
+FORMAT_VERSION = 1
+"""That of a bare list. A later one would be a mapping with a `version`."""
+LABELS = {"tone": TONES, "intent": INTENTS, "urgency": URGENCIES}
+CHECKS = (
+    *LABELS,
+    "routes_to",
+    "prompt_contains",
+    "prompt_lacks",
+    "reply_contains",
+    "reply_lacks",
+    "reply_max_words",
+)
+_KEYS = ("name", "messages", "reply", "expect")
+
+
+@dataclass(frozen=True)
+class Expectation:
+    check: str
+    value: str
+
+    def __str__(self) -> str:
+        is_text = self.check.endswith(("_contains", "_lacks"))
+        return f"{self.check}: {quoted(self.value, 60) if is_text else self.value}"
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    messages: tuple[str, ...]
+    reply: str | None
+    expectations: tuple[Expectation, ...]
+    line: int = 1
+
+    @property
+    def needs_model(self) -> bool:
+        return self.reply is None and any(one.check.startswith("reply_") for one in self.expectations)
+
+
+def parse_scenarios(text: str) -> list[Scenario]:
+    root = parse(text)
+    if root is None:
+        return []
+    if root.kind != "list":
+        if any(key.text == "version" and value.text != str(FORMAT_VERSION) for key, value in root.pairs):
+            raise error_at(
+                text, root.start, "these scenarios are not in a form known here", "upgrade to use them"
+            )
+        raise error_at(text, root.start, "a list of scenarios was expected", "start each with `- name: `")
+    reader, scenarios, line, seen = _Reader(text), dict[str, Scenario](), 1, 0
+    for node in root.items:
+        line, seen = line + text.count("\n", seen, node.start), node.start
+        scenario = reader.scenario(node, line)
+        if (first := scenarios.setdefault(scenario.name, scenario)) is not scenario:
+            problem = f"{quoted(scenario.name)} is also the name on line {first.line}"
+            raise error_at(text, node.start, problem, "rename one")
+    return list(scenarios.values())
+
+
+def with_scenario(text: str, scenario: Scenario) -> str:
+    """The text with one more at its end."""
+    expect: dict[str, str | tuple[str, ...]] = {}
+    for check in dict.fromkeys(one.check for one in scenario.expectations):
+        values = tuple(one.value for one in scenario.expectations if one.check == check)
+        expect[check] = values if check.endswith(("_contains", "_lacks")) or values[1:] else values[0]
+    keys: Changes = {
+        "name": scenario.name,
+        "messages": scenario.messages,
+        "reply": scenario.reply,
+        "expect": expect,
+    }
+    root, before = parse(text), parse_scenarios(text)
+    if root and root.style and not root.items:
+        text, root = text[: root.start] + text[root.end :], None
+    margin = " " * (root.start - text.rfind("\n", 0, root.start) - 1) if root else ""
+    item = indent(splice("", None, keys)[0], f"{margin}  ").replace(f"{margin}  ", f"{margin}- ", 1)
+    result = text + "\n" * (bool(text.strip()) + (text[-1:] not in ("", "\n"))) + item
+    try:
+        *kept, added = parse_scenarios(result)
+    except PersonaError:
+        kept, added = [], None
+    if kept != before or not added or (added.messages, added.reply) != (scenario.messages, scenario.reply):
+        raise PersonaError("nothing can be added to this list as it is written", "start each item with `- `")
+    return result
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def scenario(self, node: Node, line: int) -> Scenario:
+        given = self._keys(node, _KEYS, "a scenario")
+        for key, example in (("name", "name: outage"), ("messages", 'messages: ["production is down"]')):
+            if key not in given or not self._texts(key, given[key]):
+                raise error_at(self.text, node.start, f"this scenario has no {key}", f"add `{example}`")
+        expected = self._keys(given["expect"], CHECKS, "expect") if "expect" in given else {}
+        return Scenario(
+            self._text("name", given["name"]),
+            self._texts("messages", given["messages"]),
+            self._text("reply", given["reply"])
+            if "reply" in given and not _is_null(given["reply"])
+            else None,
+            tuple(
+                Expectation(check, value)
+                for check, one in expected.items()
+                for value in self._values(check, one)
+            ),
+            line,
+        )
+
+    def _keys(self, node: Node, known: Sequence[str], what: str) -> Mapping[str, Node]:
+        if node.kind != "map" and not _is_null(node):
+            raise error_at(self.text, node.start, f"{what} must hold keys", f"use {', '.join(known)}")
+        for key, _ in node.entries():
+            self._require(key, known, lambda: f"{quoted(key.text)} is not a key of {what}")  # noqa: B023
+        return {key.text: value for key, value in node.entries()}
+
+    def _values(self, check: str, node: Node) -> tuple[str, ...]:
+        if check in LABELS:
+            self._require(
+                node, LABELS[check], lambda: f"{quoted(self._text(check, node))} is no label for {check}"
+            )
+        if check == "reply_max_words" and not (node.text.isdecimal() and len(node.text) < 10):
+            raise error_at(self.text, node.start, f"{check} must be a whole number", f"write `{check}: 50`")
+        if not (values := self._texts(check, node)) and node.kind != "list":
+            raise error_at(self.text, node.start, f"{check} has no value", "give it one, or remove it")
+        return values
+
+    def _require(self, node: Node, known: Sequence[str], problem: Callable[[], str]) -> None:
+        if node.text not in known:
+            close = get_close_matches(node.text.lower()[:40], known, 1)
+            mend = f"did you mean `{close[0]}`?" if close else f"use {', '.join(known)}"
+            raise error_at(self.text, node.start, problem(), mend)
+
+    def _texts(self, key: str, node: Node) -> tuple[str, ...]:
+        """One text, or a list of them."""
+        items = node.items if node.kind == "list" else [] if _is_null(node) else [node]
+        for item in items:
+            if not self._text(key, item).strip():
+                raise error_at(self.text, item.start, f"{key} has an empty text", "fill it in, or remove it")
+        return tuple(self._text(key, item) for item in items)
+
+    def _text(self, key: str, node: Node) -> str:
+        if node.kind == "list" or (text := typed_text(self.text, node)) is None:
+            raise error_at(self.text, node.start, f"{key} must be text here", "put quotes around it")
+        return text
+
+
+def _is_null(node: Node) -> bool:
+    return node.is_plain and node.text in ("", "~", "null")

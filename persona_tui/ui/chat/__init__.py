@@ -1,0 +1,1 @@
+"""Real replies in the app: setting up the server, streaming, and comparing two."""

@@ -1,0 +1,116 @@
+"""The personas that the one in front is routed among, and the model that matches by meaning."""
+
+import asyncio
+from datetime import datetime
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Values
+from persona_tui.review.replay import Router
+from persona_tui.routing import semantic
+from persona_tui.routing.candidate import Candidate
+from persona_tui.routing.matching import Scorer, route
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.team import Neighbourhood, Team, ready_scorer
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.library.shelf import Shelf
+from persona_tui.ui.widgets.background import in_daemon, start
+
+
+class Colleagues:
+    def __init__(self, app: BaseApp) -> None:
+        self.app = app
+        self.scorer: Scorer | None = None
+        self.trouble = ""
+        """Why there is no scorer, if that is anything but that none was asked for."""
+        self.is_busy = self.is_reading = False
+        self._teams: dict[Neighbourhood, Team] = {}
+        self._shelves: dict[Neighbourhood, Shelf] = {}
+
+    @classmethod
+    def of(cls, app: BaseApp) -> "Colleagues":
+        app.desk.colleagues = app.desk.colleagues or cls(app)
+        return app.desk.colleagues
+
+    @property
+    def team(self) -> Team | None:
+        """None until it is read."""
+        return self._teams.get(self._around)
+
+    @property
+    def now(self) -> datetime:
+        return self.app.desk.clock or datetime.now().astimezone().replace(second=0, microsecond=0)
+
+    @property
+    def _around(self) -> Neighbourhood:
+        return Neighbourhood.of(self.app.session.file, self.app.desk.folder)
+
+    @property
+    def state(self) -> object:
+        """Changes when the routing may have."""
+        return id(self.team), self.scorer, self.is_busy
+
+    def read(self) -> None:
+        """Afresh, off the UI thread. The screen is told when there is news."""
+        self.is_reading = True
+        start(self.app, "colleagues", self._read, replacing=True)
+
+    def candidates(self) -> list[Candidate]:
+        """The drafts of open personas stand in for their files."""
+        return (self.team or Team.of(())).with_drafts(self._drafts())
+
+    def router(self) -> Router | None:
+        """Safe to call from a thread."""
+        team, drafts, file, now, scorer = (
+            self.team,
+            self._drafts(),
+            self.app.session.file,
+            self.now,
+            self.scorer,
+        )
+        if team is None or self.is_busy:
+            return None
+        return lambda values, message: route(
+            message, team.with_drafts([*drafts, (file, values)]), now, scorer
+        )
+
+    async def download(self) -> None:
+        progress = [0.0]
+        self.is_busy, task = True, asyncio.ensure_future(in_daemon(semantic.download, progress.append))
+        while not task.done():
+            self._tell(f"Downloading the model: {progress[-1]:.0%}", is_busy=True)
+            await asyncio.wait([task], timeout=0.1)
+        try:
+            task.result()
+        except PersonaError as error:
+            return self._tell(f"Keywords only: {error.message}.")
+        return await self._load()
+
+    def _drafts(self) -> list[tuple[PersonaReader, Values]]:
+        members, front = self.team.members if self.team else {}, self.app.session
+        sessions = (s for s in self.app.desk.sessions if s is front or s.file.real_path in members)
+        return [
+            (session.file, session.draft.values) for session in sessions if not session.draft.source.error
+        ]
+
+    async def _read(self) -> None:
+        if self.scorer is None and not self.is_busy:
+            self.is_busy = True
+            start(self.app, "semantic", self._load)
+        shelf = self._shelves.setdefault(around := self._around, Shelf(self.app))
+        await shelf.fill(around.likely(), lambda: None)
+        team = await asyncio.to_thread(Team.of, list(shelf.items.values()))
+        if team != self._teams.get(around):
+            self._teams[around] = team
+        self.is_reading = False
+        self.app.desk.changed()
+
+    async def _load(self) -> None:
+        try:
+            self.scorer = await asyncio.to_thread(ready_scorer)
+            self._tell("")
+        except PersonaError as error:
+            self._tell(f"Keywords only: {error}.")
+
+    def _tell(self, trouble: str, is_busy: bool = False) -> None:
+        self.trouble, self.is_busy = trouble, is_busy
+        self.app.desk.changed()

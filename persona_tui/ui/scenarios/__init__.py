@@ -1,0 +1,1 @@
+"""Scenarios in the app: keeping one, running them, and replaying them on the timeline."""

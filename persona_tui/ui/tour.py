@@ -1,0 +1,158 @@
+"""The demo's tour. It works the real screens as a user would, so every result on them is computed live."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from textual import events
+from textual.widgets import Static
+
+from persona_tui.render.conversation import Conversation
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.ui.app import PersonaApp
+from persona_tui.ui.edit.pane import EditPane
+from persona_tui.ui.playground.pane import PlaygroundPane
+from persona_tui.ui.timeline.pane import TimelinePane
+from persona_tui.ui.widgets.background import start
+from persona_tui.ui.widgets.cells import clickable, plain
+from persona_tui.ui.widgets.text_box import TextBox
+
+_NEXT, _LEAVE = "ctrl+n", "escape"
+_KEY_SECONDS = 0.03
+_LESS_STIFF = "r4"
+
+
+class DemoApp(PersonaApp):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(None, folder)
+        self.folder = folder
+        self.bar = Static(id="tour")
+        self.bar.auto_links = False
+        self.stop = 0
+        self._is_hurried = False
+        self._turn = asyncio.Lock()
+        self.stops: list[tuple[str, Callable[[], Awaitable[object]]]] = [
+            (
+                "Three personas in a throwaway library. Nothing here touches your files.",
+                lambda: self.main.go("library"),
+            ),
+            (
+                "Edit Ada in a form. The prompt beside it follows each key, and stresses what is new.",
+                self._edit,
+            ),
+            (
+                "Every save is kept. This one said it was about tone, but a boundary went too.",
+                lambda: self._timeline(_LESS_STIFF),
+            ),
+            (
+                "Behaviour replays the scenarios on both sides: this is where a check began to fail.",
+                lambda: self._timeline(_LESS_STIFF, 3),
+            ),
+            (
+                "Ada has asked for a new tool. An agent may propose; only a person applies.",
+                lambda: self._timeline("proposal", 1),
+            ),
+            (
+                "The preview is exactly what the model is told, each part beside its source.",
+                lambda: self._go("preview"),
+            ),
+            (
+                "Labels follow the typing, and say which words caused them.",
+                lambda: self._say("ugh, same error and production is down"),
+            ),
+            ("Filler is struck out of a reply. Code is never touched.", self._reply),
+            (
+                "Routing: two keywords, so two personas answer, each with its weight.",
+                lambda: self._say("a story while I cook dinner"),
+            ),
+            (
+                "Scenarios rerun at every edit. One fails, and one waits for a real model.",
+                lambda: self._go("scenarios"),
+            ),
+            (
+                "A SOUL.md gets the same form, with an outline. That is the tour: now try anything.",
+                lambda: self._go("edit", "basil"),
+            ),
+        ]
+
+    def on_ready(self) -> None:
+        self.main.mount(self.bar, before="Banner")
+        self._show_bar()
+
+    async def on_event(self, event: events.Event) -> None:
+        is_ours = isinstance(event, events.Key) and event.key in (_NEXT, _LEAVE) and not event.is_forwarded
+        if isinstance(event, events.Key) and is_ours and self.bar.display and len(self.screen_stack) == 1:
+            return self.action_next_stop() if event.key == _NEXT else self.action_leave_tour()
+        return await super().on_event(event)
+
+    async def action_quit(self) -> None:
+        self.exit()  # There is nothing here to lose.
+
+    def action_next_stop(self) -> None:
+        if self.stop + 1 == len(self.stops):
+            return self.action_leave_tour()
+        self.stop += 1
+        self._show_bar()
+        stop, self._is_hurried = self.stop, True
+
+        async def run() -> None:
+            async with self._turn:
+                self._is_hurried = stop != self.stop or not self.bar.display
+                await self.stops[stop][1]()
+
+        return start(self, "tour", run)
+
+    def action_leave_tour(self) -> None:
+        self.bar.display, self._is_hurried = False, True
+
+    def _show_bar(self) -> None:
+        is_last = self.stop + 1 == len(self.stops)
+        keys = [("^n", "end" if is_last else "next", "next_stop"), ("esc", "leave", "leave_tour")]
+        text = plain(f"{self.stop + 1}/{len(self.stops)} ", "bold") + plain(self.stops[self.stop][0])
+        for key, words, action in keys:
+            text += "  " + clickable(plain(key, "bold $text-accent") + plain(f"\xa0{words}"), f"app.{action}")
+        self.bar.update(text)
+
+    async def _go(self, screen: str, slug: str = "ada") -> bool:
+        """Whether it got there, as the user may have moved or broken that persona."""
+        done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+
+        async def go() -> None:
+            try:
+                file = PersonaFile(self.folder / "personas" / slug)
+                file.require()
+                await self.open_persona(file, screen)
+            finally:
+                done.set_result(screen == self.main.pane.SCOPE and self.desk.current is not None)
+
+        self.flow(go)
+        return await done
+
+    async def _type(self, box: TextBox, text: str) -> None:
+        self.main.set_focus(box)
+        for character in text:
+            if box.is_attached:
+                box.insert(character, box.document.end, maintain_selection_offset=False)
+                await asyncio.sleep(0 if self._is_hurried else _KEY_SECONDS)
+
+    async def _edit(self) -> None:
+        if await self._go("edit") and isinstance(pane := self.main.pane, EditPane):
+            pane.reveal("tone")
+            await self.ready_for_keys()
+            if isinstance(box := self.main.focused, TextBox) and not pane.in_source:
+                await self._type(box, "\na little dry")
+
+    async def _timeline(self, key: str, view: int = 0) -> None:
+        if await self._go("timeline") and isinstance(pane := self.main.pane, TimelinePane):
+            await pane.go_to(key)
+            pane.set_view(view)
+
+    async def _say(self, message: str) -> None:
+        if await self._go("playground") and isinstance(pane := self.main.pane, PlaygroundPane):
+            self.desk.converse(Conversation())
+            await self._type(pane.message, message)
+
+    async def _reply(self) -> None:
+        if await self._go("playground") and isinstance(pane := self.main.pane, PlaygroundPane):
+            pane.reply.replace_all("")
+            await self._type(pane.reply, "Certainly! Run `nginx -t` first. I hope this helps!")
