@@ -37,23 +37,23 @@ class DemoApp(PersonaApp):
                 lambda: self.main.go("library"),
             ),
             (
-                "Edit Ada in a form. The prompt beside it follows each key, and stresses what is new.",
+                "Edit Ada in a form. The prompt beside it follows each key.",
                 self._edit,
             ),
             (
-                "Every save is kept. This one said it was about tone, but a boundary went too.",
+                "Every save is kept. This one was about tone, but a boundary went too.",
                 lambda: self._timeline(_LESS_STIFF),
             ),
             (
-                "Behaviour replays the scenarios on both sides: this is where a check began to fail.",
+                "Scenarios are replayed on both sides: here a check began to fail.",
                 lambda: self._timeline(_LESS_STIFF, 3),
             ),
             (
-                "Ada has asked for a new tool. An agent may propose; only a person applies.",
+                "Ada asks for a new tool. An agent may propose; only a person applies.",
                 lambda: self._timeline("proposal", 1),
             ),
             (
-                "The preview is exactly what the model is told, each part beside its source.",
+                "This is exactly what the model is told, each part beside its source.",
                 lambda: self._go("preview"),
             ),
             (
@@ -66,17 +66,18 @@ class DemoApp(PersonaApp):
                 lambda: self._say("a story while I cook dinner"),
             ),
             (
-                "Scenarios rerun at every edit. One fails, and one waits for a real model.",
+                "Scenarios rerun at every edit. One fails; one waits for a real model.",
                 lambda: self._go("scenarios"),
             ),
             (
-                "A SOUL.md gets the same form, with an outline. That is the tour: now try anything.",
+                "A SOUL.md gets the same form. That is the tour: now try anything.",
                 lambda: self._go("edit", "basil"),
             ),
         ]
 
     def on_ready(self) -> None:
         self.main.mount(self.bar, before="Banner")
+        self.main.add_class("-touring")
         self._show_bar()
 
     async def on_event(self, event: events.Event) -> None:
@@ -104,13 +105,20 @@ class DemoApp(PersonaApp):
 
     def action_leave_tour(self) -> None:
         self.bar.display, self._is_hurried = False, True
+        self.main.remove_class("-touring")
 
     def _show_bar(self) -> None:
         is_last = self.stop + 1 == len(self.stops)
-        keys = [("^n", "end" if is_last else "next", "next_stop"), ("esc", "leave", "leave_tour")]
+        keys = [
+            ("^n", "end" if is_last else "next", "next_stop"),
+            ("esc", "leave", "leave_tour"),
+            ("^q", "quit", "quit"),
+        ]
         text = plain(f"{self.stop + 1}/{len(self.stops)} ", "bold") + plain(self.stops[self.stop][0])
-        for key, words, action in keys:
-            text += "  " + clickable(plain(key, "bold $text-accent") + plain(f"\xa0{words}"), f"app.{action}")
+        for index, (key, words, action) in enumerate(keys):
+            text += ("  " if index else "\n") + clickable(
+                plain(key, "bold $text-accent") + plain(f"\xa0{words}"), f"app.{action}"
+            )
         self.bar.update(text)
 
     async def _go(self, screen: str, slug: str = "ada") -> bool:
