@@ -1,3 +1,3 @@
-from persona_tui.cli import main
+from persona_tui.cli import run
 
-main()
+run()

@@ -64,6 +64,10 @@ class Terminal:
         self._read()
         return self.process.returncode
 
+    def feed(self, data):
+        self.raw += data
+        self.stream.feed(_KEYBOARD_MODE.sub(b"", data))
+
     def hang_up(self):
         if self.fd is not None:
             os.close(self.fd)
@@ -72,6 +76,4 @@ class Terminal:
     def _read(self):
         if select.select([] if self.fd is None else [self.fd], [], [], 0.02)[0]:
             with suppress(OSError):  # Linux reports a closed terminal as an error.
-                data = os.read(self.fd, 1 << 16)
-                self.raw += data
-                self.stream.feed(_KEYBOARD_MODE.sub(b"", data))
+                self.feed(os.read(self.fd, 1 << 16))

@@ -1,5 +1,6 @@
 """The `persona-tui` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -122,3 +123,9 @@ def main(args: list[str] | None = None) -> None:
     except OSError as error:
         notice(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.exit(1)
+
+
+def run() -> None:
+    """The program. Starting up makes many objects and no garbage, so collecting waits for a great many."""
+    gc.set_threshold(200_000)
+    main()

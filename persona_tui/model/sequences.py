@@ -13,11 +13,16 @@ _MAX_DEPTH = 8
 Items = Sequence[Hashable]
 
 
-def matches(old: Items, new: Items, depth: int = 0) -> list[tuple[int, int]]:
-    """Pairs of indexes of equal items, ascending on both sides."""
+def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """How many items are the same at the start and, after those, at the end."""
     shortest = min(len(old), len(new))
     head = next((i for i in range(shortest) if old[i] != new[i]), shortest)
-    tail = next((i for i in range(shortest - head) if old[-1 - i] != new[-1 - i]), shortest - head)
+    return head, next((i for i in range(shortest - head) if old[-1 - i] != new[-1 - i]), shortest - head)
+
+
+def matches(old: Items, new: Items, depth: int = 0) -> list[tuple[int, int]]:
+    """Pairs of indexes of equal items, ascending on both sides."""
+    head, tail = shared_ends(old, new)
     middle = _middle_matches(old[head : len(old) - tail], new[head : len(new) - tail], depth)
     return [
         *((i, i) for i in range(head)),

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from persona_tui.behavior.results import Guideline
 from persona_tui.formats.base import Format
 from persona_tui.model.brief import brief
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.fields import Values
 from persona_tui.model.prompt import Part, Prompt
+
+if TYPE_CHECKING:
+    from persona_tui.behavior.results import Guideline
 
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"
@@ -48,7 +51,7 @@ def prefix(persona: PersonaConfig) -> Prompt:
     return Prompt((*parts[:at], *_section("# Profile", _brief_parts(persona)), *parts[at:]))
 
 
-def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequence[Guideline]) -> Prompt:
+def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequence["Guideline"]) -> Prompt:
     """A persona that its own runtime assembles comes as that prompt."""
     parts = [Part("Base prompt", base, signal=BASE_PROMPT)] if base else []
     if isinstance(persona, Prompt):
@@ -61,7 +64,7 @@ def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequen
     return Prompt(tuple(parts))
 
 
-def guideline_text(guidelines: Sequence[Guideline]) -> str:
+def guideline_text(guidelines: Sequence["Guideline"]) -> str:
     return _bullets([guideline.text for guideline in guidelines])
 
 
@@ -86,7 +89,7 @@ def _brief_parts(persona: PersonaConfig) -> list[Part]:
     return [Part(line.title, line.text, line.field) for line in brief(persona)]
 
 
-def _guideline_parts(guidelines: Sequence[Guideline]) -> list[Part]:
+def _guideline_parts(guidelines: Sequence["Guideline"]) -> list[Part]:
     groups: dict[tuple[str | None, str], list[Guideline]] = {}
     for guideline in guidelines:
         groups.setdefault((guideline.field, guideline.signal), []).append(guideline)

@@ -24,6 +24,8 @@ SCOPES = {
     "app": "Everywhere",
 }
 _SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "slash": "/", "escape": "esc"}
+remapped: dict[str, str] = {}
+"""The keys from the settings, by action id."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,7 @@ class Action:
     scope: str
     name: str
     """Its widget has a method `action_<name>`."""
-    keys: str
-    """Comma-separated. The first is the one shown; with none, the action is in the palette only."""
+    usual_keys: str
     help: str
     footer: str = ""
     if_room: bool = False
@@ -41,6 +42,11 @@ class Action:
     @property
     def id(self) -> str:
         return f"{self.scope}.{self.name}"
+
+    @property
+    def keys(self) -> str:
+        """Comma-separated. The first is the one shown; with none, the action is in the palette only."""
+        return remapped.get(self.id, self.usual_keys)
 
     @property
     def home(self) -> str:
@@ -165,9 +171,16 @@ ACTION_WITH_ID = {action.id: action for action in ACTIONS}
 
 def bindings(scope: str) -> list[BindingType]:
     return [
-        Binding(action.keys, action.name, action.help, priority=True, id=action.id)
+        # One with no key is bound all the same, so that the settings can give it one.
+        Binding(
+            action.usual_keys or f"no key for {action.name}",
+            action.name,
+            action.help,
+            priority=True,
+            id=action.id,
+        )
         for action in ACTIONS
-        if action.scope == scope and action.keys
+        if action.scope == scope
     ]
 
 

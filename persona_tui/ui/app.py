@@ -1,12 +1,15 @@
 """The app: its theme, its signals, and bringing a persona to the front."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from textual.app import App
 from textual.screen import Screen
 from textual.theme import Theme
 
@@ -14,16 +17,18 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.store import recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import Settings, change_settings
+from persona_tui.ui.actions import ACTION_WITH_ID, remapped
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.desk import Desk
-from persona_tui.ui.flows import outside, saving
 from persona_tui.ui.main_screen import MainScreen
 from persona_tui.ui.session import Notice, Session
-from persona_tui.ui.watch import Watch
 from persona_tui.ui.widgets.background import start
-from persona_tui.ui.widgets.dialogs import Dialog
+
+if TYPE_CHECKING:
+    from persona_tui.ui.watch import Watch
 
 _WATCH_SECONDS = 0.3
+_OBJECTS_A_COLLECTION = 5_000
 
 
 class PersonaApp(BaseApp):
@@ -41,11 +46,31 @@ class PersonaApp(BaseApp):
             for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
                 self.unregister_theme(name)
         theme = self.desk.settings.theme
-        self.theme = theme if theme in self.available_themes else Settings.theme
+        self._start_in(theme if theme in self.available_themes else Settings.theme)
+        self._remap_keys()
         self._first_theme = self.theme
         self.animation_level = "none"
         self._watch: Watch | None = None
         self.greeting = ""
+
+    def _start_in(self, theme: str) -> None:
+        """Assigning `theme` would have the style sheets parsed and applied twice."""
+        self.set_reactive(App.theme, theme)
+        is_dark = self.current_theme.dark
+        self.set_classes(["-dark-mode" if is_dark else "-light-mode"])
+        self._refresh_truecolor_filter(self.ansi_theme)
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def _remap_keys(self) -> None:
+        remapped.clear()
+        if self.desk.settings.keys:
+            from persona_tui.ui.keymap import checked
+
+            try:
+                remapped.update(checked(self.desk.settings.keys))
+            except PersonaError as error:
+                self.desk.settings_problem = f"{error}. Until then the usual keys apply."
+            self.set_keymap(remapped)
 
     def get_default_screen(self) -> Screen[None]:
         self.main = MainScreen()
@@ -55,10 +80,19 @@ class PersonaApp(BaseApp):
         self.desk.changed = self.main.show
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         self.set_interval(_WATCH_SECONDS, self._look)
+        self.flow(self._after_first_paint)
+
+    async def _after_first_paint(self) -> None:
+        painted = asyncio.Event()
+        self.main.call_after_refresh(painted.set)
+        await painted.wait()
+        if not self.is_headless:
+            gc.freeze()  # What is loaded by now stays, and is not worth a pause to look through.
+            gc.set_threshold(_OBJECTS_A_COLLECTION)
         if self.greeting:
             self.notify(self.greeting, markup=False, timeout=6)
         if self.desk.current:
-            self.flow(lambda: self._begin(is_new=True))
+            await self._begin(is_new=True)
         elif self.desk.settings_problem:
             self.say(self.desk.settings_problem, "warning")
 
@@ -75,6 +109,9 @@ class PersonaApp(BaseApp):
             await self.main.go(screen)
 
     async def _begin(self, is_new: bool) -> None:
+        from persona_tui.ui.flows import outside
+        from persona_tui.ui.watch import Watch
+
         session = self.session
         self._watch = Watch(self, self.main.show)
         if self.desk.settings_problem:
@@ -95,12 +132,14 @@ class PersonaApp(BaseApp):
                 asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)
 
     async def action_quit(self) -> None:
-        if isinstance(self.screen, Dialog):
-            self.screen.close(None)
+        from persona_tui.ui.flows import saving
+
+        if self.dialog:
+            self.dialog.close(None)
         self.flow(lambda: saving.quit(self))
 
     def action_help_quit(self) -> None:
-        self.say("Press ctrl+q to quit.")
+        self.say(f"Press {ACTION_WITH_ID['app.quit'].key} to quit.")
 
     def _on_signal(self, number: int) -> None:
         with suppress(PersonaError):

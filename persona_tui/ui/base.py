@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events, getters
 from textual.app import App
@@ -18,8 +18,10 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.desk import Desk
 from persona_tui.ui.session import Session
 from persona_tui.ui.widgets.background import start
-from persona_tui.ui.widgets.dialogs import Dialog
 from persona_tui.ui.widgets.text_box import without_stand_ins
+
+if TYPE_CHECKING:
+    from persona_tui.ui.widgets.dialogs import Dialog
 
 Answer = TypeVar("Answer")
 _LONGEST_HOLD_SECONDS = 2
@@ -31,6 +33,7 @@ class BaseApp(App[None]):
         self.desk = desk
         self.last_key_time = 0.0
         self.flows = 0
+        self._asking: Dialog[Any] | None = None
         self._one_at_a_time = asyncio.Lock()
         self._takes_keys = asyncio.Event()
         self._takes_keys.set()
@@ -40,6 +43,11 @@ class BaseApp(App[None]):
         """The persona in front. Only the library is shown while there is none."""
         assert self.desk.current
         return self.desk.current
+
+    @property
+    def dialog(self) -> "Dialog[Any] | None":
+        """The one in front."""
+        return self._asking if self._asking is self.screen else None
 
     async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
         """Within a flow. The one that was in front keeps its draft."""
@@ -74,9 +82,7 @@ class BaseApp(App[None]):
         if text and (type_in := getattr(self.focused, "type_in", None)):
             type_in(text)
             return True
-        return (
-            isinstance(event, events.Key) and isinstance(self.screen, Dialog) and self.screen.typed(event.key)
-        )
+        return isinstance(event, events.Key) and self.dialog is not None and self.dialog.typed(event.key)
 
     def flow(self, steps: Callable[[], Awaitable[object]]) -> None:
         """Run a job that may ask questions. A PersonaError ends it with a message."""
@@ -96,7 +102,8 @@ class BaseApp(App[None]):
         self._takes_keys.clear()
         start(self, "flow", run)
 
-    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
+    async def ask(self, dialog: "Dialog[Answer]") -> Answer | None:
+        self._asking = dialog
         dialog.answered = self._takes_keys.clear
         await self.push_screen(dialog)
         self._takes_keys.set()

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversation import Conversation
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.ui.session import Session
 
 if TYPE_CHECKING:
+    from persona_tui.render.conversation import Conversation
     from persona_tui.ui.colleagues import Colleagues
 
 
@@ -21,7 +22,6 @@ class Desk:
         """None until a persona is chosen from the library."""
         self.sessions = [session] if session else []
         self.folder = folder
-        self.conversation = Conversation()
         self.base_prompt = DEFAULT_BASE_PROMPT
         self.clock: datetime | None = None
         """The time that routing goes by, if it is set by hand."""
@@ -29,6 +29,13 @@ class Desk:
         self.changed: Callable[[], object] = lambda: None
         self.settings, self.settings_problem = Settings(), ""
         self.read_settings()
+
+    @cached_property
+    def conversation(self) -> "Conversation":
+        """Made late, as it brings the behaviour rules with it."""
+        from persona_tui.render.conversation import Conversation
+
+        return Conversation()
 
     def read_settings(self) -> None:
         try:
@@ -43,7 +50,7 @@ class Desk:
     def session_at(self, real_path: Path) -> Session | None:
         return next((session for session in self.sessions if session.file.real_path == real_path), None)
 
-    def converse(self, conversation: Conversation) -> None:
+    def converse(self, conversation: "Conversation") -> None:
         self.conversation = conversation
         self.changed()
 

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from textual import getters
+from textual import events, getters
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.dom import DOMNode
@@ -12,7 +12,6 @@ from textual.widget import Widget
 from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action, bindings
 from persona_tui.ui.bars import Banner, Footer, Header
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.flows import problems, saving
 from persona_tui.ui.session import Session
 
 _PANES = {
@@ -44,11 +43,17 @@ class MainScreen(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.pane = _new_pane("edit" if self.app.desk.current else "library")
+        self._theme = self.app.theme
         self.before_library = "edit"
         self._frame: DOMNode | None = None
         self._panes = {self.pane.SCOPE: self.pane}
         self._header, self._banner, self._footer = Header(), Banner(), Footer()
         self._body = Container(self.pane, id="body")
+        # Set only at the first resize, as Textual would, these would have everything styled twice.
+        for length, points in zip(
+            self.app.size, (self.app.HORIZONTAL_BREAKPOINTS, self.app.VERTICAL_BREAKPOINTS), strict=True
+        ):
+            self.add_class(*self._get_breakpoint_classes(length, points or []), update=False)
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._body, self._banner, self._footer)
@@ -57,6 +62,10 @@ class MainScreen(Screen[None]):
         self.show()
         self.pane.enter()
         self.watch(self, "focused", self._follow_focus)
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        """Textual would style every widget again after each dialog. Only a new theme calls for that."""
+        event.refresh_styles, self._theme = self._theme != self.app.theme, self.app.theme
 
     @property
     def in_library(self) -> bool:
@@ -152,19 +161,13 @@ class MainScreen(Screen[None]):
         await self.go(self.before_library)
 
     def action_convert(self) -> None:
-        from persona_tui.ui.flows import converting
-
-        self.app.flow(lambda: converting.choose(self.app))
+        self._run("converting", "choose")
 
     def action_export(self) -> None:
-        from persona_tui.ui.flows import converting
-
-        self.app.flow(lambda: converting.export(self.app))
+        self._run("converting", "export")
 
     def action_import_file(self) -> None:
-        from persona_tui.ui.flows import converting
-
-        self.app.flow(lambda: converting.import_file(self.app))
+        self._run("converting", "import_file")
 
     def action_next_pane(self) -> None:
         self._step_focus(1)
@@ -173,13 +176,13 @@ class MainScreen(Screen[None]):
         self._step_focus(-1)
 
     def action_save(self) -> None:
-        self.app.flow(lambda: saving.save(self.app))
+        self._run("saving", "save")
 
     def action_save_with_note(self) -> None:
-        self.app.flow(lambda: saving.save_with_note(self.app))
+        self._run("saving", "save_with_note")
 
     def action_problems(self) -> None:
-        self.app.flow(lambda: problems.review(self.app, self.action_reveal))
+        self._run("problems", "review", self.action_reveal)
 
     async def action_quit(self) -> None:
         await self.app.action_quit()
@@ -197,6 +200,11 @@ class MainScreen(Screen[None]):
 
         self.app.flow(lambda: self.app.ask(help_page(self.pane.SCOPE)))
 
+    def _run(self, module: str, flow: str, *arguments: object) -> None:
+        """Flows are imported on first use, so that none delays the first paint."""
+        steps = getattr(import_module(f"{__package__}.flows.{module}"), flow)
+        self.app.flow(lambda: steps(self.app, *arguments))
+
     def _step_focus(self, step: int) -> None:
         if order := self.pane.tab_order(self.focus_chain):
             self.set_focus(
@@ -207,9 +215,10 @@ class MainScreen(Screen[None]):
         around = self.focused.ancestors_with_self if self.focused else []
         frame = next((node for node in around if node.has_class("frame")), None)
         if frame is not self._frame:
-            for node in {self._frame, frame}:
-                if node is not None:
-                    node.set_class(node is frame, "-active")
+            nodes = [node for node in (self._frame, frame) if node is not None]
+            for node in nodes:
+                node.set_class(node is frame, "-active", update=False)
+            self.app.stylesheet.update_nodes(nodes)  # Just the frames, not all that is in them.
             self._frame = frame
         live = self.scopes()
         self._footer.show([action for action in ACTIONS if action.scope in live and self._applies(action)])

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from persona_tui.behavior import RULES_FILE
-from persona_tui.behavior.rules import Rules, RulesFile, default_rules
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.config import PersonaConfig
@@ -21,6 +20,7 @@ from persona_tui.store.template_link import Link
 from persona_tui.store.undo import UndoStack
 
 if TYPE_CHECKING:
+    from persona_tui.behavior.rules import Rules
     from persona_tui.review.scenarios import Scenario
 
 SOURCE = "the source"
@@ -91,7 +91,9 @@ class Session:
         return character_sheet(self.file.format, self.draft.values, self.file.slug(self.draft.values))
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> "Rules":
+        from persona_tui.behavior.rules import default_rules
+
         return self._rules or default_rules()
 
     def edit(self, draft: Draft, place: str = SOURCE, is_typing: bool = False) -> None:
@@ -121,6 +123,8 @@ class Session:
     def follow_rules(self) -> None:
         """Read the author's rules if they have changed. A bad edit leaves the last good ones in force."""
         if (seen := signature(self.rules_path)) != self._rules_seen:
+            from persona_tui.behavior.rules import RulesFile
+
             self._rules_seen = seen
             try:
                 self._rules = RulesFile(self.rules_path).current()

@@ -1,5 +1,7 @@
-from tests.bench import behavior, limits
+from tests.bench import app, behavior, limits
 
+app.main()
+print()
 behavior.main()
 print()
 limits.main()

@@ -9,7 +9,7 @@ from persona_tui.model.wording import shortened
 from persona_tui.render.prompt import estimated_tokens, system_prompt
 from persona_tui.review import diff
 from persona_tui.store.draft import Draft
-from persona_tui.ui.widgets.cells import Cell, plain
+from persona_tui.ui.widgets.cells import Cell, subtitle
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_view import Row, TextView, note
 
@@ -39,8 +39,7 @@ class LivePrompt(TextView):
 
     def show_prompt(self, prompt: Prompt | None, changes: list[diff.Row]) -> None:
         """`changes` is the diff from the saved prompt. New words are stressed, and lost ones struck."""
-        self.border_title = "Prompt"
-        self.border_subtitle = plain(f"≈{estimated_tokens(prompt.text):,} tokens") if prompt else ""
+        self._label("Prompt", f"≈{estimated_tokens(prompt.text):,} tokens" if prompt else "")
         self._rows_of = {}
         if prompt is None or not prompt.parts:
             return self.show(
@@ -74,8 +73,14 @@ class LivePrompt(TextView):
                 self.reveal(top, end - top)
 
     def show_sheet(self, sheet: str) -> None:
-        self.border_title, self.border_subtitle, self._rows_of = "Character sheet", "", {}
+        self._label("Character sheet", "")
+        self._rows_of = {}
         self.show([Row([prompt_line(line, _SAME)]) for line in sheet.split("\n")])
+
+    def _label(self, title: str, size: str) -> None:
+        if self.border_title != title:
+            self.border_title = title
+        subtitle(self, size)
 
     def follow(self, field: str) -> None:
         if span := self._rows_of.get(field.partition(".")[0]):

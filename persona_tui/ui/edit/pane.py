@@ -8,25 +8,23 @@ from textual.content import Content
 
 from persona_tui.formats.base import Finding
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Value
+from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.wording import counted
 from persona_tui.review import diff
-from persona_tui.review.lint import check
 from persona_tui.store.draft import Draft
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.boxes import DocumentBox
+from persona_tui.ui.edit.findings import finding_cell, findings_of
 from persona_tui.ui.edit.form import Form
 from persona_tui.ui.edit.live_prompt import LivePrompt, prompt_of
 from persona_tui.ui.edit.outline import Outline, headings
 from persona_tui.ui.edit.source import SourceBox
-from persona_tui.ui.flows.editor import open_editor
-from persona_tui.ui.flows.problems import finding_cell
 from persona_tui.ui.session import SOURCE
 from persona_tui.ui.widgets.background import PAUSE, derive, follow
-from persona_tui.ui.widgets.cells import switch
+from persona_tui.ui.widgets.cells import subtitle, switch
 from persona_tui.ui.widgets.text_view import Row, TextView, note
 
 _SOURCE_HELP = "The file as it will be saved. The form follows what you type here."
@@ -53,7 +51,6 @@ class EditPane(Pane):
         self.findings: Sequence[Finding] = ()
         self._shown: tuple[object, object] = (None, None)
         self._typed_source: Draft | None = None
-        self._subtitle = ""
         self._replayed: object = None
         self._statuses: Sequence[str] = ()
         self.outline = Outline(self._go_to_heading)
@@ -90,7 +87,7 @@ class EditPane(Pane):
                 self._show_editor()
         self._show_outcome()
         budget = self.desk.settings.budget
-        derive(self, "findings", lambda: check(draft.document, budget), self._show_findings, PAUSE)
+        derive(self, "findings", lambda: findings_of(draft, budget), self._show_findings, PAUSE)
 
     def set_view(self, view: int, field: str = "") -> None:
         if view < len(self.sections):
@@ -155,6 +152,8 @@ class EditPane(Pane):
         self.app.flow(lambda: templates.choose(self.app))
 
     def action_open_editor(self) -> None:
+        from persona_tui.ui.flows.editor import open_editor
+
         self.app.flow(lambda: open_editor(self.app))
 
     def _new_form(self, section: int) -> Form:
@@ -216,7 +215,9 @@ class EditPane(Pane):
         if draft is self._typed_source and self.in_source:
             derive(self, "prompt", lambda: prompt_of(draft), self._show_prompt, PAUSE)
         elif self.in_source or self.form.in_prompt:
-            size = len(draft.source.text) + len(str(draft.edits))
+            size = len(draft.source.text) + sum(
+                len(item) for value in draft.edits.values() for item in items_of(value)
+            )
             follow(self, "prompt", lambda: prompt_of(draft), self._show_prompt, size)
         else:
             follow(self, "prompt", lambda: self.session.sheet, self.prompt.show_sheet, 0)
@@ -265,8 +266,7 @@ class EditPane(Pane):
         if link:
             state = "" if link.latest else " (missing)"
             hints.append(key_hint(ACTION_WITH_ID["edit.templates"], f"from {link.name}{state}"))
-        if (subtitle := Content(" · ").join(hints)).plain != self._subtitle:
-            self._subtitle, self.frame.border_subtitle = subtitle.plain, subtitle
+        subtitle(self.frame, Content(" · ").join(hints))
 
     def _follow_focus(self) -> None:
         self.form.follow_focus()
@@ -279,5 +279,10 @@ class EditPane(Pane):
         rows = [Row([finding_cell(finding, with_line=self.in_source)]) for finding in own[:1]]
         rows = rows or [note(_SOURCE_HELP if self.in_source else self.field.help)]
         if not self.in_source and self.field.name in self.session.overrides:
-            rows.append(note("◆ Overrides the template. F7 reverts it.", "number"))
+            rows.append(
+                note(
+                    f"◆ Overrides the template. {ACTION_WITH_ID['edit.revert_override'].key} reverts it.",
+                    "number",
+                )
+            )
         self.help.show(rows)

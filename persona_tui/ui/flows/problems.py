@@ -3,19 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from persona_tui.formats.base import Finding
 from persona_tui.review.lint import check
 from persona_tui.ui.base import BaseApp
+from persona_tui.ui.edit.findings import finding_cell
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Menu
 
 _MAX_LISTED = 200
-
-
-def finding_cell(finding: Finding, with_line: bool = True) -> Cell:
-    text = f"line {finding.line}: {finding.message}" if with_line else finding.message
-    sign = "✗ " if finding.severity == "error" else "⚠ "
-    return Cell(text, role=finding.severity, gutter=[(sign, "")])
 
 
 async def review(app: BaseApp, reveal: Callable[[str, int], Awaitable[None]]) -> None:

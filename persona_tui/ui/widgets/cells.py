@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from textual.app import App
 from textual.content import Content
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
@@ -70,10 +71,16 @@ def titled(widget: AnyWidget, title: str) -> AnyWidget:
     return widget
 
 
-def subtitle(widget: Widget, text: str) -> None:
-    """Setting one redraws the whole frame, so it is done only for a change."""
-    if widget.border_subtitle != (plain(text).markup or None):
-        widget.border_subtitle = plain(text) if text else None
+def subtitle(widget: Widget, text: str | Content) -> None:
+    """Textual's own setter redraws all that is in the frame, even for the same text."""
+    content = (plain(text) if isinstance(text, str) else text) or None
+    old = widget._border_subtitle
+    if not (old and content and old.is_same(content)) and old is not content:
+        widget._border_subtitle = content
+        gutter = widget.gutter
+        widget.refresh(
+            Region(-gutter.left, widget.size.height + gutter.bottom - 1, widget.outer_size.width, 1)
+        )
 
 
 def clipped(text: str, width: int) -> str:

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from persona_tui.ui.widgets.cells import Cell, Piece
 from persona_tui.ui.widgets.palette import Mark
@@ -54,11 +55,21 @@ class Highlighter:
         return lexed[line - first] if line - first < len(lexed) else ()
 
 
+@dataclass(frozen=True, slots=True)
+class _Later:
+    """A line's marks, found when asked for. Unlike a closure, it equals another for the same line."""
+
+    line: str
+
+    def __call__(self) -> list[Mark]:
+        return markdown_marks(self.line)
+
+
 def prompt_line(line: str, rail: Sequence[Piece]) -> Cell:
     """A line of a prompt. A bullet's text hangs."""
     text = line.removeprefix("- ")
     bullet = [("- ", "muted")] if text != line else []
-    marks = partial(markdown_marks, text)
+    marks = _Later(text)
     return Cell(text, marks, gutter=[*rail, *bullet], rail=[*rail, ("  " * len(bullet), "")])
 
 

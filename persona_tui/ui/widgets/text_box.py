@@ -7,11 +7,15 @@ from typing import Any
 
 from rich.text import Text
 from textual.binding import Binding
-from textual.geometry import Offset
+from textual.cache import LRUCache
+from textual.geometry import Offset, Region
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult
+from textual.widgets.text_area import Edit, EditResult, WrappedDocument
 
 from persona_tui.model.limits import MAX_TEXT_CHARACTERS
+from persona_tui.model.sequences import shared_ends
 from persona_tui.model.wording import UNSAFE, mark_for
 from persona_tui.ui.widgets.palette import Mark, style_of
 from persona_tui.ui.widgets.text_view import in_order
@@ -33,6 +37,13 @@ def without_stand_ins(text: str) -> str:
     return _STAND_IN.sub(lambda found: chr(ord(found[0]) - _PLANE), text)
 
 
+class _Wrapped(WrappedDocument):
+    @property
+    def height(self) -> int:
+        """Textual adds it up over all the lines, for each row that it draws."""
+        return len(self._offset_to_line_info)
+
+
 class TextBox(TextArea):
     BINDINGS = [
         *(
@@ -47,6 +58,9 @@ class TextBox(TextArea):
         self, on_edit: Callable[[], object] | None = None, one_line: bool = False, **options: Any
     ) -> None:
         self.marks: Callable[[int], Sequence[Mark]] = lambda line: ()
+        self._rows: LRUCache[object, Strip] = LRUCache(200)
+        self._whole: tuple[list[str], str, str] = ([], "", "")
+        self._is_styled = self._has_marks = False
         super().__init__(highlight_cursor_line=False, **options)
         self.edited = on_edit or (lambda: None)
         self.one_line = one_line
@@ -54,8 +68,20 @@ class TextBox(TextArea):
         self.match_cursor_bracket = False
 
     @property
+    def text(self) -> str:
+        """TextArea asks for it at every row that it draws, so it is joined once for each edit."""
+        if self.document.lines != self._whole[0]:
+            text = self.document.text
+            self._whole = list(self.document.lines), text, text if text.isascii() else without_stand_ins(text)
+        return self._whole[1]
+
+    @text.setter
+    def text(self, value: str) -> None:
+        self.load_text(value)
+
+    @property
     def value(self) -> str:
-        return without_stand_ins(self.text)
+        return self.text and self._whole[2]
 
     def show(self, value: str) -> None:
         """Take a value from outside, without calling it an edit."""
@@ -64,10 +90,7 @@ class TextBox(TextArea):
 
     def show_raw(self, text: str) -> None:
         """The cursor goes to the end of what changed, which is where an undo should leave it."""
-        old = self.text
-        shared = range(min(len(old), len(text)))
-        head = next((i for i in shared if old[i] != text[i]), len(shared))
-        tail = next((i for i in range(len(shared) - head) if old[-1 - i] != text[-1 - i]), len(shared) - head)
+        _, tail = shared_ends(self.text, text)
         self.load_text(text)
         self.move_cursor(self.location_of(len(text) - tail))
 
@@ -77,14 +100,15 @@ class TextBox(TextArea):
 
     def mark(self, marks: Sequence[Mark]) -> None:
         """Style spans of the whole text."""
-        starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
+        if not marks and not self._has_marks:
+            return
+        starts, self._has_marks = [0, *(found.end() for found in re.finditer("\n", self.text))], bool(marks)
 
         def on_line(line: int) -> list[Mark]:
             start, end = [*starts[line : line + 2], MAX_TEXT_CHARACTERS, MAX_TEXT_CHARACTERS][:2]
             return [(max(a - start, 0), b - start, role) for a, b, role in marks if a < end and b > start]
 
         self.marks = on_line
-        self.notify_style_update()
         self.refresh()
 
     def type_in(self, text: str) -> None:
@@ -143,6 +167,35 @@ class TextBox(TextArea):
 
     def find_matching_bracket(self, bracket: str, search_from: tuple[int, int]) -> None:
         """Not shown, and a search of the whole text at each move."""
+
+    def _set_document(self, text: str, language: str | None) -> None:
+        super()._set_document(text, language)
+        self.wrapped_document.__class__ = _Wrapped
+
+    def notify_style_update(self) -> None:
+        self._rows.clear()
+        self._is_styled = False
+        super().notify_style_update()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """TextArea works its colours out afresh whenever anything near it is drawn."""
+        is_styled, self._is_styled = self._is_styled, True
+        return ScrollView.render_lines(self, crop) if is_styled else super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        """TextArea draws every row again at each key. Here a row is kept until its own line changes."""
+        if not self.text:
+            return super().render_line(y)
+        row, places = y + self.scroll_offset.y, self.wrapped_document._offset_to_line_info
+        state: object = None
+        if row < len(places):
+            (line, section), (top, bottom) = places[row], sorted(self.selection)
+            cursor = (self.selection, self._draw_cursor) if top[0] <= line <= bottom[0] else None
+            state = self.document[line], line, section, cursor, tuple(self.marks(line))
+        key = state, self.size.width, self.scroll_offset.x, self.gutter_width
+        if (strip := self._rows.get(key)) is None:
+            strip = self._rows[key] = self._render_line(y)
+        return strip
 
     def get_line(self, line_index: int) -> Text:
         raw = self.document.get_line(line_index)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
@@ -12,6 +13,7 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from persona_tui.model.sequences import shared_ends
 from persona_tui.ui.widgets.cells import Cell, paint, wrap
 
 
@@ -37,6 +39,8 @@ class LineView(ScrollView):
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self._strips: LRUCache[tuple[int, int], Strip] = LRUCache(400)
+        self._ground: Style | None = None
+        self._drawn_width = 0
 
     @property
     def text_width(self) -> int:
@@ -45,18 +49,32 @@ class LineView(ScrollView):
     def draw(self, line: int) -> Strip:
         raise NotImplementedError
 
-    def repaint(self) -> None:
-        self._strips.clear()
-        self.refresh()
+    def repaint(self, lines: range | None = None) -> None:
+        """Just these lines, or all."""
+        if lines is None:
+            self._strips.clear()
+            self.refresh()
+            return
+        for key in [key for key in self._strips.keys() if key[0] in lines]:  # noqa: SIM118 - it is no dict.
+            self._strips.discard(key)
+        top = self.scroll_offset.y
+        if region := Region(0, lines.start - top, self.size.width, len(lines)).intersection(self.size.region):
+            self.refresh(region)
 
     def notify_style_update(self) -> None:
         self._strips.clear()
+        self._ground = None
         super().notify_style_update()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._drawn_width = self.text_width
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        line, width = y + self.scroll_offset.y, self.text_width
+        line, width = y + self.scroll_offset.y, self._drawn_width
         if (strip := self._strips.get((line, width))) is None:
-            strip = self.draw(line).adjust_cell_length(width).apply_style(self.rich_style)
+            self._ground = self._ground or self.rich_style
+            strip = self.draw(line).adjust_cell_length(width).apply_style(self._ground)
             self._strips[line, width] = strip
         return strip
 
@@ -78,9 +96,18 @@ class TextView(LineView, can_focus=True):
         self._tops = [0]
 
     def show(self, rows: Sequence[Row]) -> None:
-        if rows != self.rows:
-            self.rows = rows
-            self._lay_out(self._wrapped_at)
+        """Only the rows between the first and the last that differ are wrapped and drawn again."""
+        old, self.rows, width = self.rows, rows, self._wrapped_at
+        head, tail = shared_ends(old, rows)
+        if head == len(old) == len(rows):
+            return None
+        if not width:
+            return self._lay_out(width)
+        height = self._tops[-1]
+        self._spans[head : len(old) - tail] = [_wrapped(row, width) for row in rows[head : len(rows) - tail]]
+        self._stack()
+        end = self._tops[len(rows) - tail] if self._tops[-1] == height else max(height, self._tops[-1])
+        return self.repaint(range(self._tops[head], end))
 
     def on_resize(self) -> None:
         if self.text_width != self._wrapped_at:
@@ -122,11 +149,14 @@ class TextView(LineView, can_focus=True):
     def _lay_out(self, width: int) -> None:
         self._wrapped_at = width
         self._spans = [_wrapped(row, width) for row in self.rows] if width else []
-        self._tops = [0, *accumulate(max(map(len, spans)) for spans in self._spans)]
-        self.virtual_size = Size(0, self._tops[-1])
+        self._stack()
         self.repaint()
         if not width:
             self.refresh(layout=True)
+
+    def _stack(self) -> None:
+        self._tops = [0, *accumulate(max(map(len, spans)) for spans in self._spans)]
+        self.virtual_size = Size(0, self._tops[-1])
 
 
 class Picker(TextView):
@@ -148,8 +178,10 @@ class Picker(TextView):
 
     def show(self, rows: Sequence[Row]) -> None:
         self.count = max((row.item + 1 for row in rows if row.item is not None), default=0)
-        self.cursor = max(0, min(self.cursor, self.count - 1))
+        cursor, self.cursor = self.cursor, max(0, min(self.cursor, self.count - 1))
         super().show(rows)
+        if cursor != self.cursor:
+            self.repaint()
 
     def move_to(self, item: int) -> None:
         self.cursor = max(0, min(item, self.count - 1))

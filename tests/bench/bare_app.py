@@ -1,0 +1,16 @@
+"""The floor for the benchmark: a Textual app with one text box."""
+
+from textual.app import App
+from textual.widgets import TextArea
+
+
+class Bare(App):
+    def compose(self):
+        yield TextArea("READY")
+
+    def on_mount(self):
+        self.query_one(TextArea).move_cursor((0, 5))
+
+
+if __name__ == "__main__":
+    Bare().run()
