@@ -58,7 +58,7 @@ def persona_reader(path: str | None) -> "PersonaReader":
     from persona_tui.store.reader import PersonaReader
 
     reader = PersonaReader(path, told_format())
-    if reader.format.files and os.path.lexists(reader.marker):
+    if reader.is_unsettled:
         reader = persona_file(path)
     reader.require()
     return reader
@@ -66,9 +66,16 @@ def persona_reader(path: str | None) -> "PersonaReader":
 
 def existing_persona(path: str | None) -> "PersonaFile":
     """A deleted file counts, as long as its history can bring it back."""
+    from persona_tui.store.locations import FOLDER_FILES, expanded
+
     file = persona_file(path)
-    if not file.exists and not file.is_remembered():
-        file.require()
+    if file.exists or file.is_remembered():
+        return file
+    inside = [expanded(path) / name for name in FOLDER_FILES] if path else []
+    for former in (persona_file(str(one)) for one in inside if not os.path.lexists(one)):
+        if former.is_remembered():
+            return former
+    file.require()
     return file
 
 

@@ -18,7 +18,7 @@ _MODULES = {
 }
 PROSE_SUFFIXES = (".md", ".markdown", ".txt")
 YAML_SUFFIXES = (".yaml", ".yml")
-_ETHOS_YAML = ("config.yaml", "toolset.yaml")
+ETHOS_YAML = ("config.yaml", "toolset.yaml")
 _OPENABLE = (
     "open a Missy persona.yaml, a SOUL.md, a Claude Code agent or output style, a prompt in .md or .txt, "
     "an Ethos folder, a character card in JSON or PNG, Noema JSON or an Ollama Modelfile; "
@@ -39,7 +39,7 @@ def variant(name: str, clue: Clue) -> Format:
 
 def recognised(clue: Clue) -> Format | None:
     """Only what is surely a persona, which is what a search of a folder lists."""
-    is_plain_yaml = clue.path.suffix.lower() in YAML_SUFFIXES and clue.path.name not in _ETHOS_YAML
+    is_plain_yaml = clue.path.suffix.lower() in YAML_SUFFIXES and clue.path.name not in ETHOS_YAML
     for module in ["native"] if is_plain_yaml else _MODULES.values():
         format: Format | None = import_module(f"{__package__}.{module}").recognise(clue)
         if format:

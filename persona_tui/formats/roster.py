@@ -65,11 +65,11 @@ class Roster:
         root = parse(entry)
         differing = {k: v for k, v in changes.items() if not root or not _holds(_text_of(root, k), v)}
         lines = (splice(entry, root, differing)[0] if differing else entry).rstrip("\n")
-        if slug in self:
-            node = self._entries[slug]
-            margin = " " * column(self.text, node.start)
-            return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
-        return self._added(str(changes["slug"]), lines)
+        node, new = self._entries.get(slug), str(changes["slug"])
+        if node is None or (new != slug and self._latest_place(new) < self._top_of(node)):
+            return self.without(slug)._added(new, lines)
+        margin = " " * column(self.text, node.start)
+        return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
 
     def without(self, slug: str) -> "Roster":
         if not (slug in self and self._key and self._list):
@@ -87,10 +87,13 @@ class Roster:
         end = line_end(self.text, self._list.end)
         if not self._entries:
             return self._patched(self._key.end, end + 1, f":{self.text[self._list.end : end]}\n{item}")
-        # Bastion finds a slug by its start, so `dev` must stand before `dev-2`.
-        longer = (self._top_of(node) for other, node in self._entries.items() if other.startswith(slug))
-        at = min(longer, default=end + 1)
+        at = min(self._latest_place(slug), end + 1)
         return self._patched(at, at, item)
+
+    def _latest_place(self, slug: str) -> int:
+        """Bastion finds a slug by its start, so `dev` must stand before `dev-2`."""
+        longer = (self._top_of(node) for other, node in self._entries.items() if other.startswith(slug))
+        return min(longer, default=len(self.text))
 
     def _top_of(self, node: Node) -> int:
         return line_start(self.text, self.text.rindex("-", 0, node.start))

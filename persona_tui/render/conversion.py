@@ -63,6 +63,7 @@ def imported(source: Document, target: Document) -> Conversion:
 class _Converter:
     def __init__(self, source: Document, target: Document, is_new: bool) -> None:
         self.source, self.target, self.is_new = source, target, is_new
+        self.replaced = target.values
         self.places = {field.name: field for field in target.format.fields}
         self.folded: list[Field] = []
         self.lost: dict[Field, str] = {}
@@ -86,7 +87,9 @@ class _Converter:
         place = self.places.get(field.name)
         # Where the two disagree on what absence means, it has to be said.
         differs = value is None and field.in_prompt and field.default != (place and place.default)
-        return field.default if differs and not self.source.format.is_native else value
+        # A new file gets native defaults when it is completed, and the prose has no need of them.
+        is_needless = self.source.format.is_native and (self.is_new or place is None)
+        return field.default if differs and not is_needless else value
 
     def _carry(self, field: Field) -> None:
         value, place = self._value(field), self.places.get(field.name)
@@ -147,3 +150,13 @@ class _Converter:
         for field in self.lost:
             if field.name != TOOLSET and field.guard and (field.guard.unset or field.guard.removed):
                 yield f"access widens: the limit set by {field.name} is dropped"
+        yield from () if self.is_new else self._widened_by_import()
+
+    def _widened_by_import(self) -> Iterator[str]:
+        for name, place in self.places.items():
+            old, new = self.replaced[name], self.target.values[name]
+            if place.guard and place.guard.unset and old is not None:
+                if new is None:
+                    yield f"access widens: {name} is no longer set ({place.guard.unset})"
+                elif added := [item for item in items_of(new) if item not in items_of(old)]:
+                    yield f"access changes: {name} gains {shortened(', '.join(added), 200)}"

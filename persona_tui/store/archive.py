@@ -8,8 +8,10 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.store import moving
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.audit import AuditLog
+from persona_tui.store.disk import remove
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.replacing import mark
 from persona_tui.store.saving import Change
 from persona_tui.store.workspace import Workspace, free_name
 
@@ -47,7 +49,9 @@ def toggle(file: PersonaFile) -> tuple[str, ...]:
         if file.owns_folder:
             moves = [(was.parent, path.parent)]
         else:
-            moves = [(own, path.with_name(own.name)) for own in [was, *list(file.paths.values())[1:]]]
+            # The main file goes last, with the marker close behind it.
+            own = [*list(file.paths.values())[1:], was, file.marker]
+            moves = [(one, path.with_name(one.name)) for one in own]
         # Its lines in USER.md hold the live weight, so the audit log keeps them for its return.
         past = (json.loads(line) for line in reversed(history.audit_lines()))
         lines = next((entry["details"].get("entry") for entry in past if entry["action"] == "archive"), None)
@@ -58,17 +62,23 @@ def toggle(file: PersonaFile) -> tuple[str, ...]:
         entry = log.entry(
             action, document, document, {"to": str(path), **({"entry": lines} if lines else {})}
         )
-        follow_up = moving.FollowUp([(str(a), str(b)) for a, b in moves], str(was), str(path), lines)
+        follow_up = moving.FollowUp([(str(a), str(b)) for a, b in moves], str(was), str(path), lines, entry)
+        mark(file)
         with history.connection:
-            history.add_audit(entry)
             history.set("pending", follow_up.noted())
         warnings = moving.resume(file, history)
         if file.real_path == was and not any(os.path.lexists(target) for _, target in moves):
             with history.connection:
                 history.set("pending", None)
+            remove(file.marker)
             raise PersonaError("".join(warnings).removeprefix("saved, but "))
     slug = path.parent.name
-    if file.owns_folder and not document.error and document.values.get("slug") not in (None, slug):
+    if (
+        file.owns_folder
+        and slug != was.parent.name
+        and not document.error
+        and document.values.get("slug") not in (None, slug)
+    ):
         file.save(lambda now, _: Change(now.with_values({"slug": slug}), note=f"its slug is now {slug}"))
     return warnings
 

@@ -80,8 +80,10 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
     if path.name in FOLDER_FILES or source.format.files:
         collection = path.parent.parent if source.owns_folder else data_folder() / "personas"
         return _in_new_folder(collection, path.name, name, change, [])
-    stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_stem(stem)))
-    file = PersonaFile(path.with_stem(stem), source.format)
+    # A Modelfile may be called anything, but a search finds it only by that word.
+    suffix = path.suffix if Path(source.format.file_name).suffix else f".{source.format.file_name}"
+    stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
+    file = PersonaFile(path.with_name(stem + suffix), source.format)
     return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash(name, stem))
 
 
@@ -114,9 +116,10 @@ def _first_change(
             based_on(template, edited, edited.values), "template", note, {"template": template.name}
         ), []
     # A tone that is given replaces the template's before that is written into the prose.
-    tone = edit(blank(format)).values.get("tone")
-    conversion = converted(start.with_values({"tone": tone} if tone else {}), format)
-    return Change(edit(conversion.document), note=note), conversion.report
+    conversion = converted(start, format)
+    tone = edit(conversion.document).values.get("tone", start.values["tone"])
+    prose = converted(start.with_values({"tone": items_of(tone)}), format).document.values[PROSE]
+    return Change(edit(conversion.document.with_values({PROSE: prose})), note=note), conversion.report
 
 
 def _prose(name: str, document: Document) -> str:
@@ -148,6 +151,10 @@ def _in_new_folder(
     home = _claim(collection, slug_of(name), format)
     file, workspace = PersonaFile(home / file_name, format), Workspace.around(home / file_name)
     try:
+        with file.history():
+            is_vacated = file.exists  # A move away from here was cut short, and opening it has finished that.
+        if is_vacated:
+            return _in_new_folder(collection, file_name, name, change, notices)
         if format.name == BASTION and workspace and not workspace.is_bastion:
             write_user_file(workspace.user_file, b"---\npersonas: []\n---\n")
         saved = file.save(lambda *_: _stamped(change, home.name))
@@ -173,7 +180,5 @@ def _claim(collection: Path, slug: str, format: Format) -> Path:
         return True
 
     with explained(collection, "create a folder in it"):
-        if format.is_native or collection.is_relative_to(data_folder()):
-            make_folder(collection)
-        collection.mkdir(parents=True, exist_ok=True)
+        make_folder(collection, format.is_native or collection.is_relative_to(data_folder()))
         return collection / free_name(slug, is_taken)

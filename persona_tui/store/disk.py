@@ -59,11 +59,11 @@ def signature(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def make_folder(path: Path) -> None:
-    """Create a folder, and any missing above it, for the user's eyes only."""
+def make_folder(path: Path, is_private: bool = True) -> None:
+    """Create a folder, and any missing above it."""
     if not path.is_dir():
-        make_folder(path.parent)
-        path.mkdir(mode=0o700, exist_ok=True)
+        make_folder(path.parent, is_private)
+        path.mkdir(mode=0o700 if is_private else 0o777, exist_ok=True)
 
 
 def scratch_path(path: Path) -> Path:
@@ -96,13 +96,13 @@ def write_atomically(
     _sync_folder(path.parent)
 
 
-def write_user_file(path: Path, data: bytes) -> None:
+def write_user_file(path: Path, data: bytes, *, is_locked: bool = False) -> None:
     """Write a file that is not a persona: through any link, and keeping its mode."""
     real = Path(os.path.realpath(path))
     with explained(path, "write it"):
         if real.exists() and not real.is_file():
             raise PersonaError("this is not a file", "give the path of a file", path=path)
-        write_atomically(real, data, mode=mode_of(real))
+        write_atomically(real, data, scratch=scratch_path(real) if is_locked else None, mode=mode_of(real))
 
 
 def mode_of(path: Path) -> int:

@@ -1,6 +1,7 @@
 """Export and import: a conversion, saved."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from persona_tui.render.conversion import Conversion, completed, converted
 from persona_tui.store.locations import expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.renaming import CONVERT
 from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
 
 MODEL = "capabilities.model"
@@ -34,19 +36,33 @@ class Export:
         taken = {os.path.realpath(own) for own in source.paths.values()}
         if any(os.path.realpath(own) in taken for own in file.paths.values() if os.path.lexists(own)):
             raise PersonaError("that is the persona itself", "give another path", path=path)
+        try:
+            file.read()
+        except PersonaError as error:  # Such as a picture with no card, which the history could not keep.
+            raise PersonaError(
+                f"this exists already: {error.problem}", "give another path", path=path
+            ) from error
         conversion = converted(document, file.format)
-        result = conversion.document
+        result, dropped = conversion.document, list(conversion.dropped)
         if model and MODEL not in result.values:
-            conversion = replace(conversion, dropped=(*conversion.dropped, f"the model {model}"))
+            dropped.append(f"the model {model}")
         elif model:
             result = result.with_values({MODEL: model})
+        carried = result.values
         is_nameless = result.values.get("name", "held") in ("", None) and not file.format.files
         result = result.with_values({"name": source.slug(document.values)} if is_nameless else {})
         if result.text != document.text:
             result = completed(result)
+        if file.owns_folder and result.values.get("slug"):
+            result = result.with_values({"slug": file.real_path.parent.name})
+        dropped += [
+            f"{name} (now {new})"
+            for name, new in result.values.items()
+            if carried[name] not in (new, None, "")
+        ]
         if source.format.file_limit > source.format.text_limit >= file.format.file_limit:
-            conversion = replace(conversion, dropped=(*conversion.dropped, "the picture"))
-        return cls(source, file, replace(conversion, document=result))
+            dropped.append("the picture")
+        return cls(source, file, replace(conversion, document=result, dropped=tuple(dropped)))
 
     def write(self, may_overwrite: bool) -> Saved:
         def plan(*_: object) -> Change:
@@ -55,15 +71,15 @@ class Export:
                 raise PersonaError("this exists already", "give another path, or --force", path=existing[0])
             origin = {"from_file": str(self.source.real_path)}
             note = f"converted from {self.source.path.name}"
-            return Change(
-                self.conversion.document,
-                "convert",
-                note,
-                origin,
-                wrapping=self.source.wrapping(self.file.format),
-            )
+            wrapping = self.source.wrapping(self.file.format)
+            return Change(self.conversion.document, CONVERT, note, origin, wrapping=wrapping)
 
-        return self.file.save(plan)
+        saved, name = self.file.save(plan), self.file.format.name
+        with suppress(PersonaError):
+            if PersonaReader(self.file.path).format.name == name:
+                return saved
+        hidden = f"Under this name and in this folder, it opens as such only with --format {name}."
+        return replace(saved, warnings=(*saved.warnings, hidden))
 
 
 def save_import(file: PersonaFile, source: PersonaReader, before: Document, after: Document) -> Saved:

@@ -14,8 +14,10 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.routing import DOMAINS, KEYWORDS
 from persona_tui.model.slugs import told_apart, unaccented
 from persona_tui.store.archive import ARCHIVE, is_archived
+from persona_tui.store.clues import clue_for
 from persona_tui.store.locations import FOLDER_FILES, data_folder, expanded, persona_path
-from persona_tui.store.reader import COLLECTIONS, PersonaReader, clue_for
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.reader import COLLECTIONS, PersonaReader
 from persona_tui.store.recent import recent_paths
 
 _SUFFIXES = (*detect.PROSE_SUFFIXES, *detect.YAML_SUFFIXES, ".json", ".png")
@@ -39,8 +41,12 @@ class Listed:
     @property
     def is_sure(self) -> bool:
         """Whether it is a persona, whatever it holds."""
-        is_placed = self.path.parent.parent.name in COLLECTIONS and self.path.name in FOLDER_FILES[:-2]
-        return self.path.name in _SURE_NAMES or is_placed or self.origin == "recent" or self.file is not None
+        name, folder = self.path.name, self.path.parent
+        is_placed = (
+            folder.parent.name in COLLECTIONS and name in FOLDER_FILES and name not in detect.ETHOS_YAML
+        )
+        is_known = self.origin == "recent" or folder.name == ARCHIVE or self.file is not None
+        return name in _SURE_NAMES or is_placed or is_known
 
     @property
     def is_read(self) -> bool:
@@ -82,6 +88,7 @@ class Listed:
             format = detect.recognised(clue) or (detect.detected(clue) if self.is_sure else None)
             if format is None or not (file := PersonaReader(self.path, format)).exists:
                 return None
+            file = PersonaFile(self.path, format) if file.is_unsettled else file
             signature = file.signature
             return Listed(file.path, self.origin, file, file.load(), None, signature)
         except PersonaError as error:

@@ -1,13 +1,16 @@
 """Where things are kept."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from persona_tui.formats import detect
 from persona_tui.formats.native import FILE_NAME
 from persona_tui.model.errors import PersonaError
+from persona_tui.store.clues import clue_for
 
 _APP = "persona-tui"
-FOLDER_FILES: tuple[str, ...] = (
+FOLDER_FILES = (
     FILE_NAME,
     "SOUL.md",
     "soul.md",
@@ -15,8 +18,8 @@ FOLDER_FILES: tuple[str, ...] = (
     "card.png",
     "persona.json",
     "Modelfile",
+    *detect.ETHOS_YAML,
 )
-FOLDER_FILES += ("toolset.yaml", "config.yaml")
 """The names of files that stand for their folder."""
 
 
@@ -63,7 +66,16 @@ def persona_path(given: str | os.PathLike[str] | None) -> Path:
     path = expanded(given)
     if not (os.path.isdir(path) or os.fspath(given).endswith(("/", os.sep))):  # noqa: PTH112
         return path
-    return next((path / name for name in FOLDER_FILES if os.path.lexists(path / name)), path / FILE_NAME)
+    return next(filter(_stands_for_folder, (path / name for name in FOLDER_FILES)), path / FILE_NAME)
+
+
+def _stands_for_folder(path: Path) -> bool:
+    """Many a folder has a config.yaml, Missy's own among them, and few of those are Ethos's."""
+    if path.name not in detect.ETHOS_YAML:
+        return os.path.lexists(path)
+    with suppress(PersonaError):
+        return os.path.lexists(path) and detect.recognised(clue_for(path)) is not None
+    return False
 
 
 def beside(persona: str | os.PathLike[str] | None, name: str) -> Path:

@@ -9,10 +9,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import explained
+from persona_tui.store import recent, recovery
+from persona_tui.store.audit import Entry
+from persona_tui.store.disk import explained, remove
 from persona_tui.store.history import History
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.recovery import follow_move
 from persona_tui.store.workspace import Workspace, keep_in_step
 
 
@@ -24,6 +25,7 @@ class FollowUp:
     """Where the persona's main file is afterwards."""
     entry: str | None = None
     """The lines that it had in USER.md before it was archived."""
+    audit: Entry | None = None
 
     def noted(self) -> str:
         return json.dumps(asdict(self))
@@ -40,20 +42,26 @@ def after_save(file: PersonaReader, slug: str | None) -> FollowUp | None:
 def resume(file: PersonaReader, history: History) -> tuple[str, ...]:
     """Carry out what is noted, if anything is, and say what failed. That is tried again the next time."""
     noted = json.loads(history.get("pending") or "{}")
-    if "moves" not in noted:
-        return ()
-    follow_up = FollowUp(**noted)
-    was, path = Path(follow_up.was), Path(follow_up.path)
     try:
-        if follow_up.moves:
-            _move(file, history, follow_up)
-            follow_move(was, path)
-        keep_in_step(file, was, follow_up.entry)
+        if "moves" in noted:
+            _carry_out(file, history, FollowUp(**noted))
     except PersonaError as error:
         return (f"saved, but {error}",)
-    with history.connection:
-        history.set("pending", None)
+    remove(file.marker)
     return ()
+
+
+def _carry_out(file: PersonaReader, history: History, follow_up: FollowUp) -> None:
+    was, path = Path(follow_up.was), Path(follow_up.path)
+    if follow_up.moves:
+        _move(file, history, follow_up)
+        recovery.follow_move(was, path)
+        recent.follow_move(was, path)
+    keep_in_step(file, was, follow_up.entry)
+    with history.connection:
+        if follow_up.audit:
+            history.add_audit(follow_up.audit)
+        history.set("pending", None)
 
 
 def _move(file: PersonaReader, history: History, follow_up: FollowUp) -> None:

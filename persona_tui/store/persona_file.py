@@ -40,9 +40,9 @@ class PersonaFile(PersonaReader):
         self, path: str | os.PathLike[str] | None = None, format: Format | str | None = None
     ) -> None:
         super().__init__(path, format or _former_format(persona_path(path)))
-        if self.format.files and os.path.lexists(self.marker):
+        if self.is_unsettled:
             with suppress(PersonaError), self.history():
-                pass  # Which finishes the save that was cut short, so that no half of one is read.
+                pass  # Which settles a save or a move that was cut short, so that no half of one is read.
 
     @property
     def backups(self) -> Backups:
@@ -81,7 +81,7 @@ class PersonaFile(PersonaReader):
     def save(self, plan: Plan) -> Saved:
         refuse_agents()
         with explained(self.path, "create its folder"):
-            make_folder(self.real_path.parent)
+            make_folder(self.real_path.parent, self.format.is_native)
         with self._caught_up() as (history, on_disk):
             current = on_disk or self.defaults()
             change = plan(current, history)
@@ -96,9 +96,8 @@ class PersonaFile(PersonaReader):
                 change = replace(change, audited_as=(action,), details=details)
             saved = write(self, history, on_disk, change)
         tidied = [f"the save also {step}" for step in change.details.get("normalised", ())]
-        document = (
-            self.read() if self.format.files else None
-        )  # The source may have had its files out of order.
+        # The source may have had its files out of order.
+        document = self.read() if self.format.files else None
         is_same = document and document.data == saved.document.data
         return replace(
             saved,

@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from persona_tui.formats import bundle, detect, native
@@ -10,26 +9,13 @@ from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
-from persona_tui.model.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_JSON_BYTES
 from persona_tui.model.slugs import slug_of
-from persona_tui.store.disk import read_file, read_start, scratch_path, signature
+from persona_tui.store.clues import clue_for
+from persona_tui.store.disk import read_file, scratch_path, signature
 from persona_tui.store.locations import FOLDER_FILES, persona_path
 
 COLLECTIONS = ("personas", "personalities")
 """Folders in which each persona has a folder of its own."""
-_LIMITS = {".json": MAX_JSON_BYTES, ".png": MAX_IMAGE_BYTES}
-
-
-def clue_for(path: Path) -> Clue:
-    """A link counts where it stands, since that is where a runtime finds it."""
-
-    def sibling(name: str) -> bytes | None:
-        with suppress(PersonaError):
-            return read_start(path.with_name(name), MAX_FILE_BYTES)
-        return None
-
-    content = read_start(path, _LIMITS.get(path.suffix.lower(), MAX_FILE_BYTES) + 1)
-    return Clue(Path(os.path.realpath(path.parent)) / path.name, content, sibling)
 
 
 class PersonaReader:
@@ -71,8 +57,12 @@ class PersonaReader:
 
     @property
     def marker(self) -> Path:
-        """It exists while several files are being saved."""
-        return scratch_path(self.real_path.with_name("saving"))
+        """It exists while several files are being saved or moved, so that a reader knows to settle that."""
+        return scratch_path(self.real_path.with_name(f"saving.{self.real_path.name}"))
+
+    @property
+    def is_unsettled(self) -> bool:
+        return os.path.lexists(self.marker)
 
     @property
     def scenarios_path(self) -> Path:

@@ -27,6 +27,11 @@ def remember(path: Path) -> None:
         _write([str(one) for one in dict.fromkeys([path, *known])][:_KEPT])
 
 
+def follow_move(was: Path, path: Path) -> None:
+    if was in (known := recent_paths()):
+        _write([str(path if one == was else one) for one in known])
+
+
 def is_first_run() -> bool:
     """True once."""
     return not os.path.lexists(_path()) and _write([])

@@ -9,14 +9,14 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.store.saving import Change
 from persona_tui.store.workspace import Workspace, free_name
 
-RENAME = "rename"
+RENAME, CONVERT = "rename", "convert"
 
 
 def rehomed(file: PersonaReader, old: Document | None, change: Change) -> Change:
     """In a Bastion workspace the folder always follows the name. Elsewhere it does so for a rename."""
     bastion, new, folder = Workspace.of_bastion(file), change.document, file.real_path.parent
     is_asked = change.action == RENAME and file.owns_folder and Workspace.around(file.real_path)
-    if old is None or old.error or not (bastion or is_asked):
+    if old is None or old.error or change.action == CONVERT or not (bastion or is_asked):
         return change
     before, wanted = (slug_of(side.persona.name) for side in (old, new))
     if before == wanted or not new.persona.name.strip():

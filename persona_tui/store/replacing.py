@@ -15,12 +15,15 @@ def contents_for(file: PersonaReader, data: bytes, wrapping: bytes | None = None
     return {"": file.format.wrap(data, wrapping)}
 
 
+def mark(file: PersonaReader) -> None:
+    with explained(file.path, "save it"):
+        write_atomically(file.marker, b"", scratch=scratch_path(file.marker))
+
+
 def replace_files(file: PersonaReader, old: Mapping[str, bytes], new: Mapping[str, bytes]) -> None:
     """A file that `new` lacks is deleted."""
     changed = [name for name in file.paths if old.get(name) != new.get(name) or file.format.is_native]
     with explained(file.path, "save it"):
-        if len(changed) > 1:
-            write_atomically(file.marker, b"", scratch=scratch_path(file.marker))
         # Last first: a toolset is in place before the files that make its folder a persona.
         for name in reversed(changed):
             real = _real(file.paths[name])
@@ -29,7 +32,6 @@ def replace_files(file: PersonaReader, old: Mapping[str, bytes], new: Mapping[st
             else:
                 mode = PRIVATE if file.format.is_native else mode_of(real)
                 write_atomically(real, new[name], scratch=scratch_path(real), mode=mode)
-    remove(file.marker)
 
 
 def complete(file: PersonaReader, old: bytes | None, new: bytes) -> bool:

@@ -20,7 +20,7 @@ from persona_tui.store.database import explain
 from persona_tui.store.disk import remove
 from persona_tui.store.history import History, Revision, read_blob
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.replacing import clear_scratch, complete, contents_for, replace_files
+from persona_tui.store.replacing import clear_scratch, complete, contents_for, mark, replace_files
 
 
 class ChangedOnDiskError(PersonaError):
@@ -92,17 +92,24 @@ def write(file: PersonaReader, history: History, current: Document | None, chang
     )
     with history.connection:
         history.set("pending", json.dumps(asdict(pending)))
+    contents = None
     try:
         if backup and current:
             backups.write(backup, current.data)
+        if file.format.files or change.slug:
+            mark(file)
         # Other programs do not take our lock, so look once more, as late as can be.
         contents = file.contents()
         if file.data_of(contents) != (current.data if current else None):
             raise ChangedOnDiskError
-        _replace(file, contents, contents_for(file, new.data, change.wrapping or contents.get("")))
+        replace_files(file, contents, contents_for(file, new.data, change.wrapping or contents.get("")))
     except PersonaError:
-        if not file.marker.exists():  # Else it is half done, and the next run finishes it.
-            _undo(history, pending)
+        if file.format.files and contents is not None:
+            replace_files(
+                file, file.contents(), contents
+            )  # If this fails too, the next run finishes the save.
+        _undo(history, pending)
+        remove(file.marker)
         raise
     # The file is saved by now, so what fails from here on is only a warning.
     warnings = _log(log, pending.audit)
@@ -113,15 +120,6 @@ def write(file: PersonaReader, history: History, current: Document | None, chang
         return Saved(new, revision, (*warnings, *moved))
     except sqlite3.DatabaseError as error:
         return Saved(new, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}"))
-
-
-def _replace(file: PersonaReader, old: dict[str, bytes], new: dict[str, bytes]) -> None:
-    try:
-        replace_files(file, old, new)
-    except PersonaError:
-        if file.marker.exists():
-            replace_files(file, file.contents(), old)
-        raise
 
 
 def recover(file: PersonaReader, history: History) -> None:
@@ -141,7 +139,6 @@ def recover(file: PersonaReader, history: History) -> None:
             _finish(history, pending)
         else:
             _undo(history, pending)
-    remove(file.marker)
     moving.resume(file, history)
 
 

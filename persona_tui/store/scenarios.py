@@ -24,5 +24,5 @@ def add_scenario(path: Path, scenario: Scenario) -> str:
     with locked(path.parent), located(path):
         text, form = decode(read_file(path) or b"")
         name = free_name(scenario.name, {one.name for one in parse_scenarios(text)}.__contains__)
-        write_user_file(path, form.encode(with_scenario(text, replace(scenario, name=name))))
+        write_user_file(path, form.encode(with_scenario(text, replace(scenario, name=name))), is_locked=True)
     return name

@@ -9,6 +9,7 @@ from pathlib import Path
 from persona_tui.formats.roster import Roster
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
+from persona_tui.model.routing import KEYWORDS
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.candidate import Candidate
 from persona_tui.store.archive import is_archived
@@ -34,7 +35,7 @@ class Team:
     def of(cls, personas: Iterable[Listed]) -> "Team":
         members, weights, problems = {}, {}, []
         rosters: dict[Workspace, Roster] = {}
-        for one in personas:
+        for one in list(personas):  # Reading one can finish its rename, and so change USER.md.
             if one.is_archived or _is_base_personality(one.path):
                 continue
             if one.error or not (one.file and one.document):
@@ -62,7 +63,13 @@ class Team:
 
     @classmethod
     def under(cls, folder: Path) -> "Team":
-        return cls.of(read_all(under(folder)))
+        """Of a workspace, those in its `personas`. A SOUL.md with no routing at its root is the base."""
+        found = read_all(under(folder / "personas" if (folder / "personas").is_dir() else folder))
+        return cls.of(
+            one
+            for one in found
+            if one.path != folder / "SOUL.md" or (one.document and KEYWORDS in one.document.values)
+        )
 
 
 def library_folder() -> Path:

@@ -72,7 +72,7 @@ class Workspace:
         with locked(self.root), located(self.user_file):
             roster, form = self._read()
             if (text := change(roster).text) != roster.text:
-                write_user_file(self.user_file, form.encode(text))
+                write_user_file(self.user_file, form.encode(text), is_locked=True)
 
     def _read(self) -> tuple[Roster, TextForm]:
         with located(self.user_file):
@@ -123,4 +123,4 @@ def _record_skills(path: Path, slug: str, values: Values) -> None:
         fresh = {"version": "local", "source": "local", "installed_at": now}
         skills = [known.get(name, {"name": name, **fresh}) for name in names]
         record |= {"persona": slug, "updated_at": now, "skills": skills}
-        write_user_file(path, json.dumps(record, indent=2).encode() + b"\n")
+        write_user_file(path, json.dumps(record, indent=2).encode() + b"\n", is_locked=True)

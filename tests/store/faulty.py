@@ -7,9 +7,10 @@ import signal
 import sqlite3
 import sys
 
+from persona_tui import PersonaError
 from persona_tui.cli import main
 
-_FILE_CALLS = {os.open, os.fsync, os.replace, os.unlink, os.mkdir, os.chmod, os.utime}
+_FILE_CALLS = {os.open, os.fsync, os.replace, os.rename, os.unlink, os.mkdir, os.chmod, os.utime}
 
 
 def _is_step(function):
@@ -20,7 +21,7 @@ def _is_step(function):
 
 
 def run_with_fault(args, step, fault):
-    """In a child process. Returns its exit code, or None if it ended before that step."""
+    """A command or a function, in a child process. Returns its exit code, or None if it ended too soon."""
     if pid := os.fork():
         code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         return None if code == 99 else code
@@ -43,11 +44,14 @@ def run_with_fault(args, step, fault):
     code = 70
     try:
         sys.setprofile(watch)
-        main([str(arg) for arg in args])
+        args() if callable(args) else main([str(arg) for arg in args])
+        code = 0
+    except PersonaError:
+        code = 1
     except SystemExit as end:
-        code = end.code if left < 0 else 99
+        code = end.code
     finally:
-        os._exit(code)
+        os._exit(code if left < 0 or code else 99)
 
 
 def _callers(frame):

@@ -7,6 +7,7 @@ from persona_tui.formats.base import Clue
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.reading import FILE_NAME, NativeReading
 from persona_tui.formats.yaml_text.tree import parse
+from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
 
@@ -14,9 +15,9 @@ _OWN_KEYS = "identity_description|personality_traits|behavioral_tendencies|respo
 _OWN_LINE = re.compile(f"^(?:{_OWN_KEYS}):", re.MULTILINE)
 _LIKELY_LINE = re.compile(r"^(?:tone|boundaries):", re.MULTILINE | re.IGNORECASE)
 _FOREIGN_LINE = re.compile(
-    r"^(?!(?:name|version|template|profile|routing|capabilities|presentation):)[\w-]+:\s", re.M | re.I
+    r"^(?!(?:name|version|template|profile|routing|capabilities|presentation):)[\w-]+:\s|^-\s", re.M | re.I
 )
-_COMMON_KEYS = {"name", "version"}
+_COMMON_KEYS = {"name", "version", TEMPLATE_NAME}
 
 
 def surely_is(clue: Clue) -> bool:
