@@ -25,6 +25,7 @@ class Colleagues:
         self.is_busy = self.is_reading = False
         self._teams: dict[Neighbourhood, Team] = {}
         self._shelves: dict[Neighbourhood, Shelf] = {}
+        self.load()
 
     @classmethod
     def of(cls, app: BaseApp) -> "Colleagues":
@@ -47,12 +48,20 @@ class Colleagues:
     @property
     def state(self) -> object:
         """Changes when the routing may have."""
-        return id(self.team), self.scorer, self.is_busy
+        return self.team, self.scorer, self.is_busy, self.is_reading
 
     def read(self) -> None:
         """Afresh, off the UI thread. The screen is told when there is news."""
         self.is_reading = True
         start(self.app, "colleagues", self._read, replacing=True)
+
+    def forget(self) -> None:
+        self._teams.clear()
+
+    def load(self) -> None:
+        """The model, if it is on this machine."""
+        self.is_busy = True
+        start(self.app, "semantic", self._load)
 
     def candidates(self) -> list[Candidate]:
         """The drafts of open personas stand in for their files."""
@@ -60,13 +69,8 @@ class Colleagues:
 
     def router(self) -> Router | None:
         """Safe to call from a thread."""
-        team, drafts, file, now, scorer = (
-            self.team,
-            self._drafts(),
-            self.app.session.file,
-            self.now,
-            self.scorer,
-        )
+        team, drafts, file = self.team, self._drafts(), self.app.session.file
+        now, scorer = self.now, self.scorer
         if team is None or self.is_busy:
             return None
         return lambda values, message: route(
@@ -93,9 +97,6 @@ class Colleagues:
         ]
 
     async def _read(self) -> None:
-        if self.scorer is None and not self.is_busy:
-            self.is_busy = True
-            start(self.app, "semantic", self._load)
         shelf = self._shelves.setdefault(around := self._around, Shelf(self.app))
         await shelf.fill(around.likely(), lambda: None)
         team = await asyncio.to_thread(Team.of, list(shelf.items.values()))

@@ -8,7 +8,7 @@ from persona_tui.model.prompt import Part, Prompt
 from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, estimated_tokens, system_prompt
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
-from persona_tui.ui.actions import bindings
+from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import BaseApp, Pane
 from persona_tui.ui.flows.converting import ask_path
 from persona_tui.ui.widgets.background import follow
@@ -131,7 +131,8 @@ class PreviewPane(Pane):
             if self.session.persona is None
             else "Every field is empty."
         )
-        self.parts.show(rows if prompt.parts else [note(f" {empty} F2 goes to Edit.")])
+        way_out = f"{ACTION_WITH_ID['app.edit'].key} goes to Edit."
+        self.parts.show(rows if prompt.parts else [note(f" {empty} {way_out}")])
 
     def _caption(self) -> str:
         format = self.session.file.format
@@ -141,7 +142,7 @@ class PreviewPane(Pane):
             return "Its own runtime adds no guidelines. This is how it reads with ours."
         if messages := self.desk.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'
-        return "Type in the playground (F5) to add guidelines."
+        return f"Type in the playground ({ACTION_WITH_ID['app.playground'].key}) to add guidelines."
 
     def _source_of(self, part: Part) -> str:
         field = next((f for f in self.session.file.format.fields if f.name == part.field), None)

@@ -7,6 +7,7 @@ from pathlib import Path
 from textual import events
 from textual.widgets import Static
 
+from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
@@ -63,7 +64,7 @@ class DemoApp(PersonaApp):
             ("Filler is struck out of a reply. Code is never touched.", self._reply),
             (
                 "Routing: two keywords, so two personas answer, each with its weight.",
-                lambda: self._say("a story while I cook dinner"),
+                lambda: self._say("a story to go with dinner"),
             ),
             (
                 "Scenarios rerun at every edit. One fails; one waits for a real model.",
@@ -98,8 +99,9 @@ class DemoApp(PersonaApp):
 
         async def run() -> None:
             async with self._turn:
-                self._is_hurried = stop != self.stop or not self.bar.display
-                await self.stops[stop][1]()
+                self._is_hurried = stop != self.stop
+                if self.bar.display:
+                    await self.stops[stop][1]()
 
         return start(self, "tour", run)
 
@@ -123,18 +125,19 @@ class DemoApp(PersonaApp):
 
     async def _go(self, screen: str, slug: str = "ada") -> bool:
         """Whether it got there, as the user may have moved or broken that persona."""
-        done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        done, home = asyncio.Event(), self.folder / "personas" / slug
 
         async def go() -> None:
             try:
-                file = PersonaFile(self.folder / "personas" / slug)
-                file.require()
-                await self.open_persona(file, screen)
+                if not home.is_dir():
+                    raise PersonaError(f"This stop needs {slug.title()}, who has moved", "go on to the next")
+                await self.open_persona(PersonaFile(home), screen)
             finally:
-                done.set_result(screen == self.main.pane.SCOPE and self.desk.current is not None)
+                done.set()
 
         self.flow(go)
-        return await done
+        await done.wait()
+        return screen == self.main.pane.SCOPE and self.session.file.real_path.parent == home
 
     async def _type(self, box: TextBox, text: str) -> None:
         self.main.set_focus(box)
@@ -152,8 +155,8 @@ class DemoApp(PersonaApp):
 
     async def _timeline(self, key: str, view: int = 0) -> None:
         if await self._go("timeline") and isinstance(pane := self.main.pane, TimelinePane):
-            await pane.go_to(key)
             pane.set_view(view)
+            self.flow(lambda: pane.go_to(key))  # After the flow in which the screen reads its list.
 
     async def _say(self, message: str) -> None:
         if await self._go("playground") and isinstance(pane := self.main.pane, PlaygroundPane):

@@ -64,9 +64,7 @@ async def _other_persona(app: BaseApp) -> Speaker | None:
         return None
     listed, file, document = others[chosen]
     session = app.desk.session_at(file.real_path)
-    return Speaker(
-        listed.label, file.format, (await Speaker.of(session)).values if session else document.values
-    )
+    return await Speaker.of(session) if session else Speaker(listed.label, file.format, document.values)
 
 
 class Replies(Dialog[None]):

@@ -23,6 +23,8 @@ from persona_tui.ui.widgets.text_view import Chooser, Row
 
 _TEST, _SAVE = range(2)
 _LIST_ROWS = 6
+_OTHER_ROWS = 20
+"""With the longest complaint from a server."""
 
 
 async def ready_server(app: BaseApp) -> Server | None:
@@ -68,7 +70,7 @@ class Setup(Dialog[Server]):
         self._tell("The key stays in the environment variable: it is never stored.")
 
     def rows_for_text(self) -> int:
-        return _LIST_ROWS
+        return max(2, min(_LIST_ROWS, self.size.height - _OTHER_ROWS))
 
     def action_accept(self) -> None:
         if self.focused is self.picker:
@@ -106,6 +108,12 @@ class Setup(Dialog[Server]):
         _ = server.base_url  # Which refuses a bad URL.
         return server
 
+    def _offer(self, names: list[str]) -> None:
+        if self.focused is self.picker and len(names) < 2:
+            self.set_focus(self.model)
+        self.offered, self.picker.display = names, len(names) > 1
+        self.picker.show([Row([Cell(width=2), Cell(name)], index) for index, name in enumerate(names)])
+
     def _choose(self, index: int) -> None:
         self.model.show(self.offered[index])
         self.press(_TEST)
@@ -114,13 +122,11 @@ class Setup(Dialog[Server]):
         """Its list first, then the first words of a reply, as many servers list their models to anyone."""
         self._tell("Asking for its models…")
         try:
-            self.offered = await in_daemon(models, server)
+            self._offer(await in_daemon(models, server))
         except PersonaError as error:
-            self.offered = []
+            self._offer([])
             if not server.model:
                 return self._tell(f"✗ {error.message}", "$text-error")
-        self.picker.show([Row([Cell(width=2), Cell(name)], index) for index, name in enumerate(self.offered)])
-        self.picker.display = len(self.offered) > 1
         if not server.model and len(self.offered) != 1:
             self.set_focus(self.picker if self.offered else self.model)
             return self._tell(

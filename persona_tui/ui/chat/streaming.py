@@ -10,6 +10,7 @@ from persona_tui.chat.server import Server
 from persona_tui.formats.base import Format
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
+from persona_tui.model.wording import shortened
 from persona_tui.store.history import digest, existing_history
 from persona_tui.store.server import temperature
 from persona_tui.ui.base import BaseApp
@@ -39,7 +40,8 @@ class Speaker:
             return f"r{latest.number}" if latest and latest.hash == digest(draft.saved.data) else "the file"
 
         saved = await asyncio.to_thread(revision)
-        return cls(f"draft on {saved}" if draft.dirty else saved, session.file.format, draft.values)
+        name = f"{shortened(session.name, 12)}, {'draft on ' * draft.dirty}{saved}"
+        return cls(name, session.file.format, draft.values)
 
 
 class Stream:

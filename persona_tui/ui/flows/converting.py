@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import shortened
 from persona_tui.render.conversion import Conversion, imported
 from persona_tui.review.views import View, side
 from persona_tui.store.exporting import MODEL, Export, save_import
@@ -89,4 +88,4 @@ async def ask_path(app: BaseApp, title: str, verb: str, suggestion: str) -> str:
 
 
 def _report(conversion: Conversion) -> str:
-    return "".join(f"\n{shortened(line, 400)}" for line in conversion.report)
+    return "".join(f"\n{line}" for line in conversion.report)

@@ -38,6 +38,8 @@ async def _save_once(app: BaseApp, note: str) -> bool:
         session.replace(Draft.of(draft.saved))
         app.say("Nothing to save.")
         return True
+    if error := draft.document.refusal:  # It is in the form, and has not reached the source.
+        raise PersonaError(f"Not saved: {error.problem}", error.mend)
     if error := draft.document.error:
         await app.screen.run_action(f"reveal('', {error.line or 1})")
         raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.mend)

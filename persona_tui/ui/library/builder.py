@@ -5,9 +5,8 @@ import os
 from dataclasses import dataclass, field
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.native.fields import FIELD_NAMED
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Value, items_of
+from persona_tui.model.fields import Value, items_of, number_in, split_commas
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.routing import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.skills import suggested_skills
@@ -19,7 +18,7 @@ from persona_tui.store.creating import create_persona
 from persona_tui.store.locations import data_folder
 from persona_tui.store.workspace import BASTION, Workspace, free_name
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.library.jobs import opened_folder
+from persona_tui.ui.library.jobs import opened_folder, report
 from persona_tui.ui.library.steps import BACK, OTHER, Checklist, TextStep
 from persona_tui.ui.widgets.dialogs import Option, Question, labelled_menu
 
@@ -32,6 +31,7 @@ _STEPS = {
     BASE_WEIGHT: ("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
 }
 _FORMATS = {"missy": "persona.yaml", BASTION: "SOUL.md, for Bastion"}
+_FILLED = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
 _SUMMARY = len(_STEPS)
 _TEMPLATE = Option("From a template…", "f9")
 
@@ -42,6 +42,8 @@ class _Answers:
     accepted: set[str] = field(default_factory=set)
     """The generic keywords that were confirmed."""
     template: str | None = None
+    from_template: dict[str, str] = field(default_factory=dict)
+    """The answers that it filled in."""
     format: str | None = None
     skills: tuple[str, ...] | None = None
 
@@ -77,34 +79,28 @@ class Builder:
         if name == "name" and not text:
             raise PersonaError("It needs a name", "type one")
         if name == BASE_WEIGHT:
-            try:
-                return (
-                    FIELD_NAMED[name].accept(FIELD_NAMED[name].parse(text) if text else DEFAULT_WEIGHT) or 0.0
-                )
-            except PersonaError as error:
+            weight = number_in(text) if text else DEFAULT_WEIGHT
+            if weight is None or not 0 <= weight <= 1:
                 raise PersonaError(
                     f"{quoted(text)} is not a weight", "give a number from 0 to 1, such as 0.8"
-                ) from error
+                )
+            return abs(weight)
         if keys := new_secrets("", text):
             raise PersonaError(secret_warning(keys[0]), "remove it")
-        return FIELD_NAMED[name].parse(text) if FIELD_NAMED[name].is_list and text != "null" else text
+        return text if name == "name" else split_commas(text)
 
     async def _ask(self, step: int) -> int | None:
         """How many steps to move on by. None if the user has cancelled."""
         name, (label, question) = list(_STEPS.items())[step]
-        title, typed, problem = (
-            f"New persona · {step + 1} of {_SUMMARY + 1} · {label}",
-            self.answers.typed,
-            "",
-        )
+        title, problem = f"New persona · {step + 1} of {_SUMMARY + 1} · {label}", ""
         if name == SKILLS:
             return await self._ask_skills(title, question)
         while True:
             is_weight = name == BASE_WEIGHT
-            value = typed.get(name, str(DEFAULT_WEIGHT) * is_weight)
+            value = self.answers.typed.get(name, str(DEFAULT_WEIGHT) * is_weight)
             dialog = TextStep(title, question + problem, value, BACK if step else _TEMPLATE, is_weight)
             answer = await self.app.ask(dialog)
-            typed[name] = dialog.box.value
+            self.answers.typed[name] = dialog.box.value
             if answer is None:
                 return None
             if dialog.pressed == OTHER and step:
@@ -168,10 +164,15 @@ class Builder:
         items = [*((one.name, shortened(one.summary, 46)) for one in found), ("None", "start from nothing")]
         if (chosen := await self.app.ask(labelled_menu("Start from", items))) is None:
             return
-        self.answers.template = found[chosen].name if chosen < len(found) else None
-        for name in (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT) if chosen < len(found) else ():
-            if not self.answers.typed.get(name) and (value := found[chosen].document.values[name]):
-                self.answers.typed[name] = ", ".join(items_of(value))
+        answers, values = self.answers, found[chosen].document.values if chosen < len(found) else {}
+        own = {
+            name: text for name, text in answers.typed.items() if text != answers.from_template.get(name, "")
+        }
+        answers.template = found[chosen].name if values else None
+        answers.from_template = {
+            name: ", ".join(items_of(values[name])) for name in _FILLED if values.get(name)
+        }
+        answers.typed = answers.from_template | own
 
     async def _summary(self) -> bool:
         """Whether to show it again."""
@@ -204,18 +205,17 @@ class Builder:
         return bool(chosen)
 
     async def _create(self, values: dict[str, Value]) -> None:
-        def edit(document: Document) -> Document:
-            given = {name: value for name, value in values.items() if value != () or name == KEYWORDS}
-            return document.with_values(
-                {name: value for name, value in given.items() if name in document.values}
-            )
-
         name, template = str(values["name"]), self.answers.template
+
+        def edit(document: Document) -> Document:
+            """An empty answer is left out, unless it takes away what the template gave."""
+            needed = {KEYWORDS, *(key for key, value in document.values.items() if template and value)}
+            given = (key for key in values if key in document.values and (values[key] != () or key in needed))
+            return document.with_values({key: values[key] for key in given})
+
         created = await asyncio.to_thread(create_persona, name, self.workspace, self.format, template, edit)
         self.answers = _Answers()
         await self.app.open_persona(created.file)
-        self.app.say(
-            "\n".join(
-                [f"Made {name}. Write who it is, then save.", *created.notices, *created.saved.warnings]
-            )
+        report(
+            self.app, f"Made {name}. Write who it is, then save.", *created.notices, *created.saved.warnings
         )

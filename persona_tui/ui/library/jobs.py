@@ -29,19 +29,21 @@ def opened_folder(desk: Desk) -> Path | None:
 async def file_of(app: BaseApp, listed: Listed) -> PersonaFile:
     """An open persona's own, so that it follows a move."""
     file = await asyncio.to_thread(PersonaFile, listed.path, listed.file.format if listed.file else None)
-    session = app.desk.session_at(file.real_path)
-    return session.file if session else file
+    if session := app.desk.session_at(file.real_path):
+        return session.file
+    if not file.exists:
+        raise PersonaError("it is no longer there", "open the library again", path=file.path)
+    return file
 
 
 async def duplicate(app: BaseApp, listed: Listed) -> Path | None:
     file = await file_of(app, listed)
     document = await asyncio.to_thread(file.load)
     text = "The copy is of the saved file, and starts a history of its own."
-    name = await app.ask(TextQuestion(f"Duplicate {listed.name}", text, "Duplicate", f"{listed.name} copy"))
-    if name is None:
+    if not (name := await _ask_name(app, "Duplicate", listed, text, f"{listed.name} copy")):
         return None
-    created = await asyncio.to_thread(creating.duplicate, file, document, name.strip())
-    app.say("\n".join([f"Made {created.file.path}.", *created.notices, *created.saved.warnings]))
+    created = await asyncio.to_thread(creating.duplicate, file, document, name)
+    report(app, f"Made {created.file.path}.", *created.notices, *created.saved.warnings)
     return created.file.real_path
 
 
@@ -50,18 +52,15 @@ async def rename(app: BaseApp, listed: Listed) -> Path | None:
     if "name" not in (await asyncio.to_thread(file.load)).values:
         raise PersonaError(f"This is {file.format.title}, which holds no name", "rename its file instead")
     text = "This is saved as a revision. " + "Its folder moves, and its history follows." * file.owns_folder
-    name = await app.ask(TextQuestion(f"Rename {listed.name}", text, "Rename", listed.name))
-    if name is None:
+    if not (name := await _ask_name(app, "Rename", listed, text, listed.name)):
         return None
-    if not name.strip():
-        raise PersonaError("A persona needs a name", "type one")
 
     def plan(current: Document, _: object) -> Change | None:
-        renamed = current.with_values({"name": name.strip()})
+        renamed = current.with_values({"name": name})
         return None if renamed == current else Change(renamed, RENAME)
 
     saved = await asyncio.to_thread(file.save, plan)
-    app.say("\n".join([f"Renamed to {name.strip()}.", *saved.warnings]))
+    report(app, f"Renamed to {name}.", *saved.warnings)
     await _follow(app, file)
     return file.real_path
 
@@ -72,17 +71,29 @@ async def archive(app: BaseApp, listed: Listed) -> Path | None:
     verb = "Bring back" if is_back else "Archive"
     text = f"It moves to {target.parent}, with its history and any draft."
     text += "" if is_back else " It stays at the end of this list, where the same key brings it back."
-    if await app.ask(Question(f"{verb} {listed.name}?", text, [Option(verb, "y")])) is None:
+    if await app.ask(Question(f"{verb} {listed.label}?", text, [Option(verb, "y")])) is None:
         return None
     warnings = await asyncio.to_thread(archiving.toggle, file)
-    app.say("\n".join([f"{listed.name} is {'back' if is_back else 'archived'}.", *warnings]))
+    report(app, f"{listed.label} is {'back' if is_back else 'archived'}.", *warnings)
     await _follow(app, file)
     return file.real_path
 
 
+def report(app: BaseApp, done: str, *notices: str) -> None:
+    """With notices, it stays long enough to be read."""
+    app.say("\n".join([done, *notices]), "warning" if notices else "information")
+
+
+async def _ask_name(app: BaseApp, verb: str, listed: Listed, text: str, suggestion: str) -> str | None:
+    name = await app.ask(TextQuestion(f"{verb} {listed.label}", text, verb, suggestion))
+    if name is not None and not name.strip():
+        raise PersonaError("A persona needs a name", "type one")
+    return name and name.strip()
+
+
 async def _follow(app: BaseApp, file: PersonaFile) -> None:
-    """The persona in front takes in what was just done to it, so that it is not met as an outside edit."""
-    if (session := app.desk.current) and session.file is file and (now := await asyncio.to_thread(file.read)):
+    """An open persona takes in what was just done to it, so that it is not met as an outside edit."""
+    if (session := app.desk.session_at(file.real_path)) and (now := await asyncio.to_thread(file.read)):
         if not session.draft.conflicts_with(now):
             session.replace(session.draft.onto(now, lambda _: "mine"))
         session.history_grew()

@@ -1,6 +1,7 @@
 """Library: a list to search, beside the sheet of the persona under the cursor or a diff of two."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from persona_tui.ui.library.persona_list import PersonaList
 from persona_tui.ui.library.search import search
 from persona_tui.ui.library.shelf import Shelf
 from persona_tui.ui.widgets.background import derive, start
-from persona_tui.ui.widgets.cells import Cell, switch
+from persona_tui.ui.widgets.cells import Cell, switch, titled
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_box import TextBox
@@ -32,6 +33,7 @@ from persona_tui.ui.widgets.text_view import Row, TextView, in_order, note
 
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
 _MARGIN = [(" ", "")]
+_PATIENCE_SECONDS = 5
 
 
 class Finder(Vertical):
@@ -57,7 +59,7 @@ class LibraryPane(Pane):
             self._searched, True, id="search", placeholder="Type to search", soft_wrap=False
         )
         self.list = PersonaList(self._show_beside, self.action_open)
-        self.finder = Finder(self.query_box, self.list, id="finder", classes="frame")
+        self.finder = titled(Finder(self.query_box, self.list, id="finder"), "Library")
         self.sheet, self.diff = TextView(), DiffView()
         self.beside = Vertical(self.sheet, self.diff, id="sheet", classes="frame")
         self.diff.display = False
@@ -67,6 +69,8 @@ class LibraryPane(Pane):
     def enter(self) -> None:
         self.screen.set_focus(self.query_box)
         self.query_box.show("")
+        if self.desk.colleagues:
+            self.desk.colleagues.forget()  # Here they come and go.
         self._read(self.desk.current.file.real_path if self.desk.current else None)
 
     def set_view(self, view: int) -> None:
@@ -108,9 +112,14 @@ class LibraryPane(Pane):
         """A job answers with the persona to put the cursor on, if it has changed the list."""
 
         async def run() -> None:
+            # Fast keys get here before the list has the persona that they mean.
+            end = time.monotonic() + _PATIENCE_SECONDS
+            while self.shelf.is_reading and (self._wanted or not self.list.items) and time.monotonic() < end:
+                await asyncio.sleep(0.01)
             if self.list.current is None:
                 self.app.say("There is no persona under the cursor.", "warning")
             elif path := await job(self.app, self.list.current.listed):
+                self.list.marked = None
                 self.query_box.show("")
                 self._read(path)
 
@@ -133,26 +142,23 @@ class LibraryPane(Pane):
         self._list(keep_cursor=False)
 
     def _list(self, keep_cursor: bool = True) -> None:
-        found = search(self.shelf.items.values(), self.query_box.value)
-        target = self.shelf.items.get(self._wanted) if self._wanted else None
+        unwritten = (session for session in self.desk.sessions if not session.exists)
+        items = {s.file.real_path: Listed(s.file.path, "recent", s.file, s.draft.saved) for s in unwritten}
+        items |= self.shelf.items
+        found = search(items.values(), self.query_box.value)
+        target = items.get(self._wanted) if self._wanted else None
         self._wanted = None if target else self._wanted
         # On the first row it stays there, whatever comes in above.
         kept = target or (
             self.list.current.listed if keep_cursor and self.list.cursor and self.list.current else None
         )
-        self.list.empty_text = (
-            "Looking…"
-            if self.shelf.is_reading
-            else "Nothing matches."
-            if self.shelf.items
-            else "No personas yet."
-        )
+        nothing = "Nothing matches." if items else "No personas yet."
+        self.list.empty_text = "Looking…" if self.shelf.is_reading else nothing
         self.list.fill(
             found, next((n for n, one in enumerate(found) if kept and one.listed.path == kept.path), 0)
         )
-        count = counted(len(self.shelf.items), "persona")
+        count = counted(len(items), "persona")
         shown = f"{len(found):,} of {count}" if self.query_box.value.strip() else count
-        self.finder.border_title = "Library"
         self.finder.border_subtitle = shown + " · reading…" * self.shelf.is_reading
 
     def _show_beside(self) -> None:

@@ -8,6 +8,7 @@ from persona_tui.behavior.results import Cleaning, Evidence, Guideline, Verdict
 from persona_tui.model.fields import Field
 from persona_tui.model.wording import quoted, shortened
 from persona_tui.render.conversation import CONTEXT_KEYS
+from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.playground.analysis import Analysis
 from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.palette import Mark
@@ -21,11 +22,8 @@ _TURN_CHARACTERS = 400
 def label_rows(analysis: Analysis) -> list[Row]:
     """The three labels come first, so that they are in view in the smallest pane."""
     if not analysis.labels:
-        return [
-            note(
-                "Type a message and its labels appear here, with the words behind them. F6 fills in a sample."
-            )
-        ]
+        sample = f"{ACTION_WITH_ID['playground.sample'].key} fills in a sample."
+        return [note(f"Type a message and its labels appear here, with the words behind them. {sample}")]
     rows = [_label_row(kind, verdict, analysis) for kind, verdict in analysis.labels.items()]
     if not analysis.is_english:
         rows.append(note("⚠ The rules are for English.", "warning"))

@@ -96,7 +96,8 @@ class PlaygroundPane(Pane):
         self.app.flow(self.replying.ask)
 
     def action_stop(self) -> None:
-        self.workers.cancel_group(self.app, "model")
+        for group in ("reply", "scores"):
+            self.workers.cancel_group(self.app, group)
 
     def action_compare(self) -> None:
         from persona_tui.ui.chat.comparing import compare

@@ -10,6 +10,7 @@ from persona_tui.behavior.cleaning import clean
 from persona_tui.behavior.results import Cleaning
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import counted
+from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.playground import explanations
 from persona_tui.ui.playground.boxes import ReplyBox
@@ -42,10 +43,11 @@ class Replying(Horizontal):
         from persona_tui.ui.chat.streaming import Speaker, Stream
 
         desk, messages = self.app.desk, self.app.desk.conversation.messages
+        how_to_stop = f"{ACTION_WITH_ID['playground.stop'].key} stops it"
         if not messages:
             raise PersonaError("There is no message to send", "type one first")
         if self.box.read_only:
-            raise PersonaError("A reply is on its way", "escape stops it")
+            raise PersonaError("A reply is on its way", how_to_stop)
         speaker = await Speaker.of(self.app.session)
         if not (server := await ready_server(self.app)):
             return
@@ -56,11 +58,11 @@ class Replying(Horizontal):
                 self.box.replace_all("")
             pieces.append(text)
             self.box.insert(text.replace("\r", ""), self.box.document.end)
-            self.box.scroll_end(animate=False)
+            self.box.scroll_end(animate=False, immediate=True)
 
         async def run() -> None:
             self.box.read_only = True
-            self._label(f"Reply · asking {clipped(server.model, 20)}…", "esc stops it", "")
+            self._label(f"Reply · asking {clipped(server.model, 20)}…", how_to_stop, "")
             try:
                 await stream.run(add)
             finally:
@@ -69,7 +71,8 @@ class Replying(Horizontal):
                         add(rest)
                     title = f"Reply · {speaker.name}" if reply.text else "Reply"
                     self._label(title, reply.figures, reply.problem.message if reply.problem else "")
-                    self.box.scroll_home(animate=False)
+                    self.box.move_cursor((0, 0))
+                    self.box.scroll_home(animate=False, immediate=True)
                     replies = (
                         {**desk.conversation.replies, messages: reply.text}
                         if reply.text
@@ -78,7 +81,7 @@ class Replying(Horizontal):
                     desk.converse(replace(desk.conversation, replies=replies))
                 self.box.read_only = False
 
-        start(self.app, "model", run, replacing=True)
+        start(self.app, "reply", run, replacing=True)
 
     def _label(self, title: str, figures: str, problem: str) -> None:
         is_tight = len(figures) > self.box.size.width - 4

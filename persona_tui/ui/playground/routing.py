@@ -89,9 +89,15 @@ class RoutingView(TextView):
 
     def action_semantic(self) -> None:
         async def ask() -> None:
-            if self.colleagues.scorer or self.colleagues.is_busy:
-                return self.app.say(self._status or "Matching by meaning is on.")
-            if await asyncio.to_thread(semantic.state, None) == "no-extra":
+            if self.colleagues.is_busy:
+                return self.app.say(self.colleagues.trouble or "Looking for the model…")
+            if self.colleagues.scorer:
+                return self.app.say("Matching by meaning is on.")
+            self.app.desk.read_settings()
+            state = await asyncio.to_thread(semantic.state, self.app.desk.settings.semantic_model)
+            if state == "ready":
+                return self.colleagues.load()
+            if state == "no-extra":
                 raise PersonaError(
                     "Matching by meaning needs the semantic extra", f"{INSTALL_SEMANTIC}, and start again"
                 )
@@ -137,7 +143,7 @@ class RoutingView(TextView):
                     tell(None, "")
                     raise
 
-            start(self.app, "model", ask, replacing=True)
+            start(self.app, "scores", ask, replacing=True)
 
         self.app.flow(begin)
 
@@ -147,11 +153,7 @@ class RoutingView(TextView):
         if colleagues.team is None:
             return "Reading the other personas…"
         is_off = not (colleagues.scorer or colleagues.is_busy)
-        return (
-            self._asked[2]
-            or colleagues.trouble
-            or f"Keywords only. In this pane, {key} adds matching by meaning." * is_off
-        )
+        return self._asked[2] or colleagues.trouble or f"Keywords only; {key} here adds meaning." * is_off
 
     def _set_clock(self, at: datetime | None) -> None:
         self.app.desk.clock = at
@@ -179,7 +181,7 @@ class RoutingView(TextView):
         if routing is None:
             rows = [note("Type a message to see who answers.")]
         elif not (rows := routing_rows(routing, is_brief=False)):
-            rows = [note(f"{BASE_PERSONALITY}. The library builds the first.")]
+            rows = [note(f"{BASE_PERSONALITY}. {ACTION_WITH_ID['app.library'].key} leads to the builder.")]
         elif self.height_of(rows, self.text_width) > self.size.height:
             rows = routing_rows(routing, is_brief=True)
         rows += [note(self._status, "faint")] * bool(self._status)

@@ -8,6 +8,7 @@ from persona_tui.model.wording import counted, quoted, shortened
 from persona_tui.render.conversation import read_labels
 from persona_tui.review.scenarios import Expectation, Scenario
 from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.routing.matching import route
 from persona_tui.store.scenarios import add_scenario
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.base import BaseApp
@@ -19,28 +20,23 @@ _MOST_OF_A_KIND = 10
 async def keep(app: BaseApp, reply: str) -> None:
     """It expects what is so now: the labels, who answers, the boundaries, and that the filler is gone."""
     session, messages, colleagues = app.session, app.desk.conversation.messages, Colleagues.of(app)
-    persona, rules, router, is_alone = (
-        session.persona,
-        session.rules,
-        colleagues.router(),
-        len(colleagues.candidates()) < 2,
-    )
     if not messages:
         raise PersonaError("There is no conversation to keep", "type a message first")
     if keys := new_secrets("", "\n".join([*messages, reply])):
         raise PersonaError(
             secret_warning(keys[0]).partition(", and")[0], "remove it, as scenarios get committed"
         )
+    while colleagues.is_reading:
+        await asyncio.sleep(0.01)
+    persona, rules, candidates = session.persona, session.rules, colleagues.candidates()
 
     def save() -> tuple[str, int]:
-        cleaning, active = (
-            clean(reply, rules),
-            router(session.draft.values, messages[-1]).active if router and persona else (),
-        )
+        cleaning = clean(reply, rules)
+        active = route(messages[-1], candidates, colleagues.now).active if candidates[1:] else ()
         expected = {
             **{kind: [verdict.label] for kind, verdict in read_labels(messages, rules).items()},
             # Only a keyword routes alike on every machine.
-            "routes_to": [] if is_alone else [m.candidate.slug for m in active if m.reason == "keyword"],
+            "routes_to": [m.candidate.slug for m in active if m.reason == "keyword"],
             "prompt_contains": persona.boundaries if persona else [],
             "reply_lacks": [
                 text for one in cleaning.removals if (text := one.text.strip()) not in cleaning.text

@@ -1,5 +1,6 @@
 """Scenarios: their checks, which follow the draft, beside the conversation and the prompt of each."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 
 from textual.app import ComposeResult
@@ -43,8 +44,14 @@ class ScenariosPane(Pane):
         self._progress = ""
         yield from (self.list, self.detail)
 
+    @property
+    def _scenarios(self) -> Sequence[Scenario]:
+        return () if self.session.draft.source.error else self.session.scenarios
+
     def enter(self) -> None:
         self.screen.set_focus(self.list)
+        if self.desk.colleagues:
+            self.desk.colleagues.read()
 
     def show(self) -> None:
         session = self.session
@@ -60,16 +67,15 @@ class ScenariosPane(Pane):
             self._run()
 
     def action_try(self) -> None:
-        async def go() -> None:
-            scenario, conversation = self.results[self.list.cursor].scenario, self.desk.conversation
-            self.desk.converse(Conversation(scenario.messages[:-1], conversation.message))
+        async def go(scenario: Scenario) -> None:
+            self.desk.converse(Conversation(scenario.messages[:-1], self.desk.conversation.message))
             await self.screen.run_action("playground")
             await self.screen.query_one("PlaygroundPane").run_action(
                 f"fill({scenario.messages[-1]!r}, {scenario.reply or ''!r})"
             )
 
-        if self.results:
-            self.app.flow(go)
+        if chosen := self._scenarios[self.list.cursor :]:
+            self.app.flow(lambda: go(chosen[0]))
 
     def action_edit(self) -> None:
         async def edit() -> None:
@@ -80,22 +86,23 @@ class ScenariosPane(Pane):
 
     def action_ask(self) -> None:
         async def begin() -> None:
-            wanted = [result for result in self.results if result.scenario.needs_model]
+            wanted, stage = [one for one in self._scenarios if one.needs_model], stage_of(self.app)
             if not wanted:
                 raise PersonaError(
                     "No scenario needs the model", "one does if it has reply checks and no reply"
                 )
             if not (server := await ready_server(self.app)):
                 return
-            heat = temperature(self.desk.settings)
+            heat, stop = temperature(self.desk.settings), ACTION_WITH_ID["scenarios.stop"].key
 
             async def ask() -> None:
                 try:
-                    for done, result in enumerate(wanted):
-                        self._tell(f"asking {done + 1} of {len(wanted)}; esc stops")
-                        turns = Conversation(result.scenario.messages).exchange()
-                        answer = await reply(server, result.prompt, turns, temperature=heat, seed=SEED)
-                        self._replies[result.prompt, result.scenario.messages] = answer
+                    for done, scenario in enumerate(wanted):
+                        self._tell(f"asking {done + 1} of {len(wanted)}; {stop} stops")
+                        prompt = await asyncio.to_thread(stage().prompt, scenario)
+                        turns = Conversation(scenario.messages).exchange()
+                        answer = await reply(server, prompt, turns, temperature=heat, seed=SEED)
+                        self._replies[prompt, scenario.messages] = answer
                         self._run()
                 finally:
                     self._tell("")
@@ -112,10 +119,7 @@ class ScenariosPane(Pane):
         subtitle(self.list, progress or (tally(self.results) if self.results else ""))
 
     def _run(self) -> None:
-        stage, scenarios = (
-            stage_of(self.app),
-            () if self.session.draft.source.error else self.session.scenarios,
-        )
+        stage, scenarios = stage_of(self.app), self._scenarios
         derive(self, "results", lambda: [self._result(stage(), one) for one in scenarios], self._show_results)
 
     def _result(self, stage: Stage, scenario: Scenario) -> Result:

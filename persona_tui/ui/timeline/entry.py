@@ -13,6 +13,7 @@ from persona_tui.store.draft import Draft
 from persona_tui.store.history import COMMIT, Revision
 from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.store.timeline import Timeline, searchable
+from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.widgets.cells import Piece
 
 Named = tuple[str, Document | None]
@@ -151,10 +152,11 @@ class ProposalEntry(_Unsaved):
         self.byline = _ago(proposal.time), proposal.author
 
     def about(self) -> list[Piece]:
+        key = ACTION_WITH_ID["timeline.review"].key
         advice = (
-            "stale, as the persona has changed since; enter declines it"
+            f"stale, as the persona has changed since; {key} declines it"
             if self.is_stale
-            else "enter applies or declines it"
+            else f"{key} applies or declines it"
         )
         claim = quoted(self.proposal.why, 600)
         return [

@@ -56,11 +56,11 @@ class TimelinePane(Pane):
         self.app.flow(self._load)
 
     def show(self) -> None:
-        self.frame.border_title = switch(self.VIEWS, self.view)
+        session, self.frame.border_title = self.session, switch(self.VIEWS, self.view)
         if self._listed is not None and self._listed != self._state():
             self._listed = self._state()
-            start(self, "list", self._load, replacing=True)
-        if self._replayed != (state := (self.session.scenarios, self.desk.routing_state)):
+            start(self, "list", self._follow, replacing=True)
+        if self._replayed != (state := (session.scenarios, session.scenarios_error, self.desk.routing_state)):
             self._replayed = state
             if self.view == len(_VIEWS):
                 self._show_diff()
@@ -79,11 +79,19 @@ class TimelinePane(Pane):
     def _state(self) -> object:
         return self.session.history_serial, self.session.draft
 
+    async def _follow(self) -> None:
+        """Only news moves the cursor."""
+        before = [entry.key for entry in self.list.items]
+        await self._load(keep_cursor=True)
+        if before != [entry.key for entry in self.list.items]:
+            self.list.move_to(0)
+
     async def _load(self, keep_cursor: bool = False) -> None:
         self._listed = self._state()
         file, draft, search, field = self.session.file, self.session.draft, self.search, self.field
         narrowed = [*([quoted(search, 14)] if search else []), *([field.label] if field else [])]
-        hint = "Escape shows every revision again." if narrowed else "The first save makes one."
+        clear = ACTION_WITH_ID["timeline.clear"].key
+        hint = f"Press {clear} to see every revision again." if narrowed else "The first save makes one."
         empty = "Nothing matches." if narrowed else "No revisions yet.", hint
         try:
             self.timeline = await asyncio.to_thread(Timeline.read, file)
@@ -102,9 +110,10 @@ class TimelinePane(Pane):
         clear = key_hint(ACTION_WITH_ID["timeline.clear"], "clear")
         count = counted(len(self.timeline.revisions), "revision")
         self.list.border_subtitle = clear if self.search or self.field or marked else count
-        if entry is None:
+        error = self.session.scenarios_error if self.view == len(_VIEWS) else None
+        if entry is None or error:
             self.workers.cancel_group(self, "diff")
-            self._show(Shown([], None, self._why_empty))
+            self._show(Shown([], None, str(error or self._why_empty)))
         else:
             selection = Selection(entry, marked, self.swapped)
             view = _VIEWS[self.view] if self.view < len(_VIEWS) else self._replay()

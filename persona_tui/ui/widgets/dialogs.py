@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Static
@@ -63,7 +63,7 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         with Vertical(classes="dialog") as frame:
             frame.border_title = plain(self.heading)
             if self.text:
-                yield Static(plain(self.text), classes="dialog-text")
+                yield VerticalScroll(Static(plain(self.text)), classes="dialog-text", can_focus=False)
             yield from self.body()
             with Horizontal(classes="buttons"):
                 for index, option in enumerate([*self.options, Option(self.cancel, "esc")]):
@@ -80,7 +80,7 @@ class Dialog(ModalScreen[None], Generic[Answer]):
     def rows_for_text(self) -> int:
         """What scrolls gets the rows that the frame, the text and the buttons leave."""
         text_rows = len(wrap(self.text, min(self.size.width, _NARROWEST) - 4)) + 1 if self.text else 0
-        return max(3, self.size.height - text_rows - _FRAME_ROWS)
+        return max(3, self.size.height - min(text_rows, self.size.height // 2 + 1) - _FRAME_ROWS)
 
     def close(self, answer: Answer | None) -> None:
         if not self.answer.done():
@@ -115,15 +115,15 @@ class Dialog(ModalScreen[None], Generic[Answer]):
     def action_previous(self) -> None:
         self.focus_previous()
 
-    def action_scroll_text(self, lines: int) -> None:
-        for view in self.query(TextView):
-            view.scroll_relative(y=lines, animate=False)
+    def action_scroll_text(self, lines: int, pages: int = 0) -> None:
+        for view in self.query("TextView, VerticalScroll"):
+            view.scroll_relative(y=lines + pages * (view.size.height - 1), animate=False, immediate=True)
 
     def action_page_up(self) -> None:
-        self.action_scroll_text(10 - self.size.height)
+        self.action_scroll_text(0, -1)
 
     def action_page_down(self) -> None:
-        self.action_scroll_text(self.size.height - 10)
+        self.action_scroll_text(0, 1)
 
 
 class Question(Dialog[int]):

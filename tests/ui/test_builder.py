@@ -1,0 +1,154 @@
+import json
+
+import yaml
+
+from persona_tui.store.locations import data_folder
+from persona_tui.store.templating import save_template
+from tests.support import HOSTILE, document
+from tests.ui.driving import browsing, opened, put
+
+SMALL = (80, 24)
+USER = "---\nname: Me  # mine\npersonas: []\n---\nMy own notes.\n"
+
+
+def answers(*texts):
+    return [key for text in texts for key in (*text, "enter")]
+
+
+def made(folder, slug):
+    return yaml.safe_load((folder / "personas" / slug / "persona.yaml").read_text())
+
+
+async def revisit(user, line, *keys):
+    lines = ["Create it", "Name", "Domains", "Voice", "Keywords", "Skills", "Weight", "Template", "Format"]
+    await user.press(*["down"] * lines.index(line), "enter", *keys)
+
+
+async def test_the_seven_steps_make_a_native_file(tmp_path):
+    for skill in ("jira-tasks", "notes"):
+        (tmp_path / "skills" / skill).mkdir(parents=True)
+    steps = {"Name": "Tech Lead", "Domains": "code, team", "Voice": "dry, direct", "Keywords": "deploy, bug"}
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n")
+        for number, (label, text) in enumerate(steps.items(), 1):
+            assert f"{number} of 7 · {label}" in user.dialog
+            await user.press(*answers(text))
+        assert "[x] jira-tasks suggested [ ] notes" in user.dialog
+        assert "not there: github-integration" in user.dialog
+        await user.press("down", "space", "enter")
+        assert "6 of 7 · Weight" in user.dialog
+        await user.press(*answers("0,8"))
+        assert all(text in user.dialog for text in ("7 of 7", *steps.values(), "jira-tasks, notes", "0.8"))
+        assert not (tmp_path / "personas").exists()
+        await user.press("enter")
+        assert "Tech Lead" in user.lines[0] and "saved" in user.lines[0]
+    persona = made(tmp_path, "tech-lead")
+    assert persona["tone"] == ["dry", "direct"] and persona["routing"].pop("created_at")
+    assert persona["routing"] == {
+        "domains": ["code", "team"],
+        "trigger_keywords": ["deploy", "bug"],
+        "skills": ["jira-tasks", "notes"],
+        "base_weight": 0.8,
+        "current_weight": 0.8,
+    }
+    assert sorted(path.name for path in (tmp_path / "skills").iterdir()) == ["jira-tasks", "notes"]
+
+
+async def test_in_a_bastion_workspace_user_md_stays_in_step(tmp_path):
+    user_file = tmp_path / "USER.md"
+    user_file.write_text(USER)
+    (tmp_path / "skills/web-search").mkdir(parents=True)
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n", *answers("Saúde & Bem-estar", "health", "kind", "de, diet"))
+        assert 'Keep the keyword "de"?' in user.dialog
+        await user.press("y", *answers("", "0.9", ""))
+        soul = (tmp_path / "personas/saude-bem-estar/SOUL.md").read_text()
+        head = yaml.safe_load(soul.split("---\n")[1])
+        assert (head["slug"], head["voice_tone"], head["current_weight"]) == ("saude-bem-estar", "kind", 0.9)
+        assert head["bastion"]["privacy_tier"] == "local-only" and '# Warning: the keyword "de"' in soul
+        skills = json.loads((tmp_path / "personas/saude-bem-estar/skills.json").read_text())["skills"]
+        assert [skill["name"] for skill in skills] == ["web-search"]
+        assert "saude-bem-estar" in user_file.read_text()
+        await user.press("ctrl+o", "f7", *answers("Coach"))
+        assert "slug: coach" in user_file.read_text().replace('"', "")
+        await user.press("ctrl+r", "y")
+    assert "coach" not in user_file.read_text().lower() and "saude" not in user_file.read_text()
+    assert "name: Me  # mine\n" in user_file.read_text() and user_file.read_text().endswith("My own notes.\n")
+
+
+async def test_bad_answers_are_asked_for_again(tmp_path):
+    put(tmp_path, "ada")
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n", *answers("  "))
+        assert "needs a name" in user.dialog
+        await user.press(*answers("Ada", "null", "null", "the, deploy"))
+        assert "very common word" in user.dialog
+        await user.press("n")
+        assert '"the" is removed' in user.dialog and user.app.screen.box.value == "deploy"
+        await user.enter("")
+        assert "by meaning alone" in user.dialog
+        await user.press("n", "enter", "y", "enter")
+        for weight in ("1.5", "-0.1", "high", "null", "nan"):
+            await user.press(*answers(weight))
+            assert f'"{weight}" is not a weight' in user.dialog
+        await user.press(*answers("0"))
+        assert "as ada is taken" in user.dialog
+        await user.press("enter")
+        assert "this one is ada-2" in user.said
+    persona = made(tmp_path, "ada-2")
+    assert persona["tone"] == persona["routing"]["domains"] == ["null"]
+    assert (persona["routing"]["trigger_keywords"], persona["routing"]["base_weight"]) == ([], 0)
+
+
+async def test_going_back_cancelling_and_revisiting_lose_no_answer(tmp_path):
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n", *answers("Ada", "code"), *"dr", "shift+tab")
+        assert "2 of 7" in user.dialog and user.app.screen.box.value == "code"
+        await user.press("enter", "y", "escape")
+        assert len(user.app.screen_stack) == 1
+        await user.press("ctrl+n", *answers("", "", "", "bug", "", ""))
+        assert "Name Ada Domains code Voice dry Keywords bug" in user.dialog
+        await revisit(user, "Name", *answers("lind"))
+        await revisit(user, "Weight", *"junk", "escape")
+        await user.click("Format")
+        assert "Name Adalind" in user.dialog and "Weight 0.5" in user.dialog and "SOUL.md" in user.dialog
+        await user.click("Create it")
+        assert (tmp_path / "personas/adalind/SOUL.md").exists()
+        await user.press("ctrl+o", "ctrl+n")
+        assert user.app.screen.box.value == ""
+
+
+async def test_a_template_fills_in_only_what_was_not_typed_and_the_summary_is_what_is_made(persona):
+    save_template("mine", document("tone: [odd]\nrouting: {domains: [tea], skills: [absent]}\n"))
+    async with opened(persona, SMALL) as user:
+        await user.press("ctrl+o", "ctrl+n", *"Eve", "f9")
+        await user.click("engineer")
+        await user.press(*answers("", "", "", "bug", "", ""))
+        assert "Voice direct, calm, technical" in user.dialog
+        await revisit(user, "Template")
+        await user.click("mine ")
+        assert "Domains tea Voice odd Keywords bug Skills (none)" in user.dialog
+        await revisit(user, "Domains", "ctrl+u", "enter", "enter")
+    made_one = made(data_folder(), "eve")
+    assert (made_one["template"]["name"], made_one["tone"]) == ("mine", ["odd"])
+    assert made_one["routing"]["domains"] == made_one["routing"]["skills"] == []
+
+
+async def test_any_answer_is_literal_and_a_name_cannot_leave_the_folder(tmp_path):
+    name = "../../小雨"
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n", *answers(name, *HOSTILE[:2], ", ".join(HOSTILE[2:]), "", ""))
+        assert all(text in user.dialog for text in HOSTILE)
+        await user.press("enter")
+        assert user.values["name"] == name and name in user.said
+        assert user.app.session.file.real_path.parents[1] == tmp_path / "personas"
+
+
+async def test_a_refusal_keeps_the_answers(tmp_path):
+    (tmp_path / "USER.md").write_text("---\npersonas: [\n---\n")
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n", *answers("Ada", "", "", "bug", "", "", ""))
+        assert "USER.md" in user.said
+        (tmp_path / "USER.md").write_text(USER)
+        await user.press("ctrl+n", *["enter"] * 7)
+        assert user.values["routing.trigger_keywords"] == ("bug",)

@@ -1,0 +1,173 @@
+import threading
+
+import pytest
+
+from persona_tui.store.settings import load_settings, settings_path
+from tests.chat.stand_in import FAILURES, StandIn, fails, refusing, says
+from tests.support import HOSTILE
+from tests.ui.driving import opened, put, use_server
+
+STREAMS = {"reply", "replies"}
+KEY = "correct-horse-battery"
+
+
+@pytest.fixture
+def ada(tmp_path):
+    put(tmp_path, "bob")
+    return put(tmp_path, "ada")
+
+
+def sent(server, index=-1):
+    return [(turn["role"], turn["content"]) for turn in server.requests[index].json["messages"]]
+
+
+def reply(user):
+    return user.app.main.pane.reply.value
+
+
+async def test_setting_up_is_one_dialog_that_sends_nothing_unasked_and_keeps_no_key(ada, home, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    with StandIn("Certainly! Use ls.", key=KEY) as server:
+        async with opened(ada, (80, 24)) as user:
+            await user.press("f5", "ctrl+g")
+            assert "no message" in user.said
+            await user.press(*"hi", "ctrl+g", "ctrl+s")
+            assert "no server URL is set" in user.dialog
+            await user.press(*server.url, "ctrl+s")
+            assert "no model is chosen" in user.dialog and not server.requests
+            await user.press("enter")
+            assert "wants a key" in user.dialog
+            await user.press("tab", *KEY, "enter")
+            assert "no such environment variable" in user.dialog and KEY not in user.screen
+            await user.press(*"MY_KEY", "enter")
+            assert "small large It has 2 models" in user.dialog
+            await user.click("large")
+            assert "✓ large answers" in user.dialog and not settings_path().exists()
+            await user.press("enter")
+            assert user.within("#cleaned").startswith("Cleaned Use ls.")
+    assert load_settings().chat == {"url": server.url, "model": "large", "key_variable": "MY_KEY"}
+    assert not any(KEY.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+async def test_a_failed_test_takes_the_old_list_away_and_leaves_the_buttons_in_view(ada):
+    wordy = fails(404, "word " * 99)
+    with StandIn(wordy, models=[*HOSTILE, *"abcdef"]) as server, refusing() as nowhere:
+        async with opened(ada, (80, 24)) as user:
+            await user.do("playground.set_up")
+            await user.press(*server.url, "enter")
+            assert all(text in user.dialog for text in HOSTILE)
+            await user.press("enter")
+            assert "not found" in user.dialog and "Save (ctrl+s)" in user.dialog
+            await user.press("shift+tab", "ctrl+u", "shift+tab", "shift+tab", "ctrl+u", *nowhere, "enter")
+            assert "was refused" in user.dialog and HOSTILE[1] not in user.dialog
+            await user.press("escape")
+    assert not settings_path().exists()
+
+
+async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(ada):
+    go_on = threading.Event()
+    with StandIn(says("Certainly!", go_on, " Use ls."), "Yes.") as server:
+        use_server(server)
+        async with opened(ada, ongoing=STREAMS) as user:
+            await user.press("f5", *"prod is down", "ctrl+g")
+            await user.until(lambda: reply(user) == "Certainly!")
+            await user.press("enter", *"sure?", "ctrl+g")
+            assert "sure?" in user.within("#talk") and "on its way" in user.said
+            go_on.set()
+            await user.until("12 in · 3 out")
+            assert "Reply · Ada, r1" in user.screen and "first token" in user.screen
+            assert "Certainly!" in user.styled("strike") and "Cleaned Use ls." in user.within("#cleaned")
+            assert "I am Ada myself." in sent(server)[0][1] and "guidelines" in sent(server)[0][1]
+            await user.press("f2", "!", "f5", "ctrl+g")
+            await user.until("Reply · Ada, draft on r1")
+            assert "Ada!" in sent(server)[0][1] and reply(user) == "Yes."
+            assert sent(server)[1:] == [
+                ("user", "prod is down"),
+                ("assistant", "Certainly! Use ls."),
+                ("user", "sure?"),
+            ]
+            await user.press("tab", "x")
+            assert "draft on r1" not in user.screen
+
+
+async def test_each_failure_has_a_plain_message_and_keeps_the_conversation_and_what_came(ada):
+    words = {
+        "loading": "still loading",
+        "401": "wants a key",
+        "404": "not found",
+        "429": "rate limit",
+        "too long": "too long",
+        "cut": "cut short",
+        "length": "length limit",
+        "silent": "Timed out",
+    }
+    with StandIn(*(FAILURES[kind] for kind in words)) as server, refusing() as nowhere:
+        async with opened(ada) as user:
+            await user.press("f5", *"one", "enter", *"two", "tab")
+            for kind, said in words.items():
+                use_server(server, timeout="0.1" if kind == "silent" else "60")
+                await user.press("ctrl+u", *"mine", "ctrl+g")
+                assert said in user.within("#cleaned")
+                assert reply(user) == "Half a" if kind in ("cut", "length") else "mine" in reply(user)
+            use_server(server, url=nowhere)
+            await user.press("ctrl+g")
+            assert "was refused" in user.within("#cleaned")
+            assert user.app.desk.conversation.messages == ("one", "two")
+
+
+async def test_model_output_is_literal_and_is_shown_from_its_start(ada):
+    text = " ".join([*HOSTILE, "\x1b]0;pwned\x07\x9b"]) + "\r\nmore" * 40
+    with StandIn(says(text[:-9], text[-9:])) as server:
+        use_server(server)
+        async with opened(ada) as user:
+            await user.press("f5", *HOSTILE[2], "ctrl+g")
+            for pane in ("#reply", "#cleaned"):
+                assert all(piece in user.within(pane) for piece in (*HOSTILE, "␛]0;pwned␇"))
+            await user.press("f9", "enter")
+            assert HOSTILE[2] in user.dialog[:60] and user.dialog.count(HOSTILE[0]) == 2
+            assert not {"\x1b", "\x9b", "\r"} & set(user.screen)
+
+
+async def test_escape_switching_persona_and_quitting_mid_stream(ada):
+    with StandIn(FAILURES["stall"]) as server:
+        use_server(server)
+        async with opened(ada, ongoing=STREAMS) as user:
+            await user.press("f5", *"hi", "ctrl+g")
+            await user.until("Half a")
+            await user.press("ctrl+o", *"bob", "enter", "f5")
+            await user.press("escape")
+            await user.until(server.hung_up.is_set)
+            assert "Reply · Ada, r1" in user.screen and "Stopped" in user.screen and reply(user) == "Half a"
+            server.hung_up.clear()
+            await user.press("ctrl+g")
+            await user.until(lambda: len(server.requests) == 2)
+            assert "I am Bob myself." in sent(server)[0][1]
+            await user.leave("ctrl+q")
+        assert server.hung_up.wait(30)
+
+
+async def test_compare_sends_both_the_same_conversation_temperature_and_seed(ada):
+    def echo(request):
+        prompt = request.json["messages"][0]["content"]
+        return f"{next(name for name in ('Adalind', 'Ada', 'Bob') if name in prompt)} speaking."
+
+    with StandIn(echo, echo, echo, echo, FAILURES["stall"]) as server:
+        use_server(server, temperature="0.3")
+        async with opened(ada, (80, 24), STREAMS) as user:
+            await user.press(*"lind", "f5", *"hi", "f9", "enter")
+            await user.until("Adalind speaking.")
+            assert any("Ada speaking." in line and "Adalind speaking." in line for line in user.lines)
+            one, other = (request.json for request in server.requests)
+            assert one["temperature"] == other["temperature"] == 0.3 and one["seed"] == other["seed"]
+            assert sent(server, 0)[1:] == sent(server, 1)[1:] and f"seed {one['seed']}" in user.dialog
+            await user.until(lambda: user.dialog.count(" out") == 2)
+            await user.press("escape", "f9", "up", "enter", "enter")
+            await user.until(lambda: user.screen.count(" out") == 2)
+            assert "Bob speaking." in user.dialog
+            await user.press("a")
+            await user.until("Half a")
+            await user.press("escape")
+            await user.until("stopped")
+            assert "Half a" in user.dialog and len(server.requests) == 5
+            await user.press("escape")
+            assert len(user.app.screen_stack) == 1
