@@ -1,6 +1,7 @@
 """Driving the app as a user does: keys and clicks in, the screen's text out."""
 
 import asyncio
+import gc
 import json
 import re
 from contextlib import asynccontextmanager
@@ -11,6 +12,8 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import change_settings
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.session import Session
+
+gc.set_threshold(200_000)  # As the command does: the usual setting costs these tests a fifth of their time.
 
 
 class User:

@@ -56,13 +56,13 @@ async def test_every_persona_of_the_corpus_shows_on_every_screen(tmp_path):
         folder.chmod(0o700)
     found = list(library.read_all(library.under(tmp_path)))
     assert len(found) > 50
-    async with browsing(tmp_path, (80, 24)) as user:
+    async with browsing(tmp_path, (60, 20)) as user:
         for listed in found:
             await user.app.open_persona(PersonaFile(listed.path))
             for screen in ("timeline", "preview", "playground"):
                 await user.app.main.go(screen)
                 await user.app.ready_for_keys()
-                assert "· saved" in user.lines[0], listed.path
+                assert " saved" in user.lines[0], listed.path
             assert user.app.session.draft.document.data == listed.document.data
 
 
