@@ -27,8 +27,12 @@ _OPENABLE = (
 
 
 class NotAPersonaError(PersonaError):
-    def __init__(self) -> None:
-        super().__init__("this is not a persona", _OPENABLE)
+    def __init__(self, fault: PersonaError | None = None) -> None:
+        """`fault` is what kept the file from being read far enough to tell."""
+        super().__init__(
+            "this is not a persona" + (f" as it stands ({fault.message})" if fault else ""), _OPENABLE
+        )
+        self.line, self.column = (fault.line, fault.column) if fault else (None, None)
 
 
 def variant(name: str, clue: Clue) -> Format:
@@ -55,4 +59,15 @@ def detected(clue: Clue) -> Format:
         return variant("markdown", clue)
     if clue.content is None or native.may_be(clue):
         return native.NATIVE
-    raise NotAPersonaError
+    raise NotAPersonaError(_json_fault(clue))
+
+
+def _json_fault(clue: Clue) -> PersonaError | None:
+    from persona_tui.formats.json_text.tree import parse
+
+    try:
+        if clue.path.suffix.lower() == ".json" and clue.text.strip():
+            parse(clue.text)
+    except PersonaError as error:
+        return error
+    return None

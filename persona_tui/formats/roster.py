@@ -5,7 +5,7 @@ Bastion scans the list line by line, so it stays in block style, with `slug` fir
 
 import re
 from collections.abc import Mapping
-from textwrap import dedent, indent
+from textwrap import indent
 
 from persona_tui.formats.patch import column, line_end, line_start
 from persona_tui.formats.yaml_text.splice import Change, splice
@@ -14,6 +14,7 @@ from persona_tui.model.errors import error_at
 from persona_tui.model.fields import number_in
 
 _CLOSER = re.compile(r"^---", re.MULTILINE)
+_NULLS = ("", "~", "null")
 
 
 class Roster:
@@ -49,16 +50,19 @@ class Roster:
         return slug in self._entries
 
     def live_weight(self, slug: str) -> float | None:
-        return number_in(_text_of(self._entries[slug], "current_weight")) if slug in self else None
+        written = _text_of(self._entries[slug], "current_weight") if slug in self else ""
+        if (weight := number_in(written)) is None and written not in _NULLS:
+            problem = f"the current_weight of {slug} is not a number"
+            raise error_at(self.text, self._entries[slug].start, problem, "write one such as 0.5")
+        return weight
 
     def entry(self, slug: str) -> str | None:
         """Its lines, as a mapping that stands alone."""
         if slug not in self:
             return None
         node = self._entries[slug]
-        return dedent(
-            " " * column(self.text, node.start) + self.text[node.start : line_end(self.text, node.end)]
-        )
+        margin = re.compile(f"\n {{0,{column(self.text, node.start)}}}")
+        return margin.sub("\n", self.text[node.start : line_end(self.text, node.end)])
 
     def with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "Roster":
         """The entry, with the changes made to it, in the place of the one with this slug or else added."""
@@ -103,7 +107,7 @@ class Roster:
 
 
 def _is_empty(node: Node) -> bool:
-    return not node.items if node.kind == "list" else node.is_plain and node.text in ("", "~", "null")
+    return not node.items if node.kind == "list" else node.is_plain and node.text in _NULLS
 
 
 def _text_of(entry: Node, key: str) -> str:

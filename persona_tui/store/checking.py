@@ -52,7 +52,8 @@ def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Fin
     except PersonaError as error:
         yield Finding("missing-skill", error.message, document.line_of(SKILLS), SKILLS)
     try:
-        if (bastion := Workspace.of_bastion(file)) and slug not in bastion.roster():
+        bastion = Workspace.of_bastion(file)
+        if bastion and bastion.live_weight(slug) is None and slug not in bastion.roster():
             yield Finding("user-file", f"USER.md does not list {slug}; the next save adds it")
     except PersonaError as error:
         yield Finding("user-file", str(error))

@@ -59,8 +59,12 @@ class Draft:
         return Draft(self.saved, self.saved if document == self.saved else document)
 
     def conflicts_with(self, on_disk: Document) -> list[Conflict]:
-        return conflicts(self.saved, self.document, on_disk)
+        return conflicts(self.saved, self.source if self.document.refusal else self.document, on_disk)
 
     def onto(self, on_disk: Document, choose: Chooser) -> "Draft":
         """The same work, carried over to what the file holds now."""
+        if self.document.refusal and not self.source.error:
+            # Edits that the file cannot hold are in no text to merge, so they stay edits.
+            carried = Draft(self.saved, self.source).onto(on_disk, choose)
+            return self if carried.source.error else replace(carried, edits=self.edits)
         return Draft.of(on_disk).with_document(merge(self.saved, self.document, on_disk, choose))

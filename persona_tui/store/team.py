@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from persona_tui.formats.roster import Roster
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.routing import KEYWORDS
@@ -33,24 +32,21 @@ class Team:
 
     @classmethod
     def of(cls, personas: Iterable[Listed]) -> "Team":
-        members, weights, problems = {}, {}, []
-        rosters: dict[Workspace, Roster] = {}
-        for one in list(personas):  # Reading one can finish its rename, and so change USER.md.
+        members, weights, problems = {}, dict[Path, float | None](), []
+        for one in personas:
             if one.is_archived or _is_base_personality(one.path):
                 continue
             if one.error or not (one.file and one.document):
                 problems += [one.error] if one.error else []
                 continue
             path = one.file.real_path
-            if (workspace := Workspace.of_bastion(one.file)) and workspace not in rosters:
-                try:
-                    rosters[workspace] = workspace.roster()
-                except PersonaError as error:
-                    rosters[workspace] = Roster("")
-                    problems.append(error)
-            weights[path] = rosters[workspace].live_weight(path.parent.name) if workspace else None
-            members[path] = Candidate.of(one.slug, one.document.persona, weights[path])
-        return cls(members, weights, tuple(problems))
+            try:
+                workspace = Workspace.of_bastion(one.file)
+                weights[path] = workspace.live_weight(path.parent.name) if workspace else None
+            except PersonaError as error:
+                problems.append(error)
+            members[path] = Candidate.of(one.slug, one.document.persona, weights.get(path))
+        return cls(members, weights, tuple({str(problem): problem for problem in problems}.values()))
 
     def with_drafts(self, drafts: Iterable[tuple[PersonaReader, Values]]) -> list[Candidate]:
         """The members, with these values standing in for their files. One from elsewhere joins them."""

@@ -5,8 +5,10 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from persona_tui.formats.encoding import TextForm, decode
@@ -68,6 +70,10 @@ class Workspace:
     def roster(self) -> Roster:
         return self._read()[0]
 
+    def live_weight(self, slug: str) -> float | None:
+        with located(self.user_file):
+            return self.roster().live_weight(slug)
+
     def change_roster(self, change: Callable[[Roster], Roster]) -> None:
         with locked(self.root), located(self.user_file):
             roster, form = self._read()
@@ -77,7 +83,18 @@ class Workspace:
     def _read(self) -> tuple[Roster, TextForm]:
         with located(self.user_file):
             text, form = decode(read_file(self.user_file) or b"")
-            return Roster(text), form
+            if isinstance(roster := _parsed(text), PersonaError):
+                raise copy(roster)
+            return roster, form
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> Roster | PersonaError:
+    """Kept, sound or not, as routing and checking ask for it once for each persona."""
+    try:
+        return Roster(text)
+    except PersonaError as error:
+        return error
 
 
 def free_name(slug: str, is_taken: Callable[[str], bool]) -> str:

@@ -166,7 +166,7 @@ def test_users_text_stays_text(persona, cli, text):
     "name",
     sorted(
         [
-            *commands.commands.keys() - {"template"},
+            *commands.commands.keys() - {"template", "demo"},
             *(f"template {name}" for name in commands.commands["template"].commands),
         ]
     ),

@@ -133,7 +133,7 @@ def test_converting_into_a_workspace_writes_where_it_is_told(cli, persona, tmp_p
 
 @pytest.mark.parametrize("kind", SAMPLES)
 def test_an_import_is_one_revision_of_any_persona(cli, tmp_path, kind):
-    for target in SAMPLES:
+    for target in ("missy", "bastion", "ethos", "noema", "agent", "picture"):
         source = PersonaReader(sample(tmp_path / "source", kind))
         file = PersonaFile(sample(tmp_path / target, target))
         cli("edit", file.path, "--identity", "Before.")

@@ -1,6 +1,7 @@
 """Runs a command with a fault at its nth step: any call that touches the disk or the database."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -11,6 +12,7 @@ from persona_tui import PersonaError
 from persona_tui.cli import main
 
 _FILE_CALLS = {os.open, os.fsync, os.replace, os.rename, os.unlink, os.mkdir, os.chmod, os.utime}
+_NAMES = {*(call.__name__ for call in _FILE_CALLS), *vars(sqlite3.Connection), "write", "flush"}
 
 
 def _is_step(function):
@@ -25,12 +27,14 @@ def run_with_fault(args, step, fault):
     if pid := os.fork():
         code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         return None if code == 99 else code
+    gc.disable()  # A collection would copy all of the parent's memory.
     left = step
 
     def watch(frame, event, function):
         nonlocal left
         if (
             event == "c_call"
+            and function.__name__ in _NAMES
             and "persona_tui" in _callers(frame)
             and _is_step(function)
             and (left := left - 1) < 0

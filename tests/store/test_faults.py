@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -86,8 +87,8 @@ def test_a_held_lock_is_a_clear_refusal(persona, cli, monkeypatch, portable):
     monkeypatch.setattr(lock, "WAIT_SECONDS", 0.05)
     if portable:
         monkeypatch.setattr("fcntl.flock", lambda *_: os.close(-1))
-    with lock.locked(persona.parent):
-        assert "another program is saving" in cli("edit", persona, "--name", "Bob").err
+    with lock.locked(persona.parent), ThreadPoolExecutor() as other:
+        assert "another program is saving" in other.submit(cli, "edit", persona, "--name", "Bob").result().err
     assert cli("edit", persona, "--name", "Bob").code == 0
 
 

@@ -51,6 +51,11 @@ def test_a_file_that_is_no_persona_is_refused_with_what_can_be_opened(cli, tmp_p
     assert files_in(tmp_path) == before and cli("list", "--dir", tmp_path, "--json").json == []
 
 
+def test_json_too_broken_to_be_told_is_refused_with_its_fault(cli, tmp_path):
+    path = write(tmp_path, {"wren.json": '{"identity": {"name": "Wren"},\n"traits": {"humour": 1,}}'})
+    assert f"{path}:2:23: " in (error := cli("show", path).err) and "comma" in error
+
+
 def test_format_overrides_what_is_found(cli, tmp_path):
     path = write(tmp_path, {"rules.prompt": "Be brief.\n"})
     assert cli("edit", path, "--format", "markdown", "--identity", "Be kind.").code == 0

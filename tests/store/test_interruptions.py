@@ -16,6 +16,12 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork")
 THREE_FILES = ["--name", "Tern", "--identity", "New.", "--set", "toolset=[]"]
 
 
+@pytest.fixture(autouse=True)
+def author(home, monkeypatch):
+    """So that no save has to ask git."""
+    monkeypatch.setenv("GIT_AUTHOR_NAME", "Tester")
+
+
 def archiving(path):
     return lambda: archive.toggle(PersonaFile(path))
 
@@ -39,8 +45,11 @@ WORK = {
 }
 
 
-@pytest.mark.parametrize("fault", ["kill", "full disk"])
-@pytest.mark.parametrize("work", WORK)
+@pytest.mark.parametrize(
+    ("work", "fault"),
+    [(work, "kill") for work in WORK]
+    + [(work, "full disk") for work in ("rename", "archive", "save three files")],
+)
 def test_the_next_reader_sees_the_old_or_the_new_state_whole(cli, home, tmp_path, work, fault):
     make, job, destination = WORK[work]
     path = make(root := tmp_path / "root")

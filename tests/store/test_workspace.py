@@ -121,6 +121,17 @@ def test_a_broken_user_md_is_never_written(cli, tmp_path, user):
     assert roster(tmp_path)["wren"]["base_weight"] == 0.9
 
 
+def test_a_live_weight_that_is_no_number_is_reported(cli, tmp_path):
+    soul = workspace(tmp_path, USER.replace("0.35", "high"))
+    routed = cli("route", "lamp", "--dir", tmp_path, "--no-semantic")
+    assert "0.60" in routed.out and "USER.md:5:" in routed.err and "USER.md:5:" in cli("check", soul).out
+
+
+def test_a_comment_at_the_margin_does_not_break_an_entry(cli, tmp_path):
+    cli("edit", workspace(tmp_path, USER.replace("    base_", "# Was 0.9\n    base_")), "--name", "Tern")
+    assert live_weights(cli, tmp_path) == {"tern": 0.35} and "# Was 0.9" in (tmp_path / "USER.md").read_text()
+
+
 def test_a_slug_stands_before_those_that_start_with_it(cli, tmp_path):
     soul = workspace(tmp_path, USER.replace("personas:\n", "personas:\n  - slug: dev-ops\n  - slug: terns\n"))
     cli("new", "Tern", "--dir", tmp_path, "--format", "bastion")
