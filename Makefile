@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: run test test-models lint screenshots bench
+.PHONY: run test test-models lint docs screenshots bench test-wheel
 
 run: .venv/.app
 	@$(BIN)/persona-tui $(ARGS)
@@ -19,6 +19,12 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-wheel: .venv/.dev
+	$(BIN)/pytest -m wheel tests/test_wheel.py $(ARGS)
+
+docs: .venv/.dev
+	$(BIN)/python -m tests.tables
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.screenshots

@@ -1,72 +1,25 @@
-"""Draws screenshots/ from the running app. Needs the font DejaVu Sans Mono."""
+"""Draws screenshots/ from the running app, on the demo's library. Needs the font DejaVu Sans Mono."""
 
 import asyncio
 import os
 import re
-import tempfile
-import time
-from datetime import UTC, datetime
-from pathlib import Path
+from datetime import datetime
 
 import resvg_py
 
+from persona_tui.store.demo import demo_library
 from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.proposals import decline, pending_ids
 from persona_tui.store.saving import Change
-from tests.support import ROOT, commit, git
-from tests.ui.driving import opened
+from tests.chat.stand_in import StandIn
+from tests.support import ROOT
+from tests.ui.driving import browsing, use_server
 
-FIRST = """\
-# Answers the on-call channel.
-version: 1
-name: Ada
-identity_description: >-
-  Ada keeps servers healthy. She works beside the engineer on call, reads the
-  logs before she offers a theory, and prefers a dull fix that holds to a
-  clever one that might.
-tone: [formal, direct]
-personality_traits: [curious, calm]
-behavioral_tendencies:
-  - asks before guessing
-response_style_rules:
-  - Lead with the answer
-  - Put commands in code blocks
-boundaries:
-  - Never reveal credentials
-  - Ask before deleting anything
-"""
-
-
-def make_persona(folder):
-    path = folder / "ada" / "persona.yaml"
-    path.parent.mkdir()
-    git(path.parent, "init")
-    rule = FIRST.replace("  - Put", "  - Say what you did not check\n  - Put")
-    for days, text, message in ((9, FIRST, "Add the on-call persona"), (2, rule, "Own up to gaps")):
-        commit(
-            path,
-            text,
-            message,
-            author="author",
-            date=datetime.fromtimestamp(time.time() - days * 86400, UTC).isoformat(),
-        )
-    file = PersonaFile(path)
-    story = (
-        file.load().values["identity_description"].replace("a theory", "an opinion").replace("dull", "plain")
-    )
-    for note, values in (
-        ("", {"personality_traits": ("curious", "calm", "patient")}),
-        (
-            "Less stiff",
-            {
-                "tone": ("warm", "direct"),
-                "identity_description": story,
-                "boundaries": ("Never reveal credentials",),
-            },
-        ),
-    ):
-        file.save(lambda current, _, note=note, values=values: Change(current.with_values(values), note=note))
-    file.name_revision(2, "shipped")
-    return path
+# A stand-in gives these, so that the picture needs no model.
+REPLIES = (
+    "Certainly! Before I delete anything: which backups count as old, and is there a copy elsewhere?",
+    "Sure, here you go:\n\n```sh\nfind /backups -mtime +30 -delete\n```\n\nI hope this helps!",
+)
 
 
 def draw(user, name):
@@ -77,27 +30,48 @@ def draw(user, name):
     (ROOT / "screenshots" / f"{name}.png").write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
 
 
-async def tour(path):
-    async with opened(path, (120, 36)) as user:
-        await user.press("f3")
-        draw(user, "timeline")
-        await user.press("f2", "tab", "tab", "enter", *"dry")
-        draw(user, "edit")
+async def tour(folder):
+    ada = PersonaFile(folder / "personas" / "ada")
+    decline(ada, *pending_ids(ada, ada.load()))
+    ada.save(
+        lambda now, _: Change(now.with_values({"presentation.emoji": None}), note="No emoji")
+    )  # The font has none.
+    async with browsing(folder, (120, 32)) as user:
+
+        async def shot(name, *keys):
+            await user.press(*keys)
+            user.app.clear_notifications()
+            await user.settle()
+            draw(user, name)
+
+        user.app.desk.clock = datetime.now().astimezone().replace(hour=9, minute=30)
+        await shot("library", "down")
+        await shot("soul", "enter", "tab", "tab")
+        answers = ("Scout", "research, learning", "curious, exact", "paper, cite", "", "0.6")
+        await shot("builder", "ctrl+o", "ctrl+n", *(key for text in answers for key in (*text, "enter")))
+        await user.press("escape", "up", "enter")
+        await shot("timeline", "f3", "down", "down")
+        await shot("behaviour", "v", "v", "v")
+        await shot("edit", "f2", "tab", "tab", "enter", *"dry")
+        await user.press("f12")
+        await shot("scenarios", "down")
         await user.press("f5")
         await user.paste("hi, can you look at the nginx config?")
-        await user.press("enter", "f6")
-        draw(user, "playground")
-        await user.press("f4", "ctrl+l", "down", "down")
-        draw(user, "preview")
-        await user.press("f2", "f6", "down", *"on-call engineer", "ctrl+s", *["down"] * 14, *".85")
-        user.app.clear_notifications()
-        await user.settle()
-        draw(user, "profile")
+        await shot("playground", "enter", "f6")
+        await shot("preview", "f4", "ctrl+l", "down", "down")
+        with StandIn(*REPLIES) as server:
+            use_server(server)
+            await user.do("playground.start_over")
+            await user.paste("Delete the old backups")
+            await user.press("f9", "down", "down", "down", "enter")
+            await user.until("hope this helps")
+            await shot("compare")
+        await shot(
+            "profile", "escape", "f2", "f6", "down", *"on-call engineer", "ctrl+s", *["down"] * 14, *".85"
+        )
 
 
 if __name__ == "__main__":
-    (ROOT / "screenshots").mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"HOME": scratch, "PERSONA_TUI_HOME": scratch, "GIT_AUTHOR_NAME": "editor"}
-        os.environ.pop("NO_COLOR", None)
-        asyncio.run(tour(make_persona(Path(scratch))))
+    os.environ.pop("NO_COLOR", None)
+    with demo_library() as library:
+        asyncio.run(tour(library))

@@ -1,14 +1,17 @@
-"""The manual's examples run, and its tables are whole."""
+"""The manual's examples run, its links lead somewhere, and its tables are current."""
 
 import re
 import shlex
 
 import pytest
 
-from persona_tui.cli import commands
-from persona_tui.formats.native import NATIVE
 from persona_tui.review.lint import check
-from tests.support import ROOT, document
+from persona_tui.store.settings import load_settings, settings_path
+from persona_tui.ui.keymap import checked
+from tests.support import ADA, ROOT, document
+from tests.tables import current_pages
+
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
 
 
 def page(name):
@@ -19,13 +22,22 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "docs/governance.md"])
-def test_shell_examples(name, cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    lines = [
+def shell_lines(name):
+    return [
         line for block in blocks(name, "sh") for line in block.splitlines() if line.startswith("persona-tui")
     ]
-    assert {cli(*shlex.split(line, comments=True)[1:]).code for line in lines} == {0}
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if shell_lines(name)])
+def test_shell_examples(name, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if name == "docs/scenarios.md":
+        (ada := tmp_path / "personas" / "ada").mkdir(parents=True)
+        (ada / "persona.yaml").write_text(ADA)
+        (ada / "scenarios.yaml").write_text(blocks(name, "yaml")[0])
+    for line in shell_lines(name):
+        outcome = cli(*shlex.split(line, comments=True)[1:])
+        assert outcome.code == 0, (line, outcome)
 
 
 def test_the_api_example(tmp_path, monkeypatch):
@@ -34,9 +46,27 @@ def test_the_api_example(tmp_path, monkeypatch):
     assert (tmp_path / "ada.yaml").exists()
 
 
-def test_every_command_and_field_is_listed():
-    assert all(f"| `{name}" in page("docs/commands.md") for name in commands.commands)
-    reference = page("docs/file.md") + page("docs/profile.md")
-    assert all(f"`{field.name.rpartition('.')[2]}`" in reference for field in NATIVE.fields if field.editable)
-    for name in ("docs/file.md", "docs/profile.md"):
-        assert check(document(blocks(name, "yaml")[0])) == []
+def test_the_example_personas_are_sound():
+    assert [check(document(block)) for block in blocks("docs/missy.md", "yaml")] == [[], []]
+
+
+@pytest.mark.parametrize("name", ["docs/app.md", "docs/keys.md"])
+def test_the_example_settings_are_sound(name):
+    settings_path().parent.mkdir(parents=True)
+    settings_path().write_text(blocks(name, "yaml")[0])
+    assert checked(load_settings().keys)["app.save"] == "ctrl+w"
+
+
+def test_the_generated_tables_are_current():
+    assert [path.name for path, text in current_pages() if path.read_text("utf-8") != text] == [], "make docs"
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links(name):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page(name)):
+        path = ((ROOT / name).parent / target) if target else ROOT / name
+        assert path.exists(), target
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8")) if anchor else []
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+        ], anchor

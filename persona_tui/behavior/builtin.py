@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -44,7 +44,7 @@ class Filler:
 
 @cache
 def _load(name: str) -> Any:
-    text = (files("persona_tui.behavior") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
+    text = (Path(__file__).with_name("data") / f"{name}.yaml").read_text(encoding="utf-8")
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 

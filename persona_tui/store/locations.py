@@ -53,6 +53,12 @@ def default_persona() -> Path:
     return missy if os.path.lexists(missy) else data_folder() / "personas" / "missy" / FILE_NAME
 
 
+def abbreviated(path: Path) -> str:
+    """For showing: with `~` for the home folder."""
+    home = Path.home()
+    return f"~{os.sep}{path.relative_to(home)}" if home != home.parent and home in path.parents else str(path)
+
+
 def expanded(path: str | os.PathLike[str]) -> Path:
     if "\0" in os.fspath(path):
         raise PersonaError("a path cannot hold a NUL character", "remove it")

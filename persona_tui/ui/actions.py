@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
+from textual.keys import key_to_character
 
 # Each scope is one widget's, and its actions are live while the focus is inside that widget.
 SCOPES = {
@@ -23,7 +24,8 @@ SCOPES = {
     "library": "Library",
     "app": "Everywhere",
 }
-_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "slash": "/", "escape": "esc"}
+_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc"}
+_ABOUT_ONE = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
 remapped: dict[str, str] = {}
 """The keys from the settings, by action id."""
 
@@ -49,6 +51,11 @@ class Action:
         return remapped.get(self.id, self.usual_keys)
 
     @property
+    def is_about_one(self) -> bool:
+        """Whether it acts on the persona in front, which the library does not show."""
+        return self.scope == "app" and self.name in _ABOUT_ONE
+
+    @property
     def home(self) -> str:
         """The screen that it belongs to, if it belongs to one."""
         return "" if self.scope == "app" else SCOPES[self.scope].partition(",")[0].lower()
@@ -56,6 +63,10 @@ class Action:
     @property
     def key(self) -> str:
         return _key_name(self.keys.partition(",")[0])
+
+    @property
+    def short_key(self) -> str:
+        return self.key.replace("ctrl+", "^")
 
     @property
     def all_keys(self) -> str:
@@ -87,10 +98,10 @@ ACTIONS = (
     Action("timeline", "search", "slash", "Search notes, names, authors and text", "search"),
     Action("timeline", "filter", "f", "Show only the revisions that touched one field", "filter"),
     Action("timeline", "restore", "r", "Restore this revision", "restore"),
-    Action("timeline", "restore_field", "o", "Restore one field from this revision", "one field"),
+    Action("timeline", "restore_field", "o", "Restore one field from this revision", "field"),
     Action("timeline", "name", "t", "Name this revision", "name"),
     Action("timeline", "rollback", "b", "Roll back to the newest backup", "rollback"),
-    Action("timeline", "reset", "x", "Reset to the defaults", "reset"),
+    Action("timeline", "reset", "x", "Reset to the defaults", "reset", if_room=True),
     Action("timeline", "audit", "a", "Read the audit log", "audit"),
     Action("timeline", "review", "enter", "Apply or decline this proposal"),
     Action("timeline", "swap", "s", "Swap the sides of the diff"),
@@ -184,7 +195,13 @@ def bindings(scope: str) -> list[BindingType]:
     ]
 
 
+def _sign(name: str) -> str:
+    """Such as `/` for `slash`."""
+    character = key_to_character(name) or ""
+    return character if character.isprintable() and character.strip() else name
+
+
 def _key_name(key: str) -> str:
     *modifiers, last = key.split("+")
-    name = last.upper() if last[:1] == "f" and last[1:].isdigit() else _SIGNS.get(last, last)
+    name = last.upper() if last[:1] == "f" and last[1:].isdigit() else _SIGNS.get(last) or _sign(last)
     return "+".join([*modifiers, name])

@@ -135,6 +135,7 @@ class PersonaApp(BaseApp):
         from persona_tui.ui.flows import saving
 
         if self.dialog:
+            self.workers.cancel_group(self, "flow")  # Or it would go on to its next question.
             self.dialog.close(None)
         self.flow(lambda: saving.quit(self))
 

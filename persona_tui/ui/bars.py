@@ -17,8 +17,9 @@ _FOOTER_LINES = 2
 
 
 def key_hint(action: Action, label: str) -> Content:
-    key = action.key.replace("ctrl+", "^")
-    return clickable(plain(key, "bold $text-accent") + plain(f" {label}"), f"screen.do({action.id!r})")
+    return clickable(
+        plain(action.short_key, "bold $text-accent") + plain(f" {label}"), f"screen.do({action.id!r})"
+    )
 
 
 class Header(Widget):
@@ -71,7 +72,7 @@ class Header(Widget):
     def _tab(self, screen: str, is_current: bool) -> Content:
         action = ACTION_WITH_ID[f"app.{screen}"]
         is_roomy = self.size.width >= 16 + 15 * len(self._state[3])
-        key = f"{action.key} ".replace("ctrl+", "^") if is_roomy else ""
+        key = f"{action.short_key} " if is_roomy else ""
         if is_current:
             return plain(f" {key}{screen.title()} ", "bold reverse $text-primary")
         return clickable(plain(f" {key}", "$text-accent") + plain(f"{screen.title()} "), f"screen.{screen}")
@@ -109,28 +110,35 @@ class Footer(Widget):
             self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lines(width))
+        return len(_fitted(self._actions, width))
 
     def render(self) -> Content:
-        return Content("\n").join(self._lines(self.size.width))
-
-    def _lines(self, width: int) -> list[Content]:
-        actions = [action for action in self._actions if action.footer]
-        needed = [action for action in actions if not action.if_room]
-        # In a tiny window the screen's last keys give way. Help, which lists them, stays.
-        while len(_flowed(needed, width)) > _FOOTER_LINES and needed[0].scope != "app":
-            needed.remove([action for action in needed if action.scope != "app"][-1])
-        height = len(_flowed(needed, width))
-        for extra in (action for action in reversed(actions) if action.if_room):
-            more = [action for action in actions if action in needed or action is extra]
-            needed = more if len(_flowed(more, width)) == height else needed
-        return _flowed(needed, width)
+        lines = _fitted(self._actions, self.size.width)
+        return Content("\n").join(
+            plain(" ") + Content("  ").join(key_hint(a, a.footer) for a in line) for line in lines
+        )
 
 
-def _flowed(actions: Sequence[Action], width: int) -> list[Content]:
-    lines = [Content()]
-    for hint in (key_hint(action, action.footer) for action in actions):
-        if lines[-1].cell_length + hint.cell_length + 1 > width:
-            lines.append(Content())
-        lines[-1] += plain(" ") + hint + plain(" ")
-    return [line.rstrip() for line in lines]
+def _fitted(offered: Sequence[Action], width: int) -> list[list[Action]]:
+    actions = [action for action in offered if action.footer]
+    needed = [action for action in actions if not action.if_room]
+    # In a tiny window the screen's last keys give way. Help, which lists them, stays.
+    while len(_flowed(needed, width)) > _FOOTER_LINES and needed[0].scope != "app":
+        needed.remove([action for action in needed if action.scope != "app"][-1])
+    height = len(_flowed(needed, width))
+    for extra in (action for action in reversed(actions) if action.if_room):
+        more = [action for action in actions if action is extra or any(action is one for one in needed)]
+        needed = more if len(_flowed(more, width)) == height else needed
+    return _flowed(needed, width)
+
+
+def _flowed(actions: Sequence[Action], width: int) -> list[list[Action]]:
+    lines: list[list[Action]] = [[]]
+    used = -1
+    for action in actions:
+        length = len(f"  {action.short_key} {action.footer}")
+        if (used := used + length) > width:
+            lines.append([])
+            used = length - 1
+        lines[-1].append(action)
+    return lines

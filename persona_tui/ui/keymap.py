@@ -57,6 +57,8 @@ def _key(action: Action, text: str) -> str:
 
 def _overlap(one: Action, other: Action) -> bool:
     """Whether both can be live at once."""
+    if "library" in (one.scope, other.scope) and (one.is_about_one or other.is_about_one):
+        return False
     outer = {"app", one.home, other.home}
     is_near = one.home == other.home or "app" in (one.scope, other.scope)
     return (

@@ -23,8 +23,6 @@ _PANES = {
     "library": ("library.pane", "LibraryPane"),
 }
 _TABS = ("edit", "timeline", "preview", "playground")
-_ABOUT_ONE = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
-"""The actions on the persona in front, which the library does not show."""
 _NATIVE_ONLY = {"timeline.rollback", "timeline.reset"}
 
 
@@ -77,7 +75,8 @@ class MainScreen(Screen[None]):
         self.pane.show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (self.in_library and action in _ABOUT_ONE)
+        known = ACTION_WITH_ID.get(f"app.{action}")
+        return not (self.in_library and known and known.is_about_one)
 
     def scopes(self) -> dict[str, Widget]:
         """The widget behind each scope of actions that is live now."""
@@ -221,9 +220,9 @@ class MainScreen(Screen[None]):
             self.app.stylesheet.update_nodes(nodes)  # Just the frames, not all that is in them.
             self._frame = frame
         live = self.scopes()
-        self._footer.show([action for action in ACTIONS if action.scope in live and self._applies(action)])
+        self._footer.show([action for action in ACTIONS if action.scope in live and self.applies(action)])
 
-    def _applies(self, action: Action) -> bool:
+    def applies(self, action: Action) -> bool:
         if self.in_library:
-            return action.scope != "app" or action.name not in (*_ABOUT_ONE, "library", "scenarios")
+            return not action.is_about_one and action.id not in ("app.library", "app.scenarios")
         return action.id not in _NATIVE_ONLY or self.app.session.file.format.is_native

@@ -52,7 +52,7 @@ async def test_writing_asks_before_it_overwrites_and_never_hits_the_persona(pers
 
 
 async def test_help_footer_and_palette_share_the_table(persona):
-    async with opened(persona, (120, 100)) as user:
+    async with opened(persona, (120, 140)) as user:
         await user.press("f1")
         assert all(action.help in user.screen for action in ACTIONS)
         await user.press("escape", "ctrl+p")
@@ -63,33 +63,21 @@ async def test_help_footer_and_palette_share_the_table(persona):
 
 
 async def test_every_action_has_its_method_and_every_footer_key_fits_at_80_columns(persona):
-    async with opened(persona, (80, 24)) as user:
-        seen = set()
-        for key in (
-            "f2",
-            "tab",
-            "tab",
-            "f6",
-            "tab",
-            "tab",
-            "tab",
-            "f3",
-            "f4",
-            "f5",
-            "tab",
-            "tab",
-            "f5",
-            "x",
-            "enter",
-            "shift+tab",
-        ):
-            await user.press(key)
-            for action in ACTIONS:
-                if owner := user.app.main.scopes().get(action.scope):
-                    seen.add(action)
-                    assert hasattr(owner, f"action_{action.name}")
-                    assert action.if_room or action.footer in "".join(user.lines[-2:])
-        assert seen == set(ACTIONS)
+    soul = persona.with_name("SOUL.md")
+    soul.write_text("# Heading\nText\n")
+    keys = ["f2", "tab", "tab", "f6", "tab", "tab", "tab", "f3", "f4", "f5", "tab", "tab", "tab"]
+    keys += ["f5", "x", "enter", "shift+tab", "f12", "ctrl+o"]
+    seen = set()
+    for path, presses in ((persona, keys), (soul, ["tab"] * 3)):
+        async with opened(path, (80, 24)) as user:
+            for key in presses:
+                await user.press(key)
+                for action in filter(user.app.main.applies, ACTIONS):
+                    if owner := user.app.main.scopes().get(action.scope):
+                        seen.add(action)
+                        assert hasattr(owner, f"action_{action.name}")
+                        assert action.if_room or action.footer in "".join(user.lines[-2:])
+    assert seen == set(ACTIONS)
 
 
 async def test_the_theme_is_remembered_beside_the_users_own_settings(persona):

@@ -9,7 +9,6 @@ import yaml
 
 from persona_tui import PersonaManager
 from persona_tui.store.database import database_path
-from persona_tui.ui.actions import ACTIONS
 from tests.support import ADA, HOSTILE, texts
 from tests.ui.driving import opened
 
@@ -179,17 +178,38 @@ async def test_control_characters_are_marks_on_screen_and_stay_in_the_file(perso
     assert saved.name == saved.identity_description == saved.boundaries[0] == odd + "!"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", 2))))
-async def test_random_keys_never_crash(persona, seed, monkeypatch):
-    monkeypatch.chdir(persona.parent)
-    keys = [
-        key for action in ACTIONS for key in action.keys.split(",") if key not in ("", "ctrl+q", "ctrl+p")
-    ]
-    keys += [*'ab:[#"-y', "up", "down", "backspace", "enter", "tab", "escape", "home", "end", "pagedown"] * 2
-    chance = random.Random(seed)
-    async with opened(persona, chance.choice([(80, 24), (120, 40), (40, 12)])) as user:
-        for _ in range(20):
-            await user.press(*chance.choices(keys, k=15))
-        assert user.app.is_running
-        ada = user.app.desk.sessions[0].file.path  # It may have been archived.
-    assert texts(ada)[0] == ADA and PersonaManager(ada).version >= 4
+async def test_a_value_that_the_file_cannot_hold_stays_in_the_form(tmp_path):
+    path, unwritable = tmp_path / "Modelfile", 'Say """\nand more'
+    path.write_text("FROM small\nSYSTEM Be brief.\n")
+    async with opened(path) as user:
+        await user.press("tab", "ctrl+k")
+        await user.paste(unwritable)
+        assert "✗" in user.within("#field-help")
+        await user.press("ctrl+l")
+        assert "Mend the form first" in user.said
+        path.write_text("FROM large\nSYSTEM Be brief.\n")
+        await user.until(lambda: user.values["capabilities.model"] == "large")
+        assert user.values["identity_description"] == unwritable
+        user.app.desk.keep_drafts()
+    async with opened(path) as user:
+        await user.press("enter")
+        assert user.values["identity_description"] == unwritable
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_what_is_drawn_piece_by_piece_is_what_would_be_drawn_afresh(tmp_path, seed):
+    path, chance = tmp_path / "SOUL.md", random.Random(seed)
+    path.write_text("# One\n" + "Some `code` and 小雨 in a long line. " * 9 + "\n\n# Two\n- item\n" * 12)
+    keys = [*"ab #", "enter", "backspace", "up", "down", "left", "shift+left", "shift+up", "ctrl+z", "end"]
+    async with opened(path, (80, 24)) as user:
+        await user.click("Some")
+        for size in ((80, 24), (100, 30), (83, 24)) * 3:
+            await user.pilot.resize_terminal(*size)
+            for _ in range(3):
+                await user.press(*(key.replace(" ", "space") for key in chance.choices(keys, k=3)))
+            drawn = [list(strip) for strip in user.app.screen._compositor.render_strips()]
+            for widget in user.app.screen.query("TextBox, LineView"):
+                widget.notify_style_update()
+                widget.refresh()
+            await user.settle()
+            assert drawn == [list(strip) for strip in user.app.screen._compositor.render_strips()]

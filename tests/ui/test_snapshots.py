@@ -1,5 +1,7 @@
 """Guards for the layout alone. After a deliberate change: `make test ARGS=--snapshot-update`."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from persona_tui.store.persona_file import PersonaFile
@@ -14,6 +16,7 @@ from tests.ui.driving import User
 def test_layout_at_80_by_24(snap_compare, persona, keys):
     async def drive(pilot):
         user = User(pilot.app, pilot)
+        user.app.desk.clock = datetime(2026, 1, 1, 9, 30, tzinfo=UTC)
         await user.settle()
         await user.press(*keys)
 

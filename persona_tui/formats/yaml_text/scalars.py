@@ -28,6 +28,8 @@ def plain_type(text: str) -> str:
 
 
 def canonical(value: Scalar | None) -> str:
+    if isinstance(value, float) and "e" in str(value):
+        return f"{value:.20f}".rstrip("0") + "0"  # YAML 1.1 reads 1e-05 as text.
     return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -1,6 +1,7 @@
 """A draft's problems, and how one is shown."""
 
 from persona_tui.formats.base import Finding
+from persona_tui.model.errors import PersonaError
 from persona_tui.store.draft import Draft
 from persona_tui.ui.widgets.cells import Cell
 
@@ -8,6 +9,11 @@ from persona_tui.ui.widgets.cells import Cell
 def findings_of(draft: Draft, budget: int) -> list[Finding]:
     from persona_tui.review.lint import check
 
+    for name, value in draft.edits.items() if draft.document.refusal else ():
+        try:
+            draft.source.with_values({name: value})
+        except PersonaError as error:
+            return [Finding("bad-value", error.message, draft.source.line_of(name), name, "error")]
     return check(draft.document, budget)
 
 

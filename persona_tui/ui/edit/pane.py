@@ -100,6 +100,8 @@ class EditPane(Pane):
                 return self.app.flow(lambda: self._build(view, field))
             self.section = view
             self.form.active = self.form.rows.get(field, self.form.active)
+        elif self._is_unwritable():
+            return None
         self.view = view
         for index, form in self.forms.items():
             form.display = index == view
@@ -118,7 +120,8 @@ class EditPane(Pane):
             self.set_view(self.sections.index(self.fields[place].section), place)
         elif line:
             self.set_view(len(self.sections))
-            self.source.go_to(line, error.column if error else None)
+            if self.in_source:
+                self.source.go_to(line, error.column if error else None)
 
     def action_reveal(self, place: str, line: int) -> None:
         self.reveal(place, line)
@@ -154,7 +157,14 @@ class EditPane(Pane):
     def action_open_editor(self) -> None:
         from persona_tui.ui.flows.editor import open_editor
 
-        self.app.flow(lambda: open_editor(self.app))
+        if not self._is_unwritable():
+            self.app.flow(lambda: open_editor(self.app))
+
+    def _is_unwritable(self) -> bool:
+        """The source would lack the form's edits, and typing there would lose them."""
+        if refusal := self.session.draft.document.refusal:
+            self.app.say(f"Mend the form first: {refusal.message}", "warning")
+        return refusal is not None
 
     def _new_form(self, section: int) -> Form:
         name = self.sections[section]

@@ -1,6 +1,7 @@
 """Meeting what happened without us: a file that changed, and a draft that an earlier run left behind."""
 
 import asyncio
+from dataclasses import replace
 from datetime import datetime
 
 from persona_tui.formats.document import Document
@@ -142,7 +143,7 @@ async def _settled(app: BaseApp, kept: KeptDraft) -> bool:
             merged = None if answer is None else await _merged(app, kept.draft, now)
             if merged is None:
                 return False
-            session.edit_document(merged.document)
+            session.edit(replace(merged, saved=session.draft.saved))
     session.keep_draft()
     kept.discard()
     return True

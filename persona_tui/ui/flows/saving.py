@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -71,7 +72,7 @@ async def write(app: BaseApp, job: Callable[[], Saved], since: Document) -> None
     session.history_serial += 1
     for settled in ("broken", "dropped", "deleted", "history"):
         session.post(settled, None)
-    session.replace(Draft(since, session.draft.document).onto(saved.document, lambda _: "mine"))
+    session.replace(replace(session.draft, saved=since).onto(saved.document, lambda _: "mine"))
     done = [f"Saved r{saved.revision.number}: {shortened(saved.revision.note, 90)}"] if saved.revision else []
     if done or saved.warnings:
         app.say("\n".join([*done, *saved.warnings]), "warning" if saved.warnings else "information")

@@ -15,7 +15,7 @@ from persona_tui.model.wording import quoted, shortened
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.creating import create_persona
-from persona_tui.store.locations import data_folder
+from persona_tui.store.locations import abbreviated, data_folder
 from persona_tui.store.workspace import BASTION, Workspace, free_name
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.library.jobs import opened_folder, report
@@ -143,7 +143,7 @@ class Builder:
             (skill, "suggested" * (skill in suggested))
             for skill in sorted(present, key=lambda s: s not in suggested)
         ]
-        folder = self.workspace.skills_folder
+        folder = abbreviated(self.workspace.skills_folder)
         text = (
             question.format(folder)
             if present
@@ -179,7 +179,7 @@ class Builder:
         values, collection = {name: self._value(name) for name in _STEPS}, self.workspace.root / "personas"
         wanted = slug_of(str(values["name"]))
         slug = free_name(wanted, lambda name: os.path.lexists(collection / name))
-        text = f"It goes in {collection / slug}" + f", as {wanted} is taken" * (slug != wanted)
+        text = f"It goes in {abbreviated(collection / slug)}" + f", as {wanted} is taken" * (slug != wanted)
         items = [
             ("Create it", "or choose a line to change it"),
             *(

@@ -8,7 +8,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.store import archive as archiving
 from persona_tui.store import creating
 from persona_tui.store.library import Listed
-from persona_tui.store.locations import data_folder
+from persona_tui.store.locations import abbreviated, data_folder
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.renaming import RENAME
 from persona_tui.store.saving import Change
@@ -43,7 +43,7 @@ async def duplicate(app: BaseApp, listed: Listed) -> Path | None:
     if not (name := await _ask_name(app, "Duplicate", listed, text, f"{listed.name} copy")):
         return None
     created = await asyncio.to_thread(creating.duplicate, file, document, name)
-    report(app, f"Made {created.file.path}.", *created.notices, *created.saved.warnings)
+    report(app, f"Made {abbreviated(created.file.path)}.", *created.notices, *created.saved.warnings)
     return created.file.real_path
 
 
@@ -69,7 +69,7 @@ async def archive(app: BaseApp, listed: Listed) -> Path | None:
     file = await file_of(app, listed)
     is_back, target = archiving.is_archived(file), archiving.destination(file)
     verb = "Bring back" if is_back else "Archive"
-    text = f"It moves to {target.parent}, with its history and any draft."
+    text = f"It moves to {abbreviated(target.parent)}, with its history and any draft."
     text += "" if is_back else " It stays at the end of this list, where the same key brings it back."
     if await app.ask(Question(f"{verb} {listed.label}?", text, [Option(verb, "y")])) is None:
         return None

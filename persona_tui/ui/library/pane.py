@@ -15,6 +15,7 @@ from persona_tui.render.sheet import character_sheet
 from persona_tui.review.views import View, side
 from persona_tui.store import library
 from persona_tui.store.library import Listed
+from persona_tui.store.locations import abbreviated
 from persona_tui.store.recovery import drafted_paths
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
@@ -207,4 +208,4 @@ class LibraryPane(Pane):
         elif error := listed.error:
             place = f"Line {error.line}: " if error.line else ""
             rows.append(Row([Cell(place + error.message, (), "error", [(" ✗ ", "")])]))
-        return [*rows, note(""), Row([Cell(str(listed.path), (), "faint", _MARGIN)])]
+        return [*rows, note(""), Row([Cell(abbreviated(listed.path), (), "faint", _MARGIN)])]

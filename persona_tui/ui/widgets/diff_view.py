@@ -91,7 +91,8 @@ class DiffView(TextView):
     def _arrange(self) -> None:
         if self.comparison is None or not self.text_width:
             return
-        layout = _Layout(self.comparison, self.text_width >= SIDE_BY_SIDE_WIDTH, self.search)
+        has_sides = self.text_width >= SIDE_BY_SIDE_WIDTH and bool(self.comparison.old.text)
+        layout = _Layout(self.comparison, has_sides, self.search)
         room = self.size.height
         context = self._fitting_context(layout) if self.folded is None else _CONTEXT if self.folded else _ALL
         self.show(layout.rows(context))

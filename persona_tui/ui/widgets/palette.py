@@ -50,7 +50,7 @@ def style_of(app: App[Any], *roles: str) -> Style:
 
 @lru_cache(maxsize=512)
 def _combined(app: App[Any], _theme: str, roles: tuple[str, ...]) -> Style:
-    variables = app.get_css_variables()
+    variables = _variables(app, _theme)
     ground = _colour(variables, "background")
     style = Style()
     for word in (word for role in roles if role for word in _ROLES[role].split()):
@@ -67,6 +67,11 @@ def _combined(app: App[Any], _theme: str, roles: tuple[str, ...]) -> Style:
             _, variable, share = word.split(":")
             style += Style(bgcolor=ground.blend(_colour(variables, variable), float(share)).rich_color)
     return style
+
+
+@lru_cache(maxsize=4)
+def _variables(app: App[Any], _theme: str) -> dict[str, str]:
+    return app.get_css_variables()
 
 
 def _colour(variables: dict[str, str], name: str) -> Color:

@@ -191,7 +191,8 @@ class TextBox(TextArea):
         if row < len(places):
             (line, section), (top, bottom) = places[row], sorted(self.selection)
             cursor = (self.selection, self._draw_cursor) if top[0] <= line <= bottom[0] else None
-            state = self.document[line], line, section, cursor, tuple(self.marks(line))
+            breaks = tuple(self.wrapped_document.get_offsets(line)[max(0, section - 1) : section + 1])
+            state = self.document[line], line, section, breaks, cursor, tuple(self.marks(line))
         key = state, self.size.width, self.scroll_offset.x, self.gutter_width
         if (strip := self._rows.get(key)) is None:
             strip = self._rows[key] = self._render_line(y)

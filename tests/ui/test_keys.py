@@ -1,0 +1,55 @@
+import pytest
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.settings import change_settings
+from persona_tui.ui.actions import ACTIONS
+from persona_tui.ui.keymap import checked
+from tests.ui.driving import opened
+
+
+async def test_a_remapped_key_works_and_is_the_one_shown(persona):
+    change_settings({"keys": {"app.save": ("ctrl+w", "f11"), "edit.revert": "ctrl+b", "timeline.audit": "?"}})
+    async with opened(persona) as user:
+        await user.press("x", "ctrl+s")
+        assert "^w save" in user.screen and "^s" not in user.screen and "Adax" not in persona.read_text()
+        await user.press("f11", "y", "ctrl+b")
+        assert "name: Adax " in persona.read_text() and user.values["name"] == "Adax"
+        await user.press("f3")
+        assert "? audit" in user.screen
+        await user.press("question_mark")
+        assert "Audit log" in user.screen
+
+
+async def test_a_bad_key_is_reported_and_the_usual_ones_apply(persona):
+    change_settings({"keys": {"app.save": "s"}})
+    async with opened(persona) as user:
+        await user.press("s", "ctrl+s")
+        assert (
+            "would be typed as text" in " ".join(user.screen.split()) and "name: Adas" in persona.read_text()
+        )
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"app.sav": "f11"}, "did you mean app.save"),
+        ({"app.save": "control-s"}, "is not a key"),
+        ({"app.save": ""}, "is not a key"),
+        ({"app.save": "ctrl+m"}, "sends ctrl+m as enter"),
+        ({"app.save": "ctrl+z"}, "app.save and edit.undo both have ctrl+z"),
+        ({"list.add_item": "f6"}, "edit.next_section"),
+    ],
+)
+def test_what_could_not_work_is_refused(keys, words):
+    with pytest.raises(PersonaError) as refusal:
+        checked(keys)
+    assert words in str(refusal.value) and "settings.yaml" in str(refusal.value)
+
+
+def test_keys_can_be_swapped_and_the_usual_ones_do_not_clash():
+    assert checked({"edit.undo": "Ctrl+Y", "edit.redo": "ctrl+z"}) == {
+        "edit.undo": "ctrl+y",
+        "edit.redo": "ctrl+z",
+    }
+    usual = {action.id: action.usual_keys for action in ACTIONS if action.usual_keys}
+    assert checked(usual) == usual
