@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from persona_tui.model.config import PersonaConfig
     from persona_tui.model.errors import PersonaError
     from persona_tui.render.layer import BehaviorLayer
+    from persona_tui.store.library.team import route
     from persona_tui.store.manager import PersonaManager
-    from persona_tui.store.team import route
 
 __all__ = [
     "BehaviorLayer",
@@ -29,7 +29,7 @@ _HOMES = {
     "PersonaError": "model.errors",
     "PersonaManager": "store.manager",
     "ResponseShaper": "behavior.api",
-    "route": "store.team",
+    "route": "store.library.team",
 }
 
 

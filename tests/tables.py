@@ -64,7 +64,7 @@ def command_table():
 def _field_row(field):
     holds = ", ".join(field.choices) or field.kind.value
     default = f" Default: {', '.join(items_of(field.default))}." * (field.default is not None)
-    names = ", ".join(f"`{name}`" for name in (field.name, *field.aliases))
+    names = ", ".join(f"`{name}`" for name in dict.fromkeys((field.name, *field.aliases)))
     return (
         names,
         field.label,

@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from persona_tui.behavior import RULES_FILE, builtin
-from persona_tui.behavior.fillers import Fillers
 from persona_tui.behavior.signals import Signals
 from persona_tui.behavior.tuning import Tuning, parse_tuning
 from persona_tui.formats.encoding import decode
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from persona_tui.behavior.fillers import Fillers
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,9 @@ class Rules:
         return Signals("urgency", self.tuning)
 
     @cached_property
-    def fillers(self) -> Fillers:
+    def fillers(self) -> "Fillers":
+        from persona_tui.behavior.fillers import Fillers
+
         return Fillers(self.tuning)
 
     @cached_property

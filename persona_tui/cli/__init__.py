@@ -33,7 +33,7 @@ def _open(path: str | None) -> None:
     """Open the app on PATH."""
     folder = None
     if path and os.path.isdir(path) and not told_format():  # noqa: PTH112 - it never raises.
-        from persona_tui.store.library import is_collection, require_folder
+        from persona_tui.store.library.listing import is_collection, require_folder
 
         folder = require_folder(path) if is_collection(path) else None
     file = None if folder else persona_file(path)

@@ -24,7 +24,7 @@ def classify(text: str | None, lines: bool, rules: str | None, as_json: bool) ->
 
     Without TEXT, the message is read from standard input.
     """
-    from persona_tui.render.conversation import read_labels
+    from persona_tui.behavior.labelling import read_labels
 
     given, loaded = messages(text, lines), load_rules(rules)
     for message in given:

@@ -11,7 +11,7 @@ from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
-    from persona_tui.store.checking import Placed
+    from persona_tui.store.library.checking import Placed
 
 
 @click.command()
@@ -38,7 +38,10 @@ def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
             print_text(f"{place}: {finding.severity}: {finding.message} [{finding.rule}]")
         fixes = [finding.fix.certain for _, finding in found if finding.fix]
         if not found:
-            notice("No problems found.")
+            notice(
+                "No problems found."
+                + " That is in the default persona; `check .` takes this folder." * (not paths)
+            )
         if any(fixes) and not fix:
             notice(f"`check --fix` mends {sum(fixes)} of these.")
         if not all(fixes):
@@ -48,12 +51,12 @@ def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
 
 def _findings(path: str | None, budget: int, fix: bool) -> "Iterator[Placed]":
     from persona_tui.review.lint import error_finding
-    from persona_tui.store import library
-    from persona_tui.store.checking import check_persona, check_together
+    from persona_tui.store.library import listing
+    from persona_tui.store.library.checking import check_persona, check_together
     from persona_tui.store.locations import expanded, persona_path
 
     found = (
-        list(library.read_all(library.under(expanded(path)))) if path and library.is_collection(path) else []
+        list(listing.read_all(listing.under(expanded(path)))) if path and listing.is_collection(path) else []
     )
     each: list[str | None] = [str(one.path) for one in found]
     for given in each or [path]:

@@ -21,7 +21,7 @@ from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
     from persona_tui.formats.document import Document
-    from persona_tui.store.history import History
+    from persona_tui.store.history.revisions import History
 
 
 @click.command()
@@ -71,9 +71,9 @@ def new(
     persona_name: str, folder: str | None, format_name: str, template: str | None, edits: Edits, as_json: bool
 ) -> None:
     """Make a persona in DIR/personas/<slug>/, and print that path."""
-    from persona_tui.store.creating import create_persona
+    from persona_tui.store.library.creating import create_persona
     from persona_tui.store.locations import data_folder, expanded
-    from persona_tui.store.workspace import Workspace
+    from persona_tui.store.workspace.layout import Workspace
 
     workspace = Workspace(data_folder() if folder is None else expanded(folder).absolute())
     created = create_persona(persona_name, workspace, format_name, template, edits.applied_to, edits.note)
@@ -98,7 +98,7 @@ def convert(path: str, out: str, format_name: str, model: str, force: bool, as_j
 
     OUT is a file or a folder. For Ethos it is a folder.
     """
-    from persona_tui.store.exporting import Export
+    from persona_tui.store.library.exporting import Export
 
     source = persona_reader(path)
     export = Export.of(source, source.load(), out, format_name, model)

@@ -13,15 +13,13 @@ from persona_tui.model.errors import PersonaError
 if TYPE_CHECKING:
     from persona_tui.routing.matching import Routing, Scorer
 
-_NEAR_SHOWN = 3
-
 
 @click.command("list")
 @click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
 @json_option
 def list_personas(folder: str | None, as_json: bool) -> None:
     """List your library, recent files and Missy's file."""
-    from persona_tui.store import library
+    from persona_tui.store.library import listing as library
 
     found = list(library.read_all(library.likely(None if folder is None else library.require_folder(folder))))
     rows = [
@@ -72,8 +70,8 @@ def route(
 
     from persona_tui.routing import matching
     from persona_tui.routing.clock import moment
-    from persona_tui.store import team
-    from persona_tui.store.library import require_folder
+    from persona_tui.store.library import team
+    from persona_tui.store.library.listing import require_folder
 
     when = moment(at) if at else None
     found = team.Team.under(team.library_folder() if folder is None else require_folder(folder))
@@ -86,6 +84,8 @@ def route(
         notice(f"Left out: {problem}")
     if not candidates:
         notice(f"{team.BASE_PERSONALITY}. `new NAME` makes the first.")
+        if folder is None:
+            notice("That is in your library. For those in this folder, add `--dir .`.")
     scorer = None if no_semantic or not candidates else _model_scorer() if ask_model else _scorer()
     for message in given:
         routing = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
@@ -98,7 +98,7 @@ def route(
 
 
 def _print(routing: "Routing") -> None:
-    matches = [*routing.active, *routing.near[:_NEAR_SHOWN]]
+    matches = [*routing.active, *routing.nearest]
     print_table(
         [
             (m.candidate.slug, f"{m.weight:.2f}" if m.reason else "", m.reason or "nearly", m.why)
@@ -109,7 +109,7 @@ def _print(routing: "Routing") -> None:
 
 def _scorer() -> "Scorer | None":
     from persona_tui.routing import semantic
-    from persona_tui.store.team import INSTALL_SEMANTIC, ready_scorer
+    from persona_tui.store.library.team import INSTALL_SEMANTIC, ready_scorer
 
     if (scorer := ready_scorer()) is None:
         step = f"{INSTALL_SEMANTIC}, then " if semantic.state(None) == "no-extra" else ""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from persona_tui.formats import MODULES
 from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 ANY_PATH = click.Path(readable=False)
 
-FORMATS = click.Choice(["missy", "bastion", "ethos", "noema", "markdown", "card", "modelfile"])
+FORMATS = click.Choice(sorted(MODULES))
 folder_option = click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Default: your library.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 rules_option = click.option(

@@ -24,7 +24,7 @@ def show(path: str | None, as_json: bool) -> None:
     """Print the persona's fields."""
     from persona_tui.model.blocks import TEMPLATE_OVERRIDES, profile_values
     from persona_tui.model.fields import items_of
-    from persona_tui.store.template_link import link_of
+    from persona_tui.store.templates.link import link_of
 
     reader = persona_reader(path)
     document = reader.load()

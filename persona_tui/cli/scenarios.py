@@ -106,8 +106,8 @@ def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router
     from datetime import datetime
 
     from persona_tui.routing.matching import route
-    from persona_tui.store.library import read_all
-    from persona_tui.store.team import Neighbourhood, Team, ready_scorer
+    from persona_tui.store.library.listing import read_all
+    from persona_tui.store.library.team import Neighbourhood, Team, ready_scorer
 
     scorer, now = ready_scorer(), datetime.now().astimezone()
     team = Team.of(read_all(Neighbourhood.of(reader).likely()))

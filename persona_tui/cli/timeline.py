@@ -22,7 +22,7 @@ _FLAGGED = 200  # Flags take parsing, so `history` finds them for this many of t
 @json_option
 def history(path: str | None, as_json: bool) -> None:
     """List the revisions, oldest first."""
-    from persona_tui.store.timeline import Timeline
+    from persona_tui.store.history.timeline import Timeline
 
     timeline = Timeline.read(existing_persona(path))
     revisions = timeline.revisions
@@ -121,7 +121,7 @@ def backups(path: str | None, as_json: bool) -> None:
 @json_option
 def log(path: str | None, count: int | None, as_json: bool) -> None:
     """Print the audit log, oldest first."""
-    from persona_tui.store.audit import columns
+    from persona_tui.store.history.audit import columns
 
     entries = existing_persona(path).audit_log()
     shown = entries if count is None else entries[max(0, len(entries) - count) :]

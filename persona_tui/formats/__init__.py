@@ -1,1 +1,15 @@
 """Persona files: from bytes to fields and back."""
+
+# In the order in which they are asked. Each module has `recognise` and `variant`, and is imported late.
+MODULES = {
+    "bastion": "bastion",
+    "ethos": "ethos",
+    "card": "card",
+    "noema": "noema",
+    "modelfile": "modelfile",
+    "markdown": "markdown",
+    "missy": "native",
+}
+FILE_NAME = "persona.yaml"
+"""That of a native file."""
+ETHOS_YAML = ("toolset.yaml", "config.yaml")

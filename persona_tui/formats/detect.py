@@ -2,23 +2,13 @@
 
 from importlib import import_module
 
-from persona_tui.formats import native
+from persona_tui.formats import ETHOS_YAML, MODULES, native
 from persona_tui.formats.base import Clue, Format
 from persona_tui.model.errors import PersonaError
 
-# In the order in which they are asked. Each module has `recognise` and `variant`, and is imported late.
-_MODULES = {
-    "bastion": "bastion",
-    "ethos": "ethos",
-    "card": "card",
-    "noema": "noema",
-    "modelfile": "modelfile",
-    "markdown": "markdown",
-    "missy": "native",
-}
 PROSE_SUFFIXES = (".md", ".markdown", ".txt")
 YAML_SUFFIXES = (".yaml", ".yml")
-ETHOS_YAML = ("config.yaml", "toolset.yaml")
+_PRIVATE = ("USER.md", "MEMORY.md")
 _OPENABLE = (
     "open a Missy persona.yaml, a SOUL.md, a Claude Code agent or output style, a prompt in .md or .txt, "
     "an Ethos folder, a character card in JSON or PNG, Noema JSON or an Ollama Modelfile; "
@@ -37,14 +27,14 @@ class NotAPersonaError(PersonaError):
 
 def variant(name: str, clue: Clue) -> Format:
     """The kind of the named format that suits the file."""
-    format: Format = import_module(f"{__package__}.{_MODULES[name]}").variant(clue)
+    format: Format = import_module(f"{__package__}.{MODULES[name]}").variant(clue)
     return format
 
 
 def recognised(clue: Clue) -> Format | None:
     """Only what is surely a persona, which is what a search of a folder lists."""
     is_plain_yaml = clue.path.suffix.lower() in YAML_SUFFIXES and clue.path.name not in ETHOS_YAML
-    for module in ["native"] if is_plain_yaml else _MODULES.values():
+    for module in ["native"] if is_plain_yaml else MODULES.values():
         format: Format | None = import_module(f"{__package__}.{module}").recognise(clue)
         if format:
             return format
@@ -53,6 +43,11 @@ def recognised(clue: Clue) -> Format | None:
 
 def detected(clue: Clue) -> Format:
     """For a file that the user has named, and so gets the benefit of the doubt."""
+    if clue.path.name in _PRIVATE:
+        problem = f"{clue.path.name} holds what an agent knows of its user, and history keeps a file for ever"
+        raise PersonaError(
+            problem, "open the SOUL.md instead or, if this is a prompt, give --format markdown"
+        )
     if format := recognised(clue):
         return format
     if clue.path.suffix.lower() in PROSE_SUFFIXES and (clue.text or not (clue.content or b"").strip()):

@@ -4,7 +4,7 @@ Bastion scans the list line by line, so it stays in block style, with `slug` fir
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from textwrap import indent
 
 from persona_tui.formats.patch import column, line_end, line_start
@@ -45,6 +45,9 @@ class Roster:
                     text, self._list.start, "Bastion cannot read this list", "start each with `- slug: `"
                 )
             self._entries = {_text_of(item, "slug"): item for item in reversed(items)}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
 
     def __contains__(self, slug: str) -> bool:
         return slug in self._entries

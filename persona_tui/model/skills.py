@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from persona_tui.model.slugs import slug_of
+
 _SUITED = {
     ("code", "software", "dev", "tech"): ("github-integration", "code-review-helper", "jira-tasks"),
     ("business", "entrepreneurship", "startup"): ("google-calendar", "notion-tasks", "web-search"),
@@ -16,8 +18,9 @@ _SUITED = {
 _OTHERWISE = ("web-search",)
 
 
-def suggested_skills(domains: Sequence[str]) -> list[str]:
-    found: list[str] = []
+def suggested_skills(domains: Sequence[str], present: Sequence[str] = ()) -> list[str]:
+    """From the table, and any that is present and named after a domain."""
+    found = [skill for skill in present if {slug_of(one, "") for one in domains} & {skill, *skill.split("-")}]
     for domain in domains or [""]:
         rows = [skills for words, skills in _SUITED.items() if any(word in domain.lower() for word in words)]
         found += [skill for skills in rows or [_OTHERWISE] for skill in skills]

@@ -1,31 +1,18 @@
 """A conversation read by the rules: its labels, and the context that they make."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from persona_tui.behavior.guidelines import guidelines
-from persona_tui.behavior.intent import read_intent
+from persona_tui.behavior.labelling import read_labels
 from persona_tui.behavior.results import Verdict
 from persona_tui.behavior.rules import Rules
-from persona_tui.behavior.tone import read_tone
-from persona_tui.behavior.urgency import read_urgency
 from persona_tui.formats.base import Format
 from persona_tui.model.fields import Values
 from persona_tui.model.prompt import Prompt
 from persona_tui.render.prompt import shaped
 
 CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
-
-
-def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
-    """Tone over the user's messages; intent and urgency of the last. No messages have no labels."""
-    if not messages:
-        return {}
-    return {
-        "tone": read_tone(messages, rules),
-        "intent": read_intent(messages[-1], rules),
-        "urgency": read_urgency(messages[-1], rules),
-    }
 
 
 @dataclass(frozen=True)

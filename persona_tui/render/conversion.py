@@ -10,11 +10,14 @@ from persona_tui.model.assigning import persona_of
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
+from persona_tui.model.prompt import Prompt
 from persona_tui.model.wording import counted, shortened
 from persona_tui.render.prompt import prefix
 
-PROSE, TOOLSET = "identity_description", "capabilities.toolset"
+PROSE, TOOLSET, MODEL = "identity_description", "capabilities.toolset", "capabilities.model"
+MODEL_WARNING = "the model is still"
 _NATIVE_NAMES = {field.name for field in NATIVE.fields}
+_NEVER_IN_PROSE = {field.name for field in NATIVE.fields if not field.in_prompt}
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Conversion:
     """The fields that went into the prose."""
     dropped: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    """Each way in which the result may do more than the source, or nothing at all."""
+    """Each way in which the result may do more than the source, or not run as it did."""
 
     @property
     def report(self) -> list[str]:
@@ -107,7 +110,8 @@ class _Converter:
         is_heard = (
             is_kept and place and place.in_prompt and not (field.name == "name" and self.target.format.files)
         )
-        if (field.in_prompt and not is_heard) or (field.name == "name" and not is_kept):
+        can_fold = field.in_prompt and field.name not in _NEVER_IN_PROSE
+        if (can_fold and not is_heard) or (field.name == "name" and not is_kept):
             self.folded.append(field)
         elif not is_kept:
             self.lost[field] = reason
@@ -120,12 +124,18 @@ class _Converter:
             self.folded = [field for field in self.folded if field.name != "name"]
         values: Values = {field.name: self._value(field) for field in self.folded}
         sections = [f"Your name is {name}."] * ("name" in values) + [prose]
+        order = [part.field for part in (self.source.format.prompt(self.source.values) or Prompt(())).parts]
+        opening = order[: order.index(PROSE)] if PROSE in order else []
         for field in (field for field in self.folded if field.name not in _NATIVE_NAMES):
             items = (
                 self.source.format.spelt_out(item, self.source.values)
                 for item in items_of(values[field.name])
             )
-            sections.append(f"# {field.label}\n" + "\n".join("- " * field.is_list + item for item in items))
+            text = "\n".join("- " * field.is_list + item for item in items)
+            if field.name in opening and field.kind is Kind.PROSE:  # Such as a card's own system prompt.
+                sections.insert(sections.index(prose), text)
+            else:
+                sections.append(f"# {field.label}\n{text}")
         persona = persona_of([field for field in self.folded if field.name in _NATIVE_NAMES], values)
         persona.name = name
         return "\n\n".join(filter(None, [*sections, prefix(persona).text]))
@@ -150,6 +160,10 @@ class _Converter:
         for field in self.lost:
             if field.name != TOOLSET and field.guard and (field.guard.unset or field.guard.removed):
                 yield f"access widens: the limit set by {field.name} is dropped"
+        model, formats = self.source.values.get(MODEL), (self.source.format, self.target.format)
+        is_foreign = formats[0].name != formats[1].name and not any(one.is_native for one in formats)
+        if model and is_foreign and self.target.values.get(MODEL) == model:
+            yield f"{MODEL_WARNING} {model}, as {formats[0].title} names it; see that the new runtime has it"
         yield from () if self.is_new else self._widened_by_import()
 
     def _widened_by_import(self) -> Iterator[str]:

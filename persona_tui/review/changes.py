@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from persona_tui.formats.document import Document
+from persona_tui.formats.native.fields import FIELD_NAMED
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 from persona_tui.model.sequences import differences
 from persona_tui.model.wording import counted, quoted, shortened
+from persona_tui.review.boundaries import bare, boundaries_in
 
 _ITEMS_NAMED = 3
 _MAX_COMPARED = 100
@@ -32,6 +34,11 @@ class FieldChange:
     @property
     def alerts(self) -> dict[str, list[str]]:
         """How this gives the agent more room, such as by a boundary gone, and through which items."""
+        if self.field.roomy:
+            now = str(self.new or "")
+            was, kept = boundaries_in(str(self.old or "")), boundaries_in(now)
+            moved = set(was) & set(map(bare, now.split("\n")))
+            return FieldChange(FIELD_NAMED["boundaries"], was, (*kept, *moved)).alerts
         guard = self.field.guard
         if guard is None or (guard.unset_is_widest and self.old is None):
             return {}
@@ -50,6 +57,13 @@ class FieldChange:
                 successors.remove(heir)
             found.setdefault(guard.removed if heir is None else guard.reworded, []).append(item)
         return found
+
+    @property
+    def lost(self) -> list[str]:
+        """The limits that it removed or reworded."""
+        guard = FIELD_NAMED["boundaries"].guard if self.field.roomy else self.field.guard
+        flags = (guard.removed, guard.reworded) if guard else ()
+        return [item for flag, items in self.alerts.items() if flag in flags for item in items]
 
     def as_json(self) -> dict[str, object]:
         return {"path": self.field.name, "old": self.field.plain(self.old), "new": self.field.plain(self.new)}

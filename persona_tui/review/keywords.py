@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.document import Document
 from persona_tui.formats.patch import Patch, column, line_start
-from persona_tui.model.fields import items_of
+from persona_tui.model.fields import items_of, split_commas
 from persona_tui.model.keywords import NO_KEYWORDS, acceptance, why_generic
 from persona_tui.model.routing import DOMAINS, KEYWORDS
 from persona_tui.model.wording import quoted
@@ -26,6 +26,11 @@ def routing_findings(document: Document) -> Iterator[Finding]:
         message = f"the keyword {quoted(keyword)} {why_generic(keyword)}, so it will match too many messages"
         fix = Fix("Keep it, and say so in a comment", _comment(document, acceptance(keyword)), certain=False)
         yield Finding("generic-keyword", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
+    if joined := [keyword for keyword in keywords if "," in keyword]:
+        apart = tuple(dict.fromkeys(part for keyword in keywords for part in split_commas(keyword)))
+        message = f"{quoted(joined[0])} is one keyword, comma and all; give each a line of its own"
+        fix = Fix("Split it at the commas", values={KEYWORDS: apart}, certain=False)
+        yield Finding("joined-keywords", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
     if not keywords and values.get(DOMAINS):
         yield Finding("no-keywords", f"{NO_KEYWORDS}; add one", document.line_of(DOMAINS), KEYWORDS)
     if len(given := [name for name in _HOURS if values.get(name)]) == 1:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.labelling import read_labels
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import Format
 from persona_tui.model.fields import Values
 from persona_tui.model.sequences import differences
-from persona_tui.render.conversation import Conversation, read_labels
+from persona_tui.render.conversation import Conversation
 from persona_tui.review.scenarios import LABELS, Expectation, Scenario
 from persona_tui.routing.matching import Routing
 

@@ -1,5 +1,7 @@
 """The three ways to compare two states of a persona: as source, field by field, or as the prompt."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 
@@ -25,12 +27,20 @@ def side(document: Document | None, view: View) -> Side:
     if document is None:
         return Side("", "text")
     if view is View.SOURCE:
-        return Side(document.text, document.format.language)
+        return Side(_readable(document), document.format.language)
     if document.error:
         return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
     if view is View.PROMPT:
         return Side(system_prompt(document.format, document.values).text, "markdown")
     return Side(_outline(document, document.values), "markdown")
+
+
+def _readable(document: Document) -> str:
+    """JSON on one line, as most cards are, is indented so that its diff can be read."""
+    if document.format.language == "json" and "\n" not in document.text.strip() and not document.error:
+        with suppress(ValueError, RecursionError):
+            return json.dumps(json.loads(document.text), indent=2, ensure_ascii=False)
+    return document.text
 
 
 def _outline(document: Document, values: Values) -> str:

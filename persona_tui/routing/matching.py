@@ -12,6 +12,7 @@ from persona_tui.routing.keywords import Folded, Hit
 
 THRESHOLD = 0.6
 PENALTY = 0.3
+_NEAR_ENOUGH = 0.05
 
 Scorer = Callable[[str, Sequence[Candidate]], Sequence[float]]
 """How relevant a message is to each candidate, from 0 to 1. NaN is no score."""
@@ -67,6 +68,11 @@ class Routing:
     """All that answer, heaviest first. Empty only when there are no candidates."""
     near: tuple[Match, ...] = ()
     """Those that were scored and do not answer, best first."""
+
+    @property
+    def nearest(self) -> list[Match]:
+        """The few that are worth naming."""
+        return [match for match in self.near[:3] if (match.score or 0) >= _NEAR_ENOUGH]
 
 
 def route(

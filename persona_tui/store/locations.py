@@ -4,10 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats import detect
-from persona_tui.formats.native import FILE_NAME
+from persona_tui.formats import ETHOS_YAML, FILE_NAME
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.clues import clue_for
 
 _APP = "persona-tui"
 FOLDER_FILES = (
@@ -18,7 +16,7 @@ FOLDER_FILES = (
     "card.png",
     "persona.json",
     "Modelfile",
-    *detect.ETHOS_YAML,
+    *ETHOS_YAML,
 )
 """The names of files that stand for their folder."""
 
@@ -77,8 +75,11 @@ def persona_path(given: str | os.PathLike[str] | None) -> Path:
 
 def _stands_for_folder(path: Path) -> bool:
     """Many a folder has a config.yaml, Missy's own among them, and few of those are Ethos's."""
-    if path.name not in detect.ETHOS_YAML:
+    if path.name not in ETHOS_YAML:
         return os.path.lexists(path)
+    from persona_tui.formats import detect
+    from persona_tui.store.clues import clue_for
+
     with suppress(PersonaError):
         return os.path.lexists(path) and detect.recognised(clue_for(path)) is not None
     return False

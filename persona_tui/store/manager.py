@@ -13,7 +13,7 @@ from persona_tui.model.fields import Value
 from persona_tui.render.prompt import system_prompt
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store.agents import is_definition_file
-from persona_tui.store.history import History
+from persona_tui.store.history.revisions import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change, Saved
 

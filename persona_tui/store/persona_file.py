@@ -13,23 +13,24 @@ from persona_tui.model.blocks import TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
 from persona_tui.model.routing import SKILLS
+from persona_tui.review.boundaries import with_restored
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.diff import unified
 from persona_tui.review.dropped import dropped
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.audit import AuditLog, Entry, with_template_entries
-from persona_tui.store.backups import Backups
-from persona_tui.store.database import connect
 from persona_tui.store.disk import explained, make_folder
-from persona_tui.store.history import BACKUP, OUTSIDE, History, Revision, existing_history
-from persona_tui.store.intake import take_in
+from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
+from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.database import connect
+from persona_tui.store.history.intake import take_in
+from persona_tui.store.history.revisions import BACKUP, OUTSIDE, History, Revision, existing_history
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.renaming import rehomed
 from persona_tui.store.saving import Change, Saved, recover, write
-from persona_tui.store.template_link import link_of
-from persona_tui.store.workspace import Workspace
+from persona_tui.store.templates.link import link_of
+from persona_tui.store.workspace.layout import Workspace
+from persona_tui.store.workspace.renaming import RENAME, name_left_behind, rehomed
 
 Plan = Callable[[Document, History], Change | None]
 """Given the file as it is under the lock, what to save. None saves nothing."""
@@ -96,6 +97,8 @@ class PersonaFile(PersonaReader):
                 change = replace(change, audited_as=(action,), details=details)
             saved = write(self, history, on_disk, change)
         tidied = [f"the save also {step}" for step in change.details.get("normalised", ())]
+        if on_disk and not on_disk.error and (change.slug or change.action == RENAME):
+            tidied += name_left_behind(on_disk, change.document)
         # The source may have had its files out of order.
         document = self.read() if self.format.files else None
         is_same = document and document.data == saved.document.data
@@ -129,14 +132,14 @@ class PersonaFile(PersonaReader):
             raise document.error
         return replace(change, document=document, details=details)
 
-    def restore(self, reference: str, field: str | None = None) -> Saved:
-        """Save a revision, or just one field of it, as a new revision."""
+    def restore(self, reference: str, field: str | None = None, item: str | None = None) -> Saved:
+        """Save a revision as a new one: all of it, one field, or one item of that field."""
 
         def plan(current: Document, history: History) -> Change:
             revision = history.find(reference)
             document = self.sound_document(history, revision)
             if field:
-                document = current.with_values({field: document.values[field]})
+                document = with_restored(current, document, field, item)
             what = describe(current, document) if self.exists else "the file was gone"
             note = f"restored {'from ' if field else ''}r{revision.number}: {what}"
             return Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)

@@ -13,14 +13,15 @@ from dataclasses import asdict, dataclass, field
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
-from persona_tui.store import git, moving
-from persona_tui.store.audit import AuditLog, Entry
-from persona_tui.store.backups import Backups
-from persona_tui.store.database import explain
 from persona_tui.store.disk import remove
-from persona_tui.store.history import History, Revision, read_blob
+from persona_tui.store.history import git
+from persona_tui.store.history.audit import AuditLog, Entry
+from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.database import explain
+from persona_tui.store.history.revisions import History, Revision, read_blob
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.replacing import clear_scratch, complete, contents_for, mark, replace_files
+from persona_tui.store.workspace import moving
 
 
 class ChangedOnDiskError(PersonaError):

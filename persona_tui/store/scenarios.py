@@ -9,7 +9,7 @@ from persona_tui.review.scenarios import Scenario, parse_scenarios, with_scenari
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import read_file, write_user_file
 from persona_tui.store.lock import locked
-from persona_tui.store.workspace import free_name
+from persona_tui.store.workspace.layout import free_name
 
 
 def read_scenarios(path: Path) -> list[Scenario]:

@@ -75,15 +75,16 @@ class Action:
 
 ACTIONS = (
     Action("list", "add_item", "enter", "Add an item", "add"),
+    Action("list", "new_line", "ctrl+j", "Break the line within a sentence or a greeting"),
     Action("list", "remove_item", "ctrl+r", "Remove the item", "remove"),
-    Action("list", "move_up", "ctrl+up,alt+up", "Move the item up", "move up"),
+    Action("list", "move_up", "ctrl+up,alt+up", "Move the item up", "up"),
     Action("list", "move_down", "ctrl+down,alt+down", "Move the item down", "down"),
     Action("dial", "less", "left", "Lower it, or take the value before. With shift, by 0.01", "less"),
     Action("dial", "more", "right", "Raise it, or take the next value. You can also type a number", "more"),
     Action("dial", "unset", "ctrl+r,delete", "Go back to the default", "default"),
     Action("outline", "choose", "enter", "Go to this heading", "go there"),
     Action("edit", "next_section", "f6", "Go to the next section of the form", "section"),
-    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view"),
+    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", if_room=True),
     Action("edit", "undo", "ctrl+z", "Undo", "undo"),
     Action("edit", "redo", "ctrl+y", "Redo", "redo", if_room=True),
     Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR", if_room=True),

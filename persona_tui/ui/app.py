@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store import recent
+from persona_tui.store.library import recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import Settings, change_settings
 from persona_tui.ui.actions import ACTION_WITH_ID, remapped

@@ -9,8 +9,8 @@ from persona_tui.review.replay import Router
 from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate
 from persona_tui.routing.matching import Scorer, route
+from persona_tui.store.library.team import Neighbourhood, Team, ready_scorer
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.team import Neighbourhood, Team, ready_scorer
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.library.shelf import Shelf
 from persona_tui.ui.widgets.background import in_daemon, start

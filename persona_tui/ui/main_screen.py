@@ -225,4 +225,7 @@ class MainScreen(Screen[None]):
     def applies(self, action: Action) -> bool:
         if self.in_library:
             return not action.is_about_one and action.id not in ("app.library", "app.scenarios")
-        return action.id not in _NATIVE_ONLY or self.app.session.file.format.is_native
+        format = self.app.session.file.format
+        if action.id == "edit.next_section":
+            return len({field.section for field in format.fields if field.editable}) > 1
+        return action.id not in _NATIVE_ONLY or format.is_native

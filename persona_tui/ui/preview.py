@@ -10,13 +10,14 @@ from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.flows.converting import ask_path
+from persona_tui.ui.flows.asking import ask_path
 from persona_tui.ui.widgets.background import follow
 from persona_tui.ui.widgets.cells import Cell, clipped, joined, plain, switch
 from persona_tui.ui.widgets.dialogs import Option, Question
+from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.text_view import Picker, Row, note
+from persona_tui.ui.widgets.text_view import Row, note
 
 PREFIX_VIEW, SHAPED_VIEW, SHEET_VIEW = range(3)
 _RULE = [(" │ ", "faint")]
@@ -152,7 +153,7 @@ class PreviewPane(Pane):
 
 
 async def _write(app: BaseApp, text: str) -> None:
-    if not (name := await ask_path(app, "Write to a file", "Write", "prompt.md")):
+    if not (name := await ask_path(app, "Write to a file", "Write", "prompt.md", str)):
         return
     path = expanded(name).absolute()
     with explained(path, "write it"):

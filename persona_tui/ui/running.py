@@ -6,7 +6,7 @@ from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import visible
-from persona_tui.store import recent
+from persona_tui.store.library import recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change
 from persona_tui.ui.app import PersonaApp

@@ -13,11 +13,11 @@ from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import signature
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts.recovery import DraftKeeper
+from persona_tui.store.drafts.undo import UndoStack
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.recovery import DraftKeeper
-from persona_tui.store.template_link import Link
-from persona_tui.store.undo import UndoStack
+from persona_tui.store.templates.link import Link
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules

@@ -6,7 +6,7 @@ from persona_tui.formats.card import png
 from persona_tui.formats.native import NATIVE
 from persona_tui.model.fields import items_of
 from persona_tui.render.conversion import imported
-from persona_tui.store.exporting import save_import
+from persona_tui.store.library.exporting import save_import
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from tests.store.samples import PROSE, SAMPLES, USER, files_in, front_matter, roster, sample, workspace, write

@@ -1,8 +1,8 @@
 import json
 
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts.recovery import DraftKeeper
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.recovery import DraftKeeper
 from tests.support import ADA, document
 
 DRAFT = Draft.of(document(ADA))

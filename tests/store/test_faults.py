@@ -10,7 +10,8 @@ from contextlib import closing
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.store import database, lock, saving
+from persona_tui.store import lock, saving
+from persona_tui.store.history import database
 from tests.store.faulty import run_with_fault
 from tests.support import ADA, leftovers, revisions, texts
 
@@ -96,7 +97,7 @@ def test_a_read_only_folder(persona, cli, monkeypatch):
     def refuse(*_, **__):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr("persona_tui.store.backups.write_atomically", refuse)
+    monkeypatch.setattr("persona_tui.store.history.backups.write_atomically", refuse)
     result = cli("edit", persona, "--name", "Bob")
     assert result.code == 1 and "Permission denied; check the permissions" in result.err
     assert persona.read_text() == ADA and len(revisions(persona)) == 1

@@ -7,12 +7,12 @@ from yaml import safe_load
 
 from persona_tui import PersonaError
 from persona_tui.formats.roster import Roster
-from persona_tui.store import archive, recent
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts.recovery import DraftKeeper, drafted_paths
+from persona_tui.store.library import archive, recent
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.recovery import DraftKeeper, drafted_paths
-from persona_tui.store.renaming import RENAME
 from persona_tui.store.saving import Change
+from persona_tui.store.workspace.renaming import RENAME
 from tests.store.samples import (
     BASTION,
     SAMPLES,

@@ -132,7 +132,7 @@ class Soul(Plain):
     files = FILES
     notes = {**Plain.notes, "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not."}
     caveat = (
-        "OpenClaw sends both files whole, among others; Hermes sends SOUL.md alone. Both cut a long file."
+        "Approximate: only IDENTITY.md's fields are shown. OpenClaw sends all of it; Hermes, SOUL.md alone."
     )
     body_help = "The text of SOUL.md: who the agent is, in free Markdown."
     declared = tuple(Key(replace(field, in_prompt=True), (_LABEL_OF[field.name],)) for field in _FIELDS)

@@ -1,14 +1,15 @@
 """The native format: Missy's `persona.yaml`."""
 
+from persona_tui.formats import FILE_NAME
 from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.fields import DEFAULTS, FIELDS
-from persona_tui.formats.native.reading import FILE_NAME, NativeReading
+from persona_tui.formats.native.reading import NativeReading
 from persona_tui.formats.native.telling import may_be, surely_is
 from persona_tui.formats.yaml_text.splice import splice
 from persona_tui.formats.yaml_text.tree import parse
 
-__all__ = ["FILE_NAME", "NATIVE", "may_be", "recognise", "variant"]
+__all__ = ["NATIVE", "may_be", "recognise", "variant"]
 
 
 class NativeFormat(Format):

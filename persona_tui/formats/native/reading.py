@@ -17,7 +17,6 @@ from persona_tui.model.blocks import VOCABULARIES
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import Kind, Value, Values
 
-FILE_NAME = "persona.yaml"
 # Files had a `routing` key of their own before it was a block, so what does not fit there spoils nothing.
 _LENIENT = "routing"
 

@@ -3,9 +3,10 @@
 import re
 from contextlib import suppress
 
+from persona_tui.formats import FILE_NAME
 from persona_tui.formats.base import Clue
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.native.reading import FILE_NAME, NativeReading
+from persona_tui.formats.native.reading import NativeReading
 from persona_tui.formats.yaml_text.tree import parse
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError

@@ -18,8 +18,9 @@ from persona_tui.ui.base import BaseApp
 from persona_tui.ui.widgets.background import in_daemon, start
 from persona_tui.ui.widgets.cells import Cell, plain
 from persona_tui.ui.widgets.dialogs import Dialog, Option
+from persona_tui.ui.widgets.picker import Chooser
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.text_view import Chooser, Row
+from persona_tui.ui.widgets.text_view import Row
 
 _TEST, _SAVE = range(2)
 _LIST_ROWS = 6

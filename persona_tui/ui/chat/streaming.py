@@ -11,7 +11,7 @@ from persona_tui.formats.base import Format
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.wording import shortened
-from persona_tui.store.history import digest, existing_history
+from persona_tui.store.history.revisions import digest, existing_history
 from persona_tui.store.server import temperature
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.session import Session

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual.widget import Widget
 
 from persona_tui.model.fields import Field, Kind, Value, items_in, items_of, modes_in
+from persona_tui.model.sequences import differences, matches
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.widgets.syntax import markdown_marks
 from persona_tui.ui.widgets.text_box import LINE_BREAK, TextBox, with_stand_ins, without_stand_ins
@@ -22,6 +23,18 @@ def step_field(editor: Widget, step: int) -> None:
         editor.screen.set_focus(target)
 
 
+def _with_line_ends(text: str, given: list[str]) -> str:
+    """A line that was there ends as it did, and a new one as most do."""
+    lines, returns = text.split("\n"), [line.endswith("\r") for line in given[:-1]]
+    old = [line.removesuffix("\r") for line in given[:-1]] + given[-1:]
+    origins = {j: i for i, j in matches(old, lines)}
+    origins |= {j: i for gone, added in differences(old, lines) for i, j in zip(gone, added, strict=False)}
+    ends = [*returns, sum(returns) * 2 >= len(returns)]
+    return "\n".join(
+        [*(line + "\r" * ends[origins.get(j, -1)] for j, line in enumerate(lines[:-1])), lines[-1]]
+    )
+
+
 class FieldBox(TextBox):
     """Up and down go on to the next field, so the form reads as one page."""
 
@@ -32,6 +45,8 @@ class FieldBox(TextBox):
         self.is_typing = True
         self._shown: Value = None
         self._ending = ""
+        self._lines: list[str] = []
+        """As given, if any ends in a carriage return, which is not shown."""
 
     def show_value(self, value: Value) -> None:
         if value != self._shown:
@@ -44,12 +59,15 @@ class FieldBox(TextBox):
 
     def to_text(self, value: Value) -> str:
         # The line end that closes a `|` block is not for the author to step over.
-        self._ending = "\n" if str(value or "").endswith("\n") else ""
-        return with_stand_ins(str(value or "").removesuffix("\n"))
+        text = str(value or "")
+        self._ending = next((end for end in ("\r\n", "\n") if text.endswith(end)), "")
+        text = text.removesuffix(self._ending)
+        self._lines = text.split("\n") if "\r\n" in text else []
+        return with_stand_ins(text.replace("\r\n", "\n"))
 
     def from_text(self) -> Value:
         if self.value:
-            return self.value + self._ending
+            return (_with_line_ends(self.value, self._lines) if self._lines else self.value) + self._ending
         return None if self.field.is_optional else ""
 
     def _report(self) -> None:
@@ -133,6 +151,10 @@ class ListBox(FieldBox):
         if self.document[row].strip():
             at = row + bool(column)
             self._set_lines([*self.document.lines[:at], "", *self.document.lines[at:]], at)
+
+    def action_new_line(self) -> None:
+        if self.field.kind is Kind.SENTENCES:
+            self.replace(LINE_BREAK, *self.selection, maintain_selection_offset=False)
 
     def action_append_item(self) -> None:
         self.move_cursor(self.document.end)

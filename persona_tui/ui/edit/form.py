@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from persona_tui.formats.base import Finding
 from persona_tui.model.fields import Field, Kind
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
 from persona_tui.ui.edit.boxes import DocumentBox, FieldBox, ListBox, ModesBox, OnEdit
 from persona_tui.ui.edit.dials import Choice, Dial, Slider, Switch
 from persona_tui.ui.widgets.cells import clickable, plain

@@ -8,7 +8,7 @@ from persona_tui.model.prompt import Prompt
 from persona_tui.model.wording import shortened
 from persona_tui.render.prompt import estimated_tokens, system_prompt
 from persona_tui.review import diff
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
 from persona_tui.ui.widgets.cells import Cell, subtitle
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_view import Row, TextView, note

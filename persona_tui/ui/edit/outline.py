@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.text_view import Chooser, Row
+from persona_tui.ui.widgets.picker import Chooser
+from persona_tui.ui.widgets.text_view import Row
 
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(\S.*)")

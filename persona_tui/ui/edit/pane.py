@@ -1,30 +1,26 @@
 """Edit: a section of the form, or the source, with help below and the prompt beside."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 
-from persona_tui.formats.base import Finding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.model.prompt import Prompt
-from persona_tui.model.wording import counted
 from persona_tui.review import diff
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
-from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.boxes import DocumentBox
-from persona_tui.ui.edit.findings import finding_cell, findings_of
+from persona_tui.ui.edit.checks import Checks, finding_cell
 from persona_tui.ui.edit.form import Form
 from persona_tui.ui.edit.live_prompt import LivePrompt, prompt_of
 from persona_tui.ui.edit.outline import Outline, headings
 from persona_tui.ui.edit.source import SourceBox
 from persona_tui.ui.session import SOURCE
 from persona_tui.ui.widgets.background import PAUSE, derive, follow
-from persona_tui.ui.widgets.cells import subtitle, switch
+from persona_tui.ui.widgets.cells import switch
 from persona_tui.ui.widgets.text_view import Row, TextView, note
 
 _SOURCE_HELP = "The file as it will be saved. The form follows what you type here."
@@ -48,11 +44,9 @@ class EditPane(Pane):
         self.frame = Vertical(self.form, self.source, self.help, id="editor", classes="frame")
         self.frame.border_title = switch([*self.sections, "Source"], self.view)
         self.prompt = LivePrompt(classes="frame")
-        self.findings: Sequence[Finding] = ()
+        self.checks = Checks(self, self.frame, self._show_findings)
         self._shown: tuple[object, object] = (None, None)
         self._typed_source: Draft | None = None
-        self._replayed: object = None
-        self._statuses: Sequence[str] = ()
         self.outline = Outline(self._go_to_heading)
         yield from (self.frame, Vertical(self.outline, self.prompt, id="beside"))
 
@@ -76,7 +70,7 @@ class EditPane(Pane):
 
     def show(self) -> None:
         draft, link = self.session.draft, self.session.link
-        self._run_scenarios()
+        self.checks.follow()
         if draft is self._shown[0] and link is self._shown[1]:
             return
         self._shown = draft, link
@@ -86,8 +80,6 @@ class EditPane(Pane):
             else:
                 self._show_editor()
         self._show_outcome()
-        budget = self.desk.settings.budget
-        derive(self, "findings", lambda: findings_of(draft, budget), self._show_findings, PAUSE)
 
     def set_view(self, view: int, field: str = "") -> None:
         if view < len(self.sections):
@@ -214,7 +206,7 @@ class EditPane(Pane):
         if self.in_source:
             self.source.show(self.session.draft.document.text)
         else:
-            self.form.show(self.session.draft, self.session.overrides, self.findings)
+            self.form.show(self.session.draft, self.session.overrides, self.checks.findings)
         self._show_help()
 
     def _show_outcome(self) -> None:
@@ -235,48 +227,11 @@ class EditPane(Pane):
     def _show_prompt(self, outcome: tuple[Prompt | None, list[diff.Row]]) -> None:
         self.prompt.show_prompt(*outcome)
 
-    def _run_scenarios(self) -> None:
-        draft, scenarios = self.session.draft, self.session.scenarios
-        state = (draft, scenarios, self.desk.routing_state) if scenarios and not draft.source.error else None
-        if state != self._replayed:
-            from persona_tui.ui.scenarios.running import stage_of
-
-            self._replayed, stage = state, stage_of(self.app)
-            derive(
-                self,
-                "scenarios",
-                lambda: [stage().run(one).status for one in scenarios if state],
-                self._show_statuses,
-                PAUSE * 2,
-            )
-
-    def _show_statuses(self, statuses: Sequence[str]) -> None:
-        self._statuses = statuses
-        self._show_subtitle()
-
-    def _show_findings(self, findings: Sequence[Finding]) -> None:
-        if findings != self.findings:
-            self.findings = findings
-            if self.in_source:
-                self._show_help()
-            else:
-                self._show_editor()
-        self._show_subtitle()
-
-    def _show_subtitle(self) -> None:
-        link, hints, failed = self.session.link, [], self._statuses.count("failed")
-        if self.findings:
-            hint = key_hint(ACTION_WITH_ID["app.problems"], f"⚠ {counted(len(self.findings), 'problem')}")
-            hints.append(hint.stylize_before("$text-warning"))
-        if self._statuses:
-            words = f"✗ {counted(failed, 'scenario')} failing" if failed else "no scenario fails"
-            hints.append(
-                key_hint(ACTION_WITH_ID["app.scenarios"], words).stylize_before("$text-error" * bool(failed))
-            )
-        if link:
-            state = "" if link.latest else " (missing)"
-            hints.append(key_hint(ACTION_WITH_ID["edit.templates"], f"from {link.name}{state}"))
-        subtitle(self.frame, Content(" · ").join(hints))
+    def _show_findings(self) -> None:
+        if self.in_source:
+            self._show_help()
+        else:
+            self._show_editor()
 
     def _follow_focus(self) -> None:
         self.form.follow_focus()
@@ -285,7 +240,9 @@ class EditPane(Pane):
             self.prompt.follow(self.field.name)
 
     def _show_help(self) -> None:
-        own = [finding for finding in self.findings if self.in_source or finding.field == self.field.name]
+        own = [
+            finding for finding in self.checks.findings if self.in_source or finding.field == self.field.name
+        ]
         rows = [Row([finding_cell(finding, with_line=self.in_source)]) for finding in own[:1]]
         rows = rows or [note(_SOURCE_HELP if self.in_source else self.field.help)]
         if not self.in_source and self.field.name in self.session.overrides:

@@ -2,14 +2,14 @@
 
 import asyncio
 from functools import partial
-from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversion import Conversion, imported
+from persona_tui.render.conversion import MODEL, Conversion, imported
 from persona_tui.review.views import View, side
-from persona_tui.store.exporting import MODEL, Export, save_import
+from persona_tui.store.library.exporting import Export, save_import
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base import BaseApp
+from persona_tui.ui.flows.asking import ask_path
 from persona_tui.ui.flows.outside import catch_up
 from persona_tui.ui.flows.restoring import confirm, renumbered
 from persona_tui.ui.flows.saving import may_record
@@ -20,6 +20,7 @@ from persona_tui.ui.widgets.diff_view import Comparison
 _TARGETS = (
     ("markdown", "SOUL.md", "for OpenClaw and Hermes", "{}/SOUL.md"),
     ("markdown", "Claude Code", "an agent in .claude/agents", ".claude/agents/{}.md"),
+    ("markdown", "Output style", "for Claude Code", ".claude/output-styles/{}.md"),
     ("markdown", "Prompt", "plain Markdown", "{}.md"),
     ("missy", "Missy", "persona.yaml, which holds the most", "{}.yaml"),
     ("bastion", "Bastion", "SOUL.md with routing", "personas/{}/SOUL.md"),
@@ -47,13 +48,17 @@ async def export(app: BaseApp) -> None:
     if chosen is None:
         return
     format_name, title, _, usual = _TARGETS[chosen]
-    out = await ask_path(app, f"Export as {title}", "Next", usual.format(source.slug(document.values)))
     model: str | None = ""
-    if out and format_name == "modelfile" and not document.values.get(MODEL):
+    if format_name == "modelfile" and not document.values.get(MODEL):
         model = await app.ask(TextQuestion("Which model?", "Its FROM line, such as llama3.2.", "Next"))
-    if not out or model is None:
+    if model is None:
         return
-    planned = await asyncio.to_thread(Export.of, source, document, out, format_name, model.strip())
+    plan = partial(Export.of, source, document, format_name=format_name, model=model.strip())
+    planned = await ask_path(
+        app, f"Export as {title}", "Next", usual.format(source.slug(document.values)), plan
+    )
+    if planned is None:
+        return
     old = await asyncio.to_thread(planned.file.read)
     sides = side(old, View.SOURCE), side(planned.conversion.document, View.SOURCE)
     comparison = Comparison.of("there now" if old else "nothing", sides[0], planned.file.path.name, sides[1])
@@ -62,17 +67,18 @@ async def export(app: BaseApp) -> None:
     answer = await app.ask(Question(f"Export as {title}", text, options, comparison))
     if answer == len(options) - 1 and await may_record(app, document.text):
         saved = await asyncio.to_thread(planned.write, old is not None)
-        app.say("\n".join([f"Wrote {planned.file.path}.", *saved.warnings]))
+        beside = "".join(f", {path.name}" for path in list(planned.file.paths.values())[1:] if path.exists())
+        app.say("\n".join([f"Wrote {planned.file.path}{beside}.", *saved.warnings]))
 
 
 async def import_file(app: BaseApp) -> None:
-    if not (path := await ask_path(app, "Import a persona", "Next", "")) or not await catch_up(app):
+    if not (
+        source := await ask_path(app, "Import a persona", "Next", "", _sound_persona)
+    ) or not await catch_up(app):
         return None
     file, before = app.session.file, app.session.draft.saved
     if before.error:
         raise PersonaError("This persona's file is broken", "mend it first")
-    source = await asyncio.to_thread(PersonaReader, path)
-    source.require()
     conversion = await asyncio.to_thread(lambda: imported(source.load(), before))
     if (after := conversion.document) == before:
         return app.say(f"That would change nothing.{_report(conversion)}")
@@ -82,9 +88,11 @@ async def import_file(app: BaseApp) -> None:
     return None
 
 
-async def ask_path(app: BaseApp, title: str, verb: str, suggestion: str) -> str:
-    text = f"A path in {Path.cwd()}, or a full one."
-    return (await app.ask(TextQuestion(title, text, verb, suggestion)) or "").strip()
+def _sound_persona(path: str) -> PersonaReader:
+    source = PersonaReader(path)
+    source.require()
+    source.load()
+    return source
 
 
 def _report(conversion: Conversion) -> str:

@@ -10,9 +10,9 @@ from persona_tui.model.fields import items_of
 from persona_tui.review.dropped import describe_dropped, dropped, put_back
 from persona_tui.review.merge import Choice
 from persona_tui.review.views import Side
-from persona_tui.store.draft import Draft
-from persona_tui.store.history import Revision
-from persona_tui.store.recovery import KeptDraft
+from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts.recovery import KeptDraft
+from persona_tui.store.history.revisions import Revision
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
 from persona_tui.ui.session import Notice

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from persona_tui.review.lint import check
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.edit.findings import finding_cell
+from persona_tui.ui.edit.checks import finding_cell
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Menu
 

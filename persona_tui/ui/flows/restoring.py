@@ -1,19 +1,32 @@
 """Going back: restore, rollback and reset, each confirmed with what will change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Field
+from persona_tui.model.wording import quoted
+from persona_tui.review.boundaries import with_restored
 from persona_tui.review.changes import changes_between
-from persona_tui.store.history import Revision
+from persona_tui.store.history.revisions import Revision
 from persona_tui.store.saving import Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared, warning_about
-from persona_tui.ui.flows.outside import catch_up
+from persona_tui.ui.flows.outside import Earlier, catch_up
 from persona_tui.ui.flows.saving import write
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Menu, Option, Question
+
+
+class _Offer(NamedTuple):
+    title: str
+    detail: str
+    revision: Revision
+    document: Document
+    field: Field
+    item: str | None = None
 
 
 async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
@@ -24,27 +37,39 @@ async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
         )
 
 
-async def restore_field(app: BaseApp, revision: Revision, document: Document) -> None:
+async def restore_field(app: BaseApp, revision: Revision, document: Document, before: Earlier = None) -> None:
+    """First on offer is each boundary that this revision dropped, from the one `before` it."""
     if not await _ready(app, revision, document):
         return
     file, saved = app.session.file, app.session.draft.saved
     if saved.error:
         raise PersonaError("The file is broken, so it has no fields", "restore a whole revision")
-    changes = changes_between(saved, document)
-    if not changes:
+    offers = [*_dropped(before, document, saved)] if before else []
+    offers += [
+        _Offer(c.field.full_label, str(c).partition(": ")[2], revision, document, c.field)
+        for c in changes_between(saved, document)
+    ]
+    if not offers:
         raise PersonaError(
             f"Every field of r{revision.number} is as in the file", "choose an earlier revision"
         )
-    items = [
-        [Cell(c.field.full_label, role="strong"), Cell(str(c).partition(": ")[2], role="muted")]
-        for c in changes
-    ]
-    chosen = await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))
-    if chosen is not None:
-        field, value = changes[chosen].field, changes[chosen].new
-        result = renumbered(app, saved.with_values({field.name: value}))
-        what = f"{field.label} from r{revision.number}"
-        await confirm(app, "Restore", what, result, lambda: file.restore(str(revision.number), field.name))
+    items = [[Cell(offer.title, role="strong"), Cell(offer.detail, role="muted")] for offer in offers]
+    if (chosen := await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))) is not None:
+        _, _, source, earlier, field, item = offers[chosen]
+        result = renumbered(app, with_restored(saved, earlier, field.name, item))
+        what = f"{quoted(item) if item else field.label} from r{source.number}"
+        await confirm(
+            app, "Restore", what, result, lambda: file.restore(str(source.number), field.name, item)
+        )
+
+
+def _dropped(before: tuple[Revision, Document], document: Document, saved: Document) -> Iterator[_Offer]:
+    missing = {item for change in changes_between(before[1], saved) for item in change.lost}
+    for change in changes_between(before[1], document):
+        for item in (item for item in change.lost if item in missing):
+            yield _Offer(
+                "Put back what this revision dropped", quoted(item, 120), *before, change.field, item
+            )
 
 
 async def rollback(app: BaseApp) -> None:

@@ -9,7 +9,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import shortened
 from persona_tui.review.changes import describe
 from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
 from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared

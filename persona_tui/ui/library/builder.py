@@ -12,11 +12,12 @@ from persona_tui.model.routing import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYW
 from persona_tui.model.skills import suggested_skills
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.wording import quoted, shortened
+from persona_tui.render.conversion import PROSE
 from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.store import templates
-from persona_tui.store.creating import create_persona
+from persona_tui.store.library.creating import create_persona
 from persona_tui.store.locations import abbreviated, data_folder
-from persona_tui.store.workspace import BASTION, Workspace, free_name
+from persona_tui.store.templates import finding
+from persona_tui.store.workspace.layout import BASTION, Workspace, free_name
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.library.jobs import opened_folder, report
 from persona_tui.ui.library.steps import BACK, OTHER, Checklist, TextStep
@@ -138,7 +139,8 @@ class Builder:
         return ""
 
     async def _ask_skills(self, title: str, question: str) -> int | None:
-        present, suggested = self.workspace.skills(), suggested_skills(items_of(self._value(DOMAINS)))
+        present = self.workspace.skills()
+        suggested = suggested_skills(items_of(self._value(DOMAINS)), present)
         items = [
             (skill, "suggested" * (skill in suggested))
             for skill in sorted(present, key=lambda s: s not in suggested)
@@ -160,7 +162,7 @@ class Builder:
         return -1 if dialog.pressed == OTHER else 1
 
     async def _ask_template(self) -> None:
-        found = [one for one in await asyncio.to_thread(templates.all_templates) if not one.document.error]
+        found = [one for one in await asyncio.to_thread(finding.all_templates) if not one.document.error]
         items = [*((one.name, shortened(one.summary, 46)) for one in found), ("None", "start from nothing")]
         if (chosen := await self.app.ask(labelled_menu("Start from", items))) is None:
             return
@@ -216,6 +218,7 @@ class Builder:
         created = await asyncio.to_thread(create_persona, name, self.workspace, self.format, template, edit)
         self.answers = _Answers()
         await self.app.open_persona(created.file)
+        await self.app.screen.run_action(f"reveal({PROSE!r})")
         report(
             self.app, f"Made {name}. Write who it is, then save.", *created.notices, *created.saved.warnings
         )

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.store import archive as archiving
-from persona_tui.store import creating
-from persona_tui.store.library import Listed
+from persona_tui.store.library import archive as archiving
+from persona_tui.store.library import creating
+from persona_tui.store.library.listing import Listed
 from persona_tui.store.locations import abbreviated, data_folder
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.renaming import RENAME
 from persona_tui.store.saving import Change
-from persona_tui.store.workspace import Workspace
+from persona_tui.store.workspace.layout import Workspace
+from persona_tui.store.workspace.renaming import RENAME
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.desk import Desk
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion

@@ -13,10 +13,10 @@ from persona_tui.formats.document import Document
 from persona_tui.model.wording import counted
 from persona_tui.render.sheet import character_sheet
 from persona_tui.review.views import View, side
-from persona_tui.store import library
-from persona_tui.store.library import Listed
+from persona_tui.store.drafts.recovery import drafted_paths
+from persona_tui.store.library import listing as library
+from persona_tui.store.library.listing import Listed
 from persona_tui.store.locations import abbreviated
-from persona_tui.store.recovery import drafted_paths
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import BaseApp, Pane

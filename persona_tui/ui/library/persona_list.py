@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual import events
 
-from persona_tui.store.library import Listed
+from persona_tui.store.library.listing import Listed
 from persona_tui.ui.library.search import Found
 from persona_tui.ui.widgets.cells import Piece, clipped
 from persona_tui.ui.widgets.cursor_list import CursorList

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from persona_tui.model.slugs import unaccented
-from persona_tui.store.library import Listed
+from persona_tui.store.library.listing import Listed
 
 _ORIGINS = ("folder", "library", "missy", "recent")
 

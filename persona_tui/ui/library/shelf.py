@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.store.library import Listed
+from persona_tui.store.library.listing import Listed
 from persona_tui.ui.base import BaseApp
 
 _SLICE_SECONDS = 0.05

@@ -6,7 +6,8 @@ from textual.widget import Widget
 
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Dialog, Option, TextQuestion
-from persona_tui.ui.widgets.text_view import Chooser, Row, in_order
+from persona_tui.ui.widgets.picker import Chooser
+from persona_tui.ui.widgets.text_view import Row, in_order
 
 NEXT, OTHER = range(2)
 BACK = Option("Back", "shift+tab")

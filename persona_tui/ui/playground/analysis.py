@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from persona_tui.behavior.guidelines import guidelines
+from persona_tui.behavior.labelling import read_labels
 from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.results import Evidence, Guideline, Verdict
 from persona_tui.behavior.rules import Rules
 from persona_tui.model.config import PersonaConfig
-from persona_tui.render.conversation import Conversation, read_labels
+from persona_tui.render.conversation import Conversation
 from persona_tui.ui.widgets.palette import Mark
 
 

@@ -9,8 +9,8 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.teaching import teach_filler, teach_signal
 from persona_tui.ui.widgets.dialogs import TextQuestion
+from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.text_box import TextBox, without_stand_ins
-from persona_tui.ui.widgets.text_view import Picker
 
 
 def _near_cursor(box: TextBox, pattern: str) -> str:

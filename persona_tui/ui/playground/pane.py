@@ -9,9 +9,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.labelling import read_labels
 from persona_tui.behavior.labels import TONE_WINDOW
 from persona_tui.behavior.results import Guideline
-from persona_tui.render.conversation import Conversation, read_labels
+from persona_tui.render.conversation import Conversation
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.playground import explanations

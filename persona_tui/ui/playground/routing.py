@@ -13,14 +13,15 @@ from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate
 from persona_tui.routing.clock import moment
 from persona_tui.routing.matching import Routing, Scorer, route
-from persona_tui.store.team import BASE_PERSONALITY, INSTALL_SEMANTIC
+from persona_tui.store.library.team import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.colleagues import Colleagues
+from persona_tui.ui.flows.asking import ask_until
 from persona_tui.ui.playground.routing_rows import routing_rows
 from persona_tui.ui.widgets.background import derive, follow, start
 from persona_tui.ui.widgets.cells import clickable, plain
-from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
+from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.palette import Mark
 from persona_tui.ui.widgets.text_view import TextView, note
 
@@ -73,8 +74,14 @@ class RoutingView(TextView):
             text = (
                 "Such as 22:30, 22:30 Asia/Tokyo or 2026-03-29T01:30+00:00. Left empty, it is the real time."
             )
-            if (typed := await self.app.ask(TextQuestion("Set the clock", text, "Set"))) is not None:
-                self._set_clock(moment(typed) if typed.strip() else None)
+            # In a list, as None is the real time and also a cancel.
+            for at in (
+                await ask_until(
+                    self.app, "Set the clock", text, "Set", "", lambda t: [moment(t) if t else None]
+                )
+                or ()
+            ):
+                self._set_clock(at)
 
         self.app.flow(ask)
 
@@ -184,7 +191,9 @@ class RoutingView(TextView):
             rows = [note(f"{BASE_PERSONALITY}. {ACTION_WITH_ID['app.library'].key} leads to the builder.")]
         elif self.height_of(rows, self.text_width) > self.size.height:
             rows = routing_rows(routing, is_brief=True)
-        rows += [note(self._status, "faint")] * bool(self._status)
+        if status := self._status:
+            is_news = self.colleagues.trouble or self._asked[2]  # Which a small pane must not hide.
+            rows = [note(status, "accent"), *rows] if is_news else [*rows, note(status, "faint")]
         problems = self.colleagues.team.problems[:3] if self.colleagues.team else ()
         self.show(rows + [note(f"Left out: {problem}", "warning") for problem in problems])
         hits = (hit for match in (routing.active if routing else ()) for hit in match.hits)

@@ -7,7 +7,6 @@ from persona_tui.ui.widgets.text_view import Row
 
 _BAR_CELLS = 6
 _ACTIVE_SHOWN = 50
-_NEAR_SHOWN = 3
 
 
 def routing_rows(routing: Routing, is_brief: bool) -> list[Row]:
@@ -15,7 +14,7 @@ def routing_rows(routing: Routing, is_brief: bool) -> list[Row]:
     rows = [_answering(match, is_brief) for match in routing.active[:_ACTIVE_SHOWN]]
     if (more := len(routing.active) - _ACTIVE_SHOWN) > 0:
         rows.append(Row([Cell(f"and {more:,} more", role="muted")]))
-    for match in routing.near[:_NEAR_SHOWN]:
+    for match in routing.nearest:
         text = f"{_name(match, is_brief)} {match.why.partition(',')[0] if is_brief else match.why}"
         rows.append(Row([Cell(text, (), "muted", [("nearly".ljust(_BAR_CELLS + 1), "faint")])]))
     return rows

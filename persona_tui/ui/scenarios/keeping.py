@@ -3,9 +3,9 @@
 import asyncio
 
 from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.labelling import read_labels
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import counted, quoted, shortened
-from persona_tui.render.conversation import read_labels
 from persona_tui.review.scenarios import Expectation, Scenario
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing.matching import route

@@ -20,8 +20,9 @@ from persona_tui.ui.playground.explanations import reply_marks
 from persona_tui.ui.scenarios.running import stage_of
 from persona_tui.ui.widgets.background import derive, start
 from persona_tui.ui.widgets.cells import Cell, joined, plain, subtitle, titled
+from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.syntax import prompt_line
-from persona_tui.ui.widgets.text_view import Picker, Row, TextView, note
+from persona_tui.ui.widgets.text_view import Row, TextView, note
 
 _LOOKS = {"passed": "plus", "failed": "minus", "skipped": "warning"}
 _MARGIN = [(" ", "")]

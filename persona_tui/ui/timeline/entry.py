@@ -9,10 +9,10 @@ from typing import Protocol
 from persona_tui.formats.document import Document
 from persona_tui.model.wording import quoted
 from persona_tui.review.changes import FieldChange, changes_between, describe, flags
-from persona_tui.store.draft import Draft
-from persona_tui.store.history import COMMIT, Revision
+from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.history.revisions import COMMIT, Revision
+from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.store.proposals import STALE, Proposal
-from persona_tui.store.timeline import Timeline, searchable
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.widgets.cells import Piece
 
@@ -53,10 +53,10 @@ def _ago(when: float) -> str:
 
 
 def _flagged(found: Sequence[str]) -> list[Piece]:
-    return [(f"⚠ {flag} ", "warning") for flag in found]
+    return [(f"⚠ {flag} · ", "warning") for flag in found]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class RevisionEntry:
     timeline: Timeline
     index: int

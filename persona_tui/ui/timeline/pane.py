@@ -11,8 +11,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.wording import counted, quoted
 from persona_tui.review.views import View
-from persona_tui.store.history import Revision
-from persona_tui.store.timeline import Timeline
+from persona_tui.store.history.revisions import Revision
+from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import BaseApp, Pane
@@ -196,7 +196,12 @@ class TimelinePane(Pane):
         self._with_revision(restoring.restore)
 
     def action_restore_field(self) -> None:
-        self._with_revision(restoring.restore_field)
+        async def ask(app: BaseApp, revision: Revision, document: Document) -> None:
+            index = self.timeline.revisions.index(revision) - 1
+            before = (self.timeline.revisions[index], self.timeline.document(index)) if index >= 0 else None
+            await restoring.restore_field(app, revision, document, before)
+
+        self._with_revision(ask)
 
     def action_rollback(self) -> None:
         self.app.flow(lambda: restoring.rollback(self.app))

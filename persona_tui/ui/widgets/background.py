@@ -58,11 +58,16 @@ def derive(
 
 
 def follow(
-    widget: Widget, name: str, compute: Callable[[], Result], show: Callable[[Result], object], size: int
+    widget: Widget,
+    name: str,
+    compute: Callable[[], Result],
+    show: Callable[[Result], object],
+    size: int,
+    pause: float = PAUSE,
 ) -> None:
     """A short text's result is drawn with the key that changed it. A long one's waits for a pause."""
     if size < _FOLLOWS_EACH_KEY:
         widget.workers.cancel_group(widget, name)
         show(compute())
     else:
-        derive(widget, name, compute, show, PAUSE)
+        derive(widget, name, compute, show, pause)

@@ -78,6 +78,8 @@ def subtitle(widget: Widget, text: str | Content) -> None:
     if not (old and content and old.is_same(content)) and old is not content:
         widget._border_subtitle = content
         gutter = widget.gutter
+        if not widget.size:
+            widget.refresh()
         widget.refresh(
             Region(-gutter.left, widget.size.height + gutter.bottom - 1, widget.outer_size.width, 1)
         )

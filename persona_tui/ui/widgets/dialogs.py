@@ -14,8 +14,9 @@ from textual.widgets import Button, Static
 
 from persona_tui.ui.widgets.cells import Cell, joined, plain, wrap
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
+from persona_tui.ui.widgets.picker import Chooser
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.text_view import Chooser, Row, TextView, in_order
+from persona_tui.ui.widgets.text_view import Row, TextView, in_order
 
 Answer = TypeVar("Answer")
 _NARROWEST = 72

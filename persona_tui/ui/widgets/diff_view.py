@@ -12,16 +12,19 @@ from textual.strip import Strip
 
 from persona_tui.review import diff
 from persona_tui.review.views import Side
+from persona_tui.ui.widgets.background import follow
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.palette import Mark
 from persona_tui.ui.widgets.syntax import Highlighter
-from persona_tui.ui.widgets.text_view import Row, TextView, note
+from persona_tui.ui.widgets.text_view import Row, Spans, TextView, note, spans_of
 
 SIDE_BY_SIDE_WIDTH = 68
 _CONTEXT = 2
 _ALL = 1 << 30
 _FAR_APART = 200
 _DEEPEST_HANG = 8
+_CHEAPER_THAN_A_KEY = 8
+"""A diff is laid out once, not at each key, so it can be this many times longer and still not wait."""
 _DIVIDER = Cell(gutter=[("│", "faint")], rail=[("│", "faint")], width=1)
 _SIGNS = (("-", "minus", "removed"), ("+", "plus", "added"))
 
@@ -60,6 +63,7 @@ class DiffView(TextView):
     def compare(self, comparison: Comparison | None, otherwise: str = "") -> None:
         self.comparison = comparison
         if comparison is None:
+            self.workers.cancel_group(self, "layout")
             self._changes = []
             self.show([note(otherwise)])
         self._arrange()
@@ -91,30 +95,42 @@ class DiffView(TextView):
     def _arrange(self) -> None:
         if self.comparison is None or not self.text_width:
             return
-        has_sides = self.text_width >= SIDE_BY_SIDE_WIDTH and bool(self.comparison.old.text)
-        layout = _Layout(self.comparison, has_sides, self.search)
-        room = self.size.height
-        context = self._fitting_context(layout) if self.folded is None else _CONTEXT if self.folded else _ALL
-        self.show(layout.rows(context))
+        comparison, width, room = self.comparison, self.text_width, self.size.height
+
+        def lay_out() -> tuple[_Layout, list[Row], Spans]:
+            layout = _Layout(
+                comparison, width >= SIDE_BY_SIDE_WIDTH and bool(comparison.old.text), self.search
+            )
+            unfolded = _CONTEXT if self.folded else _ALL
+            rows = layout.rows(
+                self._fitting_context(layout, width, room) if self.folded is None else unfolded
+            )
+            return layout, rows, spans_of(rows, width)
+
+        size = (len(comparison.old.text) + len(comparison.new.text)) // _CHEAPER_THAN_A_KEY
+        follow(self, "layout", lay_out, lambda result: self._show(*result, width), size, pause=0)
+
+    def _show(self, layout: "_Layout", rows: list[Row], spans: Spans, width: int) -> None:
+        self.show_wrapped(rows, spans, width)
         self._changes, self._current = layout.changes, -1
         # A counter that every save bumps is not what the reader came for.
         first = next((change for change in self._changes if not change.is_count), None)
         line = self._line_of(first) if first else 0
-        self.scroll_to(y=0 if line < room - 1 else line - _CONTEXT, animate=False, force=True)
+        self.scroll_to(y=0 if line < self.size.height - 1 else line - _CONTEXT, animate=False, force=True)
 
     def _line_of(self, change: _Change) -> int:
         return self.top_of(change.row, change.cell, change.offset)
 
-    def _fitting_context(self, layout: "_Layout") -> int:
+    def _fitting_context(self, layout: "_Layout", width: int, room: int) -> int:
         """As many unchanged lines round each change as the pane has room for."""
 
         def overflows(context: int) -> bool:
             rows = layout.rows(context)
-            return len(rows) > self.size.height or self.height_of(rows, self.text_width) > self.size.height
+            return len(rows) > room or self.height_of(rows, width) > room
 
         if overflows(_CONTEXT):
             return _CONTEXT
-        return bisect_left(range(self.size.height + 1), True, lo=_CONTEXT, key=overflows) - 1
+        return bisect_left(range(room + 1), True, lo=_CONTEXT, key=overflows) - 1
 
 
 class _Layout:

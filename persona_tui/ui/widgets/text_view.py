@@ -1,7 +1,7 @@
 """Read-only text of any length: rows of wrapped cells, of which only the visible lines are drawn."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -15,6 +15,9 @@ from textual.strip import Strip
 
 from persona_tui.model.sequences import shared_ends
 from persona_tui.ui.widgets.cells import Cell, paint, wrap
+
+Spans = list[list[list[tuple[int, int]]]]
+"""For each row and each of its cells, the span of each line."""
 
 
 def in_order(**actions: str) -> list[BindingType]:
@@ -51,7 +54,7 @@ class LineView(ScrollView):
 
     def repaint(self, lines: range | None = None) -> None:
         """Just these lines, or all."""
-        if lines is None:
+        if lines is None or not self.size:  # While hidden it has no region, yet keeps what it drew.
             self._strips.clear()
             self.refresh()
             return
@@ -92,7 +95,7 @@ class TextView(LineView, can_focus=True):
         super().__init__(id, classes)
         self.rows: Sequence[Row] = ()
         self._wrapped_at = 0
-        self._spans: list[list[list[tuple[int, int]]]] = []
+        self._spans: Spans = []
         self._tops = [0]
 
     def show(self, rows: Sequence[Row]) -> None:
@@ -104,10 +107,16 @@ class TextView(LineView, can_focus=True):
         if not width:
             return self._lay_out(width)
         height = self._tops[-1]
-        self._spans[head : len(old) - tail] = [_wrapped(row, width) for row in rows[head : len(rows) - tail]]
+        self._spans[head : len(old) - tail] = spans_of(rows[head : len(rows) - tail], width)
         self._stack()
         end = self._tops[len(rows) - tail] if self._tops[-1] == height else max(height, self._tops[-1])
         return self.repaint(range(self._tops[head], end))
+
+    def show_wrapped(self, rows: Sequence[Row], spans: Spans, width: int) -> None:
+        """Rows that `spans_of` has wrapped already, perhaps in a thread."""
+        self.rows, self._spans, self._wrapped_at = rows, spans, width
+        self._stack()
+        self.repaint()
 
     def on_resize(self) -> None:
         if self.text_width != self._wrapped_at:
@@ -148,7 +157,7 @@ class TextView(LineView, can_focus=True):
 
     def _lay_out(self, width: int) -> None:
         self._wrapped_at = width
-        self._spans = [_wrapped(row, width) for row in self.rows] if width else []
+        self._spans = spans_of(self.rows, width) if width else []
         self._stack()
         self.repaint()
         if not width:
@@ -159,85 +168,8 @@ class TextView(LineView, can_focus=True):
         self.virtual_size = Size(0, self._tops[-1])
 
 
-class Picker(TextView):
-    """A TextView with a cursor that moves over its items."""
-
-    BINDINGS = in_order(cursor_up="up", cursor_down="down", choose="enter")
-
-    def __init__(
-        self,
-        on_choose: Callable[[int], object],
-        id: str | None = None,
-        classes: str | None = None,
-        on_move: Callable[[], object] = lambda: None,
-    ) -> None:
-        super().__init__(id, classes)
-        self.chosen, self.moved = on_choose, on_move
-        self.cursor = 0
-        self.count = 0
-
-    def show(self, rows: Sequence[Row]) -> None:
-        self.count = max((row.item + 1 for row in rows if row.item is not None), default=0)
-        cursor, self.cursor = self.cursor, max(0, min(self.cursor, self.count - 1))
-        super().show(rows)
-        if cursor != self.cursor:
-            self.repaint()
-
-    def move_to(self, item: int) -> None:
-        self.cursor = max(0, min(item, self.count - 1))
-        if rows := [index for index, row in enumerate(self.rows) if row.item == self.cursor]:
-            top = self.top_of(rows[0]) if self.cursor else 0
-            self.reveal(top, self.top_of(rows[-1] + 1) - top)
-        self.repaint()
-        self.moved()
-
-    def under(self, row: Row) -> str:
-        return "cursor" if row.item == self.cursor and self.has_focus else ""
-
-    def draw(self, line: int) -> Strip:
-        """Rows leave their first column free for the cursor's sign."""
-        strip, row = super().draw(line), self.row_at(line)
-        if row is None or not self.under(row):
-            return strip
-        sign = paint(self.app, Cell(gutter=[("▌", "key")]), (0, 0), 1, self.under(row))
-        return Strip.join([sign, strip.crop(1)])
-
-    def action_cursor_up(self) -> None:
-        self._step(-1)
-
-    def action_cursor_down(self) -> None:
-        self._step(1)
-
-    def _step(self, step: int) -> None:
-        """Past the first or the last item, the text scrolls."""
-        if 0 <= self.cursor + step < self.count:
-            self.move_to(self.cursor + step)
-        else:
-            self.scroll_relative(y=step, animate=False)
-
-    def action_choose(self) -> None:
-        if self.count:
-            self.chosen(self.cursor)
-
-    def is_shortcut(self, event: events.Click) -> bool:
-        """Whether a click chooses, rather than only moving the cursor."""
-        return event.chain > 1
-
-    def on_click(self, event: events.Click) -> None:
-        row = self.row_at(self.line_at(event))
-        if row and row.item is not None:
-            self.cursor = row.item
-            self.repaint()
-            self.moved()
-            if self.is_shortcut(event):
-                self.action_choose()
-
-
-class Chooser(Picker):
-    """A Picker on which one click chooses."""
-
-    def is_shortcut(self, event: events.Click) -> bool:
-        return True
+def spans_of(rows: Sequence[Row], width: int) -> Spans:
+    return [_wrapped(row, width) for row in rows]
 
 
 def _widths(row: Row, total: int) -> list[int]:

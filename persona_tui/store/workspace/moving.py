@@ -9,12 +9,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store import recent, recovery
-from persona_tui.store.audit import Entry
 from persona_tui.store.disk import explained, remove
-from persona_tui.store.history import History
+from persona_tui.store.drafts import recovery
+from persona_tui.store.history.audit import Entry
+from persona_tui.store.history.revisions import History
+from persona_tui.store.library import recent
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.workspace import Workspace, keep_in_step
+from persona_tui.store.workspace.layout import Workspace, keep_in_step
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from persona_tui.formats import detect
+from persona_tui.formats import ETHOS_YAML, FILE_NAME, detect
 from persona_tui.formats.document import Document
-from persona_tui.formats.native import FILE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.routing import DOMAINS, KEYWORDS
 from persona_tui.model.slugs import told_apart, unaccented
-from persona_tui.store.archive import ARCHIVE, is_archived
 from persona_tui.store.clues import clue_for
+from persona_tui.store.library.archive import ARCHIVE, is_archived
+from persona_tui.store.library.recent import recent_paths
 from persona_tui.store.locations import FOLDER_FILES, data_folder, expanded, persona_path
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import COLLECTIONS, PersonaReader
-from persona_tui.store.recent import recent_paths
 
 _SUFFIXES = (*detect.PROSE_SUFFIXES, *detect.YAML_SUFFIXES, ".json", ".png")
 _SURE_NAMES = (FILE_NAME, "SOUL.md", "Modelfile")
@@ -42,9 +41,7 @@ class Listed:
     def is_sure(self) -> bool:
         """Whether it is a persona, whatever it holds."""
         name, folder = self.path.name, self.path.parent
-        is_placed = (
-            folder.parent.name in COLLECTIONS and name in FOLDER_FILES and name not in detect.ETHOS_YAML
-        )
+        is_placed = folder.parent.name in COLLECTIONS and name in FOLDER_FILES and name not in ETHOS_YAML
         is_known = self.origin == "recent" or folder.name == ARCHIVE or self.file is not None
         return name in _SURE_NAMES or is_placed or is_known
 
@@ -103,9 +100,12 @@ def is_collection(given: str | None) -> bool:
     """Whether a PATH means a folder of personas, rather than one persona's own."""
     if given is None or not (folder := expanded(given)).is_dir():
         return False
-    own = Listed(persona_path(folder), "folder")
-    is_persona = os.path.lexists(own.path) and own.read() is not None
-    return not is_persona or (own.path.name != FILE_NAME and (folder / "personas").is_dir())
+    path = persona_path(folder)
+    if not (os.path.lexists(path) and (own := Listed(path, "folder").read())):
+        return True
+    # A SOUL.md or a Modelfile at the root of a repository must not hide the others in it.
+    others = (one for one in read_all(under(folder)) if one.path != own.path)
+    return path.name != FILE_NAME and ((folder / "personas").is_dir() or any(others))
 
 
 def require_folder(given: str) -> Path:

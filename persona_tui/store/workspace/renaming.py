@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.slugs import slug_of
+from persona_tui.model.wording import quoted
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.saving import Change
-from persona_tui.store.workspace import Workspace, free_name
+from persona_tui.store.workspace.layout import Workspace, free_name
 
 RENAME, CONVERT = "rename", "convert"
 
@@ -28,3 +29,10 @@ def rehomed(file: PersonaReader, old: Document | None, change: Change) -> Change
         wanted = slug_of(str(given))  # An earlier revision goes back to the folder that it had.
     slug = free_name(wanted, lambda name: name != folder.name and os.path.lexists(folder.with_name(name)))
     return replace(change, document=new.with_values({"slug": slug} if given else {}), slug=slug)
+
+
+def name_left_behind(old: Document, new: Document) -> list[str]:
+    """The prose is the author's, so an old name in it is pointed out and not replaced."""
+    was, now = old.persona.name.strip(), new.persona
+    is_left = was and was != now.name and was in now.identity_description.replace(now.name or was, "")
+    return [f"Its prose still says {quoted(was)}."] if is_left else []

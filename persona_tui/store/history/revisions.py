@@ -7,14 +7,14 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import quoted
-from persona_tui.store.database import connect, database_path
+from persona_tui.store.history.database import connect, database_path
 
 # The actions of revisions that were made by something else and taken in.
 FOUND, OUTSIDE, BACKUP, COMMIT = "found", "outside", "backup", "commit"
@@ -28,8 +28,7 @@ _NUMBER = re.compile(r"r?([0-9]+)")
 Column = Literal["disk_hash", "git_head", "pending"]
 
 
-@dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(NamedTuple):
     number: int
     time: float
     author: str
@@ -103,8 +102,11 @@ class History:
 
     def revisions(self) -> list[Revision]:
         """Oldest first by time, which a commit found late can put at odds with the numbers."""
-        rows = self.connection.execute(f"{_REVISIONS} ORDER BY time, number", (self.id,))
-        return [Revision(*row) for row in rows]
+        # As one row, since each row hands the interpreter over to a busy screen. `quote` keeps a time exact.
+        columns = "number, quote(time), author, action, note, origin, hash"
+        query = f"SELECT json_group_array(json_array({columns})) FROM ({_REVISIONS})"
+        rows = json.loads(self.connection.execute(query, (self.id,)).fetchone()[0])
+        return sorted((Revision(row[0], float(row[1]), *row[2:]) for row in rows), key=itemgetter(1, 0))
 
     def latest(self) -> Revision | None:
         query = f"{_REVISIONS} ORDER BY time DESC, number DESC LIMIT 1"

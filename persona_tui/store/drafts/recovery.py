@@ -18,7 +18,7 @@ from persona_tui.formats.encoding import TextForm
 from persona_tui.model.assigning import editable_field
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.disk import explained, remove, write_atomically
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
 from persona_tui.store.locations import state_folder
 from persona_tui.store.reader import PersonaReader
 

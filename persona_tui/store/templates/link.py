@@ -16,8 +16,8 @@ from persona_tui.formats.native import NATIVE
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values, items_of
-from persona_tui.store import templates
-from persona_tui.store.history import TAKEN_IN, existing_history
+from persona_tui.store.history.revisions import TAKEN_IN, existing_history
+from persona_tui.store.templates import finding
 
 INHERITED = [field.name for field in NATIVE.fields if field.editable]
 
@@ -58,7 +58,7 @@ def link_of(document: Document, real_path: Path) -> Link | None:
     last = next(_past(real_path, ours_only=True), document)
     settled = last.values if last.values[TEMPLATE_NAME] == name else document.values
     recorded = items_of(settled[TEMPLATE_OVERRIDES])
-    template = templates.lookup(name)
+    template = finding.lookup(name)
     latest = template.document.values if template and not template.document.error else None
     best, fewest = None, len(INHERITED) + 1
     for state in _states(name, latest):
@@ -73,8 +73,8 @@ def link_of(document: Document, real_path: Path) -> Link | None:
 def _states(name: str, latest: Values | None) -> Iterator[Values]:
     """Newest first."""
     yield from [latest] if latest else []
-    yield from (past.values for past in _past(templates.template_path(name)))
-    if starter := templates.starter(name):
+    yield from (past.values for past in _past(finding.template_path(name)))
+    if starter := finding.starter(name):
         yield starter.document.values
 
 

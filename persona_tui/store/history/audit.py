@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from persona_tui.formats import FILE_NAME
 from persona_tui.formats.document import Document
-from persona_tui.formats.native import FILE_NAME
 from persona_tui.review.changes import field_changes
 from persona_tui.store.disk import append_line, explained
 from persona_tui.store.reader import PersonaReader

@@ -8,14 +8,14 @@ from persona_tui.model.fields import Values
 from persona_tui.model.wording import quoted
 from persona_tui.render.conversion import converted
 from persona_tui.review.changes import describe
-from persona_tui.store import templates
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.audit import AuditLog
 from persona_tui.store.disk import explained
+from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
-from persona_tui.store.template_link import INHERITED, link_of
-from persona_tui.store.templates import Template
+from persona_tui.store.templates import finding as templates
+from persona_tui.store.templates.finding import Template
+from persona_tui.store.templates.link import INHERITED, link_of
 
 
 def save_template(

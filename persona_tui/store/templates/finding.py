@@ -11,7 +11,7 @@ from persona_tui.model.wording import quoted
 from persona_tui.store.disk import read_file
 from persona_tui.store.locations import templates_folder
 
-_STARTERS = Path(__file__).parent.parent / "model" / "starters"
+_STARTERS = Path(__file__).parents[2] / "model" / "starters"
 
 
 @dataclass(frozen=True)

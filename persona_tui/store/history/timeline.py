@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from persona_tui.formats.document import Document
 from persona_tui.review.changes import changes_between, flags
-from persona_tui.store.database import connect
-from persona_tui.store.history import Revision, read_blob
+from persona_tui.store.history.database import connect
+from persona_tui.store.history.revisions import Revision, read_blob
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.proposals import Proposal, proposals
 

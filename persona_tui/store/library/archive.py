@@ -5,15 +5,15 @@ import os
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store import moving
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.audit import AuditLog
 from persona_tui.store.disk import remove
+from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.replacing import mark
 from persona_tui.store.saving import Change
-from persona_tui.store.workspace import Workspace, free_name
+from persona_tui.store.workspace import moving
+from persona_tui.store.workspace.layout import Workspace, free_name
 
 ARCHIVE = ".archive"
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
-from persona_tui.store import git
-from persona_tui.store.backups import Backups
 from persona_tui.store.disk import read_file
-from persona_tui.store.history import BACKUP, COMMIT, FOUND, OUTSIDE, History, Revision, digest
+from persona_tui.store.history import git
+from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.revisions import BACKUP, COMMIT, FOUND, OUTSIDE, History, Revision, digest
 from persona_tui.store.reader import PersonaReader
 
 

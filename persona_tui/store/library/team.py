@@ -1,6 +1,7 @@
 """The personas that a message is routed among, and the public `route`."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,12 +12,13 @@ from persona_tui.model.fields import Values
 from persona_tui.model.routing import KEYWORDS
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.candidate import Candidate
-from persona_tui.store.archive import is_archived
-from persona_tui.store.library import Listed, read_all, require_folder, under
+from persona_tui.routing.clock import moment
+from persona_tui.store.library.archive import is_archived
+from persona_tui.store.library.listing import Listed, read_all, require_folder, under
 from persona_tui.store.locations import data_folder
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings
-from persona_tui.store.workspace import Workspace
+from persona_tui.store.workspace.layout import Workspace
 
 INSTALL_SEMANTIC = 'run `pip install ".[semantic]"` in the clone'
 BASE_PERSONALITY = "There are no personas here, so the base personality answers"
@@ -107,7 +109,7 @@ def route(
     message: str,
     folder: str | os.PathLike[str] | None = None,
     *,
-    at: datetime | None = None,
+    at: datetime | str | None = None,
     semantic: bool = True,
 ) -> list[dict[str, object]]:
     """Who answers a message, among the personas under `folder` or else in the library.
@@ -116,7 +118,9 @@ def route(
     personality answers. Matching by meaning takes part once its model has been downloaded.
     """
     team = Team.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
-    scorer = ready_scorer() if semantic else None
+    for problem in team.problems:
+        warnings.warn(f"left out of the routing: {problem}", stacklevel=2)
+    scorer, at = ready_scorer() if semantic else None, moment(at) if isinstance(at, str) else at
     return as_json(
         matching.route(message, list(team.members.values()), at or datetime.now().astimezone(), scorer)
     )

@@ -1,6 +1,8 @@
 """The checks that need more than a persona's text: its template, its workspace and its neighbours."""
 
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +14,10 @@ from persona_tui.model.routing import SKILLS
 from persona_tui.model.wording import quoted
 from persona_tui.review import lint
 from persona_tui.review.keywords import collisions
-from persona_tui.store.library import Listed
+from persona_tui.store.library.listing import Listed
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.template_link import link_of
-from persona_tui.store.workspace import BASTION, Workspace
+from persona_tui.store.templates.link import link_of
+from persona_tui.store.workspace.layout import BASTION, Workspace
 
 Placed = tuple[Path, Finding]
 
@@ -42,6 +44,12 @@ def check_together(personas: Sequence[Listed]) -> Iterator[Placed]:
             if other is not one:
                 message = f"{other.slug} is named {quoted(one.name)} too, and Bastion loads one; rename it"
                 yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name")
+    for workspace in filter(None, {Workspace.of_bastion(one.file) for one in personas if one.file}):
+        with suppress(PersonaError):  # Each persona has reported a broken USER.md already.
+            for slug in sorted(workspace.roster()):
+                if not os.path.lexists(workspace.root / "personas" / slug):
+                    message = f"{quoted(slug)} is listed, but there is no such persona; remove its entry"
+                    yield workspace.user_file, Finding("user-file", message)
 
 
 def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from persona_tui.review.merge import merge
-from persona_tui.store.draft import Draft
+from persona_tui.store.drafts.draft import Draft
 
 _SAME_BURST_SECONDS = 1.0
 _MAX_STEPS = 500

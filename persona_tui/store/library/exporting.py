@@ -9,14 +9,12 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import Clue
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversion import Conversion, completed, converted
+from persona_tui.render.conversion import MODEL, MODEL_WARNING, Conversion, completed, converted
 from persona_tui.store.locations import expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.renaming import CONVERT
 from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
-
-MODEL = "capabilities.model"
+from persona_tui.store.workspace.renaming import CONVERT
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,8 @@ class Export:
             dropped.append(f"the model {model}")
         elif model:
             result = result.with_values({MODEL: model})
+            kept = tuple(text for text in conversion.warnings if not text.startswith(MODEL_WARNING))
+            conversion = replace(conversion, warnings=kept)
         carried = result.values
         is_nameless = result.values.get("name", "held") in ("", None) and not file.format.files
         result = result.with_values({"name": source.slug(document.values)} if is_nameless else {})

@@ -33,8 +33,9 @@ from persona_tui.store.disk import explained, make_folder, write_user_file
 from persona_tui.store.locations import FOLDER_FILES, data_folder
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change, Saved
-from persona_tui.store.templating import based_on, remembered
-from persona_tui.store.workspace import BASTION, Workspace, free_name
+from persona_tui.store.templates.applying import based_on, remembered
+from persona_tui.store.workspace.layout import BASTION, Workspace, free_name
+from persona_tui.store.workspace.renaming import name_left_behind
 
 Edit = Callable[[Document], Document]
 
@@ -63,6 +64,8 @@ def create_persona(
     ]
     if not keywords and KEYWORDS in values:
         notices.append(f"Warning: {NO_KEYWORDS}.")
+    if workspace.is_bastion and format.name != BASTION:
+        notices.append("This is a Bastion workspace, but Bastion reads only what --format bastion makes.")
     if format.name == BASTION:
         workspace.roster()  # So that a broken USER.md refuses before anything is made.
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
@@ -76,15 +79,15 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
     change = Change(
         named, note=f"a copy of {source.slug(document.values)}", wrapping=source.wrapping(source.format)
     )
-    path = source.real_path
+    path, notices = source.real_path, name_left_behind(document, named)
     if path.name in FOLDER_FILES or source.format.files:
         collection = path.parent.parent if source.owns_folder else data_folder() / "personas"
-        return _in_new_folder(collection, path.name, name, change, [])
+        return _in_new_folder(collection, path.name, name, change, notices)
     # A Modelfile may be called anything, but a search finds it only by that word.
     suffix = path.suffix if Path(source.format.file_name).suffix else f".{source.format.file_name}"
     stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
     file = PersonaFile(path.with_name(stem + suffix), source.format)
-    return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash(name, stem))
+    return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash(name, stem) + notices)
 
 
 def _require_name(name: str) -> None:

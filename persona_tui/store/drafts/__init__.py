@@ -1,0 +1,1 @@
+"""Unsaved work: the draft, its undo, and its copy on disk."""

@@ -1,0 +1,1 @@
+"""What happened to a persona: revisions, commits, backups and the audit log."""

@@ -1,0 +1,1 @@
+"""Many personas: finding, creating, archiving, exporting and routing among them."""

@@ -1,0 +1,1 @@
+"""Templates, and how a persona follows one."""

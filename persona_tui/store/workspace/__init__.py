@@ -1,0 +1,1 @@
+"""A folder of `personas/<slug>/`, kept in step as they are saved, renamed and moved."""
