@@ -8,7 +8,7 @@ import pytest
 from persona_tui.review.lint import check
 from persona_tui.store.settings import load_settings, settings_path
 from persona_tui.ui.keymap import checked
-from tests.support import ADA, ROOT, document
+from tests.support import ADA, ROOT, commit, document, git
 from tests.tables import current_pages
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
@@ -35,6 +35,9 @@ def test_shell_examples(name, cli, tmp_path, monkeypatch):
         (ada := tmp_path / "personas" / "ada").mkdir(parents=True)
         (ada / "persona.yaml").write_text(ADA)
         (ada / "scenarios.yaml").write_text(blocks(name, "yaml")[0])
+        git(tmp_path, "init")
+        commit(ada / "persona.yaml", ADA, "First")
+        git(tmp_path, "update-ref", "refs/remotes/origin/main", "HEAD")
     for line in shell_lines(name):
         outcome = cli(*shlex.split(line, comments=True)[1:])
         assert outcome.code == 0, (line, outcome)

@@ -50,7 +50,7 @@ async def reply(
 ) -> Reply:
     """`on_text` gets each new piece. Every failure, a faulty setting too, is the result's `problem`."""
     turns = [("system", system), *messages] if system else messages
-    sampling = {"temperature": temperature, "seed": seed}
+    sampling = {"temperature": temperature, "seed": seed, "max_tokens": server.max_tokens}
     try:
         url, key = server.base_url, Key.named(server.key_variable)
         if not server.model.strip():

@@ -24,6 +24,7 @@ class Server:
     """The name of the environment variable that holds the key."""
     timeout: float = 120
     """How many seconds the server may stay silent."""
+    max_tokens: int | None = None
 
     @property
     def base_url(self) -> str:

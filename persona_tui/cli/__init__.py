@@ -102,7 +102,7 @@ def commands(ctx: click.Context) -> None:
 
     PATH is a persona file or its folder; a folder of personas opens the library. It defaults to
     ~/.missy/persona.yaml if that exists, else to a persona in the data folder. REV is a revision's number
-    or name.
+    or name, or a git commit or branch.
 
     \b
     Shell completion (or zsh_source, fish_source):

@@ -11,6 +11,9 @@ from persona_tui.cli.output import notice, print_json, print_table, print_text
 from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from persona_tui.routing.candidate import Candidate
     from persona_tui.routing.matching import Routing, Scorer
 
 
@@ -125,7 +128,14 @@ def _model_scorer() -> "Scorer":
 
     if (server := required_server()) is None:
         raise PersonaError("no server is set", "set one up in the app's playground")
-    return lambda message, candidates: asyncio.run(scores(server, message, candidates))
+
+    def score(message: str, candidates: "Sequence[Candidate]") -> list[float]:
+        if any(one.domains or one.examples for one in candidates):
+            return asyncio.run(scores(server, message, candidates))
+        notice("The model was not asked, as no persona that is left has domains or examples.")
+        return [0.0] * len(candidates)
+
+    return score
 
 
 def _download() -> None:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 )
 @click.option("--against", metavar="REV", help="Also report what has changed since this revision.")
 @click.option("--junit", type=ANY_PATH, metavar="FILE", help="Write JUnit XML to this file.")
+@click.option("--strict", is_flag=True, help="Exit 1 for a check that was skipped, too.")
 @server_options
 @rules_option
 @json_option
@@ -42,6 +43,7 @@ def test(
     source: str | None,
     against: str | None,
     junit: str | None,
+    strict: bool,
     url: str | None,
     model: str | None,
     rules: str | None,
@@ -57,8 +59,13 @@ def test(
     from persona_tui.review import junit as report
     from persona_tui.review.replay import Shift, Stage, tally
     from persona_tui.store.disk import write_user_file
+    from persona_tui.store.locations import persona_path
     from persona_tui.store.scenarios import read_scenarios
 
+    if path and Path(path).is_dir() and not persona_path(path).exists():
+        raise PersonaError(
+            "this folder is not one persona's own", "run `test` on each persona in it", path=path
+        )
     reader = persona_reader(path)
     file = Path(source) if source else reader.scenarios_path
     if not (scenarios := read_scenarios(file)):
@@ -67,7 +74,9 @@ def test(
     stage = Stage(reader.format, reader.load().values, load_rules(rules, path), _router(reader, scenarios))
     before = replace(stage, values=_values_at(path, against)) if against else None
     results = [_run(stage, scenario, url, model) for scenario in scenarios]
-    shifts = [Shift(before.run(result.scenario), result) if before else None for result in results]
+    shifts = [
+        Shift(_run(before, result.scenario, url, model), result) if before else None for result in results
+    ]
     if junit:
         if Path(junit).resolve() in {file.resolve(), *(own.resolve() for own in reader.paths.values())}:
             raise PersonaError(
@@ -82,7 +91,8 @@ def test(
         print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
     if against and not any(shift and (any(shift.lines) or shift.turned) for shift in shifts):
         notice(f"No prompt or check has changed since revision {against}.")
-    sys.exit(1 if any(result.status == "failed" for result in results) else 0)
+    allowed = ("passed",) if strict else ("passed", "skipped")
+    sys.exit(0 if all(result.status in allowed for result in results) else 1)
 
 
 def _run(stage: "Stage", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
@@ -119,7 +129,7 @@ def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router
 def _values_at(path: str | None, reference: str) -> "Values":
     file = existing_persona(path)
     with file.history() as history:
-        return file.sound_document(history, history.find(reference)).values
+        return file.sound_document(history, file.find(history, reference)).values
 
 
 def _as_json(result: "Result", shift: "Shift | None") -> dict[str, object]:

@@ -92,9 +92,9 @@ def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Na
         return (backup[0].name, backup[1]), now
     with file.history() as past:
         revisions = past.revisions()
-        last = past.find(end) if end is not None else past.latest()
+        last = file.find(past, end) if end is not None else past.latest()
         earlier = revisions[: revisions.index(last)] if last else []
-        first = past.find(start) if start is not None else earlier[-1] if earlier else last
+        first = file.find(past, start) if start is not None else earlier[-1] if earlier else last
         old = (f"r{first.number}", file.document_at(past, first)) if first else now
         return old, (f"r{last.number}", file.document_at(past, last)) if last and end is not None else now
 

@@ -30,7 +30,7 @@ def boundaries_in(prose: str) -> tuple[str, ...]:
 
 
 def with_restored(current: Document, earlier: Document, field: str, item: str | None = None) -> Document:
-    """A field as it was. Or just one item or line of it, after the nearest one before it that is still there."""
+    """A field as it was. Or one item or line of it, after the nearest one before it that is still there."""
     old, now = earlier.values[field], current.values[field]
     if item is None:
         return current.with_values({field: old})

@@ -9,6 +9,9 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, Values, items_of
 from persona_tui.render.prompt import system_prompt
 
+CHECKS = "checks"
+"""The language of a side whose lines may start with a tick or a cross."""
+
 
 class View(Enum):
     SOURCE = "Source"

@@ -19,6 +19,7 @@ from persona_tui.review.diff import unified
 from persona_tui.review.dropped import dropped
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, make_folder
+from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
 from persona_tui.store.history.database import connect
@@ -72,6 +73,16 @@ class PersonaFile(PersonaReader):
     def is_remembered(self) -> bool:
         with existing_history(self.real_path) as history:
             return bool(history or self.backups.paths())
+
+    def find(self, history: History, reference: str) -> Revision:
+        """By its number or name, else as it stood at a git commit or branch."""
+        try:
+            return history.find(reference)
+        except PersonaError:
+            commit = git.last_commit(reference, list(self.paths.values()))
+            for revision in (one for one in history.revisions() if commit and one.origin == commit):
+                return revision
+            raise
 
     def document_at(self, history: History, revision: Revision) -> Document:
         return Document.from_bytes(self.format, history.content(revision))
@@ -136,7 +147,7 @@ class PersonaFile(PersonaReader):
         """Save a revision as a new one: all of it, one field, or one item of that field."""
 
         def plan(current: Document, history: History) -> Change:
-            revision = history.find(reference)
+            revision = self.find(history, reference)
             document = self.sound_document(history, revision)
             if field:
                 document = with_restored(current, document, field, item)

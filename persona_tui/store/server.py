@@ -17,7 +17,11 @@ def chosen_server(settings: Settings, url: str | None = None, model: str | None 
     is_other = url and own.url and Server(url, "").base_url != own.base_url
     variable = "" if is_other else chat.get("key_variable", "")
     return Server(
-        url or own.url, model or own.model, variable, _number(settings, "timeout", Server.timeout) or 1
+        url or own.url,
+        model or own.model,
+        variable,
+        _number(settings, "timeout", Server.timeout) or 1,
+        int(_number(settings, "max_tokens", 0)) or None,
     )
 
 

@@ -1,6 +1,7 @@
 """The demo's tour. It works the real screens as a user would, so every result on them is computed live."""
 
 import asyncio
+import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -90,6 +91,11 @@ class DemoApp(PersonaApp):
     async def action_quit(self) -> None:
         self.exit()  # There is nothing here to lose.
 
+    def _on_signal(self, number: int) -> None:
+        shutil.rmtree(self.folder.parent, ignore_errors=True)  # After a hang-up nothing else is run.
+        self.desk.sessions.clear()
+        super()._on_signal(number)
+
     def action_next_stop(self) -> None:
         if self.stop + 1 == len(self.stops):
             return self.action_leave_tour()
@@ -161,6 +167,7 @@ class DemoApp(PersonaApp):
     async def _say(self, message: str) -> None:
         if await self._go("playground") and isinstance(pane := self.main.pane, PlaygroundPane):
             self.desk.converse(Conversation())
+            pane.reply.replace_all("")
             await self._type(pane.message, message)
 
     async def _reply(self) -> None:

@@ -171,3 +171,14 @@ async def test_compare_sends_both_the_same_conversation_temperature_and_seed(ada
             assert "Half a" in user.dialog and len(server.requests) == 5
             await user.press("escape")
             assert len(user.app.screen_stack) == 1
+
+
+async def test_a_reply_to_an_earlier_message_is_marked_and_not_kept(persona):
+    with StandIn("Hello to you.") as server:
+        use_server(server)
+        async with opened(persona) as user:
+            await user.press("f5", *"hello", "ctrl+g")
+            await user.until("Hello to you.")
+            await user.press("enter", *"bye", "ctrl+k")
+            assert "to an earlier message" in user.screen
+    assert "bye" in (kept := persona.with_name("scenarios.yaml").read_text()) and "reply" not in kept

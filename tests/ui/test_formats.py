@@ -112,20 +112,20 @@ async def test_export_shows_what_is_lost_and_overwrites_only_when_told(persona, 
     out = tmp_path / "adalind.Modelfile"
     async with opened(persona, (80, 24)) as user:
         await user.type("lind")
-        await export(user, "Modelfile", "enter", *"llama3", "enter")
+        await export(user, "Modelfile", *"llama3", "enter", "enter")
         assert "Moved into the prose" in user.dialog and "Export (y)" in user.dialog and not out.exists()
         await user.press(*["pagedown"] * 5)
         assert "number_79" in user.dialog
         await user.press("y")
         assert out.read_text().startswith("FROM llama3") and "Adalind" in out.read_text()
-        await export(user, "Modelfile", "enter", *"other", "enter")
+        await export(user, "Modelfile", *"other", "enter", "enter")
         assert "exists" in user.dialog
         await user.press("enter")
         assert "FROM llama3" in out.read_text()
-        await export(user, "Modelfile", "enter", *"other", "enter", "y")
+        await export(user, "Modelfile", *"other", "enter", "enter", "y")
         assert "FROM other" in out.read_text()
         await export(user, "Missy", *"ada/persona.yaml", "enter")
-        assert "the persona itself" in user.said
+        assert "the persona itself" in user.dialog
 
 
 async def test_import_is_a_revision_and_refuses_what_is_no_persona(persona, tmp_path, monkeypatch):
@@ -134,10 +134,22 @@ async def test_import_is_a_revision_and_refuses_what_is_no_persona(persona, tmp_
     async with opened(persona, (80, 24)) as user:
         for name, said in {"package.json": "not a persona", "absent.md": "no such file"}.items():
             await user.press("f10", "down", "enter", *name, "enter")
-            assert said in user.said
+            assert said in user.dialog and name in user.dialog
+            await user.press("escape")
         await user.press("f10", "down", "enter", *"scout.json", "enter")
         assert "+ name: Zoë" in user.dialog and persona.read_text() == ADA
         await user.press("y")
         assert user.values["name"] == "Zoë" and WORDS in user.values[PROSE]
     assert [revision.action for revision in revisions(persona)][1:] == ["import"]
     assert "owner: platform" in persona.read_text()
+
+
+@pytest.mark.parametrize("last", ["\r\n", "\n"])
+async def test_a_crlf_within_a_text_is_one_line_break(tmp_path, last):
+    path = tmp_path / "card.json"
+    texts = dict.fromkeys(("name", "personality", "scenario", "first_mes", "mes_example"), "")
+    path.write_text(json.dumps({**texts, "description": f"One\r\nTwo\r\nThree{last}Four"}))
+    async with opened(path) as user:
+        await user.press("tab", "up", "down", "end", "!", "enter", "n", "ctrl+s")
+        assert "␍" not in user.within("#editor")
+    assert json.loads(path.read_text())["description"] == f"One!\r\nn\r\nTwo\r\nThree{last}Four"

@@ -224,3 +224,10 @@ async def test_hostile_names_are_literal(tmp_path):
             assert f"Archive {text}?" in user.dialog
             await user.press("y")
             assert f"{text} is archived" in user.said
+
+
+async def test_the_sheet_follows_a_draft_made_while_it_was_hidden(tmp_path):
+    put(tmp_path, "ada")
+    async with browsing(tmp_path) as user:
+        await user.press("enter", "tab", *" ZEBRA", "ctrl+o")
+        assert "ZEBRA" in user.within("#sheet")

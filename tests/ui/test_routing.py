@@ -65,7 +65,9 @@ async def test_it_says_who_answers_and_why_as_the_message_and_the_clock_change(a
         assert "1.00 Bob" in routing(user) and "clock 22:00*" in routing(user)
         await user.click("clock 22:00*")
         await user.enter("teatime")
-        assert "is not a time" in user.said and "clock 22:00*" in routing(user)
+        assert "is not a time" in user.dialog and "teatime" in user.dialog
+        await user.press("escape")
+        assert "clock 22:00*" in routing(user)
         await user.press("ctrl+r")
         assert "*" not in routing(user)
 

@@ -160,3 +160,16 @@ async def test_the_diff_opens_on_the_first_change_that_is_not_the_version(person
     async with opened(persona, (80, 24)) as user:
         await user.press("f3")
         assert "+ name: Bob" in user.screen
+
+
+async def test_a_dropped_boundary_is_put_back_from_the_revision_that_dropped_it(persona, cli):
+    cli("edit", persona, "--remove", "boundaries=Ask before deleting")
+    cli("edit", persona, "--add", "boundaries=Cite sources", "--name", "Eve")
+    async with opened(persona) as user:
+        await user.press("f3", "down", "o", "enter", "y")
+        assert user.values["boundaries"] == (
+            "Never reveal credentials",
+            "Ask before deleting",
+            "Cite sources",
+        )
+    assert "name: Eve" in persona.read_text() and "Ask before deleting" in persona.read_text()

@@ -53,6 +53,14 @@ def commits(file: Path) -> list[Commit] | None:
     return list({commit.id: commit for commit in reversed(found)}.values())
 
 
+def last_commit(reference: str, files: Sequence[Path]) -> str:
+    """The newest to touch any of a folder's files, as of a commit or a branch. Empty if there is none."""
+    if reference.startswith("-") or ".." in reference or not reference.isprintable():
+        return ""
+    paths = [os.path.realpath(file) for file in files]
+    return _text(_run(Path(paths[0]).parent, "rev-list", "-1", reference, "--", *paths)).strip()
+
+
 def contents(file: Path, blobs: Sequence[str], limit: int) -> dict[str, bytes]:
     """The bytes of each blob that is at hand and within the size limit."""
     sizes = _run(file.parent, "cat-file", "--batch-check", feed="\n".join(blobs)) or b""

@@ -16,6 +16,7 @@ from persona_tui.review import lint
 from persona_tui.review.keywords import collisions
 from persona_tui.store.library.listing import Listed
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.scenarios import read_scenarios
 from persona_tui.store.templates.link import link_of
 from persona_tui.store.workspace.layout import BASTION, Workspace
 
@@ -31,6 +32,10 @@ def check_persona(file: PersonaReader, budget: int) -> Iterator[Placed]:
     for finding in findings:
         path, line = file.place_of(document, finding.line)
         yield path, replace(finding, line=line)
+    try:
+        read_scenarios(file.scenarios_path)
+    except PersonaError as error:
+        yield file.scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
 
 
 def check_together(personas: Sequence[Listed]) -> Iterator[Placed]:

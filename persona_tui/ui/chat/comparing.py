@@ -75,7 +75,7 @@ class Replies(Dialog[None]):
             f"Two replies to {quoted(app.desk.conversation.messages[-1])}",
             "",
             [Option("Again", "a")],
-            "Close",
+            "Stop, or close",
         )
         self.add_class("-large")
         self.owner, self.server, self.speakers = app, server, speakers

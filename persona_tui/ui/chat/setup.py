@@ -50,7 +50,7 @@ class Setup(Dialog[Server]):
         self.server = server
         self.url = TextBox(one_line=True, placeholder="such as http://localhost:11434", soft_wrap=False)
         self.variable = TextBox(
-            one_line=True, placeholder="its name, such as OPENAI_API_KEY; or none", soft_wrap=False
+            one_line=True, placeholder="its name, such as OPENAI_API_KEY; or leave it empty", soft_wrap=False
         )
         self.model = TextBox(one_line=True, placeholder="Test lists the server's", soft_wrap=False)
         self.picker, self.status = Chooser(self._choose), Static(classes="dialog-text")

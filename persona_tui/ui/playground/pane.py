@@ -108,7 +108,7 @@ class PlaygroundPane(Pane):
     def action_keep(self) -> None:
         from persona_tui.ui.scenarios.keeping import keep
 
-        self.app.flow(lambda: keep(self.app, self.reply.value))
+        self.app.flow(lambda: keep(self.app, self.replying.whole_reply))
 
     def action_set_up(self) -> None:
         from persona_tui.ui.chat.setup import set_up

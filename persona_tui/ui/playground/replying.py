@@ -28,12 +28,26 @@ class Replying(Horizontal):
         self.cleaned = TextView(id="cleaned")
         self._cleaned_with: object = None
         self._problem = ""
-        self._is_labelled = False
+        self._answered: tuple[str, ...] | None = None
+        """The messages that the model was sent, while the box holds its reply to them."""
+        self._title = "Reply"
 
     def compose(self) -> ComposeResult:
         yield from (titled(self.box, "Reply"), titled(self.cleaned, "Cleaned"))
 
+    @property
+    def is_stale(self) -> bool:
+        return self._answered not in (None, self.app.desk.conversation.messages)
+
+    @property
+    def whole_reply(self) -> str:
+        """Nothing, if the model's is cut short or answers another message."""
+        return "" if self.is_stale or self._problem or self.box.read_only else self.box.value
+
     def show(self) -> None:
+        title = plain(self._title + " · to an earlier message" * (self.is_stale and bool(self.box.text)))
+        if self.box.border_title != title.markup:
+            self.box.border_title = title
         if self.app.session.rules is not self._cleaned_with:
             self._clean()
 
@@ -61,7 +75,7 @@ class Replying(Horizontal):
             self.box.scroll_end(animate=False, immediate=True)
 
         async def run() -> None:
-            self.box.read_only = True
+            self.box.read_only, self._answered = True, messages
             self._label(f"Reply · asking {clipped(server.model, 20)}…", how_to_stop, "")
             try:
                 await stream.run(add)
@@ -85,13 +99,15 @@ class Replying(Horizontal):
 
     def _label(self, title: str, figures: str, problem: str) -> None:
         is_tight = len(figures) > self.box.size.width - 4
+        self._title = title
         self.box.border_title = plain(title)
         self.box.border_subtitle = plain(figures.replace("first token ", "") if is_tight else figures)
-        self._problem, self._is_labelled = problem, bool(figures or problem)
+        self._problem = problem
         self._clean()
 
     def _edited(self) -> None:
-        if self._is_labelled and not self.box.read_only:
+        if self._answered and not self.box.read_only:
+            self._answered = None
             self._label("Reply", "", "")  # It is no longer what the model said.
         else:
             self._clean()

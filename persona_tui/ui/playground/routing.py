@@ -129,6 +129,8 @@ class RoutingView(TextView):
             )
             if not message:
                 raise PersonaError("There is no message to score", "type one first")
+            if not any(one.domains or one.examples for one in self.colleagues.candidates()):
+                raise PersonaError("No persona here has domains or examples to be scored on", "give one some")
             if not (server := await ready_server(self.app)):
                 return
 

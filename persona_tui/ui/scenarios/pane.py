@@ -20,6 +20,7 @@ from persona_tui.ui.playground.explanations import reply_marks
 from persona_tui.ui.scenarios.running import stage_of
 from persona_tui.ui.widgets.background import derive, start
 from persona_tui.ui.widgets.cells import Cell, joined, plain, subtitle, titled
+from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_view import Row, TextView, note
@@ -69,6 +70,11 @@ class ScenariosPane(Pane):
 
     def action_try(self) -> None:
         async def go(scenario: Scenario) -> None:
+            turns, kept = self.desk.conversation.turns, (one.messages[:-1] for one in self._scenarios)
+            if turns and turns not in kept:
+                text = "The playground has a conversation that is not kept as a scenario."
+                if await self.app.ask(Question("Replace it?", text, [Option("Replace it", "y")])) is None:
+                    return
             self.desk.converse(Conversation(scenario.messages[:-1], self.desk.conversation.message))
             await self.screen.run_action("playground")
             await self.screen.query_one("PlaygroundPane").run_action(

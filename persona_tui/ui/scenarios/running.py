@@ -7,7 +7,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.wording import quoted
 from persona_tui.review.replay import SIGNS, Shift, Stage
 from persona_tui.review.scenarios import Scenario
-from persona_tui.review.views import Side
+from persona_tui.review.views import CHECKS, Side
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.colleagues import Colleagues
 
@@ -46,4 +46,4 @@ def behaviour(
         for s in shifts
         for one in s.now("failed")
     ]
-    return Side("\n".join(sides[0]), "markdown"), Side("\n".join(sides[1]), "markdown"), failing
+    return Side("\n".join(sides[0]), CHECKS), Side("\n".join(sides[1]), CHECKS), failing

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from textual import events
 from textual.strip import Strip
 
 from persona_tui.review import diff
-from persona_tui.review.views import Side
+from persona_tui.review.views import CHECKS, Side
 from persona_tui.ui.widgets.background import follow
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.palette import Mark
@@ -26,6 +26,8 @@ _DEEPEST_HANG = 8
 _CHEAPER_THAN_A_KEY = 8
 """A diff is laid out once, not at each key, so it can be this many times longer and still not wait."""
 _DIVIDER = Cell(gutter=[("│", "faint")], rail=[("│", "faint")], width=1)
+_VERDICTS = {"✓ ": "added", "✗ ": "removed"}
+"""A check that began to fail is red, though it is the new line."""
 _SIGNS = (("-", "minus", "removed"), ("+", "plus", "added"))
 
 
@@ -208,6 +210,8 @@ class _Layout:
         if line is None:
             return Cell(role="absent")
         sign, sign_role, role = _SIGNS[side] if changed else (" ", "", "")
+        if changed and self.comparison.new.language == CHECKS and line.text[:2] in _VERDICTS:
+            role, line = _VERDICTS[line.text[:2]], replace(line, stress=())
         gutter = [(f"{line.number:>{self.digits}} ", "faint"), (f"{sign} ", sign_role)]
         # The indent goes in the gutter, so that wrapped lines hang from it.
         indent = min(len(line.text) - len(line.text.lstrip(" ")), _DEEPEST_HANG)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from persona_tui.review.views import CHECKS
 from persona_tui.ui.widgets.cells import Cell, Piece
 from persona_tui.ui.widgets.palette import Mark
 
@@ -47,7 +48,7 @@ class Highlighter:
     def marks(self, line: int) -> Sequence[Mark]:
         if line >= len(self._lines) or self.language == "text":
             return ()
-        if self.language == "markdown":
+        if self.language in ("markdown", CHECKS):
             return markdown_marks(self._lines[line])
         entry = bisect_right(self._starts, line) - 1
         first, end = self._starts[entry : entry + 2]
