@@ -24,6 +24,7 @@ from persona_tui.cli import (
 )
 from persona_tui.cli.options import format_option, path_argument, persona_file, require_terminal, told_format
 from persona_tui.cli.output import notice
+from persona_tui.formats import YAML_SUFFIXES
 from persona_tui.model.errors import PersonaError
 
 
@@ -63,7 +64,7 @@ class _Commands(click.Group):
         first = args[0]
         if first in self.commands or first.startswith("-") or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
-        if first.lower().endswith((".yaml", ".yml", ".md", "/")) or Path(first).exists():
+        if first.lower().endswith((*YAML_SUFFIXES, ".md", "/")) or Path(first).exists():
             return "", _open, args
         close = get_close_matches(first, self.commands, 1)
         mend = (

@@ -12,4 +12,11 @@ MODULES = {
 }
 FILE_NAME = "persona.yaml"
 """That of a native file."""
+SOUL = "SOUL.md"
 ETHOS_YAML = ("toolset.yaml", "config.yaml")
+USER_FILE = "USER.md"
+"""What an agent knows of its user. Bastion lists its personas there too."""
+
+YAML_SUFFIXES = (".yaml", ".yml")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+PROSE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")

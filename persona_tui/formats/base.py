@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Literal
@@ -18,6 +18,8 @@ from persona_tui.model.fields import Field, Values
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_JSON_BYTES
 from persona_tui.model.prompt import Prompt
 
+Severity = Literal["error", "warning"]
+
 
 @dataclass(frozen=True)
 class Fix:
@@ -29,13 +31,19 @@ class Fix:
     """Whether it is safe to apply unasked. The app offers the others too."""
 
 
+def utf8_fix(form: TextForm, companion: str | None = None) -> Fix:
+    """Makes the main file, or that companion, UTF-8 with no mark. Its line ends stay."""
+    utf8 = replace(form.of(companion) if companion else form, encoding="utf-8", mark=b"")
+    return Fix("Convert to UTF-8", form=form.with_companion(companion, utf8) if companion else utf8)
+
+
 @dataclass(frozen=True)
 class Finding:
     rule: str
     message: str
     line: int = 1
     field: str | None = None
-    severity: Literal["error", "warning"] = "warning"
+    severity: Severity = "warning"
     fix: Fix | None = None
     column: int | None = None
 
@@ -130,6 +138,10 @@ class Clue:
     content: bytes | None
     """None for a file that is yet to be written."""
     sibling: Callable[[str], bytes | None] = lambda name: None
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
 
     @cached_property
     def text(self) -> str:

@@ -2,13 +2,11 @@
 
 from importlib import import_module
 
-from persona_tui.formats import ETHOS_YAML, MODULES, native
+from persona_tui.formats import ETHOS_YAML, MODULES, PROSE_SUFFIXES, USER_FILE, YAML_SUFFIXES, native
 from persona_tui.formats.base import Clue, Format
 from persona_tui.model.errors import PersonaError
 
-PROSE_SUFFIXES = (".md", ".markdown", ".txt")
-YAML_SUFFIXES = (".yaml", ".yml")
-_PRIVATE = ("USER.md", "MEMORY.md")
+_PRIVATE = (USER_FILE, "MEMORY.md")
 _OPENABLE = (
     "open a Missy persona.yaml, a SOUL.md, a Claude Code agent or output style, a prompt in .md or .txt, "
     "an Ethos folder, a character card in JSON or PNG, Noema JSON or an Ollama Modelfile; "
@@ -33,7 +31,7 @@ def variant(name: str, clue: Clue) -> Format:
 
 def recognised(clue: Clue) -> Format | None:
     """Only what is surely a persona, which is what a search of a folder lists."""
-    is_plain_yaml = clue.path.suffix.lower() in YAML_SUFFIXES and clue.path.name not in ETHOS_YAML
+    is_plain_yaml = clue.suffix in YAML_SUFFIXES and clue.path.name not in ETHOS_YAML
     for module in ["native"] if is_plain_yaml else MODULES.values():
         format: Format | None = import_module(f"{__package__}.{module}").recognise(clue)
         if format:
@@ -50,7 +48,7 @@ def detected(clue: Clue) -> Format:
         )
     if format := recognised(clue):
         return format
-    if clue.path.suffix.lower() in PROSE_SUFFIXES and (clue.text or not (clue.content or b"").strip()):
+    if clue.suffix in PROSE_SUFFIXES and (clue.text or not (clue.content or b"").strip()):
         return variant("markdown", clue)
     if clue.content is None or native.may_be(clue):
         return native.NATIVE
@@ -61,7 +59,7 @@ def _json_fault(clue: Clue) -> PersonaError | None:
     from persona_tui.formats.json_text.tree import parse
 
     try:
-        if clue.path.suffix.lower() == ".json" and clue.text.strip():
+        if clue.suffix == ".json" and clue.text.strip():
             parse(clue.text)
     except PersonaError as error:
         return error

@@ -1,6 +1,9 @@
-"""Replacing spans of a text."""
+"""Replacing spans of a text, and finding its lines."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 
@@ -31,3 +34,18 @@ def line_end(text: str, offset: int) -> int:
 
 def column(text: str, offset: int) -> int:
     return offset - line_start(text, offset)
+
+
+class LineNumbers:
+    """For asking of many offsets in one text, which is scanned once."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self._text))]
+
+    def at(self, offset: int) -> int:
+        """Counted from 1."""
+        return bisect_right(self._starts, offset)

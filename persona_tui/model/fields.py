@@ -13,6 +13,9 @@ Value = str | int | float | bool | tuple[str, ...] | None
 """None is an optional field that is not set, which is not the same as an empty one."""
 Values = Mapping[str, Value]
 
+PROSE, TOOLSET, MODEL = "identity_description", "capabilities.toolset", "capabilities.model"
+"""The native names of the fields that most formats have."""
+
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _BULLET = re.compile(r"^(?:[-*•–] +|-(?=[^\W\d])|[0-9]{1,3}[.)] +)")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from persona_tui.formats.base import Format
 from persona_tui.model.brief import brief
 from persona_tui.model.config import PersonaConfig
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.prompt import Part, Prompt
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def system_prompt(format: Format, values: Values) -> Prompt:
 
 def prefix(persona: PersonaConfig) -> Prompt:
     sections = (
-        ("Identity", "identity_description", persona.identity_description.strip()),
+        ("Identity", PROSE, persona.identity_description.strip()),
         ("Tone", "tone", _sentence("Your communication style is", persona.tone)),
         (
             "Personality",
@@ -72,7 +72,7 @@ def _persona_parts(persona: PersonaConfig) -> list[Part]:
     limits = _bullets(persona.boundaries)
     lines = (
         ("Name", "name", _sentence("Your name is", [persona.name] if persona.name else [])),
-        ("Identity", "identity_description", persona.identity_description.strip()),
+        ("Identity", PROSE, persona.identity_description.strip()),
         ("Tone", "tone", _sentence("Your communication style is", persona.tone)),
         (
             "Personality",

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.document import Document
+from persona_tui.formats.patch import LineNumbers
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
 from persona_tui.model.limits import DEFAULT_BUDGET
@@ -57,7 +57,7 @@ class _Checks:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.spans = document.reading.spans
-        self.line_starts = [0, *(found.end() for found in re.finditer("\n", document.text))]
+        self.lines = LineNumbers(document.text)
 
     def all(self, budget: int) -> Iterator[Finding]:
         for field in self.document.format.fields:
@@ -66,7 +66,9 @@ class _Checks:
             yield from self._bad_value(field)
             if (mark := _DIRECTION_MARK.search("".join(items))) and mark[0] not in self.document.text:
                 yield self._direction(mark[0], self._start(field.name))
-        marks = {self._line(found.start()): found for found in _DIRECTION_MARK.finditer(self.document.text)}
+        marks = {
+            self.lines.at(found.start()): found for found in _DIRECTION_MARK.finditer(self.document.text)
+        }
         for mark in marks.values():
             yield self._direction(mark[0], mark.start())
         for offset, key in find_secrets(self.document.text):
@@ -79,7 +81,7 @@ class _Checks:
                 field.accept(self.document.values[field.name])
         except PersonaError as error:
             yield Finding(
-                "bad-value", error.message, self._line(self._start(field.name)), field.name, "error"
+                "bad-value", error.message, self.lines.at(self._start(field.name)), field.name, "error"
             )
 
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
@@ -112,9 +114,6 @@ class _Checks:
     def _start(self, name: str) -> int:
         return self.spans.get(name, (0, 0))[0]
 
-    def _line(self, offset: int) -> int:
-        return bisect_right(self.line_starts, offset)
-
     def _finding(self, rule: str, message: str, offset: int, fix: Fix | None = None) -> Finding:
         field = next((name for name, (start, end) in self.spans.items() if start <= offset < end), None)
-        return Finding(rule, message, self._line(offset), field, fix=fix)
+        return Finding(rule, message, self.lines.at(offset), field, fix=fix)

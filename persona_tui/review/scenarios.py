@@ -111,7 +111,7 @@ class _Reader:
             self._text("name", given["name"]),
             self._texts("messages", given["messages"]),
             self._text("reply", given["reply"])
-            if "reply" in given and not _is_null(given["reply"])
+            if "reply" in given and not given["reply"].is_nothing
             else None,
             tuple(
                 Expectation(check, value)
@@ -122,7 +122,7 @@ class _Reader:
         )
 
     def _keys(self, node: Node, known: Sequence[str], what: str) -> Mapping[str, Node]:
-        if node.kind != "map" and not _is_null(node):
+        if node.kind != "map" and not node.is_nothing:
             raise error_at(self.text, node.start, f"{what} must hold keys", f"use {', '.join(known)}")
         for key, _ in node.entries():
             self._require(key, known, lambda: f"{quoted(key.text)} is not a key of {what}")  # noqa: B023
@@ -147,7 +147,7 @@ class _Reader:
 
     def _texts(self, key: str, node: Node) -> tuple[str, ...]:
         """One text, or a list of them."""
-        items = node.items if node.kind == "list" else [] if _is_null(node) else [node]
+        items = node.items if node.kind == "list" else [] if node.is_nothing else [node]
         for item in items:
             if not self._text(key, item).strip():
                 raise error_at(self.text, item.start, f"{key} has an empty text", "fill it in, or remove it")
@@ -157,7 +157,3 @@ class _Reader:
         if node.kind == "list" or (text := typed_text(self.text, node)) is None:
             raise error_at(self.text, node.start, f"{key} must be text here", "put quotes around it")
         return text
-
-
-def _is_null(node: Node) -> bool:
-    return node.is_plain and node.text in ("", "~", "null")

@@ -4,14 +4,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats import ETHOS_YAML, FILE_NAME
+from persona_tui.formats import ETHOS_YAML, FILE_NAME, SOUL
 from persona_tui.model.errors import PersonaError
 
 _APP = "persona-tui"
 FOLDER_FILES = (
     FILE_NAME,
-    "SOUL.md",
-    "soul.md",
+    SOUL,
+    SOUL.lower(),
     "card.json",
     "card.png",
     "persona.json",

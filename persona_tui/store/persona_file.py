@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.formats import bundle, detect
+from persona_tui.formats import YAML_SUFFIXES, bundle, detect
 from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_OVERRIDES
@@ -240,7 +240,7 @@ class PersonaFile(PersonaReader):
 
 def _former_format(path: Path) -> Format | None:
     """A deleted file is of the format that it had."""
-    if os.path.lexists(path) or path.suffix.lower() in detect.YAML_SUFFIXES:
+    if os.path.lexists(path) or path.suffix.lower() in YAML_SUFFIXES:
         return None
     real = Path(os.path.realpath(path))
     with suppress(PersonaError), existing_history(real) as history:

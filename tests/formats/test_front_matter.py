@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.front_matter.keys import BODY, Key, Spelling, own
+from persona_tui.formats.front_matter.keys import Key, Spelling, own
 from persona_tui.formats.front_matter.layout import trimmed
 from persona_tui.formats.front_matter.reading import FrontMatterReading
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Kind
+from persona_tui.model.fields import PROSE, Kind
 from tests.support import ROOT
 
 FORMS = [
@@ -49,7 +49,7 @@ def corpus(*kinds):
 
 def values_for(fields):
     def value(field):
-        if field.name == BODY:
+        if field.name == PROSE:
             return TEXTS.map(lambda text: trimmed(text.replace("\r", "").replace("\ufeff", "")))
         return st.none() | {
             Kind.LEVEL: st.floats(0, 1),
@@ -71,7 +71,7 @@ def assert_each_edit_is_alone(format, data):
         after = Document.from_bytes(format, before.with_values({field.name: new}).data)
         assert after.values == {**before.values, field.name: new}
         assert after.form.mark == before.form.mark
-        assert after.form.newline == before.form.newline or field.name == BODY
+        assert after.form.newline == before.form.newline or field.name == PROSE
         start, end = before.reading.spans.get(field.name, (0, 0))
         lines = iter(after.text.split("\n"))
         above, below = before.text[:start].split("\n")[:-1], before.text[end:].split("\n")[1:]
@@ -96,7 +96,7 @@ def read(text):
     ],
 )
 def test_the_space_around_the_body_stays(text, expected):
-    assert read(text).write({BODY: "\nNew \n"}).text == expected
+    assert read(text).write({PROSE: "\nNew \n"}).text == expected
 
 
 @pytest.mark.parametrize(
@@ -109,15 +109,15 @@ def test_the_space_around_the_body_stays(text, expected):
     ],
 )
 def test_rules_are_not_front_matter(text):
-    assert read(text).values[BODY] == text
+    assert read(text).values[PROSE] == text
     assert read(text).write({"name": "b"}).text == f"---\nname: b\n---\n\n{text}"
 
 
 def test_a_body_can_look_like_front_matter_and_a_value_like_its_end():
     body = "---\nname: a\n---\nText"
-    assert read(read("Old\n").write({BODY: body}).text).values[BODY] == body
+    assert read(read("Old\n").write({PROSE: body}).text).values[PROSE] == body
     written = read("---\nname: a\n---\nText").write({"description": "one\n---\ntwo"})
-    assert (written.values["description"], written.values[BODY]) == ("one\n---\ntwo", "Text")
+    assert (written.values["description"], written.values[PROSE]) == ("one\n---\ntwo", "Text")
 
 
 def test_the_last_key_can_go_and_leaves_its_comment():
@@ -130,7 +130,7 @@ def test_a_description_runs_on_to_the_next_known_key():
         "name": "scout",
         "description": 'Use it when: lost.\\n<example>\nuser: "Where am I?"\nname: not a key\n</example>',
         "tools": ("Read", "Agent(a, b)"),
-        BODY: "Find the way.",
+        PROSE: "Find the way.",
     }
     assert set(reading.extras()) == {"# checked", "shade:"}
 

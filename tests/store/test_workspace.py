@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from yaml import safe_load
 
 from persona_tui import PersonaError
-from persona_tui.formats.roster import Roster
 from persona_tui.store.drafts.draft import Draft
 from persona_tui.store.drafts.recovery import DraftKeeper, drafted_paths
 from persona_tui.store.library import archive, recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change
 from persona_tui.store.workspace.renaming import RENAME
+from persona_tui.store.workspace.roster import Roster
 from tests.store.samples import (
     BASTION,
     SAMPLES,

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from persona_tui.formats import SOUL
 from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.bastion.fields import BLOCK, FIELDS, KEYS, NOTES, TIER, TIERS
 from persona_tui.formats.bastion.reading import BastionReading
@@ -32,7 +33,7 @@ class BastionFormat(Format):
     title = "a Bastion persona"
     language = "markdown"
     fields = FIELDS
-    file_name = "SOUL.md"
+    file_name = SOUL
     notes = NOTES
 
     def read(self, text: str, form: TextForm) -> BastionReading:
@@ -65,7 +66,7 @@ BASTION = BastionFormat()
 
 
 def recognise(clue: Clue) -> Format | None:
-    if clue.path.suffix.lower() != ".md":
+    if clue.suffix != ".md":
         return None
     layout = lay_out(clue.text, Dialect.STRICT)
     head = clue.text[layout.start : layout.end]

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from persona_tui.formats.front_matter.keys import TOOLSET, Key, Spelling, body_field, native, own
-from persona_tui.model.fields import Field, Guard, Kind
+from persona_tui.formats.front_matter.keys import Key, Spelling, body_field, native, own
+from persona_tui.model.fields import TOOLSET, Field, Guard, Kind
 from persona_tui.model.routing import BASE_WEIGHT, CREATED_AT, ROUTING
 
 TIER = "privacy_tier"

@@ -6,16 +6,15 @@ from contextlib import suppress
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.bastion.fields import BLOCK, TIER, TIER_PATH, TIERS, WEIGHT_PATH
 from persona_tui.formats.front_matter.head import Entry
-from persona_tui.formats.front_matter.keys import TOOLSET, Key, Spelling
+from persona_tui.formats.front_matter.keys import Key, Spelling
 from persona_tui.formats.front_matter.layout import Dialect
 from persona_tui.formats.front_matter.reading import FrontMatterReading, Path
-from persona_tui.formats.native.values import is_null
 from persona_tui.formats.patch import Patch
-from persona_tui.formats.yaml_text.scalars import Speller, plain_type, typed_text
+from persona_tui.formats.yaml_text.scalars import Speller, is_null, plain_type, typed_text
 from persona_tui.formats.yaml_text.splice import value_patch
 from persona_tui.formats.yaml_text.tree import Node
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Kind, Value, Values, number_in
+from persona_tui.model.fields import TOOLSET, Kind, Value, Values, number_in
 from persona_tui.model.routing import BASE_WEIGHT, DEFAULT_WEIGHT
 from persona_tui.model.wording import quoted
 
@@ -102,8 +101,7 @@ class BastionReading(FrontMatterReading):
 
     def _tools(self) -> Iterator[Finding]:
         if self.values[TOOLSET] is None:
-            message = "with no list of tools, it may use every tool; list those that it needs"
-            yield self.about(TOOLSET, "every-tool", message)
+            yield self.every_tool()
         elif not self.values[TOOLSET] and TOOLSET not in self.misread:
             message = "an empty list denies every tool, and Bastion warns of it; list those that it needs"
             yield self.about(TOOLSET, "no-tools", message)

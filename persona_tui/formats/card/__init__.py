@@ -86,13 +86,13 @@ def recognise(clue: Clue) -> Format | None:
         version = version_of(card)
     else:
         # Under another name it may be sound: a template, a script, or a card on each line.
-        version = version_of_broken(text) if clue.path.suffix.lower() == ".json" else None
+        version = version_of_broken(text) if clue.suffix == ".json" else None
     return None if version is None else _format(version, is_picture=False)
 
 
 def variant(clue: Clue) -> Format:
     content = clue.content or b""
-    is_picture = content.startswith(SIGNATURE) or clue.path.suffix.lower() == ".png"
+    is_picture = content.startswith(SIGNATURE) or clue.suffix == ".png"
     if is_picture:
         clue = Clue(clue.path, None)
         with suppress(PersonaError):

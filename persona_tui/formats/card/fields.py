@@ -5,7 +5,7 @@ from dataclasses import replace
 from persona_tui.formats.card.versions import OLDER_KEYS, Version
 from persona_tui.formats.json_text.tree import Keys
 from persona_tui.formats.native.fields import FIELD_NAMED
-from persona_tui.model.fields import Field, Kind
+from persona_tui.model.fields import PROSE, Field, Kind
 
 LORE_BEFORE, LORE_AFTER = "lore_before", "lore_after"
 NOTES = {
@@ -44,7 +44,7 @@ _FIELDS = (
     (
         Version.OLDER,
         replace(
-            FIELD_NAMED["identity_description"],
+            FIELD_NAMED[PROSE],
             label="Description",
             help="Who the character is. {{char}} stands for it, and {{user}} for whoever it talks to.",
             aliases=("description",),
@@ -105,7 +105,7 @@ def places_of(version: Version) -> dict[str, list[Keys]]:
 
 
 def _key(field: Field) -> str:
-    return "description" if field.name == "identity_description" else field.name
+    return "description" if field.name == PROSE else field.name
 
 
 def _places(key: str, version: Version) -> list[Keys]:

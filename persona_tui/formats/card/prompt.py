@@ -3,7 +3,7 @@
 import re
 
 from persona_tui.formats.card.fields import LORE_AFTER, LORE_BEFORE
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.prompt import Part, Prompt
 
 CAVEAT = (
@@ -20,7 +20,7 @@ _START = re.compile("<START>", re.IGNORECASE)
 _SECTIONS = (
     ("System prompt", "system_prompt", ""),
     ("Lore", LORE_BEFORE, ""),
-    ("Description", "identity_description", ""),
+    ("Description", PROSE, ""),
     ("Personality", "personality", "{{char}}'s personality: "),
     ("Scenario", "scenario", "Scenario: "),
     ("Lore", LORE_AFTER, ""),

@@ -3,12 +3,12 @@
 from persona_tui.formats import bundle
 from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.ethos.fields import FIELDS, IDENTITY, NOTES
+from persona_tui.formats.ethos.fields import FIELDS, NOTES
 from persona_tui.formats.ethos.files import CONFIG, FILES, SOUL, TOOLS, trimmed
 from persona_tui.formats.ethos.reading import EthosReading
 from persona_tui.formats.ethos.recognising import is_personality
 from persona_tui.formats.ethos.toolset import NO_TOOLS
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.prompt import Part, Prompt
 
 __all__ = ["ETHOS", "recognise", "variant"]
@@ -31,8 +31,8 @@ class EthosFormat(Format):
         return bundle.join({SOUL: "", CONFIG: "", TOOLS: f"{NO_TOOLS}\n"}, FILES)
 
     def prompt(self, values: Values) -> Prompt:
-        soul = trimmed(str(values[IDENTITY] or ""))
-        return Prompt((Part(SOUL, soul, IDENTITY),) if soul else ())
+        soul = trimmed(str(values[PROSE] or ""))
+        return Prompt((Part(SOUL, soul, PROSE),) if soul else ())
 
 
 ETHOS = EthosFormat()

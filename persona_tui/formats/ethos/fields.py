@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from persona_tui.formats.native.fields import FIELD_NAMED as NATIVE_FIELDS
-from persona_tui.model.fields import Field, Kind
+from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind
 
-IDENTITY, MODEL = "identity_description", "capabilities.model"
-TOOLSET, SITES = "capabilities.toolset", "capabilities.decisions.sites"
+SITES = "capabilities.decisions.sites"
 PLAIN_MODEL, DEFAULT_MODEL = "model", "model.default"
 SITE_PREFIX = "decisions.sites."
 
@@ -48,7 +47,7 @@ FIELDS = (
         in_prompt=False,
     ),
     _own("description", "description", "Description", "What it is for, in one line.", "Core"),
-    _native(IDENTITY, help="SOUL.md: who the agent is. It goes into the prompt whole.", roomy=True),
+    _native(PROSE, help="SOUL.md: who the agent is. It goes into the prompt whole.", roomy=True),
     _native(MODEL, PLAIN_MODEL, DEFAULT_MODEL, section="Model"),
     _tier("trivial", "simple turns"),
     _tier("deep", "hard thinking"),

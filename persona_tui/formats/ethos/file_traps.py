@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
-from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.base import Finding, Fix, utf8_fix
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.ethos.fields import IDENTITY
 from persona_tui.formats.ethos.files import CONFIG, SOUL, File, trimmed
+from persona_tui.model.fields import PROSE
 
 _LIVING = {"# Core", "# Expression"}
 _HEADINGS = {*_LIVING, "# Learning Log"}
@@ -28,8 +27,7 @@ def _encoding(name: str, file: File, form: TextForm) -> Iterator[Finding]:
     own = form if name == SOUL else form.of(name)
     # A mark alone is left alone: without it, a toolset would have no bytes, and allow every tool.
     if own.encoding != "utf-8" and file.text:
-        utf8 = replace(own, encoding="utf-8", mark=b"")
-        fix = Fix("Convert to UTF-8", form=utf8 if name == SOUL else form.with_companion(name, utf8))
+        fix = utf8_fix(form, None if name == SOUL else name)
         message = f"{name} is {own.encoding_name}, which Ethos cannot read; save it as UTF-8"
         yield file.finding("encoding", 0, message, fix=fix)
 
@@ -53,4 +51,4 @@ def _preamble(file: File) -> Iterator[Finding]:
     first = next((index for index, line in enumerate(lines) if line), 0)
     if _LIVING.issubset(lines) and lines[first] not in _HEADINGS:
         message = f"Ethos drops the text above `# Core` when it rewrites {SOUL}; move it under that heading"
-        yield file.finding("lost-preamble", first, message, IDENTITY)
+        yield file.finding("lost-preamble", first, message, PROSE)

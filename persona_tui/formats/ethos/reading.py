@@ -7,14 +7,14 @@ from persona_tui.formats.base import Finding, Reading
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.ethos.config import Config
 from persona_tui.formats.ethos.config_traps import ConfigTraps
-from persona_tui.formats.ethos.fields import FIELD_NAMED, IDENTITY, TOOLSET
+from persona_tui.formats.ethos.fields import FIELD_NAMED
 from persona_tui.formats.ethos.file_traps import file_findings
 from persona_tui.formats.ethos.files import CONFIG, FILES, SOUL, TOOLS, File, files_in, trimmed
 from persona_tui.formats.ethos.loading import load_errors
 from persona_tui.formats.ethos.toolset import remarks_in, tools_in, toolset_findings, with_tools
 from persona_tui.formats.ethos.values import entries_in_effect, read_value, with_values
 from persona_tui.model.errors import InvalidValueError
-from persona_tui.model.fields import Value, Values, items_of
+from persona_tui.model.fields import PROSE, TOOLSET, Value, Values, items_of
 
 
 class EthosReading(Reading):
@@ -26,8 +26,8 @@ class EthosReading(Reading):
         self.config = Config(self.config_file.text)
         self.entries = entries_in_effect(self.config)
         values: dict[str, Value] = dict.fromkeys(FIELD_NAMED)
-        spans = {IDENTITY: self.soul.span()} if SOUL in self.files else {}
-        values[IDENTITY] = trimmed(self.soul.text)
+        spans = {PROSE: self.soul.span()} if SOUL in self.files else {}
+        values[PROSE] = trimmed(self.soul.text)
         for name, entries in self.entries.items():
             values[name] = read_value(FIELD_NAMED[name], entries)
             spans[name] = self.config_file.span(entries[0].line, entries[0].line)
@@ -40,12 +40,12 @@ class EthosReading(Reading):
         wanted = {name: _tidied(name, value) for name, value in changes.items()}
         wanted = {name: value for name, value in wanted.items() if value != self.values[name]}
         texts: dict[str, str | None] = {name: file.text for name, file in self.files.items()}
-        if IDENTITY in wanted:
-            texts[SOUL] = _with_prose(self.soul.text, str(wanted[IDENTITY]))
+        if PROSE in wanted:
+            texts[SOUL] = _with_prose(self.soul.text, str(wanted[PROSE]))
         if TOOLSET in wanted:
             names = wanted[TOOLSET]
             texts[TOOLS] = with_tools(self.tools.text, None if names is None else items_of(names))
-        if keyed := {name: value for name, value in wanted.items() if name not in (IDENTITY, TOOLSET)}:
+        if keyed := {name: value for name, value in wanted.items() if name not in (PROSE, TOOLSET)}:
             texts[CONFIG] = with_values(self.config, self.values, keyed)
         present = {name: text for name, text in texts.items() if text is not None}
         result = EthosReading(bundle.join(present, FILES), self.form)
@@ -83,7 +83,7 @@ class EthosReading(Reading):
 
 def _tidied(name: str, value: Value) -> Value:
     """Checked, and without the edges that Ethos would trim."""
-    if name == IDENTITY:
+    if name == PROSE:
         return trimmed(str(FIELD_NAMED[name].accept(value or "")))
     value = FIELD_NAMED[name].accept(value)
     return tuple(map(trimmed, value)) if isinstance(value, tuple) else value

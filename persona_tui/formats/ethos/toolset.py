@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.ethos.config import indent_of, unquoted
-from persona_tui.formats.ethos.fields import TOOLSET
 from persona_tui.formats.ethos.files import LINE_BREAK, TOOLS, File, add_lines, trimmed
 from persona_tui.model.errors import InvalidValueError
+from persona_tui.model.fields import TOOLSET
 from persona_tui.model.sequences import differences
 from persona_tui.model.wording import quoted
 

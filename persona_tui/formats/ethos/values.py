@@ -6,7 +6,6 @@ from persona_tui.formats.ethos.config import KEY, Config, Entry, spelt
 from persona_tui.formats.ethos.fields import (
     DEFAULT_MODEL,
     FIELD_NAMED,
-    MODEL,
     PLAIN_MODEL,
     SITE_PREFIX,
     SITES,
@@ -15,7 +14,7 @@ from persona_tui.formats.ethos.fields import (
 )
 from persona_tui.formats.ethos.files import LINE_BREAK, SPACE, trimmed
 from persona_tui.model.errors import InvalidValueError
-from persona_tui.model.fields import Field, Kind, Value, Values, items_of, modes_in
+from persona_tui.model.fields import MODEL, Field, Kind, Value, Values, items_of, modes_in
 from persona_tui.model.wording import quoted
 
 

@@ -8,15 +8,12 @@ from enum import Enum, auto
 from typing import Any
 
 from persona_tui.formats.native.fields import FIELD_NAMED
-from persona_tui.formats.native.values import is_null, read_value
+from persona_tui.formats.native.values import read_value
 from persona_tui.formats.patch import Patch
-from persona_tui.formats.yaml_text.scalars import Speller, plain_type, typed_text
+from persona_tui.formats.yaml_text.scalars import Speller, is_null, plain_type, typed_text
 from persona_tui.formats.yaml_text.tree import Node
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Kind, Value, items_in
-
-BODY = "identity_description"
-TOOLSET = "capabilities.toolset"
+from persona_tui.model.fields import PROSE, Field, Kind, Value, items_in
 
 _TYPES = ("int", "float", "bool", "timestamp")
 
@@ -91,7 +88,7 @@ def own(name: str, label: str, kind: Kind, help: str, section: str = "Core", **o
 
 
 def body_field(help: str) -> Field:
-    return replace(FIELD_NAMED[BODY], label="Prompt", help=help, roomy=True, aliases=("body",))
+    return replace(FIELD_NAMED[PROSE], label="Prompt", help=help, roomy=True, aliases=("body",))
 
 
 def unheld(name: str, reason: str, mend: str) -> PersonaError:

@@ -1,22 +1,19 @@
 """A text as its front matter's fields and its body."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, Self
 
 from persona_tui.formats.base import Finding, Fix, Reading
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.front_matter.head import Entry, Head, entries_of
-from persona_tui.formats.front_matter.keys import BODY, Key, unheld
+from persona_tui.formats.front_matter.keys import Key, unheld
 from persona_tui.formats.front_matter.layout import EMPTY, Dialect, lay_out, trimmed
-from persona_tui.formats.native.values import is_null
-from persona_tui.formats.patch import Patch, patched
-from persona_tui.formats.yaml_text.scalars import Speller
+from persona_tui.formats.patch import LineNumbers, Patch, patched
+from persona_tui.formats.yaml_text.scalars import Speller, is_null
 from persona_tui.model.assigning import nested
 from persona_tui.model.errors import PersonaError, error_at
-from persona_tui.model.fields import Value, Values
+from persona_tui.model.fields import PROSE, TOOLSET, Value, Values
 from persona_tui.model.prompt import Part, Prompt
 from persona_tui.model.wording import quoted
 
@@ -32,14 +29,15 @@ class FrontMatterReading(Reading):
     def __init__(self, text: str, form: TextForm, keys: Sequence[Key]) -> None:
         self.text = text
         self.form = form
+        self.lines = LineNumbers(text)
         self.keys = keys
         self.head = Head(text, self.dialect)
         self.written: dict[str, Entry] = {}
         self.misread: dict[str, PersonaError] = {}
         """The fields whose keys hold something else. They spoil no other."""
-        self.values = {BODY: self.head.layout.body} | {key.field.name: self._read(key) for key in keys}
+        self.values = {PROSE: self.head.layout.body} | {key.field.name: self._read(key) for key in keys}
         self.spans = {name: (key.start, value.end) for name, (key, value, _) in self.written.items()}
-        self.spans[BODY] = self.head.layout.body_span
+        self.spans[PROSE] = self.head.layout.body_span
         self.fragile = bool(self.head.fault) or any(
             node.is_alias for section in self.head.sections if section.root for node in section.root.walk()
         )
@@ -58,8 +56,8 @@ class FrontMatterReading(Reading):
     def write(self, changes: Values) -> Self:
         wanted = {**self.values, **changes}
         text = self._with_keys(self.places(changes))
-        if BODY in changes:
-            wanted[BODY] = body = trimmed(str(changes[BODY] or ""))
+        if PROSE in changes:
+            wanted[PROSE] = body = trimmed(str(changes[PROSE] or ""))
             layout = lay_out(text, self.dialect)
             text = layout.with_body(body)
             if layout.opener is None and lay_out(text, self.dialect).opener is not None:
@@ -148,19 +146,19 @@ class FrontMatterReading(Reading):
             fix = Fix("Remove the blank lines", Patch(0, opener, ""))
             yield Finding("leading-blank", f"{fate}, as a blank line is above the `---`; remove it", fix=fix)
 
+    def every_tool(self) -> Finding:
+        message = "with no list of tools, it may use every tool; list those that it needs"
+        return self.about(TOOLSET, "every-tool", message)
+
     def about(self, name: str, rule: str, message: str, fix: Fix | None = None) -> Finding:
         return self.finding(rule, self.spans.get(name, (0, 0))[0], message, name, fix)
 
     def finding(
         self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
     ) -> Finding:
-        return Finding(rule, message, bisect_right(self._line_starts, offset), field, fix=fix)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
 
 
 def body_prompt(values: Values) -> Prompt:
-    body = str(values[BODY] or "").strip()
-    return Prompt((Part("Prompt", body, BODY, opens_section=True),) if body else ())
+    body = str(values[PROSE] or "").strip()
+    return Prompt((Part("Prompt", body, PROSE, opens_section=True),) if body else ())

@@ -1,22 +1,19 @@
 """Fields that are kept at known places in a JSON object."""
 
-import re
 from abc import abstractmethod
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
-from persona_tui.formats.base import Finding, Fix, Reading
+from persona_tui.formats.base import Finding, Fix, Reading, Severity, utf8_fix
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.json_text.splice import Splicer, splice
 from persona_tui.formats.json_text.tree import SURROGATE, Keys, Member, Node, parse, whole
+from persona_tui.formats.patch import LineNumbers
 from persona_tui.model.assigning import nested
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import Field, Kind, Value, Values, split_commas
 from persona_tui.model.wording import quoted, shortened
 
-Severity = Literal["error", "warning"]
 _TYPES = {Kind.LEVEL: float, Kind.SWITCH: bool, Kind.WORDS: list, Kind.SENTENCES: list}
 _EMPTY: tuple[object, ...] = (None, "", [], {})
 
@@ -29,6 +26,7 @@ class JsonReading(Reading):
     def __init__(self, text: str, form: TextForm, fields: Sequence[Field]) -> None:
         self.text = text
         self.form = form
+        self.lines = LineNumbers(text)
         self.fields = {field.name: field for field in fields}
         self.root = parse(text)
         if not self.root.is_object:
@@ -75,12 +73,11 @@ class JsonReading(Reading):
                 "has a byte-order mark" if self.form.encoding == "utf-8" else f"is {self.form.encoding_name}"
             )
             message = f"the file {what}, which its runtime may refuse or garble; save it as plain UTF-8"
-            utf8 = TextForm(newline=self.form.newline)
-            yield Finding("encoding", message, fix=Fix("Convert to UTF-8", form=utf8))
+            yield Finding("encoding", message, fix=utf8_fix(self.form))
         for node in self.objects.values():
             for member in node.members:
                 if (last := node.entries[member.key]) is not member:
-                    key, line = quoted(whole(member.key)), self._line(last.start)
+                    key, line = quoted(whole(member.key)), self.lines.at(last.start)
                     message = f"{key} is given again on line {line}, and the last one counts; keep one"
                     yield self.finding("duplicate-key", member.start, message)
         for name, copies in self.written.items():
@@ -96,7 +93,7 @@ class JsonReading(Reading):
         fix: Fix | None = None,
         severity: Severity = "warning",
     ) -> Finding:
-        return Finding(rule, message, self._line(offset), field, severity, fix)
+        return Finding(rule, message, self.lines.at(offset), field, severity, fix)
 
     def rewriting(self, label: str, node: Node, value: object, certain: bool = True) -> Fix:
         return Fix(label, Splicer(self.root, self.form).patch(node, value), certain=certain)
@@ -159,13 +156,6 @@ class JsonReading(Reading):
             fix = None if value is None else self.rewriting("Rewrite it", node, value, is_clear)
             message = f"`{member.key}` cannot be {shortened(node.source)}; give it {field.wanted}"
             yield self.finding("wrong-type", node.start, message, field.name, fix, self.wrong_type)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.text))]
-
-    def _line(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
 
 
 def holds_something(node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.front_matter.keys import BODY, TOOLSET, Key, Spelling, native, own
+from persona_tui.formats.front_matter.keys import Key, Spelling, native, own
 from persona_tui.formats.front_matter.layout import Dialect
 from persona_tui.formats.markdown.more import MORE
 from persona_tui.formats.markdown.plain import (
@@ -18,7 +18,7 @@ from persona_tui.formats.markdown.plain import (
     under_more,
 )
 from persona_tui.formats.patch import Patch
-from persona_tui.model.fields import Guard, Kind, Rule, Value, Values
+from persona_tui.model.fields import PROSE, TOOLSET, Guard, Kind, Rule, Value, Values
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.wording import quoted, shortened
@@ -59,8 +59,7 @@ class _AgentReading(_ClaudeReading):
             yield self.about("name", "agent-name", message, fix)
         tools = self.written.get(TOOLSET)
         if not tools:
-            message = "with no list of tools, it may use every tool; list those that it needs"
-            yield self.about(TOOLSET, "every-tool", message)
+            yield self.every_tool()
         elif not self.values[TOOLSET] and tools.value.kind == "scalar":
             node = tools.value
             fix = Fix("Write []", Patch(node.start, node.end, " " * node.is_blank + "[]"), certain=False)
@@ -149,7 +148,7 @@ class Agent(Plain):
         name = str(values.get("name") or "")
         needed: dict[str, Value] = {"name": slug_of(name, "agent")}
         if not values.get("description"):
-            lines = (line.strip() for line in str(values.get(BODY) or "").split("\n"))
+            lines = (line.strip() for line in str(values.get(PROSE) or "").split("\n"))
             opening = next((line for line in lines if line[:1].isalnum()), name or "agent")
             needed["description"] = shortened(opening, _LONGEST_DESCRIPTION)
         return needed

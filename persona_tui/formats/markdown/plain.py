@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from persona_tui.formats.base import Finding, Fix, Format, Reading
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.front_matter.keys import TOOLSET, Key, Spelling, body_field, native, own
+from persona_tui.formats.front_matter.keys import Key, Spelling, body_field, native, own
 from persona_tui.formats.front_matter.reading import FrontMatterReading, body_prompt
 from persona_tui.formats.markdown.more import MORE, Shapes, further_keys
 from persona_tui.formats.patch import Patch
 from persona_tui.formats.yaml_text.scalars import Speller
-from persona_tui.model.fields import Kind, Values
+from persona_tui.model.fields import TOOLSET, Kind, Values
 from persona_tui.model.prompt import Prompt
 
 NAME = Key(native("name", "name", "What it is called."), ("name",))

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Finding, Fix, Reading
+from persona_tui.formats.base import Finding, Fix, Reading, utf8_fix
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.front_matter.keys import BODY, Key, native, own
+from persona_tui.formats.front_matter.keys import Key, native, own
 from persona_tui.formats.front_matter.reading import body_prompt
 from persona_tui.formats.markdown.identity import LABELS, Line, lines_in, settings_in, with_label
 from persona_tui.formats.markdown.plain import (
@@ -21,9 +21,9 @@ from persona_tui.formats.markdown.plain import (
     Plain,
     under_more,
 )
-from persona_tui.formats.patch import Patch
+from persona_tui.formats.patch import LineNumbers, Patch
 from persona_tui.model.errors import PersonaError, error_at
-from persona_tui.model.fields import Kind, Values
+from persona_tui.model.fields import PROSE, Kind, Values
 from persona_tui.model.prompt import Part, Prompt
 
 FILES = SOUL, IDENTITY = ("SOUL.md", "IDENTITY.md")
@@ -46,7 +46,7 @@ class SoulReading(Reading):
     """An identity field is in IDENTITY.md, unless only the front matter of SOUL.md has it."""
 
     def __init__(self, text: str, form: TextForm, keys: Sequence[Key]) -> None:
-        self.text, self.form = text, form
+        self.text, self.form, self.lines = text, form, LineNumbers(text)
         if "\0" in text:
             raise error_at(text, text.index("\0"), "a NUL byte is not text", "remove it")
         self.members = bundle.split(text, FILES)
@@ -84,12 +84,9 @@ class SoulReading(Reading):
     def findings(self) -> Iterator[Finding]:
         for name, form in ((SOUL, self.form), (IDENTITY, self.form.of(IDENTITY))):
             if form.encoding != "utf-8" and name in self.members:
-                utf8 = TextForm(newline=form.newline, companions=form.companions)
-                fix = Fix(
-                    "Convert to UTF-8", form=utf8 if name == SOUL else self.form.with_companion(name, utf8)
-                )
+                fix = utf8_fix(self.form, None if name == SOUL else name)
                 message = f"{name} is {form.encoding_name}, which its runtime would garble; save it as UTF-8"
-                yield Finding("encoding", message, self._line_at(self.members[name].start), fix=fix)
+                yield Finding("encoding", message, self.lines.at(self.members[name].start), fix=fix)
         for finding in self.soul.findings():
             yield replace(finding, line=finding.line + self.lines_above, fix=self._moved(finding.fix))
         yield from self._identity_findings()
@@ -106,7 +103,7 @@ class SoulReading(Reading):
         for name, last in self.settings.items():
             if any(line.label == last.label and line.value not in ("", last.value) for line in lines):
                 message = f"{last.label} is set more than once, and only this last line counts; keep one"
-                yield Finding("repeated-label", message, self._line_at(self._span(last)[0]), name)
+                yield Finding("repeated-label", message, self.lines.at(self._span(last)[0]), name)
         stranded = {
             line.label: (line, below)
             for line, below in pairwise(lines)
@@ -117,13 +114,10 @@ class SoulReading(Reading):
             message = f"OpenClaw does not read a value on the line below its label; put it after `{label}:`"
             patch = Patch(self._span(line)[1], self._span(below)[1], f" {below.text.strip()}")
             fix = Fix("Join the lines", patch, certain=False)
-            yield Finding("value-below-label", message, self._line_at(patch.start), _FIELD_OF[label], fix=fix)
+            yield Finding("value-below-label", message, self.lines.at(patch.start), _FIELD_OF[label], fix=fix)
 
     def _span(self, line: Line) -> tuple[int, int]:
         return self.identity.start + line.start, self.identity.start + line.end
-
-    def _line_at(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
 
 
 class Soul(Plain):
@@ -153,7 +147,7 @@ class Soul(Plain):
         return Prompt(
             (
                 _heading("# Project Context"),
-                *((_heading(f"## {SOUL}"), *soul.parts) if values[BODY] else ()),
+                *((_heading(f"## {SOUL}"), *soul.parts) if values[PROSE] else ()),
                 _heading(f"## {IDENTITY}"),
                 replace(identity[0], opens_section=True),
                 *identity[1:],

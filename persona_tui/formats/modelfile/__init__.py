@@ -4,11 +4,11 @@ import re
 
 from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.modelfile.fields import FIELDS, IDENTITY, MODEL
+from persona_tui.formats.modelfile.fields import FIELDS
 from persona_tui.formats.modelfile.reading import ModelfileReading
 from persona_tui.formats.modelfile.syntax import COMMENT, FROM, SYSTEM, as_kept, instructions
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import MODEL, PROSE, Values
 from persona_tui.model.prompt import Part, Prompt
 
 __all__ = ["MODELFILE", "recognise", "variant"]
@@ -33,8 +33,8 @@ class ModelfileFormat(Format):
         return ""
 
     def prompt(self, values: Values) -> Prompt:
-        system = as_kept(str(values[IDENTITY] or ""))
-        return Prompt((Part(SYSTEM, system, IDENTITY),) if system else ())
+        system = as_kept(str(values[PROSE] or ""))
+        return Prompt((Part(SYSTEM, system, PROSE),) if system else ())
 
     def required(self, values: Values) -> Values:
         if not str(values.get(MODEL) or "").strip():

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from persona_tui.formats.modelfile.syntax import FROM, SYSTEM
 from persona_tui.formats.native.fields import FIELD_NAMED as NATIVE_FIELDS
+from persona_tui.model.fields import MODEL, PROSE
 
-MODEL, IDENTITY = "capabilities.model", "identity_description"
-NAME_OF = {FROM: MODEL, SYSTEM: IDENTITY}
+NAME_OF = {FROM: MODEL, SYSTEM: PROSE}
 
 FIELDS = (
     replace(
@@ -17,7 +17,7 @@ FIELDS = (
         aliases=(FROM, FROM.lower(), "model"),
     ),
     replace(
-        NATIVE_FIELDS[IDENTITY],
+        NATIVE_FIELDS[PROSE],
         help="SYSTEM: the system prompt, to the letter.",
         unset="the base model's own",
         optional=True,

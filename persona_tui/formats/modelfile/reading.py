@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from persona_tui.formats.base import Finding, Reading
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.modelfile.fields import FIELDS, MODEL, NAME_OF
+from persona_tui.formats.modelfile.fields import FIELDS, NAME_OF
 from persona_tui.formats.modelfile.syntax import (
     BLANKS,
     COMMENT,
@@ -20,7 +20,7 @@ from persona_tui.formats.modelfile.syntax import (
 from persona_tui.formats.modelfile.traps import Traps, character_name
 from persona_tui.formats.patch import Patch, patched
 from persona_tui.model.errors import InvalidValueError
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import MODEL, Values
 
 _EARLY_CLOSER = re.compile(rf"{TRIPLE}[ \t]*[\r\n]")
 _LINE_END = re.compile(r"[ \t]*\r?\n?")

@@ -2,15 +2,15 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.base import Finding, Fix, utf8_fix
 from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.modelfile.fields import MODEL, NAME_OF
+from persona_tui.formats.modelfile.fields import NAME_OF
 from persona_tui.formats.modelfile.syntax import COMMENT, SYSTEM, Instruction, as_kept, dropped_from
-from persona_tui.formats.patch import Patch
+from persona_tui.formats.patch import LineNumbers, Patch
+from persona_tui.model.fields import MODEL
 
 _PROSE = (SYSTEM, "TEMPLATE", "MESSAGE", "LICENSE")
 _HASH = re.compile(r"[ \t]#")
@@ -27,15 +27,13 @@ class Traps:
         self.text = text
         self.form = form
         self.last = last
-        self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self.lines = LineNumbers(text)
 
     def find(self, instructions: Sequence[Instruction]) -> Iterator[Finding]:
         form = self.form
         if form.encoding != "utf-8" and not (form.encoding.startswith("utf-16") and form.mark):
             message = f"Ollama cannot read this {form.encoding_name} file; save it as UTF-8"
-            yield Finding(
-                "encoding", message, fix=Fix("Convert to UTF-8", form=TextForm(newline=form.newline))
-            )
+            yield Finding("encoding", message, fix=utf8_fix(form))
         if MODEL not in self.last or not self.last[MODEL].value:
             message = "Ollama rejects a Modelfile that has no model; add one, as in `FROM llama3.2`"
             yield Finding("no-model", message, field=MODEL, severity="error")
@@ -87,4 +85,4 @@ class Traps:
             yield replace(finding, fix=Fix("Use plain spaces, and remove the rest", patch, certain=False))
 
     def _finding(self, rule: str, one: Instruction, offset: int, message: str) -> Finding:
-        return Finding(rule, message, bisect_right(self.line_starts, offset), NAME_OF.get(one.word))
+        return Finding(rule, message, self.lines.at(offset), NAME_OF.get(one.word))

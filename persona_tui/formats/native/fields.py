@@ -2,13 +2,13 @@
 
 from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, TEMPLATE
 from persona_tui.model.config import PersonaConfig
-from persona_tui.model.fields import Field, Guard, Kind, Value
+from persona_tui.model.fields import PROSE, Field, Guard, Kind, Value
 from persona_tui.model.routing import ROUTING
 
 FIELDS = (
     Field("name", "Name", Kind.LINE, "What the agent is called. It is in the shaped prompt, not the prefix."),
     Field(
-        "identity_description",
+        PROSE,
         "Identity",
         Kind.PROSE,
         "Who the agent is and what it is for, in a few sentences. It opens the prompt.",

@@ -1,17 +1,16 @@
 """What we read as the author meant it, but Missy would reject, ignore or misread."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
 from yaml import SafeLoader
 
-from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.base import Finding, Fix, utf8_fix
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.fields import BLOCKS, FIELD_NAMED
 from persona_tui.formats.native.values import is_out_of_range
-from persona_tui.formats.patch import Patch
+from persona_tui.formats.patch import LineNumbers, Patch
 from persona_tui.formats.yaml_text.scalars import Speller, plain_type, typed_text
 from persona_tui.formats.yaml_text.splice import value_patch
 from persona_tui.formats.yaml_text.tree import Node
@@ -38,15 +37,14 @@ class Quirks:
         self.values = values
         self.speller = Speller(text, form)
         self.aliased = {node.anchor for node in root.walk() if node.is_alias}
-        self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self.lines = LineNumbers(text)
 
     def find(
         self, known: Mapping[str, tuple[Node, Node]], unknown: Sequence[tuple[str, Node, Node]]
     ) -> Iterator[Finding]:
         if self.form.encoding != "utf-8":
             message = f"the file is {self.form.encoding_name}, which Missy cannot read; save it as UTF-8"
-            utf8 = TextForm(newline=self.form.newline)
-            yield Finding("encoding", message, fix=Fix("Convert to UTF-8", form=utf8))
+            yield Finding("encoding", message, fix=utf8_fix(self.form))
         for name, (key, value) in known.items():
             if name in BLOCKS:
                 continue
@@ -167,4 +165,4 @@ class Quirks:
     def _finding(
         self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
     ) -> Finding:
-        return Finding(rule, message, bisect_right(self.line_starts, offset), field, fix=fix)
+        return Finding(rule, message, self.lines.at(offset), field, fix=fix)

@@ -8,8 +8,9 @@ from persona_tui.formats.base import Finding, Reading
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.fields import BLOCKS, DEFAULTS, FIELD_NAMED
 from persona_tui.formats.native.quirks import Quirks
-from persona_tui.formats.native.values import is_null, is_out_of_range, read_value
+from persona_tui.formats.native.values import is_out_of_range, read_value
 from persona_tui.formats.patch import line_end, line_start
+from persona_tui.formats.yaml_text.scalars import is_null
 from persona_tui.formats.yaml_text.splice import splice
 from persona_tui.formats.yaml_text.tree import Node, comments, repeated_key
 from persona_tui.model.assigning import nested

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from persona_tui.formats import FILE_NAME
+from persona_tui.formats import FILE_NAME, MARKDOWN_SUFFIXES, YAML_SUFFIXES
 from persona_tui.formats.base import Clue
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.reading import NativeReading
@@ -24,7 +24,7 @@ _COMMON_KEYS = {"name", "version", TEMPLATE_NAME}
 def surely_is(clue: Clue) -> bool:
     if clue.path.name == FILE_NAME:
         return True
-    is_prose = clue.path.suffix.lower() in (".md", ".markdown")
+    is_prose = clue.suffix in MARKDOWN_SUFFIXES
     return not is_prose and bool(
         _OWN_LINE.search(clue.text) or (_is_yaml(clue) and _LIKELY_LINE.search(clue.text))
     )
@@ -37,10 +37,10 @@ def may_be(clue: Clue) -> bool:
     with suppress(PersonaError):
         if len(clue.text) <= MAX_FILE_BYTES:
             reading = NativeReading(clue.text, TextForm(), parse(clue.text))
-            is_bare = not reading.unknown and clue.path.suffix.lower() != ".json"
+            is_bare = not reading.unknown and clue.suffix != ".json"
             return is_bare or bool(reading.spans.keys() - _COMMON_KEYS)
     return _is_yaml(clue) and not _FOREIGN_LINE.search(clue.text)
 
 
 def _is_yaml(clue: Clue) -> bool:
-    return clue.path.suffix.lower() in (".yaml", ".yml")
+    return clue.suffix in YAML_SUFFIXES

@@ -1,17 +1,13 @@
-"""One field's value, from its YAML node."""
+"""One field's value, from its YAML node. Front matter is read by the same rules."""
 
 import re
 
 from persona_tui.formats.native.fields import DEFAULTS
 from persona_tui.formats.patch import line_start
-from persona_tui.formats.yaml_text.scalars import plain_type, typed_text
+from persona_tui.formats.yaml_text.scalars import is_null, typed_text
 from persona_tui.formats.yaml_text.tree import Node
 from persona_tui.model.errors import InvalidValueError, error_at
 from persona_tui.model.fields import Field, Kind, Value, items_in, modes_in, number_in, split_commas
-
-
-def is_null(node: Node) -> bool:
-    return node.is_plain and plain_type(node.text) == "null"
 
 
 def is_out_of_range(field: Field, node: Node) -> bool:
@@ -26,8 +22,9 @@ def read_value(text: str, field: Field, node: Node) -> Value:
     if field.kind in (Kind.LINE, Kind.PROSE):
         if node.kind != "scalar":
             raise error_at(text, node.start, f"{field.name} must be text", "put quotes around it")
-        is_nothing = node.is_plain and node.text in ("", "~", "null")
-        return node.text if not is_nothing else None if field.is_optional else ""
+        if node.is_nothing:
+            return None if field.is_optional else ""
+        return node.text
     if is_null(node):
         # A bare `toolset:` is someone's emptied list, and must not come to allow every tool.
         return () if field.kind in (Kind.WORDS, Kind.SENTENCES) else DEFAULTS.get(field.name)

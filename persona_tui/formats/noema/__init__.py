@@ -15,7 +15,7 @@ from persona_tui.model.blocks import PROFILE
 from persona_tui.model.brief import brief
 from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.limits import MAX_JSON_BYTES
 from persona_tui.model.prompt import Part, Prompt
 from persona_tui.model.slugs import slug_of
@@ -54,7 +54,7 @@ class NoemaFormat(Format):
         parts = [Part(line.title, line.text, line.field) for line in brief(persona)]
         if description := persona.identity_description.strip():
             after_name = sum(part.field == "profile.display_name" for part in parts)
-            parts.insert(after_name, Part("Identity", description, "identity_description"))
+            parts.insert(after_name, Part("Identity", description, PROSE))
         return Prompt(tuple(parts))
 
     def required(self, values: Values) -> Values:
@@ -74,7 +74,7 @@ def recognise(clue: Clue) -> Format | None:
     if '"identity"' not in text and "mind-seed" not in text:
         return None
     if (root := object_in(text)) is None:
-        return NOEMA if clue.path.suffix.lower() == ".json" and _BROKEN.search(text) else None
+        return NOEMA if clue.suffix == ".json" and _BROKEN.search(text) else None
     return NOEMA if str(root.get("schema")).startswith(_ANY_SCHEMA) or _holds_personality(root) else None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from persona_tui.formats.json_text.tree import Keys
 from persona_tui.formats.native.fields import FIELD_NAMED
 from persona_tui.model.blocks import PROFILE, VOCABULARIES
-from persona_tui.model.fields import Field, Kind, Value
+from persona_tui.model.fields import PROSE, Field, Kind, Value
 
 SLUG, LISTED_NAME = "slug", "listed_name"
 
@@ -32,7 +32,7 @@ def _mind(name: str, label: str, help: str) -> Field:
 
 PLACES: dict[str, Keys] = {
     "name": ("identity", "name"),
-    "identity_description": ("identity", "description"),
+    PROSE: ("identity", "description"),
     **{field.name: _place(field) for field in PROFILE},
 }
 """Within the personality."""
@@ -42,9 +42,7 @@ _PERSONALITY = (
     replace(
         FIELD_NAMED["name"], help="What the mind is called. The brief uses it if there is no display name."
     ),
-    replace(
-        FIELD_NAMED["identity_description"], help="Who the mind is and what it is for, in a few sentences."
-    ),
+    replace(FIELD_NAMED[PROSE], help="Who the mind is and what it is for, in a few sentences."),
     *(replace(field, default=_when_absent(field)) for field in PROFILE),
 )
 FIELDS = (

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
-from persona_tui.formats.base import Finding, Fix
-from persona_tui.formats.json_text.reading import JsonReading, Severity, holds_something
+from persona_tui.formats.base import Finding, Fix, Severity
+from persona_tui.formats.json_text.reading import JsonReading, holds_something
 from persona_tui.formats.json_text.tree import Keys, Member, Node, whole
 from persona_tui.formats.noema.fields import PLACES, SEED_PLACES
 from persona_tui.formats.patch import Patch

@@ -27,6 +27,10 @@ def plain_type(text: str) -> str:
     return tag.rpartition(":")[2]
 
 
+def is_null(node: Node) -> bool:
+    return node.is_plain and plain_type(node.text) == "null"
+
+
 def canonical(value: Scalar | None) -> str:
     if isinstance(value, float) and "e" in str(value):
         return f"{value:.20f}".rstrip("0") + "0"  # YAML 1.1 reads 1e-05 as text.

@@ -44,6 +44,11 @@ class Node:
     def is_blank(self) -> bool:
         return self.is_plain and not self.text
 
+    @property
+    def is_nothing(self) -> bool:
+        """Where text is wanted. YAML takes `Null` and `NULL` for nothing too, but they may be words."""
+        return self.is_plain and self.text in ("", "~", "null")
+
     def entries(self) -> list[tuple["Node", "Node"]]:
         """A map's keys and values, then those that its `<<` keys bring in."""
         found = [pair for pair in self.pairs if not _is_merge(*pair)]

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from persona_tui.formats import detect
+from persona_tui.formats import SOUL, detect
 from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.native import NATIVE
 from persona_tui.model.assigning import editable_field
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Value, items_of
+from persona_tui.model.fields import PROSE, Value, items_of
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.routing import (
     BASE_WEIGHT,
@@ -26,7 +26,7 @@ from persona_tui.model.routing import (
 )
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.wording import quoted
-from persona_tui.render.conversion import PROSE, blank, completed, converted
+from persona_tui.render.conversion import blank, completed, converted
 from persona_tui.review.keywords import with_generic_keywords_accepted
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, make_folder, write_user_file
@@ -52,7 +52,7 @@ def create_persona(
 ) -> Created:
     """In `personas/<slug>/` of the workspace."""
     _require_name(name)
-    format = detect.variant(format_name, Clue(workspace.root / "personas" / "new" / "SOUL.md", None))
+    format = detect.variant(format_name, Clue(workspace.root / "personas" / "new" / SOUL, None))
     change, notices = _first_change(name, format, template_name, edit, note)
     values = change.document.values
     workspace.require_skills(items_of(values.get(SKILLS)))

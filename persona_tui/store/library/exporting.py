@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from persona_tui.formats import detect
+from persona_tui.formats import ETHOS_YAML, SOUL, detect
 from persona_tui.formats.base import Clue
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversion import MODEL, MODEL_WARNING, Conversion, completed, converted
+from persona_tui.model.fields import MODEL
+from persona_tui.render.conversion import MODEL_WARNING, Conversion, completed, converted
 from persona_tui.store.locations import expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
@@ -97,8 +98,8 @@ def save_import(file: PersonaFile, source: PersonaReader, before: Document, afte
 def _destination(out: str, format_name: str) -> Path:
     path = expanded(out)
     is_folder = os.path.isdir(path) or out.endswith(("/", os.sep))  # noqa: PTH112
-    if format_name == "ethos" and path.name in ("SOUL.md", "config.yaml", "toolset.yaml"):
-        return path.with_name("SOUL.md")
+    if format_name == "ethos" and path.name in (SOUL, *ETHOS_YAML):
+        return path.with_name(SOUL)
     if not (is_folder or format_name == "ethos" or (format_name == "bastion" and not path.suffix)):
         return path
-    return path / detect.variant(format_name, Clue(path / "SOUL.md", None)).file_name
+    return path / detect.variant(format_name, Clue(path / SOUL, None)).file_name

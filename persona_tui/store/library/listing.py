@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from persona_tui.formats import ETHOS_YAML, FILE_NAME, detect
+from persona_tui.formats import ETHOS_YAML, FILE_NAME, PROSE_SUFFIXES, YAML_SUFFIXES, detect
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
@@ -19,7 +19,7 @@ from persona_tui.store.locations import FOLDER_FILES, data_folder, expanded, per
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import COLLECTIONS, PersonaReader
 
-_SUFFIXES = (*detect.PROSE_SUFFIXES, *detect.YAML_SUFFIXES, ".json", ".png")
+_SUFFIXES = (*PROSE_SUFFIXES, *YAML_SUFFIXES, ".json", ".png")
 _SURE_NAMES = (FILE_NAME, "SOUL.md", "Modelfile")
 _SEARCHED = ("description", "profile.role", DOMAINS, KEYWORDS)
 _SKIPPED = {"node_modules", "__pycache__", "site-packages", "venv", "vendor", "target", "dist", "persona.d"}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from persona_tui.formats import SOUL, USER_FILE
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.routing import KEYWORDS
@@ -66,7 +67,7 @@ class Team:
         return cls.of(
             one
             for one in found
-            if one.path != folder / "SOUL.md" or (one.document and KEYWORDS in one.document.values)
+            if one.path != folder / SOUL or (one.document and KEYWORDS in one.document.values)
         )
 
 
@@ -128,5 +129,5 @@ def route(
 
 def _is_base_personality(path: Path) -> bool:
     """The SOUL.md at the root of a workspace."""
-    is_root = any(os.path.lexists(path.with_name(name)) for name in ("personas", "USER.md"))
-    return path.name == "SOUL.md" and is_root and path.parent.parent.name != "personas"
+    is_root = any(os.path.lexists(path.with_name(name)) for name in ("personas", USER_FILE))
+    return path.name == SOUL and is_root and path.parent.parent.name != "personas"

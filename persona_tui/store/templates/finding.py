@@ -6,6 +6,7 @@ from pathlib import Path
 from persona_tui.formats.document import Document
 from persona_tui.formats.native import NATIVE
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.fields import PROSE
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.wording import quoted
 from persona_tui.store.disk import read_file
@@ -28,7 +29,7 @@ class Template:
     def summary(self) -> str:
         if error := self.document.error:
             return f"broken on line {error.line or 1}: {error.problem}"
-        return str(self.document.values["profile.role"] or self.document.values["identity_description"])
+        return str(self.document.values["profile.role"] or self.document.values[PROSE])
 
 
 def template_name(given: str) -> str:

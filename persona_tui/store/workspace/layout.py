@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
+from persona_tui.formats import USER_FILE
 from persona_tui.formats.encoding import TextForm, decode
-from persona_tui.formats.roster import Roster
 from persona_tui.formats.yaml_text.splice import Change
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values, items_of
@@ -20,6 +20,7 @@ from persona_tui.model.routing import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGH
 from persona_tui.store.disk import read_file, write_user_file
 from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.workspace.roster import Roster
 
 BASTION = "bastion"
 
@@ -40,7 +41,7 @@ class Workspace:
 
     @property
     def user_file(self) -> Path:
-        return self.root / "USER.md"
+        return self.root / USER_FILE
 
     @property
     def is_bastion(self) -> bool:

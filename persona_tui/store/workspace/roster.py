@@ -110,7 +110,7 @@ class Roster:
 
 
 def _is_empty(node: Node) -> bool:
-    return not node.items if node.kind == "list" else node.is_plain and node.text in _NULLS
+    return not node.items if node.kind == "list" else node.is_nothing
 
 
 def _text_of(entry: Node, key: str) -> str:
