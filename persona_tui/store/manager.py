@@ -11,6 +11,7 @@ from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
 from persona_tui.render.prompt import system_prompt
+from persona_tui.review.diff import unified
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history.revisions import History
@@ -81,7 +82,11 @@ class PersonaManager:
 
     def diff(self) -> str:
         """A unified diff from the newest backup to the file. Empty if there is no backup."""
-        return self._file.backup_diff()
+        backup, current = self._file.newest_backup(), self._file.read()
+        if backup is None:
+            return ""
+        path, document = backup
+        return unified(document.text, current.text if current else "", path.name, self.path.name)
 
     def list_backups(self) -> list[Path]:
         """Oldest first."""

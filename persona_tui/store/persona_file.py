@@ -1,74 +1,29 @@
 """A persona on disk, and all that can be done to it. The app, the commands and the API come through here."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats import YAML_SUFFIXES, bundle, detect
-from persona_tui.formats.base import Clue, Format
 from persona_tui.formats.document import Document
-from persona_tui.model.blocks import TEMPLATE_OVERRIDES
-from persona_tui.model.errors import PersonaError, located
-from persona_tui.model.fields import Value
-from persona_tui.model.routing import SKILLS
+from persona_tui.model.errors import PersonaError
 from persona_tui.review.boundaries import with_restored
-from persona_tui.review.changes import changes_between, describe
-from persona_tui.review.diff import unified
+from persona_tui.review.changes import describe
 from persona_tui.review.dropped import dropped
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import explained, make_folder
+from persona_tui.store.finishing import last_good
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.database import connect
-from persona_tui.store.history.intake import take_in
 from persona_tui.store.history.revisions import BACKUP, OUTSIDE, History, Revision, existing_history
-from persona_tui.store.locations import persona_path, templates_folder
-from persona_tui.store.lock import locked
-from persona_tui.store.reader import PersonaReader
-from persona_tui.store.saving import Change, Saved, recover, write
-from persona_tui.store.templates.link import link_of
-from persona_tui.store.workspace.layout import Workspace
-from persona_tui.store.workspace.renaming import RENAME, name_left_behind, rehomed
-
-Plan = Callable[[Document, History], Change | None]
-"""Given the file as it is under the lock, what to save. None saves nothing."""
+from persona_tui.store.saving import Change, Saved
+from persona_tui.store.writer import PersonaWriter
 
 
-class PersonaFile(PersonaReader):
-    def __init__(
-        self, path: str | os.PathLike[str] | None = None, format: Format | str | None = None
-    ) -> None:
-        super().__init__(path, format or _former_format(persona_path(path)))
-        if self.is_unsettled:
-            with suppress(PersonaError), self.history():
-                pass  # Which settles a save or a move that was cut short, so that no half of one is read.
+class PersonaFile(PersonaWriter):
+    """Adds looking back and going back: to a revision, to Missy's newest backup, or to the defaults."""
 
     @property
     def backups(self) -> Backups:
         return Backups(self.real_path)
-
-    @property
-    def is_template(self) -> bool:
-        return self.real_path.parent == templates_folder()
-
-    @contextmanager
-    def history(self) -> Iterator[History]:
-        """The history, brought up to date with whatever happened elsewhere."""
-        with self._caught_up() as (history, _):
-            yield history
-
-    @contextmanager
-    def _caught_up(self) -> Iterator[tuple[History, Document | None]]:
-        with located(self.path), locked(self.real_path.parent), connect() as connection:
-            current = self.read()
-            history = History(connection, self.real_path, current.data if current else None)
-            recover(self, history)
-            current = self.read()
-            take_in(history, self, current.data if current else None)
-            yield history, current
 
     def is_remembered(self) -> bool:
         with existing_history(self.real_path) as history:
@@ -80,8 +35,9 @@ class PersonaFile(PersonaReader):
             return history.find(reference)
         except PersonaError:
             commit = git.last_commit(reference, list(self.paths.values()))
-            for revision in (one for one in history.revisions() if commit and one.origin == commit):
-                return revision
+            for revision in history.revisions():
+                if commit and revision.origin == commit:
+                    return revision
             raise
 
     def document_at(self, history: History, revision: Revision) -> Document:
@@ -89,59 +45,6 @@ class PersonaFile(PersonaReader):
 
     def sound_document(self, history: History, revision: Revision) -> Document:
         return _usable(self.document_at(history, revision), f"revision {revision.number}")
-
-    def save(self, plan: Plan) -> Saved:
-        refuse_agents()
-        with explained(self.path, "create its folder"):
-            make_folder(self.real_path.parent, self.format.is_native)
-        with self._caught_up() as (history, on_disk):
-            current = on_disk or self.defaults()
-            change = plan(current, history)
-            if change is None:
-                return Saved(current, None, written=False)
-            if change.document.error:
-                raise change.document.error
-            change = self.finished(history, on_disk, change)
-            if self.is_template:
-                action = "template.update" if on_disk else "template.create"
-                details = {**change.details, "template": self.real_path.stem}
-                change = replace(change, audited_as=(action,), details=details)
-            saved = write(self, history, on_disk, change)
-        tidied = [f"the save also {step}" for step in change.details.get("normalised", ())]
-        if on_disk and not on_disk.error and (change.slug or change.action == RENAME):
-            tidied += name_left_behind(on_disk, change.document)
-        # The source may have had its files out of order.
-        document = self.read() if self.format.files else None
-        is_same = document and document.data == saved.document.data
-        return replace(
-            saved,
-            document=document if document and is_same else saved.document,
-            warnings=(*saved.warnings, *tidied),
-        )
-
-    def finished(self, history: History, on_disk: Document | None, change: Change) -> Change:
-        """A change as it would be written: checked, normalised, with its overrides and the next version."""
-        change = rehomed(self, on_disk, change)
-        if change.verbatim:
-            return change
-        document, details = change.document, change.details
-        values: dict[str, Value] = (
-            {"version": self._last_version(history, on_disk) + 1} if self.format.is_native else {}
-        )
-        if not change.exact:
-            for edit in changes_between(on_disk or self.defaults(), document):
-                edit.field.accept(edit.new)
-                workspace = Workspace.around(self.real_path)
-                if edit.field.name == SKILLS and on_disk and workspace and workspace.skills_folder.is_dir():
-                    workspace.require_skills(tuple(edit.added))
-            document, steps = document.normalised()
-            details = {**details, "normalised": steps} if steps else details
-            if change.action != "template" and (link := link_of(document, self.real_path)):
-                values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
-        document = document.with_values(values)
-        if document.error:
-            raise document.error
-        return replace(change, document=document, details=details)
 
     def restore(self, reference: str, field: str | None = None, item: str | None = None) -> Saved:
         """Save a revision as a new one: all of it, one field, or one item of that field."""
@@ -195,12 +98,6 @@ class PersonaFile(PersonaReader):
         document = self.read_from(paths[-1]) if paths else None
         return (paths[-1], document) if document else None
 
-    def backup_diff(self) -> str:
-        backup, current = self.newest_backup(), self.read()
-        if backup is None:
-            return ""
-        return unified(backup[1].text, current.text if current else "", backup[0].name, self.path.name)
-
     def name_revision(self, number: int, name: str) -> None:
         refuse_agents()
         with self.history() as history:
@@ -215,8 +112,7 @@ class PersonaFile(PersonaReader):
             )
 
     def last_good(self, history: History) -> tuple[Revision, Document] | None:
-        documents = ((r, self.document_at(history, r)) for r in reversed(history.revisions()))
-        return next((pair for pair in documents if not pair[1].error), None)
+        return last_good(self.format, history)
 
     def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
         """If the latest edits, made outside, dropped comments or keys: the last state that had them."""
@@ -229,30 +125,6 @@ class PersonaFile(PersonaReader):
             if revision.action not in (OUTSIDE, BACKUP):
                 break
         return None
-
-    def _last_version(self, history: History, current: Document | None) -> int:
-        """A broken or deleted file goes on counting from its last good state."""
-        if current and not current.error:
-            return current.persona.version
-        good = self.last_good(history)
-        return (good[1] if good else self.defaults()).persona.version
-
-
-def _former_format(path: Path) -> Format | None:
-    """A deleted file is of the format that it had."""
-    if os.path.lexists(path) or path.suffix.lower() in YAML_SUFFIXES:
-        return None
-    real = Path(os.path.realpath(path))
-    with suppress(PersonaError), existing_history(real) as history:
-        if history and (latest := history.latest()):
-            files = bundle.unpack(history.content(latest), path.name)
-            clue = Clue(real, files.get(path.name), files.get)
-            return (
-                detect.variant("card", Clue(real, None))
-                if path.suffix.lower() == ".png"
-                else detect.detected(clue)
-            )
-    return None
 
 
 def _usable(document: Document, name: str) -> Document:

@@ -11,6 +11,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.wording import quoted
 from persona_tui.review.changes import describe
 from persona_tui.store.agents import refuse_agents
+from persona_tui.store.finishing import finished
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.revisions import History, existing_history, read_blob, storable
@@ -58,7 +59,7 @@ def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], n
         base = file.load()
         if (edited := edit(base)) == base:
             raise PersonaError("that would change nothing", "`show` prints the fields as they are")
-        result, id = file.finished(history, base, Change(edited)).document, os.urandom(4).hex()
+        result, id = finished(file, history, base, Change(edited)).document, os.urandom(4).hex()
         about = map(storable, (git.identity(file.real_path.parent), why, note))
         with history.connection:
             row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))
