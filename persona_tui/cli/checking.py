@@ -38,10 +38,8 @@ def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
             print_text(f"{place}: {finding.severity}: {finding.message} [{finding.rule}]")
         fixes = [finding.fix.certain for _, finding in found if finding.fix]
         if not found:
-            notice(
-                "No problems found."
-                + " That is in the default persona; `check .` takes this folder." * (not paths)
-            )
+            hint = "" if paths else " That is in the default persona; `check .` takes this folder."
+            notice(f"No problems found.{hint}")
         if any(fixes) and not fix:
             notice(f"`check --fix` mends {sum(fixes)} of these.")
         if not all(fixes):

@@ -22,7 +22,9 @@ def messages(text: str | None, lines: bool) -> Iterable[str]:
     if text is None and not lines and sys.stdin.isatty():
         command = click.get_current_context().info_name
         raise click.UsageError(f'give a message, as in: {command} "production is down"')
-    return _input_lines() if lines else [whole_input()[0].rstrip("\n") if text is None else text]
+    if lines:
+        return _input_lines()
+    return [whole_input()[0].rstrip("\n") if text is None else text]
 
 
 def whole_input() -> "tuple[str, TextForm]":

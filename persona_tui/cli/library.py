@@ -89,7 +89,9 @@ def route(
         notice(f"{team.BASE_PERSONALITY}. `new NAME` makes the first.")
         if folder is None:
             notice("That is in your library. For those in this folder, add `--dir .`.")
-    scorer = None if no_semantic or not candidates else _model_scorer() if ask_model else _scorer()
+    scorer = None
+    if candidates and not no_semantic:
+        scorer = _model_scorer() if ask_model else _scorer()
     for message in given:
         routing = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
         if as_json:

@@ -22,9 +22,8 @@ from persona_tui.model.errors import PersonaError, located
 @json_option
 def show(path: str | None, as_json: bool) -> None:
     """Print the persona's fields."""
-    from persona_tui.model.blocks import TEMPLATE_OVERRIDES, profile_values
+    from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
     from persona_tui.model.fields import items_of
-    from persona_tui.store.templates.link import link_of
 
     reader = persona_reader(path)
     document = reader.load()
@@ -32,10 +31,13 @@ def show(path: str | None, as_json: bool) -> None:
         **document.values,
         **(profile_values(document.persona.profile) if reader.format.is_native else {}),
     }
-    if link := link_of(document, reader.real_path):
-        values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
-        if link.updates(document.values):
-            notice(f"An update to its template is waiting; run `template apply {link.name}`.")
+    if values.get(TEMPLATE_NAME):
+        from persona_tui.store.templates.link import link_of  # Late, as it brings in the database.
+
+        if link := link_of(document, reader.real_path):
+            values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
+            if link.updates(document.values):
+                notice(f"An update to its template is waiting; run `template apply {link.name}`.")
     fields = [field for field in document.format.fields if values[field.name] is not None]
     if as_json:
         shown = {field.name: field.plain(values[field.name]) for field in fields}
@@ -43,7 +45,7 @@ def show(path: str | None, as_json: bool) -> None:
         return
     for field in fields:
         is_default = reader.format.is_native and field.name not in document.reading.spans
-        default = " (default)" * is_default
+        default = " (default)" if is_default else ""
         lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items_of(values[field.name])]
         lead = "\n" if field.is_list and lines else " "
         print_text(f"{field.name}{default}:" + (lead + ("\n".join(lines) or "(empty)")).replace("\n", "\n  "))

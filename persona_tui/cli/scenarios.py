@@ -152,10 +152,8 @@ def _as_json(result: "Result", shift: "Shift | None") -> dict[str, object]:
 def _print(place: str, result: "Result", shift: "Shift | None") -> None:
     from persona_tui.review.replay import SIGNS
 
-    print_text(
-        f"{SIGNS[result.status]} {result.scenario.name}: {result.status}"
-        + f" ({place})" * (result.status == "failed")
-    )
+    where = f" ({place})" if result.status == "failed" else ""
+    print_text(f"{SIGNS[result.status]} {result.scenario.name}: {result.status}{where}")
     turned = {new for _, new in shift.turned} if shift else set()
     for outcome in result.outcomes:
         news = (

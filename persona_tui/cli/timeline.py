@@ -93,8 +93,8 @@ def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Na
     with file.history() as past:
         revisions = past.revisions()
         last = file.find(past, end) if end is not None else past.latest()
-        earlier = revisions[: revisions.index(last)] if last else []
-        first = file.find(past, start) if start is not None else earlier[-1] if earlier else last
+        previous = revisions[max(0, revisions.index(last) - 1)] if last else None
+        first = file.find(past, start) if start is not None else previous
         old = (f"r{first.number}", file.document_at(past, first)) if first else now
         return old, (f"r{last.number}", file.document_at(past, last)) if last and end is not None else now
 

@@ -56,7 +56,7 @@ def detected(clue: Clue) -> Format:
 
 
 def _json_fault(clue: Clue) -> PersonaError | None:
-    from persona_tui.formats.json_text.tree import parse
+    from persona_tui.formats.json_text.tree import parse  # Late, as a YAML persona never needs it.
 
     try:
         if clue.suffix == ".json" and clue.text.strip():

@@ -34,7 +34,9 @@ class Conversation:
         turns, messages = [], self.messages
         for count, message in enumerate(messages, 1):
             reply = self.replies.get(messages[:count]) if count < len(messages) else None
-            turns += [("user", message), *([("assistant", reply)] if reply else [])]
+            turns.append(("user", message))
+            if reply:
+                turns.append(("assistant", reply))
         return turns
 
     def context(self, labels: Mapping[str, Verdict]) -> dict[str, object]:

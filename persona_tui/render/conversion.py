@@ -77,7 +77,7 @@ class _Converter:
             if field.name != PROSE and field.kind is not Kind.COUNTER and field.block != "template":
                 self._carry(field)
         self.target = self.target.with_values({PROSE: self._prose()})
-        dropped = [field.name + (reason and f" ({reason})") for field, reason in self.lost.items()]
+        dropped = [f"{field.name} ({why})" if why else field.name for field, why in self.lost.items()]
         dropped += [
             f"the link to the template {name}" for name in items_of(self.source.values.get(TEMPLATE_NAME))
         ]
@@ -124,7 +124,7 @@ class _Converter:
         if name in prose:
             self.folded = [field for field in self.folded if field.name != "name"]
         values: Values = {field.name: self._value(field) for field in self.folded}
-        sections = [f"Your name is {name}."] * ("name" in values) + [prose]
+        sections = [f"Your name is {name}.", prose] if "name" in values else [prose]
         order = [part.field for part in (self.source.format.prompt(self.source.values) or Prompt(())).parts]
         opening = order[: order.index(PROSE)] if PROSE in order else []
         for field in (field for field in self.folded if field.name not in _NATIVE_NAMES):
@@ -132,7 +132,7 @@ class _Converter:
                 self.source.format.spelt_out(item, self.source.values)
                 for item in items_of(values[field.name])
             )
-            text = "\n".join("- " * field.is_list + item for item in items)
+            text = "\n".join(f"- {item}" if field.is_list else item for item in items)
             if field.name in opening and field.kind is Kind.PROSE:  # Such as a card's own system prompt.
                 sections.insert(sections.index(prose), text)
             else:
@@ -146,7 +146,8 @@ class _Converter:
         blocks = {f"{field.block}:" for field in self.source.format.fields if self.source.format.is_native}
         names = [name for name in self.source.reading.extras() if name not in blocks]
         others = [shortened(name.removesuffix(":"), 60) for name in names if not name.startswith("#")]
-        return others + [counted(len(names) - len(others), "comment")] * (len(others) < len(names))
+        comments = len(names) - len(others)
+        return [*others, counted(comments, "comment")] if comments else others
 
     def _warnings(self) -> Iterator[str]:
         before, after = self.source.values.get(TOOLSET), self.target.values.get(TOOLSET)
@@ -165,7 +166,8 @@ class _Converter:
         is_foreign = formats[0].name != formats[1].name and not any(one.is_native for one in formats)
         if model and is_foreign and self.target.values.get(MODEL) == model:
             yield f"{MODEL_WARNING} {model}, as {formats[0].title} names it; see that the new runtime has it"
-        yield from () if self.is_new else self._widened_by_import()
+        if not self.is_new:
+            yield from self._widened_by_import()
 
     def _widened_by_import(self) -> Iterator[str]:
         for name, place in self.places.items():

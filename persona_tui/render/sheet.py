@@ -59,9 +59,9 @@ def character_sheet(format: Format, values: Values, slug: str) -> str:
     if call_style not in CALL_STYLES:
         call_style = f"{derived_call_style(slug)} (derived from the slug)"
     emoji = shows("emoji") if is_one_emoji(shows("emoji")) else _NONE
+    provider = f" · Provider: {has('provider', _ENGINE)}" if "capabilities.provider" in values else ""
     facts = {
-        "Model": has("model", _ENGINE)
-        + f" · Provider: {has('provider', _ENGINE)}" * ("capabilities.provider" in values),
+        "Model": has("model", _ENGINE) + provider,
         "Memory scope": has("memory_scope", _ENGINE),
         "Toolset": count + has("toolset", "not set, so every tool is allowed"),
         "MCP servers": has("mcp_servers"),

@@ -23,7 +23,9 @@ def boundaries_in(prose: str) -> tuple[str, ...]:
     for line in prose.split("\n"):
         if heading := _HEADING.match(line):
             level = len(heading[1])
-            depth = depth if 0 < depth < level else level * bool(_LIMITING.search(heading[2]))
+            is_within = 0 < depth < level
+            if not is_within:
+                depth = level if _LIMITING.search(heading[2]) else 0
         elif any(map(str.isalpha, line)) and (depth or _FORBIDDING.match(bare(line)[:40])):
             found.append(bare(line))
     return tuple(found)

@@ -24,7 +24,7 @@ def describe_dropped(names: list[str]) -> str:
     parts = [counted(len(names) - len(keys), "comment")] if len(keys) < len(names) else []
     if keys:
         more = f" and {len(keys) - 3} more" if len(keys) > 3 else ""
-        parts.append(f"the key{'s' * (len(keys) > 1)} {', '.join(keys[:3])}{more}")
+        parts.append(f"the key{'s' if len(keys) > 1 else ''} {', '.join(keys[:3])}{more}")
     return " and ".join(parts)
 
 

@@ -55,7 +55,7 @@ def collisions(personas: Sequence[tuple[str, Document]]) -> Iterator[tuple[int, 
             parts = {keyword, *(head[a:b] for b in range(len(head) + 1) for a in range(b))}
             for part in sorted(parts & owners.keys()):
                 if others := [personas[other][0] for other in owners[part] if other != index]:
-                    more = f" and {len(others) - _OTHERS_NAMED} more" * (len(others) > _OTHERS_NAMED)
+                    more = f" and {len(others) - _OTHERS_NAMED} more" if len(others) > _OTHERS_NAMED else ""
                     how = "is also a keyword of" if part == keyword else f"holds {quoted(part)}, a keyword of"
                     message = (
                         f"{quoted(keyword)} {how} {', '.join(others[:_OTHERS_NAMED])}{more}, so they answer "
@@ -72,5 +72,5 @@ def _keywords(document: Document) -> list[str]:
 def _comment(document: Document, comment: str) -> Patch:
     start = document.reading.spans[KEYWORDS][0]
     top = line_start(document.text, start)
-    margin = " " * column(document.text, start) * (not document.text[top:start].strip())
+    margin = "" if document.text[top:start].strip() else " " * column(document.text, start)
     return Patch(top, top, f"{margin}{comment}\n")

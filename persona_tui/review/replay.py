@@ -72,26 +72,19 @@ class Stage:
             if (text := texts[subject]) is None:
                 return None
             if test == "max_words":
-                return f"it has {len(text.split())}" * (len(text.split()) > int(value))
-            return (
-                ""
-                if (value in text) == (test == "contains")
-                else "it is there"
-                if value in text
-                else "not found"
-            )
+                words = len(text.split())
+                return f"it has {words}" if words > int(value) else ""
+            if test == "contains":
+                return "" if value in text else "not found"
+            return "it is there" if value in text else ""
 
         outcomes = []
         for one in scenario.expectations:
-            found, why = (
-                fault(one.check, one.value),
-                "the other personas are not read yet" if one.check == "routes_to" else why_none,
-            )
-            outcomes.append(
-                Outcome(one, "skipped", why)
-                if found is None
-                else Outcome(one, "failed" if found else "passed", found)
-            )
+            if (found := fault(one.check, one.value)) is None:
+                why = "the other personas are not read yet" if one.check == "routes_to" else why_none
+                outcomes.append(Outcome(one, "skipped", why))
+            else:
+                outcomes.append(Outcome(one, "failed" if found else "passed", found))
         return Result(scenario, prompt, tuple(outcomes))
 
     def _misrouted(self, message: str, slug: str) -> str | None:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from textwrap import indent
 
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
+from persona_tui.formats.patch import column
 from persona_tui.formats.yaml_text.scalars import typed_text
 from persona_tui.formats.yaml_text.splice import Changes, splice
 from persona_tui.formats.yaml_text.tree import Node, parse
@@ -85,9 +86,11 @@ def with_scenario(text: str, scenario: Scenario) -> str:
     root, before = parse(text), parse_scenarios(text)
     if root and root.style and not root.items:
         text, root = text[: root.start] + text[root.end :], None
-    margin = " " * (root.start - text.rfind("\n", 0, root.start) - 1) if root else ""
+    margin = " " * column(text, root.start) if root else ""
     item = indent(splice("", None, keys)[0], f"{margin}  ").replace(f"{margin}  ", f"{margin}- ", 1)
-    result = text + "\n" * (bool(text.strip()) + (text[-1:] not in ("", "\n"))) + item
+    if text and not text.endswith("\n"):
+        text += "\n"
+    result = f"{text}\n{item}" if text.strip() else text + item
     try:
         *kept, added = parse_scenarios(result)
     except PersonaError:
@@ -147,7 +150,9 @@ class _Reader:
 
     def _texts(self, key: str, node: Node) -> tuple[str, ...]:
         """One text, or a list of them."""
-        items = node.items if node.kind == "list" else [] if node.is_nothing else [node]
+        if node.is_nothing:
+            return ()
+        items = node.items if node.kind == "list" else [node]
         for item in items:
             if not self._text(key, item).strip():
                 raise error_at(self.text, item.start, f"{key} has an empty text", "fill it in, or remove it")

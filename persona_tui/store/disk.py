@@ -114,7 +114,7 @@ def append_line(path: Path, line: str) -> None:
     with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | _BINARY, PRIVATE), "r+b") as file:
         # A line cut short by a crash must not take the next one with it.
         is_open = file.seek(0, os.SEEK_END) > 0 and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
-        file.write(b"\n" * is_open + line.encode() + b"\n")
+        file.write((f"\n{line}\n" if is_open else f"{line}\n").encode())
 
 
 def remove(path: Path) -> None:

@@ -119,8 +119,10 @@ class PersonaReader:
     def read(self) -> Document | None:
         """The persona as it is now, broken or not. None if it has no file."""
         data = self.data_of(self.contents())
-        if data is None or (self._last_read and data == self._last_read.data):
-            return None if data is None else self._last_read
+        if data is None:
+            return None
+        if self._last_read and data == self._last_read.data:
+            return self._last_read
         if self.format.is_native and not self._is_told and not native.may_be(Clue(self.path, data)):
             with located(self.path):
                 raise detect.NotAPersonaError

@@ -106,9 +106,8 @@ def write(file: PersonaReader, history: History, current: Document | None, chang
         replace_files(file, contents, contents_for(file, new.data, change.wrapping or contents.get("")))
     except PersonaError:
         if file.format.files and contents is not None:
-            replace_files(
-                file, file.contents(), contents
-            )  # If this fails too, the next run finishes the save.
+            # If this fails too, the next run finishes the save.
+            replace_files(file, file.contents(), contents)
         _undo(history, pending)
         remove(file.marker)
         raise
@@ -117,8 +116,9 @@ def write(file: PersonaReader, history: History, current: Document | None, chang
     try:
         revision, was = _finish(history, pending), file.real_path
         warnings += moving.resume(file, history)
-        moved = [f"It is now in {file.real_path.parent}."] * (file.real_path != was)
-        return Saved(new, revision, (*warnings, *moved))
+        if file.real_path != was:
+            warnings += (f"It is now in {file.real_path.parent}.",)
+        return Saved(new, revision, warnings)
     except sqlite3.DatabaseError as error:
         return Saved(new, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}"))
 

@@ -48,6 +48,6 @@ def filled(text: str, values: Values) -> str:
     text = _START.sub("[Example chat]", _ORIGINAL.sub("", text))
     name = str(values.get("nickname") or values["name"])[:_LONGEST_NAME]
     # Only V3, which is what has a nickname, knows <char>.
-    character = r"\{\{char\}\}|<bot>" + "|<char>" * ("nickname" in values)
+    character = r"\{\{char\}\}|<bot>" + ("|<char>" if "nickname" in values else "")
     placeholder = re.compile(rf"({character})|\{{\{{user\}}\}}|<user>", re.IGNORECASE)
     return placeholder.sub(lambda found: name if found[1] else _USER, text)

@@ -63,9 +63,11 @@ class Config:
             if content.startswith("#"):
                 self.comments.append(content)
             elif entry := entry_in(line, index):
-                self.entries += [entry] if entry.rest else []
+                if entry.rest:
+                    self.entries.append(entry)
                 block = None if entry.written else Block(entry)
-                self.blocks += [block] if block else []
+                if block:
+                    self.blocks.append(block)
             elif block and content and line.startswith((" ", "\t", "- ")):
                 block.lines.append(index)
             elif content not in ("", "---", "..."):
@@ -108,7 +110,8 @@ class Config:
     def respelt(self, entry: Entry, spelling: str) -> str:
         """Its line with another value, and the same spacing."""
         before, _, after = entry.rest.partition(entry.written) if entry.written else (" ", "", "")
-        return f"{entry.key}:{before}{spelling}{after}" + "\r" * self.lines[entry.line].endswith("\r")
+        end = "\r" if self.lines[entry.line].endswith("\r") else ""
+        return f"{entry.key}:{before}{spelling}{after}{end}"
 
 
 def entry_in(line: str, index: int) -> Entry | None:

@@ -59,9 +59,8 @@ def with_values(config: Config, old: Values, changes: Values) -> str:
     )
     model = changes.get(MODEL, old[MODEL])
     if MODEL in changes:
-        keys = (
-            [PLAIN_MODEL, DEFAULT_MODEL] if model is None else [DEFAULT_MODEL if is_tiered else PLAIN_MODEL]
-        )
+        home = DEFAULT_MODEL if is_tiered else PLAIN_MODEL
+        keys = [PLAIN_MODEL, DEFAULT_MODEL] if model is None else [home]
         spellings |= {key: _spelling(config, key, model) for key in keys}
     # The first tier would silence a plain `model`, so that becomes a tier too.
     is_moving = is_tiered and model is not None and PLAIN_MODEL in config.last and not has_tiers(config)

@@ -79,7 +79,7 @@ class Key:
 
 def native(name: str, key: str, help: str, **options: Any) -> Field:
     """A native field as another format holds it."""
-    usual: dict[str, Any] = {"optional": True, "in_prompt": False, "aliases": (key,) * (key != name)}
+    usual: dict[str, Any] = {"optional": True, "in_prompt": False, "aliases": () if key == name else (key,)}
     return replace(FIELD_NAMED[name], help=help, **usual | options)
 
 

@@ -83,7 +83,8 @@ class FrontMatterReading(Reading):
             return self.text
         head = self.head
         if head.layout.opener is None:
-            head = Head(EMPTY + "\n" * bool(self.text.strip()) + self.text, self.dialect)
+            gap = "\n" if self.text.strip() else ""
+            head = Head(EMPTY + gap + self.text, self.dialect)
         olds = {path: entry.value for _, path, _ in places if (entry := head.find(path))}
         for block in {path[0] for _, path, _ in places if path[1:]} & set(self.false_blocks()):
             at = self.head.entries[block].key.start
@@ -118,8 +119,9 @@ class FrontMatterReading(Reading):
 
     def findings(self) -> Iterator[Finding]:
         for name, (_, node, _) in self.written.items():
-            is_text = isinstance(self.values[name], str | tuple)
-            for item in node.items or [node] if is_text else []:
+            if not isinstance(self.values[name], str | tuple):
+                continue
+            for item in node.items or [node]:
                 if item.is_plain and not item.is_alias and (rest := _SWALLOWED.match(self.text, item.end)):
                     spelling = Speller(self.text, self.form).double_quoted(item.text + rest[0].rstrip())
                     patch = Patch(item.start, rest.end(), spelling)

@@ -27,7 +27,9 @@ _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", r
 def recognise(clue: Clue) -> Format | None:
     if clue.suffix != ".md":
         return None
-    kind = (None if _is_anothers(clue) else Soul) if _is_soul(clue) else _claude_kind(clue)
+    if _is_soul(clue):
+        return None if _is_anothers(clue) else Soul(shapes_in(_main_text(clue)))
+    kind = _claude_kind(clue)
     return kind(shapes_in(_main_text(clue))) if kind else None
 
 

@@ -17,7 +17,6 @@ from persona_tui.formats.markdown.plain import (
     Plain,
     under_more,
 )
-from persona_tui.formats.patch import Patch
 from persona_tui.model.fields import PROSE, TOOLSET, Guard, Kind, Rule, Value, Values
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.slugs import slug_of
@@ -61,8 +60,7 @@ class _AgentReading(_ClaudeReading):
         if not tools:
             yield self.every_tool()
         elif not self.values[TOOLSET] and tools.value.kind == "scalar":
-            node = tools.value
-            fix = Fix("Write []", Patch(node.start, node.end, " " * node.is_blank + "[]"), certain=False)
+            fix = Fix("Write []", tools.value.replaced_by("[]"), certain=False)
             message = "a blank list of tools could be taken to allow every tool; write `[]` for none"
             yield self.about(TOOLSET, "blank-tools", message, fix)
 

@@ -35,8 +35,9 @@ def shapes_in(text: str) -> Shapes:
 
 def _kind(node: Node) -> Kind | None:
     if node.kind == "scalar":
-        is_switch = node.is_plain and node.text.lower() in ("true", "false")
-        return Kind.SWITCH if is_switch else Kind.PROSE if "\n" in node.text else Kind.LINE
+        if node.is_plain and node.text.lower() in ("true", "false"):
+            return Kind.SWITCH
+        return Kind.PROSE if "\n" in node.text else Kind.LINE
     if node.kind == "map" or any(item.kind != "scalar" for item in node.items):
         return None
     is_wordy = any(len(item.text) > _LONGEST_WORD or {",", "\n"} & set(item.text) for item in node.items)
@@ -59,5 +60,5 @@ def further_keys(shapes: Shapes, declared: Sequence[Key], familiar: Sequence[Key
             name = f"own_{name}"
         taken.add(name)
         label, help = shortened(written, _LONGEST_LABEL), f"The file's own `{shortened(written)}`."
-        field = own(name, label, kind, help, MORE, aliases=(written,) * (name != written))
+        field = own(name, label, kind, help, MORE, aliases=() if name == written else (written,))
         yield Key(field, (written,), Spelling.AS_BEFORE)

@@ -45,9 +45,8 @@ class MarkdownReading(FrontMatterReading):
         names = {entry.key: name for name, entry in self.written.items()}
         for key, value in literals:
             written = self.text[value.start : value.end]
-            spelling = " " * (self.text[value.start - 1] == ":") + Speller(
-                self.text, self.form
-            ).double_quoted(value.text)
+            gap = " " if self.text[value.start - 1] == ":" else ""
+            spelling = gap + Speller(self.text, self.form).double_quoted(value.text)
             # Over several lines or in brackets, it may be a list or a block that has gone wrong.
             is_text = key.text == "description" or not ("\n" in written or written.startswith(("[", "{")))
             fix = Fix("Put quotes around it", Patch(value.start, value.end, spelling), certain=is_text)

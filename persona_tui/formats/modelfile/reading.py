@@ -67,7 +67,9 @@ class ModelfileReading(Reading):
     def _holding(self, word: str, value: str) -> str:
         old = self.last.get(NAME_OF[word])
         _check(word, value, old.value if old else "")
-        quote = TRIPLE if word != FROM or '"' in value else old.quote if old else ""
+        quote = old.quote if old else ""
+        if word != FROM or '"' in value:
+            quote = TRIPLE
         spelling = quote + value + quote
         if old:
             return patched(self.text, [Patch(old.value_start, old.end, spelling)])

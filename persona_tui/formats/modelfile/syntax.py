@@ -57,7 +57,7 @@ def instructions(text: str) -> Iterator[Instruction]:
         word, subject, at = _head(text, line.start())
         first = text[at : line.end()]
         start, opening = line.end() - len(first.lstrip(BLANKS)), as_kept(first).strip(BLANKS)
-        quote = TRIPLE if opening.startswith(TRIPLE) else '"' * opening.startswith('"')
+        quote = next(filter(opening.startswith, (TRIPLE, '"')), "")
         is_closed = len(opening) >= 2 * len(quote) and opening.endswith(quote)
         closing = line.end() if is_closed else _closing(text, line.end(), quote)
         written = text[start:closing].rstrip(BLANKS)

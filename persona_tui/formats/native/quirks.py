@@ -87,8 +87,9 @@ class Quirks:
             message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
             fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)))
             yield self._finding("out-of-range", node.start, message, name, fix)
-        for item in node.items or [node] if isinstance(self.values[name], str | tuple) else []:
-            yield from self._swallowed(name, item)
+        if isinstance(self.values[name], str | tuple):
+            for item in node.items or [node]:
+                yield from self._swallowed(name, item)
 
     def _rewrite(self, name: str, key: Node, node: Node, fault: str, mend: str) -> Finding:
         value = self.values[name]
@@ -101,10 +102,11 @@ class Quirks:
 
     def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
         is_bare = node.is_plain and not (node.tag or "").endswith(":str")
-        read_as = plain_type(node.text) if is_bare else "str" if node.kind == "scalar" else node.kind
+        read_as: str = "str" if node.kind == "scalar" else node.kind
+        if is_bare:
+            read_as = plain_type(node.text)
         if read_as != "str":
-            spelling = " " * node.is_blank + self.speller.double_quoted(value)
-            fix = Fix("Put quotes around it", Patch(node.start, node.end, spelling))
+            fix = Fix("Put quotes around it", node.replaced_by(self.speller.double_quoted(value)))
             what = _TYPE_NAMES.get(read_as, "nothing" if read_as == "null" else f"a {read_as}")
             message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
             yield self._finding("wrong-type", node.start, message, name, fix)

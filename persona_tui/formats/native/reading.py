@@ -7,7 +7,6 @@ from textwrap import dedent
 from persona_tui.formats.base import Finding, Reading
 from persona_tui.formats.encoding import TextForm
 from persona_tui.formats.native.fields import BLOCKS, DEFAULTS, FIELD_NAMED
-from persona_tui.formats.native.quirks import Quirks
 from persona_tui.formats.native.values import is_out_of_range, read_value
 from persona_tui.formats.patch import line_end, line_start
 from persona_tui.formats.yaml_text.scalars import is_null
@@ -88,6 +87,8 @@ class NativeReading(Reading):
         return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
+        from persona_tui.formats.native.quirks import Quirks  # Late, as `show` and `prompt` check nothing.
+
         for name, error in self.unread.items():
             yield Finding("ignored-value", error.message, error.line or 1, name)
         unknown = [one for one in self.unknown if f"{one[0]}.{one[1].text}".lstrip(".") not in self.unread]

@@ -7,7 +7,7 @@ from typing import Literal
 
 import yaml
 
-from persona_tui.formats.patch import line_end
+from persona_tui.formats.patch import Patch, line_end
 from persona_tui.formats.yaml_text.syntax import explain
 from persona_tui.model.errors import error_at
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
@@ -49,12 +49,18 @@ class Node:
         """Where text is wanted. YAML takes `Null` and `NULL` for nothing too, but they may be words."""
         return self.is_plain and self.text in ("", "~", "null")
 
+    def replaced_by(self, spelling: str) -> Patch:
+        """A blank value stands right after its colon, so it needs a space."""
+        return Patch(self.start, self.end, f" {spelling}" if self.is_blank else spelling)
+
     def entries(self) -> list[tuple["Node", "Node"]]:
         """A map's keys and values, then those that its `<<` keys bring in."""
         found = [pair for pair in self.pairs if not _is_merge(*pair)]
         seen = {key.text for key, _ in found}
         for key, value in self.pairs:
-            for source in value.items or [value] if _is_merge(key, value) else []:
+            if not _is_merge(key, value):
+                continue
+            for source in value.items or [value]:
                 merged = [pair for pair in source.entries() if pair[0].text not in seen]
                 seen.update(name.text for name, _ in merged)
                 found += merged

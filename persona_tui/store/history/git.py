@@ -90,7 +90,8 @@ def _parse(output: bytes) -> Iterator[Commit]:
                 continue
             blob, status, mode = change[-2], change[-1], change[len(change) // 2 - 1]
             at += 2 if status[0] in "RC" and not change[0].startswith("::") else 1
-            yield Commit(commit, float(time or 0), author, message.strip(), blob * mode.startswith("100"))
+            is_file = mode.startswith("100")
+            yield Commit(commit, float(time or 0), author, message.strip(), blob if is_file else "")
             if status[0] == "C":
                 return  # A copy starts afresh.
 

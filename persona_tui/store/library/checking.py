@@ -27,8 +27,9 @@ def check_persona(file: PersonaReader, budget: int) -> Iterator[Placed]:
     document = file.read() or file.defaults()
     findings = lint.check(document, budget)
     if not document.error:
-        link = link_of(document, file.real_path)
-        findings += [*(link.findings(document) if link else []), *_workspace_findings(file, document)]
+        if link := link_of(document, file.real_path):
+            findings += link.findings(document)
+        findings += _workspace_findings(file, document)
     for finding in findings:
         path, line = file.place_of(document, finding.line)
         yield path, replace(finding, line=line)

@@ -105,19 +105,15 @@ def _first_change(
         start = defaults if format.is_native else blank(format)
         own = {field: value for field, value in (("name", name), (PROSE, "")) if field in start.values}
         document = edit(start.with_values(own))
-        return Change(
-            document.with_values({PROSE: document.values[PROSE] or _prose(name, document)}), note=note
-        ), []
+        document = document.with_values({PROSE: document.values[PROSE] or _prose(name, document)})
+        return Change(document, note=note), []
     template = remembered(template_name)
-    start, note = (
-        based_on(template, defaults, {"name": name}),
-        note or f"created from the template {template.name}",
-    )
+    start = based_on(template, defaults, {"name": name})
+    note = note or f"created from the template {template.name}"
     if format.is_native:
         edited = edit(start)
-        return Change(
-            based_on(template, edited, edited.values), "template", note, {"template": template.name}
-        ), []
+        document = based_on(template, edited, edited.values)
+        return Change(document, "template", note, {"template": template.name}), []
     # A tone that is given replaces the template's before that is written into the prose.
     conversion = converted(start, format)
     tone = edit(conversion.document).values.get("tone", start.values["tone"])
@@ -129,9 +125,9 @@ def _prose(name: str, document: Document) -> str:
     domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
     lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
     # Other formats send their prose alone, so the voice has to be in it.
-    return "\n".join(
-        lines + [f"Keep to this voice in every reply: {tone}."] * bool(tone and not document.format.is_native)
-    )
+    if tone and not document.format.is_native:
+        lines.append(f"Keep to this voice in every reply: {tone}.")
+    return "\n".join(lines)
 
 
 def _stamped(change: Change, slug: str) -> Change:

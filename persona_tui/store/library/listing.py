@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from persona_tui.formats import ETHOS_YAML, FILE_NAME, PROSE_SUFFIXES, YAML_SUFFIXES, detect
+from persona_tui.formats import ETHOS_YAML, FILE_NAME, PROSE_SUFFIXES, SOUL, YAML_SUFFIXES, detect
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
@@ -20,7 +20,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import COLLECTIONS, PersonaReader
 
 _SUFFIXES = (*PROSE_SUFFIXES, *YAML_SUFFIXES, ".json", ".png")
-_SURE_NAMES = (FILE_NAME, "SOUL.md", "Modelfile")
+_SURE_NAMES = (FILE_NAME, SOUL, "Modelfile")
 _SEARCHED = ("description", "profile.role", DOMAINS, KEYWORDS)
 _SKIPPED = {"node_modules", "__pycache__", "site-packages", "venv", "vendor", "target", "dist", "persona.d"}
 _HIDDEN_HOMES = {ARCHIVE, ".claude", ".ethos", ".hermes", ".missy", ".openclaw"}
@@ -119,9 +119,8 @@ def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterato
     """Files that may be personas, not yet read. Links to folders are followed only within a collection."""
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
-        folders[:] = is_deep * sorted(
-            name for name in folders if here.name in COLLECTIONS or not _is_skipped(name)
-        )
+        searched = (name for name in folders if here.name in COLLECTIONS or not _is_skipped(name))
+        folders[:] = sorted(searched) if is_deep else []
         for name in sorted(names):
             if name[0] != "." and (name.lower().endswith(_SUFFIXES) or "modelfile" in name.lower()):
                 yield Listed(here / name, origin)

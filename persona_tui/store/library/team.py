@@ -40,7 +40,8 @@ class Team:
             if one.is_archived or _is_base_personality(one.path):
                 continue
             if one.error or not (one.file and one.document):
-                problems += [one.error] if one.error else []
+                if one.error:
+                    problems.append(one.error)
                 continue
             path = one.file.real_path
             try:
@@ -121,10 +122,9 @@ def route(
     team = Team.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
     for problem in team.problems:
         warnings.warn(f"left out of the routing: {problem}", stacklevel=2)
-    scorer, at = ready_scorer() if semantic else None, moment(at) if isinstance(at, str) else at
-    return as_json(
-        matching.route(message, list(team.members.values()), at or datetime.now().astimezone(), scorer)
-    )
+    scorer = ready_scorer() if semantic else None
+    when = moment(at) if isinstance(at, str) else at or datetime.now().astimezone()
+    return as_json(matching.route(message, list(team.members.values()), when, scorer))
 
 
 def _is_base_personality(path: Path) -> bool:

@@ -72,7 +72,8 @@ def link_of(document: Document, real_path: Path) -> Link | None:
 
 def _states(name: str, latest: Values | None) -> Iterator[Values]:
     """Newest first."""
-    yield from [latest] if latest else []
+    if latest:
+        yield latest
     yield from (past.values for past in _past(finding.template_path(name)))
     if starter := finding.starter(name):
         yield starter.document.values
@@ -81,7 +82,10 @@ def _states(name: str, latest: Values | None) -> Iterator[Values]:
 def _past(path: Path, ours_only: bool = False) -> Iterator[Document]:
     """A file's sound revisions, newest first. Without a history to read there are none."""
     with suppress(PersonaError), existing_history(path) as history:
-        for revision in reversed(history.revisions()) if history else []:
-            if history and not (ours_only and revision.action in TAKEN_IN):
+        if not history:
+            return
+        for revision in reversed(history.revisions()):
+            if not (ours_only and revision.action in TAKEN_IN):
                 document = Document.from_bytes(NATIVE, history.content(revision))
-                yield from [] if document.error else [document]
+                if not document.error:
+                    yield document
