@@ -87,7 +87,9 @@ def with_scenario(text: str, scenario: Scenario) -> str:
     if root and root.style and not root.items:
         text, root = text[: root.start] + text[root.end :], None
     margin = " " * column(text, root.start) if root else ""
-    item = indent(splice("", None, keys)[0], f"{margin}  ").replace(f"{margin}  ", f"{margin}- ", 1)
+    # A line of spaces is part of a message, so it is indented too.
+    lines = indent(splice("", None, keys)[0], f"{margin}  ", lambda line: line != "\n")
+    item = lines.replace(f"{margin}  ", f"{margin}- ", 1)
     if text and not text.endswith("\n"):
         text += "\n"
     result = f"{text}\n{item}" if text.strip() else text + item

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from persona_tui import PersonaError
@@ -90,6 +90,7 @@ FILES = [
 
 
 @given(st.sampled_from(FILES), SCENARIOS)
+@example("", Scenario("spaces", ("one\n \ntwo\n ",), None, ()))
 def test_any_scenario_can_be_added_and_reads_back(text, scenario):
     before = parse_scenarios(text)
     if scenario.name not in [one.name for one in before]:
