@@ -75,9 +75,10 @@ def route(
     from persona_tui.routing.clock import moment
     from persona_tui.store.library import team
     from persona_tui.store.library.listing import require_folder
+    from persona_tui.store.locations import library_folder
 
     when = moment(at) if at else None
-    found = team.Team.under(team.library_folder() if folder is None else require_folder(folder))
+    found = team.Team.under(library_folder() if folder is None else require_folder(folder))
     if download:
         _download()
         if text is None and not lines and sys.stdin.isatty():

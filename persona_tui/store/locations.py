@@ -8,6 +8,8 @@ from persona_tui.formats import ETHOS_YAML, FILE_NAME, SOUL
 from persona_tui.model.errors import PersonaError
 
 _APP = "persona-tui"
+PERSONAS = "personas"
+"""The folder of a workspace, or of the data folder, in which each persona has its own."""
 FOLDER_FILES = (
     FILE_NAME,
     SOUL,
@@ -42,13 +44,17 @@ def state_folder() -> Path:
     return _folder("state")
 
 
+def library_folder() -> Path:
+    return Path(os.path.realpath(data_folder())) / PERSONAS
+
+
 def templates_folder() -> Path:
     return Path(os.path.realpath(data_folder() / "templates"))
 
 
 def default_persona() -> Path:
     missy = Path.home() / ".missy" / FILE_NAME
-    return missy if os.path.lexists(missy) else data_folder() / "personas" / "missy" / FILE_NAME
+    return missy if os.path.lexists(missy) else data_folder() / PERSONAS / "missy" / FILE_NAME
 
 
 def abbreviated(path: Path) -> str:

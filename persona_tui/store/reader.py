@@ -12,9 +12,9 @@ from persona_tui.model.fields import Values
 from persona_tui.model.slugs import slug_of
 from persona_tui.store.clues import clue_for
 from persona_tui.store.disk import read_file, scratch_path, signature
-from persona_tui.store.locations import FOLDER_FILES, persona_path
+from persona_tui.store.locations import FOLDER_FILES, PERSONAS, persona_path
 
-COLLECTIONS = ("personas", "personalities")
+COLLECTIONS = (PERSONAS, "personalities")
 """Folders in which each persona has a folder of its own."""
 
 

@@ -15,6 +15,7 @@ from persona_tui.model.wording import quoted
 from persona_tui.review import lint
 from persona_tui.review.keywords import collisions
 from persona_tui.store.library.listing import Listed
+from persona_tui.store.locations import PERSONAS
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenarios import read_scenarios
 from persona_tui.store.templates.link import link_of
@@ -53,7 +54,7 @@ def check_together(personas: Sequence[Listed]) -> Iterator[Placed]:
     for workspace in filter(None, {Workspace.of_bastion(one.file) for one in personas if one.file}):
         with suppress(PersonaError):  # Each persona has reported a broken USER.md already.
             for slug in sorted(workspace.roster()):
-                if not os.path.lexists(workspace.root / "personas" / slug):
+                if not os.path.lexists(workspace.root / PERSONAS / slug):
                     message = f"{quoted(slug)} is listed, but there is no such persona; remove its entry"
                     yield workspace.user_file, Finding("user-file", message)
 

@@ -30,7 +30,7 @@ from persona_tui.render.conversion import blank, completed, converted
 from persona_tui.review.keywords import with_generic_keywords_accepted
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, make_folder, write_user_file
-from persona_tui.store.locations import FOLDER_FILES, data_folder
+from persona_tui.store.locations import FOLDER_FILES, PERSONAS, data_folder
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.saving import Change, Saved
 from persona_tui.store.templates.applying import based_on, remembered
@@ -52,7 +52,7 @@ def create_persona(
 ) -> Created:
     """In `personas/<slug>/` of the workspace."""
     _require_name(name)
-    format = detect.variant(format_name, Clue(workspace.root / "personas" / "new" / SOUL, None))
+    format = detect.variant(format_name, Clue(workspace.root / PERSONAS / "new" / SOUL, None))
     change, notices = _first_change(name, format, template_name, edit, note)
     values = change.document.values
     workspace.require_skills(items_of(values.get(SKILLS)))
@@ -69,7 +69,7 @@ def create_persona(
     if format.name == BASTION:
         workspace.roster()  # So that a broken USER.md refuses before anything is made.
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
-    return _in_new_folder(workspace.root / "personas", format.file_name, name, change, notices)
+    return _in_new_folder(workspace.root / PERSONAS, format.file_name, name, change, notices)
 
 
 def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
@@ -81,7 +81,7 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
     )
     path, notices = source.real_path, name_left_behind(document, named)
     if path.name in FOLDER_FILES or source.format.files:
-        collection = path.parent.parent if source.owns_folder else data_folder() / "personas"
+        collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
     # A Modelfile may be called anything, but a search finds it only by that word.
     suffix = path.suffix if Path(source.format.file_name).suffix else f".{source.format.file_name}"

@@ -15,7 +15,14 @@ from persona_tui.model.slugs import told_apart, unaccented
 from persona_tui.store.clues import clue_for
 from persona_tui.store.library.archive import ARCHIVE, is_archived
 from persona_tui.store.library.recent import recent_paths
-from persona_tui.store.locations import FOLDER_FILES, data_folder, expanded, persona_path
+from persona_tui.store.locations import (
+    FOLDER_FILES,
+    PERSONAS,
+    data_folder,
+    expanded,
+    library_folder,
+    persona_path,
+)
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import COLLECTIONS, PersonaReader
 
@@ -105,7 +112,7 @@ def is_collection(given: str | None) -> bool:
         return True
     # A SOUL.md or a Modelfile at the root of a repository must not hide the others in it.
     others = (one for one in read_all(under(folder)) if one.path != own.path)
-    return path.name != FILE_NAME and ((folder / "personas").is_dir() or any(others))
+    return path.name != FILE_NAME and ((folder / PERSONAS).is_dir() or any(others))
 
 
 def require_folder(given: str) -> Path:
@@ -131,7 +138,7 @@ def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterato
 def likely(folder: Path | None, opened: Iterable[Listed] = ()) -> Iterator[Listed]:
     """All that the library may list, not yet read."""
     yield from under(folder) if folder else ()
-    yield from under(Path(os.path.realpath(data_folder())) / "personas", "library")
+    yield from under(library_folder(), "library")
     yield from under(Path(os.path.realpath(data_folder())) / ARCHIVE, "library")
     elsewhere = [
         Listed(Path.home() / ".missy" / FILE_NAME, "missy"),

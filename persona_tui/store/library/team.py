@@ -16,7 +16,7 @@ from persona_tui.routing.candidate import Candidate
 from persona_tui.routing.clock import moment
 from persona_tui.store.library.archive import is_archived
 from persona_tui.store.library.listing import Listed, read_all, require_folder, under
-from persona_tui.store.locations import data_folder
+from persona_tui.store.locations import PERSONAS, library_folder
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings
 from persona_tui.store.workspace.layout import Workspace
@@ -64,16 +64,12 @@ class Team:
     @classmethod
     def under(cls, folder: Path) -> "Team":
         """Of a workspace, those in its `personas`. A SOUL.md with no routing at its root is the base."""
-        found = read_all(under(folder / "personas" if (folder / "personas").is_dir() else folder))
+        found = read_all(under(folder / PERSONAS if (folder / PERSONAS).is_dir() else folder))
         return cls.of(
             one
             for one in found
             if one.path != folder / SOUL or (one.document and KEYWORDS in one.document.values)
         )
-
-
-def library_folder() -> Path:
-    return Path(os.path.realpath(data_folder())) / "personas"
 
 
 @dataclass(frozen=True)
@@ -129,5 +125,5 @@ def route(
 
 def _is_base_personality(path: Path) -> bool:
     """The SOUL.md at the root of a workspace."""
-    is_root = any(os.path.lexists(path.with_name(name)) for name in ("personas", USER_FILE))
-    return path.name == SOUL and is_root and path.parent.parent.name != "personas"
+    is_root = any(os.path.lexists(path.with_name(name)) for name in (PERSONAS, USER_FILE))
+    return path.name == SOUL and is_root and path.parent.parent.name != PERSONAS

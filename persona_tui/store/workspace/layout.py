@@ -18,6 +18,7 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values, items_of
 from persona_tui.model.routing import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT, SKILLS
 from persona_tui.store.disk import read_file, write_user_file
+from persona_tui.store.locations import PERSONAS
 from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.workspace.roster import Roster
@@ -32,7 +33,7 @@ class Workspace:
     @classmethod
     def around(cls, persona: Path) -> "Workspace | None":
         collection = persona.parent.parent
-        return cls(collection.parent) if collection.name == "personas" else None
+        return cls(collection.parent) if collection.name == PERSONAS else None
 
     @classmethod
     def of_bastion(cls, file: PersonaReader, at: Path | None = None) -> "Workspace | None":
