@@ -19,9 +19,10 @@ from persona_tui.ui.widgets.background import start
 from persona_tui.ui.widgets.cells import clickable, plain
 from persona_tui.ui.widgets.text_box import TextBox
 
-_NEXT, _LEAVE = "ctrl+n", "escape"
+_KEYS = {"ctrl+n": "step(1)", "shift+tab": "step(-1)", "escape": "leave_tour"}
 _KEY_SECONDS = 0.03
 _LESS_STIFF = "r4"
+_NEW_TONE = "a little dry"
 
 
 class DemoApp(PersonaApp):
@@ -39,11 +40,11 @@ class DemoApp(PersonaApp):
                 lambda: self.main.go("library"),
             ),
             (
-                "Edit Ada in a form. The prompt beside it follows each key.",
+                "Edit Ada: the prompt follows each key. A scenario was failing already.",
                 self._edit,
             ),
             (
-                "Every save is kept. This one was about tone, but a boundary went too.",
+                "Why? Every save is kept. This one was about tone, but a boundary went.",
                 lambda: self._timeline(_LESS_STIFF),
             ),
             (
@@ -83,10 +84,11 @@ class DemoApp(PersonaApp):
         self._show_bar()
 
     async def on_event(self, event: events.Event) -> None:
-        is_ours = isinstance(event, events.Key) and event.key in (_NEXT, _LEAVE) and not event.is_forwarded
-        if isinstance(event, events.Key) and is_ours and self.bar.display and len(self.screen_stack) == 1:
-            return self.action_next_stop() if event.key == _NEXT else self.action_leave_tour()
-        return await super().on_event(event)
+        action = _KEYS.get(event.key) if isinstance(event, events.Key) and not event.is_forwarded else None
+        if action and self.bar.display and len(self.screen_stack) == 1:
+            await self.run_action(action)
+        else:
+            await super().on_event(event)
 
     async def action_quit(self) -> None:
         self.exit()  # There is nothing here to lose.
@@ -96,10 +98,10 @@ class DemoApp(PersonaApp):
         self.desk.sessions.clear()
         super()._on_signal(number)
 
-    def action_next_stop(self) -> None:
-        if self.stop + 1 == len(self.stops):
+    def action_step(self, stops: int) -> None:
+        if self.stop + stops == len(self.stops):
             return self.action_leave_tour()
-        self.stop += 1
+        self.stop = max(0, self.stop + stops)
         self._show_bar()
         stop, self._is_hurried = self.stop, True
 
@@ -118,7 +120,8 @@ class DemoApp(PersonaApp):
     def _show_bar(self) -> None:
         is_last = self.stop + 1 == len(self.stops)
         keys = [
-            ("^n", "end" if is_last else "next", "next_stop"),
+            ("^n", "end" if is_last else "next", "step(1)"),
+            *[("shift+tab", "back", "step(-1)")] * bool(self.stop),
             ("esc", "leave", "leave_tour"),
             ("^q", "quit", "quit"),
         ]
@@ -156,8 +159,9 @@ class DemoApp(PersonaApp):
         if await self._go("edit") and isinstance(pane := self.main.pane, EditPane):
             pane.reveal("tone")
             await self.ready_for_keys()
-            if isinstance(box := self.main.focused, TextBox) and not pane.in_source:
-                await self._type(box, "\na little dry")
+            box = self.main.focused
+            if isinstance(box, TextBox) and not pane.in_source and _NEW_TONE not in box.text:
+                await self._type(box, f"\n{_NEW_TONE}")
 
     async def _timeline(self, key: str, view: int = 0) -> None:
         if await self._go("timeline") and isinstance(pane := self.main.pane, TimelinePane):

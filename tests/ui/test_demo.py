@@ -59,6 +59,15 @@ async def test_hurried_it_lands_on_the_same_things(app):
         await user.leave("ctrl+n", "ctrl+n", "ctrl+q")
 
 
+async def test_it_goes_back_and_types_nothing_twice(app):
+    async with running(app, (80, 24)) as user:
+        await user.press("shift+tab", "ctrl+n", "ctrl+n")
+        await user.click("shift+tab")
+        assert "2/11" in user.screen and user.values["tone"].count("a little dry") == 1
+        await user.press("shift+tab")
+        assert "1/11" in user.screen and app.main.in_library
+
+
 async def test_once_left_it_moves_the_user_no_further(app):
     async with running(app) as user:
         await user.press(*["ctrl+n"] * 10, "escape")

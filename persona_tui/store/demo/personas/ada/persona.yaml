@@ -19,6 +19,14 @@ routing:
   trigger_keywords: [production, outage]
   base_weight: 0.9
 capabilities:
+  model: llama3.2
+  provider: ollama
+  memory_scope: per-personality
   toolset: [read_logs, search_docs]
+  mcp_servers: [grafana]
+  plugins: [pager]
+  fs_reach: {read: [/var/log], write: [notes], workdir: ops}
 presentation:
   emoji: "🦉"
+  tts_voice: alto
+  call_style: rings
