@@ -23,8 +23,8 @@ class Replying(Horizontal):
     app = getters.app(BaseApp)
 
     def __init__(self) -> None:
-        super().__init__(id="cleaning")
-        self.box = ReplyBox(self._edited, id="reply", placeholder="Type or paste a model's reply, or ask one")
+        super().__init__(id="cleaning", classes="-empty")
+        self.box = ReplyBox(self._edited, id="reply", placeholder="Type or paste a model's reply, or get one")
         self.cleaned = TextView(id="cleaned")
         self._cleaned_with: object = None
         self._problem = ""
@@ -118,6 +118,8 @@ class Replying(Horizontal):
         follow(self, "cleaning", lambda: clean(text, rules), self._show_cleaning, len(text))
 
     def _show_cleaning(self, cleaning: Cleaning) -> None:
+        if self.has_class("-empty") != (is_empty := not (cleaning.text or self._problem)):
+            self.set_class(is_empty, "-empty")
         self.box.mark(explanations.reply_marks(cleaning))
         problem = (
             [note(f"⚠ {self._problem[0].upper()}{self._problem[1:]}.", "warning")] if self._problem else []
