@@ -24,7 +24,7 @@ SCOPES = {
     "library": "Library",
     "app": "Everywhere",
 }
-_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc"}
+_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
 _ABOUT_ONE = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
 remapped: dict[str, str] = {}
 """The keys from the settings, by action id."""
@@ -62,7 +62,7 @@ class Action:
 
     @property
     def key(self) -> str:
-        return _key_name(self.keys.partition(",")[0])
+        return key_name(self.keys.partition(",")[0])
 
     @property
     def short_key(self) -> str:
@@ -70,7 +70,7 @@ class Action:
 
     @property
     def all_keys(self) -> str:
-        return ", ".join(map(_key_name, self.keys.split(","))) or "palette"
+        return ", ".join(map(key_name, self.keys.split(","))) or "palette"
 
 
 ACTIONS = (
@@ -94,7 +94,7 @@ ACTIONS = (
     Action("timeline", "mark", "space,m", "Mark this entry, to compare others with it", "mark"),
     Action("timeline", "next_view", "ctrl+l,v", "Compare as source, fields, prompt or behaviour", "view"),
     Action("timeline", "next_change", "n", "Go to the next change", "next"),
-    Action("timeline", "previous_change", "p", "Go to the previous change", "back"),
+    Action("timeline", "previous_change", "p", "Go to the previous change", "previous"),
     Action("timeline", "fold", "z", "Fold or unfold unchanged lines", "fold"),
     Action("timeline", "search", "slash", "Search notes, names, authors and text", "search"),
     Action("timeline", "filter", "f", "Show only the revisions that touched one field", "filter"),
@@ -154,7 +154,7 @@ ACTIONS = (
     Action("library", "new", "ctrl+n", "Build a new persona", "new"),
     Action("library", "duplicate", "ctrl+d", "Duplicate the persona", "duplicate"),
     Action("library", "rename", "f7", "Rename the persona", "rename"),
-    Action("library", "mark", "f6", "Mark the persona, to compare others with it", "compare"),
+    Action("library", "mark", "f6", "Mark the persona, to compare others with it", "mark to compare"),
     Action("library", "next_view", "ctrl+l", "Compare as fields, prompt or source"),
     Action("library", "archive", "ctrl+r", "Archive the persona, or bring it back", "archive"),
     Action("library", "back", "escape", "Clear the mark and the search, or go back", "back"),
@@ -197,12 +197,12 @@ def bindings(scope: str) -> list[BindingType]:
 
 
 def _sign(name: str) -> str:
-    """Such as `/` for `slash`."""
+    """Such as `,` for `comma`."""
     character = key_to_character(name) or ""
     return character if character.isprintable() and character.strip() else name
 
 
-def _key_name(key: str) -> str:
+def key_name(key: str) -> str:
     *modifiers, last = key.split("+")
     name = last.upper() if last[:1] == "f" and last[1:].isdigit() else _SIGNS.get(last) or _sign(last)
     return "+".join([*modifiers, name])

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.app import App
+from textual.color import BLACK, Color
 from textual.screen import Screen
 from textual.theme import Theme
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 _WATCH_SECONDS = 0.3
 _OBJECTS_A_COLLECTION = 5_000
+_PALE_TEXTS = ("text-accent", "text-warning", "text-success")
 
 
 class PersonaApp(BaseApp):
@@ -60,6 +62,13 @@ class PersonaApp(BaseApp):
         self.set_classes(["-dark-mode" if is_dark else "-light-mode"])
         self._refresh_truecolor_filter(self.ansi_theme)
         self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_css_variables(self) -> dict[str, str]:
+        """Orange and green are too pale to read on a light ground."""
+        variables, theme = super().get_css_variables(), self.current_theme
+        if theme.dark or theme.ansi:
+            return variables
+        return variables | {name: Color.parse(variables[name]).blend(BLACK, 0.3).hex for name in _PALE_TEXTS}
 
     def _remap_keys(self) -> None:
         remapped.clear()

@@ -6,16 +6,16 @@ from functools import partial
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
-from persona_tui.ui.actions import ACTIONS, SCOPES, Action
+from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, SCOPES, Action
 from persona_tui.ui.widgets.cells import Cell, plain
-from persona_tui.ui.widgets.dialogs import Page
+from persona_tui.ui.widgets.dialogs import Option, Page
 from persona_tui.ui.widgets.text_view import Row, note
 
 _KEY_COLUMN = 22
 
 
 def help_page(screen: str) -> Page:
-    """This screen's keys come first, then those that work everywhere."""
+    """This screen's keys come first, then those that work everywhere. Its button leads to the palette."""
     rows: list[Row] = []
     homes = {action.scope: action.home for action in ACTIONS}
     for scope in sorted(SCOPES, key=lambda s: (homes[s] != screen, bool(homes[s]), homes[s], s != homes[s])):
@@ -26,7 +26,8 @@ def help_page(screen: str) -> Page:
             if action.scope == scope
         ]
         rows.append(note(""))
-    return Page("Keys · ↑ ↓ to scroll", rows[:-1])
+    search = Option("Search and run", ACTION_WITH_ID["app.palette"].keys.partition(",")[0])
+    return Page("Keys · ↑ ↓ to scroll", rows[:-1], [search])
 
 
 def palette(live_scopes: Sequence[str], run: Callable[[str], Awaitable[None]]) -> CommandPalette:

@@ -197,7 +197,11 @@ class MainScreen(Screen[None]):
     def action_help(self) -> None:
         from persona_tui.ui.guide import help_page
 
-        self.app.flow(lambda: self.app.ask(help_page(self.pane.SCOPE)))
+        async def read() -> None:
+            if await self.app.ask(help_page(self.pane.SCOPE)) is not None:
+                self.action_palette()
+
+        self.app.flow(read)
 
     def _run(self, module: str, flow: str, *arguments: object) -> None:
         """Flows are imported on first use, so that none delays the first paint."""

@@ -161,7 +161,7 @@ async def test_duplicate_compare_archive_and_bring_back_by_keyboard(tmp_path, ad
 
 async def test_all_of_it_by_mouse(tmp_path, ada, bob):
     async with browsing(tmp_path) as user:
-        for text in ("F6 compare", "Bob  ", "Source"):
+        for text in ("F6 mark to compare", "Bob  ", "Source"):
             await user.click(text)
         assert "+ name: Bob" in user.within("#sheet")
         for text in ("^d duplicate", "Duplicate (enter)", "^r archive", "Archive (y)"):

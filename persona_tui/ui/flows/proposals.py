@@ -11,13 +11,16 @@ from persona_tui.ui.flows.comparing import compared, warning_about
 from persona_tui.ui.flows.saving import write
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
 
+REASON_CHARACTERS = 600
+"""As much as leaves room for the diff on a small screen."""
+
 
 async def review(app: BaseApp, proposal: Proposal) -> None:
     session, is_stale = app.session, proposal.status == STALE
     text = "It is stale: the persona has changed since. " if is_stale else ""
     labels = ", ".join(change.field.full_label for change in changes_between(proposal.base, proposal.result))
     text += f"It changes {shortened(labels, 130)}.{warning_about(proposal.base, proposal.result)}"
-    text += f"\nIts reason, an unverified claim: {quoted(proposal.why, 110)}"
+    text += f"\nIts reason, an unverified claim: {quoted(proposal.why, REASON_CHARACTERS)}"
     options = [*([] if is_stale else [Option("Apply…", "a")]), Option("Decline", "d")]
     comparison = await compared("before", proposal.base, "proposed", proposal.result)
     answer = await app.ask(Question(f"Proposal {proposal.id}", text, options, comparison, "Later"))

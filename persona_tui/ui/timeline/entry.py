@@ -14,6 +14,7 @@ from persona_tui.store.history.revisions import COMMIT, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.ui.actions import ACTION_WITH_ID
+from persona_tui.ui.flows.proposals import REASON_CHARACTERS
 from persona_tui.ui.widgets.cells import Piece
 
 Named = tuple[str, Document | None]
@@ -158,7 +159,7 @@ class ProposalEntry(_Unsaved):
             if self.is_stale
             else f"{key} applies or declines it"
         )
-        claim = quoted(self.proposal.why, 600)
+        claim = quoted(self.proposal.why, REASON_CHARACTERS)
         return [
             (f"Proposal {self.proposal.id}: {advice}. ", "accent"),
             ("Its reason, an unverified claim: ", "muted"),

@@ -134,7 +134,8 @@ class TimelinePane(Pane):
         self.about.show(shown.about)
         self.diff.search = self.search
         self.diff.compare(shown.comparison, shown.otherwise)
-        self.frame.border_subtitle = ""
+        review = key_hint(ACTION_WITH_ID["timeline.review"], "apply or decline")
+        self.frame.border_subtitle = review if isinstance(self.list.current, ProposalEntry) else ""
 
     def action_mark(self) -> None:
         self.list.marked = None if self.list.marked is self.list.current else self.list.current

@@ -1,5 +1,6 @@
 """Wrapping and painting marked text. Users' text gets to the screen as characters, never as markup."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,6 +21,7 @@ from persona_tui.ui.widgets.palette import Mark, style_of
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
 Piece = tuple[str, str]
 """Some text and its role."""
+_LAST_UNSPACED = re.compile(r".+[\u3041-\u9fff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +93,7 @@ def clipped(text: str, width: int) -> str:
 
 
 def wrap(text: str, width: int) -> list[tuple[int, int]]:
-    """The span of each line, broken after spaces where possible."""
+    """The span of each line, broken after spaces where possible, or within Chinese or Japanese."""
     text, width = _drawable(text), max(width, 2)
     lines, start = [], 0
     while True:
@@ -103,6 +105,8 @@ def wrap(text: str, width: int) -> list[tuple[int, int]]:
             return [*lines, (start, len(text))]
         else:
             space = text.rfind(" ", start + 2, end + 1)
+            if unspaced := _LAST_UNSPACED.match(text, max(space, start) + 1, end + 1):
+                space, end = -1, unspaced.end() - 1
             lines.append((start, space if space >= 0 else end))
             start = space + 1 if space >= 0 else end
 

@@ -12,6 +12,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
+from persona_tui.ui.actions import key_name
 from persona_tui.ui.widgets.cells import Cell, joined, plain, wrap
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.picker import Chooser
@@ -32,6 +33,7 @@ class Option:
 
 class Dialog(ModalScreen[None], Generic[Answer]):
     AUTO_FOCUS = ""
+    FIRST_FOCUS = "TextBox, Picker, Button"
     BINDINGS = [
         *in_order(cancel="escape", next="tab", previous="shift+tab", accept="enter"),
         *in_order(page_up="pageup", page_down="pagedown"),
@@ -68,11 +70,11 @@ class Dialog(ModalScreen[None], Generic[Answer]):
             yield from self.body()
             with Horizontal(classes="buttons"):
                 for index, option in enumerate([*self.options, Option(self.cancel, "esc")]):
-                    key = plain(f" ({option.keys})", "not bold") if option.keys else ""
+                    key = plain(f" ({key_name(option.keys)})", "not bold") if option.keys else ""
                     yield Button(plain(option.label) + key, name=str(index), compact=True)
 
     def on_mount(self) -> None:
-        self.set_focus(self.query("TextBox, Picker, Button").first())
+        self.set_focus(self.query(self.FIRST_FOCUS).first())
 
     def on_resize(self) -> None:
         for view in self.query(TextView):
@@ -190,11 +192,13 @@ def labelled_menu(title: str, items: Sequence[tuple[str, str]], text: str = "") 
     )
 
 
-class Page(Dialog[None]):
-    """Something to read."""
+class Page(Dialog[int]):
+    """Something to read. Answers with the index of an option, if it has any."""
 
-    def __init__(self, title: str, rows: Sequence[Row]) -> None:
-        super().__init__(title, cancel="Close")
+    FIRST_FOCUS = "Button:last-child"
+
+    def __init__(self, title: str, rows: Sequence[Row], options: Sequence[Option] = ()) -> None:
+        super().__init__(title, options=options, cancel="Close")
         self.view = TextView()
         self.view.show(rows)
         self.add_class("-large")
@@ -202,7 +206,10 @@ class Page(Dialog[None]):
     def body(self) -> Iterable[Widget]:
         return [self.view]
 
+    def result(self, option: int) -> int:
+        return option
+
     def typed(self, key: str) -> bool:
         if key in ("f1", "q"):
             self.close(None)
-        return self.answer.done()
+        return self.answer.done() or super().typed(key)

@@ -13,7 +13,7 @@ Mark = tuple[int, int, str]
 # Text styles, and theme variables with an optional share. `on:` tints the background.
 _ROLES = {
     "muted": "foreground:0.72",
-    "faint": "foreground:0.5",
+    "faint": "foreground:0.6",
     "strong": "bold",
     "heading": "text-primary bold",
     "key": "text-primary",
