@@ -134,8 +134,10 @@ class TimelinePane(Pane):
         self.about.show(shown.about)
         self.diff.search = self.search
         self.diff.compare(shown.comparison, shown.otherwise)
-        review = key_hint(ACTION_WITH_ID["timeline.review"], "apply or decline")
-        self.frame.border_subtitle = review if isinstance(self.list.current, ProposalEntry) else ""
+        self.frame.border_subtitle = ""
+        if isinstance(entry := self.list.current, ProposalEntry):
+            choice = "decline" if entry.is_stale else "apply or decline"
+            self.frame.border_subtitle = key_hint(ACTION_WITH_ID["timeline.review"], choice)
 
     def action_mark(self) -> None:
         self.list.marked = None if self.list.marked is self.list.current else self.list.current
