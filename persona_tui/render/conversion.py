@@ -9,9 +9,7 @@ from persona_tui.formats.native import NATIVE
 from persona_tui.model.assigning import persona_of
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import MODEL as MODEL
-from persona_tui.model.fields import PROSE as PROSE
-from persona_tui.model.fields import TOOLSET, Field, Kind, Value, Values, items_of
+from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.wording import counted, shortened
 from persona_tui.render.prompt import prefix

@@ -21,7 +21,7 @@ from tests.terminal import F3, F5
 
 APP = Path(sys.executable).with_name("persona-tui")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
-ROUNDS = int(os.environ.get("ROUNDS", 5))
+ROUNDS = int(os.environ.get("ROUNDS", 4))
 LETTERS = "qwzxjkvbqzwxkjbvzqxwjvkbxqzwvj"
 WORDS = ("server", "log", "fault", "deploy", "careful", "reads", "before", "asks", "the", "and", "a", "plain")
 DOWN, BACKSPACE = "\x1b[B", "\x7f"

@@ -4,7 +4,8 @@ import asyncio
 from functools import partial
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversion import MODEL, Conversion, imported
+from persona_tui.model.fields import MODEL
+from persona_tui.render.conversion import Conversion, imported
 from persona_tui.review.views import View, side
 from persona_tui.store.library.exporting import Export, save_import
 from persona_tui.store.reader import PersonaReader

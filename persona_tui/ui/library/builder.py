@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Value, items_of, number_in, split_commas
+from persona_tui.model.fields import PROSE, Value, items_of, number_in, split_commas
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.routing import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.skills import suggested_skills
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.wording import quoted, shortened
-from persona_tui.render.conversion import PROSE
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store.library.creating import create_persona
 from persona_tui.store.locations import abbreviated, data_folder
