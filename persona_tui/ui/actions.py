@@ -84,7 +84,7 @@ ACTIONS = (
     Action("dial", "unset", "ctrl+r,delete", "Go back to the default", "default"),
     Action("outline", "choose", "enter", "Go to this heading", "go there"),
     Action("edit", "next_section", "f6", "Go to the next section of the form", "section"),
-    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", if_room=True),
+    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view"),
     Action("edit", "undo", "ctrl+z", "Undo", "undo"),
     Action("edit", "redo", "ctrl+y", "Redo", "redo", if_room=True),
     Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR", if_room=True),

@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandList, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
+from textual.theme import ThemeProvider
 
 from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, SCOPES, Action
 from persona_tui.ui.widgets.cells import Cell, plain
@@ -30,6 +31,17 @@ def help_page(screen: str) -> Page:
     return Page("Keys · ↑ ↓ to scroll", rows[:-1], [search])
 
 
+class _Palette(CommandPalette):
+    def _action_command_list(self, action: str) -> None:
+        """Textual's list crashes if it is paged before it is laid out, as in a very small window."""
+        if not action.startswith("page") or self.query_one(CommandList).scrollable_content_region:
+            super()._action_command_list(action)
+
+
+def theme_palette() -> CommandPalette:
+    return _Palette([ThemeProvider], placeholder="Search the themes…")
+
+
 def palette(live_scopes: Sequence[str], run: Callable[[str], Awaitable[None]]) -> CommandPalette:
     """Every action, those of the focused widget first. One from another screen goes there to run."""
     actions = sorted(ACTIONS, key=lambda action: action.scope not in live_scopes)
@@ -49,7 +61,7 @@ def palette(live_scopes: Sequence[str], run: Callable[[str], Awaitable[None]]) -
                     entry = _entry(matcher.highlight(_title(action)), action)
                     yield Hit(score, entry, partial(run, action.id), _title(action))
 
-    return CommandPalette([Actions], placeholder="Search the actions…")
+    return _Palette([Actions], placeholder="Search the actions…")
 
 
 def _title(action: Action) -> str:

@@ -187,7 +187,9 @@ class MainScreen(Screen[None]):
         await self.app.action_quit()
 
     def action_theme(self) -> None:
-        self.app.search_themes()
+        from persona_tui.ui.guide import theme_palette
+
+        self.app.push_screen(theme_palette())
 
     def action_palette(self) -> None:
         from persona_tui.ui.guide import palette

@@ -33,6 +33,10 @@ class Parts(Picker):
         self.pane = pane
         self.label_width = 0
 
+    def under(self, row: Row) -> str:
+        """A prompt of one part would be all cursor."""
+        return super().under(row) if self.count > 1 else ""
+
     def is_shortcut(self, event: events.Click) -> bool:
         return event.chain > 1 or event.x <= self.label_width
 

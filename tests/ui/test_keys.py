@@ -53,3 +53,11 @@ def test_keys_can_be_swapped_and_the_usual_ones_do_not_clash():
     }
     usual = {action.id: action.usual_keys for action in ACTIONS if action.usual_keys}
     assert checked(usual) == usual
+
+
+@pytest.mark.parametrize("action", ["app.palette", "app.theme"])
+async def test_paging_a_palette_that_has_no_room_for_its_list(persona, action):
+    async with opened(persona, (40, 6)) as user:
+        await user.do(action)
+        await user.press("pagedown", "pageup", "a", "pagedown")
+        assert user.app.is_running and user.app.screen is not user.app.main
