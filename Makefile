@@ -12,7 +12,7 @@ test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)
 
 test-models: .venv/.dev
-	$(BIN)/pytest -m models -rs tests/models $(ARGS)
+	$(BIN)/pytest -m models -rs tests/real_models $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -24,13 +24,13 @@ test-wheel: .venv/.dev
 	$(BIN)/pytest -m wheel tests/test_wheel.py $(ARGS)
 
 docs: .venv/.dev
-	$(BIN)/python -m tests.tables
+	$(BIN)/python -m scripts.tables
 
 screenshots: .venv/.dev
-	$(BIN)/python -m tests.screenshots
+	$(BIN)/python -m scripts.screenshots
 
 bench: .venv/.dev
-	$(BIN)/python -m tests.bench
+	$(BIN)/python -m scripts.bench
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

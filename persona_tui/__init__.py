@@ -1,15 +1,17 @@
 """Edit, version and render the persona of an AI agent. Only the names below are public."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from persona_tui.behavior.api import IntentInterpreter, ResponseShaper
-    from persona_tui.model.config import PersonaConfig
-    from persona_tui.model.errors import PersonaError
-    from persona_tui.render.layer import BehaviorLayer
-    from persona_tui.store.library.team import route
-    from persona_tui.store.manager import PersonaManager
+    from persona_tui.api import (
+        BehaviorLayer,
+        IntentInterpreter,
+        PersonaConfig,
+        PersonaError,
+        PersonaManager,
+        ResponseShaper,
+        route,
+    )
 
 __all__ = [
     "BehaviorLayer",
@@ -21,22 +23,14 @@ __all__ = [
     "route",
 ]
 
-# Imported on first use, so that a command pays only for what it runs.
-_HOMES = {
-    "BehaviorLayer": "render.layer",
-    "IntentInterpreter": "behavior.api",
-    "PersonaConfig": "model.config",
-    "PersonaError": "model.errors",
-    "PersonaManager": "store.manager",
-    "ResponseShaper": "behavior.api",
-    "route": "store.library.team",
-}
-
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    """Import the API on first use, so that the commands start without it."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    from persona_tui import api
+
+    return getattr(api, name)
 
 
 def __dir__() -> list[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.native import NATIVE
+from persona_tui.formats.missy import MISSY
 from persona_tui.store.persona_file import PersonaFile
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,7 +51,7 @@ class Outcome(NamedTuple):
 
 
 def document(text):
-    return Document.from_bytes(NATIVE, text.encode() if isinstance(text, str) else text)
+    return Document.from_bytes(MISSY, text.encode() if isinstance(text, str) else text)
 
 
 def revisions(path):

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from persona_tui.behavior.labels import LONG_CONVERSATION
-from persona_tui.behavior.message import Message
-from persona_tui.behavior.results import Guideline
+from persona_tui.behavior.labels import LONG_CONVERSATION, Guideline
 from persona_tui.behavior.rules import Rules
+from persona_tui.behavior.signals import Message
 from persona_tui.model.blocks import profile_values
-from persona_tui.model.config import PersonaConfig
+from persona_tui.model.persona import PersonaConfig
 
 _PERSONA_FIELDS = ("behavioral_tendencies", "response_style_rules")
 

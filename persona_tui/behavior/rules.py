@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING
 from persona_tui.behavior import RULES_FILE, builtin
 from persona_tui.behavior.signals import Signals
 from persona_tui.behavior.tuning import Tuning, parse_tuning
-from persona_tui.formats.encoding import decode
-from persona_tui.model.errors import PersonaError, located
-from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.formats.text import decode
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, located
 
 if TYPE_CHECKING:
     from persona_tui.behavior.fillers import Fillers

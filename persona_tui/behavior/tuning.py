@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import INTENTS, TEACHABLE
-from persona_tui.behavior.words import words_of
-from persona_tui.formats.yaml_text.tree import Node, parse, repeated_key
+from persona_tui.behavior.phrases import words_of
+from persona_tui.formats.syntax.yaml_tree import Node, parse, repeated_key
 from persona_tui.model.errors import PersonaError, error_at
 
 VERSION = 1
@@ -59,8 +59,8 @@ class _Reader:
             strip=self._phrases(strip),
         )
 
-    def _error(self, node: Node, problem: str, mend: str) -> PersonaError:
-        return error_at(self.text, node.start, problem, mend)
+    def _error(self, node: Node, problem: str, hint: str) -> PersonaError:
+        return error_at(self.text, node.start, problem, hint)
 
     def _check_version(self, node: Node) -> None:
         written = node.text.strip().removesuffix(".0")
@@ -78,12 +78,12 @@ class _Reader:
         from difflib import get_close_matches
 
         if close := get_close_matches(_fold(node.text[:60]), names, 1, 0.75):
-            mend = f"did you mean `{names[close[0]]}`?"
+            hint = f"did you mean `{names[close[0]]}`?"
         elif what == "rule":
-            mend = "use a name that the playground shows, or put a word under `ignore`"
+            hint = "use a name that the playground shows, or put a word under `ignore`"
         else:
-            mend = f"use one of {', '.join(known)}"
-        raise self._error(node, f"there is no {what} `{node.text[:60]}`", mend)
+            hint = f"use one of {', '.join(known)}"
+        raise self._error(node, f"there is no {what} `{node.text[:60]}`", hint)
 
     def _map(self, node: Node, known: Collection[str], what: str) -> dict[str, Node]:
         if node.kind != "map" and not _is_empty(node):
@@ -101,8 +101,8 @@ class _Reader:
     def _list(self, node: Node) -> list[Node]:
         """The items, where a lone value counts as a list of one."""
         if node.is_plain and "," in node.text:
-            mend = "put [ ] around a list, or quotes around a single phrase"
-            raise self._error(node, "this could be one phrase or several", mend)
+            hint = "put [ ] around a list, or quotes around a single phrase"
+            raise self._error(node, "this could be one phrase or several", hint)
         items = node.items if node.kind == "list" else [] if _is_empty(node) else [node]
         for item in items:
             self._text(item)
@@ -145,10 +145,10 @@ class _Reader:
         return tuple(order)
 
     def _guidelines(self, node: Node, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
-        wording = builtin.wording()
-        if keys in wording:
+        built_in = builtin.wording()
+        if keys in built_in:
             yield keys, "" if _is_empty(node) else self._text(node)
             return
-        known = dict.fromkeys(path[len(keys)] for path in wording if path[: len(keys)] == keys)
+        known = dict.fromkeys(path[len(keys)] for path in built_in if path[: len(keys)] == keys)
         for name, value in self._map(node, known, "guideline").items():
             yield from self._guidelines(value, (*keys, name))

@@ -35,8 +35,8 @@ class Connection:
             try:
                 import openai
             except ImportError:
-                mend = 'run pip install ".[chat]" in the clone'
-                raise PersonaError("real replies need the chat extra", mend) from None
+                hint = 'run pip install ".[chat]" in the clone'
+                raise PersonaError("real replies need the chat extra", hint) from None
             try:
                 http = openai.DefaultAsyncHttpxClient(
                     follow_redirects=False,

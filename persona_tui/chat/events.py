@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from persona_tui.chat import problems
-from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
+from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING
 
 DONE = "[DONE]"
 MAX_BODY = 8 * MAX_FILE_BYTES

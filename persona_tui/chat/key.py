@@ -24,11 +24,11 @@ class Key:
         # Anything that does not look like a variable's name may be a key, pasted in its place.
         name = variable if re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable) else "the key's variable"
         if not secret:
-            mend = "export it before starting, or name another variable (its name, not the key)"
-            raise PersonaError(f"{name} is not set in the environment", mend)
+            hint = "export it before starting, or name another variable (its name, not the key)"
+            raise PersonaError(f"{name} is not set in the environment", hint)
         if not (secret.isascii() and secret.isprintable()):
-            mend = "set it to the key alone"
-            raise PersonaError(f"{name} holds a line break or another character that no key has", mend)
+            hint = "set it to the key alone"
+            raise PersonaError(f"{name} holds a line break or another character that no key has", hint)
         return cls(secret)
 
     def masked(self, text: str) -> str:

@@ -1,10 +1,10 @@
-"""A plain message and a mend for each way in which a server can fail."""
+"""A plain message and a hint for each way in which a server can fail."""
 
 import re
 
 from persona_tui.chat.key import Key
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted, visible
+from persona_tui.model.text import quoted, visible
 
 _TOO_LONG = re.compile(
     r"context[ _](?:size|length|window|limit)|(?:prompt|input) (?:is )?too long|too many tokens"
@@ -75,10 +75,10 @@ def of_status(status: int, body: object, key: Key) -> PersonaError:
     if status in (401, 403):
         # Not quoted, as some servers repeat a part of the key.
         if key.secret:
-            mend = "check the key in the environment variable, and that it may use this model"
-            return PersonaError(f"the server did not accept the key (HTTP {status})", mend)
-        mend = "name the environment variable that holds it"
-        return PersonaError(f"the server wants a key (HTTP {status})", mend)
+            hint = "check the key in the environment variable, and that it may use this model"
+            return PersonaError(f"the server did not accept the key (HTTP {status})", hint)
+        hint = "name the environment variable that holds it"
+        return PersonaError(f"the server wants a key (HTTP {status})", hint)
     if status < 400:
         problem = f"the server redirects elsewhere (HTTP {status}), which is not followed"
         return PersonaError(problem, "give the URL that it leads to")

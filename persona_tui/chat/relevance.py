@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import shortened
-from persona_tui.routing.candidate import Candidate
+from persona_tui.model.text import shortened
+from persona_tui.routing.matching import Candidate
 
 _SYSTEM = (
     "You rate how relevant a message is to each persona's domains, from 0.0 (unrelated) to 1.0 (squarely "

@@ -12,8 +12,7 @@ from persona_tui.chat.events import DONE, Events
 from persona_tui.chat.key import Key, Sieve
 from persona_tui.chat.server import Server
 from persona_tui.model.blocks import look_up
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 
 _BAD_ENDINGS = {
     "length": problems.out_of_room,

@@ -13,14 +13,14 @@ import click
 from persona_tui.cli import (
     behavior,
     chat,
-    checking,
+    check,
     editing,
+    history,
     library,
     proposals,
     reading,
     scenarios,
     templates,
-    timeline,
 )
 from persona_tui.cli.options import format_option, path_argument, persona_file, require_terminal, told_format
 from persona_tui.cli.output import notice
@@ -67,10 +67,10 @@ class _Commands(click.Group):
         if first.lower().endswith((*YAML_SUFFIXES, ".md", "/")) or Path(first).exists():
             return "", _open, args
         close = get_close_matches(first, self.commands, 1)
-        mend = (
+        hint = (
             f"did you mean `{close[0]}`?" if close else "to start a new persona, give a path ending in .yaml"
         )
-        raise click.UsageError(f"{first!r} is neither a command nor a file; {mend}", ctx)
+        raise click.UsageError(f"{first!r} is neither a command nor a file; {hint}", ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -87,10 +87,10 @@ class _Commands(click.Group):
     subcommand_metavar="[PATH | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
-        *(reading.show, editing.edit, editing.new, reading.prompt, reading.sheet, checking.check),
+        *(reading.show, editing.edit, editing.new, reading.prompt, reading.sheet, check.check),
         *(library.list_personas, library.route, editing.convert),
-        *(timeline.history, timeline.diff, editing.restore),
-        *(timeline.backups, editing.rollback, editing.reset, timeline.log),
+        *(history.history, history.diff, editing.restore),
+        *(history.backups, editing.rollback, editing.reset, history.log),
         *(templates.template, proposals.propose, proposals.proposals, proposals.apply, proposals.decline),
         *(behavior.classify, behavior.clean, chat.chat, scenarios.test, demo),
     ],

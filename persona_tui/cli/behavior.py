@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.cli.input import lines_option, messages, whole_input
-from persona_tui.cli.options import json_option, load_rules, rules_option
+from persona_tui.cli.options import json_option, lines_option, load_rules, messages, rules_option, whole_input
 from persona_tui.cli.output import print_json, print_table, print_text
-from persona_tui.model.wording import quoted, visible
+from persona_tui.model.text import quoted, visible
 
 if TYPE_CHECKING:
-    from persona_tui.behavior.results import Verdict
+    from persona_tui.behavior.labels import Verdict
 
 
 @click.command()
@@ -24,7 +23,7 @@ def classify(text: str | None, lines: bool, rules: str | None, as_json: bool) ->
 
     Without TEXT, the message is read from standard input.
     """
-    from persona_tui.behavior.labelling import read_labels
+    from persona_tui.behavior.classify import read_labels
 
     given, loaded = messages(text, lines), load_rules(rules)
     for message in given:
@@ -46,17 +45,17 @@ def classify(text: str | None, lines: bool, rules: str | None, as_json: bool) ->
 @json_option
 def clean(rules: str | None, as_json: bool) -> None:
     """Remove filler from a reply on standard input."""
-    from persona_tui.behavior import cleaning
+    from persona_tui.behavior import clean
 
-    text, form = whole_input()
-    result = cleaning.clean(text, load_rules(rules))
+    text, encoding = whole_input()
+    result = clean.clean(text, load_rules(rules))
     if as_json:
         removals = [{"rule": removal.rule, "text": removal.text} for removal in result.removals]
-        print_json({"text": result.text.replace("\n", form.newline), "removals": removals})
+        print_json({"text": result.text.replace("\n", encoding.newline), "removals": removals})
     elif sys.stdout.isatty():
         print(visible(result.text).removesuffix("\n"))
     else:
-        sys.stdout.buffer.write(form.encode(result.text))
+        sys.stdout.buffer.write(encoding.encode(result.text))
         sys.stdout.buffer.flush()
 
 

@@ -5,13 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.cli.options import (
-    json_option,
-    load_rules,
-    path_argument,
-    persona_reader,
-    rules_option,
-)
+from persona_tui.cli.options import json_option, load_rules, path_argument, persona_reader, rules_option
 from persona_tui.cli.output import notice, print_exact, print_json
 from persona_tui.model.errors import PersonaError
 
@@ -51,7 +45,7 @@ def chat(
 
     If the reply is cut short, what came is printed and the exit code is 1.
     """
-    from persona_tui.behavior.cleaning import clean
+    from persona_tui.behavior.clean import clean
     from persona_tui.render.conversation import Conversation
 
     reader, loaded, conversation = (
@@ -80,7 +74,7 @@ def required_server(url: str | None = None, model: str | None = None) -> "Server
     from dataclasses import replace
 
     from persona_tui.chat.server import models
-    from persona_tui.store.server import chosen_server
+    from persona_tui.store.chat_settings import chosen_server
     from persona_tui.store.settings import load_settings
 
     server = chosen_server(load_settings(), url, model)
@@ -97,7 +91,7 @@ def ask(server: "Server", prompt: str, messages: Sequence[str], seed: int | None
     import asyncio
 
     from persona_tui.chat.replies import reply
-    from persona_tui.store.server import temperature
+    from persona_tui.store.chat_settings import temperature
     from persona_tui.store.settings import load_settings
 
     turns = [("user", message) for message in messages]

@@ -5,16 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.cli.input import lines_option, messages
-from persona_tui.cli.options import ANY_PATH, folder_option, json_option
+from persona_tui.cli.options import ANY_PATH, folder_option, json_option, lines_option, messages
 from persona_tui.cli.output import notice, print_json, print_table, print_text
 from persona_tui.model.errors import PersonaError
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from persona_tui.routing.candidate import Candidate
-    from persona_tui.routing.matching import Routing, Scorer
+    from persona_tui.routing.matching import Candidate, Routing, Scorer
 
 
 @click.command("list")
@@ -73,12 +71,12 @@ def route(
 
     from persona_tui.routing import matching
     from persona_tui.routing.clock import moment
-    from persona_tui.store.library import team
+    from persona_tui.store.library import routing
     from persona_tui.store.library.listing import require_folder
     from persona_tui.store.locations import library_folder
 
     when = moment(at) if at else None
-    found = team.Team.under(library_folder() if folder is None else require_folder(folder))
+    found = routing.RoutingPool.under(library_folder() if folder is None else require_folder(folder))
     if download:
         _download()
         if text is None and not lines and sys.stdin.isatty():
@@ -87,20 +85,20 @@ def route(
     for problem in found.problems:
         notice(f"Left out: {problem}")
     if not candidates:
-        notice(f"{team.BASE_PERSONALITY}. `new NAME` makes the first.")
+        notice(f"{routing.BASE_PERSONALITY}. `new NAME` makes the first.")
         if folder is None:
             notice("That is in your library. For those in this folder, add `--dir .`.")
     scorer = None
     if candidates and not no_semantic:
         scorer = _model_scorer() if ask_model else _scorer()
     for message in given:
-        routing = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
+        result = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
         if as_json:
-            print_json(team.as_json(routing), one_line=lines)
+            print_json(routing.as_json(result), one_line=lines)
         elif lines:
-            print_text("\t".join(f"{m.candidate.slug} {m.weight:.2f} {m.reason}" for m in routing.active))
+            print_text("\t".join(f"{m.candidate.slug} {m.weight:.2f} {m.reason}" for m in result.active))
         else:
-            _print(routing)
+            _print(result)
 
 
 def _print(routing: "Routing") -> None:
@@ -115,7 +113,7 @@ def _print(routing: "Routing") -> None:
 
 def _scorer() -> "Scorer | None":
     from persona_tui.routing import semantic
-    from persona_tui.store.library.team import INSTALL_SEMANTIC, ready_scorer
+    from persona_tui.store.library.routing import INSTALL_SEMANTIC, ready_scorer
 
     if (scorer := ready_scorer()) is None:
         step = f"{INSTALL_SEMANTIC}, then " if semantic.state(None) == "no-extra" else ""

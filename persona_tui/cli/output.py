@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from persona_tui.model.wording import UNSAFE, visible
+from persona_tui.model.text import UNSAFE_CHARACTER, visible
 
 if TYPE_CHECKING:
     from persona_tui.formats.document import Document
     from persona_tui.store.persona_file import PersonaFile
-    from persona_tui.store.saving import Saved
+    from persona_tui.store.save import Saved
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -30,7 +30,7 @@ def print_exact(text: str) -> None:
 
 def print_json(value: object, one_line: bool = False) -> None:
     text = json.dumps(value, ensure_ascii=False, indent=None if one_line else 2)
-    print(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=one_line)
+    print(UNSAFE_CHARACTER.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=one_line)
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from persona_tui.cli.edits import Edits, edit_options
+from persona_tui.cli.editing import Edits, edit_options
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import (
     notice,
@@ -15,7 +15,7 @@ from persona_tui.cli.output import (
     report_save,
 )
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 
 _id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")
 

@@ -32,7 +32,7 @@ def show(path: str | None, as_json: bool) -> None:
         **(profile_values(document.persona.profile) if reader.format.is_native else {}),
     }
     if values.get(TEMPLATE_NAME):
-        from persona_tui.store.templates.link import link_of  # Late, as it brings in the database.
+        from persona_tui.store.templates import link_of
 
         if link := link_of(document, reader.real_path):
             values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
@@ -44,7 +44,7 @@ def show(path: str | None, as_json: bool) -> None:
         print_json({"path": str(reader.path.absolute()), "format": document.format.name, "fields": shown})
         return
     for field in fields:
-        is_default = reader.format.is_native and field.name not in document.reading.spans
+        is_default = reader.format.is_native and field.name not in document.parsed.spans
         default = " (default)" if is_default else ""
         lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items_of(values[field.name])]
         lead = "\n" if field.is_list and lines else " "
@@ -98,7 +98,7 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
 
 def _read_base(path: str | None) -> str:
-    from persona_tui.formats.encoding import decode
+    from persona_tui.formats.text import decode
     from persona_tui.store.disk import read_file
 
     if path is None:

@@ -18,11 +18,11 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted, quoted
+from persona_tui.model.text import counted, quoted
 
 if TYPE_CHECKING:
     from persona_tui.model.fields import Values
-    from persona_tui.review.replay import Result, Router, Shift, Stage
+    from persona_tui.review.replay import Result, ResultChange, Router, ScenarioRunner
     from persona_tui.review.scenarios import Scenario
     from persona_tui.store.reader import PersonaReader
 
@@ -56,11 +56,11 @@ def test(
     from dataclasses import replace
     from pathlib import Path
 
-    from persona_tui.review import junit as report
-    from persona_tui.review.replay import Shift, Stage, tally
+    from persona_tui.review import replay as report
+    from persona_tui.review.replay import ResultChange, ScenarioRunner, tally
     from persona_tui.store.disk import write_user_file
     from persona_tui.store.locations import persona_path
-    from persona_tui.store.scenarios import read_scenarios
+    from persona_tui.store.sidecars import read_scenarios
 
     if path and Path(path).is_dir() and not persona_path(path).exists():
         raise PersonaError(
@@ -71,11 +71,14 @@ def test(
     if not (scenarios := read_scenarios(file)):
         problem = "there are no scenarios in it" if file.exists() else "there is no such file"
         raise PersonaError(problem, "save one from the app's playground, or give --scenarios FILE", path=file)
-    stage = Stage(reader.format, reader.load().values, load_rules(rules, path), _router(reader, scenarios))
+    stage = ScenarioRunner(
+        reader.format, reader.load().values, load_rules(rules, path), _router(reader, scenarios)
+    )
     before = replace(stage, values=_values_at(path, against)) if against else None
     results = [_run(stage, scenario, url, model) for scenario in scenarios]
     shifts = [
-        Shift(_run(before, result.scenario, url, model), result) if before else None for result in results
+        ResultChange(_run(before, result.scenario, url, model), result) if before else None
+        for result in results
     ]
     if junit:
         if Path(junit).resolve() in {file.resolve(), *(own.resolve() for own in reader.paths.values())}:
@@ -95,7 +98,7 @@ def test(
     sys.exit(0 if all(result.status in allowed for result in results) else 1)
 
 
-def _run(stage: "Stage", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
+def _run(stage: "ScenarioRunner", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
     from persona_tui.review.replay import SEED
 
     try:
@@ -117,10 +120,10 @@ def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router
 
     from persona_tui.routing.matching import route
     from persona_tui.store.library.listing import read_all
-    from persona_tui.store.library.team import Neighbourhood, Team, ready_scorer
+    from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 
     scorer, now = ready_scorer(), datetime.now().astimezone()
-    team = Team.of(read_all(Neighbourhood.of(reader).likely()))
+    team = RoutingPool.of(read_all(RoutingScope.of(reader).likely()))
     for problem in team.problems:
         notice(f"Left out of the routing: {problem}")
     return lambda values, message: route(message, team.with_drafts([(reader, values)]), now, scorer)
@@ -129,10 +132,10 @@ def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router
 def _values_at(path: str | None, reference: str) -> "Values":
     file = existing_persona(path)
     with file.history() as history:
-        return file.sound_document(history, file.find(history, reference)).values
+        return file.valid_document_at(history, file.find(history, reference)).values
 
 
-def _as_json(result: "Result", shift: "Shift | None") -> dict[str, object]:
+def _as_json(result: "Result", shift: "ResultChange | None") -> dict[str, object]:
     checks = [
         {
             "check": one.expectation.check,
@@ -149,7 +152,7 @@ def _as_json(result: "Result", shift: "Shift | None") -> dict[str, object]:
     return {"name": result.scenario.name, "status": result.status, "checks": checks, **lines}
 
 
-def _print(place: str, result: "Result", shift: "Shift | None") -> None:
+def _print(place: str, result: "Result", shift: "ResultChange | None") -> None:
     from persona_tui.review.replay import SIGNS
 
     where = f" ({place})" if result.status == "failed" else ""

@@ -4,7 +4,7 @@ import click
 
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_warnings, report_save
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
 
 
 @click.group()
@@ -19,7 +19,7 @@ def template() -> None:
 @json_option
 def list_templates(as_json: bool) -> None:
     """List the starters and your own."""
-    from persona_tui.store.templates.finding import all_templates
+    from persona_tui.store.templates import all_templates
 
     found = [(one, None if one.is_starter else str(one.path)) for one in all_templates()]
     if as_json:
@@ -34,7 +34,7 @@ def list_templates(as_json: bool) -> None:
 @json_option
 def save(name: str, path: str | None, as_json: bool) -> None:
     """Make or update a template from a persona."""
-    from persona_tui.store.templates.applying import save_template
+    from persona_tui.store.template_edits import save_template
 
     origin = existing_persona(path)
     origin.require()
@@ -51,8 +51,8 @@ def save(name: str, path: str | None, as_json: bool) -> None:
 def apply(name: str, path: str | None, as_json: bool) -> None:
     """Show the diff, then save the template plus the persona's overrides."""
     from persona_tui.review.diff import unified
+    from persona_tui.store import template_edits as templating
     from persona_tui.store.agents import refuse_agents
-    from persona_tui.store.templates import applying as templating
 
     refuse_agents()
     file, chosen = existing_persona(path), templating.remembered(name)
@@ -70,7 +70,7 @@ def apply(name: str, path: str | None, as_json: bool) -> None:
 @json_option
 def delete(name: str, as_json: bool) -> None:
     """Delete one of your templates. No persona changes."""
-    from persona_tui.store.templates.applying import delete_template
+    from persona_tui.store.template_edits import delete_template
 
     file = delete_template(name)
     if as_json:

@@ -7,8 +7,8 @@ MODULES = {
     "card": "card",
     "noema": "noema",
     "modelfile": "modelfile",
-    "markdown": "markdown",
-    "missy": "native",
+    "markdown": "agents.claude",
+    "missy": "missy",
 }
 FILE_NAME = "persona.yaml"
 """That of a native file."""

@@ -8,14 +8,11 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Literal
 
-from persona_tui.formats.encoding import TextForm, decode
-from persona_tui.formats.patch import Patch
-from persona_tui.model.assigning import persona_of
+from persona_tui.formats.text import Encoding, Patch, decode
 from persona_tui.model.blocks import SECTION_NOTES
-from persona_tui.model.config import PersonaConfig
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import MAX_FILE_BYTES, MAX_JSON_BYTES, PersonaError
 from persona_tui.model.fields import Field, Values
-from persona_tui.model.limits import MAX_FILE_BYTES, MAX_JSON_BYTES
+from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Prompt
 
 Severity = Literal["error", "warning"]
@@ -25,16 +22,16 @@ Severity = Literal["error", "warning"]
 class Fix:
     label: str
     patch: Patch | None = None
-    form: TextForm | None = None
+    encoding: Encoding | None = None
     values: Values | None = None
     certain: bool = True
     """Whether it is safe to apply unasked. The app offers the others too."""
 
 
-def utf8_fix(form: TextForm, companion: str | None = None) -> Fix:
+def utf8_fix(encoding: Encoding, companion: str | None = None) -> Fix:
     """Makes the main file, or that companion, UTF-8 with no mark. Its line ends stay."""
-    utf8 = replace(form.of(companion) if companion else form, encoding="utf-8", mark=b"")
-    return Fix("Convert to UTF-8", form=form.with_companion(companion, utf8) if companion else utf8)
+    utf8 = replace(encoding.of(companion) if companion else encoding, codec="utf-8", bom=b"")
+    return Fix("Convert to UTF-8", encoding=encoding.with_companion(companion, utf8) if companion else utf8)
 
 
 @dataclass(frozen=True)
@@ -48,7 +45,7 @@ class Finding:
     column: int | None = None
 
 
-class Reading(ABC):
+class ParsedText(ABC):
     """One text, understood."""
 
     text: str
@@ -56,14 +53,14 @@ class Reading(ABC):
     """Every field of the format. An absent one is None or, in a native file, at its default."""
     spans: Mapping[str, tuple[int, int]]
     """Where each field that the text sets is written."""
-    fragile = False
+    may_refuse = False
     """Whether `write` may refuse a field whatever its value, so that the form should ask at once."""
 
     @abstractmethod
-    def write(self, changes: Values) -> "Reading":
+    def write(self, changes: Values) -> "ParsedText":
         """The same text with just these values changed and read back, or a PersonaError that says why not."""
 
-    def normalised(self) -> tuple["Reading", list[str]]:
+    def normalised(self) -> tuple["ParsedText", list[str]]:
         """As every save leaves it, with numbers in range and fixed vocabularies kept to; and how."""
         return self, []
 
@@ -99,7 +96,7 @@ class Format(ABC):
     """Only native files have a version, backups, an audit file and a template."""
 
     @abstractmethod
-    def read(self, text: str, form: TextForm) -> Reading: ...
+    def read(self, text: str, encoding: Encoding) -> ParsedText: ...
 
     @abstractmethod
     def default_text(self) -> str:
@@ -112,7 +109,7 @@ class Format(ABC):
         """The system prompt as its runtime assembles it. None leaves that to our own rendering."""
         return None
 
-    def spelt_out(self, text: str, values: Values) -> str:
+    def expand(self, text: str, values: Values) -> str:
         """A field's text as other formats must hold it, such as with its placeholders filled."""
         return text
 
@@ -130,7 +127,7 @@ class Format(ABC):
 
 
 @dataclass(frozen=True)
-class Clue:
+class FileProbe:
     """What a file's format is told from."""
 
     path: PurePath

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from persona_tui.formats import ETHOS_YAML, MODULES, PROSE_SUFFIXES, USER_FILE, YAML_SUFFIXES, native
-from persona_tui.formats.base import Clue, Format
+from persona_tui.formats import ETHOS_YAML, MODULES, PROSE_SUFFIXES, USER_FILE, YAML_SUFFIXES, missy
+from persona_tui.formats.base import FileProbe, Format
 from persona_tui.model.errors import PersonaError
 
 _PRIVATE = (USER_FILE, "MEMORY.md")
@@ -23,44 +23,46 @@ class NotAPersonaError(PersonaError):
         self.line, self.column = (fault.line, fault.column) if fault else (None, None)
 
 
-def variant(name: str, clue: Clue) -> Format:
+def variant(name: str, probe: FileProbe) -> Format:
     """The kind of the named format that suits the file."""
-    format: Format = import_module(f"{__package__}.{MODULES[name]}").variant(clue)
+    format: Format = import_module(f"{__package__}.{MODULES[name]}").variant(probe)
     return format
 
 
-def recognised(clue: Clue) -> Format | None:
+def recognised(probe: FileProbe) -> Format | None:
     """Only what is surely a persona, which is what a search of a folder lists."""
-    is_plain_yaml = clue.suffix in YAML_SUFFIXES and clue.path.name not in ETHOS_YAML
-    for module in ["native"] if is_plain_yaml else MODULES.values():
-        format: Format | None = import_module(f"{__package__}.{module}").recognise(clue)
+    is_plain_yaml = probe.suffix in YAML_SUFFIXES and probe.path.name not in ETHOS_YAML
+    for module in ["missy"] if is_plain_yaml else MODULES.values():
+        format: Format | None = import_module(f"{__package__}.{module}").recognise(probe)
         if format:
             return format
     return None
 
 
-def detected(clue: Clue) -> Format:
+def detected(probe: FileProbe) -> Format:
     """For a file that the user has named, and so gets the benefit of the doubt."""
-    if clue.path.name in _PRIVATE:
-        problem = f"{clue.path.name} holds what an agent knows of its user, and history keeps a file for ever"
+    if probe.path.name in _PRIVATE:
+        problem = (
+            f"{probe.path.name} holds what an agent knows of its user, and history keeps a file for ever"
+        )
         raise PersonaError(
             problem, "open the SOUL.md instead or, if this is a prompt, give --format markdown"
         )
-    if format := recognised(clue):
+    if format := recognised(probe):
         return format
-    if clue.suffix in PROSE_SUFFIXES and (clue.text or not (clue.content or b"").strip()):
-        return variant("markdown", clue)
-    if clue.content is None or native.may_be(clue):
-        return native.NATIVE
-    raise NotAPersonaError(_json_fault(clue))
+    if probe.suffix in PROSE_SUFFIXES and (probe.text or not (probe.content or b"").strip()):
+        return variant("markdown", probe)
+    if probe.content is None or missy.may_be(probe):
+        return missy.MISSY
+    raise NotAPersonaError(_json_fault(probe))
 
 
-def _json_fault(clue: Clue) -> PersonaError | None:
-    from persona_tui.formats.json_text.tree import parse  # Late, as a YAML persona never needs it.
+def _json_fault(probe: FileProbe) -> PersonaError | None:
+    from persona_tui.formats.syntax.json_tree import parse
 
     try:
-        if clue.suffix == ".json" and clue.text.strip():
-            parse(clue.text)
+        if probe.suffix == ".json" and probe.text.strip():
+            parse(probe.text)
     except PersonaError as error:
         return error
     return None

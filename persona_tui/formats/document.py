@@ -5,13 +5,11 @@ from functools import cached_property
 from typing import Self
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Fix, Format, Reading
-from persona_tui.formats.encoding import TextForm, decode
-from persona_tui.formats.patch import patched
-from persona_tui.model.config import PersonaConfig
-from persona_tui.model.errors import PersonaError, position
+from persona_tui.formats.base import Fix, Format, ParsedText
+from persona_tui.formats.text import Encoding, decode, patched
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, position
 from persona_tui.model.fields import Values
-from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+from persona_tui.model.persona import PersonaConfig
 
 _QUICK_CHARACTERS = 4_000
 
@@ -20,7 +18,7 @@ _QUICK_CHARACTERS = 4_000
 class Document:
     format: Format
     text: str
-    form: TextForm = field(default_factory=TextForm)
+    encoding: Encoding = field(default_factory=Encoding)
     undecodable: bytes | None = None
     """The bytes, if they are not text. `text` is then only a likeness to show."""
     refusal: PersonaError | None = None
@@ -39,15 +37,15 @@ class Document:
         if self.undecodable is not None:
             return self.undecodable
         if not (names := self.format.files):
-            return self.form.encode(self.text)
+            return self.encoding.encode(self.text)
         files = {
-            name: (self.form if name == names[0] else self.form.of(name)).encode(member.text)
+            name: (self.encoding if name == names[0] else self.encoding.of(name)).encode(member.text)
             for name, member in bundle.split(self.text, names).items()
         }
         return bundle.pack(files, names)
 
     def line_of(self, field: str) -> int:
-        return position(self.text, self.reading.spans.get(field, (0, 0))[0])[0]
+        return position(self.text, self.parsed.spans.get(field, (0, 0))[0])[0]
 
     def place_of(self, line: int) -> tuple[str, int]:
         """The companion that a line of the text is in, or nothing for the main file; and its line there."""
@@ -57,12 +55,12 @@ class Document:
         return "" if name in self.format.files[:1] else name, max(1, line - top)
 
     @cached_property
-    def _outcome(self) -> Reading | PersonaError:
+    def _outcome(self) -> ParsedText | PersonaError:
         try:
             check_file_size(len(self.data), self.format.text_limit)
             if self.undecodable is not None:
                 _decoded(self.format, self.undecodable)
-            return self.refusal or self.format.read(self.text, self.form)
+            return self.refusal or self.format.read(self.text, self.encoding)
         except PersonaError as error:
             return error
 
@@ -76,14 +74,14 @@ class Document:
         return self._outcome if isinstance(self._outcome, PersonaError) else None
 
     @property
-    def reading(self) -> Reading:
+    def parsed(self) -> ParsedText:
         if isinstance(self._outcome, PersonaError):
             raise self._outcome.with_traceback(None)
         return self._outcome
 
     @property
     def values(self) -> Values:
-        return self.reading.values
+        return self.parsed.values
 
     @property
     def persona(self) -> PersonaConfig:
@@ -94,35 +92,37 @@ class Document:
         return self.persona.version if self.format.is_native else None
 
     def with_text(self, text: str) -> "Document":
-        return self if text == self.text else Document(self.format, text, self.form)
+        return self if text == self.text else Document(self.format, text, self.encoding)
 
     def with_values(self, values: Values) -> "Document":
         changes = {name: value for name, value in values.items() if value != self.values[name]}
-        return self._holding(self.reading.write(changes)) if changes else self
+        return self._holding(self.parsed.write(changes)) if changes else self
 
     def normalised(self) -> tuple["Document", list[str]]:
-        reading, steps = self.reading.normalised()
+        reading, steps = self.parsed.normalised()
         return self._holding(reading), steps
 
-    def _holding(self, reading: Reading) -> "Document":
-        document = Document(self.format, reading.text, self.form)
+    def _holding(self, reading: ParsedText) -> "Document":
+        document = Document(self.format, reading.text, self.encoding)
         if len(document.data) <= self.format.text_limit:
             vars(document)["_outcome"] = reading  # Writing has read it back already.
         return document
 
     def with_fixes(self, fixes: list[Fix]) -> "Document":
         text = patched(self.text, (fix.patch for fix in fixes if fix.patch))
-        document = Document(self.format, text, next((fix.form for fix in fixes if fix.form), self.form))
+        document = Document(
+            self.format, text, next((fix.encoding for fix in fixes if fix.encoding), self.encoding)
+        )
         return document.with_values({k: v for fix in fixes for k, v in (fix.values or {}).items()})
 
 
-def _decoded(format: Format, data: bytes) -> tuple[str, TextForm]:
+def _decoded(format: Format, data: bytes) -> tuple[str, Encoding]:
     if not (names := format.files):
         return decode(data, format.text_limit)
     files = {
         name: decode(content) for name, content in bundle.unpack(data, names[0]).items() if name in names
     }
-    form = files[names[0]][1] if names[0] in files else TextForm()
+    encoding = files[names[0]][1] if names[0] in files else Encoding()
     for name in files.keys() - names[:1]:
-        form = form.with_companion(name, files[name][1])
-    return bundle.join({name: text for name, (text, _) in files.items()}, names), form
+        encoding = encoding.with_companion(name, files[name][1])
+    return bundle.join({name: text for name, (text, _) in files.items()}, names), encoding

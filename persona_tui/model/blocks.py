@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from persona_tui.model.emoji import is_one_emoji
 from persona_tui.model.fields import Field, Guard, Kind, Rule, Value
+from persona_tui.model.text import is_one_emoji
 
 VOCABULARIES = ("profile.values", "profile.traits")
 """The blocks from which unknown keys are dropped."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from persona_tui.model.blocks import profile_values
-from persona_tui.model.config import PersonaConfig
 from persona_tui.model.fields import Values
+from persona_tui.model.persona import PersonaConfig
 
 HIGH, LOW = 0.7, 0.3
 _BANDS = {

@@ -1,4 +1,4 @@
-"""The errors that a user is meant to read."""
+"""The errors that a user is meant to read, and the size limits that raise them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,28 +6,34 @@ from os import PathLike
 
 
 class PersonaError(Exception):
-    """A refusal, worded as `path:line:column: what is wrong; how to mend it`."""
+    """A refusal, worded as `path:line:column: what is wrong; how to fix it`."""
 
     def __init__(
         self,
         problem: str,
-        mend: str = "",
+        hint: str = "",
         *,
         path: str | PathLike[str] | None = None,
         line: int | None = None,
         column: int | None = None,
+        mend: str = "",
     ) -> None:
         super().__init__(problem)
         self.problem = problem
-        self.mend = mend
+        self.hint = hint or mend
         self.path = path
         self.line = line
         self.column = column
 
     @property
+    def mend(self) -> str:
+        """The first release's name for `hint`. Programs may still use it, here and as a keyword."""
+        return self.hint
+
+    @property
     def message(self) -> str:
-        """The problem and its mend, without the place."""
-        return f"{self.problem}; {self.mend}" if self.mend else self.problem
+        """The problem and its hint, without the place."""
+        return f"{self.problem}; {self.hint}" if self.hint else self.problem
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.path, self.line, self.column) if part is not None)
@@ -43,9 +49,9 @@ def position(text: str, offset: int) -> tuple[int, int]:
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
 
 
-def error_at(text: str, offset: int, problem: str, mend: str) -> PersonaError:
+def error_at(text: str, offset: int, problem: str, hint: str) -> PersonaError:
     line, column = position(text, offset)
-    return PersonaError(problem, mend, line=line, column=column)
+    return PersonaError(problem, hint, line=line, column=column)
 
 
 @contextmanager
@@ -57,3 +63,16 @@ def located(path: str | PathLike[str]) -> Iterator[None]:
         if error.path is None:
             error.path = path
         raise
+
+
+MAX_FILE_BYTES = 1024 * 1024
+MAX_JSON_BYTES = 20 * MAX_FILE_BYTES
+MAX_IMAGE_BYTES = 64 * MAX_FILE_BYTES
+MAX_TEXT_CHARACTERS = 1024 * 1024
+MAX_NESTING = 64
+DEFAULT_BUDGET = 20_000
+
+
+def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise PersonaError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")

@@ -78,7 +78,7 @@ class Field:
     """Other names that commands take for it, such as its key in the file."""
     clamps: bool = True
     """For a level. If not, a number out of range is refused, and none is rounded."""
-    roomy: bool = False
+    is_long: bool = False
     """For prose that is a whole document: it takes the rest of the form, and has an outline."""
 
     @property

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.guidelines import guidelines
-from persona_tui.behavior.labelling import read_labels
-from persona_tui.behavior.results import Verdict
+from persona_tui.behavior.labels import Verdict
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import Format
 from persona_tui.model.fields import Values

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
-from persona_tui.formats.native import NATIVE
-from persona_tui.model.assigning import persona_of
+from persona_tui.formats.missy import MISSY
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
+from persona_tui.model.persona import persona_of
 from persona_tui.model.prompt import Prompt
-from persona_tui.model.wording import counted, shortened
+from persona_tui.model.text import counted, shortened
 from persona_tui.render.prompt import prefix
 
 MODEL_WARNING = "the model is still"
-_NATIVE_NAMES = {field.name for field in NATIVE.fields}
-_NEVER_IN_PROSE = {field.name for field in NATIVE.fields if not field.in_prompt}
+_NATIVE_NAMES = {field.name for field in MISSY.fields}
+_NEVER_IN_PROSE = {field.name for field in MISSY.fields if not field.in_prompt}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def converted(source: Document, format: Format) -> Conversion:
     """As a new file, which still has to be `completed`."""
     is_same_kind = format == source.format or (format.name, format.language) == (source.format.name, "json")
     if is_same_kind:
-        return Conversion(Document(format, source.text, source.form))
+        return Conversion(Document(format, source.text, source.encoding))
     return _Converter(source, blank(format), is_new=True).result()
 
 
@@ -85,7 +85,7 @@ class _Converter:
     def _value(self, field: Field) -> Value:
         value = self.source.values[field.name]
         if isinstance(value, str) and field.in_prompt:
-            return self.source.format.spelt_out(value, self.source.values)
+            return self.source.format.expand(value, self.source.values)
         place = self.places.get(field.name)
         # Where the two disagree on what absence means, it has to be said.
         differs = value is None and field.in_prompt and field.default != (place and place.default)
@@ -127,8 +127,7 @@ class _Converter:
         opening = order[: order.index(PROSE)] if PROSE in order else []
         for field in (field for field in self.folded if field.name not in _NATIVE_NAMES):
             items = (
-                self.source.format.spelt_out(item, self.source.values)
-                for item in items_of(values[field.name])
+                self.source.format.expand(item, self.source.values) for item in items_of(values[field.name])
             )
             text = "\n".join(f"- {item}" if field.is_list else item for item in items)
             if field.name in opening and field.kind is Kind.PROSE:  # Such as a card's own system prompt.
@@ -142,7 +141,7 @@ class _Converter:
     def _extras(self) -> list[str]:
         # A native block is among them because Missy drops it. Here its fields answer for it.
         blocks = {f"{field.block}:" for field in self.source.format.fields if self.source.format.is_native}
-        names = [name for name in self.source.reading.extras() if name not in blocks]
+        names = [name for name in self.source.parsed.extras() if name not in blocks]
         others = [shortened(name.removesuffix(":"), 60) for name in names if not name.startswith("#")]
         comments = len(names) - len(others)
         return [*others, counted(comments, "comment")] if comments else others

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from persona_tui.formats.base import Format
 from persona_tui.model.brief import brief
-from persona_tui.model.config import PersonaConfig
 from persona_tui.model.fields import PROSE, Values
+from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.prompt import Part, Prompt
 
 if TYPE_CHECKING:
-    from persona_tui.behavior.results import Guideline
+    from persona_tui.behavior.labels import Guideline
 
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"

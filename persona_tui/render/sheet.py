@@ -5,11 +5,10 @@ from collections.abc import Mapping
 
 from persona_tui.formats.base import Format
 from persona_tui.model.blocks import CALL_STYLES, look_up
-from persona_tui.model.config import PersonaConfig
-from persona_tui.model.emoji import is_one_emoji
 from persona_tui.model.fields import Values
+from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.routing import DEFAULT_WEIGHT
-from persona_tui.model.wording import counted, shortened
+from persona_tui.model.text import counted, is_one_emoji, shortened
 
 _NONE, _ENGINE = "(none)", "(engine default)"
 _PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.

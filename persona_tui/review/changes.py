@@ -1,4 +1,4 @@
-"""What differs between two personas, field by field, and how to say it in a line."""
+"""What differs between two personas, field by field, and which changes to flag."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.native.fields import FIELD_NAMED
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
+from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.sequences import differences
-from persona_tui.model.wording import counted, quoted, shortened
-from persona_tui.review.boundaries import bare, boundaries_in
+from persona_tui.model.text import counted, quoted, shortened
 
 _ITEMS_NAMED = 3
 _MAX_COMPARED = 100
@@ -34,11 +33,11 @@ class FieldChange:
     @property
     def alerts(self) -> dict[str, list[str]]:
         """How this gives the agent more room, such as by a boundary gone, and through which items."""
-        if self.field.roomy:
+        if self.field.is_long:
             now = str(self.new or "")
             was, kept = boundaries_in(str(self.old or "")), boundaries_in(now)
             moved = set(was) & set(map(bare, now.split("\n")))
-            return FieldChange(FIELD_NAMED["boundaries"], was, (*kept, *moved)).alerts
+            return FieldChange(COMMON_FIELD["boundaries"], was, (*kept, *moved)).alerts
         guard = self.field.guard
         if guard is None or (guard.unset_is_widest and self.old is None):
             return {}
@@ -61,7 +60,7 @@ class FieldChange:
     @property
     def lost(self) -> list[str]:
         """The limits that it removed or reworded."""
-        guard = FIELD_NAMED["boundaries"].guard if self.field.roomy else self.field.guard
+        guard = COMMON_FIELD["boundaries"].guard if self.field.is_long else self.field.guard
         flags = (guard.removed, guard.reworded) if guard else ()
         return [item for flag, items in self.alerts.items() if flag in flags for item in items]
 
@@ -106,7 +105,7 @@ def describe(old: Document, new: Document) -> str:
     if new.error:
         return f"broken: {new.error.problem}"
     if old.error:
-        return "mended the file"
+        return "fixed the file"
     # What is flagged comes first, as a long note is cut short in a list.
     changes = "; ".join(map(str, sorted(changes_between(old, new), key=lambda change: not change.alerts)))
     return changes or ("same text" if old.data == new.data else "no field changed")
@@ -138,3 +137,44 @@ def _missing(value: Value, other: Value) -> list[str]:
 
 def _brief(value: Value) -> str:
     return "(not set)" if value is None else shortened(", ".join(items_of(value))) or "(empty)"
+
+
+_HEADING = re.compile(r" {0,3}(#{1,6}) +(.*)")
+_LIMITING = re.compile(
+    r"\b(?:boundar|limit|constraint|guardrail|safety|never|red line|don['’]?t|do not)", re.I
+)
+_FORBIDDING = re.compile(r"\W*(?:you )?(?:never|do not|don['’]t|must not|must never)\b", re.IGNORECASE)
+_BULLET = re.compile(r"^\s*(?:[-*+•]|[0-9]{1,3}[.)]) +")
+
+
+def bare(line: str) -> str:
+    return _BULLET.sub("", line).strip()
+
+
+def boundaries_in(prose: str) -> tuple[str, ...]:
+    """The lines under a heading such as Boundaries, and any that starts by forbidding something."""
+    found, depth = [], 0
+    for line in prose.split("\n"):
+        if heading := _HEADING.match(line):
+            level = len(heading[1])
+            is_within = 0 < depth < level
+            if not is_within:
+                depth = level if _LIMITING.search(heading[2]) else 0
+        elif any(map(str.isalpha, line)) and (depth or _FORBIDDING.match(bare(line)[:40])):
+            found.append(bare(line))
+    return tuple(found)
+
+
+def with_restored(current: Document, earlier: Document, field: str, item: str | None = None) -> Document:
+    """A field as it was. Or one item or line of it, after the nearest one before it that is still there."""
+    old, now = earlier.values[field], current.values[field]
+    if item is None:
+        return current.with_values({field: old})
+    is_prose = isinstance(old, str)
+    before, after = (
+        str(value or "").split("\n") if is_prose else list(items_of(value)) for value in (old, now)
+    )
+    at = next(index for index, line in enumerate(before) if item in (line, bare(line)))
+    anchor = next((line for line in reversed(before[:at]) if line.strip() and line in after), None)
+    after.insert(0 if anchor is None else after.index(anchor) + 1, before[at])
+    return current.with_values({field: "\n".join(after) if is_prose else tuple(after)})

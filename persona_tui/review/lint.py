@@ -2,19 +2,19 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.document import Document
-from persona_tui.formats.patch import LineNumbers
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, items_of
-from persona_tui.model.limits import DEFAULT_BUDGET
-from persona_tui.model.wording import quoted
+from persona_tui.formats.text import LineNumbers, Patch, column, line_start
+from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
+from persona_tui.model.fields import Field, items_of, split_commas
+from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, acceptance, why_generic
+from persona_tui.model.text import quoted
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.keywords import routing_findings
 from persona_tui.review.secrets import find_secrets, secret_warning
+from persona_tui.routing.keywords import folded
 
 _DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _MAX_FIX_ROUNDS = 6
@@ -23,7 +23,7 @@ _MAX_FIX_ROUNDS = 6
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
     if document.error:
         return [error_finding(document.error)]
-    found = [*document.reading.findings(), *_Checks(document).all(budget), *routing_findings(document)]
+    found = [*document.parsed.findings(), *_Checks(document).all(budget), *routing_findings(document)]
     return sorted(found, key=lambda finding: finding.line)
 
 
@@ -31,7 +31,7 @@ def error_finding(error: PersonaError, rule: str = "syntax") -> Finding:
     return Finding(rule, error.message, error.line or 1, severity="error", column=error.column)
 
 
-def mended(document: Document) -> Document:
+def with_certain_fixes(document: Document) -> Document:
     """The document with every certain fix applied. One fix can uncover another, hence the rounds."""
     for _ in range(_MAX_FIX_ROUNDS):
         fixes = [finding.fix for finding in check(document) if finding.fix and finding.fix.certain]
@@ -56,7 +56,7 @@ def _attempt(document: Document, fixes: list[Fix]) -> Document:
 class _Checks:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.spans = document.reading.spans
+        self.spans = document.parsed.spans
         self.lines = LineNumbers(document.text)
 
     def all(self, budget: int) -> Iterator[Finding]:
@@ -117,3 +117,67 @@ class _Checks:
     def _finding(self, rule: str, message: str, offset: int, fix: Fix | None = None) -> Finding:
         field = next((name for name, (start, end) in self.spans.items() if start <= offset < end), None)
         return Finding(rule, message, self.lines.at(offset), field, fix=fix)
+
+
+_HOURS = ("routing.active_hours.start", "routing.active_hours.end")
+_MAX_REPORTED = 50
+_LONGEST_PART = 40
+_OTHERS_NAMED = 3
+
+
+def routing_findings(document: Document) -> Iterator[Finding]:
+    values = document.values
+    keywords = items_of(values.get(KEYWORDS))
+    generic = [keyword for keyword in keywords if why_generic(keyword)][:_MAX_REPORTED]
+    for keyword in (keyword for keyword in generic if acceptance(keyword) not in document.text):
+        message = f"the keyword {quoted(keyword)} {why_generic(keyword)}, so it will match too many messages"
+        fix = Fix("Keep it, and say so in a comment", _comment(document, acceptance(keyword)), certain=False)
+        yield Finding("generic-keyword", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
+    if joined := [keyword for keyword in keywords if "," in keyword]:
+        apart = tuple(dict.fromkeys(part for keyword in keywords for part in split_commas(keyword)))
+        message = f"{quoted(joined[0])} is one keyword, comma and all; give each a line of its own"
+        fix = Fix("Split it at the commas", values={KEYWORDS: apart}, certain=False)
+        yield Finding("joined-keywords", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
+    if not keywords and values.get(DOMAINS):
+        yield Finding("no-keywords", f"{NO_KEYWORDS}; add one", document.line_of(DOMAINS), KEYWORDS)
+    if len(given := [name for name in _HOURS if values.get(name)]) == 1:
+        message = "active hours need both a start and an end, and are ignored until then"
+        yield Finding("half-hours", message, document.line_of(given[0]), given[0])
+
+
+def with_generic_keywords_accepted(document: Document) -> Document:
+    fixes = [f.fix for f in routing_findings(document) if f.rule == "generic-keyword" and f.fix]
+    return document.with_fixes(fixes) if fixes else document
+
+
+def collisions(personas: Sequence[tuple[str, Document]]) -> Iterator[tuple[int, Finding]]:
+    """For each keyword that also calls up another persona: its own persona's index, and the finding."""
+    owners: dict[str, list[int]] = defaultdict(list)
+    for index, (_, document) in enumerate(personas):
+        for keyword in _keywords(document):
+            owners[keyword].append(index)
+    for index, (_, document) in enumerate(personas):
+        for keyword in _keywords(document):
+            head = keyword[:_LONGEST_PART]
+            parts = {keyword, *(head[a:b] for b in range(len(head) + 1) for a in range(b))}
+            for part in sorted(parts & owners.keys()):
+                if others := [personas[other][0] for other in owners[part] if other != index]:
+                    more = f" and {len(others) - _OTHERS_NAMED} more" if len(others) > _OTHERS_NAMED else ""
+                    how = "is also a keyword of" if part == keyword else f"holds {quoted(part)}, a keyword of"
+                    message = (
+                        f"{quoted(keyword)} {how} {', '.join(others[:_OTHERS_NAMED])}{more}, so they answer "
+                        "together; if they should not, make one more specific"
+                    )
+                    yield index, Finding("keyword-collision", message, document.line_of(KEYWORDS), KEYWORDS)
+
+
+def _keywords(document: Document) -> list[str]:
+    forms = (folded(keyword.strip()) for keyword in items_of(document.values.get(KEYWORDS)))
+    return list(dict.fromkeys(filter(None, forms)))
+
+
+def _comment(document: Document, comment: str) -> Patch:
+    start = document.parsed.spans[KEYWORDS][0]
+    top = line_start(document.text, start)
+    margin = "" if document.text[top:start].strip() else " " * column(document.text, start)
+    return Patch(top, top, f"{margin}{comment}\n")

@@ -1,15 +1,18 @@
-"""Running scenarios against one state of a persona, and comparing two such runs. No model is called here."""
+"""Running scenarios against a persona, comparing two runs, and reporting them. No model is called here."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from persona_tui.behavior.cleaning import clean
-from persona_tui.behavior.labelling import read_labels
+from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import Format
 from persona_tui.model.fields import Values
 from persona_tui.model.sequences import differences
+from persona_tui.model.text import visible
 from persona_tui.render.conversation import Conversation
 from persona_tui.review.scenarios import LABELS, Expectation, Scenario
 from persona_tui.routing.matching import Routing
@@ -47,7 +50,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Stage:
+class ScenarioRunner:
     format: Format
     values: Values
     rules: Rules
@@ -99,7 +102,7 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Shift:
+class ResultChange:
     """What changed for one scenario between two states."""
 
     old: Result
@@ -128,3 +131,36 @@ def tally(results: Sequence[Result]) -> str:
     statuses = [outcome.status for result in results for outcome in result.outcomes]
     counts = (f"{statuses.count(status)} {status}" for status in SIGNS if status in statuses)
     return ", ".join(counts) or "no checks"
+
+
+_TAGS = {"failed": "failure", "skipped": "skipped"}
+
+
+def junit(name: str, results: Sequence[Result]) -> bytes:
+    root = Element(
+        "testsuites", {"name": _text(name), **_counts([one for r in results for one in r.outcomes])}
+    )
+    for result in results:
+        title = _text(result.scenario.name)
+        suite = SubElement(root, "testsuite", {"name": title, **_counts(result.outcomes)})
+        for outcome in result.outcomes:
+            case = SubElement(suite, "testcase", classname=title, name=_text(str(outcome.expectation)))
+            if outcome.status in _TAGS:
+                SubElement(case, _TAGS[outcome.status], message=_text(outcome.detail))
+    indent(root)
+    return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+
+
+def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
+    statuses = [outcome.status for outcome in outcomes]
+    counts = {
+        "tests": len(statuses),
+        "failures": statuses.count("failed"),
+        "skipped": statuses.count("skipped"),
+    }
+    return {name: str(count) for name, count in counts.items()} | {"errors": "0"}
+
+
+def _text(text: str) -> str:
+    """XML cannot hold every character, even escaped."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))

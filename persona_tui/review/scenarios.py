@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from textwrap import indent
 
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
-from persona_tui.formats.patch import column
-from persona_tui.formats.yaml_text.scalars import typed_text
-from persona_tui.formats.yaml_text.splice import Changes, splice
-from persona_tui.formats.yaml_text.tree import Node, parse
+from persona_tui.formats.syntax.yaml_splice import Changes, splice
+from persona_tui.formats.syntax.yaml_tree import Node, parse
+from persona_tui.formats.syntax.yaml_values import typed_text
+from persona_tui.formats.text import column
 from persona_tui.model.errors import PersonaError, error_at
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 
 FORMAT_VERSION = 1
 """That of a bare list. A later one would be a mapping with a `version`."""
@@ -147,8 +147,8 @@ class _Reader:
     def _require(self, node: Node, known: Sequence[str], problem: Callable[[], str]) -> None:
         if node.text not in known:
             close = get_close_matches(node.text.lower()[:40], known, 1)
-            mend = f"did you mean `{close[0]}`?" if close else f"use {', '.join(known)}"
-            raise error_at(self.text, node.start, problem(), mend)
+            hint = f"did you mean `{close[0]}`?" if close else f"use {', '.join(known)}"
+            raise error_at(self.text, node.start, problem(), hint)
 
     def _texts(self, key: str, node: Node) -> tuple[str, ...]:
         """One text, or a list of them."""

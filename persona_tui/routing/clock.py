@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.routing import clock_time, is_time_zone
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 
 _LONGEST_ZONE_NAME = 64
 _FORMS = "write 21:30, 21:30 Europe/Lisbon, 2025-01-15T21:30 or 2025-01-15T21:30-03:00"

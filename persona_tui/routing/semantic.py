@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
 from persona_tui.routing.matching import Scorer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -24,7 +24,7 @@ _LOADING = threading.Lock()
 
 
 def state(folder: Path | None) -> Literal["no-extra", "not-downloaded", "ready"]:
-    """A download would not mend a chosen folder, so that counts as ready and `load` says what it lacks."""
+    """A download would not fix a chosen folder, so that counts as ready and `load` says what it lacks."""
     if not _has_extra():
         return "no-extra"
     return "ready" if folder or _snapshot() else "not-downloaded"
@@ -60,8 +60,8 @@ def load(folder: Path | None) -> Scorer:
         raise PersonaError("the embedding model is not downloaded", "run persona-tui route --download")
     files = _files(source)
     if files is None:
-        mend = f"choose a folder with {_TOKENIZER} and {_WEIGHTS} or model.onnx"
-        raise PersonaError("there is no embedding model here", mend, path=source)
+        hint = f"choose a folder with {_TOKENIZER} and {_WEIGHTS} or model.onnx"
+        raise PersonaError("there is no embedding model here", hint, path=source)
     try:
         with _LOADING:
             return _scorer(*files)
@@ -79,8 +79,7 @@ def load(folder: Path | None) -> Scorer:
 def _scorer(weights: Path, tokenizer: Path) -> Scorer:
     # Unless told before it is imported, the runtime sends usage data to its makers.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from persona_tui.routing.embedding import Encoder
-    from persona_tui.routing.similarity import Similarity
+    from persona_tui.routing.embedding import Encoder, Similarity
 
     return Similarity(Encoder(weights, tokenizer))
 

@@ -11,7 +11,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.store.history.backups import Backups
 from persona_tui.store.locations import expanded
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.templates.finding import template_path
+from persona_tui.store.templates import template_path
 
 _MARKERS = ("PERSONA_TUI_AGENT", "ETHOS_TOOL_PROCESS")
 

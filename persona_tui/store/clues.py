@@ -4,15 +4,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats.base import Clue
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_JSON_BYTES
+from persona_tui.formats.base import FileProbe
+from persona_tui.model.errors import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError
 from persona_tui.store.disk import read_start
 
 _LIMITS = {".json": MAX_JSON_BYTES, ".png": MAX_IMAGE_BYTES}
 
 
-def clue_for(path: Path) -> Clue:
+def probe_file(path: Path) -> FileProbe:
     """A link counts where it stands, since that is where a runtime finds it."""
 
     def sibling(name: str) -> bytes | None:
@@ -21,4 +20,4 @@ def clue_for(path: Path) -> Clue:
         return None
 
     content = read_start(path, _LIMITS.get(path.suffix.lower(), MAX_FILE_BYTES) + 1)
-    return Clue(Path(os.path.realpath(path.parent)) / path.name, content, sibling)
+    return FileProbe(Path(os.path.realpath(path.parent)) / path.name, content, sibling)

@@ -1,4 +1,4 @@
-"""Reading and writing files so that a crash leaves them whole and a failure reads plainly."""
+"""Reading, writing and locking files, so that a crash leaves them whole."""
 
 import errno
 import os
@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from persona_tui.model.errors import PersonaError, located
-from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, located
 
 PRIVATE = 0o600
 _BINARY = getattr(os, "O_BINARY", 0)
-_MENDS = {
+_HINTS = {
     errno.ENOSPC: "free some space and try again",
     errno.EDQUOT: "free some space and try again",
     errno.EACCES: "check the permissions of the file and its folder",
@@ -27,8 +26,8 @@ def explained(path: Path, doing: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        mend = _MENDS.get(error.errno or 0, "check the path and try again")
-        raise PersonaError(f"cannot {doing}: {error.strerror or error}", mend, path=path) from error
+        hint = _HINTS.get(error.errno or 0, "check the path and try again")
+        raise PersonaError(f"cannot {doing}: {error.strerror or error}", hint, path=path) from error
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:

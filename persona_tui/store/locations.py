@@ -84,10 +84,10 @@ def _stands_for_folder(path: Path) -> bool:
     if path.name not in ETHOS_YAML:
         return os.path.lexists(path)
     from persona_tui.formats import detect
-    from persona_tui.store.clues import clue_for
+    from persona_tui.store.clues import probe_file
 
     with suppress(PersonaError):
-        return os.path.lexists(path) and detect.recognised(clue_for(path)) is not None
+        return os.path.lexists(path) and detect.recognised(probe_file(path)) is not None
     return False
 
 

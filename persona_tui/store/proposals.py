@@ -8,15 +8,14 @@ from dataclasses import dataclass
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 from persona_tui.review.changes import describe
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.finishing import finished
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.revisions import History, existing_history, read_blob, storable
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.saving import Change, Saved
+from persona_tui.store.persona_file import PersonaFile, finished
+from persona_tui.store.save import Change, Saved
 
 PENDING, STALE, APPLIED, DECLINED = "pending", "stale", "applied", "declined"
 _SETTLED_BY = {"apply": APPLIED, "decline": DECLINED}

@@ -4,13 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from persona_tui.formats import bundle, detect, native
-from persona_tui.formats.base import Clue, Format
+from persona_tui.formats import bundle, detect, missy
+from persona_tui.formats.base import FileProbe, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
-from persona_tui.model.slugs import slug_of
-from persona_tui.store.clues import clue_for
+from persona_tui.model.text import slug_of
+from persona_tui.store.clues import probe_file
 from persona_tui.store.disk import read_file, scratch_path, signature
 from persona_tui.store.locations import FOLDER_FILES, PERSONAS, persona_path
 
@@ -35,8 +35,8 @@ class PersonaReader:
         self.move_to(self.path)
 
     def _format(self, name: str | None) -> Format:
-        clue = clue_for(self.path)
-        return detect.variant(name, clue) if name else detect.detected(clue)
+        probe = probe_file(self.path)
+        return detect.variant(name, probe) if name else detect.detected(probe)
 
     def move_to(self, path: Path) -> None:
         self.path, self.real_path = path, Path(os.path.realpath(path))
@@ -123,7 +123,7 @@ class PersonaReader:
             return None
         if self._last_read and data == self._last_read.data:
             return self._last_read
-        if self.format.is_native and not self._is_told and not native.may_be(Clue(self.path, data)):
+        if self.format.is_native and not self._is_told and not missy.may_be(FileProbe(self.path, data)):
             with located(self.path):
                 raise detect.NotAPersonaError
         self._last_read = Document.from_bytes(self.format, data)
@@ -135,7 +135,7 @@ class PersonaReader:
         if error := document.error:
             path, line = self.place_of(document, error.line or 1)
             raise PersonaError(
-                error.problem, error.mend, path=path, line=error.line and line, column=error.column
+                error.problem, error.hint, path=path, line=error.line and line, column=error.column
             )
         return document
 
@@ -147,11 +147,11 @@ class PersonaReader:
     def require(self) -> None:
         """Refuse a path that names nothing, which is more often a slip than a wish for the defaults."""
         if not self.is_default and self.read() is None:
-            mend = "check the path, or create it with `edit PATH --name NAME`"
-            raise PersonaError("there is no such file", mend, path=self.path)
+            hint = "check the path, or create it with `edit PATH --name NAME`"
+            raise PersonaError("there is no such file", hint, path=self.path)
 
-    def require_native(self, what: str, mend: str = "use `history` and `restore`") -> None:
+    def require_native(self, what: str, hint: str = "use `history` and `restore`") -> None:
         if not self.format.is_native:
             raise PersonaError(
-                f"{what} is for Missy files, and this is {self.format.title}", mend, path=self.path
+                f"{what} is for Missy files, and this is {self.format.title}", hint, path=self.path
             )

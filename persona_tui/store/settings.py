@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from persona_tui.formats.yaml_text.splice import Changes
-from persona_tui.model.errors import error_at, located
-from persona_tui.model.limits import DEFAULT_BUDGET
+from persona_tui.formats.syntax.yaml_splice import Changes
+from persona_tui.model.errors import DEFAULT_BUDGET, error_at, located
 from persona_tui.store.locations import config_folder, expanded
 from persona_tui.store.yaml_file import YamlFile
 

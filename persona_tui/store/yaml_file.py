@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from persona_tui.formats.encoding import TextForm, decode
-from persona_tui.formats.yaml_text.splice import Changes, splice
-from persona_tui.formats.yaml_text.tree import Node, parse
+from persona_tui.formats.syntax.yaml_splice import Changes, splice
+from persona_tui.formats.syntax.yaml_tree import Node, parse
+from persona_tui.formats.text import Encoding, decode
 from persona_tui.model.errors import error_at, located
 from persona_tui.store.disk import read_file, write_user_file
 
@@ -14,18 +14,18 @@ from persona_tui.store.disk import read_file, write_user_file
 class YamlFile:
     path: Path
     text: str
-    form: TextForm
+    encoding: Encoding
     root: Node | None
 
     @classmethod
     def read(cls, path: Path) -> "YamlFile":
         """A missing file reads as an empty one."""
         with located(path):
-            text, form = decode(read_file(path) or b"")
+            text, encoding = decode(read_file(path) or b"")
             root = parse(text)
             if root and root.kind != "map":
                 raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
-        return cls(path, text, form, root)
+        return cls(path, text, encoding, root)
 
     def spelling(self, *keys: str) -> list[str]:
         """Nested keys as the file writes them, which may be in another case."""
@@ -44,7 +44,7 @@ class YamlFile:
 
     def with_changes(self, changes: Changes) -> str:
         with located(self.path):
-            return splice(self.text, self.root, changes, self.form)[0]
+            return splice(self.text, self.root, changes, self.encoding)[0]
 
     def write(self, changes: Changes) -> None:
-        write_user_file(self.path, self.form.encode(self.with_changes(changes)))
+        write_user_file(self.path, self.encoding.encode(self.with_changes(changes)))

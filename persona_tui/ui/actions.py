@@ -160,7 +160,7 @@ ACTIONS = (
     Action("library", "back", "escape", "Clear the mark and the search, or go back", "back"),
     Action("app", "save", "ctrl+s", "Save", "save"),
     Action("app", "save_with_note", "ctrl+n", "Save with a note", "note", if_room=True),
-    Action("app", "problems", "f8", "List problems and their mends"),
+    Action("app", "problems", "f8", "List problems and their fixes"),
     Action("app", "edit", "f2", "Go to Edit"),
     Action("app", "timeline", "f3", "Go to Timeline"),
     Action("app", "preview", "f4", "Go to Preview"),

@@ -13,7 +13,7 @@ from textual.notifications import SeverityLevel
 from textual.widget import Widget
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import visible
+from persona_tui.model.text import visible
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.desk import Desk
 from persona_tui.ui.session import Session

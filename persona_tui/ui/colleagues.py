@@ -7,9 +7,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.review.replay import Router
 from persona_tui.routing import semantic
-from persona_tui.routing.candidate import Candidate
-from persona_tui.routing.matching import Scorer, route
-from persona_tui.store.library.team import Neighbourhood, Team, ready_scorer
+from persona_tui.routing.matching import Candidate, Scorer, route
+from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.library.shelf import Shelf
@@ -23,8 +22,8 @@ class Colleagues:
         self.trouble = ""
         """Why there is no scorer, if that is anything but that none was asked for."""
         self.is_busy = self.is_reading = False
-        self._teams: dict[Neighbourhood, Team] = {}
-        self._shelves: dict[Neighbourhood, Shelf] = {}
+        self._teams: dict[RoutingScope, RoutingPool] = {}
+        self._shelves: dict[RoutingScope, Shelf] = {}
         self.load()
 
     @classmethod
@@ -33,7 +32,7 @@ class Colleagues:
         return app.desk.colleagues
 
     @property
-    def team(self) -> Team | None:
+    def team(self) -> RoutingPool | None:
         """None until it is read."""
         return self._teams.get(self._around)
 
@@ -42,8 +41,8 @@ class Colleagues:
         return self.app.desk.clock or datetime.now().astimezone().replace(second=0, microsecond=0)
 
     @property
-    def _around(self) -> Neighbourhood:
-        return Neighbourhood.of(self.app.session.file, self.app.desk.folder)
+    def _around(self) -> RoutingScope:
+        return RoutingScope.of(self.app.session.file, self.app.desk.folder)
 
     @property
     def state(self) -> object:
@@ -65,7 +64,7 @@ class Colleagues:
 
     def candidates(self) -> list[Candidate]:
         """The drafts of open personas stand in for their files."""
-        return (self.team or Team.of(())).with_drafts(self._drafts())
+        return (self.team or RoutingPool.of(())).with_drafts(self._drafts())
 
     def router(self) -> Router | None:
         """Safe to call from a thread."""
@@ -99,7 +98,7 @@ class Colleagues:
     async def _read(self) -> None:
         shelf = self._shelves.setdefault(around := self._around, Shelf(self.app))
         await shelf.fill(around.likely(), lambda: None)
-        team = await asyncio.to_thread(Team.of, list(shelf.items.values()))
+        team = await asyncio.to_thread(RoutingPool.of, list(shelf.items.values()))
         if team != self._teams.get(around):
             self._teams[around] = team
         self.is_reading = False

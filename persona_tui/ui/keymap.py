@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from textual.keys import _character_to_key
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
 from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action
 
@@ -66,5 +66,5 @@ def _overlap(one: Action, other: Action) -> bool:
     )
 
 
-def _refusal(problem: str, mend: str) -> PersonaError:
-    return PersonaError(f"under keys, {problem}", mend, path=settings_path())
+def _refusal(problem: str, hint: str) -> PersonaError:
+    return PersonaError(f"under keys, {problem}", hint, path=settings_path())

@@ -132,7 +132,7 @@ class PreviewPane(Pane):
             for number, line in enumerate(part.text.split("\n")):
                 rows.append(Row([margin if number else source, prompt_line(line, _RULE)], index))
         empty = (
-            "There is no prompt until the source is mended."
+            "There is no prompt until the source is fixed."
             if self.session.persona is None
             else "Every field is empty."
         )

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import visible
+from persona_tui.model.text import visible
 from persona_tui.store.library import recent
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.saving import Change
+from persona_tui.store.save import Change
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.session import Session
 

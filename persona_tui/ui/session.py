@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING
 from persona_tui.behavior import RULES_FILE
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
-from persona_tui.model.config import PersonaConfig
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import signature
-from persona_tui.store.drafts.draft import Draft
-from persona_tui.store.drafts.recovery import DraftKeeper
-from persona_tui.store.drafts.undo import UndoStack
+from persona_tui.store.drafts import Draft, DraftKeeper, UndoStack
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.templates.link import Link
+from persona_tui.store.templates import Link
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
@@ -136,7 +134,7 @@ class Session:
 
     def follow_scenarios(self) -> None:
         if (seen := signature(path := self.file.scenarios_path)) != self._scenarios_seen:
-            from persona_tui.store.scenarios import read_scenarios
+            from persona_tui.store.sidecars import read_scenarios
 
             self._scenarios_seen = seen
             try:

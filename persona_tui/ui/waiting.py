@@ -5,12 +5,11 @@ import asyncio
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted
+from persona_tui.model.text import counted
 from persona_tui.store import proposals
 from persona_tui.store.disk import signature
 from persona_tui.store.history.database import database_path
-from persona_tui.store.templates.finding import template_path
-from persona_tui.store.templates.link import Link, link_of
+from persona_tui.store.templates import Link, link_of, template_path
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.session import Notice
 from persona_tui.ui.widgets.background import start

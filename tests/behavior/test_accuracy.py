@@ -5,10 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from persona_tui.behavior.intent import read_intent
+from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.rules import default_rules
-from persona_tui.behavior.tone import read_tone
-from persona_tui.behavior.urgency import read_urgency
 
 SETS = Path(__file__).parents[2] / "../shared" / "evals"
 RULES = default_rules()

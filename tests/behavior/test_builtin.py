@@ -4,9 +4,8 @@ import pytest
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import TEACHABLE
-from persona_tui.behavior.phrases import slots_of
-from persona_tui.behavior.shapes import find_shape
-from persona_tui.behavior.words import words_of
+from persona_tui.behavior.phrases import slots_of, words_of
+from persona_tui.behavior.signals import find_shape
 
 SIGNALS = [signal for kind in TEACHABLE for signal in builtin.signals(kind)]
 

@@ -3,7 +3,7 @@ import pytest
 from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
 from persona_tui.behavior.labels import INTENTS, TONES
 from persona_tui.behavior.rules import default_rules
-from persona_tui.model.config import PersonaConfig
+from persona_tui.model.persona import PersonaConfig
 
 RULES = default_rules()
 

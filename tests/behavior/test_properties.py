@@ -4,13 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from persona_tui.behavior.cleaning import clean
-from persona_tui.behavior.intent import read_intent
+from persona_tui.behavior.classify import looks_english, read_intent, read_tone, read_urgency
+from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
-from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.rules import default_rules, parse_rules
-from persona_tui.behavior.tone import read_tone
-from persona_tui.behavior.urgency import read_urgency
 
 MARKDOWN = MarkdownIt("commonmark")
 FILLERS = [

@@ -5,13 +5,11 @@ from pathlib import Path
 import pytest
 
 from persona_tui.behavior import builtin
-from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
+from persona_tui.behavior.clean import clean
 from persona_tui.behavior.guidelines import guidelines, tone_adaptation
-from persona_tui.behavior.intent import read_intent
 from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.rules import RULES_FILE, RulesFile, default_rules, parse_rules
-from persona_tui.behavior.tone import read_tone
-from persona_tui.behavior.urgency import read_urgency
 from persona_tui.model.errors import PersonaError
 
 PAGE = Path(__file__).parents[2] / "docs" / "behavior.md"
@@ -155,11 +153,11 @@ def test_phrases_stay_text_and_one_may_stand_for_a_list():
         ("strip: [a", (1, 8), "]"),
     ],
 )
-def test_a_bad_rule_is_an_error_with_its_place_and_a_mend(text, place, words):
+def test_a_bad_rule_is_an_error_with_its_place_and_a_hint(text, place, words):
     with pytest.raises(PersonaError) as raised:
         parse_rules(text)
     assert (raised.value.line, raised.value.column) == place
-    assert raised.value.mend
+    assert raised.value.hint
     assert words in str(raised.value)
 
 

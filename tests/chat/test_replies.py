@@ -68,7 +68,7 @@ async def test_a_reply_is_streamed():
 async def test_each_failure_has_its_own_words_and_keeps_the_text(name):
     result = await answered(FAILURES[name], timeout=1 if name in ("silent", "stall") else 60)
     assert [other for other, words in WORDS.items() if words in result.problem.problem] == [name]
-    assert result.problem.mend
+    assert result.problem.hint
     assert result.text == ("Half a" if name in ("stall", "cut", "length", "filter", "error") else "")
 
 
@@ -142,7 +142,7 @@ async def test_cancelling_closes_the_connection(answer):
 async def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     with refusing() as url:
-        assert 'pip install ".[chat]"' in (await reply(Server(url, "small"), "", HELLO)).problem.mend
+        assert 'pip install ".[chat]"' in (await reply(Server(url, "small"), "", HELLO)).problem.hint
 
 
 @given(st.lists(st.text(), max_size=4), st.sampled_from([b"\n", b"\r\n", b"\r"]), st.integers(1, 9))

@@ -3,10 +3,10 @@ import yaml
 
 from persona_tui import PersonaError
 from persona_tui.formats.card import png
-from persona_tui.formats.native import NATIVE
+from persona_tui.formats.missy import MISSY
 from persona_tui.model.fields import items_of
 from persona_tui.render.conversion import imported
-from persona_tui.store.library.exporting import save_import
+from persona_tui.store.library.export import save_import
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from tests.store.samples import PROSE, SAMPLES, USER, files_in, front_matter, roster, sample, workspace, write
@@ -40,14 +40,14 @@ def test_any_format_converts_to_any_other(cli, tmp_path, kind):
         assert PROSE in cli("prompt", out).out and not any(word in document.text for word in MISSYS_OWN), name
         told = " ".join([*report["folded"], *report["dropped"]])
         for field in (f for f in source.format.fields if f.editable and values[f.name] not in (None, "", ())):
-            texts = (source.format.spelt_out(item, values) for item in items_of(values[field.name]))
+            texts = (source.format.expand(item, values) for item in items_of(values[field.name]))
             is_kept = document.values.get(field.name) == values[field.name]
             is_said = all(text.strip() in document.values["identity_description"] for text in texts)
             assert is_kept or is_said or (field.block or field.name) in told, (name, field.name)
         widens = values.get(TOOLSET) is not None and document.values.get(TOOLSET) != values[TOOLSET]
         assert widens == ("tool access widens" in result.err), name
         if format == "missy":
-            assert len(yaml.safe_load(out.read_text()).keys() & {f.name for f in NATIVE.fields}) == 8
+            assert len(yaml.safe_load(out.read_text()).keys() & {f.name for f in MISSY.fields}) == 8
     assert files_in(tmp_path / "source") == untouched
 
 

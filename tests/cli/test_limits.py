@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bench.limits import REFUSED, capped
+from scripts.bench.limits import REFUSED, capped
 
 
 @pytest.mark.parametrize("name", REFUSED)

@@ -5,11 +5,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.bastion import BASTION, recognise
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.lint import check, mended
+from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
 
 BODY, TOOLS, WEIGHT = "identity_description", "capabilities.toolset", "routing.base_weight"
@@ -65,7 +65,7 @@ def test_both_shapes_read():
     assert (loader["tone"], loader["routing.domains"], loader[BODY]) == (None, None, "You plan gardens.")
     assert engine["tone"] == ("brisk", "kind (mostly, anyway)")
     assert (engine[WEIGHT], engine["routing.active_hours.end"], engine[TOOLS]) == (0.9, "18:00", None)
-    assert set(soul(LOADER).reading.extras()) == {"# keep", "bastion.lane:", "owner:"}
+    assert set(soul(LOADER).parsed.extras()) == {"# keep", "bastion.lane:", "owner:"}
     assert BASTION.prompt(loader).text == "You plan gardens."
     assert not rules(soul(LOADER))
 
@@ -73,7 +73,7 @@ def test_both_shapes_read():
 def test_a_weight_goes_where_the_file_has_it():
     assert soul(LOADER).with_values({WEIGHT: 0.25}).text == LOADER.replace("0.8", "0.25")
     assert soul(ENGINE).with_values({WEIGHT: 0.25}).text == ENGINE.replace("0.9", "0.25")
-    both = front(mended(soul(ENGINE)).with_values({WEIGHT: 0.00001}))
+    both = front(with_certain_fixes(soul(ENGINE)).with_values({WEIGHT: 0.00001}))
     assert (both["base_weight"], both["bastion"]["weight"], both["current_weight"]) == (0.00001, 0.00001, 0.7)
     assert front(soul("---\nname: a\n---\n").with_values({WEIGHT: 1.0})) == {"name": "a", "base_weight": 1.0}
 
@@ -113,7 +113,7 @@ def test_a_new_file_has_both_sets_of_keys(given_values):
 
 
 @pytest.mark.parametrize(
-    ("text", "rule", "is_mended"),
+    ("text", "rule", "is_fixed"),
     [
         (ENGINE, "no-bastion-block", True),
         (LOADER.replace("  weight: 0.8\n", ""), "no-bastion-block", True),
@@ -137,9 +137,9 @@ def test_a_new_file_has_both_sets_of_keys(given_values):
         ("---\nbase_weight: 1\n", "syntax", False),
     ],
 )
-def test_findings(text, rule, is_mended):
+def test_findings(text, rule, is_fixed):
     assert rule in rules(soul(text))
-    assert (rule not in rules(mended(soul(text)))) == is_mended
+    assert (rule not in rules(with_certain_fixes(soul(text)))) == is_fixed
 
 
 def test_any_line_that_starts_with_dashes_ends_the_front_matter():
@@ -161,7 +161,7 @@ def test_any_line_that_starts_with_dashes_ends_the_front_matter():
     ],
 )
 def test_recognising(name, text, is_bastion):
-    assert recognise(Clue(PurePath("/w", name), text.encode())) == (BASTION if is_bastion else None)
+    assert recognise(FileProbe(PurePath("/w", name), text.encode())) == (BASTION if is_bastion else None)
 
 
 @given(st.sampled_from([LOADER, ENGINE, BASTION.default_text(), "Prose"]), values_for(BASTION.fields))
@@ -179,7 +179,7 @@ PIECES = [*LOADER.splitlines(keepends=True), *ENGINE.splitlines(keepends=True), 
 @given(st.lists(st.sampled_from(PIECES), max_size=8), values_for(BASTION.fields))
 def test_any_text_gives_a_result_or_an_error(pieces, changes):
     document = soul(f"---\n{''.join(pieces)}\n---\n")
-    assert bool(mended(document).error) == bool(document.error)
+    assert bool(with_certain_fixes(document).error) == bool(document.error)
     try:
         expected = {**document.values, **changes}
         written = document.with_values(changes)
@@ -188,9 +188,9 @@ def test_any_text_gives_a_result_or_an_error(pieces, changes):
     assert soul(written.data).values == expected
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_the_corpus(form):
+@pytest.mark.parametrize("encoding", FORMS)
+def test_the_corpus(encoding):
     for path in corpus("bastion"):
-        data = form(path.read_bytes())
-        assert recognise(Clue(path, data)) == BASTION
+        data = encoding(path.read_bytes())
+        assert recognise(FileProbe(path, data)) == BASTION
         assert_each_edit_is_alone(BASTION, data)

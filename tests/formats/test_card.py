@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import card
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.model.assigning import editable_field
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.lint import check, mended
+from persona_tui.model.persona import editable_field
+from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT
 
 V1 = {
@@ -37,13 +37,13 @@ MIRRORED = V1 | {"creatorcomment": "Mine.", "tags": ["sea"], "fav": False} | V2
 CARDS = [OLDER, V1, V2, V3, MIRRORED]
 
 
-def clue(content, name="wren.json"):
+def probe(content, name="wren.json"):
     data = content if isinstance(content, bytes | None) else json.dumps(content, indent=2).encode()
-    return Clue(PurePath("/cards", name), data)
+    return FileProbe(PurePath("/cards", name), data)
 
 
 def opened(content):
-    return Document.from_bytes(card.recognise(clue(content)), clue(content).content)
+    return Document.from_bytes(card.recognise(probe(content)), probe(content).content)
 
 
 def prompt(document):
@@ -80,12 +80,12 @@ def test_each_version_has_just_its_own_fields():
     ],
 )
 def test_other_files_are_not_cards(content):
-    assert card.recognise(clue(content)) is None
+    assert card.recognise(probe(content)) is None
 
 
 @pytest.mark.parametrize("one", CARDS)
 def test_a_broken_card_is_recognised_so_that_its_error_is_seen(one):
-    broken = opened(clue(one).content[:-1])
+    broken = opened(probe(one).content[:-1])
     assert broken.format == opened(one).format
     assert "ends too early" in broken.error.problem
 
@@ -93,7 +93,7 @@ def test_a_broken_card_is_recognised_so_that_its_error_is_seen(one):
 def test_an_edit_updates_the_mirrors_that_exist_and_nothing_else():
     changes = {"name": "Rook", "creator_notes": "Ours.", "tags": ("air",), "creator": "Me"}
     wanted = MIRRORED | {"name": "Rook", "creatorcomment": "Ours.", "tags": ["air"], "data": DATA | changes}
-    assert opened(MIRRORED).with_values(changes).data == clue(wanted).content
+    assert opened(MIRRORED).with_values(changes).data == probe(wanted).content
 
 
 def test_data_wins_over_a_mirror_which_fills_in_only_where_data_is_silent():
@@ -109,15 +109,15 @@ def test_any_text_in_any_field_reads_back_and_changes_no_other(one, data):
     value = data.draw(st.lists(st.text()).map(tuple) if field.is_list else st.text())
     edited = opened(document.with_values({field.name: value}).data)
     assert edited.values == document.values | {field.name: value}
-    assert edited.reading.extras() == document.reading.extras()
+    assert edited.parsed.extras() == document.parsed.extras()
 
 
 def test_a_revision_of_another_version_still_reads():
-    earlier = Document.from_bytes(opened(V3).format, clue(V1).content)
+    earlier = Document.from_bytes(opened(V3).format, probe(V1).content)
     assert json.loads(earlier.with_values({"name": "Rook"}).text) == V1 | {"name": "Rook"}
     with pytest.raises(PersonaError, match="system_prompt cannot be set"):
         earlier.with_values({"system_prompt": "Be brief."})
-    assert Document.from_bytes(opened(V1).format, clue(V3).content).values == opened(V1).values
+    assert Document.from_bytes(opened(V1).format, probe(V3).content).values == opened(V1).values
 
 
 def test_the_preview_is_in_order_with_placeholders_filled():
@@ -137,14 +137,14 @@ def test_the_preview_is_in_order_with_placeholders_filled():
         "W\\1: Come in, User.",
         "Stay.",
     ]
-    assert opened(V2).format.spelt_out("{{char}} <char>", opened(V2).values) == "Wren <char>"
+    assert opened(V2).format.expand("{{char}} <char>", opened(V2).values) == "Wren <char>"
 
 
 @pytest.mark.parametrize("one", CARDS)
 def test_a_new_card_is_complete_and_says_truly_what_is_in_the_prompt(one):
     format = opened(one).format
     new = Document(format, format.default_text()).with_values({"name": "Wren"})
-    assert (check(new), new.reading.extras(), opened(new.data).format) == ([], {}, format)
+    assert (check(new), new.parsed.extras(), opened(new.data).format) == ([], {}, format)
     assert len(format.caveat) <= 110
     for field in editable(new):
         edited = new.with_values({field.name: ("Zebra",) if field.is_list else "Zebra"})
@@ -153,24 +153,27 @@ def test_a_new_card_is_complete_and_says_truly_what_is_in_the_prompt(one):
 
 
 def test_a_new_file_is_v2():
-    new = json.loads(card.variant(clue(None)).default_text())
+    new = json.loads(card.variant(probe(None)).default_text())
     assert (new["spec"], new["spec_version"], new["data"]["extensions"]) == ("chara_card_v2", "2.0", {})
     assert len(new["data"]) == 14
 
 
-def test_odd_values_read_as_typed_and_are_mended():
+def test_odd_values_read_as_typed_and_are_fixed():
     odd = {"tags": "a, b", "character_version": 1.5, "scenario": None, "alternate_greetings": "Hi, you."}
-    document = opened(codecs.BOM_UTF8 + clue(V2 | {"data": DATA | odd}).content)
+    document = opened(codecs.BOM_UTF8 + probe(V2 | {"data": DATA | odd}).content)
     assert [document.values[name] for name in odd] == [("a", "b"), "1.5", "", ("Hi, you.",)]
     assert rules(document) == {"wrong-type", "missing-key", "encoding"}
-    assert (rules(mended(document)), mended(document).values) == (set(), document.values)
+    assert (rules(with_certain_fixes(document)), with_certain_fixes(document).values) == (
+        set(),
+        document.values,
+    )
 
 
 def test_half_a_character_and_a_repeated_key_are_reported_and_kept():
     document = opened(rb'{"name": "A", "first_mes": "Hi \ud83d", "name": "B", "\udc00": 1}')
     assert (document.values["name"], document.values["first_mes"]) == ("B", "Hi \ufffd")
     assert {"duplicate-key", "broken-character"} <= rules(document)
-    assert list(document.reading.extras()) == ["\ufffd:"]
+    assert list(document.parsed.extras()) == ["\ufffd:"]
     assert document.with_values({"name": "C"}).text == document.text.replace("B", "C")
 
 
@@ -186,30 +189,30 @@ SCRAMBLES = st.dictionaries(st.sampled_from([*DATA, *V2, *OLDER, "nickname"]), J
 
 @given(SCRAMBLES, SCRAMBLES)
 def test_any_shape_gives_a_result_or_an_error_with_a_place(outer, inner):
-    found = clue(V3 | {"data": DATA | inner} | outer)
+    found = probe(V3 | {"data": DATA | inner} | outer)
     document = Document.from_bytes(card.recognise(found) or card.variant(found), found.content)
     if document.error:
         assert document.error.line
     else:
-        assert mended(document).values["name"] == document.values["name"]
+        assert with_certain_fixes(document).values["name"] == document.values["name"]
         assert document.with_values({"name": "Zebra"}).values == document.values | {"name": "Zebra"}
         assert "\ud800" not in prompt(document)
 
 
-@pytest.mark.parametrize("form", ["plain", "bom", "crlf", "utf-16"])
-def test_public_cards(form):
+@pytest.mark.parametrize("encoding", ["plain", "bom", "crlf", "utf-16"])
+def test_public_cards(encoding):
     paths = sorted((ROOT.parent / "shared/corpus/card-json").rglob("*.json"))
     if not paths:
         pytest.skip("the public corpus is not beside this checkout")
     for path in paths:
         text = path.read_text(encoding="utf-8").replace('"description":', '"é": 1, "description":')
-        text = text.replace("\n", "\r\n") if form == "crlf" else text
-        data = text.encode({"bom": "utf-8-sig", "utf-16": "utf-16"}.get(form, "utf-8"))
+        text = text.replace("\n", "\r\n") if encoding == "crlf" else text
+        data = text.encode({"bom": "utf-8-sig", "utf-16": "utf-16"}.get(encoding, "utf-8"))
         document = opened(data)
         assert (document.data, document.values) == (data, opened(path.read_bytes()).values)
         for field in editable(document):
             change = {field.name: ("Zoë\r\n雨",) if field.is_list else "Zoë\r\n雨"}
             edited = opened(document.with_values(change).data)
-            assert (edited.values, edited.form) == (document.values | change, document.form)
-            if field.name in document.reading.spans and not field.is_list:
+            assert (edited.values, edited.encoding) == (document.values | change, document.encoding)
+            if field.name in document.parsed.spans and not field.is_list:
                 assert edited.with_values(document.values).data == data

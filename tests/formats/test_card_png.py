@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import card
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from tests.support import ROOT
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PATH = PurePath("/cards/wren.png")
-FORMAT = card.variant(Clue(PATH, None))
+FORMAT = card.variant(FileProbe(PATH, None))
 
 
 def chunk(kind, body):
@@ -43,7 +43,7 @@ def both(older, newer):
 
 
 def opened(content):
-    format = card.recognise(Clue(PATH, content))
+    format = card.recognise(FileProbe(PATH, content))
     return Document.from_bytes(format, format.unwrap(content))
 
 
@@ -81,12 +81,12 @@ def test_a_v1_card_beside_a_v3_takes_the_fields_that_it_has():
 def test_a_broken_card_spoils_no_other():
     assert edited(both(b"{", spec(3)), name="Rook") == both(b"{", spec(3, name="Rook"))
     assert FORMAT.wrap(b"{", both(spec(2), spec(3))) == both(spec(2), b"{")
-    mended = FORMAT.wrap(spec(3, name="Rook"), both(spec(2), b"{"))
-    assert mended == both(spec(2, name="Rook"), spec(3, name="Rook"))
+    fixed = FORMAT.wrap(spec(3, name="Rook"), both(spec(2), b"{"))
+    assert fixed == both(spec(2, name="Rook"), spec(3, name="Rook"))
 
 
 def test_a_card_is_added_before_the_end():
-    assert card.recognise(Clue(PATH, picture())) is None
+    assert card.recognise(FileProbe(PATH, picture())) is None
     assert FORMAT.wrap(spec(2), picture()) == picture(after=text(b"chara", spec(2)))
     assert FORMAT.wrap(spec(3), picture()) == picture(after=text(b"chara", spec(2)) + text(b"ccv3", spec(3)))
     assert opened(FORMAT.wrap(spec(2), None)).format == FORMAT
@@ -112,19 +112,19 @@ def test_loose_base64_is_read_and_left_alone():
 )
 def test_a_picture_without_a_sound_card_is_refused(content, words):
     with pytest.raises(PersonaError, match=words) as caught:
-        card.variant(Clue(PATH, content)).unwrap(content)
-    assert caught.value.mend
+        card.variant(FileProbe(PATH, content)).unwrap(content)
+    assert caught.value.hint
 
 
 @given(st.integers(0, 400), st.integers(0, 3), st.binary(max_size=3), st.binary() | st.just(spec(3, a=1)))
 def test_whatever_is_wrapped_unwraps_however_the_picture_is_damaged(at, cut, noise, data):
     content = both(spec(2), spec(3))
     content = content[:at] + noise + content[at + cut :]
-    format = card.recognise(Clue(PATH, content)) or FORMAT
+    format = card.recognise(FileProbe(PATH, content)) or FORMAT
     try:
         wrapped = format.wrap(data, content)
     except PersonaError as error:
-        assert error.mend
+        assert error.hint
     else:
         assert format.unwrap(wrapped) == data
         assert format.wrap(data, wrapped) == wrapped

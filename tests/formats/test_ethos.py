@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.formats.ethos import ETHOS, recognise, variant
-from persona_tui.model.assigning import from_text
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
+from persona_tui.model.persona import from_text
 from persona_tui.review.changes import warnings_about
-from persona_tui.review.lint import check, mended
+from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT
 
 SOUL, CONFIG, TOOLS = ETHOS.files
@@ -99,7 +99,7 @@ def test_reads_the_three_files_and_nothing_else():
         "abilities": ("logs", "alerts"),
         "capabilities.mcp_servers": ("pager", "wiki"),
     }
-    assert list(document.reading.extras()) == ["budgetCapUsd:", "safety:", "# Night shift"]
+    assert list(document.parsed.extras()) == ["budgetCapUsd:", "safety:", "# Night shift"]
     assert document.persona.capabilities["toolset"] == ["read_file"]
     assert check(document) == []
 
@@ -186,7 +186,7 @@ def test_set_reaches_a_field_by_its_key(key):
 )
 def test_only_a_toolset_of_no_bytes_allows_every_tool(tools, value):
     document = personality(tools=tools)
-    assert document.values[TOOLSET] == opened(files_of(mended(document))).values[TOOLSET] == value
+    assert document.values[TOOLSET] == opened(files_of(with_certain_fixes(document))).values[TOOLSET] == value
     assert any(finding.rule == "every-tool" for finding in check(document)) == (value is None)
 
 
@@ -213,18 +213,18 @@ def test_allowing_every_tool_removes_the_file_and_is_flagged():
     assert files_of(emptied.with_values({TOOLSET: ("read_file",)})) == folder()
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_form_reads_clean_and_is_kept(form):
+@pytest.mark.parametrize("encoding", FORMS)
+def test_every_form_reads_clean_and_is_kept(encoding):
     def laid_down(config):
-        return {name: FORMS[form](data.decode()) for name, data in folder(config).items()}
+        return {name: FORMS[encoding](data.decode()) for name, data in folder(config).items()}
 
     document = opened(laid_down(OWL))
     assert document.values == personality().values
     assert files_of(document.with_values({"name": "Zoë"})) == laid_down(OWL.replace("Owl", "Zoë"))
-    expected = {"plain": [], "unfinished": [], "utf-16": ["encoding"] * 3}.get(form, [form])
+    expected = {"plain": [], "unfinished": [], "utf-16": ["encoding"] * 3}.get(encoding, [encoding])
     assert [finding.rule for finding in check(document)] == expected
-    assert check(mended(document)) == []
-    assert as_ethos_reads(files_of(mended(document))[CONFIG]) == as_ethos_reads(OWL.encode())
+    assert check(with_certain_fixes(document)) == []
+    assert as_ethos_reads(files_of(with_certain_fixes(document))[CONFIG]) == as_ethos_reads(OWL.encode())
 
 
 @pytest.mark.parametrize(
@@ -264,7 +264,7 @@ def test_config_traps(config, rule, line, fixed):
 def test_traps_in_the_other_files():
     document = personality(tools='- a\n- "b" # why\n[c]\n')
     assert rules(document) == [("tool-name", TOOLS, 2), ("ignored-line", TOOLS, 3)]
-    assert mended(document) == document
+    assert with_certain_fixes(document) == document
     assert files_of(document.with_fixes([check(document)[0].fix]))[TOOLS] == b"- a\n# why\n- b\n[c]\n"
     assert rules(personality(soul="\nHi\n# Core\na\n# Expression\nb\n")) == [("lost-preamble", "", 2)]
     assert rules(personality(None, soul=None))[0][0] == "no-soul"
@@ -294,10 +294,10 @@ def test_traps_in_the_other_files():
 )
 def test_recognises_a_folder_from_any_of_its_files(place, files, is_ethos):
     for name in {SOUL, *files}:
-        clue = Clue(PurePath("/", place, name), files.get(name), files.get)
-        assert recognise(clue) is (ETHOS if is_ethos else None)
-        assert variant(clue) is ETHOS
-    assert recognise(Clue(PurePath("/", place, "README.md"), b"Hello", files.get)) is None
+        probe = FileProbe(PurePath("/", place, name), files.get(name), files.get)
+        assert recognise(probe) is (ETHOS if is_ethos else None)
+        assert variant(probe) is ETHOS
+    assert recognise(FileProbe(PurePath("/", place, "README.md"), b"Hello", files.get)) is None
 
 
 def test_a_new_folder_has_no_tools_and_takes_every_field():
@@ -311,17 +311,17 @@ def test_a_new_folder_has_no_tools_and_takes_every_field():
         assert len(field.label) <= 15 and len(field.help) <= 90
 
 
-@pytest.mark.parametrize("form", ["plain", "bom", "crlf"])
-def test_the_public_personalities(form):
+@pytest.mark.parametrize("encoding", ["plain", "bom", "crlf"])
+def test_the_public_personalities(encoding):
     if not CORPUS:
         pytest.skip("the public corpus is not beside this checkout")
     for path in CORPUS:
         clean = {name: (path / name).read_bytes() for name in ETHOS.files}
-        files = {name: FORMS[form](data.decode()) for name, data in clean.items()}
-        assert recognise(Clue(path / CONFIG, files[CONFIG], files.get)) is ETHOS
+        files = {name: FORMS[encoding](data.decode()) for name, data in clean.items()}
+        assert recognise(FileProbe(path / CONFIG, files[CONFIG], files.get)) is ETHOS
         document = opened(files)
         assert (files_of(document), document.values) == (files, opened(clean).values)
-        assert [finding.rule for finding in check(document)] == [form] * (form != "plain")
+        assert [finding.rule for finding in check(document)] == [encoding] * (encoding != "plain")
         assert_each_field_edits_alone(document)
 
 
@@ -352,14 +352,14 @@ def test_any_folder_reads_and_an_edit_is_exact_or_refused(config, soul, tools, f
     files = folder(config, soul, tools) or folder()
     document = opened(files)
     assert files_of(document) == files
-    assert opened(files_of(mended(document))).values[TOOLSET] == document.values[TOOLSET] or any(
+    assert opened(files_of(with_certain_fixes(document))).values[TOOLSET] == document.values[TOOLSET] or any(
         finding.rule == "duplicate-item" for finding in check(document)
     )
     value = tuple(items) if field.is_list and text is not None else text
     try:
         edited = document.with_values({field.name: value})
     except PersonaError as error:
-        assert error.mend
+        assert error.hint
         return
     saved = opened(files_of(edited)).values
     assert {**saved, field.name: None} == {**document.values, field.name: None}

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import strategies as st
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.front_matter.keys import Key, Spelling, own
-from persona_tui.formats.front_matter.layout import trimmed
-from persona_tui.formats.front_matter.reading import FrontMatterReading
+from persona_tui.formats.syntax.front_matter import trimmed
+from persona_tui.formats.syntax.front_matter_fields import Key, ParsedFrontMatter, Spelling, own
+from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind
 from tests.support import ROOT
@@ -70,9 +69,9 @@ def assert_each_edit_is_alone(format, data):
         new = (*(old or ()), new) if field.is_list else new
         after = Document.from_bytes(format, before.with_values({field.name: new}).data)
         assert after.values == {**before.values, field.name: new}
-        assert after.form.mark == before.form.mark
-        assert after.form.newline == before.form.newline or field.name == PROSE
-        start, end = before.reading.spans.get(field.name, (0, 0))
+        assert after.encoding.bom == before.encoding.bom
+        assert after.encoding.newline == before.encoding.newline or field.name == PROSE
+        start, end = before.parsed.spans.get(field.name, (0, 0))
         lines = iter(after.text.split("\n"))
         above, below = before.text[:start].split("\n")[:-1], before.text[end:].split("\n")[1:]
         assert all(line in lines for line in above + below)
@@ -81,7 +80,7 @@ def assert_each_edit_is_alone(format, data):
 
 
 def read(text):
-    return FrontMatterReading(text, TextForm(), KEYS)
+    return ParsedFrontMatter(text, Encoding(), KEYS)
 
 
 @pytest.mark.parametrize(

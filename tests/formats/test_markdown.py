@@ -6,14 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Clue
+from persona_tui.formats.agents.claude import Agent, OutputStyle, recognise, variant
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.markdown import recognise, variant
-from persona_tui.formats.markdown.claude import Agent, OutputStyle
-from persona_tui.formats.markdown.plain import Plain
-from persona_tui.formats.markdown.soul import FILES, Soul
+from persona_tui.formats.markdown import Plain
+from persona_tui.formats.soul import FILES, Soul
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.lint import check, mended
+from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.test_front_matter import (
     FORMS,
     RUN_ON,
@@ -52,17 +51,17 @@ IDENTITY = """\
 AGENT_PATH = ".claude/agents/scout.md"
 
 
-def clue(path, text):
-    return Clue(PurePath("/w", path), None if text is None else text.encode())
+def probe(path, text):
+    return FileProbe(PurePath("/w", path), None if text is None else text.encode())
 
 
 def opened(text, path=AGENT_PATH):
-    return Document.from_bytes(variant(clue(path, text)), text.encode())
+    return Document.from_bytes(variant(probe(path, text)), text.encode())
 
 
 def soul(text="Be kind.\n", identity=None):
     files = {"SOUL.md": text.encode()} | ({} if identity is None else {"IDENTITY.md": identity.encode()})
-    return Document.from_bytes(variant(clue("SOUL.md", text)), bundle.pack(files, FILES))
+    return Document.from_bytes(variant(probe("SOUL.md", text)), bundle.pack(files, FILES))
 
 
 def identity_of(document):
@@ -99,9 +98,9 @@ def rules(document):
     ],
 )
 def test_recognising(path, text, kind):
-    found = recognise(clue(path, text))
+    found = recognise(probe(path, text))
     assert (found and type(found)) == kind
-    assert found in (None, variant(clue(path, text)))
+    assert found in (None, variant(probe(path, text)))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +108,7 @@ def test_recognising(path, text, kind):
     [("agents/x.md", Agent), ("output-styles/x.md", OutputStyle), ("SOUL.md", Soul), ("x.md", Plain)],
 )
 def test_a_new_file_goes_by_its_place_and_opens_as_the_same_kind(path, kind):
-    format = variant(clue(path, None))
+    format = variant(probe(path, None))
     new = Document(format, format.default_text()).with_values({BODY: "# Hi\nYou help."})
     new = new.with_values(format.required(new.values))
     assert format == kind() == opened(new.text, path).format
@@ -132,7 +131,7 @@ def test_further_keys_are_fields_and_keep_their_types():
         "ports",
         "a_b",
     ]
-    assert set(document.reading.extras()) == {"hooks:"}
+    assert set(document.parsed.extras()) == {"hooks:"}
     changes = {"maxTurns": "9", "background": True, "own_version": "1.20", "ports": ("80", "443"), "a_b": "7"}
     assert document.with_values(changes).text == AGENT.replace(
         "5\nbackground: false\nversion: 1.10\nports: [80]\na.b: text",
@@ -143,7 +142,7 @@ def test_further_keys_are_fields_and_keep_their_types():
 def test_a_text_with_other_keys_still_reads():
     older = opened(AGENT).with_text("---\nname: a\nports: {http: 80}\nbackground: sometimes\nnew: 1\n---\nHi")
     assert (older.values["name"], older.values["background"], older.values["a_b"]) == ("a", None, None)
-    assert set(older.reading.extras()) == {"ports:", "background:", "new:"}
+    assert set(older.parsed.extras()) == {"ports:", "background:", "new:"}
 
 
 @pytest.mark.parametrize(
@@ -170,7 +169,7 @@ def test_a_plain_prompt_has_only_its_own_fields():
 def test_identity_lines_keep_their_decoration():
     document = soul(identity=IDENTITY)
     assert [document.values[name] for name in ("name", "creature", "vibe")] == ["Pip", None, None]
-    assert set(document.reading.extras()) == {"- **Role:** Guide"}
+    assert set(document.parsed.extras()) == {"- **Role:** Guide"}
     changed = document.with_values({"name": "Zoë", "creature": "Owl", "vibe": "calm", EMOJI: "🦉"})
     assert identity_of(changed) == IDENTITY.replace("Pip", "Zoë").replace("ture:**", "ture:** Owl").replace(
         "not set yet", "calm\n- **Emoji:** 🦉"
@@ -207,7 +206,7 @@ def test_identity_refuses_what_openclaw_would_misread(value):
 
 
 @pytest.mark.parametrize(
-    ("document", "rule", "is_mended"),
+    ("document", "rule", "is_fixed"),
     [
         (opened(RUN_ON), "invalid-yaml", True),
         (opened(AGENT.replace("maxTurns", "name")), "invalid-yaml", False),
@@ -226,10 +225,10 @@ def test_identity_refuses_what_openclaw_would_misread(value):
         (soul(identity="- **Avatar:**\n  https://example.com/a.png"), "value-below-label", False),
     ],
 )
-def test_findings(document, rule, is_mended):
+def test_findings(document, rule, is_fixed):
     assert rule in rules(document)
-    assert (rule not in rules(mended(document))) == is_mended
-    assert mended(document).values == document.values
+    assert (rule not in rules(with_certain_fixes(document))) == is_fixed
+    assert with_certain_fixes(document).values == document.values
 
 
 def test_sound_files_have_no_findings():
@@ -258,7 +257,7 @@ SOUP = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 @given(SOUP, st.sampled_from([AGENT_PATH, "x.md"]), st.data())
 def test_any_text_gives_a_result_or_an_error(soup, path, data):
     document = opened(f"---\n{soup}\n---\n", path)
-    assert bool(mended(document).error) == bool(document.error)
+    assert bool(with_certain_fixes(document).error) == bool(document.error)
     changes = data.draw(values_for(document.format.fields))
     try:
         expected = {**document.values, **changes}
@@ -281,18 +280,18 @@ def test_any_identity_takes_an_edit_or_refuses_it(text, identity, name, value):
     assert (after[name] or "").strip() == (value or "").strip()
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("encoding", FORMS)
 @pytest.mark.parametrize(
     ("folder", "kind"), [("claude-subagent", Agent), ("claude-output-style", OutputStyle), ("soul-md", Soul)]
 )
-def test_the_corpus(folder, kind, form):
+def test_the_corpus(folder, kind, encoding):
     for path in corpus(folder):
-        data = form(path.read_bytes())
-        format = recognise(Clue(path, data))
+        data = encoding(path.read_bytes())
+        format = recognise(FileProbe(path, data))
         assert type(format) is kind
         if path.name == "IDENTITY.md":
             data = bundle.pack(
-                {"SOUL.md": form(path.with_name("SOUL.md").read_bytes()), path.name: data}, FILES
+                {"SOUL.md": encoding(path.with_name("SOUL.md").read_bytes()), path.name: data}, FILES
             )
             assert Document.from_bytes(format, data).values["name"]
         assert_each_edit_is_alone(format, data)

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.formats.modelfile import MODELFILE, recognise, variant
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.lint import check, mended
+from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT
 
 MODEL, IDENTITY = "capabilities.model", "identity_description"
@@ -54,7 +54,7 @@ def as_ollama_reads(text):
 def test_reads_two_fields_and_lists_the_rest():
     document = modelfile(OWL)
     assert document.values == {MODEL: "small:1b", IDENTITY: "You are Owl."}
-    assert list(document.reading.extras()) == [
+    assert list(document.parsed.extras()) == [
         "# Night shift",
         "TEMPLATE:",
         "PARAMETER stop:",
@@ -133,13 +133,13 @@ def test_refuses_what_cannot_be_represented(changes, reason):
         modelfile(OWL).with_values(changes)
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_form_reads_clean_and_is_kept(form):
-    document = modelfile(FORMS[form](OWL))
+@pytest.mark.parametrize("encoding", FORMS)
+def test_every_form_reads_clean_and_is_kept(encoding):
+    document = modelfile(FORMS[encoding](OWL))
     assert (document.values, check(document)) == (modelfile(OWL).values, [])
     edited = document.with_values({IDENTITY: "Zoë\nwatches", MODEL: "big"})
     expected = OWL.replace('"You are Owl."', '"""Zoë\nwatches"""').replace("small:1b", "big")
-    assert edited.data == FORMS[form](expected)
+    assert edited.data == FORMS[encoding](expected)
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_traps(source, rule, line):
 
 
 def test_fixes_and_the_preview_of_dropped_characters():
-    assert mended(modelfile("FROM Zoë".encode("cp1252"))).data == "FROM Zoë".encode()
+    assert with_certain_fixes(modelfile("FROM Zoë".encode("cp1252"))).data == "FROM Zoë".encode()
     document = modelfile("FROM m\nSYSTEM a\xa0b\u200b")
     assert MODELFILE.prompt(document.values).text == "ab"
     assert document.with_fixes([check(document)[0].fix]).values[IDENTITY] == "a b"
@@ -193,21 +193,25 @@ def test_a_new_file_needs_a_model():
     ],
 )
 def test_recognising(name, content, is_modelfile):
-    clue = Clue(PurePath("/models", name), content)
-    assert recognise(clue) is (MODELFILE if is_modelfile else None)
-    assert variant(clue) is MODELFILE
+    probe = FileProbe(PurePath("/models", name), content)
+    assert recognise(probe) is (MODELFILE if is_modelfile else None)
+    assert variant(probe) is MODELFILE
 
 
-@pytest.mark.parametrize("form", ["plain", "bom", "crlf"])
-def test_the_public_modelfiles(form):
+@pytest.mark.parametrize("encoding", ["plain", "bom", "crlf"])
+def test_the_public_modelfiles(encoding):
     if not CORPUS:
         pytest.skip("the public corpus is not beside this checkout")
     for path in CORPUS:
-        data = FORMS[form](path.read_bytes().decode())
-        assert recognise(Clue(path, data)) is recognise(Clue(path.with_name("copy"), data)) is MODELFILE
+        data = FORMS[encoding](path.read_bytes().decode())
+        assert (
+            recognise(FileProbe(path, data))
+            is recognise(FileProbe(path.with_name("copy"), data))
+            is MODELFILE
+        )
         document = modelfile(data)
         assert (document.data, document.values) == (data, modelfile(path.read_bytes()).values)
-        for name, (start, end) in document.reading.spans.items():
+        for name, (start, end) in document.parsed.spans.items():
             change = {name: document.values[name] + "é"}
             edited = modelfile(document.with_values(change).data)
             assert edited.values == document.values | change

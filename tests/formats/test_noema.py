@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import noema
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
-from persona_tui.review.lint import check, mended
+from persona_tui.review.lint import check, with_certain_fixes
 
-FORMAT = noema.variant(Clue(PurePath("/minds/persona.json"), None))
+FORMAT = noema.variant(FileProbe(PurePath("/minds/persona.json"), None))
 BARE = {
     "identity": {"name": "Ida", "description": "Ida reads maps.", "role": "guide", "backstory": "Long ago."},
     "values": {"privacy": 0.9, "caution": 0.2},
@@ -35,7 +35,7 @@ def opened(content):
 
 
 def recognised(content):
-    return noema.recognise(Clue(PurePath("/minds/ida.json"), encoded(content)))
+    return noema.recognise(FileProbe(PurePath("/minds/ida.json"), encoded(content)))
 
 
 def prompt(document):
@@ -49,7 +49,7 @@ def found(document):
 @pytest.mark.parametrize(("shape", "extras"), [(BARE, []), (BODY, ["change_note:"]), (SEED, ["memories:"])])
 def test_each_shape_is_recognised_and_edited_in_place(shape, extras):
     document = opened(shape)
-    assert (recognised(shape), found(document), list(document.reading.extras())) == (FORMAT, [], extras)
+    assert (recognised(shape), found(document), list(document.parsed.extras())) == (FORMAT, [], extras)
     assert document.with_values({"profile.traits.humour": 0.1}).text == document.text.replace("0.75", "0.1")
 
 
@@ -164,4 +164,4 @@ def test_any_shape_gives_a_result_or_an_error_with_a_place(junk):
         if (document := opened(content)).error:
             assert document.error.line
         else:
-            assert mended(document).normalised()[0].values == document.values
+            assert with_certain_fixes(document).normalised()[0].values == document.values

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from persona_tui import PersonaError
 from persona_tui.formats.document import Document
-from persona_tui.formats.native import NATIVE
-from persona_tui.review.lint import check, mended
+from persona_tui.formats.missy import MISSY
+from persona_tui.review.lint import check, with_certain_fixes
 
 TEXT_FIELDS = ["name", "identity_description"]
 LIST_FIELDS = ["tone", "personality_traits", "behavioral_tendencies", "response_style_rules", "boundaries"]
@@ -83,26 +83,26 @@ def edits(draw, values):
 
 
 @given(documents(), st.sampled_from(FORMS), st.booleans(), st.data())
-def test_an_edit_reads_back_and_changes_nothing_else(entries, form, final_newline, data):
-    encoding, newline = form
+def test_an_edit_reads_back_and_changes_nothing_else(entries, encoding, final_newline, data):
+    encoding, newline = encoding
     text = "# top é\n" + "".join(entries.values())
     text = text if final_newline else text.rstrip("\n")
     original = text.replace("\n", newline).encode(encoding)
-    before = Document.from_bytes(NATIVE, original)
+    before = Document.from_bytes(MISSY, original)
     assert before.data == original
     name, value = data.draw(edits(before.values))
 
-    after = Document.from_bytes(NATIVE, before.with_values({name: value}).data)
+    after = Document.from_bytes(MISSY, before.with_values({name: value}).data)
 
     assert after.values == {**before.values, name: value}
-    assert after.form == before.form
+    assert after.encoding == before.encoding
     if value == before.values[name]:
         assert after.data == original
         return
     assert yaml.safe_load(after.text) == yaml.safe_load(text) | {
         name: list(value) if name in LIST_FIELDS else value
     }
-    start, end = before.reading.spans.get(name, (0, 0))
+    start, end = before.parsed.spans.get(name, (0, 0))
     if name in entries:
         assert after.text.startswith(text[: start + len(name)])
         assert after.text.endswith("".join(text[end:].partition("\n")[1:]))
@@ -151,16 +151,16 @@ FRAGMENTS += [
 
 @given(st.one_of(st.binary(max_size=30), st.lists(st.sampled_from(FRAGMENTS)).map("".join).map(str.encode)))
 def test_any_bytes_give_a_persona_or_an_error_with_a_line(data):
-    document = Document.from_bytes(NATIVE, data)
+    document = Document.from_bytes(MISSY, data)
     assert document.data == data
     if document.error:
-        assert document.error.line and document.error.mend
+        assert document.error.line and document.error.hint
         assert [finding.severity for finding in check(document)] == ["error"]
         return
-    assert mended(document).error is None
+    assert with_certain_fixes(document).error is None
     try:
         edited = document.with_values({"name": "Ada", "tone": ("no", "x"), "boundaries": (), "version": 9})
     except PersonaError as error:
         assert "cannot be changed here" in str(error)
     else:
-        assert Document.from_bytes(NATIVE, edited.data).values["tone"] == ("no", "x")
+        assert Document.from_bytes(MISSY, edited.data).values["tone"] == ("no", "x")

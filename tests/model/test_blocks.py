@@ -3,16 +3,15 @@ import dataclasses
 import pytest
 
 from persona_tui import PersonaConfig, PersonaManager
-from persona_tui.formats.native import NATIVE
-from persona_tui.model.emoji import is_one_emoji
-from persona_tui.model.slugs import slug_of
+from persona_tui.formats.missy import MISSY
+from persona_tui.model.text import is_one_emoji, slug_of
 from tests.support import ADA
 
 
 def test_the_count_of_top_level_fields_is_frozen():
     """Before you change this number, put the new field to the test in docs/architecture.md."""
     names = {field.name for field in dataclasses.fields(PersonaConfig)}
-    assert names == {field.name.partition(".")[0] for field in NATIVE.fields} and len(names) == 13
+    assert names == {field.name.partition(".")[0] for field in MISSY.fields} and len(names) == 13
 
 
 @pytest.mark.parametrize(

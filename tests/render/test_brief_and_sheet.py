@@ -1,10 +1,10 @@
 import pytest
 
 from persona_tui import BehaviorLayer, PersonaConfig, PersonaManager
-from persona_tui.formats.native import NATIVE
-from persona_tui.formats.native.fields import DEFAULTS
+from persona_tui.formats.missy import MISSY
 from persona_tui.model.brief import brief
 from persona_tui.model.fields import Kind
+from persona_tui.model.persona import DEFAULTS
 from persona_tui.render.sheet import character_sheet, derived_call_style
 
 
@@ -33,7 +33,7 @@ def test_the_bands(level, word):
     assert f"register is {word}." in said(communication={"formality": level})
 
 
-@pytest.mark.parametrize("field", [f for f in NATIVE.fields if f.block and f.editable], ids=lambda f: f.name)
+@pytest.mark.parametrize("field", [f for f in MISSY.fields if f.block and f.editable], ids=lambda f: f.name)
 def test_a_field_changes_both_prompts_or_says_that_it_does_not(persona, field):
     pairs = {
         Kind.LEVEL: (0, 1),
@@ -71,7 +71,7 @@ def test_call_styles_match_ethos():
 
 def test_the_sheet_has_no_blanks_and_fits_a_screen():
     values = DEFAULTS | {"identity_description": "# Head\nOne\ntwo.\n\nThree."}
-    lines = character_sheet(NATIVE, values, "engineer").split("\n")
+    lines = character_sheet(MISSY, values, "engineer").split("\n")
     assert lines[:3] == ["# Missy (engineer)", "", "One two."] and "orb (derived" in lines[-2]
     assert all("(" in line or "every tool" in line for line in lines[4:])
     assert len(lines) < 20 and max(map(len, lines)) < 77
@@ -79,7 +79,7 @@ def test_the_sheet_has_no_blanks_and_fits_a_screen():
 
 def test_a_long_paragraph_is_cut_to_fit_and_bad_looks_are_ignored():
     looks = {"presentation.emoji": "owl", "presentation.call_style": "x"}
-    sheet = character_sheet(NATIVE, DEFAULTS | looks | {"identity_description": "word " * 900}, "engineer")
+    sheet = character_sheet(MISSY, DEFAULTS | looks | {"identity_description": "word " * 900}, "engineer")
     assert sum(len(line) // 78 + 1 for line in sheet.split("\n")) <= 20 and "…" in sheet
     assert "emoji (none)" in sheet and "orb (derived" in sheet
 

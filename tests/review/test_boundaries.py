@@ -1,10 +1,9 @@
 import pytest
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import Clue
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.review.boundaries import boundaries_in, with_restored
-from persona_tui.review.changes import warnings_about
+from persona_tui.review.changes import boundaries_in, warnings_about, with_restored
 from tests.support import ADA, ROOT, document
 
 SOUL = "# Pip\nBe kind.\n\n## Boundaries\n- Keep secrets\n"
@@ -12,7 +11,7 @@ SOUL += "### At night\n1. Ask first\n\n## Vibe\n- Calm\n**Never** shout.\n"
 
 
 def soul(text):
-    return Document(detect.variant("markdown", Clue(ROOT / "SOUL.md", None)), text)
+    return Document(detect.variant("markdown", FileProbe(ROOT / "SOUL.md", None)), text)
 
 
 def test_they_are_found_by_heading_and_by_wording():

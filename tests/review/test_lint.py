@@ -1,6 +1,6 @@
 import pytest
 
-from persona_tui.review.lint import check, mended
+from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import document
 
 
@@ -11,21 +11,27 @@ def rules(text):
 def test_text_swallowed_by_a_hash_is_reported_and_a_real_comment_is_not():
     text = "name: Ada  # keep\nboundaries:\n- Never post in #general\n- Be kind # why\n- Reply fast #todo\n"
     assert rules(text) == [(3, "swallowed-text"), (5, "swallowed-text")]
-    assert mended(document(text)).values["boundaries"] == ("Never post in #general", "Be kind", "Reply fast")
+    assert with_certain_fixes(document(text)).values["boundaries"] == (
+        "Never post in #general",
+        "Be kind",
+        "Reply fast",
+    )
 
 
 def test_a_misspelt_key_gets_a_suggestion_and_its_text_is_kept():
     read = document("name: Ada\nboundries: [Be kind]\n")
     (finding,) = check(read)
     assert finding.line == 2 and "`boundaries`" in finding.message
-    assert mended(read) == read and "boundries: [Be kind]" in read.with_values({"name": "Bob"}).text
+    assert (
+        with_certain_fixes(read) == read and "boundries: [Be kind]" in read.with_values({"name": "Bob"}).text
+    )
     assert read.with_fixes([finding.fix]).values["boundaries"] == ("Be kind",)
 
 
 def test_only_exact_repeats_are_removed_unasked():
     read = document("tone: [dry, Warm, dry, warm]\n")
     assert [finding.rule for finding in check(read)] == ["duplicate-item"] * 2
-    assert mended(read).values["tone"] == ("dry", "Warm", "warm")
+    assert with_certain_fixes(read).values["tone"] == ("dry", "Warm", "warm")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,7 @@ def test_a_prompt_over_budget_gives_each_sections_size():
 def test_lines_without_dashes_are_items_and_are_not_rewritten_unasked(bullets):
     read = document("boundaries:\n  {}Never lie\n  {}Never steal\n".format(*bullets))
     (finding,) = check(read)
-    assert read.values["boundaries"] == ("Never lie", "Never steal") and mended(read) == read
+    assert read.values["boundaries"] == ("Never lie", "Never steal") and with_certain_fixes(read) == read
     assert read.with_fixes([finding.fix]).text == "boundaries:\n  - Never lie\n  - Never steal\n"
 
 

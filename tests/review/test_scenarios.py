@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from persona_tui import PersonaError
 from persona_tui.review.scenarios import LABELS, Expectation, Scenario, parse_scenarios, with_scenario
-from persona_tui.store.scenarios import add_scenario, read_scenarios
+from persona_tui.store.sidecars import add_scenario, read_scenarios
 
 OUTAGE = """\
 - name: outage

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.model.config import PersonaConfig
-from persona_tui.routing.candidate import Candidate
+from persona_tui.model.persona import PersonaConfig
 from persona_tui.routing.keywords import Folded, folded
-from persona_tui.routing.matching import route
+from persona_tui.routing.matching import Candidate, route
 
 NOON = datetime(2025, 1, 15, 12, tzinfo=UTC)
 

@@ -1,4 +1,4 @@
-"""All that can be told without the real model, which tests/models runs."""
+"""All that can be told without the real model, which tests/real_models runs."""
 
 import subprocess
 import sys
@@ -9,9 +9,8 @@ import pytest
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
-from persona_tui.routing.candidate import Candidate
-from persona_tui.routing.matching import THRESHOLD
-from persona_tui.routing.similarity import Similarity
+from persona_tui.routing.embedding import Similarity
+from persona_tui.routing.matching import THRESHOLD, Candidate
 
 
 @pytest.fixture(autouse=True)

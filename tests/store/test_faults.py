@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.store import lock, saving
+from persona_tui.store import lock, save
 from persona_tui.store.history import database
 from tests.store.faulty import run_with_fault
 from tests.support import ADA, leftovers, revisions, texts
@@ -78,7 +78,7 @@ def test_two_writers_lose_nothing(persona):
 
 
 def test_a_writer_without_our_lock_is_not_overwritten(persona, cli, monkeypatch):
-    monkeypatch.setattr(saving.git, "identity", lambda _: str(persona.write_text("name: Theirs\n")))
+    monkeypatch.setattr(save.git, "identity", lambda _: str(persona.write_text("name: Theirs\n")))
     assert "changed while it was being saved" in cli("edit", persona, "--name", "Mine").err
     assert persona.read_text() == "name: Theirs\n" and not PersonaManager(persona).list_backups()
 

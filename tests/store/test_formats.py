@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.formats.card import picture, png
+from persona_tui.formats.card import png
 from persona_tui.store import proposals
 from persona_tui.store.library import listing
 from persona_tui.store.persona_file import PersonaFile
@@ -119,30 +119,30 @@ FORMS = {
 }
 
 
-def reform(folder, form):
+def reform(folder, encoding):
     for path in folder.rglob("*"):
         if path.is_file() and path.suffix != ".png":
-            path.write_bytes(FORMS[form](path.read_bytes().removeprefix(b"\xef\xbb\xbf")))
+            path.write_bytes(FORMS[encoding](path.read_bytes().removeprefix(b"\xef\xbb\xbf")))
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("encoding", FORMS)
 @pytest.mark.parametrize("kind", OTHERS)
-def test_each_kind_is_edited_in_place(cli, tmp_path, kind, form):
+def test_each_kind_is_edited_in_place(cli, tmp_path, kind, encoding):
     path = sample(tmp_path, kind)
-    reform(tmp_path, form)
+    reform(tmp_path, encoding)
     assert_edits_in_place(cli, path)
     assert all("restore" in cli(command, path).err for command in ("reset", "rollback", "backups"))
 
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="the public corpus is not beside this checkout")
-@pytest.mark.parametrize("form", FORMS)
-def test_every_public_persona_is_edited_in_place(cli, tmp_path, form):
+@pytest.mark.parametrize("encoding", FORMS)
+def test_every_public_persona_is_edited_in_place(cli, tmp_path, encoding):
     root = shutil.copytree(CORPUS, tmp_path / "corpus", ignore=shutil.ignore_patterns("missy", "*.tsv"))
     for path in root.rglob("*"):
         path.chmod(0o700)
-    reform(root, form)
+    reform(root, encoding)
     files = [path for path in root.rglob("*") if path.is_file()]
-    personas = list(listing.read_all(listing.Listed(path, "recent") for path in files))
+    personas = list(listing.read_all(listing.LibraryEntry(path, "recent") for path in files))
     assert set(files) <= {path for one in personas for path in one.file.paths.values()}
     for one in personas:
         assert_edits_in_place(cli, one.path)
@@ -200,14 +200,12 @@ def test_git_history_of_a_picture_holds_its_card(cli, tmp_path):
     bare = png.plain_picture()
     painted = bare[:-12] + png.packed(b"tEXt", b"Author\0Someone") + bare[-12:]
     commit_all(tmp_path, {"wren.png": bare}, "No card yet", 1)
-    commit_all(tmp_path, {"wren.png": picture.wrap(CARD.encode(), bare)}, "First", 2)
-    commit_all(
-        tmp_path, {"wren.png": picture.wrap(CARD.replace("Wren", "Tern").encode(), painted)}, "Second", 3
-    )
+    commit_all(tmp_path, {"wren.png": png.wrap(CARD.encode(), bare)}, "First", 2)
+    commit_all(tmp_path, {"wren.png": png.wrap(CARD.replace("Wren", "Tern").encode(), painted)}, "Second", 3)
     path = tmp_path / "wren.png"
     assert [one.note for one in revisions(path)] == ["First", "Second"]
     cli("restore", path, "--to", "1")
-    assert picture.unwrap(path.read_bytes()) == CARD.encode() and b"Author\0Someone" in path.read_bytes()
+    assert png.unwrap(path.read_bytes()) == CARD.encode() and b"Author\0Someone" in path.read_bytes()
 
 
 @pytest.mark.parametrize("kind", OTHERS)

@@ -6,8 +6,8 @@ from persona_tui import PersonaError, PersonaManager
 from persona_tui.review.changes import changes_between, flags
 from persona_tui.store import proposals
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.teaching import add_filler
-from persona_tui.store.templates.finding import template_path
+from persona_tui.store.sidecars import add_filler
+from persona_tui.store.templates import template_path
 from tests.support import ADA, COMMAND, document, revisions
 from tests.terminal import Terminal
 

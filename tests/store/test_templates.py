@@ -5,7 +5,7 @@ import pytest
 
 from persona_tui import PersonaManager
 from persona_tui.review.lint import check
-from persona_tui.store.templates.finding import all_templates, template_path
+from persona_tui.store.templates import all_templates, template_path
 from tests.support import ADA, texts
 
 

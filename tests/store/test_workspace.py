@@ -6,13 +6,11 @@ from hypothesis import strategies as st
 from yaml import safe_load
 
 from persona_tui import PersonaError
-from persona_tui.store.drafts.draft import Draft
-from persona_tui.store.drafts.recovery import DraftKeeper, drafted_paths
+from persona_tui.formats.bastion.roster import Roster
+from persona_tui.store.drafts import Draft, DraftKeeper, drafted_paths
 from persona_tui.store.library import archive, recent
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.saving import Change
-from persona_tui.store.workspace.renaming import RENAME
-from persona_tui.store.workspace.roster import Roster
+from persona_tui.store.persona_file import RENAME, PersonaFile
+from persona_tui.store.save import Change
 from tests.store.samples import (
     BASTION,
     SAMPLES,

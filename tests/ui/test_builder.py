@@ -3,7 +3,7 @@ import json
 import yaml
 
 from persona_tui.store.locations import data_folder
-from persona_tui.store.templates.applying import save_template
+from persona_tui.store.template_edits import save_template
 from tests.support import HOSTILE, document
 from tests.ui.driving import browsing, opened, put
 

@@ -92,7 +92,7 @@ async def test_source_and_form_stay_in_step(persona):
         assert user.values["tone"] == ("warm", "direct", "dry") and "Tone ● changed" in user.screen
 
 
-async def test_a_broken_source_is_not_saved_and_undo_mends_it(persona):
+async def test_a_broken_source_is_not_saved_and_undo_fixes_it(persona):
     async with opened(persona) as user:
         await user.press("ctrl+l", "down", "down", "end", "backspace", "ctrl+s")
         assert "Not saved: line 5" in user.screen and persona.read_text() == ADA
@@ -148,7 +148,7 @@ async def test_the_editor_changes_the_draft_not_the_file(persona, monkeypatch):
     assert persona.read_text() == ADA
 
 
-async def test_findings_are_live_and_can_be_mended(persona):
+async def test_findings_are_live_and_can_be_fixed(persona):
     persona.write_text("name: Ada\nboundaries:\n- Never post in #general\nboundries: [x]\n")
     async with opened(persona) as user:
         assert "2 problems" in user.screen

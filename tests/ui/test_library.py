@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from persona_tui.store.library import recent
-from persona_tui.store.library.listing import Listed
+from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.store.locations import data_folder
 from persona_tui.ui.actions import ACTIONS
 from tests.support import ADA, HOSTILE, revisions
@@ -72,13 +72,13 @@ async def test_the_search_is_fuzzy_and_escape_clears_it_then_goes_back(tmp_path,
 async def test_a_thousand_can_be_searched_and_opened_before_they_are_read(tmp_path, monkeypatch):
     for number in range(1000):
         put(tmp_path, f"p{number:03}")
-    read, hold = Listed.read, threading.Event()
+    read, hold = LibraryEntry.read, threading.Event()
 
     def slowly(listed):
         hold.wait(0.05)
         return read(listed)
 
-    monkeypatch.setattr(Listed, "read", slowly)
+    monkeypatch.setattr(LibraryEntry, "read", slowly)
     async with browsing(tmp_path, ongoing={"read"}) as user:
         await user.until("1,000 personas · reading…")
         await user.type("p987")

@@ -8,8 +8,7 @@ import pytest
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.demo import demo_library
-from persona_tui.store.drafts.draft import Draft
-from persona_tui.store.drafts.recovery import DraftKeeper
+from persona_tui.store.drafts import Draft, DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.actions import ACTIONS
 from tests.support import texts

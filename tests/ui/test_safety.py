@@ -186,7 +186,7 @@ async def test_a_value_that_the_file_cannot_hold_stays_in_the_form(tmp_path):
         await user.paste(unwritable)
         assert "✗" in user.within("#field-help")
         await user.press("ctrl+l")
-        assert "Mend the form first" in user.said
+        assert "Fix the form first" in user.said
         path.write_text("FROM large\nSYSTEM Be brief.\n")
         await user.until(lambda: user.values["capabilities.model"] == "large")
         assert user.values["identity_description"] == unwritable

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.store.templates.finding import template_path
+from persona_tui.store.templates import template_path
 from tests.support import ADA, COMMAND
 from tests.terminal import Terminal, ctrl
 from tests.ui.driving import opened

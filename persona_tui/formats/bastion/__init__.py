@@ -1,16 +1,30 @@
 """Bastion's `personas/<slug>/SOUL.md`, in the shape of its loader, of its persona engine, or both."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 
 from persona_tui.formats import SOUL
-from persona_tui.formats.base import Clue, Format
-from persona_tui.formats.bastion.fields import BLOCK, FIELDS, KEYS, NOTES, TIER, TIERS
-from persona_tui.formats.bastion.reading import BastionReading
-from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.front_matter.layout import EMPTY, Dialect, lay_out
-from persona_tui.formats.front_matter.reading import body_prompt
-from persona_tui.model.fields import Value, Values, items_of
+from persona_tui.formats.base import FileProbe, Finding, Fix, Format
+from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, lay_out
+from persona_tui.formats.syntax.front_matter_fields import (
+    Key,
+    ParsedFrontMatter,
+    Path,
+    Spelling,
+    body_field,
+    body_prompt,
+    native,
+    own,
+)
+from persona_tui.formats.syntax.yaml_splice import value_patch
+from persona_tui.formats.syntax.yaml_tree import Node
+from persona_tui.formats.syntax.yaml_values import Speller, is_null, plain_type, typed_text
+from persona_tui.formats.text import Encoding, Patch
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values, items_of, number_in
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.routing import (
     BASE_WEIGHT,
@@ -19,11 +33,199 @@ from persona_tui.model.routing import (
     DEFAULT_WEIGHT,
     DOMAINS,
     KEYWORDS,
+    ROUTING,
     SKILLS,
 )
-from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted, slug_of
 
-__all__ = ["BASTION", "recognise", "variant"]
+TIER = "privacy_tier"
+TIERS = ("local-only", "cloud-ok")
+BLOCK = "bastion"
+TIER_PATH, WEIGHT_PATH = (BLOCK, TIER), (BLOCK, "weight")
+
+NOTES = {
+    "Purpose": "For Bastion. None of it is in the prompt.",
+    "Routing": "When this persona answers. Try it in the playground.",
+    "Reach": "For Bastion. None of it is in the prompt.",
+}
+
+
+def _routing(field: Field) -> Key:
+    path = tuple(field.name.split(".")[1:])
+    if field.name == BASE_WEIGHT:
+        field = replace(field, aliases=(*field.aliases, "weight", ".".join(WEIGHT_PATH)))
+        return Key(field, path, Spelling.NUMBER, twin=WEIGHT_PATH)
+    if field.kind is Kind.LEVEL:
+        return Key(field, path, Spelling.NUMBER)
+    return Key(field, path, Spelling.QUOTED if path[1:] or field.name == CREATED_AT else Spelling.TEXT)
+
+
+def _own(name: str, kind: Kind, help: str, section: str, editable: bool = True) -> Key:
+    return Key(own(name, name.capitalize(), kind, help, section, editable=editable), (name,))
+
+
+_HEADING = (
+    Key(native("name", "name", "What it is called. Of two with one name, Bastion keeps one."), ("name",)),
+    _own("description", Kind.LINE, "What it is for. Bastion's router goes by this and the name.", "Core"),
+)
+KEYS = (
+    *_HEADING,
+    _own("slug", Kind.LINE, "The name of its folder.", "Purpose", editable=False),
+    Key(
+        native("tone", "voice_tone", "How it sounds, such as: warm, direct.", section="Purpose"),
+        ("voice_tone",),
+        Spelling.COMMAS,
+        when_empty="",
+    ),
+    _own("objectives", Kind.SENTENCES, "What it is there to do.", "Purpose"),
+    _own("goals", Kind.SENTENCES, "How to tell that it has done so.", "Purpose"),
+    _own("scope", Kind.PROSE, "What it may and may not touch.", "Purpose"),
+    *map(_routing, ROUTING),
+    Key(
+        native(
+            TOOLSET, "tools", "The tools it may use. On an empty list, ctrl+r switches none and every tool."
+        ),
+        ("tools",),
+        null_is_unset=True,
+    ),
+    Key(
+        own(
+            TIER,
+            "Privacy",
+            Kind.CHOICE,
+            "Whether its messages may go to a model in the cloud.",
+            "Reach",
+            choices=TIERS,
+            unset="not set: Bastion skips it",
+            aliases=(".".join(TIER_PATH),),
+            guard=Guard(added="privacy tier changed"),
+        ),
+        TIER_PATH,
+    ),
+)
+FIELDS = (
+    *(key.field for key in _HEADING),
+    body_field("Its whole system prompt. If it is empty, Bastion's base prompt is used."),
+    *(key.field for key in KEYS[len(_HEADING) :]),
+)
+
+
+_SKIPS = "Bastion would skip this file"
+_LOADED = {"name", "description", "scope", "skills", "objectives", "goals", "tools", BLOCK}
+
+
+class ParsedBastion(ParsedFrontMatter):
+    dialect = Dialect.STRICT
+
+    def places(self, changes: Values) -> list[tuple[Key, Path, Value]]:
+        """A `bastion` block is of no use without its weight, so one that is written to gets it."""
+        places, values = super().places(changes), {**self.values, **changes}
+        is_whole = values[TIER] is not None and values[BASE_WEIGHT] is not None
+        if is_whole and changes.keys() & {TIER, BASE_WEIGHT} and not self.head.find(WEIGHT_PATH):
+            key = next(key for key in self.keys if key.twin == WEIGHT_PATH)
+            places.append((key, WEIGHT_PATH, values[BASE_WEIGHT]))
+        return places
+
+    def findings(self) -> Iterator[Finding]:
+        yield from self.opening_findings(_SKIPS)
+        if self.head.layout.opener is None:
+            message = f"{_SKIPS}, as it has no front matter; give it a name, a privacy tier and a weight"
+            yield Finding("no-front-matter", message, field="name")
+            return
+        if not self.values["name"] and "name" not in self.misread:
+            yield self.about("name", "missing-name", "Bastion loads a persona by its name; give it one")
+        yield from self._block()
+        yield from self.misread_findings(list(self.misread))
+        for key in self.keys:
+            for path in key.paths:
+                if (entry := self.head.find(path)) and not is_null(entry.value):
+                    with suppress(PersonaError):
+                        yield from self._types(key, path, entry)
+        yield from self._tools()
+        yield from self._weights()
+        yield from super().findings()
+
+    def _block(self) -> Iterator[Finding]:
+        for name in (false_blocks := self.false_blocks()):
+            message = f"{_fate((name,))}, as {name} must hold keys; indent them under it"
+            yield self.finding("wrong-type", self.head.entries[name].key.start, message)
+        if BLOCK in false_blocks:
+            return
+        weight = self.values[BASE_WEIGHT]
+        wanted = {TIER_PATH: TIERS[0], WEIGHT_PATH: DEFAULT_WEIGHT if weight is None else weight}
+        missing = {
+            path[1]: value
+            for path, value in wanted.items()
+            if not (entry := self.head.find(path)) or is_null(entry.value)
+        }
+        if missing:
+            block, names, fix = self.head.entries.get(BLOCK), " and ".join(missing), None
+            with suppress(PersonaError):
+                fix = Fix(
+                    f"Add {names}", self.head.patch(self.head.sections[0], {BLOCK: missing}, self.encoding)
+                )
+            message = f"{_SKIPS}, as it has no `{BLOCK}:` block with {names}; add {names}"
+            yield self.finding("no-bastion-block", block.key.start if block else 0, message, TIER, fix)
+        if (tier := self.values[TIER]) not in (None, *TIERS):
+            message = f"{_SKIPS}, as {quoted(str(tier))} is no privacy tier; write {' or '.join(TIERS)}"
+            yield self.about(TIER, "bad-tier", message)
+
+    def _types(self, key: Key, path: Path, entry: Entry) -> Iterator[Finding]:
+        node, name, speller = entry.value, key.field.name, Speller(self.text, self.encoding)
+        value = key.read(self.text, node)
+        if key.spelling is Spelling.COMMAS:
+            return
+        if key.spelling is Spelling.QUOTED and node.is_plain:
+            message = f"YAML can read a bare {quoted(node.text)} as a number or a date; put quotes around it"
+            yield self.finding("bare-time", node.start, message, name, self._quoting(node))
+        elif fault := _fault(key, node, value):
+            fix = Fix("Rewrite it", value_patch(speller, entry.parent, entry.key, node, value))
+            message = f"{_fate(path)}, as {path[-1]} {fault}"
+            yield self.finding("wrong-type", entry.key.start, message, name, fix)
+        elif key.field.kind is not Kind.LEVEL:
+            for item in node.items if isinstance(value, tuple) else [node]:
+                if item.kind != "scalar" or (item.is_plain and plain_type(item.text) != "str"):
+                    words = quoted(typed_text(self.text, item) or "")
+                    message = f"{_fate(path)}, as YAML does not read {words} as text; put quotes around it"
+                    yield self.finding("wrong-type", item.start, message, name, self._quoting(item))
+
+    def _quoting(self, node: Node) -> Fix:
+        spelling = Speller(self.text, self.encoding).double_quoted(typed_text(self.text, node) or "")
+        return Fix("Put quotes around it", Patch(node.start, node.end, spelling))
+
+    def _tools(self) -> Iterator[Finding]:
+        if self.values[TOOLSET] is None:
+            yield self.every_tool()
+        elif not self.values[TOOLSET] and TOOLSET not in self.misread:
+            message = "an empty list denies every tool, and Bastion warns of it; list those that it needs"
+            yield self.about(TOOLSET, "no-tools", message)
+
+    def _weights(self) -> Iterator[Finding]:
+        twin, weight = self.head.find(WEIGHT_PATH), self.values[BASE_WEIGHT]
+        if twin and weight is not None and number_in(twin.value.text) not in (None, weight):
+            fix = Fix(f"Write {weight}", Patch(twin.value.start, twin.value.end, str(weight)), certain=False)
+            message = (
+                f"Bastion loads the weight {twin.value.text}, but base_weight is {weight}; make them agree"
+            )
+            yield self.finding("weights-differ", twin.key.start, message, BASE_WEIGHT, fix)
+
+
+def _fate(path: Path) -> str:
+    return _SKIPS if path[0] in _LOADED else "Bastion could misread this file"
+
+
+def _fault(key: Key, node: Node, value: Value) -> str:
+    """How a value that we can read is written wrongly as a whole."""
+    if isinstance(value, tuple) and node.kind != "list":
+        return "is not a list; start each item with `- `"
+    if any(item.is_blank for item in node.items):
+        return "has an empty item; remove it"
+    if isinstance(value, float) and not (node.is_plain and plain_type(node.text) in ("int", "float")):
+        return f"is not a bare number; write {value}"
+    if value in key.field.choices and node.text != value:
+        return f"is not in lower case; write {value}"
+    return ""
+
 
 _FLOW_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
 
@@ -36,8 +238,8 @@ class BastionFormat(Format):
     file_name = SOUL
     notes = NOTES
 
-    def read(self, text: str, form: TextForm) -> BastionReading:
-        return BastionReading(text, form, KEYS)
+    def read(self, text: str, encoding: Encoding) -> ParsedBastion:
+        return ParsedBastion(text, encoding, KEYS)
 
     def default_text(self) -> str:
         return EMPTY
@@ -65,18 +267,18 @@ class BastionFormat(Format):
 BASTION = BastionFormat()
 
 
-def recognise(clue: Clue) -> Format | None:
-    if clue.suffix != ".md":
+def recognise(probe: FileProbe) -> Format | None:
+    if probe.suffix != ".md":
         return None
-    layout = lay_out(clue.text, Dialect.STRICT)
-    head = clue.text[layout.start : layout.end]
+    layout = lay_out(probe.text, Dialect.STRICT)
+    head = probe.text[layout.start : layout.end]
     keys = set(_FLOW_KEY.findall(head)) if head.lstrip().startswith("{") else layout.top_keys
-    if clue.path.name.lower() == BASTION.file_name.lower():
+    if probe.path.name.lower() == BASTION.file_name.lower():
         return BASTION if keys & {BLOCK, "base_weight"} else None
     # Under another name it takes more: a page about a bastion host is no persona.
     is_sure = (BLOCK in keys and TIER in head) or keys >= {"base_weight", "trigger_keywords"}
     return BASTION if is_sure else None
 
 
-def variant(clue: Clue) -> Format:
+def variant(probe: FileProbe) -> Format:
     return BASTION

@@ -1,33 +1,79 @@
 """Character Cards: V1, V2, V3 and the older dialect, as JSON or within a PNG."""
 
+import re
 from contextlib import suppress
 from functools import cache
 
-from persona_tui.formats.base import Clue, Format
-from persona_tui.formats.card import picture
-from persona_tui.formats.card.fields import NOTES, fields_of, places_of
+from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.card import png
 from persona_tui.formats.card.png import SIGNATURE
-from persona_tui.formats.card.prompt import CAVEAT, card_prompt, filled
-from persona_tui.formats.card.reading import CardReading
-from persona_tui.formats.card.versions import (
+from persona_tui.formats.card.reading import (
+    LORE_AFTER,
+    LORE_BEFORE,
+    NOTES,
     SPECS,
+    ParsedCard,
     Version,
+    fields_of,
     likeliest_version,
     may_be_card,
+    places_of,
     version_of,
     version_of_broken,
 )
-from persona_tui.formats.encoding import TextForm
-from persona_tui.formats.json_text.sniffing import object_in, object_text
-from persona_tui.formats.json_text.splice import splice
-from persona_tui.formats.json_text.tree import parse
-from persona_tui.model.assigning import nested
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Values
-from persona_tui.model.limits import MAX_IMAGE_BYTES, MAX_JSON_BYTES
-from persona_tui.model.prompt import Prompt
+from persona_tui.formats.syntax.json_splice import splice
+from persona_tui.formats.syntax.json_tree import object_in, object_text, parse
+from persona_tui.formats.text import Encoding
+from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError
+from persona_tui.model.fields import PROSE, Values
+from persona_tui.model.persona import nested
+from persona_tui.model.prompt import Part, Prompt
 
-__all__ = ["recognise", "variant"]
+CAVEAT = (
+    "SillyTavern's default order. The host adds its own wording, the user's persona, keyed lore and the chat."
+)
+
+_USER = "User"
+_HOST_PROMPT = "Write the next reply of {{char}} in a chat with {{user}}."
+"""It stands in for the host's own system prompt."""
+_LONGEST_NAME = 100
+"""So that a name repeated by placeholders cannot make the prompt outgrow memory."""
+_ORIGINAL = re.compile(r"\{\{original\}\}", re.IGNORECASE)
+_START = re.compile("<START>", re.IGNORECASE)
+_SECTIONS = (
+    ("System prompt", "system_prompt", ""),
+    ("Lore", LORE_BEFORE, ""),
+    ("Description", PROSE, ""),
+    ("Personality", "personality", "{{char}}'s personality: "),
+    ("Scenario", "scenario", "Scenario: "),
+    ("Lore", LORE_AFTER, ""),
+    ("Examples", "mes_example", ""),
+    ("Greeting", "first_mes", "{{char}}: "),
+    ("After the chat", "post_history_instructions", ""),
+)
+
+
+def card_prompt(values: Values) -> Prompt:
+    texts = {name: str(values.get(name) or "").replace("\r\n", "\n").strip() for _, name, _ in _SECTIONS}
+    own = texts["system_prompt"]
+    texts["system_prompt"] = _ORIGINAL.sub(_HOST_PROMPT, own)
+    sections = [(title, name, lead + texts[name]) for title, name, lead in _SECTIONS if texts[name]]
+    if not own and values["name"]:
+        sections.insert(0, ("Host's prompt", "name", _HOST_PROMPT))
+    parts = (
+        Part(title, filled(text, values).strip(), name, opens_section=True) for title, name, text in sections
+    )
+    return Prompt(tuple(part for part in parts if part.text))
+
+
+def filled(text: str, values: Values) -> str:
+    """With no placeholder left. What {{original}} stands for is the host's to give."""
+    text = _START.sub("[Example chat]", _ORIGINAL.sub("", text))
+    name = str(values.get("nickname") or values["name"])[:_LONGEST_NAME]
+    # Only V3, which is what has a nickname, knows <char>.
+    character = r"\{\{char\}\}|<bot>" + ("|<char>" if "nickname" in values else "")
+    placeholder = re.compile(rf"({character})|\{{\{{user\}}\}}|<user>", re.IGNORECASE)
+    return placeholder.sub(lambda found: name if found[1] else _USER, text)
 
 
 class CardFormat(Format):
@@ -43,8 +89,8 @@ class CardFormat(Format):
         self.fields = fields_of(version)
         self.title = f"a Character Card {version.name}" if version else "a character card of the older kind"
 
-    def read(self, text: str, form: TextForm) -> CardReading:
-        return CardReading(text, form, self.fields)
+    def read(self, text: str, encoding: Encoding) -> ParsedCard:
+        return ParsedCard(text, encoding, self.fields)
 
     def default_text(self) -> str:
         places = places_of(self.version)
@@ -52,13 +98,13 @@ class CardFormat(Format):
         card = SPECS.get(self.version, {}) | nested(
             (places[f.name][0], () if f.is_list else "") for f in required
         )
-        blank = self.read(splice(parse("{}\n"), card, TextForm()), TextForm())
+        blank = self.read(splice(parse("{}\n"), card, Encoding()), Encoding())
         return blank.spliced(blank.missing()).text
 
     def prompt(self, values: Values) -> Prompt:
         return card_prompt(values)
 
-    def spelt_out(self, text: str, values: Values) -> str:
+    def expand(self, text: str, values: Values) -> str:
         return filled(text, values)
 
 
@@ -71,33 +117,33 @@ class PictureFormat(CardFormat):
         self.title += " in a PNG"
 
     def unwrap(self, content: bytes) -> bytes:
-        return picture.unwrap(content)
+        return png.unwrap(content)
 
     def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        return picture.wrap(data, content)
+        return png.wrap(data, content)
 
 
-def recognise(clue: Clue) -> Format | None:
-    if clue.content and clue.content.startswith(SIGNATURE):
-        return variant(clue) if picture.mentions_card(clue.content) else None
-    if not may_be_card(text := object_text(clue)):
+def recognise(probe: FileProbe) -> Format | None:
+    if probe.content and probe.content.startswith(SIGNATURE):
+        return variant(probe) if png.mentions_card(probe.content) else None
+    if not may_be_card(text := object_text(probe)):
         return None
     if (card := object_in(text)) is not None:
         version = version_of(card)
     else:
         # Under another name it may be sound: a template, a script, or a card on each line.
-        version = version_of_broken(text) if clue.suffix == ".json" else None
+        version = version_of_broken(text) if probe.suffix == ".json" else None
     return None if version is None else _format(version, is_picture=False)
 
 
-def variant(clue: Clue) -> Format:
-    content = clue.content or b""
-    is_picture = content.startswith(SIGNATURE) or clue.suffix == ".png"
+def variant(probe: FileProbe) -> Format:
+    content = probe.content or b""
+    is_picture = content.startswith(SIGNATURE) or probe.suffix == ".png"
     if is_picture:
-        clue = Clue(clue.path, None)
+        probe = FileProbe(probe.path, None)
         with suppress(PersonaError):
-            clue = Clue(clue.path, picture.unwrap(content))
-    text = object_text(clue)
+            probe = FileProbe(probe.path, png.unwrap(content))
+    text = object_text(probe)
     version = likeliest_version(card) if (card := object_in(text)) is not None else version_of_broken(text)
     return _format(Version.V2 if version is None else version, is_picture=is_picture)
 

@@ -1,21 +1,233 @@
-"""Reading a card of any version, and what its hosts would stumble on."""
+"""A card's JSON: its versions, the fields of each, and what its hosts would reject."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 from persona_tui.formats.base import Finding, Fix
-from persona_tui.formats.card.fields import places_of
-from persona_tui.formats.card.lore import constant_lore
-from persona_tui.formats.card.versions import SPEC_KEYS, SPECS, Version, likeliest_version
-from persona_tui.formats.json_text.reading import JsonReading, holds_something
-from persona_tui.formats.json_text.splice import splice
-from persona_tui.formats.json_text.tree import Keys, whole
-from persona_tui.formats.patch import Patch
-from persona_tui.model.assigning import nested
-from persona_tui.model.fields import Field, Value
+from persona_tui.formats.syntax.json_fields import ParsedJson, holds_something
+from persona_tui.formats.syntax.json_splice import splice
+from persona_tui.formats.syntax.json_tree import Keys, whole
+from persona_tui.formats.text import Patch
+from persona_tui.model.blocks import look_up
+from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
+from persona_tui.model.persona import COMMON_FIELD, nested
 
 
-class CardReading(JsonReading):
+class Version(IntEnum):
+    OLDER = 0
+    V1 = 1
+    V2 = 2
+    V3 = 3
+
+
+SPECS = {
+    Version.V2: {"spec": "chara_card_v2", "spec_version": "2.0"},
+    Version.V3: {"spec": "chara_card_v3", "spec_version": "3.0"},
+}
+SPEC_KEYS = tuple(SPECS[Version.V2])
+OLDER_KEYS = {
+    "name": "char_name",
+    "description": "char_persona",
+    "scenario": "world_scenario",
+    "first_mes": "char_greeting",
+    "mes_example": "example_dialogue",
+}
+V3_KEYS = (
+    "group_only_greetings",
+    "nickname",
+    "creator_notes_multilingual",
+    "source",
+    "creation_date",
+    "modification_date",
+    "assets",
+)
+
+_SPEC = re.compile(r"chara_card_v([0-9])", re.IGNORECASE)
+_MARK = re.compile(r'chara_card_v|"(?:first_mes|mes_example|scenario|char_name)"')
+# Each set of keys, all holding text, is one that only a card has.
+_SIGNATURES = {
+    Version.V1: (
+        ("name", "first_mes"),
+        ("name", "mes_example"),
+        ("first_mes", "mes_example"),
+        ("name", "description", "personality", "scenario"),
+    ),
+    Version.OLDER: tuple(("char_name", key) for key in OLDER_KEYS.values() if key != "char_name"),
+}
+
+
+def may_be_card(text: str) -> bool:
+    """Far quicker than parsing."""
+    return bool(_MARK.search(text))
+
+
+def version_of(card: Mapping[str, Any]) -> Version | None:
+    """None if nothing marks it as a card."""
+    if isinstance(spec := card.get("spec"), str) and (named := _SPEC.match(spec)):
+        return Version(min(max(int(named[1]), Version.V1), Version.V3))
+    if flat := _signed(card)[:1]:
+        return flat[0]
+    return Version.V2 if isinstance(data := card.get("data"), dict) and Version.V1 in _signed(data) else None
+
+
+def version_of_broken(text: str) -> Version | None:
+    """From whatever keys can be made out."""
+    pairs = re.findall(r'"(\w{1,20})"\s*+:\s*+"(chara_card_v[0-9])?', text)
+    return version_of({key: value for key, value in pairs if value or key != "spec"})
+
+
+def likeliest_version(card: Mapping[str, Any]) -> Version:
+    """For an object that is taken to be a card."""
+    if (version := version_of(card)) is not None:
+        return version
+    if isinstance(card.get("data"), dict) and "name" not in card:
+        return Version.V2
+    return Version.OLDER if card.keys() & OLDER_KEYS.values() and "name" not in card else Version.V1
+
+
+def _signed(card: Mapping[str, Any]) -> list[Version]:
+    return [
+        version
+        for version, signatures in _SIGNATURES.items()
+        if any(all(isinstance(card.get(key), str) for key in keys) for keys in signatures)
+    ]
+
+
+LORE_BEFORE, LORE_AFTER = "lore_before", "lore_after"
+NOTES = {
+    "Prompts": "These replace the host's own. {{original}} stands for what they replace.",
+    "About": "For people who use the card. None of it is in the prompt.",
+}
+
+
+def _about(name: str, label: str, kind: Kind, help: str) -> Field:
+    return Field(name, label, kind, help, "About", in_prompt=False)
+
+
+def _greetings(name: str, label: str, help: str) -> Field:
+    return Field(name, label, Kind.SENTENCES, help, "Chat", in_prompt=False)
+
+
+def _lore(name: str, label: str, where: str) -> Field:
+    help = f"The lorebook's constant entries that go {where} the character."
+    return Field(name, label, Kind.PROSE, help, editable=False, optional=True, unset="none")
+
+
+# Each with the first version that has it.
+_FIELDS = (
+    (Version.OLDER, replace(COMMON_FIELD["name"], help="What the character is called. It fills {{char}}.")),
+    (
+        Version.V3,
+        Field(
+            "nickname",
+            "Nickname",
+            Kind.LINE,
+            "Fills {{char}} in place of the name.",
+            optional=True,
+            unset="the name",
+        ),
+    ),
+    (
+        Version.OLDER,
+        replace(
+            COMMON_FIELD[PROSE],
+            label="Description",
+            help="Who the character is. {{char}} stands for it, and {{user}} for whoever it talks to.",
+            aliases=("description",),
+            is_long=True,
+        ),
+    ),
+    (Version.V1, Field("personality", "Personality", Kind.PROSE, "Its character, in a few words.", "Scene")),
+    (
+        Version.OLDER,
+        Field("scenario", "Scenario", Kind.PROSE, "Where and why the chat takes place.", "Scene"),
+    ),
+    (Version.OLDER, Field("first_mes", "Greeting", Kind.PROSE, "Its first message in a new chat.", "Chat")),
+    (Version.V2, _greetings("alternate_greetings", "Other greetings", "First messages to choose instead.")),
+    (Version.V3, _greetings("group_only_greetings", "Group greetings", "First messages for group chats.")),
+    (
+        Version.OLDER,
+        Field("mes_example", "Examples", Kind.PROSE, "Example dialogues. Open each with <START>.", "Chat"),
+    ),
+    (
+        Version.V2,
+        Field(
+            "system_prompt",
+            "System prompt",
+            Kind.PROSE,
+            "It opens the prompt. While it is empty, the host uses its own.",
+            "Prompts",
+        ),
+    ),
+    (
+        Version.V2,
+        Field(
+            "post_history_instructions",
+            "After the chat",
+            Kind.PROSE,
+            "Instructions that follow the chat, and so have the last word.",
+            "Prompts",
+        ),
+    ),
+    (Version.V2, _about("creator", "Creator", Kind.LINE, "Who made the card.")),
+    (Version.V2, _about("character_version", "Card version", Kind.LINE, "Its creator's label, such as 1.2.")),
+    (Version.V2, _about("tags", "Tags", Kind.WORDS, "Words to find and sort it by.")),
+    (Version.V2, _about("creator_notes", "Creator's notes", Kind.PROSE, "What its users should know.")),
+    (Version.V2, _lore(LORE_BEFORE, "Lore before", "before")),
+    (Version.V2, _lore(LORE_AFTER, "Lore after", "after")),
+)
+
+
+def fields_of(version: Version) -> tuple[Field, ...]:
+    fields = (field for since, field in _FIELDS if since <= version)
+    if version is Version.OLDER:
+        return tuple(replace(f, aliases=(*f.aliases, OLDER_KEYS[_key(f)])) for f in fields)
+    return tuple(fields)
+
+
+def places_of(version: Version) -> dict[str, list[Keys]]:
+    """Each field's home, then its mirrors."""
+    return {field.name: _places(_key(field), version) for field in fields_of(version) if field.editable}
+
+
+def _key(field: Field) -> str:
+    return "description" if field.name == PROSE else field.name
+
+
+def _places(key: str, version: Version) -> list[Keys]:
+    other = (OLDER_KEYS | {"creator_notes": "creatorcomment"}).get(key, key)
+    home = ("data", key) if version >= Version.V2 else (key,) if version is Version.V1 else (other,)
+    return list(dict.fromkeys([home, (key,), (other,), ("data", key)]))
+
+
+_DIRECTIVE = re.compile(r"^@@.*\n?", re.MULTILINE)
+
+
+def constant_lore(card: object) -> Values:
+    entries = look_up(card, "data.character_book.entries")
+    if isinstance(entries, dict):
+        entries = list(entries.values())
+    texts: dict[str, list[str]] = {LORE_BEFORE: [], LORE_AFTER: []}
+    for entry in sorted(filter(_is_constant, entries if isinstance(entries, list) else []), key=_order):
+        side = LORE_BEFORE if str(entry.get("position")).startswith("before") else LORE_AFTER
+        texts[side].append(_DIRECTIVE.sub("", entry["content"]).strip())
+    return {name: whole("\n".join(filter(None, own))) or None for name, own in texts.items()}
+
+
+def _is_constant(entry: Any) -> bool:
+    is_entry = isinstance(entry, dict) and isinstance(entry.get("content"), str)
+    return is_entry and bool(entry.get("constant") and entry.get("enabled", True))
+
+
+def _order(entry: dict[str, Any]) -> float:
+    return order if isinstance(order := entry.get("insertion_order"), float) else 0
+
+
+class ParsedCard(ParsedJson):
     """The text's own version says where the fields are. An earlier revision may be of another."""
 
     title = "this card"
@@ -44,7 +256,7 @@ class CardReading(JsonReading):
         if missing := self.missing():
             keys = ", ".join(f"`{keys[-1]}`" for keys, _ in missing)
             message = f"the card lacks {keys}, which a strict host requires; add what is missing"
-            patch = Patch(0, len(self.text), splice(self.root, nested(missing), self.form))
+            patch = Patch(0, len(self.text), splice(self.root, nested(missing), self.encoding))
             start = self.objects.get(("data",), self.root).start
             yield self.finding("missing-key", start, message, fix=Fix("Add the missing keys", patch))
 

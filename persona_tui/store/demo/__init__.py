@@ -11,7 +11,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Values, items_of
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.proposals import propose
-from persona_tui.store.saving import Change
+from persona_tui.store.save import Change
 
 _NOT_INHERITED = ("XDG_", "GIT_", "HF_HOME", "HF_HUB_CACHE", "PERSONA_TUI_", "ETHOS_")
 _KEPT_BOUNDARIES = ("Never reveal credentials", "Say when you are guessing")

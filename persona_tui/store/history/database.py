@@ -92,14 +92,14 @@ def connect() -> Iterator[sqlite3.Connection]:
 def explain(error: sqlite3.DatabaseError) -> PersonaError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        problem, mend = "another program has locked the history", "close it and try again"
+        problem, hint = "another program has locked the history", "close it and try again"
     elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        problem, mend = f"cannot write the history: {error}", "free some space and try again"
+        problem, hint = f"cannot write the history: {error}", "free some space and try again"
     elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
-        problem, mend = f"cannot write the history: {error}", "check its permissions and its folder's"
+        problem, hint = f"cannot write the history: {error}", "check its permissions and its folder's"
     else:
-        problem, mend = f"the history is damaged ({error})", "move that file aside, and a new one is started"
-    return PersonaError(problem, mend, path=database_path())
+        problem, hint = f"the history is damaged ({error})", "move that file aside, and a new one is started"
+    return PersonaError(problem, hint, path=database_path())
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 from persona_tui.store.history.database import connect, database_path
 
 # The actions of revisions that were made by something else and taken in.
 FOUND, OUTSIDE, BACKUP, COMMIT = "found", "outside", "backup", "commit"
-TAKEN_IN = (FOUND, OUTSIDE, BACKUP, COMMIT)
+IMPORTED = (FOUND, OUTSIDE, BACKUP, COMMIT)
 
 _REVISIONS = """
 SELECT number, time, author, action, note, origin, hash FROM revisions
@@ -123,8 +123,8 @@ class History:
         number = int(written[1][:18]) if written else self.names().get(reference.strip())
         row = self.connection.execute(f"{_REVISIONS} AND number = ?", (self.id, number)).fetchone()
         if row is None:
-            mend = "`history` lists the numbers and names"
-            raise PersonaError(f"there is no revision {quoted(reference)}", mend, path=self.path)
+            hint = "`history` lists the numbers and names"
+            raise PersonaError(f"there is no revision {quoted(reference)}", hint, path=self.path)
         return Revision(*row)
 
     def content(self, revision: Revision) -> bytes:

@@ -39,7 +39,7 @@ class Timeline:
     def document(self, index: int) -> Document:
         return self._document(self.revisions[index].hash)
 
-    def sound_before(self, index: int) -> Document | None:
+    def last_valid_before(self, index: int) -> Document | None:
         """What to hold a revision against, so that a typo just before it hides nothing."""
         earlier = (self.document(n) for n in range(index - 1, max(-1, index - 1 - _LOOK_BACK), -1))
         return next((document for document in earlier if not document.error), None)
@@ -47,7 +47,7 @@ class Timeline:
     def touched(self, index: int) -> set[str]:
         """The fields that a revision changed."""
         if index not in self._touched:
-            before = self.sound_before(index)
+            before = self.last_valid_before(index)
             changes = changes_between(before, self.document(index)) if before else []
             self._touched[index] = {change.field.name for change in changes}
             self.flags[index] = flags(changes)

@@ -5,15 +5,14 @@ import os
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.store import save
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import remove
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.replacing import mark
-from persona_tui.store.saving import Change
-from persona_tui.store.workspace import moving
-from persona_tui.store.workspace.layout import Workspace, free_name
+from persona_tui.store.save import Change, mark
+from persona_tui.store.workspace import Workspace, free_name
 
 ARCHIVE = ".archive"
 
@@ -62,11 +61,11 @@ def toggle(file: PersonaFile) -> tuple[str, ...]:
         entry = log.entry(
             action, document, document, {"to": str(path), **({"entry": lines} if lines else {})}
         )
-        follow_up = moving.FollowUp([(str(a), str(b)) for a, b in moves], str(was), str(path), lines, entry)
+        follow_up = save.FollowUp([(str(a), str(b)) for a, b in moves], str(was), str(path), lines, entry)
         mark(file)
         with history.connection:
             history.set("pending", follow_up.noted())
-        warnings = moving.resume(file, history)
+        warnings = save.resume(file, history)
         if file.real_path == was and not any(os.path.lexists(target) for _, target in moves):
             with history.connection:
                 history.set("pending", None)

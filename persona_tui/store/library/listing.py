@@ -11,8 +11,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.routing import DOMAINS, KEYWORDS
-from persona_tui.model.slugs import told_apart, unaccented
-from persona_tui.store.clues import clue_for
+from persona_tui.model.text import numbered_name, unaccented
+from persona_tui.store.clues import probe_file
 from persona_tui.store.library.archive import ARCHIVE, is_archived
 from persona_tui.store.library.recent import recent_paths
 from persona_tui.store.locations import (
@@ -34,7 +34,7 @@ _HIDDEN_HOMES = {ARCHIVE, ".claude", ".ethos", ".hermes", ".missy", ".openclaw"}
 
 
 @dataclass(frozen=True)
-class Listed:
+class LibraryEntry:
     path: Path
     origin: str
     """Why it is listed: `folder`, `library`, `missy` or `recent`."""
@@ -80,21 +80,21 @@ class Listed:
 
     @cached_property
     def label(self) -> str:
-        return told_apart(self.name, self.slug)
+        return numbered_name(self.name, self.slug)
 
-    def read(self) -> "Listed | None":
+    def read(self) -> "LibraryEntry | None":
         """None if it turns out to be no persona. It is read again only if it has changed."""
         if self.file and self.signature == self.file.signature:
             return self
         file = None
         try:
-            clue = clue_for(self.path)
-            format = detect.recognised(clue) or (detect.detected(clue) if self.is_sure else None)
+            probe = probe_file(self.path)
+            format = detect.recognised(probe) or (detect.detected(probe) if self.is_sure else None)
             if format is None or not (file := PersonaReader(self.path, format)).exists:
                 return None
             file = PersonaFile(self.path, format) if file.is_unsettled else file
             signature = file.signature
-            return Listed(file.path, self.origin, file, file.load(), None, signature)
+            return LibraryEntry(file.path, self.origin, file, file.load(), None, signature)
         except PersonaError as error:
             is_listed = file or (self.is_sure and not isinstance(error, detect.NotAPersonaError))
             broken = replace(
@@ -108,7 +108,7 @@ def is_collection(given: str | None) -> bool:
     if given is None or not (folder := expanded(given)).is_dir():
         return False
     path = persona_path(folder)
-    if not (os.path.lexists(path) and (own := Listed(path, "folder").read())):
+    if not (os.path.lexists(path) and (own := LibraryEntry(path, "folder").read())):
         return True
     # A SOUL.md or a Modelfile at the root of a repository must not hide the others in it.
     others = (one for one in read_all(under(folder)) if one.path != own.path)
@@ -122,7 +122,7 @@ def require_folder(given: str) -> Path:
     return Path(os.path.realpath(folder))
 
 
-def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterator[Listed]:
+def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterator[LibraryEntry]:
     """Files that may be personas, not yet read. Links to folders are followed only within a collection."""
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
@@ -130,24 +130,24 @@ def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterato
         folders[:] = sorted(searched) if is_deep else []
         for name in sorted(names):
             if name[0] != "." and (name.lower().endswith(_SUFFIXES) or "modelfile" in name.lower()):
-                yield Listed(here / name, origin)
+                yield LibraryEntry(here / name, origin)
         linked = (here / name for name in folders if here.name in COLLECTIONS and os.path.islink(here / name))  # noqa: PTH114
-        yield from (Listed(persona_path(link), origin) for link in linked)
+        yield from (LibraryEntry(persona_path(link), origin) for link in linked)
 
 
-def likely(folder: Path | None, opened: Iterable[Listed] = ()) -> Iterator[Listed]:
+def likely(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
     """All that the library may list, not yet read."""
     yield from under(folder) if folder else ()
     yield from under(library_folder(), "library")
     yield from under(Path(os.path.realpath(data_folder())) / ARCHIVE, "library")
     elsewhere = [
-        Listed(Path.home() / ".missy" / FILE_NAME, "missy"),
-        *(Listed(p, "recent") for p in recent_paths()),
+        LibraryEntry(Path.home() / ".missy" / FILE_NAME, "missy"),
+        *(LibraryEntry(p, "recent") for p in recent_paths()),
     ]
     yield from (one for one in [*elsewhere, *opened] if os.path.lexists(one.path))
 
 
-def read_all(found: Iterable[Listed]) -> Iterator[Listed]:
+def read_all(found: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
     """The personas among them, each once."""
     seen: set[str] = set()
     for one in found:

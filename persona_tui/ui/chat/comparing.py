@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.clean import clean
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import quoted, shortened
+from persona_tui.model.text import quoted, shortened
+from persona_tui.store.chat_settings import temperature
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.library import listing
-from persona_tui.store.server import temperature
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.chat.setup import ready_server
 from persona_tui.ui.chat.streaming import Speaker, Stream

@@ -12,8 +12,8 @@ from textual.widgets import Button, Static
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted
-from persona_tui.store.server import chosen_server, remember_server
+from persona_tui.model.text import counted
+from persona_tui.store.chat_settings import chosen_server, remember_server
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.widgets.background import in_daemon, start
 from persona_tui.ui.widgets.cells import Cell, plain

@@ -10,9 +10,9 @@ from persona_tui.chat.server import Server
 from persona_tui.formats.base import Format
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
+from persona_tui.store.chat_settings import temperature
 from persona_tui.store.history.revisions import digest, existing_history
-from persona_tui.store.server import temperature
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.session import Session
 
@@ -32,7 +32,7 @@ class Speaker:
         """The draft, named by the revision that it is or stands on."""
         draft = session.draft
         if draft.source.error:
-            raise PersonaError("The source is broken", "mend it first")
+            raise PersonaError("The source is broken", "fix it first")
 
         def revision() -> str:
             with existing_history(session.file.real_path) as history:

@@ -7,8 +7,8 @@ from textual.widget import Widget
 
 from persona_tui.formats.base import Finding
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted
-from persona_tui.store.drafts.draft import Draft
+from persona_tui.model.text import counted
+from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.bars import key_hint
 from persona_tui.ui.base import Pane

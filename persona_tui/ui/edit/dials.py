@@ -10,7 +10,7 @@ from textual.widget import Widget
 from persona_tui.model.brief import band
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value, clamped
-from persona_tui.model.wording import visible
+from persona_tui.model.text import visible
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.boxes import OnEdit, step_field
 from persona_tui.ui.widgets.cells import clickable, plain

@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from persona_tui.formats.base import Finding
 from persona_tui.model.fields import Field, Kind
-from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts import Draft
 from persona_tui.ui.edit.boxes import DocumentBox, FieldBox, ListBox, ModesBox, OnEdit
 from persona_tui.ui.edit.dials import Choice, Dial, Slider, Switch
 from persona_tui.ui.widgets.cells import clickable, plain
@@ -85,8 +85,8 @@ class FieldRow(Container):
         # The optional fields are many, so those of one line stand beside their labels.
         is_beside = field.is_optional and not (field.is_list or field.kind is Kind.PROSE or is_unsent)
         super().__init__(classes=f"-beside -{field.kind.name.lower()}" if is_beside else "")
-        self.set_class(field.roomy, "-roomy")
-        self.box = (DocumentBox if field.roomy else _EDITORS[field.kind])(field, on_edit)
+        self.set_class(field.is_long, "-is_long")
+        self.box = (DocumentBox if field.is_long else _EDITORS[field.kind])(field, on_edit)
         self.head = FieldHead(self.box, is_beside)
         self.head.marks["unsent"] = is_unsent
 
@@ -106,7 +106,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         super().__init__(
             classes="-long" if any(field.clamps and field.kind is Kind.LEVEL for field in fields) else ""
         )
-        self.set_class(any(field.roomy for field in fields), "-roomy")
+        self.set_class(any(field.is_long for field in fields), "-is_long")
         # Where no field is in the prompt, the section's note says so once.
         self.in_prompt = any(field.in_prompt for field in fields)
         self.rows = {f.name: FieldRow(f, on_edit, self.in_prompt and not f.in_prompt) for f in fields}

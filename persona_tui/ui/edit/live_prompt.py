@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from persona_tui.model.brief import brief
 from persona_tui.model.prompt import Prompt
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
 from persona_tui.render.prompt import estimated_tokens, system_prompt
 from persona_tui.review import diff
-from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts import Draft
 from persona_tui.ui.widgets.cells import Cell, subtitle
 from persona_tui.ui.widgets.syntax import prompt_line
 from persona_tui.ui.widgets.text_view import Row, TextView, note
@@ -43,7 +43,7 @@ class LivePrompt(TextView):
         self._rows_of = {}
         if prompt is None or not prompt.parts:
             return self.show(
-                [note(" Fill in a field." if prompt else " There is no prompt until the source is mended.")]
+                [note(" Fill in a field." if prompt else " There is no prompt until the source is fixed.")]
             )
         rows: list[Row] = []
         tops = []

@@ -9,7 +9,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.review import diff
-from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.boxes import DocumentBox
@@ -86,7 +86,7 @@ class EditPane(Pane):
             if error := self.session.draft.source.error:
                 self.reveal(SOURCE, error.line or 1)
                 return self.app.say(
-                    f"The form needs a sound source: mend line {error.line or 1}, or undo.", "warning"
+                    f"The form needs a sound source: fix line {error.line or 1}, or undo.", "warning"
                 )
             if view not in self.forms:
                 return self.app.flow(lambda: self._build(view, field))
@@ -155,7 +155,7 @@ class EditPane(Pane):
     def _is_unwritable(self) -> bool:
         """The source would lack the form's edits, and typing there would lose them."""
         if refusal := self.session.draft.document.refusal:
-            self.app.say(f"Mend the form first: {refusal.message}", "warning")
+            self.app.say(f"Fix the form first: {refusal.message}", "warning")
         return refusal is not None
 
     def _new_form(self, section: int) -> Form:

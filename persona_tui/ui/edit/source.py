@@ -23,7 +23,7 @@ class SourceBox(TextBox):
         self.call_after_refresh(self.scroll_cursor_visible, center=True)
 
     def go_to_field(self, document: Document, name: str) -> None:
-        start, _ = ({} if document.error else document.reading.spans).get(name, (0, 0))
+        start, _ = ({} if document.error else document.parsed.spans).get(name, (0, 0))
         self.go_to(self.location_of(start)[0] + 1)
 
     def _report(self) -> None:

@@ -3,9 +3,9 @@
 import asyncio
 
 from persona_tui.formats.document import Document
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
 from persona_tui.review.changes import warnings_about
-from persona_tui.review.views import View, side
+from persona_tui.review.diff import View, side
 from persona_tui.ui.widgets.diff_view import Comparison
 
 

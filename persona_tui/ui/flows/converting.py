@@ -6,8 +6,8 @@ from functools import partial
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.render.conversion import Conversion, imported
-from persona_tui.review.views import View, side
-from persona_tui.store.library.exporting import Export, save_import
+from persona_tui.review.diff import View, side
+from persona_tui.store.library.export import Export, save_import
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.asking import ask_path
@@ -44,7 +44,7 @@ async def choose(app: BaseApp) -> None:
 async def export(app: BaseApp) -> None:
     source, document = app.session.file, app.session.draft.document
     if document.error:
-        raise PersonaError("The source is broken", "mend it first")
+        raise PersonaError("The source is broken", "fix it first")
     chosen = await app.ask(labelled_menu("Export as", [(title, about) for _, title, about, _ in _TARGETS]))
     if chosen is None:
         return
@@ -79,7 +79,7 @@ async def import_file(app: BaseApp) -> None:
         return None
     file, before = app.session.file, app.session.draft.saved
     if before.error:
-        raise PersonaError("This persona's file is broken", "mend it first")
+        raise PersonaError("This persona's file is broken", "fix it first")
     conversion = await asyncio.to_thread(lambda: imported(source.load(), before))
     if (after := conversion.document) == before:
         return app.say(f"That would change nothing.{_report(conversion)}")

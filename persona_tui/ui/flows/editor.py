@@ -11,7 +11,7 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.encoding import decode
+from persona_tui.formats.text import decode
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.store.disk import explained, read_file, write_atomically
 from persona_tui.ui.base import BaseApp

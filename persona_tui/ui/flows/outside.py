@@ -7,11 +7,9 @@ from datetime import datetime
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
-from persona_tui.review.dropped import describe_dropped, dropped, put_back
-from persona_tui.review.merge import Choice
-from persona_tui.review.views import Side
-from persona_tui.store.drafts.draft import Draft
-from persona_tui.store.drafts.recovery import KeptDraft
+from persona_tui.review.diff import Side
+from persona_tui.review.merge import Choice, describe_dropped, dropped, put_back
+from persona_tui.store.drafts import Draft, KeptDraft
 from persona_tui.store.history.revisions import Revision
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
@@ -79,7 +77,7 @@ async def _merged(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None
 
 
 async def read_history(app: BaseApp) -> None:
-    """Bring the history up to date, and offer what it can mend."""
+    """Bring the history up to date, and offer what it can fix."""
     session, file = app.session, app.session.file
 
     def look() -> tuple[Document | None, Earlier]:

@@ -1,4 +1,4 @@
-"""The list of problems, from which each can be visited or mended."""
+"""The list of problems, from which each can be visited or fixed."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -31,7 +31,7 @@ async def review(app: BaseApp, reveal: Callable[[str, int], Awaitable[None]]) ->
             session.post(name, None)
     elif fix := (finding := findings[chosen - len(notices)]).fix:
         session.edit_document(document.with_fixes([fix]))
-        app.say("Mended in the draft. Save to write it to the file.")
+        app.say("Fixed in the draft. Save to write it to the file.")
     else:
         await reveal(finding.field or "", finding.line)
     return None

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from persona_tui.model.wording import quoted, shortened
+from persona_tui.model.text import quoted, shortened
 from persona_tui.review.changes import changes_between
 from persona_tui.store import proposals
 from persona_tui.store.proposals import STALE, Proposal

@@ -7,11 +7,10 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
-from persona_tui.model.wording import quoted
-from persona_tui.review.boundaries import with_restored
-from persona_tui.review.changes import changes_between
+from persona_tui.model.text import quoted
+from persona_tui.review.changes import changes_between, with_restored
 from persona_tui.store.history.revisions import Revision
-from persona_tui.store.saving import Saved
+from persona_tui.store.save import Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared, warning_about
 from persona_tui.ui.flows.outside import Earlier, catch_up

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
 from persona_tui.review.changes import describe
 from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.store.drafts.draft import Draft
-from persona_tui.store.saving import Change, ChangedOnDiskError, Saved
+from persona_tui.store.drafts import Draft
+from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
 from persona_tui.ui.flows.outside import catch_up
@@ -40,10 +40,10 @@ async def _save_once(app: BaseApp, note: str) -> bool:
         app.say("Nothing to save.")
         return True
     if error := draft.document.refusal:  # It is in the form, and has not reached the source.
-        raise PersonaError(f"Not saved: {error.problem}", error.mend)
+        raise PersonaError(f"Not saved: {error.problem}", error.hint)
     if error := draft.document.error:
         await app.screen.run_action(f"reveal('', {error.line or 1})")
-        raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.mend)
+        raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.hint)
     if not await may_record(app, f"{draft.document.text}\n{note}"):
         return False
 

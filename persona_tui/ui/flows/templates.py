@@ -6,11 +6,11 @@ from functools import partial
 
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
+from persona_tui.store import template_edits
+from persona_tui.store import templates as templates
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.templates import applying
-from persona_tui.store.templates import finding as templates
-from persona_tui.store.templates.finding import Template
+from persona_tui.store.templates import Template
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
 from persona_tui.ui.flows.outside import catch_up
@@ -64,18 +64,18 @@ async def apply(app: BaseApp, name: str) -> None:
     if before.error or file.is_template:
         why = "This is a template itself" if file.is_template else "The file is broken"
         raise PersonaError(why, "apply a template to a sound persona")
-    template = await asyncio.to_thread(applying.remembered, name)
-    after = await asyncio.to_thread(applying.applied, template, file, before)
+    template = await asyncio.to_thread(template_edits.remembered, name)
+    after = await asyncio.to_thread(template_edits.applied, template, file, before)
     if after == before:
         return app.say(f"This persona is up to date with {name}.")
-    job = partial(applying.apply_template, template, file, before, after)
+    job = partial(template_edits.apply_template, template, file, before, after)
     return await confirm(app, "Apply", f"the template {name}", renumbered(app, after), job)
 
 
 async def _save_as(app: BaseApp) -> None:
     document = app.session.draft.document
     if document.error:
-        raise PersonaError("The source is broken", "mend it first")
+        raise PersonaError("The source is broken", "fix it first")
     if not await may_record(app, document.text):
         return
     text = "Its name. Using the name of a template updates that one; no persona changes."
@@ -85,13 +85,13 @@ async def _save_as(app: BaseApp) -> None:
         comparison = await compared(old.name, old.document, "this persona", document)
         if await app.ask(Question(f"Update {old.name}?", "", [Option("Update", "y")], comparison)) != 0:
             return
-    file, _ = await asyncio.to_thread(applying.save_template, name, document, app.session.file)
+    file, _ = await asyncio.to_thread(template_edits.save_template, name, document, app.session.file)
     app.say(f"Saved the template {file.path.stem}.")
 
 
 async def _edit(app: BaseApp, template: Template) -> None:
     if template.is_starter:
-        await asyncio.to_thread(applying.save_template, template.name, template.document)
+        await asyncio.to_thread(template_edits.save_template, template.name, template.document)
     earlier = app.session
     await app.open_persona(PersonaFile(templates.template_path(template.name)))
     if app.session is not earlier:
@@ -104,7 +104,7 @@ async def _edit(app: BaseApp, template: Template) -> None:
 async def _delete(app: BaseApp, template: Template) -> None:
     text = "Personas that are based on it keep their values."
     if await app.ask(Question(f"Delete {template.name}?", text, [Option("Delete", "y")])) == 0:
-        await asyncio.to_thread(applying.delete_template, template.name)
+        await asyncio.to_thread(template_edits.delete_template, template.name)
         app.say(f"Deleted the template {template.name}.")
 
 

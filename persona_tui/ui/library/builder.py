@@ -7,16 +7,22 @@ from dataclasses import dataclass, field
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Value, items_of, number_in, split_commas
-from persona_tui.model.keywords import NO_KEYWORDS, why_generic
-from persona_tui.model.routing import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
-from persona_tui.model.skills import suggested_skills
-from persona_tui.model.slugs import slug_of
-from persona_tui.model.wording import quoted, shortened
+from persona_tui.model.routing import (
+    BASE_WEIGHT,
+    DEFAULT_WEIGHT,
+    DOMAINS,
+    KEYWORDS,
+    NO_KEYWORDS,
+    SKILLS,
+    suggested_skills,
+    why_generic,
+)
+from persona_tui.model.text import quoted, shortened, slug_of
 from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.store.library.creating import create_persona
+from persona_tui.store import templates
+from persona_tui.store.library.create import create_persona
 from persona_tui.store.locations import abbreviated, data_folder
-from persona_tui.store.templates import finding
-from persona_tui.store.workspace.layout import BASTION, Workspace, free_name
+from persona_tui.store.workspace import BASTION, Workspace, free_name
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.library.jobs import opened_folder, report
 from persona_tui.ui.library.steps import BACK, OTHER, Checklist, TextStep
@@ -161,7 +167,7 @@ class Builder:
         return -1 if dialog.pressed == OTHER else 1
 
     async def _ask_template(self) -> None:
-        found = [one for one in await asyncio.to_thread(finding.all_templates) if not one.document.error]
+        found = [one for one in await asyncio.to_thread(templates.all_templates) if not one.document.error]
         items = [*((one.name, shortened(one.summary, 46)) for one in found), ("None", "start from nothing")]
         if (chosen := await self.app.ask(labelled_menu("Start from", items))) is None:
             return

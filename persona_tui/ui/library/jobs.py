@@ -6,13 +6,12 @@ from pathlib import Path
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.library import archive as archiving
-from persona_tui.store.library import creating
-from persona_tui.store.library.listing import Listed
+from persona_tui.store.library import create
+from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.store.locations import abbreviated, data_folder
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.saving import Change
-from persona_tui.store.workspace.layout import Workspace
-from persona_tui.store.workspace.renaming import RENAME
+from persona_tui.store.persona_file import RENAME, PersonaFile
+from persona_tui.store.save import Change
+from persona_tui.store.workspace import Workspace
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.desk import Desk
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
@@ -26,7 +25,7 @@ def opened_folder(desk: Desk) -> Path | None:
     return desk.folder or (None if root == data_folder().resolve() else root)
 
 
-async def file_of(app: BaseApp, listed: Listed) -> PersonaFile:
+async def file_of(app: BaseApp, listed: LibraryEntry) -> PersonaFile:
     """An open persona's own, so that it follows a move."""
     file = await asyncio.to_thread(PersonaFile, listed.path, listed.file.format if listed.file else None)
     if session := app.desk.session_at(file.real_path):
@@ -36,18 +35,18 @@ async def file_of(app: BaseApp, listed: Listed) -> PersonaFile:
     return file
 
 
-async def duplicate(app: BaseApp, listed: Listed) -> Path | None:
+async def duplicate(app: BaseApp, listed: LibraryEntry) -> Path | None:
     file = await file_of(app, listed)
     document = await asyncio.to_thread(file.load)
     text = "The copy is of the saved file, and starts a history of its own."
     if not (name := await _ask_name(app, "Duplicate", listed, text, f"{listed.name} copy")):
         return None
-    created = await asyncio.to_thread(creating.duplicate, file, document, name)
+    created = await asyncio.to_thread(create.duplicate, file, document, name)
     report(app, f"Made {abbreviated(created.file.path)}.", *created.notices, *created.saved.warnings)
     return created.file.real_path
 
 
-async def rename(app: BaseApp, listed: Listed) -> Path | None:
+async def rename(app: BaseApp, listed: LibraryEntry) -> Path | None:
     file = await file_of(app, listed)
     if "name" not in (await asyncio.to_thread(file.load)).values:
         raise PersonaError(f"This is {file.format.title}, which holds no name", "rename its file instead")
@@ -65,7 +64,7 @@ async def rename(app: BaseApp, listed: Listed) -> Path | None:
     return file.real_path
 
 
-async def archive(app: BaseApp, listed: Listed) -> Path | None:
+async def archive(app: BaseApp, listed: LibraryEntry) -> Path | None:
     file = await file_of(app, listed)
     is_back, target = archiving.is_archived(file), archiving.destination(file)
     verb = "Bring back" if is_back else "Archive"
@@ -84,7 +83,7 @@ def report(app: BaseApp, done: str, *notices: str) -> None:
     app.say("\n".join([done, *notices]), "warning" if notices else "information")
 
 
-async def _ask_name(app: BaseApp, verb: str, listed: Listed, text: str, suggestion: str) -> str | None:
+async def _ask_name(app: BaseApp, verb: str, listed: LibraryEntry, text: str, suggestion: str) -> str | None:
     name = await app.ask(TextQuestion(f"{verb} {listed.label}", text, verb, suggestion))
     if name is not None and not name.strip():
         raise PersonaError("A persona needs a name", "type one")

@@ -10,12 +10,12 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from persona_tui.formats.document import Document
-from persona_tui.model.wording import counted
+from persona_tui.model.text import counted
 from persona_tui.render.sheet import character_sheet
-from persona_tui.review.views import View, side
-from persona_tui.store.drafts.recovery import drafted_paths
+from persona_tui.review.diff import View, side
+from persona_tui.store.drafts import drafted_paths
 from persona_tui.store.library import listing as library
-from persona_tui.store.library.listing import Listed
+from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.bars import key_hint
@@ -79,7 +79,7 @@ class LibraryPane(Pane):
         self._show_beside()
 
     def action_open(self, screen: str = "edit") -> None:
-        async def run(app: BaseApp, listed: Listed) -> None:
+        async def run(app: BaseApp, listed: LibraryEntry) -> None:
             await app.open_persona(await jobs.file_of(app, listed), screen)
 
         self._with_current(run)
@@ -109,7 +109,7 @@ class LibraryPane(Pane):
         elif self.desk.current:
             await self.screen.run_action("leave_library")
 
-    def _with_current(self, job: Callable[[BaseApp, Listed], Awaitable[Path | None]]) -> None:
+    def _with_current(self, job: Callable[[BaseApp, LibraryEntry], Awaitable[Path | None]]) -> None:
         """A job answers with the persona to put the cursor on, if it has changed the list."""
 
         async def run() -> None:
@@ -131,7 +131,9 @@ class LibraryPane(Pane):
             drafts = await asyncio.to_thread(drafted_paths)
             sessions = {session.file.real_path: session.draft.dirty for session in self.desk.sessions}
             self.list.drafted = {path for path in drafts | sessions.keys() if sessions.get(path, True)}
-            opened = (Listed(session.file.path.absolute(), "recent") for session in list(self.desk.sessions))
+            opened = (
+                LibraryEntry(session.file.path.absolute(), "recent") for session in list(self.desk.sessions)
+            )
             await self.shelf.fill(library.likely(jobs.opened_folder(self.desk), opened), self._list)
 
         self._wanted, self.shelf.is_reading = wanted, True
@@ -144,7 +146,9 @@ class LibraryPane(Pane):
 
     def _list(self, keep_cursor: bool = True) -> None:
         unwritten = (session for session in self.desk.sessions if not session.exists)
-        items = {s.file.real_path: Listed(s.file.path, "recent", s.file, s.draft.saved) for s in unwritten}
+        items = {
+            s.file.real_path: LibraryEntry(s.file.path, "recent", s.file, s.draft.saved) for s in unwritten
+        }
         items |= self.shelf.items
         found = search(items.values(), self.query_box.value)
         target = items.get(self._wanted) if self._wanted else None
@@ -185,14 +189,14 @@ class LibraryPane(Pane):
         else:
             self.sheet.show(self._sheet_rows(listed, new))
 
-    def _document(self, listed: Listed | None) -> Document | None:
+    def _document(self, listed: LibraryEntry | None) -> Document | None:
         """With its unsaved edits, if it is open."""
         session = self.desk.session_at(listed.file.real_path) if listed and listed.file else None
         if session and session.draft.dirty and not session.draft.document.error:
             return session.draft.document
         return listed.document if listed else None
 
-    def _sheet_rows(self, listed: Listed | None, document: Document | None) -> list[Row]:
+    def _sheet_rows(self, listed: LibraryEntry | None, document: Document | None) -> list[Row]:
         if listed is None:
             return [
                 Row(

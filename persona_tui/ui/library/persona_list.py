@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual import events
 
-from persona_tui.store.library.listing import Listed
+from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.ui.library.search import Found
 from persona_tui.ui.widgets.cells import Piece, clipped
 from persona_tui.ui.widgets.cursor_list import CursorList
@@ -21,7 +21,7 @@ class PersonaList(CursorList[Found], can_focus=False):
     def __init__(self, on_move: Callable[[], object], on_open: Callable[[], object]) -> None:
         super().__init__(on_move, "personas")
         self.opened = on_open
-        self.marked: Listed | None = None
+        self.marked: LibraryEntry | None = None
         self.drafted: Collection[Path] = ()
         self._namesakes: dict[str, list[Path]] = {}
 
@@ -54,7 +54,7 @@ class PersonaList(CursorList[Found], can_focus=False):
             (origin, "faint"),
         ]
 
-    def _tag(self, listed: Listed) -> Piece:
+    def _tag(self, listed: LibraryEntry) -> Piece:
         if listed.error:
             return "✗ broken", "error"
         if listed.file is None:

@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from persona_tui.model.slugs import unaccented
-from persona_tui.store.library.listing import Listed
+from persona_tui.model.text import unaccented
+from persona_tui.store.library.listing import LibraryEntry
 
 _ORIGINS = ("folder", "library", "missy", "recent")
 
 
 class Found(NamedTuple):
-    listed: Listed
+    listed: LibraryEntry
     letters: tuple[int, ...] = ()
     """The places in its name that the search matched."""
 
 
-def search(personas: Iterable[Listed], query: str) -> list[Found]:
+def search(personas: Iterable[LibraryEntry], query: str) -> list[Found]:
     """The best first. With no query: by origin, then name, and the archived last."""
     words = unaccented(query).split()
     ranked = []
@@ -31,7 +31,7 @@ def search(personas: Iterable[Listed], query: str) -> list[Found]:
     return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _match(word: str, name: str, listed: Listed) -> tuple[int, Iterable[int]] | None:
+def _match(word: str, name: str, listed: LibraryEntry) -> tuple[int, Iterable[int]] | None:
     """In the name as it stands, else in its other words, else with gaps in the name."""
     if (start := name.find(word)) >= 0:
         return (0 if start == 0 else 1 if name[start - 1] in " -_" else 2), range(start, start + len(word))

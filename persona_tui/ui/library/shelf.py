@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.store.library.listing import Listed
+from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.ui.base import BaseApp
 
 _SLICE_SECONDS = 0.05
@@ -19,15 +19,15 @@ _NEWS_SECONDS = 0.25
 class Shelf:
     def __init__(self, app: BaseApp) -> None:
         self.app = app
-        self.items: dict[Path, Listed] = {}
+        self.items: dict[Path, LibraryEntry] = {}
         """By real path. One that is sure to be a persona is here before it is read."""
         self.is_reading = False
-        self._unread: deque[Listed] = deque()
+        self._unread: deque[LibraryEntry] = deque()
 
-    def hurry(self, listed: Listed) -> None:
+    def hurry(self, listed: LibraryEntry) -> None:
         self._unread.appendleft(listed)
 
-    async def fill(self, found: Iterator[Listed], changed: Callable[[], object]) -> None:
+    async def fill(self, found: Iterator[LibraryEntry], changed: Callable[[], object]) -> None:
         """What was here stays until it is found again, or not."""
         self.is_reading, told = True, 0.0
         steps = self._steps(found)
@@ -46,10 +46,10 @@ class Shelf:
                 told = time.monotonic()
             await asyncio.sleep(max(0, self.app.last_key_time + _AFTER_A_KEY_SECONDS - time.monotonic()))
 
-    def _steps(self, found: Iterator[Listed]) -> Iterator[tuple[Path, Listed | None] | None]:
+    def _steps(self, found: Iterator[LibraryEntry]) -> Iterator[tuple[Path, LibraryEntry | None] | None]:
         known, seen, kept = dict(self.items), set(), set()
         unread = self._unread = deque()
-        unsure: list[Listed] = []
+        unsure: list[LibraryEntry] = []
         for one in found:
             real = Path(os.path.realpath(one.path))
             if real not in seen:
@@ -70,8 +70,8 @@ class Shelf:
 
 
 def _slice(
-    steps: Iterator[tuple[Path, Listed | None] | None],
-) -> tuple[list[tuple[Path, Listed | None]], bool]:
+    steps: Iterator[tuple[Path, LibraryEntry | None] | None],
+) -> tuple[list[tuple[Path, LibraryEntry | None]], bool]:
     """The news of a few steps, and whether there are more."""
     news, end = [], time.monotonic() + _SLICE_SECONDS
     for step in steps:

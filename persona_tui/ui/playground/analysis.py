@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from persona_tui.behavior.classify import looks_english, read_labels
 from persona_tui.behavior.guidelines import guidelines
-from persona_tui.behavior.labelling import read_labels
-from persona_tui.behavior.language import looks_english
-from persona_tui.behavior.results import Evidence, Guideline, Verdict
+from persona_tui.behavior.labels import Evidence, Guideline, Verdict
 from persona_tui.behavior.rules import Rules
-from persona_tui.model.config import PersonaConfig
+from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.conversation import Conversation
 from persona_tui.ui.widgets.palette import Mark
 

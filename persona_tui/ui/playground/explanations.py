@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from persona_tui.behavior.labels import TONE_WINDOW
-from persona_tui.behavior.results import Cleaning, Evidence, Guideline, Verdict
+from persona_tui.behavior.labels import TONE_WINDOW, Cleaning, Evidence, Guideline, Verdict
 from persona_tui.model.fields import Field
-from persona_tui.model.wording import quoted, shortened
+from persona_tui.model.text import quoted, shortened
 from persona_tui.render.conversation import CONTEXT_KEYS
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.playground.analysis import Analysis

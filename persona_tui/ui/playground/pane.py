@@ -8,10 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from persona_tui.behavior.cleaning import clean
-from persona_tui.behavior.labelling import read_labels
-from persona_tui.behavior.labels import TONE_WINDOW
-from persona_tui.behavior.results import Guideline
+from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.clean import clean
+from persona_tui.behavior.labels import TONE_WINDOW, Guideline
 from persona_tui.render.conversation import Conversation
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane

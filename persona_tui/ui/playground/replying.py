@@ -6,10 +6,10 @@ from textual import getters
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from persona_tui.behavior.cleaning import clean
-from persona_tui.behavior.results import Cleaning
+from persona_tui.behavior.clean import clean
+from persona_tui.behavior.labels import Cleaning
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted
+from persona_tui.model.text import counted
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.playground import explanations

@@ -8,12 +8,11 @@ from datetime import datetime, timedelta
 from textual import getters
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted
+from persona_tui.model.text import counted
 from persona_tui.routing import semantic
-from persona_tui.routing.candidate import Candidate
 from persona_tui.routing.clock import moment
-from persona_tui.routing.matching import Routing, Scorer, route
-from persona_tui.store.library.team import BASE_PERSONALITY, INSTALL_SEMANTIC
+from persona_tui.routing.matching import Candidate, Routing, Scorer, route
+from persona_tui.store.library.routing import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.colleagues import Colleagues

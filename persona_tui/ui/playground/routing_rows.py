@@ -1,6 +1,6 @@
 """Who answers, as rows: a bar for its weight, its name, and the reason."""
 
-from persona_tui.model.slugs import told_apart
+from persona_tui.model.text import numbered_name
 from persona_tui.routing.matching import PENALTY, Match, Routing
 from persona_tui.ui.widgets.cells import Cell, Piece, clipped, joined
 from persona_tui.ui.widgets.text_view import Row
@@ -28,7 +28,7 @@ def _answering(match: Match, is_brief: bool) -> Row:
 
 
 def _name(match: Match, is_brief: bool) -> str:
-    return clipped(told_apart(match.candidate.name, match.candidate.slug), 13 if is_brief else 28)
+    return clipped(numbered_name(match.candidate.name, match.candidate.slug), 13 if is_brief else 28)
 
 
 def _reason(match: Match) -> list[Piece]:

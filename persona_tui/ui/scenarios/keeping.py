@@ -2,14 +2,14 @@
 
 import asyncio
 
-from persona_tui.behavior.cleaning import clean
-from persona_tui.behavior.labelling import read_labels
+from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.clean import clean
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.wording import counted, quoted, shortened
+from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.review.scenarios import Expectation, Scenario
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing.matching import route
-from persona_tui.store.scenarios import add_scenario
+from persona_tui.store.sidecars import add_scenario
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.colleagues import Colleagues

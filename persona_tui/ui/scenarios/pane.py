@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from textual.app import ComposeResult
 
-from persona_tui.behavior.cleaning import clean
+from persona_tui.behavior.clean import clean
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
-from persona_tui.review.replay import SEED, SIGNS, Result, Stage, tally
+from persona_tui.review.replay import SEED, SIGNS, Result, ScenarioRunner, tally
 from persona_tui.review.scenarios import Scenario
-from persona_tui.store.server import temperature
+from persona_tui.store.chat_settings import temperature
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.chat.setup import ready_server
@@ -129,7 +129,7 @@ class ScenariosPane(Pane):
         stage, scenarios = stage_of(self.app), self._scenarios
         derive(self, "results", lambda: [self._result(stage(), one) for one in scenarios], self._show_results)
 
-    def _result(self, stage: Stage, scenario: Scenario) -> Result:
+    def _result(self, stage: ScenarioRunner, scenario: Scenario) -> Result:
         answer = self._replies.get((stage.prompt(scenario), scenario.messages))
         if answer is None:
             return stage.run(scenario, why_none=f"{ACTION_WITH_ID['scenarios.ask'].key} asks the model")
@@ -150,7 +150,7 @@ class ScenariosPane(Pane):
 
     def _why_empty(self) -> str:
         if error := self.session.scenarios_error or self.session.draft.source.error:
-            return f"Nothing can run until this is mended: {error}"
+            return f"Nothing can run until this is fixed: {error}"
         playground, keep = (ACTION_WITH_ID[id].key for id in ("app.playground", "playground.keep"))
         return (
             "No scenarios yet. A scenario is a conversation and what you expect of it, checked at every "

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from persona_tui.formats.document import Document
-from persona_tui.model.wording import quoted
-from persona_tui.review.replay import SIGNS, Shift, Stage
+from persona_tui.model.text import quoted
+from persona_tui.review.diff import CHECKS, Side
+from persona_tui.review.replay import SIGNS, ResultChange, ScenarioRunner
 from persona_tui.review.scenarios import Scenario
-from persona_tui.review.views import CHECKS, Side
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.colleagues import Colleagues
 
 
-def stage_of(app: BaseApp) -> Callable[[], Stage]:
+def stage_of(app: BaseApp) -> Callable[[], ScenarioRunner]:
     """For the draft. The function is safe in a thread, where loading the rules holds no key up."""
     session, router = app.session, None
     if any(one.check == "routes_to" for scenario in session.scenarios for one in scenario.expectations):
@@ -21,17 +21,17 @@ def stage_of(app: BaseApp) -> Callable[[], Stage]:
             colleagues.read()
         router = colleagues.router()
     draft = session.draft
-    return lambda: Stage(
+    return lambda: ScenarioRunner(
         session.file.format, {} if draft.source.error else draft.values, session.rules, router
     )
 
 
 def behaviour(
-    stage: Stage, scenarios: Sequence[Scenario], old: Document, new: Document
+    stage: ScenarioRunner, scenarios: Sequence[Scenario], old: Document, new: Document
 ) -> tuple[Side, Side, list[str]]:
     """Under each message, the checks and the prompt's lines that differ; and what began to fail."""
     stages = [replace(stage, values=document.values) for document in (old, new)]
-    shifts = [Shift(*(one.run(scenario) for one in stages)) for scenario in scenarios]
+    shifts = [ResultChange(*(one.run(scenario) for one in stages)) for scenario in scenarios]
     sides: tuple[list[str], list[str]] = ([], [])
     for shift in sorted(shifts, key=lambda shift: (not shift.turned, not any(shift.lines))):
         scenario, is_same = shift.new.scenario, not (shift.turned or any(shift.lines))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from persona_tui.model.sequences import differences
-from persona_tui.model.wording import shortened
+from persona_tui.model.text import shortened
 from persona_tui.store.history.audit import Entry, columns
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Page

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Protocol
 
 from persona_tui.formats.document import Document
-from persona_tui.model.wording import quoted
+from persona_tui.model.text import quoted
 from persona_tui.review.changes import FieldChange, changes_between, describe, flags
-from persona_tui.store.drafts.draft import Draft
+from persona_tui.store.drafts import Draft
 from persona_tui.store.history.revisions import COMMIT, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.store.proposals import STALE, Proposal

@@ -9,8 +9,8 @@ from textual.containers import Vertical
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
-from persona_tui.model.wording import counted, quoted
-from persona_tui.review.views import View
+from persona_tui.model.text import counted, quoted
+from persona_tui.review.diff import View
 from persona_tui.store.history.revisions import Revision
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import warnings_about
-from persona_tui.review.views import Side, View, side
+from persona_tui.review.diff import Side, View, side
 from persona_tui.ui.timeline.entry import Entry, Named, RevisionEntry
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.diff_view import Comparison
@@ -40,7 +40,7 @@ class Selection:
             return Shown([], None, str(error))
         is_plain_step = self.marked is None and not self.swapped
         if old and old.error and is_plain_step and isinstance(self.entry, RevisionEntry):
-            sound = self.entry.timeline.sound_before(self.entry.index)
+            sound = self.entry.timeline.last_valid_before(self.entry.index)
         else:
             sound = old
         warnings = warnings_about(sound, new) if sound and new else []

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.widget import Widget
 
-from persona_tui.model.wording import visible
+from persona_tui.model.text import visible
 from persona_tui.ui.widgets.palette import Mark, style_of
 
 AnyWidget = TypeVar("AnyWidget", bound=Widget)

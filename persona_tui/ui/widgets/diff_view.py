@@ -11,7 +11,7 @@ from textual import events
 from textual.strip import Strip
 
 from persona_tui.review import diff
-from persona_tui.review.views import CHECKS, Side
+from persona_tui.review.diff import CHECKS, Side
 from persona_tui.ui.widgets.background import follow
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.palette import Mark

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from persona_tui.review.views import CHECKS
+from persona_tui.review.diff import CHECKS
 from persona_tui.ui.widgets.cells import Cell, Piece
 from persona_tui.ui.widgets.palette import Mark
 

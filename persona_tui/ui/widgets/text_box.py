@@ -14,9 +14,9 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, WrappedDocument
 
-from persona_tui.model.limits import MAX_TEXT_CHARACTERS
+from persona_tui.model.errors import MAX_TEXT_CHARACTERS
 from persona_tui.model.sequences import shared_ends
-from persona_tui.model.wording import UNSAFE, mark_for
+from persona_tui.model.text import UNSAFE_CHARACTER, mark_for
 from persona_tui.ui.widgets.palette import Mark, style_of
 from persona_tui.ui.widgets.text_view import in_order
 
@@ -30,7 +30,7 @@ LINE_BREAK = chr(_PLANE + ord("\n"))
 
 def with_stand_ins(text: str) -> str:
     text = text.encode(errors="replace").decode()
-    return UNSAFE.sub(lambda found: chr(_PLANE + ord(found[0])), text)
+    return UNSAFE_CHARACTER.sub(lambda found: chr(_PLANE + ord(found[0])), text)
 
 
 def without_stand_ins(text: str) -> str:

@@ -1,0 +1,255 @@
+"""The public Python API. Programs rely on these names, and on nothing in any other module."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from persona_tui.behavior.builtin import BLANK_LINES
+from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
+from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
+from persona_tui.behavior.labels import Cleaning
+from persona_tui.behavior.rules import RulesFile
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.fields import Value
+from persona_tui.model.persona import PersonaConfig, from_object
+from persona_tui.render.prompt import guideline_text, shaped, system_prompt
+from persona_tui.review.diff import unified
+from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.routing import matching
+from persona_tui.routing.clock import moment
+from persona_tui.store.agents import is_definition_file
+from persona_tui.store.history.revisions import History
+from persona_tui.store.library.listing import require_folder
+from persona_tui.store.library.routing import RoutingPool, as_json, ready_scorer
+from persona_tui.store.locations import library_folder
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change, Saved
+
+__all__ = [
+    "BehaviorLayer",
+    "IntentInterpreter",
+    "PersonaConfig",
+    "PersonaError",
+    "PersonaManager",
+    "ResponseShaper",
+    "route",
+]
+
+
+class PersonaManager:
+    """Loads, edits and saves one persona file. A missing file gives the defaults; a broken one raises."""
+
+    def __init__(self, persona_path: str | os.PathLike[str] | None = None) -> None:
+        self._file = PersonaFile(persona_path)
+        self._seen = self._file.load()
+        # For each updated field, the value that the caller last saw in the file, and the new one.
+        self._updates: dict[str, tuple[Value, Value]] = {}
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
+
+    @property
+    def backup_dir(self) -> Path:
+        return self._file.backups.folder
+
+    @property
+    def version(self) -> int:
+        return self._file.load().persona.version
+
+    def get_persona(self) -> PersonaConfig:
+        """A copy of the persona as the file has it now, with any updates that are not yet saved."""
+        return self._file.format.persona(self._current_values())
+
+    def get_system_prompt_prefix(self) -> str:
+        return system_prompt(self._file.format, self._current_values()).text
+
+    def update(self, /, **kwargs: Any) -> None:
+        """Change fields until the next `save`. An unknown field or a wrong type raises ValueError.
+
+        A block, such as `profile`, takes a dict that replaces it. A dotted name sets one field inside it.
+        """
+        accepted: dict[str, Value] = {}
+        for name, given in kwargs.items():
+            values = {**self._seen.values, **self._new_values(), **accepted}
+            accepted |= from_object(self._file.format.fields, values, name, given)
+        for name, value in accepted.items():
+            seen = self._updates[name][0] if name in self._updates else self._seen.values[name]
+            self._updates[name] = seen, value
+
+    def save(self) -> None:
+        """Write the updates and add 1 to `version`.
+
+        Other writers' changes are kept. If one has changed an updated field, nothing is written:
+        PersonaError is raised and that update is withdrawn, so that it can be made afresh.
+        """
+        self._settle(self._file.save(self._plan))
+
+    def reset(self) -> None:
+        """Save the default values. `version` goes on counting."""
+        self._settle(self._file.reset())
+
+    def rollback(self) -> Path | None:
+        """Put back the newest backup as it is, and return its path. None if there is no backup."""
+        result = self._file.rollback()
+        if result is None:
+            return None
+        self._settle(result[0])
+        return result[1]
+
+    def diff(self) -> str:
+        """A unified diff from the newest backup to the file. Empty if there is no backup."""
+        backup, current = self._file.newest_backup(), self._file.read()
+        if backup is None:
+            return ""
+        path, document = backup
+        return unified(document.text, current.text if current else "", path.name, self.path.name)
+
+    def list_backups(self) -> list[Path]:
+        """Oldest first."""
+        return self._file.backups.paths()
+
+    def get_audit_log(self) -> list[dict[str, Any]]:
+        """Oldest first."""
+        return self._file.audit_log()
+
+    def is_definition_file(self, path: str | os.PathLike[str]) -> bool:
+        """Whether writing to `path` could change who this persona is. A host can deny it to agents."""
+        return is_definition_file(self._file, self._file.read(), path)
+
+    def _current_values(self) -> dict[str, Value]:
+        self._seen = self._file.load()
+        return {**self._seen.values, **self._new_values()}
+
+    def _new_values(self) -> dict[str, Value]:
+        return {name: value for name, (_, value) in self._updates.items()}
+
+    def _plan(self, current: Document, _: History) -> Change | None:
+        with located(self.path):
+            clashes = [name for name, pair in self._updates.items() if current.values[name] not in pair]
+            if clashes:
+                ours = ", ".join(f"{name}={self._updates.pop(name)[1]!r}" for name in clashes)
+                problem = f"another writer changed {', '.join(clashes)}, so {ours} was not saved"
+                raise PersonaError(problem, "read it again with get_persona(), then update and save")
+            document = current.with_values(self._new_values())
+        for key in new_secrets(current.text, document.text):
+            warnings.warn(secret_warning(key), stacklevel=4)
+        is_idle = document == current and self._file.exists and not document.format.is_native
+        return None if is_idle else Change(document)
+
+    def _settle(self, saved: Saved) -> None:
+        self._seen = saved.document
+        self._updates.clear()
+        for warning in saved.warnings:
+            warnings.warn(warning, stacklevel=3)
+
+
+Context = Mapping[str, object] | None
+
+
+class BehaviorLayer:
+    """Shapes a system prompt from a persona and the state of the conversation.
+
+    `rules` is the path of a `behavior.yaml`, which is read again whenever it changes.
+    """
+
+    def __init__(
+        self, persona: PersonaConfig | None = None, *, rules: str | PathLike[str] | None = None
+    ) -> None:
+        self._persona = persona
+        self._rules = RulesFile(rules)
+
+    def analyze_user_tone(self, messages: Iterable[Mapping[str, object]] | None) -> str:
+        """The tone of the last five messages whose role is `user`."""
+        texts = [_text(message.get("content")) for message in messages or () if message.get("role") == "user"]
+        return read_tone(texts, self._rules.current()).label
+
+    def shape_system_prompt(self, base_prompt: str, context: Context = None) -> str:
+        """The base prompt as it is, then the persona, then this turn's guidelines."""
+        found = guidelines(context, self._persona, self._rules.current())
+        return shaped(base_prompt, self._persona, found).text
+
+    def get_response_guidelines(self, context: Context = None) -> str:
+        """This turn's guidelines, a bullet a line."""
+        return guideline_text(guidelines(context, self._persona, self._rules.current()))
+
+    def should_be_concise(self, context: Context = None) -> bool:
+        """True from the tenth turn, for a brief user, and when urgency is high."""
+        return should_be_concise(context)
+
+    def get_tone_adaptation(self, user_tone: str) -> str:
+        """The guideline for a tone, or an empty string for an unknown one."""
+        return tone_adaptation(user_tone, self._rules.current())
+
+
+def _text(content: object) -> str:
+    """A message's text. Chat APIs also give content as a list of parts, or as None."""
+    if isinstance(content, list):
+        return "\n".join(_text(part.get("text") if isinstance(part, Mapping) else part) for part in content)
+    return content if isinstance(content, str) else ""
+
+
+class IntentInterpreter:
+    """Labels a message. `rules` is the path of a `behavior.yaml`, which is re-read when it changes."""
+
+    def __init__(self, *, rules: str | os.PathLike[str] | None = None) -> None:
+        self._rules = RulesFile(rules)
+
+    def classify_intent(self, user_input: str) -> str:
+        """The first of the ten intents that matches, or "question" if none does."""
+        return read_intent(user_input or "", self._rules.current()).label
+
+    def extract_urgency(self, user_input: str) -> str:
+        """One of "high", "medium" and "low"."""
+        return read_urgency(user_input or "", self._rules.current()).label
+
+
+class ResponseShaper:
+    """Cleans a reply. `rules` is the path of a `behavior.yaml`, which is re-read when it changes."""
+
+    def __init__(self, *, rules: str | os.PathLike[str] | None = None) -> None:
+        self._rules = RulesFile(rules)
+
+    def shape_response(
+        self,
+        response: str,
+        persona: PersonaConfig | None = None,
+        context: Mapping[str, object] | None = None,
+    ) -> str:
+        """The reply without its filler. Code is never touched. `persona` and `context` have no effect."""
+        return self._clean(response).text
+
+    def detect_robotic_patterns(self, text: str) -> list[str]:
+        """The filler that `shape_response` would remove, in order."""
+        removals = self._clean(text).removals
+        return [removal.text.strip() for removal in removals if removal.rule != BLANK_LINES]
+
+    def _clean(self, text: str) -> Cleaning:
+        from persona_tui.behavior.clean import clean  # Only cleaning needs the Markdown parser.
+
+        return clean(text or "", self._rules.current())
+
+
+def route(
+    message: str,
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    at: datetime | str | None = None,
+    semantic: bool = True,
+) -> list[dict[str, object]]:
+    """Who answers a message, among the personas under `folder` or else in the library.
+
+    Each is `{slug, weight, reason}`, heaviest first. With no personas the list is empty, and the base
+    personality answers. Matching by meaning takes part once its model has been downloaded.
+    """
+    team = RoutingPool.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
+    for problem in team.problems:
+        warnings.warn(f"left out of the routing: {problem}", stacklevel=2)
+    scorer = ready_scorer() if semantic else None
+    when = moment(at) if isinstance(at, str) else at or datetime.now().astimezone()
+    return as_json(matching.route(message, list(team.members.values()), when, scorer))

@@ -1,0 +1,90 @@
+"""The `check` command."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from persona_tui.cli.options import ANY_PATH, format_option, json_option, persona_file, persona_reader
+from persona_tui.cli.output import notice, print_json, print_text
+from persona_tui.model.errors import PersonaError
+
+if TYPE_CHECKING:
+    from persona_tui.store.library.check import Placed
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
+@click.option("--fix", is_flag=True, help="Fix what is unambiguous, as a new revision.")
+@format_option
+@json_option
+def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
+    """Report mistakes. Exits 1 on an error.
+
+    For a folder of personas it checks each, and reports keywords that collide.
+    """
+    from persona_tui.store.settings import load_settings
+
+    budget = load_settings().budget
+    found = [one for path in paths or [None] for one in _findings(path, budget, fix)]
+    if as_json:
+        keys = ("path", "line", "rule", "severity", "message")
+        rows = ((str(path), f.line, f.rule, f.severity, f.message) for path, f in found)
+        print_json([dict(zip(keys, row, strict=True)) for row in rows])
+    else:
+        for path, finding in found:
+            place = ":".join(str(part) for part in (path, finding.line, finding.column) if part)
+            print_text(f"{place}: {finding.severity}: {finding.message} [{finding.rule}]")
+        fixes = [finding.fix.certain for _, finding in found if finding.fix]
+        if not found:
+            hint = "" if paths else " That is in the default persona; `check .` takes this folder."
+            notice(f"No problems found.{hint}")
+        if any(fixes) and not fix:
+            notice(f"`check --fix` fixes {sum(fixes)} of these.")
+        if not all(fixes):
+            notice(f"The app offers a likely fix for {fixes.count(False)} of these, under F8.")
+    sys.exit(1 if any(finding.severity == "error" for _, finding in found) else 0)
+
+
+def _findings(path: str | None, budget: int, fix: bool) -> "Iterator[Placed]":
+    from persona_tui.review.lint import error_finding
+    from persona_tui.store.library import listing
+    from persona_tui.store.library.check import check_persona, check_together
+    from persona_tui.store.locations import expanded, persona_path
+
+    found = (
+        list(listing.read_all(listing.under(expanded(path)))) if path and listing.is_collection(path) else []
+    )
+    each: list[str | None] = [str(one.path) for one in found]
+    for given in each or [path]:
+        try:
+            reader = persona_reader(given)
+            document = reader.read() or reader.defaults()
+        except PersonaError as error:
+            yield persona_path(given), error_finding(error, "unreadable")
+            continue
+        if fix and not document.error:
+            _fix(given)
+        yield from check_persona(reader, budget)
+    yield from check_together([again for one in found if (again := one.read())])
+
+
+def _fix(path: str | None) -> None:
+    from persona_tui.formats.document import Document
+    from persona_tui.review import lint
+    from persona_tui.store.save import Change
+
+    def plan(current: Document, _: object) -> Change | None:
+        rules = dict.fromkeys(f.rule for f in lint.check(current) if f.fix and f.fix.certain)
+        fixed = lint.with_certain_fixes(current)
+        return None if fixed == current else Change(fixed, note=f"check --fix: {', '.join(rules)}")
+
+    file = persona_file(path)
+    if plan(file.load(), None) is None:
+        return
+    saved = file.save(plan)
+    for warning in saved.warnings:
+        notice(warning)
+    if saved.revision:
+        notice(f"{file.path}: fixed, as revision {saved.revision.number}.")

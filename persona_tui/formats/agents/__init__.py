@@ -1,0 +1,1 @@
+"""Agents of coding tools: Markdown whose front matter sets tools and permissions."""

@@ -1,0 +1,121 @@
+"""The `personas` list in the front matter of Bastion's USER.md. All else in that file is left as it is.
+
+Bastion scans the list line by line, so it stays in block style, with `slug` first in each entry.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from textwrap import indent
+
+from persona_tui.formats.syntax.yaml_splice import Change, splice
+from persona_tui.formats.syntax.yaml_tree import Node, parse
+from persona_tui.formats.text import column, line_end, line_start
+from persona_tui.model.errors import error_at
+from persona_tui.model.fields import number_in
+
+_CLOSER = re.compile(r"^---", re.MULTILINE)
+_NULLS = ("", "~", "null")
+
+
+class Roster:
+    def __init__(self, text: str) -> None:
+        if not re.match(r"\s*---[ \t\r]*\n", text):
+            text = f"---\n---\n{text}"
+        closer = _CLOSER.search(text, text.index("---") + 3)
+        if closer is None:
+            raise error_at(text, 0, "the front matter is not closed", "end it with a line of `---`")
+        self.text, self._end = text, closer.start()
+        root = parse(text[: self._end])
+        if root and (root.kind != "map" or root.style):
+            raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
+        self._key: Node | None
+        self._list: Node | None
+        self._key, self._list = next(
+            (p for p in (root.pairs if root else []) if p[0].text == "personas"), (None, None)
+        )
+        self._entries: dict[str, Node] = {}
+        if self._list and not _is_empty(self._list):
+            items = self._list.items
+            if (
+                self._list.kind != "list"
+                or self._list.style
+                or any(i.kind != "map" or i.is_alias for i in items)
+            ):
+                raise error_at(
+                    text, self._list.start, "Bastion cannot read this list", "start each with `- slug: `"
+                )
+            self._entries = {_text_of(item, "slug"): item for item in reversed(items)}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __contains__(self, slug: str) -> bool:
+        return slug in self._entries
+
+    def live_weight(self, slug: str) -> float | None:
+        written = _text_of(self._entries[slug], "current_weight") if slug in self else ""
+        if (weight := number_in(written)) is None and written not in _NULLS:
+            problem = f"the current_weight of {slug} is not a number"
+            raise error_at(self.text, self._entries[slug].start, problem, "write one such as 0.5")
+        return weight
+
+    def entry(self, slug: str) -> str | None:
+        """Its lines, as a mapping that stands alone."""
+        if slug not in self:
+            return None
+        node = self._entries[slug]
+        margin = re.compile(f"\n {{0,{column(self.text, node.start)}}}")
+        return margin.sub("\n", self.text[node.start : line_end(self.text, node.end)])
+
+    def with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "Roster":
+        """The entry, with the changes made to it, in the place of the one with this slug or else added."""
+        root = parse(entry)
+        differing = {k: v for k, v in changes.items() if not root or not _holds(_text_of(root, k), v)}
+        lines = (splice(entry, root, differing)[0] if differing else entry).rstrip("\n")
+        node, new = self._entries.get(slug), str(changes["slug"])
+        if node is None or (new != slug and self._latest_place(new) < self._top_of(node)):
+            return self.without(slug)._added(new, lines)
+        margin = " " * column(self.text, node.start)
+        return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
+
+    def without(self, slug: str) -> "Roster":
+        if not (slug in self and self._key and self._list):
+            return self
+        node = self._entries[slug]
+        shorter = self._patched(self._top_of(node) - 1, line_end(self.text, node.end), "")
+        after_colon = self.text.index(":", self._key.end) + 1
+        return shorter if len(self._list.items) > 1 else shorter._patched(after_colon, after_colon, " []")
+
+    def _added(self, slug: str, lines: str) -> "Roster":
+        margin = " " * (column(self.text, self._list.start) if self._entries and self._list else 2)
+        item = f"{margin}- {indent(lines, margin + '  ').lstrip(' ')}\n"
+        if not (self._key and self._list):
+            return self._patched(self._end, self._end, f"personas:\n{item}")
+        end = line_end(self.text, self._list.end)
+        if not self._entries:
+            return self._patched(self._key.end, end + 1, f":{self.text[self._list.end : end]}\n{item}")
+        at = min(self._latest_place(slug), end + 1)
+        return self._patched(at, at, item)
+
+    def _latest_place(self, slug: str) -> int:
+        """Bastion finds a slug by its start, so `dev` must stand before `dev-2`."""
+        longer = (self._top_of(node) for other, node in self._entries.items() if other.startswith(slug))
+        return min(longer, default=len(self.text))
+
+    def _top_of(self, node: Node) -> int:
+        return line_start(self.text, self.text.rindex("-", 0, node.start))
+
+    def _patched(self, start: int, end: int, text: str) -> "Roster":
+        return Roster(self.text[:start] + text + self.text[end:])
+
+
+def _is_empty(node: Node) -> bool:
+    return not node.items if node.kind == "list" else node.is_nothing
+
+
+def _text_of(entry: Node, key: str) -> str:
+    return next((value.text for name, value in entry.pairs if name.text == key), "")
+
+
+def _holds(written: str, value: Change) -> bool:
+    return number_in(written) == value if isinstance(value, float) else written == value

@@ -1,1 +1,0 @@
-"""Markdown under a block of keys, as Bastion and Claude Code keep their personas."""

@@ -1,1 +1,0 @@
-"""JSON as text: where each value is written, and changing just that."""

@@ -1,0 +1,350 @@
+"""Missy's `persona.yaml`: the default format, and the one that holds every common field."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from textwrap import dedent
+
+from yaml import SafeLoader
+
+from persona_tui.formats import FILE_NAME, MARKDOWN_SUFFIXES, YAML_SUFFIXES
+from persona_tui.formats.base import FileProbe, Finding, Fix, Format, ParsedText, utf8_fix
+from persona_tui.formats.syntax.yaml_splice import splice, value_patch
+from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, repeated_key
+from persona_tui.formats.syntax.yaml_values import (
+    Speller,
+    is_null,
+    is_out_of_range,
+    plain_type,
+    read_value,
+    typed_text,
+)
+from persona_tui.formats.text import Encoding, LineNumbers, Patch, line_end, line_start
+from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, error_at
+from persona_tui.model.fields import Kind, Value, Values
+from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
+from persona_tui.model.text import quoted
+
+_REJECTS = "Missy would reject the whole file"
+_TYPE_NAMES = {"bool": "true or false", "int": "a number", "float": "a number", "timestamp": "a date"}
+_CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+# One space before the hash and none after it: a channel or a number, more likely than a comment.
+_SWALLOWED = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
+_DANGLING = re.compile(r"\b(?:a|an|and|as|at|by|for|from|in|into|is|like|of|on|or|the|to|use|with)$", re.I)
+_SAFE_TAGS = {"!", *SafeLoader.yaml_constructors}
+_TOP_KEYS = list(dict.fromkeys(name.partition(".")[0] for name in COMMON_FIELD))
+_MAX_KEY_HINTS = 200
+
+
+class Quirks:
+    def __init__(self, text: str, encoding: Encoding, root: Node, values: Values) -> None:
+        self.text = text
+        self.encoding = encoding
+        self.root = root
+        self.values = values
+        self.speller = Speller(text, encoding)
+        self.aliased = {node.anchor for node in root.walk() if node.is_alias}
+        self.lines = LineNumbers(text)
+
+    def find(
+        self, known: Mapping[str, tuple[Node, Node]], unknown: Sequence[tuple[str, Node, Node]]
+    ) -> Iterator[Finding]:
+        if self.encoding.codec != "utf-8":
+            message = f"the file is {self.encoding.name}, which Missy cannot read; save it as UTF-8"
+            yield Finding("encoding", message, fix=utf8_fix(self.encoding))
+        for name, (key, value) in known.items():
+            if name in BLOCKS:
+                continue
+            if COMMON_FIELD[name].block:
+                yield from self._nested(name, value)
+                continue
+            if key.text != name:
+                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name))
+                message = f"Missy would ignore `{key.text}`; write `{name}`"
+                yield self._finding("key-spelling", key.start, message, name, fix)
+            yield from self._field(name, key, value)
+        for index, (block, key, _) in enumerate(unknown):
+            yield self._unknown(block, key, known, suggest=index < _MAX_KEY_HINTS)
+        yield from self._controls()
+        for node in self.root.walk():
+            if node.tag not in _SAFE_TAGS:
+                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
+                yield self._finding("wrong-type", node.start, message)
+
+    def _field(self, name: str, key: Node, node: Node) -> Iterator[Finding]:
+        value = self.values[name]
+        if isinstance(value, str):
+            yield from self._text(name, node, value)
+        elif isinstance(value, int):
+            if not node.is_plain or plain_type(node.text) != "int":
+                yield self._rewrite(name, key, node, "is not a bare whole number", f"write `{name}: {value}`")
+        elif node.kind != "list":
+            hint = "start each item with `- `" if value else "write `[]`"
+            yield self._rewrite(name, key, node, "is not a list", hint)
+        elif any(item.is_blank for item in node.items):
+            yield self._rewrite(name, key, node, "has an empty item", "remove it")
+        else:
+            for item in node.items:
+                yield from self._text(name, item, typed_text(self.text, item) or "")
+
+    def _nested(self, name: str, node: Node) -> Iterator[Finding]:
+        """Missy ignores the blocks, so their types cannot upset it."""
+        if is_out_of_range(COMMON_FIELD[name], node):
+            value = self.values[name]
+            message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
+            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)))
+            yield self._finding("out-of-range", node.start, message, name, fix)
+        if isinstance(self.values[name], str | tuple):
+            for item in node.items or [node]:
+                yield from self._swallowed(name, item)
+
+    def _rewrite(self, name: str, key: Node, node: Node, fault: str, hint: str) -> Finding:
+        value = self.values[name]
+        patch = value_patch(self.speller, self.root, key, node, value)
+        message = f"{_REJECTS}, as {name} {fault}; {hint}"
+        # Where the text has several lines, which of them start an item is a guess.
+        is_clear = node.kind != "scalar" or "\n" not in self.text[node.start : node.end]
+        fix = Fix("Rewrite it", patch, certain=is_clear)
+        return self._finding("wrong-type", key.start, message, name, fix)
+
+    def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
+        is_bare = node.is_plain and not (node.tag or "").endswith(":str")
+        read_as: str = "str" if node.kind == "scalar" else node.kind
+        if is_bare:
+            read_as = plain_type(node.text)
+        if read_as != "str":
+            fix = Fix("Put quotes around it", node.replaced_by(self.speller.double_quoted(value)))
+            what = _TYPE_NAMES.get(read_as, "nothing" if read_as == "null" else f"a {read_as}")
+            message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
+            yield self._finding("wrong-type", node.start, message, name, fix)
+        else:
+            yield from self._swallowed(name, node)
+
+    def _swallowed(self, name: str, node: Node) -> Iterator[Finding]:
+        """Text that YAML takes for something else, without any error."""
+        value, written = node.text, self.text[node.start : node.end]
+        if node.is_plain and node.anchor and not node.is_alias and node.anchor not in self.aliased:
+            start = self.text.rfind(f"&{node.anchor}", 0, node.start)
+            patch = Patch(start, node.end, self.speller.double_quoted(f"&{node.anchor} {value}"))
+            message = (
+                f"`&{node.anchor}` is read as an anchor, not as text; if it is text, quote the whole text"
+            )
+            yield self._finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
+        if node.is_plain and (dash := re.search(r"\n +- ", written)):
+            message = "this line is indented so far that it continues the item above; line its dash up"
+            yield self._finding("swallowed-text", node.start + dash.end(), message, name)
+        if node.is_plain and value and not node.is_alias and (rest := _SWALLOWED.match(self.text, node.end)):
+            patch = Patch(node.start, rest.end(), self.speller.double_quoted(value + rest[0]))
+            fix = Fix("Quote it, to make it part of the text", patch, certain=bool(_DANGLING.search(value)))
+            message = (
+                f"the rest of the line, {quoted(rest[0].strip())}, is a comment; "
+                "if it is part of the text, quote the whole text"
+            )
+            yield self._finding("swallowed-text", node.end, message, name, fix)
+
+    def _unknown(self, block: str, key: Node, known: Mapping[str, object], suggest: bool) -> Finding:
+        keys = BLOCKS.get(block, _TOP_KEYS)
+        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
+        close = close or [name for name in keys if key.text.lower() in name.split("_")]
+        what = f"{quoted(key.text)} is not a field{block and f' of {block}'}"
+        fate = "the next save drops it" if block in VOCABULARIES else "it is ignored"
+        if not close:
+            rest = (
+                f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
+            )
+            return self._finding("unknown-key", key.start, f"{what}, so {fate}; {rest}")
+        name = f"{block}.{close[0]}".lstrip(".")
+        fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
+        message = f"{what}, so {fate}; did you mean `{close[0]}`?"
+        return self._finding("misspelt-key", key.start, message, name, None if name in known else fix)
+
+    def _controls(self) -> Iterator[Finding]:
+        if not (first := _CONTROL.search(self.text)):
+            return
+        scalars = (node for node in self.root.walk() if node.kind == "scalar")
+        holders = [node for node in scalars if _CONTROL.search(self.text, node.start, node.end)]
+        message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
+        for node in holders:
+            spelling = Speller(self.text, self.encoding, cautious=True).spell(node.text, node, None)
+            fix = Fix("Write it as an escape", Patch(node.start, node.end, spelling))
+            yield self._finding("control-character", node.start, message, None, fix)
+        if not holders:
+            yield self._finding("control-character", first.start(), message)
+
+    def _finding(
+        self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
+    ) -> Finding:
+        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
+
+
+# Files had a `routing` key of their own before it was a block, so what does not fit there spoils nothing.
+_LENIENT = "routing"
+
+
+class ParsedMissy(ParsedText):
+    def __init__(self, text: str, encoding: Encoding, root: Node | None) -> None:
+        if root is None:
+            raise error_at(text, 0, "the file is empty", "restore a revision, or `reset` it to the defaults")
+        if root.kind != "map":
+            raise error_at(text, root.start, "this is not a persona", "write keys, such as `name: Ada`")
+        self.text = text
+        self.encoding = encoding
+        self.root = root
+        self.known: dict[str, tuple[Node, Node]] = {}
+        """The key and value of each field and block that is written, by dotted name."""
+        self.unknown: list[tuple[str, Node, Node]] = []
+        """Each other key and its value, after the block that it is in."""
+        self.unread: dict[str, PersonaError] = {}
+        self._collect(root, "")
+        written = {name: pair for name, pair in self.known.items() if name in COMMON_FIELD}
+        self.spans = {name: (key.start, value.end) for name, (key, value) in written.items()}
+        self.values = DEFAULTS | {name: self._value(name, value) for name, (_, value) in written.items()}
+        self.may_refuse = any(node.is_alias for node in root.walk())
+
+    def _value(self, name: str, node: Node) -> Value:
+        try:
+            return read_value(self.text, COMMON_FIELD[name], node)
+        except PersonaError as error:
+            if not name.startswith(_LENIENT):
+                raise
+            self.unread[name] = error
+            return None
+
+    def _collect(self, node: Node, block: str) -> None:
+        for key, value in node.entries():
+            name = f"{block}.".lstrip(".") + re.sub(r"[- ]", "_", key.text.lower())
+            if "." in key.text or not (name in COMMON_FIELD or name in BLOCKS):
+                self.unknown.append((block, key, value))
+                continue
+            if name in BLOCKS and name.startswith(_LENIENT) and value.kind != "map" and not is_null(value):
+                self.unread[name] = error_at(self.text, value.start, f"{name} is ignored", _indent_hint(name))
+                self.unknown.append((block, key, value))
+                continue
+            if name in self.known:
+                raise repeated_key(self.text, self.known[name][0], key)
+            self.known[name] = key, value
+            if name in BLOCKS and value.kind == "map":
+                self._collect(value, name)
+            elif name in BLOCKS and not is_null(value):
+                raise error_at(self.text, value.start, f"{name} must hold keys", _indent_hint(name))
+
+    def write(self, changes: Values) -> "ParsedMissy":
+        return self._spliced(
+            [(self._keys(name), self._change(name, value)) for name, value in changes.items()]
+        )
+
+    def normalised(self) -> tuple["ParsedMissy", list[str]]:
+        changes: list[tuple[list[str], object]] = []
+        steps = []
+        for name in self.spans:
+            if is_out_of_range(COMMON_FIELD[name], node := self.known[name][1]):
+                changes.append((self._keys(name), self.values[name]))
+                steps.append(f"clamped {name} from {node.text} to {self.values[name]}")
+        for block, key, value in self.unknown:
+            if block in VOCABULARIES:
+                changes.append(([*self._keys(block), key.text], None))
+                steps.append(f"dropped the unknown {block}.{key.text} ({value.text})")
+        return self._spliced(changes) if changes else self, steps
+
+    def findings(self) -> Iterator[Finding]:
+
+        for name, error in self.unread.items():
+            yield Finding("ignored-value", error.message, error.line or 1, name)
+        unknown = [one for one in self.unknown if f"{one[0]}.{one[1].text}".lstrip(".") not in self.unread]
+        yield from Quirks(self.text, self.encoding, self.root, self.values).find(self.known, unknown)
+
+    def extras(self) -> Mapping[str, str]:
+        found = {note: note for _, note in comments(self.text, self.root)}
+        # Missy erases our blocks too. Their fields are values, so they need no source here.
+        found |= {f"{name}:": "" for name in self.known if name in BLOCKS and "." not in name}
+        for key, value in ((key, value) for block, key, value in self.unknown if not block):
+            if self.root.style:
+                found[f"{key.text}:"] = self.text[key.start : value.end]
+            else:
+                lines = self.text[line_start(self.text, key.start) : line_end(self.text, value.end)]
+                found[f"{key.text}:"] = dedent(lines)
+        return found
+
+    def _spliced(self, changes: list[tuple[list[str], object]]) -> "ParsedMissy":
+        text, root = splice(self.text, self.root, nested(changes), self.encoding)
+        return ParsedMissy(text, self.encoding, root)
+
+    def _keys(self, name: str) -> list[str]:
+        """A dotted name as the file spells its keys."""
+        parts = name.split(".")
+        names = (".".join(parts[: depth + 1]) for depth in range(len(parts)))
+        return [self.known[n][0].text if n in self.known else n.rpartition(".")[2] for n in names]
+
+    def _change(self, name: str, value: Value) -> object:
+        field = COMMON_FIELD[name]
+        if field.kind is not Kind.MODES or value is None:
+            return value
+        old, new = (field.plain(side or ()) for side in (self.values[name], value))
+        assert isinstance(old, dict) and isinstance(new, dict)
+        return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+
+
+def _indent_hint(block: str) -> str:
+    return f"indent keys under it, such as `{BLOCKS[block][0]}:`"
+
+
+_OWN_KEYS = "identity_description|personality_traits|behavioral_tendencies|response_style_rules"
+_OWN_LINE = re.compile(f"^(?:{_OWN_KEYS}):", re.MULTILINE)
+_LIKELY_LINE = re.compile(r"^(?:tone|boundaries):", re.MULTILINE | re.IGNORECASE)
+_FOREIGN_LINE = re.compile(
+    r"^(?!(?:name|version|template|profile|routing|capabilities|presentation):)[\w-]+:\s|^-\s", re.M | re.I
+)
+_COMMON_KEYS = {"name", "version", TEMPLATE_NAME}
+
+
+def surely_is(probe: FileProbe) -> bool:
+    if probe.path.name == FILE_NAME:
+        return True
+    is_prose = probe.suffix in MARKDOWN_SUFFIXES
+    return not is_prose and bool(
+        _OWN_LINE.search(probe.text) or (_is_yaml(probe) and _LIKELY_LINE.search(probe.text))
+    )
+
+
+def may_be(probe: FileProbe) -> bool:
+    """A file with nothing foreign in it counts too, and so does a broken one that shows no sign of that."""
+    if surely_is(probe):
+        return True
+    with suppress(PersonaError):
+        if len(probe.text) <= MAX_FILE_BYTES:
+            reading = ParsedMissy(probe.text, Encoding(), parse(probe.text))
+            is_bare = not reading.unknown and probe.suffix != ".json"
+            return is_bare or bool(reading.spans.keys() - _COMMON_KEYS)
+    return _is_yaml(probe) and not _FOREIGN_LINE.search(probe.text)
+
+
+def _is_yaml(probe: FileProbe) -> bool:
+    return probe.suffix in YAML_SUFFIXES
+
+
+class MissyFormat(Format):
+    name = "missy"
+    title = "a Missy persona"
+    language = "yaml"
+    fields = COMMON_FIELDS
+    file_name = FILE_NAME
+    is_native = True
+
+    def read(self, text: str, encoding: Encoding) -> ParsedMissy:
+        return ParsedMissy(text, encoding, parse(text))
+
+    def default_text(self) -> str:
+        return splice("", None, {"version": 1, **DEFAULTS})[0]
+
+
+MISSY = MissyFormat()
+
+
+def recognise(probe: FileProbe) -> Format | None:
+    return MISSY if surely_is(probe) else None
+
+
+def variant(probe: FileProbe) -> Format:
+    return MISSY

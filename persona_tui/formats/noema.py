@@ -1,0 +1,251 @@
+"""Noema's structured personality: a mind seed, the body of its API's PUT, or the bare object."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from persona_tui.formats.base import FileProbe, Finding, Fix, Format, Severity
+from persona_tui.formats.syntax.json_fields import ParsedJson, holds_something
+from persona_tui.formats.syntax.json_tree import Keys, Member, Node, object_in, object_text, whole
+from persona_tui.formats.text import Encoding, Patch
+from persona_tui.model.blocks import PROFILE, VOCABULARIES
+from persona_tui.model.brief import brief
+from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError
+from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
+from persona_tui.model.persona import COMMON_FIELD, PersonaConfig, persona_of
+from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.text import quoted, shortened, slug_of
+
+SLUG, LISTED_NAME = "slug", "listed_name"
+
+
+def _place(field: Field) -> Keys:
+    keys = tuple(field.name.split(".")[1:])
+    return keys if len(keys) > 1 or keys == ("free_text",) else ("identity", *keys)
+
+
+def _when_absent(field: Field) -> Value:
+    """What Noema makes of a missing key, which is not what it gives a new persona."""
+    if field.kind is Kind.LEVEL:
+        return 0.5 if field.name.startswith(VOCABULARIES) else 0.0
+    return False if field.kind is Kind.SWITCH else None
+
+
+def _aliases(keys: Keys) -> tuple[str, ...]:
+    return (".".join(keys), *(keys[1:] if keys[0] == "identity" else ()))
+
+
+def _mind(name: str, label: str, help: str) -> Field:
+    return Field(name, label, Kind.LINE, help, in_prompt=False, editable=False, optional=True)
+
+
+PLACES: dict[str, Keys] = {
+    "name": ("identity", "name"),
+    PROSE: ("identity", "description"),
+    **{field.name: _place(field) for field in PROFILE},
+}
+"""Within the personality."""
+SEED_PLACES: dict[str, Keys] = {SLUG: ("slug",), LISTED_NAME: ("display_name",)}
+
+_PERSONALITY = (
+    replace(
+        COMMON_FIELD["name"], help="What the mind is called. The brief uses it if there is no display name."
+    ),
+    replace(COMMON_FIELD[PROSE], help="Who the mind is and what it is for, in a few sentences."),
+    *(replace(field, default=_when_absent(field)) for field in PROFILE),
+)
+FIELDS = (
+    *(replace(f, aliases=_aliases(PLACES[f.name])) for f in _PERSONALITY),
+    _mind(SLUG, "Slug", "What Noema knows the mind by."),
+    _mind(LISTED_NAME, "Listed as", "What Noema lists the mind as."),
+)
+
+
+SCHEMA = "noema.mind-seed/1"
+_SEED_KEYS = ("schema", "slug", "display_name", "notes", "personality", "config", "memories", "beliefs")
+_BODY_KEYS = ("personality", "change_note")
+_MAX_KEY_HINTS = 200
+
+
+class ParsedNoema(ParsedJson):
+    title = "a Noema personality that is not a mind seed"
+    wrong_type = "error"
+
+    @cached_property
+    def _is_seed(self) -> bool:
+        keys = self.root.entries
+        return "identity" not in keys and ("schema" in keys or ("slug" in keys and "personality" in keys))
+
+    @cached_property
+    def _top(self) -> Keys:
+        """Where the personality is."""
+        is_wrapped = "identity" not in self.root.entries and self.root.entries.keys() & _BODY_KEYS
+        return ("personality",) if self._is_seed or is_wrapped else ()
+
+    def _places(self) -> Mapping[str, Sequence[Keys]]:
+        places = {name: [(*self._top, *keys)] for name, keys in PLACES.items()}
+        return places | {name: [keys] for name, keys in SEED_PLACES.items() if self._is_seed}
+
+    def normalised(self) -> tuple["ParsedNoema", list[str]]:
+        edits: list[tuple[Keys, object]] = []
+        steps = []
+        for name, node in self._out_of_range():
+            edits.append((self.places[name][0], self.values[name]))
+            steps.append(f"clamped {name} from {shortened(node.source)} to {self.values[name]}")
+        for keys, (key, _, node) in self.others():
+            if self._is_vocabulary(keys):
+                edits.append(((*keys, key), None))
+                steps.append(
+                    f"dropped the unknown profile.{keys[-1]}.{whole(key)} ({shortened(node.source)})"
+                )
+        return self.spliced(edits), steps
+
+    def extras(self) -> Mapping[str, str]:
+        kept = [(keys, member) for keys, member in self.others() if holds_something(member.node)]
+        names = (".".join((*keys[len(self._top) :], whole(member.key))) for keys, member in kept)
+        return {f"{name}:": "" for name in names if name != "schema"}
+
+    def findings(self) -> Iterator[Finding]:
+        yield from super().findings()
+        if not str(self.values["name"]).strip():
+            message = "Noema rejects a personality without `identity.name`; give it a name"
+            yield self.finding("no-name", self._nearest("name"), message, "name", severity="error")
+        if self._is_seed and (schema := self.root.entries.get("schema")) and schema.node.value != SCHEMA:
+            message = f"the schema is {shortened(schema.node.source)}, which may differ; this reads {SCHEMA}"
+            yield self.finding("unknown-schema", schema.start, message)
+        for name, node in self._out_of_range():
+            value = self.values[name]
+            message = (
+                f"{name} is {shortened(node.source)}, and counts as {value}; give it a number from 0 to 1"
+            )
+            fix = self.rewriting(f"Write {value}", node, value)
+            yield self.finding("out-of-range", node.start, message, name, fix)
+        for name, field in self.fields.items():
+            if field.kind is Kind.LEVEL and field.default == 0 and self.values[name] is None:
+                message = f"{name} is not set, which Noema takes as 0; set it, to 0.5 for the middle"
+                fix = Fix("Set it to 0.5", values={name: 0.5}, certain=False)
+                yield self.finding("missing-level", self._nearest(name), message, name, fix)
+        for index, (keys, member) in enumerate(self.others()):
+            if member.key not in self._keys_in(keys):
+                yield self._unknown(keys, member, suggest=index < _MAX_KEY_HINTS)
+
+    def _unknown(self, keys: Keys, member: Member, suggest: bool) -> Finding:
+        fate = "Noema's API rejects it"
+        severity: Severity = "error"
+        if self._is_vocabulary(keys):
+            fate, severity = "the next save drops it", "warning"
+        elif self._is_seed and not keys:
+            fate, severity = "Noema has no use for it", "warning"
+        known = self._keys_in(keys)
+        free = [key for key in known if key not in self.objects[keys].entries]
+        close = get_close_matches(member.key.lower()[:60], free, 1, 0.7) if suggest else []
+        what = f"{quoted(whole(member.key))} is not a key{f' of {keys[-1]}' if keys else ''}, so {fate}"
+        if not close:
+            message = f"{what}; it takes {', '.join(known)}"
+            return self.finding("unknown-key", member.start, message, severity=severity)
+        key_end = self.text.rindex('"', member.start, member.node.start)
+        fix = Fix(f"Rename to {close[0]}", Patch(member.start + 1, key_end, close[0]), certain=False)
+        message = f"{what}; did you mean `{close[0]}`?"
+        return self.finding("misspelt-key", member.start, message, fix=fix, severity=severity)
+
+    def _keys_in(self, parent: Keys) -> Sequence[str]:
+        if self._top and not parent:
+            return _SEED_KEYS if self._is_seed else _BODY_KEYS
+        inner = parent[len(self._top) :]
+        return list(
+            dict.fromkeys(keys[len(inner)] for keys in PLACES.values() if keys[: len(inner)] == inner)
+        )
+
+    def _is_vocabulary(self, keys: Keys) -> bool:
+        return ".".join(("profile", *keys[len(self._top) :])) in VOCABULARIES
+
+    def _out_of_range(self) -> Iterator[tuple[str, Node]]:
+        for name, copies in self.written.items():
+            for _, _, node in copies if self.fields[name].kind is Kind.LEVEL else ():
+                if isinstance(node.value, float) and not 0 <= node.value <= 1:
+                    yield name, node
+
+    def _nearest(self, name: str) -> int:
+        """Where a field is, or else the object that should hold it."""
+        home = self.places[name][0]
+        found = (self.root.find(home[:depth]) for depth in range(len(home), -1, -1))
+        return next(member.start for member in found if member)
+
+
+_ANY_SCHEMA = SCHEMA.rstrip("0123456789")
+_OWN_KEYS = "change_note|novelty_preference|humour_style|ask_follow_ups|cite_uncertainty|notify_proactively"
+_BROKEN = re.compile(rf'"schema"\s*+:\s*+"{re.escape(_ANY_SCHEMA)}|"(?:{_OWN_KEYS})"\s*+:')
+
+
+class NoemaFormat(Format):
+    name = "noema"
+    title = "a Noema personality"
+    language = "json"
+    fields = FIELDS
+    file_name = "persona.json"
+    notes = {"Profile": "A field that is not set shows what Noema takes it as."}
+    caveat = "The brief, in Noema's order but in our words. Noema sets it within prompts of its own."
+    text_limit = file_limit = MAX_JSON_BYTES
+
+    def read(self, text: str, encoding: Encoding) -> ParsedNoema:
+        return ParsedNoema(text, encoding, FIELDS)
+
+    def default_text(self) -> str:
+        return json.dumps({"schema": SCHEMA, "personality": {"identity": {"name": ""}}}, indent=2) + "\n"
+
+    def persona(self, values: Values) -> PersonaConfig:
+        """What is absent is spelt out wherever the native default would say otherwise."""
+        differing = (field for field in FIELDS if field.default != _NEW.get(field.name))
+        absent = {f.name: "" if f.default is None else f.default for f in differing if values[f.name] is None}
+        return persona_of(FIELDS, {**values, **absent})
+
+    def prompt(self, values: Values) -> Prompt:
+        persona = self.persona(values)
+        parts = [Part(line.title, line.text, line.field) for line in brief(persona)]
+        if description := persona.identity_description.strip():
+            after_name = sum(part.field == "profile.display_name" for part in parts)
+            parts.insert(after_name, Part("Identity", description, PROSE))
+        return Prompt(tuple(parts))
+
+    def required(self, values: Values) -> Values:
+        if not (name := str(values.get("name") or "").strip()):
+            raise PersonaError("a Noema personality must have a name", "give the persona one")
+        usual = {SLUG: slug_of(name), LISTED_NAME: values.get("profile.display_name") or name, **_NEW}
+        return {field: value for field, value in usual.items() if values.get(field) is None}
+
+
+_NEW: Values = {field.name: field.default for field in PROFILE if field.default is not None}
+"""What Noema gives a new persona. The native profile has the same defaults."""
+NOEMA = NoemaFormat()
+
+
+def recognise(probe: FileProbe) -> Format | None:
+    text = object_text(probe)
+    if '"identity"' not in text and "mind-seed" not in text:
+        return None
+    if (root := object_in(text)) is None:
+        return NOEMA if probe.suffix == ".json" and _BROKEN.search(text) else None
+    return NOEMA if str(root.get("schema")).startswith(_ANY_SCHEMA) or _holds_personality(root) else None
+
+
+def variant(probe: FileProbe) -> Format:
+    return NOEMA
+
+
+def _holds_personality(root: Mapping[str, Any]) -> bool:
+    """Other programs have an `identity` and `traits` too, so most of its keys must be Noema's."""
+    personality = root if "identity" in root else root.get("personality")
+    if not (isinstance(personality, dict) and isinstance(personality.get("identity"), dict)):
+        return False
+    places = {
+        keys
+        for key, inner in personality.items()
+        for keys in ([(key, leaf) for leaf in inner] if isinstance(inner, dict) else [(key,)])
+    }
+    known = places & set(PLACES.values())
+    is_sure = personality is not root or any(keys[0] != "identity" for keys in known)
+    return is_sure and 2 * len(known) > len(places)

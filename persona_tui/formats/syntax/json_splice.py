@@ -1,0 +1,153 @@
+"""Setting, adding and removing JSON keys, with every other character left as it is."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from persona_tui.formats.syntax.json_tree import Node
+from persona_tui.formats.text import Encoding, Patch
+
+Changes = Mapping[str, object]
+"""By key: None removes it, a mapping changes what is inside it, and a Node is copied as it is written."""
+
+_MARGIN = re.compile(r"\r?\n[ \t]*+\Z")
+
+
+class _Piece(NamedTuple):
+    text: str
+    gap: str = ""
+    """The comma and space that stood before it."""
+
+
+def splice(root: Node, changes: Changes, encoding: Encoding) -> str:
+    return (
+        root.text[: root.start] + Splicer(root, encoding).changed(root, changes, "\n") + root.text[root.end :]
+    )
+
+
+class Splicer:
+    """A `margin` is the line break and indent before a value's key; it is empty within a line."""
+
+    def __init__(self, root: Node, encoding: Encoding) -> None:
+        self.text = root.text
+        self.speller = Speller(root.text, encoding)
+        self.indent, self.colon, self.comma = "  ", ": ", ", "
+        if root.members:
+            _, start, value = root.members[0]
+            self.indent = _margin(self.text[root.start + 1 : start]).lstrip("\r\n")
+            self.colon = self.text[start : value.start].rpartition('"')[2]
+            self.comma = "," if self.colon.endswith(":") else ", "
+
+    def patch(self, old: Node, value: object) -> Patch:
+        return Patch(old.start, old.end, self._value(value, old, "", ()))
+
+    def changed(self, old: Node | None, changes: Changes, margin: str) -> str:
+        inner = self._inner(old, margin)
+        members, entries = (old.members, old.entries) if old else ([], {})
+        neighbours = [member.node for member in members]
+        pieces = []
+        for member, gap in zip(members, self._gaps(old), strict=True):
+            key, start, node = member
+            if key in changes and changes[key] is None:
+                continue
+            is_changed = key in changes and entries[key] is member
+            source = self._value(changes[key], node, inner, neighbours) if is_changed else node.source
+            pieces.append(_Piece(self.text[start : node.start] + source, gap))
+        for key, value in changes.items():
+            if key not in entries and not _only_removes(value):
+                source = self._value(value, None, inner, neighbours)
+                pieces.append(_Piece(self.speller.string(key) + self.colon + source))
+        return self._enclosed("{}", old, pieces, margin)
+
+    def _list(self, old: Node | None, items: Sequence[str], margin: str) -> str:
+        nodes = [member.node for member in old.members] if old else []
+        kept = {node.wording: node.source for node in nodes if isinstance(node.value, str)}
+        gaps = self._gaps(old)
+        pieces = []
+        for index, item in enumerate(items):
+            was, gap = (nodes[index].source, gaps[index]) if index < len(nodes) else ("", "")
+            is_same = bool(was) and nodes[index].value == item
+            pieces.append(_Piece(was if is_same else kept.get(item) or self.speller.string(item, was), gap))
+        return self._enclosed("[]", old, pieces, margin)
+
+    def _value(self, value: object, old: Node | None, margin: str, neighbours: Sequence[Node]) -> str:
+        if isinstance(value, Node):
+            return value.source
+        if isinstance(value, Mapping):
+            if old and not old.is_object:
+                return old.source if _only_removes(value) else self.changed(None, value, margin)
+            return self.changed(old, value, margin)
+        if isinstance(value, list | tuple):
+            return self._list(old if old and isinstance(old.value, list) else None, value, margin)
+        if old and type(old.value) is type(value) and old.value == value:
+            return old.source
+        if isinstance(value, str):
+            return self.speller.string(value, old.source if old else "")
+        return number(value, neighbours) if isinstance(value, float) else json.dumps(value)
+
+    def _inner(self, old: Node | None, margin: str) -> str:
+        """The margin of a container's members."""
+        if old and old.members:
+            return _margin(self.text[old.start + 1 : old.members[0].start])
+        return margin + self.indent if margin and self.indent else ""
+
+    def _gaps(self, old: Node | None) -> list[str]:
+        members = old.members if old else []
+        return [self.text[members[n - 1].node.end : one.start] if n else "" for n, one in enumerate(members)]
+
+    def _enclosed(self, brackets: str, old: Node | None, pieces: list[_Piece], margin: str) -> str:
+        if not pieces:
+            return old.source if old and not old.members else brackets
+        inner = self._inner(old, margin)
+        head, tail, usual = inner, inner and margin, f",{inner}" if inner else self.comma
+        if old and old.members:
+            head = self.text[old.start + 1 : old.members[0].start]
+            tail = self.text[old.members[-1].node.end : old.end - 1]
+            usual = self._gaps(old)[-1] or usual
+        rest = "".join((piece.gap or usual) + piece.text for piece in pieces[1:])
+        return f"{brackets[0]}{head}{pieces[0].text}{rest}{tail}{brackets[1]}"
+
+
+def _margin(space: str) -> str:
+    found = _MARGIN.search(space)
+    return found[0] if found else ""
+
+
+def _only_removes(change: object) -> bool:
+    if isinstance(change, Mapping):
+        return bool(change) and all(map(_only_removes, change.values()))
+    return change is None
+
+
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+_BEYOND_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
+_PADDED = re.compile(r"-?[0-9]+\.([0-9]{0,15}0)")
+
+
+class Speller:
+    def __init__(self, text: str, encoding: Encoding) -> None:
+        self.text = text
+        self.encoding = encoding
+
+    @cached_property
+    def _keeps_to_ascii(self) -> bool:
+        return self.text.isascii() and bool(_BEYOND_ASCII.search(self.text))
+
+    def string(self, value: str, old: str = "") -> str:
+        """A character that `old`, the source that it replaces, escapes is escaped the same way."""
+        habits = {json.loads(f'"{escape}"'): escape for escape in sorted(set(_ESCAPE.findall(old)))}
+        spellings = {ord(letter): habits.get(letter) or self._letter(letter) for letter in set(value)}
+        return f'"{value.translate(spellings)}"'
+
+    def _letter(self, letter: str) -> str:
+        escapes = not letter.isascii() and (self._keeps_to_ascii or not self.encoding.can_hold(letter))
+        return json.dumps(letter, ensure_ascii=escapes)[1:-1]
+
+
+def number(value: float, neighbours: Iterable[Node]) -> str:
+    """Padded with zeros if its neighbours are, as in 1.0 or 0.50."""
+    padded = (_PADDED.fullmatch(node.text, node.start, node.end) for node in neighbours)
+    places = max((len(found[1]) for found in padded if found), default=0)
+    return f"{value:.{places}f}" if round(value, places) == value else repr(value)

@@ -1,0 +1,274 @@
+"""Parsing YAML into nodes with positions, and explaining its errors. Scalars stay text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import yaml
+
+from persona_tui.formats.text import Patch, line_end
+from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING, PersonaError, error_at
+
+_PROPERTY = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_COMMENT = re.compile("#.*")
+
+
+@dataclass(eq=False)
+class Node:
+    """`start` and `end` span the value itself: not its anchor or tag, nor the comments after it."""
+
+    kind: Literal["scalar", "list", "map"]
+    start: int
+    end: int
+    text: str = ""
+    style: str = ""
+    """A scalar's quote or block sign, `[` or `{` for a flow collection, else nothing."""
+    tag: str | None = None
+    items: list["Node"] = field(default_factory=list)
+    pairs: list[tuple["Node", "Node"]] = field(default_factory=list)
+    anchor: str | None = None
+    is_alias: bool = False
+    """An alias spans its `*name` and holds the content of its anchor."""
+    size: int = 1
+    depth: int = 0
+
+    @property
+    def is_plain(self) -> bool:
+        return self.kind == "scalar" and not self.style
+
+    @property
+    def is_blank(self) -> bool:
+        return self.is_plain and not self.text
+
+    @property
+    def is_nothing(self) -> bool:
+        """Where text is wanted. YAML takes `Null` and `NULL` for nothing too, but they may be words."""
+        return self.is_plain and self.text in ("", "~", "null")
+
+    def replaced_by(self, spelling: str) -> Patch:
+        """A blank value stands right after its colon, so it needs a space."""
+        return Patch(self.start, self.end, f" {spelling}" if self.is_blank else spelling)
+
+    def entries(self) -> list[tuple["Node", "Node"]]:
+        """A map's keys and values, then those that its `<<` keys bring in."""
+        found = [pair for pair in self.pairs if not _is_merge(*pair)]
+        seen = {key.text for key, _ in found}
+        for key, value in self.pairs:
+            if not _is_merge(key, value):
+                continue
+            for source in value.items or [value]:
+                merged = [pair for pair in source.entries() if pair[0].text not in seen]
+                seen.update(name.text for name, _ in merged)
+                found += merged
+        return found
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all that is written inside it, in the text's order."""
+        yield self
+        if not self.is_alias:
+            for child in self.items or [node for pair in self.pairs for node in pair]:
+                yield from child.walk()
+
+    def data(self) -> object:
+        """The content alone, for comparing."""
+        if self.kind == "scalar":
+            return self.text
+        if self.kind == "list":
+            return [item.data() for item in self.items]
+        return {key.text: value.data() for key, value in self.entries()}
+
+
+def _is_merge(key: Node, value: Node) -> bool:
+    return key.is_plain and key.text == "<<" and value.kind != "scalar"
+
+
+class _Parser(yaml.SafeLoader):
+    def check_printable(self, data: str) -> None:
+        """Let control characters through: they are the user's text, and `check` reports them."""
+
+
+def parse(text: str) -> Node | None:
+    """The one document in `text`, or None if there is none. Raises PersonaError with the place."""
+    if "\0" in text:
+        raise error_at(text, text.index("\0"), "a NUL byte is not text", "remove it")
+    parser = _Parser(text)
+    try:
+        return _Builder(text, iter(parser.get_event, None)).document()
+    except yaml.MarkedYAMLError as error:
+        raise explain(text, error) from error
+    except (ValueError, OverflowError) as error:
+        raise error_at(text, parser.index, "this escape or number is out of range", "correct it") from error
+
+
+class _Builder:
+    def __init__(self, text: str, events: Iterator[yaml.Event]) -> None:
+        self.text = text
+        self.events = events
+        self.anchors: dict[str | None, Node] = {}
+        self.expanded = 0
+
+    def document(self) -> Node | None:
+        root = None
+        for event in self.events:
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            node = self._node(event, 0)
+            if root and not node.is_blank:
+                raise error_at(self.text, node.start, "a second document starts here", "remove its `---`")
+            if not node.is_blank:
+                root = node
+        return root
+
+    def _node(self, event: yaml.NodeEvent, level: int) -> Node:
+        start, end = _span(event)
+        if level > MAX_NESTING:
+            raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, level)
+        while start < end and (written := _PROPERTY.match(self.text, start, end)):
+            start = written.end()
+        if isinstance(event, yaml.ScalarEvent):
+            node = self._scalar(event, start, end)
+        else:
+            node = self._collection(event, start, level)
+        if event.anchor:
+            self.anchors[event.anchor], node.anchor = node, event.anchor
+        return node
+
+    def _alias(self, event: yaml.AliasEvent, level: int) -> Node:
+        start, end = _span(event)
+        target = self.anchors.get(event.anchor)
+        if target is None:
+            problem = f"*{event.anchor} refers to no earlier anchor"
+            raise error_at(self.text, start, problem, "put quotes around text that starts with `*`")
+        self.expanded += target.size
+        if self.expanded > MAX_FILE_BYTES:
+            raise error_at(self.text, start, "aliases expand past the limit of 1 MB", "use fewer of them")
+        if level + target.depth > MAX_NESTING:
+            raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+        return replace(target, start=start, end=end, is_alias=True)
+
+    def _scalar(self, event: yaml.ScalarEvent, start: int, end: int) -> Node:
+        value = event.value
+        if _SURROGATE.search(value):
+            # JSON writes an emoji as two escapes, which PyYAML leaves apart.
+            try:
+                value = value.encode("utf-16", "surrogatepass").decode("utf-16")
+            except UnicodeError as error:
+                raise error_at(self.text, start, "an escape is half a character", "remove it") from error
+        if event.style in ("|", ">"):
+            end = self._block_end(start, end)
+        return Node("scalar", start, end, value, event.style or "", event.tag, size=len(value) + 1)
+
+    def _block_end(self, start: int, end: int) -> int:
+        """The end of a block scalar's last line of text, before the blank lines that follow."""
+        last = start + len(self.text[start:end].rstrip(" \r\n"))
+        while last < end and self.text[last] == " ":
+            last += 1
+        return last
+
+    def _collection(self, event: yaml.NodeEvent, start: int, level: int) -> Node:
+        assert isinstance(event, yaml.CollectionStartEvent)
+        children: list[Node] = []
+        for inner in self.events:
+            if not isinstance(inner, yaml.NodeEvent):
+                break
+            children.append(self._node(inner, level + 1))
+        bracketed = event.flow_style and _span(inner)[0] < _span(inner)[1]
+        end = _span(inner)[1] if bracketed else children[-1].end
+        node = Node("list", start, end, style=self.text[start] if bracketed else "", tag=event.tag)
+        node.size = 1 + sum(child.size for child in children)
+        node.depth = 1 + max((child.depth for child in children), default=0)
+        if isinstance(event, yaml.SequenceStartEvent):
+            node.items = children
+        else:
+            node.kind = "map"
+            node.pairs = list(zip(children[::2], children[1::2], strict=True))
+            self._refuse_repeats(node)
+        return node
+
+    def _refuse_repeats(self, node: Node) -> None:
+        seen: dict[str, Node] = {}
+        for key, _ in node.pairs:
+            if key.kind == "scalar" and key.text != "<<" and seen.setdefault(key.text, key) is not key:
+                raise repeated_key(self.text, seen[key.text], key)
+
+
+def repeated_key(text: str, first: Node, second: Node) -> Exception:
+    lines = [text.count("\n", 0, key.start) + 1 for key in (first, second)]
+    problem = f"`{second.text}` is set twice, on lines {lines[0]} and {lines[1]}"
+    return error_at(text, second.start, problem, "merge the two into one")
+
+
+def _span(event: yaml.Event) -> tuple[int, int]:
+    assert event.start_mark and event.end_mark
+    return event.start_mark.index, event.end_mark.index
+
+
+def comments(text: str, node: Node, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+    """The offset and text of each comment from `start` to `end`, a stretch that holds just `node`."""
+    end = len(text) if end is None else end
+    for scalar in node.walk():
+        if scalar.kind == "scalar":
+            is_block = scalar.style in ("|", ">") and not scalar.is_alias
+            until = min(scalar.end, line_end(text, scalar.start)) if is_block else scalar.start
+            yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, until))
+            start = scalar.end
+    yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, end))
+
+
+_QUOTE_IT = "put quotes around the whole text"
+_NO_BREAK_SPACE = "a no-break space is not a space to YAML", "use an ordinary one"
+_LEAD = r"\s*(?:- +|[\w -]+: +)"
+
+# Tried in order against the faulty line: the first whose group 1 is found says where and what.
+_LINE_FAULTS = (
+    (r" *(\t)", "a tab cannot indent YAML", "use spaces"),
+    (r"(<{7}|={7}|>{7})", "a merge conflict is unresolved", "keep one side and delete the markers"),
+    (r" *([*•]) ", "an item of a list starts with a dash", "write `- ` in its place"),
+    (r"(```)", "a Markdown fence is not YAML", "delete both fence lines"),
+    (_LEAD + r"(\{\{|\{.*\} *[^\s#]|\[.*\] *[^\s#])", "text cannot start with a bracket", _QUOTE_IT),
+    (_LEAD + r"([@`%*]|[>|] *[^\s#\d+-])", "text cannot start with this sign", _QUOTE_IT),
+    (_LEAD + r"(\"[^\"]*\" *[^\s#]|'[^']*' *[^\s#])", "text goes on after its closing quote", _QUOTE_IT),
+    (r"[\w-]+(:)[^\s]", "a space must follow the colon", "add one"),
+    (r" *(-)[^\s-]", "a space must follow the dash", "add one"),
+)
+
+
+def explain(text: str, error: yaml.MarkedYAMLError) -> PersonaError:
+    problem, context = error.problem or "", error.context or ""
+    at = error.problem_mark.index if error.problem_mark else 0
+    began = error.context_mark.index if error.context_mark else at
+    if "simple key" in context:
+        at = began
+    elif "flow" in context and "cannot start any token" not in problem:
+        opener = began if text[began : began + 1] in ("[", "{") else max(text.rfind(c, 0, at) for c in "[{")
+        if opener >= 0 and not text.startswith("{{", opener):
+            closer = "]" if text[opener] == "[" else "}"
+            hint = f"close it with `{closer}`, and put quotes around any item that holds punctuation"
+            return error_at(text, opener, f"this `{text[opener]}` is not closed", hint)
+    elif "quoted scalar" in context:
+        if "escape" in problem:
+            return error_at(text, at, "this backslash starts no escape", "double it, or use single quotes")
+        return error_at(text, began, "this quote is not closed", f"end the text with {text[began]}")
+    if text[at : at + 1] == "\t":
+        return error_at(text, at, "a tab cannot indent or separate YAML", "use spaces")
+    line_start = text.rfind("\n", 0, at) + 1
+    line = text[line_start : line_start + 2000].partition("\n")[0]
+    for pattern, fault, hint in _LINE_FAULTS:
+        if found := re.match(pattern, line):
+            return error_at(text, line_start + found.start(1), fault, hint)
+    if found := re.search(r"^ *(?:-|[\w-]+:)?(\xa0)", text[: at + 200], re.MULTILINE):
+        return error_at(text, found.start(1), *_NO_BREAK_SPACE)
+    if "mapping values are not allowed" in problem:
+        hint = f"{_QUOTE_IT}, or, if this is a key, line it up with the others"
+        return error_at(text, at, "a colon here starts a new key", hint)
+    if "simple key" in context:
+        hint = "write `key: value` or `- item`, or indent the line to continue the text above"
+        return error_at(text, at, "this line is neither a key nor an item", hint)
+    if "block" in context:
+        hint = "line it up with its neighbours, and check the quotes above it"
+        return error_at(text, at, "this does not fit the lines before it", hint)
+    return error_at(text, at, f"this is not valid YAML ({problem})", _QUOTE_IT)

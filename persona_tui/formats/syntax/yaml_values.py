@@ -1,0 +1,228 @@
+"""One YAML value: reading it as a field's value, and writing a scalar in the style that it had."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from persona_tui.formats.syntax.yaml_tree import Node
+from persona_tui.formats.text import Encoding, line_end, line_start
+from persona_tui.model.errors import InvalidValueError, error_at
+from persona_tui.model.fields import Field, Kind, Value, items_in, modes_in, number_in, split_commas
+from persona_tui.model.persona import DEFAULTS
+from persona_tui.model.sequences import matches
+
+Scalar = str | int | float | bool
+
+_FOLD_WIDTH = 100
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+# Strings to PyYAML, but numbers or booleans to other YAML readers.
+_TYPED_ELSEWHERE = re.compile(r"[yYnN]|0o[0-7]+|[-+]?[\d.]+(?:[eE][-+]?\d+)?")
+_RESOLVER = yaml.resolver.Resolver()
+
+
+def plain_type(text: str) -> str:
+    """What YAML 1.1 makes of an unquoted scalar: `str`, `bool`, `int`, `null` and so on."""
+    tag: str = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+    return tag.rpartition(":")[2]
+
+
+def is_null(node: Node) -> bool:
+    return node.is_plain and plain_type(node.text) == "null"
+
+
+def canonical(value: Scalar | None) -> str:
+    if isinstance(value, float) and "e" in str(value):
+        return f"{value:.20f}".rstrip("0") + "0"  # YAML 1.1 reads 1e-05 as text.
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def typed_text(source: str, node: Node) -> str | None:
+    """The text that the author meant, even where YAML sees more, as in `- Refunds: never promise them`."""
+    if node.kind == "scalar":
+        return node.text
+    written = source[node.start : node.end]
+    if node.is_alias or (node.kind == "list" and not node.style):
+        return None
+    if node.style:
+        return None if "\n" in written else written
+    if len(node.pairs) != 1:
+        return None
+    value = node.pairs[0][1]
+    if "\n" in source[node.start : value.start] or value.style in ("|", ">"):
+        return None
+    return " ".join(line.strip() for line in written.split("\n"))
+
+
+@dataclass(frozen=True)
+class Speller:
+    source: str
+    encoding: Encoding
+    cautious: bool = False
+    """Use double quotes only, which hold any text in any place."""
+
+    def spell(self, value: Scalar | None, old: Node | None, indent: int | None, like: str = "") -> str:
+        """The replacement for `old`. `indent` is for continuation lines, and None inside brackets."""
+        if not isinstance(value, str):
+            return canonical(value)
+        if old and (old.kind != "scalar" or old.is_alias):
+            old = None
+        comment = self.header(old)[1]
+        if not self.cautious and self.encoding.can_hold(value) and not _NEEDS_ESCAPE.search(value):
+            for spelling in self._spellings(value, old, indent, old.style if old and old.text else like):
+                if _reads_as(spelling, value, in_flow=indent is None):
+                    return spelling if spelling.startswith(("|", ">")) else spelling + comment
+        return self.double_quoted(value) + comment
+
+    def double_quoted(self, value: str) -> str:
+        return '"' + re.sub(r"[^ !#-\[\]-~]", lambda found: self._escaped(found[0]), value) + '"'
+
+    def _escaped(self, character: str) -> str:
+        if character in _ESCAPES:
+            return _ESCAPES[character]
+        if self.encoding.can_hold(character) and not _NEEDS_ESCAPE.match(character):
+            return character
+        code = ord(character)
+        return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+
+    def _spellings(self, value: str, old: Node | None, indent: int | None, style: str) -> Iterator[str]:
+        written = self.source[old.start : old.end] if old else ""
+        was_block = style in ("|", ">")
+        continued = re.search(r"\n( +)\S", written)
+        margin = "\n" + (continued[1] if continued else " " * (indent or 2))
+        if style == '"':
+            yield _refold(self.double_quoted(value), written, margin)
+        if indent is not None and (was_block or ("\n" in value and self._ends_line(old))):
+            yield from self._blocks(value, old, margin)
+        if "\n" in value:
+            return
+        if style != "'" and plain_type(value) == "str" and not _TYPED_ELSEWHERE.fullmatch(value):
+            yield _refold(value, "" if was_block else written, margin)
+            yield value
+        if style == "'":
+            yield _refold("'" + value.replace("'", "''") + "'", written, margin)
+        yield _refold(self.double_quoted(value), "" if was_block else written, margin)
+
+    def _blocks(self, value: str, old: Node | None, margin: str) -> Iterator[str]:
+        body = value.removesuffix("\n")
+        if not body.strip() or body.endswith("\n"):
+            return
+        header, comment = self.header(old)
+        chomp = "" if value.endswith("\n") else "-"
+        if old and old.style == ">":
+            folded = _refold(body.replace("\n", " \n "), self.source[old.start + len(header) : old.end], "\0")
+            lines = re.sub(r"(?: \n )+", lambda run: "\n" * (len(run[0]) // 3 + 1), folded)
+            yield f">{chomp}{comment}" + _indented(lines.replace("\0", "\n"), margin)
+        yield f"|{chomp}{comment}" + _indented(body, margin)
+
+    def header(self, old: Node | None) -> tuple[str, str]:
+        """A block scalar's first line, and the comment on it."""
+        if not old or old.is_alias or old.style not in ("|", ">"):
+            return "", ""
+        header = self.source[old.start : min(old.end, line_end(self.source, old.start))]
+        comment = header.lstrip("|>+-0123456789")
+        return header, comment if comment.strip() else ""
+
+    def _ends_line(self, old: Node | None) -> bool:
+        return not old or not self.source[old.end : line_end(self.source, old.end)].strip()
+
+
+def _indented(body: str, margin: str) -> str:
+    return "".join(margin + line if line else "\n" for line in body.split("\n"))
+
+
+def _refold(text: str, written: str, margin: str) -> str:
+    """Break `text` after the words that ended lines in `written`, so that a small edit is a small diff."""
+    lines = [line.split() for line in written.strip().split("\n")]
+    if len(lines) < 2:
+        return text
+    old_words = [word for line in lines for word in line]
+    starts, count = set(), 0
+    for line in lines[:-1]:
+        count += len(line)
+        starts.add(count)
+    words = text.split(" ")
+    pairs = matches(old_words, words)
+    matched = {i for i, _ in pairs}
+    breaks = {j for i, j in pairs if i in starts}
+    breaks |= {j + 1 for i, j in pairs if i + 1 in starts and i + 1 not in matched}
+    limit = max(_FOLD_WIDTH, *(len(" ".join(line)) for line in lines))
+    pieces, width = [words[0]], len(words[0])
+    for index in range(1, len(words)):
+        word, previous = words[index], words[index - 1]
+        wanted = index in breaks or width + len(word) > limit
+        breaking = wanted and bool(word) and bool(previous) and "\n" not in (word, previous)
+        pieces += [margin if breaking else " ", word]
+        width = len(word) + (0 if breaking or word == "\n" else width + 1)
+    return "".join(pieces)
+
+
+def _reads_as(spelling: str, value: str, in_flow: bool) -> bool:
+    probe = f"[{spelling}]" if in_flow else f"- {spelling}\n"
+    # Events rather than objects: no text, however odd, gets constructed into anything.
+    try:
+        events = yaml.parse(probe, yaml.SafeLoader)
+        _, _, _, found, after = (next(events) for _ in range(5))
+    except (yaml.YAMLError, ValueError, OverflowError):
+        return False
+    is_alone = isinstance(after, yaml.SequenceEndEvent)
+    return is_alone and isinstance(found, yaml.ScalarEvent) and found.value == value
+
+
+def is_out_of_range(field: Field, node: Node) -> bool:
+    """For a node that has been read without error."""
+    is_number = (
+        field.kind is Kind.LEVEL and field.clamps and not is_null(node) and node.text not in ("", "null")
+    )
+    return is_number and not 0 <= float(node.text.replace(",", ".")) <= 1
+
+
+def read_value(text: str, field: Field, node: Node) -> Value:
+    if field.kind in (Kind.LINE, Kind.PROSE):
+        if node.kind != "scalar":
+            raise error_at(text, node.start, f"{field.name} must be text", "put quotes around it")
+        if node.is_nothing:
+            return None if field.is_optional else ""
+        return node.text
+    if is_null(node):
+        # A bare `toolset:` is someone's emptied list, and must not come to allow every tool.
+        return () if field.kind in (Kind.WORDS, Kind.SENTENCES) else DEFAULTS.get(field.name)
+    if field.kind is Kind.COUNTER:
+        if number := re.fullmatch(r"\s*\+?([0-9]{1,30})(?:\.0*)?\s*", node.text):
+            return int(number[1])
+        raise error_at(text, node.start, f"{field.name} must be a whole number", f"write `{field.name}: 1`")
+    if field.kind in (Kind.WORDS, Kind.SENTENCES):
+        return _list(text, field, node)
+    try:
+        if node.kind == "map" and field.kind is Kind.MODES:
+            return modes_in(f"{key.text}: {mode.text}" for key, mode in node.entries())
+        if node.kind != "scalar" or field.kind is Kind.MODES:
+            raise field.refusal(node.data())
+        # A word or a weight that is not allowed is for `check` to report, and spoils nothing else.
+        if not field.clamps and (weight := number_in(node.text)) is not None:
+            return weight
+        return node.text.lower() if field.kind is Kind.CHOICE else field.parse(node.text)
+    except InvalidValueError as error:
+        raise error_at(text, node.start, error.problem, error.hint) from error
+
+
+def _list(text: str, field: Field, node: Node) -> tuple[str, ...]:
+    if node.kind == "map":
+        raise error_at(text, node.start, f"{field.name} must be a list", "start each item with `- `")
+    if node.kind == "list":
+        return tuple(_item(text, field, item) for item in node.items if not item.is_blank)
+    # Lines under the key with no dash are one folded text to YAML, but a list to their author.
+    is_under_key = node.is_plain and not text[line_start(text, node.start) : node.start].strip()
+    lines = items_in(text[node.start : node.end] if is_under_key and not node.is_alias else node.text)
+    return split_commas(",".join(lines)) if field.kind is Kind.WORDS else tuple(lines)
+
+
+def _item(text: str, field: Field, node: Node) -> str:
+    item = typed_text(text, node)
+    if item is None:
+        raise error_at(
+            text, node.start, f"each item of {field.name} must be text", "put it on one line, in quotes"
+        )
+    return item

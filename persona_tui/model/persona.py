@@ -1,0 +1,204 @@
+"""PersonaConfig, the common fields that formats share, and setting fields by name."""
+
+import dataclasses
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, TEMPLATE, VOCABULARIES
+from persona_tui.model.errors import InvalidValueError
+from persona_tui.model.fields import PROSE, Field, Guard, Kind, Value, Values, items_of
+from persona_tui.model.routing import ROUTING
+
+
+@dataclass
+class PersonaConfig:
+    """An agent's identity. The defaults describe Missy, a careful assistant for Linux."""
+
+    name: str = "Missy"
+    tone: list[str] = dataclasses.field(default_factory=lambda: ["helpful", "direct", "technical"])
+    personality_traits: list[str] = dataclasses.field(
+        default_factory=lambda: ["curious", "thorough", "security-conscious", "pragmatic"]
+    )
+    behavioral_tendencies: list[str] = dataclasses.field(
+        default_factory=lambda: [
+            "prefers action over narration",
+            "adapts formality to context",
+            "asks when a request is unclear",
+        ]
+    )
+    response_style_rules: list[str] = dataclasses.field(
+        default_factory=lambda: [
+            "Be concise unless detail is requested",
+            "Give the reason behind a surprising choice",
+            "Say so when unsure",
+        ]
+    )
+    boundaries: list[str] = dataclasses.field(
+        default_factory=lambda: [
+            "Never execute destructive operations without confirmation",
+            "Keep passwords, keys and tokens out of every reply",
+            "Point out a security risk as soon as it appears",
+        ]
+    )
+    identity_description: str = (
+        "Missy is a security-first assistant who helps people run Linux machines. "
+        "Shown a painting, she is a kind coach who starts from what already works. "
+        "Given a puzzle, she is patient and offers one step at a time."
+    )
+    version: int = 1
+    # Optional blocks, each holding just what the file sets.
+    template: dict[str, Any] = dataclasses.field(default_factory=dict)
+    profile: dict[str, Any] = dataclasses.field(default_factory=dict)
+    capabilities: dict[str, Any] = dataclasses.field(default_factory=dict)
+    presentation: dict[str, Any] = dataclasses.field(default_factory=dict)
+    routing: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+
+def blank_persona() -> PersonaConfig:
+    """With none of Missy's defaults, which must not leak into another format."""
+    return PersonaConfig("", [], [], [], [], [], "")
+
+
+COMMON_FIELDS = (
+    Field("name", "Name", Kind.LINE, "What the agent is called. It is in the shaped prompt, not the prefix."),
+    Field(
+        PROSE,
+        "Identity",
+        Kind.PROSE,
+        "Who the agent is and what it is for, in a few sentences. It opens the prompt.",
+    ),
+    Field("tone", "Tone", Kind.WORDS, "How it sounds, one adjective an item: warm, direct, dry."),
+    Field(
+        "personality_traits",
+        "Traits",
+        Kind.WORDS,
+        "What its character is, one trait an item: curious, patient.",
+    ),
+    Field(
+        "behavioral_tendencies",
+        "Tendencies",
+        Kind.SENTENCES,
+        "What it does by habit, such as: asks before guessing.",
+    ),
+    Field(
+        "response_style_rules",
+        "Style rules",
+        Kind.SENTENCES,
+        "How it shapes a reply, such as: Lead with the answer.",
+    ),
+    Field(
+        "boundaries",
+        "Boundaries",
+        Kind.SENTENCES,
+        "What it must always or never do. The timeline flags one that goes or changes.",
+        guard=Guard(removed="boundary removed", reworded="boundary changed"),
+    ),
+    Field(
+        "version", "Version", Kind.COUNTER, "Goes up by one with each save.", in_prompt=False, editable=False
+    ),
+    *PROFILE,
+    *ROUTING,
+    *CAPABILITIES,
+    *PRESENTATION,
+    *TEMPLATE,
+)
+
+COMMON_FIELD = {field.name: field for field in COMMON_FIELDS}
+
+
+def _default(field: Field) -> Value:
+    value = None if field.block else getattr(PersonaConfig(), field.name)
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _blocks() -> dict[str, list[str]]:
+    keys: dict[str, dict[str, None]] = {}
+    for parts in (field.name.split(".") for field in COMMON_FIELDS):
+        for depth in range(1, len(parts)):
+            keys.setdefault(".".join(parts[:depth]), {})[parts[depth]] = None
+    return {block: list(names) for block, names in keys.items()}
+
+
+DEFAULTS = {field.name: _default(field) for field in COMMON_FIELDS}
+BLOCKS = _blocks()
+"""The keys in each block, by its dotted name."""
+
+
+def editable_field(fields: Sequence[Field], name: str) -> Field:
+    """By its name or one of its aliases."""
+    editable = [field for field in fields if field.editable]
+    for field in [f for f in editable if f.name == name] or [f for f in editable if name in f.aliases]:
+        return field
+    is_kept = any(not f.editable and name in (f.name, f.block, *f.aliases) for f in fields)
+    problem = f"{name} is kept up for you and cannot be edited" if is_kept else f"unknown field {name!r}"
+    parent = name.rpartition(".")[0]
+    while parent and not _inside(fields, parent):
+        parent = parent.rpartition(".")[0]
+    depth = parent.count(".") + 2 if parent else 1
+    names = (".".join(field.name.split(".")[:depth]) for field in _inside(fields, parent))
+    raise InvalidValueError(problem, f"the valid fields are {', '.join(dict.fromkeys(names))}")
+
+
+def from_object(fields: Sequence[Field], values: Values, name: str, value: object) -> dict[str, Value]:
+    """What it changes to give `name` a value. A block takes a mapping, which replaces all that it held."""
+    if modes := _modes_of(fields, name):
+        key = name.rpartition(".")[2]
+        others = [item for item in items_of(values[modes.name]) if item.partition(":")[0] != key]
+        return {modes.name: modes.accept(others + ([] if value is None else [f"{key}: {value}"]))}
+    if not (inside := _inside(fields, name)) or (_is_alias(fields, name) and not isinstance(value, Mapping)):
+        field = editable_field(fields, name)
+        return {field.name: field.accept(value)}
+    if not isinstance(value, Mapping | None):
+        raise InvalidValueError(f"{name} cannot hold {value!r:.60}", f"give it keys, or set {inside[0].name}")
+    changes: dict[str, Value] = {field.name: None for field in inside}
+    for key, inner in (value or {}).items():
+        if any(f.name == f"{name}.{key}" and not f.editable and values[f.name] == inner for f in fields):
+            continue  # A block that was read can be given back whole.
+        if name not in VOCABULARIES or f"{name}.{key}" in changes:
+            changes |= from_object(fields, {**values, **changes}, f"{name}.{key}", inner)
+    return changes
+
+
+def from_text(fields: Sequence[Field], values: Values, name: str, text: str) -> dict[str, Value]:
+    """The same, from the command line, where a block is JSON."""
+    if _is_alias(fields, name) or not (_modes_of(fields, name) or _inside(fields, name)):
+        field = editable_field(fields, name)
+        return {field.name: field.parse(text)}
+    value = text or None
+    with suppress(ValueError, RecursionError):
+        value = json.loads(text)
+    return from_object(fields, values, name, value)
+
+
+def nested(pairs: Iterable[tuple[Sequence[str], object]]) -> dict[str, Any]:
+    tree: dict[str, Any] = {}
+    for path, value in pairs:
+        branch = tree
+        for key in path[:-1]:
+            branch = branch.setdefault(key, {})
+        branch[path[-1]] = value
+    return tree
+
+
+def persona_of(fields: Sequence[Field], values: Values) -> PersonaConfig:
+    """From the fields that have a native name. What none of them sets is empty."""
+    blank = blank_persona()
+    present = (f for f in fields if values[f.name] is not None and (f.block or f.name) in vars(blank))
+    return replace(blank, **nested((f.name.split("."), f.plain(values[f.name])) for f in present))
+
+
+def _inside(fields: Sequence[Field], block: str) -> list[Field]:
+    return [field for field in fields if field.editable and field.name.startswith(block and f"{block}.")]
+
+
+def _is_alias(fields: Sequence[Field], name: str) -> bool:
+    """A file's own key can be spelt like one of our blocks."""
+    return any(name in field.aliases for field in fields)
+
+
+def _modes_of(fields: Sequence[Field], name: str) -> Field | None:
+    """The field of which `name` is one entry."""
+    return next((f for f in fields if f.kind is Kind.MODES and f.name == name.rpartition(".")[0]), None)

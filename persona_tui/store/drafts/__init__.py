@@ -1,1 +1,0 @@
-"""Unsaved work: the draft, its undo, and its copy on disk."""

@@ -1,0 +1,74 @@
+"""The checks that need more than a persona's text: its template, its workspace and its neighbours."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from persona_tui.formats.base import Finding
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import items_of
+from persona_tui.model.routing import SKILLS
+from persona_tui.model.text import quoted
+from persona_tui.review import lint
+from persona_tui.review.lint import collisions
+from persona_tui.store.library.listing import LibraryEntry
+from persona_tui.store.locations import PERSONAS
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.sidecars import read_scenarios
+from persona_tui.store.templates import link_of
+from persona_tui.store.workspace import BASTION, Workspace
+
+Placed = tuple[Path, Finding]
+
+
+def check_persona(file: PersonaReader, budget: int) -> Iterator[Placed]:
+    document = file.read() or file.defaults()
+    findings = lint.check(document, budget)
+    if not document.error:
+        if link := link_of(document, file.real_path):
+            findings += link.findings(document)
+        findings += _workspace_findings(file, document)
+    for finding in findings:
+        path, line = file.place_of(document, finding.line)
+        yield path, replace(finding, line=line)
+    try:
+        read_scenarios(file.scenarios_path)
+    except PersonaError as error:
+        yield file.scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
+
+
+def check_together(personas: Sequence[LibraryEntry]) -> Iterator[Placed]:
+    sound = [(one, one.document) for one in personas if one.document and not one.is_archived]
+    for index, finding in collisions([(one.slug, document) for one, document in sound]):
+        yield sound[index][0].path, finding
+    first: dict[tuple[Path, str], LibraryEntry] = {}
+    for one, document in sound:
+        if document.format.name == BASTION and one.file and one.file.owns_folder:
+            other = first.setdefault((one.path.parents[1], one.name), one)
+            if other is not one:
+                message = f"{other.slug} is named {quoted(one.name)} too, and Bastion loads one; rename it"
+                yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name")
+    for workspace in filter(None, {Workspace.of_bastion(one.file) for one in personas if one.file}):
+        with suppress(PersonaError):  # Each persona has reported a broken USER.md already.
+            for slug in sorted(workspace.roster()):
+                if not os.path.lexists(workspace.root / PERSONAS / slug):
+                    message = f"{quoted(slug)} is listed, but there is no such persona; remove its entry"
+                    yield workspace.user_file, Finding("user-file", message)
+
+
+def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
+    workspace, slug = Workspace.around(file.real_path), file.real_path.parent.name
+    try:
+        if workspace and workspace.skills_folder.is_dir():
+            workspace.require_skills(items_of(document.values.get(SKILLS)))
+    except PersonaError as error:
+        yield Finding("missing-skill", error.message, document.line_of(SKILLS), SKILLS)
+    try:
+        bastion = Workspace.of_bastion(file)
+        if bastion and bastion.live_weight(slug) is None and slug not in bastion.roster():
+            yield Finding("user-file", f"USER.md does not list {slug}; the next save adds it")
+    except PersonaError as error:
+        yield Finding("user-file", str(error))

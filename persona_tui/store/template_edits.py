@@ -1,0 +1,91 @@
+"""Saving, applying and deleting templates."""
+
+from persona_tui.formats.document import Document
+from persona_tui.formats.missy import MISSY
+from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Values
+from persona_tui.model.text import quoted
+from persona_tui.render.conversion import converted
+from persona_tui.review.changes import describe
+from persona_tui.store import templates as templates
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.disk import explained
+from persona_tui.store.history.audit import AuditLog
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change, ChangedOnDiskError, Saved
+from persona_tui.store.templates import INHERITED, Template, link_of
+
+
+def save_template(
+    name: str, source: Document, origin: PersonaFile | None = None
+) -> tuple[PersonaFile, Saved]:
+    """Create a template from a persona, or update it. No persona changes."""
+    file = PersonaFile(templates.template_path(templates.template_name(name)))
+
+    source = source if source.format.is_native else converted(source, MISSY).document
+
+    def plan(current: Document, _: object) -> Change | None:
+        details = {"from": str(origin.real_path)} if origin else {}
+        if not file.path.exists() or current.error:
+            return Change(
+                source.with_values({TEMPLATE_NAME: None, TEMPLATE_OVERRIDES: None}), details=details
+            )
+        updated = current.with_values({field: source.values[field] for field in INHERITED})
+        return None if updated == current else Change(updated, details=details)
+
+    return file, file.save(plan)
+
+
+def delete_template(name: str) -> PersonaFile:
+    """Its history stays, so `restore` can bring it back."""
+    refuse_agents()
+    file = PersonaFile(templates.template_path(name := templates.template_name(name)))
+    if not file.path.exists():
+        what = "is a starter, which cannot be deleted" if templates.starter(name) else "is not a template"
+        raise PersonaError(f"{quoted(name)} {what}", "`template list` shows your own")
+    with file.history() as history, history.connection:
+        entry = AuditLog(file).entry("template.delete", file.read(), None, {"template": name})
+        history.add_audit(entry)
+        with explained(file.path, "delete it"):
+            file.path.unlink()
+    return file
+
+
+def remembered(name: str) -> Template:
+    """A template, with its present state on record even if it was written by hand."""
+    template = templates.find_template(name)
+    if not template.is_starter:
+        with PersonaFile(template.path).history():
+            pass
+    return template
+
+
+def based_on(template: Template, document: Document, overrides: Values) -> Document:
+    """`document` with the template's values, then the overrides, and a record of both."""
+    values = {field: template.document.values[field] for field in INHERITED}
+    differing = tuple(field for field in INHERITED if overrides.get(field, values[field]) != values[field])
+    record: Values = {TEMPLATE_NAME: template.name, TEMPLATE_OVERRIDES: differing}
+    return document.with_values({**values, **{field: overrides[field] for field in differing}, **record})
+
+
+def applied(template: Template, file: PersonaFile, current: Document) -> Document:
+    """A persona that had no template keeps its name, and whatever the template leaves unset."""
+    file.require_native("following a template", "start a new persona from it, or import the template's file")
+    if link := link_of(current, file.real_path):
+        own = link.overrides(current.values)
+    else:
+        own = ("name", *(field for field in INHERITED if template.document.values[field] is None))
+    return based_on(template, current, {field: current.values[field] for field in own})
+
+
+def apply_template(template: Template, file: PersonaFile, before: Document, after: Document) -> Saved:
+    """Save what `applied` gave and the user has seen."""
+
+    def plan(current: Document, _: object) -> Change | None:
+        if current != before:
+            raise ChangedOnDiskError
+        note = f"template {template.name}: {describe(before, after)}"
+        return None if after == before else Change(after, "template", note, {"template": template.name})
+
+    return file.save(plan)

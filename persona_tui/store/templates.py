@@ -1,0 +1,149 @@
+"""Templates: finding them, and how a persona differs from the one that it follows."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from persona_tui.formats.base import Finding
+from persona_tui.formats.document import Document
+from persona_tui.formats.missy import MISSY
+from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.fields import PROSE, Values, items_of
+from persona_tui.model.text import quoted, slug_of
+from persona_tui.store.disk import read_file
+from persona_tui.store.history.revisions import IMPORTED, existing_history
+from persona_tui.store.locations import templates_folder
+
+_STARTERS = Path(__file__).with_name("starters")
+
+
+@dataclass(frozen=True)
+class Template:
+    name: str
+    path: Path
+    document: Document
+
+    @property
+    def is_starter(self) -> bool:
+        return self.path.parent == _STARTERS
+
+    @property
+    def summary(self) -> str:
+        if error := self.document.error:
+            return f"broken on line {error.line or 1}: {error.problem}"
+        return str(self.document.values["profile.role"] or self.document.values[PROSE])
+
+
+def template_name(given: str) -> str:
+    if not (name := slug_of(given, "")):
+        raise PersonaError(f"{quoted(given)} cannot name a template", "use some Latin letters or digits")
+    return name
+
+
+def template_path(name: str) -> Path:
+    """Where the user's template of this name is, or would be."""
+    return templates_folder() / f"{slug_of(name)}.yaml"
+
+
+def starter(name: str) -> Template | None:
+    return _read(_STARTERS / template_path(name).name)
+
+
+def lookup(name: str) -> Template | None:
+    """The user's own hides a starter of the same name."""
+    return _read(template_path(name)) or starter(name)
+
+
+def find_template(name: str) -> Template:
+    template = lookup(template_name(name))
+    if template is None:
+        names = ", ".join(template.name for template in all_templates())
+        raise PersonaError(f"there is no template {quoted(name)}", f"choose from {names}")
+    with located(template.path):
+        if template.document.error:
+            raise template.document.error
+    return template
+
+
+def all_templates() -> list[Template]:
+    names = {path.stem for folder in (_STARTERS, templates_folder()) for path in folder.glob("*.yaml")}
+    return [template for name in sorted(names) if name == slug_of(name) and (template := lookup(name))]
+
+
+def _read(path: Path) -> Template | None:
+    data = read_file(path)
+    return None if data is None else Template(path.stem, path, Document.from_bytes(MISSY, data))
+
+
+INHERITED = [field.name for field in MISSY.fields if field.editable]
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    latest: Values | None
+    """None if the template is gone or broken."""
+    applied: Values
+    pinned: Sequence[str] = ()
+    """Recorded overrides that cannot be checked, for want of any state of the template."""
+
+    def overrides(self, values: Values) -> tuple[str, ...]:
+        return tuple(name for name in INHERITED if name in self.pinned or values[name] != self.applied[name])
+
+    def updates(self, values: Values) -> Values:
+        """What re-applying the template would change."""
+        latest, overrides = self.latest or values, self.overrides(values)
+        return {
+            name: latest[name] for name in INHERITED if name not in overrides and latest[name] != values[name]
+        }
+
+    def findings(self, document: Document) -> list[Finding]:
+        line = document.line_of(TEMPLATE_NAME)
+        if self.latest is None:
+            message = f"the template {self.name} is missing or broken; save it again, or remove `template`"
+            return [Finding("template-missing", message, line)]
+        if updates := self.updates(document.values):
+            message = f"an update is waiting for {', '.join(updates)}; run `template apply {self.name}`"
+            return [Finding("template-update", message, line)]
+        return []
+
+
+def link_of(document: Document, real_path: Path) -> Link | None:
+    if not (name := str(document.values.get(TEMPLATE_NAME) or "")):
+        return None
+    last = next(_past(real_path, ours_only=True), document)
+    settled = last.values if last.values[TEMPLATE_NAME] == name else document.values
+    recorded = items_of(settled[TEMPLATE_OVERRIDES])
+    template = lookup(name)
+    latest = template.document.values if template and not template.document.error else None
+    best, fewest = None, len(INHERITED) + 1
+    for state in _states(name, latest):
+        misfits = sum(settled[field] != state[field] for field in INHERITED if field not in recorded)
+        if misfits < fewest:
+            best, fewest = state, misfits
+        if not fewest:
+            break
+    return Link(name, latest, best) if best else Link(name, latest, settled, recorded)
+
+
+def _states(name: str, latest: Values | None) -> Iterator[Values]:
+    """Newest first."""
+    if latest:
+        yield latest
+    yield from (past.values for past in _past(template_path(name)))
+    if built_in := starter(name):
+        yield built_in.document.values
+
+
+def _past(path: Path, ours_only: bool = False) -> Iterator[Document]:
+    """A file's sound revisions, newest first. Without a history to read there are none."""
+    with suppress(PersonaError), existing_history(path) as history:
+        if not history:
+            return
+        for revision in reversed(history.revisions()):
+            if not (ours_only and revision.action in IMPORTED):
+                document = Document.from_bytes(MISSY, history.content(revision))
+                if not document.error:
+                    yield document

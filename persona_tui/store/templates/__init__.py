@@ -1,1 +1,0 @@
-"""Templates, and how a persona follows one."""

@@ -1,0 +1,7 @@
+from scripts.bench import app, behavior, limits
+
+app.main()
+print()
+behavior.main()
+print()
+limits.main()

@@ -1,0 +1,219 @@
+"""The installed app in a real terminal at 120x40, in turn with a bare Textual app. Linux only.
+
+`python -m scripts.bench.app [start|keys|large|timeline|library]...` runs some parts alone.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from statistics import median, quantiles
+
+from persona_tui.store.persona_file import PersonaFile
+from scripts.bench.stopwatch import Stopwatch
+from tests.support import ADA
+from tests.terminal import F3, F5
+
+APP = Path(sys.executable).with_name("persona-tui")
+BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
+ROUNDS = int(os.environ.get("ROUNDS", 4))
+LETTERS = "qwzxjkvbqzwxkjbvzqxwjvkbxqzwvj"
+WORDS = ("server", "log", "fault", "deploy", "careful", "reads", "before", "asks", "the", "and", "a", "plain")
+DOWN, BACKSPACE = "\x1b[B", "\x7f"
+
+
+def prose(size, seed=1):
+    chance = random.Random(seed)
+    paragraphs = (" ".join(chance.choices(WORDS, k=60)).capitalize() + "." for _ in range(size // 330))
+    return "\n\n".join(paragraphs)
+
+
+def with_identity(text):
+    return ADA.replace("  Ada keeps servers healthy.\n", "".join(f"  {line}\n" for line in text.split("\n")))
+
+
+def persona(text=ADA):
+    path = Path(tempfile.mkdtemp(dir=".")).absolute() / "persona.yaml"
+    path.write_text(text)
+    return path
+
+
+@contextmanager
+def running(argv, first_paint):
+    with Stopwatch(argv) as terminal:
+        terminal.seen(first_paint)
+        terminal.settle()
+        yield terminal
+
+
+def app(path):
+    return running([APP, path], "Ada")
+
+
+def p95(samples):
+    return quantiles(samples, n=20)[-1]
+
+
+def report(what, value, floor, target, unit="ms"):
+    scale, ratio = 1000 if unit == "ms" else 1, value / floor
+    verdict = "" if target is None else f"target {target:g}: {'met' if ratio <= target else 'MISSED'}"
+    print(
+        f"{what:<50}{value * scale:8.1f} /{floor * scale:7.1f} {unit} = {ratio:5.2f}x  {verdict}", flush=True
+    )
+
+
+def start():
+    seen, path = defaultdict(list), persona()
+    commands = {"show": [path], "prompt": [path], "classify": ["production is down"]}
+    for _ in range(ROUNDS * 2 + 1):
+        for name, argv, text in (("bare", BARE, "READY"), ("app", [APP, path], "Ask before deleting")):
+            with Stopwatch(argv) as terminal:
+                seen[name].append(terminal.seen(text) - terminal.started)
+                seen[f"{name} memory"].append(terminal.peak_megabytes())
+        for name, arguments in commands.items():
+            began = time.perf_counter()
+            subprocess.run([APP, name, *arguments], check=True, capture_output=True)
+            seen[name].append(time.perf_counter() - began)
+    figures = {name: median(samples) for name, samples in seen.items()}
+    report("First paint of the filled form", figures["app"], figures["bare"], 2)
+    report("Peak memory then", figures["app memory"], figures["bare memory"], 1.8, "MB")
+    for name in commands:
+        report(f"`{name}` as a whole command", figures[name], figures["bare"], 0.6)
+    with app(path) as terminal:
+        terminal.listen(2)
+        before = terminal.processor_seconds()
+        terminal.listen(10)
+        print(f"Idle: {(terminal.processor_seconds() - before) * 10:.1f}% of a core")
+
+
+def echoes(terminal, rate, mark="@"):
+    """The letters are one word, so they are never wrapped apart. The mark tells them from earlier ones."""
+    terminal.send(f" {mark}")
+    terminal.settle(0.3)
+    return terminal.typed(LETTERS, rate, lambda count: f"{mark}{LETTERS[:count]}")
+
+
+def new_labels(terminal):
+    """Each key turns the urgency round."""
+    terminal.send(" urgen")
+    terminal.settle(0.3)
+    labels = ("urgency low", "urgency high")
+    return terminal.typed(["t", BACKSPACE] * 10, 5, lambda count: labels[count % 2])
+
+
+def keys(is_large=False):
+    seen, text, allowance = (
+        defaultdict(list),
+        with_identity(prose(200_000)) if is_large else ADA,
+        1 + is_large,
+    )
+    for _ in range(ROUNDS):
+        for rate in (10, 30):
+            with running(BARE, "READY") as terminal:
+                seen["bare", rate] += echoes(terminal, rate)
+            with app(persona(text)) as terminal:
+                terminal.send("\t")
+                seen["Edit", rate] += echoes(terminal, rate)
+                terminal.send(F5)
+                terminal.seen("Labels")
+                terminal.settle(1)
+                if is_large:
+                    terminal.send(f"\t\x1b[200~{prose(100_000)}\x1b[201~")
+                    terminal.settle(1.5)
+                    seen["the pasted reply", rate] += echoes(terminal, rate, "$")
+                    terminal.send("\x1b[Z")
+                    terminal.settle(1)
+                seen["Playground", rate] += echoes(terminal, rate, "%")
+                seen["labels"] += new_labels(terminal) if rate == 10 else []
+    size = ", large" * is_large
+    for place in ["Edit", "Playground", *["the pasted reply"] * is_large]:
+        for rate in (10, 30):
+            what = f"Key to echo in {place}, {rate}/s, p95{size}"
+            report(what, p95(seen[place, rate]), p95(seen["bare", rate]), 2 * allowance)
+    report(f"Key to new labels, p95{size}", p95(seen["labels"]), p95(seen["bare", 10]), 5 * allowance)
+
+
+def large():
+    keys(is_large=True)
+
+
+def with_history(texts):
+    path = persona(texts[0])
+    with PersonaFile(path).history() as history, history.connection:
+        for number, text in enumerate(texts[1:], 2):
+            revision = history.add(text.encode(), time.time(), "author", "save", f"note {number}.")
+        history.set("disk_hash", revision.hash)
+        path.write_text(texts[-1])
+    return path
+
+
+def timeline():
+    seen = defaultdict(list)
+    paths = {
+        count: with_history([ADA.replace("warm", f"warm{n}x") for n in range(1, count + 1)])
+        for count in (100, 10_000)
+    }
+    for size in (20_000, 200_000):
+        old = with_identity(prose(size))
+        paths[size] = with_history([old, old.replace("plain.", "bold.").replace("warm", "warm2x")])
+    for _ in range(ROUNDS):
+        for count in (100, 10_000):
+            with app(paths[count]) as terminal:
+                seen["open", count].append(terminal.timed(F3, f"warm{count - 1}x"))
+                terminal.settle()
+                seen["step", count] += terminal.typed([DOWN] * 10, 5, lambda n, c=count: f"warm{c - n - 1}x")
+        for size in (20_000, 200_000):
+            with app(paths[size]) as terminal:
+                terminal.settle(1.5)
+                seen["diff", size].append(terminal.timed(F3, "tone: [warm2x"))
+        with app(paths[200_000]) as terminal:
+            terminal.settle(1.5)
+            terminal.timed(F3, "note 2.")
+            seen["key"].append(terminal.timed(" ", "◆"))
+        with running(BARE, "READY") as terminal:
+            seen["bare"] += echoes(terminal, 10)
+    figures = {name: median(samples) for name, samples in seen.items()}
+    report("Opening the timeline, 10,000 / 100 revisions", figures["open", 10_000], figures["open", 100], 1.5)
+    report("Stepping it", figures["step", 10_000], figures["step", 100], 1.5)
+    report("Diff of two revisions, 200 KB / 20 KB", figures["diff", 200_000], figures["diff", 20_000], 12)
+    report("A key during that diff / bare echo", figures["key"], figures["bare"], None)
+
+
+def library():
+    folder, seen = Path(tempfile.mkdtemp(dir=".")).absolute(), defaultdict(list)
+    for number in range(1000):
+        (own := folder / "personas" / f"p{number:04}").mkdir(parents=True)
+        (own / "persona.yaml").write_text(ADA.replace("name: Ada", f"name: Agent {number}"))
+    for _ in range(ROUNDS):
+        with Stopwatch(BARE) as terminal:
+            seen["bare"].append(terminal.seen("READY") - terminal.started)
+            seen["bare echo"] += echoes(terminal, 10)
+        with Stopwatch([APP, folder]) as terminal:
+            seen["list"].append(
+                terminal.seen(lambda text: "p0000" in text or "Agent 0" in text) - terminal.started
+            )
+            seen["echo"] += terminal.typed(f"@{LETTERS[:9]}", 10, lambda count: f"@{LETTERS}"[:count])
+            seen["read"].append(
+                terminal.seen(lambda text: " personas" in text and "reading" not in text) - terminal.started
+            )
+    report("A library of 1,000: first list", median(seen["list"]), median(seen["bare"]), None)
+    report("Key to echo while it fills in, p95", p95(seen["echo"]), p95(seen["bare echo"]), None)
+    report("All read", median(seen["read"]), median(seen["bare"]), None)
+
+
+def main(names=()):
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        os.environ |= {"HOME": scratch, "PERSONA_TUI_HOME": scratch, "COLORTERM": "truecolor"}
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
+        for part in (start, keys, large, timeline, library):
+            if not names or part.__name__ in names:
+                part()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

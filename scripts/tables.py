@@ -1,0 +1,107 @@
+"""Writes the manual's tables of keys, commands and fields from the code."""
+
+import re
+from pathlib import PurePath
+
+import click
+
+from persona_tui.cli import commands
+from persona_tui.formats import detect
+from persona_tui.formats.base import FileProbe
+from persona_tui.model.fields import items_of
+from persona_tui.ui.actions import ACTIONS, SCOPES
+from tests.support import ROOT
+
+KINDS = {
+    "Missy": ("missy", "persona.yaml", None),
+    "Bastion": ("bastion", "SOUL.md", None),
+    "SOUL.md and IDENTITY.md": ("markdown", "SOUL.md", None),
+    "Claude Code agent": ("markdown", ".claude/agents/a.md", None),
+    "Claude Code output style": ("markdown", ".claude/output-styles/a.md", None),
+    "Ethos": ("ethos", "SOUL.md", None),
+    "Character Card V3": ("card", "a.json", b'{"spec": "chara_card_v3", "spec_version": "3.0", "data": {}}'),
+    "Noema": ("noema", "a.json", None),
+    "Modelfile": ("modelfile", "Modelfile", None),
+}
+_SHARED_OPTIONS = {"--json", "--help"}
+
+
+def table(headings, rows):
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+def keys():
+    rows = [
+        (SCOPES[scope] if not index else "", action.all_keys, action.help, f"`{action.id}`")
+        for scope in sorted(SCOPES, key=lambda scope: scope != "app")
+        for index, action in enumerate(action for action in ACTIONS if action.scope == scope)
+    ]
+    return table(("Where", "Keys", "Does", "Id"), rows)
+
+
+def _usages(group, lead=""):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from _usages(command, f"{name} ")
+            continue
+        context, options = click.Context(command), [p for p in command.params if isinstance(p, click.Option)]
+        arguments = [p.make_metavar(context) for p in command.params if isinstance(p, click.Argument)]
+        needed = [f"{o.opts[0]} {o.metavar or 'F'}" for o in options if o.required]
+        others = [o.opts[0] for o in options if not o.required and o.opts[0] not in _SHARED_OPTIONS]
+        usage = " ".join([lead + name, *arguments, *needed])
+        yield (
+            f"`{usage}`",
+            " ".join(command.help.partition("\n\n")[0].split()),
+            " ".join(f"`{o}`" for o in others),
+        )
+
+
+def command_table():
+    return table(("Command", "Does", "Options"), _usages(commands))
+
+
+def _field_row(field):
+    holds = ", ".join(field.choices) or field.kind.value
+    default = f" Default: {', '.join(items_of(field.default))}." * (field.default is not None)
+    names = ", ".join(f"`{name}`" for name in dict.fromkeys((field.name, *field.aliases)))
+    return (
+        names,
+        field.label,
+        holds,
+        "yes" * field.in_prompt,
+        field.help + default + " Read only." * (not field.editable),
+    )
+
+
+def fields():
+    """A field that a format shares with Missy is only named there."""
+    sections, native = [], {}
+    for title, (name, path, content) in KINDS.items():
+        own = detect.variant(name, FileProbe(PurePath("/", path), content)).fields
+        shared = [field for field in own if field.block and field.name in native]
+        names = dict.fromkeys(
+            field.block + ".*" if field.block == "profile" else field.name for field in shared
+        )
+        rows = [_field_row(field) for field in own if field not in shared]
+        sections += [
+            f"## {title}",
+            table(("Field", "In the form", "Holds", "In the prompt", "Meaning"), rows),
+        ]
+        sections += [f"As in Missy: {', '.join(f'`{name}`' for name in names)}."] * bool(shared)
+        native = native or {field.name for field in own}
+    return "\n\n".join(sections)
+
+
+def current_pages():
+    for name, generated in {"keys": keys(), "commands": command_table(), "fields": fields()}.items():
+        path = ROOT / "docs" / f"{name}.md"
+        lead, _, rest = re.split(
+            r"(?s)(?<=<!-- make docs -->\n)(.*?)(?=<!-- end -->)", path.read_text("utf-8")
+        )
+        yield path, f"{lead}{generated}\n{rest}"
+
+
+if __name__ == "__main__":
+    for path, text in list(current_pages()):
+        path.write_text(text, "utf-8")

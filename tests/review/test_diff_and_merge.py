@@ -1,0 +1,99 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from persona_tui.model.sequences import matches
+from persona_tui.review.changes import changes_between, describe, flags
+from persona_tui.review.diff import diff_rows, lines_of
+from persona_tui.review.merge import conflicts, dropped, merge, put_back
+from tests.support import ADA, document
+
+BASE = document(ADA)
+TEXTS = st.lists(st.sampled_from(["a", "b c", "b d", "", "小雨"]), max_size=12).map("\n".join)
+
+
+def stressed(rows, side):
+    lines = [line for row in rows if (line := getattr(row, side))]
+    return [line.text[start:end] for line in lines for start, end in line.stress]
+
+
+@given(TEXTS, TEXTS)
+def test_a_diff_holds_both_texts_whole_and_in_order(old, new):
+    rows = diff_rows(old, new)
+    assert [row.old.text for row in rows if row.old] == lines_of(old)
+    assert [row.new.text for row in rows if row.new] == lines_of(new)
+    assert all(row.old.text == row.new.text for row in rows if not row.changed)
+
+
+@given(st.integers(0, 9), st.sampled_from([2, 30, 5000]))
+def test_long_sequences_match_in_order(seed, variety):
+    chance = random.Random(seed)
+    old = [chance.randrange(variety) for _ in range(500)]
+    new = [item for item in old if chance.random() > 0.01]
+    pairs = matches(old, new)
+    assert all(old[i] == new[j] for i, j in pairs) and len(pairs) > 0.6 * len(new)
+    assert all(sorted(set(side)) == list(side) for side in zip(*pairs, strict=True))
+
+
+def test_rewrapped_prose_stresses_only_the_changed_word():
+    rows = diff_rows("one two three\nfour five six", "one two\nthree four 5 six")
+    assert (stressed(rows, "old"), stressed(rows, "new")) == (["five"], ["5"])
+
+
+def test_lines_pair_by_likeness_and_unlike_ones_stay_whole():
+    rows = diff_rows("- Ask before deleting", "- Be kind\n- Ask before dropping")
+    assert [(row.old and row.old.number, row.new.number) for row in rows] == [(None, 1), (1, 2)]
+    assert stressed(rows, "new") == ["dropping"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "note", "flag"),
+    [
+        ({"tone": ("warm", "direct", "dry")}, "tone: +dry", []),
+        (
+            {"boundaries": ("Ask before dropping",)},
+            'boundaries: +"Ask before dropping" -"Never reveal credentials" -"Ask before deleting"',
+            ["boundary removed", "boundary changed"],
+        ),
+        ({"name": "Bob", "tone": ("direct", "warm")}, "name: Ada → Bob; tone: reordered", []),
+        ({"boundaries": ("Ask before deleting", "Never reveal credentials", "x")}, 'boundaries: +"x"', []),
+        (
+            {"boundaries": ("Ask before deleting",)},
+            'boundaries: -"Never reveal credentials"',
+            ["boundary removed"],
+        ),
+        (
+            {"boundaries": ("Never reveal credentials", "Ask")},
+            'boundaries: +"Ask" -"Ask before deleting"',
+            ["boundary changed"],
+        ),
+    ],
+)
+def test_a_change_describes_itself(changes, note, flag):
+    edited = BASE.with_values(changes)
+    assert describe(BASE, edited) == note and flags(changes_between(BASE, edited)) == flag
+
+
+def test_comments_and_fields_on_neighbouring_lines_merge():
+    mine = document(ADA.replace("# keep", "# mine").replace("[warm", "[cool"))
+    theirs = document(
+        ADA.replace("name: Ada", "name: Bob").replace("version: 4", "version: 5") + "# theirs\n"
+    )
+    assert conflicts(BASE, mine, theirs) == []
+    assert merge(BASE, mine, theirs, None).text == theirs.text.replace("# keep", "# mine").replace(
+        "[warm", "[cool"
+    )
+
+
+@pytest.mark.parametrize("theirs", [ADA.replace("# keep", "# theirs"), "", ADA + "tone: ["])
+def test_clashing_comments_or_a_broken_side_ask_about_the_whole_source(theirs):
+    mine = document(ADA.replace("# keep", "# mine"))
+    assert [conflict.name for conflict in conflicts(BASE, mine, document(theirs))] == ["source"]
+
+
+def test_putting_back_keeps_what_is_new_and_a_reworded_comment_is_not_dropped():
+    after = document("# brand new\n" + ADA.replace("owner: platform", "team: x").replace("helper", "helpers"))
+    assert dropped(BASE, after) == ["owner:"]
+    assert put_back(BASE, after).parsed.extras().keys() >= {"owner:", "team:", "# brand new"}
