@@ -1,22 +1,19 @@
-"""Persona files: from bytes to fields and back."""
+"""Persona file formats: from bytes to fields and back. To add one, subclass `Format` and list it here."""
 
-# In the order in which they are asked. Each module has `recognise` and `variant`, and is imported late.
-MODULES = {
-    "bastion": "bastion",
-    "ethos": "ethos",
-    "card": "card",
-    "noema": "noema",
-    "modelfile": "modelfile",
-    "markdown": "agents.claude",
-    "missy": "missy",
-}
-FILE_NAME = "persona.yaml"
-"""That of a native file."""
-SOUL = "SOUL.md"
-ETHOS_YAML = ("toolset.yaml", "config.yaml")
-USER_FILE = "USER.md"
-"""What an agent knows of its user. Bastion lists its personas there too."""
+REGISTRY = [
+    "persona_tui.formats.missy:MissyFormat",
+    "persona_tui.formats.bastion:BastionFormat",
+    "persona_tui.formats.ethos:EthosFormat",
+    "persona_tui.formats.card:CardFormat",
+    "persona_tui.formats.card:PictureFormat",
+    "persona_tui.formats.noema:NoemaFormat",
+    "persona_tui.formats.modelfile:ModelfileFormat",
+    "persona_tui.formats.soul:SoulFormat",
+    "persona_tui.formats.agents.claude:AgentFormat",
+    "persona_tui.formats.agents.claude:OutputStyleFormat",
+    "persona_tui.formats.markdown:MarkdownFormat",
+]
+"""The format classes, in the order in which they are asked about a file. The first is the default.
 
-YAML_SUFFIXES = (".yaml", ".yml")
-MARKDOWN_SUFFIXES = (".md", ".markdown")
-PROSE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")
+They are listed by name and imported on first use, so that opening a file need not import them all.
+"""

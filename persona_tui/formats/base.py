@@ -1,12 +1,13 @@
-"""What a format offers. No screen or command knows more of a format than this."""
+"""The interface of a format. The store, the commands and the app know no more of one than this."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from fnmatch import fnmatchcase
 from functools import cached_property
-from pathlib import PurePath
-from typing import Literal
+from pathlib import Path, PurePath
+from typing import Literal, Self
 
 from persona_tui.formats.text import Encoding, Patch, decode
 from persona_tui.model.blocks import SECTION_NOTES
@@ -14,24 +15,32 @@ from persona_tui.model.errors import MAX_FILE_BYTES, MAX_JSON_BYTES, PersonaErro
 from persona_tui.model.fields import Field, Values
 from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Prompt
+from persona_tui.model.text import slug_of
 
 Severity = Literal["error", "warning"]
+PERSONAS = "personas"
+"""The folder of a workspace, or of the data folder, in which each persona has a folder of its own."""
 
 
 @dataclass(frozen=True)
 class Fix:
+    """A way to resolve a finding: a patch to the text, another encoding, or new values."""
+
     label: str
     patch: Patch | None = None
     encoding: Encoding | None = None
     values: Values | None = None
     certain: bool = True
-    """Whether it is safe to apply unasked. The app offers the others too."""
+    """True if it cannot change the meaning, so `check --fix` applies it. The app offers the others too."""
 
 
 def utf8_fix(encoding: Encoding, companion: str | None = None) -> Fix:
-    """Makes the main file, or that companion, UTF-8 with no mark. Its line ends stay."""
-    utf8 = replace(encoding.of(companion) if companion else encoding, codec="utf-8", bom=b"")
-    return Fix("Convert to UTF-8", encoding=encoding.with_companion(companion, utf8) if companion else utf8)
+    """Return a fix that makes the main file, or a companion, UTF-8 with no byte order mark."""
+    own = encoding.of(companion) if companion else encoding
+    utf8 = replace(own, codec="utf-8", bom=b"")
+    if companion:
+        utf8 = encoding.with_companion(companion, utf8)
+    return Fix("Convert to UTF-8", encoding=utf8, certain=not own.is_guessed)
 
 
 @dataclass(frozen=True)
@@ -45,96 +54,16 @@ class Finding:
     column: int | None = None
 
 
-class ParsedText(ABC):
-    """One text, understood."""
-
-    text: str
-    values: Values
-    """Every field of the format. An absent one is None or, in a native file, at its default."""
-    spans: Mapping[str, tuple[int, int]]
-    """Where each field that the text sets is written."""
-    may_refuse = False
-    """Whether `write` may refuse a field whatever its value, so that the form should ask at once."""
-
-    @abstractmethod
-    def write(self, changes: Values) -> "ParsedText":
-        """The same text with just these values changed and read back, or a PersonaError that says why not."""
-
-    def normalised(self) -> tuple["ParsedText", list[str]]:
-        """As every save leaves it, with numbers in range and fixed vocabularies kept to; and how."""
-        return self, []
-
-    def findings(self) -> Iterator[Finding]:
-        """What the format's runtime would reject, ignore or misread."""
-        return iter(())
-
-    def extras(self) -> Mapping[str, str]:
-        """What the text holds besides fields, and the source of each: comments, and keys named `key:`."""
-        return {}
-
-
-class Format(ABC):
-    """A field that means what a native one means has its name, which is all that conversion needs."""
-
-    name: str
-    """As `--format` takes it. Several kinds of file can share one."""
-    title: str
-    """What to call this kind of file in a sentence, such as: a Claude Code agent."""
-    language: str
-    """The Pygments lexer for its source."""
-    fields: Sequence[Field]
-    file_name: str
-    """What a new file of this kind is called."""
-    files: tuple[str, ...] = ()
-    """If it can have several in one folder, their names, the main one first. Its text is then a bundle."""
-    notes: Mapping[str, str] = SECTION_NOTES
-    """A line above a section of the form."""
-    caveat = ""
-    """Where the preview is only near to what the runtime sends."""
-    text_limit = file_limit = MAX_FILE_BYTES
-    is_native = False
-    """Only native files have a version, backups, an audit file and a template."""
-
-    @abstractmethod
-    def read(self, text: str, encoding: Encoding) -> ParsedText: ...
-
-    @abstractmethod
-    def default_text(self) -> str:
-        """The least that is a file of this kind."""
-
-    def persona(self, values: Values) -> PersonaConfig:
-        return persona_of(self.fields, values)
-
-    def prompt(self, values: Values) -> Prompt | None:
-        """The system prompt as its runtime assembles it. None leaves that to our own rendering."""
-        return None
-
-    def expand(self, text: str, values: Values) -> str:
-        """A field's text as other formats must hold it, such as with its placeholders filled."""
-        return text
-
-    def required(self, values: Values) -> Values:
-        """Given the values of a new file, the further ones that its runtime needs; or a PersonaError."""
-        return {}
-
-    def unwrap(self, content: bytes) -> bytes:
-        """The persona within a file that holds more, such as a picture."""
-        return content
-
-    def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        """The file that holds `data` and all else that `content`, the file so far, held."""
-        return data
-
-
 @dataclass(frozen=True)
 class FileProbe:
-    """What a file's format is told from."""
+    """What a format may look at to recognise a file."""
 
     path: PurePath
-    """Absolute, and past any link."""
+    """Absolute, with links to folders resolved."""
     content: bytes | None
-    """None for a file that is yet to be written."""
+    """None if the file does not exist yet."""
     sibling: Callable[[str], bytes | None] = lambda name: None
+    """Reads another file in the same folder."""
 
     @property
     def suffix(self) -> str:
@@ -142,8 +71,231 @@ class FileProbe:
 
     @cached_property
     def text(self) -> str:
-        """Empty if it is not text."""
-        with suppress(PersonaError):
+        """The content as text, or an empty string if it is not text."""
+        try:
             text = decode(self.content or b"", MAX_JSON_BYTES)[0]
-            return "" if "\0" in text else text
-        return ""
+        except PersonaError:
+            return ""
+        return "" if "\0" in text else text
+
+
+class ParsedText(ABC):
+    """A persona's text, with its values and their positions."""
+
+    text: str
+    values: Values
+    """Every field of the format. An absent one is None, or its default if the format has defaults."""
+    spans: Mapping[str, tuple[int, int]]
+    """The start and end offsets of each field that the text sets."""
+    may_refuse = False
+    """True if `write` may refuse a field whatever its value. The form then tries each edit at once."""
+
+    @abstractmethod
+    def write(self, changes: Values) -> "ParsedText":
+        """Return the text with only these values changed, parsed again. Raise PersonaError if it cannot."""
+
+    def normalised(self) -> tuple["ParsedText", list[str]]:
+        """Return the text as a save should leave it, such as with numbers in range, and what was changed."""
+        return self, []
+
+    def findings(self) -> Iterator[Finding]:
+        """Yield what the format's runtime would reject, ignore or misread."""
+        return iter(())
+
+    def extras(self) -> Mapping[str, str]:
+        """Return the comments and the unknown keys (named `key:`), each with its source."""
+        return {}
+
+
+class Roster(ABC):
+    """The list of personas that a runtime keeps at the root of a workspace. Each save updates it."""
+
+    file_name: str
+    empty_text: str
+    """The file as a new workspace gets it."""
+    text: str
+
+    @abstractmethod
+    def __init__(self, text: str) -> None: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[str]:
+        """Yield the slugs that are listed."""
+
+    @abstractmethod
+    def live_weight(self, slug: str) -> float | None:
+        """Return the routing weight that the runtime has given a persona, if any."""
+
+    @abstractmethod
+    def entry(self, slug: str) -> str | None:
+        """Return the text of a persona's entry, to be kept while it is archived."""
+
+    @abstractmethod
+    def with_persona(self, slug: str, values: Values, old_slug: str, archived_entry: str | None) -> "Roster":
+        """Return the roster with this persona's entry added, renamed or brought up to date."""
+
+    @abstractmethod
+    def without(self, slug: str) -> "Roster": ...
+
+
+class Ability(Enum):
+    """What the store and the app do for the files of some formats only."""
+
+    BACKUPS = auto()
+    """The last five states are kept beside the file, for `rollback`."""
+    AUDIT_FILE = auto()
+    """The audit log is also written beside the file."""
+    VERSION = auto()
+    """Each save adds 1 to the field `version`."""
+    TEMPLATES = auto()
+    """It can follow a template."""
+    DEFAULTS = auto()
+    """It has all the common fields, and an absent one has a default value, to which `reset` returns."""
+    PRIVATE = auto()
+    """Its files are written so that other users cannot read them."""
+
+
+class Format(ABC):
+    """One kind of persona file: where it lives, what it holds, and what its runtime makes of it."""
+
+    # What it is called.
+    name: str
+    """As `--format` takes it. Several classes can share a name; `fits` chooses between them."""
+    title: str
+    """For a sentence, such as "a Claude Code agent"."""
+    label: str
+    """For a menu, such as "Claude Code"."""
+    summary = ""
+    """Shown beside the label."""
+
+    # Where its files are.
+    file_name: str
+    """The name of a new file."""
+    patterns: tuple[str, ...] = ()
+    """Lower-case globs for the other names that its files can have, such as "*.md"."""
+    is_name_conclusive = False
+    """True if any file called `file_name` is a persona, so the library lists it even if it is unreadable."""
+    files: tuple[str, ...] = ()
+    """If a persona can have several files in one folder, their names, the main one first. See `bundle`."""
+    collection = PERSONAS
+    """The name of the folder in which its runtime keeps a folder for each persona."""
+    hidden_folders: tuple[str, ...] = ()
+    """Its runtime's folders that start with a dot. A search skips all other such folders."""
+    home_file = ""
+    """The path, under the home folder, of a persona that the library always lists."""
+    private_files: tuple[str, ...] = ()
+    """Files in which its runtime keeps facts about the user. They are never opened as personas."""
+
+    # What its files hold.
+    fields: Sequence[Field]
+    """A field that means the same as a common field has its name, which is all that conversion needs."""
+    language: str
+    """The Pygments lexer for its source."""
+    notes: Mapping[str, str] = SECTION_NOTES
+    """By section of the form, a line to show above it."""
+    caveat = ""
+    """How the preview differs from what the runtime sends."""
+    container = ""
+    """What else the file is, such as "picture", if the persona is only a part of it. See `unwrap`."""
+    text_limit = file_limit = MAX_FILE_BYTES
+
+    # What can be done with it.
+    abilities: frozenset[Ability] = frozenset()
+    export_path = ""
+    """Where the app suggests exporting to, with `{}` for the slug. If empty, the menu leaves it out."""
+    is_common = False
+    """True puts it at the top of the export menu."""
+    model_help = ""
+    """If a file must name a model, the help for the question that asks for one."""
+    roster: type[Roster] | None = None
+    generated_files: tuple[str, ...] = ()
+    """Files beside the persona that each save brings up to date, through `generate`."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Format) and type(other) is type(self) and other.fields == self.fields
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+    @classmethod
+    def has(cls, ability: Ability) -> bool:
+        return ability in cls.abilities
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        """Return the names of the files that stand for their folder, so that a PATH can be the folder."""
+        return (cls.file_name,)
+
+    @classmethod
+    def matches(cls, file_name: str) -> bool:
+        """Return whether a file of this name is worth reading in a search."""
+        lower = file_name.lower()
+        return file_name in cls.folder_files() or any(fnmatchcase(lower, glob) for glob in cls.patterns)
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        """Return whether a file is certainly of this format. Override it if the name does not show that."""
+        return cls.matches(probe.path.name)
+
+    @classmethod
+    def may_be(cls, probe: FileProbe) -> bool:
+        """Return whether to accept a file that the user has named and that no format recognises."""
+        return False
+
+    @classmethod
+    def fits(cls, probe: FileProbe) -> bool:
+        """Return whether this, of the classes that share its `name`, is the one for a file."""
+        return True
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        """Return the format of one file. Override it if the fields depend on the file."""
+        return cls()
+
+    @classmethod
+    def export_file(cls, out: Path) -> Path:
+        """Return the main file to write, given the OUT of `convert` when that is not an existing folder."""
+        return out
+
+    @abstractmethod
+    def read(self, text: str, encoding: Encoding) -> ParsedText:
+        """Parse a text. Raise PersonaError, with the line, if it is broken."""
+
+    @abstractmethod
+    def default_text(self) -> str:
+        """Return the smallest text that `read` accepts."""
+
+    def required(self, values: Values) -> Values:
+        """Return the further values that the runtime needs in a new file, or raise PersonaError."""
+        return {}
+
+    def persona(self, values: Values) -> PersonaConfig:
+        return persona_of(self.fields, values)
+
+    def prompt(self, values: Values) -> Prompt | None:
+        """Return the system prompt as the runtime builds it, or None to have ours rendered."""
+        return None
+
+    def expand(self, text: str, values: Values) -> str:
+        """Return a field's text as another format must hold it, such as with its placeholders filled."""
+        return text
+
+    def folder_slug(self, folder_name: str) -> str:
+        """Return the slug of a persona that has a folder in a collection."""
+        return folder_name
+
+    def default_slug(self, stem: str, folder_name: str) -> str:
+        """Return the slug of a persona with no name. `stem` is empty if its file stands for the folder."""
+        return slug_of(stem, "") or slug_of(folder_name)
+
+    def unwrap(self, content: bytes) -> bytes:
+        """Return the persona that a container holds."""
+        return content
+
+    def wrap(self, data: bytes, content: bytes | None) -> bytes:
+        """Return the container `content`, or a new one, with `data` as its persona."""
+        return data
+
+    def generate(self, file_name: str, old: bytes | None, slug: str, values: Values) -> bytes | None:
+        """Return the new content of one of `generated_files`, or None to leave it as it is."""
+        return None

@@ -1,63 +1,109 @@
-"""Telling a file's format from its content and location."""
+"""Finding a file's format, and the facts that the registered formats declare between them."""
 
-from importlib import import_module
+from collections.abc import Iterator
+from pathlib import PurePath
+from pkgutil import resolve_name
 
-from persona_tui.formats import ETHOS_YAML, MODULES, PROSE_SUFFIXES, USER_FILE, YAML_SUFFIXES, missy
+from persona_tui.formats import REGISTRY
 from persona_tui.formats.base import FileProbe, Format
-from persona_tui.model.errors import PersonaError
-
-_PRIVATE = (USER_FILE, "MEMORY.md")
-_OPENABLE = (
-    "open a Missy persona.yaml, a SOUL.md, a Claude Code agent or output style, a prompt in .md or .txt, "
-    "an Ethos folder, a character card in JSON or PNG, Noema JSON or an Ollama Modelfile; "
-    "or say which it is with --format"
-)
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 
 
 class NotAPersonaError(PersonaError):
-    def __init__(self, fault: PersonaError | None = None) -> None:
-        """`fault` is what kept the file from being read far enough to tell."""
-        super().__init__(
-            "this is not a persona" + (f" as it stands ({fault.message})" if fault else ""), _OPENABLE
-        )
-        self.line, self.column = (fault.line, fault.column) if fault else (None, None)
+    def __init__(self, cause: PersonaError | None = None) -> None:
+        """`cause` is the syntax error, if any, that kept the file from being recognised."""
+        titles = ", ".join(kind.title for kind in registered())
+        super().__init__("this is not a persona", f"open {titles}; or say which it is with --format")
+        if cause:
+            self.problem += f" as it stands ({cause.message})"
+            self.line, self.column = cause.line, cause.column
 
 
-def variant(name: str, probe: FileProbe) -> Format:
-    """The kind of the named format that suits the file."""
-    format: Format = import_module(f"{__package__}.{MODULES[name]}").variant(probe)
-    return format
+def registered() -> Iterator[type[Format]]:
+    """Yield the format classes, importing each only when it is reached."""
+    return map(resolve_name, REGISTRY)
+
+
+def default_format() -> Format:
+    """Return the format of templates, and of a new file whose name suggests no other."""
+    return next(registered())()
+
+
+def format_names() -> list[str]:
+    return sorted({kind.name for kind in registered()})
+
+
+def first_named(name: str) -> type[Format]:
+    """Return the class that a `--format` name means when there is no file to go by."""
+    return next(kind for kind in registered() if kind.name == name)
+
+
+def folder_file_names() -> Iterator[str]:
+    """Yield the names of the files that stand for their folder, such as SOUL.md. Some come twice."""
+    for kind in registered():
+        yield from kind.folder_files()
+
+
+def is_folder_file(name: str) -> bool:
+    return name in folder_file_names()
+
+
+def is_collection_name(name: str) -> bool:
+    """Return whether a folder of this name holds a folder for each persona."""
+    return any(name == kind.collection for kind in registered())
+
+
+def size_limit(file_name: str) -> int:
+    """Return the most bytes that a persona file of this name can have."""
+    return max((kind.file_limit for kind in registered() if kind.matches(file_name)), default=MAX_FILE_BYTES)
+
+
+def named(name: str, probe: FileProbe) -> Format:
+    """Return the format for a file that the user says is of the format `name`."""
+    return next(kind for kind in registered() if kind.name == name and kind.fits(probe)).for_file(probe)
 
 
 def recognised(probe: FileProbe) -> Format | None:
-    """Only what is surely a persona, which is what a search of a folder lists."""
-    is_plain_yaml = probe.suffix in YAML_SUFFIXES and probe.path.name not in ETHOS_YAML
-    for module in ["missy"] if is_plain_yaml else MODULES.values():
-        format: Format | None = import_module(f"{__package__}.{module}").recognise(probe)
-        if format:
-            return format
+    """Return the format of a file that is certainly a persona. A search of a folder lists only these."""
+    for kind in registered():
+        if kind.recognises(probe):
+            return kind.for_file(probe)
     return None
 
 
 def detected(probe: FileProbe) -> Format:
-    """For a file that the user has named, and so gets the benefit of the doubt."""
-    if probe.path.name in _PRIVATE:
-        problem = (
-            f"{probe.path.name} holds what an agent knows of its user, and history keeps a file for ever"
-        )
-        raise PersonaError(
-            problem, "open the SOUL.md instead or, if this is a prompt, give --format markdown"
-        )
-    if format := recognised(probe):
-        return format
-    if probe.suffix in PROSE_SUFFIXES and (probe.text or not (probe.content or b"").strip()):
-        return variant("markdown", probe)
-    if probe.content is None or missy.may_be(probe):
-        return missy.MISSY
-    raise NotAPersonaError(_json_fault(probe))
+    """Return the format of a file that the user has named, which needs less evidence than in a search."""
+    for kind in registered():
+        if probe.path.name in kind.private_files:
+            raise _private_file_error(probe.path.name)
+        if kind.recognises(probe):
+            return kind.for_file(probe)
+    # The default format accepts the most, so it is asked last.
+    for kind in reversed(list(registered())):
+        if kind.may_be(probe):
+            return kind.for_file(probe)
+    if probe.content is None:
+        return default_format()
+    raise NotAPersonaError(_json_error(probe))
 
 
-def _json_fault(probe: FileProbe) -> PersonaError | None:
+def of_stored(path: PurePath, files: dict[str, bytes]) -> Format:
+    """Return the format of a persona as the history or a draft stores it: by file, with no container."""
+    probe = FileProbe(path, files.get(path.name), files.get)
+    for kind in registered():
+        if kind.container and kind.matches(path.name):
+            return kind.for_file(probe)
+    return detected(probe)
+
+
+def _private_file_error(file_name: str) -> PersonaError:
+    return PersonaError(
+        f"{file_name} holds what an agent knows of its user, and history keeps a file for ever",
+        "open the SOUL.md instead or, if this is a prompt, give --format markdown",
+    )
+
+
+def _json_error(probe: FileProbe) -> PersonaError | None:
     from persona_tui.formats.syntax.json_tree import parse
 
     try:

@@ -1,12 +1,12 @@
-"""One state of a persona file. It is a value, it may be broken, and it is parsed only when asked."""
+"""One state of a persona's files. It is immutable, may be broken, and is parsed on first use."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Fix, Format, ParsedText
-from persona_tui.formats.text import Encoding, decode, patched
+from persona_tui.formats.base import Ability, Fix, Format, ParsedText
+from persona_tui.formats.text import Encoding, decode, describe_guess, patched
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, position
 from persona_tui.model.fields import Values
 from persona_tui.model.persona import PersonaConfig
@@ -20,9 +20,9 @@ class Document:
     text: str
     encoding: Encoding = field(default_factory=Encoding)
     undecodable: bytes | None = None
-    """The bytes, if they are not text. `text` is then only a likeness to show."""
+    """The bytes, if they are not text. `text` then has replacement characters, and is only for showing."""
     refusal: PersonaError | None = None
-    """Why `text` lacks an edit that it should hold."""
+    """Why an edit could not be written into `text`."""
 
     @classmethod
     def from_bytes(cls, format: Format, data: bytes) -> Self:
@@ -33,41 +33,14 @@ class Document:
 
     @cached_property
     def data(self) -> bytes:
-        """What a revision holds: the file's bytes, several files packed, or the card within a picture."""
+        """What a revision stores: the file's bytes, several files packed, or the card within a picture."""
         if self.undecodable is not None:
             return self.undecodable
         if not (names := self.format.files):
             return self.encoding.encode(self.text)
-        files = {
-            name: (self.encoding if name == names[0] else self.encoding.of(name)).encode(member.text)
-            for name, member in bundle.split(self.text, names).items()
-        }
+        members = bundle.split(self.text, names)
+        files = {name: self._encoding_of(name).encode(member.text) for name, member in members.items()}
         return bundle.pack(files, names)
-
-    def line_of(self, field: str) -> int:
-        return position(self.text, self.parsed.spans.get(field, (0, 0))[0])[0]
-
-    def place_of(self, line: int) -> tuple[str, int]:
-        """The companion that a line of the text is in, or nothing for the main file; and its line there."""
-        members = bundle.split(self.text, self.format.files) if self.format.files else {}
-        tops = [(self.text.count("\n", 0, member.start), name) for name, member in members.items()]
-        top, name = max((pair for pair in tops if pair[0] <= line), default=(0, ""))
-        return "" if name in self.format.files[:1] else name, max(1, line - top)
-
-    @cached_property
-    def _outcome(self) -> ParsedText | PersonaError:
-        try:
-            check_file_size(len(self.data), self.format.text_limit)
-            if self.undecodable is not None:
-                _decoded(self.format, self.undecodable)
-            return self.refusal or self.format.read(self.text, self.encoding)
-        except PersonaError as error:
-            return error
-
-    @property
-    def is_quick(self) -> bool:
-        """Whether asking for its values costs too little to notice between two keys."""
-        return "_outcome" in vars(self) or len(self.text) < _QUICK_CHARACTERS
 
     @property
     def error(self) -> PersonaError | None:
@@ -89,40 +62,97 @@ class Document:
 
     @property
     def version(self) -> int | None:
-        return self.persona.version if self.format.is_native else None
+        return self.persona.version if self.format.has(Ability.VERSION) else None
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it is parsed already, or short enough to parse between two key presses."""
+        return "_outcome" in vars(self) or len(self.text) < _QUICK_CHARACTERS
+
+    def line_of(self, field: str) -> int:
+        return position(self.text, self.parsed.spans.get(field, (0, 0))[0])[0]
+
+    def place_of(self, line: int) -> tuple[str, int]:
+        """Return the companion that a line of `text` is in (empty for the main file), and its line there."""
+        members = bundle.split(self.text, self.format.files) if self.format.files else {}
+        tops = [(self.text.count("\n", 0, member.start), name) for name, member in members.items()]
+        top, name = max((pair for pair in tops if pair[0] <= line), default=(0, ""))
+        return "" if name in self.format.files[:1] else name, max(1, line - top)
+
+    def encoding_guesses(self) -> list[tuple[int, str]]:
+        """For each file that is not Unicode, return a line of `text` and a message on how it was read."""
+        guesses = []
+        for name, member in self._members().items():
+            encoding = self._encoding_of(name)
+            if encoding.is_guessed:
+                line, message = describe_guess(member.text, encoding)
+                hint = f"if that is right, convert it with {encoding.convert_command}"
+                guesses.append((self.text.count("\n", 0, member.start) + line, f"{message}; {hint}"))
+        return guesses
+
+    def utf8_encoding(self) -> Encoding:
+        """Return its encoding with UTF-8 in place of each guess. Line ends stay."""
+        encoding = self.encoding
+        for name, own in encoding.companions:
+            if own.is_guessed:
+                encoding = encoding.with_companion(name, replace(own, codec="utf-8"))
+        return replace(encoding, codec="utf-8") if encoding.is_guessed else encoding
+
+    def converted_from(self, legacy_codec: str) -> "Document":
+        """Return it with each file that is not Unicode read as `legacy_codec` and stored as UTF-8."""
+        reread = Document(self.format, *_decoded(self.format, self.data, legacy_codec))
+        return replace(reread, encoding=reread.utf8_encoding())
 
     def with_text(self, text: str) -> "Document":
         return self if text == self.text else Document(self.format, text, self.encoding)
 
     def with_values(self, values: Values) -> "Document":
         changes = {name: value for name, value in values.items() if value != self.values[name]}
-        return self._holding(self.parsed.write(changes)) if changes else self
-
-    def normalised(self) -> tuple["Document", list[str]]:
-        reading, steps = self.parsed.normalised()
-        return self._holding(reading), steps
-
-    def _holding(self, reading: ParsedText) -> "Document":
-        document = Document(self.format, reading.text, self.encoding)
-        if len(document.data) <= self.format.text_limit:
-            vars(document)["_outcome"] = reading  # Writing has read it back already.
-        return document
+        return self._from_parsed(self.parsed.write(changes)) if changes else self
 
     def with_fixes(self, fixes: list[Fix]) -> "Document":
         text = patched(self.text, (fix.patch for fix in fixes if fix.patch))
-        document = Document(
-            self.format, text, next((fix.encoding for fix in fixes if fix.encoding), self.encoding)
-        )
-        return document.with_values({k: v for fix in fixes for k, v in (fix.values or {}).items()})
+        encoding = next((fix.encoding for fix in fixes if fix.encoding), self.encoding)
+        values = {name: value for fix in fixes for name, value in (fix.values or {}).items()}
+        return Document(self.format, text, encoding).with_values(values)
+
+    def normalised(self) -> tuple["Document", list[str]]:
+        parsed, steps = self.parsed.normalised()
+        return self._from_parsed(parsed), steps
+
+    @cached_property
+    def _outcome(self) -> ParsedText | PersonaError:
+        try:
+            check_file_size(len(self.data), self.format.text_limit)
+            if self.undecodable is not None:
+                _decoded(self.format, self.undecodable)  # Raises the error again, with its place.
+            return self.refusal or self.format.read(self.text, self.encoding)
+        except PersonaError as error:
+            return error
+
+    def _from_parsed(self, parsed: ParsedText) -> "Document":
+        document = Document(self.format, parsed.text, self.encoding)
+        if len(document.data) <= self.format.text_limit:
+            vars(document)["_outcome"] = parsed  # Writing has parsed it already.
+        return document
+
+    def _members(self) -> dict[str, bundle.Member]:
+        if self.format.files:
+            return bundle.split(self.text, self.format.files)
+        return {"": bundle.Member(self.text, 0)}
+
+    def _encoding_of(self, file_name: str) -> Encoding:
+        return self.encoding.of(file_name) if file_name in self.format.files[1:] else self.encoding
 
 
-def _decoded(format: Format, data: bytes) -> tuple[str, Encoding]:
+def _decoded(format: Format, data: bytes, legacy_codec: str | None = None) -> tuple[str, Encoding]:
     if not (names := format.files):
-        return decode(data, format.text_limit)
-    files = {
-        name: decode(content) for name, content in bundle.unpack(data, names[0]).items() if name in names
-    }
-    encoding = files[names[0]][1] if names[0] in files else Encoding()
-    for name in files.keys() - names[:1]:
-        encoding = encoding.with_companion(name, files[name][1])
-    return bundle.join({name: text for name, (text, _) in files.items()}, names), encoding
+        return decode(data, format.text_limit, legacy_codec)
+    texts, encodings = {}, {}
+    for name, content in bundle.unpack(data, names[0]).items():
+        if name in names:
+            texts[name], encodings[name] = decode(content, legacy_codec=legacy_codec)
+    encoding = encodings.pop(names[0], Encoding())
+    for name, own in encodings.items():
+        encoding = encoding.with_companion(name, own)
+    return bundle.join(texts, names), encoding

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Self
 
-from persona_tui.formats.base import Finding, Fix, Format, ParsedText
+from persona_tui.formats.base import FileProbe, Finding, Fix, Format, ParsedText
 from persona_tui.formats.syntax.front_matter import Dialect, Head
 from persona_tui.formats.syntax.front_matter_fields import (
     Key,
@@ -117,13 +118,18 @@ class ParsedMarkdown(ParsedFrontMatter):
             yield Finding("invalid-yaml", fault.message, fault.line or 1, column=fault.column)
 
 
-class Plain(Format):
-    """Made for one set of further keys, and equal to any other made for the same."""
+class MarkdownFormat(Format):
+    """Its fields are the declared ones, plus the other keys in the file's front matter."""
 
     name = "markdown"
     title = "a Markdown prompt"
-    language = "markdown"
+    label = "Prompt"
+    summary = "plain Markdown"
     file_name = "prompt.md"
+    patterns = ("*.md", "*.markdown", "*.txt")
+    language = "markdown"
+    export_path = "{}.md"
+    is_common = True
     notes = {MORE: "From the file's front matter. None of it is in the prompt."}
     body_help = "The whole system prompt."
     declared: Sequence[Key] = ()
@@ -143,10 +149,28 @@ class Plain(Format):
         )
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Plain) and type(other) is type(self) and other.shapes == self.shapes
+        return isinstance(other, MarkdownFormat) and type(other) is type(self) and other.shapes == self.shapes
 
     def __hash__(self) -> int:
         return hash((type(self), self.shapes))
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        return ()
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        """Never: most Markdown files are not prompts, so a search must not list them."""
+        return False
+
+    @classmethod
+    def may_be(cls, probe: FileProbe) -> bool:
+        is_text = bool(probe.text) or not (probe.content or b"").strip()
+        return is_text and MarkdownFormat.matches(probe.path.name) and cls.fits(probe)
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        return cls(shapes_in(probe.text))
 
     def read(self, text: str, encoding: Encoding) -> ParsedText:
         return ParsedMarkdown(text, encoding, self.keys)

@@ -8,8 +8,7 @@ from textwrap import dedent
 
 from yaml import SafeLoader
 
-from persona_tui.formats import FILE_NAME, MARKDOWN_SUFFIXES, YAML_SUFFIXES
-from persona_tui.formats.base import FileProbe, Finding, Fix, Format, ParsedText, utf8_fix
+from persona_tui.formats.base import Ability, FileProbe, Finding, Fix, Format, ParsedText, utf8_fix
 from persona_tui.formats.syntax.yaml_splice import splice, value_patch
 from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, repeated_key
 from persona_tui.formats.syntax.yaml_values import (
@@ -25,7 +24,7 @@ from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, error_at
 from persona_tui.model.fields import Kind, Value, Values
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
-from persona_tui.model.text import quoted
+from persona_tui.model.text import quoted, slug_of
 
 _REJECTS = "Missy would reject the whole file"
 _TYPE_NAMES = {"bool": "true or false", "int": "a number", "float": "a number", "timestamp": "a date"}
@@ -299,38 +298,43 @@ _FOREIGN_LINE = re.compile(
 _COMMON_KEYS = {"name", "version", TEMPLATE_NAME}
 
 
-def surely_is(probe: FileProbe) -> bool:
-    if probe.path.name == FILE_NAME:
-        return True
-    is_prose = probe.suffix in MARKDOWN_SUFFIXES
-    return not is_prose and bool(
-        _OWN_LINE.search(probe.text) or (_is_yaml(probe) and _LIKELY_LINE.search(probe.text))
-    )
-
-
-def may_be(probe: FileProbe) -> bool:
-    """A file with nothing foreign in it counts too, and so does a broken one that shows no sign of that."""
-    if surely_is(probe):
-        return True
-    with suppress(PersonaError):
-        if len(probe.text) <= MAX_FILE_BYTES:
-            reading = ParsedMissy(probe.text, Encoding(), parse(probe.text))
-            is_bare = not reading.unknown and probe.suffix != ".json"
-            return is_bare or bool(reading.spans.keys() - _COMMON_KEYS)
-    return _is_yaml(probe) and not _FOREIGN_LINE.search(probe.text)
-
-
-def _is_yaml(probe: FileProbe) -> bool:
-    return probe.suffix in YAML_SUFFIXES
-
-
 class MissyFormat(Format):
     name = "missy"
     title = "a Missy persona"
-    language = "yaml"
+    label = "Missy"
+    summary = "persona.yaml, which holds the most"
+    file_name = "persona.yaml"
+    patterns = ("*.yaml", "*.yml")
+    is_name_conclusive = True
+    hidden_folders = (".missy",)
+    home_file = ".missy/persona.yaml"
     fields = COMMON_FIELDS
-    file_name = FILE_NAME
-    is_native = True
+    language = "yaml"
+    abilities = frozenset(Ability)
+    export_path = "{}.yaml"
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        if probe.path.name == cls.file_name:
+            return True
+        is_yaml = cls.matches(probe.path.name)
+        if (is_yaml or probe.suffix == ".txt") and _OWN_LINE.search(probe.text):
+            return True
+        # Other runtimes' personas have a config.yaml, which may well set a tone.
+        return is_yaml and probe.path.stem != "config" and bool(_LIKELY_LINE.search(probe.text))
+
+    @classmethod
+    def may_be(cls, probe: FileProbe) -> bool:
+        """Accept a file that has Missy's keys or no others, even if it is broken."""
+        is_yaml, text = cls.matches(probe.path.name), probe.text
+        if cls.recognises(probe) or _OWN_LINE.search(text) or (is_yaml and _LIKELY_LINE.search(text)):
+            return True
+        with suppress(PersonaError):
+            if len(text) <= MAX_FILE_BYTES:
+                parsed = ParsedMissy(text, Encoding(), parse(text))
+                has_no_other_keys = not parsed.unknown and probe.suffix != ".json"
+                return has_no_other_keys or bool(parsed.spans.keys() - _COMMON_KEYS)
+        return is_yaml and not _FOREIGN_LINE.search(text)
 
     def read(self, text: str, encoding: Encoding) -> ParsedMissy:
         return ParsedMissy(text, encoding, parse(text))
@@ -338,13 +342,8 @@ class MissyFormat(Format):
     def default_text(self) -> str:
         return splice("", None, {"version": 1, **DEFAULTS})[0]
 
+    def folder_slug(self, folder_name: str) -> str:
+        return slug_of(folder_name)
 
-MISSY = MissyFormat()
-
-
-def recognise(probe: FileProbe) -> Format | None:
-    return MISSY if surely_is(probe) else None
-
-
-def variant(probe: FileProbe) -> Format:
-    return MISSY
+    def default_slug(self, stem: str, folder_name: str) -> str:
+        return "persona"

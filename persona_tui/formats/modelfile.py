@@ -305,11 +305,36 @@ _MODEL = re.compile(r"\S+(?:\s+#.*)?|(?:[./~]|[A-Za-z]:\\).*")
 class ModelfileFormat(Format):
     name = "modelfile"
     title = "an Ollama Modelfile"
-    language = "docker"
-    fields = FIELDS
+    label = "Modelfile"
+    summary = "for Ollama"
     file_name = "Modelfile"
+    patterns = ("*modelfile*",)
+    is_name_conclusive = True
+    fields = FIELDS
+    language = "docker"
     notes = {"Core": "A change takes effect once `ollama create` is run again."}
     caveat = "Ollama sets this text in the model's template. With no SYSTEM, the base model's own is used."
+    export_path = "{}.Modelfile"
+    model_help = "Its FROM line, such as llama3.2."
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        name = probe.path.name.lower()
+        is_text = probe.text or not probe.content
+        if name.endswith("modelfile") and is_text and not probe.text.startswith("#!"):
+            return True
+        # Any other name is only a hint, as modelfile.py and modelfile.md have it too.
+        is_hinted = "modelfile" in name and "dockerfile" not in name
+        has_model = has_other_instruction = False
+        try:
+            for one in instructions(probe.text):
+                has_model |= one.word == FROM and _MODEL.fullmatch(one.value) is not None
+                has_other_instruction |= one.word not in (FROM, COMMENT)
+                if has_model and (has_other_instruction or is_hinted):
+                    return True
+        except PersonaError:
+            return False
+        return is_hinted and has_other_instruction
 
     def read(self, text: str, encoding: Encoding) -> ParsedModelfile:
         return ParsedModelfile(text, encoding)
@@ -329,27 +354,5 @@ class ModelfileFormat(Format):
             )
         return {}
 
-
-MODELFILE = ModelfileFormat()
-
-
-def recognise(probe: FileProbe) -> Format | None:
-    name = probe.path.name.lower()
-    if name.endswith("modelfile") and (probe.text or not probe.content) and not probe.text.startswith("#!"):
-        return MODELFILE
-    # Any other name is only a hint, as modelfile.py and modelfile.md have it too.
-    is_hinted = "modelfile" in name and "dockerfile" not in name
-    has_model = has_more = False
-    try:
-        for one in instructions(probe.text):
-            has_model |= one.word == FROM and _MODEL.fullmatch(one.value) is not None
-            has_more |= one.word not in (FROM, COMMENT)
-            if has_model and (has_more or is_hinted):
-                return MODELFILE
-    except PersonaError:
-        return None
-    return MODELFILE if is_hinted and has_more else None
-
-
-def variant(probe: FileProbe) -> Format:
-    return MODELFILE
+    def default_slug(self, stem: str, folder_name: str) -> str:
+        return super().default_slug(re.sub("(?i)modelfile", "", stem), folder_name)

@@ -184,12 +184,25 @@ _BROKEN = re.compile(rf'"schema"\s*+:\s*+"{re.escape(_ANY_SCHEMA)}|"(?:{_OWN_KEY
 class NoemaFormat(Format):
     name = "noema"
     title = "a Noema personality"
-    language = "json"
-    fields = FIELDS
+    label = "Noema"
+    summary = "JSON with the profile"
     file_name = "persona.json"
+    patterns = ("*.json",)
+    fields = FIELDS
+    language = "json"
     notes = {"Profile": "A field that is not set shows what Noema takes it as."}
     caveat = "The brief, in Noema's order but in our words. Noema sets it within prompts of its own."
     text_limit = file_limit = MAX_JSON_BYTES
+    export_path = "{}.noema.json"
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        text = object_text(probe)
+        if '"identity"' not in text and "mind-seed" not in text:
+            return False
+        if (root := object_in(text)) is None:
+            return probe.suffix == ".json" and bool(_BROKEN.search(text))
+        return str(root.get("schema")).startswith(_ANY_SCHEMA) or _holds_personality(root)
 
     def read(self, text: str, encoding: Encoding) -> ParsedNoema:
         return ParsedNoema(text, encoding, FIELDS)
@@ -220,20 +233,6 @@ class NoemaFormat(Format):
 
 _NEW: Values = {field.name: field.default for field in PROFILE if field.default is not None}
 """What Noema gives a new persona. The native profile has the same defaults."""
-NOEMA = NoemaFormat()
-
-
-def recognise(probe: FileProbe) -> Format | None:
-    text = object_text(probe)
-    if '"identity"' not in text and "mind-seed" not in text:
-        return None
-    if (root := object_in(text)) is None:
-        return NOEMA if probe.suffix == ".json" and _BROKEN.search(text) else None
-    return NOEMA if str(root.get("schema")).startswith(_ANY_SCHEMA) or _holds_personality(root) else None
-
-
-def variant(probe: FileProbe) -> Format:
-    return NOEMA
 
 
 def _holds_personality(root: Mapping[str, Any]) -> bool:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Finding, Fix, ParsedText, utf8_fix
+from persona_tui.formats.base import FileProbe, Finding, Fix, ParsedText, utf8_fix
 from persona_tui.formats.markdown import (
     DESCRIPTION,
     EMOJI,
@@ -16,7 +16,8 @@ from persona_tui.formats.markdown import (
     TONE,
     TOOLS,
     ParsedMarkdown,
-    Plain,
+    MarkdownFormat,
+    shapes_in,
     under_more,
 )
 from persona_tui.formats.syntax.front_matter_fields import Key, body_prompt, native, own, unheld
@@ -223,17 +224,45 @@ class ParsedSoul(ParsedText):
         return self.identity.start + line.start, self.identity.start + line.end
 
 
-class Soul(Plain):
+class SoulFormat(MarkdownFormat):
     title = "a SOUL.md"
+    label = "SOUL.md"
+    summary = "for OpenClaw and Hermes"
     file_name = SOUL
+    is_name_conclusive = True
     files = FILES
-    notes = {**Plain.notes, "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not."}
+    hidden_folders = (".hermes", ".openclaw")
+    private_files = ("USER.md", "MEMORY.md")
+    export_path = "{}/SOUL.md"
+    notes = {**MarkdownFormat.notes, "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not."}
     caveat = (
         "Approximate: only IDENTITY.md's fields are shown. OpenClaw sends all of it; Hermes, SOUL.md alone."
     )
     body_help = "The text of SOUL.md: who the agent is, in free Markdown."
     declared = tuple(Key(replace(field, in_prompt=True), (_LABEL_OF[field.name],)) for field in _FIELDS)
     familiar = under_more(DESCRIPTION, MODEL, TOOLS, TONE)
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        return SOUL, SOUL.lower()
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        """Other runtimes have a SOUL.md too. Their formats are asked before this one."""
+        return cls.fits(probe)
+
+    @classmethod
+    def fits(cls, probe: FileProbe) -> bool:
+        # In lower case, identity.md is more likely a page about logging in, and soul.md can name an agent.
+        name, folders = probe.path.name, pairwise(probe.path.parent.parts)
+        is_agent = any(pair in ((".claude", "agents"), (".claude", "output-styles")) for pair in folders)
+        return name in FILES or (name.lower() == SOUL.lower() and not is_agent)
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        if probe.path.name == IDENTITY:
+            probe = FileProbe(probe.path, probe.sibling(SOUL) or probe.sibling(SOUL.lower()))
+        return super().for_file(probe)
 
     def read(self, text: str, encoding: Encoding) -> ParsedSoul:
         return ParsedSoul(text, encoding, self.keys)

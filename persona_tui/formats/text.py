@@ -1,46 +1,52 @@
 """A file's text: decoding and encoding it, finding its lines, and replacing spans of it."""
 
 import codecs
+import json
 import re
+import warnings
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os import PathLike
 from typing import NamedTuple
 
-from persona_tui.model.errors import MAX_FILE_BYTES, check_file_size, error_at
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, error_at, located
+from persona_tui.model.text import quoted
 
-# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
+
+class GuessedEncodingWarning(UserWarning):
+    """A file is not Unicode, so the way in which it was read may be wrong."""
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """How text is laid down in a file."""
+    """How a text is stored: its codec, byte order mark and line ends."""
 
     codec: str = "utf-8"
     bom: bytes = b""
     newline: str = "\n"
     companions: tuple[tuple[str, "Encoding"], ...] = ()
-    """The forms of a persona's other files, by name, where they are not plain UTF-8."""
+    """The encodings of a persona's other files, by name, where they are not plain UTF-8."""
 
     def of(self, companion: str) -> "Encoding":
         return dict(self.companions).get(companion, Encoding())
 
     def with_companion(self, name: str, encoding: "Encoding") -> "Encoding":
-        forms = {**dict(self.companions), name: encoding}
-        return replace(self, companions=tuple((n, forms[n]) for n in sorted(forms) if forms[n] != Encoding()))
+        by_name = {**dict(self.companions), name: encoding}
+        unusual = tuple((key, by_name[key]) for key in sorted(by_name) if by_name[key] != Encoding())
+        return replace(self, companions=unusual)
 
     @property
     def name(self) -> str:
-        return "Windows-1252" if self.codec == "cp1252" else self.codec[:6].upper()
+        """For people, and valid as `--encoding`: UTF-16, Windows-1252."""
+        name = re.sub("-[bl]e$", "", self.codec).upper()
+        return re.sub("^CP(?=125)", "Windows-", name)
+
+    @property
+    def is_guessed(self) -> bool:
+        """Unicode identifies itself. The same bytes in any other encoding can be read in several ways."""
+        return not self.codec.startswith("utf-")
 
     def can_hold(self, text: str) -> bool:
         try:
@@ -51,46 +57,78 @@ class Encoding:
 
     def encode(self, text: str) -> bytes:
         try:
-            text.encode(self.codec)
+            text.encode(self.codec)  # First as it is, so that an error's offset fits `text`.
         except UnicodeEncodeError as error:
             problem = f"this {self.name} file cannot hold {text[error.start]!r}"
-            raise error_at(text, error.start, problem, "convert it with `check --fix`") from error
+            hint = f"convert it with {self.convert_command}" if self.is_guessed else "remove it"
+            raise error_at(text, error.start, problem, hint) from error
         return self.bom + text.replace("\n", self.newline).encode(self.codec)
 
+    @property
+    def convert_command(self) -> str:
+        return f"`check --fix --encoding {self.name.lower()}`"
 
-def decode(data: bytes, limit: int = MAX_FILE_BYTES) -> tuple[str, Encoding]:
-    """The text with uniform line ends turned into LF. Mixed ones stay, so `encode` gives `data` back."""
+
+def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = None) -> tuple[str, Encoding]:
+    """Return a file's text, and the encoding that turns it back into the same bytes.
+
+    Uniform line ends become LF; mixed ones stay. Text that is not Unicode is read as `legacy_codec`,
+    or else as a guess.
+    """
     check_file_size(len(data), limit)
-    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), None) or (b"", _guess(data))
-    body = data[len(mark) :]
+    codec = _codec(data, legacy_codec)
+    bom = "\ufeff".encode(codec) if codec.startswith("utf-") else b""
+    if not data.startswith(bom):
+        bom = b""
+    body, name = data[len(bom) :], Encoding(codec).name
     try:
-        text = body.decode(encoding)
+        text = body.decode(codec)
     except UnicodeDecodeError as error:
-        before = body[: error.start].decode(encoding)
-        problem = f"byte 0x{body[error.start]:02x} is not {Encoding(encoding).name} text"
+        before = body[: error.start].decode(codec)
+        problem = f"byte 0x{body[error.start]:02x} is not {name} text"
         raise error_at(before, len(before), problem, "save the file as UTF-8") from error
+    if text.encode(codec, "replace") != body:
+        raise PersonaError(f"read as {name}, it could not be saved unchanged", "save the file as UTF-8")
     newline = _newline(text)
-    return text.replace(newline, "\n"), Encoding(encoding, mark, newline)
+    return text.replace(newline, "\n"), Encoding(codec, bom, newline)
 
 
-def _guess(data: bytes) -> str:
-    if re.match(rb"(?:[^\0]\0){2}", data):
-        return "utf-16-le"
-    if re.match(rb"(?:\0[^\0]){2}", data):
-        return "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # Damaged UTF-8 read as Windows-1252 would be garbled without a word.
-        return "utf-8" if _UTF8_SEQUENCE.search(data) else "cp1252"
-    return "utf-8"
+def decode_file(data: bytes, path: str | PathLike[str]) -> tuple[str, Encoding]:
+    """Decode, naming the file in an error, and warning if its encoding is a guess."""
+    with located(path):
+        text, encoding = decode(data)
+    if encoding.is_guessed:
+        line, message = describe_guess(text, encoding)
+        warnings.warn(f"{path}:{line}: {message}; save it as UTF-8", GuessedEncodingWarning, stacklevel=2)
+    return text, encoding
+
+
+def describe_guess(text: str, encoding: Encoding) -> tuple[int, str]:
+    """Return the first line that depends on a guessed encoding, and a message that shows how it was read."""
+    offset = next((index for index, character in enumerate(text) if not character.isascii()), 0)
+    sample = text[max(line_start(text, offset), offset - 15) : line_end(text, offset)]
+    message = f"this is not UTF-8, and was read as {encoding.name}, which gives {quoted(sample)}"
+    return text.count("\n", 0, offset) + 1, message
+
+
+def _codec(data: bytes, legacy_codec: str | None) -> str:
+    codec = json.detect_encoding(data)
+    if codec in ("utf-16", "utf-32"):
+        # Writing the file back needs its byte order.
+        return f"{codec}-le" if data.startswith(codecs.BOM_LE) else f"{codec}-be"
+    if codec == "utf-8" and b"\0" not in data and data.decode(errors="ignore").encode() != data:
+        import chardetng_py
+
+        # The domain is a hint that favours Windows-1252, where a short text leaves the choice open.
+        return codecs.lookup(legacy_codec or chardetng_py.detect(data, tld=b"fr")).name
+    return codec.removesuffix("-sig")
 
 
 def _newline(text: str) -> str:
-    feeds = text.count("\n")
-    if feeds:
-        return "\r\n" if text.count("\r\n") == feeds else "\n"
-    return "\r" if "\r" in text else "\n"
+    """Return the line end that a text uses throughout. A mixture counts as LF, so that nothing changes."""
+    if "\n" not in text:
+        return "\r" if "\r" in text else "\n"
+    return "\r\n" if text.count("\r\n") == text.count("\n") else "\n"
 
 
 class Patch(NamedTuple):
@@ -123,7 +161,7 @@ def column(text: str, offset: int) -> int:
 
 
 class LineNumbers:
-    """For asking of many offsets in one text, which is scanned once."""
+    """Finds the lines of many offsets in one text, which is scanned only once."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -133,5 +171,5 @@ class LineNumbers:
         return [0, *(found.end() for found in re.finditer("\n", self._text))]
 
     def at(self, offset: int) -> int:
-        """Counted from 1."""
+        """Return the line of an offset, counted from 1."""
         return bisect_right(self._starts, offset)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from persona_tui.formats import bastion
-from persona_tui.formats.base import FileProbe, Finding, Fix, Format
+from persona_tui.formats.base import FileProbe, Finding, Fix
 from persona_tui.formats.markdown import (
     DESCRIPTION,
     EMOJI,
@@ -13,11 +12,9 @@ from persona_tui.formats.markdown import (
     TONE,
     TOOLS,
     ParsedMarkdown,
-    Plain,
-    shapes_in,
+    MarkdownFormat,
     under_more,
 )
-from persona_tui.formats.soul import IDENTITY, SOUL, Soul
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, lay_out
 from persona_tui.formats.syntax.front_matter_fields import Key, Spelling, native, own
 from persona_tui.formats.text import Encoding
@@ -28,7 +25,7 @@ from persona_tui.model.text import quoted, shortened, slug_of
 KEEP_CODING = "keep-coding-instructions"
 
 _NOTES = {
-    **Plain.notes,
+    **MarkdownFormat.notes,
     "Usage": "For Claude Code. None of it is in the prompt.",
     "Reach": "For Claude Code. None of it is in the prompt.",
 }
@@ -76,10 +73,27 @@ class _StyleReading(_ClaudeReading):
             yield self.about(KEEP_CODING, "coding-instructions", message)
 
 
-class Agent(Plain):
-    title = "a Claude Code agent"
-    file_name = "agent.md"
+class _ClaudeFormat(MarkdownFormat):
+    hidden_folders = (".claude",)
     notes = _NOTES
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        return probe.suffix == ".md" and _claude_kind(probe) is cls
+
+    @classmethod
+    def fits(cls, probe: FileProbe) -> bool:
+        if probe.content is None:
+            return (_configured_kind(probe) or _FOLDERS.get(probe.path.parent.name)) is cls
+        return _claude_kind(probe) is cls
+
+
+class AgentFormat(_ClaudeFormat):
+    title = "a Claude Code agent"
+    label = "Claude Code"
+    summary = "an agent in .claude/agents"
+    export_path = ".claude/agents/{}.md"
+    file_name = "agent.md"
     caveat = "Claude Code adds a few lines of its own, such as the working folder."
     body_help = "The agent's system prompt."
     declared = (
@@ -155,10 +169,12 @@ class Agent(Plain):
         return needed
 
 
-class OutputStyle(Plain):
+class OutputStyleFormat(_ClaudeFormat):
     title = "a Claude Code output style"
+    label = "Output style"
+    summary = "for Claude Code"
+    export_path = ".claude/output-styles/{}.md"
     file_name = "style.md"
-    notes = _NOTES
     caveat = "This is added to Claude Code's own system prompt, which is not shown."
     body_help = "What is added to Claude Code's system prompt, after a restart or /clear."
     declared = (
@@ -182,7 +198,7 @@ class OutputStyle(Plain):
         return _StyleReading(text, encoding, self.keys)
 
 
-_FOLDERS: dict[str, type[Plain]] = {"agents": Agent, "output-styles": OutputStyle}
+_FOLDERS: dict[str, type[MarkdownFormat]] = {"agents": AgentFormat, "output-styles": OutputStyleFormat}
 _OTHER_FOLDERS = {"commands", "skills", "rules"}
 _NEAR_FOLDERS = 3
 _DOCUMENTS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
@@ -193,48 +209,13 @@ _AGENT_WORDS = re.compile(r"\b(?:[Uu]se this (?:sub-?)?agent|PROACTIVELY|MUST BE
 _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", re.MULTILINE)
 
 
-def recognise(probe: FileProbe) -> Format | None:
-    if probe.suffix != ".md":
-        return None
-    if _is_soul(probe):
-        return None if _is_anothers(probe) else Soul(shapes_in(_main_text(probe)))
-    kind = _claude_kind(probe)
-    return kind(shapes_in(_main_text(probe))) if kind else None
-
-
-def variant(probe: FileProbe) -> Format:
-    if _is_soul(probe):
-        return Soul(shapes_in(_main_text(probe)))
-    if probe.content is None:
-        return (_configured_kind(probe) or _FOLDERS.get(probe.path.parent.name, Plain))()
-    return (_claude_kind(probe) or Plain)(shapes_in(probe.text))
-
-
-def _is_soul(probe: FileProbe) -> bool:
-    # In lower case, identity.md is more likely a page about logging in.
-    is_named_so = probe.path.name.lower() == SOUL.lower() or probe.path.name == IDENTITY
-    return is_named_so and (probe.path.stem.isupper() or not _configured_kind(probe))
-
-
-def _is_anothers(probe: FileProbe) -> bool:
-    """Bastion and Ethos have a SOUL.md too."""
-    is_ethos = probe.path.parent.parent.name == "personalities" or probe.sibling("toolset.yaml") is not None
-    return probe.path.name != IDENTITY and (is_ethos or bastion.recognise(probe) is not None)
-
-
-def _main_text(probe: FileProbe) -> str:
-    if probe.path.name != IDENTITY:
-        return probe.text
-    return FileProbe(probe.path, probe.sibling(SOUL) or probe.sibling(SOUL.lower())).text
-
-
-def _configured_kind(probe: FileProbe) -> type[Plain] | None:
+def _configured_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
     """By the folder of Claude Code's own that it is under."""
     inner = [child for parent, child in pairwise(probe.path.parent.parts) if parent == ".claude"]
     return _FOLDERS.get(inner[-1]) if inner else None
 
 
-def _claude_kind(probe: FileProbe) -> type[Plain] | None:
+def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
     layout = lay_out(probe.text, Dialect.USUAL)
     keys, stem = layout.top_keys, probe.path.stem
     is_described = keys >= {"name", "description"}
@@ -245,14 +226,14 @@ def _claude_kind(probe: FileProbe) -> type[Plain] | None:
     near = probe.path.parent.parts[::-1][:_NEAR_FOLDERS]
     folder = next((name for name in near if name in _FOLDERS or name in _OTHER_FOLDERS), "")
     if KEEP_CODING in keys and folder != "agents":
-        return OutputStyle
+        return OutputStyleFormat
     if folder == "output-styles":
-        return None if keys & _PAGE_KEYS or ("docs" in near and not is_described) else OutputStyle
+        return None if keys & _PAGE_KEYS or ("docs" in near and not is_described) else OutputStyleFormat
     if not is_described or folder in _OTHER_FOLDERS or _NESTED_TOOLS.search(probe.text, 0, layout.end):
         return None
     if folder == "agents":
-        return Agent if keys & _AGENT_KEYS or not keys & _PAGE_KEYS else None
-    return Agent if _reads_as_agent(layout) else None
+        return AgentFormat if keys & _AGENT_KEYS or not keys & _PAGE_KEYS else None
+    return AgentFormat if _reads_as_agent(layout) else None
 
 
 def _reads_as_agent(layout: Layout) -> bool:

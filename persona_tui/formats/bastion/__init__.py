@@ -1,12 +1,14 @@
 """Bastion's `personas/<slug>/SOUL.md`, in the shape of its loader, of its persona engine, or both."""
 
+import json
 import re
+import pathlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 
-from persona_tui.formats import SOUL
+from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.formats.base import FileProbe, Finding, Fix, Format
 from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, lay_out
 from persona_tui.formats.syntax.front_matter_fields import (
@@ -233,10 +235,37 @@ _FLOW_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
 class BastionFormat(Format):
     name = "bastion"
     title = "a Bastion persona"
-    language = "markdown"
+    label = "Bastion"
+    summary = "SOUL.md with routing"
+    file_name = "SOUL.md"
+    patterns = ("*.md",)
+    private_files = (UserFile.file_name,)
     fields = FIELDS
-    file_name = SOUL
+    language = "markdown"
     notes = NOTES
+    export_path = "personas/{}/SOUL.md"
+    roster = UserFile
+    generated_files = ("skills.json",)
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        return cls.file_name, cls.file_name.lower()
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        if probe.suffix != ".md":
+            return False
+        layout = lay_out(probe.text, Dialect.STRICT)
+        head = probe.text[layout.start : layout.end]
+        keys = set(_FLOW_KEY.findall(head)) if head.lstrip().startswith("{") else layout.top_keys
+        if probe.path.name.lower() == cls.file_name.lower():
+            return bool(keys & {BLOCK, "base_weight"})
+        # Another name needs more evidence: a page about a bastion host is not a persona.
+        return (BLOCK in keys and TIER in head) or keys >= {"base_weight", "trigger_keywords"}
+
+    @classmethod
+    def export_file(cls, out: pathlib.Path) -> pathlib.Path:
+        return out if out.suffix else out / cls.file_name
 
     def read(self, text: str, encoding: Encoding) -> ParsedBastion:
         return ParsedBastion(text, encoding, KEYS)
@@ -263,22 +292,17 @@ class BastionFormat(Format):
         unset = {name: value for name, value in needed.items() if values.get(name) in (None, "")}
         return unset | {CURRENT_WEIGHT: weight}
 
-
-BASTION = BastionFormat()
-
-
-def recognise(probe: FileProbe) -> Format | None:
-    if probe.suffix != ".md":
-        return None
-    layout = lay_out(probe.text, Dialect.STRICT)
-    head = probe.text[layout.start : layout.end]
-    keys = set(_FLOW_KEY.findall(head)) if head.lstrip().startswith("{") else layout.top_keys
-    if probe.path.name.lower() == BASTION.file_name.lower():
-        return BASTION if keys & {BLOCK, "base_weight"} else None
-    # Under another name it takes more: a page about a bastion host is no persona.
-    is_sure = (BLOCK in keys and TIER in head) or keys >= {"base_weight", "trigger_keywords"}
-    return BASTION if is_sure else None
-
-
-def variant(probe: FileProbe) -> Format:
-    return BASTION
+    def generate(self, file_name: str, old: bytes | None, slug: str, values: Values) -> bytes | None:
+        """List the persona's skills. Existing records of skills, and unknown keys, are kept."""
+        now, names = datetime.now(UTC).isoformat(timespec="seconds"), items_of(values[SKILLS])
+        try:
+            record = json.loads(old or "{}")
+            known = {skill["name"]: skill for skill in record.get("skills", [])}
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise PersonaError("this is not a list of skills", "fix or delete it") from error
+        if (record.get("persona"), tuple(known)) == (slug, names):
+            return None
+        installed = {"version": "local", "source": "local", "installed_at": now}
+        skills = [known.get(name, {"name": name, **installed}) for name in names]
+        record |= {"persona": slug, "updated_at": now, "skills": skills}
+        return json.dumps(record, indent=2).encode() + b"\n"

@@ -7,17 +7,22 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import indent
 
+from persona_tui.formats.base import Roster
 from persona_tui.formats.syntax.yaml_splice import Change, splice
 from persona_tui.formats.syntax.yaml_tree import Node, parse
 from persona_tui.formats.text import column, line_end, line_start
 from persona_tui.model.errors import error_at
-from persona_tui.model.fields import number_in
+from persona_tui.model.fields import Values, number_in
+from persona_tui.model.routing import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT
 
 _CLOSER = re.compile(r"^---", re.MULTILINE)
 _NULLS = ("", "~", "null")
 
 
-class Roster:
+class UserFile(Roster):
+    file_name = "USER.md"
+    empty_text = "---\npersonas: []\n---\n"
+
     def __init__(self, text: str) -> None:
         if not re.match(r"\s*---[ \t\r]*\n", text):
             text = f"---\n---\n{text}"
@@ -67,7 +72,20 @@ class Roster:
         margin = re.compile(f"\n {{0,{column(self.text, node.start)}}}")
         return margin.sub("\n", self.text[node.start : line_end(self.text, node.end)])
 
-    def with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "Roster":
+    def with_persona(self, slug: str, values: Values, old_slug: str, archived_entry: str | None) -> "UserFile":
+        roster, listed_as = self, slug
+        if old_slug != slug and old_slug in self:
+            # An entry under the new slug can only be that of a persona that was deleted by hand.
+            roster, listed_as = self.without(slug), old_slug
+        weight = values[BASE_WEIGHT] if isinstance(values[BASE_WEIGHT], float) else DEFAULT_WEIGHT
+        changes: dict[str, Change] = {"slug": slug, "name": values["name"] or slug, "base_weight": weight}
+        entry = roster.entry(listed_as) or archived_entry or ""
+        if not entry:
+            # Only a new entry gets a live weight. After that, Bastion changes it.
+            changes["current_weight"] = weight if values[CURRENT_WEIGHT] is None else values[CURRENT_WEIGHT]
+        return roster.with_entry(listed_as, entry, changes)
+
+    def with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "UserFile":
         """The entry, with the changes made to it, in the place of the one with this slug or else added."""
         root = parse(entry)
         differing = {k: v for k, v in changes.items() if not root or not _holds(_text_of(root, k), v)}
@@ -78,7 +96,7 @@ class Roster:
         margin = " " * column(self.text, node.start)
         return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
 
-    def without(self, slug: str) -> "Roster":
+    def without(self, slug: str) -> "UserFile":
         if not (slug in self and self._key and self._list):
             return self
         node = self._entries[slug]
@@ -86,7 +104,7 @@ class Roster:
         after_colon = self.text.index(":", self._key.end) + 1
         return shorter if len(self._list.items) > 1 else shorter._patched(after_colon, after_colon, " []")
 
-    def _added(self, slug: str, lines: str) -> "Roster":
+    def _added(self, slug: str, lines: str) -> "UserFile":
         margin = " " * (column(self.text, self._list.start) if self._entries and self._list else 2)
         item = f"{margin}- {indent(lines, margin + '  ').lstrip(' ')}\n"
         if not (self._key and self._list):
@@ -105,8 +123,8 @@ class Roster:
     def _top_of(self, node: Node) -> int:
         return line_start(self.text, self.text.rindex("-", 0, node.start))
 
-    def _patched(self, start: int, end: int, text: str) -> "Roster":
-        return Roster(self.text[:start] + text + self.text[end:])
+    def _patched(self, start: int, end: int, text: str) -> "UserFile":
+        return UserFile(self.text[:start] + text + self.text[end:])
 
 
 def _is_empty(node: Node) -> bool:

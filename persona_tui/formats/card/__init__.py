@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from typing import Self
 
 from persona_tui.formats.base import FileProbe, Format
 from persona_tui.formats.card import png
@@ -78,16 +78,42 @@ def filled(text: str, values: Values) -> str:
 
 class CardFormat(Format):
     name = "card"
-    language = "json"
+    title = "a character card"
+    label = "Character card"
+    summary = "JSON, or end the name in .png"
     file_name = "card.json"
+    patterns = ("*.json",)
+    language = "json"
     notes = NOTES
     caveat = CAVEAT
     text_limit = file_limit = MAX_JSON_BYTES
+    export_path = "{}.json"
 
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: Version = Version.V2) -> None:
         self.version = version
         self.fields = fields_of(version)
         self.title = f"a Character Card {version.name}" if version else "a character card of the older kind"
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        text = object_text(probe)
+        if not may_be_card(text):
+            return False
+        if (card := object_in(text)) is not None:
+            return version_of(card) is not None
+        # Under another name it may be valid as something else: a template, a script, or a card a line.
+        return probe.suffix == ".json" and version_of_broken(text) is not None
+
+    @classmethod
+    def fits(cls, probe: FileProbe) -> bool:
+        return probe.suffix != ".png" and not _is_png(probe)
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        text = object_text(probe)
+        card = object_in(text)
+        version = version_of_broken(text) if card is None else likeliest_version(card)
+        return cls() if version is None else cls(version)
 
     def read(self, text: str, encoding: Encoding) -> ParsedCard:
         return ParsedCard(text, encoding, self.fields)
@@ -109,12 +135,30 @@ class CardFormat(Format):
 
 
 class PictureFormat(CardFormat):
+    title = "a card in a PNG"
     file_name = "card.png"
+    patterns = ("*.png",)
+    container = "picture"
     file_limit = MAX_IMAGE_BYTES
+    export_path = ""
 
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: Version = Version.V2) -> None:
         super().__init__(version)
         self.title += " in a PNG"
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        return _is_png(probe) and png.mentions_card(probe.content or b"")
+
+    @classmethod
+    def fits(cls, probe: FileProbe) -> bool:
+        return True
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        with suppress(PersonaError):
+            probe = FileProbe(probe.path, png.unwrap(probe.content or b""))
+        return super().for_file(probe)
 
     def unwrap(self, content: bytes) -> bytes:
         return png.unwrap(content)
@@ -123,31 +167,5 @@ class PictureFormat(CardFormat):
         return png.wrap(data, content)
 
 
-def recognise(probe: FileProbe) -> Format | None:
-    if probe.content and probe.content.startswith(SIGNATURE):
-        return variant(probe) if png.mentions_card(probe.content) else None
-    if not may_be_card(text := object_text(probe)):
-        return None
-    if (card := object_in(text)) is not None:
-        version = version_of(card)
-    else:
-        # Under another name it may be sound: a template, a script, or a card on each line.
-        version = version_of_broken(text) if probe.suffix == ".json" else None
-    return None if version is None else _format(version, is_picture=False)
-
-
-def variant(probe: FileProbe) -> Format:
-    content = probe.content or b""
-    is_picture = content.startswith(SIGNATURE) or probe.suffix == ".png"
-    if is_picture:
-        probe = FileProbe(probe.path, None)
-        with suppress(PersonaError):
-            probe = FileProbe(probe.path, png.unwrap(content))
-    text = object_text(probe)
-    version = likeliest_version(card) if (card := object_in(text)) is not None else version_of_broken(text)
-    return _format(Version.V2 if version is None else version, is_picture=is_picture)
-
-
-@cache
-def _format(version: Version, *, is_picture: bool) -> Format:
-    return PictureFormat(version) if is_picture else CardFormat(version)
+def _is_png(probe: FileProbe) -> bool:
+    return (probe.content or b"").startswith(SIGNATURE)

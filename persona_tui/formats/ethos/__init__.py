@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from persona_tui.formats import bundle
 from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText
@@ -136,7 +137,7 @@ def is_personality(probe: FileProbe) -> bool:
     }
     if not texts or _is_bastion(texts.get(SOUL, "")):
         return False
-    if probe.path.parent.parent.name == "personalities" or {SOUL, TOOLS} <= texts.keys():
+    if probe.path.parent.parent.name == EthosFormat.collection or {SOUL, TOOLS} <= texts.keys():
         return True
     if CONFIG not in texts:
         return False
@@ -163,12 +164,29 @@ def _is_own_config(config: Config, *, beside_soul: bool) -> bool:
 class EthosFormat(Format):
     name = "ethos"
     title = "an Ethos personality"
-    language = "markdown"
-    fields = FIELDS
+    label = "Ethos"
+    summary = "a folder of three files"
     file_name = SOUL
     files = FILES
+    collection = "personalities"
+    hidden_folders = (".ethos",)
+    fields = FIELDS
+    language = "markdown"
     notes = NOTES
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
+    export_path = "{}/"
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        return SOUL, TOOLS, CONFIG
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        return is_personality(probe)
+
+    @classmethod
+    def export_file(cls, out: Path) -> Path:
+        return out.with_name(SOUL) if out.name in FILES else out / SOUL
 
     def read(self, text: str, encoding: Encoding) -> ParsedEthos:
         return ParsedEthos(text, encoding)
@@ -179,14 +197,3 @@ class EthosFormat(Format):
     def prompt(self, values: Values) -> Prompt:
         soul = trimmed(str(values[PROSE] or ""))
         return Prompt((Part(SOUL, soul, PROSE),) if soul else ())
-
-
-ETHOS = EthosFormat()
-
-
-def recognise(probe: FileProbe) -> Format | None:
-    return ETHOS if is_personality(probe) else None
-
-
-def variant(probe: FileProbe) -> Format:
-    return ETHOS

@@ -58,7 +58,8 @@ def _encoding(name: str, file: File, encoding: Encoding) -> Iterator[Finding]:
 
 def _config_form(file: File, encoding: Encoding) -> Iterator[Finding]:
     own = encoding.of(CONFIG)
-    plain = Fix("Save it with LF and no mark", encoding=encoding.with_companion(CONFIG, Encoding()))
+    with_lf = Encoding(own.codec) if own.is_guessed else Encoding()
+    plain = Fix("Save it with LF and no mark", encoding=encoding.with_companion(CONFIG, with_lf))
     if own.codec == "utf-8" and own.bom:
         message = f"a byte order mark makes Ethos lose the first line of {CONFIG}; save it without one"
         yield file.finding("bom", 0, message, fix=plain)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import Any, Self
 
-from persona_tui.formats.base import Finding, Fix, ParsedText
+from persona_tui.formats.base import utf8_fix, Finding, Fix, ParsedText
 from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, Head, entries_of, lay_out, trimmed
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.syntax.yaml_values import Speller, is_null, plain_type, read_value, typed_text
@@ -235,7 +235,7 @@ class ParsedFrontMatter(ParsedText):
         if self.encoding.bom or self.encoding.codec != "utf-8":
             is_utf8 = self.encoding.codec == "utf-8"
             fault = "starts with a byte order mark" if is_utf8 else f"is {self.encoding.name}"
-            fix = Fix("Save as plain UTF-8", encoding=Encoding(newline=self.encoding.newline))
+            fix = utf8_fix(self.encoding)
             yield Finding("encoding", f"{fate}, as it {fault}; save it as plain UTF-8", fix=fix)
         if opener := self.head.layout.opener:
             fix = Fix("Remove the blank lines", Patch(0, opener, ""))

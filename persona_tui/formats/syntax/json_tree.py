@@ -167,10 +167,10 @@ _OPENS_OBJECT = re.compile(rb"[\0\s\xef\xbb\xbf\xfe\xff]*+\{")
 
 
 def object_text(probe: FileProbe) -> str:
-    """Empty unless it opens an object. Of a file that is too large or cannot be decoded, a likeness."""
-    if not (probe.content and _OPENS_OBJECT.match(probe.content)):
-        return ""
-    return probe.text or probe.content[:MAX_FILE_BYTES].decode(errors="replace")
+    """Return a file's text if it opens a JSON object, else an empty string."""
+    # The start of a file that is over the size limit is enough to recognise it, and so to say that it is.
+    text = probe.text or (probe.content or b"")[:MAX_FILE_BYTES].decode(errors="replace")
+    return text if _OPENS_OBJECT.match(text) else ""
 
 
 def object_in(text: str) -> dict[str, Any] | None:
