@@ -284,9 +284,9 @@ class Format(ABC):
         """Return the slug of a persona that has a folder in a collection."""
         return folder_name
 
-    def default_slug(self, stem: str, folder_name: str) -> str:
-        """Return the slug of a persona with no name. `stem` is empty if its file stands for the folder."""
-        return slug_of(stem, "") or slug_of(folder_name)
+    def default_slug(self, file_name: str, folder_name: str) -> str:
+        """Return the slug of a persona with no name. `file_name` is empty if the file stands for its folder."""
+        return slug_of(PurePath(file_name).stem, "") or slug_of(folder_name)
 
     def unwrap(self, content: bytes) -> bytes:
         """Return the persona that a container holds."""

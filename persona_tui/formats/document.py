@@ -62,7 +62,7 @@ class Document:
 
     @property
     def version(self) -> int | None:
-        return self.persona.version if self.format.has(Ability.VERSION) else None
+        return self.persona.version if self.format.has(Ability.VERSION) and not self.error else None
 
     @property
     def is_quick(self) -> bool:
@@ -102,6 +102,16 @@ class Document:
         """Return it with each file that is not Unicode read as `legacy_codec` and stored as UTF-8."""
         reread = Document(self.format, *_decoded(self.format, self.data, legacy_codec))
         return replace(reread, encoding=reread.utf8_encoding())
+
+    def with_line_ends_of(self, other: "Document") -> "Document":
+        """Return it with the line ends of `other`, file by file. One with mixed line ends stays as it is."""
+        if self.undecodable is not None or "\r" in self.text:
+            return self
+        encoding = replace(self.encoding, newline=other.encoding.newline)
+        for name in self._members().keys() & self.format.files[1:]:
+            own = replace(encoding.of(name), newline=other.encoding.of(name).newline)
+            encoding = encoding.with_companion(name, own)
+        return replace(self, encoding=encoding)
 
     def with_text(self, text: str) -> "Document":
         return self if text == self.text else Document(self.format, text, self.encoding)

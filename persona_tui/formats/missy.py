@@ -345,5 +345,5 @@ class MissyFormat(Format):
     def folder_slug(self, folder_name: str) -> str:
         return slug_of(folder_name)
 
-    def default_slug(self, stem: str, folder_name: str) -> str:
+    def default_slug(self, file_name: str, folder_name: str) -> str:
         return "persona"

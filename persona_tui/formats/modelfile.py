@@ -354,5 +354,5 @@ class ModelfileFormat(Format):
             )
         return {}
 
-    def default_slug(self, stem: str, folder_name: str) -> str:
-        return super().default_slug(re.sub("(?i)modelfile", "", stem), folder_name)
+    def default_slug(self, file_name: str, folder_name: str) -> str:
+        return super().default_slug(re.sub(r"(?i)\.?modelfile\.?", "", file_name), folder_name)

@@ -93,13 +93,17 @@ def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = 
     return text.replace(newline, "\n"), Encoding(codec, bom, newline)
 
 
-def decode_file(data: bytes, path: str | PathLike[str]) -> tuple[str, Encoding]:
+def decode_file(data: bytes, path: str | PathLike[str], first_line: int = 1) -> tuple[str, Encoding]:
     """Decode, naming the file in an error, and warning if its encoding is a guess."""
-    with located(path):
+    try:
         text, encoding = decode(data)
+    except PersonaError as error:
+        error.path, error.line = path, (error.line or 1) + first_line - 1
+        raise
     if encoding.is_guessed:
         line, message = describe_guess(text, encoding)
-        warnings.warn(f"{path}:{line}: {message}; save it as UTF-8", GuessedEncodingWarning, stacklevel=2)
+        place = f"{path}:{line + first_line - 1}"
+        warnings.warn(f"{place}: {message}; save it as UTF-8", GuessedEncodingWarning, stacklevel=2)
     return text, encoding
 
 

@@ -1,15 +1,18 @@
-"""Reading, writing and locking files, so that a crash leaves them whole."""
+"""Reading and writing files, so that a crash leaves them whole and a save locks nobody out."""
 
 import errno
+import hashlib
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, located
 
-PRIVATE = 0o600
+_PRIVATE = 0o600
 _BINARY = getattr(os, "O_BINARY", 0)
 _HINTS = {
     errno.ENOSPC: "free some space and try again",
@@ -22,7 +25,7 @@ _HINTS = {
 
 @contextmanager
 def explained(path: Path, doing: str) -> Iterator[None]:
-    """Turn the system's errors into ours."""
+    """Turn an OSError into a PersonaError that says what could not be done."""
     try:
         yield
     except OSError as error:
@@ -30,8 +33,13 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         raise PersonaError(f"cannot {doing}: {error.strerror or error}", hint, path=path) from error
 
 
+def resolved(path: str | os.PathLike[str]) -> Path:
+    """Return the absolute path without links. Unlike Path.resolve, it never raises."""
+    return Path(os.path.realpath(path))
+
+
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
-    """A file's bytes, or None if there is no such file. Refuses one over the size limit unread."""
+    """Return a file's bytes, or None if it is missing. Refuse one that is over the size limit."""
     data = read_start(path, limit + 1)
     with located(path):
         check_file_size(len(data or b""), limit)
@@ -50,7 +58,7 @@ def read_start(path: Path, size: int) -> bytes | None:
 
 
 def signature(path: Path) -> tuple[int, ...] | None:
-    """Changes whenever the file does, and is cheap enough to poll."""
+    """Return a value that changes whenever the file does, and is cheap enough to poll."""
     try:
         status = path.stat()
     except OSError:
@@ -58,34 +66,123 @@ def signature(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+@dataclass(frozen=True)
+class Permissions:
+    """The mode, owner and group to give a file. An id of -1 leaves that to the system."""
+
+    mode: int
+    uid: int = -1
+    gid: int = -1
+
+    @classmethod
+    def of(cls, path: Path, is_private: bool = True) -> "Permissions":
+        """Return those that a file has or, if it is missing, should get.
+
+        A private file is closed to other users, apart from a group that it is shared with.
+        """
+        if not path.exists():
+            mode = _PRIVATE if is_private else 0o644
+            if _user_id() != 0:
+                return cls(mode)
+            # Under sudo, what is created belongs to the user whose folder it is in.
+            folder = next(parent for parent in path.absolute().parents if parent.exists()).stat()
+            return cls(mode, folder.st_uid, folder.st_gid)
+        status = path.stat()
+        mode = stat.S_IMODE(status.st_mode)
+        if is_private:
+            mode = _PRIVATE | (mode & 0o060 if _is_shared(status) else 0)
+        return cls(mode, status.st_uid, status.st_gid)
+
+    def for_folder(self) -> "Permissions":
+        """Return them for a folder, which everyone who may read it may also enter."""
+        return replace(self, mode=self.mode | (self.mode & 0o444) >> 2)
+
+    def apply(self, path: Path) -> None:
+        self.apply_ids(path)
+        path.chmod(self.mode)
+
+    def apply_ids(self, path: Path) -> None:
+        if sys.platform != "win32":
+            # A member of the group can set the group. Only root can also set the owner.
+            with suppress(OSError):
+                os.chown(path, -1, self.gid)
+                os.chown(path, self.uid, -1)
+
+
+def _user_id() -> int | None:
+    return None if sys.platform == "win32" else os.geteuid()
+
+
+def _is_shared(status: os.stat_result) -> bool:
+    """Return whether a file is another user's, or has a group other than the user's own."""
+    if sys.platform == "win32":
+        return False
+    return status.st_uid != os.geteuid() or status.st_gid not in (os.getegid(), status.st_uid)
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a write-protected file. Replacing it would succeed, as that needs only its folder."""
+    if not path.exists():
+        return
+    if not path.stat().st_mode & 0o222:
+        raise PersonaError("the file is read-only", "allow writing with `chmod u+w`, then save", path=path)
+    if not os.access(path, os.W_OK):
+        raise PersonaError("you may not write to this file", "ask its owner, or work on a copy", path=path)
+
+
+def is_replaceable(path: Path) -> bool:
+    """Return whether a new file can take this one's place without splitting a hard link or changing ids."""
+    if not path.exists():
+        return True
+    status = path.stat()
+    if status.st_nlink > 1:
+        return False
+    if sys.platform == "win32" or os.geteuid() == 0:
+        return True
+    return status.st_uid == os.geteuid() and status.st_gid in (os.getegid(), *os.getgroups())
+
+
 def make_folder(path: Path, is_private: bool = True) -> None:
     """Create a folder, and any missing above it."""
     if not path.is_dir():
         make_folder(path.parent, is_private)
+        permissions = Permissions.of(path)
         path.mkdir(mode=0o700 if is_private else 0o777, exist_ok=True)
+        permissions.apply_ids(path)
+
+
+def fitted(name: str, room: int) -> str:
+    """Return a name of at most `room` bytes, so that more can be added within the system's limit of 255."""
+    data = os.fsencode(name)
+    if len(data) <= room:
+        return name
+    return f"{data[: room - 9].decode(errors='ignore')}~{hashlib.sha256(data).hexdigest()[:8]}"
 
 
 def scratch_path(path: Path) -> Path:
-    """Hidden, so that Missy never takes it for a backup, and fixed, so that the next run can clear it."""
-    return path.with_name(f".{path.name[:200]}.persona-tui.tmp")
+    """Return a name to write under. It is hidden from runtimes, and fixed so that the next run can remove it."""
+    return path.with_name(f".{fitted(path.name, 200)}.persona-tui.tmp")
 
 
 def write_atomically(
-    path: Path, data: bytes, *, scratch: Path | None = None, mode: int = PRIVATE, mtime_ns: int | None = None
+    path: Path,
+    data: bytes,
+    *,
+    permissions: Permissions | None = None,
+    scratch: Path | None = None,
+    mtime_ns: int | None = None,
 ) -> None:
-    """Without `scratch`, which needs a lock, each process writes through a file of its own."""
+    """Write to a scratch file, then rename that. Give `scratch` only while holding the folder's lock."""
     scratch = scratch or scratch_path(path.with_name(f"{path.name}.{os.getpid()}"))
     make_folder(path.parent)
     remove(scratch)
     try:
-        with os.fdopen(
-            os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, PRIVATE), "wb"
-        ) as file:
+        descriptor = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, _PRIVATE)
+        with os.fdopen(descriptor, "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        scratch.chmod(mode)
-        _keep_owner(path, scratch)
+        (permissions or Permissions.of(path)).apply(scratch)
         if mtime_ns is not None:
             os.utime(scratch, ns=(mtime_ns, mtime_ns))
         scratch.replace(path)
@@ -95,39 +192,58 @@ def write_atomically(
     _sync_folder(path.parent)
 
 
+def write_keeping_links(path: Path, data: bytes, permissions: Permissions, is_locked: bool = True) -> None:
+    """Write a user's file: atomically or, if that would split a hard link or change its ids, in place."""
+    if is_replaceable(path):
+        write_atomically(path, data, permissions=permissions, scratch=scratch_path(path) if is_locked else None)
+        return
+    old = path.read_bytes()
+    try:
+        _overwrite(path, data)
+    except OSError:
+        _overwrite(path, old)  # It fits even on a full disk, as the file was not emptied first.
+        raise
+
+
+def _overwrite(path: Path, data: bytes) -> None:
+    with path.open("r+b") as file:
+        file.write(data)
+        file.truncate()
+        os.fsync(file.fileno())
+
+
 def write_user_file(path: Path, data: bytes, *, is_locked: bool = False) -> None:
-    """Write a file that is not a persona: through any link, and keeping its mode."""
-    real = Path(os.path.realpath(path))
+    """Write a file that is not a persona, through any link and keeping its permissions."""
+    real = resolved(path)
     with explained(path, "write it"):
         if real.exists() and not real.is_file():
             raise PersonaError("this is not a file", "give the path of a file", path=path)
-        write_atomically(real, data, scratch=scratch_path(real) if is_locked else None, mode=mode_of(real))
+        require_writable(real)
+        write_keeping_links(real, data, Permissions.of(real, is_private=False), is_locked)
 
 
-def mode_of(path: Path) -> int:
-    """The mode that a file keeps, or that a new one gets."""
-    return stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644
+def create_empty(path: Path, permissions: Permissions) -> None:
+    """Create a file unless it exists."""
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_RDONLY | os.O_CREAT | os.O_EXCL, _PRIVATE))
+        permissions.apply(path)
 
 
-def append_line(path: Path, line: str) -> None:
-    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND | _BINARY, PRIVATE), "r+b") as file:
-        # A line cut short by a crash must not take the next one with it.
-        is_open = file.seek(0, os.SEEK_END) > 0 and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
-        file.write((f"\n{line}\n" if is_open else f"{line}\n").encode())
+def append_line(path: Path, line: str, permissions: Permissions) -> None:
+    create_empty(path, permissions)
+    with path.open("a+b") as file:
+        # A line cut short by a crash must not run into this one.
+        if file.tell() > 0:
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":
+                line = f"\n{line}"
+        file.write(f"{line}\n".encode())
 
 
 def remove(path: Path) -> None:
-    """Tidying up, which is never worth an error."""
+    """Delete a file that is no longer needed, ignoring any error."""
     with suppress(OSError):
         path.unlink()
-
-
-def _keep_owner(path: Path, scratch: Path) -> None:
-    """A save under sudo must not lock the owner out of a file at mode 0600."""
-    if hasattr(os, "chown"):
-        with suppress(OSError):
-            status = path.stat()
-            os.chown(scratch, status.st_uid, status.st_gid)
 
 
 def _sync_folder(path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Unsaved work: the draft, its undo stack, and its copy on disk."""
+"""Unsaved work in memory: the draft and its undo stack."""
 
 import base64
 import json
@@ -24,9 +24,10 @@ from persona_tui.store.reader import PersonaReader
 
 @dataclass(frozen=True)
 class Draft:
-    """Edits stay apart from the source until the text is needed.
+    """The saved document, the source as edited, and the fields as edited.
 
-    So a key press costs no parsing, and an edit that is typed and taken back leaves no trace.
+    Edited fields are written into the source only when its text is needed. So a key press costs no
+    parsing, and an edit that is typed and deleted again leaves the source as it was.
     """
 
     saved: Document
@@ -63,7 +64,7 @@ class Draft:
         if value == self.source.values[name]:
             del edits[name]
         draft = replace(self, edits=edits)
-        # Refuse now, while it is one key press that is refused.
+        # Refuse at once, so that only one key press is lost.
         if self.source.parsed.may_refuse and draft.document.refusal:
             raise draft.document.refusal
         return draft
@@ -75,9 +76,9 @@ class Draft:
         return conflicts(self.saved, self.source if self.document.refusal else self.document, on_disk)
 
     def onto(self, on_disk: Document, choose: Chooser) -> "Draft":
-        """The same work, carried over to what the file holds now."""
+        """Return the same edits, merged into what the file holds now."""
         if self.document.refusal and not self.source.error:
-            # Edits that the file cannot hold are in no text to merge, so they stay edits.
+            # Edits that the file cannot hold have no text to merge, so they are kept as they are.
             carried = Draft(self.saved, self.source).onto(on_disk, choose)
             return self if carried.source.error else replace(carried, edits=self.edits)
         return Draft.of(on_disk).with_document(merge(self.saved, self.document, on_disk, choose))
@@ -105,15 +106,15 @@ class UndoStack:
 
     def record(self, before: Draft, after: Draft, place: str, is_typing: bool) -> None:
         now, last = time.monotonic(), self._done[-1] if self._done else None
-        goes_on = last and last.is_typing and is_typing and last.after is before and last.place == place
-        if last and goes_on and now - last.time < _SAME_BURST_SECONDS and not self._undone:
+        continues = last and last.is_typing and is_typing and last.after is before and last.place == place
+        if last and continues and now - last.time < _SAME_BURST_SECONDS and not self._undone:
             last.after, last.time = after, now
         else:
             self._done = [*self._done[-_MAX_STEPS:], _Step(before, after, place, now, is_typing)]
         self._undone.clear()
 
     def undo(self, draft: Draft) -> tuple[Draft, str] | None:
-        """The draft with the last step taken back, and where that step was made."""
+        """Return the draft with the last step undone, and where that step was made."""
         if not self._done:
             return None
         self._undone.append(step := self._done.pop())
@@ -132,110 +133,3 @@ def _replay(draft: Draft, start: Draft, end: Draft) -> Draft:
     return draft.with_document(merge(start.document, end.document, draft.document, lambda _: "mine"))
 
 
-FORMAT_VERSION = 1
-_STALE_SCRATCH_SECONDS = 5
-
-
-@dataclass(frozen=True)
-class KeptDraft:
-    draft: Draft
-    time: float
-    path: Path
-
-    def discard(self) -> None:
-        remove(self.path)
-
-
-def drafted_paths() -> set[Path]:
-    """The personas that have a draft waiting."""
-    return {Path(record["path"]) for _, record in _records()}
-
-
-def _records() -> Iterator[tuple[Path, dict[str, Any]]]:
-    for draft in (state_folder() / "drafts").glob("*.json"):
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            record = json.loads(draft.read_bytes())
-            if isinstance(record["path"], str):
-                yield draft, record
-
-
-def follow_move(was: Path, path: Path) -> None:
-    """Drafts go where their persona goes."""
-    for draft, record in _records():
-        if record["path"] == str(was):
-            with suppress(OSError):
-                write_atomically(draft, json.dumps(record | {"path": str(path)}).encode())
-
-
-class DraftKeeper:
-    """Each running app has a file of its own, so two on one persona cannot overwrite each other's."""
-
-    def __init__(self, file: PersonaReader) -> None:
-        self.file = file
-        self.folder = state_folder() / "drafts"
-        self.path = self.folder / f"{os.urandom(8).hex()}.json"
-
-    def keep(self, draft: Draft) -> None:
-        if not draft.dirty:
-            return self.discard()
-        encoding = draft.source.encoding
-        record = {
-            "version": FORMAT_VERSION,
-            "path": str(self.file.real_path),
-            "time": time.time(),
-            "saved": base64.b64encode(draft.saved.data).decode(),
-            "source": draft.source.text,
-            "form": _form_record(encoding),
-            "companions": {name: _form_record(own) for name, own in encoding.companions},
-            "edits": draft.edits,
-        }
-        with explained(self.folder, "keep a copy of the draft"):
-            return write_atomically(self.path, json.dumps(record).encode())
-
-    def discard(self) -> None:
-        remove(self.path)
-
-    def left_behind(self, on_disk: Document) -> list[KeptDraft]:
-        """Other runs' drafts of this persona, newest first. One that cannot be read is left where it is."""
-        return sorted(self._readable(on_disk), key=lambda kept: -kept.time)
-
-    def _readable(self, on_disk: Document) -> Iterator[KeptDraft]:
-        for path in self.folder.glob("*"):
-            with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, PersonaError):
-                if path.suffix != ".json":
-                    if time.time() - path.stat().st_mtime > _STALE_SCRATCH_SECONDS:
-                        remove(path)
-                    continue
-                record = json.loads(path.read_bytes())
-                if (
-                    path != self.path
-                    and record["version"] == FORMAT_VERSION
-                    and self._is_ours(record, on_disk)
-                ):
-                    yield KeptDraft(self._draft(record), float(record["time"]), path)
-
-    def _is_ours(self, record: dict[str, Any], on_disk: Document) -> bool:
-        """As with history, a moved file is known by its content."""
-        was_moved = not os.path.lexists(record["path"]) and base64.b64decode(record["saved"]) == on_disk.data
-        return was_moved or bool(record["path"] == str(self.file.real_path))
-
-    def _draft(self, record: dict[str, Any]) -> Draft:
-        format = self.file.format
-        encoding = _form(*record["form"])
-        for name, own in record.get("companions", {}).items():
-            encoding = encoding.with_companion(name, _form(*own))
-        source = Document(format, record["source"], encoding)
-        # Not checked against the field's rules: a draft may be halfway to a good value.
-        edits = {
-            editable_field(format.fields, name).name: tuple(value) if isinstance(value, list) else value
-            for name, value in record["edits"].items()
-        }
-        return Draft(Document.from_bytes(format, base64.b64decode(record["saved"])), source, edits)
-
-
-def _form_record(encoding: Encoding) -> list[str]:
-    return [encoding.codec, encoding.bom.hex(), encoding.newline]
-
-
-def _form(encoding: str, mark: str, newline: str) -> Encoding:
-    return Encoding(encoding, bytes.fromhex(mark), newline)

@@ -1,26 +1,15 @@
-"""Where things are kept."""
+"""Where things are kept, and which file a PATH argument means."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats import ETHOS_YAML, FILE_NAME, SOUL
-from persona_tui.model.errors import PersonaError
+from persona_tui.formats import detect
+from persona_tui.formats.base import PERSONAS, FileProbe
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.store.disk import read_start, resolved
 
 _APP = "persona-tui"
-PERSONAS = "personas"
-"""The folder of a workspace, or of the data folder, in which each persona has its own."""
-FOLDER_FILES = (
-    FILE_NAME,
-    SOUL,
-    SOUL.lower(),
-    "card.json",
-    "card.png",
-    "persona.json",
-    "Modelfile",
-    *ETHOS_YAML,
-)
-"""The names of files that stand for their folder."""
 
 
 def _folder(kind: str) -> Path:
@@ -45,20 +34,22 @@ def state_folder() -> Path:
 
 
 def library_folder() -> Path:
-    return Path(os.path.realpath(data_folder())) / PERSONAS
+    return resolved(data_folder()) / PERSONAS
 
 
 def templates_folder() -> Path:
-    return Path(os.path.realpath(data_folder() / "templates"))
+    return resolved(data_folder() / "templates")
 
 
 def default_persona() -> Path:
-    missy = Path.home() / ".missy" / FILE_NAME
-    return missy if os.path.lexists(missy) else data_folder() / PERSONAS / "missy" / FILE_NAME
+    """Return the default format's file in the home folder if it exists, else one in the library."""
+    format = detect.default_format()
+    at_home = Path.home() / format.home_file
+    return at_home if os.path.lexists(at_home) else data_folder() / PERSONAS / format.name / format.file_name
 
 
 def abbreviated(path: Path) -> str:
-    """For showing: with `~` for the home folder."""
+    """Return a path for showing, with `~` for the home folder."""
     home = Path.home()
     return f"~{os.sep}{path.relative_to(home)}" if home != home.parent and home in path.parents else str(path)
 
@@ -69,28 +60,47 @@ def expanded(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for `~nobody`.
 
 
-def persona_path(given: str | os.PathLike[str] | None) -> Path:
-    """The file that a PATH argument means: itself, the one in its folder, or the default."""
+def names_folder(given: str | os.PathLike[str]) -> bool:
+    """Return whether a path is a folder, or is written as one."""
+    return os.path.isdir(expanded(given)) or os.fspath(given).endswith(("/", os.sep))  # noqa: PTH112
+
+
+def persona_path(given: str | os.PathLike[str] | None, format_name: str | None = None) -> Path:
+    """Return the file that a PATH argument means: itself, the persona in that folder, or the default."""
     if given is None:
         return default_persona()
     path = expanded(given)
-    if not (os.path.isdir(path) or os.fspath(given).endswith(("/", os.sep))):  # noqa: PTH112
+    if not names_folder(given):
         return path
-    return next(filter(_stands_for_folder, (path / name for name in FOLDER_FILES)), path / FILE_NAME)
-
-
-def _stands_for_folder(path: Path) -> bool:
-    """Many a folder has a config.yaml, Missy's own among them, and few of those are Ethos's."""
-    if path.name not in ETHOS_YAML:
-        return os.path.lexists(path)
-    from persona_tui.formats import detect
-    from persona_tui.store.clues import probe_file
-
-    with suppress(PersonaError):
-        return os.path.lexists(path) and detect.recognised(probe_file(path)) is not None
-    return False
+    for kind in detect.registered():
+        for name in kind.folder_files():
+            # A companion's name, such as config.yaml, is too common to count unless its content agrees.
+            if os.path.lexists(path / name) and (name not in kind.files[1:] or _is_persona(path / name)):
+                return path / name
+    new = detect.first_named(format_name) if format_name else detect.default_format()
+    return path / new.file_name
 
 
 def beside(persona: str | os.PathLike[str] | None, name: str) -> Path:
-    """A file in the folder where the persona really is, past any link."""
-    return Path(os.path.realpath(persona_path(persona))).with_name(name)
+    """Return a file in the folder where the persona really is, past any link."""
+    return resolved(persona_path(persona)).with_name(name)
+
+
+def probe_file(path: Path) -> FileProbe:
+    """Read what is needed to detect a file's format. A link counts where it is, as it does for a runtime."""
+
+    def sibling(name: str) -> bytes | None:
+        with suppress(PersonaError):
+            return read_start(path.with_name(name), MAX_FILE_BYTES)
+        return None
+
+    content = read_start(path, MAX_FILE_BYTES + 1)
+    if content and len(content) > MAX_FILE_BYTES:
+        content = read_start(path, detect.size_limit(path.name) + 1)
+    return FileProbe(resolved(path.parent) / path.name, content, sibling)
+
+
+def _is_persona(path: Path) -> bool:
+    with suppress(PersonaError):
+        return detect.recognised(probe_file(path)) is not None
+    return False

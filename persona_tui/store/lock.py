@@ -1,66 +1,46 @@
-"""One writer at a time in a persona's folder. The system frees the lock if its holder is killed."""
+"""One writer at a time in a folder. The system frees the lock if its holder is killed."""
 
 import os
-import sqlite3
 import sys
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import explained, make_folder
-from persona_tui.store.locations import data_folder
+from persona_tui.store.disk import explained
 
 WAIT_SECONDS = 10.0
-_this_thread = threading.local()
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(*folders: Path) -> Iterator[None]:
+    """Lock those of the folders that exist. The fixed order keeps two writers from blocking each other."""
     with ExitStack() as held:
-        try:
-            _lock_folder(folder, held)
-        except TimeoutError:
-            raise _busy(folder) from None
-        except OSError:
-            _lock_all(folder, held)
+        for folder in sorted(filter(os.path.isdir, set(folders))):
+            with explained(folder, "lock it"):
+                descriptor = _open(folder)
+                held.callback(os.close, descriptor)
+                _wait_for_lock(descriptor, folder)
         yield
 
 
-def _lock_folder(folder: Path, held: ExitStack) -> None:
-    """Locking the folder itself leaves no file behind, and works across users."""
+def _open(folder: Path) -> int:
+    """Locking the folder itself leaves no file behind, and works across users. Windows needs a file."""
     if sys.platform == "win32":
-        raise OSError("folders cannot be locked here")
-    import fcntl
+        from hashlib import sha256
+        from tempfile import gettempdir
 
-    descriptor = os.open(folder, os.O_RDONLY)
-    held.callback(os.close, descriptor)
+        name = f"persona-tui-{sha256(os.fsencode(folder)).hexdigest()}.lock"
+        return os.open(Path(gettempdir(), name), os.O_RDWR | os.O_CREAT)
+    return os.open(folder, os.O_RDONLY)
+
+
+def _wait_for_lock(descriptor: int, folder: Path) -> None:
+    from filelock import lock_descriptor  # It takes 40 ms to import, which the app's start cannot spare.
+
     deadline = time.monotonic() + WAIT_SECONDS
-    while True:
-        try:
-            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise TimeoutError from None
-            time.sleep(0.003)
-
-
-def _lock_all(folder: Path, held: ExitStack) -> None:
-    """Where a folder cannot be locked (Windows, NFS), SQLite's portable lock covers all of them."""
-    if getattr(_this_thread, "holds_all", False):
-        return
-    with explained(data_folder(), "create the data folder"):
-        make_folder(data_folder())
-    try:
-        database = sqlite3.connect(data_folder() / "write.lock", timeout=WAIT_SECONDS)
-        held.enter_context(closing(database)).execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        raise _busy(folder) from error
-    _this_thread.holds_all = True
-    held.callback(setattr, _this_thread, "holds_all", False)
-
-
-def _busy(folder: Path) -> PersonaError:
-    return PersonaError("another program is saving in this folder", "try again in a moment", path=folder)
+    while not lock_descriptor(descriptor, blocking=False):
+        if time.monotonic() > deadline:
+            raise PersonaError("another program is saving in this folder", "try again in a moment", path=folder)
+        time.sleep(0.003)

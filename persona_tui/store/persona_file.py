@@ -1,4 +1,4 @@
-"""A persona on disk, and all that can be done to it. The app, the commands and the API come through here."""
+"""A persona on disk with its history. The app, the commands and the API all save through this class."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.formats import YAML_SUFFIXES, bundle, detect
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats import bundle, detect
+from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
@@ -16,117 +16,172 @@ from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted, slug_of
 from persona_tui.review.changes import changes_between, describe, with_restored
 from persona_tui.review.merge import dropped
+from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import explained, make_folder
+from persona_tui.store.disk import explained, make_folder, resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
 from persona_tui.store.history.database import connect
-from persona_tui.store.history.revisions import BACKUP, OUTSIDE, History, Revision, existing_history
-from persona_tui.store.history.sync import import_outside_changes
+from persona_tui.store.history.revisions import BACKUP, COMMIT, OUTSIDE, History, Revision, existing_history
+from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, Saved, recover, write
 from persona_tui.store.templates import link_of
-from persona_tui.store.workspace import Workspace, free_name
+from persona_tui.store.workspace import RosterFile, Workspace, free_name
 
+RENAME, CONVERT, RESTORE = "rename", "convert", "restore"
 Plan = Callable[[Document, History], Change | None]
-"""Given the file as it is under the lock, what to save. None saves nothing."""
+"""Given the file as it is under the lock, returns what to save, or None to save nothing."""
 
 
-class PersonaWriter(PersonaReader):
+class PersonaFile(PersonaReader):
     def __init__(
         self, path: str | os.PathLike[str] | None = None, format: Format | str | None = None
     ) -> None:
-        super().__init__(path, format or _former_format(persona_path(path)))
-        if self.is_unsettled:
+        super().__init__(path, format or _format_before_deletion(persona_path(path)))
+        if self.needs_recovery:
             with suppress(PersonaError), self.history():
-                pass  # Which settles a save or a move that was cut short, so that no half of one is read.
+                pass  # Opening the history recovers, so that no half-saved state is read.
+
+    def move_to(self, path: Path) -> None:
+        super().move_to(path)
+        # A link that has a history of its own keeps it, even after its last companion is deleted.
+        if self.format.files and self.own_path != self.real_path:
+            with suppress(PersonaError), existing_history(self.own_path) as history:
+                if history:
+                    self.real_path = self.own_path
 
     @property
     def is_template(self) -> bool:
         return self.real_path.parent == templates_folder()
 
-    @contextmanager
-    def history(self) -> Iterator[History]:
-        """The history, brought up to date with whatever happened elsewhere."""
-        with self._caught_up() as (history, _):
-            yield history
+    @property
+    def backups(self) -> Backups:
+        return Backups(self.real_path)
 
-    @contextmanager
-    def _caught_up(self) -> Iterator[tuple[History, Document | None]]:
-        with located(self.path), locked(self.real_path.parent), connect() as connection:
-            current = self.read()
-            history = History(connection, self.real_path, current.data if current else None)
-            recover(self, history)
-            current = self.read()
-            import_outside_changes(history, self, current.data if current else None)
-            yield history, current
+    # Saving.
 
     def save(self, plan: Plan) -> Saved:
         refuse_agents()
         with explained(self.path, "create its folder"):
-            make_folder(self.real_path.parent, self.format.is_native)
-        with self._caught_up() as (history, on_disk):
+            make_folder(self.real_path.parent, self.format.has(Ability.PRIVATE))
+        with self._locked_history() as (history, on_disk):
             current = on_disk or self.defaults()
             change = plan(current, history)
             if change is None:
                 return Saved(current, None, written=False)
-            if change.document.error:
+            if change.document.error and change.action != RESTORE:
                 raise change.document.error
-            change = finished(self, history, on_disk, change)
+            change = self.prepared(change, history, on_disk)
             if self.is_template:
                 action = "template.update" if on_disk else "template.create"
                 details = {**change.details, "template": self.real_path.stem}
                 change = replace(change, audited_as=(action,), details=details)
             saved = write(self, history, on_disk, change)
-        tidied = [f"the save also {step}" for step in change.details.get("normalised", ())]
+        warnings = [*saved.warnings, *change.warnings]
+        warnings += [f"the save also {step}" for step in change.details.get("normalised", ())]
         if on_disk and not on_disk.error and (change.slug or change.action == RENAME):
-            tidied += name_left_behind(on_disk, change.document)
-        # The source may have had its files out of order.
-        document = self.read() if self.format.files else None
-        is_same = document and document.data == saved.document.data
-        return replace(
-            saved,
-            document=document if document and is_same else saved.document,
-            warnings=(*saved.warnings, *tidied),
-        )
+            warnings += old_name_notices(on_disk, change.document)
+        if self.format.files:
+            saved = replace(saved, document=self._after_saving_several(saved.document))
+        return replace(saved, warnings=tuple(warnings))
 
+    def _after_saving_several(self, document: Document) -> Document:
+        """Return the saved document with its files in their usual order, which an edit may have changed."""
+        if self.own_path != self.real_path:
+            with suppress(PersonaError), self.history():
+                pass  # A link that has just gained a companion takes its history along.
+        on_disk = self.read()
+        return on_disk if on_disk and on_disk.data == document.data else document
 
-def _former_format(path: Path) -> Format | None:
-    """A deleted file is of the format that it had."""
-    if os.path.lexists(path) or path.suffix.lower() in YAML_SUFFIXES:
-        return None
-    real = Path(os.path.realpath(path))
-    with suppress(PersonaError), existing_history(real) as history:
-        if history and (latest := history.latest()):
-            files = bundle.unpack(history.content(latest), path.name)
-            probe = FileProbe(real, files.get(path.name), files.get)
-            return (
-                detect.variant("card", FileProbe(real, None))
-                if path.suffix.lower() == ".png"
-                else detect.detected(probe)
-            )
-    return None
+    def prepared(self, change: Change, history: History, on_disk: Document | None) -> Change:
+        """Return a change as it would be written: checked, normalised, and with the next version."""
+        change = self._with_new_folder(change, on_disk)
+        if change.verbatim:
+            return change
+        document, details = change.document, change.details
+        values: dict[str, Value] = {}
+        if self.format.has(Ability.VERSION):
+            values["version"] = self._last_version(history, on_disk) + 1
+        if not change.exact:
+            self._check_edits(on_disk, document)
+            document, steps = document.normalised()
+            if steps:
+                details = {**details, "normalised": steps}
+            if change.action != "template" and (link := link_of(document, self.real_path)):
+                values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
+        document = document.with_values(values)
+        if document.error:
+            raise document.error
+        return replace(change, document=document, details=details)
 
+    def _check_edits(self, on_disk: Document | None, document: Document) -> None:
+        workspace = Workspace.around(self.real_path)
+        for edit in changes_between(on_disk or self.defaults(), document):
+            edit.field.accept(edit.new)
+            if edit.field.name == SKILLS and on_disk and workspace and workspace.skills_folder.is_dir():
+                workspace.require_skills(tuple(edit.added))
 
-class PersonaFile(PersonaWriter):
-    """Adds looking back and going back: to a revision, to Missy's newest backup, or to the defaults."""
+    def _last_version(self, history: History, on_disk: Document | None) -> int:
+        """A broken or deleted file goes on counting from its last valid revision."""
+        if on_disk and not on_disk.error:
+            return on_disk.persona.version
+        last = self.last_valid(history)
+        return (last[1] if last else self.defaults()).persona.version
 
-    @property
-    def backups(self) -> Backups:
-        return Backups(self.real_path)
+    def _with_new_folder(self, change: Change, old: Document | None) -> Change:
+        """Have the folder follow a new name: always if a roster lists it, else only for a rename."""
+        roster, new, folder = RosterFile.of(self), change.document, self.real_path.parent
+        is_asked = change.action == RENAME and self.owns_folder and Workspace.around(self.real_path)
+        if old is None or old.error or new.error or change.action == CONVERT or not (roster or is_asked):
+            return change
+        wanted = slug_of(new.persona.name)
+        if wanted == slug_of(old.persona.name) or not new.persona.name.strip():
+            return change
+        if roster:
+            roster.read()  # A broken roster refuses the rename now, before anything has moved.
+        given = new.values.get("slug")
+        if given and given != old.values.get("slug"):
+            wanted = slug_of(str(given))  # An earlier revision goes back to the folder that it had.
+        slug = free_name(wanted, lambda name: name != folder.name and os.path.lexists(folder.with_name(name)))
+        return replace(change, document=new.with_values({"slug": slug} if given else {}), slug=slug)
 
-    def is_remembered(self) -> bool:
+    # Reading the history.
+
+    @contextmanager
+    def history(self) -> Iterator[History]:
+        """Lock the persona and open its history, brought up to date with what happened elsewhere."""
+        with self._locked_history() as (history, _):
+            yield history
+
+    @contextmanager
+    def _locked_history(self) -> Iterator[tuple[History, Document | None]]:
+        self.move_to(self.path)  # A link may have gained a companion.
+        folders = [self.real_path.parent, *(resolved(path).parent for path in self.paths.values())]
+        with located(self.path), locked(*folders), connect() as connection:
+            current = self.read()
+            if self.shares_main_file:
+                take_over_from_link(connection, self)
+            history = History(connection, self.real_path, current.data if current else None)
+            recover(self, history)
+            current = self.read()
+            import_outside_changes(history, self, current)
+            yield history, current
+
+    def has_history(self) -> bool:
         with existing_history(self.real_path) as history:
             return bool(history or self.backups.paths())
 
     def find(self, history: History, reference: str) -> Revision:
-        """By its number or name, else as it stood at a git commit or branch."""
+        """Return the revision with this number or name, else the one at this git commit or branch."""
         try:
             return history.find(reference)
-        except PersonaError:
+        except PersonaError as error:
+            if history.git_problem:
+                raise PersonaError(error.problem, history.git_problem, path=error.path) from error
             commit = git.last_commit(reference, list(self.paths.values()))
             for revision in history.revisions():
                 if commit and revision.origin == commit:
@@ -134,28 +189,75 @@ class PersonaFile(PersonaWriter):
             raise
 
     def document_at(self, history: History, revision: Revision) -> Document:
-        return Document.from_bytes(self.format, history.content(revision))
+        return self.document_of(history.content(revision))
 
     def valid_document_at(self, history: History, revision: Revision) -> Document:
-        return _usable(self.document_at(history, revision), f"revision {revision.number}")
+        return _require_valid(self.document_at(history, revision), f"revision {revision.number}")
+
+    def last_valid(self, history: History) -> tuple[Revision, Document] | None:
+        for revision in reversed(history.revisions()):
+            document = self.document_at(history, revision)
+            if not document.error:
+                return revision, document
+        return None
+
+    def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
+        """If the latest outside edits dropped comments or keys, return the last revision that had them.
+
+        That happens where the runtime saves the file too, which is why it keeps backups.
+        """
+        latest = history.latest()
+        if latest is None or latest.action != OUTSIDE or not self.format.has(Ability.BACKUPS):
+            return None
+        for revision in reversed(history.revisions()[-20:-1]):
+            if dropped(document := self.document_at(history, revision), current):
+                return revision, document
+            if revision.action not in (OUTSIDE, BACKUP):
+                break
+        return None
+
+    def newest_backup(self) -> tuple[Path, Document] | None:
+        newest = self.backups.newest()
+        return (newest[0], self.document_of(newest[1])) if newest else None
+
+    def audit_log(self) -> list[Entry]:
+        """Return its entries and those of its templates. The default persona gets every template's."""
+        with self.history() as history:
+            entries = AuditLog(self).entries(history.audit_lines())
+            return with_template_entries(
+                entries, history.connection, None if self.is_default else self.real_path
+            )
+
+    def name_revision(self, number: int, name: str) -> None:
+        refuse_agents()
+        with self.history() as history:
+            history.name(number, name)
+
+    # Going back.
 
     def restore(self, reference: str, field: str | None = None, item: str | None = None) -> Saved:
         """Save a revision as a new one: all of it, one field, or one item of that field."""
 
         def plan(current: Document, history: History) -> Change:
             revision = self.find(history, reference)
-            document = self.valid_document_at(history, revision)
+            document, name = self.document_at(history, revision), f"revision {revision.number}"
+            if revision.action == COMMIT:
+                document = as_checked_out(document, self, current if self.exists else None)
             if field:
-                document = with_restored(current, document, field, item)
+                document = with_restored(current, _require_valid(document, name), field, item)
             what = describe(current, document) if self.exists else "the file was gone"
             note = f"restored {'from ' if field else ''}r{revision.number}: {what}"
-            return Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)
+            change = Change(document, RESTORE, note, {"from_revision": revision.number}, exact=not field)
+            if document.error:
+                warning = f"{_broken(document.error, name)}, and is restored as it was; fix that line"
+                return replace(change, verbatim=True, warnings=(warning,))
+            return replace(change, verbatim=self.is_foreign(document.data))
 
         return self.save(plan)
 
     def rollback(self) -> tuple[Saved, Path] | None:
-        """Put back the newest backup, verbatim. None if there is no backup."""
-        self.require_native("rolling back")
+        """Put back the newest backup, verbatim, and return its path too. None if there is no backup."""
+        self.require(Ability.BACKUPS, "rolling back")
         used: list[Path] = []
 
         def plan(current: Document, _: History) -> Change | None:
@@ -163,14 +265,14 @@ class PersonaFile(PersonaWriter):
                 return None
             path, document = backup
             used.append(path)
-            note = f"rolled back: {describe(current, _usable(document, f'the backup {path.name}'))}"
+            note = f"rolled back: {describe(current, _require_valid(document, f'the backup {path.name}'))}"
             return Change(document, "rollback", note, {"from_backup": path.name}, verbatim=True)
 
         saved = self.save(plan) if self.backups.paths() else None
         return (saved, used[0]) if saved and used else None
 
     def reset(self) -> Saved:
-        self.require_native("resetting")
+        self.require(Ability.DEFAULTS, "resetting")
 
         def plan(current: Document, _: History) -> Change:
             # Missy logs a reset as a save followed by a reset.
@@ -181,117 +283,40 @@ class PersonaFile(PersonaWriter):
         return self.save(plan)
 
     def after_reset(self, current: Document) -> Document:
-        """The default values, amid the file's own comments and keys if it has any to keep."""
+        """Return the default values, keeping the file's comments and unknown keys if it can be read."""
         with suppress(PersonaError):
             return current.with_values({**self.defaults().values, "version": current.version})
         return self.defaults()
 
-    def newest_backup(self) -> tuple[Path, Document] | None:
-        paths = self.backups.paths()
-        document = self.read_from(paths[-1]) if paths else None
-        return (paths[-1], document) if document else None
 
-    def name_revision(self, number: int, name: str) -> None:
-        refuse_agents()
-        with self.history() as history:
-            history.name(number, name)
+def old_name_notices(old: Document, new: Document) -> list[str]:
+    """Point out an old name in the prose. It is not replaced, as the prose is the author's."""
+    old_name, persona = old.persona.name.strip(), new.persona
+    if not old_name or old_name == persona.name:
+        return []
+    # The new name may contain the old one.
+    prose = persona.identity_description.replace(persona.name or old_name, "")
+    return [f"Its prose still says {quoted(old_name)}."] if old_name in prose else []
 
-    def audit_log(self) -> list[Entry]:
-        """With the entries of the templates that it uses or gave rise to; for the default persona, of all."""
-        with self.history() as history:
-            entries = AuditLog(self).entries(history.audit_lines())
-            return with_template_entries(
-                entries, history.connection, None if self.is_default else self.real_path
-            )
 
-    def last_good(self, history: History) -> tuple[Revision, Document] | None:
-        return last_good(self.format, history)
-
-    def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
-        """If the latest edits, made outside, dropped comments or keys: the last state that had them."""
-        latest = history.latest()
-        if latest is None or latest.action != OUTSIDE or not self.format.is_native:
-            return None
-        for revision in reversed(history.revisions()[-20:-1]):
-            if dropped(document := self.document_at(history, revision), current):
-                return revision, document
-            if revision.action not in (OUTSIDE, BACKUP):
-                break
+def _format_before_deletion(path: Path) -> Format | None:
+    """Return the format that a missing file had in its last revision or, failing that, in a draft."""
+    if os.path.lexists(path) or detect.default_format().matches(path.name):
         return None
+    real = resolved(path)
+    with suppress(PersonaError), existing_history(real) as history:
+        latest = history.latest() if history else None
+        data = history.content(latest) if history and latest else kept_drafts.saved_data(real)
+        if data is not None:
+            return detect.of_stored(real, bundle.unpack(data, path.name))
+    return None
 
 
-def _usable(document: Document, name: str) -> Document:
-    if error := document.error:
-        problem = f"{name} is broken on line {error.line or 1} ({error.problem})"
-        raise PersonaError(problem, "restore another revision; `history` lists them")
-    return document
+def _broken(error: PersonaError, name: str) -> str:
+    return f"{name} is broken on line {error.line or 1} ({error.problem})"
 
 
-def finished(file: PersonaReader, history: History, on_disk: Document | None, change: Change) -> Change:
-    """A change as it would be written: checked, normalised, with its overrides and the next version."""
-    change = rehomed(file, on_disk, change)
-    if change.verbatim:
-        return change
-    document, details = change.document, change.details
-    values: dict[str, Value] = {}
-    if file.format.is_native:
-        values["version"] = _last_version(file, history, on_disk) + 1
-    if not change.exact:
-        _check_edits(file, on_disk, document)
-        document, steps = document.normalised()
-        details = {**details, "normalised": steps} if steps else details
-        if change.action != "template" and (link := link_of(document, file.real_path)):
-            values[TEMPLATE_OVERRIDES] = link.overrides(document.values)
-    document = document.with_values(values)
+def _require_valid(document: Document, name: str) -> Document:
     if document.error:
-        raise document.error
-    return replace(change, document=document, details=details)
-
-
-def last_good(format: Format, history: History) -> tuple[Revision, Document] | None:
-    documents = ((r, Document.from_bytes(format, history.content(r))) for r in reversed(history.revisions()))
-    return next((pair for pair in documents if not pair[1].error), None)
-
-
-def _check_edits(file: PersonaReader, on_disk: Document | None, document: Document) -> None:
-    workspace = Workspace.around(file.real_path)
-    for edit in changes_between(on_disk or file.defaults(), document):
-        edit.field.accept(edit.new)
-        if edit.field.name == SKILLS and on_disk and workspace and workspace.skills_folder.is_dir():
-            workspace.require_skills(tuple(edit.added))
-
-
-def _last_version(file: PersonaReader, history: History, current: Document | None) -> int:
-    """A broken or deleted file goes on counting from its last good state."""
-    if current and not current.error:
-        return current.persona.version
-    good = last_good(file.format, history)
-    return (good[1] if good else file.defaults()).persona.version
-
-
-RENAME, CONVERT = "rename", "convert"
-
-
-def rehomed(file: PersonaReader, old: Document | None, change: Change) -> Change:
-    """In a Bastion workspace the folder always follows the name. Elsewhere it does so for a rename."""
-    bastion, new, folder = Workspace.of_bastion(file), change.document, file.real_path.parent
-    is_asked = change.action == RENAME and file.owns_folder and Workspace.around(file.real_path)
-    if old is None or old.error or change.action == CONVERT or not (bastion or is_asked):
-        return change
-    before, wanted = (slug_of(side.persona.name) for side in (old, new))
-    if before == wanted or not new.persona.name.strip():
-        return change
-    if bastion:
-        bastion.roster()  # A broken USER.md refuses the rename now, rather than being left behind by it.
-    given = new.values.get("slug")
-    if given and given != old.values.get("slug"):
-        wanted = slug_of(str(given))  # An earlier revision goes back to the folder that it had.
-    slug = free_name(wanted, lambda name: name != folder.name and os.path.lexists(folder.with_name(name)))
-    return replace(change, document=new.with_values({"slug": slug} if given else {}), slug=slug)
-
-
-def name_left_behind(old: Document, new: Document) -> list[str]:
-    """The prose is the author's, so an old name in it is pointed out and not replaced."""
-    was, now = old.persona.name.strip(), new.persona
-    is_left = was and was != now.name and was in now.identity_description.replace(now.name or was, "")
-    return [f"Its prose still says {quoted(was)}."] if is_left else []
+        raise PersonaError(_broken(document.error, name), "restore another revision; `history` lists them")
+    return document

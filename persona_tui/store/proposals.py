@@ -14,11 +14,11 @@ from persona_tui.store.agents import refuse_agents
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.revisions import History, existing_history, read_blob, storable
-from persona_tui.store.persona_file import PersonaFile, finished
+from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
 
 PENDING, STALE, APPLIED, DECLINED = "pending", "stale", "applied", "declined"
-_SETTLED_BY = {"apply": APPLIED, "decline": DECLINED}
+_STATUS_AFTER = {"apply": APPLIED, "decline": DECLINED}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Proposal:
     base: Document
     """The file that it was made against."""
     result: Document
-    """The very bytes that applying it writes."""
+    """Exactly what applying it writes."""
     status: str
 
     @property
@@ -47,7 +47,7 @@ class Proposal:
 
 
 def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], note: str = "") -> str:
-    """File a change, leaving the persona untouched, and return its id."""
+    """Record a proposed change, leaving the persona untouched, and return its id."""
     if not why.strip():
         raise PersonaError("a proposal needs a reason", "give one with --why")
     with file.history() as history:
@@ -58,7 +58,7 @@ def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], n
         base = file.load()
         if (edited := edit(base)) == base:
             raise PersonaError("that would change nothing", "`show` prints the fields as they are")
-        result, id = finished(file, history, base, Change(edited)).document, os.urandom(4).hex()
+        result, id = file.prepared(Change(edited), history, base).document, os.urandom(4).hex()
         about = map(storable, (git.identity(file.real_path.parent), why, note))
         with history.connection:
             row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))
@@ -67,30 +67,28 @@ def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], n
 
 
 def proposals(file: PersonaFile, history: History, open_only: bool = False) -> list[Proposal]:
-    """Oldest first."""
+    """Return them oldest first."""
     run = history.connection.execute
     entries = run(
         """SELECT entry FROM audit WHERE persona = ? AND entry LIKE '%"proposal": "%'""", (history.id,)
     )
-    settled = {
-        e["details"].get("proposal"): _SETTLED_BY.get(e["action"])
+    closed = {
+        e["details"].get("proposal"): _STATUS_AFTER.get(e["action"])
         for e in (json.loads(row[0]) for row in entries)
     }
     columns = "id, time, author, why, note, base_hash, hash"
     rows = run(f"SELECT {columns} FROM proposals WHERE persona = ? ORDER BY rowid", (history.id,)).fetchall()
     found, current = [], file.read()
     for id, when, author, why, note, *hashes in rows:
-        if not (open_only and settled.get(id)):
-            base, result = (
-                Document.from_bytes(file.format, read_blob(history.connection, h)) for h in hashes
-            )
-            status = settled.get(id) or (PENDING if base == current else STALE)
+        if not (open_only and closed.get(id)):
+            base, result = (file.document_of(read_blob(history.connection, one)) for one in hashes)
+            status = closed.get(id) or (PENDING if base == current else STALE)
             found.append(Proposal(id, when, author, why, note, base, result, status))
     return found
 
 
 def pending_ids(file: PersonaFile, current: Document) -> list[str]:
-    """Without the lock or a write, so that it can be asked often."""
+    """Return the pending proposals. This neither locks nor writes, so it can be polled."""
     with existing_history(file.real_path) as history:
         found = proposals(file, history, open_only=True) if history else []
     return [proposal.id for proposal in found if proposal.base == current]

@@ -1,32 +1,41 @@
-"""Finding and reading a persona's files. Nothing here writes, or needs the history."""
+"""Finding and reading a persona's files. Nothing here writes, or opens the history."""
 
 import os
-import re
+import warnings
 from pathlib import Path
 
-from persona_tui.formats import bundle, detect, missy
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats import bundle, detect
+from persona_tui.formats.base import Ability, FileProbe, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.text import GuessedEncodingWarning
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
 from persona_tui.model.text import slug_of
-from persona_tui.store.clues import probe_file
-from persona_tui.store.disk import read_file, scratch_path, signature
-from persona_tui.store.locations import FOLDER_FILES, PERSONAS, persona_path
+from persona_tui.store.disk import fitted, read_file, resolved, scratch_path, signature
+from persona_tui.store.locations import persona_path, probe_file
 
-COLLECTIONS = (PERSONAS, "personalities")
-"""Folders in which each persona has a folder of its own."""
+_SCENARIOS = "scenarios.yaml"
 
 
 class PersonaReader:
+    path: Path
+    """Its main file, as the user named it."""
+    real_path: Path
+    """What identifies it to the history and the drafts: `path` without links. But see `move_to`."""
+
     def __init__(
         self, path: str | os.PathLike[str] | None = None, format: Format | str | None = None
     ) -> None:
         self.is_default = path is None
-        self.path = persona_path(path)
-        self._is_told = format is not None
+        self.path = persona_path(path, format.name if isinstance(format, Format) else format)
+        self._is_detected = format is None
         with located(self.path):
-            self.format = format if isinstance(format, Format) else self._format(format)
+            if isinstance(format, Format):
+                self.format = format
+            elif format:
+                self.format = detect.named(format, probe_file(self.path))
+            else:
+                self.format = detect.detected(probe_file(self.path))
         if self.path.name in self.format.files[1:]:
             main = self.format.files[0]
             is_lower = os.path.lexists(self.path.with_name(main.lower()))
@@ -34,16 +43,32 @@ class PersonaReader:
         self._last_read: Document | None = None
         self.move_to(self.path)
 
-    def _format(self, name: str | None) -> Format:
-        probe = probe_file(self.path)
-        return detect.variant(name, probe) if name else detect.detected(probe)
-
     def move_to(self, path: Path) -> None:
-        self.path, self.real_path = path, Path(os.path.realpath(path))
+        """Use this main file from now on.
+
+        A link is the persona that it leads to, unless it has other companions than that one.
+        """
+        self.path, self.real_path = path, resolved(path)
+        if self._companions(self.own_path) != self._companions(self.real_path):
+            self.real_path = self.own_path
+
+    def _companions(self, main: Path) -> set[Path]:
+        paths = (main.with_name(name) for name in self.format.files[1:])
+        return {resolved(path) for path in paths if os.path.lexists(path)}
+
+    @property
+    def own_path(self) -> Path:
+        """The absolute path of its main file itself, even if that is a link."""
+        return resolved(self.path.parent) / self.path.name
+
+    @property
+    def shares_main_file(self) -> bool:
+        """Whether it is a persona of its own whose main file is a link."""
+        return self.real_path != resolved(self.path)
 
     @property
     def paths(self) -> dict[str, Path]:
-        """Each file that it can have, by its name in the format."""
+        """Each file that it can have, by its name in the format. A single file has an empty name."""
         main, *companions = self.format.files or [""]
         return {main: self.path, **{name: self.path.with_name(name) for name in companions}}
 
@@ -57,80 +82,93 @@ class PersonaReader:
 
     @property
     def marker(self) -> Path:
-        """It exists while several files are being saved or moved, so that a reader knows to settle that."""
+        """A file that exists during a save or a move that takes more than one step."""
         return scratch_path(self.real_path.with_name(f"saving.{self.real_path.name}"))
 
     @property
-    def is_unsettled(self) -> bool:
+    def needs_recovery(self) -> bool:
+        """Whether such a save was interrupted. Opening it as a PersonaFile recovers from that."""
         return os.path.lexists(self.marker)
 
     @property
     def scenarios_path(self) -> Path:
-        path = self.real_path
-        return path.with_name(
-            "scenarios.yaml" if path.name in FOLDER_FILES else f"{path.stem}.scenarios.yaml"
-        )
+        path = resolved(self.path)
+        if detect.is_folder_file(path.name):
+            return path.with_name(_SCENARIOS)
+        return path.with_name(f"{fitted(path.stem, 240)}.{_SCENARIOS}")
 
     @property
     def owns_folder(self) -> bool:
-        return self.real_path.parent.parent.name in COLLECTIONS and self.real_path.name in FOLDER_FILES
+        """Whether it has a folder to itself in a collection."""
+        path = self.real_path
+        return detect.is_collection_name(path.parent.parent.name) and detect.is_folder_file(path.name)
 
     def slug(self, values: Values) -> str:
-        """Its folder's name in a collection, else made from its own name or its file's."""
+        """Return its folder's name if that is in a collection, else a slug of its name or its file's."""
         folder = self.real_path.parent
-        if folder.parent.name in COLLECTIONS:
-            return slug_of(folder.name) if self.format.is_native else folder.name
-        own = (
-            ""
-            if self.path.name in FOLDER_FILES
-            else re.sub(r"(?i)\.?modelfile\.?|\.\w+$", "", self.path.name)
-        )
-        otherwise = "persona" if self.format.is_native else slug_of(own, "") or slug_of(folder.name)
-        return slug_of(str(values.get("slug") or values.get("name") or ""), otherwise)
+        if detect.is_collection_name(folder.parent.name):
+            return self.format.folder_slug(folder.name)
+        file_name = "" if detect.is_folder_file(self.path.name) else self.path.name
+        name = str(values.get("slug") or values.get("name") or "")
+        return slug_of(name, self.format.default_slug(file_name, folder.name))
 
     def defaults(self) -> Document:
         return Document(self.format, self.format.default_text())
 
-    def read_from(self, path: Path) -> Document | None:
-        """A copy of the persona's bytes, such as a backup."""
-        data = read_file(path, self.format.text_limit)
-        return None if data is None else Document.from_bytes(self.format, data)
-
     def contents(self) -> dict[str, bytes]:
+        """Return the bytes of each of its files that exists."""
         found = {name: read_file(path, self.format.file_limit) for name, path in self.paths.items()}
         return {name: content for name, content in found.items() if content is not None}
 
     def data_of(self, contents: dict[str, bytes]) -> bytes | None:
-        """The persona's bytes, given those of its files."""
+        """Return the persona's bytes as a revision stores them, given those of its files."""
         if not contents:
             return None
+        if self.format.files:
+            return bundle.pack(contents, self.format.files)
         with located(self.path):
-            return (
-                bundle.pack(contents, self.format.files)
-                if self.format.files
-                else self.format.unwrap(contents[""])
-            )
+            return self.format.unwrap(contents[""])
 
-    def wrapping(self, format: Format) -> bytes | None:
-        """The picture that this persona is in, if a copy in `format` can be in it too."""
-        is_wrapped = min(self.format.file_limit, format.file_limit) > self.format.text_limit
-        return self.contents().get("") if is_wrapped else None
+    def document_of(self, data: bytes) -> Document:
+        """Return the document for stored bytes, which may date from when the file had another format."""
+        if not self.format.files:
+            files = bundle.unpack(data, self.path.name)
+            data = next((files[name] for name in files if name.lower() == self.path.name.lower()), b"")
+        return Document.from_bytes(self.format, data)
+
+    def has_companions_of(self, data: bytes) -> bool:
+        """Return whether stored bytes have the companions that this persona has now."""
+        names = self.format.files
+        stored, current = bundle.unpack(data, names[0]), self.contents()
+        return all(stored.get(name) == current.get(name) for name in names[1:])
+
+    def container_for(self, format: Format) -> bytes | None:
+        """Return the container that it is in, such as a picture, if a copy in `format` can be in it too."""
+        is_same = self.format.container and self.format.container == format.container
+        return self.contents().get("") if is_same else None
+
+    def is_foreign(self, data: bytes) -> bool:
+        """Return whether these bytes are some other file, which the lenient default format would read."""
+        return self.format == detect.default_format() and not self.format.may_be(FileProbe(self.path, data))
 
     def read(self) -> Document | None:
-        """The persona as it is now, broken or not. None if it has no file."""
+        """Return the persona as it is now, broken or not. None if it has no file."""
         data = self.data_of(self.contents())
         if data is None:
             return None
         if self._last_read and data == self._last_read.data:
             return self._last_read
-        if self.format.is_native and not self._is_told and not missy.may_be(FileProbe(self.path, data)):
+        if self._is_detected and self.is_foreign(data):
             with located(self.path):
                 raise detect.NotAPersonaError
-        self._last_read = Document.from_bytes(self.format, data)
-        return self._last_read
+        self._last_read = document = Document.from_bytes(self.format, data)
+        for line, message in document.encoding_guesses():
+            path, line = self.place_of(document, line)
+            warnings.warn(f"{path}:{line}: {message}", GuessedEncodingWarning, stacklevel=1)
+        return document
 
     def load(self) -> Document:
-        """The persona, which must be sound. Only a missing one gives the defaults."""
+        """Return the persona, or the defaults if it has no file. Raise PersonaError if it is broken."""
         document = self.read() or self.defaults()
         if error := document.error:
             path, line = self.place_of(document, error.line or 1)
@@ -140,18 +178,18 @@ class PersonaReader:
         return document
 
     def place_of(self, document: Document, line: int) -> tuple[Path, int]:
-        """The file that a line of the document is in, and its line there."""
+        """Return the file that a line of the document is in, and its line there."""
         companion, line = document.place_of(line)
         return self.path.with_name(companion) if companion else self.path, line
 
-    def require(self) -> None:
-        """Refuse a path that names nothing, which is more often a slip than a wish for the defaults."""
+    def require_file(self) -> None:
+        """Refuse a path that names nothing, as that is more often a typo than a wish for the defaults."""
         if not self.is_default and self.read() is None:
             hint = "check the path, or create it with `edit PATH --name NAME`"
             raise PersonaError("there is no such file", hint, path=self.path)
 
-    def require_native(self, what: str, hint: str = "use `history` and `restore`") -> None:
-        if not self.format.is_native:
-            raise PersonaError(
-                f"{what} is for Missy files, and this is {self.format.title}", hint, path=self.path
-            )
+    def require(self, ability: Ability, what: str, hint: str = "use `history` and `restore`") -> None:
+        if not self.format.has(ability):
+            able = " and ".join(kind.label for kind in detect.registered() if kind.has(ability))
+            problem = f"{what} is for {able} files, and this is {self.format.title}"
+            raise PersonaError(problem, hint, path=self.path)

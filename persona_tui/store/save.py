@@ -1,8 +1,11 @@
-"""The one write path. A note of the save goes into the database first, so the next run can finish or undo it.
+"""The one write path. A save is journalled in the database first, so the next run can finish or undo it.
 
-1. Note the save as pending.   2. Back the file up.   3. Replace the file: the moment at which it is saved.
-4. Append to the audit log.    5. Turn the note into a revision.   6. Prune the backups.
-7. Follow up: move a renamed persona's folder, and keep its workspace in step.
+1. Journal the save.
+2. Back the file up.
+3. Replace the file. This is the moment at which it is saved.
+4. Append to the audit log.
+5. Turn the journal entry into a revision, and prune the backups.
+6. Follow up: move a renamed persona's folder, and update its workspace.
 """
 
 import json
@@ -14,11 +17,23 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from persona_tui.formats import bundle
+from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
-from persona_tui.store import drafts
-from persona_tui.store.disk import PRIVATE, explained, mode_of, remove, scratch_path, write_atomically
+from persona_tui.store import kept_drafts
+from persona_tui.store.disk import (
+    Permissions,
+    explained,
+    is_replaceable,
+    make_folder,
+    remove,
+    require_writable,
+    resolved,
+    scratch_path,
+    write_atomically,
+    write_keeping_links,
+)
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry
 from persona_tui.store.history.backups import Backups
@@ -26,7 +41,10 @@ from persona_tui.store.history.database import explain
 from persona_tui.store.history.revisions import History, Revision, read_blob
 from persona_tui.store.library import recent
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.workspace import Workspace, keep_in_step
+from persona_tui.store.workspace import needs_update, update_workspace
+
+Contents = Mapping[str, bytes]
+"""The bytes of a persona's files, by their names in the format."""
 
 
 class ChangedOnDiskError(PersonaError):
@@ -41,7 +59,7 @@ class Change:
     document: Document
     action: str = "save"
     note: str = ""
-    """Left empty, the change describes itself."""
+    """If it is empty, the revision gets a summary of what changed."""
     details: Entry = field(default_factory=dict)
     verbatim: bool = False
     """Write it as it is, without the next `version`."""
@@ -51,21 +69,22 @@ class Change:
     """The audit log's actions, if they are not just `action`."""
     slug: str | None = None
     """The new name of its folder, if that is to move."""
-    wrapping: bytes | None = None
-    """The picture to put it in, if not the one that it is in."""
+    container: bytes | None = None
+    """The picture to put a new file in. An existing file keeps its own, which no revision holds."""
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Saved:
     document: Document
     revision: Revision | None
-    """None if nothing was written, or if the history could not be told yet."""
+    """None if nothing was written, or if the history could not be written yet."""
     warnings: tuple[str, ...] = ()
     written: bool = True
 
 
 @dataclass(frozen=True)
-class _Pending:
+class _JournalledSave:
     content: str
     """The new bytes, one character each."""
     time: float
@@ -81,74 +100,121 @@ class _Pending:
         return self.content.encode("latin-1")
 
 
+@dataclass(frozen=True)
+class FollowUp:
+    """What is left to do after a save, or for archiving. It is journalled until it has succeeded."""
+
+    moves: list[tuple[str, str]]
+    was: str
+    path: str
+    """Where the persona's main file is afterwards."""
+    entry: str | None = None
+    """The entry that it had in the roster before it was archived."""
+    audit: Entry | None = None
+
+    def as_json(self) -> str:
+        return json.dumps(asdict(self))
+
+
 def write(file: PersonaReader, history: History, current: Document | None, change: Change) -> Saved:
-    """The caller holds the lock, has taken the current file into the history, and has numbered the change."""
-    new, backups, log, latest = change.document, Backups(history.path), AuditLog(file), history.latest()
-    backup = backups.next_path() if current and file.format.is_native else None
-    follow_up = after_save(file, change.slug)
-    pending = _Pending(
-        new.data.decode("latin-1"),
-        max(time.time(), latest.time if latest else 0),
-        git.identity(history.path.parent),
-        change.action,
-        change.note or (describe(current, new) if current else "created"),
-        backup.name if backup else None,
-        [log.entry(action, current, new, change.details) for action in change.audited_as or [change.action]],
-        follow_up.noted() if follow_up else None,
-    )
-    with history.connection:
-        history.set("pending", json.dumps(asdict(pending)))
-    contents = None
+    """Save a prepared change. The caller holds the lock, and `current` is in the history already."""
+    journalled = _journal(file, history, current, change)
     try:
-        if backup and current:
-            backups.write(backup, current.data)
-        if file.format.files or change.slug:
-            mark(file)
-        # Other programs do not take our lock, so look once more, as late as can be.
-        contents = file.contents()
-        if file.data_of(contents) != (current.data if current else None):
-            raise ChangedOnDiskError
-        replace_files(file, contents, contents_for(file, new.data, change.wrapping or contents.get("")))
+        _replace_persona(file, current, change, journalled)
     except PersonaError:
-        if file.format.files and contents is not None:
-            # If this fails too, the next run finishes the save.
-            replace_files(file, file.contents(), contents)
-        _undo(history, pending)
+        _undo(history, journalled)
         remove(file.marker)
         raise
     # The file is saved by now, so what fails from here on is only a warning.
-    warnings = _log(log, pending.audit)
+    warnings = _append_to_log(AuditLog(file), journalled.audit)
     try:
-        revision, was = _finish(history, pending), file.real_path
-        warnings += resume(file, history)
-        if file.real_path != was:
-            warnings += (f"It is now in {file.real_path.parent}.",)
-        return Saved(new, revision, warnings)
+        revision, old_path = _finish(history, journalled), file.real_path
+        warnings += follow_up(file, history)
     except sqlite3.DatabaseError as error:
-        return Saved(new, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}"))
+        return Saved(change.document, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}"))
+    if file.real_path != old_path:
+        warnings += (f"It is now in {file.real_path.parent}.",)
+    return Saved(change.document, revision, warnings)
 
 
-def recover(file: PersonaReader, history: History) -> None:
-    """Settle a save or a move that was cut short."""
-    clear_scratch(file)
-    remove(Backups(history.path).scratch)
-    noted = json.loads(history.get("pending") or "{}")
-    if "content" in noted:
-        pending, log = _Pending(**noted), AuditLog(file)
-        logged, before = log.entries(), history.get("disk_hash")
+def _journal(file: PersonaReader, history: History, current: Document | None, change: Change) -> _JournalledSave:
+    new, log, latest = change.document, AuditLog(file), history.latest()
+    has_backup = current and file.format.has(Ability.BACKUPS)
+    later = _follow_up_for(file, change.slug)
+    journalled = _JournalledSave(
+        content=new.data.decode("latin-1"),
+        time=max(time.time(), latest.time if latest else 0),
+        author=git.identity(history.path.parent),
+        action=change.action,
+        note=change.note or (describe(current, new) if current else "created"),
+        backup=Backups(history.path).next_path().name if has_backup else None,
+        audit=[log.entry(name, current, new, change.details) for name in change.audited_as or [change.action]],
+        follow_up=later.as_json() if later else None,
+    )
+    with history.connection:
+        history.set("pending", json.dumps(asdict(journalled)))
+    return journalled
+
+
+def _replace_persona(
+    file: PersonaReader, current: Document | None, change: Change, journalled: _JournalledSave
+) -> None:
+    old = file.contents()
+    new = _contents_for(file, change.document.data, old.get("") or change.container)
+    with explained(file.path, "save it"):
+        paths = [file.paths[name] for name in _names_to_write(file, old, new)]
+        for path in paths:
+            require_writable(path)
+        takes_several_steps = file.format.files or change.slug or not all(map(is_replaceable, paths))
+    if journalled.backup and current:
+        Backups(file.real_path).write(journalled.backup, current.data)
+    if takes_several_steps:
+        write_marker(file)
+    # Other programs do not take our lock, so look once more, as late as possible.
+    if file.contents() != old or file.data_of(old) != (current.data if current else None):
+        raise ChangedOnDiskError
+    try:
+        _replace_files(file, old, new)
+    except PersonaError:
         if file.format.files:
-            is_saved = complete(file, read_blob(history.connection, before) if before else None, pending.data)
-        else:
-            is_saved = file.data_of(file.contents()) == pending.data or pending.audit[0] in logged
-        if is_saved:
-            _log(log, [entry for entry in pending.audit if entry not in logged])
-            _finish(history, pending)
-        else:
-            _undo(history, pending)
-    resume(file, history)
+            _replace_files(file, file.contents(), old)
+        raise
 
 
-def _log(log: AuditLog, entries: list[Entry]) -> tuple[str, ...]:
+def _contents_for(file: PersonaReader, data: bytes, container: bytes | None = None) -> dict[str, bytes]:
+    if file.format.files:
+        return bundle.unpack(data, file.format.files[0])
+    return {"": file.format.wrap(data, container)}
+
+
+def _names_to_write(file: PersonaReader, old: Contents, new: Contents) -> list[str]:
+    """A private file is written even if it is unchanged, so that its mode is set."""
+    is_private = file.format.has(Ability.PRIVATE)
+    return [name for name in file.paths if old.get(name) != new.get(name) or (is_private and name in new)]
+
+
+def _replace_files(file: PersonaReader, old: Contents, new: Contents) -> None:
+    """Write the files that differ, and delete any that `new` lacks."""
+    is_private = file.format.has(Ability.PRIVATE)
+    with explained(file.path, "save it"):
+        # Last first, so that a tool list is in place before the file that makes its folder a persona.
+        for name in reversed(_names_to_write(file, old, new)):
+            path = file.paths[name]
+            if name not in new:
+                path.unlink()
+                continue
+            # A new companion gets the permissions of the main file.
+            model = resolved(path if path.exists() else file.path)
+            write_keeping_links(resolved(path), new[name], Permissions.of(model, is_private))
+
+
+def write_marker(file: PersonaReader) -> None:
+    with explained(file.path, "save it"):
+        write_atomically(file.marker, b"", scratch=scratch_path(file.marker))
+
+
+def _append_to_log(log: AuditLog, entries: list[Entry]) -> tuple[str, ...]:
+    """Return a warning if that fails."""
     try:
         for entry in entries:
             log.append(entry)
@@ -157,132 +223,122 @@ def _log(log: AuditLog, entries: list[Entry]) -> tuple[str, ...]:
     return ()
 
 
-def _finish(history: History, pending: _Pending) -> Revision:
+def _finish(history: History, save: _JournalledSave) -> Revision:
     with history.connection:
-        revision = history.add(pending.data, pending.time, pending.author, pending.action, pending.note)
-        for entry in pending.audit:
+        revision = history.add(save.data, save.time, save.author, save.action, save.note)
+        for entry in save.audit:
             history.add_audit(entry)
         history.set("disk_hash", revision.hash)
-        history.set("pending", pending.follow_up)
+        history.set("pending", save.follow_up)
     Backups(history.path).prune()
     return revision
 
 
-def _undo(history: History, pending: _Pending) -> None:
-    """A backup of a save that never happened would make the next rollback do nothing."""
-    if pending.backup:
-        remove(Backups(history.path).folder / pending.backup)
+def _undo(history: History, save: _JournalledSave) -> None:
+    # A backup from a save that never happened would make the next rollback do nothing.
+    if save.backup:
+        remove(Backups(history.path).folder / save.backup)
     with history.connection:
         history.set("pending", None)
 
 
-def contents_for(file: PersonaReader, data: bytes, wrapping: bytes | None = None) -> dict[str, bytes]:
-    if file.format.files:
-        return bundle.unpack(data, file.format.files[0])
-    return {"": file.format.wrap(data, wrapping)}
+# Recovering from a crash.
 
 
-def mark(file: PersonaReader) -> None:
-    with explained(file.path, "save it"):
-        write_atomically(file.marker, b"", scratch=scratch_path(file.marker))
-
-
-def replace_files(file: PersonaReader, old: Mapping[str, bytes], new: Mapping[str, bytes]) -> None:
-    """A file that `new` lacks is deleted."""
-    changed = [name for name in file.paths if old.get(name) != new.get(name) or file.format.is_native]
-    with explained(file.path, "save it"):
-        # Last first: a toolset is in place before the files that make its folder a persona.
-        for name in reversed(changed):
-            real = _real(file.paths[name])
-            if name not in new:
-                file.paths[name].unlink()
-            else:
-                mode = PRIVATE if file.format.is_native else mode_of(real)
-                write_atomically(real, new[name], scratch=scratch_path(real), mode=mode)
-
-
-def complete(file: PersonaReader, old: bytes | None, new: bytes) -> bool:
-    """Finish replacing several files, if any was replaced. One that was changed outside since stays."""
-    now = file.contents()
-    before, after = contents_for(file, old) if old is not None else {}, contents_for(file, new)
-    changed = [name for name in file.paths if before.get(name) != after.get(name)]
-    if not any(now.get(name) == after.get(name) for name in changed):
-        return False
-    left = {name for name in changed if now.get(name) == before.get(name)}
-    kept = {name: content for name, content in now.items() if name not in left}
-    replace_files(file, now, kept | {name: after[name] for name in left & after.keys()})
-    return True
-
-
-def clear_scratch(file: PersonaReader) -> None:
+def recover(file: PersonaReader, history: History) -> None:
+    """Finish or undo a save or a move that was interrupted."""
     for path in [*file.paths.values(), file.marker]:
-        remove(scratch_path(_real(path)))
+        remove(scratch_path(resolved(path)))
+    remove(Backups(history.path).scratch)
+    journal = json.loads(history.get("pending") or "{}")
+    if "content" in journal:
+        save, log = _JournalledSave(**journal), AuditLog(file)
+        logged, old_hash = log.entries(), history.get("disk_hash")
+        old = read_blob(history.connection, old_hash) if old_hash else None
+        if file.format.container:
+            is_saved = file.data_of(file.contents()) == save.data
+        else:
+            is_saved = _finish_writing(file, old, save.data) or save.audit[0] in logged
+        if is_saved:
+            _append_to_log(log, [entry for entry in save.audit if entry not in logged])
+            _finish(history, save)
+        else:
+            _undo(history, save)
+    follow_up(file, history)
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+def _finish_writing(file: PersonaReader, old_data: bytes | None, new_data: bytes) -> bool:
+    """If any file was written, write the rest and return True. One that was edited outside since stays."""
+    on_disk, new = file.contents(), _contents_for(file, new_data)
+    old = {} if old_data is None else _contents_for(file, old_data)
+    result, has_begun = dict(on_disk), on_disk == new
+    for name in file.paths:
+        before, now, after = old.get(name), on_disk.get(name), new.get(name)
+        if before == after:
+            continue
+        # Writing in place leaves the end of the old text after the new, until the file is truncated.
+        is_written = now != before and now in (after, (after or b"") + (before or b"")[len(after or b"") :])
+        has_begun = has_begun or is_written
+        if is_written or now == before:
+            result.pop(name, None)
+            if after is not None:
+                result[name] = after
+    if has_begun and result != on_disk:
+        _replace_files(file, on_disk, result)
+    return has_begun
 
 
-@dataclass(frozen=True)
-class FollowUp:
-    moves: list[tuple[str, str]]
-    was: str
-    path: str
-    """Where the persona's main file is afterwards."""
-    entry: str | None = None
-    """The lines that it had in USER.md before it was archived."""
-    audit: Entry | None = None
-
-    def noted(self) -> str:
-        return json.dumps(asdict(self))
+# Following up.
 
 
-def after_save(file: PersonaReader, slug: str | None) -> FollowUp | None:
+def _follow_up_for(file: PersonaReader, slug: str | None) -> FollowUp | None:
     path, folder = file.real_path, file.real_path.parent
     if slug and slug != folder.name:
-        home = folder.with_name(slug)
-        return FollowUp([(str(folder), str(home))], str(path), str(home / path.name))
-    return FollowUp([], str(path), str(path)) if Workspace.of_bastion(file) else None
+        new_folder = folder.with_name(slug)
+        return FollowUp([(str(folder), str(new_folder))], str(path), str(new_folder / path.name))
+    return FollowUp([], str(path), str(path)) if needs_update(file) else None
 
 
-def resume(file: PersonaReader, history: History) -> tuple[str, ...]:
-    """Carry out what is noted, if anything is, and say what failed. That is tried again the next time."""
-    noted = json.loads(history.get("pending") or "{}")
+def follow_up(file: PersonaReader, history: History) -> tuple[str, ...]:
+    """Carry out the journalled follow-up, if any. If it fails, return a warning; the next run tries again."""
+    journal = json.loads(history.get("pending") or "{}")
     try:
-        if "moves" in noted:
-            _carry_out(file, history, FollowUp(**noted))
+        if "moves" in journal:
+            _carry_out(file, history, FollowUp(**journal))
     except PersonaError as error:
         return (f"saved, but {error}",)
     remove(file.marker)
     return ()
 
 
-def _carry_out(file: PersonaReader, history: History, follow_up: FollowUp) -> None:
-    was, path = Path(follow_up.was), Path(follow_up.path)
-    if follow_up.moves:
-        _move(file, history, follow_up)
-        drafts.follow_move(was, path)
-        recent.follow_move(was, path)
-    keep_in_step(file, was, follow_up.entry)
+def _carry_out(file: PersonaReader, history: History, work: FollowUp) -> None:
+    old_path, path = Path(work.was), Path(work.path)
+    if work.moves:
+        for source, target in work.moves:
+            if os.path.lexists(source):
+                _move(Path(source), Path(target), history, path)
+        with history.connection:
+            history.move_to(path)
+        file.move_to(path)
+        kept_drafts.follow_move(old_path, path)
+        recent.follow_move(old_path, path)
+    update_workspace(file, old_path, work.entry)
     with history.connection:
-        if follow_up.audit:
-            history.add_audit(follow_up.audit)
+        if work.audit:
+            history.add_audit(work.audit)
         history.set("pending", None)
 
 
-def _move(file: PersonaReader, history: History, follow_up: FollowUp) -> None:
-    path = Path(follow_up.path)
-    for source, target in ((Path(a), Path(b)) for a, b in follow_up.moves if os.path.lexists(a)):
-        if os.path.lexists(target) and not (source.is_dir() and not os.listdir(source)):  # noqa: PTH208
-            raise PersonaError(
-                "the persona cannot move here, as the name is taken", "move that aside", path=target
-            )
-        with history.connection:
-            history.make_room(path)
-        with explained(source, "move it"):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # An empty folder is what a save by the old path leaves, once the move is made.
-            source.rmdir() if os.path.lexists(target) else source.rename(target)
+def _move(source: Path, target: Path, history: History, new_path: Path) -> None:
+    # After the move, a save by the old path can have made the old folder again, empty.
+    is_done = os.path.lexists(target)
+    if is_done and not (source.is_dir() and not any(source.iterdir())):
+        raise PersonaError("the persona cannot move here, as the name is taken", "move that aside", path=target)
     with history.connection:
-        history.move_to(path)
-    file.move_to(path)
+        history.make_room(new_path)
+    with explained(source, "move it"):
+        if is_done:
+            source.rmdir()
+        else:
+            make_folder(target.parent, is_private=False)
+            source.rename(target)

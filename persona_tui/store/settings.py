@@ -3,13 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.formats.syntax.yaml_splice import Changes
-from persona_tui.model.errors import DEFAULT_BUDGET, error_at, located
+from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError, error_at, located
+from persona_tui.model.fields import number_in
 from persona_tui.store.locations import config_folder, expanded
 from persona_tui.store.yaml_file import YamlFile
 
+if TYPE_CHECKING:
+    from persona_tui.chat.server import Server
+
 FORMAT_VERSION = 1
+_TEMPERATURE = 0.7
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Settings:
     chat: Mapping[str, str] = field(default_factory=dict)
     """The server's `url` and `model`, and the `key_variable` that holds its key."""
     keys: Mapping[str, str] = field(default_factory=dict)
-    """Other keys for actions, by the action's id."""
+    """Remapped keys, by the action's id."""
 
 
 def settings_path() -> Path:
@@ -45,8 +51,43 @@ def load_settings() -> Settings:
 
 
 def change_settings(changes: Changes) -> None:
-    load_settings()  # Which refuses a newer or a broken file.
+    load_settings()  # This refuses a newer or a broken file.
     YamlFile.read(settings_path()).write({"version": FORMAT_VERSION, **changes})
+
+
+def chosen_server(settings: Settings, url: str | None = None, model: str | None = None) -> "Server | None":
+    """Return the chat server, if one is set. Only the settings and the command line can choose it."""
+    from persona_tui.chat.server import Server
+
+    chat = settings.chat
+    own = Server(chat.get("url", ""), chat.get("model", ""))
+    if not (url or own.url):
+        return None
+    # The key goes only to the server that it is set for.
+    is_other = url and own.url and Server(url, "").base_url != own.base_url
+    return Server(
+        url or own.url,
+        model or own.model,
+        "" if is_other else chat.get("key_variable", ""),
+        _chat_number(settings, "timeout", Server.timeout) or 1,
+        int(_chat_number(settings, "max_tokens", 0)) or None,
+    )
+
+
+def temperature(settings: Settings) -> float:
+    return _chat_number(settings, "temperature", _TEMPERATURE)
+
+
+def remember_server(server: "Server") -> None:
+    chat = {"url": server.url, "model": server.model, "key_variable": server.key_variable or None}
+    change_settings({"chat": chat})
+
+
+def _chat_number(settings: Settings, key: str, default: float) -> float:
+    number = number_in(settings.chat.get(key) or str(default))
+    if number is None or number < 0:
+        raise PersonaError(f"chat.{key} must be a number", f"write `{key}: {default}`", path=settings_path())
+    return number
 
 
 def _number(file: YamlFile, name: str, default: int) -> int:

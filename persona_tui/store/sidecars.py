@@ -6,7 +6,7 @@ from pathlib import Path
 from persona_tui.behavior.rules import parse_rules
 from persona_tui.formats.syntax.yaml_splice import Change
 from persona_tui.formats.syntax.yaml_values import typed_text
-from persona_tui.formats.text import decode
+from persona_tui.formats.text import decode_file
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.review.scenarios import Scenario, parse_scenarios, with_scenario
 from persona_tui.store.agents import refuse_agents
@@ -17,17 +17,18 @@ from persona_tui.store.yaml_file import YamlFile
 
 
 def read_scenarios(path: Path) -> list[Scenario]:
-    """A missing file has none."""
+    """Return the scenarios in a file. A missing file has none."""
     with located(path):
-        return parse_scenarios(decode(read_file(path) or b"")[0])
+        return parse_scenarios(decode_file(read_file(path) or b"", path)[0])
 
 
 def add_scenario(path: Path, scenario: Scenario) -> str:
-    """Under a name that is free, which is returned."""
+    """Add a scenario under a name that is free, and return that name."""
     refuse_agents()
     with locked(path.parent), located(path):
-        text, encoding = decode(read_file(path) or b"")
-        name = free_name(scenario.name, {one.name for one in parse_scenarios(text)}.__contains__)
+        text, encoding = decode_file(read_file(path) or b"", path)
+        taken = {one.name for one in parse_scenarios(text)}
+        name = free_name(scenario.name, lambda name: name in taken)
         write_user_file(
             path, encoding.encode(with_scenario(text, replace(scenario, name=name))), is_locked=True
         )
@@ -48,7 +49,9 @@ def _add(path: Path, keys: tuple[str, ...], phrase: str) -> None:
         file = YamlFile.read(path)
         parse_rules(file.text)
         node = file.node(*keys)
-        written = [] if node is None else node.items if node.kind == "list" else [node]
+        written = [node] if node else []
+        if node and node.kind == "list":
+            written = node.items
         phrases = [typed_text(file.text, item) or "" for item in written if not item.is_blank]
         change: Change = tuple(dict.fromkeys([*phrases, " ".join(phrase.split())]))
         top, *inner = file.spelling(*keys)
@@ -58,5 +61,5 @@ def _add(path: Path, keys: tuple[str, ...], phrase: str) -> None:
         try:
             parse_rules(file.with_changes(changes))
         except PersonaError as error:
-            raise PersonaError(error.problem, error.hint) from error  # Its line is in no file yet.
+            raise PersonaError(error.problem, error.hint) from error  # Without its line, as that was never written.
         file.write(changes)

@@ -1,14 +1,14 @@
 """Saving, applying and deleting templates."""
 
+from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.text import quoted
 from persona_tui.render.conversion import converted
 from persona_tui.review.changes import describe
-from persona_tui.store import templates as templates
+from persona_tui.store import templates
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained
 from persona_tui.store.history.audit import AuditLog
@@ -22,8 +22,7 @@ def save_template(
 ) -> tuple[PersonaFile, Saved]:
     """Create a template from a persona, or update it. No persona changes."""
     file = PersonaFile(templates.template_path(templates.template_name(name)))
-
-    source = source if source.format.is_native else converted(source, MISSY).document
+    source = converted(source, file.format).document
 
     def plan(current: Document, _: object) -> Change | None:
         details = {"from": str(origin.real_path)} if origin else {}
@@ -38,7 +37,7 @@ def save_template(
 
 
 def delete_template(name: str) -> PersonaFile:
-    """Its history stays, so `restore` can bring it back."""
+    """Delete a template. Its history stays, so `restore` can bring it back."""
     refuse_agents()
     file = PersonaFile(templates.template_path(name := templates.template_name(name)))
     if not file.path.exists():
@@ -52,8 +51,8 @@ def delete_template(name: str) -> PersonaFile:
     return file
 
 
-def remembered(name: str) -> Template:
-    """A template, with its present state on record even if it was written by hand."""
+def recorded_template(name: str) -> Template:
+    """Return a template, after recording its present state in case it was edited by hand."""
     template = templates.find_template(name)
     if not template.is_starter:
         with PersonaFile(template.path).history():
@@ -62,7 +61,7 @@ def remembered(name: str) -> Template:
 
 
 def based_on(template: Template, document: Document, overrides: Values) -> Document:
-    """`document` with the template's values, then the overrides, and a record of both."""
+    """Return `document` with the template's values, then the overrides, and a record of both."""
     values = {field: template.document.values[field] for field in INHERITED}
     differing = tuple(field for field in INHERITED if overrides.get(field, values[field]) != values[field])
     record: Values = {TEMPLATE_NAME: template.name, TEMPLATE_OVERRIDES: differing}
@@ -70,8 +69,8 @@ def based_on(template: Template, document: Document, overrides: Values) -> Docum
 
 
 def applied(template: Template, file: PersonaFile, current: Document) -> Document:
-    """A persona that had no template keeps its name, and whatever the template leaves unset."""
-    file.require_native("following a template", "start a new persona from it, or import the template's file")
+    """Return a persona with the template applied. On first use it keeps its name and what the template omits."""
+    file.require(Ability.TEMPLATES, "following a template", "start a new persona from it, or import the template's file")
     if link := link_of(current, file.real_path):
         own = link.overrides(current.values)
     else:

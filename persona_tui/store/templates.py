@@ -5,17 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from persona_tui.formats import detect
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import PROSE, Values, items_of
+from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.text import quoted, slug_of
 from persona_tui.store.disk import read_file
 from persona_tui.store.history.revisions import IMPORTED, existing_history
 from persona_tui.store.locations import templates_folder
 
+INHERITED = [field.name for field in COMMON_FIELDS if field.editable]
 _STARTERS = Path(__file__).with_name("starters")
 
 
@@ -43,7 +45,7 @@ def template_name(given: str) -> str:
 
 
 def template_path(name: str) -> Path:
-    """Where the user's template of this name is, or would be."""
+    """Return where the user's template of this name is, or would be."""
     return templates_folder() / f"{slug_of(name)}.yaml"
 
 
@@ -52,7 +54,7 @@ def starter(name: str) -> Template | None:
 
 
 def lookup(name: str) -> Template | None:
-    """The user's own hides a starter of the same name."""
+    """Return the user's template of this name, else the starter."""
     return _read(template_path(name)) or starter(name)
 
 
@@ -74,26 +76,26 @@ def all_templates() -> list[Template]:
 
 def _read(path: Path) -> Template | None:
     data = read_file(path)
-    return None if data is None else Template(path.stem, path, Document.from_bytes(MISSY, data))
-
-
-INHERITED = [field.name for field in MISSY.fields if field.editable]
+    return None if data is None else Template(path.stem, path, Document.from_bytes(detect.default_format(), data))
 
 
 @dataclass(frozen=True)
 class Link:
+    """How a persona stands to the template that it follows."""
+
     name: str
     latest: Values | None
     """None if the template is gone or broken."""
     applied: Values
+    """The template as it was when it was last applied."""
     pinned: Sequence[str] = ()
-    """Recorded overrides that cannot be checked, for want of any state of the template."""
+    """The recorded overrides, if no state of the template is left to check them against."""
 
     def overrides(self, values: Values) -> tuple[str, ...]:
         return tuple(name for name in INHERITED if name in self.pinned or values[name] != self.applied[name])
 
     def updates(self, values: Values) -> Values:
-        """What re-applying the template would change."""
+        """Return what re-applying the template would change."""
         latest, overrides = self.latest or values, self.overrides(values)
         return {
             name: latest[name] for name in INHERITED if name not in overrides and latest[name] != values[name]
@@ -111,39 +113,40 @@ class Link:
 
 
 def link_of(document: Document, real_path: Path) -> Link | None:
+    """Return a persona's link, if it has one. The state applied is the one that its last save fits best."""
     if not (name := str(document.values.get(TEMPLATE_NAME) or "")):
         return None
-    last = next(_past(real_path, ours_only=True), document)
-    settled = last.values if last.values[TEMPLATE_NAME] == name else document.values
-    recorded = items_of(settled[TEMPLATE_OVERRIDES])
+    last = next(_revisions(real_path, saves_only=True), document)
+    saved = last.values if last.values[TEMPLATE_NAME] == name else document.values
+    recorded = items_of(saved[TEMPLATE_OVERRIDES])
     template = lookup(name)
     latest = template.document.values if template and not template.document.error else None
     best, fewest = None, len(INHERITED) + 1
     for state in _states(name, latest):
-        misfits = sum(settled[field] != state[field] for field in INHERITED if field not in recorded)
-        if misfits < fewest:
-            best, fewest = state, misfits
+        differences = sum(saved[field] != state[field] for field in INHERITED if field not in recorded)
+        if differences < fewest:
+            best, fewest = state, differences
         if not fewest:
             break
-    return Link(name, latest, best) if best else Link(name, latest, settled, recorded)
+    return Link(name, latest, best) if best else Link(name, latest, saved, recorded)
 
 
 def _states(name: str, latest: Values | None) -> Iterator[Values]:
-    """Newest first."""
+    """Yield the states that a template has had, newest first."""
     if latest:
         yield latest
-    yield from (past.values for past in _past(template_path(name)))
+    yield from (past.values for past in _revisions(template_path(name)))
     if built_in := starter(name):
         yield built_in.document.values
 
 
-def _past(path: Path, ours_only: bool = False) -> Iterator[Document]:
-    """A file's sound revisions, newest first. Without a history to read there are none."""
+def _revisions(path: Path, saves_only: bool = False) -> Iterator[Document]:
+    """Yield a file's valid revisions, newest first."""
     with suppress(PersonaError), existing_history(path) as history:
         if not history:
             return
         for revision in reversed(history.revisions()):
-            if not (ours_only and revision.action in IMPORTED):
-                document = Document.from_bytes(MISSY, history.content(revision))
+            if not (saves_only and revision.action in IMPORTED):
+                document = Document.from_bytes(detect.default_format(), history.content(revision))
                 if not document.error:
                     yield document

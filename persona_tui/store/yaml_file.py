@@ -5,7 +5,7 @@ from pathlib import Path
 
 from persona_tui.formats.syntax.yaml_splice import Changes, splice
 from persona_tui.formats.syntax.yaml_tree import Node, parse
-from persona_tui.formats.text import Encoding, decode
+from persona_tui.formats.text import Encoding, decode_file
 from persona_tui.model.errors import error_at, located
 from persona_tui.store.disk import read_file, write_user_file
 
@@ -21,14 +21,14 @@ class YamlFile:
     def read(cls, path: Path) -> "YamlFile":
         """A missing file reads as an empty one."""
         with located(path):
-            text, encoding = decode(read_file(path) or b"")
+            text, encoding = decode_file(read_file(path) or b"", path)
             root = parse(text)
             if root and root.kind != "map":
                 raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
         return cls(path, text, encoding, root)
 
     def spelling(self, *keys: str) -> list[str]:
-        """Nested keys as the file writes them, which may be in another case."""
+        """Return nested keys as the file writes them, which may be in another case."""
         node, written = self.root, []
         for name in keys:
             entries = {key.text.lower(): (key.text, value) for key, value in node.entries()} if node else {}

@@ -162,8 +162,7 @@ def _skip(text: str, at: int) -> int:
     return between.end()
 
 
-# Past any byte-order mark, and the zeros of UTF-16.
-_OPENS_OBJECT = re.compile(rb"[\0\s\xef\xbb\xbf\xfe\xff]*+\{")
+_OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
 
 
 def object_text(probe: FileProbe) -> str:

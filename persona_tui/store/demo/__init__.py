@@ -15,7 +15,7 @@ from persona_tui.store.save import Change
 
 _NOT_INHERITED = ("XDG_", "GIT_", "HF_HOME", "HF_HUB_CACHE", "PERSONA_TUI_", "ETHOS_")
 _KEPT_BOUNDARIES = ("Never reveal credentials", "Say when you are guessing")
-_STORY: tuple[tuple[str, str, Values], ...] = (
+_REVISIONS: tuple[tuple[str, str, Values], ...] = (
     (
         "author",
         "Own up to gaps",
@@ -29,7 +29,7 @@ _STORY: tuple[tuple[str, str, Values], ...] = (
 
 @contextmanager
 def demo_library() -> Iterator[Path]:
-    """While it lasts, the process has a home of its own, so nothing of the user's is read or written."""
+    """Yield the library, with a temporary home folder so that no file of the user's is read or written."""
     environment = dict(os.environ)
     with tempfile.TemporaryDirectory(prefix="persona-tui-demo-") as scratch:
         home = Path(os.path.realpath(scratch))
@@ -41,7 +41,7 @@ def demo_library() -> Iterator[Path]:
             for name in [name for name in os.environ if name.startswith(_NOT_INHERITED)]:
                 del os.environ[name]
             os.environ |= {"HOME": str(home), "USERPROFILE": str(home), "PERSONA_TUI_HOME": str(home / "own")}
-            _tell_story(library / "personas" / "ada" / "persona.yaml")
+            _make_history(library / "personas" / "ada" / "persona.yaml")
             with chdir(library):
                 yield library
         finally:
@@ -49,11 +49,11 @@ def demo_library() -> Iterator[Path]:
             os.environ.update(environment)
 
 
-def _tell_story(path: Path) -> None:
+def _make_history(path: Path) -> None:
     first, file = path.read_bytes(), PersonaFile(path)
     path.unlink()
     _save(file, "author", Change(Document.from_bytes(file.format, first), note="First draft", verbatim=True))
-    for author, note, values in _STORY:
+    for author, note, values in _REVISIONS:
         _save(file, author, Change(file.load().with_values(values), note=note))
     file.name_revision(3, "shipped")
     os.environ["GIT_AUTHOR_NAME"] = "agent"

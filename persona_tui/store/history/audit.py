@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from persona_tui.formats import FILE_NAME
+from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.review.changes import field_changes
-from persona_tui.store.disk import append_line, explained
+from persona_tui.store.disk import Permissions, append_line, explained
 from persona_tui.store.reader import PersonaReader
 
 Entry = dict[str, Any]
@@ -20,18 +20,19 @@ _FIELDS_NAMED = 4
 class AuditLog:
     def __init__(self, reader: PersonaReader) -> None:
         self.file = file = reader.real_path
-        self.is_on_disk = reader.format.is_native
-        """Nothing is written beside other formats, whose log is in the database alone."""
+        self.is_on_disk = reader.format.has(Ability.AUDIT_FILE)
+        """If not, the log is in the database alone."""
+        self._usual_name = reader.format.file_name
         self.path = file.parent / "persona_audit.jsonl"
 
     def entry(self, action: str, old: Document | None, new: Document | None, details: Entry) -> Entry:
-        """A side is None where there is no file."""
+        """Return a new entry. `old` or `new` is None where there is no file."""
         last = new or old
         assert last
         sides = [side.values if side and not side.error else {} for side in (old, new)]
         changes = sorted(field_changes(last.format.fields, *sides), key=lambda change: change.field.name)
-        # The folder's personas share one log. Missy's lines name no file, so they are persona.yaml's.
-        file = {} if self.file.name == FILE_NAME or not self.is_on_disk else {"file": self.file.name}
+        # The folder's personas share one log. A line that names no file is about the one with the usual name.
+        file = {} if self.file.name == self._usual_name or not self.is_on_disk else {"file": self.file.name}
         return {
             "timestamp": datetime.now(UTC).isoformat(timespec="microseconds"),
             "action": action,
@@ -43,21 +44,21 @@ class AuditLog:
     def append(self, entry: Entry) -> None:
         if self.is_on_disk:
             with explained(self.path, "add to the audit log"):
-                append_line(self.path, json.dumps(entry))
+                append_line(self.path, json.dumps(entry), Permissions.of(self.file))
 
     def entries(self, stored: Iterable[str] = ()) -> list[Entry]:
-        """This persona's entries in the file and in `stored`, each once, oldest first."""
+        """Return this persona's entries in the file and in `stored`, each once, oldest first."""
+        text = ""
         with explained(self.path, "read the audit log"):
-            text = (
-                self.path.read_text("utf-8-sig", "replace") if self.is_on_disk and self.path.is_file() else ""
-            )
+            if self.is_on_disk and self.path.is_file():
+                text = self.path.read_text("utf-8-sig", "replace")
         lines = _parsed(text.split("\n"))
-        own = [entry for entry in lines if entry["details"].get("file", FILE_NAME) == self.file.name]
+        own = [entry for entry in lines if entry["details"].get("file", self._usual_name) == self.file.name]
         return _merged(own, _parsed(stored))
 
 
 def with_template_entries(own: list[Entry], connection: sqlite3.Connection, file: Path | None) -> list[Entry]:
-    """Add the entries of the templates that `file` has used or was saved as. With no file, of them all."""
+    """Add the entries of the templates that `file` has used or was saved as. If it is None, add all."""
     rows = connection.execute("""SELECT entry FROM audit WHERE entry LIKE '%"action": "template.%'""")
     found = list(_parsed(entry for (entry,) in rows))
     related = [*own, *(entry for entry in found if entry["details"].get("from") == str(file))]
@@ -72,7 +73,7 @@ def _merged(entries: list[Entry], others: Iterable[Entry]) -> list[Entry]:
 
 
 def columns(entry: Entry) -> tuple[str, str, str, str, str]:
-    """An entry for people: its time, action, version, name and details."""
+    """Return an entry for a table: its time, action, version, name and details."""
     action, version, name = (str(entry.get(key, "?")) for key in ("action", "version", "name"))
     return _local_time(entry), action, "" if version == "None" else f"v{version}", name, _summary(entry)
 

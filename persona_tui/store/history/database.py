@@ -1,13 +1,12 @@
 """The history database: its schema, its version, and its failures in plain words."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import PRIVATE, explained, make_folder
+from persona_tui.store.disk import Permissions, create_empty, explained, make_folder
 from persona_tui.store.locations import data_folder
 
 SCHEMA_VERSION = 1
@@ -18,8 +17,8 @@ CREATE TABLE personas (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL UNIQUE,
     disk_hash TEXT,  -- what the file held when last seen
-    git_head TEXT,   -- the commit up to which git's log has been taken in
-    pending TEXT     -- a save that has begun, as JSON
+    git_head TEXT,   -- the commit up to which git's log has been imported
+    pending TEXT     -- the journal of a save that has begun, as JSON
 );
 CREATE TABLE blobs (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE revisions (
@@ -46,7 +45,7 @@ CREATE TABLE revision_names (
     number INTEGER NOT NULL,
     PRIMARY KEY (persona, name)
 );
-CREATE TABLE proposals (  -- one is settled by an audit entry that names it
+CREATE TABLE proposals (  -- one is closed by an audit entry that names it
     id TEXT PRIMARY KEY,
     persona INTEGER NOT NULL REFERENCES personas,
     time REAL NOT NULL,
@@ -74,13 +73,12 @@ def database_path() -> Path:
 
 @contextmanager
 def connect() -> Iterator[sqlite3.Connection]:
-    """A connection for one piece of work. `with connection:` makes a transaction."""
+    """Open a connection for one piece of work. `with connection:` makes a transaction."""
     path = database_path()
     with explained(path, "open the history"):
         make_folder(path.parent)
-        # Not opened if it exists: closing any descriptor would drop the locks of this process's threads.
         if not path.exists():
-            os.close(os.open(path, os.O_RDONLY | os.O_CREAT, PRIVATE))
+            create_empty(path, Permissions.of(path))
     try:
         with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level="IMMEDIATE")) as connection:
             _prepare(connection, path)
@@ -97,6 +95,9 @@ def explain(error: sqlite3.DatabaseError) -> PersonaError:
         problem, hint = f"cannot write the history: {error}", "free some space and try again"
     elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
         problem, hint = f"cannot write the history: {error}", "check its permissions and its folder's"
+    elif "no such function" in str(error) or "syntax error" in str(error):
+        problem = f"this Python's SQLite {sqlite3.sqlite_version} lacks a feature that the history needs ({error})"
+        hint = "use a Python with SQLite 3.38 or later, with its JSON functions. The history itself is intact"
     else:
         problem, hint = f"the history is damaged ({error})", "move that file aside, and a new one is started"
     return PersonaError(problem, hint, path=database_path())
@@ -107,8 +108,9 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
             # Another process may have got here first.
-            for statement in _schema() if _version(connection) == 0 else []:
-                connection.execute(statement)
+            if _version(connection) == 0:
+                for statement in _schema():
+                    connection.execute(statement)
     if _version(connection) > SCHEMA_VERSION:
         raise PersonaError("a newer persona-tui wrote this history", "upgrade to use it", path=path)
 

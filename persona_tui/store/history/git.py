@@ -1,11 +1,14 @@
-"""What git knows about a file. Without git, or outside a repository, that is nothing."""
+"""Reading a file's commits from git. Nothing here changes a repository, or runs a program that it names."""
 
 import getpass
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from persona_tui.model.errors import PersonaError
 
 # A repository's own settings must not make git run a program or reach the network.
 _GIT = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
@@ -14,6 +17,12 @@ _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _LOG = ["-c", "log.showRoot=true", "log", "--no-show-signature", "--no-color", "--encoding=UTF-8", "-z"]
 _LOG += ["--author-date-order", "--raw", "--no-abbrev", "--no-relative", "--format=%H%x00%at%x00%an%x00%B"]
 _TIMEOUT_SECONDS = 30
+_NOT_FOUND = 1
+"""The exit code with which `config` and `rev-parse --quiet` say that there is no such thing."""
+
+
+class GitError(PersonaError):
+    """Git failed, or cannot give a file's text."""
 
 
 @dataclass(frozen=True)
@@ -24,61 +33,96 @@ class Commit:
     message: str
     blob: str
     """Empty if the commit deleted the file."""
+    renamed_from: str = ""
+    """The file's earlier path, if git takes this commit for a rename."""
 
 
 def identity(folder: Path) -> str:
-    """Who is saving: the git identity, else the login name."""
-    name = os.environ.get("GIT_AUTHOR_NAME") or _text(_run(folder, "config", "user.name")).strip()
+    """Return who is saving: the git identity, else the login name."""
+    name = os.environ.get("GIT_AUTHOR_NAME")
+    with suppress(GitError):
+        name = name or _text(_run(folder, "config", "user.name"))
     try:
         return name or getpass.getuser()
     except (OSError, KeyError):
         return "unknown"
 
 
-def head(file: Path) -> str | None:
-    if not any(os.path.lexists(folder / ".git") for folder in file.parents):
-        return None
-    return _text(_run(file.parent, "rev-parse", "--verify", "--quiet", "HEAD")).strip() or None
+def is_in_repository(folder: Path) -> bool:
+    return any(os.path.lexists(parent / ".git") for parent in (folder, *folder.parents))
 
 
-def commits(file: Path) -> list[Commit] | None:
-    """The file's commits, oldest first and through renames. None if git failed."""
-    followed = _run(file.parent, *_LOG, "--follow", "--", file.name)
-    if followed is None:
-        return None
-    found = list(_parse(followed))
-    # --follow passes over merges, though one that resolves a conflict holds text of its own.
-    for merge in _parse(_run(file.parent, *_LOG, "--merges", "-c", "--", file.name) or b""):
-        found.insert(next((i for i, c in enumerate(found) if c.time <= merge.time), len(found)), merge)
+def head(folder: Path) -> str:
+    """Return the current commit. It is empty outside a repository, and in one with no commits."""
+    if not (folder.is_dir() and is_in_repository(folder)):
+        return ""
+    return _text(_run(folder, "rev-parse", "--verify", "--quiet", "HEAD"))
+
+
+def commits(file: Path) -> list[Commit]:
+    """Return the file's commits, oldest first and through renames."""
+    found = list(_parse(_run(file.parent, *_LOG, "--follow", "--", file.name)))
+    # --follow leaves out merges, though one that resolves a conflict has text of its own.
+    for merge in _parse(_run(file.parent, *_LOG, "--merges", "-c", "--", file.name)):
+        older = (index for index, commit in enumerate(found) if commit.time <= merge.time)
+        found.insert(next(older, len(found)), merge)
     return list({commit.id: commit for commit in reversed(found)}.values())
 
 
 def last_commit(reference: str, files: Sequence[Path]) -> str:
-    """The newest to touch any of a folder's files, as of a commit or a branch. Empty if there is none."""
+    """Return the newest commit, as of a commit or branch, to touch any of the files. Empty if there is none."""
     if reference.startswith("-") or ".." in reference or not reference.isprintable():
         return ""
     paths = [os.path.realpath(file) for file in files]
-    return _text(_run(Path(paths[0]).parent, "rev-list", "-1", reference, "--", *paths)).strip()
+    with suppress(GitError):  # Git fails for a name that it does not know.
+        return _text(_run(Path(paths[0]).parent, "rev-list", "-1", reference, "--", *paths))
+    return ""
+
+
+def require_unfiltered(file: Path) -> None:
+    """Refuse a file whose commits only a filter can turn into its text, such as git-crypt or Git LFS."""
+    if name := _attributes(file).get("filter"):
+        problem = f"git stores {file.name} through the filter {name}, which is never run from here"
+        raise GitError(problem, "use `git restore --source COMMIT` to get a commit's text")
+
+
+def converts_line_ends(file: Path) -> bool:
+    """Return whether a commit of the file can have other line ends than the file had."""
+    attributes = _attributes(file)
+    if attributes.get("text") == "unset":
+        return False
+    autocrlf = _text(_run(file.parent, "config", "--type=bool-or-str", "core.autocrlf"))
+    return autocrlf in ("true", "input") or "text" in attributes or "eol" in attributes
+
+
+def _attributes(file: Path) -> dict[str, str]:
+    """Return the file's attributes, each with its value, or with "set" or "unset"."""
+    fields = _text(_run(file.parent, "check-attr", "--all", "-z", "--", file.name)).split("\0")
+    attributes = dict(zip(fields[1::3], fields[2::3], strict=True))
+    if attributes.get("filter") in ("set", "unset"):
+        del attributes["filter"]
+    return attributes
 
 
 def contents(file: Path, blobs: Sequence[str], limit: int) -> dict[str, bytes]:
-    """The bytes of each blob that is at hand and within the size limit."""
-    sizes = _run(file.parent, "cat-file", "--batch-check", feed="\n".join(blobs)) or b""
-    rows = [row for line in _text(sizes).splitlines() if len(row := line.split()) == 3]
-    wanted = [(blob, int(size)) for blob, _, size in rows if int(size) <= limit]
-    output = _run(file.parent, "cat-file", "--batch", feed="\n".join(blob for blob, _ in wanted))
-    found, at = {}, 0
-    for blob, size in wanted if output else []:
-        assert output
-        at = output.index(b"\n", at) + 1
-        found[blob] = output[at : at + size]
-        at += size + 1
-    return found
+    """Return blobs of a file as a checkout would write them, apart from any that is missing or too large."""
+    require_unfiltered(file)
+    sizes = _text(_run(file.parent, "cat-file", "--batch-check", feed="\n".join(blobs).encode()))
+    rows = [row for line in sizes.splitlines() if len(row := line.split()) == 3]
+    wanted = [blob for blob, _, size in rows if int(size) <= limit]
+    folder = _run(file.parent, "rev-parse", "--show-prefix").removesuffix(b"\n")
+    path = (folder + os.fsencode(file.name)).replace(b"\n", b"?")
+    # Git reports a blob's size from before its conversion, so a random line separates the blobs instead.
+    separator = os.urandom(16).hex()
+    requests = b"".join(b"%s %s\n" % (blob.encode(), path) for blob in wanted)
+    output = _run(file.parent, "cat-file", f"--batch={separator}", "--filters", feed=requests)
+    texts = output.split(f"{separator}\n".encode())[1:]
+    return {blob: text.removesuffix(b"\n") for blob, text in zip(wanted, texts, strict=True)}
 
 
 def _parse(output: bytes) -> Iterator[Commit]:
     """Each commit is four fields, then for each change a `:modes blobs status` field and its paths."""
-    fields = _text(output).split("\0")
+    fields = output.decode(errors="replace").split("\0")
     at = 0
     while at + 4 < len(fields):
         commit, time, author, message = fields[at : at + 4]
@@ -89,27 +133,36 @@ def _parse(output: bytes) -> Iterator[Commit]:
             if not change:
                 continue
             blob, status, mode = change[-2], change[-1], change[len(change) // 2 - 1]
-            at += 2 if status[0] in "RC" and not change[0].startswith("::") else 1
+            has_two_paths = status[0] in "RC" and not change[0].startswith("::")
+            renamed_from = fields[at] if has_two_paths else ""
+            at += 2 if has_two_paths else 1
             is_file = mode.startswith("100")
-            yield Commit(commit, float(time or 0), author, message.strip(), blob if is_file else "")
+            yield Commit(commit, float(time or 0), author, message.strip(), blob if is_file else "", renamed_from)
             if status[0] == "C":
-                return  # A copy starts afresh.
+                return  # A copy starts a history of its own.
 
 
-def _run(folder: Path, *arguments: str, feed: str = "") -> bytes | None:
+def _run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     try:
-        return subprocess.run(
+        result = subprocess.run(
             [*_GIT, "-C", str(folder), *arguments],
-            input=feed.encode(),
+            input=feed,
             env=environment | _ENVIRONMENT,
             capture_output=True,
-            check=True,
             timeout=_TIMEOUT_SECONDS,
-        ).stdout
-    except (OSError, subprocess.SubprocessError):
-        return None
+        )
+    except FileNotFoundError as error:
+        raise GitError("git is not installed", "install it, or add it to PATH") from error
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git did not answer in {_TIMEOUT_SECONDS} seconds", "try again") from error
+    except OSError as error:
+        raise GitError(f"git cannot be run: {error.strerror}", "check its installation") from error
+    if result.returncode and (result.returncode != _NOT_FOUND or result.stderr):
+        reason = " ".join(_text(result.stderr).split()) or f"exit code {result.returncode}"
+        raise GitError(f"git failed ({reason})")
+    return result.stdout
 
 
-def _text(output: bytes | None) -> str:
-    return (output or b"").decode(errors="replace")
+def _text(output: bytes) -> str:
+    return output.decode(errors="replace").strip()

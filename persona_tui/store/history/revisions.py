@@ -16,7 +16,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.store.history.database import connect, database_path
 
-# The actions of revisions that were made by something else and taken in.
+# The actions of revisions that were imported, not saved from here.
 FOUND, OUTSIDE, BACKUP, COMMIT = "found", "outside", "backup", "commit"
 IMPORTED = (FOUND, OUTSIDE, BACKUP, COMMIT)
 
@@ -62,29 +62,40 @@ class History:
         """`path` is the file's real path. Its `content` lets a moved file find its history."""
         self.connection = connection
         self.path = path
+        self.git_problem = ""
+        """Why git's commits could not be imported, if they could not."""
         query = "SELECT id FROM personas WHERE path = ?"
         row = connection.execute(query, (os.fsencode(path),)).fetchone()
         self.id: int = row[0] if row else self._adopt_or_create(content)
 
+    @classmethod
+    def existing(cls, connection: sqlite3.Connection, path: Path) -> "History | None":
+        query = "SELECT 1 FROM personas WHERE path = ? AND disk_hash IS NOT NULL"
+        is_known = connection.execute(query, (os.fsencode(path),)).fetchone()
+        return cls(connection, path, None) if is_known else None
+
     def _adopt_or_create(self, content: bytes | None) -> int:
-        rows = self.connection.execute(
-            "SELECT id, path FROM personas WHERE disk_hash = ? ORDER BY id DESC", (digest(content or b""),)
-        )
-        gone = (id for id, path in rows.fetchall() if content and not os.path.lexists(path))
-        # A move that was cut short has noted where it was going.
-        noted = self.connection.execute("""SELECT id, pending FROM personas WHERE pending LIKE '{"moves"%'""")
-        moved = [
-            id for id, note in noted if content is not None and json.loads(note)["path"] == str(self.path)
-        ]
+        adopted = None if content is None else self._moved_persona(content)
         statement = """INSERT INTO personas (id, path) VALUES (?, ?)
             ON CONFLICT (id) DO UPDATE SET path = excluded.path, git_head = NULL"""
-        adopted = moved[0] if moved else next(gone, None)
         with self.connection:
             created = self.connection.execute(statement, (adopted, os.fsencode(self.path))).lastrowid
         return int(adopted or created or 0)
 
+    def _moved_persona(self, content: bytes) -> int | None:
+        """Return the persona that was on its way here, else one with this content whose file is gone."""
+        run = self.connection.execute
+        for id, journal in run("""SELECT id, pending FROM personas WHERE pending LIKE '{"moves"%'""").fetchall():
+            if json.loads(journal)["path"] == str(self.path):
+                return int(id)
+        query = "SELECT id, path FROM personas WHERE disk_hash = ? ORDER BY id DESC"
+        for id, path in run(query, (digest(content),)).fetchall():
+            if content and not os.path.lexists(path):
+                return int(id)
+        return None
+
     def make_room(self, path: Path) -> None:
-        """The history of a deleted persona that once stood at `path` is kept under another."""
+        """If another persona's history is kept under `path`, keep it under another name."""
         query = "UPDATE personas SET path = CAST(path || '.' || id AS BLOB) WHERE path = ? AND id != ?"
         self.connection.execute(query, (os.fsencode(path), self.id))
 
@@ -101,8 +112,8 @@ class History:
         self.connection.execute(f"UPDATE personas SET {column} = ? WHERE id = ?", (value, self.id))
 
     def revisions(self) -> list[Revision]:
-        """Oldest first by time, which a commit found late can put at odds with the numbers."""
-        # As one row, since each row hands the interpreter over to a busy screen. `quote` keeps a time exact.
+        """Return them oldest first. A commit that was imported late has a higher number than its place."""
+        # Fetched as one row, as each row releases the GIL to a busy UI thread. `quote` keeps a time exact.
         columns = "number, quote(time), author, action, note, origin, hash"
         query = f"SELECT json_group_array(json_array({columns})) FROM ({_REVISIONS})"
         rows = json.loads(self.connection.execute(query, (self.id,)).fetchone()[0])
@@ -118,7 +129,7 @@ class History:
         return self.connection.execute(query, (self.id, content_hash)).fetchone() is not None
 
     def find(self, reference: str) -> Revision:
-        """The revision with this number or name."""
+        """Return the revision with this number or name."""
         written = _NUMBER.fullmatch(reference.strip())
         number = int(written[1][:18]) if written else self.names().get(reference.strip())
         row = self.connection.execute(f"{_REVISIONS} AND number = ?", (self.id, number)).fetchone()
@@ -142,7 +153,7 @@ class History:
         return Revision(*row, content_hash)
 
     def store(self, data: bytes) -> str:
-        """Keep some bytes, once, and return their hash."""
+        """Store bytes unless they are stored already, and return their hash."""
         row = {"hash": digest(data), "data": data}
         absent = "NOT EXISTS (SELECT 1 FROM blobs WHERE hash = :hash)"
         self.connection.execute(f"INSERT INTO blobs SELECT :hash, :data WHERE {absent}", row)
@@ -165,6 +176,11 @@ class History:
             if name:
                 run("REPLACE INTO revision_names VALUES (?, ?, ?)", (self.id, name, number))
 
+    def copy_name(self, number: int, source: "History", source_number: int) -> None:
+        """Give a revision the name, if any, of one in another history, within the caller's transaction."""
+        query = "REPLACE INTO revision_names SELECT ?, name, ? FROM revision_names WHERE persona = ? AND number = ?"
+        self.connection.execute(query, (self.id, number, source.id, source_number))
+
     def add_audit(self, entry: dict[str, Any]) -> None:
         self.connection.execute(
             "INSERT INTO audit (persona, entry) VALUES (?, ?)", (self.id, json.dumps(entry))
@@ -177,16 +193,14 @@ class History:
 
 @contextmanager
 def existing_history(path: Path) -> Iterator[History | None]:
-    """A file's history as it stands, if it has one. Nothing is created or taken in."""
+    """Open a file's history if it has one, without locking, creating or importing anything."""
     if not database_path().exists():
         yield None
         return
     with connect() as connection:
-        query = "SELECT 1 FROM personas WHERE path = ? AND disk_hash IS NOT NULL"
-        is_known = connection.execute(query, (os.fsencode(path),)).fetchone()
-        yield History(connection, path, None) if is_known else None
+        yield History.existing(connection, path)
 
 
 def storable(text: str) -> str:
-    """Arguments and file names can hold bytes that are not UTF-8."""
+    """Replace the bytes that are not UTF-8, which arguments and file names can hold."""
     return text.encode(errors="replace").decode()

@@ -6,6 +6,7 @@ from functools import lru_cache
 from persona_tui.formats.document import Document
 from persona_tui.review.changes import changes_between, flags
 from persona_tui.store.history.database import connect
+from persona_tui.store.history.moved import find_earlier_history
 from persona_tui.store.history.revisions import Revision, read_blob
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.proposals import Proposal, proposals
@@ -20,11 +21,14 @@ class Timeline:
         revisions: Sequence[Revision] = (),
         names: dict[str, int] | None = None,
         proposals: Sequence[Proposal] = (),
+        notices: Sequence[str] = (),
     ) -> None:
         self.file = file
+        self.notices = notices
+        """Why revisions may be missing."""
         self.proposals = proposals
         self.revisions = revisions
-        """Oldest first. An index below is a place in this list."""
+        """Oldest first. The methods take indexes into this list."""
         self.names = {number: name for name, number in (names or {}).items()}
         self.flags: dict[int, list[str]] = {}
         """The warnings of each revision that `touched` has looked at."""
@@ -34,18 +38,22 @@ class Timeline:
     @classmethod
     def read(cls, file: PersonaFile) -> "Timeline":
         with file.history() as history:
-            return cls(file, history.revisions(), history.names(), proposals(file, history, open_only=True))
+            pending = proposals(file, history, open_only=True)
+            notices = [history.git_problem] if history.git_problem else []
+            if earlier := find_earlier_history(file, history):
+                notices.append(f"{earlier}. The app offers to join the two.")
+            return cls(file, history.revisions(), history.names(), pending, notices)
 
     def document(self, index: int) -> Document:
         return self._document(self.revisions[index].hash)
 
     def last_valid_before(self, index: int) -> Document | None:
-        """What to hold a revision against, so that a typo just before it hides nothing."""
+        """Return the last valid revision before this one."""
         earlier = (self.document(n) for n in range(index - 1, max(-1, index - 1 - _LOOK_BACK), -1))
         return next((document for document in earlier if not document.error), None)
 
     def touched(self, index: int) -> set[str]:
-        """The fields that a revision changed."""
+        """Return the fields that a revision changed."""
         if index not in self._touched:
             before = self.last_valid_before(index)
             changes = changes_between(before, self.document(index)) if before else []
@@ -54,27 +62,27 @@ class Timeline:
         return self._touched[index]
 
     def matching(self, search: str, field: str | None) -> list[int]:
-        found = self._holding(search) if search else range(len(self.revisions))
+        found = self._containing(search) if search else range(len(self.revisions))
         return [index for index in found if field is None or field in self.touched(index)]
 
-    def _holding(self, search: str) -> Iterator[int]:
-        """Those whose note, name, author or text has the words, and those that took them out."""
-        wanted, held_before = searchable(search), False
+    def _containing(self, search: str) -> Iterator[int]:
+        """Yield the revisions whose note, name, author or text has the words, and those that removed them."""
+        wanted, was_in_text = searchable(search), False
         with connect() as connection:
             for index, revision in enumerate(self.revisions):
                 name = self.names.get(revision.number, "")
                 about = f"r{revision.number} {revision.note} {revision.author} {name}"
-                text = Document.from_bytes(self.file.format, read_blob(connection, revision.hash)).text
-                holds = wanted in searchable(text)
-                if holds or held_before or wanted in searchable(about):
+                text = self.file.document_of(read_blob(connection, revision.hash)).text
+                is_in_text = wanted in searchable(text)
+                if is_in_text or was_in_text or wanted in searchable(about):
                     yield index
-                held_before = holds
+                was_in_text = is_in_text
 
     def _read(self, content_hash: str) -> Document:
         with connect() as connection:
-            return Document.from_bytes(self.file.format, read_blob(connection, content_hash))
+            return self.file.document_of(read_blob(connection, content_hash))
 
 
 def searchable(text: str) -> str:
-    """Without case or line breaks, since the file may fold a phrase."""
+    """Return a text in lower case and on one line, since the file may wrap a phrase."""
     return " ".join(text.casefold().split())
