@@ -3,13 +3,16 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: run test test-models lint docs screenshots bench test-wheel
+.PHONY: run test test-slow test-models lint docs screenshots bench test-wheel
 
 run: .venv/.app
 	@$(BIN)/persona-tui $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -n auto -m slow $(ARGS)
 
 test-models: .venv/.dev
 	$(BIN)/pytest -m models -rs tests/real_models $(ARGS)

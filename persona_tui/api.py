@@ -13,6 +13,7 @@ from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
 from persona_tui.behavior.labels import Cleaning
 from persona_tui.behavior.rules import RulesFile
+from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
@@ -24,7 +25,7 @@ from persona_tui.routing import matching
 from persona_tui.routing.clock import moment
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history.revisions import History
-from persona_tui.store.library.listing import require_folder
+from persona_tui.store.library.listing import refuse_new_among_others, require_folder
 from persona_tui.store.library.routing import RoutingPool, as_json, ready_scorer
 from persona_tui.store.locations import library_folder
 from persona_tui.store.persona_file import PersonaFile
@@ -45,6 +46,7 @@ class PersonaManager:
     """Loads, edits and saves one persona file. A missing file gives the defaults; a broken one raises."""
 
     def __init__(self, persona_path: str | os.PathLike[str] | None = None) -> None:
+        self._given_path = persona_path
         self._file = PersonaFile(persona_path)
         self._seen = self._file.load()
         # For each updated field, the value that the caller last saw in the file, and the new one.
@@ -63,7 +65,7 @@ class PersonaManager:
         return self._file.load().persona.version
 
     def get_persona(self) -> PersonaConfig:
-        """A copy of the persona as the file has it now, with any updates that are not yet saved."""
+        """Return a copy of the persona as the file has it now, with any updates that are not yet saved."""
         return self._file.format.persona(self._current_values())
 
     def get_system_prompt_prefix(self) -> str:
@@ -86,24 +88,26 @@ class PersonaManager:
         """Write the updates and add 1 to `version`.
 
         Other writers' changes are kept. If one has changed an updated field, nothing is written:
-        PersonaError is raised and that update is withdrawn, so that it can be made afresh.
+        PersonaError is raised and that update is withdrawn, so that it can be made again.
         """
-        self._settle(self._file.save(self._plan))
+        refuse_new_among_others(self._given_path, self._file)
+        self._after_save(self._file.save(self._plan))
 
     def reset(self) -> None:
         """Save the default values. `version` goes on counting."""
-        self._settle(self._file.reset())
+        refuse_new_among_others(self._given_path, self._file)
+        self._after_save(self._file.reset())
 
     def rollback(self) -> Path | None:
         """Put back the newest backup as it is, and return its path. None if there is no backup."""
         result = self._file.rollback()
         if result is None:
             return None
-        self._settle(result[0])
+        self._after_save(result[0])
         return result[1]
 
     def diff(self) -> str:
-        """A unified diff from the newest backup to the file. Empty if there is no backup."""
+        """Return a unified diff from the newest backup to the file. Empty if there is no backup."""
         backup, current = self._file.newest_backup(), self._file.read()
         if backup is None:
             return ""
@@ -111,15 +115,15 @@ class PersonaManager:
         return unified(document.text, current.text if current else "", path.name, self.path.name)
 
     def list_backups(self) -> list[Path]:
-        """Oldest first."""
+        """Return the backups, oldest first."""
         return self._file.backups.paths()
 
     def get_audit_log(self) -> list[dict[str, Any]]:
-        """Oldest first."""
+        """Return the audit log, oldest first."""
         return self._file.audit_log()
 
     def is_definition_file(self, path: str | os.PathLike[str]) -> bool:
-        """Whether writing to `path` could change who this persona is. A host can deny it to agents."""
+        """Return whether writing to `path` could change who this persona is. A host can deny it to agents."""
         return is_definition_file(self._file, self._file.read(), path)
 
     def _current_values(self) -> dict[str, Value]:
@@ -139,10 +143,11 @@ class PersonaManager:
             document = current.with_values(self._new_values())
         for key in new_secrets(current.text, document.text):
             warnings.warn(secret_warning(key), stacklevel=4)
-        is_idle = document == current and self._file.exists and not document.format.is_native
-        return None if is_idle else Change(document)
+        if document == current and self._file.exists and not document.format.has(Ability.VERSION):
+            return None
+        return Change(document)
 
-    def _settle(self, saved: Saved) -> None:
+    def _after_save(self, saved: Saved) -> None:
         self._seen = saved.document
         self._updates.clear()
         for warning in saved.warnings:
@@ -242,14 +247,14 @@ def route(
     at: datetime | str | None = None,
     semantic: bool = True,
 ) -> list[dict[str, object]]:
-    """Who answers a message, among the personas under `folder` or else in the library.
+    """Return who answers a message, among the personas under `folder` or else in the library.
 
     Each is `{slug, weight, reason}`, heaviest first. With no personas the list is empty, and the base
     personality answers. Matching by meaning takes part once its model has been downloaded.
     """
-    team = RoutingPool.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
-    for problem in team.problems:
+    pool = RoutingPool.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
+    for problem in pool.problems:
         warnings.warn(f"left out of the routing: {problem}", stacklevel=2)
     scorer = ready_scorer() if semantic else None
     when = moment(at) if isinstance(at, str) else at or datetime.now().astimezone()
-    return as_json(matching.route(message, list(team.members.values()), when, scorer))
+    return as_json(matching.route(message, list(pool.members.values()), when, scorer))

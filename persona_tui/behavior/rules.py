@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from persona_tui.behavior import RULES_FILE, builtin
 from persona_tui.behavior.signals import Signals
 from persona_tui.behavior.tuning import Tuning, parse_tuning
-from persona_tui.formats.text import decode
+from persona_tui.formats.text import decode_file
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, located
 
 if TYPE_CHECKING:
@@ -94,6 +94,6 @@ class RulesFile:
         if not stat.S_ISREG(status.st_mode):
             raise PersonaError("this is not an ordinary file", "give the path of a YAML file")
         with path.open("rb") as file:
-            rules = parse_rules(decode(file.read(MAX_FILE_BYTES + 1))[0])
+            rules = parse_rules(decode_file(file.read(MAX_FILE_BYTES + 1), self.path)[0])
         self._last = stamp, rules
         return rules

@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,8 @@ from persona_tui.cli import (
     scenarios,
     templates,
 )
-from persona_tui.cli.options import format_option, path_argument, persona_file, require_terminal, told_format
+from persona_tui.cli.options import format_option, given_format, path_argument, persona_file, require_terminal
 from persona_tui.cli.output import notice
-from persona_tui.formats import YAML_SUFFIXES
 from persona_tui.model.errors import PersonaError
 
 
@@ -33,7 +33,7 @@ from persona_tui.model.errors import PersonaError
 def _open(path: str | None) -> None:
     """Open the app on PATH."""
     folder = None
-    if path and os.path.isdir(path) and not told_format():  # noqa: PTH112 - it never raises.
+    if path and os.path.isdir(path) and not given_format():  # noqa: PTH112 - it never raises.
         from persona_tui.store.library.listing import is_collection, require_folder
 
         folder = require_folder(path) if is_collection(path) else None
@@ -55,8 +55,14 @@ def demo() -> None:
     sys.exit(run_demo())
 
 
+def _is_persona_name(file_name: str) -> bool:
+    from persona_tui.formats.detect import registered
+
+    return any(kind.matches(file_name) for kind in registered())
+
+
 class _Commands(click.Group):
-    """A first argument that is no command is a path to open."""
+    """A first argument that is not a command is a path to open."""
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -64,7 +70,7 @@ class _Commands(click.Group):
         first = args[0]
         if first in self.commands or first.startswith("-") or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
-        if first.lower().endswith((*YAML_SUFFIXES, ".md", "/")) or Path(first).exists():
+        if first.endswith("/") or Path(first).exists() or _is_persona_name(Path(first).name):
             return "", _open, args
         close = get_close_matches(first, self.commands, 1)
         hint = (
@@ -117,7 +123,9 @@ def main(args: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        commands.main(args, prog_name="persona-tui")
+        with warnings.catch_warnings(action="default", category=UserWarning):
+            warnings.showwarning = lambda message, *_, **__: notice(str(message))
+            commands.main(args, prog_name="persona-tui")
     except PersonaError as error:
         notice(str(error))
         sys.exit(1)
@@ -127,6 +135,7 @@ def main(args: list[str] | None = None) -> None:
 
 
 def run() -> None:
-    """The program. Starting up makes many objects and no garbage, so collecting waits for a great many."""
+    """The entry point of the installed command."""
+    # Starting up makes many objects and no garbage, so collecting early only wastes time.
     gc.set_threshold(200_000)
     main()

@@ -74,8 +74,7 @@ def required_server(url: str | None = None, model: str | None = None) -> "Server
     from dataclasses import replace
 
     from persona_tui.chat.server import models
-    from persona_tui.store.chat_settings import chosen_server
-    from persona_tui.store.settings import load_settings
+    from persona_tui.store.settings import chosen_server, load_settings
 
     server = chosen_server(load_settings(), url, model)
     if server is None or server.model:
@@ -91,8 +90,7 @@ def ask(server: "Server", prompt: str, messages: Sequence[str], seed: int | None
     import asyncio
 
     from persona_tui.chat.replies import reply
-    from persona_tui.store.chat_settings import temperature
-    from persona_tui.store.settings import load_settings
+    from persona_tui.store.settings import load_settings, temperature
 
     turns = [("user", message) for message in messages]
     return asyncio.run(reply(server, prompt, turns, temperature=temperature(load_settings()), seed=seed))

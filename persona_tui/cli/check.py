@@ -1,6 +1,7 @@
 """The `check` command."""
 
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -8,26 +9,44 @@ import click
 
 from persona_tui.cli.options import ANY_PATH, format_option, json_option, persona_file, persona_reader
 from persona_tui.cli.output import notice, print_json, print_text
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import PersonaError, located
 
 if TYPE_CHECKING:
-    from persona_tui.store.library.check import Placed
+    from persona_tui.store.library.check import FileFinding
+
+
+def _codec(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    try:
+        "".encode(name or "ascii")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is not an encoding; give one such as windows-1252") from None
+    return name
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
 @click.option("--fix", is_flag=True, help="Fix what is unambiguous, as a new revision.")
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_codec,
+    help="With --fix: convert files that are not Unicode from this.",
+)
 @format_option
 @json_option
-def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
+def check(paths: tuple[str, ...], fix: bool, encoding: str | None, as_json: bool) -> None:
     """Report mistakes. Exits 1 on an error.
 
     For a folder of personas it checks each, and reports keywords that collide.
     """
+    from persona_tui.store import reader
     from persona_tui.store.settings import load_settings
 
+    if encoding and not fix:
+        raise click.UsageError("--encoding converts files, so it needs --fix")
+    warnings.filterwarnings("ignore", module=reader.__name__)  # A guessed encoding is reported as a finding.
     budget = load_settings().budget
-    found = [one for path in paths or [None] for one in _findings(path, budget, fix)]
+    found = [one for path in paths or [None] for one in _findings(path, budget, fix, encoding)]
     if as_json:
         keys = ("path", "line", "rule", "severity", "message")
         rows = ((str(path), f.line, f.rule, f.severity, f.message) for path, f in found)
@@ -47,7 +66,7 @@ def check(paths: tuple[str, ...], fix: bool, as_json: bool) -> None:
     sys.exit(1 if any(finding.severity == "error" for _, finding in found) else 0)
 
 
-def _findings(path: str | None, budget: int, fix: bool) -> "Iterator[Placed]":
+def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) -> "Iterator[FileFinding]":
     from persona_tui.review.lint import error_finding
     from persona_tui.store.library import listing
     from persona_tui.store.library.check import check_persona, check_together
@@ -60,28 +79,36 @@ def _findings(path: str | None, budget: int, fix: bool) -> "Iterator[Placed]":
     for given in each or [path]:
         try:
             reader = persona_reader(given)
-            document = reader.read() or reader.defaults()
+            reader.read()
         except PersonaError as error:
             yield persona_path(given), error_finding(error, "unreadable")
             continue
-        if fix and not document.error:
-            _fix(given)
+        if fix:
+            _fix(given, encoding)
         yield from check_persona(reader, budget)
     yield from check_together([again for one in found if (again := one.read())])
 
 
-def _fix(path: str | None) -> None:
+def _fix(path: str | None, encoding: str | None) -> None:
     from persona_tui.formats.document import Document
     from persona_tui.review import lint
     from persona_tui.store.save import Change
 
     def plan(current: Document, _: object) -> Change | None:
-        rules = dict.fromkeys(f.rule for f in lint.check(current) if f.fix and f.fix.certain)
-        fixed = lint.with_certain_fixes(current)
-        return None if fixed == current else Change(fixed, note=f"check --fix: {', '.join(rules)}")
+        document, rules = current, []
+        if encoding and (current.undecodable or current.encoding_guesses()):
+            with located(file.path):
+                document = current.converted_from(encoding)
+            rules.append(f"encoding (from {encoding})")
+        rules += dict.fromkeys(f.rule for f in lint.check(document) if f.fix and f.fix.certain)
+        fixed = lint.with_certain_fixes(document)
+        if fixed == current:
+            return None
+        # A broken file is converted too, so that its error can be read and fixed in UTF-8.
+        return Change(fixed, note=f"check --fix: {', '.join(rules)}", verbatim=bool(fixed.error))
 
     file = persona_file(path)
-    if plan(file.load(), None) is None:
+    if plan(file.read() or file.defaults(), None) is None:
         return
     saved = file.save(plan)
     for warning in saved.warnings:

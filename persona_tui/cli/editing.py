@@ -25,6 +25,7 @@ from persona_tui.model.text import quoted
 if TYPE_CHECKING:
     from persona_tui.formats.document import Document
     from persona_tui.model.fields import Field, Value
+    from persona_tui.store.history.revisions import History
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -47,7 +48,7 @@ class Edits:
 
         values, fields = dict(document.values), document.format.fields
         for name, _ in [*self.sets, *self.adds, *self.removes]:
-            _require_held(document, name)
+            _require_field(document, name)
         for name, text in self.sets:
             values |= from_text(fields, values, name, text)
         for change, pairs in ((_without, self.removes), (_with, self.adds)):
@@ -62,14 +63,14 @@ class Edits:
         return edited
 
 
-def _require_held(document: "Document", name: str) -> None:
-    from persona_tui.formats.missy import MISSY
+def _require_field(document: "Document", name: str) -> None:
+    from persona_tui.model.persona import COMMON_FIELDS
 
     format = document.format
-    is_held = any(name in (field.name, *field.aliases) for field in format.fields)
-    if not is_held and any(field.name == name for field in MISSY.fields):
-        held = ", ".join(dict.fromkeys(field.name for field in format.fields if field.editable))
-        hint = f"put it in the prose with --identity, or `convert` the file. Its fields are {held}"
+    has_field = any(name in (field.name, *field.aliases) for field in format.fields)
+    if not has_field and any(field.name == name for field in COMMON_FIELDS):
+        names = ", ".join(dict.fromkeys(field.name for field in format.fields if field.editable))
+        hint = f"put it in the prose with --identity, or `convert` the file. Its fields are {names}"
         raise PersonaError(f"{format.title} has no place for {name}", hint)
 
 
@@ -94,9 +95,9 @@ def _pairs(_: click.Context, option: click.Parameter, given: Sequence[str]) -> P
 
 
 def _complete_field(_: click.Context, option: click.Parameter, typed: str) -> list[str]:
-    from persona_tui.formats.missy import MISSY
+    from persona_tui.model.persona import COMMON_FIELDS
 
-    fields = [field for field in MISSY.fields if field.editable and (field.is_list or option.name == "sets")]
+    fields = [field for field in COMMON_FIELDS if field.editable and (field.is_list or option.name == "sets")]
     return [f"{field.name}=" for field in fields if field.name.startswith(typed)]
 
 
@@ -117,7 +118,7 @@ _SHORTHANDS = {"name": "name", "tone": "tone", "identity": "identity_description
 
 
 def edit_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and passes them on as one argument, `edits`."""
+    """Add the options, and pass them on as one argument, `edits`."""
 
     @wraps(command)
     def gathered(sets: Pairs, adds: Pairs, removes: Pairs, note: str, force: bool, **others: Any) -> None:
@@ -130,11 +131,6 @@ def edit_options(command: Callable[..., None]) -> Callable[..., None]:
     return result
 
 
-if TYPE_CHECKING:
-    from persona_tui.formats.document import Document
-    from persona_tui.store.history.revisions import History
-
-
 @click.command()
 @path_argument
 @edit_options
@@ -145,18 +141,25 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
     A missing file is created from the defaults. --set, --remove and --add apply in that order, and each
     may be repeated.
     """
+    from persona_tui.formats.base import Ability
     from persona_tui.render.conversion import completed
     from persona_tui.review.lint import routing_findings
     from persona_tui.review.merge import describe_dropped, dropped
+    from persona_tui.store.library.listing import refuse_new_among_others
     from persona_tui.store.save import Change
 
     edits.require_some()
     file = persona_file(path)
+    refuse_new_among_others(path, file)
 
     def plan(current: "Document", history: "History") -> Change | None:
         document = edits.applied_to(current)
         for name, _ in edits.adds:
-            if file.format.is_native and name not in current.parsed.spans and current.values.get(name):
+            if (
+                file.format.has(Ability.DEFAULTS)
+                and name not in current.parsed.spans
+                and current.values.get(name)
+            ):
                 notice(f"The file had no {name}, so its default items are written too; --set replaces them.")
         if earlier := file.before_outside_edits(history, current):
             lost = describe_dropped(dropped(earlier[1], current))
@@ -174,19 +177,26 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
 @click.command()
 @click.argument("persona_name", metavar="NAME")
 @folder_option
-@click.option("--format", "format_name", type=FORMATS, default="missy", help="Default: missy.")
+@click.option("--format", "format_name", type=FORMATS, help="Default: missy.")
 @click.option("--template", metavar="NAME", help="Base it on this template.")
 @edit_options
 @json_option
 def new(
-    persona_name: str, folder: str | None, format_name: str, template: str | None, edits: Edits, as_json: bool
+    persona_name: str,
+    folder: str | None,
+    format_name: str | None,
+    template: str | None,
+    edits: Edits,
+    as_json: bool,
 ) -> None:
     """Make a persona in DIR/personas/<slug>/, and print that path."""
+    from persona_tui.formats.detect import default_format
     from persona_tui.store.library.create import create_persona
     from persona_tui.store.locations import data_folder, expanded
     from persona_tui.store.workspace import Workspace
 
     workspace = Workspace(data_folder() if folder is None else expanded(folder).absolute())
+    format_name = format_name or default_format().name
     created = create_persona(persona_name, workspace, format_name, template, edits.applied_to, edits.note)
     for text in [*created.notices, *(() if as_json else created.saved.warnings)]:
         notice(text)

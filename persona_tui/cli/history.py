@@ -1,4 +1,4 @@
-"""Commands that show the past: `history`, `diff`, `backups` and `log`."""
+"""Commands that show the history: `history`, `diff`, `backups` and `log`."""
 
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,8 @@ def history(path: str | None, as_json: bool) -> None:
 
     timeline = Timeline.read(existing_persona(path))
     revisions = timeline.revisions
+    for text in timeline.notices:
+        notice(text)
     if as_json:
         keys = ("revision", "time", "author", "action", "note")
         rows = ((r.number, r.iso_time, r.author, r.action, r.note) for r in revisions)
@@ -90,13 +92,15 @@ def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Na
     now = file.path.name, file.read() or file.defaults()
     if backup:
         return (backup[0].name, backup[1]), now
-    with file.history() as past:
-        revisions = past.revisions()
-        last = file.find(past, end) if end is not None else past.latest()
+    with file.history() as stored:
+        revisions = stored.revisions()
+        if stored.git_problem:
+            notice(stored.git_problem)
+        last = file.find(stored, end) if end is not None else stored.latest()
         previous = revisions[max(0, revisions.index(last) - 1)] if last else None
-        first = file.find(past, start) if start is not None else previous
-        old = (f"r{first.number}", file.document_at(past, first)) if first else now
-        return old, (f"r{last.number}", file.document_at(past, last)) if last and end is not None else now
+        first = file.find(stored, start) if start is not None else previous
+        old = (f"r{first.number}", file.document_at(stored, first)) if first else now
+        return old, (f"r{last.number}", file.document_at(stored, last)) if last and end is not None else now
 
 
 @click.command()
@@ -104,8 +108,10 @@ def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Na
 @json_option
 def backups(path: str | None, as_json: bool) -> None:
     """List the backups, oldest first."""
+    from persona_tui.formats.base import Ability
+
     file = existing_persona(path)
-    file.require_native("a list of backups")
+    file.require(Ability.BACKUPS, "a list of backups")
     paths = [str(backup) for backup in file.backups.paths()]
     if as_json:
         print_json(paths)

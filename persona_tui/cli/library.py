@@ -19,10 +19,12 @@ if TYPE_CHECKING:
 @click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
 @json_option
 def list_personas(folder: str | None, as_json: bool) -> None:
-    """List your library, recent files and Missy's file."""
-    from persona_tui.store.library import listing as library
+    """List your library, recent files, Missy's file, and drafts whose file is gone."""
+    from persona_tui.store.library import listing
 
-    found = list(library.read_all(library.likely(None if folder is None else library.require_folder(folder))))
+    found = list(
+        listing.read_all(listing.candidates(None if folder is None else listing.require_folder(folder)))
+    )
     rows = [
         {
             "slug": one.slug,
@@ -133,7 +135,7 @@ def _model_scorer() -> "Scorer":
     def score(message: str, candidates: "Sequence[Candidate]") -> list[float]:
         if any(one.domains or one.examples for one in candidates):
             return asyncio.run(scores(server, message, candidates))
-        notice("The model was not asked, as no persona that is left has domains or examples.")
+        notice("The model was not asked, as no remaining persona has domains or examples.")
         return [0.0] * len(candidates)
 
     return score

@@ -1,24 +1,39 @@
 """Arguments, options and input that several commands share."""
 
+import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.formats import MODULES
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, located
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
+    from persona_tui.formats.text import Encoding
     from persona_tui.store.persona_file import PersonaFile
     from persona_tui.store.reader import PersonaReader
 
 ANY_PATH = click.Path(readable=False)
 
-FORMATS = click.Choice(sorted(MODULES))
+
+class _FormatChoice(click.Choice[str]):
+    """The formats' names, looked up only when they are needed, as that imports every format."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from persona_tui.formats.detect import format_names
+
+        return format_names()
+
+
+FORMATS = _FormatChoice()
 folder_option = click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Default: your library.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 rules_option = click.option(
@@ -26,7 +41,7 @@ rules_option = click.option(
 )
 
 
-def _note_format(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
+def _remember_format(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
     ctx.meta["format"] = name or ctx.meta.get("format")
 
 
@@ -34,8 +49,8 @@ format_option = click.option(
     "--format",
     type=FORMATS,
     expose_value=False,
-    callback=_note_format,
-    help="The file's format, if it is not found.",
+    callback=_remember_format,
+    help="The file's format, if it is not detected.",
 )
 
 
@@ -43,7 +58,7 @@ def path_argument(command: Callable[..., None]) -> Callable[..., None]:
     return click.argument("path", required=False, type=ANY_PATH)(format_option(command))
 
 
-def told_format() -> str | None:
+def given_format() -> str | None:
     name: str | None = click.get_current_context().meta.get("format")
     return name
 
@@ -51,32 +66,33 @@ def told_format() -> str | None:
 def persona_file(path: str | None) -> "PersonaFile":
     from persona_tui.store.persona_file import PersonaFile
 
-    return PersonaFile(path, told_format())
+    return PersonaFile(path, given_format())
 
 
 def persona_reader(path: str | None) -> "PersonaReader":
-    """For a command that writes nothing, unless a save was cut short and has to be finished first."""
+    """Open a persona for a command that writes nothing, except to finish a save that was interrupted."""
     from persona_tui.store.reader import PersonaReader
 
-    reader = PersonaReader(path, told_format())
-    if reader.is_unsettled:
+    reader = PersonaReader(path, given_format())
+    if reader.needs_recovery:
         reader = persona_file(path)
-    reader.require()
+    reader.require_file()
     return reader
 
 
 def existing_persona(path: str | None) -> "PersonaFile":
-    """A deleted file counts, as long as its history can bring it back."""
-    from persona_tui.store.locations import FOLDER_FILES, expanded
+    """Open a persona that exists, or that was deleted but has a history."""
+    from persona_tui.formats.detect import folder_file_names
+    from persona_tui.store.locations import expanded
 
     file = persona_file(path)
-    if file.exists or file.is_remembered():
+    if file.exists or file.has_history():
         return file
-    inside = [expanded(path) / name for name in FOLDER_FILES] if path else []
+    inside = [expanded(path) / name for name in dict.fromkeys(folder_file_names())] if path else []
     for former in (persona_file(str(one)) for one in inside if not os.path.lexists(one)):
-        if former.is_remembered():
+        if former.has_history():
             return former
-    file.require()
+    file.require_file()
     return file
 
 
@@ -97,14 +113,11 @@ def load_rules(given: str | None, persona: str | None = None) -> "Rules":
     return RulesFile(given).current()
 
 
-if TYPE_CHECKING:
-    from persona_tui.formats.text import Encoding
-
 lines_option = click.option("--lines", is_flag=True, help="Read a message a line from standard input.")
 
 
 def messages(text: str | None, lines: bool) -> Iterable[str]:
-    """The argument, else standard input: whole, or line by line."""
+    """Return the argument, else standard input: whole, or line by line."""
     if lines and text is not None:
         raise click.UsageError("--lines reads standard input, so it takes no TEXT")
     if text is None and not lines and sys.stdin.isatty():
@@ -120,23 +133,16 @@ def whole_input() -> "tuple[str, Encoding]":
 
 
 def _input_lines() -> Iterator[str]:
-    """Line by line as they arrive, so there is no limit on their number."""
-    first = sys.stdin.buffer.readline(MAX_FILE_BYTES + 1)
-    if b"\0" in first[:4]:  # UTF-16, whose lines do not end at a byte.
-        yield from _decoded(first + sys.stdin.buffer.read(MAX_FILE_BYTES))[0].removesuffix("\n").split("\n")
-        return
-    line, number = first, 1
-    while line:
-        try:
-            yield from _decoded(line)[0].removesuffix("\n").split("\n")
-        except PersonaError as error:
-            error.line = number
-            raise
-        line, number = sys.stdin.buffer.readline(MAX_FILE_BYTES + 1), number + 1
+    """Yield the lines as they arrive, so there is no limit on their number."""
+    number = 0
+    while data := sys.stdin.buffer.readline(MAX_FILE_BYTES + 1):
+        number += 1
+        if number == 1 and not json.detect_encoding(data).startswith("utf-8"):
+            data += sys.stdin.buffer.read(MAX_FILE_BYTES)  # In UTF-16 and UTF-32, a line end is not one byte.
+        yield from _decoded(data, number)[0].removesuffix("\n").split("\n")
 
 
-def _decoded(data: bytes) -> "tuple[str, Encoding]":
-    from persona_tui.formats.text import decode
+def _decoded(data: bytes, first_line: int = 1) -> "tuple[str, Encoding]":
+    from persona_tui.formats.text import decode_file
 
-    with located("<stdin>"):
-        return decode(data)
+    return decode_file(data, "<stdin>", first_line)

@@ -19,12 +19,12 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def print_text(text: str) -> None:
-    """For people to read."""
+    """Print for people to read."""
     print(visible(text))
 
 
 def print_exact(text: str) -> None:
-    """For programs: as it is, unless it is going to a terminal."""
+    """Print for programs: as it is, unless it is going to a terminal."""
     print(visible(text) if sys.stdout.isatty() else text)
 
 

@@ -21,7 +21,7 @@ _id_option = click.option("--id", "id", required=True, metavar="ID", help="As `p
 
 
 def _claim(why: str) -> str:
-    """On one line, so that it cannot pass for part of the diff."""
+    """Return the reason on one line, so that it cannot pass for part of the diff."""
     return f"Its reason, an unverified claim: {quoted(why, 1000)}"
 
 

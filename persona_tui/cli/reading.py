@@ -14,7 +14,7 @@ from persona_tui.cli.options import (
     rules_option,
 )
 from persona_tui.cli.output import notice, print_exact, print_json, print_text
-from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.errors import PersonaError
 
 
 @click.command()
@@ -22,15 +22,15 @@ from persona_tui.model.errors import PersonaError, located
 @json_option
 def show(path: str | None, as_json: bool) -> None:
     """Print the persona's fields."""
+    from persona_tui.formats.base import Ability
     from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
     from persona_tui.model.fields import items_of
 
     reader = persona_reader(path)
     document = reader.load()
-    values = {
-        **document.values,
-        **(profile_values(document.persona.profile) if reader.format.is_native else {}),
-    }
+    values, has_defaults = dict(document.values), reader.format.has(Ability.DEFAULTS)
+    if has_defaults:
+        values |= profile_values(document.persona.profile)
     if values.get(TEMPLATE_NAME):
         from persona_tui.store.templates import link_of
 
@@ -44,7 +44,7 @@ def show(path: str | None, as_json: bool) -> None:
         print_json({"path": str(reader.path.absolute()), "format": document.format.name, "fields": shown})
         return
     for field in fields:
-        is_default = reader.format.is_native and field.name not in document.parsed.spans
+        is_default = has_defaults and field.name not in document.parsed.spans
         default = " (default)" if is_default else ""
         lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items_of(values[field.name])]
         lead = "\n" if field.is_list and lines else " "
@@ -98,7 +98,7 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
 
 def _read_base(path: str | None) -> str:
-    from persona_tui.formats.text import decode
+    from persona_tui.formats.text import decode_file
     from persona_tui.store.disk import read_file
 
     if path is None:
@@ -106,5 +106,4 @@ def _read_base(path: str | None) -> str:
     data = read_file(Path(path))
     if data is None:
         raise PersonaError("there is no such file", "check the path given to --base", path=path)
-    with located(path):
-        return decode(data)[0]
+    return decode_file(data, path)[0]

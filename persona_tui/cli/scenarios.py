@@ -56,7 +56,7 @@ def test(
     from dataclasses import replace
     from pathlib import Path
 
-    from persona_tui.review import replay as report
+    from persona_tui.review import replay
     from persona_tui.review.replay import ResultChange, ScenarioRunner, tally
     from persona_tui.store.disk import write_user_file
     from persona_tui.store.locations import persona_path
@@ -71,12 +71,12 @@ def test(
     if not (scenarios := read_scenarios(file)):
         problem = "there are no scenarios in it" if file.exists() else "there is no such file"
         raise PersonaError(problem, "save one from the app's playground, or give --scenarios FILE", path=file)
-    stage = ScenarioRunner(
+    runner = ScenarioRunner(
         reader.format, reader.load().values, load_rules(rules, path), _router(reader, scenarios)
     )
-    before = replace(stage, values=_values_at(path, against)) if against else None
-    results = [_run(stage, scenario, url, model) for scenario in scenarios]
-    shifts = [
+    before = replace(runner, values=_values_at(path, against)) if against else None
+    results = [_run(runner, scenario, url, model) for scenario in scenarios]
+    changes = [
         ResultChange(_run(before, result.scenario, url, model), result) if before else None
         for result in results
     ]
@@ -85,32 +85,32 @@ def test(
             raise PersonaError(
                 "that is the persona or its scenarios", "give --junit another path", path=junit
             )
-        write_user_file(Path(junit), report.junit(str(reader.path), results))
+        write_user_file(Path(junit), replay.junit(str(reader.path), results))
     if as_json:
-        print_json([_as_json(result, shift) for result, shift in zip(results, shifts, strict=True)])
+        print_json([_as_json(result, change) for result, change in zip(results, changes, strict=True)])
     else:
-        for result, shift in zip(results, shifts, strict=True):
-            _print(f"{file}:{result.scenario.line}", result, shift)
+        for result, change in zip(results, changes, strict=True):
+            _print(f"{file}:{result.scenario.line}", result, change)
         print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
-    if against and not any(shift and (any(shift.lines) or shift.turned) for shift in shifts):
+    if against and not any(change and (any(change.lines) or change.turned) for change in changes):
         notice(f"No prompt or check has changed since revision {against}.")
     allowed = ("passed",) if strict else ("passed", "skipped")
     sys.exit(0 if all(result.status in allowed for result in results) else 1)
 
 
-def _run(stage: "ScenarioRunner", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
+def _run(runner: "ScenarioRunner", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
     from persona_tui.review.replay import SEED
 
     try:
         if not scenario.needs_model or (server := required_server(url, model)) is None:
-            return stage.run(scenario, why_none="it has no reply, and no model is set")
-        reply = ask(server, stage.prompt(scenario), scenario.messages, SEED)
+            return runner.run(scenario, why_none="it has no reply, and no model is set")
+        reply = ask(server, runner.prompt(scenario), scenario.messages, SEED)
         if reply.problem:
             raise reply.problem
     except PersonaError as error:
         notice(f"{scenario.name}: {error}")
-        return stage.run(scenario, why_none=error.problem)
-    return stage.run(scenario, reply.text)
+        return runner.run(scenario, why_none=error.problem)
+    return runner.run(scenario, reply.text)
 
 
 def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router | None":
@@ -123,10 +123,10 @@ def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router
     from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 
     scorer, now = ready_scorer(), datetime.now().astimezone()
-    team = RoutingPool.of(read_all(RoutingScope.of(reader).likely()))
-    for problem in team.problems:
+    pool = RoutingPool.of(read_all(RoutingScope.of(reader).candidates()))
+    for problem in pool.problems:
         notice(f"Left out of the routing: {problem}")
-    return lambda values, message: route(message, team.with_drafts([(reader, values)]), now, scorer)
+    return lambda values, message: route(message, pool.with_drafts([(reader, values)]), now, scorer)
 
 
 def _values_at(path: str | None, reference: str) -> "Values":
@@ -135,7 +135,7 @@ def _values_at(path: str | None, reference: str) -> "Values":
         return file.valid_document_at(history, file.find(history, reference)).values
 
 
-def _as_json(result: "Result", shift: "ResultChange | None") -> dict[str, object]:
+def _as_json(result: "Result", change: "ResultChange | None") -> dict[str, object]:
     checks = [
         {
             "check": one.expectation.check,
@@ -145,31 +145,31 @@ def _as_json(result: "Result", shift: "ResultChange | None") -> dict[str, object
         }
         for one in result.outcomes
     ]
-    if shift is None:
+    if change is None:
         return {"name": result.scenario.name, "status": result.status, "checks": checks}
-    checks = [check | {"was": old.status} for check, old in zip(checks, shift.old.outcomes, strict=True)]
-    lines = dict(zip(("prompt_removed", "prompt_added"), shift.lines, strict=True))
+    checks = [check | {"was": old.status} for check, old in zip(checks, change.old.outcomes, strict=True)]
+    lines = dict(zip(("prompt_removed", "prompt_added"), change.lines, strict=True))
     return {"name": result.scenario.name, "status": result.status, "checks": checks, **lines}
 
 
-def _print(place: str, result: "Result", shift: "ResultChange | None") -> None:
+def _print(place: str, result: "Result", change: "ResultChange | None") -> None:
     from persona_tui.review.replay import SIGNS
 
     where = f" ({place})" if result.status == "failed" else ""
     print_text(f"{SIGNS[result.status]} {result.scenario.name}: {result.status}{where}")
-    turned = {new for _, new in shift.turned} if shift else set()
+    turned = {new for _, new in change.turned} if change else set()
     for outcome in result.outcomes:
-        news = (
+        status = (
             ("began to fail" if outcome.status == "failed" else "now passes")
             if outcome in turned
             else outcome.status
         )
-        if news != "passed":
-            print_text(f"  {SIGNS[outcome.status]} {news}: {outcome}")
-    if shift and any(shift.lines):
+        if status != "passed":
+            print_text(f"  {SIGNS[outcome.status]} {status}: {outcome}")
+    if change and any(change.lines):
         print_text(f"  The prompt for {quoted(result.scenario.messages[-1])} has changed:")
         print_diff(
             "\n".join(
-                f"{sign} {line}" for sign, lines in zip("-+", shift.lines, strict=True) for line in lines
+                f"{sign} {line}" for sign, lines in zip("-+", change.lines, strict=True) for line in lines
             )
         )

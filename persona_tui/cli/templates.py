@@ -37,7 +37,7 @@ def save(name: str, path: str | None, as_json: bool) -> None:
     from persona_tui.store.template_edits import save_template
 
     origin = existing_persona(path)
-    origin.require()
+    origin.require_file()
     file, saved = save_template(name, origin.load(), origin)
     report_save(file, saved, as_json)
     if saved.written:
@@ -51,18 +51,18 @@ def save(name: str, path: str | None, as_json: bool) -> None:
 def apply(name: str, path: str | None, as_json: bool) -> None:
     """Show the diff, then save the template plus the persona's overrides."""
     from persona_tui.review.diff import unified
-    from persona_tui.store import template_edits as templating
+    from persona_tui.store import template_edits
     from persona_tui.store.agents import refuse_agents
 
     refuse_agents()
-    file, chosen = existing_persona(path), templating.remembered(name)
-    file.require()
+    file, chosen = existing_persona(path), template_edits.recorded_template(name)
+    file.require_file()
     before = file.load()
-    after = templating.applied(chosen, file, before)
+    after = template_edits.applied(chosen, file, before)
     if not as_json:
         print_diff(unified(before.text, after.text, file.path.name, f"with {chosen.name}"))
     print_warnings(before, after)
-    report_save(file, templating.apply_template(chosen, file, before, after), as_json)
+    report_save(file, template_edits.apply_template(chosen, file, before, after), as_json)
 
 
 @template.command()

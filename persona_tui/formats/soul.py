@@ -15,9 +15,8 @@ from persona_tui.formats.markdown import (
     NAME,
     TONE,
     TOOLS,
-    ParsedMarkdown,
     MarkdownFormat,
-    shapes_in,
+    ParsedMarkdown,
     under_more,
 )
 from persona_tui.formats.syntax.front_matter_fields import Key, body_prompt, native, own, unheld
@@ -234,7 +233,10 @@ class SoulFormat(MarkdownFormat):
     hidden_folders = (".hermes", ".openclaw")
     private_files = ("USER.md", "MEMORY.md")
     export_path = "{}/SOUL.md"
-    notes = {**MarkdownFormat.notes, "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not."}
+    notes = {
+        **MarkdownFormat.notes,
+        "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not.",
+    }
     caveat = (
         "Approximate: only IDENTITY.md's fields are shown. OpenClaw sends all of it; Hermes, SOUL.md alone."
     )

@@ -11,7 +11,7 @@ from functools import cached_property
 from os import PathLike
 from typing import NamedTuple
 
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, error_at, located
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, error_at
 from persona_tui.model.text import quoted
 
 

@@ -1,22 +1,20 @@
-"""A persona in another format. Fields meet under their native names, and nothing vanishes without a word."""
+"""A persona in another format. Fields are matched by their common names, and whatever is lost is reported."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
-from persona_tui.model.persona import persona_of
+from persona_tui.model.persona import COMMON_FIELD, COMMON_FIELDS, persona_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import counted, shortened
 from persona_tui.render.prompt import prefix
 
 MODEL_WARNING = "the model is still"
-_NATIVE_NAMES = {field.name for field in MISSY.fields}
-_NEVER_IN_PROSE = {field.name for field in MISSY.fields if not field.in_prompt}
+_NEVER_IN_PROSE = {field.name for field in COMMON_FIELDS if not field.in_prompt}
 
 
 @dataclass(frozen=True)
@@ -37,28 +35,30 @@ class Conversion:
         ]
 
 
-def blank(format: Format) -> Document:
-    """A new file that says nothing, where a native one would have Missy's defaults."""
+def _blank(format: Format) -> Document:
+    """Return a new file with no values, not even the format's defaults."""
     document = Document(format, format.default_text())
-    said = (f for f in format.fields if f.editable and document.values[f.name] and format.is_native)
-    return document.with_values({field.name: () if field.is_list else "" for field in said})
+    if not format.has(Ability.DEFAULTS):
+        return document
+    defaults = (field for field in format.fields if field.editable and document.values[field.name])
+    return document.with_values({field.name: () if field.is_list else "" for field in defaults})
 
 
 def completed(document: Document) -> Document:
-    """A new file, with all that its runtime needs."""
+    """Return a new file with all that its runtime needs."""
     return document.with_values(document.format.required(document.values))
 
 
 def converted(source: Document, format: Format) -> Conversion:
-    """As a new file, which still has to be `completed`."""
+    """Convert a persona into a new file, which still has to be `completed`."""
     is_same_kind = format == source.format or (format.name, format.language) == (source.format.name, "json")
     if is_same_kind:
         return Conversion(Document(format, source.text, source.encoding))
-    return _Converter(source, blank(format), is_new=True).result()
+    return _Converter(source, _blank(format), is_new=True).result()
 
 
 def imported(source: Document, target: Document) -> Conversion:
-    """`target` with every field that the source's format has a say in. Its other fields stay."""
+    """Copy into `target` each field that the source's format has. Its other fields stay."""
     return _Converter(source, target, is_new=False).result()
 
 
@@ -66,7 +66,7 @@ class _Converter:
     def __init__(self, source: Document, target: Document, is_new: bool) -> None:
         self.source, self.target, self.is_new = source, target, is_new
         self.replaced = target.values
-        self.places = {field.name: field for field in target.format.fields}
+        self.target_fields = {field.name: field for field in target.format.fields}
         self.folded: list[Field] = []
         self.lost: dict[Field, str] = {}
 
@@ -86,37 +86,48 @@ class _Converter:
         value = self.source.values[field.name]
         if isinstance(value, str) and field.in_prompt:
             return self.source.format.expand(value, self.source.values)
-        place = self.places.get(field.name)
-        # Where the two disagree on what absence means, it has to be said.
-        differs = value is None and field.in_prompt and field.default != (place and place.default)
-        # A new file gets native defaults when it is completed, and the prose has no need of them.
-        is_needless = self.source.format.is_native and (self.is_new or place is None)
+        target_field = self.target_fields.get(field.name)
+        # Where the formats have different defaults, the source's has to be written out.
+        differs = (
+            value is None and field.in_prompt and field.default != (target_field and target_field.default)
+        )
+        # But a new file gets the common defaults when it is completed, and the prose does not need them.
+        is_needless = self.source.format.has(Ability.DEFAULTS) and (self.is_new or target_field is None)
         return field.default if differs and not is_needless else value
 
     def _carry(self, field: Field) -> None:
-        value, place = self._value(field), self.places.get(field.name)
+        value, target_field = self._value(field), self.target_fields.get(field.name)
         is_kept, reason = False, ""
-        if place and (place.editable or self.is_new) and (value is not None or place.is_optional):
+        if (
+            target_field
+            and (target_field.editable or self.is_new)
+            and (value is not None or target_field.is_optional)
+        ):
             try:
-                is_empty = value in ("", ()) and not field.guard and place.is_optional and self.is_new
-                self.target = self.target.with_values({} if is_empty else {place.name: place.accept(value)})
+                is_empty = value in ("", ()) and not field.guard and target_field.is_optional and self.is_new
+                self.target = self.target.with_values(
+                    {} if is_empty else {target_field.name: target_field.accept(value)}
+                )
                 is_kept = True
             except PersonaError as error:
                 reason = error.problem
         if value is None or (value in ("", ()) and not (field.guard and field.guard.unset)):
             return
         # A name in a file of its own does not reach every runtime that reads the main one.
-        is_heard = (
-            is_kept and place and place.in_prompt and not (field.name == "name" and self.target.format.files)
+        is_in_prompt = (
+            is_kept
+            and target_field
+            and target_field.in_prompt
+            and not (field.name == "name" and self.target.format.files)
         )
         can_fold = field.in_prompt and field.name not in _NEVER_IN_PROSE
-        if (can_fold and not is_heard) or (field.name == "name" and not is_kept):
+        if (can_fold and not is_in_prompt) or (field.name == "name" and not is_kept):
             self.folded.append(field)
         elif not is_kept:
             self.lost[field] = reason
 
     def _prose(self) -> str:
-        """The main prose, then each folded field: under its label or, if native, in the prefix's words."""
+        """Return the main prose, then each folded field: a common one as the prefix has it, others by label."""
         main = next(field for field in self.source.format.fields if field.name == PROSE)
         prose, name = str(self._value(main) or "").strip(), str(self.source.values.get("name") or "")
         if name in prose:
@@ -125,7 +136,7 @@ class _Converter:
         sections = [f"Your name is {name}.", prose] if "name" in values else [prose]
         order = [part.field for part in (self.source.format.prompt(self.source.values) or Prompt(())).parts]
         opening = order[: order.index(PROSE)] if PROSE in order else []
-        for field in (field for field in self.folded if field.name not in _NATIVE_NAMES):
+        for field in (field for field in self.folded if field.name not in COMMON_FIELD):
             items = (
                 self.source.format.expand(item, self.source.values) for item in items_of(values[field.name])
             )
@@ -134,13 +145,14 @@ class _Converter:
                 sections.insert(sections.index(prose), text)
             else:
                 sections.append(f"# {field.label}\n{text}")
-        persona = persona_of([field for field in self.folded if field.name in _NATIVE_NAMES], values)
+        persona = persona_of([field for field in self.folded if field.name in COMMON_FIELD], values)
         persona.name = name
         return "\n\n".join(filter(None, [*sections, prefix(persona).text]))
 
     def _extras(self) -> list[str]:
-        # A native block is among them because Missy drops it. Here its fields answer for it.
-        blocks = {f"{field.block}:" for field in self.source.format.fields if self.source.format.is_native}
+        # Missy counts our blocks as unknown keys, since it drops them. Their fields are reported instead.
+        has_blocks = self.source.format.has(Ability.DEFAULTS)
+        blocks = {f"{field.block}:" for field in self.source.format.fields} if has_blocks else set()
         names = [name for name in self.source.parsed.extras() if name not in blocks]
         others = [shortened(name.removesuffix(":"), 60) for name in names if not name.startswith("#")]
         comments = len(names) - len(others)
@@ -149,28 +161,35 @@ class _Converter:
     def _warnings(self) -> Iterator[str]:
         before, after = self.source.values.get(TOOLSET), self.target.values.get(TOOLSET)
         if before is not None and after is None:
-            how = "allows every tool" if TOOLSET in self.places else "cannot limit tools, so its host decides"
+            how = (
+                "allows every tool"
+                if TOOLSET in self.target_fields
+                else "cannot limit tools, so its host decides"
+            )
             allowed = counted(len(items_of(before)), "tool")
             yield f"tool access widens: the source allows {allowed}, and the result {how}"
-        elif after is None and TOOLSET in self.places and self.is_new and not self.target.format.is_native:
-            yield "the result has no tool list, which allows every tool"
-        elif after == () != before and self.is_new:
+        elif after is None and TOOLSET in self.target_fields and self.is_new:
+            if not self.target.format.has(Ability.DEFAULTS):
+                yield "the result has no tool list, which allows every tool"
+        elif after == () and before != () and self.is_new:
             yield "the result allows no tools until you list some"
         for field in self.lost:
             if field.name != TOOLSET and field.guard and (field.guard.unset or field.guard.removed):
                 yield f"access widens: the limit set by {field.name} is dropped"
         model, formats = self.source.values.get(MODEL), (self.source.format, self.target.format)
-        is_foreign = formats[0].name != formats[1].name and not any(one.is_native for one in formats)
+        is_foreign = formats[0].name != formats[1].name and not any(
+            one.has(Ability.DEFAULTS) for one in formats
+        )
         if model and is_foreign and self.target.values.get(MODEL) == model:
             yield f"{MODEL_WARNING} {model}, as {formats[0].title} names it; see that the new runtime has it"
         if not self.is_new:
             yield from self._widened_by_import()
 
     def _widened_by_import(self) -> Iterator[str]:
-        for name, place in self.places.items():
+        for name, target_field in self.target_fields.items():
             old, new = self.replaced[name], self.target.values[name]
-            if place.guard and place.guard.unset and old is not None:
+            if target_field.guard and target_field.guard.unset and old is not None:
                 if new is None:
-                    yield f"access widens: {name} is no longer set ({place.guard.unset})"
+                    yield f"access widens: {name} is no longer set ({target_field.guard.unset})"
                 elif added := [item for item in items_of(new) if item not in items_of(old)]:
                     yield f"access changes: {name} gains {shortened(', '.join(added), 200)}"

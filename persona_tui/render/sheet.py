@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import Ability, Format
 from persona_tui.model.blocks import CALL_STYLES, look_up
 from persona_tui.model.fields import Values
 from persona_tui.model.persona import PersonaConfig
@@ -71,8 +71,10 @@ def character_sheet(format: Format, values: Values, slug: str) -> str:
         "Look": f"emoji {emoji} · avatar {shows('avatar_url')}",
     }
     facts = {label: fact for label, fact in facts.items() if _FACT_FIELDS[label] in values}
-    facts |= _routing_facts(persona.routing) | ({} if format.is_native else {"Kind": format.title})
-    name = _said(display_name(persona), "(no name)" if format.is_native else slug)
+    facts |= _routing_facts(persona.routing) | (
+        {} if format.has(Ability.DEFAULTS) else {"Kind": format.title}
+    )
+    name = _said(display_name(persona), "(no name)" if format.has(Ability.DEFAULTS) else slug)
     title = " · ".join(
         filter(None, [name if name == slug and not persona.name else f"{name} ({slug})", role])
     )

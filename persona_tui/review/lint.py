@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.base import Finding, Fix, Severity
 from persona_tui.formats.document import Document
 from persona_tui.formats.text import LineNumbers, Patch, column, line_start
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
@@ -22,9 +23,23 @@ _MAX_FIX_ROUNDS = 6
 
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
     if document.error:
-        return [error_finding(document.error)]
+        return _with_encoding_guesses([error_finding(document.error)], document)
     found = [*document.parsed.findings(), *_Checks(document).all(budget), *routing_findings(document)]
-    return sorted(found, key=lambda finding: finding.line)
+    return sorted(_with_encoding_guesses(found, document), key=lambda finding: finding.line)
+
+
+def _with_encoding_guesses(found: list[Finding], document: Document) -> list[Finding]:
+    """If the text may have been misread, say how it was read, and make no fix certain."""
+    if not (guesses := document.encoding_guesses()):
+        return found
+    fix = Fix("Convert to UTF-8", encoding=document.utf8_encoding(), certain=False)
+    is_error = any(one.rule == "encoding" and one.severity == "error" for one in found)
+    severity: Severity = "error" if is_error else "warning"
+    others = (one for one in found if one.rule != "encoding")
+    return [
+        *(Finding("encoding", message, line, severity=severity, fix=fix) for line, message in guesses),
+        *(replace(one, fix=one.fix and replace(one.fix, certain=False)) for one in others),
+    ]
 
 
 def error_finding(error: PersonaError, rule: str = "syntax") -> Finding:
@@ -32,12 +47,14 @@ def error_finding(error: PersonaError, rule: str = "syntax") -> Finding:
 
 
 def with_certain_fixes(document: Document) -> Document:
-    """The document with every certain fix applied. One fix can uncover another, hence the rounds."""
+    """Apply every certain fix. That takes several rounds, as one fix can uncover another."""
     for _ in range(_MAX_FIX_ROUNDS):
         fixes = [finding.fix for finding in check(document) if finding.fix and finding.fix.certain]
-        # Values were read before the patches, so they wait for a round without any.
+        # New values were worked out from the unpatched text, so patches go first.
         fixes = [fix for fix in fixes if not fix.values] or fixes
-        attempts = (_attempt(document, some) for some in [fixes, *([fix] for fix in fixes[:20])])
+        # If they fail together, try them one at a time.
+        batches = [fixes, *([fix] for fix in fixes[:20])]
+        attempts = (_attempt(document, batch) for batch in batches)
         better = next((attempt for attempt in attempts if attempt != document), None)
         if better is None:
             break
@@ -151,7 +168,7 @@ def with_generic_keywords_accepted(document: Document) -> Document:
 
 
 def collisions(personas: Sequence[tuple[str, Document]]) -> Iterator[tuple[int, Finding]]:
-    """For each keyword that also calls up another persona: its own persona's index, and the finding."""
+    """Yield a finding, with its persona's index, for each keyword that also matches another persona."""
     owners: dict[str, list[int]] = defaultdict(list)
     for index, (_, document) in enumerate(personas):
         for keyword in _keywords(document):
@@ -162,10 +179,10 @@ def collisions(personas: Sequence[tuple[str, Document]]) -> Iterator[tuple[int, 
             parts = {keyword, *(head[a:b] for b in range(len(head) + 1) for a in range(b))}
             for part in sorted(parts & owners.keys()):
                 if others := [personas[other][0] for other in owners[part] if other != index]:
-                    more = f" and {len(others) - _OTHERS_NAMED} more" if len(others) > _OTHERS_NAMED else ""
+                    rest = f" and {len(others) - _OTHERS_NAMED} more" if len(others) > _OTHERS_NAMED else ""
                     how = "is also a keyword of" if part == keyword else f"holds {quoted(part)}, a keyword of"
                     message = (
-                        f"{quoted(keyword)} {how} {', '.join(others[:_OTHERS_NAMED])}{more}, so they answer "
+                        f"{quoted(keyword)} {how} {', '.join(others[:_OTHERS_NAMED])}{rest}, so they answer "
                         "together; if they should not, make one more specific"
                     )
                     yield index, Finding("keyword-collision", message, document.line_of(KEYWORDS), KEYWORDS)

@@ -195,7 +195,9 @@ def write_atomically(
 def write_keeping_links(path: Path, data: bytes, permissions: Permissions, is_locked: bool = True) -> None:
     """Write a user's file: atomically or, if that would split a hard link or change its ids, in place."""
     if is_replaceable(path):
-        write_atomically(path, data, permissions=permissions, scratch=scratch_path(path) if is_locked else None)
+        write_atomically(
+            path, data, permissions=permissions, scratch=scratch_path(path) if is_locked else None
+        )
         return
     old = path.read_bytes()
     try:

@@ -1,25 +1,13 @@
 """Unsaved work in memory: the draft and its undo stack."""
 
-import base64
-import json
-import os
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Value, Values
-from persona_tui.model.persona import editable_field
 from persona_tui.review.merge import Chooser, Conflict, conflicts, merge
-from persona_tui.store.disk import explained, remove, write_atomically
-from persona_tui.store.locations import state_folder
-from persona_tui.store.reader import PersonaReader
 
 
 @dataclass(frozen=True)
@@ -131,5 +119,3 @@ def _replay(draft: Draft, start: Draft, end: Draft) -> Draft:
     if draft == start:
         return end
     return draft.with_document(merge(start.document, end.document, draft.document, lambda _: "mine"))
-
-

@@ -62,8 +62,14 @@ class DraftKeeper:
         found = []
         for path, record in _records():
             with suppress(*_UNREADABLE):
-                if path != self.path and record["version"] == FORMAT_VERSION and self._is_ours(record, on_disk):
-                    found.append(KeptDraft(self._draft(record), float(record["time"]), path, Path(record["path"])))
+                if (
+                    path != self.path
+                    and record["version"] == FORMAT_VERSION
+                    and self._is_ours(record, on_disk)
+                ):
+                    found.append(
+                        KeptDraft(self._draft(record), float(record["time"]), path, Path(record["path"]))
+                    )
         return sorted(found, key=lambda kept: -kept.time)
 
     def _is_ours(self, record: Record, on_disk: Document) -> bool:
@@ -77,7 +83,9 @@ class DraftKeeper:
         # The persona may have been moved here, and perhaps changed too.
         if saved == on_disk.data:
             return True
-        return path.suffix == self.file.real_path.suffix and likeness(self.file.document_of(saved), on_disk) > 0
+        return (
+            path.suffix == self.file.real_path.suffix and likeness(self.file.document_of(saved), on_disk) > 0
+        )
 
     def _write(self, record: Record) -> None:
         with explained(self.folder, "keep a copy of the draft"):

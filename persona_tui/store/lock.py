@@ -42,5 +42,7 @@ def _wait_for_lock(descriptor: int, folder: Path) -> None:
     deadline = time.monotonic() + WAIT_SECONDS
     while not lock_descriptor(descriptor, blocking=False):
         if time.monotonic() > deadline:
-            raise PersonaError("another program is saving in this folder", "try again in a moment", path=folder)
+            raise PersonaError(
+                "another program is saving in this folder", "try again in a moment", path=folder
+            )
         time.sleep(0.003)

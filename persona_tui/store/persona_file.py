@@ -32,7 +32,7 @@ from persona_tui.store.save import Change, Saved, recover, write
 from persona_tui.store.templates import link_of
 from persona_tui.store.workspace import RosterFile, Workspace, free_name
 
-RENAME, CONVERT, RESTORE = "rename", "convert", "restore"
+RENAME, CONVERT = "rename", "convert"
 Plan = Callable[[Document, History], Change | None]
 """Given the file as it is under the lock, returns what to save, or None to save nothing."""
 
@@ -73,7 +73,7 @@ class PersonaFile(PersonaReader):
             change = plan(current, history)
             if change is None:
                 return Saved(current, None, written=False)
-            if change.document.error and change.action != RESTORE:
+            if change.document.error and not change.verbatim:
                 raise change.document.error
             change = self.prepared(change, history, on_disk)
             if self.is_template:
@@ -247,7 +247,7 @@ class PersonaFile(PersonaReader):
                 document = with_restored(current, _require_valid(document, name), field, item)
             what = describe(current, document) if self.exists else "the file was gone"
             note = f"restored {'from ' if field else ''}r{revision.number}: {what}"
-            change = Change(document, RESTORE, note, {"from_revision": revision.number}, exact=not field)
+            change = Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)
             if document.error:
                 warning = f"{_broken(document.error, name)}, and is restored as it was; fix that line"
                 return replace(change, verbatim=True, warnings=(warning,))

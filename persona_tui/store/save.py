@@ -62,7 +62,7 @@ class Change:
     """If it is empty, the revision gets a summary of what changed."""
     details: Entry = field(default_factory=dict)
     verbatim: bool = False
-    """Write it as it is, without the next `version`."""
+    """Write it as it is, without the next `version`, even if it is broken."""
     exact: bool = False
     """Give it the next `version`, and change nothing else."""
     audited_as: tuple[str, ...] = ()
@@ -131,13 +131,17 @@ def write(file: PersonaReader, history: History, current: Document | None, chang
         revision, old_path = _finish(history, journalled), file.real_path
         warnings += follow_up(file, history)
     except sqlite3.DatabaseError as error:
-        return Saved(change.document, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}"))
+        return Saved(
+            change.document, None, (*warnings, f"saved, but not yet on the timeline: {explain(error)}")
+        )
     if file.real_path != old_path:
         warnings += (f"It is now in {file.real_path.parent}.",)
     return Saved(change.document, revision, warnings)
 
 
-def _journal(file: PersonaReader, history: History, current: Document | None, change: Change) -> _JournalledSave:
+def _journal(
+    file: PersonaReader, history: History, current: Document | None, change: Change
+) -> _JournalledSave:
     new, log, latest = change.document, AuditLog(file), history.latest()
     has_backup = current and file.format.has(Ability.BACKUPS)
     later = _follow_up_for(file, change.slug)
@@ -148,7 +152,9 @@ def _journal(file: PersonaReader, history: History, current: Document | None, ch
         action=change.action,
         note=change.note or (describe(current, new) if current else "created"),
         backup=Backups(history.path).next_path().name if has_backup else None,
-        audit=[log.entry(name, current, new, change.details) for name in change.audited_as or [change.action]],
+        audit=[
+            log.entry(name, current, new, change.details) for name in change.audited_as or [change.action]
+        ],
         follow_up=later.as_json() if later else None,
     )
     with history.connection:
@@ -333,7 +339,9 @@ def _move(source: Path, target: Path, history: History, new_path: Path) -> None:
     # After the move, a save by the old path can have made the old folder again, empty.
     is_done = os.path.lexists(target)
     if is_done and not (source.is_dir() and not any(source.iterdir())):
-        raise PersonaError("the persona cannot move here, as the name is taken", "move that aside", path=target)
+        raise PersonaError(
+            "the persona cannot move here, as the name is taken", "move that aside", path=target
+        )
     with history.connection:
         history.make_room(new_path)
     with explained(source, "move it"):

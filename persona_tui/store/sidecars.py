@@ -61,5 +61,7 @@ def _add(path: Path, keys: tuple[str, ...], phrase: str) -> None:
         try:
             parse_rules(file.with_changes(changes))
         except PersonaError as error:
-            raise PersonaError(error.problem, error.hint) from error  # Without its line, as that was never written.
+            raise PersonaError(
+                error.problem, error.hint
+            ) from error  # Without its line, as that was never written.
         file.write(changes)

@@ -70,7 +70,11 @@ def based_on(template: Template, document: Document, overrides: Values) -> Docum
 
 def applied(template: Template, file: PersonaFile, current: Document) -> Document:
     """Return a persona with the template applied. On first use it keeps its name and what the template omits."""
-    file.require(Ability.TEMPLATES, "following a template", "start a new persona from it, or import the template's file")
+    file.require(
+        Ability.TEMPLATES,
+        "following a template",
+        "start a new persona from it, or import the template's file",
+    )
     if link := link_of(current, file.real_path):
         own = link.overrides(current.values)
     else:

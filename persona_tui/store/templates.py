@@ -76,7 +76,11 @@ def all_templates() -> list[Template]:
 
 def _read(path: Path) -> Template | None:
     data = read_file(path)
-    return None if data is None else Template(path.stem, path, Document.from_bytes(detect.default_format(), data))
+    return (
+        None
+        if data is None
+        else Template(path.stem, path, Document.from_bytes(detect.default_format(), data))
+    )
 
 
 @dataclass(frozen=True)

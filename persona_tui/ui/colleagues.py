@@ -97,7 +97,7 @@ class Colleagues:
 
     async def _read(self) -> None:
         shelf = self._shelves.setdefault(around := self._around, Shelf(self.app))
-        await shelf.fill(around.likely(), lambda: None)
+        await shelf.fill(around.candidates(), lambda: None)
         team = await asyncio.to_thread(RoutingPool.of, list(shelf.items.values()))
         if team != self._teams.get(around):
             self._teams[around] = team

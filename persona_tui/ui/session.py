@@ -13,7 +13,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import signature
-from persona_tui.store.drafts import Draft, DraftKeeper, UndoStack
+from persona_tui.store.drafts import Draft, UndoStack
+from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.templates import Link
 

@@ -1,6 +1,7 @@
 import json
 
-from persona_tui.store.drafts import Draft, DraftKeeper
+from persona_tui.store.drafts import Draft
+from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.reader import PersonaReader
 from tests.support import ADA, document
 

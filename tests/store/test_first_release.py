@@ -7,7 +7,7 @@ import os
 import sqlite3
 from contextlib import closing
 
-from persona_tui.store.drafts import DraftKeeper
+from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import change_settings, load_settings
 from tests.store.samples import write

@@ -80,7 +80,7 @@ async def test_every_action_has_its_method_and_every_footer_key_fits_at_80_colum
     assert seen == set(ACTIONS)
 
 
-async def test_the_theme_is_remembered_beside_the_users_own_settings(persona):
+async def test_the_theme_has_history_beside_the_users_own_settings(persona):
     settings_path().parent.mkdir(parents=True)
     settings_path().write_text("budget: 50  # tight\n")
     async with opened(persona) as user:

@@ -8,7 +8,8 @@ import pytest
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.demo import demo_library
-from persona_tui.store.drafts import Draft, DraftKeeper
+from persona_tui.store.drafts import Draft
+from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.actions import ACTIONS
 from tests.support import texts

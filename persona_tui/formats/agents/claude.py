@@ -11,8 +11,8 @@ from persona_tui.formats.markdown import (
     MORE,
     TONE,
     TOOLS,
-    ParsedMarkdown,
     MarkdownFormat,
+    ParsedMarkdown,
     under_more,
 )
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, lay_out

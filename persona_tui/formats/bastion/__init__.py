@@ -1,15 +1,15 @@
 """Bastion's `personas/<slug>/SOUL.md`, in the shape of its loader, of its persona engine, or both."""
 
 import json
-import re
 import pathlib
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.formats.base import FileProbe, Finding, Fix, Format
+from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, lay_out
 from persona_tui.formats.syntax.front_matter_fields import (
     Key,

@@ -72,7 +72,9 @@ class UserFile(Roster):
         margin = re.compile(f"\n {{0,{column(self.text, node.start)}}}")
         return margin.sub("\n", self.text[node.start : line_end(self.text, node.end)])
 
-    def with_persona(self, slug: str, values: Values, old_slug: str, archived_entry: str | None) -> "UserFile":
+    def with_persona(
+        self, slug: str, values: Values, old_slug: str, archived_entry: str | None
+    ) -> "UserFile":
         roster, listed_as = self, slug
         if old_slug != slug and old_slug in self:
             # An entry under the new slug can only be that of a persona that was deleted by hand.

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import Any, Self
 
-from persona_tui.formats.base import utf8_fix, Finding, Fix, ParsedText
+from persona_tui.formats.base import Finding, Fix, ParsedText, utf8_fix
 from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, Head, entries_of, lay_out, trimmed
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.syntax.yaml_values import Speller, is_null, plain_type, read_value, typed_text

@@ -4,7 +4,15 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from persona_tui.store.disk import Permissions, explained, fitted, read_file, remove, scratch_path, write_atomically
+from persona_tui.store.disk import (
+    Permissions,
+    explained,
+    fitted,
+    read_file,
+    remove,
+    scratch_path,
+    write_atomically,
+)
 
 FOLDER = "persona.d"
 KEPT = 5
@@ -47,7 +55,9 @@ class Backups:
             if not self.folder.is_dir():
                 self.folder.mkdir(mode=0o700)
                 permissions.for_folder().apply(self.folder)
-            write_atomically(self.folder / name, data, permissions=permissions, scratch=self.scratch, mtime_ns=mtime)
+            write_atomically(
+                self.folder / name, data, permissions=permissions, scratch=self.scratch, mtime_ns=mtime
+            )
 
     def prune(self) -> None:
         for path in self.paths()[:-KEPT]:

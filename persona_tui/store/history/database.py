@@ -96,7 +96,9 @@ def explain(error: sqlite3.DatabaseError) -> PersonaError:
     elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
         problem, hint = f"cannot write the history: {error}", "check its permissions and its folder's"
     elif "no such function" in str(error) or "syntax error" in str(error):
-        problem = f"this Python's SQLite {sqlite3.sqlite_version} lacks a feature that the history needs ({error})"
+        problem = (
+            f"this Python's SQLite {sqlite3.sqlite_version} lacks a feature that the history needs ({error})"
+        )
         hint = "use a Python with SQLite 3.38 or later, with its JSON functions. The history itself is intact"
     else:
         problem, hint = f"the history is damaged ({error})", "move that file aside, and a new one is started"

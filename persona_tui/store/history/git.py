@@ -137,7 +137,9 @@ def _parse(output: bytes) -> Iterator[Commit]:
             renamed_from = fields[at] if has_two_paths else ""
             at += 2 if has_two_paths else 1
             is_file = mode.startswith("100")
-            yield Commit(commit, float(time or 0), author, message.strip(), blob if is_file else "", renamed_from)
+            yield Commit(
+                commit, float(time or 0), author, message.strip(), blob if is_file else "", renamed_from
+            )
             if status[0] == "C":
                 return  # A copy starts a history of its own.
 

@@ -55,7 +55,9 @@ def find_earlier_history(file: PersonaReader, history: History) -> EarlierHistor
     for stored_path, disk_hash in run(query, (history.id,)).fetchall():
         path = Path(os.fsdecode(stored_path))
         if path.suffix == file.real_path.suffix and not os.path.lexists(path):
-            share = likeness(Document.from_bytes(file.format, read_blob(history.connection, disk_hash)), current)
+            share = likeness(
+                Document.from_bytes(file.format, read_blob(history.connection, disk_hash)), current
+            )
             if share > best_share:
                 best, best_share = path, share
     earlier = History.existing(history.connection, best) if best else None

@@ -85,7 +85,9 @@ class History:
     def _moved_persona(self, content: bytes) -> int | None:
         """Return the persona that was on its way here, else one with this content whose file is gone."""
         run = self.connection.execute
-        for id, journal in run("""SELECT id, pending FROM personas WHERE pending LIKE '{"moves"%'""").fetchall():
+        for id, journal in run(
+            """SELECT id, pending FROM personas WHERE pending LIKE '{"moves"%'"""
+        ).fetchall():
             if json.loads(journal)["path"] == str(self.path):
                 return int(id)
         query = "SELECT id, path FROM personas WHERE disk_hash = ? ORDER BY id DESC"

@@ -1,7 +1,6 @@
 """Importing into the history what happened elsewhere: commits, a runtime's backups and outside edits."""
 
 import heapq
-import os
 import re
 import sqlite3
 import sys

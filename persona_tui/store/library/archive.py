@@ -4,15 +4,16 @@ import json
 import os
 from pathlib import Path
 
+from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.store import save
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import remove
 from persona_tui.store.history.audit import AuditLog
+from persona_tui.store.history.revisions import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.save import Change, mark
-from persona_tui.store.workspace import Workspace, free_name
+from persona_tui.store.save import Change, FollowUp, follow_up, write_marker
+from persona_tui.store.workspace import RosterFile, free_name
 
 ARCHIVE = ".archive"
 
@@ -22,16 +23,20 @@ def is_archived(file: PersonaReader) -> bool:
 
 
 def destination(file: PersonaReader) -> Path:
-    """Where its main file goes when it is archived or, if it is, brought back."""
+    """Return where its main file goes when it is archived or, if it is archived, brought back."""
+    if file.shares_main_file:
+        problem = "its main file is a link, which a move could break"
+        raise PersonaError(problem, "move its folder by hand", path=file.path)
     base, path = _base(file), file.real_path
     target = (base.parent if is_archived(file) else base / ARCHIVE) / path.relative_to(base)
     if file.owns_folder:
-        folder = target.parent
+        collection = target.parent.parent
         return (
-            folder.with_name(free_name(folder.name, lambda n: os.path.lexists(folder.with_name(n))))
+            collection
+            / free_name(target.parent.name, lambda name: os.path.lexists(collection / name))
             / path.name
         )
-    if any(os.path.lexists(target.with_name(own.name)) for own in [path, *list(file.paths.values())[1:]]):
+    if any(os.path.lexists(target.with_name(own.name)) for own in [path, *_companions(file)]):
         raise PersonaError(
             "a file of this name is there already", "move or rename that one first", path=target
         )
@@ -39,49 +44,59 @@ def destination(file: PersonaReader) -> Path:
 
 
 def toggle(file: PersonaFile) -> tuple[str, ...]:
-    """Archive it, or bring it back. Its history and drafts follow. Returns any warnings."""
+    """Archive a persona, or bring it back, with its history and drafts. Return any warnings."""
     refuse_agents()
     with file.history() as history:
-        document, was, path = file.read(), file.real_path, destination(file)
+        document, old_path = file.read(), file.real_path
         if document is None:
             raise PersonaError("there is no such file", "look at the list again", path=file.path)
-        if file.owns_folder:
-            moves = [(was.parent, path.parent)]
-        else:
-            # The main file goes last, with the marker close behind it.
-            own = [*list(file.paths.values())[1:], was, file.marker]
-            moves = [(one, path.with_name(one.name)) for one in own]
-        # Its lines in USER.md hold the live weight, so the audit log keeps them for its return.
-        past = (json.loads(line) for line in reversed(history.audit_lines()))
-        lines = next((entry["details"].get("entry") for entry in past if entry["action"] == "archive"), None)
-        if workspace := Workspace.of_bastion(file) or Workspace.of_bastion(file, path):
-            listed = workspace.roster().entry(was.parent.name)
-            lines = lines if is_archived(file) else listed
-        action, log = "unarchive" if is_archived(file) else "archive", AuditLog(file)
-        entry = log.entry(
-            action, document, document, {"to": str(path), **({"entry": lines} if lines else {})}
-        )
-        follow_up = save.FollowUp([(str(a), str(b)) for a, b in moves], str(was), str(path), lines, entry)
-        mark(file)
+        work = _plan(file, history, document)
+        write_marker(file)
         with history.connection:
-            history.set("pending", follow_up.noted())
-        warnings = save.resume(file, history)
-        if file.real_path == was and not any(os.path.lexists(target) for _, target in moves):
+            history.set("pending", work.as_json())
+        warnings = follow_up(file, history)
+        if file.real_path == old_path and not any(os.path.lexists(target) for _, target in work.moves):
             with history.connection:
                 history.set("pending", None)
             remove(file.marker)
             raise PersonaError("".join(warnings).removeprefix("saved, but "))
-    slug = path.parent.name
-    if (
-        file.owns_folder
-        and slug != was.parent.name
-        and not document.error
-        and document.values.get("slug") not in (None, slug)
-    ):
+    slug = Path(work.path).parent.name
+    is_renamed = file.owns_folder and slug != old_path.parent.name
+    if is_renamed and not document.error and document.values.get("slug") not in (None, slug):
         file.save(lambda now, _: Change(now.with_values({"slug": slug}), note=f"its slug is now {slug}"))
     return warnings
 
 
+def _plan(file: PersonaFile, history: History, document: Document) -> FollowUp:
+    old_path, path = file.real_path, destination(file)
+    if file.owns_folder:
+        moves = [(old_path.parent, path.parent)]
+    else:
+        # Until the main file and the marker have moved, opening the old path finishes the move.
+        moves = [(own, path.with_name(own.name)) for own in [*_companions(file), old_path, file.marker]]
+    entry = _roster_entry(file, history, path)
+    details = {"to": str(path), "entry": entry} if entry else {"to": str(path)}
+    audit = AuditLog(file).entry("unarchive" if is_archived(file) else "archive", document, document, details)
+    return FollowUp(
+        [(str(source), str(target)) for source, target in moves], str(old_path), str(path), entry, audit
+    )
+
+
+def _roster_entry(file: PersonaFile, history: History, path: Path) -> str | None:
+    """Its entry in the roster holds its live weight, so the audit log keeps that while it is archived."""
+    roster = RosterFile.of(file) or RosterFile.of(file, path)
+    # Read first in either direction, so that a broken roster refuses before anything moves.
+    listed = roster.read().entry(file.real_path.parent.name) if roster else None
+    if roster and not is_archived(file):
+        return listed
+    entries = (json.loads(line) for line in reversed(history.audit_lines()))
+    return next((entry["details"].get("entry") for entry in entries if entry["action"] == "archive"), None)
+
+
+def _companions(file: PersonaReader) -> list[Path]:
+    return list(file.paths.values())[1:]
+
+
 def _base(file: PersonaReader) -> Path:
-    """The folder that holds the archive, or that is it."""
+    """Return the folder that holds the archive or, if the persona is archived, the archive itself."""
     return file.real_path.parents[2 if file.owns_folder else 0]

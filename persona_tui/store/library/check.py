@@ -6,25 +6,23 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.formats.base import Finding
+from persona_tui.formats.base import PERSONAS, Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
-from persona_tui.review.lint import collisions
 from persona_tui.store.library.listing import LibraryEntry
-from persona_tui.store.locations import PERSONAS
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.sidecars import read_scenarios
 from persona_tui.store.templates import link_of
-from persona_tui.store.workspace import BASTION, Workspace
+from persona_tui.store.workspace import RosterFile, Workspace
 
-Placed = tuple[Path, Finding]
+FileFinding = tuple[Path, Finding]
 
 
-def check_persona(file: PersonaReader, budget: int) -> Iterator[Placed]:
+def check_persona(file: PersonaReader, budget: int) -> Iterator[FileFinding]:
     document = file.read() or file.defaults()
     findings = lint.check(document, budget)
     if not document.error:
@@ -40,23 +38,25 @@ def check_persona(file: PersonaReader, budget: int) -> Iterator[Placed]:
         yield file.scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
 
 
-def check_together(personas: Sequence[LibraryEntry]) -> Iterator[Placed]:
-    sound = [(one, one.document) for one in personas if one.document and not one.is_archived]
-    for index, finding in collisions([(one.slug, document) for one, document in sound]):
-        yield sound[index][0].path, finding
-    first: dict[tuple[Path, str], LibraryEntry] = {}
-    for one, document in sound:
-        if document.format.name == BASTION and one.file and one.file.owns_folder:
-            other = first.setdefault((one.path.parents[1], one.name), one)
+def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
+    """Yield the findings that concern several personas."""
+    valid = [(one, one.document) for one in entries if one.document and not one.is_archived]
+    for index, finding in lint.collisions([(one.slug, document) for one, document in valid]):
+        yield valid[index][0].path, finding
+    first_with_name: dict[tuple[Path, str], LibraryEntry] = {}
+    for one, document in valid:
+        if document.format.roster and one.file and one.file.owns_folder:
+            other = first_with_name.setdefault((one.path.parents[1], one.name), one)
             if other is not one:
-                message = f"{other.slug} is named {quoted(one.name)} too, and Bastion loads one; rename it"
+                runtime = document.format.label
+                message = f"{other.slug} is named {quoted(one.name)} too, and {runtime} loads one; rename it"
                 yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name")
-    for workspace in filter(None, {Workspace.of_bastion(one.file) for one in personas if one.file}):
-        with suppress(PersonaError):  # Each persona has reported a broken USER.md already.
-            for slug in sorted(workspace.roster()):
-                if not os.path.lexists(workspace.root / PERSONAS / slug):
+    for roster in filter(None, {RosterFile.of(one.file) for one in entries if one.file}):
+        with suppress(PersonaError):  # Each persona has reported a broken roster already.
+            for slug in sorted(roster.read()):
+                if not os.path.lexists(roster.path.parent / PERSONAS / slug):
                     message = f"{quoted(slug)} is listed, but there is no such persona; remove its entry"
-                    yield workspace.user_file, Finding("user-file", message)
+                    yield roster.path, Finding("user-file", message)
 
 
 def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
@@ -67,8 +67,8 @@ def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Fin
     except PersonaError as error:
         yield Finding("missing-skill", error.message, document.line_of(SKILLS), SKILLS)
     try:
-        bastion = Workspace.of_bastion(file)
-        if bastion and bastion.live_weight(slug) is None and slug not in bastion.roster():
-            yield Finding("user-file", f"USER.md does not list {slug}; the next save adds it")
+        roster = RosterFile.of(file)
+        if roster and roster.live_weight(slug) is None and slug not in roster.read():
+            yield Finding("user-file", f"{roster.path.name} does not list {slug}; the next save adds it")
     except PersonaError as error:
         yield Finding("user-file", str(error))

@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from persona_tui.formats import SOUL, detect
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats import detect
+from persona_tui.formats.base import PERSONAS, Ability, Format
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Value, items_of
-from persona_tui.model.persona import editable_field
+from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.routing import (
     BASE_WEIGHT,
     CREATED_AT,
@@ -26,15 +25,15 @@ from persona_tui.model.routing import (
     why_generic,
 )
 from persona_tui.model.text import quoted, slug_of
-from persona_tui.render.conversion import blank, completed, converted
+from persona_tui.render.conversion import completed, converted
 from persona_tui.review.lint import with_generic_keywords_accepted
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import explained, make_folder, write_user_file
-from persona_tui.store.locations import FOLDER_FILES, PERSONAS, data_folder
-from persona_tui.store.persona_file import PersonaFile, name_left_behind
+from persona_tui.store.disk import Permissions, explained, make_folder, write_user_file
+from persona_tui.store.locations import data_folder
+from persona_tui.store.persona_file import PersonaFile, old_name_notices
 from persona_tui.store.save import Change, Saved
-from persona_tui.store.template_edits import based_on, remembered
-from persona_tui.store.workspace import BASTION, Workspace, free_name
+from persona_tui.store.template_edits import based_on, recorded_template
+from persona_tui.store.workspace import Workspace, free_name
 
 Edit = Callable[[Document], Document]
 
@@ -49,9 +48,9 @@ class Created:
 def create_persona(
     name: str, workspace: Workspace, format_name: str, template_name: str | None, edit: Edit, note: str = ""
 ) -> Created:
-    """In `personas/<slug>/` of the workspace."""
+    """Create a persona in `personas/<slug>/` of the workspace."""
     _require_name(name)
-    format = detect.variant(format_name, FileProbe(workspace.root / PERSONAS / "new" / SOUL, None))
+    format = detect.first_named(format_name)()
     change, notices = _first_change(name, format, template_name, edit, note)
     values = change.document.values
     workspace.require_skills(items_of(values.get(SKILLS)))
@@ -63,53 +62,56 @@ def create_persona(
     ]
     if not keywords and KEYWORDS in values:
         notices.append(f"Warning: {NO_KEYWORDS}.")
-    if workspace.is_bastion and format.name != BASTION:
-        notices.append("This is a Bastion workspace, but Bastion reads only what --format bastion makes.")
-    if format.name == BASTION:
-        workspace.roster()  # So that a broken USER.md refuses before anything is made.
+    if (runtime := workspace.runtime()) and runtime.name != format.name:
+        label = runtime.label
+        notices.append(
+            f"This is a {label} workspace, but {label} reads only what --format {runtime.name} makes."
+        )
+    if roster := workspace.roster_file(format):
+        roster.read()  # A broken roster refuses before anything is created.
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
     return _in_new_folder(workspace.root / PERSONAS, format.file_name, name, change, notices)
 
 
 def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
-    """Beside the original if it has a place there, else in the library. Its history starts afresh."""
+    """Copy a persona, without its history: beside the original if it has a place there, else to the library."""
     _require_name(name)
     named = document.with_values({"name": name} if "name" in document.values else {})
     change = Change(
-        named, note=f"a copy of {source.slug(document.values)}", wrapping=source.wrapping(source.format)
+        named, note=f"a copy of {source.slug(document.values)}", container=source.container_for(source.format)
     )
-    path, notices = source.real_path, name_left_behind(document, named)
-    if path.name in FOLDER_FILES or source.format.files:
+    path, notices = source.real_path, old_name_notices(document, named)
+    if detect.is_folder_file(path.name) or source.format.files:
         collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
-    # A Modelfile may be called anything, but a search finds it only by that word.
+    # A file such as a Modelfile can have any name, but a search finds it only by that word.
     suffix = path.suffix if Path(source.format.file_name).suffix else f".{source.format.file_name}"
     stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
     file = PersonaFile(path.with_name(stem + suffix), source.format)
-    return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash(name, stem) + notices)
+    return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash_notices(name, stem) + notices)
 
 
 def _require_name(name: str) -> None:
     refuse_agents()
     if not name.strip():
         raise PersonaError("a persona needs a name", "give one, as in: new Ada")
-    editable_field(MISSY.fields, "name").accept(name)
+    COMMON_FIELD["name"].accept(name)
 
 
 def _first_change(
     name: str, format: Format, template_name: str | None, edit: Edit, note: str
 ) -> tuple[Change, list[str]]:
-    defaults = Document(MISSY, MISSY.default_text())
     if template_name is None:
-        start = defaults if format.is_native else blank(format)
+        start = Document(format, format.default_text())
         own = {field: value for field, value in (("name", name), (PROSE, "")) if field in start.values}
         document = edit(start.with_values(own))
         document = document.with_values({PROSE: document.values[PROSE] or _prose(name, document)})
         return Change(document, note=note), []
-    template = remembered(template_name)
-    start = based_on(template, defaults, {"name": name})
+    template = recorded_template(template_name)
+    template_format = template.document.format
+    start = based_on(template, Document(template_format, template_format.default_text()), {"name": name})
     note = note or f"created from the template {template.name}"
-    if format.is_native:
+    if format.has(Ability.TEMPLATES):
         edited = edit(start)
         document = based_on(template, edited, edited.values)
         return Change(document, "template", note, {"template": template.name}), []
@@ -123,14 +125,14 @@ def _first_change(
 def _prose(name: str, document: Document) -> str:
     domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
     lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
-    # Other formats send their prose alone, so the voice has to be in it.
-    if tone and not document.format.is_native:
+    # A runtime that builds its own prompt sends the prose alone, so the voice has to be in it.
+    if tone and document.format.prompt(document.values) is not None:
         lines.append(f"Keep to this voice in every reply: {tone}.")
     return "\n".join(lines)
 
 
 def _stamped(change: Change, slug: str) -> Change:
-    """With what is set once, at creation."""
+    """Return the change with the values that are set once, at creation."""
     values = change.document.values
     stamps: dict[str, Value] = {CREATED_AT: datetime.now().astimezone().isoformat(timespec="milliseconds")}
     if any(values.get(name) is not None for name in (DOMAINS, KEYWORDS, BASE_WEIGHT)):
@@ -150,33 +152,39 @@ def _in_new_folder(
     file, workspace = PersonaFile(home / file_name, format), Workspace.around(home / file_name)
     try:
         with file.history():
-            is_vacated = file.exists  # A move away from here was cut short, and opening it has finished that.
-        if is_vacated:
+            # Opening the history finishes any interrupted move away from here, which `file` then follows.
+            has_moved = file.exists
+        if has_moved:
             return _in_new_folder(collection, file_name, name, change, notices)
-        if format.name == BASTION and workspace and not workspace.is_bastion:
-            write_user_file(workspace.user_file, b"---\npersonas: []\n---\n")
+        roster = workspace.roster_file(format) if workspace else None
+        if roster and not roster.exists:
+            write_user_file(roster.path, roster.kind.empty_text.encode())
         saved = file.save(lambda *_: _stamped(change, home.name))
     except PersonaError:
         with suppress(OSError):
             home.rmdir()
         raise
-    return Created(file, saved, [*_clash(name, home.name), *notices])
+    return Created(file, saved, [*_clash_notices(name, home.name), *notices])
 
 
-def _clash(name: str, slug: str) -> list[str]:
+def _clash_notices(name: str, slug: str) -> list[str]:
     wanted = slug_of(name)
     return [] if slug == wanted else [f"There is a persona called {wanted} already, so this one is {slug}."]
 
 
 def _claim(collection: Path, slug: str, format: Format) -> Path:
-    """Making the folder is what claims a slug, so two at once cannot get the same."""
+    """Create a folder under a free slug. Creating it is the test, so two writers cannot get the same one."""
+    is_private = format.has(Ability.PRIVATE)
 
     def is_taken(name: str) -> bool:
-        with suppress(FileExistsError):
-            (collection / name).mkdir(mode=0o700 if format.is_native else 0o777)
-            return False
-        return True
+        permissions = Permissions.of(collection / name)
+        try:
+            (collection / name).mkdir(mode=0o700 if is_private else 0o777)
+        except FileExistsError:
+            return True
+        permissions.apply_ids(collection / name)
+        return False
 
     with explained(collection, "create a folder in it"):
-        make_folder(collection, format.is_native or collection.is_relative_to(data_folder()))
+        make_folder(collection, is_private or collection.is_relative_to(data_folder()))
         return collection / free_name(slug, is_taken)

@@ -1,4 +1,4 @@
-"""The list of personas. Finding likely files is quick; reading them comes after, one at a time."""
+"""The list of personas. Finding candidate files is quick; reading them comes after, one at a time."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -6,38 +6,48 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from persona_tui.formats import ETHOS_YAML, FILE_NAME, PROSE_SUFFIXES, SOUL, YAML_SUFFIXES, detect
+from persona_tui.formats import detect
+from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.routing import DOMAINS, KEYWORDS
 from persona_tui.model.text import numbered_name, unaccented
-from persona_tui.store.clues import probe_file
+from persona_tui.store.disk import resolved
+from persona_tui.store.history import backups
+from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library.archive import ARCHIVE, is_archived
 from persona_tui.store.library.recent import recent_paths
 from persona_tui.store.locations import (
-    FOLDER_FILES,
-    PERSONAS,
     data_folder,
     expanded,
     library_folder,
+    names_folder,
     persona_path,
+    probe_file,
 )
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.reader import COLLECTIONS, PersonaReader
+from persona_tui.store.reader import PersonaReader
 
-_SUFFIXES = (*PROSE_SUFFIXES, *YAML_SUFFIXES, ".json", ".png")
-_SURE_NAMES = (FILE_NAME, SOUL, "Modelfile")
-_SEARCHED = ("description", "profile.role", DOMAINS, KEYWORDS)
-_SKIPPED = {"node_modules", "__pycache__", "site-packages", "venv", "vendor", "target", "dist", "persona.d"}
-_HIDDEN_HOMES = {ARCHIVE, ".claude", ".ethos", ".hermes", ".missy", ".openclaw"}
+_SEARCHED_FIELDS = ("description", "profile.role", DOMAINS, KEYWORDS)
+_SKIPPED = {
+    "node_modules",
+    "__pycache__",
+    "site-packages",
+    "venv",
+    "vendor",
+    "target",
+    "dist",
+    backups.FOLDER,
+}
+_PERSONAS_NAMED = 5
 
 
 @dataclass(frozen=True)
 class LibraryEntry:
     path: Path
     origin: str
-    """Why it is listed: `folder`, `library`, `missy` or `recent`."""
+    """Why it is listed: `folder`, `library`, `recent`, `draft`, or the name of the format whose home file it is."""
     file: PersonaReader | None = None
     document: Document | None = None
     """None until it is read, and if it is broken."""
@@ -45,12 +55,18 @@ class LibraryEntry:
     signature: object = None
 
     @property
-    def is_sure(self) -> bool:
-        """Whether it is a persona, whatever it holds."""
+    def is_certain(self) -> bool:
+        """Whether its name or place shows that it is a persona, whatever it holds."""
         name, folder = self.path.name, self.path.parent
-        is_placed = folder.parent.name in COLLECTIONS and name in FOLDER_FILES and name not in ETHOS_YAML
-        is_known = self.origin == "recent" or folder.name == ARCHIVE or self.file is not None
-        return name in _SURE_NAMES or is_placed or is_known
+        if self.file or self.origin in ("recent", "draft") or folder.name == ARCHIVE:
+            return True
+        for kind in detect.registered():
+            if name == kind.file_name and kind.is_name_conclusive:
+                return True
+            if name in kind.folder_files() and name not in kind.files[1:]:
+                if detect.is_collection_name(folder.parent.name):
+                    return True
+        return False
 
     @property
     def is_read(self) -> bool:
@@ -60,9 +76,9 @@ class LibraryEntry:
     def words(self) -> str:
         """What a search looks through, besides its name."""
         values = self.document.values if self.document else {}
-        told = (item for name in _SEARCHED for item in items_of(values.get(name)))
+        items = (item for name in _SEARCHED_FIELDS for item in items_of(values.get(name)))
         kind = self.file.format.name if self.file else ""
-        return unaccented(" ".join([self.slug, kind, self.path.name, *told])[:2000])
+        return unaccented(" ".join([self.slug, kind, self.path.name, *items])[:2000])
 
     @cached_property
     def is_archived(self) -> bool:
@@ -72,90 +88,137 @@ class LibraryEntry:
     def slug(self) -> str:
         if self.file:
             return self.file.slug(self.document.values if self.document else {})
-        return self.path.parent.name if self.path.name in FOLDER_FILES else self.path.stem
+        return self.path.parent.name if detect.is_folder_file(self.path.name) else self.path.stem
 
     @cached_property
     def name(self) -> str:
-        return " ".join(str((self.document and self.document.values.get("name")) or self.slug).split())
+        name = self.document.values.get("name") if self.document else None
+        return " ".join(str(name or self.slug).split())
 
     @cached_property
     def label(self) -> str:
         return numbered_name(self.name, self.slug)
 
     def read(self) -> "LibraryEntry | None":
-        """None if it turns out to be no persona. It is read again only if it has changed."""
-        if self.file and self.signature == self.file.signature:
+        """Return it as it is now, or None if it is not a persona. An unchanged file is not read again."""
+        if self.file and self.signature == self.file.signature and self.file.exists:
             return self
         file = None
         try:
             probe = probe_file(self.path)
-            format = detect.recognised(probe) or (detect.detected(probe) if self.is_sure else None)
-            if format is None or not (file := PersonaReader(self.path, format)).exists:
+            if probe.content is None and (orphan := self._as_orphaned_draft()):
+                return orphan
+            format = detect.recognised(probe) or (detect.detected(probe) if self.is_certain else None)
+            if format is None:
                 return None
-            file = PersonaFile(self.path, format) if file.is_unsettled else file
+            file = PersonaReader(self.path, format)
+            if not file.exists:
+                return None
+            if file.needs_recovery:
+                file = PersonaFile(self.path, format)
             signature = file.signature
             return LibraryEntry(file.path, self.origin, file, file.load(), None, signature)
         except PersonaError as error:
-            is_listed = file or (self.is_sure and not isinstance(error, detect.NotAPersonaError))
-            broken = replace(
-                self, path=file.path if file else self.path, file=file, document=None, error=error
-            )
-            return broken if is_listed else None
+            if file is None and (not self.is_certain or isinstance(error, detect.NotAPersonaError)):
+                return None
+            return replace(self, path=file.path if file else self.path, file=file, document=None, error=error)
+
+    def _as_orphaned_draft(self) -> "LibraryEntry | None":
+        if self.path not in drafted_paths() or (file := PersonaFile(self.path)).exists:
+            return None
+        hint = "open this path in the app to get the draft back"
+        return LibraryEntry(
+            self.path, "draft", file, error=PersonaError("the file is gone", hint, path=self.path)
+        )
 
 
 def is_collection(given: str | None) -> bool:
-    """Whether a PATH means a folder of personas, rather than one persona's own."""
+    """Return whether a PATH means a folder of personas, rather than one persona's own folder."""
     if given is None or not (folder := expanded(given)).is_dir():
         return False
     path = persona_path(folder)
-    if not (os.path.lexists(path) and (own := LibraryEntry(path, "folder").read())):
+    own = LibraryEntry(path, "folder").read() if os.path.lexists(path) else None
+    if own is None:
         return True
-    # A SOUL.md or a Modelfile at the root of a repository must not hide the others in it.
-    others = (one for one in read_all(under(folder)) if one.path != own.path)
-    return path.name != FILE_NAME and ((folder / PERSONAS).is_dir() or any(others))
+    if path.name == detect.default_format().file_name:
+        return False
+    # A SOUL.md or a Modelfile at the root of a repository must not hide the other personas in it.
+    return (folder / PERSONAS).is_dir() or any(one.path != own.path for one in read_all(under(folder)))
+
+
+def refuse_new_among_others(given: str | os.PathLike[str] | None, file: PersonaReader) -> None:
+    """Refuse to create a persona for a PATH that is a folder of personas. One of those was probably meant."""
+    if given is None or file.exists or not names_folder(given):
+        return
+    folder = expanded(given)
+    if paths := [str(one.path) for one in read_all(under(folder))]:
+        named = ", ".join(paths[:_PERSONAS_NAMED])
+        if len(paths) > _PERSONAS_NAMED:
+            named += f" and {len(paths) - _PERSONAS_NAMED} more"
+        hint = "give the path of one of them, or the name of a new file"
+        raise PersonaError(f"this folder is not one persona's own: it holds {named}", hint, path=folder)
 
 
 def require_folder(given: str) -> Path:
     folder = expanded(given)
     if not os.path.isdir(folder):  # noqa: PTH112 - it never raises.
         raise PersonaError("there is no such folder", "check the path", path=folder)
-    return Path(os.path.realpath(folder))
+    return resolved(folder)
 
 
 def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterator[LibraryEntry]:
-    """Files that may be personas, not yet read. Links to folders are followed only within a collection."""
+    """Yield the files that may be personas, unread. Links to folders are followed only in a collection."""
+    formats = list(detect.registered())
+    searched = {ARCHIVE, *(name for kind in formats for name in kind.hidden_folders)}
     for parent, folders, names in os.walk(folder):
         here = Path(parent)
-        searched = (name for name in folders if here.name in COLLECTIONS or not _is_skipped(name))
-        folders[:] = sorted(searched) if is_deep else []
+        in_collection = any(here.name == kind.collection for kind in formats)
+        if not is_deep:
+            folders.clear()
+        elif not in_collection:
+            folders[:] = [name for name in folders if name in searched or not _is_skipped(name)]
+        folders.sort()
         for name in sorted(names):
-            if name[0] != "." and (name.lower().endswith(_SUFFIXES) or "modelfile" in name.lower()):
+            if not name.startswith(".") and any(kind.matches(name) for kind in formats):
                 yield LibraryEntry(here / name, origin)
-        linked = (here / name for name in folders if here.name in COLLECTIONS and os.path.islink(here / name))  # noqa: PTH114
-        yield from (LibraryEntry(persona_path(link), origin) for link in linked)
+        if in_collection:
+            links = filter(os.path.islink, (here / name for name in folders))
+            yield from (LibraryEntry(persona_path(link), origin) for link in links)
 
 
-def likely(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
-    """All that the library may list, not yet read."""
-    yield from under(folder) if folder else ()
+def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
+    """Yield all that the library may list, unread."""
+    if folder:
+        yield from under(folder)
     yield from under(library_folder(), "library")
-    yield from under(Path(os.path.realpath(data_folder())) / ARCHIVE, "library")
+    yield from under(resolved(data_folder()) / ARCHIVE, "library")
     elsewhere = [
-        LibraryEntry(Path.home() / ".missy" / FILE_NAME, "missy"),
-        *(LibraryEntry(p, "recent") for p in recent_paths()),
+        *(
+            LibraryEntry(Path.home() / kind.home_file, kind.name)
+            for kind in detect.registered()
+            if kind.home_file
+        ),
+        *(LibraryEntry(path, "recent") for path in recent_paths()),
+        *opened,
     ]
-    yield from (one for one in [*elsewhere, *opened] if os.path.lexists(one.path))
+    yield from (one for one in elsewhere if os.path.lexists(one.path))
+    yield from (LibraryEntry(path, "draft") for path in sorted(drafted_paths()))
 
 
 def read_all(found: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
-    """The personas among them, each once."""
-    seen: set[str] = set()
+    """Yield the personas among the candidates, each once."""
+    personas: set[Path] = set()
+    files: set[Path] = set()
     for one in found:
-        if os.path.realpath(one.path) not in seen and (listed := one.read()):
-            if (real := os.path.realpath(listed.path)) not in seen:
-                yield listed
-            seen |= {real, *map(os.path.realpath, listed.file.paths.values() if listed.file else ())}
+        if resolved(one.path.parent) / one.path.name in files or (listed := one.read()) is None:
+            continue
+        real_path = listed.file.real_path if listed.file else resolved(listed.path)
+        if real_path not in personas:
+            yield listed
+        personas.add(real_path)
+        paths = listed.file.paths.values() if listed.file else [listed.path]
+        files.update(resolved(path.parent) / path.name for path in paths)
 
 
-def _is_skipped(folder: str) -> bool:
-    return folder in _SKIPPED or (folder.startswith(".") and folder not in _HIDDEN_HOMES)
+def _is_skipped(folder_name: str) -> bool:
+    return folder_name in _SKIPPED or folder_name.startswith(".")

@@ -13,7 +13,7 @@ _KEPT = 20
 
 
 def recent_paths() -> list[Path]:
-    """Newest first. The list is a convenience, so one that cannot be read is an empty one."""
+    """Return them newest first. The list is only a convenience, so one that cannot be read counts as empty."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         record = json.loads(_path().read_bytes())
         if record["version"] == FORMAT_VERSION:
@@ -27,13 +27,13 @@ def remember(path: Path) -> None:
         _write([str(one) for one in dict.fromkeys([path, *known])][:_KEPT])
 
 
-def follow_move(was: Path, path: Path) -> None:
-    if was in (known := recent_paths()):
-        _write([str(path if one == was else one) for one in known])
+def follow_move(old_path: Path, path: Path) -> None:
+    if old_path in (known := recent_paths()):
+        _write([str(path if one == old_path else one) for one in known])
 
 
 def is_first_run() -> bool:
-    """True once."""
+    """Return True the first time that this is called for a user."""
     return not os.path.lexists(_path()) and _write([])
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from persona_tui.formats import SOUL, USER_FILE
+from persona_tui.formats import detect
+from persona_tui.formats.base import PERSONAS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.routing import KEYWORDS
@@ -13,10 +14,10 @@ from persona_tui.routing import matching, semantic
 from persona_tui.routing.matching import Candidate
 from persona_tui.store.library.archive import is_archived
 from persona_tui.store.library.listing import LibraryEntry, read_all, under
-from persona_tui.store.locations import PERSONAS, library_folder
+from persona_tui.store.locations import library_folder
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings
-from persona_tui.store.workspace import Workspace
+from persona_tui.store.workspace import RosterFile
 
 INSTALL_SEMANTIC = 'run `pip install ".[semantic]"` in the clone'
 BASE_PERSONALITY = "There are no personas here, so the base personality answers"
@@ -36,21 +37,21 @@ class RoutingPool:
         for one in personas:
             if one.is_archived or _is_base_personality(one.path):
                 continue
-            if one.error or not (one.file and one.document):
-                if one.error:
-                    problems.append(one.error)
+            if one.error:
+                problems.append(one.error)
+            if not (one.file and one.document):
                 continue
             path = one.file.real_path
             try:
-                workspace = Workspace.of_bastion(one.file)
-                weights[path] = workspace.live_weight(path.parent.name) if workspace else None
+                roster = RosterFile.of(one.file)
+                weights[path] = roster.live_weight(path.parent.name) if roster else None
             except PersonaError as error:
                 problems.append(error)
             members[path] = Candidate.of(one.slug, one.document.persona, weights.get(path))
         return cls(members, weights, tuple({str(problem): problem for problem in problems}.values()))
 
     def with_drafts(self, drafts: Iterable[tuple[PersonaReader, Values]]) -> list[Candidate]:
-        """The members, with these values standing in for their files. One from elsewhere joins them."""
+        """Return the members, with unsaved values in place of their files'. A draft from elsewhere is added."""
         members = dict(self.members)
         for file, values in drafts:
             if not (is_archived(file) or _is_base_personality(file.real_path)):
@@ -60,12 +61,14 @@ class RoutingPool:
 
     @classmethod
     def under(cls, folder: Path) -> "RoutingPool":
-        """Of a workspace, those in its `personas`. A SOUL.md with no routing at its root is the base."""
+        """Return the personas under a folder or, if it is a workspace, in its `personas` folder."""
         found = read_all(under(folder / PERSONAS if (folder / PERSONAS).is_dir() else folder))
+        # Even outside a workspace, such a file at the root is the base personality unless it can be routed.
+        bases = {folder / kind.file_name for kind in detect.registered() if kind.roster}
         return cls.of(
             one
             for one in found
-            if one.path != folder / SOUL or (one.document and KEYWORDS in one.document.values)
+            if one.path not in bases or (one.document and KEYWORDS in one.document.values)
         )
 
 
@@ -78,7 +81,7 @@ class RoutingScope:
 
     @classmethod
     def of(cls, file: PersonaReader, opened: Path | None = None) -> "RoutingScope":
-        """Its collection, else the opened folder that it is in, else the files beside it."""
+        """Return its collection, else the opened folder that it is in, else the files beside it."""
         path = file.real_path
         if file.owns_folder:
             return cls(path.parents[1])
@@ -86,12 +89,12 @@ class RoutingScope:
             return cls(opened)
         return cls(library_folder()) if file.is_default else cls(path.parent, _is_base_personality(path))
 
-    def likely(self) -> Iterator[LibraryEntry]:
+    def candidates(self) -> Iterator[LibraryEntry]:
         return under(self.folder, is_deep=self.is_deep)
 
 
 def ready_scorer() -> matching.Scorer | None:
-    """The embedding model, if it is at hand. It is never downloaded from here."""
+    """Return the embedding model if it is on disk. This never downloads it."""
     folder = load_settings().semantic_model
     return semantic.load(folder) if folder or semantic.state(None) == "ready" else None
 
@@ -101,6 +104,10 @@ def as_json(routing: matching.Routing) -> list[dict[str, object]]:
 
 
 def _is_base_personality(path: Path) -> bool:
-    """The SOUL.md at the root of a workspace."""
-    is_root = any(os.path.lexists(path.with_name(name)) for name in (PERSONAS, USER_FILE))
-    return path.name == SOUL and is_root and path.parent.parent.name != PERSONAS
+    """Return whether this is the persona at the root of a workspace, which answers when no other does."""
+    if path.parent.parent.name == PERSONAS:
+        return False
+    for kind in detect.registered():
+        if kind.roster and path.name == kind.file_name:
+            return any(os.path.lexists(path.with_name(name)) for name in (PERSONAS, kind.roster.file_name))
+    return False

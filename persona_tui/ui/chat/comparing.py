@@ -11,9 +11,9 @@ from persona_tui.behavior.clean import clean
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted, shortened
-from persona_tui.store.chat_settings import temperature
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.library import listing
+from persona_tui.store.settings import temperature
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.chat.setup import ready_server
 from persona_tui.ui.chat.streaming import Speaker, Stream
@@ -50,7 +50,7 @@ async def _other(app: BaseApp) -> Speaker | None:
 
 
 async def _other_persona(app: BaseApp) -> Speaker | None:
-    found = await asyncio.to_thread(list, listing.read_all(listing.likely(opened_folder(app.desk))))
+    found = await asyncio.to_thread(list, listing.read_all(listing.candidates(opened_folder(app.desk))))
     own = app.session.file.real_path
     others = [
         (one, one.file, one.document)

@@ -13,7 +13,7 @@ from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
-from persona_tui.store.chat_settings import chosen_server, remember_server
+from persona_tui.store.settings import chosen_server, remember_server
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.widgets.background import in_daemon, start
 from persona_tui.ui.widgets.cells import Cell, plain

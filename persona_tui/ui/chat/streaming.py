@@ -11,8 +11,8 @@ from persona_tui.formats.base import Format
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.text import shortened
-from persona_tui.store.chat_settings import temperature
 from persona_tui.store.history.revisions import digest, existing_history
+from persona_tui.store.settings import temperature
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.session import Session
 

@@ -9,8 +9,9 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.review.diff import Side
 from persona_tui.review.merge import Choice, describe_dropped, dropped, put_back
-from persona_tui.store.drafts import Draft, KeptDraft
+from persona_tui.store.drafts import Draft
 from persona_tui.store.history.revisions import Revision
+from persona_tui.store.kept_drafts import KeptDraft
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.comparing import compared
 from persona_tui.ui.session import Notice
@@ -84,7 +85,7 @@ async def read_history(app: BaseApp) -> None:
         with file.history() as history:
             current = file.read()
             if current is None or current.error:
-                return current, file.last_good(history)
+                return current, file.last_valid(history)
             return current, file.before_outside_edits(history, current)
 
     try:

@@ -64,7 +64,7 @@ async def apply(app: BaseApp, name: str) -> None:
     if before.error or file.is_template:
         why = "This is a template itself" if file.is_template else "The file is broken"
         raise PersonaError(why, "apply a template to a sound persona")
-    template = await asyncio.to_thread(template_edits.remembered, name)
+    template = await asyncio.to_thread(template_edits.recorded_template, name)
     after = await asyncio.to_thread(template_edits.applied, template, file, before)
     if after == before:
         return app.say(f"This persona is up to date with {name}.")

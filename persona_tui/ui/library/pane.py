@@ -13,7 +13,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.text import counted
 from persona_tui.render.sheet import character_sheet
 from persona_tui.review.diff import View, side
-from persona_tui.store.drafts import drafted_paths
+from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library import listing as library
 from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.store.locations import abbreviated
@@ -134,7 +134,7 @@ class LibraryPane(Pane):
             opened = (
                 LibraryEntry(session.file.path.absolute(), "recent") for session in list(self.desk.sessions)
             )
-            await self.shelf.fill(library.likely(jobs.opened_folder(self.desk), opened), self._list)
+            await self.shelf.fill(library.candidates(jobs.opened_folder(self.desk), opened), self._list)
 
         self._wanted, self.shelf.is_reading = wanted, True
         self._list()

@@ -59,8 +59,8 @@ class Shelf:
                     if real in known and known[real].path == one.path
                     else one
                 )
-                (unread.append if one.is_sure else unsure.append)(one)
-                yield (real, one) if one.is_sure else None
+                (unread.append if one.is_certain else unsure.append)(one)
+                yield (real, one) if one.is_certain else None
         unread.extend(unsure)
         while unread:
             if listed := unread.popleft().read():

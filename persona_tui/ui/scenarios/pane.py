@@ -11,7 +11,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.review.replay import SEED, SIGNS, Result, ScenarioRunner, tally
 from persona_tui.review.scenarios import Scenario
-from persona_tui.store.chat_settings import temperature
+from persona_tui.store.settings import temperature
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.chat.setup import ready_server
