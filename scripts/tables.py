@@ -78,7 +78,7 @@ def fields():
     """A field that a format shares with Missy is only named there."""
     sections, native = [], {}
     for title, (name, path, content) in KINDS.items():
-        own = detect.variant(name, FileProbe(PurePath("/", path), content)).fields
+        own = detect.named(name, FileProbe(PurePath("/", path), content)).fields
         shared = [field for field in own if field.block and field.name in native]
         names = dict.fromkeys(
             field.block + ".*" if field.block == "profile" else field.name for field in shared

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 import pytest
 
+from persona_tui.formats import detect
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MISSY
+from persona_tui.formats.missy import MissyFormat
 from persona_tui.store.persona_file import PersonaFile
 
+MISSY = MissyFormat()
 ROOT = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "persona_tui"]
 HOSTILE = ["[/INST]", "[pause]", "[@click=app.quit]x[/]", "{{x}} --- #1"]
@@ -52,6 +54,12 @@ class Outcome(NamedTuple):
 
 def document(text):
     return Document.from_bytes(MISSY, text.encode() if isinstance(text, str) else text)
+
+
+def recognised_as(name, probe):
+    """The format of a file, if it is certainly one of those with this name."""
+    kinds = (kind for kind in detect.registered() if kind.name == name and kind.recognises(probe))
+    return next((kind.for_file(probe) for kind in kinds), None)
 
 
 def revisions(path):

@@ -94,6 +94,6 @@ class RulesFile:
         if not stat.S_ISREG(status.st_mode):
             raise PersonaError("this is not an ordinary file", "give the path of a YAML file")
         with path.open("rb") as file:
-            rules = parse_rules(decode_file(file.read(MAX_FILE_BYTES + 1), self.path)[0])
+            rules = parse_rules(decode_file(file.read(MAX_FILE_BYTES + 1), self._path)[0])
         self._last = stamp, rules
         return rules

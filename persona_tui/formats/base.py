@@ -285,7 +285,7 @@ class Format(ABC):
         return folder_name
 
     def default_slug(self, file_name: str, folder_name: str) -> str:
-        """Return the slug of a persona with no name. `file_name` is empty if the file stands for its folder."""
+        """Return the slug of a persona with no name. `file_name` is empty if it stands for the folder."""
         return slug_of(PurePath(file_name).stem, "") or slug_of(folder_name)
 
     def unwrap(self, content: bytes) -> bytes:

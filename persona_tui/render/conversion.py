@@ -127,7 +127,7 @@ class _Converter:
             self.lost[field] = reason
 
     def _prose(self) -> str:
-        """Return the main prose, then each folded field: a common one as the prefix has it, others by label."""
+        """Return the main prose, then each folded field: as the prefix has it, else under its label."""
         main = next(field for field in self.source.format.fields if field.name == PROSE)
         prose, name = str(self._value(main) or "").strip(), str(self.source.values.get("name") or "")
         if name in prose:

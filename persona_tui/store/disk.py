@@ -160,7 +160,7 @@ def fitted(name: str, room: int) -> str:
 
 
 def scratch_path(path: Path) -> Path:
-    """Return a name to write under. It is hidden from runtimes, and fixed so that the next run can remove it."""
+    """Return a name to write under: hidden from runtimes, and fixed so that the next run can remove it."""
     return path.with_name(f".{fitted(path.name, 200)}.persona-tui.tmp")
 
 

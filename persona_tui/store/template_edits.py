@@ -69,7 +69,7 @@ def based_on(template: Template, document: Document, overrides: Values) -> Docum
 
 
 def applied(template: Template, file: PersonaFile, current: Document) -> Document:
-    """Return a persona with the template applied. On first use it keeps its name and what the template omits."""
+    """Apply a template. The first time, the persona keeps its name and whatever the template omits."""
     file.require(
         Ability.TEMPLATES,
         "following a template",

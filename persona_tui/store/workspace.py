@@ -110,7 +110,7 @@ def free_name(slug: str, is_taken: Callable[[str], bool]) -> str:
 
 
 def needs_update(file: PersonaReader) -> bool:
-    """Return whether a save must update other files. A runtime with a roster needs none outside its workspace."""
+    """Return whether a save must update other files. With a roster, that is only within a workspace."""
     return RosterFile.of(file) is not None if file.format.roster else bool(file.format.generated_files)
 
 

@@ -9,6 +9,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import Widget
 
+from persona_tui.formats.base import Ability
 from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action, bindings
 from persona_tui.ui.bars import Banner, Footer, Header
 from persona_tui.ui.base import BaseApp, Pane
@@ -234,4 +235,4 @@ class MainScreen(Screen[None]):
         format = self.app.session.file.format
         if action.id == "edit.next_section":
             return len({field.section for field in format.fields if field.editable}) > 1
-        return action.id not in _NATIVE_ONLY or format.is_native
+        return action.id not in _NATIVE_ONLY or format.has(Ability.DEFAULTS)

@@ -3,6 +3,7 @@
 from textual import events
 from textual.app import ComposeResult
 
+from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Part, Prompt
 from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, estimated_tokens, system_prompt
@@ -143,7 +144,7 @@ class PreviewPane(Pane):
         format = self.session.file.format
         if self.view == PREFIX_VIEW:
             return format.caveat or "The persona alone, the same on every turn."
-        if not format.is_native:
+        if not format.has(Ability.DEFAULTS):
             return "Its own runtime adds no guidelines. This is how it reads with ours."
         if messages := self.desk.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'

@@ -3,14 +3,13 @@ import yaml
 
 from persona_tui import PersonaError
 from persona_tui.formats.card import png
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.fields import items_of
 from persona_tui.render.conversion import imported
 from persona_tui.store.library.export import save_import
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from tests.store.samples import PROSE, SAMPLES, USER, files_in, front_matter, roster, sample, workspace, write
-from tests.support import revisions
+from tests.support import MISSY, revisions
 
 TOOLSET = "capabilities.toolset"
 TARGETS = {

@@ -6,12 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats.base import FileProbe
-from persona_tui.formats.bastion import BASTION, recognise
+from persona_tui.formats.bastion import BastionFormat
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
+from tests.support import recognised_as
 
+BASTION = BastionFormat()
 BODY, TOOLS, WEIGHT = "identity_description", "capabilities.toolset", "routing.base_weight"
 LOADER = """\
 ---
@@ -161,7 +163,9 @@ def test_any_line_that_starts_with_dashes_ends_the_front_matter():
     ],
 )
 def test_recognising(name, text, is_bastion):
-    assert recognise(FileProbe(PurePath("/w", name), text.encode())) == (BASTION if is_bastion else None)
+    assert recognised_as("bastion", FileProbe(PurePath("/w", name), text.encode())) == (
+        BASTION if is_bastion else None
+    )
 
 
 @given(st.sampled_from([LOADER, ENGINE, BASTION.default_text(), "Prose"]), values_for(BASTION.fields))
@@ -192,5 +196,5 @@ def test_any_text_gives_a_result_or_an_error(pieces, changes):
 def test_the_corpus(encoding):
     for path in corpus("bastion"):
         data = encoding(path.read_bytes())
-        assert recognise(FileProbe(path, data)) == BASTION
+        assert recognised_as("bastion", FileProbe(path, data)) == BASTION
         assert_each_edit_is_alone(BASTION, data)

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import card
+from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import editable_field
 from persona_tui.review.lint import check, with_certain_fixes
-from tests.support import ROOT
+from tests.support import ROOT, recognised_as
 
 V1 = {
     "name": "Wren",
@@ -43,7 +43,7 @@ def probe(content, name="wren.json"):
 
 
 def opened(content):
-    return Document.from_bytes(card.recognise(probe(content)), probe(content).content)
+    return Document.from_bytes(recognised_as("card", probe(content)), probe(content).content)
 
 
 def prompt(document):
@@ -80,7 +80,7 @@ def test_each_version_has_just_its_own_fields():
     ],
 )
 def test_other_files_are_not_cards(content):
-    assert card.recognise(probe(content)) is None
+    assert recognised_as("card", probe(content)) is None
 
 
 @pytest.mark.parametrize("one", CARDS)
@@ -153,7 +153,7 @@ def test_a_new_card_is_complete_and_says_truly_what_is_in_the_prompt(one):
 
 
 def test_a_new_file_is_v2():
-    new = json.loads(card.variant(probe(None)).default_text())
+    new = json.loads(detect.named("card", probe(None)).default_text())
     assert (new["spec"], new["spec_version"], new["data"]["extensions"]) == ("chara_card_v2", "2.0", {})
     assert len(new["data"]) == 14
 
@@ -190,7 +190,7 @@ SCRAMBLES = st.dictionaries(st.sampled_from([*DATA, *V2, *OLDER, "nickname"]), J
 @given(SCRAMBLES, SCRAMBLES)
 def test_any_shape_gives_a_result_or_an_error_with_a_place(outer, inner):
     found = probe(V3 | {"data": DATA | inner} | outer)
-    document = Document.from_bytes(card.recognise(found) or card.variant(found), found.content)
+    document = Document.from_bytes(recognised_as("card", found) or detect.named("card", found), found.content)
     if document.error:
         assert document.error.line
     else:

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import card
+from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from tests.support import ROOT
+from tests.support import ROOT, recognised_as
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PATH = PurePath("/cards/wren.png")
-FORMAT = card.variant(FileProbe(PATH, None))
+FORMAT = detect.named("card", FileProbe(PATH, None))
 
 
 def chunk(kind, body):
@@ -43,7 +43,7 @@ def both(older, newer):
 
 
 def opened(content):
-    format = card.recognise(FileProbe(PATH, content))
+    format = recognised_as("card", FileProbe(PATH, content))
     return Document.from_bytes(format, format.unwrap(content))
 
 
@@ -86,7 +86,7 @@ def test_a_broken_card_spoils_no_other():
 
 
 def test_a_card_is_added_before_the_end():
-    assert card.recognise(FileProbe(PATH, picture())) is None
+    assert recognised_as("card", FileProbe(PATH, picture())) is None
     assert FORMAT.wrap(spec(2), picture()) == picture(after=text(b"chara", spec(2)))
     assert FORMAT.wrap(spec(3), picture()) == picture(after=text(b"chara", spec(2)) + text(b"ccv3", spec(3)))
     assert opened(FORMAT.wrap(spec(2), None)).format == FORMAT
@@ -112,7 +112,7 @@ def test_loose_base64_is_read_and_left_alone():
 )
 def test_a_picture_without_a_sound_card_is_refused(content, words):
     with pytest.raises(PersonaError, match=words) as caught:
-        card.variant(FileProbe(PATH, content)).unwrap(content)
+        detect.named("card", FileProbe(PATH, content)).unwrap(content)
     assert caught.value.hint
 
 
@@ -120,7 +120,7 @@ def test_a_picture_without_a_sound_card_is_refused(content, words):
 def test_whatever_is_wrapped_unwraps_however_the_picture_is_damaged(at, cut, noise, data):
     content = both(spec(2), spec(3))
     content = content[:at] + noise + content[at + cut :]
-    format = card.recognise(FileProbe(PATH, content)) or FORMAT
+    format = recognised_as("card", FileProbe(PATH, content)) or FORMAT
     try:
         wrapped = format.wrap(data, content)
     except PersonaError as error:

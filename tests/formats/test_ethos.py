@@ -6,17 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import bundle
+from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.ethos import ETHOS, recognise, variant
+from persona_tui.formats.ethos import EthosFormat
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.model.persona import from_text
 from persona_tui.review.changes import warnings_about
 from persona_tui.review.lint import check, with_certain_fixes
-from tests.support import ROOT
+from tests.support import ROOT, recognised_as
 
+ETHOS = EthosFormat()
 SOUL, CONFIG, TOOLS = ETHOS.files
 IDENTITY, MODEL, TOOLSET = "identity_description", "capabilities.model", "capabilities.toolset"
 SITES = "capabilities.decisions.sites"
@@ -295,9 +296,9 @@ def test_traps_in_the_other_files():
 def test_recognises_a_folder_from_any_of_its_files(place, files, is_ethos):
     for name in {SOUL, *files}:
         probe = FileProbe(PurePath("/", place, name), files.get(name), files.get)
-        assert recognise(probe) is (ETHOS if is_ethos else None)
-        assert variant(probe) is ETHOS
-    assert recognise(FileProbe(PurePath("/", place, "README.md"), b"Hello", files.get)) is None
+        assert recognised_as("ethos", probe) == (ETHOS if is_ethos else None)
+        assert detect.named("ethos", probe) == ETHOS
+    assert recognised_as("ethos", FileProbe(PurePath("/", place, "README.md"), b"Hello", files.get)) is None
 
 
 def test_a_new_folder_has_no_tools_and_takes_every_field():
@@ -318,7 +319,7 @@ def test_the_public_personalities(encoding):
     for path in CORPUS:
         clean = {name: (path / name).read_bytes() for name in ETHOS.files}
         files = {name: FORMS[encoding](data.decode()) for name, data in clean.items()}
-        assert recognise(FileProbe(path / CONFIG, files[CONFIG], files.get)) is ETHOS
+        assert recognised_as("ethos", FileProbe(path / CONFIG, files[CONFIG], files.get)) == ETHOS
         document = opened(files)
         assert (files_of(document), document.values) == (files, opened(clean).values)
         assert [finding.rule for finding in check(document)] == [encoding] * (encoding != "plain")

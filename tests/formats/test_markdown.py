@@ -5,12 +5,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import bundle
-from persona_tui.formats.agents.claude import Agent, OutputStyle, recognise, variant
+from persona_tui.formats import bundle, detect
+from persona_tui.formats.agents.claude import AgentFormat, OutputStyleFormat
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.markdown import Plain
-from persona_tui.formats.soul import FILES, Soul
+from persona_tui.formats.markdown import MarkdownFormat
+from persona_tui.formats.soul import FILES, SoulFormat
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.test_front_matter import (
@@ -21,6 +21,7 @@ from tests.formats.test_front_matter import (
     corpus,
     values_for,
 )
+from tests.support import recognised_as
 
 BODY, TOOLS, EMOJI = "identity_description", "capabilities.toolset", "presentation.emoji"
 AGENT = """\
@@ -56,12 +57,12 @@ def probe(path, text):
 
 
 def opened(text, path=AGENT_PATH):
-    return Document.from_bytes(variant(probe(path, text)), text.encode())
+    return Document.from_bytes(detect.named("markdown", probe(path, text)), text.encode())
 
 
 def soul(text="Be kind.\n", identity=None):
     files = {"SOUL.md": text.encode()} | ({} if identity is None else {"IDENTITY.md": identity.encode()})
-    return Document.from_bytes(variant(probe("SOUL.md", text)), bundle.pack(files, FILES))
+    return Document.from_bytes(detect.named("markdown", probe("SOUL.md", text)), bundle.pack(files, FILES))
 
 
 def identity_of(document):
@@ -75,16 +76,16 @@ def rules(document):
 @pytest.mark.parametrize(
     ("path", "text", "kind"),
     [
-        ("Soul.md", "Hello", Soul),
-        ("agents/pip/SOUL.md", "Hello", Soul),
-        ("IDENTITY.md", IDENTITY, Soul),
-        (".claude/agents/deep/x.md", "---\nname: [\n", Agent),
-        ("plugin/agents/x.md", "---\nname: a\ndescription: b\n---\n", Agent),
-        ("x.md", AGENT, Agent),
-        ("x.md", RUN_ON, Agent),
-        (".claude/output-styles/x.md", AGENT, OutputStyle),
-        ("plugin/output-styles/x.md", "Be terse.", OutputStyle),
-        ("x.md", "---\nkeep-coding-instructions: true\n---\n", OutputStyle),
+        ("Soul.md", "Hello", SoulFormat),
+        ("agents/pip/SOUL.md", "Hello", SoulFormat),
+        ("IDENTITY.md", IDENTITY, SoulFormat),
+        (".claude/agents/deep/x.md", "---\nname: [\n", AgentFormat),
+        ("plugin/agents/x.md", "---\nname: a\ndescription: b\n---\n", AgentFormat),
+        ("x.md", AGENT, AgentFormat),
+        ("x.md", RUN_ON, AgentFormat),
+        (".claude/output-styles/x.md", AGENT, OutputStyleFormat),
+        ("plugin/output-styles/x.md", "Be terse.", OutputStyleFormat),
+        ("x.md", "---\nkeep-coding-instructions: true\n---\n", OutputStyleFormat),
         ("SOUL.md", "---\nbase_weight: 1\n---\n", None),
         ("personalities/owl/SOUL.md", "Hello", None),
         ("docs/identity.md", "Name: yours", None),
@@ -98,17 +99,22 @@ def rules(document):
     ],
 )
 def test_recognising(path, text, kind):
-    found = recognise(probe(path, text))
+    found = recognised_as("markdown", probe(path, text))
     assert (found and type(found)) == kind
-    assert found in (None, variant(probe(path, text)))
+    assert found in (None, detect.named("markdown", probe(path, text)))
 
 
 @pytest.mark.parametrize(
     ("path", "kind"),
-    [("agents/x.md", Agent), ("output-styles/x.md", OutputStyle), ("SOUL.md", Soul), ("x.md", Plain)],
+    [
+        ("agents/x.md", AgentFormat),
+        ("output-styles/x.md", OutputStyleFormat),
+        ("SOUL.md", SoulFormat),
+        ("x.md", MarkdownFormat),
+    ],
 )
 def test_a_new_file_goes_by_its_place_and_opens_as_the_same_kind(path, kind):
-    format = variant(probe(path, None))
+    format = detect.named("markdown", probe(path, None))
     new = Document(format, format.default_text()).with_values({BODY: "# Hi\nYou help."})
     new = new.with_values(format.required(new.values))
     assert format == kind() == opened(new.text, path).format
@@ -237,7 +243,7 @@ def test_sound_files_have_no_findings():
 
 @given(
     st.sampled_from([AGENT, "---\ndescription: a: b\nuser: c\ntools: *\n---\n", "Hi"]),
-    values_for(Agent().fields),
+    values_for(AgentFormat().fields),
 )
 def test_what_is_written_reads_back(text, changes):
     before = opened(text)
@@ -282,12 +288,13 @@ def test_any_identity_takes_an_edit_or_refuses_it(text, identity, name, value):
 
 @pytest.mark.parametrize("encoding", FORMS)
 @pytest.mark.parametrize(
-    ("folder", "kind"), [("claude-subagent", Agent), ("claude-output-style", OutputStyle), ("soul-md", Soul)]
+    ("folder", "kind"),
+    [("claude-subagent", AgentFormat), ("claude-output-style", OutputStyleFormat), ("soul-md", SoulFormat)],
 )
 def test_the_corpus(folder, kind, encoding):
     for path in corpus(folder):
         data = encoding(path.read_bytes())
-        format = recognise(FileProbe(path, data))
+        format = recognised_as("markdown", FileProbe(path, data))
         assert type(format) is kind
         if path.name == "IDENTITY.md":
             data = bundle.pack(

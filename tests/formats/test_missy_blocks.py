@@ -3,11 +3,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.fields import Kind
 from persona_tui.review.lint import check
 from persona_tui.review.merge import dropped, put_back
-from tests.support import ADA, document
+from tests.support import ADA, MISSY, document
 
 BLOCKS = """\
 profile:  # who

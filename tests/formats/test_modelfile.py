@@ -5,13 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.modelfile import MODELFILE, recognise, variant
+from persona_tui.formats.modelfile import ModelfileFormat
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.lint import check, with_certain_fixes
-from tests.support import ROOT
+from tests.support import ROOT, recognised_as
 
+MODELFILE = ModelfileFormat()
 MODEL, IDENTITY = "capabilities.model", "identity_description"
 OWL = '''\
 # Night shift
@@ -194,8 +196,8 @@ def test_a_new_file_needs_a_model():
 )
 def test_recognising(name, content, is_modelfile):
     probe = FileProbe(PurePath("/models", name), content)
-    assert recognise(probe) is (MODELFILE if is_modelfile else None)
-    assert variant(probe) is MODELFILE
+    assert recognised_as("modelfile", probe) == (MODELFILE if is_modelfile else None)
+    assert detect.named("modelfile", probe) == MODELFILE
 
 
 @pytest.mark.parametrize("encoding", ["plain", "bom", "crlf"])
@@ -205,9 +207,9 @@ def test_the_public_modelfiles(encoding):
     for path in CORPUS:
         data = FORMS[encoding](path.read_bytes().decode())
         assert (
-            recognise(FileProbe(path, data))
-            is recognise(FileProbe(path.with_name("copy"), data))
-            is MODELFILE
+            recognised_as("modelfile", FileProbe(path, data))
+            == recognised_as("modelfile", FileProbe(path.with_name("copy"), data))
+            == MODELFILE
         )
         document = modelfile(data)
         assert (document.data, document.values) == (data, modelfile(path.read_bytes()).values)

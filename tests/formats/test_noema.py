@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import noema
+from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.review.lint import check, with_certain_fixes
+from tests.support import recognised_as
 
-FORMAT = noema.variant(FileProbe(PurePath("/minds/persona.json"), None))
+FORMAT = detect.named("noema", FileProbe(PurePath("/minds/persona.json"), None))
 BARE = {
     "identity": {"name": "Ida", "description": "Ida reads maps.", "role": "guide", "backstory": "Long ago."},
     "values": {"privacy": 0.9, "caution": 0.2},
@@ -35,7 +36,7 @@ def opened(content):
 
 
 def recognised(content):
-    return noema.recognise(FileProbe(PurePath("/minds/ida.json"), encoded(content)))
+    return recognised_as("noema", FileProbe(PurePath("/minds/ida.json"), encoded(content)))
 
 
 def prompt(document):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from persona_tui import PersonaError
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MISSY
 from persona_tui.review.lint import check, with_certain_fixes
+from tests.support import MISSY
 
 TEXT_FIELDS = ["name", "identity_description"]
 LIST_FIELDS = ["tone", "personality_traits", "behavioral_tendencies", "response_style_rules", "boundaries"]

@@ -3,9 +3,8 @@ import dataclasses
 import pytest
 
 from persona_tui import PersonaConfig, PersonaManager
-from persona_tui.formats.missy import MISSY
 from persona_tui.model.text import is_one_emoji, slug_of
-from tests.support import ADA
+from tests.support import ADA, MISSY
 
 
 def test_the_count_of_top_level_fields_is_frozen():

@@ -11,7 +11,7 @@ SOUL += "### At night\n1. Ask first\n\n## Vibe\n- Calm\n**Never** shout.\n"
 
 
 def soul(text):
-    return Document(detect.variant("markdown", FileProbe(ROOT / "SOUL.md", None)), text)
+    return Document(detect.named("markdown", FileProbe(ROOT / "SOUL.md", None)), text)
 
 
 def test_they_are_found_by_heading_and_by_wording():

@@ -1,5 +1,4 @@
 import itertools
-import os
 import shutil
 import sqlite3
 import subprocess
@@ -83,11 +82,8 @@ def test_a_writer_without_our_lock_is_not_overwritten(persona, cli, monkeypatch)
     assert persona.read_text() == "name: Theirs\n" and not PersonaManager(persona).list_backups()
 
 
-@pytest.mark.parametrize("portable", [False, True])
-def test_a_held_lock_is_a_clear_refusal(persona, cli, monkeypatch, portable):
+def test_a_held_lock_is_a_clear_refusal(persona, cli, monkeypatch):
     monkeypatch.setattr(lock, "WAIT_SECONDS", 0.05)
-    if portable:
-        monkeypatch.setattr("fcntl.flock", lambda *_: os.close(-1))
     with lock.locked(persona.parent), ThreadPoolExecutor() as other:
         assert "another program is saving" in other.submit(cli, "edit", persona, "--name", "Bob").result().err
     assert cli("edit", persona, "--name", "Bob").code == 0

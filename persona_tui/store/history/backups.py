@@ -28,7 +28,7 @@ class Backups:
         self._name = re.compile(re.escape(self.prefix) + r"([0-9]{8}_[0-9]{6})(?:_([0-9]+))?")
 
     def paths(self) -> list[Path]:
-        """Return them oldest first. The order is by name, because copying or touching a file changes its mtime."""
+        """Return them oldest first: by name, because copying or touching a file changes its mtime."""
         with explained(self.folder, "list the backups"):
             found = list(self.folder.iterdir()) if self.folder.is_dir() else []
             return sorted((p for p in found if self._name.fullmatch(p.name) and p.is_file()), key=self._order)

@@ -70,7 +70,7 @@ def commits(file: Path) -> list[Commit]:
 
 
 def last_commit(reference: str, files: Sequence[Path]) -> str:
-    """Return the newest commit, as of a commit or branch, to touch any of the files. Empty if there is none."""
+    """Return the last commit to touch any of the files, as of a commit or branch. Empty if none did."""
     if reference.startswith("-") or ".." in reference or not reference.isprintable():
         return ""
     paths = [os.path.realpath(file) for file in files]

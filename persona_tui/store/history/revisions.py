@@ -180,7 +180,8 @@ class History:
 
     def copy_name(self, number: int, source: "History", source_number: int) -> None:
         """Give a revision the name, if any, of one in another history, within the caller's transaction."""
-        query = "REPLACE INTO revision_names SELECT ?, name, ? FROM revision_names WHERE persona = ? AND number = ?"
+        query = """REPLACE INTO revision_names
+            SELECT ?, name, ? FROM revision_names WHERE persona = ? AND number = ?"""
         self.connection.execute(query, (self.id, number, source.id, source_number))
 
     def add_audit(self, entry: dict[str, Any]) -> None:

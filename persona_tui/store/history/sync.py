@@ -108,7 +108,7 @@ def _import_file(history: History, file: PersonaReader, current: Document) -> No
 def _new_commits(
     history: History, file: PersonaReader, current: Document | None, folders: set[Path]
 ) -> list[_Event]:
-    """Return the commits that the history lacks. `folders` are those of the files that git has commits for."""
+    """Return the commits that the history lacks. Only the files in `folders` are in git."""
     paths = {name: real for name, path in file.paths.items() if (real := resolved(path)).parent in folders}
     states = _states({name: git.commits(path) for name, path in paths.items()})
     imported = [revision for revision in history.revisions() if revision.action == COMMIT]

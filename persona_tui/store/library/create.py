@@ -74,7 +74,7 @@ def create_persona(
 
 
 def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
-    """Copy a persona, without its history: beside the original if it has a place there, else to the library."""
+    """Copy a persona without its history: beside the original if possible, else into the library."""
     _require_name(name)
     named = document.with_values({"name": name} if "name" in document.values else {})
     change = Change(

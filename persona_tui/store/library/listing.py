@@ -47,7 +47,7 @@ _PERSONAS_NAMED = 5
 class LibraryEntry:
     path: Path
     origin: str
-    """Why it is listed: `folder`, `library`, `recent`, `draft`, or the name of the format whose home file it is."""
+    """Why it is listed: `folder`, `library`, `recent`, `draft`, or for a home file its format's name."""
     file: PersonaReader | None = None
     document: Document | None = None
     """None until it is read, and if it is broken."""
@@ -63,9 +63,9 @@ class LibraryEntry:
         for kind in detect.registered():
             if name == kind.file_name and kind.is_name_conclusive:
                 return True
-            if name in kind.folder_files() and name not in kind.files[1:]:
-                if detect.is_collection_name(folder.parent.name):
-                    return True
+            is_main_file = name in kind.folder_files() and name not in kind.files[1:]
+            if is_main_file and detect.is_collection_name(folder.parent.name):
+                return True
         return False
 
     @property

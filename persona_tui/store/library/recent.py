@@ -13,7 +13,7 @@ _KEPT = 20
 
 
 def recent_paths() -> list[Path]:
-    """Return them newest first. The list is only a convenience, so one that cannot be read counts as empty."""
+    """Return them newest first. The list is only a convenience, so an unreadable one counts as empty."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         record = json.loads(_path().read_bytes())
         if record["version"] == FORMAT_VERSION:

@@ -51,7 +51,7 @@ class RoutingPool:
         return cls(members, weights, tuple({str(problem): problem for problem in problems}.values()))
 
     def with_drafts(self, drafts: Iterable[tuple[PersonaReader, Values]]) -> list[Candidate]:
-        """Return the members, with unsaved values in place of their files'. A draft from elsewhere is added."""
+        """Return the members, with unsaved values in place of the saved. Other drafts are added."""
         members = dict(self.members)
         for file, values in drafts:
             if not (is_archived(file) or _is_base_personality(file.real_path)):

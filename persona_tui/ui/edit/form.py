@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from persona_tui.formats.base import Finding
+from persona_tui.formats.base import Ability, Finding
 from persona_tui.model.fields import Field, Kind
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.edit.boxes import DocumentBox, FieldBox, ListBox, ModesBox, OnEdit
@@ -128,7 +128,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         for name, row in self.rows.items():
             row.box.show_value(values[name])
             is_default = (
-                draft.source.format.is_native and not row.box.field.is_optional and draft.is_default(name)
+                draft.source.format.has(Ability.DEFAULTS)
+                and not row.box.field.is_optional
+                and draft.is_default(name)
             )
             row.head.mark(changed=draft.is_changed(name), override=name in overrides)
             row.head.mark(default=is_default, problem=name in troubled)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from persona_tui.formats.base import Ability
 from persona_tui.model.brief import brief
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
@@ -25,7 +26,7 @@ def prompt_of(draft: Draft) -> tuple[Prompt | None, list[diff.Row]]:
     saved = values if draft.saved.error else draft.saved.values
     now, before = system_prompt(format, values), system_prompt(format, saved).text
     saved_lines = set(before.split("\n"))
-    if format.is_native and brief(format.persona(values)) and not brief(format.persona(saved)):
+    if format.has(Ability.DEFAULTS) and brief(format.persona(values)) and not brief(format.persona(saved)):
         # All of a first brief is new, so what a slider does shows only against the brief of the defaults.
         before = system_prompt(format, {**saved, "profile.display_name": values["name"] or "it"}).text
     rows = diff.diff_rows(before, now.text)

@@ -91,7 +91,7 @@ async def import_file(app: BaseApp) -> None:
 
 def _sound_persona(path: str) -> PersonaReader:
     source = PersonaReader(path)
-    source.require()
+    source.require_file()
     source.load()
     return source
 

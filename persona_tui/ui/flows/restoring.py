@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
@@ -73,7 +74,7 @@ def _dropped(before: tuple[Revision, Document], document: Document, saved: Docum
 
 async def rollback(app: BaseApp) -> None:
     file = app.session.file
-    file.require_native("Rolling back", "restore a revision instead")
+    file.require(Ability.BACKUPS, "Rolling back", "restore a revision instead")
     backup = file.newest_backup()
     if backup is None:
         raise PersonaError("There is no backup to roll back to", "each save makes one")
@@ -88,7 +89,7 @@ async def rollback(app: BaseApp) -> None:
 
 
 async def reset(app: BaseApp) -> None:
-    app.session.file.require_native("Resetting", "restore a revision instead")
+    app.session.file.require(Ability.DEFAULTS, "Resetting", "restore a revision instead")
     if await catch_up(app):
         file = app.session.file
         result = renumbered(app, file.after_reset(app.session.draft.saved))

@@ -22,7 +22,7 @@ from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.library.create import create_persona
 from persona_tui.store.locations import abbreviated, data_folder
-from persona_tui.store.workspace import BASTION, Workspace, free_name
+from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.library.jobs import opened_folder, report
 from persona_tui.ui.library.steps import BACK, OTHER, Checklist, TextStep
@@ -36,7 +36,7 @@ _STEPS = {
     SKILLS: ("Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."),
     BASE_WEIGHT: ("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
 }
-_FORMATS = {"missy": "persona.yaml", BASTION: "SOUL.md, for Bastion"}
+_FORMATS = {"missy": "persona.yaml", "bastion": "SOUL.md, for Bastion"}
 _FILLED = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
 _SUMMARY = len(_STEPS)
 _TEMPLATE = Option("From a template…", "f9")
@@ -68,7 +68,7 @@ class Builder:
 
     @property
     def format(self) -> str:
-        return self.answers.format or (BASTION if self.workspace.is_bastion else "missy")
+        return self.answers.format or ("bastion" if self.workspace.runtime() else "missy")
 
     async def run(self) -> None:
         step: int | None = 0
