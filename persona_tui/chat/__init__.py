@@ -1,1 +1,1 @@
-"""Real replies, from a server that speaks the OpenAI protocol."""
+"""The client for an OpenAI-compatible chat server. Sending a request needs the `chat` extra."""

@@ -1,4 +1,4 @@
-"""The server's key: where it is read from, and keeping it out of all that is shown."""
+"""The server's API key: reading it from the environment, and masking it in everything that is shown."""
 
 import os
 import re
@@ -8,8 +8,8 @@ from typing import Self
 from persona_tui.model.errors import PersonaError
 
 MASK = "[key]"
-# A shorter one is a placeholder, and masking it would wreck ordinary words.
-_SHORTEST_SECRET = 4
+# A shorter key is a placeholder, and masking it would damage ordinary words.
+_MIN_SECRET_LENGTH = 4
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,10 @@ class Key:
     secret: str = field(default="", repr=False)
 
     @classmethod
-    def named(cls, variable: str) -> Self:
-        if not (variable := variable.strip()):
+    def from_environment(cls, variable: str) -> Self:
+        """Read the key from the named variable. An empty name means that no key is needed."""
+        variable = variable.strip()
+        if not variable:
             return cls()
         secret = os.environ.get(variable, "").strip() if variable.isprintable() else ""
         # Anything that does not look like a variable's name may be a key, pasted in its place.
@@ -31,29 +33,34 @@ class Key:
             raise PersonaError(f"{name} holds a line break or another character that no key has", hint)
         return cls(secret)
 
-    def masked(self, text: str) -> str:
-        """A server's text without the key, and without the half characters that cannot be printed."""
+    def mask(self, text: str) -> str:
+        """Hide the key in a server's text, and replace lone surrogates, which cannot be printed."""
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return text.replace(self.secret, MASK) if len(self.secret) >= _SHORTEST_SECRET else text
+        if len(self.secret) < _MIN_SECRET_LENGTH:
+            return text
+        return text.replace(self.secret, MASK)
 
 
-class Sieve:
-    """Masks text that comes in pieces, holding back an end that the next piece may make whole."""
+class StreamMasker:
+    """Masks the key in streamed text, even when the key is split across pieces."""
 
     def __init__(self, key: Key) -> None:
         self._key = key
-        self._held = ""
+        self._pending = ""
 
     def feed(self, piece: str) -> str:
-        text = self._held + piece
-        half = text[-1:] if "\ud800" <= text[-1:] <= "\udbff" else ""
-        text = self._key.masked(text.removesuffix(half))
+        """Return the text that is safe to show. An ending that may start the key is held back."""
+        text = self._pending + piece
+        high_surrogate = text[-1:] if "\ud800" <= text[-1:] <= "\udbff" else ""
+        text = self._key.mask(text.removesuffix(high_surrogate))
         secret = self._key.secret
         starts = range(max(0, len(text) - len(secret) + 1), len(text))
-        cut = next((start for start in starts if secret.startswith(text[start:])), len(text))
-        self._held = text[cut:] + half
-        return text[:cut]
+        safe_end = next((start for start in starts if secret.startswith(text[start:])), len(text))
+        self._pending = text[safe_end:] + high_surrogate
+        return text[:safe_end]
 
-    def rest(self) -> str:
-        """What is held when no more will come. A long one is a key that was cut off."""
-        return MASK if len(self._held) >= 2 * _SHORTEST_SECRET else self._key.masked(self._held)
+    def flush(self) -> str:
+        """Return what was held back. If it is long, it is a truncated key and is masked."""
+        if len(self._pending) >= 2 * _MIN_SECRET_LENGTH:
+            return MASK
+        return self._key.mask(self._pending)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.chat.key import Key, Sieve
+from persona_tui.chat.key import Key, StreamMasker
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
@@ -42,7 +42,7 @@ async def test_an_echoed_key_is_not_shown(answer):
     assert KEY[:6] not in f"{result!r} {result.problem}"
 
 
-def test_nor_in_the_list_of_models():
+def test_an_echoed_key_is_masked_in_the_list_of_models():
     with StandIn(models=[KEY]) as server:
         assert models(Server(server.url, "", "MY_KEY")) == ["[key]"]
 
@@ -50,15 +50,15 @@ def test_nor_in_the_list_of_models():
 @given(st.lists(st.text("abc", max_size=5)))
 def test_masking_does_not_depend_on_the_pieces(pieces):
     key = Key("abab")
-    sieve = Sieve(key)
-    assert "".join(map(sieve.feed, pieces)) + sieve.rest() == key.masked("".join(pieces))
+    masker = StreamMasker(key)
+    assert "".join(map(masker.feed, pieces)) + masker.flush() == key.mask("".join(pieces))
 
 
 @pytest.mark.parametrize(
     ("variable", "value", "words"),
     [("MY_KEY", "", "MY_KEY is not set"), ("MY_KEY", f"{KEY}\nX: y", "line break"), (KEY, "", "not the key")],
 )
-async def test_a_faulty_key_sends_nothing(monkeypatch, variable, value, words):
+async def test_an_invalid_key_sends_nothing(monkeypatch, variable, value, words):
     monkeypatch.setenv("MY_KEY", value)
     with StandIn() as server:
         message = str((await ask(server.url, variable)).problem)
@@ -70,7 +70,7 @@ async def test_a_faulty_key_sends_nothing(monkeypatch, variable, value, words):
 @pytest.mark.parametrize(
     "form", ["", "{}", "ftp://{}", "http://", "http://{}x", "http://me:pw@{}", "http://{}?pw"]
 )
-async def test_a_faulty_url_sends_nothing(form):
+async def test_an_invalid_url_sends_nothing(form):
     with StandIn() as server:
         message = str((await ask(form.format(server.url.removeprefix("http://")))).problem)
     assert "URL" in message

@@ -1,13 +1,14 @@
 import asyncio
 import sys
 import threading
+from unittest.mock import patch
 
+import httpx2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.chat.events import Events
-from persona_tui.chat.replies import reply
+from persona_tui.chat.replies import read_events, reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
 from tests.chat.stand_in import DONE, FAILURES, SILENT, Answer, StandIn, body, delta, event, refusing, says
@@ -31,10 +32,20 @@ WORDS = {
 }
 
 
-async def answered(answer, **options):
-    with StandIn(answer) as server:
-        pieces = []
-        result = await reply(Server(server.url, "small", **options), "", HELLO, on_text=pieces.append)
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.01)
+
+
+async def answered(answer, expires_after=None):
+    """Ask a stand-in for a reply. The timeout expires once the text `expires_after` has arrived."""
+    pieces, deadline = [], asyncio.timeout(60)
+    with StandIn(answer) as server, patch("asyncio.timeout", return_value=deadline):
+        task = asyncio.create_task(reply(Server(server.url, "small"), "", HELLO, on_text=pieces.append))
+        if expires_after is not None:
+            await until(lambda: task.done() or (server.requests and "".join(pieces) == expires_after))
+            deadline.reschedule(0)
+        result = await task
     assert len(server.requests) == 1
     assert "".join(pieces) == result.text
     return result
@@ -65,8 +76,8 @@ async def test_a_reply_is_streamed():
 
 
 @pytest.mark.parametrize("name", FAILURES)
-async def test_each_failure_has_its_own_words_and_keeps_the_text(name):
-    result = await answered(FAILURES[name], timeout=1 if name in ("silent", "stall") else 60)
+async def test_each_failure_has_its_own_message_and_keeps_the_text(name):
+    result = await answered(FAILURES[name], expires_after={"silent": "", "stall": "Half a"}.get(name))
     assert [other for other, words in WORDS.items() if words in result.problem.problem] == [name]
     assert result.problem.hint
     assert result.text == ("Half a" if name in ("stall", "cut", "length", "filter", "error") else "")
@@ -112,7 +123,9 @@ async def test_odd_answers(answer, words):
 
 
 async def test_keep_alives_do_not_put_off_the_time_out():
-    result = await answered(Answer((b": ping\n\n", 0.02) * 10_000), timeout=0.3)
+    pings = Answer((b": ping\n\n", delta(None), 0.02) * 10_000)
+    with StandIn(pings) as server:
+        result = await reply(Server(server.url, "small", timeout=0.3), "", HELLO)
     assert "did not answer" in result.problem.problem
 
 
@@ -120,6 +133,16 @@ async def test_a_reply_is_cut_at_a_megabyte():
     result = await answered(says("a", *["é" * 200_000] * 4, then="stall"))
     assert len(result.text.encode()) == 1024 * 1024 - 1
     assert "1 MB" in result.problem.problem
+
+
+async def test_an_endless_event_is_cut_off():
+    result = await answered(Answer((delta("Hi"), b"data: ", *[b"x" * 2**20] * 9, threading.Event())))
+    assert (result.text, result.problem.problem) == ("Hi", "the reply was cut at 1 MB")
+
+
+async def test_text_that_looks_like_an_error_field_is_kept():
+    before, _, after = delta("an error: here", "stop").partition(b"error:")
+    assert (await answered(Answer((before, b"error:" + after)))).text == "an error: here"
 
 
 async def test_surrogates_are_joined_or_replaced():
@@ -131,16 +154,15 @@ async def test_cancelling_closes_the_connection(answer):
     pieces = []
     with StandIn(answer) as server:
         task = asyncio.create_task(reply(Server(server.url, "small"), "", HELLO, on_text=pieces.append))
-        while not (task.done() or (server.requests if answer is SILENT else pieces)):
-            await asyncio.sleep(0.01)
+        await until(lambda: task.done() or (server.requests if answer is SILENT else pieces))
         task.cancel()
         with pytest.raises(asyncio.CancelledError):
             await task
-        assert server.hung_up.wait(10)
+        assert server.hung_up.wait(60)
 
 
 async def test_without_the_extra(monkeypatch):
-    monkeypatch.setitem(sys.modules, "openai", None)
+    monkeypatch.setitem(sys.modules, "httpx2", None)
     with refusing() as url:
         assert 'pip install ".[chat]"' in (await reply(Server(url, "small"), "", HELLO)).problem.hint
 
@@ -148,9 +170,17 @@ async def test_without_the_extra(monkeypatch):
 @given(st.lists(st.text(), max_size=4), st.sampled_from([b"\n", b"\r\n", b"\r"]), st.integers(1, 9))
 def test_events_do_not_depend_on_where_the_bytes_are_split(texts, line_end, size):
     data = (b"".join(event({"text": text}) for text in texts) + DONE).replace(b"\n", line_end)
-    events = Events()
-    found = [one for start in range(0, len(data), size) for one in events.feed(data[start : start + size])]
-    assert [*found, *events.finish()] == [*({"text": text} for text in texts), "[DONE]"]
+
+    async def chunks():
+        for start in range(0, len(data), size):
+            yield data[start : start + size]
+
+    async def events():
+        headers, request = {"Content-Type": "text/event-stream"}, httpx2.Request("POST", "/")
+        response = httpx2.Response(200, headers=headers, content=chunks(), request=request)
+        return [one async for one in read_events(response)]
+
+    assert asyncio.run(events()) == [*({"text": text} for text in texts), "[DONE]"]
 
 
 @pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/chat/completions"])
