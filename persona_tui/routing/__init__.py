@@ -1,1 +1,1 @@
-"""Which persona answers a message."""
+"""Choosing which personas answer a message."""

@@ -10,19 +10,20 @@ from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.routing import clock_time, is_time_zone
 from persona_tui.model.text import quoted
 
-_LONGEST_ZONE_NAME = 64
-_FORMS = "write 21:30, 21:30 Europe/Lisbon, 2025-01-15T21:30 or 2025-01-15T21:30-03:00"
+_MAX_ZONE_NAME_LENGTH = 64
 
 
 @dataclass(frozen=True)
 class Hours:
+    """A persona's active hours. They may run past midnight."""
+
     start: time
     end: time
     zone: ZoneInfo | None = None
 
     @classmethod
-    def of(cls, block: object) -> Self | None:
-        """None unless both ends are times."""
+    def from_block(cls, block: object) -> Self | None:
+        """Read an `active_hours` block. Return None unless both ends are valid times."""
         if not isinstance(block, Mapping):
             return None
         start, end = (clock_time(str(block.get(key))) for key in ("start", "end"))
@@ -30,12 +31,12 @@ class Hours:
             return None
         return cls(start, end, _zone(str(block.get("timezone"))))
 
-    def local(self, at: datetime) -> time:
-        """What the persona's own clock shows."""
+    def local_time(self, at: datetime) -> time:
+        """Return the time of day in the persona's own time zone."""
         return (at.astimezone(self.zone) if self.zone else at).time()
 
-    def include(self, at: datetime) -> bool:
-        now = self.local(at)
+    def contains(self, at: datetime) -> bool:
+        now = self.local_time(at)
         if self.start < self.end:
             return self.start <= now < self.end
         return now >= self.start or now < self.end
@@ -45,24 +46,25 @@ class Hours:
 
 
 def moment(text: str) -> datetime:
-    """An ISO 8601 time, or `HH:MM` today. It is local unless an offset or a zone's name follows."""
-    *rest, last = text.split() or [""]
-    zone = _zone(last) if rest else None
-    when = " ".join(rest) if zone else text.strip()
+    """Parse an ISO 8601 time, or `HH:MM` today. It is local unless an offset or a zone's name follows."""
+    when, zone, words = text.strip(), None, text.split()
+    if len(words) > 1 and (zone := _zone(words[-1])):
+        when = " ".join(words[:-1])
     try:
         if (clock := clock_time(when)) is not None:
             found = datetime.combine(datetime.now(zone).date(), clock)
         else:
             found = datetime.fromisoformat(when.upper())
-        # In the calendar's first and last years, another zone's clock may have no date.
+        # In the years 1 and 9999, converting to another zone can overflow.
         if MINYEAR < found.year < MAXYEAR:
             found = found.replace(tzinfo=found.tzinfo or zone)
             return found if found.tzinfo else found.astimezone()
     except (ValueError, OverflowError, OSError):
         pass
-    raise InvalidValueError(f"{quoted(text)} is not a time", _FORMS)
+    hint = "write 21:30, 21:30 Europe/Lisbon, 2025-01-15T21:30 or 2025-01-15T21:30-03:00"
+    raise InvalidValueError(f"{quoted(text)} is not a time", hint)
 
 
 def _zone(name: str) -> ZoneInfo | None:
     name = name.strip()
-    return ZoneInfo(name) if len(name) <= _LONGEST_ZONE_NAME and is_time_zone(name) else None
+    return ZoneInfo(name) if len(name) <= _MAX_ZONE_NAME_LENGTH and is_time_zone(name) else None

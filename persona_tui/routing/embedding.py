@@ -14,40 +14,17 @@ from tokenizers import Tokenizer
 from persona_tui.model.text import UNSAFE_CHARACTER
 from persona_tui.routing.matching import Candidate
 
-_MAX_TOKENS = 128
-_FATAL_ONLY = 4
-
-
-class Encoder:
-    def __init__(self, weights: Path, tokenizer: Path) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = _FATAL_ONLY
-        self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
-        self._inputs = [given.name for given in self._session.get_inputs()]
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        self._unknown = self._tokenizer.token_to_id("[UNK]")
-
-    def __call__(self, text: str) -> NDArray[np.float32]:
-        """One text at a time: in a batch, a quantised model's results depend on the other texts."""
-        encoding = self._tokenizer.encode(UNSAFE_CHARACTER.sub(" ", text))
-        # Unknown tokens count for nothing, or any two texts in a script that the model lacks would be alike.
-        ids = np.array([[token for token in encoding.ids if token != self._unknown]], dtype=np.int64)
-        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: known[name] for name in self._inputs})[0]
-        pooled: NDArray[np.float32] = output.reshape(-1, output.shape[-1]).mean(axis=0)
-        return pooled if ids.size > sum(encoding.special_tokens_mask) else np.zeros_like(pooled)
-
-
 Vectors = NDArray[np.float32]
 
-# The model was trained on sentences, so a domain is put into some.
-_FRAMES = ("a question about {}", "help me with {}")
-# What these share is being a request, which says nothing of the subject. It is taken out of every vector.
-_REQUESTS = (
+MAX_TOKENS = 256
+"""The limit on the model card. The model's tokenizer.json would cut at 128."""
+_MAX_CHARACTERS = 10 * MAX_TOKENS  # So that a huge text is not tokenized in full.
+_CACHE_SIZE = 4096
+_LOG_FATAL_ONLY = 4
+# The model was trained on sentences, so each domain is embedded inside these.
+_DOMAIN_TEMPLATES = ("a question about {}", "help me with {}")
+# Requests with no subject. Their direction is removed from every vector, so that only subjects are compared.
+_GENERIC_REQUESTS = (
     "Can you help me with something?",
     "What is the best way to do this?",
     "I need to know how it works",
@@ -67,23 +44,22 @@ _REQUESTS = (
 )
 # A logistic fit for all-MiniLM-L6-v2, with the bias lowered by 0.3 to favour precision.
 # `python -m scripts.bench.routing` measures it.
-_NEAREST, _CENTRE, _BIAS = 8.04, 6.58, -5.08
+_NEAREST_WEIGHT, _CENTROID_WEIGHT, _BIAS = 8.04, 6.58, -5.08
 # Two messages are more alike than a message and a domain, even on different subjects.
 _EXAMPLE_DISCOUNT = 0.8
-_MAX_CHARACTERS = 1000
-_KEPT = 4096
 
 
 class Similarity:
-    """A Scorer. Each persona's score is its own, whichever others are scored with it."""
+    """A Scorer that compares embeddings. A persona's score does not depend on the other personas."""
 
     def __init__(self, encode: Callable[[str], Vectors]) -> None:
         self._encode = encode
         self._lock = threading.Lock()
-        blanks = [frame.format("something") for frame in _FRAMES]
-        self._common = np.linalg.qr(np.stack([self._mean(_REQUESTS), self._mean(blanks)], axis=1))[0]
-        self._subject = lru_cache(_KEPT)(self._find_subject)
-        self._profile = lru_cache(_KEPT)(self._find_profile)
+        templates = [template.format("something") for template in _DOMAIN_TEMPLATES]
+        generic = np.stack([self._mean_vector(_GENERIC_REQUESTS), self._mean_vector(templates)], axis=1)
+        self._generic_basis = np.linalg.qr(generic)[0]
+        self._subject_vector = lru_cache(_CACHE_SIZE)(self._embed_subject)
+        self._persona_vectors = lru_cache(_CACHE_SIZE)(self._embed_persona)
 
     def __call__(self, message: str, candidates: Sequence[Candidate]) -> list[float]:
         message = message.strip()[:_MAX_CHARACTERS]
@@ -93,25 +69,54 @@ class Similarity:
     def _score(self, message: str, candidate: Candidate) -> float:
         if not (message and (candidate.domains or candidate.examples)):
             return 0.0
-        cosines = self._profile(candidate.domains, candidate.examples) @ self._subject(message)
-        return 1 / (
-            1 + math.exp(-(_CENTRE * float(cosines[0]) + _NEAREST * float(cosines[1:].max()) + _BIAS))
-        )
+        cosines = self._persona_vectors(candidate.domains, candidate.examples) @ self._subject_vector(message)
+        logit = _CENTROID_WEIGHT * float(cosines[0]) + _NEAREST_WEIGHT * float(cosines[1:].max()) + _BIAS
+        return 1 / (1 + math.exp(-logit))
 
-    def _find_profile(self, domains: tuple[str, ...], examples: tuple[str, ...]) -> Vectors:
-        """A row for the centre of all the phrases, then a row for each."""
-        topics = [self._subject(*(frame.format(domain) for frame in _FRAMES)) for domain in domains]
-        samples = [self._subject(example) for example in examples]
-        centre = _unit(np.sum(topics + samples, axis=0))
-        return np.stack([centre, *topics, *(sample * _EXAMPLE_DISCOUNT for sample in samples)])
+    def _embed_persona(self, domains: tuple[str, ...], examples: tuple[str, ...]) -> Vectors:
+        """Return a matrix: first the centroid, then a row for each domain and example."""
+        sentences = ([template.format(domain) for template in _DOMAIN_TEMPLATES] for domain in domains)
+        domain_rows = [self._subject_vector(*texts) for texts in sentences]
+        example_rows = [self._subject_vector(example) for example in examples]
+        centroid = _normalize(np.sum(domain_rows + example_rows, axis=0))
+        return np.stack([centroid, *domain_rows, *(row * _EXAMPLE_DISCOUNT for row in example_rows)])
 
-    def _find_subject(self, *wordings: str) -> Vectors:
-        vector = self._mean(wordings)
-        return _unit(vector - self._common @ (vector @ self._common))
+    def _embed_subject(self, *texts: str) -> Vectors:
+        """Return the mean embedding of the texts, without the part that every request shares."""
+        vector = self._mean_vector(texts)
+        return _normalize(vector - self._generic_basis @ (vector @ self._generic_basis))
 
-    def _mean(self, texts: Iterable[str]) -> Vectors:
-        return _unit(np.sum([_unit(self._encode(text[:_MAX_CHARACTERS])) for text in texts], axis=0))
+    def _mean_vector(self, texts: Iterable[str]) -> Vectors:
+        vectors = [_normalize(self._encode(text[:_MAX_CHARACTERS])) for text in texts]
+        return _normalize(np.sum(vectors, axis=0))
 
 
-def _unit(vector: Vectors) -> Vectors:
+class Encoder:
+    """Turns a text into a vector with the ONNX model."""
+
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = _LOG_FATAL_ONLY
+        self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._unknown = self._tokenizer.token_to_id("[UNK]")
+
+    def __call__(self, text: str) -> Vectors:
+        """Embed one text. Texts are not batched: a quantised model's results would depend on the batch."""
+        encoding = self._tokenizer.encode(UNSAFE_CHARACTER.sub(" ", text))
+        # Unknown tokens are dropped, or all texts in a script that the model lacks would look alike.
+        ids = np.array([[token for token in encoding.ids if token != self._unknown]], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        pooled: Vectors = output.reshape(-1, output.shape[-1]).mean(axis=0)
+        has_words = ids.size > sum(encoding.special_tokens_mask)
+        return pooled if has_words else np.zeros_like(pooled)
+
+
+def _normalize(vector: Vectors) -> Vectors:
     return vector / max(float(np.linalg.norm(vector)), 1e-6)

@@ -6,11 +6,12 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-# Over a text's shape: `m` joins the character before it, and `x` folds to several characters.
+# Matches, in a string of `_character_class` codes, the clusters whose length may change when folded.
 # Normalising a run of marks takes quadratic time, so a run is cut at Unicode's stream-safe length.
-_UNEVEN = re.compile(".m{1,30}|x")
-_OCCURRENCES_TRIED = 50
+_CLUSTER = re.compile(".m{1,30}|x")
+_MAX_OCCURRENCES = 50
 
 
 @dataclass(frozen=True)
@@ -21,36 +22,44 @@ class Hit:
     is_inside_word: bool
 
 
-class Folded:
-    """A text in the form in which it is compared, with the way back to its own offsets."""
+class _Cluster(NamedTuple):
+    folded_start: int
+    folded_end: int
+    source_start: int
+    source_end: int
+
+
+class FoldedText:
+    """A case-folded and normalised text, which can map its offsets back to the original."""
 
     def __init__(self, source: str) -> None:
         alphabet = set(source)
-        shape = source.translate({ord(character): _shape(character) for character in alphabet})
-        even = source.translate({ord(character): _fold(character)[0] for character in alphabet})
+        classes = source.translate({ord(character): _character_class(character) for character in alphabet})
+        same_length = source.translate({ord(character): _fold(character)[0] for character in alphabet})
         pieces: list[str] = []
-        # For each cluster that may change length: its span when folded, then its span in the source.
-        self._clusters = [(0, 0, 0, 0)]
-        for found in _UNEVEN.finditer(shape):
-            _, length, _, done = self._clusters[-1]
+        self._clusters = [_Cluster(0, 0, 0, 0)]
+        for found in _CLUSTER.finditer(classes):
+            previous = self._clusters[-1]
             start, end = found.span()
-            piece = _fold(source[start:end])
-            pieces += even[done:start], piece
-            length += start - done
-            self._clusters.append((length, length + len(piece), start, end))
-        self.text = "".join(pieces) + even[self._clusters[-1][3] :]
+            gap, piece = same_length[previous.source_end : start], _fold(source[start:end])
+            pieces += [gap, piece]
+            folded_start = previous.folded_end + len(gap)
+            self._clusters.append(_Cluster(folded_start, folded_start + len(piece), start, end))
+        self.text = "".join(pieces) + same_length[self._clusters[-1].source_end :]
 
     def hits(self, keywords: Iterable[str]) -> tuple[Hit, ...]:
-        """One for each keyword that is there, in the order of the message."""
-        hits = filter(None, map(self._hit, keywords))
+        """Return one hit for each keyword that occurs, in the order of the text."""
+        hits = filter(None, map(self._find, keywords))
         return tuple(sorted(hits, key=lambda hit: (hit.start, hit.end)))
 
-    def _hit(self, keyword: str) -> Hit | None:
-        """The first place where it stands as a word, or else the first place."""
+    def _find(self, keyword: str) -> Hit | None:
+        """Return the first occurrence as a whole word, or else the first occurrence inside a word."""
         needle = folded(keyword)
+        if not needle.strip():
+            return None
         first = None
         start = -1
-        for _ in range(_OCCURRENCES_TRIED if needle.strip() else 0):
+        for _ in range(_MAX_OCCURRENCES):
             if (start := self.text.find(needle, start + 1)) < 0:
                 break
             end = start + len(needle)
@@ -65,19 +74,19 @@ class Folded:
         return 0 < offset < len(self.text) and all(map(_is_in_word, self.text[offset - 1 : offset + 1]))
 
     def _source_span(self, offset: int) -> tuple[int, int]:
-        """Where one folded character came from."""
-        index = bisect_right(self._clusters, offset, key=lambda cluster: cluster[0]) - 1
-        _, folded_end, start, end = self._clusters[index]
-        if offset < folded_end:
-            return start, end
-        start = end + offset - folded_end
+        """Return the span of the original text that one folded character came from."""
+        index = bisect_right(self._clusters, offset, key=lambda cluster: cluster.folded_start) - 1
+        cluster = self._clusters[index]
+        if offset < cluster.folded_end:
+            return cluster.source_start, cluster.source_end
+        start = cluster.source_end + offset - cluster.folded_end
         return start, start + 1
 
 
 @lru_cache(maxsize=16_384)
 def folded(keyword: str) -> str:
-    """Two keywords are the same keyword if these are equal."""
-    return Folded(keyword).text
+    """Return the form in which keywords are compared."""
+    return FoldedText(keyword).text
 
 
 def _fold(cluster: str) -> str:
@@ -86,7 +95,8 @@ def _fold(cluster: str) -> str:
     return unicodedata.normalize("NFC", lower.replace("i\u0307", "i"))
 
 
-def _shape(character: str) -> str:
+def _character_class(character: str) -> str:
+    """Return `m` for a combining mark, `x` for a character that folds to several, and `.` otherwise."""
     is_hangul_tail = "\u1160" <= character <= "\u11ff"
     if is_hangul_tail or unicodedata.category(character).startswith("M"):
         return "m"
@@ -94,5 +104,5 @@ def _shape(character: str) -> str:
 
 
 def _is_in_word(character: str) -> bool:
-    """Chinese and Japanese put no spaces between words, so there it cannot be told."""
+    """Wide characters never count: Chinese and Japanese have no spaces to show where a word ends."""
     return unicodedata.category(character)[0] in "LMN" and unicodedata.east_asian_width(character) != "W"

@@ -16,7 +16,7 @@ from tests.real_models.fetching import KEPT, chat_model, download, server_progra
 def environment():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HOME", str(KEPT))
-        patch.setenv("HF_HUB_CACHE", str(KEPT / "hub"))
+        patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(KEPT / "hub"))
         patch.setenv("LLAMA_KEY", "test-key")
         yield
 

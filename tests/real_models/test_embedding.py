@@ -57,8 +57,16 @@ def test_texts_that_the_model_cannot_read_are_not_alike(scorer):
     assert answering("🚗", scorer, [Candidate("chef", domains=("🍕",), examples=("🍰",))]) == []
 
 
+def test_words_count_up_to_the_256th_token(scorer):
+    def scores(padding, ending):
+        return scorer("the " * padding + ending, PEOPLE)
+
+    assert scores(200, "compost") != scores(200, "lawsuit")
+    assert scores(256, "compost") == scores(256, "lawsuit")
+
+
 def test_a_fresh_download_then_a_folder(scorer, tmp_path, monkeypatch, capfd):
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     assert semantic.state(None) == "not-downloaded"
     fractions = []
     download(fractions.append)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.routing.keywords import Folded, folded
+from persona_tui.routing.keywords import FoldedText, folded
 from persona_tui.routing.matching import Candidate, route
 
 NOON = datetime(2025, 1, 15, 12, tzinfo=UTC)
@@ -58,20 +58,20 @@ def test_a_keyword_is_marked_where_it_stands(keyword, message, marked, is_inside
     [("cafe", "café"), ("cafe", decomposed("café")), ("deployed", "deploy"), (" ", "a b"), ("a.c", "abc")],
 )
 def test_what_is_not_a_hit(keyword, message):
-    assert Folded(message).hits([keyword]) == ()
+    assert FoldedText(message).hits([keyword]) == ()
 
 
 @given(*[st.text("aAßsİiéeΣς \u0301\u0323ﬁ한\u1112\u1161\ud800", max_size=8)] * 3)
 def test_hits_point_at_the_keyword_in_either_encoding(before, keyword, after):
     keyword = f"x{keyword}x"
     for message in (f"{before} {keyword} {after}", decomposed(f"{before} {keyword} {after}")):
-        (hit,) = Folded(message).hits([keyword])
+        (hit,) = FoldedText(message).hits([keyword])
         assert folded(message[hit.start : hit.end]) == folded(keyword)
 
 
 def test_a_megabyte_of_marks():
     message = "a" + "\u0301\u0323" * 250_000 + " bug"
-    assert Folded(message).hits(["BUG"])[0].start == len(message) - 3
+    assert FoldedText(message).hits(["BUG"])[0].start == len(message) - 3
 
 
 def test_all_answer_at_once_and_only_the_rest_are_scored():

@@ -1,23 +1,31 @@
-"""All that can be told without the real model, which tests/real_models runs."""
+"""Tests that need no real model. Those that do are in tests/real_models."""
 
 import subprocess
 import sys
 import zlib
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from tokenizers.pre_tokenizers import Whitespace
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
-from persona_tui.routing.embedding import Similarity
+from persona_tui.routing.embedding import Encoder, Similarity
 from persona_tui.routing.matching import THRESHOLD, Candidate
 
 
 @pytest.fixture(autouse=True)
 def snapshot(home, monkeypatch):
-    for name in ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"):
-        monkeypatch.delenv(name, raising=False)
-    return home / ".cache/huggingface/hub/models--Xenova--all-MiniLM-L6-v2/snapshots/abc"
+    """The model's current snapshot, still empty, in a Hugging Face cache of this test's own."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(home / "hub"))
+    repository = home / "hub/models--Xenova--all-MiniLM-L6-v2"
+    (repository / "refs").mkdir(parents=True)
+    (repository / "refs/main").write_text("bbb")
+    return repository / "snapshots/bbb"
 
 
 def put(path):
@@ -25,7 +33,7 @@ def put(path):
     path.write_text("not a model")
 
 
-def test_half_a_download_is_none_and_a_damaged_one_is_explained(snapshot, capfd):
+def test_a_partial_download_does_not_count_and_a_damaged_one_is_explained(snapshot, capfd):
     put(snapshot / "tokenizer.json")
     assert semantic.state(None) == "not-downloaded"
     with pytest.raises(PersonaError, match="--download"):
@@ -35,6 +43,29 @@ def test_half_a_download_is_none_and_a_damaged_one_is_explained(snapshot, capfd)
     with pytest.raises(PersonaError, match="download it again"):
         semantic.load(None)
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_current_snapshot_is_used(snapshot, monkeypatch):
+    for name in ("aaa", "bbb", "ccc"):
+        put(snapshot.with_name(name) / "tokenizer.json")
+        put(snapshot.with_name(name) / "onnx/model_quantized.onnx")
+    monkeypatch.setattr(semantic, "_build_scorer", lambda *files: files)
+    assert semantic.load(None) == (snapshot / "onnx/model_quantized.onnx", snapshot / "tokenizer.json")
+
+
+def test_a_message_is_cut_at_256_tokens(tmp_path, monkeypatch):
+    tokenizer = Tokenizer(WordLevel({"[UNK]": 0, "gardening": 1}, "[UNK]"))
+    tokenizer.pre_tokenizer = Whitespace()
+    tokenizer.enable_truncation(128)  # As in the real model's file.
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    session = Mock()
+    session.get_inputs.return_value = [SimpleNamespace(name="input_ids")]
+    session.run.return_value = [np.ones((1, 1, 4))]
+    monkeypatch.setattr("onnxruntime.InferenceSession", lambda *_: session)
+    score = Similarity(Encoder(tmp_path / "model.onnx", tmp_path / "tokenizer.json"))
+    for words, tokens in ((200, 200), (300, 256)):
+        score("gardening " * words, [Candidate("a", domains=("plants",))])
+        assert session.run.call_args.args[1]["input_ids"].size == tokens
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
@@ -51,10 +82,11 @@ def test_without_the_extra(monkeypatch):
             attempt()
 
 
-def test_asking_for_the_state_imports_nothing_heavy():
-    code = "import sys; from persona_tui.routing import semantic; semantic.state(None); print(*sys.modules)"
+@pytest.mark.parametrize(("call", "needed"), [("pass", set()), ("semantic.state(None)", {"huggingface_hub"})])
+def test_heavy_packages_are_imported_only_when_needed(call, needed):
+    code = f"import sys; from persona_tui.routing import semantic; {call}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "onnxruntime", "tokenizers", "huggingface_hub"}.intersection(loaded)
+    assert {"numpy", "onnxruntime", "tokenizers", "huggingface_hub"}.intersection(loaded) == needed
 
 
 def test_a_failed_download_after_some_progress(monkeypatch):
@@ -101,4 +133,4 @@ def test_a_key_press_costs_one_short_embedding():
     score("hell", people)
     encode.texts.clear()
     score("hello " * 100_000, people)
-    assert [len(text) for text in encode.texts] == [1000]
+    assert [len(text) for text in encode.texts] == [2560]
