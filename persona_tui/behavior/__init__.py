@@ -1,3 +1,6 @@
-"""Rules that label a message, draw guidelines from the labels, and clean a reply."""
+"""Rule-based behaviour: labelling a message, choosing guidelines for the reply, and cleaning the reply.
+
+The entry points are `classify`, `guidelines` and `clean`. Each takes a `rules.Rules`.
+"""
 
 RULES_FILE = "behavior.yaml"

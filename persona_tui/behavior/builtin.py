@@ -1,4 +1,4 @@
-"""The rules that ship in `data/`. Each file is read when it is first needed."""
+"""Loads the built-in rules from `data/`. Each file is read when it is first needed."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +15,7 @@ BLANK_LINES = "blank lines"
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """A rule that points to a label. `data/words.yaml` explains the options."""
+    """A rule whose match is evidence for a label. `data/words.yaml` explains the options."""
 
     name: str
     label: str
@@ -32,7 +32,7 @@ class Signal:
 
 @dataclass(frozen=True, eq=False)
 class Filler:
-    """A rule that takes words out of a reply. `data/fillers.yaml` explains the options."""
+    """A rule that removes words from a reply. `data/fillers.yaml` explains the options."""
 
     name: str
     place: str
@@ -48,8 +48,8 @@ def _load(name: str) -> Any:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-def _options(written: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in written.items()}
+def _options(raw: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in raw.items()}
 
 
 @cache
@@ -59,7 +59,7 @@ def vocabulary() -> Vocabulary:
 
 @cache
 def labels(kind: str) -> tuple[str, ...]:
-    """A kind's labels in the order of its file, which for intents is the cascade."""
+    """Return the labels for tone, intent or urgency, in the order of their file."""
     return tuple(_load(kind))
 
 
@@ -78,12 +78,12 @@ def fillers() -> tuple[Filler, ...]:
 
 
 @cache
-def wording() -> dict[tuple[str, ...], str]:
-    """Each guideline by its keys, such as `("tone", "brief")`."""
+def guideline_texts() -> dict[tuple[str, ...], str]:
+    """Return each guideline's text by its path of keys, such as `("tone", "brief")`."""
     found: dict[tuple[str, ...], str] = {}
     for key, value in _load("guidelines").items():
         if isinstance(value, str):
-            found[key,] = value
+            found[(key,)] = value
         else:
             found.update({(key, label): text for label, text in value.items()})
     return found

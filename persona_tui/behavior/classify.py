@@ -1,6 +1,6 @@
-"""A conversation's tone, intent and urgency."""
+"""Labelling a conversation with a tone, an intent and an urgency."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,11 +9,17 @@ from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import BRIEF_BELOW, TONE_WINDOW, VERBOSE_ABOVE, Evidence, Verdict
 from persona_tui.behavior.phrases import words_of
 from persona_tui.behavior.rules import Rules
-from persona_tui.behavior.signals import MAX_EVIDENCE, TAUGHT, Hit, Message, evidence, first_of, read_message
+from persona_tui.behavior.signals import CUSTOM_SIGNAL, Hit, Message, tokenize_message
+
+MAX_EVIDENCE = 12
+_REGISTERS = ("formal", "technical", "casual")  # The earlier one wins a tie.
+_LANGUAGE_SAMPLE_LENGTH = 2000
+_LAST_LATIN_LETTER = "\u024f"
+_MIN_FOREIGN_WORDS = 2
 
 
 def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
-    """Tone over the user's messages; intent and urgency of the last. No messages have no labels."""
+    """Return the tone of the user's messages, and the intent and urgency of the last one."""
     if not messages:
         return {}
     return {
@@ -23,54 +29,80 @@ def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
     }
 
 
-_REGISTERS = ("formal", "technical", "casual")
-"""In the order that settles a tie."""
+def read_intent(text: str, rules: Rules) -> Verdict:
+    message = tokenize_message(text)
+    hits = rules.intent.find(message)
+    if not hits:
+        return Verdict("question", reason="no rule matched", fallback=True)
+    labels = [label for label in rules.cascade if label in hits]
+    return _winner([Verdict(label, _evidence(hits[label], message)) for label in labels])
 
 
-class _Case(NamedTuple):
-    """What speaks for one tone. A phrase counts once, however often it is used."""
+def read_urgency(text: str, rules: Rules) -> Verdict:
+    message = tokenize_message(text)
+    hits = rules.urgency.find(message)
+    if not hits:
+        return Verdict("low", reason="no sign of time pressure", fallback=True)
+    # "No rush" wins, unless the message also has one of the author's own urgent phrases.
+    order = ("low", "high", "medium")
+    if any(hits[label][0].signal.name == CUSTOM_SIGNAL for label in ("high", "medium") if label in hits):
+        order = ("high", "medium", "low")
+    return _winner([Verdict(label, _evidence(hits[label], message)) for label in order if label in hits])
 
-    taught: bool
+
+class _ToneScore(NamedTuple):
+    """The support for one tone. Weights are kept by phrase, so that a repeated phrase counts once."""
+
+    has_custom_signal: bool
     weights: Mapping[tuple[str, ...], float]
     evidence: tuple[Evidence, ...]
 
+    def add(self, later: "_ToneScore", message_index: int) -> "_ToneScore":
+        evidence = self.evidence + tuple(replace(item, message=message_index) for item in later.evidence)
+        has_custom_signal = self.has_custom_signal or later.has_custom_signal
+        return _ToneScore(has_custom_signal, {**self.weights, **later.weights}, evidence[-MAX_EVIDENCE:])
+
+    def strength(self) -> tuple[bool, float]:
+        return self.has_custom_signal, sum(self.weights.values())
+
 
 def read_tone(messages: Sequence[str], rules: Rules) -> Verdict:
-    """`messages` are the user's, oldest first."""
-    cases = dict.fromkeys(("frustrated", *_REGISTERS), _Case(False, {}, ()))
+    """Return the tone of the user's latest messages. `messages` is oldest first."""
+    scores = dict.fromkeys(("frustrated", *_REGISTERS), _ToneScore(False, {}, ()))
     lengths = []
     for index in range(max(0, len(messages) - TONE_WINDOW), len(messages)):
-        length, found = _read(messages[index], rules)
-        lengths += [length] if length else []
-        cases |= {label: _joined(cases[label], case, index) for label, case in found.items()}
+        length, message_scores = _score_message(messages[index], rules)
+        if length:
+            lengths.append(length)
+        for label, score in message_scores.items():
+            scores[label] = scores[label].add(score, index)
     if not lengths:
         return Verdict("casual", reason="nothing to read", fallback=True)
 
     def matched(labels: Sequence[str]) -> list[Verdict]:
-        return [Verdict(label, cases[label].evidence) for label in labels if cases[label].evidence]
+        return [Verdict(label, scores[label].evidence) for label in labels if scores[label].evidence]
 
-    def strength(label: str) -> tuple[bool, float]:
-        return cases[label].taught, sum(cases[label].weights.values())
-
-    registers = sorted(_REGISTERS, key=strength, reverse=True)
-    verdicts = matched(["frustrated"]) + _by_length(lengths) + matched(registers)
-    return first_of(verdicts) if verdicts else Verdict("casual", reason="no rule matched", fallback=True)
+    registers = sorted(_REGISTERS, key=lambda label: scores[label].strength(), reverse=True)
+    verdicts = matched(["frustrated"]) + _length_verdicts(lengths) + matched(registers)
+    return _winner(verdicts) if verdicts else Verdict("casual", reason="no rule matched", fallback=True)
 
 
-@lru_cache(maxsize=2 * TONE_WINDOW)
-def _read(text: str, rules: Rules) -> tuple[int, Mapping[str, _Case]]:
-    """One message's length and cases, kept so that typing the next one does not read it again."""
-    message = read_message(text)
-    cases = {}
+@lru_cache(maxsize=2 * TONE_WINDOW)  # So that typing a message does not rescore the earlier ones.
+def _score_message(text: str, rules: Rules) -> tuple[int, Mapping[str, _ToneScore]]:
+    """Return a message's length in words, and its score for each tone."""
+    message = tokenize_message(text)
+    scores = {}
     for label, hits in rules.tone.find(message).items():
-        weights = _weights(hits, message)
-        # Hints add up within a message, not across a conversation.
+        weights = _phrase_weights(hits, message)
+        # Weak signals add up within a message, not across a conversation.
         if sum(weights.values()) >= 1:
-            cases[label] = _Case(hits[0].signal.name == TAUGHT, weights, evidence(hits, message))
-    return message.length, cases
+            is_custom = hits[0].signal.name == CUSTOM_SIGNAL
+            scores[label] = _ToneScore(is_custom, weights, _evidence(hits, message))
+    return message.length, scores
 
 
-def _weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], float]:
+def _phrase_weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], float]:
+    """Return the weight of each matched phrase. Of overlapping hits, only the heaviest counts."""
     weights: dict[tuple[str, ...], float] = {}
     counted: set[int] = set()
     for signal, first, last in sorted(hits, key=lambda hit: -hit.signal.weight):
@@ -80,15 +112,11 @@ def _weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], float]:
     return weights
 
 
-def _joined(earlier: _Case, case: _Case, index: int) -> _Case:
-    found = earlier.evidence + tuple(replace(item, message=index) for item in case.evidence)
-    return _Case(earlier.taught or case.taught, {**earlier.weights, **case.weights}, found[-MAX_EVIDENCE:])
-
-
-def _by_length(lengths: list[int]) -> list[Verdict]:
+def _length_verdicts(lengths: list[int]) -> list[Verdict]:
     mean = sum(lengths) / len(lengths)
     count = f"{mean:,.1f}".removesuffix(".0") + (" word" if mean == 1 else " words")
-    count += " on average" if len(lengths) > 1 else ""
+    if len(lengths) > 1:
+        count += " on average"
     if mean < BRIEF_BELOW:
         return [Verdict("brief", reason=f"{count}, under {BRIEF_BELOW}")]
     if mean > VERBOSE_ABOVE:
@@ -96,38 +124,28 @@ def _by_length(lengths: list[int]) -> list[Verdict]:
     return []
 
 
-def read_intent(text: str, rules: Rules) -> Verdict:
-    message = read_message(text)
-    found = rules.intent.find(message)
-    if not found:
-        return Verdict("question", reason="no rule matched", fallback=True)
-    matched = [label for label in rules.cascade if label in found]
-    return first_of([Verdict(label, evidence(found[label], message)) for label in matched])
+def _evidence(hits: Iterable[Hit], message: Message) -> tuple[Evidence, ...]:
+    """Return the first few hits that do not overlap, in the message's order."""
+    kept: list[Evidence] = []
+    for signal, first, last in hits:
+        start, end = message.starts[first], message.ends[last - 1]
+        if all(end <= other.start or other.end <= start for other in kept):
+            kept.append(Evidence(signal.name, message.text[start:end], start, end))
+            if len(kept) == MAX_EVIDENCE:
+                break
+    return tuple(sorted(kept, key=lambda item: item.start))
 
 
-def read_urgency(text: str, rules: Rules) -> Verdict:
-    message = read_message(text)
-    found = rules.urgency.find(message)
-    if not found:
-        return Verdict("low", reason="no sign of time pressure", fallback=True)
-    # "No rush" has the last word, except against a word that the author has called pressing.
-    insists = any(found[label][0].signal.name == TAUGHT for label in ("high", "medium") if label in found)
-    order = ("high", "medium", "low") if insists else ("low", "high", "medium")
-    return first_of([Verdict(label, evidence(found[label], message)) for label in order if label in found])
-
-
-_SAMPLE = 2000
-_LAST_LATIN = "\u024f"
-_FOREIGN_WORDS = 2
+def _winner(verdicts: Sequence[Verdict]) -> Verdict:
+    return replace(verdicts[0], outranked=tuple(verdicts[1:]))
 
 
 def looks_english(text: str) -> bool:
-    """False for mostly non-Latin script, or for the small words of another language. Else True."""
-    sample = text.lstrip()[:_SAMPLE]
+    """Return False if the text is mostly in a non-Latin script, or has another language's common words."""
+    sample = text.lstrip()[:_LANGUAGE_SAMPLE_LENGTH]
     words = [word for word in words_of(sample) if word[0].isalpha()]
-    if sum(word[0] > _LAST_LATIN for word in words) * 2 > len(words):
+    if sum(word[0] > _LAST_LATIN_LETTER for word in words) > len(words) / 2:
         return False
-    vocabulary = builtin.vocabulary()
-    english = len(vocabulary.named("english").intersection(words))
-    foreign = len(vocabulary.named("foreign").intersection(words))
-    return foreign < _FOREIGN_WORDS or foreign <= english
+    english = len(builtin.vocabulary().word_list("english").intersection(words))
+    foreign = len(builtin.vocabulary().word_list("foreign").intersection(words))
+    return foreign < _MIN_FOREIGN_WORDS or foreign <= english

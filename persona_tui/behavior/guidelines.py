@@ -1,4 +1,4 @@
-"""Turns the labels of a conversation, and a persona's habits, into directions for the next reply."""
+"""Choosing the guidelines for the next reply, from a conversation's labels and a persona's habits."""
 
 from collections.abc import Iterator, Mapping
 
@@ -8,23 +8,25 @@ from persona_tui.behavior.signals import Message
 from persona_tui.model.blocks import profile_values
 from persona_tui.model.persona import PersonaConfig
 
-_PERSONA_FIELDS = ("behavioral_tendencies", "response_style_rules")
+_Trigger = tuple[tuple[str, ...], str]
+"""The keys of a guideline in `guidelines.yaml`, and a description of why it applies."""
 
 
 def guidelines(
     context: Mapping[str, object] | None, persona: PersonaConfig | None, rules: Rules
 ) -> list[Guideline]:
-    found = [
-        Guideline(text, signal)
-        for keys, signal in _signals(context or {}, rules)
-        if (text := rules.wording.get(keys))
-    ]
-    for name, is_on in profile_values(persona.profile if persona else None).items():
-        if is_on is True and (text := rules.wording.get(tuple(name.split(".")[1:]))):
+    found = []
+    for keys, trigger in _triggers(context or {}, rules):
+        if text := rules.guideline_texts.get(keys):
+            found.append(Guideline(text, trigger))
+    if persona is None:
+        return found
+    for name, value in profile_values(persona.profile).items():
+        keys = tuple(name.removeprefix("profile.").split("."))
+        if value is True and (text := rules.guideline_texts.get(keys)):
             found.append(Guideline(text, name, name))
-    for field in _PERSONA_FIELDS if persona else ():
-        items = (item.strip() for item in getattr(persona, field))
-        found += [Guideline(item, field, field) for item in items if item]
+    for field in ("behavioral_tendencies", "response_style_rules"):
+        found += [Guideline(item.strip(), field, field) for item in getattr(persona, field) if item.strip()]
     return found
 
 
@@ -33,34 +35,29 @@ def should_be_concise(context: Mapping[str, object] | None) -> bool:
 
 
 def tone_adaptation(tone: str, rules: Rules) -> str:
-    return rules.wording.get(("tone", tone), "")
+    return rules.guideline_texts.get(("tone", tone), "")
 
 
-def _signals(context: Mapping[str, object], rules: Rules) -> Iterator[tuple[tuple[str, ...], str]]:
-    """The keys of each guideline that applies, with what called for it."""
+def _triggers(context: Mapping[str, object], rules: Rules) -> Iterator[_Trigger]:
     tone, urgency, intent, topic = (context.get(key) for key in ("user_tone", "urgency", "intent", "topic"))
     yield ("tone", str(tone)), f"tone: {tone}"
     if brevity := _brevity(context):
-        yield ("brevity", brevity[0]), brevity[1]
+        yield brevity
     if context.get("has_tool_results"):
         yield ("tool_results",), "tool results"
     yield ("urgency", str(urgency)), f"urgency: {urgency}"
     yield ("intent", str(intent)), f"intent: {intent}"
-    if isinstance(topic, str) and topic and _is_technical(topic, rules):
+    if isinstance(topic, str) and topic and "technical" in rules.tone.find(Message(topic)):
         yield ("technical_topic",), "technical topic"
 
 
-def _brevity(context: Mapping[str, object]) -> tuple[str, str] | None:
-    """The most pressing reason to be short, and its signal."""
+def _brevity(context: Mapping[str, object]) -> _Trigger | None:
+    """Return the strongest reason to keep the reply short, if there is one."""
     if context.get("urgency") == "high":
-        return "high_urgency", "urgency: high"
+        return ("brevity", "high_urgency"), "urgency: high"
     if context.get("user_tone") == "brief":
-        return "brief_tone", "tone: brief"
+        return ("brevity", "brief_tone"), "tone: brief"
     turns = context.get("turn_count")
     if isinstance(turns, int | float) and turns >= LONG_CONVERSATION:
-        return "long_conversation", f"turn count: {turns}"
+        return ("brevity", "long_conversation"), f"turn count: {turns}"
     return None
-
-
-def _is_technical(topic: str, rules: Rules) -> bool:
-    return "technical" in rules.tone.find(Message(topic))

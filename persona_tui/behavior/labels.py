@@ -1,4 +1,4 @@
-"""The labels that a message can get, and the results that explain them."""
+"""The labels that a message can get, and the result types of labelling, guidelines and cleaning."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,15 +19,15 @@ INTENTS = (
 )
 URGENCIES = ("high", "medium", "low")
 
-TONE_WINDOW = 5
-LONG_CONVERSATION = 10
-BRIEF_BELOW = 8
-VERBOSE_ABOVE = 40
+TONE_WINDOW = 5  # messages
+LONG_CONVERSATION = 10  # turns
+BRIEF_BELOW = 8  # words
+VERBOSE_ABOVE = 40  # words
 
 TEACHABLE: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {"tone": ("casual", "formal", "frustrated", "technical"), "intent": INTENTS, "urgency": URGENCIES}
 )
-"""The labels that words can signal. Brief and verbose are matters of length."""
+"""The labels that an author can add phrases for. Brief and verbose depend only on length."""
 
 
 @dataclass(frozen=True)
@@ -47,24 +47,24 @@ class Verdict:
     label: str
     evidence: tuple[Evidence, ...] = ()
     reason: str = ""
-    """Why, when it is not a matter of words: a length, or that nothing matched."""
+    """The explanation when there is no evidence: the length, or that nothing matched."""
     fallback: bool = False
     outranked: tuple["Verdict", ...] = ()
-    """The labels that matched too, in the order in which they lost."""
+    """The other labels that matched, best first."""
 
 
 @dataclass(frozen=True)
 class Guideline:
     text: str
     signal: str
-    """What called for it, such as `tone: frustrated`, or the name of a persona field."""
+    """What triggered it, such as `tone: frustrated`, or the name of a persona field."""
     field: str | None = None
     """The persona field that it came from, if it is not from the conversation."""
 
 
 @dataclass(frozen=True)
 class Removal:
-    """A stretch of the raw reply that cleaning takes out."""
+    """A span of the raw reply that cleaning removes."""
 
     rule: str
     text: str

@@ -1,4 +1,7 @@
-"""Splitting text into words, and finding many phrases in it at once."""
+"""Splitting text into tokens, and matching many phrases against the tokens at once.
+
+A phrase is a row of slots, each filled by one word. `data/words.yaml` explains the notation.
+"""
 
 import re
 import unicodedata
@@ -6,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+MAX_PHRASE_LENGTH = 200
 # Thai, Lao, Burmese, Khmer, kana and Chinese have no spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
@@ -17,10 +21,10 @@ _TOKEN = re.compile(
     + r"|(?!(?<=\w)[-‐‑]\w|[\ufe0e\ufe0f\ufeff\u200b])(?:\w|(\S)\1*+)"
 )
 _APOSTROPHES = str.maketrans("’‘´ʼ", "''''")
-_ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "is"}
-_NEGATED = "do does did is are was were has have had could should would must".split()  # noqa: SIM905
+_CONTRACTED_ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "is"}
+_NEGATABLE_VERBS = "do does did is are was were has have had could should would must".split()  # noqa: SIM905
 _CONTRACTIONS = {
-    **{f"{verb}nt": (verb, "not") for verb in _NEGATED},
+    **{f"{verb}nt": (verb, "not") for verb in _NEGATABLE_VERBS},
     **{f"{word}s": (word, "is") for word in ("it", "that", "what", "how", "there", "where", "here")},
     "cant": ("can", "not"),
     "cannot": ("can", "not"),
@@ -32,20 +36,23 @@ _CONTRACTIONS = {
     "youve": ("you", "have"),
     "lets": ("let", "us"),
 }
-_LONGEST_WORD = 200
+_MAX_WORD_LENGTH = 200
 
 SENTENCE_ENDS = frozenset(".!?…\n。！？")
 BREAKS = SENTENCE_ENDS | frozenset(",;:—–-，、；：")
 _BREAK_WORDS = frozenset(mark * count for mark in BREAKS for count in (1, 2, 3))
 
+T = TypeVar("T")
 Token = tuple[str, int, int]
+_Progress = tuple[int, int]
+"""The index of a phrase, and how many of its slots are filled."""
 
 
 def tokens(text: str, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    """Words and marks with their spans. Both halves of a contraction get its whole span."""
+    """Yield each word or punctuation mark with its span. A contraction gives two words with one span."""
     for match in _TOKEN.finditer(text, start, len(text) if end is None else end):
         first, last = match.span()
-        for word in _spell(match[0][:_LONGEST_WORD]):
+        for word in _normalize_token(match[0][:_MAX_WORD_LENGTH]):
             yield word, first, last
 
 
@@ -63,50 +70,47 @@ def is_word(word: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _spell(written: str) -> tuple[str, ...]:
-    if written[0] in "\r\n":
+def _normalize_token(raw: str) -> tuple[str, ...]:
+    if raw[0] in "\r\n":
         return ("\n",)
-    if not is_word(written):
-        # `!!!` says more than `!`, but a row of one emoji is still that emoji.
-        return (written[: 3 if written.isascii() else 1],)
-    word = unicodedata.normalize("NFKC", written.translate(_APOSTROPHES)).casefold()
+    if not is_word(raw):
+        # `!!!` differs from `!`, but a repeated emoji counts as one.
+        return (raw[:3] if raw.isascii() else raw[0],)
+    word = unicodedata.normalize("NFKC", raw.translate(_APOSTROPHES)).casefold()
     if known := _CONTRACTIONS.get(word.replace("'", "")):
         return known
     stem, _, ending = word.rpartition("'")
-    return (stem, _ENDINGS[ending]) if stem and ending in _ENDINGS else (word,)
-
-
-T = TypeVar("T")
-_Place = tuple[int, int]
-"""Which phrase, and how many of its slots are filled."""
+    if stem and ending in _CONTRACTED_ENDINGS:
+        return stem, _CONTRACTED_ENDINGS[ending]
+    return (word,)
 
 
 class Slot(NamedTuple):
     words: frozenset[str] | None
-    """None takes any word."""
+    """None matches any word."""
     optional: bool = False
     repeats: bool = False
 
 
 class Vocabulary:
-    """Turns the notation into slots, given the named word lists and the other spellings of a word."""
+    """Compiles the notation into slots, using the named word lists and the alternative spellings."""
 
     def __init__(self, lists: Mapping[str, str], spellings: Mapping[str, str]) -> None:
         self._lists = lists
         self._spellings = spellings
         self._slots: dict[str, Slot] = {}
 
-    def named(self, name: str) -> frozenset[str]:
+    def word_list(self, name: str) -> frozenset[str]:
         return self.slot(f"<{name}>").words or frozenset()
 
-    def slot(self, written: str) -> Slot:
-        if written not in self._slots:
-            repeats = written.endswith("*")
-            optional = repeats or written.startswith("(")
-            choices = written.strip("()*") if optional else written
+    def slot(self, raw: str) -> Slot:
+        if raw not in self._slots:
+            repeats = raw.endswith("*")
+            optional = repeats or raw.startswith("(")
+            choices = raw.strip("()*") if optional else raw
             words = None if choices == "_" else frozenset(self._expand(choices.split("|")))
-            self._slots[written] = Slot(words, optional, repeats)
-        return self._slots[written]
+            self._slots[raw] = Slot(words, optional, repeats)
+        return self._slots[raw]
 
     def _expand(self, choices: Iterable[str]) -> Iterable[str]:
         for choice in choices:
@@ -120,68 +124,73 @@ class Vocabulary:
 
 
 def _inflections(word: str) -> list[str]:
-    """The regular forms, and some misspelt ones that do no harm."""
+    """Return the word's regular forms, along with some harmless misspellings."""
     stems = [word.removesuffix("e"), word + word[-1]]
     forms = [word, word + "s", *(stem + ending for stem in stems for ending in ("es", "ed", "ing"))]
-    return [*forms, word[:-1] + "ies", word[:-1] + "ied"] if word.endswith("y") else forms
+    if word.endswith("y"):
+        forms += [word[:-1] + "ies", word[:-1] + "ied"]
+    return forms
 
 
 def slots_of(phrase: str) -> list[str]:
     return phrase.replace(" .. ", " (_) (_) (_) ").split()
 
 
-def literal(word: str) -> Slot:
-    """The slot for one of an author's words, which no notation applies to."""
+def literal_slot(word: str) -> Slot:
+    """Return a slot for exactly this word. Authors' phrases do not use the notation."""
     return Slot(frozenset([word]))
 
 
-class Phrases(Generic[T]):
-    """An automaton whose states are built on first use. Racing threads at worst build one twice."""
+class PhraseMatcher(Generic[T]):
+    """A state machine over words. States are built on first use; racing threads at worst build one twice."""
 
     def __init__(self, phrases: Iterable[tuple[Sequence[str], T]], slot: Callable[[str], Slot]) -> None:
         self.phrases = list(phrases)
         self.slot = slot
-        self._states: dict[frozenset[_Place], State[T]] = {}
+        self._states: dict[frozenset[_Progress], State[T]] = {}
         self.start = self.state((index, 0) for index in range(len(self.phrases)))
 
-    def state(self, places: Iterable[_Place]) -> "State[T]":
-        key = frozenset(places)
+    def state(self, progress: Iterable[_Progress]) -> "State[T]":
+        key = frozenset(progress)
         if key not in self._states:
             self._states[key] = State(self, key)
         return self._states[key]
 
 
 class State(Generic[T]):
-    """`found` holds the values of the phrases that end here; `takes`, the words that can come next."""
+    """`matches` holds the values of the phrases that end here, and `next_words` the words that can follow."""
 
-    def __init__(self, owner: Phrases[T], places: frozenset[_Place]) -> None:
-        self._owner = owner
-        self._next: dict[str, State[T]] = {}
-        self._any: list[_Place] = []
-        self.takes: dict[str, list[_Place]] = {}
-        finished = {index for index, filled in places if self._add(index, filled)}
-        self.found = tuple(owner.phrases[index][1] for index in sorted(finished))
+    def __init__(self, matcher: PhraseMatcher[T], progress: frozenset[_Progress]) -> None:
+        self._matcher = matcher
+        self._transitions: dict[str, State[T]] = {}
+        self._on_any_word: list[_Progress] = []
+        self.next_words: dict[str, list[_Progress]] = {}
+        finished = {index for index, filled in progress if self._add_transitions(index, filled)}
+        self.matches = tuple(matcher.phrases[index][1] for index in sorted(finished))
 
-    def _add(self, index: int, filled: int) -> bool:
-        """Note the ways on from a place, and say whether its phrase can end there."""
-        slots = self._owner.phrases[index][0]
+    def _add_transitions(self, index: int, filled: int) -> bool:
+        """Record the words that can continue a phrase, and return whether it can end here."""
+        slots = self._matcher.phrases[index][0]
         for position in range(filled, len(slots)):
-            slot = self._owner.slot(slots[position])
+            slot = self._matcher.slot(slots[position])
             after = (index, position if slot.repeats else position + 1)
             if slot.words is None:
-                self._any.append(after)
+                self._on_any_word.append(after)
             for word in slot.words or ():
-                self.takes.setdefault(word, []).append(after)
+                self.next_words.setdefault(word, []).append(after)
             if not slot.optional:
                 return False
         return True
 
     def step(self, word: str) -> "State[T] | None":
-        if word not in self.takes:
-            if not self._any or is_break(word):
+        """Return the state after a word, or None if no phrase continues with it."""
+        if word not in self.next_words:
+            if not self._on_any_word or is_break(word):
                 return None
-            word = ""
-        if word not in self._next:
-            places = self.takes.get(word, []) + ([] if is_break(word) else self._any)
-            self._next[word] = self._owner.state(places)
-        return self._next[word]
+            word = ""  # All unlisted words share one transition.
+        if word not in self._transitions:
+            progress = self.next_words.get(word, [])
+            if not is_break(word):
+                progress = progress + self._on_any_word
+            self._transitions[word] = self._matcher.state(progress)
+        return self._transitions[word]

@@ -1,113 +1,43 @@
-"""Finding the words and patterns in a message that point to each label."""
+"""Finding the phrases and patterns in a message that are evidence for each label."""
 
 import re
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.builtin import Signal
-from persona_tui.behavior.labels import TEACHABLE, Evidence, Verdict
+from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.phrases import (
     SENTENCE_ENDS,
     UNSPACED,
-    Phrases,
+    PhraseMatcher,
     is_break,
     is_word,
-    literal,
+    literal_slot,
     slots_of,
     tokens,
     words_of,
 )
-from persona_tui.behavior.tuning import Tuning
 
-INSIDE, CLAUSE_START, OPENING = range(3)
+T = TypeVar("T")
+CUSTOM_SIGNAL = "your signal"
+"""The rule name for a phrase from the author's `behavior.yaml`."""
+
+# Where a word stands. Each position also counts as the ones before it.
+_ANYWHERE, _CLAUSE_START, _MESSAGE_START = range(3)
+_ANCHORS = {"^": _CLAUSE_START, "^^": _MESSAGE_START}
 
 _QUOTED = re.compile(r'```.*?(?:```|\Z)|`[^`\n]++`|(?<!\w)"[^"\n]++"|“[^“”\n]++”', re.DOTALL)
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
-_CHARACTERS_A_WORD = 1.5
-_NEGATION_REACH = 3
-
-
-class Message:
-    """The lists run in step, with an entry for each word or mark."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.words: list[str] = []
-        self.starts = array("q")
-        self.ends = array("q")
-        self.positions = bytearray()
-        lead_ins = builtin.vocabulary().named("lead-in")
-        position = OPENING
-        for word, start, end in tokens(text):
-            self.words.append(word)
-            self.starts.append(start)
-            self.ends.append(end)
-            self.positions.append(position)
-            if is_break(word):
-                position = position or CLAUSE_START
-            elif position and word not in lead_ins and is_word(word):
-                position = INSIDE
-
-    @cached_property
-    def length(self) -> int:
-        """Words between spaces, with an estimate for scripts that have no spaces."""
-        runs = _UNSPACED_RUN.findall(self.text)
-        return len(self.text.split()) + sum(max(0, round(len(run) / _CHARACTERS_A_WORD) - 1) for run in runs)
-
-    @cached_property
-    def quoted(self) -> bytearray:
-        """Marks what stands in quotes or code, where words are mentioned rather than meant."""
-        marks = bytearray(len(self.words))
-        for match in _QUOTED.finditer(self.text):
-            first, last = self.between(*match.span())
-            marks[first:last] = b"\1" * (last - first)
-        return marks if 0 in marks else bytearray(len(marks))
-
-    @cached_property
-    def asked(self) -> bytearray:
-        """Marks each question, in whose later clauses a bare verb is not an order."""
-        marks = bytearray(len(self.words))
-        askers, auxiliaries = map(builtin.vocabulary().named, ("asker", "auxiliary"))
-        first = None
-        for index, word in enumerate([*self.words, "."]):
-            if word[0] in SENTENCE_ENDS:
-                if first is not None and (word[0] == "?" or self.words[first] in askers):
-                    marks[first:index] = b"\1" * (index - first)
-                first = None
-            elif first is None and self.positions[index] and (word in askers or word in auxiliaries):
-                first = index
-        return marks
-
-    def between(self, start: int, end: int) -> tuple[int, int]:
-        """The range of the words in a span of the text."""
-        return bisect_left(self.ends, start + 1), bisect_left(self.starts, end)
-
-    def ends_clause(self, index: int) -> bool:
-        """Whether nothing of the clause is left from `index` on."""
-        return index == len(self.words) or not (is_word(self.words[index]) or self.words[index] in '"“`')
-
-    def is_negated(self, index: int) -> bool:
-        negators = builtin.vocabulary().named("negator")
-        carriers = builtin.vocabulary().named("negation-carrier")
-        for word in reversed(self.words[max(0, index - _NEGATION_REACH) : index]):
-            if word not in carriers:
-                return word in negators
-        return False
-
-
-@lru_cache(maxsize=1)
-def read_message(text: str) -> Message:
-    return Message(text)
-
-
-_MAX_MATCHES = 1000
-_PATTERNS = {
+_CHARACTERS_PER_WORD = 1.5
+_NEGATION_DISTANCE = 3
+_MAX_SHAPE_MATCHES = 1000
+_SHAPES = {
     "capitals": r"(?<![\w'’])[A-Z][A-Z'’]++(?:,? [A-Z][A-Z'’]*+\b)++"
     r"|\b(?:AGAIN|STILL|NOT|NEVER|NOTHING|WHY|STOP)\b",
     "exception": r"\b[A-Z][A-Za-z]{1,40}(?:Error|Exception)\b"
@@ -127,125 +57,210 @@ _SHOUTED_WORDS = frozenset(
 _SQL_WORDS = frozenset(["SELECT", "NULL", "EXISTS", "FOUND", "IN", "LIKE", "TABLE", "EDIT"])
 
 
-def find_shape(name: str, text: str) -> Iterator[tuple[int, int]]:
-    for match in islice(re.finditer(_PATTERNS[name], text), _MAX_MATCHES):
-        if name != "capitals" or _is_shouted(match[0]):
-            yield match.span()
+class Message:
+    """A tokenized message. `words`, `starts`, `ends` and `positions` have one entry for each token."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words: list[str] = []
+        self.starts = array("q")
+        self.ends = array("q")
+        self.positions = bytearray()
+        lead_ins = builtin.vocabulary().word_list("lead-in")
+        position = _MESSAGE_START
+        for word, start, end in tokens(text):
+            self.words.append(word)
+            self.starts.append(start)
+            self.ends.append(end)
+            self.positions.append(position)
+            if is_break(word):
+                position = max(position, _CLAUSE_START)
+            elif position != _ANYWHERE and word not in lead_ins and is_word(word):
+                position = _ANYWHERE
+
+    @cached_property
+    def length(self) -> int:
+        """The number of words, estimated for scripts that have no spaces."""
+        runs = _UNSPACED_RUN.findall(self.text)
+        extra_words = sum(max(0, round(len(run) / _CHARACTERS_PER_WORD) - 1) for run in runs)
+        return len(self.text.split()) + extra_words
+
+    @cached_property
+    def in_quotes(self) -> bytearray:
+        """For each token, whether it is inside quotes or code. A wholly quoted message does not count."""
+        flags = bytearray(len(self.words))
+        for match in _QUOTED.finditer(self.text):
+            first, last = self.token_range(*match.span())
+            flags[first:last] = b"\1" * (last - first)
+        return bytearray(len(flags)) if all(flags) else flags
+
+    @cached_property
+    def in_question(self) -> bytearray:
+        """For each token, whether it is inside a question, where a bare verb is not a command."""
+        flags = bytearray(len(self.words))
+        question_words = builtin.vocabulary().word_list("asker")
+        openers = question_words | builtin.vocabulary().word_list("auxiliary")
+        first = None
+        for index, word in enumerate([*self.words, "."]):
+            if word[0] in SENTENCE_ENDS:
+                if first is not None and (word[0] == "?" or self.words[first] in question_words):
+                    flags[first:index] = b"\1" * (index - first)
+                first = None
+            elif first is None and self.positions[index] != _ANYWHERE and word in openers:
+                first = index
+        return flags
+
+    def token_range(self, start: int, end: int) -> tuple[int, int]:
+        """Convert a span of characters to a range of tokens."""
+        return bisect_left(self.ends, start + 1), bisect_left(self.starts, end)
+
+    def clause_ends_at(self, index: int) -> bool:
+        return index == len(self.words) or not (is_word(self.words[index]) or self.words[index] in '"“`')
+
+    def is_negated(self, index: int) -> bool:
+        negators = builtin.vocabulary().word_list("negator")
+        skipped = builtin.vocabulary().word_list("negation-carrier")
+        for word in reversed(self.words[max(0, index - _NEGATION_DISTANCE) : index]):
+            if word not in skipped:
+                return word in negators
+        return False
 
 
-def _is_shouted(capitals: str) -> bool:
-    """Everyday words in capitals are shouted; acronyms and SQL are merely spelt that way."""
-    words = capitals.replace(",", "").split()
-    everyday = _SHOUTED_WORDS.intersection(words)
-    # One short word proves little: "the API, I think", "IT HR".
-    return sum(map(len, everyday)) > 2 and _SQL_WORDS.isdisjoint(words)
-
-
-TAUGHT = "your signal"
-MAX_EVIDENCE = 12
-
-T = TypeVar("T")
-_ANCHORS = {"^": CLAUSE_START, "^^": OPENING}
-_MARKERS = frozenset([*_ANCHORS, "$"])
+@lru_cache(maxsize=1)  # Tone, intent and urgency all read the same message.
+def tokenize_message(text: str) -> Message:
+    return Message(text)
 
 
 class Hit(NamedTuple):
-    """A rule's match, as a range of the message's words."""
+    """A rule's match, as the range `first:last` of the message's tokens."""
 
     signal: Signal
     first: int
     last: int
 
 
-class _Meaning(NamedTuple):
+class _PhraseRole(NamedTuple):
     signal: Signal
     cancels: bool
-    ends_clause: bool
+    must_end_clause: bool
 
 
-class Signals:
-    """The compiled rules for tone, for intent or for urgency."""
+class SignalMatcher:
+    """The compiled rules for one kind of label: tone, intent or urgency."""
 
-    def __init__(self, kind: str, tuning: Tuning) -> None:
-        self._signals = [signal for signal in builtin.signals(kind) if signal.name not in tuning.disable]
-        phrases: dict[int, list[tuple[Sequence[str], _Meaning]]] = defaultdict(list)
+    def __init__(
+        self, kind: str, custom: Iterable[Sequence[str]], ignore: Iterable[str], disable: Collection[str]
+    ) -> None:
+        self._signals = [signal for signal in builtin.signals(kind) if signal.name not in disable]
+        by_position: dict[int, list[tuple[Sequence[str], _PhraseRole]]] = defaultdict(list)
         for signal in self._signals:
-            for cancels, written in enumerate((signal.phrases, signal.unless)):
-                for slots in map(slots_of, written):
-                    position = _ANCHORS.get(slots[0], INSIDE)
-                    meaning = _Meaning(signal, bool(cancels), slots[-1] == "$")
-                    phrases[position].append(([slot for slot in slots if slot not in _MARKERS], meaning))
+            for cancels, phrases in ((False, signal.phrases), (True, signal.unless)):
+                for slots in map(slots_of, phrases):
+                    role = _PhraseRole(signal, cancels, must_end_clause=slots[-1] == "$")
+                    word_slots = [slot for slot in slots if slot not in ("^", "^^", "$")]
+                    by_position[_ANCHORS.get(slots[0], _ANYWHERE)].append((word_slots, role))
         slot = builtin.vocabulary().slot
-        self._phrases = {position: Phrases(group, slot) for position, group in phrases.items()}
-        taught = {label: Signal(TAUGHT, label) for label in TEACHABLE[kind]}
-        self._taught = Phrases(
-            ((words_of(phrase), taught[label]) for of, label, phrase in tuning.signals if of == kind), literal
-        )
-        self._ignored = Phrases(((words_of(phrase), None) for phrase in tuning.ignore), literal)
+        self._built_in = {position: PhraseMatcher(group, slot) for position, group in by_position.items()}
+        signals = {label: Signal(CUSTOM_SIGNAL, label) for label in TEACHABLE[kind]}
+        own = [(words_of(phrase), signals[label]) for its_kind, label, phrase in custom if its_kind == kind]
+        self._custom = PhraseMatcher(own, literal_slot)
+        self._ignored = PhraseMatcher([(words_of(phrase), None) for phrase in ignore], literal_slot)
 
     def find(self, message: Message) -> dict[str, list[Hit]]:
-        """The hits for each label that has any: the author's first, then in the message's order."""
-        taught = [Hit(*found) for found in _scan(self._taught, message)]
-        ignored = _covered((first, last) for _, first, last in _scan(self._ignored, message))
-        # What an author says a word means replaces what it meant before.
-        claimed = _covered((hit.first, hit.last) for hit in taught)
-        hits = [
-            hit
-            for hit in self._built_in(message)
-            if ignored.isdisjoint(span := range(hit.first, hit.last)) and not claimed.issuperset(span)
-        ]
-        found = _by_label(taught)
-        for label, kept in _settle(_by_label(hits), found, self._signals).items():
-            found.setdefault(label, []).extend(sorted(kept, key=lambda hit: (hit.first, -hit.last)))
+        """Return the hits by label: custom hits first, then built-in hits in the message's order."""
+        custom = [Hit(*match) for match in _scan(self._custom, message)]
+        ignored = _covered_tokens((first, last) for _, first, last in _scan(self._ignored, message))
+        # A custom phrase replaces the built-in meaning of the same words.
+        replaced = _covered_tokens((hit.first, hit.last) for hit in custom)
+        built_in = []
+        for hit in self._built_in_hits(message):
+            span = range(hit.first, hit.last)
+            if ignored.isdisjoint(span) and not replaced.issuperset(span):
+                built_in.append(hit)
+        found = _by_label(custom)
+        for label, hits in self._drop_yielding(_by_label(built_in), set(found)).items():
+            found.setdefault(label, []).extend(sorted(hits, key=lambda hit: (hit.first, -hit.last)))
         return found
 
-    def _built_in(self, message: Message) -> Iterator[Hit]:
+    def _built_in_hits(self, message: Message) -> Iterator[Hit]:
         hits = []
         cancelled: dict[Signal, set[int]] = defaultdict(set)
-        for position, phrases in self._phrases.items():
-            for meaning, first, last in _scan(phrases, message, position):
-                if meaning.ends_clause and not message.ends_clause(last):
+        for position, matcher in self._built_in.items():
+            for role, first, last in _scan(matcher, message, position):
+                if role.must_end_clause and not message.clause_ends_at(last):
                     continue
-                if meaning.cancels:
-                    cancelled[meaning.signal].update(range(first, last))
+                if role.cancels:
+                    cancelled[role.signal].update(range(first, last))
                 else:
-                    hits.append(Hit(meaning.signal, first, last))
+                    hits.append(Hit(role.signal, first, last))
         for signal in self._signals:
             if signal.shape:
-                hits += [
-                    Hit(signal, *message.between(*span)) for span in find_shape(signal.shape, message.text)
-                ]
+                for start, end in find_shape(signal.shape, message.text):
+                    hits.append(Hit(signal, *message.token_range(start, end)))
         for hit in hits:
-            if _holds(hit, message) and cancelled[hit.signal].isdisjoint(range(hit.first, hit.last)):
+            span = range(hit.first, hit.last)
+            if cancelled[hit.signal].isdisjoint(span) and not _is_ruled_out(hit, message):
                 yield hit
 
+    def _drop_yielding(self, found: dict[str, list[Hit]], custom_labels: set[str]) -> dict[str, list[Hit]]:
+        """Drop each hit whose `yields_to` names a label that other words signal."""
+        # A rule yields only to later labels, so those are decided first.
+        for label in reversed(dict.fromkeys(signal.label for signal in self._signals)):
+            hits = found.pop(label, [])
+            if any(hit.signal.yields_to for hit in hits):
+                own = _covered_tokens((hit.first, hit.last) for hit in hits)
+                rivals = {other for other in found if any(hit.first not in own for hit in found[other])}
+                rivals |= custom_labels - {label}
+                hits = [hit for hit in hits if rivals.isdisjoint(hit.signal.yields_to)]
+            if hits:
+                found[label] = hits
+        return found
 
-def _scan(phrases: Phrases[T], message: Message, position: int = INSIDE) -> Iterator[tuple[T, int, int]]:
-    words, positions, start = message.words, message.positions, phrases.start
-    takes = start.takes
-    for first, word in enumerate(words if takes else ()):
-        if word in takes and positions[first] >= position:
+
+def find_shape(name: str, text: str) -> Iterator[tuple[int, int]]:
+    """Yield the spans that match a rule's `shape`."""
+    for match in islice(re.finditer(_SHAPES[name], text), _MAX_SHAPE_MATCHES):
+        if name != "capitals" or _is_shouted(match[0]):
+            yield match.span()
+
+
+def _is_shouted(capitals: str) -> bool:
+    """Whether words in capitals are everyday words, rather than acronyms or SQL."""
+    words = capitals.replace(",", "").split()
+    everyday = _SHOUTED_WORDS.intersection(words)
+    # One short word is not enough: "the API, I think", "IT HR".
+    return sum(map(len, everyday)) > 2 and _SQL_WORDS.isdisjoint(words)
+
+
+def _scan(matcher: PhraseMatcher[T], message: Message, at: int = _ANYWHERE) -> Iterator[tuple[T, int, int]]:
+    """Yield the value and token range of each phrase that starts at a token in position `at`."""
+    words, first_words = message.words, matcher.start.next_words
+    if not first_words:
+        return
+    for first, word in enumerate(words):
+        if word in first_words and message.positions[first] >= at:
             last = first + 1
-            state = start.step(word)
+            state = matcher.start.step(word)
             while state:
-                for value in state.found:
+                for value in state.matches:
                     yield value, first, last
                 state = state.step(words[last]) if last < len(words) else None
                 last += 1
 
 
-def _holds(hit: Hit, message: Message) -> bool:
+def _is_ruled_out(hit: Hit, message: Message) -> bool:
+    """Whether the hit is empty, or one of its rule's options rejects it."""
     signal, first, last = hit
-    return not (
+    return bool(
         first >= last
         or (signal.max_words and message.length > signal.max_words)
-        or (not signal.in_quotes and message.quoted[first])
+        or (not signal.in_quotes and message.in_quotes[first])
         or (signal.negatable and message.is_negated(first))
-        or (signal.not_in_questions and first > 0 and message.asked[first - 1])
+        or (signal.not_in_questions and first > 0 and message.in_question[first - 1])
     )
 
 
-def _covered(spans: Iterable[tuple[int, int]]) -> set[int]:
+def _covered_tokens(spans: Iterable[tuple[int, int]]) -> set[int]:
     return {index for span in spans for index in range(*span)}
 
 
@@ -254,37 +269,3 @@ def _by_label(hits: Iterable[Hit]) -> dict[str, list[Hit]]:
     for hit in hits:
         found.setdefault(hit.signal.label, []).append(hit)
     return found
-
-
-def _settle(
-    found: dict[str, list[Hit]], taught: dict[str, list[Hit]], signals: Sequence[Signal]
-) -> dict[str, list[Hit]]:
-    """Drop the hits that yield to a label signalled by other words. The last labels settle first."""
-    for label in reversed(dict.fromkeys(signal.label for signal in signals)):
-        hits = found.pop(label, [])
-        if any(hit.signal.yields_to for hit in hits):
-            own = _covered((hit.first, hit.last) for hit in hits)
-            rivals = {other for other, theirs in found.items() if any(hit.first not in own for hit in theirs)}
-            rivals.update(taught.keys() - {label})
-            hits = [hit for hit in hits if rivals.isdisjoint(hit.signal.yields_to)]
-        if hits:
-            found[label] = hits
-    return found
-
-
-def evidence(hits: Iterable[Hit], message: Message) -> tuple[Evidence, ...]:
-    """The first few hits that do not overlap, in the message's order."""
-    kept: list[Evidence] = []
-    for signal, first, last in hits:
-        start, end = message.starts[first], message.ends[last - 1]
-        if all(end <= other.start or other.end <= start for other in kept):
-            kept.append(Evidence(signal.name, message.text[start:end], start, end))
-            if len(kept) == MAX_EVIDENCE:
-                break
-    return tuple(sorted(kept, key=lambda item: item.start))
-
-
-def first_of(verdicts: Sequence[Verdict]) -> Verdict:
-    """The first verdict, holding the rest as outranked."""
-    winner = verdicts[0]
-    return Verdict(winner.label, winner.evidence, winner.reason, winner.fallback, tuple(verdicts[1:]))

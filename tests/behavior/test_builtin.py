@@ -1,4 +1,4 @@
-"""The data files are code too: a slip in one would otherwise show only as a rule that never fires."""
+"""Checks on the rule files, where a typo would otherwise just make a rule never match."""
 
 import pytest
 

@@ -1,9 +1,8 @@
 import pytest
 
-from persona_tui.behavior.classify import looks_english, read_intent, read_tone, read_urgency
+from persona_tui.behavior.classify import MAX_EVIDENCE, looks_english, read_intent, read_tone, read_urgency
 from persona_tui.behavior.labels import INTENTS
 from persona_tui.behavior.rules import default_rules
-from persona_tui.behavior.signals import MAX_EVIDENCE
 
 RULES = default_rules()
 PLAIN = "we were looking at the garden from the kitchen window"
@@ -157,7 +156,7 @@ def test_a_greeting_outranks_what_follows_it():
     ]
 
 
-def test_question_says_when_it_is_only_the_fallback():
+def test_question_is_marked_when_it_is_only_the_fallback():
     assert read_intent("bananas", RULES).fallback
     assert not read_intent("Why bananas?", RULES).fallback
 

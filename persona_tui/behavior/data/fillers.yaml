@@ -1,9 +1,9 @@
 # What cleaning removes, by rule name. The notation is described in words.yaml.
-#   place      opening: before anything else is said. closing: after everything. anywhere: at any sentence.
-#   sentences  go when they are a whole sentence
-#   lead_ins   go when a comma, colon or dash sets them apart from a clause
+#   place      opening: before any content. closing: after everything. anywhere: at any sentence.
+#   sentences  are removed when they are a whole sentence
+#   lead_ins   are removed when a comma, colon or dash sets them apart from a clause
 #   before     the only words that a lead-in may come before
-#   is_aside   it answers nothing, so a "But" after it leans on the filler before it too
+#   is_aside   it is not an answer, so a "But" after it refers to the filler before it
 
 empty opener:
   place: opening

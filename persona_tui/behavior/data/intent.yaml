@@ -1,4 +1,4 @@
-# The cascade: the first label with a match wins. See words.yaml for the notation.
+# Labels are tried in this order, and the first with a match wins. See words.yaml for the notation.
 greeting:
   opening hello:
     phrases:

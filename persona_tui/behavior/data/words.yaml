@@ -1,7 +1,7 @@
 # Word lists that the rules in this folder share.
 #
 # A phrase is a row of slots, each filled by one word. Case does not matter, a hyphen counts as a space,
-# and contractions are spelt out first, so "do not" also matches "don't", "don’t" and "dont".
+# and contractions are expanded first, so "do not" also matches "don't", "don’t" and "dont".
 #   a|b      either word              (a|b)    either word, or nothing
 #   crash+   with -s, -ed and -ing    <name>   a word from a list below; <name>* is any number of them
 #   _        any word                 ..       up to three words of the same clause
@@ -10,7 +10,7 @@
 #
 # In tone.yaml, intent.yaml and urgency.yaml each label has named rules, with these options:
 #   phrases           what the rule matches
-#   shape             a way of writing that it matches, from shapes.py
+#   shape             the name of a regular expression in signals.py that it matches
 #   unless            phrases that cancel a match they overlap
 #   yields_to         labels that cancel the rule when other words signal them
 #   max_words         the longest message that the rule applies to
@@ -207,8 +207,8 @@ lists:
     matter all again anytime time unclear makes sense works helpful elaborate explain expand provide get started
     understand better bit little good luck today away changes adjustments modifications run into issues
   dependent: but and or nor though although yet because unless except provided sir madam dear especially
-  # A sentence that opens with one of these leans on the one before it.
-  leaning: >-
+  # A sentence that opens with one of these depends on the one before it.
+  connective: >-
     but and or nor yet though although because unless except provided providing however nevertheless nonetheless
     otherwise instead still also plus besides moreover furthermore therefore hence especially particularly whereas
     not
