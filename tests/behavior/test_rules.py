@@ -126,8 +126,8 @@ def test_a_file_with_nothing_in_it_gives_the_built_in_rules(text):
 
 
 def test_phrases_stay_text_and_one_may_stand_for_a_list():
-    assert parse_rules("strip:\n- no\n- 42\n-\n- null").tuning.strip == ("no", "42", "null")
-    assert parse_rules("strip: Arr").tuning.strip == ("Arr",)
+    assert parse_rules("strip:\n- no\n- 42\n-\n- null").strip == ("no", "42", "null")
+    assert parse_rules("strip: Arr").strip == ("Arr",)
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_a_file_is_followed_as_it_comes_changes_and_goes(tmp_path):
         with pytest.raises(PersonaError, match=re.escape(f"{path}:1:")):
             file.current()
     path.write_text("strip: [three]")
-    assert file.current().tuning.strip == ("three",)
+    assert file.current().strip == ("three",)
     path.unlink()
     assert file.current() is default_rules()
 
@@ -179,7 +179,7 @@ def test_a_file_is_followed_as_it_comes_changes_and_goes(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_other_encodings(tmp_path, encoding):
     (tmp_path / RULES_FILE).write_bytes("strip:\r\n- Voilà\r\n".encode(encoding))
-    assert RulesFile(tmp_path).current().tuning.strip == ("Voilà",)
+    assert RulesFile(tmp_path).current().strip == ("Voilà",)
 
 
 def test_a_huge_file_is_refused(tmp_path):
