@@ -49,11 +49,11 @@ _HABITS = {
     "offer_alternatives": "offer alternatives",
     "notify_proactively": "speak up without being asked",
 }
-_USUAL_LEVELS = {"evidence": 0.8, "accuracy": 0.8, "privacy": 0.7, "scepticism": 0.6}
-_USUALLY_OFF = ("challenge_assumptions", "notify_proactively")
-_NAMED = "In the brief if ≥ 0.7 or ≤ 0.3."
-_BANDS = "The brief's word changes at 0.34 and 0.67."
-_ENGINE = "engine default"
+_DEFAULTS = {"evidence": 0.8, "accuracy": 0.8, "privacy": 0.7, "scepticism": 0.6}
+_OFF_BY_DEFAULT = ("challenge_assumptions", "notify_proactively")
+_LEVEL_HELP = "In the brief if ≥ 0.7 or ≤ 0.3."
+_BAND_HELP = "The brief's word changes at 0.34 and 0.67."
+_ENGINE_DEFAULT = "engine default"
 
 
 def _field(block: str, section: str, key: str, kind: Kind, help: str, **options: Any) -> Field:
@@ -61,10 +61,14 @@ def _field(block: str, section: str, key: str, kind: Kind, help: str, **options:
     return Field(f"{block}.{key}", label, kind, help, section, **options)
 
 
-_about = partial(_field, "profile", "Profile")
-_speech = partial(_field, "profile.communication", "Profile", group="Communication")
-_reach = partial(_field, "capabilities", "Reach", in_prompt=False)
-_look = partial(_field, "presentation", "Look", in_prompt=False)
+_profile = partial(_field, "profile", "Profile")
+_value = partial(_field, "profile.values", "Profile", group="Values")
+_trait = partial(_field, "profile.traits", "Profile", group="Traits")
+_habit = partial(_field, "profile.behaviour", "Profile", group="Behaviour")
+_communication = partial(_field, "profile.communication", "Profile", group="Communication")
+_capability = partial(_field, "capabilities", "Reach", in_prompt=False)
+_presentation = partial(_field, "presentation", "Look", in_prompt=False)
+_template = partial(Field, in_prompt=False, editable=False)
 
 
 def _reach_guard(kind: str) -> Guard:
@@ -72,122 +76,106 @@ def _reach_guard(kind: str) -> Guard:
 
 
 PROFILE = (
-    _about("display_name", Kind.LINE, "What it goes by in the brief.", unset="the name"),
-    _about("role", Kind.LINE, "Its job, in a few words.", default="general assistant"),
-    _about("pronouns", Kind.LINE, "Such as she/her, or it/its."),
+    _profile("display_name", Kind.LINE, "What it goes by in the brief.", unset="the name"),
+    _profile("role", Kind.LINE, "Its job, in a few words.", default="general assistant"),
+    _profile("pronouns", Kind.LINE, "Such as she/her, or it/its."),
     *(
-        _field(
-            "profile.values",
-            "Profile",
-            key,
-            Kind.LEVEL,
-            f"How much it values {what}. {_NAMED}",
-            group="Values",
-            default=_USUAL_LEVELS.get(key, 0.5),
-        )
+        _value(key, Kind.LEVEL, f"How much it values {what}. {_LEVEL_HELP}", default=_DEFAULTS.get(key, 0.5))
         for key, what in _VALUES.items()
     ),
     *(
-        _field(
-            "profile.traits",
-            "Profile",
-            key,
-            Kind.LEVEL,
-            f"How {what} it is. {_NAMED}",
-            group="Traits",
-            default=_USUAL_LEVELS.get(key, 0.5),
-        )
+        _trait(key, Kind.LEVEL, f"How {what} it is. {_LEVEL_HELP}", default=_DEFAULTS.get(key, 0.5))
         for key, what in _TRAITS.items()
     ),
-    _speech("formality", Kind.LEVEL, f"How formal it is. {_BANDS}", default=0.5),
-    _speech("verbosity", Kind.LEVEL, f"How long its replies are. {_BANDS}", default=0.5),
-    _speech("language", Kind.LINE, "The language of its replies, as a name or a code.", default="en"),
-    _speech("dialect", Kind.LINE, "Such as British English."),
-    _speech("humour_style", Kind.LINE, "Such as dry, or gentle."),
-    _speech("terminology", Kind.LINE, "The vocabulary that it keeps to, such as plain words."),
+    _communication("formality", Kind.LEVEL, f"How formal it is. {_BAND_HELP}", default=0.5),
+    _communication("verbosity", Kind.LEVEL, f"How long its replies are. {_BAND_HELP}", default=0.5),
+    _communication("language", Kind.LINE, "The language of its replies, as a name or a code.", default="en"),
+    _communication("dialect", Kind.LINE, "Such as British English."),
+    _communication("humour_style", Kind.LINE, "Such as dry, or gentle."),
+    _communication("terminology", Kind.LINE, "The vocabulary that it uses, such as plain words."),
     *(
-        _field(
-            "profile.behaviour",
-            "Profile",
-            key,
-            Kind.SWITCH,
-            f"Whether it is told to {what}.",
-            group="Behaviour",
-            default=key not in _USUALLY_OFF,
-        )
+        _habit(key, Kind.SWITCH, f"Whether it is told to {what}.", default=key not in _OFF_BY_DEFAULT)
         for key, what in _HABITS.items()
     ),
-    _about(
+    _profile(
         "free_text",
         Kind.PROSE,
         "Anything else about its character. It ends the brief.",
         rule=Rule("text of at most 20,000 bytes", lambda text: len(text.encode()) <= 20_000),
     ),
-    _about("backstory", Kind.PROSE, "Its past, as a note for authors.", in_prompt=False),
-    _about("origin", Kind.LINE, "Where it came from, as a note for authors.", in_prompt=False),
+    _profile("backstory", Kind.PROSE, "Its past, as a note for authors.", in_prompt=False),
+    _profile("origin", Kind.LINE, "Where it came from, as a note for authors.", in_prompt=False),
 )
 CAPABILITIES = (
-    _reach("model", Kind.LINE, "The model that its host should run it on.", unset=_ENGINE),
-    _reach("provider", Kind.LINE, "Who serves that model.", unset=_ENGINE),
-    _reach("memory_scope", Kind.LINE, "Whose memory it uses, such as per-personality.", unset=_ENGINE),
-    _reach(
+    _capability("model", Kind.LINE, "The model that its host should run it on.", unset=_ENGINE_DEFAULT),
+    _capability("provider", Kind.LINE, "Who serves that model.", unset=_ENGINE_DEFAULT),
+    _capability(
+        "memory_scope", Kind.LINE, "Whose memory it uses, such as per-personality.", unset=_ENGINE_DEFAULT
+    ),
+    _capability(
         "toolset",
         Kind.WORDS,
         "The tools it may use. On an empty list, ctrl+r switches between none and every tool.",
         unset="not set: every tool",
         guard=Guard(added="new tool", unset="every tool allowed", unset_is_widest=True),
     ),
-    _reach(
+    _capability(
         "mcp_servers",
         Kind.WORDS,
         "The MCP servers it may use.",
         label="MCP servers",
         guard=Guard(added="new MCP server"),
     ),
-    _reach("plugins", Kind.WORDS, "The plugins it may use.", guard=Guard(added="new plugin")),
-    _reach(
+    _capability("plugins", Kind.WORDS, "The plugins it may use.", guard=Guard(added="new plugin")),
+    _capability(
         "fs_reach.read",
         Kind.WORDS,
         "The paths it may read.",
         label="May read",
-        unset=_ENGINE,
+        unset=_ENGINE_DEFAULT,
         guard=_reach_guard("read"),
     ),
-    _reach(
+    _capability(
         "fs_reach.write",
         Kind.WORDS,
         "The paths it may write.",
         label="May write",
-        unset=_ENGINE,
+        unset=_ENGINE_DEFAULT,
         guard=_reach_guard("write"),
     ),
-    _reach(
+    _capability(
         "fs_reach.workdir",
         Kind.LINE,
         "The folder it works in.",
         label="Works in",
-        unset=_ENGINE,
+        unset=_ENGINE_DEFAULT,
         guard=_reach_guard("workdir"),
     ),
-    _reach("decisions.provider", Kind.LINE, "The decision model that judges for it.", label="Decision model"),
-    _reach(
+    _capability(
+        "decisions.provider", Kind.LINE, "The model that makes its decisions.", label="Decision model"
+    ),
+    _capability(
         "decisions.sites",
         Kind.MODES,
-        "Where that model judges: a site a line, with off, shadow or on, as in approvals: on",
+        "Where that model decides: one site per line, with off, shadow or on, as in approvals: on",
         label="Decision sites",
         choices=("off", "shadow", "on"),
     ),
 )
 PRESENTATION = (
-    _look("emoji", Kind.LINE, "One emoji, shown beside its name.", rule=Rule("one emoji", is_one_emoji)),
-    _look(
+    _presentation(
+        "emoji", Kind.LINE, "One emoji, shown beside its name.", rule=Rule("one emoji", is_one_emoji)
+    ),
+    _presentation(
         "avatar_url",
         Kind.LINE,
         "Its picture, for its host to show. It is never fetched here.",
         label="Avatar URL",
     ),
-    _look("tts_voice", Kind.LINE, "The voice that it speaks in.", label="Voice", unset=_ENGINE),
-    _look(
+    _presentation(
+        "tts_voice", Kind.LINE, "The voice that it speaks in.", label="Voice", unset=_ENGINE_DEFAULT
+    ),
+    _presentation(
         "call_style",
         Kind.CHOICE,
         "How it is drawn in a call. Unless set, its slug decides.",
@@ -196,37 +184,22 @@ PRESENTATION = (
     ),
 )
 TEMPLATE = (
-    Field(
-        TEMPLATE_NAME,
-        "Template",
-        Kind.LINE,
-        "The template that it is based on.",
-        in_prompt=False,
-        editable=False,
-    ),
-    Field(
-        TEMPLATE_OVERRIDES,
-        "Overrides",
-        Kind.WORDS,
-        "The fields that differ from it.",
-        in_prompt=False,
-        editable=False,
-    ),
+    _template(TEMPLATE_NAME, "Template", Kind.LINE, "The template that it is based on."),
+    _template(TEMPLATE_OVERRIDES, "Overrides", Kind.WORDS, "The fields that differ from it."),
 )
 
 
 def look_up(block: object, path: str) -> Any:
+    """Return the value at a dotted path in nested mappings, or None if it is missing."""
     for key in path.split("."):
         block = block.get(key) if isinstance(block, Mapping) else None
     return block
 
 
 def profile_values(profile: object) -> dict[str, Value]:
-    """Every profile field, at its default if not set. Empty until one that reaches the prompt is set."""
+    """Return every profile field, with defaults filled in. Return none if no prompt field is set."""
     given = {field: look_up(profile, field.name.removeprefix("profile.")) for field in PROFILE}
     if all(value in (None, "") for field, value in given.items() if field.in_prompt):
         return {}
-    levels = {field: field.accept(value) for field, value in given.items() if field.kind is Kind.LEVEL}
-    return {
-        field.name: field.default if value is None else value for field, value in (given | levels).items()
-    }
+    given |= {field: field.accept(value) for field, value in given.items() if field.kind is Kind.LEVEL}
+    return {field.name: field.default if value is None else value for field, value in given.items()}

@@ -1,4 +1,4 @@
-"""The profile in plain prose. The same profile always gives the same words."""
+"""The brief: a persona's profile, written as sentences for the prompt."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,8 +6,9 @@ from typing import NamedTuple
 from persona_tui.model.blocks import profile_values
 from persona_tui.model.fields import Values
 from persona_tui.model.persona import PersonaConfig
+from persona_tui.model.text import listed
 
-HIGH, LOW = 0.7, 0.3
+_HIGH, _LOW = 0.7, 0.3
 _BANDS = {
     "profile.communication.formality": ("casual", "neutral", "formal"),
     "profile.communication.verbosity": ("concise", "balanced", "detailed"),
@@ -28,7 +29,7 @@ _LANGUAGES = {
     "pt": "Portuguese",
     "zh": "Chinese",
 }
-_SPEECH = {
+_COMMUNICATION = {
     "language": "Your language is {}.",
     "dialect": "Your dialect is {}.",
     "formality": "Your register is {}.",
@@ -46,51 +47,60 @@ class BriefLine(NamedTuple):
 
 
 def band(name: str, level: float) -> str:
-    """The word that a level earns, or nothing if the brief leaves it out."""
+    """Return the brief's word for a field's level, or "" if the brief leaves that level out."""
     if name in _BANDS:
-        return _BANDS[name][(level >= 0.34) + (level > 0.66)]
-    return "high" if level >= HIGH else "low" if level <= LOW else ""
+        low, middle, high = _BANDS[name]
+        if level > 0.66:
+            return high
+        return middle if level >= 0.34 else low
+    if level >= _HIGH:
+        return "high"
+    return "low" if level <= _LOW else ""
 
 
 def brief(persona: PersonaConfig) -> list[BriefLine]:
+    """Describe a persona's profile in sentences. The same profile always gives the same words."""
     values = profile_values(persona.profile)
-    return [line for line in _lines(persona, values) if line.text] if values else []
+    return [line for line in _brief_lines(persona, values) if line.text] if values else []
 
 
-def _lines(persona: PersonaConfig, values: Values) -> Iterator[BriefLine]:
-    name = values["profile.display_name"] or persona.name
-    about = (("You go by {}.", name), ("Your role is {}.", values["profile.role"]))
-    text = _sentences(*about, ("Your pronouns are {}.", values["profile.pronouns"]))
-    yield BriefLine("Profile", "profile.display_name", text)
-    for title, block, wanted, sentence in _LEVEL_LINES:
-        levels = _within(values, block).items()
-        names = sorted(
-            key for key, level in levels if isinstance(level, float) and band(key, level) == wanted
-        )
-        yield _listing(title, block, names, sentence)
-    speech = {key: values[f"profile.communication.{key}"] for key in _SPEECH}
-    words = {
-        k: band(f"profile.communication.{k}", v) if isinstance(v, float) else v for k, v in speech.items()
-    }
-    if language := _LANGUAGES.get(str(words["language"]).lower()):
-        words["language"] = f"{language} ({words['language']})"
-    text = _sentences(*((sentence, words[key]) for key, sentence in _SPEECH.items()))
-    yield BriefLine("Communication", "profile.communication.formality", text)
-    habits = [key for key, is_on in _within(values, "behaviour").items() if is_on is True]
-    yield _listing("Behaviour", "behaviour", habits, "By habit you {}.")
+def _brief_lines(persona: PersonaConfig, values: Values) -> Iterator[BriefLine]:
+    introduction = _sentences(
+        ("You go by {}.", values["profile.display_name"] or persona.name),
+        ("Your role is {}.", values["profile.role"]),
+        ("Your pronouns are {}.", values["profile.pronouns"]),
+    )
+    yield BriefLine("Profile", "profile.display_name", introduction)
+    for title, block, word, template in _LEVEL_LINES:
+        levels = _block_values(values, block).items()
+        keys = [key for key, level in levels if isinstance(level, float) and band(key, level) == word]
+        yield _list_line(title, block, sorted(keys), template)
+    style = [(template, _communication_word(key, values)) for key, template in _COMMUNICATION.items()]
+    yield BriefLine("Communication", "profile.communication.formality", _sentences(*style))
+    habits = [key for key, is_on in _block_values(values, "behaviour").items() if is_on is True]
+    yield _list_line("Behaviour", "behaviour", habits, "By habit you {}.")
     yield BriefLine("Free text", "profile.free_text", str(values["profile.free_text"] or "").strip())
 
 
-def _within(values: Values, block: str) -> Values:
-    lead = f"profile.{block}."
-    return {name.removeprefix(lead): value for name, value in values.items() if name.startswith(lead)}
+def _communication_word(key: str, values: Values) -> object:
+    name = f"profile.communication.{key}"
+    value = values[name]
+    if key == "language" and (language := _LANGUAGES.get(str(value).lower())):
+        return f"{language} ({value})"
+    return band(name, value) if isinstance(value, float) else value
 
 
-def _listing(title: str, block: str, keys: list[str], sentence: str) -> BriefLine:
+def _block_values(values: Values, block: str) -> Values:
+    prefix = f"profile.{block}."
+    return {name.removeprefix(prefix): value for name, value in values.items() if name.startswith(prefix)}
+
+
+def _list_line(title: str, block: str, keys: list[str], template: str) -> BriefLine:
     words = [key.replace("_", " ").replace("follow ups", "follow-ups") for key in keys]
-    listed = " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-    return BriefLine(title, f"profile.{block}.{keys[0] if keys else ''}", _sentences((sentence, listed)))
+    first = keys[0] if keys else ""
+    return BriefLine(title, f"profile.{block}.{first}", _sentences((template, listed(words, "and"))))
 
 
 def _sentences(*pairs: tuple[str, object]) -> str:
-    return " ".join(sentence.format(str(value).strip()) for sentence, value in pairs if value)
+    """Fill each template with its value, and skip those whose value is empty."""
+    return " ".join(template.format(str(value).strip()) for template, value in pairs if value)

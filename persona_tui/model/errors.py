@@ -1,4 +1,4 @@
-"""The errors that a user is meant to read, and the size limits that raise them."""
+"""The errors that are shown to the user, and the size limits."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from os import PathLike
 
 
 class PersonaError(Exception):
-    """A refusal, worded as `path:line:column: what is wrong; how to fix it`."""
+    """An error for the user, worded as `path:line:column: what is wrong; how to fix it`."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class InvalidValueError(PersonaError, ValueError):
 
 
 def position(text: str, offset: int) -> tuple[int, int]:
-    """The line and column of an offset, both counted from 1."""
+    """Return the line and column of an offset, both counted from 1."""
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
 
 
@@ -56,7 +56,7 @@ def error_at(text: str, offset: int, problem: str, hint: str) -> PersonaError:
 
 @contextmanager
 def located(path: str | PathLike[str]) -> Iterator[None]:
-    """Name the file in errors raised by code that sees only its text."""
+    """Add the path to any PersonaError that is raised without one."""
     try:
         yield
     except PersonaError as error:

@@ -1,4 +1,4 @@
-"""Fields as data: one table drives the form, the commands, the field diff and the checks."""
+"""A field's definition, and parsing and validating its values. Forms, commands and checks all use it."""
 
 import json
 import math
@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from enum import Enum
 
 from persona_tui.model.errors import InvalidValueError
+from persona_tui.model.text import listed
 
 Value = str | int | float | bool | tuple[str, ...] | None
-"""None is an optional field that is not set, which is not the same as an empty one."""
+"""None means that an optional field is not set, which differs from being empty."""
 Values = Mapping[str, Value]
 
 PROSE, TOOLSET, MODEL = "identity_description", "capabilities.toolset", "capabilities.model"
-"""The native names of the fields that most formats have."""
+"""The common names of the fields that most formats have."""
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
@@ -36,21 +37,22 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Guard:
-    """The changes to a list that deserve a reviewer's eye, and what to call each."""
+    """The warning for each kind of change to a list. An empty one means that the change is not flagged."""
 
     removed: str = ""
     reworded: str = ""
     added: str = ""
     unset: str = ""
-    """For a list that sets a limit, and so allows more when it is absent."""
+    """The warning for removing the whole list, and with it the limit that it set."""
     unset_is_widest: bool = False
+    """Whether an unset list allows everything, so that setting it is never flagged."""
     holds_paths: bool = False
-    """If so, a path inside one that was there already adds nothing."""
+    """Whether the items are paths. A new path inside an existing one is not flagged."""
 
 
 @dataclass(frozen=True)
 class Rule:
-    """What a text must be."""
+    """A condition on a text: `holds` tests it, and `wanted` describes it in errors."""
 
     wanted: str
     holds: Callable[[str], bool]
@@ -65,21 +67,22 @@ class Field:
     section: str = "Core"
     group: str = ""
     default: Value = None
-    """What an optional field counts as while it is not set."""
+    """The value that applies while an optional field is not set."""
     unset: str = "not set"
+    """The text that is shown while it is not set."""
     choices: tuple[str, ...] = ()
     rule: Rule | None = None
     guard: Guard | None = None
     in_prompt: bool = True
     editable: bool = True
     optional: bool = False
-    """Whether it can be not set. A nested field always can."""
+    """Whether it may be left unset. A nested field always may."""
     aliases: tuple[str, ...] = ()
-    """Other names that commands take for it, such as its key in the file."""
+    """Other names that commands accept for it, such as its key in the file."""
     clamps: bool = True
-    """For a level. If not, a number out of range is refused, and none is rounded."""
+    """Whether a level is clamped and rounded. If not, a number out of range is an error."""
     is_long: bool = False
-    """For prose that is a whole document: it takes the rest of the form, and has an outline."""
+    """Whether prose is a whole document, which fills the rest of the form and has an outline."""
 
     @property
     def block(self) -> str:
@@ -100,8 +103,8 @@ class Field:
 
     @property
     def wanted(self) -> str:
-        """What it accepts, for an error."""
-        choices = " or ".join(filter(None, [", ".join(self.choices[:-1]), *self.choices[-1:]]))
+        """A description of the valid values, for error messages."""
+        choices = listed(self.choices, "or")
         return {
             Kind.WORDS: "a list of strings",
             Kind.SENTENCES: "a list of strings",
@@ -112,15 +115,11 @@ class Field:
         }.get(self.kind, self.rule.wanted if self.rule else "text")
 
     def accept(self, value: object) -> Value:
-        """A value from a program, checked against this field."""
+        """Validate a Python value and return it in normal form, or raise InvalidValueError."""
         if value is None and self.is_optional:
             return None
         if self.kind is Kind.LEVEL:
-            if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
-                raise self.refusal(value)
-            if not (self.clamps or 0 <= value <= 1):
-                raise self.refusal(value)
-            return clamped(value) if self.clamps else math.fabs(value)
+            return self._level(value)
         if self.kind is Kind.SWITCH:
             if not isinstance(value, bool):
                 raise self.refusal(value)
@@ -134,16 +133,17 @@ class Field:
         return tuple(self._text(item) for item in value)
 
     def parse(self, text: str) -> Value:
-        """A value as a person types it. A list is comma-separated or JSON, and `null` unsets."""
+        """Parse typed text. A list is comma-separated or JSON, and `null` unsets an optional field."""
         word = text.strip().lower()
         if self.is_optional and (text == "null" or not (text or self.is_list)):
             return None
         if self.kind is Kind.LEVEL:
-            return self.accept(text if (number := number_in(word)) is None else number)
+            number = number_in(word)
+            return self.accept(text if number is None else number)
         if self.kind is Kind.SWITCH:
             return self.accept(_SWITCH_WORDS.get(word, text))
         if not self.is_list:
-            return self.accept(next((c for c in self.choices if c.lower() == word), text))
+            return self.accept(next((choice for choice in self.choices if choice.lower() == word), text))
         try:
             decoded = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -157,12 +157,22 @@ class Field:
         return InvalidValueError(f"{self.name} cannot hold {value!r:.60}", f"give it {self.wanted}")
 
     def plain(self, value: Value) -> object:
-        """A value as JSON and PersonaConfig hold it."""
-        if isinstance(value, tuple):
-            return (
-                dict(item.partition(": ")[::2] for item in value) if self.kind is Kind.MODES else list(value)
-            )
-        return value
+        """Convert a value to the form that JSON and PersonaConfig use."""
+        if not isinstance(value, tuple):
+            return value
+        if self.kind is Kind.MODES:
+            return {name: mode for name, _, mode in (item.partition(": ") for item in value)}
+        return list(value)
+
+    def _level(self, value: object) -> float:
+        # NaN differs from itself. math.isnan would overflow on a huge integer.
+        if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+            raise self.refusal(value)
+        if self.clamps:
+            return clamped(value)
+        if not 0 <= value <= 1:
+            raise self.refusal(value)
+        return math.fabs(value)  # So that -0.0 becomes 0.0.
 
     def _text(self, value: object) -> str:
         if not isinstance(value, str) or (self.kind is Kind.CHOICE and value not in self.choices):
@@ -173,7 +183,7 @@ class Field:
             raise InvalidValueError(f"{self.name} is not valid Unicode", "pass it as UTF-8") from error
         if value and self.rule and not self.rule.holds(value):
             raise self.refusal(value)
-        return str.__str__(value)
+        return str.__str__(value)  # A subclass, such as an enum member, becomes a plain string.
 
     def _modes(self, value: object) -> Value:
         items = [f"{name}: {mode}" for name, mode in value.items()] if isinstance(value, Mapping) else value
@@ -186,19 +196,19 @@ class Field:
 
 
 def modes_in(lines: Iterable[str]) -> Value:
-    """`name: choice` items, good or bad, sorted because a mapping has no order to keep."""
+    """Normalise lines to sorted `name: choice` items, without validating them."""
     pairs = (re.split("[:=]", f"{line}:", maxsplit=1) for line in lines if line.strip())
     modes = {name.strip(): mode[:-1].strip().lower() for name, mode in pairs}
     return tuple(f"{name}: {mode}" for name, mode in sorted(modes.items())) or None
 
 
 def number_in(text: str) -> float | None:
-    """A number as people write one, with a point or a comma."""
+    """Parse a number with a decimal point or comma. Return None if the text is not one."""
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text.strip()) else None
 
 
 def clamped(number: float) -> float:
-    return math.fabs(round(min(1, max(0, number)), 2))
+    return float(round(min(1, max(0, number)), 2))
 
 
 def split_commas(text: str) -> tuple[str, ...]:
@@ -206,13 +216,15 @@ def split_commas(text: str) -> tuple[str, ...]:
 
 
 def items_in(text: str) -> list[str]:
-    """A list as people write one, an item a line, without its bullets or numbers."""
+    """Parse a list with one item per line, dropping any bullets or numbers."""
     lines = (_BULLET.sub("", line.strip()) for line in text.split("\n"))
     return [line for line in lines if line]
 
 
 def items_of(value: Value) -> tuple[str, ...]:
-    """Any value as its pieces of text: a list's items, or the value alone."""
+    """Return a list's items, or any other value as one item of text."""
+    if value is None:
+        return ()
     if isinstance(value, tuple):
         return value
-    return () if value is None else (str(value).lower() if isinstance(value, bool) else str(value),)
+    return (str(value).lower() if isinstance(value, bool) else str(value),)

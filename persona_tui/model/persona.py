@@ -49,7 +49,7 @@ class PersonaConfig:
         "Given a puzzle, she is patient and offers one step at a time."
     )
     version: int = 1
-    # Optional blocks, each holding just what the file sets.
+    # Optional blocks, each holding only what the file sets.
     template: dict[str, Any] = dataclasses.field(default_factory=dict)
     profile: dict[str, Any] = dataclasses.field(default_factory=dict)
     capabilities: dict[str, Any] = dataclasses.field(default_factory=dict)
@@ -58,7 +58,7 @@ class PersonaConfig:
 
 
 def blank_persona() -> PersonaConfig:
-    """With none of Missy's defaults, which must not leak into another format."""
+    """Return a persona without Missy's defaults, which must not leak into another format."""
     return PersonaConfig("", [], [], [], [], [], "")
 
 
@@ -93,7 +93,7 @@ COMMON_FIELDS = (
         "boundaries",
         "Boundaries",
         Kind.SENTENCES,
-        "What it must always or never do. The timeline flags one that goes or changes.",
+        "What it must always or never do. The timeline flags any removal or change.",
         guard=Guard(removed="boundary removed", reworded="boundary changed"),
     ),
     Field(
@@ -114,7 +114,7 @@ def _default(field: Field) -> Value:
     return tuple(value) if isinstance(value, list) else value
 
 
-def _blocks() -> dict[str, list[str]]:
+def _block_keys() -> dict[str, list[str]]:
     keys: dict[str, dict[str, None]] = {}
     for parts in (field.name.split(".") for field in COMMON_FIELDS):
         for depth in range(1, len(parts)):
@@ -123,32 +123,34 @@ def _blocks() -> dict[str, list[str]]:
 
 
 DEFAULTS = {field.name: _default(field) for field in COMMON_FIELDS}
-BLOCKS = _blocks()
+BLOCKS = _block_keys()
 """The keys in each block, by its dotted name."""
 
 
 def editable_field(fields: Sequence[Field], name: str) -> Field:
-    """By its name or one of its aliases."""
+    """Find an editable field by its name or an alias, or raise an error that lists the valid names."""
     editable = [field for field in fields if field.editable]
-    for field in [f for f in editable if f.name == name] or [f for f in editable if name in f.aliases]:
-        return field
-    is_kept = any(not f.editable and name in (f.name, f.block, *f.aliases) for f in fields)
-    problem = f"{name} is kept up for you and cannot be edited" if is_kept else f"unknown field {name!r}"
+    if found := [f for f in editable if f.name == name] or [f for f in editable if name in f.aliases]:
+        return found[0]
+    problem = f"unknown field {name!r}"
+    if any(not f.editable and name in (f.name, f.block, *f.aliases) for f in fields):
+        problem = f"{name} is set automatically and cannot be edited"
     parent = name.rpartition(".")[0]
-    while parent and not _inside(fields, parent):
+    while parent and not _fields_in(fields, parent):
         parent = parent.rpartition(".")[0]
     depth = parent.count(".") + 2 if parent else 1
-    names = (".".join(field.name.split(".")[:depth]) for field in _inside(fields, parent))
+    names = (".".join(field.name.split(".")[:depth]) for field in _fields_in(fields, parent))
     raise InvalidValueError(problem, f"the valid fields are {', '.join(dict.fromkeys(names))}")
 
 
 def from_object(fields: Sequence[Field], values: Values, name: str, value: object) -> dict[str, Value]:
-    """What it changes to give `name` a value. A block takes a mapping, which replaces all that it held."""
-    if modes := _modes_of(fields, name):
+    """Return the field changes that set `name` to a value. A mapping replaces a block's whole content."""
+    if modes := _modes_field(fields, name):
         key = name.rpartition(".")[2]
         others = [item for item in items_of(values[modes.name]) if item.partition(":")[0] != key]
-        return {modes.name: modes.accept(others + ([] if value is None else [f"{key}: {value}"]))}
-    if not (inside := _inside(fields, name)) or (_is_alias(fields, name) and not isinstance(value, Mapping)):
+        return {modes.name: modes.accept(others if value is None else [*others, f"{key}: {value}"])}
+    inside = _fields_in(fields, name)
+    if not inside or (_is_alias(fields, name) and not isinstance(value, Mapping)):
         field = editable_field(fields, name)
         return {field.name: field.accept(value)}
     if not isinstance(value, Mapping | None):
@@ -156,15 +158,15 @@ def from_object(fields: Sequence[Field], values: Values, name: str, value: objec
     changes: dict[str, Value] = {field.name: None for field in inside}
     for key, inner in (value or {}).items():
         if any(f.name == f"{name}.{key}" and not f.editable and values[f.name] == inner for f in fields):
-            continue  # A block that was read can be given back whole.
+            continue  # An unchanged read-only field is allowed, so that a block can be passed back whole.
         if name not in VOCABULARIES or f"{name}.{key}" in changes:
             changes |= from_object(fields, {**values, **changes}, f"{name}.{key}", inner)
     return changes
 
 
 def from_text(fields: Sequence[Field], values: Values, name: str, text: str) -> dict[str, Value]:
-    """The same, from the command line, where a block is JSON."""
-    if _is_alias(fields, name) or not (_modes_of(fields, name) or _inside(fields, name)):
+    """Like `from_object`, for text from the command line. A block is given as JSON."""
+    if _is_alias(fields, name) or not (_modes_field(fields, name) or _fields_in(fields, name)):
         field = editable_field(fields, name)
         return {field.name: field.parse(text)}
     value = text or None
@@ -174,6 +176,7 @@ def from_text(fields: Sequence[Field], values: Values, name: str, text: str) -> 
 
 
 def nested(pairs: Iterable[tuple[Sequence[str], object]]) -> dict[str, Any]:
+    """Build nested dictionaries from pairs of a key path and a value."""
     tree: dict[str, Any] = {}
     for path, value in pairs:
         branch = tree
@@ -184,21 +187,23 @@ def nested(pairs: Iterable[tuple[Sequence[str], object]]) -> dict[str, Any]:
 
 
 def persona_of(fields: Sequence[Field], values: Values) -> PersonaConfig:
-    """From the fields that have a native name. What none of them sets is empty."""
+    """Build a PersonaConfig from the fields that it has. Its other attributes stay empty."""
     blank = blank_persona()
     present = (f for f in fields if values[f.name] is not None and (f.block or f.name) in vars(blank))
     return replace(blank, **nested((f.name.split("."), f.plain(values[f.name])) for f in present))
 
 
-def _inside(fields: Sequence[Field], block: str) -> list[Field]:
-    return [field for field in fields if field.editable and field.name.startswith(block and f"{block}.")]
+def _fields_in(fields: Sequence[Field], block: str) -> list[Field]:
+    """Return the editable fields in a block, or all of them if `block` is empty."""
+    prefix = f"{block}." if block else ""
+    return [field for field in fields if field.editable and field.name.startswith(prefix)]
 
 
 def _is_alias(fields: Sequence[Field], name: str) -> bool:
-    """A file's own key can be spelt like one of our blocks."""
+    """Whether `name` is a field's alias. A file's own key can have the same name as a block."""
     return any(name in field.aliases for field in fields)
 
 
-def _modes_of(fields: Sequence[Field], name: str) -> Field | None:
-    """The field of which `name` is one entry."""
+def _modes_field(fields: Sequence[Field], name: str) -> Field | None:
+    """If `name` is one entry of a MODES field, return that field."""
     return next((f for f in fields if f.kind is Kind.MODES and f.name == name.rpartition(".")[0]), None)

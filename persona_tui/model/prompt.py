@@ -1,4 +1,4 @@
-"""A prompt as parts that know where they came from. The plain text is those parts joined."""
+"""A prompt as a list of parts, each with its source."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ class Part:
     field: str | None = None
     """The persona field that it came from, if any."""
     signal: str = ""
-    """What else it came from: the base prompt, or a signal in the conversation."""
+    """Its source if that is not a field: the base prompt, or a signal in the conversation."""
     opens_section: bool = False
 
 
@@ -22,7 +22,7 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        return "".join(
-            ("" if index == 0 else "\n\n" if part.opens_section else "\n") + part.text
-            for index, part in enumerate(self.parts)
-        )
+        pieces = []
+        for part in self.parts:
+            pieces += ["\n\n" if part.opens_section else "\n", part.text]
+        return "".join(pieces[1:])

@@ -1,4 +1,4 @@
-"""The `routing` block, which says when a persona answers: its fields, and advice on keywords and skills."""
+"""The `routing` block, which decides when a persona answers: its fields, and keyword and skill advice."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _CLOCK = re.compile(r"\s*(?:([01]?[0-9]|2[0-3]):([0-5][0-9])(?::[0-5][0-9])?|24:
 
 
 def clock_time(text: str) -> time | None:
-    """`24:00` is midnight."""
+    """Parse `HH:MM`, where `24:00` is midnight. Return None if the text is not a time."""
     found = _CLOCK.fullmatch(text)
     return time(int(found[1] or 0), int(found[2] or 0)) if found else None
 
@@ -54,14 +54,14 @@ ROUTING = (
         "examples",
         "Examples",
         Kind.SENTENCES,
-        "Messages that it should answer. They sharpen the match by meaning.",
+        "Messages that it should answer. They improve the match by meaning.",
     ),
     _field("skills", "Skills", Kind.WORDS, "The skills it may use, from the workspace's skills folder."),
     _field(
         "base_weight",
         "Weight",
         Kind.LEVEL,
-        "Its say among those that answer. A current weight, which its host keeps, counts instead.",
+        "Its priority among the personas that answer. A current weight from its host overrides it.",
         default=DEFAULT_WEIGHT,
         clamps=False,
     ),
@@ -122,7 +122,7 @@ NO_KEYWORDS = "with no keywords it is chosen by meaning alone, which is less exa
 
 
 def why_generic(keyword: str) -> str:
-    """Empty for a keyword that is fine."""
+    """Return why a keyword would match too many messages, or "" if it would not."""
     word = keyword.strip().casefold()
     if word in _STOPWORDS:
         return "is a very common word"
@@ -131,11 +131,12 @@ def why_generic(keyword: str) -> str:
 
 
 def acceptance(keyword: str) -> str:
+    """Return the YAML comment that silences the warning about a generic keyword."""
     spelling = json.dumps(keyword, ensure_ascii=not keyword.isprintable())
     return f"# Warning: the keyword {spelling} is generic, and was kept on purpose."
 
 
-_SUITED = {
+_SKILLS_BY_TOPIC = {
     ("code", "software", "dev", "tech"): ("github-integration", "code-review-helper", "jira-tasks"),
     ("business", "entrepreneurship", "startup"): ("google-calendar", "notion-tasks", "web-search"),
     ("health", "wellness", "fitness", "finance", "money", "investment"): ("web-search",),
@@ -146,13 +147,14 @@ _SUITED = {
     ),
     ("projects", "creation", "hobby"): ("github-integration", "notion-tasks"),
 }
-_OTHERWISE = ("web-search",)
+_DEFAULT_SKILLS = ("web-search",)
 
 
 def suggested_skills(domains: Sequence[str], present: Sequence[str] = ()) -> list[str]:
-    """From the table, and any that is present and named after a domain."""
-    found = [skill for skill in present if {slug_of(one, "") for one in domains} & {skill, *skill.split("-")}]
+    """Return the skills in `present` that are named after a domain, then the table's skills for each."""
+    slugs = {slug_of(domain, "") for domain in domains}
+    found = [skill for skill in present if slugs & {skill, *skill.split("-")}]
     for domain in domains or [""]:
-        rows = [skills for words, skills in _SUITED.items() if any(word in domain.lower() for word in words)]
-        found += [skill for skills in rows or [_OTHERWISE] for skill in skills]
+        topics = [words for words in _SKILLS_BY_TOPIC if any(word in domain.lower() for word in words)]
+        found += [skill for topic in topics for skill in _SKILLS_BY_TOPIC[topic]] or _DEFAULT_SKILLS
     return list(dict.fromkeys(found))

@@ -1,11 +1,11 @@
-"""Matching two sequences in about linear time, for diffs, merges and splices alike."""
+"""The diff algorithm for all diffs, merges and splices: patience diff, with difflib for short ranges."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-# difflib is quadratic or worse, so it gets only stretches with at most this many pairs of items.
+# difflib is quadratic or worse, so it gets only ranges with at most this many pairs of items.
 _DIFFLIB_PAIRS = 90_000
 _ANCHOR_LENGTHS = (1, 4, 16)
 _MAX_DEPTH = 8
@@ -14,14 +14,15 @@ Items = Sequence[Hashable]
 
 
 def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """How many items are the same at the start and, after those, at the end."""
+    """Return the lengths of the common prefix and the common suffix, which do not overlap."""
     shortest = min(len(old), len(new))
     head = next((i for i in range(shortest) if old[i] != new[i]), shortest)
-    return head, next((i for i in range(shortest - head) if old[-1 - i] != new[-1 - i]), shortest - head)
+    tail = next((i for i in range(shortest - head) if old[-1 - i] != new[-1 - i]), shortest - head)
+    return head, tail
 
 
 def matches(old: Items, new: Items, depth: int = 0) -> list[tuple[int, int]]:
-    """Pairs of indexes of equal items, ascending on both sides."""
+    """Return the index pairs of the matching items, in ascending order on both sides."""
     head, tail = shared_ends(old, new)
     middle = _middle_matches(old[head : len(old) - tail], new[head : len(new) - tail], depth)
     return [
@@ -32,7 +33,7 @@ def matches(old: Items, new: Items, depth: int = 0) -> list[tuple[int, int]]:
 
 
 def differences(old: Items, new: Items) -> Iterator[tuple[range, range]]:
-    """Each stretch of `old` that is not in `new`, with what stands in its place. Either may be empty."""
+    """Yield each changed range of `old`, with the range of `new` that replaces it. One may be empty."""
     old_from = new_from = 0
     for i, j in [*matches(old, new), (len(old), len(new))]:
         if i > old_from or j > new_from:
@@ -50,7 +51,7 @@ def _middle_matches(old: Items, new: Items, depth: int) -> list[tuple[int, int]]
         return []
     anchors = next(filter(None, (_anchors(old, new, length) for length in _ANCHOR_LENGTHS)), None)
     if anchors is None:
-        # Nothing is unique: in repetitive text, the same place is the best guess left.
+        # Nothing is unique in repetitive text, so match the items by position.
         return [(i, i) for i, (one, other) in enumerate(zip(old, new, strict=False)) if one == other]
     found: list[tuple[int, int]] = []
     old_from = new_from = 0
@@ -64,7 +65,7 @@ def _middle_matches(old: Items, new: Items, depth: int) -> list[tuple[int, int]]
 
 
 def _anchors(old: Items, new: Items, length: int) -> list[tuple[int, int]]:
-    """Patience diff: the longest ascending chain of runs that occur once on each side."""
+    """Return the longest ascending chain of runs of `length` items that occur once on each side."""
     in_new = _unique_runs(new, length)
     pairs = [(i, in_new[run]) for run, i in _unique_runs(old, length).items() if run in in_new]
     ends: list[int] = []

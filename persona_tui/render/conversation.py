@@ -1,4 +1,4 @@
-"""A conversation read by the rules: its labels, and the context that they make."""
+"""A conversation, and the prompt that the rules shape for it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,18 +19,18 @@ CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
 class Conversation:
     turns: tuple[str, ...] = ()
     message: str = ""
-    """What is being typed. It counts as the newest turn."""
+    """The message that is being typed. It counts as the newest turn."""
     overrides: Mapping[str, object] = field(default_factory=dict)
-    """Parts of the context that are set by hand."""
+    """The context values that the user has set."""
     replies: Mapping[tuple[str, ...], str] = field(default_factory=dict)
-    """The model's, by the messages that led to each. So editing a turn leaves out those that followed it."""
+    """The model's replies, keyed by the messages before each, so that editing a turn drops later replies."""
 
     @property
     def messages(self) -> tuple[str, ...]:
         return (*self.turns, self.message) if self.message.strip() else self.turns
 
     def exchange(self) -> list[tuple[str, str]]:
-        """Roles and texts, as a model is sent them: up to the last message, with the replies on the way."""
+        """Return the roles and texts to send to a model. They end with the user's last message."""
         turns, messages = [], self.messages
         for count, message in enumerate(messages, 1):
             reply = self.replies.get(messages[:count]) if count < len(messages) else None

@@ -1,5 +1,6 @@
-"""The prefix and the shaped prompt."""
+"""Building the prompts: the prefix, and the shaped prompt that adds guidelines for a conversation."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -16,50 +17,45 @@ if TYPE_CHECKING:
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"
 DEFAULT_BASE_PROMPT = "You are a helpful assistant."
+_TONE_LEAD, _TRAITS_LEAD = "Your communication style is", "Your core character traits are:"
 
 
 def estimated_tokens(text: str) -> int:
-    """UTF-8 bytes over four, which unlike characters over four also holds for Japanese."""
-    return -(-len(text.encode(errors="replace")) // 4)
+    """Estimate one token for every four UTF-8 bytes. Counting characters would be too low for Japanese."""
+    return math.ceil(len(text.encode(errors="replace")) / 4)
 
 
 def system_prompt(format: Format, values: Values) -> Prompt:
-    """What a persona of any format is told on every turn."""
+    """Return the prompt that is sent on every turn: the format's own, or else the prefix."""
     return format.prompt(values) or prefix(format.persona(values))
 
 
 def prefix(persona: PersonaConfig) -> Prompt:
-    sections = (
-        ("Identity", PROSE, persona.identity_description.strip()),
-        ("Tone", "tone", _sentence("Your communication style is", persona.tone)),
-        (
-            "Personality",
-            "personality_traits",
-            _sentence("Your core character traits are:", persona.personality_traits),
-        ),
-        ("Behavioural Tendencies", "behavioral_tendencies", _bullets(persona.behavioral_tendencies)),
-        ("Response Style", "response_style_rules", _bullets(persona.response_style_rules)),
-        ("Boundaries", "boundaries", _bullets(persona.boundaries)),
-    )
+    """Return the persona as a prompt with one heading for each field that is set."""
+
+    def section(title: str, field: str, body: str) -> list[Part]:
+        return _section(f"# {title}", [Part(title, body, field)]) if body else []
+
     parts = [
-        Part(title, f"# {title}\n{body}", field, opens_section=True)
-        for title, field, body in sections
-        if body
+        *section("Identity", PROSE, persona.identity_description.strip()),
+        *section("Tone", "tone", _sentence(_TONE_LEAD, persona.tone)),
+        *section("Personality", "personality_traits", _sentence(_TRAITS_LEAD, persona.personality_traits)),
+        *_section("# Profile", _brief_parts(persona)),
+        *section("Behavioural Tendencies", "behavioral_tendencies", _bullets(persona.behavioral_tendencies)),
+        *section("Response Style", "response_style_rules", _bullets(persona.response_style_rules)),
+        *section("Boundaries", "boundaries", _bullets(persona.boundaries)),
     ]
-    # The brief stands after the personality, so that the boundaries keep the last word.
-    at = sum(bool(body) for _, _, body in sections[:3])
-    return Prompt((*parts[:at], *_section("# Profile", _brief_parts(persona)), *parts[at:]))
+    return Prompt(tuple(parts))
 
 
 def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequence["Guideline"]) -> Prompt:
-    """A persona that its own runtime assembles comes as that prompt."""
+    """Join the base prompt, the persona and the guidelines. A format with its own prompt passes that."""
     parts = [Part("Base prompt", base, signal=BASE_PROMPT)] if base else []
     if isinstance(persona, Prompt):
-        parts += [
-            replace(part, opens_section=part.opens_section or not n) for n, part in enumerate(persona.parts)
-        ]
-    else:
-        parts += _section("## Persona", _persona_parts(persona) if persona else [])
+        if persona.parts:
+            parts += [replace(persona.parts[0], opens_section=True), *persona.parts[1:]]
+    elif persona:
+        parts += _section("## Persona", _persona_parts(persona))
     parts += _section("## Response guidelines", _guideline_parts(guidelines))
     return Prompt(tuple(parts))
 
@@ -70,19 +66,15 @@ def guideline_text(guidelines: Sequence["Guideline"]) -> str:
 
 def _persona_parts(persona: PersonaConfig) -> list[Part]:
     limits = _bullets(persona.boundaries)
-    lines = (
-        ("Name", "name", _sentence("Your name is", [persona.name] if persona.name else [])),
-        ("Identity", PROSE, persona.identity_description.strip()),
-        ("Tone", "tone", _sentence("Your communication style is", persona.tone)),
-        (
-            "Personality",
-            "personality_traits",
-            _sentence("Your core character traits are:", persona.personality_traits),
-        ),
-        *brief(persona),
-        ("Boundaries", "boundaries", limits and f"Always keep to these boundaries:\n{limits}"),
-    )
-    return [Part(title, text, field) for title, field, text in lines if text]
+    parts = [
+        Part("Name", f"Your name is {persona.name}." if persona.name else "", "name"),
+        Part("Identity", persona.identity_description.strip(), PROSE),
+        Part("Tone", _sentence(_TONE_LEAD, persona.tone), "tone"),
+        Part("Personality", _sentence(_TRAITS_LEAD, persona.personality_traits), "personality_traits"),
+        *_brief_parts(persona),
+        Part("Boundaries", f"Always keep to these boundaries:\n{limits}" if limits else "", "boundaries"),
+    ]
+    return [part for part in parts if part.text]
 
 
 def _brief_parts(persona: PersonaConfig) -> list[Part]:
@@ -103,7 +95,7 @@ def _section(heading: str, parts: list[Part]) -> list[Part]:
     if not parts:
         return []
     first, *rest = parts
-    return [Part(first.title, f"{heading}\n{first.text}", first.field, first.signal, True), *rest]
+    return [replace(first, text=f"{heading}\n{first.text}", opens_section=True), *rest]
 
 
 def _sentence(lead: str, items: Sequence[str]) -> str:
