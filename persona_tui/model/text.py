@@ -41,6 +41,12 @@ def listed(items: Sequence[str], conjunction: str) -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def first_few(items: Sequence[str], separator: str, limit: int = 3) -> str:
+    """Join the first items and count the rest, as in "a, b, c and 2 more"."""
+    shown = separator.join(items[:limit])
+    return f"{shown} and {len(items) - limit} more" if len(items) > limit else shown
+
+
 def unaccented(text: str) -> str:
     """Remove case and accents, for searching. The length does not change."""
     if text.isascii():

@@ -1,25 +1,28 @@
-"""Line diffs with the changed words marked, of a persona's source, fields or prompt."""
+"""Line diffs with the changed words marked, and unified diffs, of a persona's source, fields or prompt."""
 
-import difflib
 import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from persona_tui.formats.document import Document
-from persona_tui.model.fields import Kind, Values, items_of
+from persona_tui.model.fields import Kind, items_of
 from persona_tui.model.sequences import differences
 from persona_tui.render.prompt import system_prompt
 
 Span = tuple[int, int]
+_Word = tuple[int, Span, str]
+"""The index of a word's line, its span in that line, and its text."""
 
-# A word, or one character of a script that is written without spaces, or one sign.
+# A word, or one character of a script that is written without spaces, or one symbol.
 _TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S")
-_ALIKE = 0.3
-_PAIRING_REACH = 12
+_MIN_SIMILARITY = 0.3
+_PAIRING_DISTANCE = 12  # lines
+_CONTEXT = 3  # lines
+_NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,7 @@ class Line:
     number: int
     text: str
     stress: tuple[Span, ...] = ()
+    """The spans of the changed words. Empty if the line is unchanged, or changed as a whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +41,17 @@ class Row:
 
 
 def diff_rows(old_text: str, new_text: str) -> list[Row]:
-    old, new = lines_of(old_text), lines_of(new_text)
+    """Return every line of both texts, in rows for a side-by-side diff."""
+    old_lines, new_lines = lines_of(old_text), lines_of(new_text)
+    old = [Line(number, text) for number, text in enumerate(old_lines, 1)]
+    new = [Line(number, text) for number, text in enumerate(new_lines, 1)]
     rows: list[Row] = []
     i = j = 0
-    for gone, added in [*differences(old, new), (range(len(old), len(old)), range(len(new), len(new)))]:
-        rows += [Row(Line(i + n + 1, old[i + n]), Line(j + n + 1, new[j + n])) for n in range(gone.start - i)]
-        rows += _changed_rows([Line(n + 1, old[n]) for n in gone], [Line(n + 1, new[n]) for n in added])
-        i, j = gone.stop, added.stop
-    return rows
+    for removed, added in differences(old_lines, new_lines):
+        rows += map(Row, old[i : removed.start], new[j : added.start])
+        i, j = removed.stop, added.stop
+        rows += _changed_rows(old[removed.start : i], new[added.start : j])
+    return [*rows, *map(Row, old[i:], new[j:])]
 
 
 def lines_of(text: str) -> list[str]:
@@ -52,77 +59,98 @@ def lines_of(text: str) -> list[str]:
 
 
 def unified(old_text: str, new_text: str, old_name: str, new_name: str) -> str:
-    """A patch as `diff -u` prints it."""
+    """Return a patch in the format of `diff -u`."""
     old, new = (re.findall(r".*\n|.+", text) for text in (old_text, new_text))
-    lines = difflib.unified_diff(old, new, old_name, new_name)
-    return "".join(
-        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
-    )
+    hunks: list[list[tuple[range, range]]] = []
+    position = 0
+    for removed, added in differences(old, new):
+        if not hunks or removed.start - position > 2 * _CONTEXT:
+            hunks.append([])
+        hunks[-1].append((removed, added))
+        position = removed.stop
+    lines = [f"--- {old_name}\n", f"+++ {new_name}\n"] if hunks else []
+    for hunk in hunks:
+        lines += _hunk_lines(old, new, hunk)
+    return "".join(line if line.endswith("\n") else line + _NO_NEWLINE for line in lines)
+
+
+def _hunk_lines(old: list[str], new: list[str], changes: list[tuple[range, range]]) -> Iterator[str]:
+    old_ranges, new_ranges = zip(*changes, strict=True)
+    old_shown, new_shown = _with_context(old_ranges, len(old)), _with_context(new_ranges, len(new))
+    yield f"@@ -{_format_range(old_shown)} +{_format_range(new_shown)} @@\n"
+    position = old_shown.start
+    for removed, added in changes:
+        yield from (" " + line for line in old[position : removed.start])
+        yield from ("-" + old[index] for index in removed)
+        yield from ("+" + new[index] for index in added)
+        position = removed.stop
+    yield from (" " + line for line in old[position : old_shown.stop])
+
+
+def _with_context(ranges: Sequence[range], line_count: int) -> range:
+    return range(max(0, ranges[0].start - _CONTEXT), min(line_count, ranges[-1].stop + _CONTEXT))
+
+
+def _format_range(lines: range) -> str:
+    if not lines:
+        return f"{lines.start},0"
+    return f"{lines.start + 1},{len(lines)}" if len(lines) > 1 else str(lines.start + 1)
 
 
 def _changed_rows(old: Sequence[Line], new: Sequence[Line]) -> Iterator[Row]:
-    """Words are compared across the whole stretch, so prose that was merely rewrapped stays calm."""
+    """Mark and pair changed lines. Words are compared across lines, so that rewrapping marks nothing."""
     old_words, new_words = _words(old), _words(new)
-    old_stress: list[list[Span]] = [[] for _ in old]
-    new_stress: list[list[Span]] = [[] for _ in new]
-    for gone, added in differences([word[2] for word in old_words], [word[2] for word in new_words]):
-        _stress(old_words[gone.start : gone.stop], old_stress)
-        _stress(new_words[added.start : added.stop], new_stress)
-    old = [_stressed(line, spans) for line, spans in zip(old, old_stress, strict=True)]
-    new = [_stressed(line, spans) for line, spans in zip(new, new_stress, strict=True)]
+    ranges = list(differences([text for _, _, text in old_words], [text for _, _, text in new_words]))
+    old = _mark_words(old, [old_words[removed.start : removed.stop] for removed, _ in ranges])
+    new = _mark_words(new, [new_words[added.start : added.stop] for _, added in ranges])
     i = j = 0
-    for next_i, next_j in [*_alike(old, new), (len(old), len(new))]:
-        yield from (Row(one, other, True) for one, other in zip_longest(old[i:next_i], new[j:next_j]))
+    for next_i, next_j in [*_similar_pairs(old, new), (len(old), len(new))]:
+        yield from (Row(one, other, changed=True) for one, other in zip_longest(old[i:next_i], new[j:next_j]))
         i, j = next_i, next_j
 
 
-def _words(lines: Sequence[Line]) -> list[tuple[int, Span, str]]:
-    return [
-        (index, found.span(), found[0])
-        for index, line in enumerate(lines)
-        for found in _TOKEN.finditer(line.text, _words_start(line.text))
-    ]
+def _words(lines: Sequence[Line]) -> list[_Word]:
+    words = []
+    for index, line in enumerate(lines):
+        bullet = re.match(r" *- ", line.text)  # Skipped, or it would match any other item's bullet.
+        start = bullet.end() if bullet else 0
+        words += [(index, found.span(), found[0]) for found in _TOKEN.finditer(line.text, start)]
+    return words
 
 
-def _words_start(text: str) -> int:
-    """After any bullet, which would match that of some other item."""
-    bullet = re.match(r" *- ", text)
-    return bullet.end() if bullet else 0
+def _mark_words(lines: Sequence[Line], runs: list[list[_Word]]) -> list[Line]:
+    """Mark each run of changed words, as one span on each line that it covers."""
+    spans: list[list[Span]] = [[] for _ in lines]
+    for run in runs:
+        for index, words in groupby(run, key=lambda word: word[0]):
+            covered = [span for _, span, _ in words]
+            spans[index].append((covered[0][0], covered[-1][1]))
+    return list(map(_with_spans, lines, spans))
 
 
-def _stress(words: Sequence[tuple[int, Span, str]], stress: list[list[Span]]) -> None:
-    """Mark a run of changed words, as one span on each line that it covers."""
-    previous = None
-    for index, (start, end), _ in words:
-        if index == previous:
-            start = stress[index].pop()[0]
-        stress[index].append((start, end))
-        previous = index
-
-
-def _stressed(line: Line, spans: list[Span]) -> Line:
-    """A line with no word in common with the other side is left whole."""
+def _with_spans(line: Line, spans: list[Span]) -> Line:
+    """Add the spans to a line, unless they cover all of its words."""
     edges = [0, *(edge for span in spans for edge in span), len(line.text)]
     kept = "".join(line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return Line(line.number, line.text, tuple(spans)) if re.search(r"\w", kept) else line
 
 
-def _alike(old: Sequence[Line], new: Sequence[Line]) -> Iterator[tuple[int, int]]:
-    """Pairs of lines that should face each other."""
+def _similar_pairs(old: Sequence[Line], new: Sequence[Line]) -> Iterator[tuple[int, int]]:
+    """Yield the indexes of old and new lines that share enough words to be shown in one row."""
     new_words = [set(re.findall(r"\w+", line.text)) for line in new]
-    free = 0
+    first_unpaired = 0
     for i, line in enumerate(old):
         words = set(re.findall(r"\w+", line.text))
-        nearby = range(free, min(len(new), free + _PAIRING_REACH))
-        scores = [(len(words & new_words[j]) / (len(words | new_words[j]) or 1), -j) for j in nearby]
-        score, j = max(scores, default=(0, 0))
-        if score >= _ALIKE:
-            yield i, -j
-            free = 1 - j
+        nearby = range(first_unpaired, min(len(new), first_unpaired + _PAIRING_DISTANCE))
+        scores = [len(words & new_words[j]) / max(1, len(words | new_words[j])) for j in nearby]
+        if scores and max(scores) >= _MIN_SIMILARITY:
+            j = nearby[scores.index(max(scores))]
+            yield i, j
+            first_unpaired = j + 1
 
 
 CHECKS = "checks"
-"""The language of a side whose lines may start with a tick or a cross."""
+"""The `Side.language` of scenario results, whose lines may start with a tick or a cross."""
 
 
 class View(Enum):
@@ -138,7 +166,7 @@ class Side:
 
 
 def side(document: Document | None, view: View) -> Side:
-    """What to compare for one document. A broken one has only its source."""
+    """Return a document's text for one side of a diff. A broken document has only its source view."""
     if document is None:
         return Side("", "text")
     if view is View.SOURCE:
@@ -147,19 +175,19 @@ def side(document: Document | None, view: View) -> Side:
         return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
     if view is View.PROMPT:
         return Side(system_prompt(document.format, document.values).text, "markdown")
-    return Side(_outline(document, document.values), "markdown")
+    return Side(_outline(document), "markdown")
 
 
 def _readable(document: Document) -> str:
-    """JSON on one line, as most cards are, is indented so that its diff can be read."""
+    """Return the source. One-line JSON, as in most cards, is indented to make its diff readable."""
     if document.format.language == "json" and "\n" not in document.text.strip() and not document.error:
         with suppress(ValueError, RecursionError):
             return json.dumps(json.loads(document.text), indent=2, ensure_ascii=False)
     return document.text
 
 
-def _outline(document: Document, values: Values) -> str:
-    lines = []
+def _outline(document: Document) -> str:
+    lines, values = [], document.values
     for field in document.format.fields:
         if field.kind is not Kind.COUNTER and values[field.name] is not None:
             bullet = "- " if field.is_list else ""

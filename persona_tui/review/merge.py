@@ -9,15 +9,16 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value
 from persona_tui.model.sequences import differences
-from persona_tui.model.text import counted, shortened
+from persona_tui.model.text import counted, first_few, shortened
 
 Choice = Literal["mine", "theirs"]
+_MAX_COMPARED = 50
 
 
 @dataclass(frozen=True)
 class Conflict:
     field: Field | None
-    """None when it is the source as a whole: clashing comments, or a side that is broken."""
+    """None for a conflict in the source as a whole: in comments, or because one side is broken."""
     mine: Value
     theirs: Value
 
@@ -30,51 +31,53 @@ Chooser = Callable[[Conflict], Choice]
 
 
 def merge(base: Document, mine: Document, theirs: Document, choose: Chooser) -> Document:
-    """Both sets of changes to `base`. `choose` is asked wherever they clash."""
+    """Apply both sides' changes to `base`, and call `choose` for each conflict."""
     if mine in (base, theirs):
         return theirs
     if theirs == base:
         return mine
     try:
-        merged = _by_field(base, mine, theirs, choose)
+        merged = _merge_fields(base, mine, theirs, choose)
     except PersonaError:
-        merged = _by_line(base, mine, theirs)
+        merged = _merge_lines(base, mine, theirs)
     if merged is None or merged.error:
         return mine if choose(Conflict(None, mine.text, theirs.text)) == "mine" else theirs
     return merged
 
 
 def conflicts(base: Document, mine: Document, theirs: Document) -> list[Conflict]:
+    """Return the conflicts that a merge would meet. One in the whole source replaces those in fields."""
     found: list[Conflict] = []
 
-    def note(conflict: Conflict) -> Choice:
+    def record(conflict: Conflict) -> Choice:
         found.append(conflict)
         return "mine"
 
-    merge(base, mine, theirs, note)
+    merge(base, mine, theirs, record)
     return [conflict for conflict in found if conflict.field is None] or found
 
 
-def _by_field(base: Document, mine: Document, theirs: Document, choose: Chooser) -> Document | None:
+def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Chooser) -> Document | None:
     values = dict(theirs.values)
     edits = {}
     for field in theirs.format.fields:
-        was, ours, other = (side.values[field.name] for side in (base, mine, theirs))
-        if ours == was:
+        original, ours, other = (side.values[field.name] for side in (base, mine, theirs))
+        if ours == original:
             continue
         edits[field.name] = ours
         if field.kind is Kind.COUNTER:
             continue
-        if other in (was, ours) or (field.editable and choose(Conflict(field, ours, other)) == "mine"):
+        if other in (original, ours) or (field.editable and choose(Conflict(field, ours, other)) == "mine"):
             values[field.name] = ours
     if base.with_values(edits) == mine:
         return theirs.with_values(values)
-    # The source was edited too. With the same values on all sides, only that is left to merge.
-    merged = _by_line(*(side.with_values(values) for side in (base, mine, theirs)))
+    # Comments or layout changed too. Give all sides the same values, and merge the rest by line.
+    merged = _merge_lines(*(side.with_values(values) for side in (base, mine, theirs)))
     return merged if merged and not merged.error and merged.values == values else None
 
 
-def _by_line(base: Document, mine: Document, theirs: Document) -> Document | None:
+def _merge_lines(base: Document, mine: Document, theirs: Document) -> Document | None:
+    """Merge the texts. Return None if two edits overlap, or insert at the same line."""
     lines = base.text.split("\n")
     edits = sorted({*_line_edits(lines, mine.text), *_line_edits(lines, theirs.text)})
     merged: list[str] = []
@@ -83,47 +86,46 @@ def _by_line(base: Document, mine: Document, theirs: Document) -> Document | Non
         if start < done or start == end == last_insertion:
             return None
         merged += [*lines[done:start], *replacement]
-        done, last_insertion = end, start if start == end else None
+        done = end
+        last_insertion = start if start == end else None
     encoding = mine.encoding if theirs.encoding == base.encoding else theirs.encoding
     return Document(theirs.format, "\n".join(merged + lines[done:]), encoding)
 
 
 def _line_edits(lines: list[str], text: str) -> list[tuple[int, int, tuple[str, ...]]]:
     new = text.split("\n")
-    return [
-        (gone.start, gone.stop, tuple(new[added.start : added.stop]))
-        for gone, added in differences(lines, new)
-    ]
-
-
-_MAX_COMPARED = 50
+    ranges = differences(lines, new)
+    return [(removed.start, removed.stop, tuple(new[added.start : added.stop])) for removed, added in ranges]
 
 
 def dropped(before: Document, after: Document) -> list[str]:
-    """The names of the extras that `after` lacks. A reworded comment is not a dropped one."""
+    """Return the comments and unknown keys that `after` lacks. A reworded comment does not count."""
     if before.error or after.error:
         return []
     old, new = before.parsed.extras(), after.parsed.extras()
-    fresh = [name[:200] for name in new if name not in old][:_MAX_COMPARED]
-    gone = [name for name in old if name not in new]
-    return [name for name in gone if not (name.startswith("#") and get_close_matches(name[:200], fresh, 1))]
+    added = [name[:200] for name in new if name not in old][:_MAX_COMPARED]
+    missing = [name for name in old if name not in new]
+    return [
+        name for name in missing if not (name.startswith("#") and get_close_matches(name[:200], added, 1))
+    ]
 
 
 def describe_dropped(names: list[str]) -> str:
     keys = [shortened(name.removesuffix(":"), 20) for name in names if not name.startswith("#")]
     parts = [counted(len(names) - len(keys), "comment")] if len(keys) < len(names) else []
     if keys:
-        more = f" and {len(keys) - 3} more" if len(keys) > 3 else ""
-        parts.append(f"the key{'s' if len(keys) > 1 else ''} {', '.join(keys[:3])}{more}")
+        noun = "keys" if len(keys) > 1 else "key"
+        parts.append(f"the {noun} {first_few(keys, ', ')}")
     return " and ".join(parts)
 
 
 def put_back(before: Document, after: Document) -> Document:
-    """The earlier layout, with the values of `after` and any extras that are new in it."""
-    gone = set(dropped(before, after))
-    values = {
-        f.name: (before if f"{f.block}:" in gone else after).values[f.name] for f in after.format.fields
-    }
+    """Return `before`, updated with the values of `after` and its new comments and unknown keys."""
+    missing = set(dropped(before, after))
+    values = {}
+    for field in after.format.fields:
+        side = before if f"{field.block}:" in missing else after
+        values[field.name] = side.values[field.name]
     restored = before.with_values(values)
     old, new = restored.parsed.extras(), after.parsed.extras()
     text, additions = restored.text, ""
@@ -132,8 +134,9 @@ def put_back(before: Document, after: Document) -> Document:
             additions += source + "\n"
         elif name in old and old[name] != source:
             text = text.replace(old[name], source, 1)
-    text += ("\n" if additions and not text.endswith("\n") else "") + additions
-    result = Document(after.format, text, after.encoding)
+    if additions and not text.endswith("\n"):
+        text += "\n"
+    result = Document(after.format, text + additions, after.encoding)
     if result.error or result.values != values:
-        raise PersonaError("the two texts do not fit together", "copy what you need from the timeline")
+        raise PersonaError("the two texts cannot be merged", "copy what you need from the timeline")
     return result

@@ -20,10 +20,11 @@ from persona_tui.routing.matching import Routing
 Status = Literal["passed", "failed", "skipped"]
 SIGNS = {"passed": "✓", "failed": "✗", "skipped": "–"}
 Router = Callable[[Values, str], Routing]
-"""Who answers a message, when this persona has these values."""
+"""Routes a message, with the given values standing in for those of the persona under test."""
 SEED = 1
-"""For the model, so that a scenario gets the same reply each time as far as its server allows."""
+"""The model's seed, so that a scenario gets the same reply each time if the server supports it."""
 NEEDS_MODEL = "it has no reply, and the model was not asked"
+_JUNIT_TAGS = {"failed": "failure", "skipped": "skipped"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Outcome:
     detail: str = ""
 
     def __str__(self) -> str:
-        return f"{self.expectation}{self.detail and f' ({self.detail})'}"
+        return f"{self.expectation} ({self.detail})" if self.detail else str(self.expectation)
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,11 @@ class Result:
 
     @property
     def status(self) -> Status:
-        """It has passed only if every check ran, and there was one."""
+        """A scenario passes only if it has checks, and all of them ran and passed."""
         statuses = {outcome.status for outcome in self.outcomes}
-        return "failed" if "failed" in statuses else "passed" if statuses == {"passed"} else "skipped"
+        if "failed" in statuses:
+            return "failed"
+        return "passed" if statuses == {"passed"} else "skipped"
 
 
 @dataclass(frozen=True)
@@ -60,65 +63,65 @@ class ScenarioRunner:
         return Conversation(scenario.messages).shaped_prompt("", self.format, self.values, self.rules).text
 
     def run(self, scenario: Scenario, reply: str | None = None, why_none: str = NEEDS_MODEL) -> Result:
-        """`reply` is the model's, for a scenario that has none of its own."""
-        raw, prompt = reply if scenario.reply is None else scenario.reply, self.prompt(scenario)
-        labels = {kind: verdict.label for kind, verdict in read_labels(scenario.messages, self.rules).items()}
-        texts = {"prompt": prompt, "reply": None if raw is None else clean(raw, self.rules).text}
+        """Run a scenario's checks. `reply` is the model's, and is used if the scenario has none."""
+        if scenario.reply is not None:
+            reply = scenario.reply
+        prompt, labels = self.prompt(scenario), read_labels(scenario.messages, self.rules)
+        cleaned = None if reply is None else clean(reply, self.rules).text
 
-        def fault(check: str, value: str) -> str | None:
-            """Empty if it holds, and None if that cannot be told."""
-            if check in LABELS:
-                return "" if labels[check] == value else f"it is {labels[check]}"
-            if check == "routes_to":
-                return self._misrouted(scenario.messages[-1], value)
-            subject, _, test = check.partition("_")
-            if (text := texts[subject]) is None:
-                return None
-            if test == "max_words":
-                words = len(text.split())
-                return f"it has {words}" if words > int(value) else ""
-            if test == "contains":
-                return "" if value in text else "not found"
-            return "it is there" if value in text else ""
+        def check(expected: Expectation) -> Outcome:
+            if expected.check in LABELS:
+                label = labels[expected.check].label
+                return _outcome(expected, label == expected.value, f"it is {label}")
+            if expected.check == "routes_to":
+                return self._check_routing(expected, scenario.messages[-1])
+            text = prompt if expected.check.startswith("prompt_") else cleaned
+            return Outcome(expected, "skipped", why_none) if text is None else _check_text(expected, text)
 
-        outcomes = []
-        for one in scenario.expectations:
-            if (found := fault(one.check, one.value)) is None:
-                why = "the other personas are not read yet" if one.check == "routes_to" else why_none
-                outcomes.append(Outcome(one, "skipped", why))
-            else:
-                outcomes.append(Outcome(one, "failed" if found else "passed", found))
-        return Result(scenario, prompt, tuple(outcomes))
+        return Result(scenario, prompt, tuple(map(check, scenario.expectations)))
 
-    def _misrouted(self, message: str, slug: str) -> str | None:
+    def _check_routing(self, expected: Expectation, message: str) -> Outcome:
         if self.router is None:
-            return None
+            return Outcome(expected, "skipped", "the other personas are not read yet")
         active = self.router(self.values, message).active
-        if any(match.candidate.slug == slug for match in active):
-            return ""
-        return "it goes to " + (
-            ", ".join(f"{m.candidate.slug} by {m.reason}" for m in active[:5]) or "no persona"
-        )
+        is_active = any(match.candidate.slug == expected.value for match in active)
+        chosen = ", ".join(f"{match.candidate.slug} by {match.reason}" for match in active[:5])
+        return _outcome(expected, is_active, f"it goes to {chosen or 'no persona'}")
+
+
+def _check_text(expected: Expectation, text: str) -> Outcome:
+    if expected.check.endswith("_max_words"):
+        words = len(text.split())
+        return _outcome(expected, words <= int(expected.value), f"it has {words}")
+    if expected.check.endswith("_contains"):
+        return _outcome(expected, expected.value in text, "not found")
+    return _outcome(expected, expected.value not in text, "it is there")
+
+
+def _outcome(expected: Expectation, passed: bool, failure: str) -> Outcome:
+    return Outcome(expected, "passed") if passed else Outcome(expected, "failed", failure)
 
 
 @dataclass(frozen=True)
 class ResultChange:
-    """What changed for one scenario between two states."""
+    """One scenario's results for two versions of a persona."""
 
     old: Result
     new: Result
 
     @property
     def lines(self) -> tuple[list[str], list[str]]:
-        """The lines that its prompt lost, and those that it gained."""
+        """The lines removed from the prompt, and the lines added to it."""
         old, new = self.old.prompt.split("\n"), self.new.prompt.split("\n")
-        stretches = list(differences(old, new))
-        lost = [old[n] for gone, _ in stretches for n in gone if old[n].strip()]
-        return lost, [new[n] for _, added in stretches for n in added if new[n].strip()]
+        removed, added = [], []
+        for old_range, new_range in differences(old, new):
+            removed += [old[index] for index in old_range if old[index].strip()]
+            added += [new[index] for index in new_range if new[index].strip()]
+        return removed, added
 
     @property
     def turned(self) -> list[tuple[Outcome, Outcome]]:
-        """The checks that ran on both sides, and came out differently."""
+        """The old and new outcomes of each check that passed on one side and failed on the other."""
         pairs = zip(self.old.outcomes, self.new.outcomes, strict=True)
         return [(old, new) for old, new in pairs if {old.status, new.status} == {"passed", "failed"}]
 
@@ -127,40 +130,32 @@ class ResultChange:
 
 
 def tally(results: Sequence[Result]) -> str:
-    """Counted in checks."""
+    """Count the checks by status, as in "3 passed, 1 failed"."""
     statuses = [outcome.status for result in results for outcome in result.outcomes]
     counts = (f"{statuses.count(status)} {status}" for status in SIGNS if status in statuses)
     return ", ".join(counts) or "no checks"
 
 
-_TAGS = {"failed": "failure", "skipped": "skipped"}
-
-
 def junit(name: str, results: Sequence[Result]) -> bytes:
-    root = Element(
-        "testsuites", {"name": _text(name), **_counts([one for r in results for one in r.outcomes])}
-    )
+    outcomes = [outcome for result in results for outcome in result.outcomes]
+    root = Element("testsuites", {"name": _xml_text(name), **_counts(outcomes)})
     for result in results:
-        title = _text(result.scenario.name)
+        title = _xml_text(result.scenario.name)
         suite = SubElement(root, "testsuite", {"name": title, **_counts(result.outcomes)})
         for outcome in result.outcomes:
-            case = SubElement(suite, "testcase", classname=title, name=_text(str(outcome.expectation)))
-            if outcome.status in _TAGS:
-                SubElement(case, _TAGS[outcome.status], message=_text(outcome.detail))
+            case = SubElement(suite, "testcase", classname=title, name=_xml_text(str(outcome.expectation)))
+            if outcome.status in _JUNIT_TAGS:
+                SubElement(case, _JUNIT_TAGS[outcome.status], message=_xml_text(outcome.detail))
     indent(root)
     return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
 
 def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
     statuses = [outcome.status for outcome in outcomes]
-    counts = {
-        "tests": len(statuses),
-        "failures": statuses.count("failed"),
-        "skipped": statuses.count("skipped"),
-    }
-    return {name: str(count) for name, count in counts.items()} | {"errors": "0"}
+    failures, skipped = statuses.count("failed"), statuses.count("skipped")
+    return {"tests": str(len(statuses)), "failures": str(failures), "skipped": str(skipped), "errors": "0"}
 
 
-def _text(text: str) -> str:
-    """XML cannot hold every character, even escaped."""
+def _xml_text(text: str) -> str:
+    """Replace the characters that XML cannot hold, even escaped."""
     return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))

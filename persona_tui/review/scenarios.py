@@ -1,6 +1,6 @@
 """Scenario files: conversations, and what is expected of a persona in them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from textwrap import indent
@@ -9,12 +9,12 @@ from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
 from persona_tui.formats.syntax.yaml_splice import Changes, splice
 from persona_tui.formats.syntax.yaml_tree import Node, parse
 from persona_tui.formats.syntax.yaml_values import typed_text
-from persona_tui.formats.text import column
+from persona_tui.formats.text import LineNumbers, column
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.text import quoted
 
 FORMAT_VERSION = 1
-"""That of a bare list. A later one would be a mapping with a `version`."""
+"""Version 1 is a bare list. A later version would be a mapping with a `version` key."""
 LABELS = {"tone": TONES, "intent": INTENTS, "urgency": URGENCIES}
 CHECKS = (
     *LABELS,
@@ -57,14 +57,12 @@ def parse_scenarios(text: str) -> list[Scenario]:
         return []
     if root.kind != "list":
         if any(key.text == "version" and value.text != str(FORMAT_VERSION) for key, value in root.pairs):
-            raise error_at(
-                text, root.start, "these scenarios are not in a form known here", "upgrade to use them"
-            )
+            raise error_at(text, root.start, "these scenarios are in an unknown form", "upgrade to use them")
         raise error_at(text, root.start, "a list of scenarios was expected", "start each with `- name: `")
-    reader, scenarios, line, seen = _Reader(text), dict[str, Scenario](), 1, 0
+    parser, lines = _Parser(text), LineNumbers(text)
+    scenarios: dict[str, Scenario] = {}
     for node in root.items:
-        line, seen = line + text.count("\n", seen, node.start), node.start
-        scenario = reader.scenario(node, line)
+        scenario = parser.scenario(node, lines.at(node.start))
         if (first := scenarios.setdefault(scenario.name, scenario)) is not scenario:
             problem = f"{quoted(scenario.name)} is also the name on line {first.line}"
             raise error_at(text, node.start, problem, "rename one")
@@ -72,11 +70,12 @@ def parse_scenarios(text: str) -> list[Scenario]:
 
 
 def with_scenario(text: str, scenario: Scenario) -> str:
-    """The text with one more at its end."""
+    """Return the file's text with a scenario appended."""
     expect: dict[str, str | tuple[str, ...]] = {}
     for check in dict.fromkeys(one.check for one in scenario.expectations):
         values = tuple(one.value for one in scenario.expectations if one.check == check)
-        expect[check] = values if check.endswith(("_contains", "_lacks")) or values[1:] else values[0]
+        is_list = len(values) > 1 or check.endswith(("_contains", "_lacks"))
+        expect[check] = values if is_list else values[0]
     keys: Changes = {
         "name": scenario.name,
         "messages": scenario.messages,
@@ -84,7 +83,7 @@ def with_scenario(text: str, scenario: Scenario) -> str:
         "expect": expect,
     }
     root, before = parse(text), parse_scenarios(text)
-    if root and root.style and not root.items:
+    if root and root.style and not root.items:  # An empty `[]` is replaced by a block list.
         text, root = text[: root.start] + text[root.end :], None
     margin = " " * column(text, root.start) if root else ""
     # A line of spaces is part of a message, so it is indented too.
@@ -102,7 +101,7 @@ def with_scenario(text: str, scenario: Scenario) -> str:
     return result
 
 
-class _Reader:
+class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
 
@@ -112,46 +111,39 @@ class _Reader:
             if key not in given or not self._texts(key, given[key]):
                 raise error_at(self.text, node.start, f"this scenario has no {key}", f"add `{example}`")
         expected = self._keys(given["expect"], CHECKS, "expect") if "expect" in given else {}
-        return Scenario(
-            self._text("name", given["name"]),
-            self._texts("messages", given["messages"]),
-            self._text("reply", given["reply"])
-            if "reply" in given and not given["reply"].is_nothing
-            else None,
-            tuple(
-                Expectation(check, value)
-                for check, one in expected.items()
-                for value in self._values(check, one)
-            ),
-            line,
-        )
+        name, messages = self._text("name", given["name"]), self._texts("messages", given["messages"])
+        has_reply = "reply" in given and not given["reply"].is_nothing
+        reply = self._text("reply", given["reply"]) if has_reply else None
+        expectations = []
+        for check, values in expected.items():
+            expectations += [Expectation(check, value) for value in self._values(check, values)]
+        return Scenario(name, messages, reply, tuple(expectations), line)
 
     def _keys(self, node: Node, known: Sequence[str], what: str) -> Mapping[str, Node]:
         if node.kind != "map" and not node.is_nothing:
             raise error_at(self.text, node.start, f"{what} must hold keys", f"use {', '.join(known)}")
         for key, _ in node.entries():
-            self._require(key, known, lambda: f"{quoted(key.text)} is not a key of {what}")  # noqa: B023
+            if key.text not in known:
+                raise self._unknown(key, known, f"{quoted(key.text)} is not a key of {what}")
         return {key.text: value for key, value in node.entries()}
 
     def _values(self, check: str, node: Node) -> tuple[str, ...]:
-        if check in LABELS:
-            self._require(
-                node, LABELS[check], lambda: f"{quoted(self._text(check, node))} is no label for {check}"
-            )
+        if check in LABELS and node.text not in LABELS[check]:
+            problem = f"{quoted(self._text(check, node))} is not a label for {check}"
+            raise self._unknown(node, LABELS[check], problem)
         if check == "reply_max_words" and not (node.text.isdecimal() and len(node.text) < 10):
             raise error_at(self.text, node.start, f"{check} must be a whole number", f"write `{check}: 50`")
         if not (values := self._texts(check, node)) and node.kind != "list":
             raise error_at(self.text, node.start, f"{check} has no value", "give it one, or remove it")
         return values
 
-    def _require(self, node: Node, known: Sequence[str], problem: Callable[[], str]) -> None:
-        if node.text not in known:
-            close = get_close_matches(node.text.lower()[:40], known, 1)
-            hint = f"did you mean `{close[0]}`?" if close else f"use {', '.join(known)}"
-            raise error_at(self.text, node.start, problem(), hint)
+    def _unknown(self, node: Node, known: Sequence[str], problem: str) -> PersonaError:
+        close = get_close_matches(node.text.lower()[:40], known, 1)
+        hint = f"did you mean `{close[0]}`?" if close else f"use {', '.join(known)}"
+        return error_at(self.text, node.start, problem, hint)
 
     def _texts(self, key: str, node: Node) -> tuple[str, ...]:
-        """One text, or a list of them."""
+        """Read a list of texts. A single text counts as a list of one."""
         if node.is_nothing:
             return ()
         items = node.items if node.kind == "list" else [node]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_KEY = re.compile(
+_SECRET = re.compile(
     r"(?<![A-Za-z0-9])(?:"
     r"sk-[A-Za-z0-9_-]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}"
     r"|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[A-Za-z0-9-]{10,}"
@@ -12,14 +12,14 @@ _KEY = re.compile(
     r"|(?i:(?:api[_ -]?key|secret|token|password)[\"']? ?[:=] ?[\"']?|bearer )(?P<bare>[\w+/-]{24,})"
     r")"
 )
-_WORDS = re.compile(r"(?:[a-z]+[-_]){3,}[a-z]+|(?:[A-Z]+_){2,}[A-Z]+")
+_PLACEHOLDER = re.compile(r"(?:[a-z]+[-_]){3,}[a-z]+|(?:[A-Z]+_){2,}[A-Z]+")
 
 
 def find_secrets(text: str) -> Iterator[tuple[int, str]]:
-    """The offset and text of each likely key. Hyphenated words and PLACEHOLDER_NAMES are not keys."""
-    for found in _KEY.finditer(text):
+    """Yield the offset and text of each likely key. Hyphenated words and PLACEHOLDER_NAMES are not keys."""
+    for found in _SECRET.finditer(text):
         key = found["bare"] or found[0]
-        if not _WORDS.fullmatch(key):
+        if not _PLACEHOLDER.fullmatch(key):
             yield found.start(), key
 
 

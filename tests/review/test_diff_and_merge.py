@@ -1,3 +1,4 @@
+import difflib
 import random
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from persona_tui.model.sequences import matches
 from persona_tui.review.changes import changes_between, describe, flags
-from persona_tui.review.diff import diff_rows, lines_of
+from persona_tui.review.diff import diff_rows, lines_of, unified
 from persona_tui.review.merge import conflicts, dropped, merge, put_back
 from tests.support import ADA, document
 
@@ -14,7 +15,7 @@ BASE = document(ADA)
 TEXTS = st.lists(st.sampled_from(["a", "b c", "b d", "", "小雨"]), max_size=12).map("\n".join)
 
 
-def stressed(rows, side):
+def marked(rows, side):
     lines = [line for row in rows if (line := getattr(row, side))]
     return [line.text[start:end] for line in lines for start, end in line.stress]
 
@@ -29,23 +30,40 @@ def test_a_diff_holds_both_texts_whole_and_in_order(old, new):
 
 @given(st.integers(0, 9), st.sampled_from([2, 30, 5000]))
 def test_long_sequences_match_in_order(seed, variety):
-    chance = random.Random(seed)
-    old = [chance.randrange(variety) for _ in range(500)]
-    new = [item for item in old if chance.random() > 0.01]
+    generator = random.Random(seed)
+    old = [generator.randrange(variety) for _ in range(500)]
+    new = [item for item in old if generator.random() > 0.01]
     pairs = matches(old, new)
     assert all(old[i] == new[j] for i, j in pairs) and len(pairs) > 0.6 * len(new)
     assert all(sorted(set(side)) == list(side) for side in zip(*pairs, strict=True))
 
 
-def test_rewrapped_prose_stresses_only_the_changed_word():
+@given(st.sets(st.integers(0, 29)), st.sets(st.integers(0, 29)), st.integers(0, 30))
+def test_a_patch_has_the_standard_format(missing_from_old, missing_from_new, length):
+    old = [f"{n}\n" for n in range(length) if n not in missing_from_old]
+    new = [f"{n}\n" for n in range(length) if n not in missing_from_new]
+    assert unified("".join(old), "".join(new), "a", "b") == "".join(difflib.unified_diff(old, new, "a", "b"))
+
+
+def test_a_patch_notes_a_missing_final_newline():
+    assert unified("x", "x\n", "a", "b").endswith("@@ -1 +1 @@\n-x\n\\ No newline at end of file\n+x\n")
+
+
+def test_a_patch_and_the_rows_show_the_same_changes():
+    old, new = "a\nb\na\n", "a\na\nb\nb\na\n"
+    patch = unified(old, new, "a", "b").splitlines()[3:]
+    assert [line[0] != " " for line in patch] == [row.changed for row in diff_rows(old, new)]
+
+
+def test_rewrapped_prose_marks_only_the_changed_word():
     rows = diff_rows("one two three\nfour five six", "one two\nthree four 5 six")
-    assert (stressed(rows, "old"), stressed(rows, "new")) == (["five"], ["5"])
+    assert (marked(rows, "old"), marked(rows, "new")) == (["five"], ["5"])
 
 
-def test_lines_pair_by_likeness_and_unlike_ones_stay_whole():
+def test_lines_pair_by_similarity_and_unrelated_ones_are_not_marked():
     rows = diff_rows("- Ask before deleting", "- Be kind\n- Ask before dropping")
     assert [(row.old and row.old.number, row.new.number) for row in rows] == [(None, 1), (1, 2)]
-    assert stressed(rows, "new") == ["dropping"]
+    assert marked(rows, "new") == ["dropping"]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +106,7 @@ def test_comments_and_fields_on_neighbouring_lines_merge():
 
 
 @pytest.mark.parametrize("theirs", [ADA.replace("# keep", "# theirs"), "", ADA + "tone: ["])
-def test_clashing_comments_or_a_broken_side_ask_about_the_whole_source(theirs):
+def test_conflicting_comments_or_a_broken_side_ask_about_the_whole_source(theirs):
     mine = document(ADA.replace("# keep", "# mine"))
     assert [conflict.name for conflict in conflicts(BASE, mine, document(theirs))] == ["source"]
 

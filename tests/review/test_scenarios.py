@@ -38,7 +38,7 @@ def test_a_scenario_is_read():
         ("urgency:", "urgncy:", 5, "did you mean `urgency`"),
         ("  reply:", "  url: http://example.com\n  reply:", 3, '"url" is not a key'),
         ("    urgency", "  urgency", 6, ""),
-        (": high", ": severe", 5, "is no label"),
+        (": high", ": severe", 5, "is not a label"),
         (": high", ":", 5, "urgency"),
         (": high", ": [high, low]", 5, "urgency"),
         ("urgency: high", "reply_max_words: many", 5, "whole number"),
