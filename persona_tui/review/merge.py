@@ -104,10 +104,11 @@ def dropped(before: Document, after: Document) -> list[str]:
         return []
     old, new = before.parsed.extras(), after.parsed.extras()
     added = [name[:200] for name in new if name not in old][:_MAX_COMPARED]
-    missing = [name for name in old if name not in new]
-    return [
-        name for name in missing if not (name.startswith("#") and get_close_matches(name[:200], added, 1))
-    ]
+
+    def is_reworded(name: str) -> bool:
+        return name.startswith("#") and bool(get_close_matches(name[:200], added, 1))
+
+    return [name for name in old if name not in new and not is_reworded(name)]
 
 
 def describe_dropped(names: list[str]) -> str:

@@ -50,12 +50,12 @@ def label(text: str) -> None:
     read_tone([text], rules), read_intent(text, rules), read_urgency(text, rules)
 
 
-def cleanse(text: str) -> None:
+def clean_reply(text: str) -> None:
     clean(text, default_rules())
 
 
 def best(work: Callable[[str], None], text: str, repeats: int = 3) -> float:
-    """Processor time, which other programs on the machine disturb less than the clock."""
+    """Return the lowest CPU time, which other programs affect less than wall-clock time."""
     times = []
     for _ in range(repeats):
         gc.collect()
@@ -73,16 +73,16 @@ def main() -> None:
     first = min(float(subprocess.check_output([sys.executable, "-c", FIRST_CALL])) for _ in range(5))
     print(f"Imports and the first labels: {first * 1000:.0f} ms")
     print(f"Labels for a short message: {best(label, UNITS['prose'], 50) * 1000:.2f} ms")
-    print(f"Cleaning a 2 kB reply: {best(cleanse, sample(UNITS['Markdown'], 2000), 50) * 1000:.2f} ms")
+    print(f"Cleaning a 2 kB reply: {best(clean_reply, sample(UNITS['Markdown'], 2000), 50) * 1000:.2f} ms")
     for name, gap in (("one paragraph", " "), ("a paragraph each", "\n\n")):
         text = "Sure! " + (SPAN + gap) * 26_000
         print(
-            f"Cleaning {len(text) / 1e6:.1f} MB with 26,000 code spans, {name}: {best(cleanse, text):.2f} s"
+            f"Cleaning {len(text) / 1e6:.1f} MB with 26,000 code spans, {name}: {best(clean_reply, text):.2f} s"
         )
     print(f"\n{'1 MB of':<16}{'labels':>9}{'to 100 kB':>11}{'cleaning':>11}{'to 100 kB':>11}")
     for name, unit in UNITS.items():
         row = f"{name:<16}"
-        for work in (label, cleanse):
+        for work in (label, clean_reply):
             small, large = (best(work, sample(unit, size), 2) for size in (SIZE // 10, SIZE))
             row += f"{large:>8.2f} s{large / small:>9.1f}x "
         print(row, flush=True)

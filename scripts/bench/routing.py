@@ -24,30 +24,32 @@ class Figures(NamedTuple):
 
 
 def evaluation_set():
-    """The personas, the rows on which the scores were fitted, and the rows that were held back."""
-    people = json.loads((EVALS / "routing_personas.json").read_text())
+    """Return the personas, the rows on which the scores were fitted, and the rows that were held back."""
+    personas = json.loads((EVALS / "routing_personas.json").read_text())
     rows = [json.loads(line) for line in (EVALS / "routing_dev.jsonl").read_text().splitlines()]
-    return [Candidate(one["slug"], domains=tuple(one["domains"])) for one in people], rows[::2], rows[1::2]
+    return [Candidate(one["slug"], domains=tuple(one["domains"])) for one in personas], rows[::2], rows[1::2]
 
 
-def with_examples(people, rows, count):
+def with_examples(personas, rows, count):
     return [
         replace(one, examples=tuple(row["text"] for row in rows if row["slug"] == one.slug)[:count])
-        for one in people
+        for one in personas
     ]
 
 
-def measure(scorer, people, rows):
-    best = right = activations = strays = 0
+def measure(scorer, personas, rows):
+    best = right = activations = off_topic_matches = 0
     for row in rows:
-        scores = dict(zip((one.slug for one in people), scorer(row["text"], people), strict=True))
+        scores = dict(zip((one.slug for one in personas), scorer(row["text"], personas), strict=True))
         active = [slug for slug, score in scores.items() if score >= THRESHOLD]
         best += max(scores, key=scores.get) == row["slug"]
         right += row["slug"] in active
         activations += len(active)
-        strays += bool(active) and row["slug"] is None
+        off_topic_matches += bool(active) and row["slug"] is None
     on_topic = sum(row["slug"] is not None for row in rows)
-    return Figures(best / on_topic, right / activations, right / on_topic, strays / (len(rows) - on_topic))
+    return Figures(
+        best / on_topic, right / activations, right / on_topic, off_topic_matches / (len(rows) - on_topic)
+    )
 
 
 def timed(work):
@@ -59,20 +61,20 @@ def timed(work):
 def main():
     print(f"Loading the model: {timed(lambda: semantic.load(None))}")
     scorer, now = semantic.load(None), datetime.now(UTC)
-    crowd = [Candidate(f"p{n}", keywords=(f"k{n}",), domains=(f"art {n}", f"law {n}")) for n in range(1000)]
-    print(f"1,000 personas with 2 domains, at first: {timed(lambda: route('hi', crowd, now, scorer))}")
-    print(f"The same, on a key press: {timed(lambda: route('will it rain today?', crowd, now, scorer))}")
+    many = [Candidate(f"p{n}", keywords=(f"k{n}",), domains=(f"art {n}", f"law {n}")) for n in range(1000)]
+    print(f"1,000 personas with 2 domains, at first: {timed(lambda: route('hi', many, now, scorer))}")
+    print(f"The same, on a key press: {timed(lambda: route('will it rain today?', many, now, scorer))}")
     accents = "Olá, e\u0301 " * 100_000
-    print(f"Keywords in 1 MB with accents: {timed(lambda: route(accents, crowd[:10], now))}")
+    print(f"Keywords in 1 MB with accents: {timed(lambda: route(accents, many[:10], now))}")
     if not EVALS.is_dir():
         sys.exit("the evaluation set is not beside this checkout")
-    people, fitted, held_back = evaluation_set()
+    personas, fitted, held_back = evaluation_set()
     print(f"\n{'':<24}", *(f"{name:>9}" for name in Figures._fields))
     for name, candidates, rows in (
-        ("Fitted half", people, fitted),
-        ("Held-back half", people, held_back),
-        ("  with 3 examples each", with_examples(people, fitted, 3), held_back),
-        ("  with 10 examples each", with_examples(people, fitted, 10), held_back),
+        ("Fitted half", personas, fitted),
+        ("Held-back half", personas, held_back),
+        ("  with 3 examples each", with_examples(personas, fitted, 3), held_back),
+        ("  with 10 examples each", with_examples(personas, fitted, 10), held_back),
     ):
         print(f"{name:<24}", *(f"{figure:>9.2f}" for figure in measure(scorer, candidates, rows)))
 

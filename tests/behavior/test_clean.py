@@ -102,7 +102,7 @@ def test_a_filler_stays_where_the_reply_needs_it(text):
         '"Dear Tom, it is done."',
     ],
 )
-def test_a_sign_off_after_a_finished_draft_goes(draft):
+def test_a_sign_off_after_a_finished_draft_is_removed(draft):
     text = f"Here is the email:\n\n{draft}"
     assert clean(f"Sure! {text}\n\nLet me know if you have any questions.", RULES).text == text
 
@@ -189,7 +189,7 @@ def test_removals_name_their_rules_and_code_is_marked():
 @pytest.mark.parametrize(
     "text", ["Sure!\n    not code, yet", "- a\n\nI don't have feelings or emotions.\n\n    code"]
 )
-def test_a_cut_that_would_make_or_unmake_code_is_not_made(text):
+def test_a_cut_that_would_change_what_is_code_is_not_made(text):
     assert clean(text, RULES).text == text
 
 

@@ -66,7 +66,7 @@ def test_an_authors_word_replaces_its_built_in_meaning():
     assert label("intent", "aloha", "signals: {intent: {farewell: [aloha]}}") == "farewell"
 
 
-def test_an_authors_word_settles_the_register():
+def test_an_authors_word_decides_the_register():
     text = "the docker endpoint on kubernetes is rather spiffing these days"
     assert label("tone", text, "signals: {tone: {formal: [spiffing]}}") == "formal"
 
@@ -125,7 +125,7 @@ def test_a_file_with_nothing_in_it_gives_the_built_in_rules(text):
     assert parse_rules(text) == default_rules()
 
 
-def test_phrases_stay_text_and_one_may_stand_for_a_list():
+def test_phrases_stay_text_and_one_counts_as_a_list():
     assert parse_rules("strip:\n- no\n- 42\n-\n- null").strip == ("no", "42", "null")
     assert parse_rules("strip: Arr").strip == ("Arr",)
 
@@ -161,7 +161,7 @@ def test_a_bad_rule_is_an_error_with_its_place_and_a_hint(text, place, words):
     assert words in str(raised.value)
 
 
-def test_a_file_is_followed_as_it_comes_changes_and_goes(tmp_path):
+def test_a_file_is_reloaded_when_created_changed_or_deleted(tmp_path):
     path, file = tmp_path / RULES_FILE, RulesFile(tmp_path)
     assert file.current() is RulesFile(None).current() is default_rules()
     path.write_text("strip: [one]")

@@ -48,7 +48,7 @@ def delta(content, finish=None):
 
 
 def says(*pieces, delay=0, then="stop", prompt_tokens=12):
-    """Streams one text word by word, or several pieces as they are, which may also be steps.
+    """Return an Answer that streams one text word by word, or several pieces or steps as given.
 
     `then` is a finish reason, or "cut", "stall" or "error". `delay` comes before each piece.
     """
@@ -184,7 +184,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self.wfile.write(b"0\r\n\r\n")
 
     def _wait(self, seconds):
-        """The request has been read, so a socket that can be read has been closed."""
+        """The request is fully read, so a readable socket means that the client has closed it."""
         if select.select([self.connection], [], [], seconds)[0] or self.server.stand_in.closing.is_set():
             raise ConnectionResetError
 

@@ -122,7 +122,7 @@ async def test_odd_answers(answer, words):
     assert words in (await answered(answer)).problem.problem
 
 
-async def test_keep_alives_do_not_put_off_the_time_out():
+async def test_keep_alives_do_not_reset_the_timeout():
     pings = Answer((b": ping\n\n", delta(None), 0.02) * 10_000)
     with StandIn(pings) as server:
         result = await reply(Server(server.url, "small", timeout=0.3), "", HELLO)

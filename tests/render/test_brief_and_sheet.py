@@ -8,13 +8,15 @@ from persona_tui.model.persona import DEFAULTS
 from persona_tui.render.sheet import character_sheet, derived_call_style
 
 
-def said(**profile):
+def brief_text(**profile):
     return "\n".join(line.text for line in brief(PersonaConfig(name="Ada", profile=profile)))
 
 
 def test_the_brief_word_for_word():
     traits = {"risk_tolerance": 0.7, "humour": 1, "patience": 0.3, "confidence": 0.69, "curiosity": 0.31}
-    assert said(pronouns="she/her", traits=traits, values={"privacy": 0}, free_text=" Likes owls.\n") == (
+    assert brief_text(
+        pronouns="she/her", traits=traits, values={"privacy": 0}, free_text=" Likes owls.\n"
+    ) == (
         "You go by Ada. Your role is general assistant. Your pronouns are she/her.\n"
         "You care deeply about accuracy and evidence.\n"
         "You give little weight to privacy.\n"
@@ -30,11 +32,11 @@ def test_the_brief_word_for_word():
     ("level", "word"), [(0.33, "casual"), (0.34, "neutral"), (0.66, "neutral"), (0.67, "formal")]
 )
 def test_the_bands(level, word):
-    assert f"register is {word}." in said(communication={"formality": level})
+    assert f"register is {word}." in brief_text(communication={"formality": level})
 
 
 @pytest.mark.parametrize("field", [f for f in MISSY.fields if f.block and f.editable], ids=lambda f: f.name)
-def test_a_field_changes_both_prompts_or_says_that_it_does_not(persona, field):
+def test_a_field_changes_both_prompts_unless_it_is_marked_as_not_in_them(persona, field):
     pairs = {
         Kind.LEVEL: (0, 1),
         Kind.SWITCH: (False, True),
@@ -77,14 +79,14 @@ def test_the_sheet_has_no_blanks_and_fits_a_screen():
     assert len(lines) < 20 and max(map(len, lines)) < 77
 
 
-def test_a_long_paragraph_is_cut_to_fit_and_bad_looks_are_ignored():
+def test_a_long_paragraph_is_cut_to_fit_and_invalid_presentation_values_are_ignored():
     looks = {"presentation.emoji": "owl", "presentation.call_style": "x"}
     sheet = character_sheet(MISSY, DEFAULTS | looks | {"identity_description": "word " * 900}, "engineer")
     assert sum(len(line) // 78 + 1 for line in sheet.split("\n")) <= 20 and "…" in sheet
     assert "emoji (none)" in sheet and "orb (derived" in sheet
 
 
-def test_the_sheet_says_what_is_set(persona, cli):
+def test_the_sheet_shows_what_is_set(persona, cli):
     assert "- Toolset: not set, so every tool is allowed\n" in cli("sheet", persona).out
     cli("edit", persona, "--set", "capabilities.toolset=")
     assert "- Toolset: (none)\n" in cli("sheet", persona).out

@@ -46,7 +46,7 @@ def decomposed(text):
         ("天気", "今日の天気は", "天気", False),
     ],
 )
-def test_a_keyword_is_marked_where_it_stands(keyword, message, marked, is_inside):
+def test_a_keyword_is_marked_at_its_position(keyword, message, marked, is_inside):
     (match,) = route(message, [persona("a", keyword)], NOON).active
     (hit,) = match.hits
     assert (hit.keyword, message[hit.start : hit.end], hit.is_inside_word) == (keyword, marked, is_inside)
@@ -109,7 +109,7 @@ def test_hours(start, end, zone, at, is_out):
     assert (match.is_out_of_hours, match.weight) == (is_out, 0.63 if is_out else 0.9)
 
 
-def test_the_penalty_is_explained_and_spares_the_fallback():
+def test_the_penalty_is_explained_and_does_not_apply_to_the_fallback():
     one = persona("a", "bug", active_hours={"start": "9:00", "end": "18:00", "timezone": "Asia/Tokyo"})
     why = route("bug", [one], NOON).active[0].why
     assert why == 'keyword "bug"; 30% less at 21:00 Asia/Tokyo, outside 09:00–18:00'

@@ -14,7 +14,7 @@ def soul(text):
     return Document(detect.variant("markdown", FileProbe(ROOT / "SOUL.md", None)), text)
 
 
-def test_they_are_found_by_heading_and_by_wording():
+def test_boundaries_are_found_by_heading_and_by_wording():
     assert boundaries_in(SOUL) == ("Keep secrets", "Ask first", "**Never** shout.")
 
 
@@ -27,11 +27,11 @@ def test_they_are_found_by_heading_and_by_wording():
         (SOUL.replace("## Boundaries", "## Habits"), []),
     ],
 )
-def test_what_is_flagged(new, warnings):
+def test_a_removed_or_reworded_boundary_is_flagged(new, warnings):
     assert warnings_about(soul(SOUL), soul(new)) == warnings
 
 
-def test_one_is_put_back_and_later_edits_stay():
+def test_one_boundary_is_restored_and_later_edits_stay():
     later = SOUL.replace("Be kind", "Be brief")
     now = soul(later.replace("- Keep secrets\n", ""))
     assert with_restored(now, soul(SOUL), "identity_description", "Keep secrets").text == later
