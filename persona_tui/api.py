@@ -18,10 +18,10 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
 from persona_tui.model.persona import PersonaConfig, from_object
 from persona_tui.render.prompt import guideline_text, shaped, system_prompt
+from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.review.diff import unified
-from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing import matching
-from persona_tui.routing.clock import moment
+from persona_tui.routing.matching import parse_time
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history.revisions import History
 from persona_tui.store.library.listing import require_folder
@@ -251,5 +251,5 @@ def route(
     for problem in team.problems:
         warnings.warn(f"left out of the routing: {problem}", stacklevel=2)
     scorer = ready_scorer() if semantic else None
-    when = moment(at) if isinstance(at, str) else at or datetime.now().astimezone()
+    when = parse_time(at) if isinstance(at, str) else at or datetime.now().astimezone()
     return as_json(matching.route(message, list(team.members.values()), when, scorer))

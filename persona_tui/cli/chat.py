@@ -46,7 +46,7 @@ def chat(
     If the reply is cut short, what came is printed and the exit code is 1.
     """
     from persona_tui.behavior.clean import clean
-    from persona_tui.render.conversation import Conversation
+    from persona_tui.render.prompt import Conversation
 
     reader, loaded, conversation = (
         persona_reader(path),

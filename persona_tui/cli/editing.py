@@ -43,7 +43,7 @@ class Edits:
 
     def applied_to(self, document: "Document") -> "Document":
         from persona_tui.model.persona import editable_field, from_text
-        from persona_tui.review.secrets import new_secrets, secret_warning
+        from persona_tui.review.changes import new_secrets, secret_warning
 
         values, fields = dict(document.values), document.format.fields
         for name, _ in [*self.sets, *self.adds, *self.removes]:

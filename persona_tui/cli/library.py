@@ -70,12 +70,12 @@ def route(
     from datetime import datetime
 
     from persona_tui.routing import matching
-    from persona_tui.routing.clock import moment
+    from persona_tui.routing.matching import parse_time
     from persona_tui.store.library import routing
     from persona_tui.store.library.listing import require_folder
     from persona_tui.store.locations import library_folder
 
-    when = moment(at) if at else None
+    when = parse_time(at) if at else None
     found = routing.RoutingPool.under(library_folder() if folder is None else require_folder(folder))
     if download:
         _download()

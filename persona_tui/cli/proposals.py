@@ -32,7 +32,7 @@ def _claim(why: str) -> str:
 @json_option
 def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
     """Ask for a change without making it, and print its id."""
-    from persona_tui.review.secrets import new_secrets, secret_warning
+    from persona_tui.review.changes import new_secrets, secret_warning
     from persona_tui.store import proposals as store
 
     edits.require_some()

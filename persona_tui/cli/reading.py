@@ -85,7 +85,7 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
     if message is None and base is None:
         text = system_prompt(format, values).text
     else:
-        from persona_tui.render.conversation import Conversation
+        from persona_tui.render.prompt import Conversation
 
         conversation = Conversation(message=message or "")
         text = conversation.shaped_prompt(_read_base(base), format, values, load_rules(rules, path)).text

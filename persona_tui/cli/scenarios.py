@@ -92,7 +92,7 @@ def test(
         for result, shift in zip(results, shifts, strict=True):
             _print(f"{file}:{result.scenario.line}", result, shift)
         print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
-    if against and not any(shift and (any(shift.lines) or shift.turned) for shift in shifts):
+    if against and not any(shift and (any(shift.lines) or shift.changed_outcomes) for shift in shifts):
         notice(f"No prompt or check has changed since revision {against}.")
     allowed = ("passed",) if strict else ("passed", "skipped")
     sys.exit(0 if all(result.status in allowed for result in results) else 1)
@@ -103,13 +103,13 @@ def _run(stage: "ScenarioRunner", scenario: "Scenario", url: str | None, model: 
 
     try:
         if not scenario.needs_model or (server := required_server(url, model)) is None:
-            return stage.run(scenario, why_none="it has no reply, and no model is set")
+            return stage.run(scenario, skip_reason="it has no reply, and no model is set")
         reply = ask(server, stage.prompt(scenario), scenario.messages, SEED)
         if reply.problem:
             raise reply.problem
     except PersonaError as error:
         notice(f"{scenario.name}: {error}")
-        return stage.run(scenario, why_none=error.problem)
+        return stage.run(scenario, skip_reason=error.problem)
     return stage.run(scenario, reply.text)
 
 
@@ -157,7 +157,7 @@ def _print(place: str, result: "Result", shift: "ResultChange | None") -> None:
 
     where = f" ({place})" if result.status == "failed" else ""
     print_text(f"{SIGNS[result.status]} {result.scenario.name}: {result.status}{where}")
-    turned = {new for _, new in shift.turned} if shift else set()
+    turned = {new for _, new in shift.changed_outcomes} if shift else set()
     for outcome in result.outcomes:
         news = (
             ("began to fail" if outcome.status == "failed" else "now passes")

@@ -13,11 +13,10 @@ from persona_tui.formats.syntax.json_fields import ParsedJson, holds_something
 from persona_tui.formats.syntax.json_tree import Keys, Member, Node, object_in, object_text, whole
 from persona_tui.formats.text import Encoding, Patch
 from persona_tui.model.blocks import PROFILE, VOCABULARIES
-from persona_tui.model.brief import brief
 from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
 from persona_tui.model.persona import COMMON_FIELD, PersonaConfig, persona_of
-from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.prompt import Part, Prompt, brief
 from persona_tui.model.text import quoted, shortened, slug_of
 
 SLUG, LISTED_NAME = "slug", "listed_name"

@@ -1,6 +1,43 @@
-"""A prompt as a list of parts, each with its source."""
+"""A prompt as parts that each have a source, and the brief, which describes a profile in sentences."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from persona_tui.model.blocks import profile_values
+from persona_tui.model.fields import Values
+from persona_tui.model.persona import PersonaConfig
+from persona_tui.model.text import listed
+
+_HIGH, _LOW = 0.7, 0.3
+_BANDS = {
+    "profile.communication.formality": ("casual", "neutral", "formal"),
+    "profile.communication.verbosity": ("concise", "balanced", "detailed"),
+}
+_LEVEL_LINES = (
+    ("Values", "values", "high", "You care deeply about {}."),
+    ("Values", "values", "low", "You give little weight to {}."),
+    ("Trait levels", "traits", "high", "You are high in {}."),
+    ("Trait levels", "traits", "low", "You are low in {}."),
+)
+_LANGUAGES = {
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "fr": "French",
+    "it": "Italian",
+    "ja": "Japanese",
+    "pt": "Portuguese",
+    "zh": "Chinese",
+}
+_COMMUNICATION = {
+    "language": "Your language is {}.",
+    "dialect": "Your dialect is {}.",
+    "formality": "Your register is {}.",
+    "verbosity": "Your replies are {}.",
+    "humour_style": "Your style of humour is {}.",
+    "terminology": "Your terminology is {}.",
+}
 
 
 @dataclass(frozen=True)
@@ -26,3 +63,70 @@ class Prompt:
         for part in self.parts:
             pieces += ["\n\n" if part.opens_section else "\n", part.text]
         return "".join(pieces[1:])
+
+
+class BriefLine(NamedTuple):
+    title: str
+    field: str
+    """The first of the fields that it came from."""
+    text: str
+
+
+def level_word(name: str, level: float) -> str:
+    """Return the brief's word for a field's level, or "" if the brief leaves that level out."""
+    if name in _BANDS:
+        low, middle, high = _BANDS[name]
+        if level > 0.66:
+            return high
+        return middle if level >= 0.34 else low
+    if level >= _HIGH:
+        return "high"
+    return "low" if level <= _LOW else ""
+
+
+def brief(persona: PersonaConfig) -> list[BriefLine]:
+    """Describe a persona's profile in sentences. The same profile always gives the same words."""
+    values = profile_values(persona.profile)
+    return [line for line in _brief_lines(persona, values) if line.text] if values else []
+
+
+def _brief_lines(persona: PersonaConfig, values: Values) -> Iterator[BriefLine]:
+    introduction = _sentences(
+        ("You go by {}.", values["profile.display_name"] or persona.name),
+        ("Your role is {}.", values["profile.role"]),
+        ("Your pronouns are {}.", values["profile.pronouns"]),
+    )
+    yield BriefLine("Profile", "profile.display_name", introduction)
+    for title, block, word, template in _LEVEL_LINES:
+        levels = _block_values(values, block).items()
+        keys = [key for key, level in levels if isinstance(level, float) and level_word(key, level) == word]
+        yield _list_line(title, block, sorted(keys), template)
+    style = [(template, _communication_word(key, values)) for key, template in _COMMUNICATION.items()]
+    yield BriefLine("Communication", "profile.communication.formality", _sentences(*style))
+    habits = [key for key, is_on in _block_values(values, "behaviour").items() if is_on is True]
+    yield _list_line("Behaviour", "behaviour", habits, "By habit you {}.")
+    yield BriefLine("Free text", "profile.free_text", str(values["profile.free_text"] or "").strip())
+
+
+def _communication_word(key: str, values: Values) -> object:
+    name = f"profile.communication.{key}"
+    value = values[name]
+    if key == "language" and (language := _LANGUAGES.get(str(value).lower())):
+        return f"{language} ({value})"
+    return level_word(name, value) if isinstance(value, float) else value
+
+
+def _block_values(values: Values, block: str) -> Values:
+    prefix = f"profile.{block}."
+    return {name.removeprefix(prefix): value for name, value in values.items() if name.startswith(prefix)}
+
+
+def _list_line(title: str, block: str, keys: list[str], template: str) -> BriefLine:
+    words = [key.replace("_", " ").replace("follow ups", "follow-ups") for key in keys]
+    first = keys[0] if keys else ""
+    return BriefLine(title, f"profile.{block}.{first}", _sentences((template, listed(words, "and"))))
+
+
+def _sentences(*pairs: tuple[str, object]) -> str:
+    """Fill each template with its value, and skip those whose value is empty."""
+    return " ".join(template.format(str(value).strip()) for template, value in pairs if value)

@@ -130,7 +130,7 @@ def why_generic(keyword: str) -> str:
     return "has under three letters" if len(word) < 3 and all(c < "\u2e80" for c in word) else ""
 
 
-def acceptance(keyword: str) -> str:
+def generic_keyword_comment(keyword: str) -> str:
     """Return the YAML comment that silences the warning about a generic keyword."""
     spelling = json.dumps(keyword, ensure_ascii=not keyword.isprintable())
     return f"# Warning: the keyword {spelling} is generic, and was kept on purpose."

@@ -1,23 +1,26 @@
 """Building the prompts: the prefix, and the shaped prompt that adds guidelines for a conversation."""
 
+import dataclasses
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from persona_tui.formats.base import Format
-from persona_tui.model.brief import brief
 from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.prompt import Part, Prompt, brief
 
 if TYPE_CHECKING:
-    from persona_tui.behavior.labels import Guideline
+    from persona_tui.behavior.labels import Guideline, Verdict
+    from persona_tui.behavior.rules import Rules
 
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"
 DEFAULT_BASE_PROMPT = "You are a helpful assistant."
 _TONE_LEAD, _TRAITS_LEAD = "Your communication style is", "Your core character traits are:"
+
+CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
 
 
 def estimated_tokens(text: str) -> int:
@@ -104,3 +107,42 @@ def _sentence(lead: str, items: Sequence[str]) -> str:
 
 def _bullets(items: Sequence[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
+
+
+@dataclass(frozen=True)
+class Conversation:
+    turns: tuple[str, ...] = ()
+    message: str = ""
+    """The message that is being typed. It counts as the newest turn."""
+    overrides: Mapping[str, object] = dataclasses.field(default_factory=dict)
+    """The context values that the user has set."""
+    replies: Mapping[tuple[str, ...], str] = dataclasses.field(default_factory=dict)
+    """The model's replies, keyed by the messages before each, so that editing a turn drops later replies."""
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return (*self.turns, self.message) if self.message.strip() else self.turns
+
+    def exchange(self) -> list[tuple[str, str]]:
+        """Return the roles and texts to send to a model. They end with the user's last message."""
+        turns, messages = [], self.messages
+        for count, message in enumerate(messages, 1):
+            reply = self.replies.get(messages[:count]) if count < len(messages) else None
+            turns.append(("user", message))
+            if reply:
+                turns.append(("assistant", reply))
+        return turns
+
+    def context(self, labels: Mapping[str, "Verdict"]) -> dict[str, object]:
+        found = {CONTEXT_KEYS[kind]: verdict.label for kind, verdict in labels.items()}
+        state = {"topic": "", "turn_count": len(self.messages), "has_tool_results": False}
+        return {**found, **state, **self.overrides}
+
+    def shaped_prompt(self, base: str, format: Format, values: Values, rules: "Rules") -> Prompt:
+        # Imported here, so that commands that need only the prefix start without the rules.
+        from persona_tui.behavior.classify import read_labels
+        from persona_tui.behavior.guidelines import guidelines
+
+        persona = format.persona(values)
+        context = self.context(read_labels(self.messages, rules))
+        return shaped(base, format.prompt(values) or persona, guidelines(context, persona, rules))

@@ -29,7 +29,7 @@ _NO_NEWLINE = "\n\\ No newline at end of file\n"
 class Line:
     number: int
     text: str
-    stress: tuple[Span, ...] = ()
+    highlights: tuple[Span, ...] = ()
     """The spans of the changed words. Empty if the line is unchanged, or changed as a whole."""
 
 

@@ -10,10 +10,10 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.text import LineNumbers, Patch, column, line_start
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
 from persona_tui.model.fields import Field, items_of, split_commas
-from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, acceptance, why_generic
+from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.secrets import find_secrets, secret_warning
+from persona_tui.review.changes import find_secrets, secret_warning
 from persona_tui.routing.keywords import folded
 
 _DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -129,9 +129,13 @@ def routing_findings(document: Document) -> Iterator[Finding]:
     values = document.values
     keywords = items_of(values.get(KEYWORDS))
     generic = [keyword for keyword in keywords if why_generic(keyword)][:_MAX_REPORTED]
-    for keyword in (keyword for keyword in generic if acceptance(keyword) not in document.text):
+    for keyword in (keyword for keyword in generic if generic_keyword_comment(keyword) not in document.text):
         message = f"the keyword {quoted(keyword)} {why_generic(keyword)}, so it will match too many messages"
-        fix = Fix("Keep it, and say so in a comment", _comment(document, acceptance(keyword)), certain=False)
+        fix = Fix(
+            "Keep it, and say so in a comment",
+            _comment(document, generic_keyword_comment(keyword)),
+            certain=False,
+        )
         yield Finding("generic-keyword", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
     if joined := [keyword for keyword in keywords if "," in keyword]:
         apart = tuple(dict.fromkeys(part for keyword in keywords for part in split_commas(keyword)))

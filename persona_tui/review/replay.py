@@ -13,7 +13,7 @@ from persona_tui.formats.base import Format
 from persona_tui.model.fields import Values
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import visible
-from persona_tui.render.conversation import Conversation
+from persona_tui.render.prompt import Conversation
 from persona_tui.review.scenarios import LABELS, Expectation, Scenario
 from persona_tui.routing.matching import Routing
 
@@ -62,7 +62,7 @@ class ScenarioRunner:
     def prompt(self, scenario: Scenario) -> str:
         return Conversation(scenario.messages).shaped_prompt("", self.format, self.values, self.rules).text
 
-    def run(self, scenario: Scenario, reply: str | None = None, why_none: str = NEEDS_MODEL) -> Result:
+    def run(self, scenario: Scenario, reply: str | None = None, skip_reason: str = NEEDS_MODEL) -> Result:
         """Run a scenario's checks. `reply` is the model's, and is used if the scenario has none."""
         if scenario.reply is not None:
             reply = scenario.reply
@@ -76,7 +76,7 @@ class ScenarioRunner:
             if expected.check == "routes_to":
                 return self._check_routing(expected, scenario.messages[-1])
             text = prompt if expected.check.startswith("prompt_") else cleaned
-            return Outcome(expected, "skipped", why_none) if text is None else _check_text(expected, text)
+            return Outcome(expected, "skipped", skip_reason) if text is None else _check_text(expected, text)
 
         return Result(scenario, prompt, tuple(map(check, scenario.expectations)))
 
@@ -120,13 +120,13 @@ class ResultChange:
         return removed, added
 
     @property
-    def turned(self) -> list[tuple[Outcome, Outcome]]:
+    def changed_outcomes(self) -> list[tuple[Outcome, Outcome]]:
         """The old and new outcomes of each check that passed on one side and failed on the other."""
         pairs = zip(self.old.outcomes, self.new.outcomes, strict=True)
         return [(old, new) for old, new in pairs if {old.status, new.status} == {"passed", "failed"}]
 
-    def now(self, status: Status) -> list[Outcome]:
-        return [new for _, new in self.turned if new.status == status]
+    def changed_to(self, status: Status) -> list[Outcome]:
+        return [new for _, new in self.changed_outcomes if new.status == status]
 
 
 def tally(results: Sequence[Result]) -> str:

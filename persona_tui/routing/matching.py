@@ -1,15 +1,16 @@
 """Choosing who answers a message: by keyword, then by meaning, and failing both by weight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, time
+from datetime import MAXYEAR, MINYEAR, UTC, datetime, time
 from math import floor, inf, isfinite, isnan
 from typing import Literal, Self
+from zoneinfo import ZoneInfo
 
+from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.routing import DEFAULT_WEIGHT
+from persona_tui.model.routing import DEFAULT_WEIGHT, clock_time, is_time_zone
 from persona_tui.model.text import quoted, visible
-from persona_tui.routing.clock import Hours
 from persona_tui.routing.keywords import FoldedText, Hit
 
 THRESHOLD = 0.6
@@ -21,6 +22,65 @@ _MIN_SCORE_SHOWN = 0.05
 Scorer = Callable[[str, Sequence["Candidate"]], Sequence[float]]
 """Returns how relevant a message is to each candidate, from 0 to 1, or NaN for no score."""
 Reason = Literal["keyword", "semantic", "fallback", ""]
+
+_MAX_ZONE_NAME_LENGTH = 64
+
+
+@dataclass(frozen=True)
+class Hours:
+    """A persona's active hours. They may run past midnight."""
+
+    start: time
+    end: time
+    zone: ZoneInfo | None = None
+
+    @classmethod
+    def from_block(cls, block: object) -> Self | None:
+        """Read an `active_hours` block. Return None unless both ends are valid times."""
+        if not isinstance(block, Mapping):
+            return None
+        start, end = (clock_time(str(block.get(key))) for key in ("start", "end"))
+        if start is None or end is None:
+            return None
+        return cls(start, end, _zone(str(block.get("timezone"))))
+
+    def local_time(self, at: datetime) -> time:
+        """Return the time of day in the persona's own time zone."""
+        return (at.astimezone(self.zone) if self.zone else at).time()
+
+    def contains(self, at: datetime) -> bool:
+        now = self.local_time(at)
+        if self.start < self.end:
+            return self.start <= now < self.end
+        return now >= self.start or now < self.end
+
+    def __str__(self) -> str:
+        return f"{self.start:%H:%M}–{self.end:%H:%M}"
+
+
+def parse_time(text: str) -> datetime:
+    """Parse an ISO 8601 time, or `HH:MM` today. It is local unless an offset or a zone's name follows."""
+    when, zone, words = text.strip(), None, text.split()
+    if len(words) > 1 and (zone := _zone(words[-1])):
+        when = " ".join(words[:-1])
+    try:
+        if (clock := clock_time(when)) is not None:
+            found = datetime.combine(datetime.now(zone).date(), clock)
+        else:
+            found = datetime.fromisoformat(when.upper())
+        # In the years 1 and 9999, converting to another zone can overflow.
+        if MINYEAR < found.year < MAXYEAR:
+            found = found.replace(tzinfo=found.tzinfo or zone)
+            return found if found.tzinfo else found.astimezone()
+    except (ValueError, OverflowError, OSError):
+        pass
+    hint = "write 21:30, 21:30 Europe/Lisbon, 2025-01-15T21:30 or 2025-01-15T21:30-03:00"
+    raise InvalidValueError(f"{quoted(text)} is not a time", hint)
+
+
+def _zone(name: str) -> ZoneInfo | None:
+    name = name.strip()
+    return ZoneInfo(name) if len(name) <= _MAX_ZONE_NAME_LENGTH and is_time_zone(name) else None
 
 
 @dataclass(frozen=True)

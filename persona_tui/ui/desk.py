@@ -12,7 +12,7 @@ from persona_tui.store.settings import Settings, load_settings
 from persona_tui.ui.session import Session
 
 if TYPE_CHECKING:
-    from persona_tui.render.conversation import Conversation
+    from persona_tui.render.prompt import Conversation
     from persona_tui.ui.colleagues import Colleagues
 
 
@@ -33,7 +33,7 @@ class Desk:
     @cached_property
     def conversation(self) -> "Conversation":
         """Made late, as it brings the behaviour rules with it."""
-        from persona_tui.render.conversation import Conversation
+        from persona_tui.render.prompt import Conversation
 
         return Conversation()
 

@@ -9,7 +9,7 @@ from textual import events
 from textual.widgets import Static
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversation import Conversation
+from persona_tui.render.prompt import Conversation
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.edit.pane import EditPane

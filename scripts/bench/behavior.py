@@ -37,20 +37,20 @@ UNITS = {
 FIRST_CALL = """
 import time
 start = time.perf_counter()
-from scripts.bench.behavior import label
-label("why is the build slow today?")
+from scripts.bench.behavior import labelling
+labelling("why is the build slow today?")
 print(time.perf_counter() - start)
 """
 _SERIAL = count()
 
 
-def label(text: str) -> None:
+def labelling(text: str) -> None:
     text += f" {next(_SERIAL)}"  # A new text each time, which no cache holds.
     rules = default_rules()
     read_tone([text], rules), read_intent(text, rules), read_urgency(text, rules)
 
 
-def clean_reply(text: str) -> None:
+def cleaning(text: str) -> None:
     clean(text, default_rules())
 
 
@@ -72,17 +72,17 @@ def sample(unit: str, size: int) -> str:
 def main() -> None:
     first = min(float(subprocess.check_output([sys.executable, "-c", FIRST_CALL])) for _ in range(5))
     print(f"Imports and the first labels: {first * 1000:.0f} ms")
-    print(f"Labels for a short message: {best(label, UNITS['prose'], 50) * 1000:.2f} ms")
-    print(f"Cleaning a 2 kB reply: {best(clean_reply, sample(UNITS['Markdown'], 2000), 50) * 1000:.2f} ms")
+    print(f"Labels for a short message: {best(labelling, UNITS['prose'], 50) * 1000:.2f} ms")
+    print(f"Cleaning a 2 kB reply: {best(cleaning, sample(UNITS['Markdown'], 2000), 50) * 1000:.2f} ms")
     for name, gap in (("one paragraph", " "), ("a paragraph each", "\n\n")):
         text = "Sure! " + (SPAN + gap) * 26_000
         print(
-            f"Cleaning {len(text) / 1e6:.1f} MB with 26,000 code spans, {name}: {best(clean_reply, text):.2f} s"
+            f"Cleaning {len(text) / 1e6:.1f} MB with 26,000 code spans, {name}: {best(cleaning, text):.2f} s"
         )
     print(f"\n{'1 MB of':<16}{'labels':>9}{'to 100 kB':>11}{'cleaning':>11}{'to 100 kB':>11}")
     for name, unit in UNITS.items():
         row = f"{name:<16}"
-        for work in (label, clean_reply):
+        for work in (labelling, cleaning):
             small, large = (best(work, sample(unit, size), 2) for size in (SIZE // 10, SIZE))
             row += f"{large:>8.2f} s{large / small:>9.1f}x "
         print(row, flush=True)

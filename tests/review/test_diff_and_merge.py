@@ -17,7 +17,7 @@ TEXTS = st.lists(st.sampled_from(["a", "b c", "b d", "", "小雨"]), max_size=12
 
 def marked(rows, side):
     lines = [line for row in rows if (line := getattr(row, side))]
-    return [line.text[start:end] for line in lines for start, end in line.stress]
+    return [line.text[start:end] for line in lines for start, end in line.highlights]
 
 
 @given(TEXTS, TEXTS)

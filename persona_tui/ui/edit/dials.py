@@ -7,9 +7,9 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from persona_tui.model.brief import band
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value, clamped
+from persona_tui.model.prompt import level_word
 from persona_tui.model.text import visible
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.boxes import OnEdit, step_field
@@ -125,7 +125,9 @@ class Slider(Dial):
         track = plain("━" * knob + "●", self.look) + plain("─" * (self._last_cell - knob), "$foreground 30%")
         number = plain(f" {self.level:.2f} ", "$foreground 72%" if self.given is None else "bold")
         return (
-            track + number + plain(band(self.field.name, self.level) * self.field.in_prompt, "$text-accent")
+            track
+            + number
+            + plain(level_word(self.field.name, self.level) * self.field.in_prompt, "$text-accent")
         )
 
     def step(self, direction: int) -> None:

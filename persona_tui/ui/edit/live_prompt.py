@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from persona_tui.model.brief import brief
-from persona_tui.model.prompt import Prompt
+from persona_tui.model.prompt import Prompt, brief
 from persona_tui.model.text import shortened
 from persona_tui.render.prompt import estimated_tokens, system_prompt
 from persona_tui.review import diff
@@ -96,10 +95,10 @@ def _rows(change: diff.Row) -> Iterator[Row]:
     if new:
         cell = prompt_line(new.text, _CHANGED if change.changed else _SAME)
         shift = len(new.text) - len(cell.text)
-        stress = [(start - shift, end - shift, "added-word") for start, end in new.stress]
+        stress = [(start - shift, end - shift, "added-word") for start, end in new.highlights]
         yield Row([replace(cell, marks=stress) if stress else cell if old else replace(cell, role="added")])
     if old and (new is None or new.text != old.text):
-        lost = " ".join(old.text[start:end] for start, end in old.stress).strip(" ,.")
-        lost = lost or ("" if new and new.stress else old.text)
+        lost = " ".join(old.text[start:end] for start, end in old.highlights).strip(" ,.")
+        lost = lost or ("" if new and new.highlights else old.text)
         if lost.strip():
             yield Row([Cell(shortened(lost, 80), [(0, 80, "struck")], gutter=_CHANGED, rail=_CHANGED)])

@@ -7,8 +7,7 @@ from dataclasses import replace
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import shortened
-from persona_tui.review.changes import describe
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.changes import describe, new_secrets, secret_warning
 from persona_tui.store.drafts import Draft
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base import BaseApp

@@ -18,7 +18,7 @@ from persona_tui.model.routing import (
     why_generic,
 )
 from persona_tui.model.text import quoted, shortened, slug_of
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.library.create import create_persona
 from persona_tui.store.locations import abbreviated, data_folder

@@ -8,7 +8,7 @@ from persona_tui.behavior.guidelines import guidelines
 from persona_tui.behavior.labels import Evidence, Guideline, Verdict
 from persona_tui.behavior.rules import Rules
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.render.conversation import Conversation
+from persona_tui.render.prompt import Conversation
 from persona_tui.ui.widgets.palette import Mark
 
 

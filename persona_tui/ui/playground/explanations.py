@@ -6,7 +6,7 @@ from itertools import groupby
 from persona_tui.behavior.labels import TONE_WINDOW, Cleaning, Evidence, Guideline, Verdict
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted, shortened
-from persona_tui.render.conversation import CONTEXT_KEYS
+from persona_tui.render.prompt import CONTEXT_KEYS
 from persona_tui.ui.actions import ACTION_WITH_ID
 from persona_tui.ui.playground.analysis import Analysis
 from persona_tui.ui.widgets.cells import Cell, Piece, joined

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import TONE_WINDOW, Guideline
-from persona_tui.render.conversation import Conversation
+from persona_tui.render.prompt import Conversation
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.playground import explanations

@@ -10,8 +10,7 @@ from textual import getters
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.routing import semantic
-from persona_tui.routing.clock import moment
-from persona_tui.routing.matching import Candidate, Routing, Scorer, route
+from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time, route
 from persona_tui.store.library.routing import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.ui.actions import ACTION_WITH_ID, bindings
 from persona_tui.ui.base import BaseApp
@@ -76,7 +75,7 @@ class RoutingView(TextView):
             # In a list, as None is the real time and also a cancel.
             for at in (
                 await ask_until(
-                    self.app, "Set the clock", text, "Set", "", lambda t: [moment(t) if t else None]
+                    self.app, "Set the clock", text, "Set", "", lambda t: [parse_time(t) if t else None]
                 )
                 or ()
             ):

@@ -6,8 +6,8 @@ from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
+from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.review.scenarios import Expectation, Scenario
-from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing.matching import route
 from persona_tui.store.sidecars import add_scenario
 from persona_tui.ui.actions import ACTION_WITH_ID

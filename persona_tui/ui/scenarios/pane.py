@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from persona_tui.behavior.clean import clean
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.conversation import Conversation
+from persona_tui.render.prompt import Conversation
 from persona_tui.review.replay import SEED, SIGNS, Result, ScenarioRunner, tally
 from persona_tui.review.scenarios import Scenario
 from persona_tui.store.chat_settings import temperature
@@ -132,9 +132,9 @@ class ScenariosPane(Pane):
     def _result(self, stage: ScenarioRunner, scenario: Scenario) -> Result:
         answer = self._replies.get((stage.prompt(scenario), scenario.messages))
         if answer is None:
-            return stage.run(scenario, why_none=f"{ACTION_WITH_ID['scenarios.ask'].key} asks the model")
+            return stage.run(scenario, skip_reason=f"{ACTION_WITH_ID['scenarios.ask'].key} asks the model")
         return (
-            stage.run(scenario, why_none=answer.problem.message)
+            stage.run(scenario, skip_reason=answer.problem.message)
             if answer.problem
             else stage.run(scenario, answer.text)
         )

@@ -33,17 +33,19 @@ def behaviour(
     stages = [replace(stage, values=document.values) for document in (old, new)]
     shifts = [ResultChange(*(one.run(scenario) for one in stages)) for scenario in scenarios]
     sides: tuple[list[str], list[str]] = ([], [])
-    for shift in sorted(shifts, key=lambda shift: (not shift.turned, not any(shift.lines))):
-        scenario, is_same = shift.new.scenario, not (shift.turned or any(shift.lines))
+    for shift in sorted(shifts, key=lambda shift: (not shift.changed_outcomes, not any(shift.lines))):
+        scenario, is_same = shift.new.scenario, not (shift.changed_outcomes or any(shift.lines))
         heading = f"# {scenario.name}" + f": {quoted(scenario.messages[-1])}" * (
             scenario.name != scenario.messages[-1]
         )
         for index, lines in enumerate(sides):
-            checks = (f"{SIGNS[pair[index].status]} {pair[index].expectation}" for pair in shift.turned)
+            checks = (
+                f"{SIGNS[pair[index].status]} {pair[index].expectation}" for pair in shift.changed_outcomes
+            )
             lines += [heading + " (no change)" * is_same, *checks, *shift.lines[index]]
     failing = [
         f"began to fail in {s.new.scenario.name}: {one.expectation}"
         for s in shifts
-        for one in s.now("failed")
+        for one in s.changed_to("failed")
     ]
     return Side("\n".join(sides[0]), CHECKS), Side("\n".join(sides[1]), CHECKS), failing

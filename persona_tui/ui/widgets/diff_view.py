@@ -187,15 +187,15 @@ class _Layout:
             old = [diff.Row(row.old, None, True) for row in run if row.old]
             run = old + [diff.Row(None, row.new, True) for row in run if row.new]
         lines = [line for row in run for line in (row.old, row.new) if line]
-        words = (line.text[start:end] for line in lines for start, end in line.stress or [(0, None)])
+        words = (line.text[start:end] for line in lines for start, end in line.highlights or [(0, None)])
         is_count = all(word.isdigit() for word in words)
         for index, row in enumerate(run):
-            line = row.new if row.new and (row.new.stress or not row.old) else row.old
+            line = row.new if row.new and (row.new.highlights or not row.old) else row.old
             assert line
             cell = 2 if self.side_by_side and line is row.new else 0
             last = None if index == 0 else 0
             # In one long paragraph, each distant word counts as a change of its own.
-            for start, _ in line.stress or [(0, 0)]:
+            for start, _ in line.highlights or [(0, 0)]:
                 if last is None or start - last > _FAR_APART:
                     self.changes.append(_Change(top + index, cell, start, is_count))
                     last = start
@@ -211,7 +211,7 @@ class _Layout:
             return Cell(role="absent")
         sign, sign_role, role = _SIGNS[side] if changed else (" ", "", "")
         if changed and self.comparison.new.language == CHECKS and line.text[:2] in _VERDICTS:
-            role, line = _VERDICTS[line.text[:2]], replace(line, stress=())
+            role, line = _VERDICTS[line.text[:2]], replace(line, highlights=())
         gutter = [(f"{line.number:>{self.digits}} ", "faint"), (f"{sign} ", sign_role)]
         # The indent goes in the gutter, so that wrapped lines hang from it.
         indent = min(len(line.text) - len(line.text.lstrip(" ")), _DEEPEST_HANG)
@@ -225,6 +225,6 @@ class _Layout:
         found = self.search.finditer(line.text) if self.search else ()
         return [
             *self.syntax[side].marks(line.number - 1),
-            *((start, end, f"{_SIGNS[side][2]}-word") for start, end in line.stress),
+            *((start, end, f"{_SIGNS[side][2]}-word") for start, end in line.highlights),
             *((*match.span(), "match") for match in found),
         ]
