@@ -92,7 +92,7 @@ def test(
         for result, change in zip(results, changes, strict=True):
             _print(f"{file}:{result.scenario.line}", result, change)
         print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
-    if against and not any(change and (any(change.lines) or change.turned) for change in changes):
+    if against and not any(change and (any(change.lines) or change.changed_outcomes) for change in changes):
         notice(f"No prompt or check has changed since revision {against}.")
     allowed = ("passed",) if strict else ("passed", "skipped")
     sys.exit(0 if all(result.status in allowed for result in results) else 1)
@@ -103,13 +103,13 @@ def _run(runner: "ScenarioRunner", scenario: "Scenario", url: str | None, model:
 
     try:
         if not scenario.needs_model or (server := required_server(url, model)) is None:
-            return runner.run(scenario, why_none="it has no reply, and no model is set")
+            return runner.run(scenario, skip_reason="it has no reply, and no model is set")
         reply = ask(server, runner.prompt(scenario), scenario.messages, SEED)
         if reply.problem:
             raise reply.problem
     except PersonaError as error:
         notice(f"{scenario.name}: {error}")
-        return runner.run(scenario, why_none=error.problem)
+        return runner.run(scenario, skip_reason=error.problem)
     return runner.run(scenario, reply.text)
 
 
@@ -157,7 +157,7 @@ def _print(place: str, result: "Result", change: "ResultChange | None") -> None:
 
     where = f" ({place})" if result.status == "failed" else ""
     print_text(f"{SIGNS[result.status]} {result.scenario.name}: {result.status}{where}")
-    turned = {new for _, new in change.turned} if change else set()
+    turned = {new for _, new in change.changed_outcomes} if change else set()
     for outcome in result.outcomes:
         status = (
             ("began to fail" if outcome.status == "failed" else "now passes")

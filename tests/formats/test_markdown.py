@@ -99,7 +99,8 @@ def rules(document):
     ],
 )
 def test_recognising(path, text, kind):
-    found = recognised_as("markdown", probe(path, text))
+    found = detect.recognised(probe(path, text))
+    found = found if found and found.name == "markdown" else None
     assert (found and type(found)) == kind
     assert found in (None, detect.named("markdown", probe(path, text)))
 
@@ -123,7 +124,7 @@ def test_a_new_file_goes_by_its_place_and_opens_as_the_same_kind(path, kind):
 
 
 def test_a_new_agent_gets_a_slug_and_a_description():
-    assert Agent().required({"name": "Zoë Q", BODY: "# Hi\nYou help."}) == {
+    assert AgentFormat().required({"name": "Zoë Q", BODY: "# Hi\nYou help."}) == {
         "name": "zoe-q",
         "description": "You help.",
     }
@@ -189,10 +190,10 @@ def test_the_last_label_wins_and_unsetting_leaves_none():
 
 
 def test_setting_an_identity_field_creates_the_file_and_changes_the_preview():
-    assert Soul().prompt(soul().values).text == "Be kind."
+    assert SoulFormat().prompt(soul().values).text == "Be kind."
     named = soul().with_values({"name": "Pip"})
     assert bundle.unpack(named.data, "SOUL.md") == {"SOUL.md": b"Be kind.\n", "IDENTITY.md": b"- Name: Pip\n"}
-    assert Soul().prompt(named.values).text == (
+    assert SoulFormat().prompt(named.values).text == (
         "# Project Context\n\n## SOUL.md\n\nBe kind.\n\n## IDENTITY.md\n\n- Name: Pip"
     )
 

@@ -48,6 +48,9 @@ def test_each_form_reads_as_the_clean_file_and_saves_in_that_form(encoding):
     )
     unreadable = encoding.startswith(("utf-16", "windows"))
     assert ("encoding" in [finding.rule for finding in check(read)]) is unreadable
+    if read.encoding.is_guessed:
+        assert with_certain_fixes(read) == read
+        read = read.converted_from("cp1252")
     assert yaml.safe_load(with_certain_fixes(read).data.decode()) == yaml.safe_load(ACCENTED)
 
 
@@ -88,7 +91,7 @@ def test_loose_values_read_as_typed_are_reported_and_are_fixed(text, field, valu
         ("boundaries:\n* Never lie", (2, 1), "starts with a dash"),
         ("- a", (1, 1), "not a persona"),
         ("# nothing\n", (1, 1), "empty"),
-        ("name: café ".encode() + b"\xff", (1, 12), "UTF-8"),
+        ("name: café ".encode("utf-8-sig") + b"\xff", (1, 12), "UTF-8"),
         ("x: " + "[" * 100_000, (1, 68), "limit of 64"),
     ],
     ids=lambda value: str(value)[:20],

@@ -154,7 +154,7 @@ def test_every_form_reads_clean_and_is_kept(encoding):
         ('FROM m\nSYSTEM "a" # x\nPARAMETER stop "b"', "open-quote", 2),
         ('FROM m\nSYSTEM "a\\nb"', "escape", 2),
         ('FROM m\nSYSTEM "a\nb\u200d"', "dropped-character", 3),
-        ("FROM m\nSYSTEM Zoë".encode("cp1252"), "encoding", 1),
+        ("FROM m\nSYSTEM Zoë".encode("cp1252"), "encoding", 2),
     ],
 )
 def test_traps(source, rule, line):
@@ -163,7 +163,9 @@ def test_traps(source, rule, line):
 
 
 def test_fixes_and_the_preview_of_dropped_characters():
-    assert with_certain_fixes(modelfile("FROM Zoë".encode("cp1252"))).data == "FROM Zoë".encode()
+    legacy = modelfile("FROM Zoë".encode("cp1252"))
+    assert with_certain_fixes(legacy) == legacy
+    assert legacy.converted_from("cp1252").data == "FROM Zoë".encode()
     document = modelfile("FROM m\nSYSTEM a\xa0b\u200b")
     assert MODELFILE.prompt(document.values).text == "ab"
     assert document.with_fixes([check(document)[0].fix]).values[IDENTITY] == "a b"

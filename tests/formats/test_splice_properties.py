@@ -155,7 +155,7 @@ def test_any_bytes_give_a_persona_or_an_error_with_a_line(data):
     assert document.data == data
     if document.error:
         assert document.error.line and document.error.hint
-        assert [finding.severity for finding in check(document)] == ["error"]
+        assert [finding.severity for finding in check(document) if finding.rule != "encoding"] == ["error"]
         return
     assert with_certain_fixes(document).error is None
     try:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from yaml import safe_load
 
 from persona_tui import PersonaError
-from persona_tui.formats.bastion.roster import Roster
+from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.store.drafts import Draft
 from persona_tui.store.kept_drafts import DraftKeeper, drafted_paths
 from persona_tui.store.library import archive, recent
@@ -146,7 +146,7 @@ def test_a_slug_stands_before_those_that_start_with_it(cli, tmp_path):
 )
 def test_any_name_and_weight_can_be_listed_and_taken_off(name, weight, user):
     entry = {"slug": "tern", "name": name, "base_weight": weight, "current_weight": weight}
-    longer = Roster(user).with_entry("tern", "", entry)
+    longer = UserFile(user).with_entry("tern", "", entry)
     assert safe_load(longer.text[4:].partition("\n---\n")[0] + "\n")["personas"][-1] == entry
     assert not user or longer.without("tern").text == user
 
