@@ -98,7 +98,7 @@ def decode_file(data: bytes, path: str | PathLike[str], first_line: int = 1) -> 
     try:
         text, encoding = decode(data)
     except PersonaError as error:
-        error.path, error.line = path, (error.line or 1) + first_line - 1
+        error.path, error.line = path, error.line and error.line + first_line - 1
         raise
     if encoding.is_guessed:
         line, message = describe_guess(text, encoding)

@@ -176,6 +176,7 @@ def test_a_file_is_reloaded_when_created_changed_or_deleted(tmp_path):
     assert file.current() is default_rules()
 
 
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_other_encodings(tmp_path, encoding):
     (tmp_path / RULES_FILE).write_bytes("strip:\r\n- Voilà\r\n".encode(encoding))

@@ -1,4 +1,4 @@
-"""What the first release stored still opens. Its records are spelt out here, apart from the code."""
+"""Records of the first release that are hard to have it write, such as an interrupted save."""
 
 import base64
 import hashlib

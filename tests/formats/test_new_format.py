@@ -1,0 +1,48 @@
+"""The format in docs/architecture.md works everywhere once it is registered, with no other change."""
+
+import re
+import sys
+from types import ModuleType
+
+import pytest
+
+from persona_tui.formats import REGISTRY
+from tests.support import ROOT
+
+
+@pytest.fixture(autouse=True)
+def toy_format(monkeypatch, tmp_path):
+    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.DOTALL)
+    module = ModuleType("toy")
+    exec(source, vars(module))
+    monkeypatch.setitem(sys.modules, "toy", module)
+    monkeypatch.chdir(tmp_path)
+    REGISTRY.append("toy:ToyFormat")
+    yield
+    REGISTRY.pop()
+
+
+def test_it_is_created_listed_edited_and_compared(cli, tmp_path):
+    folder = cli("new", "Pip", "--dir", ".", "--format", "toy").out.strip()
+    assert cli("show", folder, "--json").json["fields"]["name"] == "Pip"
+    (tmp_path / ".toys").mkdir()
+    (tmp_path / ".toys/dot.toy").write_text("Dot\nDot counts.")
+    listed = cli("list", "--dir", ".", "--json").json
+    assert [(row["slug"], row["format"]) for row in listed] == [("dot", "toy"), ("pip", "toy")]
+    assert cli("edit", folder, "--identity", "Pip sings.").code == 0
+    assert (tmp_path / "personas/pip/persona.toy").read_text() == "Pip\nPip sings."
+    assert "+Pip sings." in cli("diff", folder).out
+    assert cli("prompt", folder).out == "Pip sings.\n"
+    assert cli("restore", folder, "--to", "1").code == cli("check", ".").code == 0
+
+
+def test_it_is_exported_to_and_from(cli, persona, tmp_path):
+    assert cli("convert", persona, "out/", "--to", "toy").code == 0
+    assert (tmp_path / "out/persona.toy").read_text().startswith("Ada\nAda keeps servers healthy.")
+    assert cli("convert", "out", "ada.json", "--to", "card").code == 0
+    assert cli("show", "ada.json", "--json").json["fields"]["name"] == "Ada"
+
+
+def test_its_errors_name_the_place(cli, tmp_path):
+    (tmp_path / "bad.toy").write_text("no second line")
+    assert cli("show", "bad.toy").err.startswith("bad.toy:1: ")

@@ -1,0 +1,11 @@
+version: 1
+theme: nord
+budget: 9000
+keys:
+  app.save: ctrl+w
+  app.convert:
+    - f11
+    - ctrl+b
+chat:
+  url: http://localhost:11434/v1
+  model: small
