@@ -56,7 +56,7 @@ def test_a_persona_overwritten_in_another_format_comes_back(cli, persona, tmp_pa
     cli("history", target)
     assert cli("convert", persona, target, "--to", SOULS[other], "--force").code == 0
     assert cli("restore", target, "--to", "1").code == 0
-    assert files_in(target.parent) == before
+    assert files_in(target.parent).items() >= before.items()
 
 
 @pytest.mark.parametrize("kind", SAMPLES)

@@ -1,7 +1,7 @@
 """What the first release stored still opens whole.
 
-Commit f20074e wrote everything in `released/`, with the folder at /tmp/fixture: `home` is its PERSONA_TUI_HOME,
-`work` holds the personas, and `answers` is what its commands printed. Never edit or regenerate these files.
+Commit f20074e wrote everything in `released/`, with the folder at WRITTEN_AT: `home` is its
+PERSONA_TUI_HOME, `work` holds the personas, and `answers` is what its commands printed. Never edit them.
 """
 
 import json

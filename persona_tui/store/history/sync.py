@@ -183,6 +183,8 @@ def _is_same_persona(old: Document, new: Document, old_path: str) -> bool:
     old_name, new_name = (None if side.error else side.values.get("name") for side in (old, new))
     if old_name and new_name:
         return str(old_name).casefold() == str(new_name).casefold()
+    if new_name:  # The old name may be in a companion that git did not follow.
+        return _words(str(new_name)) <= _words(f"{old_path} {old.text}")
     path = PurePosixPath(old_path)
     names = " ".join([path.parent.name, path.stem, *_PROPER_NOUN.findall(old.text)])
     return not (_words(old.text) - _words(new.text)) & _words(names)
