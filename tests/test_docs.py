@@ -49,12 +49,12 @@ def test_the_api_example(tmp_path, monkeypatch):
     assert (tmp_path / "ada.yaml").exists()
 
 
-def test_the_example_personas_are_sound():
+def test_the_example_personas_are_valid():
     assert [check(document(block)) for block in blocks("docs/missy.md", "yaml")] == [[], []]
 
 
 @pytest.mark.parametrize("name", ["docs/app.md", "docs/keys.md"])
-def test_the_example_settings_are_sound(name):
+def test_the_example_settings_are_valid(name):
     settings_path().parent.mkdir(parents=True)
     settings_path().write_text(blocks(name, "yaml")[0])
     assert checked(load_settings().keys)["app.save"] == "ctrl+w"

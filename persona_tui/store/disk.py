@@ -1,10 +1,10 @@
 """Reading and writing files, so that a crash leaves them whole and a save locks nobody out."""
 
 import errno
-import hashlib
 import os
 import stat
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -156,7 +156,7 @@ def fitted(name: str, room: int) -> str:
     data = os.fsencode(name)
     if len(data) <= room:
         return name
-    return f"{data[: room - 9].decode(errors='ignore')}~{hashlib.sha256(data).hexdigest()[:8]}"
+    return f"{data[: room - 9].decode(errors='ignore')}~{zlib.crc32(data):08x}"
 
 
 def scratch_path(path: Path) -> Path:

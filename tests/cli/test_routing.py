@@ -62,17 +62,17 @@ def test_list_holds_the_folder_the_library_recent_files_and_missys(cli, home, tm
     ],
 )
 def test_a_broken_persona_is_listed_with_its_error_and_stops_nothing(cli, add, route, tmp_path, files):
-    add("sound", ["lamp"])
+    add("valid", ["lamp"])
     broken = write(tmp_path / "personas/broken", files)
     rows = cli("list", "--dir", tmp_path, "--json").json
     assert [(row["slug"], str(broken) in (row["error"] or "")) for row in rows] == [
         ("broken", True),
-        ("sound", False),
+        ("valid", False),
     ]
-    assert route("lamp") == [("sound", 0.5, "keyword")]
+    assert route("lamp") == [("valid", 0.5, "keyword")]
     assert str(broken) in cli("route", "lamp", "--dir", tmp_path, "--no-semantic").err
     checked = cli("check", tmp_path)
-    assert checked.code == 1 and str(broken) in checked.out and "sound" in checked.out
+    assert checked.code == 1 and str(broken) in checked.out and "valid" in checked.out
 
 
 def test_all_whose_keywords_match_answer_at_once(cli, add, route, tmp_path):
@@ -185,5 +185,5 @@ def test_check_reports_keywords_that_collide(cli, add, tmp_path):
     assert set(found) == set(map(str, paths[:3])) and files_in(tmp_path) == before
     assert "ops" in found[str(paths[0])] and "lead" in found[str(paths[1])] and "lead" in found[str(paths[2])]
     assert "keyword-collision" not in cli("check", paths[0]).out
-    add("twin", name="Coach")
+    add("second", name="Coach")
     assert "[duplicate-name]" in cli("check", tmp_path / "personas").out

@@ -30,7 +30,7 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_state_whole(
         shutil.copytree(folder, copy)
 
     def state():
-        history = texts(persona)  # The next run, which settles what was cut short.
+        history = texts(persona)  # The next run, which recovers.
         manager = PersonaManager(persona)
         backups = [path.read_text() for path in manager.list_backups()][-5:]
         actions = (
