@@ -1,5 +1,6 @@
 """Any prompt in Markdown or plain text. SOUL.md and the agent formats build on it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Self
@@ -32,6 +33,10 @@ MORE = "More"
 _MAX_KEYS = 200
 _LONGEST_WORD = 40
 _LONGEST_LABEL = 15
+# An opening quote or block sign, an escape or a comment: each may be syntax, or part of the text.
+_MAYBE_SYNTAX = re.compile(r"""\A["'|>]|\\|\s#""")
+_EXAMPLE = re.compile(r"<example>(?:(?!</?example>).)*+</example>", re.DOTALL)
+_LATER_KEY = re.compile(r"\n[ \t]*+[\w.-]++[ \t]*+:[ \t]++\S|\n[a-z][\w.-]*+:")
 
 
 def shapes_in(text: str) -> Shapes:
@@ -109,9 +114,8 @@ class ParsedMarkdown(ParsedFrontMatter):
             written = self.text[value.start : value.end]
             gap = " " if self.text[value.start - 1] == ":" else ""
             spelling = gap + Speller(self.text, self.encoding).double_quoted(value.text)
-            # Over several lines or in brackets, it may be a list or a block that has gone wrong.
-            is_text = key.text == "description" or not ("\n" in written or written.startswith(("[", "{")))
-            fix = Fix("Put quotes around it", Patch(value.start, value.end, spelling), certain=is_text)
+            is_clear = _is_clearly_text(key.text, written)
+            fix = Fix("Put quotes around it", Patch(value.start, value.end, spelling), certain=is_clear)
             message = f"{key.text} is not valid YAML, so not every reader takes it; put quotes around it"
             yield self.finding("invalid-yaml", key.start, message, names.get(key), fix)
         if (fault := self.head.fault) and not literals:
@@ -180,3 +184,14 @@ class MarkdownFormat(Format):
 
     def prompt(self, values: Values) -> Prompt:
         return body_prompt(values)
+
+
+def _is_clearly_text(key: str, written: str) -> bool:
+    """Return whether a value that is not valid YAML can only mean the text as it is typed."""
+    if _MAYBE_SYNTAX.search(written):
+        return False
+    if key == "description":
+        # Outside an example, a line such as `owner: me` may be the next key.
+        return not _LATER_KEY.search(_EXAMPLE.sub("", written))
+    # Over several lines or in brackets, it may be a list or a block with a mistake in it.
+    return "\n" not in written and not written.startswith(("[", "{"))

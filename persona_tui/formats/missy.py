@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from textwrap import dedent
 
@@ -13,6 +14,9 @@ from persona_tui.formats.syntax.yaml_splice import splice, value_patch
 from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, repeated_key
 from persona_tui.formats.syntax.yaml_values import (
     Speller,
+    hash_tail,
+    is_clearly_list,
+    is_clearly_text,
     is_null,
     is_out_of_range,
     plain_type,
@@ -29,9 +33,6 @@ from persona_tui.model.text import quoted, slug_of
 _REJECTS = "Missy would reject the whole file"
 _TYPE_NAMES = {"bool": "true or false", "int": "a number", "float": "a number", "timestamp": "a date"}
 _CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
-# One space before the hash and none after it: a channel or a number, more likely than a comment.
-_SWALLOWED = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
-_DANGLING = re.compile(r"\b(?:a|an|and|as|at|by|for|from|in|into|is|like|of|on|or|the|to|use|with)$", re.I)
 _SAFE_TAGS = {"!", *SafeLoader.yaml_constructors}
 _TOP_KEYS = list(dict.fromkeys(name.partition(".")[0] for name in COMMON_FIELD))
 _MAX_KEY_HINTS = 200
@@ -93,7 +94,7 @@ class Quirks:
         if is_out_of_range(COMMON_FIELD[name], node):
             value = self.values[name]
             message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
-            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)))
+            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)), certain=False)
             yield self._finding("out-of-range", node.start, message, name, fix)
         if isinstance(self.values[name], str | tuple):
             for item in node.items or [node]:
@@ -103,8 +104,7 @@ class Quirks:
         value = self.values[name]
         patch = value_patch(self.speller, self.root, key, node, value)
         message = f"{_REJECTS}, as {name} {fault}; {hint}"
-        # Where the text has several lines, which of them start an item is a guess.
-        is_clear = node.kind != "scalar" or "\n" not in self.text[node.start : node.end]
+        is_clear = is_clearly_list(self.text, node, value) if isinstance(value, tuple) else not is_null(node)
         fix = Fix("Rewrite it", patch, certain=is_clear)
         return self._finding("wrong-type", key.start, message, name, fix)
 
@@ -114,7 +114,8 @@ class Quirks:
         if is_bare:
             read_as = plain_type(node.text)
         if read_as != "str":
-            fix = Fix("Put quotes around it", node.replaced_by(self.speller.double_quoted(value)))
+            patch = node.replaced_by(self.speller.double_quoted(value))
+            fix = Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
             what = _TYPE_NAMES.get(read_as, "nothing" if read_as == "null" else f"a {read_as}")
             message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
             yield self._finding("wrong-type", node.start, message, name, fix)
@@ -134,11 +135,11 @@ class Quirks:
         if node.is_plain and (dash := re.search(r"\n +- ", written)):
             message = "this line is indented so far that it continues the item above; line its dash up"
             yield self._finding("swallowed-text", node.start + dash.end(), message, name)
-        if node.is_plain and value and not node.is_alias and (rest := _SWALLOWED.match(self.text, node.end)):
-            patch = Patch(node.start, rest.end(), self.speller.double_quoted(value + rest[0]))
-            fix = Fix("Quote it, to make it part of the text", patch, certain=bool(_DANGLING.search(value)))
+        if node.is_plain and value and not node.is_alias and (rest := hash_tail(self.text, node)):
+            patch = Patch(node.start, node.end + len(rest), self.speller.double_quoted(value + rest))
+            fix = Fix("Quote it, to make it part of the text", patch, certain=False)
             message = (
-                f"the rest of the line, {quoted(rest[0].strip())}, is a comment; "
+                f"the rest of the line, {quoted(rest.strip())}, is a comment; "
                 "if it is part of the text, quote the whole text"
             )
             yield self._finding("swallowed-text", node.end, message, name, fix)
@@ -175,6 +176,8 @@ class Quirks:
     def _finding(
         self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
     ) -> Finding:
+        if fix and self.aliased:
+            fix = replace(fix, certain=False)  # An alias would carry the change to another key.
         return Finding(rule, message, self.lines.at(offset), field, fix=fix)
 
 

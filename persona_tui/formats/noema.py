@@ -121,7 +121,7 @@ class ParsedNoema(ParsedJson):
             message = (
                 f"{name} is {shortened(node.source)}, and counts as {value}; give it a number from 0 to 1"
             )
-            fix = self.rewriting(f"Write {value}", node, value)
+            fix = self.rewriting(f"Write {value}", node, value, certain=False)
             yield self.finding("out-of-range", node.start, message, name, fix)
         for name, field in self.fields.items():
             if field.kind is Kind.LEVEL and field.default == 0 and self.values[name] is None:

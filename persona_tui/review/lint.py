@@ -50,8 +50,6 @@ def with_certain_fixes(document: Document) -> Document:
     """Apply every certain fix. That takes several rounds, as one fix can uncover another."""
     for _ in range(_MAX_FIX_ROUNDS):
         fixes = [finding.fix for finding in check(document) if finding.fix and finding.fix.certain]
-        # New values were worked out from the unpatched text, so patches go first.
-        fixes = [fix for fix in fixes if not fix.values] or fixes
         # If they fail together, try them one at a time.
         batches = [fixes, *([fix] for fix in fixes[:20])]
         attempts = (_attempt(document, batch) for batch in batches)
@@ -63,11 +61,12 @@ def with_certain_fixes(document: Document) -> Document:
 
 
 def _attempt(document: Document, fixes: list[Fix]) -> Document:
+    """Return the document with the fixes, or as it is if they would break it or change a value."""
     try:
         fixed = document.with_fixes(fixes)
+        return fixed if fixed.values == document.values else document
     except PersonaError:
         return document
-    return document if fixed.error else fixed
 
 
 class _Checks:
@@ -103,7 +102,8 @@ class _Checks:
 
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
         distinct = tuple(dict.fromkeys(items))
-        fix = Fix("Remove the repeats", values={name: distinct}) if distinct != items else None
+        # A repeat may be meant: it stresses a rule, and a host picks a greeting by its position.
+        fix = Fix("Remove the repeats", values={name: distinct}, certain=False) if distinct != items else None
         for item, count in Counter(item.strip().casefold() for item in items).items():
             if count > 1:
                 times = "twice" if count == 2 else f"{count} times"

@@ -75,7 +75,8 @@ def test_both_shapes_read():
 def test_a_weight_goes_where_the_file_has_it():
     assert soul(LOADER).with_values({WEIGHT: 0.25}).text == LOADER.replace("0.8", "0.25")
     assert soul(ENGINE).with_values({WEIGHT: 0.25}).text == ENGINE.replace("0.9", "0.25")
-    both = front(with_certain_fixes(soul(ENGINE)).with_values({WEIGHT: 0.00001}))
+    [add_block] = [finding.fix for finding in check(soul(ENGINE)) if finding.rule == "no-bastion-block"]
+    both = front(soul(ENGINE).with_fixes([add_block]).with_values({WEIGHT: 0.00001}))
     assert (both["base_weight"], both["bastion"]["weight"], both["current_weight"]) == (0.00001, 0.00001, 0.7)
     assert front(soul("---\nname: a\n---\n").with_values({WEIGHT: 1.0})) == {"name": "a", "base_weight": 1.0}
 
@@ -117,8 +118,8 @@ def test_a_new_file_has_both_sets_of_keys(given_values):
 @pytest.mark.parametrize(
     ("text", "rule", "is_fixed"),
     [
-        (ENGINE, "no-bastion-block", True),
-        (LOADER.replace("  weight: 0.8\n", ""), "no-bastion-block", True),
+        (ENGINE, "no-bastion-block", False),
+        (LOADER.replace("  weight: 0.8\n", ""), "no-bastion-block", False),
         ("\ufeff" + LOADER, "encoding", True),
         ("\n" + LOADER, "leading-blank", True),
         (LOADER.replace("0.8", '"0,8"'), "wrong-type", True),

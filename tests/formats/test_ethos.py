@@ -353,9 +353,7 @@ def test_any_folder_reads_and_an_edit_is_exact_or_refused(config, soul, tools, f
     files = folder(config, soul, tools) or folder()
     document = opened(files)
     assert files_of(document) == files
-    assert opened(files_of(with_certain_fixes(document))).values[TOOLSET] == document.values[TOOLSET] or any(
-        finding.rule == "duplicate-item" for finding in check(document)
-    )
+    assert opened(files_of(with_certain_fixes(document))).values == document.values
     value = tuple(items) if field.is_list and text is not None else text
     try:
         edited = document.with_values({field.name: value})

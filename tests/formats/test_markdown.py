@@ -215,7 +215,8 @@ def test_identity_refuses_what_openclaw_would_misread(value):
 @pytest.mark.parametrize(
     ("document", "rule", "is_fixed"),
     [
-        (opened(RUN_ON), "invalid-yaml", True),
+        (opened(RUN_ON), "invalid-yaml", False),
+        (opened(RUN_ON.replace("\\n", " ")), "invalid-yaml", True),
         (opened(AGENT.replace("maxTurns", "name")), "invalid-yaml", False),
         (opened("\ufeff" + AGENT), "encoding", True),
         (opened("\n" + AGENT), "leading-blank", True),

@@ -11,11 +11,10 @@ def rules(text):
 def test_text_swallowed_by_a_hash_is_reported_and_a_real_comment_is_not():
     text = "name: Ada  # keep\nboundaries:\n- Never post in #general\n- Be kind # why\n- Reply fast #todo\n"
     assert rules(text) == [(3, "swallowed-text"), (5, "swallowed-text")]
-    assert with_certain_fixes(document(text)).values["boundaries"] == (
-        "Never post in #general",
-        "Be kind",
-        "Reply fast",
-    )
+    read = document(text)
+    assert with_certain_fixes(read) == read
+    fixed = read.with_fixes([check(read)[0].fix])
+    assert fixed.values["boundaries"] == ("Never post in #general", "Be kind", "Reply fast")
 
 
 def test_a_misspelt_key_gets_a_suggestion_and_its_text_is_kept():
@@ -28,10 +27,11 @@ def test_a_misspelt_key_gets_a_suggestion_and_its_text_is_kept():
     assert read.with_fixes([finding.fix]).values["boundaries"] == ("Be kind",)
 
 
-def test_only_exact_repeats_are_removed_unasked():
+def test_removing_exact_repeats_is_only_offered():
     read = document("tone: [dry, Warm, dry, warm]\n")
     assert [finding.rule for finding in check(read)] == ["duplicate-item"] * 2
-    assert with_certain_fixes(read).values["tone"] == ("dry", "Warm", "warm")
+    assert with_certain_fixes(read) == read
+    assert read.with_fixes([check(read)[0].fix]).values["tone"] == ("dry", "Warm", "warm")
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,14 @@ from persona_tui.formats.syntax.front_matter_fields import (
 )
 from persona_tui.formats.syntax.yaml_splice import value_patch
 from persona_tui.formats.syntax.yaml_tree import Node
-from persona_tui.formats.syntax.yaml_values import Speller, is_null, plain_type, typed_text
+from persona_tui.formats.syntax.yaml_values import (
+    Speller,
+    is_clearly_list,
+    is_clearly_text,
+    is_null,
+    plain_type,
+    typed_text,
+)
 from persona_tui.formats.text import Encoding, Patch
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values, items_of, number_in
@@ -163,9 +170,8 @@ class ParsedBastion(ParsedFrontMatter):
         if missing:
             block, names, fix = self.head.entries.get(BLOCK), " and ".join(missing), None
             with suppress(PersonaError):
-                fix = Fix(
-                    f"Add {names}", self.head.patch(self.head.sections[0], {BLOCK: missing}, self.encoding)
-                )
+                patch = self.head.patch(self.head.sections[0], {BLOCK: missing}, self.encoding)
+                fix = Fix(f"Add {names}", patch, certain=False)
             message = f"{_SKIPS}, as it has no `{BLOCK}:` block with {names}; add {names}"
             yield self.finding("no-bastion-block", block.key.start if block else 0, message, TIER, fix)
         if (tier := self.values[TIER]) not in (None, *TIERS):
@@ -181,7 +187,9 @@ class ParsedBastion(ParsedFrontMatter):
             message = f"YAML can read a bare {quoted(node.text)} as a number or a date; put quotes around it"
             yield self.finding("bare-time", node.start, message, name, self._quoting(node))
         elif fault := _fault(key, node, value):
-            fix = Fix("Rewrite it", value_patch(speller, entry.parent, entry.key, node, value))
+            is_clear = not isinstance(value, tuple) or is_clearly_list(self.text, node, value)
+            patch = value_patch(speller, entry.parent, entry.key, node, value)
+            fix = Fix("Rewrite it", patch, certain=is_clear)
             message = f"{_fate(path)}, as {path[-1]} {fault}"
             yield self.finding("wrong-type", entry.key.start, message, name, fix)
         elif key.field.kind is not Kind.LEVEL:
@@ -193,7 +201,11 @@ class ParsedBastion(ParsedFrontMatter):
 
     def _quoting(self, node: Node) -> Fix:
         spelling = Speller(self.text, self.encoding).double_quoted(typed_text(self.text, node) or "")
-        return Fix("Put quotes around it", Patch(node.start, node.end, spelling))
+        return Fix(
+            "Put quotes around it",
+            Patch(node.start, node.end, spelling),
+            certain=is_clearly_text(self.text, node),
+        )
 
     def _tools(self) -> Iterator[Finding]:
         if self.values[TOOLSET] is None:

@@ -258,7 +258,9 @@ class ParsedCard(ParsedJson):
             message = f"the card lacks {keys}, which a strict host requires; add what is missing"
             patch = Patch(0, len(self.text), splice(self.root, nested(missing), self.encoding))
             start = self.objects.get(("data",), self.root).start
-            yield self.finding("missing-key", start, message, fix=Fix("Add the missing keys", patch))
+            # A new `spec`, or a value copied into `data`, changes what a host reads.
+            fix = Fix("Add the missing keys", patch, certain=not any(value for _, value in missing))
+            yield self.finding("missing-key", start, message, fix=fix)
 
     def missing(self) -> list[tuple[Keys, object]]:
         """The keys that its version requires and it lacks, each with what it counts as."""

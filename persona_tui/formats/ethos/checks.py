@@ -16,7 +16,6 @@ from persona_tui.formats.ethos.fields import (
 )
 from persona_tui.formats.ethos.files import (
     CONFIG,
-    QUOTES,
     SAFETY,
     SOUL,
     Block,
@@ -67,7 +66,9 @@ def _config_form(file: File, encoding: Encoding) -> Iterator[Finding]:
     if own.newline != "\n":
         yield file.finding("crlf", 0, message, fix=plain)
     elif "\r" in file.text:
-        fix = file.fix("End every line with LF", 0, -1, re.sub("\r\n?", "\n", file.text), certain=True)
+        # A CR with no LF after it may be a line end or a stray character.
+        is_clear = "\r" not in file.text.replace("\r\n", "")
+        fix = file.fix("End every line with LF", 0, -1, re.sub("\r\n?", "\n", file.text), certain=is_clear)
         yield file.finding("crlf", file.text.count("\n", 0, file.text.index("\r")), message, fix=fix)
 
 
@@ -115,8 +116,7 @@ def _flattening(file: File, config: Config, block: Block) -> Fix | None:
         f"{head.key}.{config.lines[index].lstrip()}" if index in dotted else config.lines[index]
         for index in range(head.line + 1, block.lines[-1] + 1)
     )
-    is_clear = not any(key in config.last for key in dotted.values())
-    return file.fix("Use dotted keys", head.line, block.lines[-1], "\n".join(lines), certain=is_clear)
+    return file.fix("Use dotted keys", head.line, block.lines[-1], "\n".join(lines))
 
 
 def _modes(file: File, config: Config) -> Iterator[Finding]:
@@ -205,8 +205,7 @@ class ConfigTraps:
             return self._finding("escape", entry, message)
         if not entry.quote and entry.value != written:
             message = f"Ethos drops a quote at either end of `{key}`; put double quotes around all of it"
-            is_paired = all(written.count(end) % 2 == 0 for end in (written[0], written[-1]) if end in QUOTES)
-            fix = self._respelling("Put quotes around it", entry, f'"{written}"', certain=is_paired)
+            fix = self._respelling("Put quotes around it", entry, f'"{written}"')
             return self._finding("lost-quote", entry, message, fix)
         return None
 
@@ -246,10 +245,8 @@ class ConfigTraps:
                 message = f"Ethos misses an item in `{SAFETY}` that is level with its key; indent it further"
                 yield self.file.finding("shallow-item", index, message)
 
-    def _respelling(self, label: str, entry: Entry, spelling: str, *, certain: bool = False) -> Fix | None:
-        return self.file.fix(
-            label, entry.line, entry.line, self.config.respelt(entry, spelling), certain=certain
-        )
+    def _respelling(self, label: str, entry: Entry, spelling: str) -> Fix | None:
+        return self.file.fix(label, entry.line, entry.line, self.config.respelt(entry, spelling))
 
     def _finding(self, rule: str, entry: Entry, message: str, fix: Fix | None = None) -> Finding:
         field = field_with_key(entry.key)

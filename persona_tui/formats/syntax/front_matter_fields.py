@@ -131,9 +131,9 @@ class ParsedFrontMatter(ParsedText):
         self.values = {PROSE: self.head.layout.body} | {key.field.name: self._read(key) for key in keys}
         self.spans = {name: (key.start, value.end) for name, (key, value, _) in self.written.items()}
         self.spans[PROSE] = self.head.layout.body_span
-        self.may_refuse = bool(self.head.fault) or any(
-            node.is_alias for section in self.head.sections if section.root for node in section.root.walk()
-        )
+        roots = (section.root for section in self.head.sections if section.root)
+        self._has_alias = any(node.is_alias for root in roots for node in root.walk())
+        self.may_refuse = bool(self.head.fault) or self._has_alias
 
     def _read(self, key: Key) -> Any:
         if not (entry := next(filter(None, map(self.head.find, key.paths)), None)):
@@ -238,7 +238,8 @@ class ParsedFrontMatter(ParsedText):
             fix = utf8_fix(self.encoding)
             yield Finding("encoding", f"{fate}, as it {fault}; save it as plain UTF-8", fix=fix)
         if opener := self.head.layout.opener:
-            fix = Fix("Remove the blank lines", Patch(0, opener, ""))
+            # Without a name, the dashes may be rules around prose, which would then leave the prompt.
+            fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values["name"]))
             yield Finding("leading-blank", f"{fate}, as a blank line is above the `---`; remove it", fix=fix)
 
     def every_tool(self) -> Finding:
@@ -251,6 +252,8 @@ class ParsedFrontMatter(ParsedText):
     def finding(
         self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
     ) -> Finding:
+        if fix and self._has_alias:
+            fix = replace(fix, certain=False)  # An alias would carry the change to another key.
         return Finding(rule, message, self.lines.at(offset), field, fix=fix)
 
 

@@ -9,7 +9,7 @@ from persona_tui.formats.syntax.json_splice import Splicer, splice
 from persona_tui.formats.syntax.json_tree import SURROGATE, Keys, Member, Node, parse, whole
 from persona_tui.formats.text import Encoding, LineNumbers
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
-from persona_tui.model.fields import Field, Kind, Value, Values, split_commas
+from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas
 from persona_tui.model.persona import nested
 from persona_tui.model.text import quoted, shortened
 
@@ -94,7 +94,7 @@ class ParsedJson(ParsedText):
     ) -> Finding:
         return Finding(rule, message, self.lines.at(offset), field, severity, fix)
 
-    def rewriting(self, label: str, node: Node, value: object, certain: bool = True) -> Fix:
+    def rewriting(self, label: str, node: Node, value: object, *, certain: bool) -> Fix:
         return Fix(label, Splicer(self.root, self.encoding).patch(node, value), certain=certain)
 
     def read_value(self, field: Field, node: Node) -> Value:
@@ -149,16 +149,28 @@ class ParsedJson(ParsedText):
         if is_right and field.is_list:
             is_right = all(isinstance(item, str) for item in items)
         if not is_right and not (node.value is None and field.is_optional):
-            is_clear = not any(
-                isinstance(item, dict | list) for item in (items if field.is_list else [node.value])
-            )
-            fix = None if value is None else self.rewriting("Rewrite it", node, value, is_clear)
+            is_clear = _is_clear_rewrite(field, node, value)
+            fix = None if value is None else self.rewriting("Rewrite it", node, value, certain=is_clear)
             message = f"`{member.key}` cannot be {shortened(node.source)}; give it {field.wanted}"
             yield self.finding("wrong-type", node.start, message, field.name, fix, self.wrong_type)
 
 
 def holds_something(node: Node) -> bool:
     return node.value not in _EMPTY
+
+
+def _is_clear_rewrite(field: Field, node: Node, value: Value) -> bool:
+    """Return whether a value of the wrong type can only mean `value`."""
+    written = node.value
+    if field.kind is Kind.LEVEL:
+        return number_in(node.wording) == value  # Not if it was clamped or rounded.
+    if field.is_list and isinstance(written, list):
+        return all(type(item) in (str, float) for item in written)
+    if isinstance(written, str):
+        # Brackets may hold a comma, or a whole list that was encoded twice.
+        return not (SURROGATE.search(written) or "[" in written or "(" in written)
+    # `false` and 0 may stand for nothing.
+    return written is None or (isinstance(written, float) and written != 0 and not field.is_list)
 
 
 def _nothing(field: Field) -> Value:

@@ -20,6 +20,9 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # Strings to PyYAML, but numbers or booleans to other YAML readers.
 _TYPED_ELSEWHERE = re.compile(r"[yYnN]|0o[0-7]+|[-+]?[\d.]+(?:[eE][-+]?\d+)?")
+# One space before the hash and none after it: a channel or a number, more likely than a comment.
+_HASH_TAIL = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
+_NOT_JUST_ITEMS = re.compile(r"[\[\](){}\"]|\A(?:all|none|\*)\Z", re.IGNORECASE)
 _RESOLVER = yaml.resolver.Resolver()
 
 
@@ -177,6 +180,32 @@ def is_out_of_range(field: Field, node: Node) -> bool:
         field.kind is Kind.LEVEL and field.clamps and not is_null(node) and node.text not in ("", "null")
     )
     return is_number and not 0 <= float(node.text.replace(",", ".")) <= 1
+
+
+def is_clearly_list(source: str, node: Node, items: tuple[str, ...]) -> bool:
+    """Return whether a badly written list can only mean these items."""
+    if node.kind == "list":
+        # The item in `- #general` is empty to YAML, but not to its author.
+        blanks = (item for item in node.items if item.is_blank)
+        return not any(source[item.end : line_end(source, item.end)].strip() for item in blanks)
+    if node.is_blank:
+        return True
+    if "\n" in source[node.start : node.end] or _NOT_JUST_ITEMS.search(node.text):
+        return False
+    keeps_every_word = ",".join(items).replace(" ", "") == node.text.replace(" ", "")
+    return keeps_every_word and plain_type(node.text) == "str" and not hash_tail(source, node)
+
+
+def is_clearly_text(source: str, node: Node) -> bool:
+    """Return whether a value that YAML does not read as text can only mean the text as it is typed."""
+    is_null_word = is_null(node) and not node.is_blank
+    return not (is_null_word or node.style or hash_tail(source, node))
+
+
+def hash_tail(source: str, node: Node) -> str:
+    """Return a comment after a value that may be meant as its end, as in `post in #general`."""
+    found = _HASH_TAIL.match(source, node.end)
+    return found[0] if found else ""
 
 
 def read_value(text: str, field: Field, node: Node) -> Value:
