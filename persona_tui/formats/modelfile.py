@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -242,19 +243,25 @@ class ParsedModelfile(ParsedText):
             value = _model(value)
         if value == self.values[name]:
             return self
-        text = self._without(word) if value is None else self._holding(word, value)
-        result = ParsedModelfile(text, self.encoding)
-        if result.values != {**self.values, name: value}:
-            raise InvalidValueError(f"Ollama would not read that {word} back as given", "change its quotes")
-        return result
+        old = self.last.get(name)
+        if value is None:
+            texts = [self._without(word)]
+        else:
+            _check(word, value, old.value if old else "")
+            usual_quote = "" if word == FROM else TRIPLE
+            quote = old.quote if old else usual_quote
+            # The instruction keeps its quoting if that can hold the value. An empty value needs quotes.
+            spellings = filter(None, (mark + value + mark for mark in (quote, TRIPLE)))
+            texts = [self._holding(word, spelling) for spelling in spellings]
+        for text in texts:
+            with suppress(PersonaError):
+                result = ParsedModelfile(text, self.encoding)
+                if result.values == {**self.values, name: value}:
+                    return result
+        raise InvalidValueError(f"Ollama would not read that {word} back as given", "change its quotes")
 
-    def _holding(self, word: str, value: str) -> str:
+    def _holding(self, word: str, spelling: str) -> str:
         old = self.last.get(NAME_OF[word])
-        _check(word, value, old.value if old else "")
-        quote = old.quote if old else ""
-        if word != FROM or '"' in value:
-            quote = TRIPLE
-        spelling = quote + value + quote
         if old:
             return patched(self.text, [Patch(old.value_start, old.end, spelling)])
         line = f"{word} {spelling}"

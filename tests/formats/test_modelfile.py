@@ -110,13 +110,38 @@ def test_what_ollama_cannot_parse_is_an_error_with_its_place(source, line, probl
         ("FROM m", {IDENTITY: ""}, 'FROM m\nSYSTEM """"""'),
         ("# x\nSYSTEM a\n", {MODEL: " ./a b.gguf "}, "# x\nFROM ./a b.gguf\nSYSTEM a\n"),
         ('FROM "m" \r\nSYSTEM a\n', {MODEL: "n"}, 'FROM "n" \r\nSYSTEM a\n'),
-        ("FROM m\nSYSTEM a\nSYSTEM b\n", {IDENTITY: "c"}, 'FROM m\nSYSTEM a\nSYSTEM """c"""\n'),
+        ("FROM m\nSYSTEM a\nSYSTEM b\n", {IDENTITY: "c"}, "FROM m\nSYSTEM a\nSYSTEM c\n"),
         ('  SYSTEM a\nFROM m\n# x\nSYSTEM "b\nc"', {IDENTITY: None}, "FROM m\n# x"),
-        ("FROM m\nSYSTEM a\xa0b", {IDENTITY: "a\xa0b 🩷"}, 'FROM m\nSYSTEM """a\xa0b 🩷"""'),
+        ("FROM m\nSYSTEM a\xa0b", {IDENTITY: "a\xa0b 🩷"}, "FROM m\nSYSTEM a\xa0b 🩷"),
     ],
 )
 def test_writing(before, changes, after):
     assert modelfile(before).with_values(changes).data.decode() == after
+
+
+@pytest.mark.parametrize(
+    ("word", "quote", "value", "new_quote"),
+    [
+        ("SYSTEM", "", "Be kind.", ""),
+        ("SYSTEM", "", 'Say "hi"', ""),
+        ("SYSTEM", '"', 'Say "hi"', '"'),
+        ("SYSTEM", '"', "a\nb", '"'),
+        ("SYSTEM", '"""', "Be kind.", '"""'),
+        ("SYSTEM", "", "", '"""'),
+        ("SYSTEM", "", "a ", '"""'),
+        ("SYSTEM", "", '"Hi" is all', '"""'),
+        ("SYSTEM", "", "a\nPARAMETER seed 1", '"""'),
+        ("SYSTEM", '"', 'Say "hi"\nthen go', '"""'),
+        ("FROM", "", './my "big".gguf', ""),
+        ("FROM", '"', './my "big".gguf', '"'),
+        ("FROM", '"""', "big", '"""'),
+        ("FROM", "", '"big"', '"""'),
+    ],
+)
+def test_quoting_stays_if_it_can_hold_the_new_text(word, quote, value, new_quote):
+    before = modelfile(f'{word} {quote}old{quote}\nPARAMETER stop "x"\n')
+    after = before.with_values({MODEL if word == "FROM" else IDENTITY: value})
+    assert after.text == f'{word} {new_quote}{value}{new_quote}\nPARAMETER stop "x"\n'
 
 
 @pytest.mark.parametrize(
@@ -140,7 +165,7 @@ def test_every_form_reads_clean_and_is_kept(encoding):
     document = modelfile(FORMS[encoding](OWL))
     assert (document.values, check(document)) == (modelfile(OWL).values, [])
     edited = document.with_values({IDENTITY: "Zoë\nwatches", MODEL: "big"})
-    expected = OWL.replace('"You are Owl."', '"""Zoë\nwatches"""').replace("small:1b", "big")
+    expected = OWL.replace("You are Owl.", "Zoë\nwatches").replace("small:1b", "big")
     assert edited.data == FORMS[encoding](expected)
 
 
@@ -235,14 +260,16 @@ def test_a_value_reads_as_ollama_reads_it(text):
     )
 
 
-@given(scraps)
-def test_a_prompt_is_refused_only_if_ollama_would_misread_it(text):
-    is_sound = as_ollama_reads(f'"""{text}"""') == (text, "")
+@given(scraps, st.sampled_from(["", '"', '"""']))
+def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, quote):
+    spellings = (f"{quote}{text}{quote}", f'"""{text}"""')
+    valid = [spelling for spelling in spellings if spelling and as_ollama_reads(spelling) == (text, "")]
+    before = modelfile(OWL.replace('"You are Owl."', f"{quote}Owl{quote}"))
     try:
-        written = modelfile(OWL).with_values({IDENTITY: text}).text
+        written = before.with_values({IDENTITY: text}).text
     except PersonaError:
         written = None
-    assert written == (OWL.replace('"You are Owl."', f'"""{text}"""') if is_sound else None)
+    assert written == (OWL.replace('"You are Owl."', valid[0]) if valid else None)
 
 
 @given(scraps, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))

@@ -160,7 +160,7 @@ def _spelling(config: Config, key: str, value: Value) -> str | None:
     text = separator.join(items_of(value))
     if LINE_BREAK.search(text):
         raise InvalidValueError(f"Ethos reads only one line of `{key}`", "take out the line breaks")
-    return spelt(text, config.last[key].quote if key in config.last else "", is_list=isinstance(value, tuple))
+    return spelt(text, config.last.get(key), is_list=isinstance(value, tuple))
 
 
 def _site_spellings(old: Value, new: Value) -> dict[str, str | None]:

@@ -197,12 +197,17 @@ def unquoted(written: str) -> str:
     return inner[:-1] if inner.endswith(QUOTES) else inner
 
 
-def spelt(value: str, quote: str = "", *, is_list: bool = False) -> str:
-    """Nothing is escaped, as Ethos undoes no escape. `quote` is the one that the line has now."""
-    if quote and quote not in value:
-        return quote + value + quote
-    is_safe = value and unquoted(trimmed(value)) == value and (is_list or not _YAML_PUNCTUATION.search(value))
-    return value if is_safe and not quote else f'"{value}"'
+def spelt(value: str, old: Entry | None, *, is_list: bool) -> str:
+    """Return a value as its line must hold it. Nothing is escaped, as Ethos undoes no escape.
+
+    The line keeps its quoting, unless that would make it invalid as YAML for the first time.
+    """
+    if old and old.quote:
+        can_stay = old.quote not in value or old.quote in old.value
+        return f"{old.quote}{value}{old.quote}" if can_stay else f'"{value}"'
+    had_punctuation = old is not None and _YAML_PUNCTUATION.search(old.written)
+    looks_plain = is_list or had_punctuation or not _YAML_PUNCTUATION.search(value)
+    return value if value and looks_plain and unquoted(trimmed(value)) == value else f'"{value}"'
 
 
 NO_TOOLS = "# No tools. Keep this line: an empty file would allow every tool."

@@ -73,8 +73,10 @@ class Key:
             node.is_plain and plain_type(node.text) in _TYPES for node in old.items or [old]
         )
         is_typed = self.spelling is Spelling.NUMBER or (self.spelling is Spelling.AS_BEFORE and was_typed)
+        was_bare = old is not None and old.is_plain and not old.is_blank
         for node in new.items or [new]:
-            if self.spelling is Spelling.QUOTED and node.is_plain:
+            stays_bare = was_bare and node.text[:1].isalpha()  # Such as a time zone.
+            if self.spelling is Spelling.QUOTED and node.is_plain and not stays_bare:
                 yield Patch(node.start, node.end, speller.double_quoted(node.text))
             elif is_typed and node.text.isprintable() and plain_type(node.text) in _TYPES:
                 yield Patch(node.start, node.end, node.text)

@@ -19,7 +19,7 @@ _FOLD_WIDTH = 100
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # Strings to PyYAML, but numbers or booleans to other YAML readers.
-_TYPED_ELSEWHERE = re.compile(r"[yYnN]|0o[0-7]+|[-+]?[\d.]+(?:[eE][-+]?\d+)?")
+_TYPED_ELSEWHERE = re.compile(r"[yYnN]|0o[0-7]+|[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?")
 # One space before the hash and none after it: a channel or a number, more likely than a comment.
 _HASH_TAIL = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
 _NOT_JUST_ITEMS = re.compile(r"[\[\](){}\"]|\A(?:all|none|\*)\Z", re.IGNORECASE)
@@ -97,6 +97,9 @@ class Speller:
         margin = "\n" + (continued[1] if continued else " " * (indent or 2))
         if style == '"':
             yield _refold(self.double_quoted(value), written, margin)
+        if old and "\n" in old.text and "\n" in value and style in ("", "'"):
+            inline = _single_quoted(value) if style else value
+            yield _indented(_folded(inline, written), margin).removeprefix(margin)
         if indent is not None and (was_block or ("\n" in value and self._ends_line(old))):
             yield from self._blocks(value, old, margin)
         if "\n" in value:
@@ -105,19 +108,23 @@ class Speller:
             yield _refold(value, "" if was_block else written, margin)
             yield value
         if style == "'":
-            yield _refold("'" + value.replace("'", "''") + "'", written, margin)
+            yield _refold(_single_quoted(value), written, margin)
         yield _refold(self.double_quoted(value), "" if was_block else written, margin)
 
     def _blocks(self, value: str, old: Node | None, margin: str) -> Iterator[str]:
-        body = value.removesuffix("\n")
-        if not body.strip() or body.endswith("\n"):
-            return
+        body = value.rstrip("\n")
         header, comment = self.header(old)
         chomp = "" if value.endswith("\n") else "-"
+        kept_breaks = _final_breaks(old.text) if old and "+" in header.removesuffix(comment) else ""
+        if kept_breaks and kept_breaks == _final_breaks(value):
+            chomp = "+"  # The blank lines that it keeps are below the span that is replaced.
+        elif value.endswith("\n\n"):
+            return
+        if not body.strip():
+            return
         if old and old.style == ">":
-            folded = _refold(body.replace("\n", " \n "), self.source[old.start + len(header) : old.end], "\0")
-            lines = re.sub(r"(?: \n )+", lambda run: "\n" * (len(run[0]) // 3 + 1), folded)
-            yield f">{chomp}{comment}" + _indented(lines.replace("\0", "\n"), margin)
+            folded = _folded(body, self.source[old.start + len(header) : old.end])
+            yield f">{chomp}{comment}" + _indented(folded, margin)
         yield f"|{chomp}{comment}" + _indented(body, margin)
 
     def header(self, old: Node | None) -> tuple[str, str]:
@@ -130,6 +137,20 @@ class Speller:
 
     def _ends_line(self, old: Node | None) -> bool:
         return not old or not self.source[old.end : line_end(self.source, old.end)].strip()
+
+
+def _final_breaks(text: str) -> str:
+    return text[len(text.rstrip("\n")) :]
+
+
+def _single_quoted(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
+
+
+def _folded(text: str, written: str) -> str:
+    """Wrap `text` as `written` was. YAML folds one line break into a space, so each real one gets another."""
+    wrapped = _refold(text.replace("\n", " \n "), written, "\0")
+    return re.sub(r"(?: \n )+", lambda run: "\n" * (run[0].count("\n") + 1), wrapped).replace("\0", "\n")
 
 
 def _indented(body: str, margin: str) -> str:
@@ -163,7 +184,7 @@ def _refold(text: str, written: str, margin: str) -> str:
 
 
 def _reads_as(spelling: str, value: str, in_flow: bool) -> bool:
-    probe = f"[{spelling}]" if in_flow else f"- {spelling}\n"
+    probe = f"[{spelling}]" if in_flow else f"- {spelling}" + (_final_breaks(value) or "\n")
     # Events rather than objects: no text, however odd, gets constructed into anything.
     try:
         events = yaml.parse(probe, yaml.SafeLoader)
