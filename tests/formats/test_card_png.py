@@ -51,7 +51,7 @@ def edited(content, **changes):
     return FORMAT.wrap(opened(content).with_values(changes).data, content)
 
 
-def test_twins_stay_twins_in_their_places():
+def test_matching_chunks_still_match_and_stay_in_their_places():
     content = edited(both(spec(2), spec(3)), name="Zoë", nickname="Z")
     wanted = (spec(v, name="Zoë", nickname="Z").replace(b"\\u00eb", "ë".encode()) for v in (2, 3))
     assert content == both(*wanted)
@@ -82,7 +82,35 @@ def test_a_broken_card_spoils_no_other():
     assert edited(both(b"{", spec(3)), name="Rook") == both(b"{", spec(3, name="Rook"))
     assert FORMAT.wrap(b"{", both(spec(2), spec(3))) == both(spec(2), b"{")
     fixed = FORMAT.wrap(spec(3, name="Rook"), both(spec(2), b"{"))
-    assert fixed == both(spec(2, name="Rook"), spec(3, name="Rook"))
+    assert fixed == both(spec(2), spec(3, name="Rook"))
+
+
+def test_a_damaged_chunk_is_never_overwritten():
+    with pytest.raises(PersonaError, match="checksum"):
+        FORMAT.wrap(spec(3), both(spec(2), spec(3)).replace(b"CCV3", b"ccv3"))
+
+
+def test_text_that_only_the_fallback_holds_is_never_overwritten():
+    own = spec(2, scenario="Own")
+    assert edited(both(own, spec(3, scenario="Sea")), scenario="Sky") == both(own, spec(3, scenario="Sky"))
+    mirrored = json.dumps(json.loads(spec(2)) | {"name": "Own"}).encode()
+    assert b'"name": "Own"' in FORMAT.unwrap(
+        edited(both(mirrored, spec(3)), name="Rook").replace(b"CCV3", b"gone")
+    )
+
+
+def test_a_save_a_forced_conversion_and_a_restore_lose_nothing(cli, tmp_path):
+    fallback = spec(2, scenario="Own", character_book={"entries": [{"content": "Own lore"}]}, creator="Me")
+    main = spec(3, scenario="Sea", character_book={"entries": []}, creator="Me")
+    (path := tmp_path / "wren.png").write_bytes(both(fallback, main))
+    (other := tmp_path / "rook.png").write_bytes(FORMAT.wrap(spec(3, name="Rook", scenario="Air"), None))
+    for command in (
+        ["edit", path, "--set", "scenario=Sky", "--set", "creator=You"],
+        ["convert", other, path, "--to", "card", "--force"],
+    ):
+        assert cli(*command).code == 0 and FORMAT.unwrap(path.read_bytes()) != main
+        assert cli("restore", path, "--to", "1").code == 0
+        assert path.read_bytes() == both(fallback, main)
 
 
 def test_a_card_is_added_before_the_end():
@@ -110,7 +138,7 @@ def test_loose_base64_is_read_and_left_alone():
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_picture_without_a_sound_card_is_refused(content, words):
+def test_a_picture_without_a_valid_card_is_refused(content, words):
     with pytest.raises(PersonaError, match=words) as caught:
         detect.named("card", FileProbe(PATH, content)).unwrap(content)
     assert caught.value.hint

@@ -1,4 +1,9 @@
-"""The card inside a PNG: taking it out, and putting it back. Pixels are never decoded."""
+"""The card inside a PNG: taking it out, and putting it back. Pixels are never decoded.
+
+A picture can hold two cards. Hosts that know V3 read the `ccv3` chunk, the main card, and the others
+read the `chara` chunk, the fallback. The history stores only the main card, so a change reaches the
+fallback only where that overwrites nothing which the main card lacked.
+"""
 
 import base64
 import binascii
@@ -10,72 +15,50 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from persona_tui.formats.card.reading import SPEC_KEYS, SPECS, V3_KEYS, ParsedCard, Version, fields_of
+from persona_tui.formats.syntax.json_fields import holds_something
 from persona_tui.formats.syntax.json_tree import Keys
 from persona_tui.formats.text import decode
 from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError, check_file_size
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-DAMAGE_HINT = "download or export it again"
+
+_DAMAGE_HINT = "download or export it again"
 _HEAD = struct.Struct(">I4s")
 _CHECKSUM_BYTES = 4
-
-
-class Chunk(NamedTuple):
-    kind: bytes
-    start: int
-    end: int
-
-    def body(self, content: bytes) -> bytes:
-        return content[self.start + _HEAD.size : self.end - _CHECKSUM_BYTES]
-
-    def is_intact(self, content: bytes) -> bool:
-        return packed(self.kind, self.body(content)) == content[self.start : self.end]
-
-
-def chunks(content: bytes) -> Iterator[Chunk]:
-    """Up to and including IEND."""
-    if not content.startswith(SIGNATURE):
-        raise PersonaError("this is not a PNG picture", "export the card as PNG or JSON")
-    at = len(SIGNATURE)
-    while at + _HEAD.size <= len(content):
-        length, kind = _HEAD.unpack_from(content, at)
-        end = at + _HEAD.size + length + _CHECKSUM_BYTES
-        if end > len(content):
-            break
-        yield Chunk(kind, at, end)
-        if kind == b"IEND":
-            return
-        at = end
-    raise PersonaError(f"the picture is cut short or damaged at byte {at:,}", DAMAGE_HINT)
-
-
-def packed(kind: bytes, body: bytes) -> bytes:
-    return _HEAD.pack(len(body), kind) + body + zlib.crc32(kind + body).to_bytes(_CHECKSUM_BYTES)
-
-
-def plain_picture() -> bytes:
-    """Grey, and of a card's usual shape."""
-    width, height = 400, 600
-    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
-    pixels = zlib.compress((b"\0" + b"\x80" * width) * height)
-    return SIGNATURE + packed(b"IHDR", header) + packed(b"IDAT", pixels) + packed(b"IEND", b"")
-
-
 _TEXT = b"tEXt"
 _KEYWORD = re.compile(rb"(?i:chara|ccv3)\0")
 _ANY_CARD_CHUNK = re.compile(rb"Xt" + _KEYWORD.pattern)
 
 
+class _CardChunk(NamedTuple):
+    start: int
+    end: int
+    keyword: bytes
+    encoded: bytes
+    is_intact: bool
+
+    def card(self) -> bytes:
+        name = f"the picture's `{self.keyword.decode()}` chunk"
+        if not self.is_intact:
+            raise PersonaError(f"{name} fails its checksum", _DAMAGE_HINT)
+        # Hosts accept line breaks, the URL alphabet and missing padding.
+        digits = self.encoded.translate(None, b" \t\r\n\0").rstrip(b"=")
+        try:
+            return base64.b64decode(digits + b"=" * (-len(digits) % 4), b"-_", validate=True)
+        except binascii.Error as error:
+            raise PersonaError(f"{name} is not base64", _DAMAGE_HINT) from error
+
+
 def mentions_card(content: bytes) -> bool:
-    """Also in a damaged picture, or in a kind of text chunk that hosts do not read."""
+    """Return whether there is a card, even in a damaged picture or in a chunk that hosts do not read."""
     return bool(_ANY_CARD_CHUNK.search(content))
 
 
 def unwrap(content: bytes) -> bytes:
     check_file_size(len(content), MAX_IMAGE_BYTES)
-    cards, _ = _survey(content)
-    if cards:
-        return _card_in(cards[0], content)
+    chunks, _ = _scan(content)
+    if chunks:
+        return chunks[0].card()
     if mentions_card(content):
         raise PersonaError("the card is in a kind of chunk that hosts do not read", "export it again as JSON")
     raise PersonaError("this picture holds no character card", "get the original: many sites strip the card")
@@ -83,107 +66,119 @@ def unwrap(content: bytes) -> bytes:
 
 def wrap(data: bytes, content: bytes | None) -> bytes:
     content = content or plain_picture()
-    cards, last = _survey(content)
-    if cards:
-        result = _replaced(content, _updates(data, cards, content))
+    chunks, end = _scan(content)
+    if chunks:
+        # Last first, so that the earlier offsets stay valid.
+        for old, card in sorted(_updates(data, chunks).items(), reverse=True):
+            content = content[: old.start] + _text_chunk(old.keyword, card) + content[old.end :]
     else:
-        twin = older_twin(data)
-        added = _chunk(b"chara", twin) + _chunk(b"ccv3", data) if twin else _chunk(b"chara", data)
-        result = content[: last.start] + added + content[last.start :]
-    check_file_size(len(result), MAX_IMAGE_BYTES)
-    return result
-
-
-def _survey(content: bytes) -> tuple[list[Chunk], Chunk]:
-    """The chunks with a card, the one that wins first; and IEND."""
-    cards = []
-    for chunk in chunks(content):
-        if chunk.kind == _TEXT and _KEYWORD.match(chunk.body(content)):
-            cards.append(chunk)
-    return sorted(cards, key=lambda card: _keyword(card, content).lower() != b"ccv3"), chunk
-
-
-def _updates(data: bytes, cards: list[Chunk], content: bytes) -> dict[Chunk, bytes]:
-    winner, *others = cards
-    before = b""
-    with suppress(PersonaError):
-        before = _card_in(winner, content)
-        if before == data:
-            return {}
-    updates = {winner: data}
-    # No host reads past the first chunk with a keyword.
-    for other in [chunk for chunk in others if _keyword(chunk, content).lower() == b"chara"][:1]:
-        with suppress(PersonaError):  # A card that cannot be read cannot be kept in step, so it stays.
-            held = _card_in(other, content)
-            if (updated := carried(before, data, held)) != held:
-                updates[other] = updated
-    return updates
-
-
-def _replaced(content: bytes, updates: dict[Chunk, bytes]) -> bytes:
-    for old in sorted(updates, key=lambda chunk: -chunk.start):
-        content = content[: old.start] + _chunk(_keyword(old, content), updates[old]) + content[old.end :]
+        content = content[:end] + _new_chunks(data) + content[end:]
+    check_file_size(len(content), MAX_IMAGE_BYTES)
     return content
 
 
-def _keyword(chunk: Chunk, content: bytes) -> bytes:
-    return chunk.body(content).partition(b"\0")[0]
+def packed(kind: bytes, body: bytes) -> bytes:
+    return _HEAD.pack(len(body), kind) + body + zlib.crc32(kind + body).to_bytes(_CHECKSUM_BYTES)
 
 
-def _chunk(keyword: bytes, data: bytes) -> bytes:
+def plain_picture() -> bytes:
+    """Return a grey picture in a card's usual shape."""
+    width, height = 400, 600
+    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    pixels = zlib.compress((b"\0" + b"\x80" * width) * height)
+    return SIGNATURE + packed(b"IHDR", header) + packed(b"IDAT", pixels) + packed(b"IEND", b"")
+
+
+def _scan(content: bytes) -> tuple[list[_CardChunk], int]:
+    """Return the chunks that hold a card, the main one first, and the offset of the IEND chunk."""
+    if not content.startswith(SIGNATURE):
+        raise PersonaError("this is not a PNG picture", "export the card as PNG or JSON")
+    chunks: list[_CardChunk] = []
+    start = len(SIGNATURE)
+    while start + _HEAD.size <= len(content):
+        length, kind = _HEAD.unpack_from(content, start)
+        end = start + _HEAD.size + length + _CHECKSUM_BYTES
+        if end > len(content):
+            break
+        if kind == b"IEND":
+            return sorted(chunks, key=lambda chunk: chunk.keyword.lower() != b"ccv3"), start
+        if kind == _TEXT and _KEYWORD.match(body := content[start + _HEAD.size : end - _CHECKSUM_BYTES]):
+            keyword, _, encoded = body.partition(b"\0")
+            chunks.append(_CardChunk(start, end, keyword, encoded, packed(kind, body) == content[start:end]))
+        start = end
+    raise PersonaError(f"the picture is cut short or damaged at byte {start:,}", _DAMAGE_HINT)
+
+
+def _text_chunk(keyword: bytes, data: bytes) -> bytes:
     return packed(_TEXT, keyword + b"\0" + base64.b64encode(data))
 
 
-def _card_in(chunk: Chunk, content: bytes) -> bytes:
-    keyword, _, encoded = chunk.body(content).partition(b"\0")
-    if not chunk.is_intact(content):
-        raise PersonaError(f"the picture's `{keyword.decode()}` chunk fails its checksum", DAMAGE_HINT)
-    # Hosts put up with line breaks, the URL alphabet and missing padding.
-    digits = encoded.translate(None, b" \t\r\n\0").rstrip(b"=")
-    try:
-        return base64.b64decode(digits + b"=" * (-len(digits) % 4), b"-_", validate=True)
-    except binascii.Error as error:
-        raise PersonaError(f"the picture's `{keyword.decode()}` chunk is not base64", DAMAGE_HINT) from error
-
-
-def older_twin(data: bytes) -> bytes | None:
-    """A V3 card under the label of V2, as SillyTavern writes it. Other cards need no twin."""
+def _new_chunks(data: bytes) -> bytes:
+    """Return a card's chunks. As in SillyTavern, a V3 card also gets a fallback that is labelled V2."""
     with suppress(PersonaError):
         if (card := _read(data)).version is Version.V3:
-            return _bytes(_labelled(card, SPECS[Version.V2]))
-    return None
+            fallback = _bytes(_labelled(card, SPECS[Version.V2]))
+            return _text_chunk(b"chara", fallback) + _text_chunk(b"ccv3", data)
+    return _text_chunk(b"chara", data)
 
 
-def carried(before: bytes, after: bytes, held: bytes) -> bytes:
-    """The card `held`, with the change from `before` to `after` made in it too."""
-    new, other = _read(after), _read(held)
-    try:
-        old = _read(before)
-    except PersonaError:
-        # What changed cannot be told, so every field is brought into line.
-        return _bytes(_with_fields(other, new, other))
-    if all(card.version in SPECS for card in (old, new, other)):
-        label = {key: other.root.entries[key].node for key in SPEC_KEYS if key in other.root.entries}
-        if _labelled(old, label).text == other.text:
-            return _bytes(_labelled(new, label))
-        other = other.spliced(list(_shared_changes(old, new, other)))
-    return _bytes(_with_fields(old, new, other))
+def _updates(data: bytes, chunks: list[_CardChunk]) -> dict[_CardChunk, bytes]:
+    """Return the new card for each chunk that must change."""
+    main, *others = chunks
+    before = main.card()
+    if before == data:
+        return {}
+    updates = {main: data}
+    # No host reads past the first chunk with a keyword.
+    if chunk := next((other for other in others if other.keyword.lower() == b"chara"), None):
+        with suppress(PersonaError):  # If any of the cards is broken, the fallback stays as it is.
+            fallback = chunk.card()
+            updated = _bytes(_updated_fallback(_read(before), _read(data), _read(fallback)))
+            if updated != fallback:
+                updates[chunk] = updated
+    return updates
 
 
-def _shared_changes(old: ParsedCard, new: ParsedCard, other: ParsedCard) -> Iterator[tuple[Keys, object]]:
-    """The changed entries, such as the lorebook, on which the two cards agreed."""
-    for parent, skipped in (((), (*SPEC_KEYS, "data")), (("data",), ())):
-        was, now, own = (c.objects[parent].entries if parent in c.objects else {} for c in (old, new, other))
-        for key in was | now:
-            earlier, later, held = ([side[key].node.value] if key in side else [] for side in (was, now, own))
-            is_foreign = not held and key in V3_KEYS and other.version < Version.V3
-            if held == earlier != later and key not in skipped and not is_foreign:
-                yield (*parent, key), now[key].node if later else None
+def _updated_fallback(old: ParsedCard, new: ParsedCard, fallback: ParsedCard) -> ParsedCard:
+    """Return the fallback with the main card's change from `old` to `new` made in it too."""
+    changes = {
+        name: new.values[name]
+        for name in new.places
+        if name in fallback.places and new.values[name] != old.values[name]
+        if not _has_own_value(fallback, old, name)
+    }
+    if all(card.version in SPECS for card in (old, new, fallback)):
+        label = {key: fallback.root.entries[key].node for key in SPEC_KEYS if key in fallback.root.entries}
+        if _labelled(old, label).text == fallback.text:
+            return _labelled(new, label)
+        fallback = fallback.spliced(list(_shared_changes(old, new, fallback)))
+    return fallback.write(changes)
 
 
-def _with_fields(old: ParsedCard, new: ParsedCard, other: ParsedCard) -> ParsedCard:
-    shared = (name for name in new.places if name in other.places)
-    return other.write({name: new.values[name] for name in shared if new.values[name] != old.values[name]})
+def _has_own_value(fallback: ParsedCard, main: ParsedCard, name: str) -> bool:
+    """Return whether a field of the fallback, or a mirror of it, holds what the main card does not."""
+    in_main = [copy.node.value for copy in main.written.get(name, [])]
+    return any(holds_something(node) and node.value not in in_main for _, _, node in fallback.written[name])
+
+
+def _shared_changes(old: ParsedCard, new: ParsedCard, fallback: ParsedCard) -> Iterator[tuple[Keys, object]]:
+    """Yield the changes to the entries, such as the lorebook, that were the same in both cards."""
+    for parent in ((), ("data",)):
+        objects = (card.objects[parent] for card in (old, new) if parent in card.objects)
+        for key in dict.fromkeys(key for node in objects for key in node.entries):
+            keys = (*parent, key)
+            if not parent and key in (*SPEC_KEYS, "data"):
+                continue
+            is_v3_only = key in V3_KEYS and fallback.version < Version.V3 and not fallback.root.find(keys)
+            if not is_v3_only and _value_at(fallback, keys) == _value_at(old, keys) != _value_at(new, keys):
+                member = new.root.find(keys)
+                yield keys, member.node if member else None
+
+
+def _value_at(card: ParsedCard, keys: Keys) -> object:
+    """Return the value there, or Ellipsis if there is no such key. None is JSON's null."""
+    member = card.root.find(keys)
+    return member.node.value if member else ...
 
 
 def _labelled(card: ParsedCard, label: Mapping[str, object]) -> ParsedCard:
