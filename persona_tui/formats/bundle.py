@@ -1,7 +1,7 @@
-"""A persona of several files as one text and one run of bytes, so that it is edited and kept as one.
+"""Joining a persona's files into one text and one byte string, so that they are edited and stored together.
 
-The text has each file under a line such as `==> SOUL.md <==`. A main file that stands alone needs no such
-line, and its bytes are the persona's.
+The text has each file under a line such as `==> SOUL.md <==`. If there is only the main file, there is no
+such line, and the bytes are that file's.
 """
 
 import re
@@ -14,27 +14,27 @@ _PACKED = b"\0persona-tui files 1\n"
 class Member(NamedTuple):
     text: str
     start: int
-    """Where its text begins in the whole."""
+    """The offset of its text in the joined text."""
 
 
 def split(text: str, names: Sequence[str]) -> dict[str, Member]:
-    """The files that exist. `names` is the format's `files`; text above any heading is the main file's."""
+    """Return each file of a joined text. Text above the first heading is the main file's, `names[0]`."""
     headings = list(re.finditer(rf"(?:\A|\n){_heading(names)}(?=\n|\Z)", text))
     members = {}
     if not headings or headings[0].start():
         members[names[0]] = Member(text[: headings[0].start()] if headings else text, 0)
     for heading, after in zip(headings, [*headings[1:], None], strict=False):
         start = min(heading.end() + 1, len(text))
-        own, earlier = text[start : after.start() if after else None], members.get(heading[1])
-        members[heading[1]] = (
-            Member(f"{earlier.text}\n{own}", earlier.start) if earlier else Member(own, start)
-        )
+        body = text[start : after.start() if after else None]
+        if earlier := members.get(heading[1]):
+            body, start = f"{earlier.text}\n{body}", earlier.start
+        members[heading[1]] = Member(body, start)
     unescape = re.compile(rf"^=(?==*{_heading(names)}$)", re.MULTILINE)
     return {name: Member(unescape.sub("", one.text), one.start) for name, one in members.items()}
 
 
 def join(texts: Mapping[str, str], names: Sequence[str]) -> str:
-    """A line of a file that looks like a heading gets one more `=`."""
+    """Join the files' texts. A line that looks like a heading is escaped with one more `=`."""
     escape = re.compile(rf"^(?==*{_heading(names)}$)", re.MULTILINE)
     if list(texts) == [names[0]]:
         return escape.sub("=", texts[names[0]])

@@ -6,29 +6,39 @@ from dataclasses import replace
 from typing import Self
 
 from persona_tui.formats.base import FileProbe, Finding, Fix, Format, ParsedText
-from persona_tui.formats.syntax.front_matter import Dialect, Head
+from persona_tui.formats.syntax.front_matter import Dialect, FrontMatter
 from persona_tui.formats.syntax.front_matter_fields import (
     Key,
     ParsedFrontMatter,
-    Spelling,
+    Style,
     body_field,
     body_prompt,
-    native,
-    own,
+    common_key,
+    custom_key,
 )
 from persona_tui.formats.syntax.yaml_tree import Node
-from persona_tui.formats.syntax.yaml_values import Speller
-from persona_tui.formats.text import Encoding, Patch
+from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 from persona_tui.model.fields import TOOLSET, Kind, Values
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
 
-Shapes = tuple[tuple[str, Kind], ...]
-"""Keys, each with the kind of value that it holds."""
+KeyKinds = tuple[tuple[str, Kind], ...]
+"""The keys of a file's front matter, each with the kind of value that it holds."""
 
-MORE = "More"
+EXTRA_SECTION = "More"
+"""The section of the form for the keys that a format has only where the file has them."""
+
+NAME = common_key("name", "name", "What it is called.")
+DESCRIPTION = custom_key("description", "Description", Kind.LINE, "What it is for, in a line.")
+MODEL = common_key("capabilities.model", "model", "The model that its host should run it on.")
+TOOLS_HELP = "The tools it may use. On an empty list, ctrl+r switches none and every tool."
+TOOLS = common_key(TOOLSET, "tools", TOOLS_HELP, Style.COMMAS)
+TONE = replace(
+    common_key("tone", "tone", "How it sounds, such as: warm, direct.", Style.COMMAS), when_empty=""
+)
+EMOJI = common_key("presentation.emoji", "emoji", "Shown beside its name.", rule=None)
 
 _MAX_KEYS = 200
 _LONGEST_WORD = 40
@@ -39,10 +49,95 @@ _EXAMPLE = re.compile(r"<example>(?:(?!</?example>).)*+</example>", re.DOTALL)
 _LATER_KEY = re.compile(r"\n[ \t]*+[\w.-]++[ \t]*+:[ \t]++\S|\n[a-z][\w.-]*+:")
 
 
-def shapes_in(text: str) -> Shapes:
-    """Nested keys are left out, as is everything in a text that cannot be read."""
+def in_extra_section(*keys: Key) -> tuple[Key, ...]:
+    return tuple(replace(key, field=replace(key.field, section=EXTRA_SECTION)) for key in keys)
+
+
+class ParsedMarkdown(ParsedFrontMatter):
+    def findings(self) -> Iterator[Finding]:
+        yield from super().findings()
+        literals = [one.root.pairs[0] for one in self.front.sections if one.is_literal and one.root]
+        names = {entry.key: name for name, entry in self.written.items()}
+        for key, value in literals:
+            gap = " " if self.text[value.start - 1] == ":" else ""
+            patch = value.replaced_by(gap + self.scalars.double_quoted(value.text))
+            is_clear = _is_clearly_text(key.text, self.text[value.start : value.end])
+            fix = Fix("Put quotes around it", patch, certain=is_clear)
+            message = f"{key.text} is not valid YAML, so not every reader takes it; put quotes around it"
+            yield self.finding("invalid-yaml", key.start, message, names.get(key), fix)
+        if (error := self.front.error) and not literals:
+            yield Finding("invalid-yaml", error.message, error.line or 1, column=error.column)
+
+
+class MarkdownFormat(Format):
+    """Its fields are the declared ones, plus the other keys in the file's front matter."""
+
+    name = "markdown"
+    title = "a Markdown prompt"
+    label = "Prompt"
+    summary = "plain Markdown"
+    file_name = "prompt.md"
+    patterns = ("*.md", "*.markdown", "*.txt")
+    language = "markdown"
+    export_path = "{}.md"
+    is_common = True
+    notes = {EXTRA_SECTION: "From the file's front matter. None of it is in the prompt."}
+    body_help = "The whole system prompt."
+    declared: Sequence[Key] = ()
+    """The keys that are fields in every file of this kind."""
+    known: Sequence[Key] = (NAME, DESCRIPTION, *in_extra_section(MODEL, TOOLS, TONE, EMOJI))
+    """The keys with a known meaning. Each is a field only in a file that has it."""
+
+    def __init__(self, kinds: KeyKinds = ()) -> None:
+        declared = {key.path[0] for key in self.declared}
+        self.kinds = tuple((name, kind) for name, kind in kinds if name not in declared)
+        self.keys = (*self.declared, *_extra_keys(self.kinds, self.declared, self.known))
+        fields = [key.field for key in self.keys]
+        fields.sort(key=lambda field: (field.section == EXTRA_SECTION, field.name != "name"))
+        self.fields = (
+            *(field for field in fields if field.section == "Core"),
+            body_field(self.body_help),
+            *(field for field in fields if field.section != "Core"),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MarkdownFormat) and type(other) is type(self) and other.kinds == self.kinds
+
+    def __hash__(self) -> int:
+        return hash((type(self), self.kinds))
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        return ()
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        """Return False: most Markdown files are not prompts, so a search must not list them."""
+        return False
+
+    @classmethod
+    def may_be(cls, probe: FileProbe) -> bool:
+        is_text = bool(probe.text) or not (probe.content or b"").strip()
+        return is_text and MarkdownFormat.matches(probe.path.name) and cls.fits(probe)
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        return cls(_key_kinds(probe.text))
+
+    def read(self, text: str, encoding: Encoding) -> ParsedText:
+        return ParsedMarkdown(text, encoding, self.keys)
+
+    def default_text(self) -> str:
+        return ""
+
+    def prompt(self, values: Values) -> Prompt:
+        return body_prompt(values)
+
+
+def _key_kinds(text: str) -> KeyKinds:
+    """Return the front matter's keys that are not nested, or none if the text cannot be read."""
     try:
-        entries = Head(text, Dialect.RARE).entries if len(text) <= MAX_FILE_BYTES else {}
+        entries = FrontMatter(text, Dialect.RARE).entries if len(text) <= MAX_FILE_BYTES else {}
     except PersonaError:
         return ()
     kinds = ((name, _kind(entry.value)) for name, entry in entries.items() if name.strip())
@@ -60,130 +155,26 @@ def _kind(node: Node) -> Kind | None:
     return Kind.SENTENCES if is_wordy else Kind.WORDS
 
 
-def further_keys(shapes: Shapes, declared: Sequence[Key], familiar: Sequence[Key]) -> Iterator[Key]:
-    """A familiar key gets the field that is ready for it, if that can hold what the file has there."""
-    ready = {key.path[0]: key for key in familiar}
-    taken = {*COMMON_FIELD, *BLOCKS, *(key.field.name for key in (*declared, *familiar))}
-    for written, kind in shapes:
-        key = ready.get(written)
+def _extra_keys(kinds: KeyKinds, declared: Sequence[Key], known: Sequence[Key]) -> Iterator[Key]:
+    """Yield a Key for each key in the file: the known one if that can hold the value, or else a new one."""
+    known_by_name = {key.path[0]: key for key in known}
+    taken = {*COMMON_FIELD, *BLOCKS, *(key.field.name for key in (*declared, *known))}
+    for written, kind in kinds:
+        key = known_by_name.get(written)
         if key and (key.field.is_list or kind not in (Kind.WORDS, Kind.SENTENCES)):
             is_long = kind is Kind.PROSE and not key.field.is_list
             yield replace(key, field=replace(key.field, kind=kind)) if is_long else key
             continue
-        # A native name would give it a meaning that it does not have.
+        # Under the name of a common field, it would be converted as that field.
         name = written.replace(".", "_")
         while name in taken:
             name = f"own_{name}"
         taken.add(name)
         label, help = shortened(written, _LONGEST_LABEL), f"The file's own `{shortened(written)}`."
-        field = own(name, label, kind, help, MORE, aliases=() if name == written else (written,))
-        yield Key(field, (written,), Spelling.AS_BEFORE)
-
-
-NAME = Key(native("name", "name", "What it is called."), ("name",))
-DESCRIPTION = Key(
-    own("description", "Description", Kind.LINE, "What it is for, in a line."), ("description",)
-)
-MODEL = Key(native("capabilities.model", "model", "The model that its host should run it on."), ("model",))
-TOOLS = Key(
-    native(TOOLSET, "tools", "The tools it may use. On an empty list, ctrl+r switches none and every tool."),
-    ("tools",),
-    Spelling.COMMAS,
-)
-TONE = Key(
-    native("tone", "tone", "How it sounds, such as: warm, direct.", section=MORE),
-    ("tone",),
-    Spelling.COMMAS,
-    when_empty="",
-)
-EMOJI = Key(native("presentation.emoji", "emoji", "Shown beside its name.", rule=None), ("emoji",))
-
-
-def under_more(*keys: Key) -> tuple[Key, ...]:
-    return tuple(replace(key, field=replace(key.field, section=MORE)) for key in keys)
-
-
-class ParsedMarkdown(ParsedFrontMatter):
-    def findings(self) -> Iterator[Finding]:
-        yield from super().findings()
-        literals = [
-            section.root.pairs[0] for section in self.head.sections if section.is_literal and section.root
-        ]
-        names = {entry.key: name for name, entry in self.written.items()}
-        for key, value in literals:
-            written = self.text[value.start : value.end]
-            gap = " " if self.text[value.start - 1] == ":" else ""
-            spelling = gap + Speller(self.text, self.encoding).double_quoted(value.text)
-            is_clear = _is_clearly_text(key.text, written)
-            fix = Fix("Put quotes around it", Patch(value.start, value.end, spelling), certain=is_clear)
-            message = f"{key.text} is not valid YAML, so not every reader takes it; put quotes around it"
-            yield self.finding("invalid-yaml", key.start, message, names.get(key), fix)
-        if (fault := self.head.fault) and not literals:
-            yield Finding("invalid-yaml", fault.message, fault.line or 1, column=fault.column)
-
-
-class MarkdownFormat(Format):
-    """Its fields are the declared ones, plus the other keys in the file's front matter."""
-
-    name = "markdown"
-    title = "a Markdown prompt"
-    label = "Prompt"
-    summary = "plain Markdown"
-    file_name = "prompt.md"
-    patterns = ("*.md", "*.markdown", "*.txt")
-    language = "markdown"
-    export_path = "{}.md"
-    is_common = True
-    notes = {MORE: "From the file's front matter. None of it is in the prompt."}
-    body_help = "The whole system prompt."
-    declared: Sequence[Key] = ()
-    """The keys that are fields in every file of this kind."""
-    familiar: Sequence[Key] = (NAME, DESCRIPTION, *under_more(MODEL, TOOLS, TONE, EMOJI))
-    """The keys with a known meaning that are fields where the file has them."""
-
-    def __init__(self, shapes: Shapes = ()) -> None:
-        written = {key.path[0] for key in self.declared}
-        self.shapes = tuple(shape for shape in shapes if shape[0] not in written)
-        self.keys = (*self.declared, *further_keys(self.shapes, self.declared, self.familiar))
-        fields = sorted((key.field for key in self.keys), key=lambda f: (f.section == MORE, f.name != "name"))
-        self.fields = (
-            *(field for field in fields if field.section == "Core"),
-            body_field(self.body_help),
-            *(field for field in fields if field.section != "Core"),
+        key = custom_key(
+            name, label, kind, help, EXTRA_SECTION, aliases=() if name == written else (written,)
         )
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, MarkdownFormat) and type(other) is type(self) and other.shapes == self.shapes
-
-    def __hash__(self) -> int:
-        return hash((type(self), self.shapes))
-
-    @classmethod
-    def folder_files(cls) -> tuple[str, ...]:
-        return ()
-
-    @classmethod
-    def recognises(cls, probe: FileProbe) -> bool:
-        """Never: most Markdown files are not prompts, so a search must not list them."""
-        return False
-
-    @classmethod
-    def may_be(cls, probe: FileProbe) -> bool:
-        is_text = bool(probe.text) or not (probe.content or b"").strip()
-        return is_text and MarkdownFormat.matches(probe.path.name) and cls.fits(probe)
-
-    @classmethod
-    def for_file(cls, probe: FileProbe) -> Self:
-        return cls(shapes_in(probe.text))
-
-    def read(self, text: str, encoding: Encoding) -> ParsedText:
-        return ParsedMarkdown(text, encoding, self.keys)
-
-    def default_text(self) -> str:
-        return ""
-
-    def prompt(self, values: Values) -> Prompt:
-        return body_prompt(values)
+        yield Key(key.field, (written,), Style.AS_BEFORE)
 
 
 def _is_clearly_text(key: str, written: str) -> bool:

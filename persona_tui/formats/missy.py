@@ -1,7 +1,7 @@
 """Missy's `persona.yaml`: the default format, and the one that holds every common field."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -13,14 +13,14 @@ from persona_tui.formats.base import Ability, FileProbe, Finding, Fix, Format, P
 from persona_tui.formats.syntax.yaml_splice import splice, value_patch
 from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, repeated_key
 from persona_tui.formats.syntax.yaml_values import (
-    Speller,
-    hash_tail,
+    ScalarWriter,
     is_clearly_list,
     is_clearly_text,
     is_null,
     is_out_of_range,
     plain_type,
     read_value,
+    swallowed_text,
     typed_text,
 )
 from persona_tui.formats.text import Encoding, LineNumbers, Patch, line_end, line_start
@@ -31,158 +31,26 @@ from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAU
 from persona_tui.model.text import quoted, slug_of
 
 _REJECTS = "Missy would reject the whole file"
-_TYPE_NAMES = {"bool": "true or false", "int": "a number", "float": "a number", "timestamp": "a date"}
+_TYPE_NAMES = {
+    "bool": "true or false",
+    "int": "a number",
+    "float": "a number",
+    "timestamp": "a date",
+    "null": "nothing",
+}
 _CONTROL = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _SAFE_TAGS = {"!", *SafeLoader.yaml_constructors}
 _TOP_KEYS = list(dict.fromkeys(name.partition(".")[0] for name in COMMON_FIELD))
 _MAX_KEY_HINTS = 200
-
-
-class Quirks:
-    def __init__(self, text: str, encoding: Encoding, root: Node, values: Values) -> None:
-        self.text = text
-        self.encoding = encoding
-        self.root = root
-        self.values = values
-        self.speller = Speller(text, encoding)
-        self.aliased = {node.anchor for node in root.walk() if node.is_alias}
-        self.lines = LineNumbers(text)
-
-    def find(
-        self, known: Mapping[str, tuple[Node, Node]], unknown: Sequence[tuple[str, Node, Node]]
-    ) -> Iterator[Finding]:
-        if self.encoding.codec != "utf-8":
-            message = f"the file is {self.encoding.name}, which Missy cannot read; save it as UTF-8"
-            yield Finding("encoding", message, fix=utf8_fix(self.encoding))
-        for name, (key, value) in known.items():
-            if name in BLOCKS:
-                continue
-            if COMMON_FIELD[name].block:
-                yield from self._nested(name, value)
-                continue
-            if key.text != name:
-                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name))
-                message = f"Missy would ignore `{key.text}`; write `{name}`"
-                yield self._finding("key-spelling", key.start, message, name, fix)
-            yield from self._field(name, key, value)
-        for index, (block, key, _) in enumerate(unknown):
-            yield self._unknown(block, key, known, suggest=index < _MAX_KEY_HINTS)
-        yield from self._controls()
-        for node in self.root.walk():
-            if node.tag not in _SAFE_TAGS:
-                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
-                yield self._finding("wrong-type", node.start, message)
-
-    def _field(self, name: str, key: Node, node: Node) -> Iterator[Finding]:
-        value = self.values[name]
-        if isinstance(value, str):
-            yield from self._text(name, node, value)
-        elif isinstance(value, int):
-            if not node.is_plain or plain_type(node.text) != "int":
-                yield self._rewrite(name, key, node, "is not a bare whole number", f"write `{name}: {value}`")
-        elif node.kind != "list":
-            hint = "start each item with `- `" if value else "write `[]`"
-            yield self._rewrite(name, key, node, "is not a list", hint)
-        elif any(item.is_blank for item in node.items):
-            yield self._rewrite(name, key, node, "has an empty item", "remove it")
-        else:
-            for item in node.items:
-                yield from self._text(name, item, typed_text(self.text, item) or "")
-
-    def _nested(self, name: str, node: Node) -> Iterator[Finding]:
-        """Missy ignores the blocks, so their types cannot upset it."""
-        if is_out_of_range(COMMON_FIELD[name], node):
-            value = self.values[name]
-            message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
-            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)), certain=False)
-            yield self._finding("out-of-range", node.start, message, name, fix)
-        if isinstance(self.values[name], str | tuple):
-            for item in node.items or [node]:
-                yield from self._swallowed(name, item)
-
-    def _rewrite(self, name: str, key: Node, node: Node, fault: str, hint: str) -> Finding:
-        value = self.values[name]
-        patch = value_patch(self.speller, self.root, key, node, value)
-        message = f"{_REJECTS}, as {name} {fault}; {hint}"
-        is_clear = is_clearly_list(self.text, node, value) if isinstance(value, tuple) else not is_null(node)
-        fix = Fix("Rewrite it", patch, certain=is_clear)
-        return self._finding("wrong-type", key.start, message, name, fix)
-
-    def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
-        is_bare = node.is_plain and not (node.tag or "").endswith(":str")
-        read_as: str = "str" if node.kind == "scalar" else node.kind
-        if is_bare:
-            read_as = plain_type(node.text)
-        if read_as != "str":
-            patch = node.replaced_by(self.speller.double_quoted(value))
-            fix = Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
-            what = _TYPE_NAMES.get(read_as, "nothing" if read_as == "null" else f"a {read_as}")
-            message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
-            yield self._finding("wrong-type", node.start, message, name, fix)
-        else:
-            yield from self._swallowed(name, node)
-
-    def _swallowed(self, name: str, node: Node) -> Iterator[Finding]:
-        """Text that YAML takes for something else, without any error."""
-        value, written = node.text, self.text[node.start : node.end]
-        if node.is_plain and node.anchor and not node.is_alias and node.anchor not in self.aliased:
-            start = self.text.rfind(f"&{node.anchor}", 0, node.start)
-            patch = Patch(start, node.end, self.speller.double_quoted(f"&{node.anchor} {value}"))
-            message = (
-                f"`&{node.anchor}` is read as an anchor, not as text; if it is text, quote the whole text"
-            )
-            yield self._finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
-        if node.is_plain and (dash := re.search(r"\n +- ", written)):
-            message = "this line is indented so far that it continues the item above; line its dash up"
-            yield self._finding("swallowed-text", node.start + dash.end(), message, name)
-        if node.is_plain and value and not node.is_alias and (rest := hash_tail(self.text, node)):
-            patch = Patch(node.start, node.end + len(rest), self.speller.double_quoted(value + rest))
-            fix = Fix("Quote it, to make it part of the text", patch, certain=False)
-            message = (
-                f"the rest of the line, {quoted(rest.strip())}, is a comment; "
-                "if it is part of the text, quote the whole text"
-            )
-            yield self._finding("swallowed-text", node.end, message, name, fix)
-
-    def _unknown(self, block: str, key: Node, known: Mapping[str, object], suggest: bool) -> Finding:
-        keys = BLOCKS.get(block, _TOP_KEYS)
-        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
-        close = close or [name for name in keys if key.text.lower() in name.split("_")]
-        what = f"{quoted(key.text)} is not a field{block and f' of {block}'}"
-        fate = "the next save drops it" if block in VOCABULARIES else "it is ignored"
-        if not close:
-            rest = (
-                f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
-            )
-            return self._finding("unknown-key", key.start, f"{what}, so {fate}; {rest}")
-        name = f"{block}.{close[0]}".lstrip(".")
-        fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
-        message = f"{what}, so {fate}; did you mean `{close[0]}`?"
-        return self._finding("misspelt-key", key.start, message, name, None if name in known else fix)
-
-    def _controls(self) -> Iterator[Finding]:
-        if not (first := _CONTROL.search(self.text)):
-            return
-        scalars = (node for node in self.root.walk() if node.kind == "scalar")
-        holders = [node for node in scalars if _CONTROL.search(self.text, node.start, node.end)]
-        message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
-        for node in holders:
-            spelling = Speller(self.text, self.encoding, cautious=True).spell(node.text, node, None)
-            fix = Fix("Write it as an escape", Patch(node.start, node.end, spelling))
-            yield self._finding("control-character", node.start, message, None, fix)
-        if not holders:
-            yield self._finding("control-character", first.start(), message)
-
-    def _finding(
-        self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
-    ) -> Finding:
-        if fix and self.aliased:
-            fix = replace(fix, certain=False)  # An alias would carry the change to another key.
-        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
-
-
-# Files had a `routing` key of their own before it was a block, so what does not fit there spoils nothing.
-_LENIENT = "routing"
+# A file may use `routing` for something else, so a value there that does not fit is only a warning.
+_LENIENT_BLOCK = "routing"
+_MISSY_KEYS = "identity_description|personality_traits|behavioral_tendencies|response_style_rules"
+_MISSY_LINE = re.compile(f"^(?:{_MISSY_KEYS}):", re.MULTILINE)
+_LIKELY_LINE = re.compile(r"^(?:tone|boundaries):", re.MULTILINE | re.IGNORECASE)
+_FOREIGN_LINE = re.compile(
+    r"^(?!(?:name|version|template|profile|routing|capabilities|presentation):)[\w-]+:\s|^-\s", re.M | re.I
+)
+_COMMON_KEYS = {"name", "version", TEMPLATE_NAME}
 
 
 class ParsedMissy(ParsedText):
@@ -197,45 +65,16 @@ class ParsedMissy(ParsedText):
         self.known: dict[str, tuple[Node, Node]] = {}
         """The key and value of each field and block that is written, by dotted name."""
         self.unknown: list[tuple[str, Node, Node]] = []
-        """Each other key and its value, after the block that it is in."""
-        self.unread: dict[str, PersonaError] = {}
+        """The block, key and value of each other entry."""
+        self.unreadable: dict[str, PersonaError] = {}
         self._collect(root, "")
         written = {name: pair for name, pair in self.known.items() if name in COMMON_FIELD}
         self.spans = {name: (key.start, value.end) for name, (key, value) in written.items()}
         self.values = DEFAULTS | {name: self._value(name, value) for name, (_, value) in written.items()}
         self.may_refuse = any(node.is_alias for node in root.walk())
 
-    def _value(self, name: str, node: Node) -> Value:
-        try:
-            return read_value(self.text, COMMON_FIELD[name], node)
-        except PersonaError as error:
-            if not name.startswith(_LENIENT):
-                raise
-            self.unread[name] = error
-            return None
-
-    def _collect(self, node: Node, block: str) -> None:
-        for key, value in node.entries():
-            name = f"{block}.".lstrip(".") + re.sub(r"[- ]", "_", key.text.lower())
-            if "." in key.text or not (name in COMMON_FIELD or name in BLOCKS):
-                self.unknown.append((block, key, value))
-                continue
-            if name in BLOCKS and name.startswith(_LENIENT) and value.kind != "map" and not is_null(value):
-                self.unread[name] = error_at(self.text, value.start, f"{name} is ignored", _indent_hint(name))
-                self.unknown.append((block, key, value))
-                continue
-            if name in self.known:
-                raise repeated_key(self.text, self.known[name][0], key)
-            self.known[name] = key, value
-            if name in BLOCKS and value.kind == "map":
-                self._collect(value, name)
-            elif name in BLOCKS and not is_null(value):
-                raise error_at(self.text, value.start, f"{name} must hold keys", _indent_hint(name))
-
     def write(self, changes: Values) -> "ParsedMissy":
-        return self._spliced(
-            [(self._keys(name), self._change(name, value)) for name, value in changes.items()]
-        )
+        return self._spliced([(self._keys(name), self._change(name, new)) for name, new in changes.items()])
 
     def normalised(self) -> tuple["ParsedMissy", list[str]]:
         changes: list[tuple[list[str], object]] = []
@@ -251,14 +90,10 @@ class ParsedMissy(ParsedText):
         return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
-
-        for name, error in self.unread.items():
-            yield Finding("ignored-value", error.message, error.line or 1, name)
-        unknown = [one for one in self.unknown if f"{one[0]}.{one[1].text}".lstrip(".") not in self.unread]
-        yield from Quirks(self.text, self.encoding, self.root, self.values).find(self.known, unknown)
+        return _Checks(self).all()
 
     def extras(self) -> Mapping[str, str]:
-        found = {note: note for _, note in comments(self.text, self.root)}
+        found = {comment: comment for _, comment in comments(self.text, self.root)}
         # Missy erases our blocks too. Their fields are values, so they need no source here.
         found |= {f"{name}:": "" for name in self.known if name in BLOCKS and "." not in name}
         for key, value in ((key, value) for block, key, value in self.unknown if not block):
@@ -269,15 +104,49 @@ class ParsedMissy(ParsedText):
                 found[f"{key.text}:"] = dedent(lines)
         return found
 
+    def _value(self, name: str, node: Node) -> Value:
+        try:
+            return read_value(self.text, COMMON_FIELD[name], node)
+        except PersonaError as error:
+            if not name.startswith(_LENIENT_BLOCK):
+                raise
+            self.unreadable[name] = error
+            return None
+
+    def _collect(self, node: Node, block: str) -> None:
+        for key, value in node.entries():
+            name = _dotted(block, re.sub(r"[- ]", "_", key.text.lower()))
+            if "." in key.text or not (name in COMMON_FIELD or name in BLOCKS):
+                self.unknown.append((block, key, value))
+                continue
+            if (
+                name in BLOCKS
+                and name.startswith(_LENIENT_BLOCK)
+                and value.kind != "map"
+                and not is_null(value)
+            ):
+                self.unreadable[name] = error_at(
+                    self.text, value.start, f"{name} is ignored", _indent_hint(name)
+                )
+                self.unknown.append((block, key, value))
+                continue
+            if name in self.known:
+                raise repeated_key(self.text, self.known[name][0], key)
+            self.known[name] = key, value
+            if name in BLOCKS and value.kind == "map":
+                self._collect(value, name)
+            elif name in BLOCKS and not is_null(value):
+                raise error_at(self.text, value.start, f"{name} must hold keys", _indent_hint(name))
+
     def _spliced(self, changes: list[tuple[list[str], object]]) -> "ParsedMissy":
         text, root = splice(self.text, self.root, nested(changes), self.encoding)
         return ParsedMissy(text, self.encoding, root)
 
     def _keys(self, name: str) -> list[str]:
-        """A dotted name as the file spells its keys."""
+        """Return the keys of a dotted name as the file writes them, such as `Tone` for `tone`."""
         parts = name.split(".")
-        names = (".".join(parts[: depth + 1]) for depth in range(len(parts)))
-        return [self.known[n][0].text if n in self.known else n.rpartition(".")[2] for n in names]
+        entries = (self.known.get(".".join(parts[: depth + 1])) for depth in range(len(parts)))
+        return [entry[0].text if entry else part for part, entry in zip(parts, entries, strict=True)]
 
     def _change(self, name: str, value: Value) -> object:
         field = COMMON_FIELD[name]
@@ -286,19 +155,6 @@ class ParsedMissy(ParsedText):
         old, new = (field.plain(side or ()) for side in (self.values[name], value))
         assert isinstance(old, dict) and isinstance(new, dict)
         return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
-
-
-def _indent_hint(block: str) -> str:
-    return f"indent keys under it, such as `{BLOCKS[block][0]}:`"
-
-
-_OWN_KEYS = "identity_description|personality_traits|behavioral_tendencies|response_style_rules"
-_OWN_LINE = re.compile(f"^(?:{_OWN_KEYS}):", re.MULTILINE)
-_LIKELY_LINE = re.compile(r"^(?:tone|boundaries):", re.MULTILINE | re.IGNORECASE)
-_FOREIGN_LINE = re.compile(
-    r"^(?!(?:name|version|template|profile|routing|capabilities|presentation):)[\w-]+:\s|^-\s", re.M | re.I
-)
-_COMMON_KEYS = {"name", "version", TEMPLATE_NAME}
 
 
 class MissyFormat(Format):
@@ -321,7 +177,7 @@ class MissyFormat(Format):
         if probe.path.name == cls.file_name:
             return True
         is_yaml = cls.matches(probe.path.name)
-        if (is_yaml or probe.suffix == ".txt") and _OWN_LINE.search(probe.text):
+        if (is_yaml or probe.suffix == ".txt") and _MISSY_LINE.search(probe.text):
             return True
         # Other runtimes' personas have a config.yaml, which may well set a tone.
         return is_yaml and probe.path.stem != "config" and bool(_LIKELY_LINE.search(probe.text))
@@ -330,7 +186,7 @@ class MissyFormat(Format):
     def may_be(cls, probe: FileProbe) -> bool:
         """Accept a file that has Missy's keys or no others, even if it is broken."""
         is_yaml, text = cls.matches(probe.path.name), probe.text
-        if cls.recognises(probe) or _OWN_LINE.search(text) or (is_yaml and _LIKELY_LINE.search(text)):
+        if cls.recognises(probe) or _MISSY_LINE.search(text) or (is_yaml and _LIKELY_LINE.search(text)):
             return True
         with suppress(PersonaError):
             if len(text) <= MAX_FILE_BYTES:
@@ -350,3 +206,151 @@ class MissyFormat(Format):
 
     def default_slug(self, file_name: str, folder_name: str) -> str:
         return "persona"
+
+
+class _Checks:
+    """Finds what Missy would reject, ignore or misread."""
+
+    def __init__(self, parsed: ParsedMissy) -> None:
+        self.parsed = parsed
+        self.text, self.root, self.values = parsed.text, parsed.root, parsed.values
+        self.scalars = ScalarWriter(parsed.text, parsed.encoding)
+        self.aliased = {node.anchor for node in parsed.root.walk() if node.is_alias}
+        self.lines = LineNumbers(parsed.text)
+
+    def all(self) -> Iterator[Finding]:
+        parsed = self.parsed
+        for name, error in parsed.unreadable.items():
+            yield Finding("ignored-value", error.message, error.line or 1, name)
+        if parsed.encoding.codec != "utf-8":
+            message = f"the file is {parsed.encoding.name}, which Missy cannot read; save it as UTF-8"
+            yield Finding("encoding", message, fix=utf8_fix(parsed.encoding))
+        for name, (key, value) in parsed.known.items():
+            if name in BLOCKS:
+                continue
+            if COMMON_FIELD[name].block:
+                yield from self._block_field(name, value)
+                continue
+            if key.text != name:
+                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name))
+                message = f"Missy would ignore `{key.text}`; write `{name}`"
+                yield self._finding("key-spelling", key.start, message, name, fix)
+            yield from self._field(name, key, value)
+        for index, (block, key, _) in enumerate(parsed.unknown):
+            if _dotted(block, key.text) not in parsed.unreadable:
+                yield self._unknown(block, key, suggest=index < _MAX_KEY_HINTS)
+        yield from self._control_characters()
+        for node in self.root.walk():
+            if node.tag not in _SAFE_TAGS:
+                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
+                yield self._finding("wrong-type", node.start, message)
+
+    def _field(self, name: str, key: Node, node: Node) -> Iterator[Finding]:
+        value = self.values[name]
+        if isinstance(value, str):
+            yield from self._text(name, node, value)
+        elif isinstance(value, int):
+            if not node.is_plain or plain_type(node.text) != "int":
+                yield self._rewrite(name, key, node, "is not a bare whole number", f"write `{name}: {value}`")
+        elif node.kind != "list":
+            hint = "start each item with `- `" if value else "write `[]`"
+            yield self._rewrite(name, key, node, "is not a list", hint)
+        elif any(item.is_blank for item in node.items):
+            yield self._rewrite(name, key, node, "has an empty item", "remove it")
+        else:
+            for item in node.items:
+                yield from self._text(name, item, typed_text(self.text, item) or "")
+
+    def _block_field(self, name: str, node: Node) -> Iterator[Finding]:
+        """Check a field inside a block. Missy ignores the blocks, so any type is safe there."""
+        if is_out_of_range(COMMON_FIELD[name], node):
+            value = self.values[name]
+            message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
+            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)), certain=False)
+            yield self._finding("out-of-range", node.start, message, name, fix)
+        if isinstance(self.values[name], str | tuple):
+            for item in node.items or [node]:
+                yield from self._swallowed(name, item)
+
+    def _rewrite(self, name: str, key: Node, node: Node, problem: str, hint: str) -> Finding:
+        value = self.values[name]
+        patch = value_patch(self.scalars, self.root, key, node, value)
+        message = f"{_REJECTS}, as {name} {problem}; {hint}"
+        is_clear = is_clearly_list(self.text, node, value) if isinstance(value, tuple) else not is_null(node)
+        fix = Fix("Rewrite it", patch, certain=is_clear)
+        return self._finding("wrong-type", key.start, message, name, fix)
+
+    def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
+        is_bare = node.is_plain and not (node.tag or "").endswith(":str")
+        read_as: str = "str" if node.kind == "scalar" else node.kind
+        if is_bare:
+            read_as = plain_type(node.text)
+        if read_as != "str":
+            patch = node.replaced_by(self.scalars.double_quoted(value))
+            fix = Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
+            what = _TYPE_NAMES.get(read_as, f"a {read_as}")
+            message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
+            yield self._finding("wrong-type", node.start, message, name, fix)
+        else:
+            yield from self._swallowed(name, node)
+
+    def _swallowed(self, name: str, node: Node) -> Iterator[Finding]:
+        """Find text that YAML silently reads as an anchor, part of another item, or a comment."""
+        value, written = node.text, self.text[node.start : node.end]
+        if node.is_plain and node.anchor and not node.is_alias and node.anchor not in self.aliased:
+            start = self.text.rfind(f"&{node.anchor}", 0, node.start)
+            patch = Patch(start, node.end, self.scalars.double_quoted(f"&{node.anchor} {value}"))
+            problem = f"`&{node.anchor}` is read as an anchor, not as text"
+            message = f"{problem}; if it is text, quote the whole text"
+            yield self._finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
+        if node.is_plain and (dash := re.search(r"\n +- ", written)):
+            message = "this line is indented so far that it continues the item above; line its dash up"
+            yield self._finding("swallowed-text", node.start + dash.end(), message, name)
+        if value and (found := swallowed_text(self.scalars, node)):
+            message, fix = found
+            yield self._finding("swallowed-text", node.end, message, name, fix)
+
+    def _unknown(self, block: str, key: Node, suggest: bool) -> Finding:
+        keys = BLOCKS.get(block, _TOP_KEYS)
+        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
+        close = close or [name for name in keys if key.text.lower() in name.split("_")]
+        where = f" of {block}" if block else ""
+        effect = "the next save drops it" if block in VOCABULARIES else "it is ignored"
+        problem = f"{quoted(key.text)} is not a field{where}, so {effect}"
+        if not close:
+            hint = (
+                f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
+            )
+            return self._finding("unknown-key", key.start, f"{problem}; {hint}")
+        name, fix = _dotted(block, close[0]), None
+        if name not in self.parsed.known:
+            fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
+        return self._finding("misspelt-key", key.start, f"{problem}; did you mean `{close[0]}`?", name, fix)
+
+    def _control_characters(self) -> Iterator[Finding]:
+        if not (first := _CONTROL.search(self.text)):
+            return
+        scalars = (node for node in self.root.walk() if node.kind == "scalar")
+        affected = [node for node in scalars if _CONTROL.search(self.text, node.start, node.end)]
+        message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
+        for node in affected:
+            source = replace(self.scalars, always_quote=True).write(node.text, node, None)
+            fix = Fix("Write it as an escape", Patch(node.start, node.end, source))
+            yield self._finding("control-character", node.start, message, None, fix)
+        if not affected:
+            yield self._finding("control-character", first.start(), message)
+
+    def _finding(
+        self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
+    ) -> Finding:
+        if fix and self.aliased:
+            fix = replace(fix, certain=False)  # An alias would carry the change to another key.
+        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
+
+
+def _dotted(block: str, key: str) -> str:
+    return f"{block}.{key}" if block else key
+
+
+def _indent_hint(block: str) -> str:
+    return f"indent keys under it, such as `{BLOCKS[block][0]}:`"

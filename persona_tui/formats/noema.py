@@ -9,8 +9,15 @@ from functools import cached_property
 from typing import Any
 
 from persona_tui.formats.base import FileProbe, Finding, Fix, Format, Severity
-from persona_tui.formats.syntax.json_fields import ParsedJson, holds_something
-from persona_tui.formats.syntax.json_tree import Keys, Member, Node, object_in, object_text, whole
+from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
+from persona_tui.formats.syntax.json_tree import (
+    Keys,
+    Member,
+    Node,
+    object_in,
+    object_text,
+    without_surrogates,
+)
 from persona_tui.formats.text import Encoding, Patch
 from persona_tui.model.blocks import PROFILE, VOCABULARIES
 from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError
@@ -20,15 +27,25 @@ from persona_tui.model.prompt import Part, Prompt, brief
 from persona_tui.model.text import quoted, shortened, slug_of
 
 SLUG, LISTED_NAME = "slug", "listed_name"
+SCHEMA = "noema.mind-seed/1"
+
+_SEED_KEYS = ("schema", "slug", "display_name", "notes", "personality", "config", "memories", "beliefs")
+_BODY_KEYS = ("personality", "change_note")
+_MAX_KEY_HINTS = 200
+_ANY_SCHEMA = SCHEMA.rstrip("0123456789")
+_NOEMA_KEYS = "change_note|novelty_preference|humour_style|ask_follow_ups|cite_uncertainty|notify_proactively"
+_BROKEN = re.compile(rf'"schema"\s*+:\s*+"{re.escape(_ANY_SCHEMA)}|"(?:{_NOEMA_KEYS})"\s*+:')
+_NEW_PERSONA: Values = {field.name: field.default for field in PROFILE if field.default is not None}
+"""The values that Noema gives a new persona. The common profile fields have the same defaults."""
 
 
-def _place(field: Field) -> Keys:
+def _path_of(field: Field) -> Keys:
     keys = tuple(field.name.split(".")[1:])
     return keys if len(keys) > 1 or keys == ("free_text",) else ("identity", *keys)
 
 
-def _when_absent(field: Field) -> Value:
-    """What Noema makes of a missing key, which is not what it gives a new persona."""
+def _value_if_absent(field: Field) -> Value:
+    """Return the value that Noema uses for a missing key. A new persona gets other values."""
     if field.kind is Kind.LEVEL:
         return 0.5 if field.name.startswith(VOCABULARIES) else 0.0
     return False if field.kind is Kind.SWITCH else None
@@ -38,74 +55,55 @@ def _aliases(keys: Keys) -> tuple[str, ...]:
     return (".".join(keys), *(keys[1:] if keys[0] == "identity" else ()))
 
 
-def _mind(name: str, label: str, help: str) -> Field:
+def _seed_field(name: str, label: str, help: str) -> Field:
     return Field(name, label, Kind.LINE, help, in_prompt=False, editable=False, optional=True)
 
 
-PLACES: dict[str, Keys] = {
+_PATHS: dict[str, Keys] = {
     "name": ("identity", "name"),
     PROSE: ("identity", "description"),
-    **{field.name: _place(field) for field in PROFILE},
+    **{field.name: _path_of(field) for field in PROFILE},
 }
-"""Within the personality."""
-SEED_PLACES: dict[str, Keys] = {SLUG: ("slug",), LISTED_NAME: ("display_name",)}
+"""Each field's path inside the personality."""
+_SEED_PATHS: dict[str, Keys] = {SLUG: ("slug",), LISTED_NAME: ("display_name",)}
 
 _PERSONALITY = (
     replace(
         COMMON_FIELD["name"], help="What the mind is called. The brief uses it if there is no display name."
     ),
     replace(COMMON_FIELD[PROSE], help="Who the mind is and what it is for, in a few sentences."),
-    *(replace(field, default=_when_absent(field)) for field in PROFILE),
+    *(replace(field, default=_value_if_absent(field)) for field in PROFILE),
 )
 FIELDS = (
-    *(replace(f, aliases=_aliases(PLACES[f.name])) for f in _PERSONALITY),
-    _mind(SLUG, "Slug", "What Noema knows the mind by."),
-    _mind(LISTED_NAME, "Listed as", "What Noema lists the mind as."),
+    *(replace(f, aliases=_aliases(_PATHS[f.name])) for f in _PERSONALITY),
+    _seed_field(SLUG, "Slug", "What Noema knows the mind by."),
+    _seed_field(LISTED_NAME, "Listed as", "What Noema lists the mind as."),
 )
-
-
-SCHEMA = "noema.mind-seed/1"
-_SEED_KEYS = ("schema", "slug", "display_name", "notes", "personality", "config", "memories", "beliefs")
-_BODY_KEYS = ("personality", "change_note")
-_MAX_KEY_HINTS = 200
 
 
 class ParsedNoema(ParsedJson):
     title = "a Noema personality that is not a mind seed"
-    wrong_type = "error"
-
-    @cached_property
-    def _is_seed(self) -> bool:
-        keys = self.root.entries
-        return "identity" not in keys and ("schema" in keys or ("slug" in keys and "personality" in keys))
-
-    @cached_property
-    def _top(self) -> Keys:
-        """Where the personality is."""
-        is_wrapped = "identity" not in self.root.entries and self.root.entries.keys() & _BODY_KEYS
-        return ("personality",) if self._is_seed or is_wrapped else ()
-
-    def _places(self) -> Mapping[str, Sequence[Keys]]:
-        places = {name: [(*self._top, *keys)] for name, keys in PLACES.items()}
-        return places | {name: [keys] for name, keys in SEED_PLACES.items() if self._is_seed}
+    wrong_type_severity = "error"
 
     def normalised(self) -> tuple["ParsedNoema", list[str]]:
         edits: list[tuple[Keys, object]] = []
         steps = []
         for name, node in self._out_of_range():
-            edits.append((self.places[name][0], self.values[name]))
+            edits.append((self.paths[name][0], self.values[name]))
             steps.append(f"clamped {name} from {shortened(node.source)} to {self.values[name]}")
-        for keys, (key, _, node) in self.others():
+        for keys, (key, _, node) in self.unknown_members():
             if self._is_vocabulary(keys):
                 edits.append(((*keys, key), None))
-                steps.append(
-                    f"dropped the unknown profile.{keys[-1]}.{whole(key)} ({shortened(node.source)})"
-                )
+                name = f"profile.{keys[-1]}.{without_surrogates(key)}"
+                steps.append(f"dropped the unknown {name} ({shortened(node.source)})")
         return self.spliced(edits), steps
 
     def extras(self) -> Mapping[str, str]:
-        kept = [(keys, member) for keys, member in self.others() if holds_something(member.node)]
-        names = (".".join((*keys[len(self._top) :], whole(member.key))) for keys, member in kept)
+        kept = [(keys, member) for keys, member in self.unknown_members() if has_content(member.node)]
+        names = (
+            ".".join((*keys[len(self._personality_path) :], without_surrogates(member.key)))
+            for keys, member in kept
+        )
         return {f"{name}:": "" for name in names if name != "schema"}
 
     def findings(self) -> Iterator[Finding]:
@@ -117,67 +115,75 @@ class ParsedNoema(ParsedJson):
             message = f"the schema is {shortened(schema.node.source)}, which may differ; this reads {SCHEMA}"
             yield self.finding("unknown-schema", schema.start, message)
         for name, node in self._out_of_range():
-            value = self.values[name]
-            message = (
-                f"{name} is {shortened(node.source)}, and counts as {value}; give it a number from 0 to 1"
-            )
-            fix = self.rewriting(f"Write {value}", node, value, certain=False)
+            value, written = self.values[name], shortened(node.source)
+            message = f"{name} is {written}, and counts as {value}; give it a number from 0 to 1"
+            fix = self.rewrite_fix(f"Write {value}", node, value, certain=False)
             yield self.finding("out-of-range", node.start, message, name, fix)
         for name, field in self.fields.items():
             if field.kind is Kind.LEVEL and field.default == 0 and self.values[name] is None:
                 message = f"{name} is not set, which Noema takes as 0; set it, to 0.5 for the middle"
                 fix = Fix("Set it to 0.5", values={name: 0.5}, certain=False)
                 yield self.finding("missing-level", self._nearest(name), message, name, fix)
-        for index, (keys, member) in enumerate(self.others()):
+        for index, (keys, member) in enumerate(self.unknown_members()):
             if member.key not in self._keys_in(keys):
                 yield self._unknown(keys, member, suggest=index < _MAX_KEY_HINTS)
 
+    @cached_property
+    def _is_seed(self) -> bool:
+        keys = self.root.entries
+        return "identity" not in keys and ("schema" in keys or ("slug" in keys and "personality" in keys))
+
+    @cached_property
+    def _personality_path(self) -> Keys:
+        is_wrapped = "identity" not in self.root.entries and self.root.entries.keys() & _BODY_KEYS
+        return ("personality",) if self._is_seed or is_wrapped else ()
+
+    def _paths(self) -> Mapping[str, Sequence[Keys]]:
+        paths = {name: [(*self._personality_path, *keys)] for name, keys in _PATHS.items()}
+        return paths | {name: [keys] for name, keys in _SEED_PATHS.items() if self._is_seed}
+
     def _unknown(self, keys: Keys, member: Member, suggest: bool) -> Finding:
-        fate = "Noema's API rejects it"
+        effect = "Noema's API rejects it"
         severity: Severity = "error"
         if self._is_vocabulary(keys):
-            fate, severity = "the next save drops it", "warning"
+            effect, severity = "the next save drops it", "warning"
         elif self._is_seed and not keys:
-            fate, severity = "Noema has no use for it", "warning"
+            effect, severity = "Noema has no use for it", "warning"
         known = self._keys_in(keys)
         free = [key for key in known if key not in self.objects[keys].entries]
         close = get_close_matches(member.key.lower()[:60], free, 1, 0.7) if suggest else []
-        what = f"{quoted(whole(member.key))} is not a key{f' of {keys[-1]}' if keys else ''}, so {fate}"
+        where = f" of {keys[-1]}" if keys else ""
+        problem = f"{quoted(without_surrogates(member.key))} is not a key{where}, so {effect}"
         if not close:
-            message = f"{what}; it takes {', '.join(known)}"
+            message = f"{problem}; it takes {', '.join(known)}"
             return self.finding("unknown-key", member.start, message, severity=severity)
         key_end = self.text.rindex('"', member.start, member.node.start)
         fix = Fix(f"Rename to {close[0]}", Patch(member.start + 1, key_end, close[0]), certain=False)
-        message = f"{what}; did you mean `{close[0]}`?"
+        message = f"{problem}; did you mean `{close[0]}`?"
         return self.finding("misspelt-key", member.start, message, fix=fix, severity=severity)
 
     def _keys_in(self, parent: Keys) -> Sequence[str]:
-        if self._top and not parent:
+        if self._personality_path and not parent:
             return _SEED_KEYS if self._is_seed else _BODY_KEYS
-        inner = parent[len(self._top) :]
-        return list(
-            dict.fromkeys(keys[len(inner)] for keys in PLACES.values() if keys[: len(inner)] == inner)
-        )
+        inner = parent[len(self._personality_path) :]
+        below = (keys[len(inner)] for keys in _PATHS.values() if keys[: len(inner)] == inner)
+        return list(dict.fromkeys(below))
 
     def _is_vocabulary(self, keys: Keys) -> bool:
-        return ".".join(("profile", *keys[len(self._top) :])) in VOCABULARIES
+        return ".".join(("profile", *keys[len(self._personality_path) :])) in VOCABULARIES
 
     def _out_of_range(self) -> Iterator[tuple[str, Node]]:
-        for name, copies in self.written.items():
-            for _, _, node in copies if self.fields[name].kind is Kind.LEVEL else ():
-                if isinstance(node.value, float) and not 0 <= node.value <= 1:
+        for name, copies in self.copies.items():
+            for _, _, node in copies:
+                is_level = self.fields[name].kind is Kind.LEVEL and isinstance(node.value, float)
+                if is_level and not 0 <= node.value <= 1:
                     yield name, node
 
     def _nearest(self, name: str) -> int:
-        """Where a field is, or else the object that should hold it."""
-        home = self.places[name][0]
-        found = (self.root.find(home[:depth]) for depth in range(len(home), -1, -1))
+        """Return the offset of a field, or else of the object that should hold it."""
+        path = self.paths[name][0]
+        found = (self.root.find(path[:depth]) for depth in range(len(path), -1, -1))
         return next(member.start for member in found if member)
-
-
-_ANY_SCHEMA = SCHEMA.rstrip("0123456789")
-_OWN_KEYS = "change_note|novelty_preference|humour_style|ask_follow_ups|cite_uncertainty|notify_proactively"
-_BROKEN = re.compile(rf'"schema"\s*+:\s*+"{re.escape(_ANY_SCHEMA)}|"(?:{_OWN_KEYS})"\s*+:')
 
 
 class NoemaFormat(Format):
@@ -210,8 +216,8 @@ class NoemaFormat(Format):
         return json.dumps({"schema": SCHEMA, "personality": {"identity": {"name": ""}}}, indent=2) + "\n"
 
     def persona(self, values: Values) -> PersonaConfig:
-        """What is absent is spelt out wherever the native default would say otherwise."""
-        differing = (field for field in FIELDS if field.default != _NEW.get(field.name))
+        """Return the persona, with Noema's value for each absent field whose common default differs."""
+        differing = (field for field in FIELDS if field.default != _NEW_PERSONA.get(field.name))
         absent = {f.name: "" if f.default is None else f.default for f in differing if values[f.name] is None}
         return persona_of(FIELDS, {**values, **absent})
 
@@ -226,24 +232,18 @@ class NoemaFormat(Format):
     def required(self, values: Values) -> Values:
         if not (name := str(values.get("name") or "").strip()):
             raise PersonaError("a Noema personality must have a name", "give the persona one")
-        usual = {SLUG: slug_of(name), LISTED_NAME: values.get("profile.display_name") or name, **_NEW}
+        usual = {SLUG: slug_of(name), LISTED_NAME: values.get("profile.display_name") or name, **_NEW_PERSONA}
         return {field: value for field, value in usual.items() if values.get(field) is None}
 
 
-_NEW: Values = {field.name: field.default for field in PROFILE if field.default is not None}
-"""What Noema gives a new persona. The native profile has the same defaults."""
-
-
 def _holds_personality(root: Mapping[str, Any]) -> bool:
-    """Other programs have an `identity` and `traits` too, so most of its keys must be Noema's."""
+    """Return whether most of its keys are Noema's. Other programs use `identity` and `traits` too."""
     personality = root if "identity" in root else root.get("personality")
     if not (isinstance(personality, dict) and isinstance(personality.get("identity"), dict)):
         return False
-    places = {
-        keys
-        for key, inner in personality.items()
-        for keys in ([(key, leaf) for leaf in inner] if isinstance(inner, dict) else [(key,)])
-    }
-    known = places & set(PLACES.values())
-    is_sure = personality is not root or any(keys[0] != "identity" for keys in known)
-    return is_sure and 2 * len(known) > len(places)
+    paths: set[Keys] = set()
+    for key, inner in personality.items():
+        paths.update([(key, leaf) for leaf in inner] if isinstance(inner, dict) else [(key,)])
+    known = paths & set(_PATHS.values())
+    is_distinctive = personality is not root or any(keys[0] != "identity" for keys in known)
+    return is_distinctive and 2 * len(known) > len(paths)

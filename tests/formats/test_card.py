@@ -96,7 +96,7 @@ def test_an_edit_updates_the_mirrors_that_exist_and_nothing_else():
     assert opened(MIRRORED).with_values(changes).data == probe(wanted).content
 
 
-def test_data_wins_over_a_mirror_which_fills_in_only_where_data_is_silent():
+def test_data_wins_over_a_mirror_which_fills_in_only_where_data_lacks_the_key():
     document = opened(V2 | {"name": "Stale", "creator": "Root"})
     assert (document.values["name"], document.values["creator"]) == ("Wren", "Root")
     assert "stale-mirror" in rules(document)
@@ -141,7 +141,7 @@ def test_the_preview_is_in_order_with_placeholders_filled():
 
 
 @pytest.mark.parametrize("one", CARDS)
-def test_a_new_card_is_complete_and_says_truly_what_is_in_the_prompt(one):
+def test_a_new_card_is_complete_and_in_prompt_is_right_for_each_field(one):
     format = opened(one).format
     new = Document(format, format.default_text()).with_values({"name": "Wren"})
     assert (check(new), new.parsed.extras(), opened(new.data).format) == ([], {}, format)

@@ -78,7 +78,7 @@ def test_a_v1_card_beside_a_v3_takes_the_fields_that_it_has():
     assert content == both(b'{"name":"Rook","first_mes":""}', spec(3, name="Rook", creator="Me"))
 
 
-def test_a_broken_card_spoils_no_other():
+def test_a_broken_card_leaves_the_other_as_it_is():
     assert edited(both(b"{", spec(3)), name="Rook") == both(b"{", spec(3, name="Rook"))
     assert FORMAT.wrap(b"{", both(spec(2), spec(3))) == both(spec(2), b"{")
     fixed = FORMAT.wrap(spec(3, name="Rook"), both(spec(2), b"{"))

@@ -77,7 +77,9 @@ def another(field, value):
         return ("approvals: shadow",)
     if field.is_list:
         return (*(value or ())[1:], "café")
-    return field.choices[-1] if field.choices else "🦉" if field.rule else 'Zoë: says "hi"'
+    if field.choices:
+        return field.choices[-1]
+    return "🦉" if field.rule else 'Zoë: says "hi"'
 
 
 def assert_each_field_edits_alone(document):
@@ -216,12 +218,12 @@ def test_allowing_every_tool_removes_the_file_and_is_flagged():
 
 @pytest.mark.parametrize("encoding", FORMS)
 def test_every_form_reads_clean_and_is_kept(encoding):
-    def laid_down(config):
+    def encoded(config):
         return {name: FORMS[encoding](data.decode()) for name, data in folder(config).items()}
 
-    document = opened(laid_down(OWL))
+    document = opened(encoded(OWL))
     assert document.values == personality().values
-    assert files_of(document.with_values({"name": "Zoë"})) == laid_down(OWL.replace("Owl", "Zoë"))
+    assert files_of(document.with_values({"name": "Zoë"})) == encoded(OWL.replace("Owl", "Zoë"))
     expected = {"plain": [], "unfinished": [], "utf-16": ["encoding"] * 3}.get(encoding, [encoding])
     assert [finding.rule for finding in check(document)] == expected
     assert check(with_certain_fixes(document)) == []
@@ -254,7 +256,7 @@ def test_every_form_reads_clean_and_is_kept(encoding):
         ("platform: email\nsafety:\n  approvalMode: off\n", "approval-off", 3, None),
     ],
 )
-def test_config_traps(config, rule, line, fixed):
+def test_config_findings(config, rule, line, fixed):
     document = personality(config)
     assert rules(document) == [(rule, CONFIG, line)]
     [finding] = check(document)
@@ -262,7 +264,7 @@ def test_config_traps(config, rule, line, fixed):
     assert (finding.fix and files_of(document.with_fixes([finding.fix]))) == (fixed and folder(fixed))
 
 
-def test_traps_in_the_other_files():
+def test_findings_in_the_other_files():
     document = personality(tools='- a\n- "b" # why\n[c]\n')
     assert rules(document) == [("tool-name", TOOLS, 2), ("ignored-line", TOOLS, 3)]
     assert with_certain_fixes(document) == document
@@ -337,8 +339,8 @@ KEYS = [
     "plugins",
     "decisions.sites.a",
 ]
-scraps = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
-lines = st.tuples(st.sampled_from([*(f"{key}:" for key in KEYS), "", "- "]), scraps).map("".join)
+fragments = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
+lines = st.tuples(st.sampled_from([*(f"{key}:" for key in KEYS), "", "- "]), fragments).map("".join)
 texts = st.none() | st.lists(lines, max_size=7).map("\n".join)
 
 
@@ -348,7 +350,9 @@ def test_ethos_reads_back_any_one_line(text):
     assert as_ethos_reads(config) == as_ethos_reads(OWL.encode()) | {"description": text}
 
 
-@given(texts, texts, texts, st.sampled_from(ETHOS.fields), st.none() | scraps, st.lists(scraps, max_size=3))
+@given(
+    texts, texts, texts, st.sampled_from(ETHOS.fields), st.none() | fragments, st.lists(fragments, max_size=3)
+)
 def test_any_folder_reads_and_an_edit_is_exact_or_refused(config, soul, tools, field, text, items):
     files = folder(config, soul, tools) or folder()
     document = opened(files)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.syntax.front_matter import trimmed
-from persona_tui.formats.syntax.front_matter_fields import Key, ParsedFrontMatter, Spelling, own
+from persona_tui.formats.syntax.front_matter_fields import ParsedFrontMatter, Style, custom_key
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind
@@ -15,13 +15,15 @@ FORMS = [
     lambda data: data,
     lambda data: codecs.BOM_UTF8 + data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") + "Ação".encode(),
 ]
-TRAPS = ["---", "\n---\n", "\n", "a: b", "no", "18:00", " #x", ", ", "(", '"', "é", "\\n", "tools: x", " "]
-TEXTS = st.lists(st.sampled_from(TRAPS) | st.text(st.characters(min_codepoint=1, codec="utf-8"), max_size=4))
+AWKWARD = ["---", "\n---\n", "\n", "a: b", "no", "18:00", " #x", ", ", "(", '"', "é", "\\n", "tools: x", " "]
+TEXTS = st.lists(
+    st.sampled_from(AWKWARD) | st.text(st.characters(min_codepoint=1, codec="utf-8"), max_size=4)
+)
 TEXTS = TEXTS.map(lambda pieces: "".join(pieces[:5]))
 KEYS = [
-    Key(own("name", "", Kind.LINE, ""), ("name",)),
-    Key(own("description", "", Kind.PROSE, ""), ("description",)),
-    Key(own("tools", "", Kind.WORDS, ""), ("tools",), Spelling.COMMAS),
+    custom_key("name", "", Kind.LINE, ""),
+    custom_key("description", "", Kind.PROSE, ""),
+    custom_key("tools", "", Kind.WORDS, "", style=Style.COMMAS),
 ]
 RUN_ON = """\
 ---
@@ -123,15 +125,15 @@ def test_the_last_key_can_go_and_leaves_its_comment():
     assert read("---\nname: a # mine\n---\nText").write({"name": None}).text == "---\n# mine\n---\nText"
 
 
-def test_a_description_runs_on_to_the_next_known_key():
-    reading = read(RUN_ON)
-    assert reading.values == {
+def test_a_description_continues_to_the_next_known_key():
+    parsed = read(RUN_ON)
+    assert parsed.values == {
         "name": "scout",
         "description": 'Use it when: lost.\\n<example>\nuser: "Where am I?"\nname: not a key\n</example>',
         "tools": ("Read", "Agent(a, b)"),
         PROSE: "Find the way.",
     }
-    assert set(reading.extras()) == {"# checked", "shade:"}
+    assert set(parsed.extras()) == {"# checked", "shade:"}
 
 
 def test_an_edit_leaves_the_other_invalid_lines_alone():
@@ -142,9 +144,9 @@ def test_an_edit_leaves_the_other_invalid_lines_alone():
 
 
 def test_the_last_of_a_repeated_key_counts():
-    reading = read("---\nname: a\nname: b\n---\n")
-    assert reading.write({"name": "c"}).text == "---\nname: a\nname: c\n---\n"
-    assert reading.write({"name": None}).text == "---\n---\n"
+    parsed = read("---\nname: a\nname: b\n---\n")
+    assert parsed.write({"name": "c"}).text == "---\nname: a\nname: c\n---\n"
+    assert parsed.write({"name": None}).text == "---\n---\n"
 
 
 def test_a_removal_that_would_run_two_values_together_is_refused():

@@ -66,7 +66,7 @@ def test_removing_keys_leaves_the_rest(data, gone, layout):
         ('{"a": null}', {"a": {"b": None}, "c": {"d": None}}, '{"a": null}'),
     ],
 )
-def test_the_files_habits_are_followed(text, changes, wanted):
+def test_the_files_style_is_followed(text, changes, wanted):
     assert spliced(text, changes) == wanted
 
 
@@ -101,7 +101,7 @@ def test_an_error_names_the_place_and_the_hint(text, place, words):
 
 def test_the_deepest_nesting_and_a_very_long_number_are_read():
     assert parse("[" * 64 + "]" * 64).end == 128
-    assert parse(f'{{"a": {"9" * 5000}}}').find(["a"]).node.wording == "9" * 5000
+    assert parse(f'{{"a": {"9" * 5000}}}').find(["a"]).node.as_text == "9" * 5000
 
 
 @given(st.lists(st.sampled_from([*'{}[]",: \n\\-1e/', '"a"', '"a":', "null", "NaN", "\\ud800"])).map("".join))

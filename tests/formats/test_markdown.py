@@ -130,7 +130,7 @@ def test_a_new_agent_gets_a_slug_and_a_description():
     }
 
 
-def test_further_keys_are_fields_and_keep_their_types():
+def test_extra_keys_are_fields_and_keep_their_types():
     document = opened(AGENT)
     assert [f.name for f in document.format.fields if f.section == "More"] == [
         "background",
@@ -239,7 +239,7 @@ def test_findings(document, rule, is_fixed):
     assert with_certain_fixes(document).values == document.values
 
 
-def test_sound_files_have_no_findings():
+def test_valid_files_have_no_findings():
     assert not rules(opened(AGENT)) | rules(soul(identity=IDENTITY))
 
 
@@ -259,12 +259,12 @@ def test_what_is_written_reads_back(text, changes):
 
 
 PIECES = [*(AGENT + RUN_ON + IDENTITY).splitlines(keepends=True), *"[]{}:#&*_|-\r\t\n ", "==> SOUL.md <==\n"]
-SOUP = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+RANDOM_TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 
-@given(SOUP, st.sampled_from([AGENT_PATH, "x.md"]), st.data())
-def test_any_text_gives_a_result_or_an_error(soup, path, data):
-    document = opened(f"---\n{soup}\n---\n", path)
+@given(RANDOM_TEXT, st.sampled_from([AGENT_PATH, "x.md"]), st.data())
+def test_any_text_gives_a_result_or_an_error(keys, path, data):
+    document = opened(f"---\n{keys}\n---\n", path)
     assert bool(with_certain_fixes(document).error) == bool(document.error)
     changes = data.draw(values_for(document.format.fields))
     try:
@@ -275,7 +275,7 @@ def test_any_text_gives_a_result_or_an_error(soup, path, data):
     assert Document.from_bytes(document.format, written.data).values == expected
 
 
-@given(SOUP, SOUP, st.sampled_from(["name", "vibe", EMOJI]), st.none() | TEXTS)
+@given(RANDOM_TEXT, RANDOM_TEXT, st.sampled_from(["name", "vibe", EMOJI]), st.none() | TEXTS)
 def test_any_identity_takes_an_edit_or_refuses_it(text, identity, name, value):
     document = soul(text, identity)
     check(document)

@@ -67,8 +67,8 @@ def test_every_save_clamps_and_keeps_to_the_vocabularies(persona, cli):
     )
     found = [finding.rule for finding in check(document(persona.read_text()))]
     assert found == ["unknown-key", "out-of-range", "misspelt-key"]
-    said = cli("edit", persona, "--name", "Ada").err
-    assert "humour from 7 to 1.0" in said and "dropped the unknown profile.traits.humor (1)" in said
+    notices = cli("edit", persona, "--name", "Ada").err
+    assert "humour from 7 to 1.0" in notices and "dropped the unknown profile.traits.humor (1)" in notices
     assert len(cli("log", persona, "--json").json[-1]["details"]["normalised"]) == 2
     assert persona.read_text().startswith(
         "profile:\n  mood: fine\n  traits:\n    humour: 1.0  # very\n    patience: 0.333\n"

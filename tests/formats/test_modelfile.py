@@ -41,7 +41,7 @@ def modelfile(text):
 
 
 def as_ollama_reads(text):
-    """The value that starts the text, a character at a time, and what follows it."""
+    """Return the value that starts the text, read a character at a time, and the rest."""
     kept = ""
     for index, character in enumerate(text + "\n"):
         if character in "\r\n":
@@ -182,7 +182,7 @@ def test_every_form_reads_clean_and_is_kept(encoding):
         ("FROM m\nSYSTEM Zoë".encode("cp1252"), "encoding", 2),
     ],
 )
-def test_traps(source, rule, line):
+def test_findings(source, rule, line):
     [finding] = check(modelfile(source))
     assert (finding.rule, finding.line, finding.severity == "error") == (rule, line, rule == "no-model")
 
@@ -248,10 +248,10 @@ def test_the_public_modelfiles(encoding):
 
 
 PIECES = [*'\n\n\r""" \t#\\aé\xa0', '"""', "\nSYSTEM ", "\nFROM ", "\nLICENSE "]
-scraps = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+fragments = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
-@given(scraps)
+@given(fragments)
 def test_a_value_reads_as_ollama_reads_it(text):
     system, rest = as_ollama_reads(text)
     document = Document(MODELFILE, f"FROM m\nSYSTEM {text.removesuffix(rest)}")
@@ -260,7 +260,7 @@ def test_a_value_reads_as_ollama_reads_it(text):
     )
 
 
-@given(scraps, st.sampled_from(["", '"', '"""']))
+@given(fragments, st.sampled_from(["", '"', '"""']))
 def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, quote):
     spellings = (f"{quote}{text}{quote}", f'"""{text}"""')
     valid = [spelling for spelling in spellings if spelling and as_ollama_reads(spelling) == (text, "")]
@@ -272,7 +272,7 @@ def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, q
     assert written == (OWL.replace('"You are Owl."', valid[0]) if valid else None)
 
 
-@given(scraps, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))
+@given(fragments, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))
 def test_any_text_is_an_error_or_can_be_edited(text, name, value):
     document = modelfile(f"LICENSE {text}")
     assert all(finding.line >= 1 for finding in check(document))

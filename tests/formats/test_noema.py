@@ -137,7 +137,7 @@ def test_a_misspelt_key_can_be_renamed():
     assert document.with_fixes([finding.fix for finding in check(document)]) == opened(BARE)
 
 
-def test_each_text_field_says_truly_whether_it_is_in_the_prompt():
+def test_in_prompt_is_right_for_each_text_field():
     for field in (field for field in EDITABLE if field.kind in (Kind.LINE, Kind.PROSE)):
         assert ("Zebra" in prompt(opened(BARE).with_values({field.name: "Zebra"}))) == field.in_prompt
 

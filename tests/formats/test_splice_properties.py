@@ -46,10 +46,10 @@ FORMS = [("utf-8", "\n"), ("utf-8", "\r\n"), ("utf-8-sig", "\n"), ("utf-16", "\r
 @st.composite
 def scalars(draw, indent):
     text, more, comment, pad = draw(PHRASES), draw(PHRASES), draw(COMMENTS), " " * indent
-    spellings = [f"{text}{comment}", f'"{text}"{comment}', f"'{text}'{comment}", f"{text}\n{pad}{more}"]
-    spellings += [f"{sign}{comment}\n{pad}{text}\n{pad}{more}" for sign in ("|", "|-", ">", ">-")]
-    spellings += [f'"{text}\n{pad}{more}"', f">\n{pad}{text}\n\n{pad}{more}", f"|+\n{pad}{text}\n"]
-    return draw(st.sampled_from(spellings))
+    sources = [f"{text}{comment}", f'"{text}"{comment}', f"'{text}'{comment}", f"{text}\n{pad}{more}"]
+    sources += [f"{sign}{comment}\n{pad}{text}\n{pad}{more}" for sign in ("|", "|-", ">", ">-")]
+    sources += [f'"{text}\n{pad}{more}"', f">\n{pad}{text}\n\n{pad}{more}", f"|+\n{pad}{text}\n"]
+    return draw(st.sampled_from(sources))
 
 
 @st.composite
@@ -65,7 +65,7 @@ def lists(draw):
 
 @st.composite
 def documents(draw):
-    """The text of each top-level entry, in order."""
+    """Draw the text of each top-level entry, in order."""
     entries = {name: f"{name}: {draw(scalars(2))}" for name in TEXT_FIELDS}
     entries |= {name: f"{name}:{draw(lists())}" for name in LIST_FIELDS}
     entries |= {"version": "version: 4", "owner": "owner: {team: café, ids: [1, 2]}  # ours"}

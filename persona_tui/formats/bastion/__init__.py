@@ -1,30 +1,30 @@
 """Bastion's `personas/<slug>/SOUL.md`, in the shape of its loader, of its persona engine, or both."""
 
 import json
-import pathlib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 from persona_tui.formats.base import FileProbe, Finding, Fix, Format
 from persona_tui.formats.bastion.roster import UserFile
-from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, lay_out
+from persona_tui.formats.markdown import TONE, TOOLS
+from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, find_layout
 from persona_tui.formats.syntax.front_matter_fields import (
     Key,
+    KeyPath,
     ParsedFrontMatter,
-    Path,
-    Spelling,
+    Style,
     body_field,
     body_prompt,
-    native,
-    own,
+    common_key,
+    custom_key,
 )
 from persona_tui.formats.syntax.yaml_splice import value_patch
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.syntax.yaml_values import (
-    Speller,
     is_clearly_list,
     is_clearly_text,
     is_null,
@@ -52,196 +52,151 @@ TIERS = ("local-only", "cloud-ok")
 BLOCK = "bastion"
 TIER_PATH, WEIGHT_PATH = (BLOCK, TIER), (BLOCK, "weight")
 
-NOTES = {
-    "Purpose": "For Bastion. None of it is in the prompt.",
-    "Routing": "When this persona answers. Try it in the playground.",
-    "Reach": "For Bastion. None of it is in the prompt.",
-}
+_SKIPS = "Bastion would skip this file"
+_LOADED_KEYS = {"name", "description", "scope", "skills", "objectives", "goals", "tools", BLOCK}
+_FLOW_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
+_NOT_IN_PROMPT = "For Bastion. None of it is in the prompt."
 
 
-def _routing(field: Field) -> Key:
+def _routing_key(field: Field) -> Key:
     path = tuple(field.name.split(".")[1:])
     if field.name == BASE_WEIGHT:
         field = replace(field, aliases=(*field.aliases, "weight", ".".join(WEIGHT_PATH)))
-        return Key(field, path, Spelling.NUMBER, twin=WEIGHT_PATH)
+        return Key(field, path, Style.NUMBER, alternate_path=WEIGHT_PATH)
     if field.kind is Kind.LEVEL:
-        return Key(field, path, Spelling.NUMBER)
-    return Key(field, path, Spelling.QUOTED if path[1:] or field.name == CREATED_AT else Spelling.TEXT)
+        return Key(field, path, Style.NUMBER)
+    return Key(field, path, Style.QUOTED if path[1:] or field.name == CREATED_AT else Style.TEXT)
 
 
-def _own(name: str, kind: Kind, help: str, section: str, editable: bool = True) -> Key:
-    return Key(own(name, name.capitalize(), kind, help, section, editable=editable), (name,))
-
-
-_HEADING = (
-    Key(native("name", "name", "What it is called. Of two with one name, Bastion keeps one."), ("name",)),
-    _own("description", Kind.LINE, "What it is for. Bastion's router goes by this and the name.", "Core"),
+_TONE = common_key("tone", "voice_tone", TONE.field.help, Style.COMMAS, section="Purpose")
+_TIER = custom_key(
+    TIER,
+    "Privacy",
+    Kind.CHOICE,
+    "Whether its messages may go to a model in the cloud.",
+    "Reach",
+    choices=TIERS,
+    unset="not set: Bastion skips it",
+    aliases=(".".join(TIER_PATH),),
+    guard=Guard(added="privacy tier changed"),
 )
-KEYS = (
-    *_HEADING,
-    _own("slug", Kind.LINE, "The name of its folder.", "Purpose", editable=False),
-    Key(
-        native("tone", "voice_tone", "How it sounds, such as: warm, direct.", section="Purpose"),
-        ("voice_tone",),
-        Spelling.COMMAS,
-        when_empty="",
-    ),
-    _own("objectives", Kind.SENTENCES, "What it is there to do.", "Purpose"),
-    _own("goals", Kind.SENTENCES, "How to tell that it has done so.", "Purpose"),
-    _own("scope", Kind.PROSE, "What it may and may not touch.", "Purpose"),
-    *map(_routing, ROUTING),
-    Key(
-        native(
-            TOOLSET, "tools", "The tools it may use. On an empty list, ctrl+r switches none and every tool."
-        ),
-        ("tools",),
-        null_is_unset=True,
-    ),
-    Key(
-        own(
-            TIER,
-            "Privacy",
-            Kind.CHOICE,
-            "Whether its messages may go to a model in the cloud.",
-            "Reach",
-            choices=TIERS,
-            unset="not set: Bastion skips it",
-            aliases=(".".join(TIER_PATH),),
-            guard=Guard(added="privacy tier changed"),
-        ),
-        TIER_PATH,
+_ABOVE_BODY = (
+    common_key("name", "name", "What it is called. Of two with one name, Bastion keeps one."),
+    custom_key(
+        "description", "Description", Kind.LINE, "What it is for. Bastion's router goes by this and the name."
     ),
 )
-FIELDS = (
-    *(key.field for key in _HEADING),
-    body_field("Its whole system prompt. If it is empty, Bastion's base prompt is used."),
-    *(key.field for key in KEYS[len(_HEADING) :]),
+_BELOW_BODY = (
+    custom_key("slug", "Slug", Kind.LINE, "The name of its folder.", "Purpose", editable=False),
+    replace(_TONE, when_empty=""),
+    custom_key("objectives", "Objectives", Kind.SENTENCES, "What it is there to do.", "Purpose"),
+    custom_key("goals", "Goals", Kind.SENTENCES, "How to tell that it has done so.", "Purpose"),
+    custom_key("scope", "Scope", Kind.PROSE, "What it may and may not touch.", "Purpose"),
+    *map(_routing_key, ROUTING),
+    replace(TOOLS, style=Style.TEXT, null_is_unset=True),
+    replace(_TIER, path=TIER_PATH),
 )
-
-
-_SKIPS = "Bastion would skip this file"
-_LOADED = {"name", "description", "scope", "skills", "objectives", "goals", "tools", BLOCK}
 
 
 class ParsedBastion(ParsedFrontMatter):
     dialect = Dialect.STRICT
 
-    def places(self, changes: Values) -> list[tuple[Key, Path, Value]]:
-        """A `bastion` block is of no use without its weight, so one that is written to gets it."""
-        places, values = super().places(changes), {**self.values, **changes}
-        is_whole = values[TIER] is not None and values[BASE_WEIGHT] is not None
-        if is_whole and changes.keys() & {TIER, BASE_WEIGHT} and not self.head.find(WEIGHT_PATH):
-            key = next(key for key in self.keys if key.twin == WEIGHT_PATH)
-            places.append((key, WEIGHT_PATH, values[BASE_WEIGHT]))
-        return places
+    def targets(self, changes: Values) -> list[tuple[Key, KeyPath, Value]]:
+        """Add a missing `bastion.weight` when the tier or the weight is set, as Bastion needs both."""
+        targets, values = super().targets(changes), {**self.values, **changes}
+        is_complete = values[TIER] is not None and values[BASE_WEIGHT] is not None
+        if is_complete and changes.keys() & {TIER, BASE_WEIGHT} and not self.front.find(WEIGHT_PATH):
+            key = next(key for key in self.keys if key.alternate_path == WEIGHT_PATH)
+            targets.append((key, WEIGHT_PATH, values[BASE_WEIGHT]))
+        return targets
 
     def findings(self) -> Iterator[Finding]:
         yield from self.opening_findings(_SKIPS)
-        if self.head.layout.opener is None:
+        if self.front.layout.opener is None:
             message = f"{_SKIPS}, as it has no front matter; give it a name, a privacy tier and a weight"
             yield Finding("no-front-matter", message, field="name")
             return
-        if not self.values["name"] and "name" not in self.misread:
-            yield self.about("name", "missing-name", "Bastion loads a persona by its name; give it one")
-        yield from self._block()
-        yield from self.misread_findings(list(self.misread))
+        if not self.values["name"] and "name" not in self.unreadable:
+            yield self.field_finding(
+                "name", "missing-name", "Bastion loads a persona by its name; give it one"
+            )
+        yield from self._block_findings()
+        yield from self.unreadable_findings(list(self.unreadable))
         for key in self.keys:
             for path in key.paths:
-                if (entry := self.head.find(path)) and not is_null(entry.value):
+                if (entry := self.front.find(path)) and not is_null(entry.value):
                     with suppress(PersonaError):
-                        yield from self._types(key, path, entry)
-        yield from self._tools()
-        yield from self._weights()
+                        yield from self._type_findings(key, path, entry)
+        yield from self._tool_findings()
+        yield from self._weight_findings()
         yield from super().findings()
 
-    def _block(self) -> Iterator[Finding]:
-        for name in (false_blocks := self.false_blocks()):
-            message = f"{_fate((name,))}, as {name} must hold keys; indent them under it"
-            yield self.finding("wrong-type", self.head.entries[name].key.start, message)
-        if BLOCK in false_blocks:
+    def _block_findings(self) -> Iterator[Finding]:
+        invalid = self.invalid_blocks()
+        for name in invalid:
+            message = f"{_effect((name,))}, as {name} must hold keys; indent them under it"
+            yield self.finding("wrong-type", self.front.entries[name].key.start, message)
+        if BLOCK in invalid:
             return
         weight = self.values[BASE_WEIGHT]
         wanted = {TIER_PATH: TIERS[0], WEIGHT_PATH: DEFAULT_WEIGHT if weight is None else weight}
         missing = {
             path[1]: value
             for path, value in wanted.items()
-            if not (entry := self.head.find(path)) or is_null(entry.value)
+            if not (entry := self.front.find(path)) or is_null(entry.value)
         }
         if missing:
-            block, names, fix = self.head.entries.get(BLOCK), " and ".join(missing), None
+            block, names, fix = self.front.entries.get(BLOCK), " and ".join(missing), None
             with suppress(PersonaError):
-                patch = self.head.patch(self.head.sections[0], {BLOCK: missing}, self.encoding)
+                patch = self.front.patch(self.front.sections[0], {BLOCK: missing}, self.encoding)
                 fix = Fix(f"Add {names}", patch, certain=False)
             message = f"{_SKIPS}, as it has no `{BLOCK}:` block with {names}; add {names}"
             yield self.finding("no-bastion-block", block.key.start if block else 0, message, TIER, fix)
         if (tier := self.values[TIER]) not in (None, *TIERS):
-            message = f"{_SKIPS}, as {quoted(str(tier))} is no privacy tier; write {' or '.join(TIERS)}"
-            yield self.about(TIER, "bad-tier", message)
+            message = f"{_SKIPS}, as {quoted(str(tier))} is not a privacy tier; write {' or '.join(TIERS)}"
+            yield self.field_finding(TIER, "bad-tier", message)
 
-    def _types(self, key: Key, path: Path, entry: Entry) -> Iterator[Finding]:
-        node, name, speller = entry.value, key.field.name, Speller(self.text, self.encoding)
+    def _type_findings(self, key: Key, path: KeyPath, entry: Entry) -> Iterator[Finding]:
+        node, name = entry.value, key.field.name
         value = key.read(self.text, node)
-        if key.spelling is Spelling.COMMAS:
+        if key.style is Style.COMMAS:
             return
-        if key.spelling is Spelling.QUOTED and node.is_plain:
+        if key.style is Style.QUOTED and node.is_plain:
             message = f"YAML can read a bare {quoted(node.text)} as a number or a date; put quotes around it"
-            yield self.finding("bare-time", node.start, message, name, self._quoting(node))
-        elif fault := _fault(key, node, value):
+            yield self.finding("bare-time", node.start, message, name, self._quote_fix(node))
+        elif problem := _type_problem(key, node, value):
             is_clear = not isinstance(value, tuple) or is_clearly_list(self.text, node, value)
-            patch = value_patch(speller, entry.parent, entry.key, node, value)
+            patch = value_patch(self.scalars, entry.parent, entry.key, node, value)
             fix = Fix("Rewrite it", patch, certain=is_clear)
-            message = f"{_fate(path)}, as {path[-1]} {fault}"
+            message = f"{_effect(path)}, as {path[-1]} {problem}"
             yield self.finding("wrong-type", entry.key.start, message, name, fix)
         elif key.field.kind is not Kind.LEVEL:
             for item in node.items if isinstance(value, tuple) else [node]:
                 if item.kind != "scalar" or (item.is_plain and plain_type(item.text) != "str"):
                     words = quoted(typed_text(self.text, item) or "")
-                    message = f"{_fate(path)}, as YAML does not read {words} as text; put quotes around it"
-                    yield self.finding("wrong-type", item.start, message, name, self._quoting(item))
+                    message = f"{_effect(path)}, as YAML does not read {words} as text; put quotes around it"
+                    yield self.finding("wrong-type", item.start, message, name, self._quote_fix(item))
 
-    def _quoting(self, node: Node) -> Fix:
-        spelling = Speller(self.text, self.encoding).double_quoted(typed_text(self.text, node) or "")
-        return Fix(
-            "Put quotes around it",
-            Patch(node.start, node.end, spelling),
-            certain=is_clearly_text(self.text, node),
-        )
+    def _quote_fix(self, node: Node) -> Fix:
+        patch = node.replaced_by(self.scalars.double_quoted(typed_text(self.text, node) or ""))
+        return Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
 
-    def _tools(self) -> Iterator[Finding]:
+    def _tool_findings(self) -> Iterator[Finding]:
         if self.values[TOOLSET] is None:
-            yield self.every_tool()
-        elif not self.values[TOOLSET] and TOOLSET not in self.misread:
+            yield self.every_tool_finding()
+        elif not self.values[TOOLSET] and TOOLSET not in self.unreadable:
             message = "an empty list denies every tool, and Bastion warns of it; list those that it needs"
-            yield self.about(TOOLSET, "no-tools", message)
+            yield self.field_finding(TOOLSET, "no-tools", message)
 
-    def _weights(self) -> Iterator[Finding]:
-        twin, weight = self.head.find(WEIGHT_PATH), self.values[BASE_WEIGHT]
-        if twin and weight is not None and number_in(twin.value.text) not in (None, weight):
-            fix = Fix(f"Write {weight}", Patch(twin.value.start, twin.value.end, str(weight)), certain=False)
-            message = (
-                f"Bastion loads the weight {twin.value.text}, but base_weight is {weight}; make them agree"
+    def _weight_findings(self) -> Iterator[Finding]:
+        loaded, weight = self.front.find(WEIGHT_PATH), self.values[BASE_WEIGHT]
+        if loaded and weight is not None and number_in(loaded.value.text) not in (None, weight):
+            fix = Fix(
+                f"Write {weight}", Patch(loaded.value.start, loaded.value.end, str(weight)), certain=False
             )
-            yield self.finding("weights-differ", twin.key.start, message, BASE_WEIGHT, fix)
-
-
-def _fate(path: Path) -> str:
-    return _SKIPS if path[0] in _LOADED else "Bastion could misread this file"
-
-
-def _fault(key: Key, node: Node, value: Value) -> str:
-    """How a value that we can read is written wrongly as a whole."""
-    if isinstance(value, tuple) and node.kind != "list":
-        return "is not a list; start each item with `- `"
-    if any(item.is_blank for item in node.items):
-        return "has an empty item; remove it"
-    if isinstance(value, float) and not (node.is_plain and plain_type(node.text) in ("int", "float")):
-        return f"is not a bare number; write {value}"
-    if value in key.field.choices and node.text != value:
-        return f"is not in lower case; write {value}"
-    return ""
-
-
-_FLOW_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
+            problem = f"Bastion loads the weight {loaded.value.text}, but base_weight is {weight}"
+            message = f"{problem}; make them agree"
+            yield self.finding("weights-differ", loaded.key.start, message, BASE_WEIGHT, fix)
 
 
 class BastionFormat(Format):
@@ -252,9 +207,17 @@ class BastionFormat(Format):
     file_name = "SOUL.md"
     patterns = ("*.md",)
     private_files = (UserFile.file_name,)
-    fields = FIELDS
+    fields = (
+        *(key.field for key in _ABOVE_BODY),
+        body_field("Its whole system prompt. If it is empty, Bastion's base prompt is used."),
+        *(key.field for key in _BELOW_BODY),
+    )
     language = "markdown"
-    notes = NOTES
+    notes = {
+        "Purpose": _NOT_IN_PROMPT,
+        "Routing": "When this persona answers. Try it in the playground.",
+        "Reach": _NOT_IN_PROMPT,
+    }
     export_path = "personas/{}/SOUL.md"
     roster = UserFile
     generated_files = ("skills.json",)
@@ -267,20 +230,22 @@ class BastionFormat(Format):
     def recognises(cls, probe: FileProbe) -> bool:
         if probe.suffix != ".md":
             return False
-        layout = lay_out(probe.text, Dialect.STRICT)
-        head = probe.text[layout.start : layout.end]
-        keys = set(_FLOW_KEY.findall(head)) if head.lstrip().startswith("{") else layout.top_keys
+        layout = find_layout(probe.text, Dialect.STRICT)
+        front_matter = probe.text[layout.start : layout.end]
+        keys = (
+            set(_FLOW_KEY.findall(front_matter)) if front_matter.lstrip().startswith("{") else layout.top_keys
+        )
         if probe.path.name.lower() == cls.file_name.lower():
             return bool(keys & {BLOCK, "base_weight"})
-        # Another name needs more evidence: a page about a bastion host is not a persona.
-        return (BLOCK in keys and TIER in head) or keys >= {"base_weight", "trigger_keywords"}
+        # Another name needs more evidence: a page field_finding a bastion host is not a persona.
+        return (BLOCK in keys and TIER in front_matter) or keys >= {"base_weight", "trigger_keywords"}
 
     @classmethod
-    def export_file(cls, out: pathlib.Path) -> pathlib.Path:
+    def export_file(cls, out: Path) -> Path:
         return out if out.suffix else out / cls.file_name
 
     def read(self, text: str, encoding: Encoding) -> ParsedBastion:
-        return ParsedBastion(text, encoding, KEYS)
+        return ParsedBastion(text, encoding, (*_ABOVE_BODY, *_BELOW_BODY))
 
     def default_text(self) -> str:
         return EMPTY
@@ -318,3 +283,20 @@ class BastionFormat(Format):
         skills = [known.get(name, {"name": name, **installed}) for name in names]
         record |= {"persona": slug, "updated_at": now, "skills": skills}
         return json.dumps(record, indent=2).encode() + b"\n"
+
+
+def _effect(path: KeyPath) -> str:
+    return _SKIPS if path[0] in _LOADED_KEYS else "Bastion could misread this file"
+
+
+def _type_problem(key: Key, node: Node, value: Value) -> str:
+    """Describe what is wrong with the way a readable value is written, or return an empty string."""
+    if isinstance(value, tuple) and node.kind != "list":
+        return "is not a list; start each item with `- `"
+    if any(item.is_blank for item in node.items):
+        return "has an empty item; remove it"
+    if isinstance(value, float) and not (node.is_plain and plain_type(node.text) in ("int", "float")):
+        return f"is not a bare number; write {value}"
+    if value in key.field.choices and node.text != value:
+        return f"is not in lower case; write {value}"
+    return ""

@@ -22,6 +22,8 @@ _NULLS = ("", "~", "null")
 class UserFile(Roster):
     file_name = "USER.md"
     empty_text = "---\npersonas: []\n---\n"
+    _key: Node | None
+    _list: Node | None
 
     def __init__(self, text: str) -> None:
         if not re.match(r"\s*---[ \t\r]*\n", text):
@@ -33,23 +35,15 @@ class UserFile(Roster):
         root = parse(text[: self._end])
         if root and (root.kind != "map" or root.style):
             raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
-        self._key: Node | None
-        self._list: Node | None
-        self._key, self._list = next(
-            (p for p in (root.pairs if root else []) if p[0].text == "personas"), (None, None)
-        )
+        pairs = (pair for pair in (root.pairs if root else []) if pair[0].text == "personas")
+        self._key, self._list = next(pairs, (None, None))
         self._entries: dict[str, Node] = {}
-        if self._list and not _is_empty(self._list):
-            items = self._list.items
-            if (
-                self._list.kind != "list"
-                or self._list.style
-                or any(i.kind != "map" or i.is_alias for i in items)
-            ):
+        if (node := self._list) and not _is_empty(node):
+            if node.kind != "list" or node.style or any(i.kind != "map" or i.is_alias for i in node.items):
                 raise error_at(
-                    text, self._list.start, "Bastion cannot read this list", "start each with `- slug: `"
+                    text, node.start, "Bastion cannot read this list", "start each with `- slug: `"
                 )
-            self._entries = {_text_of(item, "slug"): item for item in reversed(items)}
+            self._entries = {_text_of(item, "slug"): item for item in reversed(node.items)}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._entries)
@@ -65,7 +59,7 @@ class UserFile(Roster):
         return weight
 
     def entry(self, slug: str) -> str | None:
-        """Its lines, as a mapping that stands alone."""
+        """Return an entry's lines as a YAML map of its own."""
         if slug not in self:
             return None
         node = self._entries[slug]
@@ -85,26 +79,26 @@ class UserFile(Roster):
         if not entry:
             # Only a new entry gets a live weight. After that, Bastion changes it.
             changes["current_weight"] = weight if values[CURRENT_WEIGHT] is None else values[CURRENT_WEIGHT]
-        return roster.with_entry(listed_as, entry, changes)
-
-    def with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "UserFile":
-        """The entry, with the changes made to it, in the place of the one with this slug or else added."""
-        root = parse(entry)
-        differing = {k: v for k, v in changes.items() if not root or not _holds(_text_of(root, k), v)}
-        lines = (splice(entry, root, differing)[0] if differing else entry).rstrip("\n")
-        node, new = self._entries.get(slug), str(changes["slug"])
-        if node is None or (new != slug and self._latest_place(new) < self._top_of(node)):
-            return self.without(slug)._added(new, lines)
-        margin = " " * column(self.text, node.start)
-        return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
+        return roster._with_entry(listed_as, entry, changes)
 
     def without(self, slug: str) -> "UserFile":
         if not (slug in self and self._key and self._list):
             return self
         node = self._entries[slug]
-        shorter = self._patched(self._top_of(node) - 1, line_end(self.text, node.end), "")
+        shorter = self._patched(self._line_start_of(node) - 1, line_end(self.text, node.end), "")
         after_colon = self.text.index(":", self._key.end) + 1
         return shorter if len(self._list.items) > 1 else shorter._patched(after_colon, after_colon, " []")
+
+    def _with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "UserFile":
+        """Apply the changes to `entry`, and put it in place of the one with this slug, or else add it."""
+        root = parse(entry)
+        differing = {k: v for k, v in changes.items() if not root or not _is_equal(_text_of(root, k), v)}
+        lines = (splice(entry, root, differing)[0] if differing else entry).rstrip("\n")
+        node, new = self._entries.get(slug), str(changes["slug"])
+        if node is None or (new != slug and self._last_offset_for(new) < self._line_start_of(node)):
+            return self.without(slug)._added(new, lines)
+        margin = " " * column(self.text, node.start)
+        return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
 
     def _added(self, slug: str, lines: str) -> "UserFile":
         margin = " " * (column(self.text, self._list.start) if self._entries and self._list else 2)
@@ -114,15 +108,17 @@ class UserFile(Roster):
         end = line_end(self.text, self._list.end)
         if not self._entries:
             return self._patched(self._key.end, end + 1, f":{self.text[self._list.end : end]}\n{item}")
-        at = min(self._latest_place(slug), end + 1)
+        at = min(self._last_offset_for(slug), end + 1)
         return self._patched(at, at, item)
 
-    def _latest_place(self, slug: str) -> int:
-        """Bastion finds a slug by its start, so `dev` must stand before `dev-2`."""
-        longer = (self._top_of(node) for other, node in self._entries.items() if other.startswith(slug))
+    def _last_offset_for(self, slug: str) -> int:
+        """Return the last offset for a slug. Bastion matches by prefix, so `dev` must precede `dev-2`."""
+        longer = (
+            self._line_start_of(node) for other, node in self._entries.items() if other.startswith(slug)
+        )
         return min(longer, default=len(self.text))
 
-    def _top_of(self, node: Node) -> int:
+    def _line_start_of(self, node: Node) -> int:
         return line_start(self.text, self.text.rindex("-", 0, node.start))
 
     def _patched(self, start: int, end: int, text: str) -> "UserFile":
@@ -137,5 +133,5 @@ def _text_of(entry: Node, key: str) -> str:
     return next((value.text for name, value in entry.pairs if name.text == key), "")
 
 
-def _holds(written: str, value: Change) -> bool:
+def _is_equal(written: str, value: Change) -> bool:
     return number_in(written) == value if isinstance(value, float) else written == value

@@ -14,8 +14,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from persona_tui.formats.card.reading import SPEC_KEYS, SPECS, V3_KEYS, ParsedCard, Version, fields_of
-from persona_tui.formats.syntax.json_fields import holds_something
+from persona_tui.formats.card.parsing import SPEC_KEYS, SPECS, V3_KEYS, ParsedCard, Version, fields_of
+from persona_tui.formats.syntax.json_fields import has_content
 from persona_tui.formats.syntax.json_tree import Keys
 from persona_tui.formats.text import decode
 from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError, check_file_size
@@ -143,8 +143,8 @@ def _updated_fallback(old: ParsedCard, new: ParsedCard, fallback: ParsedCard) ->
     """Return the fallback with the main card's change from `old` to `new` made in it too."""
     changes = {
         name: new.values[name]
-        for name in new.places
-        if name in fallback.places and new.values[name] != old.values[name]
+        for name in new.paths
+        if name in fallback.paths and new.values[name] != old.values[name]
         if not _has_own_value(fallback, old, name)
     }
     if all(card.version in SPECS for card in (old, new, fallback)):
@@ -157,8 +157,8 @@ def _updated_fallback(old: ParsedCard, new: ParsedCard, fallback: ParsedCard) ->
 
 def _has_own_value(fallback: ParsedCard, main: ParsedCard, name: str) -> bool:
     """Return whether a field of the fallback, or a mirror of it, holds what the main card does not."""
-    in_main = [copy.node.value for copy in main.written.get(name, [])]
-    return any(holds_something(node) and node.value not in in_main for _, _, node in fallback.written[name])
+    in_main = [copy.node.value for copy in main.copies.get(name, [])]
+    return any(has_content(node) and node.value not in in_main for _, _, node in fallback.copies[name])
 
 
 def _shared_changes(old: ParsedCard, new: ParsedCard, fallback: ParsedCard) -> Iterator[tuple[Keys, object]]:

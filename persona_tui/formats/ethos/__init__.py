@@ -6,90 +6,77 @@ from pathlib import Path
 
 from persona_tui.formats import bundle
 from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText
-from persona_tui.formats.ethos.checks import ConfigTraps, file_findings, load_errors
-from persona_tui.formats.ethos.fields import (
-    COMMON_FIELD,
-    FIELDS,
-    NOTES,
-    entries_in_effect,
-    field_with_key,
-    read_value,
-    with_values,
-)
-from persona_tui.formats.ethos.files import (
-    CONFIG,
-    FILES,
-    NO_TOOLS,
-    SOUL,
-    TOOLS,
-    Config,
-    File,
-    files_in,
-    is_plain_list,
-    remarks_in,
-    tools_in,
-    toolset_findings,
-    trimmed,
-    with_tools,
-)
+from persona_tui.formats.ethos import checks, fields, files
+from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS
+from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS, Config, File, trimmed
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import MAX_FILE_BYTES, InvalidValueError
 from persona_tui.model.fields import PROSE, TOOLSET, Value, Values, items_of
 from persona_tui.model.prompt import Part, Prompt
+
+_ETHOS_KEY = re.compile(
+    r"(?:fs_reach|skill_evolution|context_layering|context_engine_options|mcp_export|outbound_policy"
+    r"|dreaming|decisions\.sites|skills\.global_ingest)\..+"
+    r"|model\.(?:trivial|deep|dreaming)|voice\.(?:tts_voice|call_style)|display\.(?:emoji|avatar_url)"
+    r"|budgetCapUsd|streamingTimeoutMs|evolution_approval_mode"
+)
+_OPERATOR_KEYS = ("apiKey", "personality")
+"""The keys of Ethos's own settings, which are in a config.yaml of the same syntax."""
+_BASTION_KEY = re.compile("^(?:bastion|base_weight):", re.MULTILINE)
 
 
 class ParsedEthos(ParsedText):
     def __init__(self, text: str, encoding: Encoding) -> None:
         self.text = text
         self.encoding = encoding
-        self.files = files_in(text)
+        self.files = files.files_in(text)
         self.soul, self.config_file, self.tools = (self.files.get(name, File(text)) for name in FILES)
         self.config = Config(self.config_file.text)
-        self.entries = entries_in_effect(self.config)
-        values: dict[str, Value] = dict.fromkeys(COMMON_FIELD)
+        self.entries = fields.entries_in_effect(self.config)
+        values: dict[str, Value] = dict.fromkeys(FIELD_NAMED)
         spans = {PROSE: self.soul.span()} if SOUL in self.files else {}
         values[PROSE] = trimmed(self.soul.text)
         for name, entries in self.entries.items():
-            values[name] = read_value(COMMON_FIELD[name], entries)
+            values[name] = fields.read_value(FIELD_NAMED[name], entries)
             spans[name] = self.config_file.span(entries[0].line, entries[0].line)
         if TOOLS in self.files and (self.tools.text or encoding.of(TOOLS).bom):
-            values[TOOLSET] = tuple(tools_in(self.tools.lines).values())
+            values[TOOLSET] = tuple(files.tools_in(self.tools.lines).values())
             spans[TOOLSET] = self.tools.span()
         self.values, self.spans = values, spans
 
     def write(self, changes: Values) -> "ParsedEthos":
-        wanted = {name: _tidied(name, value) for name, value in changes.items()}
+        wanted = {name: _accepted(name, value) for name, value in changes.items()}
         wanted = {name: value for name, value in wanted.items() if value != self.values[name]}
         texts: dict[str, str | None] = {name: file.text for name, file in self.files.items()}
         if PROSE in wanted:
             texts[SOUL] = _with_prose(self.soul.text, str(wanted[PROSE]))
         if TOOLSET in wanted:
             names = wanted[TOOLSET]
-            texts[TOOLS] = with_tools(self.tools.text, None if names is None else items_of(names))
-        if keyed := {name: value for name, value in wanted.items() if name not in (PROSE, TOOLSET)}:
-            texts[CONFIG] = with_values(self.config, self.values, keyed)
+            texts[TOOLS] = files.with_tools(self.tools.text, None if names is None else items_of(names))
+        if in_config := {name: value for name, value in wanted.items() if name not in (PROSE, TOOLSET)}:
+            texts[CONFIG] = fields.with_values(self.config, self.values, in_config)
         present = {name: text for name, text in texts.items() if text is not None}
         result = ParsedEthos(bundle.join(present, FILES), self.encoding)
         self._verify(result, {**self.values, **wanted})
         return result
 
     def findings(self) -> Iterator[Finding]:
-        yield from file_findings(self.files, self.encoding)
+        yield from checks.file_findings(self.files, self.encoding)
         yield from self._load_errors()
-        yield from ConfigTraps(self.config_file, self.config).all()
-        yield from toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None)
+        yield from checks.ConfigChecks(self.config_file, self.config).all()
+        yield from checks.toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None)
 
     def extras(self) -> Mapping[str, str]:
         config = self.config
         read = {entry.key for entries in self.entries.values() for entry in entries}
         keys = [key for key in config.last if key not in read]
         keys += [block.head.key for block in config.blocks if block.lines]
-        strays = (trimmed(config.lines[index]) for index in config.strays)
-        remarks = remarks_in(self.tools.lines).values()
-        return dict.fromkeys([*(f"{key}:" for key in keys), *strays, *config.comments, *remarks], "")
+        ignored = (trimmed(config.lines[index]) for index in config.ignored_lines)
+        toolset_lines = files.other_lines_in(self.tools.lines).values()
+        return dict.fromkeys([*(f"{key}:" for key in keys), *ignored, *config.comments, *toolset_lines], "")
 
     def _load_errors(self) -> list[Finding]:
-        return load_errors(self.config_file, self.config)
+        return checks.load_errors(self.config_file, self.config)
 
     def _verify(self, result: "ParsedEthos", expected: Values) -> None:
         for name, value in result.values.items():
@@ -100,65 +87,6 @@ class ParsedEthos(ParsedText):
         for error in result._load_errors():
             if error.message not in known:
                 raise InvalidValueError(*error.message.rsplit("; ", 1))
-
-
-def _tidied(name: str, value: Value) -> Value:
-    """Checked, and without the edges that Ethos would trim."""
-    if name == PROSE:
-        return trimmed(str(COMMON_FIELD[name].accept(value or "")))
-    value = COMMON_FIELD[name].accept(value)
-    return tuple(map(trimmed, value)) if isinstance(value, tuple) else value
-
-
-def _with_prose(text: str, prose: str) -> str:
-    old = trimmed(text)
-    return text.replace(old, prose, 1) if old else prose + (text or "\n")
-
-
-_OWN_KEY = re.compile(
-    r"(?:fs_reach|skill_evolution|context_layering|context_engine_options|mcp_export|outbound_policy"
-    r"|dreaming|decisions\.sites|skills\.global_ingest)\..+"
-    r"|model\.(?:trivial|deep|dreaming)|voice\.(?:tts_voice|call_style)|display\.(?:emoji|avatar_url)"
-    r"|budgetCapUsd|streamingTimeoutMs|evolution_approval_mode"
-)
-_OPERATOR_KEYS = ("apiKey", "personality")
-"""Ethos keeps its own settings in a config.yaml of the same syntax."""
-_BASTION_KEY = re.compile("^(?:bastion|base_weight):", re.MULTILINE)
-
-
-def is_personality(probe: FileProbe) -> bool:
-    if probe.path.name not in FILES:
-        return False
-    contents = {name: probe.content if name == probe.path.name else probe.sibling(name) for name in FILES}
-    texts = {
-        name: FileProbe(probe.path, content).text if len(content) <= MAX_FILE_BYTES else ""
-        for name, content in contents.items()
-        if content is not None
-    }
-    if not texts or _is_bastion(texts.get(SOUL, "")):
-        return False
-    if probe.path.parent.parent.name == EthosFormat.collection or {SOUL, TOOLS} <= texts.keys():
-        return True
-    if CONFIG not in texts:
-        return False
-    config = Config(texts[CONFIG])
-    if TOOLS in texts and (config.is_flat or is_plain_list(texts[TOOLS].split("\n"))):
-        return True
-    return _is_own_config(config, beside_soul=SOUL in texts)
-
-
-def _is_bastion(soul: str) -> bool:
-    return soul.startswith("---") and bool(_BASTION_KEY.search(soul.partition("\n---")[0]))
-
-
-def _is_own_config(config: Config, *, beside_soul: bool) -> bool:
-    keys = config.last.keys()
-    if not keys.isdisjoint(_OPERATOR_KEYS):
-        return False
-    if any(map(_OWN_KEY.fullmatch, keys)):
-        return config.is_flat or beside_soul
-    is_described = "name" in keys and ("description" in keys or all(map(field_with_key, keys)))
-    return is_described and config.is_flat and beside_soul
 
 
 class EthosFormat(Format):
@@ -172,7 +100,7 @@ class EthosFormat(Format):
     hidden_folders = (".ethos",)
     fields = FIELDS
     language = "markdown"
-    notes = NOTES
+    notes = dict.fromkeys(("Model", "Reach", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
     export_path = "{}/"
 
@@ -182,7 +110,24 @@ class EthosFormat(Format):
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
-        return is_personality(probe)
+        if probe.path.name not in FILES:
+            return False
+        contents = {name: probe.content if name == probe.path.name else probe.sibling(name) for name in FILES}
+        texts = {
+            name: FileProbe(probe.path, content).text if len(content) <= MAX_FILE_BYTES else ""
+            for name, content in contents.items()
+            if content is not None
+        }
+        if not texts or _is_bastion(texts.get(SOUL, "")):
+            return False
+        if probe.path.parent.parent.name == cls.collection or {SOUL, TOOLS} <= texts.keys():
+            return True
+        if CONFIG not in texts:
+            return False
+        config = Config(texts[CONFIG])
+        if TOOLS in texts and (config.is_flat or files.is_plain_list(texts[TOOLS].split("\n"))):
+            return True
+        return _is_personality_config(config, beside_soul=SOUL in texts)
 
     @classmethod
     def export_file(cls, out: Path) -> Path:
@@ -197,3 +142,30 @@ class EthosFormat(Format):
     def prompt(self, values: Values) -> Prompt:
         soul = trimmed(str(values[PROSE] or ""))
         return Prompt((Part(SOUL, soul, PROSE),) if soul else ())
+
+
+def _accepted(name: str, value: Value) -> Value:
+    """Validate a value, and trim it as Ethos would."""
+    if name == PROSE:
+        return trimmed(str(FIELD_NAMED[name].accept(value or "")))
+    value = FIELD_NAMED[name].accept(value)
+    return tuple(map(trimmed, value)) if isinstance(value, tuple) else value
+
+
+def _with_prose(text: str, prose: str) -> str:
+    old = trimmed(text)
+    return text.replace(old, prose, 1) if old else prose + (text or "\n")
+
+
+def _is_bastion(soul: str) -> bool:
+    return soul.startswith("---") and bool(_BASTION_KEY.search(soul.partition("\n---")[0]))
+
+
+def _is_personality_config(config: Config, *, beside_soul: bool) -> bool:
+    keys = config.last.keys()
+    if not keys.isdisjoint(_OPERATOR_KEYS):
+        return False
+    if any(map(_ETHOS_KEY.fullmatch, keys)):
+        return config.is_flat or beside_soul
+    is_described = "name" in keys and ("description" in keys or all(map(fields.field_with_key, keys)))
+    return is_described and config.is_flat and beside_soul

@@ -10,29 +10,31 @@ from persona_tui.formats.syntax.json_tree import Node
 from persona_tui.formats.text import Encoding, Patch
 
 Changes = Mapping[str, object]
-"""By key: None removes it, a mapping changes what is inside it, and a Node is copied as it is written."""
+"""New values by key. None removes the key, a mapping changes the keys inside it, and a Node is copied."""
 
 _MARGIN = re.compile(r"\r?\n[ \t]*+\Z")
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+_BEYOND_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
+_PADDED = re.compile(r"-?[0-9]+\.([0-9]{0,15}0)")
 
 
 class _Piece(NamedTuple):
     text: str
     gap: str = ""
-    """The comma and space that stood before it."""
+    """The comma and whitespace before it in the old text."""
 
 
 def splice(root: Node, changes: Changes, encoding: Encoding) -> str:
-    return (
-        root.text[: root.start] + Splicer(root, encoding).changed(root, changes, "\n") + root.text[root.end :]
-    )
+    changed = Splicer(root, encoding).changed(root, changes, "\n")
+    return root.text[: root.start] + changed + root.text[root.end :]
 
 
 class Splicer:
-    """A `margin` is the line break and indent before a value's key; it is empty within a line."""
+    """Writes values in the file's own layout. A `margin` is the line break and indent before a key."""
 
     def __init__(self, root: Node, encoding: Encoding) -> None:
         self.text = root.text
-        self.speller = Speller(root.text, encoding)
+        self.encoding = encoding
         self.indent, self.colon, self.comma = "  ", ": ", ", "
         if root.members:
             _, start, value = root.members[0]
@@ -44,7 +46,7 @@ class Splicer:
         return Patch(old.start, old.end, self._value(value, old, "", ()))
 
     def changed(self, old: Node | None, changes: Changes, margin: str) -> str:
-        inner = self._inner(old, margin)
+        inner = self._inner_margin(old, margin)
         members, entries = (old.members, old.entries) if old else ([], {})
         neighbours = [member.node for member in members]
         pieces = []
@@ -58,18 +60,20 @@ class Splicer:
         for key, value in changes.items():
             if key not in entries and not _only_removes(value):
                 source = self._value(value, None, inner, neighbours)
-                pieces.append(_Piece(self.speller.string(key) + self.colon + source))
+                pieces.append(_Piece(self._string(key) + self.colon + source))
         return self._enclosed("{}", old, pieces, margin)
 
     def _list(self, old: Node | None, items: Sequence[str], margin: str) -> str:
         nodes = [member.node for member in old.members] if old else []
-        kept = {node.wording: node.source for node in nodes if isinstance(node.value, str)}
+        kept = {node.as_text: node.source for node in nodes if isinstance(node.value, str)}
         gaps = self._gaps(old)
         pieces = []
         for index, item in enumerate(items):
             was, gap = (nodes[index].source, gaps[index]) if index < len(nodes) else ("", "")
-            is_same = bool(was) and nodes[index].value == item
-            pieces.append(_Piece(was if is_same else kept.get(item) or self.speller.string(item, was), gap))
+            if was and nodes[index].value == item:
+                pieces.append(_Piece(was, gap))
+            else:
+                pieces.append(_Piece(kept.get(item) or self._string(item, was), gap))
         return self._enclosed("[]", old, pieces, margin)
 
     def _value(self, value: object, old: Node | None, margin: str, neighbours: Sequence[Node]) -> str:
@@ -84,24 +88,38 @@ class Splicer:
         if old and type(old.value) is type(value) and old.value == value:
             return old.source
         if isinstance(value, str):
-            return self.speller.string(value, old.source if old else "")
-        return number(value, neighbours) if isinstance(value, float) else json.dumps(value)
+            return self._string(value, old.source if old else "")
+        return _number(value, neighbours) if isinstance(value, float) else json.dumps(value)
 
-    def _inner(self, old: Node | None, margin: str) -> str:
-        """The margin of a container's members."""
+    def _string(self, value: str, old_source: str = "") -> str:
+        """Return a string's source. A character that `old_source` escapes is escaped in the same way."""
+        escapes = {json.loads(f'"{escape}"'): escape for escape in sorted(set(_ESCAPE.findall(old_source)))}
+        table = {ord(letter): escapes.get(letter) or self._letter(letter) for letter in set(value)}
+        return f'"{value.translate(table)}"'
+
+    def _letter(self, letter: str) -> str:
+        must_escape = not letter.isascii() and (self._escapes_non_ascii or not self.encoding.can_hold(letter))
+        return json.dumps(letter, ensure_ascii=must_escape)[1:-1]
+
+    @cached_property
+    def _escapes_non_ascii(self) -> bool:
+        return self.text.isascii() and bool(_BEYOND_ASCII.search(self.text))
+
+    def _inner_margin(self, old: Node | None, margin: str) -> str:
         if old and old.members:
             return _margin(self.text[old.start + 1 : old.members[0].start])
         return margin + self.indent if margin and self.indent else ""
 
     def _gaps(self, old: Node | None) -> list[str]:
+        """Return the separator before each member. The first has none."""
         members = old.members if old else []
         return [self.text[members[n - 1].node.end : one.start] if n else "" for n, one in enumerate(members)]
 
     def _enclosed(self, brackets: str, old: Node | None, pieces: list[_Piece], margin: str) -> str:
         if not pieces:
             return old.source if old and not old.members else brackets
-        inner = self._inner(old, margin)
-        head, tail, usual = inner, inner and margin, f",{inner}" if inner else self.comma
+        inner = self._inner_margin(old, margin)
+        head, tail, usual = (inner, margin, f",{inner}") if inner else ("", "", self.comma)
         if old and old.members:
             head = self.text[old.start + 1 : old.members[0].start]
             tail = self.text[old.members[-1].node.end : old.end - 1]
@@ -121,33 +139,8 @@ def _only_removes(change: object) -> bool:
     return change is None
 
 
-_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
-_BEYOND_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
-_PADDED = re.compile(r"-?[0-9]+\.([0-9]{0,15}0)")
-
-
-class Speller:
-    def __init__(self, text: str, encoding: Encoding) -> None:
-        self.text = text
-        self.encoding = encoding
-
-    @cached_property
-    def _keeps_to_ascii(self) -> bool:
-        return self.text.isascii() and bool(_BEYOND_ASCII.search(self.text))
-
-    def string(self, value: str, old: str = "") -> str:
-        """A character that `old`, the source that it replaces, escapes is escaped the same way."""
-        habits = {json.loads(f'"{escape}"'): escape for escape in sorted(set(_ESCAPE.findall(old)))}
-        spellings = {ord(letter): habits.get(letter) or self._letter(letter) for letter in set(value)}
-        return f'"{value.translate(spellings)}"'
-
-    def _letter(self, letter: str) -> str:
-        escapes = not letter.isascii() and (self._keeps_to_ascii or not self.encoding.can_hold(letter))
-        return json.dumps(letter, ensure_ascii=escapes)[1:-1]
-
-
-def number(value: float, neighbours: Iterable[Node]) -> str:
-    """Padded with zeros if its neighbours are, as in 1.0 or 0.50."""
+def _number(value: float, neighbours: Iterable[Node]) -> str:
+    """Return a number's source, padded with zeros if its neighbours are, as in 1.0 or 0.50."""
     padded = (_PADDED.fullmatch(node.text, node.start, node.end) for node in neighbours)
     places = max((len(found[1]) for found in padded if found), default=0)
     return f"{value:.{places}f}" if round(value, places) == value else repr(value)

@@ -7,24 +7,38 @@ from typing import Literal
 
 import yaml
 
-from persona_tui.formats.text import Patch, line_end
+from persona_tui.formats.text import Patch, line_end, line_start
 from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING, PersonaError, error_at
 
 _PROPERTY = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COMMENT = re.compile("#.*")
+_QUOTE_IT = "put quotes around the whole text"
+_LEAD = r"\s*(?:- +|[\w -]+: +)"
+# A pattern, a problem and a hint, tried in order on the line with the error. Group 1 gives the column.
+_LINE_ERRORS = (
+    (r" *(\t)", "a tab cannot indent YAML", "use spaces"),
+    (r"(<{7}|={7}|>{7})", "a merge conflict is unresolved", "keep one side and delete the markers"),
+    (r" *([*•]) ", "an item of a list starts with a dash", "write `- ` in its place"),
+    (r"(```)", "a Markdown fence is not YAML", "delete both fence lines"),
+    (_LEAD + r"(\{\{|\{.*\} *[^\s#]|\[.*\] *[^\s#])", "text cannot start with a bracket", _QUOTE_IT),
+    (_LEAD + r"([@`%*]|[>|] *[^\s#\d+-])", "text cannot start with this sign", _QUOTE_IT),
+    (_LEAD + r"(\"[^\"]*\" *[^\s#]|'[^']*' *[^\s#])", "text goes on after its closing quote", _QUOTE_IT),
+    (r"[\w-]+(:)[^\s]", "a space must follow the colon", "add one"),
+    (r" *(-)[^\s-]", "a space must follow the dash", "add one"),
+)
 
 
 @dataclass(eq=False)
 class Node:
-    """`start` and `end` span the value itself: not its anchor or tag, nor the comments after it."""
+    """A YAML value. `start` and `end` exclude its anchor, its tag and the comments after it."""
 
     kind: Literal["scalar", "list", "map"]
     start: int
     end: int
     text: str = ""
     style: str = ""
-    """A scalar's quote or block sign, `[` or `{` for a flow collection, else nothing."""
+    """A scalar's quote or block indicator, or a flow collection's opening bracket. Otherwise empty."""
     tag: str | None = None
     items: list["Node"] = field(default_factory=list)
     pairs: list[tuple["Node", "Node"]] = field(default_factory=list)
@@ -39,20 +53,24 @@ class Node:
         return self.kind == "scalar" and not self.style
 
     @property
+    def is_block_scalar(self) -> bool:
+        return self.style in ("|", ">")
+
+    @property
     def is_blank(self) -> bool:
         return self.is_plain and not self.text
 
     @property
     def is_nothing(self) -> bool:
-        """Where text is wanted. YAML takes `Null` and `NULL` for nothing too, but they may be words."""
+        """Whether it is null in a text field. `Null` and `NULL` do not count, as they may be words."""
         return self.is_plain and self.text in ("", "~", "null")
 
-    def replaced_by(self, spelling: str) -> Patch:
-        """A blank value stands right after its colon, so it needs a space."""
-        return Patch(self.start, self.end, f" {spelling}" if self.is_blank else spelling)
+    def replaced_by(self, source: str) -> Patch:
+        """Return a patch that replaces it. A blank value is right after its colon, so a space is added."""
+        return Patch(self.start, self.end, f" {source}" if self.is_blank else source)
 
     def entries(self) -> list[tuple["Node", "Node"]]:
-        """A map's keys and values, then those that its `<<` keys bring in."""
+        """Return a map's keys and values, followed by those that it merges in with `<<`."""
         found = [pair for pair in self.pairs if not _is_merge(*pair)]
         seen = {key.text for key, _ in found}
         for key, value in self.pairs:
@@ -64,15 +82,18 @@ class Node:
                 found += merged
         return found
 
+    def by_key(self) -> dict[str, "Node"]:
+        return {key.text: value for key, value in self.entries()}
+
     def walk(self) -> Iterator["Node"]:
-        """This node and all that is written inside it, in the text's order."""
+        """Yield this node and its descendants in text order, without following aliases."""
         yield self
         if not self.is_alias:
             for child in self.items or [node for pair in self.pairs for node in pair]:
                 yield from child.walk()
 
     def data(self) -> object:
-        """The content alone, for comparing."""
+        """Return the content as plain data, for comparing."""
         if self.kind == "scalar":
             return self.text
         if self.kind == "list":
@@ -80,26 +101,44 @@ class Node:
         return {key.text: value.data() for key, value in self.entries()}
 
 
-def _is_merge(key: Node, value: Node) -> bool:
-    return key.is_plain and key.text == "<<" and value.kind != "scalar"
+def parse(text: str) -> Node | None:
+    """Return the root of the text's only document, or None if there is none."""
+    refuse_nul(text)
+    parser = _Parser(text)
+    try:
+        return _Builder(text, iter(parser.get_event, None)).document()
+    except yaml.MarkedYAMLError as error:
+        raise _explained(text, error) from error
+    except (ValueError, OverflowError) as error:
+        raise error_at(text, parser.index, "this escape or number is out of range", "correct it") from error
+
+
+def comments(text: str, node: Node, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
+    """Yield the offset and text of each comment in a range that contains no node but `node`."""
+    end = len(text) if end is None else end
+    for scalar in node.walk():
+        if scalar.kind == "scalar":
+            is_block = scalar.is_block_scalar and not scalar.is_alias
+            until = min(scalar.end, line_end(text, scalar.start)) if is_block else scalar.start
+            yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, until))
+            start = scalar.end
+    yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, end))
+
+
+def refuse_nul(text: str) -> None:
+    if "\0" in text:
+        raise error_at(text, text.index("\0"), "a NUL byte is not text", "remove it")
+
+
+def repeated_key(text: str, first: Node, second: Node) -> Exception:
+    lines = [text.count("\n", 0, key.start) + 1 for key in (first, second)]
+    problem = f"`{second.text}` is set twice, on lines {lines[0]} and {lines[1]}"
+    return error_at(text, second.start, problem, "merge the two into one")
 
 
 class _Parser(yaml.SafeLoader):
     def check_printable(self, data: str) -> None:
         """Let control characters through: they are the user's text, and `check` reports them."""
-
-
-def parse(text: str) -> Node | None:
-    """The one document in `text`, or None if there is none. Raises PersonaError with the place."""
-    if "\0" in text:
-        raise error_at(text, text.index("\0"), "a NUL byte is not text", "remove it")
-    parser = _Parser(text)
-    try:
-        return _Builder(text, iter(parser.get_event, None)).document()
-    except yaml.MarkedYAMLError as error:
-        raise explain(text, error) from error
-    except (ValueError, OverflowError) as error:
-        raise error_at(text, parser.index, "this escape or number is out of range", "correct it") from error
 
 
 class _Builder:
@@ -123,8 +162,7 @@ class _Builder:
 
     def _node(self, event: yaml.NodeEvent, level: int) -> Node:
         start, end = _span(event)
-        if level > MAX_NESTING:
-            raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+        self._check_depth(level, start)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, level)
         while start < end and (written := _PROPERTY.match(self.text, start, end)):
@@ -146,8 +184,7 @@ class _Builder:
         self.expanded += target.size
         if self.expanded > MAX_FILE_BYTES:
             raise error_at(self.text, start, "aliases expand past the limit of 1 MB", "use fewer of them")
-        if level + target.depth > MAX_NESTING:
-            raise error_at(self.text, start, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+        self._check_depth(level + target.depth, start)
         return replace(target, start=start, end=end, is_alias=True)
 
     def _scalar(self, event: yaml.ScalarEvent, start: int, end: int) -> Node:
@@ -163,7 +200,7 @@ class _Builder:
         return Node("scalar", start, end, value, event.style or "", event.tag, size=len(value) + 1)
 
     def _block_end(self, start: int, end: int) -> int:
-        """The end of a block scalar's last line of text, before the blank lines that follow."""
+        """Return the end of a block scalar's last line of text, before any blank lines."""
         last = start + len(self.text[start:end].rstrip(" \r\n"))
         while last < end and self.text[last] == " ":
             last += 1
@@ -189,6 +226,10 @@ class _Builder:
             self._refuse_repeats(node)
         return node
 
+    def _check_depth(self, depth: int, offset: int) -> None:
+        if depth > MAX_NESTING:
+            raise error_at(self.text, offset, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+
     def _refuse_repeats(self, node: Node) -> None:
         seen: dict[str, Node] = {}
         for key, _ in node.pairs:
@@ -196,10 +237,8 @@ class _Builder:
                 raise repeated_key(self.text, seen[key.text], key)
 
 
-def repeated_key(text: str, first: Node, second: Node) -> Exception:
-    lines = [text.count("\n", 0, key.start) + 1 for key in (first, second)]
-    problem = f"`{second.text}` is set twice, on lines {lines[0]} and {lines[1]}"
-    return error_at(text, second.start, problem, "merge the two into one")
+def _is_merge(key: Node, value: Node) -> bool:
+    return key.is_plain and key.text == "<<" and value.kind != "scalar"
 
 
 def _span(event: yaml.Event) -> tuple[int, int]:
@@ -207,44 +246,18 @@ def _span(event: yaml.Event) -> tuple[int, int]:
     return event.start_mark.index, event.end_mark.index
 
 
-def comments(text: str, node: Node, start: int = 0, end: int | None = None) -> Iterator[tuple[int, str]]:
-    """The offset and text of each comment from `start` to `end`, a stretch that holds just `node`."""
-    end = len(text) if end is None else end
-    for scalar in node.walk():
-        if scalar.kind == "scalar":
-            is_block = scalar.style in ("|", ">") and not scalar.is_alias
-            until = min(scalar.end, line_end(text, scalar.start)) if is_block else scalar.start
-            yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, until))
-            start = scalar.end
-    yield from ((found.start(), found[0].rstrip()) for found in _COMMENT.finditer(text, start, end))
-
-
-_QUOTE_IT = "put quotes around the whole text"
-_NO_BREAK_SPACE = "a no-break space is not a space to YAML", "use an ordinary one"
-_LEAD = r"\s*(?:- +|[\w -]+: +)"
-
-# Tried in order against the faulty line: the first whose group 1 is found says where and what.
-_LINE_FAULTS = (
-    (r" *(\t)", "a tab cannot indent YAML", "use spaces"),
-    (r"(<{7}|={7}|>{7})", "a merge conflict is unresolved", "keep one side and delete the markers"),
-    (r" *([*•]) ", "an item of a list starts with a dash", "write `- ` in its place"),
-    (r"(```)", "a Markdown fence is not YAML", "delete both fence lines"),
-    (_LEAD + r"(\{\{|\{.*\} *[^\s#]|\[.*\] *[^\s#])", "text cannot start with a bracket", _QUOTE_IT),
-    (_LEAD + r"([@`%*]|[>|] *[^\s#\d+-])", "text cannot start with this sign", _QUOTE_IT),
-    (_LEAD + r"(\"[^\"]*\" *[^\s#]|'[^']*' *[^\s#])", "text goes on after its closing quote", _QUOTE_IT),
-    (r"[\w-]+(:)[^\s]", "a space must follow the colon", "add one"),
-    (r" *(-)[^\s-]", "a space must follow the dash", "add one"),
-)
-
-
-def explain(text: str, error: yaml.MarkedYAMLError) -> PersonaError:
+def _explained(text: str, error: yaml.MarkedYAMLError) -> PersonaError:
     problem, context = error.problem or "", error.context or ""
     at = error.problem_mark.index if error.problem_mark else 0
-    began = error.context_mark.index if error.context_mark else at
+    context_at = error.context_mark.index if error.context_mark else at
     if "simple key" in context:
-        at = began
+        at = context_at
     elif "flow" in context and "cannot start any token" not in problem:
-        opener = began if text[began : began + 1] in ("[", "{") else max(text.rfind(c, 0, at) for c in "[{")
+        opener = (
+            context_at
+            if text[context_at : context_at + 1] in ("[", "{")
+            else max(text.rfind(c, 0, at) for c in "[{")
+        )
         if opener >= 0 and not text.startswith("{{", opener):
             closer = "]" if text[opener] == "[" else "}"
             hint = f"close it with `{closer}`, and put quotes around any item that holds punctuation"
@@ -252,16 +265,18 @@ def explain(text: str, error: yaml.MarkedYAMLError) -> PersonaError:
     elif "quoted scalar" in context:
         if "escape" in problem:
             return error_at(text, at, "this backslash starts no escape", "double it, or use single quotes")
-        return error_at(text, began, "this quote is not closed", f"end the text with {text[began]}")
+        return error_at(text, context_at, "this quote is not closed", f"end the text with {text[context_at]}")
     if text[at : at + 1] == "\t":
         return error_at(text, at, "a tab cannot indent or separate YAML", "use spaces")
-    line_start = text.rfind("\n", 0, at) + 1
-    line = text[line_start : line_start + 2000].partition("\n")[0]
-    for pattern, fault, hint in _LINE_FAULTS:
+    start = line_start(text, at)
+    line = text[start : start + 2000].partition("\n")[0]
+    for pattern, mistake, hint in _LINE_ERRORS:
         if found := re.match(pattern, line):
-            return error_at(text, line_start + found.start(1), fault, hint)
+            return error_at(text, start + found.start(1), mistake, hint)
     if found := re.search(r"^ *(?:-|[\w-]+:)?(\xa0)", text[: at + 200], re.MULTILINE):
-        return error_at(text, found.start(1), *_NO_BREAK_SPACE)
+        return error_at(
+            text, found.start(1), "a no-break space is not a space to YAML", "use an ordinary one"
+        )
     if "mapping values are not allowed" in problem:
         hint = f"{_QUOTE_IT}, or, if this is a key, line it up with the others"
         return error_at(text, at, "a colon here starts a new key", hint)

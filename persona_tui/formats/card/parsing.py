@@ -1,0 +1,264 @@
+"""A card's JSON: its versions, the fields of each, and what its hosts would reject."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
+from persona_tui.formats.syntax.json_splice import splice
+from persona_tui.formats.syntax.json_tree import Keys, without_surrogates
+from persona_tui.formats.text import Patch
+from persona_tui.model.blocks import look_up
+from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
+from persona_tui.model.persona import COMMON_FIELD, nested
+
+
+class Version(IntEnum):
+    OLDER = 0
+    V1 = 1
+    V2 = 2
+    V3 = 3
+
+
+SPECS = {
+    Version.V2: {"spec": "chara_card_v2", "spec_version": "2.0"},
+    Version.V3: {"spec": "chara_card_v3", "spec_version": "3.0"},
+}
+SPEC_KEYS = tuple(SPECS[Version.V2])
+_OLDER_KEYS = {
+    "name": "char_name",
+    "description": "char_persona",
+    "scenario": "world_scenario",
+    "first_mes": "char_greeting",
+    "mes_example": "example_dialogue",
+}
+V3_KEYS = (
+    "group_only_greetings",
+    "nickname",
+    "creator_notes_multilingual",
+    "source",
+    "creation_date",
+    "modification_date",
+    "assets",
+)
+LORE_BEFORE, LORE_AFTER = "lore_before", "lore_after"
+
+_SPEC = re.compile(r"chara_card_v([0-9])", re.IGNORECASE)
+_CARD_WORDS = re.compile(r'chara_card_v|"(?:first_mes|mes_example|scenario|char_name)"')
+_DIRECTIVE = re.compile(r"^@@.*\n?", re.MULTILINE)
+# Only a card has text under all the keys of one of these sets.
+_SIGNATURES = {
+    Version.V1: (
+        ("name", "first_mes"),
+        ("name", "mes_example"),
+        ("first_mes", "mes_example"),
+        ("name", "description", "personality", "scenario"),
+    ),
+    Version.OLDER: tuple(("char_name", key) for key in _OLDER_KEYS.values() if key != "char_name"),
+}
+
+
+def _about(name: str, label: str, kind: Kind, help: str) -> Field:
+    return Field(name, label, kind, help, "About", in_prompt=False)
+
+
+def _greetings(name: str, label: str, help: str) -> Field:
+    return Field(name, label, Kind.SENTENCES, help, "Chat", in_prompt=False)
+
+
+def _lore(name: str, label: str, where: str) -> Field:
+    help = f"The lorebook's constant entries that go {where} the character."
+    return Field(name, label, Kind.PROSE, help, editable=False, optional=True, unset="none")
+
+
+_FIELDS = (
+    replace(COMMON_FIELD["name"], help="What the character is called. It fills {{char}}."),
+    Field(
+        "nickname",
+        "Nickname",
+        Kind.LINE,
+        "Fills {{char}} in place of the name.",
+        optional=True,
+        unset="the name",
+    ),
+    replace(
+        COMMON_FIELD[PROSE],
+        label="Description",
+        help="Who the character is. {{char}} stands for it, and {{user}} for whoever it talks to.",
+        aliases=("description",),
+        is_long=True,
+    ),
+    Field("personality", "Personality", Kind.PROSE, "Its character, in a few words.", "Scene"),
+    Field("scenario", "Scenario", Kind.PROSE, "Where and why the chat takes place.", "Scene"),
+    Field("first_mes", "Greeting", Kind.PROSE, "Its first message in a new chat.", "Chat"),
+    _greetings("alternate_greetings", "Other greetings", "First messages to choose instead."),
+    _greetings("group_only_greetings", "Group greetings", "First messages for group chats."),
+    Field("mes_example", "Examples", Kind.PROSE, "Example dialogues. Open each with <START>.", "Chat"),
+    Field(
+        "system_prompt",
+        "System prompt",
+        Kind.PROSE,
+        "It opens the prompt. While it is empty, the host uses its own.",
+        "Prompts",
+    ),
+    Field(
+        "post_history_instructions",
+        "After the chat",
+        Kind.PROSE,
+        "Instructions that follow the chat, and so have the last word.",
+        "Prompts",
+    ),
+    _about("creator", "Creator", Kind.LINE, "Who made the card."),
+    _about("character_version", "Card version", Kind.LINE, "Its creator's label, such as 1.2."),
+    _about("tags", "Tags", Kind.WORDS, "Words to find and sort it by."),
+    _about("creator_notes", "Creator's notes", Kind.PROSE, "What its users should know."),
+    _lore(LORE_BEFORE, "Lore before", "before"),
+    _lore(LORE_AFTER, "Lore after", "after"),
+)
+
+
+def may_be_card(text: str) -> bool:
+    """Return whether a text has any of a card's keys. This is far quicker than parsing it."""
+    return bool(_CARD_WORDS.search(text))
+
+
+def version_of(card: Mapping[str, Any]) -> Version | None:
+    """Return an object's card version, or None if nothing shows that it is a card."""
+    if isinstance(spec := card.get("spec"), str) and (named := _SPEC.match(spec)):
+        return Version(min(max(int(named[1]), Version.V1), Version.V3))
+    if versions := _flat_versions(card):
+        return versions[0]
+    data = card.get("data")
+    return Version.V2 if isinstance(data, dict) and Version.V1 in _flat_versions(data) else None
+
+
+def version_of_broken(text: str) -> Version | None:
+    """Return the card version that the keys in a broken JSON text suggest, if any."""
+    pairs = re.findall(r'"(\w{1,20})"\s*+:\s*+"(chara_card_v[0-9])?', text)
+    return version_of({key: value for key, value in pairs if value or key != "spec"})
+
+
+def likeliest_version(card: Mapping[str, Any]) -> Version:
+    """Return the version of an object that is assumed to be a card."""
+    if (version := version_of(card)) is not None:
+        return version
+    if isinstance(card.get("data"), dict) and "name" not in card:
+        return Version.V2
+    return Version.OLDER if card.keys() & _OLDER_KEYS.values() and "name" not in card else Version.V1
+
+
+def fields_of(version: Version) -> tuple[Field, ...]:
+    fields = (field for field in _FIELDS if _first_version(_key(field)) <= version)
+    if version is Version.OLDER:
+        return tuple(replace(f, aliases=(*f.aliases, _OLDER_KEYS[_key(f)])) for f in fields)
+    return tuple(fields)
+
+
+def paths_of(version: Version) -> dict[str, list[Keys]]:
+    """Return each editable field's main path, followed by the paths of its mirrors."""
+    return {field.name: _paths_of_key(_key(field), version) for field in fields_of(version) if field.editable}
+
+
+class ParsedCard(ParsedJson):
+    """A card. Its paths follow the version in the text, as an old revision's may differ from the file's."""
+
+    title = "this card"
+    wrong_type_severity = "warning"
+
+    @cached_property
+    def version(self) -> Version:
+        return likeliest_version(self.root.value)
+
+    def extras(self) -> Mapping[str, str]:
+        kept = (member for _, member in self.unknown_members() if has_content(member.node))
+        return {f"{without_surrogates(member.key)}:": "" for member in kept if member.key not in SPEC_KEYS}
+
+    def findings(self) -> Iterator[Finding]:
+        yield from super().findings()
+        yield from self._stale_mirrors()
+        if not str(self.values["name"]).strip():
+            message = "the card has no name, so {{char}} stands for nothing; give it one"
+            yield self.finding("no-name", self.spans.get("name", (0, 0))[0], message, "name")
+        if missing := self.missing():
+            keys = ", ".join(f"`{keys[-1]}`" for keys, _ in missing)
+            message = f"the card lacks {keys}, which a strict host requires; add what is missing"
+            patch = Patch(0, len(self.text), splice(self.root, nested(missing), self.encoding))
+            start = self.objects.get(("data",), self.root).start
+            # A new `spec`, or a value copied into `data`, changes what a host reads.
+            fix = Fix("Add the missing keys", patch, certain=not any(value for _, value in missing))
+            yield self.finding("missing-key", start, message, fix=fix)
+
+    def missing(self) -> list[tuple[Keys, object]]:
+        """Return the required keys that it lacks, each with the value that is read in its place."""
+        wanted: list[tuple[Keys, object]] = [((k,), v) for k, v in SPECS.get(self.version, {}).items()]
+        required = {name: keys[0] for name, keys in self.paths.items() if not self.fields[name].is_optional}
+        wanted += [(path, self.values[name]) for name, path in required.items()]
+        if self.version in SPECS:
+            wanted.append((("data", "extensions"), {}))
+        return [(keys, value) for keys, value in wanted if not self.root.find(keys)]
+
+    def _paths(self) -> Mapping[str, Sequence[Keys]]:
+        return {name: paths for name, paths in paths_of(self.version).items() if name in self.fields}
+
+    def _value(self, field: Field) -> Value:
+        return super()._value(field) if field.editable else _constant_lore(self.root.value)[field.name]
+
+    def _stale_mirrors(self) -> Iterator[Finding]:
+        for name, copies in self.copies.items():
+            value = self.values[name]
+            for key, start, node in copies[1:]:
+                if value is not None and self.read_value(self.fields[name], node) != value:
+                    message = f"this copy of `{key}` differs from the one that counts; make them the same"
+                    fix = self.rewrite_fix("Update the copy", node, value, certain=False)
+                    yield self.finding("stale-mirror", start, message, name, fix)
+
+
+def _flat_versions(card: Mapping[str, Any]) -> list[Version]:
+    """Return the versions without a `spec` whose typical keys the object has."""
+    return [
+        version
+        for version, signatures in _SIGNATURES.items()
+        if any(all(isinstance(card.get(key), str) for key in keys) for keys in signatures)
+    ]
+
+
+def _first_version(key: str) -> Version:
+    if key in _OLDER_KEYS:
+        return Version.OLDER
+    if key in V3_KEYS:
+        return Version.V3
+    return Version.V1 if key == "personality" else Version.V2
+
+
+def _key(field: Field) -> str:
+    return "description" if field.name == PROSE else field.name
+
+
+def _paths_of_key(key: str, version: Version) -> list[Keys]:
+    old_key = (_OLDER_KEYS | {"creator_notes": "creatorcomment"}).get(key, key)
+    main = {Version.OLDER: (old_key,), Version.V1: (key,)}.get(version, ("data", key))
+    return list(dict.fromkeys([main, (key,), (old_key,), ("data", key)]))
+
+
+def _constant_lore(card: object) -> Values:
+    entries = look_up(card, "data.character_book.entries")
+    if isinstance(entries, dict):
+        entries = list(entries.values())
+    texts: dict[str, list[str]] = {LORE_BEFORE: [], LORE_AFTER: []}
+    for entry in sorted(filter(_is_constant, entries if isinstance(entries, list) else []), key=_order):
+        side = LORE_BEFORE if str(entry.get("position")).startswith("before") else LORE_AFTER
+        texts[side].append(_DIRECTIVE.sub("", entry["content"]).strip())
+    return {name: without_surrogates("\n".join(filter(None, lore))) or None for name, lore in texts.items()}
+
+
+def _is_constant(entry: Any) -> bool:
+    is_entry = isinstance(entry, dict) and isinstance(entry.get("content"), str)
+    return is_entry and bool(entry.get("constant") and entry.get("enabled", True))
+
+
+def _order(entry: dict[str, Any]) -> float:
+    return order if isinstance(order := entry.get("insertion_order"), float) else 0
