@@ -231,11 +231,14 @@ class _Checks:
             if COMMON_FIELD[name].block:
                 yield from self._block_field(name, value)
                 continue
+            about_value = list(self._field(name, key, value))
             if key.text != name:
-                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name))
+                # Once Missy reads the key, a value that is left unfixed makes it reject the whole file.
+                is_safe = all(one.fix and one.fix.certain for one in about_value)
+                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name), certain=is_safe)
                 message = f"Missy would ignore `{key.text}`; write `{name}`"
                 yield self._finding("key-spelling", key.start, message, name, fix)
-            yield from self._field(name, key, value)
+            yield from about_value
         for index, (block, key, _) in enumerate(parsed.unknown):
             if _dotted(block, key.text) not in parsed.unreadable:
                 yield self._unknown(block, key, suggest=index < _MAX_KEY_HINTS)

@@ -133,6 +133,8 @@ OFFERED = [
     ("invalid-yaml", agent('description: "Lost" or "late"')),
     ("invalid-yaml", agent("tools: [Read, Grep")),
     ("crlf", ethos("name: A\rplugins: shell\n")),
+    ("crlf", ethos("context_layering.mode: auto\r\n")),
+    ("key-spelling", missy("Boundaries: none")),
     ("nested-key", ethos("fs_reach:\n  write: /\n")),
     ("lost-quote", ethos('name: says "hi"\n')),
     ("missing-key", card({"system_prompt": "Obey."})),

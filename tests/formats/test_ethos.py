@@ -324,7 +324,7 @@ def test_the_public_personalities(encoding):
         assert recognised_as("ethos", FileProbe(path / CONFIG, files[CONFIG], files.get)) == ETHOS
         document = opened(files)
         assert (files_of(document), document.values) == (files, opened(clean).values)
-        assert [finding.rule for finding in check(document)] == [encoding] * (encoding != "plain")
+        assert [finding.rule for finding in check(document)] == ([] if encoding == "plain" else [encoding])
         assert_each_field_edits_alone(document)
 
 

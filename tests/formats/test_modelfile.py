@@ -46,7 +46,7 @@ def as_ollama_reads(text):
     for index, character in enumerate(text + "\n"):
         if character in "\r\n":
             value = kept.strip()
-            quote = '"""' if value.startswith('"""') else '"' if value.startswith('"') else ""
+            quote = next(mark for mark in ('"""', '"', "") if value.startswith(mark))
             if len(value) >= 2 * len(quote) and value.endswith(quote):
                 return value[len(quote) : len(value) - len(quote)], text[index:]
         kept += character if character.isprintable() or character in "\t\r\n" else ""
@@ -262,8 +262,8 @@ def test_a_value_reads_as_ollama_reads_it(text):
 
 @given(fragments, st.sampled_from(["", '"', '"""']))
 def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, quote):
-    spellings = (f"{quote}{text}{quote}", f'"""{text}"""')
-    valid = [spelling for spelling in spellings if spelling and as_ollama_reads(spelling) == (text, "")]
+    sources = (f"{quote}{text}{quote}", f'"""{text}"""')
+    valid = [source for source in sources if source and as_ollama_reads(source) == (text, "")]
     before = modelfile(OWL.replace('"You are Owl."', f"{quote}Owl{quote}"))
     try:
         written = before.with_values({IDENTITY: text}).text

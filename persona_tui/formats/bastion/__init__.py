@@ -237,7 +237,7 @@ class BastionFormat(Format):
         )
         if probe.path.name.lower() == cls.file_name.lower():
             return bool(keys & {BLOCK, "base_weight"})
-        # Another name needs more evidence: a page field_finding a bastion host is not a persona.
+        # Another name needs more evidence: a page about a bastion host is not a persona.
         return (BLOCK in keys and TIER in front_matter) or keys >= {"base_weight", "trigger_keywords"}
 
     @classmethod

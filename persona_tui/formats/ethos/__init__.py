@@ -61,8 +61,9 @@ class ParsedEthos(ParsedText):
         return result
 
     def findings(self) -> Iterator[Finding]:
-        yield from checks.file_findings(self.files, self.encoding)
-        yield from self._load_errors()
+        errors = self._load_errors()
+        yield from checks.file_findings(self.files, self.encoding, loads=not errors)
+        yield from errors
         yield from checks.ConfigChecks(self.config_file, self.config).all()
         yield from checks.toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None)
 

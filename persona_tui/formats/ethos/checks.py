@@ -26,13 +26,13 @@ _HARMLESS_TOOLSET_LINE = re.compile(r"#.*|---|\.\.\.|-|\[\]|\w+:", re.DOTALL)
 _TOOL_COMMENT = re.compile(r"\s#")
 
 
-def file_findings(by_name: Mapping[str, File], encoding: Encoding) -> Iterator[Finding]:
+def file_findings(by_name: Mapping[str, File], encoding: Encoding, *, loads: bool) -> Iterator[Finding]:
     for name, file in by_name.items():
         yield from _encoding(name, file, encoding)
     if SOUL in by_name:
         yield from _preamble(by_name[SOUL])
     if CONFIG in by_name:
-        yield from _config_bom_and_line_ends(by_name[CONFIG], encoding)
+        yield from _config_bom_and_line_ends(by_name[CONFIG], encoding, loads)
     if SOUL not in by_name and CONFIG not in by_name:
         yield Finding("no-soul", f"Ethos skips a folder with neither {SOUL} nor {CONFIG}; write an identity")
 
@@ -187,10 +187,12 @@ def _encoding(name: str, file: File, encoding: Encoding) -> Iterator[Finding]:
         yield file.finding("encoding", 0, message, fix=fix)
 
 
-def _config_bom_and_line_ends(file: File, encoding: Encoding) -> Iterator[Finding]:
+def _config_bom_and_line_ends(file: File, encoding: Encoding, loads: bool) -> Iterator[Finding]:
+    """Yield what hides lines from Ethos. The fix is certain only if the personality `loads` with them."""
     stored = encoding.of(CONFIG)
     with_lf = Encoding(stored.codec) if stored.is_guessed else Encoding()
-    plain = Fix("Save it with LF and no byte order mark", encoding=encoding.with_companion(CONFIG, with_lf))
+    fixed = encoding.with_companion(CONFIG, with_lf)
+    plain = Fix("Save it with LF and no byte order mark", encoding=fixed, certain=loads)
     if stored.codec == "utf-8" and stored.bom:
         message = f"a byte order mark makes Ethos lose the first line of {CONFIG}; save it without one"
         yield file.finding("bom", 0, message, fix=plain)
@@ -199,7 +201,7 @@ def _config_bom_and_line_ends(file: File, encoding: Encoding) -> Iterator[Findin
         yield file.finding("crlf", 0, message, fix=plain)
     elif "\r" in file.text:
         # A CR with no LF after it may be a line end or a stray character.
-        is_clear = "\r" not in file.text.replace("\r\n", "")
+        is_clear = loads and "\r" not in file.text.replace("\r\n", "")
         fix = file.fix("End every line with LF", 0, -1, re.sub("\r\n?", "\n", file.text), certain=is_clear)
         yield file.finding("crlf", file.text.count("\n", 0, file.text.index("\r")), message, fix=fix)
 

@@ -154,22 +154,22 @@ class ParsedFrontMatter(ParsedText):
             layout = find_layout(text, self.dialect)
             text = layout.with_body(body)
             if layout.opener is None and find_layout(text, self.dialect).opener is not None:
-                text = EMPTY + text  # Or the top of the body would be taken for front matter.
+                text = EMPTY + text  # Otherwise the top of the body would be taken for front matter.
         result = type(self)(text, self.encoding, self.keys)
         if wrong := [name for name, value in wanted.items() if result.values[name] != value]:
             name = next((name for name in wrong if name in changes), next(iter(changes)))
-            hint = "run `check --fix` first, or edit the source" if self.front.error else "edit the source"
+            hint = "fix its invalid YAML first, or edit the source" if self.front.error else "edit the source"
             raise cannot_hold_error(name, f"{wrong[0]} would not read back the same", hint)
         return result
 
     def targets(self, changes: Values) -> list[tuple[Key, KeyPath, Value]]:
         """Return the paths to write each value to: those that the file has, or else the key's main one."""
-        return [
-            (key, path, changes[key.field.name])
-            for key in self.keys
-            if key.field.name in changes
-            for path in [path for path in key.paths if self.front.find(path)] or [key.path]
-        ]
+        targets = []
+        for key in self.keys:
+            if key.field.name in changes:
+                paths = [path for path in key.paths if self.front.find(path)] or [key.path]
+                targets += [(key, path, changes[key.field.name]) for path in paths]
+        return targets
 
     def invalid_blocks(self) -> list[str]:
         """Return the keys that should hold a map, but hold something else."""
@@ -210,9 +210,8 @@ class ParsedFrontMatter(ParsedText):
         if opener := self.front.layout.opener:
             # Without a name, the dashes may be rules around prose, which would then leave the prompt.
             fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values["name"]))
-            yield Finding(
-                "leading-blank", f"{effect}, as a blank line is above the `---`; remove it", fix=fix
-            )
+            message = f"{effect}, as a blank line is above the `---`; remove it"
+            yield Finding("leading-blank", message, fix=fix)
 
     def every_tool_finding(self) -> Finding:
         message = "with no list of tools, it may use every tool; list those that it needs"

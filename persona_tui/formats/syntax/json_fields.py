@@ -166,7 +166,7 @@ def _is_clear_rewrite(field: Field, node: Node, value: Value) -> bool:
     if field.is_list and isinstance(written, list):
         return all(type(item) in (str, float) for item in written)
     if isinstance(written, str):
-        # Brackets may hold a comma, or a without_surrogates list that was encoded twice.
+        # Brackets may hold a comma, or a whole list that was encoded twice.
         return not (SURROGATE.search(written) or "[" in written or "(" in written)
     # `false` and 0 may stand for nothing.
     return written is None or (isinstance(written, float) and written != 0 and not field.is_list)

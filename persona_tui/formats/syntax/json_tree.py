@@ -43,7 +43,7 @@ class Member(NamedTuple):
 @dataclass(eq=False, repr=False)
 class Node:
     text: str
-    """The without_surrogates text that it is in."""
+    """The whole text that it is in."""
     start: int
     end: int
     value: Any
