@@ -79,17 +79,9 @@ class UserFile(Roster):
         if not entry:
             # Only a new entry gets a live weight. After that, Bastion changes it.
             changes["current_weight"] = weight if values[CURRENT_WEIGHT] is None else values[CURRENT_WEIGHT]
-        return roster._with_entry(listed_as, entry, changes)
+        return roster.with_entry(listed_as, entry, changes)
 
-    def without(self, slug: str) -> "UserFile":
-        if not (slug in self and self._key and self._list):
-            return self
-        node = self._entries[slug]
-        shorter = self._patched(self._line_start_of(node) - 1, line_end(self.text, node.end), "")
-        after_colon = self.text.index(":", self._key.end) + 1
-        return shorter if len(self._list.items) > 1 else shorter._patched(after_colon, after_colon, " []")
-
-    def _with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "UserFile":
+    def with_entry(self, slug: str, entry: str, changes: Mapping[str, Change]) -> "UserFile":
         """Apply the changes to `entry`, and put it in place of the one with this slug, or else add it."""
         root = parse(entry)
         differing = {k: v for k, v in changes.items() if not root or not _is_equal(_text_of(root, k), v)}
@@ -99,6 +91,14 @@ class UserFile(Roster):
             return self.without(slug)._added(new, lines)
         margin = " " * column(self.text, node.start)
         return self._patched(node.start, line_end(self.text, node.end), indent(lines, margin).lstrip(" "))
+
+    def without(self, slug: str) -> "UserFile":
+        if not (slug in self and self._key and self._list):
+            return self
+        node = self._entries[slug]
+        shorter = self._patched(self._line_start_of(node) - 1, line_end(self.text, node.end), "")
+        after_colon = self.text.index(":", self._key.end) + 1
+        return shorter if len(self._list.items) > 1 else shorter._patched(after_colon, after_colon, " []")
 
     def _added(self, slug: str, lines: str) -> "UserFile":
         margin = " " * (column(self.text, self._list.start) if self._entries and self._list else 2)
