@@ -41,12 +41,12 @@ def modelfile(text):
 
 
 def as_ollama_reads(text):
-    """The value that starts the text, a character at a time, and what follows it."""
+    """Return the value that starts the text, read a character at a time, and the rest."""
     kept = ""
     for index, character in enumerate(text + "\n"):
         if character in "\r\n":
             value = kept.strip()
-            quote = '"""' if value.startswith('"""') else '"' if value.startswith('"') else ""
+            quote = next(mark for mark in ('"""', '"', "") if value.startswith(mark))
             if len(value) >= 2 * len(quote) and value.endswith(quote):
                 return value[len(quote) : len(value) - len(quote)], text[index:]
         kept += character if character.isprintable() or character in "\t\r\n" else ""
@@ -110,13 +110,38 @@ def test_what_ollama_cannot_parse_is_an_error_with_its_place(source, line, probl
         ("FROM m", {IDENTITY: ""}, 'FROM m\nSYSTEM """"""'),
         ("# x\nSYSTEM a\n", {MODEL: " ./a b.gguf "}, "# x\nFROM ./a b.gguf\nSYSTEM a\n"),
         ('FROM "m" \r\nSYSTEM a\n', {MODEL: "n"}, 'FROM "n" \r\nSYSTEM a\n'),
-        ("FROM m\nSYSTEM a\nSYSTEM b\n", {IDENTITY: "c"}, 'FROM m\nSYSTEM a\nSYSTEM """c"""\n'),
+        ("FROM m\nSYSTEM a\nSYSTEM b\n", {IDENTITY: "c"}, "FROM m\nSYSTEM a\nSYSTEM c\n"),
         ('  SYSTEM a\nFROM m\n# x\nSYSTEM "b\nc"', {IDENTITY: None}, "FROM m\n# x"),
-        ("FROM m\nSYSTEM a\xa0b", {IDENTITY: "a\xa0b 🩷"}, 'FROM m\nSYSTEM """a\xa0b 🩷"""'),
+        ("FROM m\nSYSTEM a\xa0b", {IDENTITY: "a\xa0b 🩷"}, "FROM m\nSYSTEM a\xa0b 🩷"),
     ],
 )
 def test_writing(before, changes, after):
     assert modelfile(before).with_values(changes).data.decode() == after
+
+
+@pytest.mark.parametrize(
+    ("word", "quote", "value", "new_quote"),
+    [
+        ("SYSTEM", "", "Be kind.", ""),
+        ("SYSTEM", "", 'Say "hi"', ""),
+        ("SYSTEM", '"', 'Say "hi"', '"'),
+        ("SYSTEM", '"', "a\nb", '"'),
+        ("SYSTEM", '"""', "Be kind.", '"""'),
+        ("SYSTEM", "", "", '"""'),
+        ("SYSTEM", "", "a ", '"""'),
+        ("SYSTEM", "", '"Hi" is all', '"""'),
+        ("SYSTEM", "", "a\nPARAMETER seed 1", '"""'),
+        ("SYSTEM", '"', 'Say "hi"\nthen go', '"""'),
+        ("FROM", "", './my "big".gguf', ""),
+        ("FROM", '"', './my "big".gguf', '"'),
+        ("FROM", '"""', "big", '"""'),
+        ("FROM", "", '"big"', '"""'),
+    ],
+)
+def test_quoting_stays_if_it_can_hold_the_new_text(word, quote, value, new_quote):
+    before = modelfile(f'{word} {quote}old{quote}\nPARAMETER stop "x"\n')
+    after = before.with_values({MODEL if word == "FROM" else IDENTITY: value})
+    assert after.text == f'{word} {new_quote}{value}{new_quote}\nPARAMETER stop "x"\n'
 
 
 @pytest.mark.parametrize(
@@ -140,7 +165,7 @@ def test_every_form_reads_clean_and_is_kept(encoding):
     document = modelfile(FORMS[encoding](OWL))
     assert (document.values, check(document)) == (modelfile(OWL).values, [])
     edited = document.with_values({IDENTITY: "Zoë\nwatches", MODEL: "big"})
-    expected = OWL.replace('"You are Owl."', '"""Zoë\nwatches"""').replace("small:1b", "big")
+    expected = OWL.replace("You are Owl.", "Zoë\nwatches").replace("small:1b", "big")
     assert edited.data == FORMS[encoding](expected)
 
 
@@ -157,7 +182,7 @@ def test_every_form_reads_clean_and_is_kept(encoding):
         ("FROM m\nSYSTEM Zoë".encode("cp1252"), "encoding", 2),
     ],
 )
-def test_traps(source, rule, line):
+def test_findings(source, rule, line):
     [finding] = check(modelfile(source))
     assert (finding.rule, finding.line, finding.severity == "error") == (rule, line, rule == "no-model")
 
@@ -223,10 +248,10 @@ def test_the_public_modelfiles(encoding):
 
 
 PIECES = [*'\n\n\r""" \t#\\aé\xa0', '"""', "\nSYSTEM ", "\nFROM ", "\nLICENSE "]
-scraps = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+fragments = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
-@given(scraps)
+@given(fragments)
 def test_a_value_reads_as_ollama_reads_it(text):
     system, rest = as_ollama_reads(text)
     document = Document(MODELFILE, f"FROM m\nSYSTEM {text.removesuffix(rest)}")
@@ -235,17 +260,19 @@ def test_a_value_reads_as_ollama_reads_it(text):
     )
 
 
-@given(scraps)
-def test_a_prompt_is_refused_only_if_ollama_would_misread_it(text):
-    is_sound = as_ollama_reads(f'"""{text}"""') == (text, "")
+@given(fragments, st.sampled_from(["", '"', '"""']))
+def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, quote):
+    sources = (f"{quote}{text}{quote}", f'"""{text}"""')
+    valid = [source for source in sources if source and as_ollama_reads(source) == (text, "")]
+    before = modelfile(OWL.replace('"You are Owl."', f"{quote}Owl{quote}"))
     try:
-        written = modelfile(OWL).with_values({IDENTITY: text}).text
+        written = before.with_values({IDENTITY: text}).text
     except PersonaError:
         written = None
-    assert written == (OWL.replace('"You are Owl."', f'"""{text}"""') if is_sound else None)
+    assert written == (OWL.replace('"You are Owl."', valid[0]) if valid else None)
 
 
-@given(scraps, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))
+@given(fragments, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))
 def test_any_text_is_an_error_or_can_be_edited(text, name, value):
     document = modelfile(f"LICENSE {text}")
     assert all(finding.line >= 1 for finding in check(document))
