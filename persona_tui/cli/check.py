@@ -104,8 +104,8 @@ def _fix(path: str | None, encoding: str | None) -> None:
         fixed = lint.with_certain_fixes(document)
         if fixed == current:
             return None
-        # A broken file is converted too, so that its error can be read and fixed in UTF-8.
-        return Change(fixed, note=f"check --fix: {', '.join(rules)}", verbatim=bool(fixed.error))
+        # `exact` keeps the save from clamping values. A broken file can be converted, but has no version.
+        return Change(fixed, note=f"check --fix: {', '.join(rules)}", exact=True, verbatim=bool(fixed.error))
 
     file = persona_file(path)
     if plan(file.read() or file.defaults(), None) is None:

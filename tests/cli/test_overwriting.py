@@ -90,3 +90,10 @@ def test_a_broken_revision_comes_back_with_a_warning(cli, persona):
     assert result.json["version"] is None and "revision 1 is broken on line" in result.err
     assert persona.read_text() == broken and revisions(persona)[-1].action == "restore"
     assert cli("restore", persona, "--to", "2").code == 0 and "version: 5" in persona.read_text()
+
+
+def test_fixing_one_thing_normalises_nothing_else(cli, persona):
+    profile = "profile:\n  traits:\n    humour: 7\n    humor: 0.5\n"
+    persona.write_bytes((ADA + profile).encode("utf-16"))
+    cli("check", "--fix", persona)
+    assert persona.read_text() == ADA.replace("version: 4", "version: 5") + profile
