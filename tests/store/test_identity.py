@@ -93,12 +93,12 @@ def test_a_file_that_was_moved_and_changed_is_offered_its_draft_and_history(cli,
     assert f"This looks like {old}" in cli("history", new).err
     cli("edit", new, "--identity", "Keeps the lighthouse lit, all night and in any storm.", "--note", "After")
     file = PersonaFile(new)
-    file.name_revision(2, "stormy")
+    file.name_revision(revisions(new)[-1].number, "stormy")
     with file.history() as history:
         moved.join_history(file, history, moved.find_earlier_history(file, history).path)
     assert [revision.action for revision in revisions(new)] == ["found", "save", "outside", "save"]
     assert [revision.note for revision in revisions(new)][1::2] == ["Before", "After"]
-    assert earlier_history(new) is None and "4  " in cli("history", new).out.partition("[stormy]")[0]
+    assert earlier_history(new) is None and "[stormy] After" in cli("history", new).out
 
 
 def test_a_declined_history_is_not_offered_again_and_stays_under_its_old_path(cli, persona, tmp_path):
