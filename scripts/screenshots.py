@@ -33,9 +33,8 @@ def draw(user, name):
 async def tour(folder):
     ada = PersonaFile(folder / "personas" / "ada")
     decline(ada, *pending_ids(ada, ada.load()))
-    ada.save(
-        lambda now, _: Change(now.with_values({"presentation.emoji": None}), note="No emoji")
-    )  # The font has none.
+    # The font has no emoji.
+    ada.save(lambda now, _: Change(now.with_values({"presentation.emoji": None}), note="No emoji"))
     async with browsing(folder, (120, 32)) as user:
 
         async def shot(name, *keys):
@@ -44,7 +43,7 @@ async def tour(folder):
             await user.settle()
             draw(user, name)
 
-        user.app.desk.clock = datetime.now().astimezone().replace(hour=9, minute=30)
+        user.app.state.clock = datetime.now().astimezone().replace(hour=9, minute=30)
         await shot("library", "down")
         await shot("soul", "enter", "tab", "tab")
         answers = ("Scout", "research, learning", "curious, exact", "paper, cite", "", "0.6")

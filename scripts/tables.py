@@ -10,6 +10,7 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.model.fields import items_of
 from persona_tui.ui.actions import ACTIONS, SCOPES
+from persona_tui.ui.keymap import Keymap
 from tests.support import ROOT
 
 KINDS = {
@@ -33,7 +34,7 @@ def table(headings, rows):
 
 def keys():
     rows = [
-        (SCOPES[scope] if not index else "", action.all_keys, action.help, f"`{action.id}`")
+        (SCOPES[scope] if not index else "", Keymap().all_labels(action.id), action.help, f"`{action.id}`")
         for scope in sorted(SCOPES, key=lambda scope: scope != "app")
         for index, action in enumerate(action for action in ACTIONS if action.scope == scope)
     ]
@@ -63,19 +64,17 @@ def command_table():
 
 def _field_row(field):
     holds = ", ".join(field.choices) or field.kind.value
-    default = f" Default: {', '.join(items_of(field.default))}." * (field.default is not None)
+    meaning = field.help
+    if field.default is not None:
+        meaning += f" Default: {', '.join(items_of(field.default))}."
+    if not field.editable:
+        meaning += " Read only."
     names = ", ".join(f"`{name}`" for name in dict.fromkeys((field.name, *field.aliases)))
-    return (
-        names,
-        field.label,
-        holds,
-        "yes" * field.in_prompt,
-        field.help + default + " Read only." * (not field.editable),
-    )
+    return names, field.label, holds, "yes" if field.in_prompt else "", meaning
 
 
 def fields():
-    """A field that a format shares with Missy is only named there."""
+    """Describe each format's fields. Those that it shares with Missy are listed by name only."""
     sections, native = [], {}
     for title, (name, path, content) in KINDS.items():
         own = detect.variant(name, FileProbe(PurePath("/", path), content)).fields
@@ -88,7 +87,8 @@ def fields():
             f"## {title}",
             table(("Field", "In the form", "Holds", "In the prompt", "Meaning"), rows),
         ]
-        sections += [f"As in Missy: {', '.join(f'`{name}`' for name in names)}."] * bool(shared)
+        if shared:
+            sections.append(f"As in Missy: {', '.join(f'`{name}`' for name in names)}.")
         native = native or {field.name for field in own}
     return "\n\n".join(sections)
 

@@ -53,7 +53,7 @@ class Terminal:
         os.write(self.fd, keys.encode())
 
     def wait_for(self, wanted):
-        """Text on the screen, or a function that says yes."""
+        """Wait for text to be on the screen, or for a function to return true."""
         deadline = time.monotonic() + 60
         while not (wanted() if callable(wanted) else wanted in self.text):
             assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.text}"

@@ -41,7 +41,7 @@ def _open(path: str | None) -> None:
     if file and not sys.stdin.isatty():
         file.load()
     require_terminal()
-    from persona_tui.ui.running import run
+    from persona_tui.ui.app import run
 
     sys.exit(run(file, folder))
 
@@ -50,7 +50,7 @@ def _open(path: str | None) -> None:
 def demo() -> None:
     """Take a tour of a throwaway library. None of your files is touched."""
     require_terminal()
-    from persona_tui.ui.running import run_demo
+    from persona_tui.ui.tour import run_demo
 
     sys.exit(run_demo())
 

@@ -1,11 +1,11 @@
-"""Every action, once. The bindings, the footer, the help page and the palette are made from this table."""
+"""The table of actions, from which the bindings, the footer, the help page and the palette are made."""
 
 from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
 from textual.keys import key_to_character
 
-# Each scope is one widget's, and its actions are live while the focus is inside that widget.
+# A scope belongs to the widget with that `SCOPE`. Its actions work while the focus is inside that widget.
 SCOPES = {
     "list": "Edit, in a list",
     "dial": "Edit, on a slider or switch",
@@ -24,53 +24,34 @@ SCOPES = {
     "library": "Library",
     "app": "Everywhere",
 }
-_SIGNS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
-_ABOUT_ONE = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
-remapped: dict[str, str] = {}
-"""The keys from the settings, by action id."""
+_KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
+_NEED_A_PERSONA = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
 
 
 @dataclass(frozen=True)
 class Action:
     scope: str
-    name: str
-    """Its widget has a method `action_<name>`."""
-    usual_keys: str
+    name: str  # The scope's widget has a method `action_<name>`.
+    default_keys: str  # Comma-separated. With none, the action is only in the palette.
     help: str
     footer: str = ""
-    if_room: bool = False
-    """Left out of the footer rather than make it a line taller."""
+    optional: bool = False  # Dropped from the footer if it would need another line.
 
     @property
     def id(self) -> str:
         return f"{self.scope}.{self.name}"
 
     @property
-    def keys(self) -> str:
-        """Comma-separated. The first is the one shown; with none, the action is in the palette only."""
-        return remapped.get(self.id, self.usual_keys)
+    def needs_persona(self) -> bool:
+        """Whether it acts on the current persona, and so is disabled in the library."""
+        return self.scope == "app" and self.name in _NEED_A_PERSONA
 
     @property
-    def is_about_one(self) -> bool:
-        """Whether it acts on the persona in front, which the library does not show."""
-        return self.scope == "app" and self.name in _ABOUT_ONE
-
-    @property
-    def home(self) -> str:
-        """The screen that it belongs to, if it belongs to one."""
-        return "" if self.scope == "app" else SCOPES[self.scope].partition(",")[0].lower()
-
-    @property
-    def key(self) -> str:
-        return key_name(self.keys.partition(",")[0])
-
-    @property
-    def short_key(self) -> str:
-        return self.key.replace("ctrl+", "^")
-
-    @property
-    def all_keys(self) -> str:
-        return ", ".join(map(key_name, self.keys.split(","))) or "palette"
+    def screen(self) -> str:
+        """The name of the screen that it works on, or "" if it works everywhere."""
+        if self.scope == "app":
+            return ""
+        return SCOPES[self.scope].partition(",")[0].lower()
 
 
 ACTIONS = (
@@ -86,10 +67,10 @@ ACTIONS = (
     Action("edit", "next_section", "f6", "Go to the next section of the form", "section"),
     Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view"),
     Action("edit", "undo", "ctrl+z", "Undo", "undo"),
-    Action("edit", "redo", "ctrl+y", "Redo", "redo", if_room=True),
-    Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR", if_room=True),
+    Action("edit", "redo", "ctrl+y", "Redo", "redo", optional=True),
+    Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR", optional=True),
     Action("edit", "revert_override", "f7", "Revert this field to its template's value"),
-    Action("edit", "templates", "f9", "Apply, save, edit or delete a template", "templates", if_room=True),
+    Action("edit", "templates", "f9", "Apply, save, edit or delete a template", "templates", optional=True),
     Action("edit", "revert", "", "Revert the draft to the saved file"),
     Action("timeline", "mark", "space,m", "Mark this entry, to compare others with it", "mark"),
     Action("timeline", "next_view", "ctrl+l,v", "Compare as source, fields, prompt or behaviour", "view"),
@@ -102,7 +83,7 @@ ACTIONS = (
     Action("timeline", "restore_field", "o", "Restore one field from this revision", "field"),
     Action("timeline", "name", "t", "Name this revision", "name"),
     Action("timeline", "rollback", "b", "Roll back to the newest backup", "rollback"),
-    Action("timeline", "reset", "x", "Reset to the defaults", "reset", if_room=True),
+    Action("timeline", "reset", "x", "Reset to the defaults", "reset", optional=True),
     Action("timeline", "audit", "a", "Read the audit log", "audit"),
     Action("timeline", "review", "enter", "Apply or decline this proposal"),
     Action("timeline", "swap", "s", "Swap the sides of the diff"),
@@ -121,19 +102,13 @@ ACTIONS = (
     Action("control", "next", "right,space,enter", "Take the next value", "next"),
     Action("control", "automatic", "ctrl+r,delete,backspace", "Remove the override", "automatic"),
     Action("routing", "clock", "enter", "Set the clock", "clock"),
-    Action("routing", "earlier", "left", "Put the clock back an hour", "earlier", if_room=True),
-    Action("routing", "later", "right", "Put the clock forward an hour", "later", if_room=True),
-    Action("routing", "now", "ctrl+r,delete", "Go by the real clock", "now", if_room=True),
+    Action("routing", "earlier", "left", "Put the clock back an hour", "earlier", optional=True),
+    Action("routing", "later", "right", "Put the clock forward an hour", "later", optional=True),
+    Action("routing", "now", "ctrl+r,delete", "Go by the real clock", "now", optional=True),
     Action("routing", "semantic", "m", "Turn on matching by meaning", "meaning"),
     Action("routing", "ask_model", "a", "Ask the chat model for the scores", "scores"),
     Action("playground", "ask", "ctrl+g", "Get a reply from the model", "get reply"),
-    Action(
-        "playground",
-        "compare",
-        "f9",
-        "Compare its reply with that of a revision or another persona",
-        "compare",
-    ),
+    Action("playground", "compare", "f9", "Compare replies with a revision or another persona", "compare"),
     Action("playground", "stop", "escape", "Stop the model"),
     Action("playground", "keep", "ctrl+k", "Keep the conversation as a scenario", "keep"),
     Action("playground", "set_up", "", "Set up the chat server"),
@@ -141,13 +116,7 @@ ACTIONS = (
     Action("playground", "zoom", "ctrl+l", "Enlarge this pane, or bring the others back", "zoom"),
     Action("playground", "start_over", "", "Start a new conversation"),
     Action("scenarios", "try", "enter", "Try the scenario in the playground", "try it"),
-    Action(
-        "scenarios",
-        "ask",
-        "ctrl+g",
-        "Get replies from the model, for the checks that need one",
-        "get replies",
-    ),
+    Action("scenarios", "ask", "ctrl+g", "Get the model's replies for checks that need one", "get replies"),
     Action("scenarios", "stop", "escape", "Stop the model"),
     Action("scenarios", "edit", "e", "Open the scenario file in $EDITOR", "edit file"),
     Action("library", "open", "enter", "Open the persona", "open"),
@@ -159,15 +128,15 @@ ACTIONS = (
     Action("library", "archive", "ctrl+r", "Archive the persona, or bring it back", "archive"),
     Action("library", "back", "escape", "Clear the mark and the search, or go back", "back"),
     Action("app", "save", "ctrl+s", "Save", "save"),
-    Action("app", "save_with_note", "ctrl+n", "Save with a note", "note", if_room=True),
+    Action("app", "save_with_note", "ctrl+n", "Save with a note", "note", optional=True),
     Action("app", "problems", "f8", "List problems and their fixes"),
     Action("app", "edit", "f2", "Go to Edit"),
     Action("app", "timeline", "f3", "Go to Timeline"),
     Action("app", "preview", "f4", "Go to Preview"),
     Action("app", "playground", "f5", "Go to Playground"),
     Action("app", "library", "ctrl+o", "Go to the library", "library"),
-    Action("app", "scenarios", "f12", "Go to the scenarios", "scenarios", if_room=True),
-    Action("app", "convert", "f10", "Export or import", "export", if_room=True),
+    Action("app", "scenarios", "f12", "Go to the scenarios", "scenarios", optional=True),
+    Action("app", "convert", "f10", "Export or import", "export", optional=True),
     Action("app", "export", "", "Export in another format"),
     Action("app", "import_file", "", "Import a file into this persona"),
     Action("app", "next_screen", "ctrl+t", "Go to the next screen"),
@@ -178,31 +147,27 @@ ACTIONS = (
     Action("app", "help", "f1", "Show the keys", "help"),
     Action("app", "quit", "ctrl+q", "Quit", "quit"),
 )
-ACTION_WITH_ID = {action.id: action for action in ACTIONS}
+ACTIONS_BY_ID = {action.id: action for action in ACTIONS}
 
 
 def bindings(scope: str) -> list[BindingType]:
-    return [
-        # One with no key is bound all the same, so that the settings can give it one.
-        Binding(
-            action.usual_keys or f"no key for {action.name}",
-            action.name,
-            action.help,
-            priority=True,
-            id=action.id,
-        )
-        for action in ACTIONS
-        if action.scope == scope
-    ]
+    result: list[BindingType] = []
+    for action in ACTIONS:
+        if action.scope == scope:
+            # An action with no key is still bound, so that the settings can give it one.
+            keys = action.default_keys or f"no key for {action.name}"
+            result.append(Binding(keys, action.name, action.help, priority=True, id=action.id))
+    return result
 
 
-def _sign(name: str) -> str:
-    """Such as `,` for `comma`."""
+def key_label(key: str) -> str:
+    """Turn Textual's name for a key into the one shown, such as `ctrl+↑` for `ctrl+up`."""
+    *modifiers, name = key.split("+")
     character = key_to_character(name) or ""
-    return character if character.isprintable() and character.strip() else name
-
-
-def key_name(key: str) -> str:
-    *modifiers, last = key.split("+")
-    name = last.upper() if last[:1] == "f" and last[1:].isdigit() else _SIGNS.get(last) or _sign(last)
+    if name in _KEY_SYMBOLS:
+        name = _KEY_SYMBOLS[name]
+    elif name.startswith("f") and name[1:].isdigit():
+        name = name.upper()
+    elif character.isprintable() and character.strip():
+        name = character
     return "+".join([*modifiers, name])

@@ -1,4 +1,4 @@
-"""The app: its theme, its signals, and bringing a persona to the front."""
+"""The app: start-up, the theme, signals, and switching between personas."""
 
 import asyncio
 import gc
@@ -15,22 +15,41 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import visible
 from persona_tui.store.library import recent
 from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change
 from persona_tui.store.settings import Settings, change_settings
-from persona_tui.ui.actions import ACTION_WITH_ID, remapped
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.desk import Desk
 from persona_tui.ui.main_screen import MainScreen
-from persona_tui.ui.session import Notice, Session
-from persona_tui.ui.widgets.background import start
+from persona_tui.ui.state import AppState, Notice, Session
+from persona_tui.ui.widgets.workers import start_worker
 
 if TYPE_CHECKING:
-    from persona_tui.ui.watch import Watch
+    from persona_tui.ui.watcher import Watcher
 
-_WATCH_SECONDS = 0.3
-_OBJECTS_A_COLLECTION = 5_000
-_PALE_TEXTS = ("text-accent", "text-warning", "text-success")
+_POLL_SECONDS = 0.3
+_GC_THRESHOLD = 5_000
+_PALE_TEXT_COLOURS = ("text-accent", "text-warning", "text-success")
+
+
+def run(file: PersonaFile | None, folder: Path | None = None) -> int:
+    """Run the app on a persona, or on the library if there is none. Return the exit code."""
+    if file and file.is_default and file.read() is None:
+        with suppress(PersonaError):  # The app still opens, and reports the error at the first save.
+            file.save(lambda current, _: None if file.exists else Change(current))
+    app = PersonaApp(Session(file) if file else None, folder)
+    if recent.is_first_run():
+        app.greeting = "New here? `persona-tui demo` gives a tour."
+    try:
+        app.run()
+    finally:
+        app.state.autosave_all()
+    for session in app.state.sessions:
+        if session.keeper.path.exists():
+            kept = f"Your unsaved draft is kept, and is offered when you next open {session.file.path}."
+            print(visible(kept), file=sys.stderr)
+    return app.return_code or 0
 
 
 class PersonaApp(BaseApp):
@@ -42,126 +61,146 @@ class PersonaApp(BaseApp):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
 
     def __init__(self, session: Session | None, folder: Path | None = None) -> None:
-        super().__init__(Desk(session, folder))
-        if self.no_color:
-            # These take their colours from the terminal, and would come out black on black.
-            for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
-                self.unregister_theme(name)
-        theme = self.desk.settings.theme
-        self._start_in(theme if theme in self.available_themes else Settings.theme)
-        self._remap_keys()
-        self._first_theme = self.theme
+        super().__init__(AppState(session, folder))
         self.animation_level = "none"
-        self._watch: Watch | None = None
         self.greeting = ""
+        self._watcher: Watcher | None = None
+        self._set_initial_theme()
+        self._remembered_theme = self.theme
+        if self.keymap.remapped:
+            self.set_keymap(self.keymap.remapped)
 
-    def _start_in(self, theme: str) -> None:
-        """Assigning `theme` would have the style sheets parsed and applied twice."""
-        self.set_reactive(App.theme, theme)
-        is_dark = self.current_theme.dark
-        self.set_classes(["-dark-mode" if is_dark else "-light-mode"])
-        self._refresh_truecolor_filter(self.ansi_theme)
-        self.stylesheet.set_variables(self.get_css_variables())
-
-    def get_css_variables(self) -> dict[str, str]:
-        """Orange and green are too pale to read on a light ground."""
-        variables, theme = super().get_css_variables(), self.current_theme
-        if theme.dark or theme.ansi:
-            return variables
-        return variables | {name: Color.parse(variables[name]).blend(BLACK, 0.3).hex for name in _PALE_TEXTS}
-
-    def _remap_keys(self) -> None:
-        remapped.clear()
-        if self.desk.settings.keys:
-            from persona_tui.ui.keymap import checked
-
-            try:
-                remapped.update(checked(self.desk.settings.keys))
-            except PersonaError as error:
-                self.desk.settings_problem = f"{error}. Until then the usual keys apply."
-            self.set_keymap(remapped)
+    # Start-up
 
     def get_default_screen(self) -> Screen[None]:
         self.main = MainScreen()
         return self.main
 
+    def on_load(self) -> None:
+        sys.setswitchinterval(0.001)  # A busy thread then delays a key by 1 ms, not 5.
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.handle_signal, number)
+
     def on_ready(self) -> None:
-        self.desk.changed = self.main.show
+        self.state.subscribe(self._state_changed)
         self.theme_changed_signal.subscribe(self, self._remember_theme)
-        self.set_interval(_WATCH_SECONDS, self._look)
-        self.flow(self._after_first_paint)
+        self.set_interval(_POLL_SECONDS, self._poll)
+        self.start_flow(self._after_first_paint)
 
     async def _after_first_paint(self) -> None:
         painted = asyncio.Event()
         self.main.call_after_refresh(painted.set)
         await painted.wait()
         if not self.is_headless:
-            gc.freeze()  # What is loaded by now stays, and is not worth a pause to look through.
-            gc.set_threshold(_OBJECTS_A_COLLECTION)
+            gc.freeze()  # What is loaded by now lives until exit, so collections need not scan it.
+            gc.set_threshold(_GC_THRESHOLD)
         if self.greeting:
-            self.notify(self.greeting, markup=False, timeout=6)
-        if self.desk.current:
-            await self._begin(is_new=True)
-        elif self.desk.settings_problem:
-            self.say(self.desk.settings_problem, "warning")
+            self.notify(self.greeting, timeout=6)
+        if self.state.current:
+            await self._watch_current(is_new=True)
+        elif self.state.settings_problem:
+            self.notify(self.state.settings_problem, severity="warning")
+
+    # Navigation
 
     async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
-        desk, known = self.desk, self.desk.session_at(file.real_path)
-        if known is None or known is not desk.current:
-            session = known or await asyncio.to_thread(Session, file)
-            desk.sessions += [] if known else [session]
-            if self._watch:
-                self._watch.end()
-            await self.main.bring_forward(session, screen)
-            await self._begin(is_new=not known)
-        else:
-            await self.main.go(screen)
+        session = self.state.session_at(file.real_path)
+        if session and session is self.state.current:
+            await self.show_screen(screen)
+            return
+        is_new = session is None
+        if session is None:
+            session = await asyncio.to_thread(Session, file)
+            self.state.add_session(session)
+        if self._watcher:
+            self._watcher.autosave()
+            self._watcher = None
+        await self.main.switch_persona(session, screen)
+        await self._watch_current(is_new)
 
-    async def _begin(self, is_new: bool) -> None:
-        from persona_tui.ui.flows import outside
-        from persona_tui.ui.watch import Watch
+    async def show_screen(self, name: str) -> None:
+        await self.main.show_pane(name)
+
+    async def reveal(self, field: str, line: int = 0) -> None:
+        await self.show_screen("edit")
+        self.main.pane.reveal(field, line)
+
+    async def _watch_current(self, is_new: bool) -> None:
+        from persona_tui.ui.flows import saving
+        from persona_tui.ui.watcher import Watcher
 
         session = self.session
-        self._watch = Watch(self, self.main.show)
-        if self.desk.settings_problem:
-            session.post("settings", Notice(self.desk.settings_problem))
+        self._watcher = Watcher(self)
+        session.reload_rules()
+        session.reload_scenarios()
+        session.publish()
+        if self.state.settings_problem:
+            session.set_notice("settings", Notice(self.state.settings_problem))
         if session.exists and not session.file.is_template:
-            start(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
-        await (outside.on_opening(self) if is_new else outside.catch_up(self))
+            start_worker(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
+        if is_new:
+            await saving.offer_autosaved_drafts(self)
+            start_worker(self, "history", lambda: saving.check_history(self))
+        else:
+            await saving.sync_with_disk(self)
 
-    def _look(self) -> None:
-        if self._watch:
-            self._watch.look()
+    def _state_changed(self) -> None:
+        self.main.show()
+        if self._watcher:
+            self._watcher.state_changed()
 
-    def on_load(self) -> None:
-        # So that a thread at work hands over to a key press in a millisecond, not five.
-        sys.setswitchinterval(0.001)
-        if sys.platform != "win32" and not self.is_headless:
-            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, self._on_signal, number)
+    def _poll(self) -> None:
+        if self._watcher:
+            self._watcher.poll()
+
+    # Quitting
 
     async def action_quit(self) -> None:
         from persona_tui.ui.flows import saving
 
         if self.dialog:
-            self.workers.cancel_group(self, "flow")  # Or it would go on to its next question.
+            self.workers.cancel_group(self, "flow")  # Otherwise it would go on to its next question.
             self.dialog.close(None)
-        self.flow(lambda: saving.quit(self))
+        self.start_flow(saving.quit, self)
 
     def action_help_quit(self) -> None:
-        self.say(f"Press {ACTION_WITH_ID['app.quit'].key} to quit.")
+        self.notify(f"Press {self.keymap.label('app.quit')} to quit.")
 
-    def _on_signal(self, number: int) -> None:
+    def handle_signal(self, number: int) -> None:
         with suppress(PersonaError):
-            self.desk.keep_drafts()
+            self.state.autosave_all()
         if number == signal.SIGHUP:
             os._exit(128 + number)  # There is no terminal left to restore.
         self.exit(return_code=128 + number)
 
+    # The theme
+
+    def _set_initial_theme(self) -> None:
+        if self.no_color:
+            # ANSI themes take their colours from the terminal, and would come out black on black.
+            for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
+                self.unregister_theme(name)
+        theme = self.available_themes.get(self.state.settings.theme, self.available_themes[Settings.theme])
+        if theme.dark and not theme.ansi and self.current_theme.dark:
+            # Only the colours differ. Assigning `theme` would parse and apply the style sheets twice.
+            self.set_reactive(App.theme, theme.name)
+            self.stylesheet.set_variables(self.get_css_variables())
+        else:
+            self.theme = theme.name
+
+    def get_css_variables(self) -> dict[str, str]:
+        """Darken orange and green, which are too pale to read on a light background."""
+        variables, theme = super().get_css_variables(), self.current_theme
+        if not theme.dark and not theme.ansi:
+            for name in _PALE_TEXT_COLOURS:
+                variables[name] = Color.parse(variables[name]).blend(BLACK, 0.3).hex
+        return variables
+
     def _remember_theme(self, theme: Theme) -> None:
-        try:
-            if theme.name != self._first_theme:
-                self._first_theme = ""
+        if theme.name != self._remembered_theme:
+            self._remembered_theme = theme.name
+            try:
                 change_settings({"theme": theme.name})
-        except PersonaError as error:
-            self.say(str(error), "error")
+            except PersonaError as error:
+                self.notify(str(error), severity="error")

@@ -1,9 +1,13 @@
-"""The app's plumbing: keys in strict order, and flows that can ask questions."""
+"""The base classes that screens and flows depend on: `BaseApp` and `Pane`.
+
+A flow is an async function that takes the app and may open dialogs with `await app.ask(...)`.
+Flows run one at a time, and input waits while one is running but shows no dialog.
+"""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events, getters
@@ -14,134 +18,212 @@ from textual.widget import Widget
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import visible
+from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.ui.desk import Desk
-from persona_tui.ui.session import Session
-from persona_tui.ui.widgets.background import start
-from persona_tui.ui.widgets.text_box import without_stand_ins
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.state import AppState, Session
+from persona_tui.ui.widgets.text_box import unescape_controls
+from persona_tui.ui.widgets.workers import start_worker
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
+    from persona_tui.ui.loaders import RoutingLoader
     from persona_tui.ui.widgets.dialogs import Dialog
 
-Answer = TypeVar("Answer")
-_LONGEST_HOLD_SECONDS = 2
+T = TypeVar("T")
+MAX_INPUT_WAIT_SECONDS = 2.0
+_ORDERED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 
 
 class BaseApp(App[None]):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
-        self.desk = desk
-        self.last_key_time = 0.0
-        self.flows = 0
-        self._asking: Dialog[Any] | None = None
-        self._one_at_a_time = asyncio.Lock()
-        self._takes_keys = asyncio.Event()
-        self._takes_keys.set()
+        self.state = state
+        self.routing: RoutingLoader | None = None
+        self._dialog: Dialog[Any] | None = None
+        self._flow_lock = asyncio.Lock()
+        self._flow_is_overdue = False
 
     @property
     def session(self) -> Session:
-        """The persona in front. Only the library is shown while there is none."""
-        assert self.desk.current
-        return self.desk.current
+        return self.state.session
 
     @property
-    def dialog(self) -> "Dialog[Any] | None":
-        """The one in front."""
-        return self._asking if self._asking is self.screen else None
+    def keymap(self) -> Keymap:
+        return self.state.keymap
+
+    @property
+    def routing_status(self) -> object:
+        """A value that changes whenever the results of routing may have."""
+        return self.routing.status if self.routing else None
+
+    def start_routing(self) -> "RoutingLoader":
+        from persona_tui.ui.loaders import RoutingLoader
+
+        if self.routing is None:
+            self.routing = RoutingLoader(self, self.state)
+        return self.routing
+
+    # Navigation, for use in flows. `PersonaApp` implements it.
 
     async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
-        """Within a flow. The one that was in front keeps its draft."""
+        """Make this persona the current one. The previous one keeps its draft."""
         raise NotImplementedError
 
-    async def on_event(self, event: events.Event) -> None:
-        """Textual queues text in the widget but runs bindings here, so a save could overtake the last letter.
+    async def show_screen(self, name: str) -> None:
+        raise NotImplementedError
 
-        Typing is therefore applied at once, and keys wait while a flow is between two questions.
-        """
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.last_key_time = time.monotonic()
-            await self.ready_for_keys()
-            if self._take(event):
+    async def reveal(self, field: str, line: int = 0) -> None:
+        """Go to a field on the Edit screen or, if the form has no such field, to a line of the source."""
+        raise NotImplementedError
+
+    # Input
+
+    async def on_event(self, event: events.Event) -> None:
+        """Finish handling each key or click before starting on the next, however fast they arrive."""
+        if isinstance(event, _ORDERED_INPUT) and not event.is_forwarded:
+            self.state.last_key_time = time.monotonic()
+            await self.wait_until_ready()
+            if self._handle_typing(event):
                 return
         await super().on_event(event)
 
-    async def ready_for_keys(self) -> None:
-        if not self._takes_keys.is_set():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._takes_keys.wait(), _LONGEST_HOLD_SECONDS)
-            self._takes_keys.set()
+    async def wait_until_ready(self) -> None:
+        """Wait until the screen has handled its messages, and any flow has ended or opened a dialog."""
+        deadline = time.monotonic() + MAX_INPUT_WAIT_SECONDS
+        while time.monotonic() < deadline:
+            if self.has_flow and self.dialog is None and not self._flow_is_overdue:
+                await asyncio.sleep(0.002)
+            elif self._has_queued_messages():
+                await asyncio.sleep(0)
+            else:
+                return
+        self._flow_is_overdue = True  # A stuck flow must not delay every later key too.
 
-    def _take(self, event: events.Key | events.Paste) -> bool:
+    def _has_queued_messages(self) -> bool:
+        if not self.screen_stack:
+            return False
+        widgets = self.screen.walk_children(with_self=True)
+        return any(widget.message_queue_size and widget.is_running for widget in widgets)
+
+    def _handle_typing(self, event: events.Event) -> bool:
+        """Give text to the focused editor, or a shortcut to the dialog. Return whether either took it."""
         self.app_focus = True
+        text = ""
         if isinstance(event, events.Paste):
-            text, event.text = event.text, visible(event.text)
-        else:
-            # Joiners and no-break spaces are text too, though Python does not call them printable.
-            is_text = event.character and (event.is_printable or event.character > "\x9f")
-            text = event.character or "" if is_text else ""
-        if text and (type_in := getattr(self.focused, "type_in", None)):
-            type_in(text)
+            text, event.text = event.text, visible(event.text)  # Textual's own inputs get no controls.
+        # Joiners and no-break spaces are text too, though Python does not call them printable.
+        elif isinstance(event, events.Key) and (event.is_printable or (event.character or "") > "\x9f"):
+            text = event.character or ""
+        if text and (type_text := getattr(self.focused, "type_text", None)):
+            type_text(text)
             return True
-        return isinstance(event, events.Key) and self.dialog is not None and self.dialog.typed(event.key)
+        if isinstance(event, events.Key) and self.dialog is not None:
+            return self.dialog.handle_shortcut(event.key)
+        return False
 
-    def flow(self, steps: Callable[[], Awaitable[object]]) -> None:
-        """Run a job that may ask questions. A PersonaError ends it with a message."""
+    # Flows and dialogs
+
+    @property
+    def has_flow(self) -> bool:
+        return any(worker.group == "flow" and not worker.is_finished for worker in self.workers)
+
+    @property
+    def dialog(self) -> "Dialog[Any] | None":
+        """The dialog that is waiting for an answer, if any."""
+        return self._dialog if self._dialog in self.screen_stack[-1:] else None
+
+    def start_flow(self, flow: Callable[..., Awaitable[object]], *arguments: object) -> None:
+        """Run `flow(*arguments)` after any earlier flows. A PersonaError ends it with a notification."""
 
         async def run() -> None:
             try:
-                async with self._one_at_a_time:
-                    await steps()
+                async with self._flow_lock:
+                    await flow(*arguments)
             except PersonaError as error:
-                self.say(str(error), "error")
-            finally:
-                self.flows -= 1
-                if not self.flows:
-                    self._takes_keys.set()
+                self.notify(str(error), severity="error")
 
-        self.flows += 1
-        self._takes_keys.clear()
-        start(self, "flow", run)
+        self._flow_is_overdue = False
+        start_worker(self, "flow", run)
 
-    async def ask(self, dialog: "Dialog[Answer]") -> Answer | None:
-        self._asking = dialog
-        dialog.answered = self._takes_keys.clear
-        await self.push_screen(dialog)
-        self._takes_keys.set()
-        return await dialog.answer
+    async def ask(self, dialog: "Dialog[T]") -> T | None:
+        """Show a dialog and return its answer, or None if the user cancels."""
+        try:
+            await self.push_screen(dialog)
+            self._dialog, self._flow_is_overdue = dialog, False
+            return await dialog.answer
+        finally:
+            if self.is_running:
+                dialog.dismiss()  # It is still open if the flow was cancelled.
 
-    def say(self, text: str, severity: SeverityLevel = "information") -> None:
+    async def ask_until_valid(
+        self, title: str, text: str, verb: str, value: str, parse: Callable[[str], T]
+    ) -> T | None:
+        """Ask for text, and ask again with the reason for as long as `parse` raises a PersonaError."""
+        from persona_tui.ui.widgets.dialogs import TextQuestion
+
+        problem = ""
+        while True:
+            answer = await self.ask(TextQuestion(title, text + problem, verb, value, select=not problem))
+            if answer is None:
+                return None
+            try:
+                return await asyncio.to_thread(parse, answer.strip())
+            except PersonaError as error:
+                value, problem = answer, f"\n⚠ {error}."
+
+    async def ask_path(self, title: str, verb: str, path: str, parse: Callable[[str], T]) -> T | None:
+        text = f"A path in {abbreviated(Path.cwd())}, or a full one."
+        return await self.ask_until_valid(title, text, verb, path, lambda text: parse(text) if text else None)
+
+    # Output
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Replace the current notification. The message is never read as markup."""
+        timeout = timeout or (3 if severity == "information" else 10)
         self.clear_notifications()
-        self.notify(
-            visible(text), severity=severity, markup=False, timeout=3 if severity == "information" else 10
-        )
+        super().notify(visible(message), title=title, severity=severity, timeout=timeout, markup=False)
+
+    def notify_done(self, message: str, *warnings: str) -> None:
+        """Report a success. With warnings, it stays on screen for longer."""
+        self.notify("\n".join([message, *warnings]), severity="warning" if warnings else "information")
 
     def copy_to_clipboard(self, text: str) -> None:
-        super().copy_to_clipboard(without_stand_ins(text))
+        super().copy_to_clipboard(unescape_controls(text))
 
 
 class Pane(Container):
-    """One of the screens. It is built on the first visit and then kept."""
+    """The body of one screen, such as Edit or Timeline. It is built on the first visit, and then kept."""
 
     app = getters.app(BaseApp)
-    SCOPE = ""
+    SCOPE = ""  # The screen's name, and its scope in the table of actions.
     VIEWS: tuple[str, ...] = ()
-    IS_PERSONAL = False
-    """Whether it is built afresh for each persona."""
+    PER_PERSONA = False  # Whether it is rebuilt when another persona becomes current.
     view = 0
+
+    @property
+    def state(self) -> AppState:
+        return self.app.state
 
     @property
     def session(self) -> Session:
         return self.app.session
 
-    @property
-    def desk(self) -> Desk:
-        return self.app.desk
-
     def show(self) -> None:
-        """Bring the widgets into line with the session."""
+        """Update the widgets from the state. Called after every change to it."""
 
     def enter(self) -> None:
-        """The user has come to this screen."""
+        """Called when the user switches to this screen."""
+
+    def reveal(self, field: str, line: int = 0) -> None:
+        """Go to a field or a line of the source, on a screen that shows them."""
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         return widgets
@@ -152,3 +234,7 @@ class Pane(Container):
 
     def action_next_view(self) -> None:
         self.set_view((self.view + 1) % len(self.VIEWS))
+
+    def on_click(self, event: events.Click) -> None:
+        if "view" in event.style.meta:
+            self.set_view(event.style.meta["view"])

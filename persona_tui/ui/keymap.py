@@ -1,70 +1,93 @@
-"""Checking the keys that the settings give to actions."""
+"""Which keys each action has once the settings are applied, and validation of those settings."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from textual.keys import _character_to_key
+from textual.binding import Binding
+from textual.content import Content
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
-from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, key_label
+from persona_tui.ui.widgets.text import clickable, plain
 
 _NAMED = "f1?[1-9]|f10|up|down|left|right|home|end|pageup|pagedown|insert|delete|backspace|tab|enter|escape"
-_KEY = re.compile(rf"(?P<held>(?:(?:ctrl|alt|shift|super)\+)*)(?:(?P<named>{_NAMED})|space|slash|\S)")
-_WITHOUT_TYPING = {"outline", "timeline", "parts", "turns", "control", "routing", "scenarios"}
-# A terminal sends these as other keys.
-_LOST = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter", "ctrl+[": "escape"}
+_KEY = rf"(?P<modifiers>(?:(?:ctrl|alt|shift|super)\+)*)(?P<name>(?P<special>{_NAMED})|space|slash|\S)"
+_SCOPES_WITHOUT_TYPING = {"outline", "timeline", "parts", "turns", "control", "routing", "scenarios"}
+_TERMINAL_ALIASES = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter", "ctrl+[": "escape"}
+
+
+@dataclass(frozen=True)
+class Keymap:
+    """Looks up keys by action id. Where an action has several, the first is the one shown."""
+
+    remapped: Mapping[str, str] = field(default_factory=dict)
+
+    def keys(self, id: str) -> list[str]:
+        return self.remapped.get(id, ACTIONS_BY_ID[id].default_keys).split(",")
+
+    def label(self, id: str) -> str:
+        return key_label(self.keys(id)[0])
+
+    def short_label(self, id: str) -> str:
+        return self.label(id).replace("ctrl+", "^")
+
+    def all_labels(self, id: str) -> str:
+        return ", ".join(map(key_label, self.keys(id))) or "palette"
+
+    def hint(self, id: str, text: str) -> Content:
+        """Return the key followed by the text. Clicking it runs the action."""
+        return clickable(plain(self.short_label(id), "bold $text-accent") + plain(f" {text}"), action=id)
 
 
 def checked(given: Mapping[str, str]) -> dict[str, str]:
-    """As Textual names keys. One that could not work, or would hide another, is refused."""
-    keys = {
-        id: ",".join(_key(_action(id), key.strip()) for key in text.split(",")) for id, text in given.items()
-    }
-    for id, text in keys.items():
-        for other in (other for other in ACTIONS if _overlap(ACTION_WITH_ID[id], other)):
-            if shared := set(text.split(",")) & set(keys.get(other.id, other.usual_keys).split(",")):
-                raise _refusal(
-                    f"{id} and {other.id} both have {shared.pop()}", "give one of them another key"
-                )
-    return keys
+    """Return the settings' keys under Textual's names. Raise if one cannot work or would hide another."""
+    remapped = {}
+    for id, keys in given.items():
+        action = _find_action(id)
+        remapped[id] = ",".join(_parse_key(action, key.strip()) for key in keys.split(","))
+    keymap = Keymap(remapped)
+    for id in remapped:
+        for other in ACTIONS:
+            shared = set(keymap.keys(id)) & set(keymap.keys(other.id))
+            if shared and _active_together(ACTIONS_BY_ID[id], other):
+                raise _error(f"{id} and {other.id} both have {shared.pop()}", "give one of them another key")
+    return remapped
 
 
-def _action(id: str) -> Action:
-    if id not in ACTION_WITH_ID:
-        close = get_close_matches(id, ACTION_WITH_ID, 1, 0.5)
-        raise _refusal(
-            f"there is no action {quoted(id)}", f"did you mean {close[0]}?" if close else "see docs/keys.md"
-        )
-    return ACTION_WITH_ID[id]
+def _find_action(id: str) -> Action:
+    if id not in ACTIONS_BY_ID:
+        similar = get_close_matches(id, ACTIONS_BY_ID, 1, 0.5)
+        hint = f"did you mean {similar[0]}?" if similar else "see docs/keys.md"
+        raise _error(f"there is no action {quoted(id)}", hint)
+    return ACTIONS_BY_ID[id]
 
 
-def _key(action: Action, text: str) -> str:
+def _parse_key(action: Action, text: str) -> str:
     key = text.lower() if len(text) > 1 else text
-    if not (found := _KEY.fullmatch(key)):
-        raise _refusal(f"{quoted(text)} is not a key", "write one such as ctrl+b or f11")
-    if key in _LOST:
-        raise _refusal(f"a terminal sends {key} as {_LOST[key]}", f"give {action.id} another key")
-    if not (found["named"] or found["held"].replace("shift+", "")) and action.scope not in _WITHOUT_TYPING:
-        raise _refusal(
-            f"{quoted(text)} would be typed as text", f"give {action.id} a key such as ctrl+b or f11"
-        )
-    last = key[len(found["held"]) :]
-    return found["held"] + (_character_to_key(last) if len(last) == 1 else last)
+    match = re.fullmatch(_KEY, key)
+    if not match:
+        raise _error(f"{quoted(text)} is not a key", "write one such as ctrl+b or f11")
+    if key in _TERMINAL_ALIASES:
+        raise _error(f"a terminal sends {key} as {_TERMINAL_ALIASES[key]}", f"give {action.id} another key")
+    is_text = not match["special"] and not match["modifiers"].replace("shift+", "")
+    if is_text and action.scope not in _SCOPES_WITHOUT_TYPING:
+        raise _error(f"{quoted(text)} would be typed as text", f"give {action.id} a key like ctrl+b or f11")
+    [binding] = Binding.make_bindings([(match["name"], "")])  # This turns "?" into "question_mark".
+    return match["modifiers"] + binding.key
 
 
-def _overlap(one: Action, other: Action) -> bool:
-    """Whether both can be live at once."""
-    if "library" in (one.scope, other.scope) and (one.is_about_one or other.is_about_one):
+def _active_together(one: Action, other: Action) -> bool:
+    scopes = {one.scope, other.scope}
+    if one is other or ("library" in scopes and (one.needs_persona or other.needs_persona)):
         return False
-    outer = {"app", one.home, other.home}
-    is_near = one.home == other.home or "app" in (one.scope, other.scope)
-    return (
-        one is not other and is_near and (one.scope == other.scope or bool({one.scope, other.scope} & outer))
-    )
+    if one.scope == other.scope or "app" in scopes:
+        return True
+    return one.screen == other.screen and one.screen in scopes  # A screen and a widget inside it.
 
 
-def _refusal(problem: str, hint: str) -> PersonaError:
+def _error(problem: str, hint: str) -> PersonaError:
     return PersonaError(f"under keys, {problem}", hint, path=settings_path())

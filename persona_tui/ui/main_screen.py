@@ -1,35 +1,59 @@
-"""The frame around the screens, and the actions that work on all of them."""
+"""The main screen: a header, the current pane, a banner of notices, a footer, and the global actions."""
 
-from importlib import import_module
+from collections.abc import Sequence
 
 from textual import events, getters
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.content import Content
 from textual.dom import DOMNode
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Static
 
-from persona_tui.ui.actions import ACTION_WITH_ID, ACTIONS, Action, bindings
-from persona_tui.ui.bars import Banner, Footer, Header
+from persona_tui.render.sheet import display_name
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, bindings
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.session import Session
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.problems import list_problems
+from persona_tui.ui.state import AppState, Notice, Session
+from persona_tui.ui.widgets.text import clickable, clipped, plain
 
-_PANES = {
-    "edit": ("edit.pane", "EditPane"),
-    "timeline": ("timeline.pane", "TimelinePane"),
-    "preview": ("preview", "PreviewPane"),
-    "playground": ("playground.pane", "PlaygroundPane"),
-    "scenarios": ("scenarios.pane", "ScenariosPane"),
-    "library": ("library.pane", "LibraryPane"),
-}
 _TABS = ("edit", "timeline", "preview", "playground")
 _NATIVE_ONLY = {"timeline.rollback", "timeline.reset"}
+_MAX_FOOTER_LINES = 2
+_MUTED = "$foreground 72%"
 
 
 def _new_pane(name: str) -> Pane:
-    module, class_name = _PANES[name]
-    pane: Pane = getattr(import_module(f"{__package__}.{module}"), class_name)()
-    return pane
+    """Panes, like flows, are imported on first use, so that none delays the first paint."""
+    match name:
+        case "edit":
+            from persona_tui.ui.edit.pane import EditPane
+
+            return EditPane()
+        case "timeline":
+            from persona_tui.ui.timeline.pane import TimelinePane
+
+            return TimelinePane()
+        case "preview":
+            from persona_tui.ui.preview import PreviewPane
+
+            return PreviewPane()
+        case "playground":
+            from persona_tui.ui.playground.pane import PlaygroundPane
+
+            return PlaygroundPane()
+        case "scenarios":
+            from persona_tui.ui.scenarios import ScenariosPane
+
+            return ScenariosPane()
+        case "library":
+            from persona_tui.ui.library import LibraryPane
+
+            return LibraryPane()
+    raise ValueError(name)
 
 
 class MainScreen(Screen[None]):
@@ -40,18 +64,18 @@ class MainScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pane = _new_pane("edit" if self.app.desk.current else "library")
-        self._theme = self.app.theme
-        self.before_library = "edit"
-        self._frame: DOMNode | None = None
+        app = self.app
+        self.pane = _new_pane("edit" if app.state.current else "library")
         self._panes = {self.pane.SCOPE: self.pane}
-        self._header, self._banner, self._footer = Header(), Banner(), Footer()
+        self._header, self._banner, self._footer = Header(app.keymap), Banner(app.keymap), Footer(app.keymap)
         self._body = Container(self.pane, id="body")
-        # Set only at the first resize, as Textual would, these would have everything styled twice.
-        for length, points in zip(
-            self.app.size, (self.app.HORIZONTAL_BREAKPOINTS, self.app.VERTICAL_BREAKPOINTS), strict=True
-        ):
-            self.add_class(*self._get_breakpoint_classes(length, points or []), update=False)
+        self._active_frame: DOMNode | None = None
+        self._styled_theme = app.theme
+        # Textual sets these classes only at the first resize, which would style everything twice.
+        breakpoints = app.HORIZONTAL_BREAKPOINTS, app.VERTICAL_BREAKPOINTS
+        for length, points in zip(app.size, breakpoints, strict=True):
+            reached = [name for minimum, name in points or () if length >= minimum]
+            self.add_class(*reached[-1:], update=False)
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self._body, self._banner, self._footer)
@@ -59,46 +83,32 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.show()
         self.pane.enter()
-        self.watch(self, "focused", self._follow_focus)
+        self.watch(self, "focused", self._focus_changed)
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
-        """Textual would style every widget again after each dialog. Only a new theme calls for that."""
-        event.refresh_styles, self._theme = self._theme != self.app.theme, self.app.theme
+        """Restyle the widgets after a dialog only if the theme has changed."""
+        event.refresh_styles = self._styled_theme != self.app.theme
+        self._styled_theme = self.app.theme
+
+    # Panes
 
     @property
     def in_library(self) -> bool:
         return self.pane.SCOPE == "library"
 
     def show(self) -> None:
-        self._header.show(self.app.desk, _TABS, self.pane.SCOPE)
+        if self.pane not in self._panes.values():
+            return  # Another persona is being opened.
+        self._header.show(self.app.state, self.pane.SCOPE)
         self._banner.show([] if self.in_library else list(self.app.session.notices.values()))
         self.pane.show()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        known = ACTION_WITH_ID.get(f"app.{action}")
-        return not (self.in_library and known and known.is_about_one)
+    async def show_pane(self, name: str) -> None:
+        if self.app.state.current is None and name != "library":
+            from persona_tui.ui.library import LibraryPane
 
-    def scopes(self) -> dict[str, Widget]:
-        """The widget behind each scope of actions that is live now."""
-        around = self.focused.ancestors_with_self if self.focused else []
-        owners = (node for node in [*around, self.pane, self] if isinstance(node, Widget))
-        return {scope: owner for owner in owners if (scope := getattr(owner, "SCOPE", ""))}
-
-    async def bring_forward(self, session: Session, screen: str) -> None:
-        """Show another persona."""
-        with self.app.batch_update():
-            self.set_focus(None)
-            personal = [self._panes.pop(name) for name, pane in list(self._panes.items()) if pane.IS_PERSONAL]
-            await self._body.remove_children(personal)
-            self.app.desk.current = session
-            await self.go(screen)
-
-    async def go(self, name: str) -> None:
-        if self.app.desk.current is None and name != "library":
-            await self.pane.run_action(f"open({name!r})")
+            self.query_one(LibraryPane).open_selected(name)
             return
-        if name == "library" and not self.in_library:
-            self.before_library = self.pane.SCOPE
         if name not in self._panes:
             pane = _new_pane(name)
             pane.display = False
@@ -107,131 +117,295 @@ class MainScreen(Screen[None]):
         self.set_focus(None)
         self.app.clear_notifications()
         self.pane = self._panes[name]
+        if not self.in_library:
+            self.app.state.last_screen = name
         for pane in self._panes.values():
             pane.display = pane is self.pane
         self.show()
         self.pane.enter()
 
-    async def action_do(self, id: str) -> None:
-        """Run an action of the table, for a click or the palette."""
-        action = ACTION_WITH_ID[id]
-        if action.scope == "app" and not self.check_action(action.name, ()):
-            return self.app.say("That works on an open persona: press enter on one first.", "warning")
-        if action.scope not in self.scopes() and action.home:
-            await self.go(action.home)
-        inside = (w for w in self.pane.walk_children(Widget) if getattr(w, "SCOPE", "") == action.scope)
-        if action.scope not in self.scopes() and (owner := next((w for w in inside if w.focusable), None)):
-            self.set_focus(owner)
-        if owner := self.scopes().get(action.scope):
-            await self.app.run_action(action.name, owner)
-        return None
+    async def switch_persona(self, session: Session, screen: str) -> None:
+        with self.app.batch_update():
+            self.set_focus(None)
+            stale = [self._panes.pop(name) for name, pane in list(self._panes.items()) if pane.PER_PERSONA]
+            await self._body.remove_children(stale)
+            self.app.state.current = session
+            await self.show_pane(screen)
 
-    async def action_reveal(self, place: str, line: int = 0) -> None:
-        await self.go("edit")
-        await self.pane.run_action(f"reveal({place!r}, {line})")
+    # Which actions are available
 
-    def action_view(self, view: int) -> None:
-        self.pane.set_view(view)
-
-    async def action_edit(self) -> None:
-        await self.go("edit")
-
-    async def action_timeline(self) -> None:
-        await self.go("timeline")
-
-    async def action_preview(self) -> None:
-        await self.go("preview")
-
-    async def action_playground(self) -> None:
-        await self.go("playground")
-
-    async def action_next_screen(self) -> None:
-        await self.go(
-            _TABS[(_TABS.index(self.pane.SCOPE) + 1) % len(_TABS) if self.pane.SCOPE in _TABS else 0]
-        )
-
-    async def action_scenarios(self) -> None:
-        await self.go("scenarios")
-
-    async def action_library(self) -> None:
-        await self.go("library")
-
-    async def action_leave_library(self) -> None:
-        await self.go(self.before_library)
-
-    def action_convert(self) -> None:
-        self._run("converting", "choose")
-
-    def action_export(self) -> None:
-        self._run("converting", "export")
-
-    def action_import_file(self) -> None:
-        self._run("converting", "import_file")
-
-    def action_next_pane(self) -> None:
-        self._step_focus(1)
-
-    def action_previous_pane(self) -> None:
-        self._step_focus(-1)
-
-    def action_save(self) -> None:
-        self._run("saving", "save")
-
-    def action_save_with_note(self) -> None:
-        self._run("saving", "save_with_note")
-
-    def action_problems(self) -> None:
-        self._run("problems", "review", self.action_reveal)
-
-    async def action_quit(self) -> None:
-        await self.app.action_quit()
-
-    def action_theme(self) -> None:
-        from persona_tui.ui.guide import theme_palette
-
-        self.app.push_screen(theme_palette())
-
-    def action_palette(self) -> None:
-        from persona_tui.ui.guide import palette
-
-        self.app.push_screen(palette(list(self.scopes()), self.action_do))
-
-    def action_help(self) -> None:
-        from persona_tui.ui.guide import help_page
-
-        async def read() -> None:
-            if await self.app.ask(help_page(self.pane.SCOPE)) is not None:
-                self.action_palette()
-
-        self.app.flow(read)
-
-    def _run(self, module: str, flow: str, *arguments: object) -> None:
-        """Flows are imported on first use, so that none delays the first paint."""
-        steps = getattr(import_module(f"{__package__}.flows.{module}"), flow)
-        self.app.flow(lambda: steps(self.app, *arguments))
-
-    def _step_focus(self, step: int) -> None:
-        if order := self.pane.tab_order(self.focus_chain):
-            self.set_focus(
-                order[(order.index(self.focused) + step) % len(order) if self.focused in order else 0]
-            )
-
-    def _follow_focus(self) -> None:
-        around = self.focused.ancestors_with_self if self.focused else []
-        frame = next((node for node in around if node.has_class("frame")), None)
-        if frame is not self._frame:
-            nodes = [node for node in (self._frame, frame) if node is not None]
-            for node in nodes:
-                node.set_class(node is frame, "-active", update=False)
-            self.app.stylesheet.update_nodes(nodes)  # Just the frames, not all that is in them.
-            self._frame = frame
-        live = self.scopes()
-        self._footer.show([action for action in ACTIONS if action.scope in live and self.applies(action)])
+    def scopes(self) -> dict[str, Widget]:
+        """Return the widget behind each scope of actions that is active now."""
+        ancestors = self.focused.ancestors_with_self if self.focused else []
+        widgets = (node for node in [*ancestors, self.pane, self] if isinstance(node, Widget))
+        return {scope: widget for widget in widgets if (scope := getattr(widget, "SCOPE", ""))}
 
     def applies(self, action: Action) -> bool:
+        """Return whether the footer should offer this action for the current screen and format."""
         if self.in_library:
-            return not action.is_about_one and action.id not in ("app.library", "app.scenarios")
+            return not action.needs_persona and action.id not in ("app.library", "app.scenarios")
         format = self.app.session.file.format
         if action.id == "edit.next_section":
             return len({field.section for field in format.fields if field.editable}) > 1
         return action.id not in _NATIVE_ONLY or format.is_native
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        known = ACTIONS_BY_ID.get(f"app.{action}")
+        return not (self.in_library and known and known.needs_persona)
+
+    def on_click(self, event: events.Click) -> None:
+        if "action" in event.style.meta:
+            self.start_action(event.style.meta["action"])
+
+    def start_action(self, id: str) -> None:
+        """Run an action from a click or the palette, first going to the widget that it belongs to."""
+        self.app.start_flow(self._go_and_run, ACTIONS_BY_ID[id])
+
+    async def _go_and_run(self, action: Action) -> None:
+        if self.in_library and action.needs_persona:
+            self.app.notify("That works on an open persona: press enter on one first.", severity="warning")
+            return
+        if action.scope not in self.scopes():
+            await self.show_pane(action.screen)
+        if action.scope not in self.scopes():
+            for widget in self.pane.walk_children(Widget):
+                if getattr(widget, "SCOPE", "") == action.scope and widget.focusable:
+                    self.set_focus(widget)
+                    break
+        if owner := self.scopes().get(action.scope):
+            await self.app.run_action(action.name, owner)
+
+    def _focus_changed(self) -> None:
+        ancestors = self.focused.ancestors_with_self if self.focused else []
+        frame = next((node for node in ancestors if node.has_class("frame")), None)
+        if frame is not self._active_frame:
+            frames = [node for node in (self._active_frame, frame) if node is not None]
+            for node in frames:
+                node.set_class(node is frame, "-active", update=False)
+            self.app.stylesheet.update_nodes(frames)  # Restyles the frames, but not their contents.
+            self._active_frame = frame
+        scopes = self.scopes()
+        self._footer.show([action for action in ACTIONS if action.scope in scopes and self.applies(action)])
+
+    # The global actions
+
+    async def action_edit(self) -> None:
+        await self.show_pane("edit")
+
+    async def action_timeline(self) -> None:
+        await self.show_pane("timeline")
+
+    async def action_preview(self) -> None:
+        await self.show_pane("preview")
+
+    async def action_playground(self) -> None:
+        await self.show_pane("playground")
+
+    async def action_scenarios(self) -> None:
+        await self.show_pane("scenarios")
+
+    async def action_library(self) -> None:
+        await self.show_pane("library")
+
+    async def action_next_screen(self) -> None:
+        current = _TABS.index(self.pane.SCOPE) if self.pane.SCOPE in _TABS else -1
+        await self.show_pane(_TABS[(current + 1) % len(_TABS)])
+
+    def action_next_pane(self) -> None:
+        self._move_focus_by(1)
+
+    def action_previous_pane(self) -> None:
+        self._move_focus_by(-1)
+
+    def _move_focus_by(self, step: int) -> None:
+        order = self.pane.tab_order(self.focus_chain)
+        if self.focused in order:
+            self.set_focus(order[(order.index(self.focused) + step) % len(order)])
+        elif order:
+            self.set_focus(order[0])
+
+    def action_save(self) -> None:
+        from persona_tui.ui.flows.saving import save
+
+        self.app.start_flow(save, self.app)
+
+    def action_save_with_note(self) -> None:
+        from persona_tui.ui.flows.saving import save_with_note
+
+        self.app.start_flow(save_with_note, self.app)
+
+    def action_convert(self) -> None:
+        from persona_tui.ui.flows.converting import export_or_import
+
+        self.app.start_flow(export_or_import, self.app)
+
+    def action_export(self) -> None:
+        from persona_tui.ui.flows.converting import export
+
+        self.app.start_flow(export, self.app)
+
+    def action_import_file(self) -> None:
+        from persona_tui.ui.flows.converting import import_file
+
+        self.app.start_flow(import_file, self.app)
+
+    def action_problems(self) -> None:
+        self.app.start_flow(list_problems, self.app)
+
+    def action_theme(self) -> None:
+        from persona_tui.ui.help import theme_palette
+
+        self.app.push_screen(theme_palette())
+
+    def action_palette(self) -> None:
+        from persona_tui.ui.help import action_palette
+
+        self.app.push_screen(action_palette(self.app.keymap, self.scopes(), self.start_action))
+
+    def action_help(self) -> None:
+        from persona_tui.ui.help import help_page
+
+        async def show_help() -> None:
+            if await self.app.ask(help_page(self.app.keymap, self.pane.SCOPE)) is not None:
+                self.action_palette()
+
+        self.app.start_flow(show_help)
+
+    async def action_quit(self) -> None:
+        await self.app.action_quit()
+
+
+class Header(Widget):
+    """The persona's name, version and status, then the tabs, then the file's name."""
+
+    def __init__(self, keymap: Keymap) -> None:
+        super().__init__()
+        self.keymap = keymap
+        self._persona_name = self._path = self._current = ""
+        self._status = Content()
+        self._tabs: list[str] = []
+
+    def show(self, state: AppState, screen: str) -> None:
+        before = self._persona_name, self._status.plain, self._path, self._current
+        self._current = screen
+        if session := state.current:
+            self._tabs = list(dict.fromkeys([*_TABS, screen]))
+            self._persona_name, self._status = self._name_of(session), _status_of(session)
+            self._path = f"{session.file.path.parent.name}/{session.file.path.name}"
+        else:
+            self._tabs = [screen]
+            self._persona_name = state.folder.name if state.folder else ""
+        if before != (self._persona_name, self._status.plain, self._path, self._current):
+            self.refresh()
+
+    def _name_of(self, session: Session) -> str:
+        """Keep the previous name while the draft is broken, or too long to parse at each key."""
+        if session.draft.source.is_quick and (persona := session.persona):
+            return display_name(persona) or session.name
+        if session.draft.dirty and self._persona_name:
+            return self._persona_name
+        return session.name
+
+    def render(self) -> Content:
+        tabs = Content().join(map(self._tab, self._tabs))
+        room = self.size.width - tabs.cell_length
+        left_width = room if room < 56 else room // 2
+        name = clipped(self._persona_name, max(4, left_width - self._status.cell_length - 2))
+        left = clickable(plain(f" {name}", "bold"), action="app.library") + self._status
+        line = left.truncate(max(left_width, 0), pad=True) + tabs
+        if right_width := room - left_width:
+            path = self._path if len(self._path) < right_width - 2 else self._path.rpartition("/")[2]
+            right = plain(clipped(path, right_width - 2), _MUTED)
+            line += right.pad_left(right_width - right.cell_length - 1)
+        return line
+
+    def _tab(self, screen: str) -> Content:
+        has_room_for_keys = self.size.width >= 16 + 15 * len(self._tabs)
+        key = self.keymap.short_label(f"app.{screen}") + " " if has_room_for_keys else ""
+        if screen == self._current:
+            return plain(f" {key}{screen.title()} ", "bold reverse $text-primary")
+        tab = plain(f" {key}", "$text-accent") + plain(f"{screen.title()} ")
+        return clickable(tab, action=f"app.{screen}")
+
+
+def _status_of(session: Session) -> Content:
+    saved = session.draft.saved
+    lead = plain(" · ", _MUTED)
+    if session.exists and not saved.error and saved.version is not None:
+        lead = plain(f" · v{saved.version} · ", _MUTED)
+    if session.draft.dirty or not session.exists:
+        return lead + clickable(plain("● unsaved", "bold $text-warning"), action="app.save")
+    if saved.error:
+        return lead + plain("✗ broken", "bold $text-error")
+    return lead + plain("saved", _MUTED)
+
+
+class Banner(Static):
+    """The newest notice, and a count of the others."""
+
+    def __init__(self, keymap: Keymap) -> None:
+        super().__init__()
+        self.keymap = keymap
+        self.display = False
+        self._notices: Sequence[Notice] = []
+
+    def show(self, notices: Sequence[Notice]) -> None:
+        if notices == self._notices:
+            return
+        self._notices, self.display = notices, bool(notices)
+        if notices:
+            label = notices[0].fix_label or "details"
+            label = label[0].lower() + label[1:]
+            if len(notices) > 1:
+                label += f" (+{len(notices) - 1} more)"
+            self.update(plain(f"⚠ {notices[0].text}  ") + self.keymap.hint("app.problems", label))
+
+
+class Footer(Widget):
+    """The keys that work where the focus is, on one or two lines."""
+
+    def __init__(self, keymap: Keymap) -> None:
+        super().__init__()
+        self.keymap = keymap
+        self._actions: list[Action] = []
+
+    def show(self, actions: Sequence[Action]) -> None:
+        actions = [action for action in actions if action.footer]
+        if actions != self._actions:
+            self._actions = actions
+            self.refresh(layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Content:
+        lines = []
+        for actions in self._lines(self.size.width):
+            hints = (self.keymap.hint(action.id, action.footer) for action in actions)
+            lines.append(plain(" ") + Content("  ").join(hints))
+        return Content("\n").join(lines)
+
+    def _lines(self, width: int) -> list[list[Action]]:
+        shown = [action for action in self._actions if not action.optional]
+        # In a tiny window, drop the screen's last keys. The global ones stay, and help lists the rest.
+        while len(self._wrap(shown, width)) > _MAX_FOOTER_LINES and shown[0].scope != "app":
+            shown.remove([action for action in shown if action.scope != "app"][-1])
+        height = len(self._wrap(shown, width))
+        for action in reversed(self._actions):
+            if action.optional and len(self._wrap([*shown, action], width)) == height:
+                shown.append(action)
+        return self._wrap(shown, width)
+
+    def _wrap(self, shown: Sequence[Action], width: int) -> list[list[Action]]:
+        """Break these actions into lines, in the table's order."""
+        ids = {action.id for action in shown}
+        lines: list[list[Action]] = [[]]
+        used = -1
+        for action in (action for action in self._actions if action.id in ids):
+            length = len(f"  {self.keymap.short_label(action.id)} {action.footer}")
+            used += length
+            if used > width:
+                lines.append([])
+                used = length - 1
+            lines[-1].append(action)
+        return lines

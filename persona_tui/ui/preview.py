@@ -1,57 +1,53 @@
-"""Preview: the prompt exactly as the API returns it, each part beside its source and size."""
+"""The Preview screen: the prompt exactly as the API returns it, each part beside its source and size."""
 
 from textual import events
 from textual.app import ComposeResult
+from textual.message import Message
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Part, Prompt
 from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, estimated_tokens, system_prompt
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
-from persona_tui.ui.actions import ACTION_WITH_ID, bindings
+from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.flows.asking import ask_path
-from persona_tui.ui.widgets.background import follow
-from persona_tui.ui.widgets.cells import Cell, clipped, joined, plain, switch
 from persona_tui.ui.widgets.dialogs import Option, Question
-from persona_tui.ui.widgets.picker import Picker
-from persona_tui.ui.widgets.syntax import prompt_line
+from persona_tui.ui.widgets.text import Cell, clipped, framed, joined, plain, prompt_line, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.text_view import Row, note
+from persona_tui.ui.widgets.views import Picker, Row, prompt_rows, text_row
+from persona_tui.ui.widgets.workers import compute_by_size
 
-PREFIX_VIEW, SHAPED_VIEW, SHEET_VIEW = range(3)
-_RULE = [(" │ ", "faint")]
+_PREFIX_VIEW, _SHAPED_VIEW, _SHEET_VIEW = range(3)
+_DIVIDER = [(" │ ", "faint")]
+_MAX_LABEL_WIDTH = 24
 _SIZE_WIDTH = 7
 
 
-class Parts(Picker):
+class PartList(Picker):
     SCOPE = "parts"
     BINDINGS = bindings(SCOPE)
+    source_column_width = 0
 
-    def __init__(self, pane: "PreviewPane") -> None:
-        super().__init__(pane.go_to_source, id="parts", classes="frame")
-        self.pane = pane
-        self.label_width = 0
+    class CopyRequested(Message):
+        pass
 
-    def under(self, row: Row) -> str:
-        """A prompt of one part would be all cursor."""
-        return super().under(row) if self.count > 1 else ""
+    class WriteRequested(Message):
+        pass
 
-    def is_shortcut(self, event: events.Click) -> bool:
-        return event.chain > 1 or event.x <= self.label_width
+    def row_role(self, row: Row) -> str:
+        return super().row_role(row) if self.count > 1 else ""  # A single part would be all cursor.
+
+    def click_selects(self, event: events.Click) -> bool:
+        return event.chain > 1 or event.x <= self.source_column_width
 
     def action_choose(self) -> None:
-        if self.count:
-            super().action_choose()
-        else:
-            self.pane.app.flow(lambda: self.screen.run_action("edit"))
+        self.post_message(self.Selected(self.cursor))  # Even with no parts, when it leads to Edit.
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(text := self.pane.current_text())
-        self.pane.app.say(f"Sent {len(text):,} characters to the terminal's clipboard.")
+        self.post_message(self.CopyRequested())
 
     def action_write(self) -> None:
-        self.pane.app.flow(lambda: _write(self.pane.app, self.pane.current_text()))
+        self.post_message(self.WriteRequested())
 
 
 class PreviewPane(Pane):
@@ -60,11 +56,13 @@ class PreviewPane(Pane):
     VIEWS = ("Prefix", "Shaped prompt", "Character sheet")
 
     def compose(self) -> ComposeResult:
-        self.base = TextBox(self._base_edited, id="base", classes="frame", placeholder="none; type one here")
-        self.base.border_title = "Base prompt"
-        self.parts = Parts(self)
+        self.base = framed(TextBox(id="base", placeholder="none; type one here"), "Base prompt")
+        self.parts = PartList(id="parts", classes="frame")
         self.prompt = Prompt(())
         yield from (self.parts, self.base)
+
+    def on_mount(self) -> None:
+        self.base.show(self.state.base_prompt)
 
     def enter(self) -> None:
         self.screen.set_focus(self.parts)
@@ -75,104 +73,111 @@ class PreviewPane(Pane):
         self.enter()
 
     def show(self) -> None:
-        self.base.show(self.desk.base_prompt)
-        self.base.display = self.view == SHAPED_VIEW
-        self.parts.border_title = switch(self.VIEWS, self.view)
-        if self.view == SHEET_VIEW and (sheet := self.session.sheet):
+        self.base.display = self.view == _SHAPED_VIEW
+        self.parts.border_title = view_tabs(self.VIEWS, self.view)
+        if self.view == _SHEET_VIEW and (sheet := self.session.sheet):
             self.parts.border_subtitle = "not sent to the model"
-            self.parts.show([Row([prompt_line(line, [(" ", "")])]) for line in sheet.split("\n")])
+            self.parts.show(prompt_rows(sheet))
         else:
-            self._show_prompt(self.current_prompt())
+            self._show_prompt(self._current_prompt())
 
-    def current_text(self) -> str:
-        return self.session.sheet if self.view == SHEET_VIEW else self.current_prompt().text
+    def on_text_box_edited(self, event: TextBox.Edited) -> None:
+        self.state.base_prompt = event.value
+        compute_by_size(self, "preview", self._current_prompt, self._show_prompt, len(self.prompt.text))
 
-    def current_prompt(self) -> Prompt:
-        session, format = self.session, self.session.file.format
-        if session.draft.source.error:
-            return Prompt(())
-        if self.view == PREFIX_VIEW:
-            return system_prompt(format, session.draft.values)
-        return self.desk.conversation.shaped_prompt(
-            self.desk.base_prompt, format, session.draft.values, session.rules
-        )
-
-    def go_to_source(self, index: int) -> None:
-        part = self.prompt.parts[index]
+    def on_picker_selected(self, event: Picker.Selected) -> None:
+        if not self.parts.count:
+            self.app.start_flow(self.app.show_screen, "edit")
+            return
+        part = self.prompt.parts[event.index]
         if part.signal == BASE_PROMPT:
             self.screen.set_focus(self.base)
-        elif part.field or part.signal:
-            self.app.flow(
-                lambda: self.screen.run_action(f"reveal({part.field!r})" if part.field else "playground")
-            )
+        elif part.field:
+            self.app.start_flow(self.app.reveal, part.field)
+        elif part.signal:
+            self.app.start_flow(self.app.show_screen, "playground")
 
-    def _base_edited(self) -> None:
-        self.desk.base_prompt = self.base.value
-        follow(self, "preview", self.current_prompt, self._show_prompt, len(self.prompt.text))
+    def on_part_list_copy_requested(self) -> None:
+        text = self._current_text()
+        self.app.copy_to_clipboard(text)
+        self.app.notify(f"Sent {len(text):,} characters to the terminal's clipboard.")
+
+    def on_part_list_write_requested(self) -> None:
+        self.app.start_flow(_write_to_file, self.app, self._current_text())
+
+    def _current_text(self) -> str:
+        return self.session.sheet if self.view == _SHEET_VIEW else self._current_prompt().text
+
+    def _current_prompt(self) -> Prompt:
+        draft, format = self.session.draft, self.session.file.format
+        if draft.source.error:
+            return Prompt(())
+        if self.view == _PREFIX_VIEW:
+            return system_prompt(format, draft.values)
+        base_prompt, rules = self.state.base_prompt, self.session.rules
+        return self.state.conversation.shaped_prompt(base_prompt, format, draft.values, rules)
 
     def _show_prompt(self, prompt: Prompt) -> None:
-        self.prompt = prompt
-        text = prompt.text
+        self.prompt, text = prompt, prompt.text
         self.parts.border_subtitle = plain(f"{len(text):,} characters · ≈{estimated_tokens(text):,} tokens")
+        if prompt.parts:
+            self.parts.show(self._part_rows(prompt))
+            return
+        reason = "Every field is empty."
+        if self.session.persona is None:
+            reason = "There is no prompt until the source is fixed."
+        self.parts.show([text_row(f" {reason} {self.app.keymap.label('app.edit')} goes to Edit.")])
+
+    def _part_rows(self, prompt: Prompt) -> list[Row]:
         labels = [self._source_of(part) for part in prompt.parts]
-        width = self.parts.label_width = min(max(map(len, ["From", *labels])), 24) + 1 + _SIZE_WIDTH
-        margin = Cell(width=width)
-        heading = Cell(
-            f" {'From':<{width - _SIZE_WIDTH - 1}}{'tokens':>{_SIZE_WIDTH}}", role="muted", width=width
-        )
-        rows = [Row([heading, Cell(self._caption(), (), "comment", _RULE, _RULE)])]
+        label_width = min(max(map(len, ["From", *labels])), _MAX_LABEL_WIDTH)
+        width = self.parts.source_column_width = 1 + label_width + _SIZE_WIDTH
+        blank = Cell(width=width)
+        heading = Cell(f" {'From':<{label_width}}{'tokens':>{_SIZE_WIDTH}}", role="muted", width=width)
+        rows = [Row([heading, Cell(self._caption(), (), "comment", _DIVIDER, _DIVIDER)])]
         for index, (part, label) in enumerate(zip(prompt.parts, labels, strict=True)):
-            if part.opens_section or not index:
-                rows.append(Row([margin, Cell(gutter=_RULE)]))
-            name = clipped(label, room := width - _SIZE_WIDTH - 1).ljust(room)
+            if part.opens_section or index == 0:
+                rows.append(Row([blank, Cell(gutter=_DIVIDER)]))
+            name = clipped(label, label_width).ljust(label_width), "key" if part.field else "number"
             size = f"≈{estimated_tokens(part.text):,}".rjust(_SIZE_WIDTH)
-            source = joined(
-                (" ", ""), (name, "key" if part.field else "number"), (size, "muted"), width=width
-            )
+            source = joined((" ", ""), name, (size, "muted"), width=width)
             for number, line in enumerate(part.text.split("\n")):
-                rows.append(Row([margin if number else source, prompt_line(line, _RULE)], index))
-        empty = (
-            "There is no prompt until the source is fixed."
-            if self.session.persona is None
-            else "Every field is empty."
-        )
-        way_out = f"{ACTION_WITH_ID['app.edit'].key} goes to Edit."
-        self.parts.show(rows if prompt.parts else [note(f" {empty} {way_out}")])
+                rows.append(Row([blank if number else source, prompt_line(line, _DIVIDER)], index))
+        return rows
 
     def _caption(self) -> str:
         format = self.session.file.format
-        if self.view == PREFIX_VIEW:
+        if self.view == _PREFIX_VIEW:
             return format.caveat or "The persona alone, the same on every turn."
         if not format.is_native:
             return "Its own runtime adds no guidelines. This is how it reads with ours."
-        if messages := self.desk.conversation.messages:
+        if messages := self.state.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'
-        return f"Type in the playground ({ACTION_WITH_ID['app.playground'].key}) to add guidelines."
+        return f"Type in the playground ({self.app.keymap.label('app.playground')}) to add guidelines."
 
     def _source_of(self, part: Part) -> str:
-        field = next((f for f in self.session.file.format.fields if f.name == part.field), None)
-        if field and field.block == "profile" and part.title != GUIDELINE:
+        field = next((field for field in self.session.file.format.fields if field.name == part.field), None)
+        if field is None:
+            return part.signal or part.title
+        if field.block == "profile" and part.title != GUIDELINE:
             return part.title  # A line of the brief comes from several fields.
-        return field.label if field else part.signal or part.title
+        return field.label
 
 
-async def _write(app: BaseApp, text: str) -> None:
-    if not (name := await ask_path(app, "Write to a file", "Write", "prompt.md", str)):
+async def _write_to_file(app: BaseApp, text: str) -> None:
+    name = await app.ask_path("Write to a file", "Write", "prompt.md", str)
+    if not name:
         return
     path = expanded(name).absolute()
     with explained(path, "write it"):
         exists = path.exists()
         if not path.parent.is_dir():
             raise PersonaError("there is no such folder", "create it first", path=path.parent)
-    if exists and any(own.exists() and path.samefile(own) for own in app.session.file.paths.values()):
-        raise PersonaError("that is the persona itself", "choose another name", path=path)
-    if (
-        exists
-        and await app.ask(
-            Question("Overwrite?", f"{path} exists.", [Option("Go back"), Option("Overwrite", "y")])
-        )
-        != 1
-    ):
-        return
+    if exists:
+        if any(own.exists() and path.samefile(own) for own in app.session.file.paths.values()):
+            raise PersonaError("that is the persona itself", "choose another name", path=path)
+        options = [Option("Go back"), Option("Overwrite", "y")]
+        if await app.ask(Question("Overwrite?", f"{path} exists.", options)) != 1:
+            return
     write_user_file(path, text.encode() + b"\n")
-    app.say(f"Wrote {path}.")
+    app.notify(f"Wrote {path}.")

@@ -99,7 +99,7 @@ def echoes(terminal, rate, mark="@"):
 
 
 def new_labels(terminal):
-    """Each key turns the urgency round."""
+    """Each key switches the urgency between low and high."""
     terminal.send(" urgen")
     terminal.settle(0.3)
     labels = ("urgency low", "urgency high")
@@ -107,11 +107,10 @@ def new_labels(terminal):
 
 
 def keys(is_large=False):
-    seen, text, allowance = (
-        defaultdict(list),
-        with_identity(prose(200_000)) if is_large else ADA,
-        1 + is_large,
-    )
+    seen, text, allowance, size, places = defaultdict(list), ADA, 1, "", ["Edit", "Playground"]
+    if is_large:
+        text, allowance, size = with_identity(prose(200_000)), 2, ", large"
+        places.append("the pasted reply")
     for _ in range(ROUNDS):
         for rate in (10, 30):
             with running(BARE, "READY") as terminal:
@@ -129,9 +128,9 @@ def keys(is_large=False):
                     terminal.send("\x1b[Z")
                     terminal.settle(1)
                 seen["Playground", rate] += echoes(terminal, rate, "%")
-                seen["labels"] += new_labels(terminal) if rate == 10 else []
-    size = ", large" * is_large
-    for place in ["Edit", "Playground", *["the pasted reply"] * is_large]:
+                if rate == 10:
+                    seen["labels"] += new_labels(terminal)
+    for place in places:
         for rate in (10, 30):
             what = f"Key to echo in {place}, {rate}/s, p95{size}"
             report(what, p95(seen[place, rate]), p95(seen["bare", rate]), 2 * allowance)

@@ -1,4 +1,4 @@
-"""The floor for the benchmark: a Textual app with one text box."""
+"""The baseline for the benchmark: a Textual app with one text box."""
 
 from textual.app import App
 from textual.widgets import TextArea

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import re
+import time
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -11,17 +12,18 @@ from textual import events
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import change_settings
 from persona_tui.ui.app import PersonaApp
-from persona_tui.ui.session import Session
+from persona_tui.ui.state import Session
 
-gc.set_threshold(200_000)  # As the command does: the usual setting costs these tests a fifth of their time.
+TIMEOUT_SECONDS = 60
+
+gc.set_threshold(200_000)  # The default costs these tests a fifth of their time.
 
 
 class User:
     def __init__(self, app, pilot, ongoing=()):
         self.app = app
         self.pilot = pilot
-        self.ongoing = {"flow", *ongoing}
-        """The groups of workers that are not waited for."""
+        self.ongoing = {"flow", *ongoing}  # The groups of workers that are not waited for.
 
     @property
     def lines(self):
@@ -32,7 +34,7 @@ class User:
         return "\n".join(self.lines)
 
     def within(self, selector):
-        """The words that one pane or dialog shows, however they are wrapped."""
+        """Return the words that one pane or dialog shows, however they are wrapped."""
         region = self.app.screen.query_one(selector).region
         strips = self.app.screen._compositor.render_strips()[region.y : region.bottom]
         text = " ".join(strip.crop(region.x, region.right).text for strip in strips)
@@ -43,47 +45,75 @@ class User:
         return self.within(".dialog")
 
     @property
-    def said(self):
-        """The passing message, which the screen may wrap."""
+    def notification(self):
         return " ".join(note.message for note in self.app._notifications)
 
     @property
     def values(self):
         return self.app.session.draft.values
 
-    async def settle(self):
-        for _ in range(2):
-            await self.app.ready_for_keys()
-            await self.pilot.pause(0.01)
-            while any(not w.is_finished and w.group not in self.ongoing for w in self.app.workers):
-                await asyncio.sleep(0.01)
-        await self.pilot.pause(0.01)
+    @property
+    def is_busy(self):
+        app, screen = self.app, self.app.screen
+        return (
+            (app.has_flow and not app.dialog)
+            or any(not worker.is_finished and worker.group not in self.ongoing for worker in app.workers)
+            or any(node.message_queue_size for node in [app, *screen.walk_children(with_self=True)])
+            or screen._callbacks
+            or screen._layout_required
+        )
 
-    async def press(self, *keys):
-        """All at once, as a fast typist's keys arrive."""
-        for key in keys:
-            self.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
-        done = asyncio.Event()
-        self.app.call_later(done.set)
-        await asyncio.wait_for(done.wait(), 30)
+    async def settle(self):
+        """Wait until the app has handled all input, finished its workers and drawn the result."""
+        idle_frames = 0
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            while idle_frames < 2 and self.app.is_running:
+                await self._next_frame()
+                if self.is_busy:
+                    idle_frames = 0
+                    await asyncio.sleep(0.005)
+                else:
+                    idle_frames += 1
+
+    async def _next_frame(self):
+        drawn = asyncio.Event()
+        self.app.call_after_refresh(drawn.set)
+        screen = self.app.screen
+        while not drawn.is_set() and self.app.is_running:
+            if self.app.screen is not screen:  # A screen that closes drops its callbacks.
+                screen = self.app.screen
+                self.app.call_after_refresh(drawn.set)
+            await asyncio.sleep(0.002)
+
+    def send(self, *inputs):
+        """Post keys, by name, and clicks, as (x, y), in one burst."""
+        for one in inputs:
+            if isinstance(one, str):
+                character = one if len(one) == 1 else {"space": " "}.get(one)
+                self.app.post_message(events.Key(one, character))
+            else:
+                for kind in (events.MouseDown, events.MouseUp):
+                    self.app.post_message(kind(None, *one, 0, 0, 1, False, False, False, *one))
+
+    async def press(self, *inputs):
+        self.send(*inputs)
         await self.settle()
 
     async def leave(self, *keys):
-        """Keys that end the app."""
-        for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        async with asyncio.timeout(30):
+        """Press keys that end the app."""
+        self.send(*keys)
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while self.app.return_code is None:
                 await asyncio.sleep(0.01)
         assert self.app.return_code == 0
 
     async def do(self, id):
-        """An action of the table, as the palette runs it."""
-        self.app.call_later(self.app.main.action_do, id)
-        await self.press()
+        """Run an action of the table, as the palette does."""
+        self.app.call_later(self.app.main.start_action, id)
+        await self.settle()
 
     async def enter(self, text):
-        """In place of what a box holds."""
+        """Replace what the focused box holds, and press enter."""
         await self.press("end", "ctrl+u", *text, "enter")
 
     async def type(self, text):
@@ -91,24 +121,24 @@ class User:
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
-        await self.press()
+        await self.settle()
+
+    def find(self, text, nth=0):
+        return [(line.index(text), y) for y, line in enumerate(self.lines) if text in line][nth]
 
     async def click(self, text, nth=0):
-        x, y = [(line.index(text), y) for y, line in enumerate(self.lines) if text in line][nth]
-        for kind in (events.MouseDown, events.MouseUp):
-            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
-        await self.press()
+        await self.press(self.find(text, nth))
 
     async def until(self, wanted):
-        """Wait for text on the screen, or for a function to say yes."""
-        for _ in range(500):
-            if wanted() if callable(wanted) else wanted in self.screen:
-                return await self.settle()
-            await self.pilot.pause(0.03)
-        raise AssertionError(f"never saw {wanted!r}:\n{self.screen}")
+        """Wait for text to be on the screen, or for a function to return true."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not (wanted() if callable(wanted) else wanted in self.screen):
+            assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.screen}"
+            await asyncio.sleep(0.03)
+        await self.settle()
 
     def styled(self, attribute):
-        """The pieces of the screen's text that are bold, struck, underlined or so."""
+        """Return the pieces of the screen's text that have a style, such as bold or strike."""
         strips = self.app.screen._compositor.render_strips()
         return [s.text.strip() for strip in strips for s in strip if s.style and getattr(s.style, attribute)]
 
@@ -130,11 +160,13 @@ def browsing(folder, size=(120, 40), ongoing=()):
 
 
 def put(folder, slug, text="", **routing):
-    """A native persona in the folder's collection, named after its slug."""
+    """Write a native persona in the folder's collection, named after its slug."""
     path = folder / "personas" / slug / "persona.yaml"
     path.parent.mkdir(parents=True)
     head = f"name: {slug.title()}\nidentity_description: I am {slug.title()} myself.\n"
-    path.write_text(head + text + f"routing: {json.dumps(routing)}\n" * bool(routing))
+    if routing:
+        text += f"routing: {json.dumps(routing)}\n"
+    path.write_text(head + text)
     return path
 
 

@@ -94,7 +94,7 @@ async def test_bad_answers_are_asked_for_again(tmp_path):
         await user.press(*answers("0"))
         assert "as ada is taken" in user.dialog
         await user.press("enter")
-        assert "this one is ada-2" in user.said
+        assert "this one is ada-2" in user.notification
     persona = made(tmp_path, "ada-2")
     assert persona["tone"] == persona["routing"]["domains"] == ["null"]
     assert (persona["routing"]["trigger_keywords"], persona["routing"]["base_weight"]) == ([], 0)
@@ -140,7 +140,7 @@ async def test_any_answer_is_literal_and_a_name_cannot_leave_the_folder(tmp_path
         await user.press("ctrl+n", *answers(name, *HOSTILE[:2], ", ".join(HOSTILE[2:]), "", ""))
         assert all(text in user.dialog for text in HOSTILE)
         await user.press("enter")
-        assert user.values["name"] == name and name in user.said
+        assert user.values["name"] == name and name in user.notification
         assert user.app.session.file.real_path.parents[1] == tmp_path / "personas"
 
 
@@ -148,7 +148,7 @@ async def test_a_refusal_keeps_the_answers(tmp_path):
     (tmp_path / "USER.md").write_text("---\npersonas: [\n---\n")
     async with browsing(tmp_path, SMALL) as user:
         await user.press("ctrl+n", *answers("Ada", "", "", "bug", "", "", ""))
-        assert "USER.md" in user.said
+        assert "USER.md" in user.notification
         (tmp_path / "USER.md").write_text(USER)
         await user.press("ctrl+n", *["enter"] * 7)
         assert user.values["routing.trigger_keywords"] == ("bug",)

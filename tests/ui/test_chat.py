@@ -30,7 +30,7 @@ async def test_setting_up_is_one_dialog_that_sends_nothing_unasked_and_keeps_no_
     with StandIn("Certainly! Use ls.", key=KEY) as server:
         async with opened(ada, (80, 24)) as user:
             await user.press("f5", "ctrl+g")
-            assert "no message" in user.said
+            assert "no message" in user.notification
             await user.press(*"hi", "ctrl+g", "ctrl+s")
             assert "no server URL is set" in user.dialog
             await user.press(*server.url, "ctrl+s")
@@ -72,7 +72,7 @@ async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(
             await user.press("f5", *"prod is down", "ctrl+g")
             await user.until(lambda: reply(user) == "Certainly!")
             await user.press("enter", *"sure?", "ctrl+g")
-            assert "sure?" in user.within("#talk") and "on its way" in user.said
+            assert "sure?" in user.within("#talk") and "on its way" in user.notification
             go_on.set()
             await user.until("12 in · 3 out")
             assert "Reply · Ada, r1" in user.screen and "first token" in user.screen
@@ -104,15 +104,15 @@ async def test_each_failure_has_a_plain_message_and_keeps_the_conversation_and_w
     with StandIn(*(FAILURES[kind] for kind in words)) as server, refusing() as nowhere:
         async with opened(ada) as user:
             await user.press("f5", *"one", "enter", *"two", "tab")
-            for kind, said in words.items():
+            for kind, expected in words.items():
                 use_server(server, timeout="0.1" if kind == "silent" else "60")
                 await user.press("ctrl+u", *"mine", "ctrl+g")
-                assert said in user.within("#cleaned")
+                assert expected in user.within("#cleaned")
                 assert reply(user) == "Half a" if kind in ("cut", "length") else "mine" in reply(user)
             use_server(server, url=nowhere)
             await user.press("ctrl+g")
             assert "was refused" in user.within("#cleaned")
-            assert user.app.desk.conversation.messages == ("one", "two")
+            assert user.app.state.conversation.messages == ("one", "two")
 
 
 async def test_model_output_is_literal_and_is_shown_from_its_start(ada):

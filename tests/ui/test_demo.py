@@ -50,12 +50,12 @@ async def test_each_stop_shows_what_its_line_promises(app):
         assert "11/11" not in user.screen and "F1 help" in user.screen
 
 
-async def test_hurried_it_lands_on_the_same_things(app):
+async def test_skipping_ahead_gives_the_same_results(app):
     async with running(app) as user:
         await user.press(*["ctrl+n"] * 3)
         assert "began to fail" in user.screen and user.values["tone"][-1] == "a little dry"
         await user.press(*["ctrl+n"] * 5)
-        assert app.desk.conversation.messages == ("a story to go with dinner",)
+        assert app.state.conversation.messages == ("a story to go with dinner",)
         await user.leave("ctrl+n", "ctrl+n", "ctrl+q")
 
 
@@ -68,7 +68,7 @@ async def test_it_goes_back_and_types_nothing_twice(app):
         assert "1/11" in user.screen and app.main.in_library
 
 
-async def test_once_left_it_moves_the_user_no_further(app):
+async def test_leaving_cancels_the_queued_stops(app):
     async with running(app) as user:
         await user.press(*["ctrl+n"] * 10, "escape")
         assert app.main.pane.SCOPE in ("library", "edit") and "Basil" not in user.lines[0]
@@ -76,10 +76,10 @@ async def test_once_left_it_moves_the_user_no_further(app):
         assert "New persona" in user.dialog
 
 
-async def test_it_goes_on_after_wandering_and_types_into_no_other_persona(app):
+async def test_it_continues_after_other_input_and_types_into_no_other_persona(app):
     async with running(app) as user:
         await user.press(*"ada", "ctrl+r", "y", *"quill", "enter", "ctrl+n")
-        assert "needs Ada" in user.said and not app.session.draft.dirty
+        assert "needs Ada" in user.notification and not app.session.draft.dirty
         await user.press("ctrl+o", *"ada", "ctrl+r", "y", "f1", "escape", "ctrl+n")
         assert "3/11" in user.screen and "Ask before deleting anything" in user.screen
         await user.press("f2", "ctrl+l", "[", *["ctrl+n"] * 8)

@@ -1,3 +1,4 @@
+import asyncio
 import sys
 from contextlib import nullcontext
 
@@ -97,7 +98,7 @@ async def test_a_broken_source_is_not_saved_and_undo_fixes_it(persona):
         await user.press("ctrl+l", "down", "down", "end", "backspace", "ctrl+s")
         assert "Not saved: line 5" in user.screen and persona.read_text() == ADA
         await user.press("ctrl+l")
-        assert "The form needs a sound source" in user.screen
+        assert "Fix the error on line 5 to use the form" in user.screen
         await user.press("ctrl+z", "ctrl+l")
         assert "Boundaries" in user.screen and not user.app.session.draft.dirty
 
@@ -114,7 +115,9 @@ async def test_a_shared_value_is_refused_with_the_reason(persona):
     persona.write_text("name: &n Ada\nidentity_description: *n\n")
     async with opened(persona) as user:
         await user.type("x")
-        assert "an alias" in user.said and "Adax" not in user.screen and not user.app.session.draft.dirty
+        assert (
+            "an alias" in user.notification and "Adax" not in user.screen and not user.app.session.draft.dirty
+        )
 
 
 @pytest.mark.parametrize(
@@ -126,10 +129,7 @@ async def test_quitting_with_unsaved_work_asks(persona, key, saved, kept):
         assert "You have unsaved changes" in user.screen
         await user.press("escape")
         assert user.values["name"] == "Adax"
-        await user.press("ctrl+q")
-        await user.pilot.press(key)
-        await user.app.ready_for_keys()
-        assert user.app.return_code == 0
+        await user.leave("ctrl+q", key)
     assert ("Adax" in persona.read_text()) is saved
     async with opened(persona) as user:
         assert ("Recover an unsaved draft?" in user.screen) is kept
@@ -183,3 +183,13 @@ async def test_a_pasted_list_loses_its_bullets_and_joins_no_item(persona):
         await user.press("tab", "tab")
         await user.paste("- one\n* two\n\n3. three")
         assert user.values["tone"] == ("warm", "direct", "one", "two", "three")
+
+
+async def test_edits_that_queue_up_are_all_kept(persona):
+    async with opened(persona) as user:
+        await user.press("tab", "tab")
+        for character in "\na little dry":
+            user.app.focused.type_text(character)
+            await asyncio.sleep(0)
+        await user.settle()
+        assert user.values["tone"] == ("warm", "direct", "a little dry")

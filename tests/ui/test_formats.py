@@ -48,6 +48,7 @@ async def export(user, target, *keys):
     await user.press(*keys)
 
 
+@pytest.mark.slow
 async def test_every_persona_of_the_corpus_shows_on_every_screen(tmp_path):
     if not (corpus := ROOT.parent / "shared/corpus").is_dir():
         pytest.skip("the public corpus is not beside this checkout")
@@ -60,8 +61,8 @@ async def test_every_persona_of_the_corpus_shows_on_every_screen(tmp_path):
         for listed in found:
             await user.app.open_persona(PersonaFile(listed.path))
             for screen in ("timeline", "preview", "playground"):
-                await user.app.main.go(screen)
-                await user.app.ready_for_keys()
+                await user.app.show_screen(screen)
+                await user.app.wait_until_ready()
                 assert " saved" in user.lines[0], listed.path
             assert user.app.session.draft.document.data == listed.document.data
 
@@ -72,7 +73,7 @@ async def test_an_edit_changes_only_itself_and_restoring_brings_the_bytes_back(t
     async with opened(path) as user:
         assert "Traits" not in user.screen and "Missy" not in user.screen
         await user.press("ctrl+s")
-        assert "Nothing to save" in user.said
+        assert "Nothing to save" in user.notification
         await go_to_prose(user)
         await user.press("pageup", "home", *"Olá. ", "ctrl+s", "f4")
         assert f"Olá. {WORDS}" in user.within("#parts").replace("\\u00e1", "á")
@@ -101,7 +102,7 @@ async def test_a_value_that_the_format_cannot_hold_is_refused_with_the_reason(tm
         await user.paste('"""\nmore')
         await user.until("1 problem")
         await user.press("ctrl+s")
-        assert "would close SYSTEM early" in user.said and "moreBe brief" in user.screen
+        assert "would close SYSTEM early" in user.notification and "moreBe brief" in user.screen
     assert contents(tmp_path) == FILES["modelfile"]
 
 
@@ -132,9 +133,9 @@ async def test_import_is_a_revision_and_refuses_what_is_no_persona(persona, tmp_
     monkeypatch.chdir(tmp_path)
     write(tmp_path, {**FILES["card"], "package.json": '{"name": "left-pad"}'})
     async with opened(persona, (80, 24)) as user:
-        for name, said in {"package.json": "not a persona", "absent.md": "no such file"}.items():
+        for name, expected in {"package.json": "not a persona", "absent.md": "no such file"}.items():
             await user.press("f10", "down", "enter", *name, "enter")
-            assert said in user.dialog and name in user.dialog
+            assert expected in user.dialog and name in user.dialog
             await user.press("escape")
         await user.press("f10", "down", "enter", *"scout.json", "enter")
         assert "+ name: Zoë" in user.dialog and persona.read_text() == ADA
@@ -153,3 +154,8 @@ async def test_a_crlf_within_a_text_is_one_line_break(tmp_path, last):
         await user.press("tab", "up", "down", "end", "!", "enter", "n", "ctrl+s")
         assert "␍" not in user.within("#editor")
     assert json.loads(path.read_text())["description"] == f"One!\r\nn\r\nTwo\r\nThree{last}Four"
+
+
+async def test_a_long_document_gets_the_rest_of_the_form(tmp_path):
+    async with opened(write(tmp_path, {"SOUL.md": "# Top\n" + "line\n" * 60})) as user:
+        assert user.within("#editor").count("line") > 18

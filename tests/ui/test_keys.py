@@ -20,7 +20,7 @@ async def test_a_remapped_key_works_and_is_the_one_shown(persona):
         assert "Audit log" in user.screen
 
 
-async def test_a_bad_key_is_reported_and_the_usual_ones_apply(persona):
+async def test_a_bad_key_is_reported_and_the_defaults_apply(persona):
     change_settings({"keys": {"app.save": "s"}})
     async with opened(persona) as user:
         await user.press("s", "ctrl+s")
@@ -46,13 +46,13 @@ def test_what_could_not_work_is_refused(keys, words):
     assert words in str(refusal.value) and "settings.yaml" in str(refusal.value)
 
 
-def test_keys_can_be_swapped_and_the_usual_ones_do_not_clash():
+def test_keys_can_be_swapped_and_the_defaults_do_not_clash():
     assert checked({"edit.undo": "Ctrl+Y", "edit.redo": "ctrl+z"}) == {
         "edit.undo": "ctrl+y",
         "edit.redo": "ctrl+z",
     }
-    usual = {action.id: action.usual_keys for action in ACTIONS if action.usual_keys}
-    assert checked(usual) == usual
+    defaults = {action.id: action.default_keys for action in ACTIONS if action.default_keys}
+    assert checked(defaults) == defaults
 
 
 @pytest.mark.parametrize("action", ["app.palette", "app.theme"])

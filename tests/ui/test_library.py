@@ -5,9 +5,10 @@ import threading
 import pytest
 
 from persona_tui.store.library import recent
-from persona_tui.store.library.listing import LibraryEntry
+from persona_tui.store.library.listing import LibraryEntry, read_all, under
 from persona_tui.store.locations import data_folder
 from persona_tui.ui.actions import ACTIONS
+from persona_tui.ui.library import search
 from tests.support import ADA, HOSTILE, revisions
 from tests.ui.driving import browsing, opened, put
 
@@ -23,14 +24,14 @@ def bob(tmp_path):
 
 
 def names(user):
-    return [found.listed.label for found in user.app.main.pane.list.items]
+    return [hit.entry.label for hit in user.app.main.pane.list.items]
 
 
 async def switch_to(user, name):
     await user.press("ctrl+o", *name, "enter")
 
 
-async def test_it_lists_all_that_is_at_hand_and_a_broken_one_stops_nothing(tmp_path, home, ada):
+async def test_it_lists_personas_from_every_origin_including_a_broken_one(tmp_path, home, ada):
     put(tmp_path, "bad", "tone: [warm\n")
     put(tmp_path / "node_modules", "hidden")
     put(tmp_path / ".git", "hidden")
@@ -62,7 +63,7 @@ async def test_the_search_is_fuzzy_and_escape_clears_it_then_goes_back(tmp_path,
             await user.press("ctrl+u", *query)
             assert names(user) == found
         await user.press("enter")
-        assert "Nothing matches." in user.screen and "no persona under the cursor" in user.said
+        assert "Nothing matches." in user.screen and "no persona under the cursor" in user.notification
         await user.press("escape")
         assert len(names(user)) == 3
         await user.press("escape")
@@ -96,7 +97,7 @@ async def test_each_persona_keeps_its_own_draft_undo_and_file(ada, bob):
         await switch_to(user, "bob")
         assert user.values["name"] == "Bob"
         await user.press("ctrl+z")
-        assert "Nothing to undo" in user.said
+        assert "Nothing to undo" in user.notification
         await user.press("ctrl+o")
         assert "Ada ● unsaved" in user.within("#finder")
         await user.press(*"ada", "enter")
@@ -120,7 +121,7 @@ async def test_one_that_has_gone_since_it_was_listed_does_not_open_as_defaults(t
     async with browsing(tmp_path) as user:
         shutil.rmtree(ada.parent)
         await user.press("enter")
-        assert "no longer there" in user.said and user.app.desk.current is None
+        assert "no longer there" in user.notification and user.app.state.current is None
 
 
 async def test_a_rename_takes_the_folder_history_draft_and_undo_along(tmp_path, ada, bob):
@@ -131,7 +132,7 @@ async def test_a_rename_takes_the_folder_history_draft_and_undo_along(tmp_path, 
         moved = tmp_path / "personas/zoe-b/persona.yaml"
         assert user.app.session.file.path == moved and not ada.parent.exists()
         assert user.values["name"] == "Zoë B" and "!" in user.values["identity_description"]
-        assert "changed on disk" not in user.said
+        assert "changed on disk" not in user.notification
         await user.press("ctrl+z")
         assert user.values["name"] == "Zoë B" and not user.app.session.draft.dirty
         await user.press("ctrl+y", "ctrl+s")
@@ -141,9 +142,9 @@ async def test_a_rename_takes_the_folder_history_draft_and_undo_along(tmp_path, 
 async def test_duplicate_compare_archive_and_bring_back_by_keyboard(tmp_path, ada, bob):
     async with browsing(tmp_path, (80, 24)) as user:
         await user.press("ctrl+d", "backspace", "enter")
-        assert "needs a name" in user.said
+        assert "needs a name" in user.notification
         await user.press("ctrl+d", *"Ada", "enter")
-        assert names(user) == ["Ada", "Ada (2)", "Bob"] and "ada-2" in user.said
+        assert names(user) == ["Ada", "Ada (2)", "Bob"] and "ada-2" in user.notification
         await user.press("ctrl+r")
         assert "Archive Ada (2)?" in user.dialog
         await user.press("y")
@@ -185,7 +186,7 @@ async def test_quitting_asks_about_each_draft_and_going_back_keeps_them_all(ada,
         await user.press("d")
         assert "changes to Ada" in user.dialog
         await user.press("escape")
-        assert [session.draft.values["name"] for session in user.app.desk.sessions] == ["Ada!", "Bob?"]
+        assert [session.draft.values["name"] for session in user.app.state.sessions] == ["Ada!", "Bob?"]
         await user.press("ctrl+q", "s")
         await user.leave("d")
     assert "Ada!" in ada.read_text() and "Bob?" not in bob.read_text()
@@ -196,16 +197,16 @@ async def test_no_key_or_action_fails_while_no_persona_is_open(tmp_path):
     async with browsing(tmp_path, (80, 24)) as user:
         assert "No personas yet." in user.screen and "builds a new persona" in user.screen
         for action in actions:
-            await user.app.main.action_do(action.id)
-            await user.app.ready_for_keys()
+            user.app.main.start_action(action.id)
+            await user.app.wait_until_ready()
             if len(user.app.screen_stack) > 1:
                 await user.press()
                 await user.press("escape")
-        keys = {key for action in actions for key in action.keys.split(",") if key}
+        keys = {key for action in actions for key in action.default_keys.split(",") if key}
         await user.press(*sorted(keys - {"ctrl+p", "ctrl+n", "f1"}))
         await user.press("ctrl+p")
         await user.press("escape")
-        assert user.app.desk.current is None and len(user.app.screen_stack) == 1
+        assert user.app.state.current is None and len(user.app.screen_stack) == 1
         put(tmp_path, "ada")
         await user.press("ctrl+o", "f4")
         assert user.app.main.pane.SCOPE == "preview" and "I am Ada myself." in user.screen
@@ -223,7 +224,7 @@ async def test_hostile_names_are_literal(tmp_path):
             await user.press("ctrl+r")
             assert f"Archive {text}?" in user.dialog
             await user.press("y")
-            assert f"{text} is archived" in user.said
+            assert f"{text} is archived" in user.notification
 
 
 async def test_the_sheet_follows_a_draft_made_while_it_was_hidden(tmp_path):
@@ -231,3 +232,11 @@ async def test_the_sheet_follows_a_draft_made_while_it_was_hidden(tmp_path):
     async with browsing(tmp_path) as user:
         await user.press("enter", "tab", *" ZEBRA", "ctrl+o")
         assert "ZEBRA" in user.within("#sheet")
+
+
+def test_the_search_ranks_whole_words_first_and_copes_with_a_long_name(tmp_path):
+    for slug in ("a-lead", "lemonade", "misleading", "ab" * 100):
+        put(tmp_path, slug)
+    entries = list(read_all(under(tmp_path)))
+    assert [hit.entry.name for hit in search(entries, "lead")] == ["A-Lead", "Misleading", "Lemonade"]
+    assert len(search(entries, "a" * 9)) == 1

@@ -46,8 +46,8 @@ async def test_the_lines_that_the_last_key_added_stand_out(persona):
         await user.press("f5")
         await user.type("hello, I need it asa")
         await user.type("p")
-        fresh = [line for line in user.lines if "│ + " in line]
-        assert fresh and not any("greeting" in line.partition("│ + ")[2] for line in fresh)
+        added = [line for line in user.lines if "│ + " in line]
+        assert added and not any("greeting" in line.partition("│ + ")[2] for line in added)
 
 
 async def test_samples_are_one_key_away_and_undo_brings_the_message_back(persona):
@@ -55,7 +55,7 @@ async def test_samples_are_one_key_away_and_undo_brings_the_message_back(persona
         await user.press("f5", *"mine", "f6")
         assert label(user, "urgency") == "high" and user.styled("strike")
         await user.press("ctrl+z")
-        assert user.app.desk.conversation.message == "mine"
+        assert user.app.state.conversation.message == "mine"
 
 
 async def test_the_tone_window_and_brevity_from_turn_ten(persona):
@@ -72,9 +72,9 @@ async def test_the_tone_window_and_brevity_from_turn_ten(persona):
 async def test_turns_can_be_edited_and_removed(persona):
     async with opened(persona) as user:
         await user.press("f5", *"one", "enter", *"two", "enter", "shift+tab", "up", "enter", "!", "enter")
-        assert user.app.desk.conversation.turns == ("one!", "two")
+        assert user.app.state.conversation.turns == ("one!", "two")
         await user.press("ctrl+r", "ctrl+r")
-        assert user.app.desk.conversation.turns == () and label(user, "tone") is None
+        assert user.app.state.conversation.turns == () and label(user, "tone") is None
 
 
 async def test_the_context_is_on_view_and_can_be_overridden(persona):
@@ -84,7 +84,7 @@ async def test_the_context_is_on_view_and_can_be_overridden(persona):
         await user.press("ctrl+r", "tab", "tab", "tab", *"docker", "tab", *["right"] * 9)
         await user.click("False")
         assert label(user, "tone") == "brief"
-        assert user.app.desk.conversation.overrides == {
+        assert user.app.state.conversation.overrides == {
             "topic": "docker",
             "turn_count": 10,
             "has_tool_results": True,

@@ -48,7 +48,7 @@ async def test_writing_asks_before_it_overwrites_and_never_hits_the_persona(pers
         await user.press("w", "enter", "y")
         assert target.read_text() == PersonaManager(persona).get_system_prompt_prefix() + "\n"
         await user.press("w", *"persona.yaml", "enter")
-        assert "the persona itself" in user.said and persona.read_text() == ADA
+        assert "the persona itself" in user.notification and persona.read_text() == ADA
 
 
 async def test_help_footer_and_palette_share_the_table(persona):
@@ -76,7 +76,7 @@ async def test_every_action_has_its_method_and_every_footer_key_fits_at_80_colum
                     if owner := user.app.main.scopes().get(action.scope):
                         seen.add(action)
                         assert hasattr(owner, f"action_{action.name}")
-                        assert action.if_room or action.footer in "".join(user.lines[-2:])
+                        assert action.optional or action.footer in "".join(user.lines[-2:])
     assert seen == set(ACTIONS)
 
 

@@ -126,7 +126,7 @@ async def test_without_the_extra_keywords_work_and_it_says_how_to_get_it(tmp_pat
             await user.press("ctrl+u", *text)
             assert f"Odd keyword {text}" in routing(user) and "Left out" in routing(user)
         await user.press(*TO_THE_PANE, "m")
-        assert "pip install" in user.said and "[semantic]" in user.said
+        assert "pip install" in user.notification and "[semantic]" in user.notification
 
 
 async def test_the_chat_model_gives_scores_on_demand_without_stopping_a_reply(ada):

@@ -103,7 +103,7 @@ async def test_a_full_disk_keeps_the_file_and_the_draft(persona, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", full)
             await user.press("x", "ctrl+s")
-            assert "No space left" in user.said and persona.read_text() == ADA
+            assert "No space left" in user.notification and persona.read_text() == ADA
             await user.until("cannot keep a copy of the draft")
         await user.press("ctrl+s")
     assert "Adax" in persona.read_text()
@@ -186,18 +186,18 @@ async def test_a_value_that_the_file_cannot_hold_stays_in_the_form(tmp_path):
         await user.paste(unwritable)
         assert "✗" in user.within("#field-help")
         await user.press("ctrl+l")
-        assert "Fix the form first" in user.said
+        assert "Fix the form first" in user.notification
         path.write_text("FROM large\nSYSTEM Be brief.\n")
         await user.until(lambda: user.values["capabilities.model"] == "large")
         assert user.values["identity_description"] == unwritable
-        user.app.desk.keep_drafts()
+        user.app.state.autosave_all()
     async with opened(path) as user:
         await user.press("enter")
         assert user.values["identity_description"] == unwritable
 
 
 @pytest.mark.parametrize("seed", range(2))
-async def test_what_is_drawn_piece_by_piece_is_what_would_be_drawn_afresh(tmp_path, seed):
+async def test_incremental_drawing_matches_a_full_redraw(tmp_path, seed):
     path, chance = tmp_path / "SOUL.md", random.Random(seed)
     path.write_text("# One\n" + "Some `code` and 小雨 in a long line. " * 9 + "\n\n# Two\n- item\n" * 12)
     keys = [*"ab #", "enter", "backspace", "up", "down", "left", "shift+left", "shift+up", "ctrl+z", "end"]

@@ -54,13 +54,13 @@ async def test_hostile_texts_are_kept_shown_and_tried_as_they_are(ada, file):
         await user.press("f12")
         assert "No scenarios yet" in user.screen
         await user.press("enter", "f5", "ctrl+k")
-        assert "no conversation" in user.said and not file.exists()
+        assert "no conversation" in user.notification and not file.exists()
         await user.press(*text, "tab", *text, "ctrl+k", "ctrl+u")
         await user.do("playground.start_over")
         await user.press("f12")
         assert HOSTILE[0] in user.within("#checks") and user.within("#scenario").count(text) == 2
         await user.press("enter")
-        assert user.app.desk.conversation.messages == (text,) and user.app.main.pane.reply.value == text
+        assert user.app.state.conversation.messages == (text,) and user.app.main.pane.reply.value == text
 
 
 async def test_checks_follow_the_draft_and_the_other_personas(ada, file):
@@ -110,7 +110,7 @@ async def test_a_broken_file_names_its_line_and_is_left_alone(ada, file):
         await user.press("f3", "v", "v", "v", "f2", "!", "f3")
         assert "scenarios.yaml:6" in user.within("#comparison")
         await user.press("f5", *"hi", "ctrl+k")
-        assert "scenarios.yaml:6" in user.said and file.read_text() == broken
+        assert "scenarios.yaml:6" in user.notification and file.read_text() == broken
         await user.press("f12")
         file.write_text(GUARDED)
         await user.until("3 passed")

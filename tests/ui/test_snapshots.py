@@ -6,7 +6,7 @@ import pytest
 
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
-from persona_tui.ui.session import Session
+from persona_tui.ui.state import Session
 from tests.ui.driving import User
 
 
@@ -16,7 +16,7 @@ from tests.ui.driving import User
 def test_layout_at_80_by_24(snap_compare, persona, keys):
     async def drive(pilot):
         user = User(pilot.app, pilot)
-        user.app.desk.clock = datetime(2026, 1, 1, 9, 30, tzinfo=UTC)
+        user.app.state.clock = datetime(2026, 1, 1, 9, 30, tzinfo=UTC)
         await user.settle()
         await user.press(*keys)
 

@@ -21,7 +21,7 @@ def bob(persona, cli):
     return Path(cli("new", "Bob", "--template", "ops", "--tone", "dry").out.strip()) / "persona.yaml"
 
 
-async def test_a_plain_persona_stays_plain_after_a_look_round(persona):
+async def test_a_plain_persona_stays_plain_after_visiting_every_section(persona):
     async with opened(persona) as user:
         assert "Privacy" not in user.screen
         await user.press(
@@ -70,7 +70,7 @@ async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(per
         assert "not set: every tool" in user.screen
         await user.click("Decision sites", -1)
         await user.press(*"router:of", "ctrl+s")
-        assert "off, shadow or on" in user.said and "Decision sites ● changed ⚠" in user.screen
+        assert "off, shadow or on" in user.notification and "Decision sites ● changed ⚠" in user.screen
         await user.press("f", "ctrl+s")
     assert PersonaManager(persona).get_persona().capabilities == {"decisions": {"sites": {"router": "off"}}}
 
@@ -86,7 +86,7 @@ async def test_a_row_stays_in_view_when_its_help_grows(bob):
 async def test_the_emoji_and_the_sheet(persona, cli):
     async with opened(persona, (80, 24)) as user:
         await user.press("f6", "f6", "f6", "f6", "x", "ctrl+s")
-        assert "one emoji" in user.said and persona.read_text() == ADA
+        assert "one emoji" in user.notification and persona.read_text() == ADA
         await user.press(
             "backspace", "🦉", "down", "down", "down", "right", "ctrl+s", "f4", "ctrl+l", "ctrl+l", "c"
         )
@@ -157,7 +157,7 @@ async def test_proposals_head_the_timeline_and_need_the_slug(persona, cli):
             and "[/]Trust me" in user.screen
         )
         await user.press("enter", "a", *"yes", "enter")
-        assert "nothing was applied" in user.said and "shell" not in persona.read_text()
+        assert "nothing was applied" in user.notification and "shell" not in persona.read_text()
         await user.press("enter", "a", *"ada", "enter")
         assert "shell" in persona.read_text() and "stale" in user.screen
         await user.press("enter")

@@ -35,7 +35,7 @@ async def test_it_is_unified_when_narrow(edited):
         assert re.search(r"3 - name: Ada .*\n.*2 \+ version.*\n.*3 \+ name: Adele", user.screen)
 
 
-async def test_one_word_in_400_is_stressed_and_in_view_with_the_sides_level(persona, cli):
+async def test_one_word_in_400_is_highlighted_and_in_view_on_both_sides(persona, cli):
     words = [f"word{n}" for n in range(400)]
     cli("edit", persona, "--identity", " ".join(words))
     cli("edit", persona, "--identity", " ".join(words).replace("word333", "WORD333"))
@@ -135,7 +135,7 @@ async def test_rollback_and_reset(edited):
 async def test_a_name_works_wherever_a_revision_goes(edited, cli):
     async with opened(edited) as user:
         await user.press("f3", "down", "down", "t", *"12", "enter")
-        assert "would be read as a number" in user.said
+        assert "would be read as a number" in user.notification
         await user.press("t", *"shipped", "enter")
         assert "[shipped]" in user.screen
     assert "+name: Adele" in cli("diff", edited, "--from", "shipped").out

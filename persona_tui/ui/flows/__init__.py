@@ -1,1 +1,1 @@
-"""Jobs that take several steps, and may ask the user something on the way."""
+"""Flows: jobs of several steps that may open dialogs. Each is started with `app.start_flow`."""

@@ -1,27 +1,41 @@
-"""Saving the draft, and quitting."""
+"""Keeping the draft and the file in step: saving, merging outside edits, recovering drafts, and quitting."""
 
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import items_of
 from persona_tui.model.text import shortened
 from persona_tui.review.changes import describe
+from persona_tui.review.diff import Side, View, side
+from persona_tui.review.merge import Choice, describe_dropped, dropped, put_back
 from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.store.drafts import Draft
+from persona_tui.store.drafts import Draft, KeptDraft
+from persona_tui.store.history.revisions import Revision
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.flows.comparing import compared
-from persona_tui.ui.flows.outside import catch_up
+from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
+from persona_tui.ui.widgets.diff_view import Comparison
 
-_TRIES = 5
+_SAVE_ATTEMPTS = 5
+
+
+async def compare_sources(old_name: str, old: Document | None, new_name: str, new: Document) -> Comparison:
+    old_side, new_side = side(old, View.SOURCE), side(new, View.SOURCE)
+    return await asyncio.to_thread(Comparison.of, old_name, old_side, new_name, new_side)
+
+
+# Saving
 
 
 async def save(app: BaseApp, note: str = "") -> bool:
-    """Whether the draft is now in the file."""
-    for _ in range(_TRIES - 1):
+    """Return whether the draft is now in the file."""
+    for _ in range(_SAVE_ATTEMPTS - 1):
         try:
             return await _save_once(app, note)
         except ChangedOnDiskError:
@@ -31,20 +45,21 @@ async def save(app: BaseApp, note: str = "") -> bool:
 
 async def _save_once(app: BaseApp, note: str) -> bool:
     session = app.session
-    if not await catch_up(app):
-        app.say("Not saved: the file has changed too. Save again to choose between the two.", "warning")
+    if not await sync_with_disk(app):
+        message = "Not saved: the file has changed too. Save again to choose between the two."
+        app.notify(message, severity="warning")
         return False
     draft, file = session.draft, session.file
     if session.exists and draft.document == draft.saved:
-        session.replace(Draft.of(draft.saved))
-        app.say("Nothing to save.")
+        session.set_draft(Draft.of(draft.saved))
+        app.notify("Nothing to save.")
         return True
-    if error := draft.document.refusal:  # It is in the form, and has not reached the source.
+    if error := draft.document.refusal:  # The form has a value that the file cannot hold.
         raise PersonaError(f"Not saved: {error.problem}", error.hint)
     if error := draft.document.error:
-        await app.screen.run_action(f"reveal('', {error.line or 1})")
+        await app.reveal("", error.line or 1)
         raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.hint)
-    if not await may_record(app, f"{draft.document.text}\n{note}"):
+    if not await confirm_secrets(app, f"{draft.document.text}\n{note}"):
         return False
 
     def plan(current: Document, _: object) -> Change:
@@ -52,63 +67,195 @@ async def _save_once(app: BaseApp, note: str) -> bool:
             raise ChangedOnDiskError
         return Change(draft.document, note=note)
 
-    await write(app, lambda: file.save(plan), since=draft.document)
+    await run_save(app, partial(file.save, plan), base=draft.document)
     return True
 
 
-async def may_record(app: BaseApp, text: str) -> bool:
-    """Ask first if the text would bring a likely API key into the history."""
-    if not (keys := new_secrets(app.session.draft.saved.text, text)):
+async def save_with_note(app: BaseApp) -> None:
+    session, draft = app.session, app.session.draft
+    if session.exists and not draft.dirty:
+        app.notify("Nothing to save.")
+        return
+    default_note = shortened(describe(draft.saved, draft.document), 120)
+    text = f"Why did you change it? Left empty, the note is: {default_note}"
+    note = await app.ask(TextQuestion("Save with a note", text, "Save", session.unsaved_note, select=False))
+    if note is not None:
+        session.unsaved_note = note
+        if await save(app, note.strip()):
+            session.unsaved_note = ""
+
+
+async def confirm_secrets(app: BaseApp, text: str) -> bool:
+    """Return whether the text may be saved. Ask first if it would put a likely API key in the history."""
+    keys = new_secrets(app.session.draft.saved.text, text)
+    if not keys:
         return True
     options = [Option("Go back"), Option("Save anyway", "y")]
     return await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)) == 1
 
 
-async def write(app: BaseApp, job: Callable[[], Saved], since: Document) -> None:
-    """Run a save. What the draft has gained over `since` stays in it, on top of what was saved."""
+async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> None:
+    """Run `write` in a thread. The draft's changes since `base` are then reapplied to what was saved."""
     session = app.session
-    saved = await asyncio.to_thread(job)
+    saved = await asyncio.to_thread(write)
     session.exists = True
     session.history_serial += 1
-    for settled in ("broken", "dropped", "deleted", "history"):
-        session.post(settled, None)
-    session.replace(replace(session.draft, saved=since).onto(saved.document, lambda _: "mine"))
-    done = [f"Saved r{saved.revision.number}: {shortened(saved.revision.note, 90)}"] if saved.revision else []
-    if done or saved.warnings:
-        app.say("\n".join([*done, *saved.warnings]), "warning" if saved.warnings else "information")
-
-
-async def save_with_note(app: BaseApp) -> None:
-    draft = app.session.draft
-    if app.session.exists and not draft.dirty:
-        return app.say("Nothing to save.")
-    otherwise = shortened(describe(draft.saved, draft.document), 120)
-    text = f"Why did you change it? Left empty, the note is: {otherwise}"
-    note = await app.ask(
-        TextQuestion("Save with a note", text, "Save", app.session.unsaved_note, is_suggestion=False)
-    )
-    if note is not None:
-        app.session.unsaved_note = note
-        if await save(app, note.strip()):
-            app.session.unsaved_note = ""
-    return None
+    session.clear_notices("broken", "dropped", "deleted", "history")
+    session.set_draft(replace(session.draft, saved=base).onto(saved.document, lambda _: "mine"))
+    if revision := saved.revision:
+        app.notify_done(f"Saved r{revision.number}: {shortened(revision.note, 90)}", *saved.warnings)
+    elif saved.warnings:
+        app.notify("\n".join(saved.warnings), severity="warning")
 
 
 async def quit(app: BaseApp) -> None:
-    """Asks about each persona that has unsaved changes, the one in front first."""
-    desk, discarded = app.desk, []
-    for session in sorted((s for s in desk.sessions if s.draft.dirty), key=lambda s: s is not desk.current):
-        if session is not desk.current:
+    """Ask about each persona with unsaved changes, starting with the current one, then exit."""
+    options = [Option("Save", "s"), Option("Keep as a draft", "k"), Option("Discard", "d")]
+    unsaved = [session for session in app.state.sessions if session.draft.dirty]
+    discarded = []
+    for session in sorted(unsaved, key=lambda session: session is not app.state.current):
+        if session is not app.state.current:
             await app.open_persona(session.file)
-        options = [Option("Save", "s"), Option("Keep as a draft", "k"), Option("Discard", "d")]
-        comparison = await compared("saved", session.draft.saved, "draft", session.draft.document)
+        comparison = await compare_sources("saved", session.draft.saved, "draft", session.draft.document)
         text = f"You have unsaved changes to {shortened(session.name)}."
         answer = await app.ask(Question("Quit", text, options, comparison))
         if answer is None or (answer == 0 and not await save(app)):
             return
         if answer == 1:
-            session.keep_draft()
-        discarded += [session] * (answer == 2)
-    for session in discarded:  # Only now, as going back from a later question keeps them all.
-        session.abandon_draft()
+            session.autosave()
+        elif answer == 2:
+            discarded.append(session)
+    for session in discarded:  # Only now, because cancelling a later question keeps every draft.
+        session.discard_autosave()
     app.exit()
+
+
+# Outside edits
+
+
+async def sync_with_disk(app: BaseApp) -> bool:
+    """Read the file and merge it into the draft. Return False if the user leaves a conflict unresolved."""
+    session = app.session
+    session.file_signature = session.file.signature
+    on_disk = await asyncio.to_thread(session.file.read)
+    existed, session.exists = session.exists, on_disk is not None
+    if on_disk:
+        session.clear_notices("deleted")
+    elif existed:
+        session.set_notice("deleted", Notice("The file is gone from the disk. Saving writes it again."))
+    if on_disk is None or on_disk == session.draft.saved:
+        session.clear_notices("conflict")
+        return True
+    await check_history(app)
+    was_dirty = session.draft.dirty
+    merged = await _merge(app, session.draft, on_disk)
+    if merged is None:
+        text = "The file and your draft have both changed the same thing."
+        session.set_notice("conflict", Notice(text, "Choose which to keep", partial(sync_with_disk, app)))
+        return False
+    session.clear_notices("conflict")
+    session.set_draft(merged)
+    app.notify("The file changed on disk" + (", and your edits are merged with it." if was_dirty else "."))
+    return True
+
+
+async def _merge(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None:
+    """Ask about each conflict. Return None if the user puts one off."""
+    choices: dict[str, Choice] = {}
+    for conflict in draft.conflicts_with(on_disk):
+        label = conflict.field.full_label if conflict.field else "The source"
+        theirs, mine = (Side("\n".join(items_of(one)), "text") for one in (conflict.theirs, conflict.mine))
+        text = f"{label} changed both in the file and in your draft. The file's text stays on the timeline."
+        options = [Option("Keep mine"), Option("Take the file's")]
+        comparison = Comparison.of("the file", theirs, "mine", mine)
+        answer = await app.ask(Question("The file changed on disk", text, options, comparison, "Later"))
+        if answer is None:
+            return None
+        choices[conflict.name] = "mine" if answer == 0 else "theirs"
+    merged = draft.onto(on_disk, lambda conflict: choices.get(conflict.name, "mine"))
+    all_mine = draft.onto(on_disk, lambda _: "mine")
+    if all_mine != merged:  # Undo brings back what the user gave up.
+        app.session.undo_stack.record(all_mine, merged, "", is_typing=False)
+    return merged
+
+
+async def check_history(app: BaseApp) -> None:
+    """Update the history, and offer to repair a file that is broken or has lost content."""
+    session, file = app.session, app.session.file
+
+    def read() -> tuple[Document | None, tuple[Revision, Document] | None]:
+        with file.history() as history:
+            current = file.read()
+            if current is None or current.error:
+                return current, file.last_good(history)
+            return current, file.before_outside_edits(history, current)
+
+    try:
+        current, earlier = await asyncio.to_thread(read)
+    except PersonaError as error:
+        text = f"{error}. You can edit, and the draft is kept, but saving must wait."
+        session.set_notice("history", Notice(text))
+        return
+    session.clear_notices("history", "broken", "dropped")
+    if earlier:
+        revision, document = earlier
+        if current is None or current.error:
+            text = "The file is broken." if current else "There is no file here, but there was."
+            label = f"Bring back r{revision.number}, the last good revision"
+            repair = partial(_offer_repair, app, "broken", document, label)
+            session.set_notice("broken", Notice(text, label, repair))
+        else:
+            text = f"An outside edit dropped {describe_dropped(dropped(document, current))}."
+            session.set_notice("dropped", Notice(text, "Put them back", partial(_put_back, app, document)))
+    session.history_changed()
+
+
+async def _put_back(app: BaseApp, earlier: Document) -> None:
+    await _offer_repair(app, "dropped", put_back(earlier, app.session.draft.document), "Put them back")
+
+
+async def _offer_repair(app: BaseApp, notice: str, repaired: Document, title: str) -> None:
+    comparison = await compare_sources("now", app.session.draft.document, "after", repaired)
+    text = "This goes into the draft. Save to write it to the file."
+    options = [Option("Take it", "y"), Option("Leave it", "n")]
+    answer = await app.ask(Question(title, text, options, comparison, "Later"))
+    if answer == 0:
+        app.session.edit_document(repaired)
+    if answer is not None:
+        app.session.clear_notices(notice)
+
+
+# Drafts left by an earlier run
+
+
+async def offer_autosaved_drafts(app: BaseApp) -> None:
+    session = app.session
+    drafts = await asyncio.to_thread(session.keeper.left_behind, session.draft.saved)
+    resolved = [await _offer_draft(app, kept) for kept in drafts]
+    if all(resolved):
+        session.clear_notices("draft")
+    else:
+        offer_again = partial(offer_autosaved_drafts, app)
+        session.set_notice("draft", Notice("An unsaved draft is waiting.", "Look at it", offer_again))
+
+
+async def _offer_draft(app: BaseApp, kept: KeptDraft) -> bool:
+    """Return True once the draft is recovered or discarded, and False if the user puts it off."""
+    session = app.session
+    current = session.draft.document
+    recovered = kept.draft.onto(current, lambda _: "mine").document
+    if recovered != current:
+        text = f"This draft from {datetime.fromtimestamp(kept.time):%d %b %H:%M} was never saved."
+        options = [Option("Recover it"), Option("Discard it")]
+        comparison = await compare_sources("now", current, "draft", recovered)
+        answer = await app.ask(Question("Recover an unsaved draft?", text, options, comparison, "Later"))
+        if answer is None:
+            return False
+        if answer == 0:
+            merged = await _merge(app, kept.draft, current)
+            if merged is None:
+                return False
+            session.edit(replace(merged, saved=session.draft.saved))
+    session.autosave()
+    kept.discard()
+    return True

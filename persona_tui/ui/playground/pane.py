@@ -1,7 +1,9 @@
-"""Playground: labels, guidelines and cleaning that follow each key."""
+"""The Playground screen: labels, guidelines, routing and cleaning that update at each key."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 
 from textual.app import ComposeResult
@@ -10,21 +12,49 @@ from textual.widget import Widget
 
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
-from persona_tui.behavior.labels import TONE_WINDOW, Guideline
+from persona_tui.behavior.labels import TEACHABLE, TONE_WINDOW, Guideline
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.render.conversation import Conversation
+from persona_tui.review.scenarios import Expectation, Scenario
+from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.routing.matching import route
+from persona_tui.store import sidecars
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import Pane
-from persona_tui.ui.playground import explanations
-from persona_tui.ui.playground.analysis import Analysis
-from persona_tui.ui.playground.boxes import MessageBox, Turns
-from persona_tui.ui.playground.context import ContextBox
-from persona_tui.ui.playground.replying import Replying
-from persona_tui.ui.playground.routing import RoutingView
-from persona_tui.ui.playground.samples import SAMPLES
-from persona_tui.ui.widgets.background import derive, follow
-from persona_tui.ui.widgets.cells import titled
-from persona_tui.ui.widgets.palette import Mark
-from persona_tui.ui.widgets.text_view import TextView
+from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.chat import compare_replies, set_up_server
+from persona_tui.ui.playground import inputs
+from persona_tui.ui.playground.explanations import Analysis, guideline_rows, label_rows, turn_rows
+from persona_tui.ui.playground.routing import RoutingPanel
+from persona_tui.ui.widgets.dialogs import Menu, TextQuestion
+from persona_tui.ui.widgets.text import Mark, framed, joined
+from persona_tui.ui.widgets.text_box import TextBox
+from persona_tui.ui.widgets.views import Picker, TextView
+from persona_tui.ui.widgets.workers import compute_by_size
+
+_MAX_EXPECTATIONS_PER_CHECK = 10
+_SAMPLES = (
+    (
+        "ugh, same error again and production is down",
+        "Certainly! Check `nginx -t` first, then reload.\n\nI hope this helps!",
+    ),
+    (
+        "Could you kindly summarise the attached report before the deadline today?",
+        "Sure, I'd be happy to help! Costs fell 4% and sales held steady.",
+    ),
+    (
+        "hi, the docker build keeps crashing with a segfault",
+        'Great question! Run this:\n\n```sh\necho "Certainly! Code is never touched."\n```',
+    ),
+    (
+        "I'm curious what else we could try for caching, no rush",
+        "As an AI language model, I would start with a read-through cache.",
+    ),
+    (
+        "Thanks again, that was perfect!",
+        'She works as an airline pilot, so avoid openers like "Great question!" with her.',
+    ),
+)
 
 
 class PlaygroundPane(Pane):
@@ -32,140 +62,248 @@ class PlaygroundPane(Pane):
     BINDINGS = bindings(SCOPE)
 
     def compose(self) -> ComposeResult:
-        self.message, self.turns = MessageBox(), Turns()
-        self.labels, self.guidelines = TextView(id="labels"), TextView(id="guidelines")
-        self.routing = RoutingView(lambda marks: self._mark(hits=marks))
-        self._marks: dict[str, Sequence[Mark]] = {}
-        self.context = ContextBox(self._override)
-        self.replying = Replying()
-        self.reply = self.replying.box
+        self.message = inputs.MessageBox(id="message", placeholder="Type as a user would")
+        self.turns = inputs.TurnList(id="turns")
         self.turns.display = False
-        self.talk = titled(Vertical(self.turns, self.message, id="talk"), "Message")
-        self._samples = cycle(SAMPLES)
-        self._analysed: tuple[object, ...] = ()
-        self._guidelines: Collection[Guideline] | None = None
-        self._fresh: Collection[Guideline] = ()
+        self.talk = framed(Vertical(self.turns, self.message, id="talk"), "Message")
+        self.labels, self.guidelines = TextView(id="labels"), TextView(id="guidelines")
+        self.routing, self.context, self.reply_panel = (
+            RoutingPanel(),
+            inputs.ContextPanel(),
+            inputs.ReplyPanel(),
+        )
+        self.reply = self.reply_panel.box
+        self._samples = cycle(_SAMPLES)
+        self._shown_message = ""
+        self._analysis_inputs: object = None
+        self._label_marks: Sequence[Mark] = []
+        self._keyword_marks: Sequence[Mark] = []
+        self._shown_guidelines: set[Guideline] | None = None
+        self._new_guidelines: Collection[Guideline] = ()
         with Horizontal(id="understanding"):
-            yield Vertical(self.talk, titled(self.labels, "Labels"))
-            yield Vertical(titled(self.guidelines, "Guidelines for this turn"), self.routing)
-        yield self.context
-        yield self.replying
+            yield Vertical(self.talk, framed(self.labels, "Labels"))
+            yield Vertical(framed(self.guidelines, "Guidelines for this turn"), self.routing)
+        yield from (self.context, self.reply_panel)
+
+    def on_mount(self) -> None:
+        # The rules compile on first use, which would otherwise delay the first key.
+        rules, (message, reply) = self.session.rules, _SAMPLES[0]
+        self.run_worker(lambda: (read_labels([message], rules), clean(reply, rules)), "warm-up", thread=True)
 
     def enter(self) -> None:
         self._zoom(None)
         self.screen.set_focus(self.message)
-        self.routing.colleagues.read()
-
-    def on_mount(self) -> None:
-        # The rules compile on first use, which should not be the first key.
-        rules, (message, reply) = self.session.rules, SAMPLES[0]
-        derive(self, "warm-up", lambda: (read_labels([message], rules), clean(reply, rules)), lambda _: None)
+        self.routing.loader.reload_pool()
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
-        """The reply is one tab from the message, and the turns one tab back."""
-        rank: dict[Widget, int] = {self.message: 0, self.reply: 1, self.routing: 2, self.turns: 5}
-        return sorted(
-            widgets, key=lambda widget: rank.get(widget, 3 if self.context in widget.ancestors else 4)
-        )
+        """The reply is one tab after the message, and the turns are one tab before it."""
+        context = self.context.walk_children(Widget)
+        order = [self.message, self.reply, self.routing, *context, self.labels, self.guidelines]
+        return [widget for widget in [*order, self.reply_panel.cleaned, self.turns] if widget in widgets]
 
-    def on_descendant_focus(self) -> None:
-        self._follow_turns()
-
-    def show(self) -> None:
-        conversation, persona, rules = self.desk.conversation, self.session.persona, self.session.rules
-        self.message.show(conversation.message)
-        if (conversation, persona, rules) != self._analysed:
-            self._analysed = conversation, persona, rules
-            size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
-            follow(
-                self, "labels", lambda: Analysis.of(conversation, persona, rules), self._show_analysis, size
-            )
-        self.routing.follow()
-        self.replying.show()
-
-    def action_sample(self) -> None:
-        self.action_fill(*next(self._samples))
-
-    def action_fill(self, message: str, reply: str) -> None:
+    def fill(self, message: str, reply: str) -> None:
+        """Replace the message and the reply, in a way that can be undone."""
         self.message.replace_all(message)
         if not self.reply.read_only:
             self.reply.replace_all(reply)
             self.reply.move_cursor((0, 0))
 
+    # Changing the conversation
+
+    def on_text_box_edited(self, event: TextBox.Edited) -> None:
+        event.stop()
+        self._shown_message = event.value
+        self.state.set_conversation(replace(self.state.conversation, message=event.value))
+
+    def on_message_box_sent(self) -> None:
+        conversation = self.state.conversation
+        self.state.set_conversation(replace(conversation, turns=conversation.messages, message=""))
+
+    def on_picker_selected(self, event: Picker.Selected) -> None:
+        if event.index < len(self.state.conversation.turns):
+            self.app.start_flow(self._edit_turn, event.index, self.state.conversation.turns[event.index])
+
+    def on_turn_list_removed(self, event: inputs.TurnList.Removed) -> None:
+        self._set_turn(event.index, "")
+
+    def on_context_overridden(self, event: inputs.ContextOverridden) -> None:
+        overrides = {**self.state.conversation.overrides, event.key: event.value}
+        if event.value is None:
+            del overrides[event.key]
+        self.state.set_conversation(replace(self.state.conversation, overrides=overrides))
+
+    async def _edit_turn(self, index: int, turn: str) -> None:
+        hint = "Leave it empty to remove it."
+        text = await self.app.ask(TextQuestion(f"Turn {index + 1}", hint, "Change", turn, select=False))
+        if text is not None:
+            self._set_turn(index, text)
+
+    def _set_turn(self, index: int, text: str) -> None:
+        """Blank text removes the turn."""
+        turns = list(self.state.conversation.turns)
+        turns[index : index + 1] = [text] if text.strip() else []
+        self.state.set_conversation(replace(self.state.conversation, turns=tuple(turns)))
+
+    # Actions
+
+    def on_message_box_teach_requested(self, event: inputs.MessageBox.TeachRequested) -> None:
+        self.app.start_flow(_teach_signal, self.app, event.phrase)
+
+    def on_reply_box_teach_requested(self, event: inputs.ReplyBox.TeachRequested) -> None:
+        self.app.start_flow(_teach_filler, self.app, event.phrase)
+
+    def action_sample(self) -> None:
+        self.fill(*next(self._samples))
+
+    def action_start_over(self) -> None:
+        self.state.set_conversation(Conversation())
+
+    def action_keep(self) -> None:
+        self.app.start_flow(_keep_as_scenario, self.app, self.reply_panel.complete_reply)
+
     def action_ask(self) -> None:
-        self.app.flow(self.replying.ask)
+        self.app.start_flow(self.reply_panel.ask_model)
 
     def action_stop(self) -> None:
         for group in ("reply", "scores"):
             self.workers.cancel_group(self.app, group)
 
     def action_compare(self) -> None:
-        from persona_tui.ui.chat.comparing import compare
-
-        self.app.flow(lambda: compare(self.app))
-
-    def action_keep(self) -> None:
-        from persona_tui.ui.scenarios.keeping import keep
-
-        self.app.flow(lambda: keep(self.app, self.replying.whole_reply))
+        self.app.start_flow(compare_replies, self.app)
 
     def action_set_up(self) -> None:
-        from persona_tui.ui.chat.setup import set_up
-
-        self.app.flow(lambda: set_up(self.app))
-
-    def action_start_over(self) -> None:
-        self.desk.converse(Conversation())
+        self.app.start_flow(set_up_server, self.app)
 
     def action_zoom(self) -> None:
-        around = self.screen.focused.ancestors_with_self if self.screen.focused else []
-        frame = next((node for node in around if node.has_class("frame") and isinstance(node, Widget)), None)
+        frame = next(iter(self.query(".frame.-active")), None)
         self._zoom(None if self.query(".-zoomed") else frame)
 
     def _zoom(self, frame: Widget | None) -> None:
-        self.query(".-zoomed, .-aside").remove_class("-zoomed", "-aside")
+        self.query(".-zoomed, .-hidden").remove_class("-zoomed", "-hidden")
         while frame and frame is not self and isinstance(frame.parent, Widget):
             for sibling in frame.parent.children:
-                sibling.add_class("-zoomed" if sibling is frame else "-aside")
+                sibling.add_class("-zoomed" if sibling is frame else "-hidden")
             frame = frame.parent
 
-    def _override(self, key: str, value: object) -> None:
-        conversation = self.desk.conversation
-        overrides = {k: v for k, v in {**conversation.overrides, key: value}.items() if v is not None}
-        self.desk.converse(replace(conversation, overrides=overrides))
+    # Showing the analysis
+
+    def show(self) -> None:
+        conversation, persona, rules = self.state.conversation, self.session.persona, self.session.rules
+        if conversation.message != self._shown_message:  # Otherwise the box may be a key ahead of the state.
+            self._shown_message = conversation.message
+            self.message.show(conversation.message)
+        if (conversation, persona, rules) != self._analysis_inputs:
+            self._analysis_inputs = conversation, persona, rules
+            size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
+            analyse = partial(Analysis.of, conversation, persona, rules)
+            compute_by_size(self, "labels", analyse, self._show_analysis, size)
+        self.routing.update_routing()
+        self.reply_panel.show()
+
+    def on_routing_panel_keywords_matched(self, event: RoutingPanel.KeywordsMatched) -> None:
+        event.stop()
+        self._mark_message(self._label_marks, event.marks)
+
+    def on_descendant_focus(self) -> None:
+        self._scroll_to_last_turn()
 
     def _show_analysis(self, analysis: Analysis) -> None:
         conversation = analysis.conversation
-        self.labels.show(explanations.label_rows(analysis))
-        self._mark(labels=analysis.marks(len(conversation.turns)))
-        self.context.show(
-            replace(conversation, overrides={}).context(analysis.labels), conversation.overrides
-        )
-        # New lines stand out until the guidelines next change, which is long enough to be seen.
-        if self._guidelines is not None and self._guidelines != (now := set(analysis.guidelines)):
-            self._fresh = {line for line in now.difference(self._guidelines) if not line.field}
-        self._guidelines = set(analysis.guidelines)
+        self.labels.show(label_rows(analysis, self.app.keymap.label("playground.sample")))
+        self._mark_message(analysis.marks(len(conversation.turns)), self._keyword_marks)
+        automatic = replace(conversation, overrides={}).context(analysis.labels)
+        self.context.show(automatic, conversation.overrides)
+        # New guidelines stay highlighted until the next change, which is long enough to be seen.
+        old = self._shown_guidelines
+        new = self._shown_guidelines = set(analysis.guidelines)
+        if old is not None and old != new:
+            self._new_guidelines = {guideline for guideline in new - old if not guideline.field}
         fields = self.session.file.format.fields
-        self.guidelines.show(explanations.guideline_rows(analysis.guidelines, self._fresh, fields))
+        self.guidelines.show(guideline_rows(analysis.guidelines, self._new_guidelines, fields))
         self._show_turns(analysis)
 
-    def _mark(self, **marks: Sequence[Mark]) -> None:
-        if self._marks | marks != self._marks:
-            self._marks |= marks
-            is_typed = bool(self.desk.conversation.message.strip())
-            self.message.mark([mark for some in self._marks.values() for mark in some if is_typed])
+    def _mark_message(self, labels: Sequence[Mark], keywords: Sequence[Mark]) -> None:
+        if (labels, keywords) != (self._label_marks, self._keyword_marks):
+            self._label_marks, self._keyword_marks = labels, keywords
+            self.message.show_marks([*labels, *keywords] if self.state.conversation.message.strip() else [])
 
     def _show_turns(self, analysis: Analysis) -> None:
-        count = len(analysis.conversation.turns)
-        if not count and self.turns.has_focus:
+        has_turns = bool(analysis.conversation.turns)
+        if not has_turns and self.turns.has_focus:
             self.screen.set_focus(self.message)
-        self.turns.show(explanations.turn_rows(analysis))
-        if self.turns.display != bool(count):
-            self.turns.display = bool(count)
-            self.talk.border_title = "Conversation" if count else "Message"
-            self.talk.border_subtitle = "┃ counts for tone" if count else ""
-        self.call_after_refresh(self._follow_turns)
+        self.turns.show(turn_rows(analysis))
+        if self.turns.display != has_turns:
+            self.turns.display = has_turns
+            self.talk.border_title = "Conversation" if has_turns else "Message"
+            self.talk.border_subtitle = "┃ counts for tone" if has_turns else ""
+        if has_turns:
+            self.call_after_refresh(self._scroll_to_last_turn)
 
-    def _follow_turns(self) -> None:
+    def _scroll_to_last_turn(self) -> None:
         if self.turns.display and not self.turns.has_focus:
             self.turns.move_to(self.turns.count - 1)
+
+
+# Flows that write the files beside the persona
+
+
+async def _teach_signal(app: BaseApp, suggestion: str) -> None:
+    path = app.session.rules_path
+    text = f"A word or phrase. It is added to {path.name}, beside the persona."
+    phrase = await app.ask(TextQuestion("This word signals…", text, "Next", suggestion))
+    if not phrase or not phrase.strip():
+        return
+    targets = [(kind, label) for kind, labels in TEACHABLE.items() for label in labels]
+    items = [[joined((f"{kind:<9}", "muted"), (label, ""))] for kind, label in targets]
+    chosen = await app.ask(Menu(f"{quoted(phrase)} signals…", "", items))
+    if chosen is not None:
+        kind, label = targets[chosen]
+        await asyncio.to_thread(sidecars.add_signal, path, kind, label, phrase)
+        app.session.reload_rules()
+        app.notify(f"{quoted(phrase)} now signals {label}, in {path.name}.")
+
+
+async def _teach_filler(app: BaseApp, suggestion: str) -> None:
+    path = app.session.rules_path
+    text = f"It is removed where it is a whole sentence or leads into one, and is added to {path.name}."
+    phrase = await app.ask(TextQuestion("Strip this phrase", text, "Strip", suggestion))
+    if phrase and phrase.strip():
+        await asyncio.to_thread(sidecars.add_filler, path, phrase)
+        app.session.reload_rules()
+        app.notify(f"{quoted(phrase)} is now stripped, in {path.name}.")
+
+
+async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
+    """Save a scenario that expects the current labels, routing, boundaries and removals."""
+    session, messages, routing = app.session, app.state.conversation.messages, app.start_routing()
+    if not messages:
+        raise PersonaError("There is no conversation to keep", "type a message first")
+    if keys := new_secrets("", "\n".join([*messages, reply])):
+        problem, _, _ = secret_warning(keys[0]).partition(", and")
+        raise PersonaError(problem, "remove it, as scenarios get committed")
+    while routing.is_loading_pool:
+        await asyncio.sleep(0.01)
+    persona, rules, candidates = session.persona, session.rules, routing.candidates()
+
+    def find_expectations() -> tuple[Expectation, ...]:
+        expected = {kind: [verdict.label] for kind, verdict in read_labels(messages, rules).items()}
+        if len(candidates) > 1:  # Only a keyword routes the same way on every machine.
+            active = route(messages[-1], candidates, routing.now).active
+            expected["routes_to"] = [match.candidate.slug for match in active if match.reason == "keyword"]
+        expected["prompt_contains"] = persona.boundaries if persona else []
+        cleaning = clean(reply, rules)
+        removed = (removal.text.strip() for removal in cleaning.removals)
+        expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]
+        return tuple(
+            Expectation(check, value)
+            for check, values in expected.items()
+            for value in values[:_MAX_EXPECTATIONS_PER_CHECK]
+            if value.strip()
+        )
+
+    expectations, path = await asyncio.to_thread(find_expectations), session.file.scenarios_path
+    scenario = Scenario(shortened(messages[-1]), messages, reply if reply.strip() else None, expectations)
+    name = await asyncio.to_thread(sidecars.add_scenario, path, scenario)
+    session.reload_scenarios()
+    checks, key = counted(len(expectations), "check"), app.keymap.label("app.scenarios")
+    app.notify(f"Kept {quoted(name)} in {path.name}, with {checks}. {key} shows them.")

@@ -1,201 +1,266 @@
-"""The routing pane: which of the personas around this one answer the message."""
+"""The playground's routing panel: which personas would answer the message, and why."""
 
 import asyncio
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from textual import getters
+from textual.message import Message
 
+from persona_tui.chat.relevance import scores
+from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import counted
+from persona_tui.model.text import counted, numbered_name
 from persona_tui.routing import semantic
 from persona_tui.routing.clock import moment
-from persona_tui.routing.matching import Candidate, Routing, Scorer, route
+from persona_tui.routing.matching import PENALTY, Candidate, Match, Routing, Scorer, route
 from persona_tui.store.library.routing import BASE_PERSONALITY, INSTALL_SEMANTIC
-from persona_tui.ui.actions import ACTION_WITH_ID, bindings
+from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.colleagues import Colleagues
-from persona_tui.ui.flows.asking import ask_until
-from persona_tui.ui.playground.routing_rows import routing_rows
-from persona_tui.ui.widgets.background import derive, follow, start
-from persona_tui.ui.widgets.cells import clickable, plain
+from persona_tui.ui.chat import require_server
 from persona_tui.ui.widgets.dialogs import Option, Question
-from persona_tui.ui.widgets.palette import Mark
-from persona_tui.ui.widgets.text_view import TextView, note
+from persona_tui.ui.widgets.text import Mark, Piece, clickable, clipped, joined, plain, set_subtitle
+from persona_tui.ui.widgets.views import Row, TextView, height_of, text_row
+from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread, start_worker
 
-_CHARACTERS_A_PERSONA = 40
-"""What matching one persona's keywords costs, as a length of text."""
+_CHARACTERS_PER_PERSONA = 40  # Matching one persona's keywords costs about as much as this much text.
+_BAR_WIDTH = 6
+_MAX_ACTIVE = 50
+_MAX_KEYWORD_MARKS = 200
 
 
-class RoutingView(TextView):
+@dataclass(frozen=True)
+class _ModelScores:
+    """The chat model's scores, which hold only for the message and candidates that it was asked about."""
+
+    question: tuple[str, list[Candidate]] | None = None
+    status: str = ""
+    scorer: Scorer | None = None
+
+
+class RoutingPanel(TextView):
     app = getters.app(BaseApp)
     SCOPE = "routing"
     BINDINGS = bindings(SCOPE)
 
-    def __init__(self, on_hits: Callable[[Sequence[Mark]], object]) -> None:
-        super().__init__(id="routing", classes="frame")
-        self.auto_links = False
-        self.on_hits = on_hits
-        self.colleagues = Colleagues.of(self.app)
-        self._routing: Routing | None = None
-        self._routed: object = None
-        self._frame = ("", "")
-        self._asked: tuple[object, Scorer | None, str] = (None, None, "")
-        """What the chat model was asked about, its scores, and what to say of them."""
+    @dataclass
+    class KeywordsMatched(Message):
+        marks: Sequence[Mark]  # In the last message.
 
-    def follow(self) -> None:
-        colleagues, message = self.colleagues, "".join(self.app.desk.conversation.messages[-1:])
-        candidates, at = colleagues.candidates(), colleagues.now
-        self._asked = self._asked if self._asked[0] == (message, candidates) else (None, None, "")
-        scorer = self._asked[1] or colleagues.scorer
-        if (state := (message, candidates, at, scorer, self._status, colleagues.team)) == self._routed:
+    def __init__(self) -> None:
+        super().__init__(id="routing", classes="frame")
+        self.loader = self.app.start_routing()
+        self._routing: Routing | None = None
+        self._inputs: object = None
+        self._scores = _ModelScores()
+
+    @property
+    def _message(self) -> str:
+        messages = self.app.state.conversation.messages
+        return messages[-1] if messages else ""
+
+    @property
+    def _status(self) -> str:
+        if self.loader.pool is None:
+            return "Reading the other personas…"
+        if message := self._scores.status or self.loader.model_message:
+            return message
+        if self.loader.scorer or self.loader.is_loading_model:
+            return ""
+        return f"Keywords only; {self.app.keymap.label('routing.semantic')} here adds meaning."
+
+    def update_routing(self) -> None:
+        message, candidates, now = self._message, self.loader.candidates(), self.loader.now
+        if self._scores.question != (message, candidates):
+            self._scores = _ModelScores()
+        scorer = self._scores.scorer or self.loader.scorer
+        inputs = message, candidates, now, scorer, self._status, self.loader.pool
+        if inputs == self._inputs:
             return
-        self._routed = state
-        self._show_frame(len(candidates), at)
-        self.set_class(
-            len(candidates) == 1 and not (candidates[0].keywords or candidates[0].domains), "-idle"
-        )
+        self._inputs = inputs
+        self._show_frame(len(candidates), now)
+        can_match = any(candidate.keywords or candidate.domains for candidate in candidates)
+        self.set_class(len(candidates) == 1 and not can_match, "-idle")
         if not message and candidates:
             self.workers.cancel_group(self, "route")
-            self._show(None)
+            self._show_routing(None)
         elif scorer:
-            derive(self, "route", lambda: self._route(message, candidates, at, scorer), self._show)
+            compute = partial(self._route, message, candidates, now, scorer)
+            compute_in_thread(self, "route", compute, self._show_routing)
         else:
-            size = len(message) + _CHARACTERS_A_PERSONA * len(candidates)
-            follow(self, "route", lambda: route(message, candidates, at), self._show, size)
+            size = len(message) + _CHARACTERS_PER_PERSONA * len(candidates)
+            compute_by_size(self, "route", partial(route, message, candidates, now), self._show_routing, size)
 
     def on_resize(self) -> None:
-        self._show(self._routing)
+        self._show_routing(self._routing)
+
+    def _route(self, message: str, candidates: list[Candidate], now: datetime, scorer: Scorer) -> Routing:
+        try:
+            return route(message, candidates, now, scorer)
+        except PersonaError as error:
+            self.loader.scorer, self.loader.model_message = None, f"Keywords only: {error.message}."
+            return route(message, candidates, now)
+
+    def _show_frame(self, persona_count: int, now: datetime) -> None:
+        title = f"Routing · {counted(persona_count, 'persona')}"
+        if self.border_title != title:
+            self.border_title = title
+        clock = plain(f"clock {now:%H:%M}", "$text-accent")
+        if self.app.state.clock:
+            clock = plain(f"clock {now:%H:%M}*", "bold $text-warning")
+        subtitle = clickable(clock, action="routing.clock")
+        if self.loader.scorer is None:
+            switch = clickable(plain("by meaning: off", "$text-accent"), action="routing.semantic")
+            subtitle = switch + " · " + subtitle
+        set_subtitle(self, subtitle)
+
+    def _show_routing(self, routing: Routing | None) -> None:
+        self._routing = routing
+        if routing is None:
+            rows = [text_row("Type a message to see who answers.")]
+        elif not (rows := _routing_rows(routing, brief=False)):
+            key = self.app.keymap.label("app.library")
+            rows = [text_row(f"{BASE_PERSONALITY}. {key} leads to the builder.")]
+        elif height_of(rows, self.text_width) > self.size.height:
+            rows = _routing_rows(routing, brief=True)
+        if self.loader.model_message or self._scores.status:
+            rows.insert(0, text_row(self._status, "accent"))  # First, so that a small panel cannot hide it.
+        elif self._status:
+            rows.append(text_row(self._status, "faint"))
+        if pool := self.loader.pool:
+            rows += [text_row(f"Left out: {problem}", "warning") for problem in pool.problems[:3]]
+        self.show(rows)
+        active = routing.active if routing else ()
+        marks = [(hit.start, hit.end, "keyword") for match in active for hit in match.hits]
+        self.post_message(self.KeywordsMatched(marks[:_MAX_KEYWORD_MARKS]))
+
+    # The clock
 
     def action_clock(self) -> None:
-        async def ask() -> None:
-            text = (
-                "Such as 22:30, 22:30 Asia/Tokyo or 2026-03-29T01:30+00:00. Left empty, it is the real time."
-            )
-            # In a list, as None is the real time and also a cancel.
-            for at in (
-                await ask_until(
-                    self.app, "Set the clock", text, "Set", "", lambda t: [moment(t) if t else None]
-                )
-                or ()
-            ):
-                self._set_clock(at)
-
-        self.app.flow(ask)
+        self.app.start_flow(self._ask_clock)
 
     def action_earlier(self) -> None:
-        self._set_clock(self.colleagues.now - timedelta(hours=1))
+        self._set_clock(self.loader.now - timedelta(hours=1))
 
     def action_later(self) -> None:
-        self._set_clock(self.colleagues.now + timedelta(hours=1))
+        self._set_clock(self.loader.now + timedelta(hours=1))
 
     def action_now(self) -> None:
         self._set_clock(None)
 
-    def action_semantic(self) -> None:
-        async def ask() -> None:
-            if self.colleagues.is_busy:
-                return self.app.say(self.colleagues.trouble or "Looking for the model…")
-            if self.colleagues.scorer:
-                return self.app.say("Matching by meaning is on.")
-            self.app.desk.read_settings()
-            state = await asyncio.to_thread(semantic.state, self.app.desk.settings.semantic_model)
-            if state == "ready":
-                return self.colleagues.load()
-            if state == "no-extra":
-                raise PersonaError(
-                    "Matching by meaning needs the semantic extra", f"{INSTALL_SEMANTIC}, and start again"
-                )
-            text = (
-                f"This downloads {semantic.MODEL} ({semantic.SIZE}) from Hugging Face, once. It runs on this "
-                "machine, for English, and no message or persona is sent anywhere."
-            )
-            if await self.app.ask(Question("Match by meaning?", text, [Option("Download", "y")])) == 0:
-                start(self.app, "semantic", self.colleagues.download)
-            return None
+    async def _ask_clock(self) -> None:
+        text = "Such as 22:30, 22:30 Asia/Tokyo or 2026-03-29T01:30+00:00. Left empty, it is the real time."
+        answer = await self.app.ask_until_valid(
+            "Set the clock", text, "Set", "", lambda typed: moment(typed) if typed else ""
+        )
+        if answer is not None:
+            self._set_clock(answer if isinstance(answer, datetime) else None)
 
-        self.app.flow(ask)
+    def _set_clock(self, time: datetime | None) -> None:
+        self.app.state.clock = time
+        self.update_routing()
+
+    # Matching by meaning
+
+    def action_semantic(self) -> None:
+        if self.loader.is_loading_model:
+            self.app.notify(self.loader.model_message or "Looking for the model…")
+        elif self.loader.scorer:
+            self.app.notify("Matching by meaning is on.")
+        else:
+            self.app.start_flow(self._enable_semantic)
 
     def action_ask_model(self) -> None:
-        from persona_tui.chat.relevance import scores
-        from persona_tui.ui.chat.setup import ready_server
+        self.app.start_flow(self._start_scoring)
 
-        async def begin() -> None:
-            message, candidates = (
-                "".join(self.app.desk.conversation.messages[-1:]),
-                self.colleagues.candidates(),
-            )
-            if not message:
-                raise PersonaError("There is no message to score", "type one first")
-            if not any(one.domains or one.examples for one in self.colleagues.candidates()):
-                raise PersonaError("No persona here has domains or examples to be scored on", "give one some")
-            if not (server := await ready_server(self.app)):
-                return
+    async def _enable_semantic(self) -> None:
+        self.app.state.reload_settings()
+        status = await asyncio.to_thread(semantic.state, self.app.state.settings.semantic_model)
+        if status == "ready":
+            self.loader.load_model()
+            return
+        if status == "no-extra":
+            hint = f"{INSTALL_SEMANTIC}, and start again"
+            raise PersonaError("Matching by meaning needs the semantic extra", hint)
+        text = (
+            f"This downloads {semantic.MODEL} ({semantic.SIZE}) from Hugging Face, once. It runs on this "
+            "machine, for English, and no message or persona is sent anywhere."
+        )
+        if await self.app.ask(Question("Match by meaning?", text, [Option("Download", "y")])) == 0:
+            start_worker(self.app, "semantic", self.loader.download_model)
 
-            def tell(scorer: Scorer | None, status: str) -> None:
-                self._asked = (message, candidates), scorer, status
-                self.follow()
+    async def _start_scoring(self) -> None:
+        message, candidates = self._message, self.loader.candidates()
+        if not message:
+            raise PersonaError("There is no message to score", "type one first")
+        if not any(candidate.domains or candidate.examples for candidate in candidates):
+            raise PersonaError("No persona here has domains or examples to be scored on", "give one some")
+        if server := await require_server(self.app):
+            start_worker(self.app, "scores", partial(self._ask, server, message, candidates), exclusive=True)
 
-            async def ask() -> None:
-                try:
-                    tell(None, f"Asking {server.model}…")
-                    given = dict(zip(candidates, await scores(server, message, candidates), strict=True))
-                    tell(
-                        lambda _, rest: [given.get(one, math.nan) for one in rest],
-                        f"Scores from {server.model}.",
-                    )
-                except PersonaError as error:
-                    tell(None, f"No scores: {error.message}.")
-                except asyncio.CancelledError:
-                    tell(None, "")
-                    raise
+    async def _ask(self, server: Server, message: str, candidates: list[Candidate]) -> None:
+        def show(status: str, scorer: Scorer | None = None) -> None:
+            self._scores = _ModelScores((message, candidates), status, scorer)
+            self.update_routing()
 
-            start(self.app, "scores", ask, replacing=True)
-
-        self.app.flow(begin)
-
-    @property
-    def _status(self) -> str:
-        colleagues, key = self.colleagues, ACTION_WITH_ID["routing.semantic"].key
-        if colleagues.team is None:
-            return "Reading the other personas…"
-        is_off = not (colleagues.scorer or colleagues.is_busy)
-        return self._asked[2] or colleagues.trouble or f"Keywords only; {key} here adds meaning." * is_off
-
-    def _set_clock(self, at: datetime | None) -> None:
-        self.app.desk.clock = at
-        self.follow()
-
-    def _route(self, message: str, candidates: list[Candidate], at: datetime, scorer: Scorer) -> Routing:
         try:
-            return route(message, candidates, at, scorer)
+            show(f"Asking {server.model}…")
+            given = dict(zip(candidates, await scores(server, message, candidates), strict=True))
+            show(f"Scores from {server.model}.", lambda _, some: [given.get(one, math.nan) for one in some])
         except PersonaError as error:
-            self.colleagues.scorer, self.colleagues.trouble = None, f"Keywords only: {error.message}."
-            return route(message, candidates, at)
+            show(f"No scores: {error.message}.")
+        except asyncio.CancelledError:
+            show("")
+            raise
 
-    def _show_frame(self, personas: int, at: datetime) -> None:
-        is_set, title = self.app.desk.clock is not None, f"Routing · {counted(personas, 'persona')}"
-        clock = plain(f"clock {at:%H:%M}{'*' * is_set}", "bold $text-warning" if is_set else "$text-accent")
-        subtitle = clickable(clock, "screen.do('routing.clock')")
-        if self.colleagues.scorer is None:
-            switch = clickable(plain("by meaning: off", "$text-accent"), "screen.do('routing.semantic')")
-            subtitle = switch + " · " + subtitle
-        if (frame := (title, subtitle.plain)) != self._frame:
-            self._frame, self.border_title, self.border_subtitle = frame, title, subtitle
 
-    def _show(self, routing: Routing | None) -> None:
-        self._routing = routing
-        if routing is None:
-            rows = [note("Type a message to see who answers.")]
-        elif not (rows := routing_rows(routing, is_brief=False)):
-            rows = [note(f"{BASE_PERSONALITY}. {ACTION_WITH_ID['app.library'].key} leads to the builder.")]
-        elif self.height_of(rows, self.text_width) > self.size.height:
-            rows = routing_rows(routing, is_brief=True)
-        if status := self._status:
-            is_news = self.colleagues.trouble or self._asked[2]  # Which a small pane must not hide.
-            rows = [note(status, "accent"), *rows] if is_news else [*rows, note(status, "faint")]
-        problems = self.colleagues.team.problems[:3] if self.colleagues.team else ()
-        self.show(rows + [note(f"Left out: {problem}", "warning") for problem in problems])
-        hits = (hit for match in (routing.active if routing else ()) for hit in match.hits)
-        self.on_hits([(hit.start, hit.end, "keyword") for hit in hits][:200])
+def _routing_rows(routing: Routing, brief: bool) -> list[Row]:
+    """Brief rows take about a line each, for a panel that the full reasons would overflow."""
+    rows = []
+    for match in routing.active[:_MAX_ACTIVE]:
+        filled = round(match.weight * _BAR_WIDTH)
+        bar = [("━" * filled, "key"), ("─" * (_BAR_WIDTH - filled) + " ", "faint")]
+        lead = [(f"{match.weight:.2f} ", "number"), (f"{_name(match, brief)} ", "strong")]
+        reason = _brief_reason(match) if brief else _full_reason(match)
+        rows.append(Row([joined(*lead, *reason, gutter=bar)]))
+    if len(routing.active) > _MAX_ACTIVE:
+        rows.append(text_row(f"and {len(routing.active) - _MAX_ACTIVE:,} more"))
+    for match in routing.nearest:
+        why = match.why.partition(",")[0] if brief else match.why
+        gutter = [("nearly".ljust(_BAR_WIDTH + 1), "faint")]
+        rows.append(text_row(f"{_name(match, brief)} {why}", "muted", gutter))
+    return rows
+
+
+def _name(match: Match, brief: bool) -> str:
+    return clipped(numbered_name(match.candidate.name, match.candidate.slug), 13 if brief else 28)
+
+
+def _full_reason(match: Match) -> list[Piece]:
+    role = "warning" if match.is_out_of_hours or _is_only_inside_words(match) else "muted"
+    if match.hits:
+        before, keyword, after = match.why.split('"', 2)
+        return [(before, "muted"), (keyword, "keyword"), (after, role)]
+    return [(f"fallback: {match.why}" if match.reason == "fallback" else match.why, role)]
+
+
+def _brief_reason(match: Match) -> list[Piece]:
+    if match.hits:
+        best_hit = min(match.hits, key=lambda hit: hit.is_inside_word)
+        pieces = [(clipped(best_hit.keyword, 14), "keyword")]
+    elif match.reason == "fallback":
+        pieces = [("fallback", "muted")]
+    else:
+        pieces = [(f"score {match.score or 0:.2f}", "muted")]
+    if _is_only_inside_words(match):
+        pieces.append((" in a word", "warning"))
+    if match.is_out_of_hours:
+        pieces.append((f" -{PENALTY:.0%}", "warning"))
+    return pieces
+
+
+def _is_only_inside_words(match: Match) -> bool:
+    return bool(match.hits) and all(hit.is_inside_word for hit in match.hits)

@@ -1,8 +1,11 @@
-"""Timeline: the list of entries, and a diff that follows its cursor."""
+"""The Timeline screen: a list of entries, and a diff that follows its cursor."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
@@ -10,134 +13,158 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import counted, quoted
-from persona_tui.review.diff import View
-from persona_tui.store.history.revisions import Revision
+from persona_tui.review.changes import warnings_about
+from persona_tui.review.diff import Side, View, side
 from persona_tui.store.history.timeline import Timeline
-from persona_tui.ui.actions import ACTION_WITH_ID, bindings
-from persona_tui.ui.bars import key_hint
-from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.flows import proposals, restoring
-from persona_tui.ui.timeline.audit_page import audit_page
-from persona_tui.ui.timeline.entry import ProposalEntry, RevisionEntry, listing
-from persona_tui.ui.timeline.entry_list import EntryList
-from persona_tui.ui.timeline.selection import Replay, Selection, Shown
-from persona_tui.ui.widgets.background import derive, start
-from persona_tui.ui.widgets.cells import Cell, plain, switch
-from persona_tui.ui.widgets.dialogs import Menu, TextQuestion
-from persona_tui.ui.widgets.diff_view import DiffView
-from persona_tui.ui.widgets.text_view import TextView
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.base import Pane
+from persona_tui.ui.flows import revisions
+from persona_tui.ui.timeline.entries import (
+    Entry,
+    EntryList,
+    NamedDocument,
+    ProposalEntry,
+    RevisionEntry,
+    audit_rows,
+    list_entries,
+)
+from persona_tui.ui.widgets.dialogs import Menu, Page, TextQuestion
+from persona_tui.ui.widgets.diff_view import Comparison, DiffView
+from persona_tui.ui.widgets.text import Cell, joined, plain, view_tabs
+from persona_tui.ui.widgets.views import Row, TextView, text_row
+from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
-_VIEWS = list(View)
+# Replays the scenarios on two documents, and returns the sides of the Behaviour view and its warnings.
+_Replay = Callable[[Document, Document], tuple[Side, Side, list[str]]]
+_TEXT_VIEWS = list(View)
+_BEHAVIOUR_VIEW = len(_TEXT_VIEWS)
+_NO_SCENARIOS = (
+    "This view replays scenarios on both revisions, and there are none yet. "
+    "Type a message in the playground, where it can also be kept as one."
+)
+
+
+class _Detail(NamedTuple):
+    description: Sequence[Row]
+    comparison: Comparison | None
+    empty_text: str = ""
 
 
 class TimelinePane(Pane):
     SCOPE = "timeline"
     BINDINGS = bindings(SCOPE)
-    IS_PERSONAL = True
-    VIEWS = (*(view.value for view in _VIEWS), "Behaviour")
+    PER_PERSONA = True
+    VIEWS = (*(view.value for view in _TEXT_VIEWS), "Behaviour")
 
     def compose(self) -> ComposeResult:
-        self.list = EntryList(self._show_diff)
         self.timeline = Timeline(self.session.file)
-        self._why_empty = ""
+        self.list = EntryList()
         self.about, self.diff = TextView(id="about"), DiffView(id="diff")
         self.about.can_focus = False
         self.frame = Vertical(self.about, self.diff, id="comparison", classes="frame")
         self.search = ""
         self.field: Field | None = None
         self.swapped = False
-        self._listed: object = None
-        self._replayed: object = None
+        self._empty_hint = ""
+        self._load_lock = asyncio.Lock()  # So that a slow load cannot overwrite a later one.
+        self._list_inputs: object = None
+        self._replay_inputs: object = None
         yield from (self.list, self.frame)
+
+    # The list and the diff
 
     def enter(self) -> None:
         self.screen.set_focus(self.list)
-        # Read afresh: there may be new commits, which no change to the file gives away.
-        self.app.flow(self._load)
+        self.app.start_flow(self._load)  # There may be new git commits, even if the file has not changed.
 
     def show(self) -> None:
-        session, self.frame.border_title = self.session, switch(self.VIEWS, self.view)
-        if self._listed is not None and self._listed != self._state():
-            self._listed = self._state()
-            start(self, "list", self._follow, replacing=True)
-        if self._replayed != (state := (session.scenarios, session.scenarios_error, self.desk.routing_state)):
-            self._replayed = state
-            if self.view == len(_VIEWS):
-                self._show_diff()
+        session = self.session
+        self.frame.border_title = view_tabs(self.VIEWS, self.view)
+        list_inputs = session.history_serial, session.draft
+        if self._list_inputs not in (None, list_inputs):
+            self._list_inputs = list_inputs
+            start_worker(self, "list", partial(self._load, keep_cursor=True, go_to_new=True), exclusive=True)
+        replay_inputs = session.scenarios, session.scenarios_error, self.app.routing_status
+        if replay_inputs != self._replay_inputs:
+            self._replay_inputs = replay_inputs
+            if self.view == _BEHAVIOUR_VIEW:
+                self._update_detail()
 
     def set_view(self, view: int) -> None:
         super().set_view(view)
-        self._show_diff()
+        self._update_detail()
 
-    async def go_to(self, key: str) -> None:
-        """The newest entry whose key starts so."""
+    async def go_to(self, key_prefix: str) -> None:
+        """Select the newest entry whose key has this prefix."""
         await self._load()
-        self.list.move_to(
-            next((n for n, entry in enumerate(self.list.items) if entry.key.startswith(key)), 0)
-        )
+        matches = (index for index, entry in enumerate(self.list.items) if entry.key.startswith(key_prefix))
+        self.list.move_to(next(matches, 0))
 
-    def _state(self) -> object:
-        return self.session.history_serial, self.session.draft
+    async def _load(self, keep_cursor: bool = False, go_to_new: bool = False) -> None:
+        """Read the history again. With `go_to_new`, the cursor is kept only if the entries are the same."""
+        async with self._load_lock:
+            self._list_inputs = self.session.history_serial, self.session.draft
+            entries = await self._read_entries()
+            if go_to_new and [entry.key for entry in entries] != [entry.key for entry in self.list.items]:
+                keep_cursor = False
+            self.list.show_entries(entries, keep_cursor)
 
-    async def _follow(self) -> None:
-        """Only news moves the cursor."""
-        before = [entry.key for entry in self.list.items]
-        await self._load(keep_cursor=True)
-        if before != [entry.key for entry in self.list.items]:
-            self.list.move_to(0)
-
-    async def _load(self, keep_cursor: bool = False) -> None:
-        self._listed = self._state()
-        file, draft, search, field = self.session.file, self.session.draft, self.search, self.field
-        narrowed = [*([quoted(search, 14)] if search else []), *([field.label] if field else [])]
-        clear = ACTION_WITH_ID["timeline.clear"].key
-        hint = f"Press {clear} to see every revision again." if narrowed else "The first save makes one."
-        empty = "Nothing matches." if narrowed else "No revisions yet.", hint
+    async def _read_entries(self) -> Sequence[Entry]:
+        file, draft, search, keymap = self.session.file, self.session.draft, self.search, self.app.keymap
+        review_key, field = keymap.label("timeline.review"), self.field.name if self.field else None
+        title = "Timeline"
+        if self.search:
+            title += f" · {quoted(self.search, 14)}"
+        if self.field:
+            title += f" · {self.field.label}"
+        empty = "No revisions yet.", "The first save makes one."
+        if self.search or self.field:
+            empty = "Nothing matches.", f"Press {keymap.label('timeline.clear')} to see every revision again."
         try:
             self.timeline = await asyncio.to_thread(Timeline.read, file)
-            entries = await asyncio.to_thread(
-                listing, self.timeline, draft, search, field.name if field else None
-            )
+            entries = await asyncio.to_thread(list_entries, self.timeline, draft, search, field, review_key)
         except PersonaError as error:
             self.timeline, empty = Timeline(file), ("No history.", str(error))
-            entries = listing(self.timeline, draft, "", None)
-        self.list.empty_text, self._why_empty = empty
-        self.list.border_title = plain(" · ".join(["Timeline", *narrowed]))
-        self.list.show(entries, keep_cursor)
+            entries = list_entries(self.timeline, draft, "", None, review_key)
+        self.list.border_title = plain(title)
+        self.list.empty_text, self._empty_hint = empty
+        return entries
 
-    def _show_diff(self) -> None:
+    @on(EntryList.Highlighted)
+    def _update_detail(self) -> None:
         entry, marked = self.list.current, self.list.marked
-        clear = key_hint(ACTION_WITH_ID["timeline.clear"], "clear")
-        count = counted(len(self.timeline.revisions), "revision")
-        self.list.border_subtitle = clear if self.search or self.field or marked else count
-        error = self.session.scenarios_error if self.view == len(_VIEWS) else None
+        if self.search or self.field or marked:
+            self.list.border_subtitle = self.app.keymap.hint("timeline.clear", "clear")
+        else:
+            self.list.border_subtitle = counted(len(self.timeline.revisions), "revision")
+        error = self.session.scenarios_error if self.view == _BEHAVIOUR_VIEW else None
         if entry is None or error:
             self.workers.cancel_group(self, "diff")
-            self._show(Shown([], None, str(error or self._why_empty)))
-        else:
-            selection = Selection(entry, marked, self.swapped)
-            view = _VIEWS[self.view] if self.view < len(_VIEWS) else self._replay()
-            derive(self, "diff", lambda: selection.shown(view), self._show)
+            self._show_detail(_Detail([], None, str(error or self._empty_hint)))
+            return
+        view = self._replay() if self.view == _BEHAVIOUR_VIEW else _TEXT_VIEWS[self.view]
+        compare = partial(_compare, entry, marked, self.swapped, view)
+        compute_in_thread(self, "diff", compare, self._show_detail)
 
-    def _replay(self) -> Replay:
+    def _replay(self) -> _Replay:
         from persona_tui.review.scenarios import Scenario
-        from persona_tui.ui.scenarios.running import behaviour, stage_of
+        from persona_tui.ui.scenarios import compare_behaviour, runner_factory
 
-        stage, messages = stage_of(self.app), self.desk.conversation.messages
-        scenarios = [
-            *self.session.scenarios,
-            *([Scenario("the playground", messages, None, ())] if messages else []),
-        ]
-        return lambda old, new: behaviour(stage(), scenarios, old, new)
+        new_runner, scenarios = runner_factory(self.app), list(self.session.scenarios)
+        if messages := self.state.conversation.messages:
+            scenarios.append(Scenario("the playground", messages, None, ()))
+        return lambda old, new: compare_behaviour(new_runner(), scenarios, old, new)
 
-    def _show(self, shown: Shown) -> None:
-        self.about.show(shown.about)
+    def _show_detail(self, detail: _Detail) -> None:
+        self.about.show(detail.description)
         self.diff.search = self.search
-        self.diff.compare(shown.comparison, shown.otherwise)
+        self.diff.show_comparison(detail.comparison, detail.empty_text)
         self.frame.border_subtitle = ""
         if isinstance(entry := self.list.current, ProposalEntry):
             choice = "decline" if entry.is_stale else "apply or decline"
-            self.frame.border_subtitle = key_hint(ACTION_WITH_ID["timeline.review"], choice)
+            self.frame.border_subtitle = self.app.keymap.hint("timeline.review", choice)
+
+    # Actions
 
     def action_mark(self) -> None:
         self.list.marked = None if self.list.marked is self.list.current else self.list.current
@@ -145,7 +172,7 @@ class TimelinePane(Pane):
 
     def action_swap(self) -> None:
         self.swapped = not self.swapped
-        self._show_diff()
+        self._update_detail()
 
     def action_next_change(self) -> None:
         self.frame.border_subtitle = self.diff.jump(1)
@@ -158,77 +185,116 @@ class TimelinePane(Pane):
 
     def action_clear(self) -> None:
         self.search, self.field, self.list.marked, self.swapped = "", None, None, False
-        self.app.flow(lambda: self._load(keep_cursor=True))
+        self.app.start_flow(partial(self._load, keep_cursor=True))
 
     def action_search(self) -> None:
-        async def ask() -> None:
-            text = (
-                "Lists the revisions whose note, name, author or text has these words, or that took them out."
-            )
-            if (
-                search := await self.app.ask(TextQuestion("Search", text, "Search", self.search))
-            ) is not None:
-                self.search = search.strip()
-                await self._load()
-
-        self.app.flow(ask)
+        self.app.start_flow(self._ask_search)
 
     def action_filter(self) -> None:
-        async def ask() -> None:
-            fields = [field for field in self.session.file.format.fields if field.editable]
-            items = [[Cell(field.full_label)] for field in fields]
-            if (chosen := await self.app.ask(Menu("Only revisions that touched", "", items))) is not None:
-                self.field = fields[chosen]
-                await self._load()
-
-        self.app.flow(ask)
+        self.app.start_flow(self._ask_filter)
 
     def action_name(self) -> None:
-        async def ask(app: BaseApp, revision: Revision, _: Document) -> None:
-            text = "The name works wherever a revision's number does. Leave it empty to remove it."
-            old = self.timeline.names.get(revision.number, "")
-            if (
-                name := await app.ask(TextQuestion(f"Name r{revision.number}", text, "Name", old))
-            ) is not None:
-                await asyncio.to_thread(app.session.file.name_revision, revision.number, name)
-                await self._load(keep_cursor=True)
-
-        self._with_revision(ask)
+        self._start_on_revision(self._ask_name)
 
     def action_restore(self) -> None:
-        self._with_revision(restoring.restore)
+        self._start_on_revision(lambda entry: revisions.restore(self.app, entry.revision, entry.document))
 
     def action_restore_field(self) -> None:
-        async def ask(app: BaseApp, revision: Revision, document: Document) -> None:
-            index = self.timeline.revisions.index(revision) - 1
-            before = (self.timeline.revisions[index], self.timeline.document(index)) if index >= 0 else None
-            await restoring.restore_field(app, revision, document, before)
-
-        self._with_revision(ask)
+        self._start_on_revision(self._restore_field)
 
     def action_rollback(self) -> None:
-        self.app.flow(lambda: restoring.rollback(self.app))
+        self.app.start_flow(revisions.rollback, self.app)
 
     def action_reset(self) -> None:
-        self.app.flow(lambda: restoring.reset(self.app))
+        self.app.start_flow(revisions.reset, self.app)
 
     def action_audit(self) -> None:
-        async def read() -> None:
-            await self.app.ask(audit_page(await asyncio.to_thread(self.session.file.audit_log)))
-
-        self.app.flow(read)
+        self.app.start_flow(self._show_audit_log)
 
     def action_review(self) -> None:
         if isinstance(entry := self.list.current, ProposalEntry):
-            self.app.flow(lambda: proposals.review(self.app, entry.proposal))
+            self.app.start_flow(revisions.review_proposal, self.app, entry.proposal)
         else:
             self.screen.set_focus(self.diff)
 
-    def _with_revision(self, job: Callable[[BaseApp, Revision, Document], Awaitable[None]]) -> None:
+    def _start_on_revision(self, flow: Callable[[RevisionEntry], Awaitable[None]]) -> None:
         async def run() -> None:
             if isinstance(entry := self.list.current, RevisionEntry):
-                await job(self.app, entry.revision, entry.timeline.document(entry.index))
+                await flow(entry)
             else:
-                self.app.say("That works on a saved revision: move to one first.", "warning")
+                self.app.notify("That works on a saved revision: move to one first.", severity="warning")
 
-        self.app.flow(run)
+        self.app.start_flow(run)
+
+    async def _ask_search(self) -> None:
+        text = "Lists the revisions whose note, name, author or text has these words, or that took them out."
+        search = await self.app.ask(TextQuestion("Search", text, "Search", self.search))
+        if search is not None:
+            self.search = search.strip()
+            await self._load()
+
+    async def _ask_filter(self) -> None:
+        fields = [field for field in self.session.file.format.fields if field.editable]
+        items = [[Cell(field.full_label)] for field in fields]
+        chosen = await self.app.ask(Menu("Only revisions that touched", "", items))
+        if chosen is not None:
+            self.field = fields[chosen]
+            await self._load()
+
+    async def _ask_name(self, entry: RevisionEntry) -> None:
+        text = "The name works wherever a revision's number does. Leave it empty to remove it."
+        number = entry.revision.number
+        old_name = self.timeline.names.get(number, "")
+        name = await self.app.ask(TextQuestion(f"Name r{number}", text, "Name", old_name))
+        if name is not None:
+            await asyncio.to_thread(self.session.file.name_revision, number, name)
+            await self._load(keep_cursor=True)
+
+    async def _restore_field(self, entry: RevisionEntry) -> None:
+        previous = (entry.previous.revision, entry.previous.document) if entry.previous else None
+        await revisions.restore_field(self.app, entry.revision, entry.document, previous)
+
+    async def _show_audit_log(self) -> None:
+        log = await asyncio.to_thread(self.session.file.audit_log)
+        rows = [row for entry in reversed(log) for row in audit_rows(entry)]
+        rows = rows or [text_row("Nothing is logged yet. Each save adds an entry.")]
+        await self.app.ask(Page("Audit log, newest first", rows))
+
+
+def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Replay) -> _Detail:
+    """Compare an entry with the marked one, or else with what came before it. Runs in a thread."""
+    try:
+        older, newer = _documents_to_compare(entry, marked)
+    except PersonaError as error:
+        return _Detail([], None, str(error))
+    (old_name, old), (new_name, new) = (newer, older) if swapped else (older, newer)
+    baseline = old
+    if old and old.error and marked is None and not swapped and isinstance(entry, RevisionEntry):
+        baseline = entry.timeline.last_valid_before(entry.index)  # A typo must not hide what was dropped.
+    warnings = warnings_about(baseline, new) if baseline and new else []
+    comparison, empty_text = None, _NO_SCENARIOS
+    if isinstance(view, View):
+        comparison = Comparison.of(old_name, side(old, view), new_name, side(new, view))
+    elif old and new and not old.error and not new.error:
+        old_side, new_side, failures = view(old, new)
+        warnings = failures + warnings
+        if new_side.text:
+            comparison = Comparison.of(old_name, old_side, new_name, new_side)
+    else:
+        empty_text = "Scenarios are replayed on two valid revisions: move to a later one."
+    rows = [text_row(warning, "warning", [("⚠ ", "")]) for warning in warnings]
+    if marked and marked.key == entry.key:
+        rows.append(text_row("◆ Marked. Move to any other entry to compare the two.", "accent"))
+    else:
+        rows.append(Row([joined(*entry.description())]))
+    return _Detail(rows, comparison, empty_text)
+
+
+def _documents_to_compare(entry: Entry, marked: Entry | None) -> tuple[NamedDocument, NamedDocument]:
+    """Return the older one first."""
+    if marked is None or marked.key == entry.key:
+        return entry.before(), entry.after()
+    name, document = marked.after()
+    if marked.order < entry.order:
+        return (f"{name} ◆", document), entry.after()
+    return entry.after(), (f"{name} ◆", document)

@@ -1,42 +1,56 @@
-"""Dialogs. Escape closes any of them with None."""
+"""Modal dialogs: a question, a text input, a menu, a checklist and a page. Escape answers None."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from textual import on
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from persona_tui.ui.actions import key_name
-from persona_tui.ui.widgets.cells import Cell, joined, plain, wrap
+from persona_tui.ui.actions import key_label
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.picker import Chooser
+from persona_tui.ui.widgets.text import Cell, joined, plain, wrap
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.text_view import Row, TextView, in_order
+from persona_tui.ui.widgets.views import Picker, Row, TextView, priority_bindings
 
 Answer = TypeVar("Answer")
-_NARROWEST = 72
+_DIALOG_WIDTH = 72
 _FRAME_ROWS = 6
+
+
+class Modal(ModalScreen[None]):
+    """The base of every screen that is pushed over the main one. Closing it twice is harmless."""
+
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        # Textual pops whichever screen is on top, so a second dismiss would close another one or crash.
+        if self.app.screen_stack[-1:] != [self]:
+            return AwaitComplete()
+        return super().dismiss(result)
 
 
 @dataclass(frozen=True)
 class Option:
+    """A button. In a dialog that opens by itself, give it no key, so that typing cannot press it."""
+
     label: str
-    keys: str = ""
-    """Left out for a dialog that comes unasked, so that typing cannot answer it."""
+    key: str = ""
 
 
-class Dialog(ModalScreen[None], Generic[Answer]):
+class Dialog(Modal, Generic[Answer]):
+    """A title, some text, a body and a row of buttons. Subclasses implement `body` and `result`."""
+
     AUTO_FOCUS = ""
     FIRST_FOCUS = "TextBox, Picker, Button"
     BINDINGS = [
-        *in_order(cancel="escape", next="tab", previous="shift+tab", accept="enter"),
-        *in_order(page_up="pageup", page_down="pagedown"),
+        *priority_bindings({"escape": "cancel", "tab": "next", "shift+tab": "previous", "enter": "accept"}),
+        *priority_bindings({"pageup": "scroll_text(0, -1)", "pagedown": "scroll_text(0, 1)"}),
         Binding("right", "next"),
         Binding("left", "previous"),
         Binding("up", "scroll_text(-1)"),
@@ -50,11 +64,9 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         self.heading = title
         self.text = text
         self.options = options
-        self.cancel = cancel
+        self.cancel_label = cancel
         self.answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
-        self.answered: Callable[[], object] = lambda: None
-        self.pressed = 0
-        """The option that closed it."""
+        self.pressed: Option | None = None  # The option that closed the dialog.
 
     def body(self) -> Iterable[Widget]:
         return ()
@@ -69,8 +81,8 @@ class Dialog(ModalScreen[None], Generic[Answer]):
                 yield VerticalScroll(Static(plain(self.text)), classes="dialog-text", can_focus=False)
             yield from self.body()
             with Horizontal(classes="buttons"):
-                for index, option in enumerate([*self.options, Option(self.cancel, "esc")]):
-                    key = plain(f" ({key_name(option.keys)})", "not bold") if option.keys else ""
+                for index, option in enumerate([*self.options, Option(self.cancel_label, "esc")]):
+                    key = plain(f" ({key_label(option.key)})", "not bold") if option.key else ""
                     yield Button(plain(option.label) + key, name=str(index), compact=True)
 
     def on_mount(self) -> None:
@@ -78,27 +90,29 @@ class Dialog(ModalScreen[None], Generic[Answer]):
 
     def on_resize(self) -> None:
         for view in self.query(TextView):
-            view.styles.max_height = self.rows_for_text()
+            view.styles.max_height = self.max_body_height()
 
-    def rows_for_text(self) -> int:
-        """What scrolls gets the rows that the frame, the text and the buttons leave."""
-        text_rows = len(wrap(self.text, min(self.size.width, _NARROWEST) - 4)) + 1 if self.text else 0
+    def max_body_height(self) -> int:
+        """Return the rows that the frame, the text and the buttons leave free."""
+        text_rows = len(wrap(self.text, min(self.size.width, _DIALOG_WIDTH) - 4)) + 1 if self.text else 0
         return max(3, self.size.height - min(text_rows, self.size.height // 2 + 1) - _FRAME_ROWS)
 
     def close(self, answer: Answer | None) -> None:
         if not self.answer.done():
             self.answer.set_result(answer)
-            self.answered()
-            self.app.pop_screen()
+        self.dismiss()
 
     def press(self, option: int) -> None:
-        self.pressed = option
-        self.close(self.result(option) if option < len(self.options) else None)
+        if option < len(self.options):
+            self.pressed = self.options[option]
+            self.close(self.result(option))
+        else:
+            self.close(None)
 
-    def typed(self, key: str) -> bool:
-        """Answer with the option that has this key, if one has."""
+    def handle_shortcut(self, key: str) -> bool:
+        """Press the option that has this key, and return whether there is one."""
         for index, option in enumerate(self.options):
-            if option.keys == key != "enter":
+            if option.key == key and key != "enter":  # Enter presses whichever button has the focus.
                 self.press(index)
                 return True
         return False
@@ -122,15 +136,9 @@ class Dialog(ModalScreen[None], Generic[Answer]):
         for view in self.query("TextView, VerticalScroll"):
             view.scroll_relative(y=lines + pages * (view.size.height - 1), animate=False, immediate=True)
 
-    def action_page_up(self) -> None:
-        self.action_scroll_text(0, -1)
-
-    def action_page_down(self) -> None:
-        self.action_scroll_text(0, 1)
-
 
 class Question(Dialog[int]):
-    """Answers with the index of an option. It can show what would change."""
+    """Answers with the index of an option. It can show a diff of what would change."""
 
     def __init__(
         self,
@@ -152,19 +160,23 @@ class Question(Dialog[int]):
 
 
 class TextQuestion(Dialog[str]):
-    def __init__(self, title: str, text: str, verb: str, value: str = "", is_suggestion: bool = True) -> None:
-        super().__init__(title, text, [Option(verb, "enter")])
+    """Answers with a line of text. With `select`, typing replaces the initial value."""
+
+    def __init__(
+        self, title: str, text: str, verb: str, value: str = "", select: bool = True, *extra: Option
+    ) -> None:
+        super().__init__(title, text, [Option(verb, "enter"), *extra])
         self.box = TextBox(one_line=True)
-        self.is_suggestion = is_suggestion
-        self.value = value
+        self.initial_value = value
+        self.select_initial_value = select
 
     def body(self) -> Iterable[Widget]:
         return [self.box]
 
     def on_mount(self) -> None:
-        self.box.show(self.value)
-        if self.is_suggestion:
-            self.box.select_all()  # So that typing replaces it.
+        self.box.show(self.initial_value)
+        if self.select_initial_value:
+            self.box.select_all()
 
     def result(self, option: int) -> str:
         return self.box.value
@@ -175,25 +187,65 @@ class Menu(Dialog[int]):
 
     def __init__(self, title: str, text: str, items: Sequence[Sequence[Cell]], verb: str = "Choose") -> None:
         super().__init__(title, text, [Option(verb, "enter")])
-        self.picker = Chooser(self.close)
-        self.picker.show([Row([Cell(width=2), cell], n) for n, cells in enumerate(items) for cell in cells])
+        self.picker = Picker(single_click=True)
+        self.picker.show(menu_rows(items))
 
     def body(self) -> Iterable[Widget]:
         return [self.picker]
+
+    def on_picker_selected(self, event: Picker.Selected) -> None:
+        self.close(event.index)
 
     def result(self, option: int) -> int:
         return self.picker.cursor
 
 
 def labelled_menu(title: str, items: Sequence[tuple[str, str]], text: str = "") -> Menu:
-    """Each item is a name and a few words about it."""
-    return Menu(
-        title, text, [[joined((f"{name:<14} ", "strong"), (about, "muted"))] for name, about in items]
-    )
+    """Return a menu whose items are each a name and a short description."""
+    cells = [[joined((f"{name:<14} ", "strong"), (description, "muted"))] for name, description in items]
+    return Menu(title, text, cells)
+
+
+def menu_rows(items: Iterable[Sequence[Cell]]) -> list[Row]:
+    return [Row([Cell(width=2), cell], index) for index, cells in enumerate(items) for cell in cells]
+
+
+class Checklist(Dialog[tuple[str, ...]]):
+    """Answers with the ticked names. Each item is a name and a remark."""
+
+    BINDINGS = priority_bindings({"space": "tick"})
+
+    def __init__(
+        self, title: str, text: str, items: Sequence[tuple[str, str]], ticked: Collection[str], back: Option
+    ) -> None:
+        super().__init__(title, text, [Option("Next", "enter"), back])
+        self.items, self.ticked = items, set(ticked)
+        self.picker = Picker(single_click=True)
+        self._show_items()
+
+    def body(self) -> Iterable[Widget]:
+        return [self.picker] if self.items else []
+
+    def result(self, option: int) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.items if name in self.ticked)
+
+    @on(Picker.Selected)
+    def action_tick(self) -> None:
+        if self.items:
+            name, _ = self.items[self.picker.cursor]
+            self.ticked ^= {name}
+            self._show_items()
+
+    def _show_items(self) -> None:
+        cells = []
+        for name, remark in self.items:
+            box = "[x] " if name in self.ticked else "[ ] "
+            cells.append([joined((box, "accent"), (name, ""), (f"  {remark}", "muted"))])
+        self.picker.show(menu_rows(cells))
 
 
 class Page(Dialog[int]):
-    """Something to read. Answers with the index of an option, if it has any."""
+    """Scrolling text to read. Answers with the index of an option, if it has any."""
 
     FIRST_FOCUS = "Button:last-child"
 
@@ -209,7 +261,8 @@ class Page(Dialog[int]):
     def result(self, option: int) -> int:
         return option
 
-    def typed(self, key: str) -> bool:
+    def handle_shortcut(self, key: str) -> bool:
         if key in ("f1", "q"):
             self.close(None)
-        return self.answer.done() or super().typed(key)
+            return True
+        return super().handle_shortcut(key)

@@ -1,4 +1,4 @@
-"""A diff: side by side where there is room, unified where there is not."""
+"""The diff widget: side by side where there is room, and unified where there is not."""
 
 import re
 from bisect import bisect_left
@@ -12,23 +12,20 @@ from textual.strip import Strip
 
 from persona_tui.review import diff
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.ui.widgets.background import follow
-from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.palette import Mark
-from persona_tui.ui.widgets.syntax import Highlighter
-from persona_tui.ui.widgets.text_view import Row, Spans, TextView, note, spans_of
+from persona_tui.ui.widgets.text import Cell, Highlighter, Mark
+from persona_tui.ui.widgets.views import Row, Spans, TextView, height_of, text_row, wrap_rows
+from persona_tui.ui.widgets.workers import compute_by_size
 
-SIDE_BY_SIDE_WIDTH = 68
-_CONTEXT = 2
-_ALL = 1 << 30
-_FAR_APART = 200
-_DEEPEST_HANG = 8
-_CHEAPER_THAN_A_KEY = 8
-"""A diff is laid out once, not at each key, so it can be this many times longer and still not wait."""
-_DIVIDER = Cell(gutter=[("│", "faint")], rail=[("│", "faint")], width=1)
-_VERDICTS = {"✓ ": "added", "✗ ": "removed"}
-"""A check that began to fail is red, though it is the new line."""
-_SIGNS = (("-", "minus", "removed"), ("+", "plus", "added"))
+_SIDE_BY_SIDE_WIDTH = 68
+_MIN_CONTEXT = 2
+_SEPARATE_CHANGE_DISTANCE = 200  # Changed words this far apart in one line are separate stops for `jump`.
+_MAX_HANGING_INDENT = 8
+_INLINE_SIZE_FACTOR = 8  # A diff is laid out once, not at each key, so a longer one can be done inline.
+_DIVIDER = Cell(gutter=[("│", "faint")], wrap_gutter=[("│", "faint")], width=1)
+_CHECK_ROLES = {"✓ ": "added", "✗ ": "removed"}  # A failing check is red even on the new side.
+_OLD, _NEW = range(2)
+_SIGNS = (("- ", "minus"), ("+ ", "plus"))
+_LINE_ROLES = ("removed", "added")
 
 
 @dataclass(frozen=True)
@@ -48,94 +45,84 @@ class _Change(NamedTuple):
     row: int
     cell: int
     offset: int
-    is_count: bool
-    """Whether only numbers changed."""
+    only_numbers: bool
 
 
 class DiffView(TextView):
     def __init__(self, comparison: Comparison | None = None, id: str | None = None) -> None:
         super().__init__(id)
         self.comparison = comparison
-        self.folded: bool | None = None
-        """None folds only what would not fit."""
+        self.folded: bool | None = None  # None folds only as much as is needed to fit.
         self.search = ""
         self._changes: list[_Change] = []
         self._current = -1
 
-    def compare(self, comparison: Comparison | None, otherwise: str = "") -> None:
+    def show_comparison(self, comparison: Comparison | None, empty_text: str = "") -> None:
         self.comparison = comparison
         if comparison is None:
             self.workers.cancel_group(self, "layout")
             self._changes = []
-            self.show([note(otherwise)])
-        self._arrange()
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._arrange)
-
-    def render_line(self, y: int) -> Strip:
-        """The names of the sides stay at the top."""
-        return super().render_line(-self.scroll_offset.y if y == 0 and self.comparison else y)
-
-    def on_click(self, event: events.Click) -> None:
-        if (row := self.row_at(self.line_at(event))) and row.item is not None:
-            self.toggle_fold()
+            self.show([text_row(empty_text)])
+        self._start_layout()
 
     def toggle_fold(self) -> None:
-        self.folded = all(row.item is None for row in self.rows)
-        self._arrange()
+        self.folded = all(row.item is None for row in self.rows)  # Only fold markers have an item.
+        self._start_layout()
 
     def jump(self, step: int) -> str:
-        """Go to the next or the previous change, and say which it is."""
+        """Scroll to the next or previous change, and return a label for it."""
         if not self._changes:
             return "no changes"
         self._current = (self._current + step) % len(self._changes)
-        self.scroll_to(y=self._line_of(self._changes[self._current]) - _CONTEXT, animate=False, force=True)
+        line = self._line_of(self._changes[self._current])
+        self.scroll_to(y=line - _MIN_CONTEXT, animate=False, force=True)
         self.repaint()
         return f"change {self._current + 1} of {len(self._changes)}"
 
-    def _arrange(self) -> None:
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._start_layout)
+
+    def on_click(self, event: events.Click) -> None:
+        row = self.row_at(self.line_at(event))
+        if row and row.item is not None:
+            self.toggle_fold()
+
+    def render_line(self, y: int) -> Strip:
+        if y == 0 and self.comparison:
+            y = -self.scroll_offset.y  # The heading stays at the top.
+        return super().render_line(y)
+
+    def _start_layout(self) -> None:
         if self.comparison is None or not self.text_width:
             return
-        comparison, width, room = self.comparison, self.text_width, self.size.height
+        comparison, width, height = self.comparison, self.text_width, self.size.height
+        side_by_side = width >= _SIDE_BY_SIDE_WIDTH and bool(comparison.old.text)
 
-        def lay_out() -> tuple[_Layout, list[Row], Spans]:
-            layout = _Layout(
-                comparison, width >= SIDE_BY_SIDE_WIDTH and bool(comparison.old.text), self.search
-            )
-            unfolded = _CONTEXT if self.folded else _ALL
-            rows = layout.rows(
-                self._fitting_context(layout, width, room) if self.folded is None else unfolded
-            )
-            return layout, rows, spans_of(rows, width)
+        def lay_out() -> tuple[list[Row], Spans, list[_Change]]:
+            layout = _Layout(comparison, side_by_side, self.search)
+            if self.folded is None:
+                rows = layout.rows(layout.largest_context(width, height))
+            else:
+                rows = layout.rows(_MIN_CONTEXT if self.folded else len(comparison.rows))
+            return rows, wrap_rows(rows, width), layout.changes
 
-        size = (len(comparison.old.text) + len(comparison.new.text)) // _CHEAPER_THAN_A_KEY
-        follow(self, "layout", lay_out, lambda result: self._show(*result, width), size, pause=0)
+        size = (len(comparison.old.text) + len(comparison.new.text)) // _INLINE_SIZE_FACTOR
+        compute_by_size(self, "layout", lay_out, lambda done: self._show(*done, width), size, debounce=False)
 
-    def _show(self, layout: "_Layout", rows: list[Row], spans: Spans, width: int) -> None:
+    def _show(self, rows: list[Row], spans: Spans, changes: list[_Change], width: int) -> None:
         self.show_wrapped(rows, spans, width)
-        self._changes, self._current = layout.changes, -1
-        # A counter that every save bumps is not what the reader came for.
-        first = next((change for change in self._changes if not change.is_count), None)
-        line = self._line_of(first) if first else 0
-        self.scroll_to(y=0 if line < self.size.height - 1 else line - _CONTEXT, animate=False, force=True)
+        self._changes, self._current = changes, -1
+        # Open on the first real change, skipping the version number that every save increments.
+        line = next((self._line_of(change) for change in changes if not change.only_numbers), 0)
+        self.scroll_to(y=0 if line < self.size.height - 1 else line - _MIN_CONTEXT, animate=False, force=True)
 
     def _line_of(self, change: _Change) -> int:
         return self.top_of(change.row, change.cell, change.offset)
 
-    def _fitting_context(self, layout: "_Layout", width: int, room: int) -> int:
-        """As many unchanged lines round each change as the pane has room for."""
-
-        def overflows(context: int) -> bool:
-            rows = layout.rows(context)
-            return len(rows) > room or self.height_of(rows, width) > room
-
-        if overflows(_CONTEXT):
-            return _CONTEXT
-        return bisect_left(range(room + 1), True, lo=_CONTEXT, key=overflows) - 1
-
 
 class _Layout:
+    """Turns a comparison into rows, and records where its changes are."""
+
     def __init__(self, comparison: Comparison, side_by_side: bool, search: str) -> None:
         self.comparison = comparison
         self.side_by_side = side_by_side
@@ -144,87 +131,97 @@ class _Layout:
         self.digits = len(str(max(side.text.count("\n") + 1 for side in (comparison.old, comparison.new))))
         self.changes: list[_Change] = []
 
+    def largest_context(self, width: int, height: int) -> int:
+        """Return the most unchanged lines around each change that still fit."""
+
+        def overflows(context: int) -> bool:
+            rows = self.rows(context)
+            return len(rows) > height or height_of(rows, width) > height
+
+        if overflows(_MIN_CONTEXT):
+            return _MIN_CONTEXT
+        return bisect_left(range(height + 1), True, lo=_MIN_CONTEXT, key=overflows) - 1
+
     def rows(self, context: int) -> list[Row]:
         self.changes = []
         rows = [self._heading()]
-        runs = [
-            (changed, list(run)) for changed, run in groupby(self.comparison.rows, lambda row: row.changed)
-        ]
-        for index, (changed, run) in enumerate(runs):
-            if changed:
-                rows += self._changed(run, len(rows))
+        runs = [list(run) for _, run in groupby(self.comparison.rows, lambda row: row.changed)]
+        for run in runs:
+            if run[0].changed:
+                rows += self._changed_rows(run, len(rows))
+            elif len(runs) == 1:
+                rows += map(self._row, run)
             else:
-                before = context if index else 0
-                after = context if index < len(runs) - 1 else 0
-                rows += self._unchanged(run, before, after if len(runs) > 1 else len(run))
+                head = 0 if run is runs[0] else context
+                tail = 0 if run is runs[-1] else context
+                rows += self._folded_rows(run, head, tail)
         return rows
 
     def _heading(self) -> Row:
-        names = (self.comparison.old_name, self.comparison.new_name)
-        same = "" if any(row.changed for row in self.comparison.rows) else " (no differences)"
+        old, new = self.comparison.old_name, self.comparison.new_name
+        if not any(row.changed for row in self.comparison.rows):
+            new += " (no differences)"
         if not self.side_by_side:
-            return Row([Cell(f"- {names[0]}   + {names[1]}{same}", role="heading")])
-        pad = [(" " * (self.digits + 3), "")]
-        return Row([Cell(names[0], (), "heading", pad), _DIVIDER, Cell(names[1] + same, (), "heading", pad)])
+            return text_row(f"- {old}   + {new}", "heading")
+        gutter = [(" " * (self.digits + 3), "")]
+        return Row([Cell(old, (), "heading", gutter), _DIVIDER, Cell(new, (), "heading", gutter)])
 
-    def _unchanged(self, run: list[diff.Row], before: int, after: int) -> Iterator[Row]:
+    def _folded_rows(self, run: list[diff.Row], head: int, tail: int) -> Iterator[Row]:
+        """Fold unchanged lines, except the first `head`, the last `tail` and those that match the search."""
+
         def is_hidden(index: int) -> bool:
             line = run[index].new
             is_match = bool(self.search and line and self.search.search(line.text))
-            return before <= index < len(run) - after and not is_match
+            return head <= index < len(run) - tail and not is_match
 
         for hidden, group in groupby(range(len(run)), is_hidden):
             indexes = list(group)
             if hidden and len(indexes) > 1:
-                yield Row(
-                    [Cell(f"{'⋯':>{self.digits}}   {len(indexes):,} unchanged lines", role="muted")], item=0
-                )
+                label = f"{'⋯':>{self.digits}}   {len(indexes):,} unchanged lines"
+                yield Row([Cell(label, role="muted")], item=0)
             else:
                 yield from (self._row(run[index]) for index in indexes)
 
-    def _changed(self, run: list[diff.Row], top: int) -> list[Row]:
+    def _changed_rows(self, run: list[diff.Row], first_row: int) -> list[Row]:
         if not self.side_by_side:
-            old = [diff.Row(row.old, None, True) for row in run if row.old]
-            run = old + [diff.Row(None, row.new, True) for row in run if row.new]
+            removed = [diff.Row(row.old, None, True) for row in run if row.old]
+            run = removed + [diff.Row(None, row.new, True) for row in run if row.new]
         lines = [line for row in run for line in (row.old, row.new) if line]
         words = (line.text[start:end] for line in lines for start, end in line.stress or [(0, None)])
-        is_count = all(word.isdigit() for word in words)
+        only_numbers = all(word.isdigit() for word in words)
         for index, row in enumerate(run):
             line = row.new if row.new and (row.new.stress or not row.old) else row.old
             assert line
             cell = 2 if self.side_by_side and line is row.new else 0
-            last = None if index == 0 else 0
-            # In one long paragraph, each distant word counts as a change of its own.
+            last_stop = None if index == 0 else 0
             for start, _ in line.stress or [(0, 0)]:
-                if last is None or start - last > _FAR_APART:
-                    self.changes.append(_Change(top + index, cell, start, is_count))
-                    last = start
+                if last_stop is None or start - last_stop > _SEPARATE_CHANGE_DISTANCE:
+                    self.changes.append(_Change(first_row + index, cell, start, only_numbers))
+                    last_stop = start
         return [self._row(row) for row in run]
 
     def _row(self, row: diff.Row) -> Row:
+        old, new = self._cell(row.old, _OLD, row.changed), self._cell(row.new, _NEW, row.changed)
         if self.side_by_side:
-            return Row([self._cell(row.old, 0, row.changed), _DIVIDER, self._cell(row.new, 1, row.changed)])
-        return Row([self._cell(row.new, 1, row.changed) if row.new else self._cell(row.old, 0, True)])
+            return Row([old, _DIVIDER, new])
+        return Row([new if row.new else old])
 
     def _cell(self, line: diff.Line | None, side: int, changed: bool) -> Cell:
         if line is None:
             return Cell(role="absent")
-        sign, sign_role, role = _SIGNS[side] if changed else (" ", "", "")
-        if changed and self.comparison.new.language == CHECKS and line.text[:2] in _VERDICTS:
-            role, line = _VERDICTS[line.text[:2]], replace(line, stress=())
-        gutter = [(f"{line.number:>{self.digits}} ", "faint"), (f"{sign} ", sign_role)]
-        # The indent goes in the gutter, so that wrapped lines hang from it.
-        indent = min(len(line.text) - len(line.text.lstrip(" ")), _DEEPEST_HANG)
+        sign, role = ("  ", ""), ""
+        if changed:
+            sign, role = _SIGNS[side], _LINE_ROLES[side]
+            if self.comparison.new.language == CHECKS and line.text[:2] in _CHECK_ROLES:
+                role, line = _CHECK_ROLES[line.text[:2]], replace(line, stress=())
+        # The indent goes in the gutter, so that wrapped lines keep it.
+        indent = min(len(line.text) - len(line.text.lstrip(" ")), _MAX_HANGING_INDENT)
+        gutter = [(f"{line.number:>{self.digits}} ", "faint"), sign, (" " * indent, "")]
+        return Cell(line.text[indent:], lambda: self._marks(line, side, indent), role, gutter)
 
-        def marks() -> list[Mark]:
-            return [(start - indent, end - indent, role) for start, end, role in self._marks(line, side)]
-
-        return Cell(line.text[indent:], marks, role, [*gutter, (" " * indent, "")])
-
-    def _marks(self, line: diff.Line, side: int) -> list[Mark]:
-        found = self.search.finditer(line.text) if self.search else ()
-        return [
-            *self.syntax[side].marks(line.number - 1),
-            *((start, end, f"{_SIGNS[side][2]}-word") for start, end in line.stress),
-            *((*match.span(), "match") for match in found),
-        ]
+    def _marks(self, line: diff.Line, side: int, indent: int) -> list[Mark]:
+        marks = list(self.syntax[side].marks(line.number - 1))
+        marks += [(start, end, f"{_LINE_ROLES[side]}-word") for start, end in line.stress]
+        if self.search:
+            marks += [(*match.span(), "match") for match in self.search.finditer(line.text)]
+        return [(start - indent, end - indent, role) for start, end, role in marks]

@@ -1,1 +1,0 @@
-"""Real replies in the app: setting up the server, streaming, and comparing two."""

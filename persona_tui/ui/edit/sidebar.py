@@ -1,0 +1,167 @@
+"""What stands beside the form: the live prompt with the draft's changes, and a document's outline."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from persona_tui.model.brief import brief
+from persona_tui.model.prompt import Prompt
+from persona_tui.model.text import shortened
+from persona_tui.render.prompt import estimated_tokens, system_prompt
+from persona_tui.review import diff
+from persona_tui.store.drafts import Draft
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.widgets.text import MARGIN, Cell, prompt_line, set_subtitle
+from persona_tui.ui.widgets.views import Picker, Row, TextView, prompt_rows, text_row
+
+_CHANGED = [("▌", "warning")]
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
+_HEADING = re.compile(r" {0,3}(#{1,6}) +(\S.*)")
+
+
+class PromptDiff(NamedTuple):
+    prompt: Prompt
+    rows: list[diff.Row]
+
+
+def prompt_diff(draft: Draft) -> PromptDiff | None:
+    """Compare the draft's prompt with the saved one. Return None if the source has an error."""
+    if draft.source.error:
+        return None
+    format, values = draft.source.format, draft.values
+    saved = values if draft.saved.error else draft.saved.values
+    prompt, old_text = system_prompt(format, values), system_prompt(format, saved).text
+    saved_lines = set(old_text.split("\n"))
+    if format.is_native and brief(format.persona(values)) and not brief(format.persona(saved)):
+        # A first brief is all new. Compare it with the default brief, so that a slider's words stand out.
+        old_text = system_prompt(format, {**saved, "profile.display_name": values["name"] or "it"}).text
+    rows = list(diff.diff_rows(old_text, prompt.text))
+    for index, row in enumerate(rows):
+        if not row.changed and row.new and row.new.text not in saved_lines:
+            rows[index] = replace(row, changed=True)
+    return PromptDiff(prompt, rows)
+
+
+class LivePrompt(TextView):
+    def __init__(self) -> None:
+        super().__init__(classes="frame")
+        self._row_ranges: dict[str, tuple[int, int]] = {}  # By field or, for a nested field, by its block.
+
+    def show_prompt(self, changes: PromptDiff | None) -> None:
+        """Highlight new words, and strike through removed ones."""
+        self._reset("Prompt", f"≈{estimated_tokens(changes.prompt.text):,} tokens" if changes else "")
+        if changes is None:
+            self.show([text_row(" There is no prompt until the source is fixed.")])
+            return
+        if not changes.prompt.parts:
+            self.show([text_row(" Fill in a field.")])
+            return
+        rows: list[Row] = []
+        row_of_line = []
+        for change in changes.rows:
+            if change.new:
+                row_of_line.append(len(rows))
+            rows += _change_rows(change)
+        self._locate_parts(changes.prompt, [*row_of_line, len(rows)])
+        self._show_and_scroll_to_new(rows)
+
+    def show_sheet(self, sheet: str) -> None:
+        self._reset("Character sheet", "")
+        self.show(prompt_rows(sheet))
+
+    def scroll_to_field(self, name: str) -> None:
+        if row_range := self._row_ranges.get(name.partition(".")[0]):
+            top, end = (self.top_of(row) for row in row_range)
+            if end - top <= self.size.height or not top <= self.scroll_offset.y < end:
+                self.scroll_to_lines(top, end - top)
+        elif self._row_ranges:
+            self.scroll_to_lines(0)
+
+    def _reset(self, title: str, subtitle: str) -> None:
+        self._row_ranges = {}
+        if self.border_title != title:
+            self.border_title = title
+        set_subtitle(self, subtitle)
+
+    def _locate_parts(self, prompt: Prompt, row_of_line: list[int]) -> None:
+        line = 0
+        for index, part in enumerate(prompt.parts):
+            if index and part.opens_section:
+                line += 1
+            end = min(line + part.text.count("\n") + 1, len(row_of_line) - 1)
+            # A block's parts share one range, because a slider can move a word from one to another.
+            block = (part.field or "").partition(".")[0]
+            first_row, _ = self._row_ranges.get(block, (row_of_line[min(line, end)], 0))
+            self._row_ranges[block] = first_row, row_of_line[end]
+            line = end
+
+    def _show_and_scroll_to_new(self, rows: list[Row]) -> None:
+        old_texts = {row.cells[0].text for row in self.rows}
+        self.show(rows)
+        new = [index for index, row in enumerate(rows) if row.cells[0].text not in old_texts]
+        if new and len(new) < len(rows) / 2:
+            top, end = self.top_of(new[0]), self.top_of(new[-1] + 1)
+            if end - top <= self.size.height:
+                self.scroll_to_lines(top, end - top)
+
+
+def _change_rows(change: diff.Row) -> Iterator[Row]:
+    old, new = change.old, change.new
+    if new:
+        cell = prompt_line(new.text, _CHANGED if change.changed else MARGIN)
+        if new.stress:
+            shift = len(new.text) - len(cell.text)  # A bullet has moved to the gutter.
+            marks = [(start - shift, end - shift, "added-word") for start, end in new.stress]
+            cell = replace(cell, marks=marks)
+        elif old is None:
+            cell = replace(cell, role="added")
+        yield Row([cell])
+    if old and (new is None or new.text != old.text):
+        removed = " ".join(old.text[start:end] for start, end in old.stress).strip(" ,.")
+        if not removed and not (new and new.stress):
+            removed = old.text
+        if removed.strip():
+            yield Row([Cell(shortened(removed, 80), [(0, 80, "struck")], "", _CHANGED, _CHANGED)])
+
+
+class Heading(NamedTuple):
+    line: int
+    level: int
+    text: str
+
+
+def find_headings(text: str) -> list[Heading]:
+    headings, open_fence = [], ""
+    for number, line in enumerate(text.split("\n")):
+        fence = _FENCE.match(line)
+        if open_fence:
+            if fence and fence[1].startswith(open_fence):
+                open_fence = ""
+        elif fence:
+            open_fence = fence[1]
+        elif match := _HEADING.match(line):
+            headings.append(Heading(number, len(match[1]), match[2][:80].rstrip("# \r")))
+    return headings
+
+
+class Outline(Picker):
+    SCOPE = "outline"
+    BINDINGS = bindings(SCOPE)
+
+    def __init__(self) -> None:
+        super().__init__(classes="frame", single_click=True)
+        self.headings: list[Heading] = []
+        self.border_title = "Outline"
+        self.display = False
+
+    def show_headings(self, headings: list[Heading]) -> None:
+        self.headings = headings
+        top_level = min((heading.level for heading in headings), default=1)
+        rows = []
+        for index, (_, level, text) in enumerate(headings):
+            indent = [(" " * (1 + level - top_level), "")]
+            rows.append(Row([Cell(text, (), "heading" if level == top_level else "", indent)], index))
+        self.show(rows)
+        if self.display != bool(headings):
+            self.display = bool(headings)

@@ -1,0 +1,231 @@
+"""The builder: six questions, then a summary from which each can be asked again."""
+
+import asyncio
+import os
+from dataclasses import dataclass, field
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import PROSE, Value, items_of, number_in, split_commas
+from persona_tui.model.routing import (
+    BASE_WEIGHT,
+    DEFAULT_WEIGHT,
+    DOMAINS,
+    KEYWORDS,
+    NO_KEYWORDS,
+    SKILLS,
+    suggested_skills,
+    why_generic,
+)
+from persona_tui.model.text import quoted, shortened, slug_of
+from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.store import templates
+from persona_tui.store.library.create import create_persona
+from persona_tui.store.locations import abbreviated, data_folder
+from persona_tui.store.workspace import BASTION, Workspace, free_name
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.loaders import library_folder
+from persona_tui.ui.widgets.dialogs import Checklist, Option, Question, TextQuestion, labelled_menu
+
+_STEPS = {
+    "name": ("Name", "What is it called?"),
+    DOMAINS: ("Domains", "What does it know about? Put commas between: code, architecture."),
+    "tone": ("Voice", "How does it sound? Put commas between: technical, direct."),
+    KEYWORDS: ("Keywords", "Which words in a message call it up? Put commas between: deploy, bug."),
+    SKILLS: ("Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."),
+    BASE_WEIGHT: ("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
+}
+_FORMATS = {"missy": "persona.yaml", BASTION: "SOUL.md, for Bastion"}
+_FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
+_BACK = Option("Back", "shift+tab")
+_FROM_TEMPLATE = Option("From a template…", "f9")
+
+
+@dataclass
+class _Answers:
+    typed: dict[str, str] = field(default_factory=dict)
+    from_template: dict[str, str] = field(default_factory=dict)
+    confirmed_keywords: set[str] = field(default_factory=set)
+    template: str | None = None
+    format: str | None = None
+    skills: tuple[str, ...] | None = None
+
+
+class Builder:
+    """Keeps its answers after a cancel, so that none has to be typed twice."""
+
+    def __init__(self, app: BaseApp) -> None:
+        self.app = app
+        self.answers = _Answers()
+
+    @property
+    def workspace(self) -> Workspace:
+        folder = library_folder(self.app.state) or data_folder()
+        return Workspace(folder.parent if folder.name == "personas" else folder)
+
+    @property
+    def format(self) -> str:
+        return self.answers.format or (BASTION if self.workspace.is_bastion else "missy")
+
+    async def run(self) -> None:
+        step = 0
+        while step < len(_STEPS):
+            move = await self._ask_step(step)
+            if move is None:
+                return
+            step += move
+        while await self._ask_summary():
+            pass
+
+    def _value(self, name: str) -> Value:
+        """Parse the answer for a field, raising a PersonaError if it is invalid."""
+        if name == SKILLS:
+            return self.answers.skills or ()
+        text = self.answers.typed.get(name, "").strip()
+        if name == "name" and not text:
+            raise PersonaError("It needs a name", "type one")
+        if name == BASE_WEIGHT:
+            weight = number_in(text) if text else DEFAULT_WEIGHT
+            if weight is None or not 0 <= weight <= 1:
+                raise PersonaError(f"{quoted(text)} is not a weight", "use a number from 0 to 1, such as 0.8")
+            return abs(weight)
+        if keys := new_secrets("", text):
+            raise PersonaError(secret_warning(keys[0]), "remove it")
+        return text if name == "name" else split_commas(text)
+
+    async def _ask_step(self, step: int) -> int | None:
+        """Return 1 to go on, -1 to go back, or None if the user cancels."""
+        name, (label, question) = list(_STEPS.items())[step]
+        title = _title(step, label)
+        if name == SKILLS:
+            return await self._ask_skills(title, question)
+        is_weight, remark = name == BASE_WEIGHT, ""
+        second_option = _BACK if step else _FROM_TEMPLATE
+        while True:
+            value = self.answers.typed.get(name, str(DEFAULT_WEIGHT) if is_weight else "")
+            dialog = TextQuestion(title, question + remark, "Next", value, is_weight, second_option)
+            answer = await self.app.ask(dialog)
+            self.answers.typed[name] = dialog.box.value
+            if answer is None:
+                return None
+            if dialog.pressed is _BACK:
+                return -1
+            if dialog.pressed is _FROM_TEMPLATE:
+                await self._ask_template()
+                template = self.answers.template
+                remark = f"\nIt starts from the template {template}." if template else ""
+                continue
+            try:
+                items = items_of(self._value(name))
+                remark = await self._confirm_keywords(items) if name == KEYWORDS else ""
+            except PersonaError as error:
+                remark = f"\n⚠ {error.message}."
+            if not remark:
+                return 1
+
+    async def _confirm_keywords(self, keywords: tuple[str, ...]) -> str:
+        """Return a remark to ask the question again with, or "" if the keywords are accepted."""
+        if not keywords:
+            options = [Option("Go on without", "y"), Option("Add one", "n")]
+            answer = await self.app.ask(Question("No keywords", f"Warning: {NO_KEYWORDS}.", options))
+            return "" if answer == 0 else "\nType at least one."
+        for keyword in keywords:
+            if not why_generic(keyword) or keyword in self.answers.confirmed_keywords:
+                continue
+            text = f"It {why_generic(keyword)}, so it may call this persona up for almost any message."
+            options = [Option("Remove it", "n"), Option("Keep it", "y")]
+            answer = await self.app.ask(Question(f"Keep the keyword {quoted(keyword)}?", text, options))
+            if answer == 0:
+                self.answers.typed[KEYWORDS] = ", ".join(other for other in keywords if other != keyword)
+                return f"\n{quoted(keyword)} is removed. Type another in its place, or go on."
+            if answer is None:
+                return f"\n{quoted(keyword)} is still to be kept or removed."
+            self.answers.confirmed_keywords.add(keyword)
+        return ""
+
+    async def _ask_skills(self, title: str, question: str) -> int | None:
+        present, folder = self.workspace.skills(), abbreviated(self.workspace.skills_folder)
+        suggested = suggested_skills(items_of(self._value(DOMAINS)), present)
+        items = [(skill, "suggested") for skill in present if skill in suggested]
+        items += [(skill, "") for skill in present if skill not in suggested]
+        text = question.format(folder)
+        if not present:
+            text = f"There are no skills in {folder}, and nothing is installed for you."
+        if absent := [skill for skill in suggested if skill not in present]:
+            text += f"\nWould suit it, but not there: {', '.join(absent)}."
+        ticked = suggested if self.answers.skills is None else self.answers.skills
+        dialog = Checklist(title, text, items, ticked, _BACK)
+        skills = await self.app.ask(dialog)
+        if skills is None:
+            return None
+        self.answers.skills = skills
+        return -1 if dialog.pressed is _BACK else 1
+
+    async def _ask_template(self) -> None:
+        """Fill in answers from a template, keeping those that the user typed."""
+        valid = [one for one in await asyncio.to_thread(templates.all_templates) if not one.document.error]
+        items = [(template.name, shortened(template.summary, 46)) for template in valid]
+        chosen = await self.app.ask(labelled_menu("Start from", [*items, ("None", "start from nothing")]))
+        if chosen is None:
+            return
+        answers, filled = self.answers, self.answers.from_template
+        own = {name: text for name, text in answers.typed.items() if text != filled.get(name, "")}
+        answers.template, answers.from_template = None, {}
+        if chosen < len(valid):
+            answers.template, values = valid[chosen].name, valid[chosen].document.values
+            for name in _FILLED_BY_TEMPLATE:
+                if values.get(name):
+                    answers.from_template[name] = ", ".join(items_of(values[name]))
+        answers.typed = answers.from_template | own
+
+    async def _ask_summary(self) -> bool:
+        """Return whether to show the summary again."""
+        values = {name: self._value(name) for name in _STEPS}
+        collection, wanted_slug = self.workspace.root / "personas", slug_of(str(values["name"]))
+        slug = free_name(wanted_slug, lambda name: os.path.lexists(collection / name))
+        text = f"It goes in {abbreviated(collection / slug)}"
+        if slug != wanted_slug:
+            text += f", as {wanted_slug} is taken"
+        items = [("Create it", "or choose a line to change it")]
+        for name, (label, _) in _STEPS.items():
+            items.append((label, shortened(", ".join(items_of(values[name])), 90) or "(none)"))
+        items += [("Template", self.answers.template or "(none)"), ("Format", _FORMATS[self.format])]
+        chosen = await self.app.ask(labelled_menu(_title(len(_STEPS), "Summary"), items, f"{text}."))
+        if chosen is None:
+            return False
+        match items[chosen][0]:
+            case "Create it":
+                await self._create(values)
+                return False
+            case "Template":
+                await self._ask_template()
+            case "Format":
+                self.answers.format = next(name for name in _FORMATS if name != self.format)
+            case _:
+                before = dict(self.answers.typed)
+                if await self._ask_step(chosen - 1) != 1:
+                    self.answers.typed = before
+        return True
+
+    async def _create(self, values: dict[str, Value]) -> None:
+        name, template = str(values["name"]), self.answers.template
+
+        def edit(document: Document) -> Document:
+            changes = {}
+            for key, value in values.items():
+                # An empty list is written only for the keywords, or to clear what the template gave.
+                is_needed = value != () or key == KEYWORDS or (template and document.values.get(key))
+                if is_needed and key in document.values:
+                    changes[key] = value
+            return document.with_values(changes)
+
+        created = await asyncio.to_thread(create_persona, name, self.workspace, self.format, template, edit)
+        self.answers = _Answers()
+        await self.app.open_persona(created.file)
+        await self.app.reveal(PROSE)
+        warnings = *created.notices, *created.saved.warnings
+        self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)
+
+
+def _title(step: int, label: str) -> str:
+    return f"New persona · {step + 1} of {len(_STEPS) + 1} · {label}"

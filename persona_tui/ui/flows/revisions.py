@@ -1,0 +1,163 @@
+"""Changes that are previewed and then saved as a revision: restore, rollback, reset and proposals."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Field
+from persona_tui.model.text import quoted, shortened
+from persona_tui.review.changes import changes_between, warnings_about, with_restored
+from persona_tui.store import proposals
+from persona_tui.store.history.revisions import Revision
+from persona_tui.store.proposals import STALE, Proposal
+from persona_tui.store.save import Saved
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk
+from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
+from persona_tui.ui.widgets.text import Cell
+
+MAX_REASON_CHARACTERS = 600  # A longer reason for a proposal would leave no room for its diff.
+
+
+class _Restorable(NamedTuple):
+    """A field of a revision, or one item of that field."""
+
+    title: str
+    detail: str
+    revision: Revision
+    document: Document
+    field: Field
+    item: str | None = None
+
+
+async def confirm_and_save(
+    app: BaseApp, verb: str, what: str, result: Document, write: Callable[[], Saved], details: str = ""
+) -> None:
+    """Show how `result` differs from the file, and run `write` if the user agrees."""
+    draft = app.session.draft
+    text = "This is saved as a new revision. The file as it is now stays on the timeline."
+    if draft.dirty:
+        text += " Your unsaved edits stay in the draft."
+    text += details + _warning_lines(draft.saved, result)
+    comparison = await compare_sources("now", draft.saved, "after", result)
+    if await app.ask(Question(f"{verb} {what}", text, [Option(verb, "y")], comparison)) == 0:
+        await run_save(app, write, base=draft.saved)
+
+
+def with_next_version(app: BaseApp, document: Document) -> Document:
+    """Give a preview the version number that saving it will."""
+    with suppress(PersonaError):
+        if (version := app.session.draft.saved.version) is not None:
+            return document.with_values({"version": version + 1})
+    return document
+
+
+def _warning_lines(old: Document, new: Document) -> str:
+    warnings = warnings_about(old, new)
+    length = 200 if len(warnings) < 3 else 64  # With many, one line each leaves room for the diff.
+    return "".join(f"\n⚠ {shortened(warning, length)}" for warning in warnings)
+
+
+async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
+    _require_valid(revision, document)
+    if await sync_with_disk(app):
+        write = partial(app.session.file.restore, str(revision.number))
+        await confirm_and_save(app, "Restore", f"r{revision.number}", with_next_version(app, document), write)
+
+
+async def restore_field(
+    app: BaseApp, revision: Revision, document: Document, previous: tuple[Revision, Document] | None
+) -> None:
+    """Offer each boundary that this revision dropped from the previous one, then each field that differs."""
+    _require_valid(revision, document)
+    if not await sync_with_disk(app):
+        return
+    saved = app.session.draft.saved
+    if saved.error:
+        raise PersonaError("The file is broken, so it has no fields", "restore a whole revision")
+    choices = list(_dropped_items(*previous, document, saved)) if previous else []
+    for change in changes_between(saved, document):
+        detail = str(change).partition(": ")[2]
+        choices.append(_Restorable(change.field.full_label, detail, revision, document, change.field))
+    if not choices:
+        raise PersonaError(
+            f"Every field of r{revision.number} matches the file", "choose an earlier revision"
+        )
+    items = [[Cell(choice.title, role="strong"), Cell(choice.detail, role="muted")] for choice in choices]
+    index = await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))
+    if index is None:
+        return
+    chosen = choices[index]
+    result = with_next_version(app, with_restored(saved, chosen.document, chosen.field.name, chosen.item))
+    what = f"{quoted(chosen.item) if chosen.item else chosen.field.label} from r{chosen.revision.number}"
+    write = partial(app.session.file.restore, str(chosen.revision.number), chosen.field.name, chosen.item)
+    await confirm_and_save(app, "Restore", what, result, write)
+
+
+def _dropped_items(
+    revision: Revision, old: Document, new: Document, saved: Document
+) -> Iterator[_Restorable]:
+    still_missing = {item for change in changes_between(old, saved) for item in change.lost}
+    for change in changes_between(old, new):
+        for item in change.lost:
+            if item in still_missing:
+                title = "Put back what this revision dropped"
+                yield _Restorable(title, quoted(item, 120), revision, old, change.field, item)
+
+
+def _require_valid(revision: Revision, document: Document) -> None:
+    if error := document.error:
+        raise PersonaError(f"r{revision.number} is broken: {error.problem}", "choose another revision")
+
+
+async def rollback(app: BaseApp) -> None:
+    file = app.session.file
+    file.require_native("Rolling back", "restore a revision instead")
+    backup = file.newest_backup()
+    if backup is None:
+        raise PersonaError("There is no backup to roll back to", "each save makes one")
+
+    def write() -> Saved:
+        if (result := file.rollback()) is None:
+            raise PersonaError("The backup is gone", "restore a revision instead")
+        return result[0]
+
+    if await sync_with_disk(app):
+        path, document = backup
+        await confirm_and_save(app, "Roll back", f"to {path.name}", document, write)
+
+
+async def reset(app: BaseApp) -> None:
+    file = app.session.file
+    file.require_native("Resetting", "restore a revision instead")
+    if await sync_with_disk(app):
+        result = with_next_version(app, file.after_reset(app.session.draft.saved))
+        await confirm_and_save(app, "Reset", "to the defaults", result, file.reset)
+
+
+async def review_proposal(app: BaseApp, proposal: Proposal) -> None:
+    session = app.session
+    labels = ", ".join(change.field.full_label for change in changes_between(proposal.base, proposal.result))
+    text = f"It changes {shortened(labels, 130)}.{_warning_lines(proposal.base, proposal.result)}"
+    text += f"\nIts reason, an unverified claim: {quoted(proposal.why, MAX_REASON_CHARACTERS)}"
+    decline = Option("Decline", "d")
+    options = [Option("Apply…", "a"), decline]
+    if proposal.status == STALE:
+        text, options = f"It is stale: the persona has changed since. {text}", [decline]
+    comparison = await compare_sources("before", proposal.base, "proposed", proposal.result)
+    answer = await app.ask(Question(f"Proposal {proposal.id}", text, options, comparison, "Later"))
+    if answer is None:
+        return
+    if options[answer] is decline:
+        await asyncio.to_thread(proposals.decline, session.file, proposal.id)
+        app.notify(f"Declined proposal {proposal.id}.")
+        session.history_changed()
+        return
+    text = f"Type {session.file.slug(proposal.base.values)} to apply it."
+    typed = await app.ask(TextQuestion(f"Apply proposal {proposal.id}", text, "Apply"))
+    if typed is not None:
+        await run_save(app, partial(proposals.apply, session.file, proposal, typed), base=session.draft.saved)

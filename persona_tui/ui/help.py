@@ -1,0 +1,95 @@
+"""The help page and the command palette, both made from the table of actions."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+
+from textual.binding import Binding
+from textual.command import Command, CommandList, CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+from textual.theme import ThemeProvider
+
+from persona_tui.ui.actions import ACTIONS, SCOPES, Action
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.widgets.dialogs import Modal, Option, Page
+from persona_tui.ui.widgets.text import MARGIN, Cell, plain
+from persona_tui.ui.widgets.views import Row, priority_bindings, text_row
+
+_KEY_COLUMN_WIDTH = 22
+
+
+def help_page(keymap: Keymap, current_screen: str) -> Page:
+    """List the current screen's keys, then the global ones, then the rest. Its button opens the palette."""
+    screens = {action.scope: action.screen for action in ACTIONS}
+
+    def order(scope: str) -> tuple[bool, str, bool]:
+        return screens[scope] != current_screen, screens[scope], scope != screens[scope]
+
+    rows: list[Row] = []
+    for scope in sorted(SCOPES, key=order):
+        rows.append(text_row(SCOPES[scope], "heading"))
+        for action in ACTIONS:
+            if action.scope == scope:
+                keys = Cell(keymap.all_labels(action.id), (), "accent", MARGIN, width=_KEY_COLUMN_WIDTH)
+                rows.append(Row([keys, Cell(action.help)]))
+        rows.append(text_row(""))
+    return Page("Keys · ↑ ↓ to scroll", rows[:-1], [Option("Search and run", keymap.keys("app.palette")[0])])
+
+
+class Palette(CommandPalette, Modal):
+    """Textual's palette, made to handle a burst of input in order and to run at most one command."""
+
+    BINDINGS = [
+        *(replace(binding, priority=True) for binding in Binding.make_bindings(CommandPalette.BINDINGS)),
+        *priority_bindings({"enter": "run_highlighted"}),
+    ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Textual's list crashes if it is paged while it has no room, as in a very small window.
+        is_paging = parameters in (("page_up",), ("page_down",))
+        return not is_paging or bool(self.query_one(CommandList).scrollable_content_region)
+
+    async def action_run_highlighted(self) -> None:
+        while any(worker.node is self and not worker.is_finished for worker in self.workers):
+            await asyncio.sleep(0.005)  # The list does not yet match what was typed.
+        self.query_one(CommandList).action_select()
+
+    def on_option_list_option_selected(self, event: CommandList.OptionSelected) -> None:
+        event.prevent_default().stop()
+        if self.app.screen is self and isinstance(event.option, Command):
+            self.dismiss()
+            event.option.hit.command()
+
+
+def theme_palette() -> Palette:
+    return Palette([ThemeProvider], placeholder="Search the themes…")
+
+
+def action_palette(keymap: Keymap, active_scopes: Collection[str], run: Callable[[str], None]) -> Palette:
+    """Offer every action, starting with those of the focused widget. `run` is given the chosen one's id."""
+    actions = sorted(ACTIONS, key=lambda action: action.scope not in active_scopes)
+
+    def entry(title: Content, action: Action) -> Content:
+        return title + plain(f"  {keymap.label(action.id)}", "not bold $text-accent")
+
+    class ActionProvider(Provider):
+        async def discover(self) -> Hits:
+            for action in actions:
+                title = _title(action)
+                yield DiscoveryHit(entry(plain(title), action), partial(run, action.id), title)
+
+        async def search(self, query: str) -> Hits:
+            matcher = self.matcher(query)
+            for action in actions:
+                title = _title(action)
+                if score := matcher.match(title):
+                    if action.scope in active_scopes:
+                        score *= 1.1
+                    yield Hit(score, entry(matcher.highlight(title), action), partial(run, action.id), title)
+
+    return Palette([ActionProvider], placeholder="Search the actions…")
+
+
+def _title(action: Action) -> str:
+    return f"{action.screen.title()}: {action.help}" if action.screen else action.help

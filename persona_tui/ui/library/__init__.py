@@ -1,1 +1,0 @@
-"""The library: every persona at hand, and the builder."""

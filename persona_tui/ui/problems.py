@@ -1,0 +1,93 @@
+"""A draft's problems: finding them, counting them for the form's frame, and the dialog that fixes them."""
+
+import asyncio
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from persona_tui.formats.base import Finding
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import counted
+from persona_tui.store.drafts import Draft
+from persona_tui.store.templates import Link
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.widgets.text import Cell
+
+_MAX_LISTED = 200
+
+
+def find_problems(draft: Draft, budget: int) -> list[Finding]:
+    """Return the form's value that the file cannot hold, if there is one, or else the linter's findings."""
+    from persona_tui.review.lint import check
+
+    if draft.document.refusal:
+        for name, value in draft.edits.items():
+            try:
+                draft.source.with_values({name: value})
+            except PersonaError as error:
+                return [Finding("bad-value", error.message, draft.source.line_of(name), name, "error")]
+    return check(draft.document, budget)
+
+
+def finding_cell(finding: Finding, with_line: bool = True) -> Cell:
+    text = f"line {finding.line}: {finding.message}" if with_line else finding.message
+    sign = "✗ " if finding.severity == "error" else "⚠ "
+    return Cell(text, role=finding.severity, gutter=[(sign, "")])
+
+
+def status_line(
+    keymap: Keymap, findings: Sequence[Finding], scenario_statuses: Sequence[str], template: Link | None
+) -> Content:
+    hints = []
+    if findings:
+        hint = keymap.hint("app.problems", f"⚠ {counted(len(findings), 'problem')}")
+        hints.append(hint.stylize_before("$text-warning"))
+    if failed := scenario_statuses.count("failed"):
+        hint = keymap.hint("app.scenarios", f"✗ {counted(failed, 'scenario')} failing")
+        hints.append(hint.stylize_before("$text-error"))
+    elif scenario_statuses:
+        hints.append(keymap.hint("app.scenarios", "no scenario fails"))
+    if template:
+        missing = "" if template.latest else " (missing)"
+        hints.append(keymap.hint("edit.templates", f"from {template.name}{missing}"))
+    return Content(" · ").join(hints)
+
+
+async def list_problems(app: BaseApp) -> None:
+    """List the notices and findings, then fix or go to the chosen one."""
+    from persona_tui.review.lint import check
+    from persona_tui.ui.widgets.dialogs import Menu
+
+    session = app.session
+    document, notices = session.draft.document, list(session.notices.items())
+    findings = (await asyncio.to_thread(check, document, app.state.settings.budget))[:_MAX_LISTED]
+    items = []
+    for _, notice in notices:
+        text = Cell(notice.text, (), "warning", [("⚠ ", "")])
+        items.append([text, _fix_cell(notice.fix_label or "Dismiss")])
+    for finding in findings:
+        items.append([finding_cell(finding), _fix_cell(finding.fix.label if finding.fix else "Go there")])
+    if not items:
+        app.notify("No problems found.")
+        return
+    chosen = await app.ask(Menu("Problems", "", items, "Do it"))
+    if chosen is None:
+        return
+    if chosen < len(notices):
+        name, notice = notices[chosen]
+        if notice.fix:
+            await notice.fix()
+        else:
+            session.clear_notices(name)
+        return
+    finding = findings[chosen - len(notices)]
+    if finding.fix:
+        session.edit_document(document.with_fixes([finding.fix]))
+        app.notify("Fixed in the draft. Save to write it to the file.")
+    else:
+        await app.reveal(finding.field or "", finding.line)
+
+
+def _fix_cell(label: str) -> Cell:
+    return Cell(label, role="strong", gutter=[("  → ", "accent")])

@@ -1,0 +1,222 @@
+"""The Scenarios screen, and running scenarios on the draft or on two revisions for the other screens."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from textual import on
+from textual.app import ComposeResult
+
+from persona_tui.behavior.clean import clean
+from persona_tui.chat.replies import Reply, reply
+from persona_tui.chat.server import Server
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import quoted
+from persona_tui.render.conversation import Conversation
+from persona_tui.review.diff import CHECKS, Side
+from persona_tui.review.replay import SEED, SIGNS, Result, ResultChange, ScenarioRunner, tally
+from persona_tui.review.scenarios import Scenario
+from persona_tui.store.chat_settings import temperature
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.chat import require_server
+from persona_tui.ui.flows.external_editor import edit_file
+from persona_tui.ui.widgets.dialogs import Option, Question
+from persona_tui.ui.widgets.text import MARGIN, Cell, framed, joined, plain, reply_marks, set_subtitle
+from persona_tui.ui.widgets.views import Picker, Row, TextView, prompt_rows, text_row
+from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
+
+_STATUS_ROLES = {"passed": "plus", "failed": "minus", "skipped": "warning"}
+
+
+def runner_factory(app: BaseApp) -> Callable[[], ScenarioRunner]:
+    """Return a function that makes a runner for the draft. Call it in a thread, as loading rules is slow."""
+    session, draft, router = app.session, app.session.draft, None
+    if any(one.check == "routes_to" for scenario in session.scenarios for one in scenario.expectations):
+        routing = app.start_routing()
+        if routing.pool is None and not routing.is_loading_pool:
+            routing.reload_pool()
+        router = routing.router()
+    return lambda: ScenarioRunner(
+        session.file.format, {} if draft.source.error else draft.values, session.rules, router
+    )
+
+
+def compare_behaviour(
+    runner: ScenarioRunner, scenarios: Sequence[Scenario], old: Document, new: Document
+) -> tuple[Side, Side, list[str]]:
+    """Return the checks and prompt lines that differ on each side, and a warning for each new failure."""
+    old_runner, new_runner = replace(runner, values=old.values), replace(runner, values=new.values)
+    changes = [ResultChange(old_runner.run(scenario), new_runner.run(scenario)) for scenario in scenarios]
+    sides: tuple[list[str], list[str]] = ([], [])
+    for change in sorted(changes, key=lambda change: (not change.turned, not any(change.lines))):
+        scenario = change.new.scenario
+        heading = f"# {scenario.name}"
+        if scenario.name != scenario.messages[-1]:
+            heading += f": {quoted(scenario.messages[-1])}"
+        if not change.turned and not any(change.lines):
+            heading += " (no change)"
+        for index, lines in enumerate(sides):
+            checks = (f"{SIGNS[pair[index].status]} {pair[index].expectation}" for pair in change.turned)
+            lines += [heading, *checks, *change.lines[index]]
+    failures = [
+        f"began to fail in {change.new.scenario.name}: {outcome.expectation}"
+        for change in changes
+        for outcome in change.now("failed")
+    ]
+    return Side("\n".join(sides[0]), CHECKS), Side("\n".join(sides[1]), CHECKS), failures
+
+
+class ScenariosPane(Pane):
+    """The checks of each scenario, beside the conversation and prompt of the selected one."""
+
+    SCOPE = "scenarios"
+    BINDINGS = bindings(SCOPE)
+    PER_PERSONA = True
+
+    def compose(self) -> ComposeResult:
+        self.list = framed(Picker(id="checks"), "Scenarios")
+        self.detail = framed(TextView(id="scenario"), "Conversation")
+        self.results: Sequence[Result] = ()
+        # Keyed by prompt and messages, so that a reply to an earlier draft never counts.
+        self._model_replies: dict[tuple[str, tuple[str, ...]], Reply] = {}
+        self._inputs: object = None
+        self._progress = ""
+        yield from (self.list, self.detail)
+
+    @property
+    def _scenarios(self) -> Sequence[Scenario]:
+        return () if self.session.draft.source.error else self.session.scenarios
+
+    def enter(self) -> None:
+        self.screen.set_focus(self.list)
+        if self.app.routing:
+            self.app.routing.reload_pool()
+
+    def show(self) -> None:
+        session, routing = self.session, self.app.routing_status
+        inputs = session.draft, session.scenarios, session.scenarios_error, session.rules, routing
+        if inputs != self._inputs:
+            self._inputs = inputs
+            self._run_all()
+
+    @on(Picker.Selected)
+    def action_try(self) -> None:
+        if self.list.cursor < len(self._scenarios):
+            self.app.start_flow(self._open_in_playground, self._scenarios[self.list.cursor])
+
+    def action_edit(self) -> None:
+        self.app.start_flow(self._edit_file)
+
+    def action_ask(self) -> None:
+        self.app.start_flow(self._start_asking)
+
+    def action_stop(self) -> None:
+        self.workers.cancel_group(self, "model")
+
+    async def _open_in_playground(self, scenario: Scenario) -> None:
+        from persona_tui.ui.playground.pane import PlaygroundPane
+
+        turns = self.state.conversation.turns
+        if turns and all(turns != kept.messages[:-1] for kept in self._scenarios):
+            text = "The playground has a conversation that is not kept as a scenario."
+            if await self.app.ask(Question("Replace it?", text, [Option("Replace it", "y")])) is None:
+                return
+        self.state.set_conversation(Conversation(scenario.messages[:-1], self.state.conversation.message))
+        await self.app.show_screen("playground")
+        self.screen.query_one(PlaygroundPane).fill(scenario.messages[-1], scenario.reply or "")
+
+    async def _edit_file(self) -> None:
+        edit_file(self.app, self.session.file.scenarios_path)
+        self.session.reload_scenarios()
+
+    async def _start_asking(self) -> None:
+        scenarios = [scenario for scenario in self._scenarios if scenario.needs_model]
+        if not scenarios:
+            raise PersonaError("No scenario needs the model", "one does if it has reply checks and no reply")
+        if server := await require_server(self.app):
+            ask = partial(self._ask_model, server, scenarios, runner_factory(self.app))
+            start_worker(self, "model", ask, exclusive=True)
+
+    async def _ask_model(
+        self, server: Server, scenarios: Sequence[Scenario], new_runner: Callable[[], ScenarioRunner]
+    ) -> None:
+        stop_key = self.app.keymap.label("scenarios.stop")
+        ask = partial(reply, server, temperature=temperature(self.state.settings), seed=SEED)
+        try:
+            for number, scenario in enumerate(scenarios, 1):
+                self._show_progress(f"asking {number} of {len(scenarios)}; {stop_key} stops")
+                prompt = await asyncio.to_thread(new_runner().prompt, scenario)
+                turns = Conversation(scenario.messages).exchange()
+                self._model_replies[prompt, scenario.messages] = await ask(prompt, turns)
+                self._run_all()
+        finally:
+            self._show_progress("")
+
+    def _run_all(self) -> None:
+        new_runner, scenarios = runner_factory(self.app), self._scenarios
+        why_none = f"{self.app.keymap.label('scenarios.ask')} asks the model"
+
+        def run(scenario: Scenario) -> Result:
+            runner = new_runner()
+            answer = self._model_replies.get((runner.prompt(scenario), scenario.messages))
+            if answer is None:
+                return runner.run(scenario, why_none=why_none)
+            if answer.problem:
+                return runner.run(scenario, why_none=answer.problem.message)
+            return runner.run(scenario, answer.text)
+
+        compute_in_thread(self, "results", lambda: list(map(run, scenarios)), self._show_results)
+
+    def _show_results(self, results: Sequence[Result]) -> None:
+        self.results = results
+        self.list.border_title = plain(f"Scenarios · {self.session.file.scenarios_path.name}")
+        rows = [row for index, result in enumerate(results) for row in _result_rows(result, index)]
+        self.list.show(rows or [text_row(self._empty_text(), "muted", MARGIN)])
+        self.detail.display = bool(results)
+        self._show_progress(self._progress)
+        self._show_detail()
+
+    def _show_progress(self, progress: str) -> None:
+        self._progress = progress
+        set_subtitle(self.list, progress or (tally(self.results) if self.results else ""))
+
+    def _empty_text(self) -> str:
+        if error := self.session.scenarios_error or self.session.draft.source.error:
+            return f"Nothing can run until this is fixed: {error}"
+        playground, keep = map(self.app.keymap.label, ("app.playground", "playground.keep"))
+        return (
+            "No scenarios yet. A scenario is a conversation and what you expect of it, checked at every "
+            f"edit. Type a message in the playground ({playground}), and {keep} keeps it as one."
+        )
+
+    @on(Picker.Highlighted)
+    def _show_detail(self) -> None:
+        if not self.results:
+            return
+        result = self.results[self.list.cursor]
+        rows = [text_row(message, "", [(" › ", "accent")]) for message in result.scenario.messages]
+        text = result.scenario.reply
+        if text is None and (answer := self._model_replies.get((result.prompt, result.scenario.messages))):
+            text = answer.text
+        if text:
+            marks = reply_marks(clean(text, self.session.rules))
+            rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
+        rows += [text_row(""), text_row(" ── The prompt for it", "faint")]
+        self.detail.show(rows + prompt_rows(result.prompt))
+
+
+def _result_rows(result: Result, index: int) -> Iterator[Row]:
+    sign = [(f" {SIGNS[result.status]} ", _STATUS_ROLES[result.status])]
+    yield Row([Cell(result.scenario.name, role="strong", gutter=sign)], index)
+    for outcome in sorted(result.outcomes, key=lambda outcome: outcome.status == "passed"):
+        status = outcome.status
+        detail = f"  skipped: {outcome.detail}" if status == "skipped" else f"  {outcome.detail}"
+        cell = joined(
+            (str(outcome.expectation), "muted" if status == "passed" else ""),
+            (detail.rstrip(), "error" if status == "failed" else "warning"),
+            gutter=[(f"   {SIGNS[status]} ", _STATUS_ROLES[status])],
+        )
+        yield Row([cell], index)

@@ -1,1 +1,0 @@
-"""Scenarios in the app: keeping one, running them, and replaying them on the timeline."""

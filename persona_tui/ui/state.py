@@ -1,0 +1,257 @@
+"""The app's state: a `Session` for each open persona, and the `AppState` that holds them.
+
+Widgets keep no state that matters. Screens change it here, and every change has them show it again.
+"""
+
+import threading
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from persona_tui.behavior import RULES_FILE
+from persona_tui.formats.document import Document
+from persona_tui.model.blocks import TEMPLATE_NAME
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.persona import PersonaConfig
+from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
+from persona_tui.render.sheet import character_sheet
+from persona_tui.store.disk import signature
+from persona_tui.store.drafts import Draft, DraftKeeper, UndoStack
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.settings import Settings, load_settings
+from persona_tui.store.templates import Link
+from persona_tui.ui.keymap import Keymap, checked
+
+if TYPE_CHECKING:
+    from persona_tui.behavior.rules import Rules
+    from persona_tui.render.conversation import Conversation
+    from persona_tui.review.scenarios import Scenario
+
+SOURCE = "the source"  # Used in place of a field's name, for an edit or a position in the source view.
+
+
+class Observable:
+    """Calls its subscribers at once. A Textual `Signal` would delay the calls, or hide their exceptions."""
+
+    def __init__(self) -> None:
+        self._subscribers: list[Callable[[], object]] = []
+
+    def subscribe(self, subscriber: Callable[[], object]) -> None:
+        self._subscribers.append(subscriber)
+
+    def publish(self) -> None:
+        for subscriber in self._subscribers:
+            subscriber()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning that stays in the banner until it is resolved, and optionally a flow that resolves it."""
+
+    text: str
+    fix_label: str = ""
+    fix: Callable[[], Awaitable[object]] | None = None
+
+
+class Session(Observable):
+    """One open persona: its draft, undo stack and notices, and the rules and scenarios beside its file."""
+
+    def __init__(self, file: PersonaFile) -> None:
+        super().__init__()
+        self.file = file
+        self.file_signature = file.signature  # As of the last time the file was read.
+        on_disk = file.read()
+        self.exists = on_disk is not None
+        self.draft = Draft.of(on_disk or file.defaults())
+        self.undo_stack = UndoStack()
+        self.unsaved_note = ""
+        self.notices: dict[str, Notice] = {}
+        self.template_link: Link | None = None
+        self.history_serial = 0  # Incremented whenever the history may have changed.
+        self.keeper = DraftKeeper(file)
+        self.scenarios: Sequence[Scenario] = ()
+        self.scenarios_error: PersonaError | None = None
+        self._autosave_lock = threading.Lock()
+        self._is_discarded = False
+        self._rules: Rules | None = None
+        self._rules_signature: object = None
+        self._scenarios_signature: object = None
+
+    @property
+    def name(self) -> str:
+        saved = self.draft.saved
+        if saved.error:
+            return self.file.path.name
+        return saved.persona.name or self.file.slug(saved.values)
+
+    @property
+    def persona(self) -> PersonaConfig | None:
+        """None while the source has an error."""
+        return None if self.draft.source.error else self.file.format.persona(self.draft.values)
+
+    @property
+    def overrides(self) -> tuple[str, ...]:
+        """The names of the draft's fields that differ from its template."""
+        link = self.template_link
+        if link is None or self.draft.source.error or self.draft.values.get(TEMPLATE_NAME) != link.name:
+            return ()
+        return link.overrides(self.draft.values)
+
+    @property
+    def sheet(self) -> str:
+        if self.draft.source.error:
+            return ""
+        return character_sheet(self.file.format, self.draft.values, self.file.slug(self.draft.values))
+
+    @property
+    def rules_path(self) -> Path:
+        return self.file.real_path.with_name(RULES_FILE)
+
+    @property
+    def rules(self) -> "Rules":
+        from persona_tui.behavior.rules import default_rules
+
+        return self._rules or default_rules()
+
+    def edit(self, draft: Draft, field: str = SOURCE, is_typing: bool = False) -> None:
+        """Change the draft in a way that can be undone."""
+        if draft != self.draft:
+            self.undo_stack.record(self.draft, draft, field, is_typing)
+            self.set_draft(draft)
+
+    def edit_document(self, document: Document) -> None:
+        self.edit(self.draft.with_document(document))
+
+    def set_draft(self, draft: Draft) -> None:
+        """Change the draft without adding an undo step."""
+        self.draft = draft
+        self.publish()
+
+    def history_changed(self) -> None:
+        self.history_serial += 1
+        self.publish()
+
+    def set_notice(self, name: str, notice: Notice) -> None:
+        """Add or replace a notice. The newest comes first."""
+        if self.notices.get(name) != notice:
+            self.notices.pop(name, None)
+            self.notices = {name: notice, **self.notices}
+            self.publish()
+
+    def clear_notices(self, *names: str) -> None:
+        for name in names:
+            if self.notices.pop(name, None):
+                self.publish()
+
+    def reload_rules(self) -> None:
+        """Read the rules file if it has changed. If it is invalid, the last valid rules still apply."""
+        current = signature(self.rules_path)
+        if current == self._rules_signature:
+            return
+        from persona_tui.behavior.rules import RulesFile
+
+        self._rules_signature = current
+        try:
+            self._rules = RulesFile(self.rules_path).current()
+            self.clear_notices("rules")
+        except PersonaError as error:
+            error.path = RULES_FILE
+            self.set_notice("rules", Notice(str(error)))
+        self.publish()
+
+    def reload_scenarios(self) -> None:
+        """Read the scenario file if it has changed."""
+        path = self.file.scenarios_path
+        current = signature(path)
+        if current == self._scenarios_signature:
+            return
+        from persona_tui.store.sidecars import read_scenarios
+
+        self._scenarios_signature = current
+        try:
+            self.scenarios, self.scenarios_error = read_scenarios(path), None
+            self.clear_notices("scenarios")
+        except PersonaError as error:
+            error.path = path.name
+            self.scenarios, self.scenarios_error = (), error
+            self.set_notice("scenarios", Notice(str(error)))
+        self.publish()
+
+    def autosave(self) -> None:
+        """Write a recovery copy of the newest draft. Safe to call from any thread."""
+        with self._autosave_lock:
+            if not self._is_discarded:
+                self.keeper.keep(self.draft)
+
+    def discard_autosave(self) -> None:
+        """Delete the recovery copy, and write no more."""
+        with self._autosave_lock:
+            self._is_discarded = True
+            self.keeper.discard()
+
+
+class AppState(Observable):
+    """What all personas share. It also publishes each change to any of its sessions."""
+
+    def __init__(self, session: Session | None, folder: Path | None) -> None:
+        super().__init__()
+        self.current = session  # None until a persona is chosen in the library.
+        self.sessions: list[Session] = []
+        self.folder = folder
+        self.base_prompt = DEFAULT_BASE_PROMPT
+        self.clock: datetime | None = None  # The time for routing, if the user has set one.
+        self.last_key_time = 0.0
+        self.last_screen = "edit"  # Where leaving the library returns to.
+        self.settings, self.settings_problem = Settings(), ""
+        self.reload_settings()
+        self.keymap = Keymap()
+        try:
+            self.keymap = Keymap(checked(self.settings.keys))
+        except PersonaError as error:
+            self.settings_problem = f"{error}. Until then the default keys apply."
+        if session:
+            self.add_session(session)
+
+    @property
+    def session(self) -> Session:
+        """The current persona, for code that runs only when there is one."""
+        assert self.current
+        return self.current
+
+    @cached_property
+    def conversation(self) -> "Conversation":
+        """The playground's conversation. It is created on first use, because its imports are slow."""
+        from persona_tui.render.conversation import Conversation
+
+        return Conversation()
+
+    def set_conversation(self, conversation: "Conversation") -> None:
+        self.conversation = conversation
+        self.publish()
+
+    def add_session(self, session: Session) -> None:
+        self.sessions.append(session)
+        session.subscribe(self.publish)
+
+    def session_at(self, real_path: Path) -> Session | None:
+        return next((session for session in self.sessions if session.file.real_path == real_path), None)
+
+    def reload_settings(self) -> None:
+        try:
+            self.settings, self.settings_problem = load_settings(), ""
+        except PersonaError as error:
+            self.settings_problem = str(error)
+
+    def autosave_all(self) -> None:
+        """Try every session, then raise the first failure."""
+        failures = []
+        for session in self.sessions:
+            try:
+                session.autosave()
+            except PersonaError as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]

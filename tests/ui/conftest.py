@@ -1,0 +1,13 @@
+import pytest
+
+from persona_tui.ui import base, library
+from persona_tui.ui.widgets import workers
+from tests.ui.driving import TIMEOUT_SECONDS
+
+
+@pytest.fixture(autouse=True)
+def _no_dependence_on_speed(monkeypatch):
+    """On a busy machine, the app's limits on waiting would let a key overtake the work before it."""
+    monkeypatch.setattr(base, "MAX_INPUT_WAIT_SECONDS", TIMEOUT_SECONDS)
+    monkeypatch.setattr(library, "_MAX_LIST_WAIT_SECONDS", TIMEOUT_SECONDS)
+    monkeypatch.setattr(workers, "DEBOUNCE_SECONDS", 0.01)
