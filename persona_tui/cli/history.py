@@ -22,12 +22,17 @@ _FLAGGED = 200  # Flags take parsing, so `history` finds them for this many of t
 @json_option
 def history(path: str | None, as_json: bool) -> None:
     """List the revisions, oldest first."""
+    from persona_tui.store.history.moved import find_earlier_history
     from persona_tui.store.history.timeline import Timeline
 
-    timeline = Timeline.read(existing_persona(path))
+    file = existing_persona(path)
+    with file.history() as stored:
+        if earlier := find_earlier_history(file, stored):
+            notice(f"{earlier}. The app offers to join the two.")
+    timeline = Timeline.read(file)
     revisions = timeline.revisions
-    for text in timeline.notices:
-        notice(text)
+    if timeline.git_problem:
+        notice(timeline.git_problem)
     if as_json:
         keys = ("revision", "time", "author", "action", "note")
         rows = ((r.number, r.iso_time, r.author, r.action, r.note) for r in revisions)

@@ -6,7 +6,7 @@ from typing import Self
 
 from persona_tui.formats import bundle
 from persona_tui.formats.base import Ability, Fix, Format, ParsedText
-from persona_tui.formats.text import Encoding, decode, describe_guess, patched
+from persona_tui.formats.text import Encoding, decode, describe_guess, line_end, patched
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, position
 from persona_tui.model.fields import Values
 from persona_tui.model.persona import PersonaConfig
@@ -71,6 +71,17 @@ class Document:
 
     def line_of(self, field: str) -> int:
         return position(self.text, self.parsed.spans.get(field, (0, 0))[0])[0]
+
+    def line_within(self, field: str, lines: list[str]) -> int:
+        """Given a field's lines up to some point, return the line of `text` that the last is written on."""
+        offset, end = self.parsed.spans.get(field, (0, 0))
+        search_from = offset
+        for line in lines:
+            # Only its start is looked for, as the file may quote or wrap the rest.
+            found = self.text.find(line.strip()[:20], search_from, end + 1)
+            if found >= 0:
+                offset, search_from = found, line_end(self.text, found) + 1
+        return position(self.text, offset)[0]
 
     def place_of(self, line: int) -> tuple[str, int]:
         """Return the companion that a line of `text` is in (empty for the main file), and its line there."""

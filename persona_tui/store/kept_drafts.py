@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,19 +12,55 @@ from pathlib import Path
 from typing import Any
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import Encoding
-from persona_tui.model.errors import PersonaError
+from persona_tui.formats.text import Encoding, decode
+from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError, located
 from persona_tui.model.persona import editable_field
-from persona_tui.store.disk import explained, remove, resolved, write_atomically
+from persona_tui.store.disk import explained, read_file, remove, resolved, write_atomically
 from persona_tui.store.drafts import Draft
 from persona_tui.store.history.moved import likeness
+from persona_tui.store.history.revisions import digest
 from persona_tui.store.locations import state_folder
 from persona_tui.store.reader import PersonaReader
 
 FORMAT_VERSION = 1
 _STALE_SCRATCH_SECONDS = 5
+_STALE_COPY_SECONDS = 7 * 24 * 3600
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, AttributeError, PersonaError)
 Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class EditorCopy:
+    """A file for $EDITOR. It has a draft's record of its own, which counts only while the file differs."""
+
+    record_path: Path
+    file: Path
+    known_hash: str
+    """Of the text that the app gave to the editor, or last took from it."""
+
+    @classmethod
+    def of(cls, path: Path, record: Record) -> "EditorCopy | None":
+        if "editor" not in record:
+            return None
+        name, known_hash = record["editor"]
+        return cls(path, state_folder() / "editor" / path.stem / name, known_hash)
+
+    def new_data(self) -> bytes | None:
+        data = read_file(self.file, MAX_JSON_BYTES)
+        return None if data is None or digest(data) == self.known_hash else data
+
+    def edited_document(self, given: Document) -> Document | None:
+        """Return what the editor has saved, or None if that is nothing new."""
+        if (data := self.new_data()) is None:
+            return None
+        if not given.format.files:
+            return Document.from_bytes(given.format, data)
+        with located(self.file):
+            return given.with_text(decode(data, MAX_JSON_BYTES)[0])
+
+    def delete(self) -> None:
+        remove(self.record_path)
+        shutil.rmtree(self.file.parent, ignore_errors=True)
 
 
 @dataclass(frozen=True)
@@ -31,46 +68,72 @@ class KeptDraft:
     draft: Draft
     time: float
     path: Path
-    persona_path: Path
-    """Where the persona was when the draft was written."""
+    record: Record
+
+    @property
+    def persona_path(self) -> Path:
+        """Where the persona was when the draft was written."""
+        return Path(self.record["path"])
+
+    @property
+    def is_from_editor(self) -> bool:
+        return "editor" in self.record
 
     def discard(self) -> None:
-        remove(self.path)
+        if self.is_from_editor:
+            # The editor may still be open, so its file stays. Only a further change is offered again.
+            _write(self.path, self.record)
+        else:
+            remove(self.path)
 
 
 class DraftKeeper:
     def __init__(self, file: PersonaReader) -> None:
         self.file = file
-        self.folder = _folder()
-        self.path = self.folder / f"{os.urandom(8).hex()}.json"
+        self.path = _new_path()
 
     def keep(self, draft: Draft) -> None:
         if draft.dirty:
-            self._write(self._record(draft))
+            _write(self.path, self._record(draft))
         else:
             self.discard()
 
     def discard(self) -> None:
         remove(self.path)
 
+    def copy_for_editor(self, draft: Draft) -> EditorCopy:
+        document, name = draft.document, self.file.path.name
+        # Several files can differ in encoding, so they are joined as UTF-8.
+        data = document.text.encode() if document.format.files else document.data
+        if document.format.container:
+            name = f"{self.file.path.stem}.{document.format.language}"
+        path, record = _new_path(), self._record(draft) | {"editor": [name, digest(data)]}
+        copy = EditorCopy.of(path, record)
+        assert copy
+        _write(path, record)
+        with explained(copy.file, "write a copy for the editor"):
+            write_atomically(copy.file, data)
+        return copy
+
     def left_behind(self, on_disk: Document) -> list[KeptDraft]:
-        """Return other runs' drafts of this persona, newest first. One that cannot be read stays on disk."""
-        for scratch in self.folder.glob(".*"):
-            with suppress(OSError):
-                if time.time() - scratch.stat().st_mtime > _STALE_SCRATCH_SECONDS:
-                    remove(scratch)
+        """Return this persona's other drafts, newest first. One that cannot be read stays on disk."""
+        _remove_stale_files()
         found = []
-        for path, record in _records():
+        for path, record in _unsaved_records():
             with suppress(*_UNREADABLE):
-                if (
-                    path != self.path
-                    and record["version"] == FORMAT_VERSION
-                    and self._is_ours(record, on_disk)
-                ):
-                    found.append(
-                        KeptDraft(self._draft(record), float(record["time"]), path, Path(record["path"]))
-                    )
+                is_readable = record["version"] == FORMAT_VERSION
+                if path != self.path and is_readable and self._is_ours(record, on_disk):
+                    found.append(self._kept_draft(path, record))
         return sorted(found, key=lambda kept: -kept.time)
+
+    def _kept_draft(self, path: Path, record: Record) -> KeptDraft:
+        draft = self._draft(record)
+        if (copy := EditorCopy.of(path, record)) is None:
+            return KeptDraft(draft, float(record["time"]), path, record)
+        # Hashed first, so that a save which comes in between is offered again.
+        seen = record | {"editor": [copy.file.name, digest(copy.file.read_bytes())]}
+        edited = draft.with_document(copy.edited_document(draft.source) or draft.document)
+        return KeptDraft(edited, copy.file.stat().st_mtime, path, seen)
 
     def _is_ours(self, record: Record, on_disk: Document) -> bool:
         path, saved = Path(record["path"]), base64.b64decode(record["saved"])
@@ -86,10 +149,6 @@ class DraftKeeper:
         return (
             path.suffix == self.file.real_path.suffix and likeness(self.file.document_of(saved), on_disk) > 0
         )
-
-    def _write(self, record: Record) -> None:
-        with explained(self.folder, "keep a copy of the draft"):
-            write_atomically(self.path, json.dumps(record).encode())
 
     def _record(self, draft: Draft) -> Record:
         encoding = draft.source.encoding
@@ -120,7 +179,7 @@ class DraftKeeper:
 
 def drafted_paths() -> set[Path]:
     """Return the personas that have a draft, whether or not their files still exist."""
-    return {Path(record["path"]) for _, record in _records()}
+    return {Path(record["path"]) for _, record in _unsaved_records()}
 
 
 def saved_data(persona: Path) -> bytes | None:
@@ -141,6 +200,36 @@ def follow_move(old_path: Path, path: Path) -> None:
 
 def _folder() -> Path:
     return state_folder() / "drafts"
+
+
+def _new_path() -> Path:
+    return _folder() / f"{os.urandom(8).hex()}.json"
+
+
+def _write(path: Path, record: Record) -> None:
+    with explained(path.parent, "keep a copy of the draft"):
+        write_atomically(path, json.dumps(record).encode())
+
+
+def _remove_stale_files() -> None:
+    """Remove what a crash left half written, and old copies in which the editor has changed nothing."""
+    for scratch in _folder().glob(".*"):
+        with suppress(OSError):
+            if time.time() - scratch.stat().st_mtime > _STALE_SCRATCH_SECONDS:
+                remove(scratch)
+    for path, record in _records():
+        with suppress(*_UNREADABLE):
+            copy = EditorCopy.of(path, record)
+            if copy and time.time() - path.stat().st_mtime > _STALE_COPY_SECONDS and copy.new_data() is None:
+                copy.delete()
+
+
+def _unsaved_records() -> Iterator[tuple[Path, Record]]:
+    for path, record in _records():
+        with suppress(*_UNREADABLE):
+            copy = EditorCopy.of(path, record)
+            if copy is None or copy.new_data() is not None:
+                yield path, record
 
 
 def _records() -> Iterator[tuple[Path, Record]]:

@@ -39,7 +39,7 @@ from persona_tui.ui.widgets.views import CursorList, Row, TextView, prompt_rows,
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
-_ORIGINS = ("folder", "library", "missy", "recent")
+_ORIGIN_ORDER = {"folder": -2, "library": -1, "recent": 1, "draft": 2}  # A runtime's home file has 0.
 _MAX_LIST_WAIT_SECONDS = 5
 _TAG_WIDTH = 10
 _MIN_WIDTH_FOR_ORIGIN = 40
@@ -61,7 +61,7 @@ def search(entries: Iterable[LibraryEntry], query: str) -> list[SearchHit]:
 
     def order(hit: SearchHit) -> tuple[bool, float, int, str]:
         entry = hit.entry
-        return entry.is_archived, -hit.score, _ORIGINS.index(entry.origin), unaccented(entry.name)
+        return entry.is_archived, -hit.score, _ORIGIN_ORDER.get(entry.origin, 0), unaccented(entry.name)
 
     return sorted((hit for entry in entries if (hit := _match(entry, words, matcher))), key=order)
 
@@ -122,6 +122,8 @@ class PersonaList(CursorList[SearchHit], can_focus=False):
         return [*letters, (location + padding, "muted"), (tag, tag_role), (origin, "faint")]
 
     def _tag(self, entry: LibraryEntry) -> Piece:
+        if entry.origin == "draft" and entry.error:
+            return "● no file", "warning"
         if entry.error:
             return "✗ broken", "error"
         if entry.file is None:
@@ -381,7 +383,7 @@ async def _file_of(app: BaseApp, entry: LibraryEntry) -> PersonaFile:
     file = await asyncio.to_thread(PersonaFile, entry.path, entry.file.format if entry.file else None)
     if session := app.state.session_at(file.real_path):
         return session.file
-    if not file.exists:
+    if not file.exists and entry.origin != "draft":
         raise PersonaError("it is no longer there", "open the library again", path=file.path)
     return file
 

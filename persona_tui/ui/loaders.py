@@ -1,7 +1,6 @@
 """Background loading: the personas of a library, and the other personas and the model that routing needs."""
 
 import asyncio
-import os
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
@@ -79,7 +78,7 @@ class LibraryLoader:
         unread = self._unread = deque()
         uncertain = []
         for entry in candidates:
-            path = Path(os.path.realpath(entry.path))
+            path = entry.real_path
             if path in listed:
                 continue
             listed.add(path)
@@ -94,9 +93,8 @@ class LibraryLoader:
         unread.extend(uncertain)
         while unread:
             if loaded := unread.popleft().read():
-                path = Path(os.path.realpath(loaded.path))
-                found.add(path)
-                yield path, loaded
+                found.add(loaded.real_path)
+                yield loaded.real_path, loaded
             else:
                 yield None
         for path in (listed | known.keys()) - found:

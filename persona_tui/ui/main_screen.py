@@ -22,7 +22,7 @@ from persona_tui.ui.state import AppState, Notice, Session
 from persona_tui.ui.widgets.text import clickable, clipped, plain
 
 _TABS = ("edit", "timeline", "preview", "playground")
-_NATIVE_ONLY = {"timeline.rollback", "timeline.reset"}
+_NEEDED_ABILITY = {"timeline.rollback": Ability.BACKUPS, "timeline.reset": Ability.DEFAULTS}
 _MAX_FOOTER_LINES = 2
 _MUTED = "$foreground 72%"
 
@@ -148,7 +148,7 @@ class MainScreen(Screen[None]):
         format = self.app.session.file.format
         if action.id == "edit.next_section":
             return len({field.section for field in format.fields if field.editable}) > 1
-        return action.id not in _NATIVE_ONLY or format.has(Ability.DEFAULTS)
+        return action.id not in _NEEDED_ABILITY or format.has(_NEEDED_ABILITY[action.id])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         known = ACTIONS_BY_ID.get(f"app.{action}")

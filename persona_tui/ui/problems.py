@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from persona_tui.formats.base import Finding
+from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.store.drafts import Draft
@@ -13,6 +14,7 @@ from persona_tui.store.templates import Link
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.widgets.text import Cell
+from persona_tui.ui.widgets.views import text_row
 
 _MAX_LISTED = 200
 
@@ -82,11 +84,27 @@ async def list_problems(app: BaseApp) -> None:
             session.clear_notices(name)
         return
     finding = findings[chosen - len(notices)]
+    if finding.fix and finding.fix.encoding and not await _confirm_encoding(app, document):
+        return
     if finding.fix:
         session.edit_document(document.with_fixes([finding.fix]))
         app.notify("Fixed in the draft. Save to write it to the file.")
     else:
         await app.reveal(finding.field or "", finding.line)
+
+
+async def _confirm_encoding(app: BaseApp, document: Document) -> bool:
+    """Show the lines that depend on a guessed encoding, and ask whether they were read rightly."""
+    from persona_tui.ui.widgets.dialogs import Option, Page
+
+    if not document.encoding_guesses():
+        return True
+    advice = (
+        "Convert it only if this reads rightly. If not, name its encoding with `check --fix --encoding NAME`."
+    )
+    lines = [line for line in document.text.split("\n") if not line.isascii()]
+    rows = [text_row(advice, "warning"), text_row(""), *map(text_row, lines[:_MAX_LISTED])]
+    return await app.ask(Page("Convert to UTF-8?", rows, [Option("Convert", "y")])) == 0
 
 
 def _fix_cell(label: str) -> Cell:

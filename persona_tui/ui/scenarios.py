@@ -66,7 +66,7 @@ def compare_behaviour(
     failures = [
         f"began to fail in {change.new.scenario.name}: {outcome.expectation}"
         for change in changes
-        for outcome in change.now("failed")
+        for outcome in change.changed_to("failed")
     ]
     return Side("\n".join(sides[0]), CHECKS), Side("\n".join(sides[1]), CHECKS), failures
 

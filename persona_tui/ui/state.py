@@ -18,7 +18,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.render.sheet import character_sheet
-from persona_tui.store.disk import signature
+from persona_tui.store.disk import resolved, signature
 from persona_tui.store.drafts import Draft, UndoStack
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
@@ -73,6 +73,7 @@ class Session(Observable):
         self.template_link: Link | None = None
         self.history_serial = 0  # Incremented whenever the history may have changed.
         self.keeper = DraftKeeper(file)
+        self.editor_copies: dict[Path, object] = {}  # Files that $EDITOR may still save, with signatures.
         self.scenarios: Sequence[Scenario] = ()
         self.scenarios_error: PersonaError | None = None
         self._autosave_lock = threading.Lock()
@@ -109,7 +110,7 @@ class Session(Observable):
 
     @property
     def rules_path(self) -> Path:
-        return self.file.real_path.with_name(RULES_FILE)
+        return resolved(self.file.path).with_name(RULES_FILE)
 
     @property
     def rules(self) -> "Rules":

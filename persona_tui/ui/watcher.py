@@ -15,7 +15,7 @@ from persona_tui.store.disk import signature
 from persona_tui.store.history.database import database_path
 from persona_tui.store.templates import link_of, template_path
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.flows.saving import sync_with_disk
+from persona_tui.ui.flows.saving import offer_autosaved_drafts, sync_with_disk
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.workers import start_worker
 
@@ -46,6 +46,7 @@ class Watcher:
         session.reload_rules()
         session.reload_scenarios()
         self._check_for_updates()
+        self._check_editor_copies()
         previous, self._last_signature = self._last_signature, session.file.signature
         # Wait for two equal readings, because another program may be halfway through writing.
         has_changed = previous == self._last_signature != session.file_signature
@@ -65,6 +66,13 @@ class Watcher:
             self.session.clear_notices("autosave")
         except PersonaError as error:
             self.session.set_notice("autosave", Notice(f"{error.message}. A crash would lose unsaved work."))
+
+    def _check_editor_copies(self) -> None:
+        for path, known in self.session.editor_copies.items():
+            if (current := signature(path)) != known:
+                self.session.editor_copies[path] = current
+                offer = partial(offer_autosaved_drafts, self.app)
+                self.session.set_notice("draft", Notice("Your editor has saved.", "Look at its text", offer))
 
     def _check_for_updates(self) -> None:
         """Look for proposals and template updates, if the saved file, its template or the history changed."""

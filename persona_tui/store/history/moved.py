@@ -24,7 +24,8 @@ _WITH_SAME_NAME, _WITHOUT_NAME, _WITH_OTHER_NAME = 0.3, 0.5, 0.8
 class EarlierHistory:
     path: Path
     """Where the file was."""
-    revisions: int
+    last: Document
+    """What it last held."""
 
     def __str__(self) -> str:
         return f"This looks like {self.path}, which is gone and has a history of its own"
@@ -55,13 +56,10 @@ def find_earlier_history(file: PersonaReader, history: History) -> EarlierHistor
     for stored_path, disk_hash in run(query, (history.id,)).fetchall():
         path = Path(os.fsdecode(stored_path))
         if path.suffix == file.real_path.suffix and not os.path.lexists(path):
-            share = likeness(
-                Document.from_bytes(file.format, read_blob(history.connection, disk_hash)), current
-            )
-            if share > best_share:
-                best, best_share = path, share
-    earlier = History.existing(history.connection, best) if best else None
-    return EarlierHistory(earlier.path, len(earlier.revisions())) if earlier else None
+            last = file.document_of(read_blob(history.connection, disk_hash))
+            if (share := likeness(last, current)) > best_share:
+                best, best_share = EarlierHistory(path, last), share
+    return best
 
 
 def join_history(file: PersonaReader, history: History, old_path: Path) -> None:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from persona_tui.formats.document import Document
 from persona_tui.review.changes import changes_between, flags
 from persona_tui.store.history.database import connect
-from persona_tui.store.history.moved import find_earlier_history
 from persona_tui.store.history.revisions import Revision, read_blob
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.proposals import Proposal, proposals
@@ -21,11 +20,10 @@ class Timeline:
         revisions: Sequence[Revision] = (),
         names: dict[str, int] | None = None,
         proposals: Sequence[Proposal] = (),
-        notices: Sequence[str] = (),
+        git_problem: str = "",
     ) -> None:
         self.file = file
-        self.notices = notices
-        """Why revisions may be missing."""
+        self.git_problem = git_problem
         self.proposals = proposals
         self.revisions = revisions
         """Oldest first. The methods take indexes into this list."""
@@ -39,10 +37,7 @@ class Timeline:
     def read(cls, file: PersonaFile) -> "Timeline":
         with file.history() as history:
             pending = proposals(file, history, open_only=True)
-            notices = [history.git_problem] if history.git_problem else []
-            if earlier := find_earlier_history(file, history):
-                notices.append(f"{earlier}. The app offers to join the two.")
-            return cls(file, history.revisions(), history.names(), pending, notices)
+            return cls(file, history.revisions(), history.names(), pending, history.git_problem)
 
     def document(self, index: int) -> Document:
         return self._document(self.revisions[index].hash)

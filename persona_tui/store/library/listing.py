@@ -69,6 +69,11 @@ class LibraryEntry:
         return False
 
     @property
+    def real_path(self) -> Path:
+        """What identifies it. Until it is read, a link may still be a persona of its own."""
+        return self.file.real_path if self.file else resolved(self.path.parent) / self.path.name
+
+    @property
     def is_read(self) -> bool:
         return bool(self.document or self.error)
 
@@ -126,9 +131,12 @@ class LibraryEntry:
     def _as_orphaned_draft(self) -> "LibraryEntry | None":
         if self.path not in drafted_paths() or (file := PersonaFile(self.path)).exists:
             return None
-        hint = "open this path in the app to get the draft back"
+        hint = "open it in the app to get the draft back"
         return LibraryEntry(
-            self.path, "draft", file, error=PersonaError("the file is gone", hint, path=self.path)
+            self.path,
+            "draft",
+            file,
+            error=PersonaError("the file is gone, but a draft is kept", hint, path=self.path),
         )
 
 
@@ -210,12 +218,11 @@ def read_all(found: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
     personas: set[Path] = set()
     files: set[Path] = set()
     for one in found:
-        if resolved(one.path.parent) / one.path.name in files or (listed := one.read()) is None:
+        if one.real_path in files or (listed := one.read()) is None:
             continue
-        real_path = listed.file.real_path if listed.file else resolved(listed.path)
-        if real_path not in personas:
+        if listed.real_path not in personas:
             yield listed
-        personas.add(real_path)
+        personas.add(listed.real_path)
         paths = listed.file.paths.values() if listed.file else [listed.path]
         files.update(resolved(path.parent) / path.name for path in paths)
 

@@ -199,7 +199,16 @@ class EditPane(Pane):
         from persona_tui.ui.flows.external_editor import edit_draft
 
         if self._check_form_is_writable():
-            self.app.start_flow(edit_draft, self.app)
+            self.app.start_flow(edit_draft, self.app, self._cursor_line())
+
+    def _cursor_line(self) -> int:
+        """Return the line of the source that the cursor is on, or that holds the text it is on."""
+        box = self.source if self.in_source else self.form.active.editor
+        row = box.cursor_location[0] if isinstance(box, TextBox) else 0
+        if self.in_source or self.session.draft.document.error:
+            return row + 1
+        lines = box.value.split("\n")[: row + 1] if isinstance(box, TextBox) else []
+        return self.session.draft.document.line_within(self.field.name, lines)
 
     def _set_field(self, name: str, value: Value, is_typing: bool) -> None:
         draft = self.session.draft

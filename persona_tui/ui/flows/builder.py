@@ -4,6 +4,8 @@ import asyncio
 import os
 from dataclasses import dataclass, field
 
+from persona_tui.formats import detect
+from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Value, items_of, number_in, split_commas
@@ -22,7 +24,7 @@ from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.library.create import create_persona
 from persona_tui.store.locations import abbreviated, data_folder
-from persona_tui.store.workspace import BASTION, Workspace, free_name
+from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.loaders import library_folder
 from persona_tui.ui.widgets.dialogs import Checklist, Option, Question, TextQuestion, labelled_menu
@@ -35,7 +37,6 @@ _STEPS = {
     SKILLS: ("Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."),
     BASE_WEIGHT: ("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
 }
-_FORMATS = {"missy": "persona.yaml", BASTION: "SOUL.md, for Bastion"}
 _FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
 _BACK = Option("Back", "shift+tab")
 _FROM_TEMPLATE = Option("From a template…", "f9")
@@ -47,7 +48,7 @@ class _Answers:
     from_template: dict[str, str] = field(default_factory=dict)
     confirmed_keywords: set[str] = field(default_factory=set)
     template: str | None = None
-    format: str | None = None
+    format: type[Format] | None = None
     skills: tuple[str, ...] | None = None
 
 
@@ -61,11 +62,11 @@ class Builder:
     @property
     def workspace(self) -> Workspace:
         folder = library_folder(self.app.state) or data_folder()
-        return Workspace(folder.parent if folder.name == "personas" else folder)
+        return Workspace(folder.parent if folder.name == PERSONAS else folder)
 
     @property
-    def format(self) -> str:
-        return self.answers.format or (BASTION if self.workspace.is_bastion else "missy")
+    def format(self) -> type[Format]:
+        return self.answers.format or self.workspace.runtime() or _formats()[0]
 
     async def run(self) -> None:
         step = 0
@@ -181,7 +182,7 @@ class Builder:
     async def _ask_summary(self) -> bool:
         """Return whether to show the summary again."""
         values = {name: self._value(name) for name in _STEPS}
-        collection, wanted_slug = self.workspace.root / "personas", slug_of(str(values["name"]))
+        collection, wanted_slug = self.workspace.root / PERSONAS, slug_of(str(values["name"]))
         slug = free_name(wanted_slug, lambda name: os.path.lexists(collection / name))
         text = f"It goes in {abbreviated(collection / slug)}"
         if slug != wanted_slug:
@@ -189,7 +190,10 @@ class Builder:
         items = [("Create it", "or choose a line to change it")]
         for name, (label, _) in _STEPS.items():
             items.append((label, shortened(", ".join(items_of(values[name])), 90) or "(none)"))
-        items += [("Template", self.answers.template or "(none)"), ("Format", _FORMATS[self.format])]
+        items += [
+            ("Template", self.answers.template or "(none)"),
+            ("Format", f"{self.format.file_name}, for {self.format.label}"),
+        ]
         chosen = await self.app.ask(labelled_menu(_title(len(_STEPS), "Summary"), items, f"{text}."))
         if chosen is None:
             return False
@@ -200,7 +204,8 @@ class Builder:
             case "Template":
                 await self._ask_template()
             case "Format":
-                self.answers.format = next(name for name in _FORMATS if name != self.format)
+                formats = _formats()
+                self.answers.format = formats[(formats.index(self.format) + 1) % len(formats)]
             case _:
                 before = dict(self.answers.typed)
                 if await self._ask_step(chosen - 1) != 1:
@@ -219,12 +224,19 @@ class Builder:
                     changes[key] = value
             return document.with_values(changes)
 
-        created = await asyncio.to_thread(create_persona, name, self.workspace, self.format, template, edit)
+        created = await asyncio.to_thread(
+            create_persona, name, self.workspace, self.format.name, template, edit
+        )
         self.answers = _Answers()
         await self.app.open_persona(created.file)
         await self.app.reveal(PROSE)
         warnings = *created.notices, *created.saved.warnings
         self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)
+
+
+def _formats() -> list[type[Format]]:
+    """Return the formats that can hold the answers: the default one, and those that live in a workspace."""
+    return [kind for index, kind in enumerate(detect.registered()) if index == 0 or kind.roster]
 
 
 def _title(step: int, label: str) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from persona_tui.formats import detect
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.render.conversion import Conversion, imported
@@ -12,20 +13,6 @@ from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version
 from persona_tui.ui.flows.saving import compare_sources, confirm_secrets, sync_with_disk
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion, labelled_menu
-
-# The format, its title and description in the menu, and the default path.
-_TARGETS = (
-    ("markdown", "SOUL.md", "for OpenClaw and Hermes", "{}/SOUL.md"),
-    ("markdown", "Claude Code", "an agent in .claude/agents", ".claude/agents/{}.md"),
-    ("markdown", "Output style", "for Claude Code", ".claude/output-styles/{}.md"),
-    ("markdown", "Prompt", "plain Markdown", "{}.md"),
-    ("missy", "Missy", "persona.yaml, which holds the most", "{}.yaml"),
-    ("bastion", "Bastion", "SOUL.md with routing", "personas/{}/SOUL.md"),
-    ("ethos", "Ethos", "a folder of three files", "{}/"),
-    ("card", "Character card", "JSON, or end the name in .png", "{}.json"),
-    ("noema", "Noema", "JSON with the profile", "{}.noema.json"),
-    ("modelfile", "Modelfile", "for Ollama", "{}.Modelfile"),
-)
 
 
 async def export_or_import(app: BaseApp) -> None:
@@ -41,18 +28,21 @@ async def export(app: BaseApp) -> None:
     source, document = app.session.file, app.session.draft.document
     if document.error:
         raise PersonaError("The source is broken", "fix it first")
-    chosen = await app.ask(labelled_menu("Export as", [(title, about) for _, title, about, _ in _TARGETS]))
+    targets = sorted(
+        (kind for kind in detect.registered() if kind.export_path), key=lambda kind: not kind.is_common
+    )
+    chosen = await app.ask(labelled_menu("Export as", [(kind.label, kind.summary) for kind in targets]))
     if chosen is None:
         return
-    format_name, title, _, path_pattern = _TARGETS[chosen]
+    kind = targets[chosen]
     model: str | None = ""
-    if format_name == "modelfile" and not document.values.get(MODEL):
-        model = await app.ask(TextQuestion("Which model?", "Its FROM line, such as llama3.2.", "Next"))
+    if kind.model_help and not document.values.get(MODEL):
+        model = await app.ask(TextQuestion("Which model?", kind.model_help, "Next"))
     if model is None:
         return
-    plan = partial(Export.of, source, document, format_name=format_name, model=model.strip())
-    default_path = path_pattern.format(source.slug(document.values))
-    planned = await app.ask_path(f"Export as {title}", "Next", default_path, plan)
+    plan = partial(Export.of, source, document, format_name=kind.name, model=model.strip())
+    default_path = kind.export_path.format(source.slug(document.values))
+    planned = await app.ask_path(f"Export as {kind.label}", "Next", default_path, plan)
     if planned is None:
         return
     target = planned.file
@@ -64,7 +54,7 @@ async def export(app: BaseApp) -> None:
         old_name, text, options = "nothing", str(target.path), [Option("Export", "y")]
     comparison = await compare_sources(old_name, old, target.path.name, planned.conversion.document)
     text += _report(planned.conversion)
-    answer = await app.ask(Question(f"Export as {title}", text, options, comparison))
+    answer = await app.ask(Question(f"Export as {kind.label}", text, options, comparison))
     if answer == len(options) - 1 and await confirm_secrets(app, document.text):
         saved = await asyncio.to_thread(planned.write, old is not None)
         other_files = "".join(f", {path.name}" for path in list(target.paths.values())[1:] if path.exists())

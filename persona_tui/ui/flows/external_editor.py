@@ -3,60 +3,80 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
-import tempfile
-from contextlib import suppress
+import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
-from persona_tui.formats.document import Document
-from persona_tui.formats.text import decode
-from persona_tui.model.errors import PersonaError, located
-from persona_tui.store.disk import explained, read_file, write_atomically
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.disk import signature
 from persona_tui.ui.base import BaseApp
 
+_HINT_SECONDS = 5  # An editor that returns sooner, with no change, has probably only opened a window.
+_LINE_ARGUMENTS = {
+    "vi vim nvim gvim view editor nano pico emacs emacsclient micro kak joe mg gedit": ("+{line}", "{path}"),
+    "code code-insiders codium cursor windsurf": ("--goto", "{path}:{line}"),
+    "hx helix subl zed": ("{path}:{line}",),
+    "kate mate idea pycharm": ("--line", "{line}", "{path}"),
+}
 
-async def edit_draft(app: BaseApp) -> None:
-    """Open a temporary copy in the editor, and make the result the draft. Only a save writes the file."""
+
+async def edit_draft(app: BaseApp, line: int) -> None:
+    """Open a copy of the draft at a line, and make the result the draft. Only a save writes the file."""
     session = app.session
-    document, is_bundle = session.draft.document, bool(session.file.format.files)
-    data = document.text.encode() if is_bundle else document.data
     with suppress(PersonaError):
         session.autosave()
-    with explained(Path(tempfile.gettempdir()), "write a copy for the editor"):
-        copy = Path(tempfile.mkdtemp(prefix="persona-tui-")) / session.file.path.name.replace(".png", ".json")
-        write_atomically(copy, data)
-    try:
-        edit_file(app, copy)
-    except PersonaError:
-        shutil.rmtree(copy.parent, ignore_errors=True)
-        raise
-    # If the copy cannot be read, it is left in place, and the error gives its path.
-    edited = read_file(copy, document.format.text_limit)
-    if edited is not None and edited != data:
-        with located(copy):
-            if is_bundle:
-                result = document.with_text(decode(edited)[0])
-            else:
-                result = Document.from_bytes(document.format, edited)
-        session.edit_document(result)
-    shutil.rmtree(copy.parent, ignore_errors=True)
+    copy = session.keeper.copy_for_editor(session.draft)
+    started, written = time.monotonic(), signature(copy.file)
+    edit_file(app, copy.file, line)
+    if edited := copy.edited_document(session.draft.document):
+        session.edit_document(edited)
+        session.autosave()
+        copy.delete()
+        return
+    # The editor may still be open, so the copy stays, and what is saved to it is offered later.
+    session.editor_copies[copy.file] = written
+    if time.monotonic() - started < _HINT_SECONDS:
+        app.notify(
+            "Nothing changed. If your editor is still open, what you save there will be offered here. "
+            'To have the app wait for it, add --wait, as in EDITOR="code --wait".',
+            timeout=10,
+        )
 
 
-def edit_file(app: BaseApp, path: Path) -> None:
+def edit_file(app: BaseApp, path: Path, line: int = 1) -> None:
     command, failure = _editor_command(), None
     try:
         with app.suspend():
             # An exception that left this block would leave the screen suspended.
             try:
-                subprocess.run([*command, str(path)], check=False)
+                _run([*command, *_arguments(command[0], path, line)])
             except OSError as error:
                 failure = PersonaError(f"cannot start {command[0]}: {error.strerror}", "check $EDITOR")
     except SuspendNotSupported:
         failure = PersonaError("this terminal cannot be handed to an editor", "use the source view")
     if failure:
         raise failure
+
+
+def _run(command: list[str]) -> None:
+    with subprocess.Popen(command) as editor, ExitStack() as handlers:
+        # The terminal sends ctrl+c and ctrl+\ to the app too, but they are meant for the editor.
+        for number in signal.Signals:
+            if number.name in ("SIGINT", "SIGQUIT"):
+                handlers.callback(signal.signal, number, signal.signal(number, signal.SIG_IGN))
+        editor.wait()
+
+
+def _arguments(program: str, path: Path, line: int) -> list[str]:
+    """An unknown editor gets only the path, since it might take a line number for a file."""
+    for names, arguments in _LINE_ARGUMENTS.items():
+        if Path(program).stem.lower() in names.split():
+            return [argument.format(path=path, line=line) for argument in arguments]
+    return [str(path)]
 
 
 def _editor_command() -> list[str]:

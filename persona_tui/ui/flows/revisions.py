@@ -64,17 +64,22 @@ def _warning_lines(old: Document, new: Document) -> str:
 
 
 async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
-    _require_valid(revision, document)
     if await sync_with_disk(app):
-        write = partial(app.session.file.restore, str(revision.number))
-        await confirm_and_save(app, "Restore", f"r{revision.number}", with_next_version(app, document), write)
+        write, result = (
+            partial(app.session.file.restore, str(revision.number)),
+            with_next_version(app, document),
+        )
+        error = document.error
+        warning = f"\n⚠ It is broken on line {error.line or 1}: {error.problem}." if error else ""
+        await confirm_and_save(app, "Restore", f"r{revision.number}", result, write, warning)
 
 
 async def restore_field(
     app: BaseApp, revision: Revision, document: Document, previous: tuple[Revision, Document] | None
 ) -> None:
     """Offer each boundary that this revision dropped from the previous one, then each field that differs."""
-    _require_valid(revision, document)
+    if document.error:
+        raise PersonaError(f"r{revision.number} is broken, so it has no fields", "restore all of it")
     if not await sync_with_disk(app):
         return
     saved = app.session.draft.saved
@@ -108,11 +113,6 @@ def _dropped_items(
             if item in still_missing:
                 title = "Put back what this revision dropped"
                 yield _Restorable(title, quoted(item, 120), revision, old, change.field, item)
-
-
-def _require_valid(revision: Revision, document: Document) -> None:
-    if error := document.error:
-        raise PersonaError(f"r{revision.number} is broken: {error.problem}", "choose another revision")
 
 
 async def rollback(app: BaseApp) -> None:

@@ -14,8 +14,10 @@ from persona_tui.review.changes import describe, new_secrets, secret_warning
 from persona_tui.review.diff import Side, View, side
 from persona_tui.review.merge import Choice, describe_dropped, dropped, put_back
 from persona_tui.store.drafts import Draft
+from persona_tui.store.history import moved
 from persona_tui.store.history.revisions import Revision
 from persona_tui.store.kept_drafts import KeptDraft
+from persona_tui.store.locations import abbreviated
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.state import Notice
@@ -180,23 +182,28 @@ async def _merge(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None:
 
 
 async def check_history(app: BaseApp) -> None:
-    """Update the history, and offer to repair a file that is broken or has lost content."""
+    """Update the history, and offer to repair a file that is broken, has lost content or has moved."""
     session, file = app.session, app.session.file
 
-    def read() -> tuple[Document | None, tuple[Revision, Document] | None]:
+    def read() -> tuple[Document | None, tuple[Revision, Document] | None, moved.EarlierHistory | None]:
         with file.history() as history:
-            current = file.read()
+            current, before_move = file.read(), moved.find_earlier_history(file, history)
             if current is None or current.error:
-                return current, file.last_valid(history)
-            return current, file.before_outside_edits(history, current)
+                return current, file.last_valid(history), before_move
+            return current, file.before_outside_edits(history, current), before_move
 
     try:
-        current, earlier = await asyncio.to_thread(read)
+        current, earlier, before_move = await asyncio.to_thread(read)
     except PersonaError as error:
         text = f"{error}. You can edit, and the draft is kept, but saving must wait."
         session.set_notice("history", Notice(text))
         return
-    session.clear_notices("history", "broken", "dropped")
+    session.clear_notices("history", "broken", "dropped", "moved")
+    if before_move:
+        text = "This looks like a persona that has moved."
+        session.set_notice(
+            "moved", Notice(text, "Join its history", partial(_offer_history, app, before_move))
+        )
     if earlier:
         revision, document = earlier
         if current is None or current.error:
@@ -208,6 +215,28 @@ async def check_history(app: BaseApp) -> None:
             text = f"An outside edit dropped {describe_dropped(dropped(document, current))}."
             session.set_notice("dropped", Notice(text, "Put them back", partial(_put_back, app, document)))
     session.history_changed()
+
+
+async def _offer_history(app: BaseApp, earlier: moved.EarlierHistory) -> None:
+    session, file = app.session, app.session.file
+    comparison = await compare_sources("there", earlier.last, "here", session.draft.saved)
+    text = (
+        f"{abbreviated(earlier.path)} is gone, and was much like this. Its revisions can join this timeline."
+    )
+    options = [Option("Join them", "y"), Option("It is another persona", "n")]
+    answer = await app.ask(Question("Is this the same persona?", text, options, comparison, "Later"))
+    if answer is None:
+        return
+
+    def record() -> None:
+        with file.history() as history:
+            if answer == 0:
+                moved.join_history(file, history, earlier.path)
+            else:
+                moved.decline_history(file, history, earlier.path)
+
+    await asyncio.to_thread(record)
+    await check_history(app)
 
 
 async def _put_back(app: BaseApp, earlier: Document) -> None:
@@ -243,16 +272,22 @@ async def _offer_draft(app: BaseApp, kept: KeptDraft) -> bool:
     """Return True once the draft is recovered or discarded, and False if the user puts it off."""
     session = app.session
     current = session.draft.document
-    recovered = kept.draft.onto(current, lambda _: "mine").document
+    # With no file to merge into, all of the draft comes back, not only its changes.
+    draft = kept.draft if session.exists else replace(kept.draft, saved=session.draft.saved)
+    recovered = draft.onto(current, lambda _: "mine").document
     if recovered != current:
         text = f"This draft from {datetime.fromtimestamp(kept.time):%d %b %H:%M} was never saved."
+        if kept.is_from_editor:
+            text += " It was typed in your editor."
+        if not kept.persona_path.exists() and session.exists:
+            text += f" It was made for {abbreviated(kept.persona_path)}, which is gone."
         options = [Option("Recover it"), Option("Discard it")]
         comparison = await compare_sources("now", current, "draft", recovered)
         answer = await app.ask(Question("Recover an unsaved draft?", text, options, comparison, "Later"))
         if answer is None:
             return False
         if answer == 0:
-            merged = await _merge(app, kept.draft, current)
+            merged = await _merge(app, draft, current)
             if merged is None:
                 return False
             session.edit(replace(merged, saved=session.draft.saved))

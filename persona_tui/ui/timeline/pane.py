@@ -156,7 +156,9 @@ class TimelinePane(Pane):
         return lambda old, new: compare_behaviour(new_runner(), scenarios, old, new)
 
     def _show_detail(self, detail: _Detail) -> None:
-        self.about.show(detail.description)
+        problem = self.timeline.git_problem
+        warnings = [text_row(problem, "warning", [("⚠ ", "")])] if problem else []
+        self.about.show([*detail.description, *warnings])
         self.diff.search = self.search
         self.diff.show_comparison(detail.comparison, detail.empty_text)
         self.frame.border_subtitle = ""
