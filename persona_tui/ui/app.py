@@ -142,7 +142,7 @@ class PersonaApp(BaseApp):
         if is_new:
             if session.draft.saved.encoding_guesses():
                 key = self.keymap.label("app.problems")
-                text = f"This is not UTF-8, so its encoding is a guess. {key} shows how it was read, and converts it."
+                text = f"This is not UTF-8, so its encoding is a guess. {key} can show and convert it."
                 self.notify(text, severity="warning")
             await saving.offer_autosaved_drafts(self)
             start_worker(self, "history", lambda: saving.check_history(self))
@@ -172,6 +172,10 @@ class PersonaApp(BaseApp):
         self.notify(f"Press {self.keymap.label('app.quit')} to quit.")
 
     def handle_signal(self, number: int) -> None:
+        start_worker(self, "signal", lambda: self._exit_on_signal(number))
+
+    async def _exit_on_signal(self, number: int) -> None:
+        await self.wait_until_ready()  # The last key may be on the screen but not yet in the draft.
         with suppress(PersonaError):
             self.state.autosave_all()
         if number == signal.SIGHUP:

@@ -257,8 +257,8 @@ class LibraryPane(Pane):
 
     def _show_list(self, keep_cursor: bool = True) -> None:
         unwritten = [(one.file, one.draft.saved) for one in self.state.sessions if not one.exists]
-        entries = {file.real_path: LibraryEntry(file.path, "recent", file, new) for file, new in unwritten}
-        entries |= self.loader.entries
+        new = {file.real_path: LibraryEntry(file.path, "recent", file, saved) for file, saved in unwritten}
+        entries = self.loader.entries | new
         hits = search(entries.values(), self.search_box.value)
         selected = None
         if self._select_when_listed in entries:

@@ -8,6 +8,7 @@ import pytest
 
 from persona_tui.formats import REGISTRY
 from tests.support import ROOT
+from tests.ui.driving import browsing
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +42,24 @@ def test_it_is_exported_to_and_from(cli, persona, tmp_path):
     assert (tmp_path / "out/persona.toy").read_text().startswith("Ada\nAda keeps servers healthy.")
     assert cli("convert", "out", "ada.json", "--to", "card").code == 0
     assert cli("show", "ada.json", "--json").json["fields"]["name"] == "Ada"
+
+
+async def test_the_app_lists_edits_and_exports_it(tmp_path):
+    (tmp_path / "dot.toy").write_text("Dot\nDot counts.")
+    async with browsing(tmp_path) as user:
+        await user.until("Dot counts.")
+        await user.press("enter")
+        await user.until("Name")
+        await user.press("x", "ctrl+s")
+        await user.until("Saved r2")
+        await user.press("f10", "enter")
+        await user.until("Toy")
+        await user.click("Toy")
+        await user.until("dotx.toy")
+        await user.press("enter")
+        await user.until("Export (y)")
+        await user.press("y")
+    assert (tmp_path / "dot.toy").read_text() == (tmp_path / "dotx.toy").read_text() == "Dotx\nDot counts."
 
 
 def test_its_errors_name_the_place(cli, tmp_path):
