@@ -22,7 +22,9 @@ async def test_a_moved_and_changed_file_is_offered_its_draft_and_its_history(cli
     moved.write_text(moved.read_text() + "# Appended\n")
     async with opened(moved, (80, 24)) as user:
         assert "which is gone" in user.dialog
-        await user.press("enter", "f8", "enter")
+        await user.press("enter")
+        await user.until("has moved")
+        await user.press("f8", "enter")
         assert user.values["name"] == "Adax" and "Is this the same persona?" in user.dialog
         await user.press("y", "ctrl+s", "f3")
         assert "Before the move" in user.screen and "has moved" not in user.screen
