@@ -33,4 +33,4 @@ def test_a_newer_or_damaged_draft_file_is_left_where_it_is(persona):
     keeper.path.write_text(json.dumps(json.loads(keeper.path.read_text()) | {"version": 2}))
     keeper.path.with_name("torn.json").write_text("{")
     assert DraftKeeper(PersonaReader(persona)).left_behind(DRAFT.saved) == []
-    assert len(list(keeper.folder.iterdir())) == 2
+    assert len(list(keeper.path.parent.iterdir())) == 2
