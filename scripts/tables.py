@@ -42,7 +42,9 @@ def keys():
 
 
 def _usages(group, lead=""):
-    for name, command in group.commands.items():
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
         if isinstance(command, click.Group):
             yield from _usages(command, f"{name} ")
             continue

@@ -1,4 +1,4 @@
-"""The `persona-tui` command. Each subcommand imports what it needs when it runs, to start quickly."""
+"""The `persona-tui` command. A subcommand's module is imported only when it is run, to start quickly."""
 
 import gc
 import io
@@ -6,26 +6,30 @@ import os
 import sys
 import warnings
 from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from persona_tui.cli import (
-    behavior,
-    chat,
-    check,
-    editing,
-    history,
-    library,
-    proposals,
-    reading,
-    scenarios,
-    templates,
-)
 from persona_tui.cli.options import format_option, given_format, path_argument, persona_file, require_terminal
 from persona_tui.cli.output import notice
+from persona_tui.formats.detect import registered
 from persona_tui.model.errors import PersonaError
+
+_COMMANDS = {
+    "reading": ("show", "prompt", "sheet"),
+    "editing": ("edit", "new", "convert", "restore", "rollback", "reset"),
+    "check": ("check",),
+    "library": ("list", "route"),
+    "history": ("history", "diff", "backups", "log"),
+    "templates": ("template",),
+    "proposals": ("propose", "proposals", "apply", "decline"),
+    "behavior": ("classify", "clean"),
+    "chat": ("chat",),
+    "scenarios": ("test",),
+}
+"""The commands of each module, in the order in which `--help` lists them."""
 
 
 @click.command(hidden=True)
@@ -56,8 +60,6 @@ def demo() -> None:
 
 
 def _is_persona_name(file_name: str) -> bool:
-    from persona_tui.formats.detect import registered
-
     return any(kind.matches(file_name) for kind in registered())
 
 
@@ -68,18 +70,25 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         first = args[0]
-        if first in self.commands or first.startswith("-") or ctx.resilient_parsing:
+        if first in self.list_commands(ctx) or first.startswith("-") or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
         if first.endswith("/") or Path(first).exists() or _is_persona_name(Path(first).name):
             return "", _open, args
-        close = get_close_matches(first, self.commands, 1)
+        close = get_close_matches(first, self.list_commands(ctx), 1)
         hint = (
             f"did you mean `{close[0]}`?" if close else "to start a new persona, give a path ending in .yaml"
         )
         raise click.UsageError(f"{first!r} is neither a command nor a file; {hint}", ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return [*(name for names in _COMMANDS.values() for name in names), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _COMMANDS.items():
+            if cmd_name in names:
+                defined = vars(import_module(f"persona_tui.cli.{module}")).values()
+                return next(one for one in defined if isinstance(one, click.Command) and one.name == cmd_name)
+        return super().get_command(ctx, cmd_name)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
         from click.shell_completion import CompletionItem
@@ -92,14 +101,7 @@ class _Commands(click.Group):
     invoke_without_command=True,
     subcommand_metavar="[PATH | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[
-        *(reading.show, editing.edit, editing.new, reading.prompt, reading.sheet, check.check),
-        *(library.list_personas, library.route, editing.convert),
-        *(history.history, history.diff, editing.restore),
-        *(history.backups, editing.rollback, editing.reset, history.log),
-        *(templates.template, proposals.propose, proposals.proposals, proposals.apply, proposals.decline),
-        *(behavior.classify, behavior.clean, chat.chat, scenarios.test, demo),
-    ],
+    commands=[demo],
 )
 @format_option
 @click.version_option(package_name="persona-tui", message="%(prog)s %(version)s")

@@ -1,16 +1,14 @@
 """Commands that run the behaviour rules on a text."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
+from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.labels import Verdict
 from persona_tui.cli.options import json_option, lines_option, load_rules, messages, rules_option, whole_input
 from persona_tui.cli.output import print_json, print_table, print_text
 from persona_tui.model.text import quoted, visible
-
-if TYPE_CHECKING:
-    from persona_tui.behavior.labels import Verdict
 
 
 @click.command()
@@ -23,8 +21,6 @@ def classify(text: str | None, lines: bool, rules: str | None, as_json: bool) ->
 
     Without TEXT, the message is read from standard input.
     """
-    from persona_tui.behavior.classify import read_labels
-
     given, loaded = messages(text, lines), load_rules(rules)
     for message in given:
         labels = read_labels([message], loaded)
@@ -59,7 +55,7 @@ def clean(rules: str | None, as_json: bool) -> None:
         sys.stdout.buffer.flush()
 
 
-def _why(verdict: "Verdict") -> str:
+def _why(verdict: Verdict) -> str:
     words = ", ".join(f"{quoted(found.text)} ({found.rule})" for found in verdict.evidence[:3])
     outranked = verdict.outranked and f"outranks {', '.join(other.label for other in verdict.outranked)}"
     return "; ".join(part for part in (words, verdict.reason, outranked) if part)

@@ -1,28 +1,30 @@
 """The `chat` command, and the server options that others share with it."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import click
 
+from persona_tui.behavior.clean import clean
+from persona_tui.chat.replies import Reply, reply
+from persona_tui.chat.server import Server, models
 from persona_tui.cli.options import json_option, load_rules, path_argument, persona_reader, rules_option
 from persona_tui.cli.output import notice, print_exact, print_json
 from persona_tui.model.errors import PersonaError
+from persona_tui.render.prompt import Conversation
+from persona_tui.store.settings import chosen_server, load_settings, temperature
 
-if TYPE_CHECKING:
-    from persona_tui.chat.replies import Reply
-    from persona_tui.chat.server import Server
+_url_option = click.option(
+    "--url", metavar="URL", help="An OpenAI-compatible server. Default: from the settings."
+)
+_model_option = click.option(
+    "--model", metavar="M", help="Default: from the settings, else the server's only one."
+)
 
 
 def server_options(command: Callable[..., None]) -> Callable[..., None]:
-    url = click.option(
-        "--url", metavar="URL", help="An OpenAI-compatible server. Default: from the settings."
-    )
-    return url(
-        click.option("--model", metavar="M", help="Default: from the settings, else the server's only one.")(
-            command
-        )
-    )
+    return _url_option(_model_option(command))
 
 
 @click.command()
@@ -45,14 +47,8 @@ def chat(
 
     If the reply is cut short, what came is printed and the exit code is 1.
     """
-    from persona_tui.behavior.clean import clean
-    from persona_tui.render.prompt import Conversation
-
-    reader, loaded, conversation = (
-        persona_reader(path),
-        load_rules(rules, path),
-        Conversation(message=message),
-    )
+    reader, loaded = persona_reader(path), load_rules(rules, path)
+    conversation = Conversation(message=message)
     prompt = conversation.shaped_prompt("", reader.format, reader.load().values, loaded).text
     if not conversation.messages:
         raise click.UsageError("--message is empty")
@@ -70,12 +66,7 @@ def chat(
         raise reply.problem
 
 
-def required_server(url: str | None = None, model: str | None = None) -> "Server | None":
-    from dataclasses import replace
-
-    from persona_tui.chat.server import models
-    from persona_tui.store.settings import chosen_server, load_settings
-
+def required_server(url: str | None = None, model: str | None = None) -> Server | None:
     server = chosen_server(load_settings(), url, model)
     if server is None or server.model:
         return server
@@ -86,11 +77,6 @@ def required_server(url: str | None = None, model: str | None = None) -> "Server
     return replace(server, model=offered[0])
 
 
-def ask(server: "Server", prompt: str, messages: Sequence[str], seed: int | None = None) -> "Reply":
-    import asyncio
-
-    from persona_tui.chat.replies import reply
-    from persona_tui.store.settings import load_settings, temperature
-
+def ask(server: Server, prompt: str, messages: Sequence[str], seed: int | None = None) -> Reply:
     turns = [("user", message) for message in messages]
     return asyncio.run(reply(server, prompt, turns, temperature=temperature(load_settings()), seed=seed))

@@ -3,16 +3,21 @@
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
 from persona_tui.cli.options import ANY_PATH, format_option, json_option, persona_file, persona_reader
 from persona_tui.cli.output import notice, print_json, print_text
+from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
-
-if TYPE_CHECKING:
-    from persona_tui.store.library.check import FileFinding
+from persona_tui.review import lint
+from persona_tui.review.lint import error_finding
+from persona_tui.store import reader
+from persona_tui.store.library import listing
+from persona_tui.store.library.check import FileFinding, check_persona, check_together
+from persona_tui.store.locations import expanded, persona_path
+from persona_tui.store.save import Change
+from persona_tui.store.settings import load_settings
 
 
 def _codec(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
@@ -39,9 +44,6 @@ def check(paths: tuple[str, ...], fix: bool, encoding: str | None, as_json: bool
 
     For a folder of personas it checks each, and reports keywords that collide.
     """
-    from persona_tui.store import reader
-    from persona_tui.store.settings import load_settings
-
     if encoding and not fix:
         raise click.UsageError("--encoding converts files, so it needs --fix")
     warnings.filterwarnings("ignore", module=reader.__name__)  # A guessed encoding is reported as a finding.
@@ -66,12 +68,7 @@ def check(paths: tuple[str, ...], fix: bool, encoding: str | None, as_json: bool
     sys.exit(1 if any(finding.severity == "error" for _, finding in found) else 0)
 
 
-def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) -> "Iterator[FileFinding]":
-    from persona_tui.review.lint import error_finding
-    from persona_tui.store.library import listing
-    from persona_tui.store.library.check import check_persona, check_together
-    from persona_tui.store.locations import expanded, persona_path
-
+def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) -> Iterator[FileFinding]:
     found = (
         list(listing.read_all(listing.under(expanded(path)))) if path and listing.is_collection(path) else []
     )
@@ -90,9 +87,6 @@ def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) ->
 
 
 def _fix(path: str | None, encoding: str | None) -> None:
-    from persona_tui.formats.document import Document
-    from persona_tui.review import lint
-    from persona_tui.store.save import Change
 
     def plan(current: Document, _: object) -> Change | None:
         document, rules = current, []

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -19,13 +19,24 @@ from persona_tui.cli.options import (
     persona_reader,
 )
 from persona_tui.cli.output import notice, print_json, print_text, report_save
+from persona_tui.formats.base import Ability
+from persona_tui.formats.detect import default_format
+from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Field, Value
+from persona_tui.model.persona import COMMON_FIELDS, editable_field, from_text
 from persona_tui.model.text import quoted
-
-if TYPE_CHECKING:
-    from persona_tui.formats.document import Document
-    from persona_tui.model.fields import Field, Value
-    from persona_tui.store.history.revisions import History
+from persona_tui.render.conversion import completed
+from persona_tui.review.changes import new_secrets, secret_warning
+from persona_tui.review.lint import routing_findings
+from persona_tui.review.merge import describe_dropped, dropped
+from persona_tui.store.history.revisions import History
+from persona_tui.store.library.create import create_persona
+from persona_tui.store.library.export import Export
+from persona_tui.store.library.listing import refuse_new_among_others
+from persona_tui.store.locations import data_folder, expanded
+from persona_tui.store.save import Change
+from persona_tui.store.workspace import Workspace
 
 Pairs = Sequence[tuple[str, str]]
 
@@ -42,10 +53,7 @@ class Edits:
         if not (self.sets or self.adds or self.removes):
             raise click.UsageError("say what to change, for example --name Ada or --add tone=dry")
 
-    def applied_to(self, document: "Document") -> "Document":
-        from persona_tui.model.persona import editable_field, from_text
-        from persona_tui.review.changes import new_secrets, secret_warning
-
+    def applied_to(self, document: Document) -> Document:
         values, fields = dict(document.values), document.format.fields
         for name, _ in [*self.sets, *self.adds, *self.removes]:
             _require_field(document, name)
@@ -63,9 +71,7 @@ class Edits:
         return edited
 
 
-def _require_field(document: "Document", name: str) -> None:
-    from persona_tui.model.persona import COMMON_FIELDS
-
+def _require_field(document: Document, name: str) -> None:
     format = document.format
     has_field = any(name in (field.name, *field.aliases) for field in format.fields)
     if not has_field and any(field.name == name for field in COMMON_FIELDS):
@@ -74,14 +80,14 @@ def _require_field(document: "Document", name: str) -> None:
         raise PersonaError(f"{format.title} has no place for {name}", hint)
 
 
-def _with(field: "Field", value: "Value", item: str) -> tuple[str, ...]:
+def _with(field: Field, value: Value, item: str) -> tuple[str, ...]:
     items = value if isinstance(value, tuple) else ()
     if not item.strip():
         raise PersonaError(f"there is nothing to add to {field.name}", f"write --add {field.name}=ITEM")
     return items if item in items else (*items, item)
 
 
-def _without(field: "Field", value: "Value", item: str) -> tuple[str, ...]:
+def _without(field: Field, value: Value, item: str) -> tuple[str, ...]:
     if not isinstance(value, tuple) or item not in value:
         raise PersonaError(f"{field.name} has no item {quoted(item)}", "`show` lists the items")
     return tuple(other for other in value if other != item)
@@ -95,8 +101,6 @@ def _pairs(_: click.Context, option: click.Parameter, given: Sequence[str]) -> P
 
 
 def _complete_field(_: click.Context, option: click.Parameter, typed: str) -> list[str]:
-    from persona_tui.model.persona import COMMON_FIELDS
-
     fields = [field for field in COMMON_FIELDS if field.editable and (field.is_list or option.name == "sets")]
     return [f"{field.name}=" for field in fields if field.name.startswith(typed)]
 
@@ -141,18 +145,11 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
     A missing file is created from the defaults. --set, --remove and --add apply in that order, and each
     may be repeated.
     """
-    from persona_tui.formats.base import Ability
-    from persona_tui.render.conversion import completed
-    from persona_tui.review.lint import routing_findings
-    from persona_tui.review.merge import describe_dropped, dropped
-    from persona_tui.store.library.listing import refuse_new_among_others
-    from persona_tui.store.save import Change
-
     edits.require_some()
     file = persona_file(path)
     refuse_new_among_others(path, file)
 
-    def plan(current: "Document", history: "History") -> Change | None:
+    def plan(current: Document, history: History) -> Change | None:
         document = edits.applied_to(current)
         for name, _ in edits.adds:
             if (
@@ -190,11 +187,6 @@ def new(
     as_json: bool,
 ) -> None:
     """Make a persona in DIR/personas/<slug>/, and print that path."""
-    from persona_tui.formats.detect import default_format
-    from persona_tui.store.library.create import create_persona
-    from persona_tui.store.locations import data_folder, expanded
-    from persona_tui.store.workspace import Workspace
-
     workspace = Workspace(data_folder() if folder is None else expanded(folder).absolute())
     format_name = format_name or default_format().name
     created = create_persona(persona_name, workspace, format_name, template, edits.applied_to, edits.note)
@@ -219,8 +211,6 @@ def convert(path: str, out: str, format_name: str, model: str, force: bool, as_j
 
     OUT is a file or a folder. For Ethos it is a folder.
     """
-    from persona_tui.store.library.export import Export
-
     source = persona_reader(path)
     export = Export.of(source, source.load(), out, format_name, model)
     saved, conversion = export.write(force), export.conversion

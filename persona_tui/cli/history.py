@@ -1,18 +1,20 @@
 """Commands that show the history: `history`, `diff`, `backups` and `log`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_text, print_warnings
+from persona_tui.formats.base import Ability
+from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.review.changes import changes_between
+from persona_tui.review.diff import unified
+from persona_tui.store.history.audit import columns
+from persona_tui.store.history.moved import find_earlier_history
+from persona_tui.store.history.timeline import Timeline
+from persona_tui.store.persona_file import PersonaFile
 
-if TYPE_CHECKING:
-    from persona_tui.formats.document import Document
-    from persona_tui.store.persona_file import PersonaFile
-
-    Named = tuple[str, Document]
+Named = tuple[str, Document]
 
 _FLAGGED = 200  # Flags take parsing, so `history` finds them for this many of the newest revisions.
 
@@ -22,9 +24,6 @@ _FLAGGED = 200  # Flags take parsing, so `history` finds them for this many of t
 @json_option
 def history(path: str | None, as_json: bool) -> None:
     """List the revisions, oldest first."""
-    from persona_tui.store.history.moved import find_earlier_history
-    from persona_tui.store.history.timeline import Timeline
-
     file = existing_persona(path)
     with file.history() as stored:
         if earlier := find_earlier_history(file, stored):
@@ -58,9 +57,6 @@ def history(path: str | None, as_json: bool) -> None:
 @json_option
 def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_json: bool) -> None:
     """Show what changed between two revisions."""
-    from persona_tui.review.changes import changes_between
-    from persona_tui.review.diff import unified
-
     file = existing_persona(path)
     (old_name, old), (new_name, new) = _sides(file, start, end)
     changes = changes_between(old, new)
@@ -92,7 +88,7 @@ def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_
         notice("No field differs.")
 
 
-def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Named, Named]":
+def _sides(file: PersonaFile, start: str | None, end: str | None) -> tuple[Named, Named]:
     backup = file.newest_backup() if start is None and end is None else None
     now = file.path.name, file.read() or file.defaults()
     if backup:
@@ -113,8 +109,6 @@ def _sides(file: "PersonaFile", start: str | None, end: str | None) -> "tuple[Na
 @json_option
 def backups(path: str | None, as_json: bool) -> None:
     """List the backups, oldest first."""
-    from persona_tui.formats.base import Ability
-
     file = existing_persona(path)
     file.require(Ability.BACKUPS, "a list of backups")
     paths = [str(backup) for backup in file.backups.paths()]
@@ -132,8 +126,6 @@ def backups(path: str | None, as_json: bool) -> None:
 @json_option
 def log(path: str | None, count: int | None, as_json: bool) -> None:
     """Print the audit log, oldest first."""
-    from persona_tui.store.history.audit import columns
-
     entries = existing_persona(path).audit_log()
     shown = entries if count is None else entries[max(0, len(entries) - count) :]
     if as_json:

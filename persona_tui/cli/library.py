@@ -1,18 +1,19 @@
 """Commands over many personas."""
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from datetime import datetime
 
 import click
 
 from persona_tui.cli.options import ANY_PATH, folder_option, json_option, lines_option, messages
 from persona_tui.cli.output import notice, print_json, print_table, print_text
 from persona_tui.model.errors import PersonaError
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from persona_tui.routing.matching import Candidate, Routing, Scorer
+from persona_tui.routing import matching, semantic
+from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time
+from persona_tui.store.library import routing
+from persona_tui.store.library.listing import candidates, read_all, require_folder
+from persona_tui.store.locations import library_folder
 
 
 @click.command("list")
@@ -20,11 +21,7 @@ if TYPE_CHECKING:
 @json_option
 def list_personas(folder: str | None, as_json: bool) -> None:
     """List your library, recent files, Missy's file, and drafts whose file is gone."""
-    from persona_tui.store.library import listing
-
-    found = list(
-        listing.read_all(listing.candidates(None if folder is None else listing.require_folder(folder)))
-    )
+    found = list(read_all(candidates(None if folder is None else require_folder(folder))))
     rows = [
         {
             "slug": one.slug,
@@ -69,32 +66,24 @@ def route(
 
     Without TEXT, the message is read from standard input.
     """
-    from datetime import datetime
-
-    from persona_tui.routing import matching
-    from persona_tui.routing.matching import parse_time
-    from persona_tui.store.library import routing
-    from persona_tui.store.library.listing import require_folder
-    from persona_tui.store.locations import library_folder
-
     when = parse_time(at) if at else None
     found = routing.RoutingPool.under(library_folder() if folder is None else require_folder(folder))
     if download:
         _download()
         if text is None and not lines and sys.stdin.isatty():
             return
-    given, candidates = messages(text, lines), list(found.members.values())
+    given, members = messages(text, lines), list(found.members.values())
     for problem in found.problems:
         notice(f"Left out: {problem}")
-    if not candidates:
+    if not members:
         notice(f"{routing.BASE_PERSONALITY}. `new NAME` makes the first.")
         if folder is None:
             notice("That is in your library. For those in this folder, add `--dir .`.")
     scorer = None
-    if candidates and not no_semantic:
+    if members and not no_semantic:
         scorer = _model_scorer() if ask_model else _scorer()
     for message in given:
-        result = matching.route(message, candidates, when or datetime.now().astimezone(), scorer)
+        result = matching.route(message, members, when or datetime.now().astimezone(), scorer)
         if as_json:
             print_json(routing.as_json(result), one_line=lines)
         elif lines:
@@ -103,8 +92,8 @@ def route(
             _print(result)
 
 
-def _print(routing: "Routing") -> None:
-    matches = [*routing.active, *routing.nearest]
+def _print(result: Routing) -> None:
+    matches = [*result.active, *result.nearest]
     print_table(
         [
             (m.candidate.slug, f"{m.weight:.2f}" if m.reason else "", m.reason or "nearly", m.why)
@@ -113,17 +102,14 @@ def _print(routing: "Routing") -> None:
     )
 
 
-def _scorer() -> "Scorer | None":
-    from persona_tui.routing import semantic
-    from persona_tui.store.library.routing import INSTALL_SEMANTIC, ready_scorer
-
-    if (scorer := ready_scorer()) is None:
-        step = f"{INSTALL_SEMANTIC}, then " if semantic.state(None) == "no-extra" else ""
+def _scorer() -> Scorer | None:
+    if (scorer := routing.ready_scorer()) is None:
+        step = f"{routing.INSTALL_SEMANTIC}, then " if semantic.state(None) == "no-extra" else ""
         notice(f"Keywords only. To match by meaning too, {step}add --download ({semantic.SIZE}, once).")
     return scorer
 
 
-def _model_scorer() -> "Scorer":
+def _model_scorer() -> Scorer:
     import asyncio
 
     from persona_tui.chat.relevance import scores
@@ -132,7 +118,7 @@ def _model_scorer() -> "Scorer":
     if (server := required_server()) is None:
         raise PersonaError("no server is set", "set one up in the app's playground")
 
-    def score(message: str, candidates: "Sequence[Candidate]") -> list[float]:
+    def score(message: str, candidates: Sequence[Candidate]) -> list[float]:
         if any(one.domains or one.examples for one in candidates):
             return asyncio.run(scores(server, message, candidates))
         notice("The model was not asked, as no remaining persona has domains or examples.")
@@ -142,7 +128,6 @@ def _model_scorer() -> "Scorer":
 
 
 def _download() -> None:
-    from persona_tui.routing import semantic
 
     def show(fraction: float) -> None:
         if sys.stderr.isatty():

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from persona_tui.behavior import RULES_FILE
+from persona_tui.formats.detect import folder_file_names, format_names
+from persona_tui.formats.text import Encoding, decode_file
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.store.locations import beside, expanded
+from persona_tui.store.reader import PersonaReader
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
-    from persona_tui.formats.text import Encoding
     from persona_tui.store.persona_file import PersonaFile
-    from persona_tui.store.reader import PersonaReader
 
 ANY_PATH = click.Path(readable=False)
 
@@ -28,8 +31,6 @@ class _FormatChoice(click.Choice[str]):
 
     @property
     def choices(self) -> Sequence[str]:  # type: ignore[override]
-        from persona_tui.formats.detect import format_names
-
         return format_names()
 
 
@@ -69,10 +70,8 @@ def persona_file(path: str | None) -> "PersonaFile":
     return PersonaFile(path, given_format())
 
 
-def persona_reader(path: str | None) -> "PersonaReader":
+def persona_reader(path: str | None) -> PersonaReader:
     """Open a persona for a command that writes nothing, except to finish a save that was interrupted."""
-    from persona_tui.store.reader import PersonaReader
-
     reader = PersonaReader(path, given_format())
     if reader.needs_recovery:
         reader = persona_file(path)
@@ -82,9 +81,6 @@ def persona_reader(path: str | None) -> "PersonaReader":
 
 def existing_persona(path: str | None) -> "PersonaFile":
     """Open a persona that exists, or that was deleted but has a history."""
-    from persona_tui.formats.detect import folder_file_names
-    from persona_tui.store.locations import expanded
-
     file = persona_file(path)
     if file.exists or file.has_history():
         return file
@@ -102,9 +98,7 @@ def require_terminal() -> None:
 
 
 def load_rules(given: str | None, persona: str | None = None) -> "Rules":
-    from persona_tui.behavior import RULES_FILE
     from persona_tui.behavior.rules import RulesFile
-    from persona_tui.store.locations import beside
 
     if given is None:
         return RulesFile(beside(persona, RULES_FILE)).current()
@@ -128,7 +122,7 @@ def messages(text: str | None, lines: bool) -> Iterable[str]:
     return [whole_input()[0].rstrip("\n") if text is None else text]
 
 
-def whole_input() -> "tuple[str, Encoding]":
+def whole_input() -> tuple[str, Encoding]:
     return _decoded(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 
 
@@ -142,7 +136,5 @@ def _input_lines() -> Iterator[str]:
         yield from _decoded(data, number)[0].removesuffix("\n").split("\n")
 
 
-def _decoded(data: bytes, first_line: int = 1) -> "tuple[str, Encoding]":
-    from persona_tui.formats.text import decode_file
-
+def _decoded(data: bytes, first_line: int = 1) -> tuple[str, Encoding]:
     return decode_file(data, "<stdin>", first_line)

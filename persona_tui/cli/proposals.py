@@ -16,6 +16,10 @@ from persona_tui.cli.output import (
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
+from persona_tui.review.changes import changes_between, describe, new_secrets, secret_warning, warnings_about
+from persona_tui.review.diff import unified
+from persona_tui.store import proposals as store
+from persona_tui.store.agents import refuse_agents
 
 _id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")
 
@@ -32,9 +36,6 @@ def _claim(why: str) -> str:
 @json_option
 def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
     """Ask for a change without making it, and print its id."""
-    from persona_tui.review.changes import new_secrets, secret_warning
-    from persona_tui.store import proposals as store
-
     edits.require_some()
     if not edits.force and (keys := new_secrets("", why)):
         raise PersonaError(secret_warning(keys[0]), "remove it from the reason")
@@ -50,9 +51,6 @@ def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
 @json_option
 def proposals(path: str | None, as_json: bool) -> None:
     """List the proposals, oldest first."""
-    from persona_tui.review.changes import changes_between, describe, warnings_about
-    from persona_tui.store import proposals as store
-
     file = existing_persona(path)
     with file.history() as history:
         found = [(one, changes_between(one.base, one.result)) for one in store.proposals(file, history)]
@@ -78,10 +76,6 @@ def proposals(path: str | None, as_json: bool) -> None:
 @json_option
 def apply(path: str | None, id: str, as_json: bool) -> None:
     """Review a proposal in a terminal, and apply it."""
-    from persona_tui.review.diff import unified
-    from persona_tui.store import proposals as store
-    from persona_tui.store.agents import refuse_agents
-
     refuse_agents()
     file = existing_persona(path)
     with file.history() as history:
@@ -104,8 +98,6 @@ def apply(path: str | None, id: str, as_json: bool) -> None:
 @json_option
 def decline(path: str | None, id: str, as_json: bool) -> None:
     """Turn a proposal down."""
-    from persona_tui.store import proposals as store
-
     store.decline(existing_persona(path), id)
     if as_json:
         print_json({"id": id, "status": store.DECLINED})

@@ -14,7 +14,14 @@ from persona_tui.cli.options import (
     rules_option,
 )
 from persona_tui.cli.output import notice, print_exact, print_json, print_text
+from persona_tui.formats.base import Ability
+from persona_tui.formats.text import decode_file
+from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import items_of
+from persona_tui.render.prompt import Conversation, system_prompt
+from persona_tui.render.sheet import character_sheet
+from persona_tui.store.disk import read_file
 
 
 @click.command()
@@ -22,10 +29,6 @@ from persona_tui.model.errors import PersonaError
 @json_option
 def show(path: str | None, as_json: bool) -> None:
     """Print the persona's fields."""
-    from persona_tui.formats.base import Ability
-    from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
-    from persona_tui.model.fields import items_of
-
     reader = persona_reader(path)
     document = reader.load()
     values, has_defaults = dict(document.values), reader.format.has(Ability.DEFAULTS)
@@ -56,8 +59,6 @@ def show(path: str | None, as_json: bool) -> None:
 @json_option
 def sheet(path: str | None, as_json: bool) -> None:
     """Print the character sheet, as Markdown."""
-    from persona_tui.render.sheet import character_sheet
-
     reader = persona_reader(path)
     document = reader.load()
     text = character_sheet(document.format, document.values, reader.slug(document.values))
@@ -78,15 +79,11 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
     That is the prefix or, with --message or --base, the shaped prompt.
     """
-    from persona_tui.render.prompt import system_prompt
-
     reader = persona_reader(path)
     format, values = reader.format, reader.load().values
     if message is None and base is None:
         text = system_prompt(format, values).text
     else:
-        from persona_tui.render.prompt import Conversation
-
         conversation = Conversation(message=message or "")
         text = conversation.shaped_prompt(_read_base(base), format, values, load_rules(rules, path)).text
     if format.caveat and sys.stdout.isatty():
@@ -98,9 +95,6 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
 
 
 def _read_base(path: str | None) -> str:
-    from persona_tui.formats.text import decode_file
-    from persona_tui.store.disk import read_file
-
     if path is None:
         return ""
     data = read_file(Path(path))

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
 
 import click
 
@@ -18,13 +20,18 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Values
 from persona_tui.model.text import counted, quoted
-
-if TYPE_CHECKING:
-    from persona_tui.model.fields import Values
-    from persona_tui.review.replay import Result, ResultChange, Router, ScenarioRunner
-    from persona_tui.review.scenarios import Scenario
-    from persona_tui.store.reader import PersonaReader
+from persona_tui.review import replay
+from persona_tui.review.replay import SEED, SIGNS, Result, ResultChange, Router, ScenarioRunner, tally
+from persona_tui.review.scenarios import Scenario
+from persona_tui.routing.matching import route
+from persona_tui.store.disk import write_user_file
+from persona_tui.store.library.listing import read_all
+from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
+from persona_tui.store.locations import persona_path
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.sidecars import read_scenarios
 
 
 @click.command()
@@ -53,15 +60,6 @@ def test(
 
     A scenario with no reply gets one from the model, if one is set. Else its reply checks are skipped.
     """
-    from dataclasses import replace
-    from pathlib import Path
-
-    from persona_tui.review import replay
-    from persona_tui.review.replay import ResultChange, ScenarioRunner, tally
-    from persona_tui.store.disk import write_user_file
-    from persona_tui.store.locations import persona_path
-    from persona_tui.store.sidecars import read_scenarios
-
     if path and Path(path).is_dir() and not persona_path(path).exists():
         raise PersonaError(
             "this folder is not one persona's own", "run `test` on each persona in it", path=path
@@ -98,9 +96,7 @@ def test(
     sys.exit(0 if all(result.status in allowed for result in results) else 1)
 
 
-def _run(runner: "ScenarioRunner", scenario: "Scenario", url: str | None, model: str | None) -> "Result":
-    from persona_tui.review.replay import SEED
-
+def _run(runner: ScenarioRunner, scenario: Scenario, url: str | None, model: str | None) -> Result:
     try:
         if not scenario.needs_model or (server := required_server(url, model)) is None:
             return runner.run(scenario, skip_reason="it has no reply, and no model is set")
@@ -113,14 +109,9 @@ def _run(runner: "ScenarioRunner", scenario: "Scenario", url: str | None, model:
     return runner.run(scenario, reply.text)
 
 
-def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router | None":
+def _router(reader: PersonaReader, scenarios: Sequence[Scenario]) -> Router | None:
     if not any(one.check == "routes_to" for scenario in scenarios for one in scenario.expectations):
         return None
-    from datetime import datetime
-
-    from persona_tui.routing.matching import route
-    from persona_tui.store.library.listing import read_all
-    from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 
     scorer, now = ready_scorer(), datetime.now().astimezone()
     pool = RoutingPool.of(read_all(RoutingScope.of(reader).candidates()))
@@ -129,13 +120,13 @@ def _router(reader: "PersonaReader", scenarios: "Sequence[Scenario]") -> "Router
     return lambda values, message: route(message, pool.with_drafts([(reader, values)]), now, scorer)
 
 
-def _values_at(path: str | None, reference: str) -> "Values":
+def _values_at(path: str | None, reference: str) -> Values:
     file = existing_persona(path)
     with file.history() as history:
         return file.valid_document_at(history, file.find(history, reference)).values
 
 
-def _as_json(result: "Result", change: "ResultChange | None") -> dict[str, object]:
+def _as_json(result: Result, change: ResultChange | None) -> dict[str, object]:
     checks = [
         {
             "check": one.expectation.check,
@@ -152,9 +143,7 @@ def _as_json(result: "Result", change: "ResultChange | None") -> dict[str, objec
     return {"name": result.scenario.name, "status": result.status, "checks": checks, **lines}
 
 
-def _print(place: str, result: "Result", change: "ResultChange | None") -> None:
-    from persona_tui.review.replay import SIGNS
-
+def _print(place: str, result: Result, change: ResultChange | None) -> None:
     where = f" ({place})" if result.status == "failed" else ""
     print_text(f"{SIGNS[result.status]} {result.scenario.name}: {result.status}{where}")
     turned = {new for _, new in change.changed_outcomes} if change else set()

@@ -5,6 +5,11 @@ import click
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_warnings, report_save
 from persona_tui.model.text import shortened
+from persona_tui.review.diff import unified
+from persona_tui.store import template_edits
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.template_edits import delete_template, save_template
+from persona_tui.store.templates import all_templates
 
 
 @click.group()
@@ -19,8 +24,6 @@ def template() -> None:
 @json_option
 def list_templates(as_json: bool) -> None:
     """List the starters and your own."""
-    from persona_tui.store.templates import all_templates
-
     found = [(one, None if one.is_starter else str(one.path)) for one in all_templates()]
     if as_json:
         print_json([{"name": one.name, "summary": one.summary, "path": path} for one, path in found])
@@ -34,8 +37,6 @@ def list_templates(as_json: bool) -> None:
 @json_option
 def save(name: str, path: str | None, as_json: bool) -> None:
     """Make or update a template from a persona."""
-    from persona_tui.store.template_edits import save_template
-
     origin = existing_persona(path)
     origin.require_file()
     file, saved = save_template(name, origin.load(), origin)
@@ -50,10 +51,6 @@ def save(name: str, path: str | None, as_json: bool) -> None:
 @json_option
 def apply(name: str, path: str | None, as_json: bool) -> None:
     """Show the diff, then save the template plus the persona's overrides."""
-    from persona_tui.review.diff import unified
-    from persona_tui.store import template_edits
-    from persona_tui.store.agents import refuse_agents
-
     refuse_agents()
     file, chosen = existing_persona(path), template_edits.recorded_template(name)
     file.require_file()
@@ -70,8 +67,6 @@ def apply(name: str, path: str | None, as_json: bool) -> None:
 @json_option
 def delete(name: str, as_json: bool) -> None:
     """Delete one of your templates. No persona changes."""
-    from persona_tui.store.template_edits import delete_template
-
     file = delete_template(name)
     if as_json:
         print_json({"path": str(file.path)})

@@ -166,8 +166,8 @@ def test_users_text_stays_text(persona, cli, text):
     "name",
     sorted(
         [
-            *commands.commands.keys() - {"template", "demo"},
-            *(f"template {name}" for name in commands.commands["template"].commands),
+            *set(commands.list_commands(None)) - {"template", "demo"},
+            *(f"template {name}" for name in commands.get_command(None, "template").commands),
         ]
     ),
 )
