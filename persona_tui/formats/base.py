@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Literal, Self
 
-from persona_tui.formats.text import Encoding, Patch, decode
+from persona_tui.formats.text import Encoding, LineNumbers, Patch, decode
 from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.errors import MAX_FILE_BYTES, MAX_JSON_BYTES, PersonaError
 from persona_tui.model.fields import Field, Values
@@ -89,6 +89,8 @@ class ParsedText(ABC):
     """The start and end offsets of each field that the text sets."""
     may_refuse = False
     """True if `write` may refuse a field whatever its value. The form then tries each edit at once."""
+    has_alias = False
+    """True if keys may share one value, as with a YAML alias. No fix is then certain: it may reach both."""
 
     @abstractmethod
     def write(self, changes: Values) -> "ParsedText":
@@ -105,6 +107,32 @@ class ParsedText(ABC):
     def extras(self) -> Mapping[str, str]:
         """Return the comments and the unknown keys (named `key:`), each with its source."""
         return {}
+
+    @cached_property
+    def lines(self) -> LineNumbers:
+        return LineNumbers(self.text)
+
+    def start_of(self, field: str) -> int:
+        """Return the offset of a field, or 0 if the text does not set it."""
+        return self.spans.get(field, (0, 0))[0]
+
+    def finding(
+        self,
+        rule: str,
+        offset: int,
+        message: str,
+        field: str | None = None,
+        fix: Fix | None = None,
+        severity: Severity = "warning",
+    ) -> Finding:
+        """Return a finding on the line of an offset."""
+        if fix and self.has_alias:
+            fix = replace(fix, certain=False)
+        return Finding(rule, message, self.lines.at(offset), field, severity, fix)
+
+    def field_finding(self, field: str, rule: str, message: str, fix: Fix | None = None) -> Finding:
+        """Return a finding on the first line of a field."""
+        return self.finding(rule, self.start_of(field), message, field, fix)
 
 
 class Roster(ABC):

@@ -70,7 +70,7 @@ class Document:
         return "_outcome" in vars(self) or len(self.text) < _QUICK_CHARACTERS
 
     def line_of(self, field: str) -> int:
-        return position(self.text, self.parsed.spans.get(field, (0, 0))[0])[0]
+        return position(self.text, self.parsed.start_of(field))[0]
 
     def line_within(self, field: str, lines: list[str]) -> int:
         """Given a field's lines up to some point, return the line of `text` that the last is written on."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 from textwrap import dedent
 
 from yaml import SafeLoader
@@ -23,7 +24,7 @@ from persona_tui.formats.syntax.yaml_values import (
     swallowed_text,
     typed_text,
 )
-from persona_tui.formats.text import Encoding, LineNumbers, Patch, line_end, line_start
+from persona_tui.formats.text import Encoding, Patch, line_end, line_start
 from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, error_at
 from persona_tui.model.fields import Kind, Value, Values
@@ -71,7 +72,8 @@ class ParsedMissy(ParsedText):
         written = {name: pair for name, pair in self.known.items() if name in COMMON_FIELD}
         self.spans = {name: (key.start, value.end) for name, (key, value) in written.items()}
         self.values = DEFAULTS | {name: self._value(name, value) for name, (_, value) in written.items()}
-        self.may_refuse = any(node.is_alias for node in root.walk())
+        self.may_refuse = self.has_alias = root.has_alias
+        self.scalars = ScalarWriter(text, encoding)
 
     def write(self, changes: Values) -> "ParsedMissy":
         return self._spliced([(self._keys(name), self._change(name, new)) for name, new in changes.items()])
@@ -90,7 +92,33 @@ class ParsedMissy(ParsedText):
         return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
-        return _Checks(self).all()
+        for name, error in self.unreadable.items():
+            yield Finding("ignored-value", error.message, error.line or 1, name)
+        if self.encoding.codec != "utf-8":
+            message = f"the file is {self.encoding.name}, which Missy cannot read; save it as UTF-8"
+            yield Finding("encoding", message, fix=utf8_fix(self.encoding))
+        for name, (key, value) in self.known.items():
+            if name in BLOCKS:
+                continue
+            if COMMON_FIELD[name].block:
+                yield from self._block_field_findings(name, value)
+                continue
+            about_value = list(self._field_findings(name, key, value))
+            if key.text != name:
+                # Once Missy reads the key, a value that is left unfixed makes it reject the whole file.
+                is_safe = all(one.fix and one.fix.certain for one in about_value)
+                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name), certain=is_safe)
+                message = f"Missy would ignore `{key.text}`; write `{name}`"
+                yield self.finding("key-spelling", key.start, message, name, fix)
+            yield from about_value
+        for index, (block, key, _) in enumerate(self.unknown):
+            if _dotted(block, key.text) not in self.unreadable:
+                yield self._unknown_key_finding(block, key, suggest=index < _MAX_KEY_HINTS)
+        yield from self._control_findings()
+        for node in self.root.walk():
+            if node.tag not in _SAFE_TAGS:
+                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
+                yield self.finding("wrong-type", node.start, message)
 
     def extras(self) -> Mapping[str, str]:
         found = {comment: comment for _, comment in comments(self.text, self.root)}
@@ -119,24 +147,22 @@ class ParsedMissy(ParsedText):
             if "." in key.text or not (name in COMMON_FIELD or name in BLOCKS):
                 self.unknown.append((block, key, value))
                 continue
-            if (
-                name in BLOCKS
-                and name.startswith(_LENIENT_BLOCK)
-                and value.kind != "map"
-                and not is_null(value)
-            ):
-                self.unreadable[name] = error_at(
-                    self.text, value.start, f"{name} is ignored", _indent_hint(name)
-                )
+            is_bad_block = name in BLOCKS and value.kind != "map" and not is_null(value)
+            if is_bad_block and name.startswith(_LENIENT_BLOCK):
+                self.unreadable[name] = self._block_error(name, value, "is ignored")
                 self.unknown.append((block, key, value))
                 continue
             if name in self.known:
                 raise repeated_key(self.text, self.known[name][0], key)
+            if is_bad_block:
+                raise self._block_error(name, value, "must hold keys")
             self.known[name] = key, value
-            if name in BLOCKS and value.kind == "map":
+            if name in BLOCKS:
                 self._collect(value, name)
-            elif name in BLOCKS and not is_null(value):
-                raise error_at(self.text, value.start, f"{name} must hold keys", _indent_hint(name))
+
+    def _block_error(self, block: str, node: Node, problem: str) -> PersonaError:
+        hint = f"indent keys under it, such as `{BLOCKS[block][0]}:`"
+        return error_at(self.text, node.start, f"{block} {problem}", hint)
 
     def _spliced(self, changes: list[tuple[list[str], object]]) -> "ParsedMissy":
         text, root = splice(self.text, self.root, nested(changes), self.encoding)
@@ -155,6 +181,107 @@ class ParsedMissy(ParsedText):
         old, new = (field.plain(side or ()) for side in (self.values[name], value))
         assert isinstance(old, dict) and isinstance(new, dict)
         return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+
+    def _field_findings(self, name: str, key: Node, node: Node) -> Iterator[Finding]:
+        value = self.values[name]
+        if isinstance(value, str):
+            yield from self._text_findings(name, node, value)
+        elif isinstance(value, int):
+            if not node.is_plain or plain_type(node.text) != "int":
+                yield self._shape_finding(
+                    name, key, node, "is not a bare whole number", f"write `{name}: {value}`"
+                )
+        elif node.kind != "list":
+            hint = "start each item with `- `" if value else "write `[]`"
+            yield self._shape_finding(name, key, node, "is not a list", hint)
+        elif any(item.is_blank for item in node.items):
+            yield self._shape_finding(name, key, node, "has an empty item", "remove it")
+        else:
+            for item in node.items:
+                yield from self._text_findings(name, item, typed_text(self.text, item) or "")
+
+    def _block_field_findings(self, name: str, node: Node) -> Iterator[Finding]:
+        """Check a field inside a block. Missy ignores the blocks, so any type is safe there."""
+        if is_out_of_range(COMMON_FIELD[name], node):
+            value = self.values[name]
+            message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
+            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)), certain=False)
+            yield self.finding("out-of-range", node.start, message, name, fix)
+        if isinstance(self.values[name], str | tuple):
+            for item in node.items or [node]:
+                yield from self._swallowed_findings(name, item)
+
+    def _shape_finding(self, name: str, key: Node, node: Node, problem: str, hint: str) -> Finding:
+        value = self.values[name]
+        patch = value_patch(self.scalars, self.root, key, node, value)
+        message = f"{_REJECTS}, as {name} {problem}; {hint}"
+        is_clear = is_clearly_list(self.text, node, value) if isinstance(value, tuple) else not is_null(node)
+        fix = Fix("Rewrite it", patch, certain=is_clear)
+        return self.finding("wrong-type", key.start, message, name, fix)
+
+    def _text_findings(self, name: str, node: Node, value: str) -> Iterator[Finding]:
+        is_bare = node.is_plain and not (node.tag or "").endswith(":str")
+        read_as: str = "str" if node.kind == "scalar" else node.kind
+        if is_bare:
+            read_as = plain_type(node.text)
+        if read_as != "str":
+            patch = node.replaced_by(self.scalars.double_quoted(value))
+            fix = Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
+            what = _TYPE_NAMES.get(read_as, f"a {read_as}")
+            message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
+            yield self.finding("wrong-type", node.start, message, name, fix)
+        else:
+            yield from self._swallowed_findings(name, node)
+
+    def _swallowed_findings(self, name: str, node: Node) -> Iterator[Finding]:
+        """Find text that YAML silently reads as an anchor, part of another item, or a comment."""
+        value, written = node.text, self.text[node.start : node.end]
+        if node.is_plain and node.anchor and not node.is_alias and node.anchor not in self._aliased_anchors:
+            start = self.text.rfind(f"&{node.anchor}", 0, node.start)
+            patch = Patch(start, node.end, self.scalars.double_quoted(f"&{node.anchor} {value}"))
+            problem = f"`&{node.anchor}` is read as an anchor, not as text"
+            message = f"{problem}; if it is text, quote the whole text"
+            yield self.finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
+        if node.is_plain and (dash := re.search(r"\n +- ", written)):
+            message = "this line is indented so far that it continues the item above; line its dash up"
+            yield self.finding("swallowed-text", node.start + dash.end(), message, name)
+        if value and (found := swallowed_text(self.scalars, node)):
+            message, fix = found
+            yield self.finding("swallowed-text", node.end, message, name, fix)
+
+    def _unknown_key_finding(self, block: str, key: Node, suggest: bool) -> Finding:
+        keys = BLOCKS.get(block, _TOP_KEYS)
+        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
+        close = close or [name for name in keys if key.text.lower() in name.split("_")]
+        where = f" of {block}" if block else ""
+        effect = "the next save drops it" if block in VOCABULARIES else "it is ignored"
+        problem = f"{quoted(key.text)} is not a field{where}, so {effect}"
+        if not close:
+            hint = (
+                f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
+            )
+            return self.finding("unknown-key", key.start, f"{problem}; {hint}")
+        name, fix = _dotted(block, close[0]), None
+        if name not in self.known:
+            fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
+        return self.finding("misspelt-key", key.start, f"{problem}; did you mean `{close[0]}`?", name, fix)
+
+    def _control_findings(self) -> Iterator[Finding]:
+        if not (first := _CONTROL.search(self.text)):
+            return
+        scalars = (node for node in self.root.walk() if node.kind == "scalar")
+        affected = [node for node in scalars if _CONTROL.search(self.text, node.start, node.end)]
+        message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
+        for node in affected:
+            source = replace(self.scalars, always_quote=True).write(node.text, node, None)
+            fix = Fix("Write it as an escape", Patch(node.start, node.end, source))
+            yield self.finding("control-character", node.start, message, None, fix)
+        if not affected:
+            yield self.finding("control-character", first.start(), message)
+
+    @cached_property
+    def _aliased_anchors(self) -> set[str | None]:
+        return {node.anchor for node in self.root.walk() if node.is_alias}
 
 
 class MissyFormat(Format):
@@ -208,152 +335,5 @@ class MissyFormat(Format):
         return "persona"
 
 
-class _Checks:
-    """Finds what Missy would reject, ignore or misread."""
-
-    def __init__(self, parsed: ParsedMissy) -> None:
-        self.parsed = parsed
-        self.text, self.root, self.values = parsed.text, parsed.root, parsed.values
-        self.scalars = ScalarWriter(parsed.text, parsed.encoding)
-        self.aliased = {node.anchor for node in parsed.root.walk() if node.is_alias}
-        self.lines = LineNumbers(parsed.text)
-
-    def all(self) -> Iterator[Finding]:
-        parsed = self.parsed
-        for name, error in parsed.unreadable.items():
-            yield Finding("ignored-value", error.message, error.line or 1, name)
-        if parsed.encoding.codec != "utf-8":
-            message = f"the file is {parsed.encoding.name}, which Missy cannot read; save it as UTF-8"
-            yield Finding("encoding", message, fix=utf8_fix(parsed.encoding))
-        for name, (key, value) in parsed.known.items():
-            if name in BLOCKS:
-                continue
-            if COMMON_FIELD[name].block:
-                yield from self._block_field(name, value)
-                continue
-            about_value = list(self._field(name, key, value))
-            if key.text != name:
-                # Once Missy reads the key, a value that is left unfixed makes it reject the whole file.
-                is_safe = all(one.fix and one.fix.certain for one in about_value)
-                fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name), certain=is_safe)
-                message = f"Missy would ignore `{key.text}`; write `{name}`"
-                yield self._finding("key-spelling", key.start, message, name, fix)
-            yield from about_value
-        for index, (block, key, _) in enumerate(parsed.unknown):
-            if _dotted(block, key.text) not in parsed.unreadable:
-                yield self._unknown(block, key, suggest=index < _MAX_KEY_HINTS)
-        yield from self._control_characters()
-        for node in self.root.walk():
-            if node.tag not in _SAFE_TAGS:
-                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
-                yield self._finding("wrong-type", node.start, message)
-
-    def _field(self, name: str, key: Node, node: Node) -> Iterator[Finding]:
-        value = self.values[name]
-        if isinstance(value, str):
-            yield from self._text(name, node, value)
-        elif isinstance(value, int):
-            if not node.is_plain or plain_type(node.text) != "int":
-                yield self._rewrite(name, key, node, "is not a bare whole number", f"write `{name}: {value}`")
-        elif node.kind != "list":
-            hint = "start each item with `- `" if value else "write `[]`"
-            yield self._rewrite(name, key, node, "is not a list", hint)
-        elif any(item.is_blank for item in node.items):
-            yield self._rewrite(name, key, node, "has an empty item", "remove it")
-        else:
-            for item in node.items:
-                yield from self._text(name, item, typed_text(self.text, item) or "")
-
-    def _block_field(self, name: str, node: Node) -> Iterator[Finding]:
-        """Check a field inside a block. Missy ignores the blocks, so any type is safe there."""
-        if is_out_of_range(COMMON_FIELD[name], node):
-            value = self.values[name]
-            message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
-            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)), certain=False)
-            yield self._finding("out-of-range", node.start, message, name, fix)
-        if isinstance(self.values[name], str | tuple):
-            for item in node.items or [node]:
-                yield from self._swallowed(name, item)
-
-    def _rewrite(self, name: str, key: Node, node: Node, problem: str, hint: str) -> Finding:
-        value = self.values[name]
-        patch = value_patch(self.scalars, self.root, key, node, value)
-        message = f"{_REJECTS}, as {name} {problem}; {hint}"
-        is_clear = is_clearly_list(self.text, node, value) if isinstance(value, tuple) else not is_null(node)
-        fix = Fix("Rewrite it", patch, certain=is_clear)
-        return self._finding("wrong-type", key.start, message, name, fix)
-
-    def _text(self, name: str, node: Node, value: str) -> Iterator[Finding]:
-        is_bare = node.is_plain and not (node.tag or "").endswith(":str")
-        read_as: str = "str" if node.kind == "scalar" else node.kind
-        if is_bare:
-            read_as = plain_type(node.text)
-        if read_as != "str":
-            patch = node.replaced_by(self.scalars.double_quoted(value))
-            fix = Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
-            what = _TYPE_NAMES.get(read_as, f"a {read_as}")
-            message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
-            yield self._finding("wrong-type", node.start, message, name, fix)
-        else:
-            yield from self._swallowed(name, node)
-
-    def _swallowed(self, name: str, node: Node) -> Iterator[Finding]:
-        """Find text that YAML silently reads as an anchor, part of another item, or a comment."""
-        value, written = node.text, self.text[node.start : node.end]
-        if node.is_plain and node.anchor and not node.is_alias and node.anchor not in self.aliased:
-            start = self.text.rfind(f"&{node.anchor}", 0, node.start)
-            patch = Patch(start, node.end, self.scalars.double_quoted(f"&{node.anchor} {value}"))
-            problem = f"`&{node.anchor}` is read as an anchor, not as text"
-            message = f"{problem}; if it is text, quote the whole text"
-            yield self._finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
-        if node.is_plain and (dash := re.search(r"\n +- ", written)):
-            message = "this line is indented so far that it continues the item above; line its dash up"
-            yield self._finding("swallowed-text", node.start + dash.end(), message, name)
-        if value and (found := swallowed_text(self.scalars, node)):
-            message, fix = found
-            yield self._finding("swallowed-text", node.end, message, name, fix)
-
-    def _unknown(self, block: str, key: Node, suggest: bool) -> Finding:
-        keys = BLOCKS.get(block, _TOP_KEYS)
-        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
-        close = close or [name for name in keys if key.text.lower() in name.split("_")]
-        where = f" of {block}" if block else ""
-        effect = "the next save drops it" if block in VOCABULARIES else "it is ignored"
-        problem = f"{quoted(key.text)} is not a field{where}, so {effect}"
-        if not close:
-            hint = (
-                f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
-            )
-            return self._finding("unknown-key", key.start, f"{problem}; {hint}")
-        name, fix = _dotted(block, close[0]), None
-        if name not in self.parsed.known:
-            fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
-        return self._finding("misspelt-key", key.start, f"{problem}; did you mean `{close[0]}`?", name, fix)
-
-    def _control_characters(self) -> Iterator[Finding]:
-        if not (first := _CONTROL.search(self.text)):
-            return
-        scalars = (node for node in self.root.walk() if node.kind == "scalar")
-        affected = [node for node in scalars if _CONTROL.search(self.text, node.start, node.end)]
-        message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
-        for node in affected:
-            source = replace(self.scalars, always_quote=True).write(node.text, node, None)
-            fix = Fix("Write it as an escape", Patch(node.start, node.end, source))
-            yield self._finding("control-character", node.start, message, None, fix)
-        if not affected:
-            yield self._finding("control-character", first.start(), message)
-
-    def _finding(
-        self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
-    ) -> Finding:
-        if fix and self.aliased:
-            fix = replace(fix, certain=False)  # An alias would carry the change to another key.
-        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
-
-
 def _dotted(block: str, key: str) -> str:
     return f"{block}.{key}" if block else key
-
-
-def _indent_hint(block: str) -> str:
-    return f"indent keys under it, such as `{BLOCKS[block][0]}:`"

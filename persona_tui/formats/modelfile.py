@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.formats.base import FileProbe, Finding, Fix, Format, ParsedText, utf8_fix
-from persona_tui.formats.text import Encoding, LineNumbers, Patch, patched
+from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import MODEL, PROSE, Values
 from persona_tui.model.persona import COMMON_FIELD
@@ -55,15 +55,18 @@ class Instruction(NamedTuple):
     subject: str = ""
     """A parameter's name, or a message's role."""
 
+    @property
+    def field(self) -> str | None:
+        return _FIELD_OF.get(self.word)
+
 
 class ParsedModelfile(ParsedText):
     def __init__(self, text: str, encoding: Encoding) -> None:
         self.text = text
         self.encoding = encoding
         self.instructions = list(_parse(text))
-        self.last = {_FIELD_OF[one.word]: one for one in self.instructions if one.word in _FIELD_OF}
+        self.last = {one.field: one for one in self.instructions if one.field}
         self.values = dict.fromkeys(_FIELD_OF.values()) | {name: one.value for name, one in self.last.items()}
-        self.lines = LineNumbers(text)
         self.spans = {name: (one.start, one.end) for name, one in self.last.items()}
 
     def write(self, changes: Values) -> "ParsedModelfile":
@@ -85,7 +88,7 @@ class ParsedModelfile(ParsedText):
         for one in self.instructions:
             if one.word == SYSTEM and one is not self.last[PROSE]:
                 message = "a later SYSTEM replaces this one; join them, or keep one"
-                yield self._finding("duplicate-key", one, one.start, message)
+                yield self.finding("duplicate-key", one.start, message, one.field)
             elif one.word != COMMENT:
                 yield from self._quote_findings(one) if one.quote else self._bare_findings(one)
                 yield from self._character_findings(one)
@@ -137,10 +140,10 @@ class ParsedModelfile(ParsedText):
     def _bare_findings(self, one: Instruction) -> Iterator[Finding]:
         if (_HASH_IN_PROSE if one.word in _PROSE_WORDS else _HASH).search(one.value):
             problem = f"Ollama takes the `#` and what follows as part of {one.word}"
-            yield self._finding("inline-comment", one, one.start, f"{problem}; {_MOVE_A_COMMENT}")
+            yield self.finding("inline-comment", one.start, f"{problem}; {_MOVE_A_COMMENT}", one.field)
         elif len(one.value) > 1 and one.value[0] == one.value[-1] == "'":
             message = f"Ollama keeps single quotes as part of {one.word}; use double ones"
-            yield self._finding("single-quotes", one, one.start, message)
+            yield self.finding("single-quotes", one.start, message, one.field)
 
     def _quote_findings(self, one: Instruction) -> Iterator[Finding]:
         inside = one.value_start + len(one.quote)
@@ -149,27 +152,22 @@ class ParsedModelfile(ParsedText):
             problem = (
                 f"a comment after the closing quote leaves {one.word} open, so it includes the lines below"
             )
-            yield self._finding("open-quote", one, closer.start(), f"{problem}; {_MOVE_A_COMMENT}")
+            yield self.finding("open-quote", closer.start(), f"{problem}; {_MOVE_A_COMMENT}", one.field)
 
     def _character_findings(self, one: Instruction) -> Iterator[Finding]:
         start = one.value_start
         written = self.text[start : one.end]
         if one.word == SYSTEM and (escape := _ESCAPE.search(written)):
             problem = f"a Modelfile has no escapes, so `{escape[0]}` reaches the model"
-            yield self._finding(
-                "escape", one, start + escape.start(), f"{problem}; write the character itself"
-            )
+            message = f"{problem}; write the character itself"
+            yield self.finding("escape", start + escape.start(), message, PROSE)
         if dropped := _unprintable_in(written):
             message = f"Ollama silently drops {_describe(dropped[0])} from {one.word}; replace or remove it"
             spaces = {ord(character): " " for character in dropped if character.isspace()}
             patch = Patch(start, one.end, _printable(written.translate(spaces)))
             fix = Fix("Use plain spaces, and remove the rest", patch, certain=False)
-            yield replace(
-                self._finding("dropped-character", one, start + written.index(dropped[0]), message), fix=fix
-            )
-
-    def _finding(self, rule: str, one: Instruction, offset: int, message: str) -> Finding:
-        return Finding(rule, message, self.lines.at(offset), _FIELD_OF.get(one.word))
+            offset = start + written.index(dropped[0])
+            yield self.finding("dropped-character", offset, message, one.field, fix)
 
 
 class ModelfileFormat(Format):
@@ -333,6 +331,6 @@ def _refuse_unreadable(word: str, value: str, old: str) -> None:
 def _name_of_extra(one: Instruction) -> str:
     if one.word == COMMENT:
         return one.value
-    if one.word in _FIELD_OF:
+    if one.field:
         return f"earlier {one.word}:"
     return f"{one.word} {one.subject}".strip() + ":"

@@ -17,7 +17,7 @@ from persona_tui.formats.syntax.front_matter_fields import (
     custom_key,
 )
 from persona_tui.formats.syntax.yaml_tree import refuse_nul
-from persona_tui.formats.text import Encoding, LineNumbers, Patch, patched
+from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
 from persona_tui.model.prompt import Part, Prompt
@@ -81,7 +81,8 @@ class ParsedSoul(ParsedText):
     """An identity field is kept in IDENTITY.md, unless it is only in the front matter of SOUL.md."""
 
     def __init__(self, text: str, encoding: Encoding, keys: Sequence[Key]) -> None:
-        self.text, self.encoding, self.lines = text, encoding, LineNumbers(text)
+        self.text = text
+        self.encoding = encoding
         refuse_nul(text)
         self.members = bundle.split(text, FILES)
         soul, self.identity = (self.members.get(name, bundle.Member("", 0)) for name in FILES)
@@ -120,7 +121,7 @@ class ParsedSoul(ParsedText):
             if encoding.codec != "utf-8" and name in self.members:
                 fix = utf8_fix(self.encoding, None if name == SOUL else name)
                 message = f"{name} is {encoding.name}, which its runtime would garble; save it as UTF-8"
-                yield Finding("encoding", message, self.lines.at(self.members[name].start), fix=fix)
+                yield self.finding("encoding", self.members[name].start, message, fix=fix)
         for finding in self.soul.findings():
             yield replace(finding, line=finding.line + self.lines_above, fix=self._moved(finding.fix))
         yield from self._identity_findings()
@@ -137,7 +138,7 @@ class ParsedSoul(ParsedText):
         for name, last in self.settings.items():
             if any(line.label == last.label and line.value not in ("", last.value) for line in lines):
                 message = f"{last.label} is set more than once, and only this last line counts; keep one"
-                yield Finding("repeated-label", message, self.lines.at(self._span(last)[0]), name)
+                yield self.field_finding(name, "repeated-label", message)
         split_over_lines = {}
         for line, below in pairwise(lines):
             is_unset = line.label and _FIELD_OF[line.label] not in self.settings
@@ -148,7 +149,7 @@ class ParsedSoul(ParsedText):
             message = f"OpenClaw does not read a value on the line below its label; put it after `{label}:`"
             patch = Patch(self._span(line)[1], self._span(below)[1], f" {below.text.strip()}")
             fix = Fix("Join the lines", patch, certain=False)
-            yield Finding("value-below-label", message, self.lines.at(patch.start), _FIELD_OF[label], fix=fix)
+            yield self.finding("value-below-label", patch.start, message, _FIELD_OF[label], fix)
 
     def _span(self, line: _Line) -> tuple[int, int]:
         return self.identity.start + line.start, self.identity.start + line.end

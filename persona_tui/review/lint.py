@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from persona_tui.formats.base import Finding, Fix, Severity
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import LineNumbers, Patch, column, line_start
+from persona_tui.formats.text import Patch, column, line_start
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
 from persona_tui.model.fields import Field, items_of, split_commas
 from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
@@ -72,8 +72,7 @@ def _attempt(document: Document, fixes: list[Fix]) -> Document:
 class _Checks:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.spans = document.parsed.spans
-        self.lines = LineNumbers(document.text)
+        self.parsed = document.parsed
 
     def all(self, budget: int) -> Iterator[Finding]:
         for field in self.document.format.fields:
@@ -81,11 +80,10 @@ class _Checks:
             yield from self._repeats(field.name, items)
             yield from self._bad_value(field)
             if (mark := _DIRECTION_MARK.search("".join(items))) and mark[0] not in self.document.text:
-                yield self._direction(mark[0], self._start(field.name))
-        marks = {
-            self.lines.at(found.start()): found for found in _DIRECTION_MARK.finditer(self.document.text)
-        }
-        for mark in marks.values():
+                yield self._direction(mark[0], self.parsed.start_of(field.name))
+        marks = _DIRECTION_MARK.finditer(self.document.text)
+        last_on_each_line = {self.parsed.lines.at(mark.start()): mark for mark in marks}
+        for mark in last_on_each_line.values():
             yield self._direction(mark[0], mark.start())
         for offset, key in find_secrets(self.document.text):
             yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
@@ -96,9 +94,7 @@ class _Checks:
             if field.rule or field.choices or not field.clamps:
                 field.accept(self.document.values[field.name])
         except PersonaError as error:
-            yield Finding(
-                "bad-value", error.message, self.lines.at(self._start(field.name)), field.name, "error"
-            )
+            yield replace(self.parsed.field_finding(field.name, "bad-value", error.message), severity="error")
 
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
         distinct = tuple(dict.fromkeys(items))
@@ -108,7 +104,7 @@ class _Checks:
             if count > 1:
                 times = "twice" if count == 2 else f"{count} times"
                 message = f"{quoted(item)} is listed {times} in {name}; keep one"
-                yield self._finding("duplicate-item", message, self._start(name), fix)
+                yield self._finding("duplicate-item", message, self.parsed.start_of(name), fix)
 
     def _direction(self, mark: str, offset: int) -> Finding:
         message = (
@@ -126,14 +122,11 @@ class _Checks:
                 f"the prompt has {len(prompt.text):,} characters, over the budget of {budget:,} ({sizes}); "
                 "shorten it, or raise `budget` in the settings"
             )
-            yield self._finding("over-budget", message, self._start(parts[0].field or ""))
-
-    def _start(self, name: str) -> int:
-        return self.spans.get(name, (0, 0))[0]
+            yield self._finding("over-budget", message, self.parsed.start_of(parts[0].field or ""))
 
     def _finding(self, rule: str, message: str, offset: int, fix: Fix | None = None) -> Finding:
-        field = next((name for name, (start, end) in self.spans.items() if start <= offset < end), None)
-        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
+        fields = (name for name, (start, end) in self.parsed.spans.items() if start <= offset < end)
+        return self.parsed.finding(rule, offset, message, next(fields, None), fix)
 
 
 _HOURS = ("routing.active_hours.start", "routing.active_hours.end")
@@ -143,27 +136,24 @@ _OTHERS_NAMED = 3
 
 
 def routing_findings(document: Document) -> Iterator[Finding]:
-    values = document.values
+    parsed, values = document.parsed, document.values
     keywords = items_of(values.get(KEYWORDS))
     generic = [keyword for keyword in keywords if why_generic(keyword)][:_MAX_REPORTED]
     for keyword in (keyword for keyword in generic if generic_keyword_comment(keyword) not in document.text):
         message = f"the keyword {quoted(keyword)} {why_generic(keyword)}, so it will match too many messages"
-        fix = Fix(
-            "Keep it, and say so in a comment",
-            _comment(document, generic_keyword_comment(keyword)),
-            certain=False,
-        )
-        yield Finding("generic-keyword", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
+        patch = _comment(document, generic_keyword_comment(keyword))
+        fix = Fix("Keep it, and say so in a comment", patch, certain=False)
+        yield parsed.field_finding(KEYWORDS, "generic-keyword", message, fix)
     if joined := [keyword for keyword in keywords if "," in keyword]:
         apart = tuple(dict.fromkeys(part for keyword in keywords for part in split_commas(keyword)))
         message = f"{quoted(joined[0])} is one keyword, comma and all; give each a line of its own"
         fix = Fix("Split it at the commas", values={KEYWORDS: apart}, certain=False)
-        yield Finding("joined-keywords", message, document.line_of(KEYWORDS), KEYWORDS, fix=fix)
+        yield parsed.field_finding(KEYWORDS, "joined-keywords", message, fix)
     if not keywords and values.get(DOMAINS):
         yield Finding("no-keywords", f"{NO_KEYWORDS}; add one", document.line_of(DOMAINS), KEYWORDS)
     if len(given := [name for name in _HOURS if values.get(name)]) == 1:
         message = "active hours need both a start and an end, and are ignored until then"
-        yield Finding("half-hours", message, document.line_of(given[0]), given[0])
+        yield parsed.field_finding(given[0], "half-hours", message)
 
 
 def with_generic_keywords_accepted(document: Document) -> Document:
@@ -189,7 +179,7 @@ def collisions(personas: Sequence[tuple[str, Document]]) -> Iterator[tuple[int, 
                         f"{quoted(keyword)} {how} {', '.join(others[:_OTHERS_NAMED])}{rest}, so they answer "
                         "together; if they should not, make one more specific"
                     )
-                    yield index, Finding("keyword-collision", message, document.line_of(KEYWORDS), KEYWORDS)
+                    yield index, document.parsed.field_finding(KEYWORDS, "keyword-collision", message)
 
 
 def _keywords(document: Document) -> list[str]:

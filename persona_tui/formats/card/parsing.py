@@ -182,7 +182,7 @@ class ParsedCard(ParsedJson):
         yield from self._stale_mirrors()
         if not str(self.values["name"]).strip():
             message = "the card has no name, so {{char}} stands for nothing; give it one"
-            yield self.finding("no-name", self.spans.get("name", (0, 0))[0], message, "name")
+            yield self.field_finding("name", "no-name", message)
         if missing := self.missing():
             keys = ", ".join(f"`{keys[-1]}`" for keys, _ in missing)
             message = f"the card lacks {keys}, which a strict host requires; add what is missing"

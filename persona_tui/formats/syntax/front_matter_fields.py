@@ -26,7 +26,7 @@ from persona_tui.formats.syntax.yaml_values import (
     swallowed_text,
     typed_text,
 )
-from persona_tui.formats.text import Encoding, LineNumbers, Patch, patched
+from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import PROSE, TOOLSET, Field, Kind, Value, Values, items_in
 from persona_tui.model.persona import COMMON_FIELD, nested
@@ -132,7 +132,6 @@ class ParsedFrontMatter(ParsedText):
     def __init__(self, text: str, encoding: Encoding, keys: Sequence[Key]) -> None:
         self.text = text
         self.encoding = encoding
-        self.lines = LineNumbers(text)
         self.scalars = ScalarWriter(text, encoding)
         self.keys = keys
         self.front = FrontMatter(text, self.dialect)
@@ -142,9 +141,8 @@ class ParsedFrontMatter(ParsedText):
         self.values = {PROSE: self.front.layout.body} | {key.field.name: self._read(key) for key in keys}
         self.spans = {name: (key.start, value.end) for name, (key, value, _) in self.written.items()}
         self.spans[PROSE] = self.front.layout.body_span
-        roots = (section.root for section in self.front.sections if section.root)
-        self._has_alias = any(node.is_alias for root in roots for node in root.walk())
-        self.may_refuse = bool(self.front.error) or self._has_alias
+        self.has_alias = any(section.root.has_alias for section in self.front.sections if section.root)
+        self.may_refuse = bool(self.front.error) or self.has_alias
 
     def write(self, changes: Values) -> Self:
         wanted = {**self.values, **changes}
@@ -216,16 +214,6 @@ class ParsedFrontMatter(ParsedText):
     def every_tool_finding(self) -> Finding:
         message = "with no list of tools, it may use every tool; list those that it needs"
         return self.field_finding(TOOLSET, "every-tool", message)
-
-    def field_finding(self, name: str, rule: str, message: str, fix: Fix | None = None) -> Finding:
-        return self.finding(rule, self.spans.get(name, (0, 0))[0], message, name, fix)
-
-    def finding(
-        self, rule: str, offset: int, message: str, field: str | None = None, fix: Fix | None = None
-    ) -> Finding:
-        if fix and self._has_alias:
-            fix = replace(fix, certain=False)  # An alias would carry the change to another key.
-        return Finding(rule, message, self.lines.at(offset), field, fix=fix)
 
     def _read(self, key: Key) -> Any:
         if not (entry := next(filter(None, map(self.front.find, key.paths)), None)):

@@ -7,7 +7,7 @@ from typing import Self
 from persona_tui.formats.base import Finding, Fix, ParsedText, Severity, utf8_fix
 from persona_tui.formats.syntax.json_splice import Splicer, splice
 from persona_tui.formats.syntax.json_tree import SURROGATE, Keys, Member, Node, parse, without_surrogates
-from persona_tui.formats.text import Encoding, LineNumbers
+from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas
 from persona_tui.model.persona import nested
@@ -25,7 +25,6 @@ class ParsedJson(ParsedText):
     def __init__(self, text: str, encoding: Encoding, fields: Sequence[Field]) -> None:
         self.text = text
         self.encoding = encoding
-        self.lines = LineNumbers(text)
         self.fields = {field.name: field for field in fields}
         self.root = parse(text)
         if not self.root.is_object:
@@ -77,17 +76,6 @@ class ParsedJson(ParsedText):
         for name, copies in self.copies.items():
             if copies:
                 yield from self._type_findings(self.fields[name], copies[0])
-
-    def finding(
-        self,
-        rule: str,
-        offset: int,
-        message: str,
-        field: str | None = None,
-        fix: Fix | None = None,
-        severity: Severity = "warning",
-    ) -> Finding:
-        return Finding(rule, message, self.lines.at(offset), field, severity, fix)
 
     def rewrite_fix(self, label: str, node: Node, value: object, *, certain: bool) -> Fix:
         return Fix(label, Splicer(self.root, self.encoding).patch(node, value), certain=certain)

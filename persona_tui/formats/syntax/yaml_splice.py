@@ -85,7 +85,7 @@ def _keys_after(node: Node | None, changes: Changes) -> set[str]:
 def _cannot_change_error(text: str, root: Node | None, changes: Changes) -> PersonaError:
     keys = [key for key, _ in root.entries() if key.text in changes and key.text != "version"] if root else []
     names = ", ".join(key.text for key in keys) or ", ".join(changes)
-    if root and any(node.is_alias for node in root.walk()):
+    if root and root.has_alias:
         reason = "an alias elsewhere in the file shares its value and would change too"
     else:
         reason = "the way it is written leaves no safe place for the new value"

@@ -65,6 +65,10 @@ class Node:
         """Whether it is null in a text field. `Null` and `NULL` do not count, as they may be words."""
         return self.is_plain and self.text in ("", "~", "null")
 
+    @property
+    def has_alias(self) -> bool:
+        return any(node.is_alias for node in self.walk())
+
     def replaced_by(self, source: str) -> Patch:
         """Return a patch that replaces it. A blank value is right after its colon, so a space is added."""
         return Patch(self.start, self.end, f" {source}" if self.is_blank else source)
