@@ -173,3 +173,13 @@ async def test_a_dropped_boundary_is_put_back_from_the_revision_that_dropped_it(
             "Cite sources",
         )
     assert "name: Eve" in persona.read_text() and "Ask before deleting" in persona.read_text()
+
+
+@pytest.mark.parametrize(("downs", "top"), [(3, 0), (6, 2)])
+async def test_a_burst_of_keys_scrolls_the_list_only_as_far_as_the_cursor_needs(persona, cli, downs, top):
+    for number in range(9):
+        cli("edit", persona, "--name", f"Ada {number}")
+    async with opened(persona, (80, 24)) as user:
+        await user.press("f3", *["down"] * downs)
+        entries = user.app.main.pane.list
+        assert (entries.size.height, entries.cursor, entries.scroll_offset.y) == (5, downs, top)

@@ -222,6 +222,7 @@ class EntryList(CursorList[Entry], can_focus=True):
             self.marked = None
         cursor = index_of(self.current) if keep_cursor else None
         self.show(entries, cursor or 0)
+        self._load_visible_flags()
 
     def is_marked(self, item: Entry) -> bool:
         return self.marked is not None and self.marked.key == item.key
@@ -241,7 +242,6 @@ class EntryList(CursorList[Entry], can_focus=True):
         self.move_to(len(self.items))
 
     def on_resize(self) -> None:
-        super().on_resize()
         self._load_visible_flags()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:

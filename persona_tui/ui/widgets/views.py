@@ -281,6 +281,7 @@ class CursorList(LineView, Generic[Item]):
         self.items: Sequence[Item] = ()
         self.cursor = 0
         self.empty_text = ""
+        self._height = 0
 
     @property
     def current(self) -> Item | None:
@@ -298,12 +299,12 @@ class CursorList(LineView, Generic[Item]):
 
     def show(self, items: Sequence[Item], cursor: int) -> None:
         self.items = items
-        self.on_resize()
+        self._measure()
         self.move_to(cursor)
 
     def move_to(self, cursor: int) -> None:
         self.cursor = max(0, min(cursor, len(self.items) - 1))
-        self.scroll_to_lines(self.cursor * self.item_height, self.item_height)
+        self._scroll_to_cursor()
         self.repaint()
         self.post_message(self.Highlighted())
 
@@ -319,7 +320,12 @@ class CursorList(LineView, Generic[Item]):
             self.move_to(line // self.item_height)
 
     def on_resize(self) -> None:
-        self.virtual_size = Size(0, max(1, len(self.items) * self.item_height))
+        self._measure()
+        if self.size.height != self._height:
+            # A key that comes before the list has grown to fit its items scrolls it too far.
+            self._height = self.size.height
+            self.scroll_home(animate=False, immediate=True)
+            self._scroll_to_cursor()
         self.repaint()
 
     def draw(self, line: int) -> Strip:
@@ -333,6 +339,12 @@ class CursorList(LineView, Generic[Item]):
         if line_in_item == 0 and self.is_marked(item):
             mark = "◆"
         return self._paint([(cursor, "key"), (mark, "accent"), *self.item_line(item, line_in_item)], row_role)
+
+    def _measure(self) -> None:
+        self.virtual_size = Size(0, max(1, len(self.items) * self.item_height))
+
+    def _scroll_to_cursor(self) -> None:
+        self.scroll_to_lines(self.cursor * self.item_height, self.item_height)
 
     def _paint(self, pieces: Sequence[Piece], row_role: str = "") -> Strip:
         cell = joined(*pieces)
