@@ -77,10 +77,10 @@ def _field_row(field):
 
 def fields():
     """Describe each format's fields. Those that it shares with Missy are listed by name only."""
-    sections, native = [], {}
+    sections, missy_names = [], {}
     for title, (name, path, content) in KINDS.items():
         own = detect.named(name, FileProbe(PurePath("/", path), content)).fields
-        shared = [field for field in own if field.block and field.name in native]
+        shared = [field for field in own if field.block and field.name in missy_names]
         names = dict.fromkeys(
             field.block + ".*" if field.block == "profile" else field.name for field in shared
         )
@@ -91,7 +91,7 @@ def fields():
         ]
         if shared:
             sections.append(f"As in Missy: {', '.join(f'`{name}`' for name in names)}.")
-        native = native or {field.name for field in own}
+        missy_names = missy_names or {field.name for field in own}
     return "\n\n".join(sections)
 
 

@@ -11,11 +11,10 @@ from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.review import lint
-from persona_tui.review.lint import error_finding
-from persona_tui.store import reader
 from persona_tui.store.library import listing
 from persona_tui.store.library.check import FileFinding, check_persona, check_together
 from persona_tui.store.locations import expanded, persona_path
+from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change
 from persona_tui.store.settings import load_settings
 
@@ -46,7 +45,8 @@ def check(paths: tuple[str, ...], fix: bool, encoding: str | None, as_json: bool
     """
     if encoding and not fix:
         raise click.UsageError("--encoding converts files, so it needs --fix")
-    warnings.filterwarnings("ignore", module=reader.__name__)  # A guessed encoding is reported as a finding.
+    # The reader's warning about a guessed encoding is reported as a finding instead.
+    warnings.filterwarnings("ignore", module=PersonaReader.__module__)
     budget = load_settings().budget
     found = [one for path in paths or [None] for one in _findings(path, budget, fix, encoding)]
     if as_json:
@@ -78,7 +78,7 @@ def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) ->
             reader = persona_reader(given)
             reader.read()
         except PersonaError as error:
-            yield persona_path(given), error_finding(error, "unreadable")
+            yield persona_path(given), lint.error_finding(error, "unreadable")
             continue
         if fix:
             _fix(given, encoding)
@@ -87,7 +87,6 @@ def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) ->
 
 
 def _fix(path: str | None, encoding: str | None) -> None:
-
     def plan(current: Document, _: object) -> Change | None:
         document, rules = current, []
         if encoding and (current.undecodable or current.encoding_guesses()):

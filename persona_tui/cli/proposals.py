@@ -6,14 +6,7 @@ import click
 
 from persona_tui.cli.editing import Edits, edit_options
 from persona_tui.cli.options import existing_persona, json_option, path_argument
-from persona_tui.cli.output import (
-    notice,
-    print_diff,
-    print_json,
-    print_text,
-    print_warnings,
-    report_save,
-)
+from persona_tui.cli.output import notice, print_diff, print_json, print_text, print_warnings, report_save
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.review.changes import changes_between, describe, new_secrets, secret_warning, warnings_about

@@ -22,8 +22,16 @@ from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.text import counted, quoted
-from persona_tui.review import replay
-from persona_tui.review.replay import SEED, SIGNS, Result, ResultChange, Router, ScenarioRunner, tally
+from persona_tui.review.replay import (
+    SEED,
+    SIGNS,
+    Result,
+    ResultChange,
+    Router,
+    ScenarioRunner,
+    junit_report,
+    tally,
+)
 from persona_tui.review.scenarios import Scenario
 from persona_tui.routing.matching import route
 from persona_tui.store.disk import write_user_file
@@ -83,7 +91,7 @@ def test(
             raise PersonaError(
                 "that is the persona or its scenarios", "give --junit another path", path=junit
             )
-        write_user_file(Path(junit), replay.junit(str(reader.path), results))
+        write_user_file(Path(junit), junit_report(str(reader.path), results))
     if as_json:
         print_json([_as_json(result, change) for result, change in zip(results, changes, strict=True)])
     else:

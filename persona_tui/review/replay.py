@@ -136,7 +136,7 @@ def tally(results: Sequence[Result]) -> str:
     return ", ".join(counts) or "no checks"
 
 
-def junit(name: str, results: Sequence[Result]) -> bytes:
+def junit_report(name: str, results: Sequence[Result]) -> bytes:
     outcomes = [outcome for result in results for outcome in result.outcomes]
     root = Element("testsuites", {"name": _xml_text(name), **_counts(outcomes)})
     for result in results:
