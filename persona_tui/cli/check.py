@@ -89,7 +89,7 @@ def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) ->
 def _fix(path: str | None, encoding: str | None) -> None:
     def plan(current: Document, _: object) -> Change | None:
         document, rules = current, []
-        if encoding and (current.undecodable or current.encoding_guesses()):
+        if encoding and (current.undecodable or current.guessed_encodings()):
             with located(file.path):
                 document = current.converted_from(encoding)
             rules.append(f"encoding (from {encoding})")

@@ -90,6 +90,11 @@ class Document:
         top, name = max((pair for pair in tops if pair[0] <= line), default=(0, ""))
         return "" if name in self.format.files[:1] else name, max(1, line - top)
 
+    def guessed_encodings(self) -> list[str]:
+        """Return the names of the encodings that were guessed for its files."""
+        encodings = map(self._encoding_of, self._members())
+        return sorted({encoding.name for encoding in encodings if encoding.is_guessed})
+
     def encoding_guesses(self) -> list[tuple[int, str]]:
         """For each file that is not Unicode, return a line of `text` and a message on how it was read."""
         guesses = []

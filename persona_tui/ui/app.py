@@ -140,9 +140,9 @@ class PersonaApp(BaseApp):
         if session.exists and not session.file.is_template:
             start_worker(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
         if is_new:
-            if session.draft.saved.encoding_guesses():
+            if guessed := " and ".join(session.draft.saved.guessed_encodings()):
                 key = self.keymap.label("app.problems")
-                text = f"This is not UTF-8, so its encoding is a guess. {key} can show and convert it."
+                text = f"This is not UTF-8, and was read as {guessed}. {key} can convert it."
                 self.notify(text, severity="warning")
             await saving.offer_autosaved_drafts(self)
             start_worker(self, "history", lambda: saving.check_history(self))

@@ -94,13 +94,14 @@ async def list_problems(app: BaseApp) -> None:
 
 
 async def _confirm_encoding(app: BaseApp, document: Document) -> bool:
-    """Show the lines that depend on a guessed encoding, and ask whether they were read rightly."""
+    """Show the lines that depend on a guessed encoding, and ask whether they are correct."""
     from persona_tui.ui.widgets.dialogs import Option, Page
 
-    if not document.encoding_guesses():
+    if not (guessed := " and ".join(document.guessed_encodings())):
         return True
     advice = (
-        "Convert it only if this reads rightly. If not, name its encoding with `check --fix --encoding NAME`."
+        f"It was read as {guessed}, which is a guess. Convert it only if this text is correct. "
+        "If not, name its encoding with `check --fix --encoding NAME`."
     )
     lines = [line for line in document.text.split("\n") if not line.isascii()]
     rows = [text_row(advice, "warning"), text_row(""), *map(text_row, lines[:_MAX_LISTED])]

@@ -59,9 +59,10 @@ async def test_a_guessed_encoding_is_converted_only_after_showing_the_text(tmp_p
     path = write(tmp_path, {"SOUL.md": "Ты добрый помощник.\n".encode("cp1251")})
     with pytest.warns(match="Windows-1251"):
         async with opened(path) as user:
-            assert "not UTF-8" in user.notification
+            assert "not UTF-8, and was read as Windows-1251" in user.notification
             await user.press("f8", "enter")
             assert "Ты добрый помощник." in user.dialog
+            assert "Windows-1251" in user.dialog
             await user.press("enter")
             assert not user.app.session.draft.dirty
             await user.press("f8", "enter", "y", "ctrl+s")
