@@ -13,17 +13,8 @@ from persona_tui.ui.actions import ACTIONS, SCOPES
 from persona_tui.ui.keymap import Keymap
 from tests.support import ROOT
 
-KINDS = {
-    "Missy": ("missy", "persona.yaml", None),
-    "Bastion": ("bastion", "SOUL.md", None),
-    "SOUL.md and IDENTITY.md": ("markdown", "SOUL.md", None),
-    "Claude Code agent": ("markdown", ".claude/agents/a.md", None),
-    "Claude Code output style": ("markdown", ".claude/output-styles/a.md", None),
-    "Ethos": ("ethos", "SOUL.md", None),
-    "Character Card V3": ("card", "a.json", b'{"spec": "chara_card_v3", "spec_version": "3.0", "data": {}}'),
-    "Noema": ("noema", "a.json", None),
-    "Modelfile": ("modelfile", "Modelfile", None),
-}
+# The content of a file with all of its format's fields, where a new file has fewer.
+_FULLEST = {"card": b'{"spec": "chara_card_v3", "spec_version": "3.0", "data": {}}'}
 _SHARED_OPTIONS = {"--json", "--help"}
 
 
@@ -78,15 +69,17 @@ def _field_row(field):
 def fields():
     """Describe each format's fields. Those that it shares with Missy are listed by name only."""
     sections, missy_names = [], {}
-    for title, (name, path, content) in KINDS.items():
-        own = detect.named(name, FileProbe(PurePath("/", path), content)).fields
+    for kind in detect.registered():
+        if kind.container:
+            continue  # It holds a persona of another format.
+        own = kind.for_file(FileProbe(PurePath("/", kind.file_name), _FULLEST.get(kind.name))).fields
         shared = [field for field in own if field.block and field.name in missy_names]
         names = dict.fromkeys(
             field.block + ".*" if field.block == "profile" else field.name for field in shared
         )
         rows = [_field_row(field) for field in own if field not in shared]
         sections += [
-            f"## {title}",
+            f"## {kind.label}",
             table(("Field", "In the form", "Holds", "In the prompt", "Meaning"), rows),
         ]
         if shared:

@@ -42,7 +42,8 @@ def history(path: str | None, as_json: bool) -> None:
         table = []
         for index, r in enumerate(revisions):
             name = [f"[{timeline.names[r.number]}]"] if r.number in timeline.names else []
-            note = " ".join([*name, *(f"⚠ {flag}" for flag in timeline.flags.get(index, ())), r.note])
+            flags = [f"⚠ {flag} ·" for flag in timeline.flags.get(index, ())]
+            note = " ".join([*name, *flags, r.note])
             table.append((r.number, r.local_time, r.author, r.action, note))
         print_table(table)
     else:

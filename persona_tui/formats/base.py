@@ -30,7 +30,7 @@ class Fix:
     patch: Patch | None = None
     encoding: Encoding | None = None
     values: Values | None = None
-    certain: bool = True
+    certain: bool = False
     """True if it cannot change the meaning, so `check --fix` applies it. The app offers the others too."""
 
 
@@ -90,7 +90,7 @@ class ParsedText(ABC):
     may_refuse = False
     """True if `write` may refuse a field whatever its value. The form then tries each edit at once."""
     has_alias = False
-    """True if keys may share one value, as with a YAML alias. No fix is then certain: it may reach both."""
+    """True if keys may share one value, as with a YAML alias. A fix could change both, so none is certain."""
 
     @abstractmethod
     def write(self, changes: Values) -> "ParsedText":
@@ -261,6 +261,15 @@ class Format(ABC):
         return file_name in cls.folder_files() or any(fnmatchcase(lower, glob) for glob in cls.patterns)
 
     @classmethod
+    def suffix_of(cls, file_name: str) -> str:
+        """Return the ending that marks a file as this format, which can have two parts, as in .agent.md."""
+        endings = [glob[1:] for glob in cls.patterns if glob.startswith("*.")]
+        ending = max(filter(file_name.lower().endswith, endings), key=len, default="")
+        return file_name[-len(ending) :] if ending else PurePath(file_name).suffix
+
+    # Detection asks every format `recognises`, then every format `may_be`. With --format it asks `fits`.
+
+    @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
         """Return whether a file is certainly of this format. Override it if the name does not show that."""
         return cls.matches(probe.path.name)
@@ -314,7 +323,7 @@ class Format(ABC):
 
     def default_slug(self, file_name: str, folder_name: str) -> str:
         """Return the slug of a persona with no name. `file_name` is empty if it stands for the folder."""
-        return slug_of(PurePath(file_name).stem, "") or slug_of(folder_name)
+        return slug_of(file_name.removesuffix(self.suffix_of(file_name)), "") or slug_of(folder_name)
 
     def unwrap(self, content: bytes) -> bytes:
         """Return the persona that a container holds."""

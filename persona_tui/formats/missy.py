@@ -205,7 +205,7 @@ class ParsedMissy(ParsedText):
         if is_out_of_range(COMMON_FIELD[name], node):
             value = self.values[name]
             message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
-            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)), certain=False)
+            fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)))
             yield self.finding("out-of-range", node.start, message, name, fix)
         if isinstance(self.values[name], str | tuple):
             for item in node.items or [node]:
@@ -241,7 +241,7 @@ class ParsedMissy(ParsedText):
             patch = Patch(start, node.end, self.scalars.double_quoted(f"&{node.anchor} {value}"))
             problem = f"`&{node.anchor}` is read as an anchor, not as text"
             message = f"{problem}; if it is text, quote the whole text"
-            yield self.finding("swallowed-text", start, message, name, Fix("Quote it", patch, certain=False))
+            yield self.finding("swallowed-text", start, message, name, Fix("Quote it", patch))
         if node.is_plain and (dash := re.search(r"\n +- ", written)):
             message = "this line is indented so far that it continues the item above; line its dash up"
             yield self.finding("swallowed-text", node.start + dash.end(), message, name)
@@ -263,7 +263,7 @@ class ParsedMissy(ParsedText):
             return self.finding("unknown-key", key.start, f"{problem}; {hint}")
         name, fix = _dotted(block, close[0]), None
         if name not in self.known:
-            fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]), certain=False)
+            fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]))
         return self.finding("misspelt-key", key.start, f"{problem}; did you mean `{close[0]}`?", name, fix)
 
     def _control_findings(self) -> Iterator[Finding]:
@@ -274,7 +274,7 @@ class ParsedMissy(ParsedText):
         message = f"{_REJECTS}, as it holds a raw control character; escape or remove it"
         for node in affected:
             source = replace(self.scalars, always_quote=True).write(node.text, node, None)
-            fix = Fix("Write it as an escape", Patch(node.start, node.end, source))
+            fix = Fix("Write it as an escape", Patch(node.start, node.end, source), certain=True)
             yield self.finding("control-character", node.start, message, None, fix)
         if not affected:
             yield self.finding("control-character", first.start(), message)

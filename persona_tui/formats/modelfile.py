@@ -165,7 +165,7 @@ class ParsedModelfile(ParsedText):
             message = f"Ollama silently drops {_describe(dropped[0])} from {one.word}; replace or remove it"
             spaces = {ord(character): " " for character in dropped if character.isspace()}
             patch = Patch(start, one.end, _printable(written.translate(spaces)))
-            fix = Fix("Use plain spaces, and remove the rest", patch, certain=False)
+            fix = Fix("Use plain spaces, and remove the rest", patch)
             offset = start + written.index(dropped[0])
             yield self.finding("dropped-character", offset, message, one.field, fix)
 

@@ -122,7 +122,7 @@ class ParsedNoema(ParsedJson):
         for name, field in self.fields.items():
             if field.kind is Kind.LEVEL and field.default == 0 and self.values[name] is None:
                 message = f"{name} is not set, which Noema takes as 0; set it, to 0.5 for the middle"
-                fix = Fix("Set it to 0.5", values={name: 0.5}, certain=False)
+                fix = Fix("Set it to 0.5", values={name: 0.5})
                 yield self.finding("missing-level", self._nearest(name), message, name, fix)
         for index, (keys, member) in enumerate(self.unknown_members()):
             if member.key not in self._keys_in(keys):
@@ -158,7 +158,7 @@ class ParsedNoema(ParsedJson):
             message = f"{problem}; it takes {', '.join(known)}"
             return self.finding("unknown-key", member.start, message, severity=severity)
         key_end = self.text.rindex('"', member.start, member.node.start)
-        fix = Fix(f"Rename to {close[0]}", Patch(member.start + 1, key_end, close[0]), certain=False)
+        fix = Fix(f"Rename to {close[0]}", Patch(member.start + 1, key_end, close[0]))
         message = f"{problem}; did you mean `{close[0]}`?"
         return self.finding("misspelt-key", member.start, message, fix=fix, severity=severity)
 

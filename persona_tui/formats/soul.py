@@ -148,7 +148,7 @@ class ParsedSoul(ParsedText):
         for label, (line, below) in split_over_lines.items():
             message = f"OpenClaw does not read a value on the line below its label; put it after `{label}:`"
             patch = Patch(self._span(line)[1], self._span(below)[1], f" {below.text.strip()}")
-            fix = Fix("Join the lines", patch, certain=False)
+            fix = Fix("Join the lines", patch)
             yield self.finding("value-below-label", patch.start, message, _FIELD_OF[label], fix)
 
     def _span(self, line: _Line) -> tuple[int, int]:

@@ -63,7 +63,7 @@ def blank_persona() -> PersonaConfig:
 
 
 COMMON_FIELDS = (
-    Field("name", "Name", Kind.LINE, "What the agent is called. It is in the shaped prompt, not the prefix."),
+    Field("name", "Name", Kind.LINE, "What the agent is called."),
     Field(
         PROSE,
         "Identity",

@@ -88,12 +88,11 @@ class _Converter:
             return self.source.format.expand(value, self.source.values)
         target_field = self.target_fields.get(field.name)
         # Where the formats have different defaults, the source's has to be written out.
-        differs = (
-            value is None and field.in_prompt and field.default != (target_field and target_field.default)
-        )
+        defaults_differ = field.default != (target_field and target_field.default)
+        needs_default = value is None and field.in_prompt and defaults_differ
         # But a new file gets the common defaults when it is completed, and the prose does not need them.
-        is_needless = self.source.format.has(Ability.DEFAULTS) and (self.is_new or target_field is None)
-        return field.default if differs and not is_needless else value
+        is_implied = self.source.format.has(Ability.DEFAULTS) and (self.is_new or target_field is None)
+        return field.default if needs_default and not is_implied else value
 
     def _carry(self, field: Field) -> None:
         value, target_field = self._value(field), self.target_fields.get(field.name)
@@ -150,7 +149,7 @@ class _Converter:
         return "\n\n".join(filter(None, [*sections, prefix(persona).text]))
 
     def _extras(self) -> list[str]:
-        # Missy counts our blocks as unknown keys, since it drops them. Their fields are reported instead.
+        # `extras` includes optional blocks, such as `profile`. Leave those out: their fields are reported.
         has_blocks = self.source.format.has(Ability.DEFAULTS)
         blocks = {f"{field.block}:" for field in self.source.format.fields} if has_blocks else set()
         names = [name for name in self.source.parsed.extras() if name not in blocks]

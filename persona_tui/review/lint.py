@@ -32,7 +32,7 @@ def _with_encoding_guesses(found: list[Finding], document: Document) -> list[Fin
     """If the text may have been misread, say how it was read, and make no fix certain."""
     if not (guesses := document.encoding_guesses()):
         return found
-    fix = Fix("Convert to UTF-8", encoding=document.utf8_encoding(), certain=False)
+    fix = Fix("Convert to UTF-8", encoding=document.utf8_encoding())
     is_error = any(one.rule == "encoding" and one.severity == "error" for one in found)
     severity: Severity = "error" if is_error else "warning"
     others = (one for one in found if one.rule != "encoding")
@@ -99,7 +99,7 @@ class _Checks:
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
         distinct = tuple(dict.fromkeys(items))
         # A repeat may be meant: it stresses a rule, and a host picks a greeting by its position.
-        fix = Fix("Remove the repeats", values={name: distinct}, certain=False) if distinct != items else None
+        fix = Fix("Remove the repeats", values={name: distinct}) if distinct != items else None
         for item, count in Counter(item.strip().casefold() for item in items).items():
             if count > 1:
                 times = "twice" if count == 2 else f"{count} times"
@@ -142,12 +142,12 @@ def routing_findings(document: Document) -> Iterator[Finding]:
     for keyword in (keyword for keyword in generic if generic_keyword_comment(keyword) not in document.text):
         message = f"the keyword {quoted(keyword)} {why_generic(keyword)}, so it will match too many messages"
         patch = _comment(document, generic_keyword_comment(keyword))
-        fix = Fix("Keep it, and say so in a comment", patch, certain=False)
+        fix = Fix("Keep it, and say so in a comment", patch)
         yield parsed.field_finding(KEYWORDS, "generic-keyword", message, fix)
     if joined := [keyword for keyword in keywords if "," in keyword]:
         apart = tuple(dict.fromkeys(part for keyword in keywords for part in split_commas(keyword)))
         message = f"{quoted(joined[0])} is one keyword, comma and all; give each a line of its own"
-        fix = Fix("Split it at the commas", values={KEYWORDS: apart}, certain=False)
+        fix = Fix("Split it at the commas", values={KEYWORDS: apart})
         yield parsed.field_finding(KEYWORDS, "joined-keywords", message, fix)
     if not keywords and values.get(DOMAINS):
         yield Finding("no-keywords", f"{NO_KEYWORDS}; add one", document.line_of(DOMAINS), KEYWORDS)

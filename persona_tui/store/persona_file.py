@@ -48,7 +48,7 @@ class PersonaFile(PersonaReader):
 
     def move_to(self, path: Path) -> None:
         super().move_to(path)
-        # A link that has a history of its own keeps it, even after its last companion is deleted.
+        # A symlink that has a history of its own keeps it, even after its last companion is deleted.
         if self.format.files and self.own_path != self.real_path:
             with suppress(PersonaError), existing_history(self.own_path) as history:
                 if history:
@@ -204,7 +204,7 @@ class PersonaFile(PersonaReader):
     def before_outside_edits(self, history: History, current: Document) -> tuple[Revision, Document] | None:
         """If the latest outside edits dropped comments or keys, return the last revision that had them.
 
-        That happens where the runtime saves the file too, which is why it keeps backups.
+        Only a format with BACKUPS is checked, as only its runtime rewrites the file.
         """
         latest = history.latest()
         if latest is None or latest.action != OUTSIDE or not self.format.has(Ability.BACKUPS):

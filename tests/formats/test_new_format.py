@@ -7,6 +7,9 @@ from types import ModuleType
 import pytest
 
 from persona_tui.formats import REGISTRY
+from persona_tui.store.library.create import duplicate
+from persona_tui.store.persona_file import PersonaFile
+from scripts import tables
 from tests.support import ROOT
 from tests.ui.driving import browsing
 
@@ -60,6 +63,24 @@ async def test_the_app_lists_edits_and_exports_it(tmp_path):
         await user.until("Export (y)")
         await user.press("y")
     assert (tmp_path / "dot.toy").read_text() == (tmp_path / "dotx.toy").read_text() == "Dotx\nDot counts."
+
+
+def test_a_suffix_of_two_parts_is_kept_whole(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys.modules["toy"].ToyFormat, "patterns", ("*.toy.ini",))
+    (tmp_path / "dot.toy.ini").write_text("\nDot counts.")
+    source = PersonaFile(tmp_path / "dot.toy.ini")
+    assert duplicate(source, source.load(), "Pip").file.path.name == "pip.toy.ini"
+    assert [row["slug"] for row in cli("list", "--dir", ".", "--json").json] == ["dot", "pip"]
+
+
+def test_its_fields_reach_the_manual():
+    assert "## Toy" in tables.fields()
+
+
+def test_it_refuses_a_name_that_would_not_read_back(cli, tmp_path):
+    (tmp_path / "dot.toy").write_text("Dot\nDot counts.")
+    assert "line break" in cli("edit", "dot.toy", "--name", "a\nb").err
+    assert (tmp_path / "dot.toy").read_text() == "Dot\nDot counts."
 
 
 def test_its_errors_name_the_place(cli, tmp_path):

@@ -51,13 +51,13 @@ class _ParsedAgent(_ParsedClaudeFile):
         if (name := str(self.values["name"] or "")) and not _AGENT_NAME.fullmatch(name):
             slug = slug_of(name, "agent")
             message = f"{quoted(name)} is not in lower case and hyphens, as Claude Code asks; write {slug}"
-            fix = Fix(f"Rename to {slug}", values={"name": slug}, certain=False)
+            fix = Fix(f"Rename to {slug}", values={"name": slug})
             yield self.field_finding("name", "agent-name", message, fix)
         tools = self.written.get(TOOLSET)
         if not tools:
             yield self.every_tool_finding()
         elif not self.values[TOOLSET] and tools.value.kind == "scalar":
-            fix = Fix("Write []", tools.value.replaced_by("[]"), certain=False)
+            fix = Fix("Write []", tools.value.replaced_by("[]"))
             message = "a blank list of tools could be taken to allow every tool; write `[]` for none"
             yield self.field_finding(TOOLSET, "blank-tools", message, fix)
 

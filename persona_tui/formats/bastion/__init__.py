@@ -149,7 +149,7 @@ class ParsedBastion(ParsedFrontMatter):
             block, names, fix = self.front.entries.get(BLOCK), " and ".join(missing), None
             with suppress(PersonaError):
                 patch = self.front.patch(self.front.sections[0], {BLOCK: missing}, self.encoding)
-                fix = Fix(f"Add {names}", patch, certain=False)
+                fix = Fix(f"Add {names}", patch)
             message = f"{_SKIPS}, as it has no `{BLOCK}:` block with {names}; add {names}"
             yield self.finding("no-bastion-block", block.key.start if block else 0, message, TIER, fix)
         if (tier := self.values[TIER]) not in (None, *TIERS):
@@ -191,9 +191,7 @@ class ParsedBastion(ParsedFrontMatter):
     def _weight_findings(self) -> Iterator[Finding]:
         loaded, weight = self.front.find(WEIGHT_PATH), self.values[BASE_WEIGHT]
         if loaded and weight is not None and number_in(loaded.value.text) not in (None, weight):
-            fix = Fix(
-                f"Write {weight}", Patch(loaded.value.start, loaded.value.end, str(weight)), certain=False
-            )
+            fix = Fix(f"Write {weight}", Patch(loaded.value.start, loaded.value.end, str(weight)))
             problem = f"Bastion loads the weight {loaded.value.text}, but base_weight is {weight}"
             message = f"{problem}; make them agree"
             yield self.finding("weights-differ", loaded.key.start, message, BASE_WEIGHT, fix)

@@ -40,7 +40,7 @@ def file_findings(by_name: Mapping[str, File], encoding: Encoding, *, loads: boo
 def toolset_findings(file: File, *, allows_all: bool) -> Iterator[Finding]:
     if allows_all:
         message = f"{TOOLS} is missing or empty, so Ethos allows every built-in tool; list those it needs"
-        fix = Fix("Allow no tools", values={TOOLSET: ()}, certain=False)
+        fix = Fix("Allow no tools", values={TOOLSET: ()})
         yield file.finding("every-tool", 0, message, TOOLSET, fix)
     for index, name in files.tools_in(file.lines).items():
         bare, *comment = _TOOL_COMMENT.split(name, maxsplit=1)

@@ -97,7 +97,7 @@ def swallowed_text(writer: "ScalarWriter", node: Node) -> tuple[str, Fix] | None
     patch = Patch(node.start, node.end + len(tail), writer.double_quoted(node.text + tail))
     problem = f"the rest of the line, {quoted(tail.strip())}, is a comment"
     message = f"{problem}; if it is part of the text, quote the whole text"
-    return message, Fix("Quote it, to make it part of the text", patch, certain=False)
+    return message, Fix("Quote it, to make it part of the text", patch)
 
 
 def read_value(text: str, field: Field, node: Node) -> Value:

@@ -85,7 +85,8 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
         collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
     # A file such as a Modelfile can have any name, but a search finds it only by that word.
-    suffix = path.suffix if Path(source.format.file_name).suffix else f".{source.format.file_name}"
+    usual_name = source.format.file_name
+    suffix = source.format.suffix_of(path.name) if Path(usual_name).suffix else f".{usual_name}"
     stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
     file = PersonaFile(path.with_name(stem + suffix), source.format)
     return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash_notices(name, stem) + notices)

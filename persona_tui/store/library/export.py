@@ -62,7 +62,7 @@ class Export:
         with suppress(PersonaError):
             if PersonaReader(self.file.path).format.name == name:
                 return saved
-        warning = f"Under this name and in this folder, it opens as such only with --format {name}."
+        warning = f"Its name and folder do not show its format, so open it with --format {name}."
         return replace(saved, warnings=(*saved.warnings, warning))
 
 

@@ -18,7 +18,7 @@ _MAX_INLINE_CHARACTERS = 4_000
 def start_worker(
     node: DOMNode, group: str, work: Callable[[], Awaitable[object]], exclusive: bool = False
 ) -> None:
-    """Take a function, not a coroutine, so that cancelling early leaves no coroutine unawaited."""
+    """Run `work` as a Textual worker. It is a function, so an early cancel leaves no coroutine unawaited."""
 
     async def run() -> None:
         await work()
