@@ -25,7 +25,7 @@ from persona_tui.routing import matching
 from persona_tui.routing.matching import parse_time
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history.revisions import History
-from persona_tui.store.library.listing import refuse_new_among_others, require_folder
+from persona_tui.store.library.listing import refuse_folder_of_personas, require_folder
 from persona_tui.store.library.routing import RoutingPool, as_json, ready_scorer
 from persona_tui.store.locations import library_folder
 from persona_tui.store.persona_file import PersonaFile
@@ -90,12 +90,12 @@ class PersonaManager:
         Other writers' changes are kept. If one has changed an updated field, nothing is written:
         PersonaError is raised and that update is withdrawn, so that it can be made again.
         """
-        refuse_new_among_others(self._given_path, self._file)
+        refuse_folder_of_personas(self._given_path, self._file)
         self._after_save(self._file.save(self._plan))
 
     def reset(self) -> None:
         """Save the default values. `version` goes on counting."""
-        refuse_new_among_others(self._given_path, self._file)
+        refuse_folder_of_personas(self._given_path, self._file)
         self._after_save(self._file.reset())
 
     def rollback(self) -> Path | None:

@@ -48,7 +48,8 @@ def check(paths: tuple[str, ...], fix: bool, encoding: str | None, as_json: bool
     # The reader's warning about a guessed encoding is reported as a finding instead.
     warnings.filterwarnings("ignore", module=PersonaReader.__module__)
     budget = load_settings().budget
-    found = [one for path in paths or [None] for one in _findings(path, budget, fix, encoding)]
+    is_one_path = len(paths) <= 1
+    found = [one for path in paths or [None] for one in _findings(path, budget, fix, encoding, is_one_path)]
     if as_json:
         keys = ("path", "line", "rule", "severity", "message")
         rows = ((str(path), f.line, f.rule, f.severity, f.message) for path, f in found)
@@ -68,7 +69,9 @@ def check(paths: tuple[str, ...], fix: bool, encoding: str | None, as_json: bool
     sys.exit(1 if any(finding.severity == "error" for _, finding in found) else 0)
 
 
-def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) -> Iterator[FileFinding]:
+def _findings(
+    path: str | None, budget: int, fix: bool, encoding: str | None, is_one_path: bool
+) -> Iterator[FileFinding]:
     found = (
         list(listing.read_all(listing.under(expanded(path)))) if path and listing.is_collection(path) else []
     )
@@ -81,12 +84,12 @@ def _findings(path: str | None, budget: int, fix: bool, encoding: str | None) ->
             yield persona_path(given), lint.error_finding(error, "unreadable")
             continue
         if fix:
-            _fix(given, encoding)
+            _fix(given, encoding, is_only_persona=is_one_path and len(each) <= 1)
         yield from check_persona(reader, budget)
     yield from check_together([again for one in found if (again := one.read())])
 
 
-def _fix(path: str | None, encoding: str | None) -> None:
+def _fix(path: str | None, encoding: str | None, is_only_persona: bool) -> None:
     def plan(current: Document, _: object) -> Change | None:
         document, rules = current, []
         if encoding and (current.undecodable or current.guessed_encodings()):
@@ -101,10 +104,24 @@ def _fix(path: str | None, encoding: str | None) -> None:
         return Change(fixed, note=f"check --fix: {', '.join(rules)}", exact=True, verbatim=bool(fixed.error))
 
     file = persona_file(path)
-    if plan(file.read() or file.defaults(), None) is None:
+    document = file.read() or file.defaults()
+    if encoding and not is_only_persona and _reads_differently(document, encoding):
+        notice(f"{file.path} does not look like {encoding}, so it is not converted; name it alone to insist.")
+        return
+    if plan(document, None) is None:
         return
     saved = file.save(plan)
     for warning in saved.warnings:
         notice(warning)
     if saved.revision:
         notice(f"{file.path}: fixed, as revision {saved.revision.number}.")
+
+
+def _reads_differently(document: Document, encoding: str) -> bool:
+    """Return whether an encoding gives another text than the guess did."""
+    if not (document.undecodable or document.guessed_encodings()):
+        return False
+    try:
+        return document.converted_from(encoding).text != document.text
+    except PersonaError:
+        return True

@@ -33,7 +33,7 @@ from persona_tui.review.merge import describe_dropped, dropped
 from persona_tui.store.history.revisions import History
 from persona_tui.store.library.create import create_persona
 from persona_tui.store.library.export import Export
-from persona_tui.store.library.listing import refuse_new_among_others
+from persona_tui.store.library.listing import refuse_folder_of_personas
 from persona_tui.store.locations import data_folder, expanded
 from persona_tui.store.save import Change
 from persona_tui.store.workspace import Workspace
@@ -147,7 +147,7 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
     """
     edits.require_some()
     file = persona_file(path)
-    refuse_new_among_others(path, file)
+    refuse_folder_of_personas(path, file)
 
     def plan(current: Document, history: History) -> Change | None:
         document = edits.applied_to(current)
@@ -168,7 +168,10 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
             return Change(completed(document), note=edits.note)
         return None if document == current else Change(document, note=edits.note)
 
+    is_new = not file.exists
     report_save(file, file.save(plan), as_json)
+    if is_new:
+        notice(f"{file.path} did not exist, so it was created as {file.format.title}.")
 
 
 @click.command()

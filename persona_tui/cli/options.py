@@ -75,7 +75,7 @@ def persona_reader(path: str | None) -> PersonaReader:
     reader = PersonaReader(path, given_format())
     if reader.needs_recovery:
         reader = persona_file(path)
-    reader.require_file()
+    require_file(path, reader)
     return reader
 
 
@@ -88,8 +88,16 @@ def existing_persona(path: str | None) -> "PersonaFile":
     for former in (persona_file(str(one)) for one in inside if not os.path.lexists(one)):
         if former.has_history():
             return former
-    file.require_file()
+    require_file(path, file)
     return file
+
+
+def require_file(path: str | None, reader: PersonaReader) -> None:
+    if not reader.exists:
+        from persona_tui.store.library.listing import refuse_folder_of_personas
+
+        refuse_folder_of_personas(path, reader)
+    reader.require_file()
 
 
 def require_terminal() -> None:

@@ -39,7 +39,7 @@ def merge(base: Document, mine: Document, theirs: Document, choose: Chooser) -> 
     try:
         merged = _merge_fields(base, mine, theirs, choose)
     except PersonaError:
-        merged = _merge_lines(base, mine, theirs)
+        merged = _merge_sources(base, mine, theirs)
     if merged is None or merged.error:
         return mine if choose(Conflict(None, mine.text, theirs.text)) == "mine" else theirs
     return merged
@@ -67,19 +67,35 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
         edits[field.name] = ours
         if field.kind is Kind.COUNTER:
             continue
-        if other in (original, ours) or (field.editable and choose(Conflict(field, ours, other)) == "mine"):
+        if other in (original, ours):
+            values[field.name] = ours
+        elif (prose := _merge_prose(field, original, ours, other)) is not None:
+            values[field.name] = prose
+        elif field.editable and choose(Conflict(field, ours, other)) == "mine":
             values[field.name] = ours
     if base.with_values(edits) == mine:
         return theirs.with_values(values)
     # Comments or layout changed too. Give all sides the same values, and merge the rest by line.
-    merged = _merge_lines(*(side.with_values(values) for side in (base, mine, theirs)))
+    merged = _merge_sources(*(side.with_values(values) for side in (base, mine, theirs)))
     return merged if merged and not merged.error and merged.values == values else None
 
 
-def _merge_lines(base: Document, mine: Document, theirs: Document) -> Document | None:
-    """Merge the texts. Return None if two edits overlap, or insert at the same line."""
-    lines = base.text.split("\n")
-    edits = sorted({*_line_edits(lines, mine.text), *_line_edits(lines, theirs.text)})
+def _merge_prose(field: Field, base: Value, mine: Value, theirs: Value) -> str | None:
+    if field.kind is not Kind.PROSE or not field.editable or None in (base, mine, theirs):
+        return None
+    return _merge_lines(str(base), str(mine), str(theirs))
+
+
+def _merge_sources(base: Document, mine: Document, theirs: Document) -> Document | None:
+    text = _merge_lines(base.text, mine.text, theirs.text)
+    encoding = mine.encoding if theirs.encoding == base.encoding else theirs.encoding
+    return None if text is None else Document(theirs.format, text, encoding)
+
+
+def _merge_lines(base: str, mine: str, theirs: str) -> str | None:
+    """Return None if two edits overlap, or insert at the same line."""
+    lines = base.split("\n")
+    edits = sorted({*_line_edits(lines, mine), *_line_edits(lines, theirs)})
     merged: list[str] = []
     done, last_insertion = 0, None
     for start, end, replacement in edits:
@@ -88,8 +104,7 @@ def _merge_lines(base: Document, mine: Document, theirs: Document) -> Document |
         merged += [*lines[done:start], *replacement]
         done = end
         last_insertion = start if start == end else None
-    encoding = mine.encoding if theirs.encoding == base.encoding else theirs.encoding
-    return Document(theirs.format, "\n".join(merged + lines[done:]), encoding)
+    return "\n".join(merged + lines[done:])
 
 
 def _line_edits(lines: list[str], text: str) -> list[tuple[int, int, tuple[str, ...]]]:

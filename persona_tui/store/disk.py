@@ -182,14 +182,24 @@ def write_atomically(
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        (permissions or Permissions.of(path)).apply(scratch)
         if mtime_ns is not None:
             os.utime(scratch, ns=(mtime_ns, mtime_ns))
+        _copy_extended_attributes(path, scratch)
+        (permissions or Permissions.of(path)).apply(scratch)
         scratch.replace(path)
     except BaseException:
         remove(scratch)
         raise
     _sync_folder(path.parent)
+
+
+def _copy_extended_attributes(source: Path, target: Path) -> None:
+    """They include the access control list, which decides who else may read and write the file."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # The file is new, or its file system has none.
+            for name in os.listxattr(source):
+                with suppress(OSError):  # Only root can set some of them.
+                    os.setxattr(target, name, os.getxattr(source, name))
 
 
 def write_keeping_links(path: Path, data: bytes, permissions: Permissions, is_locked: bool = True) -> None:

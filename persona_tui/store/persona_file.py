@@ -180,12 +180,12 @@ class PersonaFile(PersonaReader):
         try:
             return history.find(reference)
         except PersonaError as error:
-            if history.git_problem:
-                raise PersonaError(error.problem, history.git_problem, path=error.path) from error
             commit = git.last_commit(reference, list(self.paths.values()))
             for revision in history.revisions():
                 if commit and revision.origin == commit:
                     return revision
+            if history.git_problem:
+                raise PersonaError(error.problem, history.git_problem, path=error.path) from error
             raise
 
     def document_at(self, history: History, revision: Revision) -> Document:
@@ -242,7 +242,7 @@ class PersonaFile(PersonaReader):
             revision = self.find(history, reference)
             document, name = self.document_at(history, revision), f"revision {revision.number}"
             if revision.action == COMMIT:
-                document = as_checked_out(document, self, current if self.exists else None)
+                document = as_checked_out(document, revision.origin, self, current if self.exists else None)
             if field:
                 document = with_restored(current, _require_valid(document, name), field, item)
             what = describe(current, document) if self.exists else "the file was gone"

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 from persona_tui.formats import bundle, detect
@@ -134,6 +135,8 @@ class PersonaReader:
         if not self.format.files:
             files = bundle.unpack(data, self.path.name)
             data = next((files[name] for name in files if name.lower() == self.path.name.lower()), b"")
+        with suppress(PersonaError):  # Read as another format, a picture was stored whole.
+            data = self.format.unwrap(data)
         return Document.from_bytes(self.format, data)
 
     def has_companions_of(self, data: bytes) -> bool:

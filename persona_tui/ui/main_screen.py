@@ -292,7 +292,7 @@ class Header(Widget):
         if session := state.current:
             self._tabs = list(dict.fromkeys([*_TABS, screen]))
             self._persona_name, self._status = self._name_of(session), _status_of(session)
-            self._path = f"{session.file.path.parent.name}/{session.file.path.name}"
+            self._path = "/".join(session.file.own_path.parts[-2:])
         else:
             self._tabs = [screen]
             self._persona_name = state.folder.name if state.folder else ""

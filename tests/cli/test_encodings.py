@@ -74,3 +74,16 @@ def test_other_unicode_is_converted_unasked(cli, soul, codec):
 def test_standard_input_names_the_line(cli):
     result = cli("classify", "--lines", stdin=b"hello\n" + RUSSIAN.encode("cp1251"))
     assert len(result.out.splitlines()) == 2 and "<stdin>:2: this is not UTF-8" in result.err
+
+
+@pytest.mark.parametrize("paths", [["."], ["ru", "fr", "ja"]])
+def test_among_several_personas_only_those_that_look_like_the_encoding_are_converted(cli, tmp_path, paths):
+    others = {
+        "fr/SOUL.md": "Café, naïve.\n".encode("cp1252"),
+        "ja/SOUL.md": "やさしい助手です。\n".encode("sjis"),
+    }
+    write(tmp_path, {"ru/SOUL.md": RUSSIAN.encode("cp1251"), **others})
+    result = cli("check", "--fix", "--encoding", "windows-1251", *(tmp_path / path for path in paths))
+    assert result.err.count("does not look like windows-1251") == 2
+    assert (tmp_path / "ru/SOUL.md").read_bytes() == RUSSIAN.encode()
+    assert {name: (tmp_path / name).read_bytes() for name in others} == others

@@ -46,6 +46,43 @@ def test_a_card_that_is_overwritten_keeps_its_picture(cli, tmp_path):
     assert cli("restore", b, "--to", "1").code == 0 and b.read_bytes() == theirs
 
 
+def test_a_picture_is_not_overwritten_with_text(cli, persona, tmp_path):
+    path = write(tmp_path, {"b.png": (picture := png.wrap(CARD.encode(), None))})
+    result = cli("convert", persona, path, "--to", "markdown", "--force")
+    assert result.code == 1 and "would replace its picture" in result.err and path.read_bytes() == picture
+
+
+def test_a_picture_that_was_stored_whole_is_restored_as_a_card(cli, tmp_path):
+    path = write(tmp_path, {"b.png": (picture := png.wrap(CARD.encode(), None))})
+    cli("history", path, "--format", "markdown")
+    cli("edit", path, "--name", "Tern")
+    assert cli("restore", path, "--to", "1").code == 0 and path.read_bytes() == picture
+
+
+@pytest.mark.parametrize(
+    ("agent", "given"),
+    [
+        (".codex/agents/a.toml", "."),
+        (".codex/agents/a.toml", ".codex/agents"),
+        (".codex/agents/a.toml", ".codex"),
+        (".opencode/agent/team/a.md", "."),
+        (".github/agents/a.agent.md", "."),
+    ],
+)
+def test_a_folder_of_another_runtimes_agents_gets_no_persona(cli, tmp_path, agent, given):
+    path = write(tmp_path, {agent: "Hello\n"})
+    before = files_in(tmp_path)
+    for command in (["edit", "--name", "x"], ["reset"], ["show"], ["history"]):
+        result = cli(*command, tmp_path / given)
+        assert result.code == 1 and path.name in result.err
+    assert files_in(tmp_path) == before
+
+
+def test_a_file_that_edit_creates_is_named(cli, tmp_path):
+    assert "tpyo.yaml did not exist" in cli("edit", tmp_path / "tpyo.yaml", "--name", "x").err
+    assert not cli("edit", tmp_path / "tpyo.yaml", "--name", "y").err
+
+
 SOULS = {"soul": "markdown", "ethos": "ethos", "bastion": "bastion"}
 
 

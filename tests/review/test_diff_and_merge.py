@@ -111,6 +111,17 @@ def test_conflicting_comments_or_a_broken_side_ask_about_the_whole_source(theirs
     assert [conflict.name for conflict in conflicts(BASE, mine, document(theirs))] == ["source"]
 
 
+def test_edits_to_different_lines_of_the_prose_merge_and_the_same_line_asks():
+    def with_prose(text):
+        return BASE.with_values({"identity_description": text})
+
+    base, mine = with_prose("One.\nTwo."), with_prose("One, mine.\nTwo.")
+    merged = merge(base, mine, with_prose("One.\nTwo.\nThree."), lambda _: pytest.fail("it asked"))
+    assert merged.values["identity_description"] == "One, mine.\nTwo.\nThree."
+    (conflict,) = conflicts(base, mine, with_prose("One, theirs.\nTwo."))
+    assert conflict.name == "identity_description"
+
+
 def test_putting_back_keeps_what_is_new_and_a_reworded_comment_is_not_dropped():
     after = document("# brand new\n" + ADA.replace("owner: platform", "team: x").replace("helper", "helpers"))
     assert dropped(BASE, after) == ["owner:"]

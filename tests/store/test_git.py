@@ -84,6 +84,37 @@ def test_a_commit_that_was_imported_encoded_is_not_restored(cli, repository):
     assert path.read_text() == "Second.\n"
 
 
+@pytest.fixture
+def once_filtered(repository):
+    use_filter(repository)
+    write(repository, {"sub folder/wren.md": TEMPLATE})
+    commit_all(repository, "Filtered")
+    (repository / ".gitattributes").write_text("*.png filter=rot")
+    git(repository, "add", "--renormalize", ".")
+    commit(path := repository / "sub folder/wren.md", f"{TEMPLATE}Plain.\n", "Plain")
+    commit(path, f"{TEMPLATE}Last.\n", "Last")
+    return path
+
+
+def test_commits_from_when_a_file_had_a_filter_are_left_out(cli, repository, once_filtered):
+    path = once_filtered
+    for _ in range(2):
+        assert "through the filter rot" in cli("history", path).err
+    assert texts(path) == [f"{TEMPLATE}Plain.\n", f"{TEMPLATE}Last.\n"]
+    result = cli("restore", path, "--to", "HEAD~2")
+    assert result.code == 1 and "through the filter rot" in result.err
+    assert cli("restore", path, "--to", "HEAD~1").code == 0 and path.read_text() == f"{TEMPLATE}Plain.\n"
+    assert not (repository / "ran").exists()
+
+
+def test_such_a_commit_is_not_restored_even_if_it_was_imported(cli, once_filtered, monkeypatch):
+    with monkeypatch.context() as unchecked:
+        unchecked.setattr("persona_tui.store.history.git.filtered_blobs", lambda *_: {})
+        assert len(revisions(once_filtered)) == 3
+    assert "through the filter rot" in cli("restore", once_filtered, "--to", "1").err
+    assert once_filtered.read_text() == f"{TEMPLATE}Last.\n"
+
+
 PERSONAS = {
     "named": lambda name: {f"{name.lower()}.md": f"---\nname: {name}\n---\n{TEMPLATE}"},
     "nameless": lambda name: {f"{name.lower()}.md": f"You are {name}.\n{TEMPLATE}"},

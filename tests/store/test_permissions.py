@@ -4,6 +4,7 @@ import itertools
 import os
 import shutil
 import stat
+import struct
 import tempfile
 from pathlib import Path
 
@@ -40,6 +41,21 @@ def test_a_read_only_file_is_refused(cli, tmp_path, kind):
     result = cli("edit", path, "--identity", "New.")
     assert result.code == 1 and f"{path}: the file is read-only" in result.err and "chmod u+w" in result.err
     assert files_in(tmp_path) == before and len(revisions(path)) == 1
+
+
+def test_extended_attributes_and_the_access_control_list_are_kept(cli, tmp_path):
+    path, anyone = sample(tmp_path, "soul"), 0xFFFFFFFF
+    # Each entry is a tag, permissions and an id: the owner, a named user, the group, the mask, others.
+    entries = [(1, 6, anyone), (2, 6, COLLEAGUE), (4, 0, anyone), (16, 6, anyone), (32, 0, anyone)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
+    attributes = {"user.tag": b"draft", "system.posix_acl_access": acl}
+    try:
+        for name, value in attributes.items():
+            os.setxattr(path, name, value)
+    except (AttributeError, OSError):
+        pytest.skip("this file system has no access control lists")
+    assert cli("edit", path, "--identity", "New.").code == 0
+    assert {name: os.getxattr(path, name) for name in attributes} == attributes
 
 
 def test_only_the_files_that_change_must_be_writable(cli, tmp_path):

@@ -6,7 +6,8 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from persona_tui.model.errors import PersonaError
 
@@ -33,6 +34,8 @@ class Commit:
     message: str
     blob: str
     """Empty if the commit deleted the file."""
+    path: str
+    """The file's path in this commit, from the root of the repository."""
     renamed_from: str = ""
     """The file's earlier path, if git takes this commit for a rename."""
 
@@ -81,23 +84,66 @@ def last_commit(reference: str, files: Sequence[Path]) -> str:
 
 def require_unfiltered(file: Path) -> None:
     """Refuse a file whose commits only a filter can turn into its text, such as git-crypt or Git LFS."""
-    if name := _attributes(file).get("filter"):
-        problem = f"git stores {file.name} through the filter {name}, which is never run from here"
-        raise GitError(problem, "use `git restore --source COMMIT` to get a commit's text")
+    if name := _attributes(file.parent, file.name).get("filter"):
+        raise filter_error(file, name)
+
+
+def filter_error(file: Path, name: str) -> GitError:
+    problem = f"git stored {file.name} through the filter {name}, which is never run from here"
+    return GitError(problem, "check the commit out with git to get its text")
+
+
+def filtered_blobs(file: Path, log: Sequence[Commit]) -> dict[str, str]:
+    """Return the blobs that were under a filter when they were committed, each with the filter's name."""
+    log = [commit for commit in log if commit.blob and "\n" not in commit.path]
+    if not log:
+        return {}
+    requests = [f"{commit.id}:{path}" for commit in log for path in _attribute_files(commit.path)]
+    found = _run(file.parent, "cat-file", "--batch-check=%(objectname)", feed="\n".join(requests).encode())
+    ids = (b"" if line.endswith(b" missing") else line for line in found.splitlines())
+    filters: dict[tuple[str, tuple[str, ...]], str] = {}
+    filtered = {}
+    for commit in log:
+        key = commit.path, tuple(next(ids).decode() for _ in _attribute_files(commit.path))
+        if key not in filters:
+            filters[key] = _filter_under(file.parent, *key)
+        if filters[key]:
+            filtered[commit.blob] = filters[key]
+    return filtered
+
+
+def _attribute_files(path: str) -> list[PurePosixPath]:
+    return [folder / ".gitattributes" for folder in PurePosixPath(path).parents]
+
+
+def _filter_under(folder: Path, path: str, attribute_blobs: Sequence[str]) -> str:
+    """Return a path's filter, given the blob (or "") of each of its attribute files."""
+    texts = [_run(folder, "cat-file", "blob", blob) if blob else b"" for blob in attribute_blobs]
+    if not any(b"filter" in text for text in texts):
+        return ""
+    if path.startswith("/") or ".." in path.split("/"):
+        raise GitError(f"a commit has the invalid path {path!r}", "run `git fsck`")
+    git_folder = _text(_run(folder, "rev-parse", "--absolute-git-dir"))
+    # `check-attr --source` needs git 2.40, so the attribute files go in a work tree of their own.
+    with TemporaryDirectory() as tree:
+        Path(tree, path).parent.mkdir(parents=True, exist_ok=True)
+        for name, text in zip(_attribute_files(path), texts, strict=True):
+            Path(tree, name).write_bytes(text)
+        return _attributes(Path(tree), path, f"--git-dir={git_folder}", "--work-tree=.").get("filter", "")
 
 
 def converts_line_ends(file: Path) -> bool:
     """Return whether a commit of the file can have other line ends than the file had."""
-    attributes = _attributes(file)
+    attributes = _attributes(file.parent, file.name)
     if attributes.get("text") == "unset":
         return False
     autocrlf = _text(_run(file.parent, "config", "--type=bool-or-str", "core.autocrlf"))
     return autocrlf in ("true", "input") or "text" in attributes or "eol" in attributes
 
 
-def _attributes(file: Path) -> dict[str, str]:
-    """Return the file's attributes, each with its value, or with "set" or "unset"."""
-    fields = _text(_run(file.parent, "check-attr", "--all", "-z", "--", file.name)).split("\0")
+def _attributes(folder: Path, path: str, *options: str) -> dict[str, str]:
+    """Return a file's attributes, each with its value, or with "set" or "unset"."""
+    fields = _text(_run(folder, *options, "check-attr", "--all", "-z", "--", path)).split("\0")
     attributes = dict(zip(fields[1::3], fields[2::3], strict=True))
     if attributes.get("filter") in ("set", "unset"):
         del attributes["filter"]
@@ -136,10 +182,8 @@ def _parse(output: bytes) -> Iterator[Commit]:
             has_two_paths = status[0] in "RC" and not change[0].startswith("::")
             renamed_from = fields[at] if has_two_paths else ""
             at += 2 if has_two_paths else 1
-            is_file = mode.startswith("100")
-            yield Commit(
-                commit, float(time or 0), author, message.strip(), blob if is_file else "", renamed_from
-            )
+            blob, path = blob if mode.startswith("100") else "", fields[at - 1]
+            yield Commit(commit, float(time or 0), author, message.strip(), blob, path, renamed_from)
             if status[0] == "C":
                 return  # A copy starts a history of its own.
 

@@ -53,7 +53,7 @@ def import_outside_changes(history: History, file: PersonaReader, current: Docum
         latest_commits = " ".join(dict.fromkeys(heads.values()))
         if heads and latest_commits != history.get("git_head"):
             commits = _new_commits(history, file, current, set(heads))
-            head = latest_commits
+            head = "" if history.git_problem else latest_commits  # So that the problem is reported again.
     except git.GitError as error:
         history.git_problem = f"Commits are left out, as {error.message}"
     committed = {digest(event.data) for event in commits}
@@ -79,13 +79,21 @@ def take_over_from_link(connection: sqlite3.Connection, file: PersonaReader) -> 
             history.move_to(file.real_path)
 
 
-def as_checked_out(document: Document, file: PersonaReader, current: Document | None) -> Document:
+def as_checked_out(
+    document: Document, commit_id: str, file: PersonaReader, current: Document | None
+) -> Document:
     """Return a commit's document as it should be in the working folder. Raise GitError if that is unknown."""
     path = resolved(file.path)
     if not git.is_in_repository(path.parent):
         return document
     for own in map(resolved, file.paths.values()):
         git.require_unfiltered(own)
+        # The first release imported commits without looking for a filter.
+        log = (
+            [commit for commit in git.commits(own) if commit.id == commit_id] if git.head(own.parent) else []
+        )
+        if filtered := git.filtered_blobs(own, log):
+            raise git.filter_error(own, max(filtered.values()))
     if current and not file.format.container and git.converts_line_ends(path):
         return document.with_line_ends_of(current)
     return document
@@ -110,14 +118,21 @@ def _new_commits(
 ) -> list[_Event]:
     """Return the commits that the history lacks. Only the files in `folders` are in git."""
     paths = {name: real for name, path in file.paths.items() if (real := resolved(path)).parent in folders}
-    states = _states({name: git.commits(path) for name, path in paths.items()})
+    logs = {name: git.commits(path) for name, path in paths.items()}
+    states = _states(logs)
     imported = [revision for revision in history.revisions() if revision.action == COMMIT]
     ids = {revision.origin for revision in imported}
     renames = [(before, after) for before, after in pairwise(states) if after.renamed_from]
     needed = [state for state in states if state.commit.id not in ids]
     if not needed:
         return []
-    documents = _documents(file, paths, needed + [state for pair in renames for state in pair])
+    needed += [state for pair in renames for state in pair]
+    for name, path in paths.items():
+        if filtered := git.filtered_blobs(path, logs[name]):
+            needed = [state for state in needed if state.blobs.get(name) not in filtered]
+            error = git.filter_error(path, max(filtered.values()))
+            history.git_problem = f"Commits are left out, as {error.message}"
+    documents = _documents(file, paths, needed)
 
     # Git calls it a rename when one commit deletes a persona and adds a similar one.
     for before, after in renames:

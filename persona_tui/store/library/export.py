@@ -11,7 +11,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.render.conversion import MODEL_WARNING, Conversion, completed, converted
 from persona_tui.store.disk import resolved
-from persona_tui.store.locations import expanded, names_folder
+from persona_tui.store.locations import expanded, names_folder, probe_file
 from persona_tui.store.persona_file import CONVERT, PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
@@ -86,6 +86,10 @@ def _target(source: PersonaReader, out: str, format_name: str) -> PersonaFile:
     source_files = set(map(resolved, source.paths.values()))
     if any(resolved(own) in source_files for own in file.paths.values() if os.path.lexists(own)):
         raise PersonaError("that is the persona itself", "give another path", path=path)
+    held = detect.recognised(probe_file(path)) if path.is_file() else None
+    if held and held.container not in ("", file.format.container):
+        problem = f"this is {held.title}, and {file.format.title} would replace its {held.container}"
+        raise PersonaError(problem, "give another path", path=path)
     try:
         file.read()
     except PersonaError as error:  # Such as a picture with no card.

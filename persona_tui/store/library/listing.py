@@ -40,6 +40,7 @@ _SKIPPED = {
     "dist",
     backups.FOLDER,
 }
+_AGENT_SUFFIXES = (".md", ".toml")
 _PERSONAS_NAMED = 5
 
 
@@ -154,17 +155,24 @@ def is_collection(given: str | None) -> bool:
     return (folder / PERSONAS).is_dir() or any(one.path != own.path for one in read_all(under(folder)))
 
 
-def refuse_new_among_others(given: str | os.PathLike[str] | None, file: PersonaReader) -> None:
-    """Refuse to create a persona for a PATH that is a folder of personas. One of those was probably meant."""
+def refuse_folder_of_personas(given: str | os.PathLike[str] | None, file: PersonaReader) -> None:
+    """Refuse a PATH that is a folder of personas, with none of its own. One of those was probably meant."""
     if given is None or file.exists or not names_folder(given):
         return
     folder = expanded(given)
-    if paths := [str(one.path) for one in read_all(under(folder))]:
+    if paths := [str(one.path) for one in read_all(under(folder))] or _other_agents(folder):
         named = ", ".join(paths[:_PERSONAS_NAMED])
         if len(paths) > _PERSONAS_NAMED:
             named += f" and {len(paths) - _PERSONAS_NAMED} more"
         hint = "give the path of one of them, or the name of a new file"
         raise PersonaError(f"this folder is not one persona's own: it holds {named}", hint, path=folder)
+
+
+def _other_agents(folder: Path) -> list[str]:
+    """Return the files that lie where runtimes keep agents, as in .codex/agents, whatever their format."""
+    is_agents_folder = resolved(folder).name in ("agent", "agents")
+    found = [*folder.glob("*.*" if is_agents_folder else "agents/*.*"), *folder.glob(".*/agent*/**/*.*")]
+    return sorted(str(path) for path in found if path.suffix in _AGENT_SUFFIXES and path.stem != "README")
 
 
 def require_folder(given: str) -> Path:
