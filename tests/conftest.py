@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 
@@ -16,6 +17,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as a test of the app spends some of its time waiting for frames."""
+    return len(os.sched_getaffinity(0)) + 1 if hasattr(os, "sched_getaffinity") else None
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # Pytest's last collections would otherwise take so long that xdist interrupts them.
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,13 @@ from tests.support import ADA, leftovers, revisions, texts
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.parametrize("fault", ["kill", "full disk"])
 @pytest.mark.parametrize(
-    "command", [["edit", "--name", "New"], ["restore", "--to", "1"], ["rollback"]], ids=lambda c: c[0]
+    "command",
+    [
+        ["edit", "--name", "New"],
+        pytest.param(["restore", "--to", "1"], marks=pytest.mark.slow),
+        pytest.param(["rollback"], marks=pytest.mark.slow),
+    ],
+    ids=lambda command: command[0],
 )
 def test_a_fault_at_any_step_leaves_the_old_or_the_new_state_whole(
     persona, cli, home, tmp_path, command, fault

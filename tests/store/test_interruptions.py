@@ -45,6 +45,7 @@ WORK = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("work", "fault"),
     [(work, "kill") for work in WORK]

@@ -23,7 +23,7 @@ KEYS = [key for action in ACTIONS for key in action.default_keys.split(",") if k
 KEYS += [*'aby:[#"-1雨', "up", "down", "backspace", "enter", "tab", "escape", "home", "end", "pagedown"] * 3
 SCREENS = ("f2", "f3", "f4", "f5", "f12", "ctrl+o")
 SIZES = (SMALL, (120, 40), (40, 12))
-SEEDS = [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, int(os.environ.get("MONKEYS", 3))))]
+SEEDS = range(int(os.environ.get("MONKEYS", 3)))
 # The keys that open a dialog, and one of its buttons.
 DIALOGS = {
     "page": (["f1"], "Search and run"),
@@ -105,6 +105,7 @@ def random_burst(chance, size):
     return [one for part in parts for one in part]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_random_input_causes_no_crash_and_loses_no_draft(seed, monkeypatch):
     chance, size, seen = random.Random(seed), SIZES[seed % len(SIZES)], set()
