@@ -32,8 +32,11 @@ docs: .venv/.dev
 screenshots: .venv/.dev
 	$(BIN)/python -m scripts.screenshots
 
+# Each part is a process of its own, since a child's peak memory starts from its parent's.
 bench: .venv/.dev
-	$(BIN)/python -m scripts.bench
+	$(BIN)/python -m scripts.bench.app
+	$(BIN)/python -m scripts.bench.behavior
+	$(BIN)/python -m scripts.bench.limits
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
