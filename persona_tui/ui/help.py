@@ -9,6 +9,7 @@ from textual.binding import Binding
 from textual.command import Command, CommandList, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.theme import ThemeProvider
+from textual.widgets import Input
 
 from persona_tui.ui.actions import ACTIONS, SCOPES, Action
 from persona_tui.ui.keymap import Keymap
@@ -54,6 +55,10 @@ class Palette(CommandPalette, Modal):
         while any(worker.node is self and not worker.is_finished for worker in self.workers):
             await asyncio.sleep(0.005)  # The list does not yet match what was typed.
         self.query_one(CommandList).action_select()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self not in self.app.screen_stack:  # It is closing, so a search would outlive the list.
+            event.prevent_default().stop()
 
     def on_option_list_option_selected(self, event: CommandList.OptionSelected) -> None:
         event.prevent_default().stop()

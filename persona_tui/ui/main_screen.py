@@ -20,6 +20,7 @@ from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.problems import list_problems
 from persona_tui.ui.state import AppState, Notice, Session
 from persona_tui.ui.widgets.text import clickable, clipped, plain
+from persona_tui.ui.widgets.workers import cancel_workers
 
 _TABS = ("edit", "timeline", "preview", "playground")
 _NEEDED_ABILITY = {"timeline.rollback": Ability.BACKUPS, "timeline.reset": Ability.DEFAULTS}
@@ -129,6 +130,8 @@ class MainScreen(Screen[None]):
         with self.app.batch_update():
             self.set_focus(None)
             stale = [self._panes.pop(name) for name, pane in list(self._panes.items()) if pane.PER_PERSONA]
+            for pane in stale:
+                cancel_workers(pane)
             await self._body.remove_children(stale)
             self.app.state.current = session
             await self.show_pane(screen)

@@ -1,9 +1,13 @@
 """Input that arrives faster than the screen changes. MONKEYS=n runs n seeds of the random test."""
 
+import asyncio
 import os
 import random
 
 import pytest
+from textual.command import CommandList
+from textual.theme import ThemeProvider
+from textual.widgets import Input, LoadingIndicator
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -68,6 +72,40 @@ async def test_a_palette_opened_in_the_same_burst_runs_what_was_typed_once(perso
         await user.press("ctrl+p", *"save with a note")
         await user.press(*[user.find("Save with a note")] * 2)
         assert "Nothing to save" in user.notification
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+async def test_a_search_that_ends_while_the_palette_closes_is_dropped(persona, monkeypatch, when):
+    list_is_gone = asyncio.Event()
+
+    async def find_nothing_slowly(*_):
+        await list_is_gone.wait()
+        for hit in ():
+            yield hit
+
+    async def end_the_search_half_way_through_closing(_):
+        while palette.query(CommandList):
+            await asyncio.sleep(0)
+        list_is_gone.set()
+        while any(worker.node is palette and not worker.is_finished for worker in user.app.workers):
+            await asyncio.sleep(0)
+
+    monkeypatch.setattr(ThemeProvider, "search", find_nothing_slowly)
+    monkeypatch.setattr(LoadingIndicator, "on_unmount", end_the_search_half_way_through_closing, False)
+    async with opened(persona, SMALL) as user:
+        await user.do("app.theme")
+        palette = user.app.screen
+        typed = Input.Changed(palette.query_one(Input), "n")
+        if when == "before":
+            palette.post_message(typed)
+            while not any(worker.node is palette and worker.is_running for worker in user.app.workers):
+                await asyncio.sleep(0)
+            user.send(user.find("nord"))
+        else:
+            palette.dismiss()
+            palette.post_message(typed)
+        await user.until(lambda: not palette.is_attached)
+        assert user.app.is_running and user.app.screen is user.app.main
 
 
 @pytest.mark.parametrize("kind", DIALOGS)

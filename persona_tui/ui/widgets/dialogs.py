@@ -19,6 +19,7 @@ from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.text import Cell, joined, plain, wrap
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import Picker, Row, TextView, priority_bindings
+from persona_tui.ui.widgets.workers import cancel_workers
 
 Answer = TypeVar("Answer")
 _DIALOG_WIDTH = 72
@@ -32,6 +33,7 @@ class Modal(ModalScreen[None]):
         # Textual pops whichever screen is on top, so a second dismiss would close another one or crash.
         if self.app.screen_stack[-1:] != [self]:
             return AwaitComplete()
+        cancel_workers(self)
         return super().dismiss(result)
 
 

@@ -26,6 +26,12 @@ def start_worker(
     node.run_worker(cast(Any, run), group, group=group, description=group, exclusive=exclusive)
 
 
+def cancel_workers(widget: Widget) -> None:
+    """Call this before removing a widget: Textual cancels its workers only after its children are gone."""
+    for node in widget.walk_children(with_self=True):
+        widget.workers.cancel_node(node)
+
+
 def compute_in_thread(
     widget: Widget,
     group: str,
