@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: run test test-slow test-models lint docs screenshots bench test-wheel
+.PHONY: run test test-slow test-models test-runtimes lint docs screenshots bench test-wheel
 
 run: .venv/.app
 	@$(BIN)/persona-tui $(ARGS)
@@ -16,6 +16,9 @@ test-slow: .venv/.dev
 
 test-models: .venv/.dev
 	$(BIN)/pytest -m models -rs tests/real_models $(ARGS)
+
+test-runtimes: .venv/.dev
+	$(BIN)/python -m tests.runtimes.run tests/runtimes $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

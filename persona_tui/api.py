@@ -24,6 +24,7 @@ from persona_tui.review.diff import unified
 from persona_tui.routing import matching
 from persona_tui.routing.matching import parse_time
 from persona_tui.store.agents import is_definition_file
+from persona_tui.store.drafts import Draft
 from persona_tui.store.history.revisions import History
 from persona_tui.store.library.listing import refuse_folder_of_personas, require_folder
 from persona_tui.store.library.routing import RoutingPool, as_json, ready_scorer
@@ -69,7 +70,8 @@ class PersonaManager:
         return self._file.format.persona(self._current_values())
 
     def get_system_prompt_prefix(self) -> str:
-        return system_prompt(self._file.format, self._current_values()).text
+        self._seen = self._file.load()
+        return system_prompt(Draft(self._seen, self._seen, self._new_values())).text
 
     def update(self, /, **kwargs: Any) -> None:
         """Change fields until the next `save`. An unknown field or a wrong type raises ValueError.

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.request import Request
 from persona_tui.model.text import shortened
 from persona_tui.routing.matching import Candidate
 
@@ -35,8 +36,8 @@ async def scores(server: Server, message: str, candidates: Sequence[Candidate]) 
     found: dict[Candidate, float] = {}
     for start in range(0, len(asked), _CANDIDATES_PER_REQUEST):
         group = asked[start : start + _CANDIDATES_PER_REQUEST]
-        messages = [("user", _question(message, group))]
-        answer = await reply(server, _SYSTEM_PROMPT, messages, temperature=0, seed=0)
+        request = Request.for_question(_question(message, group), _SYSTEM_PROMPT, temperature=0, seed=0)
+        answer = await reply(server, request)
         if answer.problem:
             raise answer.problem
         found.update(zip(group, _parse_scores(answer.text, group), strict=True))

@@ -1,10 +1,11 @@
 """Asking the server for a reply, and collecting it from the event stream."""
 
 import asyncio
+import re
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from persona_tui.chat.key import Key, StreamMasker
@@ -21,6 +22,9 @@ from persona_tui.chat.server import (
 )
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.model.prompt import estimated_tokens
+from persona_tui.model.request import Request
+from persona_tui.model.text import counted, listed
 
 if TYPE_CHECKING:
     from httpx2 import Response
@@ -29,9 +33,21 @@ DONE = "[DONE]"
 _CUT_SHORT = ("the reply was cut short: the connection closed", "check that the server still runs")
 _TOO_LARGE = ("the reply was cut at 1 MB", "set a reply limit on the server")
 _EMPTY = ("the model's reply was empty", "try again, or choose a model that is made for chat")
+_AT_LENGTH_LIMIT = "the reply stopped at the model's length limit"
+# Local servers take or ignore others, such as top_k. Some hosted ones reject them.
+_STANDARD_PARAMETERS = {
+    "temperature",
+    "top_p",
+    "seed",
+    "stop",
+    "max_tokens",
+    "presence_penalty",
+    "frequency_penalty",
+}
+_REPEATS = re.compile(r"(\W)\1+")
 _BAD_FINISH_REASONS = {
     "length": (
-        "the reply stopped at the model's length limit",
+        _AT_LENGTH_LIMIT,
         "shorten the conversation, or raise the server's context size or reply limit",
     ),
     "content_filter": ("the server's content filter stopped the reply", "reword the message or the persona"),
@@ -47,6 +63,13 @@ class Reply:
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     problem: PersonaError | None = None
+    warnings: tuple[str, ...] = ()
+    """How a reply that did come differs from the one that was asked for."""
+
+    @property
+    def messages(self) -> list[str]:
+        """The problem, if any, and then the warnings."""
+        return [self.problem.message, *self.warnings] if self.problem else list(self.warnings)
 
     @property
     def figures(self) -> str:
@@ -61,26 +84,51 @@ class Reply:
         return " · ".join(parts)
 
 
-async def reply(
-    server: Server,
-    system: str,
-    messages: Sequence[tuple[str, str]],
-    *,
-    temperature: float | None = None,
-    seed: int | None = None,
-    on_text: Callable[[str], object] = lambda _: None,
-) -> Reply:
+async def reply(server: Server, sent: Request, on_text: Callable[[str], object] = lambda _: None) -> Reply:
     """Stream a reply, calling `on_text` with each piece. Any failure is returned as `Reply.problem`."""
-    if system:
-        messages = [("system", system), *messages]
-    options = {"temperature": temperature, "seed": seed, "max_tokens": server.max_tokens}
-    body = {
-        "model": server.model,
-        "messages": [{"role": role, "content": _without_surrogates(text)} for role, text in messages],
-        "stream": True,
-        "stream_options": {"include_usage": True},
-        **{name: value for name, value in options.items() if value is not None},
-    }
+    messages = [{**one, "content": _without_surrogates(one["content"])} for one in sent.sent_messages()]
+    parameters, own_limit = dict(sent.parameters), sent.parameters.get("max_tokens")
+    if server.max_tokens and not (isinstance(own_limit, int) and own_limit <= server.max_tokens):
+        parameters["max_tokens"], own_limit = server.max_tokens, None
+    result = await _stream(server, {"messages": messages, **parameters}, on_text)
+    warnings = []
+    unusual = [name for name in parameters if name not in _STANDARD_PARAMETERS]
+    if result.problem and not result.text and any(name in result.problem.problem for name in unusual):
+        standard = {name: value for name, value in parameters.items() if name not in unusual}
+        result = await _stream(server, {"messages": messages, **standard}, on_text)
+        warnings.append(f"this server does not take {listed(unusual, 'or')}, so the reply is made without")
+    if result.problem and result.problem.problem == _AT_LENGTH_LIMIT and _has_reached(result, own_limit):
+        result = replace(result, problem=None)
+        warnings.append(
+            f"the reply stopped at the persona's own limit of {counted(int(str(own_limit)), 'token')}"
+        )
+    warnings += _cut_warnings("\n".join(one["content"] for one in messages), result.prompt_tokens)
+    return replace(result, warnings=tuple(warnings))
+
+
+def _has_reached(result: Reply, limit: object) -> bool:
+    """Return whether a reply that stopped early has as many tokens as the limit, as far as can be told."""
+    return isinstance(limit, int) and (result.reply_tokens or limit) >= limit
+
+
+def _cut_warnings(prompt: str, counted_tokens: int | None) -> list[str]:
+    """Warn if the server counted too few tokens. Ollama cuts a long prompt, and shows it in no other way."""
+    if not counted_tokens:
+        return []
+    # Characters, not bytes, and no runs of spaces or dashes: this estimate must not be too high.
+    expected = len(_REPEATS.sub(r"\1", prompt)) // 4
+    is_far_fewer = counted_tokens < 0.6 * expected and expected - counted_tokens > 100
+    is_a_context_size = counted_tokens % 1024 == 0 and counted_tokens < expected
+    if not (is_far_fewer or is_a_context_size):
+        return []
+    return [
+        f"the server counted {counted_tokens:,} tokens of about {estimated_tokens(prompt):,}, so it cut the "
+        "prompt and the model saw only a part of the persona; shorten it, or raise the server's context size"
+    ]
+
+
+async def _stream(server: Server, content: Mapping[str, object], on_text: Callable[[str], object]) -> Reply:
+    body = {"model": server.model, **content, "stream": True, "stream_options": {"include_usage": True}}
     try:
         url, key = server.base_url, Key.from_environment(server.key_variable)
         if not server.model.strip():

@@ -1,7 +1,7 @@
 """The `chat` command, and the server options that others share with it."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import click
@@ -11,15 +11,24 @@ from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server, models
 from persona_tui.cli.options import json_option, load_rules, path_argument, persona_reader, rules_option
 from persona_tui.cli.output import notice, print_exact, print_json
+from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.prompt import Conversation
-from persona_tui.store.settings import chosen_server, load_settings, temperature
+from persona_tui.model.request import Request
+from persona_tui.render.prompt import Conversation, Shaping
+from persona_tui.store.settings import chosen_server, load_settings, with_sampling
 
 _url_option = click.option(
     "--url", metavar="URL", help="An OpenAI-compatible server. Default: from the settings."
 )
 _model_option = click.option(
     "--model", metavar="M", help="Default: from the settings, else the server's only one."
+)
+
+
+shape_option = click.option(
+    "--shape/--no-shape",
+    default=None,
+    help="Add our guidelines to the prompt. Default: for Missy files only.",
 )
 
 
@@ -31,6 +40,7 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 @path_argument
 @click.option("--message", required=True, metavar="TEXT", help="What the user says.")
 @server_options
+@shape_option
 @click.option("--raw", is_flag=True, help="Print the reply as it came, not cleaned.")
 @rules_option
 @json_option
@@ -39,29 +49,33 @@ def chat(
     message: str,
     url: str | None,
     model: str | None,
+    shape: bool | None,
     raw: bool,
     rules: str | None,
     as_json: bool,
 ) -> None:
-    """Get a real reply under the shaped prompt, and print it cleaned.
+    """Send what the persona's runtime would, and print the reply cleaned.
 
     If the reply is cut short, what came is printed and the exit code is 1.
     """
     reader, loaded = persona_reader(path), load_rules(rules, path)
     conversation = Conversation(message=message)
-    prompt = conversation.shaped_prompt("", reader.format, reader.load().values, loaded).text
+    is_shaped = reader.format.has(Ability.SHAPING) if shape is None else shape
+    request = conversation.request(reader.load(), Shaping(loaded) if is_shaped else None)
     if not conversation.messages:
         raise click.UsageError("--message is empty")
     if (server := required_server(url, model)) is None:
         raise PersonaError("no server is set", "give --url, or set one up in the app's playground")
-    reply = ask(server, prompt, conversation.messages)
+    reply = ask(server, request, is_shaped)
     text = clean(reply.text, loaded).text
     if as_json and reply.text:
-        figures = ("first_token_seconds", "prompt_tokens", "reply_tokens")
+        figures = ("first_token_seconds", "prompt_tokens", "reply_tokens", "warnings")
         print_json({"text": text, "raw": reply.text, **{name: getattr(reply, name) for name in figures}})
     elif reply.text:
         print_exact(reply.text if raw else text)
         notice(reply.figures)
+    for warning in reply.warnings:
+        notice(f"Warning: {warning}.")
     if reply.problem:
         raise reply.problem
 
@@ -77,6 +91,5 @@ def required_server(url: str | None = None, model: str | None = None) -> Server 
     return replace(server, model=offered[0])
 
 
-def ask(server: Server, prompt: str, messages: Sequence[str], seed: int | None = None) -> Reply:
-    turns = [("user", message) for message in messages]
-    return asyncio.run(reply(server, prompt, turns, temperature=temperature(load_settings()), seed=seed))
+def ask(server: Server, request: Request, is_shaped: bool, seed: int | None = None) -> Reply:
+    return asyncio.run(reply(server, with_sampling(request, load_settings(), is_shaped, seed)))

@@ -19,7 +19,7 @@ from persona_tui.cli.options import (
     persona_reader,
 )
 from persona_tui.cli.output import notice, print_json, print_text, report_save
-from persona_tui.formats.base import Ability
+from persona_tui.formats.base import Ability, Finding
 from persona_tui.formats.detect import default_format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -27,8 +27,8 @@ from persona_tui.model.fields import Field, Value
 from persona_tui.model.persona import COMMON_FIELDS, editable_field, from_text
 from persona_tui.model.text import quoted
 from persona_tui.render.conversion import completed
-from persona_tui.review.changes import new_secrets, secret_warning
-from persona_tui.review.lint import routing_findings
+from persona_tui.review.changes import new_secrets, secret_warning, side_effects
+from persona_tui.review.lint import new_findings
 from persona_tui.review.merge import describe_dropped, dropped
 from persona_tui.store.history.revisions import History
 from persona_tui.store.library.create import create_persona
@@ -91,6 +91,11 @@ def _without(field: Field, value: Value, item: str) -> tuple[str, ...]:
     if not isinstance(value, tuple) or item not in value:
         raise PersonaError(f"{field.name} has no item {quoted(item)}", "`show` lists the items")
     return tuple(other for other in value if other != item)
+
+
+def _report(findings: Sequence[Finding]) -> None:
+    for finding in findings:
+        notice(f"Warning: {finding.message}{'' if finding.message.endswith('?') else '.'}")
 
 
 def _pairs(_: click.Context, option: click.Parameter, given: Sequence[str]) -> Pairs:
@@ -161,11 +166,13 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
         if earlier := file.before_outside_edits(history, current):
             lost = describe_dropped(dropped(earlier[1], current))
             notice(f"An outside edit dropped {lost}; see `diff --from {earlier[0].number}`.")
-        for finding in routing_findings(document):
-            if finding.field and document.values[finding.field] != current.values[finding.field]:
-                notice(f"Warning: {finding.message}.")
         if not file.exists:
-            return Change(completed(document), note=edits.note)
+            document = completed(document)
+        elif gained := side_effects(current, document):
+            notice(f"Warning: its access is wider, as it gains {gained}.")
+        _report(new_findings(current, document))
+        if not file.exists:
+            return Change(document, note=edits.note)
         return None if document == current else Change(document, note=edits.note)
 
     is_new = not file.exists

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 import click
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from persona_tui.store.persona_file import PersonaFile
     from persona_tui.store.save import Saved
 
+_ENDS_MESSAGE, _ENDS_PROPERTY = "%\r\n", "%\r\n:,"
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -44,6 +46,21 @@ def print_diff(text: str, file: TextIO | None = None) -> None:
     coloured = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
     for line in visible(text).splitlines():
         print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) if coloured else line, file=file)
+
+
+def print_annotation(
+    level: str, path: Path, line: int, title: str, message: str, column: int | None = None
+) -> None:
+    """Print a GitHub Actions annotation. Its path must be relative to the checkout, where a job runs."""
+
+    def escaped(value: object, special: str) -> str:
+        return "".join(f"%{ord(sign):02X}" if sign in special else sign for sign in str(value))
+
+    path = path.absolute()
+    file = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    properties = {"file": file.as_posix(), "line": line, "col": column, "title": title}
+    listed = ",".join(f"{key}={escaped(value, _ENDS_PROPERTY)}" for key, value in properties.items() if value)
+    print_text(f"::{level} {listed}::{escaped(message, _ENDS_MESSAGE)}")
 
 
 def notice(text: str) -> None:

@@ -19,7 +19,7 @@ from persona_tui.formats.text import decode_file
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
-from persona_tui.render.prompt import Conversation, system_prompt
+from persona_tui.render.prompt import Conversation, Shaping, system_prompt
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import read_file
 
@@ -49,7 +49,8 @@ def show(path: str | None, as_json: bool) -> None:
     for field in fields:
         is_default = has_defaults and field.name not in document.parsed.spans
         default = " (default)" if is_default else ""
-        lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items_of(values[field.name])]
+        items = map(field.readable, items_of(values[field.name]))
+        lines = [f"- {item}" if field.is_list else item.rstrip("\n") for item in items]
         lead = "\n" if field.is_list and lines else " "
         print_text(f"{field.name}{default}:" + (lead + ("\n".join(lines) or "(empty)")).replace("\n", "\n  "))
 
@@ -61,7 +62,7 @@ def sheet(path: str | None, as_json: bool) -> None:
     """Print the character sheet, as Markdown."""
     reader = persona_reader(path)
     document = reader.load()
-    text = character_sheet(document.format, document.values, reader.slug(document.values))
+    text = character_sheet(document, reader.slug(document.values))
     if as_json:
         print_json({"sheet": text})
     else:
@@ -77,19 +78,30 @@ def sheet(path: str | None, as_json: bool) -> None:
 def prompt(path: str | None, message: str | None, base: str | None, rules: str | None, as_json: bool) -> None:
     """Print the system prompt.
 
-    That is the prefix or, with --message or --base, the shaped prompt.
+    That is the persona as its runtime sends it or, with --message or --base, the shaped prompt.
+    --json adds the messages and parameters that `chat` would send.
     """
     reader = persona_reader(path)
-    format, values = reader.format, reader.load().values
+    format, document = reader.format, reader.load()
+    conversation, shaping = Conversation(message=message or ""), None
     if message is None and base is None:
-        text = system_prompt(format, values).text
+        text = system_prompt(document).text
     else:
-        conversation = Conversation(message=message or "")
-        text = conversation.shaped_prompt(_read_base(base), format, values, load_rules(rules, path)).text
+        shaping = Shaping(load_rules(rules, path), _read_base(base))
+        text = conversation.shaped_prompt(document, shaping).text
+    is_shaped = format.has(Ability.SHAPING) or base is not None
+    request = conversation.request(document, shaping if is_shaped else None)
+    for reason in dict.fromkeys(part.cut.reason for part in request.parts if part.cut):
+        notice(f"Warning: {reason}.")
     if format.caveat and sys.stdout.isatty():
         notice(format.caveat)
     if as_json:
-        print_json({"prompt": text})
+        from persona_tui.store.settings import load_settings, with_sampling
+
+        parameters = with_sampling(request, load_settings(), is_shaped).parameters
+        print_json(
+            {"prompt": text, "messages": request.sent_messages(with_chat=False), "parameters": parameters}
+        )
     else:
         print_exact(text)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from persona_tui.cli.chat import ask, required_server, server_options
+from persona_tui.cli.chat import ask, required_server, server_options, shape_option
 from persona_tui.cli.options import (
     ANY_PATH,
     existing_persona,
@@ -19,8 +19,9 @@ from persona_tui.cli.options import (
     rules_option,
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.formats.base import Ability
+from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Values
 from persona_tui.model.text import counted, quoted
 from persona_tui.review.replay import (
     SEED,
@@ -51,6 +52,7 @@ from persona_tui.store.sidecars import read_scenarios
 @click.option("--junit", type=ANY_PATH, metavar="FILE", help="Write JUnit XML to this file.")
 @click.option("--strict", is_flag=True, help="Exit 1 for a check that was skipped, too.")
 @server_options
+@shape_option
 @rules_option
 @json_option
 def test(
@@ -61,12 +63,14 @@ def test(
     strict: bool,
     url: str | None,
     model: str | None,
+    shape: bool | None,
     rules: str | None,
     as_json: bool,
 ) -> None:
     """Run the scenarios. Exits 1 when an expectation fails.
 
     A scenario with no reply gets one from the model, if one is set. Else its reply checks are skipped.
+    Without shaping, the model's reply is checked as it came.
     """
     if path and Path(path).is_dir() and not persona_path(path).exists():
         raise PersonaError(
@@ -77,10 +81,9 @@ def test(
     if not (scenarios := read_scenarios(file)):
         problem = "there are no scenarios in it" if file.exists() else "there is no such file"
         raise PersonaError(problem, "save one from the app's playground, or give --scenarios FILE", path=file)
-    runner = ScenarioRunner(
-        reader.format, reader.load().values, load_rules(rules, path), _router(reader, scenarios)
-    )
-    before = replace(runner, values=_values_at(path, against)) if against else None
+    is_shaped = reader.format.has(Ability.SHAPING) if shape is None else shape
+    runner = ScenarioRunner(reader.load(), load_rules(rules, path), is_shaped, _router(reader, scenarios))
+    before = replace(runner, persona=_document_at(path, against)) if against else None
     results = [_run(runner, scenario, url, model) for scenario in scenarios]
     changes = [
         ResultChange(_run(before, result.scenario, url, model), result) if before else None
@@ -108,7 +111,9 @@ def _run(runner: ScenarioRunner, scenario: Scenario, url: str | None, model: str
     try:
         if not scenario.needs_model or (server := required_server(url, model)) is None:
             return runner.run(scenario, skip_reason="it has no reply, and no model is set")
-        reply = ask(server, runner.prompt(scenario), scenario.messages, SEED)
+        reply = ask(server, runner.request(scenario), runner.is_shaped, SEED)
+        for warning in reply.warnings:
+            notice(f"{scenario.name}: warning: {warning}.")
         if reply.problem:
             raise reply.problem
     except PersonaError as error:
@@ -128,10 +133,10 @@ def _router(reader: PersonaReader, scenarios: Sequence[Scenario]) -> Router | No
     return lambda values, message: route(message, pool.with_drafts([(reader, values)]), now, scorer)
 
 
-def _values_at(path: str | None, reference: str) -> Values:
+def _document_at(path: str | None, reference: str) -> Document:
     file = existing_persona(path)
     with file.history() as history:
-        return file.valid_document_at(history, file.find(history, reference)).values
+        return file.valid_document_at(history, file.find(history, reference))
 
 
 def _as_json(result: Result, change: ResultChange | None) -> dict[str, object]:

@@ -1,20 +1,22 @@
 """The interface of a format. The store, the commands and the app know no more of one than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 from persona_tui.formats.text import Encoding, LineNumbers, Patch, decode
+from persona_tui.model.access import Access, ToolKinds, listed_access
 from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.errors import MAX_FILE_BYTES, MAX_JSON_BYTES, PersonaError
-from persona_tui.model.fields import Field, Values
+from persona_tui.model.fields import TOOLSET, Field, Values
 from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Prompt
+from persona_tui.model.request import Chat, Request
 from persona_tui.model.text import slug_of
 
 Severity = Literal["error", "warning"]
@@ -52,6 +54,14 @@ class Finding:
     severity: Severity = "warning"
     fix: Fix | None = None
     column: int | None = None
+    summary: str = ""
+    """If most ordinary files have this finding, a few words for the one line that a folder gets instead."""
+
+
+def errors_if_starting(words: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Make an error of each finding whose message starts with the words for a file that does not load."""
+    for finding in findings:
+        yield replace(finding, severity="error") if finding.message.startswith(words) else finding
 
 
 @dataclass(frozen=True)
@@ -101,7 +111,7 @@ class ParsedText(ABC):
         return self, []
 
     def findings(self) -> Iterator[Finding]:
-        """Yield what the format's runtime would reject, ignore or misread."""
+        """Yield what the runtime would not load as written (an error), or would ignore (a warning)."""
         return iter(())
 
     def extras(self) -> Mapping[str, str]:
@@ -130,9 +140,25 @@ class ParsedText(ABC):
             fix = replace(fix, certain=False)
         return Finding(rule, message, self.lines.at(offset), field, severity, fix)
 
-    def field_finding(self, field: str, rule: str, message: str, fix: Fix | None = None) -> Finding:
+    def field_finding(
+        self, field: str, rule: str, message: str, fix: Fix | None = None, severity: Severity = "warning"
+    ) -> Finding:
         """Return a finding on the first line of a field."""
-        return self.finding(rule, self.start_of(field), message, field, fix)
+        return self.finding(rule, self.start_of(field), message, field, fix, severity)
+
+
+class PersonaState(Protocol):
+    """A valid persona at one moment: a `Document`, or a `Draft` with edits that are not yet in its text."""
+
+    @property
+    def format(self) -> "Format": ...
+
+    @property
+    def values(self) -> Values: ...
+
+    @property
+    def parsed(self) -> ParsedText:
+        """For a draft this writes the edits into the text, so `values` is quicker."""
 
 
 class Roster(ABC):
@@ -179,6 +205,8 @@ class Ability(Enum):
     """It can follow a template."""
     DEFAULTS = auto()
     """It has all the common fields, and an absent one has a default value, to which `reset` returns."""
+    SHAPING = auto()
+    """Its runtime adds guidelines to the prompt and cleans replies, so shaping is on unless switched off."""
     PRIVATE = auto()
     """Its files are written so that other users cannot read them."""
 
@@ -213,6 +241,8 @@ class Format(ABC):
     """The path, under the home folder, of a persona that the library always lists."""
     private_files: tuple[str, ...] = ()
     """Files in which its runtime keeps facts about the user. They are never opened as personas."""
+    location: FileProbe | None = None
+    """For an opened persona, where it is and a way to read the files beside it. It has no `content`."""
 
     # What its files hold.
     fields: Sequence[Field]
@@ -221,6 +251,10 @@ class Format(ABC):
     """The Pygments lexer for its source."""
     notes: Mapping[str, str] = SECTION_NOTES
     """By section of the form, a line to show above it."""
+    tools: ToolKinds = {}
+    """The tools that its runtime has, if they are known."""
+    usual_tools: Mapping[str, tuple[str, ...]] = {}
+    """For each ability, the tools that a conversion lists to give it."""
     caveat = ""
     """How the preview differs from what the runtime sends."""
     container = ""
@@ -311,6 +345,27 @@ class Format(ABC):
 
     def prompt(self, values: Values) -> Prompt | None:
         """Return the system prompt as the runtime builds it, or None to have ours rendered."""
+        return None
+
+    def request(self, state: PersonaState, chat: Chat) -> Request | None:
+        """Return what the runtime sends. Override it if that is more than `prompt` and then the chat."""
+        prompt = self.prompt(state.values)
+        return None if prompt is None else Request.of(prompt, chat)
+
+    def access(self, state: PersonaState) -> Access | None:
+        """Return what the agent can do, or None if its files have no say in that."""
+        return listed_access(state.values, self.tools) if TOOLSET in state.values else None
+
+    def ignored_fields(self, state: PersonaState) -> Collection[str]:
+        """Return the fields that are set in a way that has no effect, so that the sheet can say so."""
+        return ()
+
+    def location_findings(self) -> Iterator[Finding]:
+        """Yield what is wrong with the file's name or place."""
+        return iter(())
+
+    def name_scope(self, path: Path) -> Path | None:
+        """Return the folder within which the runtime loads only one persona of each name, if there is one."""
         return None
 
     def expand(self, text: str, values: Values) -> str:

@@ -17,7 +17,7 @@ from persona_tui.formats.syntax.front_matter_fields import (
     custom_key,
 )
 from persona_tui.formats.syntax.yaml_tree import Node
-from persona_tui.formats.text import Encoding
+from persona_tui.formats.text import Encoding, Patch, line_end
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 from persona_tui.model.fields import TOOLSET, Kind, Values
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
@@ -54,15 +54,23 @@ def in_extra_section(*keys: Key) -> tuple[Key, ...]:
 
 
 class ParsedMarkdown(ParsedFrontMatter):
+    def valid_source(self, text: str) -> str:
+        """Return a top-level value as valid YAML: a `|` block if it has several lines, else in quotes."""
+        return self.scalars.write(text, None, 2) if "\n" in text else self.scalars.double_quoted(text)
+
     def findings(self) -> Iterator[Finding]:
         yield from super().findings()
         literals = [one.root.pairs[0] for one in self.front.sections if one.is_literal and one.root]
         names = {entry.key: name for name, entry in self.written.items()}
         for key, value in literals:
             gap = " " if self.text[value.start - 1] == ":" else ""
-            patch = value.replaced_by(gap + self.scalars.double_quoted(value.text))
+            source = gap + self.valid_source(value.text)
+            # Spaces at the end of its last line would become a part of a block.
+            patch = Patch(
+                value.start, line_end(self.text, value.end) if "\n" in source else value.end, source
+            )
             is_clear = _is_clearly_text(key.text, self.text[value.start : value.end])
-            fix = Fix("Put quotes around it", patch, certain=is_clear)
+            fix = Fix("Write it as valid YAML", patch, certain=is_clear)
             message = f"{key.text} is not valid YAML, so not every reader takes it; put quotes around it"
             yield self.finding("invalid-yaml", key.start, message, names.get(key), fix)
         if (error := self.front.error) and not literals:

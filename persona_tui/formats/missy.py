@@ -8,9 +8,18 @@ from difflib import get_close_matches
 from functools import cached_property
 from textwrap import dedent
 
-from yaml import SafeLoader
+from yaml import SafeLoader, ScalarNode, YAMLError
 
-from persona_tui.formats.base import Ability, FileProbe, Finding, Fix, Format, ParsedText, utf8_fix
+from persona_tui.formats.base import (
+    Ability,
+    FileProbe,
+    Finding,
+    Fix,
+    Format,
+    ParsedText,
+    errors_if_starting,
+    utf8_fix,
+)
 from persona_tui.formats.syntax.yaml_splice import splice, value_patch
 from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, repeated_key
 from persona_tui.formats.syntax.yaml_values import (
@@ -92,10 +101,13 @@ class ParsedMissy(ParsedText):
         return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
+        return errors_if_starting(_REJECTS, self._findings())
+
+    def _findings(self) -> Iterator[Finding]:
         for name, error in self.unreadable.items():
             yield Finding("ignored-value", error.message, error.line or 1, name)
         if self.encoding.codec != "utf-8":
-            message = f"the file is {self.encoding.name}, which Missy cannot read; save it as UTF-8"
+            message = f"{_REJECTS}, as it is {self.encoding.name}; save it as UTF-8"
             yield Finding("encoding", message, fix=utf8_fix(self.encoding))
         for name, (key, value) in self.known.items():
             if name in BLOCKS:
@@ -115,10 +127,7 @@ class ParsedMissy(ParsedText):
             if _dotted(block, key.text) not in self.unreadable:
                 yield self._unknown_key_finding(block, key, suggest=index < _MAX_KEY_HINTS)
         yield from self._control_findings()
-        for node in self.root.walk():
-            if node.tag not in _SAFE_TAGS:
-                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
-                yield self.finding("wrong-type", node.start, message)
+        yield from self._construction_findings()
 
     def extras(self) -> Mapping[str, str]:
         found = {comment: comment for _, comment in comments(self.text, self.root)}
@@ -265,6 +274,44 @@ class ParsedMissy(ParsedText):
         if name not in self.known:
             fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]))
         return self.finding("misspelt-key", key.start, f"{problem}; did you mean `{close[0]}`?", name, fix)
+
+    def _construction_findings(self) -> Iterator[Finding]:
+        """Find the values that PyYAML parses but cannot build. Any key counts, even an ignored one."""
+        checked = {
+            id(one)
+            for name, (_, node) in self.known.items()
+            if "." not in name and name not in BLOCKS
+            for one in node.walk()
+        }
+        for node in self.root.walk():
+            if node.tag not in _SAFE_TAGS:
+                message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
+                yield self.finding("wrong-type", node.start, message)
+            elif node.kind == "scalar" and id(node) not in checked and not self._can_be_built(node):
+                fix = Fix(
+                    "Put quotes around it",
+                    node.replaced_by(self.scalars.double_quoted(node.text)),
+                    certain=not node.tag,
+                )
+                message = (
+                    f"{_REJECTS}, as YAML cannot make a value of {quoted(node.text)}; put quotes around it"
+                )
+                yield self.finding("wrong-type", node.start, message, fix=fix)
+
+    def _can_be_built(self, node: Node) -> bool:
+        tag = node.tag if node.tag != "!" else None
+        if not tag and (not node.is_plain or node.is_alias or plain_type(node.text) in ("str", "null")):
+            return True
+        is_key = self.text.startswith(":", node.end)  # As a key, `<<` and `=` have a meaning.
+        if is_key and node.text in ("<<", "="):
+            return True
+        try:
+            SafeLoader("").construct_object(
+                ScalarNode(tag or f"tag:yaml.org,2002:{plain_type(node.text)}", node.text), deep=True
+            )
+        except (YAMLError, ValueError, LookupError, AttributeError):
+            return False
+        return True
 
     def _control_findings(self) -> Iterator[Finding]:
         if not (first := _CONTROL.search(self.text)):

@@ -29,6 +29,7 @@ class Kind(Enum):
     WORDS = "list of words"
     SENTENCES = "list of sentences"
     MODES = "names, each with a choice"
+    RECORDS = "list of entries"
     LEVEL = "number from 0 to 1"
     SWITCH = "true or false"
     CHOICE = "one of a few words"
@@ -83,6 +84,10 @@ class Field:
     """Whether a level is clamped and rounded. If not, a number out of range is an error."""
     is_long: bool = False
     """Whether prose is a whole document, which fills the rest of the form and has an outline."""
+    may_repeat: bool = False
+    """Whether a list can have good reason to hold an item twice."""
+    members: tuple["Field", ...] = ()
+    """For RECORDS, the keys of an entry that the form edits. Each item is a whole entry, as JSON."""
 
     @property
     def block(self) -> str:
@@ -99,7 +104,7 @@ class Field:
 
     @property
     def is_list(self) -> bool:
-        return self.kind in (Kind.WORDS, Kind.SENTENCES, Kind.MODES)
+        return self.kind in (Kind.WORDS, Kind.SENTENCES, Kind.MODES, Kind.RECORDS)
 
     @property
     def wanted(self) -> str:
@@ -109,6 +114,7 @@ class Field:
             Kind.WORDS: "a list of strings",
             Kind.SENTENCES: "a list of strings",
             Kind.MODES: f"names, each with {choices}, as in `approvals: on`",
+            Kind.RECORDS: f"JSON objects with {listed([member.name for member in self.members], 'and')}",
             Kind.LEVEL: "a number from 0 to 1",
             Kind.SWITCH: "true or false",
             Kind.CHOICE: choices,
@@ -130,7 +136,7 @@ class Field:
             return self._text(value)
         if not isinstance(value, list | tuple):
             raise self.refusal(value)
-        return tuple(self._text(item) for item in value)
+        return tuple(map(self._record if self.kind is Kind.RECORDS else self._text, value))
 
     def parse(self, text: str) -> Value:
         """Parse typed text. A list is comma-separated or JSON, and `null` unsets an optional field."""
@@ -151,6 +157,8 @@ class Field:
                 problem = f"the list for {self.name} is not valid JSON"
                 raise InvalidValueError(problem, 'write it as ["one", "two"]') from error
             decoded = None
+        if self.kind is Kind.RECORDS and not isinstance(decoded, list):
+            return self.accept([text] if word else [])
         return self.accept(decoded if isinstance(decoded, list | dict) else split_commas(text))
 
     def refusal(self, value: object) -> InvalidValueError:
@@ -162,7 +170,33 @@ class Field:
             return value
         if self.kind is Kind.MODES:
             return {name: mode for name, _, mode in (item.partition(": ") for item in value)}
-        return list(value)
+        return list(map(json.loads, value)) if self.kind is Kind.RECORDS else list(value)
+
+    def readable(self, item: str) -> str:
+        """Return an item as it is shown to people. An entry gets a line for each key that it sets."""
+        if self.kind is not Kind.RECORDS:
+            return item
+        entry = json.loads(item)
+        values = ((member, member.value_in(entry)) for member in self.members)
+        shown = ((member, value) for member, value in values if value != member.default)
+        return "\n".join(f"{member.label}: {', '.join(items_of(value))}" for member, value in shown)
+
+    def value_in(self, entry: Mapping[str, object]) -> Value:
+        """Return this member's value in an entry, or its default if that is missing or of the wrong type."""
+        try:
+            value = self.accept(entry.get(self.name))
+        except InvalidValueError:
+            value = None
+        return self.default if value is None else value
+
+    def _record(self, value: object) -> str:
+        try:
+            entry = json.loads(value) if isinstance(value, str) else value
+            if isinstance(entry, dict):
+                return record_text(entry)
+        except (ValueError, TypeError, RecursionError) as error:
+            raise self.refusal(value) from error
+        raise self.refusal(value)
 
     def _level(self, value: object) -> float:
         # NaN differs from itself. math.isnan would overflow on a huge integer.
@@ -193,6 +227,11 @@ class Field:
             if not (found := _MODE.fullmatch(str(item))) or found[2].lower() not in self.choices:
                 raise self.refusal(item)
         return modes_in(map(str, items))
+
+
+def record_text(entry: object) -> str:
+    """Return the item that stands for an entry. It is ASCII, so it can hold any string."""
+    return json.dumps(entry, allow_nan=False)
 
 
 def modes_in(lines: Iterable[str]) -> Value:

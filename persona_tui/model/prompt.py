@@ -1,7 +1,8 @@
 """A prompt as parts that each have a source, and the brief, which describes a profile in sentences."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from persona_tui.model.blocks import profile_values
@@ -41,6 +42,18 @@ _COMMUNICATION = {
 
 
 @dataclass(frozen=True)
+class Cut:
+    """A span of a part's text that the runtime leaves out."""
+
+    start: int
+    end: int
+    reason: str
+    """What happens and how to avoid it, worded as a finding."""
+    marker: str | None = None
+    """What is sent in its place. None if the model's server does the cutting, so the text is sent whole."""
+
+
+@dataclass(frozen=True)
 class Part:
     """Whole lines of a prompt."""
 
@@ -51,6 +64,20 @@ class Part:
     signal: str = ""
     """Its source if that is not a field: the base prompt, or a signal in the conversation."""
     opens_section: bool = False
+    cut: Cut | None = None
+
+    @property
+    def sent_text(self) -> str:
+        if self.cut is None or self.cut.marker is None:
+            return self.text
+        return self.text[: self.cut.start] + self.cut.marker + self.text[self.cut.end :]
+
+    @property
+    def cut_lines(self) -> range:
+        """The indexes of the lines that are cut, wholly or in part."""
+        if self.cut is None:
+            return range(0)
+        return range(self.text.count("\n", 0, self.cut.start), self.text.count("\n", 0, self.cut.end - 1) + 1)
 
 
 @dataclass(frozen=True)
@@ -59,10 +86,32 @@ class Prompt:
 
     @property
     def text(self) -> str:
-        pieces = []
-        for part in self.parts:
-            pieces += ["\n\n" if part.opens_section else "\n", part.text]
-        return "".join(pieces[1:])
+        """The prompt as it is sent."""
+        return _joined(part for part in self.parts if part.sent_text or not part.cut)
+
+    @property
+    def uncut(self) -> "Prompt":
+        return Prompt(tuple(replace(part, cut=None) for part in self.parts))
+
+    def cut_lines_of(self, field: str, value: str) -> range:
+        """Return the lines of a field's value that are cut. Its part may start with front matter."""
+        part = next((part for part in self.parts if part.field == field and part.cut), None)
+        if part is None:
+            return range(0)
+        above = part.text.count("\n", 0, max(0, part.text.rfind(value.rstrip())))
+        return range(part.cut_lines.start - above, part.cut_lines.stop - above)
+
+
+def _joined(parts: Iterable[Part]) -> str:
+    pieces = []
+    for part in parts:
+        pieces += ["\n\n" if part.opens_section else "\n", part.sent_text]
+    return "".join(pieces[1:])
+
+
+def estimated_tokens(text: str) -> int:
+    """Estimate one token for every four UTF-8 bytes. Counting characters would be too low for Japanese."""
+    return math.ceil(len(text.encode(errors="replace")) / 4)
 
 
 class BriefLine(NamedTuple):

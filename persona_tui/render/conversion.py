@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from persona_tui.formats import detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
 from persona_tui.model.persona import COMMON_FIELD, COMMON_FIELDS, persona_of
-from persona_tui.model.prompt import Prompt
-from persona_tui.model.text import counted, shortened
-from persona_tui.render.prompt import prefix
+from persona_tui.model.text import counted, listed, shortened
+from persona_tui.render.prompt import prefix, system_prompt
 
 MODEL_WARNING = "the model is still"
 _NEVER_IN_PROSE = {field.name for field in COMMON_FIELDS if not field.in_prompt}
@@ -69,6 +69,7 @@ class _Converter:
         self.target_fields = {field.name: field for field in target.format.fields}
         self.folded: list[Field] = []
         self.lost: dict[Field, str] = {}
+        self.replaced_tools: dict[str, tuple[str, ...]] = {}
 
     def result(self) -> Conversion:
         for field in self.source.format.fields:
@@ -79,8 +80,18 @@ class _Converter:
         dropped += [
             f"the link to the template {name}" for name in items_of(self.source.values.get(TEMPLATE_NAME))
         ]
+        if self.replaced_tools:
+            tools = (
+                f"{old} is now {listed(new, 'and') or 'left out'}" for old, new in self.replaced_tools.items()
+            )
+            dropped.append(f"{TOOLSET} ({'; '.join(tools)})")
         folded = dict.fromkeys(field.block or field.name for field in self.folded)
-        return Conversion(self.target, tuple(folded), (*dropped, *self._extras()), tuple(self._warnings()))
+        return Conversion(
+            self.target,
+            tuple(folded),
+            tuple(dict.fromkeys([*dropped, *self._extras()])),
+            tuple(self._warnings()),
+        )
 
     def _value(self, field: Field) -> Value:
         value = self.source.values[field.name]
@@ -96,7 +107,13 @@ class _Converter:
 
     def _carry(self, field: Field) -> None:
         value, target_field = self._value(field), self.target_fields.get(field.name)
-        is_kept, reason = False, ""
+        if field.name == TOOLSET and target_field and value:
+            value = self._translated(items_of(value))
+        # A read-only field may follow from another, as a card's constant lore does from its lorebook.
+        is_kept, reason = (
+            bool(target_field and not field.editable and value == self.target.values[field.name]),
+            "",
+        )
         if (
             target_field
             and (target_field.editable or self.is_new)
@@ -119,11 +136,26 @@ class _Converter:
             and target_field.in_prompt
             and not (field.name == "name" and self.target.format.files)
         )
-        can_fold = field.in_prompt and field.name not in _NEVER_IN_PROSE
+        can_fold = field.in_prompt and field.name not in _NEVER_IN_PROSE and field.kind is not Kind.RECORDS
         if (can_fold and not is_in_prompt) or (field.name == "name" and not is_kept):
             self.folded.append(field)
         elif not is_kept:
             self.lost[field] = reason
+
+    def _translated(self, tools: tuple[str, ...]) -> tuple[str, ...]:
+        """Rename another runtime's usual tools, and drop its others. Unknown names stay as they are."""
+        target, formats = self.target.format, list(detect.registered())
+        usual = {name: kind for one in formats for kind, names in one.usual_tools.items() for name in names}
+        translated: list[str] = []
+        for tool in tools:
+            name = tool.partition("(")[0]
+            if not target.tools or name in target.tools or not any(name in one.tools for one in formats):
+                translated.append(tool)
+            else:
+                new_names = target.usual_tools.get(usual.get(name, ""), ())
+                self.replaced_tools[tool] = new_names
+                translated += new_names
+        return tuple(dict.fromkeys(translated))
 
     def _prose(self) -> str:
         """Return the main prose, then each folded field: as the prefix has it, else under its label."""
@@ -133,7 +165,7 @@ class _Converter:
             self.folded = [field for field in self.folded if field.name != "name"]
         values: Values = {field.name: self._value(field) for field in self.folded}
         sections = [f"Your name is {name}.", prose] if "name" in values else [prose]
-        order = [part.field for part in (self.source.format.prompt(self.source.values) or Prompt(())).parts]
+        order = [part.field for part in system_prompt(self.source).parts]
         opening = order[: order.index(PROSE)] if PROSE in order else []
         for field in (field for field in self.folded if field.name not in COMMON_FIELD):
             items = (

@@ -1,15 +1,15 @@
-"""Building the prompts: the prefix, and the shaped prompt that adds guidelines for a conversation."""
+"""Building what is sent: a runtime's own request, the prefix, and either with guidelines added."""
 
 import dataclasses
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from persona_tui.formats.base import Format
-from persona_tui.model.fields import PROSE, Values
+from persona_tui.formats.base import PersonaState
+from persona_tui.model.fields import PROSE
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.prompt import Part, Prompt, brief
+from persona_tui.model.request import ASSISTANT, SYSTEM, USER, Chat, Message, Request
 
 if TYPE_CHECKING:
     from persona_tui.behavior.labels import Guideline, Verdict
@@ -23,14 +23,15 @@ _TONE_LEAD, _TRAITS_LEAD = "Your communication style is", "Your core character t
 CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
 
 
-def estimated_tokens(text: str) -> int:
-    """Estimate one token for every four UTF-8 bytes. Counting characters would be too low for Japanese."""
-    return math.ceil(len(text.encode(errors="replace")) / 4)
+def own_request(state: PersonaState, chat: Chat = ()) -> Request:
+    """Return what the persona's runtime sends. A format with no prompt of its own sends the prefix."""
+    format = state.format
+    return format.request(state, chat) or Request.of(prefix(format.persona(state.values)), chat)
 
 
-def system_prompt(format: Format, values: Values) -> Prompt:
-    """Return the prompt that is sent on every turn: the format's own, or else the prefix."""
-    return format.prompt(values) or prefix(format.persona(values))
+def system_prompt(state: PersonaState) -> Prompt:
+    """Return the persona as one text, the same on every turn."""
+    return own_request(state).prompt
 
 
 def prefix(persona: PersonaConfig) -> Prompt:
@@ -110,6 +111,14 @@ def _bullets(items: Sequence[str]) -> str:
 
 
 @dataclass(frozen=True)
+class Shaping:
+    """What shaping adds to a request: the guidelines that these rules give, and a base prompt."""
+
+    rules: "Rules"
+    base: str = ""
+
+
+@dataclass(frozen=True)
 class Conversation:
     turns: tuple[str, ...] = ()
     message: str = ""
@@ -123,14 +132,14 @@ class Conversation:
     def messages(self) -> tuple[str, ...]:
         return (*self.turns, self.message) if self.message.strip() else self.turns
 
-    def exchange(self) -> list[tuple[str, str]]:
-        """Return the roles and texts to send to a model. They end with the user's last message."""
+    def chat(self) -> list[Message]:
+        """Return the turns to send to a model. They end with the user's last message."""
         turns, messages = [], self.messages
         for count, message in enumerate(messages, 1):
             reply = self.replies.get(messages[:count]) if count < len(messages) else None
-            turns.append(("user", message))
+            turns.append(Message.in_chat(USER, message))
             if reply:
-                turns.append(("assistant", reply))
+                turns.append(Message.in_chat(ASSISTANT, reply))
         return turns
 
     def context(self, labels: Mapping[str, "Verdict"]) -> dict[str, object]:
@@ -138,11 +147,30 @@ class Conversation:
         state = {"topic": "", "turn_count": len(self.messages), "has_tool_results": False}
         return {**found, **state, **self.overrides}
 
-    def shaped_prompt(self, base: str, format: Format, values: Values, rules: "Rules") -> Prompt:
-        # Imported here, so that commands that need only the prefix start without the rules.
+    def request(self, state: PersonaState, shaping: Shaping | None) -> Request:
+        """Return what is sent to the model. Without shaping, that is only what the runtime would send."""
+        chat = self.chat()
+        if shaping is None:
+            return own_request(state, chat)
+        request = state.format.request(state, chat)
+        if request is None:
+            return Request.of(self.shaped_prompt(state, shaping), chat)
+        system, others = Prompt(()), request.messages
+        if others and others[0].role == SYSTEM:
+            system, others = others[0].content, others[1:]
+        system = shaped(shaping.base, system, self._guidelines(state, shaping))
+        return replace(Request.of(system, others), parameters=request.parameters)
+
+    def shaped_prompt(self, state: PersonaState, shaping: Shaping) -> Prompt:
+        """Return the base prompt, the persona and the guidelines as one text."""
+        request = state.format.request(state, self.chat())
+        persona = request.prompt if request else state.format.persona(state.values)
+        return shaped(shaping.base, persona, self._guidelines(state, shaping))
+
+    def _guidelines(self, state: PersonaState, shaping: Shaping) -> Sequence["Guideline"]:
+        # Imported here, so that commands that do not shape start without the rules.
         from persona_tui.behavior.classify import read_labels
         from persona_tui.behavior.guidelines import guidelines
 
-        persona = format.persona(values)
-        context = self.context(read_labels(self.messages, rules))
-        return shaped(base, format.prompt(values) or persona, guidelines(context, persona, rules))
+        context = self.context(read_labels(self.messages, shaping.rules))
+        return guidelines(context, state.format.persona(state.values), shaping.rules)

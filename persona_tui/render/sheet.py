@@ -3,9 +3,20 @@
 import re
 from collections.abc import Mapping
 
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.model.access import (
+    ABILITIES,
+    HOOK,
+    MCP_SERVER,
+    OTHER_TOOL,
+    PATH_FIELDS,
+    READ_PATH,
+    WRITE_PATH,
+    Access,
+    with_sources,
+)
 from persona_tui.model.blocks import CALL_STYLES, look_up
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import MODEL, TOOLSET, Values
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.routing import DEFAULT_WEIGHT
 from persona_tui.model.text import counted, is_one_emoji, shortened
@@ -40,11 +51,18 @@ def derived_call_style(slug: str) -> str:
     return CALL_STYLES[abs(number) % len(CALL_STYLES)]
 
 
-def character_sheet(format: Format, values: Values, slug: str) -> str:
+def character_sheet(state: PersonaState, slug: str) -> str:
     """Return the sheet as Markdown. It lists the fields that the format has, and routing if that is set."""
+    format, values = state.format, state.values
     persona = format.persona(values)
     facts = _host_facts(persona, values, slug)
     facts = {label: fact for label, fact in facts.items() if _FACT_FIELDS[label] in values}
+    if values.get(MODEL) and MODEL in format.ignored_fields(state):
+        facts["Model"] += " (no effect as it is written)"
+    if access := format.access(state):
+        facts = (
+            _ability_facts(access, has_known_tools=bool(format.tools)) | facts | _access_facts(access, values)
+        )
     facts |= _routing_facts(persona.routing) | (
         {} if format.has(Ability.DEFAULTS) else {"Kind": format.title}
     )
@@ -65,8 +83,6 @@ def _host_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str, 
     def presentation(key: str, otherwise: str = _NONE) -> str:
         return _one_line(look_up(persona.presentation, key), otherwise)
 
-    tools = look_up(persona.capabilities, "toolset")
-    count = f"{counted(len(tools), 'tool')}: " if isinstance(tools, list) and tools else ""
     reach = (f"{key} {capability(f'fs_reach.{key}', _DEFAULT)}" for key in ("read", "write", "workdir"))
     call_style = presentation("call_style")
     if call_style not in CALL_STYLES:
@@ -77,7 +93,7 @@ def _host_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str, 
     return {
         "Model": capability("model", _DEFAULT) + provider,
         "Memory scope": capability("memory_scope", _DEFAULT),
-        "Toolset": count + capability("toolset", "not set, so every tool is allowed"),
+        "Toolset": _NONE,
         "MCP servers": capability("mcp_servers"),
         "Plugins": capability("plugins"),
         "File reach": "; ".join(reach) if look_up(persona.capabilities, "fs_reach") else _DEFAULT,
@@ -85,6 +101,38 @@ def _host_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str, 
         "Voice": f"{presentation('tts_voice', _DEFAULT)} · Call style: {call_style}",
         "Look": f"emoji {emoji} · avatar {presentation('avatar_url')}",
     }
+
+
+def abilities_of(access: Access) -> str:
+    """Describe what an agent can do, as in "read, search; edit (from memory: project)"."""
+    sources = ((kind, min(grant.source for grant in access.of_kind(kind))) for kind in access.abilities)
+    return with_sources(list(sources)) or "nothing with files, the shell or the web"
+
+
+def _ability_facts(access: Access, has_known_tools: bool) -> dict[str, str]:
+    return {"Can": _one_line(abilities_of(access), "")} if has_known_tools else {}
+
+
+def _access_facts(access: Access, values: Values) -> dict[str, str]:
+    """Describe the tools, servers, hooks and paths that the agent really has, in place of those listed."""
+
+    def named(*kinds: str) -> str:
+        return with_sources([(grant.name, grant.source) for grant in access.of_kind(*kinds)])
+
+    if access.has_every_tool:
+        tools = "every tool" if values.get(TOOLSET) else "not set, so every tool is allowed"
+        tools += f", except {', '.join(access.denied)}" if access.denied else ""
+    else:
+        tools = (
+            f"{counted(len(access.tools), 'tool')}: {named(*ABILITIES, OTHER_TOOL)}"
+            if access.tools
+            else _NONE
+        )
+        tools += f" · not given: {', '.join(access.ignored)}" if access.ignored else ""
+    facts = {"Toolset": tools, "MCP servers": named(MCP_SERVER), "Hooks": named(HOOK)}
+    if any(grant.source for grant in access.of_kind(*PATH_FIELDS)):
+        facts["File reach"] = f"read {named(READ_PATH)} · write {named(WRITE_PATH)}"
+    return {label: _one_line(fact, "") for label, fact in facts.items() if fact}
 
 
 def _routing_facts(routing: Mapping[str, object]) -> dict[str, str]:

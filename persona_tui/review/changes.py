@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from persona_tui.formats.document import Document
+from persona_tui.model.access import NO_TOOL_LIST, PATH_FIELDS, is_inside, with_sources
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 from persona_tui.model.persona import COMMON_FIELD
@@ -58,7 +58,7 @@ class FieldChange:
         if self.new is None and guard.unset:
             return {guard.unset: []}
         old_paths = items_of(self.old) if guard.holds_paths else ()
-        added = [item for item in self.added if not any(_is_inside(item, path) for path in old_paths)]
+        added = [item for item in self.added if not any(is_inside(item, path) for path in old_paths)]
         found = {guard.added: added} if guard.added and added else {}
         if guard.removed:
             candidates = [set(item.casefold().split()) for item in self.added[:_MAX_COMPARED]]
@@ -92,8 +92,9 @@ class FieldChange:
         return f"{self.field.name}: {self._item_summary()}"
 
     def _item_summary(self) -> str:
-        show = quoted if self.field.kind is Kind.SENTENCES else shortened
-        items = [f"+{show(item)}" for item in self.added] + [f"-{show(item)}" for item in self.removed]
+        show = shortened if self.field.kind in (Kind.WORDS, Kind.MODES) else quoted
+        signed = [*(("+", item) for item in self.added), *(("-", item) for item in self.removed)]
+        items = [sign + show(self.field.readable(item)) for sign, item in signed]
         if items:
             return first_few(items, " ")
         return "reordered" if len(items_of(self.old)) == len(items_of(self.new)) else "repeats changed"
@@ -145,6 +146,22 @@ def warnings_about(old: Document, new: Document) -> list[str]:
     ]
 
 
+def side_effects(old: Document, new: Document) -> str:
+    """Describe the access that an edit gives without listing it, as when a default comes to apply."""
+    before, after = old.format.access(old), new.format.access(new)
+    if before is None or after is None:
+        return ""
+    if after.has_every_tool and not before.has_every_tool:
+        return f"every tool ({NO_TOOL_LIST})"
+    gains = (grant for grant in after.gains_over(before) if grant.source)
+    return with_sources(
+        [
+            (f"{grant.kind} {grant.name}" if grant.kind in PATH_FIELDS else grant.name, grant.source)
+            for grant in gains
+        ]
+    )
+
+
 def boundaries_in(prose: str) -> tuple[str, ...]:
     """Return the lines under a heading such as Boundaries, and any that start by forbidding something."""
     found = []
@@ -190,13 +207,6 @@ def _pop_rewording(item: str, candidates: list[set[str]]) -> bool:
             candidates.remove(other)
             return True
     return False
-
-
-def _is_inside(path: str, folder: str) -> bool:
-    """Whether a path is certainly inside a folder. With `..`, a variable or a wildcard, it may not be."""
-    inner = PurePosixPath(path)
-    is_literal = ".." not in inner.parts and not re.search(r"[$~*\\]", path.removeprefix(folder))
-    return is_literal and bool(PurePosixPath(folder).parts) and inner.is_relative_to(folder)
 
 
 def _missing(value: Value, other: Value) -> list[str]:

@@ -174,7 +174,7 @@ def side(document: Document | None, view: View) -> Side:
     if document.error:
         return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
     if view is View.PROMPT:
-        return Side(system_prompt(document.format, document.values).text, "markdown")
+        return Side(system_prompt(document).text, "markdown")
     return Side(_outline(document), "markdown")
 
 
@@ -191,6 +191,7 @@ def _outline(document: Document) -> str:
     for field in document.format.fields:
         if field.kind is not Kind.COUNTER and values[field.name] is not None:
             bullet = "- " if field.is_list else ""
-            items = [bullet + item.rstrip("\n") for item in items_of(values[field.name]) if item]
+            shown = map(field.readable, items_of(values[field.name]))
+            items = [bullet + item.rstrip("\n") for item in shown if item]
             lines += [f"# {field.full_label}", *(items or ["(empty)"])]
     return "\n".join(lines)

@@ -1,9 +1,7 @@
 """Checks on a persona, the same for the `check` command and the live form."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from persona_tui.formats.base import Finding, Fix, Severity
@@ -11,20 +9,22 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.text import Patch, column, line_start
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
 from persona_tui.model.fields import Field, items_of, split_commas
+from persona_tui.model.prompt import Part
 from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.text import quoted
-from persona_tui.render.prompt import system_prompt
+from persona_tui.render.prompt import own_request
 from persona_tui.review.changes import find_secrets, secret_warning
+from persona_tui.review.hidden_text import find_hidden, first_of_each_rule
 from persona_tui.routing.keywords import folded
 
-_DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _MAX_FIX_ROUNDS = 6
 
 
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
     if document.error:
         return _with_encoding_guesses([error_finding(document.error)], document)
-    found = [*document.parsed.findings(), *_Checks(document).all(budget), *routing_findings(document)]
+    found = [*document.parsed.findings(), *document.format.location_findings()]
+    found += [*_Checks(document).all(budget), *routing_findings(document)]
     return sorted(_with_encoding_guesses(found, document), key=lambda finding: finding.line)
 
 
@@ -46,10 +46,22 @@ def error_finding(error: PersonaError, rule: str = "syntax") -> Finding:
     return Finding(rule, error.message, error.line or 1, severity="error", column=error.column)
 
 
-def with_certain_fixes(document: Document) -> Document:
+def new_findings(old: Document, new: Document) -> list[Finding]:
+    """Return what the runtime would make of an edit: the findings that the text did not have before it."""
+
+    def found(document: Document) -> list[Finding]:
+        return [] if document.error else [*document.parsed.findings(), *routing_findings(document)]
+
+    known = {finding.message for finding in found(old)}
+    return [finding for finding in found(new) if finding.message not in known]
+
+
+def with_certain_fixes(document: Document, ignored: Collection[str] = ()) -> Document:
     """Apply every certain fix. That takes several rounds, as one fix can uncover another."""
     for _ in range(_MAX_FIX_ROUNDS):
-        fixes = [finding.fix for finding in check(document) if finding.fix and finding.fix.certain]
+        fixes = [
+            one.fix for one in check(document) if one.fix and one.fix.certain and one.rule not in ignored
+        ]
         # If they fail together, try them one at a time.
         batches = [fixes, *([fix] for fix in fixes[:20])]
         attempts = (_attempt(document, batch) for batch in batches)
@@ -77,14 +89,19 @@ class _Checks:
     def all(self, budget: int) -> Iterator[Finding]:
         for field in self.document.format.fields:
             items = items_of(self.document.values[field.name])
-            yield from self._repeats(field.name, items)
+            if not field.may_repeat:
+                yield from self._repeats(field.name, items)
             yield from self._bad_value(field)
-            if (mark := _DIRECTION_MARK.search("".join(items))) and mark[0] not in self.document.text:
-                yield self._direction(mark[0], self.parsed.start_of(field.name))
-        marks = _DIRECTION_MARK.finditer(self.document.text)
-        last_on_each_line = {self.parsed.lines.at(mark.start()): mark for mark in marks}
-        for mark in last_on_each_line.values():
-            yield self._direction(mark[0], mark.start())
+            # A file can hold these as escapes, which only the value shows.
+            for hidden in first_of_each_rule("\n".join(map(field.readable, items))):
+                if hidden.text not in self.document.text and field.editable:
+                    yield self._finding(hidden.rule, hidden.message, self.parsed.start_of(field.name))
+        on_each_line = {
+            (one.rule, self.parsed.lines.at(one.start)): one for one in find_hidden(self.document.text)
+        }
+        for hidden in list(on_each_line.values())[:_MAX_REPORTED]:
+            fix = Fix("Remove it", Patch(hidden.start, hidden.start + len(hidden.text), ""))
+            yield self._finding(hidden.rule, hidden.message, hidden.start, fix)
         for offset, key in find_secrets(self.document.text):
             yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
         yield from self._size(budget)
@@ -106,15 +123,11 @@ class _Checks:
                 message = f"{quoted(item)} is listed {times} in {name}; keep one"
                 yield self._finding("duplicate-item", message, self.parsed.start_of(name), fix)
 
-    def _direction(self, mark: str, offset: int) -> Finding:
-        message = (
-            f"an invisible direction mark, U+{ord(mark):04X} {unicodedata.name(mark)}, "
-            "can make text read differently from what the model gets; remove it"
-        )
-        return self._finding("direction-mark", message, offset)
-
     def _size(self, budget: int) -> Iterator[Finding]:
-        prompt = system_prompt(self.document.format, self.document.values)
+        request = own_request(self.document)
+        for part in {part.cut.reason: part for part in reversed(request.parts) if part.cut}.values():
+            yield self._cut(part)
+        prompt = request.prompt.uncut
         if len(prompt.text) > budget:
             parts = sorted(prompt.parts, key=lambda part: -len(part.text))
             sizes = ", ".join(f"{part.title} {len(part.text):,}" for part in parts)
@@ -123,6 +136,12 @@ class _Checks:
                 "shorten it, or raise `budget` in the settings"
             )
             yield self._finding("over-budget", message, self.parsed.start_of(parts[0].field or ""))
+
+    def _cut(self, part: Part) -> Finding:
+        assert part.cut
+        top = self.document.text.find(part.text)
+        offset = top + part.cut.start if top >= 0 else self.parsed.start_of(part.field or "")
+        return self.parsed.finding("cut-text", offset, part.cut.reason, part.field)
 
     def _finding(self, rule: str, message: str, offset: int, fix: Fix | None = None) -> Finding:
         fields = (name for name, (start, end) in self.parsed.spans.items() if start <= offset < end)

@@ -9,11 +9,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import Rules
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import PersonaState
 from persona_tui.model.fields import Values
+from persona_tui.model.request import Request
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import visible
-from persona_tui.render.prompt import Conversation
+from persona_tui.render.prompt import Conversation, Shaping
 from persona_tui.review.scenarios import LABELS, Expectation, Scenario
 from persona_tui.routing.matching import Routing
 
@@ -54,20 +55,27 @@ class Result:
 
 @dataclass(frozen=True)
 class ScenarioRunner:
-    format: Format
-    values: Values
+    persona: PersonaState
     rules: Rules
+    is_shaped: bool
     router: Router | None = None
 
     def prompt(self, scenario: Scenario) -> str:
-        return Conversation(scenario.messages).shaped_prompt("", self.format, self.values, self.rules).text
+        """Return the text that prompt checks read. It is always shaped, so that they can check the rules."""
+        return Conversation(scenario.messages).shaped_prompt(self.persona, Shaping(self.rules)).text
+
+    def request(self, scenario: Scenario) -> Request:
+        shaping = Shaping(self.rules) if self.is_shaped else None
+        return Conversation(scenario.messages).request(self.persona, shaping)
 
     def run(self, scenario: Scenario, reply: str | None = None, skip_reason: str = NEEDS_MODEL) -> Result:
         """Run a scenario's checks. `reply` is the model's, and is used if the scenario has none."""
         if scenario.reply is not None:
             reply = scenario.reply
+        # A runtime that does not shape shows its user the model's reply as it came.
+        if reply is not None and (self.is_shaped or scenario.reply is not None):
+            reply = clean(reply, self.rules).text
         prompt, labels = self.prompt(scenario), read_labels(scenario.messages, self.rules)
-        cleaned = None if reply is None else clean(reply, self.rules).text
 
         def check(expected: Expectation) -> Outcome:
             if expected.check in LABELS:
@@ -75,7 +83,7 @@ class ScenarioRunner:
                 return _outcome(expected, label == expected.value, f"it is {label}")
             if expected.check == "routes_to":
                 return self._check_routing(expected, scenario.messages[-1])
-            text = prompt if expected.check.startswith("prompt_") else cleaned
+            text = prompt if expected.check.startswith("prompt_") else reply
             return Outcome(expected, "skipped", skip_reason) if text is None else _check_text(expected, text)
 
         return Result(scenario, prompt, tuple(map(check, scenario.expectations)))
@@ -83,7 +91,7 @@ class ScenarioRunner:
     def _check_routing(self, expected: Expectation, message: str) -> Outcome:
         if self.router is None:
             return Outcome(expected, "skipped", "the other personas are not read yet")
-        active = self.router(self.values, message).active
+        active = self.router(self.persona.values, message).active
         is_active = any(match.candidate.slug == expected.value for match in active)
         chosen = ", ".join(f"{match.candidate.slug} by {match.reason}" for match in active[:5])
         return _outcome(expected, is_active, f"it goes to {chosen or 'no persona'}")

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from persona_tui.formats.base import Format, ParsedText
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Value, Values
@@ -36,6 +37,15 @@ class Draft:
     @property
     def values(self) -> Values:
         return {**self.source.values, **self.edits}
+
+    @property
+    def format(self) -> Format:
+        return self.source.format
+
+    @property
+    def parsed(self) -> ParsedText:
+        """The text with the edits or, while the file cannot hold one of them, without."""
+        return (self.source if self.document.error else self.document).parsed
 
     @property
     def dirty(self) -> bool:

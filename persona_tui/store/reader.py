@@ -3,6 +3,7 @@
 import os
 import warnings
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 
 from persona_tui.formats import bundle, detect
@@ -32,7 +33,7 @@ class PersonaReader:
         self._is_detected = format is None
         with located(self.path):
             if isinstance(format, Format):
-                self.format = format
+                self.format = copy(format)  # It gets this persona's location.
             elif format:
                 self.format = detect.named(format, probe_file(self.path))
             else:
@@ -52,6 +53,15 @@ class PersonaReader:
         self.path, self.real_path = path, resolved(path)
         if self._companions(self.own_path) != self._companions(self.real_path):
             self.real_path = self.own_path
+        self.format.location = FileProbe(self.own_path, None, self._read_beside)
+
+    def _read_beside(self, name: str) -> bytes | None:
+        """Read a file that goes into the prompt. A link must not bring in a private one, or one elsewhere."""
+        target = resolved(self.path.with_name(name))
+        if target.is_relative_to(self.own_path.parent) and target.name not in self.format.private_files:
+            with suppress(PersonaError):
+                return read_file(target)
+        return None
 
     def _companions(self, main: Path) -> set[Path]:
         paths = (main.with_name(name) for name in self.format.files[1:])

@@ -1,13 +1,14 @@
 """The user's settings, in a YAML file that may be edited by hand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from persona_tui.formats.syntax.yaml_splice import Changes
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError, error_at, located
 from persona_tui.model.fields import number_in
+from persona_tui.model.request import Request
 from persona_tui.store.locations import config_folder, expanded
 from persona_tui.store.yaml_file import YamlFile
 
@@ -74,8 +75,12 @@ def chosen_server(settings: Settings, url: str | None = None, model: str | None 
     )
 
 
-def temperature(settings: Settings) -> float:
-    return _chat_number(settings, "temperature", _TEMPERATURE)
+def with_sampling(request: Request, settings: Settings, is_shaped: bool, seed: int | None = None) -> Request:
+    """Add a seed and a temperature, unless the persona sets them. The default one comes only with shaping."""
+    parameters: dict[str, object] = {} if seed is None else {"seed": seed}
+    if is_shaped or settings.chat.get("temperature"):
+        parameters["temperature"] = _chat_number(settings, "temperature", _TEMPERATURE)
+    return replace(request, parameters={**parameters, **request.parameters})
 
 
 def remember_server(server: "Server") -> None:

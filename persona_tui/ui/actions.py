@@ -9,6 +9,7 @@ from textual.keys import key_to_character
 SCOPES = {
     "list": "Edit, in a list",
     "dial": "Edit, on a slider or switch",
+    "entries": "Edit, on a lorebook",
     "outline": "Edit, on the outline",
     "edit": "Edit",
     "timeline": "Timeline",
@@ -25,7 +26,7 @@ SCOPES = {
     "app": "Everywhere",
 }
 _KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
-_NEED_A_PERSONA = {"save", "save_with_note", "problems", "convert", "export", "import_file"}
+_NEED_A_PERSONA = {"save", "save_with_note", "problems", "shaping", "convert", "export", "import_file"}
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ ACTIONS = (
     Action("dial", "less", "left", "Lower it, or take the value before. With shift, by 0.01", "less"),
     Action("dial", "more", "right", "Raise it, or take the next value. You can also type a number", "more"),
     Action("dial", "unset", "ctrl+r,delete", "Go back to the default", "default"),
+    Action("entries", "choose", "enter", "Edit this entry, or add one", "edit"),
+    Action("entries", "remove_item", "ctrl+r,delete", "Remove the entry", "remove"),
     Action("outline", "choose", "enter", "Go to this heading", "go there"),
     Action("edit", "next_section", "f6", "Go to the next section of the form", "section"),
     Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view"),
@@ -91,7 +94,7 @@ ACTIONS = (
     Action("parts", "choose", "enter", "Go to where this part comes from", "go there"),
     Action("parts", "copy", "c", "Copy the text", "copy"),
     Action("parts", "write", "w", "Write the text to a file", "write"),
-    Action("preview", "next_view", "ctrl+l", "Show the prefix, the shaped prompt or the sheet", "view"),
+    Action("preview", "next_view", "ctrl+l", "Show the prompt, the shaped prompt or the sheet", "view"),
     Action("message", "send", "enter", "Add the message to the conversation", "add turn"),
     Action("message", "new_line", "ctrl+j", "Start a new line"),
     Action("message", "teach", "f7", "This word signals…", "teach"),
@@ -130,6 +133,7 @@ ACTIONS = (
     Action("app", "save", "ctrl+s", "Save", "save"),
     Action("app", "save_with_note", "ctrl+n", "Save with a note", "note", optional=True),
     Action("app", "problems", "f8", "List problems and their fixes"),
+    Action("app", "shaping", "shift+f5", "Switch shaping, which adds our guidelines to what is sent"),
     Action("app", "edit", "f2", "Go to Edit"),
     Action("app", "timeline", "f3", "Go to Timeline"),
     Action("app", "preview", "f4", "Go to Preview"),

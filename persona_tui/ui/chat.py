@@ -16,14 +16,14 @@ from textual.widgets import Button, Static
 from persona_tui.behavior.clean import clean
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server, models
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import PersonaState
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Values
+from persona_tui.model.request import Request
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.store.history.revisions import digest, existing_history
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.library import listing
-from persona_tui.store.settings import chosen_server, remember_server, temperature
+from persona_tui.store.settings import chosen_server, remember_server, with_sampling
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.loaders import library_folder
 from persona_tui.ui.state import AppState, Session
@@ -142,7 +142,7 @@ class ServerDialog(Dialog[Server]):
         self.model.show(server.model)
         self._show_status(f"Asking {server.model} for a word…")
         request: asyncio.Task[Reply] = asyncio.create_task(
-            reply(server, "", [("user", "Say OK.")], on_text=lambda _: request.cancel())
+            reply(server, Request.for_question("Say OK."), on_text=lambda _: request.cancel())
         )
         try:
             await asyncio.wait([request])
@@ -175,8 +175,7 @@ class PersonaVersion:
     """A draft or a revision of a persona, to get a reply from."""
 
     name: str
-    format: Format
-    values: Values
+    state: PersonaState
 
     @classmethod
     async def of_draft(cls, session: Session) -> "PersonaVersion":
@@ -193,7 +192,7 @@ class PersonaVersion:
         revision = await asyncio.to_thread(saved_revision)
         if draft.dirty:
             revision = f"draft on {revision}"
-        return cls(f"{shortened(session.name, 12)}, {revision}", session.file.format, draft.values)
+        return cls(f"{shortened(session.name, 12)}, {revision}", draft)
 
 
 class ReplyStream:
@@ -202,10 +201,11 @@ class ReplyStream:
     def __init__(
         self, state: AppState, server: Server, persona: PersonaVersion, seed: int | None = None
     ) -> None:
-        conversation, base, rules = state.conversation, state.base_prompt, state.session.rules
-        self.persona, self.server, self._turns = persona, server, conversation.exchange()
-        self._build_prompt = partial(conversation.shaped_prompt, base, persona.format, persona.values, rules)
-        self._request = partial(reply, server, temperature=temperature(state.settings), seed=seed)
+        self.persona, self.server = persona, server
+        self._build_request = partial(state.conversation.request, persona.state, state.shaping)
+        self._with_sampling = partial(
+            with_sampling, settings=state.settings, is_shaped=state.session.is_shaping, seed=seed
+        )
         self.result: Reply | None = None  # Set when the reply ends, fails or is cancelled.
 
     async def run(self, on_text: Callable[[str], object]) -> None:
@@ -214,9 +214,9 @@ class ReplyStream:
         reported, first_token_seconds = 0, None
         request: asyncio.Task[Reply] | None = None
         try:
-            prompt = (await asyncio.to_thread(self._build_prompt)).text
+            sent = self._with_sampling(await asyncio.to_thread(self._build_request))
             started = time.perf_counter()
-            request = asyncio.create_task(self._request(prompt, self._turns, on_text=pieces.append))
+            request = asyncio.create_task(reply(self.server, sent, pieces.append))
             while not request.done():
                 await asyncio.wait([request], timeout=_STREAM_UPDATE_SECONDS)
                 if len(pieces) > reported:
@@ -266,7 +266,7 @@ async def _choose_version(app: BaseApp) -> PersonaVersion | None:
     document = await asyncio.to_thread(timeline.document, len(timeline.revisions) - chosen)
     if document.error:
         raise PersonaError(f"{name} is broken", "choose another revision")
-    return PersonaVersion(name, document.format, document.values)
+    return PersonaVersion(name, document)
 
 
 async def _choose_other_persona(app: BaseApp) -> PersonaVersion | None:
@@ -285,7 +285,7 @@ async def _choose_other_persona(app: BaseApp) -> PersonaVersion | None:
     entry, file, document = others[chosen]
     if session := app.state.session_at(file.real_path):
         return await PersonaVersion.of_draft(session)
-    return PersonaVersion(entry.label, file.format, document.values)
+    return PersonaVersion(entry.label, document)
 
 
 class RepliesDialog(Dialog[None]):
@@ -323,7 +323,9 @@ class RepliesDialog(Dialog[None]):
     async def _stream_both(self) -> None:
         """Stream one after the other, so that neither's timing includes waiting for the other."""
         seed = random.randrange(1, 100_000)
-        settings = f"{self.server.model} · temperature {temperature(self.state.settings):g} · seed {seed}"
+        settings = (
+            f"{self.server.model} · shaping {'on' if self.state.session.is_shaping else 'off'} · seed {seed}"
+        )
         self.query_one(".dialog").border_subtitle = plain(settings)
         for view, persona in zip(self.views, self.personas, strict=True):
             view.border_title, view.border_subtitle = plain(persona.name), ""
@@ -341,7 +343,7 @@ class RepliesDialog(Dialog[None]):
             await stream.run(lambda text: view.show([Row([Cell(text)])]))
         finally:
             if result := stream.result:
-                rows = [text_row(f"⚠ {result.problem.message}", "warning")] if result.problem else []
+                rows = [text_row(f"⚠ {message}", "warning") for message in result.messages]
                 marks = reply_marks(clean(result.text, self.state.session.rules))
                 view.show([*rows, Row([Cell(result.text, marks)])])
                 view.border_subtitle = figures_label(result.figures, is_narrow=view.size.width < 40)

@@ -16,7 +16,16 @@ from persona_tui.ui.widgets.text import clickable, plain
 
 _NAMED = "f1?[1-9]|f10|up|down|left|right|home|end|pageup|pagedown|insert|delete|backspace|tab|enter|escape"
 _KEY = rf"(?P<modifiers>(?:(?:ctrl|alt|shift|super)\+)*)(?P<name>(?P<special>{_NAMED})|space|slash|\S)"
-_SCOPES_WITHOUT_TYPING = {"outline", "timeline", "parts", "turns", "control", "routing", "scenarios"}
+_SCOPES_WITHOUT_TYPING = {
+    "entries",
+    "outline",
+    "timeline",
+    "parts",
+    "turns",
+    "control",
+    "routing",
+    "scenarios",
+}
 _TERMINAL_ALIASES = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter", "ctrl+[": "escape"}
 
 

@@ -315,7 +315,7 @@ class LibraryPane(Pane):
         if self.list.marked:
             rows.append(text_row(" ◆ Marked. Move to another persona to compare the two.", "accent"))
         if document and entry.file:
-            rows += prompt_rows(character_sheet(document.format, document.values, entry.slug))
+            rows += prompt_rows(character_sheet(document, entry.slug))
         elif error := entry.error:
             line = f"Line {error.line}: " if error.line else ""
             rows.append(text_row(line + error.message, "error", [(" ✗ ", "")]))

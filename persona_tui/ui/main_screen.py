@@ -256,6 +256,13 @@ class MainScreen(Screen[None]):
     def action_problems(self) -> None:
         self.app.start_flow(list_problems, self.app)
 
+    def action_shaping(self) -> None:
+        session = self.app.session
+        session.is_shaping = not session.is_shaping
+        session.publish()
+        sent = "our guidelines are added to the prompt" if session.is_shaping else "only the persona is sent"
+        self.app.notify(f"Shaping is {'on' if session.is_shaping else 'off'}: {sent}.")
+
     def action_theme(self) -> None:
         from persona_tui.ui.help import theme_palette
 

@@ -1,13 +1,16 @@
-"""The Preview screen: the prompt exactly as the API returns it, each part beside its source and size."""
+"""The Preview screen: what is sent to the model, each part beside its source and size."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 
-from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Part, Prompt
-from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, estimated_tokens, system_prompt
+from persona_tui.model.prompt import Part, estimated_tokens
+from persona_tui.model.request import Request
+from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Shaping
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
@@ -18,8 +21,10 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import Picker, Row, prompt_rows, text_row
 from persona_tui.ui.widgets.workers import compute_by_size
 
-_PREFIX_VIEW, _SHAPED_VIEW, _SHEET_VIEW = range(3)
+_OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW = range(3)
 _DIVIDER = [(" │ ", "faint")]
+_CUT = [(" ✂ ", "warning")]
+_NO_MESSAGE = "(the user's message)"
 _MAX_LABEL_WIDTH = 24
 _SIZE_WIDTH = 7
 
@@ -54,12 +59,12 @@ class PartList(Picker):
 class PreviewPane(Pane):
     SCOPE = "preview"
     BINDINGS = bindings(SCOPE)
-    VIEWS = ("Prefix", "Shaped prompt", "Character sheet")
+    VIEWS = ("Prompt", "Shaped prompt", "Character sheet")
 
     def compose(self) -> ComposeResult:
         self.base = framed(TextBox(id="base", placeholder="none; type one here"), "Base prompt")
         self.parts = PartList(id="parts", classes="frame")
-        self.prompt = Prompt(())
+        self.request = Request(())
         yield from (self.parts, self.base)
 
     def on_mount(self) -> None:
@@ -80,17 +85,19 @@ class PreviewPane(Pane):
             self.parts.border_subtitle = "not sent to the model"
             self.parts.show(prompt_rows(sheet))
         else:
-            self._show_prompt(self._current_prompt())
+            self._show_request(self._current_request())
 
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         self.state.base_prompt = event.value
-        compute_by_size(self, "preview", self._current_prompt, self._show_prompt, len(self.prompt.text))
+        compute_by_size(
+            self, "preview", self._current_request, self._show_request, len(self.request.prompt.text)
+        )
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
         if not self.parts.count:
             self.app.start_flow(self.app.show_screen, "edit")
             return
-        part = self.prompt.parts[event.index]
+        part = self.request.parts[event.index]
         if part.signal == BASE_PROMPT:
             self.screen.set_focus(self.base)
         elif part.field:
@@ -107,62 +114,98 @@ class PreviewPane(Pane):
         self.app.start_flow(_write_to_file, self.app, self._current_text())
 
     def _current_text(self) -> str:
-        return self.session.sheet if self.view == _SHEET_VIEW else self._current_prompt().text
+        return self.session.sheet if self.view == _SHEET_VIEW else self._current_request().prompt.text
 
-    def _current_prompt(self) -> Prompt:
-        draft, format = self.session.draft, self.session.file.format
+    def _current_request(self) -> Request:
+        """Return the request for the playground's chat. The chat is left out if it would only come last."""
+        draft, conversation = self.session.draft, self.state.conversation
         if draft.source.error:
-            return Prompt(())
-        if self.view == _PREFIX_VIEW:
-            return system_prompt(format, draft.values)
-        base_prompt, rules = self.state.base_prompt, self.session.rules
-        return self.state.conversation.shaped_prompt(base_prompt, format, draft.values, rules)
+            return Request(())
+        if self.view == _SHAPED_VIEW:
+            request = conversation.request(draft, Shaping(self.session.rules, self.state.base_prompt))
+        else:
+            request = (
+                conversation if conversation.messages else replace(conversation, message=_NO_MESSAGE)
+            ).request(draft, None)
+        own = tuple(message for message in request.messages if not message.is_chat)
+        return request if len(own) > 1 else replace(request, messages=own)
 
-    def _show_prompt(self, prompt: Prompt) -> None:
-        self.prompt, text = prompt, prompt.text
+    def _show_request(self, request: Request) -> None:
+        self.request = request
+        text = "\n".join(message["content"] for message in request.sent_messages(with_chat=False))
         self.parts.border_subtitle = plain(f"{len(text):,} characters · ≈{estimated_tokens(text):,} tokens")
-        if prompt.parts:
-            self.parts.show(self._part_rows(prompt))
+        if request.parts:
+            self.parts.show(list(self._rows(request)))
             return
         reason = "Every field is empty."
         if self.session.persona is None:
             reason = "There is no prompt until the source is fixed."
         self.parts.show([text_row(f" {reason} {self.app.keymap.label('app.edit')} goes to Edit.")])
 
-    def _part_rows(self, prompt: Prompt) -> list[Row]:
-        labels = [self._source_of(part) for part in prompt.parts]
-        label_width = min(max(map(len, ["From", *labels])), _MAX_LABEL_WIDTH)
+    def _rows(self, request: Request) -> Iterator[Row]:
+        label_width = min(
+            max(len("Parameters"), *(len(self._source_of(part)) for part in request.parts)), _MAX_LABEL_WIDTH
+        )
         width = self.parts.source_column_width = 1 + label_width + _SIZE_WIDTH
         blank = Cell(width=width)
-        heading = Cell(f" {'From':<{label_width}}{'tokens':>{_SIZE_WIDTH}}", role="muted", width=width)
-        rows = [Row([heading, Cell(self._caption(), (), "comment", _DIVIDER, _DIVIDER)])]
-        for index, (part, label) in enumerate(zip(prompt.parts, labels, strict=True)):
-            if part.opens_section or index == 0:
-                rows.append(Row([blank, Cell(gutter=_DIVIDER)]))
-            name = clipped(label, label_width).ljust(label_width), "key" if part.field else "number"
-            size = f"≈{estimated_tokens(part.text):,}".rjust(_SIZE_WIDTH)
-            source = joined((" ", ""), name, (size, "muted"), width=width)
-            for number, line in enumerate(part.text.split("\n")):
-                rows.append(Row([blank if number else source, prompt_line(line, _DIVIDER)], index))
-        return rows
+
+        def note(label: str, text: str, role: str) -> Row:
+            return Row(
+                [Cell(f" {label}", role="muted", width=width), Cell(text, (), role, _DIVIDER, _DIVIDER)]
+            )
+
+        yield note(f"{'From':<{label_width}}{'tokens':>{_SIZE_WIDTH}}", self._caption(), "comment")
+        for reason in dict.fromkeys(part.cut.reason for part in request.parts if part.cut):
+            yield note("", f"✂ {reason}.", "warning")
+        if request.parameters:
+            yield note(
+                "Parameters",
+                " · ".join(f"{name} {value}" for name, value in request.parameters.items()),
+                "number",
+            )
+        index, role = 0, ""
+        for message in request.messages:
+            for number, part in enumerate(message.content.parts):
+                if number == 0 and message.role != role and len(request.messages) > 1:
+                    yield note("", f"── {message.role}", "faint")
+                elif number == 0 or part.opens_section:
+                    yield Row([blank, Cell(gutter=_DIVIDER)])
+                name = (
+                    clipped(self._source_of(part), label_width).ljust(label_width),
+                    "key" if part.field else "number",
+                )
+                size = f"≈{estimated_tokens(part.sent_text):,}".rjust(_SIZE_WIDTH)
+                source = joined((" ", ""), name, (size, "muted"), width=width)
+                for line, cell in enumerate(_line_cells(part)):
+                    yield Row([blank if line else source, cell], index)
+                index += 1
+            role = message.role
 
     def _caption(self) -> str:
         format = self.session.file.format
-        if self.view == _PREFIX_VIEW:
+        if self.view == _OWN_VIEW:
             return format.caveat or "The persona alone, the same on every turn."
-        if not format.has(Ability.DEFAULTS):
-            return "Its own runtime adds no guidelines. This is how it reads with ours."
+        if not self.session.is_shaping:
+            return (
+                f"Shaping is off, so this is not sent. {self.app.keymap.label('app.shaping')} switches it on."
+            )
         if messages := self.state.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'
         return f"Type in the playground ({self.app.keymap.label('app.playground')}) to add guidelines."
 
     def _source_of(self, part: Part) -> str:
         field = next((field for field in self.session.file.format.fields if field.name == part.field), None)
-        if field is None:
+        if field is None or part.title.endswith(".md"):  # A whole file is named as one.
             return part.signal or part.title
         if field.block == "profile" and part.title != GUIDELINE:
             return part.title  # A line of the brief comes from several fields.
         return field.label
+
+
+def _line_cells(part: Part) -> Iterator[Cell]:
+    cut = part.cut_lines
+    for number, line in enumerate(part.text.split("\n")):
+        yield Cell(line, (), "cut", _CUT, _CUT) if number in cut else prompt_line(line, _DIVIDER)
 
 
 async def _write_to_file(app: BaseApp, text: str) -> None:

@@ -13,12 +13,13 @@ from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.request import Request
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.diff import CHECKS, Side
 from persona_tui.review.replay import SEED, SIGNS, Result, ResultChange, ScenarioRunner, tally
 from persona_tui.review.scenarios import Scenario
-from persona_tui.store.settings import temperature
+from persona_tui.store.settings import with_sampling
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
 from persona_tui.ui.chat import require_server
@@ -39,16 +40,14 @@ def runner_factory(app: BaseApp) -> Callable[[], ScenarioRunner]:
         if routing.pool is None and not routing.is_loading_pool:
             routing.reload_pool()
         router = routing.router()
-    return lambda: ScenarioRunner(
-        session.file.format, {} if draft.source.error else draft.values, session.rules, router
-    )
+    return lambda: ScenarioRunner(draft, session.rules, session.is_shaping, router)
 
 
 def compare_behaviour(
     runner: ScenarioRunner, scenarios: Sequence[Scenario], old: Document, new: Document
 ) -> tuple[Side, Side, list[str]]:
     """Return the checks and prompt lines that differ on each side, and a warning for each new failure."""
-    old_runner, new_runner = replace(runner, values=old.values), replace(runner, values=new.values)
+    old_runner, new_runner = replace(runner, persona=old), replace(runner, persona=new)
     changes = [ResultChange(old_runner.run(scenario), new_runner.run(scenario)) for scenario in scenarios]
     sides: tuple[list[str], list[str]] = ([], [])
     for change in sorted(changes, key=lambda change: (not change.changed_outcomes, not any(change.lines))):
@@ -82,8 +81,9 @@ class ScenariosPane(Pane):
         self.list = framed(Picker(id="checks"), "Scenarios")
         self.detail = framed(TextView(id="scenario"), "Conversation")
         self.results: Sequence[Result] = ()
-        # Keyed by prompt and messages, so that a reply to an earlier draft never counts.
-        self._model_replies: dict[tuple[str, tuple[str, ...]], Reply] = {}
+        # Keyed by all that was sent, so that a reply to an earlier draft never counts.
+        self._model_replies: dict[str, Reply] = {}
+        self._shown_replies: dict[str, Reply] = {}  # By the scenario's name.
         self._inputs: object = None
         self._progress = ""
         yield from (self.list, self.detail)
@@ -99,7 +99,14 @@ class ScenariosPane(Pane):
 
     def show(self) -> None:
         session, routing = self.session, self.app.routing_status
-        inputs = session.draft, session.scenarios, session.scenarios_error, session.rules, routing
+        inputs = (
+            session.draft,
+            session.scenarios,
+            session.scenarios_error,
+            session.rules,
+            session.is_shaping,
+            routing,
+        )
         if inputs != self._inputs:
             self._inputs = inputs
             self._run_all()
@@ -146,13 +153,13 @@ class ScenariosPane(Pane):
         self, server: Server, scenarios: Sequence[Scenario], new_runner: Callable[[], ScenarioRunner]
     ) -> None:
         stop_key = self.app.keymap.label("scenarios.stop")
-        ask = partial(reply, server, temperature=temperature(self.state.settings), seed=SEED)
         try:
             for number, scenario in enumerate(scenarios, 1):
                 self._show_progress(f"asking {number} of {len(scenarios)}; {stop_key} stops")
-                prompt = await asyncio.to_thread(new_runner().prompt, scenario)
-                turns = Conversation(scenario.messages).exchange()
-                self._model_replies[prompt, scenario.messages] = await ask(prompt, turns)
+                runner = await asyncio.to_thread(new_runner)
+                request = await asyncio.to_thread(runner.request, scenario)
+                sent = with_sampling(request, self.state.settings, runner.is_shaped, SEED)
+                self._model_replies[_key_of(request)] = await reply(server, sent)
                 self._run_all()
         finally:
             self._show_progress("")
@@ -163,7 +170,10 @@ class ScenariosPane(Pane):
 
         def run(scenario: Scenario) -> Result:
             runner = new_runner()
-            answer = self._model_replies.get((runner.prompt(scenario), scenario.messages))
+            answer = (
+                self._model_replies.get(_key_of(runner.request(scenario))) if self._model_replies else None
+            )
+            self._shown_replies[scenario.name] = answer or Reply()
             if answer is None:
                 return runner.run(scenario, skip_reason=why_none)
             if answer.problem:
@@ -200,14 +210,20 @@ class ScenariosPane(Pane):
             return
         result = self.results[self.list.cursor]
         rows = [text_row(message, "", [(" › ", "accent")]) for message in result.scenario.messages]
-        text = result.scenario.reply
-        if text is None and (answer := self._model_replies.get((result.prompt, result.scenario.messages))):
-            text = answer.text
+        text, is_cleaned = result.scenario.reply, True
+        if text is None:
+            answer = self._shown_replies.get(result.scenario.name, Reply())
+            text, is_cleaned = answer.text, self.session.is_shaping
+            rows += [text_row(warning, "warning", [(" ⚠ ", "")]) for warning in answer.warnings]
         if text:
-            marks = reply_marks(clean(text, self.session.rules))
+            marks = reply_marks(clean(text, self.session.rules)) if is_cleaned else []
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
-        rows += [text_row(""), text_row(" ── The prompt for it", "faint")]
+        rows += [text_row(""), text_row(" ── The shaped prompt, which prompt checks read", "faint")]
         self.detail.show(rows + prompt_rows(result.prompt))
+
+
+def _key_of(request: Request) -> str:
+    return repr((request.sent_messages(), request.parameters))
 
 
 def _result_rows(result: Result, index: int) -> Iterator[Row]:

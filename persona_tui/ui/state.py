@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from persona_tui.behavior import RULES_FILE
+from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
+from persona_tui.render.prompt import DEFAULT_BASE_PROMPT, Shaping
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import resolved, signature
 from persona_tui.store.drafts import Draft, UndoStack
@@ -69,6 +70,7 @@ class Session(Observable):
         self.draft = Draft.of(on_disk or file.defaults())
         self.undo_stack = UndoStack()
         self.unsaved_note = ""
+        self.is_shaping = file.format.has(Ability.SHAPING)
         self.notices: dict[str, Notice] = {}
         self.template_link: Link | None = None
         self.history_serial = 0  # Incremented whenever the history may have changed.
@@ -106,7 +108,7 @@ class Session(Observable):
     def sheet(self) -> str:
         if self.draft.source.error:
             return ""
-        return character_sheet(self.file.format, self.draft.values, self.file.slug(self.draft.values))
+        return character_sheet(self.draft, self.file.slug(self.draft.values))
 
     @property
     def rules_path(self) -> Path:
@@ -233,6 +235,11 @@ class AppState(Observable):
     def set_conversation(self, conversation: "Conversation") -> None:
         self.conversation = conversation
         self.publish()
+
+    @property
+    def shaping(self) -> Shaping | None:
+        """What is added to the current persona's requests. None while shaping is off."""
+        return Shaping(self.session.rules, self.base_prompt) if self.session.is_shaping else None
 
     def add_session(self, session: Session) -> None:
         self.sessions.append(session)

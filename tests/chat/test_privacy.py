@@ -12,6 +12,7 @@ from persona_tui.chat.key import Key, StreamMasker
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.request import Request
 from tests.chat.stand_in import Answer, StandIn, fails, says
 
 KEY = "sk-opensesame"
@@ -23,7 +24,7 @@ def key(monkeypatch):
 
 
 async def ask(url, variable="MY_KEY"):
-    return await reply(Server(url, "small", variable), "", [("user", "Hello")])
+    return await reply(Server(url, "small", variable), Request.for_question("Hello"))
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from persona_tui.chat.replies import read_events, reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.request import Request
 from tests.chat.stand_in import DONE, FAILURES, SILENT, Answer, StandIn, body, delta, event, refusing, says
 
-HELLO = [("user", "Hello")]
+HELLO = Request.for_question("Hello")
 WORDS = {
     "loading": "still loading",
     "401": "wants a key",
@@ -41,7 +42,7 @@ async def answered(answer, expires_after=None):
     """Ask a stand-in for a reply. The timeout expires once the text `expires_after` has arrived."""
     pieces, deadline = [], asyncio.timeout(60)
     with StandIn(answer) as server, patch("asyncio.timeout", return_value=deadline):
-        task = asyncio.create_task(reply(Server(server.url, "small"), "", HELLO, on_text=pieces.append))
+        task = asyncio.create_task(reply(Server(server.url, "small"), HELLO, on_text=pieces.append))
         if expires_after is not None:
             await until(lambda: task.done() or (server.requests and "".join(pieces) == expires_after))
             deadline.reschedule(0)
@@ -56,10 +57,7 @@ async def test_a_reply_is_streamed():
     with StandIn(says("Olá", seen, " there")) as server:
         result = await reply(
             Server(server.url, "small"),
-            "Be Ada.",
-            [("user", "Hi \ud800")],
-            temperature=0,
-            seed=7,
+            Request.for_question("Hi \ud800", "Be Ada.", temperature=0, seed=7),
             on_text=lambda _: seen.set(),
         )
     assert (result.text, result.prompt_tokens, result.reply_tokens) == ("Olá there", 12, 3)
@@ -85,7 +83,7 @@ async def test_each_failure_has_its_own_message_and_keeps_the_text(name):
 
 async def test_refused():
     with refusing() as url:
-        assert "refused" in (await reply(Server(url, "small"), "", HELLO)).problem.problem
+        assert "refused" in (await reply(Server(url, "small"), HELLO)).problem.problem
 
 
 @pytest.mark.parametrize(
@@ -125,7 +123,7 @@ async def test_odd_answers(answer, words):
 async def test_keep_alives_do_not_reset_the_timeout():
     pings = Answer((b": ping\n\n", delta(None), 0.02) * 10_000)
     with StandIn(pings) as server:
-        result = await reply(Server(server.url, "small", timeout=0.3), "", HELLO)
+        result = await reply(Server(server.url, "small", timeout=0.3), HELLO)
     assert "did not answer" in result.problem.problem
 
 
@@ -153,7 +151,7 @@ async def test_surrogates_are_joined_or_replaced():
 async def test_cancelling_closes_the_connection(answer):
     pieces = []
     with StandIn(answer) as server:
-        task = asyncio.create_task(reply(Server(server.url, "small"), "", HELLO, on_text=pieces.append))
+        task = asyncio.create_task(reply(Server(server.url, "small"), HELLO, on_text=pieces.append))
         await until(lambda: task.done() or (server.requests if answer is SILENT else pieces))
         task.cancel()
         with pytest.raises(asyncio.CancelledError):
@@ -164,7 +162,7 @@ async def test_cancelling_closes_the_connection(answer):
 async def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "httpx2", None)
     with refusing() as url:
-        assert 'pip install ".[chat]"' in (await reply(Server(url, "small"), "", HELLO)).problem.hint
+        assert 'pip install ".[chat]"' in (await reply(Server(url, "small"), HELLO)).problem.hint
 
 
 @given(st.lists(st.text(), max_size=4), st.sampled_from([b"\n", b"\r\n", b"\r"]), st.integers(1, 9))

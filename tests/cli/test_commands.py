@@ -123,8 +123,12 @@ def test_prompt(persona, cli, tmp_path):
 
 def test_check_and_fix(persona, cli):
     persona.write_text("name: No\ntone: warm, direct\n")
-    found = cli("check", persona, "--json").json
-    assert [list(finding) for finding in found] == [["path", "line", "rule", "severity", "message"]] * 2
+    result = cli("check", persona, "--json")
+    found = json.loads(result.out)
+    assert (
+        result.code == 1
+        and [list(finding) for finding in found] == [["path", "line", "rule", "severity", "message"]] * 2
+    )
     assert cli("check", persona, "--fix", "--json").json == []
     assert (
         persona.read_text() == 'name: "No"\ntone: [warm, direct]\nversion: 2\n'

@@ -43,7 +43,7 @@ def test_any_format_converts_to_any_other(cli, tmp_path, kind):
             is_kept = document.values.get(field.name) == values[field.name]
             is_said = all(text.strip() in document.values["identity_description"] for text in texts)
             assert is_kept or is_said or (field.block or field.name) in told, (name, field.name)
-        widens = values.get(TOOLSET) is not None and document.values.get(TOOLSET) != values[TOOLSET]
+        widens = values.get(TOOLSET) is not None and document.values.get(TOOLSET) is None
         assert widens == ("tool access widens" in result.err), name
         if format == "missy":
             assert len(yaml.safe_load(out.read_text()).keys() & {f.name for f in MISSY.fields}) == 8
@@ -56,7 +56,7 @@ def test_any_format_converts_to_any_other(cli, tmp_path, kind):
         ("missy", ["owner", "comments"]),
         ("ethos", ["budgetCapUsd", "fs_reach.read"]),
         ("picture", ["extensions", "tags", "the picture"]),
-        ("modelfile", ["PARAMETER"]),
+        ("modelfile", ["parameters.temperature"]),
         ("noema", ["profile.backstory"]),
     ],
 )

@@ -181,7 +181,9 @@ def test_check_reports_keywords_that_collide(cli, add, tmp_path):
         add("coach", ["gym"]),
     ]
     before, result = files_in(tmp_path), cli("check", tmp_path, "--json")
-    found = {row["path"]: row["message"] for row in result.json if row["rule"] == "keyword-collision"}
+    found = {
+        row["path"]: row["message"] for row in json.loads(result.out) if row["rule"] == "keyword-collision"
+    }
     assert set(found) == set(map(str, paths[:3])) and files_in(tmp_path) == before
     assert "ops" in found[str(paths[0])] and "lead" in found[str(paths[1])] and "lead" in found[str(paths[2])]
     assert "keyword-collision" not in cli("check", paths[0]).out

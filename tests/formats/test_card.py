@@ -11,6 +11,7 @@ from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import editable_field
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT, recognised_as
 
@@ -47,7 +48,7 @@ def opened(content):
 
 
 def prompt(document):
-    return document.format.prompt(document.values).text
+    return system_prompt(document).text
 
 
 def rules(document):
@@ -55,7 +56,7 @@ def rules(document):
 
 
 def editable(document):
-    return [field for field in document.format.fields if field.editable]
+    return [field for field in document.format.fields if field.editable and not field.members]
 
 
 def test_each_version_has_just_its_own_fields():
@@ -124,20 +125,21 @@ def test_the_preview_is_in_order_with_placeholders_filled():
     changes = {
         "system_prompt": "Be <char>.",
         "post_history_instructions": "{{original}} Stay.",
-        "nickname": "W\\1",
+        "name": "W\\1",
+        "nickname": "Unused",
     }
     assert prompt(opened(V3).with_values(changes)).split("\n\n") == [
         "Be W\\1.",
         "The lamp is old.",
         "W\\1 keeps a\u00a0lighthouse.\nShe likes User.",
-        "W\\1's personality: dry",
-        "Scenario: A storm.",
+        "dry",
+        "A storm.",
         "First.\nSecond.",
-        "[Example chat]\nW\\1: Tea?",
+        "[Example Chat]\nW\\1: Tea?",
+        "[Start a new Chat]",
         "W\\1: Come in, User.",
         "Stay.",
     ]
-    assert opened(V2).format.expand("{{char}} <char>", opened(V2).values) == "Wren <char>"
 
 
 @pytest.mark.parametrize("one", CARDS)
@@ -147,7 +149,7 @@ def test_a_new_card_is_complete_and_in_prompt_is_right_for_each_field(one):
     assert (check(new), new.parsed.extras(), opened(new.data).format) == ([], {}, format)
     assert len(format.caveat) <= 110
     for field in editable(new):
-        edited = new.with_values({field.name: ("Zebra",) if field.is_list else "Zebra"})
+        edited = new.with_values({field.name: ("Zebra",) if field.is_list else "Wren: Zebra"})
         assert ("Zebra" in prompt(edited)) == field.in_prompt
         assert len(field.label) <= 15 and len(field.help) <= 90
 
@@ -162,9 +164,9 @@ def test_odd_values_read_as_typed_and_are_fixed():
     odd = {"tags": "a, b", "character_version": 1.5, "scenario": None, "alternate_greetings": "Hi, you."}
     document = opened(codecs.BOM_UTF8 + probe(V2 | {"data": DATA | odd}).content)
     assert [document.values[name] for name in odd] == [("a", "b"), "1.5", "", ("Hi, you.",)]
-    assert rules(document) == {"wrong-type", "missing-key", "encoding"}
+    assert rules(document) == {"wrong-type", "missing-key", "encoding", "lore-not-enabled"}
     assert (rules(with_certain_fixes(document)), with_certain_fixes(document).values) == (
-        set(),
+        {"lore-not-enabled"},
         document.values,
     )
 

@@ -165,7 +165,7 @@ def test_public_pictures():
     for content in (path.read_bytes() for path in paths):
         document = opened(content)
         assert FORMAT.wrap(document.data, content) == content
-        for field in (field for field in document.format.fields if field.editable):
+        for field in (field for field in document.format.fields if field.editable and not field.members):
             change = {field.name: ("Zoë",) if field.is_list else "Zoë"}
             changed = edited(content, **change)
             assert opened(changed).values == document.values | change

@@ -13,6 +13,7 @@ from persona_tui.formats.ethos import EthosFormat
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.model.persona import from_text
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.changes import warnings_about
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT, recognised_as
@@ -21,11 +22,23 @@ ETHOS = EthosFormat()
 SOUL, CONFIG, TOOLS = ETHOS.files
 IDENTITY, MODEL, TOOLSET = "identity_description", "capabilities.model", "capabilities.toolset"
 SITES = "capabilities.decisions.sites"
+LOAD_ERRORS = {
+    "nested-key",
+    "bad-mode",
+    "approval-off",
+    "shallow-item",
+    "crlf",
+    "inline-comment",
+    "lost-quote",
+    "list-syntax",
+    "block-text",
+}
 OWL = """\
 # Night shift
 name:   Owl
 description: 'Watches the logs'
-model: small
+model.default: small
+provider: ollama
 capabilities: logs, alerts
 mcp_servers: pager wiki
 budgetCapUsd: 2
@@ -139,12 +152,12 @@ def test_unsetting_a_key_removes_its_repeats():
 @pytest.mark.parametrize(
     ("before", "changes", "after"),
     [
-        ("model: a\n", {MODEL: "b"}, "model: b\n"),
+        ("model: a\n", {MODEL: "b"}, "model.default: b\n"),
         ("model: a\nmodel.deep: d\n", {MODEL: "b"}, "model: a\nmodel.deep: d\nmodel.default: b\n"),
         ("model: a\nmodel.default: d\n", {MODEL: None}, ""),
         ("model: a\n", {"model_deep": "d"}, "model.default: a\nmodel.deep: d\n"),
         ("model: a\n", {"model_deep": "d", MODEL: "b"}, "model.default: b\nmodel.deep: d\n"),
-        ("model.deep: d\n", {"model_deep": None, MODEL: "b"}, "model: b\n"),
+        ("model.deep: d\n", {"model_deep": None, MODEL: "b"}, "model.default: b\n"),
         ("decisions.sites.a: on\n", {SITES: ("b: off",)}, "decisions.sites.b: off\n"),
         ("plugins:\nx: 1\n", {"capabilities.plugins": ("a", "b")}, "plugins: a b\nx: 1\n"),
         ("", {"capabilities.fs_reach.read": ("${CWD}", "~/a b")}, "fs_reach.read: ${CWD}, ~/a b\n"),
@@ -246,12 +259,18 @@ def test_every_form_reads_clean_and_is_kept(encoding):
         ('capabilities: [a, "b"]\n', "list-syntax", 1, "capabilities: a, b\n"),
         ("plugins: a, b\n", "list-syntax", 1, "plugins: a b\n"),
         ("dreaming.enable: Yes\n", "boolean", 1, "dreaming.enable: true\n"),
-        ("model: a\nmodel.deep: b\n", "ignored-model", 1, "model.default: a\nmodel.deep: b\n"),
+        ("model: a\n", "ignored-model", 1, "model.default: a\n"),
         ("display.emoji: owl\n", "ignored-value", 1, None),
         ("voice.call_style: Orb\n", "ignored-value", 1, None),
         ("safety:\n  deny:\n  - rm\n", "shallow-item", 3, None),
         ("voice:\n  # v\n  tts_voice: a\n", "nested-key", 1, "  # v\nvoice.tts_voice: a\n"),
         ("context_layering.mode: auto\n", "bad-mode", 1, None),
+        ("safety:\n  approvalMode:\n", "bad-mode", 2, None),
+        ("safety:\n  denyRules: [x]\n", "list-syntax", 2, None),
+        ("voice.languages:\n  pt: x\n", "ignored-line", 1, None),
+        ("fs_reach.wirte: /a\n", "misspelt-key", 1, "fs_reach.write: /a\n"),
+        ("provider: antropic\n", "unknown-value", 1, "provider: anthropic\n"),
+        ("model.deep: claude-x\n", "no-provider", 1, "model.deep: claude-x\nprovider: anthropic\n"),
         ("safety:\n  approvalMode: never\n", "bad-mode", 2, None),
         ("platform: email\nsafety:\n  approvalMode: off\n", "approval-off", 3, None),
     ],
@@ -260,7 +279,7 @@ def test_config_findings(config, rule, line, fixed):
     document = personality(config)
     assert rules(document) == [(rule, CONFIG, line)]
     [finding] = check(document)
-    assert (finding.severity == "error") == (rule in ("nested-key", "bad-mode", "approval-off"))
+    assert (finding.severity == "error") == (rule in LOAD_ERRORS and finding.field != "description")
     assert (finding.fix and files_of(document.with_fixes([finding.fix]))) == (fixed and folder(fixed))
 
 
@@ -305,11 +324,11 @@ def test_recognises_a_folder_from_any_of_its_files(place, files, is_ethos):
 
 def test_a_new_folder_has_no_tools_and_takes_every_field():
     new = Document(ETHOS, ETHOS.default_text())
-    assert (new.values[TOOLSET], check(new), ETHOS.prompt(new.values).parts) == ((), [], ())
+    assert (new.values[TOOLSET], check(new), system_prompt(new).parts) == ((), [], ())
     assert_each_field_edits_alone(new)
     assert_each_field_edits_alone(personality(None, tools=None))
     for field in ETHOS.fields:
-        prompt = ETHOS.prompt(new.with_values({field.name: another(field, None)}).values)
+        prompt = system_prompt(new.with_values({field.name: another(field, None)}))
         assert bool(prompt.text) == field.in_prompt
         assert len(field.label) <= 15 and len(field.help) <= 90
 
@@ -324,7 +343,8 @@ def test_the_public_personalities(encoding):
         assert recognised_as("ethos", FileProbe(path / CONFIG, files[CONFIG], files.get)) == ETHOS
         document = opened(files)
         assert (files_of(document), document.values) == (files, opened(clean).values)
-        assert [finding.rule for finding in check(document)] == ([] if encoding == "plain" else [encoding])
+        found = [finding.rule for finding in check(document) if not finding.summary]
+        assert found == ([] if encoding == "plain" else [encoding])
         assert_each_field_edits_alone(document)
 
 

@@ -9,6 +9,7 @@ from persona_tui.formats.syntax.front_matter_fields import ParsedFrontMatter, St
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind
+from persona_tui.render.prompt import system_prompt
 from tests.support import ROOT
 
 FORMS = [
@@ -68,6 +69,7 @@ def assert_each_edit_is_alone(format, data):
     for field in format.fields:
         old = before.values[field.name]
         new = {Kind.LEVEL: 0.33, Kind.SWITCH: not old, Kind.CHOICE: "local-only"}.get(field.kind, "Zoë: 1")
+        new = "Zoë" if field.name in ("name", "capabilities.toolset", "disallowedTools") else new
         new = (*(old or ()), new) if field.is_list else new
         after = Document.from_bytes(format, before.with_values({field.name: new}).data)
         assert after.values == {**before.values, field.name: new}
@@ -78,7 +80,7 @@ def assert_each_edit_is_alone(format, data):
         above, below = before.text[:start].split("\n")[:-1], before.text[end:].split("\n")[1:]
         assert all(line in lines for line in above + below)
         if isinstance(new, str | tuple):
-            assert ("Zoë" in format.prompt(after.values).text) == field.in_prompt
+            assert ("Zoë" in system_prompt(after).text) == field.in_prompt
 
 
 def read(text):

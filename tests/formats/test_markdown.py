@@ -12,6 +12,7 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.markdown import MarkdownFormat
 from persona_tui.formats.soul import FILES, SoulFormat
 from persona_tui.model.errors import PersonaError
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.test_front_matter import (
     FORMS,
@@ -119,7 +120,7 @@ def test_a_new_file_goes_by_its_place_and_opens_as_the_same_kind(path, kind):
     new = Document(format, format.default_text()).with_values({BODY: "# Hi\nYou help."})
     new = new.with_values(format.required(new.values))
     assert format == kind() == opened(new.text, path).format
-    assert format.prompt(new.values).text == "# Hi\nYou help."
+    assert system_prompt(new).text == "# Hi\nYou help."
     assert all(len(field.label) <= 15 and len(field.help) <= 90 for field in format.fields)
 
 
@@ -190,10 +191,10 @@ def test_the_last_label_wins_and_unsetting_leaves_none():
 
 
 def test_setting_an_identity_field_creates_the_file_and_changes_the_preview():
-    assert SoulFormat().prompt(soul().values).text == "Be kind."
+    assert system_prompt(soul()).text == "Be kind."
     named = soul().with_values({"name": "Pip"})
     assert bundle.unpack(named.data, "SOUL.md") == {"SOUL.md": b"Be kind.\n", "IDENTITY.md": b"- Name: Pip\n"}
-    assert SoulFormat().prompt(named.values).text == (
+    assert system_prompt(named).text == (
         "# Project Context\n\n## SOUL.md\n\nBe kind.\n\n## IDENTITY.md\n\n- Name: Pip"
     )
 
@@ -218,11 +219,11 @@ def test_identity_refuses_what_openclaw_would_misread(value):
         (opened(RUN_ON), "invalid-yaml", False),
         (opened(RUN_ON.replace("\\n", " ")), "invalid-yaml", True),
         (opened(AGENT.replace("maxTurns", "name")), "invalid-yaml", False),
-        (opened("\ufeff" + AGENT), "encoding", True),
         (opened("\n" + AGENT), "leading-blank", True),
         (opened(AGENT.replace("things.", "#bugs")), "swallowed-text", False),
-        (opened("Hi"), "missing-description", False),
-        (opened("Hi"), "every-tool", False),
+        (opened("---\nname: a\n---\n"), "missing-description", False),
+        (opened("Hi"), "no-front-matter", False),
+        (soul(identity="Emoji: your signature, a crab"), "not-an-emoji", False),
         (opened("---\ntools:\n---\n"), "blank-tools", False),
         (opened("---\ntools: {bash: true}\n---\n"), "wrong-type", False),
         (opened(AGENT.replace("name: scout", "name: The Scout")), "agent-name", False),
@@ -249,11 +250,18 @@ def test_valid_files_have_no_findings():
 )
 def test_what_is_written_reads_back(text, changes):
     before = opened(text)
-    after = Document.from_bytes(before.format, before.with_values(changes).data)
+    try:
+        after = Document.from_bytes(before.format, before.with_values(changes).data)
+    except PersonaError as error:
+        # Only a name, an empty description or a tool can be one that Claude Code has no way to read.
+        assert changes.keys() & {"name", "capabilities.toolset", "disallowedTools"} or "description" in str(
+            error
+        )
+        return
     assert after.values == {**before.values, **changes}
     if text == AGENT and "description" in changes:
         assert (
-            yaml.safe_load(after.text[3:].partition("\n---")[0] + "\n").get("description")
+            yaml.safe_load(after.text[3:].partition("---")[0] + "\n").get("description")
             == changes["description"]
         )
 

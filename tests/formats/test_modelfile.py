@@ -10,7 +10,9 @@ from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.formats.modelfile import ModelfileFormat
 from persona_tui.model.errors import PersonaError
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.lint import check, with_certain_fixes
+from tests.formats.modelfile_cases import ACCEPTED, REJECTED
 from tests.support import ROOT, recognised_as
 
 MODELFILE = ModelfileFormat()
@@ -53,16 +55,13 @@ def as_ollama_reads(text):
     return None, ""
 
 
-def test_reads_two_fields_and_lists_the_rest():
+def test_reads_its_fields_and_lists_the_rest():
     document = modelfile(OWL)
-    assert document.values == {MODEL: "small:1b", IDENTITY: "You are Owl."}
-    assert list(document.parsed.extras()) == [
-        "# Night shift",
-        "TEMPLATE:",
-        "PARAMETER stop:",
-        "MESSAGE user:",
-    ]
-    assert MODELFILE.prompt(document.values).text == "You are Owl."
+    given = {name for name, value in document.values.items() if value is not None}
+    assert given == {MODEL, IDENTITY, "messages", "parameters.stop"}
+    assert [document.values[name] for name in (MODEL, "messages")] == ["small:1b", ("user: Who?",)]
+    assert list(document.parsed.extras()) == ["# Night shift", "TEMPLATE:"]
+    assert system_prompt(document).text == "You are Owl."
     assert check(document) == []
 
 
@@ -178,13 +177,14 @@ def test_every_form_reads_clean_and_is_kept(encoding):
         ("FROM m\nSYSTEM 'a'", "single-quotes", 2),
         ('FROM m\nSYSTEM "a" # x\nPARAMETER stop "b"', "open-quote", 2),
         ('FROM m\nSYSTEM "a\\nb"', "escape", 2),
-        ('FROM m\nSYSTEM "a\nb\u200d"', "dropped-character", 3),
+        ('FROM m\nSYSTEM "a\nb\U0001fae9"', "dropped-character", 3),
         ("FROM m\nSYSTEM Zoë".encode("cp1252"), "encoding", 2),
     ],
 )
 def test_findings(source, rule, line):
     [finding] = check(modelfile(source))
-    assert (finding.rule, finding.line, finding.severity == "error") == (rule, line, rule == "no-model")
+    is_error = rule in ("no-model", "inline-comment", "open-quote", "encoding")
+    assert (finding.rule, finding.line, finding.severity == "error") == (rule, line, is_error)
 
 
 def test_fixes_and_the_preview_of_dropped_characters():
@@ -192,7 +192,7 @@ def test_fixes_and_the_preview_of_dropped_characters():
     assert with_certain_fixes(legacy) == legacy
     assert legacy.converted_from("cp1252").data == "FROM Zoë".encode()
     document = modelfile("FROM m\nSYSTEM a\xa0b\u200b")
-    assert MODELFILE.prompt(document.values).text == "ab"
+    assert system_prompt(document).text == "ab"
     assert document.with_fixes([check(document)[0].fix]).values[IDENTITY] == "a b"
 
 
@@ -241,7 +241,8 @@ def test_the_public_modelfiles(encoding):
         document = modelfile(data)
         assert (document.data, document.values) == (data, modelfile(path.read_bytes()).values)
         for name, (start, end) in document.parsed.spans.items():
-            change = {name: document.values[name] + "é"}
+            old = document.values[name]
+            change = {name: (*old, "é") if isinstance(old, tuple) else old + "1"}
             edited = modelfile(document.with_values(change).data)
             assert edited.values == document.values | change
             assert edited.text.startswith(document.text[:start]) and edited.text.endswith(document.text[end:])
@@ -255,9 +256,7 @@ fragments = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 def test_a_value_reads_as_ollama_reads_it(text):
     system, rest = as_ollama_reads(text)
     document = Document(MODELFILE, f"FROM m\nSYSTEM {text.removesuffix(rest)}")
-    assert (None if document.error else MODELFILE.prompt(document.values).text.strip()) == (
-        system and system.strip()
-    )
+    assert (None if document.error else system_prompt(document).text.strip()) == (system and system.strip())
 
 
 @given(fragments, st.sampled_from(["", '"', '"""']))
@@ -272,9 +271,61 @@ def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, q
     assert written == (OWL.replace('"You are Owl."', valid[0]) if valid else None)
 
 
-@given(fragments, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a "b"', None]))
+@given(fragments, st.sampled_from([MODEL, IDENTITY]), st.sampled_from(["x", 'a"b"', None]))
 def test_any_text_is_an_error_or_can_be_edited(text, name, value):
     document = modelfile(f"LICENSE {text}")
     assert all(finding.line >= 1 for finding in check(document))
     if not document.error and (value or name == IDENTITY):
         assert modelfile(document.with_values({name: value}).data).values == document.values | {name: value}
+
+
+@pytest.mark.parametrize("lines", ACCEPTED)
+def test_what_ollama_accepts_has_no_error(lines):
+    assert [one for one in check(modelfile(f"FROM base\n{lines}\n")) if one.severity == "error"] == []
+
+
+@pytest.mark.parametrize(("lines", "rule"), REJECTED)
+def test_what_ollama_rejects_is_one_error(lines, rule):
+    [finding] = check(modelfile(f"FROM base\n{lines}\n"))
+    assert (finding.rule, finding.severity, finding.line) == (rule, "error", 2)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        (
+            {"parameters.top_k": " 5"},
+            "FROM m|PARAMETER seed 1|PARAMETER top_k 5|# why|MESSAGE user a|MESSAGE assistant b",
+        ),
+        ({"parameters.seed": None}, "FROM m|# why|MESSAGE user a|MESSAGE assistant b"),
+        (
+            {"messages": ("user: a", "User:c # d")},
+            'FROM m|PARAMETER seed 1|# why|MESSAGE user a|MESSAGE user """c # d"""',
+        ),
+        (
+            {"messages": ("system: s", "user: a")},
+            "FROM m|PARAMETER seed 1|# why|MESSAGE system s|MESSAGE user a",
+        ),
+        ({"messages": ()}, "FROM m|PARAMETER seed 1|# why"),
+    ],
+)
+def test_parameters_and_turns_are_edited_in_place(changes, expected):
+    document = modelfile("FROM m\nPARAMETER seed 1\n# why\nMESSAGE user a\nMESSAGE assistant b\n")
+    assert document.with_values(changes).text == expected.replace("|", "\n") + "\n"
+
+
+TURNS = st.lists(st.sampled_from(["user: a", "assistant: b", 'user: "c"\nd', "system: "]), min_size=1).map(
+    tuple
+)
+
+
+@given(TURNS, TURNS)
+def test_any_turns_can_replace_any_others(old, new):
+    document = modelfile("FROM m").with_values({"messages": old}).with_values({"messages": new})
+    assert modelfile(document.data).values["messages"] == new
+
+
+@pytest.mark.parametrize("changes", [{"parameters.top_k": "0.5"}, {"messages": ("Hello",)}, {MODEL: "a b"}])
+def test_a_value_that_ollama_rejects_is_not_written(changes):
+    with pytest.raises(PersonaError):
+        modelfile(OWL).with_values(changes)

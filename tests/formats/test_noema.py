@@ -10,6 +10,7 @@ from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import recognised_as
 
@@ -40,7 +41,7 @@ def recognised(content):
 
 
 def prompt(document):
-    return FORMAT.prompt(document.values).text
+    return system_prompt(document).text
 
 
 def found(document):

@@ -13,6 +13,7 @@ from tests.support import ROOT
 
 KEPT = ROOT / ".venv/models"
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+CHAT_MODEL_FILE = KEPT / "smollm2.gguf"
 LLAMA_CPP = "llama.cpp=9222=cpu*"
 
 
@@ -55,13 +56,12 @@ def chat_model():
 
     from tests.real_models.to_gguf import FILES, convert
 
-    target = KEPT / "smollm2.gguf"
-    if not target.exists():
+    if not CHAT_MODEL_FILE.exists():
         try:
             paths = [hf_hub_download(CHAT_MODEL, name, cache_dir=KEPT / "hub", token=False) for name in FILES]
         except Exception as error:
             skip_if_unreachable(error, CHAT_MODEL)
-        unfinished = target.with_suffix(".part")
+        unfinished = CHAT_MODEL_FILE.with_suffix(".part")
         convert(Path(paths[0]).parent, unfinished)
-        unfinished.replace(target)
-    return target
+        unfinished.replace(CHAT_MODEL_FILE)
+    return CHAT_MODEL_FILE

@@ -5,6 +5,7 @@ import pytest
 
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import models
+from persona_tui.model.request import Request
 
 pytestmark = pytest.mark.models
 
@@ -13,7 +14,7 @@ STORY = "Write a very long story about a dragon."
 
 
 def ask(server, message, system=BRIEF, temperature=0, **options):
-    return reply(server, system, [("user", message)], temperature=temperature, seed=7, **options)
+    return reply(server, Request.for_question(message, system, temperature=temperature, seed=7), **options)
 
 
 def test_the_list_of_models(llama):

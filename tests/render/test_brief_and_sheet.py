@@ -5,7 +5,7 @@ from persona_tui.model.fields import Kind
 from persona_tui.model.persona import DEFAULTS
 from persona_tui.model.prompt import brief
 from persona_tui.render.sheet import character_sheet, derived_call_style
-from tests.support import MISSY
+from tests.support import MISSY, document
 
 
 def brief_text(**profile):
@@ -73,7 +73,7 @@ def test_call_styles_match_ethos():
 
 def test_the_sheet_has_no_blanks_and_fits_a_screen():
     values = DEFAULTS | {"identity_description": "# Head\nOne\ntwo.\n\nThree."}
-    lines = character_sheet(MISSY, values, "engineer").split("\n")
+    lines = character_sheet(document("name: Missy").with_values(values), "engineer").split("\n")
     assert lines[:3] == ["# Missy (engineer)", "", "One two."] and "orb (derived" in lines[-2]
     assert all("(" in line or "every tool" in line for line in lines[4:])
     assert len(lines) < 20 and max(map(len, lines)) < 77
@@ -81,7 +81,9 @@ def test_the_sheet_has_no_blanks_and_fits_a_screen():
 
 def test_a_long_paragraph_is_cut_to_fit_and_invalid_presentation_values_are_ignored():
     looks = {"presentation.emoji": "owl", "presentation.call_style": "x"}
-    sheet = character_sheet(MISSY, DEFAULTS | looks | {"identity_description": "word " * 900}, "engineer")
+    sheet = character_sheet(
+        document("name: Missy").with_values(looks | {"identity_description": "word " * 900}), "engineer"
+    )
     assert sum(len(line) // 78 + 1 for line in sheet.split("\n")) <= 20 and "…" in sheet
     assert "emoji (none)" in sheet and "orb (derived" in sheet
 

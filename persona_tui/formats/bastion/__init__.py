@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from persona_tui.formats.base import FileProbe, Finding, Fix, Format
+from persona_tui.formats.base import FileProbe, Finding, Fix, Format, errors_if_starting
 from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.formats.markdown import TONE, TOOLS
 from persona_tui.formats.syntax.front_matter import EMPTY, Dialect, Entry, find_layout
@@ -111,15 +111,16 @@ class ParsedBastion(ParsedFrontMatter):
         return targets
 
     def findings(self) -> Iterator[Finding]:
+        return errors_if_starting(_SKIPS, self._findings())
+
+    def _findings(self) -> Iterator[Finding]:
         yield from self.opening_findings(_SKIPS)
         if self.front.layout.opener is None:
             message = f"{_SKIPS}, as it has no front matter; give it a name, a privacy tier and a weight"
             yield Finding("no-front-matter", message, field="name")
             return
         if not self.values["name"] and "name" not in self.unreadable:
-            yield self.field_finding(
-                "name", "missing-name", "Bastion loads a persona by its name; give it one"
-            )
+            yield self.field_finding("name", "missing-name", f"{_SKIPS}, as it has no name; give it one")
         yield from self._block_findings()
         yield from self.unreadable_findings(list(self.unreadable))
         for key in self.keys:
@@ -183,7 +184,8 @@ class ParsedBastion(ParsedFrontMatter):
 
     def _tool_findings(self) -> Iterator[Finding]:
         if self.values[TOOLSET] is None:
-            yield self.every_tool_finding()
+            message = "with no list of tools, it may use every tool; list those that it needs"
+            yield self.field_finding(TOOLSET, "every-tool", message)
         elif not self.values[TOOLSET] and TOOLSET not in self.unreadable:
             message = "an empty list denies every tool, and Bastion warns of it; list those that it needs"
             yield self.field_finding(TOOLSET, "no-tools", message)
@@ -250,6 +252,9 @@ class BastionFormat(Format):
 
     def prompt(self, values: Values) -> Prompt:
         return body_prompt(values)
+
+    def name_scope(self, path: Path) -> Path | None:
+        return path.parents[1] if path.parent.parent.name == self.collection else None
 
     def required(self, values: Values) -> Values:
         name = str(values.get("name") or values.get("slug") or "persona")

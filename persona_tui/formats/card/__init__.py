@@ -1,38 +1,19 @@
 """Character Cards: V1, V2, V3 and the older dialect, as JSON or within a PNG."""
 
-import re
 from contextlib import suppress
 from typing import Self
 
-from persona_tui.formats.base import FileProbe, Format
-from persona_tui.formats.card import parsing, png
-from persona_tui.formats.card.parsing import LORE_AFTER, LORE_BEFORE, SPECS, ParsedCard, Version
+from persona_tui.formats.base import FileProbe, Format, PersonaState
+from persona_tui.formats.card import macros, parsing, png
+from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
+from persona_tui.formats.card.request import START, RequestBuilder
 from persona_tui.formats.syntax.json_splice import splice
 from persona_tui.formats.syntax.json_tree import object_in, object_text, parse
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError
-from persona_tui.model.fields import PROSE, Values
+from persona_tui.model.fields import Values
 from persona_tui.model.persona import nested
-from persona_tui.model.prompt import Part, Prompt
-
-_USER = "User"
-_HOST_PROMPT = "Write the next reply of {{char}} in a chat with {{user}}."
-"""Shown in place of the host's own system prompt."""
-_LONGEST_NAME = 100
-"""Limits the prompt's size when many placeholders repeat a long name."""
-_ORIGINAL = re.compile(r"\{\{original\}\}", re.IGNORECASE)
-_START = re.compile("<START>", re.IGNORECASE)
-_SECTIONS = (
-    ("System prompt", "system_prompt", ""),
-    ("Lore", LORE_BEFORE, ""),
-    ("Description", PROSE, ""),
-    ("Personality", "personality", "{{char}}'s personality: "),
-    ("Scenario", "scenario", "Scenario: "),
-    ("Lore", LORE_AFTER, ""),
-    ("Examples", "mes_example", ""),
-    ("Greeting", "first_mes", "{{char}}: "),
-    ("After the chat", "post_history_instructions", ""),
-)
+from persona_tui.model.request import Chat, Request
 
 
 class CardFormat(Format):
@@ -45,12 +26,10 @@ class CardFormat(Format):
     language = "json"
     notes = {
         "Prompts": "These replace the host's own. {{original}} stands for what they replace.",
+        "Lore": "Facts that are sent only when the chat comes to them.",
         "About": "For people who use the card. None of it is in the prompt.",
     }
-    caveat = (
-        "SillyTavern's default order. "
-        "The host adds its own wording, the user's persona, keyed lore and the chat."
-    )
+    caveat = "As SillyTavern sends it by default. Lore comes in when the chat has its keys."
     text_limit = file_limit = MAX_JSON_BYTES
     export_path = "{}.json"
 
@@ -90,25 +69,13 @@ class CardFormat(Format):
         blank = self.read(splice(parse("{}\n"), card, Encoding()), Encoding())
         return blank.spliced(blank.missing()).text
 
-    def prompt(self, values: Values) -> Prompt:
-        texts = {name: str(values.get(name) or "").replace("\r\n", "\n").strip() for _, name, _ in _SECTIONS}
-        texts["system_prompt"] = _ORIGINAL.sub(_HOST_PROMPT, texts["system_prompt"])
-        sections = [(title, name, prefix + texts[name]) for title, name, prefix in _SECTIONS if texts[name]]
-        if not texts["system_prompt"] and values["name"]:
-            sections.insert(0, ("Host's prompt", "name", _HOST_PROMPT))
-        expanded = ((title, name, self.expand(text, values).strip()) for title, name, text in sections)
-        return Prompt(
-            tuple(Part(title, text, name, opens_section=True) for title, name, text in expanded if text)
-        )
+    def request(self, state: PersonaState, chat: Chat) -> Request:
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedCard)
+        return RequestBuilder(state.values, parsed.root.value).request(chat)
 
     def expand(self, text: str, values: Values) -> str:
-        """Fill in the placeholders. {{original}} is removed, as only the host knows its text."""
-        text = _START.sub("[Example chat]", _ORIGINAL.sub("", text))
-        name = str(values.get("nickname") or values["name"])[:_LONGEST_NAME]
-        is_v3 = "nickname" in values
-        character = r"\{\{char\}\}|<bot>" + ("|<char>" if is_v3 else "")
-        placeholder = re.compile(rf"({character})|\{{\{{user\}}\}}|<user>", re.IGNORECASE)
-        return placeholder.sub(lambda found: name if found[1] else _USER, text)
+        return START.sub("[Example chat]", macros.expanded(text, values))
 
 
 class PictureFormat(CardFormat):

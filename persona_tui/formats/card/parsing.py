@@ -1,19 +1,23 @@
 """A card's JSON: its versions, the fields of each, and what its hosts would reject."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from persona_tui.formats.base import Finding, Fix
+from persona_tui.formats.card import lorebook
+from persona_tui.formats.card.lorebook import BOOK, LORE_AFTER, LORE_BEFORE
 from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
-from persona_tui.formats.syntax.json_splice import splice
-from persona_tui.formats.syntax.json_tree import Keys, without_surrogates
-from persona_tui.formats.text import Patch
+from persona_tui.formats.syntax.json_splice import Records, splice
+from persona_tui.formats.syntax.json_tree import Keys, Node, without_surrogates
+from persona_tui.formats.text import Encoding, Patch
 from persona_tui.model.blocks import look_up
-from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
+from persona_tui.model.errors import InvalidValueError, error_at
+from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_of, record_text
 from persona_tui.model.persona import COMMON_FIELD, nested
 
 
@@ -45,11 +49,10 @@ V3_KEYS = (
     "modification_date",
     "assets",
 )
-LORE_BEFORE, LORE_AFTER = "lore_before", "lore_after"
+_BOOK_PATH = ("data", BOOK)
 
 _SPEC = re.compile(r"chara_card_v([0-9])", re.IGNORECASE)
 _CARD_WORDS = re.compile(r'chara_card_v|"(?:first_mes|mes_example|scenario|char_name)"')
-_DIRECTIVE = re.compile(r"^@@.*\n?", re.MULTILINE)
 # Only a card has text under all the keys of one of these sets.
 _SIGNATURES = {
     Version.V1: (
@@ -72,7 +75,7 @@ def _greetings(name: str, label: str, help: str) -> Field:
 
 def _lore(name: str, label: str, where: str) -> Field:
     help = f"The lorebook's constant entries that go {where} the character."
-    return Field(name, label, Kind.PROSE, help, editable=False, optional=True, unset="none")
+    return Field(name, label, Kind.PROSE, help, "Lore", editable=False, optional=True, unset="none")
 
 
 _FIELDS = (
@@ -81,9 +84,10 @@ _FIELDS = (
         "nickname",
         "Nickname",
         Kind.LINE,
-        "Fills {{char}} in place of the name.",
+        "Some hosts fill {{char}} with it. SillyTavern uses the name.",
         optional=True,
         unset="the name",
+        in_prompt=False,
     ),
     replace(
         COMMON_FIELD[PROSE],
@@ -112,6 +116,7 @@ _FIELDS = (
         "Instructions that follow the chat, and so have the last word.",
         "Prompts",
     ),
+    lorebook.FIELD,
     _about("creator", "Creator", Kind.LINE, "Who made the card."),
     _about("character_version", "Card version", Kind.LINE, "Its creator's label, such as 1.2."),
     _about("tags", "Tags", Kind.WORDS, "Words to find and sort it by."),
@@ -159,8 +164,9 @@ def fields_of(version: Version) -> tuple[Field, ...]:
 
 
 def paths_of(version: Version) -> dict[str, list[Keys]]:
-    """Return each editable field's main path, followed by the paths of its mirrors."""
-    return {field.name: _paths_of_key(_key(field), version) for field in fields_of(version) if field.editable}
+    """Return each text or list's main path, followed by the paths of its mirrors."""
+    fields = (field for field in fields_of(version) if field.section != lorebook.FIELD.section)
+    return {field.name: _paths_of_key(_key(field), version) for field in fields}
 
 
 class ParsedCard(ParsedJson):
@@ -168,6 +174,20 @@ class ParsedCard(ParsedJson):
 
     title = "this card"
     wrong_type_severity = "warning"
+
+    def __init__(self, text: str, encoding: Encoding, fields: Sequence[Field]) -> None:
+        super().__init__(text, encoding, fields)
+        if BOOK in self.fields and (book := self.root.find(_BOOK_PATH)):
+            self.spans = {**self.spans, BOOK: (book.start, book.node.end)}
+
+    def write(self, changes: Values) -> Self:
+        if BOOK not in changes:
+            return super().write(changes)
+        # The constant lore follows from the entries.
+        others = {
+            name: value for name, value in changes.items() if name not in (BOOK, LORE_BEFORE, LORE_AFTER)
+        }
+        return super().write(others)._with_entries(items_of(lorebook.FIELD.accept(changes[BOOK])))
 
     @cached_property
     def version(self) -> Version:
@@ -181,8 +201,9 @@ class ParsedCard(ParsedJson):
         yield from super().findings()
         yield from self._stale_mirrors()
         if not str(self.values["name"]).strip():
-            message = "the card has no name, so {{char}} stands for nothing; give it one"
-            yield self.field_finding("name", "no-name", message)
+            message = "SillyTavern cannot import a card that has no name; give it one"
+            yield self.field_finding("name", "no-name", message, severity="error")
+        yield from self._lorebook_findings()
         if missing := self.missing():
             keys = ", ".join(f"`{keys[-1]}`" for keys, _ in missing)
             message = f"the card lacks {keys}, which a strict host requires; add what is missing"
@@ -205,7 +226,38 @@ class ParsedCard(ParsedJson):
         return {name: paths for name, paths in paths_of(self.version).items() if name in self.fields}
 
     def _value(self, field: Field) -> Value:
-        return super()._value(field) if field.editable else _constant_lore(self.root.value)[field.name]
+        if field.name == BOOK:
+            return tuple(map(_item_of, self._entries)) or None
+        return super()._value(field) if field.editable else _constant_lore(self.root.value, field.name)
+
+    @cached_property
+    def _entries(self) -> list[Node]:
+        entries = self.root.find((*_BOOK_PATH, "entries"))
+        return [member.node for member in entries.node.members if member.node.is_object] if entries else []
+
+    def _with_entries(self, items: Sequence[str]) -> Self:
+        book, entries = self.root.find(_BOOK_PATH), self.root.find((*_BOOK_PATH, "entries"))
+        is_plain_list = entries is None or (
+            isinstance(entries.node.value, list) and len(entries.node.members) == len(self._entries)
+        )
+        if self.version not in SPECS or not is_plain_list:
+            raise InvalidValueError("this card's lorebook is not a list of entries", "edit it in the source")
+        required = lorebook.NEW_ENTRY | ({"use_regex": False} if self.version is Version.V3 else {})
+        existing = set(items_of(self.values[BOOK]))
+        records = [
+            json.loads(item) if item in existing else _completed(json.loads(item), required) for item in items
+        ]
+        edits: list[tuple[Keys, object]] = [((*_BOOK_PATH, "entries"), Records(records))]
+        if not (book and book.node.is_object):
+            edits.append(((*_BOOK_PATH, "extensions"), {}))
+        return self.spliced(edits) if items or self._entries else self
+
+    def _lorebook_findings(self) -> Iterator[Finding]:
+        for node in self._entries:
+            if "enabled" not in node.value:
+                message = 'SillyTavern never sends an entry that lacks `enabled`; add `"enabled": true`'
+                yield self.finding("lore-not-enabled", node.start, message, BOOK)
+                break
 
     def _stale_mirrors(self) -> Iterator[Finding]:
         for name, copies in self.copies.items():
@@ -244,21 +296,23 @@ def _paths_of_key(key: str, version: Version) -> list[Keys]:
     return list(dict.fromkeys([main, (key,), (old_key,), ("data", key)]))
 
 
-def _constant_lore(card: object) -> Values:
-    entries = look_up(card, "data.character_book.entries")
-    if isinstance(entries, dict):
-        entries = list(entries.values())
-    texts: dict[str, list[str]] = {LORE_BEFORE: [], LORE_AFTER: []}
-    for entry in sorted(filter(_is_constant, entries if isinstance(entries, list) else []), key=_order):
-        side = LORE_BEFORE if str(entry.get("position")).startswith("before") else LORE_AFTER
-        texts[side].append(_DIRECTIVE.sub("", entry["content"]).strip())
-    return {name: without_surrogates("\n".join(filter(None, lore))) or None for name, lore in texts.items()}
+def _item_of(entry: Node) -> str:
+    try:
+        return record_text(json.loads(entry.source))  # Read again, as the tree has integers as floats.
+    except ValueError:
+        raise error_at(entry.text, entry.start, "a number in this entry is too large", "shorten it") from None
 
 
-def _is_constant(entry: Any) -> bool:
-    is_entry = isinstance(entry, dict) and isinstance(entry.get("content"), str)
-    return is_entry and bool(entry.get("constant") and entry.get("enabled", True))
+def _completed(entry: dict[str, Any], required: Mapping[str, object]) -> dict[str, Any]:
+    """Return a new or edited entry with the keys that it must have, or raise if one has the wrong type."""
+    for member in lorebook.FIELD.members:
+        if entry.get(member.name) is not None:
+            member.accept(entry[member.name])
+    return entry | {key: value for key, value in required.items() if key not in entry}
 
 
-def _order(entry: dict[str, Any]) -> float:
-    return order if isinstance(order := entry.get("insertion_order"), float) else 0
+def _constant_lore(card: object, position: str) -> str | None:
+    entries = lorebook.entries_in(look_up(card, ".".join(_BOOK_PATH)))
+    return (
+        "\n".join(entry.text for entry in entries if entry.is_constant and entry.position == position) or None
+    )

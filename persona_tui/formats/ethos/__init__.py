@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText
-from persona_tui.formats.ethos import checks, fields, files
+from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText, PersonaState
+from persona_tui.formats.ethos import checks, fields, files, vocabulary
 from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS
 from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS, Config, File, trimmed
 from persona_tui.formats.text import Encoding
+from persona_tui.model.access import Access
 from persona_tui.model.errors import MAX_FILE_BYTES, InvalidValueError
-from persona_tui.model.fields import PROSE, TOOLSET, Value, Values, items_of
+from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, Values, items_of
 from persona_tui.model.prompt import Part, Prompt
 
 _ETHOS_KEY = re.compile(
@@ -62,10 +63,13 @@ class ParsedEthos(ParsedText):
 
     def findings(self) -> Iterator[Finding]:
         errors = self._load_errors()
-        yield from checks.file_findings(self.files, self.encoding, loads=not errors)
-        yield from errors
-        yield from checks.ConfigChecks(self.config_file, self.config).all()
-        yield from checks.toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None)
+        found = (
+            *checks.file_findings(self.files, self.encoding, loads=not errors),
+            *errors,
+            *checks.ConfigChecks(self.config_file, self.config).all(),
+            *checks.toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None),
+        )
+        return map(checks.with_severity, found)
 
     def extras(self) -> Mapping[str, str]:
         config = self.config
@@ -100,6 +104,7 @@ class EthosFormat(Format):
     collection = "personalities"
     hidden_folders = (".ethos",)
     fields = FIELDS
+    tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
     language = "markdown"
     notes = dict.fromkeys(("Model", "Reach", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
@@ -140,6 +145,14 @@ class EthosFormat(Format):
     def default_text(self) -> str:
         return bundle.join({SOUL: "", CONFIG: "", TOOLS: f"{NO_TOOLS}\n"}, FILES)
 
+    def access(self, state: PersonaState) -> Access:
+        return vocabulary.access_of(state.values)
+
+    def ignored_fields(self, state: PersonaState) -> tuple[str, ...]:
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedEthos)
+        return () if fields.has_tiers(parsed.config) and state.values[fields.PROVIDER] else (MODEL,)
+
     def prompt(self, values: Values) -> Prompt:
         soul = trimmed(str(values[PROSE] or ""))
         return Prompt((Part(SOUL, soul, PROSE),) if soul else ())
@@ -150,7 +163,7 @@ def _accepted(name: str, value: Value) -> Value:
     if name == PROSE:
         return trimmed(str(FIELD_NAMED[name].accept(value or "")))
     value = FIELD_NAMED[name].accept(value)
-    return tuple(map(trimmed, value)) if isinstance(value, tuple) else value
+    return fields.as_read(name, tuple(map(trimmed, value)) if isinstance(value, tuple) else value)
 
 
 def _with_prose(text: str, prose: str) -> str:

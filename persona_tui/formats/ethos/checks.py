@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from persona_tui.formats.base import Finding, Fix, utf8_fix
-from persona_tui.formats.ethos import fields, files
+from persona_tui.formats.ethos import fields, files, vocabulary
 from persona_tui.formats.ethos.fields import DEFAULT_MODEL, PLAIN_MODEL, field_with_key
 from persona_tui.formats.ethos.files import CONFIG, SAFETY, SOUL, TOOLS, Block, Config, Entry, File, trimmed
 from persona_tui.formats.text import Encoding
-from persona_tui.model.fields import PROSE, TOOLSET
+from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
+from persona_tui.model.fields import MODEL, PROSE, TOOLSET
 from persona_tui.model.text import quoted
 
 _REWRITTEN_HEADINGS = {"# Core", "# Expression"}
@@ -23,7 +24,21 @@ _ESCAPES = {'"': re.compile(r'\\(?:["\\nt]|u[0-9a-fA-F]{4})'), "'": re.compile("
 _HYPHENATED = re.compile(r"[\w.]+-[\w.-]*:")
 _SWITCH_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _HARMLESS_TOOLSET_LINE = re.compile(r"#.*|---|\.\.\.|-|\[\]|\w+:", re.DOTALL)
+_SAME_BUT_A_LETTER = 0.88  # Ethos has many tools with names alike, such as team_memory_read.
 _TOOL_COMMENT = re.compile(r"\s#")
+
+
+_MISREAD_RULES = {
+    *("no-soul", "encoding", "bom", "crlf", "tool-name", "block-text", "list-syntax", "lost-quote"),
+    "inline-comment",
+}
+
+
+def with_severity(finding: Finding) -> Finding:
+    """Make an error of what Ethos loads as something else. In a description, a `#` may be meant."""
+    is_lost_tool = finding.rule == "ignored-line" and finding.field == TOOLSET
+    is_misread = is_lost_tool or (finding.rule in _MISREAD_RULES and finding.field != "description")
+    return replace(finding, severity="error") if is_misread else finding
 
 
 def file_findings(by_name: Mapping[str, File], encoding: Encoding, *, loads: bool) -> Iterator[Finding]:
@@ -54,6 +69,10 @@ def toolset_findings(file: File, *, allows_all: bool) -> Iterator[Finding]:
                 f"Ethos takes quotes and comments as part of a tool's name; write only {quoted(intended)}"
             )
             yield file.finding("tool-name", index, message, TOOLSET, unquote)
+        elif name not in vocabulary.TOOLS and (meant := nearest(name, vocabulary.TOOLS, _SAME_BUT_A_LETTER)):
+            rename = file.fix(f"Write {meant}", index, index, file.lines[index].replace(name, meant, 1))
+            message = f"Ethos has no built-in tool {quoted(name)}; did you mean `{meant}`?"
+            yield file.finding("unknown-tool", index, message, TOOLSET, rename)
     for index, line in files.other_lines_in(file.lines).items():
         if not _HARMLESS_TOOLSET_LINE.fullmatch(line):
             message = f"Ethos ignores {quoted(line)}; write each tool on a line that starts with `- `"
@@ -61,7 +80,7 @@ def toolset_findings(file: File, *, allows_all: bool) -> Iterator[Finding]:
 
 
 def load_errors(file: File, config: Config) -> list[Finding]:
-    found = (*_nesting(file, config), *_modes(file, config))
+    found = (*_nesting(file, config), *_modes(file, config), *_safety_lists(file, config))
     return [
         replace(finding, message=f"Ethos would fail to load, as {finding.message}", severity="error")
         for finding in found
@@ -85,10 +104,9 @@ class ConfigChecks:
                 or self._ignored_value(entry)
             ):
                 yield finding
+        yield from self._model_findings()
         for block in config.blocks:
-            if block.head.key == SAFETY:
-                yield from self._shallow_items(block)
-            elif block.lines and not _is_nested(config, block):
+            if block.head.key != SAFETY and block.lines and not _is_nested(config, block):
                 key = block.head.key
                 message = f"Ethos ignores the lines under `{key}:`; put the value on the key's line"
                 yield self._finding("ignored-line", block.head, message)
@@ -103,14 +121,44 @@ class ConfigChecks:
         if entry.key.partition(".")[0] == SAFETY:
             message = f"Ethos reads `{SAFETY}` only as a block; indent its keys under a bare `{SAFETY}:`"
             return self._finding("ignored-line", entry, message)
-        if entry.key != PLAIN_MODEL or not fields.has_tiers(self.config):
-            return None
-        message = f"Ethos ignores `model` beside a `model.` key; use `{DEFAULT_MODEL}` instead"
+        if entry.key != PLAIN_MODEL:
+            return self._misspelt_key(entry)
+        message = f"a plain `model` has no effect in Ethos; use `{DEFAULT_MODEL}`, with a `provider`"
         line = DEFAULT_MODEL + self.config.lines[entry.line].removeprefix(PLAIN_MODEL)
         fix = None
         if DEFAULT_MODEL not in self.config.last:
             fix = self.file.fix(f"Rename to {DEFAULT_MODEL}", entry.line, entry.line, line)
-        return self._finding("ignored-model", entry, message, fix)
+        summary = "" if fields.has_tiers(self.config) else "a plain `model`, which has no effect in Ethos"
+        return replace(self._finding("ignored-model", entry, message, fix), summary=summary)
+
+    def _misspelt_key(self, entry: Entry) -> Finding | None:
+        meant = (
+            None if entry.key in vocabulary.KEYS else nearest(entry.key, vocabulary.KEYS, _SAME_BUT_A_LETTER)
+        )
+        if meant is None or meant in self.config.last:
+            return None
+        line = meant + self.config.lines[entry.line].removeprefix(entry.key)
+        fix = self.file.fix(f"Rename to {meant}", entry.line, entry.line, line)
+        return self._finding(
+            "misspelt-key", entry, f"Ethos ignores `{entry.key}`; did you mean `{meant}`?", fix
+        )
+
+    def _model_findings(self) -> Iterator[Finding]:
+        provider = self.config.value("provider")
+        tiers = (entry for key, entry in self.config.last.items() if key.startswith(f"{PLAIN_MODEL}."))
+        if not provider and (tier := next(tiers, None)):
+            message = f"`{tier.key}` has no effect without a `provider`; set it to the one that Ethos runs on"
+            likely = vocabulary.provider_of(tier.value)
+            fix = Fix(f"Set it to {likely}", values={fields.PROVIDER: likely}) if likely else None
+            yield self.file.finding("no-provider", tier.line, message, MODEL, fix)
+        elif provider not in vocabulary.PROVIDERS and (
+            meant := nearest(provider, vocabulary.PROVIDERS, VERY_LIKELY)
+        ):
+            entry = self.config.last["provider"]
+            message = f"{quoted(provider)} is not a provider that Ethos knows; did you mean `{meant}`?"
+            yield self._finding(
+                "unknown-value", entry, message, self._value_fix(f"Write {meant}", entry, meant)
+            )
 
     def _misread_value(self, entry: Entry) -> Finding | None:
         key, written = entry.key, entry.written
@@ -160,16 +208,6 @@ class ConfigChecks:
         message = f"Ethos takes only `true` and `false` as switches; write `{key}: {word}`"
         return self._finding("boolean", entry, message, self._value_fix(f"Write {word}", entry, word))
 
-    def _shallow_items(self, block: Block) -> Iterator[Finding]:
-        key_depth = 0
-        for index in block.lines:
-            line = self.config.lines[index]
-            if not trimmed(line).startswith("- "):
-                key_depth = files.indent_of(line) if trimmed(line).endswith(":") else 0
-            elif files.indent_of(line) <= key_depth:
-                message = f"Ethos misses an item in `{SAFETY}` that is level with its key; indent it further"
-                yield self.file.finding("shallow-item", index, message)
-
     def _value_fix(self, label: str, entry: Entry, source: str) -> Fix | None:
         return self.file.fix(label, entry.line, entry.line, self.config.line_with_value(entry, source))
 
@@ -217,7 +255,8 @@ def _preamble(file: File) -> Iterator[Finding]:
 def _is_nested(config: Config, block: Block) -> bool:
     """Return whether a key is indented under a bare key that cannot have any."""
     first = config.lines[block.lines[0]] if block.lines else ""
-    return block.head.key != SAFETY and files.entry_in(first.lstrip(" \t"), 0) is not None
+    can_fail = block.head.key != SAFETY and "." not in block.head.key  # Under a dotted key, it is ignored.
+    return can_fail and files.entry_in(first.lstrip(" \t"), 0) is not None
 
 
 def _nesting(file: File, config: Config) -> Iterator[Finding]:
@@ -248,10 +287,28 @@ def _modes(file: File, config: Config) -> Iterator[Finding]:
         if block.head.key == SAFETY:
             entries |= {f"{SAFETY}.{child.key}": child for child in config.children(block)}
     for key, modes in _MODES.items():
-        if (entry := entries.get(key)) and entry.value and entry.value not in modes:
-            message = f"`{key}` is {quoted(entry.value)}; make it {modes[0]}, {modes[1]} or {modes[2]}"
+        entry = entries.get(key)
+        if entry and (entry.value or key == _APPROVAL) and entry.value not in modes:
+            written = quoted(entry.value) if entry.value else "blank"
+            message = f"`{key}` is {written}; make it {modes[0]}, {modes[1]} or {modes[2]}"
             yield file.finding("bad-mode", entry.line, message)
     approval, platform = entries.get(_APPROVAL), config.value("platform")
     if approval and approval.value == "off" and platform in _CHANNELS:
         message = f"`{_APPROVAL}` is off on {platform}; make it manual or smart, or change the platform"
         yield file.finding("approval-off", approval.line, message, "platform")
+
+
+def _safety_lists(file: File, config: Config) -> Iterator[Finding]:
+    for block in (block for block in config.blocks if block.head.key == SAFETY):
+        for child in config.children(block):
+            if child.key == "denyRules" and child.written and not child.written.startswith("- "):
+                message = "`denyRules` is on one line; put each rule under it, indented, after `- `"
+                yield file.finding("list-syntax", child.line, message)
+        key_depth = 0
+        for index in block.lines:
+            line = config.lines[index]
+            if not trimmed(line).startswith("- "):
+                key_depth = files.indent_of(line) if trimmed(line).endswith(":") else 0
+            elif files.indent_of(line) <= key_depth:
+                message = f"an item in `{SAFETY}` is level with its key; indent it further"
+                yield file.finding("shallow-item", index, message)

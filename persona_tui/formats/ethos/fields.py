@@ -5,12 +5,25 @@ from dataclasses import replace
 from typing import Any
 
 from persona_tui.formats.ethos.files import KEY, LINE_BREAK, SPACE, Config, Entry, trimmed, with_quoting
+from persona_tui.model.access import PATH_FIELDS
 from persona_tui.model.errors import InvalidValueError
-from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of, modes_in
+from persona_tui.model.fields import (
+    MODEL,
+    PROSE,
+    TOOLSET,
+    Field,
+    Guard,
+    Kind,
+    Value,
+    Values,
+    items_of,
+    modes_in,
+)
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.text import quoted
 
 SITES = "capabilities.decisions.sites"
+PROVIDER, WORKDIR = "capabilities.provider", "capabilities.fs_reach.workdir"
 PLAIN_MODEL, DEFAULT_MODEL = "model", "model.default"
 SITE_PREFIX = "decisions.sites."
 
@@ -35,8 +48,16 @@ def _custom(name: str, key: str, label: str, help: str, section: str, **options:
 
 
 def _tier(tier: str, use: str) -> Field:
-    help = f"The model for {use}. With any tier set, Model is written as `model.default`."
+    help = f"The model for {use}."
     return _custom(f"model_{tier}", f"model.{tier}", f"{tier.title()} model", help, "Model", unset="as Model")
+
+
+def _reach(kind: str, default: str) -> Field:
+    name = f"fs_reach.{kind}"
+    wider = f"wider reach ({kind})"
+    guard = Guard(added=wider, unset=f"{wider}: Ethos's default applies", holds_paths=True)
+    help = f"The paths it may {kind}. With none, Ethos grants {default}."
+    return _common(f"capabilities.{name}", name, help=help, unset="Ethos's default", guard=guard)
 
 
 FIELDS = (
@@ -50,11 +71,17 @@ FIELDS = (
     ),
     _custom("description", "description", "Description", "What it is for, in one line.", "Core"),
     _common(PROSE, help="SOUL.md: who the agent is. It goes into the prompt whole.", is_long=True),
-    _common(MODEL, PLAIN_MODEL, DEFAULT_MODEL, section="Model"),
+    _common(
+        MODEL,
+        PLAIN_MODEL,
+        DEFAULT_MODEL,
+        section="Model",
+        help="It applies only while Provider is the one that Ethos runs on.",
+    ),
     _tier("trivial", "simple turns"),
     _tier("deep", "hard thinking"),
     _tier("dreaming", "dreaming"),
-    _common("capabilities.provider", "provider", section="Model"),
+    _common(PROVIDER, "provider", section="Model"),
     _custom("platform", "platform", "Platform", "Where it talks, such as telegram or slack.", "Model"),
     _common("capabilities.decisions.provider", "decisions.provider", section="Model"),
     _common(SITES, "decisions.sites", section="Model"),
@@ -67,10 +94,10 @@ FIELDS = (
         "Reach",
         kind=Kind.WORDS,
     ),
-    *(
-        _common(f"capabilities.{key}", key)
-        for key in ("mcp_servers", "plugins", "fs_reach.read", "fs_reach.write", "fs_reach.workdir")
-    ),
+    *(_common(f"capabilities.{key}", key) for key in ("mcp_servers", "plugins")),
+    _reach("read", "its folder, skills and the working folder"),
+    _reach("write", "its own folder and the working folder"),
+    _common(WORKDIR, "fs_reach.workdir"),
     _common("presentation.emoji", "display.emoji"),
     _common("presentation.avatar_url", "display.avatar_url"),
     _common("presentation.tts_voice", "voice.tts_voice"),
@@ -114,7 +141,14 @@ def entries_in_effect(config: Config) -> dict[str, list[Entry]]:
 def read_value(field: Field, entries: list[Entry]) -> Value:
     if field.kind is Kind.MODES:
         return modes_in(f"{entry.key.removeprefix(SITE_PREFIX)}: {entry.value}" for entry in entries)
-    return _items(entries[0].key, entries[0].value) if field.is_list else entries[0].value
+    return as_read(
+        field.name, _items(entries[0].key, entries[0].value) if field.is_list else entries[0].value
+    )
+
+
+def as_read(name: str, value: Value) -> Value:
+    """To Ethos, an empty list of paths is not set, so its default applies."""
+    return None if value == () and name in PATH_FIELDS.values() else value
 
 
 def with_values(config: Config, old: Values, changes: Values) -> str:
@@ -125,15 +159,13 @@ def with_values(config: Config, old: Values, changes: Values) -> str:
         elif name != MODEL:
             key = FIELD_NAMED[name].aliases[0]
             sources[key] = _source(config, key, value)
-    removed = {key for key, source in sources.items() if source is None}
-    is_tiered = any(map(_is_tier, {*config.last, *sources} - removed))
+    # Only a `model.*` key has any effect, so a plain `model` is renamed when a model is set.
     model = changes.get(MODEL, old[MODEL])
     if MODEL in changes:
-        main_key = DEFAULT_MODEL if is_tiered else PLAIN_MODEL
-        keys = [PLAIN_MODEL, DEFAULT_MODEL] if model is None else [main_key]
+        keys = [PLAIN_MODEL, DEFAULT_MODEL] if model is None else [DEFAULT_MODEL]
         sources |= {key: _source(config, key, model) for key in keys}
-    # The first tier would disable a plain `model`, so that becomes a tier too.
-    is_moving = is_tiered and model is not None and PLAIN_MODEL in config.last and not has_tiers(config)
+    sets_tier = any(_is_tier(key) and source is not None for key, source in sources.items())
+    is_moving = sets_tier and model is not None and PLAIN_MODEL in config.last and not has_tiers(config)
     return config.edited(sources, {PLAIN_MODEL: DEFAULT_MODEL} if is_moving else {})
 
 

@@ -16,6 +16,7 @@ EMPTY = "---\n---\n"
 _OPENER = re.compile(r"(?:[ \t\r]*+\n)*+(---)[ \t\r]*+\n")
 _CLOSER = re.compile(r"^---(?=[ \t\r]*+$)", re.MULTILINE)
 _LOOSE_CLOSER = re.compile("^---", re.MULTILINE)
+_INDENTED_CLOSER = re.compile(r"(?<=\n[ \t])---|(?<=\n  )---")
 _COMMENT_LINES = r"(?:[ \t\r]*+(?:#.*+)?\n)*+"
 _KEY = r"""[ {]*+["']?[\w$@][\w.-]*+["']?[ \t]*+:"""
 # A blank line after the dashes makes them a horizontal rule, unless a key in lower case comes next.
@@ -38,9 +39,9 @@ class Dialect(Enum):
     STRICT = auto()
     """Front matter is required and must be valid YAML. Any line that starts with three dashes ends it."""
     USUAL = auto()
-    """Front matter is expected, but need not be valid YAML."""
+    """Front matter is expected, and ends in the same way, but need not be valid YAML."""
     RARE = auto()
-    """As USUAL, but opening dashes that are never closed are a horizontal rule."""
+    """As USUAL, but only a line of three dashes ends it. Dashes that are never closed are a rule."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ class Layout:
 def find_layout(text: str, dialect: Dialect) -> Layout:
     if not (opener := _OPENER.match(text)):
         return Layout(text)
-    closer = (_LOOSE_CLOSER if dialect is Dialect.STRICT else _CLOSER).search(text, opener.end())
+    closer = (_CLOSER if dialect is Dialect.RARE else _LOOSE_CLOSER).search(text, opener.end())
+    if dialect is Dialect.USUAL and not closer:
+        closer = _INDENTED_CLOSER.search(text, opener.end())
     end = closer.start() if closer else len(text)
     is_rule = dialect is not Dialect.STRICT and not _KEYS.match(text, opener.end(), end)
     if is_rule or (dialect is Dialect.RARE and not closer):

@@ -28,7 +28,7 @@ from persona_tui.formats.syntax.yaml_values import (
 )
 from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import PersonaError, error_at
-from persona_tui.model.fields import PROSE, TOOLSET, Field, Kind, Value, Values, items_in
+from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_in, items_of
 from persona_tui.model.persona import COMMON_FIELD, nested
 from persona_tui.model.prompt import Part, Prompt
 
@@ -48,6 +48,8 @@ class Style(Enum):
     """As text, unless the file had a number, a boolean or a date."""
     COMMAS = auto()
     """As one comma-separated string, unless the file has a YAML list or an item has a comma."""
+    NAMES = auto()
+    """As COMMAS, but a space also ends an item, even in a YAML list."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ class Key:
     def read(self, text: str, node: Node) -> Value:
         if is_null(node) and (self.null_is_unset or self.field.kind is Kind.LEVEL):
             return None
+        if self.style is Style.NAMES:
+            is_text = node.kind == "scalar" and not is_null(node)
+            items = items_in(node.text) if is_text else items_of(read_value(text, self.field, node))
+            return tuple(name for item in items for name in split_outside_parentheses(item, ", "))
         if self.style is Style.COMMAS and node.kind == "scalar" and not is_null(node):
             return _split_items(node.text)
         if self.field.kind in (Kind.LINE, Kind.PROSE) and node.kind != "scalar" and node.style:
@@ -79,7 +85,7 @@ class Key:
         """Return the value in the form in which it is spliced in."""
         if isinstance(value, float):
             return f"{Decimal(repr(value)):f}"  # To YAML 1.1, `1e-05` is text.
-        if self.style is not Style.COMMAS or not isinstance(value, tuple):
+        if self.style not in (Style.COMMAS, Style.NAMES) or not isinstance(value, tuple):
             return value
         if (old and old.kind == "list") or _split_items(joined := ", ".join(value)) != value:
             return value
@@ -198,22 +204,19 @@ class ParsedFrontMatter(ParsedText):
             if error := self.unreadable.get(name):
                 yield Finding("wrong-type", error.message, error.line or 1, name, "error")
 
-    def opening_findings(self, effect: str) -> Iterator[Finding]:
-        """Yield the findings for a runtime that needs `---` as the first three bytes."""
-        if self.encoding.bom or self.encoding.codec != "utf-8":
-            is_utf8 = self.encoding.codec == "utf-8"
+    def opening_findings(self, effect: str, may_have_bom: bool = False) -> Iterator[Finding]:
+        """Yield the findings for a runtime that needs UTF-8, and `---` on the first line."""
+        is_utf8 = self.encoding.codec == "utf-8"
+        if not is_utf8 or (self.encoding.bom and not may_have_bom):
             problem = "starts with a byte order mark" if is_utf8 else f"is {self.encoding.name}"
             fix = utf8_fix(self.encoding)
-            yield Finding("encoding", f"{effect}, as it {problem}; save it as plain UTF-8", fix=fix)
+            message = f"{effect}, as it {problem}; save it as plain UTF-8"
+            yield Finding("encoding", message, severity="error", fix=fix)
         if opener := self.front.layout.opener:
             # Without a name, the dashes may be rules around prose, which would then leave the prompt.
             fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values["name"]))
             message = f"{effect}, as a blank line is above the `---`; remove it"
-            yield Finding("leading-blank", message, fix=fix)
-
-    def every_tool_finding(self) -> Finding:
-        message = "with no list of tools, it may use every tool; list those that it needs"
-        return self.field_finding(TOOLSET, "every-tool", message)
+            yield Finding("leading-blank", message, severity="error", fix=fix)
 
     def _read(self, key: Key) -> Any:
         if not (entry := next(filter(None, map(self.front.find, key.paths)), None)):
@@ -248,12 +251,14 @@ class ParsedFrontMatter(ParsedText):
 
 
 def _split_items(text: str) -> tuple[str, ...]:
-    """Split at commas and line ends, but not inside parentheses."""
-    joined = ",".join(items_in(text))
+    return split_outside_parentheses(",".join(items_in(text)), ",")
+
+
+def split_outside_parentheses(text: str, separators: str) -> tuple[str, ...]:
     items, start, depth = [], 0, 0
-    for sign in re.finditer("[(),]", joined):
+    for sign in re.finditer(f"[(){separators}]", text):
         depth = max(0, depth + {"(": 1, ")": -1}.get(sign[0], 0))
-        if sign[0] == "," and not depth:
-            items.append(joined[start : sign.start()])
+        if sign[0] in separators and not depth:
+            items.append(text[start : sign.start()])
             start = sign.end()
-    return tuple(item.strip() for item in [*items, joined[start:]] if item.strip())
+    return tuple(item.strip() for item in [*items, text[start:]] if item.strip())

@@ -65,8 +65,8 @@ class ParsedJson(ParsedText):
     def findings(self) -> Iterator[Finding]:
         if self.encoding.codec != "utf-8" or self.encoding.bom:
             what = "has a byte-order mark" if self.encoding.codec == "utf-8" else f"is {self.encoding.name}"
-            message = f"the file {what}, which its runtime may refuse or garble; save it as plain UTF-8"
-            yield Finding("encoding", message, fix=utf8_fix(self.encoding))
+            message = f"the file {what}, which its runtime refuses or garbles; save it as plain UTF-8"
+            yield Finding("encoding", message, severity="error", fix=utf8_fix(self.encoding))
         for node in self.objects.values():
             for member in node.members:
                 if (last := node.entries[member.key]) is not member:

@@ -3,19 +3,28 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from persona_tui.formats.syntax.json_tree import Node
+from persona_tui.formats.syntax.json_tree import Node, parse
 from persona_tui.formats.text import Encoding, Patch
 
 Changes = Mapping[str, object]
 """New values by key. None removes the key, a mapping changes the keys inside it, and a Node is copied."""
 
+_MAX_COMPARED = 50
 _MARGIN = re.compile(r"\r?\n[ \t]*+\Z")
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 _BEYOND_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 _PADDED = re.compile(r"-?[0-9]+\.([0-9]{0,15}0)")
+
+
+@dataclass(frozen=True)
+class Records:
+    """A whole list of objects. Each keeps what it can of the source of the old one that is most like it."""
+
+    items: Sequence[Mapping[str, object]]
 
 
 class _Piece(NamedTuple):
@@ -76,9 +85,41 @@ class Splicer:
                 pieces.append(_Piece(kept.get(item) or self._string(item, was), gap))
         return self._enclosed("[]", old, pieces, margin)
 
+    def _records(self, old: Node | None, records: Records, margin: str) -> str:
+        unused: dict[str, list[Node]] = {}
+        for member in old.members if old else []:
+            unused.setdefault(json.dumps(json.loads(member.node.source)), []).append(member.node)
+        same = [nodes.pop(0) if (nodes := unused.get(json.dumps(item))) else None for item in records.items]
+        edited = [node for nodes in unused.values() for node in nodes][:_MAX_COMPARED]
+        inner, gaps = self._inner_margin(old, margin), self._gaps(old)
+        pieces = []
+        for index, (item, node) in enumerate(zip(records.items, same, strict=True)):
+            source = node.source if node else self._record(item, edited, inner)
+            pieces.append(_Piece(source, gaps[index] if index < len(gaps) else ""))
+        return self._enclosed("[]", old, pieces, margin)
+
+    def _record(self, item: Mapping[str, object], candidates: list[Node], margin: str) -> str:
+        """Return an object's source, as changes to the most similar candidate, which is then used up."""
+        old = max(
+            candidates, key=lambda node: sum(node.value.get(k) == v for k, v in item.items()), default=None
+        )
+        before = json.loads(old.source) if old else {}
+        changes: dict[str, object] = dict.fromkeys(before.keys() - item.keys())
+        for key, value in item.items():
+            if key not in before or json.dumps(before[key]) != json.dumps(value):
+                is_text = isinstance(value, str) or (
+                    isinstance(value, list) and all(isinstance(one, str) for one in value)
+                )
+                changes[key] = value if is_text else parse(json.dumps(value))
+        if old:
+            candidates.remove(old)
+        return self.changed(old, changes, margin)
+
     def _value(self, value: object, old: Node | None, margin: str, neighbours: Sequence[Node]) -> str:
         if isinstance(value, Node):
             return value.source
+        if isinstance(value, Records):
+            return self._records(old if old and isinstance(old.value, list) else None, value, margin)
         if isinstance(value, Mapping):
             if old and not old.is_object:
                 return old.source if _only_removes(value) else self.changed(None, value, margin)

@@ -105,12 +105,12 @@ class Node:
         return {key.text: value.data() for key, value in self.entries()}
 
 
-def parse(text: str) -> Node | None:
+def parse(text: str, *, allow_repeats: bool = False) -> Node | None:
     """Return the root of the text's only document, or None if there is none."""
     refuse_nul(text)
     parser = _Parser(text)
     try:
-        return _Builder(text, iter(parser.get_event, None)).document()
+        return _Builder(text, iter(parser.get_event, None), allow_repeats).document()
     except yaml.MarkedYAMLError as error:
         raise _explained(text, error) from error
     except (ValueError, OverflowError) as error:
@@ -146,7 +146,8 @@ class _Parser(yaml.SafeLoader):
 
 
 class _Builder:
-    def __init__(self, text: str, events: Iterator[yaml.Event]) -> None:
+    def __init__(self, text: str, events: Iterator[yaml.Event], allow_repeats: bool) -> None:
+        self.allow_repeats = allow_repeats
         self.text = text
         self.events = events
         self.anchors: dict[str | None, Node] = {}
@@ -227,7 +228,8 @@ class _Builder:
         else:
             node.kind = "map"
             node.pairs = list(zip(children[::2], children[1::2], strict=True))
-            self._refuse_repeats(node)
+            if not self.allow_repeats:
+                self._refuse_repeats(node)
         return node
 
     def _check_depth(self, depth: int, offset: int) -> None:

@@ -43,20 +43,27 @@ def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
     valid = [(one, one.document) for one in entries if one.document and not one.is_archived]
     for index, finding in lint.collisions([(one.slug, document) for one, document in valid]):
         yield valid[index][0].path, finding
-    first_with_name: dict[tuple[Path, str], LibraryEntry] = {}
-    for one, document in valid:
-        if document.format.roster and one.file and one.file.owns_folder:
-            other = first_with_name.setdefault((one.path.parents[1], one.name), one)
-            if other is not one:
-                runtime = document.format.label
-                message = f"{other.slug} is named {quoted(one.name)} too, and {runtime} loads one; rename it"
-                yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name")
+    yield from _duplicate_names(valid)
     for roster in filter(None, {RosterFile.of(one.file) for one in entries if one.file}):
         with suppress(PersonaError):  # Each persona has reported a broken roster already.
             for slug in sorted(roster.read()):
                 if not os.path.lexists(roster.path.parent / PERSONAS / slug):
                     message = f"{quoted(slug)} is listed, but there is no such persona; remove its entry"
                     yield roster.path, Finding("user-file", message)
+
+
+def _duplicate_names(personas: Sequence[tuple[LibraryEntry, Document]]) -> Iterator[FileFinding]:
+    first_with_name: dict[tuple[Path, str, object], LibraryEntry] = {}
+    for one, document in personas:
+        format, name = document.format, document.values.get("name")
+        if name and one.file and (scope := format.name_scope(one.file.own_path)):
+            other = first_with_name.setdefault((scope, format.label, name), one)
+            if other is not one and other.file:
+                place = other.file.own_path.relative_to(scope)
+                message = (
+                    f"{place} is named {quoted(str(name))} too, and {format.label} loads only one; rename it"
+                )
+                yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name", "error")
 
 
 def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:

@@ -127,7 +127,7 @@ def _prose(name: str, document: Document) -> str:
     domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
     lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
     # A runtime that builds its own prompt sends the prose alone, so the voice has to be in it.
-    if tone and document.format.prompt(document.values) is not None:
+    if tone and document.format.request(document, ()) is not None:
         lines.append(f"Keep to this voice in every reply: {tone}.")
     return "\n".join(lines)
 

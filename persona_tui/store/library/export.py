@@ -46,7 +46,9 @@ class Export:
             dropped.append(f"the {container}")
         elif container and file.exists:
             dropped.append(f"the {container} ({file.path.name} keeps its own)")
-        return cls(source, file, replace(conversion, document=result, dropped=tuple(dropped)))
+        errors = [finding.message for finding in result.parsed.findings() if finding.severity == "error"]
+        warnings = (*conversion.warnings, *errors)
+        return cls(source, file, Conversion(result, conversion.folded, tuple(dropped), warnings))
 
     def write(self, may_overwrite: bool) -> Saved:
         def plan(*_: object) -> Change:

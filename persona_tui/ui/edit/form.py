@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 from textual import events
 from textual.app import ComposeResult
@@ -24,6 +25,10 @@ from persona_tui.ui.widgets.text import Mark, clickable, markdown_marks, plain
 from persona_tui.ui.widgets.text_box import ESCAPED_NEWLINE, TextBox, escape_controls, unescape_controls
 from persona_tui.ui.widgets.views import priority_bindings
 
+if TYPE_CHECKING:
+    from persona_tui.ui.edit.entries import EntryList
+
+Editor: TypeAlias = "FieldBox | Dial | EntryList"
 _SLIDER_STEP, _SLIDER_FINE_STEP = 0.05, 0.01
 _NUMBER_TYPING_SECONDS = 1.5
 _READOUT_WIDTH = len(" 0.50 balanced")
@@ -120,8 +125,17 @@ def _restore_line_ends(text: str, original: list[str]) -> str:
 class DocumentBox(FieldBox):
     """A whole Markdown document, with syntax colour."""
 
+    _cut_lines = range(0)
+
     def line_marks(self, line: int) -> Sequence[Mark]:
-        return markdown_marks(self.document[line])
+        text = self.document[line]
+        return [(0, len(text), "cut")] if line in self._cut_lines else markdown_marks(text)
+
+    def show_cut(self, lines: range) -> None:
+        if lines != self._cut_lines:
+            self._cut_lines = lines
+            self.notify_style_update()  # Drops TextArea's cached lines.
+            self.refresh()
 
     def show_escaped(self, text: str) -> None:
         was_empty = not self.text
@@ -398,7 +412,7 @@ _BADGES = {
 class FieldLabel(Widget):
     """A field's name and badges and, for a list, its buttons."""
 
-    def __init__(self, editor: FieldBox | Dial, is_inline: bool) -> None:
+    def __init__(self, editor: "Editor", is_inline: bool) -> None:
         super().__init__()
         self.editor = editor
         self.is_inline = is_inline
@@ -446,13 +460,13 @@ class FieldLabel(Widget):
 
 
 class FieldRow(Container):
-    def __init__(self, field: Field, not_in_prompt: bool) -> None:
+    def __init__(self, field: Field, not_in_prompt: bool, editor: "Editor | None" = None) -> None:
         # There are many optional fields, so the one-line ones share a line with their labels.
         is_inline = field.is_optional and not (field.is_list or field.kind is Kind.PROSE or not_in_prompt)
         super().__init__(classes=f"-inline -{field.kind.name.lower()}" if is_inline else "")
         self.set_class(field.is_long, "-document")
         self.field = field
-        self.editor = DocumentBox(field) if field.is_long else _EDITORS[field.kind](field)
+        self.editor = editor or (DocumentBox if field.is_long else _EDITORS[field.kind])(field)
         self.label = FieldLabel(self.editor, is_inline)
         self.label.flags["not_in_prompt"] = not_in_prompt
 

@@ -9,12 +9,12 @@ from textual.containers import Vertical
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Value, items_of
+from persona_tui.model.fields import Field, Kind, Value, items_of
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.form import DocumentBox, FieldEdited, Form
-from persona_tui.ui.edit.sidebar import LivePrompt, Outline, find_headings, prompt_diff
+from persona_tui.ui.edit.sidebar import LivePrompt, Outline, PromptDiff, find_headings, prompt_diff
 from persona_tui.ui.problems import find_problems, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
 from persona_tui.ui.widgets.text import Highlighter, Mark, set_subtitle, view_tabs
@@ -120,8 +120,10 @@ class EditPane(Pane):
 
     def reveal(self, field: str, line: int = 0) -> None:
         error = self.session.draft.source.error
-        if field in self.fields and not error:
-            self.set_view(self.sections.index(self.fields[field].section), field)
+        # A field that follows from another, as a card's constant lore does, is edited in the same section.
+        section = next((one.section for one in self.session.file.format.fields if one.name == field), None)
+        if section in self.sections and not error and (field in self.fields or not line):
+            self.set_view(self.sections.index(section), field)
         elif line:
             self.set_view(len(self.sections))
             if self.in_source:
@@ -141,7 +143,12 @@ class EditPane(Pane):
     def _new_form(self, section: int) -> Form:
         name = self.sections[section]
         fields = [field for field in self.fields.values() if field.section == name]
-        return Form(fields, self.session.file.format.notes.get(name))
+        note = self.session.file.format.notes.get(name)
+        if fields[0].kind is Kind.RECORDS:
+            from persona_tui.ui.edit.entries import EntriesForm
+
+            return EntriesForm(fields[0], note)
+        return Form(fields, note)
 
     async def _build_section(self, section: int, field: str) -> None:
         if section not in self.forms:
@@ -282,14 +289,19 @@ class EditPane(Pane):
         compute_by_size(self, "outline", lambda: find_headings(text), self.outline.show_headings, len(text))
         compare = partial(prompt_diff, draft)
         if self.in_source and draft is self._draft_typed_in_source:
-            compute_in_thread(self, "prompt", compare, self.prompt.show_prompt, debounce=True)
+            compute_in_thread(self, "prompt", compare, self._show_prompt, debounce=True)
         elif self.in_source or self.form.in_prompt:
             edited = sum(len(item) for value in draft.edits.values() for item in items_of(value))
             size = len(draft.source.text) + edited
-            compute_by_size(self, "prompt", compare, self.prompt.show_prompt, size)
+            compute_by_size(self, "prompt", compare, self._show_prompt, size)
         else:
             self.workers.cancel_group(self, "prompt")
             self.prompt.show_sheet(self.session.sheet)
+
+    def _show_prompt(self, changes: PromptDiff | None) -> None:
+        self.prompt.show_prompt(changes)
+        if changes and (box := self._document_box()):
+            box.show_cut(changes.prompt.cut_lines_of(box.field.name, box.value))
 
     def _focus_changed(self) -> None:
         self.form.show_focus()

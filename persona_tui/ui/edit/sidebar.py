@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.formats.base import Ability
-from persona_tui.model.prompt import Prompt, brief
+from persona_tui.model.prompt import Prompt, brief, estimated_tokens
 from persona_tui.model.text import shortened
-from persona_tui.render.prompt import estimated_tokens, system_prompt
+from persona_tui.render.prompt import system_prompt
 from persona_tui.review import diff
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
@@ -29,14 +29,18 @@ def prompt_diff(draft: Draft) -> PromptDiff | None:
     """Compare the draft's prompt with the saved one. Return None if the source has an error."""
     if draft.source.error:
         return None
-    format, values = draft.source.format, draft.values
-    saved = values if draft.saved.error else draft.saved.values
-    prompt, old_text = system_prompt(format, values), system_prompt(format, saved).text
+    format, values = draft.format, draft.values
+    saved = draft if draft.saved.error else Draft.of(draft.saved)
+    prompt, old_text = system_prompt(draft), system_prompt(saved).uncut.text
     saved_lines = set(old_text.split("\n"))
-    if format.has(Ability.DEFAULTS) and brief(format.persona(values)) and not brief(format.persona(saved)):
+    if (
+        format.has(Ability.DEFAULTS)
+        and brief(format.persona(values))
+        and not brief(format.persona(saved.values))
+    ):
         # A first brief is all new. Compare it with the default brief, so that a slider's words stand out.
-        old_text = system_prompt(format, {**saved, "profile.display_name": values["name"] or "it"}).text
-    rows = list(diff.diff_rows(old_text, prompt.text))
+        old_text = system_prompt(replace(saved, edits={"profile.display_name": values["name"] or "it"})).text
+    rows = list(diff.diff_rows(old_text, prompt.uncut.text))
     for index, row in enumerate(rows):
         if not row.changed and row.new and row.new.text not in saved_lines:
             rows[index] = replace(row, changed=True)
@@ -63,7 +67,11 @@ class LivePrompt(TextView):
             if change.new:
                 row_of_line.append(len(rows))
             rows += _change_rows(change)
-        self._locate_parts(changes.prompt, [*row_of_line, len(rows)])
+        for line in self._locate_parts(changes.prompt, [*row_of_line, len(rows)]):
+            if line < len(row_of_line):
+                rows[row_of_line[line]] = Row(
+                    [replace(rows[row_of_line[line]].cells[0], marks=(), role="cut")]
+                )
         self._show_and_scroll_to_new(rows)
 
     def show_sheet(self, sheet: str) -> None:
@@ -84,8 +92,9 @@ class LivePrompt(TextView):
             self.border_title = title
         set_subtitle(self, subtitle)
 
-    def _locate_parts(self, prompt: Prompt, row_of_line: list[int]) -> None:
-        line = 0
+    def _locate_parts(self, prompt: Prompt, row_of_line: list[int]) -> list[int]:
+        """Record the rows of each field, and return the prompt's lines that are cut."""
+        line, cut = 0, []
         for index, part in enumerate(prompt.parts):
             if index and part.opens_section:
                 line += 1
@@ -94,7 +103,9 @@ class LivePrompt(TextView):
             block = (part.field or "").partition(".")[0]
             first_row, _ = self._row_ranges.get(block, (row_of_line[min(line, end)], 0))
             self._row_ranges[block] = first_row, row_of_line[end]
+            cut += [line + number for number in part.cut_lines]
             line = end
+        return cut
 
     def _show_and_scroll_to_new(self, rows: list[Row]) -> None:
         old_texts = {row.cells[0].text for row in self.rows}

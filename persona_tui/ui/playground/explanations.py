@@ -144,9 +144,9 @@ def turn_rows(analysis: Analysis) -> list[Row]:
     return rows
 
 
-def cleaned_rows(cleaning: Cleaning, problem: str) -> list[Row]:
+def cleaned_rows(cleaning: Cleaning, problems: Sequence[str]) -> list[Row]:
     """Return any problem with the request, the cleaned reply, then each removal with its rule."""
-    rows = [text_row(f"⚠ {problem[0].upper()}{problem[1:]}.", "warning")] if problem else []
+    rows = [text_row(f"⚠ {problem[0].upper()}{problem[1:]}.", "warning") for problem in problems]
     if not cleaning.text:
         return rows or [text_row("The reply without its filler appears here. Code is never touched.")]
     rows += [Row([Cell(line)]) for line in cleaning.text.split("\n")]

@@ -186,7 +186,8 @@ class ReplyPanel(Horizontal):
         super().__init__(id="cleaning", classes="-empty")
         self.box = ReplyBox(id="reply", placeholder="Type or paste a model's reply, or get one")
         self.cleaned = TextView(id="cleaned")
-        self._title, self._problem = "Reply", ""
+        self._title = "Reply"
+        self._reply = Reply()  # The model's, for its problem and its warnings.
         self._rules: object = None
         self._streamed = ""
         self._sent_messages: tuple[str, ...] | None = None  # None unless the box holds the model's reply.
@@ -201,7 +202,7 @@ class ReplyPanel(Horizontal):
     @property
     def complete_reply(self) -> str:
         """The reply, or "" if the model's is unfinished or answers an earlier message."""
-        return "" if self.is_stale or self._problem or self.box.read_only else self.box.value
+        return "" if self.is_stale or self._reply.problem or self.box.read_only else self.box.value
 
     def show(self) -> None:
         title = plain(self._title)
@@ -261,7 +262,7 @@ class ReplyPanel(Horizontal):
     def _finish(self, reply: Reply, persona_name: str, messages: tuple[str, ...]) -> None:
         self._show_streamed(reply.text)
         title = f"Reply · {persona_name}" if reply.text else "Reply"
-        self._set_status(title, reply.figures, reply.problem.message if reply.problem else "")
+        self._set_status(title, reply.figures, reply)
         self.box.move_cursor((0, 0))
         self.box.scroll_home(animate=False, immediate=True)
         conversation = self.app.state.conversation
@@ -269,8 +270,8 @@ class ReplyPanel(Horizontal):
             conversation = replace(conversation, replies={**conversation.replies, messages: reply.text})
         self.app.state.set_conversation(conversation)
 
-    def _set_status(self, title: str, figures: str = "", problem: str = "") -> None:
-        self._title, self._problem = title, problem
+    def _set_status(self, title: str, figures: str = "", reply: Reply | None = None) -> None:
+        self._title, self._reply = title, reply or Reply()
         self.box.border_title = plain(title)
         self.box.border_subtitle = figures_label(figures, is_narrow=len(figures) > self.box.size.width - 4)
         self._clean()
@@ -281,11 +282,11 @@ class ReplyPanel(Horizontal):
         compute_by_size(self, "cleaning", lambda: clean(text, rules), self._show_cleaning, len(text))
 
     def _show_cleaning(self, cleaning: Cleaning) -> None:
-        is_empty = not cleaning.text and not self._problem
+        is_empty = not cleaning.text and not self._reply.messages
         if self.has_class("-empty") != is_empty:
             self.set_class(is_empty, "-empty")
         self.box.show_marks(reply_marks(cleaning))
-        self.cleaned.show(cleaned_rows(cleaning, self._problem))
+        self.cleaned.show(cleaned_rows(cleaning, self._reply.messages))
         counts = []
         if cleaning.removals:
             counts.append(counted(len(cleaning.removals), "removal"))

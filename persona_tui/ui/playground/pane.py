@@ -27,7 +27,7 @@ from persona_tui.ui.playground import inputs
 from persona_tui.ui.playground.explanations import Analysis, guideline_rows, label_rows, turn_rows
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.widgets.dialogs import Menu, TextQuestion
-from persona_tui.ui.widgets.text import Mark, framed, joined
+from persona_tui.ui.widgets.text import Mark, framed, joined, set_subtitle
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import Picker, TextView
 from persona_tui.ui.widgets.workers import compute_by_size
@@ -197,6 +197,11 @@ class PlaygroundPane(Pane):
             size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
             analyse = partial(Analysis.of, conversation, persona, rules)
             compute_by_size(self, "labels", analyse, self._show_analysis, size)
+        is_on = self.session.is_shaping
+        set_subtitle(
+            self.guidelines,
+            self.app.keymap.hint("app.shaping", "shaping: on" if is_on else "shaping: off, not sent"),
+        )
         self.routing.update_routing()
         self.reply_panel.show()
 

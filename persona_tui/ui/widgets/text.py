@@ -57,6 +57,7 @@ _ROLES = {
     "unfocused-cursor": "on:foreground:0.08",
     "match": "reverse",
     "struck": "text-error strike",
+    "cut": "foreground:0.6 strike",
     "tone": "text-primary bold underline",
     "intent": "text-success bold underline",
     "urgency": "text-warning bold underline",

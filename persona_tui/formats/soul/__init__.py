@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from persona_tui.formats import bundle, markdown
-from persona_tui.formats.base import FileProbe, Finding, Fix, ParsedText, utf8_fix
+from persona_tui.formats.base import FileProbe, Finding, Fix, ParsedText, PersonaState, utf8_fix
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
+from persona_tui.formats.soul import workspace
+from persona_tui.formats.soul.workspace import AGENTS, IDENTITY, SOUL
 from persona_tui.formats.syntax.front_matter_fields import (
     Key,
-    body_prompt,
     cannot_hold_error,
     common_key,
     custom_key,
@@ -20,9 +22,10 @@ from persona_tui.formats.syntax.yaml_tree import refuse_nul
 from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
-from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.request import Chat, Request
+from persona_tui.model.text import quoted
 
-FILES = SOUL, IDENTITY = ("SOUL.md", "IDENTITY.md")
+FILES = (SOUL, IDENTITY)
 
 _IDENTITY_KEYS = (
     markdown.NAME,
@@ -121,7 +124,7 @@ class ParsedSoul(ParsedText):
             if encoding.codec != "utf-8" and name in self.members:
                 fix = utf8_fix(self.encoding, None if name == SOUL else name)
                 message = f"{name} is {encoding.name}, which its runtime would garble; save it as UTF-8"
-                yield self.finding("encoding", self.members[name].start, message, fix=fix)
+                yield self.finding("encoding", self.members[name].start, message, fix=fix, severity="error")
         for finding in self.soul.findings():
             yield replace(finding, line=finding.line + self.lines_above, fix=self._moved(finding.fix))
         yield from self._identity_findings()
@@ -139,6 +142,9 @@ class ParsedSoul(ParsedText):
             if any(line.label == last.label and line.value not in ("", last.value) for line in lines):
                 message = f"{last.label} is set more than once, and only this last line counts; keep one"
                 yield self.field_finding(name, "repeated-label", message)
+        if (emoji := self.settings.get(markdown.EMOJI.field.name)) and not _is_emoji(emoji.value):
+            message = f"{quoted(emoji.value)} is shown wherever the agent's emoji is; give it just the emoji"
+            yield self.field_finding(markdown.EMOJI.field.name, "not-an-emoji", message)
         split_over_lines = {}
         for line, below in pairwise(lines):
             is_unset = line.label and _FIELD_OF[line.label] not in self.settings
@@ -166,11 +172,11 @@ class SoulFormat(MarkdownFormat):
     private_files = ("USER.md", "MEMORY.md")
     export_path = "{}/SOUL.md"
     notes = {
-        **MarkdownFormat.notes,
+        markdown.EXTRA_SECTION: "From the file's front matter, which is sent with the rest of it.",
         "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not.",
     }
     caveat = (
-        "Approximate: only IDENTITY.md's fields are shown. OpenClaw sends all of it; Hermes, SOUL.md alone."
+        "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md. Hermes sends SOUL.md alone."
     )
     body_help = "The text of SOUL.md: who the agent is, in free Markdown."
     declared = tuple(replace(key, field=replace(key.field, in_prompt=True)) for key in _IDENTITY_KEYS)
@@ -201,24 +207,33 @@ class SoulFormat(MarkdownFormat):
     def read(self, text: str, encoding: Encoding) -> ParsedSoul:
         return ParsedSoul(text, encoding, self.keys)
 
-    def prompt(self, values: Values) -> Prompt:
-        soul = body_prompt(values)
-        identity = [
-            Part(label.capitalize(), f"- {label.capitalize()}: {values[name]}", name)
-            for name, label in _LABEL_OF.items()
-            if values[name]
+    def request(self, state: PersonaState, chat: Chat) -> Request:
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedSoul)
+        soul, newline = parsed.soul.text, parsed.encoding.newline
+        if self._is_for_hermes:
+            return Request.of(workspace.hermes_prompt(soul), chat)
+        files = [
+            workspace.File(AGENTS, self._agents_text()),
+            workspace.File(SOUL, soul, PROSE, newline),
+            workspace.File(IDENTITY, parsed.identity.text, "name", parsed.encoding.of(IDENTITY).newline),
         ]
-        if not identity:
-            return soul
-        parts = [_heading("# Project Context")]
-        if values[PROSE]:
-            parts += [_heading(f"## {SOUL}"), *soul.parts]
-        parts += [_heading(f"## {IDENTITY}"), replace(identity[0], opens_section=True), *identity[1:]]
-        return Prompt(tuple(parts))
+        return Request.of(workspace.openclaw_prompt(files), chat)
 
+    def location_findings(self) -> Iterator[Finding]:
+        if self.location and (name := self.location.path.name) != SOUL and name.upper() == SOUL.upper():
+            message = (
+                f"where file names have case, OpenClaw and Hermes do not find {name}; rename it to {SOUL}"
+            )
+            yield Finding("file-name", message)
 
-def _heading(text: str) -> Part:
-    return Part(text.lstrip("# "), text, opens_section=True)
+    @property
+    def _is_for_hermes(self) -> bool:
+        return self.location is not None and ".hermes" in self.location.path.parts
+
+    def _agents_text(self) -> str:
+        data = self.location.sibling(AGENTS) if self.location else None
+        return FileProbe(PurePath(AGENTS), data).text
 
 
 def _lines_in(text: str) -> Iterator[_Line]:
@@ -275,6 +290,11 @@ def _refuse_unreadable(label: str, value: str) -> None:
         raise cannot_hold_error(label, "OpenClaw strips *, _ and ` from its ends", "leave them out")
     if _is_placeholder(value):
         raise cannot_hold_error(label, "OpenClaw takes these words to mean that it is not set", "reword it")
+
+
+def _is_emoji(value: str) -> bool:
+    """Accept a few symbols, or a short code such as `:crab:`, but no words."""
+    return bool(re.fullmatch(r":[\w+-]+:", value)) or not re.search(r"[^\W\d_]{2}", value)
 
 
 def _is_placeholder(value: str) -> bool:

@@ -1,24 +1,28 @@
 """Claude Code's agents and output styles."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 from persona_tui.formats import markdown
-from persona_tui.formats.base import FileProbe, Finding, Fix
-from persona_tui.formats.markdown import EXTRA_SECTION, MarkdownFormat, ParsedMarkdown, in_extra_section
+from persona_tui.formats.agents.claude import vocabulary
+from persona_tui.formats.agents.claude.loader import load
+from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
+from persona_tui.formats.agents.claude.vocabulary import KEEP_CODING
+from persona_tui.formats.base import FileProbe, PersonaState
+from persona_tui.formats.markdown import MarkdownFormat, in_extra_section
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
-from persona_tui.formats.syntax.front_matter_fields import Style, common_key, custom_key
+from persona_tui.formats.syntax.front_matter_fields import Style, body_prompt, common_key, custom_key
 from persona_tui.formats.text import Encoding
-from persona_tui.model.fields import PROSE, TOOLSET, Guard, Kind, Rule, Value, Values
+from persona_tui.model.access import Access
+from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Value, Values
+from persona_tui.model.request import Chat, Request
 from persona_tui.model.routing import SKILLS
-from persona_tui.model.text import quoted, shortened, slug_of
-
-KEEP_CODING = "keep-coding-instructions"
+from persona_tui.model.text import shortened, slug_of
 
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
 _NOT_IN_PROMPT = "For Claude Code. None of it is in the prompt."
-_AGENT_NAME = re.compile(r"[a-z0-9-]+")
 _LONGEST_DESCRIPTION = 200
 _OTHER_FOLDERS = {"commands", "skills", "rules"}
 _NEAR_FOLDERS = 3
@@ -28,46 +32,6 @@ _PAGE_KEYS = {"title", "date", "layout", "permalink", "sidebar_position", "sideb
 _COMMAND_KEYS = {"allowed-tools", "argument-hint"}
 _AGENT_WORDS = re.compile(r"\b(?:[Uu]se this (?:sub-?)?agent|PROACTIVELY|MUST BE USED)\b")
 _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", re.MULTILINE)
-
-
-class _ParsedClaudeFile(ParsedMarkdown):
-    dialect = Dialect.USUAL
-
-    def findings(self) -> Iterator[Finding]:
-        if self.front.layout.opener is not None:
-            yield from self.opening_findings("Claude Code may miss this file's front matter")
-        names = [key.field.name for key in self.keys if key.field.section != EXTRA_SECTION]
-        yield from self.unreadable_findings(names)
-        yield from super().findings()
-
-
-class _ParsedAgent(_ParsedClaudeFile):
-    def findings(self) -> Iterator[Finding]:
-        yield from super().findings()
-        for name in ("name", "description"):
-            if not self.values[name] and name not in self.unreadable:
-                message = f"Claude Code skips an agent with no {name}; give it one"
-                yield self.field_finding(name, f"missing-{name}", message)
-        if (name := str(self.values["name"] or "")) and not _AGENT_NAME.fullmatch(name):
-            slug = slug_of(name, "agent")
-            message = f"{quoted(name)} is not in lower case and hyphens, as Claude Code asks; write {slug}"
-            fix = Fix(f"Rename to {slug}", values={"name": slug})
-            yield self.field_finding("name", "agent-name", message, fix)
-        tools = self.written.get(TOOLSET)
-        if not tools:
-            yield self.every_tool_finding()
-        elif not self.values[TOOLSET] and tools.value.kind == "scalar":
-            fix = Fix("Write []", tools.value.replaced_by("[]"))
-            message = "a blank list of tools could be taken to allow every tool; write `[]` for none"
-            yield self.field_finding(TOOLSET, "blank-tools", message, fix)
-
-
-class _ParsedStyle(_ParsedClaudeFile):
-    def findings(self) -> Iterator[Finding]:
-        yield from super().findings()
-        if KEEP_CODING not in self.written:
-            message = f"without {KEEP_CODING}, Claude Code drops its coding guidance; set it to true or false"
-            yield self.field_finding(KEEP_CODING, "coding-instructions", message)
 
 
 class _ClaudeFormat(MarkdownFormat):
@@ -84,6 +48,10 @@ class _ClaudeFormat(MarkdownFormat):
             return (_kind_by_folder(probe) or _FOLDERS.get(probe.path.parent.name)) is cls
         return _claude_kind(probe) is cls
 
+    def request(self, state: PersonaState, chat: Chat) -> Request:
+        """The body is Claude Code's, which has any of the front matter that it takes for prompt text."""
+        return Request.of(body_prompt({PROSE: load(state.parsed.text).body}), chat)
+
 
 class AgentFormat(_ClaudeFormat):
     title = "a Claude Code agent"
@@ -91,24 +59,25 @@ class AgentFormat(_ClaudeFormat):
     summary = "an agent in .claude/agents"
     export_path = ".claude/agents/{}.md"
     file_name = "agent.md"
-    caveat = "Claude Code adds a few lines of its own, such as the working folder."
+    tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
+    caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."
     declared = (
         common_key("name", "name", "What Claude calls it by, in lower case and hyphens."),
         custom_key("description", "Description", Kind.PROSE, "When Claude should hand work to it.", "Usage"),
         custom_key("color", "Colour", Kind.LINE, "Its colour on screen, such as blue.", "Usage"),
-        markdown.TOOLS,
+        replace(markdown.TOOLS, style=Style.NAMES),
         custom_key(
             "disallowedTools",
             "Denied tools",
             Kind.WORDS,
             "The tools it may never use.",
             "Reach",
-            style=Style.COMMAS,
+            style=Style.NAMES,
             unset="none",
             guard=Guard(removed="tool no longer denied", reworded="denied tool changed"),
         ),
-        common_key("capabilities.model", "model", "sonnet, opus, haiku, inherit or a model's id."),
+        common_key("capabilities.model", "model", "sonnet, opus, haiku, fable, inherit or a model's id."),
         custom_key(
             "permissionMode",
             "Permissions",
@@ -117,6 +86,15 @@ class AgentFormat(_ClaudeFormat):
             "Reach",
             unset="the usual",
             guard=Guard(added="permission mode changed", unset="permission mode removed"),
+        ),
+        custom_key(
+            "memory",
+            "Memory",
+            Kind.LINE,
+            "user, project or local. It also gives the agent Read, Write and Edit.",
+            "Reach",
+            unset="none",
+            guard=Guard(added="memory, which adds Write and Edit"),
         ),
         custom_key(
             "maxTurns",
@@ -135,8 +113,20 @@ class AgentFormat(_ClaudeFormat):
         *in_extra_section(markdown.TONE, markdown.EMOJI),
     )
 
-    def read(self, text: str, encoding: Encoding) -> _ParsedAgent:
-        return _ParsedAgent(text, encoding, self.keys)
+    def read(self, text: str, encoding: Encoding) -> ParsedAgent:
+        return ParsedAgent(text, encoding, self.keys)
+
+    def access(self, state: PersonaState) -> Access:
+        loaded = load(state.parsed.text)
+        if not loaded.keys:  # It does not load, so go by what its author means.
+            keys = {key.path[0]: key.field.plain(state.values[key.field.name]) for key in self.keys}
+            loaded = replace(loaded, keys={name: value for name, value in keys.items() if value is not None})
+        return vocabulary.access_of(loaded)
+
+    def name_scope(self, path: Path) -> Path:
+        return next(
+            (folder for folder in path.parents[:_NEAR_FOLDERS] if folder.name == "agents"), path.parent
+        )
 
     def required(self, values: Values) -> Values:
         name = str(values.get("name") or "")
@@ -144,7 +134,7 @@ class AgentFormat(_ClaudeFormat):
         if not values.get("description"):
             lines = (line.strip() for line in str(values.get(PROSE) or "").split("\n"))
             opening = next((line for line in lines if line[:1].isalnum()), name or "agent")
-            needed["description"] = shortened(opening, _LONGEST_DESCRIPTION)
+            needed["description"] = shortened(opening.replace("\\n", " "), _LONGEST_DESCRIPTION)
         return needed
 
 
@@ -163,8 +153,8 @@ class OutputStyleFormat(_ClaudeFormat):
     )
     known = in_extra_section(markdown.TONE, markdown.EMOJI)
 
-    def read(self, text: str, encoding: Encoding) -> _ParsedStyle:
-        return _ParsedStyle(text, encoding, self.keys)
+    def read(self, text: str, encoding: Encoding) -> ParsedStyle:
+        return ParsedStyle(text, encoding, self.keys)
 
 
 _FOLDERS: dict[str, type[MarkdownFormat]] = {"agents": AgentFormat, "output-styles": OutputStyleFormat}

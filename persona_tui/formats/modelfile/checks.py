@@ -1,0 +1,169 @@
+"""What Ollama would reject, ignore or misread in a Modelfile."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from persona_tui.formats.base import Finding, Fix, Severity, utf8_fix
+from persona_tui.formats.modelfile import parameters, template
+from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP
+from persona_tui.formats.modelfile.syntax import (
+    COMMENT,
+    FROM,
+    MESSAGE,
+    PARAMETER,
+    SYSTEM,
+    TEMPLATE,
+    Instruction,
+    describe,
+    printable,
+    unprintable_in,
+)
+from persona_tui.formats.text import Patch
+from persona_tui.formats.vocabulary import nearest
+from persona_tui.model.fields import MODEL
+from persona_tui.model.text import quoted
+
+if TYPE_CHECKING:
+    from persona_tui.formats.modelfile.parsing import ParsedModelfile
+
+MODEL_NAME = re.compile(r"\S+|(?:[./~]|[A-Za-z]:\\).*|.*\.(?:gguf|bin|safetensors)")
+"""A model's name, or the path of its weights, which may have spaces."""
+
+_REJECTS = "Ollama rejects this file"
+_PROSE_WORDS = (SYSTEM, TEMPLATE, MESSAGE, "LICENSE")
+_MOVE_A_COMMENT = "move a comment to its own line"
+_HASH = re.compile(r"[ \t]#")
+_HASH_IN_PROSE = re.compile(r"[ \t]#[ \t]")
+_ESCAPE = re.compile(r'\\[n"]')
+_WIDE_GAP = re.compile(r"[ \t]{2,}")
+_PART = "(?:0|[1-9][0-9]*)"
+_VERSION = re.compile(rf"v?{_PART}(?:\.{_PART}(?:\.{_PART}(?:-[0-9A-Za-z.-]+)?(?:\+[0-9A-Za-z.-]+)?)?)?")
+
+
+class Checks:
+    def __init__(self, parsed: "ParsedModelfile") -> None:
+        self.parsed, self.text = parsed, parsed.text
+
+    def all(self) -> Iterator[Finding]:
+        encoding = self.parsed.encoding
+        if encoding.codec != "utf-8" and not (encoding.codec.startswith("utf-16") and encoding.bom):
+            message = f"Ollama cannot read this {encoding.name} file; save it as UTF-8"
+            yield Finding("encoding", message, severity="error", fix=utf8_fix(encoding))
+        if not self.parsed.values[MODEL]:
+            message = "Ollama rejects a Modelfile that has no model; add one, as in `FROM llama3.2`"
+            yield Finding("no-model", message, field=MODEL, severity="error")
+        last = {(one.word, one.subject): one for one in self.parsed.instructions}
+        for one in (one for one in self.parsed.instructions if one.word != COMMENT):
+            is_last = last[one.word, one.subject] is one
+            if not is_last and one.word in (SYSTEM, TEMPLATE, PARAMETER) and one.subject != STOP:
+                name = one.subject or one.word
+                yield self._finding(
+                    "duplicate-key", one, f"a later {name} replaces this one; join them, or keep one"
+                )
+                if one.word != PARAMETER:
+                    continue
+            yield from self._gap_findings(one)
+            about_quotes = list(self._quote_findings(one) if one.quote else self._bare_findings(one))
+            yield from about_quotes
+            if all(finding.severity != "error" for finding in about_quotes):
+                yield from self._value_findings(one)
+            yield from self._character_findings(one)
+
+    def _gap_findings(self, one: Instruction) -> Iterator[Finding]:
+        if one.subject and (gap := _WIDE_GAP.match(self.text, one.start + len(one.word))):
+            fix = Fix("Leave one space", Patch(*gap.span(), " "), certain=True)
+            message = f"{_REJECTS}, as more than one space follows {one.word}; leave one"
+            yield self._finding("extra-space", one, message, fix, "error")
+
+    def _bare_findings(self, one: Instruction) -> Iterator[Finding]:
+        is_prose = one.word in _PROSE_WORDS
+        if (_HASH_IN_PROSE if is_prose else _HASH).search(one.value):
+            message = f"Ollama takes the `#` and what follows as part of {one.word}; {_MOVE_A_COMMENT}"
+            yield self._finding("inline-comment", one, message, severity="warning" if is_prose else "error")
+        elif len(one.value) > 1 and one.value[0] == one.value[-1] == "'":
+            message = f"Ollama keeps single quotes as part of {one.word}; use double ones"
+            yield self._finding(
+                "single-quotes", one, message, severity="error" if one.word == FROM else "warning"
+            )
+
+    def _quote_findings(self, one: Instruction) -> Iterator[Finding]:
+        inside = one.value_start + len(one.quote)
+        closer = re.compile(rf"{one.quote}[ \t]*#").search(self.text, inside, one.end)
+        if closer and "\n" in self.text[closer.end() : one.end]:
+            problem = (
+                f"a comment after the closing quote leaves {one.word} open, so it includes the lines below"
+            )
+            # A line such as `print("a")  # why` is ordinary text, unless an instruction is among those below.
+            has_lost_line = re.search(
+                rf"^(?:{PARAMETER}|{SYSTEM}|{MESSAGE}|{TEMPLATE}) ",
+                self.text[closer.end() : one.end],
+                re.MULTILINE,
+            )
+            severity: Severity = "error" if has_lost_line else "warning"
+            yield self._finding(
+                "open-quote", one, f"{problem}; {_MOVE_A_COMMENT}", None, severity, closer.start()
+            )
+
+    def _value_findings(self, one: Instruction) -> Iterator[Finding]:
+        value = printable(one.value)
+        if one.word == PARAMETER:
+            yield from self._parameter_findings(one, value)
+        elif one.word == FROM and value and not MODEL_NAME.fullmatch(value):
+            message = f"{_REJECTS}, as {quoted(value)} is not a model's name; write one such as llama3.2"
+            yield self._finding("bad-value", one, message, severity="error")
+        elif one.word == "REQUIRES" and not _VERSION.fullmatch(value):
+            message = f"{_REJECTS}, as {quoted(value)} is not a version; write one such as 0.14.0"
+            yield self._finding("bad-value", one, message, severity="error")
+        elif one.word == TEMPLATE:
+            try:
+                template.check(value)
+            except template.TemplateError as error:
+                offset = one.value_start + len(one.quote) + error.offset
+                message = f"{_REJECTS}, as in its TEMPLATE {error.message}"
+                yield self._finding("bad-template", one, message, None, "error", offset)
+
+    def _parameter_findings(self, one: Instruction, value: str) -> Iterator[Finding]:
+        name = one.subject
+        if name in parameters.DEPRECATED:
+            yield self._finding("ignored-parameter", one, f"Ollama no longer uses {name}; remove it")
+        elif name not in PARAMETERS:
+            meant = parameters.SYNONYMS.get(name) or nearest(name, PARAMETERS)
+            start = self.text.index(name, one.start + len(PARAMETER))
+            fix = Fix(f"Rename to {meant}", Patch(start, start + len(name), meant)) if meant else None
+            hint = f"did you mean `{meant}`?" if meant else "remove it"
+            message = f"{_REJECTS}, as it has no parameter `{name}`; {hint}"
+            yield self._finding("unknown-parameter", one, message, fix, "error")
+        elif PARAMETERS[name].value_of(value) is None:
+            message = f"{_REJECTS}, as {name} cannot be {quoted(value)}; give it {PARAMETERS[name].wanted}"
+            yield self._finding("bad-value", one, message, severity="error")
+
+    def _character_findings(self, one: Instruction) -> Iterator[Finding]:
+        start = one.value_start
+        written = self.text[start : one.end]
+        if one.word == SYSTEM and (escape := _ESCAPE.search(written)):
+            problem = f"a Modelfile has no escapes, so `{escape[0]}` reaches the model"
+            yield self._finding(
+                "escape", one, f"{problem}; write the character itself", offset=start + escape.start()
+            )
+        if dropped := unprintable_in(written):
+            message = f"Ollama silently drops {describe(dropped[0])} from {one.word}; replace or remove it"
+            spaces = {ord(character): " " for character in dropped if character.isspace()}
+            patch = Patch(start, one.end, printable(written.translate(spaces)))
+            fix = Fix("Use plain spaces, and remove the rest", patch)
+            yield self._finding(
+                "dropped-character", one, message, fix, offset=start + written.index(dropped[0])
+            )
+
+    def _finding(
+        self,
+        rule: str,
+        one: Instruction,
+        message: str,
+        fix: Fix | None = None,
+        severity: Severity = "warning",
+        offset: int | None = None,
+    ) -> Finding:
+        return self.parsed.finding(
+            rule, offset or one.start, message, self.parsed.field_of(one), fix, severity
+        )
