@@ -62,7 +62,8 @@ def test_chat_still_prints_the_cleaned_reply(chat, tmp_path):
 
 
 def test_a_models_reply_is_judged_as_it_came_and_a_written_one_cleaned(chat, tmp_path):
-    expect = "  messages: [hi]\n  expect: {reply_lacks: [Great question], prompt_contains: [Response guidelines]}\n"
+    expect = "  messages: [hi]\n"
+    expect += "  expect: {reply_lacks: [Great question], prompt_contains: [Response guidelines]}\n"
     scenarios = f"- name: model\n{expect}- name: written\n  reply: Great question! Use ls.\n{expect}"
     path, file = sample(tmp_path, "agent"), write(tmp_path, {"cases.yaml": scenarios})
     for options, statuses in (((), ["failed", "passed"]), (["--shape"], ["passed", "passed"])):
@@ -108,7 +109,8 @@ def test_a_workspace_is_sent_whole_but_for_its_private_files(cli, tmp_path):
     }
     path = write(tmp_path / "a", files | {"USER.md": "SECRET", "MEMORY.md": "SECRET"})
     assert cli("prompt", path).out == (
-        "# Project Context\n\n## AGENTS.md\n\nPlan.\n\n## SOUL.md\n\n---\nx: 1\n---\nKind.\n\n## IDENTITY.md\n\n# Me\nRole: cook\n"
+        "# Project Context\n\n## AGENTS.md\n\nPlan.\n\n"
+        "## SOUL.md\n\n---\nx: 1\n---\nKind.\n\n## IDENTITY.md\n\n# Me\nRole: cook\n"
     )
     assert cli("prompt", write(tmp_path / ".hermes", files)).out == files["SOUL.md"]
     for target in (path.with_name("USER.md"), write(tmp_path, {"elsewhere.md": "SECRET"})):

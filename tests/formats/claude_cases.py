@@ -41,7 +41,8 @@ LOADING = [
         "mcpServers: [a]",
         "color: magenta",
     ),
-    "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: exit",
+    "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n"
+    "        - type: command\n          command: exit",
     *('description: "a -\\x2d- b"', "description: yes", "description: 2024-01-01", "description: 12:30"),
     *("description: Use when: x", "description: Use when: x #b", "description: a\\nb", "description: `a` b"),
     *(

@@ -20,7 +20,8 @@ ACCEPTED = [
             '{{ "}}" }}',
             "{{ json .Tools }}{{ currentDate }}",
         ),
-        "{{- range $i, $_ := .Messages }}{{- $last := eq (len (slice $.Messages $i)) 1 -}}{{ continue }}{{ end }}",
+        "{{- range $i, $_ := .Messages }}{{- $last := eq (len (slice $.Messages $i)) 1 -}}"
+        "{{ continue }}{{ end }}",
         "{{ if .A }}{{ else if and .B (not .C) }}{{ else }}{{ .System | printf `%s` }}{{ end }}",
     ),
 ]

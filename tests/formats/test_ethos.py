@@ -111,6 +111,7 @@ def test_reads_the_three_files_and_nothing_else():
         "description": "Watches the logs",
         IDENTITY: "# Owl\n\nI watch.",
         MODEL: "small",
+        "capabilities.provider": "ollama",
         TOOLSET: ("read_file",),
         "abilities": ("logs", "alerts"),
         "capabilities.mcp_servers": ("pager", "wiki"),

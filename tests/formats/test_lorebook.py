@@ -92,7 +92,8 @@ def test_each_text_is_sent_in_its_place():
     assert sent(document, "Tea?") == [
         (
             "system",
-            "Be Wren.\n\nBefore.\n\nTall.\nwry.\n\nFirst.\nSecond.\n\n[Example Chat]\nUser: Hi\nWren: Ho\n\n[Start a new Chat]",
+            "Be Wren.\n\nBefore.\n\nTall.\nwry.\n\nFirst.\nSecond.\n\n"
+            "[Example Chat]\nUser: Hi\nWren: Ho\n\n[Start a new Chat]",
         ),
         ("assistant", "Come in, User."),
         ("system", "Whisper."),
