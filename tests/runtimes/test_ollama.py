@@ -117,7 +117,9 @@ def test_the_public_modelfiles(ollama, cli, path):
         assert cli("edit", path, "--set", "model=base").code == 0
         if "TEMPLATE" in path.read_text():
             assert ollama.create(path) is None and cli("check", path).code == 0
-            assert cli("prompt", path, "--json").json["prompt"] in ollama.rendered("Hi")
+            shown = cli("prompt", path, "--json").json
+            is_sent = shown["prompt"] in ollama.rendered("Hi")
+            assert is_sent == any(one["role"] == "system" for one in shown["messages"])
         else:
             assert cli("edit", path, "--set", "num_ctx=4096").code == 0  # Keeps its memory small.
             assert_runs_as_shown(ollama, cli, path)

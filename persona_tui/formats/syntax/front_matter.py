@@ -224,7 +224,8 @@ def _section_keys(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     seen: set[str] = set()
     current = ""
     for key in _KEY_LINE.finditer(text, start, end):
-        if current != _MULTILINE_KEY or (key[1] in _KNOWN_KEYS and key[1] not in seen):
+        ends_description = key[1] == _MULTILINE_KEY or (key[1] in _KNOWN_KEYS and key[1] not in seen)
+        if current != _MULTILINE_KEY or ends_description:
             current = key[1]
             seen.add(current)
             yield key

@@ -108,7 +108,8 @@ def access_of(loaded: Loaded) -> Access:
     has_every_tool = listed is None or EVERY_TOOL in listed
     if has_every_tool:
         source = NO_TOOL_LIST if listed is None else "`*`, so all"
-        sources = dict.fromkeys(TOOLS, source)
+        # Unless Grep and Glob are listed, Claude Code leaves them out and searches through the shell.
+        sources = {name: source for name, kind in TOOLS.items() if kind != SEARCH or "Bash" not in denied}
     else:
         sources = {tool_name(item): "" for item in listed or () if is_given(item)}
     if (scope := loaded.text("memory")) in MEMORY_SCOPES:
