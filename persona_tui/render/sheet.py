@@ -70,7 +70,9 @@ def character_sheet(state: PersonaState, slug: str) -> str:
     title = name if name == slug and not persona.name else f"{name} ({slug})"
     if role := _one_line(look_up(persona.profile, "role"), ""):
         title += f" · {role}"
-    about = _first_paragraph(persona.identity_description) or _one_line(values.get("description"), _NONE)
+    about = _first_paragraph(persona.identity_description)
+    if not about or about.startswith(("- ", "* ")):  # A list of topics says less than a description does.
+        about = shortened(_one_line(values.get("description"), about or _NONE), _PARAGRAPH_CHARACTERS)
     return "\n".join([f"# {title}", "", about, "", *(f"- {label}: {fact}" for label, fact in facts.items())])
 
 

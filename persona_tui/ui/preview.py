@@ -1,5 +1,6 @@
 """The Preview screen: what is sent to the model, each part beside its source and size."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -158,11 +159,11 @@ class PreviewPane(Pane):
         for reason in dict.fromkeys(part.cut.reason for part in request.parts if part.cut):
             yield note("", f"✂ {reason}.", "warning")
         if request.parameters:
-            yield note(
-                "Parameters",
-                " · ".join(f"{name} {value}" for name, value in request.parameters.items()),
-                "number",
+            shown = (
+                f"{name} {json.dumps(value, ensure_ascii=False)}"
+                for name, value in request.parameters.items()
             )
+            yield note("Parameters", " · ".join(shown), "number")
         index, role = 0, ""
         for message in request.messages:
             for number, part in enumerate(message.content.parts):

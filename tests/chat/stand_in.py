@@ -47,7 +47,7 @@ def delta(content, finish=None):
     return event({"choices": [{"index": 0, "delta": {"content": content}, "finish_reason": finish}]})
 
 
-def says(*pieces, delay=0, then="stop", prompt_tokens=12):
+def says(*pieces, delay=0, then="stop", prompt_tokens=512):
     """Return an Answer that streams one text word by word, or several pieces or steps as given.
 
     `then` is a finish reason, or "cut", "stall" or "error". `delay` comes before each piece.

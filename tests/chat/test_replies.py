@@ -60,7 +60,7 @@ async def test_a_reply_is_streamed():
             Request.for_question("Hi \ud800", "Be Ada.", temperature=0, seed=7),
             on_text=lambda _: seen.set(),
         )
-    assert (result.text, result.prompt_tokens, result.reply_tokens) == ("Olá there", 12, 3)
+    assert (result.text, result.prompt_tokens, result.reply_tokens) == ("Olá there", 512, 3)
     assert result.problem is None
     assert result.first_token_seconds > 0
     assert server.requests[0].json == {

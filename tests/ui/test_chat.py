@@ -74,7 +74,7 @@ async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(
             await user.press("enter", *"sure?", "ctrl+g")
             assert "sure?" in user.within("#talk") and "on its way" in user.notification
             go_on.set()
-            await user.until("12 in · 3 out")
+            await user.until("512 in · 3 out")
             assert "Reply · Ada, r1" in user.screen and "first token" in user.screen
             assert "Certainly!" in user.styled("strike") and "Cleaned Use ls." in user.within("#cleaned")
             assert "I am Ada myself." in sent(server)[0][1] and "guidelines" in sent(server)[0][1]

@@ -68,7 +68,9 @@ async def test_every_action_has_its_method_and_every_footer_key_fits_at_80_colum
     keys = ["f2", "tab", "tab", "f6", "tab", "tab", "tab", "f3", "f4", "f5", "tab", "tab", "tab"]
     keys += ["f5", "x", "enter", "shift+tab", "f12", "ctrl+o"]
     seen = set()
-    for path, presses in ((persona, keys), (soul, ["tab"] * 3)):
+    card = persona.with_name("card.json")
+    card.write_text('{"spec": "chara_card_v2", "data": {"name": "Ada"}}')
+    for path, presses in ((persona, keys), (soul, ["tab"] * 3), (card, ["f6"] * 4)):
         async with opened(path, (80, 24)) as user:
             for key in presses:
                 await user.press(key)

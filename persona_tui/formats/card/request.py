@@ -16,7 +16,7 @@ from persona_tui.model.prompt import Cut, Part
 from persona_tui.model.request import ASSISTANT, ROLES, SYSTEM, USER, Chat, Message, Request
 
 START = re.compile("<START>", re.IGNORECASE)
-_HOST = "The host's"
+_HOST = "Chat app"
 _HOST_PROMPT = "Write the next reply of {{char}} in a chat with {{user}}."
 """It stands in for the host's own system prompt, which says the same."""
 _NO_SPEAKER = (
