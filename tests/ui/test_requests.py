@@ -74,7 +74,7 @@ async def test_nothing_of_ours_is_sent_until_shaping_is_switched_on(modelfile):
             await user.do("app.shaping")
             await user.press(*"ok", "ctrl+g")
             assert "shaping: on" in user.screen
-    plain, shaped = (request.body for request in server.requests if request.body)
+    plain, shaped = (request.json for request in server.requests if request.json)
     assert [one["content"] for one in plain["messages"]] == ["Go into detail.", "Ready?", "hi"]
     assert "Response guidelines" in shaped["messages"][0]["content"]
     assert plain["temperature"] == shaped["temperature"] == 0.1

@@ -43,7 +43,8 @@ class EntryList(Picker):
         items = list(self.items)
         items[self.cursor : self.cursor + 1] = [] if entry is None else [record_text(entry)]
         self.show_value(tuple(items) or None)
-        self.post_message(FieldEdited(self.field, self.field_value, is_typing))
+        # Textual stops a message at its sender, which would otherwise be the form.
+        self.post_message(FieldEdited(self.field, self.field_value, is_typing).set_sender(self))
 
     def action_remove_item(self) -> None:
         if self.entry is not None:
