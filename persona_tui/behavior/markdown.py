@@ -11,6 +11,8 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
+from persona_tui.model.markdown_blocks import TooComplexError, block_parser, parse_blocks, warmed_up
+
 Span = tuple[int, int]
 
 LINE_END = re.compile(r"\r\n?|\n")
@@ -27,9 +29,6 @@ _CLOSING_QUOTES = {
 }
 
 _BLOCK_KINDS = {"one_line": "paragraph", "fence": "code", "code_block": "code", "html_block": "html"}
-# Some block quotes take the parser quadratic time, so it gets a budget of steps that is linear in the text.
-_BASE_STEPS, _STEPS_PER_LINE, _CHARACTERS_PER_STEP = 5000, 4, 20
-_MAX_NESTING = 64
 
 
 class Prose(NamedTuple):
@@ -75,7 +74,7 @@ def parse_layout(text: str) -> Layout | None:
     """Return None if the text is nested too deeply, or cannot be parsed in linear time."""
     try:
         blocks = list(_parse_blocks(text))
-    except _TooComplexError:
+    except TooComplexError:
         return None
     line_starts = [0, *(match.end() for match in LINE_END.finditer(text)), len(text)]
     layout = Layout()
@@ -155,15 +154,9 @@ def _quotations(text: str, prose: list[Prose], code: SpanSet) -> Iterator[Span]:
                 closers = ()
 
 
-class _TooComplexError(Exception):
-    pass
-
-
 def _parse_blocks(text: str) -> Iterator[tuple[str, list[int], str]]:
     """Yield the kind, line range and content of each block that holds text."""
-    lines = max(text.count("\n"), text.count("\r"))
-    steps = _BASE_STEPS + _STEPS_PER_LINE * lines + len(text) // _CHARACTERS_PER_STEP
-    tokens = _parser().parse(text, {"steps_left": steps})
+    tokens = parse_blocks(_parser(), text)
     quote_depth = 0
     for index, token in enumerate(tokens):
         if token.tag == "blockquote":
@@ -181,21 +174,9 @@ def _parse_blocks(text: str) -> Iterator[tuple[str, list[int], str]]:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).disable(["inline", "text_join"])
-    rules = parser.block.ruler
-    rules.before("table", "budget", _count_step, {"alt": ["paragraph", "reference", "blockquote"]})
-    rules.after("budget", "one_line", _one_line_paragraph)
-    parser.parse("a\nb", {"steps_left": _BASE_STEPS})  # Run its lazy set-up now, which is not thread-safe.
-    return parser
-
-
-def _count_step(state: StateBlock, _line: int, _end: int, _silent: bool) -> bool:
-    """A parser rule that never matches, and stops the parser when it runs out of steps."""
-    state.env["steps_left"] -= 1
-    # At its nesting limit the parser silently skips the rest, including code. A list item takes two levels.
-    if state.env["steps_left"] < 0 or state.level + 2 >= _MAX_NESTING:
-        raise _TooComplexError
-    return False
+    parser = block_parser()
+    parser.block.ruler.after("budget", "one_line", _one_line_paragraph)
+    return warmed_up(parser)
 
 
 def _one_line_paragraph(state: StateBlock, line: int, end: int, _silent: bool) -> bool:

@@ -23,8 +23,10 @@ from persona_tui.formats.base import Ability, Finding
 from persona_tui.formats.detect import default_format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Value
+from persona_tui.model.fields import BOUNDARIES, PROSE, Field, Values, items_of
 from persona_tui.model.persona import COMMON_FIELDS, editable_field, from_text
+from persona_tui.model.prose_edits import with_boundary, without_boundary
+from persona_tui.model.search import find_all, phrase_pattern, replace_all
 from persona_tui.model.text import quoted
 from persona_tui.render.conversion import completed
 from persona_tui.review.changes import new_secrets, secret_warning, side_effects
@@ -46,51 +48,66 @@ class Edits:
     sets: Pairs
     adds: Pairs
     removes: Pairs
+    replacements: Pairs
     note: str
     force: bool
 
     def require_some(self) -> None:
-        if not (self.sets or self.adds or self.removes):
+        if not (self.sets or self.adds or self.removes or self.replacements):
             raise click.UsageError("say what to change, for example --name Ada or --add tone=dry")
 
     def applied_to(self, document: Document) -> Document:
         values, fields = dict(document.values), document.format.fields
-        for name, _ in [*self.sets, *self.adds, *self.removes]:
-            _require_field(document, name)
         for name, text in self.sets:
+            _require_field(document, name)
             values |= from_text(fields, values, name, text)
-        for change, pairs in ((_without, self.removes), (_with, self.adds)):
+        for old, new in self.replacements:
+            values |= _replaced(fields, values, old, new)
+        for is_adding, pairs in ((False, self.removes), (True, self.adds)):
             for name, item in pairs:
-                field = editable_field(fields, name)
-                if not field.is_list:
-                    raise PersonaError(f"{name} is not a list", f"use --set {name}=VALUE")
-                values[field.name] = field.accept(change(field, values[field.name], item))
+                values |= _with_item_changed(document, values, name, item, is_adding)
         edited = document.with_values(values)
         if not self.force and (keys := new_secrets(document.text, f"{edited.text}\n{self.note}")):
             raise PersonaError(secret_warning(keys[0]), "remove it, or save anyway with --force")
         return edited
 
 
+def _replaced(fields: Sequence[Field], values: Values, old: str, new: str) -> Values:
+    if not old:
+        raise click.UsageError("--replace needs some text to look for")
+    pattern = phrase_pattern(old)
+    if not any(find_all(fields, values, pattern)):
+        in_other_case = any(find_all(fields, values, phrase_pattern(old, match_case=False)))
+        hint = "match its capitals" if in_other_case else "`show` prints the text"
+        raise PersonaError(f"no field has {quoted(old)}", hint)
+    return replace_all(fields, values, pattern, new)
+
+
+def _with_item_changed(document: Document, values: Values, name: str, item: str, is_adding: bool) -> Values:
+    if is_adding and not item.strip():
+        raise PersonaError(f"there is nothing to add to {name}", f"write --add {name}=ITEM")
+    if name.lower() == BOUNDARIES and BOUNDARIES not in values:
+        change = with_boundary if is_adding else without_boundary
+        return {PROSE: change(str(values[PROSE] or ""), item)}
+    _require_field(document, name)
+    field = editable_field(document.format.fields, name)
+    if not field.is_list:
+        raise PersonaError(f"{field.title} is not a list", f"use --set {name}=VALUE")
+    items = items_of(values[field.name])
+    if is_adding:
+        return {field.name: field.accept(items if item in items else (*items, item))}
+    if item not in items:
+        raise PersonaError(f"{field.title} has no item {quoted(item)}", "`show` lists the items")
+    return {field.name: field.accept([other for other in items if other != item])}
+
+
 def _require_field(document: Document, name: str) -> None:
     format = document.format
-    has_field = any(name in (field.name, *field.aliases) for field in format.fields)
+    has_field = any(name in (field.name, *field.aliases, field.label.lower()) for field in format.fields)
     if not has_field and any(field.name == name for field in COMMON_FIELDS):
         names = ", ".join(dict.fromkeys(field.name for field in format.fields if field.editable))
         hint = f"put it in the prose with --identity, or `convert` the file. Its fields are {names}"
         raise PersonaError(f"{format.title} has no place for {name}", hint)
-
-
-def _with(field: Field, value: Value, item: str) -> tuple[str, ...]:
-    items = value if isinstance(value, tuple) else ()
-    if not item.strip():
-        raise PersonaError(f"there is nothing to add to {field.name}", f"write --add {field.name}=ITEM")
-    return items if item in items else (*items, item)
-
-
-def _without(field: Field, value: Value, item: str) -> tuple[str, ...]:
-    if not isinstance(value, tuple) or item not in value:
-        raise PersonaError(f"{field.name} has no item {quoted(item)}", "`show` lists the items")
-    return tuple(other for other in value if other != item)
 
 
 def _report(findings: Sequence[Finding]) -> None:
@@ -118,8 +135,18 @@ _OPTIONS = (
     click.option(
         "--set", "sets", metavar="FIELD=VALUE", help="Set any field. null unsets an optional one.", **_PAIR
     ),
-    click.option("--add", "adds", metavar="FIELD=ITEM", help="Add an item to a list.", **_PAIR),
-    click.option("--remove", "removes", metavar="FIELD=ITEM", help="Remove an item from a list.", **_PAIR),
+    click.option(
+        "--replace",
+        "replacements",
+        nargs=2,
+        multiple=True,
+        metavar="OLD NEW",
+        help="Replace text in all fields.",
+    ),
+    click.option(
+        "--add", "adds", metavar="FIELD=ITEM", help="Add an item to a list, or a boundary to prose.", **_PAIR
+    ),
+    click.option("--remove", "removes", metavar="FIELD=ITEM", help="Remove an item or a boundary.", **_PAIR),
     click.option("--note", metavar="TEXT", default="", help="A note for the history."),
     click.option("--force", is_flag=True, help="Keep even what looks like an API key."),
 )
@@ -130,9 +157,11 @@ def edit_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and pass them on as one argument, `edits`."""
 
     @wraps(command)
-    def gathered(sets: Pairs, adds: Pairs, removes: Pairs, note: str, force: bool, **others: Any) -> None:
+    def gathered(
+        sets: Pairs, adds: Pairs, removes: Pairs, replacements: Pairs, note: str, force: bool, **others: Any
+    ) -> None:
         named = [(field, text) for key, field in _SHORTHANDS.items() if (text := others.pop(key)) is not None]
-        command(edits=Edits([*named, *sets], adds, removes, note, force), **others)
+        command(edits=Edits([*named, *sets], adds, removes, replacements, note, force), **others)
 
     result: Callable[..., None] = gathered
     for option in reversed(_OPTIONS):
@@ -147,8 +176,8 @@ def edit_options(command: Callable[..., None]) -> Callable[..., None]:
 def edit(path: str | None, edits: Edits, as_json: bool) -> None:
     """Change fields and save.
 
-    A missing file is created from the defaults. --set, --remove and --add apply in that order, and each
-    may be repeated.
+    A missing file is created from the defaults. --set, --replace, --remove and --add apply in that order,
+    and each may be repeated.
     """
     edits.require_some()
     file = persona_file(path)

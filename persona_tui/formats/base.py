@@ -54,6 +54,8 @@ class Finding:
     severity: Severity = "warning"
     fix: Fix | None = None
     column: int | None = None
+    field_line: int | None = None
+    """The index of its line within the field's own text, if that is known."""
     summary: str = ""
     """If most ordinary files have this finding, a few words for the one line that a folder gets instead."""
 

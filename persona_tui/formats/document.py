@@ -76,6 +76,8 @@ class Document:
         """Given a field's lines up to some point, return the line of `text` that the last is written on."""
         offset, end = self.parsed.spans.get(field, (0, 0))
         search_from = offset
+        if (top := self.text.find(whole := "\n".join(lines), offset, end + 1)) >= 0:
+            return position(self.text, top + len(whole))[0]
         for line in lines:
             # Only its start is looked for, as the file may quote or wrap the rest.
             found = self.text.find(line.strip()[:20], search_from, end + 1)

@@ -19,7 +19,7 @@ from persona_tui.formats.syntax.front_matter_fields import (
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.text import Encoding, Patch, line_end
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
-from persona_tui.model.fields import TOOLSET, Kind, Values
+from persona_tui.model.fields import PROSE, TOOLSET, Field, Kind, Values
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
@@ -28,7 +28,9 @@ KeyKinds = tuple[tuple[str, Kind], ...]
 """The keys of a file's front matter, each with the kind of value that it holds."""
 
 EXTRA_SECTION = "More"
-"""The section of the form for the keys that a format has only where the file has them."""
+"""Marks the keys that a format has only where the file has them. They come last in the form."""
+
+SETTINGS = "Settings"
 
 NAME = common_key("name", "name", "What it is called.")
 DESCRIPTION = custom_key("description", "Description", Kind.LINE, "What it is for, in a line.")
@@ -51,6 +53,15 @@ _LATER_KEY = re.compile(r"\n[ \t]*+[\w.-]++[ \t]*+:[ \t]++\S|\n[a-z][\w.-]*+:")
 
 def in_extra_section(*keys: Key) -> tuple[Key, ...]:
     return tuple(replace(key, field=replace(key.field, section=EXTRA_SECTION)) for key in keys)
+
+
+def _order(field: Field) -> tuple[bool, ...]:
+    return (
+        field.name != "name",
+        field.name != "description",
+        field.name != PROSE,
+        field.section == EXTRA_SECTION,
+    )
 
 
 class ParsedMarkdown(ParsedFrontMatter):
@@ -89,7 +100,6 @@ class MarkdownFormat(Format):
     language = "markdown"
     export_path = "{}.md"
     is_common = True
-    notes = {EXTRA_SECTION: "From the file's front matter. None of it is in the prompt."}
     body_help = "The whole system prompt."
     declared: Sequence[Key] = ()
     """The keys that are fields in every file of this kind."""
@@ -100,13 +110,12 @@ class MarkdownFormat(Format):
         declared = {key.path[0] for key in self.declared}
         self.kinds = tuple((name, kind) for name, kind in kinds if name not in declared)
         self.keys = (*self.declared, *_extra_keys(self.kinds, self.declared, self.known))
-        fields = [key.field for key in self.keys]
-        fields.sort(key=lambda field: (field.section == EXTRA_SECTION, field.name != "name"))
-        self.fields = (
-            *(field for field in fields if field.section == "Core"),
-            body_field(self.body_help),
-            *(field for field in fields if field.section != "Core"),
-        )
+        fields = [*(key.field for key in self.keys), body_field(self.body_help)]
+        # The description decides when an agent is called, so it stays in view above the prompt.
+        self.fields = [
+            replace(field, section="Prompt" if field.name in (PROSE, "description") else SETTINGS)
+            for field in sorted(fields, key=_order)
+        ]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MarkdownFormat) and type(other) is type(self) and other.kinds == self.kinds

@@ -16,6 +16,7 @@ Values = Mapping[str, Value]
 
 PROSE, TOOLSET, MODEL = "identity_description", "capabilities.toolset", "capabilities.model"
 """The common names of the fields that most formats have."""
+BOUNDARIES = "boundaries"
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
@@ -84,6 +85,8 @@ class Field:
     """Whether a level is clamped and rounded. If not, a number out of range is an error."""
     is_long: bool = False
     """Whether prose is a whole document, which fills the rest of the form and has an outline."""
+    is_dialogue: bool = False
+    """Whether it holds things that are said in a chat, such as a greeting, which instruct no one."""
     may_repeat: bool = False
     """Whether a list can have good reason to hold an item twice."""
     members: tuple["Field", ...] = ()
@@ -101,6 +104,19 @@ class Field:
     @property
     def full_label(self) -> str:
         return f"{self.group}: {self.label}" if self.group else self.label
+
+    @property
+    def title(self) -> str:
+        """Its name in an error: the form's label and, where the file calls it something else, its key."""
+        key = self.name.rpartition(".")[2]
+        if self.name == PROSE or key.lower().replace("_", " ") == self.label.lower():
+            return self.full_label
+        return f"{self.full_label} ({self.aliases[0] if self.aliases else self.name})"
+
+    @property
+    def holds_instructions(self) -> bool:
+        is_text = self.kind in (Kind.PROSE, Kind.SENTENCES)
+        return is_text and self.in_prompt and self.editable and not self.is_dialogue
 
     @property
     def is_list(self) -> bool:
@@ -154,7 +170,7 @@ class Field:
             decoded = json.loads(text)
         except (ValueError, RecursionError) as error:
             if word.startswith("[") and word.lstrip("[ ").startswith(('"', "'")):
-                problem = f"the list for {self.name} is not valid JSON"
+                problem = f"the list for {self.title} is not valid JSON"
                 raise InvalidValueError(problem, 'write it as ["one", "two"]') from error
             decoded = None
         if self.kind is Kind.RECORDS and not isinstance(decoded, list):
@@ -162,7 +178,7 @@ class Field:
         return self.accept(decoded if isinstance(decoded, list | dict) else split_commas(text))
 
     def refusal(self, value: object) -> InvalidValueError:
-        return InvalidValueError(f"{self.name} cannot hold {value!r:.60}", f"give it {self.wanted}")
+        return InvalidValueError(f"{self.title} cannot hold {value!r:.60}", f"give it {self.wanted}")
 
     def plain(self, value: Value) -> object:
         """Convert a value to the form that JSON and PersonaConfig use."""
@@ -214,7 +230,7 @@ class Field:
         try:
             value.encode()
         except UnicodeEncodeError as error:
-            raise InvalidValueError(f"{self.name} is not valid Unicode", "pass it as UTF-8") from error
+            raise InvalidValueError(f"{self.title} is not valid Unicode", "pass it as UTF-8") from error
         if value and self.rule and not self.rule.holds(value):
             raise self.refusal(value)
         return str.__str__(value)  # A subclass, such as an enum member, becomes a plain string.

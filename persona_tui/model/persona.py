@@ -128,10 +128,15 @@ BLOCKS = _block_keys()
 
 
 def editable_field(fields: Sequence[Field], name: str) -> Field:
-    """Find an editable field by its name or an alias, or raise an error that lists the valid names."""
+    """Find an editable field by its name, an alias or its label, or raise an error that lists the names."""
     editable = [field for field in fields if field.editable]
     if found := [f for f in editable if f.name == name] or [f for f in editable if name in f.aliases]:
         return found[0]
+    found = [field for field in editable if _letters(name) in map(_letters, _names_of(field))]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InvalidValueError(f"{name!r} names several fields", f"use {' or '.join(f.name for f in found)}")
     problem = f"unknown field {name!r}"
     if any(not f.editable and name in (f.name, f.block, *f.aliases) for f in fields):
         problem = f"{name} is set automatically and cannot be edited"
@@ -141,6 +146,14 @@ def editable_field(fields: Sequence[Field], name: str) -> Field:
     depth = parent.count(".") + 2 if parent else 1
     names = (".".join(field.name.split(".")[:depth]) for field in _fields_in(fields, parent))
     raise InvalidValueError(problem, f"the valid fields are {', '.join(dict.fromkeys(names))}")
+
+
+def _names_of(field: Field) -> tuple[str, ...]:
+    return field.name, *field.aliases, field.label, field.full_label
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def from_object(fields: Sequence[Field], values: Values, name: str, value: object) -> dict[str, Value]:

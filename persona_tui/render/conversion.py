@@ -8,7 +8,7 @@ from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
+from persona_tui.model.fields import BOUNDARIES, MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
 from persona_tui.model.persona import COMMON_FIELD, COMMON_FIELDS, persona_of
 from persona_tui.model.text import counted, listed, shortened
 from persona_tui.render.prompt import prefix, system_prompt
@@ -75,7 +75,7 @@ class _Converter:
         for field in self.source.format.fields:
             if field.name != PROSE and field.kind is not Kind.COUNTER and field.block != "template":
                 self._carry(field)
-        self.target = self.target.with_values({PROSE: self._prose()})
+        self.target = self.target.with_values(self._with_boundaries_lifted(self._prose()))
         dropped = [f"{field.name} ({why})" if why else field.name for field, why in self.lost.items()]
         dropped += [
             f"the link to the template {name}" for name in items_of(self.source.values.get(TEMPLATE_NAME))
@@ -179,6 +179,15 @@ class _Converter:
         persona = persona_of([field for field in self.folded if field.name in COMMON_FIELD], values)
         persona.name = name
         return "\n\n".join(filter(None, [*sections, prefix(persona).text]))
+
+    def _with_boundaries_lifted(self, prose: str) -> Values:
+        if BOUNDARIES not in self.target_fields or BOUNDARIES in self.source.values:
+            return {PROSE: prose}
+        from persona_tui.model.prose_edits import lifted_boundaries
+
+        rest, lifted = lifted_boundaries(prose)
+        boundaries = dict.fromkeys([*items_of(self.target.values[BOUNDARIES]), *lifted])
+        return {PROSE: rest, BOUNDARIES: tuple(boundaries)}
 
     def _extras(self) -> list[str]:
         # `extras` includes optional blocks, such as `profile`. Leave those out: their fields are reported.

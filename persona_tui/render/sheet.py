@@ -8,6 +8,7 @@ from persona_tui.model.access import (
     ABILITIES,
     HOOK,
     MCP_SERVER,
+    NO_TOOL_LIST,
     OTHER_TOOL,
     PATH_FIELDS,
     READ_PATH,
@@ -109,6 +110,17 @@ def abilities_of(access: Access) -> str:
     """Describe what an agent can do, as in "read, search; edit (from memory: project)"."""
     sources = ((kind, min(grant.source for grant in access.of_kind(kind))) for kind in access.abilities)
     return with_sources(list(sources)) or "nothing with files, the shell or the web"
+
+
+def access_summary(state: PersonaState) -> list[str]:
+    """Describe in a few lines what an agent can do. It is empty if its file has no say in that."""
+    access = state.format.access(state)
+    if access is None:
+        return []
+    facts = _access_facts(access, state.values)
+    tools = facts.pop("Toolset")
+    others = (f"{label}: {fact}" for label, fact in facts.items() if NO_TOOL_LIST not in fact)
+    return [abilities_of(access) if state.format.tools else f"Tools: {tools}", *others]
 
 
 def _ability_facts(access: Access, has_known_tools: bool) -> dict[str, str]:

@@ -86,10 +86,10 @@ class FieldChange:
 
     def __str__(self) -> str:
         if self.field.kind is Kind.PROSE:
-            return f"{self.field.name}: {self._word_summary()}"
+            return f"{self.field.full_label}: {self._word_summary()}"
         if not self.field.is_list or self.new is None or (self.old is None and not self.new):
-            return f"{self.field.name}: {_short_value(self.old)} → {_short_value(self.new)}"
-        return f"{self.field.name}: {self._item_summary()}"
+            return f"{self.field.full_label}: {_short_value(self.old)} → {_short_value(self.new)}"
+        return f"{self.field.full_label}: {self._item_summary()}"
 
     def _item_summary(self) -> str:
         show = shortened if self.field.kind in (Kind.WORDS, Kind.MODES) else quoted

@@ -6,15 +6,17 @@ from dataclasses import replace
 
 from persona_tui.formats.base import Finding, Fix, Severity
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import Patch, column, line_start
+from persona_tui.formats.text import Patch, column, line_end, line_start
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
 from persona_tui.model.fields import Field, items_of, split_commas
+from persona_tui.model.instructions import parse_prose
 from persona_tui.model.prompt import Part
 from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
-from persona_tui.model.text import quoted
+from persona_tui.model.text import first_few, quoted
 from persona_tui.render.prompt import own_request
 from persona_tui.review.changes import find_secrets, secret_warning
 from persona_tui.review.hidden_text import find_hidden, first_of_each_rule
+from persona_tui.review.prose_checks import prose_problems, section_sizes
 from persona_tui.routing.keywords import folded
 
 _MAX_FIX_ROUNDS = 6
@@ -105,6 +107,20 @@ class _Checks:
         for offset, key in find_secrets(self.document.text):
             yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
         yield from self._size(budget)
+        yield from self._prose()
+
+    def _prose(self) -> Iterator[Finding]:
+        document, format = self.document, self.document.format
+        for rule, message, field, instruction in prose_problems(
+            format.fields, document.values, format.access(document), format.tools
+        ):
+            items = items_of(document.values[field.name])
+            if field.is_list:
+                lines = list(items[: instruction.start + 1])
+            else:
+                lines = items[0][: line_end(items[0], instruction.start)].split("\n")
+            line = document.line_within(field.name, lines)
+            yield Finding(rule, message, line, field.name, field_line=len(lines) - 1)
 
     def _bad_value(self, field: Field) -> Iterator[Finding]:
         try:
@@ -131,6 +147,7 @@ class _Checks:
         if len(prompt.text) > budget:
             parts = sorted(prompt.parts, key=lambda part: -len(part.text))
             sizes = ", ".join(f"{part.title} {len(part.text):,}" for part in parts)
+            sizes += _longest_sections(parts[0], "; ")
             message = (
                 f"the prompt has {len(prompt.text):,} characters, over the budget of {budget:,} ({sizes}); "
                 "shorten it, or raise `budget` in the settings"
@@ -141,11 +158,35 @@ class _Checks:
         assert part.cut
         top = self.document.text.find(part.text)
         offset = top + part.cut.start if top >= 0 else self.parsed.start_of(part.field or "")
-        return self.parsed.finding("cut-text", offset, part.cut.reason, part.field)
+        message = part.cut.reason + _cut_sections(part)
+        return self._placed(self.parsed.finding("cut-text", offset, message, part.field), offset)
 
     def _finding(self, rule: str, message: str, offset: int, fix: Fix | None = None) -> Finding:
         fields = (name for name, (start, end) in self.parsed.spans.items() if start <= offset < end)
-        return self.parsed.finding(rule, offset, message, next(fields, None), fix)
+        return self._placed(self.parsed.finding(rule, offset, message, next(fields, None), fix), offset)
+
+    def _placed(self, finding: Finding, offset: int) -> Finding:
+        """Add the line within its field, if the file holds that field's text just as it is."""
+        text, value = self.document.text, self.document.values.get(finding.field or "")
+        top = text.find(value, self.parsed.start_of(finding.field or "")) if isinstance(value, str) else -1
+        if finding.rule == "over-budget" or not 0 <= top <= offset:
+            return finding
+        return replace(finding, field_line=text.count("\n", top, offset))
+
+
+def _longest_sections(part: Part, separator: str) -> str:
+    sizes = [f"{quoted(title)} {size:,}" for title, size in section_sizes(part.text)]
+    return f"{separator}its longest sections are {', '.join(sizes[:_OTHERS_NAMED])}" if sizes[1:] else ""
+
+
+def _cut_sections(part: Part) -> str:
+    assert part.cut
+    prose = parse_prose(part.text)
+    inside = (one for one in prose.sections if part.cut.start < one.start < part.cut.end)
+    titles = [quoted(one.title) for one in (prose.section_at(part.cut.start), *inside) if one]
+    return (
+        f". The cut takes from {first_few(titles, ', ')}{_longest_sections(part, ', and ')}" if titles else ""
+    )
 
 
 _HOURS = ("routing.active_hours.start", "routing.active_hours.end")

@@ -8,7 +8,6 @@ from typing import Literal
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value
-from persona_tui.model.sequences import differences
 from persona_tui.model.text import counted, first_few, shortened
 
 Choice = Literal["mine", "theirs"]
@@ -21,6 +20,7 @@ class Conflict:
     """None for a conflict in the source as a whole: in comments, or because one side is broken."""
     mine: Value
     theirs: Value
+    """In prose, these two are only the passage that both sides changed."""
 
     @property
     def name(self) -> str:
@@ -69,8 +69,8 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
             continue
         if other in (original, ours):
             values[field.name] = ours
-        elif (prose := _merge_prose(field, original, ours, other)) is not None:
-            values[field.name] = prose
+        elif field.kind is Kind.PROSE and field.editable and None not in (original, ours, other):
+            values[field.name] = _merge_prose(field, original, ours, other, choose)
         elif field.editable and choose(Conflict(field, ours, other)) == "mine":
             values[field.name] = ours
     if base.with_values(edits) == mine:
@@ -80,37 +80,21 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
     return merged if merged and not merged.error and merged.values == values else None
 
 
-def _merge_prose(field: Field, base: Value, mine: Value, theirs: Value) -> str | None:
-    if field.kind is not Kind.PROSE or not field.editable or None in (base, mine, theirs):
-        return None
-    return _merge_lines(str(base), str(mine), str(theirs))
+def _merge_prose(field: Field, base: Value, mine: Value, theirs: Value, choose: Chooser) -> str:
+    from persona_tui.review.text_merge import merge_prose
+
+    def resolve(own: str, other: str) -> str:
+        return own if choose(Conflict(field, own, other)) == "mine" else other
+
+    return merge_prose(str(base), str(mine), str(theirs), resolve)
 
 
 def _merge_sources(base: Document, mine: Document, theirs: Document) -> Document | None:
-    text = _merge_lines(base.text, mine.text, theirs.text)
+    from persona_tui.review.text_merge import merge_lines  # Slow to import, and seldom needed.
+
+    text = merge_lines(base.text, mine.text, theirs.text)
     encoding = mine.encoding if theirs.encoding == base.encoding else theirs.encoding
     return None if text is None else Document(theirs.format, text, encoding)
-
-
-def _merge_lines(base: str, mine: str, theirs: str) -> str | None:
-    """Return None if two edits overlap, or insert at the same line."""
-    lines = base.split("\n")
-    edits = sorted({*_line_edits(lines, mine), *_line_edits(lines, theirs)})
-    merged: list[str] = []
-    done, last_insertion = 0, None
-    for start, end, replacement in edits:
-        if start < done or start == end == last_insertion:
-            return None
-        merged += [*lines[done:start], *replacement]
-        done = end
-        last_insertion = start if start == end else None
-    return "\n".join(merged + lines[done:])
-
-
-def _line_edits(lines: list[str], text: str) -> list[tuple[int, int, tuple[str, ...]]]:
-    new = text.split("\n")
-    ranges = differences(lines, new)
-    return [(removed.start, removed.stop, tuple(new[added.start : added.stop])) for removed, added in ranges]
 
 
 def dropped(before: Document, after: Document) -> list[str]:

@@ -10,11 +10,14 @@ from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import PersonaState
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import BOUNDARIES, Values, items_of
+from persona_tui.model.instructions import instructions_in
 from persona_tui.model.request import Request
+from persona_tui.model.search import phrase_pattern
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import visible
-from persona_tui.render.prompt import Conversation, Shaping
+from persona_tui.model.wording import Force
+from persona_tui.render.prompt import Conversation, Shaping, system_prompt
 from persona_tui.review.scenarios import LABELS, Expectation, Scenario
 from persona_tui.routing.matching import Routing
 
@@ -101,9 +104,26 @@ def _check_text(expected: Expectation, text: str) -> Outcome:
     if expected.check.endswith("_max_words"):
         words = len(text.split())
         return _outcome(expected, words <= int(expected.value), f"it has {words}")
+    is_there = bool(
+        phrase_pattern(expected.value, across_lines=expected.check.startswith("prompt_")).search(text)
+    )
     if expected.check.endswith("_contains"):
-        return _outcome(expected, expected.value in text, "not found")
-    return _outcome(expected, expected.value not in text, "it is there")
+        return _outcome(expected, is_there, "not found")
+    return _outcome(expected, not is_there, "it is there")
+
+
+def boundary_checks(persona: PersonaState) -> list[str]:
+    """Return texts for `prompt_contains` that fail if a boundary goes, or the heading that gives it force."""
+    texts = list(items_of(persona.values.get(BOUNDARIES)))
+    for field in (field for field in persona.format.fields if not field.is_list):
+        for one in instructions_in(field, persona.values[field.name]):
+            if one.inherited_force is Force.FORBIDS and one.section and one.section.force is Force.FORBIDS:
+                texts.append(one.section.title)
+            if one.is_boundary:
+                texts.append(one.text)
+    prompt = system_prompt(persona).text
+    sent = (persona.format.expand(text, persona.values) for text in dict.fromkeys(texts))
+    return [text for text in sent if phrase_pattern(text).search(prompt)]
 
 
 def _outcome(expected: Expectation, passed: bool, failure: str) -> Outcome:

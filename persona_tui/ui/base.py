@@ -99,6 +99,11 @@ class BaseApp(App[None]):
                 return
         self._flow_is_overdue = True  # A stuck flow must not delay every later key too.
 
+    async def wait_for_messages(self) -> None:
+        """For a flow that has edited a box, and needs the draft to have that edit."""
+        while self._has_queued_messages():
+            await asyncio.sleep(0)
+
     def _has_queued_messages(self) -> bool:
         if not self.screen_stack:
             return False

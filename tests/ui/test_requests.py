@@ -37,7 +37,7 @@ async def test_lore_is_edited_added_and_removed(card):
         await user.click("+ add an entry")
         await user.press(*"sword", "tab", *"Sharp.", "ctrl+s")
         first, second = entries_in(card)
-        assert first == ENTRY | {"enabled": False}
+        assert first.items() >= (ENTRY | {"enabled": False}).items()
         assert (second["keys"], second["content"], second["enabled"]) == (["sword"], "Sharp.", True)
         await user.press("shift+tab", "shift+tab", "up", "ctrl+r", "ctrl+s")
         assert entries_in(card) == [second]

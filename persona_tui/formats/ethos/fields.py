@@ -70,7 +70,9 @@ FIELDS = (
         in_prompt=False,
     ),
     _custom("description", "description", "Description", "What it is for, in one line.", "Core"),
-    _common(PROSE, help="SOUL.md: who the agent is. It goes into the prompt whole.", is_long=True),
+    _common(
+        PROSE, label="Prompt", help="SOUL.md: who the agent is. It goes into the prompt whole.", is_long=True
+    ),
     _common(
         MODEL,
         PLAIN_MODEL,

@@ -43,6 +43,7 @@ FIELDS = (
     ),
     replace(
         COMMON_FIELD[PROSE],
+        label="Prompt",
         help="SYSTEM: the system prompt, to the letter.",
         unset="the base model's own",
         optional=True,
@@ -59,6 +60,7 @@ FIELDS = (
         optional=True,
         aliases=(MESSAGE, MESSAGE.lower()),
         may_repeat=True,
+        is_dialogue=True,
     ),
     *parameters.FIELDS,
 )

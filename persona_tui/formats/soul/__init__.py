@@ -29,13 +29,11 @@ FILES = (SOUL, IDENTITY)
 
 _IDENTITY_KEYS = (
     markdown.NAME,
-    replace(markdown.EMOJI, field=replace(markdown.EMOJI.field, section="Core")),
-    custom_key("creature", "Creature", Kind.LINE, "What it is, such as a robot or a familiar.", "Identity"),
-    custom_key("vibe", "Vibe", Kind.LINE, "How it comes across, such as sharp or calm.", "Identity"),
-    custom_key("theme", "Theme", Kind.LINE, "Its motif, such as a helpful sloth.", "Identity"),
-    common_key(
-        "presentation.avatar_url", "avatar", "A path or URL. It is never fetched here.", section="Identity"
-    ),
+    markdown.EMOJI,
+    custom_key("creature", "Creature", Kind.LINE, "What it is, such as a robot or a familiar."),
+    custom_key("vibe", "Vibe", Kind.LINE, "How it comes across, such as sharp or calm."),
+    custom_key("theme", "Theme", Kind.LINE, "Its motif, such as a helpful sloth."),
+    common_key("presentation.avatar_url", "avatar", "A path or URL. It is never fetched here."),
 )
 _LABEL_OF = {key.field.name: key.path[0] for key in _IDENTITY_KEYS}
 _FIELD_OF = {label: name for name, label in _LABEL_OF.items()}
@@ -172,8 +170,7 @@ class SoulFormat(MarkdownFormat):
     private_files = ("USER.md", "MEMORY.md")
     export_path = "{}/SOUL.md"
     notes = {
-        markdown.EXTRA_SECTION: "From the file's front matter, which is sent with the rest of it.",
-        "Identity": "Kept in IDENTITY.md, which OpenClaw reads and Hermes does not.",
+        markdown.SETTINGS: "From Name to Avatar URL, these are kept in IDENTITY.md, which only OpenClaw reads."
     }
     caveat = (
         "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md. Hermes sends SOUL.md alone."

@@ -6,6 +6,7 @@ from typing import Any
 
 from persona_tui.formats.base import Finding
 from persona_tui.model.fields import Field, Kind, Value, items_of, record_text
+from persona_tui.model.search import Match
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldEdited, FieldRow, Form
@@ -89,6 +90,15 @@ class EntriesForm(Form):
         name = self.list.field.name
         has_problem = any(finding.field == name for finding in findings)
         self.rows[name].label.set_flags(changed=draft.is_changed(name), problem=has_problem)
+
+    @property
+    def place(self) -> Match:
+        return Match(self.list.field.name, 0, self.list.cursor, self.active.field.name)
+
+    def go_to(self, match: Match) -> None:
+        self.list.move_to(match.entry)
+        self._show_entry()
+        super().go_to(match)
 
     def on_picker_highlighted(self, event: Picker.Highlighted) -> None:
         event.stop()

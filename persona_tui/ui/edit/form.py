@@ -18,10 +18,11 @@ from persona_tui.formats.base import Ability, Finding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, clamped, items_in, items_of, modes_in
 from persona_tui.model.prompt import level_word
+from persona_tui.model.search import Match
 from persona_tui.model.sequences import differences, matches
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.widgets.text import Mark, clickable, markdown_marks, plain
+from persona_tui.ui.widgets.text import clickable, plain
 from persona_tui.ui.widgets.text_box import ESCAPED_NEWLINE, TextBox, escape_controls, unescape_controls
 from persona_tui.ui.widgets.views import priority_bindings
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 Editor: TypeAlias = "FieldBox | Dial | EntryList"
 _SLIDER_STEP, _SLIDER_FINE_STEP = 0.05, 0.01
+_SHORT_CHARACTERS = 120
 _NUMBER_TYPING_SECONDS = 1.5
 _READOUT_WIDTH = len(" 0.50 balanced")
 
@@ -56,7 +58,6 @@ class FieldBox(TextBox):
     def __init__(self, field: Field) -> None:
         super().__init__(one_line=field.kind is Kind.LINE)
         self.field = field
-        self._is_typing = True
         self.field_value: Value = None
         self._final_line_end = ""
         self._crlf_lines: list[str] = []  # The original lines, if any of them ends in a carriage return.
@@ -64,8 +65,15 @@ class FieldBox(TextBox):
     def show_value(self, value: Value) -> None:
         if value != self.field_value:
             self.field_value = value
+            is_opening = not self.text
             self.show_escaped(self.to_text(value))
+            if is_opening and self.opens_at_start:
+                self.move_cursor((0, 0))
         self.placeholder = self.empty_text(value)
+
+    @property
+    def opens_at_start(self) -> bool:
+        return self.field.is_long or (not self.field.is_list and len(self.text) > _SHORT_CHARACTERS)
 
     def empty_text(self, value: Value) -> str:
         return "empty" if value is not None else str(self.field.default or self.field.unset)
@@ -88,7 +96,7 @@ class FieldBox(TextBox):
 
     def post_edit(self) -> None:
         self.field_value = self.from_text()
-        self.post_message(FieldEdited(self.field, self.field_value, self._is_typing))
+        self.post_message(FieldEdited(self.field, self.field_value, self.is_typing).set_sender(self))
 
     def action_cursor_up(self, select: bool = False) -> None:
         if not select and self.navigator.is_first_wrapped_line(self.cursor_location):
@@ -120,32 +128,6 @@ def _restore_line_ends(text: str, original: list[str]) -> str:
     had_return.append(sum(had_return) * 2 >= len(had_return))  # For new lines, and the original's last.
     ends = ("\r\n" if had_return[old_index.get(index, -1)] else "\n" for index in range(len(lines)))
     return "".join(line + end for line, end in zip(lines, ends, strict=True)) + last
-
-
-class DocumentBox(FieldBox):
-    """A whole Markdown document, with syntax colour."""
-
-    _cut_lines = range(0)
-
-    def line_marks(self, line: int) -> Sequence[Mark]:
-        text = self.document[line]
-        return [(0, len(text), "cut")] if line in self._cut_lines else markdown_marks(text)
-
-    def show_cut(self, lines: range) -> None:
-        if lines != self._cut_lines:
-            self._cut_lines = lines
-            self.notify_style_update()  # Drops TextArea's cached lines.
-            self.refresh()
-
-    def show_escaped(self, text: str) -> None:
-        was_empty = not self.text
-        super().show_escaped(text)
-        if was_empty:
-            self.move_cursor((0, 0))
-
-    def go_to(self, line: int) -> None:
-        self.move_cursor((min(line, self.document.line_count - 1), 0))
-        self.scroll_to(y=self.wrapped_document.location_to_offset(self.cursor_location).y, animate=False)
 
 
 class ListBox(FieldBox):
@@ -222,9 +204,7 @@ class ListBox(FieldBox):
             self._set_lines(lines, other)
 
     def _set_lines(self, lines: list[str], cursor_row: int) -> None:
-        self._is_typing = False
-        self.replace_all("\n".join(lines))
-        self._is_typing = True
+        self.replace_as_one_step("\n".join(lines))
         row = min(cursor_row, self.document.line_count - 1)
         self.move_cursor((row, len(self.document[row])))
 
@@ -460,13 +440,14 @@ class FieldLabel(Widget):
 
 
 class FieldRow(Container):
-    def __init__(self, field: Field, not_in_prompt: bool, editor: "Editor | None" = None) -> None:
+    def __init__(
+        self, field: Field, not_in_prompt: bool, editor: "Editor | None" = None, is_inline: bool = False
+    ) -> None:
         # There are many optional fields, so the one-line ones share a line with their labels.
-        is_inline = field.is_optional and not (field.is_list or field.kind is Kind.PROSE or not_in_prompt)
+        is_inline |= field.is_optional and not (field.is_list or field.kind is Kind.PROSE or not_in_prompt)
         super().__init__(classes=f"-inline -{field.kind.name.lower()}" if is_inline else "")
-        self.set_class(field.is_long, "-document")
         self.field = field
-        self.editor = editor or (DocumentBox if field.is_long else _EDITORS[field.kind])(field)
+        self.editor = editor or _EDITORS[field.kind](field)
         self.label = FieldLabel(self.editor, is_inline)
         self.label.flags["not_in_prompt"] = not_in_prompt
 
@@ -485,12 +466,14 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
     def __init__(self, fields: Sequence[Field], note: str | None) -> None:
         super().__init__()
         self.set_class(any(field.clamps and field.kind is Kind.LEVEL for field in fields), "-sliders")
-        self.set_class(any(field.is_long for field in fields), "-document")
         # If no field is in the prompt, one note says so, in place of a badge on each.
         self.in_prompt = any(field.in_prompt for field in fields)
         self.note = note or ("" if self.in_prompt else "None of this is in the prompt.")
-        self.rows = {field.name: FieldRow(field, self.in_prompt and not field.in_prompt) for field in fields}
+        self.rows = {field.name: self.new_row(field) for field in fields}
         self.active = self.rows[fields[0].name]
+
+    def new_row(self, field: Field) -> FieldRow:
+        return FieldRow(field, self.in_prompt and not field.in_prompt)
 
     def compose(self) -> ComposeResult:
         group = ""
@@ -506,6 +489,14 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         values = draft.values
         for name, row in self.rows.items():
             row.editor.show_value(values[name])
+
+    @property
+    def place(self) -> Match:
+        return Match(self.active.field.name, 0)
+
+    def go_to(self, match: Match) -> None:
+        self.active = self.rows[match.member or match.field]
+        self.call_after_refresh(self.active.scroll_visible, animate=False)
 
     def show_badges(self, draft: Draft, overrides: Collection[str], findings: Sequence[Finding]) -> None:
         with_problems = {finding.field for finding in findings}

@@ -2,26 +2,36 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.widget import Widget
 
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, items_of
+from persona_tui.model.search import Match
+from persona_tui.render.sheet import access_summary
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
-from persona_tui.ui.edit.form import DocumentBox, FieldEdited, Form
-from persona_tui.ui.edit.sidebar import LivePrompt, Outline, PromptDiff, find_headings, prompt_diff
+from persona_tui.ui.edit.form import Editor, FieldEdited, Form
+from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptDiff, prompt_diff
 from persona_tui.ui.problems import find_problems, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
-from persona_tui.ui.widgets.text import Highlighter, Mark, set_subtitle, view_tabs
+from persona_tui.ui.widgets.text import Cell, Highlighter, Mark, joined, set_subtitle, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Picker, Row, TextView, text_row
+from persona_tui.ui.widgets.views import Row, TextView, text_row
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread
 
+if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
+    from persona_tui.ui.edit.find import FindBar
+    from persona_tui.ui.edit.prose import Analysis, Outline, ProseBox
+
+_MAX_OPENED_AT_ONCE = 30_000
+_PROSE_ACTIONS = ("move_up", "move_down", "remove_item")
 _SOURCE_HELP = "The file as it will be saved. The form follows what you type here."
 
 
@@ -55,22 +65,35 @@ class EditPane(Pane):
     def compose(self) -> ComposeResult:
         format = self.session.file.format
         self.fields = {field.name: field for field in format.fields if field.editable}
-        self.sections = list(dict.fromkeys(field.section for field in self.fields.values()))
+        prose_first = sorted(self.fields.values(), key=lambda field: not field.is_long)
+        self.sections = list(dict.fromkeys(field.section for field in prose_first))
+        self.titles = [*map(self._title_of, self.sections), "Source"]
         self.forms = {0: self._new_form(0)}
         self.section = 0  # The last section shown, even while the source is.
         self.source = SourceBox(format.language)
         self.help = TextView(id="field-help")
         self.help.can_focus = self.source.display = False
         self.frame = Vertical(self.form, self.source, self.help, id="editor", classes="frame")
-        self.frame.border_title = view_tabs([*self.sections, "Source"], self.view)
-        self.outline, self.prompt = Outline(), LivePrompt()
+        self.frame.border_title = view_tabs(self.titles, self.view)
+        self.find_bar: FindBar | None = None
+        self.access, self.prompt = AccessPanel(), LivePrompt()
+        self.outline: Outline | None = None
+        panels: list[Widget] = [self.access, self.prompt]
+        if box := self._prose_box():
+            from persona_tui.ui.edit import prose
+
+            self.outline = prose.Outline(box)
+            panels.insert(0, self.outline)
+        self.sidebar = Vertical(*panels, id="sidebar")
+        self._access_facts: Sequence[str] = ()
+        self._tokens = 0
         self._findings: Sequence[Finding] = ()
         self._scenario_statuses: Sequence[str] = ()
         self._shown_draft: Draft | None = None
         self._draft_typed_in_source: Draft | None = None
         self._shown_link: object = None
         self._scenario_inputs: object = None
-        yield from (self.frame, Vertical(self.outline, self.prompt, id="sidebar"))
+        yield from (self.frame, self.sidebar)
 
     def on_mount(self) -> None:
         self.watch(self.screen, "focused", self._focus_changed, init=False)
@@ -84,13 +107,17 @@ class EditPane(Pane):
         return self.form.active.field
 
     @property
+    def editor(self) -> Editor | SourceBox:
+        return self.source if self.in_source else self.form.active.editor
+
+    @property
     def in_source(self) -> bool:
         return self.view == len(self.sections)
 
     # Moving between fields, sections and the source
 
     def enter(self) -> None:
-        self.screen.set_focus(self.source if self.in_source else self.form.active.editor)
+        self.screen.set_focus(self.editor)
 
     def set_view(self, view: int, field: str = "") -> None:
         if view == len(self.sections):
@@ -111,9 +138,10 @@ class EditPane(Pane):
         for index, form in self.forms.items():
             form.display = index == view
         self.source.display = self.in_source
-        self.frame.border_title = view_tabs([*self.sections, "Source"], view)
+        self.frame.border_title = view_tabs(self.titles, view)
         self._show_editor()
-        self._show_sidebar()
+        self._show_sidebar(at_once=True)
+        self._search()
         if self.in_source:
             self.source.go_to_field(self.session.draft.document, self.field.name)
         self.enter()
@@ -124,6 +152,10 @@ class EditPane(Pane):
         section = next((one.section for one in self.session.file.format.fields if one.name == field), None)
         if section in self.sections and not error and (field in self.fields or not line):
             self.set_view(self.sections.index(section), field)
+            box = self._prose_box()
+            found = (one for one in self._findings if (one.field, one.line) == (field, line))
+            if box and box.field.name == field and (finding := next(found, None)):
+                box.go_to(finding.field_line or 0)
         elif line:
             self.set_view(len(self.sections))
             if self.in_source:
@@ -135,10 +167,13 @@ class EditPane(Pane):
     def action_next_section(self) -> None:
         self.set_view(self.section if self.in_source else (self.section + 1) % len(self.sections))
 
-    def on_picker_selected(self, event: Picker.Selected) -> None:
-        if box := self._document_box():
-            self.screen.set_focus(box)
-            box.go_to(self.outline.headings[event.index].line)
+    def on_prose_box_line_changed(self) -> None:
+        if self.outline:
+            self.outline.follow_editor()
+
+    def _title_of(self, section: str) -> str:
+        prose = (field for field in self.fields.values() if field.section == section and field.is_long)
+        return next((field.label for field in prose), section)
 
     def _new_form(self, section: int) -> Form:
         name = self.sections[section]
@@ -148,6 +183,10 @@ class EditPane(Pane):
             from persona_tui.ui.edit.entries import EntriesForm
 
             return EntriesForm(fields[0], note)
+        if any(field.is_long for field in fields):
+            from persona_tui.ui.edit.prose import ProseForm
+
+            return ProseForm(fields, None)
         return Form(fields, note)
 
     async def _build_section(self, section: int, field: str) -> None:
@@ -158,15 +197,51 @@ class EditPane(Pane):
             self.forms[section] = form
         self.set_view(section, field)
 
-    def _document_box(self) -> DocumentBox | None:
-        editors = [] if self.in_source else [row.editor for row in self.form.rows.values()]
-        return next((editor for editor in editors if isinstance(editor, DocumentBox)), None)
+    def _prose_box(self) -> "ProseBox | None":
+        return None if self.in_source else getattr(self.form, "box", None)
 
     def _check_form_is_writable(self) -> bool:
         """If the file cannot hold a value in the form, editing the source would lose that value."""
         if refusal := self.session.draft.document.refusal:
             self.app.notify(f"Fix the form first: {refusal.message}", severity="warning")
         return refusal is None
+
+    # Finding
+
+    @property
+    def fields_in_order(self) -> list[Field]:
+        return sorted(
+            self.fields.values(), key=lambda field: (self.sections.index(field.section), field.is_long)
+        )
+
+    @property
+    def place(self) -> Match:
+        """Where the editor is, as the start of its box."""
+        return Match(SOURCE, 0) if self.in_source else self.form.place
+
+    def action_find(self) -> None:
+        self.app.start_flow(self._open_find_bar)
+
+    async def _open_find_bar(self) -> None:
+        from persona_tui.ui.edit.find import FindBar
+
+        if self.find_bar is None:
+            self.find_bar = FindBar(self)
+            await self.frame.mount(self.find_bar)
+        self.find_bar.open()
+
+    async def show_match(self, match: Match) -> Editor | SourceBox:
+        """Show the section and the row that a match is in, and return its editor."""
+        if not self.in_source:
+            section = self.sections.index(self.fields[match.field].section)
+            if section != self.section:
+                await self._build_section(section, match.field)
+            self.form.go_to(match)
+        return self.editor
+
+    def _search(self) -> None:
+        if self.find_bar and self.find_bar.display:
+            self.find_bar.search()
 
     # Editing
 
@@ -178,7 +253,7 @@ class EditPane(Pane):
         event.stop()
         draft = self.session.draft
         self._draft_typed_in_source = draft.with_document(draft.source.with_text(event.value))
-        self.session.edit(self._draft_typed_in_source, SOURCE, is_typing=True)
+        self.session.edit(self._draft_typed_in_source, SOURCE, event.is_typing)
 
     def action_undo(self) -> None:
         self._apply_undo_step(self.session.undo_stack.undo(self.session.draft), "Nothing to undo.")
@@ -210,7 +285,7 @@ class EditPane(Pane):
 
     def _cursor_line(self) -> int:
         """Return the line of the source that the cursor is on, or that holds the text it is on."""
-        box = self.source if self.in_source else self.form.active.editor
+        box = self.editor
         row = box.cursor_location[0] if isinstance(box, TextBox) else 0
         if self.in_source or self.session.draft.document.error:
             return row + 1
@@ -244,13 +319,14 @@ class EditPane(Pane):
         draft, link = self.session.draft, self.session.template_link
         self._run_scenarios()
         if draft is not self._shown_draft:
-            self._shown_draft = draft
+            is_first, self._shown_draft = self._shown_draft is None, draft
             if draft is not self._draft_typed_in_source:
                 if error := draft.source.error:
                     self.reveal(SOURCE, error.line or 1)
                 else:
                     self._show_editor()
-            self._show_sidebar()
+            self._show_sidebar(at_once=is_first)
+            self._search()
             find = partial(find_problems, draft, self.state.settings.budget)
             compute_in_thread(self, "findings", find, self._set_findings, debounce=True)
         if link is not self._shown_link:
@@ -271,37 +347,80 @@ class EditPane(Pane):
         self._show_help()
 
     def _show_help(self) -> None:
+        self.help.display = not (self.find_bar and self.find_bar.display)
+        is_in_prose = self.editor is self._prose_box()
         if self.in_source:
             findings, help = self._findings, _SOURCE_HELP
         else:
-            findings = [finding for finding in self._findings if finding.field == self.field.name]
+            own = (finding for finding in self._findings if finding.field == self.field.name)
+            # In prose, those that have a line are shown under it.
+            findings = [finding for finding in own if not is_in_prose or finding.field_line is None]
             help = self.field.help
-        rows = [Row([finding_cell(findings[0], with_line=self.in_source)]) if findings else text_row(help)]
+        rows = [text_row(help)]
+        if findings:
+            rows = [Row([finding_cell(findings[0], with_line=self.in_source)])]
+        elif is_in_prose and self.session.draft.values[self.field.name]:
+            rows = [Row([self._legend()])]
         if not self.in_source and self.field.name in self.session.overrides:
             key = self.app.keymap.label("edit.revert_override")
             rows.append(text_row(f"◆ Overrides the template. {key} reverts it.", "number"))
         self.help.show(rows)
 
-    def _show_sidebar(self) -> None:
-        """Show the outline and the prompt. A section that is not in the prompt gets the character sheet."""
-        draft, box = self.session.draft, self._document_box()
-        text = str(draft.values[box.field.name] or "") if box and not draft.source.error else ""
-        compute_by_size(self, "outline", lambda: find_headings(text), self.outline.show_headings, len(text))
+    def _legend(self) -> Cell:
+        up, down, remove = (self.app.keymap.short_label(f"prose.{name}") for name in _PROSE_ACTIONS)
+        keys = [(f"{up} {down}", "accent"), (" move  ", "muted"), (remove, "accent"), (" remove   ", "muted")]
+        return joined(
+            *keys, ("◆", "number"), (" boundary  ", "muted"), ("▌", "warning"), ("changed", "muted")
+        )
+
+    def _show_sidebar(self, at_once: bool = False) -> None:
+        """Show the prompt, the sheet if the section is not in it, or the outline and access beside prose."""
+        draft, box = self.session.draft, self._prose_box()
+        edited = sum(len(item) for value in draft.edits.values() for item in items_of(value))
+        size = len(draft.source.text) + edited
+        if at_once and size < _MAX_OPENED_AT_ONCE:
+            size = 0  # Otherwise the panes would appear, and move the text, a moment after it.
+        if box and not draft.source.error:
+            from persona_tui.ui.edit.prose import analyse
+
+            def analysed() -> tuple["Analysis", list[str], PromptDiff | None]:
+                return analyse(draft, box.field.name), access_summary(draft), prompt_diff(draft, box.field)
+
+            compute_by_size(self, "sidebar", analysed, lambda found: self._show_prose(box, *found), size)
+            return
+        self._show_panels(self.prompt)
         compare = partial(prompt_diff, draft)
         if self.in_source and draft is self._draft_typed_in_source:
-            compute_in_thread(self, "prompt", compare, self._show_prompt, debounce=True)
+            compute_in_thread(self, "sidebar", compare, self.prompt.show_prompt, debounce=True)
         elif self.in_source or self.form.in_prompt:
-            edited = sum(len(item) for value in draft.edits.values() for item in items_of(value))
-            size = len(draft.source.text) + edited
-            compute_by_size(self, "prompt", compare, self._show_prompt, size)
+            compute_by_size(self, "sidebar", compare, self.prompt.show_prompt, size)
         else:
-            self.workers.cancel_group(self, "prompt")
+            self.workers.cancel_group(self, "sidebar")
             self.prompt.show_sheet(self.session.sheet)
 
-    def _show_prompt(self, changes: PromptDiff | None) -> None:
+    def _show_prose(
+        self, box: "ProseBox", analysis: "Analysis", facts: list[str], changes: PromptDiff | None
+    ) -> None:
+        assert self.outline and changes
+        box.show_line_marks(analysis.marks)
+        self.outline.show_analysis(analysis)
+        self._access_facts, self._tokens = facts, analysis.tokens
+        self.access.show_access(facts, self._findings)
         self.prompt.show_prompt(changes)
-        if changes and (box := self._document_box()):
-            box.show_cut(changes.prompt.cut_lines_of(box.field.name, box.value))
+        differs = changes.prompt.text.strip() not in (FOLDED, "")
+        wanted = {self.outline: analysis.outline, self.access: facts, self.prompt: differs}
+        self._show_panels(*(panel for panel, is_wanted in wanted.items() if is_wanted))
+
+    def _show_panels(self, *panels: Widget) -> None:
+        for widget in (self.outline, self.access, self.prompt):
+            if widget and widget.display != (widget in panels):
+                if widget.has_focus:
+                    self.enter()
+                widget.display = widget in panels
+        if self.sidebar.display != bool(panels):
+            self.sidebar.display = bool(panels)
+        self.sidebar.set_class(self._prose_box() is not None, "-beside-prose")
+        self._show_status()
 
     def _focus_changed(self) -> None:
         self.form.show_focus()
@@ -328,8 +447,11 @@ class EditPane(Pane):
     def _set_findings(self, findings: Sequence[Finding]) -> None:
         if findings != self._findings:
             self._findings = findings
+            self.access.show_access(self._access_facts, findings)
             self._show_badges()
             self._show_status()
+        if self.outline:
+            self.outline.box.show_findings(findings)
 
     def _set_scenario_statuses(self, statuses: Sequence[str]) -> None:
         self._scenario_statuses = statuses
@@ -337,4 +459,7 @@ class EditPane(Pane):
 
     def _show_status(self) -> None:
         link = self.session.template_link
-        set_subtitle(self.frame, status_line(self.app.keymap, self._findings, self._scenario_statuses, link))
+        status = status_line(self.app.keymap, self._findings, self._scenario_statuses, link)
+        if self.outline and self._prose_box() and not (self.outline.display or self.prompt.display):
+            status += f"{' · ' if status else ''}≈{self._tokens:,} tokens"
+        set_subtitle(self.frame, status)

@@ -1,37 +1,58 @@
-"""What stands beside the form: the live prompt with the draft's changes, and a document's outline."""
+"""What stands beside the form: the live prompt with the draft's changes, and what the agent can do."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from persona_tui.formats.base import Ability
+from persona_tui.formats.base import Ability, Finding, PersonaState
+from persona_tui.model.fields import Field
 from persona_tui.model.prompt import Prompt, brief, estimated_tokens
+from persona_tui.model.request import SYSTEM
 from persona_tui.model.text import shortened
-from persona_tui.render.prompt import system_prompt
+from persona_tui.render.prompt import own_request, system_prompt
 from persona_tui.review import diff
 from persona_tui.store.drafts import Draft
-from persona_tui.ui.actions import bindings
 from persona_tui.ui.widgets.text import MARGIN, Cell, prompt_line, set_subtitle
-from persona_tui.ui.widgets.views import Picker, Row, TextView, prompt_rows, text_row
+from persona_tui.ui.widgets.views import Row, TextView, prompt_rows, text_row
 
+FOLDED = "‹the text that you are editing›"
 _CHANGED = [("▌", "warning")]
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
-_HEADING = re.compile(r" {0,3}(#{1,6}) +(\S.*)")
 
 
 class PromptDiff(NamedTuple):
     prompt: Prompt
     rows: list[diff.Row]
+    tokens: int
 
 
-def prompt_diff(draft: Draft) -> PromptDiff | None:
+def _whole_prompt(state: PersonaState, folded: Field | None) -> Prompt:
+    """Return every message as one text. The text of `folded`, which is in the editor, takes one line."""
+    request = own_request(state)
+    named = (
+        one if one.role == SYSTEM else replace(one, speaker=one.speaker or one.role)
+        for one in request.messages
+    )
+    parts = replace(request, messages=tuple(named)).prompt.parts
+    if folded is None:
+        return Prompt(parts)
+    own = str(state.values[folded.name] or "").strip()
+    return Prompt(
+        tuple(
+            replace(part, text=part.text.replace(own, FOLDED, 1), cut=None)
+            if part.field == folded.name and own and own in part.text
+            else part
+            for part in parts
+        )
+    )
+
+
+def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
     """Compare the draft's prompt with the saved one. Return None if the source has an error."""
     if draft.source.error:
         return None
     format, values = draft.format, draft.values
     saved = draft if draft.saved.error else Draft.of(draft.saved)
-    prompt, old_text = system_prompt(draft), system_prompt(saved).uncut.text
+    prompt, old_text = _whole_prompt(draft, folded), _whole_prompt(saved, folded).uncut.text
     saved_lines = set(old_text.split("\n"))
     if (
         format.has(Ability.DEFAULTS)
@@ -44,7 +65,9 @@ def prompt_diff(draft: Draft) -> PromptDiff | None:
     for index, row in enumerate(rows):
         if not row.changed and row.new and row.new.text not in saved_lines:
             rows[index] = replace(row, changed=True)
-    return PromptDiff(prompt, rows)
+    return PromptDiff(
+        prompt, rows, estimated_tokens(_whole_prompt(draft, None).text if folded else prompt.text)
+    )
 
 
 class LivePrompt(TextView):
@@ -54,7 +77,7 @@ class LivePrompt(TextView):
 
     def show_prompt(self, changes: PromptDiff | None) -> None:
         """Highlight new words, and strike through removed ones."""
-        self._reset("Prompt", f"≈{estimated_tokens(changes.prompt.text):,} tokens" if changes else "")
+        self._reset("Prompt", f"≈{changes.tokens:,} tokens" if changes else "")
         if changes is None:
             self.show([text_row(" There is no prompt until the source is fixed.")])
             return
@@ -136,43 +159,14 @@ def _change_rows(change: diff.Row) -> Iterator[Row]:
             yield Row([Cell(shortened(removed, 80), [(0, 80, "struck")], "", _CHANGED, _CHANGED)])
 
 
-class Heading(NamedTuple):
-    line: int
-    level: int
-    text: str
-
-
-def find_headings(text: str) -> list[Heading]:
-    headings, open_fence = [], ""
-    for number, line in enumerate(text.split("\n")):
-        fence = _FENCE.match(line)
-        if open_fence:
-            if fence and fence[1].startswith(open_fence):
-                open_fence = ""
-        elif fence:
-            open_fence = fence[1]
-        elif match := _HEADING.match(line):
-            headings.append(Heading(number, len(match[1]), match[2][:80].rstrip("# \r")))
-    return headings
-
-
-class Outline(Picker):
-    SCOPE = "outline"
-    BINDINGS = bindings(SCOPE)
-
+class AccessPanel(TextView, can_focus=False):
     def __init__(self) -> None:
-        super().__init__(classes="frame", single_click=True)
-        self.headings: list[Heading] = []
-        self.border_title = "Outline"
-        self.display = False
+        super().__init__(classes="frame")
+        self.border_title = "Can"
 
-    def show_headings(self, headings: list[Heading]) -> None:
-        self.headings = headings
-        top_level = min((heading.level for heading in headings), default=1)
-        rows = []
-        for index, (_, level, text) in enumerate(headings):
-            indent = [(" " * (1 + level - top_level), "")]
-            rows.append(Row([Cell(text, (), "heading" if level == top_level else "", indent)], index))
+    def show_access(self, facts: Sequence[str], findings: Sequence[Finding]) -> None:
+        rows = [text_row(fact, "", MARGIN) for fact in facts]
+        for finding in findings:
+            if finding.rule == "contradicts-access":
+                rows.append(text_row(finding.message.partition(";")[0], "warning", [(" ⚠ ", "")]))
         self.show(rows)
-        if self.display != bool(headings):
-            self.display = bool(headings)

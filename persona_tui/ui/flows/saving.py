@@ -8,11 +8,11 @@ from functools import partial
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import items_of
+from persona_tui.model.fields import Kind, items_of
 from persona_tui.model.text import shortened
 from persona_tui.review.changes import describe, new_secrets, secret_warning
 from persona_tui.review.diff import Side, View, side
-from persona_tui.review.merge import Choice, describe_dropped, dropped, put_back
+from persona_tui.review.merge import Choice, Conflict, describe_dropped, dropped, put_back
 from persona_tui.store.drafts import Draft
 from persona_tui.store.history import moved
 from persona_tui.store.history.revisions import Revision
@@ -163,9 +163,11 @@ async def sync_with_disk(app: BaseApp) -> bool:
 
 async def _merge(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None:
     """Ask about each conflict. Return None if the user puts one off."""
-    choices: dict[str, Choice] = {}
+    choices: dict[Conflict, Choice] = {}
     for conflict in draft.conflicts_with(on_disk):
         label = conflict.field.full_label if conflict.field else "The source"
+        if conflict.field and conflict.field.kind is Kind.PROSE:
+            label = f"This passage of {label}"
         theirs, mine = (Side("\n".join(items_of(one)), "text") for one in (conflict.theirs, conflict.mine))
         text = f"{label} changed both in the file and in your draft. The file's text stays on the timeline."
         options = [Option("Keep mine"), Option("Take the file's")]
@@ -173,8 +175,8 @@ async def _merge(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None:
         answer = await app.ask(Question("The file changed on disk", text, options, comparison, "Later"))
         if answer is None:
             return None
-        choices[conflict.name] = "mine" if answer == 0 else "theirs"
-    merged = draft.onto(on_disk, lambda conflict: choices.get(conflict.name, "mine"))
+        choices[conflict] = "mine" if answer == 0 else "theirs"
+    merged = draft.onto(on_disk, lambda conflict: choices.get(conflict, "mine"))
     all_mine = draft.onto(on_disk, lambda _: "mine")
     if all_mine != merged:  # Undo brings back what the user gave up.
         app.session.undo_stack.record(all_mine, merged, "", is_typing=False)

@@ -17,6 +17,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.changes import new_secrets, secret_warning
+from persona_tui.review.replay import boundary_checks
 from persona_tui.review.scenarios import Expectation, Scenario
 from persona_tui.routing.matching import route
 from persona_tui.store import sidecars
@@ -32,7 +33,7 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import Picker, TextView
 from persona_tui.ui.widgets.workers import compute_by_size
 
-_MAX_EXPECTATIONS_PER_CHECK = 10
+_MAX_EXPECTATIONS_PER_CHECK = 200
 _SAMPLES = (
     (
         "ugh, same error again and production is down",
@@ -288,14 +289,14 @@ async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
         raise PersonaError(problem, "remove it, as scenarios get committed")
     while routing.is_loading_pool:
         await asyncio.sleep(0.01)
-    persona, rules, candidates = session.persona, session.rules, routing.candidates()
+    draft, rules, candidates = session.draft, session.rules, routing.candidates()
 
     def find_expectations() -> tuple[Expectation, ...]:
         expected = {kind: [verdict.label] for kind, verdict in read_labels(messages, rules).items()}
         if len(candidates) > 1:  # Only a keyword routes the same way on every machine.
             active = route(messages[-1], candidates, routing.now).active
             expected["routes_to"] = [match.candidate.slug for match in active if match.reason == "keyword"]
-        expected["prompt_contains"] = persona.boundaries if persona else []
+        expected["prompt_contains"] = [] if draft.source.error else boundary_checks(draft)
         cleaning = clean(reply, rules)
         removed = (removal.text.strip() for removal in cleaning.removals)
         expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]

@@ -56,6 +56,10 @@ _ROLES = {
     "cursor": "on:primary:0.22",
     "unfocused-cursor": "on:foreground:0.08",
     "match": "reverse",
+    "caret": "foreground reverse",
+    "selection": "text-primary reverse",
+    "found": "bold underline on:warning:0.3",
+    "code-block": "text-secondary",
     "struck": "text-error strike",
     "cut": "foreground:0.6 strike",
     "tone": "text-primary bold underline",
@@ -245,7 +249,10 @@ _TOKEN_ROLES = (
     ("Token.Punctuation", "muted"),
 )
 # Prompts need no more than this, and Pygments' Markdown lexer is slow to load.
-_MARKDOWN = re.compile(r"(?P<heading>^#{1,6} .*)|(?P<muted>^ *[-*] )|(?P<code>`[^`\n]{1,200}`)")
+_MARKDOWN = re.compile(
+    r"(?P<heading>^#{1,6} .*|^\*\*[^*]{1,100}\*\*:?$)|(?P<muted>^[ \t>]*(?:[-*+]|\d{1,3}[.)]) )"
+    r"|(?P<code>`[^`\n]{1,200}`)|(?P<strong>\*\*[^*]{1,200}\*\*)|(?P<key></?[A-Za-z][\w-]{0,40}>)"
+)
 _TOP_LEVEL_KEY = re.compile(r"[A-Za-z_]")
 
 
@@ -294,6 +301,7 @@ def line_starts(text: str) -> list[int]:
     return [0, *(newline.end() for newline in re.finditer("\n", text))]
 
 
+@lru_cache(maxsize=256)
 def markdown_marks(line: str) -> list[Mark]:
     matches = _MARKDOWN.finditer(line[:_MAX_LEXED_CHARACTERS])
     return [(*match.span(), match.lastgroup or "") for match in matches]

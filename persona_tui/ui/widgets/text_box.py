@@ -1,22 +1,24 @@
 """The text editor behind every input. It keeps any text intact, and shows control characters as symbols."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rich.text import Text
 from textual.binding import Binding
+from textual.cache import LRUCache
 from textual.geometry import Offset
 from textual.message import Message
+from textual.strip import Strip
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult
+from textual.widgets.text_area import Edit, EditResult, Selection, WrappedDocument
 
 from persona_tui.model.errors import MAX_TEXT_CHARACTERS
 from persona_tui.model.sequences import shared_ends
 from persona_tui.model.text import UNSAFE_CHARACTER, mark_for
-from persona_tui.ui.widgets.text import Mark, line_starts, style_of
+from persona_tui.ui.widgets.text import Cell, Mark, Piece, line_starts, paint
 from persona_tui.ui.widgets.views import priority_bindings
+from persona_tui.ui.widgets.wrapped_lines import WrappedLines
 
 # TextArea would turn some control characters into line ends and send the rest to the terminal.
 # Inside the box, each is escaped by shifting it into the last private-use plane.
@@ -43,7 +45,7 @@ class TextBox(TextArea):
             for binding in TextArea.BINDINGS
             if isinstance(binding, Binding) and binding.key not in ("f6", "f7")
         ),
-        *priority_bindings({"enter": "enter"}),
+        *priority_bindings({"enter": "enter", "ctrl+home": "go_to_start", "ctrl+end": "go_to_end"}),
     ]
 
     @dataclass
@@ -52,14 +54,18 @@ class TextBox(TextArea):
 
         box: "TextBox"
         value: str
+        is_typing: bool
 
     def __init__(self, one_line: bool = False, **options: Any) -> None:
         self._marks: Sequence[Mark] = ()
         self._marked_line_starts: list[int] = []
         self._joined_lines: list[str] = []
         self._joined_text = ""
+        self._search: re.Pattern[str] | None = None
+        self._strips: LRUCache[tuple[Cell, int], Strip] = LRUCache(200)
         super().__init__(highlight_cursor_line=False, **options)
         self.one_line = one_line
+        self.is_typing = True  # A run of typing is undone as one step.
         self.cursor_blink = False
         self.match_cursor_bracket = False
         self.disable_messages(TextArea.Changed, TextArea.SelectionChanged)  # Unused, and slow to bubble.
@@ -76,6 +82,14 @@ class TextBox(TextArea):
         self.load_text(value)
 
     @property
+    def wrapped_document(self) -> WrappedLines:
+        return self._wrapped_lines
+
+    @wrapped_document.setter
+    def wrapped_document(self, textuals_own: WrappedDocument) -> None:
+        self._wrapped_lines = WrappedLines(textuals_own.document)
+
+    @property
     def value(self) -> str:
         text = self.text
         return text if text.isascii() else unescape_controls(text)
@@ -87,8 +101,14 @@ class TextBox(TextArea):
     def show_escaped(self, text: str) -> None:
         """Load the text and put the cursor at the end of what changed, as an undo should."""
         _, tail = shared_ends(self.text, text)
+        scroll = self.scroll_y
         self.load_text(text)
+        self.scroll_y = min(scroll, self.max_scroll_y)
         self.move_cursor(self.location_of(len(text) - tail))
+
+    def offset_of(self, location: tuple[int, int]) -> int:
+        row, column = location
+        return sum(map(len, self.document.lines[:row])) + row + column
 
     def location_of(self, offset: int) -> tuple[int, int]:
         text = self.text
@@ -109,7 +129,14 @@ class TextBox(TextArea):
     def replace_all(self, value: str) -> None:
         """Replace the whole text, as one edit that can be undone."""
         self.history.checkpoint()
-        self.replace(value, (0, 0), self.document.end, maintain_selection_offset=False)
+        head, tail = shared_ends(self.text, value)
+        start, end = self.location_of(head), self.location_of(len(self.text) - tail)
+        self.replace(value[head : len(value) - tail], start, end, maintain_selection_offset=False)
+
+    def replace_as_one_step(self, value: str) -> None:
+        self.is_typing = False
+        self.replace_all(value)
+        self.is_typing = True
 
     def action_paste(self) -> None:
         self.type_text(self.app.clipboard)
@@ -138,9 +165,32 @@ class TextBox(TextArea):
         self.post_edit()
 
     def post_edit(self) -> None:
-        self.post_message(self.Edited(self, self.value))
+        self.post_message(self.Edited(self, self.value, self.is_typing).set_sender(self))
+
+    # Searching
+
+    def show_search(self, pattern: re.Pattern[str] | None) -> None:
+        if pattern != self._search:
+            self._search = pattern
+            self.refresh()
+
+    def select_match(self, start: int, end: int) -> None:
+        """Select a span and scroll to it, even though the focus is in the find bar."""
+        self.selection = Selection(self.location_of(start), self.location_of(end))
+        self.call_after_refresh(self._scroll_to_selection)
+
+    def _scroll_to_selection(self) -> None:
+        y = self.wrapped_document.location_to_offset(self.selection.start).y
+        if not 0 <= y - self.scroll_y < self.size.height:
+            self.scroll_to(y=y - self.size.height // 2, animate=False, force=True, immediate=True)
 
     # Scrolling
+
+    def action_go_to_start(self) -> None:
+        self.move_cursor((0, 0))
+
+    def action_go_to_end(self) -> None:
+        self.move_cursor(self.document.end)
 
     def on_resize(self) -> None:
         # Rewrapping at another width can leave TextArea scrolled past its end.
@@ -157,13 +207,12 @@ class TextBox(TextArea):
         """Without the focus, a box stays at the start of its text."""
         return super().scroll_cursor_visible(center, animate) if self.has_focus else Offset()
 
-    # Colour
+    # Drawing
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
         """Style spans, given as offsets into the whole text."""
         if marks or self._marks:
             self._marks, self._marked_line_starts = marks, line_starts(self.text)
-            self.notify_style_update()  # Drops TextArea's cached lines.
             self.refresh()
 
     def line_marks(self, line: int) -> Sequence[Mark]:
@@ -174,12 +223,61 @@ class TextBox(TextArea):
         on_line = (mark for mark in self._marks if mark[0] < last and mark[1] > first)
         return [(max(start - first, 0), end - first, role) for start, end, role in on_line]
 
-    def get_line(self, line_index: int) -> Text:
-        shown = _ESCAPED.sub(lambda match: mark_for(unescape_controls(match[0])), self.document[line_index])
-        line = Text(shown, end="", no_wrap=True)
-        for start, end, role in self.line_marks(line_index):
-            line.stylize(style_of(self.app, role), start, end)
-        return line
+    def gutter_of(self, line: int, row: int) -> list[Piece]:
+        if not self.show_line_numbers:
+            return []
+        return [(f"{'' if row else line + 1:>{self.gutter_width - 2}}  ", "faint")]
+
+    def notify_style_update(self) -> None:
+        self._strips.clear()
+        super().notify_style_update()
+
+    def render_line(self, y: int) -> Strip:
+        """Draw only this row. TextArea would style and divide the whole line for each of its rows."""
+        if self.placeholder and not self.text:
+            return super().render_line(y)
+        key = self._cell_at(y + self.scroll_offset.y), self.size.width
+        if (strip := self._strips.get(key)) is None:
+            cell, width = key
+            strip = self._strips[key] = paint(self.app, cell, (0, len(cell.text)), width).apply_style(
+                self.rich_style
+            )
+        return strip
+
+    def _cell_at(self, y: int) -> Cell:
+        lines = self.wrapped_document
+        if y >= lines.height:
+            return Cell()
+        index, row = lines.row_at(y)
+        line = lines.wrapped_lines[index]
+        if row > len(line.breaks):
+            note, (start, end) = line.note_rows[row - len(line.breaks) - 1]
+            gutter = [(" " * note.gutter_width, "")] if start else note.gutter
+            return Cell(note.text[start:end], (), note.role, tuple(gutter))
+        start, end = lines.span_of(index, row)
+        text = _ESCAPED.sub(
+            lambda match: mark_for(unescape_controls(match[0])), self.document[index][start:end]
+        )
+        if row == len(line.breaks):
+            text += " "  # For the cursor, or a selected line end.
+        marks = [(0, end, line.marks.role)] if line.marks.role else self.line_marks(index)
+        on_row = (
+            (first - start, last - start, role)
+            for first, last, role in (*marks, *self._selection_marks(index))
+            if first < start + len(text) and last > start
+        )
+        hanging = (" " * line.indent if row else "", "")
+        return Cell(text, tuple(on_row), "", (*self.gutter_of(index, row), hanging))
+
+    def _selection_marks(self, line: int) -> Iterator[Mark]:
+        if self._search:
+            yield from ((*found.span(), "found") for found in self._search.finditer(self.document[line]))
+        top, bottom = sorted(self.selection)
+        if top != bottom and top[0] <= line <= bottom[0]:
+            end = bottom[1] if line == bottom[0] else len(self.document[line]) + 1
+            yield top[1] if line == top[0] else 0, end, "selection"
+        if self.has_focus and self.cursor_location[0] == line:
+            yield self.cursor_location[1], self.cursor_location[1] + 1, "caret"
 
     def find_matching_bracket(self, bracket: str, search_from: tuple[int, int]) -> None:
         """Disabled, because it can search the whole text at each cursor move."""

@@ -22,7 +22,6 @@ from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import shortened, slug_of
 
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
-_NOT_IN_PROMPT = "For Claude Code. None of it is in the prompt."
 _LONGEST_DESCRIPTION = 200
 _OTHER_FOLDERS = {"commands", "skills", "rules"}
 _NEAR_FOLDERS = 3
@@ -36,7 +35,6 @@ _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", r
 
 class _ClaudeFormat(MarkdownFormat):
     hidden_folders = (".claude",)
-    notes = {**MarkdownFormat.notes, "Usage": _NOT_IN_PROMPT, "Reach": _NOT_IN_PROMPT}
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
@@ -64,15 +62,14 @@ class AgentFormat(_ClaudeFormat):
     body_help = "The agent's system prompt."
     declared = (
         common_key("name", "name", "What Claude calls it by, in lower case and hyphens."),
-        custom_key("description", "Description", Kind.PROSE, "When Claude should hand work to it.", "Usage"),
-        custom_key("color", "Colour", Kind.LINE, "Its colour on screen, such as blue.", "Usage"),
+        custom_key("description", "Description", Kind.PROSE, "When Claude should hand work to it."),
+        custom_key("color", "Colour", Kind.LINE, "Its colour on screen, such as blue."),
         replace(markdown.TOOLS, style=Style.NAMES),
         custom_key(
             "disallowedTools",
             "Denied tools",
             Kind.WORDS,
             "The tools it may never use.",
-            "Reach",
             style=Style.NAMES,
             unset="none",
             guard=Guard(removed="tool no longer denied", reworded="denied tool changed"),
@@ -83,7 +80,6 @@ class AgentFormat(_ClaudeFormat):
             "Permissions",
             Kind.LINE,
             "When it asks first, such as default, acceptEdits, plan or bypassPermissions.",
-            "Reach",
             unset="the usual",
             guard=Guard(added="permission mode changed", unset="permission mode removed"),
         ),
@@ -92,7 +88,6 @@ class AgentFormat(_ClaudeFormat):
             "Memory",
             Kind.LINE,
             "user, project or local. It also gives the agent Read, Write and Edit.",
-            "Reach",
             unset="none",
             guard=Guard(added="memory, which adds Write and Edit"),
         ),
@@ -101,12 +96,11 @@ class AgentFormat(_ClaudeFormat):
             "Most turns",
             Kind.LINE,
             "How many turns it may take before it is stopped.",
-            "Reach",
             style=Style.NUMBER,
             unset="no limit",
             rule=Rule("a whole number", lambda text: text.isascii() and text.isdigit()),
         ),
-        common_key(SKILLS, "skills", "The skills that it starts with.", Style.COMMAS, section="Reach"),
+        common_key(SKILLS, "skills", "The skills that it starts with.", Style.COMMAS),
     )
     known = (
         common_key("capabilities.mcp_servers", "mcpServers", "The MCP servers it may use."),
@@ -149,7 +143,7 @@ class OutputStyleFormat(_ClaudeFormat):
     declared = (
         common_key("name", "name", "What it is chosen by.", unset="the file's name"),
         markdown.DESCRIPTION,
-        custom_key(KEEP_CODING, "Keep coding", Kind.SWITCH, _KEEP_CODING_HELP, "Usage", default=False),
+        custom_key(KEEP_CODING, "Keep coding", Kind.SWITCH, _KEEP_CODING_HELP, default=False),
     )
     known = in_extra_section(markdown.TONE, markdown.EMOJI)
 

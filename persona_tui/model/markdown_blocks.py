@@ -1,0 +1,44 @@
+"""A CommonMark parser for blocks alone, which gives up rather than take more than linear time."""
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+INTERRUPTS = ["paragraph", "reference", "blockquote"]
+"""The blocks that a rule must be able to end, for it to be tried on every line."""
+
+# Some block quotes take the parser quadratic time, so it gets a budget of steps that is linear in the text.
+_BASE_STEPS, _STEPS_PER_LINE, _CHARACTERS_PER_STEP = 5000, 4, 20
+_MAX_NESTING = 64
+
+
+class TooComplexError(Exception):
+    pass
+
+
+def block_parser() -> MarkdownIt:
+    """Return a new parser, to which rules can be added after the one named "budget"."""
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).disable(["inline", "text_join"])
+    parser.block.ruler.before("table", "budget", _count_step, {"alt": INTERRUPTS})
+    return parser
+
+
+def parse_blocks(parser: MarkdownIt, text: str) -> list[Token]:
+    lines = max(text.count("\n"), text.count("\r"))
+    steps = _BASE_STEPS + _STEPS_PER_LINE * lines + len(text) // _CHARACTERS_PER_STEP
+    return parser.parse(text, {"steps_left": steps})
+
+
+def warmed_up(parser: MarkdownIt) -> MarkdownIt:
+    """Run the parser's lazy set-up, which is not thread-safe."""
+    parse_blocks(parser, "a\nb")
+    return parser
+
+
+def _count_step(state: StateBlock, _line: int, _end: int, _silent: bool) -> bool:
+    """A parser rule that never matches, and stops the parser when it runs out of steps."""
+    state.env["steps_left"] -= 1
+    # At its nesting limit the parser silently skips the rest, including code. A list item takes two levels.
+    if state.env["steps_left"] < 0 or state.level + 2 >= _MAX_NESTING:
+        raise TooComplexError
+    return False

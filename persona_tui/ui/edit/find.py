@@ -1,0 +1,196 @@
+"""The bar that finds and replaces text: in every field of the form, or in the source."""
+
+import re
+from typing import TYPE_CHECKING
+
+from textual import events, getters
+from textual.app import ComposeResult
+from textual.containers import Grid
+from textual.widgets import Button, Static
+
+from persona_tui.model.search import Match, find_all, phrase_pattern, replace_all
+from persona_tui.model.text import counted
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.edit.form import ListBox
+from persona_tui.ui.state import SOURCE
+from persona_tui.ui.widgets.text import plain
+from persona_tui.ui.widgets.text_box import TextBox
+from persona_tui.ui.widgets.views import priority_bindings
+
+if TYPE_CHECKING:
+    from persona_tui.ui.edit.pane import EditPane
+
+
+class _Input(TextBox):
+    """Its keys would otherwise move within it, and not reach the bar."""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("enter", "cursor_up", "cursor_down")
+
+
+class FindBar(Grid):
+    app = getters.app(BaseApp)
+    SCOPE = "find"
+    BINDINGS = [*bindings(SCOPE), *priority_bindings({"enter": "enter"})]
+
+    def __init__(self, pane: "EditPane") -> None:
+        super().__init__()
+        self.pane = pane
+        self.phrase = _Input(one_line=True, placeholder="capitals match only capitals")
+        self.replacement = _Input(one_line=True, placeholder="enter replaces one")
+        self.count = Static()
+        self.button = Button("Replace all", compact=True)
+        self.matches: list[Match] = []
+        self.current: Match | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (Static(" Find"), self.phrase, self.count)
+        yield from (Static(" Replace"), self.replacement, self.button)
+
+    @property
+    def pattern(self) -> re.Pattern[str] | None:
+        phrase = self.phrase.value
+        if not phrase or not self.display:
+            return None
+        return phrase_pattern(phrase, phrase != phrase.lower(), across_lines=not self.pane.in_source)
+
+    def open(self) -> None:
+        box = self.pane.editor
+        if isinstance(box, TextBox) and box.selected_text and "\n" not in box.selected_text:
+            self.phrase.show_escaped(box.selected_text)
+        self.display = True
+        self.screen.set_focus(self.phrase)
+        self.phrase.select_all()
+        self.search()
+
+    def action_close(self) -> None:
+        self.display = False
+        self.search()
+        if isinstance(box := self.pane.editor, TextBox):
+            box.move_cursor(min(box.selection))  # Otherwise the next key would overwrite the match.
+        self.pane.enter()
+
+    def search(self) -> None:
+        """Count and highlight the matches. Called whenever the phrase, the draft or the view changes."""
+        pattern, draft = self.pattern, self.pane.session.draft
+        if pattern is None:
+            self.matches = []
+        elif self.pane.in_source:
+            count = len(pattern.findall(self.pane.source.value))
+            self.matches = [Match(SOURCE, number) for number in range(count)]
+        else:
+            self.matches = list(find_all(self.pane.fields_in_order, draft.values, pattern))
+        for box in self.pane.query(TextBox).exclude("_Input"):
+            box.show_search(pattern)
+        self._show_count()
+
+    def _show_count(self) -> None:
+        text = f"{len(self.matches):,} found" if self.matches or not self.phrase.value else "no match"
+        if self.current in self.matches:
+            text = f"{self.matches.index(self.current) + 1:,} of {len(self.matches):,}"
+        self.count.update(plain(text if self.phrase.value else "", "bold"), layout=False)
+
+    def on_text_box_edited(self, event: TextBox.Edited) -> None:
+        event.stop()
+        if event.box is self.phrase:
+            self.app.start_flow(self._go, 0)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.count:
+            self.action_next()
+
+    def action_next(self) -> None:
+        self.app.start_flow(self._go, 1)
+
+    def action_previous(self) -> None:
+        self.app.start_flow(self._go, -1)
+
+    def action_enter(self) -> None:
+        if self.button.has_focus:
+            self.action_replace_all()
+        elif self.replacement.has_focus:
+            self.app.start_flow(self._replace_one)
+        else:
+            self.action_next()
+
+    def on_button_pressed(self) -> None:
+        self.action_replace_all()
+
+    # Going to a match
+
+    def _spans_in(self, box: TextBox) -> list[tuple[int, int]]:
+        pattern = self.pattern
+        spans = [found.span() for found in pattern.finditer(box.value)] if pattern else []
+        if isinstance(box, ListBox):  # There a line break is between two items.
+            return [(start, end) for start, end in spans if "\n" not in box.text[start:end]]
+        return spans
+
+    def _is_on_match(self) -> bool:
+        box = self.pane.editor
+        return isinstance(box, TextBox) and tuple(map(box.offset_of, box.selection)) in self._spans_in(box)
+
+    def _first_from_cursor(self) -> int:
+        """Return the index of the first match that starts at or after the editor's cursor."""
+        box, here = self.pane.editor, self.pane.place
+        if isinstance(box, TextBox):
+            cursor = box.offset_of(min(box.selection))
+            here = here._replace(number=sum(start < cursor for start, _ in self._spans_in(box)))
+        ranks = {field.name: rank for rank, field in enumerate(self.pane.fields_in_order)}
+
+        def order(match: Match) -> tuple[int, int, int, int]:
+            field = self.pane.fields.get(match.field)
+            members = [member.name for member in field.members] if field else []
+            member = members.index(match.member) if match.member in members else -1
+            return ranks.get(match.field, 0), match.entry, member, match.number
+
+        return sum(order(match) < order(here) for match in self.matches)
+
+    async def _go(self, step: int) -> None:
+        self.current = None
+        self.search()
+        if not self.matches:
+            return
+        if step > 0 and not self._is_on_match():
+            step = 0
+        self.current = match = self.matches[(self._first_from_cursor() + step) % len(self.matches)]
+        focused = self.screen.focused
+        if isinstance(left := self.pane.editor, TextBox):
+            left.move_cursor(min(left.selection))
+        box = await self.pane.show_match(match)
+        self.screen.set_focus(focused)
+        if isinstance(box, TextBox) and (spans := self._spans_in(box)[match.number :]):
+            box.select_match(*spans[0])
+        self._show_count()
+
+    # Replacing
+
+    async def _replace_one(self) -> None:
+        box = self.pane.editor
+        if isinstance(box, TextBox) and self._is_on_match():
+            (start, end), new = map(box.offset_of, box.selection), self.replacement.text
+            text = box.text[:start] + new + box.text[end:]
+            box.replace_as_one_step(text)
+            box.move_cursor(box.location_of(start + len(new)))
+            await self.app.wait_for_messages()
+        await self._go(0)
+
+    def action_replace_all(self) -> None:
+        self.app.start_flow(self._replace_all)
+
+    async def _replace_all(self) -> None:
+        session, pattern, matches, new = self.pane.session, self.pattern, self.matches, self.replacement.value
+        if pattern is None or not matches:
+            self.app.notify("There is no match to replace.")
+            return
+        draft, where = session.draft, SOURCE
+        if self.pane.in_source:
+            text = pattern.sub(lambda _: new, draft.document.text)
+            draft = draft.with_document(draft.source.with_text(text))
+        else:
+            changes = replace_all(self.pane.fields_in_order, draft.values, pattern, new)
+            for name, value in changes.items():
+                draft = draft.with_value(name, value)
+            where = ", ".join(dict.fromkeys(self.pane.fields[match.field].label for match in matches))
+        session.edit(draft, self.pane.place.field)
+        self.app.notify(f"Made {counted(len(matches), 'replacement')} in {where}. Undo takes them back.")
