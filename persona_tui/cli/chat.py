@@ -61,11 +61,15 @@ def chat(
     reader, loaded = persona_reader(path), load_rules(rules, path)
     conversation = Conversation(message=message)
     is_shaped = reader.format.has(Ability.SHAPING) if shape is None else shape
-    request = conversation.request(reader.load(), Shaping(loaded) if is_shaped else None)
+    document = reader.load()
+    request = conversation.request(document, Shaping(loaded) if is_shaped else None)
     if not conversation.messages:
         raise click.UsageError("--message is empty")
     if (server := required_server(url, model)) is None:
         raise PersonaError("no server is set", "give --url, or set one up in the app's playground")
+    errors = (finding.message for finding in document.parsed.findings() if finding.severity == "error")
+    for warning in [*errors, *request.cut_reasons]:
+        notice(f"Warning: {warning}")
     reply = ask(server, request, is_shaped)
     text = clean(reply.text, loaded).text
     if as_json and reply.text:

@@ -12,6 +12,7 @@ from persona_tui.cli.options import ANY_PATH, format_option, json_option, person
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
+from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import split_commas
 from persona_tui.review import lint
@@ -83,6 +84,10 @@ def check(
         entries.append(_entry_of(reader))
     if len(personas) > 1 or any(map(listing.is_collection, paths)):
         found += check_together(list({entry.real_path: entry for entry in entries}.values()))
+    rules = {finding.rule for _, finding in found}
+    for rule in sorted(ignored - rules):
+        if meant := nearest(rule, rules - ignored, VERY_LIKELY):
+            notice(f"--ignore {rule} left nothing out; did you mean {meant}?")
     found = [(path, finding) for path, finding in found if finding.rule not in ignored]
     usual = Counter(finding.summary for _, finding in found if finding.summary and len(personas) > 1)
     found = [(path, finding) for path, finding in found if finding.summary not in usual]

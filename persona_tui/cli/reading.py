@@ -91,7 +91,7 @@ def prompt(path: str | None, message: str | None, base: str | None, rules: str |
         text = conversation.shaped_prompt(document, shaping).text
     is_shaped = format.has(Ability.SHAPING) or base is not None
     request = conversation.request(document, shaping if is_shaped else None)
-    for reason in dict.fromkeys(part.cut.reason for part in request.parts if part.cut):
+    for reason in request.cut_reasons:
         notice(f"Warning: {reason}.")
     if format.caveat and sys.stdout.isatty():
         notice(format.caveat)

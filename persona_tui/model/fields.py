@@ -21,6 +21,7 @@ BOUNDARIES = "boundaries"
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _BULLET = re.compile(r"^(?:[-*•–] +|-(?=[^\W\d])|[0-9]{1,3}[.)] +)")
+_COMMA_ITEM = re.compile(r"(?:\w\([^()]{0,200}\)|[^,])+")
 _MODE = re.compile(r"\s*([\w-]+)\s*[:=]\s*(\w+)\s*")
 
 
@@ -267,7 +268,8 @@ def clamped(number: float) -> float:
 
 
 def split_commas(text: str) -> tuple[str, ...]:
-    return tuple(item.strip() for item in text.split(",") if item.strip())
+    """Split at each comma that is not in parentheses, as it is in `Bash(git add, git commit)`."""
+    return tuple(item.strip() for item in _COMMA_ITEM.findall(text) if item.strip())
 
 
 def items_in(text: str) -> list[str]:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any
 
 from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, TEMPLATE, VOCABULARIES
@@ -140,6 +141,10 @@ def editable_field(fields: Sequence[Field], name: str) -> Field:
     problem = f"unknown field {name!r}"
     if any(not f.editable and name in (f.name, f.block, *f.aliases) for f in fields):
         problem = f"{name} is set automatically and cannot be edited"
+    elif close := get_close_matches(
+        name[:60], [one for f in editable for one in (f.name, *f.aliases)], 1, 0.8
+    ):
+        problem += f" (did you mean {close[0]}?)"
     parent = name.rpartition(".")[0]
     while parent and not _fields_in(fields, parent):
         parent = parent.rpartition(".")[0]

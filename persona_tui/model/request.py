@@ -57,6 +57,10 @@ class Request:
         return [part for message in self.messages for part in message.content.parts]
 
     @property
+    def cut_reasons(self) -> list[str]:
+        return list(dict.fromkeys(part.cut.reason for part in self.parts if part.cut))
+
+    @property
     def prompt(self) -> Prompt:
         """The persona as one text: the system messages, and the turns that have a speaker."""
         parts: list[Part] = []

@@ -21,6 +21,7 @@ from persona_tui.model.fields import MODEL, TOOLSET, Values
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.routing import DEFAULT_WEIGHT
 from persona_tui.model.text import counted, is_one_emoji, shortened
+from persona_tui.render.prompt import own_request
 
 _NONE, _DEFAULT = "(none)", "(engine default)"
 _PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.
@@ -59,11 +60,14 @@ def character_sheet(state: PersonaState, slug: str) -> str:
     facts = _host_facts(persona, values, slug)
     facts = {label: fact for label, fact in facts.items() if _FACT_FIELDS[label] in values}
     if values.get(MODEL) and MODEL in format.ignored_fields(state):
-        facts["Model"] += " (no effect as it is written)"
+        model, separator, provider = facts["Model"].partition(" · ")
+        facts["Model"] = f"{model} (no effect as it is written){separator}{provider}"
     if access := format.access(state):
         facts = (
             _ability_facts(access, has_known_tools=bool(format.tools)) | facts | _access_facts(access, values)
         )
+    if parameters := own_request(state).parameters:
+        facts["Parameters"] = _one_line(parameters, "")
     facts |= _routing_facts(persona.routing) | (
         {} if format.has(Ability.DEFAULTS) else {"Kind": format.title}
     )
@@ -142,7 +146,7 @@ def _access_facts(access: Access, values: Values) -> dict[str, str]:
             if access.tools
             else _NONE
         )
-        tools += f" · not given: {', '.join(access.ignored)}" if access.ignored else ""
+        tools += f" · unknown or retired, so not given: {', '.join(access.ignored)}" if access.ignored else ""
     facts = {"Toolset": tools, "MCP servers": named(MCP_SERVER), "Hooks": named(HOOK)}
     if any(grant.source for grant in access.of_kind(*PATH_FIELDS)):
         facts["File reach"] = f"read {named(READ_PATH)} · write {named(WRITE_PATH)}"

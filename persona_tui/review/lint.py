@@ -146,13 +146,16 @@ class _Checks:
         prompt = request.prompt.uncut
         if len(prompt.text) > budget:
             parts = sorted(prompt.parts, key=lambda part: -len(part.text))
-            sizes = ", ".join(f"{part.title} {len(part.text):,}" for part in parts)
+            sizes = ", ".join(
+                f"{part.title} {len(part.text):,}" for part in parts if len(part.text) > budget // 100
+            )
             sizes += _longest_sections(parts[0], "; ")
             message = (
                 f"the prompt has {len(prompt.text):,} characters, over the budget of {budget:,} ({sizes}); "
                 "shorten it, or raise `budget` in the settings"
             )
-            yield self._finding("over-budget", message, self.parsed.start_of(parts[0].field or ""))
+            offset = self.parsed.start_of(parts[0].field or "")
+            yield replace(self._finding("over-budget", message, offset), field_line=0)
 
     def _cut(self, part: Part) -> Finding:
         assert part.cut
@@ -169,7 +172,7 @@ class _Checks:
         """Add the line within its field, if the file holds that field's text just as it is."""
         text, value = self.document.text, self.document.values.get(finding.field or "")
         top = text.find(value, self.parsed.start_of(finding.field or "")) if isinstance(value, str) else -1
-        if finding.rule == "over-budget" or not 0 <= top <= offset:
+        if not 0 <= top <= offset:
             return finding
         return replace(finding, field_line=text.count("\n", top, offset))
 

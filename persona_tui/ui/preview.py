@@ -156,7 +156,7 @@ class PreviewPane(Pane):
             )
 
         yield note(f"{'From':<{label_width}}{'tokens':>{_SIZE_WIDTH}}", self._caption(), "comment")
-        for reason in dict.fromkeys(part.cut.reason for part in request.parts if part.cut):
+        for reason in request.cut_reasons:
             yield note("", f"✂ {reason}.", "warning")
         if request.parameters:
             shown = (

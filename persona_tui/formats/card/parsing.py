@@ -15,10 +15,12 @@ from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
 from persona_tui.formats.syntax.json_splice import Records, splice
 from persona_tui.formats.syntax.json_tree import Keys, Node, without_surrogates
 from persona_tui.formats.text import Encoding, Patch
+from persona_tui.formats.vocabulary import nearest
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import InvalidValueError, error_at
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_of, record_text
 from persona_tui.model.persona import COMMON_FIELD, nested
+from persona_tui.model.text import quoted
 
 
 class Version(IntEnum):
@@ -78,6 +80,7 @@ def _lore(name: str, label: str, where: str) -> Field:
     return Field(name, label, Kind.PROSE, help, "Lore", editable=False, optional=True, unset="none")
 
 
+_MISSPELT = 0.9
 _FIELDS = (
     replace(COMMON_FIELD["name"], help="What the character is called. It fills {{char}}."),
     Field(
@@ -211,6 +214,7 @@ class ParsedCard(ParsedJson):
             message = "SillyTavern cannot import a card that has no name; give it one"
             yield self.field_finding("name", "no-name", message, severity="error")
         yield from self._lorebook_findings()
+        yield from self._misspelt_keys()
         if missing := self.missing():
             keys = ", ".join(f"`{keys[-1]}`" for keys, _ in missing)
             message = f"the card lacks {keys}, which a strict host requires; add what is missing"
@@ -258,6 +262,18 @@ class ParsedCard(ParsedJson):
         if not (book and book.node.is_object):
             edits.append(((*_BOOK_PATH, "extensions"), {}))
         return self.spliced(edits) if items or self._entries else self
+
+    def _misspelt_keys(self) -> Iterator[Finding]:
+        """Hosts add keys of their own, so only one that is very like a key that is absent is reported."""
+        card_keys = [keys[0][-1] for keys in self.paths.values()]
+        entry_keys = [member.name for member in lorebook.FIELD.members]
+        card = self.objects.get(("data",), self.root)
+        for node, known in [(card, card_keys), *((entry, entry_keys) for entry in self._entries)]:
+            absent = [key for key in known if key not in node.value]
+            for member in (member for member in node.members if member.key not in known):
+                if meant := nearest(member.key, absent, _MISSPELT):
+                    message = f"a host ignores the key {quoted(member.key)}; did you mean `{meant}`?"
+                    yield self.finding("misspelt-key", member.start, message)
 
     def _lorebook_findings(self) -> Iterator[Finding]:
         for node in self._entries:

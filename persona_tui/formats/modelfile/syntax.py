@@ -108,7 +108,9 @@ def _parse_head(text: str, start: int) -> tuple[str, str, int]:
     if word in _SUBJECTS:
         pattern, wanted = _SUBJECTS[word]
         if not (found := pattern.match(text, at)):
-            raise error_at(text, at, f"{word} is incomplete", f"follow it with {wanted}, and then a value")
+            raise error_at(
+                text, at, f"{word} is incomplete or misspelt", f"follow it with {wanted}, and then a value"
+            )
         at, subject = found.end(), found[1]
     if not text.startswith(tuple(BLANKS), at):
         raise error_at(text, at, f"{word} has no value", "start the value on the same line, after a space")

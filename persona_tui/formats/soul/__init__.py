@@ -169,9 +169,7 @@ class SoulFormat(MarkdownFormat):
     hidden_folders = (".hermes", ".openclaw")
     private_files = ("USER.md", "MEMORY.md")
     export_path = "{}/SOUL.md"
-    notes = {
-        markdown.SETTINGS: "From Name to Avatar URL, these are kept in IDENTITY.md, which only OpenClaw reads."
-    }
+    notes = {markdown.SETTINGS: "Name to Avatar URL are kept in IDENTITY.md, which only OpenClaw reads."}
     caveat = (
         "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md. Hermes sends SOUL.md alone."
     )

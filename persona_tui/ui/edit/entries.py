@@ -67,7 +67,7 @@ class EntryList(Picker):
         members = self.field.members
         changed = (one for one in members if one.kind is Kind.SWITCH and one.value_in(entry) != one.default)
         switches = "".join(f"[{'not ' if one.default else ''}{one.label.lower()}] " for one in changed)
-        name, text = (", ".join(items_of(member.value_in(entry))) for member in members[:2])
+        name, text = (" · ".join(items_of(member.value_in(entry))) for member in members[:2])
         cell = joined(
             (switches, "warning"), (f"{clipped(name, 30)}  " if name else "", "key"), (text, "muted")
         )

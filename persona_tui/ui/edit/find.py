@@ -192,5 +192,8 @@ class FindBar(Grid):
             for name, value in changes.items():
                 draft = draft.with_value(name, value)
             where = ", ".join(dict.fromkeys(self.pane.fields[match.field].label for match in matches))
+        cursors = {box: min(box.selection) for box in self.pane.query(TextBox).exclude("_Input")}
         session.edit(draft, self.pane.place.field)
+        for box, location in cursors.items():
+            box.move_cursor(box.clamp_visitable(location))
         self.app.notify(f"Made {counted(len(matches), 'replacement')} in {where}. Undo takes them back.")

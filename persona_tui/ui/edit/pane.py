@@ -107,7 +107,7 @@ class EditPane(Pane):
         return self.form.active.field
 
     @property
-    def editor(self) -> Editor | SourceBox:
+    def editor(self) -> "Editor | SourceBox":
         return self.source if self.in_source else self.form.active.editor
 
     @property
@@ -230,7 +230,7 @@ class EditPane(Pane):
             await self.frame.mount(self.find_bar)
         self.find_bar.open()
 
-    async def show_match(self, match: Match) -> Editor | SourceBox:
+    async def show_match(self, match: Match) -> "Editor | SourceBox":
         """Show the section and the row that a match is in, and return its editor."""
         if not self.in_source:
             section = self.sections.index(self.fields[match.field].section)
@@ -364,6 +364,7 @@ class EditPane(Pane):
         if not self.in_source and self.field.name in self.session.overrides:
             key = self.app.keymap.label("edit.revert_override")
             rows.append(text_row(f"◆ Overrides the template. {key} reverts it.", "number"))
+        self.help.set_class(is_in_prose, "-short")
         self.help.show(rows)
 
     def _legend(self) -> Cell:
@@ -388,7 +389,10 @@ class EditPane(Pane):
 
             compute_by_size(self, "sidebar", analysed, lambda found: self._show_prose(box, *found), size)
             return
-        self._show_panels(self.prompt)
+        is_about_access = not (self.in_source or self.form.in_prompt or draft.source.error)
+        self._access_facts = access_summary(draft) if is_about_access and draft.format.tools else ()
+        self.access.show_access(self._access_facts, self._findings)
+        self._show_panels(self.prompt, *([self.access] if self._access_facts else []))
         compare = partial(prompt_diff, draft)
         if self.in_source and draft is self._draft_typed_in_source:
             compute_in_thread(self, "sidebar", compare, self.prompt.show_prompt, debounce=True)
@@ -420,6 +424,7 @@ class EditPane(Pane):
         if self.sidebar.display != bool(panels):
             self.sidebar.display = bool(panels)
         self.sidebar.set_class(self._prose_box() is not None, "-beside-prose")
+        self.prompt.set_class(self.outline in panels, "-short")
         self._show_status()
 
     def _focus_changed(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.widgets.text_area import Selection
 
@@ -110,6 +111,17 @@ class ProseBox(FieldBox):
         self.wrapped_document.set_notes(notes)
         self.virtual_size = self.virtual_size.with_height(self.wrapped_document.height)
         self.refresh()
+        if self.cursor_location[0] in notes:
+            self.call_after_refresh(self.scroll_cursor_visible)
+
+    def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
+        """Keep the notes under the cursor's line in view too, if they fit."""
+        lines, row = self.wrapped_document, min(self.cursor_location[0], self.document.line_count - 1)
+        line = lines.wrapped_lines[row]
+        if self.has_focus and line.notes and line.height < self.size.height:
+            region = Region(0, lines.location_to_offset((row, 0)).y, 1, line.height)
+            self.scroll_to_region(region, animate=False, immediate=True)
+        return super().scroll_cursor_visible(center, animate)
 
     def watch_selection(self, old: Selection, new: Selection) -> None:
         if old.end[0] != new.end[0]:
