@@ -92,14 +92,14 @@ def _with_item_changed(document: Document, values: Values, name: str, item: str,
     _require_field(document, name)
     field = editable_field(document.format.fields, name)
     if not field.is_list:
-        raise PersonaError(f"{field.title} is not a list", f"use --set {name}=VALUE")
+        raise PersonaError(f"{field.full_label} is not a list", f"use --set {name}=VALUE")
     items = items_of(values[field.name])
     if is_adding:
         return {
             field.name: field.accept(items if item in items and not field.is_dialogue else (*items, item))
         }
     if item not in items:
-        raise PersonaError(f"{field.title} has no item {quoted(item)}", "`show` lists the items")
+        raise PersonaError(f"{field.full_label} has no item {quoted(item)}", "`show` lists the items")
     return {field.name: field.accept([other for other in items if other != item])}
 
 

@@ -107,12 +107,10 @@ class Field:
         return f"{self.group}: {self.label}" if self.group else self.label
 
     @property
-    def title(self) -> str:
-        """Its name in an error: the form's label and, where the file calls it something else, its key."""
-        key = self.name.rpartition(".")[2]
-        if self.name == PROSE or key.lower().replace("_", " ") == self.label.lower():
-            return self.full_label
-        return f"{self.full_label} ({self.aliases[0] if self.aliases else self.name})"
+    def key(self) -> str:
+        """Its name as its file has it."""
+        is_common_name = not self.aliases or self.name.endswith(f".{self.aliases[0]}")
+        return self.name if is_common_name else self.aliases[0]
 
     @property
     def holds_instructions(self) -> bool:
@@ -171,7 +169,7 @@ class Field:
             decoded = json.loads(text)
         except (ValueError, RecursionError) as error:
             if word.startswith("[") and word.lstrip("[ ").startswith(('"', "'")):
-                problem = f"the list for {self.title} is not valid JSON"
+                problem = f"the list for {self.full_label} is not valid JSON"
                 raise InvalidValueError(problem, 'write it as ["one", "two"]') from error
             decoded = None
         if self.kind is Kind.RECORDS and not isinstance(decoded, list):
@@ -179,7 +177,9 @@ class Field:
         return self.accept(decoded if isinstance(decoded, list | dict) else split_commas(text))
 
     def refusal(self, value: object) -> InvalidValueError:
-        return InvalidValueError(f"{self.title} cannot hold {value!r:.60}", f"give it {self.wanted}")
+        return InvalidValueError(
+            f"{self.full_label} cannot hold {value!r:.60}", f"give {self.key} {self.wanted}"
+        )
 
     def plain(self, value: Value) -> object:
         """Convert a value to the form that JSON and PersonaConfig use."""
@@ -231,7 +231,9 @@ class Field:
         try:
             value.encode()
         except UnicodeEncodeError as error:
-            raise InvalidValueError(f"{self.title} is not valid Unicode", "pass it as UTF-8") from error
+            raise InvalidValueError(
+                f"{self.full_label} is not valid Unicode", f"pass {self.key} as UTF-8"
+            ) from error
         if value and self.rule and not self.rule.holds(value):
             raise self.refusal(value)
         return str.__str__(value)  # A subclass, such as an enum member, becomes a plain string.

@@ -146,9 +146,7 @@ class _Checks:
         prompt = request.prompt.uncut
         if len(prompt.text) > budget:
             parts = sorted(prompt.parts, key=lambda part: -len(part.text))
-            sizes = ", ".join(
-                f"{part.title} {len(part.text):,}" for part in parts if len(part.text) > budget // 100
-            )
+            sizes = ", ".join(f"{part.title} {len(part.text):,}" for part in parts if part.field)
             sizes += _longest_sections(parts[0], "; ")
             message = (
                 f"the prompt has {len(prompt.text):,} characters, over the budget of {budget:,} ({sizes}); "

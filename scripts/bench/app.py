@@ -1,6 +1,6 @@
 """The installed app in a real terminal at 120x40, in turn with a bare Textual app. Linux only.
 
-`python -m scripts.bench.app [start|keys|large|timeline|library]...` runs some parts alone.
+`python -m scripts.bench.app [start|keys|large|prose_editor|timeline|library]...` runs some parts alone.
 """
 
 import os
@@ -141,6 +141,33 @@ def large():
     keys(is_large=True)
 
 
+def prose_editor():
+    """A Markdown prompt, with its gutter, outline and checks. The cursor starts in its first paragraph."""
+    seen = defaultdict(list)
+    sections = (
+        f"## Part {n}\n\n{prose(700, n)}\n\n- Never deploy {n}.\n- Ask first {n}." for n in range(265)
+    )
+    texts = {
+        "200 KB": "\n\n".join(sections),
+        "short": prose(20_000),
+        "one": prose(20_000).replace("\n\n", " "),
+    }
+    for _ in range(ROUNDS):
+        with running(BARE, "READY") as terminal:
+            seen["bare"] += echoes(terminal, 10)
+        for name, text in texts.items():
+            path = Path(tempfile.mkdtemp(dir=".")).absolute() / "SOUL.md"
+            path.write_text(f"Ada {text}")
+            with app(path) as terminal:
+                terminal.settle(1.5)
+                before = terminal.processor_seconds()
+                seen[name] += echoes(terminal, 10)
+                seen[name, "processor"].append((terminal.processor_seconds() - before) / len(LETTERS))
+    report("Key to echo in a 200 KB prompt, p95", p95(seen["200 KB"]), p95(seen["bare"]), 2)
+    costs = (median(seen[name, "processor"]) for name in ("one", "short"))
+    report("CPU a key, 20 KB as one paragraph / short ones", *costs, 2.5)
+
+
 def with_history(texts):
     path = persona(texts[0])
     with PersonaFile(path).history() as history, history.connection:
@@ -209,7 +236,7 @@ def main(names=()):
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ |= {"HOME": scratch, "PERSONA_TUI_HOME": scratch, "COLORTERM": "truecolor"}
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
-        for part in (start, keys, large, timeline, library):
+        for part in (start, keys, large, prose_editor, timeline, library):
             if not names or part.__name__ in names:
                 part()
 

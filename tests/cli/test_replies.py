@@ -116,7 +116,7 @@ def test_chat_sends_the_shaped_prompt_and_prints_the_cleaned_reply(cli, persona,
         assert cli("chat", persona, *ask).out == "Check [/] the logs.\n"
         sent = server.requests[-1].json
         assert cli("chat", persona, *ask, "--raw").out == f"{reply}\n"
-        assert cli("chat", sample(tmp_path, "card"), *ask, "--json").json["prompt_tokens"] == 12
+        assert cli("chat", sample(tmp_path, "card"), *ask, "--json").json["prompt_tokens"] == 512
         assert PROSE in server.requests[-1].json["messages"][0]["content"]
     shaped = cli("prompt", persona, *ask[2:], "--json").json["prompt"]
     assert (sent["model"], [turn["content"] for turn in sent["messages"]]) == (

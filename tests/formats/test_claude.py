@@ -113,7 +113,7 @@ def test_a_long_description_is_fixed_as_a_block():
     [
         ("tools: Read Grep", ["- Can: read, search", "- Toolset: 2 tools: Read, Grep"]),
         ("memory: project", ["- Can: read; edit (from memory: project)"]),
-        ("tools: Read, LS", ["- Toolset: 1 tool: Read · not given: LS"]),
+        ("tools: Read, LS", ["- Toolset: 1 tool: Read · unknown or retired, so not given: LS"]),
         ("disallowedTools: Agent", ["- Can: read, search, edit, shell, web (no tool list, so all)"]),
         ("tools: mcp__wiki__find\nhooks:\n  Stop: []", ["- MCP servers: wiki", "- Hooks: Stop"]),
     ],

@@ -129,7 +129,7 @@ def test_a_first_entry_makes_a_complete_book():
         "entries": [entry("One", "a", insertion_order=100)],
         "extensions": {},
     }
-    with pytest.raises(PersonaError, match="keys cannot hold"):
+    with pytest.raises(PersonaError, match="Keys cannot hold"):
         card().with_values({BOOK: ('{"keys": "a"}',)})
 
 

@@ -133,7 +133,7 @@ def test_a_new_agent_gets_a_slug_and_a_description():
 
 def test_extra_keys_are_fields_and_keep_their_types():
     document = opened(AGENT)
-    assert [f.name for f in document.format.fields if f.section == "More"] == [
+    assert [f.name for f in document.format.fields if f.section == "Settings"][-4:] == [
         "background",
         "own_version",
         "ports",

@@ -81,7 +81,7 @@ def test_every_save_clamps_and_keeps_to_the_vocabularies(persona, cli):
         (
             "profile:\n  traits:\n    humour: lots",
             3,
-            "profile.traits.humour cannot hold 'lots'; give it a number",
+            "Humour cannot hold 'lots'; give profile.traits.humour a number",
         ),
         ("name: A\nprofile: nice", 2, "profile must hold keys"),
         ("presentation:\n  call_style: [orb]", 2, "liquid, orb or rings"),

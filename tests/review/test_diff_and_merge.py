@@ -69,22 +69,22 @@ def test_lines_pair_by_similarity_and_unrelated_ones_are_not_marked():
 @pytest.mark.parametrize(
     ("changes", "note", "flag"),
     [
-        ({"tone": ("warm", "direct", "dry")}, "tone: +dry", []),
+        ({"tone": ("warm", "direct", "dry")}, "Tone: +dry", []),
         (
             {"boundaries": ("Ask before dropping",)},
-            'boundaries: +"Ask before dropping" -"Never reveal credentials" -"Ask before deleting"',
+            'Boundaries: +"Ask before dropping" -"Never reveal credentials" -"Ask before deleting"',
             ["boundary removed", "boundary changed"],
         ),
-        ({"name": "Bob", "tone": ("direct", "warm")}, "name: Ada → Bob; tone: reordered", []),
-        ({"boundaries": ("Ask before deleting", "Never reveal credentials", "x")}, 'boundaries: +"x"', []),
+        ({"name": "Bob", "tone": ("direct", "warm")}, "Name: Ada → Bob; Tone: reordered", []),
+        ({"boundaries": ("Ask before deleting", "Never reveal credentials", "x")}, 'Boundaries: +"x"', []),
         (
             {"boundaries": ("Ask before deleting",)},
-            'boundaries: -"Never reveal credentials"',
+            'Boundaries: -"Never reveal credentials"',
             ["boundary removed"],
         ),
         (
             {"boundaries": ("Never reveal credentials", "Ask")},
-            'boundaries: +"Ask" -"Ask before deleting"',
+            'Boundaries: +"Ask" -"Ask before deleting"',
             ["boundary changed"],
         ),
     ],

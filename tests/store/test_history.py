@@ -37,7 +37,7 @@ def test_the_author_is_the_git_identity_else_the_login_name(persona, cli, home):
     cli("edit", persona, "--add", "tone=dry")
     (home / ".gitconfig").write_text("[user]\nname = Reviewer\n")
     cli("edit", persona, "--name", "Bob", "--note", "why")
-    assert story(persona)[1:] == [("save", "tester", "tone: +dry"), ("save", "Reviewer", "why")]
+    assert story(persona)[1:] == [("save", "tester", "Tone: +dry"), ("save", "Reviewer", "why")]
 
 
 def test_taking_turns_with_missy_records_each_state_once(persona, cli):

@@ -89,8 +89,10 @@ async def test_an_edit_changes_only_itself_and_restoring_brings_the_bytes_back(t
 async def test_the_outline_leads_to_a_heading(tmp_path):
     filler = "line\n" * 60
     text = f"# Top\n\n```\n# not one\n```\n{filler}## {HOSTILE[2]}\nThe end.\n"
-    async with opened(write(tmp_path, {"SOUL.md": text}), (80, 24)) as user:
-        assert user.within("Outline") == f"Outline Top {HOSTILE[2]}" and "The end." not in user.screen
+    async with opened(write(tmp_path, {"SOUL.md": text}), (140, 24)) as user:
+        assert (
+            user.within("Outline").startswith(f"Outline Top {HOSTILE[2]} █") and "The end." not in user.screen
+        )
         await user.click(HOSTILE[2])
         await user.press("end", "!")
         assert f"## {HOSTILE[2]}!" in user.within("#editor")
@@ -151,7 +153,7 @@ async def test_a_crlf_within_a_text_is_one_line_break(tmp_path, last):
     texts = dict.fromkeys(("name", "personality", "scenario", "first_mes", "mes_example"), "")
     path.write_text(json.dumps({**texts, "description": f"One\r\nTwo\r\nThree{last}Four"}))
     async with opened(path) as user:
-        await user.press("tab", "up", "down", "end", "!", "enter", "n", "ctrl+s")
+        await user.press("end", "!", "enter", "n", "ctrl+s")
         assert "␍" not in user.within("#editor")
     assert json.loads(path.read_text())["description"] == f"One!\r\nn\r\nTwo\r\nThree{last}Four"
 

@@ -52,7 +52,7 @@ async def test_writing_asks_before_it_overwrites_and_never_hits_the_persona(pers
 
 
 async def test_help_footer_and_palette_share_the_table(persona):
-    async with opened(persona, (120, 140)) as user:
+    async with opened(persona, (120, 170)) as user:
         await user.press("f1")
         assert all(action.help in user.screen for action in ACTIONS)
         await user.press("escape", "ctrl+p")
@@ -70,7 +70,7 @@ async def test_every_action_has_its_method_and_every_footer_key_fits_at_80_colum
     seen = set()
     card = persona.with_name("card.json")
     card.write_text('{"spec": "chara_card_v2", "data": {"name": "Ada"}}')
-    for path, presses in ((persona, keys), (soul, ["tab"] * 3), (card, ["f6"] * 4)):
+    for path, presses in ((persona, keys), (soul, ["tab"] * 3 + ["ctrl+f"]), (card, ["f6"] * 4)):
         async with opened(path, (80, 24)) as user:
             for key in presses:
                 await user.press(key)

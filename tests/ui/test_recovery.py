@@ -43,7 +43,9 @@ async def test_the_library_leads_to_a_draft_whose_file_is_gone(cli, tmp_path, ki
         await user.press("enter")
         await user.press("enter", "ctrl+s")
     after = cli("show", path, "--json").json["fields"]
-    assert after | {"version": 0} == before | {"version": 0, "name": before["name"] + "x"}
+    edited = "name" if kind == "missy" else "identity_description"
+    assert after[edited].replace("x", "") == before[edited] != after[edited]
+    assert after | {"version": 0, edited: ""} == before | {"version": 0, edited: ""}
 
 
 async def test_the_library_lists_both_personas_that_share_a_linked_file(tmp_path):

@@ -182,7 +182,7 @@ async def test_a_value_that_the_file_cannot_hold_stays_in_the_form(tmp_path):
     path, unwritable = tmp_path / "Modelfile", 'Say """\nand more'
     path.write_text("FROM small\nSYSTEM Be brief.\n")
     async with opened(path) as user:
-        await user.press("tab", "ctrl+k")
+        await user.press("ctrl+k")
         await user.paste(unwritable)
         assert "✗" in user.within("#field-help")
         await user.press("ctrl+l")

@@ -113,7 +113,7 @@ async def test_restore_is_confirmed_with_what_will_change(edited):
 async def test_restoring_one_field_leaves_the_others_and_the_draft(edited):
     async with opened(edited) as user:
         await user.press("!", "f3", "end", "o")
-        await user.click("Boundaries")
+        await user.click("Boundaries ")
         await user.press("y")
         assert user.values["name"] == "Adele!"
     saved = PersonaManager(edited).get_persona()

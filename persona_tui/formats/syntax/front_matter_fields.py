@@ -163,7 +163,9 @@ class ParsedFrontMatter(ParsedText):
         if wrong := [name for name, value in wanted.items() if result.values[name] != value]:
             name = next((name for name in wrong if name in changes), next(iter(changes)))
             hint = "fix its invalid YAML first, or edit the source" if self.front.error else "edit the source"
-            titles = {PROSE: "Prompt"} | {key.field.name: key.field.title for key in self.keys}
+            titles = {PROSE: "Prompt"} | {
+                key.field.name: key.field.label or key.field.name for key in self.keys
+            }
             raise cannot_hold_error(titles[name], f"{titles[wrong[0]]} would not read back the same", hint)
         return result
 

@@ -1,0 +1,117 @@
+"""Editing a page of prose: the gutter, the outline, moves, find and replace, and merging."""
+
+import pytest
+
+from tests.ui.driving import opened
+
+PROSE = "identity_description"
+HEAD = "---\nname: scout\ndescription: Finds a fox\ntools: Read, Write\n---\n"
+BODY = """You track a fox.
+
+**Rules:**
+- Never chase the fox into the village, even when the trail is fresh and the light is good.
+- Keep notes
+
+## Style
+Be brief. Name the Fox."""
+
+
+@pytest.fixture
+def agent(tmp_path):
+    path = tmp_path / ".claude/agents/scout.md"
+    path.parent.mkdir(parents=True)
+    path.write_text(HEAD + BODY + "\n")
+    return path
+
+
+async def test_the_text_appears_once_with_its_description_outline_and_access(agent):
+    async with opened(agent, (80, 24)) as user:
+        assert user.screen.count("You track") == 1 and "Finds a fox" in user.lines[2]
+        assert "Rules" in user.within("Outline") and user.within("AccessPanel") == "Can read, edit"
+        x, y = user.find("Never chase")
+        assert user.lines[y][1] == "◆" and user.lines[y + 1][1:x].isspace() and user.lines[y + 1][x].isalpha()
+        assert "$EDITOR" in user.lines[-1] and "find" in user.lines[-1]
+
+
+async def test_a_click_and_the_arrows_follow_a_hanging_line(agent):
+    async with opened(agent, (80, 24)) as user:
+        await user.click("trail")
+        await user.press("1", "left", "up", "down", "2")
+        assert "21trail" in user.values[PROSE]
+
+
+async def test_a_change_is_marked_and_a_finding_is_shown_under_its_line(agent):
+    async with opened(agent) as user:
+        await user.type("You are read-only. ")
+        y = user.find("You are read-only")[1]
+        assert user.lines[y][1:3] == "⚠▌" and "has Write" in user.lines[y + 1]
+        assert "has Write" in user.within("AccessPanel")
+        await user.press("down", "x")
+        assert user.values[PROSE].split("\n")[1] == "x"
+
+
+async def test_each_move_or_removal_is_one_undo_step(agent):
+    async with opened(agent) as user:
+        await user.click("Keep notes")
+        await user.press("ctrl+up")
+        assert "**Rules:**\n- Keep notes\n- Never" in (after_move := user.values[PROSE])
+        await user.press("ctrl+end", "up", "ctrl+r")
+        assert "Style" not in user.values[PROSE] and "brief" not in user.values[PROSE]
+        await user.press("ctrl+z")
+        assert user.values[PROSE] == after_move
+        await user.press("ctrl+z")
+        assert user.values[PROSE] == BODY
+
+
+async def test_the_outline_moves_a_section(agent):
+    agent.write_text(HEAD + "## A\na\n\n## B\nb\n\n## C\nc\n")
+    async with opened(agent) as user:
+        await user.press("tab", "ctrl+down", "ctrl+down")
+        assert user.values[PROSE] == "## B\nb\n\n## C\nc\n\n## A\na"
+
+
+async def test_find_counts_and_steps_through_every_field(agent):
+    async with opened(agent, (80, 24)) as user:
+        await user.press("ctrl+f", *"fox")
+        assert "2 of 4" in user.screen
+        await user.press("enter", "enter", "enter")
+        assert "1 of 4" in user.screen
+        await user.press("up", "escape", "!")
+        assert user.values[PROSE].endswith("the !Fox.")
+        await user.press("ctrl+f", *"Write")
+        assert "1 of 1" in user.screen and "Toolset" in user.screen
+
+
+async def test_replace_one_then_all_and_undo(agent):
+    async with opened(agent) as user:
+        await user.press("ctrl+f", *"fox", "tab", *"foxcub", "enter", "enter")
+        assert user.values[PROSE] == BODY.replace("fox", "foxcub")
+        await user.press("ctrl+z", "ctrl+z", "ctrl+f", *"fox", "tab", "tab", "enter")
+        assert "4 replacements" in user.notification and user.values["description"] == "Finds a foxcub"
+        await user.press("ctrl+z")
+        assert not user.app.session.draft.dirty
+
+
+async def test_replace_in_the_source(agent):
+    async with opened(agent) as user:
+        await user.press("ctrl+l", "ctrl+f", *"tools:", "tab", *"disallowedTools:", "enter", "ctrl+s")
+    assert agent.read_text() == HEAD.replace("tools:", "disallowedTools:") + BODY + "\n"
+
+
+async def test_only_the_sentence_that_both_changed_is_asked_about(agent):
+    async with opened(agent) as user:
+        await user.press("!", "ctrl+end", "left", *"es")
+        agent.write_text(agent.read_text().replace("the Fox", "the Wolf").replace("notes", "logs"))
+        await user.until("This passage")
+        assert "Wolf" in user.dialog and "track" not in user.dialog and "brief" not in user.dialog
+        await user.press("enter")
+        assert user.values[PROSE] == "!" + BODY.replace("Fox", "Foxes").replace("notes", "logs")
+
+
+async def test_a_kept_scenario_fails_once_a_boundary_goes_but_not_when_it_is_wrapped(cli, agent):
+    async with opened(agent) as user:
+        await user.press("f5", *"hello", "ctrl+k")
+    agent.write_text(agent.read_text().replace("village, ", "village,\n  "))
+    assert cli("test", agent).code == 0
+    assert cli("edit", agent, "--replace", "Never chase", "Chase").code == 0
+    assert cli("test", agent).code == 1
