@@ -45,7 +45,7 @@ async def tour(folder):
 
         user.app.state.clock = datetime.now().astimezone().replace(hour=9, minute=30)
         await shot("library", "down")
-        await shot("soul", "enter", "tab", "tab")
+        await shot("soul", "enter")
         answers = ("Scout", "research, learning", "curious, exact", "paper, cite", "", "0.6")
         await shot("builder", "ctrl+o", "ctrl+n", *(key for text in answers for key in (*text, "enter")))
         await user.press("escape", "up", "enter")

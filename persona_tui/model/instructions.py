@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -27,6 +28,7 @@ Form = Literal["sentence", "item", "row"]
 _LABEL_LEVEL = 7
 
 _TAG_LINE = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?: [^<>]{0,200})?(?<!/)>")
+_TAG_CONTENT = re.compile(r"^<[\w-]++>\n((?:[ \t]*+\n|[ \t]++.*+\n)++)", re.MULTILINE)
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:-]*)>")
 _LABEL_LINE = re.compile(
     r"(?:[^\w\s*+>-]{1,4} )?(\*\*|__)(?P<title>[^*_\s](?:(?!\1).){0,100})\1(?P<colon>:?)"
@@ -224,7 +226,8 @@ class _Reader:
         self.example_block = -1  # The index of the block that follows a label such as "Example:".
 
     def read(self) -> Prose:
-        tokens = parse_blocks(_parser(), self.text)
+        # Only the tokens' lines are used, so the parser can be given other columns.
+        tokens = parse_blocks(_parser(), _TAG_CONTENT.sub(_dedented, self.text))
         for index, token in enumerate(tokens):
             if token.map and token.level == 0:
                 self.prose.blocks.append(self._span(token))
@@ -383,6 +386,10 @@ class _Reader:
         self.prose.instructions = kept
 
 
+def _dedented(tag_content: re.Match[str]) -> str:
+    return tag_content[0].removesuffix(tag_content[1]) + dedent(tag_content[1])
+
+
 def _is_rules_title(section: Section) -> bool:
     return len(words_of(section.title)) <= 2 and force_of_title(section.title) is not Force.NONE
 
@@ -431,4 +438,6 @@ def _is_label(label: re.Match[str], state: StateBlock, line: int, is_interruptin
     if title.endswith((".", "!")) or (len(title.split()) > 2 and force_of(title) is not Force.NONE):
         return False
     following = state.src[state.bMarks[line + 1] : state.eMarks[line + 1]].lstrip()
-    return not is_interrupting and not following[:1].islower()
+    previous = state.src[state.bMarks[line - 1] : state.eMarks[line - 1]].rstrip()
+    starts_anew = not is_interrupting or state.level > 0 or previous.endswith((".", "!", "?"))
+    return starts_anew and not (title[0].islower() or following[:1].islower())

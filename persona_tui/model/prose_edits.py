@@ -166,7 +166,7 @@ def _needs_its_heading(boundary: Instruction) -> bool:
 
 
 def _stands_alone(boundary: Instruction, sentences_in_paragraph: int) -> bool:
-    has_more = boundary.extent.end > boundary.end or len(boundary.text.split()) < 2
+    has_more = boundary.extent.end > boundary.end
     if boundary.lead or boundary.form == "row" or has_more or boundary.text.rstrip("*_").endswith(":"):
         return False
     section = boundary.section

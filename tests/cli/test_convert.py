@@ -56,7 +56,7 @@ def test_any_format_converts_to_any_other(cli, tmp_path, kind):
         ("missy", ["owner", "comments"]),
         ("ethos", ["budgetCapUsd", "fs_reach.read"]),
         ("picture", ["extensions", "tags", "the picture"]),
-        ("modelfile", ["temperature"]),
+        ("modelfile", ["seed"]),
         ("noema", ["profile.backstory"]),
     ],
 )
