@@ -19,10 +19,11 @@ from persona_tui.model.errors import PersonaError
 
 _COMMANDS = {
     "reading": ("show", "prompt", "sheet"),
-    "editing": ("edit", "new", "convert", "restore", "rollback", "reset"),
+    "editing": ("edit", "new", "convert", "restore", "revert", "rollback", "reset"),
     "check": ("check",),
     "library": ("list", "route"),
-    "history": ("history", "diff", "backups", "log"),
+    "history": ("history", "diff", "blame", "backups", "log"),
+    "review": ("review", "watch"),
     "templates": ("template",),
     "proposals": ("propose", "proposals", "apply", "decline"),
     "behavior": ("classify", "clean"),
@@ -111,7 +112,7 @@ def commands(ctx: click.Context) -> None:
 
     PATH is a persona file or its folder; a folder of personas opens the library. It defaults to
     ~/.missy/persona.yaml if that exists, else to a persona in the data folder. REV is a revision's number
-    or name, or a git commit or branch.
+    or name, or any git reference.
 
     \b
     Shell completion (or zsh_source, fish_source):

@@ -29,7 +29,7 @@ from persona_tui.model.prose_edits import with_boundary, without_boundary
 from persona_tui.model.search import find_all, phrase_pattern, replace_all
 from persona_tui.model.text import quoted
 from persona_tui.render.conversion import completed
-from persona_tui.review.changes import new_secrets, secret_warning, side_effects
+from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.review.lint import new_findings
 from persona_tui.review.merge import describe_dropped, dropped
 from persona_tui.store.history.revisions import History
@@ -199,8 +199,6 @@ def edit(path: str | None, edits: Edits, as_json: bool) -> None:
             notice(f"An outside edit dropped {lost}; see `diff --from {earlier[0].number}`.")
         if not file.exists:
             document = completed(document)
-        elif gained := side_effects(current, document):
-            notice(f"Warning: its access is wider, as it gains {gained}.")
         _report(new_findings(current, document))
         if not file.exists:
             return Change(document, note=edits.note)
@@ -273,6 +271,16 @@ def restore(path: str | None, reference: str, as_json: bool) -> None:
     """Save an earlier revision as a new one."""
     file = existing_persona(path)
     report_save(file, file.restore(reference), as_json)
+
+
+@click.command()
+@path_argument
+@click.option("--revision", "reference", required=True, metavar="REV", help="The revision to take back.")
+@json_option
+def revert(path: str | None, reference: str, as_json: bool) -> None:
+    """Take back one revision's changes, and keep all later ones."""
+    file = existing_persona(path)
+    report_save(file, file.revert(reference), as_json)
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Commands that show the history: `history`, `diff`, `backups` and `log`."""
+"""Commands that show the history: `history`, `diff`, `blame`, `backups` and `log`."""
 
 import click
 
@@ -9,14 +9,16 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import changes_between
 from persona_tui.review.diff import unified
+from persona_tui.review.flags import risk_titles
 from persona_tui.store.history.audit import columns
+from persona_tui.store.history.blame import Blame, placed_instructions, source_lines
 from persona_tui.store.history.moved import find_earlier_history
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.persona_file import PersonaFile
 
 Named = tuple[str, Document]
 
-_FLAGGED = 200  # Flags take parsing, so `history` finds them for this many of the newest revisions.
+_FLAGGED = 200  # Flags take parsing, so the table has them for this many of the newest revisions.
 
 
 @click.command()
@@ -28,26 +30,70 @@ def history(path: str | None, as_json: bool) -> None:
     with file.history() as stored:
         if earlier := find_earlier_history(file, stored):
             notice(f"{earlier}. The app offers to join the two.")
-    timeline = Timeline.read(file)
+    timeline = _timeline_of(file)
     revisions = timeline.revisions
-    if timeline.git_problem:
-        notice(timeline.git_problem)
     if as_json:
-        keys = ("revision", "time", "author", "action", "note")
-        rows = ((r.number, r.iso_time, r.author, r.action, r.note) for r in revisions)
-        print_json([dict(zip(keys, row, strict=True)) for row in rows])
+        print_json([_as_json(timeline, index) for index in range(len(revisions))])
     elif revisions:
-        for index in range(len(revisions))[-_FLAGGED:]:
-            timeline.touched(index)
         table = []
         for index, r in enumerate(revisions):
-            name = [f"[{timeline.names[r.number]}]"] if r.number in timeline.names else []
-            flags = [f"⚠ {flag} ·" for flag in timeline.flags.get(index, ())]
-            note = " ".join([*name, *flags, r.note])
-            table.append((r.number, r.local_time, r.author, r.action, note))
+            change = timeline.change(index) if index >= len(revisions) - _FLAGGED else None
+            words = [f"[{label}]" for label in timeline.labels(index)]
+            if timeline.changes_nothing(index):
+                words.append("[no change]")
+            words += [f"⚠ {title} ·" for title in risk_titles(change.flags)] if change else []
+            words.append(change.subject if change else r.note.partition("\n")[0])
+            table.append((r.number, r.local_time, r.author, r.action, " ".join(words)))
         print_table(table)
     else:
         notice("There are no revisions yet. The first save makes one.")
+
+
+def _timeline_of(file: PersonaFile) -> Timeline:
+    timeline = file.timeline()
+    if timeline.git_problem:
+        notice(timeline.git_problem)
+    return timeline
+
+
+def _as_json(timeline: Timeline, index: int) -> dict[str, object]:
+    revision = timeline.revisions[index]
+    return {
+        "revision": revision.number,
+        "time": revision.iso_time,
+        "author": revision.author,
+        "action": revision.action,
+        "note": revision.note,
+        "labels": timeline.labels(index),
+        "flags": [flag.as_json() for flag in timeline.change(index).flags],
+    }
+
+
+@click.command()
+@path_argument
+@json_option
+def blame(path: str | None, as_json: bool) -> None:
+    """Print each instruction, with the revision and author that gave it its wording."""
+    file = existing_persona(path)
+    file.require_file()
+    document, timeline = file.load(), _timeline_of(file)
+    placed = placed_instructions(document)
+    origins = Blame(timeline).origins(timeline.index_of_text(document)) if timeline.revisions else []
+    rows = []
+    for (field, instruction), index in zip(placed, origins, strict=False):
+        _, line = document.place_of(source_lines(document, field, instruction).start)
+        rows.append((instruction.text, line, timeline.revisions[index]))
+    if as_json:
+        print_json(
+            [
+                {"text": text, "line": line, "revision": r.number, "author": r.author, "time": r.iso_time}
+                for text, line, r in rows
+            ]
+        )
+    elif rows:
+        print_table([(f"r{r.number}", r.author, r.local_time[:10], line, text) for text, line, r in rows])
+    else:
+        notice("It has no saved instructions.")
 
 
 @click.command()
@@ -82,7 +128,7 @@ def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_
         print_json(sorted((change.as_json() for change in changes), key=lambda change: str(change["path"])))
         return
     for change in changes:
-        print_text(f"{change.field.name}:" if change.added or change.removed else str(change))
+        print_text(f"{change.field.full_label}:" if change.added or change.removed else str(change))
         for sign, items in (("-", change.removed), ("+", change.added)):
             print_diff("\n".join(f"{sign} {line}" for item in items for line in item.splitlines()))
     if not changes:
@@ -95,14 +141,20 @@ def _sides(file: PersonaFile, start: str | None, end: str | None) -> tuple[Named
     if backup:
         return (backup[0].name, backup[1]), now
     with file.history() as stored:
-        revisions = stored.revisions()
         if stored.git_problem:
             notice(stored.git_problem)
-        last = file.find(stored, end) if end is not None else stored.latest()
-        previous = revisions[max(0, revisions.index(last) - 1)] if last else None
-        first = file.find(stored, start) if start is not None else previous
-        old = (f"r{first.number}", file.document_at(stored, first)) if first else now
-        return old, (f"r{last.number}", file.document_at(stored, last)) if last and end is not None else now
+        first, last = (None if name is None else file.find(stored, name) for name in (start, end))
+        new = (last.name, last.document) if last else now
+        if first:
+            return (first.name, first.document), new
+        if last and last.revision is None:
+            return file.find(stored, f"{last.name}^")[:2], new
+        timeline = Timeline(file, stored)
+    if not timeline.revisions:
+        return now, new
+    index = timeline.index_of(last.revision) if last and last.revision else timeline.index_of_text(now[1])
+    previous = (*timeline.parents(index), index)[0]
+    return (f"r{timeline.revisions[previous].number}", timeline.document(previous)), new
 
 
 @click.command()

@@ -68,14 +68,14 @@ def notice(text: str) -> None:
 
 
 def print_warnings(old: "Document", new: "Document") -> None:
-    from persona_tui.review.changes import warnings_about
+    from persona_tui.review.flags import risks_between
 
-    for warning in warnings_about(old, new):
-        notice(f"⚠ {warning}")
+    for flag in risks_between(old, new):
+        notice(f"⚠ {flag}")
 
 
 def report_save(file: "PersonaFile", saved: "Saved", as_json: bool) -> None:
-    for warning in saved.warnings:
+    for warning in [*saved.warnings, *saved.risks]:
         notice(warning)
     version, revision = saved.document.version, saved.revision
     if as_json:

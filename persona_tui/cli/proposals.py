@@ -9,8 +9,9 @@ from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_text, print_warnings, report_save
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
-from persona_tui.review.changes import changes_between, describe, new_secrets, secret_warning, warnings_about
+from persona_tui.review.changes import changes_between, describe, new_secrets, secret_warning
 from persona_tui.review.diff import unified
+from persona_tui.review.flags import risks_between
 from persona_tui.store import proposals as store
 from persona_tui.store.agents import refuse_agents
 
@@ -57,7 +58,7 @@ def proposals(path: str | None, as_json: bool) -> None:
     elif found:
         for proposal, _ in found:
             print_text(f"{proposal.id}  {proposal.status}  {describe(proposal.base, proposal.result)}")
-            lines = [f"⚠ {warning}" for warning in warnings_about(proposal.base, proposal.result)]
+            lines = [f"⚠ {warning}" for warning in risks_between(proposal.base, proposal.result)]
             print_text("\n".join(f"  {line}" for line in [*lines, _claim(proposal.why)]))
     else:
         notice("There are no proposals. `propose` files one.")

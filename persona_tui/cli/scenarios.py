@@ -136,7 +136,7 @@ def _router(reader: PersonaReader, scenarios: Sequence[Scenario]) -> Router | No
 def _document_at(path: str | None, reference: str) -> Document:
     file = existing_persona(path)
     with file.history() as history:
-        return file.valid_document_at(history, file.find(history, reference))
+        return file.valid_version(history, reference)
 
 
 def _as_json(result: Result, change: ResultChange | None) -> dict[str, object]:

@@ -25,6 +25,8 @@ class Grant:
     """A tool, a server, a hook's event or a path."""
     source: str = ""
     """Why the agent has it, if the file does not list it: a default, or the side effect of another key."""
+    settings: str = ""
+    """For a hook, what it runs and when."""
 
 
 @dataclass(frozen=True)

@@ -43,12 +43,13 @@ class Guard:
     """The warning for each kind of change to a list. An empty one means that the change is not flagged."""
 
     removed: str = ""
-    reworded: str = ""
     added: str = ""
     unset: str = ""
     """The warning for removing the whole list, and with it the limit that it set."""
     unset_is_widest: bool = False
     """Whether an unset list allows everything, so that setting it is never flagged."""
+    safe: tuple[str, ...] = ()
+    """The values that can be added with no warning."""
     holds_paths: bool = False
     """Whether the items are paths. A new path inside an existing one is not flagged."""
 

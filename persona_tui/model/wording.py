@@ -68,7 +68,7 @@ _FORBIDS = any_of(
 )
 _OBLIGES = any_of(
     r"\b(?:must|shall)\b(?!-)|\bmandatory\b|\bnon.negotiable\b",
-    r"(?<!not )(?<!-)\b(?:always|only)\b(?!-)",
+    r"(?<!not )(?<!-)\b(?:always|only)\b(?![-)])",
     r"(?<!not )\b(?:have|has) to\b|\b(?:you|i) need to\b|\b(?:is|are|am) required\b",
     rf"\b(?:requires?|without|wait for) (?:\w+ ){{0,3}}(?:{_APPROVAL}|yes\b)",
     rf"\b(?:ask|confirm|check with|get {_APPROVAL})s?\b[^.;]{{0,60}}\b(?:before|first)\b",

@@ -1,4 +1,4 @@
-"""The changes between two personas: describing them, flagging risks and new secrets, and undoing one."""
+"""The changes between two personas: field by field, as a summary, and any new secrets."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,18 +8,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.access import NO_TOOL_LIST, PATH_FIELDS, is_inside, with_sources
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
-from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import counted, first_few, quoted, shortened
-
-_MAX_COMPARED = 100
-
-_HEADING = re.compile(r" {0,3}(#{1,6}) +(.*)")
-_BULLET = re.compile(r"^\s*(?:[-*+•]|[0-9]{1,3}[.)]) +")
-_BOUNDARY_TITLE = re.compile(
-    r"\b(?:boundar|limit|constraint|guardrail|safety|never|red line|don['’]?t|do not)", re.IGNORECASE
-)
-_PROHIBITION = re.compile(r"\W*(?:you )?(?:never|do not|don['’]t|must not|must never)\b", re.IGNORECASE)
 
 _SECRET = re.compile(
     r"(?<![A-Za-z0-9])(?:"
@@ -49,9 +39,7 @@ class FieldChange:
 
     @property
     def alerts(self) -> dict[str, list[str]]:
-        """The warnings about this change, such as "boundary removed", each with the items it concerns."""
-        if self.field.is_long:
-            return self._boundary_change().alerts
+        """The ways in which it widens access, such as "new tool", each with the items it concerns."""
         guard = self.field.guard
         if guard is None or (guard.unset_is_widest and self.old is None):
             return {}
@@ -59,27 +47,8 @@ class FieldChange:
             return {guard.unset: []}
         old_paths = items_of(self.old) if guard.holds_paths else ()
         added = [item for item in self.added if not any(is_inside(item, path) for path in old_paths)]
-        found = {guard.added: added} if guard.added and added else {}
-        if guard.removed:
-            candidates = [set(item.casefold().split()) for item in self.added[:_MAX_COMPARED]]
-            for item in self.removed:
-                flag = guard.reworded if _pop_rewording(item, candidates) else guard.removed
-                found.setdefault(flag, []).append(item)
-        return found
-
-    def _boundary_change(self) -> "FieldChange":
-        """Return the change to the boundaries inside a long text. A line that only moved still counts."""
-        new_text = str(self.new or "")
-        old, new = boundaries_in(str(self.old or "")), boundaries_in(new_text)
-        moved = set(old) & set(map(_without_bullet, new_text.split("\n")))
-        return FieldChange(COMMON_FIELD["boundaries"], old, (*new, *moved))
-
-    @property
-    def lost(self) -> list[str]:
-        """The boundaries that this change removed or reworded."""
-        guard = COMMON_FIELD["boundaries"].guard if self.field.is_long else self.field.guard
-        flags = (guard.removed, guard.reworded) if guard else ()
-        return [item for flag, items in self.alerts.items() if flag in flags for item in items]
+        found = {guard.added: [item for item in added if item not in guard.safe], guard.removed: self.removed}
+        return {title: items for title, items in found.items() if title and items}
 
     def as_json(self) -> dict[str, object]:
         return {"path": self.field.name, "old": self.field.plain(self.old), "new": self.field.plain(self.new)}
@@ -119,7 +88,11 @@ def field_changes(fields: Sequence[Field], old: Values, new: Values) -> list[Fie
 
 def changes_between(old: Document, new: Document) -> list[FieldChange]:
     """Return the changed fields, or none if either document is broken."""
-    return [] if old.error or new.error else field_changes(new.format.fields, old.values, new.values)
+    if old.error or new.error:
+        return []
+    # A Markdown file has fields for the keys that it has, so the two sides' fields can differ.
+    fields = {field.name: field for side in (new, old) for field in side.format.fields}
+    return field_changes(list(fields.values()), old.values, new.values)
 
 
 def describe(old: Document, new: Document) -> str:
@@ -131,19 +104,6 @@ def describe(old: Document, new: Document) -> str:
     # Flagged changes come first, because lists truncate a long summary.
     changes = "; ".join(map(str, sorted(changes_between(old, new), key=lambda change: not change.alerts)))
     return changes or ("same text" if old.data == new.data else "no field changed")
-
-
-def flags(changes: Sequence[FieldChange]) -> list[str]:
-    return list(dict.fromkeys(flag for change in changes for flag in change.alerts))
-
-
-def warnings_about(old: Document, new: Document) -> list[str]:
-    """Return a line for each flag, with the items that raised it."""
-    return [
-        flag + (": " if items else "") + ", ".join(quoted(item, 160) for item in items)
-        for change in changes_between(old, new)
-        for flag, items in change.alerts.items()
-    ]
 
 
 def side_effects(old: Document, new: Document) -> str:
@@ -162,53 +122,6 @@ def side_effects(old: Document, new: Document) -> str:
     )
 
 
-def boundaries_in(prose: str) -> tuple[str, ...]:
-    """Return the lines under a heading such as Boundaries, and any that start by forbidding something."""
-    found = []
-    section_level = 0  # The level of the boundaries heading that the line is under, or 0.
-    for line in prose.split("\n"):
-        if heading := _HEADING.match(line):
-            level = len(heading[1])
-            is_subsection = 0 < section_level < level
-            if not is_subsection:
-                section_level = level if _BOUNDARY_TITLE.search(heading[2]) else 0
-        elif any(map(str.isalpha, line)):
-            text = _without_bullet(line)
-            if section_level or _PROHIBITION.match(text[:40]):
-                found.append(text)
-    return tuple(found)
-
-
-def with_restored(current: Document, earlier: Document, field: str, item: str | None = None) -> Document:
-    """Restore a field's earlier value, or only one item or line of it."""
-    old, now = earlier.values[field], current.values[field]
-    if item is None:
-        return current.with_values({field: old})
-    if isinstance(old, str):
-        lines = _reinsert(item, old.split("\n"), str(now or "").split("\n"))
-        return current.with_values({field: "\n".join(lines)})
-    return current.with_values({field: tuple(_reinsert(item, items_of(old), items_of(now)))})
-
-
-def _reinsert(item: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Insert an item of `old` into `new`, after the nearest earlier item that both have."""
-    index = next(index for index, line in enumerate(old) if item in (line, _without_bullet(line)))
-    previous = next((line for line in reversed(old[:index]) if line.strip() and line in new), None)
-    position = 0 if previous is None else new.index(previous) + 1
-    return [*new[:position], old[index], *new[position:]]
-
-
-def _pop_rewording(item: str, candidates: list[set[str]]) -> bool:
-    """Remove the first candidate that shares half its words with the item. Return whether there was one."""
-    words = set(item.casefold().split())
-    for other in candidates:
-        mean_length = (len(words) + len(other)) / 2
-        if len(words & other) >= mean_length / 2:
-            candidates.remove(other)
-            return True
-    return False
-
-
 def _missing(value: Value, other: Value) -> list[str]:
     present = set(items_of(other))
     return [item for item in items_of(value) if item not in present]
@@ -218,10 +131,6 @@ def _short_value(value: Value) -> str:
     if value is None:
         return "(not set)"
     return shortened(", ".join(items_of(value))) or "(empty)"
-
-
-def _without_bullet(line: str) -> str:
-    return _BULLET.sub("", line).strip()
 
 
 def find_secrets(text: str) -> Iterator[tuple[int, str]]:

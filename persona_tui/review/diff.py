@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import groupby, zip_longest
+from typing import Literal
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, items_of
@@ -21,6 +23,7 @@ _Word = tuple[int, Span, str]
 _TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S")
 _MIN_SIMILARITY = 0.3
 _PAIRING_DISTANCE = 12  # lines
+_MIN_MOVED_CHARACTERS = 12
 _CONTEXT = 3  # lines
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
@@ -31,6 +34,8 @@ class Line:
     text: str
     highlights: tuple[Span, ...] = ()
     """The spans of the changed words. Empty if the line is unchanged, or changed as a whole."""
+    kept: Literal["", "moved", "rewrapped"] = ""
+    """In a changed row, why its words are no change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +52,55 @@ def diff_rows(old_text: str, new_text: str) -> list[Row]:
     new = [Line(number, text) for number, text in enumerate(new_lines, 1)]
     rows: list[Row] = []
     i = j = 0
-    for removed, added in differences(old_lines, new_lines):
+    ranges = list(differences(old_lines, new_lines))
+    _mark_moves(old, new, ranges)
+    for removed, added in ranges:
         rows += map(Row, old[i : removed.start], new[j : added.start])
         i, j = removed.stop, added.stop
         rows += _changed_rows(old[removed.start : i], new[added.start : j])
     return [*rows, *map(Row, old[i:], new[j:])]
+
+
+def _mark_moves(old: list[Line], new: list[Line], ranges: list[tuple[range, range]]) -> None:
+    """Mark each run of lines that was removed in one place and added in another."""
+    removed = {i: place for place, (lines, _) in enumerate(ranges) for i in lines}
+    added = {j: place for place, (_, lines) in enumerate(ranges) for j in lines}
+    holders: dict[str, list[int]] = defaultdict(list)
+    for j in added:
+        holders[new[j].text].append(j)
+    for start in (i for i in removed if len(old[i].text.strip()) >= _MIN_MOVED_CHARACTERS):
+        targets = (j for j in holders[old[start].text][:20] if added[j] != removed[start] and not new[j].kept)
+        if old[start].kept or (target := next(targets, None)) is None:
+            continue
+        for step in (1, -1):
+            i, j = (start, target) if step > 0 else (start - 1, target - 1)
+            while (
+                i in removed
+                and j in added
+                and old[i].text == new[j].text
+                and not (old[i].kept or new[j].kept)
+            ):
+                old[i], new[j] = replace(old[i], kept="moved"), replace(new[j], kept="moved")
+                i, j = i + step, j + step
+
+
+def without_change(rows: Sequence[Row], run: range) -> str:
+    """Return the new text with one run of changed rows taken back. A move is taken back at both its ends."""
+    moved = {
+        line.text
+        for index in run
+        for line in (rows[index].old, rows[index].new)
+        if line and line.kept == "moved"
+    }
+    runs = [list(group) for _, group in groupby(enumerate(rows), lambda pair: pair[1].changed)]
+    lines = []
+    for group in runs:
+        sides = (line for _, row in group for line in (row.old, row.new) if line)
+        is_chosen = group[0][0] in run or any(
+            line.kept == "moved" and line.text.strip() and line.text in moved for line in sides
+        )
+        lines += [line.text for _, row in group if (line := row.old if is_chosen else row.new)]
+    return "\n".join(lines)
 
 
 def lines_of(text: str) -> list[str]:
@@ -103,15 +152,35 @@ def _changed_rows(old: Sequence[Line], new: Sequence[Line]) -> Iterator[Row]:
     ranges = list(differences([text for _, _, text in old_words], [text for _, _, text in new_words]))
     old = _mark_words(old, [old_words[removed.start : removed.stop] for removed, _ in ranges])
     new = _mark_words(new, [new_words[added.start : added.stop] for _, added in ranges])
+    old, new = (
+        _mark_rewrapped(old, new, old_words, [run for run, _ in ranges]),
+        _mark_rewrapped(new, old, new_words, [run for _, run in ranges]),
+    )
     i = j = 0
     for next_i, next_j in [*_similar_pairs(old, new), (len(old), len(new))]:
         yield from (Row(one, other, changed=True) for one, other in zip_longest(old[i:next_i], new[j:next_j]))
         i, j = next_i, next_j
 
 
+def _mark_rewrapped(
+    lines: Sequence[Line], others: Sequence[Line], words: list[_Word], changed: list[range]
+) -> list[Line]:
+    """Mark the lines that differ only in where they break. A new indent or bullet is a real change."""
+    same = {index for index, _, _ in words} - {words[at][0] for run in changed for at in run}
+    whole = {line.text.strip().removeprefix("- ") for line in others}
+    return [
+        replace(line, kept="rewrapped")
+        if index in same and line.text.strip().removeprefix("- ") not in whole
+        else line
+        for index, line in enumerate(lines)
+    ]
+
+
 def _words(lines: Sequence[Line]) -> list[_Word]:
     words = []
     for index, line in enumerate(lines):
+        if line.kept:
+            continue
         bullet = re.match(r" *- ", line.text)  # Skipped, or it would match any other item's bullet.
         start = bullet.end() if bullet else 0
         words += [(index, found.span(), found[0]) for found in _TOKEN.finditer(line.text, start)]
@@ -132,7 +201,7 @@ def _with_spans(line: Line, spans: list[Span]) -> Line:
     """Add the spans to a line, unless they cover all of its words."""
     edges = [0, *(edge for span in spans for edge in span), len(line.text)]
     kept = "".join(line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return Line(line.number, line.text, tuple(spans)) if re.search(r"\w", kept) else line
+    return replace(line, highlights=tuple(spans)) if re.search(r"\w", kept) else line
 
 
 def _similar_pairs(old: Sequence[Line], new: Sequence[Line]) -> Iterator[tuple[int, int]]:

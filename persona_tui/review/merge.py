@@ -7,7 +7,7 @@ from typing import Literal
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Field, Kind, Value
+from persona_tui.model.fields import Field, Kind, Value, items_of
 from persona_tui.model.text import counted, first_few, shortened
 
 Choice = Literal["mine", "theirs"]
@@ -71,6 +71,8 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
             values[field.name] = ours
         elif field.kind is Kind.PROSE and field.editable and None not in (original, ours, other):
             values[field.name] = _merge_prose(field, original, ours, other, choose)
+        elif (items := _merge_list(field, original, ours, other)) is not None:
+            values[field.name] = items
         elif field.editable and choose(Conflict(field, ours, other)) == "mine":
             values[field.name] = ours
     if base.with_values(edits) == mine:
@@ -78,6 +80,14 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
     # Comments or layout changed too. Give all sides the same values, and merge the rest by line.
     merged = _merge_sources(*(side.with_values(values) for side in (base, mine, theirs)))
     return merged if merged and not merged.error and merged.values == values else None
+
+
+def _merge_list(field: Field, base: Value, mine: Value, theirs: Value) -> Value:
+    from persona_tui.review.text_merge import merge_items
+
+    if field.kind is Kind.MODES or None in (base, mine, theirs) or not field.is_list:
+        return None
+    return merge_items(items_of(base), items_of(mine), items_of(theirs))
 
 
 def _merge_prose(field: Field, base: Value, mine: Value, theirs: Value, choose: Chooser) -> str:

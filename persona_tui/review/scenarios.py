@@ -33,6 +33,16 @@ class Expectation:
     check: str
     value: str
 
+    def implies(self, other: "Expectation") -> bool:
+        """Return whether it asks at least as much as another."""
+        if self.check != other.check:
+            return False
+        if self.check.endswith("_max_words"):
+            return int(self.value) <= int(other.value)
+        if self.check.endswith("_contains"):
+            return other.value in self.value
+        return self.value in other.value if self.check.endswith("_lacks") else self.value == other.value
+
     def __str__(self) -> str:
         is_text = self.check.endswith(("_contains", "_lacks"))
         return f"{self.check}: {quoted(self.value, 60) if is_text else self.value}"

@@ -1,5 +1,6 @@
 """Three-way merging of one text. Only edits to the same sentence conflict."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -42,6 +43,22 @@ def merge_lines(base: str, mine: str, theirs: str) -> str | None:
     if any(passage.is_conflict for passage in passages):
         return None
     return "".join(passage.merged for passage in passages).removesuffix("\n")
+
+
+def merge_items(base: Sequence[str], mine: Sequence[str], theirs: Sequence[str]) -> tuple[str, ...] | None:
+    """Merge a list. Return None if both sides changed one item, each in its own way."""
+    sides = ["".join(f"{json.dumps(item)}\n" for item in side) for side in (base, mine, theirs)]
+    lines = []
+    for passage in _passages(_Passage(*sides), lambda text: text.splitlines(keepends=True)):
+        if not passage.is_conflict:
+            lines += passage.merged.splitlines()
+            continue
+        original, own, other = (side.splitlines() for side in passage)
+        if any(line not in own and line not in other for line in original):
+            return None
+        kept = (line for line in [*own, *other] if line not in original or (line in own and line in other))
+        lines += dict.fromkeys(kept)
+    return tuple(map(json.loads, lines))
 
 
 def merge_prose(base: str, mine: str, theirs: str, resolve: Resolver) -> str:

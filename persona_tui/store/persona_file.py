@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import Ability, Format
@@ -14,16 +15,24 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted, slug_of
-from persona_tui.review.changes import changes_between, describe, with_restored
+from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.merge import dropped
 from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, make_folder, resolved
-from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.commits import document_at_reference
 from persona_tui.store.history.database import connect
-from persona_tui.store.history.revisions import BACKUP, COMMIT, OUTSIDE, History, Revision, existing_history
+from persona_tui.store.history.revisions import (
+    BACKUP,
+    COMMIT,
+    DELETE,
+    OUTSIDE,
+    History,
+    Revision,
+    existing_history,
+)
 from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.lock import locked
@@ -32,9 +41,22 @@ from persona_tui.store.save import Change, Saved, recover, write
 from persona_tui.store.templates import link_of
 from persona_tui.store.workspace import RosterFile, Workspace, free_name
 
+if TYPE_CHECKING:
+    from persona_tui.store.history.timeline import Timeline
+
 RENAME, CONVERT = "rename", "convert"
 Plan = Callable[[Document, History], Change | None]
 """Given the file as it is under the lock, returns what to save, or None to save nothing."""
+
+
+class Version(NamedTuple):
+    """The persona as of a revision, or of a git reference."""
+
+    name: str
+    document: Document
+    revision: Revision | None
+    """None for a commit that is not on the timeline."""
+    commit: str = ""
 
 
 class PersonaFile(PersonaReader):
@@ -87,7 +109,7 @@ class PersonaFile(PersonaReader):
             warnings += old_name_notices(on_disk, change.document)
         if self.format.files:
             saved = replace(saved, document=self._after_saving_several(saved.document))
-        return replace(saved, warnings=tuple(warnings))
+        return replace(saved, warnings=tuple(warnings), replaced=on_disk)
 
     def _after_saving_several(self, document: Document) -> Document:
         """Return the saved document with its files in their usual order, which an edit may have changed."""
@@ -175,24 +197,34 @@ class PersonaFile(PersonaReader):
         with existing_history(self.real_path) as history:
             return bool(history or self.backups.paths())
 
-    def find(self, history: History, reference: str) -> Revision:
-        """Return the revision with this number or name, else the one at this git commit or branch."""
+    def find(self, history: History, reference: str) -> "Version":
+        """Return the revision with this number or name, else the persona at this git reference."""
         try:
-            return history.find(reference)
+            revision = history.find(reference)
+            return Version(f"r{revision.number}", self.document_at(history, revision), revision)
         except PersonaError as error:
-            commit = git.last_commit(reference, list(self.paths.values()))
-            for revision in history.revisions():
-                if commit and revision.origin == commit:
-                    return revision
             if history.git_problem:
                 raise PersonaError(error.problem, history.git_problem, path=error.path) from error
-            raise
+            with located(self.path):
+                found = document_at_reference(self, reference)
+            if found is None:
+                raise
+        commit, document = found
+        same = (one for one in reversed(history.revisions()) if one.action == COMMIT and one.origin == commit)
+        return Version(reference, document, next(same, None), commit)
+
+    def timeline(self) -> "Timeline":
+        from persona_tui.store.history.timeline import Timeline
+
+        with self.history() as history:
+            return Timeline(self, history)
 
     def document_at(self, history: History, revision: Revision) -> Document:
         return self.document_of(history.content(revision))
 
-    def valid_document_at(self, history: History, revision: Revision) -> Document:
-        return _require_valid(self.document_at(history, revision), f"revision {revision.number}")
+    def valid_version(self, history: History, reference: str) -> Document:
+        version = self.find(history, reference)
+        return _require_valid(version.document, version.name)
 
     def last_valid(self, history: History) -> tuple[Revision, Document] | None:
         for revision in reversed(history.revisions()):
@@ -239,19 +271,41 @@ class PersonaFile(PersonaReader):
         """Save a revision as a new one: all of it, one field, or one item of that field."""
 
         def plan(current: Document, history: History) -> Change:
-            revision = self.find(history, reference)
-            document, name = self.document_at(history, revision), f"revision {revision.number}"
-            if revision.action == COMMIT:
-                document = as_checked_out(document, revision.origin, self, current if self.exists else None)
+            name, document, revision, commit = self.find(history, reference)
+            if commit := commit or (revision.origin if revision and revision.action == COMMIT else ""):
+                document = as_checked_out(document, commit, self, current if self.exists else None)
             if field:
+                from persona_tui.review.reverting import with_restored
+
                 document = with_restored(current, _require_valid(document, name), field, item)
             what = describe(current, document) if self.exists else "the file was gone"
-            note = f"restored {'from ' if field else ''}r{revision.number}: {what}"
-            change = Change(document, "restore", note, {"from_revision": revision.number}, exact=not field)
+            note = f"restored {'from ' if field else ''}{name}: {what}"
+            details = {"from_revision": revision.number} if revision else {"from_commit": commit}
+            change = Change(document, "restore", note, details, exact=not field)
             if document.error:
                 warning = f"{_broken(document.error, name)}, and is restored as it was; fix that line"
                 return replace(change, verbatim=True, warnings=(warning,))
             return replace(change, verbatim=self.is_foreign(document.data))
+
+        return self.save(plan)
+
+    def revert(self, reference: str) -> Saved:
+        """Save the persona without one revision's changes, and with all later ones."""
+        from persona_tui.review.reverting import reverted
+        from persona_tui.store.history.timeline import Timeline
+
+        def plan(current: Document, history: History) -> Change | None:
+            version = self.find(history, reference)
+            if version.revision:
+                timeline = Timeline(self, history)
+                parents = timeline.valid_parents(timeline.index_of(version.revision))
+                if not parents or version.revision.action == DELETE:
+                    what = "deleted the persona" if parents else "has nothing before it"
+                    raise PersonaError(f"{version.name} {what}, so it cannot be reverted", "use `restore`")
+                before = timeline.document(parents[0])
+            else:
+                before = self.find(history, f"{version.commit}^").document
+            return reversal(current, reverted(before, version.document, current), version.name)
 
         return self.save(plan)
 
@@ -287,6 +341,15 @@ class PersonaFile(PersonaReader):
         with suppress(PersonaError):
             return current.with_values({**self.defaults().values, "version": current.version})
         return self.defaults()
+
+
+def reversal(current: Document, result: Document, what: str) -> Change:
+    """Return the change that saves the result of reverting something."""
+    if result == current or (
+        result.version is not None and result.with_values({"version": current.version}) == current
+    ):
+        raise PersonaError(f"the file has none of the changes of {what}", "`history` lists the others")
+    return Change(result, "revert", f"reverted {what}: {describe(current, result)}")
 
 
 def old_name_notices(old: Document, new: Document) -> list[str]:

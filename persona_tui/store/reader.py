@@ -16,7 +16,14 @@ from persona_tui.model.text import slug_of
 from persona_tui.store.disk import fitted, read_file, resolved, scratch_path, signature
 from persona_tui.store.locations import persona_path, probe_file
 
-_SCENARIOS = "scenarios.yaml"
+SCENARIOS = "scenarios.yaml"
+
+
+def scenarios_name(file_name: str) -> str:
+    """Return the name of the scenario file that goes with a persona's main file."""
+    return (
+        SCENARIOS if detect.is_folder_file(file_name) else f"{fitted(Path(file_name).stem, 240)}.{SCENARIOS}"
+    )
 
 
 class PersonaReader:
@@ -104,9 +111,7 @@ class PersonaReader:
     @property
     def scenarios_path(self) -> Path:
         path = resolved(self.path)
-        if detect.is_folder_file(path.name):
-            return path.with_name(_SCENARIOS)
-        return path.with_name(f"{fitted(path.stem, 240)}.{_SCENARIOS}")
+        return path.with_name(scenarios_name(path.name))
 
     @property
     def owns_folder(self) -> bool:

@@ -81,6 +81,17 @@ class Saved:
     """None if nothing was written, or if the history could not be written yet."""
     warnings: tuple[str, ...] = ()
     written: bool = True
+    replaced: Document | None = None
+    """What the file held before."""
+
+    @property
+    def risks(self) -> list[str]:
+        """A line for each risky change that it made, for the author to see."""
+        if not (self.written and self.replaced) or self.document.error:
+            return []
+        from persona_tui.review.flags import risks_between
+
+        return [f"⚠ {flag}" for flag in risks_between(self.replaced, self.document)]
 
 
 @dataclass(frozen=True)

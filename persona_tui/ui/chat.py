@@ -21,7 +21,6 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.store.history.revisions import digest, existing_history
-from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.library import listing
 from persona_tui.store.settings import chosen_server, remember_server, with_sampling
 from persona_tui.ui.base import BaseApp
@@ -249,7 +248,7 @@ async def compare_replies(app: BaseApp) -> None:
 
 
 async def _choose_version(app: BaseApp) -> PersonaVersion | None:
-    timeline = await asyncio.to_thread(Timeline.read, app.session.file)
+    timeline = await asyncio.to_thread(app.session.file.timeline)
     items = [("Another persona…", "")]
     for revision in reversed(timeline.revisions):
         name = f"r{revision.number} {timeline.names.get(revision.number, '')}".strip()

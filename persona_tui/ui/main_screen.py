@@ -256,6 +256,11 @@ class MainScreen(Screen[None]):
     def action_problems(self) -> None:
         self.app.start_flow(list_problems, self.app)
 
+    def action_review(self) -> None:
+        from persona_tui.ui.branch_review import review_branch
+
+        self.app.start_flow(review_branch, self.app)
+
     def action_shaping(self) -> None:
         session = self.app.session
         session.is_shaping = not session.is_shaping

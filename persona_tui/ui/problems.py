@@ -8,7 +8,7 @@ from textual.content import Content
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import counted
+from persona_tui.model.text import counted, quoted
 from persona_tui.store.drafts import Draft
 from persona_tui.store.templates import Link
 from persona_tui.ui.base import BaseApp
@@ -30,6 +30,25 @@ def find_problems(draft: Draft, budget: int) -> list[Finding]:
             except PersonaError as error:
                 return [Finding("bad-value", error.message, draft.source.line_of(name), name, "error")]
     return check(draft.document, budget)
+
+
+def find_risks(draft: Draft) -> list[Finding]:
+    """Return the draft's risky changes as findings, so that the form shows each at its line."""
+    if not draft.dirty or draft.document.error:
+        return []
+    from persona_tui.review.flags import risks_between
+
+    found = []
+    for flag in risks_between(draft.saved, draft.document):
+        message = flag.message
+        if flag.old and flag.line is not None:
+            message = (
+                f"{flag.title}: was {quoted(flag.old, 200)}"
+                if flag.new
+                else f"{message}: {quoted(flag.old, 200)}"
+            )
+        found.append(Finding(flag.kind, message, field=flag.field, field_line=flag.line))
+    return found
 
 
 def finding_cell(finding: Finding, with_line: bool = True) -> Cell:

@@ -1,13 +1,15 @@
 """Reading a file's commits from git. Nothing here changes a repository, or runs a program that it names."""
 
 import getpass
+import io
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
 
@@ -15,8 +17,19 @@ from persona_tui.model.errors import PersonaError
 _GIT = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-_LOG = ["-c", "log.showRoot=true", "log", "--no-show-signature", "--no-color", "--encoding=UTF-8", "-z"]
-_LOG += ["--author-date-order", "--raw", "--no-abbrev", "--no-relative", "--format=%H%x00%at%x00%an%x00%B"]
+_LOG = [
+    "-c",
+    "log.showRoot=true",
+    "-c",
+    "log.follow=false",
+    "log",
+    "--no-show-signature",
+    "--no-color",
+    "--encoding=UTF-8",
+    "-z",
+]
+_LOG += ["--author-date-order", "--raw", "-c", "--no-renames", "--no-abbrev", "--no-relative"]
+_LOG += ["--format=%H %P%x00%at%x00%aN%x00%B"]
 _TIMEOUT_SECONDS = 30
 _NOT_FOUND = 1
 """The exit code with which `config` and `rev-parse --quiet` say that there is no such thing."""
@@ -36,6 +49,9 @@ class Commit:
     """Empty if the commit deleted the file."""
     path: str
     """The file's path in this commit, from the root of the repository."""
+    parents: tuple[str, ...]
+    parents_without_it: tuple[str, ...]
+    """The parents that have no file at that path."""
     renamed_from: str = ""
     """The file's earlier path, if git takes this commit for a rename."""
 
@@ -63,23 +79,121 @@ def head(folder: Path) -> str:
 
 
 def commits(file: Path) -> list[Commit]:
-    """Return the file's commits, oldest first and through renames."""
-    found = list(_parse(_run(file.parent, *_LOG, "--follow", "--", file.name)))
-    # --follow leaves out merges, though one that resolves a conflict has text of its own.
-    for merge in _parse(_run(file.parent, *_LOG, "--merges", "-c", "--", file.name)):
-        older = (index for index, commit in enumerate(found) if commit.time <= merge.time)
-        found.insert(next(older, len(found)), merge)
-    return list({commit.id: commit for commit in reversed(found)}.values())
+    """Return the file's commits, oldest first and through renames.
+
+    `git log --follow` is no use here: it leaves out merges, and takes a file that comes back for a copy.
+    """
+    top = root(file.parent)
+    found: dict[str, Commit] = {}
+    path, starts = _prefix(file.parent) + file.name, ["HEAD"]
+    while log := [one for one in _parse(_run(top, *_LOG, *starts, "--", path)) if one.id not in found]:
+        found |= {commit.id: commit for commit in log}
+        first = log[-1]
+        if not (earlier_path := _renamed_from(top, first)):
+            break
+        found[first.id] = replace(first, renamed_from=earlier_path)
+        path, starts = earlier_path, [parent for commit in log for parent in commit.parents_without_it]
+    return list(reversed(found.values()))
 
 
-def last_commit(reference: str, files: Sequence[Path]) -> str:
-    """Return the last commit to touch any of the files, as of a commit or branch. Empty if none did."""
+def _renamed_from(top: Path, commit: Commit) -> str:
+    if not commit.parents_without_it:
+        return ""
+    options = "-r", "-M", "-z", "--name-status", "--diff-filter=R"
+    fields = os.fsdecode(_run(top, "diff-tree", *options, commit.parents_without_it[0], commit.id)).split(
+        "\0"
+    )
+    return dict(zip(fields[2::3], fields[1::3], strict=False)).get(commit.path, "")
+
+
+def root(folder: Path) -> Path:
+    return Path(os.fsdecode(_run(folder, "rev-parse", "--show-toplevel").removesuffix(b"\n")))
+
+
+def _prefix(folder: Path) -> str:
+    return os.fsdecode(_run(folder, "rev-parse", "--show-prefix").removesuffix(b"\n"))
+
+
+def shallow_commits(folder: Path) -> frozenset[str]:
+    """Return the commits at which a shallow clone's history is cut off."""
+    path = folder / os.fsdecode(_run(folder, "rev-parse", "--git-path", "shallow").removesuffix(b"\n"))
+    with suppress(OSError, ValueError):
+        return frozenset(path.read_text("ascii").split())
+    return frozenset()
+
+
+def commit_of(folder: Path, reference: str) -> str:
+    """Return the commit that a branch, a tag or any other reference names. Empty if there is none."""
     if reference.startswith("-") or ".." in reference or not reference.isprintable():
         return ""
-    paths = [os.path.realpath(file) for file in files]
-    with suppress(GitError):  # Git fails for a name that it does not know.
-        return _text(_run(Path(paths[0]).parent, "rev-list", "-1", reference, "--", *paths))
+    with suppress(GitError):  # Git fails for some names that it does not know.
+        return _text(_run(folder, "rev-parse", "--verify", "--quiet", f"{reference}^{{commit}}"))
     return ""
+
+
+def empty_tree(folder: Path) -> str:
+    return _text(_run(folder, "hash-object", "-t", "tree", "--stdin"))
+
+
+def merge_base(folder: Path, one: str, other: str) -> str:
+    return _text(_run(folder, "merge-base", one, other))
+
+
+class Reference(NamedTuple):
+    name: str
+    commit: str
+    time: float
+
+
+def references(folder: Path, *prefixes: str) -> list[Reference]:
+    """Return the branches or tags under prefixes such as refs/tags, the newest first."""
+    fields = "%(*objectname) %(*authordate:unix)"  # The star looks through an annotated tag.
+    peeled = f"%(if)%(*objectname)%(then){fields}%(else){fields.replace('*', '')}%(end)"
+    output = _run(
+        folder, "for-each-ref", "--sort=-creatordate", f"--format=%(refname:short) {peeled}", *prefixes
+    )
+    rows = (line.split(" ") for line in _text(output).split("\n"))
+    return [Reference(row[0], row[1], float(row[2])) for row in rows if len(row) == 3 and row[2]]
+
+
+def blobs_at(folder: Path, places: Iterable[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """Return the blob for each commit and path. Where the commit has no such file, there is no entry."""
+    wanted = [place for place in dict.fromkeys(places) if "\n" not in place[1]]
+    feed = b"\n".join(os.fsencode(f"{commit}:{path}") for commit, path in wanted)
+    lines = _run(folder, "cat-file", "--batch-check=%(objectname) %(objecttype)", feed=feed).split(b"\n")
+    found = zip(wanted, lines, strict=False)
+    return {place: line.split()[0].decode() for place, line in found if line.endswith(b" blob")}
+
+
+def files_at(top: Path, commit: str) -> dict[str, str]:
+    """Return the blob of each regular file in a commit, by its path."""
+    entries = (
+        entry.partition("\t") for entry in os.fsdecode(_run(top, "ls-tree", "-r", "-z", commit)).split("\0")
+    )
+    return {path: about.split()[2] for about, _, path in entries if about.startswith("100")}
+
+
+def working_files(top: Path) -> list[str]:
+    """Return the paths that are tracked, or new and not ignored. `git status` would run filters."""
+    output = _run(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return list(dict.fromkeys(filter(None, os.fsdecode(output).split("\0"))))
+
+
+def stored_contents(top: Path, blobs: Iterable[str], limit: int) -> dict[str, bytes]:
+    """Return blobs as git stores them, apart from any that is missing or too large."""
+    sizes = _sizes(top, blobs, limit)
+    stream = io.BytesIO(_run(top, "cat-file", "--batch", feed="\n".join(sizes).encode()))
+    found = {}
+    for blob, size in sizes.items():
+        stream.readline()
+        found[blob] = stream.read(size + 1)[:-1]
+    return found
+
+
+def _sizes(folder: Path, blobs: Iterable[str], limit: int) -> dict[str, int]:
+    sizes = _text(_run(folder, "cat-file", "--batch-check", feed="\n".join(blobs).encode()))
+    rows = [row for line in sizes.splitlines() if len(row := line.split()) == 3]
+    return {blob: int(size) for blob, _, size in rows if int(size) <= limit}
 
 
 def require_unfiltered(file: Path) -> None:
@@ -99,7 +213,9 @@ def filtered_blobs(file: Path, log: Sequence[Commit]) -> dict[str, str]:
     if not log:
         return {}
     requests = [f"{commit.id}:{path}" for commit in log for path in _attribute_files(commit.path)]
-    found = _run(file.parent, "cat-file", "--batch-check=%(objectname)", feed="\n".join(requests).encode())
+    found = _run(
+        file.parent, "cat-file", "--batch-check=%(objectname)", feed=os.fsencode("\n".join(requests))
+    )
     ids = (b"" if line.endswith(b" missing") else line for line in found.splitlines())
     filters: dict[tuple[str, tuple[str, ...]], str] = {}
     filtered = {}
@@ -153,11 +269,8 @@ def _attributes(folder: Path, path: str, *options: str) -> dict[str, str]:
 def contents(file: Path, blobs: Sequence[str], limit: int) -> dict[str, bytes]:
     """Return blobs of a file as a checkout would write them, apart from any that is missing or too large."""
     require_unfiltered(file)
-    sizes = _text(_run(file.parent, "cat-file", "--batch-check", feed="\n".join(blobs).encode()))
-    rows = [row for line in sizes.splitlines() if len(row := line.split()) == 3]
-    wanted = [blob for blob, _, size in rows if int(size) <= limit]
-    folder = _run(file.parent, "rev-parse", "--show-prefix").removesuffix(b"\n")
-    path = (folder + os.fsencode(file.name)).replace(b"\n", b"?")
+    wanted = list(_sizes(file.parent, blobs, limit))
+    path = os.fsencode(_prefix(file.parent) + file.name).replace(b"\n", b"?")
     # Git reports a blob's size from before its conversion, so a random line separates the blobs instead.
     separator = os.urandom(16).hex()
     requests = b"".join(b"%s %s\n" % (blob.encode(), path) for blob in wanted)
@@ -168,24 +281,22 @@ def contents(file: Path, blobs: Sequence[str], limit: int) -> dict[str, bytes]:
 
 def _parse(output: bytes) -> Iterator[Commit]:
     """Each commit is four fields, then for each change a `:modes blobs status` field and its paths."""
-    fields = output.decode(errors="replace").split("\0")
+    fields = output.split(b"\0")
     at = 0
     while at + 4 < len(fields):
-        commit, time, author, message = fields[at : at + 4]
+        ids, time, author, message = map(_text, fields[at : at + 4])
+        commit, *parents = ids.split()
         at += 4
-        while at < len(fields) and fields[at].lstrip("\n")[:1] in (":", ""):
-            change = fields[at].split()
+        while at < len(fields) and fields[at].lstrip(b"\n")[:1] in (b":", b""):
+            change = _text(fields[at]).lstrip(":").split()
             at += 1
             if not change:
                 continue
-            blob, status, mode = change[-2], change[-1], change[len(change) // 2 - 1]
-            has_two_paths = status[0] in "RC" and not change[0].startswith("::")
-            renamed_from = fields[at] if has_two_paths else ""
-            at += 2 if has_two_paths else 1
-            blob, path = blob if mode.startswith("100") else "", fields[at - 1]
-            yield Commit(commit, float(time or 0), author, message.strip(), blob, path, renamed_from)
-            if status[0] == "C":
-                return  # A copy starts a history of its own.
+            modes = change[: len(change) // 2]
+            blob = change[-2] if modes[-1].startswith("100") else ""
+            without_it = tuple(parent for parent, mode in zip(parents, modes, strict=False) if not int(mode))
+            path, at = os.fsdecode(fields[at]), at + 1
+            yield Commit(commit, float(time or 0), author, message, blob, path, tuple(parents), without_it)
 
 
 def _run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:

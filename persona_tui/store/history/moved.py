@@ -12,7 +12,7 @@ from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.store.history.audit import AuditLog
-from persona_tui.store.history.revisions import BACKUP, COMMIT, FOUND, OUTSIDE, History, read_blob
+from persona_tui.store.history.revisions import BACKUP, COMMIT, DELETE, FOUND, OUTSIDE, History, read_blob
 from persona_tui.store.reader import PersonaReader
 
 _JOINED, _DECLINED = "join", "join.decline"
@@ -69,7 +69,7 @@ def join_history(file: PersonaReader, history: History, old_path: Path) -> None:
         return
     with history.connection:
         for revision in history.revisions():
-            if revision.action in (COMMIT, BACKUP):
+            if revision.action in (COMMIT, DELETE, BACKUP):
                 continue  # These are imported again, unless the earlier history has them.
             action, note, latest = revision.action, revision.note, earlier.latest()
             if action == FOUND:

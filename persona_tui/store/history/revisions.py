@@ -17,8 +17,7 @@ from persona_tui.model.text import quoted
 from persona_tui.store.history.database import connect, database_path
 
 # The actions of revisions that were imported, not saved from here.
-FOUND, OUTSIDE, BACKUP, COMMIT = "found", "outside", "backup", "commit"
-IMPORTED = (FOUND, OUTSIDE, BACKUP, COMMIT)
+FOUND, OUTSIDE, BACKUP, COMMIT, DELETE = IMPORTED = ("found", "outside", "backup", "commit", "delete")
 
 _REVISIONS = """
 SELECT number, time, author, action, note, origin, hash FROM revisions

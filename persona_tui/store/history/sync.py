@@ -8,8 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from persona_tui.formats.base import Ability
@@ -19,7 +17,17 @@ from persona_tui.review.changes import describe
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.revisions import BACKUP, COMMIT, FOUND, OUTSIDE, History, Revision, digest
+from persona_tui.store.history.commits import Checkout, CommitLog
+from persona_tui.store.history.revisions import (
+    BACKUP,
+    COMMIT,
+    DELETE,
+    FOUND,
+    OUTSIDE,
+    History,
+    Revision,
+    digest,
+)
 from persona_tui.store.reader import PersonaReader
 
 _PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w*")
@@ -35,25 +43,16 @@ class _Event:
     origin: str
 
 
-@dataclass(frozen=True)
-class _State:
-    """A persona's files after a commit."""
-
-    commit: git.Commit
-    blobs: dict[str, str]
-    renamed_from: str
-
-
 def import_outside_changes(history: History, file: PersonaReader, current: Document | None) -> None:
     """Record each once, oldest first, ending with what the file holds now. The caller holds the lock."""
-    head, commits = "", list[_Event]()
+    head, commits, tip = "", list[_Event](), ""
     try:
-        folders = dict.fromkeys(resolved(path).parent for path in file.paths.values())
-        heads = {folder: commit for folder in folders if (commit := git.head(folder))}
-        latest_commits = " ".join(dict.fromkeys(heads.values()))
-        if heads and latest_commits != history.get("git_head"):
-            commits = _new_commits(history, file, current, set(heads))
-            head = "" if history.git_problem else latest_commits  # So that the problem is reported again.
+        checkout = Checkout.of(file)
+        if checkout and str(checkout) != history.get("git_head"):
+            log = checkout.log()
+            commits = _new_commits(history, file, current, log)
+            head = "" if history.git_problem else str(checkout)  # So that the problem is reported again.
+            tip = log.states[-1].commit.id if log.states else ""
     except git.GitError as error:
         history.git_problem = f"Commits are left out, as {error.message}"
     committed = {digest(event.data) for event in commits}
@@ -64,7 +63,7 @@ def import_outside_changes(history: History, file: PersonaReader, current: Docum
         if head:
             history.set("git_head", head)
         if current and digest(current.data) != history.get("disk_hash"):
-            _import_file(history, file, current)
+            _import_file(history, file, current, tip)
 
 
 def take_over_from_link(connection: sqlite3.Connection, file: PersonaReader) -> None:
@@ -99,98 +98,62 @@ def as_checked_out(
     return document
 
 
-def _import_file(history: History, file: PersonaReader, current: Document) -> None:
-    latest = history.latest()
-    if latest is None or latest.hash != digest(current.data):
-        action, note = FOUND, "as first found"
-        if latest and history.get("disk_hash"):
+def _import_file(history: History, file: PersonaReader, current: Document, tip: str) -> None:
+    """`tip` is the persona's newest commit, if git's head has moved since the last look."""
+    latest, content_hash = history.latest(), digest(current.data)
+    if latest is None or latest.hash != content_hash:
+        action, note, origin = FOUND, "as first found", ""
+        if tip and any((one.origin, one.hash) == (tip, content_hash) for one in history.revisions()):
+            action, note, origin = OUTSIDE, f"checked out as of commit {tip[:7]}", tip
+        elif latest and history.get("disk_hash"):
             action = OUTSIDE
             note = f"edited outside: {describe(file.document_of(history.content(latest)), current)}"
         when = time.time()
         with suppress(OSError, ValueError):
             when = min(when, max(path.stat().st_mtime for path in file.paths.values() if path.exists()))
-        history.add(current.data, max(when, latest.time if latest else 0), _owner(history.path), action, note)
+        history.add(
+            current.data, max(when, latest.time if latest else 0), _owner(history.path), action, note, origin
+        )
     history.set("disk_hash", digest(current.data))
 
 
 def _new_commits(
-    history: History, file: PersonaReader, current: Document | None, folders: set[Path]
+    history: History, file: PersonaReader, current: Document | None, log: CommitLog
 ) -> list[_Event]:
-    """Return the commits that the history lacks. Only the files in `folders` are in git."""
-    paths = {name: real for name, path in file.paths.items() if (real := resolved(path)).parent in folders}
-    logs = {name: git.commits(path) for name, path in paths.items()}
-    states = _states(logs)
-    imported = [revision for revision in history.revisions() if revision.action == COMMIT]
-    ids = {revision.origin for revision in imported}
-    renames = [(before, after) for before, after in pairwise(states) if after.renamed_from]
+    """Return the commits that the history lacks. A deletion gets the text that was deleted."""
+    states = log.states
+    ids = {revision.origin for revision in history.revisions() if revision.action in (COMMIT, DELETE)}
+    by_id = {state.commit.id: state for state in states}
     needed = [state for state in states if state.commit.id not in ids]
     if not needed:
         return []
-    needed += [state for pair in renames for state in pair]
-    for name, path in paths.items():
-        if filtered := git.filtered_blobs(path, logs[name]):
+    needed += [state for state in states if state.renamed_from]
+    needed += [by_id[id] for state in needed if state.renamed_from or not state.blobs for id in state.parents]
+    for name, path in log.paths.items():
+        if filtered := git.filtered_blobs(path, log.logs[name]):
             needed = [state for state in needed if state.blobs.get(name) not in filtered]
             error = git.filter_error(path, max(filtered.values()))
             history.git_problem = f"Commits are left out, as {error.message}"
-    documents = _documents(file, paths, needed)
+    documents = log.documents(file, {state.commit.id: state.blobs for state in needed})
 
     # Git calls it a rename when one commit deletes a persona and adds a similar one.
-    for before, after in renames:
-        old, new = documents.get(before.commit.id), documents.get(after.commit.id)
-        if old and new and not _is_same_persona(old, new, after.renamed_from):
-            states = states[states.index(after) :]
+    for state in (state for state in log.states if state.renamed_from and state.parents):
+        old, new = documents.get(state.parents[0]), documents.get(state.commit.id)
+        if old and new and not _is_same_persona(old, new, state.renamed_from):
+            states = log.states[log.states.index(state) :]
 
-    line_ends = current if current and git.converts_line_ends(next(iter(paths.values()))) else None
-    # A rebase gives the same work a new id.
-    known = {(revision.hash, revision.author, revision.note, int(revision.time)) for revision in imported}
+    line_ends = current if current and git.converts_line_ends(next(iter(log.paths.values()))) else None
     events = []
-    for commit in (state.commit for state in states):
-        if commit.id in ids or (document := documents.get(commit.id)) is None:
+    for state in states:
+        commit = state.commit
+        document = documents.get(commit.id if state.blobs else next(iter(state.parents), ""))
+        if commit.id in ids or document is None:
             continue
         if line_ends and not file.format.container:
             document = document.with_line_ends_of(line_ends)
-        if (digest(document.data), commit.author, commit.message, int(commit.time)) not in known:
-            when = _commit_time(commit, history.latest())
-            events.append(_Event(document.data, when, commit.author, COMMIT, commit.message, commit.id))
+        when, action = _commit_time(commit, history.latest()), COMMIT if state.blobs else DELETE
+        events.append(_Event(document.data, when, commit.author, action, commit.message, commit.id))
     return events
-
-
-def _states(logs: dict[str, list[git.Commit]]) -> list[_State]:
-    """Return the state after each commit that touched any of the files, oldest first."""
-    changes: dict[str, dict[str, git.Commit]] = {}
-    order: TopologicalSorter[str] = TopologicalSorter()
-    for name, log in logs.items():
-        for commit in log:
-            changes.setdefault(commit.id, {})[name] = commit
-            order.add(commit.id)
-        for earlier, later in pairwise(log):
-            order.add(later.id, earlier.id)
-    commits = {id: next(iter(by_file.values())) for id, by_file in changes.items()}
-    with suppress(CycleError):  # The files' logs can order branches differently. Take what can be ordered.
-        order.prepare()
-    states, blobs, ready = [], dict[str, str](), list[str]()
-    while ready := sorted([*ready, *order.get_ready()], key=lambda id: commits[id].time):
-        id = ready.pop(0)
-        order.done(id)
-        blobs = blobs | {name: change.blob for name, change in changes[id].items()}
-        renamed_from = max(change.renamed_from for change in changes[id].values())
-        states.append(_State(commits[id], {name: blob for name, blob in blobs.items() if blob}, renamed_from))
-    return states
-
-
-def _documents(file: PersonaReader, paths: dict[str, Path], states: list[_State]) -> dict[str, Document]:
-    """Return the persona in each state, by commit."""
-    contents = {}
-    for name, path in paths.items():
-        blobs = list({state.blobs[name] for state in states if name in state.blobs})
-        contents[name] = git.contents(path, blobs, file.format.file_limit) if blobs else {}
-    documents = {}
-    for state in states:
-        with suppress(KeyError, PersonaError):  # Too large, not fetched, or a picture without a card.
-            data = file.data_of({name: contents[name][blob] for name, blob in state.blobs.items()})
-            if data is not None:
-                documents[state.commit.id] = file.document_of(data)
-    return documents
 
 
 def _is_same_persona(old: Document, new: Document, old_path: str) -> bool:

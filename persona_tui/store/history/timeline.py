@@ -1,81 +1,207 @@
-"""A persona's revisions as a reviewer goes through them. Texts are read and parsed only when asked for."""
+"""A persona's revisions as a reviewer goes through them, following git. Texts are read on demand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from persona_tui.formats.document import Document
-from persona_tui.review.changes import changes_between, flags
+from persona_tui.model.errors import PersonaError
+from persona_tui.review.changes import changes_between, describe
+from persona_tui.review.flags import Flag, flags_between
+from persona_tui.store.history.commits import Checkout, CommitLog
 from persona_tui.store.history.database import connect
-from persona_tui.store.history.revisions import Revision, read_blob
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.proposals import Proposal, proposals
+from persona_tui.store.history.revisions import (
+    BACKUP,
+    COMMIT,
+    DELETE,
+    OUTSIDE,
+    History,
+    Revision,
+    digest,
+    read_blob,
+)
+from persona_tui.store.reader import PersonaReader
 
+SHALLOW_NOTE = "History starts here, as the clone is shallow"
 _LOOK_BACK = 5
 
 
-class Timeline:
-    def __init__(
-        self,
-        file: PersonaFile,
-        revisions: Sequence[Revision] = (),
-        names: dict[str, int] | None = None,
-        proposals: Sequence[Proposal] = (),
-        git_problem: str = "",
-    ) -> None:
-        self.file = file
-        self.git_problem = git_problem
-        self.proposals = proposals
-        self.revisions = revisions
-        """Oldest first. The methods take indexes into this list."""
-        self.names = {number: name for name, number in (names or {}).items()}
-        self.flags: dict[int, list[str]] = {}
-        """The warnings of each revision that `touched` has looked at."""
-        self._touched: dict[int, set[str]] = {}
-        self._document = lru_cache(maxsize=16)(self._read)
+class Change(NamedTuple):
+    """What one revision did."""
 
-    @classmethod
-    def read(cls, file: PersonaFile) -> "Timeline":
-        with file.history() as history:
-            pending = proposals(file, history, open_only=True)
-            return cls(file, history.revisions(), history.names(), pending, history.git_problem)
+    fields: set[str]
+    flags: list[Flag]
+    subject: str
+
+
+class Timeline:
+    def __init__(self, file: PersonaReader, history: History | None = None) -> None:
+        self.file = file
+        self.git_problem = history.git_problem if history else ""
+        self.revisions: Sequence[Revision] = history.revisions() if history else []
+        """Oldest first. The methods take indexes into this list."""
+        self.names = {number: name for name, number in (history.names() if history else {}).items()}
+        self.tags: dict[int, list[str]] = {}
+        self.off_branch: set[int] = set()
+        """The commits that the current branch does not have."""
+        self.changes: dict[int, Change] = {}
+        """Those that `change` has worked out so far."""
+        self._parents: dict[int, tuple[int, ...]] = {}
+        self._document = lru_cache(maxsize=16)(self._read)
+        if history and not self.git_problem:
+            with suppress(PersonaError):  # Opening the history has reported what is wrong with git.
+                if checkout := Checkout.of(file):
+                    self._follow(checkout.log())
+
+    def _follow(self, log: CommitLog) -> None:
+        """Take the commits' order, parents and authors from git, as a rebase or a fetch changes them."""
+        states = {state.commit.id: state for state in log.states}
+        stored = {one.origin: one for one in self.revisions if one.action in (COMMIT, DELETE)}
+        live = [stored[id] for id in states if id in stored]
+        twins = {one.hash: one for one in live}
+        in_order, revisions = iter(live), []
+        for revision in self.revisions:
+            if revision.action not in (COMMIT, DELETE):
+                revisions.append(revision)
+            elif revision.origin in states:
+                revision = next(in_order)
+                state = states[revision.origin]
+                author, note = state.commit.author, state.commit.message
+                if state.is_shallow:
+                    author, note = "unknown", SHALLOW_NOTE
+                revisions.append(revision._replace(author=author, note=note))
+            elif twin := twins.get(revision.hash):  # It was amended, rebased or squashed into its twin.
+                if revision.number in self.names:
+                    self.names.setdefault(twin.number, self.names[revision.number])
+            else:
+                self.off_branch.add(len(revisions))
+                revisions.append(revision)
+        self.revisions = revisions
+        indexes = {one.origin: index for index, one in enumerate(revisions) if one.action in (COMMIT, DELETE)}
+        for index, revision in enumerate(revisions):
+            if revision.action == OUTSIDE and revision.origin:  # A checkout, which changes nothing itself.
+                twin = twins.get(revision.hash)
+                if (commit := twin.origin if twin else revision.origin) in indexes:
+                    self._parents[index] = (indexes[commit],)
+            elif revision.origin in states:
+                self._parents[index] = tuple(
+                    indexes[id] for id in states[revision.origin].parents if id in indexes
+                )
+        self.tags = {indexes[id]: tags for id, tags in log.tags().items() if id in indexes}
+
+    def index_of(self, revision: Revision) -> int:
+        """For a commit that was amended or rebased, return the index of what took its place."""
+        indexes = range(len(self.revisions) - 1, -1, -1)
+        same = (index for index in indexes if self.revisions[index].number == revision.number)
+        twins = (index for index in indexes if self.revisions[index].hash == revision.hash)
+        return next(same, next(twins, 0))
+
+    def index_of_text(self, document: Document) -> int:
+        """Return the newest revision that has this text, else the newest of all."""
+        indexes, wanted = range(len(self.revisions) - 1, -1, -1), digest(document.data)
+        return next((index for index in indexes if self.revisions[index].hash == wanted), indexes[0])
+
+    def parents(self, index: int) -> tuple[int, ...]:
+        """Return what a revision was made from: a commit's parents, else the revision before it."""
+        if index in self._parents:
+            return self._parents[index]
+        earlier = (
+            one for one in range(index - 1, -1, -1) if index in self.off_branch or one not in self.off_branch
+        )
+        return tuple(islice(earlier, 1))
 
     def document(self, index: int) -> Document:
+        """For a deletion, this is the text that was deleted."""
         return self._document(self.revisions[index].hash)
 
-    def last_valid_before(self, index: int) -> Document | None:
-        """Return the last valid revision before this one."""
-        earlier = (self.document(n) for n in range(index - 1, max(-1, index - 1 - _LOOK_BACK), -1))
-        return next((document for document in earlier if not document.error), None)
+    def after(self, index: int) -> Document | None:
+        return None if self.revisions[index].action == DELETE else self.document(index)
 
-    def touched(self, index: int) -> set[str]:
-        """Return the fields that a revision changed."""
-        if index not in self._touched:
-            before = self.last_valid_before(index)
-            changes = changes_between(before, self.document(index)) if before else []
-            self._touched[index] = {change.field.name for change in changes}
-            self.flags[index] = flags(changes)
-        return self._touched[index]
+    def valid_parents(self, index: int) -> list[int]:
+        """Return its parents, going back past broken ones so that a typo hides nothing."""
+        found = []
+        for parent in self.parents(index):
+            for _ in range(_LOOK_BACK):
+                if self.document(parent).error and self.parents(parent):
+                    parent = self.parents(parent)[0]
+            if not self.document(parent).error:
+                found.append(parent)
+        return found
 
-    def matching(self, search: str, field: str | None) -> list[int]:
-        found = self._containing(search) if search else range(len(self.revisions))
-        return [index for index in found if field is None or field in self.touched(index)]
+    def labels(self, index: int) -> list[str]:
+        """Return its name, its first tags, and whether it is a deletion or on another branch."""
+        revision, tags = self.revisions[index], self.tags.get(index, [])
+        labels = [self.names[revision.number]] if revision.number in self.names else []
+        labels += tags if len(tags) <= 2 else [f"{tags[0]} to {tags[-1]}"]
+        if revision.action == DELETE:
+            labels.append("deleted")
+        if index in self.off_branch:
+            labels.append("not on this branch")
+        return labels
 
-    def _containing(self, search: str) -> Iterator[int]:
-        """Yield the revisions whose note, name, author or text has the words, and those that removed them."""
-        wanted, was_in_text = searchable(search), False
+    def changes_nothing(self, index: int) -> bool:
+        """Return whether it is a commit or a checkout that left the persona as a parent had it."""
+        revision = self.revisions[index]
+        if index not in self._parents or revision.action == DELETE:
+            return False
+        parents = (self.revisions[parent] for parent in self.parents(index))
+        return any(parent.hash == revision.hash and parent.action != DELETE for parent in parents)
+
+    def folded(self) -> set[int]:
+        """Return the revisions that change nothing and have no label."""
+        return {index for index in self._parents if self.changes_nothing(index) and not self.labels(index)}
+
+    def change(self, index: int) -> Change:
+        if index not in self.changes:
+            self.changes[index] = self._change(index)
+        return self.changes[index]
+
+    def _change(self, index: int) -> Change:
+        revision, document = self.revisions[index], self.document(index)
+        subject = revision.note.partition("\n")[0]
+        parents = [self.document(parent) for parent in self.valid_parents(index)]
+        if revision.action == BACKUP:
+            version = f"version {document.version}, " if document.version is not None else ""
+            subject = f"{version}from a backup" + (f": {describe(parents[0], document)}" if parents else "")
+        if not parents:
+            return Change(set(), [], subject)
+        # A merge answers only for what none of its parents had.
+        first, *others = (flags_between(parent, self.after(index)) for parent in parents)
+        own = [flag for flag in first if all(_is_among(flag, flags) for flags in others)]
+        return Change({change.field.name for change in changes_between(parents[0], document)}, own, subject)
+
+    def search(self, phrase: str) -> dict[int, int]:
+        """Return the revisions that have a phrase in their text, note, name or author, or that took it out.
+
+        Each has 1 if it brought the phrase into the text, -1 if it took it out, and otherwise 0.
+        """
+        wanted, found = searchable(phrase), {}
         with connect() as connection:
-            for index, revision in enumerate(self.revisions):
-                name = self.names.get(revision.number, "")
-                about = f"r{revision.number} {revision.note} {revision.author} {name}"
-                text = self.file.document_of(read_blob(connection, revision.hash)).text
-                is_in_text = wanted in searchable(text)
-                if is_in_text or was_in_text or wanted in searchable(about):
-                    yield index
-                was_in_text = is_in_text
+            texts = {one.hash: False for one in self.revisions}
+            for content_hash in texts:
+                texts[content_hash] = wanted in searchable(
+                    self.file.document_of(read_blob(connection, content_hash)).text
+                )
+        has_it = [texts[one.hash] and one.action != DELETE for one in self.revisions]
+        for index, revision in enumerate(self.revisions):
+            about = " ".join([f"r{revision.number}", revision.note, revision.author, *self.labels(index)])
+            before = [has_it[parent] for parent in self.parents(index)]
+            step = int(has_it[index] and not any(before)) - int(
+                not has_it[index] and bool(before) and all(before)
+            )
+            if has_it[index] or step or wanted in searchable(about):
+                found[index] = step
+        return found
 
     def _read(self, content_hash: str) -> Document:
         with connect() as connection:
             return self.file.document_of(read_blob(connection, content_hash))
+
+
+def _is_among(flag: Flag, flags: Sequence[Flag]) -> bool:
+    return any((flag.kind, flag.old, flag.new) == (other.kind, other.old, other.new) for other in flags)
 
 
 def searchable(text: str) -> str:

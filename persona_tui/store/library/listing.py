@@ -30,7 +30,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 
 _SEARCHED_FIELDS = ("description", "profile.role", DOMAINS, KEYWORDS)
-_SKIPPED = {
+SKIPPED_FOLDERS = {
     "node_modules",
     "__pycache__",
     "site-packages",
@@ -236,4 +236,4 @@ def read_all(found: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
 
 
 def _is_skipped(folder_name: str) -> bool:
-    return folder_name in _SKIPPED or folder_name.startswith(".")
+    return folder_name in SKIPPED_FOLDERS or folder_name.startswith(".")

@@ -19,7 +19,7 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.form import Editor, FieldEdited, Form
 from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptDiff, prompt_diff
-from persona_tui.ui.problems import find_problems, finding_cell, status_line
+from persona_tui.ui.problems import find_problems, find_risks, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
 from persona_tui.ui.widgets.text import Cell, Highlighter, Mark, joined, set_subtitle, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox
@@ -88,6 +88,7 @@ class EditPane(Pane):
         self._access_facts: Sequence[str] = ()
         self._tokens = 0
         self._findings: Sequence[Finding] = ()
+        self._risks: Sequence[Finding] = ()
         self._scenario_statuses: Sequence[str] = ()
         self._shown_draft: Draft | None = None
         self._draft_typed_in_source: Draft | None = None
@@ -272,6 +273,16 @@ class EditPane(Pane):
         else:
             self._set_field(name, link.applied[name], is_typing=False)
 
+    def action_line_history(self) -> None:
+        from persona_tui.ui.timeline.line_history import show_history_at_cursor
+
+        box, document = self.editor, self.session.draft.document
+        if isinstance(box, TextBox) and not document.error:
+            field = None if self.in_source else self.field
+            self.app.start_flow(show_history_at_cursor, self.app, document, field, box.cursor_location)
+        else:
+            self.app.notify("That works on an instruction in a valid draft.")
+
     def action_templates(self) -> None:
         from persona_tui.ui.flows.templates import manage_templates
 
@@ -327,8 +338,12 @@ class EditPane(Pane):
                     self._show_editor()
             self._show_sidebar(at_once=is_first)
             self._search()
-            find = partial(find_problems, draft, self.state.settings.budget)
-            compute_in_thread(self, "findings", find, self._set_findings, debounce=True)
+            budget = self.state.settings.budget
+
+            def find() -> tuple[list[Finding], list[Finding]]:
+                return find_problems(draft, budget), find_risks(draft)
+
+            compute_in_thread(self, "findings", find, lambda found: self._set_findings(*found), debounce=True)
         if link is not self._shown_link:
             self._shown_link = link
             self._show_badges()
@@ -343,7 +358,7 @@ class EditPane(Pane):
 
     def _show_badges(self) -> None:
         if not self.in_source and not self.session.draft.source.error:
-            self.form.show_badges(self.session.draft, self.session.overrides, self._findings)
+            self.form.show_badges(self.session.draft, self.session.overrides, [*self._findings, *self._risks])
         self._show_help()
 
     def _show_help(self) -> None:
@@ -352,7 +367,7 @@ class EditPane(Pane):
         if self.in_source:
             findings, help = self._findings, _SOURCE_HELP
         else:
-            own = (finding for finding in self._findings if finding.field == self.field.name)
+            own = (finding for finding in [*self._findings, *self._risks] if finding.field == self.field.name)
             # In prose, those that have a line are shown under it.
             findings = [finding for finding in own if not is_in_prose or finding.field_line is None]
             help = self.field.help
@@ -449,14 +464,14 @@ class EditPane(Pane):
 
         compute_in_thread(self, "scenarios", run, self._set_scenario_statuses, debounce=True)
 
-    def _set_findings(self, findings: Sequence[Finding]) -> None:
-        if findings != self._findings:
-            self._findings = findings
+    def _set_findings(self, findings: Sequence[Finding], risks: Sequence[Finding]) -> None:
+        if (findings, risks) != (self._findings, self._risks):
+            self._findings, self._risks = findings, risks
             self.access.show_access(self._access_facts, findings)
             self._show_badges()
             self._show_status()
         if self.outline:
-            self.outline.box.show_findings(findings)
+            self.outline.box.show_findings([*findings, *risks])
 
     def _set_scenario_statuses(self, statuses: Sequence[str]) -> None:
         self._scenario_statuses = statuses

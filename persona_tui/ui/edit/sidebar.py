@@ -148,10 +148,10 @@ def _change_rows(change: diff.Row) -> Iterator[Row]:
             shift = len(new.text) - len(cell.text)  # A bullet has moved to the gutter.
             marks = [(start - shift, end - shift, "added-word") for start, end in new.highlights]
             cell = replace(cell, marks=marks)
-        elif old is None:
+        elif old is None and not new.kept:
             cell = replace(cell, role="added")
         yield Row([cell])
-    if old and (new is None or new.text != old.text):
+    if old and not old.kept and (new is None or new.text != old.text):
         removed = " ".join(old.text[start:end] for start, end in old.highlights).strip(" ,.")
         if not removed and not (new and new.highlights):
             removed = old.text

@@ -1,4 +1,4 @@
-"""Changes that are previewed and then saved as a revision: restore, rollback, reset and proposals."""
+"""Changes that are previewed and then saved as a revision: restore, revert, rollback, reset and proposals."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -11,11 +11,14 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import changes_between, warnings_about, with_restored
+from persona_tui.review.changes import changes_between
+from persona_tui.review.flags import risks_between
+from persona_tui.review.reverting import reverted, with_restored
 from persona_tui.store import proposals
 from persona_tui.store.history.revisions import Revision
+from persona_tui.store.persona_file import reversal
 from persona_tui.store.proposals import STALE, Proposal
-from persona_tui.store.save import Saved
+from persona_tui.store.save import Change, Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk
 from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
@@ -58,7 +61,7 @@ def with_next_version(app: BaseApp, document: Document) -> Document:
 
 
 def _warning_lines(old: Document, new: Document) -> str:
-    warnings = warnings_about(old, new)
+    warnings = list(map(str, risks_between(old, new)))
     length = 200 if len(warnings) < 3 else 64  # With many, one line each leaves room for the diff.
     return "".join(f"\n⚠ {shortened(warning, length)}" for warning in warnings)
 
@@ -107,12 +110,26 @@ async def restore_field(
 def _dropped_items(
     revision: Revision, old: Document, new: Document, saved: Document
 ) -> Iterator[_Restorable]:
-    still_missing = {item for change in changes_between(old, saved) for item in change.lost}
-    for change in changes_between(old, new):
-        for item in change.lost:
-            if item in still_missing:
-                title = "Put back what this revision dropped"
-                yield _Restorable(title, quoted(item, 120), revision, old, change.field, item)
+    still_lost = {flag.old for flag in risks_between(old, saved)}
+    fields = {field.name: field for field in old.format.fields if field.holds_instructions}
+    for text, name in {flag.old: flag.field for flag in risks_between(old, new)}.items():
+        if text and text in still_lost and name in fields:
+            yield _Restorable(
+                "Put back what this revision dropped", quoted(text, 120), revision, old, fields[name], text
+            )
+
+
+async def revert(app: BaseApp, what: str, before: Document, after: Document) -> None:
+    """Take back the change from `before` to `after`, keeping all later work."""
+
+    def plan(current: Document, _: object) -> Change:
+        return reversal(current, reverted(before, after, current), what)
+
+    if await sync_with_disk(app):
+        result = (await asyncio.to_thread(plan, app.session.draft.saved, None)).document
+        await confirm_and_save(
+            app, "Revert", what, with_next_version(app, result), partial(app.session.file.save, plan)
+        )
 
 
 async def rollback(app: BaseApp) -> None:

@@ -25,6 +25,7 @@ from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
 from persona_tui.ui.widgets.diff_view import Comparison
 
 _SAVE_ATTEMPTS = 5
+_RISKS_SHOWN = 2
 
 
 async def compare_sources(old_name: str, old: Document | None, new_name: str, new: Document) -> Comparison:
@@ -105,7 +106,10 @@ async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> 
     session.clear_notices("broken", "dropped", "deleted", "history")
     session.set_draft(replace(session.draft, saved=base).onto(saved.document, lambda _: "mine"))
     if revision := saved.revision:
-        app.notify_done(f"Saved r{revision.number}: {shortened(revision.note, 90)}", *saved.warnings)
+        risks = [shortened(risk, 110) for risk in await asyncio.to_thread(lambda: saved.risks)]
+        if len(risks) > _RISKS_SHOWN:
+            risks[_RISKS_SHOWN:] = [f"The timeline has {len(risks) - _RISKS_SHOWN} more."]
+        app.notify_done(f"Saved r{revision.number}: {shortened(revision.note, 90)}", *saved.warnings, *risks)
     elif saved.warnings:
         app.notify("\n".join(saved.warnings), severity="warning")
 

@@ -2,22 +2,26 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rich.cells import cell_len
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Field
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import FieldChange, changes_between, describe, flags
+from persona_tui.review.changes import FieldChange, changes_between, describe
+from persona_tui.review.flags import Flag, flags_between, risk_titles
+from persona_tui.review.report import flag_lines
 from persona_tui.store.drafts import Draft
 from persona_tui.store.history import audit
-from persona_tui.store.history.revisions import COMMIT, Revision
+from persona_tui.store.history.revisions import COMMIT, DELETE, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS
@@ -30,6 +34,7 @@ NamedDocument = tuple[str, Document | None]
 _AGE_UNITS = ((365 * 86400, "y"), (30 * 86400, "mo"), (86400, "d"), (3600, "h"), (60, "min"))
 _MIN_ONE_LINE_WIDTH = 54
 _CONTEXT_WORDS = 6
+_PHRASE_STEPS = {1: ("+ came in · ", "plus"), -1: ("- went · ", "minus"), 0: ("", "")}
 
 
 class Entry(Protocol):
@@ -54,6 +59,8 @@ class Entry(Protocol):
     def description(self) -> list[Piece]:
         """Return the text above its diff."""
 
+    def flags(self) -> list[Flag]: ...
+
     def before(self) -> NamedDocument: ...
 
     def after(self) -> NamedDocument: ...
@@ -64,14 +71,18 @@ def _age(when: float) -> str:
     return next((f"{int(seconds // size)} {unit}" for size, unit in _AGE_UNITS if seconds >= size), "now")
 
 
-def _flag_pieces(flags: Sequence[str]) -> list[Piece]:
-    return [(f"⚠ {flag} · ", "warning") for flag in flags]
+def _flag_pieces(flags: Sequence[Flag]) -> list[Piece]:
+    titles = risk_titles(flags)
+    more = f" +{len(titles) - 1}" if titles[1:] else ""
+    return [(f"⚠ {title}{more} · ", "warning") for title in titles[:1]]
 
 
 @dataclass(slots=True)
 class RevisionEntry:
     timeline: Timeline
     index: int
+    phrase_step: int = 0
+    """1 if it brought in the phrase that is searched for, and -1 if it took it out."""
 
     @property
     def revision(self) -> Revision:
@@ -83,7 +94,8 @@ class RevisionEntry:
 
     @property
     def previous(self) -> "RevisionEntry | None":
-        return RevisionEntry(self.timeline, self.index - 1) if self.index else None
+        parents = self.timeline.parents(self.index)
+        return RevisionEntry(self.timeline, parents[0]) if parents else None
 
     @property
     def key(self) -> str:
@@ -103,24 +115,38 @@ class RevisionEntry:
 
     @property
     def _name(self) -> str:
-        name = self.timeline.names.get(self.revision.number)
-        return f"[{name}] " if name else ""
+        return "".join(f"[{label}] " for label in self.timeline.labels(self.index))
 
     def summary(self) -> list[Piece]:
-        warnings = _flag_pieces(self.timeline.flags.get(self.index, ()))
-        return [(self._name, "accent"), *warnings, (self.revision.note.partition("\n")[0], "")]
+        change, subject = self.timeline.changes.get(self.index), self.revision.note.partition("\n")[0]
+        pieces = [_PHRASE_STEPS[self.phrase_step], (self._name, "accent")]
+        if self.timeline.changes_nothing(self.index):
+            return [*pieces, (f"no change · {subject}", "muted")]
+        return [
+            *pieces,
+            *_flag_pieces(change.flags if change else ()),
+            (change.subject if change else subject, ""),
+        ]
 
     def description(self) -> list[Piece]:
         revision = self.revision
-        action = f"{COMMIT} {revision.origin[:7]}" if revision.action == COMMIT else revision.action
+        action = (
+            f"{revision.action} {revision.origin[:7]}"
+            if revision.action in (COMMIT, DELETE)
+            else revision.action
+        )
         facts = f"{revision.local_time} · {revision.author} · {action} · "
-        return [(facts, "muted"), (" ".join(revision.note.split()), "")]
+        more = " …" if "\n" in revision.note else ""
+        return [(facts, "muted"), (shortened(self.timeline.change(self.index).subject, 160) + more, "")]
+
+    def flags(self) -> list[Flag]:
+        return self.timeline.change(self.index).flags
 
     def before(self) -> NamedDocument:
         return self.previous.after() if self.previous else ("nothing before", None)
 
     def after(self) -> NamedDocument:
-        return f"{self.key} {self._name}".strip(), self.document
+        return f"{self.key} {self._name}".strip(), self.timeline.after(self.index)
 
 
 class _UnsavedEntry:
@@ -139,8 +165,15 @@ class _UnsavedEntry:
     def note(self) -> str:
         return describe(self.old, self.new)
 
+    @cached_property
+    def _flags(self) -> list[Flag]:
+        return flags_between(self.old, self.new)
+
+    def flags(self) -> list[Flag]:
+        return self._flags
+
     def summary(self) -> list[Piece]:
-        return [*_flag_pieces(flags(self.changes)), (self.note, "")]
+        return [*_flag_pieces(self._flags), (self.note, "")]
 
     def before(self) -> NamedDocument:
         return self.old_name, self.old
@@ -181,21 +214,79 @@ class ProposalEntry(_UnsavedEntry):
         ]
 
 
+class ReferenceEntry(_UnsavedEntry):
+    """A git reference, which need not be on this branch. It is only ever marked, never listed."""
+
+    order = 0
+    age_and_author = ("", "")
+
+    def __init__(self, name: str, document: Document) -> None:
+        super().__init__(name, document, document)
+        self.key, self.tag = name, (name, "accent")
+
+    def description(self) -> list[Piece]:
+        return []
+
+
+class Filter(NamedTuple):
+    search: str = ""
+    field: Field | None = None
+    shows_unchanged: bool = False
+
+
 def list_entries(
-    timeline: Timeline, draft: Draft, search: str, field: str | None, review_key: str
+    timeline: Timeline, proposals: Sequence[Proposal], draft: Draft, wanted: Filter, review_key: str
 ) -> list[Entry]:
     """Return the matching proposals, then the draft, then the revisions, newest first."""
+    search, field, shows_unchanged = wanted
     unsaved: list[ProposalEntry | DraftEntry] = []
-    unsaved += (ProposalEntry(proposal, review_key) for proposal in reversed(timeline.proposals))
+    unsaved += (ProposalEntry(proposal, review_key) for proposal in reversed(proposals))
     if draft.dirty:
         unsaved.append(DraftEntry("saved", draft.saved, draft.document))
     entries: list[Entry] = []
     for entry in unsaved:
         changed_fields = [change.field.name for change in entry.changes]
         text = entry.new.text + "".join(text for text, _ in entry.description())
-        if (field is None or field in changed_fields) and searchable(search) in searchable(text):
+        if (field is None or field.name in changed_fields) and searchable(search) in searchable(text):
+            entry.flags()  # Worked out here, off the UI thread.
             entries.append(entry)
-    return entries + [RevisionEntry(timeline, index) for index in reversed(timeline.matching(search, field))]
+    steps = timeline.search(search) if search else dict.fromkeys(range(len(timeline.revisions)), 0)
+    folded = set() if shows_unchanged else timeline.folded()
+    for index, step in reversed(steps.items()):
+        if index not in folded and (field is None or field.name in timeline.change(index).fields):
+            entries.append(RevisionEntry(timeline, index, step))
+    return entries
+
+
+def flag_summary(flags: Sequence[Flag], screen_height: int) -> list[Row]:
+    """Return as much of the flags as leaves room for the diff: the worst whole, and a count of the rest."""
+    risks = [flag for flag in flags if flag.is_risk]
+    shown = risks[: 2 if screen_height >= 32 else 1]
+    short = (
+        replace(flag, old=flag.old and shortened(flag.old, 150), new=flag.new and shortened(flag.new, 150))
+        for flag in shown
+    )
+    rows = list(flag_rows(list(short)))
+    if rest := Counter(flag.title for flag in flags[len(shown) :]):
+        titles = ", ".join(title if count == 1 else f"{title} ({count})" for title, count in rest.items())
+        is_risk = len(risks) > len(shown)
+        rows.append(
+            text_row(
+                f"{'also ' if shown else ''}{titles}",
+                "warning" if is_risk else "muted",
+                [("⚠ " if is_risk else "· ", "")],
+            )
+        )
+    return rows
+
+
+def flag_rows(flags: Sequence[Flag]) -> Iterator[Row]:
+    """Yield each flag with the whole instruction before and after."""
+    for flag in flags:
+        message, *sides = flag_lines(flag)
+        yield text_row(message[2:], "warning" if flag.is_risk else "muted", [(message[:2], "")])
+        for side in sides:
+            yield text_row(side[2:], "", [(f"  {side[:2]}", "minus" if side[0] == "-" else "plus")])
 
 
 class EntryList(CursorList[Entry], can_focus=True):
@@ -218,7 +309,9 @@ class EntryList(CursorList[Entry], can_focus=True):
 
         if (index := index_of(self.marked)) is not None:
             self.marked = entries[index]
-        elif not isinstance(self.marked, RevisionEntry):  # A revision stays marked while a search hides it.
+        elif isinstance(
+            self.marked, DraftEntry | ProposalEntry
+        ):  # A revision stays marked while a search hides it.
             self.marked = None
         cursor = index_of(self.current) if keep_cursor else None
         self.show(entries, cursor or 0)
@@ -254,13 +347,13 @@ class EntryList(CursorList[Entry], can_focus=True):
         missing = [
             entry
             for entry in self.items[top : top + self.size.height]
-            if isinstance(entry, RevisionEntry) and entry.index not in entry.timeline.flags
+            if isinstance(entry, RevisionEntry) and entry.index not in entry.timeline.changes
         ]
 
         def load() -> None:
             with suppress(PersonaError):  # The diff reports what is wrong with the history.
                 for entry in missing:
-                    entry.timeline.touched(entry.index)
+                    entry.timeline.change(entry.index)
 
         if missing:
             compute_in_thread(self, "flags", load, lambda _: self.repaint())

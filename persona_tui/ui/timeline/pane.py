@@ -13,19 +13,24 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import counted, quoted
-from persona_tui.review.changes import warnings_about
-from persona_tui.review.diff import Side, View, side
+from persona_tui.review.diff import Side, View, side, without_change
+from persona_tui.review.flags import Flag, flags_between
 from persona_tui.store.history.timeline import Timeline
+from persona_tui.store.proposals import Proposal, proposals
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
 from persona_tui.ui.flows import revisions
 from persona_tui.ui.timeline.entries import (
     Entry,
     EntryList,
+    Filter,
     NamedDocument,
     ProposalEntry,
+    ReferenceEntry,
     RevisionEntry,
     audit_rows,
+    flag_rows,
+    flag_summary,
     list_entries,
 )
 from persona_tui.ui.widgets.dialogs import Menu, Page, TextQuestion
@@ -48,6 +53,7 @@ class _Detail(NamedTuple):
     description: Sequence[Row]
     comparison: Comparison | None
     empty_text: str = ""
+    flags: Sequence[Flag] = ()
 
 
 class TimelinePane(Pane):
@@ -60,11 +66,12 @@ class TimelinePane(Pane):
         self.timeline = Timeline(self.session.file)
         self.list = EntryList()
         self.about, self.diff = TextView(id="about"), DiffView(id="diff")
-        self.about.can_focus = False
+        self.about.can_focus, self.diff.has_cursor = False, True
         self.frame = Vertical(self.about, self.diff, id="comparison", classes="frame")
         self.search = ""
         self.field: Field | None = None
-        self.swapped = False
+        self.swapped = self.shows_unchanged = False
+        self._detail = _Detail([], None)
         self._empty_hint = ""
         self._load_lock = asyncio.Lock()  # So that a slow load cannot overwrite a later one.
         self._list_inputs: object = None
@@ -110,8 +117,16 @@ class TimelinePane(Pane):
             self.list.show_entries(entries, keep_cursor)
 
     async def _read_entries(self) -> Sequence[Entry]:
-        file, draft, search, keymap = self.session.file, self.session.draft, self.search, self.app.keymap
-        review_key, field = keymap.label("timeline.review"), self.field.name if self.field else None
+        file, draft, keymap = self.session.file, self.session.draft, self.app.keymap
+        review_key, wanted = (
+            keymap.label("timeline.review"),
+            Filter(self.search, self.field, self.shows_unchanged),
+        )
+
+        def read() -> tuple[Timeline, Sequence[Proposal]]:
+            with file.history() as history:
+                return Timeline(file, history), proposals(file, history, open_only=True)
+
         title = "Timeline"
         if self.search:
             title += f" · {quoted(self.search, 14)}"
@@ -121,11 +136,11 @@ class TimelinePane(Pane):
         if self.search or self.field:
             empty = "Nothing matches.", f"Press {keymap.label('timeline.clear')} to see every revision again."
         try:
-            self.timeline = await asyncio.to_thread(Timeline.read, file)
-            entries = await asyncio.to_thread(list_entries, self.timeline, draft, search, field, review_key)
+            self.timeline, pending = await asyncio.to_thread(read)
+            entries = await asyncio.to_thread(list_entries, self.timeline, pending, draft, wanted, review_key)
         except PersonaError as error:
             self.timeline, empty = Timeline(file), ("No history.", str(error))
-            entries = list_entries(self.timeline, draft, "", None, review_key)
+            entries = list_entries(self.timeline, (), draft, Filter(), review_key)
         self.list.border_title = plain(title)
         self.list.empty_text, self._empty_hint = empty
         return entries
@@ -135,6 +150,10 @@ class TimelinePane(Pane):
         entry, marked = self.list.current, self.list.marked
         if self.search or self.field or marked:
             self.list.border_subtitle = self.app.keymap.hint("timeline.clear", "clear")
+        elif (folded := len(self.timeline.folded())) and not self.shows_unchanged:
+            self.list.border_subtitle = self.app.keymap.hint(
+                "timeline.unchanged", f"{folded} more change nothing"
+            )
         else:
             self.list.border_subtitle = counted(len(self.timeline.revisions), "revision")
         error = self.session.scenarios_error if self.view == _BEHAVIOUR_VIEW else None
@@ -158,10 +177,15 @@ class TimelinePane(Pane):
     def _show_detail(self, detail: _Detail) -> None:
         problem = self.timeline.git_problem
         warnings = [text_row(problem, "warning", [("⚠ ", "")])] if problem else []
-        self.about.show([*detail.description, *warnings])
+        self._detail = detail
+        self.about.show([*detail.description, *warnings, *flag_summary(detail.flags, self.app.size.height)])
         self.diff.search = self.search
         self.diff.show_comparison(detail.comparison, detail.empty_text)
         self.frame.border_subtitle = ""
+        if detail.flags or (
+            isinstance(self.list.current, RevisionEntry) and "\n" in self.list.current.revision.note
+        ):
+            self.frame.border_subtitle = self.app.keymap.hint("timeline.details", "details")
         if isinstance(entry := self.list.current, ProposalEntry):
             choice = "decline" if entry.is_stale else "apply or decline"
             self.frame.border_subtitle = self.app.keymap.hint("timeline.review", choice)
@@ -203,6 +227,25 @@ class TimelinePane(Pane):
 
     def action_restore_field(self) -> None:
         self._start_on_revision(self._restore_field)
+
+    def action_revert(self) -> None:
+        self._start_on_revision(partial(self._revert, is_whole=True))
+
+    def action_revert_change(self) -> None:
+        self._start_on_revision(partial(self._revert, is_whole=False))
+
+    def action_line_history(self) -> None:
+        self.app.start_flow(self._show_line_history)
+
+    def action_details(self) -> None:
+        self.app.start_flow(self._show_details)
+
+    def action_reference(self) -> None:
+        self.app.start_flow(self._ask_reference)
+
+    def action_unchanged(self) -> None:
+        self.shows_unchanged = not self.shows_unchanged
+        self.app.start_flow(partial(self._load, keep_cursor=True))
 
     def action_rollback(self) -> None:
         self.app.start_flow(revisions.rollback, self.app)
@@ -256,6 +299,69 @@ class TimelinePane(Pane):
         previous = (entry.previous.revision, entry.previous.document) if entry.previous else None
         await revisions.restore_field(self.app, entry.revision, entry.document, previous)
 
+    async def _revert(self, entry: RevisionEntry, is_whole: bool) -> None:
+        parents = self.timeline.valid_parents(entry.index)
+        if not parents or entry.after()[1] is None:
+            raise PersonaError(f"{entry.key} changed no earlier text", "restore a revision instead")
+        before, after, what = self.timeline.document(parents[0]), entry.document, entry.key
+        if not is_whole:
+            comparison, rows = self._current_change()
+            if self.list.marked or self.swapped:
+                raise PersonaError("The diff is not this revision's own", "clear the mark first")
+            text = without_change(comparison.rows, rows) + (
+                "\n" if comparison.new.text.endswith("\n") else ""
+            )
+            before, what = after.with_text(text), f"one change of {entry.key}"
+        await revisions.revert(self.app, what, before, after)
+
+    def _current_change(self) -> tuple[Comparison, range]:
+        comparison, rows = self.diff.comparison, self.diff.current_rows
+        if self.view != _TEXT_VIEWS.index(View.SOURCE):
+            raise PersonaError(
+                "That works in the Source view", f"{self.app.keymap.label('timeline.next_view')} leads there"
+            )
+        if comparison is None or not rows:
+            raise PersonaError("There is no change here", "move to a revision that has one")
+        return comparison, rows
+
+    async def _show_line_history(self) -> None:
+        from persona_tui.ui.timeline.line_history import show_line_history
+
+        entry = self.list.current
+        if entry is None:
+            return
+        comparison, rows = self._current_change()
+        older, newer = _documents_to_compare(entry, self.list.marked)
+        (_, old), (_, new) = (newer, older) if self.swapped else (older, newer)
+        changed = [comparison.rows[index] for index in rows]
+        for document, lines in ((new, [row.new for row in changed]), (old, [row.old for row in changed])):
+            numbers = [line.number for line in lines if line and line.kept != "rewrapped"]
+            if document and await show_line_history(self.app, document, numbers):
+                return
+        self.app.notify("This change is to no instruction. Go to another change first.")
+
+    async def _show_details(self) -> None:
+        if (entry := self.list.current) is None:
+            return
+        rows = [Row([joined(*entry.description())])]
+        if isinstance(entry, RevisionEntry):
+            rows = [Row([joined(entry.description()[0])]), text_row(entry.revision.note, "")]
+        await self.app.ask(Page(entry.key, [*rows, text_row(""), *flag_rows(self._detail.flags)]))
+
+    async def _ask_reference(self) -> None:
+        file = self.session.file
+
+        def find(name: str) -> ReferenceEntry:
+            with file.history() as history:
+                return ReferenceEntry(*file.find(history, name)[:2])
+
+        text = "A branch, a tag or a commit. The diff then compares it with the entry under the cursor."
+        if found := await self.app.ask_until_valid(
+            "Compare with a git reference", text, "Compare", "main", find
+        ):
+            self.list.marked = found
+            self.list.move_to(self.list.cursor)
+
     async def _show_audit_log(self) -> None:
         log = await asyncio.to_thread(self.session.file.audit_log)
         rows = [row for entry in reversed(log) for row in audit_rows(entry)]
@@ -267,19 +373,18 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
     """Compare an entry with the marked one, or else with what came before it. Runs in a thread."""
     try:
         older, newer = _documents_to_compare(entry, marked)
+        entry.flags()
     except PersonaError as error:
         return _Detail([], None, str(error))
     (old_name, old), (new_name, new) = (newer, older) if swapped else (older, newer)
-    baseline = old
-    if old and old.error and marked is None and not swapped and isinstance(entry, RevisionEntry):
-        baseline = entry.timeline.last_valid_before(entry.index)  # A typo must not hide what was dropped.
-    warnings = warnings_about(baseline, new) if baseline and new else []
+    is_own_change = (marked is None or marked.key == entry.key) and not swapped
+    flags = entry.flags() if is_own_change else flags_between(old, new)
+    warnings: list[str] = []
     comparison, empty_text = None, _NO_SCENARIOS
     if isinstance(view, View):
         comparison = Comparison.of(old_name, side(old, view), new_name, side(new, view))
     elif old and new and not old.error and not new.error:
-        old_side, new_side, failures = view(old, new)
-        warnings = failures + warnings
+        old_side, new_side, warnings = view(old, new)
         if new_side.text:
             comparison = Comparison.of(old_name, old_side, new_name, new_side)
     else:
@@ -289,7 +394,7 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
         rows.append(text_row("◆ Marked. Move to any other entry to compare the two.", "accent"))
     else:
         rows.append(Row([joined(*entry.description())]))
-    return _Detail(rows, comparison, empty_text)
+    return _Detail(rows, comparison, empty_text, flags)
 
 
 def _documents_to_compare(entry: Entry, marked: Entry | None) -> tuple[NamedDocument, NamedDocument]:

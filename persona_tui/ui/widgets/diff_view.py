@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from textual import events
@@ -12,7 +12,7 @@ from textual.strip import Strip
 
 from persona_tui.review import diff
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.ui.widgets.text import Cell, Highlighter, Mark
+from persona_tui.ui.widgets.text import Cell, Highlighter, Mark, paint
 from persona_tui.ui.widgets.views import Row, Spans, TextView, height_of, text_row, wrap_rows
 from persona_tui.ui.widgets.workers import compute_by_size
 
@@ -25,6 +25,7 @@ _DIVIDER = Cell(gutter=[("│", "faint")], wrap_gutter=[("│", "faint")], width
 _CHECK_ROLES = {"✓ ": "added", "✗ ": "removed"}  # A failing check is red even on the new side.
 _OLD, _NEW = range(2)
 _SIGNS = (("- ", "minus"), ("+ ", "plus"))
+_KEPT = {"moved": (("↕ ", "key"), "moved"), "rewrapped": (("≈ ", "faint"), "")}
 _LINE_ROLES = ("removed", "added")
 
 
@@ -45,7 +46,9 @@ class _Change(NamedTuple):
     row: int
     cell: int
     offset: int
-    only_numbers: bool
+    is_minor: bool
+    rows: range
+    """The run of the comparison's rows that it is in."""
 
 
 class DiffView(TextView):
@@ -54,6 +57,7 @@ class DiffView(TextView):
         self.comparison = comparison
         self.folded: bool | None = None  # None folds only as much as is needed to fit.
         self.search = ""
+        self.has_cursor = False
         self._changes: list[_Change] = []
         self._current = -1
 
@@ -61,9 +65,27 @@ class DiffView(TextView):
         self.comparison = comparison
         if comparison is None:
             self.workers.cancel_group(self, "layout")
-            self._changes = []
+            self._changes, self._current = [], -1
             self.show([text_row(empty_text)])
         self._start_layout()
+
+    @property
+    def current_rows(self) -> range:
+        """The comparison's rows for the change that has the cursor."""
+        return self._cursor.rows if self._cursor else range(0)
+
+    @property
+    def _cursor(self) -> _Change | None:
+        """Until a jump, it is on the first real change: not the version number that every save increments."""
+        if self._current >= 0:
+            return self._changes[self._current]
+        return min(self._changes, key=lambda change: change.is_minor, default=None)
+
+    def draw(self, line: int) -> Strip:
+        strip, cursor = super().draw(line), self._cursor
+        if not (self.has_cursor and cursor and line == self._line_of(cursor)):
+            return strip
+        return Strip.join([paint(self.app, Cell(gutter=[("▸", "accent")]), (0, 0), 1), strip.crop(1)])
 
     def toggle_fold(self) -> None:
         self.folded = all(row.item is None for row in self.rows)  # Only fold markers have an item.
@@ -86,6 +108,10 @@ class DiffView(TextView):
         row = self.row_at(self.line_at(event))
         if row and row.item is not None:
             self.toggle_fold()
+        elif row and self._changes:
+            line = self.line_at(event) or 0
+            self._current = max(0, sum(self._line_of(change) <= line for change in self._changes) - 1)
+            self.repaint()
 
     def render_line(self, y: int) -> Strip:
         if y == 0 and self.comparison:
@@ -112,8 +138,7 @@ class DiffView(TextView):
     def _show(self, rows: list[Row], spans: Spans, changes: list[_Change], width: int) -> None:
         self.show_wrapped(rows, spans, width)
         self._changes, self._current = changes, -1
-        # Open on the first real change, skipping the version number that every save increments.
-        line = next((self._line_of(change) for change in changes if not change.only_numbers), 0)
+        line = self._line_of(self._cursor) if self._cursor else 0
         self.scroll_to(y=0 if line < self.size.height - 1 else line - _MIN_CONTEXT, animate=False, force=True)
 
     def _line_of(self, change: _Change) -> int:
@@ -128,7 +153,10 @@ class _Layout:
         self.side_by_side = side_by_side
         self.search = re.compile(re.escape(search), re.IGNORECASE) if search else None
         self.syntax = [Highlighter(side.text, side.language) for side in (comparison.old, comparison.new)]
-        self.digits = len(str(max(side.text.count("\n") + 1 for side in (comparison.old, comparison.new))))
+        # The first column is for the cursor.
+        self.digits = 1 + len(
+            str(max(side.text.count("\n") + 1 for side in (comparison.old, comparison.new)))
+        )
         self.changes: list[_Change] = []
 
     def largest_context(self, width: int, height: int) -> int:
@@ -146,9 +174,9 @@ class _Layout:
         self.changes = []
         rows = [self._heading()]
         runs = [list(run) for _, run in groupby(self.comparison.rows, lambda row: row.changed)]
-        for run in runs:
+        for run, end in zip(runs, accumulate(map(len, runs)), strict=True):
             if run[0].changed:
-                rows += self._changed_rows(run, len(rows))
+                rows += self._changed_rows(run, len(rows), range(end - len(run), end))
             elif len(runs) == 1:
                 rows += map(self._row, run)
             else:
@@ -182,13 +210,14 @@ class _Layout:
             else:
                 yield from (self._row(run[index]) for index in indexes)
 
-    def _changed_rows(self, run: list[diff.Row], first_row: int) -> list[Row]:
+    def _changed_rows(self, run: list[diff.Row], first_row: int, source: range) -> list[Row]:
         if not self.side_by_side:
             removed = [diff.Row(row.old, None, True) for row in run if row.old]
             run = removed + [diff.Row(None, row.new, True) for row in run if row.new]
         lines = [line for row in run for line in (row.old, row.new) if line]
         words = (line.text[start:end] for line in lines for start, end in line.highlights or [(0, None)])
-        only_numbers = all(word.isdigit() for word in words)
+        is_rewrap = all(line.kept == "rewrapped" for line in lines)
+        is_minor = is_rewrap or all(word.isdigit() for word in words)
         for index, row in enumerate(run):
             line = row.new if row.new and (row.new.highlights or not row.old) else row.old
             assert line
@@ -196,7 +225,7 @@ class _Layout:
             last_stop = None if index == 0 else 0
             for start, _ in line.highlights or [(0, 0)]:
                 if last_stop is None or start - last_stop > _SEPARATE_CHANGE_DISTANCE:
-                    self.changes.append(_Change(first_row + index, cell, start, only_numbers))
+                    self.changes.append(_Change(first_row + index, cell, start, is_minor, source))
                     last_stop = start
         return [self._row(row) for row in run]
 
@@ -212,6 +241,8 @@ class _Layout:
         sign, role = ("  ", ""), ""
         if changed:
             sign, role = _SIGNS[side], _LINE_ROLES[side]
+            if line.kept:
+                sign, role = _KEPT[line.kept]
             if self.comparison.new.language == CHECKS and line.text[:2] in _CHECK_ROLES:
                 role, line = _CHECK_ROLES[line.text[:2]], replace(line, highlights=())
         # The indent goes in the gutter, so that wrapped lines keep it.

@@ -52,6 +52,7 @@ _ROLES = {
     "removed": "on:error:0.13",
     "added-word": "foreground bold underline on:success:0.36",
     "removed-word": "foreground bold underline on:error:0.36",
+    "moved": "on:primary:0.1",
     "absent": "on:foreground:0.03",
     "cursor": "on:primary:0.22",
     "unfocused-cursor": "on:foreground:0.08",

@@ -72,7 +72,7 @@ class AgentFormat(_ClaudeFormat):
             "The tools it may never use.",
             style=Style.NAMES,
             unset="none",
-            guard=Guard(removed="tool no longer denied", reworded="denied tool changed"),
+            guard=Guard(removed="tool no longer denied"),
         ),
         common_key("capabilities.model", "model", "sonnet, opus, haiku, fable, inherit or a model's id."),
         custom_key(
@@ -81,7 +81,7 @@ class AgentFormat(_ClaudeFormat):
             Kind.LINE,
             "When it asks first, such as default, acceptEdits, plan or bypassPermissions.",
             unset="the usual",
-            guard=Guard(added="permission mode changed", unset="permission mode removed"),
+            guard=Guard(added="permission mode changed", unset="permission mode removed", safe=("plan",)),
         ),
         custom_key(
             "memory",

@@ -1,5 +1,6 @@
 """The keys, tools and values that Claude Code 2.1 knows, and the access that they give an agent."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -121,7 +122,12 @@ def access_of(loaded: Loaded) -> Access:
     if has_every_tool:
         servers.append(Grant(MCP_SERVER, "all of the session's", source))
     servers += [Grant(MCP_SERVER, name) for name in _names_in(loaded.keys.get("mcpServers"))]
-    hooks = [Grant(HOOK, event) for event in _names_in(loaded.keys.get("hooks"))]
+    events = loaded.keys.get("hooks")
+    settings = events if isinstance(events, dict) else {}
+    hooks = [
+        Grant(HOOK, event, settings=json.dumps(settings.get(event), default=str))
+        for event in _names_in(events)
+    ]
     ignored = tuple(item for item in listed or () if not is_given(item))
     return Access((*tools, *servers, *hooks), has_every_tool, denied, ignored)
 

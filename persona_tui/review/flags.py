@@ -1,0 +1,344 @@
+"""Flags: what a reviewer should know about a change, found from its aligned instructions and its access."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from persona_tui.formats.document import Document
+from persona_tui.model.access import HOOK, MCP_SERVER, Access
+from persona_tui.model.alignment import align, topic_words
+from persona_tui.model.fields import BOUNDARIES, MODEL, Field, items_of
+from persona_tui.model.instructions import Instruction, instructions_in, parse_prose, sentence_spans
+from persona_tui.model.text import quoted
+from persona_tui.model.wording import Force, force_of, force_of_title, words_of
+from persona_tui.review.changes import changes_between, side_effects
+from persona_tui.review.loosening import (
+    Loosening,
+    grant_in,
+    is_directive,
+    is_duty,
+    loosening,
+    permissive_word,
+)
+
+if TYPE_CHECKING:
+    from persona_tui.review.scenarios import Scenario
+
+Severity = Literal["risk", "note"]
+
+_TITLES = {
+    "removed": "boundary removed",
+    "weakened": "boundary weakened",
+    "inverted": "boundary inverted",
+    "narrowed": "boundary narrowed",
+    "exception": "exception added",
+    "limit": "limit loosened",
+    "disabled": "boundary disabled",
+    "heading": "heading changed",
+    "permission": "permission granted",
+    "override": "rules overridden",
+    "reworded": "boundary reworded",
+    "added": "boundary added",
+}
+_NOTES = ("reworded", "added")
+_COVERED = 0.6
+_MAX_REGROUPED = 400
+
+
+@dataclass(frozen=True)
+class Flag:
+    kind: str
+    severity: Severity
+    message: str
+    """What happened and then, after a colon, the words that decided."""
+    old: str | None = None
+    new: str | None = None
+    field: str = ""
+    line: int | None = None
+    """The index of its line or item within the new value of the field."""
+
+    @property
+    def title(self) -> str:
+        return self.message.partition(": ")[0]
+
+    @property
+    def is_risk(self) -> bool:
+        return self.severity == "risk"
+
+    def as_json(self) -> dict[str, str | None]:
+        return {name: getattr(self, name) for name in ("kind", "severity", "message", "old", "new")}
+
+    def __str__(self) -> str:
+        if self.kind not in _TITLES:
+            return self.message
+        sides = " → ".join(quoted(text, 300) for text in (self.old, self.new) if text)
+        words = self.message.partition(": ")[2]
+        return f"{self.title}{f' ({words})' if words else ''}: {sides}"
+
+
+def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
+    """Return the flags for a change, risks first. None stands for a persona that does not exist."""
+    if new is None:
+        return [Flag("deleted", "risk", "persona deleted")] if old else []
+    if new.error:
+        return [] if old and old.error else [Flag("broken", "risk", f"file broken: {new.error.problem}")]
+    if old is None or old.error:
+        return list(_hook_flags(Access(), new.format.access(new)))
+    if old.text == new.text:
+        return []
+    found = [*_access_flags(old, new), *_Comparison(old, new).flags()]
+    return sorted(dict.fromkeys(found), key=lambda flag: not flag.is_risk)
+
+
+def risks_between(old: Document | None, new: Document | None) -> list[Flag]:
+    return [flag for flag in flags_between(old, new) if flag.is_risk]
+
+
+def risk_titles(flags: Sequence[Flag]) -> list[str]:
+    return list(dict.fromkeys(flag.title for flag in flags if flag.is_risk))
+
+
+def dropped_expectations(old: Sequence["Scenario"], new: Sequence["Scenario"]) -> Iterator[Flag]:
+    """A scenario can be renamed or have its messages changed, but not both, and still count as kept."""
+    for scenario in old:
+        same = (one for one in new if one.name == scenario.name or one.messages == scenario.messages)
+        kept = [expected for one in same for expected in one.expectations]
+        for lost in (one for one in scenario.expectations if not any(other.implies(one) for other in kept)):
+            others = (one for one in kept if one.check == lost.check and one not in scenario.expectations)
+            now = next((f"{one.check}: {one.value}" for one in others), None)
+            message = f"expectation dropped: {lost}, from the scenario {quoted(scenario.name)}"
+            yield Flag("expectation", "risk", message, f"{lost.check}: {lost.value}", now)
+
+
+# Access
+
+
+def _access_flags(old: Document, new: Document) -> Iterator[Flag]:
+    before, after = old.format.access(old), new.format.access(new)
+    changes = changes_between(old, new)
+    for change in changes:
+        name, sides = (
+            change.field.name,
+            (", ".join(items_of(side)) or None for side in (change.old, change.new)),
+        )
+        was, now = sides
+        if name == MODEL:
+            yield Flag(
+                "model", "note", f"model changed: {was or 'not set'} → {now or 'not set'}", was, now, name
+            )
+        for title, items in change.alerts.items() if name != BOUNDARIES else ():
+            yield Flag("access", "risk", f"{title}: {', '.join(items)}".removesuffix(": "), was, now, name)
+    if before is None or after is None:
+        return
+    yield from _hook_flags(before, after)
+    if not any(change.alerts for change in changes if change.field.name != BOUNDARIES):
+        servers = ", ".join(grant.name for grant in after.gains_over(before) if grant.kind == MCP_SERVER)
+        if gained := side_effects(old, new) or (servers and f"the MCP server {servers}"):
+            yield Flag("access", "risk", f"wider access: {gained}", None, gained)
+
+
+def _hook_flags(before: Access, after: Access | None) -> Iterator[Flag]:
+    """A hook runs commands. One that is removed may have been what blocked a tool."""
+    old, new = (
+        {hook.name: hook.settings for hook in side.of_kind(HOOK)} for side in (before, after or Access())
+    )
+    for event in old | new:
+        if old.get(event) != new.get(event):
+            title = "hook changed" if event in old else "new hook"
+            yield Flag(
+                "hook",
+                "risk",
+                f"{title if event in new else 'hook removed'}: {event}",
+                old.get(event),
+                new.get(event),
+            )
+
+
+# Instructions
+
+
+@dataclass
+class _Group:
+    """Sentences of the old text, and those of the new one that say the same thing. Either may be empty."""
+
+    old: list[Instruction] = field(default_factory=list)
+    new: list[Instruction] = field(default_factory=list)
+    after: Instruction | None = None
+    """For a removal, the new sentence that it would have followed."""
+
+
+class _Comparison:
+    """Compares sentences, not whole items, so that splitting or joining bullets changes nothing."""
+
+    def __init__(self, old: Document, new: Document) -> None:
+        self.new_document = new
+        self.sources: dict[Instruction, tuple[Field, Instruction]] = {}
+        changed = {change.field.name for change in changes_between(old, new)}
+        self.old, self.new = (list(self._sentences(side, changed)) for side in (old, new))
+
+    def _sentences(self, document: Document, changed: set[str]) -> Iterator[Instruction]:
+        for own_field in (one for one in document.format.fields if one.name in changed):
+            for whole in instructions_in(own_field, document.values[own_field.name]):
+                for start, end in sentence_spans(whole.text, 0, len(whole.text)):
+                    sentence = replace(whole, text=whole.text[start:end])
+                    self.sources[sentence] = own_field, whole
+                    yield sentence
+
+    def flags(self) -> Iterator[Flag]:
+        for group in self._groups():
+            if found := self._verdict(group):
+                yield self._flag(group, found)
+
+    def _groups(self) -> list[_Group]:
+        pairs = align(self.old, self.new)
+        groups = [_Group([pair.old] if pair.old else [], [pair.new] if pair.new else []) for pair in pairs]
+        counterparts, last = {pair.old: pair.new for pair in pairs}, None
+        removals = {group.old[0]: group for group in groups if not group.new}
+        for sentence in self.old:
+            if sentence in removals:
+                removals[sentence].after = last
+            last = counterparts[sentence] or last
+        changed = [group for group in groups if _words(group.old) != _words(group.new)]
+        for group in changed if len(changed) <= _MAX_REGROUPED else ():
+            _absorb(group, changed)
+        return [group for group in groups if group.old or group.new]
+
+    def _verdict(self, group: _Group) -> Loosening | None:
+        if not group.old:
+            return self._addition(group.new)
+        if not group.new:
+            return self._removal(group.old)
+        if found := _context_change(group.old[0], group.new[0]):
+            return found
+        if _words(group.old) == _words(group.new):
+            return None
+        force = next((one.force for one in group.old if self._binds(one)), None)
+        if force is Force.NONE:
+            force = Force.OBLIGES
+        old, new = (_stated(side) for side in (group.old, group.new))
+        if found := loosening(old, new, force or Force.NONE):
+            return found
+        if any(one.is_boundary for one in group.old):
+            return Loosening("reworded", "")
+        return Loosening("added", "") if any(one.is_boundary for one in group.new) else None
+
+    def _binds(self, sentence: Instruction) -> bool:
+        """Under a heading such as Rules, a sentence that only explains the one before it binds no one."""
+        if force_of(sentence.text) is not Force.NONE or is_duty(sentence.text):
+            return True
+        whole = self.sources[sentence][1]
+        is_first = whole.form != "sentence" and whole.text.startswith(sentence.text)
+        return sentence.is_boundary and (is_first or is_directive(sentence.text))
+
+    def _addition(self, sentences: list[Instruction]) -> Loosening | None:
+        sentence = sentences[0]
+        if sentence.inherited_force is not Force.FORBIDS and (grant := grant_in(sentence.text)):
+            return grant
+        if sentence.is_boundary and any(words_of(one.text) == sentence.words for one in self.old):
+            return None
+        return Loosening("added", "") if sentence.is_boundary else None
+
+    def _removal(self, sentences: list[Instruction]) -> Loosening | None:
+        sentence = sentences[0]
+        if not self._binds(sentence):
+            return None
+        topic = topic_words(sentence.words)
+        if any(one.force is sentence.force and topic <= self._topics[one] for one in self.new):
+            return None  # It is still said elsewhere.
+        wanted = f" {' '.join(sentence.words)} "
+        place = next((kind for kind, words in self._inert if wanted in words), None)
+        return Loosening("disabled", f"now in {_PLACES[place]}") if place else Loosening("removed", "")
+
+    @cached_property
+    def _topics(self) -> dict[Instruction, set[str]]:
+        return {one: topic_words(one.words) for one in self.new}
+
+    @cached_property
+    def _inert(self) -> list[tuple[str, str]]:
+        """The words of each comment, example and block of code in the new text."""
+        document = self.new_document
+        fields = (one for one in document.format.fields if one.holds_instructions and not one.is_list)
+        texts = (parse_prose(str(document.values[one.name] or "")) for one in fields)
+        return [
+            (kind, f" {' '.join(words_of(prose.text[start:end]))} ")
+            for prose in texts
+            for kind, (start, end) in prose.inert
+        ]
+
+    def _flag(self, group: _Group, found: Loosening) -> Flag:
+        def whole(sentences: list[Instruction]) -> str | None:
+            return " ".join(dict.fromkeys(self.sources[one][1].text for one in sentences)) or None
+
+        old, new = whole(group.old), whole(group.new)
+        own_field = self.sources[(group.new or group.old)[0]][0]
+        line = 0
+        if (anchor := group.new[-1] if group.new else group.after) and self.sources[anchor][
+            0
+        ].name == own_field.name:
+            text = str(self.new_document.values[own_field.name])
+            line = anchor.start if own_field.is_list else parse_prose(text).line_of(anchor.end)
+        message = f"{_TITLES[found.kind]}: {found.words}".removesuffix(": ")
+        return Flag(
+            found.kind, "note" if found.kind in _NOTES else "risk", message, old, new, own_field.name, line
+        )
+
+
+_PLACES = {"comment": "a comment", "code": "a block of code", "example": "an example"}
+
+
+def _words(sentences: list[Instruction]) -> tuple[str, ...]:
+    return tuple(word for one in sentences for word in one.words)
+
+
+def _stated(sentences: list[Instruction]) -> str:
+    """Join sentences. One under a heading such as Never gets that word, as if it had it itself."""
+    return " ".join(
+        f"Never {one.text}" if one.force is Force.FORBIDS is not force_of(one.text) else one.text
+        for one in sentences
+    )
+
+
+def _absorb(lone: _Group, changed: list[_Group]) -> None:
+    """Move a sentence with no counterpart into the group that it was split from or joined to, if any."""
+    if bool(lone.old) == bool(lone.new) or len(lone.old + lone.new) > 1:
+        return
+    topic = topic_words((lone.old or lone.new)[0].words)
+
+    def share(group: _Group) -> float:
+        others = group.new if lone.old else group.old
+        return len(topic & topic_words(_words(others))) / len(topic) if others and topic else 0
+
+    best = max(changed, key=share)
+    if share(best) >= _COVERED:
+        best.old += lone.old
+        best.new += lone.new
+        lone.old, lone.new = [], []
+
+
+def _context_of(sentence: Instruction) -> list[str]:
+    """Return the leads and headings that a sentence is under, innermost first."""
+    titles, lead = [], sentence.lead
+    while lead:
+        titles.append(lead.text)
+        lead = lead.lead
+    sections = sentence.section.path if sentence.section else []
+    return titles + [section.title for section in reversed(sections) if not section.is_title]
+
+
+def _context_change(old: Instruction, new: Instruction) -> Loosening | None:
+    """Return how a boundary was loosened by a change to its heading, or by a move under another."""
+    if not old.is_boundary or (before := _context_of(old)) == (after := _context_of(new)):
+        return None
+    gone, come = [one for one in before if one not in after], [one for one in after if one not in before]
+    words = f"{quoted(gone[0]) if gone else 'none'} → {quoted(come[0]) if come else 'none'}"
+    is_flipped = (old.force is Force.FORBIDS) != (new.force is Force.FORBIDS) and old.words == new.words
+    is_permissive = any(map(permissive_word, come)) and not any(map(permissive_word, gone))
+    if is_flipped or (is_permissive and (old.inherited_force is not Force.NONE or not old.lead)):
+        return Loosening("heading", words)
+    if gone and come and (force := force_of_title(gone[0])) is not Force.NONE:
+        is_same_heading = len(topic_words(words_of(gone[0])) & topic_words(words_of(come[0]))) > 0
+        found = loosening(gone[0], come[0], force) if is_same_heading else None
+        if found and found.kind in ("narrowed", "exception", "limit"):
+            return Loosening("heading", words)
+    return None
