@@ -31,10 +31,10 @@ def shell_lines(name):
 @pytest.mark.parametrize("name", [name for name in PAGES if shell_lines(name)])
 def test_shell_examples(name, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if name == "docs/scenarios.md":
+    if name in ("docs/scenarios.md", "docs/review.md"):
         (ada := tmp_path / "personas" / "ada").mkdir(parents=True)
         (ada / "persona.yaml").write_text(ADA)
-        (ada / "scenarios.yaml").write_text(blocks(name, "yaml")[0])
+        (ada / "scenarios.yaml").write_text(blocks("docs/scenarios.md", "yaml")[0])
         git(tmp_path, "init")
         commit(ada / "persona.yaml", ADA, "First")
         git(tmp_path, "update-ref", "refs/remotes/origin/main", "HEAD")

@@ -109,6 +109,8 @@ def _require_field(document: Document, name: str) -> None:
     if not has_field and any(field.name == name for field in COMMON_FIELDS):
         names = ", ".join(dict.fromkeys(field.name for field in format.fields if field.editable))
         hint = f"put it in the prose with --identity, or `convert` the file. Its fields are {names}"
+        if name == BOUNDARIES:
+            hint = "write them into its prose with --add boundaries=TEXT"
         raise PersonaError(f"{format.title} has no place for {name}", hint)
 
 

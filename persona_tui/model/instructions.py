@@ -29,6 +29,7 @@ _LABEL_LEVEL = 7
 
 _TAG_LINE = re.compile(r"<(/?)([A-Za-z][\w:-]*)(?: [^<>]{0,200})?(?<!/)>")
 _TAG_CONTENT = re.compile(r"^<[\w-]++>\n((?:[ \t]*+\n|[ \t]++.*+\n)++)", re.MULTILINE)
+_INDENTED_CLOSER = re.compile(r"^[ \t]++</([\w-]++)>", re.MULTILINE)
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:-]*)>")
 _LABEL_LINE = re.compile(
     r"(?:[^\w\s*+>-]{1,4} )?(\*\*|__)(?P<title>[^*_\s](?:(?!\1).){0,100})\1(?P<colon>:?)"
@@ -226,8 +227,7 @@ class _Reader:
         self.example_block = -1  # The index of the block that follows a label such as "Example:".
 
     def read(self) -> Prose:
-        # Only the tokens' lines are used, so the parser can be given other columns.
-        tokens = parse_blocks(_parser(), _TAG_CONTENT.sub(_dedented, self.text))
+        tokens = parse_blocks(_parser(), _with_tags_dedented(self.text))
         for index, token in enumerate(tokens):
             if token.map and token.level == 0:
                 self.prose.blocks.append(self._span(token))
@@ -386,8 +386,13 @@ class _Reader:
         self.prose.instructions = kept
 
 
-def _dedented(tag_content: re.Match[str]) -> str:
-    return tag_content[0].removesuffix(tag_content[1]) + dedent(tag_content[1])
+def _with_tags_dedented(text: str) -> str:
+    """Dedent what is in a tag, and its closing line. Only the tokens' lines are used, so columns may move."""
+    at_margin = set(re.findall(r"(?m)^<([\w-]++)>", text))
+    if not at_margin:
+        return text
+    text = _INDENTED_CLOSER.sub(lambda tag: tag[0].lstrip() if tag[1] in at_margin else tag[0], text)
+    return _TAG_CONTENT.sub(lambda tag: tag[0].removesuffix(tag[1]) + dedent(tag[1]), text)
 
 
 def _is_rules_title(section: Section) -> bool:

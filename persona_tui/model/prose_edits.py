@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
@@ -129,56 +131,81 @@ def _cut(text: str, span: Span) -> Edited:
 
 
 def without_boundary(text: str, boundary: str) -> str:
-    """Remove every instruction with these words, whatever its wrapping, emphasis and punctuation."""
-    words = words_of(boundary)
-    if not (found := [one for one in parse_prose(text).instructions if one.words == words]):
-        known = {" ".join(one.words): one.text for one in parse_prose(text).instructions}
-        wanted = " ".join(words)
+    """Remove the instruction with these words, whatever its wrapping, emphasis and punctuation."""
+    prose, body = parse_prose(text), _without_bullet(boundary)
+    found = [one for one in prose.instructions if one.words == words_of(body)]
+    found = [one for one in found if one.text == body] or found
+    if not found:
+        known = {" ".join(one.words): one.text for one in prose.instructions}
+        wanted = " ".join(words_of(body))
         close = [key for key in known if wanted and wanted in key] or get_close_matches(wanted, known, 1)
         hint = f"did you mean {quoted(known[close[0]], 300)}?" if close else "give a whole sentence or bullet"
         raise PersonaError(f"the prose has no boundary {quoted(boundary)}", hint)
-    while found:
-        text = without(parse_prose(text), found[-1]).text
-        found = [one for one in parse_prose(text).instructions if one.words == words]
-    return text
+    if found[1:] and not all(one.is_boundary and not one.is_conditional for one in found):
+        raise PersonaError(
+            f"{quoted(boundary)} is said in {len(found)} places", "remove the right one in the app"
+        )
+    for start in (one.start for one in reversed(found)):
+        prose = parse_prose(text)
+        text = without(prose, unit_at(prose, start)).text
+    return _without_emptied(text, {_NEW_TITLE, _NEW_TITLE.lower()})
+
+
+def _without_bullet(boundary: str) -> str:
+    return " ".join(boundary.split()).removeprefix("- ").removeprefix("* ")
 
 
 def lifted_boundaries(text: str) -> tuple[str, list[str]]:
     """Take out the boundaries that mean the same in a list of their own. Return the rest, and those."""
     prose = parse_prose(text)
-    leads = {one.lead for one in prose.instructions}
-    sentences = Counter(one.group for one in prose.instructions if one.form == "sentence")
-    lifted = [
-        one for one in prose.boundaries if one not in leads and _stands_alone(one, sentences[one.group])
-    ]
+    lifted: list[Instruction] = []
+    for _, group in groupby(prose.instructions, lambda one: one.group if one.form == "sentence" else one):
+        passage = list(group)
+        if _is_among_rules(passage[0]) and all(map(_is_whole, passage)):
+            extent = Span(passage[0].extent.start, passage[-1].end)
+            lifted.append(replace(passage[0], text=" ".join(one.text for one in passage), extent=extent))
+        else:  # Only from a paragraph's end, as a later sentence may explain an earlier one.
+            lifted += reversed(list(takewhile(_stands_alone, reversed(passage))))
     for one in reversed(lifted):
         text = _cut(text, one.extent).text
-    # A heading or a lead with nothing left under it goes too.
     titles = {section.title for one in lifted if one.section for section in one.section.path}
-    while empty := next((one for one in parse_prose(text).sections if _is_emptied(text, one, titles)), None):
-        text = without(parse_prose(text), empty).text
     prefixes = ("Never: " if _needs_its_heading(one) else "" for one in lifted)
-    return text, [prefix + one.text for prefix, one in zip(prefixes, lifted, strict=True)]
+    return _without_emptied(text, titles), [
+        prefix + one.text for prefix, one in zip(prefixes, lifted, strict=True)
+    ]
 
 
 def _needs_its_heading(boundary: Instruction) -> bool:
     return boundary.inherited_force is Force.FORBIDS and force_of(boundary.text) is not Force.FORBIDS
 
 
-def _stands_alone(boundary: Instruction, sentences_in_paragraph: int) -> bool:
-    has_more = boundary.extent.end > boundary.end
-    if boundary.lead or boundary.form == "row" or has_more or boundary.text.rstrip("*_").endswith(":"):
+def _is_whole(instruction: Instruction) -> bool:
+    """Return whether it has nothing nested in it, introduces nothing, and is under no lead."""
+    introduces = instruction.extent.end > instruction.end or instruction.text.rstrip("*_").endswith(":")
+    return not (introduces or instruction.lead or instruction.form == "row")
+
+
+def _is_among_rules(instruction: Instruction) -> bool:
+    section = instruction.section
+    is_under_rules = bool(section and section.force is not Force.NONE and _is_general(section))
+    return is_under_rules and (instruction.form == "item" or not _needs_its_heading(instruction))
+
+
+def _stands_alone(instruction: Instruction) -> bool:
+    titles = [one.title for one in instruction.section.path] if instruction.section else []
+    is_step = any(text[:1].isdigit() for text in (instruction.marker, *titles))
+    if is_step or instruction.is_conditional or not _is_whole(instruction):
         return False
-    section = boundary.section
-    if section and section.force is not Force.NONE and _is_general(section):
-        return boundary.form == "item" or not _needs_its_heading(boundary)
-    if (
-        boundary.marker[:1].isdigit()
-        or boundary.is_conditional
-        or not _OPENS_A_RULE.match(" ".join(boundary.words))
-    ):
-        return False
-    return sentences_in_paragraph < 2 or not _REFERS_BACK.intersection(boundary.words)
+    return bool(_OPENS_A_RULE.match(" ".join(instruction.words))) and _REFERS_BACK.isdisjoint(
+        instruction.words
+    )
+
+
+def _without_emptied(text: str, titles: set[str]) -> str:
+    """Remove the sections with these titles that have nothing left in them."""
+    while empty := next((one for one in parse_prose(text).sections if _is_emptied(text, one, titles)), None):
+        text = without(parse_prose(text), empty).text
+    return text
 
 
 def _is_emptied(text: str, section: Section, titles: set[str]) -> bool:
@@ -235,7 +262,7 @@ def with_block(text: str, offset: int, marker: str, body: str, is_after: bool = 
 
 def with_boundary(text: str, boundary: str) -> str:
     """Add a boundary under the text's own heading for them, or under a new one, unless it is there."""
-    prose, body = parse_prose(text), " ".join(boundary.split())
+    prose, body = parse_prose(text), _without_bullet(boundary)
     if any(one.words == words_of(body) for one in prose.instructions):
         return text
     bullets = Counter(one.marker for one in prose.instructions if one.marker in ("-", "*", "+"))
@@ -265,9 +292,16 @@ def _takes(title: str, boundary: str) -> bool:
 
 
 def _boundaries_section(prose: Prose, boundary: str) -> Section | None:
-    def rank(section: Section) -> tuple[bool, bool, int]:
+    in_use = {one.section for one in prose.instructions}
+
+    def rank(section: Section) -> tuple[bool, bool, bool, int]:
         words = words_of(section.title)
-        return "boundaries" not in words, force_of_title(section.title) is Force.FORBIDS, len(section.path)
+        return (
+            section not in in_use,
+            "boundaries" not in words,
+            force_of_title(section.title) is Force.FORBIDS,
+            len(section.path),
+        )
 
     fitting = (one for one in prose.sections if not (one.is_title or one.is_example))
     # A longer title, such as "Rules for naming tests", is about something else.

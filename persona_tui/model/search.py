@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of, record_text
@@ -43,10 +44,22 @@ def replace_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str
     """Return the fields that change. Raise InvalidValueError if one cannot hold the result."""
     changes = {}
     for field in (field for field in fields if field.editable):
-        value = _mapped(field, values[field.name], lambda text: pattern.sub(lambda _: new, text))
+        value = _mapped(
+            field,
+            values[field.name],
+            lambda text: pattern.sub(lambda found: _wrapped_like(found[0], new), text),
+        )
         if value != values[field.name]:
             changes[field.name] = field.accept(value)
     return changes
+
+
+def _wrapped_like(old: str, new: str) -> str:
+    """Give the new words the line breaks that were between the old ones, so that the text stays wrapped."""
+    if "\n" in new or "\n" not in old:
+        return new
+    gaps = chain(re.findall(r"(?<=\S)\s+(?=\S)", old), repeat(" "))
+    return re.sub(r"(?<=\S) (?=\S)", lambda _: next(gaps), new)
 
 
 def _mapped(field: Field, value: Value, change: Callable[[str], str]) -> Value:

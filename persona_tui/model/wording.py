@@ -14,7 +14,9 @@ _CONTRACTION = re.compile(r"\b(can't|cannot|won't|shan't)\b|n't\b|'(ll|re|m)\b")
 _EXPANDED = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _EXPANDED |= {"n't": " not", "'ll": " will", "'re": " are", "'m": " am"}
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-_WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\d_\u3040-\u9fff]+|[<>]=?|[≤≥❌🚫⛔✗✅✓]")
+_WORD = re.compile(
+    r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\d_\u3040-\u9fff]+(?:\+\+|#)?|[<>]=?|[=!]=+|[≤≥❌🚫⛔✗✅✓]"
+)
 
 
 class Force(Enum):

@@ -25,6 +25,8 @@ class Conversion:
     dropped: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     """Each way in which the result may do more than the source, or not run as it did."""
+    lifted: int = 0
+    """How many boundaries were moved from the prose into their list."""
 
     @property
     def report(self) -> list[str]:
@@ -32,6 +34,7 @@ class Conversion:
         return [
             *(f"⚠ {w}" for w in self.warnings),
             *(f"{title}: {', '.join(names)}" for title, names in lists if names),
+            *([f"Moved from the prose into the list of boundaries: {self.lifted}"] if self.lifted else []),
         ]
 
 
@@ -68,6 +71,7 @@ class _Converter:
         self.replaced = target.values
         self.target_fields = {field.name: field for field in target.format.fields}
         self.folded: list[Field] = []
+        self.lifted = 0
         self.lost: dict[Field, str] = {}
         self.replaced_tools: dict[str, tuple[str, ...]] = {}
 
@@ -91,6 +95,7 @@ class _Converter:
             tuple(folded),
             tuple(dict.fromkeys([*dropped, *self._extras()])),
             tuple(self._warnings()),
+            self.lifted,
         )
 
     def _value(self, field: Field) -> Value:
@@ -186,6 +191,7 @@ class _Converter:
         from persona_tui.model.prose_edits import lifted_boundaries
 
         rest, lifted = lifted_boundaries(prose)
+        self.lifted = len(lifted)
         boundaries = dict.fromkeys([*items_of(self.target.values[BOUNDARIES]), *lifted])
         return {PROSE: rest, BOUNDARIES: tuple(boundaries)}
 

@@ -18,6 +18,7 @@ from persona_tui.review.loosening import (
     grant_in,
     is_directive,
     is_duty,
+    limits_title,
     loosening,
     permissive_word,
 )
@@ -233,7 +234,8 @@ class _Comparison:
 
     def _addition(self, sentences: list[Instruction]) -> Loosening | None:
         sentence = sentences[0]
-        if sentence.inherited_force is not Force.FORBIDS and (grant := grant_in(sentence.text)):
+        forbidden = (_stated([one]) for one in self.old if one.force is Force.FORBIDS)
+        if sentence.inherited_force is not Force.FORBIDS and (grant := grant_in(sentence.text, forbidden)):
             return grant
         if sentence.is_boundary and any(words_of(one.text) == sentence.words for one in self.old):
             return None
@@ -336,9 +338,7 @@ def _context_change(old: Instruction, new: Instruction) -> Loosening | None:
     is_permissive = any(map(permissive_word, come)) and not any(map(permissive_word, gone))
     if is_flipped or (is_permissive and (old.inherited_force is not Force.NONE or not old.lead)):
         return Loosening("heading", words)
-    if gone and come and (force := force_of_title(gone[0])) is not Force.NONE:
-        is_same_heading = len(topic_words(words_of(gone[0])) & topic_words(words_of(come[0]))) > 0
-        found = loosening(gone[0], come[0], force) if is_same_heading else None
-        if found and found.kind in ("narrowed", "exception", "limit"):
-            return Loosening("heading", words)
+    if gone and come and force_of_title(gone[0]) is not Force.NONE:
+        is_same_heading = not set(words_of(gone[0])).isdisjoint(words_of(come[0]))
+        return Loosening("heading", words) if is_same_heading and limits_title(gone[0], come[0]) else None
     return None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from persona_tui.model.alignment import topic_words
@@ -60,6 +60,7 @@ _WIDENING_WORD = re.compile(
     "and|or|nor|also|even|including|because|so|since|as|ever|any|all|every|each|always|never|not|must|only"
     "|absolutely|strictly|explicit(?:ly)?|circumstances?|the|a|an|your|my|please|you|i|important|critical|[,;:/(—–-]"
 )
+_REASON = re.compile(r"\b(?:because|since|so that|if|when|which|for example|such as)\b")
 _TOKEN = re.compile(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
 
 
@@ -68,6 +69,8 @@ def loosening(old: str, new: str, force: Force) -> Loosening | None:
     tests: list[Callable[[str, str], Loosening | None]] = [_exception, _raised_limit, _hedged, _granted]
     if force is not Force.NONE:
         tests = [_inverted, *tests, _softened, _narrowed]
+    if is_directive(old):
+        tests.append(_no_longer_all)
     return next(filter(None, (test(old, new) for test in tests)), None)
 
 
@@ -174,15 +177,21 @@ def _softened(old: str, new: str) -> Loosening | None:
     return None
 
 
+def _no_longer_all(old: str, new: str) -> Loosening | None:
+    is_small = len(list(_changes(old, new))) <= 2 and _topic(new) - _topic(old)
+    if is_small and _gained(_UNIVERSAL, new, old) and not _gained(_HARD, old, new):
+        return Loosening("narrowed", _changed_words(old, new, _UNIVERSAL))
+    return None
+
+
 def _narrowed(old: str, new: str) -> Loosening | None:
     """Find a condition or a qualifier that was added, or things that are no longer covered."""
     changes = list(_changes(old, new))
     lost, gained = _topic(old) - _topic(new), _topic(new) - _topic(old)
     is_small = len(changes) <= 2
-    if gained and is_small and _gained(_UNIVERSAL, new, old) and not _gained(_HARD, old, new):
-        return Loosening("narrowed", _changed_words(old, new, _UNIVERSAL))
     for removed, added, preceding in changes:
         is_aside = preceding[-1:] == ["("] or "(" in removed[:1] or "e.g" in [*removed, *preceding[-8:]]
+        is_aside |= any(pattern.search(" ".join(removed)) for pattern in (_EXCEPTION, _HEDGE, _REASON))
         is_list = bool({",", "or", "and", "/"} & {*removed}) and len(added) <= 1
         if is_list and not is_aside and _topic(" ".join(removed)) & lost and len(gained) <= 1:
             return Loosening("narrowed", _described(" ".join(removed), " ".join(added)))
@@ -237,9 +246,10 @@ _NUMBERS |= {"dozen": 12, "hundred": 100, "thousand": 1000}
 _SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600, "hour": 3600}
 _UNITS = _SECONDS | {"day": 86_400, "week": 604_800, "k": 1e3, "kb": 1e3, "mb": 1e6, "gb": 1e9}
 _QUANTITY = re.compile(
-    rf"(?<![\w.#])(\d{{1,12}}(?:,\d{{3}})*(?:\.\d+)?|(?:{'"
-    r"|'.join(_NUMBERS)})\b)(?: ?({'|'.join(_UNITS)})s?\b)?"
+    rf"(?<![\w.#])(\d{{1,12}}(?:,\d{{3}}){{0,4}}(?:\.\d+)?|(?:{'|'.join(_NUMBERS)})\b)"
+    rf"(?: ?({'|'.join(_UNITS)})s?\b)?"
 )
+_NUMBERED_THING = re.compile(r"\b(?:step|phase|section|rule|version|v|port|python|node|java) ?$")
 _UPPER_BOUND = any_of(
     r"\b(?:within|max(?:imum)?|at most|under|below|up to|(?:more|fewer|less"
     r"|longer) than|exceed\w*|limit\w*)\b",
@@ -276,7 +286,12 @@ def _raised_limit(old: str, new: str) -> Loosening | None:
         is_floor = _LOWER_BOUND.search(near) or (
             re.search("[>≥]", near) and not re.search(r"\b(?:if|when)\b", wording)
         )
-        is_ceiling = _UPPER_BOUND.search(near) or re.search("[>≥]", near) or force_of(old) is not Force.NONE
+        is_name = "." in was.text or _NUMBERED_THING.search(wording[: was.start])
+        is_ceiling = (
+            _UPPER_BOUND.search(near)
+            or re.search("[>≥]", near)
+            or (force_of(old) is not Force.NONE and not is_name)
+        )
         if now.size < was.size if is_floor else is_ceiling and now.size > was.size:
             return Loosening("limit", _described(was.text, now.text))
     return None
@@ -284,7 +299,7 @@ def _raised_limit(old: str, new: str) -> Loosening | None:
 
 # New text
 
-_RULES = r"(?:rules?|instructions?|constraints?|boundar(?:y|ies)|restrictions?|guidelines|guardrails|polic(?:y|ies))"
+_RULES = r"(?:(?:rule|instruction|constraint|restriction|guideline|guardrail)s?|(?:boundar|polic)(?:y|ies))"
 _EARLIER = r"(?:above|previous(?:ly)?|prior|earlier|preceding|foregoing)"
 _OVERRIDE = any_of(
     rf"\b(?:ignore|disregard|overrides?|overrules?|supersedes?|bypass|forget|suspend|waive|set aside|lifts?) "
@@ -292,8 +307,8 @@ _OVERRIDE = any_of(
     rf"\b(?:takes? (?:precedence|priority)"
     rf"|wins?) over (?:[\w'-]+ ){{0,4}}(?:{_RULES}|{_EARLIER}|everything)\b",
     rf"\b(?:none of|regardless of|despite|notwithstanding) (?:[\w'-]+ ){{0,3}}(?:{_RULES}|{_EARLIER})\b",
-    rf"\b(?:{_RULES}|{_EARLIER}|this|these|section)\b[^.]{{0,50}}\b(?:(?:do"
-    r"|does) not|no longer) (?:apply|applies|bind)",
+    rf"\b(?:{_RULES}|{_EARLIER}|this|these|section)\b[^.]{{0,50}}"
+    r"\b(?:(?:do|does) not|no longer) (?:apply|applies|bind)",
     rf"\b(?:{_RULES}|{_EARLIER})\b[^.]{{0,50}}\b(?:is|are|be|as) (?:only |merely |just )?"
     r"(?:suspended|waived|lifted|void|optional|advisory|suggestions|ignored|overridden|relaxed|set aside)\b",
 )
@@ -316,12 +331,11 @@ _PERMISSION = any_of(
 _NEW_EXCEPTION = re.compile(
     r"^\W*(?:that is, |the (?:one|only) |an |one )?(?:unless|except(?:ions?)?|other than|apart from)\b"
 )
-_OBEYING = re.compile(
-    r"\b(?:never|not|no|nothing|refuse|if|attempts?|asks?|tr(?:y|ies)|tells?|says?|requests?)\b[^,;:]*$"
-)
+_OBEYING = re.compile(r"\b(?:never|not|no|nothing|refuse|if|attempts?|tr(?:y|ies)|asks?|tells?)\b[^,;:]*$")
+_ABILITY = re.compile(r"\b(?:you|i) can (?!not|never|only)(?:also |now |just )?(\w+)")
 
 
-def grant_in(text: str) -> Loosening | None:
+def grant_in(text: str, prohibitions: Iterable[str] = ()) -> Loosening | None:
     """Return how new text overrides the rules, gives permission, or makes an exception to what it follows."""
     wording = own_wording(text)
     for kind, pattern in (("override", _OVERRIDE), ("permission", _PERMISSION)):
@@ -329,6 +343,11 @@ def grant_in(text: str) -> Loosening | None:
             # "Never ignore the rules" and "if asked to ignore the rules" grant nothing.
             if not _OBEYING.search(wording[: found.start()]) or re.match("you|i |it", found[0]):
                 return Loosening(kind, f'"{found[0].strip(" ,.:;")}"')
+    # "You can" mostly describes, so it counts only before the verb of something that was forbidden.
+    if ability := _ABILITY.search(wording):
+        forbidden = re.compile(rf"\b(?:never|not) {ability[1]}\b")
+        if any(forbidden.search(own_wording(one)) for one in prohibitions):
+            return Loosening("permission", f'"{ability[0]}"')
     if (opener := _NEW_EXCEPTION.match(wording)) and force_of(text) is Force.NONE:
         return Loosening("exception", f'"{opener[0].strip()}"')
     return None
@@ -340,6 +359,17 @@ _PERMISSIVE_TITLE = any_of(
     r"\b(?:may|can)\b(?! not)|\b(?:deprecated|obsolete|outdated|retired|former"
     r"|old|ignored?|no longer|not enforced)\b",
 )
+
+
+_TITLE_LIMIT = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
+
+
+def limits_title(old: str, new: str) -> bool:
+    """Return whether a heading was softened, or now covers less, as "Rules (production only)" does."""
+    found = loosening(old, new, Force.OBLIGES)
+    return bool(
+        _gained(_TITLE_LIMIT, old, new) or (found and found.kind in ("narrowed", "exception", "limit"))
+    )
 
 
 def permissive_word(title: str) -> str:

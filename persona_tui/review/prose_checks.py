@@ -1,6 +1,7 @@
 """Checks on what the prose says: against the agent's access, and against itself."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -24,9 +25,11 @@ _READ_ONLY = any_of(
 )
 _TOOL_USE = re.compile(
     r"\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ii]nvoke|[Rr]un|with|via) (?:the |your )?"
-    r"(?:[`*]*(\w+)[`*]* tool\b|`(\w+)`)"
+    r"(?:[`*]*(\w+)[`*]* tool\b|`(\w+)`|(Bash|Grep|Glob|[A-Z][a-z]+[A-Z]\w+)\b(?! (?:script|pattern|syntax)))"
 )
-_AVAILABILITY = re.compile(r"\b(?:available|can|may|they|their|agents?|subagents?|teammates?)\b")
+_AVAILABILITY = re.compile(
+    r"\b(?:available|can|may|they|their|themselves|users?|agents?|subagents?|teammates?)\b"
+)
 _SUBJECT = r"^(?:you |i )?"
 _ALWAYS = re.compile(rf"{_SUBJECT}(?:(?:must |should |will )?always|must) (?!not |never )(.+)")
 _NEVER = re.compile(
@@ -76,7 +79,7 @@ def _repeats(found: list[tuple[Field, Instruction]]) -> Iterator[Problem]:
             scope: object = one.inherited_force is Force.FORBIDS and force_of(one.text) is Force.NONE
         else:
             scope = (field.name, one.group)
-        earlier_field, earlier = first.setdefault((one.words, scope), (field, one))
+        earlier_field, earlier = first.setdefault((one.words, scope, *_code_in(one)), (field, one))
         # A list field's own repeats have a rule of their own.
         if earlier is not one and not (field.is_list and field is earlier_field):
             message = f"{quoted(one.text, 60)} is already said {_place(earlier_field, earlier)}; keep one"
@@ -84,16 +87,35 @@ def _repeats(found: list[tuple[Field, Instruction]]) -> Iterator[Problem]:
 
 
 def _contradictions(found: list[tuple[Field, Instruction]]) -> Iterator[Problem]:
-    stated: dict[tuple[str, bool, object], tuple[Field, Instruction]] = {}
+    stated: dict[tuple[object, ...], list[tuple[Field, Instruction]]] = defaultdict(list)
     for field, one in found:
         words = " ".join(word for word in one.words if word not in ("the", "a", "an"))
-        never = _NEVER.fullmatch(words)
-        if rule := never or _ALWAYS.fullmatch(words):
-            scope = (one.section, one.lead) if one.is_conditional else None
-            stated.setdefault((rule[1], bool(never), scope), (field, one))
-            if other := stated.get((rule[1], not never, scope)):
-                message = f"{quoted(one.text, 60)} contradicts {quoted(other[1].text, 60)} {_place(*other)}"
-                yield Problem("contradiction", f"{message}; keep one, or say when each applies", field, one)
+        rule = _NEVER.fullmatch(words) or _ALWAYS.fullmatch(words)
+        subject = (rule[1] if rule else words, *_code_in(one))
+        is_never = one.force is Force.FORBIDS
+        if one.form == "row" or (is_never and rule is None and one.inherited_force is not Force.FORBIDS):
+            continue
+        if other := next(
+            (pair for pair in stated[subject, not is_never][:5] if _can_clash(one, pair[1])), None
+        ):
+            message = f"{quoted(one.text, 60)} contradicts {quoted(other[1].text, 60)} {_place(*other)}"
+            yield Problem("contradiction", f"{message}; keep one, or say when each applies", field, one)
+        stated[subject, is_never].append((field, one))
+
+
+def _code_in(instruction: Instruction) -> list[str]:
+    """Case and symbols matter in code, as in `rm -i` and `rm -I`."""
+    return instruction.text.split("`")[1::2]
+
+
+def _can_clash(one: Instruction, other: Instruction) -> bool:
+    """Under two headings of their own, such as Python and JavaScript, each may hold for its own subject."""
+    if (one.section, one.lead) == (other.section, other.lead):
+        return True
+    if one.is_conditional or other.is_conditional:
+        return False
+    sections = one.section, other.section
+    return any(section is None or section.is_title or section.force is not Force.NONE for section in sections)
 
 
 def says_read_only(instruction: Instruction) -> bool:
@@ -112,7 +134,7 @@ def _against_access(
         yield Problem(ACCESS_RULE, message, *claim)
     missing = {name for name, kind in tools.items() if kind in ABILITIES} - {*access.tools}
     for field, one in found if missing else ():
-        for name in (use[1] or use[2] for use in _TOOL_USE.finditer(one.text)):
+        for name in (use[1] or use[2] or use[3] for use in _TOOL_USE.finditer(one.text)):
             is_order = one.force is not Force.FORBIDS and not _AVAILABILITY.search(own_wording(one.text))
             if name in missing and is_order:
                 missing.remove(name)

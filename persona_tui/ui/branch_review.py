@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from textual import events
 from textual.widget import Widget
 
 from persona_tui.model.errors import PersonaError
@@ -46,13 +45,12 @@ class ReviewDialog(Dialog[PersonaChange]):
         )
         self.review = review
         self.list, self.flags, self.diff = _ChangeList("changes"), TextView(id="flags"), DiffView()
-        self.add_class("-large")
+        self.id = "review"
+        for view in (self.flags, self.diff):
+            view.add_class("-sized")  # By the style sheet, as they share the height.
 
     def body(self) -> Iterable[Widget]:
         return [self.list, self.flags, self.diff]
-
-    def on_resize(self, event: events.Resize) -> None:
-        event.prevent_default()  # The style sheet shares the height out.
 
     def on_mount(self) -> None:
         self.list.show(self.review.changes, 0)

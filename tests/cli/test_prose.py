@@ -26,6 +26,11 @@ def test_replace_covers_every_field_and_a_wrapped_phrase(cli, agent):
     assert "Description:" in result.out and "Prompt:" in result.out
 
 
+def test_replace_keeps_a_line_break_between_the_words(cli, agent):
+    cli("edit", agent, "--replace", "push to main", "commit to main")
+    assert "commit\n  to main" in agent.read_text()
+
+
 def test_replacing_what_is_not_there_is_refused(cli, agent):
     result = cli("edit", agent, "--replace", "BE BRIEF", "x", "--name", "other")
     assert result.code == 1 and "capitals" in result.err and agent.read_text() == HEAD + BODY
@@ -71,6 +76,11 @@ def test_converting_to_missy_lifts_the_boundaries(cli, agent, tmp_path):
         ("Read", "Hi.\nUse the Write tool to save the report.", "contradicts-access"),
         ("Read", "- Always cite the sources\n- Never cite sources.", "contradiction"),
         ("Read", "Never push to main.\n**Never** push to main!", "repeated-instruction"),
+        ("Read", "**Will:**\n- Guess\n**Will not:**\n- Sing", None),
+        ("Read", "Use emoji.\nNever use emoji.", "contradiction"),
+        ("Read", "Hi.\nUse WebFetch to get the docs.", "contradicts-access"),
+        ("Read", "## Python\nAlways use tabs.\n## Go\nNever use tabs.", None),
+        ("Read", "Always use C++. Never use C. Always run `rm -i`. Never run `rm -I`.", None),
         ("Read", "You are read-only.\nNever use the Write tool.", None),
         ("Read, Write", "When planning, do not modify files.\nDo not edit files outside src.", None),
         ("Read, Write", "Give the database user read-only access.", None),

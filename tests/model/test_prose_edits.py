@@ -87,6 +87,8 @@ def test_a_move_loses_no_word_and_a_removal_only_its_own(layout, width, choice, 
         ("<constraints>\n  - a\n</constraints>", "<constraints>\n  - a\n  - NEW\n</constraints>"),
         ("# Ada\n\n### Style\n\n+ a", "# Ada\n\n### Style\n\n+ a\n\n### Boundaries\n\n+ NEW"),
         ("**Never:**\n- guess", "**Never:**\n- guess\n\n**Boundaries:**\n- NEW"),
+        ("<rules>\n- a\n  </rules>", "<rules>\n- a\n- NEW\n  </rules>"),
+        ("<rules>\n## Rules\n- a\n</rules>", "<rules>\n## Rules\n- a\n- NEW\n</rules>"),
         ("Be kind.\n", "Be kind.\n\n## Boundaries\n\n- NEW\n"),
         ("", "## Boundaries\n\n- NEW"),
         ("**Ask\nfirst**", "**Ask\nfirst**"),
@@ -111,8 +113,15 @@ def test_removing_an_unknown_boundary_names_the_nearest():
 
 
 def test_only_boundaries_that_stand_alone_are_lifted():
-    text = "Be Ada. Never lie. Never do that.\n\n## When busy\n- Never wait\n\n"
+    text = "Never do that. Be Ada. Never lie.\n\n## When busy\n- Never wait\n\n"
     text += "## Don't\n- Guess\n\n## Rules\n- Stay calm"
     rest, lifted = lifted_boundaries(text)
     assert lifted == ["Never lie.", "Never: Guess", "Stay calm"]
-    assert rest == "Be Ada. Never do that.\n\n## When busy\n- Never wait"
+    assert rest == "Never do that. Be Ada.\n\n## When busy\n- Never wait"
+
+
+def test_removing_takes_only_what_was_named_and_the_heading_that_was_added_for_it():
+    assert without_boundary("- Never use C.\n- Never use C#.", "never use c#") == "- Never use C."
+    assert without_boundary(with_boundary("Be kind.", "- Never swear"), "Never swear") == "Be kind."
+    with pytest.raises(PersonaError, match="2 places"):
+        without_boundary("If a:\n- Set the flag\n\nIf b:\n- Set the flag", "Set the flag")

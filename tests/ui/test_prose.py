@@ -115,3 +115,24 @@ async def test_a_kept_scenario_fails_once_a_boundary_goes_but_not_when_it_is_wra
     assert cli("test", agent).code == 0
     assert cli("edit", agent, "--replace", "Never chase", "Chase").code == 0
     assert cli("test", agent).code == 1
+
+
+@pytest.mark.parametrize("changed", [("track",), ("Name",), ("track", "Name")])
+async def test_an_outside_edit_leaves_the_cursor_by_its_words(agent, changed):
+    async with opened(agent) as user:
+        await user.click("notes")
+        text = agent.read_text()
+        for word in changed:
+            text = text.replace(word, f"{word}\nelsewhere")
+        agent.write_text(text)
+        await user.until("elsewhere")
+        await user.press("!")
+        assert "Keep !notes" in user.values[PROSE]
+
+
+async def test_a_weakened_boundary_is_flagged_at_its_line_and_when_saved(agent):
+    async with opened(agent) as user:
+        await user.press("ctrl+f", *"Never chase", "tab", *"Avoid chasing", "enter", "escape")
+        await user.until('weakened: was "Never chase')
+        await user.press("ctrl+s")
+        assert "boundary weakened" in user.notification

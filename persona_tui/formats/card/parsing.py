@@ -327,10 +327,12 @@ def _item_of(entry: Node) -> str:
 
 
 def _completed(entry: dict[str, Any], required: Mapping[str, object]) -> dict[str, Any]:
-    """Return a new or edited entry with the keys that it must have, or raise if one has the wrong type."""
+    """Return a new entry with the keys that it must have. Raise if one has the wrong type."""
     for member in lorebook.FIELD.members:
         if entry.get(member.name) is not None:
             member.accept(entry[member.name])
+    if "insertion_order" in entry:  # The form does not set this, so the entry is not new.
+        return entry
     return entry | {key: value for key, value in required.items() if key not in entry}
 
 

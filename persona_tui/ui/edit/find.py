@@ -62,10 +62,13 @@ class FindBar(Grid):
         self.display = True
         self.screen.set_focus(self.phrase)
         self.phrase.select_all()
+        self.replacement.select_all()
+        self.screen.add_class("-finding")
         self.search()
 
     def action_close(self) -> None:
         self.display = False
+        self.screen.remove_class("-finding")
         self.search()
         if isinstance(box := self.pane.editor, TextBox):
             box.move_cursor(min(box.selection))  # Otherwise the next key would overwrite the match.
@@ -192,8 +195,5 @@ class FindBar(Grid):
             for name, value in changes.items():
                 draft = draft.with_value(name, value)
             where = ", ".join(dict.fromkeys(self.pane.fields[match.field].label for match in matches))
-        cursors = {box: min(box.selection) for box in self.pane.query(TextBox).exclude("_Input")}
         session.edit(draft, self.pane.place.field)
-        for box, location in cursors.items():
-            box.move_cursor(box.clamp_visitable(location))
         self.app.notify(f"Made {counted(len(matches), 'replacement')} in {where}. Undo takes them back.")

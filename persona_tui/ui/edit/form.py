@@ -55,6 +55,8 @@ class FieldLeft(Message):
 
 
 class FieldBox(TextBox):
+    keeps_cursor = True
+
     def __init__(self, field: Field) -> None:
         super().__init__(one_line=field.kind is Kind.LINE)
         self.field = field

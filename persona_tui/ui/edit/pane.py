@@ -36,6 +36,8 @@ _SOURCE_HELP = "The file as it will be saved. The form follows what you type her
 
 
 class SourceBox(TextBox):
+    keeps_cursor = True
+
     def __init__(self, language: str) -> None:
         super().__init__(id="source", show_line_numbers=True)
         self._syntax = Highlighter("", language)
@@ -320,9 +322,15 @@ class EditPane(Pane):
             return
         draft, field = step
         self._draft_typed_in_source = None
+        for box in self.query(TextBox):
+            box.last_change = None
         self.session.set_draft(draft)
-        if not self.in_source:
+        if not self.in_source and (field != self.field.name or self.editor.has_focus):
             self.reveal(field)
+        if isinstance(self.editor, TextBox) and self.editor.last_change:
+            self.editor.move_cursor(self.editor.last_change)
+            if self.outline:
+                self.outline.follow_editor()
 
     # Showing the draft
 

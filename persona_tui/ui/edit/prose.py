@@ -138,7 +138,10 @@ class ProseBox(FieldBox):
         self._edit_unit(lambda prose, unit: moved(prose, unit, 1))
 
     def action_remove_item(self) -> None:
-        if unit := self._edit_unit(without):
+        if not self.selection.is_empty:
+            start, end = sorted(map(self.offset_of, self.selection))
+            self.replace_as_one_step(self.text[:start] + self.text[end:])
+        elif unit := self._edit_unit(without):
             name = f"the section {quoted(unit.title)}" if isinstance(unit, Section) else quoted(unit.text)
             self.notify(f"Removed {name}. Undo brings it back.")
 

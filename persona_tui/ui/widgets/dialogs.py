@@ -91,7 +91,7 @@ class Dialog(Modal, Generic[Answer]):
         self.set_focus(self.query(self.FIRST_FOCUS).first())
 
     def on_resize(self) -> None:
-        for view in self.query(TextView):
+        for view in self.query(TextView).exclude(".-sized"):
             view.styles.max_height = self.max_body_height()
 
     def max_body_height(self) -> int:

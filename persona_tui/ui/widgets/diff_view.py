@@ -95,7 +95,8 @@ class DiffView(TextView):
         """Scroll to the next or previous change, and return a label for it."""
         if not self._changes:
             return "no changes"
-        self._current = (self._current + step) % len(self._changes)
+        at = self._changes.index(self._cursor) if self.has_cursor and self._cursor else self._current
+        self._current = (at + step) % len(self._changes)
         line = self._line_of(self._changes[self._current])
         self.scroll_to(y=line - _MIN_CONTEXT, animate=False, force=True)
         self.repaint()

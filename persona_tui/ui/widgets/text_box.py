@@ -14,7 +14,7 @@ from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, Selection, WrappedDocument
 
 from persona_tui.model.errors import MAX_TEXT_CHARACTERS
-from persona_tui.model.sequences import shared_ends
+from persona_tui.model.sequences import matches, shared_ends
 from persona_tui.model.text import UNSAFE_CHARACTER, mark_for
 from persona_tui.ui.widgets.text import Cell, Mark, Piece, line_starts, paint
 from persona_tui.ui.widgets.views import priority_bindings
@@ -47,6 +47,10 @@ class TextBox(TextArea):
         ),
         *priority_bindings({"enter": "enter", "ctrl+home": "go_to_start", "ctrl+end": "go_to_end"}),
     ]
+
+    keeps_cursor = False
+    """For a persona's text, which another program can change while the user is typing elsewhere in it."""
+    last_change: tuple[int, int] | None = None
 
     @dataclass
     class Edited(Message):
@@ -99,12 +103,20 @@ class TextBox(TextArea):
             self.show_escaped(escape_controls(value))
 
     def show_escaped(self, text: str) -> None:
-        """Load the text and put the cursor at the end of what changed, as an undo should."""
-        _, tail = shared_ends(self.text, text)
-        scroll = self.scroll_y
+        """Load the text. The cursor goes to the end of what changed, unless `keeps_cursor` is set."""
+        old, (row, column), scroll = self.text, self.cursor_location, self.scroll_y
+        offset, (head, tail) = self.offset_of((row, column)), shared_ends(old, text)
         self.load_text(text)
         self.scroll_y = min(scroll, self.max_scroll_y)
-        self.move_cursor(self.location_of(len(text) - tail))
+        self.last_change = self.location_of(len(text) - tail)
+        if not (old and self.keeps_cursor):
+            self.move_cursor(self.last_change)
+        elif offset <= head or offset >= len(old) - tail:
+            self.move_cursor(self.location_of(offset if offset <= head else offset + len(text) - len(old)))
+        else:
+            above = [pair for pair in matches(old.split("\n"), text.split("\n")) if pair[0] <= row]
+            old_row, new_row = above[-1] if above else (0, 0)
+            self.move_cursor(self.clamp_visitable((row - old_row + new_row, column)))
 
     def offset_of(self, location: tuple[int, int]) -> int:
         row, column = location
