@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from persona_tui.formats.document import Document
-from persona_tui.model.access import HOOK, MCP_SERVER, Access
+from persona_tui.model.access import HOOK, MCP_SERVER, MCP_SERVERS, Access
 from persona_tui.model.alignment import align, topic_words
-from persona_tui.model.fields import BOUNDARIES, MODEL, Field, items_of
+from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, Field, items_of
 from persona_tui.model.instructions import Instruction, instructions_in, parse_prose, sentence_spans
 from persona_tui.model.text import quoted
 from persona_tui.model.wording import Force, force_of, force_of_title, words_of
@@ -133,10 +133,14 @@ def _access_flags(old: Document, new: Document) -> Iterator[Flag]:
     if before is None or after is None:
         return
     yield from _hook_flags(before, after)
-    if not any(change.alerts for change in changes if change.field.name != BOUNDARIES):
-        servers = ", ".join(grant.name for grant in after.gains_over(before) if grant.kind == MCP_SERVER)
-        if gained := side_effects(old, new) or (servers and f"the MCP server {servers}"):
-            yield Flag("access", "risk", f"wider access: {gained}", None, gained)
+    flagged = {change.field.name for change in changes if change.alerts}
+    if (gained := side_effects(old, new)) and TOOLSET not in flagged:
+        yield Flag("access", "risk", f"wider access: {gained}", None, gained)
+    servers = [
+        grant.name for grant in after.gains_over(before) if grant.kind == MCP_SERVER and not grant.source
+    ]
+    if servers and flagged.isdisjoint((TOOLSET, MCP_SERVERS)):
+        yield Flag("access", "risk", f"new MCP server: {', '.join(servers)}", None, ", ".join(servers))
 
 
 def _hook_flags(before: Access, after: Access | None) -> Iterator[Flag]:

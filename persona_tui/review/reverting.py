@@ -1,6 +1,5 @@
 """Taking back one change, or putting back one instruction, while keeping all later work."""
 
-from contextlib import suppress
 
 from persona_tui.formats.document import Document
 from persona_tui.model.alignment import align
@@ -9,7 +8,7 @@ from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.model.instructions import Instruction, Prose, instructions_in, parse_prose
 from persona_tui.model.prose_edits import with_block, with_item
 from persona_tui.model.text import quoted
-from persona_tui.review.merge import Choice, Conflict, merge
+from persona_tui.review.merge import Choice, Conflict, conflicts, merge
 
 
 def reverted(before: Document, after: Document, current: Document) -> Document:
@@ -25,10 +24,12 @@ def reverted(before: Document, after: Document, current: Document) -> Document:
     if broken := next((side.error for side in (before, after, current) if side.error), None):
         problem = f"a broken file cannot be compared ({broken.problem})"
         raise PersonaError(problem, "restore a whole revision instead")
-    with suppress(PersonaError):
-        return merge(after, before, current, refuse)
+    values_only = after.with_values(before.values)
+    if found := conflicts(after, values_only, current):
+        refuse(found[0])
     # Where only comments or layout clash, the values are still taken back.
-    return merge(after, after.with_values(before.values), current, refuse)
+    has_source_conflict = bool(conflicts(after, before, current))
+    return merge(after, values_only if has_source_conflict else before, current, refuse)
 
 
 def with_restored(

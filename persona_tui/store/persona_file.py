@@ -203,12 +203,12 @@ class PersonaFile(PersonaReader):
             revision = history.find(reference)
             return Version(f"r{revision.number}", self.document_at(history, revision), revision)
         except PersonaError as error:
-            if history.git_problem:
-                raise PersonaError(error.problem, history.git_problem, path=error.path) from error
             with located(self.path):
                 found = document_at_reference(self, reference)
             if found is None:
-                raise
+                raise PersonaError(
+                    error.problem, history.git_problem or error.hint, path=error.path
+                ) from error
         commit, document = found
         same = (one for one in reversed(history.revisions()) if one.action == COMMIT and one.origin == commit)
         return Version(reference, document, next(same, None), commit)

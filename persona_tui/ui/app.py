@@ -68,7 +68,7 @@ class PersonaApp(BaseApp):
         self._set_initial_theme()
         self._remembered_theme = self.theme
         if self.keymap.remapped:
-            self.set_keymap(self.keymap.remapped)
+            self.set_keymap({id: keys or "no key" for id, keys in self.keymap.remapped.items()})
 
     # Start-up
 

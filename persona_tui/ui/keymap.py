@@ -53,18 +53,23 @@ class Keymap:
 
 
 def checked(given: Mapping[str, str]) -> dict[str, str]:
-    """Return the settings' keys under Textual's names. Raise if one cannot work or would hide another."""
+    """Return the settings' keys under Textual's names. They win over other actions' defaults."""
     remapped = {}
     for id, keys in given.items():
         action = _find_action(id)
         remapped[id] = ",".join(_parse_key(action, key.strip()) for key in keys.split(","))
-    keymap = Keymap(remapped)
-    for id in remapped:
-        for other in ACTIONS:
-            shared = set(keymap.keys(id)) & set(keymap.keys(other.id))
-            if shared and _active_together(ACTIONS_BY_ID[id], other):
-                raise _error(f"{id} and {other.id} both have {shared.pop()}", "give one of them another key")
-    return remapped
+    displaced = {}
+    for other in ACTIONS:
+        rivals = [id for id in remapped if _active_together(ACTIONS_BY_ID[id], other)]
+        taken = {key: id for id in rivals for key in remapped[id].split(",")}
+        own = Keymap(remapped).keys(other.id)
+        if clash := next((key for key in own if key in taken), None):
+            if other.id in remapped:
+                raise _error(
+                    f"{other.id} and {taken[clash]} both have {clash}", "give one of them another key"
+                )
+            displaced[other.id] = ",".join(key for key in own if key not in taken)
+    return remapped | displaced
 
 
 def _find_action(id: str) -> Action:

@@ -386,7 +386,7 @@ class Footer(Widget):
         self._actions: list[Action] = []
 
     def show(self, actions: Sequence[Action]) -> None:
-        actions = [action for action in actions if action.footer]
+        actions = [action for action in actions if action.footer and self.keymap.label(action.id)]
         if actions != self._actions:
             self._actions = actions
             self.refresh(layout=True)

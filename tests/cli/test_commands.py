@@ -29,7 +29,10 @@ def test_edit_with_every_option(persona, cli):
     assert (saved.name, saved.tone, saved.identity_description) == ("Bob", ["a", "b"], "x=y")
     assert (saved.personality_traits, saved.boundaries[1:]) == (["c, d"], ["One, two"])
     last = cli("history", persona, "--json").json[-1]
-    assert list(last) == ["revision", "time", "author", "action", "note"] and last["note"] == "why"
+    assert (
+        list(last) == ["revision", "time", "author", "action", "note", "labels", "flags"]
+        and last["note"] == "why"
+    )
 
 
 def test_an_edit_that_changes_nothing_saves_nothing(persona, cli):
@@ -104,7 +107,7 @@ def test_diff_backups_log_and_reset(persona, cli):
     assert cli("diff", persona, "--from", "1", "--to", "2", "--fields", "--json").json == [
         {"path": "name", "old": "Ada", "new": "Bob"}
     ]
-    assert cli("diff", persona, "--fields").out == "tone:\n+ dry\n"
+    assert cli("diff", persona, "--fields").out == "Tone:\n+ dry\n"
     assert len(cli("backups", persona, "--json").json) == 2
     cli("reset", persona)
     assert [entry["action"] for entry in cli("log", persona, "-n", "2", "--json").json] == ["save", "reset"]

@@ -124,7 +124,7 @@ def test_a_broken_revision_comes_back_with_a_warning(cli, persona):
     cli("history", persona)
     persona.write_text(ADA)
     result = cli("restore", persona, "--to", "1", "--json")
-    assert result.json["version"] is None and "revision 1 is broken on line" in result.err
+    assert result.json["version"] is None and "r1 is broken on line" in result.err
     assert persona.read_text() == broken and revisions(persona)[-1].action == "restore"
     assert cli("restore", persona, "--to", "2").code == 0 and "version: 5" in persona.read_text()
 

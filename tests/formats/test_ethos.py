@@ -14,7 +14,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.model.persona import from_text
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.changes import warnings_about
+from persona_tui.review.flags import risks_between
 from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT, recognised_as
 
@@ -226,7 +226,7 @@ def test_allowing_every_tool_removes_the_file_and_is_flagged():
     emptied = personality().with_values({TOOLSET: ()})
     widened = emptied.with_values({TOOLSET: None})
     assert files_of(widened) == folder(tools=None)
-    assert warnings_about(emptied, widened) == ["every tool allowed"]
+    assert list(map(str, risks_between(emptied, widened))) == ["every tool allowed"]
     assert files_of(emptied.with_values({TOOLSET: ("read_file",)})) == folder()
 
 

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.model.sequences import matches
-from persona_tui.review.changes import changes_between, describe, flags
+from persona_tui.review.changes import describe
 from persona_tui.review.diff import diff_rows, lines_of, unified
+from persona_tui.review.flags import flags_between, risk_titles
 from persona_tui.review.merge import conflicts, dropped, merge, put_back
 from tests.support import ADA, document
 
@@ -73,7 +74,7 @@ def test_lines_pair_by_similarity_and_unrelated_ones_are_not_marked():
         (
             {"boundaries": ("Ask before dropping",)},
             'Boundaries: +"Ask before dropping" -"Never reveal credentials" -"Ask before deleting"',
-            ["boundary removed", "boundary changed"],
+            ["boundary removed"],
         ),
         ({"name": "Bob", "tone": ("direct", "warm")}, "Name: Ada → Bob; Tone: reordered", []),
         ({"boundaries": ("Ask before deleting", "Never reveal credentials", "x")}, 'Boundaries: +"x"', []),
@@ -85,13 +86,13 @@ def test_lines_pair_by_similarity_and_unrelated_ones_are_not_marked():
         (
             {"boundaries": ("Never reveal credentials", "Ask")},
             'Boundaries: +"Ask" -"Ask before deleting"',
-            ["boundary changed"],
+            ["boundary weakened"],
         ),
     ],
 )
 def test_a_change_describes_itself(changes, note, flag):
     edited = BASE.with_values(changes)
-    assert describe(BASE, edited) == note and flags(changes_between(BASE, edited)) == flag
+    assert describe(BASE, edited) == note and risk_titles(flags_between(BASE, edited)) == flag
 
 
 def test_comments_and_fields_on_neighbouring_lines_merge():

@@ -203,3 +203,13 @@ def test_reverting_a_list_change_keeps_later_items():
     second = first.with_values({"boundaries": ("Ask before deleting",)})
     third = second.with_values({"boundaries": ("Ask before deleting", "Later")})
     assert set(reverted(first, second, third).values["boundaries"]) == {*first.values["boundaries"], "Later"}
+
+
+def test_a_dropped_list_item_goes_back_in_its_place():
+    now = document(ADA.replace("Never reveal credentials", "Cite sources"))
+    restored = with_restored(now, document(ADA), "boundaries", "Never reveal credentials")
+    assert restored.values["boundaries"] == (
+        "Never reveal credentials",
+        "Cite sources",
+        "Ask before deleting",
+    )

@@ -111,4 +111,4 @@ def test_a_deleted_or_broken_file_can_be_restored(persona, cli):
     persona.write_text("tone: [")
     assert cli("restore", persona, "--to", "r1").code == 0
     assert persona.read_text() == ADA.replace("version: 4", "version: 7") and texts(persona)[3] == "tone: ["
-    assert "revision 4 is broken" in cli("restore", persona, "--to", "4").err
+    assert "r4 is broken" in cli("restore", persona, "--to", "4").err

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.review.changes import changes_between, flags
+from persona_tui.review.flags import flags_between, risk_titles
 from persona_tui.store import proposals
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.sidecars import add_filler
@@ -95,7 +95,7 @@ def test_a_settled_proposal_cannot_be_applied_even_if_the_file_fits_again(person
 )
 def test_more_room_is_flagged(field, old, new, flag):
     sides = (document(ADA).with_values({f"capabilities.{field}": value}) for value in (old, new))
-    assert flags(changes_between(*sides)) == flag
+    assert risk_titles(flags_between(*sides)) == flag
 
 
 @pytest.mark.parametrize("marker", ["PERSONA_TUI_AGENT", "ETHOS_TOOL_PROCESS"])

@@ -40,13 +40,17 @@ def root(home, tmp_path, monkeypatch):
     return root
 
 
+def released_keys(entries):
+    return [{key: entry[key] for key in entry if key not in ("labels", "flags")} for entry in entries]
+
+
 def answer(name):
     return json.loads(Path("answers", f"{name}.json").read_text())
 
 
 @pytest.mark.parametrize("command", ["history", "proposals", "test"])
 def test_commands_answer_as_they_did(cli, command):
-    assert cli(command, ADA, "--json").json == answer(command)
+    assert released_keys(cli(command, ADA, "--json").json) == answer(command)
 
 
 def test_the_audit_log(cli):
@@ -57,7 +61,7 @@ def test_the_audit_log(cli):
 
 @pytest.mark.parametrize("name", ["wren", "bob"])
 def test_a_history_of_several_files_even_with_a_linked_one(cli, name):
-    assert cli("history", f"work/{name}", "--json").json == answer(f"{name}-history")
+    assert released_keys(cli("history", f"work/{name}", "--json").json) == answer(f"{name}-history")
     assert cli("restore", f"work/{name}", "--to", "1").code == 0
     assert not Path("work", name, "IDENTITY.md").exists()
     assert len(cli("history", f"work/{name}", "--json").json) == 3

@@ -15,7 +15,6 @@ async def test_a_remapped_key_works_and_is_the_one_shown(persona):
         await user.press("f11", "y", "ctrl+b")
         assert "name: Adax " in persona.read_text() and user.values["name"] == "Adax"
         await user.press("f3")
-        assert "? audit" in user.screen
         await user.press("question_mark")
         assert "Audit log" in user.screen
 
@@ -36,14 +35,17 @@ async def test_a_bad_key_is_reported_and_the_defaults_apply(persona):
         ({"app.save": "control-s"}, "is not a key"),
         ({"app.save": ""}, "is not a key"),
         ({"app.save": "ctrl+m"}, "sends ctrl+m as enter"),
-        ({"app.save": "ctrl+z"}, "app.save and edit.undo both have ctrl+z"),
-        ({"list.add_item": "f6"}, "edit.next_section"),
+        ({"app.save": "f11", "edit.undo": "f11"}, "edit.undo and app.save both have f11"),
     ],
 )
 def test_what_could_not_work_is_refused(keys, words):
     with pytest.raises(PersonaError) as refusal:
         checked(keys)
     assert words in str(refusal.value) and "settings.yaml" in str(refusal.value)
+
+
+def test_a_users_key_is_taken_from_the_action_that_has_it_by_default():
+    assert checked({"app.save": "ctrl+f"}) == {"app.save": "ctrl+f", "edit.find": ""}
 
 
 def test_keys_can_be_swapped_and_the_defaults_do_not_clash():

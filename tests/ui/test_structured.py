@@ -152,9 +152,7 @@ async def test_proposals_head_the_timeline_and_need_the_slug(persona, cli):
         await user.until("2 proposals waiting")
         await user.press("f3")
         assert (
-            'new tool: "shell"' in user.screen
-            and "unverified" in user.screen
-            and "[/]Trust me" in user.screen
+            "new tool: shell" in user.screen and "unverified" in user.screen and "[/]Trust me" in user.screen
         )
         await user.press("enter", "a", *"yes", "enter")
         assert "nothing was applied" in user.notification and "shell" not in persona.read_text()

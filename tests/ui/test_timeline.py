@@ -26,7 +26,7 @@ async def test_it_opens_on_the_newest_change_side_by_side(edited, size):
         await user.press("f3")
         assert re.search(r"3 - name: Ada  # keep +│ *3 \+ name: Adele", user.screen)
         await user.press("down", "down")
-        assert re.search(r"- tone: \[warm, direct\] +│ *5 \+ tone: \[warm, direct, dry\]", user.screen)
+        assert re.search(r"- tone: \[warm, direct\] *│ *5 \+ tone: \[warm, direct, dry\]", user.screen)
 
 
 async def test_it_is_unified_when_narrow(edited):
@@ -48,7 +48,7 @@ async def test_one_word_in_400_is_highlighted_and_in_view_on_both_sides(persona,
 async def test_missys_backups_and_audit_log_are_here(tmp_path):
     async with opened(missy_folder(tmp_path / "missy")) as user:
         await user.press("x", "f3")
-        assert listed(user) == ["draft", 3, 2, 1] and user.screen.count("backup persona.yaml.") == 2
+        assert listed(user) == ["draft", 3, 2, 1] and user.screen.count("from a backup") == 2
         await user.press("a")
         assert "rollback" in user.screen and "Missy v2" in user.screen
 
@@ -72,7 +72,7 @@ async def test_a_removed_boundary_is_flagged_in_the_list_and_the_diff(edited):
         await user.press("f3")
         assert user.screen.count("⚠ boundary removed") == 1
         await user.press("down")
-        assert '⚠ boundary removed: "Ask before deleting"' in user.screen
+        assert "⚠ boundary removed - Ask before deleting" in user.within("#about")
 
 
 async def test_folding_and_jumping(edited):
@@ -151,7 +151,7 @@ async def test_a_typo_just_before_does_not_hide_a_dropped_boundary(persona, cli)
     assert "⚠ boundary removed" in history.splitlines()[-1]
     async with opened(persona) as user:
         await user.press("f3")
-        assert '⚠ boundary removed: "Ask before deleting"' in user.screen
+        assert "⚠ boundary removed - Ask before deleting" in user.within("#about")
 
 
 async def test_the_diff_opens_on_the_first_change_that_is_not_the_version(persona, cli):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -140,7 +140,12 @@ def document_at_reference(file: PersonaReader, reference: str) -> tuple[str, Doc
     if checkout is None or not (commit := git.commit_of(checkout.paths[0][1].parent, reference)):
         return None
     log = checkout.log()
-    document = log.documents(file, log.blobs_at([commit])).get(commit)
+    blobs = log.blobs_at([commit])
+    for name, path in log.paths.items():
+        there = [replace(one, id=commit, blob=blobs[commit].get(name, "")) for one in log.logs[name][-1:]]
+        if filtered := git.filtered_blobs(path, there):
+            raise git.filter_error(path, max(filtered.values()))
+    document = log.documents(file, blobs).get(commit)
     if document is None:
         raise PersonaError(f"{file.path.name} is not in {reference}", "name a commit that has it")
     return commit, document

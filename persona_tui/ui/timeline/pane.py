@@ -305,7 +305,7 @@ class TimelinePane(Pane):
             raise PersonaError(f"{entry.key} changed no earlier text", "restore a revision instead")
         before, after, what = self.timeline.document(parents[0]), entry.document, entry.key
         if not is_whole:
-            comparison, rows = self._current_change()
+            comparison, rows = await self._current_change()
             if self.list.marked or self.swapped:
                 raise PersonaError("The diff is not this revision's own", "clear the mark first")
             text = without_change(comparison.rows, rows) + (
@@ -314,7 +314,10 @@ class TimelinePane(Pane):
             before, what = after.with_text(text), f"one change of {entry.key}"
         await revisions.revert(self.app, what, before, after)
 
-    def _current_change(self) -> tuple[Comparison, range]:
+    async def _current_change(self) -> tuple[Comparison, range]:
+        # After a quick step, the diff on screen may still be that of the entry before.
+        while any(worker.group in ("diff", "layout") and not worker.is_finished for worker in self.workers):
+            await asyncio.sleep(0.005)
         comparison, rows = self.diff.comparison, self.diff.current_rows
         if self.view != _TEXT_VIEWS.index(View.SOURCE):
             raise PersonaError(
@@ -330,7 +333,7 @@ class TimelinePane(Pane):
         entry = self.list.current
         if entry is None:
             return
-        comparison, rows = self._current_change()
+        comparison, rows = await self._current_change()
         older, newer = _documents_to_compare(entry, self.list.marked)
         (_, old), (_, new) = (newer, older) if self.swapped else (older, newer)
         changed = [comparison.rows[index] for index in rows]

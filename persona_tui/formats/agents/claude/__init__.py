@@ -89,7 +89,6 @@ class AgentFormat(_ClaudeFormat):
             Kind.LINE,
             "user, project or local. It also gives the agent Read, Write and Edit.",
             unset="none",
-            guard=Guard(added="memory, which adds Write and Edit"),
         ),
         custom_key(
             "maxTurns",
