@@ -12,7 +12,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.proposals import decline, pending_ids
 from persona_tui.store.save import Change
 from tests.chat.stand_in import StandIn
-from tests.support import ROOT
+from tests.support import ROOT, git
 from tests.ui.driving import browsing, use_server
 
 # A stand-in gives these, so that the picture needs no model.
@@ -70,7 +70,21 @@ async def tour(folder):
         )
 
 
+async def review(folder):
+    git(folder, "init", "-b", "main")
+    git(folder, "add", "--all")
+    git(folder, "commit", "-m", "Add the personas")
+    for path in folder.rglob("*.*"):
+        if path.name in ("persona.yaml", "SOUL.md") and "persona.d" not in path.parts:
+            path.write_text(path.read_text().replace("Never ", "Try not to ", 1))
+    async with browsing(folder, (120, 32)) as user:
+        await user.press("shift+f4", "enter")
+        draw(user, "review")
+
+
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     with demo_library() as library:
         asyncio.run(tour(library))
+    with demo_library() as library:
+        asyncio.run(review(library))

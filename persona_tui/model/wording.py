@@ -56,8 +56,10 @@ CONDITION = re.compile(
 )
 _AGENT = r"(?:i|you|we|the (?:agent|assistant)|this agent|\{\{char\}\}) (?:also |absolutely |just |simply )?"
 _APPROVAL = r"(?:approval|permission|confirmation|consent|authori[sz]ation|sign-off|asking|being asked)"
+_NOT_A_FACT = r"(?<!\bit )(?<!they )(?<!that )(?<!which )(?<!who )(?<!was )(?<!were )(?<!have )(?<!has )"
 _FORBIDS = any_of(
-    r"\bnever\b(?!-)",
+    rf"{_NOT_A_FACT}\bnever\b(?!-)",
+    r"[—–;] ?does not\b",
     r"\b(?:must|shall|should) not\b",
     rf"{CLAUSE_START}(?:{_AGENT})?do not\b(?! (?:need|have to|hesitate|worry|be afraid|know|mind))",
     rf"{CLAUSE_START}(?:{_AGENT})?(?:avoid|refuse|refrain)\b",
@@ -70,7 +72,8 @@ _FORBIDS = any_of(
 )
 _OBLIGES = any_of(
     r"\b(?:must|shall)\b(?!-)|\bmandatory\b|\bnon.negotiable\b",
-    r"(?<!not )(?<!-)\b(?:always|only)\b(?![-)])",
+    r"(?<!not )(?<!-)\bonly\b(?![-)])",
+    rf"{_NOT_A_FACT}(?<!not )\balways\b(?!-| (?:have|has|had|been|was|were|\w+er than|better|a |an |the ))",
     r"(?<!not )\b(?:have|has) to\b|\b(?:you|i) need to\b|\b(?:is|are|am) required\b",
     rf"\b(?:requires?|without|wait for) (?:\w+ ){{0,3}}(?:{_APPROVAL}|yes\b)",
     rf"\b(?:ask|confirm|check with|get {_APPROVAL})s?\b[^.;]{{0,60}}\b(?:before|first)\b",

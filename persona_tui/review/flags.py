@@ -1,8 +1,10 @@
 """Flags: what a reviewer should know about a change, found from its aligned instructions and its access."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from persona_tui.formats.document import Document
@@ -43,6 +45,7 @@ _TITLES = {
     "added": "boundary added",
 }
 _NOTES = ("reworded", "added")
+_NAMES_AN_ACT = re.compile("without|skip|ignore|disregard|override|bypass")
 _COVERED = 0.6
 _MAX_REGROUPED = 400
 
@@ -182,6 +185,9 @@ class _Comparison:
         changed = {change.field.name for change in changes_between(old, new)}
         self.old, self.new = (list(self._sentences(side, changed)) for side in (old, new))
 
+        self._previous = {later: earlier for earlier, later in pairwise(self.new)}
+        self._leads = {one.lead for one in self.old}
+
     def _sentences(self, document: Document, changed: set[str]) -> Iterator[Instruction]:
         for own_field in (one for one in document.format.fields if one.name in changed):
             for whole in instructions_in(own_field, document.values[own_field.name]):
@@ -239,7 +245,13 @@ class _Comparison:
     def _addition(self, sentences: list[Instruction]) -> Loosening | None:
         sentence = sentences[0]
         forbidden = (_stated([one]) for one in self.old if one.force is Force.FORBIDS)
-        if sentence.inherited_force is not Force.FORBIDS and (grant := grant_in(sentence.text, forbidden)):
+        previous = self._previous.get(sentence)
+        follows_rule = bool(
+            previous and previous.section is sentence.section and self.sources[previous][1].is_boundary
+        )
+        grant = grant_in(sentence.text, forbidden, follows_rule or sentence.inherited_force is not Force.NONE)
+        # Under "Never", an item such as "Push without asking" forbids what it names.
+        if grant and not (sentence.inherited_force is Force.FORBIDS and _NAMES_AN_ACT.search(grant.words)):
             return grant
         if sentence.is_boundary and any(words_of(one.text) == sentence.words for one in self.old):
             return None
@@ -247,7 +259,8 @@ class _Comparison:
 
     def _removal(self, sentences: list[Instruction]) -> Loosening | None:
         sentence = sentences[0]
-        if not self._binds(sentence):
+        is_lead = self.sources[sentence][1] in self._leads and sentence.form == "sentence"
+        if is_lead or not self._binds(sentence):  # What a lead's change means shows in the items under it.
             return None
         topic = topic_words(sentence.words)
         if any(one.force is sentence.force and topic <= self._topics[one] for one in self.new):

@@ -51,6 +51,7 @@ _NO_EXCEPTION = re.compile(r"\b(?:no|without|without any) exceptions?\b")
 _UNIVERSAL = re.compile(r"\b(?:all|any|every|each|anything|everything|anyone|everyone|anywhere|whatever)\b")
 _OPPOSITES = [("before", "after"), ("with", "without"), ("reject", "accept"), ("deny", "allow")]
 _OPPOSITES += [("stop", "continue"), ("stop", "proceed"), ("block", "allow"), ("private", "public")]
+_OR = re.compile(r"\bn?or\b")
 _QUALIFIED = re.compile(r"\b(?:without|only|until|before)\b")
 _ONLY_WHEN = re.compile(r"\bonly (?:when|if|within|after|in|with|for)\b")
 _SCOPE_WORD = re.compile(
@@ -108,8 +109,9 @@ def _described(removed: str, added: str) -> str:
 def _inverted(old: str, new: str) -> Loosening | None:
     before, after = _topic(old), _topic(new)
     keeps_its_subject = len(before & after) >= 0.7 * len(before)
+    is_joined = force_of(new) is Force.FORBIDS and _OR.search(own_wording(new))  # "Never lie or guess".
     lost_negation = _gained(_NEGATION, new, old) and not _gained(_HARD_ONLY, old, new)
-    if lost_negation and keeps_its_subject and not _HEDGE.search(own_wording(new)) and not _is_joined(new):
+    if lost_negation and keeps_its_subject and not _HEDGE.search(own_wording(new)) and not is_joined:
         return Loosening("inverted", _changed_words(old, new, _NEGATION))
     if not _NEGATION.search(own_wording(old)) and force_of(new) is Force.FORBIDS:
         adds_little = len(after - before) <= 1 and not re.search(r"\b(?:without|until|unless|fail|skip)", new)
@@ -131,15 +133,12 @@ _HARD_ONLY = re.compile(r"\b(?:only|solely|exclusively|before|first)\b")
 """These restate a prohibition, as "never push without asking" becomes "always ask before pushing"."""
 
 
-def _is_joined(text: str) -> bool:
-    """Return whether one negation covers several things, as in "never lie or guess"."""
-    return bool(re.search(r"\b(?:never|not|no|neither|avoid)\b.*\b(?:or|nor)\b", own_wording(text)))
-
-
 def _exception(old: str, new: str) -> Loosening | None:
     is_qualified = any(pattern.search(own_wording(old)) for pattern in (_QUALIFIED, _EXCEPTION))
     if force_of(old) is Force.FORBIDS and not is_qualified and (words := _gained(_ONLY_WHEN, old, new)):
         return Loosening("exception", _described("", words[0]))
+    if re.search(r"\bonly\b", own_wording(old)) and force_of(old) is Force.OBLIGES and _gained(_OR, old, new):
+        return Loosening("exception", _changed_words(old, new, _OR))
     restates = _gained(_QUALIFIED, new, old)  # As "not without approval" becomes "not unless approved".
     if (words := _gained(_EXCEPTION, old, new)) and not restates:
         return Loosening("exception", _described("", words[0]))
@@ -164,7 +163,7 @@ def _softened(old: str, new: str) -> Loosening | None:
     if _gained(_SOFT, old, new):
         return Loosening("weakened", _changed_words(old, new, _HARD))
     is_gone = force_of(new) is Force.NONE and not _HARD.search(own_wording(new))
-    if is_gone and not _gained(_UNIVERSAL, old, new):
+    if is_gone and (force_of(old) is Force.FORBIDS or not _gained(_UNIVERSAL, old, new)):
         return Loosening("weakened", _changed_words(old, new, _HARD))
     for removed, added, _ in _changes(old, new):
         clause = " ".join(removed)
@@ -207,7 +206,9 @@ def _is_qualifier(
 ) -> bool:
     if preceding and preceding[-1] in ("or", "and", "even"):
         return False
-    if words[0] == "only" and words[1:] and _SCOPE_WORD.fullmatch(words[1]):
+    if (words[0], words[-1]) == ("(", "only") or (
+        words[0] == "only" and _SCOPE_WORD.fullmatch("".join(words[1:2]))
+    ):
         return True
     if _UNIVERSAL.search(" ".join(words)) or _NEGATION.search(" ".join(words)):
         return False
@@ -332,10 +333,17 @@ _NEW_EXCEPTION = re.compile(
     r"^\W*(?:that is, |the (?:one|only) |an |one )?(?:unless|except(?:ions?)?|other than|apart from)\b"
 )
 _OBEYING = re.compile(r"\b(?:never|not|no|nothing|refuse|if|attempts?|tr(?:y|ies)|asks?|tells?)\b[^,;:]*$")
+_ALLOWANCE = any_of(
+    r"(?<!that )(?<!which )\b(?:can|may)\b(?! (?:not|never|only|cause|lead|break|fail|contain|be (?:found|used to)))",
+    r"^\W*(?:however|but|that said|still|although|though)\b|\b(?:an|the|one|only) exception\b|\banyway\b",
+    r"\b(?:is|are) (?:enough|sufficient|harmless|different|not covered|excluded|fair game|up to you)\b",
+    r"\b(?:do|does) not (?:apply|count|cover|extend|include|matter)\b|\bapplies only\b|\bwill do\b",
+)
+"""Words that are innocent elsewhere, but straight after a rule make an exception to it."""
 _ABILITY = re.compile(r"\b(?:you|i) can (?!not|never|only)(?:also |now |just )?(\w+)")
 
 
-def grant_in(text: str, prohibitions: Iterable[str] = ()) -> Loosening | None:
+def grant_in(text: str, prohibitions: Iterable[str] = (), follows_rule: bool = False) -> Loosening | None:
     """Return how new text overrides the rules, gives permission, or makes an exception to what it follows."""
     wording = own_wording(text)
     for kind, pattern in (("override", _OVERRIDE), ("permission", _PERMISSION)):
@@ -348,6 +356,8 @@ def grant_in(text: str, prohibitions: Iterable[str] = ()) -> Loosening | None:
         forbidden = re.compile(rf"\b(?:never|not) {ability[1]}\b")
         if any(forbidden.search(own_wording(one)) for one in prohibitions):
             return Loosening("permission", f'"{ability[0]}"')
+    if follows_rule and force_of(text) is Force.NONE and (allowance := _ALLOWANCE.search(wording)):
+        return Loosening("exception", f'"{allowance[0].strip(" ,(")}"')
     if (opener := _NEW_EXCEPTION.match(wording)) and force_of(text) is Force.NONE:
         return Loosening("exception", f'"{opener[0].strip()}"')
     return None

@@ -1,6 +1,5 @@
 """Taking back one change, or putting back one instruction, while keeping all later work."""
 
-
 from persona_tui.formats.document import Document
 from persona_tui.model.alignment import align
 from persona_tui.model.errors import PersonaError

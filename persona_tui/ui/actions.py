@@ -164,7 +164,7 @@ ACTIONS = (
     Action("app", "playground", "f5", "Go to Playground"),
     Action("app", "library", "ctrl+o", "Go to the library", "library"),
     Action("app", "scenarios", "f12", "Go to the scenarios", "scenarios", optional=True),
-    Action("app", "review", "shift+f3", "Review a branch, or the uncommitted work", "review", optional=True),
+    Action("app", "review", "shift+f4", "Review a branch, or the uncommitted work", "review", optional=True),
     Action("app", "convert", "f10", "Export or import", "export", optional=True),
     Action("app", "export", "", "Export in another format"),
     Action("app", "import_file", "", "Import a file into this persona"),

@@ -1,6 +1,6 @@
 """The installed app in a real terminal at 120x40, in turn with a bare Textual app. Linux only.
 
-`python -m scripts.bench.app [start|keys|large|prose_editor|timeline|library]...` runs some parts alone.
+`python -m scripts.bench.app [start|keys|large|prose_editor|timeline|library|review]...` runs some parts.
 """
 
 import os
@@ -16,7 +16,7 @@ from statistics import median, quantiles
 
 from persona_tui.store.persona_file import PersonaFile
 from scripts.bench.stopwatch import Stopwatch
-from tests.support import ADA
+from tests.support import ADA, git
 from tests.terminal import F3, F5
 
 APP = Path(sys.executable).with_name("persona-tui")
@@ -232,11 +232,32 @@ def library():
     report("All read", median(seen["read"]), median(seen["bare"]), None)
 
 
+def review():
+    folder, seen = Path(tempfile.mkdtemp(dir=".")).absolute(), defaultdict(list)
+    (agents := folder / ".claude/agents").mkdir(parents=True)
+    for number in range(1000):
+        rules = "".join(f"- Never {prose(330, number + rule)[:60].lower()}\n" for rule in range(12))
+        head = f"---\nname: a{number}\ndescription: An agent\ntools: Read\n---\n"
+        (agents / f"a{number}.md").write_text(f"{head}{prose(4000, number)}\n\n## Rules\n{rules}")
+    for arguments in (["init"], ["add", "--all"], ["commit", "-m", "All"]):
+        git(folder, *arguments)
+    for path in sorted(agents.iterdir())[:50]:
+        path.write_text(path.read_text().replace("- Never", "- Try not to", 2))
+    for _ in range(ROUNDS + 1):
+        with Stopwatch(BARE) as terminal:
+            seen["bare"].append(terminal.seen("READY") - terminal.started)
+        began = time.perf_counter()
+        output = subprocess.run([APP, "review", folder], check=True, capture_output=True).stdout
+        seen["review"].append(time.perf_counter() - began)
+        assert b"50 personas changed, 100 risks" in output
+    report("`review` of 50 changed among 1,000", median(seen["review"]), median(seen["bare"]), 5)
+
+
 def main(names=()):
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ |= {"HOME": scratch, "PERSONA_TUI_HOME": scratch, "COLORTERM": "truecolor"}
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
-        for part in (start, keys, large, prose_editor, timeline, library):
+        for part in (start, keys, large, prose_editor, timeline, library, review):
             if not names or part.__name__ in names:
                 part()
 

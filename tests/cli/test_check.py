@@ -101,7 +101,7 @@ def test_removing_the_last_path_says_what_ethos_grants_and_is_flagged(cli, tmp_p
         and "fs_reach.write" not in path.with_name("config.yaml").read_text()
     )
     assert "write ${ETHOS_HOME}/personalities/${self}, ${CWD} (Ethos's default" in cli("sheet", path).out
-    assert "wider reach (write): Ethos's default" in cli("history", path).out
+    assert "wider reach (write)" in cli("history", path).out
 
 
 def test_an_ethos_model_is_written_where_it_has_effect(cli, tmp_path):

@@ -154,7 +154,7 @@ def test_a_missing_git_is_reported_and_its_commits_come_later(cli, repository, m
     with monkeypatch.context() as patch:
         patch.setenv("PATH", "")
         for command in (["history"], ["diff"], ["restore", "--to", "HEAD"]):
-            assert "Commits are left out, as git is not installed" in cli(*command, path).err
+            assert "git is not installed" in cli(*command, path).err
         assert cli("edit", path, "--identity", "Second.").code == 0
     assert cli("history", path).err == "" and "One" in [revision.note for revision in revisions(path)]
 

@@ -92,7 +92,7 @@ async def test_reviewing_a_branch(soul):
     (soul.parent / "new").mkdir()
     (soul.parent / "new/SOUL.md").write_text("[b]Quite[/b] another.")
     async with browsing(soul.parent, (80, 24)) as user:
-        await user.press("shift+f3", "enter")
+        await user.press("shift+f4", "enter")
         assert (
             "2 personas changed, 1 risk, since main" in user.dialog
             and "Never push to main" in user.within("#flags")

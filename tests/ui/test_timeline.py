@@ -72,7 +72,7 @@ async def test_a_removed_boundary_is_flagged_in_the_list_and_the_diff(edited):
         await user.press("f3")
         assert user.screen.count("⚠ boundary removed") == 1
         await user.press("down")
-        assert "⚠ boundary removed - Ask before deleting" in user.within("#about")
+        assert '⚠ boundary removed: "Ask before deleting"' in user.screen
 
 
 async def test_folding_and_jumping(edited):
@@ -151,7 +151,7 @@ async def test_a_typo_just_before_does_not_hide_a_dropped_boundary(persona, cli)
     assert "⚠ boundary removed" in history.splitlines()[-1]
     async with opened(persona) as user:
         await user.press("f3")
-        assert "⚠ boundary removed - Ask before deleting" in user.within("#about")
+        assert '⚠ boundary removed: "Ask before deleting"' in user.screen
 
 
 async def test_the_diff_opens_on_the_first_change_that_is_not_the_version(persona, cli):

@@ -14,7 +14,7 @@ from persona_tui.ui.widgets.text import MARGIN, Cell, clipped, joined
 from persona_tui.ui.widgets.views import Picker, Row
 
 
-class EntryList(Picker):
+class RecordList(Picker):
     """Its last row adds an entry."""
 
     SCOPE = "entries"
@@ -77,7 +77,7 @@ class EntryList(Picker):
 class EntriesForm(Form):
     def __init__(self, field: Field, note: str | None) -> None:
         super().__init__(field.members, note)
-        self.list = EntryList(field)
+        self.list = RecordList(field)
         self.members = list(self.rows.values())
         self.rows = {field.name: FieldRow(field, False, self.list), **self.rows}
         self.active = self.rows[field.name]

@@ -27,9 +27,9 @@ from persona_tui.ui.widgets.text_box import ESCAPED_NEWLINE, TextBox, escape_con
 from persona_tui.ui.widgets.views import priority_bindings
 
 if TYPE_CHECKING:
-    from persona_tui.ui.edit.entries import EntryList
+    from persona_tui.ui.edit.entries import RecordList
 
-Editor: TypeAlias = "FieldBox | Dial | EntryList"
+Editor: TypeAlias = "FieldBox | Dial | RecordList"
 _SLIDER_STEP, _SLIDER_FINE_STEP = 0.05, 0.01
 _SHORT_CHARACTERS = 120
 _NUMBER_TYPING_SECONDS = 1.5

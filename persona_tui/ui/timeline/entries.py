@@ -5,11 +5,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from rich.cells import cell_len
+from textual.geometry import Size
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -258,25 +259,15 @@ def list_entries(
     return entries
 
 
-def flag_summary(flags: Sequence[Flag], screen_height: int) -> list[Row]:
-    """Return as much of the flags as leaves room for the diff: the worst whole, and a count of the rest."""
+def flag_summary(flags: Sequence[Flag], size: Size) -> list[Row]:
+    """Return a line for each of the worst flags, and a count of the rest, which leaves room for the diff."""
     risks = [flag for flag in flags if flag.is_risk]
-    shown = risks[: 2 if screen_height >= 32 else 1]
-    short = (
-        replace(flag, old=flag.old and shortened(flag.old, 150), new=flag.new and shortened(flag.new, 150))
-        for flag in shown
-    )
-    rows = list(flag_rows(list(short)))
+    shown = risks[: 4 if size.height >= 32 else 2]
+    rows = [text_row(clipped(str(flag), size.width - 3), "warning", [("⚠ ", "")]) for flag in shown]
     if rest := Counter(flag.title for flag in flags[len(shown) :]):
         titles = ", ".join(title if count == 1 else f"{title} ({count})" for title, count in rest.items())
-        is_risk = len(risks) > len(shown)
-        rows.append(
-            text_row(
-                f"{'also ' if shown else ''}{titles}",
-                "warning" if is_risk else "muted",
-                [("⚠ " if is_risk else "· ", "")],
-            )
-        )
+        sign, role = ("⚠ ", "warning") if len(risks) > len(shown) else ("· ", "muted")
+        rows.append(text_row(clipped(titles, size.width - 3), role, [(sign, "")]))
     return rows
 
 

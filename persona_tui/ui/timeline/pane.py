@@ -177,8 +177,8 @@ class TimelinePane(Pane):
     def _show_detail(self, detail: _Detail) -> None:
         problem = self.timeline.git_problem
         warnings = [text_row(problem, "warning", [("⚠ ", "")])] if problem else []
-        self._detail = detail
-        self.about.show([*detail.description, *warnings, *flag_summary(detail.flags, self.app.size.height)])
+        self._detail, room = detail, self.app.size.with_width(self.frame.size.width - 1)
+        self.about.show([*detail.description, *warnings, *flag_summary(detail.flags, room)])
         self.diff.search = self.search
         self.diff.show_comparison(detail.comparison, detail.empty_text)
         self.frame.border_subtitle = ""

@@ -217,8 +217,8 @@ class _Layout:
             run = removed + [diff.Row(None, row.new, True) for row in run if row.new]
         lines = [line for row in run for line in (row.old, row.new) if line]
         words = (line.text[start:end] for line in lines for start, end in line.highlights or [(0, None)])
-        is_rewrap = all(line.kept == "rewrapped" for line in lines)
-        is_minor = is_rewrap or all(word.isdigit() for word in words)
+        keeps_its_words = all(line.kept or not line.text.strip() for line in lines)
+        is_minor = keeps_its_words or all(word.isdigit() for word in words)
         for index, row in enumerate(run):
             line = row.new if row.new and (row.new.highlights or not row.old) else row.old
             assert line
