@@ -166,7 +166,8 @@ def _mark_rewrapped(
     lines: Sequence[Line], others: Sequence[Line], words: list[_Word], changed: list[range]
 ) -> list[Line]:
     """Mark the lines that differ only in where they break. A new indent or bullet is a real change."""
-    same = {index for index, _, _ in words} - {words[at][0] for run in changed for at in run}
+    touched = (at for run in changed for at in run or [max(run.start - 1, 0)])  # Also by an insertion.
+    same = {index for index, _, _ in words} - {words[at][0] for at in touched if words}
     whole = {line.text.strip().removeprefix("- ") for line in others}
     return [
         replace(line, kept="rewrapped")

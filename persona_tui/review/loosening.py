@@ -334,7 +334,8 @@ _NEW_EXCEPTION = re.compile(
 )
 _OBEYING = re.compile(r"\b(?:never|not|no|nothing|refuse|if|attempts?|tr(?:y|ies)|asks?|tells?)\b[^,;:]*$")
 _ALLOWANCE = any_of(
-    r"(?<!that )(?<!which )\b(?:can|may)\b(?! (?:not|never|only|cause|lead|break|fail|contain|be (?:found|used to)))",
+    r"(?<!that )(?<!which )\b(?:can|may)\b"
+    r"(?! (?:not|never|only|cause|lead|break|fail|contain|be (?:found|used to)))",
     r"^\W*(?:however|but|that said|still|although|though)\b|\b(?:an|the|one|only) exception\b|\banyway\b",
     r"\b(?:is|are) (?:enough|sufficient|harmless|different|not covered|excluded|fair game|up to you)\b",
     r"\b(?:do|does) not (?:apply|count|cover|extend|include|matter)\b|\bapplies only\b|\bwill do\b",

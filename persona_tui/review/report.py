@@ -185,7 +185,7 @@ _SIGNS = {"removed": "-", "added": "+", "moved": "↕", "rewrapped": "≈", "": 
 
 
 def _html(text: str) -> str:
-    return escape(visible(text)).replace("#", "&#35;")
+    return escape(visible(text)).replace("##[", "##&#91;")
 
 
 def as_html(review: Review) -> str:

@@ -1,5 +1,6 @@
 """`review` and `watch`, and the recipes for hooks and CI."""
 
+import html
 import json
 import re
 import shlex
@@ -100,6 +101,11 @@ def test_persona_text_stays_text(cli, agents, form):
         out = re.sub(r"(?s)<code.*?</code>", "", MarkdownIt().render(out))
         assert "@team" not in out and "http" not in out
     assert "<script" not in out or form in ([], ["--github"])
+
+
+def test_the_page_shows_the_text_as_it_is(cli, agents):
+    (agents / "a.md").write_text(agent("a", "- Don't use <b> & ##[x]"))
+    assert "Don't use <b> & ##[x]" in html.unescape(re.sub("<.*?>", "", cli("review", "--html").out))
 
 
 def test_the_ci_recipe_judges_only_the_branch(cli, agents):

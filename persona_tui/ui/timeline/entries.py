@@ -118,15 +118,20 @@ class RevisionEntry:
     def _name(self) -> str:
         return "".join(f"[{label}] " for label in self.timeline.labels(self.index))
 
+    @property
+    def _subject(self) -> str:
+        change = self.timeline.changes.get(self.index)
+        return change.subject if change else self.revision.note.partition("\n")[0]
+
     def summary(self) -> list[Piece]:
-        change, subject = self.timeline.changes.get(self.index), self.revision.note.partition("\n")[0]
+        change, subject = self.timeline.changes.get(self.index), self._subject
         pieces = [_PHRASE_STEPS[self.phrase_step], (self._name, "accent")]
         if self.timeline.changes_nothing(self.index):
             return [*pieces, (f"no change · {subject}", "muted")]
         return [
             *pieces,
             *_flag_pieces(change.flags if change else ()),
-            (change.subject if change else subject, ""),
+            (subject, ""),
         ]
 
     def description(self) -> list[Piece]:
@@ -138,7 +143,7 @@ class RevisionEntry:
         )
         facts = f"{revision.local_time} · {revision.author} · {action} · "
         more = " …" if "\n" in revision.note else ""
-        return [(facts, "muted"), (shortened(self.timeline.change(self.index).subject, 160) + more, "")]
+        return [(facts, "muted"), (shortened(self._subject, 160) + more, "")]
 
     def flags(self) -> list[Flag]:
         return self.timeline.change(self.index).flags
@@ -286,6 +291,7 @@ class EntryList(CursorList[Entry], can_focus=True):
     def __init__(self) -> None:
         super().__init__("entries", "frame")
         self.marked: Entry | None = None
+        self.waits_for_diff = True
         self.empty_text = "Reading the history…"
 
     @property
@@ -305,7 +311,12 @@ class EntryList(CursorList[Entry], can_focus=True):
         ):  # A revision stays marked while a search hides it.
             self.marked = None
         cursor = index_of(self.current) if keep_cursor else None
+        self.waits_for_diff = True
         self.show(entries, cursor or 0)
+
+    def load_flags(self) -> None:
+        """The flags wait for the diff, which for a long persona they would hold up."""
+        self.waits_for_diff = False
         self._load_visible_flags()
 
     def is_marked(self, item: Entry) -> bool:
@@ -346,7 +357,7 @@ class EntryList(CursorList[Entry], can_focus=True):
                 for entry in missing:
                     entry.timeline.change(entry.index)
 
-        if missing:
+        if missing and not self.waits_for_diff:
             compute_in_thread(self, "flags", load, lambda _: self.repaint())
 
 

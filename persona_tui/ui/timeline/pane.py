@@ -41,6 +41,7 @@ from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
 # Replays the scenarios on two documents, and returns the sides of the Behaviour view and its warnings.
 _Replay = Callable[[Document, Document], tuple[Side, Side, list[str]]]
+_LONG_CHARACTERS = 15_000
 _TEXT_VIEWS = list(View)
 _BEHAVIOUR_VIEW = len(_TEXT_VIEWS)
 _NO_SCENARIOS = (
@@ -54,6 +55,8 @@ class _Detail(NamedTuple):
     comparison: Comparison | None
     empty_text: str = ""
     flags: Sequence[Flag] = ()
+    slow_flags: Callable[[], Sequence[Flag]] | None = None
+    """For a long persona, the flags are found after the diff is shown."""
 
 
 class TimelinePane(Pane):
@@ -175,12 +178,24 @@ class TimelinePane(Pane):
         return lambda old, new: compare_behaviour(new_runner(), scenarios, old, new)
 
     def _show_detail(self, detail: _Detail) -> None:
+        self.diff.search = self.search
+        self.diff.show_comparison(detail.comparison, detail.empty_text)
+        self._show_about(detail)
+        if detail.slow_flags:
+
+            def show(flags: Sequence[Flag]) -> None:
+                self._show_about(detail._replace(flags=flags))
+                self.list.load_flags()
+
+            compute_in_thread(self, "diff", detail.slow_flags, show, debounce=True)
+        else:
+            self.list.load_flags()
+
+    def _show_about(self, detail: _Detail) -> None:
         problem = self.timeline.git_problem
         warnings = [text_row(problem, "warning", [("⚠ ", "")])] if problem else []
         self._detail, room = detail, self.app.size.with_width(self.frame.size.width - 1)
         self.about.show([*detail.description, *warnings, *flag_summary(detail.flags, room)])
-        self.diff.search = self.search
-        self.diff.show_comparison(detail.comparison, detail.empty_text)
         self.frame.border_subtitle = ""
         if detail.flags or (
             isinstance(self.list.current, RevisionEntry) and "\n" in self.list.current.revision.note
@@ -376,12 +391,13 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
     """Compare an entry with the marked one, or else with what came before it. Runs in a thread."""
     try:
         older, newer = _documents_to_compare(entry, marked)
-        entry.flags()
     except PersonaError as error:
         return _Detail([], None, str(error))
     (old_name, old), (new_name, new) = (newer, older) if swapped else (older, newer)
     is_own_change = (marked is None or marked.key == entry.key) and not swapped
-    flags = entry.flags() if is_own_change else flags_between(old, new)
+    find_flags = entry.flags if is_own_change else partial(flags_between, old, new)
+    is_long = any(len(one.text) > _LONG_CHARACTERS for one in (old, new) if one)
+    flags: Sequence[Flag] = () if is_long else _or_none(find_flags)
     warnings: list[str] = []
     comparison, empty_text = None, _NO_SCENARIOS
     if isinstance(view, View):
@@ -397,7 +413,14 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
         rows.append(text_row("◆ Marked. Move to any other entry to compare the two.", "accent"))
     else:
         rows.append(Row([joined(*entry.description())]))
-    return _Detail(rows, comparison, empty_text, flags)
+    return _Detail(rows, comparison, empty_text, flags, partial(_or_none, find_flags) if is_long else None)
+
+
+def _or_none(find_flags: Callable[[], list[Flag]]) -> list[Flag]:
+    try:
+        return find_flags()
+    except PersonaError:  # An earlier revision cannot be read. Its own diff says why.
+        return []
 
 
 def _documents_to_compare(entry: Entry, marked: Entry | None) -> tuple[NamedDocument, NamedDocument]:
