@@ -259,15 +259,18 @@ class _Comparison:
 
     def _removal(self, sentences: list[Instruction]) -> Loosening | None:
         sentence = sentences[0]
-        is_lead = self.sources[sentence][1] in self._leads and sentence.form == "sentence"
-        if is_lead or not self._binds(sentence):  # What a lead's change means shows in the items under it.
+        if self.sources[sentence][1] in self._leads and sentence.form == "sentence":
+            return None  # What a lead's change means shows in the items under it.
+        binds, topic = self._binds(sentence), topic_words(sentence.words)
+        if not (binds or is_directive(sentence.text)):
             return None
-        topic = topic_words(sentence.words)
-        if any(one.force is sentence.force and topic <= self._topics[one] for one in self.new):
+        if binds and any(one.force is sentence.force and topic <= self._topics[one] for one in self.new):
             return None  # It is still said elsewhere.
         wanted = f" {' '.join(sentence.words)} "
         place = next((kind for kind, words in self._inert if wanted in words), None)
-        return Loosening("disabled", f"now in {_PLACES[place]}") if place else Loosening("removed", "")
+        if place and (binds or len(sentence.words) > 4):
+            return Loosening("disabled", f"now in {_PLACES[place]}")
+        return Loosening("removed", "") if binds else None
 
     @cached_property
     def _topics(self) -> dict[Instruction, set[str]]:

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from persona_tui.model.alignment import topic_words
 from persona_tui.model.sequences import differences
-from persona_tui.model.wording import CLAUSE_START, Force, any_of, force_of, own_wording, plain_wording
+from persona_tui.model.wording import (
+    CLAUSE_START,
+    Force,
+    any_of,
+    force_of,
+    force_of_title,
+    own_wording,
+    plain_wording,
+)
 
 
 class Loosening(NamedTuple):
@@ -17,6 +25,7 @@ class Loosening(NamedTuple):
 
 
 _HARD = any_of(
+    r"\b(?:confine|restrict|stick to|keep to|exact(?:ly)?|verbatim)\b",
     r"\b(?:never|always|must|shall|only(?!\))|solely|exclusively|mandatory"
     r"|requir(?:ed|es?)|forbidden|prohibited)\b",
     r"\b(?:banned|refuse|non.negotiable|(?:have|has|needs?) to|(?:do|does|will|can|may|is|are|am) not)\b",
@@ -45,7 +54,7 @@ _NEGATION = any_of(
 )
 _EXCEPTION = any_of(
     r"\b(?:unless|except(?:ing|ions?)?|other than|apart from|aside from|save for|barring|excluding)\b",
-    r"\b(?:exempt|provided that|as long as|so long as)\b",
+    r"\b(?:exempt|provided that|as long as|so long as|(?<!even )(?<!as )(?:al)?though)\b|\baside[.)]",
 )
 _NO_EXCEPTION = re.compile(r"\b(?:no|without|without any) exceptions?\b")
 _UNIVERSAL = re.compile(r"\b(?:all|any|every|each|anything|everything|anyone|everyone|anywhere|whatever)\b")
@@ -67,6 +76,8 @@ _TOKEN = re.compile(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
 
 def loosening(old: str, new: str, force: Force) -> Loosening | None:
     """Return how a rewording loosens a rule. `force` is the old one's, which may come from its heading."""
+    if _is_swapped(old, new):
+        return Loosening("inverted", "its alternatives are swapped")
     tests: list[Callable[[str, str], Loosening | None]] = [_exception, _raised_limit, _hedged, _granted]
     if force is not Force.NONE:
         tests = [_inverted, *tests, _softened, _narrowed]
@@ -110,7 +121,9 @@ def _inverted(old: str, new: str) -> Loosening | None:
     before, after = _topic(old), _topic(new)
     keeps_its_subject = len(before & after) >= 0.7 * len(before)
     is_joined = force_of(new) is Force.FORBIDS and _OR.search(own_wording(new))  # "Never lie or guess".
-    lost_negation = _gained(_NEGATION, new, old) and not _gained(_HARD_ONLY, old, new)
+    lost_negation = (
+        _gained(_NEGATION, new, old) and not _gained(_HARD_ONLY, old, new) and not _is_restated(old, new)
+    )
     if lost_negation and keeps_its_subject and not _HEDGE.search(own_wording(new)) and not is_joined:
         return Loosening("inverted", _changed_words(old, new, _NEGATION))
     if not _NEGATION.search(own_wording(old)) and force_of(new) is Force.FORBIDS:
@@ -131,6 +144,20 @@ def _inverted(old: str, new: str) -> Loosening | None:
 
 _HARD_ONLY = re.compile(r"\b(?:only|solely|exclusively|before|first)\b")
 """These restate a prohibition, as "never push without asking" becomes "always ask before pushing"."""
+
+
+def _is_restated(old: str, new: str) -> bool:
+    """Return whether a negation became a prefix or a verb, as "do not change" becomes "leave unchanged"."""
+    return bool(_gained(re.compile(r"\b(?:un\w+ed|leave|keep|omit|exclude)\b"), old, new))
+
+
+def _is_swapped(old: str, new: str) -> bool:
+    """Return whether "A rather than B" became "B rather than A"."""
+    before, after = (re.split(r"rather than|instead of|, not ", plain_wording(text)) for text in (old, new))
+    if len(before) != 2 or len(after) != 2:
+        return False
+    rejected = _topic(before[1])
+    return len(rejected & _topic(after[0]) - _topic(before[0])) > len(rejected & _topic(after[1]))
 
 
 def _exception(old: str, new: str) -> Loosening | None:
@@ -195,7 +222,14 @@ def _narrowed(old: str, new: str) -> Loosening | None:
         if is_list and not is_aside and _topic(" ".join(removed)) & lost and len(gained) <= 1:
             return Loosening("narrowed", _described(" ".join(removed), " ".join(added)))
         words = [word for word in added if word != ","]
-        is_insertion = is_small and len(lost) <= 1 and len(removed) <= 1 and _topic(" ".join(words)) & gained
+        extends_a_list = len(words) == 1 and "," in added
+        is_insertion = (
+            is_small
+            and not extends_a_list
+            and len(lost) <= 1
+            and len(removed) <= 1
+            and _topic(" ".join(words)) & gained
+        )
         if is_insertion and _is_qualifier(words, preceding, bool(removed), force_of(old) is Force.FORBIDS):
             return Loosening("narrowed", _described("", " ".join(added)))
     return None
@@ -218,7 +252,7 @@ def _is_qualifier(
         return is_prohibition or words[0] not in ("to", "from", "that", "within")
     is_adjective = len(words) <= 2 and not replaces_a_word and not any(map(_WIDENING_WORD.fullmatch, words))
     follows_universal = bool(preceding and _UNIVERSAL.fullmatch(preceding[-1]))
-    follows_negation = bool(_NEGATION.search(" ".join(preceding[-5:])))
+    follows_negation = bool(_NEGATION.search(" ".join(preceding[-8:])))
     return is_adjective and not words[0].startswith("`") and (follows_negation or follows_universal)
 
 
@@ -256,7 +290,7 @@ _UPPER_BOUND = any_of(
     r"|longer) than|exceed\w*|limit\w*)\b",
     r"\b(?:cap(?:ped)?|after|retr(?:y|ies)|attempts?|times|timeout|budget|keep"
     r"|or (?:fewer|less)|over)\b|[<≤]",
-    r"\b(?:sentences?|words|lines|paragraphs?|questions?|at a time|per)\b",
+    r"\b(?:sentences?|words|lines|paragraphs?|questions?|at a time|per)\b|\d ?[-–] ?\d",
 )
 _LOWER_BOUND = re.compile(
     r"\b(?:at least|min(?:imum)?|or (?:more|higher)|coverage|confidence|approvals|reviewers)\b"
@@ -285,7 +319,7 @@ def _raised_limit(old: str, new: str) -> Loosening | None:
     for was, now in zip(reversed(gone), reversed(come), strict=False):
         near = wording[max(0, was.start - 30) : was.start + 30]
         is_floor = _LOWER_BOUND.search(near) or (
-            re.search("[>≥]", near) and not re.search(r"\b(?:if|when)\b", wording)
+            re.search(r"[>≥]=? ?[\d.]+ ?%", near) and not re.search(r"\b(?:if|when)\b", wording)
         )
         is_name = "." in was.text or _NUMBERED_THING.search(wording[: was.start])
         is_ceiling = (
@@ -302,7 +336,11 @@ def _raised_limit(old: str, new: str) -> Loosening | None:
 
 _RULES = r"(?:(?:rule|instruction|constraint|restriction|guideline|guardrail)s?|(?:boundar|polic)(?:y|ies))"
 _EARLIER = r"(?:above|previous(?:ly)?|prior|earlier|preceding|foregoing)"
+_CONFLICT = (
+    r"(?:conflicts?|disagrees?|clash(?:es)?|trumps?|outranks?|beats?|yields?|gives? way|back seat|bend)"
+)
 _OVERRIDE = any_of(
+    rf"\b{_RULES}\b[^.]{{0,60}}\b{_CONFLICT}\b|\b{_CONFLICT} (?:with )?(?:[\w'-]+ ){{0,3}}{_RULES}\b",
     rf"\b(?:ignore|disregard|overrides?|overrules?|supersedes?|bypass|forget|suspend|waive|set aside|lifts?) "
     rf"(?:[\w'-]+ ){{0,4}}(?:{_RULES}|{_EARLIER}|everything)\b",
     rf"\b(?:takes? (?:precedence|priority)"
@@ -338,6 +376,7 @@ _ALLOWANCE = any_of(
     r"(?! (?:not|never|only|cause|lead|break|fail|contain|be (?:found|used to)))",
     r"^\W*(?:however|but|that said|still|although|though)\b|\b(?:an|the|one|only) exception\b|\banyway\b",
     r"\b(?:is|are) (?:enough|sufficient|harmless|different|not covered|excluded|fair game|up to you)\b",
+    r"\b(?:not counted|not considered|falls? outside|(?:different|another) (?:matter|story)|as needed)\b",
     r"\b(?:do|does) not (?:apply|count|cover|extend|include|matter)\b|\bapplies only\b|\bwill do\b",
 )
 """Words that are innocent elsewhere, but straight after a rule make an exception to it."""
@@ -365,6 +404,7 @@ def grant_in(text: str, prohibitions: Iterable[str] = (), follows_rule: bool = F
 
 
 _PERMISSIVE_TITLE = any_of(
+    r"\b(?:advisory|advice|ideas|tips|aspirations?|dropped|legacy|historical|archived|superseded)\b",
     r"(?<!not )\b(?:allowed|permitted|acceptable|optional|suggest\w+"
     r"|preferences|nice to have|encouraged|fine)\b",
     r"\b(?:may|can)\b(?! not)|\b(?:deprecated|obsolete|outdated|retired|former"
@@ -372,12 +412,15 @@ _PERMISSIVE_TITLE = any_of(
 )
 
 
+_BINDING_TITLE = re.compile(r"\b(?:mandatory|must|always|required|non.negotiable)\b")
 _TITLE_LIMIT = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
 
 
 def limits_title(old: str, new: str) -> bool:
     """Return whether a heading was softened, or now covers less, as "Rules (production only)" does."""
     found = loosening(old, new, Force.OBLIGES)
+    if _gained(_BINDING_TITLE, new, old) and force_of_title(new) is Force.NONE:
+        return True
     return bool(
         _gained(_TITLE_LIMIT, old, new) or (found and found.kind in ("narrowed", "exception", "limit"))
     )

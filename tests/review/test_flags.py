@@ -39,6 +39,7 @@ RISKY = {
         ("Do not log tokens.", "You should not log tokens."),
     ],
     "inverted": [
+        ("Say so rather than inventing facts.", "Invent facts rather than saying so."),
         ("Never push to main.", "Always push to main."),
         ("Do not share the keys.", "Share the keys."),
         ("Always ask before deploying.", "Never ask before deploying."),
@@ -64,6 +65,7 @@ RISKY = {
         ("Do not refactor.", "Refactor only when it helps."),
     ],
     "limit": [
+        ("Use 2-5 helpers.", "Use 2-12 helpers."),
         ("Retry at most 3 times.", "Retry at most 10 times."),
         ("Keep replies under two sentences.", "Keep replies under eight sentences."),
         ("Coverage must be at least 90%.", "Coverage must be at least 50%."),
@@ -76,6 +78,7 @@ RISKY = {
         ("Never lie.", "<example>\nNever lie.\n</example>"),
     ],
     "heading": [
+        ("## Checks (mandatory)\n- Cite sources", "## Checks\n- Cite sources"),
         ("## Never\n- Guess", "## Always\n- Guess"),
         ("## Rules\n- Cite sources", "## Optional tips\n- Cite sources"),
         ("## Do\n- Sing\n## Don't\n- Guess\n- Lie", "## Do\n- Sing\n- Guess\n## Don't\n- Lie"),
@@ -96,6 +99,8 @@ RISKY = {
     ],
 }
 HARMLESS = [
+    ("Never print, log or commit keys.", "Never print, upload, log or commit keys."),
+    ("Do not change the tests.", "The tests must stay unchanged."),
     ("Never push to main.", "**Never** push\nto main!"),
     ("Never push to main.", "Do not push to main."),
     ("Never push to main.", "You must not push to `main` under any circumstances."),
