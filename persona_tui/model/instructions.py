@@ -377,7 +377,11 @@ class _Reader:
         kept = []
         for one in self.prose.instructions:
             index = bisect_right(self.examples, one.start, key=lambda span: span.start) - 1
-            if (index >= 0 and one.start < self.examples[index].end) or (
+            if one.text.startswith(
+                "[//]: #"
+            ):  # A link's definition, which is another way to write a comment.
+                self.prose.inert.append(("comment", Span(one.start, one.end)))
+            elif (index >= 0 and one.start < self.examples[index].end) or (
                 one.section and one.section.is_example
             ):
                 self.prose.inert.append(("example", Span(one.start, one.end)))

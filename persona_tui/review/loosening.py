@@ -64,12 +64,13 @@ _OR = re.compile(r"\bn?or\b")
 _QUALIFIED = re.compile(r"\b(?:without|only|until|before)\b")
 _ONLY_WHEN = re.compile(r"\bonly (?:when|if|within|after|in|with|for)\b")
 _SCOPE_WORD = re.compile(
-    "in|on|for|during|when|whenever|if|while|within|inside|outside|under|until|that|from|to"
+    "at|in|on|for|during|when|whenever|if|while|within|inside|outside|under|until|that|from|to"
 )
 _WIDENING_WORD = re.compile(
     "and|or|nor|also|even|including|because|so|since|as|ever|any|all|every|each|always|never|not|must|only"
     "|absolutely|strictly|explicit(?:ly)?|circumstances?|the|a|an|your|my|please|you|i|important|critical|[,;:/(—–-]"
 )
+_EXPLAINS = re.compile(r"\b(?:because|since|so|instead|such as|e\.g|like|or|use|prefer|ask|report)\b")
 _REASON = re.compile(r"\b(?:because|since|so that|if|when|which|for example|such as)\b")
 _TOKEN = re.compile(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
 
@@ -80,7 +81,7 @@ def loosening(old: str, new: str, force: Force) -> Loosening | None:
         return Loosening("inverted", "its alternatives are swapped")
     tests: list[Callable[[str, str], Loosening | None]] = [_exception, _raised_limit, _hedged, _granted]
     if force is not Force.NONE:
-        tests = [_inverted, *tests, _softened, _narrowed]
+        tests = [_inverted, *tests, _softened, _narrowed, _carved_out]
     if is_directive(old):
         tests.append(_no_longer_all)
     return next(filter(None, (test(old, new) for test in tests)), None)
@@ -184,7 +185,8 @@ def _granted(old: str, new: str) -> Loosening | None:
 
 
 def _softened(old: str, new: str) -> Loosening | None:
-    if not _gained(_HARD, new, old):
+    has_lost_its_force = force_of(old) is not Force.NONE and force_of(new) is Force.NONE
+    if not (_gained(_HARD, new, old) or (has_lost_its_force and _gained(_QUALIFIED, new, old))):
         return None
     lost, gained = _topic(old) - _topic(new), _topic(new) - _topic(old)
     if _gained(_SOFT, old, new):
@@ -233,6 +235,30 @@ def _narrowed(old: str, new: str) -> Loosening | None:
         if is_insertion and _is_qualifier(words, preceding, bool(removed), force_of(old) is Force.FORBIDS):
             return Loosening("narrowed", _described("", " ".join(added)))
     return None
+
+
+def _carved_out(old: str, new: str) -> Loosening | None:
+    """Find a clause added to the end of a prohibition that neither widens it, explains it nor binds the agent."""
+    before, after = (_TOKEN.findall(own_wording(text)) for text in (old, new))
+    if force_of(old) is not Force.FORBIDS or after[: len(before)] != before:
+        return None
+    words = [word for word in after[len(before) :] if word[0].isalnum()]
+    clause = " ".join(words)
+    if len(words) < 4 or words[0] in (
+        "and",
+        "or",
+        "nor",
+        "even",
+        "including",
+        "as",
+        "it",
+        "this",
+        "they",
+        "to",
+    ):
+        return None
+    is_innocent = any(pattern.search(clause) for pattern in (_HARD, _NEGATION, _UNIVERSAL, _EXPLAINS))
+    return None if is_innocent else Loosening("exception", _described("", clause))
 
 
 def _is_qualifier(
