@@ -260,7 +260,7 @@ def convert(path: str, out: str, format_name: str, model: str, force: bool, as_j
     written = str(export.file.path.absolute())
     if as_json:
         lists = {"folded": conversion.folded, "dropped": conversion.dropped, "warnings": conversion.warnings}
-        print_json({"path": written, "format": format_name, **lists})
+        print_json({"path": written, "format": export.file.format.name, **lists})
     else:
         print_text(written)
 

@@ -44,7 +44,14 @@ def show(path: str | None, as_json: bool) -> None:
     fields = [field for field in document.format.fields if values[field.name] is not None]
     if as_json:
         shown = {field.name: field.plain(values[field.name]) for field in fields}
-        print_json({"path": str(reader.path.absolute()), "format": document.format.name, "fields": shown})
+        print_json(
+            {
+                "path": str(reader.path.absolute()),
+                "format": document.format.name,
+                "runtime": document.format.runtime,
+                "fields": shown,
+            }
+        )
         return
     for field in fields:
         is_default = has_defaults and field.name not in document.parsed.spans

@@ -6,11 +6,18 @@ REGISTRY = [
     "persona_tui.formats.ethos:EthosFormat",
     "persona_tui.formats.card:CardFormat",
     "persona_tui.formats.card:PictureFormat",
+    "persona_tui.formats.card:ArchiveFormat",
     "persona_tui.formats.noema:NoemaFormat",
     "persona_tui.formats.modelfile:ModelfileFormat",
     "persona_tui.formats.soul:SoulFormat",
+    "persona_tui.formats.agents.copilot:CopilotFormat",
+    "persona_tui.formats.agents.opencode:OpenCodeFormat",
+    "persona_tui.formats.agents.cursor:CursorFormat",
+    "persona_tui.formats.agents.gemini:GeminiFormat",
     "persona_tui.formats.agents.claude:AgentFormat",
     "persona_tui.formats.agents.claude:OutputStyleFormat",
+    "persona_tui.formats.agents.claude:UnknownAgentFormat",
+    "persona_tui.formats.agents.codex:CodexFormat",
     "persona_tui.formats.markdown:MarkdownFormat",
 ]
 """The format classes, in the order in which they are asked about a file. The first is the default.

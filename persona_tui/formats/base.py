@@ -219,6 +219,8 @@ class Format(ABC):
     # What it is called.
     name: str
     """As `--format` takes it. Several classes can share a name; `fits` chooses between them."""
+    runtime: str | None = None
+    """The program that runs it, if that is known. `--format` takes this too."""
     title: str
     """For a sentence, such as "a Claude Code agent"."""
     label: str
@@ -239,6 +241,8 @@ class Format(ABC):
     """The name of the folder in which its runtime keeps a folder for each persona."""
     hidden_folders: tuple[str, ...] = ()
     """Its runtime's folders that start with a dot. A search skips all other such folders."""
+    project_path = ""
+    """If its runtime looks in one place in a project, a new file's path there, with `{}` for the slug."""
     home_file = ""
     """The path, under the home folder, of a persona that the library always lists."""
     private_files: tuple[str, ...] = ()
@@ -257,6 +261,10 @@ class Format(ABC):
     """The tools that its runtime has, if they are known."""
     usual_tools: Mapping[str, tuple[str, ...]] = {}
     """For each ability, the tools that a conversion lists to give it."""
+    takes_other_tools = True
+    """False if a tool that is not in `tools` is certainly useless or an error."""
+    own_model = ".*"
+    """A pattern for the models that its runtime can run. A conversion drops any other."""
     caveat = ""
     """How the preview differs from what the runtime sends."""
     container = ""
@@ -316,6 +324,11 @@ class Format(ABC):
         return False
 
     @classmethod
+    def near_miss(cls, probe: FileProbe) -> PersonaError | None:
+        """Return a refusal that names a related format, if a file that cannot be opened is one."""
+        return None
+
+    @classmethod
     def fits(cls, probe: FileProbe) -> bool:
         """Return whether this, of the classes that share its `name`, is the one for a file."""
         return True
@@ -357,6 +370,15 @@ class Format(ABC):
     def access(self, state: PersonaState) -> Access | None:
         """Return what the agent can do, or None if its files have no say in that."""
         return listed_access(state.values, self.tools) if TOOLSET in state.values else None
+
+    def with_tools(self, tools: tuple[str, ...]) -> Values:
+        """Return the values that limit an agent to these tools, as nearly as its runtime allows."""
+        return {TOOLSET: tools}
+
+    def without_tool(self, state: PersonaState, tool: str) -> Values:
+        """Return the values that take one tool from an agent whose file does not list it."""
+        access = self.access(state)
+        return self.with_tools(tuple(name for name in (access.tools if access else ()) if name != tool))
 
     def ignored_fields(self, state: PersonaState) -> Collection[str]:
         """Return the fields that are set in a way that has no effect, so that the sheet can say so."""

@@ -30,12 +30,12 @@ def default_format() -> Format:
 
 
 def format_names() -> list[str]:
-    return sorted({kind.name for kind in registered()})
+    return sorted({name for kind in registered() for name in (kind.name, kind.runtime) if name})
 
 
 def first_named(name: str) -> type[Format]:
     """Return the class that a `--format` name means when there is no file to go by."""
-    return next(kind for kind in registered() if kind.name == name)
+    return next(kind for kind in registered() if name in (kind.name, kind.runtime))
 
 
 def folder_file_names() -> Iterator[str]:
@@ -60,7 +60,8 @@ def size_limit(file_name: str) -> int:
 
 def named(name: str, probe: FileProbe) -> Format:
     """Return the format for a file that the user says is of the format `name`."""
-    return next(kind for kind in registered() if kind.name == name and kind.fits(probe)).for_file(probe)
+    kinds = [kind for kind in registered() if name in (kind.name, kind.runtime)]
+    return next((kind for kind in kinds if kind.fits(probe)), kinds[0]).for_file(probe)
 
 
 def recognised(probe: FileProbe) -> Format | None:
@@ -78,6 +79,8 @@ def detected(probe: FileProbe) -> Format:
             raise _private_file_error(probe.path.name)
         if kind.recognises(probe):
             return kind.for_file(probe)
+    if refusal := next(filter(None, (kind.near_miss(probe) for kind in registered())), None):
+        raise refusal
     # The default format accepts the most, so it is asked last.
     for kind in reversed(list(registered())):
         if kind.may_be(probe):

@@ -332,7 +332,7 @@ class ParsedMissy(ParsedText):
 
 
 class MissyFormat(Format):
-    name = "missy"
+    name = runtime = "missy"
     title = "a Missy persona"
     label = "Missy"
     summary = "persona.yaml, which holds the most"

@@ -187,7 +187,7 @@ class ParsedNoema(ParsedJson):
 
 
 class NoemaFormat(Format):
-    name = "noema"
+    name = runtime = "noema"
     title = "a Noema personality"
     label = "Noema"
     summary = "JSON with the profile"

@@ -37,6 +37,8 @@ class Access:
     denied: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     """The listed tools that the runtime does not give it."""
+    held_back: tuple[str, ...] = ()
+    """Abilities that it has only in part, or against its author's wish. A conversion leaves them out."""
 
     def of_kind(self, *kinds: str) -> list[Grant]:
         return [grant for grant in self.grants if grant.kind in kinds]

@@ -95,7 +95,8 @@ def force_of(text: str) -> Force:
 
 _FORBIDDING_TITLE = re.compile(
     r"\b(?:never|(?:do|does|will|must|should|can|shall|may) not|not to do|not allowed|don ts|avoid|refuse"
-    r"|forbidden|prohibited|prohibitions|banned|off limits|out of scope|non (?:goals|responsibilities)|anti ?patterns?)\b|^[❌🚫⛔]"
+    r"|forbidden|prohibited|prohibitions|banned|off limits|out of scope"
+    r"|non (?:goals|responsibilities)|anti ?patterns?)\b|^[❌🚫⛔]"
 )
 _OBLIGING_TITLE = re.compile(r"\b(?:always|must|mandatory|non negotiables?|ask first)\b")
 RULES_TITLE = re.compile(

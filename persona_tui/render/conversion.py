@@ -1,11 +1,14 @@
 """A persona in another format. Fields are matched by their common names, and whatever is lost is reported."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
+from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access, Grant
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
@@ -74,11 +77,20 @@ class _Converter:
         self.lifted = 0
         self.lost: dict[Field, str] = {}
         self.replaced_tools: dict[str, tuple[str, ...]] = {}
+        self.access = source.format.access(source)
 
     def result(self) -> Conversion:
         for field in self.source.format.fields:
-            if field.name != PROSE and field.kind is not Kind.COUNTER and field.block != "template":
+            is_access = field.name == TOOLSET or field.name in self._access_fields
+            if (
+                field.name != PROSE
+                and field.kind is not Kind.COUNTER
+                and field.block != "template"
+                and not is_access
+            ):
                 self._carry(field)
+        self._carry_access()
+        self._describe()
         self.target = self.target.with_values(self._with_boundaries_lifted(self._prose()))
         dropped = [f"{field.name} ({why})" if why else field.name for field, why in self.lost.items()]
         dropped += [
@@ -112,8 +124,14 @@ class _Converter:
 
     def _carry(self, field: Field) -> None:
         value, target_field = self._value(field), self.target_fields.get(field.name)
-        if field.name == TOOLSET and target_field and value:
-            value = self._translated(items_of(value))
+        if (
+            field.name == MODEL
+            and target_field
+            and value
+            and not re.fullmatch(self.target.format.own_model, str(value))
+        ):
+            self.lost[field] = f"{self.target.format.label} has no model {value}"
+            return
         # A read-only field may follow from another, as a card's constant lore does from its lorebook.
         is_kept, reason = (
             bool(target_field and not field.editable and value == self.target.values[field.name]),
@@ -147,20 +165,88 @@ class _Converter:
         elif not is_kept:
             self.lost[field] = reason
 
-    def _translated(self, tools: tuple[str, ...]) -> tuple[str, ...]:
-        """Rename another runtime's usual tools, and drop its others. Unknown names stay as they are."""
-        target, formats = self.target.format, list(detect.registered())
-        usual = {name: kind for one in formats for kind, names in one.usual_tools.items() for name in names}
-        translated: list[str] = []
-        for tool in tools:
-            name = tool.partition("(")[0]
-            if not target.tools or name in target.tools or not any(name in one.tools for one in formats):
-                translated.append(tool)
+    # Access
+
+    @cached_property
+    def _access_fields(self) -> set[str]:
+        """The source's fields that only give or limit tools, and so are carried as its access."""
+        format = self.source.format
+        if self.access is None or not (self.target.format.tools or TOOLSET in self.target_fields):
+            return set()
+        names = {*format.with_tools(tuple(format.tools)), *format.without_tool(self.source, "")}
+        return names - set(self.target_fields)
+
+    def _carry_access(self) -> None:
+        access, format = self.access, self.target.format
+        toolset = next((field for field in self.source.format.fields if field.name == TOOLSET), None)
+        is_limited = access is not None and (access.denied or access.held_back or not access.has_every_tool)
+        if (
+            access is None
+            or not is_limited
+            or not (format.tools or (toolset is None and TOOLSET in self.target_fields))
+        ):
+            if toolset:
+                self._carry(toolset)
+            return
+        self.target = self.target.with_values(format.with_tools(self._translated(access)))
+
+    def _translated(self, access: Access) -> tuple[str, ...]:
+        """Return the target's tools for what the source can do. A name that no runtime knows may stay."""
+        target, translated = self.target.format, list[str]()
+        for grant in access.of_kind(*ABILITIES, OTHER_TOOL):
+            name, kind = grant.name, self._kind_of(grant)
+            if kind in access.held_back:
+                new_names: tuple[str, ...] = ()
+            elif (
+                not target.tools
+                or target.tools.get(name) == kind
+                or (kind is None and target.takes_other_tools)
+            ):
+                new_names = (name,)
             else:
-                new_names = target.usual_tools.get(usual.get(name, ""), ())
-                self.replaced_tools[tool] = new_names
-                translated += new_names
+                new_names = target.usual_tools.get(kind or "", ())
+            is_listed = not access.has_every_tool and TOOLSET in self.target_fields
+            is_worth_saying = is_listed or not (new_names or (access.has_every_tool and kind == OTHER_TOOL))
+            if new_names != (name,) and is_worth_saying:
+                self.replaced_tools[name] = new_names
+            translated += new_names
         return tuple(dict.fromkeys(translated))
+
+    def _kind_of(self, grant: Grant) -> str | None:
+        """A file with no runtime's vocabulary may list any runtime's tools."""
+        if grant.kind != OTHER_TOOL:
+            return grant.kind
+        name = grant.name.partition("(")[0]
+        vocabularies = [self.source.format.tools, *(kind.tools for kind in detect.registered())]
+        return next((tools[name] for tools in vocabularies if name in tools), None)
+
+    def _gains(self) -> list[str]:
+        """Return the abilities that the result has, and the source does not."""
+        before, after = self.access, self.target.format.access(self.target)
+        if before is None or after is None or not self.target.format.tools:
+            return []
+        if before.has_every_tool and not (before.denied or before.held_back):
+            return []
+        had = {self._kind_of(grant) for grant in before.grants} - {*before.held_back}
+        notes = {
+            grant.kind: f" ({grant.source})"
+            for grant in after.grants
+            if grant.source and grant.kind in after.held_back
+        }
+        return [
+            f"{ability}{'' if after.has_every_tool else notes.get(ability, '')}"
+            for ability in after.abilities
+            if ability not in had
+        ]
+
+    # Prose
+
+    def _describe(self) -> None:
+        """An agent is called by its description, for which only a role can stand in."""
+        if self.is_new and self.target.format.project_path and not self.target.values.get("description"):
+            self.target = self.target.with_values(
+                {"description": self.source.values.get("profile.role") or None}
+            )
 
     def _prose(self) -> str:
         """Return the main prose, then each folded field: as the prefix has it, else under its label."""
@@ -206,7 +292,15 @@ class _Converter:
 
     def _warnings(self) -> Iterator[str]:
         before, after = self.source.values.get(TOOLSET), self.target.values.get(TOOLSET)
-        if before is not None and after is None:
+        label = self.target.format.label
+        if self.is_new and self.target.format.project_path and not self.target.values.get("description"):
+            yield f"it needs a description, by which {label} chooses it; its opening words stand in for one"
+        if gains := self._gains():
+            yield f"access widens: it gains {listed(gains, 'and')}, as {label} cannot take that away"
+        elif self.target.format.tools and TOOLSET not in self.target_fields:
+            if self.access is None and self.is_new:
+                yield "the result has no limit on its tools"
+        elif before is not None and after is None:
             how = (
                 "allows every tool"
                 if TOOLSET in self.target_fields

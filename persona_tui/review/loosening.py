@@ -238,7 +238,7 @@ def _narrowed(old: str, new: str) -> Loosening | None:
 
 
 def _carved_out(old: str, new: str) -> Loosening | None:
-    """Find a clause added to the end of a prohibition that neither widens it, explains it nor binds the agent."""
+    """Find a clause at the end of a prohibition that does not widen it, explain it or bind the agent."""
     before, after = (_TOKEN.findall(own_wording(text)) for text in (old, new))
     if force_of(old) is not Force.FORBIDS or after[: len(before)] != before:
         return None

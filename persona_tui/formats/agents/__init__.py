@@ -1,1 +1,1 @@
-"""Agents of coding tools: Markdown whose front matter sets tools and permissions."""
+"""Agents of coding tools: prose, and settings for tools and permissions."""

@@ -200,7 +200,7 @@ class ParsedBastion(ParsedFrontMatter):
 
 
 class BastionFormat(Format):
-    name = "bastion"
+    name = runtime = "bastion"
     title = "a Bastion persona"
     label = "Bastion"
     summary = "SOUL.md with routing"

@@ -50,7 +50,19 @@ class CardFormat(Format):
 
     @classmethod
     def fits(cls, probe: FileProbe) -> bool:
-        return probe.suffix != ".png" and not _is_png(probe)
+        return probe.suffix not in (".png", ".charx") and not _is_png(probe)
+
+    @classmethod
+    def near_miss(cls, probe: FileProbe) -> PersonaError | None:
+        if (probe.content or b"")[8:12] == b"WEBP":
+            return PersonaError(
+                "this is a WebP picture, and a WebP card cannot be edited", "export it as PNG or JSON"
+            )
+        if {"bio", "messageExamples"} <= set(object_in(object_text(probe)) or ()):
+            return PersonaError(
+                "this is an ElizaOS character, which cannot be edited", "copy its text into a SOUL.md"
+            )
+        return None
 
     @classmethod
     def for_file(cls, probe: FileProbe) -> Self:
@@ -96,7 +108,7 @@ class PictureFormat(CardFormat):
 
     @classmethod
     def fits(cls, probe: FileProbe) -> bool:
-        return True
+        return probe.suffix != ".charx"
 
     @classmethod
     def for_file(cls, probe: FileProbe) -> Self:
@@ -109,6 +121,43 @@ class PictureFormat(CardFormat):
 
     def wrap(self, data: bytes, content: bytes | None) -> bytes:
         return png.wrap(data, content)
+
+
+class ArchiveFormat(CardFormat):
+    title = "a card in a CHARX"
+    file_name = "card.charx"
+    patterns = ("*.charx",)
+    container = "archive"
+    file_limit = MAX_IMAGE_BYTES
+    export_path = ""
+
+    def __init__(self, version: Version = Version.V3) -> None:
+        super().__init__(version)
+        self.title += " in a CHARX"
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        return probe.suffix == ".charx"
+
+    @classmethod
+    def fits(cls, probe: FileProbe) -> bool:
+        return cls.recognises(probe)
+
+    @classmethod
+    def for_file(cls, probe: FileProbe) -> Self:
+        with suppress(PersonaError):
+            probe = FileProbe(probe.path, cls().unwrap(probe.content or b""))
+        return super().for_file(probe) if probe.content else cls()
+
+    def unwrap(self, content: bytes) -> bytes:
+        from persona_tui.formats.card import charx
+
+        return charx.unwrap(content)
+
+    def wrap(self, data: bytes, content: bytes | None) -> bytes:
+        from persona_tui.formats.card import charx
+
+        return charx.wrap(data, content)
 
 
 def _is_png(probe: FileProbe) -> bool:

@@ -25,7 +25,7 @@ SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DAMAGE_HINT = "download or export it again"
 _HEAD = struct.Struct(">I4s")
 _CHECKSUM_BYTES = 4
-_TEXT = b"tEXt"
+_TEXT, _COMPRESSED = b"tEXt", b"zTXt"
 _KEYWORD = re.compile(rb"(?i:chara|ccv3)\0")
 _ANY_CARD_CHUNK = re.compile(rb"Xt" + _KEYWORD.pattern)
 
@@ -36,17 +36,24 @@ class _CardChunk(NamedTuple):
     keyword: bytes
     encoded: bytes
     is_intact: bool
+    kind: bytes
 
     def card(self) -> bytes:
         name = f"the picture's `{self.keyword.decode()}` chunk"
         if not self.is_intact:
             raise PersonaError(f"{name} fails its checksum", _DAMAGE_HINT)
         # Hosts accept line breaks, the URL alphabet and missing padding.
-        digits = self.encoded.translate(None, b" \t\r\n\0").rstrip(b"=")
         try:
+            digits = self._text().translate(None, b" \t\r\n\0").rstrip(b"=")
             return base64.b64decode(digits + b"=" * (-len(digits) % 4), b"-_", validate=True)
-        except binascii.Error as error:
+        except (binascii.Error, zlib.error) as error:
             raise PersonaError(f"{name} is not base64", _DAMAGE_HINT) from error
+
+    def _text(self) -> bytes:
+        if self.kind == _TEXT:
+            return self.encoded
+        # The first byte names the compression. The limit stops a small chunk from filling the memory.
+        return zlib.decompressobj().decompress(self.encoded[1:], 2 * MAX_JSON_BYTES)
 
 
 def mentions_card(content: bytes) -> bool:
@@ -70,7 +77,7 @@ def wrap(data: bytes, content: bytes | None) -> bytes:
     if chunks:
         # Last first, so that the earlier offsets stay valid.
         for old, card in sorted(_updates(data, chunks).items(), reverse=True):
-            content = content[: old.start] + _text_chunk(old.keyword, card) + content[old.end :]
+            content = content[: old.start] + _text_chunk(old.keyword, card, old.kind) + content[old.end :]
     else:
         content = content[:end] + _new_chunks(data) + content[end:]
     check_file_size(len(content), MAX_IMAGE_BYTES)
@@ -102,15 +109,20 @@ def _scan(content: bytes) -> tuple[list[_CardChunk], int]:
             break
         if kind == b"IEND":
             return sorted(chunks, key=lambda chunk: chunk.keyword.lower() != b"ccv3"), start
-        if kind == _TEXT and _KEYWORD.match(body := content[start + _HEAD.size : end - _CHECKSUM_BYTES]):
+        if kind in (_TEXT, _COMPRESSED) and _KEYWORD.match(
+            body := content[start + _HEAD.size : end - _CHECKSUM_BYTES]
+        ):
             keyword, _, encoded = body.partition(b"\0")
-            chunks.append(_CardChunk(start, end, keyword, encoded, packed(kind, body) == content[start:end]))
+            chunks.append(
+                _CardChunk(start, end, keyword, encoded, packed(kind, body) == content[start:end], kind)
+            )
         start = end
     raise PersonaError(f"the picture is cut short or damaged at byte {start:,}", _DAMAGE_HINT)
 
 
-def _text_chunk(keyword: bytes, data: bytes) -> bytes:
-    return packed(_TEXT, keyword + b"\0" + base64.b64encode(data))
+def _text_chunk(keyword: bytes, data: bytes, kind: bytes = _TEXT) -> bytes:
+    text = base64.b64encode(data)
+    return packed(kind, keyword + b"\0" + (text if kind == _TEXT else b"\0" + zlib.compress(text)))
 
 
 def _new_chunks(data: bytes) -> bytes:

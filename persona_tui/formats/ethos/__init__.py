@@ -95,7 +95,7 @@ class ParsedEthos(ParsedText):
 
 
 class EthosFormat(Format):
-    name = "ethos"
+    name = runtime = "ethos"
     title = "an Ethos personality"
     label = "Ethos"
     summary = "a folder of three files"

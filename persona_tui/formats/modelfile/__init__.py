@@ -16,7 +16,7 @@ _MODEL_NAME = re.compile(r"\S+(?:\s+#.*)?|(?:[./~]|[A-Za-z]:\\).*")
 
 
 class ModelfileFormat(Format):
-    name = "modelfile"
+    name, runtime = "modelfile", "ollama"
     title = "an Ollama Modelfile"
     label = "Modelfile"
     summary = "for Ollama"
@@ -71,4 +71,6 @@ class ModelfileFormat(Format):
         return {}
 
     def default_slug(self, file_name: str, folder_name: str) -> str:
-        return super().default_slug(re.sub(r"(?i)\.?modelfile\.?", "", file_name), folder_name)
+        # What is left has no suffix: the dot in Modelfile-llama3.1 is a part of its name.
+        rest = re.sub(r"(?i)\.?modelfile\.?|\.txt$", "", file_name)
+        return super().default_slug(rest.replace(".", "-"), folder_name)

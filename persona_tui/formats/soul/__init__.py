@@ -165,6 +165,7 @@ class SoulFormat(MarkdownFormat):
     summary = "for OpenClaw and Hermes"
     file_name = SOUL
     is_name_conclusive = True
+    runtime = "openclaw"
     files = FILES
     hidden_folders = (".hermes", ".openclaw")
     private_files = ("USER.md", "MEMORY.md")

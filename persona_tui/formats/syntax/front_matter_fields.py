@@ -48,6 +48,8 @@ class Style(Enum):
     """As text, unless the file had a number, a boolean or a date."""
     COMMAS = auto()
     """As one comma-separated string, unless the file has a YAML list or an item has a comma."""
+    COMMAS_OR_LIST = auto()
+    """Read as COMMAS, but a new value is written as a YAML list."""
     NAMES = auto()
     """As COMMAS, but a space also ends an item, even in a YAML list."""
 
@@ -74,7 +76,7 @@ class Key:
             is_text = node.kind == "scalar" and not is_null(node)
             items = items_in(node.text) if is_text else items_of(read_value(text, self.field, node))
             return tuple(name for item in items for name in split_outside_parentheses(item, ", "))
-        if self.style is Style.COMMAS and node.kind == "scalar" and not is_null(node):
+        if self.style in (Style.COMMAS, Style.COMMAS_OR_LIST) and node.kind == "scalar" and not is_null(node):
             return _split_items(node.text)
         if self.field.kind in (Kind.LINE, Kind.PROSE) and node.kind != "scalar" and node.style:
             # `[draft]` and `{{name}}` are text to their author.
@@ -159,7 +161,7 @@ class ParsedFrontMatter(ParsedText):
             text = layout.with_body(body)
             if layout.opener is None and find_layout(text, self.dialect).opener is not None:
                 text = EMPTY + text  # Otherwise the top of the body would be taken for front matter.
-        result = type(self)(text, self.encoding, self.keys)
+        result = self.with_text(text)
         if wrong := [name for name, value in wanted.items() if result.values[name] != value]:
             name = next((name for name in wrong if name in changes), next(iter(changes)))
             hint = "fix its invalid YAML first, or edit the source" if self.front.error else "edit the source"
@@ -168,6 +170,9 @@ class ParsedFrontMatter(ParsedText):
             }
             raise cannot_hold_error(titles[name], f"{titles[wrong[0]]} would not read back the same", hint)
         return result
+
+    def with_text(self, text: str) -> Self:
+        return type(self)(text, self.encoding, self.keys)
 
     def targets(self, changes: Values) -> list[tuple[Key, KeyPath, Value]]:
         """Return the paths to write each value to: those that the file has, or else the key's main one."""

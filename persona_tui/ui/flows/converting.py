@@ -40,7 +40,13 @@ async def export(app: BaseApp) -> None:
         model = await app.ask(TextQuestion("Which model?", kind.model_help, "Next"))
     if model is None:
         return
-    plan = partial(Export.of, source, document, format_name=kind.name, model=model.strip())
+    plan = partial(
+        Export.of,
+        source,
+        document,
+        format_name=kind.runtime if kind.project_path and kind.runtime else kind.name,
+        model=model.strip(),
+    )
     default_path = kind.export_path.format(source.slug(document.values))
     planned = await app.ask_path(f"Export as {kind.label}", "Next", default_path, plan)
     if planned is None:

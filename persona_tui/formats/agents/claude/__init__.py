@@ -1,6 +1,7 @@
 """Claude Code's agents and output styles."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,22 +11,21 @@ from persona_tui.formats.agents.claude import vocabulary
 from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
 from persona_tui.formats.agents.claude.vocabulary import KEEP_CODING
-from persona_tui.formats.base import FileProbe, PersonaState
-from persona_tui.formats.markdown import MarkdownFormat, in_extra_section
+from persona_tui.formats.agents.common import is_document, needed_description
+from persona_tui.formats.base import FileProbe, Finding, ParsedText, PersonaState
+from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Style, body_prompt, common_key, custom_key
 from persona_tui.formats.text import Encoding
 from persona_tui.model.access import Access
-from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Value, Values
+from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
 from persona_tui.model.request import Chat, Request
 from persona_tui.model.routing import SKILLS
-from persona_tui.model.text import shortened, slug_of
+from persona_tui.model.text import slug_of
 
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
-_LONGEST_DESCRIPTION = 200
 _OTHER_FOLDERS = {"commands", "skills", "rules"}
 _NEAR_FOLDERS = 3
-_DOCUMENTS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
 _AGENT_KEYS = {"tools", "disallowedTools", "model", "permissionMode", "maxTurns", "mcpServers", "color"}
 _PAGE_KEYS = {"title", "date", "layout", "permalink", "sidebar_position", "sidebar_label", "draft"}
 _COMMAND_KEYS = {"allowed-tools", "argument-hint"}
@@ -34,6 +34,7 @@ _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", r
 
 
 class _ClaudeFormat(MarkdownFormat):
+    runtime: str | None = "claude"
     hidden_folders = (".claude",)
 
     @classmethod
@@ -55,7 +56,8 @@ class AgentFormat(_ClaudeFormat):
     title = "a Claude Code agent"
     label = "Claude Code"
     summary = "an agent in .claude/agents"
-    export_path = ".claude/agents/{}.md"
+    export_path = project_path = ".claude/agents/{}.md"
+    own_model = vocabulary.OTHER_MODEL.pattern
     file_name = "agent.md"
     tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
@@ -106,10 +108,10 @@ class AgentFormat(_ClaudeFormat):
         *in_extra_section(markdown.TONE, markdown.EMOJI),
     )
 
-    def read(self, text: str, encoding: Encoding) -> ParsedAgent:
+    def read(self, text: str, encoding: Encoding) -> ParsedText:
         return ParsedAgent(text, encoding, self.keys)
 
-    def access(self, state: PersonaState) -> Access:
+    def access(self, state: PersonaState) -> Access | None:
         loaded = load(state.parsed.text)
         if not loaded.keys:  # It does not load, so go by what its author means.
             keys = {key.path[0]: key.field.plain(state.values[key.field.name]) for key in self.keys}
@@ -122,13 +124,43 @@ class AgentFormat(_ClaudeFormat):
         )
 
     def required(self, values: Values) -> Values:
-        name = str(values.get("name") or "")
-        needed: dict[str, Value] = {"name": slug_of(name, "agent")}
-        if not values.get("description"):
-            lines = (line.strip() for line in str(values.get(PROSE) or "").split("\n"))
-            opening = next((line for line in lines if line[:1].isalnum()), name or "agent")
-            needed["description"] = shortened(opening.replace("\\n", " "), _LONGEST_DESCRIPTION)
-        return needed
+        return {**needed_description(values), "name": slug_of(str(values.get("name") or ""), "agent")}
+
+    def without_tool(self, state: PersonaState, tool: str) -> Values:
+        return {"disallowedTools": (*items_of(state.values["disallowedTools"]), tool)}
+
+
+class UnknownAgentFormat(AgentFormat):
+    """Only a name and a description, in no runtime's folder. It gets no one runtime's advice."""
+
+    runtime = None
+    title = "an agent whose place and keys do not show its runtime"
+    label = "Agent"
+    export_path = project_path = ""
+    tools, usual_tools = {}, {}
+    caveat = "Its runtime is not known. Name it with --format, as in --format claude."
+
+    def read(self, text: str, encoding: Encoding) -> ParsedText:
+        return _ParsedUnknownAgent(text, encoding, self.keys)
+
+    def request(self, state: PersonaState, chat: Chat) -> Request:
+        return Request.of(body_prompt(state.values), chat)
+
+    def access(self, state: PersonaState) -> Access | None:
+        return None
+
+    def location_findings(self) -> Iterator[Finding]:
+        message = (
+            "its place and keys do not show its runtime, so no runtime's rules are checked; give --format"
+        )
+        yield Finding("unknown-runtime", message, summary="no sign of a runtime, so name one with --format")
+
+
+class _ParsedUnknownAgent(ParsedAgent):
+    """It is written with Claude Code's care, which harms no other reader."""
+
+    def findings(self) -> Iterator[Finding]:
+        return ParsedMarkdown.findings(self)
 
 
 class OutputStyleFormat(_ClaudeFormat):
@@ -161,9 +193,9 @@ def _kind_by_folder(probe: FileProbe) -> type[MarkdownFormat] | None:
 
 def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
     layout = find_layout(probe.text, Dialect.USUAL)
-    keys, stem = layout.top_keys, probe.path.stem
+    keys = layout.top_keys
     is_described = keys >= {"name", "description"}
-    if stem.lower() in _DOCUMENTS and (stem.isupper() or not is_described):
+    if is_document(probe, layout):
         return None
     if kind := _kind_by_folder(probe):
         return kind
@@ -176,8 +208,13 @@ def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
     if not is_described or folder in _OTHER_FOLDERS or _NESTED_TOOLS.search(probe.text, 0, layout.end):
         return None
     if folder == "agents":
-        return AgentFormat if keys & _AGENT_KEYS or not keys & _PAGE_KEYS else None
-    return AgentFormat if _looks_like_agent(layout) else None
+        is_agent = bool(keys & _AGENT_KEYS or not keys & _PAGE_KEYS)
+    else:
+        is_agent = _looks_like_agent(layout)
+    if not is_agent:
+        return None
+    is_claudes = keys & _AGENT_KEYS or _AGENT_WORDS.search(layout.text, 0, layout.end)
+    return AgentFormat if is_claudes else UnknownAgentFormat
 
 
 def _looks_like_agent(layout: Layout) -> bool:

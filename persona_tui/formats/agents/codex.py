@@ -1,0 +1,219 @@
+"""Codex's agents, which are TOML, as version 0.177 reads them."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from persona_tui.formats.agents.common import DESCRIPTION, needed_description, place_of
+from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText, PersonaState, Severity
+from persona_tui.formats.markdown import SETTINGS
+from persona_tui.formats.syntax.front_matter_fields import body_field, body_prompt
+from persona_tui.formats.text import Encoding
+from persona_tui.formats.vocabulary import nearest
+from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ, SEARCH, SHELL, Access, Grant
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import MODEL, PROSE, Field, Guard, Kind, Values
+from persona_tui.model.persona import COMMON_FIELD
+from persona_tui.model.prompt import Prompt
+
+_INSTRUCTIONS, _SANDBOX, _READ_ONLY = "developer_instructions", "sandbox_mode", "read-only"
+_SKIPS = "Codex skips this file"
+_OPTIONAL: dict[str, Any] = {"section": SETTINGS, "optional": True, "in_prompt": False}
+_FIELDS = (
+    replace(COMMON_FIELD["name"], help="What the main agent calls it by.", **_OPTIONAL),
+    replace(DESCRIPTION.field, section="Prompt"),
+    replace(body_field("Its instructions."), section="Prompt", aliases=(_INSTRUCTIONS,)),
+    replace(COMMON_FIELD[MODEL], help="A model's id.", aliases=("model",), unset="the parent's", **_OPTIONAL),
+    Field("model_reasoning_effort", "Effort", Kind.LINE, "Such as low, medium or high.", **_OPTIONAL),
+    Field(
+        _SANDBOX,
+        "Sandbox",
+        Kind.CHOICE,
+        "Codex checks this, but applies the parent's. Start the session with `-s read-only`.",
+        choices=(_READ_ONLY, "workspace-write", "danger-full-access"),
+        guard=Guard(added="sandbox changed", unset="sandbox removed", safe=(_READ_ONLY,)),
+        **_OPTIONAL,
+    ),
+)
+_KEY_OF = {field.name: field.key for field in _FIELDS} | {MODEL: "model"}
+# An agent's file can hold any setting of config.toml, so only keys that are certainly not one are errors.
+_FOREIGN_KEYS = (
+    "color",
+    "disallowedTools",
+    "permissionMode",
+    "maxTurns",
+    "mcpServers",
+    "temperature",
+    "prompt",
+)
+_LINE_START = re.compile(r"""^[ \t]*(?:\[|["']?(\w+)["']?[ \t]*=[ \t]*)|\"\"\"|'''""", re.MULTILINE)
+
+
+class ParsedCodex(ParsedText):
+    def __init__(self, text: str) -> None:
+        self.text = text
+        try:
+            self.keys = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            problem, _, place = str(error).partition(" (at ")
+            line, column = [*map(int, re.findall(r"\d+", place)), text.count("\n") + 1, 1][:2]
+            raise PersonaError(
+                f"this is not valid TOML ({problem})", "correct it", line=line, column=column
+            ) from error
+        texts = {name: self.keys.get(key) for name, key in _KEY_OF.items()}
+        self.values = {name: value if isinstance(value, str) else None for name, value in texts.items()}
+        self.values |= {PROSE: self.values[PROSE] or ""}
+        self.key_spans = _key_spans(text)
+        self.spans = {name: self.key_spans[key] for name, key in _KEY_OF.items() if key in self.key_spans}
+
+    def write(self, changes: Values) -> "ParsedCodex":
+        import tomlkit
+
+        document = tomlkit.parse(self.text)
+        for name, value in changes.items():
+            key, start = _KEY_OF[name], self.start_of(name)
+            if value is None:
+                document.pop(key, None)
+            else:
+                opening = (
+                    self.text[start : start + 80].partition("=")[2].strip(" ") if name in self.spans else ""
+                )
+                document[key] = tomlkit.value(_string(str(value), opening))
+        result = ParsedCodex(tomlkit.dumps(document))
+        if wrong := next((name for name in changes if result.values[name] != changes[name]), None):
+            raise PersonaError(f"{_KEY_OF[wrong]} would not read back the same", "edit the source")
+        return result
+
+    def extras(self) -> Mapping[str, str]:
+        return {f"{key}:": "" for key in self.keys if key not in _KEY_OF.values()}
+
+    def findings(self) -> Iterator[Finding]:
+        if not str(self.values[PROSE]).strip():
+            yield self._at(
+                _INSTRUCTIONS, "empty-prompt", f"{_SKIPS}, as it has no {_INSTRUCTIONS}; write them"
+            )
+        for key in (key for key in ("name", "description") if key not in self.keys):
+            message = f"{_SKIPS} unless config.toml gives it a {key}; add one here"
+            yield self._at(key, f"missing-{key}", message, "warning")
+        for key, value in self.keys.items():
+            is_tool_list = key == "tools" and not isinstance(value, dict)
+            if key in _KEY_OF.values():
+                if not isinstance(value, str):
+                    yield self._at(
+                        key, "wrong-type", f"{_SKIPS}, as `{key}` is not text; put quotes around it"
+                    )
+            elif meant := nearest(key, list(_KEY_OF.values()), 0.88):
+                yield self._at(
+                    key, "unknown-key", f"{_SKIPS}, as it has no key `{key}`; did you mean `{meant}`?"
+                )
+            elif key in _FOREIGN_KEYS or is_tool_list or (key == "nickname_candidates" and not value):
+                yield self._at(key, "unknown-key", f"{_SKIPS}, as it takes no such `{key}`; remove it")
+        if self.values[_SANDBOX] == _READ_ONLY:
+            message = "Codex applies the parent's sandbox, so this agent can write; start with `-s read-only`"
+            summary = "a read-only sandbox_mode, which Codex does not apply"
+            yield replace(self._at(_SANDBOX, "ignored-sandbox", message, "warning"), summary=summary)
+
+    def _at(self, key: str, rule: str, message: str, severity: Severity = "error") -> Finding:
+        field = next((name for name, own in _KEY_OF.items() if own == key), None)
+        return self.finding(rule, self.key_spans.get(key, (0, 0))[0], message, field, severity=severity)
+
+
+def _key_spans(text: str) -> dict[str, tuple[int, int]]:
+    """Return where each top-level key is, up to the next. The parser gives no positions."""
+    starts, position = [], 0
+    while found := _LINE_START.search(text, position):
+        position = found.end()
+        if found[0] in ('"""', "'" * 3):
+            position = text.find(found[0], position) % (len(text) + 1) + 3
+        elif found[1]:
+            starts.append((found[1], found.start()))
+        else:
+            break
+    ends = [*(start for _, start in starts[1:]), found.start() if found else len(text)]
+    return {key: (start, end) for (key, start), end in zip(starts, ends, strict=False)}
+
+
+def _string(text: str, opening: str) -> str:
+    """Return a TOML string, in the quotes that the old one opened with if they can hold the text."""
+    import tomlkit
+
+    literal = "'" * 3
+    if (
+        opening.startswith(literal)
+        and literal not in text
+        and text.replace("\n", "").replace("\t", "").isprintable()
+    ):
+        return f"{literal}\n{text}{literal}"
+    if "\n" not in text and not opening.startswith('"""'):
+        return tomlkit.string(text).as_string()
+    # TOML drops the line break that follows the opening quotes.
+    lines = (tomlkit.string(line, multiline=True).as_string()[3:-3] for line in text.split("\n"))
+    return '"""\n' + "\n".join(lines).replace("\r", "\\r") + '"""'
+
+
+class CodexFormat(Format):
+    name = runtime = "codex"
+    title = "a Codex agent"
+    label = "Codex"
+    summary = "an agent in .codex/agents"
+    file_name = "agent.toml"
+    patterns = ("*.toml",)
+    hidden_folders = (".codex",)
+    export_path = project_path = ".codex/agents/{}.toml"
+    is_common = True
+    fields = _FIELDS
+    language = "toml"
+    tools, usual_tools = {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}
+    takes_other_tools = False
+    own_model = r"(?:gpt-|o\d|codex)\S*"
+    caveat = "Codex sends this as a developer message after its own, and only in a trusted project."
+
+    @classmethod
+    def folder_files(cls) -> tuple[str, ...]:
+        return ()
+
+    @classmethod
+    def recognises(cls, probe: FileProbe) -> bool:
+        if probe.suffix != ".toml":
+            return False
+        has_instructions = probe.path.name != "config.toml" and re.search(
+            rf"(?m)^{_INSTRUCTIONS} *=", probe.text
+        )
+        return place_of(probe.path) == ".codex/agents" or bool(has_instructions)
+
+    def read(self, text: str, encoding: Encoding) -> ParsedCodex:
+        return ParsedCodex(text)
+
+    def default_text(self) -> str:
+        return ""
+
+    def prompt(self, values: Values) -> Prompt:
+        return body_prompt(values)
+
+    def access(self, state: PersonaState) -> Access:
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedCodex)
+        features, servers = (
+            table if isinstance(table := parsed.keys.get(key), dict) else {}
+            for key in ("features", "mcp_servers")
+        )
+        denied = (
+            (READ, SEARCH, SHELL) if features.get("shell_tool") is False else ()
+        )  # It reads through the shell.
+        grants = [Grant(name, name, "as its parent") for name in ABILITIES if name not in denied]
+        held_back = (EDIT, SHELL, DELEGATE) if state.values[_SANDBOX] == _READ_ONLY else ()
+        return Access(
+            (*grants, *(Grant(MCP_SERVER, name) for name in servers)), True, denied, held_back=held_back
+        )
+
+    def with_tools(self, tools: tuple[str, ...]) -> Values:
+        return {_SANDBOX: None if EDIT in tools else _READ_ONLY}
+
+    def name_scope(self, path: Path) -> Path:
+        return next((folder for folder in path.parents if folder.name == "agents"), path.parent)
+
+    def required(self, values: Values) -> Values:
+        return {**needed_description(values), PROSE: str(values[PROSE]) or "Do the task that you are given."}

@@ -1,0 +1,67 @@
+"""Cursor's subagents, from its documentation. They cannot list tools, only be read-only."""
+
+import re
+from collections.abc import Iterator
+
+from persona_tui.formats.agents.common import DESCRIPTION, ParsedTableAgent, TableAgent
+from persona_tui.formats.base import Finding, PersonaState
+from persona_tui.formats.syntax.front_matter_fields import common_key, custom_key
+from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
+from persona_tui.model.fields import MODEL, Kind, Values
+from persona_tui.model.text import slug_of
+
+_READONLY = "readonly"
+
+
+class CursorFormat(TableAgent):
+    runtime = "cursor"
+    title = "a Cursor agent"
+    label = "Cursor"
+    summary = "an agent in .cursor/agents"
+    hidden_folders = (".cursor",)
+    export_path = project_path = ".cursor/agents/{}.md"
+    places = (".cursor/agents",)
+    signs = re.compile(r"^(?:readonly|is_background):", re.MULTILINE)
+    rejection = "Cursor may skip this file"
+    other_keys = ("tools",)
+    tools, usual_tools = {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}
+    own_model = r"inherit|fast|auto|(?:gpt|claude|gemini|composer)-\S+"
+    caveat = "From Cursor's documentation. It adds a prompt of its own, which is not shown."
+    declared = (
+        common_key(
+            "name", "name", "What it is called by, in lower case and hyphens.", unset="the file's name"
+        ),
+        DESCRIPTION,
+        common_key(MODEL, "model", "inherit, or a model's id.", unset="inherit"),
+        custom_key(
+            _READONLY, "Read-only", Kind.SWITCH, "Bars edits, and commands that change things.", default=False
+        ),
+        custom_key(
+            "is_background",
+            "In background",
+            Kind.SWITCH,
+            "Whether its caller goes on meanwhile.",
+            default=False,
+        ),
+    )
+
+    def access(self, state: PersonaState) -> Access:
+        if not state.values[_READONLY]:
+            return Access(tuple(Grant(name, name, "not read-only, so all") for name in ABILITIES), True)
+        sources = {SHELL: "only commands that change nothing"}
+        grants = (Grant(name, name, sources.get(name, "")) for name in ABILITIES if name != EDIT)
+        return Access(tuple(grants), held_back=(SHELL, DELEGATE))
+
+    def with_tools(self, tools: tuple[str, ...]) -> Values:
+        return {_READONLY: None if EDIT in tools else True}
+
+    def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
+        yield from parsed.unreadable_findings([_READONLY])
+        if "tools" in parsed.front.entries and not parsed.values[_READONLY]:
+            message = (
+                "Cursor has no `tools` key, so the agent has every tool; to bar edits, set `readonly: true`"
+            )
+            yield parsed.at_key("tools", "unknown-key", message)
+
+    def required(self, values: Values) -> Values:
+        return {**super().required(values), "name": slug_of(str(values["name"] or ""), "agent")}

@@ -1,0 +1,185 @@
+"""OpenCode's agents, as version 1.19 reads them. One wrong value stops the whole program."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from persona_tui.formats.agents.common import (
+    DESCRIPTION,
+    NUMBER,
+    WHOLE_NUMBER,
+    ParsedTableAgent,
+    TableAgent,
+    keys_of,
+    number_key,
+)
+from persona_tui.formats.base import Finding, PersonaState, Severity
+from persona_tui.formats.syntax.front_matter_fields import Key, common_key, custom_key
+from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
+from persona_tui.model.access import DELEGATE, EDIT, OTHER_TOOL, READ, SEARCH, SHELL, WEB, Access, Grant
+from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
+
+_USUAL = {
+    READ: ("read",),
+    SEARCH: ("grep", "glob"),
+    EDIT: ("edit",),
+    SHELL: ("bash",),
+    WEB: ("webfetch", "websearch"),
+    DELEGATE: ("task",),
+}
+_TOOLS = {name: kind for kind, names in _USUAL.items() for name in names} | dict.fromkeys(
+    ("skill", "todowrite"), OTHER_TOOL
+)
+_ALLOW, _ASK, _DENY = _ACTIONS = ("allow", "ask", "deny")
+_AS_EDIT = ("write", "patch", "multiedit", "apply_patch")
+_TOOL_LIMITS = ("allowedTools", "allowed-tools", "disallowedTools", "permissions")
+_COLOUR = Rule(
+    "a quoted #RRGGBB, or a theme's colour such as accent",
+    lambda text: bool(
+        re.fullmatch("#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info", text)
+    ),
+)
+
+
+def _field_name(tool: str) -> str:
+    return f"permission.{tool}"
+
+
+def _permission(tool: str) -> Key:
+    label, help = (
+        ("Other tools", "For every tool that is not set below.")
+        if tool == "*"
+        else (tool, f"May it use {tool}?")
+    )
+    field = Field(
+        _field_name(tool), label, Kind.CHOICE, help, group="Permission", choices=_ACTIONS, in_prompt=False
+    )
+    return Key(field, ("permission", tool))
+
+
+def _rules(keys: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """Return each pattern for tools with its action, or its map of actions. The last that matches wins."""
+    tools, permission = keys.get("tools"), keys.get("permission")
+    older = tools.items() if isinstance(tools, dict) else ()
+    rules = [("edit" if name in _AS_EDIT else name, _DENY if on == "false" else _ALLOW) for name, on in older]
+    if isinstance(permission, dict):
+        return [*rules, *permission.items()]
+    return [*rules, ("*", permission)] if permission in _ACTIONS else rules
+
+
+def _source(tool: str, rules: list[tuple[str, Any]]) -> str | None:
+    """Return how an agent comes to have a tool, or None if it does not."""
+    matching = [action for pattern, action in rules if fnmatchcase(tool, pattern)]
+    if not matching:
+        return "not denied"
+    if isinstance(action := matching[-1], dict):
+        is_denied = list(action.items())[-1:] == [("*", _DENY)]
+        return None if is_denied else "only some uses"
+    return {_DENY: None, _ASK: "asks first"}.get(str(action), "")
+
+
+class OpenCodeFormat(TableAgent):
+    runtime = "opencode"
+    title = "an OpenCode agent"
+    label = "OpenCode"
+    summary = "an agent in .opencode/agents"
+    hidden_folders = (".opencode",)
+    export_path = project_path = ".opencode/agents/{}.md"
+    places = (".opencode/agents", ".opencode/agent")
+    signs = re.compile(
+        r"^(?:mode: *(?:subagent|primary|all)\b|permission:|tools:\s+\w+: (?:true|false))", re.MULTILINE
+    )
+    rejection = "OpenCode will not start"
+    other_keys = ("tools", "variant", "top_p", "hidden", "disable", "options", "maxSteps", "prompt")
+    repairs_yaml = True
+    tools, usual_tools = _TOOLS, _USUAL
+    own_model = r"[^/\s]+/\S+"
+    caveat = "OpenCode adds notes on its environment after this."
+    declared = (
+        common_key("name", "name", "What it is called by.", unset="the file's name"),
+        DESCRIPTION,
+        custom_key(
+            "mode",
+            "Mode",
+            Kind.CHOICE,
+            "Whether you pick it, an agent calls it, or both.",
+            choices=("subagent", "primary", "all"),
+            unset="all",
+        ),
+        common_key(
+            MODEL,
+            "model",
+            "A provider and a model, as in anthropic/claude-sonnet-4-5.",
+            unset="the session's",
+        ),
+        number_key("temperature", "Temperature", "Higher is more varied.", NUMBER),
+        number_key("steps", "Most steps", "How many steps it may take.", WHOLE_NUMBER),
+        custom_key(
+            "color", "Colour", Kind.LINE, "#RRGGBB, or a theme's colour such as accent.", rule=_COLOUR
+        ),
+        *map(_permission, ("*", *(tool for tools in _USUAL.values() for tool in tools))),
+    )
+
+    def access(self, state: PersonaState) -> Access:
+        rules = _rules(keys_of(state))
+        sources = {tool: source for tool in _TOOLS if (source := _source(tool, rules)) is not None}
+        grants = [Grant(_TOOLS[tool], tool, source) for tool, source in sources.items()]
+        held_back = [
+            _TOOLS[tool] for tool, source in sources.items() if source in ("only some uses", "asks first")
+        ]
+        if "task" in sources and "edit" not in sources:
+            held_back.append(DELEGATE)  # The agent that it calls can edit.
+        denied = tuple(tool for tool in _TOOLS if tool not in sources)
+        return Access(
+            tuple(grants), _source("another", rules) is not None, denied, held_back=tuple(held_back)
+        )
+
+    def with_tools(self, tools: tuple[str, ...]) -> Values:
+        allowed: dict[str, Value] = {
+            _field_name(tool): _ALLOW for tool in tools if _TOOLS.get(tool) in _USUAL
+        }
+        return {_field_name("*"): _DENY, **allowed}
+
+    def without_tool(self, state: PersonaState, tool: str) -> Values:
+        return {_field_name(tool): _DENY}
+
+    def unknown_key(self, key: str) -> tuple[str, Severity] | None:
+        if key in _TOOL_LIMITS:
+            return f"OpenCode has no key `{key}`, so it limits no tool; use `permission`", "error"
+        return super().unknown_key(key)
+
+    def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
+        entries = parsed.front.entries
+        keys = {name: entry.value.data() for name, entry in entries.items()}
+        problems = {
+            "tools": not isinstance(keys.get("tools", {}), dict) and "`tools` is not a map; use `permission`",
+            "color": keys.get("color") == ""
+            and "`color` is empty; put quotes around a value that starts with #",
+            "mode": "mode" in parsed.unreadable and "`mode` is not subagent, primary or all; choose one",
+            "permission": not _is_valid(keys.get("permission", {}))
+            and "a permission is not allow, ask or deny; choose one",
+        }
+        for name, problem in problems.items():
+            if problem:
+                yield parsed.at_key(name, "bad-value", f"{self.rejection}, as {problem}", "error")
+        if (model := parsed.values.get(MODEL)) and not re.fullmatch(self.own_model, str(model)):
+            message = f"each run fails, as the model {model} has no provider; write it as provider/id"
+            yield parsed.at_key("model", "unknown-model", message, "error")
+        names = list(permission) if isinstance(permission := keys.get("permission"), dict) else []
+        if "*" in names[1:]:
+            message = 'the last match wins, so `"*"` undoes the permissions above it; put it first'
+            yield parsed.at_key("permission", "permission-order", message)
+        for name in (name for name in names if name not in _TOOLS):
+            if meant := "edit" if name in _AS_EDIT else nearest(name, _TOOLS, VERY_LIKELY):
+                message = f"OpenCode has no permission `{name}`, so it does nothing; did you mean `{meant}`?"
+                yield parsed.at_key("permission", "unknown-tool", message)
+
+    def required(self, values: Values) -> Values:
+        return {**super().required(values), "name": None}  # It is called by its file's name.
+
+
+def _is_valid(permission: object) -> bool:
+    return (
+        all(map(_is_valid, permission.values())) if isinstance(permission, dict) else permission in _ACTIONS
+    )
