@@ -38,6 +38,10 @@ _COMMANDS = {
 def _open(path: str | None) -> None:
     """Open the app on PATH."""
     folder = None
+    if path is None and not given_format():
+        from persona_tui.store.library.listing import folder_to_open
+
+        path = str(here) if (here := folder_to_open(Path.cwd())) else None
     if path and os.path.isdir(path) and not given_format():  # noqa: PTH112 - it never raises.
         from persona_tui.store.library.listing import is_collection, require_folder
 
@@ -110,8 +114,9 @@ class _Commands(click.Group):
 def commands(ctx: click.Context) -> None:
     """Edit the persona of an AI agent. With no command, open the app.
 
-    PATH is a persona file or its folder; a folder of personas opens the library. It defaults to
-    ~/.missy/persona.yaml if that exists, else to a persona in the data folder. REV is a revision's number
+    PATH is a persona file or its folder; a folder of personas opens the library. The app opens the current
+    folder if that has agents or a SOUL.md. Otherwise PATH defaults to ~/.missy/persona.yaml
+    if that exists, else to a persona in the data folder. REV is a revision's number
     or name, or any git reference.
 
     \b

@@ -8,13 +8,21 @@ from pathlib import Path
 
 import click
 
-from persona_tui.cli.options import ANY_PATH, format_option, json_option, persona_file, persona_reader
+from persona_tui.cli.options import (
+    ANY_PATH,
+    format_option,
+    given_format,
+    json_option,
+    persona_file,
+    persona_reader,
+)
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import split_commas
+from persona_tui.model.text import first_few
 from persona_tui.review import lint
 from persona_tui.store.library import listing
 from persona_tui.store.library.check import FileFinding, check_persona, check_together
@@ -71,9 +79,10 @@ def check(
     personas = [persona for path in paths or [None] for persona in _personas_at(path)]
     found: list[FileFinding] = []
     entries = []
-    for given in personas:
+    for persona in personas:
+        given = str(persona.path) if isinstance(persona, LibraryEntry) else persona
         try:
-            reader = persona_reader(given)
+            reader = (persona.file if isinstance(persona, LibraryEntry) else None) or persona_reader(given)
             reader.read()
         except PersonaError as error:
             found.append((persona_path(given), lint.error_finding(error, "unreadable")))
@@ -112,9 +121,17 @@ def check(
     sys.exit(1 if any(finding.severity == "error" for _, finding in found) else 0)
 
 
-def _personas_at(path: str | None) -> list[str | None]:
-    found = listing.read_all(listing.under(expanded(path))) if path and listing.is_collection(path) else []
-    return [str(one.path) for one in found] or [path]
+def _personas_at(path: str | None) -> Sequence[LibraryEntry | str | None]:
+    """Return the personas under a folder, already read, or else the path itself."""
+    if not (path and listing.is_collection(path)):
+        return [path]
+    unread = list(listing.under(expanded(path)))
+    found = list(listing.read_all(unread))
+    if skipped := listing.skipped_files((one.path for one in unread), found):
+        notice(f"{listing.describe_skipped(skipped)}: {first_few([one.name for one in skipped], ', ')}.")
+    if not found:
+        raise listing.no_personas_error(expanded(path))
+    return [one if one.document and not given_format() else str(one.path) for one in found]
 
 
 def _entry_of(reader: PersonaReader) -> LibraryEntry:

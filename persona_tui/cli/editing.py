@@ -1,8 +1,8 @@
 """Commands that save, and the options that say what to change."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -18,100 +18,35 @@ from persona_tui.cli.options import (
     persona_file,
     persona_reader,
 )
-from persona_tui.cli.output import notice, print_json, print_text, report_save
+from persona_tui.cli.output import (
+    notice,
+    print_diff,
+    print_json,
+    print_text,
+    print_warnings,
+    report_save,
+    save_as_json,
+)
 from persona_tui.formats.base import Ability, Finding
-from persona_tui.formats.detect import default_format
+from persona_tui.formats.detect import default_format, first_named
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import BOUNDARIES, PROSE, Field, Values, items_of
-from persona_tui.model.persona import COMMON_FIELDS, editable_field, from_text
-from persona_tui.model.prose_edits import with_boundary, without_boundary
-from persona_tui.model.search import find_all, phrase_pattern, replace_all
-from persona_tui.model.text import quoted
+from persona_tui.model.persona import COMMON_FIELDS
+from persona_tui.model.text import counted
 from persona_tui.render.conversion import completed
-from persona_tui.review.changes import new_secrets, secret_warning
+from persona_tui.review.diff import unified
+from persona_tui.review.edits import Edits, Pairs
 from persona_tui.review.lint import new_findings
 from persona_tui.review.merge import describe_dropped, dropped
 from persona_tui.store.history.revisions import History
+from persona_tui.store.library import batch, listing
 from persona_tui.store.library.create import create_persona
 from persona_tui.store.library.export import Export
 from persona_tui.store.library.listing import refuse_folder_of_personas
 from persona_tui.store.locations import data_folder, expanded
-from persona_tui.store.save import Change
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change, Saved
 from persona_tui.store.workspace import Workspace
-
-Pairs = Sequence[tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class Edits:
-    sets: Pairs
-    adds: Pairs
-    removes: Pairs
-    replacements: Pairs
-    note: str
-    force: bool
-
-    def require_some(self) -> None:
-        if not (self.sets or self.adds or self.removes or self.replacements):
-            raise click.UsageError("say what to change, for example --name Ada or --add tone=dry")
-
-    def applied_to(self, document: Document) -> Document:
-        values, fields = dict(document.values), document.format.fields
-        for name, text in self.sets:
-            _require_field(document, name)
-            values |= from_text(fields, values, name, text)
-        for old, new in self.replacements:
-            values |= _replaced(fields, values, old, new)
-        for is_adding, pairs in ((False, self.removes), (True, self.adds)):
-            for name, item in pairs:
-                values |= _with_item_changed(document, values, name, item, is_adding)
-        edited = document.with_values(values)
-        if not self.force and (keys := new_secrets(document.text, f"{edited.text}\n{self.note}")):
-            raise PersonaError(secret_warning(keys[0]), "remove it, or save anyway with --force")
-        return edited
-
-
-def _replaced(fields: Sequence[Field], values: Values, old: str, new: str) -> Values:
-    if not old:
-        raise click.UsageError("--replace needs some text to look for")
-    pattern = phrase_pattern(old)
-    if not any(find_all(fields, values, pattern)):
-        in_other_case = any(find_all(fields, values, phrase_pattern(old, match_case=False)))
-        hint = "match its capitals" if in_other_case else "`show` prints the text"
-        raise PersonaError(f"no field has {quoted(old)}", hint)
-    return replace_all(fields, values, pattern, new)
-
-
-def _with_item_changed(document: Document, values: Values, name: str, item: str, is_adding: bool) -> Values:
-    if is_adding and not item.strip():
-        raise PersonaError(f"there is nothing to add to {name}", f"write --add {name}=ITEM")
-    if name.lower() == BOUNDARIES and BOUNDARIES not in values:
-        change = with_boundary if is_adding else without_boundary
-        return {PROSE: change(str(values[PROSE] or ""), item)}
-    _require_field(document, name)
-    field = editable_field(document.format.fields, name)
-    if not field.is_list:
-        raise PersonaError(f"{field.full_label} is not a list", f"use --set {name}=VALUE")
-    items = items_of(values[field.name])
-    if is_adding:
-        return {
-            field.name: field.accept(items if item in items and not field.is_dialogue else (*items, item))
-        }
-    if item not in items:
-        raise PersonaError(f"{field.full_label} has no item {quoted(item)}", "`show` lists the items")
-    return {field.name: field.accept([other for other in items if other != item])}
-
-
-def _require_field(document: Document, name: str) -> None:
-    format = document.format
-    has_field = any(name in (field.name, *field.aliases, field.label.lower()) for field in format.fields)
-    if not has_field and any(field.name == name for field in COMMON_FIELDS):
-        names = ", ".join(dict.fromkeys(field.name for field in format.fields if field.editable))
-        hint = f"put it in the prose with --identity, or `convert` the file. Its fields are {names}"
-        if name == BOUNDARIES:
-            hint = "write them into its prose with --add boundaries=TEXT"
-        raise PersonaError(f"{format.title} has no place for {name}", hint)
 
 
 def _report(findings: Sequence[Finding]) -> None:
@@ -173,17 +108,82 @@ def edit_options(command: Callable[..., None]) -> Callable[..., None]:
     return result
 
 
+def require_some(edits: Edits) -> None:
+    if not edits:
+        raise click.UsageError("say what to change, for example --name Ada or --add tone=dry")
+
+
 @click.command()
-@path_argument
+@click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
+@format_option
 @edit_options
+@click.option("--all", "is_all", is_flag=True, help="Edit every persona under a folder.")
+@click.option("--dry-run", is_flag=True, help="Print the diff and its flags, and write nothing.")
 @json_option
-def edit(path: str | None, edits: Edits, as_json: bool) -> None:
+def edit(paths: tuple[str, ...], edits: Edits, is_all: bool, dry_run: bool, as_json: bool) -> None:
     """Change fields and save.
 
     A missing file is created from the defaults. --set, --replace, --remove and --add apply in that order,
-    and each may be repeated.
+    and each may be repeated. With several personas, every change is checked before any is written.
     """
-    edits.require_some()
+    require_some(edits)
+    if is_all and not paths:
+        raise click.UsageError("--all needs a folder, such as .")
+    if is_all or paths[1:]:
+        _edit_many([file for path in paths for file in _files_at(path, is_all)], edits, dry_run, as_json)
+    elif dry_run:
+        file = persona_file(next(iter(paths), None))
+        refuse_folder_of_personas(next(iter(paths), None), file)
+        (planned := batch.Planned(file, file.load(), edits.applied_to(file.load()))).check()
+        _report_dry_run([planned], as_json, is_list=False)
+    else:
+        _edit_one(next(iter(paths), None), edits, as_json)
+
+
+def _files_at(path: str, is_all: bool) -> list[PersonaFile]:
+    if not (is_all and listing.is_collection(path)):
+        file = persona_file(path)
+        refuse_folder_of_personas(path, file)
+        return [file]
+    found = [one for one in listing.read_all(listing.under(expanded(path))) if not one.is_archived]
+    if not found:
+        raise listing.no_personas_error(expanded(path))
+    return [persona_file(str(one.path)) for one in found]
+
+
+def _edit_many(files: list[PersonaFile], edits: Edits, dry_run: bool, as_json: bool) -> None:
+    planned = batch.plan_edits(files, edits)
+    if dry_run:
+        _report_dry_run(planned, as_json, is_list=True)
+        return
+    results = list(zip(planned, batch.save_all(planned, note=edits.note), strict=True))
+    for one, saved in results:
+        for warning in [*saved.warnings, *saved.risks]:
+            notice(f"{one.file.path}: {warning}")
+        if saved.revision and not as_json:
+            print_text(f"{one.file.path}: revision {saved.revision.number}: {saved.revision.note}")
+    if as_json:
+        print_json([save_as_json(one.file, saved) for one, saved in results])
+    notice(f"Changed {sum(one.is_change for one in planned)} of {counted(len(planned), 'persona')}.")
+
+
+def _report_dry_run(planned: Sequence[batch.Planned], as_json: bool, is_list: bool) -> None:
+    rows = []
+    for one in planned:
+        text = unified(one.before.text, one.after.text, str(one.file.path), str(one.file.path))
+        unsaved = save_as_json(one.file, Saved(one.before, None))
+        rows.append(unsaved | {"diff": text, "flags": [flag.as_json() for flag in one.flags]})
+        if not as_json:
+            print_diff(text)
+            print_warnings(one.before, one.after)
+    if as_json:
+        print_json(rows if is_list else rows[0])
+    notice(
+        f"This would change {sum(one.is_change for one in planned)} of {len(planned)}. Nothing was written."
+    )
+
+
+def _edit_one(path: str | None, edits: Edits, as_json: bool) -> None:
     file = persona_file(path)
     refuse_folder_of_personas(path, file)
 
@@ -227,16 +227,20 @@ def new(
     edits: Edits,
     as_json: bool,
 ) -> None:
-    """Make a persona in DIR/personas/<slug>/, and print that path."""
-    workspace = Workspace(data_folder() if folder is None else expanded(folder).absolute())
+    """Make a persona in DIR/personas/<slug>/ or, for a coding agent, where its runtime looks.
+
+    It prints that path. For a coding agent, DIR defaults to the current folder.
+    """
     format_name = format_name or default_format().name
+    usual = Path.cwd() if first_named(format_name).project_path else data_folder()
+    workspace = Workspace(usual if folder is None else expanded(folder).absolute())
     created = create_persona(persona_name, workspace, format_name, template, edits.applied_to, edits.note)
     for text in [*created.notices, *(() if as_json else created.saved.warnings)]:
         notice(text)
     if as_json:
         report_save(created.file, created.saved, as_json)
     else:
-        print_text(str(created.file.path.parent))
+        print_text(str(created.file.path if created.file.format.project_path else created.file.path.parent))
 
 
 @click.command()

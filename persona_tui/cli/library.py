@@ -3,30 +3,54 @@
 import sys
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 
 import click
 
 from persona_tui.cli.options import ANY_PATH, folder_option, json_option, lines_option, messages
 from persona_tui.cli.output import notice, print_json, print_table, print_text
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import first_few
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time
+from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library import routing
-from persona_tui.store.library.listing import candidates, read_all, require_folder
+from persona_tui.store.library.listing import (
+    LibraryEntry,
+    candidates,
+    describe_skipped,
+    read_all,
+    require_folder,
+    skipped_files,
+    under,
+)
+from persona_tui.store.library.query import Query
 from persona_tui.store.locations import library_folder
 
 
 @click.command("list")
 @click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
+@click.option(
+    "--search", metavar="QUERY", help="Words, tool:shell, runtime:R, is:changed. With --dir, only there."
+)
 @json_option
-def list_personas(folder: str | None, as_json: bool) -> None:
+def list_personas(folder: str | None, search: str | None, as_json: bool) -> None:
     """List your library, recent files, Missy's file, and drafts whose file is gone."""
-    found = list(read_all(candidates(None if folder is None else require_folder(folder))))
+    root = None if folder is None else require_folder(folder)
+    unread = list(under(root) if root and search is not None else candidates(root))
+    found = list(read_all(unread))
+    if skipped := skipped_files((one.path for one in unread if one.origin == "folder"), found):
+        notice(f"{describe_skipped(skipped)}: {first_few([path.name for path in skipped], ', ')}.")
+    if root and not any(one.origin == "folder" for one in found):
+        notice(f"There are no personas under {root}.")
+    if search is not None:
+        found = _matching(found, Query.of(search), root)
     rows = [
         {
             "slug": one.slug,
             "name": one.name,
             "format": one.file.format.name if one.file else None,
+            "runtime": one.runtime,
             "path": str(one.path),
             "archived": one.is_archived,
             "error": str(one.error) if one.error else None,
@@ -37,10 +61,30 @@ def list_personas(folder: str | None, as_json: bool) -> None:
         print_json(rows)
     elif rows:
         remarks = [f"✗ {row['error']}" if row["error"] else f"{row['path']}" for row in rows]
-        formats = [f"{row['format'] or '?'}{' (archived)' if row['archived'] else ''}" for row in rows]
+        formats = [
+            f"{row['runtime'] or row['format'] or '?'}{' (archived)' if row['archived'] else ''}"
+            for row in rows
+        ]
         print_table([(one.slug, one.name, *rest) for one, *rest in zip(found, formats, remarks, strict=True)])
+    elif search is not None:
+        notice("Nothing matches.")
     else:
         notice("There are no personas yet. `new NAME` makes one, and `list --dir DIR` searches a folder.")
+
+
+def _matching(found: list[LibraryEntry], query: Query, root: Path | None) -> list[LibraryEntry]:
+    if query.problem:
+        raise click.UsageError(query.problem)
+    changed: set[Path] = set()
+    if query.wants_changes:
+        from persona_tui.store.library.branch import uncommitted
+
+        changed = {
+            *drafted_paths(),
+            *uncommitted(root or Path.cwd(), [one.file for one in found if one.file]),
+        }
+    passing = (one for one in found if query.lets_through(one, changed))
+    return [one for one in passing if all(query.has_word(one, word) for word in query.words)]
 
 
 @click.command()

@@ -82,7 +82,7 @@ def persona_reader(path: str | None) -> PersonaReader:
 def existing_persona(path: str | None) -> "PersonaFile":
     """Open a persona that exists, or that was deleted but has a history."""
     file = persona_file(path)
-    if file.exists or file.has_history():
+    if file.exists or file.has_history() or file.was_committed():
         return file
     inside = [expanded(path) / name for name in dict.fromkeys(folder_file_names())] if path else []
     for former in (persona_file(str(one)) for one in inside if not os.path.lexists(one)):

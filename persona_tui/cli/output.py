@@ -74,13 +74,17 @@ def print_warnings(old: "Document", new: "Document") -> None:
         notice(f"⚠ {flag}")
 
 
+def save_as_json(file: "PersonaFile", saved: "Saved") -> dict[str, object]:
+    number = saved.revision.number if saved.revision else None
+    return {"path": str(file.path.absolute()), "version": saved.document.version, "revision": number}
+
+
 def report_save(file: "PersonaFile", saved: "Saved", as_json: bool) -> None:
     for warning in [*saved.warnings, *saved.risks]:
         notice(warning)
     version, revision = saved.document.version, saved.revision
     if as_json:
-        number = revision.number if revision else None
-        print_json({"path": str(file.path.absolute()), "version": version, "revision": number})
+        print_json(save_as_json(file, saved))
     elif revision:
         what = "" if version is None else f" version {version}"
         print_text(f"Saved{what} as revision {revision.number}: {revision.note}")

@@ -4,13 +4,14 @@ import sys
 
 import click
 
-from persona_tui.cli.editing import Edits, edit_options
+from persona_tui.cli.editing import edit_options, require_some
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_text, print_warnings, report_save
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.review.changes import changes_between, describe, new_secrets, secret_warning
 from persona_tui.review.diff import unified
+from persona_tui.review.edits import Edits
 from persona_tui.review.flags import risks_between
 from persona_tui.store import proposals as store
 from persona_tui.store.agents import refuse_agents
@@ -30,7 +31,7 @@ def _claim(why: str) -> str:
 @json_option
 def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
     """Ask for a change without making it, and print its id."""
-    edits.require_some()
+    require_some(edits)
     if not edits.force and (keys := new_secrets("", why)):
         raise PersonaError(secret_warning(keys[0]), "remove it from the reason")
     id = store.propose(existing_persona(path), why, edits.applied_to, edits.note)

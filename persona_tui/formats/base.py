@@ -116,6 +116,10 @@ class ParsedText(ABC):
         """Yield what the runtime would not load as written (an error), or would ignore (a warning)."""
         return iter(())
 
+    def other_prose(self) -> Mapping[str, str]:
+        """Return, by a name for each, the texts that reach the model but are in no field of prose."""
+        return {}
+
     def extras(self) -> Mapping[str, str]:
         """Return the comments and the unknown keys (named `key:`), each with its source."""
         return {}
@@ -209,6 +213,8 @@ class Ability(Enum):
     """It has all the common fields, and an absent one has a default value, to which `reset` returns."""
     SHAPING = auto()
     """Its runtime adds guidelines to the prompt and cleans replies, so shaping is on unless switched off."""
+    CALLED_BY_DESCRIPTION = auto()
+    """Its runtime's model reads each agent's description, and hands a task to one of them."""
     PRIVATE = auto()
     """Its files are written so that other users cannot read them."""
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from persona_tui.model.instructions import Instruction
 from persona_tui.model.sequences import matches
+from persona_tui.model.text import stem
 
 _ALIKE, _ALIKE_IN_PLACE = 0.5, 0.3
 _COMMON_WORD_LIMIT = 50
@@ -63,14 +64,7 @@ def align(old: Sequence[Instruction], new: Sequence[Instruction]) -> list[Pair]:
 
 def topic_words(words: Sequence[str]) -> set[str]:
     """Return the stems of the words that say what an instruction is about."""
-    return {_stem(word) for word in words if not _SMALL_WORD.fullmatch(word)} or set(words)
-
-
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "ly", "s", "e"):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            return word.removesuffix(ending)[:7]
-    return word[:7]
+    return {stem(word) for word in words if not _SMALL_WORD.fullmatch(word)} or set(words)
 
 
 def _similar(old: dict[int, Instruction], new: dict[int, Instruction]) -> Iterator[tuple[float, int, int]]:

@@ -20,6 +20,10 @@ _REFERS_BACK = {"it", "this", "that", "these", "those", "them", "they", "so", "s
 _NOTHING_HERE = "There is no instruction or heading here", "put the cursor on one"
 
 
+class NoSuchBoundaryError(PersonaError):
+    pass
+
+
 class Edited(NamedTuple):
     text: str
     cursor: int
@@ -140,7 +144,7 @@ def without_boundary(text: str, boundary: str) -> str:
         wanted = " ".join(words_of(body))
         close = [key for key in known if wanted and wanted in key] or get_close_matches(wanted, known, 1)
         hint = f"did you mean {quoted(known[close[0]], 300)}?" if close else "give a whole sentence or bullet"
-        raise PersonaError(f"the prose has no boundary {quoted(boundary)}", hint)
+        raise NoSuchBoundaryError(f"the prose has no boundary {quoted(boundary)}", hint)
     if found[1:] and not all(one.is_boundary and not one.is_conditional for one in found):
         raise PersonaError(
             f"{quoted(boundary)} is said in {len(found)} places", "remove the right one in the app"

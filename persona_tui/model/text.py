@@ -8,6 +8,7 @@ from collections.abc import Sequence
 UNSAFE_CHARACTER = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+_NOT_ASCII = re.compile("[^\0-\x7f]")
 _MAX_SLUG_LENGTH = 60
 
 
@@ -51,7 +52,15 @@ def unaccented(text: str) -> str:
     """Remove case and accents, for searching. The length does not change."""
     if text.isascii():
         return text.lower()
-    return "".join(unicodedata.normalize("NFKD", character.lower())[0] for character in text)
+    return _NOT_ASCII.sub(lambda found: unicodedata.normalize("NFKD", found[0].lower())[0], text).lower()
+
+
+def stem(word: str) -> str:
+    """Return enough of an English word in lower case to match its other forms."""
+    for ending in ("ing", "ed", "es", "ly", "s", "e"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            return word.removesuffix(ending)[:7]
+    return word[:7]
 
 
 def numbered_name(name: str, slug: str) -> str:

@@ -11,6 +11,7 @@ from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import counted, first_few, quoted, shortened
 
+CONFLICT_MARKER = re.compile(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
 _SECRET = re.compile(
     r"(?<![A-Za-z0-9])(?:"
     r"sk-[A-Za-z0-9_-]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}"
@@ -44,7 +45,7 @@ class FieldChange:
         if guard is None or (guard.unset_is_widest and self.old is None):
             return {}
         if self.new is None and guard.unset:
-            return {guard.unset: []}
+            return {} if guard.safe and self.old not in guard.safe else {guard.unset: []}
         old_paths = items_of(self.old) if guard.holds_paths else ()
         added = [item for item in self.added if not any(is_inside(item, path) for path in old_paths)]
         found = {guard.added: [item for item in added if item not in guard.safe], guard.removed: self.removed}
@@ -103,7 +104,7 @@ def describe(old: Document, new: Document) -> str:
         return "fixed the file"
     # Flagged changes come first, because lists truncate a long summary.
     changes = "; ".join(map(str, sorted(changes_between(old, new), key=lambda change: not change.alerts)))
-    return changes or ("same text" if old.data == new.data else "no field changed")
+    return changes or ("same text" if old.data == new.data else "only text outside its fields changed")
 
 
 def side_effects(old: Document, new: Document) -> str:

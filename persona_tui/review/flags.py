@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Literal
 from persona_tui.formats.document import Document
 from persona_tui.model.access import HOOK, MCP_SERVER, MCP_SERVERS, Access
 from persona_tui.model.alignment import align, topic_words
-from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, Field, items_of
+from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, Field, Kind, Value, items_of
 from persona_tui.model.instructions import Instruction, instructions_in, parse_prose, sentence_spans
 from persona_tui.model.text import quoted
 from persona_tui.model.wording import Force, force_of, force_of_title, words_of
-from persona_tui.review.changes import changes_between, side_effects
+from persona_tui.review.changes import CONFLICT_MARKER, changes_between, side_effects
 from persona_tui.review.loosening import (
     Loosening,
     grant_in,
@@ -76,7 +76,7 @@ class Flag:
     def __str__(self) -> str:
         if self.kind not in _TITLES:
             return self.message
-        sides = " → ".join(quoted(text, 300) for text in (self.old, self.new) if text)
+        sides = " → ".join(quoted(text, 300) for text in dict.fromkeys((self.old, self.new)) if text)
         words = self.message.partition(": ")[2]
         return f"{self.title}{f' ({words})' if words else ''}: {sides}"
 
@@ -87,6 +87,8 @@ def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
         return [Flag("deleted", "risk", "persona deleted")] if old else []
     if new.error:
         return [] if old and old.error else [Flag("broken", "risk", f"file broken: {new.error.problem}")]
+    if CONFLICT_MARKER.search(new.text) and not (old and CONFLICT_MARKER.search(old.text)):
+        return [Flag("broken", "risk", "file broken: a merge conflict is unresolved")]
     if old is None or old.error:
         return list(_hook_flags(Access(), new.format.access(new)))
     if old.text == new.text:
@@ -180,17 +182,16 @@ class _Comparison:
     """Compares sentences, not whole items, so that splitting or joining bullets changes nothing."""
 
     def __init__(self, old: Document, new: Document) -> None:
-        self.new_document = new
         self.sources: dict[Instruction, tuple[Field, Instruction]] = {}
-        changed = {change.field.name for change in changes_between(old, new)}
-        self.old, self.new = (list(self._sentences(side, changed)) for side in (old, new))
-
+        before, self.texts = _texts(old), _texts(new)
+        changed = [one for one in before | self.texts if before.get(one) != self.texts.get(one)]
+        self.old, self.new = (list(self._sentences(side, changed)) for side in (before, self.texts))
         self._previous = {later: earlier for earlier, later in pairwise(self.new)}
         self._leads = {one.lead for one in self.old}
 
-    def _sentences(self, document: Document, changed: set[str]) -> Iterator[Instruction]:
-        for own_field in (one for one in document.format.fields if one.name in changed):
-            for whole in instructions_in(own_field, document.values[own_field.name]):
+    def _sentences(self, texts: dict[Field, Value], changed: list[Field]) -> Iterator[Instruction]:
+        for own_field in changed:
+            for whole in instructions_in(own_field, texts.get(own_field)):
                 for start, end in sentence_spans(whole.text, 0, len(whole.text)):
                     sentence = replace(whole, text=whole.text[start:end])
                     self.sources[sentence] = own_field, whole
@@ -279,9 +280,7 @@ class _Comparison:
     @cached_property
     def _inert(self) -> list[tuple[str, str]]:
         """The words of each comment, example and block of code in the new text."""
-        document = self.new_document
-        fields = (one for one in document.format.fields if one.holds_instructions and not one.is_list)
-        texts = (parse_prose(str(document.values[one.name] or "")) for one in fields)
+        texts = (parse_prose(str(text or "")) for one, text in self.texts.items() if not one.is_list)
         return [
             (kind, f" {' '.join(words_of(prose.text[start:end]))} ")
             for prose in texts
@@ -298,12 +297,19 @@ class _Comparison:
         if (anchor := group.new[-1] if group.new else group.after) and self.sources[anchor][
             0
         ].name == own_field.name:
-            text = str(self.new_document.values[own_field.name])
+            text = str(self.texts[own_field])
             line = anchor.start if own_field.is_list else parse_prose(text).line_of(anchor.end)
         message = f"{_TITLES[found.kind]}: {found.words}".removesuffix(": ")
         return Flag(
             found.kind, "note" if found.kind in _NOTES else "risk", message, old, new, own_field.name, line
         )
+
+
+def _texts(document: Document) -> dict[Field, Value]:
+    texts = {one: document.values[one.name] for one in document.format.fields if one.holds_instructions}
+    return texts | {
+        Field(name, name, Kind.PROSE, ""): text for name, text in document.parsed.other_prose().items()
+    }
 
 
 _PLACES = {"comment": "a comment", "code": "a block of code", "example": "an example"}

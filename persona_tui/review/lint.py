@@ -14,7 +14,7 @@ from persona_tui.model.prompt import Part
 from persona_tui.model.routing import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.text import first_few, quoted
 from persona_tui.render.prompt import own_request
-from persona_tui.review.changes import find_secrets, secret_warning
+from persona_tui.review.changes import CONFLICT_MARKER, find_secrets, secret_warning
 from persona_tui.review.hidden_text import find_hidden, first_of_each_rule
 from persona_tui.review.prose_checks import prose_problems, section_sizes
 from persona_tui.routing.keywords import folded
@@ -106,6 +106,12 @@ class _Checks:
             yield self._finding(hidden.rule, hidden.message, hidden.start, fix)
         for offset, key in find_secrets(self.document.text):
             yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
+        # In a fence, the markers are an example.
+        if (marker := CONFLICT_MARKER.search(self.document.text)) and not self.document.text.count(
+            "```", 0, marker.start()
+        ) % 2:
+            message = "a merge conflict is unresolved; keep one side and delete the markers"
+            yield replace(self._finding("syntax", message, marker.start()), severity="error")
         yield from self._size(budget)
         yield from self._prose()
 

@@ -7,28 +7,53 @@ from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.model.instructions import Instruction, Prose, instructions_in, parse_prose
 from persona_tui.model.prose_edits import with_block, with_item
 from persona_tui.model.text import quoted
-from persona_tui.review.merge import Choice, Conflict, conflicts, merge
+from persona_tui.review.merge import Choice, Conflict, merge
 
 
 def reverted(before: Document, after: Document, current: Document) -> Document:
     """Return `current` without the change from `before` to `after`, unless later work clashes with that."""
 
     def refuse(conflict: Conflict) -> Choice:
+        now = ", ".join(items_of(conflict.theirs)).strip() if conflict.field else ""
         label = conflict.field.full_label if conflict.field else "the source"
-        now = ", ".join(items_of(conflict.theirs)).strip()
-        what = f"now reads {quoted(now, 80)}" if now and conflict.field else "has changed"
-        problem = f"later work changed the same part of {label}, which {what}, so nothing was reverted"
-        raise PersonaError(problem, "edit it by hand, or revert the later revision first")
+        raise _clash(
+            f"changed the same part of {label}" + (f", which now reads {quoted(now, 80)}" if now else "")
+        )
 
     if broken := next((side.error for side in (before, after, current) if side.error), None):
         problem = f"a broken file cannot be compared ({broken.problem})"
         raise PersonaError(problem, "restore a whole revision instead")
-    values_only = after.with_values(before.values)
-    if found := conflicts(after, values_only, current):
-        refuse(found[0])
-    # Where only comments or layout clash, the values are still taken back.
-    has_source_conflict = bool(conflicts(after, before, current))
-    return merge(after, values_only if has_source_conflict else before, current, refuse)
+    result = merge(after, before, current, refuse)
+    for field in current.format.fields:
+        _require_later_meaning(
+            *(instructions_in(field, side.values.get(field.name)) for side in (after, current, result))
+        )
+    return result
+
+
+def _clash(what: str) -> PersonaError:
+    return PersonaError(
+        f"later work {what}, so nothing was reverted", "edit it by hand, or revert that work first"
+    )
+
+
+def _require_later_meaning(
+    after: list[Instruction], current: list[Instruction], result: list[Instruction]
+) -> None:
+    """Refuse a result in which a later instruction has lost its heading or its lead, or is said twice."""
+    later = {pair.new for pair in align(after, current) if pair.old is None}
+    lost_a_section = len({one.section for one in result}) < len({one.section for one in current})
+    for pair in align(current, result):
+        old, new = pair.old, pair.new
+        if old and new and old in later:
+            has_moved = lost_a_section and (old.section and old.section.title) != (
+                new.section and new.section.title
+            )
+            lost_its_lead = old.lead and not (new.lead and {*old.lead.words} & {*new.lead.words})
+            if has_moved or lost_its_lead or old.inherited_force is not new.inherited_force:
+                raise _clash(f"put {quoted(old.text, 80)} under what this added")
+        elif new and old is None and any(one and one.words == new.words for one in later):
+            raise _clash(f"has put back {quoted(new.text, 80)} already")
 
 
 def with_restored(

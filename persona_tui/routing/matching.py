@@ -1,7 +1,7 @@
 """Choosing who answers a message: by keyword, then by meaning, and failing both by weight."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, time
 from math import floor, inf, isfinite, isnan
 from typing import Literal, Self
@@ -11,17 +11,20 @@ from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.routing import DEFAULT_WEIGHT, clock_time, is_time_zone
 from persona_tui.model.text import quoted, visible
+from persona_tui.routing.descriptions import word_overlaps
 from persona_tui.routing.keywords import FoldedText, Hit
 
 THRESHOLD = 0.6
 """The score from which a persona answers by meaning."""
 PENALTY = 0.3
 """The share of its weight that a persona loses outside its active hours."""
+_DESCRIPTION_THRESHOLD = 0.12
+_DESCRIPTION_CHARACTERS = 400
 _MIN_SCORE_SHOWN = 0.05
 
 Scorer = Callable[[str, Sequence["Candidate"]], Sequence[float]]
 """Returns how relevant a message is to each candidate, from 0 to 1, or NaN for no score."""
-Reason = Literal["keyword", "semantic", "fallback", ""]
+Reason = Literal["keyword", "semantic", "description", "fallback", ""]
 
 _MAX_ZONE_NAME_LENGTH = 64
 
@@ -96,9 +99,17 @@ class Candidate:
     current_weight: float = DEFAULT_WEIGHT
     hours: Hours | None = None
     created_at: datetime | None = None
+    description: str = ""
+    """For an agent that its runtime chooses by description."""
+
+    @property
+    def can_match(self) -> bool:
+        return bool(self.keywords or self.domains or self.examples or self.description)
 
     @classmethod
-    def of(cls, slug: str, persona: PersonaConfig, live_weight: float | None = None) -> Self:
+    def of(
+        cls, slug: str, persona: PersonaConfig, live_weight: float | None = None, description: str = ""
+    ) -> Self:
         """Read a persona's routing block. It may be a half-typed draft, so invalid values are ignored."""
         block = persona.routing
         base = _weight(block.get("base_weight"))
@@ -112,6 +123,7 @@ class Candidate:
             _weight(live_weight, block.get("current_weight"), base),
             Hours.from_block(block.get("active_hours")),
             _parse_timestamp(block.get("created_at")),
+            description,
         )
 
 
@@ -125,6 +137,8 @@ class Match:
     late_at: time | None = None
     """The persona's local time, if that is outside its active hours."""
     tie_break: str = ""
+    shared: tuple[str, ...] | None = None
+    """If it was scored by its description, the message's words that are in that."""
 
     @property
     def is_out_of_hours(self) -> bool:
@@ -149,6 +163,9 @@ class Match:
             if len(self.hits) > 1:
                 cause += f" and {len(self.hits) - 1} more"
             return cause
+        if self.shared is not None and self.reason != "fallback":
+            words = f", which has {visible(', '.join(self.shared[:3]))}" if self.shared else ""
+            return f"an estimate from its description{words}"
         if self.score is None or self.reason == "fallback":
             return f"no match; {self.tie_break}"
         # Rounded down, or a near miss would read as 0.60.
@@ -175,8 +192,10 @@ def route(
     text = FoldedText(message)
     found = [(candidate, text.hits(candidate.keywords)) for candidate in candidates]
     active = [_active_match(candidate, at, hits=hits) for candidate, hits in found if hits]
-    unmatched = [candidate for candidate, hits in found if not hits]
-    near = []
+    unmatched = [candidate for candidate, hits in found if not hits and not candidate.description]
+    near = _by_description(message, [candidate for candidate in candidates if candidate.description], scorer)
+    if near and near[0].weight >= _DESCRIPTION_THRESHOLD:  # Its runtime hands a task to one agent.
+        active.append(replace(near.pop(0), reason="description"))
     if scorer and unmatched:
         for candidate, score in zip(unmatched, scorer(message, unmatched), strict=True):
             if score >= THRESHOLD:
@@ -191,6 +210,23 @@ def route(
         active = [Match(chosen, "fallback", weight, score=own_score, tie_break=tie_break)]
     active.sort(key=lambda match: (-match.weight, *_by_evidence(match)))
     return Routing(tuple(active), tuple(sorted(near, key=_by_evidence)))
+
+
+def _by_description(message: str, candidates: list[Candidate], scorer: Scorer | None) -> list[Match]:
+    """Score descriptions by their words and, with a model, by meaning too. The best comes first."""
+    overlaps = word_overlaps(message, [f"{one.slug} {one.description}" for one in candidates])
+    scores = [score for score, _ in overlaps]
+    if scorer and candidates:
+        as_examples = [
+            replace(one, examples=(one.description[:_DESCRIPTION_CHARACTERS],)) for one in candidates
+        ]
+        meanings = zip(scores, scorer(message, as_examples), strict=True)
+        scores = [score if isnan(meaning) else (score + meaning) / 2 for score, meaning in meanings]
+    matches = (
+        Match(one, "", round(score, 4), score=score, shared=words)
+        for one, score, (_, words) in zip(candidates, scores, overlaps, strict=True)
+    )
+    return sorted(matches, key=_by_evidence)
 
 
 def _active_match(

@@ -22,7 +22,7 @@ from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, make_folder, resolved
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.commits import document_at_reference
+from persona_tui.store.history.commits import Checkout, document_at_reference
 from persona_tui.store.history.database import connect
 from persona_tui.store.history.revisions import (
     BACKUP,
@@ -197,6 +197,11 @@ class PersonaFile(PersonaReader):
         with existing_history(self.real_path) as history:
             return bool(history or self.backups.paths())
 
+    def was_committed(self) -> bool:
+        with suppress(PersonaError):
+            return bool((checkout := Checkout.of(self)) and checkout.log().states)
+        return False
+
     def find(self, history: History, reference: str) -> "Version":
         """Return the revision with this number or name, else the persona at this git reference."""
         try:
@@ -305,7 +310,8 @@ class PersonaFile(PersonaReader):
                 before = timeline.document(parents[0])
             else:
                 before = self.find(history, f"{version.commit}^").document
-            return reversal(current, reverted(before, version.document, current), version.name)
+            name = f"r{version.revision.number}" if version.revision else version.commit[:7]
+            return reversal(current, reverted(before, version.document, current), name)
 
         return self.save(plan)
 

@@ -151,7 +151,7 @@ def test_an_import_is_one_revision_of_any_persona(cli, tmp_path, kind):
     ("change", "words"),
     [
         ({TOOLSET: None}, "every tool"),
-        ({TOOLSET: ("read_file", "bash")}, "bash"),
+        ({TOOLSET: ("read_file", "bash")}, "terminal"),
         ({"capabilities.fs_reach.read": None}, "fs_reach.read"),
     ],
 )

@@ -134,7 +134,7 @@ def test_loose_base64_is_read_and_left_alone():
         (both(spec(2), spec(3))[:-30], "cut short"),
         (both(spec(2), spec(3)).replace(b"CCV3", b"ccv3"), "checksum"),
         (picture(chunk(b"tEXt", b"chara\0{}")), "not base64"),
-        (picture(chunk(b"zTXt", b"chara\0\0")), "hosts do not read"),
+        (picture(chunk(b"iTXt", b"chara\0\0")), "hosts do not read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

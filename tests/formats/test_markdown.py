@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import bundle, detect
-from persona_tui.formats.agents.claude import AgentFormat, OutputStyleFormat
+from persona_tui.formats.agents.claude import AgentFormat, OutputStyleFormat, UnknownAgentFormat
+from persona_tui.formats.agents.opencode import OpenCodeFormat
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.formats.markdown import MarkdownFormat
@@ -81,7 +82,7 @@ def rules(document):
         ("agents/pip/SOUL.md", "Hello", SoulFormat),
         ("IDENTITY.md", IDENTITY, SoulFormat),
         (".claude/agents/deep/x.md", "---\nname: [\n", AgentFormat),
-        ("plugin/agents/x.md", "---\nname: a\ndescription: b\n---\n", AgentFormat),
+        ("plugin/agents/x.md", "---\nname: a\ndescription: b\n---\n", UnknownAgentFormat),
         ("x.md", AGENT, AgentFormat),
         ("x.md", RUN_ON, AgentFormat),
         (".claude/output-styles/x.md", AGENT, OutputStyleFormat),
@@ -95,7 +96,7 @@ def rules(document):
         ("x/SKILL.md", AGENT, None),
         ("docs/agents/intro.md", "---\ntitle: a\ndescription: b\n---\n", None),
         ("post.md", "---\ntitle: a\nname: b\ndescription: c\nmodel: T\n---\n", None),
-        ("x.md", "---\nname: a\ndescription: b\ntools:\n  bash: false\n---\n", None),
+        ("x.md", "---\nname: a\ndescription: b\ntools:\n  bash: false\n---\n", OpenCodeFormat),
         ("prompt.txt", "You are a scout.", None),
     ],
 )
@@ -109,7 +110,7 @@ def test_recognising(path, text, kind):
 @pytest.mark.parametrize(
     ("path", "kind"),
     [
-        ("agents/x.md", AgentFormat),
+        (".claude/agents/x.md", AgentFormat),
         ("output-styles/x.md", OutputStyleFormat),
         ("SOUL.md", SoulFormat),
         ("x.md", MarkdownFormat),

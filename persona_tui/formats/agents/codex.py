@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from persona_tui.formats.agents.common import DESCRIPTION, needed_description, place_of
-from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText, PersonaState, Severity
+from persona_tui.formats.base import Ability, FileProbe, Finding, Format, ParsedText, PersonaState, Severity
 from persona_tui.formats.markdown import SETTINGS
 from persona_tui.formats.syntax.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.text import Encoding
@@ -160,6 +160,7 @@ class CodexFormat(Format):
     label = "Codex"
     summary = "an agent in .codex/agents"
     file_name = "agent.toml"
+    abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     patterns = ("*.toml",)
     hidden_folders = (".codex",)
     export_path = project_path = ".codex/agents/{}.toml"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import Any, Self
 
-from persona_tui.formats.base import FileProbe, Finding, ParsedText, PersonaState, Severity
+from persona_tui.formats.base import Ability, FileProbe, Finding, ParsedText, PersonaState, Severity
 from persona_tui.formats.markdown import KeyKinds, MarkdownFormat, ParsedMarkdown
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Key, Style, custom_key
@@ -58,6 +58,7 @@ class TableAgent(MarkdownFormat):
     """An agent in Markdown. A subclass lists its runtime's folders, keys and rules, and gives its access."""
 
     file_name = "agent.md"
+    abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     body_help = "The agent's system prompt."
     takes_other_tools = False
     places: tuple[str, ...]
@@ -147,7 +148,9 @@ class ParsedTableAgent(ParsedMarkdown):
             )
         for finding in super().findings():
             patch = finding.fix and finding.fix.patch
-            is_repaired = format.repairs_yaml and patch and "\n" not in self.text[patch.start : patch.end]
+            is_repaired = (
+                format.repairs_yaml and patch and "\n" not in self.text[patch.start : patch.end].strip()
+            )
             if finding.rule == "invalid-yaml" and not is_repaired:
                 problem = finding.message.replace(", so not every reader takes it", "")
                 message = f"{format.label} skips this file, as {problem}"

@@ -207,6 +207,9 @@ class ParsedCard(ParsedJson):
         kept = (member for _, member in self.unknown_members() if has_content(member.node))
         return {f"{without_surrogates(member.key)}:": "" for member in kept if member.key not in SPEC_KEYS}
 
+    def other_prose(self) -> Mapping[str, str]:
+        return {BOOK: "\n\n".join(str(entry.value.get("content", "")) for entry in self._entries)}
+
     def findings(self) -> Iterator[Finding]:
         yield from super().findings()
         yield from self._stale_mirrors()

@@ -42,6 +42,8 @@ TOOLS = {
     **dict.fromkeys(_OTHER_TOOLS.split(), OTHER_TOOL),
 }
 """The usual ones. Plugins add others."""
+_NARROW_TOOLS = ("run_tests", "lint", "scaffold_personality")
+"""Each runs or writes only one kind of thing."""
 USUAL_TOOLS = {
     READ: ("read_file",),
     SEARCH: ("search_files",),
@@ -69,4 +71,5 @@ def access_of(values: Values) -> Access:
             grants += [Grant(kind, path, _BY_DEFAULT) for path in (*defaults, workdir or _WORKING_FOLDER)]
         elif workdir:
             grants.append(Grant(kind, workdir, "its working directory"))
-    return replace(access, grants=tuple(grants))
+    general = {grant.kind for grant in grants if grant.name not in _NARROW_TOOLS}
+    return replace(access, grants=tuple(grants), held_back=tuple(set(access.abilities) - general))

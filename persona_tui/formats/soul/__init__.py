@@ -101,6 +101,9 @@ class ParsedSoul(ParsedText):
         }
         self.may_refuse = self.soul.may_refuse
 
+    def other_prose(self) -> Mapping[str, str]:
+        return {IDENTITY: self.identity.text}
+
     def write(self, changes: Values) -> "ParsedSoul":
         texts = {name: member.text for name, member in self.members.items()}
         in_soul = {n: v for n, v in changes.items() if n not in _LABEL_OF or self.soul.values[n] is not None}

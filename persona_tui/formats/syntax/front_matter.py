@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.formats.syntax.yaml_splice import Changes, splice
@@ -82,6 +83,7 @@ class Layout:
         return patched(self.text, [Patch(start, end, body)])
 
 
+@lru_cache(maxsize=8)
 def find_layout(text: str, dialect: Dialect) -> Layout:
     if not (opener := _OPENER.match(text)):
         return Layout(text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -12,6 +13,11 @@ from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING, PersonaError, 
 
 _PROPERTY = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Where libyaml counts positions differently from PyYAML's own parser, or accepts more.
+_READ_DIFFERENTLY = re.compile(
+    r"[\t\r\x85\u2028\u2029\ufeff\ud800-\udfff]|[\[{][^\]}]{0,400}[?:]|[|>][-+\d]*#|^%|(?<!\w)[!&?]|\\[uUx]",
+    re.MULTILINE,
+)
 _COMMENT = re.compile("#.*")
 _QUOTE_IT = "put quotes around the whole text"
 _LEAD = r"\s*(?:- +|[\w -]+: +)"
@@ -108,6 +114,9 @@ class Node:
 def parse(text: str, *, allow_repeats: bool = False) -> Node | None:
     """Return the root of the text's only document, or None if there is none."""
     refuse_nul(text)
+    if yaml.__with_libyaml__ and not _READ_DIFFERENTLY.search(text):
+        with suppress(yaml.YAMLError, ValueError, OverflowError):  # The parser below explains errors better.
+            return _Builder(text, iter(yaml.CBaseLoader(text).get_event, None), allow_repeats).document()
     parser = _Parser(text)
     try:
         return _Builder(text, iter(parser.get_event, None), allow_repeats).document()

@@ -1,13 +1,14 @@
 """A persona's commits as git has them now: the state of its files after each, and which came before it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -15,6 +16,7 @@ from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.reader import PersonaReader
 
+Node = TypeVar("Node")
 Blobs = Mapping[str, str]
 """The blob of each of a persona's files that exists, by its name in the format."""
 
@@ -29,6 +31,16 @@ class State:
     """For each parent that has the persona, the commit that last changed it."""
     is_shallow: bool
     """Whether a shallow clone starts here, so that nothing is known of who wrote what."""
+
+
+def ancestors(start: Node, parents_of: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    """Return a node and all that come before it."""
+    found, waiting = set(), [start]
+    while waiting:
+        if (node := waiting.pop()) not in found:
+            found.add(node)
+            waiting += parents_of(node)
+    return found
 
 
 class CommitLog:
@@ -51,9 +63,17 @@ class CommitLog:
             blobs = {name: blob for name, blob in blobs.items() if blob}
             before = (frozenset((elsewhere | found[id]).items()) for id in commit.parents)
             parents = tuple(dict.fromkeys(last_with[one] for one in before if one in last_with))
+            if len(commit.parents) > 1 and self._is_plain_merge(blobs, parents):
+                continue
             renamed_from = max(change.renamed_from for change in by_file.values())
             self.states.append(State(commit, blobs, renamed_from, parents, commit.id in shallow))
             last_with[frozenset(blobs.items())] = commit.id
+
+    def _is_plain_merge(self, blobs: Blobs, parents: tuple[str, ...]) -> bool:
+        """Return whether only one side had changed the persona, and the merge took that side."""
+        states = {state.commit.id: state for state in self.states}
+        taken = next((id for id in parents if states[id].blobs == blobs), None)
+        return taken is not None and ancestors(taken, lambda id: states[id].parents) >= {*parents}
 
     def _shares_repository(self, name: str, others: Iterable[str]) -> bool:
         return any(_repository_of(self.paths[name]) == _repository_of(self.paths[other]) for other in others)

@@ -28,7 +28,15 @@ _LOG = [
     "--encoding=UTF-8",
     "-z",
 ]
-_LOG += ["--author-date-order", "--raw", "-c", "--no-renames", "--no-abbrev", "--no-relative"]
+_LOG += [
+    "--author-date-order",
+    "--full-history",
+    "--raw",
+    "-m",
+    "--no-renames",
+    "--no-abbrev",
+    "--no-relative",
+]
 _LOG += ["--format=%H %P%x00%at%x00%aN%x00%B"]
 _TIMEOUT_SECONDS = 30
 _NOT_FOUND = 1
@@ -51,7 +59,7 @@ class Commit:
     """The file's path in this commit, from the root of the repository."""
     parents: tuple[str, ...]
     parents_without_it: tuple[str, ...]
-    """The parents that have no file at that path."""
+    """Its parents, if one of them has no file at that path."""
     renamed_from: str = ""
     """The file's earlier path, if git takes this commit for a rename."""
 
@@ -73,7 +81,7 @@ def is_in_repository(folder: Path) -> bool:
 
 def head(folder: Path) -> str:
     """Return the current commit. It is empty outside a repository, and in one with no commits."""
-    if not (folder.is_dir() and is_in_repository(folder)):
+    if not is_in_repository(folder):
         return ""
     return _text(_run(folder, "rev-parse", "--verify", "--quiet", "HEAD"))
 
@@ -87,7 +95,7 @@ def commits(file: Path) -> list[Commit]:
     found: dict[str, Commit] = {}
     path, starts = _prefix(file.parent) + file.name, ["HEAD"]
     while log := [one for one in _parse(_run(top, *_LOG, *starts, "--", path)) if one.id not in found]:
-        found |= {commit.id: commit for commit in log}
+        found |= {commit.id: commit for commit in log}  # A merge comes once for each parent that differs.
         first = log[-1]
         if not (earlier_path := _renamed_from(top, first)):
             break
@@ -111,12 +119,21 @@ def root(folder: Path) -> Path:
 
 
 def _prefix(folder: Path) -> str:
-    return os.fsdecode(_run(folder, "rev-parse", "--show-prefix").removesuffix(b"\n"))
+    there = _nearest_existing(folder)
+    below = "".join(f"{part}/" for part in folder.relative_to(there).parts)
+    return os.fsdecode(_run(there, "rev-parse", "--show-prefix").removesuffix(b"\n")) + below
+
+
+def _nearest_existing(folder: Path) -> Path:
+    """Deleting a persona with git also deletes its folder."""
+    return next((one for one in (folder, *folder.parents) if one.is_dir()), folder)
 
 
 def shallow_commits(folder: Path) -> frozenset[str]:
     """Return the commits at which a shallow clone's history is cut off."""
-    path = folder / os.fsdecode(_run(folder, "rev-parse", "--git-path", "shallow").removesuffix(b"\n"))
+    path = _nearest_existing(folder) / os.fsdecode(
+        _run(folder, "rev-parse", "--git-path", "shallow").removesuffix(b"\n")
+    )
     with suppress(OSError, ValueError):
         return frozenset(path.read_text("ascii").split())
     return frozenset()
@@ -198,7 +215,7 @@ def _sizes(folder: Path, blobs: Iterable[str], limit: int) -> dict[str, int]:
 
 def require_unfiltered(file: Path) -> None:
     """Refuse a file whose commits only a filter can turn into its text, such as git-crypt or Git LFS."""
-    if name := _attributes(file.parent, file.name).get("filter"):
+    if name := _attributes(file.parent, str(file)).get("filter"):
         raise filter_error(file, name)
 
 
@@ -250,7 +267,7 @@ def _filter_under(folder: Path, path: str, attribute_blobs: Sequence[str]) -> st
 
 def converts_line_ends(file: Path) -> bool:
     """Return whether a commit of the file can have other line ends than the file had."""
-    attributes = _attributes(file.parent, file.name)
+    attributes = _attributes(file.parent, str(file))
     if attributes.get("text") == "unset":
         return False
     autocrlf = _text(_run(file.parent, "config", "--type=bool-or-str", "core.autocrlf"))
@@ -292,9 +309,8 @@ def _parse(output: bytes) -> Iterator[Commit]:
             at += 1
             if not change:
                 continue
-            modes = change[: len(change) // 2]
-            blob = change[-2] if modes[-1].startswith("100") else ""
-            without_it = tuple(parent for parent, mode in zip(parents, modes, strict=False) if not int(mode))
+            old_mode, mode, _, blob, _ = change
+            blob, without_it = blob if mode.startswith("100") else "", () if int(old_mode) else tuple(parents)
             path, at = os.fsdecode(fields[at]), at + 1
             yield Commit(commit, float(time or 0), author, message, blob, path, tuple(parents), without_it)
 
@@ -303,7 +319,7 @@ def _run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     try:
         result = subprocess.run(
-            [*_GIT, "-C", str(folder), *arguments],
+            [*_GIT, "-C", str(_nearest_existing(folder)), *arguments],
             input=feed,
             env=environment | _ENVIRONMENT,
             capture_output=True,

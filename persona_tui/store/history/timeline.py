@@ -10,7 +10,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.flags import Flag, flags_between
-from persona_tui.store.history.commits import Checkout, CommitLog
+from persona_tui.review.merge import merge
+from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
 from persona_tui.store.history.database import connect
 from persona_tui.store.history.revisions import (
     BACKUP,
@@ -61,6 +62,8 @@ class Timeline:
         stored = {one.origin: one for one in self.revisions if one.action in (COMMIT, DELETE)}
         live = [stored[id] for id in states if id in stored]
         twins = {one.hash: one for one in live}
+        rebased = {(states[one.origin].commit.time, one.author, one.note): one for one in live}
+        newest = {one.hash: one for one in sorted(stored.values())}
         in_order, revisions = iter(live), []
         for revision in self.revisions:
             if revision.action not in (COMMIT, DELETE):
@@ -72,7 +75,8 @@ class Timeline:
                 if state.is_shallow:
                     author, note = "unknown", SHALLOW_NOTE
                 revisions.append(revision._replace(author=author, note=note))
-            elif twin := twins.get(revision.hash):  # It was amended, rebased or squashed into its twin.
+            elif twin := twins.get(revision.hash) or rebased.get(_authorship(newest[revision.hash])):
+                # It was amended, rebased or squashed into its twin.
                 if revision.number in self.names:
                     self.names.setdefault(twin.number, self.names[revision.number])
             else:
@@ -144,7 +148,7 @@ class Timeline:
     def changes_nothing(self, index: int) -> bool:
         """Return whether it is a commit or a checkout that left the persona as a parent had it."""
         revision = self.revisions[index]
-        if index not in self._parents or revision.action == DELETE:
+        if len(self._parents.get(index, ())) != 1 or revision.action == DELETE:
             return False
         parents = (self.revisions[parent] for parent in self.parents(index))
         return any(parent.hash == revision.hash and parent.action != DELETE for parent in parents)
@@ -167,10 +171,22 @@ class Timeline:
             subject = f"{version}from a backup" + (f": {describe(parents[0], document)}" if parents else "")
         if not parents:
             return Change(set(), [], subject)
-        # A merge answers only for what none of its parents had.
-        first, *others = (flags_between(parent, self.after(index)) for parent in parents)
+        # A merge answers for how it differs from the automatic one, whichever side that took in a conflict.
+        starts = self._automatic_merges(index) or parents[:1]
+        first, *others = (flags_between(start, self.after(index)) for start in starts)
         own = [flag for flag in first if all(_is_among(flag, flags) for flags in others)]
         return Change({change.field.name for change in changes_between(parents[0], document)}, own, subject)
+
+    def _merge_base(self, index: int) -> int | None:
+        sides = [ancestors(parent, self.parents) for parent in self.parents(index)]
+        return max(set.intersection(*sides), default=None) if sides[1:] else None
+
+    def _automatic_merges(self, index: int) -> list[Document]:
+        if (base := self._merge_base(index)) is None:
+            return []
+        start, one, other = map(self.document, (base, *self.parents(index)[:2]))
+        found = merge(start, one, other, lambda _: "mine"), merge(start, one, other, lambda _: "theirs")
+        return [document for document in found if not document.error]
 
     def search(self, phrase: str) -> dict[int, int]:
         """Return the revisions that have a phrase in their text, note, name or author, or that took it out.
@@ -188,9 +204,10 @@ class Timeline:
         for index, revision in enumerate(self.revisions):
             about = " ".join([f"r{revision.number}", revision.note, revision.author, *self.labels(index)])
             before = [has_it[parent] for parent in self.parents(index)]
-            step = int(has_it[index] and not any(before)) - int(
-                not has_it[index] and bool(before) and all(before)
-            )
+            had_it = any(before)
+            if had_it and not all(before) and (base := self._merge_base(index)) is not None:
+                had_it = has_it[index] or not has_it[base]  # If the base had it, one side took it out.
+            step = has_it[index] - had_it
             if has_it[index] or step or wanted in searchable(about):
                 found[index] = step
         return found
@@ -198,6 +215,11 @@ class Timeline:
     def _read(self, content_hash: str) -> Document:
         with connect() as connection:
             return self.file.document_of(read_blob(connection, content_hash))
+
+
+def _authorship(revision: Revision) -> tuple[float, str, str]:
+    """Return what a rebase leaves as it was."""
+    return int(revision.time), revision.author, revision.note
 
 
 def _is_among(flag: Flag, flags: Sequence[Flag]) -> bool:

@@ -60,7 +60,11 @@ class _Snapshot:
         if content is None or blob is None:
             return content is not None or blob is not None
         algorithm = "sha1" if len(blob) == 40 else "sha256"
-        return hashlib.new(algorithm, b"blob %d\0%s" % (len(content), content)).hexdigest() != blob
+        # Git may store a file with other line ends than it has here.
+        forms = {content, content.replace(b"\r\n", b"\n")}
+        return all(
+            hashlib.new(algorithm, b"blob %d\0%s" % (len(one), one)).hexdigest() != blob for one in forms
+        )
 
     def probe(self, path: str) -> FileProbe:
         return FileProbe(self.top / path, self.read(path), lambda name: self.read(_beside(path, name)))
@@ -94,6 +98,25 @@ class _Sides:
 def usual_base(folder: Path) -> str:
     """Return the branch that work is usually compared with, else HEAD."""
     return next((name for name in _USUAL_BASES if git.commit_of(folder, name)), "HEAD")
+
+
+def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, str]:
+    """Return, by real path, "M" for each persona that differs from the last commit and "A" for each new one."""
+    found = {}
+    with suppress(PersonaError):
+        if head := git.head(folder):
+            top = git.root(folder)
+            committed, now = git.files_at(top, head), _Snapshot(top, None)
+            for persona in personas:
+                own = (
+                    one
+                    for path in persona.paths.values()
+                    if (one := persona.real_path.with_name(path.name)).is_relative_to(top)
+                )
+                paths = [path.relative_to(top).as_posix() for path in own]
+                if any(now.differs(path, committed.get(path)) for path in paths):
+                    found[persona.real_path] = "M" if paths[0] in committed else "A"
+    return found
 
 
 def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:

@@ -1,19 +1,21 @@
 """The checks that need more than a persona's text: its template, its workspace and its neighbours."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS, Finding
+from persona_tui.formats.base import PERSONAS, Ability, Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
-from persona_tui.store.library.listing import LibraryEntry
+from persona_tui.routing.descriptions import near_duplicates
+from persona_tui.store.library.listing import LibraryEntry, project_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.sidecars import read_scenarios
 from persona_tui.store.templates import link_of
@@ -44,6 +46,7 @@ def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
     for index, finding in lint.collisions([(one.slug, document) for one, document in valid]):
         yield valid[index][0].path, finding
     yield from _duplicate_names(valid)
+    yield from _similar_descriptions(valid)
     for roster in filter(None, {RosterFile.of(one.file) for one in entries if one.file}):
         with suppress(PersonaError):  # Each persona has reported a broken roster already.
             for slug in sorted(roster.read()):
@@ -64,6 +67,31 @@ def _duplicate_names(personas: Sequence[tuple[LibraryEntry, Document]]) -> Itera
                     f"{place} is named {quoted(str(name))} too, and {format.label} loads only one; rename it"
                 )
                 yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name", "error")
+
+
+def _similar_descriptions(personas: Sequence[tuple[LibraryEntry, Document]]) -> Iterator[FileFinding]:
+    """The same agent is often kept for several runtimes, or in several projects, so those are apart."""
+    groups: dict[object, list[tuple[LibraryEntry, Document]]] = defaultdict(list)
+    for one, document in personas:
+        if document.format.has(Ability.CALLED_BY_DESCRIPTION):
+            scope = (
+                project_of(one.real_path) or document.format.name_scope(one.real_path) or one.real_path.parent
+            )
+            groups[one.runtime, scope].append((one, document))
+    for group in groups.values():
+        for index, earlier in near_duplicates(
+            [str(document.values["description"] or "") for _, document in group]
+        ):
+            one, document = group[index]
+            problem = (
+                f"its description is nearly that of {group[earlier][0].path.name}, so either may be called"
+            )
+            yield (
+                one.path,
+                document.parsed.field_finding(
+                    "description", "similar-description", f"{problem}; say what sets it apart"
+                ),
+            )
 
 
 def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:

@@ -31,11 +31,26 @@ from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import Permissions, explained, make_folder, write_user_file
 from persona_tui.store.locations import data_folder
 from persona_tui.store.persona_file import PersonaFile, old_name_notices
-from persona_tui.store.save import Change, Saved
+from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.store.template_edits import based_on, recorded_template
 from persona_tui.store.workspace import Workspace, free_name
 
 Edit = Callable[[Document], Document]
+_SKELETON = """You are {name}. Do the task that you are handed, then report back.
+
+## How to work
+
+1. Read the code and documents that the task concerns.
+2. Do the work in small steps, and check each one.
+
+## Boundaries
+
+- Never go beyond the task that you were given.
+- Never print or store a secret.
+
+## Report
+
+Give the result first, then the evidence, then anything that you could not check."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +63,7 @@ class Created:
 def create_persona(
     name: str, workspace: Workspace, format_name: str, template_name: str | None, edit: Edit, note: str = ""
 ) -> Created:
-    """Create a persona in `personas/<slug>/` of the workspace."""
+    """Create a persona where its runtime looks for one, else in `personas/<slug>/` of the workspace."""
     _require_name(name)
     format = detect.first_named(format_name)()
     change, notices = _first_change(name, format, template_name, edit, note)
@@ -60,9 +75,13 @@ def create_persona(
         for k in keywords
         if why_generic(k)
     ]
+    if format.project_path and not values.get("description") and not template_name:
+        notices.append(
+            f"It needs a description, by which {format.label} chooses it; its opening words stand in."
+        )
     if not keywords and KEYWORDS in values:
         notices.append(f"Warning: {NO_KEYWORDS}.")
-    if (runtime := workspace.runtime()) and runtime.name != format.name:
+    if (runtime := workspace.runtime()) and runtime.name != format.name and not format.project_path:
         label = runtime.label
         notices.append(
             f"This is a {label} workspace, but {label} reads only what --format {runtime.name} makes."
@@ -70,6 +89,8 @@ def create_persona(
     if roster := workspace.roster_file(format):
         roster.read()  # A broken roster refuses before anything is created.
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
+    if format.project_path:
+        return _in_project(workspace.root, name, change, notices)
     return _in_new_folder(workspace.root / PERSONAS, format.file_name, name, change, notices)
 
 
@@ -124,6 +145,8 @@ def _first_change(
 
 
 def _prose(name: str, document: Document) -> str:
+    if document.format.project_path:
+        return _SKELETON.format(name=name)
     domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
     lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
     # A runtime that builds its own prompt sends the prose alone, so the voice has to be in it.
@@ -166,6 +189,21 @@ def _in_new_folder(
             home.rmdir()
         raise
     return Created(file, saved, [*_clash_notices(name, home.name), *notices])
+
+
+def _in_project(root: Path, name: str, change: Change, notices: list[str]) -> Created:
+    format = change.document.format
+    slug = free_name(slug_of(name), lambda slug: os.path.lexists(root / format.project_path.format(slug)))
+    if slug != slug_of(name) and change.document.values.get("name"):  # A runtime loads one agent of a name.
+        change = replace(change, document=change.document.with_values({"name": slug}))
+    file = PersonaFile(root / format.project_path.format(slug), format)
+
+    def plan(*_: object) -> Change:
+        if file.exists:
+            raise ChangedOnDiskError
+        return change
+
+    return Created(file, file.save(plan), [*_clash_notices(name, slug), *notices])
 
 
 def _clash_notices(name: str, slug: str) -> list[str]:

@@ -1,7 +1,8 @@
 """The list of personas. Finding candidate files is quick; reading them comes after, one at a time."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +10,10 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
+from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
-from persona_tui.model.routing import DOMAINS, KEYWORDS
-from persona_tui.model.text import numbered_name, unaccented
+from persona_tui.model.text import counted, numbered_name, unaccented
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import backups
 from persona_tui.store.kept_drafts import drafted_paths
@@ -29,7 +30,6 @@ from persona_tui.store.locations import (
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 
-_SEARCHED_FIELDS = ("description", "profile.role", DOMAINS, KEYWORDS)
 SKIPPED_FOLDERS = {
     "node_modules",
     "__pycache__",
@@ -79,12 +79,35 @@ class LibraryEntry:
         return bool(self.document or self.error)
 
     @cached_property
-    def words(self) -> str:
-        """What a search looks through, besides its name."""
-        values = self.document.values if self.document else {}
-        items = (item for name in _SEARCHED_FIELDS for item in items_of(values.get(name)))
-        kind = self.file.format.name if self.file else ""
-        return unaccented(" ".join([self.slug, kind, self.path.name, *items])[:2000])
+    def text(self) -> str:
+        """What a search looks through. JSON can hide its text in escapes, so there the values are added."""
+        document = self.document
+        texts = [document.text] if document else []
+        if document and document.format.language == "json":
+            texts += [
+                field.readable(item)
+                for field in document.format.fields
+                for item in items_of(document.values[field.name])
+            ]
+        return "\n".join(reversed(texts))
+
+    @cached_property
+    def folded_names(self) -> str:
+        return unaccented(
+            " ".join([self.name, self.slug, self.path.name, self.file.format.name if self.file else ""])
+        )
+
+    @cached_property
+    def folded_text(self) -> str:
+        return unaccented(self.text)
+
+    @cached_property
+    def access(self) -> Access | None:
+        return self.document.format.access(self.document) if self.document else None
+
+    @property
+    def runtime(self) -> str | None:
+        return self.file.format.runtime if self.file else None
 
     @cached_property
     def is_archived(self) -> bool:
@@ -164,8 +187,74 @@ def refuse_folder_of_personas(given: str | os.PathLike[str] | None, file: Person
         named = ", ".join(paths[:_PERSONAS_NAMED])
         if len(paths) > _PERSONAS_NAMED:
             named += f" and {len(paths) - _PERSONAS_NAMED} more"
-        hint = "give the path of one of them, or the name of a new file"
+        hint = "give the path of one of them, or the name of a new file; `edit --all` takes them all"
         raise PersonaError(f"this folder is not one persona's own: it holds {named}", hint, path=folder)
+
+
+def no_personas_error(folder: Path) -> PersonaError:
+    return PersonaError(
+        "there are no personas under this folder", "check the path, or make one with `new`", path=folder
+    )
+
+
+def skipped_files(candidates: Iterable[Path], personas: Iterable[LibraryEntry]) -> dict[Path, str]:
+    """Return the files that lie among agents but are not listed, each with the reason."""
+    found = list(personas)
+    listed = {path for one in found for path in (one.file.paths.values() if one.file else [one.path])}
+    agents = (one.path for one in found if not detect.is_folder_file(one.path.name))
+    places = {(path.parent, path.suffix) for path in agents if path.suffix in _AGENT_SUFFIXES}
+    skipped = {}
+    for path in candidates:
+        is_among_agents = (path.parent, path.suffix) in places or (
+            path.parent.name == "agents" and path.suffix == ".md"
+        )
+        if (
+            is_among_agents
+            and path not in listed
+            and not path.stem.isupper()
+            and path.stem.lower() not in ("readme", "index")
+        ):
+            skipped[path] = _why_skipped(path)
+    return skipped
+
+
+def _why_skipped(path: Path) -> str:
+    try:
+        text = probe_file(path).text
+    except PersonaError as error:
+        return error.problem
+    if path.suffix == ".toml":
+        return "no instructions"
+    return "its keys are not an agent's" if text.lstrip().startswith("---") else "no front matter"
+
+
+def describe_skipped(skipped: Mapping[Path, str]) -> str:
+    reasons = Counter(skipped.values())
+    why = ", ".join(
+        f"{reason} ({count})" if reasons.keys() - {reason} else reason for reason, count in reasons.items()
+    )
+    return f"{counted(len(skipped), 'file')} skipped: {why}"
+
+
+def project_of(path: Path) -> Path | None:
+    """Return the project whose runtime's folder a file is in, as in PROJECT/.claude/agents/a.md."""
+    hidden = {kind.project_path.partition("/")[0] for kind in detect.registered() if kind.project_path}
+    own = next((folder for folder in path.parents[:4] if folder.name in hidden), None)
+    return own and (own if own.parent == Path.home() else own.parent)
+
+
+def folder_to_open(folder: Path) -> Path | None:
+    """Return a folder if it has a runtime's agents, or a SOUL.md. The home folder is too large to search."""
+    if folder == Path.home():
+        return None
+    for kind in detect.registered():
+        if kind.project_path and any((folder / kind.project_path.partition("/")[0]).glob("agent*/*")):
+            return folder
+    return (
+        folder
+        if any(kind.files and (folder / kind.files[0]).is_file() for kind in detect.registered())
+        else None
+    )
 
 
 def _other_agents(folder: Path) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import PERSONAS
+from persona_tui.formats.base import PERSONAS, Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.routing import KEYWORDS
@@ -47,7 +47,7 @@ class RoutingPool:
                 weights[path] = roster.live_weight(path.parent.name) if roster else None
             except PersonaError as error:
                 problems.append(error)
-            members[path] = Candidate.of(one.slug, one.document.persona, weights.get(path))
+            members[path] = _candidate(one.file, one.document.values, weights.get(path))
         return cls(members, weights, tuple({str(problem): problem for problem in problems}.values()))
 
     def with_drafts(self, drafts: Iterable[tuple[PersonaReader, Values]]) -> list[Candidate]:
@@ -56,7 +56,7 @@ class RoutingPool:
         for file, values in drafts:
             if not (is_archived(file) or _is_base_personality(file.real_path)):
                 weight = self.live_weights.get(file.real_path)
-                members[file.real_path] = Candidate.of(file.slug(values), file.format.persona(values), weight)
+                members[file.real_path] = _candidate(file, values, weight)
         return list(members.values())
 
     @classmethod
@@ -87,6 +87,8 @@ class RoutingScope:
             return cls(path.parents[1])
         if opened and path.is_relative_to(opened):
             return cls(opened)
+        if scope := file.format.has(Ability.CALLED_BY_DESCRIPTION) and file.format.name_scope(path):
+            return cls(scope, scope.name == "agents")
         return cls(library_folder()) if file.is_default else cls(path.parent, _is_base_personality(path))
 
     def candidates(self) -> Iterator[LibraryEntry]:
@@ -101,6 +103,13 @@ def ready_scorer() -> matching.Scorer | None:
 
 def as_json(routing: matching.Routing) -> list[dict[str, object]]:
     return [{"slug": m.candidate.slug, "weight": m.weight, "reason": m.reason} for m in routing.active]
+
+
+def _candidate(file: PersonaReader, values: Values, weight: float | None) -> Candidate:
+    description = (
+        str(values.get("description") or "") if file.format.has(Ability.CALLED_BY_DESCRIPTION) else ""
+    )
+    return Candidate.of(file.slug(values), file.format.persona(values), weight, description)
 
 
 def _is_base_personality(path: Path) -> bool:

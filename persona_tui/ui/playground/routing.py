@@ -81,7 +81,7 @@ class RoutingPanel(TextView):
             return
         self._inputs = inputs
         self._show_frame(len(candidates), now)
-        can_match = any(candidate.keywords or candidate.domains for candidate in candidates)
+        can_match = any(candidate.can_match for candidate in candidates)
         self.set_class(len(candidates) == 1 and not can_match, "-idle")
         if not message and candidates:
             self.workers.cancel_group(self, "route")
@@ -120,6 +120,8 @@ class RoutingPanel(TextView):
         self._routing = routing
         if routing is None:
             rows = [text_row("Type a message to see who answers.")]
+        elif _has_no_winner(routing, self.loader.candidates()):
+            rows = [text_row("No winner: nothing here has a keyword, a domain or a description that fits.")]
         elif not (rows := _routing_rows(routing, brief=False)):
             key = self.app.keymap.label("app.library")
             rows = [text_row(f"{BASE_PERSONALITY}. {key} leads to the builder.")]
@@ -216,6 +218,12 @@ class RoutingPanel(TextView):
             raise
 
 
+def _has_no_winner(routing: Routing, candidates: Sequence[Candidate]) -> bool:
+    """A fallback by weight means something only among personas that are routed by keywords or domains."""
+    is_fallback = any(match.reason == "fallback" for match in routing.active)
+    return is_fallback and not any(one.keywords or one.domains or one.examples for one in candidates)
+
+
 def _routing_rows(routing: Routing, brief: bool) -> list[Row]:
     """Brief rows take about a line each, for a panel that the full reasons would overflow."""
     rows = []
@@ -247,6 +255,8 @@ def _full_reason(match: Match) -> list[Piece]:
 
 
 def _brief_reason(match: Match) -> list[Piece]:
+    if match.reason == "description":
+        return [("an estimate", "muted")]
     if match.hits:
         best_hit = min(match.hits, key=lambda hit: hit.is_inside_word)
         pieces = [(clipped(best_hit.keyword, 14), "keyword")]

@@ -411,6 +411,8 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
     rows = [text_row(warning, "warning", [("⚠ ", "")]) for warning in warnings]
     if marked and marked.key == entry.key:
         rows.append(text_row("◆ Marked. Move to any other entry to compare the two.", "accent"))
+    elif marked:
+        rows.append(text_row(f"All changes from {old_name} to {new_name}", "accent"))
     else:
         rows.append(Row([joined(*entry.description())]))
     return _Detail(rows, comparison, empty_text, flags, partial(_or_none, find_flags) if is_long else None)

@@ -12,7 +12,7 @@ from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
 from persona_tui.formats.agents.claude.vocabulary import KEEP_CODING
 from persona_tui.formats.agents.common import is_document, needed_description
-from persona_tui.formats.base import FileProbe, Finding, ParsedText, PersonaState
+from persona_tui.formats.base import Ability, FileProbe, Finding, ParsedText, PersonaState
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Style, body_prompt, common_key, custom_key
@@ -59,6 +59,7 @@ class AgentFormat(_ClaudeFormat):
     export_path = project_path = ".claude/agents/{}.md"
     own_model = vocabulary.OTHER_MODEL.pattern
     file_name = "agent.md"
+    abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from persona_tui.formats.syntax.front_matter_fields import split_outside_parentheses
 from persona_tui.formats.syntax.yaml_tree import Node, parse
@@ -49,6 +50,7 @@ class Loaded:
         return tuple(name for text in texts for name in split_outside_parentheses(text, ", "))
 
 
+@lru_cache(maxsize=8)
 def load(text: str) -> Loaded:
     # The front matter ends at the next three dashes, even in mid-line or inside quotes.
     opener = _OPENER.match(text)
