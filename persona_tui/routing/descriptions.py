@@ -25,7 +25,7 @@ def _stems(text: str) -> dict[str, str]:
 
 
 def word_overlaps(message: str, descriptions: Sequence[str]) -> list[tuple[float, tuple[str, ...]]]:
-    """Return each description's share of the message's words, and those words. A rare word counts for more."""
+    """Return each description's share of the message's words, and those words. Rare words count more."""
     wanted, held = _stems(message), [_stems(description) for description in descriptions]
     counts = {word: sum(word in stems for stems in held) for word in wanted}
     weights = {word: math.log(1 + len(held) / max(count, 1)) for word, count in counts.items()}

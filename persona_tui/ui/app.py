@@ -126,6 +126,9 @@ class PersonaApp(BaseApp):
         await self.show_screen("edit")
         self.main.pane.reveal(field, line)
 
+    async def reveal_phrase(self, phrase: str, line: int) -> None:
+        await self.main.pane.reveal_phrase(phrase, line)
+
     async def _watch_current(self, is_new: bool) -> None:
         from persona_tui.ui.flows import saving
         from persona_tui.ui.watcher import Watcher

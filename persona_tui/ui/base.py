@@ -76,6 +76,10 @@ class BaseApp(App[None]):
         """Go to a field on the Edit screen or, if the form has no such field, to a line of the source."""
         raise NotImplementedError
 
+    async def reveal_phrase(self, phrase: str, line: int) -> None:
+        """Go to a phrase on the Edit screen or, if no field has it, to a line of the source."""
+        raise NotImplementedError
+
     # Input
 
     async def on_event(self, event: events.Event) -> None:
@@ -229,6 +233,9 @@ class Pane(Container):
 
     def reveal(self, field: str, line: int = 0) -> None:
         """Go to a field or a line of the source, on a screen that shows them."""
+
+    async def reveal_phrase(self, phrase: str, line: int) -> None:
+        """Go to a phrase, on a screen that shows the fields."""
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         return widgets

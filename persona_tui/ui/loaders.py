@@ -16,7 +16,7 @@ from persona_tui.review.replay import Router
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Scorer, route
 from persona_tui.store.library import archive
-from persona_tui.store.library.listing import LibraryEntry
+from persona_tui.store.library.listing import LibraryEntry, project_of
 from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.store.locations import data_folder
 from persona_tui.store.reader import PersonaReader
@@ -31,12 +31,12 @@ _Update = tuple[Path, LibraryEntry | None]  # A real path and its entry. None re
 
 
 def library_folder(state: AppState) -> Path | None:
-    """Return the folder that the app was opened on, or else the workspace of the first persona."""
+    """Return the folder that the app was opened on, or else the project or workspace of the first persona."""
     if state.folder or not state.sessions:
         return state.folder
     workspace = Workspace.around(state.sessions[0].file.real_path)
     if workspace is None:
-        return None
+        return project_of(state.sessions[0].file.real_path)
     root = workspace.root.parent if workspace.root.name == archive.ARCHIVE else workspace.root
     return None if root == data_folder().resolve() else root
 
@@ -94,6 +94,7 @@ class LibraryLoader:
         while unread:
             if loaded := unread.popleft().read():
                 found.add(loaded.real_path)
+                loaded.prepare_search()
                 yield loaded.real_path, loaded
             else:
                 yield None

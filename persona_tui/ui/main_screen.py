@@ -52,7 +52,7 @@ def _new_pane(name: str) -> Pane:
 
             return ScenariosPane()
         case "library":
-            from persona_tui.ui.library import LibraryPane
+            from persona_tui.ui.library.pane import LibraryPane
 
             return LibraryPane()
     raise ValueError(name)
@@ -107,7 +107,7 @@ class MainScreen(Screen[None]):
 
     async def show_pane(self, name: str) -> None:
         if self.app.state.current is None and name != "library":
-            from persona_tui.ui.library import LibraryPane
+            from persona_tui.ui.library.pane import LibraryPane
 
             self.query_one(LibraryPane).open_selected(name)
             return

@@ -101,7 +101,7 @@ def usual_base(folder: Path) -> str:
 
 
 def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, str]:
-    """Return, by real path, "M" for each persona that differs from the last commit and "A" for each new one."""
+    """Return, by real path, "M" for each persona that differs from the last commit, or "A" if it is new."""
     found = {}
     with suppress(PersonaError):
         if head := git.head(folder):

@@ -69,7 +69,7 @@ class LibraryEntry:
                 return True
         return False
 
-    @property
+    @cached_property
     def real_path(self) -> Path:
         """What identifies it. Until it is read, a link may still be a persona of its own."""
         return self.file.real_path if self.file else resolved(self.path.parent) / self.path.name
@@ -104,6 +104,10 @@ class LibraryEntry:
     @cached_property
     def access(self) -> Access | None:
         return self.document.format.access(self.document) if self.document else None
+
+    def prepare_search(self) -> tuple[object, ...]:
+        """Fill the caches that a search uses, so that a thread can do it before the first key."""
+        return self.folded_text, self.folded_names, self.access, self.label, self.is_archived
 
     @property
     def runtime(self) -> str | None:

@@ -12,7 +12,7 @@ from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, items_of
-from persona_tui.model.search import Match
+from persona_tui.model.search import Match, find_all, phrase_pattern
 from persona_tui.render.sheet import access_summary
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
@@ -241,6 +241,18 @@ class EditPane(Pane):
                 await self._build_section(section, match.field)
             self.form.go_to(match)
         return self.editor
+
+    async def reveal_phrase(self, phrase: str, line: int) -> None:
+        pattern = phrase_pattern(phrase, match_case=False)
+        match = next(find_all(self.fields_in_order, self.session.draft.values, pattern), None)
+        if match is None or self.in_source:
+            self.reveal(SOURCE, line)
+        elif isinstance(box := await self.show_match(match), TextBox) and (
+            found := pattern.search(box.value)
+        ):
+            box.select_match(*found.span())
+            box.move_cursor(min(box.selection))  # Otherwise the next key would overwrite it.
+            self.enter()
 
     def _search(self) -> None:
         if self.find_bar and self.find_bar.display:

@@ -1,14 +1,17 @@
-"""The builder: six questions, then a summary from which each can be asked again."""
+"""The builder: the runtime, then its own questions, then a summary from which each can be asked again."""
 
 import asyncio
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
+from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import PROSE, Value, items_of, number_in, split_commas
+from persona_tui.model.fields import PROSE, TOOLSET, Value, items_of, number_in, split_commas
 from persona_tui.model.routing import (
     BASE_WEIGHT,
     DEFAULT_WEIGHT,
@@ -29,13 +32,24 @@ from persona_tui.ui.base import BaseApp
 from persona_tui.ui.loaders import library_folder
 from persona_tui.ui.widgets.dialogs import Checklist, Option, Question, TextQuestion, labelled_menu
 
+_DESCRIPTION = "description"
 _STEPS = {
     "name": ("Name", "What is it called?"),
+    _DESCRIPTION: ("Description", "When should it be called? Its runtime chooses an agent by these words."),
+    TOOLSET: ("Access", "What may it do? Space ticks an ability."),
     DOMAINS: ("Domains", "What does it know about? Put commas between: code, architecture."),
     "tone": ("Voice", "How does it sound? Put commas between: technical, direct."),
     KEYWORDS: ("Keywords", "Which words in a message call it up? Put commas between: deploy, bug."),
     SKILLS: ("Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."),
     BASE_WEIGHT: ("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
+}
+_ABILITY_REMARKS = {
+    READ: "read files",
+    SEARCH: "find files and text",
+    EDIT: "change and create files",
+    SHELL: "run any command",
+    WEB: "fetch and search the web",
+    DELEGATE: "call other agents",
 }
 _FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
 _BACK = Option("Back", "shift+tab")
@@ -50,6 +64,7 @@ class _Answers:
     template: str | None = None
     format: type[Format] | None = None
     skills: tuple[str, ...] | None = None
+    abilities: tuple[str, ...] = (READ, SEARCH)
 
 
 class Builder:
@@ -61,28 +76,73 @@ class Builder:
 
     @property
     def workspace(self) -> Workspace:
-        folder = library_folder(self.app.state) or data_folder()
+        folder = library_folder(self.app.state)
+        if self.format.project_path:
+            folder = folder or Path.cwd()
+            hidden = self.format.project_path.partition("/")[0]
+            inside = (one for one in (folder, *folder.parents[:2]) if one.name == hidden)
+            return Workspace(next(inside, folder / hidden).parent)
+        folder = folder or data_folder()
         return Workspace(folder.parent if folder.name == PERSONAS else folder)
 
     @property
     def format(self) -> type[Format]:
-        return self.answers.format or self.workspace.runtime() or _formats()[0]
+        return self.answers.format or type(detect.default_format())
 
-    async def run(self) -> None:
-        step = 0
-        while step < len(_STEPS):
-            move = await self._ask_step(step)
+    @property
+    def steps(self) -> list[str]:
+        """The fields that the chosen runtime uses."""
+        if self.format.project_path:
+            return ["name", _DESCRIPTION, TOOLSET]
+        if self.format.name == detect.default_format().name or self.format.roster:
+            return [name for name in _STEPS if name not in (_DESCRIPTION, TOOLSET)]
+        return ["name"]
+
+    async def run(self, usual_runtimes: Sequence[str]) -> None:
+        """`usual_runtimes` are those of the folder's personas, the most common first."""
+        step = -1
+        while step < len(self.steps):
+            move = await (self._ask_step(step) if step >= 0 else self._ask_runtime(usual_runtimes))
             if move is None:
                 return
             step += move
         while await self._ask_summary():
             pass
 
+    async def _ask_runtime(self, usual_runtimes: Sequence[str]) -> int | None:
+        kinds: dict[str, type[Format]] = {}
+        for kind in detect.registered():
+            if kind.runtime or kind.name == "card":
+                kinds.setdefault(kind.runtime or kind.name, kind)
+        here = library_folder(self.app.state)
+        roster = Workspace(here).runtime() if here else None
+        usual = [*([roster] if roster else []), *(kinds[name] for name in usual_runtimes)]
+        first = [self.answers.format] if self.answers.format else []
+        others = sorted(kinds.values(), key=lambda kind: (not kind.project_path, kind.label))
+        ordered = list(dict.fromkeys([*first, *usual, *others]))
+        items = [
+            (kind.label, _place(kind, "NAME") + (" · used here" if kind in usual else "")) for kind in ordered
+        ]
+        chosen = await self.app.ask(labelled_menu("New persona · Runtime", items, "What will run it?"))
+        if chosen is None:
+            return None
+        self.answers.format = ordered[chosen]
+        if self.format.project_path:
+            self.answers.template = None
+        return 1
+
+    def _title(self, step: int, label: str) -> str:
+        return f"New {self.format.label} persona · {step + 1} of {len(self.steps) + 1} · {label}"
+
     def _value(self, name: str) -> Value:
         """Parse the answer for a field, raising a PersonaError if it is invalid."""
         if name == SKILLS:
             return self.answers.skills or ()
+        if name == TOOLSET:
+            return self.answers.abilities
         text = self.answers.typed.get(name, "").strip()
+        if name == _DESCRIPTION and not text:
+            raise PersonaError("Without one it is never called", "say when to use it")
         if name == "name" and not text:
             raise PersonaError("It needs a name", "type one")
         if name == BASE_WEIGHT:
@@ -92,19 +152,22 @@ class Builder:
             return abs(weight)
         if keys := new_secrets("", text):
             raise PersonaError(secret_warning(keys[0]), "remove it")
-        return text if name == "name" else split_commas(text)
+        return text if name in ("name", _DESCRIPTION) else split_commas(text)
 
     async def _ask_step(self, step: int) -> int | None:
         """Return 1 to go on, -1 to go back, or None if the user cancels."""
-        name, (label, question) = list(_STEPS.items())[step]
-        title = _title(step, label)
+        name = self.steps[step]
+        label, question = _STEPS[name]
+        title = self._title(step, label)
+        if name == TOOLSET:
+            return await self._ask_access(title, question)
         if name == SKILLS:
             return await self._ask_skills(title, question)
         is_weight, remark = name == BASE_WEIGHT, ""
-        second_option = _BACK if step else _FROM_TEMPLATE
+        options = [_BACK] if step or self.format.project_path else [_FROM_TEMPLATE, _BACK]
         while True:
             value = self.answers.typed.get(name, str(DEFAULT_WEIGHT) if is_weight else "")
-            dialog = TextQuestion(title, question + remark, "Next", value, is_weight, second_option)
+            dialog = TextQuestion(title, question + remark, "Next", value, is_weight, *options)
             answer = await self.app.ask(dialog)
             self.answers.typed[name] = dialog.box.value
             if answer is None:
@@ -144,6 +207,14 @@ class Builder:
             self.answers.confirmed_keywords.add(keyword)
         return ""
 
+    async def _ask_access(self, title: str, question: str) -> int | None:
+        items = [(name, _ABILITY_REMARKS[name]) for name in self.format.usual_tools]
+        dialog = Checklist(title, question, items, self.answers.abilities, _BACK)
+        if (abilities := await self.app.ask(dialog)) is None:
+            return None
+        self.answers.abilities = abilities
+        return -1 if dialog.pressed is _BACK else 1
+
     async def _ask_skills(self, title: str, question: str) -> int | None:
         present, folder = self.workspace.skills(), abbreviated(self.workspace.skills_folder)
         suggested = suggested_skills(items_of(self._value(DOMAINS)), present)
@@ -181,20 +252,18 @@ class Builder:
 
     async def _ask_summary(self) -> bool:
         """Return whether to show the summary again."""
-        values = {name: self._value(name) for name in _STEPS}
-        collection, wanted_slug = self.workspace.root / PERSONAS, slug_of(str(values["name"]))
-        slug = free_name(wanted_slug, lambda name: os.path.lexists(collection / name))
-        text = f"It goes in {abbreviated(collection / slug)}"
+        values = {name: self._value(name) for name in self.steps}
+        root, wanted_slug = self.workspace.root, slug_of(str(values["name"]))
+        slug = free_name(wanted_slug, lambda name: os.path.lexists(root / _place(self.format, name)))
+        text = f"It goes in {abbreviated(root / _place(self.format, slug))}"
         if slug != wanted_slug:
             text += f", as {wanted_slug} is taken"
         items = [("Create it", "or choose a line to change it")]
-        for name, (label, _) in _STEPS.items():
-            items.append((label, shortened(", ".join(items_of(values[name])), 90) or "(none)"))
-        items += [
-            ("Template", self.answers.template or "(none)"),
-            ("Format", f"{self.format.file_name}, for {self.format.label}"),
-        ]
-        chosen = await self.app.ask(labelled_menu(_title(len(_STEPS), "Summary"), items, f"{text}."))
+        for name, value in values.items():
+            items.append((_STEPS[name][0], shortened(", ".join(items_of(value)), 90) or "(none)"))
+        if not self.format.project_path:
+            items.append(("Template", self.answers.template or "(none)"))
+        chosen = await self.app.ask(labelled_menu(self._title(len(values), "Summary"), items, f"{text}."))
         if chosen is None:
             return False
         match items[chosen][0]:
@@ -203,9 +272,6 @@ class Builder:
                 return False
             case "Template":
                 await self._ask_template()
-            case "Format":
-                formats = _formats()
-                self.answers.format = formats[(formats.index(self.format) + 1) % len(formats)]
             case _:
                 before = dict(self.answers.typed)
                 if await self._ask_step(chosen - 1) != 1:
@@ -213,10 +279,14 @@ class Builder:
         return True
 
     async def _create(self, values: dict[str, Value]) -> None:
-        name, template = str(values["name"]), self.answers.template
+        name, template, format = str(values["name"]), self.answers.template, self.format
+        abilities = items_of(values.pop(TOOLSET, ()))
 
         def edit(document: Document) -> Document:
-            changes = {}
+            changes: dict[str, Value] = {}
+            if format.project_path:
+                tools = (tool for ability in abilities for tool in format.usual_tools.get(ability, ()))
+                changes |= document.format.with_tools(tuple(dict.fromkeys(tools)))
             for key, value in values.items():
                 # An empty list is written only for the keywords, or to clear what the template gave.
                 is_needed = value != () or key == KEYWORDS or (template and document.values.get(key))
@@ -225,19 +295,17 @@ class Builder:
             return document.with_values(changes)
 
         created = await asyncio.to_thread(
-            create_persona, name, self.workspace, self.format.name, template, edit
+            create_persona, name, self.workspace, format.runtime or format.name, template, edit
         )
         self.answers = _Answers()
         await self.app.open_persona(created.file)
         await self.app.reveal(PROSE)
-        warnings = *created.notices, *created.saved.warnings
+        warnings = [*created.notices, *created.saved.warnings]
+        access = created.file.format.access(created.saved.document) if format.project_path else None
+        if gained := [one for one in (access.abilities if access else ()) if one not in abilities]:
+            warnings.append(f"{format.label} cannot withhold these, so it has them too: {', '.join(gained)}.")
         self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)
 
 
-def _formats() -> list[type[Format]]:
-    """Return the formats that can hold the answers: the default one, and those that live in a workspace."""
-    return [kind for index, kind in enumerate(detect.registered()) if index == 0 or kind.roster]
-
-
-def _title(step: int, label: str) -> str:
-    return f"New persona · {step + 1} of {len(_STEPS) + 1} · {label}"
+def _place(format: type[Format], slug: str) -> str:
+    return format.project_path.format(slug) or f"{PERSONAS}/{slug}/"

@@ -204,7 +204,11 @@ class Menu(Dialog[int]):
 
 def labelled_menu(title: str, items: Sequence[tuple[str, str]], text: str = "") -> Menu:
     """Return a menu whose items are each a name and a short description."""
-    cells = [[joined((f"{name:<14} ", "strong"), (description, "muted"))] for name, description in items]
+    width = max(len(name) for name, _ in items) + 1 if items else 0
+    cells = [
+        [joined((f"{name:<{max(width, 14)}} ", "strong"), (description, "muted"))]
+        for name, description in items
+    ]
     return Menu(title, text, cells)
 
 
@@ -251,8 +255,10 @@ class Page(Dialog[int]):
 
     FIRST_FOCUS = "Button:last-child"
 
-    def __init__(self, title: str, rows: Sequence[Row], options: Sequence[Option] = ()) -> None:
-        super().__init__(title, options=options, cancel="Close")
+    def __init__(
+        self, title: str, rows: Sequence[Row], options: Sequence[Option] = (), cancel: str = "Close"
+    ) -> None:
+        super().__init__(title, options=options, cancel=cancel)
         self.view = TextView()
         self.view.show(rows)
         self.add_class("-large")

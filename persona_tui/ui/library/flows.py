@@ -1,0 +1,193 @@
+"""What the library does to personas: duplicate, rename or archive one, and edit many at once."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from persona_tui.formats.document import Document
+from persona_tui.model.access import ABILITIES
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import BOUNDARIES
+from persona_tui.model.text import counted, quoted
+from persona_tui.review.diff import diff_rows
+from persona_tui.review.edits import Edits
+from persona_tui.review.lint import new_findings
+from persona_tui.store.library import archive, batch, create
+from persona_tui.store.library.listing import LibraryEntry
+from persona_tui.store.locations import abbreviated
+from persona_tui.store.persona_file import RENAME, PersonaFile
+from persona_tui.store.save import Change
+from persona_tui.ui.base import BaseApp
+from persona_tui.ui.widgets.dialogs import Option, Page, Question, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.text import Cell
+from persona_tui.ui.widgets.views import Row, text_row
+
+_TOOL_QUESTION = f"A tool's name, or one of: {', '.join(ABILITIES)}."
+_BATCH_EDITS = {
+    "Add a boundary": ("a rule, under each one's own heading", "The rule, such as: Never push to main."),
+    "Drop a boundary": ("from those that have it", "Enough of its words to tell it from the others."),
+    "Add a tool": ("or an ability, such as web", _TOOL_QUESTION),
+    "Drop a tool": ("or an ability, such as shell", _TOOL_QUESTION),
+    "Set a field": ("such as the model", "The field's name, such as: model"),
+    "Replace text": ("in every field", "The text to find. Capitals must match."),
+}
+
+# One persona
+
+
+async def duplicate(app: BaseApp, entry: LibraryEntry) -> Path | None:
+    file = await file_of(app, entry)
+    document = await asyncio.to_thread(file.load)
+    text = "The copy is of the saved file, and starts a history of its own."
+    name = await _ask_name(app, "Duplicate", entry, text, f"{entry.name} copy")
+    if name is None:
+        return None
+    created = await asyncio.to_thread(create.duplicate, file, document, name)
+    app.notify_done(f"Made {abbreviated(created.file.path)}.", *created.notices, *created.saved.warnings)
+    return created.file.real_path
+
+
+async def rename(app: BaseApp, entry: LibraryEntry) -> Path | None:
+    file = await file_of(app, entry)
+    if "name" not in (await asyncio.to_thread(file.load)).values:
+        raise PersonaError(f"This is {file.format.title}, which holds no name", "rename its file instead")
+    text = "This is saved as a revision."
+    if file.owns_folder:
+        text += " Its folder moves, and its history follows."
+    name = await _ask_name(app, "Rename", entry, text, entry.name)
+    if name is None:
+        return None
+
+    def plan(current: Document, _: object) -> Change | None:
+        renamed = current.with_values({"name": name})
+        return None if renamed == current else Change(renamed, RENAME)
+
+    saved = await asyncio.to_thread(file.save, plan)
+    app.notify_done(f"Renamed to {name}.", *saved.warnings)
+    await update_session(app, file)
+    return file.real_path
+
+
+async def toggle_archived(app: BaseApp, entry: LibraryEntry) -> Path | None:
+    file = await file_of(app, entry)
+    text = f"It moves to {abbreviated(archive.destination(file).parent)}, with its history and any draft."
+    if archive.is_archived(file):
+        verb, outcome = "Bring back", "back"
+    else:
+        verb, outcome = "Archive", "archived"
+        text += " It stays at the end of this list, where the same key brings it back."
+    if await app.ask(Question(f"{verb} {entry.label}?", text, [Option(verb, "y")])) is None:
+        return None
+    warnings = await asyncio.to_thread(archive.toggle, file)
+    app.notify_done(f"{entry.label} is {outcome}.", *warnings)
+    await update_session(app, file)
+    return file.real_path
+
+
+async def file_of(app: BaseApp, entry: LibraryEntry) -> PersonaFile:
+    """For an open persona, return its session's file, so that the session follows a move."""
+    file = await asyncio.to_thread(PersonaFile, entry.path, entry.file.format if entry.file else None)
+    if session := app.state.session_at(file.real_path):
+        return session.file
+    if not file.exists and entry.origin != "draft":
+        raise PersonaError("it is no longer there", "open the library again", path=file.path)
+    return file
+
+
+async def _ask_name(app: BaseApp, verb: str, entry: LibraryEntry, text: str, suggestion: str) -> str | None:
+    name = await app.ask(TextQuestion(f"{verb} {entry.label}", text, verb, suggestion))
+    if name is not None and not name.strip():
+        raise PersonaError("A persona needs a name", "type one")
+    return name and name.strip()
+
+
+async def update_session(app: BaseApp, file: PersonaFile) -> None:
+    """If the persona is open, apply the change to its draft, so that it is not taken for an outside edit."""
+    session = app.state.session_at(file.real_path)
+    if session and (on_disk := await asyncio.to_thread(file.read)):
+        if not session.draft.conflicts_with(on_disk):
+            session.set_draft(session.draft.onto(on_disk, lambda _: "mine"))
+        session.history_changed()
+
+
+# Many personas
+
+
+async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry]) -> list[batch.Planned]:
+    """Ask for an edit, show all that it changes, and save it. Return the changes that were saved."""
+    files = [await file_of(app, entry) for entry in entries]
+    whom = entries[0].label if len(entries) == 1 else counted(len(entries), "persona")
+    items = [(name, remark) for name, (remark, _) in _BATCH_EDITS.items()]
+    chosen = await app.ask(labelled_menu(f"Edit {whom}", items, "You see every change before it is saved."))
+    if chosen is None:
+        return []
+    name, first = items[chosen][0], ""
+    question = _BATCH_EDITS[name][1]
+    if name in ("Set a field", "Replace text"):
+        if not (first := await app.ask(TextQuestion(name, question, "Next")) or ""):
+            return []
+        question = f"The new value of {first}." if name == "Set a field" else f"In place of {quoted(first)}."
+
+    def plan(text: str) -> list[batch.Planned]:
+        return batch.plan_edits(files, _edits(name, first, text))
+
+    planned = await app.ask_until_valid(f"{name} · {whom}", question, "Preview", "", plan)
+    return await _confirm_and_save(app, name, planned, "save") if planned else []
+
+
+async def undo_many(app: BaseApp, done: Sequence[batch.Planned]) -> bool:
+    planned = await asyncio.to_thread(batch.plan_undo, done)
+    return bool(await _confirm_and_save(app, "Undo the batch", planned, "revert"))
+
+
+def _edits(name: str, first: str, text: str) -> Edits:
+    if name == "Set a field":
+        return Edits(sets=[(first.strip(), text)])
+    if name == "Replace text":
+        return Edits(replacements=[(first, text)])
+    pairs = [(BOUNDARIES if name.endswith("boundary") else "tools", text)]
+    return Edits(adds=pairs) if name.startswith("Add") else Edits(removes=pairs)
+
+
+async def _confirm_and_save(
+    app: BaseApp, title: str, planned: Sequence[batch.Planned], action: str
+) -> list[batch.Planned]:
+    changes = [one for one in planned if one.is_change]
+    if not changes:
+        app.notify("That changes none of them.")
+        return []
+    rows = await asyncio.to_thread(list, _change_rows(changes))
+    title += f" · changes {len(changes)} of {len(planned)}"
+    if risks := sum(flag.is_risk for one in changes for flag in one.flags):
+        title += f" · ⚠ {counted(risks, 'risk')}"
+    if await app.ask(Page(title, rows, [Option("Save all", "y")], "Cancel")) is None:
+        return []
+    try:
+        saved = await asyncio.to_thread(batch.save_all, changes, action)
+    finally:
+        for one in changes:
+            await update_session(app, one.file)
+    text = f"Saved {counted(len(changes), 'persona')}."
+    if action == "save":
+        text += f" {app.keymap.label('library.undo')} takes the batch back."
+    app.notify_done(text, *list(dict.fromkeys(warning for one in saved for warning in one.warnings))[:3])
+    return changes
+
+
+def _change_rows(changes: Sequence[batch.Planned]) -> Iterator[Row]:
+    """Yield one diff of all the files, those with a risk first."""
+    for one in sorted(changes, key=lambda one: not any(flag.is_risk for flag in one.flags)):
+        path = one.file.path
+        yield text_row(
+            str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else abbreviated(path),
+            "strong",
+        )
+        risks = [flag.message for flag in one.flags if flag.is_risk]
+        for message in [*risks, *(found.message for found in new_findings(one.before, one.after))]:
+            yield text_row(message, "warning", [("⚠ ", "warning")])
+        for row in (row for row in diff_rows(one.before.text, one.after.text) if row.changed):
+            for line, sign, role in ((row.old, "-", "minus"), (row.new, "+", "plus")):
+                if line:
+                    marks = [(start, end, "strong") for start, end in line.highlights]
+                    yield Row([Cell(line.text, marks, gutter=[(f"{line.number:>4} {sign} ", role)])])
+        yield text_row("")
