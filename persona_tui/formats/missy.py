@@ -343,7 +343,7 @@ class MissyFormat(Format):
     home_file = ".missy/persona.yaml"
     fields = COMMON_FIELDS
     language = "yaml"
-    abilities = frozenset(Ability)
+    abilities = frozenset(Ability) - {Ability.CALLED_BY_DESCRIPTION}
     export_path = "{}.yaml"
 
     @classmethod

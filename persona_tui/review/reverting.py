@@ -7,23 +7,20 @@ from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.model.instructions import Instruction, Prose, instructions_in, parse_prose
 from persona_tui.model.prose_edits import with_block, with_item
 from persona_tui.model.text import quoted
-from persona_tui.review.merge import Choice, Conflict, merge
+from persona_tui.review.merge import conflicts, merge
 
 
 def reverted(before: Document, after: Document, current: Document) -> Document:
     """Return `current` without the change from `before` to `after`, unless later work clashes with that."""
-
-    def refuse(conflict: Conflict) -> Choice:
-        now = ", ".join(items_of(conflict.theirs)).strip() if conflict.field else ""
-        label = conflict.field.full_label if conflict.field else "the source"
-        raise _clash(
-            f"changed the same part of {label}" + (f", which now reads {quoted(now, 80)}" if now else "")
-        )
-
     if broken := next((side.error for side in (before, after, current) if side.error), None):
         problem = f"a broken file cannot be compared ({broken.problem})"
         raise PersonaError(problem, "restore a whole revision instead")
-    result = merge(after, before, current, refuse)
+    if conflict := next(iter(conflicts(after, before, current)), None):
+        now = ", ".join(items_of(conflict.theirs)).strip() if conflict.field else ""
+        label = conflict.field.full_label if conflict.field else "the source"
+        reading = f", which now reads {quoted(now, 80)}" if now else ""
+        raise _clash(f"changed the same part of {label}{reading}")
+    result = merge(after, before, current, lambda _: "theirs")
     for field in current.format.fields:
         _require_later_meaning(
             *(instructions_in(field, side.values.get(field.name)) for side in (after, current, result))

@@ -1,10 +1,11 @@
 """The installed app in a real terminal at 120x40, in turn with a bare Textual app. Linux only.
 
-`python -m scripts.bench.app [start|keys|large|prose_editor|timeline|library|review]...` runs some parts.
+`python -m scripts.bench.app PART...` runs only the parts that are named in `main`.
 """
 
 import os
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -16,11 +17,12 @@ from statistics import median, quantiles
 
 from persona_tui.store.persona_file import PersonaFile
 from scripts.bench.stopwatch import Stopwatch
-from tests.support import ADA, git
+from tests.support import ADA, ROOT, git
 from tests.terminal import F3, F5
 
 APP = Path(sys.executable).with_name("persona-tui")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
+FIRST_RELEASE = "f20074e3b9104c7536761a18b6afd584f5dbf7e4"
 ROUNDS = int(os.environ.get("ROUNDS", 4))
 LETTERS = "qwzxjkvbqzwxkjbvzqxwjvkbxqzwvj"
 WORDS = ("server", "log", "fault", "deploy", "careful", "reads", "before", "asks", "the", "and", "a", "plain")
@@ -210,35 +212,36 @@ def timeline():
     report("A key during that diff / bare echo", figures["key"], figures["bare"], None)
 
 
+def write_agents(folder, count):
+    (agents := folder / ".claude/agents").mkdir(parents=True)
+    for number in range(count):
+        rules = "".join(f"- Never {prose(330, number + rule)[:60].lower()}\n" for rule in range(12))
+        head = f"---\nname: a{number}\ndescription: Use for task {number}\ntools: Read\n---\n"
+        (agents / f"a{number}.md").write_text(f"{head}{prose(4000, number)}\n\n## Rules\n{rules}")
+    return agents
+
+
 def library():
     folder, seen = Path(tempfile.mkdtemp(dir=".")).absolute(), defaultdict(list)
-    for number in range(1000):
-        (own := folder / "personas" / f"p{number:04}").mkdir(parents=True)
-        (own / "persona.yaml").write_text(ADA.replace("name: Ada", f"name: Agent {number}"))
+    write_agents(folder, 1000)
     for _ in range(ROUNDS):
         with Stopwatch(BARE) as terminal:
             seen["bare"].append(terminal.seen("READY") - terminal.started)
             seen["bare echo"] += echoes(terminal, 10)
         with Stopwatch([APP, folder]) as terminal:
-            seen["list"].append(
-                terminal.seen(lambda text: "p0000" in text or "Agent 0" in text) - terminal.started
-            )
+            seen["list"].append(terminal.seen(lambda text: "a0 " in text) - terminal.started)
             seen["echo"] += terminal.typed(f"@{LETTERS[:9]}", 10, lambda count: f"@{LETTERS}"[:count])
             seen["read"].append(
                 terminal.seen(lambda text: " personas" in text and "reading" not in text) - terminal.started
             )
     report("A library of 1,000: first list", median(seen["list"]), median(seen["bare"]), None)
-    report("Key to echo while it fills in, p95", p95(seen["echo"]), p95(seen["bare echo"]), None)
-    report("All read", median(seen["read"]), median(seen["bare"]), None)
+    report("Key to echo while it fills in, p95", p95(seen["echo"]), p95(seen["bare echo"]), 3)
+    report("All read and searchable", median(seen["read"]), median(seen["bare"]), 5)
 
 
 def review():
     folder, seen = Path(tempfile.mkdtemp(dir=".")).absolute(), defaultdict(list)
-    (agents := folder / ".claude/agents").mkdir(parents=True)
-    for number in range(1000):
-        rules = "".join(f"- Never {prose(330, number + rule)[:60].lower()}\n" for rule in range(12))
-        head = f"---\nname: a{number}\ndescription: An agent\ntools: Read\n---\n"
-        (agents / f"a{number}.md").write_text(f"{head}{prose(4000, number)}\n\n## Rules\n{rules}")
+    agents = write_agents(folder, 1000)
     for arguments in (["init"], ["add", "--all"], ["commit", "-m", "All"]):
         git(folder, *arguments)
     for path in sorted(agents.iterdir())[:50]:
@@ -253,11 +256,43 @@ def review():
     report("`review` of 50 changed among 1,000", median(seen["review"]), median(seen["bare"]), 5)
 
 
+def processor_seconds(*arguments, source=None):
+    """`source` is a folder that holds another version of the package."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    env = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    subprocess.run(
+        [sys.executable, "-m", "persona_tui", *arguments], env=env, capture_output=True, check=True
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def against_release():
+    """AGENTS can name a folder of real agents, to check in place of made-up ones."""
+    folder = Path(tempfile.mkdtemp(dir=".")).absolute()
+    archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], check=True, capture_output=True)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    items = "".join(f"  - {prose(330, number)[:40]} {number}\n" for number in range(10_000))
+    commands = {
+        "`check` on 500 agents": (
+            ["check", os.environ.get("AGENTS") or write_agents(folder / "a", 500)],
+            0.6,
+        ),
+        "`show` on 500 KB of lists": (["show", persona(f"name: Ada\nboundaries:\n{items}")], 0.4),
+    }
+    for what, (arguments, target) in commands.items():
+        pairs = [
+            (processor_seconds(*arguments), processor_seconds(*arguments, source=folder))
+            for _ in range(ROUNDS + 1)
+        ]
+        report(f"{what}, CPU / first release", *map(median, zip(*pairs, strict=True)), target)
+
+
 def main(names=()):
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ |= {"HOME": scratch, "PERSONA_TUI_HOME": scratch, "COLORTERM": "truecolor"}
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
-        for part in (start, keys, large, prose_editor, timeline, library, review):
+        for part in (start, keys, large, prose_editor, timeline, library, review, against_release):
             if not names or part.__name__ in names:
                 part()
 

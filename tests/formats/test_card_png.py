@@ -1,6 +1,7 @@
 import base64
 import json
 import struct
+import zipfile
 import zlib
 from pathlib import PurePath
 
@@ -170,3 +171,20 @@ def test_public_pictures():
             changed = edited(content, **change)
             assert opened(changed).values == document.values | change
             assert FORMAT.wrap(document.data, changed) == content
+
+
+def test_a_card_in_a_compressed_chunk_is_edited(cli, tmp_path):
+    packed = zlib.compress(base64.b64encode(json.dumps(spec(2, name="Ada")).encode()))
+    (path := tmp_path / "card.png").write_bytes(picture(chunk(b"zTXt", b"chara\0\0" + packed)))
+    assert cli("edit", path, "--name", "Bea").code == 0
+    assert opened(path.read_bytes()).values["name"] == "Bea" and path.read_bytes().count(b"chara\0") == 1
+
+
+def test_a_charx_keeps_its_assets(cli, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "ada.charx", "w") as archive:
+        archive.writestr("card.json", json.dumps(spec(3, name="Ada")))
+        archive.writestr("assets/icon.png", picture())
+    assert cli("edit", path, "--name", "Bea").code == 0
+    with zipfile.ZipFile(path) as archive:
+        assert json.loads(archive.read("card.json"))["data"]["name"] == "Bea"
+        assert archive.read("assets/icon.png") == picture()

@@ -86,7 +86,7 @@ def test_lines_pair_by_similarity_and_unrelated_ones_are_not_marked():
         (
             {"boundaries": ("Never reveal credentials", "Ask")},
             'Boundaries: +"Ask" -"Ask before deleting"',
-            [],
+            ["boundary weakened"],
         ),
     ],
 )

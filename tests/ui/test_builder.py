@@ -19,8 +19,13 @@ def made(folder, slug):
     return yaml.safe_load((folder / "personas" / slug / "persona.yaml").read_text())
 
 
+async def start(user):
+    await user.press("ctrl+o", "ctrl+n")
+    await user.click("Missy  ")
+
+
 async def revisit(user, line, *keys):
-    lines = ["Create it", "Name", "Domains", "Voice", "Keywords", "Skills", "Weight", "Template", "Format"]
+    lines = ["Create it", "Name", "Domains", "Voice", "Keywords", "Skills", "Weight", "Template"]
     await user.press(*["down"] * lines.index(line), "enter", *keys)
 
 
@@ -29,7 +34,7 @@ async def test_the_seven_steps_make_a_native_file(tmp_path):
         (tmp_path / "skills" / skill).mkdir(parents=True)
     steps = {"Name": "Tech Lead", "Domains": "code, team", "Voice": "dry, direct", "Keywords": "deploy, bug"}
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n")
+        await start(user)
         for number, (label, text) in enumerate(steps.items(), 1):
             assert f"{number} of 7 · {label}" in user.dialog
             await user.press(*answers(text))
@@ -59,7 +64,7 @@ async def test_in_a_bastion_workspace_user_md_stays_in_step(tmp_path):
     user_file.write_text(USER)
     (tmp_path / "skills/web-search").mkdir(parents=True)
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", *answers("Saúde & Bem-estar", "health", "kind", "de, diet"))
+        await user.press("ctrl+n", "enter", *answers("Saúde & Bem-estar", "health", "kind", "de, diet"))
         assert 'Keep the keyword "de"?' in user.dialog
         await user.press("y", *answers("", "0.9", ""))
         soul = (tmp_path / "personas/saude-bem-estar/SOUL.md").read_text()
@@ -79,7 +84,8 @@ async def test_in_a_bastion_workspace_user_md_stays_in_step(tmp_path):
 async def test_bad_answers_are_asked_for_again(tmp_path):
     put(tmp_path, "ada")
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", *answers("  "))
+        await start(user)
+        await user.press(*answers("  "))
         assert "needs a name" in user.dialog
         await user.press(*answers("Ada", "null", "null", "the, deploy"))
         assert "very common word" in user.dialog
@@ -102,26 +108,28 @@ async def test_bad_answers_are_asked_for_again(tmp_path):
 
 async def test_going_back_cancelling_and_revisiting_lose_no_answer(tmp_path):
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", *answers("Ada", "code"), *"dr", "shift+tab")
+        await start(user)
+        await user.press(*answers("Ada", "code"), *"dr", "shift+tab")
         assert "2 of 7" in user.dialog and user.app.screen.box.value == "code"
         await user.press("enter", "y", "escape")
         assert len(user.app.screen_stack) == 1
-        await user.press("ctrl+n", *answers("", "", "", "bug", "", ""))
+        await start(user)
+        await user.press(*answers("", "", "", "bug", "", ""))
         assert "Name Ada Domains code Voice dry Keywords bug" in user.dialog
         await revisit(user, "Name", *answers("lind"))
         await revisit(user, "Weight", *"junk", "escape")
-        await user.click("Format")
-        assert "Name Adalind" in user.dialog and "Weight 0.5" in user.dialog and "SOUL.md" in user.dialog
+        assert "Name Adalind" in user.dialog and "Weight 0.5" in user.dialog
         await user.click("Create it")
-        assert (tmp_path / "personas/adalind/SOUL.md").exists()
-        await user.press("ctrl+o", "ctrl+n")
+        assert (tmp_path / "personas/adalind/persona.yaml").exists()
+        await start(user)
         assert user.app.screen.box.value == ""
 
 
 async def test_a_template_fills_in_only_what_was_not_typed_and_the_summary_is_what_is_made(persona):
     save_template("mine", document("tone: [odd]\nrouting: {domains: [tea], skills: [absent]}\n"))
     async with opened(persona, SMALL) as user:
-        await user.press("ctrl+o", "ctrl+n", *"Eve", "f9")
+        await start(user)
+        await user.press(*"Eve", "f9")
         await user.click("engineer")
         await user.press(*answers("", "", "", "bug", "", ""))
         assert "Voice direct, calm, technical" in user.dialog
@@ -137,7 +145,8 @@ async def test_a_template_fills_in_only_what_was_not_typed_and_the_summary_is_wh
 async def test_any_answer_is_literal_and_a_name_cannot_leave_the_folder(tmp_path):
     name = "../../小雨"
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", *answers(name, *HOSTILE[:2], ", ".join(HOSTILE[2:]), "", ""))
+        await start(user)
+        await user.press(*answers(name, *HOSTILE[:2], ", ".join(HOSTILE[2:]), "", ""))
         assert all(text in user.dialog for text in HOSTILE)
         await user.press("enter")
         assert user.values["name"] == name and name in user.notification
@@ -147,8 +156,22 @@ async def test_any_answer_is_literal_and_a_name_cannot_leave_the_folder(tmp_path
 async def test_a_refusal_keeps_the_answers(tmp_path):
     (tmp_path / "USER.md").write_text("---\npersonas: [\n---\n")
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", *answers("Ada", "", "", "bug", "", "", ""))
+        await user.press("ctrl+n", "enter", *answers("Ada", "", "", "bug", "", "", ""))
         assert "USER.md" in user.notification
         (tmp_path / "USER.md").write_text(USER)
-        await user.press("ctrl+n", *["enter"] * 7)
+        await user.press("ctrl+n", *["enter"] * 8)
         assert user.values["routing.trigger_keywords"] == ("bug",)
+
+
+async def test_the_folder_s_runtime_comes_first_and_asks_only_its_own_questions(tmp_path):
+    (folder := tmp_path / ".gemini/agents").mkdir(parents=True)
+    (folder / "docs.md").write_text("---\nname: docs\ndescription: Writes manuals\n---\nHelp.\n")
+    async with browsing(folder, SMALL) as user:
+        await user.press("ctrl+n")
+        assert "Gemini CLI .gemini/agents/NAME.md · used here Claude Code" in user.dialog
+        await user.press("enter", *answers("API Tester", "", "Use to test: an API"))
+        assert "3 of 4 · Access" in user.dialog
+        await user.press("down", "space", "enter", "enter")
+    keys = yaml.safe_load((folder / "api-tester.md").read_text().split("---")[1])
+    tools = ["read_file", "list_directory"]
+    assert keys == {"name": "api-tester", "description": "Use to test: an API", "tools": tools}

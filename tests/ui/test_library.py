@@ -8,8 +8,8 @@ from persona_tui.store.library import recent
 from persona_tui.store.library.listing import LibraryEntry, read_all, under
 from persona_tui.store.locations import data_folder
 from persona_tui.ui.actions import ACTIONS
-from persona_tui.ui.library import search
-from tests.support import ADA, HOSTILE, revisions
+from persona_tui.ui.library.table import search
+from tests.support import ADA, HOSTILE, git, revisions
 from tests.ui.driving import browsing, opened, put
 
 
@@ -31,7 +31,7 @@ async def switch_to(user, name):
     await user.press("ctrl+o", *name, "enter")
 
 
-async def test_it_lists_personas_from_every_origin_including_a_broken_one(tmp_path, home, ada):
+async def test_an_opened_folder_lists_only_its_own_personas_including_a_broken_one(tmp_path, home, ada):
     put(tmp_path, "bad", "tone: [warm\n")
     put(tmp_path / "node_modules", "hidden")
     put(tmp_path / ".git", "hidden")
@@ -41,12 +41,15 @@ async def test_it_lists_personas_from_every_origin_including_a_broken_one(tmp_pa
     (home / ".missy").mkdir()
     (home / ".missy/persona.yaml").write_text("name: Missy\n")
     async with browsing(tmp_path, (80, 24)) as user:
-        assert names(user) == ["Ada", "bad", "Own", "Missy", "Lately"]
-        assert "I am Ada myself." in user.within("#sheet") and "5 personas" in user.screen
+        assert names(user) == ["Ada", "bad"]
+        assert "I am Ada myself." in user.within("#sheet") and "2 personas" in user.screen
         await user.press("down")
         assert "✗ broken" in user.screen and "Line 3" in user.within("#sheet")
         await user.press("enter")
         assert "✗ broken" in user.lines[0] and "tone: [warm" in user.screen
+    async with opened(ada) as user:
+        await user.press("ctrl+o")
+        assert names(user) == ["Ada", "bad", "Own", "Missy", "Lately"]
 
 
 async def test_the_search_is_fuzzy_and_escape_clears_it_then_goes_back(tmp_path, ada, bob):
@@ -162,10 +165,11 @@ async def test_duplicate_compare_archive_and_bring_back_by_keyboard(tmp_path, ad
 
 async def test_all_of_it_by_mouse(tmp_path, ada, bob):
     async with browsing(tmp_path) as user:
-        for text in ("F6 mark to compare", "Bob  ", "Source"):
+        for text in ("F6 mark", "Bob  ", "Source"):
             await user.click(text)
         assert "+ name: Bob" in user.within("#sheet")
-        for text in ("^d duplicate", "Duplicate (enter)", "^r archive", "Archive (y)"):
+        await user.press("ctrl+d")
+        for text in ("Duplicate (enter)", "^r archive", "Archive (y)"):
             await user.click(text)
         assert (tmp_path / ".archive/personas/bob-copy").is_dir()
         for text in ("^r archive", "Bring back (y)", "F7 rename"):
@@ -176,7 +180,7 @@ async def test_all_of_it_by_mouse(tmp_path, ada, bob):
         assert user.app.session.file.path == tmp_path / "personas/cy/persona.yaml"
         await user.click("Cy")
         await user.click("^n new")
-        assert "1 of 7" in user.dialog
+        assert "What will run it?" in user.dialog
 
 
 async def test_quitting_asks_about_each_draft_and_going_back_keeps_them_all(ada, bob):
@@ -238,5 +242,57 @@ def test_the_search_ranks_whole_words_first_and_copes_with_a_long_name(tmp_path)
     for slug in ("a-lead", "lemonade", "misleading", "ab" * 100):
         put(tmp_path, slug)
     entries = list(read_all(under(tmp_path)))
-    assert [hit.entry.name for hit in search(entries, "lead")] == ["A-Lead", "Misleading", "Lemonade"]
+    assert [hit.entry.name for hit in search(entries, "lead")] == ["A-Lead", "Misleading"]
+    assert [hit.entry.name for hit in search(entries, "lmnd")] == ["Lemonade"]
     assert len(search(entries, "a" * 9)) == 1
+
+
+@pytest.fixture
+def agents(tmp_path):
+    (folder := tmp_path / ".claude/agents").mkdir(parents=True)
+    for name, tools, extra in (
+        ("api", "Read, Bash", "Run pytest."),
+        ("docs", "Read", ""),
+        ("ops", "Bash", ""),
+    ):
+        head = f"---\nname: {name}\ndescription: About {name}\ntools: {tools}\n---\n"
+        (folder / f"{name}.md").write_text(f"{head}Help.\n\n## Rules\n\n- Never lie.\n\n{extra}\n")
+    (folder / "bare.md").write_text("No front matter.\n")
+    for arguments in (["init"], ["add", "--all"], ["commit", "-m", "All"]):
+        git(tmp_path, *arguments)
+    return folder
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_a_row_shows_access_size_problems_and_git_s_status(tmp_path, agents, size):
+    (agents / "ops.md").write_text((agents / "ops.md").read_text().replace("Bash", "Bash, Raed"))
+    async with browsing(tmp_path, size) as user:
+        table = " ".join(user.within("#finder").split())
+        assert "api read shell 11 docs read 8 M ops shell 8 ⚠ 1" in table and "claude " not in table[70:]
+        assert "3 personas · 1 changed" in user.screen and "1 file skipped: no front matter" in user.screen
+        await user.type("is:changed")
+        assert names(user) == ["ops"] and "Raed" in user.within("#sheet")
+
+
+async def test_a_search_shows_the_line_and_opens_at_it(tmp_path, agents):
+    async with browsing(tmp_path) as user:
+        await user.type("pytest")
+        assert names(user) == ["api"] and "12 Run pytest." in user.within("#sheet")
+        await user.press("enter", "!")
+        assert "Run !pytest." in user.values["identity_description"]
+
+
+async def test_a_batch_is_previewed_saved_and_taken_back(tmp_path, agents):
+    before = {path: path.read_text() for path in agents.iterdir()}
+    async with browsing(tmp_path, (80, 24)) as user:
+        await user.press(*"api", "enter", *"Draft. ", "ctrl+o", *"tool:shell", "ctrl+a")
+        assert "2 marked" in user.screen
+        await user.press("ctrl+e", "down", "enter", *"Never lie", "enter")
+        assert "changes 2 of 2 · ⚠ 2 risks" in user.dialog and user.dialog.count("- - Never lie.") == 2
+        assert {path: path.read_text() for path in agents.iterdir()} == before
+        await user.press("y")
+        assert [path.stem for path in before if "Never lie" in path.read_text()] == ["docs"]
+        assert "Never lie" not in user.values["identity_description"]
+        await user.press("ctrl+z", "y")
+        assert {path: path.read_text() for path in agents.iterdir()} == before
+        assert user.values["identity_description"].startswith("Draft. Help.")

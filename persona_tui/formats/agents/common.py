@@ -24,6 +24,7 @@ DOCUMENTS = {"readme", "skill", "claude", "agents", "changelog", "contributing",
 _RUNTIME_FOLDERS = {".claude", ".github", ".copilot", ".opencode", ".cursor", ".gemini", ".codex"}
 _NOT_AGENT_FOLDERS = {"commands", "command", "skills", "rules", "prompts", "instructions"}
 _LONGEST_DESCRIPTION = 200
+_WITH_COLON = re.compile(r"\w+:\s*[^\s\"'].*:")
 _MAX_HINTS = 50
 
 
@@ -140,6 +141,10 @@ class ParsedTableAgent(ParsedMarkdown):
         start = entry.key.start if (entry := self.front.entries.get(name)) else 0
         return self.finding(rule, start, message, field, severity=severity)
 
+    def _is_repaired(self, line: int) -> bool:
+        this, following = [*self.text.split("\n")[line - 1 : line + 1], ""][:2]
+        return self.format.repairs_yaml and bool(_WITH_COLON.match(this)) and not following.startswith(" ")
+
     def findings(self) -> Iterator[Finding]:
         format, entries = self.format, self.front.entries
         if self.front.layout.opener is not None:
@@ -147,11 +152,7 @@ class ParsedTableAgent(ParsedMarkdown):
                 f"{format.label} does not read its front matter", may_have_bom=True
             )
         for finding in super().findings():
-            patch = finding.fix and finding.fix.patch
-            is_repaired = (
-                format.repairs_yaml and patch and "\n" not in self.text[patch.start : patch.end].strip()
-            )
-            if finding.rule == "invalid-yaml" and not is_repaired:
+            if finding.rule == "invalid-yaml" and not self._is_repaired(finding.line):
                 problem = finding.message.replace(", so not every reader takes it", "")
                 message = f"{format.label} skips this file, as {problem}"
                 finding = replace(finding, message=message, severity="error")

@@ -1,0 +1,180 @@
+"""A repository of agents for several runtimes: finding, checking, converting, making and editing them."""
+
+import json
+import tomllib
+
+import pytest
+import yaml
+
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.library import listing
+from persona_tui.store.persona_file import PersonaFile
+from tests.support import git, revisions
+
+BODY = "You review code.\n\n## Rules\n\n* Never push to main.\n"
+FILES = {
+    ".claude/agents/reader.md": f"---\nname: reader\ndescription: Reviews\ntools: Read, Grep\n---\n{BODY}",
+    ".github/agents/sharp.agent.md": "---\nname: C# Expert\ndescription: Writes C#\n"
+    f"model: [GPT-5, Claude Sonnet 4.5]\ntools: [read, execute]\n---\n{BODY}Run pytest.\n",
+    ".opencode/agent/critic.md": '---\ndescription: Use for: a "second opinion"\nmode: subagent\n'
+    f"permission:\n  edit: deny\n---\n{BODY}",
+    ".cursor/agents/scout.md": f"---\nname: scout\ndescription: Finds files\nreadonly: true\n---\n{BODY}",
+    ".gemini/agents/docs.md": f"---\nname: docs\ndescription: Our manuals\ntools: [read_file]\n---\n{BODY}",
+    ".codex/agents/worker.toml": '# ours\nname = "worker"  # keep\ndescription = "Builds features"\n'
+    f'developer_instructions = """\n{BODY}"""\n',
+}
+RUNTIMES = ["claude", "copilot", "opencode", "cursor", "gemini", "codex"]
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    for name, text in FILES.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def on_disk(project):
+    return {name: (project / name).read_text() for name in FILES}
+
+
+def abilities(path):
+    document = PersonaFile(path).load()
+    return document.format.access(document).abilities
+
+
+def test_each_is_found_as_its_runtime_s_and_has_no_error(cli, project):
+    rows = cli("list", "--dir", ".", "--json").json
+    assert {row["path"]: row["runtime"] for row in rows} == {
+        str(project / name): runtime for name, runtime in zip(FILES, RUNTIMES, strict=True)
+    }
+    assert [one["rule"] for one in cli("check", ".", "--json").json] == ["invalid-yaml"]
+
+
+def test_skipped_files_are_counted_with_the_reason(cli, project):
+    (project / ".claude/agents/bare.md").write_text("You help.\n")
+    assert "1 file skipped: no front matter" in cli("list", "--dir", ".").err
+
+
+def test_a_file_of_no_sure_runtime_gets_nobody_s_advice(cli, tmp_path):
+    (tmp_path / "x.md").write_text("---\nname: C# Expert\ndescription: d\ntools: [frobnicate]\n---\nHelp.\n")
+    assert {one["rule"] for one in cli("check", tmp_path / "x.md", "--json").json} <= {"unknown-runtime"}
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("pytest", ["sharp"]),
+        ('"push to main" runtime:gemini', ["docs"]),
+        ("tool:shell runtime:copilot", ["sharp"]),
+        ("tool:Grep runtime:claude", ["reader"]),
+        ("tool:edit runtime:claude", []),
+        ("is:changed", ["scout"]),
+    ],
+)
+def test_search(cli, project, query, found):
+    for arguments in (["init"], ["add", "--all"], ["commit", "-m", "All"]):
+        git(project, *arguments)
+    (project / ".cursor/agents/scout.md").write_text(FILES[".cursor/agents/scout.md"] + "More.\n")
+    rows = cli("list", "--dir", ".", "--search", query, "--json").json
+    assert [row["path"].rpartition("/")[2].partition(".")[0] for row in rows] == found
+
+
+@pytest.mark.parametrize("runtime", RUNTIMES[1:])
+def test_a_read_only_agent_is_never_silently_wider(cli, project, runtime):
+    result = cli("convert", ".claude/agents/reader.md", "out/", "--to", runtime, "--json").json
+    gained = set(abilities(project / result["path"])) - {"read", "search"}
+    assert bool(gained) == (runtime in ("cursor", "codex"))
+    assert all(ability in " ".join(result["warnings"]) for ability in gained)
+    assert cli("check", result["path"]).code == 0
+
+
+def test_a_model_and_a_colour_that_the_target_would_reject_are_left_behind(cli, project):
+    cli("edit", ".claude/agents/reader.md", "--set", "model=sonnet", "--set", "color=blue")
+    result = cli("convert", ".claude/agents/reader.md", ".", "--to", "opencode", "--json").json
+    keys = yaml.safe_load((project / result["path"]).read_text().split("---")[1])
+    assert "model" not in keys and keys.get("color") != "blue" and "tools" not in keys
+
+
+@pytest.mark.parametrize("runtime", RUNTIMES)
+def test_new_writes_a_clean_skeleton_in_the_runtime_s_folder(cli, tmp_path, runtime):
+    path = cli("new", "API Tester", "--dir", tmp_path, "--format", runtime, "--set", "description=Tests").out
+    assert "/agents/api-tester." in path and cli("check", tmp_path, "--json").json == []
+    prompt = cli("prompt", path.strip()).out
+    assert "## Boundaries" in prompt and "Missy" not in prompt
+
+
+def test_an_edit_of_toml_keeps_its_layout(cli, project):
+    path, text = project / ".codex/agents/worker.toml", 'Say """hi""" in C:\\temp'
+    assert cli("edit", path, "--add", f"boundaries=Never {text}").code == 0
+    assert path.read_text().startswith(FILES[".codex/agents/worker.toml"].partition("* Never")[0])
+    assert f"* Never {text}" in tomllib.loads(path.read_text())["developer_instructions"]
+
+
+def test_a_batch_gives_each_file_its_own_revision_and_a_dry_run_writes_nothing(cli, project):
+    arguments = ("edit", ".", "--all", "--add", "boundaries=Never print a secret.")
+    assert cli(*arguments, "--dry-run").out.count("+* Never print a secret.") == 6
+    assert on_disk(project) == FILES
+    assert cli(*arguments).code == 0
+    for name, text in on_disk(project).items():
+        assert "* Never push to main.\n" in text and "* Never print a secret.\n" in text
+        assert len(revisions(project / name)) == 2
+
+
+def test_one_invalid_change_stops_the_batch(cli, project):
+    outcome = cli("edit", ".", "--all", "--set", "name=Not A Slug")
+    assert outcome.code == 1 and on_disk(project) == FILES
+    assert "in none of these" in cli("edit", ".", "--all", "--replace", "absent", "x").err
+
+
+def test_a_failed_write_takes_the_earlier_ones_back(cli, project, monkeypatch):
+    save = PersonaFile.save
+
+    def failing(file, *arguments, **options):
+        if file.path.name == "docs.md":
+            raise PersonaError("the disk is full", "free some space", path=file.path)
+        return save(file, *arguments, **options)
+
+    monkeypatch.setattr(PersonaFile, "save", failing)
+    outcome = cli("edit", ".", "--all", "--replace", "main", "trunk")
+    assert "no persona was left changed" in outcome.err and on_disk(project) == FILES
+
+
+def test_an_ability_is_taken_away_in_each_runtime_s_own_terms(cli, project):
+    paths = [".github/agents/sharp.agent.md", ".opencode/agent/critic.md", ".claude/agents/reader.md"]
+    assert cli("edit", *paths, "--remove", "tools=shell").code == 0
+    assert not any("shell" in abilities(project / path) for path in paths)
+    assert on_disk(project)[paths[2]] == FILES[paths[2]]
+
+
+def test_agents_are_routed_by_description_and_near_copies_are_reported(cli, project):
+    found = cli("route", "write the manuals", "--dir", ".", "--no-semantic", "--json").json
+    assert [(one["slug"], one["reason"]) for one in found] == [("docs", "description")]
+    for name, last in (("a", "merging"), ("b", "a merge")):
+        description = f"Use this agent to review pull requests for security problems and style before {last}"
+        (project / f".claude/agents/{name}.md").write_text(
+            f"---\nname: {name}\ndescription: {description}\n---\nHelp.\n"
+        )
+    assert "similar-description" in cli("check", ".").out
+
+
+def test_the_app_opens_in_a_folder_only_if_it_has_agents(project, tmp_path_factory):
+    assert listing.folder_to_open(project) == project
+    assert listing.folder_to_open(tmp_path_factory.mktemp("empty")) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "format"),
+    [
+        ("a.webp", b"RIFF\x10\0\0\0WEBPVP8 \0\0\0\0", "WebP"),
+        (
+            "a.json",
+            json.dumps({"name": "E", "bio": ["x"], "messageExamples": [], "style": {}}).encode(),
+            "Eliza",
+        ),
+    ],
+)
+def test_an_unsupported_format_is_refused_by_name(cli, tmp_path, name, content, format):
+    (tmp_path / name).write_bytes(content)
+    assert format in cli("show", tmp_path / name).err
