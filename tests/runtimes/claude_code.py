@@ -3,11 +3,9 @@
 import json
 import re
 import subprocess
-import threading
-from contextlib import contextmanager
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.runtimes.mock import serving, texts
 from tests.runtimes.programs import CLAUDE, environment
 
 _TASK = re.compile(r"Task number (\d+)\.")
@@ -31,20 +29,23 @@ class Run:
     """The first request of each agent that started."""
 
 
-def texts(content):
-    """Return every string in a request's JSON."""
-    if isinstance(content, dict):
-        content = list(content.values())
-    if isinstance(content, list):
-        return [text for item in content for text in texts(item)]
-    return [content] if isinstance(content, str) else []
-
-
 def run(project, agents=(), options=()):
     """Start Claude Code in a project, and have it hand a task to each of these agents."""
     binary = CLAUDE.path()
-    with _mock(list(agents)) as server:
-        url = f"http://127.0.0.1:{server.server_port}"
+    waiting, main, launched = list(enumerate(agents)), {}, {}
+
+    def answer(request):
+        nonlocal waiting, main
+        calls = []
+        if task := _TASK.search("\n".join(texts(request["messages"][0]))):
+            launched.setdefault(agents[int(task[1])], request)
+        elif request.get("tools") or not agents:
+            main = main or request
+            # A few at a time, as Claude Code limits how many agents may run at once.
+            calls, waiting = waiting[:8], waiting[8:]
+        return _reply(request["model"], calls)
+
+    with serving(answer) as url:
         output = ("--no-session-persistence", "--output-format", "stream-json", "--verbose")
         done = subprocess.run(
             [binary, "-p", "hi", *output, *options],
@@ -55,40 +56,9 @@ def run(project, agents=(), options=()):
             timeout=300,
         )
     events = [json.loads(line) for line in done.stdout.splitlines()]
-    assert server.main, done.stderr
+    assert main, done.stderr
     start = next(event for event in events if event.get("subtype") == "init")
-    return Run(start["agents"], server.main, server.launched)
-
-
-@contextmanager
-def _mock(agents):
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.agents, server.waiting, server.main, server.launched = agents, list(enumerate(agents)), {}, {}
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-    def do_POST(self):
-        request, server = json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.server
-        calls = []
-        if task := _TASK.search("\n".join(texts(request["messages"][0]))):
-            server.launched.setdefault(server.agents[int(task[1])], request)
-        elif request.get("tools") or not server.agents:
-            server.main = server.main or request
-            # A few at a time, as Claude Code limits how many agents may run at once.
-            calls, server.waiting = server.waiting[:8], server.waiting[8:]
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for event in _reply(request["model"], calls):
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+    return Run(start["agents"], main, launched)
 
 
 def _reply(model, calls):

@@ -14,6 +14,7 @@ from persona_tui.review.lint import check
 from persona_tui.store.reader import PersonaReader
 from tests.formats.claude_cases import AWKWARD_TEXTS, FAILING, LOADING, agent_text
 from tests.runtimes import claude_code
+from tests.runtimes.mock import texts
 from tests.store.samples import SAMPLES, sample
 from tests.support import ROOT
 
@@ -37,7 +38,7 @@ def differences(agents):
     loaded = claude_code.run(agents.parents[1]).loaded
     names = {path: None if one.error else one.values["name"] for path, one in documents.items()}
     run = claude_code.run(agents.parents[1], [name for name in names.values() if name in loaded])
-    listing = "\n".join(claude_code.texts(run.main))
+    listing = "\n".join(texts(run.main))
     return {path: _difference(one, run.launched.get(names[path]), listing) for path, one in documents.items()}
 
 
@@ -149,5 +150,5 @@ def test_an_output_style_is_sent_as_we_show_it(agents, description):
     path.write_text(f"---\ndescription: {description}\nkeep-coding-instructions: true\n---\nBe terse.\n")
     run = claude_code.run(agents.parents[1], options=["--settings", json.dumps({"outputStyle": "terse"})])
     prompt = system_prompt(PersonaReader(path).load()).text
-    assert f"# Output Style: terse\n{prompt}\n" in "\n".join(claude_code.texts(run.main))
+    assert f"# Output Style: terse\n{prompt}\n" in "\n".join(texts(run.main))
     assert bool(errors(path)) == (prompt != "Be terse.")
