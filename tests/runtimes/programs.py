@@ -53,23 +53,31 @@ class Program:
         return self.folder / self.binary
 
 
-def _from_conda_forge(name, version, build):
+def _from_conda_forge(name, version, build, binary=None):
     folder = KEPT / f"{name}-{version}"
     options = ("-y", "-q", "-p", str(folder), "--override-channels", "-c", "conda-forge")
-    return Program(folder, f"bin/{name}", ("micromamba", "create", *options, f"{name}={version}={build}"))
+    installer = ("micromamba", "create", *options, f"{name}={version}={build}")
+    return Program(folder, f"bin/{binary or name}", installer)
 
 
-def _from_npm(name, version, package):
+def _from_npm(name, version, package, binary=None):
     folder = KEPT / f"{name}-{version}"
     options = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-save", "--prefix", str(folder))
     installer = ("npm", "install", *options, f"{package}@{version}")
-    return Program(folder, f"node_modules/{package}/{name}", installer)
+    return Program(folder, f"node_modules/{binary or f'{package}/{name}'}", installer)
 
 
 _PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"
+_LINUX = f"linux-{_PROCESSOR}"
+_CODEX_BINARY = f"@openai/codex-{_LINUX}/vendor/{platform.machine()}-unknown-linux-musl/bin/codex"
 OLLAMA = _from_conda_forge("ollama", "0.24.0", "cpu*")
-CLAUDE = _from_npm("claude", "2.1.358", f"@anthropic-ai/claude-code-linux-{_PROCESSOR}")
-PROGRAMS = (OLLAMA, CLAUDE)
+CLAUDE = _from_npm("claude", "2.1.358", f"@anthropic-ai/claude-code-{_LINUX}")
+COPILOT = _from_npm("copilot", "1.0.102", f"@github/copilot-{_LINUX}")
+OPENCODE = _from_npm("opencode", "1.19.5", f"opencode-{_LINUX}", f"opencode-{_LINUX}/bin/opencode")
+CODEX = _from_npm("codex", "0.177.3", "@openai/codex", _CODEX_BINARY)
+GEMINI = _from_npm("gemini", "0.72.0", "@google/gemini-cli", "@google/gemini-cli/bundle/gemini.js")
+NODE = _from_conda_forge("nodejs", "24.16.0", "*", "node")  # Gemini CLI is a script.
+PROGRAMS = (OLLAMA, CLAUDE, COPILOT, OPENCODE, CODEX, GEMINI, NODE)
 
 
 def environment(home, **variables):
