@@ -53,7 +53,8 @@ def test_each_is_found_as_its_runtime_s_and_has_no_error(cli, project):
 
 
 def test_skipped_files_are_counted_with_the_reason(cli, project):
-    (project / ".claude/agents/bare.md").write_text("You help.\n")
+    (project / "agents").mkdir()
+    (project / "agents/bare.md").write_text("You help.\n")
     assert "1 file skipped: no front matter" in cli("list", "--dir", ".").err
 
 
@@ -149,7 +150,7 @@ def test_an_ability_is_taken_away_in_each_runtime_s_own_terms(cli, project):
 
 
 def test_agents_are_routed_by_description_and_near_copies_are_reported(cli, project):
-    found = cli("route", "write the manuals", "--dir", ".", "--no-semantic", "--json").json
+    found = cli("route", "fix the manuals", "--dir", ".", "--no-semantic", "--json").json
     assert [(one["slug"], one["reason"]) for one in found] == [("docs", "description")]
     for name, last in (("a", "merging"), ("b", "a merge")):
         description = f"Use this agent to review pull requests for security problems and style before {last}"

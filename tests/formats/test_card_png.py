@@ -174,7 +174,7 @@ def test_public_pictures():
 
 
 def test_a_card_in_a_compressed_chunk_is_edited(cli, tmp_path):
-    packed = zlib.compress(base64.b64encode(json.dumps(spec(2, name="Ada")).encode()))
+    packed = zlib.compress(base64.b64encode(spec(2)))
     (path := tmp_path / "card.png").write_bytes(picture(chunk(b"zTXt", b"chara\0\0" + packed)))
     assert cli("edit", path, "--name", "Bea").code == 0
     assert opened(path.read_bytes()).values["name"] == "Bea" and path.read_bytes().count(b"chara\0") == 1
@@ -182,7 +182,7 @@ def test_a_card_in_a_compressed_chunk_is_edited(cli, tmp_path):
 
 def test_a_charx_keeps_its_assets(cli, tmp_path):
     with zipfile.ZipFile(path := tmp_path / "ada.charx", "w") as archive:
-        archive.writestr("card.json", json.dumps(spec(3, name="Ada")))
+        archive.writestr("card.json", spec(3))
         archive.writestr("assets/icon.png", picture())
     assert cli("edit", path, "--name", "Bea").code == 0
     with zipfile.ZipFile(path) as archive:

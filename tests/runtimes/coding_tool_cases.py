@@ -22,6 +22,8 @@ _BROKEN = ["\n" + markdown(), markdown("description: Twice")]
 _NOT_STRICT_YAML = [markdown(start=_UNQUOTED_COLON), markdown("vibe: [calm")]
 _NO_DESCRIPTION = [markdown(start="name: NAME\n"), "Be brief.\n"]
 
+_NUMBER_AS_DESCRIPTION = markdown(start="name: NAME\ndescription: 12\n")
+
 GOOD = {
     "copilot": [
         from_windows(markdown()),
@@ -35,6 +37,7 @@ GOOD = {
     "opencode": [
         from_windows(markdown("permission: deny")),
         markdown("description: Use when: asked", start="permission: deny\n"),
+        markdown("permission: deny", start=_UNQUOTED_COLON),
         markdown("permission: {task: deny, write: deny}", start=""),
         *each(
             markdown,
@@ -69,8 +72,19 @@ GOOD = {
     ),
 }
 BAD = {
-    "copilot": [*_BROKEN, *_NOT_STRICT_YAML, *_NO_DESCRIPTION, markdown("tools: {read: true}")],
-    "opencode": [*_BROKEN, *each(markdown, "permission:\n  edit: deny\n bash: deny", "model: sonnet")],
+    "copilot": [
+        *_BROKEN,
+        *_NOT_STRICT_YAML,
+        *_NO_DESCRIPTION,
+        _NUMBER_AS_DESCRIPTION,
+        *each(markdown, "tools: {read: true}", "tools:", "user-invocable: maybe"),
+    ],
+    "opencode": [
+        *_BROKEN,
+        *each(
+            markdown, "permission:\n  edit: deny\n bash: deny", "model: sonnet", "vibe: [x\npermission: deny"
+        ),
+    ],
     "gemini": [
         *_BROKEN,
         *_NOT_STRICT_YAML,
@@ -79,10 +93,12 @@ BAD = {
         markdown(body="Look in ${HOME}."),
         markdown(start="description: Helps\n"),
         *each(markdown, "color: blue", "tools: [Read]", "tools: read_file", "tools:"),
-        *each(markdown, "max_turns: 0", "temperature: hot"),
+        *each(markdown, "max_turns: 0", "temperature: hot", 'temperature: "1"', "kind: other"),
+        _NUMBER_AS_DESCRIPTION,
     ],
     "codex": [
         toml(instructions=""),
+        toml().replace("Helps", ""),
         toml(instructions='developer_instructions = " "\n'),
         *each(toml, 'color = "blue"', 'tools = ["Read"]', 'sandbox_mode = "none"', "model = 5"),
         *each(toml, "nickname_candidates = []", "model = ["),
@@ -95,4 +111,8 @@ STOPPING_OPENCODE = (
     "mode: other",
     "permission: {edit: no}",
     "steps: 0",
+    "tools: {write: no}",
+    'temperature: "1"',
+    "hidden: maybe",
+    "vibe: a: b\npermission: {edit: deny}",
 )

@@ -18,7 +18,7 @@ async def test_copies_in_the_library_show_where_they_differ(tmp_path):
     put(tmp_path / "work", "bob")
     async with browsing(tmp_path, SMALL) as user:
         listed = user.within("#personas")
-        assert "Ada work" in listed and "Ada home" in listed and "Bob missy" in listed
+        assert "Ada work" in listed and "Ada home" in listed and "Bob work" in listed
 
 
 async def test_a_click_opens_a_proposal_with_its_reason_and_its_diff(tmp_path):

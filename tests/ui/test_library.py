@@ -212,7 +212,7 @@ async def test_no_key_or_action_fails_while_no_persona_is_open(tmp_path):
         await user.press("escape")
         assert user.app.state.current is None and len(user.app.screen_stack) == 1
         put(tmp_path, "ada")
-        await user.press("ctrl+o", "f4")
+        await user.press("ctrl+o", "escape", "f4")
         assert user.app.main.pane.SCOPE == "preview" and "I am Ada myself." in user.screen
 
 
@@ -257,7 +257,8 @@ def agents(tmp_path):
     ):
         head = f"---\nname: {name}\ndescription: About {name}\ntools: {tools}\n---\n"
         (folder / f"{name}.md").write_text(f"{head}Help.\n\n## Rules\n\n- Never lie.\n\n{extra}\n")
-    (folder / "bare.md").write_text("No front matter.\n")
+    (tmp_path / "agents").mkdir()
+    (tmp_path / "agents/bare.md").write_text("No front matter.\n")
     for arguments in (["init"], ["add", "--all"], ["commit", "-m", "All"]):
         git(tmp_path, *arguments)
     return folder

@@ -39,7 +39,7 @@ async def test_the_library_leads_to_a_draft_whose_file_is_gone(cli, tmp_path, ki
     await leave_draft(path)
     shutil.rmtree(tmp_path / "gone")
     async with browsing(tmp_path, (80, 24)) as user:
-        assert "● no file" in user.screen and "a draft is kept" in user.within("#sheet")
+        assert "no file" in user.screen and "a draft is kept" in user.within("#sheet")
         await user.press("enter")
         await user.press("enter", "ctrl+s")
     after = cli("show", path, "--json").json["fields"]

@@ -105,6 +105,8 @@ class ParsedCodex(ParsedText):
                     yield self._at(
                         key, "wrong-type", f"{_SKIPS}, as `{key}` is not text; put quotes around it"
                     )
+                elif key in ("name", "description") and not value.strip():
+                    yield self._at(key, f"missing-{key}", f"{_SKIPS}, as its {key} is blank; write one")
             elif meant := nearest(key, list(_KEY_OF.values()), 0.88):
                 yield self._at(
                     key, "unknown-key", f"{_SKIPS}, as it has no key `{key}`; did you mean `{meant}`?"

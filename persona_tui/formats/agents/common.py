@@ -11,6 +11,7 @@ from persona_tui.formats.base import Ability, FileProbe, Finding, ParsedText, Pe
 from persona_tui.formats.markdown import KeyKinds, MarkdownFormat, ParsedMarkdown
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Key, Style, custom_key
+from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.text import Encoding
 from persona_tui.formats.vocabulary import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
@@ -24,7 +25,7 @@ DOCUMENTS = {"readme", "skill", "claude", "agents", "changelog", "contributing",
 _RUNTIME_FOLDERS = {".claude", ".github", ".copilot", ".opencode", ".cursor", ".gemini", ".codex"}
 _NOT_AGENT_FOLDERS = {"commands", "command", "skills", "rules", "prompts", "instructions"}
 _LONGEST_DESCRIPTION = 200
-_WITH_COLON = re.compile(r"\w+:\s*[^\s\"'].*:")
+TEXT, A_NUMBER, A_SWITCH = "text", "a number", "true or false"
 _MAX_HINTS = 50
 
 
@@ -72,8 +73,8 @@ class TableAgent(MarkdownFormat):
     other_keys: tuple[str, ...] = ()
     """The keys that it knows, besides those in `declared`."""
     rejects_unknown_keys = False
-    repairs_yaml = False
-    """Whether it reads a one-line value with an unquoted colon in it."""
+    types: Mapping[str, str] = {}
+    """The keys that it takes in one type only, each with `text`, `a number` or `true or false`."""
     known: Sequence[Key] = ()
 
     def __init__(self, kinds: KeyKinds = ()) -> None:
@@ -105,6 +106,11 @@ class TableAgent(MarkdownFormat):
     def required(self, values: Values) -> Values:
         return needed_description(values)
 
+    def yaml_finding(self, parsed: "ParsedTableAgent", finding: Finding) -> Finding:
+        """Return what invalid YAML means for this runtime."""
+        problem = finding.message.replace(", so not every reader takes it", "")
+        return replace(finding, message=f"{self.label} skips this file, as {problem}", severity="error")
+
     def key_findings(self, parsed: "ParsedTableAgent") -> Iterator[Finding]:
         """Yield what else the runtime would reject or ignore."""
         return iter(())
@@ -117,6 +123,15 @@ class TableAgent(MarkdownFormat):
         if meant := nearest(key, known, VERY_LIKELY):
             return f"{self.label} ignores the key `{key}`; did you mean `{meant}`?", "warning"
         return None
+
+
+def _type_of(node: Node) -> str | None:
+    """These runtimes read YAML 1.2, in which `no` and `12:30` are text."""
+    if node.kind != "scalar":
+        return None
+    if node.is_plain and node.text.lower() in ("true", "false"):
+        return A_SWITCH
+    return A_NUMBER if node.is_plain and re.fullmatch(r"[-+]?[\d.]*\d", node.text) else TEXT
 
 
 def keys_of(state: PersonaState) -> Mapping[str, Any]:
@@ -141,10 +156,6 @@ class ParsedTableAgent(ParsedMarkdown):
         start = entry.key.start if (entry := self.front.entries.get(name)) else 0
         return self.finding(rule, start, message, field, severity=severity)
 
-    def _is_repaired(self, line: int) -> bool:
-        this, following = [*self.text.split("\n")[line - 1 : line + 1], ""][:2]
-        return self.format.repairs_yaml and bool(_WITH_COLON.match(this)) and not following.startswith(" ")
-
     def findings(self) -> Iterator[Finding]:
         format, entries = self.format, self.front.entries
         if self.front.layout.opener is not None:
@@ -152,11 +163,11 @@ class ParsedTableAgent(ParsedMarkdown):
                 f"{format.label} does not read its front matter", may_have_bom=True
             )
         for finding in super().findings():
-            if finding.rule == "invalid-yaml" and not self._is_repaired(finding.line):
-                problem = finding.message.replace(", so not every reader takes it", "")
-                message = f"{format.label} skips this file, as {problem}"
-                finding = replace(finding, message=message, severity="error")
-            yield finding
+            yield format.yaml_finding(self, finding) if finding.rule == "invalid-yaml" else finding
+        for name, wanted in format.types.items():
+            if name in entries and _type_of(entries[name].value) != wanted:
+                message = f"{format.rejection}, as `{name}` is not {wanted}; change it, or its quotes"
+                yield self.at_key(name, "wrong-type", message, "error")
         for name in (name for name in format.required_keys if not self.values.get(name)):
             yield self.at_key(
                 name, f"missing-{name}", f"{format.rejection}, as it has no {name}; add one", "error"

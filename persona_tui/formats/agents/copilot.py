@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from persona_tui.formats import markdown
-from persona_tui.formats.agents.common import DESCRIPTION, ParsedTableAgent, TableAgent, keys_of
+from persona_tui.formats.agents.common import (
+    A_SWITCH,
+    DESCRIPTION,
+    TEXT,
+    ParsedTableAgent,
+    TableAgent,
+    keys_of,
+)
 from persona_tui.formats.base import Finding, PersonaState
 from persona_tui.formats.syntax.front_matter_fields import Style, common_key, custom_key
 from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
@@ -66,6 +73,7 @@ class CopilotFormat(TableAgent):
         "metadata",
         "hooks",
     )
+    types = {"description": TEXT, "user-invocable": A_SWITCH, "disable-model-invocation": A_SWITCH}
     tools, usual_tools = _TOOLS, {kind: (name,) for name, kind in _TOOLS.items()}
     own_model = r"(?i)(?:gpt|claude|gemini|o\d)[- ][\w. -]*\d.*"
     caveat = "Copilot puts this near the end of its own system prompt, which it ranks above it."
@@ -109,6 +117,9 @@ class CopilotFormat(TableAgent):
 
     def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
         yield from parsed.unreadable_findings([TOOLSET])
+        if (tools := parsed.front.entries.get("tools")) and tools.value.is_nothing:
+            message = f"{self.rejection}, as `tools` is empty; write [] for none, or remove the key for all"
+            yield parsed.at_key("tools", "wrong-type", message, "error")
         for tool in items_of(parsed.values[TOOLSET]):
             if _kind_of(tool) is None and nearest(tool, _TOOLS, VERY_LIKELY):
                 yield parsed.unknown_tool(tool, "Copilot ignores", "warning")

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from persona_tui.formats import markdown
 from persona_tui.formats.agents.common import (
+    A_NUMBER,
     DESCRIPTION,
     NUMBER,
+    TEXT,
     WHOLE_NUMBER,
     ParsedTableAgent,
     TableAgent,
@@ -65,6 +67,7 @@ class GeminiFormat(TableAgent):
     required_keys = ("name", "description")
     other_keys = ("kind", "display_name", "mcp_servers", "agent_card_url", "auth")
     rejects_unknown_keys = True
+    types = {"description": TEXT, **dict.fromkeys(("temperature", "max_turns", "timeout_mins"), A_NUMBER)}
     tools, usual_tools = _TOOLS, _USUAL
     own_model = r"inherit|auto|pro|flash|gemini-\S+"
     caveat = (
@@ -97,6 +100,9 @@ class GeminiFormat(TableAgent):
         if values["name"] and not re.fullmatch("[a-z0-9_-]+", str(values["name"])):
             message = f"{self.rejection}, as a name takes only lower case, digits, - and _; change it"
             yield parsed.at_key("name", "agent-name", message, "error")
+        if (kind := parsed.front.entries.get("kind")) and kind.value.text not in ("local", "remote"):
+            message = f"{self.rejection}, as `kind` is not local or remote; remove it"
+            yield parsed.at_key("kind", "bad-value", message, "error")
         if tools and tools.value.kind != "list":
             message = f"{self.rejection}, as `tools` is not a list; write it as [read_file, glob]"
             yield parsed.at_key("tools", "wrong-type", message, "error")

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 from persona_tui.formats.agents.common import (
+    A_NUMBER,
+    A_SWITCH,
     DESCRIPTION,
     NUMBER,
+    TEXT,
     WHOLE_NUMBER,
     ParsedTableAgent,
     TableAgent,
     keys_of,
     number_key,
 )
-from persona_tui.formats.base import Finding, PersonaState, Severity
+from persona_tui.formats.base import Finding, ParsedText, PersonaState, Severity
 from persona_tui.formats.syntax.front_matter_fields import Key, common_key, custom_key
+from persona_tui.formats.syntax.yaml_tree import parse
 from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.access import DELEGATE, EDIT, OTHER_TOOL, READ, SEARCH, SHELL, WEB, Access, Grant
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
 
 _USUAL = {
@@ -34,6 +40,7 @@ _TOOLS = {name: kind for kind, names in _USUAL.items() for name in names} | dict
 _ALLOW, _ASK, _DENY = _ACTIONS = ("allow", "ask", "deny")
 _AS_EDIT = ("write", "patch", "multiedit", "apply_patch")
 _TOOL_LIMITS = ("allowedTools", "allowed-tools", "disallowedTools", "permissions")
+_WITH_COLON = re.compile(r"^(\w+):[ \t]*+(?![\"'>|]).*:.*", re.MULTILINE)
 _COLOUR = Rule(
     "a quoted #RRGGBB, or a theme's colour such as accent",
     lambda text: bool(
@@ -79,6 +86,18 @@ def _source(tool: str, rules: list[tuple[str, Any]]) -> str | None:
     return {_DENY: None, _ASK: "asks first"}.get(str(action), "")
 
 
+def _is_read(parsed: ParsedText) -> bool:
+    """After a YAML error, OpenCode takes each unquoted value that has a colon for text, and tries again."""
+    assert isinstance(parsed, ParsedTableAgent)
+    if not parsed.front.error:
+        return True
+    try:
+        parse(_WITH_COLON.sub(r"\1: text", parsed.text[: parsed.front.layout.end]))
+    except PersonaError:
+        return False
+    return True
+
+
 class OpenCodeFormat(TableAgent):
     runtime = "opencode"
     title = "an OpenCode agent"
@@ -92,7 +111,11 @@ class OpenCodeFormat(TableAgent):
     )
     rejection = "OpenCode will not start"
     other_keys = ("tools", "variant", "top_p", "hidden", "disable", "options", "maxSteps", "prompt")
-    repairs_yaml = True
+    types = {
+        "description": TEXT,
+        **dict.fromkeys(("temperature", "top_p", "steps"), A_NUMBER),
+        **dict.fromkeys(("hidden", "disable"), A_SWITCH),
+    }
     tools, usual_tools = _TOOLS, _USUAL
     own_model = r"[^/\s]+/\S+"
     caveat = "OpenCode adds notes on its environment after this."
@@ -122,7 +145,10 @@ class OpenCodeFormat(TableAgent):
     )
 
     def access(self, state: PersonaState) -> Access:
-        rules = _rules(keys_of(state))
+        keys = keys_of(state) if _is_read(state.parsed) else {}
+        rules = _rules(keys)
+        if keys.get("mode") == "subagent" and not any(pattern == "task" for pattern, _ in rules):
+            rules.append(("task", _DENY))  # An agent that is handed work gets it only by name.
         sources = {tool: source for tool in _TOOLS if (source := _source(tool, rules)) is not None}
         grants = [Grant(_TOOLS[tool], tool, source) for tool, source in sources.items()]
         held_back = [
@@ -144,6 +170,16 @@ class OpenCodeFormat(TableAgent):
     def without_tool(self, state: PersonaState, tool: str) -> Values:
         return {_field_name(tool): _DENY}
 
+    def yaml_finding(self, parsed: ParsedTableAgent, finding: Finding) -> Finding:
+        if not _is_read(parsed):
+            effect = "OpenCode takes this front matter for prompt text, and gives the agent every tool"
+        elif {"permission", "tools"} & set(_WITH_COLON.findall(parsed.text, 0, parsed.front.layout.end)):
+            effect = self.rejection
+        else:
+            return finding
+        problem = finding.message.replace(", so not every reader takes it", "")
+        return replace(finding, message=f"{effect}, as {problem}", severity="error")
+
     def unknown_key(self, key: str) -> tuple[str, Severity] | None:
         if key in _TOOL_LIMITS:
             return f"OpenCode has no key `{key}`, so it limits no tool; use `permission`", "error"
@@ -153,7 +189,8 @@ class OpenCodeFormat(TableAgent):
         entries = parsed.front.entries
         keys = {name: entry.value.data() for name, entry in entries.items()}
         problems = {
-            "tools": not isinstance(keys.get("tools", {}), dict) and "`tools` is not a map; use `permission`",
+            "tools": not _is_switches(keys.get("tools", {}))
+            and "`tools` is not a map of true and false; use `permission`",
             "color": keys.get("color") == ""
             and "`color` is empty; put quotes around a value that starts with #",
             "mode": "mode" in parsed.unreadable and "`mode` is not subagent, primary or all; choose one",
@@ -183,3 +220,7 @@ def _is_valid(permission: object) -> bool:
     return (
         all(map(_is_valid, permission.values())) if isinstance(permission, dict) else permission in _ACTIONS
     )
+
+
+def _is_switches(tools: object) -> bool:
+    return isinstance(tools, dict) and all(str(on).lower() in ("true", "false") for on in tools.values())

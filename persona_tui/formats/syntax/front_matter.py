@@ -31,6 +31,18 @@ _KNOWN_KEYS = {
     *("name", "tools", "disallowedTools", "model", "permissionMode", "maxTurns", "skills", "mcpServers"),
     *("hooks", "memory", "background", "isolation", "effort", "color", "keep-coding-instructions"),
     *("allowed-tools", "author", "category", "emoji", "tags", "version", "vibe"),
+    *(
+        "mode",
+        "permission",
+        "temperature",
+        "top_p",
+        "steps",
+        "hidden",
+        "disable",
+        "readonly",
+        "is_background",
+    ),
+    *("target", "handoffs", "mcp-servers", "user-invocable", "max_turns", "timeout_mins"),
 }
 _KEY_LINE = re.compile(r"^([^\W\d][\w.-]*+)[ \t]*+:(?!//)[ \t]*+", re.MULTILINE)
 _BLOCK_SIGN = re.compile(r"\A[|>][-+]?[ \t]*\n")

@@ -165,14 +165,18 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
 
     async def _measure_rows(self) -> None:
         await asyncio.sleep(DEBOUNCE_SECONDS)
+        has_news = False
         while self._unmeasured:
             path, document = next(iter(self._unmeasured.items()))
             top = self.scroll_offset.y
-            if any(hit.entry.path == path for hit in self.items[top : top + self.size.height]):
+            in_view = [*self.items[top : top + self.size.height], *self.items[self.cursor : self.cursor + 1]]
+            if any(hit.entry.path == path for hit in in_view):
                 self._measurements[path] = await asyncio.to_thread(Measurement.of, document)
+                has_news = True
             del self._unmeasured[path]
-        self.repaint()
-        self.post_message(self.Highlighted())
+        if has_news:
+            self.repaint()
+            self.post_message(self.Highlighted())
 
 
 def columns_of(entries: Collection[LibraryEntry]) -> dict[str, dict[Path, str]]:
@@ -216,8 +220,10 @@ def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
 
 
 def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
-    """A runtime's own two folders, such as .claude/agents, only repeat its column."""
+    """A runtime's own folders, such as personas or .claude/agents, say nothing more than its column."""
     parts = entry.path.parts[: -2 if detect.is_folder_file(entry.path.name) else -1]
+    if detect.is_folder_file(entry.path.name) and parts and detect.is_collection_name(parts[-1]):
+        return parts[:-1]
     own = entry.file.format.project_path.partition("/")[0] if entry.file else ""
     return (*parts[: parts.index(own)], *parts[parts.index(own) + 2 :]) if own in parts else parts
 

@@ -30,6 +30,7 @@ _AGENT_KEYS = {"tools", "disallowedTools", "model", "permissionMode", "maxTurns"
 _PAGE_KEYS = {"title", "date", "layout", "permalink", "sidebar_position", "sidebar_label", "draft"}
 _COMMAND_KEYS = {"allowed-tools", "argument-hint"}
 _AGENT_WORDS = re.compile(r"\b(?:[Uu]se this (?:sub-?)?agent|PROACTIVELY|MUST BE USED)\b")
+_LOWER_CASE_TOOLS = re.compile(r"""^tools: *\[(?!["']?mcp__)(?: *["']?[a-z][^,\]]*+,?)+\]""", re.MULTILINE)
 _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", re.MULTILINE)
 
 
@@ -214,6 +215,8 @@ def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
         is_agent = _looks_like_agent(layout)
     if not is_agent:
         return None
+    if _LOWER_CASE_TOOLS.search(layout.text, 0, layout.end) and keys & _AGENT_KEYS <= {"tools", "model"}:
+        return UnknownAgentFormat
     is_claudes = keys & _AGENT_KEYS or _AGENT_WORDS.search(layout.text, 0, layout.end)
     return AgentFormat if is_claudes else UnknownAgentFormat
 
