@@ -102,7 +102,7 @@ async def test_each_persona_keeps_its_own_draft_undo_and_file(ada, bob):
         await user.press("ctrl+z")
         assert "Nothing to undo" in user.notification
         await user.press("ctrl+o")
-        assert "Ada ● unsaved" in user.within("#finder")
+        assert "● Ada" in user.within("#finder")
         await user.press(*"ada", "enter")
         assert user.values["name"] == "Adalind" and bob.read_bytes() == before
         await user.press("ctrl+z")

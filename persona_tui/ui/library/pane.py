@@ -78,6 +78,8 @@ class LibraryPane(Pane):
         self.screen.set_focus(self.search_box)
         if self.app.routing:
             self.app.routing.clear_pools()  # Personas are added and archived here.
+        if len(self.list.items) < 2:
+            self.search_box.show("")
         self.search_box.select_all()  # Typing starts a new search, and the arrows go on with the last one.
         self._reload(self.state.current.file.real_path if self.state.current else None)
 
