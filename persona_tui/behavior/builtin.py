@@ -22,6 +22,7 @@ class Signal:
     phrases: tuple[str, ...] = ()
     shape: str = ""
     unless: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
     yields_to: tuple[str, ...] = ()
     max_words: int = 0
     weight: float = 1

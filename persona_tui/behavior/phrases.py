@@ -15,12 +15,12 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 _LETTERS = rf"(?:[^\W_{UNSPACED}]++|[{_MARKS}]++)++"
 _TOKEN = re.compile(
-    rf"(?:(?<![\w-])--?)?{_LETTERS}(?:['’‘´._]{_LETTERS})*+"
+    rf"(?:(?<![\w-])--?)?{_LETTERS}(?:['’‘´._]{_LETTERS}|(?<=n)`t\b)*+"
     + r"|[\r\n]\s*+"
     # A hyphen inside a word counts as a space, and an emoji's style selector as nothing.
     + r"|(?!(?<=\w)[-‐‑]\w|[\ufe0e\ufe0f\ufeff\u200b])(?:\w|(\S)\1*+)"
 )
-_APOSTROPHES = str.maketrans("’‘´ʼ", "''''")
+_APOSTROPHES = str.maketrans("’‘´ʼ`", "'''''")
 _CONTRACTED_ENDINGS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "is"}
 _NEGATABLE_VERBS = "do does did is are was were has have had could should would must".split()  # noqa: SIM905
 _CONTRACTIONS = {
@@ -37,6 +37,12 @@ _CONTRACTIONS = {
     "lets": ("let", "us"),
 }
 _MAX_WORD_LENGTH = 200
+_MAX_STEM_LENGTH = 12
+
+WORD_FORMS = ("_ing", "_ed", "_ly", "_s", "_bare")
+"""Slots that match a word by its ending, so that a phrase can cover verbs that no list holds."""
+# The vowel keeps out "bring" and "shed"; the exceptions keep out "feed", "apply" and "process".
+_ENDING = re.compile(r"[aeiouy].*?(ing|(?<!e)ed|(?<!p)ly|(?<![su])s)$")
 
 SENTENCE_ENDS = frozenset(".!?…\n。！？")
 BREAKS = SENTENCE_ENDS | frozenset(",;:—–-，、；：")
@@ -83,6 +89,15 @@ def _normalize_token(raw: str) -> tuple[str, ...]:
     if stem and ending in _CONTRACTED_ENDINGS:
         return stem, _CONTRACTED_ENDINGS[ending]
     return (word,)
+
+
+@lru_cache(maxsize=4096)
+def word_form(word: str) -> str:
+    """Return which of `WORD_FORMS` a word has, or "" for a number, a symbol or another script."""
+    if not (word.isascii() and word.isalpha()):
+        return ""
+    ending = _ENDING.search(word[-_MAX_STEM_LENGTH:])
+    return f"_{ending[1]}" if ending else "_bare"
 
 
 class Slot(NamedTuple):
@@ -133,7 +148,7 @@ def _inflections(word: str) -> list[str]:
 
 
 def slots_of(phrase: str) -> list[str]:
-    return phrase.replace(" .. ", " (_) (_) (_) ").split()
+    return phrase.replace(" ... ", " (_)" * 8 + " ").replace(" .. ", " (_)" * 3 + " ").split()
 
 
 def literal_slot(word: str) -> Slot:
@@ -162,11 +177,14 @@ class State(Generic[T]):
 
     def __init__(self, matcher: PhraseMatcher[T], progress: frozenset[_Progress]) -> None:
         self._matcher = matcher
-        self._transitions: dict[str, State[T]] = {}
+        self._transitions: dict[str, State[T] | None] = {}
         self._on_any_word: list[_Progress] = []
         self.next_words: dict[str, list[_Progress]] = {}
         finished = {index for index, filled in progress if self._add_transitions(index, filled)}
         self.matches = tuple(matcher.phrases[index][1] for index in sorted(finished))
+        self.takes_unlisted_words = bool(self._on_any_word) or not self.next_words.keys().isdisjoint(
+            WORD_FORMS
+        )
 
     def _add_transitions(self, index: int, filled: int) -> bool:
         """Record the words that can continue a phrase, and return whether it can end here."""
@@ -185,12 +203,12 @@ class State(Generic[T]):
     def step(self, word: str) -> "State[T] | None":
         """Return the state after a word, or None if no phrase continues with it."""
         if word not in self.next_words:
-            if not self._on_any_word or is_break(word):
+            if not self.takes_unlisted_words or is_break(word):
                 return None
-            word = ""  # All unlisted words share one transition.
+            word = word_form(word)  # All unlisted words of one form share one transition.
         if word not in self._transitions:
             progress = self.next_words.get(word, [])
             if not is_break(word):
-                progress = progress + self._on_any_word
-            self._transitions[word] = self._matcher.state(progress)
+                progress = progress + self.next_words.get(word_form(word), []) + self._on_any_word
+            self._transitions[word] = self._matcher.state(progress) if progress else None
         return self._transitions[word]

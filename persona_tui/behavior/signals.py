@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
@@ -31,6 +31,7 @@ CUSTOM_SIGNAL = "your signal"
 # Where a word stands. Each position also counts as the ones before it.
 _ANYWHERE, _CLAUSE_START, _MESSAGE_START = range(3)
 _ANCHORS = {"^": _CLAUSE_START, "^^": _MESSAGE_START}
+_PHRASE_OPTIONS = ("phrases", "unless", "after")
 
 _QUOTED = re.compile(r'```.*?(?:```|\Z)|`[^`\n]++`|(?<!\w)"[^"\n]++"|“[^“”\n]++”', re.DOTALL)
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
@@ -49,6 +50,9 @@ _SHAPES = {
     r"|\b[A-Za-z][A-Za-z0-9]*+(?:_\w++|\(\))|\b[a-z]{2,}+[A-Z][a-z]\w*+|\bv\d++(?:\.\d++)*+\b"
     r"|\b\d{1,4}+(?:\.\d{1,4}+){2,3}+\b"
     r"|\b\w++\.(?:py|js|ts|tsx|jsx|json|ya?ml|toml|sh|rs|go|java|cpp|rb|php|sql|conf|ini|env|lock|log)\b",
+    # Only hints, because brands are written like this too.
+    "code-like": r"\b(?:[A-Z][a-z]++){2,}+\b|\bhttps?://|(?<!\S)/[a-z]{2,}+\b|[=!<>]=|[=-]>|::|&&|[{}]"
+    r"|\b[a-z]{2,}+\.[a-z]{2,}+[.(]",
 }
 _SHOUTED_WORDS = frozenset(
     "THE THIS THAT YOU YOUR IS ARE WAS IT I MY ME WHY WHAT HOW NOT NEVER NOTHING AGAIN STILL STOP "  # noqa: SIM905
@@ -110,6 +114,11 @@ class Message:
                 first = index
         return flags
 
+    @cached_property
+    def sentence_numbers(self) -> Sequence[int]:
+        """For each token, how many sentences have ended before it."""
+        return array("q", accumulate((word[0] in SENTENCE_ENDS for word in self.words), initial=0))
+
     def token_range(self, start: int, end: int) -> tuple[int, int]:
         """Convert a span of characters to a range of tokens."""
         return bisect_left(self.ends, start + 1), bisect_left(self.starts, end)
@@ -141,7 +150,7 @@ class Hit(NamedTuple):
 
 class _PhraseRole(NamedTuple):
     signal: Signal
-    cancels: bool
+    option: str
     must_end_clause: bool
 
 
@@ -154,9 +163,9 @@ class SignalMatcher:
         self._signals = [signal for signal in builtin.signals(kind) if signal.name not in disable]
         by_position: dict[int, list[tuple[Sequence[str], _PhraseRole]]] = defaultdict(list)
         for signal in self._signals:
-            for cancels, phrases in ((False, signal.phrases), (True, signal.unless)):
-                for slots in map(slots_of, phrases):
-                    role = _PhraseRole(signal, cancels, must_end_clause=slots[-1] == "$")
+            for option in _PHRASE_OPTIONS:
+                for slots in map(slots_of, getattr(signal, option)):
+                    role = _PhraseRole(signal, option, must_end_clause=slots[-1] == "$")
                     word_slots = [slot for slot in slots if slot not in ("^", "^^", "$")]
                     by_position[_ANCHORS.get(slots[0], _ANYWHERE)].append((word_slots, role))
         slot = builtin.vocabulary().slot
@@ -185,12 +194,17 @@ class SignalMatcher:
     def _built_in_hits(self, message: Message) -> Iterator[Hit]:
         hits = []
         cancelled: dict[Signal, set[int]] = defaultdict(set)
+        # For each rule and sentence, where the first of the rule's `after` phrases starts.
+        cues: dict[tuple[Signal, int], int] = {}
         for position, matcher in self._built_in.items():
             for role, first, last in _scan(matcher, message, position):
                 if role.must_end_clause and not message.clause_ends_at(last):
                     continue
-                if role.cancels:
+                if role.option == "unless":
                     cancelled[role.signal].update(range(first, last))
+                elif role.option == "after":
+                    key = role.signal, message.sentence_numbers[first]
+                    cues[key] = min(first, cues.get(key, first))
                 else:
                     hits.append(Hit(role.signal, first, last))
         for signal in self._signals:
@@ -198,6 +212,10 @@ class SignalMatcher:
                 for start, end in find_shape(signal.shape, message.text):
                     hits.append(Hit(signal, *message.token_range(start, end)))
         for hit in hits:
+            if hit.signal.after:
+                cue = cues.get((hit.signal, message.sentence_numbers[hit.first]))
+                if cue is None or cue > hit.first:
+                    continue
             span = range(hit.first, hit.last)
             if cancelled[hit.signal].isdisjoint(span) and not _is_ruled_out(hit, message):
                 yield hit
@@ -235,10 +253,11 @@ def _is_shouted(capitals: str) -> bool:
 def _scan(matcher: PhraseMatcher[T], message: Message, at: int = _ANYWHERE) -> Iterator[tuple[T, int, int]]:
     """Yield the value and token range of each phrase that starts at a token in position `at`."""
     words, first_words = message.words, matcher.start.next_words
-    if not first_words:
+    any_start = matcher.start.takes_unlisted_words
+    if not first_words and not any_start:
         return
     for first, word in enumerate(words):
-        if word in first_words and message.positions[first] >= at:
+        if (any_start or word in first_words) and message.positions[first] >= at:
             last = first + 1
             state = matcher.start.step(word)
             while state:

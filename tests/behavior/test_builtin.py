@@ -4,7 +4,7 @@ import pytest
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import TEACHABLE
-from persona_tui.behavior.phrases import slots_of, words_of
+from persona_tui.behavior.phrases import WORD_FORMS, slots_of, words_of
 from persona_tui.behavior.signals import find_shape
 
 SIGNALS = [signal for kind in TEACHABLE for signal in builtin.signals(kind)]
@@ -26,8 +26,8 @@ def test_rules_name_real_labels_and_yield_only_to_later_ones(kind):
 
 
 def test_every_word_in_a_phrase_is_one_that_a_text_can_hold():
-    phrases = [phrase for signal in SIGNALS for phrase in signal.phrases + signal.unless]
+    phrases = [phrase for signal in SIGNALS for phrase in signal.phrases + signal.unless + signal.after]
     phrases += [phrase for filler in builtin.fillers() for phrase in filler.sentences + filler.lead_ins]
     slots = {slot for phrase in phrases for slot in slots_of(phrase)} - {"^", "^^", "$"}
     words = {word for slot in slots for word in builtin.vocabulary().slot(slot).words or ()}
-    assert {word for word in words if words_of(word) != (word,)} == set()
+    assert {word for word in words - set(WORD_FORMS) if words_of(word) != (word,)} == set()

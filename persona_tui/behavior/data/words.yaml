@@ -5,6 +5,8 @@
 #   a|b      either word              (a|b)    either word, or nothing
 #   crash+   with -s, -ed and -ing    <name>   a word from a list below; <name>* is any number of them
 #   _        any word                 ..       up to three words of the same clause
+#   _ing     any word with that ending; also _ed, _ly and _s, and _bare for a word with none of them
+#   ...      up to eight words of the same clause
 #   ^        the start of a clause    ^^       the start of the message (both look past lead-in words)
 #   $        the end of a clause
 #
@@ -12,6 +14,7 @@
 #   phrases           what the rule matches
 #   shape             the name of a regular expression in signals.py that it matches
 #   unless            phrases that cancel a match they overlap
+#   after             phrases of which one must start at or before a match, in the same sentence
 #   yields_to         labels that cancel the rule when other words signal them
 #   max_words         the longest message that the rule applies to
 #   weight            for tone; the matches in a message must add up to 1
