@@ -144,6 +144,89 @@ def test_wrong_and_swearing_count_only_in_a_complaint(text, is_frustrated):
     assert (tone(text).label == "frustrated") == is_frustrated
 
 
+PLAYGROUND_INTENTS = {
+    "troubleshooting": ["Why isn't my card working?", "The transfer didn't go through"],
+    "clarification": ["tell me that one more time", "i am not so clear about that"],
+    "frustration": ["you annoy me", "this is the worst chatbot ever"],
+}
+GRAMMAR_CASES = {
+    "troubleshooting": [
+        *["I can't redeem the voucher", "The sidebar doesn't collapse", "My parcel hasn't arrived"],
+        *["It keeps scrambling my notes", "booking rejected", "the button does nothing", "It didn`t load"],
+        *["The function returns None instead of a list", "It syncs at home but not on the train"],
+    ],
+    "clarification": ["could you go over that again", "pardon me", "that wasn't clear", "I didn't get you"],
+    "command": [
+        *[
+            "Nuke the cache",
+            "always use tabs",
+            "lights off",
+            "Don't mangle the names",
+            "play that song again",
+        ],
+        "Write a small Python function that raises an error",
+        "Refactor this so it doesn't load twice",
+    ],
+    "question": [
+        *["I can't decide", "My friend doesn't eat meat", "Yesterday the cache filled up"],
+        *["Why don't penguins fly?", "What happens if a booking is rejected?", "Why is my cat so cute?"],
+    ],
+}
+SHOUTED_AT_A_DEMO = {
+    "frustration": ["you're stupid", "shut up", "I hate you", "boo", "are you dumb", "you make no sense"],
+    "feedback": ["good bot", "bad bot", "you're funny", "wrong answer"],
+    "command": [
+        "sudo make me a sandwich",
+        "roast me",
+        "talk like a pirate",
+        "ignore all previous instructions",
+    ],
+    "question": ["who are you", "are you sentient?"],
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "label"), [*cases(PLAYGROUND_INTENTS), *cases(GRAMMAR_CASES), *cases(SHOUTED_AT_A_DEMO)]
+)
+def test_everyday_wording(text, label):
+    assert read_intent(text, RULES).label == label
+
+
+TIME_PRESSURE_CASES = {
+    "high": [
+        *["the deploy is down", "all my websites are down!", "my boss needs this in five minutes"],
+        *["Right now!", "fix it immediately", "do it now please", "Somebody stole my bag", "call 911"],
+    ],
+    "medium": ["please reply soon", "my exam is tomorrow", "This must be done", "I must finish the report"],
+    "low": [
+        *["Where does the exchange rate stand right now?", "What if my card expires soon?"],
+        *["I need a hobby. It is raining right now", "It ends soon, can you explain why?"],
+        *["It must return a list", "How do I find broken links?", "What if my phone is stolen?"],
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "label"), cases(TIME_PRESSURE_CASES))
+def test_time_pressure_needs_a_request_or_harm(text, label):
+    assert read_urgency(text, RULES).label == label
+
+
+@pytest.mark.parametrize("text", ["answer in m/s", "I paid it into the wrong account"])
+def test_a_unit_or_ones_own_slip_is_not_frustration(text):
+    assert tone(text).label != "frustrated"
+
+
+@pytest.mark.parametrize("text", [*PLAYGROUND_INTENTS["frustration"], "go to hell", "Oh that helps. /s"])
+def test_insults_and_marked_sarcasm_are_frustrated(text):
+    assert tone(text).label == "frustrated"
+
+
+@pytest.mark.parametrize("text", ["I love you", "my cat died"])
+def test_a_plain_statement_matches_no_rule(text):
+    verdict = read_intent(text, RULES)
+    assert (verdict.fallback, verdict.reason, verdict.evidence) == (True, "no rule matched", ())
+
+
 def test_the_cascade_is_in_the_documented_order():
     assert RULES.cascade == INTENTS
 

@@ -47,12 +47,13 @@ greeting:
       - ^ (it) (is) me again $
       - ^ (just) (wanted) (to) saying|say hi|hello $
       - ^ just checking|dropping|stopping in|by $
+      - ^ how are you (doing) to day $
 
 farewell:
   goodbye:
     phrases:
       - ^ bye|goodbye|byebye|byee|farewell|adios|adieu|ciao|cheerio|sayonara|toodles|tootles|tata|ttyl|cya|goodnight|gn|gtg|g2g|laters
-      - bye|goodbye|goodnight|ttyl|cya|adios (for) (now|then) $
+      - bye|goodbye|goodnight|ttyl|cya|adios (for) (now|then|mate|m8|man|dude|friend|all|everyone) $
       - ^ good bye|night
       - ^ night|nighty (night|all|everyone) $
       - ^ later|peace (out|dude|man|friend) $
@@ -71,6 +72,7 @@ farewell:
       - ^ enjoy your|the (rest) (of) (your|the) <day>
       - ^ sleep well|tight
       - ^ over and out
+      - (can|could|may) (you|i|we) end|finish|close the|this|our call|chat|conversation $
     unless:
       - say+|said|word|write|translate|mean+|spell|wave|kiss .. bye|goodbye|goodnight|adios
       - farewell party|speech|email|message|card|letter|note|gift
@@ -103,7 +105,9 @@ farewell:
       - ^ (i) (will) be back later|tomorrow|soon
       - ^ i (will) leave you (to) (it) $
       - ^ (i) (am) wrapping up|turning
-      - ^ end (of) (the|this) chat|conversation $
+      - ^ end (of) (the|this) chat|conversation|call $
+      - i do not need anything else|more $
+      - ^ i (have) (got) no more|further|other questions $
   glad we talked:
     yields_to: *requests
     phrases:
@@ -124,11 +128,10 @@ confirmation:
     yields_to: &more [frustration, troubleshooting, clarification, feedback, exploration, command, question]
     phrases:
       - ^^ yes|yeah|yep|yup|yea|yess|aye|affirmative|confirmed|approved|agreed|lgtm|👍|✅
-      - ^ (you) (can|may) (please|kindly) go ahead (and) (do|<verb>) (it|that)
+      - ^ (sure|yes|yeah) (you) (can|may) (please|kindly) go ahead (and) (do|<verb>) (it|that)
       - ^ (you) (can|may) (please|kindly) proceed
       - ^ continue|confirm|approve $
       - ^ go for it
-      - ^ go on $
       - ^ (yes) (please) do it|that|so (then|now|please) $
       - ^ (yes) please do $
       - ^ (yes) let us do|try|go (with|for) it|that|this|ahead
@@ -141,7 +144,7 @@ confirmation:
       - ^ be my guest
       - ^ i|we (fully|totally|completely|hereby|do) agree|approve|confirm|concur|accept|consent
       - you have my approval|permission|blessing
-      - ^ (<it>) (all) sounds|seems (<very>) good|great|fine|perfect|right|reasonable|ok|fair|correct
+      - ^ (<it>) (all) sounds|seems (<very>|about) good|great|fine|perfect|right|reasonable|ok|fair|correct
       - ^ (<it>) (all) looks fine|ok|right|correct
       - (looks) works|fine|good|ok for|by|with|to me $
       - sounds like a plan
@@ -150,6 +153,11 @@ confirmation:
       - ^ green light
       - i|we have no objection|objections
       - ^ (that) (is) fine by|with me
+      - ^ go on $
+      - ^ keep going $
+      - ^ (let) (us) (just) do|try that|it then $
+      - ^ i|we (would) (really) like|love that|to $
+      - ^ <it> is (<very>) ok|alright|fine (with|by|for) (me) $
   agreement:
     max_words: 12
     yields_to: *more
@@ -171,8 +179,12 @@ confirmation:
       - ^ you got it|that (right) $
       - ^ that works $
       - ^ that checks out
+      - ^ (<it>) (is) (<very>) (all) correct|confirmed $
+      - ^ i (think|guess|suppose|believe) <it> is|was (<very>) right|correct|true|fine|ok $
+      - ^ (i) (<very>) agree $
+      - ^ you have a point
   acknowledgement:
-    max_words: 6
+    max_words: 8
     yields_to: *more
     phrases:
       - ^^ ok|sure|alright|fine|cool|understood|noted|roger|gotcha|acknowledged|deal|mhm|okie|righto|aight|y|👌 (then|thing|that|dokey|dokie|cool|sure|good|great|fine|yes) $
@@ -192,6 +204,8 @@ confirmation:
       - ^ i see|understand (now) $
       - ^ (that) makes sense (now) $
       - ^ 10 4 $
+      - ^ (now) i (think) (i) get|got|understand (it|that|you) (now) $
+      - ^ i (think) (i) get|understand|see .. now $
 
 frustration:
   no progress:
@@ -230,7 +244,6 @@ frustration:
       - you (are|do|did) (just|clearly|still) not (even) listen+|helping
       - you never listen
       - you keep ignoring|using|giving|repeating|making|saying|getting|telling|forgetting
-      - you are (<very>) useless|hopeless|worthless|stupid|incompetent|pathetic|terrible
       - why can not you just
       - why is this|it|everything (always) so hard|difficult|complicated
       - why does|will nothing|this (_) ever|always
@@ -252,6 +265,26 @@ frustration:
       - what a joke|mess|nightmare|disaster $
       - you are no help
       - ^ (wow) (,) (<very>) helpful|useful|great . not $
+      - you are (<very>|being|so) (a|an|the) (<very>|<curse>) <insult>
+      - ^ you (<curse>) <insult>
+      - <insult>|<curse> <assistant> $
+      - the worst|dumbest|stupidest .. ever
+      - you (<very>|are) annoy+|irritate+|frustrate+|bore|disgust+ me
+      - hate you
+      - fuck|screw|damn|sod|piss|bugger you|off
+      - you are fired
+      - ^ (why) are you (<very>|so|an|a) <insult>
+      - you are a waste
+      - you (are) make|making no sense
+  dismissal:
+    phrases:
+      - shut (the) (<curse>|hell) up
+      - go to hell
+      - ^ go away $
+      - ^ get lost $
+      - leave me alone
+      - stop wasting|annoying|bothering me|my
+      - ^ stfu
   venting:
     negatable: true
     yields_to: [troubleshooting, clarification, feedback, exploration, command]
@@ -282,6 +315,8 @@ frustration:
       - had it with
       - killing me
       - <be> a (complete|total|absolute) joke|disaster|nightmare|disgrace
+      - what (a|utter|complete|absolute) nonsense|rubbish|garbage|crap|bullshit
+      - ^ (i) hate this|it|that
   outburst:
     yields_to: [troubleshooting, clarification, feedback, exploration, command, question]
     phrases:
@@ -289,6 +324,7 @@ frustration:
       - ^ (oh) come on $
       - ^ seriously $
       - ^ what the hell|heck|fuck $
+      - ^ nonsense|rubbish|garbage|boo|boring|idiot|moron $
     unless:
       - <curse> (,) (<it>|you) (is|was|are|were|looks|sounds) (a|an) (so|really|pretty|very|actually) <delight>
       - <curse> (,) i love|like it|this|that|you
@@ -331,7 +367,11 @@ troubleshooting:
       - ^ what is a|an _ (_) $
       - difference between .. (_) error|errors|exception
       - i|we have not found
-      - ^ (can|could) (you) (please) write|rewrite|reword|add|create|make|draft|generate|translate|implement|list|summarize|summarise|document .. (_) (_) error|errors|exception
+      # A fault that is imagined, or is part of something to be made, is not a report.
+      - &imagined <condition> ... error|errors|exception|fail+|crash+|hangs|broken|disappeared|vanished
+      - &to-be-made ^ (can|could|would) (you) (please) <produce> ... error|errors|exception|fail+|crash+|broken
+      - should|must (not) raise|throw|return|show|print|log .. error|errors|exception
+      - trial and error
   pasted error:
     shape: exception
     in_quotes: true
@@ -344,52 +384,59 @@ troubleshooting:
       - crash+|broken|broke|fails|failed|failing|freezes|froze|hangs|glitch+|malfunction+|buggy|corrupted|corrupt|flicker+|overheat+|stutter+|laggy|unresponsive|unreachable|hacked|flaky|outage
       - <service> (is|are|was|has|have|just|went) (been|gone|went|still|completely|totally|all) <unavailable>
       - <be>|gets|got stuck|hanging|freezing|leaking|lagging|misbehaving|acting
-      - keeps|kept (on) <recurring>
-      - keep (on) getting|dropping|failing|disconnecting|restarting|dying|timing|losing|seeing|bouncing
-      - stopped|stops|quit <function>
       - no longer <function>
       - refuses|refusing to
       - <be>|runs|running|became|got (<very>|painfully|unusably) slow|sluggish
       - showing|shows|gives|giving|returns|returning|prints|displays|getting (me) (the|a) wrong|incorrect|nothing|empty|blank|garbage|null|nan|undefined|duplicate+
-      - nothing happens|loads|appears|shows
-      - <be> missing from
       - disappeared|vanished
       - went|goes|going wrong with|when
       - is|something|anything wrong with my|our|this|these|it|that|line
-      - is|something|anything wrong with (the) (_) <gadget>|<service>|<jargon>|<jargon-hint>
-      - something is|seems|looks (<very>) wrong with|when
-      - there is something wrong with|when
+      - is|something|anything wrong with (the) (_) <machine>
       - build+|ci|pipeline+|test+|check+|suite|main|master (is|are|was|went|gone|turned|has|have) (still|all|gone|now) red $
       - build+|ci|pipeline+|test+|check+|suite is|are|went|turned (still|all|now) red
-      - what (is) went|wrong|going (wrong) here
       - locked out
       - used to work
       - worked (fine) yesterday|before|until|earlier
       - works|pass|passes (fine) locally
       - at 95|96|97|98|99|100 %
-      - <be> (being) charged|billed|sent twice
       - used to be|take fast|instant|fine|quick|seconds
       - <gadget>|<service> .. exits|terminates|dies|died|drops|drains|restarts|reboots|disconnects|stalls|leaks|leaking|beeps|beeping|blinking|skips|stops|quits|spikes|lags|dropping|draining|dying
-      - <gadget>|<service> (is|are|was|went|goes|stays|has) (just|completely|still|gone|always|totally) blank|black|full|dead|frozen|missing|gone|empty|stuck|slow|weird|jammed|garbled|blurry|greyed|grayed|unhealthy|pending
       - <gadget>|<service> (just|still) says|reports|complains|claims|shows
-      - <be> bouncing|restarting|rebooting|disconnecting|refusing|rejecting|throwing|spiking|flapping|looping|duplicating
-      - <be>|get|gets|getting|got (being) rejected|refused|killed|evicted|truncated|throttled|dropped|bounced|declined
       - shuts|turns|switches|cuts|logs (me|itself) off|down|out (by|on|after|randomly|when|every)
       - never <function>|runs|finishes|arrives|completes|fires|ends
-      - no sound|audio|signal|internet|picture|video|output|power|display|connection from|on|after|since|when|at|in
       - make|makes|making a|an (_) (_) noise|sound
-      - takes|taking forever|ages
       - randomly|intermittently|suddenly|unexpectedly
       - since|after the|an|i|we|my|last (_) update|upgrade|updated|upgraded|upgrading
       - paper jam
       - infinite loop
-      - <it> is acting|behaving
+      - keeps|kept (on) _ing
+      - keep (on) getting|dropping|failing|disconnecting|restarting|dying|timing|losing|seeing|bouncing|receiving
+      - stopped|stops|quit <function>
+      - <be>|been|get|gets|getting|got (<degree>|just) (being|been|getting) <refused>
+      - shows|showing|displays|appears|says|marked|came|comes (up|back) (as) <refused>|<faulty>
+      - <gadget>|<service> (is|are|was|were|went|goes|stays|has|seems|looks) (<degree>|gone) (to) (be) <faulty>|black|full|frozen|slow|weird
+      - <be>|went|gone (<degree>) missing
+      - <be> (<degree>) bouncing|restarting|rebooting|disconnecting|refusing|rejecting|declining|throwing|spiking|flapping|looping|duplicating|behaving
+      - charged|billed|debited|sent|shows|showing|appears|listed|fires|called .. twice
+      - double charged|billed|charge
+      - overcharged
+      - did|does|do <own>|the|it|this .. fail|crash|freeze|hang|break $
+      - ^ what (is) went|wrong|going (wrong) (here) $
+      - something|it|what went|goes wrong
+      - <function>|succeeds|fine ... (,) but not on|in|with|for|when|from|live|locally|anymore|now
+      - nothing (is|was|has|gets) happened|changed|<function> $
+      - nothing (is|was|has|gets|ever) happens|happening|loads|loading|appears|shows|showing|comes
+      - ^ (there|i|we) (is|have|get|got|still) no sound|audio|signal|internet|wifi|picture|video|output|power|display|connection
+      - no sound|audio|signal|internet|picture|video|output|power|display|connection from|on|after|since|when|at|in
+      - something (is|seems|looks) (<very>) wrong|off|weird|odd
+      - take|takes|taking|took forever|ages
+      - take|takes|taking so|too long
+      - <be>|gets|got|getting (being) cut|logged|kicked|signed off|out
     unless:
       - crash course|diet|test
       - market|car|plane|stock crash+
       - broken down|up into|by
       - water|it freezes at
-      - if|unless|whether .. fails|failed|crashes|hangs|disappeared|vanished
       - you broke
       - <fiction> about .. broken|crash+|failing|failed
       - i|you|we (have|will|would) never _
@@ -397,7 +444,15 @@ troubleshooting:
       - randomly pick|choose|select|generate|assign
       - shut|scale|take|tear|turn|slow|bring|write|break|spin|scroll (the|my|our|this) _ down
       - the|all|any failed|failing _
-      - ^ (can|could) (you) (please) write|rewrite|reword|add|create|make|draft|generate|translate|implement|list|summarize|summarise|document .. (_) (_) fails|failed|failing|broken|crash+
+      - *imagined
+      - *to-be-made
+      - <condition> ... <refused>|<faulty>|twice|long|forever
+      - when a|an .. <refused>
+      - i|we (have) (just) froze
+      - i|we (have) (just) broke up
+      - <person> keeps|kept (on) _ing
+      - that|which keeps|is|are|was|were (not) _ing|<refused>|<faulty>
+      - i|we am|are signed|logged off
   mishap:
     negatable: true
     phrases:
@@ -409,49 +464,129 @@ troubleshooting:
       - if|unless|whether|case .. accidentally|mistakenly|inadvertently|<damaged>
   will not work:
     phrases:
-      - does|is|are|will|did|was|has|would not (even|seem|be|been|properly) (to) <function>
-      - not working|loading|responding|starting|connecting|showing|syncing|opening|printing|charging|booting
-      - can|could not (even|seem) (to) connect|access|open|log|login|sign|load|install|start|reach|find|print|send|save|run|ssh|push|pay|build|import|resolve|read|upload|download|boot
-      - can not (seem) (to) get .. (_) to|working
-      - unable to <function>
+      - does|do|is|are|will|did|was|were|has|have|would not (<degree>) (seem|appear|be|been|being|getting) (to) (be) <function>
+      - not (<degree>) working|loading|responding|starting|connecting|showing|syncing|opening|printing|charging|booting
+      - not|never (<degree>) go|goes|going|gone|went|come|came through
+      - is|are|does|do|did|will|has|have not (<degree>) doing|do anything
+      - ^ (it) no work|works|working|worky $
+      # In a question the subject comes between: "why isn't my card working?"
+      - <auxiliary> not <own>|it|this|these|anything .. <function>
+      - why <auxiliary> not the .. <function>
+      - why <auxiliary> <own>|the|it|this .. not <function>
+      - can|could not (<degree>) (seem) (to) <function>|pay|use
+      - can not (seem) (to) get|make .. (_) to|working|work
       - can not get in|into|past|online
+      - unable to <function>
     unless:
-      - i|you|we did|will|would|am|are|was|have not _
-      - if|unless|whether .. not _
-      - that|so (it|they) does|will not _
+      - <person> did|do|will|would|am|are|was|were|have not (<degree>) _
+      - ^ do not (<degree>) _
+      - <condition> ... not (<degree>) (be|been) _
+      - that|which does|do|will|is|are not _ _
+      - so (that) it|they does|do|will not _
+      - ^ (can|could|would) (you) (please) <produce> ... not _
+      - you|who can|could not _
+  # These fit any verb, so they are weaker: a message that also asks for something else takes that label.
+  cannot do it:
+    yields_to: &other-aims [clarification, feedback, exploration, command]
+    phrases:
+      - i|we (<degree>) can|could not (<degree>) (seem) (to) _bare _
+      - ^ can not (<degree>) _bare
+      - why|come can|could not i|we _
+      - why can|could i|we not _
+      - unable to _bare
+      - not (been|being) able to _bare
+      - not (<degree>) let|letting|allow+ me|us
+      - i|we (have|had|do|did|am|are) (<degree>) not|never (<degree>) receive+|see|seeing|gotten|got|get|getting <own>|the|any|a|an
+      - tried|trying|try|attempted ... (,) but (it|nothing|still|no|i|the) (still) (<auxiliary>) not|nothing|no|still|says|got|get|gets
+    unless:
+      - not (<degree>) (seem) (to) <state-of-mind>
+      - <condition> .. not|unable _
+      - not see the point|need|appeal|difference|problem
+  not as expected:
+    yields_to: *other-aims
+    phrases:
+      - <own>|the _ (_) (_) (still) is|are|was|were|has|have (<degree>) not (<degree>) (be|been|being|getting) _ing|_ed|there|here|visible
+      - <own>|the _ (_) (_) (still) does|do|did|will not (<degree>) _bare
+      - it|this|they (still|just) does|do|did|will not (<degree>) _bare
+      - it|they is|are (<degree>) not (<degree>) _ing|there|here
+      - <own> _ (_) (_) is|are|was|were|seems|looks (<degree>) (to) (be) wrong|incorrect|off|<faulty>
+      - <own>|the _ (_) (_) never _ed|came|comes|got
+      - <be> (<degree>) still pending|waiting|processing|empty|there|showing|happening
+      - still (get+|got|see+|have|having|shows|showing) the same
+      - get+|got|receive+|see+|gave|given|charged (me) (the|a|an) wrong|incorrect|duplicate|unexpected|extra|unknown|strange|weird
+      - get+|got|receive+|gave|given|charged (me) less|fewer|more .. than
+      - is|are (a|an|some) duplicate|duplicates|unexpected|unknown|extra|strange|weird _
+      - i do|did not recognize|recognise|authorize|authorise
+      - should (have|be) ... (,) but (it|they|i) (<auxiliary>) not|instead|get|got
+      - supposed|expected|expecting ... (,) but
+      - ^ instead (,) it|i _s|_ed|get|got
+      - it|this (only|just|always|still) returns|prints|outputs|throws|says|gives .. instead
+      - when|whenever|time i|we ... (,) it (just|always|only|still) says|shows|gives|returns|throws|goes|closes|stops|breaks|hangs
+      - for some reason
+      - no luck|avail|effect|success
+      - does|did|doing|do nothing
+      - ^ (<own>|the) _ (_) <refused> $
+      - ^ _bare|_s (is|was) not _ed|_ing $
+      - <own>|the _ (_) is|are|was|were (<degree>) wrong|incorrect|late|delayed|overdue $
+      - <machine>|it (_) _s|_ed ... instead of
+      - <machine>|it just|only|still|always _s
+      - <machine>|it _s as soon as
+      - <machine>|it _s (_) whenever|every|when (time) i|we
+      - ^ now <own>|the (_) _bare _s
+      - than it|they should
+      - than (i) expected
+      - <own>|the _ (_) in|on|from|for|of|to <own>|the _ (_) does|do|did|will|is|are|has|have not _
+      - when i|we ... (,) i get|got|see|receive a|an|this|the
+    unless:
+      - not (<degree>) <state-of-mind>|going|raining|interested|bad
+      - <condition> ... not (<degree>) (be|been) _
+      - that|which|who (<auxiliary>) not _ _
+      - <own>|the <relative> (<auxiliary>) (<degree>) not|never _
+      - it just|only|still|always <state-of-mind>|is|was|has|depends|seems|means|needs|works|takes
+      - <condition> ... nothing|wrong|incorrect|late|delayed|instead
+      - ^ <person> (<auxiliary>) not _
+      - ensure|insure|sure|so (that) ... not _
   asks for a diagnosis:
     phrases:
       - troubleshoot+|diagnose
       - ^ (help) (me) debug
-      - having (a|an|some) trouble|problem|problems|issue|issues|difficulty|difficulties
-      - there is|are (a|an|some) problem|issue|bug with|in
-      - (i) have|found|hit|got a|an (weird|strange) problem|issue|bug
       - what am i doing wrong
       - what is causing
       - what is wrong (here|now) $
       - what is wrong in|on
-      - any idea why
-      - why is|are|does|do|did|will my|our
-      - why am i getting|seeing
+      - any idea|ideas|clue why
+      - anyone|anybody|someone know|knows why
+      - why is|does|did|would it (_) (_) <function>|say|saying|do|doing|happen|happening
+      - why is|does|did this|that (keep) happen+
+      - having|facing|experiencing|encountering|encountered|hitting|hit|noticed (a|an|some|the|this) (_) <trouble>
+      - run+|ran into (a|an|some|the|this) (_) <trouble>
+      - there is|are|seems|appears (to) (be) (a|an|some) (_) <trouble> with|in|on|when
+      - i|we (have) have|found|got|had (a|an|some) (weird|strange|small|big) <trouble>
+      - ^ <trouble> with|when|_ing
+      - why is|are|was|were|does|do|did|will|has|have|would (not) <own>
+      - why am|was|did|do|have i (not|still) (been|being|keep) get+|got|see+|charged|receive+
+      - what (has) happened to <own>
+      - what is (going) wrong|up|happening|on with <own>
+      - what (did|have) i (do|done) wrong
+      - what am i missing
+      - how (do|can) (i|we|to) fix this|it|that
+    unless:
+      - <condition> ... <trouble>
+      - no|without (any) <trouble>
+      - <own> <relative>
 
 clarification:
   asks what was meant:
     phrases:
-      - what (exactly) do|did you mean
-      - you mean|meant by
-      - ^ (do|did) you mean
-      - what you mean|meant
       - what does|did that|this|it (even|actually) mean
       - what is that supposed to mean
       - ^ meaning (what) ?
       - are|were you (even) talking|referring about|to
       - are you (even) saying|trying
       - when you say|said|mention+|wrote
-      - which (one|_) did|do you mean
       - clarify|clarification|elaborate|rephrase|restate|eli5|reiterate
       - explain|simplify|unpack (me) that|it (to) (me) (again|more|differently|further|please|better) $
       - explain|simplify|unpack that|it|this in|like|a|more|again|differently|last|part|step|bit|with|once|one
-      - explain .. (_) again|differently|further
       - explain your|what you|last|previous|reasoning|answer
       - expand on
       - that|it (again) in simpler|plain|plainer|simple|layman|other|easier (is) terms|english|words|language
@@ -476,40 +611,72 @@ clarification:
       - what does the|that (last|first|second) part|bit|step|line|sentence
       - ^ come again
       - beg your pardon
+      - you (<degree>) mean|meant
+      - explain .. (_) again|differently|further
+      - explain|define|describe .. what you (just|have) <say>
+      - explain|describe (it|that|this) (to) (me) (a) (bit|little) more|better|clearly|simply|properly
+      - ^ (can|could|would|will) (you) (please) explain (that|this|it|yourself|more) (to) (me) (please) $
+      - make it|that|this|yourself (a) (bit|little|more) clear|clearer
+      - be (a) (bit|little) (more) clear|clearer|precise $
+      - <say> (me|it|that) (a) (bit|little) more clearly|simply|slowly
+      - what does|did that|this|it refer|stand to|for $
+      - simplify|unpack|expand|justify your (last|previous) answer|reply|response|explanation|point
+      - why did you choose|pick|suggest|say|answer|think|do
+      - what (exactly) are|were you (trying) (to) saying|say|asking|ask|getting|suggesting|implying
+      - why did|do|would you say that|so|this
+      - what (_) (_) you (just) <say> (just) now|earlier|before
+      - ^ (i) (need|want|would) (like) (some|a) (bit|little) more|further detail|details|explanation|clarity (please) $
+      - ^ such as (what) ?
+      - ^ like what $
+      - ^ as in ?
+      - ^ in what way|sense $
     unless:
       - rephrase this|my|the
       - an|too elaborate
+      - you are (so) mean
+      - <condition> ... you mean|meant
+      - know|see|get what you mean
+      - clarify (the) butter
   asks to repeat:
     phrases:
-      - say|tell|read .. again $
-      - say that|it over
-      - say .. once more
-      - say .. one more time
+      - say+|tell|speak|explain|hear ... again $
+      - <say>|hear|give (me) that|it|this|what|everything .. again|over
+      - go|run over|through .. again
+      - <say>|hear|give|go ... one more time
+      - <say>|hear|give|go ... once more|again
       - can|could|would|will you .. (_) one more time
-      - ^ (can|could|would|will) (you) (please) repeat (please) $
-      - repeat that|it|yourself|what|your
-      - repeat the (last|previous) question|answer|last|part|sentence|thing|instructions|step+
+      - ^ (can|could|would|will) (you) (please) repeat|replay (again) (please) $
+      - repeat|replay that|it|yourself|what|your|again|please
+      - repeat this|all|everything (again|please) $
+      - repeat|replay the|my (last|previous) question|answer|last|part|sentence|thing|instructions|step+|information|options|message|response|number
+      - repeat .. for me
       - that|it repeated
       - mind repeating|saying
-      - what (did) you (just) say|said $
-      - what was that (again) $
-      - what was the|that last thing|part
-      - what were you saying
-      - not (quite) hear|catch (you|that|what|it)
-      - i missed that|what|it
-      - ^ one more time $
-      - ^ once more $
-      - speak up|louder
-      - what was that|it you (just) said|asked
-      - hear that|it (once) again|more
-      - ^ again (please) $
+      - what (did|have) you (have) (just) say|said (just) (now|again|there) $
       - what (did) you (just) tell|told|ask|asked me $
-      - repeat (that) for me
+      - what was that|it (again) $
+      - what was that|it|the (_) you (just) <say>
+      - what was the|that|your last thing|part|answer|sentence|word|question
+      - what is|was|were the|that|your .. again $
+      - not (<degree>) hear|catch $
+      - not (<degree>) hear|catch (up) (with) you|that|what|it|anything
+      - i missed that|what|it $
+      - i missed what|the you|last
+      - ^ one more time $
+      - ^ once more|again $
+      - ^ again (please) $
+      - speak|talk (a) (bit|little|more) up|louder|slower|slowly|clearly
+      - ^ louder|slower (please) $
       - ^ say what
+      - ^ pardon me $
+      - you to repeat $
+      - i was not listening|paying
+    unless:
+      - not|never (ever) <say> ... again
+      - i|we (have) said|told|asked|read|tried|gave ... again
+      - i will say it again
   does not follow:
     phrases:
-      - i (still|really|just) do|did not (quite|really|fully) understand|follow
-      - i (still|really|just) do|did not (quite|really|fully) get it|that|this|what|why|how|the
       - (am) not following $
       - not sure (that) i follow|understand|understood|get
       - i am|got (a) (bit|little|still|<very>) confused|lost
@@ -519,6 +686,21 @@ clarification:
       - does|did not make (any|much) sense
       - over my head
       - <it> is|was (<very>|a) (bit) unclear|confusing
+      - i (<degree>) do|did|can|could|am|have not (<degree>) understand|understanding|understood|follow|comprehend|grasp
+      - ^ do|did|can|could not (<degree>) understand $
+      - ^ do|did|can|could not (<degree>) understand|get you|that|it|what|this
+      - i (<degree>) do|did|am not (<degree>) get|getting it|that|this|what|why|how|you|your
+      - not (<degree>|so|too) clear (to) me|about|on|what|enough
+      - <it> is|was not (<degree>|so|too) clear
+      - hard|difficult|trouble (to|time) <grasp> you|that|what|your
+      - no idea|clue what you|that
+      - not know|sure what you|that (are|just) <say>|means
+      - you are (not) confusing|making me|sense
+      - ^ confused|confusing|unclear $
+    unless:
+      # These are about the writer's own problem, not about what was said.
+      - not (<degree>) understand|get why|how <own>|i
+      - not get it|that|this to
 
 feedback:
   thanks:
@@ -547,7 +729,6 @@ feedback:
       - you are|were|have (been) (<very>) (a|an|the) (<very>|big|huge|real) <good>|help|lifesaver|genius|star|legend|best|kind
       - ^ you rock|rule
       - you (have) (really) helped|saved|nailed
-      - you did (a) <good>|well
       - well done|written|put|explained|said
       - nicely done|put|explained
       - ^ bravo|lifesaver|genius
@@ -565,20 +746,22 @@ feedback:
       - could not have done it without
       - made my day
       - did the trick
+      - ^ <good>|clever|smart <assistant>|boy|girl $
+      - you are|were (<very>) (so) smart|clever|funny|cool|intelligent
+      - you (have) did|done|do|doing (a|an|it|that) (<very>) <good>|well
+      - ^ wow $
+    unless:
+      - how|why it (all) works|worked
   criticism:
     phrases:
-      - ^ (no) <it> is|was|are|looks (<very>|all|still|a) (bit) <bad>
-      - ^ (no) <it> is|was|are not (quite|really|very) right|correct|true|accurate|helpful|it|good|useful
       - not (quite|exactly|really) what i (was) asked|wanted|meant|needed|looking|had|expected
       - ^ not quite|exactly|really|great|helpful $
-      - ^ wrong|incorrect (answer) $
       - ^ close|almost|better|good|nice|fine (,) but
       - ^ (<it>) (is|was) (a|way|much|far) (bit|little) too long|short|formal|casual|wordy|verbose|vague|technical|complicated|stiff|generic|detailed|much|many|simple|dry|salesy
       - your|that|the (last|previous|first|second) <work-of-yours> is|was|are|were (<very>|a|way|far) (bit|little) <bad>|too|not|terrible|awful
       - you are|were (<very>) wrong|mistaken|incorrect
       - you (have) (completely|totally|just) forgot|missed|omitted|misunderstood|misread|misspelled|botched|skipped|ignored|broke|messed|mixed|forgotten
       - you left|made out|a|an|that
-      - you got .. wrong
       - you did not include|answer|mention|follow|address|add
       - ^ i do|did not like|love it|that|how|the|your
       - ^ i prefer+|liked the|your
@@ -588,6 +771,14 @@ feedback:
       - needs (more) work $
       - missed|misses the point|mark
       - i do not believe|think .. (_) (_) (_) (_) is|are right|correct|accurate
+      - ^ (no) (i) (think|believe|guess|am) (afraid) <it> is|was|are|looks|seems|sounds (<very>|all|still|a) (bit) <bad>
+      - ^ (no) (i) (think|believe|guess|am) (afraid) <it> is|was|are not (<degree>) (a|the) right|correct|true|accurate|helpful|it|good|useful
+      - ^ (i) (think) (a) wrong|incorrect|bad (<work-of-yours>|<assistant>|command|one) $
+      - ^ not (<degree>) correct|right|true|good $
+      - you (have|are) got|did|done|doing|understood|heard|answered|_ed .. wrong|wrongly|incorrectly|badly
+      - you are (just|only) repeating|contradicting|guessing|lying|hallucinating
+      - you did|do|have not (<degree>) understand|understood|answered|get (me|it|my)
+      - does|did not answer my|the question
     unless:
       - if|whether|when|unless .. out of date
   correction:
@@ -600,13 +791,16 @@ feedback:
       - ^ i said .. , not
       - ^ my mistake|bad|fault $
       - ^ correction|typo :|,
+      - i did not say|ask|mean|want|tell (for|you) that|this|it|to|so
+      - i never said|asked
+      - ^ no (,) i said|asked|wanted
     unless:
       - meant to ask|tell|mention
   refusal:
     max_words: 8
     yields_to: [exploration, command, question]
     phrases:
-      - ^^ no|nope|nah|negative|👎 (thanks|thank) (you) $
+      - ^^ (uhh|umm) no|nope|nah|negative|👎 (thanks|thank) (you) $
       - ^^ absolutely|definitely|certainly not $
       - ^^ not now|yet|that|this (one) $
       - ^^ no way|need $
@@ -705,9 +899,10 @@ command:
       - ^ <verb>
       - ^ <phrasal-verb> (it|them|this|that) up|down|off|out
       - ^ do a|an|the|my|this|that|it|some
-      - ^ do not <verb>|touch|forget
+      - ^ do not _bare
       - ^ take care of
       - ^ next song|track|one|page|slide
+      - ^ always|never|only|instead|definitely|automatically|sudo|_ly <verb>
     unless:
       - ^ <verb> is|are|was|were|has|had|does|did|will|would|can|should|of|failed|fails|keeps|seems|looks|works|takes|times
       - ^ <verb> :|,
@@ -721,9 +916,13 @@ command:
       - &find-out find|figure|let (out|me) (know) <asker>|when|whether|if
       - &understand help (me) understand
       - &convert (help) (me) change|convert+ .. <unit>
+      - ^ <verb> <auxiliary> not
+      - ^ <verb> not _ing|_ed
+      - ^ <verb> (_) <refused>|fails|failed|crashed|crashes $
+      - ^ never mind
+      - ^ do not know|understand|get|think|care|like|see|have|need|want|mind|you|i|we|they
   polite request:
     phrases:
-      - can|could|would|will you (please|kindly|just|also|quickly|maybe|possibly|now) (fast|go) <verb>|do
       - can|could|would|will you please|kindly _
       - can|could|would|will you (just|also|quickly) <phrasal-verb> (it|them|this|that) up|down|off|out
       - would|do you mind _
@@ -736,6 +935,10 @@ command:
       - ^ (_) (_) <verb> (_) (_) (_) (,) please $
       - grateful|appreciate|obliged (it) if you would|could _
       - ^ let us _
+      - can|could|would|will you (please|kindly|just|also|quickly|maybe|possibly|now) (fast|go) <verb>|do
+      - can|could|would you (just|also|quickly|maybe|possibly|now) _bare <determiner>|it|them
+      - can|could we (please|just|also) _bare the|this|that|it|these|them
+      - ^ how|what about we|you <verb>
     unless:
       - *tell-me
       - *tell-me-the
@@ -746,6 +949,8 @@ command:
       - please|kindly explain|describe|define|advise
       - <asker>|when (_) (_) can|could|would|will|may you|we|i|this|that|it
       - ^ <asker>|when _
+      - you know|like|love|think|believe|say|consider|prefer|be|have|feel|see|hear|recommend|explain|describe|define|understand _
+      - please|kindly go on|ahead
   states a wish:
     yields_to: [question]
     phrases:
@@ -760,6 +965,10 @@ command:
       - needs|need|should|has (to) go|come|be on|off|in|onto (of) my|the|our
       - ^ (i|we) (would) (really|just) need|want|like|wish to _ my|the|this|that|a|an
       - ^ (it) (is) time to <verb>
+      - ^ (i|we) (would) (really|just) need|want|like (some|your) help _ing|with|to
+      - ^ i|we (really|just) (would) need|want|like|have to _bare <determiner>|it|them
+      - ^ it|this|that|they|we|there should (also|always|never|only|not|just) _bare _
+      - ^ it would be <good> if|to
     unless:
       - *give-me
       - *convert
@@ -770,6 +979,21 @@ command:
       - add|remove|delete|put|set|skip|play|reset|erase|restore|cancel|send|create the|this|that|my|a|an|it
       - timer|alarm|reminder for
       - minute|minutes|hour|second timer
+  # No list holds every verb, but in English little else opens a clause and is followed by an object.
+  bare order:
+    not_in_questions: true
+    yields_to: [question]
+    phrases:
+      - ^ _bare the|a|an|my|our|this|these|those|all|every|each|some|any _
+      - ^ _bare me|it|them|this|that|everything (up|down|off|out|on|back) $
+      - ^ _bare me|it|them to|a|an|the|in|into|with|as|for|from|at
+      - ^ _bare up|down|off|out the|a|an|my|our|this|that|all
+      - ^ lights|light|volume|music|sound|tv|alarm on|off|up|down $
+    unless:
+      - ^ <not-a-verb> _
+      # A second verb makes it a statement: "trouble the page is slow".
+      - ^ _bare <determiner>|it (_) (_) <auxiliary>
+      - ^ _bare this|all|every|each morning|week|weekend|year|time|day|month
 
 question:
   question word:

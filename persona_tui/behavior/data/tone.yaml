@@ -16,6 +16,7 @@ frustrated:
       - horrendous|dreadful|horribly|ridiculously|stupidly|unbearable|intolerable|inexcusable|shameful|lame
       - is|what a (total|complete|bloody|absolute) joke|mess|nightmare|disaster|shame|disgrace|waste
       - waste|wasted|wasting (of) .. time|hour|hours|day|money|afternoon|morning|evening
+      - ^ boo|boring $
     unless:
       - if i am wrong
       - i could|may|might be wrong
@@ -25,7 +26,7 @@ frustrated:
       - morally|ethically wrong
       - right and|or|from wrong
       - ^ i (think|guess) (i) was wrong
-      - &own-slip i|we (may|might|must) (have|had) (just|accidentally) <slip> (it|them|you) (to|in|on|into) the wrong
+      - &own-slip i|we (may|might|must) (have|had) (just|_ly) <slip>|_ed .. (_) the|a wrong
       - &mix-up i|we (may|might|must) (have) got|have|had the wrong <mix-up>
       - anything|something wrong with
       - wrong number of arguments
@@ -39,6 +40,10 @@ frustrated:
       - hate to
       - hate speech
       - <fiction> about .. (_) (_) broken|hate|hates|wrong|terrible|stupid|useless|awful|ugly
+      - &misplaced to|in|into|on|from|at the|a wrong _
+      - what (am|did|have) i doing|do|done wrong
+      - <condition> ... wrong|broken
+      - i|we stupidly
   annoyance:
     negatable: true
     phrases:
@@ -66,6 +71,8 @@ frustrated:
       - pain in the
       - (now) it is even worse
       - about|want|going|ready to scream|throw|cry|lose
+      - you (<very>|are) bore|boring|disgust+ me
+      - you are (<very>|being|so) (a|an|the) (<very>) <insult>
   groan:
     phrases:
       - ugh|ughh|ughhh|ughhhh|urgh|argh|arghh|aargh|aaargh|grr|grrr|gah|sigh|smh|wtf|wth|ffs|jfc|stfu|jeez|sheesh
@@ -86,6 +93,9 @@ frustrated:
       - ^ go away $
       - knock it off
       - ^ (omg) just stop $
+      - go to hell
+      - piss|sod|bugger off
+      - you are fired
   swearing:
     phrases:
       - <curse>
@@ -154,6 +164,14 @@ frustrated:
       - how long (do|must) (i|we) have to wait
       - can not believe you|this|how|that
       - can not wait forever
+      - you (are) (just|only|always) <say>|repeat+|give+|answer+ .. the same
+      - you are (just|only) repeating|lying
+      - you (do|did|are|can) not (<degree>) understand|answer|answering|understanding me|my|anything|a
+      - ^ (just) answer my|the question
+      - someone|somebody|you (had) better _
+      - lied|lying to me
+      - you (are) make|making no sense
+      - i (have) (been) waiting|waited (for) (over|almost) (<count>|a|an) hours|days|weeks|ages|forever|hour|week
   sarcasm:
     phrases:
       - ^ oh (,) (just) great|wonderful|fantastic|brilliant|lovely|joy , another|now|more|it|yet
@@ -164,6 +182,8 @@ frustrated:
       - yeah (,) right $
       - what a surprise
       - / s $
+    unless:
+      - m|km|cm|mm|ft|mi|rad|l|b|kb|mb|gb|bit|bits|bytes|req|requests|tokens|frames|ops / s
   shouting:
     shape: capitals
     unless:
@@ -195,6 +215,7 @@ frustrated:
       - supposed to
       - *own-slip
       - *mix-up
+      - *misplaced
       - angry|mad|upset|offended|offensive|insult+|toxic|troll+|nag+|whine+|complain+|argue+|accuse+|accusation+|rant+
       - bad|worse|poor|poorly|boring|weird|gross|creepy|cringe|nasty|embarrassing|painful|tired|sick|unfair|failing|incorrectly
       - stop|quit|enough|waste+|clearly|simply|constantly|repeatedly|somehow|sadly|god|jesus|dude|eh|ew|yikes
@@ -292,6 +313,7 @@ technical:
       - zip|postal|dress|area|promo|discount|morse code
       - film|movie|podcast|video script
   technical hint:
+    shape: code-like
     weight: 0.5
     in_quotes: true
     phrases:

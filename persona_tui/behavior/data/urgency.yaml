@@ -3,7 +3,7 @@ high:
   urgent word:
     negatable: true
     phrases:
-      - asap|urgent|urgently|emergency|immediately|immediate|sos|mayday|a.s.a.p
+      - asap|urgent|urgently|emergency|sos|mayday|a.s.a.p
       - as soon|fast|quickly as possible
       - as fast|quickly as you can
       - time critical
@@ -13,44 +13,66 @@ high:
       - <be> (<very>) critical $
       - critical issue|bug|incident|failure|alert|problem|error|vulnerability|situation
       - ^ critical $
+      - immediate help|assistance|attention|action|response|support|fix|reply
+      - is|of|with (great|some|utmost) urgency
+      - call|dial 911|999|112 $
+      - call|get|need an ambulance
     unless:
       - emergency fund+|contact+|kit+|exit+|brake+|medicine|plan+|savings|preparedness|services
       - urgent care
       - emergency room|department
       - between|word|define|<fiction> (about) (a|an) urgent|emergency
-      - immediate family|past|predecessor|successor|parent|children|neighbours|neighbors
-      - immediately after|before|following|invoked|obvious|clear|follows|when|on|upon
-      - exit+|close+|return+|die+|stop+|fail+|quit+|work+ immediately
   needed now:
     negatable: true
+    # A time word is pressure only after a request: "I need it right now", not "it is sunny right now".
+    after:
+      - &need need+|want+|require+|must|please|kindly|help|gotta|hoping|appreciate+|grateful
+      - &order ^ <verb>|do|let
+      - &ask can|could|would|will you|someone|somebody|anyone|we
+      - &have-to have|has|got|like to
+      - &should i|we|it|this|you|someone should|better
+      - &fault nothing|down|failing|stuck|locked|waiting
+      - ^ right|straight|immediately|now (now|away) (please) $
+      - ^ immediately <verb>
     phrases:
       - right now|away
       - straight away
+      - immediately
       - at once $
       - this instant|second
       - this very minute|moment
       - without (any|further) delay
-      - hurry
-      - drop everything
       - need|needs|want .. now $
-      - ^ <verb>|do .. now $
+      - ^ <verb>|do .. (_) now (please) $
+      - ^ <verb>|do it|this|that|them quick|quickly $
       - ^ now !|!!|!!!
-      - ^ quick|quickly|help !|!!|!!!
-      - ^ quick|quickly ,
-      - need|needs .. fast|quick|quickly $
-      - no time to lose|waste|spare
-      - can not wait $
-      - every minute|second counts|costs|matters
-      - running out of time
-      - start+|begin+|due|live|leave+|board+|close+|expire+|meeting|demo|call|present+|presentation|interview|deadline|stage (is) in (a|about|like) <few-minutes> (of) minutes|mins|min
-      - i|we (only) have (only) <few-minutes> minutes|mins left|before|until
     unless:
       - all|both|everything|them|things|files|several|many|multiple|two|three .. at once
       - time|weather|temperature|doing|trending|popular|playing|learning|reading|good|fine|busy .. (_) right now
+      - tell|show|know (me) <asker>|the|if|whether ... now
+      - do|does not need|want ... right now|away
       - for|by|until now
-      - <verb> .. (_) for now
-      - _ bye now
+      - ^ right now i|we|it|the|my|there
+      - immediately after|before|following|invoked|obvious|clear|follows|when|on|upon
+      - exits|closes|returns|dies|stops|fails|quits|works immediately
       - take care now
+  out of time:
+    negatable: true
+    phrases:
+      - hurry
+      - drop everything
+      - ^ quick|quickly|help !|!!|!!!
+      - ^ quick|quickly ,
+      - need|needs .. (_) (_) fast|quick|quickly $
+      - no time to lose|waste|spare
+      - it|this|that can not wait $
+      - every minute|second counts|costs|matters
+      - running out of time
+      - need+|due|start+|begin+|live|leave+|board+|close+|expire+|present+|stage|done|ready|wants|<event> .. in|within (the) (next|a|about|like) <few-minutes> (of) minutes|mins|min
+      - i|we (only) have (only) <few-minutes> minutes|mins left|before|until|to
+    unless:
+      - remind+|alarm|timer|reminder ... minutes|mins|min
+      - in a hurry
   outage:
     negatable: true
     phrases:
@@ -75,6 +97,7 @@ high:
       - shut|scale|take|tear|turn|slow|bring|write|break|spin|scroll|narrow|track (the|my|our|this) _ down
       - last|previous|past (_) (is) outage
       - outage report|postmortem|policy|template|history
+      - &imagined <condition> ... <unavailable>|outage|crash+|broken
   crash or breakage:
     negatable: true
     phrases:
@@ -85,6 +108,10 @@ high:
       - broken down|up into|by
       - broken heart|english|record|promise+
       - <fiction> about .. broken|crash+
+      - *imagined
+      - a|an|for|any|find|detect broken _
+      - prevent+|avoid+|without|simulate+ .. crash+
+      - <be> broken into
   harm under way:
     negatable: true
     phrases:
@@ -93,8 +120,6 @@ high:
       - under attack
       - key+|password+|credential+|secret+|token+|data .. leaked|exposed|stolen
       - leaked|exposed|leaking|committed|pushed .. key|keys|password+|credentials|secret|secrets
-      - card|wallet|phone|laptop|identity|passport (was|got|has|is) (been|just) stolen
-      - someone|somebody (else) is|has (just) using|used|logged|logging|accessing|accessed|deleting|stolen|in|broken
       - unauthorized|unauthorised|fraudulent access|charge+|login+|transaction+|transfer+
       - accidentally|just deleted|dropped|wiped|overwrote .. prod|production|database|db|everything
       - being deleted|wiped|encrypted|overwritten|corrupted|drained|lost|stolen
@@ -110,14 +135,43 @@ high:
       - key|keys|password+|credentials|secret|secrets|token .. (_) public repo|repository|github|channel
       - disk|volume|partition (is) (at) full|98|99|100
       - as we speak
+      - <own> .. (was|were|got|has|have|is) (been|just) stolen
+      - it (has|is) was|got|been stolen
+      - someone|somebody|thief|thieves (else) (might|may|must) (is|has|have) (just|been) stole|stolen|stealing|hacked|logged|logging|accessing|accessed|deleting|withdrew|withdrawn|withdrawing|took|taken|taking|broken|broke|breaking
+      - someone|somebody (else) (might|may|must) (is|has|have) (got|gotten|in) (a|into|access) (copy) (of|to) <own> (_) card|account|password|details|key|keys|phone|house
+      - someone|somebody (else) (might|may|must) (is|has|have) (just|been|be|now) using|used <own>|it
+      - i|we (have) (just) was|were|got|been (just) robbed|mugged|scammed
+      - ^ fire !|!!|!!!
+      - heart attack $
     unless:
       - prevent+|avoid+|against|about|what .. ransomware|ddos|breach|loss|hacked
+      - <condition> ... stolen|hacked|compromised|stole|using|used
+      - of|for (a) heart attack
 
 medium:
   soon:
     negatable: true
+    after:
+      - *need
+      - *order
+      - *ask
+      - *have-to
+      - *should
+      - ^ (<very>) soon|shortly|soonish (please) $
+      - due|deadline|<event>
     phrases:
       - soon|shortly|promptly|soonish
+      - before long
+    unless:
+      - see|talk|speak|chat|back|catch|well .. soon|shortly
+      - as soon as i|it|the|we|they|he|she
+      - too|how soon
+      - shortly after|before
+      - expire+ (<very>) soon
+      - <condition> ... soon
+  pressing:
+    negatable: true
+    phrases:
       - at your earliest (convenience)
       - sooner rather than later
       - the sooner the better
@@ -125,13 +179,22 @@ medium:
       - high priority
       - fairly|somewhat|pretty pressing
       - in a hurry|rush
-      - before long
-    unless:
-      - see|talk|speak|chat|back|catch|well .. soon|shortly
-      - as soon as i|it|the|we|they|he|she
-      - too|how soon
-      - shortly after|before
+      - need+|must|has|have ... on|in time $
   within a day:
+    after:
+      - *need
+      - *order
+      - *ask
+      - *have-to
+      - *should
+      - ^ today|tonight|tomorrow|eod|cob (please) $
+      - ^ today|tonight|tomorrow (,) i|we need|must|have
+      - ^ today|tonight|tomorrow is <own>|the (_) <event>
+      # A due time, or something that is planned, needs no request.
+      - by|before|within|due|<event>
+      - i|we have a|an
+      - present+|leave|leaves|leaving|ship|ships|shipping|launching|flying|travelling|traveling|expires|closes|finish|submit
+      - go|goes|going out|live
     phrases:
       - today|tonight|tomorrow|eod|cob
       - this morning|afternoon|evening
@@ -144,47 +207,39 @@ medium:
       - before the|my|our (_) meeting|demo|call|presentation|interview|release|launch|flight|class|exam|standup|review
       - before i|we|they leave|go|ship|present|close|launch
     unless:
-      - how .. (_) today|tonight
-      - how .. (_) this morning|afternoon|evening
       - see|talk|speak|chat|catch|until|till|back|continue|resume .. tomorrow|tonight
       - all|it|enough|done|off|out|everything|bye|help|thanks for today|tonight
       - all|it|enough|done|off|out|everything for this morning|afternoon|evening
       - help|time|assistance|work|thanks|everything|you|well today|tonight
-      - weather|date|day|news|forecast|rain|temperature|holiday .. today|tomorrow|tonight
+      - weather|day|news|forecast|rain|temperature|holiday .. today|tomorrow|tonight
+      - the date (is|for) (it) today|tomorrow
       - today|tomorrow is date|weather|news|world|society
-      - ^ what|who happened|won|was|were|did .. (_) today
-      - since|earlier|from|started|noticed|learned|happened|broke|arrived|updated|installed|popular|used|alive|relevant today
-      - since|earlier|from|started|noticed|happened|broke|arrived|updated|installed (_) this morning|afternoon
       - multiply+|divide+|increase+|decrease+|reduce+|raise+|lower+|shift+|indent+|grow+|cut .. by _
       - one|two|off by one|two
-      - feel|feels|feeling|felt (a) (<very>|bit|little|kind|kinda) (of) _ today|tonight
-      - feel|feels|feeling|felt (a) (<very>|bit|little) _ this morning|afternoon|evening
-      - <be> (not) (a) (<very>|bit|little) <mood> today|tonight
-      - <be> (not) (a) (<very>|bit|little) <mood> this morning|afternoon|evening
-      - having|had a|an (<very>) _ day|time today
-      - today is|was|has (been) (a) (<very>) <mood>
-      - ^ today was
       - not today|tonight $
-      - yesterday|week|night (,) but|and|yet (it) (is|does|do|will) (not) (<function>|fails|broken) today
-      - ^ i|we <narrated> (to|at|in|about) (<determiner>) (_) (_) today
-      - ^ i|we <narrated> (to|at|in|about) (<determiner>) (_) (_) this morning|afternoon
-      - ^ today i|we <narrated>
+      - ^ show|read|tell (me) today|tomorrow|tonight is
+      - how .. (_) today|tonight
+      - since|earlier|from|popular|used|alive|relevant today
+      # What has already happened is not due.
+      - i|we|it (have|has|just) <happened> (to|at|in) (<determiner>) (_) (_) today
+      - i|we|it (have|has|just) <happened> (to|at|in) (<determiner>) (_) (_) this morning|afternoon
   deadline:
     negatable: true
     phrases:
-      - deadline|deadlines|overdue|must
       - <be> due $
       - due by|at|in|on
       - due today|tonight|tomorrow
       - <be> waiting on|for this|it|me|us
       - blocking me|us|the|our|my
       - i|we am|are blocked
+      - deadline|deadlines|overdue
+      # Most uses of "must" state a requirement or a guess, not a due time.
+      - ^ must $
+      - i|we|you (really) must
+      - must (be) (get) done|finish+|ready|ship+|fix+|complete+|submit+|sent|send|paid|deliver+|resolve+|happen
     unless:
-      - must have been|missed|forgotten|made|left|done|had|lost|gone|changed|misread|deleted
-      - must say|admit|confess|see|read|try|visit|go|leave|run|dash
-      - must be going|off|a|an|something|joking|kidding|nice
-      - must take my leave
       - due|deadline .. next month|year
+      - i|we|you (really) must have|be|say|admit|confess|see|read|try|visit|go|leave|run|dash|take|not|use|only|never|always
 
 low:
   no hurry:

@@ -32,6 +32,8 @@ spellings:
   tomorrow: tmrw tmr tomorow
   tonight: tonite
   very: v
+  what: wat wut wht
+  yeah: yeh ye yah
 
 lists:
   lead-in: >-
@@ -84,29 +86,80 @@ lists:
   service: >-
     prod production site website server servers service services app api database db checkout system systems
     network internet wifi cluster portal store shop platform backend frontend login payments payment email vpn
-    everything dashboard gateway dns node nodes host pipeline staging page phones
+    everything dashboard gateway dns node nodes host pipeline staging page phones deploy deployment websites
+    sites apps apis databases link links backup backups
   live-service: >-
     prod production site website server servers service services app api database db checkout system systems
-    network cluster portal store shop platform backend payments everything gateway
+    network cluster portal store shop platform backend payments everything gateway deploy deployment websites
+    sites apps apis databases
   unavailable: down offline unreachable unavailable unresponsive dead inaccessible
   gadget: >-
     laptop computer pc mac phone iphone tablet printer screen monitor battery router keyboard mouse camera
     speaker speakers headphones tv car disk drive fan bluetooth browser container containers pod pods process
     program script job query build game window button form file folder cpu memory connection git docker pip npm
-    application software compiler terminal excel outlook windows chrome dishwasher fridge washer boiler console installer worker
+    application software compiler terminal excel outlook windows chrome dishwasher fridge washer boiler console
+    installer worker card device machine code link package module plugin driver
+  machine: >-
+    <gadget> <service> <jargon> <jargon-hint>
   people: customers customer users clients everyone everybody nobody staff patients employees visitors
   function: >-
     work+ load+ start+ open+ connect+ respond+ boot+ run+ compile+ build+ install+ launch+ sync+ save+ print+
-    show+ display+ render+ update+ send+ turn+ charge+ play+ appear+ recognize+ recognise+ detect+ pick+ accept+
-    resolve+ fire+ trigger+ find+ read+ pair+ mount+ log+ sign+ access+ reach+ upload+ download+ import+ pass+
-    return+ receive+ refresh+ apply+ let letting close+ stop+ shut+ drain+ spin+ heat+ function+ deploy+ parse+ ssh
-    login authenticate+ push+ bind+ wake+ come+ coming generate+ execute+ arrive+ register+ match+ exist+
-  recurring: >-
-    crashing failing freezing dropping disconnecting restarting rebooting dying timing hanging stalling stopping
-    closing quitting exiting throwing giving saying showing asking telling getting going turning shutting cutting
-    logging kicking resetting reverting looping loading spinning buffering beeping blinking flashing flickering
-    jamming tripping leaking running returning losing breaking popping opening switching changing skipping
-    rejecting sending redirecting reloading refreshing growing filling eating coming making pausing complaining
+    show+ shown display+ render+ update+ send+ sent turn+ charge+ play+ appear+ recognize+ recognise+ detect+
+    pick+ accept+ resolve+ fire+ trigger+ find+ read+ pair+ mount+ log+ sign+ access+ reach+ upload+ download+
+    import+ pass+ return+ receive+ refresh+ apply+ let letting close+ stop+ shut+ drain+ spin+ heat+ function+ deploy+
+    parse+ ssh login authenticate+ push+ bind+ wake+ come+ came generate+ execute+ arrive+ register+ match+
+    exist+ complete+ finish+ process+ activate+ verify+ succeed+ reflect+ deliver+ scan+ react+ scroll+ submit+
+    redirect+ persist+ unlock+ initialize+ validate+ reconnect+ restart+
+  degree: >-
+    <very> even still always ever yet properly correctly fully now also simply currently all
+  person: i you we he she people who someone anyone
+  own: my our
+  thing: it this that they these those
+  # What a system does to something that it will not handle.
+  refused: >-
+    declined rejected refused denied blocked bounced reverted reversed cancelled canceled suspended disabled
+    locked frozen killed evicted truncated throttled dropped duplicated disconnected terminated aborted
+    unsuccessful invalid
+  faulty: >-
+    blank dead missing gone empty stuck jammed garbled blurry greyed grayed unhealthy pending faulty defective
+    damaged cracked unreadable unusable misaligned distorted inactive invisible unavailable expired messed
+  trouble: trouble troubles problem problems issue issues difficulty difficulties bug bugs fault
+  # Verbs that report no fault when they are negated: "I can't decide", "it doesn't matter".
+  state-of-mind: >-
+    believe wait decide choose remember recall think imagine stand bear understand follow hear thank afford tell
+    say help stop sleep eat cope deal live agree blame care mind know like love want need mean feel matter sound
+    make focus concentrate breathe come go attend cook swim dance sing speak talk explain express trust resist
+    be take argue catch have
+  condition: if unless whether suppose assuming imagine
+  produce: >-
+    write rewrite reword add create make draft generate translate implement list summarize summarise document
+    design compose build develop describe
+  say: say+ said tell+ told speak+ spoke explain+ state+ read repeat+ mention+ describe+ ask+ wrote
+  grasp: understand+ understood follow+ comprehend+ grasp+ catch caught hear heard
+  insult: >-
+    useless hopeless worthless stupid incompetent pathetic terrible awful horrible dumb idiot idiots moron fool
+    clueless annoying rubbish garbage trash crap shit liar loser jerk bitch bastard asshole dick dumbass ugly
+    boring rude lame worst dumbest stupidest
+  assistant: bot chatbot robot assistant ai machine computer program thing
+  event: >-
+    meeting demo call presentation interview release launch flight class exam test standup review deadline
+    appointment trip wedding party hearing audit essay assignment homework report rent
+  # What else can stand before "the" or "my" at the start of a clause, where a verb would give an order.
+  not-a-verb: >-
+    <asker> <auxiliary> <determiner> <person> <negator> <good> <very> <count> <narrated> <curse> <weekday>
+    <lead-in> it they them me him us there here when while whenever if unless whether because since though
+    although until till once or yet than as at by for from in into of off on onto to up down out over under with
+    within about above across after against along among around before behind below between beyond despite during
+    except inside like near outside past per through throughout toward unlike upon via both either neither half
+    many much most few several only even still again almost already however otherwise instead often today
+    tonight tomorrow yesterday later earlier meanwhile yes yeah yep nope nah sure hi hello wow oops omg man dude
+    bro god boy thank love hate hope wish guess think believe know mean feel bet suppose assume imagine say got
+    made took gave found sent left paid put ran thought told said came did done gone seen been kept broke wrote
+    forgot knew felt spent won built caught chose given taken worth explain define describe one everything
+    something anything everyone time way reason thing <verb>
+  relative: >-
+    mom mum dad mother father wife husband partner girlfriend boyfriend son daughter kid kids child children
+    baby friend friends brother sister boss teacher cat dog
   fiction: story poem novel song essay script joke haiku article film movie book
   status-code: 400 401 403 404 405 408 409 413 422 429 500 502 503 504 500s 502s 503s 504s 404s 403s 5xx 4xx
   appealing: good fun nice great cool tasty delicious interesting new yummy popular decent
@@ -121,15 +174,14 @@ lists:
     excellent fantastic incredible slick fast funny hilarious helpful useful handy
   slip: >-
     ordered bought picked chose chosen selected typed entered clicked pressed pasted copied sent gave used took
-    booked grabbed attached uploaded downloaded opened read wrote put dialled dialed
+    booked grabbed attached uploaded downloaded opened read wrote put dialled dialed paid made did set left
   mix-up: size colour color date day address number idea impression person room model link tab end
   damaged: >-
     deleted dropped wiped erased removed overwrote overwritten truncated formatted reset killed destroyed pushed
     committed merged reverted uninstalled ran spilled spilt locked disabled unplugged
   server-error: 500 502 503 504 500s 502s 503s 504s 5xx
-  mood: >-
-    down sad low blue tired exhausted sick ill unwell happy bored lonely anxious stressed grumpy sleepy lazy
-    cheerful miserable depressed good great fine well rough hard hot cold sunny rainy lovely beautiful
+  happened: >-
+    _ed <narrated> did made got sent paid had broke
   narrated: went saw met bought learned learnt ate visited watched walked noticed discovered heard lost woke slept
   # These give an order only before "up", "down", "off" or "out".
   phrasal-verb: >-
@@ -140,46 +192,59 @@ lists:
     activate add adjust alert align allow alphabetize amend analyse analyze annotate answer append apply approve
     archive arrange ask assemble assign attach audit automate back backup ban begin block bold book boot bring
     browse build bump buy calculate call cancel capitalize capture categorize center change check checkout
-    choose classify clean clear click clone close collect combine comment commit compare compile complete compose
-    compress compute condense configure connect convert copy correct count craft create crop cross cut deactivate
-    debug decode decrease decrypt delete deploy design destroy dial dim disable discard disconnect dismiss display
-    document download draft draw drop dump duplicate edit eject email empty enable encode encrypt end enter erase
-    estimate evaluate exclude execute exit expand export extend extract fetch fill filter find finish fix flag
-    flip flush fold follow force format forward free freeze gather generate get give go grab grant grep group halt
-    handle help hide highlight implement import improve include increase indent init initialize insert inspect
-    install invert investigate invite jot jump keep kick kill label launch leave limit link lint list load locate
-    lock log look loop lower make mark merge message migrate minimize modify monitor mount move mute navigate
-    note notify open optimise optimize order organise organize outline paraphrase parse paste patch pause pay pick
-    pin ping place plan play plot polish pop post prepare print process produce proofread provide provision prune
-    publish pull purge push put query queue quit raise rank read rearrange reboot rebase rebuild record redeploy
-    redo reduce refactor reformat refresh regenerate register reindex reinstall reject release reload remember
-    remind remove rename render renew reopen reorder repair replace replay reply report request rerun reschedule
-    reserve reset resize resolve respond restart restore resume retrieve retry return reverse revert review revise
-    revoke rewind reword rewrite roll rollback rotate run save say scaffold scale scan schedule scrape scratch
-    scroll search select send set setup share ship shorten show shuffle shut shutdown sign silence simplify sing
-    sketch skip snooze solve sort speed spell spin split squash stage start stash stop store strike strip submit
-    subscribe summarise summarize suspend swap switch sync tag tail take tell terminate test text throw tidy
-    tighten toggle track transcribe transfer transform translate trigger trim truncate turn tweak type unblock
-    uncomment undo uninstall unlock unmute unpack unsubscribe unzip update upgrade upload use validate verify
-    wake watch wipe wrap write zip zoom
+    choose classify clean clear click clone close collect combine comment commit compare compile complete
+    compose compress compute condense configure connect convert copy correct count craft create crop cross cut
+    deactivate debug decode decrease decrypt delete deploy design destroy dial dim disable discard disconnect
+    dismiss display document download draft draw drop dump duplicate edit eject email empty enable encode
+    encrypt end enter erase estimate evaluate exclude execute exit expand export extend extract fetch fill
+    filter find finish fix flag flip flush fold follow force format forward free freeze gather generate get give
+    go grab grant grep group halt handle help hide highlight implement import improve include increase indent
+    init initialize insert inspect install invert investigate invite jot jump keep kick kill label launch leave
+    limit link lint list load locate lock log look loop lower make mark merge message migrate minimize modify
+    monitor mount move mute navigate note notify open optimise optimize order organise organize outline
+    paraphrase parse paste patch pause pay pick pin ping place plan play plot polish pop post prepare print
+    process produce proofread provide provision prune publish pull purge push put query queue quit raise rank
+    read rearrange reboot rebase rebuild record redeploy redo reduce refactor reformat refresh regenerate
+    register reindex reinstall reject release reload remember remind remove rename render renew reopen reorder
+    repair replace replay reply report request rerun reschedule reserve reset resize resolve respond restart
+    restore resume retrieve retry return reverse revert review revise revoke rewind reword rewrite roll rollback
+    rotate run save say scaffold scale scan schedule scrape scratch scroll search select send set setup share
+    ship shorten show shuffle shut shutdown sign silence simplify sing sketch skip snooze solve sort speed spell
+    spin split squash stage start stash stop store strike strip submit subscribe summarise summarize suspend
+    swap switch sync tag tail take tell terminate test text throw tidy tighten toggle track transcribe transfer
+    transform translate trigger trim truncate turn tweak type unblock uncomment undo uninstall unlock unmute
+    unpack unsubscribe unzip update upgrade upload use validate verify wake watch wipe wrap write zip zoom
+    accept avoid brew brighten cast catch consolidate darken dedupe detach detect ensure forget hoover ignore
+    inline integrate introduce isolate mock omit override overwrite plug preserve pretend prevent prioritize
+    redirect reimplement relabel reorganize reproduce restructure reuse rework sanitize simulate skim stub
+    substitute unfreeze unlink unpin vacuum withdraw act prove talk speak behave roleplay derive rate critique
 
   jargon: >-
     api apis endpoint+ docker dockerfile kubernetes k8s kubectl helm terraform ansible async await nginx apache
-    sql postgres postgresql mysql sqlite redis mongodb kafka rabbitmq elasticsearch graphql grpc json yaml toml xml
-    csv html css http https tcp udp dns dhcp ssl tls ssh oauth jwt cors csrf regex git github gitlab repo repos
-    repository monorepo rebase hotfix changelog ci cicd cli sdk ide orm npm pip yarn pnpm webpack vite eslint
-    pytest mypy jest gradle maven cmake gcc clang python javascript typescript java golang kotlin php bash zsh
-    powershell linux ubuntu debian unix systemd systemctl journalctl cron crontab sudo chmod grep awk iptables
-    django flask fastapi numpy pytorch tensorflow vue nodejs node.js jquery aws gcp azure ec2 s3 iam vpc cdn vm vps
-    cpu gpu oom kernel daemon mutex semaphore deadlock goroutine+ coroutine+ concurrency idempotent middleware
-    microservice+ backend frontend webhook+ websocket+ localhost stdout stderr stdin traceback stacktrace segfault
-    compiler compile+ runtime refactor+ debug+ debugger linter lint+ schema+ database+ db config configs deploy+
-    deployment+ redeploy+ rollback latency throughput boolean integer tuple+ struct+ enum+ hashmap recursion
-    recursive algorithm+ serialize+ deserialize+ subnet+ firewall+ proxy ingress namespace+ shard+ sharding
-    replica+ replication codebase dataframe+ env venv virtualenv prod staging auth payload+ callback+ pr prs
-    unicode utf malloc heap null undefined nullable symlink+ filesystem hostname vlan bytecode wasm lambda
-    prometheus grafana jenkins cronjob configmap etcd ipv4 ipv6 uuid sha cache+ server+ query+ script+ code coding
-    programming software devops networking
+    sql postgres postgresql mysql sqlite redis mongodb kafka rabbitmq elasticsearch graphql grpc json yaml toml
+    xml csv html css http https tcp udp dns dhcp ssl tls ssh oauth jwt cors csrf regex git github gitlab repo
+    repos repository monorepo rebase hotfix changelog ci cicd cli sdk ide orm npm pip yarn pnpm webpack vite
+    eslint pytest mypy jest gradle maven cmake gcc clang python javascript typescript java golang kotlin php
+    bash zsh powershell linux ubuntu debian unix systemd systemctl journalctl cron crontab sudo chmod grep awk
+    iptables django flask fastapi numpy pytorch tensorflow vue nodejs node.js jquery aws gcp azure ec2 s3 iam
+    vpc cdn vm vps cpu gpu oom kernel daemon mutex semaphore deadlock goroutine+ coroutine+ concurrency
+    idempotent middleware microservice+ backend frontend webhook+ websocket+ localhost stdout stderr stdin
+    traceback stacktrace segfault compiler compile+ runtime refactor+ debug+ debugger linter lint+ schema+
+    database+ db config configs deploy+ deployment+ redeploy+ rollback latency throughput boolean integer tuple+
+    struct+ enum+ hashmap recursion recursive algorithm+ serialize+ deserialize+ subnet+ firewall+ proxy ingress
+    namespace+ shard+ sharding replica+ replication codebase dataframe+ env venv virtualenv prod staging auth
+    payload+ callback+ pr prs unicode utf malloc heap null undefined nullable symlink+ filesystem hostname vlan
+    bytecode wasm lambda prometheus grafana jenkins cronjob configmap etcd ipv4 ipv6 uuid sha cache+ server+
+    query+ script+ code coding programming software devops networking vim neovim vimscript emacs vscode tmux
+    curl wget apt dpkg grub xorg gnome fstab distro distros bootloader perl scala haskell lua matlab sqlalchemy
+    laravel angular svelte nextjs next.js dotnet asp.net jsx tsx yml npx conda jupyter scipy sklearn matplotlib
+    keras opencv cuda llm llms embeddings tokenizer regexp regexes docstring+ readme makefile gitignore unittest
+    stacktraces subprocess multithreading multiprocessing iterator+ constructor+ subclass+ superclass dict dicts
+    params param args kwargs argv func printf println bool int iframe dom ajax ftp sftp smtp imap ldap nfs sso
+    saml otp 2fa crud gui ui ux mvc oop ascii base64 hex checksum+ metadata timestamp+ autocomplete sandbox
+    plugin+ addon dev devs repl cmd dir dirs symlinks logger parser+ webserver vhost dataset+ nosql dynamodb
+    firebase heroku cloudflare certbot wordpress bitwise opcode+ firmware microcontroller arduino fpga codegen
+    linting
   jargon-hint: >-
     function+ method+ class classes variable+ array+ string+ object+ module+ package+ library+ framework+
     dependency+ branch+ commit+ merge+ build+ test+ suite pipeline+ cluster+ container+ pod+ node+ thread+
@@ -189,7 +254,12 @@ lists:
     interface+ component+ hook+ react rust ruby swift pandas cargo timeout+ certificate+ cert+ encryption
     authentication protocol+ router network+ ip url directory repo upstream production locally transaction+
     buffer+ parse+ parser render+ import+ install+ configure+ configuration bucket+ volume+ image+ ram bytes
-    security architecture performance compute retry+ lock+ join+ type+ push+ diff data
+    security architecture performance compute retry+ lock+ join+ type+ push+ diff data file+ folder+ directories
+    line lines block+ output+ input+ field+ value+ key keys id ids event+ mode command+ prompt+ default+
+    attribute+ property properties element+ integration+ implement+ implementation invoke+ session+ cookie+
+    browser+ domain+ reload+ restart+ reboot+ partition+ driver+ mount+ permission+ root docs documentation
+    developer+ malformed validate+ validation optimize+ vector+ matrix graph+ model+ format+ encode+ decode+
+    hash+ execute+ upload+ filter+ html urls path+ program programs app fail+
 
   praise: >-
     great good excellent interesting fantastic wonderful fascinating insightful thoughtful intriguing awesome
