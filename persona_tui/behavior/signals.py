@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, compress, islice
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
@@ -119,6 +119,10 @@ class Message:
         """For each token, how many sentences have ended before it."""
         return array("q", accumulate((word[0] in SENTENCE_ENDS for word in self.words), initial=0))
 
+    @cached_property
+    def clause_starts(self) -> Sequence[int]:
+        return array("q", compress(range(len(self.words)), self.positions))
+
     def token_range(self, start: int, end: int) -> tuple[int, int]:
         """Convert a span of characters to a range of tokens."""
         return bisect_left(self.ends, start + 1), bisect_left(self.starts, end)
@@ -161,6 +165,8 @@ class SignalMatcher:
         self, kind: str, custom: Iterable[Sequence[str]], ignore: Iterable[str], disable: Collection[str]
     ) -> None:
         self._signals = [signal for signal in builtin.signals(kind) if signal.name not in disable]
+        self._labels = tuple(dict.fromkeys(signal.label for signal in self._signals))
+        self._with_shapes = [signal for signal in self._signals if signal.shape]
         by_position: dict[int, list[tuple[Sequence[str], _PhraseRole]]] = defaultdict(list)
         for signal in self._signals:
             for option in _PHRASE_OPTIONS:
@@ -207,10 +213,9 @@ class SignalMatcher:
                     cues[key] = min(first, cues.get(key, first))
                 else:
                     hits.append(Hit(role.signal, first, last))
-        for signal in self._signals:
-            if signal.shape:
-                for start, end in find_shape(signal.shape, message.text):
-                    hits.append(Hit(signal, *message.token_range(start, end)))
+        for signal in self._with_shapes:
+            for start, end in find_shape(signal.shape, message.text):
+                hits.append(Hit(signal, *message.token_range(start, end)))
         for hit in hits:
             if hit.signal.after:
                 cue = cues.get((hit.signal, message.sentence_numbers[hit.first]))
@@ -223,9 +228,9 @@ class SignalMatcher:
     def _drop_yielding(self, found: dict[str, list[Hit]], custom_labels: set[str]) -> dict[str, list[Hit]]:
         """Drop each hit whose `yields_to` names a label that other words signal."""
         # A rule yields only to later labels, so those are decided first.
-        for label in reversed(dict.fromkeys(signal.label for signal in self._signals)):
+        for label in reversed(self._labels):
             hits = found.pop(label, [])
-            if any(hit.signal.yields_to for hit in hits):
+            if hits and any(hit.signal.yields_to for hit in hits):
                 own = _covered_tokens((hit.first, hit.last) for hit in hits)
                 rivals = {other for other in found if any(hit.first not in own for hit in found[other])}
                 rivals |= custom_labels - {label}
@@ -256,7 +261,9 @@ def _scan(matcher: PhraseMatcher[T], message: Message, at: int = _ANYWHERE) -> I
     any_start = matcher.start.takes_unlisted_words
     if not first_words and not any_start:
         return
-    for first, word in enumerate(words):
+    candidates = range(len(words)) if at == _ANYWHERE else message.clause_starts
+    for first in candidates:
+        word = words[first]
         if (any_start or word in first_words) and message.positions[first] >= at:
             last = first + 1
             state = matcher.start.step(word)
