@@ -197,7 +197,10 @@ TIME_PRESSURE_CASES = {
         *["the deploy is down", "all my websites are down!", "my boss needs this in five minutes"],
         *["Right now!", "fix it immediately", "do it now please", "Somebody stole my bag", "call 911"],
     ],
-    "medium": ["please reply soon", "my exam is tomorrow", "This must be done", "I must finish the report"],
+    "medium": [
+        *["please reply soon", "my exam is tomorrow", "This must be done", "I must finish the report"],
+        *["My parents are visiting tomorrow", "guests tonight, so find me a recipe"],
+    ],
     "low": [
         *["Where does the exchange rate stand right now?", "What if my card expires soon?"],
         *["I need a hobby. It is raining right now", "It ends soon, can you explain why?"],

@@ -195,6 +195,11 @@ medium:
       - i|we have a|an
       - present+|leave|leaves|leaving|ship|ships|shipping|launching|flying|travelling|traveling|expires|closes|finish|submit
       - go|goes|going out|live
+      - <be> _ing
+      - i|we|they|he|she will
+      - arrive|arrives|start|starts|begin|begins|end|ends|open|opens|comes
+      # The request may also come straight after: "guests tonight, so find me a recipe".
+      - today|tonight|tomorrow (,|.) (and|so|but) (i|we) need|please|help|can|could|<verb>
     phrases:
       - today|tonight|tomorrow|eod|cob
       - this morning|afternoon|evening
@@ -219,6 +224,8 @@ medium:
       - not today|tonight $
       - ^ show|read|tell (me) today|tomorrow|tonight is
       - how .. (_) today|tonight
+      - feeling|doing|having|raining|snowing|happening|playing|showing .. (_) today|tonight
+      - feeling|doing|having|raining|snowing|happening|playing|showing .. (_) this morning|afternoon|evening
       - since|earlier|from|popular|used|alive|relevant today
       # What has already happened is not due.
       - i|we|it (have|has|just) <happened> (to|at|in) (<determiner>) (_) (_) today
