@@ -54,11 +54,17 @@ def clean(text: str, rules: Rules) -> Cleaning:
             return Cleaning(current, tuple(removals), code)
         current = _apply_cuts(current, cuts)
         all_cuts = sorted([*all_cuts, *_map_to_original(cuts, all_cuts)], key=lambda cut: cut.start)
-        if _CONTENT.search(text) and not _CONTENT.search(current):
+        if _CONTENT.search(text, original.answer_start) and not _CONTENT.search(
+            current, original.answer_start
+        ):
             break
         # Removing a paragraph can change how the lines after it parse.
         after = parse_layout(current)
-        if after is None or after.code_texts != original.code_texts:
+        if (
+            after is None
+            or after.code_texts != original.code_texts
+            or after.answer_start != original.answer_start
+        ):
             break
         layout = after
     return Cleaning(text, (), code)
@@ -105,6 +111,8 @@ class _FillerFinder:
     def __init__(self, text: str, layout: Layout, rules: Rules) -> None:
         self.text = text
         self.prose = layout.prose
+        self.dividers = layout.dividers
+        self.answer_start = layout.answer_start
         self.matcher = rules.fillers
         self.protected = SpanSet(layout.code + layout.quoted)
 
@@ -120,7 +128,7 @@ class _FillerFinder:
 
     def _openers_and_preambles(self) -> Iterator[FillerMatch]:
         """Yield the openers before the first content, and the fillers that can start any sentence."""
-        content_start = skip_space(self.text, 0)
+        content_start = skip_space(self.text, self.answer_start)
         for block in self.prose:
             position = block.start
             for start in self._sentence_starts(block):
@@ -160,7 +168,7 @@ class _FillerFinder:
         return found[::-1]
 
     def _leaves_content(self, matches: list[FillerMatch]) -> bool:
-        starts = [0, *(match.end for match in matches)]
+        starts = [self.answer_start, *(match.end for match in matches)]
         ends = [*(match.start for match in matches), len(self.text)]
         return any(_CONTENT.search(self.text, start, end) for start, end in zip(starts, ends, strict=True))
 

@@ -1,4 +1,4 @@
-"""Finding the prose, code and quotations in a Markdown reply, by CommonMark's rules."""
+"""Finding the prose, code, quotations and reasoning in a Markdown reply, by CommonMark's rules."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -27,6 +27,15 @@ _CLOSING_QUOTES = {
     **{opener: (closer,) for opener, closer in ("„“", "«»", "「」", "『』")},
     **{f"<{tag}>": (f"</{tag}>",) for tag in ("code", "kbd", "q")},
 }
+_TABLE_DELIMITER_ROW = re.compile(r"^[ |:]*+-[- :]*+\|[- |:]*+$|^ *+\|[- :]++\|", re.MULTILINE)
+_LINE = re.compile(r"[^\r\n]++")
+
+_REASONING_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
+_REASONING_TAG = re.compile(rf"<(?:{_REASONING_NAMES})>|\[THINK\]", re.IGNORECASE)
+# Some servers put the opening tag in the prompt, so the reply has only the closing one.
+_LONE_CLOSING_TAG = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_MENTIONED_TAG = re.compile(r"(?<=[\w,:] )<[^>]++>(?!\s*+[A-Z*#])")
+_SPACE_BEFORE_TEXT = re.compile(r"(?:[ \t]*+[\r\n])*+ {0,3}")
 
 _BLOCK_KINDS = {"one_line": "paragraph", "fence": "code", "code_block": "code", "html_block": "html"}
 
@@ -50,6 +59,11 @@ class Layout:
     verbatim: list[Span] = field(default_factory=list)
     """Blocks of code or HTML, whose blank lines must be kept."""
     quoted: list[Span] = field(default_factory=list)
+    """Quotations, table rows and reasoning, whose words must be kept."""
+    dividers: list[Span] = field(default_factory=list)
+    """Horizontal rules, such as `---`."""
+    answer_start: int = 0
+    """Where the leading reasoning block ends, if there is one."""
 
 
 class SpanSet:
@@ -70,16 +84,74 @@ class SpanSet:
         return index < len(self._starts) and self._starts[index] < end
 
 
+def reasoning_span(text: str) -> Span | None:
+    """Return the span of the reasoning block that starts a reply, with its tags, or None if it has none.
+
+    A block that is not closed yet runs to the end of the text. Blocks in a row count as one.
+    """
+    opening = _reasoning_tag_after(text, 0)
+    if opening is None:
+        return _reasoning_without_opening_tag(text)
+    start = end = opening.start()
+    while opening:
+        end = _reasoning_end(text, opening) or len(text)
+        opening = _reasoning_tag_after(text, end)
+    return start, end
+
+
+def _reasoning_tag_after(text: str, position: int) -> re.Match[str] | None:
+    space = _SPACE_BEFORE_TEXT.match(text, position)
+    return _REASONING_TAG.match(text, space.end() if space else position)
+
+
+def _reasoning_end(text: str, opening: re.Match[str]) -> int | None:
+    """Return the end of the tag that closes `opening`. A tag in backticks is only being talked about."""
+    tag = re.escape(f"{opening[0][0]}/{opening[0][1:]}")
+    closing = re.compile(rf"(?<!`){tag}|{tag}(?!`)", re.IGNORECASE).search(text, opening.end())
+    return closing.end() if closing else None
+
+
+def _reasoning_without_opening_tag(text: str) -> Span | None:
+    if not _LONE_CLOSING_TAG.search(text) or not (layout := _parse_from(text, 0)):
+        return None
+    protected = SpanSet(layout.code + layout.quoted)
+    for tag in _LONE_CLOSING_TAG.finditer(text):
+        if not protected.overlaps(*tag.span()) and not _MENTIONED_TAG.match(text, tag.start()):
+            closes_later_block = _REASONING_TAG.search(text, 0, tag.start())
+            return None if closes_later_block else (0, tag.end())
+    return None
+
+
+def _later_reasoning(text: str, position: int) -> Iterator[Span]:
+    """Yield the closed reasoning blocks in the middle of an answer."""
+    while (opening := _REASONING_TAG.search(text, position)) and (end := _reasoning_end(text, opening)):
+        yield opening.start(), end
+        position = end
+
+
 def parse_layout(text: str) -> Layout | None:
     """Return None if the text is nested too deeply, or cannot be parsed in linear time."""
+    _, answer_start = reasoning_span(text) or (0, 0)
+    layout = _parse_from(text, answer_start)
+    if layout is not None:
+        reasoning = [(0, answer_start), *_later_reasoning(text, answer_start)]
+        layout.verbatim += reasoning
+        layout.quoted += reasoning
+    return layout
+
+
+def _parse_from(text: str, answer_start: int) -> Layout | None:
     try:
-        blocks = list(_parse_blocks(text))
+        blocks = list(_parse_blocks(text[answer_start:]))
     except TooComplexError:
         return None
-    line_starts = [0, *(match.end() for match in LINE_END.finditer(text)), len(text)]
-    layout = Layout()
+    line_starts = [answer_start, *(match.end() for match in LINE_END.finditer(text, answer_start)), len(text)]
+    layout = Layout(answer_start=answer_start)
     for kind, (first_line, end_line), content in blocks:
         start, end = line_starts[first_line], line_starts[end_line]
+        if kind == "divider":
+            layout.dividers.append((start, start + len(text[start:end].rstrip())))
+            continue
         if kind in ("code", "html"):
             layout.verbatim.append((start, end))
             if kind == "code":
@@ -89,13 +161,15 @@ def parse_layout(text: str) -> Layout | None:
         spans = list(_inline_code(text, start, end))
         layout.code += spans
         layout.code_texts += [text[first:last] for first, last in spans]
+        if "|" in content and _TABLE_DELIMITER_ROW.search(content):  # CommonMark has no tables.
+            layout.quoted += [line.span() for line in _LINE.finditer(text, start, end) if "|" in line[0]]
         if kind != "quote":
             markers = _BLOCK_MARKERS.match(text, start, end)
             first = markers.end() if markers else start
             last = start + len(text[start:end].rstrip())
             if first < last:
                 layout.prose.append(Prose(first, last, start, is_paragraph=kind == "paragraph"))
-    layout.quoted = list(_quotations(text, layout.prose, SpanSet(layout.code)))
+    layout.quoted += _quotations(text, layout.prose, SpanSet(layout.code))
     return layout
 
 
@@ -163,6 +237,8 @@ def _parse_blocks(text: str) -> Iterator[tuple[str, list[int], str]]:
             quote_depth += token.nesting
         elif token.map and token.type in _BLOCK_KINDS:
             yield _BLOCK_KINDS[token.type], token.map, token.content
+        elif token.map and token.type == "hr" and token.level == 0:
+            yield "divider", token.map, ""
         elif token.map and token.type == "inline":
             if quote_depth:
                 yield "quote", token.map, token.content
