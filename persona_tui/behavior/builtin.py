@@ -39,8 +39,13 @@ class Filler:
     place: str
     sentences: tuple[str, ...] = ()
     lead_ins: tuple[str, ...] = ()
+    starts: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
     is_aside: bool = False
+    is_follow_up: bool = False
+    is_exclaimed: bool = False
+    stays_in_drafts: bool = False
 
 
 @cache

@@ -5,15 +5,23 @@ Each pass parses the Markdown, finds the fillers, and cuts them out with the spa
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import cached_property
+from itertools import dropwhile, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from persona_tui.behavior.builtin import BLANK_LINES
+from persona_tui.behavior.drafts import (
+    is_inside_any_draft,
+    is_inside_letter,
+    is_inside_list_or_dialogue,
+    is_signed_letter,
+)
 from persona_tui.behavior.fillers import (
     CUSTOM_FILLER,
+    EMOJI,
+    MAX_FILLER_LENGTH,
     FillerMatch,
     continues_previous_sentence,
-    is_inside_letter,
     skip_space,
 )
 from persona_tui.behavior.labels import Cleaning, Removal
@@ -21,12 +29,17 @@ from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet, pars
 from persona_tui.behavior.rules import Rules
 
 _MAX_PASSES = 4
+_MAX_JOINTS = 4
 _SENTENCE_START = re.compile(
-    r"""(?:[.!?…](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)[*_)"”’']{0,4}+\s++|[。！？]\s*+"""
+    r"""(?:[.!?…](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)[*_)"”’']{0,4}+"""
+    # An emoji belongs to the sentence before it, and can stand in for the full stop.
+    rf"(?: ?{EMOJI}){{0,12}}\s++|[。！？]\s*+"
+    rf"| (?<=\w ){EMOJI}{{1,12}}+ (?=[A-Z])"
     r"|[\r\n](?<![,\r]\n)\s*+(?![a-z])"
     # "I'm sorry, but as an AI, I ..." has a preamble in the middle.
     r"|(?:, but|\bHowever,|\bUnfortunately,) (?=as an? ))"
 )
+_CLAUSE_JOINT = re.compile(r"(?:[,;]| ?[—–]| -) ?(?:and |but |or )?| and ")
 _BLOCK_MARKER = re.compile(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
 _CONTENT = re.compile(r"[^\W_]|`")
 _EXTRA_BLANK_LINES = re.compile(r"(?:\r\n?+|\n)[ \t]*+(?:\r\n?+|\n)((?:[ \t]*+(?:\r\n?+|\n))++)")
@@ -111,7 +124,7 @@ class _FillerFinder:
     def __init__(self, text: str, layout: Layout, rules: Rules) -> None:
         self.text = text
         self.prose = layout.prose
-        self.dividers = layout.dividers
+        self.layout = layout
         self.answer_start = layout.answer_start
         self.matcher = rules.fillers
         self.protected = SpanSet(layout.code + layout.quoted)
@@ -138,7 +151,9 @@ class _FillerFinder:
                 while position < block.end:
                     is_opening = position == content_start and block.is_paragraph
                     places = ("anywhere", "opening") if is_opening else ("anywhere",)
-                    if not (match := self._match(position, block, places)):
+                    if not (match := self._match(position, block.end, places)):
+                        break
+                    if match.filler.stays_in_drafts and self._is_signed:
                         break
                     yield match
                     position = skip_space(self.text, match.end)
@@ -147,25 +162,77 @@ class _FillerFinder:
                     if start > block.start and self.text.startswith("as a", start):
                         break  # In mid-sentence, the words before need the clause that follows.
 
+    @cached_property
+    def _is_signed(self) -> bool:
+        return is_signed_letter(self.text)
+
     def _sign_offs(self) -> list[FillerMatch]:
-        """Return the fillers that end the reply, in order."""
-        end = len(self.text.rstrip())
+        """Return the fillers that end the reply, in order, with any horizontal rule that set them apart."""
+        found = self._fillers_ending_at(len(self.text.rstrip()))
+        if any(match.filler.stays_in_drafts for match in found) and self._ends_a_draft(found[0].start):
+            found = list(takewhile(lambda match: not match.filler.stays_in_drafts, reversed(found)))[::-1]
+        found = list(dropwhile(lambda match: match.filler.is_follow_up, found))
+        if not found:
+            return []
+        start = found[0].start
+        content_end = _skip_space_back(self.text, start)
+        # Text after a colon is content, even if it looks like a sign-off.
+        if self.text.endswith((":", ":**", "P.S."), 0, content_end):
+            return []
+        # In "Which topic? Want me to explain closures?" the offer is part of a real question.
+        if self.text.endswith("?", 0, content_end) and "?" in self.text[start : found[0].end]:
+            return []
+        if is_inside_letter(self.text, self.layout, start) or is_inside_list_or_dialogue(self.text, start):
+            return []
+        return [found[0]._replace(start=self._include_divider(start)), *found[1:]]
+
+    def _fillers_ending_at(self, end: int) -> list[FillerMatch]:
         found: list[FillerMatch] = []
         for block in reversed(self.prose):
+            if block.start >= end:
+                continue
             if block.end != end or not block.is_paragraph:
                 break
             for start in reversed(self._sentence_starts(block)):
-                match = self._match(start, block, ("anywhere", "closing"))
-                if match and match.is_sentence and match.start == start and match.end == end:
+                if end - start > 2 * MAX_FILLER_LENGTH:
+                    break
+                if match := self._closing_sentence(start, end) or self._two_closing_clauses(start, end):
                     found.append(match)
                     end = _skip_space_back(self.text, start)
             if end > block.start:
                 break
-        # Text after a colon is content, even if it looks like a sign-off.
-        is_introduced = self.text.endswith((":", ":**", "P.S."), 0, end)
-        if not found or is_introduced or is_inside_letter(self.text, self.prose, self.protected, end):
-            return []
         return found[::-1]
+
+    def _closing_sentence(self, start: int, end: int) -> FillerMatch | None:
+        match = self._match(start, end, ("anywhere", "closing"))
+        if match and match.is_sentence and (match.start, match.end) == (start, end):
+            return match
+        return None
+
+    def _two_closing_clauses(self, start: int, end: int) -> FillerMatch | None:
+        """Match a sentence made of two sign-offs, such as "Hope this helps, and good luck!"."""
+        for joint in islice(_CLAUSE_JOINT.finditer(self.text, start, end), _MAX_JOINTS):
+            first = self._closing_sentence(start, joint.start())
+            if first and self._closing_sentence(joint.end(), end):
+                return first._replace(end=end)
+        return None
+
+    def _ends_a_draft(self, start: int) -> bool:
+        # A line that follows an unpunctuated one is more likely verse than a farewell.
+        content_end = _skip_space_back(self.text, start)
+        is_verse = self.text[:content_end][-1:].isalpha() and self.text.count("\n", content_end, start) == 1
+        return is_verse or is_inside_any_draft(self.text, self.layout, start)
+
+    def _include_divider(self, start: int) -> int:
+        """Move a sign-off's start back over a horizontal rule, which would be left dividing nothing."""
+        dividers = self.layout.dividers
+        if not dividers or dividers[-1][1] != _skip_space_back(self.text, start):
+            return start
+        divider_start = dividers[-1][0]
+        # Text between two rules may be a draft. Without the second rule, its last words would go next.
+        if len(dividers) > 1 and self._fillers_ending_at(_skip_space_back(self.text, divider_start)):
+            return start
+        return divider_start
 
     def _leaves_content(self, matches: list[FillerMatch]) -> bool:
         starts = [self.answer_start, *(match.end for match in matches)]
@@ -183,12 +250,12 @@ class _FillerFinder:
         starts = (match.end() for match in _SENTENCE_START.finditer(self.text, block.start, block.end))
         return [block.start, *(start for start in starts if start < block.end)]
 
-    def _match(self, start: int, block: Prose, places: tuple[str, ...]) -> FillerMatch | None:
-        match = self.matcher.match(self.text, start, block.end, places)
+    def _match(self, start: int, limit: int, places: tuple[str, ...]) -> FillerMatch | None:
+        match = self.matcher.match(self.text, start, limit, places)
         if match is None or self.protected.overlaps(match.start, match.end):
             return None
         # What follows must not become a heading, quote or fence by moving to the start of the line.
-        return None if _BLOCK_MARKER.match(self.text, match.end, block.end) else match
+        return None if _BLOCK_MARKER.match(self.text, match.end, limit) else match
 
 
 def _adjacent_runs(text: str, matches: list[FillerMatch]) -> list[list[FillerMatch]]:

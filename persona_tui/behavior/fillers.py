@@ -1,16 +1,16 @@
 """Recognising a filler phrase at a given place in a reply, and the contexts in which it must stay.
 
-A filler is a whole sentence ("Sure!") or a lead-in ("Of course, ..."). `clean` decides where to look.
+A filler is a whole sentence ("Sure!") or a lead-in ("Of course, ..."). Some sentences go on to name a
+topic ("Good luck with the move!"). `clean` decides where to look.
 """
 
 import re
 from collections.abc import Collection, Iterable
 from itertools import dropwhile, islice, pairwise, takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.builtin import Filler
-from persona_tui.behavior.markdown import Prose, SpanSet
 from persona_tui.behavior.phrases import (
     MAX_PHRASE_LENGTH,
     SENTENCE_ENDS,
@@ -27,15 +27,25 @@ from persona_tui.behavior.phrases import (
 CUSTOM_FILLER = Filler("your phrase", "anywhere")
 """The rule for a phrase under `strip` in the author's `behavior.yaml`."""
 
-_MAX_FILLER_LENGTH = MAX_PHRASE_LENGTH + 100
+MAX_FILLER_LENGTH = MAX_PHRASE_LENGTH + 100
+EMOJI = "[\u231a-\u23ff\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
+
 _LOOKAHEAD_WORDS, _LOOKAHEAD_CHARACTERS = 16, 200
 _MAX_LIST_ITEM_WORDS = 4
+_MAX_TOPIC_WORDS = 28
 
-_EMOJI = "[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]"
 _EMPHASIS = re.compile(r"[*_]{0,3}")
-_FULL_STOP = re.compile(r" ?(?:[.!?…]{1,9}(?![^\s*_])|[。！？]{1,9})")
+_FULL_STOP = re.compile(rf" ?(?:[.!?…]{{1,9}}(?=[\s*_]|{EMOJI}|$)|[。！？]{{1,9}})")
 _PAUSE = re.compile(r" ?(?:[,:](?![^\s*_])|[，：、—–]|--?(?=\s))")
-_EMOJIS = re.compile(rf"(?: ?{_EMOJI}){{0,12}}")
+_EMOJIS = re.compile(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
+_LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
+# Plain words only: a number, a link, a colon or a dash is a sign of real content.
+_TOPIC = re.compile(
+    r"(?:[ ,(/*'’-]{0,4}+(?:e\.g\.|etc\.(?=[,)])|[^\W\d_]++)(?:\*{0,2}\)|\*{1,2}(?=[ ,]))?)*+"
+)
+_BRACKETED = re.compile(r"\([^()]*+\)")
+_NAME = re.compile(r"\s*+[*_]{0,3}(?:(?:[A-Z][\w'’-]{1,30}+|of|the) ?){1,5}+[*_]{0,3}[,.!?:]")
+_NEXT_SENTENCE = re.compile(r"\s++[*_]{0,3}[A-Z]")
 _NEW_LINE = re.compile(r"[ \t]*+[\r\n]\s*+(?![a-z])")
 _SPACE_AND_EMPHASIS = re.compile(r"\s*+[*_]{0,3}")
 _SPACE = re.compile(r"\s*+")
@@ -44,19 +54,6 @@ _CONNECTIVE_PHRASE = re.compile(
     r"|(?:as|so) long as|(?:just|only|even) (?:not|if|when|do not)|that is why) "
 )
 _DEFINING_WORDS = frozenset(["like", "unlike", "as", "which", "also", "meaning", "a", "an"])
-_LETTER_PART = re.compile(
-    r"(?<![^\r\n])[ *_]{0,6}+(?:"
-    r"(?P<salutation>Dear \S|Subject[*_]{0,2}:|To [Ww]hom [Ii]t [Mm]ay"
-    r"|(?:Hi|Hello|Hey|Greetings|Good (?:morning|afternoon|evening))\b[^\r\n,.!?]{0,40}+,"
-    r"[ *_]{0,6}+(?![^\r\n]))"
-    r"|(?P<signature>(?i:(?:(?:best|kind|warm|many|with|yours|all the) ){0,2}"
-    r"(?:best|regards|wishes|sincerely|faithfully|truly|yours|thanks|thank you|cheers|love|warmly)),"
-    r"[ *_]{0,6}+(?![^\r\n]))"
-    r")"
-    r"|(?P<introduction>\b(?i:e-?mail|letter|memo|draft|(?<!error )message|note to|reply to)\b"
-    r"[^\r\n.:]{0,60}+:[*_]{0,2}[ \t]*+(?![^\r\n]))"
-)
-_DIVIDER = re.compile(r"(?<![^\r\n])(?:-{3,}+|\*{3,}+|_{3,}+)[ \t]*+[\r\n]")
 _FIRST_WORDS = re.compile(r"([^\W\d_]{1,40}+)(['’][a-z]{1,2})?(?![\w/=(]|[.:-]\w)[*_]{0,3} ?([a-z]{0,9})")
 _ENGLISH_ENDING = re.compile(r"[a-z]{3,}(?:ing|tions?|sions?|ments?|ness|ity|ly|ed|ous|ful|ance|ence|ism)")
 
@@ -72,8 +69,7 @@ class FillerMatch(NamedTuple):
 
 class _PhraseRole(NamedTuple):
     filler: Filler
-    can_be_sentence: bool
-    can_be_lead_in: bool
+    form: Literal["sentence", "start", "lead-in", "sentence or lead-in"]
 
 
 class FillerMatcher:
@@ -83,10 +79,10 @@ class FillerMatcher:
         built_in = []
         for filler in builtin.fillers():
             if filler.name not in disable:
-                sentence, lead_in = _PhraseRole(filler, True, False), _PhraseRole(filler, False, True)
-                built_in += [(slots_of(phrase), sentence) for phrase in filler.sentences]
-                built_in += [(slots_of(phrase), lead_in) for phrase in filler.lead_ins]
-        either = _PhraseRole(CUSTOM_FILLER, True, True)
+                built_in += [(slots_of(each), _PhraseRole(filler, "start")) for each in filler.starts]
+                built_in += [(slots_of(each), _PhraseRole(filler, "sentence")) for each in filler.sentences]
+                built_in += [(slots_of(each), _PhraseRole(filler, "lead-in")) for each in filler.lead_ins]
+        either = _PhraseRole(CUSTOM_FILLER, "sentence or lead-in")
         custom = [(words, either) for words in map(_custom_phrase_words, strip) if words]
         ignored = [(words, None) for words in map(_custom_phrase_words, ignore) if words]
         self._built_in = PhraseMatcher(built_in, builtin.vocabulary().slot)
@@ -95,13 +91,23 @@ class FillerMatcher:
 
     def match(self, text: str, start: int, limit: int, places: tuple[str, ...]) -> FillerMatch | None:
         """Return the longest filler at `start` that ends by `limit` and belongs in one of `places`."""
-        emphasis = _text_at(_EMPHASIS, text, start, limit)
-        for role, end in reversed(self._phrases_at(text, start + len(emphasis), limit)):
+        emojis = _text_at(_LEADING_EMOJIS, text, start, limit)
+        emphasis = _text_at(_EMPHASIS, text, start + len(emojis), limit)
+        phrases = self._phrases_at(text, start, limit) if emojis else []  # An author's phrase may have one.
+        phrases += self._phrases_at(text, start + len(emojis + emphasis), limit)
+        for role, phrase_end in reversed(phrases):
             if role.filler.place not in places:
                 continue
-            if role.filler is not CUSTOM_FILLER and self._is_ignored(text[start:end]):
+            end = phrase_end
+            if role.form == "start":
+                end += len(_text_at(_TOPIC, text, end, min(limit, start + MAX_FILLER_LENGTH)))
+            match = _with_punctuation(role, text, start, end, limit, emphasis)
+            if match is None or (emojis and not match.is_sentence):
                 continue
-            if match := _with_punctuation(role, text, start, end, limit, emphasis):
+            if role.filler is CUSTOM_FILLER:
+                return match
+            phrase, topic = words_of(text[start:phrase_end]), words_of(text[phrase_end:end])
+            if not self._is_ignored(text[start:end]) and not _has_content(role.filler, phrase, topic):
                 return match
         return None
 
@@ -109,7 +115,7 @@ class FillerMatcher:
         """Return each phrase that starts here, with its end: shortest first, built-in before custom."""
         found: list[tuple[_PhraseRole, int]] = []
         states = [self._built_in.start, self._custom.start]
-        for word, _, end in tokens(text, start, min(limit, start + _MAX_FILLER_LENGTH)):
+        for word, _, end in tokens(text, start, min(limit, start + MAX_FILLER_LENGTH)):
             if word != "\n":
                 states = [after for state in states if (after := state.step(word))]
                 if not states:
@@ -136,6 +142,38 @@ def _custom_phrase_words(phrase: str) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _has_content(filler: Filler, phrase: tuple[str, ...], topic: tuple[str, ...]) -> bool:
+    """Whether a sentence that is worded like a filler also says something that the reader needs."""
+    vocabulary = builtin.vocabulary()
+    if filler.place == "closing":
+        words = phrase + topic
+        if any(word[0].isdigit() or word in vocabulary.word_list("caveat") for word in words):
+            return True
+        # "Shall I write it in C or Go?" asks for a choice, but "... or add more tests?" only offers more.
+        if "or" in topic and vocabulary.word_list("more").isdisjoint(words):
+            return True
+    if not topic:
+        return False
+    banned = vocabulary.slot("|".join(["<caveat>", *filler.unless])).words or frozenset()
+    return len(topic) > _MAX_TOPIC_WORDS or not banned.isdisjoint(topic) or _has_second_clause(topic)
+
+
+def _has_second_clause(topic: tuple[str, ...]) -> bool:
+    """Whether a topic runs on, as in "with the move, the van is booked" or "with it and check the logs"."""
+    word_list = builtin.vocabulary().word_list
+    if any(first == "and" and second in word_list("verb") for first, second in pairwise(topic)):
+        return True
+    outside_brackets = _BRACKETED.sub("", " ".join(topic))
+    _, *parts = (part.split() for part in outside_brackets.replace("e.g . ,", "e.g").split(","))
+    is_list = len(parts) > 1 and parts[-1][:1] in (["and"], ["or"])
+    for words in parts:
+        is_item = is_list and len(words) <= _MAX_LIST_ITEM_WORDS
+        adds_to_offer = words[:2] == ["and", "i"] or not word_list("for-example").isdisjoint(words[:1])
+        if not is_item and not adds_to_offer:
+            return True
+    return False
+
+
 def _with_punctuation(
     role: _PhraseRole, text: str, start: int, end: int, limit: int, emphasis: str
 ) -> FillerMatch | None:
@@ -147,25 +185,35 @@ def _with_punctuation(
     pause = "" if stop else _text_at(_PAUSE, text, end, limit)
     end += len(stop or pause)
     if not is_emphasis_closed:
-        if text.startswith(emphasis, end, limit):
-            end += len(emphasis)
-        else:
+        emojis = _text_at(_EMOJIS, text, end, limit)
+        if text.startswith(emojis + emphasis, end, limit):
+            end += len(emojis + emphasis)
+        elif text.startswith(emphasis, start):
             start += len(emphasis)  # The emphasis continues past the filler, so it stays.
+        else:
+            return None
     if not pause:
         after = end + len(_text_at(_EMOJIS, text, end, limit))
-        if stop or after == limit or _NEW_LINE.match(text, after, limit):
+        ends_with_emoji = after > end and _NEXT_SENTENCE.match(text, after, limit)
+        if stop or after == limit or ends_with_emoji or _NEW_LINE.match(text, after, limit):
             is_question = "?" in stop and role.filler.place == "opening"  # "Sure?" is not "Sure!".
-            if not role.can_be_sentence or is_question or text.startswith(("*", "_"), after):
+            is_advice = role.filler.is_exclaimed and stop == "."
+            if role.form == "lead-in" or is_question or is_advice or text.startswith(("*", "_"), after):
                 return None
             return FillerMatch(role.filler, start, after, is_sentence=True)
-    has_pause = bool(pause) or text.endswith(" but", 0, end)
-    if role.can_be_lead_in and _is_removable(role.filler, _rest_of_sentence(text, end, limit), has_pause):
+    if role.form in ("sentence", "start"):
+        return None
+    # Without its lead-in, "Certainly, Master Developer!" would be a bare name.
+    if role.filler.place == "opening" and _NAME.match(text, end, limit):
+        return None
+    has_pause = bool(pause) or text.endswith((" but", ", and"), 0, end)
+    if _is_removable(role.filler, _rest_of_sentence(text, end, limit), has_pause):
         return _with_capital(FillerMatch(role.filler, start, end, is_sentence=False), text, limit)
     return None
 
 
 def _rest_of_sentence(text: str, start: int, limit: int) -> list[str]:
-    limit = min(limit, start + _MAX_FILLER_LENGTH)
+    limit = min(limit, start + MAX_FILLER_LENGTH)
     words = (word for word, _, _ in tokens(text, start, limit) if word != "\n")
     return list(takewhile(lambda word: word[0] not in SENTENCE_ENDS, islice(words, _LOOKAHEAD_WORDS)))
 
@@ -179,13 +227,19 @@ def _is_removable(lead_in: Filler, following: list[str], has_pause: bool) -> boo
         return has_pause
     if lead_in.before:
         return first in lead_in.before and (has_pause or first == "i")
-    if lead_in.place == "opening" and _discusses_opener(following):
+    if lead_in.place == "opening" and (_discusses_opener(following) or _is_address(following)):
         return False
     # In "Of course, Ada." and "Sure, if you have root." the lead-in is the answer.
     if first in builtin.vocabulary().word_list("conditional"):
         return has_pause and "," in following
     has_clause = len(following) > 1 and not is_break(following[1])
     return has_pause and has_clause and first not in builtin.vocabulary().word_list("dependent")
+
+
+def _is_address(following: list[str]) -> bool:
+    """Whether the words after an opener only address the reader, as in "Sure, my friend!"."""
+    clause = list(takewhile(lambda word: not is_break(word), following))
+    return len(clause) <= _MAX_LIST_ITEM_WORDS and clause[-1] in builtin.vocabulary().word_list("addressee")
 
 
 def _discusses_opener(following: list[str]) -> bool:
@@ -243,27 +297,6 @@ def continues_previous_sentence(text: str, start: int) -> bool:
     # A condition with no main clause reaches its full stop before any comma.
     first_mark = next((word for word in words if word in ",:" or word[0] in SENTENCE_ENDS), "")
     return words[0] in word_list("conditional") and first_mark in (".", "!")
-
-
-def is_inside_letter(text: str, prose: list[Prose], protected: SpanSet, end: int) -> bool:
-    """Whether `end` is inside a letter that the reply drafts, so that a sign-off there belongs to it."""
-    paragraph_starts = {block.start for block in prose if block.is_paragraph}
-    letter_start = None
-    for block in prose:
-        for mark in _LETTER_PART.finditer(text, block.start, min(block.end, end)):
-            if protected.overlaps(*mark.span()):
-                continue
-            after = skip_space(text, mark.end())
-            if mark.lastgroup == "signature" and after < end:
-                letter_start = None
-            elif mark.lastgroup == "salutation":
-                letter_start = mark.end()
-            elif mark.lastgroup == "introduction":
-                # A letter in a code block, a list or quotation marks ends where they do.
-                is_prose = after in paragraph_starts or after < block.end
-                if is_prose and not protected.overlaps(after, after + 1):
-                    letter_start = after
-    return letter_start is not None and not _DIVIDER.search(text, letter_start)
 
 
 def skip_space(text: str, position: int) -> int:

@@ -1,7 +1,8 @@
 import pytest
 
 from persona_tui.behavior.clean import clean
-from persona_tui.behavior.rules import default_rules
+from persona_tui.behavior.markdown import reasoning_span
+from persona_tui.behavior.rules import default_rules, parse_rules
 
 RULES = default_rules()
 
@@ -96,7 +97,6 @@ def test_a_filler_stays_where_the_reply_needs_it(text):
     [
         "Dear Tom,\n\nIt is done.\n\nBest regards,\nAda",
         "Dear Tom,\n\nIt is done.\n\nSincerely,\n\nAda",
-        "Dear Tom,\n\nIt is done.\n\n---",
         "```\nDear Tom,\n\nIt is done.\n```",
         "> Dear Tom,\n>\n> It is done.",
         '"Dear Tom, it is done."',
@@ -206,4 +206,198 @@ def test_long_nested_lists_are_within_the_parsing_budget():
 @pytest.mark.parametrize("depth", [12, 40])
 def test_code_after_a_very_deep_list_is_untouched(depth):
     text = "- " * depth + "a\n\n```\nx\n\n\n\ny\n```"
+    assert clean(text, RULES).text == text
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "You're absolutely right! I apologize for the confusion. 🙏",
+        "**Great question!** 🎉 Let's dive in! 🚀",
+        "**Great question! 🎉**",
+        "🎉 Great question!",
+        "Great question 🎉",
+        "Great question!😊",
+        "What a thought-provoking question!",
+        "That's a really sharp observation.",
+        "That's a great question about shells!",
+        "That's a great question—and it gets to the heart of how shells work.",
+        "This is a clever twist on an old riddle.",
+        "You make some very good points.",
+        "You're right to question that.",
+        "You're right, and I apologize for the error in my previous answer.",
+        "Good catch! Thanks for pointing that out.",
+        "What a lovely idea!",
+        "Got it. I'd be happy to help you tidy your folders!",
+    ],
+)
+@pytest.mark.parametrize("gap", [" ", "\n\n"])
+def test_flattery_and_acknowledgements_are_removed(opener, gap):
+    assert clean(f"{opener}{gap}Use ls.", RULES).text == "Use ls."
+
+
+@pytest.mark.parametrize(
+    "sign_off",
+    [
+        "Hope this helps! 💪 Would you like me to go on?",
+        "Enjoy your trip to Rome!",
+        "I hope this helps you choose!",
+        "Hope this helps 😊 Good luck with the move!",
+        "Hope that clears things up—let me know if you'd like more examples!",
+        "Good luck, and have fun!",
+        "Happy baking! 🍞",
+        "You've got this! :)",
+        "*Let me know if you'd like a shorter version or a different tone.*",
+        "Let me know if you need help with sorting, filtering, or paging!",
+        "Let me know if you want me to walk through the flags, and I'll gladly do so.",
+        "Would you like me to explain any of the flags (e.g., the long format) in more detail?",
+        "Would you like a step-by-step breakdown?",
+        "Want me to turn this into a script?",
+        "If you'd like, I can also draft a cheat sheet. Do you want me to do that?",
+        "I can sketch a diagram if that would help. Just say the word.",
+        "If you have any questions about globbing, feel free to ask.",
+        "Is there a particular part you'd like me to expand on?",
+        "Does that make sense?",
+    ],
+)
+@pytest.mark.parametrize("gap", [" ", "\n\n", "\n\n---\n\n"])
+def test_offers_and_good_wishes_are_removed(sign_off, gap):
+    assert clean(f"Use ls.{gap}{sign_off}", RULES).text == "Use ls."
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("That's a great question, and the answer is no.", "The answer is no."),
+        ("You're absolutely right — the file is missing.", "The file is missing."),
+        ("It works. 🎉 Hope this helps!", "It works. 🎉"),
+        ("Use ls.\n\n👉 Want me to explain the flags?", "Use ls."),
+        ("Title\n---\nHope this helps!", "Title\n---"),
+        ("Dear Tom,\n\nGood luck!\n\n---\n\nHope this helps!", "Dear Tom,\n\nGood luck!"),
+        ("A toast:\n\nTo Ada. Good luck!\n\nWant me to shorten it?", "A toast:\n\nTo Ada. Good luck!"),
+        (
+            "Try this.\n\n---\n\nBye. Good luck!\n\n---\n\nHope it helps!",
+            "Try this.\n\n---\n\nBye. Good luck!\n\n---",
+        ),
+    ],
+)
+def test_only_the_filler_goes(text, cleaned):
+    assert clean(text, RULES).text == cleaned
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which database do you use? I need that to go on.",
+        "Would you like the blue or the red one?",
+        "Would you like a window seat?",
+        "Would you like me to write it in C or Go?",
+        "Would you like me to delete the old files?",
+        "Would you like me to make these changes?",
+        "Do you want me to do that?",
+        "Shall I go ahead?",
+        "Which topic? Would you like me to explain closures?",
+        "Which shell is it? Just let me know!",
+        "Let me know which one you prefer.",
+        "Let me know if you want me to run the migration.",
+        "If you share the log, I can find the cause.",
+    ],
+)
+def test_a_question_that_the_answer_depends_on_stays(question):
+    for text in (question, f"There are two ways.\n\n{question}"):
+        assert clean(text, RULES).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Certainly, Master Developer! Use ls.",
+        "Of course, my good friend! Use ls.",
+        "You're right. Your friend has the dates wrong.",
+        "You're absolutely right that it leaks. Close the file.",
+        "That's a good plan. Start on Monday.",
+        "That's a good starting point. Add tests next.",
+        "This is a great example of recursion. Look at the base case.",
+        "This is a clever twist on the puzzle where switching loses. Stay.",
+        "That's a great question, and one that nobody has settled. Read Hume.",
+        "A fun twist on carbonara uses leeks. Fry them.",
+        "Great points of interest include the fort. Go early.",
+        "I apologize for the confusion. Your refund is on its way.\n\nBest,\nAda",
+        "Skip the milk. Enjoy your coffee black.",
+        "It has shipped. Hopefully it clears customs soon.",
+        "Fun experiment: the two balls land together.",
+        "I'd be happy to help once you send the log. It is in /var.",
+        "I'm sorry for your loss. Take your time.",
+        "Use ls. I hope this helps, but back up first.",
+        "Use ls. I hope this helps, and remember to log out.",
+        "Use ls. Good luck with the move, the van comes at noon.",
+        "Use ls. Let me know if you need help: the desk closes early.",
+        "Use ls. Let me know if you need help and check the logs daily.",
+        "Bake it. Enjoy your cake within three days.",
+        "Book it. Enjoy your 20% discount!",
+        "Rest. If you have any questions, feel free to ask your pharmacist.",
+        "Work hard. Good luck is mostly preparation.",
+        "Hi Tom, the report is attached. Let me know if you'd like more details.",
+        "Here is the email:\n\n---\n\nIt is done. Let me know if you'd like more details.",
+        "Happy birthday, Sam! Have a wonderful day!",
+        "Here is the translation:\n\nSee you soon. Have a nice day!",
+        "The road is long\nThe night is cold\nGood luck on your way",
+        "Ann: I am off.\n\nBob: Bye. Have a great trip!",
+        "✅ Pack a bag\n✅ Have fun!",
+        "• Land in Rome.\n• Check in. Enjoy your stay!",
+        "Step | Say\n--- | ---\nLast | Bye. Good luck!",
+    ],
+)
+def test_content_that_is_worded_like_filler_stays(text):
+    assert clean(text, RULES).text == text
+
+
+def test_an_ignored_word_in_a_topic_keeps_the_sentence():
+    text = "Use ls. Enjoy your trip to Rome!"
+    assert clean(text, parse_rules("ignore: [rome]")).text == text
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        "<think>Sure! As an AI, I can.\n\n\n\nHope this helps!</think>",
+        "<think>\nOkay, an unclosed fence:\n```\n</think>",
+        "<Thinking>It ends at `</thinking>`. Sure!</Thinking>",
+        "<think>One.</think>\n<reasoning>Two.</reasoning>",
+        "[THINK]Okay, so.[/THINK]",
+        "Okay, the user wants a list.\n</think>",
+    ],
+)
+@pytest.mark.parametrize("gap", ["", " ", "\n", "\n\n"])
+def test_reasoning_is_untouched_and_the_opener_after_it_goes(reasoning, gap):
+    text = f"{reasoning}{gap}Great question! Use ls."
+    assert reasoning_span(text) == (0, len(reasoning))
+    assert clean(text, RULES).text == f"{reasoning}{gap}Use ls."
+
+
+def test_unclosed_reasoning_runs_to_the_end():
+    text = "\n<think>\nOkay, so.\n\nHope this helps!"
+    assert reasoning_span(text) == (1, len(text))
+    assert clean(text, RULES).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "`<think>` opens it and `</think>` closes it.",
+        "```\nhmm\n</think>\nSure! Go.\n```",
+        "    <think>code</think>",
+        "It ends with </think> and then answers.",
+        'Look for "</think>". Then cut.',
+        "Wait.\n\n<think>Hm. As an AI, I can.</think>\n\nGo.",
+    ],
+)
+def test_a_tag_in_code_or_mid_answer_is_not_leading_reasoning(text):
+    assert reasoning_span(text) is None
+    assert clean(text, RULES).text == text
+
+
+def test_the_answer_after_reasoning_is_never_emptied():
+    text = "<think>Easy.</think>\n\nSure! Hope this helps!"
     assert clean(text, RULES).text == text

@@ -14,6 +14,7 @@ FILLERS = [
     *["Sure! ", "Sure, ", "Certainly!", "**Great question!** ", "Of course, ", "As an AI, I ", "Frankly, "],
     *["I hope this helps!", "Let me know if you need more help. ", "I don't have feelings or emotions. "],
     *["Frankly.", ". Frankly. ", "\n\nFrankly.\n\n", "总之，"],
+    *["Good luck with it! ", "Want me to explain?", "Just let me know. ", "Good catch 🎉 ", "\n\n---\n\n"],
 ]
 PROSE = ["you can. ", "use it", "iptables ", "Done.", "élan ", "ßeta ", ", but ", ": ", "好。", "😊"]
 PROSE += ["But no. ", "If so.", "OK and ", "Dear Tom,\n", "\nBest,\n", "the email:\n"]
@@ -115,3 +116,12 @@ def test_evidence_indexes_the_text(texts):
             assert each.evidence or each.reason
             for item in each.evidence:
                 assert texts[item.message][item.start : item.end] == item.text != ""
+
+
+@given(replies, replies, rule_sets)
+def test_reasoning_is_kept_and_the_answer_is_not_emptied(thoughts, answer, rules):
+    reasoning = f"<think>{thoughts} </think>"
+    cleaned = clean(reasoning + answer, rules).text
+    assert cleaned.startswith(reasoning)
+    assert bool(cleaned.removeprefix(reasoning).strip()) == bool(answer.strip())
+    assert clean(cleaned, rules).text == cleaned

@@ -263,7 +263,24 @@ lists:
 
   praise: >-
     great good excellent interesting fantastic wonderful fascinating insightful thoughtful intriguing awesome
-    brilliant fun terrific
+    brilliant fun terrific <flattering>
+  # Unlike "good", these are seldom the verdict that the user asked for.
+  flattering: >-
+    interesting fascinating insightful thoughtful intriguing fun clever creative delightful lovely astute sharp
+    perceptive profound thought provoking exciting imaginative cool neat beautiful keen charming
+  also-praise: >-
+    <praise> <very> , and important classic common deep fair valid smart tricky complex nuanced timely little
+    practical philosophical hypothetical logic brain follow up
+  remark: >-
+    question questions point points observation observations insight insights catch thought topic puzzle riddle
+    teaser twist variation experiment scenario
+  proposal: >-
+    idea ideas choice plan concept project goal premise perspective take challenge problem one analogy
+    statement viewpoint argument theory hypothesis paradox dilemma debate discussion
+  mistake: confusion mistake mistakes error errors oversight misunderstanding inconvenience
+  addressee: >-
+    friend friends buddy mate matey pal boss chief captain master sir madam dear darling chap fellow lord lady
+    traveler traveller adventurer human user developer student
   task: >-
     you with that this it out your the a question request task problem issue one here today solve understand
     figure through work step by for
@@ -279,6 +296,32 @@ lists:
     should please just feel free hesitate ask reach out let know require happy glad here things topic
     matter all again anytime time unclear makes sense works helpful elaborate explain expand provide get started
     understand better bit little good luck today away changes adjustments modifications run into issues
+    tweaks problems trouble stuck along way up come comes arise always back
+  # What an assistant offers to do with words. An offer to act, such as "delete" or "book", needs an answer.
+  offer-verb: >-
+    explain elaborate expand clarify continue walk show dive delve dig break provide give suggest recommend help
+    summarize summarise compare draft write rewrite sketch outline list adjust adapt tailor tweak refine revise
+    simplify shorten translate illustrate demonstrate explore discuss cover describe generate create add include
+    put map draw turn convert format extend customize customise polish share work focus brainstorm lay
+  learn-verb: know learn see hear explore discuss dive delve dig understand
+  extra: >-
+    detail details information info example examples explanation clarification help assistance guidance tips
+    suggestions recommendations ideas resources summary breakdown overview walkthrough comparison version
+    variations alternatives diagram checklist template outline proof changes adjustments tweaks modifications
+  more: >-
+    <extra> more further any anything other another else also additional different deeper questions adjust tweak
+    refine tailor elaborate expand clarify shorter longer simpler
+  for-example: or like such including e.g etc maybe perhaps whether too
+  hobby: >-
+    coding learning hacking programming debugging scripting building testing writing reading studying cooking
+    baking grilling brewing gardening planting travels traveling travelling exploring hiking camping running
+    training gaming playing crafting creating painting drawing designing planning shopping hunting investing
+    solving puzzling experimenting editing practicing computing automating deploying querying analyzing
+  # A sign-off or a topic with one of these has a reason, a warning or an action in it.
+  caveat: >-
+    but because since unless until before otherwise although though however except must never only remember
+    forget beware careful warning avoid ensure urgently immediately emergency doctor delete erase overwrite
+    deploy proceed confirm
   dependent: but and or nor though although yet because unless except provided sir madam dear especially
   # A sentence that opens with one of these depends on the one before it.
   connective: >-
