@@ -271,11 +271,13 @@ def _adjacent_runs(text: str, matches: list[FillerMatch]) -> list[list[FillerMat
 
 def _filler_cuts(text: str, layout: Layout, matches: list[FillerMatch]) -> Iterator[_Cut]:
     blocks_with_marker = {block.start: block for block in layout.prose if not block.is_paragraph}
+    previous_end = 0
     for run in _adjacent_runs(text, matches):
         start, end = run[0].start, run[-1].end
         if (block := blocks_with_marker.get(start)) and end >= block.end:
             start = block.line_start  # An emptied list item or heading loses its marker too.
         start, end = _extend_over_space(text, start, end)
+        start, previous_end = max(start, previous_end), end  # Two cuts may reach for the same space.
         for match, following in pairwise(run):
             yield _Cut(start, following.start, match.filler.name)
             start = following.start

@@ -156,7 +156,8 @@ def _parse_from(text: str, answer_start: int) -> Layout | None:
             layout.verbatim.append((start, end))
             if kind == "code":
                 layout.code.append((start, start + len(text[start:end].rstrip("\r\n"))))
-                layout.code_texts.append(content.rstrip("\n"))
+                # The line break tells a block from inline code with the same characters.
+                layout.code_texts.append("\n" + content.rstrip("\n"))
             continue
         spans = list(_inline_code(text, start, end))
         layout.code += spans

@@ -187,7 +187,8 @@ def test_removals_name_their_rules_and_code_is_marked():
 
 
 @pytest.mark.parametrize(
-    "text", ["Sure!\n    not code, yet", "- a\n\nI don't have feelings or emotions.\n\n    code"]
+    "text",
+    ["Sure!\n    not code, yet", "Sure!\n    `x`", "- a\n\nI don't have feelings or emotions.\n\n    code"],
 )
 def test_a_cut_that_would_change_what_is_code_is_not_made(text):
     assert clean(text, RULES).text == text
@@ -401,3 +402,8 @@ def test_a_tag_in_code_or_mid_answer_is_not_leading_reasoning(text):
 def test_the_answer_after_reasoning_is_never_emptied():
     text = "<think>Easy.</think>\n\nSure! Hope this helps!"
     assert clean(text, RULES).text == text
+
+
+def test_removals_never_overlap():
+    first, second = clean("Go.\n\nFrankly.\n\n1. Frankly.", parse_rules("strip: [frankly]")).removals
+    assert first.end <= second.start
