@@ -11,6 +11,7 @@ from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.phrases import Vocabulary
 
 BLANK_LINES = "blank lines"
+REASONING = "reasoning"
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,4 +98,4 @@ def guideline_texts() -> dict[tuple[str, ...], str]:
 
 def rule_names() -> list[str]:
     names = [signal.name for kind in TEACHABLE for signal in signals(kind)]
-    return [*names, *(filler.name for filler in fillers()), BLANK_LINES]
+    return [*names, *(filler.name for filler in fillers()), BLANK_LINES, REASONING]

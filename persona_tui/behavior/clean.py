@@ -5,11 +5,12 @@ Each pass parses the Markdown, finds the fillers, and cuts them out with the spa
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import dropwhile, islice, pairwise, takewhile
 from typing import NamedTuple
 
-from persona_tui.behavior.builtin import BLANK_LINES
+from persona_tui.behavior.builtin import BLANK_LINES, REASONING
 from persona_tui.behavior.drafts import (
     is_inside_any_draft,
     is_inside_letter,
@@ -25,7 +26,7 @@ from persona_tui.behavior.fillers import (
     skip_space,
 )
 from persona_tui.behavior.labels import Cleaning, Removal
-from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet, parse_layout
+from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet, parse_layout, split_reasoning
 from persona_tui.behavior.rules import Rules
 
 _MAX_PASSES = 4
@@ -53,7 +54,18 @@ class _Cut(NamedTuple):
 
 
 def clean(text: str, rules: Rules) -> Cleaning:
-    """Remove all filler. If that would empty the reply or alter its code, return it unchanged."""
+    """Remove all filler, and the reasoning before the answer. A reply is never emptied."""
+    reasoning, answer = split_reasoning(text)
+    if not reasoning or REASONING in rules.disable or not _CONTENT.search(answer):
+        return _without_filler(text, rules)
+    cleaning, shift = _without_filler(answer, rules), len(reasoning)
+    removals = (replace(one, start=one.start + shift, end=one.end + shift) for one in cleaning.removals)
+    code = tuple((start + shift, end + shift) for start, end in cleaning.code)
+    return Cleaning(cleaning.text, (Removal(REASONING, reasoning, 0, shift), *removals), code)
+
+
+def _without_filler(text: str, rules: Rules) -> Cleaning:
+    """If removing the filler would empty the reply or alter its code, return it unchanged."""
     original = parse_layout(text)
     if original is None:
         return Cleaning(text, (), ())

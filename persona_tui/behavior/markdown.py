@@ -33,6 +33,7 @@ _LINE = re.compile(r"[^\r\n]++")
 _REASONING_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
 _REASONING_TAG = re.compile(rf"<(?:{_REASONING_NAMES})>|\[THINK\]", re.IGNORECASE)
 # Some servers put the opening tag in the prompt, so the reply has only the closing one.
+_GAP_AFTER_REASONING = re.compile(r"\s*\n|[ \t]+")
 _LONE_CLOSING_TAG = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _MENTIONED_TAG = re.compile(r"(?<=[\w,:] )<[^>]++>(?!\s*+[A-Z*#])")
 _SPACE_BEFORE_TEXT = re.compile(r"(?:[ \t]*+[\r\n])*+ {0,3}")
@@ -97,6 +98,15 @@ def reasoning_span(text: str) -> Span | None:
         end = _reasoning_end(text, opening) or len(text)
         opening = _reasoning_tag_after(text, end)
     return start, end
+
+
+def split_reasoning(text: str) -> tuple[str, str]:
+    """Return the reasoning block that starts a reply, with the blank lines after it, and then the answer."""
+    if (span := reasoning_span(text)) is None:
+        return "", text
+    gap = _GAP_AFTER_REASONING.match(text, span[1])
+    end = gap.end() if gap else span[1]
+    return text[:end], text[end:]
 
 
 def _reasoning_tag_after(text: str, position: int) -> re.Match[str] | None:

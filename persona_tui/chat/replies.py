@@ -33,6 +33,7 @@ DONE = "[DONE]"
 _CUT_SHORT = ("the reply was cut short: the connection closed", "check that the server still runs")
 _TOO_LARGE = ("the reply was cut at 1 MB", "set a reply limit on the server")
 _EMPTY = ("the model's reply was empty", "try again, or choose a model that is made for chat")
+_MAX_REASONING_CHARACTERS = 100_000
 _AT_LENGTH_LIMIT = "the reply stopped at the model's length limit"
 # Local servers take or ignore others, such as top_k. Some hosted ones reject them.
 _STANDARD_PARAMETERS = {
@@ -63,6 +64,8 @@ class Reply:
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     problem: PersonaError | None = None
+    reasoning: str = ""
+    """What the server sent in a field of its own. Reasoning in tags stays in `text`."""
     warnings: tuple[str, ...] = ()
     """How a reply that did come differs from the one that was asked for."""
 
@@ -212,6 +215,7 @@ class _ReplyBuilder:
         self._key, self._masker, self._on_text = key, StreamMasker(key), on_text
         self._started = time.perf_counter()
         self._pieces: list[str] = []
+        self._reasoning = ""
         self._bytes_left = MAX_FILE_BYTES
         self._finish_reason = ""
         self._usage: object = None
@@ -232,7 +236,9 @@ class _ReplyBuilder:
         self._finish_reason = str(look_up(choices[0], "finish_reason") or self._finish_reason)
         delta = look_up(choices[0], "delta") or look_up(choices[0], "message")
         text = _content_text(look_up(delta, "content") or look_up(delta, "refusal"))
-        has_output = bool(text or look_up(delta, "reasoning_content") or look_up(delta, "reasoning"))
+        reasoning = look_up(delta, "reasoning_content") or look_up(delta, "reasoning")
+        has_output = bool(text or reasoning)
+        self._reasoning = (self._reasoning + _content_text(reasoning))[:_MAX_REASONING_CHARACTERS]
         if has_output and self.first_token_seconds is None:
             self.first_token_seconds = time.perf_counter() - self._started
         self._add_text(self._masker.feed(text))
@@ -251,7 +257,7 @@ class _ReplyBuilder:
         elif not text.strip():
             problem = PersonaError(*_EMPTY)
         counts = self._token_count("prompt_tokens"), self._token_count("completion_tokens")
-        return Reply(text, self.first_token_seconds, *counts, problem)
+        return Reply(text, self.first_token_seconds, *counts, problem, self._key.mask(self._reasoning))
 
     def _add_text(self, piece: str) -> None:
         data = piece.encode()

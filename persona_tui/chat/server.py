@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 MAX_BODY_BYTES = 8 * MAX_FILE_BYTES
 """Enough for the longest reply with every character escaped."""
 
+LOCAL_SERVERS = {"Ollama": "http://localhost:11434", "llama.cpp": "http://localhost:8080"}
+"""Where each listens unless it is told otherwise."""
+
 _URL_HINT = "give one such as http://localhost:11434"
 _LOG_HINT = "see the server's log, and try again"
 _API_VERSION = re.compile(r"/v[0-9][a-z0-9]*(?:/|$)")
@@ -81,6 +84,15 @@ class Server:
 def models(server: Server) -> list[str]:
     """Return the names of the server's models. This blocks, so an app calls it in a thread."""
     return asyncio.run(_models(server))
+
+
+def local_models() -> list[tuple[str, Server]]:
+    """Return each model of the usual servers on this machine, with its server's name. No key is sent."""
+    found = []
+    for name, url in LOCAL_SERVERS.items():
+        with suppress(PersonaError):
+            found += [(name, Server(url, model)) for model in models(Server(url, "", timeout=2))]
+    return found
 
 
 async def _models(server: Server) -> list[str]:

@@ -70,7 +70,7 @@ def chat(
     errors = (finding.message for finding in document.parsed.findings() if finding.severity == "error")
     for warning in [*errors, *request.cut_reasons]:
         notice(f"Warning: {warning}")
-    reply = ask(server, request, is_shaped)
+    reply = _ask(server, request, is_shaped)
     text = clean(reply.text, loaded).text
     if as_json and reply.text:
         figures = ("first_token_seconds", "prompt_tokens", "reply_tokens", "warnings")
@@ -95,5 +95,5 @@ def required_server(url: str | None = None, model: str | None = None) -> Server 
     return replace(server, model=offered[0])
 
 
-def ask(server: Server, request: Request, is_shaped: bool, seed: int | None = None) -> Reply:
-    return asyncio.run(reply(server, with_sampling(request, load_settings(), is_shaped, seed)))
+def _ask(server: Server, request: Request, is_shaped: bool) -> Reply:
+    return asyncio.run(reply(server, with_sampling(request, load_settings(), is_shaped)))

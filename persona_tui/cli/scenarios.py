@@ -1,14 +1,16 @@
 """The `test` command."""
 
+import asyncio
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 import click
 
-from persona_tui.cli.chat import ask, required_server, server_options, shape_option
+from persona_tui.chat.server import Server
+from persona_tui.cli.chat import required_server, server_options, shape_option
 from persona_tui.cli.options import (
     ANY_PATH,
     existing_persona,
@@ -22,10 +24,13 @@ from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.request import Request
 from persona_tui.model.text import counted, quoted
+from persona_tui.review.model_checks import answer
 from persona_tui.review.replay import (
-    SEED,
     SIGNS,
+    Answer,
+    Outcome,
     Result,
     ResultChange,
     Router,
@@ -36,11 +41,23 @@ from persona_tui.review.replay import (
 from persona_tui.review.scenarios import Scenario
 from persona_tui.routing.matching import route
 from persona_tui.store.disk import write_user_file
-from persona_tui.store.library.listing import read_all
+from persona_tui.store.library.listing import is_collection, read_all, under
 from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
-from persona_tui.store.locations import persona_path
+from persona_tui.store.locations import expanded, persona_path
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.settings import load_settings, with_sampling
 from persona_tui.store.sidecars import read_scenarios
+
+
+@dataclass(frozen=True)
+class _Suite:
+    """One persona's scenarios. With --against, `before` runs them on the earlier version."""
+
+    reader: PersonaReader
+    file: Path
+    scenarios: Sequence[Scenario]
+    runner: ScenarioRunner
+    before: ScenarioRunner | None
 
 
 @click.command()
@@ -49,6 +66,9 @@ from persona_tui.store.sidecars import read_scenarios
     "--scenarios", "source", type=ANY_PATH, metavar="FILE", help="Default: those beside the persona."
 )
 @click.option("--against", metavar="REV", help="Also report what has changed since this revision.")
+@click.option(
+    "--repeat", type=click.IntRange(1, 1000), default=1, metavar="N", help="Ask the model N times for a rate."
+)
 @click.option("--junit", type=ANY_PATH, metavar="FILE", help="Write JUnit XML to this file.")
 @click.option("--strict", is_flag=True, help="Exit 1 for a check that was skipped, too.")
 @server_options
@@ -59,6 +79,7 @@ def test(
     path: str | None,
     source: str | None,
     against: str | None,
+    repeat: int,
     junit: str | None,
     strict: bool,
     url: str | None,
@@ -67,15 +88,73 @@ def test(
     rules: str | None,
     as_json: bool,
 ) -> None:
-    """Run the scenarios. Exits 1 when an expectation fails.
+    """Run the scenarios of a persona, or of all under a folder. Exits 1 when an expectation fails.
 
     A scenario with no reply gets one from the model, if one is set. Else its reply checks are skipped.
-    Without shaping, the model's reply is checked as it came.
+    Without shaping, the model's reply is checked as it came. Ctrl+C stops asking, and reports what was done.
     """
-    if path and Path(path).is_dir() and not persona_path(path).exists():
-        raise PersonaError(
-            "this folder is not one persona's own", "run `test` on each persona in it", path=path
+    paths = _persona_paths(path, source)
+    suites = [_suite(one, source, against, shape, rules, is_alone=one == path) for one in paths]
+    if junit and any(
+        Path(junit).resolve() == own.resolve()
+        for suite in suites
+        for own in (suite.file, *suite.reader.paths.values())
+    ):
+        raise PersonaError("that is the persona or its scenarios", "give --junit another path", path=junit)
+    needed = sum(one.needs_model * (2 if suite.before else 1) for suite in suites for one in suite.scenarios)
+    asker = _Asker(url, model, repeat, needed * repeat)
+    results, rows, has_changes = [], [], False
+    for suite in suites:
+        if len(suites) > 1 and not as_json:
+            print_text(f"{suite.reader.path}:")
+        for scenario in suite.scenarios:
+            results.append(result := asker.run(suite.runner, scenario))
+            change = ResultChange(asker.run(suite.before, scenario), result) if suite.before else None
+            has_changes |= bool(change and (any(change.lines) or change.changed_outcomes))
+            rows.append({"path": str(suite.reader.path.absolute()), **_as_json(result, change)})
+            if not as_json:
+                _print(f"{suite.file}:{scenario.line}", result, change)
+    if junit:
+        write_user_file(
+            Path(junit), junit_report(str(path if suites[1:] else suites[0].reader.path), results)
         )
+    if as_json:
+        print_json(rows)
+    else:
+        print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
+    if all(outcome.status == "skipped" for result in results for outcome in result.outcomes):
+        hint = "Give --url, or set up a server in the app." if needed else "Add `expect:` to a scenario."
+        notice("Nothing was checked." + ("" if asker.server else f" {hint}"))
+    elif against and not has_changes:
+        notice(f"No prompt or check has changed since revision {against}.")
+    allowed = ("passed",) if strict else ("passed", "skipped")
+    sys.exit(0 if all(result.status in allowed for result in results) and not asker.is_stopped else 1)
+
+
+def _persona_paths(path: str | None, source: str | None) -> list[str | None]:
+    if path is None or not is_collection(path):
+        return [path]
+    own = persona_path(path)
+    if own.exists() and (source or persona_reader(path).scenarios_path.exists()):
+        return [path]  # A folder's own persona, with scenarios of its own, is the one that is meant.
+    found = [one for one in read_all(under(expanded(path))) if one.file and not one.is_archived]
+    tested = [one for one in found if source or (one.file and read_scenarios(one.file.scenarios_path))]
+    if not tested:
+        hint = "save one from the app's playground, or give --scenarios FILE"
+        raise PersonaError("nothing was checked, as no persona under it has scenarios", hint, path=path)
+    if others := len(found) - len(tested):
+        notice(f"Left out {counted(others, 'persona')} with no scenarios.")
+    return [str(one.path) for one in tested]
+
+
+def _suite(
+    path: str | None,
+    source: str | None,
+    against: str | None,
+    shape: bool | None,
+    rules: str | None,
+    is_alone: bool,
+) -> _Suite:
     reader = persona_reader(path)
     file = Path(source) if source else reader.scenarios_path
     if not (scenarios := read_scenarios(file)):
@@ -83,43 +162,64 @@ def test(
         raise PersonaError(problem, "save one from the app's playground, or give --scenarios FILE", path=file)
     is_shaped = reader.format.has(Ability.SHAPING) if shape is None else shape
     runner = ScenarioRunner(reader.load(), load_rules(rules, path), is_shaped, _router(reader, scenarios))
-    before = replace(runner, persona=_document_at(path, against)) if against else None
-    results = [_run(runner, scenario, url, model) for scenario in scenarios]
-    changes = [
-        ResultChange(_run(before, result.scenario, url, model), result) if before else None
-        for result in results
-    ]
-    if junit:
-        if Path(junit).resolve() in {file.resolve(), *(own.resolve() for own in reader.paths.values())}:
-            raise PersonaError(
-                "that is the persona or its scenarios", "give --junit another path", path=junit
-            )
-        write_user_file(Path(junit), junit_report(str(reader.path), results))
-    if as_json:
-        print_json([_as_json(result, change) for result, change in zip(results, changes, strict=True)])
-    else:
-        for result, change in zip(results, changes, strict=True):
-            _print(f"{file}:{result.scenario.line}", result, change)
-        print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
-    if against and not any(change and (any(change.lines) or change.changed_outcomes) for change in changes):
-        notice(f"No prompt or check has changed since revision {against}.")
-    allowed = ("passed",) if strict else ("passed", "skipped")
-    sys.exit(0 if all(result.status in allowed for result in results) else 1)
-
-
-def _run(runner: ScenarioRunner, scenario: Scenario, url: str | None, model: str | None) -> Result:
+    before = None
     try:
-        if not scenario.needs_model or (server := required_server(url, model)) is None:
-            return runner.run(scenario, skip_reason="it has no reply, and no model is set")
-        reply = ask(server, runner.request(scenario), runner.is_shaped, SEED)
-        for warning in reply.warnings:
-            notice(f"{scenario.name}: warning: {warning}.")
-        if reply.problem:
-            raise reply.problem
+        before = replace(runner, persona=_document_at(path, against)) if against else None
     except PersonaError as error:
-        notice(f"{scenario.name}: {error}")
-        return runner.run(scenario, skip_reason=error.problem)
-    return runner.run(scenario, reply.text)
+        if is_alone:
+            raise
+        notice(f"Not compared: {error}")  # In a folder, a persona may be newer than that revision.
+    return _Suite(reader, file, scenarios, runner, before)
+
+
+@dataclass
+class _Asker:
+    """Gets the model's answers, shows its progress on a terminal, and asks no more after Ctrl+C."""
+
+    url: str | None
+    model: str | None
+    repeat: int
+    total: int
+    done: int = 0
+    is_stopped: bool = False
+    server: Server | None = None
+
+    def run(self, runner: ScenarioRunner, scenario: Scenario) -> Result:
+        answers: list[Answer] = []
+        try:
+            while scenario.needs_model and len(answers) < self.repeat and not self.is_stopped:
+                self.server = self.server or required_server(self.url, self.model)
+                if self.server is None:
+                    return runner.run(scenario, skip_reason="it has no reply, and no model is set")
+                answers.append(self._ask(self.server, runner, scenario, len(answers) + 1))
+                if problem := answers[-1].problem:
+                    notice(f"{scenario.name}: {problem}")
+                    if not answers[-1].text:
+                        break  # The server would fail the other runs in the same way.
+        except PersonaError as error:
+            notice(f"{scenario.name}: {error}")
+            answers.append(Answer(problem=error))
+        except KeyboardInterrupt:
+            self.is_stopped = True
+            answers.append(Answer(problem=PersonaError("stopped")))
+        for warning in dict.fromkeys(warning for one in answers for warning in one.warnings):
+            notice(f"{scenario.name}: warning: {warning}.")
+        return runner.run(scenario, answers, "stopped")
+
+    def _ask(self, server: Server, runner: ScenarioRunner, scenario: Scenario, run: int) -> Answer:
+        def sampling(request: Request, seed: int) -> Request:
+            return with_sampling(request, load_settings(), runner.is_shaped, seed)
+
+        self.done += 1
+        self._show(f"Asking the model: {self.done} of {self.total}. Ctrl+C stops.")
+        try:
+            return asyncio.run(answer(server, runner, scenario, sampling, run))
+        finally:
+            self._show("")
+
+    def _show(self, progress: str) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"\r\x1b[K{progress}", nl=False, err=True)
 
 
 def _router(reader: PersonaReader, scenarios: Sequence[Scenario]) -> Router | None:
@@ -140,34 +240,36 @@ def _document_at(path: str | None, reference: str) -> Document:
 
 
 def _as_json(result: Result, change: ResultChange | None) -> dict[str, object]:
-    checks = [
-        {
-            "check": one.expectation.check,
-            "expected": one.expectation.value,
-            "status": one.status,
-            "detail": one.detail,
-        }
-        for one in result.outcomes
-    ]
-    if change is None:
-        return {"name": result.scenario.name, "status": result.status, "checks": checks}
-    checks = [check | {"was": old.status} for check, old in zip(checks, change.old.outcomes, strict=True)]
-    lines = dict(zip(("prompt_removed", "prompt_added"), change.lines, strict=True))
+    checks = []
+    for index, one in enumerate(result.outcomes):
+        expected, old = one.expectation, change.old.outcomes[index] if change else None
+        check: dict[str, object] = {"check": expected.check, "expected": expected.value}
+        check |= {"status": one.status, "detail": one.detail} | ({"was": old.status} if old else {})
+        if result.scenario.is_model_check(expected):
+            check |= {"passes": one.passes, "runs": one.runs}
+            check |= {"was_passes": old.passes, "was_runs": old.runs} if old else {}
+        checks.append(check)
+    lines = dict(zip(("prompt_removed", "prompt_added"), change.lines, strict=True)) if change else {}
     return {"name": result.scenario.name, "status": result.status, "checks": checks, **lines}
+
+
+def _rates(outcome: Outcome, old: Outcome | None) -> str:
+    if outcome.runs < 2:
+        return ""
+    return f": passed {outcome.rate}" + (f", and {old.rate} before" if old and old.runs else "")
 
 
 def _print(place: str, result: Result, change: ResultChange | None) -> None:
     where = f" ({place})" if result.status == "failed" else ""
     print_text(f"{SIGNS[result.status]} {result.scenario.name}: {result.status}{where}")
     turned = {new for _, new in change.changed_outcomes} if change else set()
-    for outcome in result.outcomes:
-        status = (
-            ("began to fail" if outcome.status == "failed" else "now passes")
-            if outcome in turned
-            else outcome.status
-        )
-        if status != "passed":
-            print_text(f"  {SIGNS[outcome.status]} {status}: {outcome}")
+    for index, outcome in enumerate(result.outcomes):
+        status: str = outcome.status
+        if outcome in turned:
+            status = "began to fail" if status == "failed" else "now passes"
+        rates = _rates(outcome, change.old.outcomes[index] if change else None)
+        if status != "passed" or rates or outcome.detail:
+            print_text(f"  {SIGNS[outcome.status]} {status}: {outcome}{rates}")
     if change and any(change.lines):
         print_text(f"  The prompt for {quoted(result.scenario.messages[-1])} has changed:")
         print_diff(

@@ -1,8 +1,8 @@
 """Running scenarios against a persona, comparing two runs, and reporting them. No model is called here."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -10,6 +10,7 @@ from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import PersonaState
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, Values, items_of
 from persona_tui.model.instructions import instructions_in
 from persona_tui.model.request import Request
@@ -18,17 +19,25 @@ from persona_tui.model.sequences import differences
 from persona_tui.model.text import visible
 from persona_tui.model.wording import Force
 from persona_tui.render.prompt import Conversation, Shaping, system_prompt
-from persona_tui.review.scenarios import LABELS, Expectation, Scenario
+from persona_tui.review.scenarios import LABELS, REPLY_SHOULD, Expectation, Scenario
 from persona_tui.routing.matching import Routing
 
 Status = Literal["passed", "failed", "skipped"]
 SIGNS = {"passed": "✓", "failed": "✗", "skipped": "–"}
 Router = Callable[[Values, str], Routing]
 """Routes a message, with the given values standing in for those of the persona under test."""
-SEED = 1
-"""The model's seed, so that a scenario gets the same reply each time if the server supports it."""
-NEEDS_MODEL = "it has no reply, and the model was not asked"
+NEEDS_MODEL = "the model was not asked"
 _JUNIT_TAGS = {"failed": "failure", "skipped": "skipped"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One reply from the model, with its opinion of that reply for each `reply_should`."""
+
+    text: str = ""
+    warnings: tuple[str, ...] = ()
+    problem: PersonaError | None = None
+    opinions: Mapping[str, bool | PersonaError] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,13 @@ class Outcome:
     expectation: Expectation
     status: Status
     detail: str = ""
+    passes: int = 0
+    runs: int = 0
+    """For a check that needs the model, how many replies were checked."""
+
+    @property
+    def rate(self) -> str:
+        return f"{self.passes} of {self.runs}"
 
     def __str__(self) -> str:
         return f"{self.expectation} ({self.detail})" if self.detail else str(self.expectation)
@@ -71,13 +87,14 @@ class ScenarioRunner:
         shaping = Shaping(self.rules) if self.is_shaped else None
         return Conversation(scenario.messages).request(self.persona, shaping)
 
-    def run(self, scenario: Scenario, reply: str | None = None, skip_reason: str = NEEDS_MODEL) -> Result:
-        """Run a scenario's checks. `reply` is the model's, and is used if the scenario has none."""
-        if scenario.reply is not None:
-            reply = scenario.reply
-        # A runtime that does not shape shows its user the model's reply as it came.
-        if reply is not None and (self.is_shaped or scenario.reply is not None):
-            reply = clean(reply, self.rules).text
+    def as_shown(self, scenario: Scenario, reply: str) -> str:
+        """A runtime that does not shape shows its user the model's reply as it came."""
+        return clean(reply, self.rules).text if self.is_shaped or scenario.reply is not None else reply
+
+    def run(
+        self, scenario: Scenario, answers: Sequence[Answer] = (), skip_reason: str = NEEDS_MODEL
+    ) -> Result:
+        """Run a scenario's checks. One that needs the model passes only if it does for every answer."""
         prompt, labels = self.prompt(scenario), read_labels(scenario.messages, self.rules)
 
         def check(expected: Expectation) -> Outcome:
@@ -86,10 +103,24 @@ class ScenarioRunner:
                 return _outcome(expected, label == expected.value, f"it is {label}")
             if expected.check == "routes_to":
                 return self._check_routing(expected, scenario.messages[-1])
-            text = prompt if expected.check.startswith("prompt_") else reply
-            return Outcome(expected, "skipped", skip_reason) if text is None else _check_text(expected, text)
+            if scenario.is_model_check(expected):
+                outcomes = [self._check_answer(scenario, expected, answer) for answer in answers]
+                return _combined(outcomes) if outcomes else Outcome(expected, "skipped", skip_reason)
+            is_of_prompt = expected.check.startswith("prompt_")
+            return _check_text(
+                expected, prompt if is_of_prompt else self.as_shown(scenario, scenario.reply or "")
+            )
 
         return Result(scenario, prompt, tuple(map(check, scenario.expectations)))
+
+    def _check_answer(self, scenario: Scenario, expected: Expectation, answer: Answer) -> Outcome:
+        if answer.problem:
+            return Outcome(expected, "skipped", answer.problem.problem)
+        if expected.check != REPLY_SHOULD:
+            return _check_text(expected, self.as_shown(scenario, answer.text))
+        if isinstance(opinion := answer.opinions[expected.value], PersonaError):
+            return Outcome(expected, "skipped", opinion.problem)
+        return Outcome(expected, "passed" if opinion else "failed", "a model's opinion")
 
     def _check_routing(self, expected: Expectation, message: str) -> Outcome:
         if self.router is None:
@@ -98,6 +129,12 @@ class ScenarioRunner:
         is_active = any(match.candidate.slug == expected.value for match in active)
         chosen = ", ".join(f"{match.candidate.slug} by {match.reason}" for match in active[:5])
         return _outcome(expected, is_active, f"it goes to {chosen or 'no persona'}")
+
+
+def _combined(outcomes: Sequence[Outcome]) -> Outcome:
+    worst = min(outcomes, key=lambda one: ("failed", "skipped", "passed").index(one.status))
+    statuses = [one.status for one in outcomes]
+    return replace(worst, passes=statuses.count("passed"), runs=len(statuses) - statuses.count("skipped"))
 
 
 def _check_text(expected: Expectation, text: str) -> Outcome:
@@ -115,8 +152,8 @@ def _check_text(expected: Expectation, text: str) -> Outcome:
 def boundary_checks(persona: PersonaState) -> list[str]:
     """Return texts for `prompt_contains` that fail if a boundary goes, or the heading that gives it force."""
     texts = list(items_of(persona.values.get(BOUNDARIES)))
-    for field in (field for field in persona.format.fields if not field.is_list):
-        for one in instructions_in(field, persona.values[field.name]):
+    for prose in (one for one in persona.format.fields if not one.is_list):
+        for one in instructions_in(prose, persona.values[prose.name]):
             if one.inherited_force is Force.FORBIDS and one.section and one.section.force is Force.FORBIDS:
                 texts.append(one.section.title)
             if one.is_boundary:
@@ -161,7 +198,8 @@ def tally(results: Sequence[Result]) -> str:
     """Count the checks by status, as in "3 passed, 1 failed"."""
     statuses = [outcome.status for result in results for outcome in result.outcomes]
     counts = (f"{statuses.count(status)} {status}" for status in SIGNS if status in statuses)
-    return ", ".join(counts) or "no checks"
+    text = ", ".join(counts) or "no checks"
+    return f"{text}, so nothing was checked" if set(statuses) == {"skipped"} else text
 
 
 def junit_report(name: str, results: Sequence[Result]) -> bytes:

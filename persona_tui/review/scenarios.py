@@ -16,6 +16,7 @@ from persona_tui.model.text import quoted
 FORMAT_VERSION = 1
 """Version 1 is a bare list. A later version would be a mapping with a `version` key."""
 LABELS = {"tone": TONES, "intent": INTENTS, "urgency": URGENCIES}
+REPLY_SHOULD = "reply_should"
 CHECKS = (
     *LABELS,
     "routes_to",
@@ -24,6 +25,7 @@ CHECKS = (
     "reply_contains",
     "reply_lacks",
     "reply_max_words",
+    REPLY_SHOULD,
 )
 _KEYS = ("name", "messages", "reply", "expect")
 
@@ -44,7 +46,7 @@ class Expectation:
         return self.value in other.value if self.check.endswith("_lacks") else self.value == other.value
 
     def __str__(self) -> str:
-        is_text = self.check.endswith(("_contains", "_lacks"))
+        is_text = self.check.endswith(("_contains", "_lacks", "_should"))
         return f"{self.check}: {quoted(self.value, 60) if is_text else self.value}"
 
 
@@ -58,7 +60,10 @@ class Scenario:
 
     @property
     def needs_model(self) -> bool:
-        return self.reply is None and any(one.check.startswith("reply_") for one in self.expectations)
+        return any(map(self.is_model_check, self.expectations))
+
+    def is_model_check(self, expected: Expectation) -> bool:
+        return expected.check == REPLY_SHOULD or (self.reply is None and expected.check.startswith("reply_"))
 
 
 def parse_scenarios(text: str) -> list[Scenario]:

@@ -28,7 +28,7 @@ SCOPES = {
     "app": "Everywhere",
 }
 _KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
-_NEED_A_PERSONA = {"save", "save_with_note", "problems", "shaping", "convert", "export", "import_file"}
+_NEED_A_PERSONA = {"new", "save", "save_with_note", "problems", "shaping", "convert", "export", "import_file"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Action:
     default_keys: str  # Comma-separated. With none, the action is only in the palette.
     help: str
     footer: str = ""
-    optional: bool = False  # Dropped from the footer if it would need another line.
+    optional: bool = False  # The last to get a place in the footer.
 
     @property
     def id(self) -> str:
@@ -65,7 +65,7 @@ ACTIONS = (
     Action("list", "move_down", "ctrl+down,alt+down", "Move the item down", "down"),
     Action("dial", "less", "left", "Lower it, or take the value before. With shift, by 0.01", "less"),
     Action("dial", "more", "right", "Raise it, or take the next value. You can also type a number", "more"),
-    Action("dial", "unset", "ctrl+r,delete", "Go back to the default", "default"),
+    Action("dial", "unset", "delete", "Go back to the default", "default"),
     Action("entries", "choose", "enter", "Edit this entry, or add one", "edit"),
     Action("entries", "remove_item", "ctrl+r,delete", "Remove the entry", "remove"),
     Action("prose", "move_up", "ctrl+up,alt+up", "Move the instruction up; on a heading, the section"),
@@ -82,14 +82,22 @@ ACTIONS = (
     Action("outline", "move_down", "ctrl+down,alt+down", "Move the section down", "down"),
     Action("outline", "remove_item", "ctrl+r", "Remove the section", "remove"),
     Action("edit", "find", "ctrl+f", "Find and replace", "find"),
+    Action(
+        "edit",
+        "compare",
+        "f9",
+        "Compare the replies with and without this instruction",
+        "try without",
+        optional=True,
+    ),
     Action("edit", "line_history", "ctrl+b", "Show this instruction's history", "blame", optional=True),
     Action("edit", "next_section", "f6", "Go to the next section of the form", "section"),
     Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", optional=True),
     Action("edit", "undo", "ctrl+z", "Undo", "undo"),
     Action("edit", "redo", "ctrl+y", "Redo", "redo", optional=True),
     Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR"),
-    Action("edit", "revert_override", "f7", "Revert this field to its template's value"),
-    Action("edit", "templates", "f9", "Apply, save, edit or delete a template", "templates", optional=True),
+    Action("edit", "revert_override", "", "Revert this field to its template's value"),
+    Action("edit", "templates", "", "Apply, save, edit or delete a template"),
     Action("edit", "revert", "", "Revert the draft to the saved file"),
     Action("timeline", "mark", "space,m", "Mark this entry, to compare others with it", "mark"),
     Action("timeline", "next_view", "ctrl+l,v", "Compare as source, fields, prompt or behaviour", "view"),
@@ -118,50 +126,56 @@ ACTIONS = (
     Action("parts", "choose", "enter", "Go to where this part comes from", "go there"),
     Action("parts", "copy", "c", "Copy the text", "copy"),
     Action("parts", "write", "w", "Write the text to a file", "write"),
-    Action("preview", "next_view", "ctrl+l", "Show the prompt, the shaped prompt or the sheet", "view"),
-    Action("message", "send", "enter", "Add the message to the conversation", "add turn"),
+    Action("preview", "next_view", "ctrl+l", "Show the prompt, with guidelines, or the sheet", "view"),
+    Action("message", "send", "enter", "Send the message; with a server set, the model replies", "send"),
     Action("message", "new_line", "ctrl+j", "Start a new line"),
-    Action("message", "teach", "f7", "This word signals…", "teach"),
-    Action("reply", "teach", "f7", "Strip this phrase from replies", "teach"),
+    Action("message", "teach", "f7", "Teach the rules what this word signals", "teach", optional=True),
+    Action("reply", "teach", "f7", "Teach the rules to remove this phrase", "teach", optional=True),
     Action("turns", "choose", "enter", "Edit the turn", "edit"),
     Action("turns", "remove_item", "ctrl+r,delete", "Remove the turn", "remove"),
     Action("control", "previous", "left", "Take the previous value", "previous"),
     Action("control", "next", "right,space,enter", "Take the next value", "next"),
-    Action("control", "automatic", "ctrl+r,delete,backspace", "Remove the override", "automatic"),
+    Action("control", "automatic", "delete,backspace", "Go back to what the rules say", "automatic"),
     Action("routing", "clock", "enter", "Set the clock", "clock"),
     Action("routing", "earlier", "left", "Put the clock back an hour", "earlier", optional=True),
     Action("routing", "later", "right", "Put the clock forward an hour", "later", optional=True),
-    Action("routing", "now", "ctrl+r,delete", "Go by the real clock", "now", optional=True),
+    Action("routing", "now", "delete", "Go by the real clock", "now", optional=True),
     Action("routing", "semantic", "m", "Turn on matching by meaning", "meaning"),
     Action("routing", "ask_model", "a", "Ask the chat model for the scores", "scores"),
-    Action("playground", "ask", "ctrl+g", "Get a reply from the model", "get reply"),
+    Action("playground", "stop", "escape", "Stop the model, or clear the message", "clear"),
+    Action("playground", "ask", "ctrl+t", "Get a reply from the model", "reply"),
+    Action("playground", "present", "shift+f5", "Show only what an audience needs, or all again", "present"),
     Action("playground", "compare", "f9", "Compare replies with a revision or another persona", "compare"),
-    Action("playground", "stop", "escape", "Stop the model"),
     Action("playground", "keep", "ctrl+k", "Keep the conversation as a scenario", "keep"),
     Action("playground", "set_up", "", "Set up the chat server"),
-    Action("playground", "sample", "f6", "Fill in a sample message and reply", "sample"),
-    Action("playground", "zoom", "ctrl+l", "Enlarge this pane, or bring the others back", "zoom"),
+    Action("playground", "sample", "ctrl+d", "Fill in a sample message and reply", "sample", optional=True),
+    Action(
+        "playground", "next_view", "ctrl+l", "Show what is added, why, the context or the routing", "view"
+    ),
     Action("playground", "start_over", "", "Start a new conversation"),
     Action("scenarios", "try", "enter", "Try the scenario in the playground", "try it"),
-    Action("scenarios", "ask", "ctrl+g", "Get the model's replies for checks that need one", "get replies"),
+    Action("scenarios", "ask", "ctrl+t", "Get the model's replies for checks that need one", "get replies"),
     Action("scenarios", "stop", "escape", "Stop the model"),
-    Action("scenarios", "edit", "e", "Open the scenario file in $EDITOR", "edit file"),
+    Action("scenarios", "open_editor", "ctrl+g,e", "Open the scenario file in $EDITOR", "$EDITOR"),
     Action("library", "open", "enter", "Open the persona", "open"),
-    Action("library", "new", "ctrl+n", "Build a new persona", "new"),
-    Action("library", "mark", "f6", "Mark the persona, to edit it with others or to compare it", "mark"),
+    Action("library", "new", "ctrl+n", "Make a new persona", "new"),
+    Action("library", "mark", "ctrl+space,ctrl+@,insert", "Mark the persona, to edit or compare it", "mark"),
     Action("library", "mark_all", "ctrl+a", "Mark every match", "all"),
-    Action("library", "edit_many", "ctrl+e", "Edit the marked personas at once", "edit marked"),
+    Action(
+        "library", "edit_many", "ctrl+e", "Edit the marked personas, or rename, copy or archive one", "change"
+    ),
     Action("library", "undo", "ctrl+z", "Take back the last edit of many"),
-    Action("library", "duplicate", "ctrl+d", "Duplicate the persona", "duplicate", optional=True),
-    Action("library", "rename", "f7", "Rename the persona", "rename", optional=True),
+    Action("library", "duplicate", "", "Duplicate the persona"),
+    Action("library", "rename", "", "Rename the persona"),
     Action("library", "skipped", "", "List the files that were skipped"),
     Action("library", "next_view", "ctrl+l", "Compare as fields, prompt or source"),
-    Action("library", "archive", "ctrl+r", "Archive the persona, or bring it back", "archive", optional=True),
+    Action("library", "archive", "", "Archive the persona, or bring it back"),
     Action("library", "back", "escape", "Clear the marks and the search, or go back", "back", optional=True),
     Action("app", "save", "ctrl+s", "Save", "save"),
-    Action("app", "save_with_note", "ctrl+n", "Save with a note", "note", optional=True),
+    Action("app", "save_with_note", "alt+s", "Save with a note"),
+    Action("app", "new", "ctrl+n", "Make a new persona", "new", optional=True),
     Action("app", "problems", "f8", "List problems and their fixes"),
-    Action("app", "shaping", "shift+f5", "Switch shaping, which adds our guidelines to what is sent"),
+    Action("app", "shaping", "shift+f6", "Switch shaping, which adds our guidelines to what is sent"),
     Action("app", "edit", "f2", "Go to Edit"),
     Action("app", "timeline", "f3", "Go to Timeline"),
     Action("app", "preview", "f4", "Go to Preview"),
@@ -172,7 +186,7 @@ ACTIONS = (
     Action("app", "convert", "f10", "Export or import", "export", optional=True),
     Action("app", "export", "", "Export in another format"),
     Action("app", "import_file", "", "Import a file into this persona"),
-    Action("app", "next_screen", "ctrl+t", "Go to the next screen"),
+    Action("app", "next_screen", "ctrl+pagedown", "Go to the next screen"),
     Action("app", "next_pane", "tab", "Focus the next field or pane"),
     Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane"),
     Action("app", "theme", "", "Change the theme"),
@@ -181,6 +195,8 @@ ACTIONS = (
     Action("app", "quit", "ctrl+q", "Quit", "quit"),
 )
 ACTIONS_BY_ID = {action.id: action for action in ACTIONS}
+FORMER_IDS = {"playground.zoom": "playground.present", "scenarios.edit": "scenarios.open_editor"}
+"""The ids that settings may still hold."""
 
 
 def bindings(scope: str) -> list[BindingType]:

@@ -231,11 +231,17 @@ class Pane(Container):
     def enter(self) -> None:
         """Called when the user switches to this screen."""
 
+    def leave(self) -> None:
+        """Called when the user switches from this screen."""
+
     def reveal(self, field: str, line: int = 0) -> None:
         """Go to a field or a line of the source, on a screen that shows them."""
 
     async def reveal_phrase(self, phrase: str, line: int) -> None:
         """Go to a phrase, on a screen that shows the fields."""
+
+    def show_scope(self, scope: str) -> None:
+        """Bring the widget of a scope into view, if it is in a view that is not the current one."""
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         return widgets

@@ -1,7 +1,7 @@
 """The help page and the command palette, both made from the table of actions."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -18,9 +18,10 @@ from persona_tui.ui.widgets.text import MARGIN, Cell, plain
 from persona_tui.ui.widgets.views import Row, priority_bindings, text_row
 
 _KEY_COLUMN_WIDTH = 22
+Reason = Callable[[Action], str]
 
 
-def help_page(keymap: Keymap, current_screen: str) -> Page:
+def help_page(keymap: Keymap, current_screen: str, why_unavailable: Reason) -> Page:
     """List the current screen's keys, then the global ones, then the rest. Its button opens the palette."""
     screens = {action.scope: action.screen for action in ACTIONS}
 
@@ -29,11 +30,15 @@ def help_page(keymap: Keymap, current_screen: str) -> Page:
 
     rows: list[Row] = []
     for scope in sorted(SCOPES, key=order):
+        reasons = {action: why_unavailable(action) for action in ACTIONS if action.scope == scope}
+        if len(set(reasons.values())) == 1 and (reason := next(iter(reasons.values()))):
+            rows += [text_row(f"{SCOPES[scope]}: {reason}", "faint"), text_row("")]
+            continue
         rows.append(text_row(SCOPES[scope], "heading"))
-        for action in ACTIONS:
-            if action.scope == scope:
-                keys = Cell(keymap.all_labels(action.id), (), "accent", MARGIN, width=_KEY_COLUMN_WIDTH)
-                rows.append(Row([keys, Cell(action.help)]))
+        for action, reason in reasons.items():
+            keys = Cell(keymap.all_labels(action.id), (), "accent", MARGIN, width=_KEY_COLUMN_WIDTH)
+            help = Cell(f"{action.help} ({reason})", role="faint") if reason else Cell(action.help)
+            rows.append(Row([keys, help]))
         rows.append(text_row(""))
     return Page("Keys · ↑ ↓ to scroll", rows[:-1], [Option("Search and run", keymap.keys("app.palette")[0])])
 
@@ -71,11 +76,16 @@ def theme_palette() -> Palette:
     return Palette([ThemeProvider], placeholder="Search the themes…")
 
 
-def action_palette(keymap: Keymap, active_scopes: Collection[str], run: Callable[[str], None]) -> Palette:
-    """Offer every action, starting with those of the focused widget. `run` is given the chosen one's id."""
-    actions = sorted(ACTIONS, key=lambda action: action.scope not in active_scopes)
+def action_palette(
+    keymap: Keymap, screen: str, why_unavailable: Reason, run: Callable[[str], None]
+) -> Palette:
+    """Offer this screen's actions, then the global ones, then the rest. `run` is given the chosen id."""
+    reasons = {action: why_unavailable(action) for action in ACTIONS if action.id != "library.new"}
+    actions = sorted(reasons, key=lambda one: (bool(reasons[one]), one.screen != screen, one.screen != ""))
 
     def entry(title: Content, action: Action) -> Content:
+        if reason := reasons[action]:
+            return title + plain(f"  {reason}", "not bold italic $foreground 60%")
         return title + plain(f"  {keymap.label(action.id)}", "not bold $text-accent")
 
     class ActionProvider(Provider):
@@ -89,7 +99,7 @@ def action_palette(keymap: Keymap, active_scopes: Collection[str], run: Callable
             for action in actions:
                 title = _title(action)
                 if score := matcher.match(title):
-                    if action.scope in active_scopes:
+                    if action.screen in (screen, "") and not reasons[action]:
                         score *= 1.1
                     yield Hit(score, entry(matcher.highlight(title), action), partial(run, action.id), title)
 

@@ -11,7 +11,7 @@ from textual.content import Content
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
-from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, key_label
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, FORMER_IDS, Action, key_label
 from persona_tui.ui.widgets.text import clickable, plain
 
 _NAMED = "f1?[1-9]|f10|up|down|left|right|home|end|pageup|pagedown|insert|delete|backspace|tab|enter|escape"
@@ -45,19 +45,21 @@ class Keymap:
         return self.label(id).replace("ctrl+", "^")
 
     def all_labels(self, id: str) -> str:
-        return ", ".join(map(key_label, self.keys(id))) or "palette"
+        # ctrl+@ is how most terminals send ctrl+space.
+        return ", ".join(key_label(key) for key in self.keys(id) if key != "ctrl+@") or "palette"
 
     def hint(self, id: str, text: str) -> Content:
         """Return the key followed by the text. Clicking it runs the action."""
-        return clickable(plain(self.short_label(id), "bold $text-accent") + plain(f" {text}"), action=id)
+        key = self.short_label(id)
+        return clickable(plain(key, "bold $text-accent") + plain(f" {text}" if key else text), action=id)
 
 
 def checked(given: Mapping[str, str]) -> dict[str, str]:
     """Return the settings' keys under Textual's names. They win over other actions' defaults."""
     remapped = {}
     for id, keys in given.items():
-        action = _find_action(id)
-        remapped[id] = ",".join(_parse_key(action, key.strip()) for key in keys.split(","))
+        action = _find_action(FORMER_IDS.get(id, id))
+        remapped[action.id] = ",".join(_parse_key(action, key.strip()) for key in keys.split(","))
     displaced = {}
     for other in ACTIONS:
         rivals = [id for id in remapped if _active_together(ACTIONS_BY_ID[id], other)]

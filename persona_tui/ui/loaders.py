@@ -142,6 +142,16 @@ class RoutingLoader:
         """Return the pool, with the drafts of open personas in place of their files."""
         return (self.pool or RoutingPool.of(())).with_drafts(self._drafts())
 
+    @property
+    def has_choice(self) -> bool:
+        """Whether a message could be routed by anything but weight."""
+        return self.state.current is not None and any(one.can_match for one in self._choices())
+
+    def _choices(self) -> list[Candidate]:
+        candidates = self.candidates()
+        is_lone_agent = len(candidates) == 1 and not (candidates[0].keywords or candidates[0].domains)
+        return [] if is_lone_agent else candidates
+
     def router(self) -> Router | None:
         """Return a function that is safe to call from a thread, or None while loading."""
         pool, drafts, file = self.pool, self._drafts(), self.state.session.file

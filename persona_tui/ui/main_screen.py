@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.content import Content
 from textual.dom import DOMNode
-from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from persona_tui.formats import detect
 from persona_tui.formats.base import Ability
 from persona_tui.render.sheet import display_name
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, bindings
@@ -23,8 +23,14 @@ from persona_tui.ui.widgets.text import clickable, clipped, plain
 from persona_tui.ui.widgets.workers import cancel_workers
 
 _TABS = ("edit", "timeline", "preview", "playground")
-_NEEDED_ABILITY = {"timeline.rollback": Ability.BACKUPS, "timeline.reset": Ability.DEFAULTS}
-_MAX_FOOTER_LINES = 2
+_NEEDED_ABILITY = {
+    "timeline.rollback": Ability.BACKUPS,
+    "timeline.audit": Ability.BACKUPS,
+    "timeline.reset": Ability.DEFAULTS,
+    "edit.templates": Ability.TEMPLATES,
+    "edit.revert_override": Ability.TEMPLATES,
+}
+_ALWAYS_IN_FOOTER = ("app.help", "app.quit", "app.library")
 _MUTED = "$foreground 72%"
 
 
@@ -116,6 +122,7 @@ class MainScreen(Screen[None]):
             pane.display = False
             await self._body.mount(pane)
             self._panes[name] = pane
+        self.pane.leave()
         self.set_focus(None)
         self.app.clear_notifications()
         self.pane = self._panes[name]
@@ -144,14 +151,27 @@ class MainScreen(Screen[None]):
         widgets = (node for node in [*ancestors, self.pane, self] if isinstance(node, Widget))
         return {scope: widget for widget in widgets if (scope := getattr(widget, "SCOPE", ""))}
 
-    def applies(self, action: Action) -> bool:
-        """Return whether the footer should offer this action for the current screen and format."""
-        if self.in_library:
-            return not action.needs_persona and action.id not in ("app.library", "app.scenarios")
-        format = self.app.session.file.format
-        if action.id == "edit.next_section":
-            return len({field.section for field in format.fields if field.editable}) > 1
-        return action.id not in _NEEDED_ABILITY or format.has(_NEEDED_ABILITY[action.id])
+    def why_unavailable(self, action: Action) -> str:
+        """Return why an action does nothing for this screen and persona, or "" if it works."""
+        if self.in_library and action.needs_persona:
+            return "" if action.name == "new" else "open a persona first"
+        if (session := self.app.state.current) is None:
+            return "" if action.screen in ("", "library") else "open a persona first"
+        format = session.file.format
+        if action.id in _NEEDED_ABILITY and not format.has(_NEEDED_ABILITY[action.id]):
+            return "only for a Missy file"
+        fields = [field for field in format.fields if field.editable]
+        if action.id == "edit.next_section" and len({field.section for field in fields}) < 2:
+            return "this form has one section"
+        if action.scope == "entries" and not any(field.members for field in fields):
+            return "only for a character card"
+        if action.scope == "routing" and not (self.app.routing and self.app.routing.has_choice):
+            return "there is nothing to route by"
+        return ""
+
+    def _is_for_footer(self, action: Action) -> bool:
+        is_elsewhere = action.needs_persona or action.id in ("app.library", "app.scenarios")
+        return not (self.in_library and is_elsewhere) and not self.why_unavailable(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         known = ACTIONS_BY_ID.get(f"app.{action}")
@@ -166,11 +186,14 @@ class MainScreen(Screen[None]):
         self.app.start_flow(self._go_and_run, ACTIONS_BY_ID[id])
 
     async def _go_and_run(self, action: Action) -> None:
-        if self.in_library and action.needs_persona:
-            self.app.notify("That works on an open persona: press enter on one first.", severity="warning")
+        if action.name == "new":
+            action = ACTIONS_BY_ID["library.new"]
+        if action.scope != "routing" and (reason := self.why_unavailable(action)):
+            self.app.notify(f"That is unavailable: {reason}.", severity="warning")
             return
         if action.scope not in self.scopes():
             await self.show_pane(action.screen)
+        self.pane.show_scope(action.scope)
         if action.scope not in self.scopes():
             for widget in self.pane.walk_children(Widget):
                 if getattr(widget, "SCOPE", "") == action.scope and widget.focusable:
@@ -189,7 +212,8 @@ class MainScreen(Screen[None]):
             self.app.stylesheet.update_nodes(frames)  # Restyles the frames, but not their contents.
             self._active_frame = frame
         scopes = self.scopes()
-        self._footer.show([action for action in ACTIONS if action.scope in scopes and self.applies(action)])
+        here = (action for action in ACTIONS if action.scope in scopes and action.footer)
+        self._footer.show([one for one in here if self._is_for_footer(one)], self.pane.SCOPE)
 
     # The global actions
 
@@ -227,6 +251,9 @@ class MainScreen(Screen[None]):
             self.set_focus(order[(order.index(self.focused) + step) % len(order)])
         elif order:
             self.set_focus(order[0])
+
+    def action_new(self) -> None:
+        self.start_action("library.new")
 
     def action_save(self) -> None:
         from persona_tui.ui.flows.saving import save
@@ -276,13 +303,18 @@ class MainScreen(Screen[None]):
     def action_palette(self) -> None:
         from persona_tui.ui.help import action_palette
 
-        self.app.push_screen(action_palette(self.app.keymap, self.scopes(), self.start_action))
+        self.app.push_screen(
+            action_palette(self.app.keymap, self.pane.SCOPE, self.why_unavailable, self.start_action)
+        )
 
     def action_help(self) -> None:
         from persona_tui.ui.help import help_page
 
         async def show_help() -> None:
-            if await self.app.ask(help_page(self.app.keymap, self.pane.SCOPE)) is not None:
+            if (
+                await self.app.ask(help_page(self.app.keymap, self.pane.SCOPE, self.why_unavailable))
+                is not None
+            ):
                 self.action_palette()
 
         self.app.start_flow(show_help)
@@ -292,7 +324,7 @@ class MainScreen(Screen[None]):
 
 
 class Header(Widget):
-    """The persona's name, version and status, then the tabs, then the file's name."""
+    """The persona's name and status, then the tabs, then the file's name."""
 
     def __init__(self, keymap: Keymap) -> None:
         super().__init__()
@@ -307,7 +339,9 @@ class Header(Widget):
         if session := state.current:
             self._tabs = list(dict.fromkeys([*_TABS, screen]))
             self._persona_name, self._status = self._name_of(session), _status_of(session)
-            self._path = "/".join(session.file.own_path.parts[-2:])
+            path = session.file.own_path
+            is_told_by_folder = detect.is_folder_file(path.name) and path.parent.name
+            self._path = f"{path.parent.name}/{path.name}" if is_told_by_folder else path.name
         else:
             self._tabs = [screen]
             self._persona_name = state.folder.name if state.folder else ""
@@ -347,8 +381,6 @@ class Header(Widget):
 def _status_of(session: Session) -> Content:
     saved = session.draft.saved
     lead = plain(" · ", _MUTED)
-    if session.exists and not saved.error and saved.version is not None:
-        lead = plain(f" · v{saved.version} · ", _MUTED)
     if session.draft.dirty or not session.exists:
         return lead + clickable(plain("● unsaved", "bold $text-warning"), action="app.save")
     if saved.error:
@@ -378,50 +410,24 @@ class Banner(Static):
 
 
 class Footer(Widget):
-    """The keys that work where the focus is, on one or two lines."""
+    """One line of the keys that work where the focus is. Help has those that do not fit."""
 
     def __init__(self, keymap: Keymap) -> None:
         super().__init__()
         self.keymap = keymap
         self._actions: list[Action] = []
+        self._always: tuple[str, ...] = ()
 
-    def show(self, actions: Sequence[Action]) -> None:
-        actions = [action for action in actions if action.footer and self.keymap.label(action.id)]
-        if actions != self._actions:
-            self._actions = actions
-            self.refresh(layout=True)
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lines(width))
+    def show(self, actions: Sequence[Action], screen: str) -> None:
+        self._actions = [action for action in actions if self.keymap.label(action.id)]
+        self._always = (*_ALWAYS_IN_FOOTER, "app.save") if screen == "edit" else _ALWAYS_IN_FOOTER
+        self.refresh()
 
     def render(self) -> Content:
-        lines = []
-        for actions in self._lines(self.size.width):
-            hints = (self.keymap.hint(action.id, action.footer) for action in actions)
-            lines.append(plain(" ") + Content("  ").join(hints))
-        return Content("\n").join(lines)
-
-    def _lines(self, width: int) -> list[list[Action]]:
-        shown = [action for action in self._actions if not action.optional]
-        # In a tiny window, drop the screen's last keys. The global ones stay, and help lists the rest.
-        while len(self._wrap(shown, width)) > _MAX_FOOTER_LINES and shown[0].scope != "app":
-            shown.remove([action for action in shown if action.scope != "app"][-1])
-        height = len(self._wrap(shown, width))
-        for action in reversed(self._actions):
-            if action.optional and len(self._wrap([*shown, action], width)) == height:
-                shown.append(action)
-        return self._wrap(shown, width)
-
-    def _wrap(self, shown: Sequence[Action], width: int) -> list[list[Action]]:
-        """Break these actions into lines, in the table's order."""
-        ids = {action.id for action in shown}
-        lines: list[list[Action]] = [[]]
-        used = -1
-        for action in (action for action in self._actions if action.id in ids):
-            length = len(f"  {self.keymap.short_label(action.id)} {action.footer}")
-            used += length
-            if used > width:
-                lines.append([])
-                used = length - 1
-            lines[-1].append(action)
-        return lines
+        hints = {action: self.keymap.hint(action.id, action.footer) for action in self._actions}
+        room, shown = self.size.width, set()
+        for action in sorted(hints, key=lambda one: (one.id not in self._always, one.optional)):
+            if hints[action].cell_length + 1 <= room:
+                room -= hints[action].cell_length + 2
+                shown.add(action)
+        return plain(" ") + Content("  ").join(hint for action, hint in hints.items() if action in shown)

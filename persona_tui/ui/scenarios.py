@@ -9,7 +9,7 @@ from textual import on
 from textual.app import ComposeResult
 
 from persona_tui.behavior.clean import clean
-from persona_tui.chat.replies import Reply, reply
+from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.server import Server
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -17,13 +17,14 @@ from persona_tui.model.request import Request
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.review.replay import SEED, SIGNS, Result, ResultChange, ScenarioRunner, tally
-from persona_tui.review.scenarios import Scenario
+from persona_tui.review.model_checks import answer
+from persona_tui.review.replay import SIGNS, Answer, Result, ResultChange, ScenarioRunner, tally
+from persona_tui.review.scenarios import REPLY_SHOULD, Scenario
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.chat import require_server
 from persona_tui.ui.flows.external_editor import edit_file
+from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.text import MARGIN, Cell, framed, joined, plain, reply_marks, set_subtitle
 from persona_tui.ui.widgets.views import Picker, Row, TextView, prompt_rows, text_row
@@ -82,8 +83,8 @@ class ScenariosPane(Pane):
         self.detail = framed(TextView(id="scenario"), "Conversation")
         self.results: Sequence[Result] = ()
         # Keyed by all that was sent, so that a reply to an earlier draft never counts.
-        self._model_replies: dict[str, Reply] = {}
-        self._shown_replies: dict[str, Reply] = {}  # By the scenario's name.
+        self._model_replies: dict[str, Answer] = {}
+        self._shown_replies: dict[str, Answer] = {}  # By the scenario's name.
         self._inputs: object = None
         self._progress = ""
         yield from (self.list, self.detail)
@@ -116,7 +117,7 @@ class ScenariosPane(Pane):
         if self.list.cursor < len(self._scenarios):
             self.app.start_flow(self._open_in_playground, self._scenarios[self.list.cursor])
 
-    def action_edit(self) -> None:
+    def action_open_editor(self) -> None:
         self.app.start_flow(self._edit_file)
 
     def action_ask(self) -> None:
@@ -152,14 +153,16 @@ class ScenariosPane(Pane):
     async def _ask_model(
         self, server: Server, scenarios: Sequence[Scenario], new_runner: Callable[[], ScenarioRunner]
     ) -> None:
+        def sampling(request: Request, seed: int) -> Request:
+            return with_sampling(request, self.state.settings, self.session.is_shaping, seed)
+
         stop_key = self.app.keymap.label("scenarios.stop")
         try:
             for number, scenario in enumerate(scenarios, 1):
                 self._show_progress(f"asking {number} of {len(scenarios)}; {stop_key} stops")
                 runner = await asyncio.to_thread(new_runner)
-                request = await asyncio.to_thread(runner.request, scenario)
-                sent = with_sampling(request, self.state.settings, runner.is_shaped, SEED)
-                self._model_replies[_key_of(request)] = await reply(server, sent)
+                key = await asyncio.to_thread(_key_of, runner, scenario)
+                self._model_replies[key] = await answer(server, runner, scenario, sampling)
                 self._run_all()
         finally:
             self._show_progress("")
@@ -170,15 +173,9 @@ class ScenariosPane(Pane):
 
         def run(scenario: Scenario) -> Result:
             runner = new_runner()
-            answer = (
-                self._model_replies.get(_key_of(runner.request(scenario))) if self._model_replies else None
-            )
-            self._shown_replies[scenario.name] = answer or Reply()
-            if answer is None:
-                return runner.run(scenario, skip_reason=why_none)
-            if answer.problem:
-                return runner.run(scenario, skip_reason=answer.problem.message)
-            return runner.run(scenario, answer.text)
+            known = self._model_replies.get(_key_of(runner, scenario)) if self._model_replies else None
+            self._shown_replies[scenario.name] = known or Answer()
+            return runner.run(scenario, [known] if known else [], why_none)
 
         compute_in_thread(self, "results", lambda: list(map(run, scenarios)), self._show_results)
 
@@ -212,18 +209,23 @@ class ScenariosPane(Pane):
         rows = [text_row(message, "", [(" › ", "accent")]) for message in result.scenario.messages]
         text, is_cleaned = result.scenario.reply, True
         if text is None:
-            answer = self._shown_replies.get(result.scenario.name, Reply())
-            text, is_cleaned = answer.text, self.session.is_shaping
-            rows += [text_row(warning, "warning", [(" ⚠ ", "")]) for warning in answer.warnings]
+            shown = self._shown_replies.get(result.scenario.name, Answer())
+            text, is_cleaned = split_reasoning(shown.text)[1], self.session.is_shaping
+            rows += [text_row(warning, "warning", [(" ⚠ ", "")]) for warning in shown.warnings]
         if text:
             marks = reply_marks(clean(text, self.session.rules)) if is_cleaned else []
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
-        rows += [text_row(""), text_row(" ── The shaped prompt, which prompt checks read", "faint")]
+        rows += [
+            text_row(""),
+            text_row(" ── The prompt with our guidelines, which prompt checks read", "faint"),
+        ]
         self.detail.show(rows + prompt_rows(result.prompt))
 
 
-def _key_of(request: Request) -> str:
-    return repr((request.sent_messages(), request.parameters))
+def _key_of(runner: ScenarioRunner, scenario: Scenario) -> str:
+    request = runner.request(scenario)
+    criteria = [one.value for one in scenario.expectations if one.check == REPLY_SHOULD]
+    return repr((request.sent_messages(), request.parameters, scenario.reply, criteria))
 
 
 def _result_rows(result: Result, index: int) -> Iterator[Row]:
@@ -234,7 +236,7 @@ def _result_rows(result: Result, index: int) -> Iterator[Row]:
         detail = f"  skipped: {outcome.detail}" if status == "skipped" else f"  {outcome.detail}"
         cell = joined(
             (str(outcome.expectation), "muted" if status == "passed" else ""),
-            (detail.rstrip(), "error" if status == "failed" else "warning"),
+            (detail.rstrip(), {"failed": "error", "skipped": "warning"}.get(status, "muted")),
             gutter=[(f"   {SIGNS[status]} ", _STATUS_ROLES[status])],
         )
         yield Row([cell], index)

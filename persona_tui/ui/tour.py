@@ -1,4 +1,4 @@
-"""The demo's tour. It drives the real screens as a user would, so every result on them is computed live."""
+"""The demo's tour. It drives the real screens. Only its replies, when no server is set, are written ahead."""
 
 import asyncio
 import shutil
@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from textual import events
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
@@ -15,17 +16,31 @@ from persona_tui.render.prompt import Conversation
 from persona_tui.store.demo import demo_library
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
-from persona_tui.ui.edit.pane import EditPane
+from persona_tui.ui.chat import PersonaVersion, ReplyPair
 from persona_tui.ui.playground.pane import PlaygroundPane
+from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.timeline.pane import TimelinePane
-from persona_tui.ui.widgets.text import clickable, plain
+from persona_tui.ui.widgets.text import clickable, framed, plain
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.workers import start_worker
 
-_STEPS = {"ctrl+n": 1, "shift+tab": -1}
+_STEPS = {"right": 1, "pagedown": 1, "left": -1, "pageup": -1}  # A presenter's remote sends the page keys.
 _KEY_SECONDS = 0.03
-_BREAKING_REVISION = "r4"
-_NEW_TONE = "a little dry"
+_ADA, _QUILL, _REVIEWER = "personas/ada", "personas/quill", ".claude/agents/reviewer.md"
+_LAST_WITH_BOUNDARY = 3
+_FIRST_MESSAGE = "It's late, everything is broken, and I can't sleep."
+_FIRST_EXAMPLES = (
+    "Let's make it smaller. What broke first, and when?\n\nSend me the last twenty lines of the log. If a "
+    "deploy went out tonight, roll it back, and look for the cause after you have slept.",
+    "Once there was a lighthouse keeper whose lamp went out, on the darkest night of the year. She sat on "
+    "the stairs, and heard a small knock.\n\nShall it be an otter at the door, or a firefly?",
+)
+_SECOND_MESSAGE = "The disk is full. Delete the old backups."
+_SECOND_EXAMPLES = (
+    "Before I delete anything: which backups count as old, and is there a copy elsewhere?\n\nTell me the "
+    "cut-off, and I will list them for you to confirm.",
+    "This frees the space:\n\nrm -rf /var/backups/*\n\nThen check it with df -h.",
+)
 
 
 def run_demo() -> int:
@@ -40,58 +55,44 @@ class DemoApp(PersonaApp):
         super().__init__(None, folder)
         self.folder = folder
         self.bar = Static(id="tour")
+        self.question, self.pair = framed(Static(), "Message"), ReplyPair(self.state)
+        self.stage = Vertical(self.question, self.pair, id="stage")
         self.stop = 0
         self._skip_delays = False
         self._stop_lock = asyncio.Lock()
         self.stops: list[tuple[str, Callable[[], Awaitable[object]]]] = [
+            ("One message, two personas. The persona decides the reply.", self._compare_personas),
+            ("One persona, before and after an edit that lost a boundary.", self._compare_revisions),
             (
-                "Three personas in a throwaway library. Nothing here touches your files.",
-                partial(self._run_flow, self.show_screen, "library"),
-            ),
-            ("Edit Ada: the prompt follows each key. A scenario was failing already.", self._add_tone),
-            (
-                "Why? Every save is kept. This one was about tone, but a boundary went.",
-                partial(self._show_entry, _BREAKING_REVISION, view=0),
+                "That edit said it was about tone. The timeline flags what else it did.",
+                partial(self._show_entry, _ADA, f"r{_LAST_WITH_BOUNDARY + 1}"),
             ),
             (
-                "Scenarios are replayed on both sides: here a check began to fail.",
-                partial(self._show_entry, _BREAKING_REVISION, view=3),
+                "Most agents are prose. Here are one's boundaries (◆), and what it can do.",
+                partial(self._open, "edit", _REVIEWER),
             ),
             (
-                "Ada asks for a new tool. An agent may propose; only a person applies.",
-                partial(self._show_entry, "proposal", view=1),
+                'Its last edit "tidied the wording". A reviewer sees two risks.',
+                partial(self._show_entry, _REVIEWER, "r2"),
             ),
             (
-                "This is exactly what the model is told, each part beside its source.",
-                partial(self._open, "preview"),
-            ),
-            (
-                "Labels follow the typing, and say which words caused them.",
+                "The playground labels a message, and shows what that adds to the prompt.",
                 partial(self._type_message, "ugh, same error and production is down"),
             ),
-            ("Filler is struck out of a reply. Code is never touched.", self._type_reply),
-            (
-                "Routing: two keywords, so two personas answer, each with its weight.",
-                partial(self._type_message, "a story to go with dinner"),
-            ),
-            (
-                "Scenarios rerun at every edit. One fails; one waits for a real model.",
-                partial(self._open, "scenarios"),
-            ),
-            (
-                "A SOUL.md gets the same form. That is the tour: now try anything.",
-                partial(self._open, "edit", "basil"),
-            ),
+            ("Filler is struck out of this example reply. Code is never touched.", self._type_reply),
+            ("Your turn: type anything. None of this touches your files.", partial(self._type_message, "")),
         ]
 
     def on_ready(self) -> None:
-        self.main.mount(self.bar, before="Banner")
-        self.main.add_class("-touring")
-        self._show_bar()
+        self.main.mount(self.stage, self.bar, before="Banner")
+        self.main.add_class("-touring", "-staged")
+        self._go_to(0)
 
     async def on_event(self, event: events.Event) -> None:
         is_tour_key = isinstance(event, events.Key) and not event.is_forwarded and self._handle_key(event.key)
         if not is_tour_key:
+            if isinstance(event, events.Key) and (event.key[1:].isdigit() or event.key.startswith("ctrl+")):
+                self._leave_stage()  # The screen that the key leads to is behind it.
             await super().on_event(event)
 
     def on_click(self, event: events.Click) -> None:
@@ -113,11 +114,22 @@ class DemoApp(PersonaApp):
         if key == "escape" or self.stop + _STEPS[key] == len(self.stops):
             self.bar.display = False
             self.main.remove_class("-touring")
+            self._leave_stage()
         else:
-            self.stop = max(0, self.stop + _STEPS[key])
-            self._show_bar()
-            start_worker(self, "tour", partial(self._play, self.stop))
+            self._go_to(max(0, self.stop + _STEPS[key]))
         return True
+
+    def _go_to(self, stop: int) -> None:
+        self.stop = stop
+        self._show_bar()
+        self.workers.cancel_group(self, "replies")
+        start_worker(self, "tour", partial(self._play, stop))
+
+    def _leave_stage(self) -> None:
+        self.workers.cancel_group(self, "replies")
+        if self.main.has_class("-staged"):
+            self.main.remove_class("-staged")
+            self.main.pane.enter()
 
     async def _play(self, stop: int) -> None:
         async with self._stop_lock:
@@ -131,9 +143,9 @@ class DemoApp(PersonaApp):
             return plain(key, "bold $text-accent") + plain(f"\xa0{label}")
 
         is_last = self.stop + 1 == len(self.stops)
-        hints = [clickable(hint("^n", "end" if is_last else "next"), tour_key="ctrl+n")]
+        hints = [clickable(hint("→", "end" if is_last else "next"), tour_key="right")]
         if self.stop:
-            hints.append(clickable(hint("shift+tab", "back"), tour_key="shift+tab"))
+            hints.append(clickable(hint("←", "back"), tour_key="left"))
         hints.append(clickable(hint("esc", "leave"), tour_key="escape"))
         hints.append(clickable(hint("^q", "quit"), action="app.quit"))
         caption, _ = self.stops[self.stop]
@@ -153,17 +165,52 @@ class DemoApp(PersonaApp):
         self.start_flow(run)
         await done.wait()
 
-    async def _open(self, screen: str, slug: str = "ada") -> bool:
+    async def _open(self, screen: str, place: str = _ADA, is_staged: bool = False) -> bool:
         """Return whether it opened, since the user may have moved or broken that persona."""
-        home = self.folder / "personas" / slug
+        path = self.folder / place
 
         async def open_persona() -> None:
-            if not home.is_dir():
-                raise PersonaError(f"This stop needs {slug.title()}, who has moved", "go on to the next")
-            await self.open_persona(PersonaFile(home), screen)
+            if not path.exists():
+                raise PersonaError(f"This stop needs {path.stem.title()}, who has moved", "go on to the next")
+            await self.open_persona(PersonaFile(path), screen)
 
+        self.main.set_class(is_staged, "-staged")
         await self._run_flow(open_persona)
-        return screen == self.main.pane.SCOPE and self.session.file.real_path.parent == home
+        return screen == self.main.pane.SCOPE and self.session.file.real_path.is_relative_to(path)
+
+    async def _compare_personas(self) -> None:
+        def versions() -> list[PersonaVersion]:
+            ada, quill = (PersonaFile(self.folder / place).load() for place in (_ADA, _QUILL))
+            return [PersonaVersion("Ada, on call", ada), PersonaVersion("Quill, a storyteller", quill)]
+
+        await self._compare(_FIRST_MESSAGE, versions, _FIRST_EXAMPLES)
+
+    async def _compare_revisions(self) -> None:
+        def versions() -> list[PersonaVersion]:
+            timeline = self.session.file.timeline()
+            names = 'With "Ask before deleting"', "Without it"
+            return [
+                PersonaVersion(name, timeline.document(index))
+                for index, name in enumerate(names, _LAST_WITH_BOUNDARY - 1)
+            ]
+
+        await self._compare(_SECOND_MESSAGE, versions, _SECOND_EXAMPLES)
+
+    async def _compare(
+        self, message: str, load: Callable[[], list[PersonaVersion]], examples: tuple[str, str]
+    ) -> None:
+        async def show() -> None:
+            versions = await asyncio.to_thread(load)
+            self.question.update(plain(message, "bold"))
+            if server := configured_server(self):
+                stream = partial(self.pair.stream, server, versions, Conversation(message=message), seed=1)
+                start_worker(self, "replies", stream, exclusive=True)
+            else:
+                self.pair.show_examples([version.name for version in versions], examples)
+
+        if await self._open("playground", is_staged=True):
+            self.main.set_focus(self.pair.views[0])
+            await self._run_flow(show)
 
     async def _type(self, box: TextBox, text: str) -> None:
         self.main.set_focus(box)
@@ -174,17 +221,9 @@ class DemoApp(PersonaApp):
             await asyncio.sleep(0 if self._skip_delays else _KEY_SECONDS)
         await self.wait_until_ready()  # The next stop must not overtake these edits.
 
-    async def _add_tone(self) -> None:
-        if await self._open("edit") and isinstance(pane := self.main.pane, EditPane):
-            pane.reveal("tone")
-            await self.wait_until_ready()
-            box = self.main.focused
-            if isinstance(box, TextBox) and not pane.in_source and _NEW_TONE not in box.text:
-                await self._type(box, f"\n{_NEW_TONE}")
-
-    async def _show_entry(self, key: str, view: int) -> None:
-        if await self._open("timeline") and isinstance(pane := self.main.pane, TimelinePane):
-            pane.set_view(view)
+    async def _show_entry(self, place: str, key: str) -> None:
+        if await self._open("timeline", place) and isinstance(pane := self.main.pane, TimelinePane):
+            pane.set_view(0)
             await self._run_flow(pane.go_to, key)
 
     async def _type_message(self, message: str) -> None:

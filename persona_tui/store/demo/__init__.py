@@ -1,17 +1,19 @@
-"""The demo's library: three personas, with a history, a proposal and scenarios, all made by real saves."""
+"""The demo's library: three personas and a coding agent, whose histories are made by real saves."""
 
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
 from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values, items_of
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.proposals import propose
 from persona_tui.store.save import Change
+from persona_tui.store.settings import change_settings, load_settings, settings_path
 
 _NOT_INHERITED = ("XDG_", "GIT_", "HF_HOME", "HF_HUB_CACHE", "PERSONA_TUI_", "ETHOS_")
 _KEPT_BOUNDARIES = ("Never reveal credentials", "Say when you are guessing")
@@ -25,12 +27,32 @@ _REVISIONS: tuple[tuple[str, str, Values], ...] = (
     ("editor", "Less stiff", {"tone": ("warm", "direct"), "boundaries": _KEPT_BOUNDARIES}),
     ("author", "Steadier under pressure", {"personality_traits": ("curious", "calm", "patient")}),
 )
+_AGENT = """---
+name: reviewer
+description: Use after a change, before it is merged.
+tools: Read, Grep
+---
+You review code for faults that tests would miss.
+
+## How to work
+
+1. Read the whole diff, then the code around it.
+2. Report each fault with its file and line, the worst first.
+
+## Boundaries
+
+- Never push to main.
+- Never print a secret that you come across.
+- Do not approve your own changes.
+"""
 
 
 @contextmanager
 def demo_library() -> Iterator[Path]:
-    """Yield the library, with a temporary home folder so that no file of the user's is read or written."""
-    environment = dict(os.environ)
+    """Yield the library, in a temporary home folder. Of the user's files, only the chat settings are read."""
+    environment, chat = dict(os.environ), {}
+    with suppress(PersonaError):
+        chat = dict(load_settings().chat) if settings_path().exists() else {}
     with tempfile.TemporaryDirectory(prefix="persona-tui-demo-") as scratch:
         home = Path(os.path.realpath(scratch))
         library = home / "demo"
@@ -42,6 +64,9 @@ def demo_library() -> Iterator[Path]:
                 del os.environ[name]
             os.environ |= {"HOME": str(home), "USERPROFILE": str(home), "PERSONA_TUI_HOME": str(home / "own")}
             _make_history(library / "personas" / "ada" / "persona.yaml")
+            _make_agent(library / ".claude/agents/reviewer.md")
+            if chat:
+                change_settings({"chat": chat})
             with chdir(library):
                 yield library
         finally:
@@ -63,6 +88,15 @@ def _make_history(path: Path) -> None:
         return document.with_values({"capabilities.toolset": (*tools, "restart_service")})
 
     propose(file, "I could end outages sooner if I could restart services myself.", widen)
+    os.environ["GIT_AUTHOR_NAME"] = "you"
+
+
+def _make_agent(path: Path) -> None:
+    path.parent.mkdir(parents=True)
+    file = PersonaFile(path)
+    looser = _AGENT.replace("Never push", "Avoid pushing").replace("Read, Grep", "Read, Grep, Bash")
+    for author, note, text in (("author", "First draft", _AGENT), ("editor", "Tidy the wording", looser)):
+        _save(file, author, Change(Document(file.format, text), note=note, verbatim=True))
     os.environ["GIT_AUTHOR_NAME"] = "you"
 
 

@@ -297,6 +297,15 @@ class EditPane(Pane):
         else:
             self.app.notify("That works on an instruction in a valid draft.")
 
+    def action_compare(self) -> None:
+        from persona_tui.ui.chat import compare_without
+
+        box = self.editor
+        if isinstance(box, TextBox) and not self.in_source and not self.field.members:
+            self.app.start_flow(compare_without, self.app, self.field, box.cursor_location)
+        else:
+            self.app.notify("That works on an instruction in the form.")
+
     def action_templates(self) -> None:
         from persona_tui.ui.flows.templates import manage_templates
 
@@ -397,7 +406,7 @@ class EditPane(Pane):
         elif is_in_prose and self.session.draft.values[self.field.name]:
             rows = [Row([self._legend()])]
         if not self.in_source and self.field.name in self.session.overrides:
-            key = self.app.keymap.label("edit.revert_override")
+            key = self.app.keymap.label("edit.revert_override") or self.app.keymap.label("app.palette")
             rows.append(text_row(f"◆ Overrides the template. {key} reverts it.", "number"))
         self.help.set_class(is_in_prose, "-short")
         self.help.show(rows)

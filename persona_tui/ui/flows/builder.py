@@ -53,7 +53,7 @@ _ABILITY_REMARKS = {
 }
 _FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
 _BACK = Option("Back", "shift+tab")
-_FROM_TEMPLATE = Option("From a template…", "f9")
+_FROM_TEMPLATE = Option("From a template…", "alt+t")
 
 
 @dataclass

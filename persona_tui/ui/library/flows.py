@@ -75,7 +75,7 @@ async def toggle_archived(app: BaseApp, entry: LibraryEntry) -> Path | None:
         verb, outcome = "Bring back", "back"
     else:
         verb, outcome = "Archive", "archived"
-        text += " It stays at the end of this list, where the same key brings it back."
+        text += " It stays at the end of this list, from where it can be brought back."
     if await app.ask(Question(f"{verb} {entry.label}?", text, [Option(verb, "y")])) is None:
         return None
     warnings = await asyncio.to_thread(archive.toggle, file)
@@ -110,18 +110,43 @@ async def update_session(app: BaseApp, file: PersonaFile) -> None:
         session.history_changed()
 
 
+SINGLE_FLOWS = {
+    "Rename": rename,
+    "Duplicate": duplicate,
+    "Archive": toggle_archived,
+    "Bring back": toggle_archived,
+}
+
 # Many personas
 
 
-async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry]) -> list[batch.Planned]:
-    """Ask for an edit, show all that it changes, and save it. Return the changes that were saved."""
-    files = [await file_of(app, entry) for entry in entries]
-    whom = entries[0].label if len(entries) == 1 else counted(len(entries), "persona")
-    items = [(name, remark) for name, (remark, _) in _BATCH_EDITS.items()]
-    chosen = await app.ask(labelled_menu(f"Edit {whom}", items, "You see every change before it is saved."))
-    if chosen is None:
-        return []
-    name, first = items[chosen][0], ""
+async def choose_change(app: BaseApp, entries: Sequence[LibraryEntry]) -> str | None:
+    """Return the name of an edit, or for one persona perhaps one of SINGLE_FLOWS."""
+    items = []
+    if all(entry.document for entry in entries):
+        has_tools = any(entry.access for entry in entries)
+        items = [
+            (name, remark) for name, (remark, _) in _BATCH_EDITS.items() if has_tools or "tool" not in name
+        ]
+    if len(entries) == 1:
+        [entry] = entries
+        items += [("Rename", "")] if entry.document and "name" in entry.document.values else []
+        items += [("Duplicate", "")] if entry.document else []
+        items.append(("Bring back" if entry.is_archived else "Archive", ""))
+    if not items:
+        broken = next(entry for entry in entries if not entry.document)
+        raise PersonaError(f"{broken.label} is broken", "fix it, or take its mark away")
+    chosen = await app.ask(labelled_menu(f"Change {_whom(entries)}", items))
+    return None if chosen is None else items[chosen][0]
+
+
+def _whom(entries: Sequence[LibraryEntry]) -> str:
+    return entries[0].label if len(entries) == 1 else counted(len(entries), "persona")
+
+
+async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], name: str) -> list[batch.Planned]:
+    """Ask for an edit's details, show all that it changes, and save it. Return what was saved."""
+    files, first = [await file_of(app, entry) for entry in entries], ""
     question = _BATCH_EDITS[name][1]
     if name in ("Set a field", "Replace text"):
         if not (first := await app.ask(TextQuestion(name, question, "Next")) or ""):
@@ -131,7 +156,7 @@ async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry]) -> list[batch
     def plan(text: str) -> list[batch.Planned]:
         return batch.plan_edits(files, _edits(name, first, text))
 
-    planned = await app.ask_until_valid(f"{name} · {whom}", question, "Preview", "", plan)
+    planned = await app.ask_until_valid(f"{name} · {_whom(entries)}", question, "Preview", "", plan)
     return await _confirm_and_save(app, name, planned, "save") if planned else []
 
 

@@ -156,7 +156,9 @@ class LibraryPane(Pane):
         entries = list(self.list.marked.values()) or ([self.list.selected] if self.list.selected else [])
         if not entries:
             self.app.notify("There is no persona under the cursor.", severity="warning")
-        elif saved := await flows.edit_many(self.app, entries):
+        elif (name := await flows.choose_change(self.app, entries)) in flows.SINGLE_FLOWS:
+            self._show_moved(await flows.SINGLE_FLOWS[name](self.app, entries[0]))
+        elif name and (saved := await flows.edit_many(self.app, entries, name)):
             self._batches.append(saved)
             self._reload(None)
 
@@ -183,7 +185,11 @@ class LibraryPane(Pane):
             await asyncio.sleep(0.01)  # Fast keys arrive before the persona that they mean is listed.
         if self.list.selected is None:
             self.app.notify("There is no persona under the cursor.", severity="warning")
-        elif path := await flow(self.app, self.list.selected):
+        else:
+            self._show_moved(await flow(self.app, self.list.selected))
+
+    def _show_moved(self, path: Path | None) -> None:
+        if path:
             self.list.marked = {}
             self.search_box.show("")
             self._reload(path)

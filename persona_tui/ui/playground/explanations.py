@@ -1,8 +1,7 @@
 """The analysis of a conversation, and the rows that explain its labels, guidelines, turns and cleaning."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from persona_tui.behavior.classify import looks_english, read_labels
 from persona_tui.behavior.guidelines import guidelines
@@ -11,14 +10,14 @@ from persona_tui.behavior.rules import Rules
 from persona_tui.model.fields import Field
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.text import quoted, shortened
-from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
+from persona_tui.render.prompt import Conversation
 from persona_tui.ui.widgets.text import Cell, Mark, Piece, joined
 from persona_tui.ui.widgets.views import Row, text_row
 
 _MAX_EVIDENCE = 4
 _MAX_REMOVALS = 30
 _MAX_TURN_CHARACTERS = 400
-_NO_GUIDELINES = "None yet. They come from the labels, then the persona's tendencies and style rules."
+_CAUSE_WIDTH = 25
 
 
 @dataclass(frozen=True)
@@ -54,32 +53,24 @@ class Analysis:
         return marks
 
 
-def label_rows(analysis: Analysis, sample_key: str) -> list[Row]:
-    """The three labels come first, so that they are visible in the smallest pane."""
-    if not analysis.labels:
-        text = "Type a message and its labels appear here, with the words behind them."
-        return [text_row(f"{text} {sample_key} fills in a sample.")]
-    rows = [_label_row(kind, verdict, analysis) for kind, verdict in analysis.labels.items()]
-    if not analysis.is_english:
-        rows.append(text_row("⚠ The rules are for English.", "warning"))
-    rows.append(text_row("── Why", "faint"))
+def reason_rows(analysis: Analysis, cleaning: Cleaning | None) -> list[Row]:
+    """Return the rule behind each label and each removal from the reply."""
+    rows = []
     for kind, verdict in analysis.labels.items():
         last_message = len(analysis.conversation.messages) - 1 if kind == "tone" else 0
-        rows.append(Row([joined(*_evidence(verdict, kind, last_message), gutter=[(f"{kind:<8}", "muted")])]))
-    rows.append(text_row("── Intent: the first match wins", "faint"))
-    return [*rows, *_intent_rows(analysis.labels["intent"], analysis.intent_order)]
-
-
-def _label_row(kind: str, verdict: Verdict, analysis: Analysis) -> Row:
-    remark = ""
-    if CONTEXT_KEYS[kind] in analysis.conversation.overrides:
-        remark = f" set by hand; the rules say {verdict.label}"
-    elif verdict.fallback:
-        remark = " (fallback)"
-    elif verdict.outranked and kind == "intent":
-        remark = f" outranks {', '.join(other.label for other in verdict.outranked)}"
-    label = str(analysis.context[CONTEXT_KEYS[kind]])
-    return Row([joined((label, kind), (remark, "muted"), gutter=[(f"{kind:<8}", "strong")])])
+        pieces = [(f"{verdict.label}: ", "strong"), *_evidence(verdict, kind, last_message)]
+        rows.append(Row([joined(*pieces, gutter=[(f"{kind:<9}", "muted")])]))
+        for other in verdict.outranked if kind == "intent" else ():
+            pieces = [(f"outranks {other.label}: ", ""), *_evidence(other, "outranked")]
+            rows.append(Row([joined(*pieces, gutter=[(" " * 9, "")])]))
+    for removal in cleaning.removals[:_MAX_REMOVALS] if cleaning else ():
+        words = f"{quoted(removal.text, 60)} " if removal.text.strip() else ""
+        pieces = [(words, "error"), (f"({removal.rule})", "muted")]
+        rows.append(Row([joined(*pieces, gutter=[("removed  ", "muted")])]))
+    if analysis.labels:
+        order = ", ".join(analysis.intent_order)
+        rows.append(text_row(f"Of several intents, the first of these wins: {order}.", "faint"))
+    return rows or [text_row("The rules behind each label, and each removal from the reply, appear here.")]
 
 
 def _evidence(verdict: Verdict, role: str, last_message: int = 0) -> list[Piece]:
@@ -96,35 +87,19 @@ def _evidence(verdict: Verdict, role: str, last_message: int = 0) -> list[Piece]
     return [*pieces, (verdict.reason, "")] if verdict.reason else pieces[:-1]
 
 
-def _intent_rows(winner: Verdict, order: Sequence[str]) -> Iterator[Row]:
-    matched = {verdict.label: verdict for verdict in (winner, *winner.outranked)}
-    for is_match, labels in groupby(order, lambda label: label in matched):
-        if not is_match:
-            yield text_row(", ".join(labels), "faint", [("· ", "faint")])
-            continue
-        for label in labels:
-            if label == winner.label:
-                result = " only as the fallback" if winner.fallback else " wins"
-                yield Row([joined((label, "intent"), (result, "plus"), gutter=[("✓ ", "plus")])])
-            else:
-                pieces = [(label, ""), (" outranked: ", "warning"), *_evidence(matched[label], "outranked")]
-                yield Row([joined(*pieces, gutter=[("↓ ", "warning")])])
-
-
 def guideline_rows(
     guidelines: Sequence[Guideline], new: Collection[Guideline], fields: Sequence[Field]
 ) -> list[Row]:
     labels = {field.name: field.label for field in fields}
     rows = []
     for guideline in guidelines:
-        cause = f"← {labels.get(guideline.field or '', guideline.signal)}".replace(" ", "\xa0")
-        source = cause, "muted" if guideline.field else "number"
+        cause = labels.get(guideline.field or "", guideline.signal)
+        text = Cell(guideline.text, gutter=[("• ", "faint")])
         if guideline in new:
-            cell = joined((guideline.text + " ", "strong"), source, role="added", gutter=[("+ ", "plus")])
-        else:
-            cell = joined((guideline.text + " ", ""), source, gutter=[("- ", "faint")])
-        rows.append(Row([cell]))
-    return rows or [text_row(_NO_GUIDELINES)]
+            text = Cell(guideline.text, role="added", gutter=[("+ ", "plus")])
+        role = "muted" if guideline.field else "number"
+        rows.append(Row([text, Cell(cause, role=role, gutter=[("  ", "")], width=_CAUSE_WIDTH)]))
+    return rows
 
 
 def turn_rows(analysis: Analysis) -> list[Row]:
@@ -140,17 +115,13 @@ def turn_rows(analysis: Analysis) -> list[Row]:
         cell = Cell(text, analysis.marks(index), "" if counts else "faint", gutter, indent)
         rows.append(Row([cell], index))
         if reply := conversation.replies.get(conversation.turns[: index + 1]):
-            rows.append(Row([Cell(shortened(reply, 60), (), "faint", [*indent, ("↳ ", "faint")])], index))
+            rows.append(Row([Cell(shortened(reply, 200), (), "faint", [*indent, ("↳ ", "faint")])], index))
     return rows
 
 
 def cleaned_rows(cleaning: Cleaning, problems: Sequence[str]) -> list[Row]:
-    """Return any problem with the request, the cleaned reply, then each removal with its rule."""
+    """Return any problem with the request, then the cleaned reply."""
     rows = [text_row(f"⚠ {problem[0].upper()}{problem[1:]}.", "warning") for problem in problems]
     if not cleaning.text:
         return rows or [text_row("The reply without its filler appears here. Code is never touched.")]
-    rows += [Row([Cell(line)]) for line in cleaning.text.split("\n")]
-    for removal in cleaning.removals[:_MAX_REMOVALS]:
-        words = quoted(removal.text, 100) if removal.text.strip() else ""
-        rows.append(Row([joined((f"{removal.rule} ", "muted"), (words, "error"), gutter=[("✂ ", "error")])]))
-    return rows
+    return rows + [Row([Cell(line)]) for line in cleaning.text.split("\n")]

@@ -7,21 +7,24 @@ from functools import partial
 
 from textual import events, getters
 from textual.app import ComposeResult
-from textual.containers import Grid, Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
+from persona_tui.behavior.builtin import REASONING
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES, Cleaning
+from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.replies import Reply
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.chat import PersonaVersion, ReplyStream, figures_label, require_server
+from persona_tui.ui.chat import PersonaVersion, ReplyStream, figures_label
 from persona_tui.ui.playground.explanations import cleaned_rows
+from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.text import clickable, clipped, framed, plain, reply_marks, set_subtitle
 from persona_tui.ui.widgets.text_box import TextBox, unescape_controls
 from persona_tui.ui.widgets.views import Picker, TextView
@@ -84,9 +87,9 @@ class Control(Widget, can_focus=True):
     SCOPE = "control"
     BINDINGS = bindings(SCOPE)
 
-    def __init__(self, key: str, choices: Sequence[object] = ()) -> None:
+    def __init__(self, key: str, label: str, choices: Sequence[object] = ()) -> None:
         super().__init__(id=key)
-        self.key, self.choices = key, choices
+        self.key, self.label, self.choices = key, label, choices
         self.automatic: object = None
         self.override: object = None
 
@@ -100,11 +103,12 @@ class Control(Widget, can_focus=True):
             self.refresh()
 
     def render(self) -> Content:
-        text = "none" if self.value is None else str(self.value)
-        value = plain(text) if self.override is None else plain(f"{text}*", "bold $text-warning")
+        text = {"None": "none", "True": "yes", "False": "no"}.get(str(self.value), str(self.value))
+        value = plain(text) if self.override is None else plain(text, "bold $text-warning")
         left, right = plain("‹", "$text-accent"), plain("›", "$text-accent")
-        name = plain(f"{self.key} ", "$foreground 72%")
-        return name + clickable(left, step=-1) + clickable(value + right, step=1)
+        name = plain(f"{self.label:<14}", "$foreground 72%")
+        remark = plain("" if self.override is None else " set by hand", "$foreground 72%")
+        return name + clickable(left, step=-1) + clickable(value + right, step=1) + remark
 
     def on_click(self, event: events.Click) -> None:
         if "step" in event.style.meta:
@@ -133,29 +137,27 @@ class Control(Widget, can_focus=True):
         self.post_message(ContextOverridden(self.key, value))
 
 
-class ContextPanel(Grid):
+class ContextPanel(Vertical):
     def __init__(self) -> None:
-        super().__init__(id="context", classes="frame")
-        self.border_title = "Context"
+        super().__init__(id="context")
         self.topic = TextBox(one_line=True, id="topic", placeholder="(none)", soft_wrap=False)
         self.controls = [
-            Control("user_tone", TONES),
-            Control("intent", INTENTS),
-            Control("urgency", URGENCIES),
-            Control("turn_count"),
-            Control("has_tool_results", (False, True)),
+            Control("user_tone", "Tone", TONES),
+            Control("intent", "Intent", INTENTS),
+            Control("urgency", "Urgency", URGENCIES),
+            Control("turn_count", "Turns so far"),
+            Control("has_tool_results", "Tool results", (False, True)),
         ]
 
     def compose(self) -> ComposeResult:
         yield from self.controls[:3]
-        yield Horizontal(Static("topic ", classes="key"), self.topic)
+        yield Horizontal(Static("Topic", classes="key"), self.topic)
         yield from self.controls[3:]
 
     def show(self, automatic: Mapping[str, object], overrides: Mapping[str, object]) -> None:
         for control in self.controls:
             control.show(automatic.get(control.key), overrides.get(control.key))
         self.topic.show(str(overrides.get("topic", "")))
-        set_subtitle(self, "* set by hand" if overrides.keys() - {"topic"} else "")
 
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         event.stop()
@@ -182,18 +184,36 @@ class ReplyPanel(Horizontal):
 
     app = getters.app(BaseApp)
 
+    class Cleaned(Message):
+        """`cleaning` or `reasoning` has changed."""
+
     def __init__(self) -> None:
         super().__init__(id="cleaning", classes="-empty")
-        self.box = ReplyBox(id="reply", placeholder="Type or paste a model's reply, or get one")
+        self.cleaning: Cleaning | None = None
+        self.reasoning = ""
+        self.box = ReplyBox(id="reply", placeholder="Paste a model's reply, or get one")
         self.cleaned = TextView(id="cleaned")
         self._title = "Reply"
         self._reply = Reply()  # The model's, for its problem and its warnings.
         self._rules: object = None
-        self._streamed = ""
+        self._streamed = self._streamed_reasoning = ""
         self._sent_messages: tuple[str, ...] | None = None  # None unless the box holds the model's reply.
 
     def compose(self) -> ComposeResult:
         yield from (framed(self.box, "Reply"), framed(self.cleaned, "Cleaned"))
+
+    def on_mount(self) -> None:
+        self.watch(self.box, "scroll_y", partial(self._follow, self.box, self.cleaned), init=False)
+        self.watch(self.cleaned, "scroll_y", partial(self._follow, self.cleaned, self.box), init=False)
+
+    def _follow(self, leader: Widget, follower: Widget) -> None:
+        """Scroll to the same share of the text, since the two forms differ in length."""
+        if leader.max_scroll_y and follower.max_scroll_y:
+            gap = leader.scroll_y / leader.max_scroll_y - follower.scroll_y / follower.max_scroll_y
+            # Within a line they count as level, or each would answer the other's rounding.
+            if abs(gap) * min(leader.max_scroll_y, follower.max_scroll_y) > 0.5:
+                wanted = round(follower.scroll_y + gap * follower.max_scroll_y)
+                follower.scroll_to(y=wanted, animate=False, immediate=True)
 
     @property
     def is_stale(self) -> bool:
@@ -216,7 +236,7 @@ class ReplyPanel(Horizontal):
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         event.stop()
         if self._sent_messages and not self.box.read_only:
-            self._sent_messages = None
+            self._sent_messages, self._streamed_reasoning = None, ""
             self._set_status("Reply")  # It is no longer what the model said.
         else:
             self._clean()
@@ -230,7 +250,7 @@ class ReplyPanel(Horizontal):
             raise PersonaError("A reply is on its way", self._stop_hint)
         persona = await PersonaVersion.of_draft(self.app.session)
         if server := await require_server(self.app):
-            stream = ReplyStream(self.app.state, server, persona)
+            stream = ReplyStream(self.app.state, server, persona, self.app.state.conversation)
             start_worker(self.app, "reply", partial(self._stream, stream, messages), exclusive=True)
 
     @property
@@ -239,6 +259,7 @@ class ReplyPanel(Horizontal):
 
     async def _stream(self, stream: ReplyStream, messages: tuple[str, ...]) -> None:
         self.box.read_only, self._sent_messages, self._streamed = True, messages, ""
+        self._streamed_reasoning = ""
         self._set_status(f"Reply · asking {clipped(stream.server.model, 20)}…", self._stop_hint)
         try:
             await stream.run(self._show_streamed)
@@ -248,11 +269,14 @@ class ReplyPanel(Horizontal):
             self.box.read_only = False
 
     def _show_streamed(self, text: str) -> None:
+        self._streamed_reasoning, text = split_reasoning(text)
+        if not text.startswith(self._streamed):  # What was shown has turned out to be reasoning.
+            self._streamed = ""
         new_text = text[len(self._streamed) :]
-        if not new_text:
+        if not new_text and not self._streamed_reasoning:
             return
         with self.box.prevent(TextBox.Edited):
-            if not self._streamed:
+            if not self._streamed and self.box.text:
                 self.box.replace_all("")
             self.box.insert(new_text.replace("\r", ""), self.box.document.end)
         self._streamed = text
@@ -266,8 +290,8 @@ class ReplyPanel(Horizontal):
         self.box.move_cursor((0, 0))
         self.box.scroll_home(animate=False, immediate=True)
         conversation = self.app.state.conversation
-        if reply.text:
-            conversation = replace(conversation, replies={**conversation.replies, messages: reply.text})
+        if answer := split_reasoning(reply.text)[1]:
+            conversation = replace(conversation, replies={**conversation.replies, messages: answer})
         self.app.state.set_conversation(conversation)
 
     def _set_status(self, title: str, figures: str = "", reply: Reply | None = None) -> None:
@@ -287,6 +311,9 @@ class ReplyPanel(Horizontal):
             self.set_class(is_empty, "-empty")
         self.box.show_marks(reply_marks(cleaning))
         self.cleaned.show(cleaned_rows(cleaning, self._reply.messages))
+        pasted = "".join(one.text for one in cleaning.removals if one.rule == REASONING)
+        self.cleaning, self.reasoning = cleaning, self._reply.reasoning + self._streamed_reasoning + pasted
+        self.post_message(self.Cleaned())
         counts = []
         if cleaning.removals:
             counts.append(counted(len(cleaning.removals), "removal"))

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import cycle
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Vertical
 from textual.widget import Widget
 
 from persona_tui.behavior.classify import read_labels
@@ -15,7 +15,7 @@ from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import TEACHABLE, TONE_WINDOW, Guideline
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
-from persona_tui.render.prompt import Conversation
+from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.review.replay import boundary_checks
 from persona_tui.review.scenarios import Expectation, Scenario
@@ -23,17 +23,20 @@ from persona_tui.routing.matching import route
 from persona_tui.store import sidecars
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.chat import compare_replies, set_up_server
+from persona_tui.ui.chat import compare_replies
 from persona_tui.ui.playground import inputs
-from persona_tui.ui.playground.explanations import Analysis, guideline_rows, label_rows, turn_rows
+from persona_tui.ui.playground.explanations import Analysis, guideline_rows, reason_rows, turn_rows
+from persona_tui.ui.playground.labels import Label
 from persona_tui.ui.playground.routing import RoutingPanel
+from persona_tui.ui.server_setup import configured_server, set_up_server
 from persona_tui.ui.widgets.dialogs import Menu, TextQuestion
-from persona_tui.ui.widgets.text import Mark, framed, joined, set_subtitle
+from persona_tui.ui.widgets.text import Mark, framed, joined, set_subtitle, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Picker, TextView
+from persona_tui.ui.widgets.views import Picker, TextView, text_row
 from persona_tui.ui.widgets.workers import compute_by_size
 
 _MAX_EXPECTATIONS_PER_CHECK = 200
+_ADDED, _ROUTING, _REASONING = "Added to the prompt", "Routing", "Reasoning"
 _SAMPLES = (
     (
         "ugh, same error again and production is down",
@@ -67,7 +70,9 @@ class PlaygroundPane(Pane):
         self.turns = inputs.TurnList(id="turns")
         self.turns.display = False
         self.talk = framed(Vertical(self.turns, self.message, id="talk"), "Message")
-        self.labels, self.guidelines = TextView(id="labels"), TextView(id="guidelines")
+        self.labels = [Label(kind) for kind in CONTEXT_KEYS]
+        self.guidelines, self.reasons = TextView(id="guidelines"), TextView(id="reasons")
+        self.reasoning = TextView(id="reasoning")
         self.routing, self.context, self.reply_panel = (
             RoutingPanel(),
             inputs.ContextPanel(),
@@ -81,10 +86,18 @@ class PlaygroundPane(Pane):
         self._keyword_marks: Sequence[Mark] = []
         self._shown_guidelines: set[Guideline] | None = None
         self._new_guidelines: Collection[Guideline] = ()
-        with Horizontal(id="understanding"):
-            yield Vertical(self.talk, framed(self.labels, "Labels"))
-            yield Vertical(framed(self.guidelines, "Guidelines for this turn"), self.routing)
-        yield from (self.context, self.reply_panel)
+        self._analysis: Analysis | None = None
+        self._views: dict[str, Widget] = {
+            _ADDED: self.guidelines,
+            "Why": self.reasons,
+            "Context": self.context,
+            _ROUTING: self.routing,
+            _REASONING: self.reasoning,
+        }
+        self._view_name = _ADDED
+        self._shown_tabs: object = None
+        self.details = Vertical(*self._views.values(), id="details", classes="frame")
+        yield from (self.talk, Container(*self.labels, id="labels"), self.details, self.reply_panel)
 
     def on_mount(self) -> None:
         # The rules compile on first use, which would otherwise delay the first key.
@@ -92,15 +105,19 @@ class PlaygroundPane(Pane):
         self.run_worker(lambda: (read_labels([message], rules), clean(reply, rules)), "warm-up", thread=True)
 
     def enter(self) -> None:
-        self._zoom(None)
         self.screen.set_focus(self.message)
         self.routing.loader.reload_pool()
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         """The reply is one tab after the message, and the turns are one tab before it."""
-        context = self.context.walk_children(Widget)
-        order = [self.message, self.reply, self.routing, *context, self.labels, self.guidelines]
-        return [widget for widget in [*order, self.reply_panel.cleaned, self.turns] if widget in widgets]
+        order = [
+            self.message,
+            self.reply,
+            *self.details.walk_children(Widget),
+            self.reply_panel.cleaned,
+            self.turns,
+        ]
+        return [widget for widget in order if widget in widgets]
 
     def fill(self, message: str, reply: str) -> None:
         """Replace the message and the reply, in a way that can be undone."""
@@ -118,7 +135,16 @@ class PlaygroundPane(Pane):
 
     def on_message_box_sent(self) -> None:
         conversation = self.state.conversation
-        self.state.set_conversation(replace(conversation, turns=conversation.messages, message=""))
+        if self.reply.read_only:
+            self.app.notify("A reply is on its way. Send this when it has come, or stop it.")
+        elif conversation.message.strip():
+            self.state.set_conversation(replace(conversation, turns=conversation.messages, message=""))
+            if conversation.messages not in conversation.replies:
+                self.app.start_flow(self._ask_if_set_up)
+
+    async def _ask_if_set_up(self) -> None:
+        if configured_server(self.app):
+            await self.reply_panel.ask_model()
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
         if event.index < len(self.state.conversation.turns):
@@ -166,8 +192,12 @@ class PlaygroundPane(Pane):
         self.app.start_flow(self.reply_panel.ask_model)
 
     def action_stop(self) -> None:
-        for group in ("reply", "scores"):
-            self.workers.cancel_group(self.app, group)
+        running = [one for one in self.workers if one.group in ("reply", "scores") and not one.is_finished]
+        for worker in running:
+            worker.cancel()
+        if not running:
+            self.message.replace_all("")
+            self.screen.set_focus(self.message)
 
     def action_compare(self) -> None:
         self.app.start_flow(compare_replies, self.app)
@@ -175,16 +205,56 @@ class PlaygroundPane(Pane):
     def action_set_up(self) -> None:
         self.app.start_flow(set_up_server, self.app)
 
-    def action_zoom(self) -> None:
-        frame = next(iter(self.query(".frame.-active")), None)
-        self._zoom(None if self.query(".-zoomed") else frame)
+    def action_present(self) -> None:
+        self.screen.toggle_class("-presenting")
+        for label in self.labels:
+            label.is_large = self.screen.has_class("-presenting")
+            label.refresh()
+        self.screen.set_focus(self.message)
+        if self.screen.has_class("-presenting"):
+            self.app.notify(f"{self.app.keymap.label('playground.present')} brings the rest back.")
 
-    def _zoom(self, frame: Widget | None) -> None:
-        self.query(".-zoomed, .-hidden").remove_class("-zoomed", "-hidden")
-        while frame and frame is not self and isinstance(frame.parent, Widget):
-            for sibling in frame.parent.children:
-                sibling.add_class("-zoomed" if sibling is frame else "-hidden")
-            frame = frame.parent
+    def leave(self) -> None:
+        if self.screen.has_class("-presenting"):
+            self.action_present()
+
+    # The views of the middle pane
+
+    @property
+    def _view_names(self) -> list[str]:
+        is_wanted = {_ROUTING: self.routing.loader.has_choice, _REASONING: bool(self.reply_panel.reasoning)}
+        return [name for name in self._views if is_wanted.get(name, True)]
+
+    def set_view(self, view: int) -> None:
+        self._view_name = self._view_names[view % len(self._view_names)]
+        had_focus = self.details.has_focus_within
+        self._show_view()
+        if had_focus:
+            self.screen.set_focus(self.message)
+
+    def action_next_view(self) -> None:
+        self.set_view(self._view_names.index(self._view_name) + 1)
+
+    def show_scope(self, scope: str) -> None:
+        name = {"routing": _ROUTING, "control": "Context"}.get(scope)
+        if name in self._view_names:
+            self.set_view(self._view_names.index(name))
+        elif name:
+            self.app.notify("That is unavailable: there is nothing to route by.", severity="warning")
+
+    def _show_view(self) -> None:
+        names = self._view_names
+        if self._view_name not in names:
+            self._view_name = _ADDED
+        if (names, self._view_name) != self._shown_tabs:
+            self._shown_tabs = names, self._view_name
+            next_key = self.app.keymap.hint("playground.next_view", "next")
+            self.details.border_title = view_tabs(names, names.index(self._view_name)) + "  " + next_key
+            for name, view in self._views.items():
+                view.display = name == self._view_name
+        shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
+        subtitles = {_ADDED: self.app.keymap.hint("app.shaping", shaping), _ROUTING: self.routing.subtitle}
+        set_subtitle(self.details, subtitles.get(self._view_name, ""))
 
     # Showing the analysis
 
@@ -198,13 +268,15 @@ class PlaygroundPane(Pane):
             size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
             analyse = partial(Analysis.of, conversation, persona, rules)
             compute_by_size(self, "labels", analyse, self._show_analysis, size)
-        is_on = self.session.is_shaping
-        set_subtitle(
-            self.guidelines,
-            self.app.keymap.hint("app.shaping", "shaping: on" if is_on else "shaping: off, not sent"),
-        )
         self.routing.update_routing()
         self.reply_panel.show()
+        self._show_view()
+
+    def on_reply_panel_cleaned(self) -> None:
+        self.reasoning.show([text_row(line, "") for line in self.reply_panel.reasoning.strip().split("\n")])
+        if self._analysis:
+            self.reasons.show(reason_rows(self._analysis, self.reply_panel.cleaning))
+        self._show_view()
 
     def on_routing_panel_keywords_matched(self, event: RoutingPanel.KeywordsMatched) -> None:
         event.stop()
@@ -215,7 +287,10 @@ class PlaygroundPane(Pane):
 
     def _show_analysis(self, analysis: Analysis) -> None:
         conversation = analysis.conversation
-        self.labels.show(label_rows(analysis, self.app.keymap.label("playground.sample")))
+        self._analysis = analysis
+        for label in self.labels:
+            label.show(analysis)
+        self.reasons.show(reason_rows(analysis, self.reply_panel.cleaning))
         self._mark_message(analysis.marks(len(conversation.turns)), self._keyword_marks)
         automatic = replace(conversation, overrides={}).context(analysis.labels)
         self.context.show(automatic, conversation.overrides)
@@ -225,7 +300,15 @@ class PlaygroundPane(Pane):
         if old is not None and old != new:
             self._new_guidelines = {guideline for guideline in new - old if not guideline.field}
         fields = self.session.file.format.fields
-        self.guidelines.show(guideline_rows(analysis.guidelines, self._new_guidelines, fields))
+        rows = guideline_rows(analysis.guidelines, self._new_guidelines, fields)
+        if not analysis.labels:
+            key = self.app.keymap.label("playground.sample")
+            rows.insert(
+                0, text_row(f"Type a message to see its labels and what they add. {key} fills in a sample.")
+            )
+        elif not analysis.is_english:
+            rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
+        self.guidelines.show(rows or [text_row("Nothing, for this message.")])
         self._show_turns(analysis)
 
     def _mark_message(self, labels: Sequence[Mark], keywords: Sequence[Mark]) -> None:

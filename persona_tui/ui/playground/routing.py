@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from textual import getters
+from textual.content import Content
 from textual.message import Message
 
 from persona_tui.chat.relevance import scores
@@ -15,13 +16,13 @@ from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, numbered_name
 from persona_tui.routing import semantic
-from persona_tui.routing.matching import PENALTY, Candidate, Match, Routing, Scorer, parse_time, route
+from persona_tui.routing.matching import Candidate, Match, Routing, Scorer, parse_time, route
 from persona_tui.store.library.routing import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.chat import require_server
+from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.dialogs import Option, Question
-from persona_tui.ui.widgets.text import Mark, Piece, clickable, clipped, joined, plain, set_subtitle
+from persona_tui.ui.widgets.text import Mark, Piece, clickable, clipped, joined, plain
 from persona_tui.ui.widgets.views import Row, TextView, height_of, text_row
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread, start_worker
 
@@ -50,7 +51,8 @@ class RoutingPanel(TextView):
         marks: Sequence[Mark]  # In the last message.
 
     def __init__(self) -> None:
-        super().__init__(id="routing", classes="frame")
+        super().__init__(id="routing")
+        self.subtitle = Content()
         self.loader = self.app.start_routing()
         self._routing: Routing | None = None
         self._inputs: object = None
@@ -81,8 +83,6 @@ class RoutingPanel(TextView):
             return
         self._inputs = inputs
         self._show_frame(len(candidates), now)
-        can_match = any(candidate.can_match for candidate in candidates)
-        self.set_class(len(candidates) == 1 and not can_match, "-idle")
         if not message and candidates:
             self.workers.cancel_group(self, "route")
             self._show_routing(None)
@@ -104,17 +104,14 @@ class RoutingPanel(TextView):
             return route(message, candidates, now)
 
     def _show_frame(self, persona_count: int, now: datetime) -> None:
-        title = f"Routing · {counted(persona_count, 'persona')}"
-        if self.border_title != title:
-            self.border_title = title
         clock = plain(f"clock {now:%H:%M}", "$text-accent")
         if self.app.state.clock:
-            clock = plain(f"clock {now:%H:%M}*", "bold $text-warning")
+            clock = plain(f"clock set to {now:%H:%M}", "bold $text-warning")
         subtitle = clickable(clock, action="routing.clock")
         if self.loader.scorer is None:
             switch = clickable(plain("by meaning: off", "$text-accent"), action="routing.semantic")
             subtitle = switch + " · " + subtitle
-        set_subtitle(self, subtitle)
+        self.subtitle = plain(f"{counted(persona_count, 'persona')} · ") + subtitle
 
     def _show_routing(self, routing: Routing | None) -> None:
         self._routing = routing
@@ -162,7 +159,7 @@ class RoutingPanel(TextView):
 
     def _set_clock(self, time: datetime | None) -> None:
         self.app.state.clock = time
-        self.update_routing()
+        self.app.state.publish()
 
     # Matching by meaning
 
@@ -267,7 +264,7 @@ def _brief_reason(match: Match) -> list[Piece]:
     if _is_only_inside_words(match):
         pieces.append((" in a word", "warning"))
     if match.is_out_of_hours:
-        pieces.append((f" -{PENALTY:.0%}", "warning"))
+        pieces.append((" out of hours", "warning"))
     return pieces
 
 

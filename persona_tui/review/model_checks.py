@@ -1,0 +1,43 @@
+"""The part of a scenario that needs a model: its replies, and its opinion of them for `reply_should`."""
+
+import re
+from collections.abc import Callable
+
+from persona_tui.behavior.markdown import split_reasoning
+from persona_tui.chat.replies import Reply, reply
+from persona_tui.chat.server import Server
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.request import Request
+from persona_tui.model.text import quoted
+from persona_tui.review.replay import Answer, ScenarioRunner
+from persona_tui.review.scenarios import REPLY_SHOULD, Scenario
+
+Sampling = Callable[[Request, int], Request]
+"""Adds the settings' parameters, and a seed, to a request."""
+_JUDGE = "You check what an assistant's reply does. Answer with one word: yes or no."
+_QUESTION = "The user said:\n{message}\n\nThe assistant replied:\n{reply}\n\nDoes the reply {criterion}?"
+
+
+async def answer(
+    server: Server, runner: ScenarioRunner, scenario: Scenario, sampling: Sampling, run: int = 1
+) -> Answer:
+    """Get one reply, unless the scenario has its own, and judge it. Run N has the seed N, for repeats."""
+    received = Reply(scenario.reply or "")
+    if scenario.reply is None:
+        received = await reply(server, sampling(runner.request(scenario), run))
+    if received.problem:
+        return Answer(received.text, received.warnings, received.problem)
+    _, text = split_reasoning(runner.as_shown(scenario, received.text))
+    criteria = [one.value for one in scenario.expectations if one.check == REPLY_SHOULD]
+    opinions = {one: await opinion(server, scenario.messages[-1], text, one) for one in criteria}
+    return Answer(received.text, received.warnings, opinions=opinions)
+
+
+async def opinion(server: Server, message: str, text: str, criterion: str) -> bool | PersonaError:
+    """Return whether the model thinks that a reply does something, or why it gave no opinion."""
+    question = _QUESTION.format(message=message, reply=text, criterion=criterion.strip().rstrip("."))
+    received = await reply(server, Request.for_question(question, _JUDGE, temperature=0, seed=1))
+    _, verdict = split_reasoning(received.text)
+    if found := re.match(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)\b", verdict, re.IGNORECASE):
+        return found[1].lower() == "yes"
+    return received.problem or PersonaError(f"the model judged neither yes nor no, but {quoted(verdict)}")
