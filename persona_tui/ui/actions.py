@@ -149,9 +149,7 @@ ACTIONS = (
     Action("playground", "keep", "ctrl+k", "Keep the conversation as a scenario", "keep"),
     Action("playground", "set_up", "", "Set up the chat server"),
     Action("playground", "sample", "ctrl+d", "Fill in a sample message and reply", "sample", optional=True),
-    Action(
-        "playground", "next_view", "ctrl+l", "Show what is added, why, the context or the routing", "view"
-    ),
+    Action("playground", "next_view", "ctrl+l", "Show what is added, why, the context or the routing"),
     Action("playground", "start_over", "", "Start a new conversation"),
     Action("scenarios", "try", "enter", "Try the scenario in the playground", "try it"),
     Action("scenarios", "ask", "ctrl+t", "Get the model's replies for checks that need one", "get replies"),

@@ -74,9 +74,11 @@ async def test_in_a_bastion_workspace_user_md_stays_in_step(tmp_path):
         skills = json.loads((tmp_path / "personas/saude-bem-estar/skills.json").read_text())["skills"]
         assert [skill["name"] for skill in skills] == ["web-search"]
         assert "saude-bem-estar" in user_file.read_text()
-        await user.press("ctrl+o", "f7", *answers("Coach"))
+        await user.do("library.rename")
+        await user.press(*answers("Coach"))
         assert "slug: coach" in user_file.read_text().replace('"', "")
-        await user.press("ctrl+r", "y")
+        await user.do("library.archive")
+        await user.press("y")
     assert "coach" not in user_file.read_text().lower() and "saude" not in user_file.read_text()
     assert "name: Me  # mine\n" in user_file.read_text() and user_file.read_text().endswith("My own notes.\n")
 
@@ -129,7 +131,7 @@ async def test_a_template_fills_in_only_what_was_not_typed_and_the_summary_is_wh
     save_template("mine", document("tone: [odd]\nrouting: {domains: [tea], skills: [absent]}\n"))
     async with opened(persona, SMALL) as user:
         await start(user)
-        await user.press(*"Eve", "f9")
+        await user.press(*"Eve", "alt+t")
         await user.click("engineer")
         await user.press(*answers("", "", "", "bug", "", ""))
         assert "Voice direct, calm, technical" in user.dialog

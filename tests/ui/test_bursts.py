@@ -32,9 +32,9 @@ SEEDS = range(int(os.environ.get("MONKEYS", 3)))
 DIALOGS = {
     "page": (["f1"], "Search and run"),
     "menu": (["f10"], "Choose (enter)"),
-    "text": (["x", "ctrl+n"], "Save (enter)"),
+    "text": (["x", "alt+s"], "Save (enter)"),
     "question": (["f3", "x"], "Reset (y)"),
-    "checklist": (["ctrl+o", "ctrl+n", "A", *["enter"] * 3, *"bug", "enter"], "Next (enter)"),
+    "checklist": (["ctrl+o", "ctrl+n", "enter", "A", "enter", "d", "enter"], "Next (enter)"),
     "server": (["f5", "x", "ctrl+g"], "Cancel (esc)"),
 }
 
@@ -118,7 +118,7 @@ async def test_a_dialog_closes_once(persona, kind):
             await user.press(*burst, *["escape"] * 3)
             assert user.app.screen is user.app.main and not user.app.has_flow
             if kind == "checklist":
-                await user.press("ctrl+o", "ctrl+n", *["enter"] * 4)  # It has kept its answers.
+                await user.press("ctrl+o", "ctrl+n", *["enter"] * 3)  # It has kept its answers.
             else:
                 await user.press("f2", *keys)
 

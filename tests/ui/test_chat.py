@@ -29,9 +29,9 @@ async def test_setting_up_is_one_dialog_that_sends_nothing_unasked_and_keeps_no_
     monkeypatch.setenv("MY_KEY", KEY)
     with StandIn("Certainly! Use ls.", key=KEY) as server:
         async with opened(ada, (80, 24)) as user:
-            await user.press("f5", "ctrl+g")
+            await user.press("f5", "ctrl+t")
             assert "no message" in user.notification
-            await user.press(*"hi", "ctrl+g", "ctrl+s")
+            await user.press(*"hi", "ctrl+t", "ctrl+s")
             assert "no server URL is set" in user.dialog
             await user.press(*server.url, "ctrl+s")
             assert "no model is chosen" in user.dialog and not server.requests
@@ -69,16 +69,16 @@ async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(
     with StandIn(says("Certainly!", go_on, " Use ls."), "Yes.") as server:
         use_server(server)
         async with opened(ada, ongoing=STREAMS) as user:
-            await user.press("f5", *"prod is down", "ctrl+g")
+            await user.press("f5", *"prod is down", "ctrl+t")
             await user.until(lambda: reply(user) == "Certainly!")
-            await user.press("enter", *"sure?", "ctrl+g")
+            await user.press("enter", *"sure?", "ctrl+t")
             assert "sure?" in user.within("#talk") and "on its way" in user.notification
             go_on.set()
             await user.until("512 in · 3 out")
             assert "Reply · Ada, r1" in user.screen and "first token" in user.screen
             assert "Certainly!" in user.styled("strike") and "Cleaned Use ls." in user.within("#cleaned")
             assert "I am Ada myself." in sent(server)[0][1] and "guidelines" in sent(server)[0][1]
-            await user.press("f2", "!", "f5", "ctrl+g")
+            await user.press("f2", "!", "f5", "ctrl+t")
             await user.until("Reply · Ada, draft on r1")
             assert "Ada!" in sent(server)[0][1] and reply(user) == "Yes."
             assert sent(server)[1:] == [
@@ -106,11 +106,11 @@ async def test_each_failure_has_a_plain_message_and_keeps_the_conversation_and_w
             await user.press("f5", *"one", "enter", *"two", "tab")
             for kind, expected in words.items():
                 use_server(server, timeout="0.1" if kind == "silent" else "60")
-                await user.press("ctrl+u", *"mine", "ctrl+g")
+                await user.press("ctrl+u", *"mine", "ctrl+t")
                 assert expected in user.within("#cleaned")
                 assert reply(user) == "Half a" if kind in ("cut", "length") else "mine" in reply(user)
             use_server(server, url=nowhere)
-            await user.press("ctrl+g")
+            await user.press("ctrl+t")
             assert "was refused" in user.within("#cleaned")
             assert user.app.state.conversation.messages == ("one", "two")
 
@@ -120,7 +120,7 @@ async def test_model_output_is_literal_and_is_shown_from_its_start(ada):
     with StandIn(says(text[:-9], text[-9:])) as server:
         use_server(server)
         async with opened(ada) as user:
-            await user.press("f5", *HOSTILE[2], "ctrl+g")
+            await user.press("f5", *HOSTILE[2], "ctrl+t")
             for pane in ("#reply", "#cleaned"):
                 assert all(piece in user.within(pane) for piece in (*HOSTILE, "␛]0;pwned␇"))
             await user.press("f9", "enter")
@@ -132,14 +132,14 @@ async def test_escape_switching_persona_and_quitting_mid_stream(ada):
     with StandIn(FAILURES["stall"]) as server:
         use_server(server)
         async with opened(ada, ongoing=STREAMS) as user:
-            await user.press("f5", *"hi", "ctrl+g")
+            await user.press("f5", *"hi", "ctrl+t")
             await user.until("Half a")
             await user.press("ctrl+o", *"bob", "enter", "f5")
             await user.press("escape")
             await user.until(server.hung_up.is_set)
             assert "Reply · Ada, r1" in user.screen and "Stopped" in user.screen and reply(user) == "Half a"
             server.hung_up.clear()
-            await user.press("ctrl+g")
+            await user.press("ctrl+t")
             await user.until(lambda: len(server.requests) == 2)
             assert "I am Bob myself." in sent(server)[0][1]
             await user.leave("ctrl+q")
@@ -177,7 +177,7 @@ async def test_a_reply_to_an_earlier_message_is_marked_and_not_kept(persona):
     with StandIn("Hello to you.") as server:
         use_server(server)
         async with opened(persona) as user:
-            await user.press("f5", *"hello", "ctrl+g")
+            await user.press("f5", *"hello", "ctrl+t")
             await user.until("Hello to you.")
             await user.press("enter", *"bye", "ctrl+k")
             assert "to an earlier message" in user.screen

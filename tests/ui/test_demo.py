@@ -5,22 +5,20 @@ import pytest
 
 from persona_tui.store.demo import demo_library
 from persona_tui.ui import tour
+from tests.chat.stand_in import StandIn
 from tests.support import COMMAND
 from tests.terminal import Terminal, ctrl
-from tests.ui.driving import running
+from tests.ui.driving import running, use_server
 
 SEEN_AT_EACH_STOP = [
-    "Quill",
-    "a little dry",
-    "Ask before deleting anything",
-    "began to fail",
-    "restart_service",
-    "# Identity",
-    "frustrated",
+    "an example, not from a model",
+    "rm -rf",
+    "boundary removed",
+    "◆ - Avoid pushing",
+    "boundary weakened",
+    "TONE frustrated",
     "2 removals",
-    "0.40 Quill",
-    "1 failed, 1 skipped",
-    "Who you are",
+    "Type as a user would",
 ]
 WATCHING = """
 import sys
@@ -45,45 +43,51 @@ async def test_each_stop_shows_what_its_line_promises(app):
     async with running(app, (80, 24)) as user:
         for number, seen in enumerate(SEEN_AT_EACH_STOP, 1):
             await user.until(lambda seen=seen: seen in " ".join(user.screen.split()))
-            assert f"{number}/11 {app.stops[number - 1][0]}" in user.screen
-            await user.press("ctrl+n")
-        assert "11/11" not in user.screen and "F1 help" in user.screen
+            assert (
+                f"{number}/8 {app.stops[number - 1][0]}" in user.screen and "token" not in user.lines[-3][:40]
+            )
+            await user.press("right")
+        await user.type("hello")
+        assert "8/8" not in user.screen and "F1 help" in user.screen and "INTENT greeting" in user.screen
 
 
-async def test_skipping_ahead_gives_the_same_results(app):
+async def test_with_a_server_in_the_settings_the_replies_are_real():
+    with StandIn() as server:
+        use_server(server)
+        with demo_library() as folder:
+            async with running(tour.DemoApp(folder)) as user:
+                await user.press("right")
+                assert "example" not in user.screen and user.screen.count("first token") == 2
+    before, after = (str(request.json) for request in server.requests[-2:])
+    assert "Ask before deleting" in before and "Ask before deleting" not in after
+
+
+async def test_skipping_ahead_and_going_back_give_the_same_results(app):
     async with running(app) as user:
-        await user.press(*["ctrl+n"] * 3)
-        assert "began to fail" in user.screen and user.values["tone"][-1] == "a little dry"
-        await user.press(*["ctrl+n"] * 5)
-        assert app.state.conversation.messages == ("a story to go with dinner",)
-        await user.leave("ctrl+n", "ctrl+n", "ctrl+q")
-
-
-async def test_it_goes_back_and_types_nothing_twice(app):
-    async with running(app, (80, 24)) as user:
-        await user.press("shift+tab", "ctrl+n", "ctrl+n")
-        await user.click("shift+tab")
-        assert "2/11" in user.screen and user.values["tone"].count("a little dry") == 1
-        await user.press("shift+tab")
-        assert "1/11" in user.screen and app.main.in_library
+        await user.press(*["pagedown"] * 6)
+        assert app.state.conversation.messages == ("ugh, same error and production is down",)
+        await user.press(*["left"] * 5)
+        await user.click("back")
+        assert "1/8" in user.screen and "Quill" in user.screen
+        await user.leave("right", "right", "ctrl+q")
 
 
 async def test_leaving_cancels_the_queued_stops(app):
     async with running(app) as user:
-        await user.press(*["ctrl+n"] * 10, "escape")
-        assert app.main.pane.SCOPE in ("library", "edit") and "Basil" not in user.lines[0]
-        await user.press("ctrl+o", "ctrl+n")
+        await user.press(*["right"] * 7, "escape")
+        assert "Labels" not in user.screen and "an example" not in user.screen and "F1 help" in user.screen
+        await user.press("ctrl+n")
         assert "New persona" in user.dialog
 
 
-async def test_it_continues_after_other_input_and_types_into_no_other_persona(app):
+async def test_it_continues_after_other_input_and_when_a_persona_has_gone(app):
     async with running(app) as user:
-        await user.press(*"ada", "ctrl+r", "y", *"quill", "enter", "ctrl+n")
-        assert "needs Ada" in user.notification and not app.session.draft.dirty
-        await user.press("ctrl+o", *"ada", "ctrl+r", "y", "f1", "escape", "ctrl+n")
-        assert "3/11" in user.screen and "Ask before deleting anything" in user.screen
-        await user.press("f2", "ctrl+l", "[", *["ctrl+n"] * 8)
-        assert "Basil" in user.lines[0]
+        await user.press("ctrl+o", *"ada")
+        await user.do("library.archive")
+        await user.press("y", "right")
+        assert "needs Ada" in user.notification
+        await user.press("f1", "escape", "right", "right")
+        assert "4/8" in user.screen and "reviewer" in user.lines[0]
 
 
 def test_in_a_terminal_it_touches_nothing_of_the_user(tmp_path, home, monkeypatch):
@@ -93,9 +97,9 @@ def test_in_a_terminal_it_touches_nothing_of_the_user(tmp_path, home, monkeypatc
     monkeypatch.setenv("TMPDIR", str(scratch))
     log = tmp_path / "log"
     with Terminal([sys.executable, "-c", WATCHING, home, log], cwd=home) as terminal:
-        terminal.wait_for("3 personas")
-        terminal.send(ctrl("n") * 10)
-        terminal.wait_for("Who you are")
+        terminal.wait_for("lighthouse")
+        terminal.send("\x1b[C" * 6)
+        terminal.wait_for("2 removals")
         terminal.send(ctrl("q"))
         assert terminal.wait_for_exit() == 0
     assert [line for line in log.read_text().splitlines() if not line.startswith("os.chdir")] == []
@@ -105,7 +109,7 @@ def test_in_a_terminal_it_touches_nothing_of_the_user(tmp_path, home, monkeypatc
 def test_only_the_first_ordinary_run_mentions_it(persona):
     for is_first in (True, False):
         with Terminal([*COMMAND, persona]) as terminal:
-            terminal.wait_for("persona-tui demo" if is_first else "Ada · v4")
+            terminal.wait_for("persona-tui demo" if is_first else "Ada · saved")
             terminal.send(ctrl("p"))
             terminal.wait_for("Search the actions")
             assert (b"persona-tui demo" in terminal.raw) == is_first

@@ -115,7 +115,7 @@ async def test_only_an_old_copy_with_nothing_new_is_removed(persona, editor):
 def test_it_is_offered_back_after_the_app_is_killed(persona, editor):
     editor("vi", SAVE_AND_WAIT)
     with Terminal([*COMMAND, persona]) as terminal:
-        terminal.wait_for("Ada · v4")
+        terminal.wait_for("Ada · saved")
         terminal.send(ctrl("g"))
         terminal.wait_for("editing")
         os.killpg(terminal.process.pid, signal.SIGKILL)
@@ -135,7 +135,7 @@ def test_an_interrupt_in_the_editor_does_not_end_the_app(persona, editor):
             status = Path(f"/proc/{terminal.process.pid}/status").read_text()
             return int(status.partition("SigIgn:")[2].split()[0], 16) >> (signal.SIGINT - 1) & 1
 
-        terminal.wait_for("Ada · v4")
+        terminal.wait_for("Ada · saved")
         terminal.send(ctrl("g"))
         terminal.wait_for(lambda: "editing" in terminal.text and is_waiting_for_the_editor())
         terminal.send(ctrl("c"))

@@ -89,7 +89,7 @@ async def test_a_thousand_can_be_searched_and_opened_before_they_are_read(tmp_pa
         await user.until("I am P987 myself.")
         assert "reading…" in user.screen
         await user.press("enter")
-        await user.until("P987 · v1")
+        await user.until("P987 · saved")
         hold.set()
 
 
@@ -131,7 +131,9 @@ async def test_a_rename_takes_the_folder_history_draft_and_undo_along(tmp_path, 
     async with opened(ada) as user:
         await user.press("tab", "!")
         await switch_to(user, "bob")
-        await user.press("ctrl+o", *"ada", "f7", *"Zoë B", "enter", "enter")
+        await user.press("ctrl+o", *"ada")
+        await user.do("library.rename")
+        await user.press(*"Zoë B", "enter", "enter")
         moved = tmp_path / "personas/zoe-b/persona.yaml"
         assert user.app.session.file.path == moved and not ada.parent.exists()
         assert user.values["name"] == "Zoë B" and "!" in user.values["identity_description"]
@@ -144,18 +146,21 @@ async def test_a_rename_takes_the_folder_history_draft_and_undo_along(tmp_path, 
 
 async def test_duplicate_compare_archive_and_bring_back_by_keyboard(tmp_path, ada, bob):
     async with browsing(tmp_path, (80, 24)) as user:
-        await user.press("ctrl+d", "backspace", "enter")
+        await user.do("library.duplicate")
+        await user.press("backspace", "enter")
         assert "needs a name" in user.notification
-        await user.press("ctrl+d", *"Ada", "enter")
+        await user.do("library.duplicate")
+        await user.press(*"Ada", "enter")
         assert names(user) == ["Ada", "Ada (2)", "Bob"] and "ada-2" in user.notification
-        await user.press("ctrl+r")
+        await user.do("library.archive")
         assert "Archive Ada (2)?" in user.dialog
         await user.press("y")
         assert names(user) == ["Ada", "Bob", "Ada (2)"] and "archived" in user.within("#finder")
         assert sorted(path.name for path in (tmp_path / "personas").iterdir()) == ["ada", "bob"]
-        await user.press("ctrl+r", "y")
+        await user.do("library.archive")
+        await user.press("y")
         assert (tmp_path / "personas/ada-2/persona.yaml").exists() and names(user)[1] == "Ada (2)"
-        await user.press("up", "f6", "down", "down")
+        await user.press("up", "ctrl+@", "down", "down")
         assert "- Ada" in user.within("#sheet") and "+ Bob" in user.within("#sheet")
         await user.press("ctrl+l", "ctrl+l")
         assert "+ name: Bob" in user.within("#sheet")
@@ -165,14 +170,13 @@ async def test_duplicate_compare_archive_and_bring_back_by_keyboard(tmp_path, ad
 
 async def test_all_of_it_by_mouse(tmp_path, ada, bob):
     async with browsing(tmp_path) as user:
-        for text in ("F6 mark", "Bob  ", "Source"):
+        for text in ("^space mark", "Bob  ", "Source"):
             await user.click(text)
         assert "+ name: Bob" in user.within("#sheet")
-        await user.press("ctrl+d")
-        for text in ("Duplicate (enter)", "^r archive", "Archive (y)"):
+        for text in ("^e change", "Duplicate", "Duplicate (enter)", "^e change", "Archive", "Archive (y)"):
             await user.click(text)
         assert (tmp_path / ".archive/personas/bob-copy").is_dir()
-        for text in ("^r archive", "Bring back (y)", "F7 rename"):
+        for text in ("^e change", "Bring back", "Bring back (y)", "^e change", "Rename"):
             await user.click(text)
         await user.type("Cy")
         for text in ("Rename (enter)", "enter open"):
@@ -225,7 +229,7 @@ async def test_hostile_names_are_literal(tmp_path):
         for text in HOSTILE:
             await user.press("ctrl+u", *text)
             assert f"# {text}" in user.within("#sheet") and user.within("#finder").count(text) == 2
-            await user.press("ctrl+r")
+            await user.do("library.archive")
             assert f"Archive {text}?" in user.dialog
             await user.press("y")
             assert f"{text} is archived" in user.notification

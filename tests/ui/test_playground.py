@@ -7,7 +7,7 @@ from tests.ui.driving import opened
 
 
 def label(user, kind):
-    found = re.search(rf"^│ {kind} +(\w+)", user.screen, re.MULTILINE)
+    found = re.search(rf"{kind.upper()} (no rule matched|[a-z]+)", user.screen)
     return found and found[1]
 
 
@@ -15,30 +15,33 @@ def label(user, kind):
 async def test_labels_guidelines_and_cleaning_follow_the_keys(persona, size):
     async with opened(persona, size) as user:
         await user.press("f5")
-        assert label(user, "tone") is None and "F6" in user.screen
+        assert label(user, "tone") is None and "ctrl+d" in user.screen
         await user.type("hi")
-        assert [label(user, kind) for kind in ("tone", "intent", "urgency")] == ["brief", "greeting", "low"]
+        assert [label(user, kind) for kind in ("tone", "intent", "urgency")] == [
+            "brief",
+            "greeting",
+            "no rule matched",
+        ]
         await user.type(", prod is down")
-        assert (
-            label(user, "urgency") == "high"
-            and "outranks" in user.screen
-            and "troubleshooting" in user.screen
-        )
+        assert label(user, "urgency") == "high" and "also troubleshooting" in user.screen
         await user.press("tab")
         await user.type("Sure! Use `ls`.")
         assert "│ Use `ls`." in user.screen and "Sure!" in user.styled("strike")
-        assert "✂" in user.screen and "1 code span kept" in user.screen
+        assert "1 code span kept" in user.screen and user.app.main.pane.reply.size.height >= 6
+        assert "│ - " not in user.screen and "Routing" not in user.screen
 
 
 async def test_it_shows_why(persona):
     async with opened(persona) as user:
         await user.press("f5")
         await user.type("this is useless")
-        assert "useless" in user.styled("underline") and re.search(r'"useless" \(.+\)', user.screen)
-        assert "tone:\xa0frustrated" in user.screen
-        await user.press("ctrl+u")
-        await user.type("purple elephants")
-        assert "only as the fallback" in user.screen
+        assert "useless" in user.styled("underline") and "tone: frustrated" in user.screen
+        await user.press("ctrl+l")
+        assert re.search(r'"useless" \(.+\)', user.screen)
+        await user.press("escape")
+        await user.type("my cat died")
+        assert label(user, "intent") == "no rule matched" and "treated as question" in user.screen
+        assert not any("INTENT" in text for text in user.styled("reverse"))
 
 
 async def test_the_lines_that_the_last_key_added_stand_out(persona):
@@ -52,7 +55,7 @@ async def test_the_lines_that_the_last_key_added_stand_out(persona):
 
 async def test_samples_are_one_key_away_and_undo_brings_the_message_back(persona):
     async with opened(persona) as user:
-        await user.press("f5", *"mine", "f6")
+        await user.press("f5", *"mine", "ctrl+d")
         assert label(user, "urgency") == "high" and user.styled("strike")
         await user.press("ctrl+z")
         assert user.app.state.conversation.message == "mine"
@@ -79,21 +82,19 @@ async def test_turns_can_be_edited_and_removed(persona):
 
 async def test_the_context_is_on_view_and_can_be_overridden(persona):
     async with opened(persona) as user:
-        await user.press("f5", *"hello", "tab", "tab", "tab", "right")
-        assert label(user, "tone") == "verbose" and "the rules say brief" in user.screen
-        await user.press("ctrl+r", "tab", "tab", "tab", *"docker", "tab", *["right"] * 9)
-        await user.click("False")
+        await user.press("f5", *"hello", "ctrl+l", "ctrl+l", "tab", "tab", "right")
+        assert label(user, "tone") == "verbose" and "set by hand" in user.within("#labels")
+        await user.press("delete", "tab", "tab", "tab", *"docker", "tab", *["right"] * 9)
+        await user.click("no›")
         assert label(user, "tone") == "brief"
         assert user.app.state.conversation.overrides == {
             "topic": "docker",
             "turn_count": 10,
             "has_tool_results": True,
         }
-        assert (
-            "turn_count ‹10*›" in user.screen
-            and "technical\xa0topic" in user.screen
-            and "tool" in user.screen
-        )
+        assert "Turns so far ‹10› set by hand" in user.within("#details")
+        await user.click("Added to")
+        assert "technical topic" in user.screen and "tool" in user.screen
 
 
 async def test_it_says_that_the_rules_are_for_english(persona):
@@ -103,14 +104,32 @@ async def test_it_says_that_the_rules_are_for_english(persona):
         assert "The rules are for English" in user.screen and label(user, "tone") != "brief"
 
 
-async def test_zoom_gives_a_pane_the_screen(persona):
+async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(persona):
     async with opened(persona, (80, 24)) as user:
-        await user.press("f5", "f6")
-        await user.click("tone ")
-        await user.press("ctrl+l")
-        assert "exploration" in user.screen and "Cleaned" not in user.screen
-        await user.press("ctrl+l")
-        assert "Cleaned" in user.screen
+        await user.press("f5", "ctrl+d", "shift+f5")
+        assert "┏━╸ ┏━┓ ╻ ╻ ┏━╸ ╺┳╸" in user.screen and "Cleaned" in user.screen  # FRUST
+        assert not any(text in user.screen for text in ("Timeline", "F1", "Added to"))
+        await user.press("f2")
+        assert "Timeline" in user.screen and "F1" in user.screen
+
+
+async def test_the_two_forms_of_a_reply_scroll_together(persona):
+    async with opened(persona, (80, 24)) as user:
+        await user.press("f5", "tab")
+        await user.paste("Certainly!\n\n" + "\n".join(f"Step {number}." for number in range(60)))
+        assert user.screen.count("Step 59.") == 2
+        await user.press(*["pageup"] * 15)
+        assert user.screen.count("Step 0.") == 2
+
+
+async def test_pasted_reasoning_is_shown_apart(persona):
+    async with opened(persona) as user:
+        await user.press("f5", "tab")
+        assert "Reasoning" not in user.screen
+        await user.paste("<think>Pondering.</think>\n\nGreat question! Use ls.")
+        assert user.within("#cleaned").startswith("Cleaned Use ls.")
+        await user.click("Reasoning")
+        assert "Pondering." in user.within("#details")
 
 
 async def test_teaching_writes_the_rules_that_the_api_reads(persona):

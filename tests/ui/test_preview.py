@@ -92,7 +92,7 @@ async def test_the_theme_has_history_beside_the_users_own_settings(persona):
         assert user.app.theme == "textual-light" and "2 problems" in user.screen
         for theme in user.app.available_themes:
             user.app.theme = theme
-            await user.press("ctrl+t")
+            await user.press("ctrl+pagedown")
     assert settings_path().read_text().startswith("budget: 50  # tight\n")
 
 

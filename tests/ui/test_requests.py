@@ -69,10 +69,10 @@ async def test_nothing_of_ours_is_sent_until_shaping_is_switched_on(modelfile):
     with StandIn("Sure.") as server:
         use_server(server)
         async with opened(modelfile) as user:
-            await user.press("f5", *"hi", "ctrl+g")
+            await user.press("f5", *"hi", "ctrl+t")
             assert "shaping: off" in user.screen
             await user.do("app.shaping")
-            await user.press(*"ok", "ctrl+g")
+            await user.press(*"ok", "ctrl+t")
             assert "shaping: on" in user.screen
     plain, shaped = (request.json for request in server.requests if request.json)
     assert [one["content"] for one in plain["messages"]] == ["Go into detail.", "Ready?", "hi"]
@@ -85,7 +85,7 @@ async def test_a_low_token_count_is_reported_as_a_cut(modelfile):
     with StandIn(says("Sure.", prompt_tokens=64)) as server:
         use_server(server)
         async with opened(modelfile) as user:
-            await user.press("f5", *"hi", "ctrl+g")
+            await user.press("f5", *"hi", "ctrl+t")
             assert "cut the prompt" in user.within("#cleaned")
 
 

@@ -68,7 +68,7 @@ async def test_it_says_who_answers_and_why_as_the_message_and_the_clock_change(a
         assert "is not a time" in user.dialog and "teatime" in user.dialog
         await user.press("escape")
         assert "clock 22:00*" in routing(user)
-        await user.press("ctrl+r")
+        await user.press("delete")
         assert "*" not in routing(user)
 
 
@@ -80,9 +80,12 @@ async def test_unsaved_edits_count_and_so_does_archiving(ada):
         assert "0.80 Ada keyword zebra" in routing(user) and "m here adds meaning" in routing(user)
         await user.press("ctrl+o", *"bob", "enter", "f5")
         assert "0.80 Ada keyword zebra" in routing(user)
-        await user.press("ctrl+o", *"ada", "ctrl+r", "y", "escape")
+        await user.press("ctrl+o", *"ada")
+        await user.do("library.archive")
+        await user.press("y", "escape")
         assert "Bob fallback" in routing(user) and "1 persona" in routing(user)
-        await user.press("ctrl+o", "ctrl+r", "y", "escape")
+        await user.do("library.archive")
+        await user.press("y", "escape")
         assert "base personality" in routing(user)
 
 
@@ -135,7 +138,7 @@ async def test_the_chat_model_gives_scores_on_demand_without_stopping_a_reply(ad
         async with opened(ada, ongoing={"reply"}) as user:
             await user.press("f5", *"fix my bug")
             assert not server.requests
-            await user.press("ctrl+g")
+            await user.press("ctrl+t")
             await user.until("Half a")
             await user.press(*TO_THE_PANE, "a")
             assert "No scores: the server is still loading" in routing(user)

@@ -86,7 +86,7 @@ async def test_model_checks_are_skipped_until_asked_for_and_lapse_with_an_edit(a
         async with opened(ada, ongoing={"model"}) as user:
             await user.until("no scenario fails")
             assert not server.requests
-            await user.press("f12", "ctrl+g")
+            await user.press("f12", "ctrl+t")
             await user.until("asking 2 of 3")
             go_on.set()
             await user.until("1 passed, 1 failed, 1 skipped")
@@ -94,11 +94,11 @@ async def test_model_checks_are_skipped_until_asked_for_and_lapse_with_an_edit(a
             assert "Two words." in user.within("#scenario")
             await user.press("f2", "!", "f12")
             assert "3 skipped" in user.screen
-            await user.press("ctrl+g")
+            await user.press("ctrl+t")
             await user.until(lambda: len(server.requests) == 4)
             await user.press("escape")
             await user.until("3 skipped")
-            await user.press("ctrl+g", "ctrl+o", *"bob", "enter", "f12")
+            await user.press("ctrl+t", "ctrl+o", *"bob", "enter", "f12")
             assert "No scenarios yet" in user.screen
 
 

@@ -11,7 +11,7 @@ from tests.ui.driving import User
 
 
 @pytest.mark.parametrize(
-    "keys", [["tab", "tab", "enter", *"dry"], ["f4"], ["f5", "f6"]], ids=["edit", "preview", "playground"]
+    "keys", [["tab", "tab", "enter", *"dry"], ["f4"], ["f5", "ctrl+d"]], ids=["edit", "preview", "playground"]
 )
 def test_layout_at_80_by_24(snap_compare, persona, keys):
     async def drive(pilot):

@@ -103,7 +103,9 @@ async def test_an_override_is_marked_and_can_be_reverted(bob):
         assert (
             "Tone ◆ override" in user.screen and "Traits ◆" not in user.screen and "from ops" in user.screen
         )
-        await user.press("tab", "tab", "f7", "tab", "!", "ctrl+s")
+        await user.press("tab", "tab")
+        await user.do("edit.revert_override")
+        await user.press("tab", "!", "ctrl+s")
         assert "Tone ◆" not in user.screen and "Traits ◆ override" in user.screen and "· saved" in user.screen
     saved = PersonaManager(bob).get_persona()
     assert (saved.tone, saved.template["overrides"]) == (["warm", "direct"], ["name", "personality_traits"])
@@ -122,9 +124,11 @@ async def test_an_update_waits_and_is_applied_after_its_diff(bob, cli):
 
 async def test_saving_and_deleting_a_template(persona):
     async with opened(persona) as user:
-        await user.press("x", "f9")
+        await user.press("x")
+        await user.do("edit.templates")
         await user.click("Save this persona")
-        await user.press(*"Mine", "enter", "f9")
+        await user.press(*"Mine", "enter")
+        await user.do("edit.templates")
         assert "Adax" in template_path("mine").read_text()
         await user.click("mine")
         await user.click("Delete")
@@ -134,11 +138,11 @@ async def test_saving_and_deleting_a_template(persona):
 
 def test_editing_a_template_comes_back_to_the_draft(persona):
     with Terminal([*COMMAND, persona]) as terminal:
-        terminal.wait_for("Ada · v4")
+        terminal.wait_for("Ada · saved")
         terminal.send("x\x1b[20~\r\x1b[B\r")
         terminal.wait_for("This is the template engineer")
         terminal.send("!" + ctrl("s") + ctrl("q"))
-        terminal.wait_for("Adax · v4 · ● unsaved")
+        terminal.wait_for("Adax · ● unsaved")
         terminal.send(ctrl("q") + "s")
         assert terminal.wait_for_exit() == 0
     assert "name: Engineer!" in template_path("engineer").read_text() and "Adax" in persona.read_text()
@@ -175,7 +179,7 @@ async def test_even_the_first_slider_shows_its_own_words(persona):
 async def test_a_likely_key_is_questioned_before_it_goes_into_a_template(persona):
     async with opened(persona) as user:
         await user.paste(" sk-" + "a1B2" * 8)
-        await user.press("f9")
+        await user.do("edit.templates")
         await user.click("Save this persona")
         assert "Save a secret?" in user.screen
         await user.press("enter")

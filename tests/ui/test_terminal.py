@@ -31,7 +31,7 @@ def test_the_wheel_runs_from_any_folder_through_all_four_screens(tmp_path, monke
     where = [sys.executable, "-c", "import persona_tui; print(persona_tui.__file__)"]
     assert subprocess.check_output(where, cwd=tmp_path, text=True).startswith(str(tmp_path))
     with Terminal(COMMAND, cwd=tmp_path) as terminal:
-        terminal.wait_for("Missy · v2")
+        terminal.wait_for("Missy · saved")
         terminal.send(" Two" + ctrl("s") + F3)
         terminal.wait_for("+ name: Missy Two")
         terminal.send(F4)
@@ -47,7 +47,7 @@ def test_the_wheel_runs_from_any_folder_through_all_four_screens(tmp_path, monke
 @pytest.mark.parametrize("end", ["kill", "terminate", "hang up", "crash"])
 def test_the_draft_survives(persona, end):
     with Terminal([sys.executable, "-c", CRASHING, persona]) as terminal:
-        terminal.wait_for("Ada · v4")
+        terminal.wait_for("Ada · saved")
         terminal.send("lind")
         terminal.wait_for("Adalind")
         if end == "kill":

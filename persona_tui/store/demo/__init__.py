@@ -9,9 +9,8 @@ from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import Values, items_of
+from persona_tui.model.fields import Values
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.proposals import propose
 from persona_tui.store.save import Change
 from persona_tui.store.settings import change_settings, load_settings, settings_path
 
@@ -81,14 +80,6 @@ def _make_history(path: Path) -> None:
     for author, note, values in _REVISIONS:
         _save(file, author, Change(file.load().with_values(values), note=note))
     file.name_revision(3, "shipped")
-    os.environ["GIT_AUTHOR_NAME"] = "agent"
-
-    def widen(document: Document) -> Document:
-        tools = items_of(document.values["capabilities.toolset"])
-        return document.with_values({"capabilities.toolset": (*tools, "restart_service")})
-
-    propose(file, "I could end outages sooner if I could restart services myself.", widen)
-    os.environ["GIT_AUTHOR_NAME"] = "you"
 
 
 def _make_agent(path: Path) -> None:
