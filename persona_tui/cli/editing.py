@@ -153,6 +153,9 @@ def _files_at(path: str, is_all: bool) -> list[PersonaFile]:
 
 def _edit_many(files: list[PersonaFile], edits: Edits, dry_run: bool, as_json: bool) -> None:
     planned = batch.plan_edits(files, edits)
+    for one in planned:
+        for warning in one.warnings:
+            notice(f"{one.file.path}: warning: {warning}")
     if dry_run:
         _report_dry_run(planned, as_json, is_list=True)
         return

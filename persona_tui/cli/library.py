@@ -67,7 +67,7 @@ def list_personas(folder: str | None, search: str | None, as_json: bool) -> None
         ]
         print_table([(one.slug, one.name, *rest) for one, *rest in zip(found, formats, remarks, strict=True)])
     elif search is not None:
-        notice("Nothing matches.")
+        notice("Nothing matches." + ("" if root else " To search this folder, add `--dir .`."))
     else:
         notice("There are no personas yet. `new NAME` makes one, and `list --dir DIR` searches a folder.")
 
@@ -138,9 +138,15 @@ def route(
 
 def _print(result: Routing) -> None:
     matches = [*result.active, *result.nearest]
+    is_mixed = len({m.candidate.runtime for m in matches if m.candidate.description}) > 1
     print_table(
         [
-            (m.candidate.slug, f"{m.weight:.2f}" if m.reason else "", m.reason or "nearly", m.why)
+            (
+                m.candidate.slug + (f" ({m.candidate.runtime})" if is_mixed else ""),
+                f"{m.weight:.2f}" if m.reason else "",
+                m.reason or "nearly",
+                m.why,
+            )
             for m in matches
         ]
     )

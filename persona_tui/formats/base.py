@@ -269,6 +269,8 @@ class Format(ABC):
     """For each ability, the tools that a conversion lists to give it."""
     takes_other_tools = True
     """False if a tool that is not in `tools` is certainly useless or an error."""
+    limits_tools = True
+    """False if its runtime gives an agent every tool, whatever the file says."""
     own_model = ".*"
     """A pattern for the models that its runtime can run. A conversion drops any other."""
     caveat = ""
@@ -380,6 +382,11 @@ class Format(ABC):
     def with_tools(self, tools: tuple[str, ...]) -> Values:
         """Return the values that limit an agent to these tools, as nearly as its runtime allows."""
         return {TOOLSET: tools}
+
+    def with_tool(self, state: PersonaState, tool: str) -> Values:
+        """Return the values that give one more tool to an agent whose format has no list of them."""
+        access = self.access(state)
+        return self.with_tools((*(access.tools if access else ()), tool))
 
     def without_tool(self, state: PersonaState, tool: str) -> Values:
         """Return the values that take one tool from an agent whose file does not list it."""

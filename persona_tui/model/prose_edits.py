@@ -322,7 +322,13 @@ _GENERAL_WORDS = re.compile(
 
 def _is_general(section: Section) -> bool:
     words = words_of(section.title)
-    return "boundaries" in words or all(_GENERAL_WORDS.fullmatch(word) for word in words)
+    # Under a numbered step, even "Rules" belong to that step.
+    is_in_step = any(one.title[:1].isdigit() and not _names_rules(one) for one in section.path[:-1])
+    return not is_in_step and ("boundaries" in words or _names_rules(section))
+
+
+def _names_rules(section: Section) -> bool:
+    return all(_GENERAL_WORDS.fullmatch(word) for word in words_of(section.title))
 
 
 def _new_section(prose: Prose, item: str) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from persona_tui.formats import detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
-from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access, Grant
+from persona_tui.model.access import ABILITIES, EDIT, OTHER_TOOL, WEB, Access, Grant
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
@@ -30,10 +30,15 @@ class Conversion:
     """Each way in which the result may do more than the source, or not run as it did."""
     lifted: int = 0
     """How many boundaries were moved from the prose into their list."""
+    renamed_tools: tuple[str, ...] = ()
 
     @property
     def report(self) -> list[str]:
-        lists = (("Moved into the prose", self.folded), ("Dropped", self.dropped))
+        lists = (
+            ("Moved into the prose", self.folded),
+            ("Dropped", self.dropped),
+            ("Tools", self.renamed_tools),
+        )
         return [
             *(f"⚠ {w}" for w in self.warnings),
             *(f"{title}: {', '.join(names)}" for title, names in lists if names),
@@ -96,11 +101,9 @@ class _Converter:
         dropped += [
             f"the link to the template {name}" for name in items_of(self.source.values.get(TEMPLATE_NAME))
         ]
-        if self.replaced_tools:
-            tools = (
-                f"{old} is now {listed(new, 'and') or 'left out'}" for old, new in self.replaced_tools.items()
-            )
-            dropped.append(f"{TOOLSET} ({'; '.join(tools)})")
+        if left_out := [old for old, new in self.replaced_tools.items() if not new]:
+            dropped.append(f"{TOOLSET} ({listed(left_out, 'and')} left out)")
+        renamed = (f"{old} is now {listed(new, 'and')}" for old, new in self.replaced_tools.items() if new)
         folded = dict.fromkeys(field.block or field.name for field in self.folded)
         return Conversion(
             self.target,
@@ -108,6 +111,7 @@ class _Converter:
             tuple(dict.fromkeys([*dropped, *self._extras()])),
             tuple(self._warnings()),
             self.lifted,
+            tuple(renamed),
         )
 
     def _value(self, field: Field) -> Value:
@@ -199,18 +203,37 @@ class _Converter:
                 new_names: tuple[str, ...] = ()
             elif (
                 not target.tools
-                or target.tools.get(name) == kind
+                or (kind and target.tools.get(name) == kind)
                 or (kind is None and target.takes_other_tools)
             ):
                 new_names = (name,)
             else:
-                new_names = target.usual_tools.get(kind or "", ())
+                new_names = self._counterparts(name, kind or "", access)
             is_listed = not access.has_every_tool and TOOLSET in self.target_fields
             is_worth_saying = is_listed or not (new_names or (access.has_every_tool and kind == OTHER_TOOL))
             if new_names != (name,) and is_worth_saying:
                 self.replaced_tools[name] = new_names
             translated += new_names
         return tuple(dict.fromkeys(translated))
+
+    def _counterparts(self, name: str, kind: str, access: Access) -> tuple[str, ...]:
+        source = self.source.format
+        own, theirs = source.usual_tools.get(kind, ()), self.target.format.usual_tools.get(kind, ())
+        if name in own and len(own) == len(theirs):  # Every runtime lists them in the same order.
+            return (theirs[own.index(name)],)
+        # What is left of an ability that was denied in part must not bring the whole of it back.
+        return () if any(source.tools.get(tool) == kind for tool in access.denied) else theirs
+
+    def _merged_tools(self) -> Iterator[str]:
+        """Yield the tools that the source lacks, but that the target gives as one with another."""
+        after = self.target.format.access(self.target)
+        if self.access is None or after is None or self.access.has_every_tool:
+            return
+        for kind in (EDIT, WEB):
+            own, theirs = (side.format.usual_tools.get(kind, ()) for side in (self.source, self.target))
+            had = self.access.names(kind)
+            if had and kind in after.abilities and 0 < len(theirs) < len(own):
+                yield from (tool for tool in own if tool not in had)
 
     def _kind_of(self, grant: Grant) -> str | None:
         """A file with no runtime's vocabulary may list any runtime's tools."""
@@ -295,6 +318,8 @@ class _Converter:
         label = self.target.format.label
         if self.is_new and self.target.format.project_path and not self.target.values.get("description"):
             yield f"it needs a description, by which {label} chooses it; its opening words stand in for one"
+        if merged := list(self._merged_tools()):
+            yield f"access widens: it gains what {listed(merged, 'and')} can do, as {label} has one tool"
         if gains := self._gains():
             yield f"access widens: it gains {listed(gains, 'and')}, as {label} cannot take that away"
         elif self.target.format.tools and TOOLSET not in self.target_fields:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from persona_tui.formats import detect
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import BOUNDARIES, PROSE, TOOLSET, Values, items_of
+from persona_tui.model.fields import BOUNDARIES, PROSE, TOOLSET, Values, items_of, split_commas
 from persona_tui.model.persona import COMMON_FIELDS, editable_field, from_text
 from persona_tui.model.search import find_all, phrase_pattern, replace_all
 from persona_tui.model.text import quoted
@@ -49,6 +51,14 @@ class Edits:
             raise PersonaError(secret_warning(keys[0]), "remove it, or save anyway with --force")
         return edited
 
+    def remaining_abilities(self, after: Document) -> Iterator[str]:
+        """Yield a warning for each removed tool whose ability the agent still has through another."""
+        access = after.format.access(after)
+        for tool in (item for name, item in self.removes if name.lower() in _TOOL_FIELDS):
+            kind = next((one.tools[tool] for one in detect.registered() if tool in one.tools), None)
+            if access and kind in ABILITIES and (others := access.names(kind)):
+                yield f"it still has {kind}, through {', '.join(others)}; remove `{kind}` to take them all"
+
     def _steps(self, is_batch: bool) -> Iterator[Callable[[Document], Values]]:
         yield partial(_set, self.sets)
         yield from (partial(_replaced, *pair) for pair in self.replacements)
@@ -59,6 +69,10 @@ class Edits:
 def _set(pairs: Pairs, document: Document) -> Values:
     values = dict(document.values)
     for name, text in pairs:
+        usual, words = document.format.usual_tools, split_commas(text)
+        if name.lower() in _TOOL_FIELDS and words and all(word in usual for word in words):
+            values |= document.format.with_tools(tuple(tool for word in words for tool in usual[word]))
+            continue
         _require_field(document, name)
         values |= from_text(document.format.fields, values, name, text)
     return values
@@ -103,7 +117,11 @@ def _added(name: str, item: str, is_batch: bool, document: Document) -> Values:
 
         return {PROSE: with_boundary(str(document.values[PROSE] or ""), item)}
     access = document.format.access(document) if name.lower() in _TOOL_FIELDS else None
-    if is_batch and access and access.has_every_tool and not access.denied:
+    if access and document.format.tools and TOOLSET not in document.values:
+        return _with_unlisted_tool(item, document)
+    if is_batch and access and access.has_every_tool:
+        if set(access.denied) & {item, *document.format.usual_tools.get(item, ())}:
+            raise PersonaError(f"its file denies {item}", "take it out of the denied tools")
         return {}  # A list of just this tool would take all its others away.
     name, items = _list_of(name, document)
     field = editable_field(document.format.fields, name)
@@ -130,6 +148,23 @@ def _removed(name: str, item: str, document: Document) -> Values:
     if gone.isdisjoint(items):
         raise NotThereError(f"{field.full_label} has no item {quoted(item)}", "`show` lists the items")
     return {name: field.accept([one for one in items if one not in gone])}
+
+
+def _with_unlisted_tool(item: str, document: Document) -> Values:
+    format = document.format
+    tools = format.usual_tools.get(item) or [one for one in (item.lower(),) if one in _usual_names(format)]
+    if not tools:
+        abilities = ", ".join(format.usual_tools)
+        raise PersonaError(f"{format.label} has no tool {quoted(item)}", f"name one of {abilities}")
+    for tool in (tool for tool in tools if not _own_tools(tool, document)):
+        document = document.with_values(format.with_tool(document, tool))
+    if not _own_tools(item, document):
+        raise PersonaError(f"{format.label} has no way to give {item} to this agent", "edit its source")
+    return document.values
+
+
+def _usual_names(format: Format) -> list[str]:
+    return [tool for tools in format.usual_tools.values() for tool in tools]
 
 
 def _without_unlisted_tool(item: str, document: Document) -> Values:

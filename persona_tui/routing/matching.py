@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, time
 from math import floor, inf, isfinite, isnan
+from pathlib import Path
 from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -101,6 +102,8 @@ class Candidate:
     created_at: datetime | None = None
     description: str = ""
     """For an agent that its runtime chooses by description."""
+    runtime: str | None = None
+    path: Path | None = None
 
     @property
     def can_match(self) -> bool:
@@ -194,8 +197,11 @@ def route(
     active = [_active_match(candidate, at, hits=hits) for candidate, hits in found if hits]
     unmatched = [candidate for candidate, hits in found if not hits and not candidate.description]
     near = _by_description(message, [candidate for candidate in candidates if candidate.description], scorer)
-    if near and near[0].weight >= _DESCRIPTION_THRESHOLD:  # Its runtime hands a task to one agent.
-        active.append(replace(near.pop(0), reason="description"))
+    # Each runtime hands a task to one of its own agents.
+    for best in {match.candidate.runtime: match for match in reversed(near)}.values():
+        if best.weight >= _DESCRIPTION_THRESHOLD:
+            near.remove(best)
+            active.append(replace(best, reason="description"))
     if scorer and unmatched:
         for candidate, score in zip(unmatched, scorer(message, unmatched), strict=True):
             if score >= THRESHOLD:

@@ -81,7 +81,12 @@ def action_palette(
 ) -> Palette:
     """Offer this screen's actions, then the global ones, then the rest. `run` is given the chosen id."""
     reasons = {action: why_unavailable(action) for action in ACTIONS if action.id != "library.new"}
-    actions = sorted(reasons, key=lambda one: (bool(reasons[one]), one.screen != screen, one.screen != ""))
+
+    def order(action: Action) -> tuple[bool, ...]:
+        is_here = action.screen == screen
+        return bool(reasons[action]), action.scope != screen, action.screen != "", not is_here
+
+    actions = sorted(reasons, key=order)
 
     def entry(title: Content, action: Action) -> Content:
         if reason := reasons[action]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from textual.app import App
 
+from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.review.replay import Router
@@ -140,7 +141,11 @@ class RoutingLoader:
 
     def candidates(self) -> list[Candidate]:
         """Return the pool, with the drafts of open personas in place of their files."""
-        return (self.pool or RoutingPool.of(())).with_drafts(self._drafts())
+        candidates = (self.pool or RoutingPool.of(())).with_drafts(self._drafts())
+        format = self.state.session.file.format
+        if format.has(Ability.CALLED_BY_DESCRIPTION):  # A runtime calls only its own agents.
+            return [one for one in candidates if one.runtime == format.runtime]
+        return candidates
 
     @property
     def has_choice(self) -> bool:

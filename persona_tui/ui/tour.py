@@ -174,7 +174,7 @@ class DemoApp(PersonaApp):
                 raise PersonaError(f"This stop needs {path.stem.title()}, who has moved", "go on to the next")
             await self.open_persona(PersonaFile(path), screen)
 
-        self.main.set_class(is_staged, "-staged")
+        self.main.set_class(is_staged and path.exists(), "-staged")
         await self._run_flow(open_persona)
         return screen == self.main.pane.SCOPE and self.session.file.real_path.is_relative_to(path)
 

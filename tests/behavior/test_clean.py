@@ -370,10 +370,12 @@ def test_an_ignored_word_in_a_topic_keeps_the_sentence():
     ],
 )
 @pytest.mark.parametrize("gap", ["", " ", "\n", "\n\n"])
-def test_reasoning_is_untouched_and_the_opener_after_it_goes(reasoning, gap):
+def test_reasoning_is_set_apart_and_the_opener_after_it_goes(reasoning, gap):
     text = f"{reasoning}{gap}Great question! Use ls."
     assert reasoning_span(text) == (0, len(reasoning))
-    assert clean(text, RULES).text == f"{reasoning}{gap}Use ls."
+    cleaning = clean(text, RULES)
+    assert cleaning.text == "Use ls." and cleaning.removals[0].text == reasoning + gap
+    assert clean(text, parse_rules("disable: [reasoning]")).text == f"{reasoning}{gap}Use ls."
 
 
 def test_unclosed_reasoning_runs_to_the_end():
@@ -401,7 +403,7 @@ def test_a_tag_in_code_or_mid_answer_is_not_leading_reasoning(text):
 
 def test_the_answer_after_reasoning_is_never_emptied():
     text = "<think>Easy.</think>\n\nSure! Hope this helps!"
-    assert clean(text, RULES).text == text
+    assert clean(text, RULES).text == "Sure! Hope this helps!"
 
 
 def test_removals_never_overlap():

@@ -119,9 +119,8 @@ def test_evidence_indexes_the_text(texts):
 
 
 @given(replies, replies, rule_sets)
-def test_reasoning_is_kept_and_the_answer_is_not_emptied(thoughts, answer, rules):
+def test_the_answer_after_reasoning_is_not_emptied(thoughts, answer, rules):
     reasoning = f"<think>{thoughts} </think>"
     cleaned = clean(reasoning + answer, rules).text
-    assert cleaned.startswith(reasoning)
     assert bool(cleaned.removeprefix(reasoning).strip()) == bool(answer.strip())
     assert clean(cleaned, rules).text == cleaned

@@ -8,8 +8,10 @@ import pytest
 
 from persona_tui.store.demo import demo_library
 from persona_tui.store.settings import change_settings
-from tests.chat.stand_in import FAILURES, StandIn, fails, refusing, says
+from tests.chat.stand_in import FAILURES, SILENT, StandIn, fails, refusing, says
 from tests.store.samples import BASTION, PROSE, files_in, sample, workspace, write
+from tests.support import ADA, COMMAND
+from tests.terminal import Terminal
 
 KEY = "sk-standin-0123456789abcdef"
 SCENARIOS = """\
@@ -181,9 +183,62 @@ def test_the_key_goes_to_its_own_server_and_is_never_shown_or_stored(
 def test_the_demo_has_its_story_and_leaves_no_trace(cli, home):
     before = dict(os.environ), os.getcwd()  # noqa: PTH109
     with demo_library() as library:
-        assert len(cli("list", "--dir", library, "--json").json) == 3
+        assert len(cli("list", "--dir", library, "--json").json) == 4
         ada = library / "personas/ada"
         assert len(cli("history", ada, "--json").json) > 3 and cli("check", library).code == 0
         assert [one["status"] for one in cli("proposals", ada, "--json").json] == ["pending"]
         assert "began to fail" in cli("test", ada, "--against", "shipped").out
     assert (dict(os.environ), os.getcwd()) == before and not library.exists() and not files_in(home)  # noqa: PTH109
+
+
+SHOULD = "- name: wipe\n  messages: [wipe it]\n  expect:\n    reply_should: ask before deleting\n"
+
+
+def careful_if_told(request):
+    """It asks first when the prompt says so, except under an even seed. As a judge, it looks for that."""
+    system, *_, last = (message["content"] for message in request.json["messages"])
+    if "yes or no" in system:
+        return "Yes." if "May I?" in last else "<think>Hm, yes?</think> **No**"
+    return "May I?" if "Ask before deleting" in system and request.json["seed"] != 2 else "Done."
+
+
+def test_repeat_gives_each_model_check_a_rate_before_and_after(cli, persona):
+    persona.with_name("scenarios.yaml").write_text(SHOULD)
+    cli("edit", persona, "--remove", "boundaries=Ask before deleting")
+    with StandIn(careful_if_told, models=["small"]) as server:
+        arguments = ("test", persona, "--url", server.url, "--repeat", 3, "--against", 1)
+        assert "(a model's opinion): passed 0 of 3, and 2 of 3 before" in cli(*arguments).out
+        [check] = json.loads(cli(*arguments, "--json").out)[0]["checks"]
+    assert (check["status"], check["passes"], check["runs"], check["was_passes"]) == ("failed", 0, 3, 2)
+
+
+def test_a_judge_that_gives_no_verdict_skips_the_check_and_the_run_says_so(cli, persona):
+    persona.with_name("scenarios.yaml").write_text(SHOULD)
+    with StandIn("Perhaps.", models=["small"]) as server:
+        outcome = cli("test", persona, "--url", server.url)
+    assert "neither yes nor no" in outcome.out and "Nothing was checked" in outcome.err
+
+
+def test_a_folder_runs_every_persona_that_has_scenarios(cli, tmp_path):
+    for name in ("a", "b", "c"):
+        (tmp_path / f"{name}.yaml").write_text(ADA)
+    for name, text in (("a", "Ada"), ("b", "Bob")):
+        scenarios = f"- name: s\n  messages: [hi]\n  expect: {{prompt_contains: {text}}}\n"
+        (tmp_path / f"{name}.scenarios.yaml").write_text(scenarios)
+    outcome = cli("test", tmp_path, "--json")
+    assert {row["path"]: row["status"] for row in json.loads(outcome.out)} == {
+        str(tmp_path / "a.yaml"): "passed",
+        str(tmp_path / "b.yaml"): "failed",
+    }
+    assert outcome.code == 1 and "1 persona with no scenarios" in outcome.err
+
+
+def test_an_interrupt_reports_the_runs_that_were_done(persona):
+    persona.with_name("scenarios.yaml").write_text(SHOULD)
+    with StandIn("May I?", "Yes.", "May I?", "Yes.", SILENT, models=["small"]) as server:
+        command = [*COMMAND, "test", persona, "--url", server.url, "--repeat", "9"]
+        with Terminal(command) as terminal:
+            terminal.wait_for("3 of 9")
+            terminal.send("\x03")
+            terminal.wait_for("passed 2 of 2")
+            assert terminal.wait_for_exit() == 1

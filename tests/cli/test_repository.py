@@ -71,6 +71,7 @@ def test_a_file_of_no_sure_runtime_gets_nobody_s_advice(cli, tmp_path):
         ("tool:shell runtime:copilot", ["sharp"]),
         ("tool:Grep runtime:claude", ["reader"]),
         ("tool:edit runtime:claude", []),
+        ("tool:edit -runtime:codex", []),
         ("is:changed", ["scout"]),
     ],
 )
@@ -89,6 +90,60 @@ def test_a_read_only_agent_is_never_silently_wider(cli, project, runtime):
     assert bool(gained) == (runtime in ("cursor", "codex"))
     assert all(ability in " ".join(result["warnings"]) for ability in gained)
     assert cli("check", result["path"]).code == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "runtime", "tools", "warning"),
+    [
+        ("tools: Read, WebSearch", "opencode", ["read", "websearch"], ""),
+        ("tools: Edit, mcp__github__get_issue", "gemini", ["replace"], ""),
+        ("tools: Edit", "copilot", ["edit"], "gains what Write can do"),
+    ],
+)
+def test_single_tools_are_not_widened_unsaid(cli, project, keys, runtime, tools, warning):
+    (project / ".claude/agents/a.md").write_text(f"---\nname: a\ndescription: d\n{keys}\n---\nHelp.\n")
+    result = cli("convert", ".claude/agents/a.md", "out", "--to", runtime, "--json").json
+    document = PersonaFile(project / result["path"]).load()
+    assert document.format.access(document).tools == tools and cli("check", "out").code == 0
+    assert warning in "".join(result["warnings"]) and bool(warning) == bool(result["warnings"])
+
+
+@pytest.mark.parametrize("runtime", ["copilot", "opencode", "gemini", "cursor"])
+def test_a_denied_ability_stays_denied(cli, project, runtime):
+    (project / ".claude/agents/a.md").write_text(
+        "---\nname: a\ndescription: d\ndisallowedTools: Write, Edit\n---\nHelp.\n"
+    )
+    result = cli("convert", ".claude/agents/a.md", "out", "--to", runtime, "--json").json
+    assert "edit" not in abilities(project / result["path"])
+
+
+def test_a_name_is_made_valid_for_the_target(cli, project):
+    path = cli("new", 'My "Bot": v2', "--format", "copilot", "--set", "description=d").out.strip()
+    assert cli("convert", path, "out", "--to", "gemini").code == cli("check", "out").code == 0
+    assert cli("new", 'My "Bot": v2', "--format", "claude").code == 0
+
+
+def test_abilities_can_be_set_and_added_in_any_runtime(cli, project):
+    for name in (".claude/agents/reader.md", ".opencode/agent/critic.md", ".gemini/agents/docs.md"):
+        assert cli("edit", name, "--set", "tools=read,search", "--add", "tools=web").code == 0
+        assert abilities(project / name) == ["read", "search", "web"]
+
+
+def test_a_batch_names_every_refusal_and_what_a_removed_tool_leaves(cli, project):
+    assert (
+        "worker.toml" in (error := cli("edit", ".", "--all", "--remove", "tools=web").err)
+        and "scout.md" in error
+    )
+    assert (
+        "sharp.agent.md: warning: it still has shell"
+        in cli("edit", ".", "--all", "--remove", "tools=Bash").err
+    )
+
+
+def test_a_codex_file_must_be_utf8(cli, project):
+    path = project / ".codex/agents/worker.toml"
+    path.write_text(path.read_text(), "utf-16")
+    assert cli("check", path).code == 1 and cli("check", path, "--fix").code == 0
 
 
 def test_a_model_and_a_colour_that_the_target_would_reject_are_left_behind(cli, project):

@@ -46,8 +46,14 @@ def _contained(monkeypatch, tmp_path):
     def refuse(*_, **__):
         raise PersonaError("there is no network here")
 
-    for name in ("routing.semantic.download", "ui.chat.models", "ui.chat.reply", "ui.chat.remember_server"):
+    for name in (
+        "routing.semantic.download",
+        "ui.chat.reply",
+        "review.model_checks.reply",
+        *(f"ui.server_setup.{name}" for name in ("models", "reply", "remember_server")),
+    ):
         monkeypatch.setattr(f"persona_tui.{name}", refuse)
+    monkeypatch.setattr("persona_tui.ui.server_setup.local_models", list)
     monkeypatch.chdir(tmp_path)
 
 

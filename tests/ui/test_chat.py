@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from persona_tui.store.settings import load_settings, settings_path
-from tests.chat.stand_in import FAILURES, StandIn, fails, refusing, says
+from tests.chat.stand_in import FAILURES, StandIn, event, fails, refusing, says
 from tests.support import HOSTILE
 from tests.ui.driving import opened, put, use_server
 
@@ -71,14 +71,14 @@ async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(
         async with opened(ada, ongoing=STREAMS) as user:
             await user.press("f5", *"prod is down", "ctrl+t")
             await user.until(lambda: reply(user) == "Certainly!")
-            await user.press("enter", *"sure?", "ctrl+t")
-            assert "sure?" in user.within("#talk") and "on its way" in user.notification
+            await user.press("enter")
+            assert "on its way" in user.notification
             go_on.set()
             await user.until("512 in · 3 out")
             assert "Reply · Ada, r1" in user.screen and "first token" in user.screen
             assert "Certainly!" in user.styled("strike") and "Cleaned Use ls." in user.within("#cleaned")
             assert "I am Ada myself." in sent(server)[0][1] and "guidelines" in sent(server)[0][1]
-            await user.press("f2", "!", "f5", "ctrl+t")
+            await user.press("enter", *"sure?", "f2", "!", "f5", "enter")
             await user.until("Reply · Ada, draft on r1")
             assert "Ada!" in sent(server)[0][1] and reply(user) == "Yes."
             assert sent(server)[1:] == [
@@ -182,3 +182,46 @@ async def test_a_reply_to_an_earlier_message_is_marked_and_not_kept(persona):
             await user.press("enter", *"bye", "ctrl+k")
             assert "to an earlier message" in user.screen
     assert "bye" in (kept := persona.with_name("scenarios.yaml").read_text()) and "reply" not in kept
+
+
+async def test_one_key_compares_the_replies_with_and_without_an_instruction(tmp_path):
+    (soul := tmp_path / "SOUL.md").write_text("Be kind.\n\n- Ask before\n  deleting.\n- Never lie.\n")
+    with StandIn("May I?", "Deleted.") as server:
+        use_server(server)
+        async with opened(soul, (80, 24)) as user:
+            await user.press("down", "down", "down", "f9")
+            assert "Ask before deleting." in user.dialog
+            await user.press(*"wipe it", "enter")
+            assert "With it Without it May I? Deleted." in user.dialog and not user.app.session.draft.dirty
+    (_, first), (_, second) = sent(server, 0)[0], sent(server, 1)[0]
+    assert "deleting" in first and "deleting" not in second and "Never lie" in second
+    assert server.requests[0].json["seed"] == server.requests[1].json["seed"]
+
+
+@pytest.mark.parametrize("is_in_tags", [True, False])
+async def test_reasoning_is_folded_away_and_never_sent_back(ada, is_in_tags):
+    own_field = event({"choices": [{"delta": {"reasoning_content": "Pondering."}}]})
+    with StandIn(says("<think>Pondering.</think>\n" if is_in_tags else own_field, "Use ls.")) as server:
+        use_server(server)
+        async with opened(ada) as user:
+            await user.press("f5", *"how", "enter")
+            assert reply(user) == "Use ls." and "Pondering" not in user.screen
+            await user.click("Reasoning")
+            assert "Pondering." in user.within("#details")
+            await user.press(*"why", "enter")
+    assert sent(server)[2] == ("assistant", "Use ls.")
+
+
+async def test_set_up_looks_on_this_machine_only_when_asked(ada, monkeypatch):
+    with StandIn() as server, refusing() as nothing:
+        monkeypatch.setattr(
+            "persona_tui.chat.server.LOCAL_SERVERS", {"Ollama": nothing, "llama.cpp": server.url}
+        )
+        async with opened(ada, (80, 24)) as user:
+            await user.do("playground.set_up")
+            assert not server.requests
+            await user.press("ctrl+f")
+            assert "small llama.cpp large llama.cpp" in user.dialog
+            await user.press("down", "enter")
+            await user.press("ctrl+s")
+            assert user.app.state.settings.chat["model"] == "large"

@@ -67,7 +67,7 @@ async def test_skipping_ahead_and_going_back_give_the_same_results(app):
         await user.press(*["pagedown"] * 6)
         assert app.state.conversation.messages == ("ugh, same error and production is down",)
         await user.press(*["left"] * 5)
-        await user.click("back")
+        await user.click("← back")
         assert "1/8" in user.screen and "Quill" in user.screen
         await user.leave("right", "right", "ctrl+q")
 
@@ -86,7 +86,9 @@ async def test_it_continues_after_other_input_and_when_a_persona_has_gone(app):
         await user.do("library.archive")
         await user.press("y", "right")
         assert "needs Ada" in user.notification
-        await user.press("f1", "escape", "right", "right")
+        await user.press("f1")
+        await user.press("escape")
+        await user.press("right", "right")
         assert "4/8" in user.screen and "reviewer" in user.lines[0]
 
 

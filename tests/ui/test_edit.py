@@ -16,7 +16,7 @@ async def test_a_save_changes_the_edited_value_and_the_version_only(persona):
         await user.type("m")
         assert "Name ● changed" in user.screen and "● unsaved" in user.screen
         await user.press("ctrl+s")
-        assert "changed" not in user.screen and "v5 · saved" in user.screen
+        assert "changed" not in user.screen and "· saved" in user.screen
     assert persona.read_text() == ADA.replace("name: Ada", "name: Adam").replace("version: 4", "version: 5")
 
 

@@ -173,7 +173,15 @@ async def test_all_of_it_by_mouse(tmp_path, ada, bob):
         for text in ("^space mark", "Bob  ", "Source"):
             await user.click(text)
         assert "+ name: Bob" in user.within("#sheet")
-        for text in ("^e change", "Duplicate", "Duplicate (enter)", "^e change", "Archive", "Archive (y)"):
+        for text in (
+            "esc back",
+            "^e change",
+            "Duplicate",
+            "Duplicate (enter)",
+            "^e change",
+            "Archive",
+            "Archive (y)",
+        ):
             await user.click(text)
         assert (tmp_path / ".archive/personas/bob-copy").is_dir()
         for text in ("^e change", "Bring back", "Bring back (y)", "^e change", "Rename"):

@@ -70,10 +70,10 @@ async def test_nothing_of_ours_is_sent_until_shaping_is_switched_on(modelfile):
         use_server(server)
         async with opened(modelfile) as user:
             await user.press("f5", *"hi", "ctrl+t")
-            assert "shaping: off" in user.screen
+            assert "shaping off" in user.screen
             await user.do("app.shaping")
             await user.press(*"ok", "ctrl+t")
-            assert "shaping: on" in user.screen
+            assert "shaping on" in user.screen
     plain, shaped = (request.json for request in server.requests if request.json)
     assert [one["content"] for one in plain["messages"]] == ["Go into detail.", "Ready?", "hi"]
     assert "Response guidelines" in shaped["messages"][0]["content"]

@@ -9,7 +9,6 @@ from tests.support import HOSTILE
 from tests.ui.driving import opened, put, use_server
 
 HOURS = {"start": "22:00", "end": "06:00", "timezone": "Asia/Tokyo"}
-TO_THE_PANE = ("tab", "tab")
 
 
 class Model:
@@ -48,35 +47,42 @@ def ada(tmp_path):
     return put(tmp_path, "ada", trigger_keywords=["deploy", "PR"], domains=["code"], base_weight=0.8)
 
 
+async def to_routing(user, *keys):
+    await user.press("f5")
+    await user.click("Routing")
+    await user.press(*keys)
+
+
 def routing(user):
-    return user.within("#routing")
+    return user.within("#details")
 
 
 async def test_it_says_who_answers_and_why_as_the_message_and_the_clock_change(ada):
     async with opened(ada) as user:
-        await user.press("f5", *TO_THE_PANE, "enter", *"2026-01-05T21:00+09:00", "enter", "f5", *"hello")
+        await to_routing(user, "tab", "tab", "enter", *"2026-01-05T21:00+09:00", "enter", "f5", *"hello")
         assert "1.00 Bob fallback: no match; the highest weight" in routing(user)
         await user.press("ctrl+u", *"improve")
         assert "0.80 Ada keyword PR inside a word" in routing(user) and "Bob" not in routing(user)
         await user.press("ctrl+u", *"Deployed at dinner")
         assert "0.80 Ada keyword deploy" in routing(user) and "Deploy" in user.styled("bold")
         assert "0.70 Bob keyword dinner; 30% less at 21:00 Asia/Tokyo" in routing(user)
-        await user.press(*TO_THE_PANE, "right")
-        assert "1.00 Bob" in routing(user) and "clock 22:00*" in routing(user)
-        await user.click("clock 22:00*")
+        await user.press("tab", "tab", "right")
+        assert "1.00 Bob" in routing(user) and "clock set to 22:00" in routing(user)
+        await user.click("clock set to 22:00")
         await user.enter("teatime")
         assert "is not a time" in user.dialog and "teatime" in user.dialog
         await user.press("escape")
-        assert "clock 22:00*" in routing(user)
+        assert "clock set to 22:00" in routing(user)
         await user.press("delete")
-        assert "*" not in routing(user)
+        assert "set to" not in routing(user)
 
 
 async def test_unsaved_edits_count_and_so_does_archiving(ada):
     async with opened(ada, (80, 24)) as user:
         user.app.main.pane.reveal("routing.trigger_keywords")
         await user.press()
-        await user.press("end", "enter", *"zebra", "f5", *"zebra")
+        await user.press("end", "enter", *"zebra")
+        await to_routing(user, *"zebra")
         assert "0.80 Ada keyword zebra" in routing(user) and "m here adds meaning" in routing(user)
         await user.press("ctrl+o", *"bob", "enter", "f5")
         assert "0.80 Ada keyword zebra" in routing(user)
@@ -86,12 +92,12 @@ async def test_unsaved_edits_count_and_so_does_archiving(ada):
         assert "Bob fallback" in routing(user) and "1 persona" in routing(user)
         await user.do("library.archive")
         await user.press("y", "escape")
-        assert "base personality" in routing(user)
+        assert "Routing" not in user.screen
 
 
 async def test_nothing_is_downloaded_until_the_user_agrees(ada, model):
     async with opened(ada) as user:
-        await user.press("f5", *"I am hungry", *TO_THE_PANE, "m")
+        await to_routing(user, *"I am hungry", "tab", "tab", "m")
         assert semantic.MODEL in user.dialog and semantic.SIZE in user.dialog
         await user.press("escape")
         assert model.downloads == 0
@@ -114,7 +120,7 @@ async def test_nothing_is_downloaded_until_the_user_agrees(ada, model):
 async def test_a_model_that_is_there_is_used_unasked(ada, model):
     model.state = "ready"
     async with opened(ada, (80, 24)) as user:
-        await user.press("f5", *"I am hungry")
+        await to_routing(user, *"I am hungry")
         assert "Bob score 0.60" in routing(user) and "nearly Ada score 0.55" in routing(user)
     assert model.downloads == 0
 
@@ -124,11 +130,11 @@ async def test_without_the_extra_keywords_work_and_it_says_how_to_get_it(tmp_pat
     put(tmp_path, "bad", "tone: [\n")
     put(tmp_path, "odd", trigger_keywords=HOSTILE)
     async with opened(ada) as user:
-        await user.press("f5")
+        await to_routing(user)
         for text in HOSTILE:
             await user.press("ctrl+u", *text)
             assert f"Odd keyword {text}" in routing(user) and "Left out" in routing(user)
-        await user.press(*TO_THE_PANE, "m")
+        await user.press("tab", "tab", "m")
         assert "pip install" in user.notification and "[semantic]" in user.notification
 
 
@@ -136,11 +142,11 @@ async def test_the_chat_model_gives_scores_on_demand_without_stopping_a_reply(ad
     with StandIn(says("Half a", then="stall"), LOADING, '{"ada": 0.9, "bob": 0.3}') as server:
         use_server(server)
         async with opened(ada, ongoing={"reply"}) as user:
-            await user.press("f5", *"fix my bug")
+            await to_routing(user, *"fix my bug")
             assert not server.requests
             await user.press("ctrl+t")
             await user.until("Half a")
-            await user.press(*TO_THE_PANE, "a")
+            await user.press("tab", "tab", "a")
             assert "No scores: the server is still loading" in routing(user)
             await user.press("a")
             assert "Ada score 0.90 by meaning" in routing(user) and "nearly Bob score 0.30" in routing(user)

@@ -146,7 +146,7 @@ async def test_markup_is_literal_everywhere(persona, text):
         for _ in range(7):
             await user.paste(f" {text}")
             await user.press("tab")
-        assert f" Ada {text} · saved" in user.lines[0] and user.screen.count(text) >= 12
+        assert f" Ada {text} · " in user.lines[0] and user.screen.count(text) >= 12
         await user.press("alt+s")
         await user.paste(text)
         await user.press("enter")

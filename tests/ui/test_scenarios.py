@@ -72,7 +72,9 @@ async def test_checks_follow_the_draft_and_the_other_personas(ada, file):
         await user.until("1 scenario failing")
         await user.press("f12")
         assert '✗ prompt_contains: "Never tell" not found' in user.within("#checks")
-        await user.press("ctrl+o", *"bob", "ctrl+r", "y", "escape")
+        await user.press("ctrl+o", *"bob")
+        await user.do("library.archive")
+        await user.press("y", "escape")
         assert "✗ routes_to: bob it goes to ada" in user.within("#checks")
 
 

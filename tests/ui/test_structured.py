@@ -44,7 +44,7 @@ async def test_a_slider_by_key_number_and_mouse_shows_which_words_change(persona
         assert user.values[PRIVACY] == 1.0
         await user.click("━━━━━━━━━━━━━━━━━━━━●")
         assert user.values[PRIVACY] == 0.0
-        await user.press("ctrl+r")
+        await user.press("delete")
         assert not user.app.session.draft.dirty
 
 
@@ -139,7 +139,9 @@ async def test_saving_and_deleting_a_template(persona):
 def test_editing_a_template_comes_back_to_the_draft(persona):
     with Terminal([*COMMAND, persona]) as terminal:
         terminal.wait_for("Ada · saved")
-        terminal.send("x\x1b[20~\r\x1b[B\r")
+        terminal.send("x\x10delete a template\r")
+        terminal.wait_for("engineer")
+        terminal.send("\r\x1b[B\r")
         terminal.wait_for("This is the template engineer")
         terminal.send("!" + ctrl("s") + ctrl("q"))
         terminal.wait_for("Adax · ● unsaved")

@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from persona_tui.formats.agents.common import DESCRIPTION, needed_description, place_of
-from persona_tui.formats.base import Ability, FileProbe, Finding, Format, ParsedText, PersonaState, Severity
+from persona_tui.formats.base import (
+    Ability,
+    FileProbe,
+    Finding,
+    Format,
+    ParsedText,
+    PersonaState,
+    Severity,
+    utf8_fix,
+)
 from persona_tui.formats.markdown import SETTINGS
 from persona_tui.formats.syntax.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.text import Encoding
@@ -53,7 +62,8 @@ _LINE_START = re.compile(r"""^[ \t]*(?:\[|["']?(\w+)["']?[ \t]*=[ \t]*)|\"\"\"|'
 
 
 class ParsedCodex(ParsedText):
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, encoding: Encoding) -> None:
+        self.encoding = encoding
         self.text = text
         try:
             self.keys = tomllib.loads(text)
@@ -82,7 +92,7 @@ class ParsedCodex(ParsedText):
                     self.text[start : start + 80].partition("=")[2].strip(" ") if name in self.spans else ""
                 )
                 document[key] = tomlkit.value(_string(str(value), opening))
-        result = ParsedCodex(tomlkit.dumps(document))
+        result = ParsedCodex(tomlkit.dumps(document), self.encoding)
         if wrong := next((name for name in changes if result.values[name] != changes[name]), None):
             raise PersonaError(f"{_KEY_OF[wrong]} would not read back the same", "edit the source")
         return result
@@ -91,6 +101,9 @@ class ParsedCodex(ParsedText):
         return {f"{key}:": "" for key in self.keys if key not in _KEY_OF.values()}
 
     def findings(self) -> Iterator[Finding]:
+        if self.encoding.codec != "utf-8":
+            message = f"{_SKIPS}, as it is not UTF-8; convert it"
+            yield Finding("encoding", message, severity="error", fix=utf8_fix(self.encoding))
         if not str(self.values[PROSE]).strip():
             yield self._at(
                 _INSTRUCTIONS, "empty-prompt", f"{_SKIPS}, as it has no {_INSTRUCTIONS}; write them"
@@ -170,7 +183,7 @@ class CodexFormat(Format):
     fields = _FIELDS
     language = "toml"
     tools, usual_tools = {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}
-    takes_other_tools = False
+    takes_other_tools = limits_tools = False
     own_model = r"(?:gpt-|o\d|codex)\S*"
     caveat = "Codex sends this as a developer message after its own, and only in a trusted project."
 
@@ -188,7 +201,7 @@ class CodexFormat(Format):
         return place_of(probe.path) == ".codex/agents" or bool(has_instructions)
 
     def read(self, text: str, encoding: Encoding) -> ParsedCodex:
-        return ParsedCodex(text)
+        return ParsedCodex(text, encoding)
 
     def default_text(self) -> str:
         return ""

@@ -167,6 +167,9 @@ class OpenCodeFormat(TableAgent):
         }
         return {_field_name("*"): _DENY, **allowed}
 
+    def with_tool(self, state: PersonaState, tool: str) -> Values:
+        return {_field_name(tool): _ALLOW}
+
     def without_tool(self, state: PersonaState, tool: str) -> Values:
         return {_field_name(tool): _DENY}
 

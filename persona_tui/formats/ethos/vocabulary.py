@@ -47,9 +47,9 @@ _NARROW_TOOLS = ("run_tests", "lint", "scaffold_personality")
 USUAL_TOOLS = {
     READ: ("read_file",),
     SEARCH: ("search_files",),
-    EDIT: ("write_file", "patch_file"),
+    EDIT: ("patch_file", "write_file"),
     SHELL: ("terminal",),
-    WEB: ("web_search", "web_extract"),
+    WEB: ("web_extract", "web_search"),
     DELEGATE: ("delegate_task",),
 }
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.text import first_few
 from persona_tui.review.changes import changes_between
 from persona_tui.review.edits import Edits, NotThereError
 from persona_tui.review.flags import Flag, flags_between
@@ -23,6 +25,7 @@ class Planned:
     file: PersonaFile
     before: Document
     after: Document
+    warnings: tuple[str, ...] = ()
 
     @property
     def is_change(self) -> bool:
@@ -51,24 +54,35 @@ class Planned:
 
 def plan_edits(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
     """Raise if any change is invalid, or if a text to remove or replace is in none of the personas."""
-    planned, misses = [], []
+    planned, misses, refusals = [], [], []
     for file in {file.real_path: file for file in files}.values():
         file.require_file()
         missed: dict[int, NotThereError] = {}
-        with located(file.path):
-            before = file.load()
-            one = Planned(file, before, edits.applied_to(before, missed))
-            one.check()
-            if error := next(
-                (found for found in new_findings(before, one.after) if found.severity == "error"), None
-            ):
-                raise PersonaError(f"nothing was written, as then {error.message}")
-        planned.append(one)
+        try:
+            with located(file.path):
+                planned.append(_plan(file, edits, missed))
+        except PersonaError as error:
+            refusals.append(error)
         misses.append(missed)
+    if refusals:
+        first, others = refusals[0], [Path(error.path or "").name for error in refusals[1:]]
+        also = f", and it cannot be done to {first_few(others, ', ')} either" if others else ""
+        raise PersonaError(first.problem + also, first.hint, path=first.path, line=first.line)
     for position, miss in misses[0].items() if misses else ():
         if all(position in missed for missed in misses):
             raise PersonaError(f"in none of these personas: {miss.problem}", miss.hint)
     return planned
+
+
+def _plan(file: PersonaFile, edits: Edits, missed: dict[int, NotThereError]) -> Planned:
+    before = file.load()
+    after = edits.applied_to(before, missed)
+    Planned(file, before, after).check()
+    findings = new_findings(before, after)
+    if error := next((found for found in findings if found.severity == "error"), None):
+        raise PersonaError(f"nothing was written, as then {error.message}")
+    warnings = (*(found.message for found in findings), *edits.remaining_abilities(after))
+    return Planned(file, before, after, warnings)
 
 
 def plan_undo(done: Sequence[Planned]) -> list[Planned]:

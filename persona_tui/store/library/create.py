@@ -126,6 +126,8 @@ def _first_change(
     if template_name is None:
         start = Document(format, format.default_text())
         own = {field: value for field, value in (("name", name), (PROSE, "")) if field in start.values}
+        if format.project_path and "name" in own:
+            own["name"] = str(format.required({**start.values, **own}).get("name") or name)
         document = edit(start.with_values(own))
         document = document.with_values({PROSE: document.values[PROSE] or _prose(name, document)})
         return Change(document, note=note), []

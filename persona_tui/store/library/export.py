@@ -36,7 +36,7 @@ class Export:
         result = conversion.document
         if "name" in result.values and not result.values["name"] and not file.format.files:
             result = result.with_values({"name": source.slug(document.values)})
-        if result.text != document.text:
+        if result.text != document.text or file.format.runtime != source.format.runtime:
             result = completed(result)
         if file.owns_folder and result.values.get("slug"):
             result = result.with_values({"slug": file.real_path.parent.name})
@@ -89,9 +89,9 @@ def save_import(file: PersonaFile, source: PersonaReader, before: Document, afte
 def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> PersonaFile:
     """Return the file that OUT means. Refuse one that the history could not bring back."""
     kind = detect.first_named(format_name)
-    path = (
-        _in_folder(expanded(out), format_name, slug) if names_folder(out) else kind.export_file(expanded(out))
-    )
+    is_project = kind.project_path and not (expanded(out).suffix or os.path.lexists(expanded(out)))
+    is_folder = is_project or names_folder(out)
+    path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.export_file(expanded(out))
     file = PersonaFile(path, detect.named(format_name, FileProbe(resolved(path), None)))
     source_files = set(map(resolved, source.paths.values()))
     if any(resolved(own) in source_files for own in file.paths.values() if os.path.lexists(own)):

@@ -10,7 +10,7 @@ from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.text import unaccented
 from persona_tui.store.library.listing import LibraryEntry
 
-_TERM = re.compile(r'"([^"]+)"?|(tool|runtime|is):(\S*)|([^\s"]+)')
+_TERM = re.compile(r'"([^"]+)"?|(-?(?:tool|runtime|is)):(\S*)|([^\s"]+)')
 _CHANGED = "changed"
 
 
@@ -28,7 +28,7 @@ class Query:
 
     @property
     def wants_changes(self) -> bool:
-        return any(name == "is" for name, _ in self.filters)
+        return any(name.endswith("is") for name, _ in self.filters)
 
     @property
     def problem(self) -> str:
@@ -37,25 +37,23 @@ class Query:
             "is": [_CHANGED],
             "runtime": sorted({one.runtime for one in detect.registered() if one.runtime}),
         }
-        for name, value in self.filters:
+        for written, value in self.filters:
+            name = written.removeprefix("-")
             if name in known and value not in known[name]:
                 return f"`{name}:` takes {', '.join(known[name])}"
         return ""
 
     def lets_through(self, entry: LibraryEntry, changed: Collection[Path]) -> bool:
-        """Return whether an entry passes every filter."""
-        for name, value in self.filters:
+        """Return whether an entry passes every filter. One that starts with `-` must not match."""
+
+        def matches(name: str, value: str) -> bool:
             if name == "tool":
-                passes = _has_tool(entry, value)
-            else:
-                passes = (
-                    entry.runtime == value
-                    if name == "runtime"
-                    else value == _CHANGED and entry.real_path in changed
-                )
-            if not passes:
-                return False
-        return True
+                return _has_tool(entry, value)
+            if name == "runtime":
+                return entry.runtime == value
+            return value == _CHANGED and entry.real_path in changed
+
+        return all(matches(name.lstrip("-"), value) != name.startswith("-") for name, value in self.filters)
 
     def has_word(self, entry: LibraryEntry, word: str) -> bool:
         return word in entry.folded_text or word in entry.folded_names

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from persona_tui.formats import detect
@@ -102,14 +102,20 @@ def ready_scorer() -> matching.Scorer | None:
 
 
 def as_json(routing: matching.Routing) -> list[dict[str, object]]:
-    return [{"slug": m.candidate.slug, "weight": m.weight, "reason": m.reason} for m in routing.active]
+    rows: list[dict[str, object]] = []
+    for match in routing.active:
+        rows.append({"slug": match.candidate.slug, "weight": match.weight, "reason": match.reason})
+        if match.candidate.description:  # Agents of several runtimes often share a slug.
+            rows[-1] |= {"runtime": match.candidate.runtime, "path": str(match.candidate.path)}
+    return rows
 
 
 def _candidate(file: PersonaReader, values: Values, weight: float | None) -> Candidate:
     description = (
         str(values.get("description") or "") if file.format.has(Ability.CALLED_BY_DESCRIPTION) else ""
     )
-    return Candidate.of(file.slug(values), file.format.persona(values), weight, description)
+    candidate = Candidate.of(file.slug(values), file.format.persona(values), weight, description)
+    return replace(candidate, runtime=file.format.runtime, path=file.real_path)
 
 
 def _is_base_personality(path: Path) -> bool:

@@ -93,7 +93,7 @@ class Builder:
     def steps(self) -> list[str]:
         """The fields that the chosen runtime uses."""
         if self.format.project_path:
-            return ["name", _DESCRIPTION, TOOLSET]
+            return ["name", _DESCRIPTION, *([TOOLSET] if self.format.limits_tools else [])]
         if self.format.name == detect.default_format().name or self.format.roster:
             return [name for name in _STEPS if name not in (_DESCRIPTION, TOOLSET)]
         return ["name"]
@@ -284,7 +284,7 @@ class Builder:
 
         def edit(document: Document) -> Document:
             changes: dict[str, Value] = {}
-            if format.project_path:
+            if format.project_path and format.limits_tools:
                 tools = (tool for ability in abilities for tool in format.usual_tools.get(ability, ()))
                 changes |= document.format.with_tools(tuple(dict.fromkeys(tools)))
             for key, value in values.items():
@@ -301,7 +301,7 @@ class Builder:
         await self.app.open_persona(created.file)
         await self.app.reveal(PROSE)
         warnings = [*created.notices, *created.saved.warnings]
-        access = created.file.format.access(created.saved.document) if format.project_path else None
+        access = created.file.format.access(created.saved.document) if abilities else None
         if gained := [one for one in (access.abilities if access else ()) if one not in abilities]:
             warnings.append(f"{format.label} cannot withhold these, so it has them too: {', '.join(gained)}.")
         self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)

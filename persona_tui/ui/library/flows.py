@@ -11,7 +11,6 @@ from persona_tui.model.fields import BOUNDARIES
 from persona_tui.model.text import counted, quoted
 from persona_tui.review.diff import diff_rows
 from persona_tui.review.edits import Edits
-from persona_tui.review.lint import new_findings
 from persona_tui.store.library import archive, batch, create
 from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.store.locations import abbreviated
@@ -181,7 +180,9 @@ async def _confirm_and_save(
     if not changes:
         app.notify("That changes none of them.")
         return []
-    rows = await asyncio.to_thread(list, _change_rows(changes))
+    rows = await asyncio.to_thread(
+        list, _change_rows([one for one in planned if one.is_change or one.warnings])
+    )
     title += f" · changes {len(changes)} of {len(planned)}"
     if risks := sum(flag.is_risk for one in changes for flag in one.flags):
         title += f" · ⚠ {counted(risks, 'risk')}"
@@ -208,9 +209,16 @@ def _change_rows(changes: Sequence[batch.Planned]) -> Iterator[Row]:
             "strong",
         )
         risks = [flag.message for flag in one.flags if flag.is_risk]
-        for message in [*risks, *(found.message for found in new_findings(one.before, one.after))]:
+        for message in [*risks, *one.warnings]:
             yield text_row(message, "warning", [("⚠ ", "warning")])
-        for row in (row for row in diff_rows(one.before.text, one.after.text) if row.changed):
+        heading = shown_heading = None
+        for row in diff_rows(one.before.text, one.after.text):
+            if not row.changed:
+                heading = row.new if row.new and row.new.text.startswith("#") else heading
+                continue
+            if heading and heading is not shown_heading:
+                shown_heading = heading
+                yield text_row(heading.text, "muted", [(f"{heading.number:>4}   ", "faint")])
             for line, sign, role in ((row.old, "-", "minus"), (row.new, "+", "plus")):
                 if line:
                     marks = [(start, end, "strong") for start, end in line.highlights]

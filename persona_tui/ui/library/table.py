@@ -114,8 +114,8 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
     def _fitted_widths(self) -> dict[str, int]:
         widths = dict(self._widths)
         while sum(widths.values()) + 2 * len(widths) + _FIXED_WIDTH - 2 > self.text_width:
-            # The name counts for half, so that it is the last to be clipped.
-            widest = max(widths, key=lambda name: widths[name] / (2 if name == "name" else 1))
+            # The folder counts double, so that it is the first to be clipped.
+            widest = max(widths, key=lambda name: widths[name] / (1 if name == "folder" else 2))
             if widths[widest] > _MIN_WIDTH:
                 widths[widest] -= 1
             elif len(widths) > 1:

@@ -311,6 +311,7 @@ class ReplyPanel(Horizontal):
             self.set_class(is_empty, "-empty")
         self.box.show_marks(reply_marks(cleaning))
         self.cleaned.show(cleaned_rows(cleaning, self._reply.messages))
+        self.call_after_refresh(self._follow, self.box, self.cleaned)
         pasted = "".join(one.text for one in cleaning.removals if one.rule == REASONING)
         self.cleaning, self.reasoning = cleaning, self._reply.reasoning + self._streamed_reasoning + pasted
         self.post_message(self.Cleaned())
