@@ -30,7 +30,15 @@ _COMMANDS = {
     "chat": ("chat",),
     "scenarios": ("test",),
 }
-"""The commands of each module, in the order in which `--help` lists them."""
+"""The commands of each module."""
+_JOBS = {
+    "Write": ("new", "edit", "check", "show", "prompt", "sheet", "list", "convert"),
+    "Review": ("review", "diff", "history", "blame", "revert", "restore", "watch"),
+    "Try and demonstrate": ("demo", "test", "chat", "route", "classify", "clean"),
+    "Templates and proposals": ("template", "propose", "proposals", "apply", "decline"),
+    "Missy's backups and audit log": ("backups", "rollback", "reset", "log"),
+}
+"""How `--help` groups them."""
 
 
 @click.command(hidden=True)
@@ -86,7 +94,16 @@ class _Commands(click.Group):
         raise click.UsageError(f"{first!r} is neither a command nor a file; {hint}", ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*(name for names in _COMMANDS.values() for name in names), *self.commands]
+        return [name for names in _JOBS.values() for name in names]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for job, names in _JOBS.items():
+            found = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), one.get_short_help_str(100)) for name, one in found if one]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for module, names in _COMMANDS.items():
@@ -105,6 +122,8 @@ class _Commands(click.Group):
     cls=_Commands,
     invoke_without_command=True,
     subcommand_metavar="[PATH | COMMAND [ARGS]...]",
+    epilog="\b\nShell completion (or zsh_source, fish_source):\n"
+    '  eval "$(_PERSONA_TUI_COMPLETE=bash_source persona-tui)"',
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[demo],
 )
@@ -114,14 +133,9 @@ class _Commands(click.Group):
 def commands(ctx: click.Context) -> None:
     """Edit the persona of an AI agent. With no command, open the app.
 
-    PATH is a persona file or its folder; a folder of personas opens the library. The app opens the current
-    folder if that has agents or a SOUL.md. Otherwise PATH defaults to ~/.missy/persona.yaml
-    if that exists, else to a persona in the data folder. REV is a revision's number
-    or name, or any git reference.
-
-    \b
-    Shell completion (or zsh_source, fish_source):
-      eval "$(_PERSONA_TUI_COMPLETE=bash_source persona-tui)"
+    PATH is a persona, or a folder of them. Without it, the app opens the current folder if that has agents
+    or a SOUL.md, and commands use your default persona. REV is a revision's number or name, or a git
+    reference.
     """
     if ctx.invoked_subcommand is None:
         ctx.invoke(_open, path=None)

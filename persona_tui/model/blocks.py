@@ -15,7 +15,7 @@ TEMPLATE_NAME, TEMPLATE_OVERRIDES = "template.name", "template.overrides"
 SECTION_NOTES = {
     "Profile": "Any field here adds a brief to the prompt.",
     "Routing": "When this persona answers. Try it in the playground.",
-    "Reach": "For the host. None of it is in the prompt.",
+    "Access": "For the host. None of it is in the prompt.",
     "Look": "For the host. None of it is in the prompt.",
 }
 
@@ -66,7 +66,7 @@ _value = partial(_field, "profile.values", "Profile", group="Values")
 _trait = partial(_field, "profile.traits", "Profile", group="Traits")
 _habit = partial(_field, "profile.behaviour", "Profile", group="Behaviour")
 _communication = partial(_field, "profile.communication", "Profile", group="Communication")
-_capability = partial(_field, "capabilities", "Reach", in_prompt=False)
+_capability = partial(_field, "capabilities", "Access", in_prompt=False)
 _presentation = partial(_field, "presentation", "Look", in_prompt=False)
 _template = partial(Field, in_prompt=False, editable=False)
 

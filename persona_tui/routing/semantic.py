@@ -21,6 +21,7 @@ _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _INSTALL_HINT = 'run pip install ".[semantic]" in the clone'
 _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
 _WEIGHT_PATTERNS = ("model_quantized.onnx", "model.onnx", "*.onnx")
+_FIRST_ANSWER_SECONDS = 2
 _LOADING = threading.Lock()
 
 
@@ -36,13 +37,15 @@ def state(folder: Path | None) -> Literal["no-extra", "not-downloaded", "ready"]
 def download(progress: Callable[[float], object]) -> None:
     """Fetch the model into the Hugging Face cache. Call it only once the user has agreed."""
     _require_extra()
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
     progress(0.0)
     try:
+        # A download retries for half a minute. This asks once, to fail quickly where there is no connection.
+        get_hf_file_metadata(hf_hub_url(MODEL, _TOKENIZER), token=False, timeout=_FIRST_ANSWER_SECONDS)
         hf_hub_download(MODEL, _TOKENIZER, token=False, tqdm_class=_progress_bar_class(lambda _: None))
         hf_hub_download(MODEL, _WEIGHTS, token=False, tqdm_class=_progress_bar_class(progress))
     except Exception as error:  # The hub, its HTTP client and its transfer library share no base class.

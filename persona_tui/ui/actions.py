@@ -187,6 +187,8 @@ ACTIONS = (
     Action("app", "next_screen", "ctrl+pagedown", "Go to the next screen"),
     Action("app", "next_pane", "tab", "Focus the next field or pane"),
     Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane"),
+    Action("app", "open_folder", "shift+f2", "Open a folder of personas"),
+    Action("app", "tour", "shift+f1", "Take the tour"),
     Action("app", "theme", "", "Change the theme"),
     Action("app", "palette", "ctrl+p", "Open the command palette"),
     Action("app", "help", "f1", "Show the keys", "help"),

@@ -39,7 +39,10 @@ def run(file: PersonaFile | None, folder: Path | None = None) -> int:
         with suppress(PersonaError):  # The app still opens, and reports the error at the first save.
             file.save(lambda current, _: None if file.exists else Change(current))
     app = PersonaApp(Session(file) if file else None, folder)
-    if recent.is_first_run():
+    is_first_run, session = recent.is_first_run(), app.state.current
+    if session and session.file.is_default and session.draft.saved.text == session.file.defaults().text:
+        app.state.untouched = session
+    elif is_first_run:
         app.greeting = "New here? `persona-tui demo` gives a tour."
     try:
         app.run()

@@ -1,9 +1,10 @@
 """The main screen: a header, the current pane, a banner of notices, a footer, and the global actions."""
 
+import sys
 from collections.abc import Sequence
 
 from textual import events, getters
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SuspendNotSupported
 from textual.containers import Container
 from textual.content import Content
 from textual.dom import DOMNode
@@ -30,6 +31,7 @@ _NEEDED_ABILITY = {
     "edit.templates": Ability.TEMPLATES,
     "edit.revert_override": Ability.TEMPLATES,
 }
+_WELCOME = {"tour": "take the tour", "new": "new persona", "open_folder": "open a folder"}
 _ALWAYS_IN_FOOTER = ("app.help", "app.quit", "app.library")
 _MUTED = "$foreground 72%"
 
@@ -77,6 +79,8 @@ class MainScreen(Screen[None]):
         self._panes = {self.pane.SCOPE: self.pane}
         self._header, self._banner, self._footer = Header(app.keymap), Banner(app.keymap), Footer(app.keymap)
         self._body = Container(self.pane, id="body")
+        hints = (app.keymap.hint(f"app.{name}", text) for name, text in _WELCOME.items())
+        self._welcome = Static(Content("   ").join([plain("New here?", "bold"), *hints]), id="welcome")
         self._active_frame: DOMNode | None = None
         self._styled_theme = app.theme
         # Textual sets these classes only at the first resize, which would style everything twice.
@@ -86,7 +90,7 @@ class MainScreen(Screen[None]):
             self.add_class(*reached[-1:], update=False)
 
     def compose(self) -> ComposeResult:
-        yield from (self._header, self._body, self._banner, self._footer)
+        yield from (self._header, self._body, self._welcome, self._banner, self._footer)
 
     def on_mount(self) -> None:
         self.show()
@@ -108,6 +112,9 @@ class MainScreen(Screen[None]):
         if self.pane not in self._panes.values():
             return  # Another persona is being opened.
         self._header.show(self.app.state, self.pane.SCOPE)
+        is_welcoming = self.pane.SCOPE == "edit" and self.app.state.current is self.app.state.untouched
+        if self._welcome.display != is_welcoming:
+            self._welcome.display = is_welcoming
         self._banner.show([] if self.in_library else list(self.app.session.notices.values()))
         self.pane.show()
 
@@ -254,6 +261,26 @@ class MainScreen(Screen[None]):
 
     def action_new(self) -> None:
         self.start_action("library.new")
+
+    def action_open_folder(self) -> None:
+        from persona_tui.store.library.listing import require_folder
+
+        async def open_folder() -> None:
+            if folder := await self.app.ask_path("Open a folder", "Open", ".", require_folder):
+                self.app.state.folder = folder
+                await self.show_pane("library")
+
+        self.app.start_flow(open_folder)
+
+    def action_tour(self) -> None:
+        import subprocess
+
+        self.app.state.autosave_all()
+        try:
+            with self.app.suspend():  # The tour has a home folder of its own, and so needs its own process.
+                subprocess.run([sys.executable, "-m", "persona_tui", "demo"], check=False)
+        except SuspendNotSupported:
+            self.app.notify("Run `persona-tui demo` for the tour.")
 
     def action_save(self) -> None:
         from persona_tui.ui.flows.saving import save

@@ -60,7 +60,7 @@ class PartList(Picker):
 class PreviewPane(Pane):
     SCOPE = "preview"
     BINDINGS = bindings(SCOPE)
-    VIEWS = ("Prompt", "Shaped prompt", "Character sheet")
+    VIEWS = ("Prompt", "With our guidelines", "Character sheet")
 
     def compose(self) -> ComposeResult:
         self.base = framed(TextBox(id="base", placeholder="none; type one here"), "Base prompt")

@@ -82,8 +82,8 @@ def start():
             subprocess.run([APP, name, *arguments], check=True, capture_output=True)
             seen[name].append(time.perf_counter() - began)
     figures = {name: median(samples) for name, samples in seen.items()}
-    report("First paint of the filled form", figures["app"], figures["bare"], 2)
-    report("Peak memory then", figures["app memory"], figures["bare memory"], 1.8, "MB")
+    report("First paint of the filled form", figures["app"], figures["bare"], 1.5)
+    report("Peak memory then", figures["app memory"], figures["bare memory"], 1.4, "MB")
     for name in commands:
         report(f"`{name}` as a whole command", figures[name], figures["bare"], 0.6)
     with app(path) as terminal:
@@ -104,14 +104,14 @@ def new_labels(terminal):
     """Each key switches the urgency between low and high."""
     terminal.send(" urgen")
     terminal.settle(0.3)
-    labels = ("urgency low", "urgency high")
+    labels = ("URGENCY no rule", "URGENCY high")
     return terminal.typed(["t", BACKSPACE] * 10, 5, lambda count: labels[count % 2])
 
 
 def keys(is_large=False):
-    seen, text, allowance, size, places = defaultdict(list), ADA, 1, "", ["Edit", "Playground"]
+    seen, text, size, places = defaultdict(list), ADA, "", ["Edit", "Playground"]
     if is_large:
-        text, allowance, size = with_identity(prose(200_000)), 2, ", large"
+        text, size = with_identity(prose(200_000)), ", large"
         places.append("the pasted reply")
     for _ in range(ROUNDS):
         for rate in (10, 30):
@@ -121,7 +121,7 @@ def keys(is_large=False):
                 terminal.send("\t")
                 seen["Edit", rate] += echoes(terminal, rate)
                 terminal.send(F5)
-                terminal.seen("Labels")
+                terminal.seen("URGENCY")
                 terminal.settle(1)
                 if is_large:
                     terminal.send(f"\t\x1b[200~{prose(100_000)}\x1b[201~")
@@ -135,8 +135,8 @@ def keys(is_large=False):
     for place in places:
         for rate in (10, 30):
             what = f"Key to echo in {place}, {rate}/s, p95{size}"
-            report(what, p95(seen[place, rate]), p95(seen["bare", rate]), 2 * allowance)
-    report(f"Key to new labels, p95{size}", p95(seen["labels"]), p95(seen["bare", 10]), 5 * allowance)
+            report(what, p95(seen[place, rate]), p95(seen["bare", rate]), 4 if is_large else 1.2)
+    report(f"Key to new labels, p95{size}", p95(seen["labels"]), p95(seen["bare", 10]), 10 if is_large else 2)
 
 
 def large():
@@ -209,7 +209,7 @@ def timeline():
     report("Opening the timeline, 10,000 / 100 revisions", figures["open", 10_000], figures["open", 100], 1.5)
     report("Stepping it", figures["step", 10_000], figures["step", 100], 1.5)
     report("Diff of two revisions, 200 KB / 20 KB", figures["diff", 200_000], figures["diff", 20_000], 12)
-    report("A key during that diff / bare echo", figures["key"], figures["bare"], None)
+    report("A key during that diff / bare echo", figures["key"], figures["bare"], 3)
 
 
 def write_agents(folder, count):

@@ -1,5 +1,9 @@
 """The baseline for the benchmark: a Textual app with one text box."""
 
+import os
+
+os.environ.setdefault("TEXTUAL_FPS", "240")  # As the app does.
+
 from textual.app import App
 from textual.widgets import TextArea
 

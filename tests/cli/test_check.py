@@ -129,5 +129,5 @@ def test_tools_are_converted_by_what_they_do_and_never_to_more(cli, agents, tmp_
     result = cli("convert", source, agents / "a.md", "--to", "markdown")
     assert (
         "tools: Read, Grep, Glob\n" in (agents / "a.md").read_text()
-        and "run_tests is now left out" in result.err
+        and "run_tests left out" in result.err
     )

@@ -200,3 +200,11 @@ def test_commands_never_import_textual(persona):
         text=True,
     )
     assert log.returncode == 0 and "persona_tui.store" in log.stderr and "textual" not in log.stderr
+
+
+def test_help_groups_every_command_by_job(cli):
+    from persona_tui.cli import _COMMANDS
+
+    text = cli("--help").out
+    assert text.index("Write:") < text.index("  edit ") < text.index("Review:") < text.index("  rollback ")
+    assert all(f"\n  {name} " in text for names in _COMMANDS.values() for name in names)

@@ -38,6 +38,7 @@ def test_any_format_converts_to_any_other(cli, tmp_path, kind):
         assert document.format.name == format and cli("check", out).code == 0, name
         assert PROSE in cli("prompt", out).out and not any(word in document.text for word in MISSYS_OWN), name
         told = " ".join([*report["folded"], *report["dropped"]])
+        told += " capabilities" * ("Tools: " in result.err)  # They are kept, under the target's names.
         for field in (f for f in source.format.fields if f.editable and values[f.name] not in (None, "", ())):
             texts = (source.format.expand(item, values) for item in items_of(values[field.name]))
             is_kept = document.values.get(field.name) == values[field.name]

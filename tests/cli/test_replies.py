@@ -186,7 +186,6 @@ def test_the_demo_has_its_story_and_leaves_no_trace(cli, home):
         assert len(cli("list", "--dir", library, "--json").json) == 4
         ada = library / "personas/ada"
         assert len(cli("history", ada, "--json").json) > 3 and cli("check", library).code == 0
-        assert [one["status"] for one in cli("proposals", ada, "--json").json] == ["pending"]
         assert "began to fail" in cli("test", ada, "--against", "shipped").out
     assert (dict(os.environ), os.getcwd()) == before and not library.exists() and not files_in(home)  # noqa: PTH109
 

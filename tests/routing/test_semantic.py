@@ -98,6 +98,7 @@ def test_a_failed_download_after_some_progress(monkeypatch):
             raise OSError("No space left on device")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_, **__: None)
     fractions = []
     with pytest.raises(PersonaError, match="No space left"):
         semantic.download(fractions.append)

@@ -41,7 +41,7 @@ def root(home, tmp_path, monkeypatch):
 
 
 def released_keys(entries):
-    return [{key: entry[key] for key in entry if key not in ("labels", "flags")} for entry in entries]
+    return [{key: entry[key] for key in entry if key not in ("labels", "flags", "path")} for entry in entries]
 
 
 def answer(name):

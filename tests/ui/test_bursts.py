@@ -35,7 +35,7 @@ DIALOGS = {
     "text": (["x", "alt+s"], "Save (enter)"),
     "question": (["f3", "x"], "Reset (y)"),
     "checklist": (["ctrl+o", "ctrl+n", "enter", "A", "enter", "d", "enter"], "Next (enter)"),
-    "server": (["f5", "x", "ctrl+g"], "Cancel (esc)"),
+    "server": (["f5", "x", "ctrl+t"], "Cancel (esc)"),
 }
 
 

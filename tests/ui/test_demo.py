@@ -67,7 +67,7 @@ async def test_skipping_ahead_and_going_back_give_the_same_results(app):
         await user.press(*["pagedown"] * 6)
         assert app.state.conversation.messages == ("ugh, same error and production is down",)
         await user.press(*["left"] * 5)
-        await user.click("← back")
+        await user.click("←")
         assert "1/8" in user.screen and "Quill" in user.screen
         await user.leave("right", "right", "ctrl+q")
 
@@ -115,3 +115,17 @@ def test_only_the_first_ordinary_run_mentions_it(persona):
             terminal.send(ctrl("p"))
             terminal.wait_for("Search the actions")
             assert (b"persona-tui demo" in terminal.raw) == is_first
+
+
+def test_with_no_persona_one_line_offers_the_tour_a_new_persona_and_a_folder(tmp_path, persona):
+    (tmp_path / "empty").mkdir()
+    with Terminal(COMMAND, cwd=tmp_path / "empty") as terminal:
+        terminal.wait_for("shift+F1 take the tour   ^n new persona   shift+F2 open a folder")
+        terminal.send("\x1b[1;2P")
+        terminal.wait_for("lighthouse")
+        terminal.send(ctrl("q"))
+        terminal.wait_for("New here?")
+        terminal.send("\x1b[1;2Q")
+        terminal.wait_for("Open a folder")
+        terminal.send("..\r")
+        terminal.wait_for("Ada keeps servers")

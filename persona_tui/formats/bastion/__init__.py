@@ -74,7 +74,7 @@ _TIER = custom_key(
     "Privacy",
     Kind.CHOICE,
     "Whether its messages may go to a model in the cloud.",
-    "Reach",
+    "Access",
     choices=TIERS,
     unset="not set: Bastion skips it",
     aliases=(".".join(TIER_PATH),),
@@ -216,7 +216,7 @@ class BastionFormat(Format):
     notes = {
         "Purpose": _NOT_IN_PROMPT,
         "Routing": "When this persona answers. Try it in the playground.",
-        "Reach": _NOT_IN_PROMPT,
+        "Access": _NOT_IN_PROMPT,
     }
     export_path = "personas/{}/SOUL.md"
     roster = UserFile

@@ -106,7 +106,7 @@ class EthosFormat(Format):
     fields = FIELDS
     tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
     language = "markdown"
-    notes = dict.fromkeys(("Model", "Reach", "Look"), "For Ethos. None of it is in the prompt.")
+    notes = dict.fromkeys(("Model", "Access", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
     export_path = "{}/"
 

@@ -93,7 +93,7 @@ FIELDS = (
         "capabilities",
         "Capabilities",
         "Labels for what it is good at, such as code or research. They grant no tool.",
-        "Reach",
+        "Access",
         kind=Kind.WORDS,
     ),
     *(_common(f"capabilities.{key}", key) for key in ("mcp_servers", "plugins")),
