@@ -78,7 +78,7 @@ def check(
     budget = load_settings().budget
     personas = [persona for path in paths or [None] for persona in _personas_at(path)]
     found: list[FileFinding] = []
-    entries = []
+    entries, unlimited = [], 0
     for persona in personas:
         given = str(persona.path) if isinstance(persona, LibraryEntry) else persona
         try:
@@ -91,6 +91,7 @@ def check(
             _fix(given, encoding, ignored, is_only_persona=len(personas) == 1)
         found += check_persona(reader, budget)
         entries.append(_entry_of(reader))
+        unlimited += _has_every_tool(entries[-1])
     if len(personas) > 1 or any(map(listing.is_collection, paths)):
         found += check_together(list({entry.real_path: entry for entry in entries}.values()))
     rules = {finding.rule for _, finding in found}
@@ -108,7 +109,6 @@ def check(
         for path, finding in found:
             (_print_annotation if github else _print_finding)(path, finding)
         _summarise([finding for _, finding in found], is_fixing=fix, is_default=not paths)
-    unlimited = sum(map(_has_every_tool, entries))
     if _EVERY_TOOL not in ignored and unlimited > sum(finding.rule == _EVERY_TOOL for _, finding in found):
         usual["no tool list, and so every tool"] = unlimited
     for summary, count in (+usual).items():

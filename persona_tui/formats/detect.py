@@ -1,6 +1,7 @@
 """Finding a file's format, and the facts that the registered formats declare between them."""
 
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from pathlib import PurePath
 from pkgutil import resolve_name
 
@@ -19,9 +20,15 @@ class NotAPersonaError(PersonaError):
             self.line, self.column = cause.line, cause.column
 
 
+@cache
+def _class_named(name: str) -> type[Format]:
+    kind: type[Format] = resolve_name(name)
+    return kind
+
+
 def registered() -> Iterator[type[Format]]:
     """Yield the format classes, importing each only when it is reached."""
-    return map(resolve_name, REGISTRY)
+    return map(_class_named, REGISTRY)
 
 
 def default_format() -> Format:
@@ -45,7 +52,12 @@ def folder_file_names() -> Iterator[str]:
 
 
 def is_folder_file(name: str) -> bool:
-    return name in folder_file_names()
+    return name in _folder_files(tuple(REGISTRY))
+
+
+@lru_cache(maxsize=1)
+def _folder_files(_registry: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(folder_file_names())
 
 
 def is_collection_name(name: str) -> bool:

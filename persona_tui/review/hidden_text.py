@@ -8,6 +8,9 @@ from typing import NamedTuple
 from persona_tui.model.text import counted, quoted
 
 _TAG_BASE = 0xE0000
+_INVISIBLE = re.compile(
+    "[\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0f\U000e0000-\U000e01ef]"
+)
 _HIDDEN = re.compile(
     # A flag such as Scotland's is spelt in tags, and is matched first so that it is skipped.
     "(?P<flag>\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f)"
@@ -28,7 +31,7 @@ class Hidden(NamedTuple):
 
 
 def find_hidden(text: str) -> Iterator[Hidden]:
-    for found in () if text.isascii() else _HIDDEN.finditer(text):
+    for found in _HIDDEN.finditer(text) if not text.isascii() and _INVISIBLE.search(text) else ():
         first = f"U+{ord(found[0][0]):04X} {unicodedata.name(found[0][0], '')}".strip()
         if found["direction"]:
             problem = f"an invisible direction mark, {first}, can make text read differently"

@@ -23,6 +23,7 @@ _READ_ONLY = any_of(
     rf"{_CHANGE}(?:,? (?:or |and )?{_CHANGE})* "
     r"(?:(?:any )?files?|anything)(?: ?[.!;—–]|$)",
 )
+_READ_ONLY_WORDS = {"only", "never", "not"}
 _TOOL_USE = re.compile(
     r"\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ii]nvoke|[Rr]un|with|via) (?:the |your )?"
     r"(?:[`*]*(\w+)[`*]* tool\b|`(\w+)`|(Bash|Grep|Glob|[A-Z][a-z]+[A-Z]\w+)\b(?! (?:script|pattern|syntax)))"
@@ -120,6 +121,8 @@ def _can_clash(one: Instruction, other: Instruction) -> bool:
 
 def says_read_only(instruction: Instruction) -> bool:
     text = instruction.text
+    if _READ_ONLY_WORDS.isdisjoint(instruction.words):  # Most are ruled out here, and quickly.
+        return False
     sentences = (own_wording(text[start:end]) for start, end in sentence_spans(text, 0, len(text)))
     is_said = any(_READ_ONLY.search(one) and not CONDITION.search(one) for one in sentences)
     return is_said and not instruction.is_conditional

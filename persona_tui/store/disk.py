@@ -49,10 +49,11 @@ def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
 def read_start(path: Path, size: int) -> bytes | None:
     with explained(path, "read it"), located(path):
         try:
-            if not stat.S_ISREG(path.stat().st_mode):
+            if not stat.S_ISREG((status := path.stat()).st_mode):
                 raise PersonaError("this is not a file", "give the path of a file")
             with path.open("rb") as file:
-                return file.read(size)
+                # Asking for `size` bytes reserves them all, which is slow for a small file.
+                return file.read(size) if status.st_size > size else file.read()[:size]
         except FileNotFoundError:
             return None
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from persona_tui.ui.watcher import Watcher
 
 _POLL_SECONDS = 0.3
-_GC_THRESHOLD = 5_000
+_GC_THRESHOLDS = 5_000, 5, 200  # A full collection pauses the app, so it must be rare.
 _PALE_TEXT_COLOURS = ("text-accent", "text-warning", "text-success")
 
 
@@ -80,7 +80,7 @@ class PersonaApp(BaseApp):
         return self.main
 
     def on_load(self) -> None:
-        sys.setswitchinterval(0.001)  # A busy thread then delays a key by 1 ms, not 5.
+        sys.setswitchinterval(0.0002)  # A key passes between threads many times, and waits this long at each.
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.handle_signal, number)
@@ -97,7 +97,7 @@ class PersonaApp(BaseApp):
         await painted.wait()
         if not self.is_headless:
             gc.freeze()  # What is loaded by now lives until exit, so collections need not scan it.
-            gc.set_threshold(_GC_THRESHOLD)
+            gc.set_threshold(*_GC_THRESHOLDS)
         if self.greeting:
             self.notify(self.greeting, timeout=6)
         if self.state.current:

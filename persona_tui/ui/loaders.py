@@ -26,8 +26,8 @@ from persona_tui.ui.state import AppState
 from persona_tui.ui.widgets.workers import run_in_daemon_thread, start_worker
 
 _BATCH_SECONDS = 0.05
-_KEY_PAUSE_SECONDS = 0.06
-_PROGRESS_SECONDS = 0.25
+_KEY_PAUSE_SECONDS = 0.15
+_PROGRESS_SECONDS = 0.3
 _Update = tuple[Path, LibraryEntry | None]  # A real path and its entry. None removes the entry.
 
 
@@ -50,28 +50,28 @@ class LibraryLoader:
         self.entries: dict[Path, LibraryEntry] = {}  # By real path. Known personas appear before being read.
         self.is_loading = False
         self._unread: deque[LibraryEntry] = deque()
+        self._wanted: Path | None = None
 
     def read_next(self, entry: LibraryEntry) -> None:
         self._unread.appendleft(entry)
+        self._wanted = entry.real_path
 
     async def load(self, candidates: Iterator[LibraryEntry]) -> AsyncIterator[None]:
         """Update `entries`, yielding whenever they are worth showing. Missing ones are removed at the end."""
         self.is_loading, last_shown = True, 0.0
         updates = self._updates(candidates)
         while self.is_loading:
-            batch, self.is_loading = await asyncio.to_thread(_next_batch, updates)
+            batch, self.is_loading = await asyncio.to_thread(self._next_batch, updates)
             for path, entry in batch:
                 if entry:
                     self.entries[path] = entry
                 else:
                     self.entries.pop(path, None)
-            # After a key, the first entry read is probably the one under the cursor.
-            first = batch[0][1] if batch else None
-            is_urgent = first and first.is_read and last_shown < self.state.last_key_time
+            is_urgent = self._wanted is not None and any(path == self._wanted for path, _ in batch)
+            await asyncio.sleep(max(0, self.state.last_key_time + _KEY_PAUSE_SECONDS - time.monotonic()))
             if is_urgent or not self.is_loading or time.monotonic() - last_shown > _PROGRESS_SECONDS:
                 yield
                 last_shown = time.monotonic()
-            await asyncio.sleep(max(0, self.state.last_key_time + _KEY_PAUSE_SECONDS - time.monotonic()))
 
     def _updates(self, candidates: Iterator[LibraryEntry]) -> Iterator[_Update | None]:
         """List the candidates, then read them. A step with no result yields None, so that a batch can end."""
@@ -85,33 +85,33 @@ class LibraryLoader:
             listed.add(path)
             if path in known and known[path].path == entry.path:
                 entry = replace(known[path], origin=entry.origin)
-            if entry.is_certain:
-                unread.append(entry)
-                yield path, entry
+            if skimmed := entry.skimmed():
+                unread.append(skimmed)
+                yield path, skimmed
             else:
                 uncertain.append(entry)
                 yield None
         unread.extend(uncertain)
         while unread:
-            if loaded := unread.popleft().read():
+            entry = unread.popleft()
+            if loaded := entry.read():
                 found.add(loaded.real_path)
                 loaded.prepare_search()
                 yield loaded.real_path, loaded
             else:
-                yield None
+                yield (entry.real_path, None) if entry.real_path not in found else None
         for path in (listed | known.keys()) - found:
             yield path, None
 
-
-def _next_batch(updates: Iterator[_Update | None]) -> tuple[list[_Update], bool]:
-    """Return the updates from a short stretch of work, and whether there are more."""
-    batch, deadline = [], time.monotonic() + _BATCH_SECONDS
-    for update in updates:
-        if update:
-            batch.append(update)
-        if time.monotonic() > deadline:
-            return batch, True
-    return batch, False
+    def _next_batch(self, updates: Iterator[_Update | None]) -> tuple[list[_Update], bool]:
+        """Return the updates from a short stretch of work, which a key ends, and whether there are more."""
+        batch, start = [], time.monotonic()
+        for update in updates:
+            if update:
+                batch.append(update)
+            if time.monotonic() > start + _BATCH_SECONDS or self.state.last_key_time > start:
+                return batch, True
+        return batch, False
 
 
 class RoutingLoader:
@@ -124,6 +124,8 @@ class RoutingLoader:
         self.is_loading_model = self.is_loading_pool = False
         self._pools: dict[RoutingScope, RoutingPool] = {}
         self._loaders: dict[RoutingScope, LibraryLoader] = {}
+        self._candidate_inputs: object = None
+        self._candidates: list[Candidate] = []
         self.load_model()
 
     @property
@@ -141,11 +143,13 @@ class RoutingLoader:
 
     def candidates(self) -> list[Candidate]:
         """Return the pool, with the drafts of open personas in place of their files."""
-        candidates = (self.pool or RoutingPool.of(())).with_drafts(self._drafts())
-        format = self.state.session.file.format
-        if format.has(Ability.CALLED_BY_DESCRIPTION):  # A runtime calls only its own agents.
-            return [one for one in candidates if one.runtime == format.runtime]
-        return candidates
+        inputs = self.state.session, [one.draft for one in self.state.sessions], self.pool
+        if inputs != self._candidate_inputs:
+            self._candidate_inputs, format = inputs, self.state.session.file.format
+            self._candidates = (self.pool or RoutingPool.of(())).with_drafts(self._drafts())
+            if format.has(Ability.CALLED_BY_DESCRIPTION):  # A runtime calls only its own agents.
+                self._candidates = [one for one in self._candidates if one.runtime == format.runtime]
+        return self._candidates
 
     @property
     def has_choice(self) -> bool:

@@ -12,7 +12,6 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import Ability
 from persona_tui.render.sheet import display_name
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, bindings
@@ -367,7 +366,7 @@ class Header(Widget):
             self._tabs = list(dict.fromkeys([*_TABS, screen]))
             self._persona_name, self._status = self._name_of(session), _status_of(session)
             path = session.file.own_path
-            is_told_by_folder = detect.is_folder_file(path.name) and path.parent.name
+            is_told_by_folder = path.name in session.file.format.folder_files() and path.parent.name
             self._path = f"{path.parent.name}/{path.name}" if is_told_by_folder else path.name
         else:
             self._tabs = [screen]

@@ -230,13 +230,16 @@ def library():
             seen["bare echo"] += echoes(terminal, 10)
         with Stopwatch([APP, folder]) as terminal:
             seen["list"].append(terminal.seen(lambda text: "a0 " in text) - terminal.started)
+            terminal.send('"task 999"')
+            seen["found"].append(terminal.seen("1 of 1,000") - terminal.started)
             seen["echo"] += terminal.typed(f"@{LETTERS[:9]}", 10, lambda count: f"@{LETTERS}"[:count])
             seen["read"].append(
                 terminal.seen(lambda text: " personas" in text and "reading" not in text) - terminal.started
             )
     report("A library of 1,000: first list", median(seen["list"]), median(seen["bare"]), None)
     report("Key to echo while it fills in, p95", p95(seen["echo"]), p95(seen["bare echo"]), 3)
-    report("All read and searchable", median(seen["read"]), median(seen["bare"]), 5)
+    report("Text in the last one is found", median(seen["found"]), median(seen["bare"]), 5)
+    report("All read, for the columns and filters", median(seen["read"]), median(seen["bare"]), None)
 
 
 def review():

@@ -138,7 +138,7 @@ class FrontMatter:
         if layout.opener is not None and not layout.is_closed:
             raise error_at(text, layout.opener, "this front matter is not closed", "end it with a `---` line")
         # The opening dashes start a YAML document, so the nodes' offsets are into the whole text.
-        root = _parse_keys(text[: layout.end])
+        root = _parse_whole(text[: layout.end])
         self.error = root if isinstance(root, PersonaError) else None
         """Why it is not valid YAML."""
         if not isinstance(root, PersonaError):
@@ -211,6 +211,10 @@ def _parse_keys(text: str) -> Node | PersonaError | None:
     if root and root.kind != "map":
         return PersonaError("this front matter holds no keys", "write them as `name: Ada`", line=2)
     return root
+
+
+# Detection parses the front matter, and reading then does so again. Nothing changes these nodes.
+_parse_whole = lru_cache(maxsize=2)(_parse_keys)
 
 
 def _split_into_sections(text: str, start: int, end: int) -> Iterator[Section]:

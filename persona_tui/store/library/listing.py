@@ -1,8 +1,10 @@
 """The list of personas. Finding candidate files is quick; reading them comes after, one at a time."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +16,7 @@ from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.text import counted, numbered_name, unaccented
-from persona_tui.store.disk import resolved
+from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.history import backups
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library.archive import ARCHIVE, is_archived
@@ -42,6 +44,8 @@ SKIPPED_FOLDERS = {
 }
 _AGENT_SUFFIXES = (".md", ".toml")
 _PERSONAS_NAMED = 5
+_SKIMMED_BYTES = 100_000
+_AGENT_START = re.compile(r"---\s*\n(?:.*\n){0,20}?description:")
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class LibraryEntry:
     """None until it is read, and if it is broken."""
     error: PersonaError | None = None
     signature: object = None
+    skimmed_text: str = ""
+    """Its text, from before it is read as a persona, which takes far longer."""
 
     @property
     def is_certain(self) -> bool:
@@ -82,7 +88,7 @@ class LibraryEntry:
     def text(self) -> str:
         """What a search looks through. JSON can hide its text in escapes, so there the values are added."""
         document = self.document
-        texts = [document.text] if document else []
+        texts = [document.text if document else self.skimmed_text]
         if document and document.format.language == "json":
             texts += [
                 field.readable(item)
@@ -90,6 +96,10 @@ class LibraryEntry:
                 for item in items_of(document.values[field.name])
             ]
         return "\n".join(reversed(texts))
+
+    @cached_property
+    def folded_name(self) -> str:
+        return unaccented(self.name)
 
     @cached_property
     def folded_names(self) -> str:
@@ -107,7 +117,14 @@ class LibraryEntry:
 
     def prepare_search(self) -> tuple[object, ...]:
         """Fill the caches that a search uses, so that a thread can do it before the first key."""
-        return self.folded_text, self.folded_names, self.access, self.label, self.is_archived
+        return (
+            self.folded_text,
+            self.folded_name,
+            self.folded_names,
+            self.access,
+            self.label,
+            self.is_archived,
+        )
 
     @property
     def runtime(self) -> str | None:
@@ -131,6 +148,16 @@ class LibraryEntry:
     @cached_property
     def label(self) -> str:
         return numbered_name(self.name, self.slug)
+
+    def skimmed(self) -> "LibraryEntry | None":
+        """Return it with its text, ready to be searched, if it looks like a persona."""
+        if self.is_read:
+            return self
+        text = ""
+        with suppress(PersonaError):
+            text = (read_start(self.path, _SKIMMED_BYTES) or b"").decode(errors="replace")
+        is_likely = self.is_certain or (_AGENT_START.match(text) and not self.path.stem.isupper())
+        return replace(self, skimmed_text=text) if is_likely else None
 
     def read(self) -> "LibraryEntry | None":
         """Return it as it is now, or None if it is not a persona. An unchanged file is not read again."""

@@ -60,11 +60,11 @@ class Query:
 
     def matching_line(self, entry: LibraryEntry) -> tuple[int | None, str, str] | None:
         """Return the first line with one of the words: its number in the file, its text, and the word."""
-        for word in self.words if entry.document else ():
+        for word in self.words:
             if (offset := entry.folded_text.find(word)) >= 0:
                 start = entry.text.rfind("\n", 0, offset) + 1
                 line = entry.text[max(start, offset - 200) : offset + 400].partition("\n")[0]
-                is_source = entry.document and entry.document.format.language != "json"
+                is_source = not entry.document or entry.document.format.language != "json"
                 number = entry.text.count("\n", 0, offset) + 1 if is_source else None
                 return number, line.strip(), entry.text[offset : offset + len(word)]
         return None

@@ -217,6 +217,7 @@ class LibraryPane(Pane):
         opened = [LibraryEntry(session.file.path.absolute(), "recent") for session in sessions]
         seen: list[Path] = []
         async for _ in self.loader.load(self._candidates(opened, seen)):
+            self.list.set_columns(await asyncio.to_thread(columns_of, list(self._all_entries().values())))
             self._update_entries()
         entries = list(self.loader.entries.values())
         self._skipped = await asyncio.to_thread(listing.skipped_files, seen, entries)
@@ -225,11 +226,13 @@ class LibraryPane(Pane):
             self.list.git_status = await asyncio.to_thread(branch.uncommitted, folder, files)
         self._show_list()
 
-    def _update_entries(self) -> None:
+    def _all_entries(self) -> dict[Path, LibraryEntry]:
         unwritten = [(one.file, one.draft.saved) for one in self.state.sessions if not one.exists]
         new = {file.real_path: LibraryEntry(file.path, "recent", file, saved) for file, saved in unwritten}
-        self._entries = self.loader.entries | new
-        self.list.set_columns(columns_of(self._entries.values()))
+        return self.loader.entries | new
+
+    def _update_entries(self) -> None:
+        self._entries = self._all_entries()
         self._show_list()
 
     def _show_list(self, keep_cursor: bool = True) -> None:

@@ -17,7 +17,6 @@ from persona_tui.formats.document import Document
 from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
-from persona_tui.model.text import unaccented
 from persona_tui.render.prompt import system_prompt
 from persona_tui.review.lint import check
 from persona_tui.store.library.listing import LibraryEntry
@@ -45,21 +44,23 @@ def search(entries: Iterable[LibraryEntry], text: str, changed: Collection[Path]
 
     def order(hit: SearchHit) -> tuple[bool, float, int, str]:
         entry = hit.entry
-        return entry.is_archived, -hit.score, _ORIGIN_ORDER.get(entry.origin, 0), unaccented(entry.name)
+        return entry.is_archived, -hit.score, _ORIGIN_ORDER.get(entry.origin, 0), entry.folded_name
 
-    allowed = (entry for entry in entries if query.lets_through(entry, changed))
-    hits = [hit for entry in allowed if (hit := _match(entry, query, matcher))]
+    allowed = [entry for entry in entries if query.lets_through(entry, changed)]
+    exact = [entry for entry in allowed if all(query.has_word(entry, word) for word in query.words)]
     # Scattered letters of a name are a last resort, or "mark all" would take personas that lack the word.
-    exact = [hit for hit in hits if all(query.has_word(hit.entry, word) for word in query.words)]
-    return sorted(exact or hits, key=order)
+    hits = (_match(entry, query, matcher) for entry in exact or allowed)
+    return sorted(filter(None, hits), key=order)
 
 
 def _match(entry: LibraryEntry, query: Query, matcher: FuzzySearch) -> SearchHit | None:
-    name, total, all_offsets = unaccented(entry.name), 0.0, list[int]()
+    name, total, all_offsets = entry.folded_name, 0.0, list[int]()
     for word in query.words:
-        score, offsets = matcher.match(word, name if word in name else name[:_MAX_FUZZY_CHARACTERS])
         if word not in name and query.has_word(entry, word):
             continue
+        if word[0] not in name:
+            return None
+        score, offsets = matcher.match(word, name if word in name else name[:_MAX_FUZZY_CHARACTERS])
         if not score:
             return None
         total += score
@@ -89,7 +90,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         self.unsaved: Collection[Path] = ()
         self.git_status: Mapping[Path, str] = {}
         self._columns: dict[str, dict[Path, str]] = {}
-        self._widths: dict[str, int] = {}
+        self._widths = {"name": _MAX_WIDTHS["name"]}
         self._measurements: dict[Path, Measurement] = {}
         self._unmeasured: dict[Path, Document] = {}
 
@@ -106,7 +107,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
 
     def set_columns(self, columns: dict[str, dict[Path, str]]) -> None:
         self._columns = columns
-        self._widths = {
+        self._widths = {"name": _MIN_WIDTH} | {
             name: min(max(map(cell_len, set(texts.values()))), _MAX_WIDTHS[name])
             for name, texts in columns.items()
         }
@@ -127,7 +128,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
     def item_line(self, item: SearchHit, line: int) -> Sequence[Piece]:
         entry, pieces = item.entry, list[Piece]()
         for column, width in self._fitted_widths().items():
-            text = self._columns[column].get(entry.path, "")
+            text = entry.label if column == "name" else self._columns[column].get(entry.path, "")
             text = clipped(text[::-1], width)[::-1] if column == "folder" else clipped(text, width)
             if column == "name":
                 role = "faint" if entry.is_archived else ""

@@ -7,8 +7,9 @@ from typing import Any
 
 from textual.binding import Binding
 from textual.cache import LRUCache
-from textual.geometry import Offset
+from textual.geometry import Offset, Region
 from textual.message import Message
+from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, Selection, WrappedDocument
@@ -226,6 +227,10 @@ class TextBox(TextArea):
         if marks or self._marks:
             self._marks, self._marked_line_starts = marks, line_starts(self.text)
             self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """TextArea would first restyle its syntax theme, which is slow, and which no row here uses."""
+        return ScrollView.render_lines(self, crop)
 
     def line_marks(self, line: int) -> Sequence[Mark]:
         if line >= len(self._marked_line_starts):

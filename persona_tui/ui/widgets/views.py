@@ -170,12 +170,19 @@ class TextView(LineView, can_focus=True):
 
     def _rewrap(self, width: int) -> None:
         self.show_wrapped(self.rows, wrap_rows(self.rows, width) if width else [], width)
-        if not width:
+        if not width and self.display:
             self.refresh(layout=True)
 
     def _measure(self) -> None:
         self._tops = [0, *accumulate(max(map(len, spans)) for spans in self._spans)]
-        self.virtual_size = Size(0, self._tops[-1])
+        size, height = Size(0, self._tops[-1]), self.styles.height
+        fits = max(size.height, self.virtual_size.height) <= self.size.height and not (
+            height and height.is_auto
+        )
+        if fits or not self.display:
+            self.set_reactive(TextView.virtual_size, size)  # Assigning it would lay out the whole screen.
+        else:
+            self.virtual_size = size
 
 
 def wrap_rows(rows: Sequence[Row], width: int) -> Spans:
