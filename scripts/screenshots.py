@@ -1,90 +1,119 @@
 """Draws screenshots/ from the running app, on the demo's library. Needs the font DejaVu Sans Mono."""
 
 import asyncio
+import io
 import os
 import re
-from datetime import datetime
 
 import resvg_py
+from PIL import Image
 
+from persona_tui.review.edits import Edits
 from persona_tui.store.demo import demo_library
+from persona_tui.store.library.create import create_persona
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.proposals import decline, pending_ids
 from persona_tui.store.save import Change
-from tests.chat.stand_in import StandIn
+from persona_tui.store.workspace import Workspace
+from persona_tui.ui.tour import DemoApp
 from tests.support import ROOT, git
-from tests.ui.driving import browsing, use_server
+from tests.ui.driving import browsing, running
 
-# A stand-in gives these, so that the picture needs no model.
-REPLIES = (
-    "Certainly! Before I delete anything: which backups count as old, and is there a copy elsewhere?",
-    "Sure, here you go:\n\n```sh\nfind /backups -mtime +30 -delete\n```\n\nI hope this helps!",
+SIZE = (120, 28)
+AGENTS = (
+    ("api-tester", "copilot", "Use to test an API against its specification.", "read,search,shell"),
+    ("docs-writer", "gemini", "Use to bring the manual up to date.", "read,search,edit"),
+    ("explorer", "opencode", "Use to find where something is done in the code.", "read,search"),
+    ("migrator", "codex", "Use to write a database migration.", ""),
+    ("release-notes", "claude", "Use to sum up a release for its users.", "read,search"),
 )
 
 
-def draw(user, name):
+def picture(user):
     svg = re.sub(r"@font-face \{.*?\}", "", user.app.export_screenshot(), flags=re.DOTALL)
-    svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace(
-        "font-family: arial", "font-family: DejaVu Sans Mono"
-    )
-    (ROOT / "screenshots" / f"{name}.png").write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+    svg = re.sub("Fira Code|(?<=font-family: )arial", "DejaVu Sans Mono", svg)
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+
+
+async def shot(user, name, *keys):
+    await user.press(*keys)
+    user.app.clear_notifications()
+    await user.settle()
+    (ROOT / "screenshots" / f"{name}.png").write_bytes(picture(user))
+
+
+def repository(folder):
+    """Add an agent for each of some other runtimes, and commit them all."""
+    ada = PersonaFile(folder / "personas" / "ada")
+    ada.save(
+        lambda now, _: Change(now.with_values({"presentation.emoji": None}), note="No emoji")
+    )  # No font.
+    for name, runtime, description, tools in AGENTS:
+        edits = Edits(sets=[("description", description), *([("tools", tools)] if tools else [])])
+        create_persona(name, Workspace(folder), runtime, None, edits.applied_to)
+    for arguments in (["init", "-b", "main"], ["add", "--all"], ["commit", "-m", "Add the personas"]):
+        git(folder, *arguments)
+
+
+async def recording(folder):
+    """The README's animation: weaken a rule, see it flagged, then try the playground."""
+    frames, durations = [], []
+    async with browsing(folder, (100, 26)) as user:
+
+        async def frame(seconds, *keys):
+            await user.press(*keys)
+            frames.append(
+                Image.open(io.BytesIO(picture(user))).convert("RGB").resize((930, 513), Image.LANCZOS)
+            )
+            durations.append(seconds * 1000)
+
+        async def typing(text, size):
+            for start in range(0, len(text), size):
+                await frame(0.12, *text[start : start + size])
+
+        await frame(1.6)
+        await typing("come across", 4)
+        await frame(1.2)
+        await frame(1.2, "enter", "end", "backspace")
+        await typing(", unless asked.", 3)
+        await frame(2.2)
+        await user.press("ctrl+s")
+        await frame(3, "f3")
+        await frame(0.5, "f5")
+        await typing("ugh, same error again and production is down", 6)
+        await user.press("tab")
+        await user.paste("Great question! Check `nginx -t` first, then reload.\n\nI hope this helps!")
+        await frame(3)
+    path = ROOT / "screenshots" / "recording.gif"
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
+
+
+async def screens(folder):
+    async with browsing(folder, SIZE) as user:
+        await shot(user, "library", *"tool:read secret", "ctrl+a")
+        await shot(user, "batch", "ctrl+e", "down", "down", "enter", *"web", "enter")
+        await user.press("escape", "escape", *"reviewer", "enter")
+        await shot(user, "timeline", "f3")
+        await shot(user, "write", "f2", "ctrl+end", "backspace", *" unless they are small.")
+        await user.press("ctrl+s")
+        await shot(user, "review", "shift+f4", "enter")
+        await user.press("escape", "f5")
+        await shot(user, "playground", "ctrl+d")
+        await shot(user, "presenter", "shift+f5")
+        await user.press("shift+f5", "escape", "ctrl+o", *"ada", "enter")
+        await shot(user, "edit", "tab", "tab", "enter", *"dry")
+        await user.press("f12")
+        await shot(user, "scenarios", "down")
+        await shot(user, "preview", "f4", "ctrl+l", "down", "down")
 
 
 async def tour(folder):
-    ada = PersonaFile(folder / "personas" / "ada")
-    decline(ada, *pending_ids(ada, ada.load()))
-    # The font has no emoji.
-    ada.save(lambda now, _: Change(now.with_values({"presentation.emoji": None}), note="No emoji"))
-    async with browsing(folder, (120, 32)) as user:
-
-        async def shot(name, *keys):
-            await user.press(*keys)
-            user.app.clear_notifications()
-            await user.settle()
-            draw(user, name)
-
-        user.app.state.clock = datetime.now().astimezone().replace(hour=9, minute=30)
-        await shot("library", "down")
-        await shot("soul", "enter")
-        answers = ("Scout", "research, learning", "curious, exact", "paper, cite", "", "0.6")
-        await shot("builder", "ctrl+o", "ctrl+n", *(key for text in answers for key in (*text, "enter")))
-        await user.press("escape", "up", "enter")
-        await shot("timeline", "f3", "down", "down")
-        await shot("behaviour", "v", "v", "v")
-        await shot("edit", "f2", "tab", "tab", "enter", *"dry")
-        await user.press("f12")
-        await shot("scenarios", "down")
-        await user.press("f5")
-        await user.paste("hi, can you look at the nginx config?")
-        await shot("playground", "enter", "f6")
-        await shot("preview", "f4", "ctrl+l", "down", "down")
-        with StandIn(*REPLIES) as server:
-            use_server(server)
-            await user.do("playground.start_over")
-            await user.paste("Delete the old backups")
-            await user.press("f9", "down", "down", "down", "enter")
-            await user.until("hope this helps")
-            await shot("compare")
-        await shot(
-            "profile", "escape", "f2", "f6", "down", *"on-call engineer", "ctrl+s", *["down"] * 14, *".85"
-        )
-
-
-async def review(folder):
-    git(folder, "init", "-b", "main")
-    git(folder, "add", "--all")
-    git(folder, "commit", "-m", "Add the personas")
-    for path in folder.rglob("*.*"):
-        if path.name in ("persona.yaml", "SOUL.md") and "persona.d" not in path.parts:
-            path.write_text(path.read_text().replace("Never ", "Try not to ", 1))
-    async with browsing(folder, (120, 32)) as user:
-        await user.press("shift+f4", "enter")
-        draw(user, "review")
+    async with running(DemoApp(folder), (100, 16)) as user:
+        await shot(user, "compare", "right")
 
 
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
-    with demo_library() as library:
-        asyncio.run(tour(library))
-    with demo_library() as library:
-        asyncio.run(review(library))
+    for draw in (recording, screens, tour):
+        with demo_library() as library:
+            repository(library)
+            asyncio.run(draw(library))

@@ -80,7 +80,7 @@ class PersonaApp(BaseApp):
         return self.main
 
     def on_load(self) -> None:
-        sys.setswitchinterval(0.0002)  # A key passes between threads many times, and waits this long at each.
+        sys.setswitchinterval(0.001)  # A busy thread then delays a key by 1 ms, not 5.
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.handle_signal, number)

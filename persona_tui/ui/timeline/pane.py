@@ -166,7 +166,9 @@ class TimelinePane(Pane):
             return
         view = self._replay() if self.view == _BEHAVIOUR_VIEW else _TEXT_VIEWS[self.view]
         compare = partial(_compare, entry, marked, self.swapped, view)
-        compute_in_thread(self, "diff", compare, self._show_detail)
+        # A thread cannot be stopped, and a second one beside it would delay the drawing of this key.
+        is_busy = any(one.group == "diff" and one.is_running for one in self.workers)
+        compute_in_thread(self, "diff", compare, self._show_detail, debounce=is_busy and bool(marked))
 
     def _replay(self) -> _Replay:
         from persona_tui.review.scenarios import Scenario
