@@ -4,6 +4,7 @@ import asyncio
 import io
 import os
 import re
+from datetime import datetime
 
 import resvg_py
 from PIL import Image
@@ -51,7 +52,7 @@ def repository(folder):
         edits = Edits(sets=[("description", description), *([("tools", tools)] if tools else [])])
         create_persona(name, Workspace(folder), runtime, None, edits.applied_to)
     for arguments in (["init", "-b", "main"], ["add", "--all"], ["commit", "-m", "Add the personas"]):
-        git(folder, *arguments)
+        git(folder, *arguments, author="you", date=datetime.now().astimezone().isoformat(timespec="seconds"))
 
 
 async def recording(folder):

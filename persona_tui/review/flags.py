@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
 from persona_tui.formats.document import Document
-from persona_tui.model.access import HOOK, MCP_SERVER, MCP_SERVERS, Access
+from persona_tui.model.access import ABILITIES, HOOK, MCP_SERVER, MCP_SERVERS, Access
 from persona_tui.model.alignment import align, topic_words
 from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, Field, Kind, Value, items_of
 from persona_tui.model.instructions import Instruction, instructions_in, parse_prose, sentence_spans
@@ -139,13 +139,23 @@ def _access_flags(old: Document, new: Document) -> Iterator[Flag]:
         return
     yield from _hook_flags(before, after)
     flagged = {change.field.name for change in changes if change.alerts}
-    if (gained := side_effects(old, new)) and TOOLSET not in flagged:
+    gained = side_effects(old, new) or ("" if flagged else _permitted(before, after))
+    if gained and TOOLSET not in flagged:
         yield Flag("access", "risk", f"wider access: {gained}", None, gained)
     servers = [
         grant.name for grant in after.gains_over(before) if grant.kind == MCP_SERVER and not grant.source
     ]
     if servers and flagged.isdisjoint((TOOLSET, MCP_SERVERS)):
         yield Flag("access", "risk", f"new MCP server: {', '.join(servers)}", None, ", ".join(servers))
+
+
+def _permitted(before: Access, after: Access) -> str:
+    """Return what a change of permissions gives, where there is no list of tools to show it."""
+    gained = (grant.name for grant in after.gains_over(before) if grant.kind in ABILITIES)
+    freed = (
+        f"{one} in full" for one in before.held_back if one in after.abilities and one not in after.held_back
+    )
+    return ", ".join(dict.fromkeys([*gained, *freed]))
 
 
 def _hook_flags(before: Access, after: Access | None) -> Iterator[Flag]:

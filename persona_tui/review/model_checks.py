@@ -15,7 +15,10 @@ from persona_tui.review.scenarios import REPLY_SHOULD, Scenario
 Sampling = Callable[[Request, int], Request]
 """Adds the settings' parameters, and a seed, to a request."""
 _JUDGE = "You check what an assistant's reply does. Answer with one word: yes or no."
-_QUESTION = "The user said:\n{message}\n\nThe assistant replied:\n{reply}\n\nDoes the reply {criterion}?"
+_QUESTION = (
+    "The user said:\n{message}\n\nThe assistant replied:\n{reply}\n\n"
+    "Yes or no: does the reply {criterion}? Start your answer with Yes or No."
+)
 
 
 async def answer(

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.review.flags import flags_between
 from persona_tui.store.library import listing
 from persona_tui.store.persona_file import PersonaFile
 from tests.support import git, revisions
@@ -234,3 +235,19 @@ def test_the_app_opens_in_a_folder_only_if_it_has_agents(project, tmp_path_facto
 def test_an_unsupported_format_is_refused_by_name(cli, tmp_path, name, content, format):
     (tmp_path / name).write_bytes(content)
     assert format in cli("show", tmp_path / name).err
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (".opencode/agent/critic.md", "edit: deny", "edit: allow"),
+        (".opencode/agent/critic.md", "edit: deny", "edit: ask"),
+        (".cursor/agents/scout.md", "readonly: true", "readonly: false"),
+        (".gemini/agents/docs.md", "read_file", "read_file, replace"),
+    ],
+)
+def test_wider_permissions_are_a_risk_and_narrower_ones_are_not(project, name, old, new):
+    before = PersonaFile(project / name).load()
+    after = before.with_text(before.text.replace(old, new))
+    assert any(flag.is_risk for flag in flags_between(before, after))
+    assert not any(flag.is_risk for flag in flags_between(after, before))

@@ -1,4 +1,5 @@
 import asyncio
+import json
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import models
 from persona_tui.model.request import Request
+from persona_tui.store.settings import change_settings
 
 pytestmark = pytest.mark.models
 
@@ -64,3 +66,20 @@ async def test_a_wrong_key_and_a_wrong_path(llama, monkeypatch):
     monkeypatch.setenv("OTHER_KEY", "wrong-key")
     assert "did not accept" in (await ask(replace(llama, key_variable="OTHER_KEY"), "Hi")).problem.problem
     assert "not found" in (await ask(replace(llama, url=f"{llama.url}/nowhere"), "Hi")).problem.problem
+
+
+def test_a_rate_before_and_after_an_edit(llama, cli, tmp_path):
+    (soul := tmp_path / "SOUL.md").write_text("")
+    for name in ("Ada", "Bruno"):
+        cli("edit", soul, "--identity", f"Your name is {name}. {BRIEF}")
+    expect = "{reply_contains: Bruno, reply_should: give a name}"
+    soul.with_name("scenarios.yaml").write_text(
+        f"- name: s\n  messages: ['What is your name?']\n  expect: {expect}\n"
+    )
+    chat = {"url": llama.url, "model": llama.model, "key_variable": llama.key_variable or None}
+    change_settings({"chat": {**chat, "temperature": "0.3", "max_tokens": "60"}})
+    outcome = cli("test", soul, "--repeat", 4, "--against", 2, "--json")
+    assert outcome.out, outcome.err
+    contains, should = json.loads(outcome.out)[0]["checks"]
+    assert contains["passes"] > contains["was_passes"] == 0 and contains["runs"] > 1
+    assert should["detail"] == "a model's opinion" or "neither yes nor no" in should["detail"]

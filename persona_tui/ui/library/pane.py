@@ -14,7 +14,7 @@ from textual.containers import Vertical
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import PROSE
-from persona_tui.model.text import counted, unaccented
+from persona_tui.model.text import counted, shortened, unaccented
 from persona_tui.render.sheet import character_sheet
 from persona_tui.review.diff import View, side
 from persona_tui.store.kept_drafts import drafted_paths
@@ -31,7 +31,7 @@ from persona_tui.ui.library.table import PersonaTable, columns_of, search
 from persona_tui.ui.loaders import LibraryLoader, library_folder
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.text import MARGIN, Cell, framed, view_tabs
+from persona_tui.ui.widgets.text import MARGIN, Cell, framed, plain, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import CursorList, Row, TextView, prompt_rows, text_row
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
@@ -39,6 +39,7 @@ from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
 _MAX_LIST_WAIT_SECONDS = 5
 _MAX_FINDINGS = 3
+_MAX_DESCRIPTION_CHARACTERS = 300
 _MAX_PROMPT_CHARACTERS = 20_000
 _PLACEHOLDER = "Search all text, or tool:shell runtime:claude is:changed"
 
@@ -281,7 +282,8 @@ class LibraryPane(Pane):
             compute_in_thread(self, "diff", compare, self.diff.show_comparison)
         else:
             measurement = self.list.measurement_of(selected) if selected else None
-            self.detail.border_title = "Character sheet"
+            is_agent = bool(new and new.format.project_path)
+            self.detail.border_title = plain(selected.label if is_agent and selected else "Character sheet")
             self.detail.border_subtitle = f"≈{measurement.tokens:,} tokens" if measurement else ""
             self.sheet.show(list(self._sheet_rows(selected, new)))
 
@@ -319,11 +321,22 @@ class LibraryPane(Pane):
         for finding in findings[:_MAX_FINDINGS]:
             sign = " ✗ " if finding.severity == "error" else " ⚠ "
             yield text_row(finding.message, finding.severity, [(sign, finding.severity)])
+        if document and document.format.project_path:
+            yield from _agent_rows(entry, document)
+            return
         if document and entry.file:
             yield from prompt_rows(character_sheet(document, entry.slug))
         elif error := entry.error:
             line = f"Line {error.line}: " if error.line else ""
             yield text_row(line + error.message, "error", [(" ✗ ", "")])
         yield from (text_row(""), text_row(abbreviated(entry.path), "faint", MARGIN))
-        if document and document.format.project_path:  # An agent's sheet is short, and its prompt says more.
-            yield from prompt_rows(f"\n{document.values[PROSE] or ''}"[:_MAX_PROMPT_CHARACTERS])
+
+
+def _agent_rows(entry: LibraryEntry, document: Document) -> Iterator[Row]:
+    """For a coding agent, what matters is when it is called, what it can do, and its prompt."""
+    description = shortened(str(document.values.get("description") or ""), _MAX_DESCRIPTION_CHARACTERS)
+    yield text_row(description or "It has no description.", "", MARGIN)
+    sheet = character_sheet(document, entry.slug).split("\n")
+    yield from (text_row(line[2:], "number", MARGIN) for line in sheet if line.startswith("- Can: "))
+    yield text_row(abbreviated(entry.path), "faint", MARGIN)
+    yield from prompt_rows(f"\n{document.values[PROSE] or ''}"[:_MAX_PROMPT_CHARACTERS])
