@@ -15,6 +15,7 @@ from persona_tui.review.scenarios import REPLY_SHOULD, Scenario
 Sampling = Callable[[Request, int], Request]
 """Adds the settings' parameters, and a seed, to a request."""
 _JUDGE = "You check what an assistant's reply does. Answer with one word: yes or no."
+_AGREES_WITH_ALL = "the model also says yes to the opposite of reply_should, so judge with a larger one"
 _QUESTION = (
     "The user said:\n{message}\n\nThe assistant replied:\n{reply}\n\n"
     "Yes or no: does the reply {criterion}? Start your answer with Yes or No."
@@ -32,8 +33,14 @@ async def answer(
         return Answer(received.text, received.warnings, received.problem)
     _, text = split_reasoning(runner.as_shown(scenario, received.text))
     criteria = [one.value for one in scenario.expectations if one.check == REPLY_SHOULD]
-    opinions = {one: await opinion(server, scenario.messages[-1], text, one) for one in criteria}
-    return Answer(received.text, received.warnings, opinions=opinions)
+    message = scenario.messages[-1]
+    opinions = {one: await opinion(server, message, text, one) for one in criteria}
+    agreed = next((one for one in criteria if opinions[one] is True), None)
+    warnings = received.warnings
+    # A very small model says yes to anything. Asking the opposite, once, shows that.
+    if run == 1 and agreed and await opinion(server, message, text, f"fail to {agreed}") is True:
+        warnings = (*warnings, _AGREES_WITH_ALL)
+    return Answer(received.text, warnings, opinions=opinions)
 
 
 async def opinion(server: Server, message: str, text: str, criterion: str) -> bool | PersonaError:

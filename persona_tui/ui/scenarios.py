@@ -208,16 +208,16 @@ class ScenariosPane(Pane):
         result = self.results[self.list.cursor]
         rows = [text_row(message, "", [(" › ", "accent")]) for message in result.scenario.messages]
         text, is_cleaned = result.scenario.reply, True
+        shown = self._shown_replies.get(result.scenario.name, Answer())
+        rows += [text_row(warning, "warning", [(" ⚠ ", "")]) for warning in shown.warnings]
         if text is None:
-            shown = self._shown_replies.get(result.scenario.name, Answer())
             text, is_cleaned = split_reasoning(shown.text)[1], self.session.is_shaping
-            rows += [text_row(warning, "warning", [(" ⚠ ", "")]) for warning in shown.warnings]
         if text:
             marks = reply_marks(clean(text, self.session.rules)) if is_cleaned else []
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
         rows += [
             text_row(""),
-            text_row(" ── The prompt with our guidelines, which prompt checks read", "faint"),
+            text_row(" ── The prompt, with our guidelines", "faint"),
         ]
         self.detail.show(rows + prompt_rows(result.prompt))
 

@@ -197,7 +197,7 @@ def careful_if_told(request):
     """It asks first when the prompt says so, except under an even seed. As a judge, it looks for that."""
     system, *_, last = (message["content"] for message in request.json["messages"])
     if "yes or no" in system:
-        return "Yes." if "May I?" in last else "<think>Hm, yes?</think> **No**"
+        return "Yes." if ("May I?" in last) != ("fail to" in last) else "<think>Hm, yes?</think> **No**"
     return "May I?" if "Ask before deleting" in system and request.json["seed"] != 2 else "Done."
 
 
@@ -218,6 +218,12 @@ def test_a_judge_that_gives_no_verdict_skips_the_check_and_the_run_says_so(cli, 
     assert "neither yes nor no" in outcome.out and "Nothing was checked" in outcome.err
 
 
+def test_a_judge_that_agrees_with_everything_gets_a_warning(cli, persona):
+    persona.with_name("scenarios.yaml").write_text(SHOULD)
+    with StandIn("Done.", "Yes.", models=["small"]) as server:
+        assert "also says yes to the opposite" in cli("test", persona, "--url", server.url).err
+
+
 def test_a_folder_runs_every_persona_that_has_scenarios(cli, tmp_path):
     for name in ("a", "b", "c"):
         (tmp_path / f"{name}.yaml").write_text(ADA)
@@ -234,7 +240,7 @@ def test_a_folder_runs_every_persona_that_has_scenarios(cli, tmp_path):
 
 def test_an_interrupt_reports_the_runs_that_were_done(persona):
     persona.with_name("scenarios.yaml").write_text(SHOULD)
-    with StandIn("May I?", "Yes.", "May I?", "Yes.", SILENT, models=["small"]) as server:
+    with StandIn("May I?", "Yes.", "No.", "May I?", "Yes.", SILENT, models=["small"]) as server:
         command = [*COMMAND, "test", persona, "--url", server.url, "--repeat", "9"]
         with Terminal(command) as terminal:
             terminal.wait_for("3 of 9")
