@@ -8,10 +8,11 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from persona_tui.chat.key import Key, StreamMasker
 from persona_tui.chat.server import (
     MAX_BODY_BYTES,
+    Key,
     Server,
+    StreamMasker,
     make_client,
     no_answer_error,
     parse_json,
@@ -22,8 +23,7 @@ from persona_tui.chat.server import (
 )
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
-from persona_tui.model.prompt import estimated_tokens
-from persona_tui.model.request import Request
+from persona_tui.model.prompt import Request, estimated_tokens
 from persona_tui.model.text import counted, listed
 
 if TYPE_CHECKING:

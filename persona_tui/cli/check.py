@@ -19,10 +19,9 @@ from persona_tui.cli.options import (
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
-from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import split_commas
-from persona_tui.model.text import first_few
+from persona_tui.model.text import VERY_LIKELY, first_few, nearest
 from persona_tui.review import lint
 from persona_tui.store.library import listing
 from persona_tui.store.library.check import FileFinding, check_persona, check_together

@@ -17,6 +17,7 @@ from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library import routing
 from persona_tui.store.library.listing import (
     LibraryEntry,
+    Query,
     candidates,
     describe_skipped,
     read_all,
@@ -24,7 +25,6 @@ from persona_tui.store.library.listing import (
     skipped_files,
     under,
 )
-from persona_tui.store.library.query import Query
 from persona_tui.store.locations import library_folder
 
 

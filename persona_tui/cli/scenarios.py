@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -24,9 +24,8 @@ from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.request import Request
+from persona_tui.model.prompt import Request
 from persona_tui.model.text import counted, quoted
-from persona_tui.review.model_checks import answer
 from persona_tui.review.replay import (
     SIGNS,
     Answer,
@@ -35,6 +34,7 @@ from persona_tui.review.replay import (
     ResultChange,
     Router,
     ScenarioRunner,
+    answer,
     junit_report,
     tally,
 )
@@ -101,15 +101,22 @@ def test(
         for own in (suite.file, *suite.reader.paths.values())
     ):
         raise PersonaError("that is the persona or its scenarios", "give --junit another path", path=junit)
-    needed = sum(one.needs_model * (2 if suite.before else 1) for suite in suites for one in suite.scenarios)
-    asker = _Asker(url, model, repeat, needed * repeat)
+    needed = sum(
+        (repeat if one.reply is None else 1) * (2 if suite.before else 1)
+        for suite in suites
+        for one in suite.scenarios
+        if one.needs_model
+    )
+    asker = _Asker(url, model, repeat, needed)
     results, rows, has_changes = [], [], False
     for suite in suites:
-        if len(suites) > 1 and not as_json:
+        if paths != [path] and not as_json:
             print_text(f"{suite.reader.path}:")
         for scenario in suite.scenarios:
             results.append(result := asker.run(suite.runner, scenario))
             change = ResultChange(asker.run(suite.before, scenario), result) if suite.before else None
+            if change and any(new.runs == 1 for _, new in change.changed_outcomes):
+                asker.hints.append("One reply on each side can differ by chance; --repeat 10 gives rates.")
             has_changes |= bool(change and (any(change.lines) or change.changed_outcomes))
             rows.append({"path": str(suite.reader.path.absolute()), **_as_json(result, change)})
             if not as_json:
@@ -122,6 +129,8 @@ def test(
         print_json(rows)
     else:
         print_text(f"{counted(len(results), 'scenario')}; checks: {tally(results)}.")
+    for hint in dict.fromkeys(asker.hints):
+        notice(hint)
     if all(outcome.status == "skipped" for result in results for outcome in result.outcomes):
         hint = "Give --url, or set up a server in the app." if needed else "Add `expect:` to a scenario."
         notice("Nothing was checked." + ("" if asker.server else f" {hint}"))
@@ -183,17 +192,22 @@ class _Asker:
     done: int = 0
     is_stopped: bool = False
     server: Server | None = None
+    hints: list[str] = field(default_factory=list)
 
     def run(self, runner: ScenarioRunner, scenario: Scenario) -> Result:
         answers: list[Answer] = []
+        runs = self.repeat if scenario.reply is None else 1
+        if runs < self.repeat:
+            self.hints.append(f"{scenario.name} has a written reply; remove its `reply:` to ask the model.")
         try:
-            while scenario.needs_model and len(answers) < self.repeat and not self.is_stopped:
+            while scenario.needs_model and len(answers) < runs and not self.is_stopped:
                 self.server = self.server or required_server(self.url, self.model)
                 if self.server is None:
                     return runner.run(scenario, skip_reason="it has no reply, and no model is set")
                 answers.append(self._ask(self.server, runner, scenario, len(answers) + 1))
                 if problem := answers[-1].problem:
                     notice(f"{scenario.name}: {problem}")
+                    self.hints.append("A check with no reply is skipped. With --strict, that fails the run.")
                     if not answers[-1].text:
                         break  # The server would fail the other runs in the same way.
         except PersonaError as error:
@@ -201,6 +215,7 @@ class _Asker:
             answers.append(Answer(problem=error))
         except KeyboardInterrupt:
             self.is_stopped = True
+            self.hints.append(f"Stopped after {self.done - 1} of {self.total} requests.")
             answers.append(Answer(problem=PersonaError("stopped")))
         for warning in dict.fromkeys(warning for one in answers for warning in one.warnings):
             notice(f"{scenario.name}: warning: {warning}.")

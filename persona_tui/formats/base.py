@@ -15,8 +15,7 @@ from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.errors import MAX_FILE_BYTES, MAX_JSON_BYTES, PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Values
 from persona_tui.model.persona import PersonaConfig, persona_of
-from persona_tui.model.prompt import Prompt
-from persona_tui.model.request import Chat, Request
+from persona_tui.model.prompt import Chat, Prompt, Request
 from persona_tui.model.text import slug_of
 
 Severity = Literal["error", "warning"]

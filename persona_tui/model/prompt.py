@@ -1,9 +1,9 @@
-"""A prompt as parts that each have a source, and the brief, which describes a profile in sentences."""
+"""What is sent to the model: a prompt's parts with their sources, and the request that holds them."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from persona_tui.model.blocks import profile_values
 from persona_tui.model.fields import Values
@@ -179,3 +179,80 @@ def _list_line(title: str, block: str, keys: list[str], template: str) -> BriefL
 def _sentences(*pairs: tuple[str, object]) -> str:
     """Fill each template with its value, and skip those whose value is empty."""
     return " ".join(template.format(str(value).strip()) for template, value in pairs if value)
+
+
+# The request
+
+SYSTEM, USER, ASSISTANT = ROLES = ("system", "user", "assistant")
+CHAT = "the chat"
+"""The source of the conversation's own messages."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: str
+    content: Prompt
+    speaker: str = ""
+    """For a turn that belongs to the persona, such as a greeting: the name before it in `Request.prompt`."""
+
+    @classmethod
+    def of(cls, role: str, *parts: Part, speaker: str = "") -> Self:
+        return cls(role, Prompt(parts), speaker)
+
+    @classmethod
+    def in_chat(cls, role: str, text: str) -> Self:
+        return cls.of(role, Part(CHAT, text, signal=CHAT))
+
+    @property
+    def is_chat(self) -> bool:
+        return any(part.signal == CHAT for part in self.content.parts)
+
+
+Chat = Sequence[Message]
+"""A conversation so far. It ends with the user's last message."""
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    parameters: Mapping[str, object] = field(default_factory=dict)
+    """The sampling parameters, under the names that a chat server takes."""
+
+    @classmethod
+    def of(cls, system: Prompt, chat: Chat) -> Self:
+        """Return the usual request: one system message, then the chat."""
+        return cls((Message(SYSTEM, system), *chat) if system.parts else tuple(chat))
+
+    @classmethod
+    def for_question(cls, question: str, system: str = "", **parameters: object) -> Self:
+        """Return a request that involves no persona."""
+        messages = Message.in_chat(SYSTEM, system), Message.in_chat(USER, question)
+        return cls(messages, parameters)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for message in self.messages for part in message.content.parts]
+
+    @property
+    def cut_reasons(self) -> list[str]:
+        return list(dict.fromkeys(part.cut.reason for part in self.parts if part.cut))
+
+    @property
+    def prompt(self) -> Prompt:
+        """The persona as one text: the system messages, and the turns that have a speaker."""
+        parts: list[Part] = []
+        for message in self.messages:
+            if message.role == SYSTEM or message.speaker:
+                first, *rest = message.content.parts
+                text = f"{message.speaker}: {first.text}" if message.speaker else first.text
+                parts += [replace(first, text=text, opens_section=True), *rest]
+        return Prompt(tuple(parts))
+
+    def sent_messages(self, with_chat: bool = True) -> list[dict[str, str]]:
+        """Return the messages as a chat server takes them."""
+        return [
+            {"role": message.role, "content": text}
+            for message in self.messages
+            if (with_chat or not message.is_chat)
+            and ((text := message.content.text) or message.role != SYSTEM)
+        ]

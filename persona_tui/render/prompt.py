@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.fields import PROSE
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.prompt import Part, Prompt, brief
-from persona_tui.model.request import ASSISTANT, SYSTEM, USER, Chat, Message, Request
+from persona_tui.model.prompt import ASSISTANT, SYSTEM, USER, Chat, Message, Part, Prompt, Request, brief
 
 if TYPE_CHECKING:
     from persona_tui.behavior.labels import Guideline, Verdict

@@ -1,4 +1,4 @@
-"""Running scenarios against a persona, comparing two runs, and reporting them. No model is called here."""
+"""Running scenarios against a persona, with or without a model, and comparing and reporting the runs."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -8,15 +8,18 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
+from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.behavior.rules import Rules
+from persona_tui.chat.replies import Reply, reply
+from persona_tui.chat.server import Server
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, Values, items_of
 from persona_tui.model.instructions import instructions_in
-from persona_tui.model.request import Request
+from persona_tui.model.prompt import Request
 from persona_tui.model.search import phrase_pattern
 from persona_tui.model.sequences import differences
-from persona_tui.model.text import visible
+from persona_tui.model.text import quoted, visible
 from persona_tui.model.wording import Force
 from persona_tui.render.prompt import Conversation, Shaping, system_prompt
 from persona_tui.review.scenarios import LABELS, REPLY_SHOULD, Expectation, Scenario
@@ -225,3 +228,46 @@ def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
 def _xml_text(text: str) -> str:
     """Replace the characters that XML cannot hold, even escaped."""
     return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))
+
+
+# Asking the model for replies, and for its opinion of them
+
+Sampling = Callable[[Request, int], Request]
+"""Adds the settings' parameters, and a seed, to a request."""
+_JUDGE = "You check what an assistant's reply does. Answer with one word: yes or no."
+_AGREES_WITH_ALL = "the model also says yes to the opposite of reply_should, so judge with a larger one"
+_QUESTION = (
+    "The user said:\n{message}\n\nThe assistant replied:\n{reply}\n\n"
+    "Yes or no: does the reply {criterion}? Start your answer with Yes or No."
+)
+
+
+async def answer(
+    server: Server, runner: ScenarioRunner, scenario: Scenario, sampling: Sampling, run: int = 1
+) -> Answer:
+    """Get one reply, unless the scenario has its own, and judge it. Run N has the seed N, for repeats."""
+    received = Reply(scenario.reply or "")
+    if scenario.reply is None:
+        received = await reply(server, sampling(runner.request(scenario), run))
+    if received.problem:
+        return Answer(received.text, received.warnings, received.problem)
+    _, text = split_reasoning(runner.as_shown(scenario, received.text))
+    criteria = [one.value for one in scenario.expectations if one.check == REPLY_SHOULD]
+    message = scenario.messages[-1]
+    opinions = {one: await opinion(server, message, text, one) for one in criteria}
+    agreed = next((one for one in criteria if opinions[one] is True), None)
+    warnings = received.warnings
+    # A very small model says yes to anything. Asking the opposite, once, shows that.
+    if run == 1 and agreed and await opinion(server, message, text, f"fail to {agreed}") is True:
+        warnings = (*warnings, _AGREES_WITH_ALL)
+    return Answer(received.text, warnings, opinions=opinions)
+
+
+async def opinion(server: Server, message: str, text: str, criterion: str) -> bool | PersonaError:
+    """Return whether the model thinks that a reply does something, or why it gave no opinion."""
+    question = _QUESTION.format(message=message, reply=text, criterion=criterion.strip().rstrip("."))
+    received = await reply(server, Request.for_question(question, _JUDGE, temperature=0, seed=1))
+    _, verdict = split_reasoning(received.text)
+    if found := re.match(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)\b", verdict, re.IGNORECASE):
+        return found[1].lower() == "yes"
+    return received.problem or PersonaError(f"the model judged neither yes nor no, but {quoted(verdict)}")

@@ -12,8 +12,7 @@ from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.routing import DEFAULT_WEIGHT, clock_time, is_time_zone
 from persona_tui.model.text import quoted, visible
-from persona_tui.routing.descriptions import word_overlaps
-from persona_tui.routing.keywords import FoldedText, Hit
+from persona_tui.routing.words import FoldedText, Hit, word_overlaps
 
 THRESHOLD = 0.6
 """The score from which a persona answers by meaning."""

@@ -19,11 +19,10 @@ from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.merge import dropped
 from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import explained, make_folder, resolved
+from persona_tui.store.disk import explained, locked, make_folder, resolved
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
 from persona_tui.store.history.commits import Checkout, document_at_reference
-from persona_tui.store.history.database import connect
 from persona_tui.store.history.revisions import (
     BACKUP,
     COMMIT,
@@ -31,11 +30,11 @@ from persona_tui.store.history.revisions import (
     OUTSIDE,
     History,
     Revision,
+    connect,
     existing_history,
 )
 from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
-from persona_tui.store.lock import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, Saved, recover, write
 from persona_tui.store.templates import link_of

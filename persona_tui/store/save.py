@@ -37,8 +37,7 @@ from persona_tui.store.disk import (
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.database import explain
-from persona_tui.store.history.revisions import History, Revision, read_blob
+from persona_tui.store.history.revisions import History, Revision, explain, read_blob
 from persona_tui.store.library import recent
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.workspace import needs_update, update_workspace

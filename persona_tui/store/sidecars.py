@@ -10,8 +10,7 @@ from persona_tui.formats.text import decode_file
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.review.scenarios import Scenario, parse_scenarios, with_scenario
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import read_file, write_user_file
-from persona_tui.store.lock import locked
+from persona_tui.store.disk import locked, read_file, write_user_file
 from persona_tui.store.workspace import free_name
 from persona_tui.store.yaml_file import YamlFile
 

@@ -14,8 +14,7 @@ from persona_tui.formats.base import PERSONAS, Format, Roster
 from persona_tui.formats.document import Document
 from persona_tui.formats.text import Encoding, decode_file
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.store.disk import read_file, write_user_file
-from persona_tui.store.lock import locked
+from persona_tui.store.disk import locked, read_file, write_user_file
 from persona_tui.store.reader import PersonaReader
 
 

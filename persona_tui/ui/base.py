@@ -20,7 +20,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import visible
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.actions import Keymap
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.text_box import unescape_controls
 from persona_tui.ui.widgets.workers import start_worker

@@ -134,7 +134,8 @@ async def _choose_version(app: BaseApp) -> PersonaVersion | None:
         items.append((name, shortened(revision.note, 48)))
     menu = labelled_menu("Compare the draft with", items)
     # Start on the newest revision that differs from the draft.
-    menu.picker.cursor = min(len(timeline.revisions), 1 if app.session.draft.dirty else 2)
+    different = 1 if app.session.draft.dirty else 2
+    menu.picker.cursor = different if different < len(items) else 0
     chosen = await app.ask(menu)
     if chosen is None:
         return None
@@ -210,13 +211,15 @@ class ReplyPair(Horizontal):
 
     async def stream(
         self, server: Server, personas: Sequence[PersonaVersion], conversation: Conversation, seed: int
-    ) -> None:
-        """Stream one after the other, so that neither's timing includes waiting for the other."""
+    ) -> bool:
+        """Stream in turn, so that neither's timing includes the other's. Return whether any text came."""
         for view, persona in zip(self.views, personas, strict=True):
             view.border_title, view.border_subtitle = plain(persona.name), ""
             view.show([text_row("Not asked yet.")])
-        for view, persona in zip(self.views, personas, strict=True):
-            await self._stream_one(view, ReplyStream(self.state, server, persona, conversation, seed))
+        streams = [ReplyStream(self.state, server, persona, conversation, seed) for persona in personas]
+        for view, stream in zip(self.views, streams, strict=True):
+            await self._stream_one(view, stream)
+        return any(stream.result and stream.result.text for stream in streams)
 
     async def _stream_one(self, view: TextView, stream: ReplyStream) -> None:
         view.show([text_row("Asking…")])

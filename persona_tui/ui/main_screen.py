@@ -14,9 +14,8 @@ from textual.widgets import Static
 
 from persona_tui.formats.base import Ability
 from persona_tui.render.sheet import display_name
-from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, bindings
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, Keymap, bindings
 from persona_tui.ui.base import BaseApp, Pane
-from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.problems import list_problems
 from persona_tui.ui.state import AppState, Notice, Session
 from persona_tui.ui.widgets.text import clickable, clipped, plain
@@ -171,6 +170,8 @@ class MainScreen(Screen[None]):
             return "this form has one section"
         if action.scope == "entries" and not any(field.members for field in fields):
             return "only for a character card"
+        if action.id in ("scenarios.try", "scenarios.ask", "scenarios.stop") and not session.scenarios:
+            return "there are no scenarios yet"
         if action.scope == "routing" and not (self.app.routing and self.app.routing.has_choice):
             return "there is nothing to route by"
         return ""

@@ -11,8 +11,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted
 from persona_tui.store.drafts import Draft
 from persona_tui.store.templates import Link
+from persona_tui.ui.actions import Keymap
 from persona_tui.ui.base import BaseApp
-from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.widgets.text import Cell
 from persona_tui.ui.widgets.views import text_row
 

@@ -13,12 +13,11 @@ from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.server import Server
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.request import Request
+from persona_tui.model.prompt import Request
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.review.model_checks import answer
-from persona_tui.review.replay import SIGNS, Answer, Result, ResultChange, ScenarioRunner, tally
+from persona_tui.review.replay import SIGNS, Answer, Result, ResultChange, ScenarioRunner, answer, tally
 from persona_tui.review.scenarios import REPLY_SHOULD, Scenario
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.actions import bindings

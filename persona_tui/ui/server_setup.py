@@ -13,7 +13,7 @@ from textual.widgets import Button, Static
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import LOCAL_SERVERS, Server, local_models, models
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.request import Request
+from persona_tui.model.prompt import Request
 from persona_tui.model.text import counted, listed
 from persona_tui.store.settings import chosen_server, remember_server
 from persona_tui.ui.base import BaseApp
@@ -51,19 +51,19 @@ async def set_up_server(app: BaseApp) -> Server | None:
 class ServerDialog(Dialog[Server]):
     def __init__(self, server: Server) -> None:
         text = "Any OpenAI-compatible server. Find looks for Ollama and llama.cpp on this machine."
-        options = [Option("Find one here", "ctrl+f"), Option("Test", "ctrl+t"), Option("Save", "ctrl+s")]
+        options = [Option("Find", "ctrl+f"), Option("Test", "ctrl+t"), Option("Save", "ctrl+s")]
         super().__init__("Chat server", text, options)
         line = partial(TextBox, one_line=True, soft_wrap=False)
         self.server = server
         self.url = line(placeholder="such as http://localhost:11434")
-        self.variable = line(placeholder="its name, such as OPENAI_API_KEY; or leave it empty")
+        self.variable = line(placeholder="an environment variable, if it needs a key")
         self.model = line(placeholder="Test lists the server's")
         self.offered: list[Server] = []
         self.picker, self.status = Picker(single_click=True), Static(classes="dialog-text")
         self.picker.display = False
 
     def body(self) -> Iterable[Widget]:
-        for label, box in (("URL", self.url), ("Key variable", self.variable), ("Model", self.model)):
+        for label, box in (("URL", self.url), ("API key is in", self.variable), ("Model", self.model)):
             yield Horizontal(Static(label, classes="label"), box, classes="labelled")
         yield from (self.picker, self.status)
 

@@ -25,7 +25,7 @@ from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.store.templates import Link
-from persona_tui.ui.keymap import Keymap, checked
+from persona_tui.ui.actions import Keymap, checked
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules

@@ -11,6 +11,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import Conversation
 from persona_tui.store.demo import demo_library
@@ -199,14 +200,19 @@ class DemoApp(PersonaApp):
     async def _compare(
         self, message: str, load: Callable[[], list[PersonaVersion]], examples: tuple[str, str]
     ) -> None:
+        async def reply_to(versions: list[PersonaVersion], server: Server | None) -> None:
+            if server and await self.pair.stream(server, versions, Conversation(message=message), seed=1):
+                return
+            self.pair.show_examples([version.name for version in versions], examples)
+            if server:
+                self.notify("Your chat server gave no reply, so these are examples.", severity="warning")
+
         async def show() -> None:
             versions = await asyncio.to_thread(load)
             self.question.update(plain(message, "bold"))
-            if server := configured_server(self):
-                stream = partial(self.pair.stream, server, versions, Conversation(message=message), seed=1)
-                start_worker(self, "replies", stream, exclusive=True)
-            else:
-                self.pair.show_examples([version.name for version in versions], examples)
+            start_worker(
+                self, "replies", partial(reply_to, versions, configured_server(self)), exclusive=True
+            )
 
         if await self._open("playground", is_staged=True):
             self.main.set_focus(self.pair.views[0])

@@ -202,7 +202,7 @@ def timeline():
         with app(paths[200_000]) as terminal:
             terminal.settle(1.5)
             terminal.timed(F3, "note 2.")
-            seen["key"].append(terminal.timed(" ", "◆"))
+            seen["key"].append(terminal.timed(" ", "✓"))
         with running(BARE, "READY") as terminal:
             seen["bare"] += echoes(terminal, 10)
     figures = {name: median(samples) for name, samples in seen.items()}

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats.syntax.json_splice import splice
-from persona_tui.formats.syntax.json_tree import parse
+from persona_tui.formats.syntax.json_tree import parse, splice
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError
 

@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from persona_tui.store.demo import demo_library
+from persona_tui.store.settings import change_settings
 from persona_tui.ui import tour
-from tests.chat.stand_in import StandIn
+from tests.chat.stand_in import StandIn, refusing
 from tests.support import COMMAND
 from tests.terminal import Terminal, ctrl
 from tests.ui.driving import running, use_server
@@ -129,3 +130,12 @@ def test_with_no_persona_one_line_offers_the_tour_a_new_persona_and_a_folder(tmp
         terminal.wait_for("Open a folder")
         terminal.send("..\r")
         terminal.wait_for("Ada keeps servers")
+
+
+async def test_a_server_that_is_down_gives_way_to_the_examples():
+    with refusing() as url:
+        change_settings({"chat": {"url": url, "model": "small"}})
+        with demo_library() as folder:
+            async with running(tour.DemoApp(folder)) as user:
+                await user.until("an example, not from a model")
+                assert "gave no reply" in user.notification

@@ -5,8 +5,7 @@ import pytest
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.settings import change_settings
-from persona_tui.ui.actions import ACTIONS
-from persona_tui.ui.keymap import checked
+from persona_tui.ui.actions import ACTIONS, checked
 from tests.support import ROOT
 from tests.ui.driving import opened
 

@@ -159,3 +159,11 @@ async def test_rules_reload_and_a_bad_one_names_its_line(persona):
         rules.write_text("signals:\n  urgency:\n    hihg: [blorp]\n")
         await user.until("behavior.yaml:3:")
         assert label(user, "urgency") == "high"
+
+
+async def test_escape_clears_the_message_and_then_what_the_audience_left(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"ugh", "enter", "ctrl+d", "escape")
+        assert user.app.state.conversation.messages == ("ugh",)
+        await user.press("escape", "enter", *"hello")
+        assert label(user, "tone") == "brief" and not user.app.main.pane.reply.text

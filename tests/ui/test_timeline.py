@@ -56,15 +56,15 @@ async def test_missys_backups_and_audit_log_are_here(tmp_path):
 async def test_marking_compares_any_two_in_three_views(edited):
     async with opened(edited) as user:
         await user.press("!", "f3", "space", "end")
-        assert re.search(r"r1 +│ +draft ◆", user.screen) and "name: Adele!" in user.screen
+        assert re.search(r"r1 +│ +draft ✓", user.screen) and "name: Adele!" in user.screen
         await user.press("ctrl+l")
         assert "# Name" in user.screen and "version" not in user.screen
         await user.click("Prompt")
         assert "Your communication style is" in user.screen
         await user.press("s")
-        assert re.search(r"draft ◆ +│ +r1", user.screen)
+        assert re.search(r"draft ✓ +│ +r1", user.screen)
         await user.press("escape")
-        assert "◆" not in user.screen
+        assert "✓" not in user.screen
 
 
 async def test_a_removed_boundary_is_flagged_in_the_list_and_the_diff(edited):

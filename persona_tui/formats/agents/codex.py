@@ -21,12 +21,12 @@ from persona_tui.formats.base import (
 from persona_tui.formats.markdown import SETTINGS
 from persona_tui.formats.syntax.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.text import Encoding
-from persona_tui.formats.vocabulary import nearest
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ, SEARCH, SHELL, Access, Grant
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Guard, Kind, Values
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.prompt import Prompt
+from persona_tui.model.text import nearest
 
 _INSTRUCTIONS, _SANDBOX, _READ_ONLY = "developer_instructions", "sandbox_mode", "read-only"
 _SKIPS = "Codex skips this file"

@@ -13,9 +13,8 @@ from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Key, Style, custom_key
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.text import Encoding
-from persona_tui.formats.vocabulary import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
-from persona_tui.model.text import quoted, shortened
+from persona_tui.model.text import VERY_LIKELY, nearest, quoted, shortened, suggestion
 
 DESCRIPTION = custom_key("description", "Description", Kind.PROSE, "When work should be handed to it.")
 WHOLE_NUMBER = Rule("a whole number above 0", lambda text: bool(re.fullmatch("0*[1-9][0-9]*", text)))

@@ -15,7 +15,6 @@ from persona_tui.formats.agents.common import (
 )
 from persona_tui.formats.base import Finding, PersonaState
 from persona_tui.formats.syntax.front_matter_fields import Style, common_key, custom_key
-from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.access import (
     DELEGATE,
     EDIT,
@@ -30,6 +29,7 @@ from persona_tui.model.access import (
     listed_access,
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Kind, items_of
+from persona_tui.model.text import VERY_LIKELY, nearest
 
 _TOOLS = {"read": READ, "search": SEARCH, "edit": EDIT, "execute": SHELL, "web": WEB, "agent": DELEGATE}
 _ALIASES = {

@@ -79,8 +79,8 @@ class GeminiFormat(TableAgent):
         replace(markdown.TOOLS, style=Style.TEXT),
         common_key(MODEL, "model", "inherit, or a Gemini model's id.", unset="inherit"),
         number_key("temperature", "Temperature", "Higher is more varied.", NUMBER),
-        number_key("max_turns", "Most turns", "How many turns it may take.", WHOLE_NUMBER),
-        number_key("timeout_mins", "Most minutes", "How long it may run.", WHOLE_NUMBER),
+        number_key("max_turns", "Turn limit", "How many turns it may take.", WHOLE_NUMBER),
+        number_key("timeout_mins", "Time limit", "How many minutes it may run.", WHOLE_NUMBER),
     )
 
     def access(self, state: PersonaState) -> Access:

@@ -21,10 +21,10 @@ from persona_tui.formats.agents.common import (
 from persona_tui.formats.base import Finding, ParsedText, PersonaState, Severity
 from persona_tui.formats.syntax.front_matter_fields import Key, common_key, custom_key
 from persona_tui.formats.syntax.yaml_tree import parse
-from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.access import DELEGATE, EDIT, OTHER_TOOL, READ, SEARCH, SHELL, WEB, Access, Grant
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
+from persona_tui.model.text import VERY_LIKELY, nearest
 
 _USUAL = {
     READ: ("read",),
@@ -137,7 +137,7 @@ class OpenCodeFormat(TableAgent):
             unset="the session's",
         ),
         number_key("temperature", "Temperature", "Higher is more varied.", NUMBER),
-        number_key("steps", "Most steps", "How many steps it may take.", WHOLE_NUMBER),
+        number_key("steps", "Step limit", "How many steps it may take.", WHOLE_NUMBER),
         custom_key(
             "color", "Colour", Kind.LINE, "#RRGGBB, or a theme's colour such as accent.", rule=_COLOUR
         ),

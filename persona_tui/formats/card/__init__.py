@@ -4,16 +4,15 @@ from contextlib import suppress
 from typing import Self
 
 from persona_tui.formats.base import FileProbe, Format, PersonaState
-from persona_tui.formats.card import macros, parsing, png
+from persona_tui.formats.card import parsing, png
 from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
-from persona_tui.formats.card.request import START, RequestBuilder
-from persona_tui.formats.syntax.json_splice import splice
-from persona_tui.formats.syntax.json_tree import object_in, object_text, parse
+from persona_tui.formats.card.request import START, RequestBuilder, expanded
+from persona_tui.formats.syntax.json_tree import object_in, object_text, parse, splice
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.persona import nested
-from persona_tui.model.request import Chat, Request
+from persona_tui.model.prompt import Chat, Request
 
 
 class CardFormat(Format):
@@ -87,7 +86,7 @@ class CardFormat(Format):
         return RequestBuilder(state.values, parsed.root.value).request(chat)
 
     def expand(self, text: str, values: Values) -> str:
-        return START.sub("[Example chat]", macros.expanded(text, values))
+        return START.sub("[Example chat]", expanded(text, values))
 
 
 class PictureFormat(CardFormat):

@@ -12,15 +12,13 @@ from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.card import lorebook
 from persona_tui.formats.card.lorebook import BOOK, LORE_AFTER, LORE_BEFORE
 from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
-from persona_tui.formats.syntax.json_splice import Records, splice
-from persona_tui.formats.syntax.json_tree import Keys, Node, without_surrogates
+from persona_tui.formats.syntax.json_tree import Keys, Node, Records, splice, without_surrogates
 from persona_tui.formats.text import Encoding, Patch
-from persona_tui.formats.vocabulary import nearest
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import InvalidValueError, error_at
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_of, record_text
 from persona_tui.model.persona import COMMON_FIELD, nested
-from persona_tui.model.text import quoted
+from persona_tui.model.text import nearest, quoted
 
 
 class Version(IntEnum):

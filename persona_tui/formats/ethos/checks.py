@@ -9,9 +9,8 @@ from persona_tui.formats.ethos import fields, files, vocabulary
 from persona_tui.formats.ethos.fields import DEFAULT_MODEL, PLAIN_MODEL, field_with_key
 from persona_tui.formats.ethos.files import CONFIG, SAFETY, SOUL, TOOLS, Block, Config, Entry, File, trimmed
 from persona_tui.formats.text import Encoding
-from persona_tui.formats.vocabulary import VERY_LIKELY, nearest
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET
-from persona_tui.model.text import quoted
+from persona_tui.model.text import VERY_LIKELY, nearest, quoted
 
 _REWRITTEN_HEADINGS = {"# Core", "# Expression"}
 _HEADINGS = {*_REWRITTEN_HEADINGS, "# Learning Log"}

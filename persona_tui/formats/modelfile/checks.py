@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from persona_tui.formats.base import Finding, Fix, Severity, utf8_fix
 from persona_tui.formats.modelfile import parameters, template
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP
-from persona_tui.formats.modelfile.syntax import (
+from persona_tui.formats.modelfile.parsing import (
     COMMENT,
     FROM,
     MESSAGE,
@@ -20,9 +20,8 @@ from persona_tui.formats.modelfile.syntax import (
     unprintable_in,
 )
 from persona_tui.formats.text import Patch
-from persona_tui.formats.vocabulary import nearest
 from persona_tui.model.fields import MODEL
-from persona_tui.model.text import quoted
+from persona_tui.model.text import nearest, quoted
 
 if TYPE_CHECKING:
     from persona_tui.formats.modelfile.parsing import ParsedModelfile

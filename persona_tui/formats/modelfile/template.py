@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from persona_tui.formats.vocabulary import nearest
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import quoted
+from persona_tui.model.text import nearest, quoted
 
 _FUNCTIONS = [
     "and",

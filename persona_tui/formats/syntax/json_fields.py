@@ -5,8 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from persona_tui.formats.base import Finding, Fix, ParsedText, Severity, utf8_fix
-from persona_tui.formats.syntax.json_splice import Splicer, splice
-from persona_tui.formats.syntax.json_tree import SURROGATE, Keys, Member, Node, parse, without_surrogates
+from persona_tui.formats.syntax.json_tree import (
+    SURROGATE,
+    Keys,
+    Member,
+    Node,
+    Splicer,
+    parse,
+    splice,
+    without_surrogates,
+)
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas

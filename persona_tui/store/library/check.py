@@ -14,7 +14,7 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
-from persona_tui.routing.descriptions import near_duplicates
+from persona_tui.routing.words import near_duplicates
 from persona_tui.store.library.listing import LibraryEntry, project_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.sidecars import read_scenarios

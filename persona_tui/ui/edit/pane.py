@@ -141,13 +141,19 @@ class EditPane(Pane):
         for index, form in self.forms.items():
             form.display = index == view
         self.source.display = self.in_source
-        self.frame.border_title = view_tabs(self.titles, view)
+        self._show_tabs()
         self._show_editor()
         self._show_sidebar(at_once=True)
         self._search()
         if self.in_source:
             self.source.go_to_field(self.session.draft.document, self.field.name)
         self.enter()
+
+    def on_resize(self) -> None:
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        self.frame.border_title = view_tabs(self.titles, self.view, max(0, self.frame.size.width - 4))
 
     def reveal(self, field: str, line: int = 0) -> None:
         error = self.session.draft.source.error

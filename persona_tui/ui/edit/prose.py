@@ -32,8 +32,8 @@ from persona_tui.ui.widgets.text import (
     markdown_marks,
     set_subtitle,
 )
+from persona_tui.ui.widgets.text_box import LineMarks
 from persona_tui.ui.widgets.views import Picker, Row
-from persona_tui.ui.widgets.wrapped_lines import LineMarks
 
 BOUNDARY, CHANGED, CUT = ("◆", "number"), ("▌", "warning"), ("✂", "warning")
 _PROBLEM, _REMOVED_ABOVE = ("⚠", "warning"), ("▔", "error")

@@ -193,9 +193,10 @@ async def _confirm_and_save(
     finally:
         for one in changes:
             await update_session(app, one.file)
-    text = f"Saved {counted(len(changes), 'persona')}."
+    count = counted(len(changes), "persona")
+    text = f"Took the batch back in {count}."
     if action == "save":
-        text += f" {app.keymap.label('library.undo')} takes the batch back."
+        text = f"Saved {count}. {app.keymap.label('library.undo')} takes the batch back."
     app.notify_done(text, *list(dict.fromkeys(warning for one in saved for warning in one.warnings))[:3])
     return changes
 

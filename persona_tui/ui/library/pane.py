@@ -20,8 +20,7 @@ from persona_tui.review.diff import View, side
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library import branch, listing
 from persona_tui.store.library.batch import Planned
-from persona_tui.store.library.listing import LibraryEntry
-from persona_tui.store.library.query import Query
+from persona_tui.store.library.listing import LibraryEntry, Query
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
@@ -277,7 +276,7 @@ class LibraryPane(Pane):
             view = _VIEWS[self.view]
 
             def compare() -> Comparison:
-                return Comparison.of(f"{marked.label} ◆", side(old, view), selected.label, side(new, view))
+                return Comparison.of(f"{marked.label} ✓", side(old, view), selected.label, side(new, view))
 
             compute_in_thread(self, "diff", compare, self.diff.show_comparison)
         else:
@@ -308,9 +307,9 @@ class LibraryPane(Pane):
             yield text_row(f"{keymap.label('library.new')} builds a new persona.", gutter=MARGIN)
             return
         if count := len(self.list.marked):
-            text = f"{keymap.label('library.edit_many')} edits the marked."
+            text = f"{keymap.label('library.edit_many')} changes the marked."
             text += " Move to another persona to compare the two." if count == 1 else ""
-            yield text_row(text, "accent", [(" ◆ ", "accent")])
+            yield text_row(text, "accent", [(" ✓ ", "accent")])
         if match := self._matching_line(entry):
             number, line, phrase = match
             start = max(0, unaccented(line).find(unaccented(phrase)))

@@ -258,6 +258,9 @@ class ReplyPanel(Horizontal):
         return f"{self.app.keymap.label('playground.stop')} stops it"
 
     async def _stream(self, stream: ReplyStream, messages: tuple[str, ...]) -> None:
+        if self._sent_messages:  # The reply to an earlier message must not pass for this one's.
+            with self.box.prevent(TextBox.Edited):
+                self.box.replace_all("")
         self.box.read_only, self._sent_messages, self._streamed = True, messages, ""
         self._streamed_reasoning = ""
         self._set_status(f"Reply · asking {clipped(stream.server.model, 20)}…", self._stop_hint)

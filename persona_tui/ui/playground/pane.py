@@ -25,11 +25,10 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
 from persona_tui.ui.chat import compare_replies
 from persona_tui.ui.playground import inputs
-from persona_tui.ui.playground.explanations import Analysis, guideline_rows, reason_rows, turn_rows
-from persona_tui.ui.playground.labels import Label
+from persona_tui.ui.playground.explanations import Analysis, Label, guideline_rows, reason_rows, turn_rows
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.server_setup import configured_server, set_up_server
-from persona_tui.ui.widgets.dialogs import Menu, TextQuestion
+from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
 from persona_tui.ui.widgets.text import Mark, framed, joined, set_subtitle, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import Picker, TextView, text_row
@@ -184,6 +183,8 @@ class PlaygroundPane(Pane):
 
     def action_start_over(self) -> None:
         self.state.set_conversation(Conversation())
+        if not self.reply.read_only:
+            self.reply.replace_all("")
 
     def action_keep(self) -> None:
         self.app.start_flow(_keep_as_scenario, self.app, self.reply_panel.complete_reply)
@@ -195,9 +196,22 @@ class PlaygroundPane(Pane):
         running = [one for one in self.workers if one.group in ("reply", "scores") and not one.is_finished]
         for worker in running:
             worker.cancel()
-        if not running:
-            self.message.replace_all("")
-            self.screen.set_focus(self.message)
+        if running:
+            return
+        self.screen.set_focus(self.message)
+        if self.message.text or not self.state.conversation.turns:
+            self._clear_boxes()
+        else:
+            self.app.start_flow(self._ask_to_start_over)
+
+    def _clear_boxes(self) -> None:
+        """The message goes first, and the reply at the next press. Undo brings either back."""
+        (self.message if self.message.text else self.reply).replace_all("")
+
+    async def _ask_to_start_over(self) -> None:
+        question = Question("Start a new conversation?", "The earlier turns go.", [Option("Start", "enter")])
+        if await self.app.ask(question) == 0:
+            self.action_start_over()
 
     def action_compare(self) -> None:
         self.app.start_flow(compare_replies, self.app)
@@ -246,10 +260,11 @@ class PlaygroundPane(Pane):
         names = self._view_names
         if self._view_name not in names:
             self._view_name = _ADDED
-        if (names, self._view_name) != self._shown_tabs:
-            self._shown_tabs = names, self._view_name
+        titles = names if self.session.is_shaping else ["Shaping would add", *names[1:]]
+        if (titles, self._view_name) != self._shown_tabs:
+            self._shown_tabs = titles, self._view_name
             next_key = self.app.keymap.hint("playground.next_view", "next")
-            self.details.border_title = view_tabs(names, names.index(self._view_name)) + "  " + next_key
+            self.details.border_title = view_tabs(titles, names.index(self._view_name)) + "  " + next_key
             for name, view in self._views.items():
                 view.display = name == self._view_name
         shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
@@ -324,7 +339,7 @@ class PlaygroundPane(Pane):
         if self.turns.display != has_turns:
             self.turns.display = has_turns
             self.talk.border_title = "Conversation" if has_turns else "Message"
-            self.talk.border_subtitle = "┃ counts for tone" if has_turns else ""
+            self.talk.border_subtitle = "the tone is read from the turns with ┃" if has_turns else ""
         if has_turns:
             self.call_after_refresh(self._scroll_to_last_turn)
 

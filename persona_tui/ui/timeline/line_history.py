@@ -8,8 +8,7 @@ from persona_tui.model.alignment import align
 from persona_tui.model.fields import Field
 from persona_tui.model.instructions import Instruction, instructions_in, parse_prose
 from persona_tui.review.diff import diff_rows
-from persona_tui.store.history.blame import Blame, placed_instructions, source_lines
-from persona_tui.store.history.timeline import Timeline
+from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.text import Cell, joined

@@ -409,10 +409,10 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
         if new_side.text:
             comparison = Comparison.of(old_name, old_side, new_name, new_side)
     else:
-        empty_text = "Scenarios are replayed on two valid revisions: move to a later one."
+        empty_text = "There is no valid revision before this one to replay the scenarios on."
     rows = [text_row(warning, "warning", [("⚠ ", "")]) for warning in warnings]
     if marked and marked.key == entry.key:
-        rows.append(text_row("◆ Marked. Move to any other entry to compare the two.", "accent"))
+        rows.append(text_row("✓ Marked. Move to any other entry to compare the two.", "accent"))
     elif marked:
         rows.append(text_row(f"All changes from {old_name} to {new_name}", "accent"))
     else:
@@ -433,5 +433,5 @@ def _documents_to_compare(entry: Entry, marked: Entry | None) -> tuple[NamedDocu
         return entry.before(), entry.after()
     name, document = marked.after()
     if marked.order < entry.order:
-        return (f"{name} ◆", document), entry.after()
-    return entry.after(), (f"{name} ◆", document)
+        return (f"{name} ✓", document), entry.after()
+    return entry.after(), (f"{name} ✓", document)

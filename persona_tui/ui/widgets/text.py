@@ -111,13 +111,22 @@ def clickable(content: Content, **meta: str | int) -> Content:
     return content.stylize(ContentStyle.from_meta(meta))
 
 
-def view_tabs(labels: Sequence[str], current: int) -> Content:
-    """Return a border title with a clickable word for each view of a screen."""
-    tabs = []
-    for index, label in enumerate(labels):
+def view_tabs(labels: Sequence[str], current: int, width: int = 0) -> Content:
+    """Return a border title with a clickable word for each view. In a tight `width`, others are clipped."""
+    tabs, gap, longest = [], " · ", max(map(len, labels))
+    if width and len(gap.join(labels)) > width:
+        gap = " "
+        while (
+            longest > 3
+            and sum(min(len(label), longest) + 1 for label in labels) + len(labels[current][longest:])
+            > width + 1
+        ):
+            longest -= 1
+    for index, whole in enumerate(labels):
+        label = whole if index == current else clipped(whole, longest)
         style = "bold underline $text-primary" if index == current else "not bold $foreground 72%"
         tabs.append(clickable(plain(label, style), view=index))
-    return plain(" · ").join(tabs)
+    return plain(gap).join(tabs)
 
 
 def framed(widget: AnyWidget, title: str) -> AnyWidget:

@@ -344,7 +344,7 @@ class CursorList(LineView, Generic[Item]):
             cursor = "▌"
             row_role = "cursor" if self.has_focus or not self.can_focus else "unfocused-cursor"
         if line_in_item == 0 and self.is_marked(item):
-            mark = "◆"
+            mark = "✓"
         return self._paint([(cursor, "key"), (mark, "accent"), *self.item_line(item, line_in_item)], row_role)
 
     def _measure(self) -> None:

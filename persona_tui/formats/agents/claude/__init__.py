@@ -19,7 +19,7 @@ from persona_tui.formats.syntax.front_matter_fields import Style, body_prompt, c
 from persona_tui.formats.text import Encoding
 from persona_tui.model.access import Access
 from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
-from persona_tui.model.request import Chat, Request
+from persona_tui.model.prompt import Chat, Request
 from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import slug_of
 
@@ -96,7 +96,7 @@ class AgentFormat(_ClaudeFormat):
         ),
         custom_key(
             "maxTurns",
-            "Most turns",
+            "Turn limit",
             Kind.LINE,
             "How many turns it may take before it is stopped.",
             style=Style.NUMBER,

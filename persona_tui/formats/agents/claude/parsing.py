@@ -15,10 +15,9 @@ from persona_tui.formats.syntax.front_matter import Dialect
 from persona_tui.formats.syntax.front_matter_fields import Key, Style, cannot_hold_error
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.text import Patch, patched
-from persona_tui.formats.vocabulary import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
-from persona_tui.model.text import quoted, slug_of
+from persona_tui.model.text import VERY_LIKELY, nearest, quoted, slug_of, suggestion
 
 _SKIPS = "Claude Code skips this agent"
 _AGENT_NAME = re.compile(r"[a-z0-9-]+")

@@ -1,4 +1,4 @@
-"""A SOUL.md with its IDENTITY.md, as OpenClaw and Hermes keep them."""
+"""A SOUL.md with its IDENTITY.md, and how OpenClaw and Hermes put them into the prompt."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,8 +10,6 @@ from typing import NamedTuple, Self
 from persona_tui.formats import bundle, markdown
 from persona_tui.formats.base import FileProbe, Finding, Fix, ParsedText, PersonaState, utf8_fix
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
-from persona_tui.formats.soul import workspace
-from persona_tui.formats.soul.workspace import AGENTS, IDENTITY, SOUL
 from persona_tui.formats.syntax.front_matter_fields import (
     Key,
     cannot_hold_error,
@@ -22,8 +20,79 @@ from persona_tui.formats.syntax.yaml_tree import refuse_nul
 from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
-from persona_tui.model.request import Chat, Request
+from persona_tui.model.prompt import Chat, Cut, Part, Prompt, Request
 from persona_tui.model.text import quoted
+
+# The prompt, and where a long file is cut
+
+AGENTS, SOUL, IDENTITY = "AGENTS.md", "SOUL.md", "IDENTITY.md"
+_LIMIT = 20_000
+"""The most characters of one file that either runtime sends, by default."""
+
+
+class File(NamedTuple):
+    name: str
+    text: str
+    field: str | None = None
+    """The field that the preview leads to. None if the file is not edited here."""
+    newline: str = "\n"
+
+
+def openclaw_prompt(files: Sequence[File]) -> Prompt:
+    """Return each file whole, front matter and all. A SOUL.md on its own needs no heading."""
+    present = [file._replace(text=file.text.rstrip()) for file in files if file.text.strip()]
+    has_headings = any(file.name != SOUL for file in present)
+    parts = [_heading("# Project Context")] if has_headings else []
+    for file in present:
+        if has_headings:
+            parts.append(_heading(f"## {file.name}"))
+        parts.append(Part(file.name, file.text, file.field, opens_section=True, cut=_openclaw_cut(file)))
+    return Prompt(tuple(parts))
+
+
+def hermes_prompt(soul: str) -> Prompt:
+    text, cut = soul.strip(), None
+    if len(text) > _LIMIT:
+        marker = f"\n\n[...truncated {SOUL}...]\n\n"
+        cut = Cut(
+            _LIMIT * 70 // 100, len(text) - _LIMIT * 20 // 100, _reason("Hermes", SOUL, len(text)), marker
+        )
+    return Prompt((Part(SOUL, text, PROSE, cut=cut),) if text else ())
+
+
+def _openclaw_cut(file: File) -> Cut | None:
+    # JavaScript counts UTF-16 units, so an emoji is two characters, and so is a CRLF.
+    units = file.text.replace("\n", file.newline).encode("utf-16-le", "replace")
+    size = len(units) // 2
+    if size <= _LIMIT:
+        return None
+    if file.name == AGENTS:  # The rest of its room goes to a digest of the rules, which is not shown.
+        head, tail = _LIMIT * 45 // 100, _LIMIT * 15 // 100
+    else:
+        room = _LIMIT - len(_marker(file.name, _LIMIT, _LIMIT // 4, size))
+        head, tail = room * 3 // 4, room // 4
+
+    def characters(some_units: bytes) -> int:
+        return len(some_units.decode("utf-16-le", "ignore").replace(file.newline, "\n"))
+
+    start, end = characters(units[: 2 * head]), len(file.text) - characters(units[-2 * tail :])
+    return Cut(start, end, _reason("OpenClaw", file.name, size), _marker(file.name, head, tail, size))
+
+
+def _marker(name: str, head: int, tail: int, size: int) -> str:
+    kept = f"…(truncated {name}: kept {head}+{tail} chars of {size})…"
+    return f"\n\n[...truncated, read {name} for full content...]\n{kept}\n\n"
+
+
+def _reason(runtime: str, name: str, size: int) -> str:
+    return f"{name} has {size:,} characters, so {runtime} cuts its middle; shorten it to {_LIMIT:,}"
+
+
+def _heading(text: str) -> Part:
+    return Part("Heading", text, opens_section=True)
+
+
+# The files
 
 FILES = (SOUL, IDENTITY)
 
@@ -211,13 +280,13 @@ class SoulFormat(MarkdownFormat):
         assert isinstance(parsed, ParsedSoul)
         soul, newline = parsed.soul.text, parsed.encoding.newline
         if self._is_for_hermes:
-            return Request.of(workspace.hermes_prompt(soul), chat)
+            return Request.of(hermes_prompt(soul), chat)
         files = [
-            workspace.File(AGENTS, self._agents_text()),
-            workspace.File(SOUL, soul, PROSE, newline),
-            workspace.File(IDENTITY, parsed.identity.text, "name", parsed.encoding.of(IDENTITY).newline),
+            File(AGENTS, self._agents_text()),
+            File(SOUL, soul, PROSE, newline),
+            File(IDENTITY, parsed.identity.text, "name", parsed.encoding.of(IDENTITY).newline),
         ]
-        return Request.of(workspace.openclaw_prompt(files), chat)
+        return Request.of(openclaw_prompt(files), chat)
 
     def location_findings(self) -> Iterator[Finding]:
         if self.location and (name := self.location.path.name) != SOUL and name.upper() == SOUL.upper():
