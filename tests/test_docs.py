@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and its tables are current."""
 
+import json
 import re
 import shlex
 
@@ -38,6 +39,13 @@ def test_shell_examples(name, cli, tmp_path, monkeypatch):
         git(tmp_path, "init")
         commit(ada / "persona.yaml", ADA, "First")
         git(tmp_path, "update-ref", "refs/remotes/origin/main", "HEAD")
+    if name == "README.md":
+        git(tmp_path, "init", "-b", "main")
+        (agents := tmp_path / ".claude" / "agents").mkdir(parents=True)
+        for agent in ("reviewer", "tester"):
+            commit(
+                agents / f"{agent}.md", f"---\nname: {agent}\ndescription: Helps.\n---\nBe brief.\n", "Add"
+            )
     for line in shell_lines(name):
         outcome = cli(*shlex.split(line, comments=True)[1:])
         assert outcome.code == 0, (line, outcome)
@@ -49,14 +57,19 @@ def test_the_api_example(tmp_path, monkeypatch):
     assert (tmp_path / "ada.yaml").exists()
 
 
-def test_the_example_personas_are_valid():
-    assert [check(document(block)) for block in blocks("docs/missy.md", "yaml")] == [[], []]
+def test_the_example_persona_is_valid():
+    assert [check(document(block)) for block in blocks("docs/formats.md", "yaml")] == [[]]
 
 
-@pytest.mark.parametrize("name", ["docs/app.md", "docs/keys.md"])
-def test_the_example_settings_are_valid(name):
+def test_the_example_rules_apply(cli, tmp_path):
+    (rules := tmp_path / "behavior.yaml").write_text(blocks("docs/behavior.md", "yaml")[0])
+    outcome = cli("classify", "code red", "--rules", str(rules), "--json")
+    assert json.loads(outcome.out)["urgency"] == "high"
+
+
+def test_the_example_settings_are_valid():
     settings_path().parent.mkdir(parents=True)
-    settings_path().write_text(blocks(name, "yaml")[0])
+    settings_path().write_text(blocks("docs/keys.md", "yaml")[0])
     assert checked(load_settings().keys)["app.save"] == "ctrl+w"
 
 
@@ -73,3 +86,8 @@ def test_links(name):
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
         ], anchor
+
+
+def test_every_screenshot_is_shown():
+    shown = {file for name in PAGES for file in re.findall(r"screenshots/([\w.]+)\)", page(name))}
+    assert shown == {path.name for path in (ROOT / "screenshots").iterdir()}
