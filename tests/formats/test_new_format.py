@@ -6,7 +6,7 @@ from types import ModuleType
 
 import pytest
 
-from persona_tui.formats import REGISTRY
+from persona_tui.formats import REGISTRY, detect
 from persona_tui.store.library.create import duplicate
 from persona_tui.store.persona_file import PersonaFile
 from scripts import tables
@@ -24,6 +24,7 @@ def toy_format(monkeypatch, tmp_path):
     REGISTRY.append("toy:ToyFormat")
     yield
     REGISTRY.pop()
+    detect._class_named.cache_clear()
 
 
 def test_it_is_created_listed_edited_and_compared(cli, tmp_path):

@@ -5,16 +5,8 @@ from dataclasses import replace
 
 from persona_tui.formats.base import FileProbe, Format, PersonaState
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP, field_name
-from persona_tui.formats.modelfile.parsing import (
-    COMMENT,
-    FIELDS,
-    FROM,
-    MESSAGES,
-    ParsedModelfile,
-    parse,
-    printable,
-    turn_of,
-)
+from persona_tui.formats.modelfile.parsing import FIELDS, MESSAGES, ParsedModelfile, turn_of
+from persona_tui.formats.modelfile.syntax import COMMENT, FROM, parse, printable
 from persona_tui.formats.modelfile.template import sends_system
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from persona_tui.formats.base import Finding, Fix, Severity, utf8_fix
 from persona_tui.formats.modelfile import parameters, template
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP
-from persona_tui.formats.modelfile.parsing import (
+from persona_tui.formats.modelfile.syntax import (
     COMMENT,
     FROM,
     MESSAGE,

@@ -1,150 +1,36 @@
-"""Reading and changing a Modelfile, by the rules of Ollama's own parser."""
+"""A Modelfile's fields: reading them from its instructions, and writing only what Ollama reads back."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from persona_tui.formats.base import Finding, ParsedText
 from persona_tui.formats.modelfile import parameters
 from persona_tui.formats.modelfile.checks import MODEL_NAME, Checks
 from persona_tui.formats.modelfile.parameters import PARAMETERS
+from persona_tui.formats.modelfile.syntax import (
+    BLANKS,
+    COMMENT,
+    FROM,
+    MESSAGE,
+    PARAMETER,
+    SYSTEM,
+    TEMPLATE,
+    TRIPLE,
+    Instruction,
+    describe,
+    parse,
+    printable,
+    unprintable_in,
+)
 from persona_tui.formats.text import Encoding, Patch, patched
-from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
+from persona_tui.model.errors import InvalidValueError, PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Kind, Value, Values, items_of
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.sequences import differences
-from persona_tui.model.text import VERY_LIKELY, nearest, quoted
-
-# Instructions
-
-FROM, SYSTEM, TEMPLATE, PARAMETER, MESSAGE = "FROM", "SYSTEM", "TEMPLATE", "PARAMETER", "MESSAGE"
-COMMENT = "#"
-TRIPLE = '"""'
-BLANKS = " \t"
-
-_WORDS = (
-    FROM,
-    SYSTEM,
-    TEMPLATE,
-    PARAMETER,
-    MESSAGE,
-    *["ADAPTER", "LICENSE", "DRAFT", "RENDERER", "PARSER", "REQUIRES"],
-)
-_SUBJECTS = {
-    PARAMETER: (re.compile(r"[ \t]+([A-Za-z0-9_]+)(?=[ \t])"), "a name"),
-    MESSAGE: (re.compile(r"[ \t]+(system|user|assistant)(?=[ \t])"), "system, user or assistant"),
-}
-_CONTENT = re.compile(r"[^ \t\r\n][^\r\n]*")
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
-_WORD = re.compile("[A-Za-z]*")
-_BEYOND_ASCII = re.compile("[^\t\n\r -~]")
-# Ollama keeps what is printable in Unicode 15.0, and Python's tables may be older or newer than that.
-_EMOJI_OF_15 = re.compile(
-    "[\U0001f6dc\U0001fa75-\U0001fa77\U0001fa87\U0001fa88\U0001faad-\U0001faaf\U0001fabb-\U0001fabd\U0001fabf"
-    "\U0001face\U0001facf\U0001fada\U0001fadb\U0001fae8\U0001faf7\U0001faf8]"
-)
-_LATER_EMOJI = re.compile(
-    "[\U0001f6d8\U0001fa89-\U0001fa8f\U0001fabe\U0001fac6-\U0001facd\U0001fadc-\U0001fadf\U0001fae9-\U0001faef]"
-)
-
-
-class Instruction(NamedTuple):
-    word: str
-    """In capitals, or COMMENT."""
-    start: int
-    end: int
-    value: str
-    """As written, without its quotes. It still has the characters that Ollama drops."""
-    value_start: int
-    """The offset of the value's opening quote, or of the bare value."""
-    quote: str = ""
-    subject: str = ""
-    """A parameter's name, or a message's role."""
-
-
-def unprintable_in(text: str) -> list[str]:
-    """Return the characters that Ollama drops, which are those that Go considers unprintable."""
-    return [character for character in _BEYOND_ASCII.findall(text) if not _is_printable(character)]
-
-
-def printable(text: str) -> str:
-    return _BEYOND_ASCII.sub(lambda found: found[0] if _is_printable(found[0]) else "", text)
-
-
-def describe(character: str) -> str:
-    return f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
-
-
-def _is_printable(character: str) -> bool:
-    if character.isprintable():
-        return not _LATER_EMOJI.match(character)
-    return bool(_EMOJI_OF_15.match(character))
-
-
-def parse(text: str) -> Iterator[Instruction]:
-    """Yield the instructions up to the first error, including one with an unclosed quote, then raise it."""
-    at = 0
-    while line := _CONTENT.search(text, at):
-        if line[0].startswith(COMMENT):
-            yield Instruction(COMMENT, *line.span(), line[0].rstrip(BLANKS), line.start())
-            at = line.end()
-            continue
-        word, subject, at = _parse_head(text, line.start())
-        first = text[at : line.end()]
-        start, opening = line.end() - len(first.lstrip(BLANKS)), printable(first).strip(BLANKS)
-        quote = next(filter(opening.startswith, (TRIPLE, '"')), "")
-        is_closed = len(opening) >= 2 * len(quote) and opening.endswith(quote)
-        closing = line.end() if is_closed else _closing_line_end(text, line.end(), quote)
-        written = text[start:closing].rstrip(BLANKS)
-        at = start + len(written)
-        yield Instruction(word, line.start(), at, _unquoted(written, quote), start, quote, subject)
-        if closing is None:
-            hint = f"end its last line with {quote}, and put nothing after that, not even a comment"
-            raise error_at(text, start, f"the quote after {word} is never closed", hint)
-
-
-def _parse_head(text: str, start: int) -> tuple[str, str, int]:
-    """Return an instruction's word and subject, and the offset after them."""
-    word = _matched(_WORD, text, start).upper()
-    at, subject = start + len(word), ""
-    if word not in _WORDS:
-        problem = f"{quoted(_matched(_REST_OF_LINE, text, start))} is not an instruction that Ollama knows"
-        hint = f"start the line with one, such as SYSTEM, or put {TRIPLE} around a text of several lines"
-        if meant := nearest(word, _WORDS, VERY_LIKELY):
-            hint = f"did you mean {meant}?"
-        raise error_at(text, start, problem, hint)
-    if word in _SUBJECTS:
-        pattern, wanted = _SUBJECTS[word]
-        if not (found := pattern.match(text, at)):
-            raise error_at(
-                text, at, f"{word} is incomplete or misspelt", f"follow it with {wanted}, and then a value"
-            )
-        at, subject = found.end(), found[1]
-    if not text.startswith(tuple(BLANKS), at):
-        raise error_at(text, at, f"{word} has no value", "start the value on the same line, after a space")
-    return word, subject, at
-
-
-def _matched(pattern: re.Pattern[str], text: str, at: int) -> str:
-    return found[0] if (found := pattern.match(text, at)) else ""
-
-
-def _closing_line_end(text: str, at: int, quote: str) -> int | None:
-    """Return the end of the first line that ends with the quote."""
-    lines = _CONTENT.finditer(text, at)
-    return next((line.end() for line in lines if printable(line[0]).rstrip(BLANKS).endswith(quote)), None)
-
-
-def _unquoted(written: str, quote: str) -> str:
-    """Remove the quotes, by counting them, as unprintable characters may be among them."""
-    return written.split('"', len(quote))[-1].rsplit('"', len(quote))[0]
-
-
-# Fields
+from persona_tui.model.text import quoted
 
 MESSAGES = "messages"
 FIELDS = (
