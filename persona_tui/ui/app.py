@@ -16,6 +16,7 @@ from textual.theme import Theme
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import visible
+from persona_tui.review.changes import changes_between
 from persona_tui.store.library import recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
@@ -40,7 +41,7 @@ def run(file: PersonaFile | None, folder: Path | None = None) -> int:
             file.save(lambda current, _: None if file.exists else Change(current))
     app = PersonaApp(Session(file) if file else None, folder)
     is_first_run, session = recent.is_first_run(), app.state.current
-    if session and session.file.is_default and session.draft.saved.text == session.file.defaults().text:
+    if session and session.file.is_default and _has_default_values(session):
         app.state.untouched = session
     elif is_first_run:
         app.greeting = "New here? `persona-tui demo` gives a tour."
@@ -53,6 +54,11 @@ def run(file: PersonaFile | None, folder: Path | None = None) -> int:
             kept = f"Your unsaved draft is kept, and is offered when you next open {session.file.path}."
             print(visible(kept), file=sys.stderr)
     return app.return_code or 0
+
+
+def _has_default_values(session: Session) -> bool:
+    saved = session.draft.saved
+    return not (saved.error or changes_between(session.file.defaults(), saved))
 
 
 class PersonaApp(BaseApp):

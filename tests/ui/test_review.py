@@ -75,7 +75,7 @@ async def test_search_marks_where_a_phrase_came_and_went_and_a_branch_is_shown_b
         await user.enter("Never push")
         assert user.find("- went")[1] < user.find("+ came in")[1]
         await user.press("escape", "g", "enter")
-        assert "main ◆" in user.within("#diff")
+        assert "main ✓" in user.within("#diff")
 
 
 async def test_a_commit_that_changes_nothing_is_folded(soul):

@@ -131,4 +131,4 @@ async def test_the_behaviour_view_shows_what_a_revision_changed_and_broke(ada, f
         await user.press("s")
         assert "began to fail" not in user.screen
         await user.press("escape", "down")
-        assert "move to a later one" in user.within("#comparison")
+        assert "no valid revision before" in user.within("#comparison")

@@ -183,6 +183,8 @@ class LibraryPane(Pane):
             if self.list.items and not self._select_when_listed:
                 break
             await asyncio.sleep(0.01)  # Fast keys arrive before the persona that they mean is listed.
+        if not self.loader.is_loading:
+            self._update_entries()  # The last of them are shown only after a pause in the typing.
         if self.list.selected is None:
             self.app.notify("There is no persona under the cursor.", severity="warning")
         else:
