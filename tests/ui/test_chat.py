@@ -123,7 +123,7 @@ async def test_model_output_is_literal_and_is_shown_from_its_start(ada):
             await user.press("f5", *HOSTILE[2], "ctrl+t")
             for pane in ("#reply", "#cleaned"):
                 assert all(piece in user.within(pane) for piece in (*HOSTILE, "␛]0;pwned␇"))
-            await user.press("f9", "enter")
+            await user.press("f9", "down", "enter")
             assert HOSTILE[2] in user.dialog[:60] and user.dialog.count(HOSTILE[0]) == 2
             assert not {"\x1b", "\x9b", "\r"} & set(user.screen)
 

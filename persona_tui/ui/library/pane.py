@@ -208,8 +208,9 @@ class LibraryPane(Pane):
         for entry in listing.candidates(folder, opened):
             if entry.origin == "folder":
                 seen.append(entry.path)
-            is_inside = entry.origin == "draft" and folder and entry.path.is_relative_to(folder)
-            if self.state.folder is None or entry.origin == "folder" or is_inside or entry in opened:
+            is_inside = folder is not None and entry.path.is_relative_to(folder)
+            is_unsaved = entry in opened and entry.real_path in self.list.unsaved
+            if self.state.folder is None or is_inside or is_unsaved:
                 yield entry
 
     async def _load(self) -> None:
