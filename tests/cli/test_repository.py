@@ -141,6 +141,12 @@ def test_a_batch_names_every_refusal_and_what_a_removed_tool_leaves(cli, project
     )
 
 
+@pytest.mark.parametrize(("text", "cause"), [("```toml\n", "fence"), ('name =\xa0"a"\n', "no-break space")])
+def test_pasted_toml_is_refused_with_the_cause(cli, project, text, cause):
+    (path := project / ".codex/agents/worker.toml").write_text(text)
+    assert cause in cli("show", path).err
+
+
 def test_a_codex_file_must_be_utf8(cli, project):
     path = project / ".codex/agents/worker.toml"
     path.write_text(path.read_text(), "utf-16")

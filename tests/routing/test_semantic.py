@@ -135,3 +135,15 @@ def test_a_key_press_costs_one_short_embedding():
     encode.texts.clear()
     score("hello " * 100_000, people)
     assert [len(text) for text in encode.texts] == [2560]
+
+
+def test_with_no_connection_the_download_is_not_retried(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("no route")
+
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", refuse)
+    monkeypatch.setattr(
+        "huggingface_hub.hf_hub_download", lambda *_, **__: pytest.fail("it retries for 24 s")
+    )
+    with pytest.raises(PersonaError, match="no route"):
+        semantic.download(lambda _: None)

@@ -70,8 +70,13 @@ class ParsedCodex(ParsedText):
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             problem, _, place = str(error).partition(" (at ")
             line, column = [*map(int, re.findall(r"\d+", place)), text.count("\n") + 1, 1][:2]
+            written, hint = [*text.split("\n"), ""][line - 1], "correct it"
+            if written.startswith("```"):
+                hint = "delete the Markdown fence lines"
+            elif "\xa0" in written[: column + 1]:
+                hint = "replace the no-break space with a plain one"
             raise PersonaError(
-                f"this is not valid TOML ({problem})", "correct it", line=line, column=column
+                f"this is not valid TOML ({problem})", hint, line=line, column=column
             ) from error
         texts = {name: self.keys.get(key) for name, key in _KEY_OF.items()}
         self.values = {name: value if isinstance(value, str) else None for name, value in texts.items()}
