@@ -93,7 +93,7 @@ async def screens(folder):
         await shot(user, "library", *"tool:read secret", "ctrl+a")
         await shot(user, "batch", "ctrl+e", "down", "down", "enter", *"web", "enter")
         await user.press("escape", "escape", *"reviewer", "enter")
-        await shot(user, "timeline", "f3")
+        await shot(user, "timeline", "f3", "down")
         await shot(user, "write", "f2", "ctrl+end", "backspace", *" unless they are small.")
         await user.press("ctrl+s")
         await shot(user, "review", "shift+f4", "enter")

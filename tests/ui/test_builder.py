@@ -1,7 +1,9 @@
 import json
 
+import pytest
 import yaml
 
+from persona_tui.review.lint import check
 from persona_tui.store.locations import data_folder
 from persona_tui.store.template_edits import save_template
 from tests.support import HOSTILE, document
@@ -177,3 +179,17 @@ async def test_the_folder_s_runtime_comes_first_and_asks_only_its_own_questions(
     keys = yaml.safe_load((folder / "api-tester.md").read_text().split("---")[1])
     tools = ["read_file", "list_directory"]
     assert keys == {"name": "api-tester", "description": "Use to test: an API", "tools": tools}
+
+
+@pytest.mark.parametrize(
+    "runtime", ["Codex", "Cursor", "OpenCode", "Character card", "Ethos", "Modelfile", "Noema", "SOUL.md"]
+)
+async def test_each_runtime_gets_a_file_with_no_error_and_nothing_of_missys(tmp_path, runtime):
+    async with browsing(tmp_path, SMALL) as user:
+        await user.press("ctrl+n")
+        await user.click(f"{runtime} ")
+        while user.app.dialog:
+            await user.press(*(() if "Summary" in user.dialog or "Access" in user.dialog else "Pip"), "enter")
+        document = user.app.session.draft.saved
+        assert document.format.label == runtime and "Missy" not in document.text
+        assert [finding.message for finding in check(document) if finding.severity == "error"] == []
