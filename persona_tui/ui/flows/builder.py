@@ -11,7 +11,7 @@ from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import PROSE, TOOLSET, Value, items_of, number_in, split_commas
+from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
 from persona_tui.model.routing import (
     BASE_WEIGHT,
     DEFAULT_WEIGHT,
@@ -36,6 +36,7 @@ _DESCRIPTION = "description"
 _STEPS = {
     "name": ("Name", "What is it called?"),
     _DESCRIPTION: ("Description", "When should it be called? Its runtime chooses an agent by these words."),
+    MODEL: ("Model", "Which model is it built on? Such as llama3.2."),
     TOOLSET: ("Access", "What may it do? Space ticks an ability."),
     DOMAINS: ("Domains", "What does it know about? Put commas between: code, architecture."),
     "tone": ("Voice", "How does it sound? Put commas between: technical, direct."),
@@ -95,8 +96,8 @@ class Builder:
         if self.format.project_path:
             return ["name", _DESCRIPTION, *([TOOLSET] if self.format.limits_tools else [])]
         if self.format.name == detect.default_format().name or self.format.roster:
-            return [name for name in _STEPS if name not in (_DESCRIPTION, TOOLSET)]
-        return ["name"]
+            return [name for name in _STEPS if name not in (_DESCRIPTION, MODEL, TOOLSET)]
+        return ["name", MODEL] if _needs_model(self.format()) else ["name"]
 
     async def run(self, usual_runtimes: Sequence[str]) -> None:
         """`usual_runtimes` are those of the folder's personas, the most common first."""
@@ -143,8 +144,8 @@ class Builder:
         text = self.answers.typed.get(name, "").strip()
         if name == _DESCRIPTION and not text:
             raise PersonaError("Without one it is never called", "say when to use it")
-        if name == "name" and not text:
-            raise PersonaError("It needs a name", "type one")
+        if name in ("name", MODEL) and not text:
+            raise PersonaError(f"It needs a {_STEPS[name][0].lower()}", "type one")
         if name == BASE_WEIGHT:
             weight = number_in(text) if text else DEFAULT_WEIGHT
             if weight is None or not 0 <= weight <= 1:
@@ -152,7 +153,7 @@ class Builder:
             return abs(weight)
         if keys := new_secrets("", text):
             raise PersonaError(secret_warning(keys[0]), "remove it")
-        return text if name in ("name", _DESCRIPTION) else split_commas(text)
+        return text if name in ("name", _DESCRIPTION, MODEL) else split_commas(text)
 
     async def _ask_step(self, step: int) -> int | None:
         """Return 1 to go on, -1 to go back, or None if the user cancels."""
@@ -305,6 +306,14 @@ class Builder:
         if gained := [one for one in (access.abilities if access else ()) if one not in abilities]:
             warnings.append(f"{format.label} cannot withhold these, so it has them too: {', '.join(gained)}.")
         self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)
+
+
+def _needs_model(format: Format) -> bool:
+    try:
+        format.required(Document(format, format.default_text()).values)
+    except PersonaError:
+        return True
+    return False
 
 
 def _place(format: type[Format], slug: str) -> str:
