@@ -90,7 +90,7 @@ def connect() -> Iterator[sqlite3.Connection]:
         if not path.exists():
             create_empty(path, Permissions.of(path))
     try:
-        with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level="IMMEDIATE")) as connection:
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level="IMMEDIATE")) as connection:
             _prepare(connection, path)
             yield connection
     except sqlite3.DatabaseError as error:
