@@ -40,7 +40,7 @@ def test_every_screen_and_a_save(app, persona):
         for keys, wanted in (
             ("lind" + ctrl("s") + F3, "name: Adalind"),
             (F4, "Character sheet"),
-            (F5 + "production is down", "urgency high"),
+            (F5 + "production is down", "URGENCY high"),
             (ctrl("o"), "1 persona"),
         ):
             terminal.send(keys)
@@ -55,8 +55,8 @@ def test_every_screen_and_a_save(app, persona):
 def test_the_demo_has_its_files(app):
     with Terminal([app, "demo"]) as terminal:
         terminal.wait_for("Quill")
-        terminal.send(ctrl("n") * 3)
-        terminal.wait_for("began to fail in clean-up")
+        terminal.send("\x1b[C" * 4)
+        terminal.wait_for("boundary weakened")
         terminal.send(ctrl("q"))
         assert terminal.wait_for_exit() == 0
 
