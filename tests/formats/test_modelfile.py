@@ -329,3 +329,9 @@ def test_any_turns_can_replace_any_others(old, new):
 def test_a_value_that_ollama_rejects_is_not_written(changes):
     with pytest.raises(PersonaError):
         modelfile(OWL).with_values(changes)
+
+
+def test_a_system_prompt_under_the_retired_first_is_never_sent(cli, tmp_path):
+    template = "{{ if .First }}{{ .System }}{{ end }}{{ .Prompt }}"
+    (path := tmp_path / "Modelfile").write_text(f'FROM base\nSYSTEM Be Ada.\nTEMPLATE "{template}"\n')
+    assert cli("prompt", path, "--json").json["messages"] == [] and "never sent" in cli("check", path).out

@@ -118,7 +118,8 @@ def test_the_public_modelfiles(ollama, cli, path):
         if "TEMPLATE" in path.read_text():
             assert ollama.create(path) is None and cli("check", path).code == 0
             shown = cli("prompt", path, "--json").json
-            is_sent = shown["prompt"] in ollama.rendered("Hi")
+            system = cli("show", path, "--json").json["fields"]["identity_description"]
+            is_sent = bool(system) and system in ollama.rendered("Hi")
             assert is_sent == any(one["role"] == "system" for one in shown["messages"])
         else:
             assert cli("edit", path, "--set", "num_ctx=4096").code == 0  # Keeps its memory small.

@@ -80,7 +80,7 @@ class ModelfileFormat(Format):
 
 _SMALLEST_CONTEXT = 4096
 _NEVER_SENT = (
-    "SYSTEM is never sent, as TEMPLATE has neither `.System` nor `.Messages`; add `{{ .System }}` to it"
+    "SYSTEM is never sent, as TEMPLATE never reaches `.System`; add `{{ .System }}` outside any `if .First`"
 )
 
 

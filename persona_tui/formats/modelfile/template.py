@@ -42,6 +42,8 @@ _TOKEN = re.compile(
     r"""\s*+(?:(?P<end>(?:(?<=\s)-)?\}\})|(?P<word>[^\W\d]\w*|\$\w*)|"(?:[^"\\\n]|\\.)*+"|`[^`]*+`"""
     r"|'(?:[^'\\]|\\[^']+|\\')'|[-+]?\.?[0-9][\w.]*|\.\w*|:=|[=,|()])"
 )
+# Ollama no longer sets `.First`, so what an old template puts under it is never sent.
+_IF_FIRST = re.compile(r"\{\{-?\s*if \.First\s*-?\}\}.{0,2000}?\{\{-?\s*(?:end|else)\b", re.DOTALL)
 _SYSTEM_FIELD = re.compile(r"\.(?:System|Messages)\b")
 
 
@@ -61,7 +63,7 @@ class _Block:
 
 def sends_system(template: str) -> bool:
     """Return whether the system prompt reaches the model. An empty template leaves the base model's."""
-    return not template or bool(_SYSTEM_FIELD.search(template))
+    return not template or bool(_SYSTEM_FIELD.search(_IF_FIRST.sub("", template)))
 
 
 def check(template: str) -> None:
