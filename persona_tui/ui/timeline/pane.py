@@ -193,6 +193,10 @@ class TimelinePane(Pane):
         else:
             self.list.load_flags()
 
+    def on_resize(self) -> None:
+        """The flags are clipped to the frame, which has no width until it is laid out."""
+        self.call_after_refresh(lambda: self._show_about(self._detail))
+
     def _show_about(self, detail: _Detail) -> None:
         problem = self.timeline.git_problem
         warnings = [text_row(problem, "warning", [("⚠ ", "")])] if problem else []
