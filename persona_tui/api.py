@@ -125,7 +125,7 @@ class PersonaManager:
         return self._file.audit_log()
 
     def is_definition_file(self, path: str | os.PathLike[str]) -> bool:
-        """Return whether writing to `path` could change who this persona is. A host can deny it to agents."""
+        """Return whether writing to `path` could change this persona. A runtime can deny it to agents."""
         return is_definition_file(self._file, self._file.read(), path)
 
     def _current_values(self) -> dict[str, Value]:

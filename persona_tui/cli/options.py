@@ -29,6 +29,9 @@ class _FormatChoice(click.Choice[str]):
     def __init__(self) -> None:
         self.case_sensitive = True
 
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return "FORMAT"  # The list of them is too long for one line. A wrong name prints it.
+
     @property
     def choices(self) -> Sequence[str]:  # type: ignore[override]
         return format_names()
@@ -51,7 +54,7 @@ format_option = click.option(
     type=FORMATS,
     expose_value=False,
     callback=_remember_format,
-    help="The file's format, if it is not detected.",
+    help="Such as claude or card, if the file's format is not detected.",
 )
 
 

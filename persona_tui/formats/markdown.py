@@ -34,7 +34,7 @@ SETTINGS = "Settings"
 
 NAME = common_key("name", "name", "What it is called.")
 DESCRIPTION = custom_key("description", "Description", Kind.LINE, "What it is for, in a line.")
-MODEL = common_key("capabilities.model", "model", "The model that its host should run it on.")
+MODEL = common_key("capabilities.model", "model", "The model that its runtime should run it on.")
 TOOLS_HELP = "The tools it may use. On an empty list, ctrl+r switches none and every tool."
 TOOLS = common_key(TOOLSET, "tools", TOOLS_HELP, Style.COMMAS)
 TONE = replace(

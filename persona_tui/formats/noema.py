@@ -69,7 +69,7 @@ _SEED_PATHS: dict[str, Keys] = {SLUG: ("slug",), LISTED_NAME: ("display_name",)}
 
 _PERSONALITY = (
     replace(
-        COMMON_FIELD["name"], help="What the mind is called. The brief uses it if there is no display name."
+        COMMON_FIELD["name"], help="What the mind is called. The prompt uses it if there is no display name."
     ),
     replace(COMMON_FIELD[PROSE], help="Who the mind is and what it is for, in a few sentences."),
     *(replace(field, default=_value_if_absent(field)) for field in PROFILE),
@@ -196,7 +196,7 @@ class NoemaFormat(Format):
     fields = FIELDS
     language = "json"
     notes = {"Profile": "A field that is not set shows what Noema takes it as."}
-    caveat = "The brief, in Noema's order but in our words. Noema sets it within prompts of its own."
+    caveat = "The profile, in Noema's order but in our words. Noema sets it within prompts of its own."
     text_limit = file_limit = MAX_JSON_BYTES
     export_path = "{}.noema.json"
 

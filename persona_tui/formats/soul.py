@@ -242,10 +242,8 @@ class SoulFormat(MarkdownFormat):
     hidden_folders = (".hermes", ".openclaw")
     private_files = ("USER.md", "MEMORY.md")
     export_path = "{}/SOUL.md"
-    notes = {markdown.SETTINGS: "Name to Avatar URL are kept in IDENTITY.md, which only OpenClaw reads."}
-    caveat = (
-        "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md. Hermes sends SOUL.md alone."
-    )
+    notes = {markdown.SETTINGS: "The name, the look and the vibe are saved in IDENTITY.md, for OpenClaw."}
+    caveat = "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md."
     body_help = "The text of SOUL.md: who the agent is, in free Markdown."
     declared = tuple(replace(key, field=replace(key.field, in_prompt=True)) for key in _IDENTITY_KEYS)
     known = in_extra_section(markdown.DESCRIPTION, markdown.MODEL, markdown.TOOLS, markdown.TONE)

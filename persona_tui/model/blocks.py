@@ -13,10 +13,10 @@ CALL_STYLES = ("liquid", "orb", "rings")
 TEMPLATE_NAME, TEMPLATE_OVERRIDES = "template.name", "template.overrides"
 
 SECTION_NOTES = {
-    "Profile": "Any field here adds a brief to the prompt.",
-    "Routing": "When this persona answers. Try it in the playground.",
-    "Access": "For the host. None of it is in the prompt.",
-    "Look": "For the host. None of it is in the prompt.",
+    "Profile": "Setting any field here adds the profile to the prompt.",
+    "Routing": "Which messages go to this persona, when there are several.",
+    "Access": "For the runtime. None of it is in the prompt.",
+    "Look": "For the runtime. None of it is in the prompt.",
 }
 
 _VALUES = {
@@ -51,9 +51,9 @@ _HABITS = {
 }
 _DEFAULTS = {"evidence": 0.8, "accuracy": 0.8, "privacy": 0.7, "scepticism": 0.6}
 _OFF_BY_DEFAULT = ("challenge_assumptions", "notify_proactively")
-_LEVEL_HELP = "In the brief if ≥ 0.7 or ≤ 0.3."
-_BAND_HELP = "The brief's word changes at 0.34 and 0.67."
-_ENGINE_DEFAULT = "engine default"
+_LEVEL_HELP = "In the prompt if ≥ 0.7 or ≤ 0.3."
+_BAND_HELP = "The prompt's word for it changes at 0.34 and 0.67."
+_RUNTIME_DEFAULT = "the runtime's default"
 
 
 def _field(block: str, section: str, key: str, kind: Kind, help: str, **options: Any) -> Field:
@@ -76,7 +76,7 @@ def _reach_guard(kind: str) -> Guard:
 
 
 PROFILE = (
-    _profile("display_name", Kind.LINE, "What it goes by in the brief.", unset="the name"),
+    _profile("display_name", Kind.LINE, "What it goes by in the prompt.", unset="the name"),
     _profile("role", Kind.LINE, "Its job, in a few words.", default="general assistant"),
     _profile("pronouns", Kind.LINE, "Such as she/her, or it/its."),
     *(
@@ -100,17 +100,17 @@ PROFILE = (
     _profile(
         "free_text",
         Kind.PROSE,
-        "Anything else about its character. It ends the brief.",
+        "Anything else about its character. It ends the profile.",
         rule=Rule("text of at most 20,000 bytes", lambda text: len(text.encode()) <= 20_000),
     ),
     _profile("backstory", Kind.PROSE, "Its past, as a note for authors.", in_prompt=False),
     _profile("origin", Kind.LINE, "Where it came from, as a note for authors.", in_prompt=False),
 )
 CAPABILITIES = (
-    _capability("model", Kind.LINE, "The model that its host should run it on.", unset=_ENGINE_DEFAULT),
-    _capability("provider", Kind.LINE, "Who serves that model.", unset=_ENGINE_DEFAULT),
+    _capability("model", Kind.LINE, "The model that its runtime should run it on.", unset=_RUNTIME_DEFAULT),
+    _capability("provider", Kind.LINE, "Who serves that model.", unset=_RUNTIME_DEFAULT),
     _capability(
-        "memory_scope", Kind.LINE, "Whose memory it uses, such as per-personality.", unset=_ENGINE_DEFAULT
+        "memory_scope", Kind.LINE, "Whose memory it uses, such as per-personality.", unset=_RUNTIME_DEFAULT
     ),
     _capability(
         "toolset",
@@ -132,7 +132,7 @@ CAPABILITIES = (
         Kind.WORDS,
         "The paths it may read.",
         label="May read",
-        unset=_ENGINE_DEFAULT,
+        unset=_RUNTIME_DEFAULT,
         guard=_reach_guard("read"),
     ),
     _capability(
@@ -140,7 +140,7 @@ CAPABILITIES = (
         Kind.WORDS,
         "The paths it may write.",
         label="May write",
-        unset=_ENGINE_DEFAULT,
+        unset=_RUNTIME_DEFAULT,
         guard=_reach_guard("write"),
     ),
     _capability(
@@ -148,11 +148,14 @@ CAPABILITIES = (
         Kind.LINE,
         "The folder it works in.",
         label="Works in",
-        unset=_ENGINE_DEFAULT,
+        unset=_RUNTIME_DEFAULT,
         guard=_reach_guard("workdir"),
     ),
     _capability(
-        "decisions.provider", Kind.LINE, "The model that makes its decisions.", label="Decision model"
+        "decisions.provider",
+        Kind.LINE,
+        "A second model, for yes-or-no decisions such as approvals.",
+        label="Decision model",
     ),
     _capability(
         "decisions.sites",
@@ -169,18 +172,18 @@ PRESENTATION = (
     _presentation(
         "avatar_url",
         Kind.LINE,
-        "Its picture, for its host to show. It is never fetched here.",
+        "Its picture, for its runtime to show. It is never fetched here.",
         label="Avatar URL",
     ),
     _presentation(
-        "tts_voice", Kind.LINE, "The voice that it speaks in.", label="Voice", unset=_ENGINE_DEFAULT
+        "tts_voice", Kind.LINE, "The voice that it speaks in.", label="Voice", unset=_RUNTIME_DEFAULT
     ),
     _presentation(
         "call_style",
         Kind.CHOICE,
-        "How it is drawn in a call. Unless set, its slug decides.",
+        "How it is drawn in a call. Unless set, one is chosen for it.",
         choices=CALL_STYLES,
-        unset="derived",
+        unset="automatic",
     ),
 )
 TEMPLATE = (

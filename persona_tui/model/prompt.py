@@ -248,6 +248,11 @@ class Request:
                 parts += [replace(first, text=text, opens_section=True), *rest]
         return Prompt(tuple(parts))
 
+    @property
+    def own_text(self) -> str:
+        """All that is sent but the chat. Every size that is shown for a persona is the size of this."""
+        return "\n".join(message["content"] for message in self.sent_messages(with_chat=False))
+
     def sent_messages(self, with_chat: bool = True) -> list[dict[str, str]]:
         """Return the messages as a chat server takes them."""
         return [

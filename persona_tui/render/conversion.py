@@ -329,7 +329,7 @@ class _Converter:
             how = (
                 "allows every tool"
                 if TOOLSET in self.target_fields
-                else "cannot limit tools, so its host decides"
+                else "cannot limit tools, so its runtime decides"
             )
             allowed = counted(len(items_of(before)), "tool")
             yield f"tool access widens: the source allows {allowed}, and the result {how}"

@@ -23,7 +23,7 @@ from persona_tui.model.routing import DEFAULT_WEIGHT
 from persona_tui.model.text import counted, is_one_emoji, shortened
 from persona_tui.render.prompt import own_request
 
-_NONE, _DEFAULT = "(none)", "(engine default)"
+_NONE, _DEFAULT = "(none)", "(engine default)"  # As on the sheet that Ethos prints.
 _PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.
 _FACT_FIELDS = {
     "Model": "capabilities.model",
@@ -57,7 +57,7 @@ def character_sheet(state: PersonaState, slug: str) -> str:
     """Return the sheet as Markdown. It lists the fields that the format has, and routing if that is set."""
     format, values = state.format, state.values
     persona = format.persona(values)
-    facts = _host_facts(persona, values, slug)
+    facts = _block_facts(persona, values, slug)
     facts = {label: fact for label, fact in facts.items() if _FACT_FIELDS[label] in values}
     if values.get(MODEL) and MODEL in format.ignored_fields(state):
         model, separator, provider = facts["Model"].partition(" · ")
@@ -72,7 +72,7 @@ def character_sheet(state: PersonaState, slug: str) -> str:
         {} if format.has(Ability.DEFAULTS) else {"Kind": format.title}
     )
     name = _one_line(display_name(persona), "(no name)" if format.has(Ability.DEFAULTS) else slug)
-    title = name if name == slug and not persona.name else f"{name} ({slug})"
+    title = name if name == slug else f"{name} ({slug})"
     if role := _one_line(look_up(persona.profile, "role"), ""):
         title += f" · {role}"
     about = _first_paragraph(persona.identity_description)
@@ -81,7 +81,7 @@ def character_sheet(state: PersonaState, slug: str) -> str:
     return "\n".join([f"# {title}", "", about, "", *(f"- {label}: {fact}" for label, fact in facts.items())])
 
 
-def _host_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str, str]:
+def _block_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str, str]:
     """Describe the capabilities and presentation blocks."""
 
     def capability(path: str, otherwise: str = _NONE) -> str:

@@ -139,7 +139,7 @@ class _Checks:
 
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
         distinct = tuple(dict.fromkeys(items))
-        # A repeat may be meant: it stresses a rule, and a host picks a greeting by its position.
+        # A repeat may be meant: it stresses a rule, and a runtime picks a greeting by its position.
         fix = Fix("Remove the repeats", values={name: distinct}) if distinct != items else None
         for item, count in Counter(item.strip().casefold() for item in items).items():
             if count > 1:

@@ -5,12 +5,15 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from textual.actions import ActionParseResult
 from textual.app import App
 from textual.color import BLACK, Color
+from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.theme import Theme
 
@@ -21,6 +24,7 @@ from persona_tui.store.library import recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.settings import Settings, change_settings
+from persona_tui.ui.actions import ACTIONS_BY_ID
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.main_screen import MainScreen
 from persona_tui.ui.state import AppState, Notice, Session
@@ -40,11 +44,9 @@ def run(file: PersonaFile | None, folder: Path | None = None) -> int:
         with suppress(PersonaError):  # The app still opens, and reports the error at the first save.
             file.save(lambda current, _: None if file.exists else Change(current))
     app = PersonaApp(Session(file) if file else None, folder)
-    is_first_run, session = recent.is_first_run(), app.state.current
-    if session and session.file.is_default and _has_default_values(session):
-        app.state.untouched = session
-    elif is_first_run:
-        app.greeting = "New here? `persona-tui demo` gives a tour."
+    session = app.state.current
+    is_untouched = session is not None and session.file.is_default and _has_default_values(session)
+    app.state.is_new_user = is_untouched or recent.is_first_run()
     try:
         app.run()
     finally:
@@ -72,7 +74,6 @@ class PersonaApp(BaseApp):
     def __init__(self, session: Session | None, folder: Path | None = None) -> None:
         super().__init__(AppState(session, folder))
         self.animation_level = "none"
-        self.greeting = ""
         self._watcher: Watcher | None = None
         self._set_initial_theme()
         self._remembered_theme = self.theme
@@ -104,8 +105,6 @@ class PersonaApp(BaseApp):
         if not self.is_headless:
             gc.freeze()  # What is loaded by now lives until exit, so collections need not scan it.
             gc.set_threshold(*_GC_THRESHOLDS)
-        if self.greeting:
-            self.notify(self.greeting, timeout=6)
         if self.state.current:
             await self._watch_current(is_new=True)
         elif self.state.settings_problem:
@@ -169,6 +168,18 @@ class PersonaApp(BaseApp):
     def _poll(self) -> None:
         if self._watcher:
             self._watcher.poll()
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """Every key and palette entry comes through here. One that is unavailable says why."""
+        known = ACTIONS_BY_ID.get(f"{getattr(default_namespace, 'SCOPE', '')}.{action}")
+        if known and known.scope != "app" and self.screen is self.main and self.main.refuse(known):
+            return True
+        return await super().run_action(action, default_namespace, namespaces)
 
     # Quitting
 

@@ -6,13 +6,14 @@ Flows run one at a time, and input waits while one is running but shows no dialo
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events, getters
 from textual.app import App
 from textual.containers import Container
+from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.widget import Widget
 
@@ -213,9 +214,11 @@ class Pane(Container):
 
     app = getters.app(BaseApp)
     SCOPE = ""  # The screen's name, and its scope in the table of actions.
-    VIEWS: tuple[str, ...] = ()
     PER_PERSONA = False  # Whether it is rebuilt when another persona becomes current.
     view = 0
+
+    class ActionsChanged(Message):
+        """`why_unavailable` may now answer differently."""
 
     @property
     def state(self) -> AppState:
@@ -224,6 +227,11 @@ class Pane(Container):
     @property
     def session(self) -> Session:
         return self.app.session
+
+    @property
+    def views(self) -> Sequence[str]:
+        """The titles of the views that apply just now. `view` is an index into them."""
+        return ()
 
     def show(self) -> None:
         """Update the widgets from the state. Called after every change to it."""
@@ -243,6 +251,10 @@ class Pane(Container):
     def show_scope(self, scope: str) -> None:
         """Bring the widget of a scope into view, if it is in a view that is not the current one."""
 
+    def why_unavailable(self, action_id: str) -> str:
+        """Return why one of this screen's actions does nothing just now, or "" if it works."""
+        return ""
+
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         return widgets
 
@@ -251,7 +263,7 @@ class Pane(Container):
         self.show()
 
     def action_next_view(self) -> None:
-        self.set_view((self.view + 1) % len(self.VIEWS))
+        self.set_view((self.view + 1) % len(self.views))
 
     def on_click(self, event: events.Click) -> None:
         if "view" in event.style.meta:

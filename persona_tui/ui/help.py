@@ -34,7 +34,7 @@ def help_page(keymap: Keymap, current_screen: str, why_unavailable: Reason) -> P
             rows += [text_row(f"{SCOPES[scope]}: {reason}", "faint"), text_row("")]
             continue
         rows.append(text_row(SCOPES[scope], "heading"))
-        for action, reason in reasons.items():
+        for action, reason in sorted(reasons.items(), key=lambda pair: bool(pair[1])):
             keys = Cell(keymap.all_labels(action.id), (), "accent", MARGIN, width=_KEY_COLUMN_WIDTH)
             help = Cell(f"{action.help} ({reason})", role="faint") if reason else Cell(action.help)
             rows.append(Row([keys, help]))

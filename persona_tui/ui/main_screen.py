@@ -1,9 +1,9 @@
 """The main screen: a header, the current pane, a banner of notices, a footer, and the global actions."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from textual import events, getters
+from textual import events, getters, on
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.containers import Container
 from textual.content import Content
@@ -13,8 +13,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from persona_tui.formats.base import Ability
+from persona_tui.model.fields import Field, Kind
 from persona_tui.render.sheet import display_name
-from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, Keymap, bindings
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, SCOPES, Action, Keymap, bindings
 from persona_tui.ui.base import BaseApp, Pane
 from persona_tui.ui.problems import list_problems
 from persona_tui.ui.state import AppState, Notice, Session
@@ -28,6 +29,13 @@ _NEEDED_ABILITY = {
     "timeline.reset": Ability.DEFAULTS,
     "edit.templates": Ability.TEMPLATES,
     "edit.revert_override": Ability.TEMPLATES,
+}
+_NEEDED_FIELD: dict[str, Callable[[Field], bool]] = {
+    "list": lambda field: field.is_list and not field.members,
+    "dial": lambda field: field.kind in (Kind.LEVEL, Kind.SWITCH, Kind.CHOICE),
+    "entries": lambda field: bool(field.members),
+    "prose": lambda field: field.is_long,
+    "outline": lambda field: field.is_long,
 }
 _WELCOME = {"tour": "take the tour", "new": "new persona", "open_folder": "open a folder"}
 _ALWAYS_IN_FOOTER = ("app.help", "app.quit", "app.library")
@@ -73,7 +81,7 @@ class MainScreen(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         app = self.app
-        self.pane = _new_pane("edit" if app.state.current else "library")
+        self.pane = self._first_pane = _new_pane("edit" if app.state.current else "library")
         self._panes = {self.pane.SCOPE: self.pane}
         self._header, self._banner, self._footer = Header(app.keymap), Banner(app.keymap), Footer(app.keymap)
         self._body = Container(self.pane, id="body")
@@ -110,7 +118,7 @@ class MainScreen(Screen[None]):
         if self.pane not in self._panes.values():
             return  # Another persona is being opened.
         self._header.show(self.app.state, self.pane.SCOPE)
-        is_welcoming = self.pane.SCOPE == "edit" and self.app.state.current is self.app.state.untouched
+        is_welcoming = self.app.state.is_new_user and self.pane is self._first_pane
         if self._welcome.display != is_welcoming:
             self._welcome.display = is_welcoming
         self._banner.show([] if self.in_library else list(self.app.session.notices.values()))
@@ -168,17 +176,24 @@ class MainScreen(Screen[None]):
         fields = [field for field in format.fields if field.editable]
         if action.id == "edit.next_section" and len({field.section for field in fields}) < 2:
             return "this form has one section"
-        if action.scope == "entries" and not any(field.members for field in fields):
-            return "only for a character card"
+        if action.scope in _NEEDED_FIELD and not any(map(_NEEDED_FIELD[action.scope], fields)):
+            return "this persona has none"
         if action.id in ("scenarios.try", "scenarios.ask", "scenarios.stop") and not session.scenarios:
             return "there are no scenarios yet"
         if action.scope == "routing" and not (self.app.routing and self.app.routing.has_choice):
             return "there is nothing to route by"
-        return ""
+        return self.pane.why_unavailable(action.id)
+
+    def refuse(self, action: Action) -> bool:
+        """If an action is unavailable, say why and return True."""
+        if reason := self.why_unavailable(action):
+            self.app.notify(f"That is unavailable: {reason}.", severity="warning")
+        return bool(reason)
 
     def _is_for_footer(self, action: Action) -> bool:
-        is_elsewhere = action.needs_persona or action.id in ("app.library", "app.scenarios")
-        return not (self.in_library and is_elsewhere) and not self.why_unavailable(action)
+        if self.in_library and (action.needs_persona or action.id == "app.scenarios"):
+            return False
+        return action.id != f"app.{self.pane.SCOPE}" and not self.why_unavailable(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         known = ACTIONS_BY_ID.get(f"app.{action}")
@@ -195,19 +210,22 @@ class MainScreen(Screen[None]):
     async def _go_and_run(self, action: Action) -> None:
         if action.name == "new":
             action = ACTIONS_BY_ID["library.new"]
-        if action.scope != "routing" and (reason := self.why_unavailable(action)):
-            self.app.notify(f"That is unavailable: {reason}.", severity="warning")
+        if action.scope != "routing" and self.refuse(
+            action
+        ):  # The playground first looks for other personas.
             return
         if action.scope not in self.scopes():
             await self.show_pane(action.screen)
         self.pane.show_scope(action.scope)
         if action.scope not in self.scopes():
             for widget in self.pane.walk_children(Widget):
-                if getattr(widget, "SCOPE", "") == action.scope and widget.focusable:
+                if getattr(widget, "SCOPE", "") == action.scope and widget in self.focus_chain:
                     self.set_focus(widget)
                     break
         if owner := self.scopes().get(action.scope):
             await self.app.run_action(action.name, owner)
+        else:
+            self.app.notify(f"That is unavailable here. It is a key for {SCOPES[action.scope]}.")
 
     def _focus_changed(self) -> None:
         ancestors = self.focused.ancestors_with_self if self.focused else []
@@ -218,6 +236,10 @@ class MainScreen(Screen[None]):
                 node.set_class(node is frame, "-active", update=False)
             self.app.stylesheet.update_nodes(frames)  # Restyles the frames, but not their contents.
             self._active_frame = frame
+        self._show_footer()
+
+    @on(Pane.ActionsChanged)
+    def _show_footer(self) -> None:
         scopes = self.scopes()
         here = (action for action in ACTIONS if action.scope in scopes and action.footer)
         self._footer.show([one for one in here if self._is_for_footer(one)], self.pane.SCOPE)
@@ -319,7 +341,9 @@ class MainScreen(Screen[None]):
         session = self.app.session
         session.is_shaping = not session.is_shaping
         session.publish()
-        sent = "our guidelines are added to the prompt" if session.is_shaping else "only the persona is sent"
+        sent = (
+            "guidelines to suit each message are sent" if session.is_shaping else "only the persona is sent"
+        )
         self.app.notify(f"Shaping is {'on' if session.is_shaping else 'off'}: {sent}.")
 
     def action_theme(self) -> None:
@@ -330,9 +354,12 @@ class MainScreen(Screen[None]):
     def action_palette(self) -> None:
         from persona_tui.ui.help import action_palette
 
-        self.app.push_screen(
-            action_palette(self.app.keymap, self.pane.SCOPE, self.why_unavailable, self.start_action)
-        )
+        def why_not(action: Action) -> str:
+            if action.scope in _NEEDED_FIELD and action.scope not in self.scopes():
+                return self.why_unavailable(action) or f"only {SCOPES[action.scope].partition(', ')[2]}"
+            return self.why_unavailable(action)
+
+        self.app.push_screen(action_palette(self.app.keymap, self.pane.SCOPE, why_not, self.start_action))
 
     def action_help(self) -> None:
         from persona_tui.ui.help import help_page
@@ -397,7 +424,7 @@ class Header(Widget):
         return line
 
     def _tab(self, screen: str) -> Content:
-        has_room_for_keys = self.size.width >= 16 + 15 * len(self._tabs)
+        has_room_for_keys = self.size.width >= (76 if screen in _TABS else 110)
         key = self.keymap.short_label(f"app.{screen}") + " " if has_room_for_keys else ""
         if screen == self._current:
             return plain(f" {key}{screen.title()} ", "bold reverse $text-primary")

@@ -1,7 +1,7 @@
 """The Preview screen: what is sent to the model, each part beside its source and size."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from textual import events
@@ -21,7 +21,7 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import Picker, Row, prompt_rows, text_row
 from persona_tui.ui.widgets.workers import compute_by_size
 
-_OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW = range(3)
+_OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW = "Prompt", "With shaping", "Character sheet"
 _DIVIDER = [(" │ ", "faint")]
 _CUT = [(" ✂ ", "warning")]
 _NO_MESSAGE = "(the user's message)"
@@ -59,13 +59,22 @@ class PartList(Picker):
 class PreviewPane(Pane):
     SCOPE = "preview"
     BINDINGS = bindings(SCOPE)
-    VIEWS = ("Prompt", "With our guidelines", "Character sheet")
 
     def compose(self) -> ComposeResult:
         self.base = framed(TextBox(id="base", placeholder="none; type one here"), "Base prompt")
         self.parts = PartList(id="parts", classes="frame")
         self.request = Request(())
+        self._view_name = _OWN_VIEW
         yield from (self.parts, self.base)
+
+    @property
+    def views(self) -> Sequence[str]:
+        if self.session.is_shaping:
+            return _OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW
+        return _OWN_VIEW, _SHEET_VIEW
+
+    def why_unavailable(self, action_id: str) -> str:
+        return "only in the prompt" if action_id == "parts.choose" and self._view_name == _SHEET_VIEW else ""
 
     def on_mount(self) -> None:
         self.base.show(self.state.base_prompt)
@@ -75,13 +84,18 @@ class PreviewPane(Pane):
 
     def set_view(self, view: int) -> None:
         self.parts.move_to(0)
-        super().set_view(view)
+        self._view_name = self.views[view]
+        self.show()
         self.enter()
+        self.post_message(self.ActionsChanged())
 
     def show(self) -> None:
-        self.base.display = self.view == _SHAPED_VIEW
-        self.parts.border_title = view_tabs(self.VIEWS, self.view)
-        if self.view == _SHEET_VIEW and (sheet := self.session.sheet):
+        if self._view_name not in self.views:
+            self.set_view(0)
+        self.view = self.views.index(self._view_name)
+        self.base.display = self._view_name == _SHAPED_VIEW
+        self.parts.border_title = view_tabs(self.views, self.view)
+        if self._view_name == _SHEET_VIEW and (sheet := self.session.sheet):
             self.parts.border_subtitle = "not sent to the model"
             self.parts.show(prompt_rows(sheet))
         else:
@@ -114,14 +128,14 @@ class PreviewPane(Pane):
         self.app.start_flow(_write_to_file, self.app, self._current_text())
 
     def _current_text(self) -> str:
-        return self.session.sheet if self.view == _SHEET_VIEW else self._current_request().prompt.text
+        return self.session.sheet if self._view_name == _SHEET_VIEW else self._current_request().prompt.text
 
     def _current_request(self) -> Request:
         """Return the request for the playground's chat. The chat is left out if it would only come last."""
         draft, conversation = self.session.draft, self.state.conversation
         if draft.source.error:
             return Request(())
-        if self.view == _SHAPED_VIEW:
+        if self._view_name == _SHAPED_VIEW:
             request = conversation.request(draft, Shaping(self.session.rules, self.state.base_prompt))
         else:
             request = (
@@ -132,7 +146,7 @@ class PreviewPane(Pane):
 
     def _show_request(self, request: Request) -> None:
         self.request = request
-        text = "\n".join(message["content"] for message in request.sent_messages(with_chat=False))
+        text = request.own_text
         self.parts.border_subtitle = plain(f"{len(text):,} characters · ≈{estimated_tokens(text):,} tokens")
         if request.parts:
             self.parts.show(list(self._rows(request)))
@@ -183,12 +197,8 @@ class PreviewPane(Pane):
 
     def _caption(self) -> str:
         format = self.session.file.format
-        if self.view == _OWN_VIEW:
+        if self._view_name == _OWN_VIEW:
             return format.caveat or "The persona alone, the same on every turn."
-        if not self.session.is_shaping:
-            return (
-                f"Shaping is off, so this is not sent. {self.app.keymap.label('app.shaping')} switches it on."
-            )
         if messages := self.state.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'
         return f"Type in the playground ({self.app.keymap.label('app.playground')}) to add guidelines."

@@ -216,7 +216,7 @@ class ScenariosPane(Pane):
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
         rows += [
             text_row(""),
-            text_row(" ── The prompt, with our guidelines", "faint"),
+            text_row(" ── The prompt that checks read, with shaping", "faint"),
         ]
         self.detail.show(rows + prompt_rows(result.prompt))
 

@@ -205,7 +205,7 @@ class AppState(Observable):
         self.current = session  # None until a persona is chosen in the library.
         self.sessions: list[Session] = []
         self.folder = folder
-        self.untouched: Session | None = None  # The default persona, if its user has never changed it.
+        self.is_new_user = False  # On the first run, or while the default persona has never been changed.
         self.base_prompt = DEFAULT_BASE_PROMPT
         self.clock: datetime | None = None  # The time for routing, if the user has set one.
         self.last_key_time = 0.0

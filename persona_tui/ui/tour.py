@@ -58,6 +58,9 @@ class DemoApp(PersonaApp):
         self.bar = Static(id="tour")
         self.question, self.pair = framed(Static(), "Message"), ReplyPair(self.state)
         self.stage = Vertical(self.question, self.pair, id="stage")
+        leave = self.keymap.hint("app.quit", "leaves the demo")
+        self.reminder = Static(plain("Demo: these personas are thrown away.  ") + leave, id="demo")
+        self.reminder.display = False
         self.stop = 0
         self._skip_delays = False
         self._stop_lock = asyncio.Lock()
@@ -85,7 +88,7 @@ class DemoApp(PersonaApp):
         ]
 
     def on_ready(self) -> None:
-        self.main.mount(self.stage, self.bar, before="Banner")
+        self.main.mount(self.stage, self.bar, self.reminder, before="Banner")
         self.main.add_class("-touring", "-staged")
         self._go_to(0)
 
@@ -115,6 +118,7 @@ class DemoApp(PersonaApp):
         if key == "escape" or self.stop + _STEPS[key] == len(self.stops):
             self.bar.display = False
             self.main.remove_class("-touring")
+            self.reminder.display = True
             self._leave_stage()
         else:
             self._go_to(max(0, self.stop + _STEPS[key]))
@@ -147,8 +151,8 @@ class DemoApp(PersonaApp):
         hints = [clickable(hint("→", "end" if is_last else "next"), tour_key="right")]
         if self.stop:
             hints.append(clickable(hint("←", "back"), tour_key="left"))
-        hints.append(clickable(hint("esc", "leave"), tour_key="escape"))
-        hints.append(clickable(hint("^q", "quit"), action="app.quit"))
+        hints.append(clickable(hint("esc", "explore"), tour_key="escape"))
+        hints.append(clickable(hint("^q", "leave the demo"), action="app.quit"))
         caption, _ = self.stops[self.stop]
         count = plain(f"{self.stop + 1}/{len(self.stops)} ", "bold")
         self.bar.update(count + plain(f"{caption}\n") + plain("  ").join(hints))

@@ -112,10 +112,10 @@ def test_in_a_terminal_it_touches_nothing_of_the_user(tmp_path, home, monkeypatc
 def test_only_the_first_ordinary_run_mentions_it(persona):
     for is_first in (True, False):
         with Terminal([*COMMAND, persona]) as terminal:
-            terminal.wait_for("persona-tui demo" if is_first else "Ada · saved")
+            terminal.wait_for("take the tour" if is_first else "Ada · saved")
             terminal.send(ctrl("p"))
             terminal.wait_for("Search the actions")
-            assert (b"persona-tui demo" in terminal.raw) == is_first
+            assert (b"New here?" in terminal.raw) == is_first
 
 
 def test_with_no_persona_one_line_offers_the_tour_a_new_persona_and_a_folder(tmp_path, persona):

@@ -211,7 +211,7 @@ async def test_quitting_asks_about_each_draft_and_going_back_keeps_them_all(ada,
 async def test_no_key_or_action_fails_while_no_persona_is_open(tmp_path):
     actions = [action for action in ACTIONS if action.name != "quit"]
     async with browsing(tmp_path, (80, 24)) as user:
-        assert "No personas yet." in user.screen and "builds a new persona" in user.screen
+        assert "No personas yet." in user.screen and "makes a new persona" in user.screen
         for action in actions:
             user.app.main.start_action(action.id)
             await user.app.wait_until_ready()

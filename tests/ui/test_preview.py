@@ -54,9 +54,9 @@ async def test_writing_asks_before_it_overwrites_and_never_hits_the_persona(pers
 async def test_help_footer_and_palette_share_the_table(persona):
     async with opened(persona, (120, 170)) as user:
         await user.press("f1")
-        assert all(
-            action.help in user.screen for action in ACTIONS if action.scope not in ("entries", "routing")
-        )
+        absent = ("entries", "routing", "prose", "outline")
+        assert [one.id for one in ACTIONS if one.scope not in absent and one.help not in user.screen] == []
+        assert "Edit, on the outline: this persona has none" in user.screen
         await user.press("escape", "ctrl+p")
         await user.pilot.press(*"audit log")
         await user.until("Read the audit log")

@@ -136,3 +136,30 @@ async def test_a_weakened_boundary_is_flagged_at_its_line_and_when_saved(agent):
         await user.until('weakened: was "Never chase')
         await user.press("ctrl+s")
         assert "boundary weakened" in user.notification
+
+
+@pytest.mark.parametrize(
+    ("last_line", "typed", "added"),
+    [
+        ("- Keep notes", "\nNever bark.", "\n- Never bark."),
+        ("  * Keep notes", "\n**Never** bark.", "\n  * **Never** bark."),
+        ("9. Keep notes", "\nNever bark.\nRest.", "\n10. Never bark.\n11. Rest."),
+        # Whoever types each line in full gets just what they typed.
+        ("- Keep notes", "\n- Never bark.\n  - Or howl.\n\nRest.", None),
+        ("1. Keep notes", "\n2. Never bark.\n## End", None),
+        ("- Keep notes", "\n  and maps.", None),
+        ("Keep notes", "\nRest.", None),
+    ],
+)
+async def test_enter_after_a_list_item_starts_the_next(agent, last_line, typed, added):
+    agent.write_text(f"{HEAD}Rules:\n\n{last_line}\n")
+    async with opened(agent) as user:
+        await user.press("ctrl+end", *("enter" if key == "\n" else key for key in typed), "ctrl+s")
+    assert agent.read_text() == f"{HEAD}Rules:\n\n{last_line}{added or typed}\n"
+
+
+async def test_enter_adds_no_bullet_in_code(agent):
+    agent.write_text(f"{HEAD}```yaml\n- one\n```\n")
+    async with opened(agent) as user:
+        await user.press("down", "end", "enter", *"two: 2")
+        assert "\n- one\ntwo: 2\n" in user.values[PROSE]

@@ -65,7 +65,7 @@ async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(per
     cli("edit", persona, "--set", "capabilities.toolset=a")
     async with opened(persona) as user:
         await user.press("f6", "f6", "f6", "down", "down", "down", "backspace")
-        assert "Toolset: (none)" in user.screen and "None of it is in the prompt" in user.screen
+        assert "none; type to add one" in user.screen and "None of it is in the prompt" in user.screen
         await user.press("ctrl+r")
         assert "not set: every tool" in user.screen
         await user.click("Decision sites", -1)

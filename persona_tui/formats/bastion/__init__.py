@@ -32,6 +32,7 @@ from persona_tui.formats.syntax.yaml_values import (
     typed_text,
 )
 from persona_tui.formats.text import Encoding, Patch
+from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values, items_of, number_in
 from persona_tui.model.prompt import Prompt
@@ -215,7 +216,7 @@ class BastionFormat(Format):
     language = "markdown"
     notes = {
         "Purpose": _NOT_IN_PROMPT,
-        "Routing": "When this persona answers. Try it in the playground.",
+        "Routing": SECTION_NOTES["Routing"],
         "Access": _NOT_IN_PROMPT,
     }
     export_path = "personas/{}/SOUL.md"

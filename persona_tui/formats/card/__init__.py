@@ -24,7 +24,7 @@ class CardFormat(Format):
     patterns = ("*.json",)
     language = "json"
     notes = {
-        "Prompts": "These replace the host's own. {{original}} stands for what they replace.",
+        "Prompts": "These replace the runtime's own. {{original}} stands for what they replace.",
         "Lore": "Facts that are sent only when the chat comes to them.",
         "About": "For people who use the card. None of it is in the prompt.",
     }

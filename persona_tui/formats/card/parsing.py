@@ -114,7 +114,7 @@ _FIELDS = (
         "system_prompt",
         "System prompt",
         Kind.PROSE,
-        "It opens the prompt. While it is empty, the host uses its own.",
+        "It opens the prompt. While it is empty, the runtime uses its own.",
         "Prompts",
     ),
     Field(
@@ -218,10 +218,10 @@ class ParsedCard(ParsedJson):
         yield from self._misspelt_keys()
         if missing := self.missing():
             keys = ", ".join(f"`{keys[-1]}`" for keys, _ in missing)
-            message = f"the card lacks {keys}, which a strict host requires; add what is missing"
+            message = f"the card lacks {keys}, which a strict runtime requires; add what is missing"
             patch = Patch(0, len(self.text), splice(self.root, nested(missing), self.encoding))
             start = self.objects.get(("data",), self.root).start
-            # A new `spec`, or a value copied into `data`, changes what a host reads.
+            # A new `spec`, or a value copied into `data`, changes what a runtime reads.
             fix = Fix("Add the missing keys", patch, certain=not any(value for _, value in missing))
             yield self.finding("missing-key", start, message, fix=fix)
 
@@ -273,7 +273,7 @@ class ParsedCard(ParsedJson):
             absent = [key for key in known if key not in node.value]
             for member in (member for member in node.members if member.key not in known):
                 if meant := nearest(member.key, absent, _MISSPELT):
-                    message = f"a host ignores the key {quoted(member.key)}; did you mean `{meant}`?"
+                    message = f"a runtime ignores the key {quoted(member.key)}; did you mean `{meant}`?"
                     yield self.finding("misspelt-key", member.start, message)
 
     def _lorebook_findings(self) -> Iterator[Finding]:

@@ -141,7 +141,7 @@ def _updates(data: bytes, chunks: list[_CardChunk]) -> dict[_CardChunk, bytes]:
     if before == data:
         return {}
     updates = {main: data}
-    # No host reads past the first chunk with a keyword.
+    # No runtime reads past the first chunk with a keyword.
     if chunk := next((other for other in others if other.keyword.lower() == b"chara"), None):
         with suppress(PersonaError):  # If any of the cards is broken, the fallback stays as it is.
             fallback = chunk.card()

@@ -32,9 +32,9 @@ def name_of(values: Values) -> str:
 
 
 def expanded(text: str, values: Values, original: str = "", now: datetime | None = None) -> str:
-    """Fill in the macros that need no host. A random choice takes its first option; unknown macros stay.
+    """Fill in the macros that need no runtime. A random choice takes its first option; unknown macros stay.
 
-    `original` is the host's text that this one replaces. Without `now`, dates and times stay too.
+    `original` is the runtime's text that this one replaces. Without `now`, dates and times stay too.
     """
     words = {
         **dict.fromkeys(("char", "bot", "group", "charifnotgroup"), name_of(values)),
@@ -68,9 +68,9 @@ def _time_words(now: datetime) -> dict[str, str]:
 # The request
 
 START = re.compile("<START>", re.IGNORECASE)
-_HOST = "Chat app"
-_HOST_PROMPT = "Write the next reply of {{char}} in a chat with {{user}}."
-"""It stands in for the host's own system prompt, which says the same."""
+_RUNTIME = "Runtime"
+_RUNTIME_PROMPT = "Write the next reply of {{char}} in a chat with {{user}}."
+"""It stands in for the runtime's own system prompt, which says the same."""
 _NO_SPEAKER = (
     "SillyTavern drops an example in which nobody speaks; start a line with `{{char}}:` or `{{user}}:`"
 )
@@ -111,9 +111,9 @@ class RequestBuilder:
 
     def _system_prompt(self) -> Iterator[Part]:
         if str(self.values.get("system_prompt") or "").strip():
-            yield from self._parts("system_prompt", original=_HOST_PROMPT)
+            yield from self._parts("system_prompt", original=_RUNTIME_PROMPT)
         elif self.name:
-            yield _marker(self._expand(_HOST_PROMPT))
+            yield _marker(self._expand(_RUNTIME_PROMPT))
 
     def _lore(self, lore: Sequence[Entry], position: str) -> Iterator[Part]:
         for index, entry in enumerate(entry for entry in lore if entry.position == position):
@@ -149,7 +149,7 @@ class RequestBuilder:
 
 
 def _marker(text: str) -> Part:
-    return Part(_HOST, text, opens_section=True)
+    return Part(_RUNTIME, text, opens_section=True)
 
 
 def _role(written: object) -> str:

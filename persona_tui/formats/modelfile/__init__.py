@@ -30,7 +30,7 @@ class ModelfileFormat(Format):
     notes = dict.fromkeys(
         ("Core", "Examples", "Parameters"), "A change takes effect once `ollama create` is run again."
     )
-    caveat = "Ollama sets this in the model's template. With no SYSTEM, the base model's own is used."
+    caveat = "Ollama sets this in the model's template."
     export_path = "{}.Modelfile"
     model_help = "Its FROM line, such as llama3.2."
 

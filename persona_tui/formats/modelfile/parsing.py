@@ -44,7 +44,7 @@ FIELDS = (
     replace(
         COMMON_FIELD[PROSE],
         label="Prompt",
-        help="SYSTEM: the system prompt, to the letter.",
+        help="SYSTEM: the system prompt. Without one, the base model's own is used.",
         unset="the base model's own",
         optional=True,
         is_long=True,

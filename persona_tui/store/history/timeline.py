@@ -52,6 +52,7 @@ class Timeline:
         self.tags: dict[int, list[str]] = {}
         self.off_branch: set[int] = set()
         """The commits that the current branch does not have."""
+        self.is_in_git = False
         self.changes: dict[int, Change] = {}
         """Those that `change` has worked out so far."""
         self._parents: dict[int, tuple[int, ...]] = {}
@@ -59,6 +60,7 @@ class Timeline:
         if history and not self.git_problem:
             with suppress(PersonaError):  # Opening the history has reported what is wrong with git.
                 if checkout := Checkout.of(file):
+                    self.is_in_git = True
                     self._follow(checkout.log())
 
     def _follow(self, log: CommitLog) -> None:

@@ -196,4 +196,4 @@ class FindBar(Grid):
                 draft = draft.with_value(name, value)
             where = ", ".join(dict.fromkeys(self.pane.fields[match.field].label for match in matches))
         session.edit(draft, self.pane.place.field)
-        self.app.notify(f"Made {counted(len(matches), 'replacement')} in {where}. Undo takes them back.")
+        self.app.notify(f"Made {counted(len(matches), 'replacement')} in {where}. Undo reverts them.")

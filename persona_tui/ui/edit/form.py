@@ -398,7 +398,7 @@ class FieldLabel(Widget):
         super().__init__()
         self.editor = editor
         self.is_inline = is_inline
-        self.flags: dict[str, bool] = {}  # "focused", and the names of the badges.
+        self.flags: dict[str, bool] = {}  # "focused", "has_items", and the names of the badges.
 
     def set_flags(self, **flags: bool) -> None:
         if self.flags | flags != self.flags:
@@ -419,7 +419,7 @@ class FieldLabel(Widget):
     def _buttons(self, is_focused: bool) -> Content:
         if not isinstance(self.editor, ListBox):
             return Content()
-        labels = list(_LIST_BUTTONS) if is_focused else ["+ add"]
+        labels = list(_LIST_BUTTONS) if is_focused and self.flags.get("has_items") else ["+ add"]
         style = "$text-accent" if is_focused else "$foreground 55%"
         return Content().join(clickable(plain(f" {label} ", style), button=label) for label in labels)
 
@@ -504,6 +504,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         with_problems = {finding.field for finding in findings}
         for name, row in self.rows.items():
             has_default = draft.source.format.has(Ability.DEFAULTS) and not row.field.is_optional
+            row.label.set_flags(has_items=bool(row.editor.field_value))
             row.label.set_flags(changed=draft.is_changed(name), override=name in overrides)
             row.label.set_flags(default=has_default and draft.is_default(name), problem=name in with_problems)
 

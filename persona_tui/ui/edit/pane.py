@@ -69,14 +69,13 @@ class EditPane(Pane):
         self.fields = {field.name: field for field in format.fields if field.editable}
         prose_first = sorted(self.fields.values(), key=lambda field: not field.is_long)
         self.sections = list(dict.fromkeys(field.section for field in prose_first))
-        self.titles = [*map(self._title_of, self.sections), "Source"]
         self.forms = {0: self._new_form(0)}
         self.section = 0  # The last section shown, even while the source is.
         self.source = SourceBox(format.language)
         self.help = TextView(id="field-help")
         self.help.can_focus = self.source.display = False
         self.frame = Vertical(self.form, self.source, self.help, id="editor", classes="frame")
-        self.frame.border_title = view_tabs(self.titles, self.view)
+        self.frame.border_title = view_tabs(self.views, self.view)
         self.find_bar: FindBar | None = None
         self.access, self.prompt = AccessPanel(), LivePrompt()
         self.outline: Outline | None = None
@@ -89,6 +88,7 @@ class EditPane(Pane):
         self.sidebar = Vertical(*panels, id="sidebar")
         self._access_facts: Sequence[str] = ()
         self._tokens = 0
+        self._is_tall = self.screen.has_class("-tall")
         self._findings: Sequence[Finding] = ()
         self._risks: Sequence[Finding] = ()
         self._scenario_statuses: Sequence[str] = ()
@@ -100,6 +100,10 @@ class EditPane(Pane):
 
     def on_mount(self) -> None:
         self.watch(self.screen, "focused", self._focus_changed, init=False)
+
+    @property
+    def views(self) -> Sequence[str]:
+        return [*map(self._title_of, self.sections), "Source"]
 
     @property
     def form(self) -> Form:
@@ -116,6 +120,14 @@ class EditPane(Pane):
     @property
     def in_source(self) -> bool:
         return self.view == len(self.sections)
+
+    def why_unavailable(self, action_id: str) -> str:
+        is_on_instructions = not self.in_source and self.field.holds_instructions
+        if action_id == "edit.compare" and not is_on_instructions:
+            return "only on an instruction in the form"
+        if action_id == "edit.line_history" and not (is_on_instructions or self.in_source):
+            return "only on an instruction"
+        return ""
 
     # Moving between fields, sections and the source
 
@@ -151,9 +163,12 @@ class EditPane(Pane):
 
     def on_resize(self) -> None:
         self._show_tabs()
+        if self._is_tall != self.screen.has_class("-tall"):
+            self._is_tall = not self._is_tall
+            self._show_sidebar()
 
     def _show_tabs(self) -> None:
-        self.frame.border_title = view_tabs(self.titles, self.view, max(0, self.frame.size.width - 4))
+        self.frame.border_title = view_tabs(self.views, self.view, max(0, self.frame.size.width - 4))
 
     def reveal(self, field: str, line: int = 0) -> None:
         error = self.session.draft.source.error
@@ -306,11 +321,8 @@ class EditPane(Pane):
     def action_compare(self) -> None:
         from persona_tui.ui.chat import compare_without
 
-        box = self.editor
-        if isinstance(box, TextBox) and not self.in_source and not self.field.members:
-            self.app.start_flow(compare_without, self.app, self.field, box.cursor_location)
-        else:
-            self.app.notify("That works on an instruction in the form.")
+        assert isinstance(self.editor, TextBox)  # Only a box holds instructions.
+        self.app.start_flow(compare_without, self.app, self.field, self.editor.cursor_location)
 
     def action_templates(self) -> None:
         from persona_tui.ui.flows.templates import manage_templates
@@ -425,7 +437,7 @@ class EditPane(Pane):
         )
 
     def _show_sidebar(self, at_once: bool = False) -> None:
-        """Show the prompt, the sheet if the section is not in it, or the outline and access beside prose."""
+        """Show the prompt if the section is in it, and else the access. Prose also gets its outline."""
         draft, box = self.session.draft, self._prose_box()
         edited = sum(len(item) for value in draft.edits.values() for item in items_of(value))
         size = len(draft.source.text) + edited
@@ -442,15 +454,16 @@ class EditPane(Pane):
         is_about_access = not (self.in_source or self.form.in_prompt or draft.source.error)
         self._access_facts = access_summary(draft) if is_about_access and draft.format.tools else ()
         self.access.show_access(self._access_facts, self._findings)
-        self._show_panels(self.prompt, *([self.access] if self._access_facts else []))
+        if is_about_access:
+            self.workers.cancel_group(self, "sidebar")
+            self._show_panels(*([self.access] if self._access_facts else []))
+            return
+        self._show_panels(self.prompt)
         compare = partial(prompt_diff, draft)
         if self.in_source and draft is self._draft_typed_in_source:
             compute_in_thread(self, "sidebar", compare, self.prompt.show_prompt, debounce=True)
-        elif self.in_source or self.form.in_prompt:
-            compute_by_size(self, "sidebar", compare, self.prompt.show_prompt, size)
         else:
-            self.workers.cancel_group(self, "sidebar")
-            self.prompt.show_sheet(self.session.sheet)
+            compute_by_size(self, "sidebar", compare, self.prompt.show_prompt, size)
 
     def _show_prose(
         self, box: "ProseBox", analysis: "Analysis", facts: list[str], changes: PromptDiff | None
@@ -462,7 +475,8 @@ class EditPane(Pane):
         self.access.show_access(facts, self._findings)
         self.prompt.show_prompt(changes)
         differs = changes.prompt.text.strip() not in (FOLDED, "")
-        wanted = {self.outline: analysis.outline, self.access: facts, self.prompt: differs}
+        has_room = not analysis.outline or self._is_tall
+        wanted = {self.outline: analysis.outline, self.access: facts, self.prompt: differs and has_room}
         self._show_panels(*(panel for panel, is_wanted in wanted.items() if is_wanted))
 
     def _show_panels(self, *panels: Widget) -> None:
@@ -474,12 +488,16 @@ class EditPane(Pane):
         if self.sidebar.display != bool(panels):
             self.sidebar.display = bool(panels)
         self.sidebar.set_class(self._prose_box() is not None, "-beside-prose")
+        self.set_class(panels == (self.access,), "-stacked")  # Its few lines would leave a column empty.
         self.prompt.set_class(self.outline in panels, "-short")
+        if self.prompt.border_title != (title := "Whole prompt" if self._prose_box() else "Prompt"):
+            self.prompt.border_title = title
         self._show_status()
 
     def _focus_changed(self) -> None:
         self.form.show_focus()
         self._show_help()
+        self.post_message(self.ActionsChanged())  # They depend on the active field, which is now known.
         if self.screen.focused is self.form.active.editor:
             self.prompt.scroll_to_field(self.field.name)
 

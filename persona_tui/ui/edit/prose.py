@@ -1,5 +1,6 @@
 """The form for a page of prose: its editor, with a gutter and whole-instruction edits, and its outline."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -38,6 +39,8 @@ from persona_tui.ui.widgets.views import Picker, Row
 BOUNDARY, CHANGED, CUT = ("◆", "number"), ("▌", "warning"), ("✂", "warning")
 _PROBLEM, _REMOVED_ABOVE = ("⚠", "warning"), ("▔", "error")
 _INERT_ROLES = {"code": "code-block", "comment": "comment"}
+_LIST_ITEM = re.compile(r"(?P<indent>[ \t]*)(?P<number>\d{1,3})?(?P<sign>(?(number)[.)]|[-+*]) +)(?=\S)")
+_OWN_LINE_START = re.compile(r"\s|(?:[-+*]|\d{1,3}[.)]|#+) ")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -82,6 +85,7 @@ def _entry(prose: Prose, section: Section) -> OutlineEntry:
 class ProseBox(FieldBox):
     SCOPE = "prose"
     BINDINGS = bindings(SCOPE)
+    _offered_marker: tuple[int, str] | None = None  # The line that enter began with a bullet, and the bullet.
 
     class LineChanged(Message):
         """The cursor moved to another line."""
@@ -130,6 +134,30 @@ class ProseBox(FieldBox):
     def go_to(self, line: int) -> None:
         self.move_cursor((min(line, self.document.line_count - 1), 0))
         self.scroll_to(y=self.wrapped_document.location_to_offset(self.cursor_location).y, animate=False)
+
+    def action_enter(self) -> None:
+        """At the end of a list item, start the next. Without a bullet, the new line would join this item."""
+        row, column = self.cursor_location
+        item = _LIST_ITEM.match(self.document[row])
+        is_code = self.wrapped_document.wrapped_lines[row].marks.role == _INERT_ROLES["code"]
+        if not item or is_code or not self.selection.is_empty or column < len(self.document[row]):
+            self.type_text("\n")
+            return
+        marker = f"{item['indent']}{int(item['number']) + 1 if item['number'] else ''}{item['sign']}"
+        self._offered_marker = None
+        self.type_text(f"\n{marker}")
+        self._offered_marker = row + 1, marker
+
+    def type_text(self, text: str) -> None:
+        """Drop the bullet that enter offered if the user starts the line another way, or leaves it blank."""
+        (row, column), (offered_row, marker) = self.cursor_location, self._offered_marker or (-1, "")
+        line = self.document[row]
+        typed = line.removeprefix(marker) + text
+        is_after_offer = row == offered_row and line.startswith(marker) and column == len(line)
+        if is_after_offer and self.selection.is_empty and _OWN_LINE_START.match(typed):
+            self._offered_marker, self.selection = None, Selection((row, 0), (row, column))
+            text = typed
+        super().type_text(text)
 
     def action_move_up(self) -> None:
         self._edit_unit(lambda prose, unit: moved(prose, unit, -1))

@@ -12,9 +12,9 @@ from persona_tui.render.prompt import own_request, system_prompt
 from persona_tui.review import diff
 from persona_tui.store.drafts import Draft
 from persona_tui.ui.widgets.text import MARGIN, Cell, prompt_line, set_subtitle
-from persona_tui.ui.widgets.views import Row, TextView, prompt_rows, text_row
+from persona_tui.ui.widgets.views import Row, TextView, text_row
 
-FOLDED = "‹the text that you are editing›"
+FOLDED = "‹what you are editing›"
 _CHANGED = [("▌", "warning")]
 
 
@@ -64,19 +64,19 @@ def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
     for index, row in enumerate(rows):
         if not row.changed and row.new and row.new.text not in saved_lines:
             rows[index] = replace(row, changed=True)
-    return PromptDiff(
-        prompt, rows, estimated_tokens(_whole_prompt(draft, None).text if folded else prompt.text)
-    )
+    return PromptDiff(prompt, rows, estimated_tokens(own_request(draft).own_text))
 
 
 class LivePrompt(TextView):
     def __init__(self) -> None:
         super().__init__(classes="frame")
+        self._field_name = ""
         self._row_ranges: dict[str, tuple[int, int]] = {}  # By field or, for a nested field, by its block.
 
     def show_prompt(self, changes: PromptDiff | None) -> None:
         """Highlight new words, and strike through removed ones."""
-        self._reset("Prompt", f"≈{changes.tokens:,} tokens" if changes else "")
+        self._row_ranges = {}
+        set_subtitle(self, f"≈{changes.tokens:,} tokens" if changes else "")
         if changes is None:
             self.show([text_row(" There is no prompt until the source is fixed.")])
             return
@@ -96,23 +96,17 @@ class LivePrompt(TextView):
                 )
         self._show_and_scroll_to_new(rows)
 
-    def show_sheet(self, sheet: str) -> None:
-        self._reset("Character sheet", "")
-        self.show(prompt_rows(sheet))
+    def on_show(self) -> None:
+        self.call_after_refresh(self.scroll_to_field, self._field_name)  # While hidden, it could not scroll.
 
     def scroll_to_field(self, name: str) -> None:
+        self._field_name = name
         if row_range := self._row_ranges.get(name.partition(".")[0]):
             top, end = (self.top_of(row) for row in row_range)
             if end - top <= self.size.height or not top <= self.scroll_offset.y < end:
                 self.scroll_to_lines(top, end - top)
         elif self._row_ranges:
             self.scroll_to_lines(0)
-
-    def _reset(self, title: str, subtitle: str) -> None:
-        self._row_ranges = {}
-        if self.border_title != title:
-            self.border_title = title
-        set_subtitle(self, subtitle)
 
     def _locate_parts(self, prompt: Prompt, row_of_line: list[int]) -> list[int]:
         """Record the rows of each field, and return the prompt's lines that are cut."""

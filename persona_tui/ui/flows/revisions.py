@@ -67,14 +67,16 @@ def _warning_lines(old: Document, new: Document) -> str:
 
 
 async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
-    if await sync_with_disk(app):
-        write, result = (
-            partial(app.session.file.restore, str(revision.number)),
-            with_next_version(app, document),
-        )
-        error = document.error
-        warning = f"\n⚠ It is broken on line {error.line or 1}: {error.problem}." if error else ""
-        await confirm_and_save(app, "Restore", f"r{revision.number}", result, write, warning)
+    if not await sync_with_disk(app):
+        return
+    session = app.session
+    if session.exists and document == session.draft.saved and not session.draft.dirty:
+        app.notify(f"The file is already as it was in r{revision.number}.")
+        return
+    write, result = partial(session.file.restore, str(revision.number)), with_next_version(app, document)
+    error = document.error
+    warning = f"\n⚠ It is broken on line {error.line or 1}: {error.problem}." if error else ""
+    await confirm_and_save(app, "Restore", f"r{revision.number}", result, write, warning)
 
 
 async def restore_field(

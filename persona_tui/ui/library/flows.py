@@ -23,10 +23,13 @@ from persona_tui.ui.widgets.views import Row, text_row
 
 _TOOL_QUESTION = f"A tool's name, or one of: {', '.join(ABILITIES)}."
 _BATCH_EDITS = {
-    "Add a boundary": ("a rule, under each one's own heading", "The rule, such as: Never push to main."),
-    "Drop a boundary": ("from those that have it", "Enough of its words to tell it from the others."),
+    "Add a boundary": (
+        "such as: Never push to main",
+        "It goes with the other boundaries, or under a new heading.",
+    ),
+    "Remove a boundary": ("by some of its words", "Enough of its words to tell it from the others."),
     "Add a tool": ("or an ability, such as web", _TOOL_QUESTION),
-    "Drop a tool": ("or an ability, such as shell", _TOOL_QUESTION),
+    "Remove a tool": ("or an ability, such as shell", _TOOL_QUESTION),
     "Set a field": ("such as the model", "The field's name, such as: model"),
     "Replace text": ("in every field", "The text to find. Capitals must match."),
 }
@@ -161,7 +164,7 @@ async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], name: str) ->
 
 async def undo_many(app: BaseApp, done: Sequence[batch.Planned]) -> bool:
     planned = await asyncio.to_thread(batch.plan_undo, done)
-    return bool(await _confirm_and_save(app, "Undo the batch", planned, "revert"))
+    return bool(await _confirm_and_save(app, "Undo the last change", planned, "revert"))
 
 
 def _edits(name: str, first: str, text: str) -> Edits:
@@ -194,9 +197,9 @@ async def _confirm_and_save(
         for one in changes:
             await update_session(app, one.file)
     count = counted(len(changes), "persona")
-    text = f"Took the batch back in {count}."
+    text = f"Undid the change to {count}."
     if action == "save":
-        text = f"Saved {count}. {app.keymap.label('library.undo')} takes the batch back."
+        text = f"Saved {count}. {app.keymap.label('library.undo')} undoes it."
     app.notify_done(text, *list(dict.fromkeys(warning for one in saved for warning in one.warnings))[:3])
     return changes
 

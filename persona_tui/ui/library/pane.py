@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,7 +26,7 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
 from persona_tui.ui.flows.builder import Builder
 from persona_tui.ui.library import flows
-from persona_tui.ui.library.table import PersonaTable, columns_of, search
+from persona_tui.ui.library.table import Headings, PersonaTable, columns_of, search
 from persona_tui.ui.loaders import LibraryLoader, library_folder
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
@@ -58,13 +58,13 @@ class Finder(Vertical):
 class LibraryPane(Pane):
     SCOPE = "library"
     BINDINGS = bindings(SCOPE)
-    VIEWS = tuple(view.value for view in _VIEWS)
 
     def compose(self) -> ComposeResult:
         self.loader, self.builder = LibraryLoader(self.state), Builder(self.app)
         self.search_box = TextBox(one_line=True, id="search", placeholder=_PLACEHOLDER, soft_wrap=False)
         self.list = PersonaTable()
-        self.finder = framed(Finder(self.search_box, self.list, id="finder"), "Library")
+        self.headings = Headings(self.list)
+        self.finder = framed(Finder(self.search_box, self.headings, self.list, id="finder"), "Library")
         self.sheet, self.diff = TextView(), DiffView()
         self.detail = Vertical(self.sheet, self.diff, id="sheet", classes="frame")
         self.diff.display = False
@@ -73,6 +73,19 @@ class LibraryPane(Pane):
         self._batches: list[list[Planned]] = []
         self._select_when_listed: Path | None = None
         yield from (self.finder, self.detail)
+
+    @property
+    def views(self) -> Sequence[str]:
+        return [view.value for view in _VIEWS]
+
+    def why_unavailable(self, action_id: str) -> str:
+        if action_id == "library.next_view" and len(self.list.marked) != 1:
+            return "mark one persona, then move to another"
+        if action_id == "library.undo" and not self._batches:
+            return "nothing has been changed here"
+        if action_id == "library.skipped" and not self._skipped:
+            return "no file was skipped"
+        return ""
 
     def enter(self) -> None:
         self.screen.set_focus(self.search_box)
@@ -127,7 +140,7 @@ class LibraryPane(Pane):
 
     def action_skipped(self) -> None:
         rows = [text_row(f"{abbreviated(path)}: {why}", "") for path, why in self._skipped.items()]
-        self.app.start_flow(self.app.ask, Page("Skipped files", rows or [text_row("None was skipped.")]))
+        self.app.start_flow(self.app.ask, Page("Skipped files", rows))
 
     async def action_back(self) -> None:
         if self.list.marked or self.search_box.value:
@@ -153,6 +166,7 @@ class LibraryPane(Pane):
         self._toggle_marks([entry for entry in entries if entry.document and not entry.is_archived])
 
     async def _edit_many(self) -> None:
+        await self._wait_for_selection()
         entries = list(self.list.marked.values()) or ([self.list.selected] if self.list.selected else [])
         if not entries:
             self.app.notify("There is no persona under the cursor.", severity="warning")
@@ -163,9 +177,7 @@ class LibraryPane(Pane):
             self._reload(None)
 
     async def _undo_batch(self) -> None:
-        if not self._batches:
-            self.app.notify("There is no batch to undo.")
-        elif await flows.undo_many(self.app, self._batches[-1]):
+        if self._batches and await flows.undo_many(self.app, self._batches[-1]):
             self._batches.pop()
             self._reload(None)
 
@@ -178,6 +190,13 @@ class LibraryPane(Pane):
 
     async def _run_on_selected(self, flow: Callable[[BaseApp, LibraryEntry], Awaitable[Path | None]]) -> None:
         """A flow that changes the list returns the path of the persona to select afterwards."""
+        await self._wait_for_selection()
+        if self.list.selected is None:
+            self.app.notify("There is no persona under the cursor.", severity="warning")
+        else:
+            self._show_moved(await flow(self.app, self.list.selected))
+
+    async def _wait_for_selection(self) -> None:
         deadline = time.monotonic() + _MAX_LIST_WAIT_SECONDS
         while self.loader.is_loading and time.monotonic() < deadline:
             if self.list.items and not self._select_when_listed:
@@ -185,10 +204,6 @@ class LibraryPane(Pane):
             await asyncio.sleep(0.01)  # Fast keys arrive before the persona that they mean is listed.
         if not self.loader.is_loading:
             self._update_entries()  # The last of them are shown only after a pause in the typing.
-        if self.list.selected is None:
-            self.app.notify("There is no persona under the cursor.", severity="warning")
-        else:
-            self._show_moved(await flow(self.app, self.list.selected))
 
     def _show_moved(self, path: Path | None) -> None:
         if path:
@@ -257,6 +272,7 @@ class LibraryPane(Pane):
             self.list.empty_text = f"{nothing}." if entries else "No personas yet."
             title += f" · {count:,} changed" if (count := len(changed & entries.keys())) else ""
         self.list.show(hits, next(matches, 0))
+        self.headings.refresh()
         notes = [f"{len(self.list.marked):,} marked"] if self.list.marked else []
         notes += [listing.describe_skipped(self._skipped)] if self._skipped else []
         self.finder.border_title, self.finder.border_subtitle = title, " · ".join(notes)
@@ -274,7 +290,7 @@ class LibraryPane(Pane):
         if self.diff.display != is_comparing:
             self.sheet.display, self.diff.display = not is_comparing, is_comparing
         if marked and selected and is_comparing:
-            self.detail.border_title = view_tabs(self.VIEWS, self.view)
+            self.detail.border_title = view_tabs(self.views, self.view)
             self.detail.border_subtitle = self.app.keymap.hint("library.next_view", "view")
             view = _VIEWS[self.view]
 
@@ -307,7 +323,7 @@ class LibraryPane(Pane):
     def _sheet_rows(self, entry: LibraryEntry | None, document: Document | None) -> Iterator[Row]:
         keymap = self.app.keymap
         if entry is None:
-            yield text_row(f"{keymap.label('library.new')} builds a new persona.", gutter=MARGIN)
+            yield text_row(f"{keymap.label('library.new')} makes a new persona.", gutter=MARGIN)
             return
         if count := len(self.list.marked):
             text = f"{keymap.label('library.edit_many')} changes the marked."

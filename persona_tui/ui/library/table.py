@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual import events
+from textual.content import Content
 from textual.fuzzy import FuzzySearch
 from textual.message import Message
+from textual.widget import Widget
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import Finding
@@ -17,16 +19,16 @@ from persona_tui.formats.document import Document
 from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
-from persona_tui.render.prompt import system_prompt
+from persona_tui.render.prompt import own_request
 from persona_tui.review.lint import check
 from persona_tui.store.library.listing import LibraryEntry, Query
-from persona_tui.ui.widgets.text import Piece, clipped
+from persona_tui.ui.widgets.text import Piece, clipped, plain
 from persona_tui.ui.widgets.views import CursorList
 from persona_tui.ui.widgets.workers import DEBOUNCE_SECONDS, start_worker
 
 _ORIGIN_ORDER = {"folder": -2, "library": -1, "recent": 1, "draft": 2}  # A runtime's home file has 0.
 _MAX_FUZZY_CHARACTERS = 32  # The matcher tries every placement of the letters, which is slow in a long name.
-_MAX_WIDTHS = {"name": 32, "folder": 24, "runtime": 9, "access": 29}
+_MAX_WIDTHS = {"name": 32, "folder": 24, "runtime": 9, "can": 29}
 _MIN_WIDTH = 9
 _FIXED_WIDTH = 2 + 2 + 13  # The cursor and the mark, the status, then the size and the problems.
 
@@ -76,7 +78,7 @@ class Measurement(NamedTuple):
 
     @classmethod
     def of(cls, document: Document) -> "Measurement":
-        return cls(document, estimated_tokens(system_prompt(document).text), check(document))
+        return cls(document, estimated_tokens(own_request(document).own_text), check(document))
 
 
 class PersonaTable(CursorList[SearchHit], can_focus=False):
@@ -107,7 +109,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
     def set_columns(self, columns: dict[str, dict[Path, str]]) -> None:
         self._columns = columns
         self._widths = {"name": _MIN_WIDTH} | {
-            name: min(max(map(cell_len, set(texts.values()))), _MAX_WIDTHS[name])
+            name: min(max(map(cell_len, {name, *texts.values()})), _MAX_WIDTHS[name])
             for name, texts in columns.items()
         }
 
@@ -123,6 +125,10 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
             else:
                 break
         return widths
+
+    def headings(self) -> str:
+        titles = (name.title().ljust(width + 2) for name, width in self._fitted_widths().items())
+        return f"    {''.join(titles)}Tokens" if self.items else ""
 
     def item_line(self, item: SearchHit, line: int) -> Sequence[Piece]:
         entry, pieces = item.entry, list[Piece]()
@@ -179,13 +185,24 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
             self.post_message(self.Highlighted())
 
 
+class Headings(Widget):
+    """The names of the table's columns. It is a widget of its own, so that it does not scroll away."""
+
+    def __init__(self, table: PersonaTable) -> None:
+        super().__init__()
+        self.table = table
+
+    def render(self) -> Content:
+        return plain(self.table.headings())
+
+
 def columns_of(entries: Collection[LibraryEntry]) -> dict[str, dict[Path, str]]:
     """Return each column's text by path. A folder or a runtime that all of them share is left out."""
     columns = {
         "name": {entry.path: entry.label for entry in entries},
         "folder": _folders(entries),
         "runtime": {one.path: one.runtime or one.file.format.name for one in entries if one.file},
-        "access": {entry.path: _access(entry) for entry in entries},
+        "can": {entry.path: _access(entry) for entry in entries},
     }
     for name in ("folder", "runtime"):
         if len(set(columns[name].values())) < 2:

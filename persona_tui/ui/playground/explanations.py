@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from textual.content import Content
 from textual.widget import Widget
 
@@ -149,6 +150,13 @@ def _large(word: str) -> list[str]:
     return [" ".join(row.get(letter, "...") for letter in word).replace(".", " ") for row in rows]
 
 
+def _fitted(quotations: str, width: int) -> str:
+    """Leave out whole quotations from the end, sooner than cut one short."""
+    while cell_len(quotations) > width and '" "' in quotations:
+        quotations = quotations.rpartition('" "')[0] + '"'
+    return clipped(quotations, width)
+
+
 class Label(Widget):
     def __init__(self, kind: str) -> None:
         super().__init__(id=f"label-{kind}")
@@ -182,7 +190,7 @@ class Label(Widget):
         if self.is_fallback or not self.label:
             text, style = f"{name} {NO_RULE if self.label else ''}", f"italic {_MUTED} on $surface"
         bar, padding = plain(clipped(text, width).center(width), style), plain(" " * width, style)
-        words = plain(clipped(self.words, width).center(width), _MUTED)
+        words = plain(_fitted(self.words, width).center(width), _MUTED)
         return [padding, bar, padding, words] if self.size.height > 3 else [bar, words]
 
     def _large_lines(self) -> list[Content]:
@@ -198,5 +206,5 @@ class Label(Widget):
             plain(f"{name:<{_NAME_WIDTH}}", "bold") + plain(row, style)
             for name, row in zip(names, rows, strict=True)
         ]
-        lines[1] += plain("  " + clipped(self.words, max(1, room - len(rows[1]) - 2)), _MUTED)
+        lines[1] += plain("  " + _fitted(self.words, max(1, room - len(rows[1]) - 2)), _MUTED)
         return lines

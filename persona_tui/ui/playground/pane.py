@@ -235,36 +235,34 @@ class PlaygroundPane(Pane):
     # The views of the middle pane
 
     @property
-    def _view_names(self) -> list[str]:
+    def views(self) -> list[str]:
         is_wanted = {_ROUTING: self.routing.loader.has_choice, _REASONING: bool(self.reply_panel.reasoning)}
         return [name for name in self._views if is_wanted.get(name, True)]
 
     def set_view(self, view: int) -> None:
-        self._view_name = self._view_names[view % len(self._view_names)]
+        self._view_name = self.views[view]
         had_focus = self.details.has_focus_within
         self._show_view()
         if had_focus:
             self.screen.set_focus(self.message)
 
-    def action_next_view(self) -> None:
-        self.set_view(self._view_names.index(self._view_name) + 1)
-
     def show_scope(self, scope: str) -> None:
         name = {"routing": _ROUTING, "control": "Context"}.get(scope)
-        if name in self._view_names:
-            self.set_view(self._view_names.index(name))
+        if name in self.views:
+            self.set_view(self.views.index(name))
         elif name:
             self.app.notify("That is unavailable: there is nothing to route by.", severity="warning")
 
     def _show_view(self) -> None:
-        names = self._view_names
+        names = self.views
         if self._view_name not in names:
             self._view_name = _ADDED
+        self.view = names.index(self._view_name)
         titles = names if self.session.is_shaping else ["Shaping would add", *names[1:]]
         if (titles, self._view_name) != self._shown_tabs:
             self._shown_tabs = titles, self._view_name
             next_key = self.app.keymap.hint("playground.next_view", "next")
-            self.details.border_title = view_tabs(titles, names.index(self._view_name)) + "  " + next_key
+            self.details.border_title = view_tabs(titles, self.view) + "  " + next_key
             for name, view in self._views.items():
                 view.display = name == self._view_name
         shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
@@ -370,11 +368,11 @@ async def _teach_signal(app: BaseApp, suggestion: str) -> None:
 async def _teach_filler(app: BaseApp, suggestion: str) -> None:
     path = app.session.rules_path
     text = f"It is removed where it is a whole sentence or leads into one, and is added to {path.name}."
-    phrase = await app.ask(TextQuestion("Strip this phrase", text, "Strip", suggestion))
+    phrase = await app.ask(TextQuestion("Remove this phrase from replies", text, "Remove", suggestion))
     if phrase and phrase.strip():
         await asyncio.to_thread(sidecars.add_filler, path, phrase)
         app.session.reload_rules()
-        app.notify(f"{quoted(phrase)} is now stripped, in {path.name}.")
+        app.notify(f"{quoted(phrase)} is now removed from replies, by {path.name}.")
 
 
 async def _keep_as_scenario(app: BaseApp, reply: str) -> None:

@@ -22,7 +22,7 @@ from persona_tui.review.flags import Flag, flags_between, risk_titles
 from persona_tui.review.report import flag_lines
 from persona_tui.store.drafts import Draft
 from persona_tui.store.history import audit
-from persona_tui.store.history.revisions import COMMIT, DELETE, Revision
+from persona_tui.store.history.revisions import COMMIT, DELETE, FOUND, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS
@@ -74,7 +74,7 @@ def _age(when: float) -> str:
 
 def _flag_pieces(flags: Sequence[Flag]) -> list[Piece]:
     titles = risk_titles(flags)
-    more = f" +{len(titles) - 1}" if titles[1:] else ""
+    more = f", {len(titles) - 1} more" if titles[1:] else ""
     return [(f"⚠ {title}{more} · ", "warning") for title in titles[:1]]
 
 
@@ -136,12 +136,11 @@ class RevisionEntry:
 
     def description(self) -> list[Piece]:
         revision = self.revision
-        action = (
-            f"{revision.action} {revision.origin[:7]}"
-            if revision.action in (COMMIT, DELETE)
-            else revision.action
-        )
-        facts = f"{revision.local_time} · {revision.author} · {action} · "
+        facts = f"{revision.local_time} · {revision.author} · "
+        if revision.action in (COMMIT, DELETE):
+            facts += f"{revision.action} {revision.origin[:7]} · "
+        elif revision.action != FOUND:  # Its note says so.
+            facts += f"{revision.action} · "
         more = " …" if "\n" in revision.note else ""
         return [(facts, "muted"), (shortened(self._subject, 160) + more, "")]
 

@@ -44,10 +44,11 @@ _Replay = Callable[[Document, Document], tuple[Side, Side, list[str]]]
 _LONG_CHARACTERS = 15_000
 _TEXT_VIEWS = list(View)
 _BEHAVIOUR_VIEW = len(_TEXT_VIEWS)
-_NO_SCENARIOS = (
-    "This view replays scenarios on both revisions, and there are none yet. "
-    "Type a message in the playground, where it can also be kept as one."
-)
+_NEED_GIT = {"timeline.reference", "timeline.unchanged"}
+_NEED_A_REVISION = {
+    f"timeline.{name}"
+    for name in ("mark", "search", "filter", "name", "restore", "restore_field", "revert", "revert_change")
+}
 
 
 class _Detail(NamedTuple):
@@ -63,7 +64,6 @@ class TimelinePane(Pane):
     SCOPE = "timeline"
     BINDINGS = bindings(SCOPE)
     PER_PERSONA = True
-    VIEWS = (*(view.value for view in _TEXT_VIEWS), "Behaviour")
 
     def compose(self) -> ComposeResult:
         self.timeline = Timeline(self.session.file)
@@ -73,13 +73,27 @@ class TimelinePane(Pane):
         self.frame = Vertical(self.about, self.diff, id="comparison", classes="frame")
         self.search = ""
         self.field: Field | None = None
-        self.swapped = self.shows_unchanged = False
+        self.swapped = self.shows_unchanged = self._is_loaded = False
         self._detail = _Detail([], None)
         self._empty_hint = ""
         self._load_lock = asyncio.Lock()  # So that a slow load cannot overwrite a later one.
         self._list_inputs: object = None
         self._replay_inputs: object = None
         yield from (self.list, self.frame)
+
+    @property
+    def views(self) -> Sequence[str]:
+        session = self.session
+        can_replay = session.scenarios or session.scenarios_error or self.state.conversation.messages
+        titles = [view.value for view in _TEXT_VIEWS]
+        return [*titles, "Behaviour"] if can_replay else titles
+
+    def why_unavailable(self, action_id: str) -> str:
+        if action_id in _NEED_A_REVISION and self._is_loaded and not self.timeline.revisions:
+            return "there are no revisions yet"
+        if action_id in _NEED_GIT and self._is_loaded and not self.timeline.is_in_git:
+            return self.timeline.git_problem or "this file is not in a git repository"
+        return ""
 
     # The list and the diff
 
@@ -89,7 +103,9 @@ class TimelinePane(Pane):
 
     def show(self) -> None:
         session = self.session
-        self.frame.border_title = view_tabs(self.VIEWS, self.view)
+        if self.view >= len(self.views):
+            self.set_view(0)
+        self.frame.border_title = view_tabs(self.views, self.view)
         list_inputs = session.history_serial, session.draft
         if self._list_inputs not in (None, list_inputs):
             self._list_inputs = list_inputs
@@ -118,6 +134,8 @@ class TimelinePane(Pane):
             if go_to_new and [entry.key for entry in entries] != [entry.key for entry in self.list.items]:
                 keep_cursor = False
             self.list.show_entries(entries, keep_cursor)
+            self._is_loaded = True
+            self.post_message(self.ActionsChanged())
 
     async def _read_entries(self) -> Sequence[Entry]:
         file, draft, keymap = self.session.file, self.session.draft, self.app.keymap
@@ -405,7 +423,7 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
     is_long = any(len(one.text) > _LONG_CHARACTERS for one in (old, new) if one)
     flags: Sequence[Flag] = () if is_long else _or_none(find_flags)
     warnings: list[str] = []
-    comparison, empty_text = None, _NO_SCENARIOS
+    comparison, empty_text = None, ""
     if isinstance(view, View):
         comparison = Comparison.of(old_name, side(old, view), new_name, side(new, view))
     elif old and new and not old.error and not new.error:

@@ -17,7 +17,7 @@ from persona_tui.ui.widgets.views import Row, Spans, TextView, height_of, text_r
 from persona_tui.ui.widgets.workers import compute_by_size
 
 _SIDE_BY_SIDE_WIDTH = 68
-_MIN_CONTEXT = 2
+_USUAL_CONTEXT = 2
 _SEPARATE_CHANGE_DISTANCE = 200  # Changed words this far apart in one line are separate stops for `jump`.
 _MAX_HANGING_INDENT = 8
 _INLINE_SIZE_FACTOR = 8  # A diff is laid out once, not at each key, so a longer one can be done inline.
@@ -98,7 +98,7 @@ class DiffView(TextView):
         at = self._changes.index(self._cursor) if self.has_cursor and self._cursor else self._current
         self._current = (at + step) % len(self._changes)
         line = self._line_of(self._changes[self._current])
-        self.scroll_to(y=line - _MIN_CONTEXT, animate=False, force=True)
+        self.scroll_to(y=line - _USUAL_CONTEXT, animate=False, force=True)
         self.repaint()
         return f"change {self._current + 1} of {len(self._changes)}"
 
@@ -130,7 +130,7 @@ class DiffView(TextView):
             if self.folded is None:
                 rows = layout.rows(layout.largest_context(width, height))
             else:
-                rows = layout.rows(_MIN_CONTEXT if self.folded else len(comparison.rows))
+                rows = layout.rows(_USUAL_CONTEXT if self.folded else len(comparison.rows))
             return rows, wrap_rows(rows, width), layout.changes
 
         size = (len(comparison.old.text) + len(comparison.new.text)) // _INLINE_SIZE_FACTOR
@@ -140,7 +140,9 @@ class DiffView(TextView):
         self.show_wrapped(rows, spans, width)
         self._changes, self._current = changes, -1
         line = self._line_of(self._cursor) if self._cursor else 0
-        self.scroll_to(y=0 if line < self.size.height - 1 else line - _MIN_CONTEXT, animate=False, force=True)
+        self.scroll_to(
+            y=0 if line < self.size.height - 1 else line - _USUAL_CONTEXT, animate=False, force=True
+        )
 
     def _line_of(self, change: _Change) -> int:
         return self.top_of(change.row, change.cell, change.offset)
@@ -167,9 +169,9 @@ class _Layout:
             rows = self.rows(context)
             return len(rows) > height or height_of(rows, width) > height
 
-        if overflows(_MIN_CONTEXT):
-            return _MIN_CONTEXT
-        return bisect_left(range(height + 1), True, lo=_MIN_CONTEXT, key=overflows) - 1
+        if overflows(0):
+            return _USUAL_CONTEXT  # It must be scrolled anyway.
+        return bisect_left(range(height + 1), True, lo=1, key=overflows) - 1
 
     def rows(self, context: int) -> list[Row]:
         self.changes = []

@@ -385,9 +385,9 @@ class TextBox(TextArea):
         super().notify_style_update()
 
     def render_line(self, y: int) -> Strip:
+        """Draw only this row. TextArea would style and divide the whole line for each of its rows."""
         if self.content_size.width < 2:  # TextArea crashes on a placeholder that has no room.
             return Strip.blank(self.size.width)
-        """Draw only this row. TextArea would style and divide the whole line for each of its rows."""
         if self.placeholder and not self.text:
             return super().render_line(y)
         key = self._cell_at(y + self.scroll_offset.y), self.size.width

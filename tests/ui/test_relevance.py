@@ -1,0 +1,121 @@
+"""Each screen shows only what applies to the persona in front, and says why a key does nothing."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import commit, git, revisions
+from tests.ui.driving import browsing, opened
+
+AGENT = "---\nname: scout\ndescription: Finds a fox\ntools: Read\n---\n## Rules\n- Never bark.\n"
+CARD = {"name": "Wren", "description": "A {{user}}'s guide.", "first_mes": "Hello there, traveller."}
+FILES = {
+    ".claude/agents/scout.md": AGENT,
+    "soul/SOUL.md": "# Scout\n\nYou track a fox.\n",
+    "wren.json": json.dumps(CARD | {"personality": "", "scenario": "", "mes_example": ""}),
+    "mario.Modelfile": 'FROM small\nSYSTEM """You are a plumber."""\nMESSAGE user Hello\n',
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+@pytest.fixture
+def agent(folder):
+    return folder / ".claude/agents/scout.md"
+
+
+@pytest.mark.parametrize("name", FILES)
+async def test_the_preview_has_a_view_with_shaping_only_while_that_is_on(folder, name):
+    async with opened(folder / name, (80, 24)) as user:
+        await user.press("f4")
+        assert "Prompt · Character sheet" in user.screen
+        await user.press("shift+f6", "ctrl+l")
+        assert "With shaping" in user.screen and "Base prompt" in user.screen
+        await user.press("shift+f6")
+        assert "With shaping" not in user.screen and "Base prompt" not in user.screen
+
+
+async def test_the_timeline_offers_behaviour_only_with_something_to_replay(agent):
+    async with opened(agent) as user:
+        await user.press("f3")
+        assert "Source · Fields · Prompt" in user.screen and "Behaviour" not in user.screen
+        await user.press("f5", *"hello", "f3", "ctrl+l", "ctrl+l", "ctrl+l")
+        assert "Behaviour" in user.styled("underline")
+        await user.press("f5", "escape", "f3")
+        assert "Behaviour" not in user.screen and "Never bark" in user.screen
+
+
+async def test_settings_have_access_beside_them_and_no_keys_for_instructions(agent):
+    async with opened(agent) as user:
+        assert "F9" in user.lines[-1] and "blame" in user.lines[-1]
+        await user.press("f6")
+        assert user.within("#sidebar") == "Can read"
+        assert "F9" not in user.lines[-1] and "blame" not in user.lines[-1]
+        await user.press("f9")
+        assert "only on an instruction" in user.notification
+
+
+async def test_a_git_reference_is_asked_for_only_in_a_repository(folder, agent):
+    async with opened(agent) as user:
+        await user.press("f3", "g")
+        assert "not in a git repository" in user.notification and not user.app.dialog
+        git(folder, "init")
+        commit(agent, AGENT, "Start")
+        await user.press("f2", "f3")
+        await user.press("g")
+        assert "A branch, a tag or a commit" in user.dialog
+
+
+async def test_a_new_file_offers_no_keys_for_revisions(folder):
+    async with opened(folder / "new.yaml") as user:
+        await user.press("f3")
+        assert "No revisions yet" in user.screen and "restore" not in user.lines[-1]
+
+
+async def test_restoring_the_text_that_the_file_has_saves_nothing(agent):
+    async with opened(agent) as user:
+        await user.press("f3", "r")
+        assert "already as it was in r1" in user.notification and len(revisions(agent)) == 1
+
+
+async def test_the_palette_says_why_an_action_does_nothing_here(folder):
+    async with opened(folder / "mario.Modelfile") as user:
+        await user.do("outline.choose")
+        await user.type("x")
+        assert "xYou are a plumber" in user.screen
+        await user.press("ctrl+p")
+        await user.pilot.press(*"Add an item")
+        await user.until("Add an item  only in a list")
+
+
+async def test_an_action_of_the_library_waits_for_its_list(folder):
+    async with opened(folder / "wren.json") as user:
+        await user.do("library.edit_many")
+        assert "Change Wren" in user.screen
+
+
+@pytest.mark.parametrize("name", ["wren.json", "mario.Modelfile"])
+async def test_every_screen_gives_one_size(folder, name):
+    async with opened(folder / name) as user:
+        await user.press("f6")
+        sizes = re.findall(r"≈(\d+) tokens", user.screen)
+        for key in ("f4", "ctrl+o"):
+            await user.press(key)
+            await user.until(" tokens ─")
+            sizes += re.findall(r"≈(\d+) tokens", user.screen)
+        assert len(sizes) == 3 and len(set(sizes)) == 1
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_the_librarys_columns_stand_under_their_headings(folder, size):
+    async with browsing(folder, size) as user:
+        await user.until("Tokens")
+        assert user.find("Runtime")[0] == user.find("ollama")[0]
+        assert user.find("Name")[0] == user.find("scout  ")[0]
