@@ -4,11 +4,6 @@ REGISTRY = [
     "persona_tui.formats.missy:MissyFormat",
     "persona_tui.formats.bastion:BastionFormat",
     "persona_tui.formats.ethos:EthosFormat",
-    "persona_tui.formats.card:CardFormat",
-    "persona_tui.formats.card:PictureFormat",
-    "persona_tui.formats.card:ArchiveFormat",
-    "persona_tui.formats.noema:NoemaFormat",
-    "persona_tui.formats.modelfile:ModelfileFormat",
     "persona_tui.formats.soul:SoulFormat",
     "persona_tui.formats.agents.copilot:CopilotFormat",
     "persona_tui.formats.agents.opencode:OpenCodeFormat",
@@ -18,6 +13,11 @@ REGISTRY = [
     "persona_tui.formats.agents.claude:OutputStyleFormat",
     "persona_tui.formats.agents.claude:UnknownAgentFormat",
     "persona_tui.formats.agents.codex:CodexFormat",
+    "persona_tui.formats.card:CardFormat",
+    "persona_tui.formats.card:PictureFormat",
+    "persona_tui.formats.card:ArchiveFormat",
+    "persona_tui.formats.noema:NoemaFormat",
+    "persona_tui.formats.modelfile:ModelfileFormat",
     "persona_tui.formats.markdown:MarkdownFormat",
 ]
 """The format classes, in the order in which they are asked about a file. The first is the default.

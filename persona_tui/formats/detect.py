@@ -52,12 +52,12 @@ def folder_file_names() -> Iterator[str]:
 
 
 def is_folder_file(name: str) -> bool:
-    return name in _folder_files(tuple(REGISTRY))
+    return _is_folder_file(name, tuple(REGISTRY))
 
 
-@lru_cache(maxsize=1)
-def _folder_files(_registry: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(folder_file_names())
+@lru_cache(maxsize=10_000)
+def _is_folder_file(name: str, _registry: tuple[str, ...]) -> bool:
+    return name in folder_file_names()  # It stops at a match, before it imports the later formats.
 
 
 def is_collection_name(name: str) -> bool:

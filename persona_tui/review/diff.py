@@ -20,7 +20,8 @@ _Word = tuple[int, Span, str]
 """The index of a word's line, its span in that line, and its text."""
 
 # A word, or one character of a script that is written without spaces, or one symbol.
-_TOKEN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S")
+# Its wide ranges are slow to compile, so that waits for the first diff.
+_TOKEN = r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S"
 _MIN_SIMILARITY = 0.3
 _PAIRING_DISTANCE = 12  # lines
 _MIN_MOVED_CHARACTERS = 12
@@ -178,13 +179,13 @@ def _mark_rewrapped(
 
 
 def _words(lines: Sequence[Line]) -> list[_Word]:
-    words = []
+    words, token = [], re.compile(_TOKEN)
     for index, line in enumerate(lines):
         if line.kept:
             continue
         bullet = re.match(r" *- ", line.text)  # Skipped, or it would match any other item's bullet.
         start = bullet.end() if bullet else 0
-        words += [(index, found.span(), found[0]) for found in _TOKEN.finditer(line.text, start)]
+        words += [(index, found.span(), found[0]) for found in token.finditer(line.text, start)]
     return words
 
 

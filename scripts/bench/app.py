@@ -202,7 +202,12 @@ def timeline():
         with app(paths[200_000]) as terminal:
             terminal.settle(1.5)
             terminal.timed(F3, "note 2.")
-            seen["key"].append(terminal.timed(" ", "✓"))
+            for delay in (0.01, 0.03, 0.05, 0.1, 0.2):
+                terminal.settle(1)
+                terminal.send("s")  # Swapping the sides starts a new diff.
+                terminal.listen(delay)
+                seen["key"].append(terminal.timed(" ", "▌✓"))
+                terminal.send(" ")
         with running(BARE, "READY") as terminal:
             seen["bare"] += echoes(terminal, 10)
     figures = {name: median(samples) for name, samples in seen.items()}

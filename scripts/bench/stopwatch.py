@@ -34,6 +34,7 @@ class Stopwatch(Terminal):
                 self.listen(1, until_quiet=0.1)
             self.painted, data = self.chunks.popleft()
             self.feed(data)
+            self.listen(0.0001)  # Otherwise what arrives while emulating would be noted late.
         return self.painted
 
     def settle(self, quiet=0.5):
@@ -49,6 +50,7 @@ class Stopwatch(Terminal):
     def timed(self, keys, wanted):
         sent = time.perf_counter()
         self.send(keys)
+        self.listen(1)
         return self.since(sent, wanted)
 
     def typed(self, keys, rate, wanted):

@@ -35,7 +35,7 @@ from persona_tui.ui.timeline.entries import (
 )
 from persona_tui.ui.widgets.dialogs import Menu, Page, TextQuestion
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.text import Cell, joined, plain, view_tabs
+from persona_tui.ui.widgets.text import Cell, joined, plain, set_subtitle, view_tabs
 from persona_tui.ui.widgets.views import Row, TextView, text_row
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
@@ -169,14 +169,13 @@ class TimelinePane(Pane):
     @on(EntryList.Highlighted)
     def _update_detail(self) -> None:
         entry, marked = self.list.current, self.list.marked
+        hint = self.app.keymap.hint
         if self.search or self.field or marked:
-            self.list.border_subtitle = self.app.keymap.hint("timeline.clear", "clear")
+            set_subtitle(self.list, hint("timeline.clear", "clear"))
         elif (folded := len(self.timeline.folded())) and not self.shows_unchanged:
-            self.list.border_subtitle = self.app.keymap.hint(
-                "timeline.unchanged", f"{folded} more change nothing"
-            )
+            set_subtitle(self.list, hint("timeline.unchanged", f"{folded} more change nothing"))
         else:
-            self.list.border_subtitle = counted(len(self.timeline.revisions), "revision")
+            set_subtitle(self.list, counted(len(self.timeline.revisions), "revision"))
         error = self.session.scenarios_error if self.view == _BEHAVIOUR_VIEW else None
         if entry is None or error:
             self.workers.cancel_group(self, "diff")
@@ -220,14 +219,14 @@ class TimelinePane(Pane):
         warnings = [text_row(problem, "warning", [("⚠ ", "")])] if problem else []
         self._detail, room = detail, self.app.size.with_width(self.frame.size.width - 1)
         self.about.show([*detail.description, *warnings, *flag_summary(detail.flags, room)])
-        self.frame.border_subtitle = ""
-        if detail.flags or (
-            isinstance(self.list.current, RevisionEntry) and "\n" in self.list.current.revision.note
-        ):
-            self.frame.border_subtitle = self.app.keymap.hint("timeline.details", "details")
-        if isinstance(entry := self.list.current, ProposalEntry):
+        entry, hint = self.list.current, self.app.keymap.hint
+        if isinstance(entry, ProposalEntry):
             choice = "decline" if entry.is_stale else "apply or decline"
-            self.frame.border_subtitle = self.app.keymap.hint("timeline.review", choice)
+            set_subtitle(self.frame, hint("timeline.review", choice))
+        elif detail.flags or (isinstance(entry, RevisionEntry) and "\n" in entry.revision.note):
+            set_subtitle(self.frame, hint("timeline.details", "details"))
+        else:
+            set_subtitle(self.frame, "")
 
     # Actions
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Comparison:
     new_name: str
     old: Side
     new: Side
-    rows: Sequence[diff.Row]
+    rows: Sequence[diff.Row] = field(compare=False)  # They follow from the sides.
 
     @classmethod
     def of(cls, old_name: str, old: Side, new_name: str, new: Side) -> "Comparison":
@@ -60,12 +60,13 @@ class DiffView(TextView):
         self.has_cursor = False
         self._changes: list[_Change] = []
         self._current = -1
+        self._layout_inputs: object = None
 
     def show_comparison(self, comparison: Comparison | None, empty_text: str = "") -> None:
         self.comparison = comparison
         if comparison is None:
             self.workers.cancel_group(self, "layout")
-            self._changes, self._current = [], -1
+            self._changes, self._current, self._layout_inputs = [], -1, None
             self.show([text_row(empty_text)])
         self._start_layout()
 
@@ -123,6 +124,12 @@ class DiffView(TextView):
         if self.comparison is None or not self.text_width:
             return
         comparison, width, height = self.comparison, self.text_width, self.size.height
+        # Folding cannot make a long diff fit, so its layout does not depend on the height.
+        is_long = sum(row.changed for row in comparison.rows) > self.app.size.height
+        inputs = comparison, width, 0 if is_long else height, self.search, self.folded
+        if inputs == self._layout_inputs:
+            return
+        self._layout_inputs = inputs
         side_by_side = width >= _SIDE_BY_SIDE_WIDTH and bool(comparison.old.text)
 
         def lay_out() -> tuple[list[Row], Spans, list[_Change]]:

@@ -36,6 +36,7 @@ MARGIN = [(" ", "")]
 _ROLES = {
     "muted": "foreground:0.72",
     "faint": "foreground:0.6",
+    "placeholder": "foreground:0.6 italic",
     "strong": "bold",
     "heading": "text-primary bold",
     "key": "text-primary",

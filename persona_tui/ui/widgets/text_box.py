@@ -172,8 +172,11 @@ def unescape_controls(text: str) -> str:
     return _ESCAPED.sub(lambda match: chr(ord(match[0]) - _PRIVATE_PLANE), text)
 
 
-class TextBox(TextArea):
-    """`value` is the real text, and `text` is its escaped form."""
+class TextBox(TextArea, inherit_css=False):
+    """`value` is the real text, and `text` is its escaped form.
+
+    It draws its own rows. TextArea's eight styled parts would each be restyled at every move of the focus.
+    """
 
     BINDINGS = [
         *(
@@ -386,10 +389,6 @@ class TextBox(TextArea):
 
     def render_line(self, y: int) -> Strip:
         """Draw only this row. TextArea would style and divide the whole line for each of its rows."""
-        if self.content_size.width < 2:  # TextArea crashes on a placeholder that has no room.
-            return Strip.blank(self.size.width)
-        if self.placeholder and not self.text:
-            return super().render_line(y)
         key = self._cell_at(y + self.scroll_offset.y), self.size.width
         if (strip := self._strips.get(key)) is None:
             cell, width = key
@@ -399,6 +398,8 @@ class TextBox(TextArea):
         return strip
 
     def _cell_at(self, y: int) -> Cell:
+        if self.placeholder and not self.text:
+            return self._placeholder_cell(y)
         lines = self.wrapped_document
         if y >= lines.height:
             return Cell()
@@ -422,6 +423,12 @@ class TextBox(TextArea):
         )
         hanging = (" " * line.indent if row else "", "")
         return Cell(text, tuple(on_row), "", (*self.gutter_of(index, row), hanging))
+
+    def _placeholder_cell(self, y: int) -> Cell:
+        text = str(self.placeholder)
+        rows = [text[start:end] for start, end in wrap(text, self.size.width)]
+        caret = ((0, 1, "caret"),) if self.has_focus and y == 0 else ()
+        return Cell(rows[y], caret, "placeholder") if y < len(rows) else Cell()
 
     def _selection_marks(self, line: int) -> Iterator[Mark]:
         if self._search:
