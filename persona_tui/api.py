@@ -25,8 +25,8 @@ from persona_tui.routing import matching
 from persona_tui.routing.matching import parse_time
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.drafts import Draft
-from persona_tui.store.history.revisions import History
-from persona_tui.store.library.listing import refuse_folder_of_personas, require_folder
+from persona_tui.store.history import History
+from persona_tui.store.library import refuse_folder_of_personas, require_folder
 from persona_tui.store.library.routing import RoutingPool, as_json, ready_scorer
 from persona_tui.store.locations import library_folder
 from persona_tui.store.persona_file import PersonaFile

@@ -22,7 +22,8 @@ _COMMANDS = {
     "editing": ("edit", "new", "convert", "restore", "revert", "rollback", "reset"),
     "check": ("check",),
     "library": ("list", "route"),
-    "history": ("history", "diff", "blame", "backups", "log", "review", "watch"),
+    "history": ("history", "diff", "blame", "backups", "log"),
+    "review": ("review", "watch"),
     "templates": ("template",),
     "proposals": ("propose", "proposals", "apply", "decline"),
     "behavior": ("classify", "clean"),
@@ -46,11 +47,11 @@ def _open(path: str | None) -> None:
     """Open the app on PATH."""
     folder = None
     if path is None and not given_format():
-        from persona_tui.store.library.listing import folder_to_open
+        from persona_tui.store.library import folder_to_open
 
         path = str(here) if (here := folder_to_open(Path.cwd())) else None
     if path and os.path.isdir(path) and not given_format():  # noqa: PTH112 - it never raises.
-        from persona_tui.store.library.listing import is_collection, require_folder
+        from persona_tui.store.library import is_collection, require_folder
 
         folder = require_folder(path) if is_collection(path) else None
     file = None if folder else persona_file(path)

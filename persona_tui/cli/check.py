@@ -23,9 +23,9 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import split_commas
 from persona_tui.model.text import VERY_LIKELY, first_few, nearest
 from persona_tui.review import lint
-from persona_tui.store.library import listing
+from persona_tui.store import library
+from persona_tui.store.library import LibraryEntry
 from persona_tui.store.library.check import FileFinding, check_persona, check_together
-from persona_tui.store.library.listing import LibraryEntry
 from persona_tui.store.locations import expanded, persona_path
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change
@@ -91,7 +91,7 @@ def check(
         found += check_persona(reader, budget)
         entries.append(_entry_of(reader))
         unlimited += _has_every_tool(entries[-1])
-    if len(personas) > 1 or any(map(listing.is_collection, paths)):
+    if len(personas) > 1 or any(map(library.is_collection, paths)):
         found += check_together(list({entry.real_path: entry for entry in entries}.values()))
     rules = {finding.rule for _, finding in found}
     for rule in sorted(ignored - rules):
@@ -122,14 +122,14 @@ def check(
 
 def _personas_at(path: str | None) -> Sequence[LibraryEntry | str | None]:
     """Return the personas under a folder, already read, or else the path itself."""
-    if not (path and listing.is_collection(path)):
+    if not (path and library.is_collection(path)):
         return [path]
-    unread = list(listing.under(expanded(path)))
-    found = list(listing.read_all(unread))
-    if skipped := listing.skipped_files((one.path for one in unread), found):
-        notice(f"{listing.describe_skipped(skipped)}: {first_few([one.name for one in skipped], ', ')}.")
+    unread = list(library.under(expanded(path)))
+    found = list(library.read_all(unread))
+    if skipped := library.skipped_files((one.path for one in unread), found):
+        notice(f"{library.describe_skipped(skipped)}: {first_few([one.name for one in skipped], ', ')}.")
     if not found:
-        raise listing.no_personas_error(expanded(path))
+        raise library.no_personas_error(expanded(path))
     return [one if one.document and not given_format() else str(one.path) for one in found]
 
 

@@ -38,11 +38,10 @@ from persona_tui.review.diff import unified
 from persona_tui.review.edits import Edits, Pairs
 from persona_tui.review.lint import new_findings
 from persona_tui.review.merge import describe_dropped, dropped
-from persona_tui.store.history.revisions import History
-from persona_tui.store.library import batch, listing
-from persona_tui.store.library.create import create_persona
-from persona_tui.store.library.export import Export
-from persona_tui.store.library.listing import refuse_folder_of_personas
+from persona_tui.store import library
+from persona_tui.store.history import History
+from persona_tui.store.library import batch, refuse_folder_of_personas
+from persona_tui.store.library.create import Export, create_persona
 from persona_tui.store.locations import data_folder, expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
@@ -141,13 +140,13 @@ def edit(paths: tuple[str, ...], edits: Edits, is_all: bool, dry_run: bool, as_j
 
 
 def _files_at(path: str, is_all: bool) -> list[PersonaFile]:
-    if not (is_all and listing.is_collection(path)):
+    if not (is_all and library.is_collection(path)):
         file = persona_file(path)
         refuse_folder_of_personas(path, file)
         return [file]
-    found = [one for one in listing.read_all(listing.under(expanded(path))) if not one.is_archived]
+    found = [one for one in library.read_all(library.under(expanded(path))) if not one.is_archived]
     if not found:
-        raise listing.no_personas_error(expanded(path))
+        raise library.no_personas_error(expanded(path))
     return [persona_file(str(one.path)) for one in found]
 
 

@@ -14,17 +14,17 @@ from persona_tui.model.text import first_few
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time
 from persona_tui.store.kept_drafts import drafted_paths
-from persona_tui.store.library import routing
-from persona_tui.store.library.listing import (
+from persona_tui.store.library import (
     LibraryEntry,
-    Query,
     candidates,
     describe_skipped,
     read_all,
     require_folder,
+    routing,
     skipped_files,
     under,
 )
+from persona_tui.store.library.search import Query
 from persona_tui.store.locations import library_folder
 
 

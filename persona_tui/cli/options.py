@@ -97,7 +97,7 @@ def existing_persona(path: str | None) -> "PersonaFile":
 
 def require_file(path: str | None, reader: PersonaReader) -> None:
     if not reader.exists:
-        from persona_tui.store.library.listing import refuse_folder_of_personas
+        from persona_tui.store.library import refuse_folder_of_personas
 
         refuse_folder_of_personas(path, reader)
     reader.require_file()

@@ -1,11 +1,13 @@
 """The `test` command."""
 
 import asyncio
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import click
 
@@ -25,7 +27,7 @@ from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Request
-from persona_tui.model.text import counted, quoted
+from persona_tui.model.text import counted, quoted, visible
 from persona_tui.review.replay import (
     SIGNS,
     Answer,
@@ -35,13 +37,12 @@ from persona_tui.review.replay import (
     Router,
     ScenarioRunner,
     answer,
-    junit_report,
     tally,
 )
 from persona_tui.review.scenarios import Scenario
 from persona_tui.routing.matching import route
 from persona_tui.store.disk import write_user_file
-from persona_tui.store.library.listing import is_collection, read_all, under
+from persona_tui.store.library import is_collection, read_all, under
 from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.store.locations import expanded, persona_path
 from persona_tui.store.reader import PersonaReader
@@ -123,7 +124,7 @@ def test(
                 _print(f"{suite.file}:{scenario.line}", result, change)
     if junit:
         write_user_file(
-            Path(junit), junit_report(str(path if suites[1:] else suites[0].reader.path), results)
+            Path(junit), _junit_report(str(path if suites[1:] else suites[0].reader.path), results)
         )
     if as_json:
         print_json(rows)
@@ -292,3 +293,33 @@ def _print(place: str, result: Result, change: ResultChange | None) -> None:
                 f"{sign} {line}" for sign, lines in zip("-+", change.lines, strict=True) for line in lines
             )
         )
+
+
+# The JUnit report
+
+_JUNIT_TAGS = {"failed": "failure", "skipped": "skipped"}
+
+
+def _junit_report(name: str, results: Sequence[Result]) -> bytes:
+    outcomes = [outcome for result in results for outcome in result.outcomes]
+    root = Element("testsuites", {"name": _xml_text(name), **_counts(outcomes)})
+    for result in results:
+        title = _xml_text(result.scenario.name)
+        suite = SubElement(root, "testsuite", {"name": title, **_counts(result.outcomes)})
+        for outcome in result.outcomes:
+            case = SubElement(suite, "testcase", classname=title, name=_xml_text(str(outcome.expectation)))
+            if outcome.status in _JUNIT_TAGS:
+                SubElement(case, _JUNIT_TAGS[outcome.status], message=_xml_text(outcome.detail))
+    indent(root)
+    return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+
+
+def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
+    statuses = [outcome.status for outcome in outcomes]
+    failures, skipped = statuses.count("failed"), statuses.count("skipped")
+    return {"tests": str(len(statuses)), "failures": str(failures), "skipped": str(skipped), "errors": "0"}
+
+
+def _xml_text(text: str) -> str:
+    """Replace the characters that XML cannot hold, even escaped."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
-from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, TEMPLATE, VOCABULARIES
+from persona_tui.model.blocks import CAPABILITIES, PRESENTATION, PROFILE, ROUTING, TEMPLATE, VOCABULARIES
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import PROSE, Field, Guard, Kind, Value, Values, items_of
-from persona_tui.model.routing import ROUTING
 
 
 @dataclass

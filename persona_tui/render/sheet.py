@@ -16,10 +16,9 @@ from persona_tui.model.access import (
     Access,
     with_sources,
 )
-from persona_tui.model.blocks import CALL_STYLES, look_up
+from persona_tui.model.blocks import CALL_STYLES, DEFAULT_WEIGHT, look_up
 from persona_tui.model.fields import MODEL, TOOLSET, Values
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.routing import DEFAULT_WEIGHT
 from persona_tui.model.text import counted, is_one_emoji, shortened
 from persona_tui.render.prompt import own_request
 

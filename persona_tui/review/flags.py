@@ -9,9 +9,15 @@ from typing import TYPE_CHECKING, Literal
 
 from persona_tui.formats.document import Document
 from persona_tui.model.access import ABILITIES, HOOK, MCP_SERVER, MCP_SERVERS, Access
-from persona_tui.model.alignment import align, topic_words
 from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, Field, Kind, Value, items_of
-from persona_tui.model.instructions import Instruction, instructions_in, parse_prose, sentence_spans
+from persona_tui.model.instructions import (
+    Instruction,
+    align,
+    instructions_in,
+    parse_prose,
+    sentence_spans,
+    topic_words,
+)
 from persona_tui.model.text import quoted
 from persona_tui.model.wording import Force, force_of, force_of_title, words_of
 from persona_tui.review.changes import CONFLICT_MARKER, changes_between, side_effects

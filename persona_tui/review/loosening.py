@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from persona_tui.model.alignment import topic_words
+from persona_tui.model.instructions import topic_words
 from persona_tui.model.sequences import differences
 from persona_tui.model.wording import (
     CLAUSE_START,

@@ -1,10 +1,9 @@
-"""Running scenarios against a persona, with or without a model, and comparing and reporting the runs."""
+"""Running scenarios against a persona, with or without a model, and comparing the runs."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
@@ -19,7 +18,7 @@ from persona_tui.model.instructions import instructions_in
 from persona_tui.model.prompt import Request
 from persona_tui.model.search import phrase_pattern
 from persona_tui.model.sequences import differences
-from persona_tui.model.text import quoted, visible
+from persona_tui.model.text import quoted
 from persona_tui.model.wording import Force
 from persona_tui.render.prompt import Conversation, Shaping, system_prompt
 from persona_tui.review.scenarios import LABELS, REPLY_SHOULD, Expectation, Scenario
@@ -30,7 +29,6 @@ SIGNS = {"passed": "✓", "failed": "✗", "skipped": "–"}
 Router = Callable[[Values, str], Routing]
 """Routes a message, with the given values standing in for those of the persona under test."""
 NEEDS_MODEL = "the model was not asked"
-_JUNIT_TAGS = {"failed": "failure", "skipped": "skipped"}
 
 
 @dataclass(frozen=True)
@@ -203,31 +201,6 @@ def tally(results: Sequence[Result]) -> str:
     counts = (f"{statuses.count(status)} {status}" for status in SIGNS if status in statuses)
     text = ", ".join(counts) or "no checks"
     return f"{text}, so nothing was checked" if set(statuses) == {"skipped"} else text
-
-
-def junit_report(name: str, results: Sequence[Result]) -> bytes:
-    outcomes = [outcome for result in results for outcome in result.outcomes]
-    root = Element("testsuites", {"name": _xml_text(name), **_counts(outcomes)})
-    for result in results:
-        title = _xml_text(result.scenario.name)
-        suite = SubElement(root, "testsuite", {"name": title, **_counts(result.outcomes)})
-        for outcome in result.outcomes:
-            case = SubElement(suite, "testcase", classname=title, name=_xml_text(str(outcome.expectation)))
-            if outcome.status in _JUNIT_TAGS:
-                SubElement(case, _JUNIT_TAGS[outcome.status], message=_xml_text(outcome.detail))
-    indent(root)
-    return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
-
-
-def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
-    statuses = [outcome.status for outcome in outcomes]
-    failures, skipped = statuses.count("failed"), statuses.count("skipped")
-    return {"tests": str(len(statuses)), "failures": str(failures), "skipped": str(skipped), "errors": "0"}
-
-
-def _xml_text(text: str) -> str:
-    """Replace the characters that XML cannot hold, even escaped."""
-    return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))
 
 
 # Asking the model for replies, and for its opinion of them

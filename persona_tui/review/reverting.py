@@ -1,10 +1,9 @@
 """Taking back one change, or putting back one instruction, while keeping all later work."""
 
 from persona_tui.formats.document import Document
-from persona_tui.model.alignment import align
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value, items_of
-from persona_tui.model.instructions import Instruction, Prose, instructions_in, parse_prose
+from persona_tui.model.instructions import Instruction, Prose, align, instructions_in, parse_prose
 from persona_tui.model.prose_edits import with_block, with_item
 from persona_tui.model.text import quoted
 from persona_tui.review.merge import conflicts, merge

@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from persona_tui.model.alignment import align, topic_words
-from persona_tui.model.instructions import parse_prose
+from persona_tui.model.instructions import align, parse_prose, topic_words
 from persona_tui.model.sequences import differences
 from persona_tui.model.wording import words_of
 

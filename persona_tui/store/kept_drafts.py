@@ -17,8 +17,8 @@ from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError, located
 from persona_tui.model.persona import editable_field
 from persona_tui.store.disk import explained, read_file, remove, resolved, write_atomically
 from persona_tui.store.drafts import Draft
-from persona_tui.store.history.moved import likeness
-from persona_tui.store.history.revisions import digest
+from persona_tui.store.history import digest
+from persona_tui.store.history.sync import likeness
 from persona_tui.store.locations import state_folder
 from persona_tui.store.reader import PersonaReader
 

@@ -10,20 +10,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
-from persona_tui.model.blocks import TEMPLATE_OVERRIDES
+from persona_tui.model.blocks import SKILLS, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
-from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted, slug_of
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.merge import dropped
 from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, locked, make_folder, resolved
-from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
-from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.commits import Checkout, document_at_reference
-from persona_tui.store.history.revisions import (
+from persona_tui.store.history import (
     BACKUP,
     COMMIT,
     DELETE,
@@ -33,6 +29,9 @@ from persona_tui.store.history.revisions import (
     connect,
     existing_history,
 )
+from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
+from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.commits import Checkout, document_at_reference
 from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.reader import PersonaReader

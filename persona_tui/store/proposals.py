@@ -11,9 +11,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.review.changes import describe
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.history import git
+from persona_tui.store.history import History, existing_history, git, read_blob, storable
 from persona_tui.store.history.audit import AuditLog
-from persona_tui.store.history.revisions import History, existing_history, read_blob, storable
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
 

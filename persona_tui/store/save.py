@@ -21,7 +21,7 @@ from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
-from persona_tui.store import kept_drafts
+from persona_tui.store import kept_drafts, recent
 from persona_tui.store.disk import (
     Permissions,
     explained,
@@ -34,11 +34,9 @@ from persona_tui.store.disk import (
     write_atomically,
     write_keeping_links,
 )
-from persona_tui.store.history import git
+from persona_tui.store.history import History, Revision, explain, git, read_blob
 from persona_tui.store.history.audit import AuditLog, Entry
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.revisions import History, Revision, explain, read_blob
-from persona_tui.store.library import recent
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.workspace import needs_update, update_workspace
 

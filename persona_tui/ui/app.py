@@ -20,7 +20,7 @@ from textual.theme import Theme
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import visible
 from persona_tui.review.changes import changes_between
-from persona_tui.store.library import recent
+from persona_tui.store import recent
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.settings import Settings, change_settings

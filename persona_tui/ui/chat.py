@@ -22,8 +22,8 @@ from persona_tui.model.instructions import Section, parse_prose
 from persona_tui.model.prose_edits import unit_at, without
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.render.prompt import Conversation, Shaping, own_request
-from persona_tui.store.history.revisions import digest, existing_history
-from persona_tui.store.library import listing
+from persona_tui.store import library
+from persona_tui.store.history import digest, existing_history
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.loaders import library_folder
@@ -149,7 +149,7 @@ async def _choose_version(app: BaseApp) -> PersonaVersion | None:
 
 
 async def _choose_other_persona(app: BaseApp) -> PersonaVersion | None:
-    entries = await asyncio.to_thread(list, listing.read_all(listing.candidates(library_folder(app.state))))
+    entries = await asyncio.to_thread(list, library.read_all(library.candidates(library_folder(app.state))))
     others = [
         (entry, entry.file, entry.document)
         for entry in entries

@@ -16,8 +16,7 @@ from persona_tui.model.fields import Values
 from persona_tui.review.replay import Router
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Scorer, route
-from persona_tui.store.library import archive
-from persona_tui.store.library.listing import LibraryEntry, project_of
+from persona_tui.store.library import LibraryEntry, archive, project_of
 from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.store.locations import data_folder
 from persona_tui.store.reader import PersonaReader

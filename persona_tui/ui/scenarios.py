@@ -126,7 +126,7 @@ class ScenariosPane(Pane):
         self.workers.cancel_group(self, "model")
 
     async def _open_in_playground(self, scenario: Scenario) -> None:
-        from persona_tui.ui.playground.pane import PlaygroundPane
+        from persona_tui.ui.playground import PlaygroundPane
 
         turns = self.state.conversation.turns
         if turns and all(turns != kept.messages[:-1] for kept in self._scenarios):

@@ -2,10 +2,10 @@ import pytest
 import yaml
 
 from persona_tui import PersonaError
-from persona_tui.formats.card import png
+from persona_tui.formats.card.containers import plain_picture
 from persona_tui.model.fields import items_of
 from persona_tui.render.conversion import imported
-from persona_tui.store.library.export import save_import
+from persona_tui.store.library.create import save_import
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from tests.store.samples import PROSE, SAMPLES, USER, files_in, front_matter, roster, sample, workspace, write
@@ -97,9 +97,9 @@ def test_nothing_is_overwritten_without_force(cli, tmp_path, there, out, format)
 
 
 def test_a_picture_that_the_history_could_not_bring_back_is_never_overwritten(cli, persona, tmp_path):
-    photo = write(tmp_path, {"photo.png": png.plain_picture()})
+    photo = write(tmp_path, {"photo.png": plain_picture()})
     assert "exists already" in cli("convert", persona, photo, "--to", "card", "--force").err
-    assert photo.read_bytes() == png.plain_picture()
+    assert photo.read_bytes() == plain_picture()
 
 
 def test_the_source_is_never_the_target(cli, tmp_path):

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.formats.card import png
+from persona_tui.formats.card.containers import wrap_png
 from tests.store.samples import CARD, SAMPLES, files_in, sample, write
 from tests.support import ADA, revisions
 
@@ -37,8 +37,8 @@ def test_an_empty_folder_gets_a_persona(cli, tmp_path, options, name):
 
 
 def test_a_card_that_is_overwritten_keeps_its_picture(cli, tmp_path):
-    plain = png.wrap(CARD.encode(), None)
-    theirs = png.wrap(CARD.replace("Wren", "Tern").encode(), plain + b"only in b")
+    plain = wrap_png(CARD.encode(), None)
+    theirs = wrap_png(CARD.replace("Wren", "Tern").encode(), plain + b"only in b")
     a, b = write(tmp_path, {"a.png": plain}), write(tmp_path, {"b.png": theirs})
     assert b"only in b" in theirs
     assert "b.png keeps its own" in cli("convert", a, b, "--to", "card", "--force").err
@@ -47,13 +47,13 @@ def test_a_card_that_is_overwritten_keeps_its_picture(cli, tmp_path):
 
 
 def test_a_picture_is_not_overwritten_with_text(cli, persona, tmp_path):
-    path = write(tmp_path, {"b.png": (picture := png.wrap(CARD.encode(), None))})
+    path = write(tmp_path, {"b.png": (picture := wrap_png(CARD.encode(), None))})
     result = cli("convert", persona, path, "--to", "markdown", "--force")
     assert result.code == 1 and "would replace its picture" in result.err and path.read_bytes() == picture
 
 
 def test_a_picture_that_was_stored_whole_is_restored_as_a_card(cli, tmp_path):
-    path = write(tmp_path, {"b.png": (picture := png.wrap(CARD.encode(), None))})
+    path = write(tmp_path, {"b.png": (picture := wrap_png(CARD.encode(), None))})
     cli("history", path, "--format", "markdown")
     cli("edit", path, "--name", "Tern")
     assert cli("restore", path, "--to", "1").code == 0 and path.read_bytes() == picture

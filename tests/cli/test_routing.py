@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import persona_tui
-from persona_tui.store.library import recent
+from persona_tui.store import recent
 from tests.store.samples import BASTION, SAMPLES, USER, files_in, sample, workspace, write
 from tests.support import ADA
 

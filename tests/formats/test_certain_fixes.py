@@ -13,7 +13,7 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.text import Patch
 from persona_tui.review import lint
 from persona_tui.review.lint import check, with_certain_fixes
-from persona_tui.store.library import listing
+from persona_tui.store import library
 from persona_tui.store.reader import PersonaReader
 from tests.support import ROOT
 
@@ -218,7 +218,7 @@ def test_no_certain_fix_changes_any_yaml(make, entries):
 def test_no_certain_fix_changes_a_public_persona():
     if not (corpus := ROOT.parent / "shared/corpus").is_dir():
         pytest.skip("the public corpus is not beside this checkout")
-    documents = [PersonaReader(one.path).read() for one in listing.read_all(listing.under(corpus))]
+    documents = [PersonaReader(one.path).read() for one in library.read_all(library.under(corpus))]
     assert len(documents) > 40
     for document in documents:
         assert_certain_fixes_keep_the_meaning(document)

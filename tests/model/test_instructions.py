@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.model.alignment import align
-from persona_tui.model.instructions import parse_prose
+from persona_tui.model.instructions import align, parse_prose
 from tests.model.prose_samples import layouts, written
 
 

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.routing.matching import Candidate, parse_time, route
-from persona_tui.routing.words import FoldedText, folded
+from persona_tui.routing.matching import Candidate, FoldedText, folded, parse_time, route
 
 NOON = datetime(2025, 1, 15, 12, tzinfo=UTC)
 

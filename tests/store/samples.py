@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from persona_tui.formats.card import png
+from persona_tui.formats.card.containers import wrap_png
 from tests.support import ADA
 
 PROSE = "Keeps the lighthouse lit."
@@ -73,7 +73,7 @@ SAMPLES = {
         "card",
         {"wren.json": json.dumps({"char_name": "Wren", "char_persona": PROSE, "char_greeting": "Hi"})},
     ),
-    "picture": ("card", {"wren.png": png.wrap(CARD.encode(), None)}),
+    "picture": ("card", {"wren.png": wrap_png(CARD.encode(), None)}),
     "modelfile": ("modelfile", {"Modelfile": f'FROM llama3\nPARAMETER seed 1\nSYSTEM """{PROSE}"""\n'}),
 }
 

@@ -7,9 +7,8 @@ import shutil
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.formats.card import png
-from persona_tui.store import proposals
-from persona_tui.store.library import listing
+from persona_tui.formats.card.containers import packed, plain_picture, unwrap_png, wrap_png
+from persona_tui.store import library, proposals
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import CARD, PROSE, SAMPLES, files_in, sample, workspace, write
 from tests.support import ROOT, git, revisions
@@ -22,7 +21,7 @@ NOT_PERSONAS = {
     "empty.json": "{}",
     "nothing.json": "",
     "list.json": "[1, 2]",
-    "photo.png": png.plain_picture(),
+    "photo.png": plain_picture(),
     "photo.jpg": b"\xff\xd8\xff\xe0\0\x10JFIF\0\x01",
     "data.bin": b"\0\1\2\3\4",
     "binary.txt": b"\x7fELF\2\1\1\0\0\0\0\0",
@@ -142,7 +141,7 @@ def test_every_public_persona_is_edited_in_place(cli, tmp_path, encoding):
         path.chmod(0o700)
     reform(root, encoding)
     files = [path for path in root.rglob("*") if path.is_file()]
-    personas = list(listing.read_all(listing.LibraryEntry(path, "recent") for path in files))
+    personas = list(library.read_all(library.LibraryEntry(path, "recent") for path in files))
     assert set(files) <= {path for one in personas for path in one.file.paths.values()}
     for one in personas:
         assert_edits_in_place(cli, one.path)
@@ -197,15 +196,15 @@ def test_git_history_of_several_files(cli, tmp_path):
 
 def test_git_history_of_a_picture_holds_its_card(cli, tmp_path):
     git(tmp_path, "init")
-    bare = png.plain_picture()
-    painted = bare[:-12] + png.packed(b"tEXt", b"Author\0Someone") + bare[-12:]
+    bare = plain_picture()
+    painted = bare[:-12] + packed(b"tEXt", b"Author\0Someone") + bare[-12:]
     commit_all(tmp_path, {"wren.png": bare}, "No card yet", 1)
-    commit_all(tmp_path, {"wren.png": png.wrap(CARD.encode(), bare)}, "First", 2)
-    commit_all(tmp_path, {"wren.png": png.wrap(CARD.replace("Wren", "Tern").encode(), painted)}, "Second", 3)
+    commit_all(tmp_path, {"wren.png": wrap_png(CARD.encode(), bare)}, "First", 2)
+    commit_all(tmp_path, {"wren.png": wrap_png(CARD.replace("Wren", "Tern").encode(), painted)}, "Second", 3)
     path = tmp_path / "wren.png"
     assert [one.note for one in revisions(path)] == ["First", "Second"]
     cli("restore", path, "--to", "1")
-    assert png.unwrap(path.read_bytes()) == CARD.encode() and b"Author\0Someone" in path.read_bytes()
+    assert unwrap_png(path.read_bytes()) == CARD.encode() and b"Author\0Someone" in path.read_bytes()
 
 
 @pytest.mark.parametrize("kind", OTHERS)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from persona_tui.store.drafts import Draft
-from persona_tui.store.history import moved
+from persona_tui.store.history.sync import decline_history, find_earlier_history, join_history
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import SAMPLES, sample, write
@@ -37,7 +37,7 @@ def drafts_for(path):
 def earlier_history(path):
     file = PersonaFile(path)
     with file.history() as history:
-        return moved.find_earlier_history(file, history)
+        return find_earlier_history(file, history)
 
 
 @pytest.mark.parametrize("ann_is_link", [True, False])
@@ -95,7 +95,7 @@ def test_a_file_that_was_moved_and_changed_is_offered_its_draft_and_history(cli,
     file = PersonaFile(new)
     file.name_revision(revisions(new)[-1].number, "stormy")
     with file.history() as history:
-        moved.join_history(file, history, moved.find_earlier_history(file, history).path)
+        join_history(file, history, find_earlier_history(file, history).path)
     assert [revision.action for revision in revisions(new)] == ["found", "save", "outside", "save"]
     assert [revision.note for revision in revisions(new)][1::2] == ["Before", "After"]
     assert earlier_history(new) is None and "[stormy] After" in cli("history", new).out
@@ -108,7 +108,7 @@ def test_a_declined_history_is_not_offered_again_and_stays_under_its_old_path(cl
     shutil.rmtree(persona.parent)
     file = PersonaFile(new)
     with file.history() as history:
-        moved.decline_history(file, history, moved.find_earlier_history(file, history).path)
+        decline_history(file, history, find_earlier_history(file, history).path)
     assert earlier_history(new) is None and len(cli("history", persona, "--json").json) == 2
 
 

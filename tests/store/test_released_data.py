@@ -15,8 +15,8 @@ import pytest
 
 from persona_tui import IntentInterpreter, ResponseShaper
 from persona_tui.store.kept_drafts import DraftKeeper
-from persona_tui.store.library.recent import recent_paths
 from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.recent import recent_paths
 from persona_tui.store.settings import load_settings
 from tests.support import texts
 

@@ -1,7 +1,6 @@
 import pytest
 
-from persona_tui.ui import base
-from persona_tui.ui.library import pane as library
+from persona_tui.ui import base, library
 from persona_tui.ui.widgets import workers
 from tests.ui.driving import TIMEOUT_SECONDS
 

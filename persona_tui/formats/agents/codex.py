@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from persona_tui.formats.agents.common import DESCRIPTION, needed_description, place_of
+from persona_tui.formats.agents import DESCRIPTION, needed_description, place_of
 from persona_tui.formats.base import (
     Ability,
     FileProbe,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from persona_tui.formats import markdown
-from persona_tui.formats.agents.common import (
+from persona_tui.formats.agents import (
     A_SWITCH,
     DESCRIPTION,
     TEXT,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from persona_tui.formats.agents.common import DESCRIPTION, ParsedTableAgent, TableAgent
+from persona_tui.formats.agents import DESCRIPTION, ParsedTableAgent, TableAgent
 from persona_tui.formats.base import Finding, PersonaState
 from persona_tui.formats.syntax.front_matter_fields import common_key, custom_key
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from persona_tui.formats import markdown
-from persona_tui.formats.agents.common import (
+from persona_tui.formats.agents import (
     A_NUMBER,
     DESCRIPTION,
     NUMBER,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from persona_tui.formats.agents.common import (
+from persona_tui.formats.agents import (
     A_NUMBER,
     A_SWITCH,
     DESCRIPTION,

@@ -32,11 +32,7 @@ from persona_tui.formats.syntax.yaml_values import (
     typed_text,
 )
 from persona_tui.formats.text import Encoding, Patch
-from persona_tui.model.blocks import SECTION_NOTES
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values, items_of, number_in
-from persona_tui.model.prompt import Prompt
-from persona_tui.model.routing import (
+from persona_tui.model.blocks import (
     BASE_WEIGHT,
     CREATED_AT,
     CURRENT_WEIGHT,
@@ -44,8 +40,12 @@ from persona_tui.model.routing import (
     DOMAINS,
     KEYWORDS,
     ROUTING,
+    SECTION_NOTES,
     SKILLS,
 )
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values, items_of, number_in
+from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import quoted, slug_of
 
 TIER = "privacy_tier"

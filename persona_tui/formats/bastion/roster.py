@@ -11,9 +11,9 @@ from persona_tui.formats.base import Roster
 from persona_tui.formats.syntax.yaml_splice import Change, splice
 from persona_tui.formats.syntax.yaml_tree import Node, parse
 from persona_tui.formats.text import column, line_end, line_start
+from persona_tui.model.blocks import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT
 from persona_tui.model.errors import error_at
 from persona_tui.model.fields import Values, number_in
-from persona_tui.model.routing import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT
 
 _CLOSER = re.compile(r"^---", re.MULTILINE)
 _NULLS = ("", "~", "null")

@@ -4,7 +4,15 @@ from contextlib import suppress
 from typing import Self
 
 from persona_tui.formats.base import FileProbe, Format, PersonaState
-from persona_tui.formats.card import parsing, png
+from persona_tui.formats.card import parsing
+from persona_tui.formats.card.containers import (
+    PNG_SIGNATURE,
+    mentions_card,
+    unwrap_charx,
+    unwrap_png,
+    wrap_charx,
+    wrap_png,
+)
 from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
 from persona_tui.formats.card.request import START, RequestBuilder, expanded
 from persona_tui.formats.syntax.json_tree import object_in, object_text, parse, splice
@@ -103,7 +111,7 @@ class PictureFormat(CardFormat):
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
-        return _is_png(probe) and png.mentions_card(probe.content or b"")
+        return _is_png(probe) and mentions_card(probe.content or b"")
 
     @classmethod
     def fits(cls, probe: FileProbe) -> bool:
@@ -112,14 +120,14 @@ class PictureFormat(CardFormat):
     @classmethod
     def for_file(cls, probe: FileProbe) -> Self:
         with suppress(PersonaError):
-            probe = FileProbe(probe.path, png.unwrap(probe.content or b""))
+            probe = FileProbe(probe.path, unwrap_png(probe.content or b""))
         return super().for_file(probe)
 
     def unwrap(self, content: bytes) -> bytes:
-        return png.unwrap(content)
+        return unwrap_png(content)
 
     def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        return png.wrap(data, content)
+        return wrap_png(data, content)
 
 
 class ArchiveFormat(CardFormat):
@@ -149,15 +157,11 @@ class ArchiveFormat(CardFormat):
         return super().for_file(probe) if probe.content else cls()
 
     def unwrap(self, content: bytes) -> bytes:
-        from persona_tui.formats.card import charx
-
-        return charx.unwrap(content)
+        return unwrap_charx(content)
 
     def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        from persona_tui.formats.card import charx
-
-        return charx.wrap(data, content)
+        return wrap_charx(data, content)
 
 
 def _is_png(probe: FileProbe) -> bool:
-    return (probe.content or b"").startswith(png.SIGNATURE)
+    return (probe.content or b"").startswith(PNG_SIGNATURE)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from persona_tui.formats import bundle
 from persona_tui.formats.base import FileProbe, Finding, Format, ParsedText, PersonaState
-from persona_tui.formats.ethos import checks, fields, files, vocabulary
-from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS
+from persona_tui.formats.ethos import checks, fields, files
+from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS, KNOWN_TOOLS, USUAL_TOOLS, access_of
 from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS, Config, File, trimmed
 from persona_tui.formats.text import Encoding
 from persona_tui.model.access import Access
@@ -104,7 +104,7 @@ class EthosFormat(Format):
     collection = "personalities"
     hidden_folders = (".ethos",)
     fields = FIELDS
-    tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
+    tools, usual_tools = KNOWN_TOOLS, USUAL_TOOLS
     language = "markdown"
     notes = dict.fromkeys(("Model", "Access", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
@@ -146,7 +146,7 @@ class EthosFormat(Format):
         return bundle.join({SOUL: "", CONFIG: "", TOOLS: f"{NO_TOOLS}\n"}, FILES)
 
     def access(self, state: PersonaState) -> Access:
-        return vocabulary.access_of(state.values)
+        return access_of(state.values)
 
     def ignored_fields(self, state: PersonaState) -> tuple[str, ...]:
         parsed = state.parsed

@@ -5,8 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from persona_tui.formats.base import Finding, Fix, utf8_fix
-from persona_tui.formats.ethos import fields, files, vocabulary
-from persona_tui.formats.ethos.fields import DEFAULT_MODEL, PLAIN_MODEL, field_with_key
+from persona_tui.formats.ethos import fields, files
+from persona_tui.formats.ethos.fields import (
+    DEFAULT_MODEL,
+    KEYS,
+    KNOWN_TOOLS,
+    PLAIN_MODEL,
+    PROVIDERS,
+    field_with_key,
+    provider_of,
+)
 from persona_tui.formats.ethos.files import CONFIG, SAFETY, SOUL, TOOLS, Block, Config, Entry, File, trimmed
 from persona_tui.formats.text import Encoding
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET
@@ -68,7 +76,7 @@ def toolset_findings(file: File, *, allows_all: bool) -> Iterator[Finding]:
                 f"Ethos takes quotes and comments as part of a tool's name; write only {quoted(intended)}"
             )
             yield file.finding("tool-name", index, message, TOOLSET, unquote)
-        elif name not in vocabulary.TOOLS and (meant := nearest(name, vocabulary.TOOLS, _SAME_BUT_A_LETTER)):
+        elif name not in KNOWN_TOOLS and (meant := nearest(name, KNOWN_TOOLS, _SAME_BUT_A_LETTER)):
             rename = file.fix(f"Write {meant}", index, index, file.lines[index].replace(name, meant, 1))
             message = f"Ethos has no built-in tool {quoted(name)}; did you mean `{meant}`?"
             yield file.finding("unknown-tool", index, message, TOOLSET, rename)
@@ -131,9 +139,7 @@ class ConfigChecks:
         return replace(self._finding("ignored-model", entry, message, fix), summary=summary)
 
     def _misspelt_key(self, entry: Entry) -> Finding | None:
-        meant = (
-            None if entry.key in vocabulary.KEYS else nearest(entry.key, vocabulary.KEYS, _SAME_BUT_A_LETTER)
-        )
+        meant = None if entry.key in KEYS else nearest(entry.key, KEYS, _SAME_BUT_A_LETTER)
         if meant is None or meant in self.config.last:
             return None
         line = meant + self.config.lines[entry.line].removeprefix(entry.key)
@@ -147,12 +153,10 @@ class ConfigChecks:
         tiers = (entry for key, entry in self.config.last.items() if key.startswith(f"{PLAIN_MODEL}."))
         if not provider and (tier := next(tiers, None)):
             message = f"`{tier.key}` has no effect without a `provider`; set it to the one that Ethos runs on"
-            likely = vocabulary.provider_of(tier.value)
+            likely = provider_of(tier.value)
             fix = Fix(f"Set it to {likely}", values={fields.PROVIDER: likely}) if likely else None
             yield self.file.finding("no-provider", tier.line, message, MODEL, fix)
-        elif provider not in vocabulary.PROVIDERS and (
-            meant := nearest(provider, vocabulary.PROVIDERS, VERY_LIKELY)
-        ):
+        elif provider not in PROVIDERS and (meant := nearest(provider, PROVIDERS, VERY_LIKELY)):
             entry = self.config.last["provider"]
             message = f"{quoted(provider)} is not a provider that Ethos knows; did you mean `{meant}`?"
             yield self._finding(

@@ -4,10 +4,17 @@ import re
 from dataclasses import replace
 
 from persona_tui.formats.base import FileProbe, Format, PersonaState
-from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP, field_name
+from persona_tui.formats.modelfile.checks import sends_system
 from persona_tui.formats.modelfile.parsing import FIELDS, MESSAGES, ParsedModelfile, turn_of
-from persona_tui.formats.modelfile.syntax import COMMENT, FROM, parse, printable
-from persona_tui.formats.modelfile.template import sends_system
+from persona_tui.formats.modelfile.syntax import (
+    COMMENT,
+    FROM,
+    PARAMETERS,
+    STOP,
+    parameter_field_name,
+    parse,
+    printable,
+)
 from persona_tui.formats.text import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Values, items_of
@@ -126,7 +133,7 @@ def _sampling(values: Values) -> dict[str, object]:
 
 def _value(values: Values, name: str) -> object:
     """Return a parameter as Ollama reads it, or None if it is not set or not valid."""
-    texts = [printable(text) for text in items_of(values[field_name(name)])]
+    texts = [printable(text) for text in items_of(values[parameter_field_name(name)])]
     if not texts:
         return None
     return texts if name == STOP else PARAMETERS[name].value_of(texts[0].strip())

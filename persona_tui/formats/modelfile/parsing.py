@@ -7,20 +7,21 @@ from contextlib import suppress
 from dataclasses import replace
 
 from persona_tui.formats.base import Finding, ParsedText
-from persona_tui.formats.modelfile import parameters
 from persona_tui.formats.modelfile.checks import MODEL_NAME, Checks
-from persona_tui.formats.modelfile.parameters import PARAMETERS
 from persona_tui.formats.modelfile.syntax import (
     BLANKS,
     COMMENT,
     FROM,
     MESSAGE,
     PARAMETER,
+    PARAMETER_FIELDS,
+    PARAMETERS,
     SYSTEM,
     TEMPLATE,
     TRIPLE,
     Instruction,
     describe,
+    parameter_field_name,
     parse,
     printable,
     unprintable_in,
@@ -62,7 +63,7 @@ FIELDS = (
         may_repeat=True,
         is_dialogue=True,
     ),
-    *parameters.FIELDS,
+    *PARAMETER_FIELDS,
 )
 
 _FIELD_NAMED = {field.name: field for field in FIELDS}
@@ -98,7 +99,7 @@ class ParsedModelfile(ParsedText):
     @staticmethod
     def field_of(one: Instruction) -> str | None:
         if one.word == PARAMETER and one.subject in PARAMETERS:
-            return parameters.field_name(one.subject)
+            return parameter_field_name(one.subject)
         return _FIELD_OF.get(one.word)
 
     def write(self, changes: Values) -> "ParsedModelfile":

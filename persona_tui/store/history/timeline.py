@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.text import line_end
-from persona_tui.model.alignment import align
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
-from persona_tui.model.instructions import Instruction, instructions_in
+from persona_tui.model.instructions import Instruction, align, instructions_in
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.flags import Flag, flags_between
 from persona_tui.review.merge import merge
-from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
-from persona_tui.store.history.revisions import (
+from persona_tui.store.history import (
     BACKUP,
     COMMIT,
     DELETE,
@@ -28,6 +26,7 @@ from persona_tui.store.history.revisions import (
     digest,
     read_blob,
 )
+from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
 from persona_tui.store.reader import PersonaReader
 
 SHALLOW_NOTE = "History starts here, as the clone is shallow"

@@ -8,8 +8,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import remove
+from persona_tui.store.history import History
 from persona_tui.store.history.audit import AuditLog
-from persona_tui.store.history.revisions import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, FollowUp, follow_up, write_marker

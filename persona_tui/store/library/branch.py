@@ -17,9 +17,9 @@ from persona_tui.review.report import PersonaChange, Review
 from persona_tui.review.scenarios import Scenario, parse_scenarios
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.history import git
-from persona_tui.store.history.moved import likeness
+from persona_tui.store.history.sync import likeness
+from persona_tui.store.library import SKIPPED_FOLDERS
 from persona_tui.store.library.archive import ARCHIVE
-from persona_tui.store.library.listing import SKIPPED_FOLDERS
 from persona_tui.store.reader import SCENARIOS, PersonaReader, scenarios_name
 
 _USUAL_BASES = ("main", "master", "origin/main", "origin/master")

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from persona_tui.formats.base import PERSONAS, Ability, Finding
 from persona_tui.formats.document import Document
+from persona_tui.model.blocks import SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
-from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
-from persona_tui.routing.words import near_duplicates
-from persona_tui.store.library.listing import LibraryEntry, project_of
+from persona_tui.routing.matching import near_duplicates
+from persona_tui.store.library import LibraryEntry, project_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.sidecars import read_scenarios
 from persona_tui.store.templates import link_of

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Ability
+from persona_tui.model.blocks import KEYWORDS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
-from persona_tui.model.routing import KEYWORDS
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.matching import Candidate
+from persona_tui.store.library import LibraryEntry, read_all, under
 from persona_tui.store.library.archive import is_archived
-from persona_tui.store.library.listing import LibraryEntry, read_all, under
 from persona_tui.store.locations import library_folder
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.flags import Flag, flags_between
-from persona_tui.store.history.revisions import IMPORTED, Revision, existing_history
-from persona_tui.store.library import listing
+from persona_tui.store import library
+from persona_tui.store.history import IMPORTED, Revision, existing_history
 from persona_tui.store.persona_file import PersonaFile
 
 _POLLS_PER_SEARCH = 10
@@ -59,8 +59,8 @@ class Watch:
 
     def _search(self) -> None:
         known = {path for one in self.watched.values() for path in one.file.paths.values()}
-        candidates = listing.under(self.folder) if self.folder else ()
-        for entry in listing.read_all(one for one in candidates if one.path not in known):
+        candidates = library.under(self.folder) if self.folder else ()
+        for entry in library.read_all(one for one in candidates if one.path not in known):
             if entry.file and not entry.is_archived and entry.real_path not in self.watched:
                 self.watched[entry.real_path] = _Watched(PersonaFile(entry.path, entry.file.format))
 

@@ -19,7 +19,7 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import priority_bindings
 
 if TYPE_CHECKING:
-    from persona_tui.ui.edit.pane import EditPane
+    from persona_tui.ui.edit import EditPane
 
 
 class _Input(TextBox):

@@ -10,9 +10,7 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
-from persona_tui.model.routing import (
+from persona_tui.model.blocks import (
     BASE_WEIGHT,
     DEFAULT_WEIGHT,
     DOMAINS,
@@ -22,6 +20,8 @@ from persona_tui.model.routing import (
     suggested_skills,
     why_generic,
 )
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
 from persona_tui.model.text import quoted, shortened, slug_of
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates

@@ -15,7 +15,7 @@ from persona_tui.review.changes import changes_between
 from persona_tui.review.flags import risks_between
 from persona_tui.review.reverting import reverted, with_restored
 from persona_tui.store import proposals
-from persona_tui.store.history.revisions import Revision
+from persona_tui.store.history import Revision
 from persona_tui.store.persona_file import reversal
 from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.store.save import Change, Saved

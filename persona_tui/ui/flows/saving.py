@@ -14,8 +14,8 @@ from persona_tui.review.changes import describe, new_secrets, secret_warning
 from persona_tui.review.diff import Side, View, side
 from persona_tui.review.merge import Choice, Conflict, describe_dropped, dropped, put_back
 from persona_tui.store.drafts import Draft
-from persona_tui.store.history import moved
-from persona_tui.store.history.revisions import Revision
+from persona_tui.store.history import Revision
+from persona_tui.store.history.sync import EarlierHistory, decline_history, find_earlier_history, join_history
 from persona_tui.store.kept_drafts import KeptDraft
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
@@ -191,9 +191,9 @@ async def check_history(app: BaseApp) -> None:
     """Update the history, and offer to repair a file that is broken, has lost content or has moved."""
     session, file = app.session, app.session.file
 
-    def read() -> tuple[Document | None, tuple[Revision, Document] | None, moved.EarlierHistory | None]:
+    def read() -> tuple[Document | None, tuple[Revision, Document] | None, EarlierHistory | None]:
         with file.history() as history:
-            current, before_move = file.read(), moved.find_earlier_history(file, history)
+            current, before_move = file.read(), find_earlier_history(file, history)
             if current is None or current.error:
                 return current, file.last_valid(history), before_move
             return current, file.before_outside_edits(history, current), before_move
@@ -223,7 +223,7 @@ async def check_history(app: BaseApp) -> None:
     session.history_changed()
 
 
-async def _offer_history(app: BaseApp, earlier: moved.EarlierHistory) -> None:
+async def _offer_history(app: BaseApp, earlier: EarlierHistory) -> None:
     session, file = app.session, app.session.file
     comparison = await compare_sources("there", earlier.last, "here", session.draft.saved)
     text = (
@@ -237,9 +237,9 @@ async def _offer_history(app: BaseApp, earlier: moved.EarlierHistory) -> None:
     def record() -> None:
         with file.history() as history:
             if answer == 0:
-                moved.join_history(file, history, earlier.path)
+                join_history(file, history, earlier.path)
             else:
-                moved.decline_history(file, history, earlier.path)
+                decline_history(file, history, earlier.path)
 
     await asyncio.to_thread(record)
     await check_history(app)

@@ -11,8 +11,7 @@ from persona_tui.model.fields import BOUNDARIES
 from persona_tui.model.text import counted, quoted
 from persona_tui.review.diff import diff_rows
 from persona_tui.review.edits import Edits
-from persona_tui.store.library import archive, batch, create
-from persona_tui.store.library.listing import LibraryEntry
+from persona_tui.store.library import LibraryEntry, archive, batch, create
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
 from persona_tui.store.save import Change

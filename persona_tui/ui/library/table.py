@@ -21,7 +21,8 @@ from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
 from persona_tui.render.prompt import own_request
 from persona_tui.review.lint import check
-from persona_tui.store.library.listing import LibraryEntry, Query
+from persona_tui.store.library import LibraryEntry
+from persona_tui.store.library.search import Query
 from persona_tui.ui.widgets.text import Piece, clipped, plain
 from persona_tui.ui.widgets.views import CursorList
 from persona_tui.ui.widgets.workers import DEBOUNCE_SECONDS, start_worker

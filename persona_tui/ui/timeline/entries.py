@@ -21,8 +21,7 @@ from persona_tui.review.changes import FieldChange, changes_between, describe
 from persona_tui.review.flags import Flag, flags_between, risk_titles
 from persona_tui.review.report import flag_lines
 from persona_tui.store.drafts import Draft
-from persona_tui.store.history import audit
-from persona_tui.store.history.revisions import COMMIT, DELETE, FOUND, Revision
+from persona_tui.store.history import COMMIT, DELETE, FOUND, Revision, audit
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS

@@ -7,20 +7,25 @@ from itertools import pairwise
 from pathlib import Path
 
 from persona_tui.formats import markdown
-from persona_tui.formats.agents.claude import vocabulary
-from persona_tui.formats.agents.claude.loader import load
+from persona_tui.formats.agents import is_document, needed_description
+from persona_tui.formats.agents.claude.loader import (
+    KEEP_CODING,
+    OTHER_MODEL,
+    TOOLS,
+    USUAL_TOOLS,
+    access_of,
+    load,
+)
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
-from persona_tui.formats.agents.claude.vocabulary import KEEP_CODING
-from persona_tui.formats.agents.common import is_document, needed_description
 from persona_tui.formats.base import Ability, FileProbe, Finding, ParsedText, PersonaState
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Style, body_prompt, common_key, custom_key
 from persona_tui.formats.text import Encoding
 from persona_tui.model.access import Access
+from persona_tui.model.blocks import SKILLS
 from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
 from persona_tui.model.prompt import Chat, Request
-from persona_tui.model.routing import SKILLS
 from persona_tui.model.text import slug_of
 
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
@@ -58,10 +63,10 @@ class AgentFormat(_ClaudeFormat):
     label = "Claude Code"
     summary = "an agent in .claude/agents"
     export_path = project_path = ".claude/agents/{}.md"
-    own_model = vocabulary.OTHER_MODEL.pattern
+    own_model = OTHER_MODEL.pattern
     file_name = "agent.md"
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
-    tools, usual_tools = vocabulary.TOOLS, vocabulary.USUAL_TOOLS
+    tools, usual_tools = TOOLS, USUAL_TOOLS
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."
     declared = (
@@ -118,7 +123,7 @@ class AgentFormat(_ClaudeFormat):
         if not loaded.keys:  # It does not load, so go by what its author means.
             keys = {key.path[0]: key.field.plain(state.values[key.field.name]) for key in self.keys}
             loaded = replace(loaded, keys={name: value for name, value in keys.items() if value is not None})
-        return vocabulary.access_of(loaded)
+        return access_of(loaded)
 
     def name_scope(self, path: Path) -> Path:
         return next(

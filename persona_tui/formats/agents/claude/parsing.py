@@ -6,9 +6,27 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from persona_tui.formats.agents.claude import vocabulary
-from persona_tui.formats.agents.claude.loader import DASHES, Loaded, load, safely_quoted
-from persona_tui.formats.agents.claude.vocabulary import KEEP_CODING, KEY_SYNONYMS, TOOLS, tool_name
+from persona_tui.formats.agents.claude.loader import (
+    AGENT_KEYS,
+    CHOICES,
+    COLOURS,
+    DASHES,
+    GATING_HOOKS,
+    KEEP_CODING,
+    KEY_SYNONYMS,
+    MAIN_AGENT_ONLY,
+    MODELS,
+    OTHER_MODEL,
+    RETIRED,
+    STYLE_KEYS,
+    TOOLS,
+    Loaded,
+    access_of,
+    is_given,
+    load,
+    safely_quoted,
+    tool_name,
+)
 from persona_tui.formats.base import Finding, Fix, Severity
 from persona_tui.formats.markdown import EXTRA_SECTION, ParsedMarkdown
 from persona_tui.formats.syntax.front_matter import Dialect
@@ -169,7 +187,7 @@ class _ParsedClaudeFile(ParsedMarkdown):
 
 
 class ParsedStyle(_ParsedClaudeFile):
-    known_keys = vocabulary.STYLE_KEYS
+    known_keys = STYLE_KEYS
     if_unreadable = "Claude Code misses this style's front matter"
 
     def key_findings(self) -> Iterator[Finding]:
@@ -179,7 +197,7 @@ class ParsedStyle(_ParsedClaudeFile):
 
 
 class ParsedAgent(_ParsedClaudeFile):
-    known_keys = vocabulary.AGENT_KEYS
+    known_keys = AGENT_KEYS
     if_unreadable = _SKIPS
 
     def write(self, changes: Values) -> Self:
@@ -232,12 +250,12 @@ class ParsedAgent(_ParsedClaudeFile):
                 )
 
     def _choice_findings(self) -> Iterator[Finding]:
-        if (model := str(self.values[MODEL] or "")) and not vocabulary.OTHER_MODEL.fullmatch(model):
+        if (model := str(self.values[MODEL] or "")) and not OTHER_MODEL.fullmatch(model):
             message = (
                 f"{quoted(model)} is not a model that Claude Code knows, so the agent's requests may fail"
             )
-            yield self._unknown_value(MODEL, "unknown-model", message, vocabulary.MODELS)
-        for name, choices in vocabulary.CHOICES.items():
+            yield self._unknown_value(MODEL, "unknown-model", message, MODELS)
+        for name, choices in CHOICES.items():
             value = self.values.get(name)
             is_budget = name == "effort" and str(value).isdecimal()
             if value and value not in choices and not is_budget:
@@ -245,9 +263,9 @@ class ParsedAgent(_ParsedClaudeFile):
                 yield self._unknown_value(name, "unknown-value", message, choices)
         # Any other colour only leaves the agent without one, and real files have many.
         colour = str(self.values["color"] or "")
-        if colour not in vocabulary.COLOURS and nearest(colour, vocabulary.COLOURS, VERY_LIKELY):
+        if colour not in COLOURS and nearest(colour, COLOURS, VERY_LIKELY):
             message = f"Claude Code ignores the colour {quoted(colour)}"
-            yield self._unknown_value("color", "unknown-value", message, vocabulary.COLOURS)
+            yield self._unknown_value("color", "unknown-value", message, COLOURS)
 
     def _unknown_value(self, field: str, rule: str, problem: str, known: Collection[str]) -> Finding:
         value = str(self.values[field])
@@ -273,18 +291,18 @@ class ParsedAgent(_ParsedClaudeFile):
                 yield from self._unknown_tools(field, names)
 
     def _unknown_tools(self, field: str, names: tuple[str, ...]) -> Iterator[Finding]:
-        access = vocabulary.access_of(self.loaded)
-        cannot_start = field == TOOLSET and not any(map(vocabulary.is_given, names)) and not access.tools
-        for item in [item for item in names if not vocabulary.is_given(item)][:_MAX_HINTS]:
+        access = access_of(self.loaded)
+        cannot_start = field == TOOLSET and not any(map(is_given, names)) and not access.tools
+        for item in [item for item in names if not is_given(item)][:_MAX_HINTS]:
             name = tool_name(item)
-            meant = vocabulary.RETIRED.get(name) or nearest(name, TOOLS)
-            if name in vocabulary.MAIN_AGENT_ONLY:
+            meant = RETIRED.get(name) or nearest(name, TOOLS)
+            if name in MAIN_AGENT_ONLY:
                 problem, meant, matters = (
                     f"Claude Code never gives {name} to a subagent",
                     None,
                     field == TOOLSET,
                 )
-            elif name in vocabulary.RETIRED:
+            elif name in RETIRED:
                 # Many files still list these, at no cost unless the agent has no other way to edit.
                 problem = f"Claude Code no longer has the tool {name}"
                 matters = field == TOOLSET and meant == "Edit" and meant not in access.tools
@@ -294,7 +312,7 @@ class ParsedAgent(_ParsedClaudeFile):
                 continue
             effect = ", and with no tool left the agent cannot start" if cannot_start else ""
             hint = f"did you mean `{meant}`?" if meant else "remove it"
-            if not meant and name not in vocabulary.MAIN_AGENT_ONLY:
+            if not meant and name not in MAIN_AGENT_ONLY:
                 hint = "remove it, or name an MCP server's tool as `mcp__server__tool`"
             corrected = tuple(dict.fromkeys(meant if one == item else one for one in names)) if meant else ()
             fix = Fix(f"Write {meant}", values={field: corrected}) if meant else None
@@ -310,7 +328,7 @@ class ParsedAgent(_ParsedClaudeFile):
             message = f"{_SKIPS}, as `hooks` must hold events; indent them under it, such as `PreToolUse:`"
             yield self.finding("bad-hooks", offset, message, severity="error")
             return
-        for event in vocabulary.GATING_HOOKS:
+        for event in GATING_HOOKS:
             if hooks.get(event) is not None and not _is_list_of_matchers(hooks[event]):
                 hint = "make it a list whose items each have `hooks:`, a list of hooks with a `type`"
                 yield self.finding(

@@ -1,17 +1,21 @@
-"""The card inside a PNG: taking it out, and putting it back. Pixels are never decoded.
+"""The files that carry a card, a PNG or a CHARX: taking it out, and putting it back.
 
-A picture can hold two cards. Hosts that know V3 read the `ccv3` chunk, the main card, and the others
+A picture can hold two cards. Runtimes that know V3 read the `ccv3` chunk, the main card, and the others
 read the `chara` chunk, the fallback. The history stores only the main card, so a change reaches the
 fallback only where that overwrites nothing which the main card lacked.
 """
 
 import base64
 import binascii
+import io
 import re
+import shutil
 import struct
+import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from copy import copy
 from typing import NamedTuple
 
 from persona_tui.formats.card.parsing import SPEC_KEYS, SPECS, V3_KEYS, ParsedCard, Version, fields_of
@@ -20,7 +24,9 @@ from persona_tui.formats.syntax.json_tree import Keys
 from persona_tui.formats.text import decode
 from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError, check_file_size
 
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
+# PNG. Its pixels are never decoded
+
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 _DAMAGE_HINT = "download or export it again"
 _HEAD = struct.Struct(">I4s")
@@ -61,7 +67,7 @@ def mentions_card(content: bytes) -> bool:
     return bool(_ANY_CARD_CHUNK.search(content))
 
 
-def unwrap(content: bytes) -> bytes:
+def unwrap_png(content: bytes) -> bytes:
     check_file_size(len(content), MAX_IMAGE_BYTES)
     chunks, _ = _scan(content)
     if chunks:
@@ -71,7 +77,7 @@ def unwrap(content: bytes) -> bytes:
     raise PersonaError("this picture holds no character card", "get the original: many sites strip the card")
 
 
-def wrap(data: bytes, content: bytes | None) -> bytes:
+def wrap_png(data: bytes, content: bytes | None) -> bytes:
     content = content or plain_picture()
     chunks, end = _scan(content)
     if chunks:
@@ -93,15 +99,15 @@ def plain_picture() -> bytes:
     width, height = 400, 600
     header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
     pixels = zlib.compress((b"\0" + b"\x80" * width) * height)
-    return SIGNATURE + packed(b"IHDR", header) + packed(b"IDAT", pixels) + packed(b"IEND", b"")
+    return PNG_SIGNATURE + packed(b"IHDR", header) + packed(b"IDAT", pixels) + packed(b"IEND", b"")
 
 
 def _scan(content: bytes) -> tuple[list[_CardChunk], int]:
     """Return the chunks that hold a card, the main one first, and the offset of the IEND chunk."""
-    if not content.startswith(SIGNATURE):
+    if not content.startswith(PNG_SIGNATURE):
         raise PersonaError("this is not a PNG picture", "export the card as PNG or JSON")
     chunks: list[_CardChunk] = []
-    start = len(SIGNATURE)
+    start = len(PNG_SIGNATURE)
     while start + _HEAD.size <= len(content):
         length, kind = _HEAD.unpack_from(content, start)
         end = start + _HEAD.size + length + _CHECKSUM_BYTES
@@ -203,3 +209,47 @@ def _read(data: bytes) -> ParsedCard:
 
 def _bytes(card: ParsedCard) -> bytes:
     return card.encoding.encode(card.text)
+
+
+# CHARX: a ZIP with `card.json` at its root, beside the card's assets
+
+_CARD = "card.json"
+_MAX_UNPACKED = 8 * MAX_IMAGE_BYTES
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OSError) as error:
+        raise PersonaError(
+            f"this is not a whole ZIP with a {_CARD} at its root", "export it again"
+        ) from error
+
+
+def unwrap_charx(content: bytes) -> bytes:
+    with _opened(content) as archive:
+        check_file_size(archive.getinfo(_CARD).file_size, MAX_JSON_BYTES)
+        return archive.read(_CARD)
+
+
+def wrap_charx(data: bytes, content: bytes | None) -> bytes:
+    if content and unwrap_charx(content) == data:
+        return content
+    output = io.BytesIO()
+    if not content:
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as new:
+            new.writestr(_CARD, data)
+        return output.getvalue()
+    with _opened(content) as old:
+        check_file_size(sum(entry.file_size for entry in old.infolist()), _MAX_UNPACKED)
+        # Some hosts put a JPEG before the ZIP, so that the file also shows as a picture.
+        output.write(content[: min(entry.header_offset for entry in old.infolist())])
+        with zipfile.ZipFile(output, "a") as new:
+            new.comment = old.comment
+            for entry in old.infolist():
+                source = io.BytesIO(data) if entry.filename == _CARD else old.open(entry)
+                with source, new.open(copy(entry), "w") as target:
+                    shutil.copyfileobj(source, target)
+    return output.getvalue()

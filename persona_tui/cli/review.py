@@ -1,0 +1,119 @@
+"""Commands that flag changes to many personas: on a branch, or as they happen."""
+
+import sys
+import time
+from contextlib import suppress
+from datetime import datetime
+
+import click
+
+from persona_tui.cli.options import ANY_PATH, existing_persona, json_option, path_argument
+from persona_tui.cli.output import (
+    notice,
+    print_annotation,
+    print_json,
+    print_text,
+)
+from persona_tui.model.fields import items_of
+from persona_tui.model.text import counted
+from persona_tui.review import report
+from persona_tui.review.flags import Flag
+from persona_tui.store import library
+from persona_tui.store.library import branch
+from persona_tui.store.library.watching import Event, Watch
+from persona_tui.store.locations import expanded
+
+_POLL_SECONDS = 0.1
+
+
+@click.command()
+@click.argument("path", required=False, type=ANY_PATH)
+@click.option("--from", "start", default="HEAD", metavar="REF", help="The base, such as main. Default: HEAD.")
+@click.option("--to", "end", metavar="REF", help="Default: the working tree.")
+@click.option("--strict", is_flag=True, help="Exit 1 if there is a risk.")
+@click.option("--markdown", is_flag=True, help="Print a comment for a pull request.")
+@click.option("--html", is_flag=True, help="Print one page with side-by-side diffs.")
+@click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
+@json_option
+def review(
+    path: str | None,
+    start: str,
+    end: str | None,
+    strict: bool,
+    markdown: bool,
+    html: bool,
+    github: bool,
+    as_json: bool,
+) -> None:
+    """Flag what a branch, or the uncommitted work, does to each persona, worst first.
+
+    PATH defaults to the current folder. Changes count from where the branch left --from.
+    """
+    if sum((markdown, html, github, as_json)) > 1:
+        raise click.UsageError("give one of --markdown, --html, --github and --json")
+    found = branch.review(expanded(path or ".").absolute(), start, end)
+    if as_json:
+        print_json(
+            [
+                {"path": str(one.path), "status": one.status, "flags": [flag.as_json() for flag in one.flags]}
+                for one in found.changes
+            ]
+        )
+    elif github:
+        for change in found.changes:
+            for flag in change.flags:
+                _annotate(change, flag, "error" if strict else "warning")
+        notice(f"{found.totals}.")
+    elif markdown or html:
+        print_text(report.as_markdown(found) if markdown else report.as_html(found))
+    else:
+        print_text("\n".join(report.as_text(found)))
+    sys.exit(1 if strict and found.risk_count else 0)
+
+
+def _annotate(change: report.PersonaChange, flag: Flag, risk_level: str) -> None:
+    path, line, document = change.path, 1, change.new
+    if document and not document.error and flag.field in document.values:
+        lines = "\n".join(items_of(document.values[flag.field])).split("\n")
+        companion, line = document.place_of(document.line_within(flag.field, lines[: (flag.line or 0) + 1]))
+        path = path.with_name(companion or path.name)
+    message = "\n".join(report.flag_lines(flag))
+    print_annotation(risk_level if flag.is_risk else "notice", path, line, flag.title, message, None)
+
+
+@click.command()
+@path_argument
+@json_option
+def watch(path: str | None, as_json: bool) -> None:
+    """Record outside edits as they happen, and print their flags. It restores nothing.
+
+    PATH is a persona or a folder of them. It runs until ctrl+c.
+    """
+    if path and library.is_collection(path):
+        watching = Watch(library.require_folder(path), None)
+    else:
+        watching = Watch(None, existing_persona(path))
+    with suppress(KeyboardInterrupt):
+        events = list(watching.start())
+        notice(f"Watching {counted(len(watching.watched), 'persona')}. ctrl+c stops.")
+        while True:
+            for event in events:
+                _print_event(event, as_json)
+            time.sleep(_POLL_SECONDS)
+            events = list(watching.poll())
+
+
+def _print_event(event: Event, as_json: bool) -> None:
+    number = event.revision.number if event.revision else None
+    if as_json:
+        flags = [flag.as_json() for flag in event.flags]
+        print_json(
+            {"path": str(event.path.absolute()), "revision": number, "note": event.note, "flags": flags},
+            one_line=True,
+        )
+        return
+    name = f"{event.path} r{number}" if number else str(event.path)
+    print_text(report.inert_line(f"{datetime.now():%H:%M:%S} {name}: {event.note}"))
+    for flag in event.flags:
+        print_text("  " + "\n      ".join(report.flag_lines(flag)))
+    sys.stdout.flush()
