@@ -238,6 +238,8 @@ class ParsedMissy(ParsedText):
             fix = Fix("Put quotes around it", patch, certain=is_clearly_text(self.text, node))
             what = _TYPE_NAMES.get(read_as, f"a {read_as}")
             message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
+            if not value:
+                message = f'{_REJECTS}, as {name} has no value; give it one, or write ""'
             yield self.finding("wrong-type", node.start, message, name, fix)
         else:
             yield from self._swallowed_findings(name, node)
@@ -344,6 +346,7 @@ class MissyFormat(Format):
     fields = COMMON_FIELDS
     language = "yaml"
     abilities = frozenset(Ability) - {Ability.CALLED_BY_DESCRIPTION}
+    caveat = "This is our wording of the fields. Missy's own prompt differs."
     export_path = "{}.yaml"
 
     @classmethod

@@ -20,7 +20,7 @@ _TOOL_FIELDS = ("tools", "toolset", TOOLSET)
 
 
 class NotThereError(PersonaError):
-    """What was to be removed or replaced is not in the persona. In a batch, that persona is left as it is."""
+    """What was to be changed is not in the persona. In a batch, that persona is left as it is."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,8 @@ def _is_in_prose(name: str, document: Document) -> bool:
 
 
 def _list_of(name: str, document: Document) -> tuple[str, tuple[str, ...]]:
+    if name.lower() in _TOOL_FIELDS and document.format.access(document) is None:
+        raise NotThereError(f"{document.format.title} has no list of tools", "set them in its runtime")
     name = TOOLSET if name.lower() in _TOOL_FIELDS and TOOLSET in document.values else name
     _require_field(document, name)
     field = editable_field(document.format.fields, name)

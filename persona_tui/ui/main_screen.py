@@ -169,7 +169,8 @@ class MainScreen(Screen[None]):
         if self.in_library and action.needs_persona:
             return "" if action.name == "new" else "open a persona first"
         if (session := self.app.state.current) is None:
-            return "" if action.screen in ("", "library") else "open a persona first"
+            is_here = action.screen in ("", "library")
+            return self.pane.why_unavailable(action.id) if is_here else "open a persona first"
         format = session.file.format
         if action.id in _NEEDED_ABILITY and not format.has(_NEEDED_ABILITY[action.id]):
             return "only for a Missy file"
@@ -473,9 +474,11 @@ class Footer(Widget):
         self._always: tuple[str, ...] = ()
 
     def show(self, actions: Sequence[Action], screen: str) -> None:
+        before = self._actions, self._always
         self._actions = [action for action in actions if self.keymap.label(action.id)]
         self._always = (*_ALWAYS_IN_FOOTER, "app.save") if screen == "edit" else _ALWAYS_IN_FOOTER
-        self.refresh()
+        if before != (self._actions, self._always):
+            self.refresh()
 
     def render(self) -> Content:
         hints = {action: self.keymap.hint(action.id, action.footer) for action in self._actions}

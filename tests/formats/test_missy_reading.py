@@ -127,3 +127,9 @@ def test_anchors_aliases_and_merge_keys_are_read():
     assert yaml.safe_load(edited.text) == yaml.safe_load(text) | {"name": "Bob", "boundaries": ["x"]}
     with pytest.raises(PersonaError, match=r"3:1: personality_traits cannot be changed.*an alias"):
         read.with_values({"personality_traits": ("x",)})
+
+
+@pytest.mark.parametrize("value", ["", "null", "~"])
+def test_a_name_with_no_value_is_reported_as_that(value):
+    [finding] = [one for one in check(document(f"name: {value}\n")) if one.rule == "wrong-type"]
+    assert "name has no value; give it one" in finding.message

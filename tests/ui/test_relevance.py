@@ -119,3 +119,47 @@ async def test_the_librarys_columns_stand_under_their_headings(folder, size):
         await user.until("Tokens")
         assert user.find("Runtime")[0] == user.find("ollama")[0]
         assert user.find("Name")[0] == user.find("scout  ")[0]
+
+
+async def test_the_timeline_offers_to_restore_only_on_a_revision(agent):
+    async with opened(agent, (80, 24)) as user:
+        await user.press("x", "f3", "r")
+        assert "restore" not in user.lines[-1] and "move to a saved revision" in user.notification
+        await user.press("down")
+        assert "r restore  u revert" in user.lines[-1]
+
+
+async def test_a_missy_preview_says_that_missys_own_differs(persona):
+    async with opened(persona) as user:
+        await user.press("f4")
+        assert "Missy's own prompt differs" in user.screen
+
+
+async def test_a_change_to_many_shows_a_card_by_its_keys_and_gives_tools_only_to_agents(folder, agent):
+    async with browsing(folder) as user:
+        await user.press("ctrl+a", "ctrl+e", "enter", *"Never lie.", "enter")
+        assert "changes 4 of 4" in user.dialog and '"description"' in user.dialog
+        assert "traveller" not in user.dialog
+        await user.press("escape", "ctrl+e", "down", "down", "enter", *"shell", "enter")
+        assert "changes 1 of 4" in user.dialog
+        await user.press("y")
+    assert "tools: Read, Bash" in agent.read_text()
+
+
+async def test_a_field_is_set_and_text_is_replaced_in_the_marked(folder, agent):
+    async with browsing(folder) as user:
+        await user.press("ctrl+a", "ctrl+e", *["down"] * 5, "enter", *"fox", "enter", *"hare", "enter", "y")
+        await user.press("escape", *"runtime:claude", "ctrl+e", *["down"] * 4, "enter")
+        await user.press(*"model", "enter", *"haiku", "enter", "y")
+    assert "Finds a hare" in agent.read_text() and "model: haiku" in agent.read_text()
+    assert (folder / "soul/SOUL.md").read_text() == "# Scout\n\nYou track a hare.\n"
+
+
+async def test_skipped_files_are_listed_only_if_there_are_any(folder, agent):
+    async with browsing(folder) as user:
+        await user.do("library.skipped")
+        assert "no file was skipped" in user.notification
+        agent.with_name("notes.md").write_text("Some notes.\n")
+        await user.press("ctrl+o")
+        await user.do("library.skipped")
+        assert "notes.md: no front matter" in user.dialog

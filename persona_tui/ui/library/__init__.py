@@ -39,6 +39,7 @@ from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
 _MAX_LIST_WAIT_SECONDS = 5
 _MAX_FINDINGS = 3
+_FEW_PERSONAS = 5  # With no more, the list leaves its spare rows to the sheet.
 _MAX_DESCRIPTION_CHARACTERS = 300
 _MAX_PROMPT_CHARACTERS = 20_000
 _PLACEHOLDER = "Search all text, or tool:shell runtime:claude is:changed"
@@ -274,6 +275,7 @@ class LibraryPane(Pane):
             title += f" · {count:,} changed" if (count := len(changed & entries.keys())) else ""
         self.list.show(hits, next(matches, 0))
         self.headings.refresh()
+        self.finder.set_class(len(entries) <= _FEW_PERSONAS and not self.loader.is_loading, "-few")
         notes = [f"{len(self.list.marked):,} marked"] if self.list.marked else []
         notes += [library.describe_skipped(self._skipped)] if self._skipped else []
         self.finder.border_title, self.finder.border_subtitle = title, " · ".join(notes)

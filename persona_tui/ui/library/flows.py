@@ -9,7 +9,7 @@ from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
 from persona_tui.model.text import counted, quoted
-from persona_tui.review.diff import diff_rows
+from persona_tui.review.diff import View, diff_rows, side
 from persona_tui.review.edits import Edits
 from persona_tui.store.library import LibraryEntry, archive, batch, create
 from persona_tui.store.locations import abbreviated
@@ -215,7 +215,7 @@ def _change_rows(changes: Sequence[batch.Planned]) -> Iterator[Row]:
         for message in [*risks, *one.warnings]:
             yield text_row(message, "warning", [("⚠ ", "warning")])
         heading = shown_heading = None
-        for row in diff_rows(one.before.text, one.after.text):
+        for row in diff_rows(side(one.before, View.SOURCE).text, side(one.after, View.SOURCE).text):
             if not row.changed:
                 heading = row.new if row.new and row.new.text.startswith("#") else heading
                 continue

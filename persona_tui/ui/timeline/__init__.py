@@ -46,8 +46,7 @@ _TEXT_VIEWS = list(View)
 _BEHAVIOUR_VIEW = len(_TEXT_VIEWS)
 _NEED_GIT = {"timeline.reference", "timeline.unchanged"}
 _NEED_A_REVISION = {
-    f"timeline.{name}"
-    for name in ("mark", "search", "filter", "name", "restore", "restore_field", "revert", "revert_change")
+    f"timeline.{name}" for name in ("name", "restore", "restore_field", "revert", "revert_change")
 }
 
 
@@ -89,9 +88,13 @@ class TimelinePane(Pane):
         return [*titles, "Behaviour"] if can_replay else titles
 
     def why_unavailable(self, action_id: str) -> str:
-        if action_id in _NEED_A_REVISION and self._is_loaded and not self.timeline.revisions:
-            return "there are no revisions yet"
-        if action_id in _NEED_GIT and self._is_loaded and not self.timeline.is_in_git:
+        if not self._is_loaded:
+            return ""
+        if action_id in _NEED_A_REVISION and not isinstance(self.list.current, RevisionEntry):
+            return (
+                "move to a saved revision first" if self.timeline.revisions else "there are no revisions yet"
+            )
+        if action_id in _NEED_GIT and not self.timeline.is_in_git:
             return self.timeline.git_problem or "this file is not in a git repository"
         return ""
 
@@ -135,7 +138,6 @@ class TimelinePane(Pane):
                 keep_cursor = False
             self.list.show_entries(entries, keep_cursor)
             self._is_loaded = True
-            self.post_message(self.ActionsChanged())
 
     async def _read_entries(self) -> Sequence[Entry]:
         file, draft, keymap = self.session.file, self.session.draft, self.app.keymap
@@ -169,6 +171,7 @@ class TimelinePane(Pane):
     @on(EntryList.Highlighted)
     def _update_detail(self) -> None:
         entry, marked = self.list.current, self.list.marked
+        self.post_message(self.ActionsChanged())
         hint = self.app.keymap.hint
         if self.search or self.field or marked:
             set_subtitle(self.list, hint("timeline.clear", "clear"))
@@ -301,13 +304,8 @@ class TimelinePane(Pane):
             self.screen.set_focus(self.diff)
 
     def _start_on_revision(self, flow: Callable[[RevisionEntry], Awaitable[None]]) -> None:
-        async def run() -> None:
-            if isinstance(entry := self.list.current, RevisionEntry):
-                await flow(entry)
-            else:
-                self.app.notify("That works on a saved revision: move to one first.", severity="warning")
-
-        self.app.start_flow(run)
+        if isinstance(entry := self.list.current, RevisionEntry):
+            self.app.start_flow(lambda: flow(entry))
 
     async def _ask_search(self) -> None:
         text = "Lists the revisions whose note, name, author or text has these words, or that took them out."
