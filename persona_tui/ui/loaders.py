@@ -67,10 +67,14 @@ class LibraryLoader:
                 else:
                     self.entries.pop(path, None)
             is_urgent = self._wanted is not None and any(path == self._wanted for path, _ in batch)
-            await asyncio.sleep(max(0, self.state.last_key_time + _KEY_PAUSE_SECONDS - time.monotonic()))
+            await self._wait_for_pause_in_typing()
             if is_urgent or not self.is_loading or time.monotonic() - last_shown > _PROGRESS_SECONDS:
                 yield
                 last_shown = time.monotonic()
+
+    async def _wait_for_pause_in_typing(self) -> None:
+        while (seconds := self.state.last_key_time + _KEY_PAUSE_SECONDS - time.monotonic()) > 0:
+            await asyncio.sleep(seconds)
 
     def _updates(self, candidates: Iterator[LibraryEntry]) -> Iterator[_Update | None]:
         """List the candidates, then read them. A step with no result yields None, so that a batch can end."""

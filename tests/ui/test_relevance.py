@@ -155,11 +155,12 @@ async def test_a_field_is_set_and_text_is_replaced_in_the_marked(folder, agent):
     assert (folder / "soul/SOUL.md").read_text() == "# Scout\n\nYou track a hare.\n"
 
 
-async def test_skipped_files_are_listed_only_if_there_are_any(folder, agent):
+async def test_skipped_files_are_listed_only_if_there_are_any(folder):
     async with browsing(folder) as user:
         await user.do("library.skipped")
         assert "no file was skipped" in user.notification
-        agent.with_name("notes.md").write_text("Some notes.\n")
+        (folder / "agents").mkdir()
+        (folder / "agents/notes.md").write_text("Some notes.\n")
         await user.press("ctrl+o")
         await user.do("library.skipped")
         assert "notes.md: no front matter" in user.dialog
