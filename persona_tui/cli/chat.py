@@ -28,7 +28,7 @@ _model_option = click.option(
 shape_option = click.option(
     "--shape/--no-shape",
     default=None,
-    help="Add our guidelines to the prompt. Default: for Missy files only.",
+    help="Add guidelines that suit the message. Default: for Missy files only.",
 )
 
 
