@@ -15,6 +15,10 @@ from persona_tui.model.wording import RULES_TITLE, Force, force_of, force_of_tit
 
 _NEW_TITLE = "Boundaries"
 _NUMBER = re.compile(r"\d+")
+_LIST_ITEM = re.compile(
+    r"(?![-* ]*$)"  # Not a rule such as `* * *`.
+    r"(?P<indent>[ \t]*)(?P<number>\d{1,3})?(?P<sign>(?(number)[.)]|[-+*]) +)(?P<box>\[[ xX]\] )?\S"
+)
 _OPENS_A_RULE = re.compile(r"(?:you |i )?(?:never|always|must|do not|will not|will never|ask before)\b")
 _REFERS_BACK = {"it", "this", "that", "these", "those", "them", "they", "so", "such", "there"}
 _NOTHING_HERE = "There is no instruction or heading here", "put the cursor on one"
@@ -341,3 +345,22 @@ def _new_section(prose: Prose, item: str) -> str:
         f"**{_NEW_TITLE}:**" if form == "label" else f"{'#' * (top[-1].level if top else 2)} {_NEW_TITLE}"
     )
     return heading + ("\n" if is_tight else "\n\n") + item
+
+
+def next_item_marker(lines: Sequence[str], row: int) -> str:
+    """Return the start of a new list item after this line, or "" if the line does not end an item's text."""
+
+    def is_continuation(line: str) -> bool:
+        return line[:1].isspace() and not line.isspace() and not _LIST_ITEM.match(line)
+
+    below, first = lines[row + 1] if row + 1 < len(lines) else "", row
+    while first and is_continuation(lines[first]):
+        first -= 1
+    item, child = _LIST_ITEM.match(lines[first]), _LIST_ITEM.match(below)
+    if not item or is_continuation(below):
+        return ""
+    step = 1
+    if child and len(child["indent"]) > len(item["indent"]):
+        item, step = child, 0  # A sibling here would take over the nested items.
+    number = int(item["number"]) + step if item["number"] else ""
+    return f"{item['indent']}{number}{item['sign']}{'[ ] ' if item['box'] else ''}"

@@ -62,6 +62,10 @@ class FieldChange:
         return f"{self.field.full_label}: {self._item_summary()}"
 
     def _item_summary(self) -> str:
+        if self.field.kind is Kind.RECORDS and self.added and len(self.added) == len(self.removed):
+            # The old and the new entry start alike, so only its first line, which names it, is worth showing.
+            names = (self.field.readable(item).partition("\n")[0] for item in self.added)
+            return f"changed {first_few(list(map(quoted, names)), ' ')}"
         show = shortened if self.field.kind in (Kind.WORDS, Kind.MODES) else quoted
         signed = [*(("+", item) for item in self.added), *(("-", item) for item in self.removed)]
         items = [sign + show(self.field.readable(item)) for sign, item in signed]

@@ -149,6 +149,9 @@ async def test_a_weakened_boundary_is_flagged_at_its_line_and_when_saved(agent):
         ("1. Keep notes", "\n2. Never bark.\n## End", None),
         ("- Keep notes", "\n  and maps.", None),
         ("Keep notes", "\nRest.", None),
+        ("* * *", "\nRest.", None),
+        ("- Keep notes\n  and maps.", "\nRest.", "\n- Rest."),
+        ("- [x] Keep notes", "\nRest.", "\n- [ ] Rest."),
     ],
 )
 async def test_enter_after_a_list_item_starts_the_next(agent, last_line, typed, added):
@@ -163,3 +166,19 @@ async def test_enter_adds_no_bullet_in_code(agent):
     async with opened(agent) as user:
         await user.press("down", "end", "enter", *"two: 2")
         assert "\n- one\ntwo: 2\n" in user.values[PROSE]
+
+
+@pytest.mark.parametrize(
+    ("body", "keys", "wanted"),
+    [
+        ("- One\n  - Two", ["enter", "X"], "- One\n  - X\n  - Two"),
+        ("- One\n  and more", ["enter", "X"], "- One\nX\n  and more"),
+        ("- One", ["enter", "backspace", "X"], "- One\nX"),
+        ("- One\n\nEnd", ["enter", "a", "ctrl+z", "ctrl+y", "X"], "- One\n- aX\n\nEnd"),
+    ],
+)
+async def test_a_new_item_leaves_its_neighbours_as_they_are(agent, body, keys, wanted):
+    agent.write_text(f"{HEAD}{body}\n")
+    async with opened(agent) as user:
+        await user.press("end", *keys, "ctrl+s")
+    assert agent.read_text() == f"{HEAD}{wanted}\n"

@@ -71,6 +71,8 @@ async def test_a_git_reference_is_asked_for_only_in_a_repository(folder, agent):
         await user.press("f2", "f3")
         await user.press("g")
         assert "A branch, a tag or a commit" in user.dialog
+        await user.press("enter")
+        assert not user.app.dialog
 
 
 async def test_a_new_file_offers_no_keys_for_revisions(folder):
@@ -164,3 +166,40 @@ async def test_skipped_files_are_listed_only_if_there_are_any(folder):
         await user.press("ctrl+o")
         await user.do("library.skipped")
         assert "notes.md: no front matter" in user.dialog
+
+
+@pytest.fixture
+def lore(tmp_path):
+    entries = [{"keys": ["fox"], "content": "Foxes never sleep. They hunt at night, and hide by day."}]
+    path = tmp_path / "lore.json"
+    path.write_text(
+        json.dumps({"spec": "chara_card_v2", "data": CARD | {"character_book": {"entries": entries}}})
+    )
+    return path
+
+
+@pytest.mark.parametrize("name", [*FILES, "lore.json", "persona.yaml"])
+async def test_the_keys_for_an_instruction_answer_on_every_field(folder, lore, persona, name):
+    async with opened(persona if name == "persona.yaml" else folder / name) as user:
+        pane = user.app.main.pane
+        for _ in pane.sections:
+            for row in {
+                (row.field.kind, row.field.in_prompt): row for row in pane.form.rows.values()
+            }.values():
+                row.editor.focus()
+                await user.settle()
+                for key in ("f9", "ctrl+b"):
+                    user.app.clear_notifications()
+                    await user.press(key)
+                    assert user.app.dialog or user.notification, (row.field.name, key)
+                    if user.app.dialog:
+                        await user.press("escape")
+            await user.press("f6")
+        assert not user.app.session.draft.dirty
+
+
+async def test_a_changed_lore_entry_is_named_once(lore):
+    async with opened(lore) as user:
+        await user.press("f6", "f6", "f6", "f6")
+        await user.press("enter", "down", "!", "ctrl+s")
+        assert user.notification.startswith('Saved r2: Lorebook: changed "Keys: fox"')

@@ -122,11 +122,12 @@ class EditPane(Pane):
         return self.view == len(self.sections)
 
     def why_unavailable(self, action_id: str) -> str:
-        is_on_instructions = not self.in_source and self.field.holds_instructions
+        is_own_field = self.fields.get(self.field.name) is self.field  # An entry's member is not.
+        is_on_instructions = not self.in_source and is_own_field and self.field.holds_instructions
         if action_id == "edit.compare" and not is_on_instructions:
-            return "only on an instruction in the form"
+            return "only on an instruction of the main prompt, in the form"
         if action_id == "edit.line_history" and not (is_on_instructions or self.in_source):
-            return "only on an instruction"
+            return "only on an instruction of the main prompt"
         return ""
 
     # Moving between fields, sections and the source

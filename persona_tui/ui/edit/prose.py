@@ -15,7 +15,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.instructions import Instruction, Prose, Section, parse_prose
 from persona_tui.model.prompt import estimated_tokens
-from persona_tui.model.prose_edits import Edited, moved, unit_at, without
+from persona_tui.model.prose_edits import Edited, moved, next_item_marker, unit_at, without
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import system_prompt
@@ -39,7 +39,6 @@ from persona_tui.ui.widgets.views import Picker, Row
 BOUNDARY, CHANGED, CUT = ("◆", "number"), ("▌", "warning"), ("✂", "warning")
 _PROBLEM, _REMOVED_ABOVE = ("⚠", "warning"), ("▔", "error")
 _INERT_ROLES = {"code": "code-block", "comment": "comment"}
-_LIST_ITEM = re.compile(r"(?P<indent>[ \t]*)(?P<number>\d{1,3})?(?P<sign>(?(number)[.)]|[-+*]) +)(?=\S)")
 _OWN_LINE_START = re.compile(r"\s|(?:[-+*]|\d{1,3}[.)]|#+) ")
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -138,12 +137,13 @@ class ProseBox(FieldBox):
     def action_enter(self) -> None:
         """At the end of a list item, start the next. Without a bullet, the new line would join this item."""
         row, column = self.cursor_location
-        item = _LIST_ITEM.match(self.document[row])
         is_code = self.wrapped_document.wrapped_lines[row].marks.role == _INERT_ROLES["code"]
-        if not item or is_code or not self.selection.is_empty or column < len(self.document[row]):
+        is_at_end = self.selection.is_empty and column == len(self.document[row])
+        is_left_blank = self._offered_marker == (row, self.document[row])
+        marker = next_item_marker(self.document.lines, row)
+        if is_code or is_left_blank or not is_at_end or not marker:
             self.type_text("\n")
             return
-        marker = f"{item['indent']}{int(item['number']) + 1 if item['number'] else ''}{item['sign']}"
         self._offered_marker = None
         self.type_text(f"\n{marker}")
         self._offered_marker = row + 1, marker
@@ -158,6 +158,13 @@ class ProseBox(FieldBox):
             self._offered_marker, self.selection = None, Selection((row, 0), (row, column))
             text = typed
         super().type_text(text)
+
+    def action_delete_left(self) -> None:
+        """Backspace takes away the whole of a bullet that enter offered."""
+        row, column = self.cursor_location
+        if self._offered_marker == (row, self.document[row]) and self.selection.is_empty and column:
+            self._offered_marker, self.selection = None, Selection((row, 0), (row, len(self.document[row])))
+        super().action_delete_left()
 
     def action_move_up(self) -> None:
         self._edit_unit(lambda prose, unit: moved(prose, unit, -1))

@@ -16,6 +16,7 @@ from persona_tui.model.text import counted, quoted
 from persona_tui.review.diff import Side, View, side, without_change
 from persona_tui.review.flags import Flag, flags_between
 from persona_tui.store.history.timeline import Timeline
+from persona_tui.store.library.branch import usual_base
 from persona_tui.store.proposals import Proposal, proposals
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import Pane
@@ -44,7 +45,6 @@ _Replay = Callable[[Document, Document], tuple[Side, Side, list[str]]]
 _LONG_CHARACTERS = 15_000
 _TEXT_VIEWS = list(View)
 _BEHAVIOUR_VIEW = len(_TEXT_VIEWS)
-_NEED_GIT = {"timeline.reference", "timeline.unchanged"}
 _NEED_A_REVISION = {
     f"timeline.{name}" for name in ("name", "restore", "restore_field", "revert", "revert_change")
 }
@@ -94,7 +94,9 @@ class TimelinePane(Pane):
             return (
                 "move to a saved revision first" if self.timeline.revisions else "there are no revisions yet"
             )
-        if action_id in _NEED_GIT and not self.timeline.is_in_git:
+        if action_id == "timeline.unchanged" and not self.timeline.folded():
+            return "every revision here changes something"
+        if action_id == "timeline.reference" and not self.timeline.is_in_git:
             return self.timeline.git_problem or "this file is not in a git repository"
         return ""
 
@@ -395,8 +397,9 @@ class TimelinePane(Pane):
                 return ReferenceEntry(*file.find(history, name)[:2])
 
         text = "A branch, a tag or a commit. The diff then compares it with the entry under the cursor."
+        base = await asyncio.to_thread(usual_base, file.real_path.parent)
         if found := await self.app.ask_until_valid(
-            "Compare with a git reference", text, "Compare", "main", find
+            "Compare with a git reference", text, "Compare", base, find
         ):
             self.list.marked = found
             self.list.move_to(self.list.cursor)

@@ -247,7 +247,10 @@ class TextBox(TextArea, inherit_css=False):
         offset, (head, tail) = self.offset_of((row, column)), shared_ends(old, text)
         self.load_text(text)
         self.scroll_y = min(scroll, self.max_scroll_y)
-        self.last_change = self.location_of(len(text) - tail)
+        end = len(text) - tail
+        if head + tail == len(old) and end > head > 0 and text[end - 1] == text[head - 1] == "\n":
+            end -= 1  # A line that was added ends before its line break, not on the line below.
+        self.last_change = self.location_of(end)
         if not (old and self.keeps_cursor):
             self.move_cursor(self.last_change)
         elif offset <= head or offset >= len(old) - tail:
