@@ -109,7 +109,7 @@ async def test_each_failure_has_a_plain_message_and_keeps_the_conversation_and_w
                 await user.press("ctrl+u", *"mine", "ctrl+t")
                 assert expected in user.within("#cleaned")
                 assert reply(user) == "Half a" if kind in ("cut", "length") else "mine" in reply(user)
-            use_server(server, url=nowhere)
+            use_server(server, url=nowhere, timeout="60")
             await user.press("ctrl+t")
             assert "was refused" in user.within("#cleaned")
             assert user.app.state.conversation.messages == ("one", "two")
