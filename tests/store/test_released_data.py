@@ -1,7 +1,8 @@
 """What the first release stored still opens whole.
 
 Commit f20074e wrote everything in `released/`, with the folder at WRITTEN_AT: `home` is its
-PERSONA_TUI_HOME, `work` holds the personas, and `answers` is what its commands printed. Never edit them.
+PERSONA_TUI_HOME, `work` holds the personas, and `answers` is what its commands printed.
+`history.sql` is a dump of its database. Never edit them.
 """
 
 import json
@@ -31,6 +32,7 @@ def root(home, tmp_path, monkeypatch):
     """A copy, with the stored paths changed to where it now is."""
     root = shutil.copytree(Path(__file__).with_name("released"), tmp_path / "copy", symlinks=True)
     with closing(sqlite3.connect(root / "home/data/history.sqlite3")) as database, database:
+        database.executescript((root / "history.sql").read_text("utf-8"))
         query = "UPDATE personas SET path = CAST(replace(CAST(path AS TEXT), ?, ?) AS BLOB)"
         database.execute(query, (WRITTEN_AT, os.fspath(root)))
     for record in (root / "home/state").rglob("*.json"):
