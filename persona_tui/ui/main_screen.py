@@ -226,7 +226,7 @@ class MainScreen(Screen[None]):
         if owner := self.scopes().get(action.scope):
             await self.app.run_action(action.name, owner)
         else:
-            self.app.notify(f"That is unavailable here. It is a key for {SCOPES[action.scope]}.")
+            self.app.notify(f"That is unavailable: it works only in {SCOPES[action.scope]}.")
 
     def _focus_changed(self) -> None:
         ancestors = self.focused.ancestors_with_self if self.focused else []

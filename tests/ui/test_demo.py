@@ -139,3 +139,12 @@ async def test_a_server_that_is_down_gives_way_to_the_examples():
             async with running(tour.DemoApp(folder)) as user:
                 await user.until("an example, not from a model")
                 assert "gave no reply" in user.notification
+
+
+async def test_both_risks_fit_a_small_screen_and_a_line_then_says_that_it_is_a_demo(app):
+    async with running(app, (80, 24)) as user:
+        await user.press(*["right"] * 4)
+        await user.until("- Avoid pushing to main.")
+        assert "Grep, Bash" in user.screen and "thrown away" not in user.screen
+        await user.press("escape")
+        assert "Demo: these personas are thrown away" in user.lines[-2]

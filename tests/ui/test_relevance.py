@@ -203,3 +203,11 @@ async def test_a_changed_lore_entry_is_named_once(lore):
         await user.press("f6", "f6", "f6", "f6")
         await user.press("enter", "down", "!", "ctrl+s")
         assert user.notification.startswith('Saved r2: Lorebook: changed "Keys: fox"')
+
+
+async def test_an_empty_list_has_only_the_buttons_that_do_something(agent):
+    async with opened(agent) as user:
+        await user.press("f6", "down", "down", "ctrl+r")
+        assert user.values["capabilities.toolset"] == () and "↓" not in user.lines[user.find("Toolset")[1]]
+        await user.click("✕")
+        assert user.values["capabilities.toolset"] is None

@@ -419,7 +419,11 @@ class FieldLabel(Widget):
     def _buttons(self, is_focused: bool) -> Content:
         if not isinstance(self.editor, ListBox):
             return Content()
-        labels = list(_LIST_BUTTONS) if is_focused and self.flags.get("has_items") else ["+ add"]
+        labels = ["+ add"]
+        if is_focused and self.flags.get("has_items"):
+            labels = list(_LIST_BUTTONS)
+        elif is_focused and self.editor.field.is_optional:
+            labels.insert(0, "✕")  # It switches between empty and not set.
         style = "$text-accent" if is_focused else "$foreground 55%"
         return Content().join(clickable(plain(f" {label} ", style), button=label) for label in labels)
 

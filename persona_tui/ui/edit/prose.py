@@ -144,7 +144,6 @@ class ProseBox(FieldBox):
         if is_code or is_left_blank or not is_at_end or not marker:
             self.type_text("\n")
             return
-        self._offered_marker = None
         self.type_text(f"\n{marker}")
         self._offered_marker = row + 1, marker
 
