@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate, pairwise
 from textwrap import dedent
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -22,6 +22,7 @@ from persona_tui.model.markdown_blocks import (
     parse_blocks,
     warmed_up,
 )
+from persona_tui.model.sentences import Span, sentence_spans
 from persona_tui.model.sequences import matches
 from persona_tui.model.text import stem
 from persona_tui.model.wording import CONDITION, Force, force_of, force_of_title, own_wording, words_of
@@ -43,20 +44,6 @@ _EXAMPLE_TAG = re.compile(r"(?<!`)<(/?)(?:\w{1,10}[_-])?examples?(?:[ _-][^<>]{0
 _EXAMPLE_TITLE = re.compile(
     r"^(?:\d+ )?(?:examples?|samples?|for example)\b|^(?:\w+ ){1,2}examples?(?: \d+)?$"
 )
-_SENTENCE_GAP = re.compile(
-    # Code, quotations and abbreviations are matched first, so that no gap is found in them.
-    r"""`[^`]{0,200}`|"[^"]{0,200}(?<![.!?])"|\b(?:e\.g|i\.e|vs|cf|Mrs?|Ms|Dr|St|approx)\.\s"""
-    r"""|(?:[.!?]["”'’)*_]{0,4}|</\w{1,40}>)(?P<gap>\s++(?:>\s++)*+)(?![a-z])"""
-    r"""|[。！？](?P<after_cjk>\s*+)"""
-    # Lines with no full stop are told apart by how the next one starts, as a line break may be mere wrapping.
-    r"""|(?<=\S)(?P<before_mark>\s++)(?=[•❌✅🚫]|\*\*[^*]{1,40}(?::\*\*|\*\*:))"""
-    r"""|(?<=[a-z0-9)])(?P<before_opener>\s++)(?=(?:Never|Always|Do\s+not|Don['’]t|Avoid|You)\s)"""
-)
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
 
 
 @dataclass(eq=False)
@@ -196,14 +183,6 @@ def instructions_in(field: Field, value: Value) -> list[Instruction]:
         Instruction(" ".join(item.split()), index, index + 1, "item", Span(index, index + 1), 0, section)
         for index, item in enumerate(items)
     ]
-
-
-def sentence_spans(text: str, start: int, end: int) -> Iterator[Span]:
-    for found in _SENTENCE_GAP.finditer(text, start, end):
-        if found.lastgroup and found.end() < end and re.search(r"[^\W\d]", text[start : found.end()]):
-            yield Span(start, found.start(found.lastgroup))
-            start = found.end()
-    yield Span(start, end)
 
 
 def _names_examples(title: str) -> bool:
