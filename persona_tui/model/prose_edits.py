@@ -9,7 +9,8 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.instructions import Instruction, Prose, Section, Span, parse_prose
+from persona_tui.model.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.model.sentences import Span
 from persona_tui.model.text import quoted
 from persona_tui.model.wording import RULES_TITLE, Force, force_of, force_of_title, words_of
 

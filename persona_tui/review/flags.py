@@ -15,9 +15,9 @@ from persona_tui.model.instructions import (
     align,
     instructions_in,
     parse_prose,
-    sentence_spans,
     topic_words,
 )
+from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import quoted
 from persona_tui.model.wording import Force, force_of, force_of_title, words_of
 from persona_tui.review.changes import CONFLICT_MARKER, changes_between, side_effects

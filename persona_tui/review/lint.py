@@ -14,8 +14,9 @@ from persona_tui.model.access import ABILITIES, EDIT, Access, ToolKinds, with_so
 from persona_tui.model.blocks import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
 from persona_tui.model.fields import Field, Values, items_of, split_commas
-from persona_tui.model.instructions import Instruction, instructions_in, parse_prose, sentence_spans
+from persona_tui.model.instructions import Instruction, instructions_in, parse_prose
 from persona_tui.model.prompt import Part
+from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import counted, first_few, quoted
 from persona_tui.model.wording import CONDITION, Force, any_of, force_of, own_wording
 from persona_tui.render.prompt import own_request
