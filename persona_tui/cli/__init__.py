@@ -133,9 +133,9 @@ class _Commands(click.Group):
 def commands(ctx: click.Context) -> None:
     """Edit the persona of an AI agent. With no command, open the app.
 
-    PATH is a persona, or a folder of them. Without it, the app opens the current folder if that has agents
-    or a SOUL.md, and commands use your default persona. REV is a revision's number or name, or a git
-    reference.
+    PATH is a persona, or a folder of them. Without it, the app, `check` and `test` take the current folder
+    if that has agents or a SOUL.md. Otherwise your default persona is used. REV is a revision's number or
+    name, or a git reference.
     """
     if ctx.invoked_subcommand is None:
         ctx.invoke(_open, path=None)

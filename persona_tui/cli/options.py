@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 from persona_tui.behavior import RULES_FILE
+from persona_tui.cli.output import notice
 from persona_tui.formats.detect import folder_file_names, format_names
 from persona_tui.formats.text import Encoding, decode_file
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
-from persona_tui.store.locations import beside, expanded
+from persona_tui.store.locations import abbreviated, beside, expanded
+from persona_tui.store.opening import open_reader, require_persona
 from persona_tui.store.reader import PersonaReader
 
 if TYPE_CHECKING:
@@ -75,9 +77,7 @@ def persona_file(path: str | None) -> "PersonaFile":
 
 def persona_reader(path: str | None) -> PersonaReader:
     """Open a persona for a command that writes nothing, except to finish a save that was interrupted."""
-    reader = PersonaReader(path, given_format())
-    if reader.needs_recovery:
-        reader = persona_file(path)
+    reader = open_reader(path, given_format())
     require_file(path, reader)
     return reader
 
@@ -96,11 +96,27 @@ def existing_persona(path: str | None) -> "PersonaFile":
 
 
 def require_file(path: str | None, reader: PersonaReader) -> None:
-    if not reader.exists:
-        from persona_tui.store.library import refuse_folder_of_personas
+    if path is None:
+        _explain_default(reader)
+    require_persona(path, reader)
 
-        refuse_folder_of_personas(path, reader)
-    reader.require_file()
+
+def _explain_default(reader: PersonaReader) -> None:
+    """Keep the default persona from passing for a project's agent, or for a file that exists."""
+    from persona_tui.store.library import folder_to_open
+
+    project = folder_to_open(Path.cwd())
+    is_another_meant = project is not None and reader.own_path.parent != project
+    shown_path = abbreviated(reader.path)
+    if is_another_meant and not reader.exists:
+        raise PersonaError(
+            "no PATH was given, and there is no default persona yet",
+            "give the path of one in this folder; `list --dir .` shows them",
+        )
+    if is_another_meant:
+        notice(f"No PATH was given, so this is the default persona, {shown_path}, and not this folder's.")
+    elif not reader.exists:
+        notice(f"The default persona, {shown_path}, does not exist yet, so the built-in values stand in.")
 
 
 def require_terminal() -> None:

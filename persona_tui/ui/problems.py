@@ -1,7 +1,10 @@
 """A draft's problems: finding them, counting them for the form's frame, and the dialog that fixes them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from textual.content import Content
 
@@ -10,6 +13,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted
 from persona_tui.store.drafts import Draft
+from persona_tui.store.reader import PersonaReader
 from persona_tui.store.templates import Link
 from persona_tui.ui.actions import Keymap
 from persona_tui.ui.base import BaseApp
@@ -19,9 +23,9 @@ from persona_tui.ui.widgets.views import text_row
 _MAX_LISTED = 200
 
 
-def find_problems(draft: Draft, budget: int) -> list[Finding]:
-    """Return the form's value that the file cannot hold, if there is one, or else the linter's findings."""
-    from persona_tui.review.lint import check
+def find_problems(file: PersonaReader, draft: Draft, budget: int) -> list[Finding]:
+    """Return the form's value that the file cannot hold, if there is one, or else the draft's findings."""
+    from persona_tui.store.library.check import check_persona
 
     if draft.document.refusal:
         for name, value in draft.edits.items():
@@ -29,7 +33,7 @@ def find_problems(draft: Draft, budget: int) -> list[Finding]:
                 draft.source.with_values({name: value})
             except PersonaError as error:
                 return [Finding("bad-value", error.message, draft.source.line_of(name), name, "error")]
-    return check(draft.document, budget)
+    return check_persona(file, draft.document, budget).in_document
 
 
 def find_risks(draft: Draft) -> list[Finding]:
@@ -76,37 +80,50 @@ def status_line(
 
 
 async def list_problems(app: BaseApp) -> None:
-    """List the notices and findings, then fix or go to the chosen one."""
-    from persona_tui.review.lint import check
+    """List the notices, and what `check` would find in the draft. Then fix or go to the chosen one."""
+    from persona_tui.store.library.check import check_persona
     from persona_tui.ui.widgets.dialogs import Menu
 
     session = app.session
-    document, notices = session.draft.document, list(session.notices.items())
-    findings = (await asyncio.to_thread(check, document, app.state.settings.budget))[:_MAX_LISTED]
-    items = []
-    for _, notice in notices:
+    document = session.draft.document
+    found = await asyncio.to_thread(check_persona, session.file, document, app.state.settings.budget)
+    rows: list[list[Cell]] = []
+    actions: list[Callable[[], Awaitable[object]]] = []
+    for name, notice in session.notices.items():
         text = Cell(notice.text, (), "warning", [("⚠ ", "")])
-        items.append([text, _fix_cell(notice.fix_label or "Dismiss")])
-    for finding in findings:
-        items.append([finding_cell(finding), _fix_cell(finding.fix.label if finding.fix else "Go there")])
-    if not items:
+        rows.append([text, _fix_cell(notice.fix_label or "Dismiss")])
+        actions.append(notice.fix or partial(_dismiss, app, name))
+    for finding in found.in_document[:_MAX_LISTED]:
+        rows.append([finding_cell(finding), _fix_cell(finding.fix.label if finding.fix else "Go there")])
+        actions.append(partial(_fix_or_reveal, app, document, finding))
+    for path, finding in found.in_sidecars:
+        if finding.rule not in session.notices:  # The notice of that name says the same.
+            placed = replace(finding, message=f"{path.name}:{finding.line}: {finding.message}")
+            rows.append([finding_cell(placed, with_line=False), _fix_cell("Open it")])
+            actions.append(partial(_open_in_editor, app, path))
+    if not rows:
         app.notify("No problems found.")
         return
-    chosen = await app.ask(Menu("Problems", "", items, "Do it"))
-    if chosen is None:
-        return
-    if chosen < len(notices):
-        name, notice = notices[chosen]
-        if notice.fix:
-            await notice.fix()
-        else:
-            session.clear_notices(name)
-        return
-    finding = findings[chosen - len(notices)]
+    chosen = await app.ask(Menu("Problems", "", rows, "Do it"))
+    if chosen is not None:
+        await actions[chosen]()
+
+
+async def _dismiss(app: BaseApp, notice_name: str) -> None:
+    app.session.clear_notices(notice_name)
+
+
+async def _open_in_editor(app: BaseApp, path: Path) -> None:
+    from persona_tui.ui.flows.external_editor import edit_file
+
+    edit_file(app, path)
+
+
+async def _fix_or_reveal(app: BaseApp, document: Document, finding: Finding) -> None:
     if finding.fix and finding.fix.encoding and not await _confirm_encoding(app, document):
         return
     if finding.fix:
-        session.edit_document(document.with_fixes([finding.fix]))
+        app.session.edit_document(document.with_fixes([finding.fix]))
         app.notify("Fixed in the draft. Save to write it to the file.")
     else:
         await app.reveal(finding.field or "", finding.line)

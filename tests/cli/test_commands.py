@@ -95,7 +95,8 @@ def test_a_missing_path_a_pipe_and_a_mistyped_command(tmp_path, cli):
 
 def test_reading_commands_write_nothing(persona, cli, home):
     for command in ("show", "prompt", "check"):
-        assert cli(command, persona).code == cli(command).code == 0
+        assert cli(command, persona).code == 0
+        assert cli(command).code == (1 if command == "check" else 0)  # There is no default persona to check.
     assert not list(home.iterdir()) and list(persona.parent.iterdir()) == [persona]
 
 

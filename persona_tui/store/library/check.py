@@ -4,9 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from persona_tui.behavior import RULES_FILE
 from persona_tui.formats.base import PERSONAS, Ability, Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import SKILLS
@@ -15,6 +16,7 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
 from persona_tui.routing.matching import near_duplicates
+from persona_tui.store.disk import resolved
 from persona_tui.store.library import LibraryEntry, project_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.sidecars import read_scenarios
@@ -24,20 +26,39 @@ from persona_tui.store.workspace import RosterFile, Workspace
 FileFinding = tuple[Path, Finding]
 
 
-def check_persona(file: PersonaReader, budget: int) -> Iterator[FileFinding]:
-    document = file.read() or file.defaults()
+@dataclass(frozen=True)
+class PersonaFindings:
+    in_document: list[Finding]
+    """Their lines are those of the document, which may join several files."""
+    in_sidecars: list[FileFinding]
+
+
+def check_persona(file: PersonaReader, document: Document, budget: int) -> PersonaFindings:
+    """Return all that is wrong with one persona. `check` gives the file's document, and the app its draft."""
     findings = lint.check(document, budget)
     if not document.error:
-        if link := link_of(document, file.real_path):
+        link = link_of(document, file.real_path)
+        if link:
             findings += link.findings(document)
         findings += _workspace_findings(file, document)
-    for finding in findings:
-        path, line = file.place_of(document, finding.line)
-        yield path, replace(finding, line=line)
+    return PersonaFindings(findings, list(_sidecar_findings(file)))
+
+
+def _sidecar_findings(file: PersonaReader) -> Iterator[FileFinding]:
+    """These are only warnings, as no runtime reads the files."""
+    scenarios_path = file.scenarios_path
     try:
-        read_scenarios(file.scenarios_path)
+        read_scenarios(scenarios_path)
     except PersonaError as error:
-        yield file.scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
+        yield scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
+    rules_path = resolved(file.path).with_name(RULES_FILE)
+    if os.path.lexists(rules_path):
+        from persona_tui.behavior.rules import RulesFile
+
+        try:
+            RulesFile(rules_path).current()
+        except PersonaError as error:
+            yield rules_path, replace(lint.error_finding(error, "rules"), severity="warning")
 
 
 def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:

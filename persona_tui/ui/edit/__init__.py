@@ -386,10 +386,10 @@ class EditPane(Pane):
                     self._show_editor()
             self._show_sidebar(at_once=is_first)
             self._search()
-            budget = self.state.settings.budget
+            file, budget = self.session.file, self.state.settings.budget
 
             def find() -> tuple[list[Finding], list[Finding]]:
-                return find_problems(draft, budget), find_risks(draft)
+                return find_problems(file, draft, budget), find_risks(draft)
 
             compute_in_thread(self, "findings", find, lambda found: self._set_findings(*found), debounce=True)
         if link is not self._shown_link:
@@ -506,7 +506,9 @@ class EditPane(Pane):
 
     def _run_scenarios(self) -> None:
         draft, scenarios = self.session.draft, self.session.scenarios
-        inputs = (draft, scenarios, self.app.routing_status) if scenarios and not draft.source.error else None
+        inputs = None
+        if scenarios and not draft.source.error:
+            inputs = (draft, scenarios, self.app.routing_status, self.session.is_shaping)
         if inputs == self._scenario_inputs:
             return
         from persona_tui.ui.scenarios import runner_factory

@@ -1,0 +1,66 @@
+"""What `check --fix` does to one persona."""
+
+from collections.abc import Collection
+
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.review import lint
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change
+
+
+def fix_persona(
+    file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool
+) -> list[str]:
+    """Save the certain fixes as a new revision, and return what to tell the user.
+
+    A file that is not Unicode is converted from `encoding`. In a batch, that needs our guess to agree.
+    """
+
+    def plan(current: Document, _: object) -> Change | None:
+        with located(file.path):
+            return _plan_fixes(current, encoding, ignored)
+
+    document = file.read() or file.defaults()
+    if encoding and not is_alone and _reads_differently(document, encoding):
+        return [
+            f"{file.path} does not look like {encoding}, so it is not converted; name it alone to insist."
+        ]
+    if plan(document, None) is None:
+        return []
+    saved = file.save(plan)
+    notes = list(saved.warnings)
+    if saved.revision:
+        notes.append(f"{file.path}: fixed, as revision {saved.revision.number}.")
+    return notes
+
+
+def _plan_fixes(current: Document, encoding: str | None, ignored: Collection[str]) -> Change | None:
+    document = current
+    rules = []
+    if encoding and _is_encoding_unknown(current):
+        document = current.converted_from(encoding)
+        rules.append(f"encoding (from {encoding})")
+    for finding in lint.check(document):
+        is_certain = finding.fix is not None and finding.fix.certain
+        if is_certain and finding.rule not in ignored and finding.rule not in rules:
+            rules.append(finding.rule)
+    fixed = lint.with_certain_fixes(document, ignored)
+    if fixed == current:
+        return None
+    # `exact` keeps the save from clamping values. A broken file can be converted, but has no version.
+    return Change(fixed, note=f"check --fix: {', '.join(rules)}", exact=True, verbatim=bool(fixed.error))
+
+
+def _is_encoding_unknown(document: Document) -> bool:
+    return bool(document.undecodable or document.guessed_encodings())
+
+
+def _reads_differently(document: Document, encoding: str) -> bool:
+    """Return whether an encoding gives another text than the guess did."""
+    if not _is_encoding_unknown(document):
+        return False
+    try:
+        return document.converted_from(encoding).text != document.text
+    except PersonaError:
+        return True

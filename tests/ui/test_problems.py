@@ -1,0 +1,18 @@
+"""The app lists the problems that `check` finds."""
+
+from tests.ui.driving import opened
+
+
+async def test_f8_lists_what_check_finds_outside_the_text(tmp_path, cli):
+    (tmp_path / "skills").mkdir()
+    cli("new", "Wren", "--dir", tmp_path, "--format", "bastion", "--add", "trigger_keywords=lamp")
+    soul = tmp_path / "personas/wren/SOUL.md"
+    assert "skills: []" in soul.read_text()
+    soul.write_text(soul.read_text().replace("skills: []", "skills: [knots]"))
+    findings = cli("check", soul, "--json").json
+    assert "missing-skill" in [finding["rule"] for finding in findings]
+    async with opened(soul, (200, 40)) as user:
+        await user.until(f"{len(findings)} problem")
+        await user.press("f8")
+        for finding in findings:
+            assert finding["message"][:30] in user.screen
