@@ -53,6 +53,7 @@ def list_personas(folder: str | None, search: str | None, as_json: bool) -> None
             "runtime": one.runtime,
             "path": str(one.path),
             "archived": one.is_archived,
+            "still_loaded": one.is_still_loaded,
             "error": str(one.error) if one.error else None,
         }
         for one in found
@@ -61,15 +62,21 @@ def list_personas(folder: str | None, search: str | None, as_json: bool) -> None
         print_json(rows)
     elif rows:
         remarks = [f"✗ {row['error']}" if row["error"] else f"{row['path']}" for row in rows]
-        formats = [
-            f"{row['runtime'] or row['format'] or '?'}{' (archived)' if row['archived'] else ''}"
-            for row in rows
-        ]
+        formats = [_format_and_state(entry) for entry in found]
         print_table([(one.slug, one.name, *rest) for one, *rest in zip(found, formats, remarks, strict=True)])
     elif search is not None:
         notice("Nothing matches." + ("" if root else " To search this folder, add `--dir .`."))
     else:
         notice("There are no personas yet. `new NAME` makes one, and `list --dir DIR` searches a folder.")
+
+
+def _format_and_state(entry: LibraryEntry) -> str:
+    name = entry.runtime or (entry.file.format.name if entry.file else "?")
+    if entry.is_still_loaded:
+        return f"{name} (archived, but not switched off)"
+    if entry.is_archived:
+        return f"{name} (archived)"
+    return name
 
 
 def _matching(found: list[LibraryEntry], query: Query, root: Path | None) -> list[LibraryEntry]:

@@ -246,6 +246,8 @@ class Format(ABC):
     """The name of the folder in which its runtime keeps a folder for each persona."""
     hidden_folders: tuple[str, ...] = ()
     """Its runtime's folders that start with a dot. A search skips all other such folders."""
+    loads_hidden_agents: bool | None = False
+    """Whether its runtime loads what is in a hidden folder among its agents. None if that is not known."""
     project_path = ""
     """If its runtime looks in one place in a project, a new file's path there, with `{}` for the slug."""
     home_file = ""

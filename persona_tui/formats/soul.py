@@ -20,6 +20,7 @@ from persona_tui.formats.syntax.yaml_tree import refuse_nul
 from persona_tui.formats.text import Encoding, Patch, patched
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
+from persona_tui.model.places import without_archive
 from persona_tui.model.prompt import Chat, Cut, Part, Prompt, Request
 from persona_tui.model.text import quoted
 
@@ -260,7 +261,7 @@ class SoulFormat(MarkdownFormat):
     @classmethod
     def fits(cls, probe: FileProbe) -> bool:
         # In lower case, identity.md is more likely a page about logging in, and soul.md can name an agent.
-        name, folders = probe.path.name, pairwise(probe.path.parent.parts)
+        name, folders = probe.path.name, pairwise(without_archive(probe.path).parent.parts)
         is_agent = any(pair in ((".claude", "agents"), (".claude", "output-styles")) for pair in folders)
         return name in FILES or (name.lower() == SOUL.lower() and not is_agent)
 

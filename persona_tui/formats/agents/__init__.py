@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from pathlib import PurePath
 from typing import Any, Self
 
 from persona_tui.formats.base import Ability, FileProbe, Finding, ParsedText, PersonaState, Severity
@@ -14,6 +12,7 @@ from persona_tui.formats.syntax.front_matter_fields import Key, Style, custom_ke
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.text import Encoding
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
+from persona_tui.model.places import place_of as place_of
 from persona_tui.model.text import VERY_LIKELY, nearest, quoted, shortened, suggestion
 
 DESCRIPTION = custom_key("description", "Description", Kind.PROSE, "When work should be handed to it.")
@@ -21,7 +20,6 @@ WHOLE_NUMBER = Rule("a whole number above 0", lambda text: bool(re.fullmatch("0*
 NUMBER = Rule("a number", lambda text: number_in(text) is not None and "," not in text)
 DOCUMENTS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
 
-_RUNTIME_FOLDERS = {".claude", ".github", ".copilot", ".opencode", ".cursor", ".gemini", ".codex"}
 _NOT_AGENT_FOLDERS = {"commands", "command", "skills", "rules", "prompts", "instructions"}
 _LONGEST_DESCRIPTION = 200
 TEXT, A_NUMBER, A_SWITCH = "text", "a number", "true or false"
@@ -30,14 +28,6 @@ _MAX_HINTS = 50
 
 def number_key(name: str, label: str, help: str, rule: Rule) -> Key:
     return custom_key(name, label, Kind.LINE, help, style=Style.NUMBER, rule=rule, unset="the usual")
-
-
-def place_of(path: PurePath) -> str:
-    """Return the runtime's folder that a file is in, with the next one, as in ".github/agents"."""
-    folders = path.parent.as_posix().replace("/.config/opencode", "/.opencode").split("/")
-    places = [f"{one}/{inner}" for one, inner in pairwise([*folders, ""]) if one in _RUNTIME_FOLDERS]
-    # Claude Code keeps whole checkouts under its own folder.
-    return places[-1] if places and places[-1] not in (".claude/worktrees", ".claude/plugins") else ""
 
 
 def is_document(probe: FileProbe, layout: Layout) -> bool:

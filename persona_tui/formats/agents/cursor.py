@@ -19,6 +19,7 @@ class CursorFormat(TableAgent):
     label = "Cursor"
     summary = "an agent in .cursor/agents"
     hidden_folders = (".cursor",)
+    loads_hidden_agents = None
     export_path = project_path = ".cursor/agents/{}.md"
     places = (".cursor/agents",)
     signs = re.compile(r"^(?:readonly|is_background):", re.MULTILINE)

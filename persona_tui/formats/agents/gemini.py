@@ -31,6 +31,7 @@ from persona_tui.model.access import (
     listed_access,
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
+from persona_tui.model.places import ARCHIVE
 from persona_tui.model.text import slug_of
 
 _USUAL = {
@@ -122,7 +123,8 @@ class GeminiFormat(TableAgent):
             yield parsed.finding("placeholder", found.start(), message, PROSE, severity="error")
 
     def location_findings(self) -> Iterator[Finding]:
-        if path := self.location and self.location.path:
+        path = self.location.path if self.location else None
+        if path and ARCHIVE not in path.parts:
             is_nested = "/.gemini/agents/" in path.parent.as_posix()
             if is_nested or path.name.startswith("_"):
                 why = "is in a subfolder; move it up" if is_nested else "starts with _; rename it to use it"

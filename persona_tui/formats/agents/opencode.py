@@ -104,6 +104,7 @@ class OpenCodeFormat(TableAgent):
     label = "OpenCode"
     summary = "an agent in .opencode/agents"
     hidden_folders = (".opencode",)
+    loads_hidden_agents = True
     export_path = project_path = ".opencode/agents/{}.md"
     places = (".opencode/agents", ".opencode/agent")
     signs = re.compile(

@@ -15,11 +15,12 @@ from persona_tui.formats.document import Document
 from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
+from persona_tui.model.places import ARCHIVE, without_archive
 from persona_tui.model.text import counted, numbered_name, unaccented
 from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.history import backups
 from persona_tui.store.kept_drafts import drafted_paths
-from persona_tui.store.library.archive import ARCHIVE, is_archived
+from persona_tui.store.library.archive import archive_for, is_archived, is_still_loaded
 from persona_tui.store.locations import (
     data_folder,
     expanded,
@@ -133,6 +134,11 @@ class LibraryEntry:
     @cached_property
     def is_archived(self) -> bool:
         return is_archived(self.file) if self.file else ARCHIVE in self.path.parts[-4:]
+
+    @cached_property
+    def is_still_loaded(self) -> bool:
+        """Whether it is archived in a place where its runtime loads it, or may."""
+        return self.file is not None and is_still_loaded(self.file)
 
     @cached_property
     def slug(self) -> str:
@@ -270,7 +276,7 @@ def describe_skipped(skipped: Mapping[Path, str]) -> str:
 def project_of(path: Path) -> Path | None:
     """Return the project whose runtime's folder a file is in, as in PROJECT/.claude/agents/a.md."""
     hidden = {kind.project_path.partition("/")[0] for kind in detect.registered() if kind.project_path}
-    own = next((folder for folder in path.parents[:4] if folder.name in hidden), None)
+    own = next((folder for folder in without_archive(path).parents[:4] if folder.name in hidden), None)
     return own and (own if own.parent == Path.home() else own.parent)
 
 
@@ -279,7 +285,8 @@ def folder_to_open(folder: Path) -> Path | None:
     if folder == Path.home():
         return None
     for kind in detect.registered():
-        if kind.project_path and any((folder / kind.project_path.partition("/")[0]).glob("agent*/*")):
+        own = folder / kind.project_path.partition("/")[0]
+        if kind.project_path and (any(own.glob("agent*/*")) or any(own.glob(f"{ARCHIVE}/agent*/*"))):
             return folder
     return (
         folder
@@ -304,6 +311,12 @@ def require_folder(given: str) -> Path:
 
 def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterator[LibraryEntry]:
     """Yield the files that may be personas, unread. Links to folders are followed only in a collection."""
+    yield from _walk(folder, origin, is_deep)
+    if is_deep and (archive := archive_for(folder)):
+        yield from _walk(archive, origin, is_deep)
+
+
+def _walk(folder: Path, origin: str, is_deep: bool) -> Iterator[LibraryEntry]:
     formats = list(detect.registered())
     searched = {ARCHIVE, *(name for kind in formats for name in kind.hidden_folders)}
     for parent, folders, names in os.walk(folder):

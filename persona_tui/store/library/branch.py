@@ -11,6 +11,7 @@ from persona_tui.formats.base import FileProbe, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.text import decode
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.places import ARCHIVE
 from persona_tui.model.text import quoted
 from persona_tui.review.flags import Flag, dropped_expectations, flags_between
 from persona_tui.review.report import PersonaChange, Review
@@ -18,8 +19,7 @@ from persona_tui.review.scenarios import Scenario, parse_scenarios
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.sync import likeness
-from persona_tui.store.library import SKIPPED_FOLDERS
-from persona_tui.store.library.archive import ARCHIVE
+from persona_tui.store.library import SKIPPED_FOLDERS, archive
 from persona_tui.store.reader import SCENARIOS, PersonaReader, scenarios_name
 
 _USUAL_BASES = ("main", "master", "origin/main", "origin/master")
@@ -175,7 +175,7 @@ def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_
         is_wanted = (
             name in companions or name.endswith(SCENARIOS) or any(kind.matches(name) for kind in kinds)
         )
-        if path == named or (is_wanted and not {*SKIPPED_FOLDERS, ARCHIVE}.intersection(folders)):
+        if path == named or (is_wanted and SKIPPED_FOLDERS.isdisjoint(folders)):
             files.append(path)
     changed = {path for path in files if new.differs(path, old.blobs.get(path))}
     if any(path.endswith(SCENARIOS) for path in changed):
@@ -188,6 +188,9 @@ def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_
         if format is None:
             continue
         reader = PersonaReader(new.top / path, format)
+        is_switched_off = archive.is_archived(reader) and not archive.is_still_loaded(reader)
+        if is_switched_off and ARCHIVE not in scope.parts:
+            continue
         own = {_beside(path, one.name) for one in reader.paths.values()}
         if (main := _beside(path, reader.path.name)) not in seen and (named is None or named in own):
             seen.add(main)
@@ -217,11 +220,42 @@ def _with_renames(found: list[_Sides]) -> list[_Sides]:
     return found
 
 
+def _flags(old: _Snapshot, new: _Snapshot, sides: _Sides) -> list[Flag]:
+    """An archived persona is not reviewed, so a move into the archive or out of it has one side only."""
+    before, after = sides.old, sides.new
+    flags = flags_between(before, after)
+    if before and not after and (moved := _archived_copy(sides.path, before, new, old)):
+        return [Flag("deleted", "risk", f"persona archived: now {moved[0]}")]
+    if after and not before and (moved := _archived_copy(sides.path, after, old, new)):
+        flags.append(Flag("access", "note", f"persona brought back: from {moved[0]}"))
+        flags += flags_between(moved[1], after)
+    if after and not (before and sides.old_path == sides.path):
+        for finding in archive.findings(PersonaReader(new.top / sides.path, after.format)):
+            flags.append(Flag("access", "risk", f"not switched off: {finding.message}"))
+    return list(dict.fromkeys(flags))
+
+
+def _archived_copy(
+    path: str, document: Document, having: _Snapshot, lacking: _Snapshot
+) -> tuple[str, Document] | None:
+    """Return a persona's path in the archive and its text there, if just one of two snapshots has it."""
+    reader = PersonaReader(having.top / path, document.format)
+    for place in (archive.archived_path(reader), reader.real_path.parent / ARCHIVE / reader.path.name):
+        if not place.is_relative_to(having.top):
+            continue
+        archived = place.relative_to(having.top).as_posix()
+        if archived in lacking.paths and lacking.read(archived) is not None:
+            continue
+        if copy := having.persona(archived, type(document.format)):
+            return archived, copy
+    return None
+
+
 def _change(top: Path, old: _Snapshot, new: _Snapshot, sides: _Sides) -> PersonaChange | None:
     path, before, after = sides.path, sides.old, sides.new
     if after and before is None and path in old.paths and (top / path).parent.is_dir():
         git.require_unfiltered(top / path)  # What git has of it is then no persona, yet it is not new.
-    flags: list[Flag] = flags_between(before, after)
+    flags = _flags(old, new, sides)
     if before and after:
         flags += dropped_expectations(old.scenarios(sides.old_path), new.scenarios(path))
     is_same = (before and before.text) == (after and after.text) and sides.old_path == path

@@ -137,7 +137,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
             text = entry.label if column == "name" else self._columns[column].get(entry.path, "")
             text = clipped(text[::-1], width)[::-1] if column == "folder" else clipped(text, width)
             if column == "name":
-                role = "faint" if entry.is_archived else ""
+                role = "faint" if entry.is_archived and not entry.is_still_loaded else ""
                 pieces += [
                     (letter, "accent" if at in item.offsets else role) for at, letter in enumerate(text)
                 ]
@@ -148,6 +148,8 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         return [(f"{status} ", "warning"), *pieces, *self._size_and_problems(entry)]
 
     def _size_and_problems(self, entry: LibraryEntry) -> list[Piece]:
+        if entry.is_still_loaded:
+            return [("⚠ not off", "warning")]
         if entry.error:
             return [("no file", "warning") if entry.origin == "draft" else ("✗ broken", "error")]
         if entry.is_archived:

@@ -25,12 +25,12 @@ from persona_tui.formats.text import Encoding
 from persona_tui.model.access import Access
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
+from persona_tui.model.places import NEAR_FOLDERS, without_archive
 from persona_tui.model.prompt import Chat, Request
 from persona_tui.model.text import slug_of
 
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
 _OTHER_FOLDERS = {"commands", "skills", "rules"}
-_NEAR_FOLDERS = 3
 _AGENT_KEYS = {"tools", "disallowedTools", "model", "permissionMode", "maxTurns", "mcpServers", "color"}
 _PAGE_KEYS = {"title", "date", "layout", "permalink", "sidebar_position", "sidebar_label", "draft"}
 _COMMAND_KEYS = {"allowed-tools", "argument-hint"}
@@ -42,6 +42,7 @@ _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", r
 class _ClaudeFormat(MarkdownFormat):
     runtime: str | None = "claude"
     hidden_folders = (".claude",)
+    loads_hidden_agents: bool | None = True
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
@@ -127,7 +128,7 @@ class AgentFormat(_ClaudeFormat):
 
     def name_scope(self, path: Path) -> Path:
         return next(
-            (folder for folder in path.parents[:_NEAR_FOLDERS] if folder.name == "agents"), path.parent
+            (folder for folder in path.parents[:NEAR_FOLDERS] if folder.name == "agents"), path.parent
         )
 
     def required(self, values: Values) -> Values:
@@ -141,6 +142,7 @@ class UnknownAgentFormat(AgentFormat):
     """Only a name and a description, in no runtime's folder. It gets no one runtime's advice."""
 
     runtime = None
+    loads_hidden_agents = None
     title = "an agent whose place and keys do not show its runtime"
     label = "Agent"
     export_path = project_path = ""
@@ -194,7 +196,8 @@ _FOLDERS: dict[str, type[MarkdownFormat]] = {"agents": AgentFormat, "output-styl
 
 def _kind_by_folder(probe: FileProbe) -> type[MarkdownFormat] | None:
     """Return the format that a file's folder under `.claude` stands for."""
-    inner = [child for parent, child in pairwise(probe.path.parent.parts) if parent == ".claude"]
+    folders = without_archive(probe.path).parent.parts
+    inner = [child for parent, child in pairwise(folders) if parent == ".claude"]
     return _FOLDERS.get(inner[-1]) if inner else None
 
 
@@ -206,7 +209,7 @@ def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
         return None
     if kind := _kind_by_folder(probe):
         return kind
-    near = probe.path.parent.parts[::-1][:_NEAR_FOLDERS]
+    near = without_archive(probe.path).parent.parts[::-1][:NEAR_FOLDERS]
     folder = next((name for name in near if name in _FOLDERS or name in _OTHER_FOLDERS), "")
     if KEEP_CODING in keys and folder != "agents":
         return OutputStyleFormat
