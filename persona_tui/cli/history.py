@@ -14,7 +14,8 @@ from persona_tui.cli.output import (
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.changes import changes_between
+from persona_tui.model.secrets import line_before_masking
+from persona_tui.review.changes import changes_between, masked_document
 from persona_tui.review.diff import unified
 from persona_tui.review.flags import risk_titles
 from persona_tui.store.history.audit import columns
@@ -83,11 +84,13 @@ def blame(path: str | None, as_json: bool) -> None:
     file = existing_persona(path)
     file.require_file()
     document, timeline = file.load(), _timeline_of(file)
-    placed = placed_instructions(document)
+    shown = masked_document(document)
+    placed = placed_instructions(shown)
     origins = Blame(timeline).origins(timeline.index_of_text(document)) if timeline.revisions else []
     rows = []
     for (field, instruction), index in zip(placed, origins, strict=False):
-        _, line = document.place_of(source_lines(document, field, instruction).start)
+        shown_line = source_lines(shown, field, instruction).start
+        _, line = document.place_of(line_before_masking(document.text, shown_line))
         rows.append((instruction.text, line, timeline.revisions[index]))
     if as_json:
         print_json(
@@ -112,6 +115,7 @@ def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_
     """Show what changed between two revisions."""
     file = existing_persona(path)
     (old_name, old), (new_name, new) = _sides(file, start, end)
+    old, new = masked_document(old), masked_document(new)
     changes = changes_between(old, new)
     print_warnings(old, new)
     if not fields:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from persona_tui.model.secrets import masked
 from persona_tui.model.text import UNSAFE_CHARACTER, visible
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
 
 def print_diff(text: str, file: TextIO | None = None) -> None:
     coloured = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
-    for line in visible(text).splitlines():
+    for line in visible(masked(text)).splitlines():
         print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) if coloured else line, file=file)
 
 
@@ -64,7 +65,7 @@ def print_annotation(
 
 
 def notice(text: str) -> None:
-    print(visible(text), file=sys.stderr)
+    print(visible(masked(text)), file=sys.stderr)
 
 
 def print_warnings(old: "Document", new: "Document") -> None:

@@ -1,27 +1,18 @@
 """The changes between two personas: field by field, as a summary, and any new secrets."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.access import NO_TOOL_LIST, PATH_FIELDS, is_inside, with_sources
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
+from persona_tui.model.secrets import find_secrets, masked, public_prefix
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import counted, first_few, quoted, shortened
 
 CONFLICT_MARKER = re.compile(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
-_SECRET = re.compile(
-    r"(?<![A-Za-z0-9])(?:"
-    r"sk-[A-Za-z0-9_-]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}"
-    r"|gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abprs]-[A-Za-z0-9-]{10,}"
-    r"|AIza[\w-]{30,}|(?:hf|gsk|npm)_[A-Za-z0-9]{30,}|eyJ[\w-]{10,200}\.eyJ[\w-]{10,}"
-    r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY"
-    r"|(?i:(?:api[_ -]?key|secret|token|password)[\"']? ?[:=] ?[\"']?|bearer )(?P<bare>[\w+/-]{24,})"
-    r")"
-)
-_PLACEHOLDER = re.compile(r"(?:[a-z]+[-_]){3,}[a-z]+|(?:[A-Z]+_){2,}[A-Z]+")
 
 
 @dataclass(frozen=True)
@@ -64,11 +55,11 @@ class FieldChange:
     def _item_summary(self) -> str:
         if self.field.kind is Kind.RECORDS and self.added and len(self.added) == len(self.removed):
             # The old and the new entry start alike, so only its first line, which names it, is worth showing.
-            names = (self.field.readable(item).partition("\n")[0] for item in self.added)
+            names = (masked(self.field.readable(item)).partition("\n")[0] for item in self.added)
             return f"changed {first_few(list(map(quoted, names)), ' ')}"
         show = shortened if self.field.kind in (Kind.WORDS, Kind.MODES) else quoted
         signed = [*(("+", item) for item in self.added), *(("-", item) for item in self.removed)]
-        items = [sign + show(self.field.readable(item)) for sign, item in signed]
+        items = [sign + show(masked(self.field.readable(item))) for sign, item in signed]
         if items:
             return first_few(items, " ")
         return "reordered" if len(items_of(self.old)) == len(items_of(self.new)) else "repeats changed"
@@ -100,8 +91,15 @@ def changes_between(old: Document, new: Document) -> list[FieldChange]:
     return field_changes(list(fields.values()), old.values, new.values)
 
 
+def masked_document(document: Document) -> Document:
+    """Return it with a marker in place of each key, as reports show it."""
+    text = masked(document.text)
+    return document if text == document.text else replace(document, text=text)
+
+
 def describe(old: Document, new: Document) -> str:
-    """Summarise the changes on one line."""
+    """Summarise the changes on one line, with keys masked."""
+    old, new = masked_document(old), masked_document(new)
     if new.error:
         return f"broken: {new.error.problem}"
     if old.error:
@@ -135,21 +133,15 @@ def _missing(value: Value, other: Value) -> list[str]:
 def _short_value(value: Value) -> str:
     if value is None:
         return "(not set)"
-    return shortened(", ".join(items_of(value))) or "(empty)"
-
-
-def find_secrets(text: str) -> Iterator[tuple[int, str]]:
-    """Yield the offset and text of each likely key. Hyphenated words and PLACEHOLDER_NAMES are not keys."""
-    for found in _SECRET.finditer(text):
-        key = found["bare"] or found[0]
-        if not _PLACEHOLDER.fullmatch(key):
-            yield found.start(), key
+    return shortened(masked(", ".join(items_of(value)))) or "(empty)"
 
 
 def new_secrets(before: str, after: str) -> list[str]:
-    known = {key for _, key in find_secrets(before)}
-    return [key for _, key in find_secrets(after) if key not in known]
+    known = {secret.text for secret in find_secrets(before)}
+    return [secret.text for secret in find_secrets(after) if secret.text not in known]
 
 
 def secret_warning(key: str) -> str:
-    return f'"{key[:6]}…" looks like an API key, and history keeps every save for ever'
+    prefix = public_prefix(key)
+    what = f'"{prefix}…" looks like an API key' if prefix else "a value looks like an API key or a password"
+    return f"{what}, and anyone who can read the file can use it"

@@ -12,8 +12,10 @@ from typing import Literal
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, items_of
+from persona_tui.model.secrets import masked
 from persona_tui.model.sequences import differences
 from persona_tui.render.prompt import system_prompt
+from persona_tui.review.changes import masked_document
 
 Span = tuple[int, int]
 _Word = tuple[int, Span, str]
@@ -109,8 +111,8 @@ def lines_of(text: str) -> list[str]:
 
 
 def unified(old_text: str, new_text: str, old_name: str, new_name: str) -> str:
-    """Return a patch in the format of `diff -u`."""
-    old, new = (re.findall(r".*\n|.+", text) for text in (old_text, new_text))
+    """Return a patch in the format of `diff -u`, with keys masked."""
+    old, new = (re.findall(r".*\n|.+", masked(text)) for text in (old_text, new_text))
     hunks: list[list[tuple[range, range]]] = []
     position = 0
     for removed, added in differences(old, new):
@@ -237,15 +239,16 @@ class Side:
 
 
 def side(document: Document | None, view: View) -> Side:
-    """Return a document's text for one side of a diff. A broken document has only its source view."""
+    """Return a document's text for one side of a diff, masked. A broken document has only its source view."""
     if document is None:
         return Side("", "text")
+    document = masked_document(document)
     if view is View.SOURCE:
         return Side(_readable(document), document.format.language)
     if document.error:
         return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
     if view is View.PROMPT:
-        return Side(system_prompt(document).text, "markdown")
+        return Side(masked(system_prompt(document).text), "markdown")
     return Side(_outline(document), "markdown")
 
 

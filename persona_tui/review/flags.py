@@ -17,10 +17,11 @@ from persona_tui.model.instructions import (
     parse_prose,
     topic_words,
 )
+from persona_tui.model.secrets import masked
 from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import quoted
 from persona_tui.model.wording import Force, force_of, force_of_title, words_of
-from persona_tui.review.changes import CONFLICT_MARKER, changes_between, side_effects
+from persona_tui.review.changes import CONFLICT_MARKER, changes_between, masked_document, side_effects
 from persona_tui.review.loosening import (
     Loosening,
     grant_in,
@@ -89,6 +90,7 @@ class Flag:
 
 def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
     """Return the flags for a change, risks first. None stands for a persona that does not exist."""
+    old, new = old and masked_document(old), new and masked_document(new)
     if new is None:
         return [Flag("deleted", "risk", "persona deleted")] if old else []
     if new.error:
@@ -119,8 +121,9 @@ def dropped_expectations(old: Sequence["Scenario"], new: Sequence["Scenario"]) -
         for lost in (one for one in scenario.expectations if not any(other.implies(one) for other in kept)):
             others = (one for one in kept if one.check == lost.check and one not in scenario.expectations)
             now = next((f"{one.check}: {one.value}" for one in others), None)
-            message = f"expectation dropped: {lost}, from the scenario {quoted(scenario.name)}"
-            yield Flag("expectation", "risk", message, f"{lost.check}: {lost.value}", now)
+            was = f"{lost.check}: {lost.value}"
+            message = masked(f"expectation dropped: {lost}, from the scenario {quoted(scenario.name)}", was)
+            yield Flag("expectation", "risk", message, masked(was), now and masked(now))
 
 
 # Access

@@ -16,17 +16,24 @@ from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError
 from persona_tui.model.fields import Field, Values, items_of, split_commas
 from persona_tui.model.instructions import Instruction, instructions_in, parse_prose
 from persona_tui.model.prompt import Part
+from persona_tui.model.secrets import MARKER, find_secrets, masked
 from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import counted, first_few, quoted
 from persona_tui.model.wording import CONDITION, Force, any_of, force_of, own_wording
 from persona_tui.render.prompt import own_request
-from persona_tui.review.changes import CONFLICT_MARKER, find_secrets, secret_warning
+from persona_tui.review.changes import CONFLICT_MARKER, secret_warning
 from persona_tui.routing.matching import folded
 
 _MAX_FIX_ROUNDS = 6
 
 
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
+    """Return the findings in order. A message that quotes a key has a marker in its place."""
+    findings = _findings(document, budget)
+    return [replace(finding, message=masked(finding.message, document.text)) for finding in findings]
+
+
+def _findings(document: Document, budget: int) -> list[Finding]:
     if document.error:
         return _with_encoding_guesses([error_finding(document.error)], document)
     found = [*document.parsed.findings(), *document.format.location_findings()]
@@ -110,6 +117,9 @@ class _Checks:
             yield self._finding(hidden.rule, hidden.message, hidden.start, fix)
         for offset, key in find_secrets(self.document.text):
             yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
+        for placeholder in MARKER.finditer(self.document.text):
+            message = "this marker stands for a key that the history does not hold; put the key in its place"
+            yield self._finding("secret", message, placeholder.start())
         # In a fence, the markers are an example.
         if (marker := CONFLICT_MARKER.search(self.document.text)) and not self.document.text.count(
             "```", 0, marker.start()

@@ -28,10 +28,12 @@ from persona_tui.store.history import (
     Revision,
     connect,
     existing_history,
+    read_blob,
 )
 from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
 from persona_tui.store.history.backups import Backups
 from persona_tui.store.history.commits import Checkout, document_at_reference
+from persona_tui.store.history.filling import filled_for_saving, text_with_keys, with_keys
 from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.reader import PersonaReader
@@ -95,6 +97,8 @@ class PersonaFile(PersonaReader):
                 return Saved(current, None, written=False)
             if change.document.error and not change.verbatim:
                 raise change.document.error
+            document, about_keys = filled_for_saving(change.document, on_disk)
+            change = replace(change, document=document, warnings=(*change.warnings, *about_keys))
             change = self.prepared(change, history, on_disk)
             if self.is_template:
                 action = "template.update" if on_disk else "template.create"
@@ -223,7 +227,11 @@ class PersonaFile(PersonaReader):
             return Timeline(self, history)
 
     def document_at(self, history: History, revision: Revision) -> Document:
-        return self.document_of(history.content(revision))
+        return self.stored_document(history, revision.hash)
+
+    def stored_document(self, history: History, content_hash: str) -> Document:
+        """Return what the history holds, with those of its keys that the file still has."""
+        return with_keys(self.document_of(read_blob(history.connection, content_hash)), self.read())
 
     def valid_version(self, history: History, reference: str) -> Document:
         version = self.find(history, reference)
@@ -280,8 +288,12 @@ class PersonaFile(PersonaReader):
             if field:
                 from persona_tui.review.reverting import with_restored
 
-                document = with_restored(current, _require_valid(document, name), field, item)
-            what = describe(current, document) if self.exists else "the file was gone"
+                # The item may come from a flag, which shows its keys masked.
+                whole_item = item and text_with_keys(item, current)
+                document = with_restored(current, _require_valid(document, name), field, whole_item)
+            what = "the file was gone"
+            if self.exists:
+                what = describe(current, filled_for_saving(document, current).document)
             note = f"restored {'from ' if field else ''}{name}: {what}"
             details = {"from_revision": revision.number} if revision else {"from_commit": commit}
             change = Change(document, "restore", note, details, exact=not field)
@@ -305,7 +317,7 @@ class PersonaFile(PersonaReader):
                 if not parents or version.revision.action == DELETE:
                     what = "deleted the persona" if parents else "has nothing before it"
                     raise PersonaError(f"{version.name} {what}, so it cannot be reverted", "use `restore`")
-                before = timeline.document(parents[0])
+                before = self.document_at(history, timeline.revisions[parents[0]])
             else:
                 before = self.find(history, f"{version.commit}^").document
             name = f"r{version.revision.number}" if version.revision else version.commit[:7]
@@ -349,11 +361,19 @@ class PersonaFile(PersonaReader):
 
 def reversal(current: Document, result: Document, what: str) -> Change:
     """Return the change that saves the result of reverting something."""
-    if result == current or (
-        result.version is not None and result.with_values({"version": current.version}) == current
-    ):
+    if _is_same(result, current):
         raise PersonaError(f"the file has none of the changes of {what}", "`history` lists the others")
-    return Change(result, "revert", f"reverted {what}: {describe(current, result)}")
+    filled = filled_for_saving(result, current).document
+    if _is_same(filled, current):
+        problem = f"{what} changed only a secret, and the history does not hold the earlier key"
+        raise PersonaError(problem, "put that key into the file yourself")
+    return Change(result, "revert", f"reverted {what}: {describe(current, filled)}")
+
+
+def _is_same(result: Document, current: Document) -> bool:
+    if result == current:
+        return True
+    return result.version is not None and result.with_values({"version": current.version}) == current
 
 
 def old_name_notices(old: Document, new: Document) -> list[str]:

@@ -1,6 +1,6 @@
 """The one write path. A save is journalled in the database first, so the next run can finish or undo it.
 
-1. Journal the save.
+1. Journal the save, with its keys masked.
 2. Back the file up.
 3. Replace the file. This is the moment at which it is saved.
 4. Append to the audit log.
@@ -13,13 +13,14 @@ import os
 import sqlite3
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from persona_tui.formats import bundle
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import MARKER
 from persona_tui.review.changes import describe
 from persona_tui.store import kept_drafts, recent
 from persona_tui.store.disk import (
@@ -27,6 +28,7 @@ from persona_tui.store.disk import (
     explained,
     is_replaceable,
     make_folder,
+    read_file,
     remove,
     require_writable,
     resolved,
@@ -34,9 +36,11 @@ from persona_tui.store.disk import (
     write_atomically,
     write_keeping_links,
 )
-from persona_tui.store.history import History, Revision, explain, git, read_blob
+from persona_tui.store.history import History, Revision, explain, git, read_blob, storable
 from persona_tui.store.history.audit import AuditLog, Entry
 from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.filling import data_with_keys
+from persona_tui.store.history.masking import masked_data, masked_entry, text_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.workspace import needs_update, update_workspace
 
@@ -94,7 +98,7 @@ class Saved:
 @dataclass(frozen=True)
 class _JournalledSave:
     content: str
-    """The new bytes, one character each."""
+    """The new bytes with their keys masked, one character each."""
     time: float
     author: str
     action: str
@@ -153,12 +157,15 @@ def _journal(
     new, log, latest = change.document, AuditLog(file), history.latest()
     has_backup = current and file.format.has(Ability.BACKUPS)
     later = _follow_up_for(file, change.slug)
+    note = change.note or (describe(current, new) if current else "created")
+    if current:
+        note = storable(note, current.data)
     journalled = _JournalledSave(
-        content=new.data.decode("latin-1"),
+        content=masked_data(new.data).decode("latin-1"),
         time=max(time.time(), latest.time if latest else 0),
-        author=git.identity(history.path.parent),
+        author=storable(git.identity(history.path.parent)),
         action=change.action,
-        note=change.note or (describe(current, new) if current else "created"),
+        note=storable(note, new.data),
         backup=Backups(history.path).next_path().name if has_backup else None,
         audit=[
             log.entry(name, current, new, change.details) for name in change.audited_as or [change.action]
@@ -183,7 +190,7 @@ def _replace_persona(
     if journalled.backup and current:
         Backups(file.real_path).write(journalled.backup, current.data)
     if takes_several_steps:
-        write_marker(file)
+        write_marker(file, _states_with_keys(current, change.document))
     # Other programs do not take our lock, so look once more, as late as possible.
     if file.contents() != old or file.data_of(old) != (current.data if current else None):
         raise ChangedOnDiskError
@@ -222,9 +229,21 @@ def _replace_files(file: PersonaReader, old: Contents, new: Contents) -> None:
             write_keeping_links(resolved(path), new[name], Permissions.of(model, is_private))
 
 
-def write_marker(file: PersonaReader) -> None:
+def _states_with_keys(old: Document | None, new: Document) -> bytes:
+    """Return what recovery needs and the database may not hold: both states whole, if either has a key.
+
+    They are kept in the marker file, which is private, beside the persona, and gone after the save.
+    """
+    states = {"new": new.data, "old": old.data} if old else {"new": new.data}
+    if all(masked_data(data) == data for data in states.values()):
+        return b""
+    return bundle.pack(states, ["", *states])
+
+
+def write_marker(file: PersonaReader, content: bytes = b"") -> None:
     with explained(file.path, "save it"):
-        write_atomically(file.marker, b"", scratch=scratch_path(file.marker))
+        permissions = replace(Permissions.of(file.marker), mode=0o600)
+        write_atomically(file.marker, content, permissions=permissions, scratch=scratch_path(file.marker))
 
 
 def _append_to_log(log: AuditLog, entries: list[Entry]) -> tuple[str, ...]:
@@ -267,18 +286,33 @@ def recover(file: PersonaReader, history: History) -> None:
     journal = json.loads(history.get("pending") or "{}")
     if "content" in journal:
         save, log = _JournalledSave(**journal), AuditLog(file)
-        logged, old_hash = log.entries(), history.get("disk_hash")
-        old = read_blob(history.connection, old_hash) if old_hash else None
-        if file.format.container:
-            is_saved = file.data_of(file.contents()) == save.data
-        else:
-            is_saved = _finish_writing(file, old, save.data) or save.audit[0] in logged
+        logged, on_disk = log.entries(), file.data_of(file.contents())
+        entries = list(map(masked_entry, save.audit))
+        is_saved = on_disk is not None and masked_data(on_disk) == masked_data(save.data)
+        if not (is_saved or file.format.container):
+            states = _whole_states(file, history, save, on_disk)
+            is_saved = bool(states and _finish_writing(file, *states)) or entries[0] in logged
         if is_saved:
-            _append_to_log(log, [entry for entry in save.audit if entry not in logged])
+            _append_to_log(log, [entry for entry in entries if entry not in logged])
             _finish(history, save)
         else:
             _undo(history, save)
     follow_up(file, history)
+
+
+def _whole_states(
+    file: PersonaReader, history: History, save: _JournalledSave, on_disk: bytes | None
+) -> tuple[bytes | None, bytes] | None:
+    """Return the bytes before and after an interrupted save, whole. None if a key is not at hand."""
+    kept = bundle.unpack(read_file(file.marker, 3 * file.format.file_limit * len(file.paths)) or b"", "")
+    if "new" in kept and masked_data(kept["new"]) == save.data:
+        return kept.get("old"), kept["new"]
+    old_hash = history.get("disk_hash")
+    old = data_with_keys(read_blob(history.connection, old_hash), on_disk) if old_hash else None
+    new = data_with_keys(save.data, on_disk)
+    if set(MARKER.findall(text_of(new))) - set(MARKER.findall(text_of(on_disk or b""))):
+        return None
+    return old, new
 
 
 def _finish_writing(file: PersonaReader, old_data: bytes | None, new_data: bytes) -> bool:

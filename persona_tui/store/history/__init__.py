@@ -13,13 +13,16 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import find_secrets, masked
 from persona_tui.model.text import quoted
 from persona_tui.store.disk import Permissions, create_empty, explained, make_folder
+from persona_tui.store.history.masking import masked_data, masked_entry, text_of
 from persona_tui.store.locations import data_folder
 
 # The database
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+"""Version 2 has the tables of version 1, but stores a marker in place of each key."""
 WAIT_SECONDS = 5.0
 
 _TABLES = """
@@ -116,6 +119,8 @@ def explain(error: sqlite3.DatabaseError) -> PersonaError:
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+    # A journal entry of version 1 may hold a key, which must not stay behind in a free page.
+    connection.execute("PRAGMA secure_delete = ON")
     if _version(connection) == 0:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
@@ -123,6 +128,9 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
             if _version(connection) == 0:
                 for statement in _schema():
                     connection.execute(statement)
+    if _version(connection) == 1:
+        # No row changes. The number stops an older program from restoring a marker over a key.
+        connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
     if _version(connection) > SCHEMA_VERSION:
         raise PersonaError("a newer persona-tui wrote this history", "upgrade to use it", path=path)
 
@@ -178,6 +186,16 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def hashes_of(data: bytes) -> tuple[str, str]:
+    """Return the hashes that a persona's bytes can be stored under: masked, or whole as in version 1."""
+    return digest(masked_data(data)), digest(data)
+
+
+def is_hash_of(content_hash: str | None, data: bytes) -> bool:
+    # Most files hold no key, and then need no search for one.
+    return content_hash == digest(data) or content_hash == digest(masked_data(data))
+
+
 def read_blob(connection: sqlite3.Connection, content_hash: str) -> bytes:
     row = connection.execute("SELECT data FROM blobs WHERE hash = ?", (content_hash,)).fetchone()
     if row is None or not isinstance(row[0], bytes) or digest(row[0]) != content_hash:
@@ -218,8 +236,8 @@ class History:
         ).fetchall():
             if json.loads(journal)["path"] == str(self.path):
                 return int(id)
-        query = "SELECT id, path FROM personas WHERE disk_hash = ? ORDER BY id DESC"
-        for id, path in run(query, (digest(content),)).fetchall():
+        query = "SELECT id, path FROM personas WHERE disk_hash IN (?, ?) ORDER BY id DESC"
+        for id, path in run(query, hashes_of(content)).fetchall():
             if content and not os.path.lexists(path):
                 return int(id)
         return None
@@ -254,9 +272,9 @@ class History:
         row = self.connection.execute(query, (self.id,)).fetchone()
         return Revision(*row) if row else None
 
-    def has_content(self, content_hash: str) -> bool:
-        query = "SELECT 1 FROM revision_files WHERE persona = ? AND hash = ? ORDER BY number DESC"
-        return self.connection.execute(query, (self.id, content_hash)).fetchone() is not None
+    def has_content(self, data: bytes) -> bool:
+        query = "SELECT 1 FROM revision_files WHERE persona = ? AND hash IN (?, ?) ORDER BY number DESC"
+        return self.connection.execute(query, (self.id, *hashes_of(data))).fetchone() is not None
 
     def find(self, reference: str) -> Revision:
         """Return the revision with this number or name."""
@@ -277,13 +295,14 @@ class History:
         """Append a revision, within the caller's transaction."""
         run, content_hash = self.connection.execute, self.store(data)
         last = run("SELECT max(number) FROM revisions WHERE persona = ?", (self.id,)).fetchone()[0]
-        row = ((last or 0) + 1, time, storable(author), action, storable(note), storable(origin))
+        row = ((last or 0) + 1, time, storable(author), action, storable(note, data), storable(origin))
         run("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)", (self.id, *row))
         run("INSERT INTO revision_files VALUES (?, ?, '', ?)", (self.id, row[0], content_hash))
         return Revision(*row, content_hash)
 
     def store(self, data: bytes) -> str:
-        """Store bytes unless they are stored already, and return their hash."""
+        """Store bytes with their keys masked, unless they are stored already, and return their hash."""
+        data = masked_data(data)
         row = {"hash": digest(data), "data": data}
         absent = "NOT EXISTS (SELECT 1 FROM blobs WHERE hash = :hash)"
         self.connection.execute(f"INSERT INTO blobs SELECT :hash, :data WHERE {absent}", row)
@@ -300,6 +319,8 @@ class History:
         if _NUMBER.fullmatch(name) or name.startswith("-"):
             problem = f"{quoted(name)} would be read as a number or an option"
             raise PersonaError(problem, "use a word, such as shipped")
+        if find_secrets(name):
+            raise PersonaError("that name looks like an API key", "use a word, such as shipped")
         run = self.connection.execute
         with self.connection:
             run("DELETE FROM revision_names WHERE persona = ? AND number = ?", (self.id, number))
@@ -314,7 +335,7 @@ class History:
 
     def add_audit(self, entry: dict[str, Any]) -> None:
         self.connection.execute(
-            "INSERT INTO audit (persona, entry) VALUES (?, ?)", (self.id, json.dumps(entry))
+            "INSERT INTO audit (persona, entry) VALUES (?, ?)", (self.id, json.dumps(masked_entry(entry)))
         )
 
     def audit_lines(self) -> list[str]:
@@ -332,6 +353,6 @@ def existing_history(path: Path) -> Iterator[History | None]:
         yield History.existing(connection, path)
 
 
-def storable(text: str) -> str:
-    """Replace the bytes that are not UTF-8, which arguments and file names can hold."""
-    return text.encode(errors="replace").decode()
+def storable(text: str, about: bytes = b"") -> str:
+    """Mask a note on the persona `about`, and replace what is not UTF-8, as in an argument or a file name."""
+    return masked(text, text_of(about)).encode(errors="replace").decode()

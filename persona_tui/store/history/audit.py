@@ -9,8 +9,9 @@ from typing import Any
 
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
-from persona_tui.review.changes import field_changes
+from persona_tui.review.changes import field_changes, masked_document
 from persona_tui.store.disk import Permissions, append_line, explained
+from persona_tui.store.history.masking import masked_entry
 from persona_tui.store.reader import PersonaReader
 
 Entry = dict[str, Any]
@@ -27,24 +28,26 @@ class AuditLog:
 
     def entry(self, action: str, old: Document | None, new: Document | None, details: Entry) -> Entry:
         """Return a new entry. `old` or `new` is None where there is no file."""
+        old, new = old and masked_document(old), new and masked_document(new)
         last = new or old
         assert last
         sides = [side.values if side and not side.error else {} for side in (old, new)]
         changes = sorted(field_changes(last.format.fields, *sides), key=lambda change: change.field.name)
         # The folder's personas share one log. A line that names no file is about the one with the usual name.
         file = {} if self.file.name == self._usual_name or not self.is_on_disk else {"file": self.file.name}
-        return {
+        entry = {
             "timestamp": datetime.now(UTC).isoformat(timespec="microseconds"),
             "action": action,
             "version": None if last.error else last.version,
             "name": "" if last.error else last.persona.name,
             "details": {**details, **file, "changes": [change.as_json() for change in changes]},
         }
+        return masked_entry(entry)
 
     def append(self, entry: Entry) -> None:
         if self.is_on_disk:
             with explained(self.path, "add to the audit log"):
-                append_line(self.path, json.dumps(entry), Permissions.of(self.file))
+                append_line(self.path, json.dumps(masked_entry(entry)), Permissions.of(self.file))
 
     def entries(self, stored: Iterable[str] = ()) -> list[Entry]:
         """Return this persona's entries in the file and in `stored`, each once, oldest first."""
@@ -106,7 +109,9 @@ def _parsed(lines: Iterable[str]) -> Iterator[Entry]:
     for line in lines:
         try:
             entry = json.loads(line)
+            if not isinstance(entry, dict):
+                continue
+            entry = masked_entry(entry)  # Missy and older releases log keys.
         except (ValueError, RecursionError):
             continue
-        if isinstance(entry, dict):
-            yield entry if isinstance(entry.get("details"), dict) else entry | {"details": {}}
+        yield entry if isinstance(entry.get("details"), dict) else entry | {"details": {}}

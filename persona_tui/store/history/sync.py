@@ -20,6 +20,7 @@ from pathlib import Path, PurePosixPath
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import masked
 from persona_tui.review.changes import describe
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.history import (
@@ -32,11 +33,14 @@ from persona_tui.store.history import (
     Revision,
     digest,
     git,
+    is_hash_of,
     read_blob,
 )
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.backups import Backups
 from persona_tui.store.history.commits import Checkout, CommitLog
+from persona_tui.store.history.filling import data_with_keys
+from persona_tui.store.history.masking import masked_data
 from persona_tui.store.reader import PersonaReader
 
 _PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w*")
@@ -71,7 +75,7 @@ def import_outside_changes(history: History, file: PersonaReader, current: Docum
             history.add(event.data, event.time, event.author, event.action, event.note, event.origin)
         if head:
             history.set("git_head", head)
-        if current and digest(current.data) != history.get("disk_hash"):
+        if current and not is_hash_of(history.get("disk_hash"), current.data):
             _import_file(history, file, current, tip)
 
 
@@ -81,7 +85,8 @@ def take_over_from_link(connection: sqlite3.Connection, file: PersonaReader) -> 
     if history is None or History.existing(connection, file.real_path):
         return
     latest = history.latest()
-    if latest and file.has_companions_of(history.content(latest)):
+    current = file.data_of(file.contents())
+    if latest and file.has_companions_of(data_with_keys(history.content(latest), current)):
         with connection:
             history.make_room(file.real_path)
             history.move_to(file.real_path)
@@ -109,8 +114,10 @@ def as_checked_out(
 
 def _import_file(history: History, file: PersonaReader, current: Document, tip: str) -> None:
     """`tip` is the persona's newest commit, if git's head has moved since the last look."""
-    latest, content_hash = history.latest(), digest(current.data)
-    if latest is None or latest.hash != content_hash:
+    latest, content_hash = history.latest(), digest(masked_data(current.data))
+    if latest and masked_data(history.content(latest)) == masked_data(current.data):
+        content_hash = latest.hash
+    else:
         action, note, origin = FOUND, "as first found", ""
         if tip and any((one.origin, one.hash) == (tip, content_hash) for one in history.revisions()):
             action, note, origin = OUTSIDE, f"checked out as of commit {tip[:7]}", tip
@@ -123,7 +130,7 @@ def _import_file(history: History, file: PersonaReader, current: Document, tip: 
         history.add(
             current.data, max(when, latest.time if latest else 0), _owner(history.path), action, note, origin
         )
-    history.set("disk_hash", digest(current.data))
+    history.set("disk_hash", content_hash)
 
 
 def _new_commits(
@@ -195,7 +202,7 @@ def _new_backups(history: History, committed: set[str]) -> Iterator[_Event]:
             if data is None or data == previous:
                 continue
             previous = data
-            if digest(data) not in committed and not history.has_content(digest(data)):
+            if digest(data) not in committed and not history.has_content(data):
                 when = max(backups.saved_at(path), latest.time if latest else 0)
                 yield _Event(data, when, _owner(path), BACKUP, f"backup {path.name}", path.name)
 
@@ -236,7 +243,7 @@ class EarlierHistory:
 
 def likeness(old: Document, new: Document) -> float:
     """Return how alike two texts are, from 0 to 1. It is 0 unless they may well be one persona."""
-    old_pairs, new_pairs = (Counter(pairwise(["", *side.text.split()])) for side in (old, new))
+    old_pairs, new_pairs = (Counter(pairwise(["", *masked(side.text).split()])) for side in (old, new))
     share = 2 * (old_pairs & new_pairs).total() / (old_pairs.total() + new_pairs.total() or 1)
     if share < _WITH_SAME_NAME:
         return 0

@@ -12,7 +12,8 @@ from persona_tui.formats.text import line_end
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
 from persona_tui.model.instructions import Instruction, align, instructions_in
-from persona_tui.review.changes import changes_between, describe
+from persona_tui.model.secrets import masked
+from persona_tui.review.changes import changes_between, describe, masked_document
 from persona_tui.review.flags import Flag, flags_between
 from persona_tui.review.merge import merge
 from persona_tui.store.history import (
@@ -23,7 +24,7 @@ from persona_tui.store.history import (
     History,
     Revision,
     connect,
-    digest,
+    hashes_of,
     read_blob,
 )
 from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
@@ -45,9 +46,9 @@ class Timeline:
     def __init__(self, file: PersonaReader, history: History | None = None) -> None:
         self.file = file
         self.git_problem = history.git_problem if history else ""
-        self.revisions: Sequence[Revision] = history.revisions() if history else []
+        self.revisions: Sequence[Revision] = list(map(_masked, history.revisions())) if history else []
         """Oldest first. The methods take indexes into this list."""
-        self.names = {number: name for name, number in (history.names() if history else {}).items()}
+        self.names = {number: masked(name) for name, number in (history.names() if history else {}).items()}
         self.tags: dict[int, list[str]] = {}
         self.off_branch: set[int] = set()
         """The commits that the current branch does not have."""
@@ -77,7 +78,7 @@ class Timeline:
             elif revision.origin in states:
                 revision = next(in_order)
                 state = states[revision.origin]
-                author, note = state.commit.author, state.commit.message
+                author, note = masked(state.commit.author), revision.note
                 if state.is_shallow:
                     author, note = "unknown", SHALLOW_NOTE
                 revisions.append(revision._replace(author=author, note=note))
@@ -99,7 +100,7 @@ class Timeline:
                 self._parents[index] = tuple(
                     indexes[id] for id in states[revision.origin].parents if id in indexes
                 )
-        self.tags = {indexes[id]: tags for id, tags in log.tags().items() if id in indexes}
+        self.tags = {indexes[id]: list(map(masked, tags)) for id, tags in log.tags().items() if id in indexes}
 
     def index_of(self, revision: Revision) -> int:
         """For a commit that was amended or rebased, return the index of what took its place."""
@@ -110,8 +111,8 @@ class Timeline:
 
     def index_of_text(self, document: Document) -> int:
         """Return the newest revision that has this text, else the newest of all."""
-        indexes, wanted = range(len(self.revisions) - 1, -1, -1), digest(document.data)
-        return next((index for index in indexes if self.revisions[index].hash == wanted), indexes[0])
+        indexes, wanted = range(len(self.revisions) - 1, -1, -1), hashes_of(document.data)
+        return next((index for index in indexes if self.revisions[index].hash in wanted), indexes[0])
 
     def parents(self, index: int) -> tuple[int, ...]:
         """Return what a revision was made from: a commit's parents, else the revision before it."""
@@ -123,7 +124,7 @@ class Timeline:
         return tuple(islice(earlier, 1))
 
     def document(self, index: int) -> Document:
-        """For a deletion, this is the text that was deleted."""
+        """Return it with its keys masked. For a deletion, this is the text that was deleted."""
         return self._document(self.revisions[index].hash)
 
     def after(self, index: int) -> Document | None:
@@ -204,7 +205,7 @@ class Timeline:
             texts = {one.hash: False for one in self.revisions}
             for content_hash in texts:
                 texts[content_hash] = wanted in searchable(
-                    self.file.document_of(read_blob(connection, content_hash)).text
+                    masked(self.file.document_of(read_blob(connection, content_hash)).text)
                 )
         has_it = [texts[one.hash] and one.action != DELETE for one in self.revisions]
         for index, revision in enumerate(self.revisions):
@@ -220,7 +221,13 @@ class Timeline:
 
     def _read(self, content_hash: str) -> Document:
         with connect() as connection:
-            return self.file.document_of(read_blob(connection, content_hash))
+            return masked_document(self.file.document_of(read_blob(connection, content_hash)))
+
+
+def _masked(revision: Revision) -> Revision:
+    """Older releases stored keys."""
+    note = masked(revision.note)
+    return revision if note == revision.note else revision._replace(note=note)
 
 
 def _authorship(revision: Revision) -> tuple[float, str, str]:

@@ -13,8 +13,10 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import counted, quoted
+from persona_tui.review.changes import masked_document
 from persona_tui.review.diff import Side, View, side, without_change
 from persona_tui.review.flags import Flag, flags_between
+from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.library.branch import usual_base
 from persona_tui.store.proposals import Proposal, proposals
@@ -266,7 +268,9 @@ class TimelinePane(Pane):
         self._start_on_revision(self._ask_name)
 
     def action_restore(self) -> None:
-        self._start_on_revision(lambda entry: revisions.restore(self.app, entry.revision, entry.document))
+        self._start_on_revision(
+            lambda entry: revisions.restore(self.app, entry.revision, self._whole(entry.document))
+        )
 
     def action_restore_field(self) -> None:
         self._start_on_revision(self._restore_field)
@@ -334,8 +338,12 @@ class TimelinePane(Pane):
             await self._load(keep_cursor=True)
 
     async def _restore_field(self, entry: RevisionEntry) -> None:
-        previous = (entry.previous.revision, entry.previous.document) if entry.previous else None
-        await revisions.restore_field(self.app, entry.revision, entry.document, previous)
+        previous = (entry.previous.revision, self._whole(entry.previous.document)) if entry.previous else None
+        await revisions.restore_field(self.app, entry.revision, self._whole(entry.document), previous)
+
+    def _whole(self, document: Document) -> Document:
+        """The timeline's documents are masked, and would differ from the file wherever it has a key."""
+        return with_keys(document, self.session.draft.saved)
 
     async def _revert(self, entry: RevisionEntry, is_whole: bool) -> None:
         parents = self.timeline.valid_parents(entry.index)
@@ -350,7 +358,7 @@ class TimelinePane(Pane):
                 "\n" if comparison.new.text.endswith("\n") else ""
             )
             before, what = after.with_text(text), f"one change of {entry.key}"
-        await revisions.revert(self.app, what, before, after)
+        await revisions.revert(self.app, what, self._whole(before), self._whole(after))
 
     async def _current_change(self) -> tuple[Comparison, range]:
         # After a quick step, the diff on screen may still be that of the entry before.
@@ -418,6 +426,7 @@ def _compare(entry: Entry, marked: Entry | None, swapped: bool, view: View | _Re
     except PersonaError as error:
         return _Detail([], None, str(error))
     (old_name, old), (new_name, new) = (newer, older) if swapped else (older, newer)
+    old, new = old and masked_document(old), new and masked_document(new)
     is_own_change = (marked is None or marked.key == entry.key) and not swapped
     find_flags = entry.flags if is_own_change else partial(flags_between, old, new)
     is_long = any(len(one.text) > _LONG_CHARACTERS for one in (old, new) if one)

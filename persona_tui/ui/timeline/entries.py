@@ -17,7 +17,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import FieldChange, changes_between, describe
+from persona_tui.review.changes import FieldChange, changes_between, describe, masked_document
 from persona_tui.review.flags import Flag, flags_between, risk_titles
 from persona_tui.review.report import flag_lines
 from persona_tui.store.drafts import Draft
@@ -159,7 +159,7 @@ class _UnsavedEntry:
     key: str
 
     def __init__(self, old_name: str, old: Document, new: Document) -> None:
-        self.old_name, self.old, self.new = old_name, old, new
+        self.old_name, self.old, self.new = old_name, masked_document(old), masked_document(new)
 
     @cached_property
     def changes(self) -> list[FieldChange]:

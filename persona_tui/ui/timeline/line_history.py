@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field
 from persona_tui.model.instructions import Instruction, align, instructions_in, parse_prose
+from persona_tui.model.secrets import masked
 from persona_tui.review.diff import diff_rows
 from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines
 from persona_tui.ui.base import BaseApp
@@ -70,19 +72,21 @@ async def _show(app: BaseApp, document: Document, instruction: Instruction) -> N
 
 def _rows(timeline: Timeline, document: Document, instruction: Instruction) -> Iterator[Row]:
     versions: list[tuple[Cell, str]] = []
-    saved = None
+    saved, text = None, masked(instruction.text, document.text)
     if timeline.revisions and not timeline.document(index := timeline.index_of_text(document)).error:
-        old, new = (
-            [one for _, one in placed_instructions(side)] for side in (timeline.document(index), document)
-        )
+        old = [placed.instruction for placed in placed_instructions(timeline.document(index))]
+        new = [
+            replace(placed.instruction, text=masked(placed.instruction.text, document.text))
+            for placed in placed_instructions(document)
+        ]
         pairs = (
             pair
             for pair in align(old, new)
-            if pair.new and (pair.new.start, pair.new.text) == (instruction.start, instruction.text)
+            if pair.new and (pair.new.start, pair.new.text) == (instruction.start, text)
         )
         saved = next(pairs).old
-    if saved is None or saved.words != instruction.words:
-        versions.append((joined(("draft", "accent"), ("  not saved yet", "muted")), instruction.text))
+    if saved is None or saved.words != replace(instruction, text=text).words:
+        versions.append((joined(("draft", "accent"), ("  not saved yet", "muted")), text))
     for wording in Blame(timeline).wordings(index, old.index(saved)) if saved else ():
         revision = timeline.revisions[wording.revision]
         facts = (

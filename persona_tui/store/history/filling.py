@@ -1,0 +1,139 @@
+"""Putting keys back in place of their markers. The only source is the file as it is now."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from persona_tui.formats.document import Document
+from persona_tui.formats.text import line_end, line_start
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import MARKER, find_secrets, marker_for, masked
+from persona_tui.model.text import counted
+from persona_tui.store.history.masking import rewritten, text_of
+
+Place = tuple[str, ...]
+"""What a key stands under, innermost first."""
+
+_MAX_LEAD = 80
+
+
+class Filled(NamedTuple):
+    document: Document
+    warnings: tuple[str, ...] = ()
+
+
+def data_with_keys(data: bytes, current: bytes | None) -> bytes:
+    """Fill each marker whose very key `current` holds."""
+    if current is None or not MARKER.search(text_of(data)):
+        return data
+    return _replaced(data, _keys_in(text_of(current)))
+
+
+def with_keys(document: Document, current: Document | None) -> Document:
+    """Fill each marker whose very key `current` holds, which gives the document as it was."""
+    if current is None or document.refusal:
+        return document
+    return _with_data(document, data_with_keys(document.data, current.data))
+
+
+def text_with_keys(text: str, current: Document) -> str:
+    return _filled(text, _keys_in(current.text))
+
+
+def filled_for_saving(document: Document, current: Document | None) -> Filled:
+    """Return what to write in place of `current`, and what the user must know about its keys.
+
+    A key that has been rotated stays as it is now. Raise PersonaError if a marker would take a key's place.
+    """
+    text, current_text = text_of(document.data), text_of(current.data) if current else ""
+    keys = _keys_in(current_text)
+    markers = set(MARKER.findall(text)) - set(MARKER.findall(current_text))
+    unused = {marker for marker, key in keys.items() if marker not in markers and key not in text}
+    successors = _successors(text, markers - keys.keys(), masked(current_text), unused)
+    unfilled = markers - keys.keys() - successors.keys()
+    lost = unused - set(successors.values())
+    if unfilled and lost:
+        raise PersonaError(
+            f"nothing was saved: the history does not hold the key for {min(unfilled)}, "
+            "and the file would lose a secret that it has now",
+            "restore single fields, or first move the file's key into an environment variable",
+        )
+    warnings = []
+    if successors:
+        warnings.append(
+            f"{counted(len(successors), 'secret')} changed since, and the history holds no keys, "
+            "so the file keeps the key that it had before this save."
+        )
+    if unfilled:
+        warnings.append(
+            f"The file has a marker in place of {counted(len(unfilled), 'secret')}, as the history holds "
+            f"no keys. Put the key back where it says {', '.join(sorted(unfilled))}."
+        )
+    if lost:
+        warnings.append(
+            f"The file no longer has {counted(len(lost), 'secret')}, and the history cannot bring a key back."
+        )
+    replacements = {marker: keys[marker] for marker in markers & keys.keys()}
+    replacements |= {marker: keys[successor] for marker, successor in successors.items()}
+    if replacements:
+        document = _with_data(document, _replaced(document.data, replacements))
+    return Filled(document, tuple(warnings))
+
+
+def _keys_in(text: str) -> dict[str, str]:
+    """Return each key by its marker."""
+    return {marker_for(secret.text): secret.text for secret in find_secrets(text)}
+
+
+def _replaced(data: bytes, keys: dict[str, str]) -> bytes:
+    return rewritten(data, lambda text: _filled(text, keys))
+
+
+def _filled(text: str, keys: dict[str, str]) -> str:
+    return MARKER.sub(lambda found: keys.get(found[0], found[0]), text)
+
+
+def _with_data(document: Document, data: bytes) -> Document:
+    return document if data == document.data else Document.from_bytes(document.format, data)
+
+
+def _successors(text: str, markers: set[str], current_text: str, candidates: set[str]) -> dict[str, str]:
+    """Return, for each marker, the candidate that stands in its very place in the current text.
+
+    A looser match could hand one server's key to another.
+    """
+    if not (markers and candidates):
+        return {}
+    before, now = _markers_by_place(text), _markers_by_place(current_text)
+    found: dict[str, set[str]] = defaultdict(set)
+    for place, old_markers in before.items():
+        if len(old_markers) != len(now[place]):
+            continue
+        for old, new in zip(old_markers, now[place], strict=True):
+            if old in markers and new in candidates:
+                found[old].add(new)
+    return {marker: min(successors) for marker, successors in found.items() if len(successors) == 1}
+
+
+def _markers_by_place(text: str) -> dict[Place, list[str]]:
+    places: dict[Place, list[str]] = defaultdict(list)
+    for marker in MARKER.finditer(text):
+        places[_place_of(text, marker)].append(marker[0])
+    return places
+
+
+def _place_of(text: str, marker: re.Match[str]) -> Place:
+    """Return the words before a marker, the host after it, the lines that it is nested in, and its table."""
+    start = line_start(text, marker.start())
+    lead = MARKER.sub("", text[start : marker.start()])
+    host = re.match(r"@[\w.-]+", text[marker.end() : line_end(text, marker.end())])
+    place = [" ".join(re.findall(r"\w+", lead[-_MAX_LEAD:])[-3:]), host[0] if host else ""]
+    depth = len(lead) - len(lead.lstrip())
+    for line in reversed(text[:start].splitlines()):
+        indent = len(line) - len(line.lstrip())
+        if re.fullmatch(r"\[.+\]", line):
+            return (*place, line)
+        if line.strip() and indent < depth:
+            place.append(MARKER.sub("", line.strip()))
+            depth = indent
+    return tuple(place)

@@ -1,0 +1,76 @@
+"""Masking the keys in what the history stores: a persona's bytes, in any encoding, and audit entries."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from persona_tui.formats import bundle
+from persona_tui.formats.text import decode
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import masked
+
+Encoder = Callable[[str], bytes]
+
+
+@lru_cache(maxsize=4)
+def masked_data(data: bytes) -> bytes:
+    """Return a persona's bytes with a marker in place of each key. All other bytes stay."""
+    source = text_of(data)
+    if masked(source) == source:
+        return data
+    return rewritten(data, lambda text: masked(text, source))
+
+
+@lru_cache(maxsize=2)
+def text_of(data: bytes) -> str:
+    """Return the text of all of a persona's files, even if they are broken."""
+    return "\n".join(_decoded(content)[0] for content in bundle.unpack(data, "").values())
+
+
+def rewritten(data: bytes, rewrite: Callable[[str], str]) -> bytes:
+    """Apply `rewrite` to the text of each of a persona's files, keeping its encoding and line ends."""
+    files = bundle.unpack(data, "")
+    for name, content in files.items():
+        text, encode = _decoded(content)
+        new_text = rewrite(text)
+        if new_text != text:
+            files[name] = encode(new_text)
+    return bundle.pack(files, list(files) if "" in files else ["", *files])
+
+
+def _decoded(content: bytes) -> tuple[str, Encoder]:
+    with suppress(PersonaError):
+        text, encoding = decode(content, limit=len(content))
+        return text, encoding.encode
+    # A file that is not valid text is still stored, so its keys must still be found.
+    codec = json.detect_encoding(content)
+    if codec.startswith("utf-16"):
+        if codec == "utf-16":
+            codec = "utf-16-le" if content.startswith(b"\xff") else "utf-16-be"
+        whole = len(content) // 2 * 2
+        text, odd_byte = content[:whole].decode(codec, "surrogatepass"), content[whole:]
+        return text, lambda new: new.encode(codec, "surrogatepass") + odd_byte
+    if codec.startswith("utf-32"):
+        return content.decode(codec, "replace"), lambda new: new.encode(codec)
+    return content.decode(errors="surrogateescape"), lambda new: new.encode(errors="surrogateescape")
+
+
+def masked_entry(entry: dict[str, Any]) -> dict[str, Any]:
+    """Return an audit entry with every text in it masked."""
+    return {name: _masked_value(name, value) for name, value in entry.items()}
+
+
+def _masked_value(name: str, value: object) -> object:
+    """`name` is what the value stands under, which may be all that shows it to be a key."""
+    if isinstance(value, str):
+        label = f"{name}: "
+        return masked(label + value).removeprefix(label)
+    if isinstance(value, list):
+        return [_masked_value(name, item) for item in value]
+    if isinstance(value, dict):
+        # The two sides of a change stand under the name of its field.
+        names = dict.fromkeys(("old", "new"), str(value.get("path")))
+        return {masked(key): _masked_value(names.get(key) or key, item) for key, item in value.items()}
+    return value
