@@ -1,7 +1,6 @@
 """Finding what looks like a key or a password in a text, and putting a marker in its place."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -63,6 +62,7 @@ _ORDINARY_WORDS = frozenset(
     {"password", "passwd", "pass", "pwd", "secret", "token", "string", "required", "optional", "boolean"}
     | {"undefined", "disabled", "enabled", "include", "same-origin", "inherit", "default", "unknown"}
     | {"api-key", "api_key", "apikey", "hashed", "encrypted", "varchar", "secretstr", "oauth2", "base64"}
+    | {"abc123", "xyz789", "foobar", "mypassword"}  # Stock examples.
 )
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _SHORTEST_WITHOUT_DIGITS = 6, 8, 20
 _ROUNDS_FOR_SHORT_SECRETS = 10_000
@@ -149,8 +149,9 @@ def _repeats(text: str, keys: set[str]) -> Iterator[Secret]:
         return
     for found in re.finditer("|".join(map(re.escape, by_start)), text):
         for key in by_start[found[0]]:
-            shared = os.path.commonprefix([key, text[found.start() : found.start() + len(key)]])
-            if shared == key or text.startswith("…", found.start() + len(shared)):
+            shown = text[found.start() : found.start() + len(key)]
+            shared = shown.partition("…")[0]
+            if shown == key or (shared != shown and key.startswith(shared)):
                 yield Secret(found.start(), shared)
 
 

@@ -75,6 +75,7 @@ def test_a_password_in_a_url(password):
         "max_tokens: 40960000",
         "token = 123456789012",
         "password: string",
+        "ENV POSTGRES_PASSWORD=abc123",
         'api_key = os.environ["KEY"]',
         "const token = process.env.TOKEN",
         "password = hash_sha256(value)",
