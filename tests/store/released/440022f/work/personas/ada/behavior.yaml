@@ -1,0 +1,7 @@
+version: 1
+signals:
+  urgency:
+    high:
+      - code amber
+strip:
+  - Long story short

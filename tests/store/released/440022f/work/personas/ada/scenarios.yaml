@@ -1,0 +1,7 @@
+- name: amber
+  messages:
+    - code amber
+  expect:
+    urgency: high
+    prompt_contains:
+      - Never page
