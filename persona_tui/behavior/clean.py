@@ -13,7 +13,6 @@ from typing import NamedTuple
 from persona_tui.behavior.builtin import BLANK_LINES, REASONING
 from persona_tui.behavior.fillers import (
     CUSTOM_FILLER,
-    EMOJI,
     MAX_FILLER_LENGTH,
     FillerMatch,
     continues_previous_sentence,
@@ -22,18 +21,12 @@ from persona_tui.behavior.fillers import (
 from persona_tui.behavior.labels import Cleaning, Removal
 from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet, parse_layout, split_reasoning
 from persona_tui.behavior.rules import Rules
+from persona_tui.model.sentences import EMOJI, sentence_spans
 
 _MAX_PASSES = 4
 _MAX_JOINTS = 4
-_SENTENCE_START = re.compile(
-    r"""(?:[.!?…](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)[*_)"”’']{0,4}+"""
-    # An emoji belongs to the sentence before it, and can stand in for the full stop.
-    rf"(?: ?{EMOJI}){{0,12}}\s++|[。！？]\s*+"
-    rf"| (?<=\w ){EMOJI}{{1,12}}+ (?=[A-Z])"
-    r"|[\r\n](?<![,\r]\n)\s*+(?![a-z])"
-    # "I'm sorry, but as an AI, I ..." has a preamble in the middle.
-    r"|(?:, but|\bHowever,|\bUnfortunately,) (?=as an? ))"
-)
+# "I'm sorry, but as an AI, I ..." has a preamble in the middle.
+_BEFORE_INNER_PREAMBLE = re.compile(r"(?:, but|\bHowever,|\bUnfortunately,) (?=as an? )")
 _CLAUSE_JOINT = re.compile(r"(?:[,;]| ?[—–]| -) ?(?:and |but |or )?| and ")
 _BLOCK_MARKER = re.compile(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
 _CONTENT = re.compile(r"[^\W_]|`")
@@ -253,8 +246,10 @@ class _FillerFinder:
         return run[:last_answer]
 
     def _sentence_starts(self, block: Prose) -> list[int]:
-        starts = (match.end() for match in _SENTENCE_START.finditer(self.text, block.start, block.end))
-        return [block.start, *(start for start in starts if start < block.end)]
+        starts = {span.start for span in sentence_spans(self.text, block.start, block.end, is_chat=True)}
+        for joint in _BEFORE_INNER_PREAMBLE.finditer(self.text, block.start, block.end):
+            starts.add(joint.end())
+        return sorted(starts)
 
     def _match(self, start: int, limit: int, places: tuple[str, ...]) -> FillerMatch | None:
         match = self.matcher.match(self.text, start, limit, places)

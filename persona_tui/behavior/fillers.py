@@ -13,9 +13,9 @@ from persona_tui.behavior import builtin
 from persona_tui.behavior.builtin import Filler
 from persona_tui.behavior.phrases import (
     MAX_PHRASE_LENGTH,
-    SENTENCE_ENDS,
     PhraseMatcher,
     State,
+    ends_sentence,
     is_break,
     is_word,
     literal_slot,
@@ -23,12 +23,12 @@ from persona_tui.behavior.phrases import (
     tokens,
     words_of,
 )
+from persona_tui.model.sentences import EMOJI, Stop, read_stop
 
 CUSTOM_FILLER = Filler("your phrase", "anywhere")
 """The rule for a phrase under `strip` in the author's `behavior.yaml`."""
 
 MAX_FILLER_LENGTH = MAX_PHRASE_LENGTH + 100
-EMOJI = "[\u231a-\u23ff\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
 
 _LOOKAHEAD_WORDS, _LOOKAHEAD_CHARACTERS = 16, 200
 _MAX_LIST_ITEM_WORDS = 4
@@ -41,7 +41,8 @@ _EMOJIS = re.compile(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
 _LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
 # Plain words only: a number, a link, a colon or a dash is a sign of real content.
 _TOPIC = re.compile(
-    r"(?:[ ,(/*'’-]{0,4}+(?:e\.g\.|etc\.(?=[,)])|[^\W\d_]++)(?:\*{0,2}\)|\*{1,2}(?=[ ,]))?)*+"
+    r"(?:[ ,(/*'’-]{0,4}+(?:e\.g\.|etc\.(?=[,)])|[A-Z](?:\.[A-Z])++(?=\.)|[^\W\d_]++)"
+    r"(?:\*{0,2}\)|\*{1,2}(?=[ ,]))?)*+"
 )
 _BRACKETED = re.compile(r"\([^()]*+\)")
 _NAME = re.compile(r"\s*+[*_]{0,3}(?:(?:[A-Z][\w'’-]{1,30}+|of|the) ?){1,5}+[*_]{0,3}[,.!?:]")
@@ -100,7 +101,7 @@ class FillerMatcher:
                 continue
             end = phrase_end
             if role.form == "start":
-                end += len(_text_at(_TOPIC, text, end, min(limit, start + MAX_FILLER_LENGTH)))
+                end = _topic_end(text, end, min(limit, start + MAX_FILLER_LENGTH))
             match = _with_punctuation(role, text, start, end, limit, emphasis)
             if match is None or (emojis and not match.is_sentence):
                 continue
@@ -132,6 +133,14 @@ class FillerMatcher:
             if any(state.matches for state in states):
                 return True
         return False
+
+
+def _topic_end(text: str, start: int, limit: int) -> int:
+    """Return where a topic's plain words end. They go on past an abbreviation."""
+    end = start + len(_text_at(_TOPIC, text, start, limit))
+    while text.startswith(". ", end, limit) and read_stop(text, end) is Stop.CONTINUES:
+        end += 1 + len(_text_at(_TOPIC, text, end + 1, limit))
+    return end
 
 
 def _custom_phrase_words(phrase: str) -> tuple[str, ...]:
@@ -182,6 +191,8 @@ def _with_punctuation(
     if is_emphasis_closed:
         end += len(emphasis)
     stop = _text_at(_FULL_STOP, text, end, limit)
+    if stop == "." and end + 1 < limit and read_stop(text, end) is not Stop.ENDS:
+        return None  # Cutting here could leave half a sentence.
     pause = "" if stop else _text_at(_PAUSE, text, end, limit)
     end += len(stop or pause)
     if not is_emphasis_closed:
@@ -214,8 +225,15 @@ def _with_punctuation(
 
 def _rest_of_sentence(text: str, start: int, limit: int) -> list[str]:
     limit = min(limit, start + MAX_FILLER_LENGTH)
-    words = (word for word, _, _ in tokens(text, start, limit) if word != "\n")
-    return list(takewhile(lambda word: word[0] not in SENTENCE_ENDS, islice(words, _LOOKAHEAD_WORDS)))
+    words: list[str] = []
+    for word, offset, _ in tokens(text, start, limit):
+        if word == "\n":
+            continue
+        if ends_sentence(text, word, offset) or len(words) == _LOOKAHEAD_WORDS:
+            break
+        if word != ".":
+            words.append(word)
+    return words
 
 
 def _is_removable(lead_in: Filler, following: list[str], has_pause: bool) -> bool:
@@ -287,16 +305,20 @@ def _can_capitalize(text: str, start: int, limit: int) -> bool:
 def continues_previous_sentence(text: str, start: int) -> bool:
     """Whether the sentence after `start` needs the one before it, as "But back up first" does."""
     start = skip_space(text, start)
-    ahead = (word for word, _, _ in tokens(text, start, start + _LOOKAHEAD_CHARACTERS))
-    words = list(islice(dropwhile(lambda word: word[0] in "*_(", ahead), _LOOKAHEAD_WORDS))
+    all_tokens = tokens(text, start, start + _LOOKAHEAD_CHARACTERS)
+    ahead = list(islice(dropwhile(lambda token: token[0][0] in "*_(", all_tokens), _LOOKAHEAD_WORDS))
+    words = [word for word, _, _ in ahead]
     if not words:
         return False
     word_list = builtin.vocabulary().word_list
     if words[0] in word_list("connective") or _CONNECTIVE_PHRASE.match(" ".join(words)):
         return True
     # A condition with no main clause reaches its full stop before any comma.
-    first_mark = next((word for word in words if word in ",:" or word[0] in SENTENCE_ENDS), "")
-    return words[0] in word_list("conditional") and first_mark in (".", "!")
+    if words[0] in word_list("conditional"):
+        for word, offset, _ in ahead:
+            if word in ",:" or ends_sentence(text, word, offset):
+                return word in (".", "!")
+    return False
 
 
 def skip_space(text: str, position: int) -> int:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from persona_tui.model.sentences import Stop, read_stop
+
 MAX_PHRASE_LENGTH = 200
 # Thai, Lao, Burmese, Khmer, kana and Chinese have no spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
@@ -44,8 +46,8 @@ WORD_FORMS = ("_ing", "_ed", "_ly", "_s", "_bare")
 # The vowel keeps out "bring" and "shed"; the exceptions keep out "feed", "apply" and "process".
 _ENDING = re.compile(r"[aeiouy].*?(ing|(?<!e)ed|(?<!p)ly|(?<![su])s)$")
 
-SENTENCE_ENDS = frozenset(".!?…\n。！？")
-BREAKS = SENTENCE_ENDS | frozenset(",;:—–-，、；：")
+_END_MARKS = frozenset(".!?…\n。！？")
+BREAKS = _END_MARKS | frozenset(",;:—–-，、；：")
 _BREAK_WORDS = frozenset(mark * count for mark in BREAKS for count in (1, 2, 3))
 
 T = TypeVar("T")
@@ -69,6 +71,13 @@ def words_of(text: str) -> tuple[str, ...]:
 def is_break(word: str) -> bool:
     """Whether a token is punctuation that ends a clause."""
     return word in _BREAK_WORDS
+
+
+def ends_sentence(text: str, word: str, start: int) -> bool:
+    """Whether the token at `start` may end a sentence, as the full stop in "vs." does not."""
+    if word == ".":
+        return read_stop(text, start) is not Stop.CONTINUES
+    return word[0] in _END_MARKS
 
 
 def is_word(word: str) -> bool:

@@ -13,9 +13,9 @@ from persona_tui.behavior import builtin
 from persona_tui.behavior.builtin import Signal
 from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.phrases import (
-    SENTENCE_ENDS,
     UNSPACED,
     PhraseMatcher,
+    ends_sentence,
     is_break,
     is_word,
     literal_slot,
@@ -62,7 +62,7 @@ _SQL_WORDS = frozenset(["SELECT", "NULL", "EXISTS", "FOUND", "IN", "LIKE", "TABL
 
 
 class Message:
-    """A tokenized message. `words`, `starts`, `ends` and `positions` have one entry for each token."""
+    """A tokenized message. Each list or array that it starts with has one entry for each token."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -70,6 +70,7 @@ class Message:
         self.starts = array("q")
         self.ends = array("q")
         self.positions = bytearray()
+        self.is_sentence_end = bytearray()
         lead_ins = builtin.vocabulary().word_list("lead-in")
         position = _MESSAGE_START
         for word, start, end in tokens(text):
@@ -77,7 +78,9 @@ class Message:
             self.starts.append(start)
             self.ends.append(end)
             self.positions.append(position)
-            if is_break(word):
+            is_end = ends_sentence(text, word, start)
+            self.is_sentence_end.append(is_end)
+            if is_break(word) and (is_end or word != "."):
                 position = max(position, _CLAUSE_START)
             elif position != _ANYWHERE and word not in lead_ins and is_word(word):
                 position = _ANYWHERE
@@ -106,7 +109,7 @@ class Message:
         openers = question_words | builtin.vocabulary().word_list("auxiliary")
         first = None
         for index, word in enumerate([*self.words, "."]):
-            if word[0] in SENTENCE_ENDS:
+            if index == len(self.words) or self.is_sentence_end[index]:
                 if first is not None and (word[0] == "?" or self.words[first] in question_words):
                     flags[first:index] = b"\1" * (index - first)
                 first = None
@@ -117,7 +120,7 @@ class Message:
     @cached_property
     def sentence_numbers(self) -> Sequence[int]:
         """For each token, how many sentences have ended before it."""
-        return array("q", accumulate((word[0] in SENTENCE_ENDS for word in self.words), initial=0))
+        return array("q", accumulate(self.is_sentence_end, initial=0))
 
     @cached_property
     def clause_starts(self) -> Sequence[int]:

@@ -41,6 +41,7 @@ _BEFORE_NUMBER = _words(
 )
 _MAYBE_LAST = _words("st jr sr inc ltd co corp bros dept univ govt assn ave blvd rd al v")
 _USUALLY_LAST = _words("etc misc avg hr hrs min mins secs oz lb lbs ft tsp tbsp")
+_ARTICLES = _words("a an the my your")
 _SENTENCE_OPENERS = _words(
     "A An The This That These Those It Its I You Your We Our They Their He She His Her There Here If When "
     "While Then But And So However Also Otherwise In On For To With What Why How Is Are Do Don Does Never "
@@ -122,31 +123,35 @@ def read_stop(text: str, offset: int) -> Stop:
     last = _LAST_WORDS.search(" ".join(before.rsplit(maxsplit=2)[-2:]))
     if last is None or before[-1].isspace():
         return Stop.ENDS
-    if last["word"].lower() in _NEVER_LAST and last["word"] not in ("IE", "ESP", "RESP", "CF"):
-        return Stop.CONTINUES
-    if is_before_opener or "\n\n" in following[0].replace("\r", ""):
+    previous, word = last["previous"] or "", last["word"]
+    if "\n\n" in following[0].replace("\r", ""):
         return Stop.ENDS
-    return _stop_between(last["previous"] or "", last["word"], next_word, bool(following["stop"]))
+    # In capitals it may be a name, such as IE. A title may be a noun, or end the name of a street.
+    is_connective = word.lower() in _NEVER_LAST
+    is_noun = previous.lower() in _ARTICLES or (word == "Dr" and previous.istitle())
+    if (is_connective and not word.isupper()) or (word in _TITLES and not is_noun):
+        return Stop.CONTINUES
+    if is_before_opener or ("\n" in following[0] and next_word[:1].isupper()):
+        return Stop.ENDS
+    if is_connective or word in _TITLES:
+        return Stop.UNCLEAR
+    return _stop_between(previous, word, next_word, bool(following["stop"]))
 
 
 def _stop_between(previous: str, word: str, next_word: str, next_has_stop: bool) -> Stop:
     """Judge the full stop after `word`, when `next_word` is not one that usually opens a sentence."""
     lower = word.lower()
-    if word in _TITLES:
-        # "Dr." also ends the name of a street.
-        return Stop.UNCLEAR if word == "Dr" and previous.istitle() else Stop.CONTINUES
     if lower in _BEFORE_NUMBER and next_word[:1].isdigit():
         return Stop.CONTINUES
-    is_initial = _is_initial(word)
-    if is_initial or lower in _MAYBE_LAST or _DOTTED.fullmatch(word):
-        has_next_initial = _is_initial(next_word) and next_has_stop
-        follows_name_part = previous.removesuffix(".") in _TITLES or (
-            previous.endswith(".") and _is_initial(previous[:-1])
-        )
-        if next_word[:1].islower() or (is_initial and (has_next_initial or follows_name_part)):
+    if _is_initial(word):
+        precedes_initial = next_has_stop and _is_initial(next_word)
+        follows_initial = previous.endswith(".") and _is_initial(previous[:-1])
+        if precedes_initial or follows_initial or previous.removesuffix(".") in _TITLES:
             return Stop.CONTINUES
         return Stop.UNCLEAR
-    if lower in _USUALLY_LAST and next_word[:1].islower():
+    if lower in _MAYBE_LAST or _DOTTED.fullmatch(word):
+        return Stop.CONTINUES if next_word.islower() else Stop.UNCLEAR
+    if lower in _USUALLY_LAST and next_word.islower():
         return Stop.CONTINUES
     return Stop.ENDS
 

@@ -409,3 +409,36 @@ def test_the_answer_after_reasoning_is_never_emptied():
 def test_removals_never_overlap():
     first, second = clean("Go.\n\nFrankly.\n\n1. Frankly.", parse_rules("strip: [frankly]")).removals
     assert first.end <= second.start
+
+
+@pytest.mark.parametrize(
+    ("filler", "rest"),
+    [
+        ("Great question about tabs vs. spaces!", "Use tabs."),
+        ("Great question about Vim vs. Emacs.", "Use either."),
+        ("Great question about Dr. Patel.", "She retired."),
+        ("Great question about Mr. He.", "He retired."),
+        ("Great question about T. S. Eliot!", "He wrote poems."),
+        ("Great question about the U.S. economy!", "It grew."),
+        ("Great question about pens etc.", "Buy refillable ones."),
+        ("Great question about C.", "Use pointers."),
+    ],
+)
+def test_an_opener_goes_whole_past_its_abbreviations(filler, rest):
+    assert clean(f"{filler} {rest}", RULES).text == rest
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Great question about C. Pointers hold addresses. Try one.",
+        "Great question about C. printf writes text. Try it.",
+        "Great question about John F. Kennedy. He served one term.",
+        "Great question about Mulholland Dr. Parking is free. Go early.",
+        "Great question about becoming a Dr. Training takes years. Start now.",
+        "Great question about No. 5! It is a perfume.",
+        "Close politely, e.g. Let me know if you have any questions.",
+    ],
+)
+def test_nothing_is_cut_at_a_stop_that_may_be_an_abbreviation(text):
+    assert clean(text, RULES).text == text
