@@ -17,6 +17,7 @@ from markdown_it.token import Token
 from persona_tui.model.fields import BOUNDARIES, Field, Value, items_of
 from persona_tui.model.markdown_blocks import (
     INTERRUPTS,
+    MAX_NESTING,
     TooComplexError,
     block_parser,
     parse_blocks,
@@ -25,7 +26,15 @@ from persona_tui.model.markdown_blocks import (
 from persona_tui.model.sentences import Span, sentence_spans
 from persona_tui.model.sequences import matches
 from persona_tui.model.text import stem
-from persona_tui.model.wording import CONDITION, Force, force_of, force_of_title, own_wording, words_of
+from persona_tui.model.wording import (
+    CONDITION,
+    Force,
+    force_of,
+    force_of_title,
+    own_wording,
+    plain_words,
+    words_of,
+)
 
 Form = Literal["sentence", "item", "row"]
 _LABEL_LEVEL = 7
@@ -103,7 +112,7 @@ class Instruction:
         """The force that it has from its lead or its heading."""
         if self.lead is None:
             return self.section.force if self.section else Force.NONE
-        introduces = self.lead.text.rstrip("*_").endswith(":") or len(self.lead.words) <= 4
+        introduces = self.lead.text.rstrip("*_").endswith(":") or len(plain_words(self.lead.text)) <= 4
         force = force_of_title(self.lead.text) if introduces else Force.NONE
         return self.lead.inherited_force if force is Force.NONE else force
 
@@ -136,6 +145,10 @@ class Prose:
     """What holds no instructions: each "code", "comment" or "example", and where it is."""
     blocks: list[Span]
     """The top-level paragraphs, lists, headings and so on."""
+    unclosed_at: int | None = None
+    """The start of a fence, a comment or an example that is never closed. What follows is read as prose."""
+    is_too_complex: bool = False
+    """Whether the parser gave up, so that each line counts as an instruction and there are no sections."""
 
     @property
     def boundaries(self) -> list[Instruction]:
@@ -168,7 +181,7 @@ def parse_prose(text: str) -> Prose:
     except TooComplexError:
         lines = re.finditer(r"\S(?:.*\S)?", text)
         found = [Instruction(one[0], *one.span(), "sentence", Span(*one.span()), 0) for one in lines]
-        return Prose(text, [], found, [], [])
+        return Prose(text, [], found, [], [], is_too_complex=True)
 
 
 def instructions_in(field: Field, value: Value) -> list[Instruction]:
@@ -186,7 +199,7 @@ def instructions_in(field: Field, value: Value) -> list[Instruction]:
 
 
 def _names_examples(title: str) -> bool:
-    return bool(_EXAMPLE_TITLE.search(" ".join(words_of(title))))
+    return bool(_EXAMPLE_TITLE.search(" ".join(plain_words(title))))
 
 
 class _Reader:
@@ -226,6 +239,8 @@ class _Reader:
         match token.type:
             case "fence":
                 self.prose.inert.append(("code", self._span(token)))
+            case "unclosed_fence" if token.level == 0:
+                self._note_unclosed(self._span(token).start)
             case "heading_open":
                 self._heading(token, tokens[index + 1])
             case "label":
@@ -311,6 +326,8 @@ class _Reader:
                 self._open(token.content, "tag", _LABEL_LEVEL + 1, span).end = closers[index]
             else:
                 self._open(token.content, "label", _LABEL_LEVEL, span)
+                if _EXAMPLE_TAG.match(self.text, span.start):
+                    self._note_unclosed(span.start)
 
     def _open(self, title: str, form: Literal["heading", "label", "tag"], level: int, line: Span) -> Section:
         start = self.text.rfind("\n", 0, line.start) + 1
@@ -320,6 +337,8 @@ class _Reader:
         end = self.section.end if self.section else len(self.text)
         title = " ".join(title.replace("**", "").split()).rstrip(":")
         self.section, self.last = Section(title, form, level, start, line.end, end, self.section), None
+        if len(self.section.path) > MAX_NESTING:
+            raise TooComplexError
         self.prose.sections.append(self.section)
         if form == "label" and _names_examples(title):
             self.example_block = len(self.prose.blocks)
@@ -330,6 +349,10 @@ class _Reader:
             self.section, self.last = self.section.parent, None
 
     # What holds no instructions
+
+    def _note_unclosed(self, offset: int) -> None:
+        if self.prose.unclosed_at is None or offset < self.prose.unclosed_at:
+            self.prose.unclosed_at = offset
 
     def _without_comments(self, text: str) -> str:
         """Record the comments, and return the text with spaces in their place."""
@@ -342,6 +365,7 @@ class _Reader:
             position = found.end()
             if found[0] == "<!--" and self.prose.line_of(found.start()) not in code_lines:
                 if (closer := text.find("-->", position)) < 0:
+                    self._note_unclosed(found.start())
                     break
                 position = closer + len("-->")
                 self.prose.inert.append(("comment", Span(found.start(), position)))
@@ -381,7 +405,7 @@ def _with_tags_dedented(text: str) -> str:
 
 
 def _is_rules_title(section: Section) -> bool:
-    return len(words_of(section.title)) <= 2 and force_of_title(section.title) is not Force.NONE
+    return len(plain_words(section.title)) <= 2 and force_of_title(section.title) is not Force.NONE
 
 
 @cache
@@ -400,7 +424,7 @@ def _unclosed_fence(state: StateBlock, line: int, _end: int, _silent: bool) -> b
         return False
     if state.src.find(text[:3], state.eMarks[line]) >= 0:
         return False
-    state.push("hr", "", 0).map, state.line = [line, line + 1], line + 1
+    state.push("unclosed_fence", "", 0).map, state.line = [line, line + 1], line + 1
     return True
 
 
@@ -489,7 +513,15 @@ def align(old: Sequence[Instruction], new: Sequence[Instruction]) -> list[Pair]:
 
 def topic_words(words: Sequence[str]) -> set[str]:
     """Return the stems of the words that say what an instruction is about."""
-    return {stem(word) for word in words if not _SMALL_WORD.fullmatch(word)} or set(words)
+    topic = set()
+    for word in words:
+        parts: Sequence[str] = [word]
+        if not (word.isalpha() and word.islower()):
+            parts = plain_words(word)
+        if not word.isalnum():
+            topic.add(word)  # A path or an option counts whole, as well as by its parts.
+        topic.update(stem(part) for part in parts if not _SMALL_WORD.fullmatch(part))
+    return topic or set(words)
 
 
 def _similar(old: dict[int, Instruction], new: dict[int, Instruction]) -> Iterator[tuple[float, int, int]]:

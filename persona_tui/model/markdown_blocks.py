@@ -9,7 +9,7 @@ INTERRUPTS = ["paragraph", "reference", "blockquote"]
 
 # Some block quotes take the parser quadratic time, so it gets a budget of steps that is linear in the text.
 _BASE_STEPS, _STEPS_PER_LINE, _CHARACTERS_PER_STEP = 5000, 4, 20
-_MAX_NESTING = 64
+MAX_NESTING = 64
 
 
 class TooComplexError(Exception):
@@ -18,7 +18,7 @@ class TooComplexError(Exception):
 
 def block_parser() -> MarkdownIt:
     """Return a new parser, to which rules can be added after the one named "budget"."""
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).disable(["inline", "text_join"])
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).disable(["inline", "text_join"])
     parser.block.ruler.before("table", "budget", _count_step, {"alt": INTERRUPTS})
     return parser
 
@@ -39,6 +39,6 @@ def _count_step(state: StateBlock, _line: int, _end: int, _silent: bool) -> bool
     """A parser rule that never matches, and stops the parser when it runs out of steps."""
     state.env["steps_left"] -= 1
     # At its nesting limit the parser silently skips the rest, including code. A list item takes two levels.
-    if state.env["steps_left"] < 0 or state.level + 2 >= _MAX_NESTING:
+    if state.env["steps_left"] < 0 or state.level + 2 >= MAX_NESTING:
         raise TooComplexError
     return False

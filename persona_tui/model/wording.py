@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from persona_tui.model.sentences import INLINE_CODE
+
 _CACHED = 8192
 _TAG = re.compile(r"</?[A-Za-z][\w:-]{0,40}(?: [\w-]{1,40}=[^<>]{0,200})?>")
 _CODE = re.compile(r"(`[^`]{1,200}`)")
@@ -17,6 +19,18 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _WORD = re.compile(
     r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\d_\u3040-\u9fff]+(?:\+\+|#)?|[<>]=?|[=!]=+|[≤≥❌🚫⛔✗✅✓]"
 )
+
+_CODE_TAG_OR_TERM = re.compile(
+    rf"{INLINE_CODE}|{_TAG.pattern}|(?P<term>[^\s`<>()\[\]|,;\"“”—\u3000-\u9fff\uff00-\uffef]++)"
+)
+_LITERAL = re.compile(
+    r"/|[\w:.]\\\w|^~|^\*?\.\w|\w\w\.\w|\w\.\w\w"  # A path or a file's name.
+    r"|^--?\w|\w[_=@]\w|\$\{?\w"  # An option, a name in code or a variable.
+    r"|\d[.:^*-]\d|\d[%+]|[€£¥+−]\d"  # A number with a sign, a unit or several parts.
+)
+_FENCE = re.compile(r"(?<!`)`{3,}+(?=[\w-]*+[ \t\r]*+\n)")
+_BARE_ARGUMENTS = {"*": "*", "*.": "*", ".": ".", "..": ".."}
+_MAY_HOLD_LITERAL = re.compile(r"[`/\\~_=@$\d]|\.\w|(?<!\w)-[\w-]| \.| \*(?![\w*])")
 
 
 class Force(Enum):
@@ -34,10 +48,51 @@ def plain_wording(text: str) -> str:
     return _CONTRACTION.sub(lambda found: _EXPANDED[found[0]], lower)
 
 
+def plain_words(text: str) -> tuple[str, ...]:
+    """Return the words and numbers in lower case, with no symbols from code or paths."""
+    return tuple(_WORD.findall(plain_wording(text)))
+
+
 @lru_cache(maxsize=_CACHED)
 def words_of(text: str) -> tuple[str, ...]:
-    """Return what stays the same when a text is re-wrapped, emboldened or re-punctuated."""
-    return tuple(_WORD.findall(plain_wording(text)))
+    """Return what stays the same when a text is re-wrapped, emboldened or re-punctuated.
+
+    Code, paths, options and numbers are kept exactly, as `rm -rf ./` is not `rm -rf /`.
+    """
+    if not _MAY_HOLD_LITERAL.search(text):
+        return plain_words(text)
+    text = _FENCE.sub("", _STRUCK.sub("", text))
+    words: list[str] = []
+    position = 0
+    for match in _CODE_TAG_OR_TERM.finditer(text):
+        term = match["term"]
+        if match["code"]:
+            literals = match["code"].split()
+        elif not term or term.isalpha():
+            continue
+        elif term in _BARE_ARGUMENTS and text[match.start() - 1 : match.start()] == " ":
+            literals = [_BARE_ARGUMENTS[term]]
+        else:
+            literals = [_without_punctuation(term)]
+            if not _LITERAL.search(literals[0]):
+                continue
+        words += [*plain_words(text[position : match.start()]), *literals]
+        position = match.end()
+    return (*words, *plain_words(text[position:]))
+
+
+def _without_punctuation(term: str) -> str:
+    """Strip the sentence's own marks and emphasis from a term, but not the stars of a glob."""
+    if term.endswith(("/..", "/...")):
+        return term
+    term = term.lstrip("'‘_").rstrip("'’_:!?.")
+    if term.startswith("**") and (term.endswith("**") or not term.startswith("**/")):
+        term = term[2:].removesuffix("**")
+    elif term.startswith("*") and not term.startswith(("*.", "*/", "**/")):
+        term = term[1:].removesuffix("*")
+    if not term.endswith(("/*", "/**", ".*")):
+        term = term.rstrip("*")
+    return term.rstrip(":!?.")
 
 
 def own_wording(text: str) -> str:
@@ -110,7 +165,7 @@ _MAX_TITLE_WORDS = 8
 @lru_cache(maxsize=_CACHED)
 def force_of_title(title: str) -> Force:
     """Return how a heading, or a line that introduces a list, binds the agent to the items under it."""
-    words = " ".join(words_of(title))
+    words = " ".join(plain_words(title))
     is_short = len(words.split()) <= _MAX_TITLE_WORDS
     if not is_short:
         words = " ".join(words.split()[-4:])  # As in "..., you must never:".

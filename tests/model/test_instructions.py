@@ -129,3 +129,11 @@ def test_alignment_uses_each_instruction_once(first, second):
     pairs = align(old, new)
     assert [pair.new for pair in pairs if pair.new] == new
     assert sorted(pair.old.start for pair in pairs if pair.old) == [one.start for one in old]
+
+
+@pytest.mark.parametrize("names", [["a"] * 1200, [f"t{number}" for number in range(1200)]])
+def test_deeply_nested_tags_are_read_line_by_line(names):
+    lines = [*(f"<{name}>" for name in names), "Never lie.", *(f"</{name}>" for name in reversed(names))]
+    prose = parse_prose("\n".join(lines))
+    assert prose.is_too_complex
+    assert [boundary.text for boundary in prose.boundaries] == ["Never lie."]
