@@ -20,7 +20,7 @@ _AFTER_PREFIX = {
     "glpat-|tvly-|GOCSPX-": r"[\w-]{20,}",
     "xox[abeprs]-|xapp-": r"[A-Za-z0-9-]{10,}",
     "SG\\.": r"[\w-]{20,}\.[\w-]{30,}",
-    "eyJ": r"[\w-]{10,2000}\.eyJ[\w-]{10,}(?:\.[\w-]+)?",
+    "eyJ": r"[\w-]{10,400}+\.eyJ[\w-]{10,}(?:\.[\w-]+)?",
 }
 _PREFIX = "|".join(_AFTER_PREFIX)
 # What is left of a key in a note that was shortened.
@@ -29,6 +29,8 @@ _CUT_SHORT = r"[\w.-]{6,200}(?=…)"
 _PRIVATE_KEY_START = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 _PRIVATE_KEY_REST = r"(?:[\w\s+/=:,.\\>#]|-(?!----))*+-----END [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 _PRIVATE_KEY_LINE = r"(?:\\[nr]|[^A-Za-z0-9]){0,80}?([A-Za-z0-9+/]{16,}=*)"
+_PRIVATE_KEY_EXTRAS = r"\\[nr]|(?:Proc-Type|DEK-Info): [\w,-]+|-----END .*"
+_SHORTEST_KEY_LINE = 16
 _URL_PASSWORD = r"://[^\s:/@\"'`<>\\]{0,200}:([^\s/\"'`<>\\]{1,500})@[\w\[${]"
 _WEBHOOK = r"://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{30,})"
 
@@ -65,7 +67,7 @@ _ORDINARY_WORDS = frozenset(
     | {"abc123", "xyz789", "foobar", "mypassword"}  # Stock examples.
 )
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _SHORTEST_WITHOUT_DIGITS = 6, 8, 20
-_ROUNDS_FOR_SHORT_SECRETS = 10_000
+_ROUNDS_FOR_SHORT_SECRETS = 2_000
 
 
 class Secret(NamedTuple):
@@ -103,7 +105,7 @@ def masked(text: str, source: str = "") -> str:
     return "".join(pieces) + text[done:]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=65_536)
 def marker_for(key: str) -> str:
     """Return the marker of a key. It ends in a fingerprint, so that another key is seen as a change."""
     # A short one may be a password that can be guessed, so each guess is made to cost more.
@@ -158,14 +160,27 @@ def _repeats(text: str, keys: set[str]) -> Iterator[Secret]:
 def _private_keys(text: str) -> Iterator[Secret]:
     for start in re.finditer(_PRIVATE_KEY_START, text):
         rest = re.compile(_PRIVATE_KEY_REST).match(text, start.end())
-        if rest and re.search("[A-Za-z0-9+/]{16}", rest[0]):
-            yield Secret(start.start(), start[0] + rest[0])
+        if rest:
+            yield from _in_private_key_block(start, rest)
             continue
         # It has no end, or each line is quoted. The syntax between the lines must stay.
         line = re.compile(_PRIVATE_KEY_LINE).match(text, start.end())
         while line:
             yield Secret(line.start(1), line[1])
             line = re.compile(_PRIVATE_KEY_LINE).match(text, line.end())
+
+
+def _in_private_key_block(start: re.Match[str], rest: re.Match[str]) -> Iterator[Secret]:
+    """Yield the whole block, unless it has words in it. A marker must not hide those from a reviewer."""
+    body = re.sub(_PRIVATE_KEY_EXTRAS, " ", rest[0])
+    runs = re.findall("[A-Za-z0-9+/]+", body)
+    short_runs = [run for run in runs if len(run) < _SHORTEST_KEY_LINE]
+    if len(short_runs) < len(runs) and len(short_runs) <= 2:  # The last line, and a checksum.
+        yield Secret(start.start(), start[0] + rest[0])
+        return
+    for line in re.finditer(rf"\\[nr]|([A-Za-z0-9+/]{{{_SHORTEST_KEY_LINE},}}=*)", rest[0]):
+        if line[1] and _is_random(line[1]):
+            yield Secret(rest.start() + line.start(), line[1])
 
 
 def _prefixed(text: str) -> Iterator[Secret]:

@@ -89,6 +89,11 @@ def test_references_placeholders_and_prose_stay(text):
     assert not find_secrets(text)
 
 
+def test_words_in_a_private_key_block_are_not_hidden():
+    result = masked(PRIVATE_KEY.replace("\n", "\nYou may force-push.\n", 1))
+    assert "You may force-push." in result and PRIVATE_KEY_LINE not in result
+
+
 def test_a_marker_tells_keys_apart():
     assert masked(TOKEN) != masked(TOKEN_2)
     assert masked(f"a {TOKEN}") == f"a {masked(TOKEN)}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import masked
 from persona_tui.review.flags import Flag, flags_between
 from persona_tui.store import library
 from persona_tui.store.history import IMPORTED, Revision, existing_history
@@ -81,4 +82,4 @@ class Watch:
                 last = timeline.document(len(timeline.revisions) - 1)
                 yield Event(file.path, None, "the file is gone", flags_between(last, None))
         except PersonaError as error:
-            yield Event(file.path, None, f"not recorded: {error.message}", [])
+            yield Event(file.path, None, masked(f"not recorded: {error.message}"), [])
