@@ -91,6 +91,7 @@ class PersonaManager:
 
         Other writers' changes are kept. If one has changed an updated field, nothing is written:
         PersonaError is raised and that update is withdrawn, so that it can be made again.
+        It is also raised if the updates would stop the file's runtime from loading it.
         """
         refuse_folder_of_personas(self._given_path, self._file)
         self._after_save(self._file.save(self._plan))
@@ -136,13 +137,17 @@ class PersonaManager:
         return {name: value for name, (_, value) in self._updates.items()}
 
     def _plan(self, current: Document, _: History) -> Change | None:
+        from persona_tui.review.edits import Edits  # A program that only reads has no need of these.
+        from persona_tui.store.library.edit import plan_file
+
         with located(self.path):
             clashes = [name for name, pair in self._updates.items() if current.values[name] not in pair]
             if clashes:
                 ours = ", ".join(f"{name}={self._updates.pop(name)[1]!r}" for name in clashes)
                 problem = f"another writer changed {', '.join(clashes)}, so {ours} was not saved"
                 raise PersonaError(problem, "read it again with get_persona(), then update and save")
-            document = current.with_values(self._new_values())
+        # A key is only warned of here, and the program decides.
+        document = plan_file(self._file, current, Edits(values=self._new_values(), force=True)).after
         for key in new_secrets(current.text, document.text):
             warnings.warn(secret_warning(key), stacklevel=4)
         if document == current and self._file.exists and not document.format.has(Ability.VERSION):

@@ -5,13 +5,16 @@ import io
 import os
 import re
 from datetime import datetime
+from functools import partial
 
 import resvg_py
 from PIL import Image
 
+from persona_tui.formats.document import Document
 from persona_tui.review.edits import Edits
 from persona_tui.store.demo import demo_library
 from persona_tui.store.library.create import create_persona
+from persona_tui.store.library.edit import edit_new
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.workspace import Workspace
@@ -27,6 +30,10 @@ AGENTS = (
     ("migrator", "codex", "Use to write a database migration.", ""),
     ("release-notes", "claude", "Use to sum up a release for its users.", "read,search"),
 )
+
+
+def _edited(edits: Edits, start: Document) -> Document:
+    return edit_new(start, edits).document
 
 
 def picture(user):
@@ -50,7 +57,7 @@ def repository(folder):
     )  # No font.
     for name, runtime, description, tools in AGENTS:
         edits = Edits(sets=[("description", description), *([("tools", tools)] if tools else [])])
-        create_persona(name, Workspace(folder), runtime, None, edits.applied_to)
+        create_persona(name, Workspace(folder), runtime, None, partial(_edited, edits))
     for arguments in (["init", "-b", "main"], ["add", "--all"], ["commit", "-m", "Add the personas"]):
         git(folder, *arguments, author="you", date=datetime.now().astimezone().isoformat(timespec="seconds"))
 

@@ -27,30 +27,21 @@ from persona_tui.cli.output import (
     report_save,
     save_as_json,
 )
-from persona_tui.formats.base import Ability, Finding
 from persona_tui.formats.detect import default_format, first_named
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.text import counted
-from persona_tui.render.conversion import completed
 from persona_tui.review.diff import unified
 from persona_tui.review.edits import Edits, Pairs
-from persona_tui.review.lint import new_findings
-from persona_tui.review.merge import describe_dropped, dropped
 from persona_tui.store import library
-from persona_tui.store.history import History
-from persona_tui.store.library import batch, refuse_folder_of_personas
+from persona_tui.store.library import edit as pipeline
+from persona_tui.store.library import refuse_folder_of_personas
 from persona_tui.store.library.create import Export, create_persona
 from persona_tui.store.locations import data_folder, expanded
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.save import Change, Saved
+from persona_tui.store.save import Saved
 from persona_tui.store.workspace import Workspace
-
-
-def _report(findings: Sequence[Finding]) -> None:
-    for finding in findings:
-        notice(f"Warning: {finding.message}{'' if finding.message.endswith('?') else '.'}")
 
 
 def _pairs(_: click.Context, option: click.Parameter, given: Sequence[str]) -> Pairs:
@@ -79,7 +70,7 @@ _OPTIONS = (
         nargs=2,
         multiple=True,
         metavar="OLD NEW",
-        help="Replace text in all fields.",
+        help="Replace text. Tools and permissions stay.",
     ),
     click.option(
         "--add", "adds", metavar="FIELD=ITEM", help="Add an item to a list, or a boundary to prose.", **_PAIR
@@ -122,96 +113,93 @@ def require_some(edits: Edits) -> None:
 def edit(paths: tuple[str, ...], edits: Edits, is_all: bool, dry_run: bool, as_json: bool) -> None:
     """Change fields and save.
 
-    A missing file is created from the defaults. --set, --replace, --remove and --add apply in that order,
-    and each may be repeated. With several personas, every change is checked before any is written.
+    --set, --replace, --remove and --add apply in that order, and each may be repeated. Every change is
+    checked before any is written. A missing file is created from the defaults, unless its path looks
+    mistyped. For a new coding agent, use `new`.
     """
     require_some(edits)
     if is_all and not paths:
         raise click.UsageError("--all needs a folder, such as .")
-    if is_all or paths[1:]:
-        _edit_many([file for path in paths for file in _files_at(path, is_all)], edits, dry_run, as_json)
-    elif dry_run:
-        file = persona_file(next(iter(paths), None))
-        refuse_folder_of_personas(next(iter(paths), None), file)
-        (planned := batch.Planned(file, file.load(), edits.applied_to(file.load()))).check()
-        _report_dry_run([planned], as_json, is_list=False)
-    else:
-        _edit_one(next(iter(paths), None), edits, as_json)
+    is_batch = is_all or len(paths) > 1
+    planned = pipeline.plan(_files_named(paths or [None], is_all), edits)
+    for change in planned:
+        _print_remarks(change)
+    if dry_run:
+        _report_dry_run(planned, as_json, is_batch)
+        return
+    results = pipeline.save(planned, note=edits.note, edits=edits)
+    if is_batch:
+        _report_batch(planned, results, as_json)
+        return
+    file = planned[0].file
+    report_save(file, results[0], as_json)
+    if planned[0].is_new:
+        notice(f"{file.path} did not exist, so it was created as {file.format.title}.")
 
 
-def _files_at(path: str, is_all: bool) -> list[PersonaFile]:
-    if not (is_all and library.is_collection(path)):
+def _files_named(paths: Sequence[str | None], is_all: bool) -> list[PersonaFile]:
+    files, errors = [], []
+    for path in paths:
+        try:
+            files += _files_at(path, is_all)
+        except PersonaError as error:
+            errors.append(error)
+    if errors:
+        raise pipeline.RefusedError(errors)
+    return files
+
+
+def _files_at(path: str | None, is_all: bool) -> list[PersonaFile]:
+    if path is None or not (is_all and library.is_collection(path)):
         file = persona_file(path)
         refuse_folder_of_personas(path, file)
+        if is_all:
+            file.require_file()
         return [file]
-    found = [one for one in library.read_all(library.under(expanded(path))) if not one.is_archived]
+    found = [entry for entry in library.read_all(library.under(expanded(path))) if not entry.is_archived]
     if not found:
         raise library.no_personas_error(expanded(path))
-    return [persona_file(str(one.path)) for one in found]
+    return [persona_file(str(entry.path)) for entry in found]
 
 
-def _edit_many(files: list[PersonaFile], edits: Edits, dry_run: bool, as_json: bool) -> None:
-    planned = batch.plan_edits(files, edits)
-    for one in planned:
-        for warning in one.warnings:
-            notice(f"{one.file.path}: warning: {warning}")
-    if dry_run:
-        _report_dry_run(planned, as_json, is_list=True)
-        return
-    results = list(zip(planned, batch.save_all(planned, note=edits.note), strict=True))
-    for one, saved in results:
-        for warning in [*saved.warnings, *saved.risks]:
-            notice(f"{one.file.path}: {warning}")
-        if saved.revision and not as_json:
-            print_text(f"{one.file.path}: revision {saved.revision.number}: {saved.revision.note}")
-    if as_json:
-        print_json([save_as_json(one.file, saved) for one, saved in results])
-    notice(f"Changed {sum(one.is_change for one in planned)} of {counted(len(planned), 'persona')}.")
+def _print_remarks(change: pipeline.Planned) -> None:
+    for warning in change.warnings:
+        notice(pipeline.as_sentence(f"{change.file.path}: warning: {warning}"))
+    if not change.is_new:
+        for reason in change.skipped:
+            notice(pipeline.as_sentence(f"{change.file.path}: {reason}"))
 
 
-def _report_dry_run(planned: Sequence[batch.Planned], as_json: bool, is_list: bool) -> None:
+def _report_batch(planned: Sequence[pipeline.Planned], results: Sequence[Saved], as_json: bool) -> None:
     rows = []
-    for one in planned:
-        text = unified(one.before.text, one.after.text, str(one.file.path), str(one.file.path))
-        unsaved = save_as_json(one.file, Saved(one.before, None))
-        rows.append(unsaved | {"diff": text, "flags": [flag.as_json() for flag in one.flags]})
-        if not as_json:
-            print_diff(text)
-            print_warnings(one.before, one.after)
+    for change, saved in zip(planned, results, strict=True):
+        rows.append(save_as_json(change.file, saved))
+        for warning in [*saved.warnings, *saved.risks]:
+            notice(f"{change.file.path}: {warning}")
+        if saved.revision and not as_json:
+            print_text(f"{change.file.path}: revision {saved.revision.number}: {saved.revision.note}")
     if as_json:
-        print_json(rows if is_list else rows[0])
-    notice(
-        f"This would change {sum(one.is_change for one in planned)} of {len(planned)}. Nothing was written."
-    )
+        print_json(rows)
+    notice(f"Changed {sum(change.is_change for change in planned)} of {counted(len(planned), 'persona')}.")
 
 
-def _edit_one(path: str | None, edits: Edits, as_json: bool) -> None:
-    file = persona_file(path)
-    refuse_folder_of_personas(path, file)
-
-    def plan(current: Document, history: History) -> Change | None:
-        document = edits.applied_to(current)
-        for name, _ in edits.adds:
-            if (
-                file.format.has(Ability.DEFAULTS)
-                and name not in current.parsed.spans
-                and current.values.get(name)
-            ):
-                notice(f"The file had no {name}, so its default items are written too; --set replaces them.")
-        if earlier := file.before_outside_edits(history, current):
-            lost = describe_dropped(dropped(earlier[1], current))
-            notice(f"An outside edit dropped {lost}; see `diff --from {earlier[0].number}`.")
-        if not file.exists:
-            document = completed(document)
-        _report(new_findings(current, document))
-        if not file.exists:
-            return Change(document, note=edits.note)
-        return None if document == current else Change(document, note=edits.note)
-
-    is_new = not file.exists
-    report_save(file, file.save(plan), as_json)
-    if is_new:
-        notice(f"{file.path} did not exist, so it was created as {file.format.title}.")
+def _report_dry_run(planned: Sequence[pipeline.Planned], as_json: bool, is_batch: bool) -> None:
+    rows = []
+    for change in planned:
+        path = str(change.file.path)
+        text = unified(change.before.text, change.after.text, path, path)
+        if as_json:
+            unsaved = save_as_json(change.file, Saved(change.before, None))
+            rows.append(unsaved | {"diff": text, "flags": [flag.as_json() for flag in change.flags]})
+        else:
+            print_diff(text)
+            print_warnings(change.before, change.after)
+        if change.is_new:
+            notice(f"{path} does not exist, so it would be created as {change.file.format.title}.")
+    if as_json:
+        print_json(rows if is_batch else rows[0])
+    count = sum(change.is_change for change in planned)
+    notice(f"This would change {count} of {len(planned)}. {pipeline.NOTHING_WRITTEN}")
 
 
 @click.command()
@@ -236,7 +224,19 @@ def new(
     format_name = format_name or default_format().name
     usual = Path.cwd() if first_named(format_name).project_path else data_folder()
     workspace = Workspace(usual if folder is None else expanded(folder).absolute())
-    created = create_persona(persona_name, workspace, format_name, template, edits.applied_to, edits.note)
+    warnings: list[str] = []
+
+    def apply_edits(start: Document) -> Document:
+        try:
+            edited = pipeline.edit_new(start, edits)
+        except PersonaError as error:
+            raise pipeline.RefusedError([error]) from error
+        warnings[:] = edited.warnings if edits else ()
+        return edited.document
+
+    created = create_persona(persona_name, workspace, format_name, template, apply_edits, edits.note)
+    for warning in warnings:
+        notice(pipeline.as_sentence(f"Warning: {warning}"))
     for text in [*created.notices, *(() if as_json else created.saved.warnings)]:
         notice(text)
     if as_json:

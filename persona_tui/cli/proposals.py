@@ -34,7 +34,7 @@ def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
     require_some(edits)
     if not edits.force and (keys := new_secrets("", why)):
         raise PersonaError(secret_warning(keys[0]), "remove it from the reason")
-    id = store.propose(existing_persona(path), why, edits.applied_to, edits.note)
+    id = store.propose(existing_persona(path), why, edits)
     if as_json:
         print_json({"id": id})
     else:
@@ -76,6 +76,7 @@ def apply(path: str | None, id: str, as_json: bool) -> None:
     with file.history() as history:
         proposal = store.find_proposal(file, history, id)
     proposal.require_pending()
+    store.require_applicable(file, proposal)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise PersonaError("applying a proposal needs a person at a terminal", "run it in one, or in the app")
     print_diff(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
+from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of, record_text
 
 _TEXT_KINDS = (Kind.LINE, Kind.PROSE, Kind.WORDS, Kind.SENTENCES)
@@ -41,9 +42,14 @@ def find_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str]) 
 
 
 def replace_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str], new: str) -> Values:
-    """Return the fields that change. Raise InvalidValueError if one cannot hold the result."""
+    """Return the fields that change, none of which sets access.
+
+    Raise InvalidValueError if one cannot hold the result.
+    """
     changes = {}
-    for field in (field for field in fields if field.editable):
+    for field in fields:
+        if not field.editable or is_access_field(field):
+            continue
         value = _mapped(
             field,
             values[field.name],

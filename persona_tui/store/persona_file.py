@@ -121,8 +121,11 @@ class PersonaFile(PersonaReader):
         on_disk = self.read()
         return on_disk if on_disk and on_disk.data == document.data else document
 
-    def prepared(self, change: Change, history: History, on_disk: Document | None) -> Change:
-        """Return a change as it would be written: checked, normalised, and with the next version."""
+    def prepared(self, change: Change, history: History | None, on_disk: Document | None) -> Change:
+        """Return a change as it would be written: checked, normalised, and with the next version.
+
+        A dry run has no history, which only the version of a broken or deleted file depends on.
+        """
         change = self._with_new_folder(change, on_disk)
         if change.verbatim:
             return change
@@ -149,11 +152,11 @@ class PersonaFile(PersonaReader):
             if edit.field.name == SKILLS and on_disk and workspace and workspace.skills_folder.is_dir():
                 workspace.require_skills(tuple(edit.added))
 
-    def _last_version(self, history: History, on_disk: Document | None) -> int:
+    def _last_version(self, history: History | None, on_disk: Document | None) -> int:
         """A broken or deleted file goes on counting from its last valid revision."""
         if on_disk and not on_disk.error:
             return on_disk.persona.version
-        last = self.last_valid(history)
+        last = self.last_valid(history) if history else None
         return (last[1] if last else self.defaults()).persona.version
 
     def _with_new_folder(self, change: Change, old: Document | None) -> Change:

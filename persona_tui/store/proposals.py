@@ -3,16 +3,18 @@
 import json
 import os
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from persona_tui.formats.document import Document
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.text import quoted
 from persona_tui.review.changes import describe
+from persona_tui.review.edit_checks import require_loadable
+from persona_tui.review.edits import Edits
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.history import History, existing_history, git, read_blob, storable
 from persona_tui.store.history.audit import AuditLog
+from persona_tui.store.library.edit import RefusedError, plan_file
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
 
@@ -45,7 +47,7 @@ class Proposal:
             raise PersonaError(f"proposal {self.id} is {self.status} already", "`proposals` lists the others")
 
 
-def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], note: str = "") -> str:
+def propose(file: PersonaFile, why: str, edits: Edits) -> str:
     """Record a proposed change, leaving the persona untouched, and return its id."""
     if not why.strip():
         raise PersonaError("a proposal needs a reason", "give one with --why")
@@ -55,14 +57,26 @@ def propose(file: PersonaFile, why: str, edit: Callable[[Document], Document], n
                 "there is no such file", "propose a change to a persona that exists", path=file.path
             )
         base = file.load()
-        if (edited := edit(base)) == base:
-            raise PersonaError("that would change nothing", "`show` prints the fields as they are")
+        edited = _edited(file, base, edits)
         result, id = file.prepared(Change(edited), history, base).document, os.urandom(4).hex()
-        about = map(storable, (git.identity(file.real_path.parent), why, note))
+        about = map(storable, (git.identity(file.real_path.parent), why, edits.note))
         with history.connection:
             row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))
             history.connection.execute("INSERT INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
     return id
+
+
+def _edited(file: PersonaFile, base: Document, edits: Edits) -> Document:
+    try:
+        planned = plan_file(file, base, edits)
+    except PersonaError as error:
+        raise RefusedError([error]) from error
+    for miss in planned.missed.values():
+        raise RefusedError([PersonaError(miss.problem, miss.hint, path=file.path)])
+    if not planned.is_change:
+        reasons = "; ".join([*planned.skipped, *planned.warnings])
+        raise RefusedError([PersonaError(f"that would change nothing: {reasons}", path=file.path)])
+    return planned.after
 
 
 def proposals(file: PersonaFile, history: History, open_only: bool = False) -> list[Proposal]:
@@ -100,6 +114,15 @@ def find_proposal(file: PersonaFile, history: History, id: str) -> Proposal:
     raise PersonaError(f"there is no proposal {quoted(id)}", "`proposals` lists them", path=file.path)
 
 
+def require_applicable(file: PersonaFile, proposal: Proposal) -> None:
+    """Check it again, as it may have been filed by an earlier release."""
+    try:
+        with located(file.path):
+            require_loadable(proposal.base, proposal.result)
+    except PersonaError as error:
+        raise RefusedError([error]) from error
+
+
 def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
     """`typed` is what the person gave when asked for the persona's slug."""
     if typed.strip() != (slug := file.slug(reviewed.base.values)):
@@ -109,6 +132,7 @@ def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
 
     def plan(current: Document, history: History) -> Change:
         find_proposal(file, history, reviewed.id).require_pending()
+        require_applicable(file, reviewed)
         note = f"proposal {reviewed.id}: {reviewed.note or describe(current, reviewed.result)}"
         return Change(reviewed.result, "apply", note, _details(reviewed), verbatim=True)
 

@@ -91,10 +91,12 @@ def test_a_value_that_pyyaml_cannot_build_is_an_error_under_any_key(cli, persona
     assert cli("check", persona).code == 0
 
 
-def test_removing_the_last_path_says_what_ethos_grants_and_is_flagged(cli, tmp_path):
+def test_the_last_path_goes_only_by_unsetting_which_says_what_ethos_grants(cli, tmp_path):
     path = sample(tmp_path, "ethos")
     cli("edit", path, "--add", "fs_reach.write=/srv/out")
-    result = cli("edit", path, "--remove", "fs_reach.write=/srv/out")
+    refused = cli("edit", path, "--remove", "fs_reach.write=/srv/out")
+    assert refused.code == 1 and "${CWD}" in refused.err
+    result = cli("edit", path, "--set", "fs_reach.write=null")
     assert (
         "wider" in result.err
         and "${CWD}" in result.err

@@ -68,7 +68,8 @@ def test_refusals_change_nothing(persona, cli, args, code, words):
 def test_a_broken_file_is_an_error_with_its_place(persona, cli, args):
     persona.write_text("name: Ada\ntone: [warm\n")
     result = cli(*args, persona)
-    assert result.code == 1 and result.err.startswith(f"{persona}:2:7: ") and "; " in result.err
+    error = result.err.removeprefix("Nothing was written.\n")
+    assert result.code == 1 and error.startswith(f"{persona}:2:7: ") and "; " in error
     assert persona.read_text() == "name: Ada\ntone: [warm\n"
 
 

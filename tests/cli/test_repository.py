@@ -188,7 +188,8 @@ def test_a_batch_gives_each_file_its_own_revision_and_a_dry_run_writes_nothing(c
 def test_one_invalid_change_stops_the_batch(cli, project):
     outcome = cli("edit", ".", "--all", "--set", "name=Not A Slug")
     assert outcome.code == 1 and on_disk(project) == FILES
-    assert "in none of these" in cli("edit", ".", "--all", "--replace", "absent", "x").err
+    outcome = cli("edit", ".", "--all", "--replace", "absent", "x")
+    assert outcome.code == 1 and outcome.err.count('no field has "absent"') == len(FILES)
 
 
 def test_a_failed_write_takes_the_earlier_ones_back(cli, project, monkeypatch):

@@ -94,8 +94,18 @@ async def test_replace_one_then_all_and_undo(agent):
 
 async def test_replace_in_the_source(agent):
     async with opened(agent) as user:
-        await user.press("ctrl+l", "ctrl+f", *"tools:", "tab", *"disallowedTools:", "enter", "ctrl+s")
-    assert agent.read_text() == HEAD.replace("tools:", "disallowedTools:") + BODY + "\n"
+        await user.press("ctrl+l", "ctrl+f", *"Finds", "tab", *"Seeks", "enter", "ctrl+s")
+    assert agent.read_text() == HEAD.replace("Finds", "Seeks") + BODY + "\n"
+
+
+@pytest.mark.parametrize("view", [[], ["ctrl+l"]])
+@pytest.mark.parametrize("keys", [["tab", "enter"], ["enter", "enter", "enter"]])
+async def test_replacing_leaves_the_tools(agent, view, keys):
+    agent.write_text(HEAD + "Write less.\n")
+    async with opened(agent) as user:
+        await user.press(*view, "ctrl+f", *"Write", "tab", *"Say", *keys)
+        assert "by hand" in user.notification
+        assert user.app.session.draft.document.text == HEAD + "Say less.\n"
 
 
 async def test_only_the_sentence_that_both_changed_is_asked_about(agent):

@@ -8,8 +8,11 @@ from textual.app import ComposeResult
 from textual.containers import Grid
 from textual.widgets import Button, Static
 
+from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.search import Match, find_all, phrase_pattern, replace_all
 from persona_tui.model.text import counted
+from persona_tui.review.edit_checks import require_same_access
+from persona_tui.review.source_replace import replace_in_source
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.edit.form import ListBox
@@ -20,6 +23,8 @@ from persona_tui.ui.widgets.views import priority_bindings
 
 if TYPE_CHECKING:
     from persona_tui.ui.edit import EditPane
+
+_EDIT_BY_HAND = "Edit tools and permissions by hand."
 
 
 class _Input(TextBox):
@@ -171,12 +176,24 @@ class FindBar(Grid):
     async def _replace_one(self) -> None:
         box = self.pane.editor
         if isinstance(box, TextBox) and self._is_on_match():
-            (start, end), new = map(box.offset_of, box.selection), self.replacement.text
+            (start, end), new = sorted(map(box.offset_of, box.selection)), self.replacement.text
+            if self._sets_access(box, start, end):
+                self.app.notify(f"That match sets access, so it stays. {_EDIT_BY_HAND}")
+                await self._go(1)
+                return
             text = box.text[:start] + new + box.text[end:]
             box.replace_as_one_step(text)
             box.move_cursor(box.location_of(start + len(new)))
             await self.app.wait_for_messages()
         await self._go(0)
+
+    def _sets_access(self, box: TextBox, start: int, end: int) -> bool:
+        if self.pane.in_source:
+            document = self.pane.session.draft.source.with_text(box.value)
+            _, count = replace_in_source(document, [(start, end)], self.replacement.value)
+            return count == 0
+        field = self.pane.fields.get(self.pane.place.field)
+        return field is not None and is_access_field(field)
 
     def action_replace_all(self) -> None:
         self.app.start_flow(self._replace_all)
@@ -188,12 +205,23 @@ class FindBar(Grid):
             return
         draft, where = session.draft, SOURCE
         if self.pane.in_source:
-            text = pattern.sub(lambda _: new, draft.document.text)
-            draft = draft.with_document(draft.source.with_text(text))
+            document = draft.source.with_text(draft.document.text)
+            spans = [found.span() for found in pattern.finditer(document.text)]
+            document, count = replace_in_source(document, spans, new)
+            draft = draft.with_document(document)
         else:
             changes = replace_all(self.pane.fields_in_order, draft.values, pattern, new)
             for name, value in changes.items():
                 draft = draft.with_value(name, value)
-            where = ", ".join(dict.fromkeys(self.pane.fields[match.field].label for match in matches))
-        session.edit(draft, self.pane.place.field)
-        self.app.notify(f"Made {counted(len(matches), 'replacement')} in {where}. Undo reverts them.")
+            if not session.draft.document.error and not draft.document.error:
+                require_same_access(session.draft.document, draft.document)
+            fields = [self.pane.fields[match.field] for match in matches]
+            labels = [field.label for field in fields if not is_access_field(field)]
+            count, where = len(labels), ", ".join(dict.fromkeys(labels))
+        sentences = []
+        if count:
+            session.edit(draft, self.pane.place.field)
+            sentences.append(f"Made {counted(count, 'replacement')} in {where}. Undo reverts them.")
+        if count < len(matches):
+            sentences.append(f"Left {len(matches) - count:,} that would change access. {_EDIT_BY_HAND}")
+        self.app.notify(" ".join(sentences))

@@ -20,7 +20,7 @@ from persona_tui.review.diff import View, side
 from persona_tui.store import library
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.library import LibraryEntry, branch
-from persona_tui.store.library.batch import Planned
+from persona_tui.store.library.edit import Planned
 from persona_tui.store.library.search import Query
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.actions import bindings

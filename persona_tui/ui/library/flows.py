@@ -4,23 +4,22 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from persona_tui.formats.document import Document
 from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
-from persona_tui.model.text import counted, quoted
+from persona_tui.model.text import counted, first_few, quoted
 from persona_tui.review.diff import View, diff_rows, side
 from persona_tui.review.edits import Edits
-from persona_tui.store.library import LibraryEntry, archive, batch, create
+from persona_tui.store.library import LibraryEntry, archive, create, edit
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
-from persona_tui.store.save import Change
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.widgets.dialogs import Option, Page, Question, TextQuestion, labelled_menu
 from persona_tui.ui.widgets.text import Cell
 from persona_tui.ui.widgets.views import Row, text_row
 
 _TOOL_QUESTION = f"A tool's name, or one of: {', '.join(ABILITIES)}."
+_REASONS_IN_A_NOTICE = 3
 _BATCH_EDITS = {
     "Add a boundary": (
         "such as: Never push to main",
@@ -30,7 +29,7 @@ _BATCH_EDITS = {
     "Add a tool": ("or an ability, such as web", _TOOL_QUESTION),
     "Remove a tool": ("or an ability, such as shell", _TOOL_QUESTION),
     "Set a field": ("such as the model", "The field's name, such as: model"),
-    "Replace text": ("in every field", "The text to find. Capitals must match."),
+    "Replace text": ("but no tool or permission", "The text to find. Capitals must match."),
 }
 
 # One persona
@@ -59,11 +58,9 @@ async def rename(app: BaseApp, entry: LibraryEntry) -> Path | None:
     if name is None:
         return None
 
-    def plan(current: Document, _: object) -> Change | None:
-        renamed = current.with_values({"name": name})
-        return None if renamed == current else Change(renamed, RENAME)
-
-    saved = await asyncio.to_thread(file.save, plan)
+    edits = Edits(sets=[("name", name)])
+    planned = await asyncio.to_thread(edit.plan, [file], edits)
+    [saved] = await asyncio.to_thread(edit.save, planned, RENAME, edits=edits)
     app.notify_done(f"Renamed to {name}.", *saved.warnings)
     await update_session(app, file)
     return file.real_path
@@ -145,7 +142,7 @@ def _whom(entries: Sequence[LibraryEntry]) -> str:
     return entries[0].label if len(entries) == 1 else counted(len(entries), "persona")
 
 
-async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], name: str) -> list[batch.Planned]:
+async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], name: str) -> list[edit.Planned]:
     """Ask for an edit's details, show all that it changes, and save it. Return what was saved."""
     files, first = [await file_of(app, entry) for entry in entries], ""
     question = _BATCH_EDITS[name][1]
@@ -154,15 +151,22 @@ async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], name: str) ->
             return []
         question = f"The new value of {first}." if name == "Set a field" else f"In place of {quoted(first)}."
 
-    def plan(text: str) -> list[batch.Planned]:
-        return batch.plan_edits(files, _edits(name, first, text))
+    def plan(text: str) -> list[edit.Planned]:
+        try:
+            return edit.plan(files, _edits(name, first, text))
+        except edit.RefusedError as refusal:
+            # The question has room for a few lines only.
+            lines = []
+            for error in refusal.errors:
+                lines.append(f"{Path(error.path).name}: {error.message}" if error.path else error.message)
+            raise PersonaError(f"{refusal.problem}\n" + first_few(lines, "\n")) from refusal
 
     planned = await app.ask_until_valid(f"{name} · {_whom(entries)}", question, "Preview", "", plan)
     return await _confirm_and_save(app, name, planned, "save") if planned else []
 
 
-async def undo_many(app: BaseApp, done: Sequence[batch.Planned]) -> bool:
-    planned = await asyncio.to_thread(batch.plan_undo, done)
+async def undo_many(app: BaseApp, done: Sequence[edit.Planned]) -> bool:
+    planned = await asyncio.to_thread(edit.plan_undo, done)
     return bool(await _confirm_and_save(app, "Undo the last change", planned, "revert"))
 
 
@@ -176,46 +180,65 @@ def _edits(name: str, first: str, text: str) -> Edits:
 
 
 async def _confirm_and_save(
-    app: BaseApp, title: str, planned: Sequence[batch.Planned], action: str
-) -> list[batch.Planned]:
-    changes = [one for one in planned if one.is_change]
+    app: BaseApp, title: str, planned: Sequence[edit.Planned], action: str
+) -> list[edit.Planned]:
+    changes = [change for change in planned if change.is_change]
     if not changes:
-        app.notify("That changes none of them.")
+        await _say_why_unchanged(app, title, planned)
         return []
-    rows = await asyncio.to_thread(
-        list, _change_rows([one for one in planned if one.is_change or one.warnings])
-    )
+    rows = await asyncio.to_thread(list, _change_rows(planned))
     title += f" · changes {len(changes)} of {len(planned)}"
-    if risks := sum(flag.is_risk for one in changes for flag in one.flags):
+    if risks := sum(flag.is_risk for change in changes for flag in change.flags):
         title += f" · ⚠ {counted(risks, 'risk')}"
     if await app.ask(Page(title, rows, [Option("Save all", "y")], "Cancel")) is None:
         return []
     try:
-        saved = await asyncio.to_thread(batch.save_all, changes, action)
+        saved = await asyncio.to_thread(edit.save, changes, action)
     finally:
-        for one in changes:
-            await update_session(app, one.file)
+        for change in changes:
+            await update_session(app, change.file)
     count = counted(len(changes), "persona")
     text = f"Undid the change to {count}."
     if action == "save":
         text = f"Saved {count}. {app.keymap.label('library.undo')} undoes it."
-    app.notify_done(text, *list(dict.fromkeys(warning for one in saved for warning in one.warnings))[:3])
+    warnings: list[str] = []
+    for result in saved:
+        warnings += result.warnings
+    app.notify_done(text, *list(dict.fromkeys(warnings))[:3])
     return changes
 
 
-def _change_rows(changes: Sequence[batch.Planned]) -> Iterator[Row]:
-    """Yield one diff of all the files, those with a risk first."""
-    for one in sorted(changes, key=lambda one: not any(flag.is_risk for flag in one.flags)):
-        path = one.file.path
+async def _say_why_unchanged(app: BaseApp, title: str, planned: Sequence[edit.Planned]) -> None:
+    if len(planned) > _REASONS_IN_A_NOTICE:
+        rows = await asyncio.to_thread(list, _change_rows(planned))
+        await app.ask(Page(f"{title} · changes none of them", rows))
+        return
+    lines = ["That changes none of them."]
+    for change in planned:
+        for reason in (*change.skipped, *change.warnings):
+            lines.append(edit.as_sentence(f"{change.file.path.name}: {reason}"))
+    app.notify("\n".join(lines))
+
+
+def _change_rows(changes: Sequence[edit.Planned]) -> Iterator[Row]:
+    """Yield one diff of all the files, those with a risk first and those that do not change last."""
+
+    def rank(change: edit.Planned) -> tuple[bool, bool]:
+        return not any(flag.is_risk for flag in change.flags), not change.is_change
+
+    for change in sorted(changes, key=rank):
+        path = change.file.path
         yield text_row(
             str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else abbreviated(path),
             "strong",
         )
-        risks = [flag.message for flag in one.flags if flag.is_risk]
-        for message in [*risks, *one.warnings]:
+        risks = [flag.message for flag in change.flags if flag.is_risk]
+        for message in [*risks, *change.warnings]:
             yield text_row(message, "warning", [("⚠ ", "warning")])
+        for reason in change.skipped:
+            yield text_row(reason, "muted")
         heading = shown_heading = None
-        for row in diff_rows(side(one.before, View.SOURCE).text, side(one.after, View.SOURCE).text):
+        for row in diff_rows(side(change.before, View.SOURCE).text, side(change.after, View.SOURCE).text):
             if not row.changed:
                 heading = row.new if row.new and row.new.text.startswith("#") else heading
                 continue

@@ -1,0 +1,27 @@
+"""Which fields and keys say what an agent may do. An edit of text leaves them alone."""
+
+import re
+from functools import lru_cache
+
+from persona_tui.model.fields import Field
+
+# Files have keys that we know nothing about, such as `allowed-tools`, so a key is judged by its words.
+_ACCESS_WORDS = frozenset(
+    """
+    abilities access agents allow allowed approval commands denied deny disable disabled disallowed handoffs
+    hooks isolation mcp memory mode network permission permissions plugins readonly sandbox skills subagents
+    tool tools toolset toolsets
+    """.split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+@lru_cache(maxsize=1024)
+def is_access_key(key: str) -> bool:
+    return any(word.lower() in _ACCESS_WORDS for word in _WORD.findall(key))
+
+
+def is_access_field(field: Field) -> bool:
+    if field.holds_instructions:
+        return False
+    return field.guard is not None or is_access_key(field.name)
