@@ -9,12 +9,18 @@ import click
 from persona_tui.behavior.clean import clean
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server, models
-from persona_tui.cli.options import json_option, load_rules, path_argument, persona_reader, rules_option
+from persona_tui.cli.options import (
+    json_option,
+    load_rules,
+    path_argument,
+    persona_reader,
+    rules_option,
+    shape_option,
+)
 from persona_tui.cli.output import notice, print_exact, print_json
-from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Request
-from persona_tui.render.prompt import Conversation, Shaping
+from persona_tui.render.prompt import Conversation, Shaping, is_shaping_on
 from persona_tui.store.settings import chosen_server, load_settings, with_sampling
 
 _url_option = click.option(
@@ -22,13 +28,6 @@ _url_option = click.option(
 )
 _model_option = click.option(
     "--model", metavar="M", help="Default: from the settings, else the server's only one."
-)
-
-
-shape_option = click.option(
-    "--shape/--no-shape",
-    default=None,
-    help="Add guidelines that suit the message. Default: for Missy files only.",
 )
 
 
@@ -41,7 +40,7 @@ def server_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--message", required=True, metavar="TEXT", help="What the user says.")
 @server_options
 @shape_option
-@click.option("--raw", is_flag=True, help="Print the reply as it came, not cleaned.")
+@click.option("--raw", is_flag=True, help="Print the reply as it came, even with shaping on.")
 @rules_option
 @json_option
 def chat(
@@ -54,15 +53,16 @@ def chat(
     rules: str | None,
     as_json: bool,
 ) -> None:
-    """Send what the persona's runtime would, and print the reply cleaned.
+    """Send what the persona's runtime would, and print the reply. Shaping cleans it.
 
     If the reply is cut short, what came is printed and the exit code is 1.
     """
-    reader, loaded = persona_reader(path), load_rules(rules, path)
+    reader = persona_reader(path)
     conversation = Conversation(message=message)
-    is_shaped = reader.format.has(Ability.SHAPING) if shape is None else shape
+    is_shaped = is_shaping_on(reader.format, shape)
+    shaping = Shaping(load_rules(rules, path)) if is_shaped else None
     document = reader.load()
-    request = conversation.request(document, Shaping(loaded) if is_shaped else None)
+    request = conversation.request(document, shaping)
     if not conversation.messages:
         raise click.UsageError("--message is empty")
     if (server := required_server(url, model)) is None:
@@ -71,7 +71,7 @@ def chat(
     for warning in [*errors, *request.cut_reasons]:
         notice(f"Warning: {warning}")
     reply = _ask(server, request, is_shaped)
-    text = clean(reply.text, loaded).text
+    text = clean(reply.text, shaping.rules).text if shaping else reply.text
     if as_json and reply.text:
         figures = ("first_token_seconds", "prompt_tokens", "reply_tokens", "warnings")
         print_json({"text": text, "raw": reply.text, **{name: getattr(reply, name) for name in figures}})

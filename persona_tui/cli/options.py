@@ -45,6 +45,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 rules_option = click.option(
     "--rules", type=ANY_PATH, metavar="FILE", help="A behavior.yaml, in place of the one beside the persona."
 )
+shape_option = click.option(
+    "--shape/--no-shape",
+    default=None,
+    help="Add guidelines that suit the message, and clean replies. Default: for Missy files only.",
+)
 
 
 def _remember_format(ctx: click.Context, _: click.Parameter, name: str | None) -> None:

@@ -12,6 +12,7 @@ from persona_tui.cli.options import (
     path_argument,
     persona_reader,
     rules_option,
+    shape_option,
 )
 from persona_tui.cli.output import notice, print_exact, print_json, print_text
 from persona_tui.formats.base import Ability
@@ -19,7 +20,7 @@ from persona_tui.formats.text import decode_file
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
-from persona_tui.render.prompt import Conversation, Shaping, system_prompt
+from persona_tui.render.prompt import Conversation, Shaping, is_shaping_on, shaped, with_additions
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import read_file
 
@@ -78,26 +79,36 @@ def sheet(path: str | None, as_json: bool) -> None:
 
 @click.command()
 @path_argument
-@click.option("--message", metavar="TEXT", help="Shape the prompt for this user message.")
+@click.option("--message", metavar="TEXT", help="The user's message that the prompt is for.")
 @click.option("--base", type=ANY_PATH, metavar="FILE", help="The base prompt that the persona is added to.")
+@shape_option
 @rules_option
 @json_option
-def prompt(path: str | None, message: str | None, base: str | None, rules: str | None, as_json: bool) -> None:
+def prompt(
+    path: str | None,
+    message: str | None,
+    base: str | None,
+    shape: bool | None,
+    rules: str | None,
+    as_json: bool,
+) -> None:
     """Print the system prompt.
 
-    That is the persona as its runtime sends it or, with --message or --base, the shaped prompt.
-    --json adds the messages and parameters that `chat` would send.
+    That is the persona as its runtime sends it. With shaping on, --message, --base or --shape adds the
+    guidelines. --json adds the messages and parameters that `chat` would send.
     """
     reader = persona_reader(path)
     format, document = reader.format, reader.load()
-    conversation, shaping = Conversation(message=message or ""), None
-    if message is None and base is None:
-        text = system_prompt(document).text
-    else:
-        shaping = Shaping(load_rules(rules, path), _read_base(base))
-        text = conversation.shaped_prompt(document, shaping).text
-    is_shaped = format.has(Ability.SHAPING) or base is not None
-    request = conversation.request(document, shaping if is_shaped else None)
+    conversation, base_text = Conversation(message=message or ""), _read_base(base)
+    is_shaped = is_shaping_on(format, shape)
+    is_persona_alone = message is None and base is None and not shape
+    shaping = None
+    if is_shaped and not is_persona_alone:
+        shaping = Shaping(load_rules(rules, path), base_text)
+    persona_prompt, request = conversation.prompt(document, shaping), conversation.request(document, shaping)
+    if base_text and shaping is None:  # The base prompt is the user's own text, so it needs no shaping.
+        persona_prompt, request = shaped(base_text, persona_prompt, ()), with_additions(request, base_text)
+    text = persona_prompt.text
     for reason in request.cut_reasons:
         notice(f"Warning: {reason}.")
     if format.caveat and sys.stdout.isatty():

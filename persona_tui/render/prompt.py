@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from persona_tui.formats.base import PersonaState
+from persona_tui.formats.base import Ability, Format, PersonaState
 from persona_tui.model.fields import PROSE
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.prompt import ASSISTANT, SYSTEM, USER, Chat, Message, Part, Prompt, Request, brief
@@ -20,6 +20,11 @@ DEFAULT_BASE_PROMPT = "You are a helpful assistant."
 _TONE_LEAD, _TRAITS_LEAD = "Your communication style is", "Your core character traits are:"
 
 CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
+
+
+def is_shaping_on(format: Format, switch: bool | None) -> bool:
+    """Unless the user has switched it, shaping is on only where the format's own runtime shapes."""
+    return format.has(Ability.SHAPING) if switch is None else switch
 
 
 def own_request(state: PersonaState, chat: Chat = ()) -> Request:
@@ -61,6 +66,14 @@ def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequen
         parts += _section("## Persona", _persona_parts(persona))
     parts += _section("## Response guidelines", _guideline_parts(guidelines))
     return Prompt(tuple(parts))
+
+
+def with_additions(request: Request, base: str, guidelines: Sequence["Guideline"] = ()) -> Request:
+    """Put a base prompt before a request's system message, and guidelines after it."""
+    system, others = Prompt(()), request.messages
+    if others and others[0].role == SYSTEM:
+        system, others = others[0].content, others[1:]
+    return replace(Request.of(shaped(base, system, guidelines), others), parameters=request.parameters)
 
 
 def guideline_text(guidelines: Sequence["Guideline"]) -> str:
@@ -153,15 +166,13 @@ class Conversation:
             return own_request(state, chat)
         request = state.format.request(state, chat)
         if request is None:
-            return Request.of(self.shaped_prompt(state, shaping), chat)
-        system, others = Prompt(()), request.messages
-        if others and others[0].role == SYSTEM:
-            system, others = others[0].content, others[1:]
-        system = shaped(shaping.base, system, self._guidelines(state, shaping))
-        return replace(Request.of(system, others), parameters=request.parameters)
+            return Request.of(self.prompt(state, shaping), chat)
+        return with_additions(request, shaping.base, self._guidelines(state, shaping))
 
-    def shaped_prompt(self, state: PersonaState, shaping: Shaping) -> Prompt:
-        """Return the base prompt, the persona and the guidelines as one text."""
+    def prompt(self, state: PersonaState, shaping: Shaping | None) -> Prompt:
+        """Return the persona as one text. Shaping adds its base prompt and the guidelines."""
+        if shaping is None:
+            return own_request(state, self.chat()).prompt
         request = state.format.request(state, self.chat())
         persona = request.prompt if request else state.format.persona(state.values)
         return shaped(shaping.base, persona, self._guidelines(state, shaping))

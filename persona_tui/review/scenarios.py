@@ -17,9 +17,10 @@ FORMAT_VERSION = 1
 """Version 1 is a bare list. A later version would be a mapping with a `version` key."""
 LABELS = {"tone": TONES, "intent": INTENTS, "urgency": URGENCIES}
 REPLY_SHOULD = "reply_should"
+ROUTES_TO = "routes_to"
 CHECKS = (
     *LABELS,
-    "routes_to",
+    ROUTES_TO,
     "prompt_contains",
     "prompt_lacks",
     "reply_contains",
@@ -34,6 +35,10 @@ _KEYS = ("name", "messages", "reply", "expect")
 class Expectation:
     check: str
     value: str
+
+    @property
+    def is_about_prompt(self) -> bool:
+        return self.check.startswith("prompt_")
 
     def implies(self, other: "Expectation") -> bool:
         """Return whether it asks at least as much as another."""
@@ -62,8 +67,20 @@ class Scenario:
     def needs_model(self) -> bool:
         return any(map(self.is_model_check, self.expectations))
 
+    @property
+    def criteria(self) -> list[str]:
+        """What the model is to judge of the reply."""
+        return [expected.value for expected in self.expectations if expected.check == REPLY_SHOULD]
+
     def is_model_check(self, expected: Expectation) -> bool:
         return expected.check == REPLY_SHOULD or (self.reply is None and expected.check.startswith("reply_"))
+
+
+def needs_routing(scenarios: Sequence[Scenario]) -> bool:
+    for scenario in scenarios:
+        if any(expected.check == ROUTES_TO for expected in scenario.expectations):
+            return True
+    return False
 
 
 def parse_scenarios(text: str) -> list[Scenario]:

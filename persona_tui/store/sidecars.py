@@ -3,14 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.behavior.rules import parse_rules
+from persona_tui.behavior import RULES_FILE
+from persona_tui.behavior.rules import Rules, RulesFile, parse_rules
 from persona_tui.formats.syntax.yaml_splice import Change
 from persona_tui.formats.syntax.yaml_values import typed_text
 from persona_tui.formats.text import decode_file
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.review.scenarios import Scenario, parse_scenarios, with_scenario
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import locked, read_file, write_user_file
+from persona_tui.store.disk import locked, read_file, resolved, write_user_file
+from persona_tui.store.scenario_files import owner_line
 from persona_tui.store.workspace import free_name
 from persona_tui.store.yaml_file import YamlFile
 
@@ -21,11 +23,22 @@ def read_scenarios(path: Path) -> list[Scenario]:
         return parse_scenarios(decode_file(read_file(path) or b"", path)[0])
 
 
-def add_scenario(path: Path, scenario: Scenario) -> str:
-    """Add a scenario under a name that is free, and return that name."""
+def rules_path(persona: Path) -> Path:
+    """Return the `behavior.yaml` that applies to a persona, and to every other in its folder."""
+    return resolved(persona).with_name(RULES_FILE)
+
+
+def rules_for(persona: Path) -> Rules:
+    return RulesFile(rules_path(persona)).current()
+
+
+def add_scenario(path: Path, scenario: Scenario, persona: Path | None = None) -> str:
+    """Add a scenario under a name that is free, and return that name. A new file names its persona."""
     refuse_agents()
     with locked(path.parent), located(path):
         text, encoding = decode_file(read_file(path) or b"", path)
+        if persona and not text:
+            text = owner_line(resolved(persona).name)
         taken = {one.name for one in parse_scenarios(text)}
         name = free_name(scenario.name, lambda name: name in taken)
         write_user_file(

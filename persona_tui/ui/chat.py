@@ -82,6 +82,7 @@ class ReplyStream:
         is_same = format.runtime == session.file.format.runtime
         is_shaped = session.is_shaping if is_same else format.has(Ability.SHAPING)
         shaping = Shaping(session.rules, state.base_prompt) if is_shaped else None
+        self.shaping = shaping
         self._build_request = partial(conversation.request, persona.state, shaping)
         self._with_sampling = partial(with_sampling, settings=state.settings, is_shaped=is_shaped, seed=seed)
         self.result: Reply | None = None  # Set when the reply ends, fails or is cancelled.
@@ -224,18 +225,23 @@ class ReplyPair(Horizontal):
     async def _stream_one(self, view: TextView, stream: ReplyStream) -> None:
         view.show([text_row("Asking…")])
         try:
-            await stream.run(lambda text: view.show(self._rows(Reply(text))))
+            await stream.run(lambda text: view.show(_reply_rows(Reply(text), stream.shaping)))
         finally:
             if result := stream.result:
-                view.show(self._rows(result))
+                view.show(_reply_rows(result, stream.shaping))
                 view.border_subtitle = figures_label(result.figures, is_narrow=view.size.width < 40)
 
-    def _rows(self, received: Reply) -> list[Row]:
-        reasoning, text = split_reasoning(received.text)
-        rows = [text_row(f"⚠ {message}", "warning") for message in received.messages]
-        if words := len(f"{received.reasoning} {reasoning}".split()):
-            rows.append(text_row(f"▸ {counted(words, 'word')} of reasoning", "faint"))
-        return [*rows, Row([Cell(text, lambda: reply_marks(clean(text, self.state.session.rules)))])]
+
+def _reply_rows(received: Reply, shaping: Shaping | None) -> list[Row]:
+    """Only shaping strikes out the filler."""
+    reasoning, text = split_reasoning(received.text)
+    rows = [text_row(f"⚠ {message}", "warning") for message in received.messages]
+    words = len(f"{received.reasoning} {reasoning}".split())
+    if words:
+        rows.append(text_row(f"▸ {counted(words, 'word')} of reasoning", "faint"))
+    if shaping is None:
+        return [*rows, Row([Cell(text)])]
+    return [*rows, Row([Cell(text, lambda: reply_marks(clean(text, shaping.rules)))])]
 
 
 class RepliesDialog(Dialog[None]):

@@ -13,7 +13,7 @@ from textual.app import App
 from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
-from persona_tui.review.replay import Router
+from persona_tui.review.replay.runner import Router
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Scorer, route
 from persona_tui.store.library import LibraryEntry, archive, project_of

@@ -68,15 +68,25 @@ def status_line(
     if findings:
         hint = keymap.hint("app.problems", f"⚠ {counted(len(findings), 'problem')}")
         hints.append(hint.stylize_before("$text-warning"))
-    if failed := scenario_statuses.count("failed"):
-        hint = keymap.hint("app.scenarios", f"✗ {counted(failed, 'scenario')} failing")
-        hints.append(hint.stylize_before("$text-error"))
-    elif scenario_statuses:
-        hints.append(keymap.hint("app.scenarios", "no scenario fails"))
+    if scenario_statuses:
+        hints.append(_scenarios_hint(keymap, scenario_statuses))
     if template:
         missing = "" if template.latest else " (missing)"
         hints.append(keymap.hint("edit.templates", f"from {template.name}{missing}"))
     return Content(" · ").join(hints)
+
+
+def _scenarios_hint(keymap: Keymap, statuses: Sequence[str]) -> Content:
+    from persona_tui.review.replay.results import Status
+
+    failed = statuses.count(Status.FAILED)
+    unchecked = len(statuses) - statuses.count(Status.PASSED)
+    if failed:
+        hint = keymap.hint("app.scenarios", f"✗ {counted(failed, 'scenario')} failing")
+        return hint.stylize_before("$text-error")
+    if unchecked:
+        return keymap.hint("app.scenarios", f"{counted(unchecked, 'scenario')} unchecked")
+    return keymap.hint("app.scenarios", "no scenario fails")
 
 
 async def list_problems(app: BaseApp) -> None:

@@ -9,7 +9,6 @@ from textual import on
 from textual.app import ComposeResult
 
 from persona_tui.behavior.clean import clean
-from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.server import Server
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -17,8 +16,11 @@ from persona_tui.model.prompt import Request
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.review.replay import SIGNS, Answer, Result, ResultChange, ScenarioRunner, answer, tally
-from persona_tui.review.scenarios import REPLY_SHOULD, Scenario
+from persona_tui.review.replay.asking import answer
+from persona_tui.review.replay.comparison import ResultChange
+from persona_tui.review.replay.results import Result, Status, tally
+from persona_tui.review.replay.runner import Answer, ScenarioRunner
+from persona_tui.review.scenarios import Scenario, needs_routing
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
@@ -29,18 +31,31 @@ from persona_tui.ui.widgets.text import MARGIN, Cell, framed, joined, plain, rep
 from persona_tui.ui.widgets.views import Picker, Row, TextView, prompt_rows, text_row
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
-_STATUS_ROLES = {"passed": "plus", "failed": "minus", "skipped": "warning"}
+_SIGN_ROLES = {
+    Status.PASSED: "plus",
+    Status.FAILED: "minus",
+    Status.ERROR: "minus",
+    Status.SKIPPED: "warning",
+}
+_DETAIL_ROLES = {
+    Status.PASSED: "muted",
+    Status.FAILED: "error",
+    Status.ERROR: "error",
+    Status.SKIPPED: "warning",
+}
 
 
 def runner_factory(app: BaseApp) -> Callable[[], ScenarioRunner]:
     """Return a function that makes a runner for the draft. Call it in a thread, as loading rules is slow."""
     session, draft, router = app.session, app.session.draft, None
-    if any(one.check == "routes_to" for scenario in session.scenarios for one in scenario.expectations):
+    problems: Sequence[PersonaError] = ()
+    if needs_routing(session.scenarios):
         routing = app.start_routing()
         if routing.pool is None and not routing.is_loading_pool:
             routing.reload_pool()
         router = routing.router()
-    return lambda: ScenarioRunner(draft, session.rules, session.is_shaping, router)
+        problems = routing.pool.problems if routing.pool else ()
+    return lambda: ScenarioRunner(draft, session.rules, session.is_shaping, router, problems)
 
 
 def compare_behaviour(
@@ -49,25 +64,31 @@ def compare_behaviour(
     """Return the checks and prompt lines that differ on each side, and a warning for each new failure."""
     old_runner, new_runner = replace(runner, persona=old), replace(runner, persona=new)
     changes = [ResultChange(old_runner.run(scenario), new_runner.run(scenario)) for scenario in scenarios]
-    sides: tuple[list[str], list[str]] = ([], [])
+    old_lines: list[str] = []
+    new_lines: list[str] = []
+    failures = []
     for change in sorted(changes, key=lambda change: (not change.changed_outcomes, not any(change.lines))):
-        scenario = change.new.scenario
-        heading = f"# {scenario.name}"
-        if scenario.name != scenario.messages[-1]:
-            heading += f": {quoted(scenario.messages[-1])}"
-        if not change.changed_outcomes and not any(change.lines):
-            heading += " (no change)"
-        for index, lines in enumerate(sides):
-            checks = (
-                f"{SIGNS[pair[index].status]} {pair[index].expectation}" for pair in change.changed_outcomes
-            )
-            lines += [heading, *checks, *change.lines[index]]
-    failures = [
-        f"began to fail in {change.new.scenario.name}: {outcome.expectation}"
-        for change in changes
-        for outcome in change.changed_to("failed")
-    ]
-    return Side("\n".join(sides[0]), CHECKS), Side("\n".join(sides[1]), CHECKS), failures
+        old_lines.append(_heading_of(change))
+        new_lines.append(_heading_of(change))
+        for old_outcome, new_outcome in change.changed_outcomes:
+            old_lines.append(f"{old_outcome.status.sign} {old_outcome.expectation}")
+            new_lines.append(f"{new_outcome.status.sign} {new_outcome.expectation}")
+        removed, added = change.lines
+        old_lines += removed
+        new_lines += added
+        for outcome in change.new_failures:
+            failures.append(f"began to fail in {change.new.scenario.name}: {outcome.expectation}")
+    return Side("\n".join(old_lines), CHECKS), Side("\n".join(new_lines), CHECKS), failures
+
+
+def _heading_of(change: ResultChange) -> str:
+    scenario = change.new.scenario
+    heading = f"# {scenario.name}"
+    if scenario.name != scenario.messages[-1]:
+        heading += f": {quoted(scenario.messages[-1])}"
+    if not change.is_complete:
+        return f"{heading} (some checks were not run)"
+    return heading if change.has_changed else f"{heading} (no change)"
 
 
 class ScenariosPane(Pane):
@@ -138,7 +159,7 @@ class ScenariosPane(Pane):
         self.screen.query_one(PlaygroundPane).fill(scenario.messages[-1], scenario.reply or "")
 
     async def _edit_file(self) -> None:
-        edit_file(self.app, self.session.file.scenarios_path)
+        edit_file(self.app, self.session.scenarios_path)
         self.session.reload_scenarios()
 
     async def _start_asking(self) -> None:
@@ -180,7 +201,7 @@ class ScenariosPane(Pane):
 
     def _show_results(self, results: Sequence[Result]) -> None:
         self.results = results
-        self.list.border_title = plain(f"Scenarios · {self.session.file.scenarios_path.name}")
+        self.list.border_title = plain(f"Scenarios · {self.session.scenarios_path.name}")
         rows = [row for index, result in enumerate(results) for row in _result_rows(result, index)]
         self.list.show(rows or [text_row(self._empty_text(), "muted", MARGIN)])
         self.detail.display = bool(results)
@@ -206,36 +227,34 @@ class ScenariosPane(Pane):
             return
         result = self.results[self.list.cursor]
         rows = [text_row(message, "", [(" › ", "accent")]) for message in result.scenario.messages]
-        text, is_cleaned = result.scenario.reply, True
         shown = self._shown_replies.get(result.scenario.name, Answer())
         rows += [text_row(warning, "warning", [(" ⚠ ", "")]) for warning in shown.warnings]
-        if text is None:
-            text, is_cleaned = split_reasoning(shown.text)[1], self.session.is_shaping
+        if shown.problem:
+            rows.append(text_row(shown.problem.message, "error", [(f" {Status.ERROR.sign} ", "")]))
+        text = result.scenario.reply or shown.text
+        is_shaping = self.session.is_shaping
         if text:
-            marks = reply_marks(clean(text, self.session.rules)) if is_cleaned else []
+            marks = reply_marks(clean(text, self.session.rules)) if is_shaping else []
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
-        rows += [
-            text_row(""),
-            text_row(" ── The prompt that checks read, with shaping", "faint"),
-        ]
+        caption = f" ── The prompt that checks read, with shaping {'on' if is_shaping else 'off'}"
+        rows += [text_row(""), text_row(caption, "faint")]
         self.detail.show(rows + prompt_rows(result.prompt))
 
 
 def _key_of(runner: ScenarioRunner, scenario: Scenario) -> str:
     request = runner.request(scenario)
-    criteria = [one.value for one in scenario.expectations if one.check == REPLY_SHOULD]
-    return repr((request.sent_messages(), request.parameters, scenario.reply, criteria))
+    return repr((request.sent_messages(), request.parameters, scenario.reply, scenario.criteria))
 
 
 def _result_rows(result: Result, index: int) -> Iterator[Row]:
-    sign = [(f" {SIGNS[result.status]} ", _STATUS_ROLES[result.status])]
+    sign = [(f" {result.status.sign} ", _SIGN_ROLES[result.status])]
     yield Row([Cell(result.scenario.name, role="strong", gutter=sign)], index)
-    for outcome in sorted(result.outcomes, key=lambda outcome: outcome.status == "passed"):
+    for outcome in sorted(result.outcomes, key=lambda outcome: outcome.status is Status.PASSED):
         status = outcome.status
-        detail = f"  skipped: {outcome.detail}" if status == "skipped" else f"  {outcome.detail}"
+        detail = f"  {outcome.detail}" if status.is_verdict else f"  {status}: {outcome.detail}"
         cell = joined(
-            (str(outcome.expectation), "muted" if status == "passed" else ""),
-            (detail.rstrip(), {"failed": "error", "skipped": "warning"}.get(status, "muted")),
-            gutter=[(f"   {SIGNS[status]} ", _STATUS_ROLES[status])],
+            (str(outcome.expectation), "muted" if status is Status.PASSED else ""),
+            (detail.rstrip(), _DETAIL_ROLES[status]),
+            gutter=[(f"   {status.sign} ", _SIGN_ROLES[status])],
         )
         yield Row([cell], index)

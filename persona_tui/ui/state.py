@@ -23,6 +23,7 @@ from persona_tui.store.disk import resolved, signature
 from persona_tui.store.drafts import Draft, UndoStack
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.scenario_files import scenarios_path
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.store.templates import Link
 from persona_tui.ui.actions import Keymap, checked
@@ -111,6 +112,10 @@ class Session(Observable):
         return character_sheet(self.draft, self.file.slug(self.draft.values))
 
     @property
+    def scenarios_path(self) -> Path:
+        return scenarios_path(self.file.path)
+
+    @property
     def rules_path(self) -> Path:
         return resolved(self.file.path).with_name(RULES_FILE)
 
@@ -168,7 +173,7 @@ class Session(Observable):
 
     def reload_scenarios(self) -> None:
         """Read the scenario file if it has changed."""
-        path = self.file.scenarios_path
+        path = self.scenarios_path
         current = signature(path)
         if current == self._scenarios_signature:
             return

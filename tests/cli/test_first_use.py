@@ -44,7 +44,7 @@ def test_a_model_of_another_runtime_is_pointed_out(cli, tmp_path):
 
 
 def test_strict_fails_on_a_skip(cli, persona):
-    persona.with_name("scenarios.yaml").write_text(SHORT)
+    persona.with_name("scenarios.yaml").write_text(SHORT.replace("{", "{intent: greeting, "))
     assert (cli("test", persona).code, cli("test", persona, "--strict").code) == (0, 1)
 
 

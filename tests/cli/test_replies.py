@@ -107,7 +107,7 @@ def test_only_a_scenario_without_a_reply_asks_the_model(cli, persona, scenarios)
     with StandIn("Certainly! Hello.", "It is Certainly so.", FAILURES["length"]) as server:
         use(server.url)
         runs = [cli("test", persona, "--json") for _ in range(3)]
-    assert [(run.code, statuses(run)[1][0]) for run in runs] == [(0, "passed"), (1, "failed"), (0, "skipped")]
+    assert [(run.code, statuses(run)[1][0]) for run in runs] == [(0, "passed"), (1, "failed"), (1, "error")]
     assert [request.json["messages"][-1]["content"] for request in server.requests] == ["hi"] * 3
 
 
@@ -211,19 +211,6 @@ def test_repeat_gives_each_model_check_a_rate_before_and_after(cli, persona):
     assert (check["status"], check["passes"], check["runs"], check["was_passes"]) == ("failed", 0, 3, 2)
 
 
-def test_a_judge_that_gives_no_verdict_skips_the_check_and_the_run_says_so(cli, persona):
-    persona.with_name("scenarios.yaml").write_text(SHOULD)
-    with StandIn("Perhaps.", models=["small"]) as server:
-        outcome = cli("test", persona, "--url", server.url)
-    assert "neither yes nor no" in outcome.out and "Nothing was checked" in outcome.err
-
-
-def test_a_judge_that_agrees_with_everything_gets_a_warning(cli, persona):
-    persona.with_name("scenarios.yaml").write_text(SHOULD)
-    with StandIn("Done.", "Yes.", models=["small"]) as server:
-        assert "also says yes to the opposite" in cli("test", persona, "--url", server.url).err
-
-
 def test_a_folder_runs_every_persona_that_has_scenarios(cli, tmp_path):
     for name in ("a", "b", "c"):
         (tmp_path / f"{name}.yaml").write_text(ADA)
@@ -240,7 +227,7 @@ def test_a_folder_runs_every_persona_that_has_scenarios(cli, tmp_path):
 
 def test_an_interrupt_reports_the_runs_that_were_done(persona):
     persona.with_name("scenarios.yaml").write_text(SHOULD)
-    with StandIn("May I?", "Yes.", "No.", "May I?", "Yes.", SILENT, models=["small"]) as server:
+    with StandIn(*["May I?", "Yes.", "No."] * 2, SILENT, models=["small"]) as server:
         command = [*COMMAND, "test", persona, "--url", server.url, "--repeat", "9"]
         with Terminal(command) as terminal:
             terminal.wait_for("3 of 9")

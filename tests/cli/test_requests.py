@@ -50,23 +50,37 @@ def test_prompt_shows_what_chat_sends_and_only_missy_is_shaped_by_default(chat, 
     _, sent = chat(path)
     assert sent["messages"] == [*shown["messages"], {"role": "user", "content": "ugh, it is down"}]
     assert sent.get("temperature") == shown["parameters"].get("temperature")
-    assert "Response guidelines" in shown["prompt"]
     for options, is_shaped in (((), kind == "missy"), (["--shape"], True), (["--no-shape"], False)):
         sent = chat(path, *options)[1]
+        shown = cli("prompt", path, "--message", "ugh, it is down", "--json", *options).json
+        assert sent["messages"][:-1] == shown["messages"]
         assert ("Response guidelines" in json.dumps(sent)) == is_shaped
+        assert ("Response guidelines" in shown["prompt"]) == is_shaped
         assert (sent.get("temperature") == 0.7) == is_shaped or kind == "modelfile"
 
 
-def test_chat_still_prints_the_cleaned_reply(chat, tmp_path):
-    assert chat(sample(tmp_path, "agent"), answers=["Great question! Use ls."])[0].out == "Use ls.\n"
+def test_chat_cleans_the_reply_only_with_shaping(chat, tmp_path):
+    path, reply = sample(tmp_path, "agent"), "Great question! Use ls."
+    assert chat(path, answers=[reply])[0].out == f"{reply}\n"
+    assert chat(path, "--json", answers=[reply])[0].json["text"] == reply
+    assert chat(path, "--shape", answers=[reply])[0].out == "Use ls.\n"
+    assert chat(sample(tmp_path, "missy"), "--no-shape", answers=[reply])[0].out == f"{reply}\n"
 
 
-def test_a_models_reply_is_judged_as_it_came_and_a_written_one_cleaned(chat, tmp_path):
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_without_shaping_a_base_prompt_is_all_that_is_added(cli, tmp_path, kind):
+    path, base = sample(tmp_path, kind), write(tmp_path, {"base.txt": "Our base."})
+    shown = cli("prompt", path, "--base", base, "--message", "ugh, it is down", "--no-shape", "--json").json
+    assert shown["prompt"] + "\n" == "Our base.\n\n" + cli("prompt", path).out
+    assert shown["messages"][0]["content"].startswith("Our base.") and "guidelines" not in str(shown)
+
+
+def test_checks_see_guidelines_and_cleaning_only_with_shaping(chat, tmp_path):
     expect = "  messages: [hi]\n"
     expect += "  expect: {reply_lacks: [Great question], prompt_contains: [Response guidelines]}\n"
     scenarios = f"- name: model\n{expect}- name: written\n  reply: Great question! Use ls.\n{expect}"
     path, file = sample(tmp_path, "agent"), write(tmp_path, {"cases.yaml": scenarios})
-    for options, statuses in (((), ["failed", "passed"]), (["--shape"], ["passed", "passed"])):
+    for options, statuses in (((), ["failed"] * 4), (["--shape"], ["passed"] * 4)):
         result, _ = chat(
             path,
             "--scenarios",
@@ -76,7 +90,8 @@ def test_a_models_reply_is_judged_as_it_came_and_a_written_one_cleaned(chat, tmp
             answers=["Great question! Use ls."],
             command=["test"],
         )
-        assert [one["status"] for one in json.loads(result.out)] == statuses
+        model, written = json.loads(result.out)
+        assert [check["status"] for check in model["checks"] + written["checks"]] == statuses
 
 
 @pytest.mark.parametrize(

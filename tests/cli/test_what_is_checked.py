@@ -82,7 +82,7 @@ def test_a_dead_link_among_agents_is_an_error(cli, project, name):
     assert errors(cli("check", "--json")) == {(name, "unreadable")}
 
 
-@pytest.mark.parametrize("name", [".claude/agents/good.md"])
+@pytest.mark.parametrize("name", [".claude/agents/good.md", ".claude/agents", ".claude"])
 def test_agents_that_cannot_be_read_are_an_error(cli, project, name):
     (project / name).chmod(0)
     try:

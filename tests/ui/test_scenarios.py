@@ -48,6 +48,16 @@ async def test_one_key_keeps_the_conversation_with_checks_that_pass(ada, file, c
     assert cli("test", ada, "--scenarios", file).code == 0
 
 
+async def test_without_shaping_a_kept_scenario_expects_no_cleaning(ada, file, cli):
+    async with opened(ada) as user:
+        await user.press("f5", *"hi", "tab", *"Certainly! Look.")
+        await user.do("app.shaping")
+        await user.until("Shaping would leave")
+        await user.press("ctrl+k", "f12")
+        assert "Response guidelines" not in user.within("#scenario")
+    assert "reply_lacks" not in file.read_text() and cli("test", ada, "--no-shape").code == 0
+
+
 async def test_hostile_texts_are_kept_shown_and_tried_as_they_are(ada, file):
     text = " ".join(HOSTILE) + ' it\'s "so" (\\)'
     async with opened(ada) as user:
@@ -86,13 +96,13 @@ async def test_model_checks_are_skipped_until_asked_for_and_lapse_with_an_edit(a
     ) as server:
         use_server(server)
         async with opened(ada, ongoing={"model"}) as user:
-            await user.until("no scenario fails")
+            await user.until("3 scenarios unchecked")
             assert not server.requests
             await user.press("f12", "ctrl+t")
             await user.until("asking 2 of 3")
             go_on.set()
-            await user.until("1 passed, 1 failed, 1 skipped")
-            assert "skipped: the reply was cut short" in user.within("#checks")
+            await user.until("1 passed, 1 failed, 1 error")
+            assert "error: the reply was cut short" in user.within("#checks")
             assert "Two words." in user.within("#scenario")
             await user.press("f2", "!", "f12")
             assert "3 skipped" in user.screen

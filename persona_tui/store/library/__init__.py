@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -309,17 +309,19 @@ def require_folder(given: str) -> Path:
     return resolved(folder)
 
 
-def under(folder: Path, origin: str = "folder", is_deep: bool = True) -> Iterator[LibraryEntry]:
+def under(
+    folder: Path, origin: str = "folder", is_deep: bool = True, on_error: Callable[[OSError], None] | None = None
+) -> Iterator[LibraryEntry]:
     """Yield the files that may be personas, unread. Links to folders are followed only in a collection."""
-    yield from _walk(folder, origin, is_deep)
+    yield from _walk(folder, origin, is_deep, on_error)
     if is_deep and (archive := archive_for(folder)):
         yield from _walk(archive, origin, is_deep)
 
 
-def _walk(folder: Path, origin: str, is_deep: bool) -> Iterator[LibraryEntry]:
+def _walk(folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None) -> Iterator[LibraryEntry]:
     formats = list(detect.registered())
     searched = {ARCHIVE, *(name for kind in formats for name in kind.hidden_folders)}
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=on_error):
         here = Path(parent)
         in_collection = any(here.name == kind.collection for kind in formats)
         if not is_deep:

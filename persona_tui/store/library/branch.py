@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from persona_tui.formats import detect
@@ -20,7 +21,8 @@ from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.sync import likeness
 from persona_tui.store.library import SKIPPED_FOLDERS, archive
-from persona_tui.store.reader import SCENARIOS, PersonaReader, scenarios_name
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.scenario_files import SCENARIOS, Folder, scenarios_name, short_name
 
 _USUAL_BASES = ("main", "master", "origin/main", "origin/master")
 
@@ -80,10 +82,27 @@ class _Snapshot:
             return None if data is None else reader.document_of(data)
         return None
 
+    @cached_property
+    def _names_by_folder(self) -> dict[str, set[str]]:
+        names: dict[str, set[str]] = {}
+        for path in self.paths:
+            folder, _, name = path.rpartition("/")
+            names.setdefault(folder, set()).add(name)
+        return names
+
+    def scenarios_path(self, path: str) -> str:
+        parent, _, file_name = path.rpartition("/")
+        folder = Folder(
+            self._names_by_folder.get(parent, set()),
+            lambda name: self.probe(_beside(path, name)),
+            lambda name: self.read(_beside(path, name)),
+        )
+        return _beside(path, scenarios_name(file_name, folder))
+
     def scenarios(self, path: str) -> list[Scenario]:
         """A file that cannot be read has none, as none of its checks would run."""
         with suppress(PersonaError):
-            return parse_scenarios(decode(self.read(_scenarios_of(path)) or b"")[0])
+            return parse_scenarios(decode(self.read(self.scenarios_path(path)) or b"")[0])
         return []
 
 
@@ -157,8 +176,21 @@ def _beside(path: str, name: str) -> str:
     return path[: path.rfind("/") + 1] + name
 
 
-def _scenarios_of(path: str) -> str:
-    return _beside(path, scenarios_name(PurePosixPath(path).name))
+def _usual_scenarios_path(path: str) -> str:
+    return _beside(path, short_name(PurePosixPath(path).name))
+
+
+def _owners_of_scenarios(side: _Snapshot, files: Iterable[str], changed: set[str]) -> set[str]:
+    """Return the files whose scenarios are among the changed."""
+    changed_scenarios = [path for path in changed if path.endswith(SCENARIOS)]
+    owners = set()
+    for path in files:
+        is_near = _usual_scenarios_path(path) in changed or any(
+            scenarios.startswith(f"{path}.") for scenarios in changed_scenarios
+        )
+        if is_near and side.scenarios_path(path) in changed:
+            owners.add(path)
+    return owners
 
 
 def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_Sides]:
@@ -179,9 +211,9 @@ def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_
             files.append(path)
     changed = {path for path in files if new.differs(path, old.blobs.get(path))}
     if any(path.endswith(SCENARIOS) for path in changed):
-        changed |= {path for path in files if _scenarios_of(path) in changed}
+        changed |= _owners_of_scenarios(old, files, changed) | _owners_of_scenarios(new, files, changed)
     for side in (old, new):
-        side.fetch(one for path in changed for one in (path, _scenarios_of(path)))
+        side.fetch(one for path in changed for one in (path, _usual_scenarios_path(path)))
     seen = set()
     for path in sorted(changed):
         format = _format_of(path, (new, old), is_named=path == named)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from persona_tui.behavior import RULES_FILE
 from persona_tui.formats.base import PERSONAS, Ability, Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import SKILLS
@@ -16,10 +15,10 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
 from persona_tui.routing.matching import near_duplicates
-from persona_tui.store.disk import resolved
 from persona_tui.store.library import LibraryEntry, project_of
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.sidecars import read_scenarios
+from persona_tui.store.scenario_files import existing_scenarios_path
+from persona_tui.store.sidecars import read_scenarios, rules_for, rules_path
 from persona_tui.store.templates import link_of
 from persona_tui.store.workspace import RosterFile, Workspace
 
@@ -46,19 +45,16 @@ def check_persona(file: PersonaReader, document: Document, budget: int) -> Perso
 
 def _sidecar_findings(file: PersonaReader) -> Iterator[FileFinding]:
     """These are only warnings, as no runtime reads the files."""
-    scenarios_path = file.scenarios_path
-    try:
-        read_scenarios(scenarios_path)
-    except PersonaError as error:
-        yield scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
-    rules_path = resolved(file.path).with_name(RULES_FILE)
-    if os.path.lexists(rules_path):
-        from persona_tui.behavior.rules import RulesFile
-
+    scenarios_path = existing_scenarios_path(file.path)
+    if scenarios_path:
         try:
-            RulesFile(rules_path).current()
+            read_scenarios(scenarios_path)
         except PersonaError as error:
-            yield rules_path, replace(lint.error_finding(error, "rules"), severity="warning")
+            yield scenarios_path, replace(lint.error_finding(error, "scenarios"), severity="warning")
+    try:
+        rules_for(file.path)
+    except PersonaError as error:
+        yield rules_path(file.path), replace(lint.error_finding(error, "rules"), severity="warning")
 
 
 def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:

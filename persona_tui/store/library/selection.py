@@ -69,7 +69,8 @@ def _existing_default() -> Path:
 
 
 def _add_folder(selection: Selection, folder: Path, format_name: str | None) -> None:
-    candidates = list(library.under(folder))
+    closed_folders: list[OSError] = []
+    candidates = list(library.under(folder, on_error=closed_folders.append))
     entries = list(library.read_all(candidates))
     listed: set[Path] = set()
     for entry in entries:
@@ -80,6 +81,8 @@ def _add_folder(selection: Selection, folder: Path, format_name: str | None) -> 
             selection.add_file(str(entry.path), format_name)
     selection.other_files = [candidate.path for candidate in candidates if candidate.path not in listed]
     _add_skipped_files(selection, entries)
+    for error in closed_folders:
+        _add_closed_folder(selection, folder, error)
     if not selection.size:
         empty = library.no_personas_error(folder)
         if selection.notes:
@@ -112,6 +115,15 @@ def _reading_error(path: Path) -> PersonaError | None:
     if content is None:
         return PersonaError("it is a link to a file that is gone", "repair or remove it", path=path)
     return None
+
+
+def _add_closed_folder(selection: Selection, top: Path, error: OSError) -> None:
+    folder = Path(error.filename)
+    problem = f"cannot look in this folder: {error.strerror}"
+    if folder == top or _is_place_for_personas(folder):
+        selection.unreadable[folder] = PersonaError(problem, "check its permissions", path=folder)
+    else:
+        selection.notes.append(f"{folder}: {problem}.")
 
 
 def _is_place_for_personas(folder: Path) -> bool:

@@ -17,7 +17,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
 from persona_tui.review.changes import new_secrets, secret_warning
-from persona_tui.review.replay import boundary_checks
+from persona_tui.review.replay.runner import boundary_checks
 from persona_tui.review.scenarios import Expectation, Scenario
 from persona_tui.routing.matching import route
 from persona_tui.store import sidecars
@@ -351,7 +351,7 @@ class PlaygroundPane(Pane):
 
 async def _teach_signal(app: BaseApp, suggestion: str) -> None:
     path = app.session.rules_path
-    text = f"A word or phrase. It is added to {path.name}, beside the persona."
+    text = f"A word or phrase. It is added to {path.name}, for every persona in this folder."
     phrase = await app.ask(TextQuestion("This word signals…", text, "Next", suggestion))
     if not phrase or not phrase.strip():
         return
@@ -393,9 +393,10 @@ async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
             active = route(messages[-1], candidates, routing.now).active
             expected["routes_to"] = [match.candidate.slug for match in active if match.reason == "keyword"]
         expected["prompt_contains"] = [] if draft.source.error else boundary_checks(draft)
-        cleaning = clean(reply, rules)
-        removed = (removal.text.strip() for removal in cleaning.removals)
-        expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]
+        if session.is_shaping:  # Otherwise nothing is removed, and these checks would fail at once.
+            cleaning = clean(reply, rules)
+            removed = (removal.text.strip() for removal in cleaning.removals)
+            expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]
         return tuple(
             Expectation(check, value)
             for check, values in expected.items()
@@ -403,9 +404,9 @@ async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
             if value.strip()
         )
 
-    expectations, path = await asyncio.to_thread(find_expectations), session.file.scenarios_path
+    expectations, path = await asyncio.to_thread(find_expectations), session.scenarios_path
     scenario = Scenario(shortened(messages[-1]), messages, reply if reply.strip() else None, expectations)
-    name = await asyncio.to_thread(sidecars.add_scenario, path, scenario)
+    name = await asyncio.to_thread(sidecars.add_scenario, path, scenario, session.file.path)
     session.reload_scenarios()
     checks, key = counted(len(expectations), "check"), app.keymap.label("app.scenarios")
     app.notify(f"Kept {quoted(name)} in {path.name}, with {checks}. {key} shows them.")

@@ -230,6 +230,10 @@ class ReplyPanel(Horizontal):
             title += " · to an earlier message"
         if self.box.border_title != title.markup:
             self.box.border_title = title
+        # With shaping off, the cleaned form is only a what-if.
+        cleaned_title = "Cleaned" if self.app.session.is_shaping else "Shaping would leave"
+        if self.cleaned.border_title != cleaned_title:
+            self.cleaned.border_title = cleaned_title
         if self.app.session.rules is not self._rules:
             self._clean()
 

@@ -1,0 +1,159 @@
+"""Which scenario file belongs to which persona.
+
+A persona uses its short name, as `scenarios.yaml` or `ada.scenarios.yaml`. Where several personas have the
+same short name, one owns it and each of the others uses its full name, as `Modelfile.scenarios.yaml`.
+"""
+
+import os
+import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from persona_tui.formats import detect
+from persona_tui.formats.base import FileProbe
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.disk import fitted, read_start, resolved
+from persona_tui.store.locations import probe_file
+
+SCENARIOS = "scenarios.yaml"
+_MAX_PREFIX = 240
+_OWNER_LINE = re.compile(r"\ufeff?# persona: ([^\r\n]+)")
+_OWNER_LINE_BYTES = 1024
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A folder on disk, or in a commit."""
+
+    names: Collection[str]
+    probe: Callable[[str], FileProbe]
+    read_start: Callable[[str], bytes | None]
+
+
+def short_name(file_name: str) -> str:
+    if detect.is_folder_file(file_name):
+        return SCENARIOS
+    return _with_prefix(PurePath(file_name).stem)
+
+
+def owner_line(file_name: str) -> str:
+    """Return the comment that starts a new scenario file, and keeps a later neighbour from taking it."""
+    return f"# persona: {file_name}\n" if file_name.isprintable() else ""
+
+
+def scenarios_name(file_name: str, folder: Folder) -> str:
+    """Return the name of the scenario file that goes with a persona's main file."""
+    short = short_name(file_name)
+    full = _full_name(file_name, folder)
+    if full in folder.names:
+        return full
+    owner = _recorded_owner(short, folder)
+    if owner is None:
+        rivals = _rivals(file_name, folder)
+        if not rivals:
+            return short
+        owner = min([file_name, *rivals], key=lambda name: _rank(name, folder))
+    return short if owner == file_name else full
+
+
+def scenarios_path(persona: Path) -> Path:
+    """Return a persona's scenario file, which may not exist. It is where the persona is, past any link."""
+    path = resolved(persona)
+    return path.with_name(scenarios_name(path.name, _on_disk(path.parent)))
+
+
+def existing_scenarios_path(persona: Path) -> Path | None:
+    """Return a persona's scenario file if it has one. Most have none, and then no folder is listed."""
+    path = resolved(persona)
+    possible = (short_name(path.name), _with_prefix(path.name), _with_prefix(f"{path.name}.own"))
+    if not any(os.path.lexists(path.with_name(name)) for name in possible):
+        return None
+    own = scenarios_path(path)
+    return own if os.path.lexists(own) else None
+
+
+def _with_prefix(prefix: str) -> str:
+    return f"{fitted(prefix, _MAX_PREFIX)}.{SCENARIOS}"
+
+
+def _full_name(file_name: str, folder: Folder) -> str:
+    """`Modelfile.scenarios.yaml` is also the short name of a `Modelfile.dev`, which then keeps it."""
+    usual = _with_prefix(file_name)
+    spare = _with_prefix(f"{file_name}.own")
+    if spare in folder.names:
+        return spare
+    if _recorded_owner(usual, folder) == file_name:
+        return usual
+    for name in folder.names:
+        if name.startswith(file_name) and _may_be_persona(name) and short_name(name) == usual:
+            return spare
+    return usual
+
+
+def _rivals(file_name: str, folder: Folder) -> list[str]:
+    """Return the other personas that would use the same short name."""
+    short = short_name(file_name)
+    stem = "" if short == SCENARIOS else PurePath(file_name).stem
+    rivals = []
+    for name in folder.names:
+        if name == file_name or not name.startswith(stem) or short_name(name) != short:
+            continue
+        if _is_main_file(name, folder) and _full_name(name, folder) not in folder.names:
+            rivals.append(name)
+    return rivals
+
+
+def _may_be_persona(name: str) -> bool:
+    return not name.endswith(SCENARIOS) and any(kind.matches(name) for kind in detect.registered())
+
+
+def _is_main_file(name: str, folder: Folder) -> bool:
+    if not _may_be_persona(name):
+        return False
+    if any(name in kind.files[1:] for kind in detect.registered()):
+        return False
+    try:
+        probe = folder.probe(name)
+        return probe.content is not None and detect.detected(probe) is not None
+    except PersonaError:
+        return False
+
+
+def _recorded_owner(scenarios_file: str, folder: Folder) -> str | None:
+    """A line that was copied from another persona's file, or names one that is gone, does not count."""
+    start = None
+    if scenarios_file in folder.names:
+        with suppress(PersonaError):
+            start = folder.read_start(scenarios_file)
+    found = _OWNER_LINE.match((start or b"").decode(errors="replace"))
+    if found is None:
+        return None
+    owner = found[1].strip()
+    if owner in folder.names and scenarios_file in (short_name(owner), _with_prefix(owner)):
+        return owner
+    return None
+
+
+def _rank(name: str, folder: Folder) -> tuple[bool, int, str]:
+    """Order the personas that share a name. The first is the one that a folder's PATH stands for."""
+    folder_files = list(detect.folder_file_names())
+    if name in folder_files:
+        return False, folder_files.index(name), name
+    is_certain = False
+    with suppress(PersonaError):
+        is_certain = detect.recognised(folder.probe(name)) is not None
+    matches = [kind.matches(name) for kind in detect.registered()]
+    position = matches.index(True) if any(matches) else len(matches)
+    return not is_certain, position, name
+
+
+def _on_disk(path: Path) -> Folder:
+    names: set[str] = set()
+    with suppress(OSError), os.scandir(path) as entries:
+        # A link to a persona has its scenarios beside its target, so it is no rival here.
+        names = {entry.name for entry in entries if entry.name.endswith(SCENARIOS) or not entry.is_symlink()}
+    return Folder(
+        names, lambda name: probe_file(path / name), lambda name: read_start(path / name, _OWNER_LINE_BYTES)
+    )
