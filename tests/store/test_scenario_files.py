@@ -58,7 +58,9 @@ def test_files_that_are_no_personas_take_no_scenarios(tmp_path, name, scenarios)
 
 
 def test_a_copy_of_a_scenario_file_goes_with_the_persona_that_it_is_named_for(tmp_path):
-    write(tmp_path, {"a.yaml": ADA, "b.yaml": ADA, "b.scenarios.yaml": "# persona: a.yaml\n" + expecting("Ada")})
+    write(
+        tmp_path, {"a.yaml": ADA, "b.yaml": ADA, "b.scenarios.yaml": "# persona: a.yaml\n" + expecting("Ada")}
+    )
     assert existing_scenarios_path(tmp_path / "b.yaml") == tmp_path / "b.scenarios.yaml"
 
 

@@ -310,7 +310,10 @@ def require_folder(given: str) -> Path:
 
 
 def under(
-    folder: Path, origin: str = "folder", is_deep: bool = True, on_error: Callable[[OSError], None] | None = None
+    folder: Path,
+    origin: str = "folder",
+    is_deep: bool = True,
+    on_error: Callable[[OSError], None] | None = None,
 ) -> Iterator[LibraryEntry]:
     """Yield the files that may be personas, unread. Links to folders are followed only in a collection."""
     yield from _walk(folder, origin, is_deep, on_error)
@@ -318,7 +321,9 @@ def under(
         yield from _walk(archive, origin, is_deep)
 
 
-def _walk(folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None) -> Iterator[LibraryEntry]:
+def _walk(
+    folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None
+) -> Iterator[LibraryEntry]:
     formats = list(detect.registered())
     searched = {ARCHIVE, *(name for kind in formats for name in kind.hidden_folders)}
     for parent, folders, names in os.walk(folder, onerror=on_error):
