@@ -6,7 +6,7 @@ from typing import Self
 
 from persona_tui.formats import bundle
 from persona_tui.formats.base import Ability, Fix, Format, ParsedText
-from persona_tui.formats.text import Encoding, decode, describe_guess, line_end, patched
+from persona_tui.formats.text import Encoding, decode, describe_guess, line_end, patched, splits_a_letter
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, position
 from persona_tui.model.fields import Values
 from persona_tui.model.persona import PersonaConfig
@@ -104,7 +104,7 @@ class Document:
             encoding = self._encoding_of(name)
             if encoding.is_guessed:
                 line, message = describe_guess(member.text, encoding)
-                hint = f"if that is right, convert it with {encoding.convert_command}"
+                hint = encoding.convert_hint
                 guesses.append((self.text.count("\n", 0, member.start) + line, f"{message}; {hint}"))
         return guesses
 
@@ -116,9 +116,13 @@ class Document:
                 encoding = encoding.with_companion(name, replace(own, codec="utf-8"))
         return replace(encoding, codec="utf-8") if encoding.is_guessed else encoding
 
+    def read_as(self, legacy_codec: str) -> "Document":
+        """Return the same bytes, with each file that is not Unicode read as `legacy_codec`."""
+        return Document(self.format, *_decoded(self.format, self.data, legacy_codec))
+
     def converted_from(self, legacy_codec: str) -> "Document":
         """Return it with each file that is not Unicode read as `legacy_codec` and stored as UTF-8."""
-        reread = Document(self.format, *_decoded(self.format, self.data, legacy_codec))
+        reread = self.read_as(legacy_codec)
         return replace(reread, encoding=reread.utf8_encoding())
 
     def with_line_ends_of(self, other: "Document") -> "Document":
@@ -136,7 +140,13 @@ class Document:
 
     def with_values(self, values: Values) -> "Document":
         changes = {name: value for name, value in values.items() if value != self.values[name]}
-        return self._from_parsed(self.parsed.write(changes)) if changes else self
+        if not changes:
+            return self
+        written = self.parsed.write(changes)
+        if self._has_guess and splits_a_letter(self.text, written.text):
+            problem = "the encoding is a guess, and this edit might cut a letter in two"
+            raise PersonaError(problem, "convert the file first, with `check --fix --encoding NAME`")
+        return self._from_parsed(written)
 
     def with_fixes(self, fixes: list[Fix]) -> "Document":
         text = patched(self.text, (fix.patch for fix in fixes if fix.patch))
@@ -163,6 +173,10 @@ class Document:
         if len(document.data) <= self.format.text_limit:
             vars(document)["_outcome"] = parsed  # Writing has parsed it already.
         return document
+
+    @property
+    def _has_guess(self) -> bool:
+        return self.encoding.is_guessed or any(own.is_guessed for _, own in self.encoding.companions)
 
     def _members(self) -> dict[str, bundle.Member]:
         if self.format.files:

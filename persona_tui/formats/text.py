@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,8 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, error_at
 from persona_tui.model.text import quoted
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 class GuessedEncodingWarning(UserWarning):
@@ -40,8 +43,8 @@ class Encoding:
     @property
     def name(self) -> str:
         """For people, and valid as `--encoding`: UTF-16, Windows-1252."""
-        name = re.sub("-[bl]e$", "", self.codec).upper()
-        return re.sub("^CP(?=125)", "Windows-", name)
+        name = re.sub("-([bl]e|sig)$", "", self.codec).upper()
+        return re.sub("^CP(?=125)", "Windows-", name).replace("ISO8859", "ISO-8859")
 
     @property
     def is_guessed(self) -> bool:
@@ -60,13 +63,14 @@ class Encoding:
             text.encode(self.codec)  # First as it is, so that an error's offset fits `text`.
         except UnicodeEncodeError as error:
             problem = f"this {self.name} file cannot hold {text[error.start]!r}"
-            hint = f"convert it with {self.convert_command}" if self.is_guessed else "remove it"
+            hint = f"that encoding is a guess; {self.convert_hint}" if self.is_guessed else "remove it"
             raise error_at(text, error.start, problem, hint) from error
         return self.bom + text.replace("\n", self.newline).encode(self.codec)
 
     @property
-    def convert_command(self) -> str:
-        return f"`check --fix --encoding {self.name.lower()}`"
+    def convert_hint(self) -> str:
+        command = f"`check --fix --encoding {self.name.lower()}`"
+        return f"if that is right, convert it with {command}, and if not, give the real encoding there"
 
 
 def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = None) -> tuple[str, Encoding]:
@@ -76,17 +80,15 @@ def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = 
     or else as a guess.
     """
     check_file_size(len(data), limit)
-    codec = _codec(data, legacy_codec)
-    bom = "\ufeff".encode(codec) if codec.startswith("utf-") else b""
+    codec = _detect_codec(data)
+    if Encoding(codec).is_guessed:
+        _refuse_damaged_unicode(data)
+        codec = codecs.lookup(legacy_codec or codec).name
+    bom = b"" if Encoding(codec).is_guessed else "\ufeff".encode(codec)
     if not data.startswith(bom):
         bom = b""
     body, name = data[len(bom) :], Encoding(codec).name
-    try:
-        text = body.decode(codec)
-    except UnicodeDecodeError as error:
-        before = body[: error.start].decode(codec)
-        problem = f"byte 0x{body[error.start]:02x} is not {name} text"
-        raise error_at(before, len(before), problem, "save the file as UTF-8") from error
+    text = _strictly_decoded(body, codec)
     if text.encode(codec, "replace") != body:
         raise PersonaError(f"read as {name}, it could not be saved unchanged", "save the file as UTF-8")
     newline = _newline(text)
@@ -111,21 +113,53 @@ def describe_guess(text: str, encoding: Encoding) -> tuple[int, str]:
     """Return the first line that depends on a guessed encoding, and a message that shows how it was read."""
     offset = next((index for index, character in enumerate(text) if not character.isascii()), 0)
     sample = text[max(line_start(text, offset), offset - 15) : line_end(text, offset)]
-    message = f"this is not UTF-8, and was read as {encoding.name}, which gives {quoted(sample)}"
+    message = f"this is not UTF-8, and was read as {encoding.name}, a guess that gives {quoted(sample)}"
     return text.count("\n", 0, offset) + 1, message
 
 
-def _codec(data: bytes, legacy_codec: str | None) -> str:
-    codec = json.detect_encoding(data)
-    if codec in ("utf-16", "utf-32"):
-        # Writing the file back needs its byte order.
-        return f"{codec}-le" if data.startswith(codecs.BOM_LE) else f"{codec}-be"
-    if codec == "utf-8" and b"\0" not in data and data.decode(errors="ignore").encode() != data:
-        import chardetng_py
+def splits_a_letter(old: str, new: str) -> bool:
+    """Return whether an edit has trimmed a "space" from a word that is not ASCII.
 
-        # The domain is a hint that favours Windows-1252, where a short text leaves the choice open.
-        return codecs.lookup(legacy_codec or chardetng_py.detect(data, tld=b"fr")).name
-    return codec.removesuffix("-sig")
+    Under a wrong guess at the encoding, the bytes 0x85 and 0xA0 read as spaces but are parts of letters.
+    """
+    old_words, new_words = Counter(_NOT_ASCII.findall(old)), Counter(_NOT_ASCII.findall(new))
+    gained = new_words - old_words
+    return any(word.strip() in gained or word.rstrip() in gained for word in old_words - new_words)
+
+
+def _detect_codec(data: bytes) -> str:
+    """Return the codec to read with. Text that is not Unicode is taken for Windows-1252."""
+    if _needs_no_detection(data):
+        return "utf-8"
+    from bs4 import UnicodeDammit
+
+    sample = data if len(data) > 4 else data * 2  # The library misreads a byte order mark with no text.
+    # Latin-1 takes the five bytes that Windows-1252 lacks. As it never fails, the library never goes on
+    # to ask chardet or charset-normalizer, so the result is the same whether or not they are installed.
+    detected = UnicodeDammit(sample, user_encodings=[json.detect_encoding(data), "windows-1252", "latin-1"])
+    return codecs.lookup(str(detected.original_encoding)).name
+
+
+def _needs_no_detection(data: bytes) -> bool:
+    """Spare valid UTF-8, and binary files such as pictures, an import that takes 0.1 s."""
+    is_wide = not json.detect_encoding(data).startswith("utf-8")
+    return not is_wide and (b"\0" in data or data.decode(errors="ignore").encode() == data)
+
+
+def _refuse_damaged_unicode(data: bytes) -> None:
+    """A file that starts as Unicode, such as with a byte order mark, must not be read on a guess."""
+    announced = json.detect_encoding(data)
+    if announced != "utf-8":
+        _strictly_decoded(data, announced)
+
+
+def _strictly_decoded(data: bytes, codec: str) -> str:
+    try:
+        return data.decode(codec)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(codec)
+        problem = f"byte 0x{error.object[error.start]:02x} is not {Encoding(codec).name} text"
+        raise error_at(before, len(before), problem, "save the file as UTF-8") from error
 
 
 def _newline(text: str) -> str:

@@ -44,6 +44,10 @@ class InvalidValueError(PersonaError, ValueError):
     """An unknown field, or a value that a field cannot hold."""
 
 
+class LimitError(PersonaError):
+    """Input is too large or too deeply nested to be read safely. No reader may recover from it."""
+
+
 def position(text: str, offset: int) -> tuple[int, int]:
     """Return the line and column of an offset, both counted from 1."""
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
@@ -52,6 +56,21 @@ def position(text: str, offset: int) -> tuple[int, int]:
 def error_at(text: str, offset: int, problem: str, hint: str) -> PersonaError:
     line, column = position(text, offset)
     return PersonaError(problem, hint, line=line, column=column)
+
+
+def limit_error_at(text: str, offset: int, problem: str, hint: str) -> LimitError:
+    line, column = position(text, offset)
+    return LimitError(problem, hint, line=line, column=column)
+
+
+def nesting_error(text: str, offset: int) -> LimitError:
+    problem = f"the nesting is over the limit of {MAX_NESTING} levels"
+    return limit_error_at(text, offset, problem, "flatten it")
+
+
+def long_number_error(text: str, offset: int) -> LimitError:
+    problem = f"this number is over the limit of {MAX_DIGITS:,} digits"
+    return limit_error_at(text, offset, problem, "shorten it, or put quotes around it")
 
 
 @contextmanager
@@ -70,9 +89,10 @@ MAX_JSON_BYTES = 20 * MAX_FILE_BYTES
 MAX_IMAGE_BYTES = 64 * MAX_FILE_BYTES
 MAX_TEXT_CHARACTERS = 1024 * 1024
 MAX_NESTING = 64
+MAX_DIGITS = 4_300  # Python refuses to convert a longer integer.
 DEFAULT_BUDGET = 20_000
 
 
 def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
-        raise PersonaError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")
+        raise LimitError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")

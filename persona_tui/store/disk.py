@@ -54,7 +54,10 @@ def read_start(path: Path, size: int) -> bytes | None:
                 raise PersonaError("this is not a file", "give the path of a file")
             with path.open("rb") as file:
                 # Asking for `size` bytes reserves them all, which is slow for a small file.
-                return file.read(size) if status.st_size > size else file.read()[:size]
+                data = file.read(min(size, status.st_size + 1))
+                if len(data) > status.st_size:  # It has grown, or its system states no size.
+                    data += file.read(size - len(data))
+                return data
         except FileNotFoundError:
             return None
 

@@ -7,7 +7,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +23,10 @@ from persona_tui.store.locations import state_folder
 from persona_tui.store.reader import PersonaReader
 
 FORMAT_VERSION = 1
+_MAX_RECORD_BYTES = 8 * MAX_JSON_BYTES  # The largest persona: saved, as source and as edits, all escaped.
 _STALE_SCRATCH_SECONDS = 5
 _STALE_COPY_SECONDS = 7 * 24 * 3600
-_UNREADABLE = (OSError, ValueError, KeyError, TypeError, AttributeError, PersonaError)
+_UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, PersonaError)
 Record = dict[str, Any]
 
 
@@ -123,15 +124,15 @@ class DraftKeeper:
             with suppress(*_UNREADABLE):
                 is_readable = record["version"] == FORMAT_VERSION
                 if path != self.path and is_readable and self._is_ours(record, on_disk):
-                    found.append(self._kept_draft(path, record))
+                    found.append(self._kept_draft(path, record, on_disk))
         return sorted(found, key=lambda kept: -kept.time)
 
-    def _kept_draft(self, path: Path, record: Record) -> KeptDraft:
-        draft = self._draft(record)
+    def _kept_draft(self, path: Path, record: Record, on_disk: Document) -> KeptDraft:
+        draft = _read_like(self._draft(record), on_disk)
         if (copy := EditorCopy.of(path, record)) is None:
             return KeptDraft(draft, float(record["time"]), path, record)
         # Hashed first, so that a save which comes in between is offered again.
-        seen = record | {"editor": [copy.file.name, digest(copy.file.read_bytes())]}
+        seen = record | {"editor": [copy.file.name, digest(read_file(copy.file, MAX_JSON_BYTES) or b"")]}
         edited = draft.with_document(copy.edited_document(draft.source) or draft.document)
         return KeptDraft(edited, copy.file.stat().st_mtime, path, seen)
 
@@ -175,6 +176,28 @@ class DraftKeeper:
             for name, value in record["edits"].items()
         }
         return Draft(Document.from_bytes(format, base64.b64decode(record["saved"])), source, edits)
+
+
+def _read_like(draft: Draft, on_disk: Document) -> Draft:
+    """Bring a draft that was typed under another guess at the encoding into line with its file.
+
+    Otherwise the same bytes would be two texts, and every line that is not ASCII would count as edited.
+    """
+    typed_in = draft.source.guessed_encodings()
+    if not typed_in:
+        return draft
+    if not on_disk.guessed_encodings():
+        # The file has been converted since, so the words stay as they were typed.
+        with suppress(PersonaError):
+            return replace(draft, saved=draft.saved.read_as(typed_in[0]))
+        return draft
+    if typed_in == draft.saved.guessed_encodings():
+        return draft
+    try:
+        data, unwritten_edits = draft.document.data, draft.edits if draft.document.refusal else {}
+    except PersonaError:
+        return draft  # Its source has a character that the file cannot hold, so it has no bytes.
+    return Draft(draft.saved, Document.from_bytes(draft.format, data), unwritten_edits)
 
 
 def drafted_paths() -> set[Path]:
@@ -235,7 +258,7 @@ def _unsaved_records() -> Iterator[tuple[Path, Record]]:
 def _records() -> Iterator[tuple[Path, Record]]:
     for path in _folder().glob("*.json"):
         with suppress(*_UNREADABLE):
-            record = json.loads(path.read_bytes())
+            record = json.loads(read_file(path, _MAX_RECORD_BYTES) or b"")
             if isinstance(record["path"], str):
                 yield path, record
 

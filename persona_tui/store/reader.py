@@ -190,9 +190,9 @@ class PersonaReader:
         document = self.read() or self.defaults()
         if error := document.error:
             path, line = self.place_of(document, error.line or 1)
-            raise PersonaError(
-                error.problem, error.hint, path=path, line=error.line and line, column=error.column
-            )
+            placed = copy(error)  # The document keeps its own, and a copy keeps the class.
+            placed.path, placed.line = path, error.line and line
+            raise placed
         return document
 
     def place_of(self, document: Document, line: int) -> tuple[Path, int]:

@@ -5,7 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.store.disk import write_atomically
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.disk import read_file, write_atomically
 from persona_tui.store.locations import state_folder
 
 FORMAT_VERSION = 1
@@ -14,8 +15,8 @@ _KEPT = 20
 
 def recent_paths() -> list[Path]:
     """Return them newest first. The list is only a convenience, so an unreadable one counts as empty."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        record = json.loads(_path().read_bytes())
+    with suppress(PersonaError, ValueError, KeyError, TypeError, RecursionError):
+        record = json.loads(read_file(_path()) or b"")
         if record["version"] == FORMAT_VERSION:
             return [Path(path) for path in record["paths"]]
     return []

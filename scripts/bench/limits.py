@@ -1,23 +1,118 @@
 """Runs the commands on files at and past the limits, with memory and processor time capped."""
 
+import io
 import os
 import resource
+import struct
 import subprocess
 import tempfile
 import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from persona_tui.formats.card.containers import PNG_SIGNATURE, packed
 from tests.support import COMMAND
 
 MEMORY_CAP = 1024**3
 SECONDS_CAP = 120
+MEGABYTE = 1024**2
+PERSONA = "persona.yaml"
+CODEX = ".codex/agents/a.toml"
 BOMB = "\n".join(["a0: &a0 [x]", *(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30))])
-REFUSED = {
+YAML_PAST_LIMITS = {
     "over 1 MB": "name: " + "x" * 1_100_000,
     "alias bomb": BOMB,
     "deep brackets": "name: " + "[" * 500_000,
     "deep dashes": "tone:\n" + "- " * 400_000,
 }
+TOML_PAST_LIMITS = {
+    "over 1 MB": "# " + "x" * 1_100_000,
+    "nested arrays": "a = " + "[" * 200 + "]" * 200,
+    "nested tables": "a = " + "{a = " * 200 + "1" + "}" * 200,
+    "long integer": "a = " + "9" * 5_000,
+    "dotted key": "a" + ".a" * 20_000 + " = 1",
+    "dotted header": "[a" + ' . "a"' * 20_000 + "]",
+    "many dotted keys": "".join(f"k{n}{'.a' * 60} = 1\n" for n in range(7_000)),
+}
+
+
+@dataclass(frozen=True)
+class Refused:
+    """A file that is past a limit, and a command that reads it."""
+
+    path: str
+    content: Callable[[], str | bytes]
+    command: tuple[str, ...]
+
+
+def _card(value):
+    return f'{{"name": "A", "first_mes": "Hi", "x": {value}}}'
+
+
+def _archive_with_false_size(method):
+    output = io.BytesIO()
+    with (
+        zipfile.ZipFile(output, "w", method, compresslevel=1) as archive,
+        archive.open("card.json", "w") as card,
+    ):
+        for _ in range(30):
+            card.write(b" " * MEGABYTE)
+    data = bytearray(output.getvalue())
+    size_field = data.rindex(b"PK\x01\x02") + 24
+    struct.pack_into("<I", data, size_field, 100)
+    return bytes(data)
+
+
+def _picture(chunks):
+    return PNG_SIGNATURE + chunks + packed(b"IEND", b"")
+
+
+def _picture_with_bomb():
+    compressor = zlib.compressobj(1)
+    pieces = [compressor.compress(b" " * MEGABYTE) for _ in range(100)]
+    return _picture(packed(b"zTXt", b"chara\0\0" + b"".join(pieces) + compressor.flush()))
+
+
+def _refused_cases():
+    cases = {}
+    # The path of each YAML file, the text around its keys, and a command that reads it.
+    yaml_readers = {
+        "Missy": (PERSONA, "{}", ("show", PERSONA)),
+        "front matter": (".claude/agents/a.md", "---\n{}\n---\nHi\n", ("show", ".claude/agents/a.md")),
+        "settings": ("home/config/settings.yaml", "{}", ("check", PERSONA)),
+        "rules": ("behavior.yaml", "{}", ("classify", "--rules", "behavior.yaml", "hi")),
+        "scenarios": ("scenarios.yaml", "{}", ("test", PERSONA)),
+        "template": ("home/data/templates/a.yaml", "{}", ("template", "apply", "a", PERSONA)),
+    }
+    for reader, (path, frame, command) in yaml_readers.items():
+        for name, text in YAML_PAST_LIMITS.items():
+            cases[f"{reader}, {name}"] = Refused(path, partial(frame.format, text), command)
+    for name, text in TOML_PAST_LIMITS.items():
+        cases[f"Codex, {name}"] = Refused(CODEX, partial(str, text), ("show", CODEX))
+    other_files = {
+        "Markdown, over 1 MB": ("SOUL.md", lambda: "word " * 300_000),
+        "Modelfile, over 1 MB": ("Modelfile", lambda: "FROM m\nSYSTEM " + "word " * 300_000),
+        "card, over 20 MB": ("a.json", lambda: _card('"' + "x" * 21 * MEGABYTE + '"')),
+        "card, nested arrays": ("a.json", lambda: _card("[" * 200 + "]" * 200)),
+        "card, many values": ("a.json", lambda: _card("[" + "[[]]," * 4_000_000 + "0]")),
+        "CHARX, false size": ("a.charx", partial(_archive_with_false_size, zipfile.ZIP_DEFLATED)),
+        "CHARX, bzip2": ("a.charx", partial(_archive_with_false_size, zipfile.ZIP_BZIP2)),
+        "PNG, zTXt bomb": ("a.png", _picture_with_bomb),
+        "PNG, many chunks": ("a.png", lambda: _picture(packed(b"tEXt", b"chara\0") * 3_000_000)),
+    }
+    for name, (path, content) in other_files.items():
+        cases[name] = Refused(path, content, ("show", path))
+    cases["audit log"] = Refused("persona_audit.jsonl", lambda: "x" * 30 * MEGABYTE, ("log", PERSONA))
+    cases["standard input"] = Refused("stdin", lambda: "x" * 2 * MEGABYTE, ("classify",))
+    cases["standard input, one line"] = Refused("stdin", lambda: "x" * 2 * MEGABYTE, ("classify", "--lines"))
+    return cases
+
+
+REFUSED = _refused_cases()
 
 
 def accepted(size):
@@ -38,28 +133,42 @@ def _cap():
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_CAP, SECONDS_CAP))
 
 
-def capped(text, *args):
-    """A command's exit code, its messages, and the seconds and megabytes that it took."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
-        Path(folder, "persona.yaml").write_text(text)
-        start, env = time.perf_counter(), os.environ | {"PERSONA_TUI_HOME": folder}
-        child = subprocess.Popen(
-            [*COMMAND, *args, folder], env=env, preexec_fn=_cap, stdout=subprocess.DEVNULL, stderr=errors
-        )
+def capped(path, content, *args):
+    """Run a command in a folder with a small persona and this file. The file `stdin` is its input.
+
+    Return its exit code, its output, and the seconds and megabytes that it took.
+    """
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
+        for name, data in {PERSONA: "name: Ada\n", "stdin": "", path: content}.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data.encode() if isinstance(data, str) else data)
+        home = str(Path(folder, "home"))
+        start, env = time.perf_counter(), os.environ | {"HOME": home, "PERSONA_TUI_HOME": home}
+        with Path(folder, "stdin").open("rb") as stdin:
+            child = subprocess.Popen(
+                [*COMMAND, *args],
+                cwd=folder,
+                env=env,
+                preexec_fn=_cap,
+                stdin=stdin,
+                stdout=output,
+                stderr=output,
+            )
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-        errors.seek(0)
-        return child.returncode, errors.read().decode(), time.perf_counter() - start, usage.ru_maxrss / 1024
+        output.seek(0)
+        return child.returncode, output.read().decode(), time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def main():
-    for name, text in REFUSED.items():
-        code, _, seconds, megabytes = capped(text, "show")
-        print(f"{name:<16}exit {code} {seconds:6.2f} s {megabytes:4.0f} MB")
+    for name, case in REFUSED.items():
+        code, _, seconds, megabytes = capped(case.path, case.content(), *case.command)
+        print(f"{name:<32}exit {code} {seconds:6.2f} s {megabytes:4.0f} MB")
     edit = ["edit", "--add", "tone=dry", "--add", "boundaries=New"]
     for args in (["show"], ["check"], edit):
         for (name, small), large in zip(accepted(100_000).items(), accepted(1_000_000).values(), strict=True):
-            (_, _, before, _), (code, _, seconds, megabytes) = capped(small, *args), capped(large, *args)
+            _, _, before, _ = capped(PERSONA, small, *args, PERSONA)
+            code, _, seconds, megabytes = capped(PERSONA, large, *args, PERSONA)
             print(
                 f"{args[0]:<6}{name:<16}exit {code}  100 kB {before:5.2f} s",
                 f" 1 MB {seconds:6.2f} s {megabytes:4.0f} MB",

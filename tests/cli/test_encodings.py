@@ -18,7 +18,7 @@ def soul(tmp_path):
 def test_each_command_says_once_how_the_file_was_read(cli, soul, command):
     result = cli(*command.split(), soul.parent)
     assert (result.out + result.err).count(f"{soul}:1: ") == 1
-    assert "this is not UTF-8, and was read as Windows-1251" in result.out + result.err
+    assert "this is not UTF-8, and was read as Windows-1252, a guess" in result.out + result.err
 
 
 @pytest.mark.parametrize("kind", [kind for kind in SAMPLES if kind != "picture"])
@@ -59,10 +59,36 @@ def test_a_wrong_encoding_changes_nothing(cli, soul, options, words):
     assert result.code and words in result.err and soul.read_bytes() == RUSSIAN.encode("cp1251")
 
 
-def test_an_edit_keeps_the_encoding(cli, soul):
-    assert cli("edit", soul, "--identity", "Ты строгий помощник.").code == 0
-    assert soul.read_bytes() == "Ты строгий помощник.\r\n".encode("cp1251")
-    assert "check --fix --encoding windows-1251" in cli("edit", soul, "--identity", "龍").err
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("cp1252", "Zoë says “hi”…"),
+        ("cp1251", "Ты добрый"),
+        ("cp866", "Ты добра."),
+        ("sjis", "やさしいなあ。"),
+    ],
+)
+def test_an_edit_keeps_the_bytes_whatever_the_guess(cli, soul, codec, text):
+    original = f"{text}\r\n".encode(codec)
+    soul.write_bytes(original)
+    assert cli("edit", soul, "--add", "boundaries=Never lie.").code == 0
+    assert soul.read_bytes().startswith(original) and b"Never lie.\r\n" in soul.read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["soul", "agent", "card", "modelfile"])
+@pytest.mark.parametrize(("codec", "text"), [("cp866", "Ты добра"), ("sjis", "やさしいなあ")])
+def test_a_last_byte_that_reads_as_a_space_stays_with_its_letter(cli, tmp_path, kind, codec, text):
+    path = sample(tmp_path, kind)
+    path.write_bytes(path.read_text().replace("Keeps the lighthouse lit.", text).encode(codec))
+    result = cli("edit", path, "--add", "boundaries=Never lie.")
+    assert text.encode(codec) in path.read_bytes()
+    assert b"Never lie." in path.read_bytes() or "cut a letter in two" in result.err
+
+
+def test_an_edit_that_the_guess_cannot_hold_is_refused(cli, soul):
+    result = cli("edit", soul, "--identity", "Ты строгий помощник.")
+    assert result.code == 1 and "a guess" in result.err and "check --fix --encoding" in result.err
+    assert soul.read_bytes() == RUSSIAN.encode("cp1251")
 
 
 @pytest.mark.parametrize("codec", ["utf-16", "utf-16-be", "utf-32"])
@@ -77,13 +103,14 @@ def test_standard_input_names_the_line(cli):
 
 
 @pytest.mark.parametrize("paths", [["."], ["ru", "fr", "ja"]])
-def test_among_several_personas_only_those_that_look_like_the_encoding_are_converted(cli, tmp_path, paths):
-    others = {
+@pytest.mark.parametrize("encoding", ["windows-1251"])
+def test_one_encoding_is_not_applied_to_several_personas(cli, tmp_path, paths, encoding):
+    files = {
+        "ru/SOUL.md": RUSSIAN.encode("cp1251"),
         "fr/SOUL.md": "Café, naïve.\n".encode("cp1252"),
         "ja/SOUL.md": "やさしい助手です。\n".encode("sjis"),
     }
-    write(tmp_path, {"ru/SOUL.md": RUSSIAN.encode("cp1251"), **others})
-    result = cli("check", "--fix", "--encoding", "windows-1251", *(tmp_path / path for path in paths))
-    assert result.err.count("does not look like windows-1251") == 2
-    assert (tmp_path / "ru/SOUL.md").read_bytes() == RUSSIAN.encode()
-    assert {name: (tmp_path / name).read_bytes() for name in others} == others
+    write(tmp_path, files)
+    result = cli("check", "--fix", "--encoding", encoding, *(tmp_path / path for path in paths))
+    assert result.err.count("is not converted") == 3
+    assert {name: (tmp_path / name).read_bytes() for name in files} == files

@@ -1,9 +1,45 @@
+"""Input past a limit is refused by every reader, with memory capped."""
+
+import os
+
 import pytest
 
 from scripts.bench.limits import REFUSED, capped
 
+# One for each way in which a reader could run out of memory or stack. The rest run with the slow tests.
+QUICK = (
+    "Missy, alias bomb",
+    "front matter, deep brackets",
+    "Codex, dotted key",
+    "card, many values",
+    "CHARX, false size",
+    "PNG, zTXt bomb",
+)
 
-@pytest.mark.parametrize("name", REFUSED)
+
+@pytest.mark.parametrize(
+    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in REFUSED]
+)
 def test_past_a_limit_is_a_refusal_that_names_it_even_with_memory_capped(name):
-    code, message, _, _ = capped(REFUSED[name], "show")
+    case = REFUSED[name]
+    code, message, _, _ = capped(case.path, case.content(), *case.command)
     assert code == 1 and "the limit of" in message and "Traceback" not in message
+
+
+@pytest.mark.parametrize(
+    "make", [os.mkfifo, lambda path: path.symlink_to("/dev/zero")], ids=["FIFO", "device"]
+)
+@pytest.mark.parametrize(("name", "command"), [("persona.yaml", "show"), ("scenarios.yaml", "test")])
+def test_a_file_with_no_end_is_not_read(cli, persona, make, name, command):
+    persona.with_name(name).unlink(missing_ok=True)
+    make(persona.with_name(name))
+    result = cli(command, persona)
+    assert result.code == 1 and "this is not a file" in result.err
+
+
+@pytest.mark.parametrize("name", ["recent.json", "drafts/a.json"])
+def test_deep_nesting_in_a_state_file_does_not_stop_the_library(cli, home, name):
+    path = home / "persona-tui/state" / name
+    path.parent.mkdir(parents=True)
+    path.write_text("[" * 100_000)
+    assert cli("list").code == 0

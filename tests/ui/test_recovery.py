@@ -58,17 +58,17 @@ async def test_the_library_lists_both_personas_that_share_a_linked_file(tmp_path
 
 
 async def test_a_guessed_encoding_is_converted_only_after_showing_the_text(tmp_path):
-    path = write(tmp_path, {"SOUL.md": "Ты добрый помощник.\n".encode("cp1251")})
-    with pytest.warns(match="Windows-1251"):
+    path = write(tmp_path, {"SOUL.md": "Tu es très aimable.\n".encode("cp1252")})
+    with pytest.warns(match="Windows-1252"):
         async with opened(path) as user:
-            assert "not UTF-8, and was read as Windows-1251" in user.notification
+            assert "not UTF-8, and was read as Windows-1252" in user.notification
             await user.press("f8", "enter")
-            assert "Ты добрый помощник." in user.dialog
-            assert "Windows-1251" in user.dialog
+            assert "Tu es très aimable." in user.dialog
+            assert "Windows-1252" in user.dialog
             await user.press("enter")
             assert not user.app.session.draft.dirty
             await user.press("f8", "enter", "y", "ctrl+s")
-    assert path.read_text("utf-8") == "Ты добрый помощник.\n"
+    assert path.read_text("utf-8") == "Tu es très aimable.\n"
 
 
 async def test_a_broken_revision_is_restored_after_a_warning(cli, persona):

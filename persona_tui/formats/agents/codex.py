@@ -1,7 +1,6 @@
 """Codex's agents, which are TOML, as version 0.177 reads them."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +18,7 @@ from persona_tui.formats.base import (
     utf8_fix,
 )
 from persona_tui.formats.markdown import SETTINGS
+from persona_tui.formats.syntax import toml_table
 from persona_tui.formats.syntax.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.text import Encoding
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ, SEARCH, SHELL, Access, Grant
@@ -65,19 +65,7 @@ class ParsedCodex(ParsedText):
     def __init__(self, text: str, encoding: Encoding) -> None:
         self.encoding = encoding
         self.text = text
-        try:
-            self.keys = tomllib.loads(text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            problem, _, place = str(error).partition(" (at ")
-            line, column = [*map(int, re.findall(r"\d+", place)), text.count("\n") + 1, 1][:2]
-            written, hint = [*text.split("\n"), ""][line - 1], "correct it"
-            if written.startswith("```"):
-                hint = "delete the Markdown fence lines"
-            elif "\xa0" in written[: column + 1]:
-                hint = "replace the no-break space with a plain one"
-            raise PersonaError(
-                f"this is not valid TOML ({problem})", hint, line=line, column=column
-            ) from error
+        self.keys = toml_table.parse(text)
         texts = {name: self.keys.get(key) for name, key in _KEY_OF.items()}
         self.values = {name: value if isinstance(value, str) else None for name, value in texts.items()}
         self.values |= {PROSE: self.values[PROSE] or ""}

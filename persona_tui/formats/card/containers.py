@@ -16,13 +16,23 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from persona_tui.formats.card.parsing import SPEC_KEYS, SPECS, V3_KEYS, ParsedCard, Version, fields_of
 from persona_tui.formats.syntax.json_fields import has_content
 from persona_tui.formats.syntax.json_tree import Keys
 from persona_tui.formats.text import decode
-from persona_tui.model.errors import MAX_IMAGE_BYTES, MAX_JSON_BYTES, PersonaError, check_file_size
+from persona_tui.model.errors import (
+    MAX_FILE_BYTES,
+    MAX_IMAGE_BYTES,
+    MAX_JSON_BYTES,
+    LimitError,
+    PersonaError,
+    check_file_size,
+)
+
+_MAX_PARTS = 100_000
+"""Of a picture's chunks or an archive's files. Each takes far more memory than its few bytes."""
 
 # PNG. Its pixels are never decoded
 
@@ -31,6 +41,7 @@ PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DAMAGE_HINT = "download or export it again"
 _HEAD = struct.Struct(">I4s")
 _CHECKSUM_BYTES = 4
+_MAX_BASE64_BYTES = MAX_JSON_BYTES * 3 // 2  # A third more, and room for line breaks.
 _TEXT, _COMPRESSED = b"tEXt", b"zTXt"
 _KEYWORD = re.compile(rb"(?i:chara|ccv3)\0")
 _ANY_CARD_CHUNK = re.compile(rb"Xt" + _KEYWORD.pattern)
@@ -59,7 +70,15 @@ class _CardChunk(NamedTuple):
         if self.kind == _TEXT:
             return self.encoded
         # The first byte names the compression. The limit stops a small chunk from filling the memory.
-        return zlib.decompressobj().decompress(self.encoded[1:], 2 * MAX_JSON_BYTES)
+        text = zlib.decompressobj().decompress(self.encoded[1:], _MAX_BASE64_BYTES + 1)
+        if len(text) > _MAX_BASE64_BYTES:
+            raise _unpacked_size_error()
+        return text
+
+
+def _unpacked_size_error() -> LimitError:
+    problem = f"unpacked, the card is over the limit of {MAX_JSON_BYTES // MAX_FILE_BYTES} MB"
+    return LimitError(problem, "shorten it, or export it again")
 
 
 def mentions_card(content: bytes) -> bool:
@@ -108,7 +127,11 @@ def _scan(content: bytes) -> tuple[list[_CardChunk], int]:
         raise PersonaError("this is not a PNG picture", "export the card as PNG or JSON")
     chunks: list[_CardChunk] = []
     start = len(PNG_SIGNATURE)
+    chunk_count = 0
     while start + _HEAD.size <= len(content):
+        chunk_count += 1
+        if chunk_count > _MAX_PARTS:
+            raise LimitError(f"the picture is over the limit of {_MAX_PARTS:,} chunks", _DAMAGE_HINT)
         length, kind = _HEAD.unpack_from(content, start)
         end = start + _HEAD.size + length + _CHECKSUM_BYTES
         if end > len(content):
@@ -214,11 +237,14 @@ def _bytes(card: ParsedCard) -> bytes:
 # CHARX: a ZIP with `card.json` at its root, beside the card's assets
 
 _CARD = "card.json"
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 _MAX_UNPACKED = 8 * MAX_IMAGE_BYTES
 
 
 @contextmanager
 def _opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+    if content.count(_DIRECTORY_ENTRY) > _MAX_PARTS:
+        raise LimitError(f"the archive is over the limit of {_MAX_PARTS:,} files", "remove some assets")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             yield archive
@@ -228,10 +254,25 @@ def _opened(content: bytes) -> Iterator[zipfile.ZipFile]:
         ) from error
 
 
+def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile unpacks bzip2 and LZMA without a bound, however little is asked for.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        problem = f"{entry.filename} is compressed in a way that cannot be held to the limit of its size"
+        raise LimitError(problem, "zip it again with the usual method, Deflate")
+    return archive.open(entry)
+
+
 def unwrap_charx(content: bytes) -> bytes:
+    check_file_size(len(content), MAX_IMAGE_BYTES)
     with _opened(content) as archive:
-        check_file_size(archive.getinfo(_CARD).file_size, MAX_JSON_BYTES)
-        return archive.read(_CARD)
+        entry = copy(archive.getinfo(_CARD))
+        # The stated size may be false, so what counts is how much comes out.
+        entry.file_size = _MAX_UNPACKED
+        with _open_entry(archive, entry) as card:
+            data = card.read(MAX_JSON_BYTES + 1)
+    if len(data) > MAX_JSON_BYTES:
+        raise _unpacked_size_error()
+    return data
 
 
 def wrap_charx(data: bytes, content: bytes | None) -> bytes:
@@ -249,7 +290,8 @@ def wrap_charx(data: bytes, content: bytes | None) -> bytes:
         with zipfile.ZipFile(output, "a") as new:
             new.comment = old.comment
             for entry in old.infolist():
-                source = io.BytesIO(data) if entry.filename == _CARD else old.open(entry)
+                source = io.BytesIO(data) if entry.filename == _CARD else _open_entry(old, entry)
                 with source, new.open(copy(entry), "w") as target:
                     shutil.copyfileobj(source, target)
+                check_file_size(output.tell(), MAX_IMAGE_BYTES)
     return output.getvalue()

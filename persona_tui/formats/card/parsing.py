@@ -15,7 +15,7 @@ from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
 from persona_tui.formats.syntax.json_tree import Keys, Node, Records, splice, without_surrogates
 from persona_tui.formats.text import Encoding, Patch
 from persona_tui.model.blocks import look_up
-from persona_tui.model.errors import InvalidValueError, error_at
+from persona_tui.model.errors import MAX_DIGITS, InvalidValueError, limit_error_at
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_of, record_text
 from persona_tui.model.persona import COMMON_FIELD, nested
 from persona_tui.model.text import nearest, quoted
@@ -324,7 +324,8 @@ def _item_of(entry: Node) -> str:
     try:
         return record_text(json.loads(entry.source))  # Read again, as the tree has integers as floats.
     except ValueError:
-        raise error_at(entry.text, entry.start, "a number in this entry is too large", "shorten it") from None
+        problem = f"a number in this entry is too large, or over the limit of {MAX_DIGITS:,} digits"
+        raise limit_error_at(entry.text, entry.start, problem, "shorten it") from None
 
 
 def _completed(entry: dict[str, Any], required: Mapping[str, object]) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.formats.syntax.yaml_splice import Changes, splice
-from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, refuse_nul
+from persona_tui.formats.syntax.yaml_tree import Node, comments, odd_indent_error, parse, refuse_nul
 from persona_tui.formats.text import Encoding, Patch, line_end, line_start, patched
-from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.errors import LimitError, PersonaError, error_at, limit_error_at
 
 EMPTY = "---\n---\n"
 
@@ -156,6 +156,15 @@ class FrontMatter:
             entry = entries_of(entry.value).get(name) if entry else None
         return entry
 
+    def odd_indent_errors(self) -> Iterator[PersonaError]:
+        """Yield an error for each section that is indented with a no-break space or the like."""
+        for section in self.sections:
+            root = section.root
+            if root and section.is_literal:
+                root = Node("scalar", root.start, root.end)  # Its quotes are unknown, so all of it counts.
+            if error := odd_indent_error(self.text, root):
+                yield error
+
     def comments(self) -> Iterator[str]:
         """Yield its comments, and any lines that belong to no key."""
         for start, end, root, _ in self.sections:
@@ -186,7 +195,7 @@ class FrontMatter:
     def patch(self, section: Section, changes: Changes, encoding: Encoding) -> Patch:
         """Return a patch that sets keys in one section. A literal section becomes valid YAML."""
         text = "" if section.is_literal else self.text[section.start : section.end]
-        root = section.root if text and not section.start else parse(text)
+        root = section.root if text and not section.start else parse(text, allow_odd_indent=True)
         if not _is_emptied(root, changes):
             text = splice(text, root, changes, encoding)[0]
         elif root:
@@ -203,10 +212,10 @@ def entries_of(node: Node) -> dict[str, Entry]:
 def _parse_keys(text: str) -> Node | PersonaError | None:
     """Parse a YAML map. Return a syntax error for the caller to recover from; raise one about a limit."""
     try:
-        root = parse(text)
+        root = parse(text, allow_odd_indent=True)  # As in the runtimes. `check` reports it.
+    except LimitError:
+        raise
     except PersonaError as error:
-        if "the limit of" in error.problem:
-            raise
         return error
     if root and root.kind != "map":
         return PersonaError("this front matter holds no keys", "write them as `name: Ada`", line=2)
@@ -221,7 +230,7 @@ def _split_into_sections(text: str, start: int, end: int) -> Iterator[Section]:
     keys = list(_section_keys(text, start, end))
     if len(keys) > _MAX_KEYS:
         problem = f"front matter that is not valid YAML is over the limit of {_MAX_KEYS} keys"
-        raise error_at(text, keys[_MAX_KEYS].start(), problem, "make it valid, or shorten it")
+        raise limit_error_at(text, keys[_MAX_KEYS].start(), problem, "make it valid, or shorten it")
     edges = [*(key.start() for key in keys), end]
     yield Section(start, edges[0])
     for key, until in zip(keys, edges[1:], strict=True):

@@ -199,6 +199,8 @@ class ParsedFrontMatter(ParsedText):
         return found
 
     def findings(self) -> Iterator[Finding]:
+        for error in self.front.odd_indent_errors():
+            yield Finding("syntax", error.message, error.line or 1, severity="error", column=error.column)
         for name, (_, node, _) in self.written.items():
             if not isinstance(self.values[name], str | tuple):
                 continue

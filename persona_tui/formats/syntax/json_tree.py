@@ -8,8 +8,16 @@ from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from persona_tui.formats.base import FileProbe
+from persona_tui.formats.syntax.pasting import FENCE, ODD_SPACE, odd_space_error
 from persona_tui.formats.text import Encoding, Patch
-from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING, PersonaError, error_at
+from persona_tui.model.errors import (
+    MAX_FILE_BYTES,
+    MAX_NESTING,
+    LimitError,
+    PersonaError,
+    error_at,
+    nesting_error,
+)
 
 # Parsing
 
@@ -18,6 +26,9 @@ Keys = tuple[str, ...]
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]|NaN|-?Infinity', re.DOTALL)
+_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_MAX_VALUES = 1_000_000
+_MAX_PREAMBLE = 2_000
 _BETWEEN = re.compile(r"[\s,:]*")
 _OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
 _BY_MESSAGE = {
@@ -105,10 +116,11 @@ def without_surrogates(text: str) -> str:
 
 
 def object_text(probe: FileProbe) -> str:
-    """Return a file's text if it opens a JSON object, else an empty string."""
+    """Return a file's text if it opens a JSON object, or a code fence in its place, else an empty string."""
     # The start of a file that is over the size limit is enough to recognise it, and then report its size.
     text = probe.text or (probe.content or b"")[:MAX_FILE_BYTES].decode(errors="replace")
-    return text if _OPENS_OBJECT.match(text) else ""
+    is_fenced = probe.suffix == ".json" and FENCE.search(text, 0, _MAX_PREAMBLE)
+    return text if is_fenced or _OPENS_OBJECT.match(text) else ""
 
 
 def object_in(text: str) -> dict[str, Any] | None:
@@ -134,7 +146,22 @@ def _refuse_constant(constant: str) -> NoReturn:
 _DECODER = json.JSONDecoder(parse_int=float, parse_constant=_refuse_constant)
 
 
+def _check_value_count(text: str) -> None:
+    """A value of three bytes takes a hundred in memory, so the limit on bytes is not enough."""
+    if _separator_count(text) <= _MAX_VALUES:
+        return
+    # Only now is it worth the time to leave out the commas within strings.
+    outside_strings, string_count = _STRING.subn("", text, count=2 * _MAX_VALUES)
+    if string_count == 2 * _MAX_VALUES or _separator_count(outside_strings) > _MAX_VALUES:
+        raise LimitError(f"the file is over the limit of {_MAX_VALUES:,} values", "shorten it")
+
+
+def _separator_count(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")
+
+
 def _load(text: str) -> Any:
+    _check_value_count(text)
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -153,6 +180,12 @@ def _load(text: str) -> Any:
 def _explained(text: str, error: json.JSONDecodeError) -> PersonaError:
     at, before = error.pos, text[: error.pos].rstrip()
     found = text[at : at + 1]
+    is_outside_json = not before or error.msg == "Extra data"
+    if is_outside_json and (fence := FENCE.search(text)):
+        hint = "delete both fence lines, and any text outside them"
+        return error_at(text, fence.start(), "a Markdown code fence is not JSON", hint)
+    if ODD_SPACE.match(found):
+        return odd_space_error(text, at, "JSON")
     problem, hint = next((v for k, v in _BY_MESSAGE.items() if error.msg.startswith(k)), _NO_VALUE)
     if not (found or before):
         problem, hint = "the file is empty", "restore a revision, or write `{}`"
@@ -177,7 +210,7 @@ def _error_without_position(text: str) -> PersonaError:
         depth += {"[": 1, "{": 1, "]": -1, "}": -1}.get(first, 0)
         if depth > MAX_NESTING:
             break
-    return error_at(text, at, f"the nesting is over the limit of {MAX_NESTING} levels", "flatten it")
+    return nesting_error(text, at)
 
 
 # Changing values

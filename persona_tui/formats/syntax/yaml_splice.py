@@ -27,7 +27,7 @@ def splice(
         writer = _Writer(ScalarWriter(text, encoding or Encoding(), always_quote), root)
         result = patched(text, writer.document(changes))
         try:
-            new_root = parse(result)
+            new_root = parse(result, allow_odd_indent=True)
         except PersonaError:
             continue
         if new_root and _is_written(result, new_root, root, changes):

@@ -1,6 +1,7 @@
 """Parsing YAML into nodes with positions, and explaining its errors. Scalars stay text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,17 +9,32 @@ from typing import Literal
 
 import yaml
 
+from persona_tui.formats.syntax.pasting import ODD_SPACE, odd_space_error
 from persona_tui.formats.text import Patch, line_end, line_start
-from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING, PersonaError, error_at
+from persona_tui.model.errors import (
+    MAX_FILE_BYTES,
+    MAX_NESTING,
+    PersonaError,
+    error_at,
+    limit_error_at,
+    nesting_error,
+)
 
 _PROPERTY = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Where libyaml counts positions differently from PyYAML's own parser, or accepts more.
 _READ_DIFFERENTLY = re.compile(
-    r"[\t\r\x85\u2028\u2029\ufeff\ud800-\udfff]|[\[{][^\]}]{0,400}[?:]|[|>][-+\d]*#|^%|(?<!\w)[!&?]|\\[uUx]",
+    r"[\t\r\x85\u2028\u2029\ufeff\ud800-\udfff]|[\[{][^\[\]{}?:]{0,400}+[?:]"
+    r"|[|>][-+\d]*#|^%|(?<!\w)[!&?]|\\[uUx]",
     re.MULTILINE,
 )
 _COMMENT = re.compile("#.*")
+_ODD = ODD_SPACE.pattern
+_ODD_INDENT = re.compile(rf"^ *+(?:- ++)*+(?:-|[\w-]++:)?({_ODD})", re.MULTILINE)
+# In valid YAML it may be prose, so it counts only before a key or an item, or after a dash or a key.
+_ODD_STRUCTURE = re.compile(
+    rf"^ *+(?:(?:- ++)*+(?={_ODD}[^\S\n]*+(?:-\s|[\w.-]++:(?!\S)))|-|[a-z_]++:)({_ODD})", re.MULTILINE
+)
 _QUOTE_IT = "put quotes around the whole text"
 _LEAD = r"\s*(?:- +|[\w -]+: +)"
 # A pattern, a problem and a hint, tried in order on the line with the error. Group 1 gives the column.
@@ -26,7 +42,7 @@ _LINE_ERRORS = (
     (r" *(\t)", "a tab cannot indent YAML", "use spaces"),
     (r"(<{7}|={7}|>{7})", "a merge conflict is unresolved", "keep one side and delete the markers"),
     (r" *([*•]) ", "an item of a list starts with a dash", "write `- ` in its place"),
-    (r"(```)", "a Markdown fence is not YAML", "delete both fence lines"),
+    (r"(```|~~~)", "a Markdown fence is not YAML", "delete both fence lines"),
     (_LEAD + r"(\{\{|\{.*\} *[^\s#]|\[.*\] *[^\s#])", "text cannot start with a bracket", _QUOTE_IT),
     (_LEAD + r"([@`%*]|[>|] *[^\s#\d+-])", "text cannot start with this sign", _QUOTE_IT),
     (_LEAD + r"(\"[^\"]*\" *[^\s#]|'[^']*' *[^\s#])", "text goes on after its closing quote", _QUOTE_IT),
@@ -111,8 +127,29 @@ class Node:
         return {key.text: value.data() for key, value in self.entries()}
 
 
-def parse(text: str, *, allow_repeats: bool = False) -> Node | None:
+def parse(text: str, *, allow_repeats: bool = False, allow_odd_indent: bool = False) -> Node | None:
     """Return the root of the text's only document, or None if there is none."""
+    root = _parse(text, allow_repeats)
+    if not allow_odd_indent and (error := odd_indent_error(text, root)):
+        raise error
+    return root
+
+
+def odd_indent_error(text: str, root: Node | None) -> PersonaError | None:
+    """Find a line indented with a no-break space or the like. That can be valid YAML, but never as meant."""
+    if root is None or not ODD_SPACE.search(text, root.start, root.end):
+        return None
+    # Inside quotes or a block scalar, it is the user's text.
+    plain_texts = [node for node in root.walk() if node.is_plain]
+    starts = [node.start for node in plain_texts]
+    for found in _ODD_STRUCTURE.finditer(text, line_start(text, root.start), line_end(text, root.end)):
+        index = bisect_right(starts, found.start(1)) - 1
+        if index >= 0 and found.start(1) < plain_texts[index].end:
+            return odd_space_error(text, found.start(1), "YAML")
+    return None
+
+
+def _parse(text: str, allow_repeats: bool) -> Node | None:
     refuse_nul(text)
     if yaml.__with_libyaml__ and not _READ_DIFFERENTLY.search(text):
         with suppress(yaml.YAMLError, ValueError, OverflowError):  # The parser below explains errors better.
@@ -197,7 +234,8 @@ class _Builder:
             raise error_at(self.text, start, problem, "put quotes around text that starts with `*`")
         self.expanded += target.size
         if self.expanded > MAX_FILE_BYTES:
-            raise error_at(self.text, start, "aliases expand past the limit of 1 MB", "use fewer of them")
+            problem = "aliases expand past the limit of 1 MB"
+            raise limit_error_at(self.text, start, problem, "use fewer of them")
         self._check_depth(level + target.depth, start)
         return replace(target, start=start, end=end, is_alias=True)
 
@@ -243,7 +281,7 @@ class _Builder:
 
     def _check_depth(self, depth: int, offset: int) -> None:
         if depth > MAX_NESTING:
-            raise error_at(self.text, offset, f"nesting is over the limit of {MAX_NESTING}", "flatten it")
+            raise nesting_error(self.text, offset)
 
     def _refuse_repeats(self, node: Node) -> None:
         seen: dict[str, Node] = {}
@@ -288,10 +326,8 @@ def _explained(text: str, error: yaml.MarkedYAMLError) -> PersonaError:
     for pattern, mistake, hint in _LINE_ERRORS:
         if found := re.match(pattern, line):
             return error_at(text, start + found.start(1), mistake, hint)
-    if found := re.search(r"^ *(?:-|[\w-]+:)?(\xa0)", text[: at + 200], re.MULTILINE):
-        return error_at(
-            text, found.start(1), "a no-break space is not a space to YAML", "use an ordinary one"
-        )
+    if found := _ODD_INDENT.search(text, 0, line_end(text, at)):
+        return odd_space_error(text, found.start(1), "YAML")
     if "mapping values are not allowed" in problem:
         hint = f"{_QUOTE_IT}, or, if this is a key, line it up with the others"
         return error_at(text, at, "a colon here starts a new key", hint)

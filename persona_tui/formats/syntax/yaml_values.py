@@ -30,7 +30,8 @@ _RESOLVER = yaml.resolver.Resolver()
 
 def plain_type(text: str) -> str:
     """Return the type of an unquoted scalar in YAML 1.1: `str`, `bool`, `int`, `null` and so on."""
-    tag: str = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+    # Only some versions of the stubs have this method's types.
+    tag: str = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call, unused-ignore]
     return tag.rpartition(":")[2]
 
 

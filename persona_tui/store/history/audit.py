@@ -9,6 +9,7 @@ from typing import Any
 
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
+from persona_tui.model.errors import LimitError
 from persona_tui.review.changes import field_changes, masked_document
 from persona_tui.store.disk import Permissions, append_line, explained
 from persona_tui.store.history.masking import masked_entry
@@ -16,6 +17,7 @@ from persona_tui.store.reader import PersonaReader
 
 Entry = dict[str, Any]
 _FIELDS_NAMED = 4
+_MAX_LINE = 20_000_000
 
 
 class AuditLog:
@@ -51,13 +53,21 @@ class AuditLog:
 
     def entries(self, stored: Iterable[str] = ()) -> list[Entry]:
         """Return this persona's entries in the file and in `stored`, each once, oldest first."""
-        text = ""
-        with explained(self.path, "read the audit log"):
-            if self.is_on_disk and self.path.is_file():
-                text = self.path.read_text("utf-8-sig", "replace")
-        lines = _parsed(text.split("\n"))
+        lines = _parsed(self._lines())
         own = [entry for entry in lines if entry["details"].get("file", self._usual_name) == self.file.name]
         return _merged(own, _parsed(stored))
+
+    def _lines(self) -> Iterator[str]:
+        """Yield the file's lines. A log only grows, so the limit is on each line and not on the whole."""
+        with explained(self.path, "read the audit log"):
+            if not (self.is_on_disk and self.path.is_file()):
+                return
+            with self.path.open(encoding="utf-8-sig", errors="replace") as file:
+                while line := file.readline(_MAX_LINE + 1):
+                    if len(line) > _MAX_LINE:
+                        problem = f"a line is over the limit of {_MAX_LINE:,} characters"
+                        raise LimitError(problem, "remove it, or move the log away", path=self.path)
+                    yield line
 
 
 def with_template_entries(own: list[Entry], connection: sqlite3.Connection, file: Path | None) -> list[Entry]:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 
 # A repository's own settings must not make git run a program or reach the network.
 _GIT = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
@@ -251,7 +251,12 @@ def _attribute_files(path: str) -> list[PurePosixPath]:
 
 def _filter_under(folder: Path, path: str, attribute_blobs: Sequence[str]) -> str:
     """Return a path's filter, given the blob (or "") of each of its attribute files."""
-    texts = [_run(folder, "cat-file", "blob", blob) if blob else b"" for blob in attribute_blobs]
+    wanted = {blob for blob in attribute_blobs if blob}
+    stored = stored_contents(folder, wanted, MAX_FILE_BYTES) if wanted else {}
+    if wanted - stored.keys():
+        problem = "a commit's .gitattributes is missing, or over the limit of 1 MB"
+        raise GitError(problem, "check the commit out with git to get its text")
+    texts = [stored.get(blob, b"") for blob in attribute_blobs]
     if not any(b"filter" in text for text in texts):
         return ""
     if path.startswith("/") or ".." in path.split("/"):

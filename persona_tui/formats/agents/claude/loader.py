@@ -91,7 +91,7 @@ def safely_quoted(scalars: ScalarWriter, text: str) -> str:
 
 
 def _parse(text: str) -> Node | None:
-    root = parse(text, allow_repeats=True)
+    root = parse(text, allow_repeats=True, allow_odd_indent=True)
     for node in root.walk() if root else ():
         if node.style in ("'", '"') and (line := _UNINDENTED_LINE.search(text, node.start, node.end)):
             raise error_at(text, line.end() - 1, "a quoted text goes on at the margin", "indent this line")
