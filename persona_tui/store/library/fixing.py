@@ -5,6 +5,7 @@ from collections.abc import Collection
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.review import lint
+from persona_tui.store.library import archive
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 
@@ -12,6 +13,23 @@ from persona_tui.store.save import Change
 def fix_persona(
     file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool
 ) -> list[str]:
+    """Make every certain fix, and return what to tell the user."""
+    notes = _fix_text(file, encoding, ignored, is_alone)
+    if archive.STILL_LOADED not in ignored and archive.is_still_loaded(file):
+        notes += _switch_off(file)
+    return notes
+
+
+def _switch_off(file: PersonaFile) -> list[str]:
+    old_path = file.path
+    try:
+        warnings = archive.switch_off(file)
+    except PersonaError as error:  # Its finding stays, and the other files are still fixed.
+        return [f"{old_path} was not moved: {error}"]
+    return [*warnings, f"{old_path}: moved to {file.path}, where it is not loaded."]
+
+
+def _fix_text(file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool) -> list[str]:
     """Save the certain fixes as a new revision, and return what to tell the user.
 
     A file that is not Unicode is converted from `encoding`. In a batch, that needs our guess to agree.
