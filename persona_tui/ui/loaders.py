@@ -13,10 +13,11 @@ from textual.app import App
 from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
+from persona_tui.model.places import ARCHIVE
 from persona_tui.review.replay.runner import Router
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Scorer, route
-from persona_tui.store.library import LibraryEntry, archive, project_of
+from persona_tui.store.library import LibraryEntry, project_of
 from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.store.locations import data_folder
 from persona_tui.store.reader import PersonaReader
@@ -37,7 +38,7 @@ def library_folder(state: AppState) -> Path | None:
     workspace = Workspace.around(state.sessions[0].file.real_path)
     if workspace is None:
         return project_of(state.sessions[0].file.real_path)
-    root = workspace.root.parent if workspace.root.name == archive.ARCHIVE else workspace.root
+    root = workspace.root.parent if workspace.root.name == ARCHIVE else workspace.root
     return None if root == data_folder().resolve() else root
 
 

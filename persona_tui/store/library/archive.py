@@ -14,8 +14,7 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import Ability, Finding, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.places import ARCHIVE as ARCHIVE
-from persona_tui.model.places import searched_folder
+from persona_tui.model.places import ARCHIVE, searched_folder
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import remove, resolved
 from persona_tui.store.history import History

@@ -15,7 +15,7 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.text import quoted
 from persona_tui.review import lint
 from persona_tui.routing.matching import near_duplicates
-from persona_tui.store.library import LibraryEntry, project_of
+from persona_tui.store.library import LibraryEntry, archive, project_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.sidecars import read_scenarios, rules_for, rules_path
@@ -35,6 +35,7 @@ class PersonaFindings:
 def check_persona(file: PersonaReader, document: Document, budget: int) -> PersonaFindings:
     """Return all that is wrong with one persona. `check` gives the file's document, and the app its draft."""
     findings = lint.check(document, budget)
+    findings += archive.findings(file)
     if not document.error:
         link = link_of(document, file.real_path)
         if link:

@@ -68,6 +68,8 @@ async def rename(app: BaseApp, entry: LibraryEntry) -> Path | None:
 
 async def toggle_archived(app: BaseApp, entry: LibraryEntry) -> Path | None:
     file = await file_of(app, entry)
+    if archive.is_still_loaded(file):
+        return await _switch_off_or_bring_back(app, entry, file)
     text = f"It moves to {abbreviated(archive.destination(file).parent)}, with its history and any draft."
     if archive.is_archived(file):
         verb, outcome = "Bring back", "back"
@@ -78,6 +80,25 @@ async def toggle_archived(app: BaseApp, entry: LibraryEntry) -> Path | None:
         return None
     warnings = await asyncio.to_thread(archive.toggle, file)
     app.notify_done(f"{entry.label} is {outcome}.", *warnings)
+    await update_session(app, file)
+    return file.real_path
+
+
+async def _switch_off_or_bring_back(app: BaseApp, entry: LibraryEntry, file: PersonaFile) -> Path | None:
+    text = (
+        "It is archived inside the folder that its runtime searches, so it can still run. "
+        f"Switching it off moves it to {abbreviated(archive.archived_path(file).parent)}."
+    )
+    options = [Option("Bring back", "y"), Option("Switch off", "o")]
+    answer = await app.ask(Question(f"Bring back {entry.label}, or switch it off?", text, options))
+    if answer is None:
+        return None
+    if answer == 0:
+        warnings = await asyncio.to_thread(archive.toggle, file)
+        app.notify_done(f"{entry.label} is back.", *warnings)
+    else:
+        warnings = await asyncio.to_thread(archive.switch_off, file)
+        app.notify_done(f"{entry.label} is switched off.", *warnings)
     await update_session(app, file)
     return file.real_path
 
