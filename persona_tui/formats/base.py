@@ -384,6 +384,10 @@ class Format(ABC):
         """Return the values that limit an agent to these tools, as nearly as its runtime allows."""
         return {TOOLSET: tools}
 
+    def with_commands(self, parsed: ParsedText, commands: tuple[str, ...]) -> str | None:
+        """Return the text with a shell for these commands alone, or None if its runtime cannot do that."""
+        return None
+
     def with_tool(self, state: PersonaState, tool: str) -> Values:
         """Return the values that give one more tool to an agent whose format has no list of them."""
         access = self.access(state)

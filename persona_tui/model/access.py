@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from persona_tui.model.fields import TOOLSET, Values, items_of
@@ -27,6 +27,12 @@ class Grant:
     """Why the agent has it, if the file does not list it: a default, or the side effect of another key."""
     settings: str = ""
     """For a hook, what it runs and when."""
+    limit: str = ""
+    """How the file narrows a tool, such as "asks first". For a hook, the tools that it can block."""
+    commands: tuple[str, ...] = ()
+    """If the limit is a list of the shell commands that it may run, those, with `*` for any text."""
+    is_implied: bool = False
+    """True for a server that it has only through a listed tool."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,10 @@ class Access:
     """The listed tools that the runtime does not give it."""
     held_back: tuple[str, ...] = ()
     """Abilities that it has only in part, or against its author's wish. A conversion leaves them out."""
+    inherits_other_tools: bool = False
+    """True if it gets the session's other tools, such as those of MCP servers, despite its limits."""
+    restrictions: tuple[str, ...] = ()
+    """The settings that limit it as a whole, such as "permissionMode: plan"."""
 
     def of_kind(self, *kinds: str) -> list[Grant]:
         return [grant for grant in self.grants if grant.kind in kinds]
@@ -78,6 +88,11 @@ def listed_access(values: Values, kinds: ToolKinds) -> Access:
     for kind, field in {MCP_SERVER: MCP_SERVERS, **PATH_FIELDS}.items():
         grants += [Grant(kind, name) for name in items_of(values.get(field))]
     return Access(tuple(grants), has_every_tool=tools is None)
+
+
+def only_commands(grant: Grant, commands: Sequence[str]) -> Grant:
+    """Return a shell that may run these commands and no others."""
+    return replace(grant, limit=f"only {', '.join(commands)}", commands=tuple(commands))
 
 
 def with_sources(items: Sequence[tuple[str, str]]) -> str:

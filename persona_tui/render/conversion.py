@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
-from persona_tui.model.access import ABILITIES, EDIT, OTHER_TOOL, WEB, Access, Grant
+from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access, Grant
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
 from persona_tui.model.persona import COMMON_FIELD, COMMON_FIELDS, persona_of
 from persona_tui.model.text import counted, listed, shortened
 from persona_tui.render.prompt import prefix, system_prompt
+from persona_tui.render.widening import classified, vocabulary_of, widenings, wider_tools
 
-MODEL_WARNING = "the model is still"
 _NEVER_IN_PROSE = {field.name for field in COMMON_FIELDS if not field.in_prompt}
 
 
@@ -26,11 +25,18 @@ class Conversion:
     folded: tuple[str, ...] = ()
     """The fields that went into the prose."""
     dropped: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-    """Each way in which the result may do more than the source, or not run as it did."""
+    remarks: tuple[str, ...] = ()
+    """Each way in which the result may not run as the source did."""
     lifted: int = 0
     """How many boundaries were moved from the prose into their list."""
     renamed_tools: tuple[str, ...] = ()
+    model_warning: str = ""
+    access_warnings: tuple[str, ...] = ()
+    """Each way in which the result may do more than the source, or than the file that it replaces."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(filter(None, (*self.access_warnings, *self.remarks, self.model_warning)))
 
     @property
     def report(self) -> list[str]:
@@ -62,26 +68,49 @@ def completed(document: Document) -> Document:
 
 def converted(source: Document, format: Format) -> Conversion:
     """Convert a persona into a new file, which still has to be `completed`."""
-    is_same_kind = format == source.format or (format.name, format.language) == (source.format.name, "json")
-    if is_same_kind:
+    is_same_agent_kind = bool(format.project_path) and type(format) is type(source.format)
+    is_same_json = (format.name, format.language) == (source.format.name, "json")
+    if format == source.format or is_same_agent_kind or is_same_json:
         return Conversion(Document(format, source.text, source.encoding))
-    return _Converter(source, _blank(format), is_new=True).result()
+    conversion = _Converter(source, _blank(format), is_new=True).result()
+    return replace(conversion, access_warnings=access_warnings(source, conversion.document))
 
 
 def imported(source: Document, target: Document) -> Conversion:
     """Copy into `target` each field that the source's format has. Its other fields stay."""
-    return _Converter(source, target, is_new=False).result()
+    conversion = _Converter(source, target, is_new=False).result()
+    result = conversion.document
+    warnings = [f"access widens: {text}" for text in widenings(target, result)]
+    warnings += [f"access is wider than the imported file's: {text}" for text in widenings(source, result)]
+    return replace(conversion, access_warnings=tuple(warnings))
+
+
+def access_warnings(source: Document, result: Document, replaced: Document | None = None) -> tuple[str, ...]:
+    """Say how a new file may do more than its source, and than the file that it replaces."""
+    warnings = []
+    if source.values.get(TOOLSET) is not None and result.values.get(TOOLSET) is None:
+        title = "tool access widens"
+    else:
+        title = "access widens"
+    for text in widenings(source, result, f", as {result.format.label} cannot take that away"):
+        warnings.append(f"{title}: {text}")
+    if replaced and replaced.error:
+        warnings.append("the file that it replaces is broken, so their access was not compared")
+    elif replaced:
+        for text in widenings(replaced, result):
+            warnings.append(f"access widens from the file that it replaces: {text}")
+    return tuple(warnings)
 
 
 class _Converter:
     def __init__(self, source: Document, target: Document, is_new: bool) -> None:
         self.source, self.target, self.is_new = source, target, is_new
-        self.replaced = target.values
         self.target_fields = {field.name: field for field in target.format.fields}
         self.folded: list[Field] = []
         self.lifted = 0
         self.lost: dict[Field, str] = {}
         self.replaced_tools: dict[str, tuple[str, ...]] = {}
+        self.has_lost_other_tools = False
         self.access = source.format.access(source)
 
     def result(self) -> Conversion:
@@ -95,6 +124,7 @@ class _Converter:
             ):
                 self._carry(field)
         self._carry_access()
+        self._deny_gains()
         self._describe()
         self.target = self.target.with_values(self._with_boundaries_lifted(self._prose()))
         dropped = [f"{field.name} ({why})" if why else field.name for field, why in self.lost.items()]
@@ -103,15 +133,18 @@ class _Converter:
         ]
         if left_out := [old for old, new in self.replaced_tools.items() if not new]:
             dropped.append(f"{TOOLSET} ({listed(left_out, 'and')} left out)")
+        if self.has_lost_other_tools:
+            dropped.append(f"{TOOLSET} (the session's other tools, such as those of MCP servers, left out)")
         renamed = (f"{old} is now {listed(new, 'and')}" for old, new in self.replaced_tools.items() if new)
         folded = dict.fromkeys(field.block or field.name for field in self.folded)
         return Conversion(
             self.target,
             tuple(folded),
             tuple(dict.fromkeys([*dropped, *self._extras()])),
-            tuple(self._warnings()),
+            tuple(self._remarks()),
             self.lifted,
             tuple(renamed),
+            self._model_warning(),
         )
 
     def _value(self, field: Field) -> Value:
@@ -184,31 +217,66 @@ class _Converter:
         access, format = self.access, self.target.format
         toolset = next((field for field in self.source.format.fields if field.name == TOOLSET), None)
         is_limited = access is not None and (access.denied or access.held_back or not access.has_every_tool)
-        if (
-            access is None
-            or not is_limited
-            or not (format.tools or (toolset is None and TOOLSET in self.target_fields))
-        ):
+        is_same_runtime = type(format) is type(self.source.format)
+        can_list_tools = format.tools or (toolset is None and TOOLSET in self.target_fields)
+        if access is None or not is_limited or not can_list_tools or (toolset and is_same_runtime):
             if toolset:
                 self._carry(toolset)
             return
+        if not is_same_runtime:  # What an import's target allowed before must not stay allowed.
+            old_settings = format.with_tools(tuple(format.tools)).keys() - {TOOLSET}
+            self.target = self.target.with_values(dict.fromkeys(old_settings))
         self.target = self.target.with_values(format.with_tools(self._translated(access)))
+        for grant in access.grants:
+            if grant.commands:
+                self._carry_commands(grant)
+
+    def _carry_commands(self, shell: Grant) -> None:
+        """Give the target a shell for the same few commands, if it can have one. Otherwise it has none."""
+        try:
+            text = self.target.format.with_commands(self.target.parsed, shell.commands)
+        except PersonaError:
+            return
+        if text is not None:
+            self.target = self.target.with_text(text)
+            [name] = self.target.format.usual_tools[shell.kind]
+            self.replaced_tools[shell.name] = (f"{name} ({shell.limit})",)
+
+    def _deny_gains(self) -> None:
+        """Every tool of the target's runtime may be more than every tool of the source's."""
+        format = self.target.format
+        if not (self.access and self.access.has_every_tool and format.tools and format.limits_tools):
+            return
+        access = format.access(self.target)
+        if not (access and access.has_every_tool):
+            return
+        for grant in wider_tools(self.source, self.target):
+            self.target = self.target.with_values(format.without_tool(self.target, grant.name))
+        access = format.access(self.target)
+        self.has_lost_other_tools = bool(
+            access and not (access.has_every_tool or access.inherits_other_tools)
+        )
 
     def _translated(self, access: Access) -> tuple[str, ...]:
         """Return the target's tools for what the source can do. A name that no runtime knows may stay."""
-        target, translated = self.target.format, list[str]()
-        for grant in access.of_kind(*ABILITIES, OTHER_TOOL):
-            name, kind = grant.name, self._kind_of(grant)
-            if kind in access.held_back:
+        source, target = self.source.format, self.target.format
+        translated: list[str] = []
+        for listed_grant in access.of_kind(*ABILITIES, OTHER_TOOL):
+            grant = classified(source, listed_grant)
+            name, kind = grant.name, grant.kind
+            is_unknown = kind == OTHER_TOOL and vocabulary_of(source, name) is None
+            # A name can mean nothing to the source's runtime, and a whole ability to the target's.
+            is_inert = bool(source.tools) and kind != listed_grant.kind
+            if grant.limit or kind in access.held_back or is_inert:
                 new_names: tuple[str, ...] = ()
             elif (
                 not target.tools
-                or (kind and target.tools.get(name) == kind)
-                or (kind is None and target.takes_other_tools)
+                or target.tools.get(name) == kind
+                or (is_unknown and target.takes_other_tools)
             ):
                 new_names = (name,)
             else:
-                new_names = self._counterparts(name, kind or "", access)
+                new_names = self._counterparts(name, kind, access)
             is_listed = not access.has_every_tool and TOOLSET in self.target_fields
             is_worth_saying = is_listed or not (new_names or (access.has_every_tool and kind == OTHER_TOOL))
             if new_names != (name,) and is_worth_saying:
@@ -218,49 +286,14 @@ class _Converter:
 
     def _counterparts(self, name: str, kind: str, access: Access) -> tuple[str, ...]:
         source = self.source.format
-        own, theirs = source.usual_tools.get(kind, ()), self.target.format.usual_tools.get(kind, ())
+        vocabulary = source if source.tools else vocabulary_of(source, name) or source
+        own, theirs = vocabulary.usual_tools.get(kind, ()), self.target.format.usual_tools.get(kind, ())
         if name in own and len(own) == len(theirs):  # Every runtime lists them in the same order.
             return (theirs[own.index(name)],)
-        # What is left of an ability that was denied in part must not bring the whole of it back.
-        return () if any(source.tools.get(tool) == kind for tool in access.denied) else theirs
-
-    def _merged_tools(self) -> Iterator[str]:
-        """Yield the tools that the source lacks, but that the target gives as one with another."""
-        after = self.target.format.access(self.target)
-        if self.access is None or after is None or self.access.has_every_tool:
-            return
-        for kind in (EDIT, WEB):
-            own, theirs = (side.format.usual_tools.get(kind, ()) for side in (self.source, self.target))
-            had = self.access.names(kind)
-            if had and kind in after.abilities and 0 < len(theirs) < len(own):
-                yield from (tool for tool in own if tool not in had)
-
-    def _kind_of(self, grant: Grant) -> str | None:
-        """A file with no runtime's vocabulary may list any runtime's tools."""
-        if grant.kind != OTHER_TOOL:
-            return grant.kind
-        name = grant.name.partition("(")[0]
-        vocabularies = [self.source.format.tools, *(kind.tools for kind in detect.registered())]
-        return next((tools[name] for tools in vocabularies if name in tools), None)
-
-    def _gains(self) -> list[str]:
-        """Return the abilities that the result has, and the source does not."""
-        before, after = self.access, self.target.format.access(self.target)
-        if before is None or after is None or not self.target.format.tools:
-            return []
-        if before.has_every_tool and not (before.denied or before.held_back):
-            return []
-        had = {self._kind_of(grant) for grant in before.grants} - {*before.held_back}
-        notes = {
-            grant.kind: f" ({grant.source})"
-            for grant in after.grants
-            if grant.source and grant.kind in after.held_back
-        }
-        return [
-            f"{ability}{'' if after.has_every_tool else notes.get(ability, '')}"
-            for ability in after.abilities
-            if ability not in had
-        ]
+        # What is left of an ability that was denied or limited in part must not bring the whole of it back.
+        is_denied = any(source.tools.get(tool) == kind for tool in access.denied)
+        is_limited = any(grant.limit and grant.name in own for grant in access.of_kind(kind))
+        return () if is_denied or is_limited else theirs
 
     # Prose
 
@@ -313,48 +346,32 @@ class _Converter:
         comments = len(names) - len(others)
         return [*others, counted(comments, "comment")] if comments else others
 
-    def _warnings(self) -> Iterator[str]:
-        before, after = self.source.values.get(TOOLSET), self.target.values.get(TOOLSET)
-        label = self.target.format.label
-        if self.is_new and self.target.format.project_path and not self.target.values.get("description"):
-            yield f"it needs a description, by which {label} chooses it; its opening words stand in for one"
-        if merged := list(self._merged_tools()):
-            yield f"access widens: it gains what {listed(merged, 'and')} can do, as {label} has one tool"
-        if gains := self._gains():
-            yield f"access widens: it gains {listed(gains, 'and')}, as {label} cannot take that away"
-        elif self.target.format.tools and TOOLSET not in self.target_fields:
-            if self.access is None and self.is_new:
-                yield "the result has no limit on its tools"
-        elif before is not None and after is None:
-            how = (
-                "allows every tool"
-                if TOOLSET in self.target_fields
-                else "cannot limit tools, so its runtime decides"
+    def _remarks(self) -> Iterator[str]:
+        if not self.is_new:
+            return
+        format, values = self.target.format, self.target.values
+        if format.project_path and not values.get("description"):
+            yield (
+                f"it needs a description, by which {format.label} chooses it; "
+                "its opening words stand in for one"
             )
-            allowed = counted(len(items_of(before)), "tool")
-            yield f"tool access widens: the source allows {allowed}, and the result {how}"
-        elif after is None and TOOLSET in self.target_fields and self.is_new:
-            if not self.target.format.has(Ability.DEFAULTS):
+        source_tools = self.source.values.get(TOOLSET)
+        if TOOLSET not in values:
+            if format.tools and self.access is None:
+                yield "the result has no limit on its tools"
+        elif values[TOOLSET] is None and source_tools is None:
+            access = format.access(self.target)
+            if not format.has(Ability.DEFAULTS) and not (access and access.denied):
                 yield "the result has no tool list, which allows every tool"
-        elif after == () and before != () and self.is_new:
+        elif values[TOOLSET] == () and source_tools != ():
             yield "the result allows no tools until you list some"
-        for field in self.lost:
-            if field.name != TOOLSET and field.guard and (field.guard.unset or field.guard.removed):
-                yield f"access widens: the limit set by {field.name} is dropped"
-        model, formats = self.source.values.get(MODEL), (self.source.format, self.target.format)
-        is_foreign = formats[0].name != formats[1].name and not any(
-            one.has(Ability.DEFAULTS) for one in formats
+
+    def _model_warning(self) -> str:
+        source, target = self.source.format, self.target.format
+        model = self.source.values.get(MODEL)
+        is_foreign = source.name != target.name and not (
+            source.has(Ability.DEFAULTS) or target.has(Ability.DEFAULTS)
         )
         if model and is_foreign and self.target.values.get(MODEL) == model:
-            yield f"{MODEL_WARNING} {model}, as {formats[0].title} names it; see that the new runtime has it"
-        if not self.is_new:
-            yield from self._widened_by_import()
-
-    def _widened_by_import(self) -> Iterator[str]:
-        for name, target_field in self.target_fields.items():
-            old, new = self.replaced[name], self.target.values[name]
-            if target_field.guard and target_field.guard.unset and old is not None:
-                if new is None:
-                    yield f"access widens: {name} is no longer set ({target_field.guard.unset})"
-                elif added := [item for item in items_of(new) if item not in items_of(old)]:
-                    yield f"access changes: {name} gains {shortened(', '.join(added), 200)}"
+            return f"the model is still {model}, as {source.title} names it; see that the new runtime has it"
+        return ""

@@ -123,6 +123,21 @@ def test_an_agent_that_the_user_picks_has_the_tools_that_we_show(tool, is_read_o
     assert tool.abilities(run.main).isdisjoint({EDIT, SHELL, DELEGATE}) == is_read_only
 
 
+def test_opencode_keeps_to_the_commands_of_a_converted_agent(project, reader, cli):
+    class RunningCommands(OpenCode):
+        commands = ["touch allowed", "mkdir other", "touch first && mkdir second"]
+
+        def follow_up(self, request):
+            return self.commands and ("bash", {"command": self.commands.pop(), "description": "A command"})
+
+    reader.write_text(READER.replace("Read, Grep", "Read, Bash(touch:*)"))
+    assert convert(cli, reader, project, OpenCode())[2] == []
+    tool = RunningCommands()
+    run = tool.run(project, options=["--agent", "reader"])
+    assert not tool.commands, run.output
+    assert [path.name for path in project.glob("[!.]*")] == ["allowed"], run.output
+
+
 @pytest.mark.parametrize("keys", STOPPING_OPENCODE)
 def test_a_wrong_value_stops_opencode(keys, project, cli):
     path = write(OpenCode(), project, "agent", markdown(keys))

@@ -11,8 +11,9 @@ from persona_tui.formats.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.formats.syntax.front_matter_fields import Key, Style, custom_key
 from persona_tui.formats.syntax.yaml_tree import Node
 from persona_tui.formats.text import Encoding
+from persona_tui.model.access import MCP_SERVER, Grant
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
-from persona_tui.model.places import place_of as place_of
+from persona_tui.model.places import place_of
 from persona_tui.model.text import VERY_LIKELY, nearest, quoted, shortened, suggestion
 
 DESCRIPTION = custom_key("description", "Description", Kind.PROSE, "When work should be handed to it.")
@@ -128,6 +129,12 @@ def keys_of(state: PersonaState) -> Mapping[str, Any]:
     parsed = state.parsed
     assert isinstance(parsed, ParsedMarkdown)
     return {name: entry.value.data() for name, entry in parsed.front.entries.items()}
+
+
+def own_servers_of(state: PersonaState, key: str) -> list[Grant]:
+    """Return the MCP servers that a map in the front matter declares."""
+    servers = keys_of(state).get(key)
+    return [Grant(MCP_SERVER, name) for name in servers] if isinstance(servers, dict) else []
 
 
 class ParsedTableAgent(ParsedMarkdown):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from persona_tui.formats.agents import DESCRIPTION, needed_description, place_of
+from persona_tui.formats.agents import DESCRIPTION, needed_description
 from persona_tui.formats.base import (
     Ability,
     FileProbe,
@@ -25,6 +25,7 @@ from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Guard, Kind, Values
 from persona_tui.model.persona import COMMON_FIELD
+from persona_tui.model.places import place_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import nearest
 
@@ -171,6 +172,7 @@ class CodexFormat(Format):
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     patterns = ("*.toml",)
     hidden_folders = (".codex",)
+    loads_hidden_agents = True
     export_path = project_path = ".codex/agents/{}.toml"
     is_common = True
     fields = _FIELDS
@@ -212,8 +214,13 @@ class CodexFormat(Format):
         denied = (
             (READ, SEARCH, SHELL) if features.get("shell_tool") is False else ()
         )  # It reads through the shell.
-        grants = [Grant(name, name, "as its parent") for name in ABILITIES if name not in denied]
-        held_back = (EDIT, SHELL, DELEGATE) if state.values[_SANDBOX] == _READ_ONLY else ()
+        held_back: tuple[str, ...] = ()
+        limits = {}
+        if state.values[_SANDBOX] == _READ_ONLY:
+            held_back = (EDIT, SHELL, DELEGATE)
+            limits = dict.fromkeys((EDIT, SHELL), "in a read-only sandbox that Codex does not apply")
+        given = [name for name in ABILITIES if name not in denied]
+        grants = [Grant(name, name, "as its parent", limit=limits.get(name, "")) for name in given]
         return Access(
             (*grants, *(Grant(MCP_SERVER, name) for name in servers)), True, denied, held_back=held_back
         )

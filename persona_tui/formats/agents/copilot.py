@@ -1,5 +1,6 @@
 """GitHub Copilot's custom agents, as its CLI 1.0 reads them. VS Code and the cloud agent know more tools."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,12 +13,15 @@ from persona_tui.formats.agents import (
     ParsedTableAgent,
     TableAgent,
     keys_of,
+    own_servers_of,
 )
 from persona_tui.formats.base import Finding, PersonaState
 from persona_tui.formats.syntax.front_matter_fields import Style, common_key, custom_key
 from persona_tui.model.access import (
+    ABILITIES,
     DELEGATE,
     EDIT,
+    HOOK,
     MCP_SERVER,
     OTHER_TOOL,
     READ,
@@ -42,6 +46,12 @@ _ALIASES = {
     OTHER_TOOL: "todo todos todowrite vscode",
 }
 _KINDS = {alias: kind for kind, aliases in _ALIASES.items() for alias in aliases.split()} | _TOOLS
+# Each of these does only a small part of its ability.
+_NARROW_TOOLS = """
+    notebookread problems changes searchresults findtestfiles terminallastcommand terminalselection
+    notebookedit editnotebook createdirectory runtasks runtask runtests runnotebooks testfailure
+    getterminaloutput githubrepo opensimplebrowser
+"""
 _MAX_PROMPT = 30_000
 
 
@@ -49,6 +59,32 @@ def _kind_of(tool: str) -> str | None:
     """Names are read in any case. `edit/createFile` is one of a set, and `server/tool` a server's."""
     group, slash, _ = tool.lower().partition("/")
     return _KINDS.get(group, MCP_SERVER if slash else None)
+
+
+def _listed_grants(tools: tuple[str, ...]) -> Iterator[Grant]:
+    for tool in tools:
+        kind = _kind_of(tool)
+        if kind == MCP_SERVER:
+            yield Grant(OTHER_TOOL, tool)
+            yield Grant(kind, tool.rpartition("/")[0], is_implied=True)
+        else:  # An extension can add a tool of any name.
+            yield Grant(kind or OTHER_TOOL, tool)
+
+
+def _limited(grant: Grant, agents: object) -> Grant:
+    """`agents` is the key that names the agents which it may call."""
+    if grant.kind == DELEGATE and isinstance(agents, list) and "*" not in agents:
+        return replace(grant, limit=f"only {', '.join(map(str, agents)) or 'an empty list of agents'}")
+    if grant.kind in ABILITIES and grant.name.lower().rpartition("/")[2] in _NARROW_TOOLS.split():
+        return replace(grant, limit=f"only {grant.name}")
+    return grant
+
+
+def _hooks(hooks: object) -> Iterator[Grant]:
+    if isinstance(hooks, dict):
+        for event, settings in hooks.items():
+            guarded = "any tool" if event.lower() == "pretooluse" else ""
+            yield Grant(HOOK, event, settings=json.dumps(settings), limit=guarded)
 
 
 class CopilotFormat(TableAgent):
@@ -101,19 +137,15 @@ class CopilotFormat(TableAgent):
     )
 
     def access(self, state: PersonaState) -> Access:
-        listed = state.values[TOOLSET]
-        servers = keys_of(state).get("mcp-servers")
-        own = [Grant(MCP_SERVER, name) for name in servers] if isinstance(servers, dict) else []
+        listed, keys = state.values[TOOLSET], keys_of(state)
         if listed is None or "*" in items_of(listed):
             access = listed_access({}, _TOOLS)
-            return replace(access, grants=(*access.grants, *own))
-        grants = []
-        for tool in items_of(listed):
-            if (kind := _kind_of(tool)) == MCP_SERVER:
-                grants += [Grant(OTHER_TOOL, tool), Grant(kind, tool.rpartition("/")[0])]
-            else:  # An extension can add a tool of any name.
-                grants.append(Grant(kind or OTHER_TOOL, tool))
-        return Access((*grants, *own))
+        else:
+            access = Access(tuple(_listed_grants(items_of(listed))))
+        grants = [_limited(grant, keys.get("agents")) for grant in access.grants]
+        grants += own_servers_of(state, "mcp-servers")
+        grants += _hooks(keys.get("hooks"))
+        return replace(access, grants=tuple(grants))
 
     def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
         yield from parsed.unreadable_findings([TOOLSET])

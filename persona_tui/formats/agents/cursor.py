@@ -11,6 +11,7 @@ from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.text import slug_of
 
 _READONLY = "readonly"
+_HARMLESS_COMMANDS = "only commands that change nothing"
 
 
 class CursorFormat(TableAgent):
@@ -49,9 +50,13 @@ class CursorFormat(TableAgent):
     def access(self, state: PersonaState) -> Access:
         if not state.values[_READONLY]:
             return Access(tuple(Grant(name, name, "not read-only, so all") for name in ABILITIES), True)
-        sources = {SHELL: "only commands that change nothing"}
-        grants = (Grant(name, name, sources.get(name, "")) for name in ABILITIES if name != EDIT)
-        return Access(tuple(grants), held_back=(SHELL, DELEGATE))
+        grants = []
+        for name in ABILITIES:
+            if name == SHELL:
+                grants.append(Grant(name, name, _HARMLESS_COMMANDS, limit=_HARMLESS_COMMANDS))
+            elif name != EDIT:
+                grants.append(Grant(name, name))
+        return Access(tuple(grants), held_back=(SHELL, DELEGATE), inherits_other_tools=True)
 
     def with_tools(self, tools: tuple[str, ...]) -> Values:
         return {_READONLY: None if EDIT in tools else True}

@@ -15,6 +15,7 @@ from persona_tui.formats.agents import (
     ParsedTableAgent,
     TableAgent,
     number_key,
+    own_servers_of,
 )
 from persona_tui.formats.base import Finding, PersonaState
 from persona_tui.formats.syntax.front_matter_fields import Style, common_key
@@ -86,13 +87,16 @@ class GeminiFormat(TableAgent):
 
     def access(self, state: PersonaState) -> Access:
         listed = items_of(state.values[TOOLSET])
+        own_servers = own_servers_of(state, "mcp_servers")
         if state.values[TOOLSET] is None or "*" in listed:
-            return listed_access({}, _TOOLS)
+            access = listed_access({}, _TOOLS)
+            return replace(access, grants=(*access.grants, *own_servers))
         given = tuple(tool for tool in listed if tool in _TOOLS or _OPEN_ENDED.fullmatch(tool))
         servers = (found["server"] or "all" for tool in given if (found := _OPEN_ENDED.fullmatch(tool)))
         grants = (
             *listed_access({TOOLSET: given}, _TOOLS).grants,
-            *(Grant(MCP_SERVER, name) for name in servers),
+            *(Grant(MCP_SERVER, name, is_implied=True) for name in servers),
+            *own_servers,
         )
         return Access(grants, ignored=tuple(tool for tool in listed if tool not in given))
 

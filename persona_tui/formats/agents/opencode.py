@@ -21,7 +21,18 @@ from persona_tui.formats.agents import (
 from persona_tui.formats.base import Finding, ParsedText, PersonaState, Severity
 from persona_tui.formats.syntax.front_matter_fields import Key, common_key, custom_key
 from persona_tui.formats.syntax.yaml_tree import parse
-from persona_tui.model.access import DELEGATE, EDIT, OTHER_TOOL, READ, SEARCH, SHELL, WEB, Access, Grant
+from persona_tui.model.access import (
+    DELEGATE,
+    EDIT,
+    OTHER_TOOL,
+    READ,
+    SEARCH,
+    SHELL,
+    WEB,
+    Access,
+    Grant,
+    only_commands,
+)
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
 from persona_tui.model.text import VERY_LIKELY, nearest
@@ -39,6 +50,7 @@ _TOOLS = {name: kind for kind, names in _USUAL.items() for name in names} | dict
 )
 _ALLOW, _ASK, _DENY = _ACTIONS = ("allow", "ask", "deny")
 _AS_EDIT = ("write", "patch", "multiedit", "apply_patch")
+_OUTSIDE_PROJECT = "external_directory"
 _TOOL_LIMITS = ("allowedTools", "allowed-tools", "disallowedTools", "permissions")
 _WITH_COLON = re.compile(r"^(\w+):[ \t]*+(?![\"'>|]).*:.*", re.MULTILINE)
 _COLOUR = Rule(
@@ -75,15 +87,37 @@ def _rules(keys: Mapping[str, Any]) -> list[tuple[str, Any]]:
     return [*rules, ("*", permission)] if permission in _ACTIONS else rules
 
 
-def _source(tool: str, rules: list[tuple[str, Any]]) -> str | None:
-    """Return how an agent comes to have a tool, or None if it does not."""
+def _grant(tool: str, rules: list[tuple[str, Any]]) -> Grant | None:
+    """Return how an agent has a tool, or None if it does not."""
+    grant = Grant(_TOOLS.get(tool, OTHER_TOOL), tool)
     matching = [action for pattern, action in rules if fnmatchcase(tool, pattern)]
     if not matching:
-        return "not denied"
-    if isinstance(action := matching[-1], dict):
-        is_denied = list(action.items())[-1:] == [("*", _DENY)]
-        return None if is_denied else "only some uses"
-    return {_DENY: None, _ASK: "asks first"}.get(str(action), "")
+        return replace(grant, source="not denied")
+    action = matching[-1]
+    if isinstance(action, dict):
+        return _with_uses(grant, action)
+    if action == _ASK:
+        return replace(grant, source="asks first", limit="asks first")
+    return None if action == _DENY else grant
+
+
+def _with_uses(grant: Grant, actions: Mapping[str, Any]) -> Grant | None:
+    """Return a tool that has an action for each pattern of use, or None if the last one denies them all."""
+    uses = list(actions.items())
+    if uses[-1:] == [("*", _DENY)]:
+        return None
+    if uses[-1:] == [("*", _ALLOW)]:
+        return grant
+    grant = replace(grant, source="only some uses")
+    is_allowlist = uses[:1] == [("*", _DENY)] and all(action == _ALLOW for _, action in uses[1:])
+    if grant.kind == SHELL and is_allowlist:
+        return only_commands(grant, [pattern for pattern, _ in uses[1:]])
+    return replace(grant, limit=", ".join(f"{action} {pattern}" for pattern, action in uses))
+
+
+def _is_server_tool(pattern: str) -> bool:
+    """An MCP server's tools are called `server_tool`."""
+    return "_" in pattern and pattern not in (*_AS_EDIT, _OUTSIDE_PROJECT, "doom_loop")
 
 
 def _is_read(parsed: ParsedText) -> bool:
@@ -150,17 +184,29 @@ class OpenCodeFormat(TableAgent):
         rules = _rules(keys)
         if keys.get("mode") == "subagent" and not any(pattern == "task" for pattern, _ in rules):
             rules.append(("task", _DENY))  # An agent that is handed work gets it only by name.
-        sources = {tool: source for tool in _TOOLS if (source := _source(tool, rules)) is not None}
-        grants = [Grant(_TOOLS[tool], tool, source) for tool, source in sources.items()]
-        held_back = [
-            _TOOLS[tool] for tool, source in sources.items() if source in ("only some uses", "asks first")
-        ]
-        if "task" in sources and "edit" not in sources:
+        server_tools = [pattern for pattern, _ in rules if _is_server_tool(pattern)]
+        found = {tool: _grant(tool, rules) for tool in [*_TOOLS, *server_tools]}
+        grants = [grant for grant in found.values() if grant]
+        held_back = [grant.kind for grant in grants if grant.limit and grant.kind != OTHER_TOOL]
+        if found["task"] and not found["edit"]:
             held_back.append(DELEGATE)  # The agent that it calls can edit.
-        denied = tuple(tool for tool in _TOOLS if tool not in sources)
+        is_confined = (_OUTSIDE_PROJECT, _DENY) in rules
         return Access(
-            tuple(grants), _source("another", rules) is not None, denied, held_back=tuple(held_back)
+            tuple(grants),
+            has_every_tool=_grant("another", rules) is not None,
+            denied=tuple(tool for tool, grant in found.items() if grant is None),
+            held_back=tuple(held_back),
+            restrictions=(f"{_OUTSIDE_PROJECT}: {_DENY}",) if is_confined else (),
         )
+
+    def with_commands(self, parsed: ParsedText, commands: tuple[str, ...]) -> str | None:
+        assert isinstance(parsed, ParsedTableAgent)
+        if any("?" in command for command in commands):  # Here it would stand for any character.
+            return None
+        actions = {"*": _DENY, **dict.fromkeys(commands, _ALLOW)}
+        bash = _permission("bash")
+        keys = [Key(replace(bash.field, name=pattern), (*bash.path, pattern)) for pattern in actions]
+        return ParsedTableAgent(parsed.text, parsed.encoding, keys, self).write(actions).text
 
     def with_tools(self, tools: tuple[str, ...]) -> Values:
         allowed: dict[str, Value] = {

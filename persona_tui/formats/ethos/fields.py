@@ -268,7 +268,10 @@ def provider_of(model: str) -> str | None:
 
 def access_of(values: Values) -> Access:
     access, workdir = listed_access(values, KNOWN_TOOLS), str(values[WORKDIR] or "").partition(",")[0].strip()
-    grants = list(access.grants)
+    grants = [
+        replace(grant, limit=f"only {grant.name}") if grant.name in _NARROW_TOOLS else grant
+        for grant in access.grants
+    ]
     for kind, defaults in _DEFAULT_REACH.items():
         if not access.of_kind(kind):
             grants += [Grant(kind, path, _BY_DEFAULT) for path in (*defaults, workdir or _WORKING_FOLDER)]

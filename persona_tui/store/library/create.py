@@ -24,8 +24,9 @@ from persona_tui.model.blocks import (
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Value, items_of
 from persona_tui.model.persona import COMMON_FIELD
+from persona_tui.model.places import place_of
 from persona_tui.model.text import quoted, shortened, slug_of
-from persona_tui.render.conversion import MODEL_WARNING, Conversion, completed, converted
+from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
 from persona_tui.review.lint import with_generic_keywords_accepted
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import Permissions, explained, make_folder, resolved, write_user_file
@@ -242,6 +243,8 @@ class Export:
     source: PersonaReader
     file: PersonaFile
     conversion: Conversion
+    old_contents: dict[str, bytes]
+    """What the file held when the result was compared with it."""
 
     @classmethod
     def of(
@@ -265,16 +268,23 @@ class Export:
         elif container and file.exists:
             dropped.append(f"the {container} ({file.path.name} keeps its own)")
         errors = [finding.message for finding in result.parsed.findings() if finding.severity == "error"]
-        warnings = (*conversion.warnings, *errors)
-        return cls(
-            source, file, replace(conversion, document=result, dropped=tuple(dropped), warnings=warnings)
+        old_contents = file.contents()
+        conversion = replace(
+            conversion,
+            document=result,
+            dropped=tuple(dropped),
+            remarks=(*conversion.remarks, *errors),
+            access_warnings=access_warnings(document, _as_read_back(file, result), _replaced_persona(file)),
         )
+        return cls(source, file, conversion, old_contents)
 
     def write(self, may_overwrite: bool) -> Saved:
         def plan(*_: object) -> Change:
             existing = [path for path in self.file.paths.values() if os.path.lexists(path)]
             if existing and not may_overwrite:
                 raise PersonaError("this exists already", "give another path, or --force", path=existing[0])
+            if self.file.contents() != self.old_contents:
+                raise PersonaError("this has changed meanwhile", "convert it again", path=self.file.path)
             origin = {"from_file": str(self.source.real_path)}
             note = f"converted from {self.source.path.name}"
             container = self.source.container_for(self.file.format)
@@ -342,5 +352,24 @@ def _with_model(conversion: Conversion, model: str) -> Conversion:
         return conversion
     if MODEL not in conversion.document.values:
         return replace(conversion, dropped=(*conversion.dropped, f"the model {model}"))
-    warnings = tuple(text for text in conversion.warnings if not text.startswith(MODEL_WARNING))
-    return replace(conversion, document=conversion.document.with_values({MODEL: model}), warnings=warnings)
+    return replace(conversion, document=conversion.document.with_values({MODEL: model}), model_warning="")
+
+
+def _as_read_back(file: PersonaReader, result: Document) -> Document:
+    """Return a new file as it will be read. In a runtime's folder, that runtime decides what it means."""
+    if file.format.files or file.format.container:
+        return result
+    probe = FileProbe(file.own_path, result.data)
+    format = detect.recognised(probe) if place_of(probe.path) else None
+    document = Document.from_bytes(format or type(file.format).for_file(probe), result.data)
+    return result if document.error else document
+
+
+def _replaced_persona(file: PersonaReader) -> Document | None:
+    """Return the persona that is there now, in its own format."""
+    if not file.exists:
+        return None
+    try:
+        return PersonaReader(file.path).read()
+    except PersonaError:
+        return file.read()

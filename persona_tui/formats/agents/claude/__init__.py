@@ -8,6 +8,7 @@ from pathlib import Path
 
 from persona_tui.formats import markdown
 from persona_tui.formats.agents import is_document, needed_description
+from persona_tui.formats.agents.claude.limits import with_limits
 from persona_tui.formats.agents.claude.loader import (
     KEEP_CODING,
     OTHER_MODEL,
@@ -124,7 +125,7 @@ class AgentFormat(_ClaudeFormat):
         if not loaded.keys:  # It does not load, so go by what its author means.
             keys = {key.path[0]: key.field.plain(state.values[key.field.name]) for key in self.keys}
             loaded = replace(loaded, keys={name: value for name, value in keys.items() if value is not None})
-        return access_of(loaded)
+        return with_limits(access_of(loaded), loaded)
 
     def name_scope(self, path: Path) -> Path:
         return next(
