@@ -1,20 +1,23 @@
 """Moving, removing and adding whole instructions and sections, in the text's own style."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 from typing import NamedTuple
 
+from persona_tui.model.boundary_places import NEW_TITLE, in_new_section, in_own_sections
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.model.markdown_blocks import MAX_NESTING
+from persona_tui.model.scope import binds_whole_agent, introductions_of, is_general, takes_any_boundary
 from persona_tui.model.sentences import Span
 from persona_tui.model.text import quoted
-from persona_tui.model.wording import RULES_TITLE, Force, force_of, force_of_title, words_of
+from persona_tui.model.wording import Force, force_of, words_of
 
-_NEW_TITLE = "Boundaries"
+_BULLET = re.compile(r"\A(?:[-*+]|\d{1,3}[.)]) ")
+_SECTION_EDGE = re.compile(r"</[\w:-]+>|#{1,6} ")
 _NUMBER = re.compile(r"\d+")
 _LIST_ITEM = re.compile(
     r"(?![-* ]*$)"  # Not a rule such as `* * *`.
@@ -55,22 +58,48 @@ def extent_of(prose: Prose, unit: Instruction | Section) -> Span:
 
 def moved(prose: Prose, unit: Instruction | Section, step: int) -> Edited:
     """Move a unit up (-1) or down (1) past its neighbour. At the end of its list or paragraph, it leaves."""
-    siblings = _siblings(prose, unit)
-    index = siblings.index(unit) + step
+    siblings = siblings_of(prose, unit)
+    return _moved_past(prose, unit, siblings, siblings.index(unit) + step, step)
+
+
+def moved_sentences(prose: Prose, passage: Instruction, step: int) -> Edited:
+    """Move a run of one paragraph's sentences, given as one instruction that spans them."""
+    others = [
+        other for other in siblings_of(prose, passage) if not passage.start <= other.start < passage.end
+    ]
+    count_before = sum(other.start < passage.start for other in others)
+    return _moved_past(prose, passage, others, count_before + min(step, 0), step)
+
+
+def _moved_past(
+    prose: Prose,
+    unit: Instruction | Section,
+    siblings: Sequence[Instruction | Section],
+    index: int,
+    step: int,
+) -> Edited:
     if 0 <= index < len(siblings):
         return _swapped(prose, unit, siblings[index])
-    if (
-        isinstance(unit, Instruction)
-        and _is_top_level(prose, unit)
-        and (edited := _moved_out(prose, unit, step))
-    ):
-        return edited
+    # An item stays below the sentence that introduces its list, which it may need for its meaning.
+    if isinstance(unit, Instruction) and _is_top_level(prose, unit) and not (unit.lead and step < 0):
+        edited = _moved_out(prose, unit, step)
+        if edited and _keeps_items(prose, edited.text):
+            return edited
     raise PersonaError(
         f"It is already the {'first' if step < 0 else 'last'} here", "cut and paste it instead"
     )
 
 
-def _siblings(prose: Prose, unit: Instruction | Section) -> Sequence[Instruction | Section]:
+def _keeps_items(prose: Prose, text: str) -> bool:
+    """Return whether no list item has become part of a paragraph in a new text."""
+    items = {item.text for item in prose.instructions if item.form == "item"}
+    moved_prose = parse_prose(text)
+    new_items = {item.text for item in moved_prose.instructions if item.form == "item"}
+    examples = [text[start:end] for kind, (start, end) in moved_prose.inert if kind == "example"]
+    return items <= new_items | {" ".join(example.split()) for example in examples}
+
+
+def siblings_of(prose: Prose, unit: Instruction | Section) -> Sequence[Instruction | Section]:
     if isinstance(unit, Section):
         # A label cannot pass a heading, as it would become a part of that heading's section.
         return [one for one in prose.sections if one.parent is unit.parent and one.level == unit.level]
@@ -116,52 +145,92 @@ def _moved_out(prose: Prose, instruction: Instruction, step: int) -> Edited | No
 
 
 def without(prose: Prose, unit: Instruction | Section) -> Edited:
-    edited = _cut(prose.text, extent_of(prose, unit))
+    text = prose.text
     if isinstance(unit, Instruction) and unit.form == "item":
-        return edited._replace(text=_renumbered(edited.text, prose, unit))
-    return edited
+        text = _with_numbers_moved_down(prose, unit)
+    return _cut(text, extent_of(prose, unit))
+
+
+def _with_numbers_moved_down(prose: Prose, leaving: Instruction) -> str:
+    """Give each later item the number of the one before it, if the list counts up.
+
+    Otherwise only a new first item changes, as a list directly under a sentence must start at 1.
+    """
+    items = [item for item in prose.instructions if (item.group, item.form) == (leaving.group, "item")]
+    numbers = [_NUMBER.match(prose.text, item.extent.start) for item in items]
+    values = [int(number[0]) for number in numbers if number]
+    if len(values) < len(items) or leaving not in items:
+        return prose.text
+    position = items.index(leaving)
+    if values == list(range(values[0], values[0] + len(values))):
+        changing = range(position + 1, len(items))
+    else:
+        changing = range(position + 1, 2)
+    text = prose.text
+    for index in reversed(changing):
+        if number := numbers[index]:
+            text = f"{text[: number.start()]}{values[index - 1]}{text[number.end() :]}"
+    return text
 
 
 def _cut(text: str, span: Span) -> Edited:
     start, end = span
     before, after = text[:start].rstrip(), text[end:].lstrip()
     gap_before, gap_after = text[len(before) : start], text[end : len(text) - len(after)]
-    # Of the two gaps the wider one stays, but what follows keeps its own indent.
-    if not after:
-        gap = gap_after
-    elif not before:
-        gap = "" if "\n" in gap_after else gap_before
-    elif "\n" not in gap_after:
+    if not before and after:
+        gap = gap_before if "\n" not in gap_after else ""
+    elif after and "\n" not in gap_after:
         gap = gap_before
+    elif "\n" not in gap_before or "\n" not in gap_after:
+        gap = gap_after
     else:
-        wider = max(gap_after, gap_before, key=lambda gap: gap.count("\n"))
-        gap = wider[: wider.rfind("\n") + 1] + gap_after.rpartition("\n")[2]
+        # Of the two gaps the wider one stays, but the lines on each side keep their own spaces.
+        kept = max(gap_after, gap_before, key=lambda gap: gap.count("\n"))
+        if not after or _SECTION_EDGE.match(after):
+            kept = gap_after
+        line_breaks = kept[kept.find("\n") : kept.rfind("\n") + 1]
+        gap = gap_before.partition("\n")[0] + line_breaks + gap_after.rpartition("\n")[2]
     return Edited(before + gap + after, len(before + gap))
 
 
 def without_boundary(text: str, boundary: str) -> str:
-    """Remove the instruction with these words, whatever its wrapping, emphasis and punctuation."""
+    """Remove the instruction with these words, whatever its wrapping, emphasis and punctuation.
+
+    If it binds the whole agent and is also said for one task or case, it stays there.
+    """
     prose, body = parse_prose(text), _without_bullet(boundary)
     found = [one for one in prose.instructions if one.words == words_of(body)]
-    found = [one for one in found if one.text == body] or found
+    general = [instruction for instruction in found if binds_whole_agent(prose, instruction)]
+    found = general or [instruction for instruction in found if instruction.text == body] or found
     if not found:
         known = {" ".join(one.words): one.text for one in prose.instructions}
         wanted = " ".join(words_of(body))
         close = [key for key in known if wanted and wanted in key] or get_close_matches(wanted, known, 1)
         hint = f"did you mean {quoted(known[close[0]], 300)}?" if close else "give a whole sentence or bullet"
         raise NoSuchBoundaryError(f"the prose has no boundary {quoted(boundary)}", hint)
-    if found[1:] and not all(one.is_boundary and not one.is_conditional for one in found):
+    if found[1:] and not general and not all(one.is_boundary and not one.is_conditional for one in found):
         raise PersonaError(
             f"{quoted(boundary)} is said in {len(found)} places", "remove the right one in the app"
         )
-    for start in (one.start for one in reversed(found)):
-        prose = parse_prose(text)
-        text = without(prose, unit_at(prose, start)).text
-    return _without_emptied(text, {_NEW_TITLE, _NEW_TITLE.lower()})
+    for instruction in reversed(found):
+        text = _without_instruction(text, instruction.start)
+    return text
+
+
+def _without_instruction(text: str, start: int) -> str:
+    """Remove the instruction at an offset, and its section if adding it would have made that."""
+    prose = parse_prose(text)
+    instruction = next(instruction for instruction in prose.instructions if instruction.start == start)
+    section = instruction.section
+    if section and section.title.lower() == NEW_TITLE.lower():
+        rest = without(prose, section).text
+        if text in in_new_section(parse_prose(rest), instruction.text):
+            return rest
+    return without(prose, instruction).text
 
 
 def _without_bullet(boundary: str) -> str:
-    return " ".join(boundary.split()).removeprefix("- ").removeprefix("* ")
+    return _BULLET.sub("", " ".join(boundary.split()))
 
 
 def lifted_boundaries(text: str) -> tuple[str, list[str]]:
@@ -196,7 +265,7 @@ def _is_whole(instruction: Instruction) -> bool:
 
 def _is_among_rules(instruction: Instruction) -> bool:
     section = instruction.section
-    is_under_rules = bool(section and section.force is not Force.NONE and _is_general(section))
+    is_under_rules = bool(section and section.force is not Force.NONE and is_general(section))
     return is_under_rules and (instruction.form == "item" or not _needs_its_heading(instruction))
 
 
@@ -270,82 +339,51 @@ def with_block(text: str, offset: int, marker: str, body: str, is_after: bool = 
 
 
 def with_boundary(text: str, boundary: str) -> str:
-    """Add a boundary under the text's own heading for them, or under a new one, unless it is there."""
+    """Add a boundary where it binds the whole agent, unless it does already.
+
+    Each place is tried and read back. The first from which removing it gives back the text is taken.
+    """
     prose, body = parse_prose(text), _without_bullet(boundary)
-    if any(one.words == words_of(body) for one in prose.instructions):
+    if prose.is_too_complex:
+        problem = f"the prose has more than {MAX_NESTING} levels of nesting, or too many nested quotes"
+        raise PersonaError(problem, "flatten its tags, lists and quotes, or add the boundary by hand")
+    if _binding_instruction(prose, body):
         return text
-    bullets = Counter(one.marker for one in prose.instructions if one.marker in ("-", "*", "+"))
-    marker = f"{max(bullets, key=bullets.__getitem__, default='-')} "
-    section = _boundaries_section(prose, body)
-    if section is None:
-        return with_block(text, len(text.rstrip()), "", _new_section(prose, marker + body)).text
-    own = [one for one in prose.instructions if one.section is section]
-    # Under a lead such as "You may:", the boundary would mean something else.
-    fitting = [one for one in own if one.lead is None or _takes(one.lead.text, body)]
-    if items := [one for one in fitting if one.form == "item" and _is_top_level(prose, one)]:
-        return with_item(prose, items[-1], body).text
-    paragraphs = [one for one in fitting if one.form == "sentence" and not one.text.endswith(":")]
-    if paragraphs and _is_top_level(prose, paragraphs[-1]):
-        end = next(block.end for block in prose.blocks if block.start == paragraphs[-1].group)
-        if section.form != "tag" or end < section.end:
-            return with_block(text, end, "", body).text
-    return with_block(text, section.body_start, marker, body).text
+    sound = []
+    for candidate in chain(in_own_sections(prose, body), in_new_section(prose, body)):
+        new_prose = parse_prose(candidate)
+        added = _binding_instruction(new_prose, body)
+        if added and _reads_rightly(new_prose, added) and _changes_nothing_else(prose, new_prose, added):
+            if _without_instruction(candidate, added.start) == text:
+                return candidate
+            sound.append(candidate)
+    if not sound:
+        problem = f"{quoted(boundary)} would not be read as one instruction"
+        raise PersonaError(problem, "write it as a plain sentence, with any markup in backticks")
+    return sound[0]
 
 
-def _takes(title: str, boundary: str) -> bool:
-    """Return whether a boundary keeps its meaning under a heading. "Ask first" under "Never" would not."""
-    force = force_of_title(title)
-    if force is Force.FORBIDS:
-        return force_of(boundary) is Force.FORBIDS
-    return bool(RULES_TITLE.search(" ".join(words_of(title))))
+def _binding_instruction(prose: Prose, body: str) -> Instruction | None:
+    words = words_of(body)
+    for instruction in prose.instructions:
+        if instruction.words == words and binds_whole_agent(prose, instruction):
+            return instruction
+    return None
 
 
-def _boundaries_section(prose: Prose, boundary: str) -> Section | None:
-    in_use = {one.section for one in prose.instructions}
-
-    def rank(section: Section) -> tuple[bool, bool, bool, int]:
-        words = words_of(section.title)
-        return (
-            section not in in_use,
-            "boundaries" not in words,
-            force_of_title(section.title) is Force.FORBIDS,
-            len(section.path),
-        )
-
-    fitting = (one for one in prose.sections if not (one.is_title or one.is_example))
-    # A longer title, such as "Rules for naming tests", is about something else.
-    short = (one for one in fitting if len(words_of(one.title)) <= 5 and _takes(one.title, boundary))
-    return min((one for one in short if _is_general(one)), key=rank, default=None)
+def _reads_rightly(prose: Prose, added: Instruction) -> bool:
+    return added.is_boundary and all(map(takes_any_boundary, introductions_of(prose, added)))
 
 
-_GENERAL_WORDS = re.compile(
-    r"(?:\d+|[^\w]+|and|the|my|your|our|what|things|to|i|you|must|follow|hard|core|critical|important|key|general"
-    r"|strict|absolute|operating|operational|global|ground|golden|safety|scope|never|do|does|will|not|red|lines"
-    r"|boundar(?:y|ies)|constraints|guardrails?|restrictions|rules|limits|limitations|guidelines|behaviou?ral)"
-)
+def _changes_nothing_else(old: Prose, new: Prose, added: Instruction) -> bool:
+    def meaning(instruction: Instruction) -> tuple[object, ...]:
+        path = instruction.section.path if instruction.section else []
+        lead = instruction.lead.text if instruction.lead else None
+        return instruction.text, instruction.form, lead, [section.title for section in path]
 
-
-def _is_general(section: Section) -> bool:
-    words = words_of(section.title)
-    # Under a numbered step, even "Rules" belong to that step.
-    is_in_step = any(one.title[:1].isdigit() and not _names_rules(one) for one in section.path[:-1])
-    return not is_in_step and ("boundaries" in words or _names_rules(section))
-
-
-def _names_rules(section: Section) -> bool:
-    return all(_GENERAL_WORDS.fullmatch(word) for word in words_of(section.title))
-
-
-def _new_section(prose: Prose, item: str) -> str:
-    top = [one for one in prose.sections if not one.is_title and (one.parent is None or one.parent.is_title)]
-    form = top[-1].form if top else "heading"
-    if form == "tag":
-        return f"<{_NEW_TITLE.lower()}>\n{item}\n</{_NEW_TITLE.lower()}>"
-    is_tight = bool(top) and not re.match(r"[ \t\r]*\n[ \t\r]*\n", prose.text[top[-1].body_start :])
-    heading = (
-        f"**{_NEW_TITLE}:**" if form == "label" else f"{'#' * (top[-1].level if top else 2)} {_NEW_TITLE}"
-    )
-    return heading + ("\n" if is_tight else "\n\n") + item
+    others = [instruction for instruction in new.instructions if instruction is not added]
+    is_same = list(map(meaning, others)) == list(map(meaning, old.instructions))
+    return is_same and len(new.inert) == len(old.inert)
 
 
 def next_item_marker(lines: Sequence[str], row: int) -> str:

@@ -15,6 +15,8 @@ from persona_tui.model.prose_edits import (
     without,
     without_boundary,
 )
+from persona_tui.model.selection_moves import moved_selection
+from persona_tui.model.sentences import Span
 from tests.model.prose_samples import layouts, written
 
 
@@ -30,6 +32,7 @@ def at_cursor(marked, edit, *arguments):
     [
         ("- ^a\n  more\n  - child\n- b", "- b\n- ^a\n  more\n  - child"),
         ("1. ^a\n2. b", "1. b\n2. ^a"),
+        ("Steps:\n1. ^a\n2. b", "Steps:\n1. b\n2. ^a"),
         ("^One\nhere. Two.", "Two. ^One\nhere."),
         ("^One.\n\nTwo.\n\nThree.", "Two.\n\n^One.\n\nThree."),
         ("^## A\na\n### A1\nx\n\n## B\nb", "## B\nb\n\n^## A\na\n### A1\nx"),
@@ -42,7 +45,9 @@ def test_moving_down_and_back_up(upper, lower):
     assert at_cursor(upper, moved, 1) == lower and at_cursor(lower, moved, -1) == upper
 
 
-@pytest.mark.parametrize("text", ["- ^a\n- b", "- a\n  - ^b", "## A\n^### B\nx"])
+@pytest.mark.parametrize(
+    "text", ["- ^a\n- b", "Hi.\n\nSteps:\n1. ^a\n2. b", "Never:\n- ^guess", "- a\n  - ^b", "## A\n^### B\nx"]
+)
 def test_the_first_cannot_move_up(text):
     with pytest.raises(PersonaError, match="already the first"):
         at_cursor(text, moved, -1)
@@ -53,6 +58,9 @@ def test_the_first_cannot_move_up(text):
     [
         ("- a\n- b^\n  more\n  - child\n- c", "- a\n^- c"),
         ("1. a\n2. ^b\n3. c", "1. a\n^2. c"),
+        ("Steps:\n1. ^a\n2. b\n3. c", "Steps:\n^1. b\n2. c"),
+        ("Steps:\n1. ^a\n3. b\n7. c", "Steps:\n^1. b\n7. c"),
+        ("<a>\nOne.\n\n^Two.\n</a>", "<a>\nOne.\n^</a>"),
         ("- a\n  - ^b\n- c", "- a\n^- c"),
         ("One. T^wo\nlines. Three.", "One. ^Three."),
         ("One.\n\nT^wo. Three.", "One.\n\n^Three."),
@@ -83,7 +91,7 @@ def test_a_move_loses_no_word_and_a_removal_only_its_own(layout, width, choice, 
     [
         ("## Boundaries\n* a\n  * b\n\n## Next", "## Boundaries\n* a\n  * b\n* NEW\n\n## Next"),
         ("## Rules\n1. a\n\n2. b", "## Rules\n1. a\n\n2. b\n\n3. NEW"),
-        ("## Boundaries\nStay calm.\n## Next", "## Boundaries\nStay calm.\n\nNEW\n\n## Next"),
+        ("## Boundaries\nStay calm.\n## Next", "## Boundaries\nStay calm.\n\nNEW\n## Next"),
         ("<constraints>\n  - a\n</constraints>", "<constraints>\n  - a\n  - NEW\n</constraints>"),
         ("# Ada\n\n### Style\n\n+ a", "# Ada\n\n### Style\n\n+ a\n\n### Boundaries\n\n+ NEW"),
         ("**Never:**\n- guess", "**Never:**\n- guess\n\n**Boundaries:**\n- NEW"),
@@ -103,13 +111,52 @@ def test_an_added_boundary_is_one_and_can_be_removed(layout):
     text = written(layout)
     added = with_boundary(text, "Stay in the sandbox.")
     assert "Stay in the sandbox." in [one.text for one in parse_prose(added).boundaries]
-    after = parse_prose(without_boundary(added, "stay in the sandbox")).instructions
-    assert [one.text for one in after] == [one.text for one in parse_prose(text).instructions]
+    assert without_boundary(added, "stay in the sandbox") == text
 
 
 def test_removing_an_unknown_boundary_names_the_nearest():
     with pytest.raises(PersonaError, match="Never push to main"):
         without_boundary("- Never push to main", "Never push")
+
+
+def test_a_list_survives_its_first_step_moving_out():
+    assert at_cursor("Work well.\n1. ^a\n2. b", moved, -1) == "1. ^a\n\nWork well.\n1. b"
+
+
+def with_selection_moved(marked, step):
+    """The selection is written in [ and ], before and after."""
+    selection = Span(marked.index("["), marked.index("]") - 1)
+    text, (start, end) = moved_selection(parse_prose(re.sub(r"[][]", "", marked)), selection, step)
+    return f"{text[:start]}[{text[start:end]}]{text[end:]}"
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower"),
+    [
+        ("[- a\n- b]\n- c", "- c\n[- a\n- b]"),
+        ("[1. a\n   - x\n2. b]\n3. c\n4. d", "1. c\n[2. a\n   - x\n3. b]\n4. d"),
+        ("[One. Two.] Three.", "Three. [One. Two.]"),
+        ("[One. Two.]\n\nThree.", "Three.\n\n[One. Two.]"),
+        ("[One.\n\nTwo.]\n\n## A", "## A\n\n[One.\n\nTwo.]"),
+        ("[## A\na\n\n## B\nb]\n\n## C\nc", "## C\nc\n\n[## A\na\n\n## B\nb]"),
+        ("## A\n- a\n[- b\n- c]\n\n## B\n- d", "## A\n- a\n\n## B\n[- b\n- c]\n- d"),
+        ("|h|\n|-|\n[|a|\n|b|]\n|c|", "|h|\n|-|\n|c|\n[|a|\n|b|]"),
+    ],
+)
+def test_a_selection_moves_as_one(upper, lower):
+    assert with_selection_moved(upper, 1) == lower
+    assert with_selection_moved(lower, -1) == upper
+
+
+@pytest.mark.parametrize("marked", ["[- a\n- b\n]- c\n- d", "- [a\n- b]\n- c\n- d"])
+def test_a_selection_moves_the_whole_items_that_it_touches(marked):
+    assert with_selection_moved(marked, 1) == "- c\n[- a\n- b]\n- d"
+
+
+@pytest.mark.parametrize("marked", ["- a\n[- b\n- c]", "- a\n[- b\n\nOne.] Two."])
+def test_a_selection_that_cannot_move_whole_is_refused(marked):
+    with pytest.raises(PersonaError):
+        with_selection_moved(marked, 1)
 
 
 def test_only_boundaries_that_stand_alone_are_lifted():

@@ -124,6 +124,8 @@ class ParsedModelfile(ParsedText):
     def _with(self, name: str, value: Value) -> "ParsedModelfile":
         if value == self.values[name]:
             return self
+        if name == PROSE and value == "" and self._is_prompt_appended():
+            value = None
         old_text = "".join(items_of(self.values[name]))
         for item in items_of(value):
             _refuse_unreadable(_word_of(name), item, old_text)
@@ -136,6 +138,12 @@ class ParsedModelfile(ParsedText):
         raise InvalidValueError(
             f"Ollama would not read that {_word_of(name)} back as given", "change its quotes"
         )
+
+    def _is_prompt_appended(self) -> bool:
+        """Return whether the only SYSTEM is as it would be added, so that emptying it can take it away."""
+        setters = self.setters.get(PROSE, [])
+        is_last = len(setters) == 1 and setters[0] is self.instructions[-1]
+        return is_last and setters[0].quote == TRIPLE and setters[0].value[:1].strip() != ""
 
     def _text_with(self, name: str, value: Value, quote: str | None) -> str:
         setters, items = self.setters.get(name, []), items_of(value)
@@ -163,6 +171,13 @@ class ParsedModelfile(ParsedText):
         subject, value = _subject_and_value(name, item)
         if subject != old.subject:
             return Patch(old.start, old.end, _line(name, item, quote))
+        # A bare prompt needs quotes for a second line. An extra space before them records that it was bare,
+        # so that taking the line out again gives back the same bytes.
+        if name == PROSE and not old.quote and quote and value.startswith(f"{old.value}\n"):
+            return Patch(old.value_start, old.end, f" {quote}{value}{quote}")
+        was_bare = old.quote == TRIPLE and self.text.endswith("  ", 0, old.value_start)
+        if name == PROSE and was_bare and not quote and value and old.value.startswith(f"{value}\n"):
+            return Patch(old.value_start - 1, old.end, value)
         quote = quote or old.quote or ("" if value else TRIPLE)
         return Patch(old.value_start, old.end, quote + value + quote)
 

@@ -16,6 +16,8 @@ from persona_tui.model.fields import Field
 from persona_tui.model.instructions import Instruction, Prose, Section, parse_prose
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.prose_edits import Edited, moved, next_item_marker, unit_at, without
+from persona_tui.model.selection_moves import moved_selection
+from persona_tui.model.sentences import Span
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import system_prompt
@@ -166,10 +168,23 @@ class ProseBox(FieldBox):
         super().action_delete_left()
 
     def action_move_up(self) -> None:
-        self._edit_unit(lambda prose, unit: moved(prose, unit, -1))
+        self._move(-1)
 
     def action_move_down(self) -> None:
-        self._edit_unit(lambda prose, unit: moved(prose, unit, 1))
+        self._move(1)
+
+    def _move(self, step: int) -> None:
+        if self.selection.is_empty:
+            self._edit_unit(lambda prose, unit: moved(prose, unit, step))
+            return
+        selected = Span(*sorted(map(self.offset_of, self.selection)))
+        try:
+            text, (start, end) = moved_selection(parse_prose(self.text), selected, step)
+        except PersonaError as error:
+            self.notify(f"{error.message}.")
+            return
+        self.replace_as_one_step(text)
+        self.selection = Selection(self.location_of(start), self.location_of(end))
 
     def action_remove_item(self) -> None:
         if not self.selection.is_empty:
