@@ -63,6 +63,15 @@ async def test_each_move_or_removal_is_one_undo_step(agent):
         assert user.values[PROSE] == BODY
 
 
+async def test_selected_bullets_move_together_and_stay_selected(agent):
+    agent.write_text(HEAD + "- a\n- b\n- c\n- d\n")
+    async with opened(agent) as user:
+        await user.press("ctrl+home", "shift+down", "shift+down", "ctrl+down", "ctrl+down")
+        assert user.values[PROSE] == "- c\n- d\n- a\n- b"
+        await user.press("ctrl+z")
+        assert user.values[PROSE] == "- c\n- a\n- b\n- d"
+
+
 async def test_the_outline_moves_a_section(agent):
     agent.write_text(HEAD + "## A\na\n\n## B\nb\n\n## C\nc\n")
     async with opened(agent) as user:
