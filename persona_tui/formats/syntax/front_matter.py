@@ -90,8 +90,14 @@ class Layout:
         start, end = self.body_span
         if body and self.is_closed and (start == end or self.text[start - 1] != "\n"):
             body = "\n" + body
-        if body and start == end and not self.text[end:].endswith("\n"):
+        if body and start == end:
             body += "\n"
+        if not body and start < end:
+            # The line breaks that a first body is given go with it.
+            if self.is_closed and self.text.endswith("\n\n", 0, start):
+                start -= 1
+            if self.text.startswith("\n", end):
+                end += 1
         return patched(self.text, [Patch(start, end, body)])
 
 
