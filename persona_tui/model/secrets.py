@@ -11,18 +11,18 @@ _MARKER_START = "hidden-secret-"
 MARKER = re.compile(_MARKER_START + "[0-9a-f]{10}")
 
 # Patterns are kept as text, and compiled on first use, as most commands need none of them.
-_AFTER_PREFIX = {
-    "sk-": r"[\w-]{20,}",
-    "[sr]k_(?:live|test)_|whsec_": r"[A-Za-z0-9]{16,}",
-    "AKIA|ASIA": r"[A-Z0-9]{16}",
-    "gh[pousr]_|hf_|gsk_|npm_|r8_|shpat_|dop_v1_|lin_api_|ntn_|sbp_|xai-|pplx-": r"[A-Za-z0-9]{30,}",
-    "github_pat_|AIza|pypi-AgE|lsv2_|nvapi-|ya29\\.": r"[\w-]{30,}",
-    "glpat-|tvly-|GOCSPX-": r"[\w-]{20,}",
-    "xox[abeprs]-|xapp-": r"[A-Za-z0-9-]{10,}",
-    "SG\\.": r"[\w-]{20,}\.[\w-]{30,}",
+_PREFIXES_AND_RESTS = {
+    "sk- glpat- tvly- GOCSPX-": r"[\w-]{20,}",
+    "sk_live_ sk_test_ rk_live_ rk_test_ whsec_": r"[A-Za-z0-9]{16,}",
+    "AKIA ASIA": r"[A-Z0-9]{16}",
+    "ghp_ gho_ ghu_ ghs_ ghr_ hf_ gsk_ npm_ r8_": r"[A-Za-z0-9]{30,}",
+    "shpat_ dop_v1_ lin_api_ ntn_ sbp_ xai- pplx-": r"[A-Za-z0-9]{30,}",
+    "github_pat_ AIza pypi-AgE lsv2_ nvapi- ya29.": r"[\w-]{30,}",
+    "xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-": r"[A-Za-z0-9-]{10,}",
+    "SG.": r"[\w-]{20,40}+\.[\w-]{30,}",
     "eyJ": r"[\w-]{10,400}+\.eyJ[\w-]{10,}(?:\.[\w-]+)?",
 }
-_PREFIX = "|".join(_AFTER_PREFIX)
+_AFTER_PREFIX = {prefix: rest for group, rest in _PREFIXES_AND_RESTS.items() for prefix in group.split()}
 # What is left of a key in a note that was shortened.
 _CUT_SHORT = r"[\w.-]{6,200}(?=…)"
 
@@ -36,7 +36,15 @@ _WEBHOOK = r"://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)
 
 # These are looked for in lower case. A quote may be escaped, as it is within a JSON string.
 _QUOTE = r"""\\?["'`]"""
-_NAME_END = "key|token|secret|pass(?:word|wd|phrase)?|pwd|pat|credentials?|auth(?:orization)?"
+_NAME_ENDS = (
+    "key",
+    "token",
+    "secret",
+    "pa(?:ss(?:word|wd|phrase)?|t)",
+    "pwd",
+    "credentials?",
+    "auth(?:orization)?",
+)
 _SECRET_NAME = (
     r"(?:token|secret|password|passwd|passphrase|credentials?|authorization|(?<![a-z])auth"
     r"|[_-](?:pass|pwd|pat)"
@@ -125,8 +133,7 @@ def line_before_masking(text: str, masked_line: int) -> int:
 
 def public_prefix(key: str) -> str:
     """Return the start that a key shares with all of its kind, such as `ghp_`, if it has one."""
-    prefix = re.match(f"{_PREFIX}|-----BEGIN", key)
-    return prefix[0] if prefix else ""
+    return next((prefix for prefix in (*_AFTER_PREFIX, "-----BEGIN") if key.startswith(prefix)), "")
 
 
 def _without_overlaps(secrets: list[Secret]) -> tuple[Secret, ...]:
@@ -158,6 +165,8 @@ def _repeats(text: str, keys: set[str]) -> Iterator[Secret]:
 
 
 def _private_keys(text: str) -> Iterator[Secret]:
+    if "PRIVATE KEY" not in text:
+        return
     for start in re.finditer(_PRIVATE_KEY_START, text):
         rest = re.compile(_PRIVATE_KEY_REST).match(text, start.end())
         if rest:
@@ -184,16 +193,18 @@ def _in_private_key_block(start: re.Match[str], rest: re.Match[str]) -> Iterator
 
 
 def _prefixed(text: str) -> Iterator[Secret]:
-    done = 0
-    for prefix in re.finditer(_PREFIX, text):
-        if prefix.start() < done or not _starts_word(text, prefix.start()):
-            continue
-        pattern = next(rest for start, rest in _AFTER_PREFIX.items() if re.fullmatch(start, prefix[0]))
-        rest = re.compile(f"{pattern}|{_CUT_SHORT}", re.ASCII).match(text, prefix.end())
-        if rest:
-            done = rest.end()
-            if not _is_words(rest[0]):
-                yield Secret(prefix.start(), prefix[0] + rest[0])
+    for prefix, pattern in _AFTER_PREFIX.items():
+        start = text.find(prefix)
+        while start >= 0:
+            end = start + len(prefix)
+            rest = (
+                re.compile(f"{pattern}|{_CUT_SHORT}", re.ASCII).match(text, end)
+                if _starts_word(text, start)
+                else None
+            )
+            if rest and not _is_words(rest[0]):
+                yield Secret(start, prefix + rest[0])
+            start = text.find(prefix, rest.end() if rest else end)
 
 
 def _starts_word(text: str, offset: int) -> bool:
@@ -214,6 +225,8 @@ def _in_urls(text: str) -> Iterator[Secret]:
 
 
 def _bearer_tokens(text: str, lower: str) -> Iterator[Secret]:
+    if "bearer" not in lower:
+        return
     for found in re.finditer(r"bearer\s{1,80}([\w.~+/-]*[\w~+/-]=*)", lower):
         value = text[found.start(1) : found.end(1)]
         is_header = "authorization" in lower[max(0, found.start() - 20) : found.start()]
@@ -221,11 +234,18 @@ def _bearer_tokens(text: str, lower: str) -> Iterator[Secret]:
             yield Secret(found.start(1), value)
 
 
+def _name_ends(lower: str) -> list[int]:
+    """Return where each word that may name a key ends. One search a word is much faster than one for all."""
+    ends: list[int] = []
+    for word in _NAME_ENDS:
+        ends += [found.end() for found in re.finditer(rf"{word}(?![\w-])", lower)]
+    return sorted(ends)
+
+
 def _named_values(text: str, lower: str) -> Iterator[Secret]:
     """Yield the literal values under names such as `api_key`, and after options such as `--token`."""
     done = 0
-    for name_end in re.finditer(rf"(?:{_NAME_END})(?![\w-])", lower):
-        end = name_end.end()
+    for end in _name_ends(lower):
         if end < done:
             continue
         gap = re.compile(_ASSIGNMENT).match(lower, end)
