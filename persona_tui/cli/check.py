@@ -11,6 +11,7 @@ from persona_tui.cli.output import notice, print_annotation, print_json, print_t
 from persona_tui.formats.base import Finding
 from persona_tui.formats.text import GuessedEncodingWarning
 from persona_tui.model.fields import split_commas
+from persona_tui.model.secrets import masked
 from persona_tui.store.library.check_run import CheckOptions, run_checks
 
 
@@ -74,13 +75,15 @@ def _as_json(path: Path, finding: Finding) -> dict[str, object]:
         "line": finding.line,
         "rule": finding.rule,
         "severity": finding.severity,
-        "message": finding.message,
+        "message": masked(finding.message),
     }
 
 
 def _print_finding(path: Path, finding: Finding, as_annotation: bool) -> None:
     if as_annotation:
-        print_annotation(finding.severity, path, finding.line, finding.rule, finding.message, finding.column)
+        print_annotation(
+            finding.severity, path, finding.line, finding.rule, masked(finding.message), finding.column
+        )
     else:
         place = ":".join(str(part) for part in (path, finding.line, finding.column) if part)
-        print_text(f"{place}: {finding.severity}: {finding.message} [{finding.rule}]")
+        print_text(f"{place}: {finding.severity}: {masked(finding.message)} [{finding.rule}]")

@@ -9,7 +9,7 @@ from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_text, print_warnings, report_save
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
-from persona_tui.review.changes import changes_between, describe, new_secrets, secret_warning
+from persona_tui.review.changes import changes_between, describe, masked_document, new_secrets, secret_warning
 from persona_tui.review.diff import unified
 from persona_tui.review.edits import Edits
 from persona_tui.review.flags import risks_between
@@ -48,7 +48,11 @@ def proposals(path: str | None, as_json: bool) -> None:
     """List the proposals, oldest first."""
     file = existing_persona(path)
     with file.history() as history:
-        found = [(one, changes_between(one.base, one.result)) for one in store.proposals(file, history)]
+        stored = store.proposals(file, history)
+    found = [
+        (proposal, changes_between(masked_document(proposal.base), masked_document(proposal.result)))
+        for proposal in stored
+    ]
     if as_json:
         print_json(
             [

@@ -19,6 +19,7 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.secrets import masked, masked_json
 from persona_tui.review.replay import text_report
 from persona_tui.review.replay.json_report import json_report
 from persona_tui.review.replay.junit import junit_report
@@ -77,7 +78,7 @@ def test(
     if junit:
         write_user_file(Path(junit), junit_report(report))
     if as_json:
-        print_json(json_report(report))
+        print_json(masked_json(json_report(report)))
     else:
         print_text(text_report.summary(report))
     for note in text_report.closing_notes(report):
@@ -107,6 +108,6 @@ class _Printer:
         if not self.shows_results:
             return
         for line in text_report.scenario_lines(run):
-            print_text(line)
+            print_text(masked(line))
         if run.change:
             print_diff(text_report.prompt_diff(run.change))

@@ -113,6 +113,20 @@ def masked(text: str, source: str = "") -> str:
     return "".join(pieces) + text[done:]
 
 
+def masked_json(value: object, name: str = "") -> object:
+    """Mask every text in a JSON value. The `name` that it stands under may be all that gives a key away."""
+    if isinstance(value, str):
+        label = f"{name}: "
+        return masked(label + value).removeprefix(label)
+    if isinstance(value, list | tuple):
+        return [masked_json(item, name) for item in value]
+    if isinstance(value, dict):
+        # The two sides of a change stand under the name of its field.
+        names = dict.fromkeys(("old", "new"), str(value.get("path")))
+        return {masked(key): masked_json(item, names.get(key) or key) for key, item in value.items()}
+    return value
+
+
 @lru_cache(maxsize=65_536)
 def marker_for(key: str) -> str:
     """Return the marker of a key. It ends in a fingerprint, so that another key is seen as a change."""

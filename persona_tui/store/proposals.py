@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted
-from persona_tui.review.changes import describe
+from persona_tui.review.changes import describe, masked_document
 from persona_tui.review.edit_checks import require_loadable
 from persona_tui.review.edits import Edits
 from persona_tui.store.agents import refuse_agents
@@ -32,7 +33,7 @@ class Proposal:
     base: Document
     """The file that it was made against."""
     result: Document
-    """Exactly what applying it writes."""
+    """What applying it writes, once the file's keys are in place of their markers."""
     status: str
 
     @property
@@ -59,7 +60,9 @@ def propose(file: PersonaFile, why: str, edits: Edits) -> str:
         base = file.load()
         edited = _edited(file, base, edits)
         result, id = file.prepared(Change(edited), history, base).document, os.urandom(4).hex()
-        about = map(storable, (git.identity(file.real_path.parent), why, edits.note))
+        about = [
+            storable(text, result.data) for text in (git.identity(file.real_path.parent), why, edits.note)
+        ]
         with history.connection:
             row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))
             history.connection.execute("INSERT INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
@@ -95,8 +98,8 @@ def proposals(file: PersonaFile, history: History, open_only: bool = False) -> l
     for id, when, author, why, note, *hashes in rows:
         if not (open_only and closed.get(id)):
             base, result = (file.document_of(read_blob(history.connection, one)) for one in hashes)
-            status = closed.get(id) or (PENDING if base == current else STALE)
-            found.append(Proposal(id, when, author, why, note, base, result, status))
+            status = closed.get(id) or (PENDING if _is_made_against(base, current) else STALE)
+            found.append(Proposal(id, when, author, masked(why), masked(note), base, result, status))
     return found
 
 
@@ -104,7 +107,12 @@ def pending_ids(file: PersonaFile, current: Document) -> list[str]:
     """Return the pending proposals. This neither locks nor writes, so it can be polled."""
     with existing_history(file.real_path) as history:
         found = proposals(file, history, open_only=True) if history else []
-    return [proposal.id for proposal in found if proposal.base == current]
+    return [proposal.id for proposal in found if _is_made_against(proposal.base, current)]
+
+
+def _is_made_against(base: Document, current: Document | None) -> bool:
+    """The stored base has markers where the file has keys."""
+    return current is not None and masked_document(base) == masked_document(current)
 
 
 def find_proposal(file: PersonaFile, history: History, id: str) -> Proposal:

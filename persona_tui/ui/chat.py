@@ -23,7 +23,7 @@ from persona_tui.model.prose_edits import unit_at, without
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.render.prompt import Conversation, Shaping, own_request
 from persona_tui.store import library
-from persona_tui.store.history import digest, existing_history
+from persona_tui.store.history import existing_history, is_hash_of
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.loaders import library_folder
@@ -57,7 +57,7 @@ class PersonaVersion:
         def saved_revision() -> str:
             with existing_history(session.file.real_path) as history:
                 latest = history.latest() if history else None
-            return f"r{latest.number}" if latest and latest.hash == digest(draft.saved.data) else "the file"
+            return f"r{latest.number}" if latest and is_hash_of(latest.hash, draft.saved.data) else "the file"
 
         revision = await asyncio.to_thread(saved_revision)
         if draft.dirty:

@@ -12,6 +12,7 @@ from persona_tui.formats import detect
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import MARKER, marker_for
 from persona_tui.store import history as database
+from persona_tui.store import proposals
 from persona_tui.store.history import masking
 from persona_tui.store.library.watching import Watch
 from persona_tui.store.persona_file import PersonaFile
@@ -184,6 +185,31 @@ def test_notes_names_backups_and_the_audit_file(cli, persona, home):
     assert [revision.action for revision in revisions(persona)] == ["backup", "found", "save", "save"]
     assert cli("rollback", persona).code == 0 and OPAQUE in persona.read_text()
     assert_nothing_stored(home)
+
+
+def test_a_proposal_is_stored_masked_and_applied_whole(cli, agent, home):
+    why = f"It leaked {TOKEN} and {OPAQUE}"
+    assert cli("propose", agent, "--force", "--why", why, "--replace", "the diff", "it all").code == 0
+    assert_no_key(reports(cli, agent))
+    file = PersonaFile(agent)
+    with file.history() as history:
+        (proposal,) = proposals.proposals(file, history)
+    assert proposals.pending_ids(file, file.load()) == [proposal.id]
+    proposals.apply(file, proposal, "helper")
+    assert agent.read_text() == AGENT.replace("the diff", "it all")
+    assert_nothing_stored(home)
+
+
+def test_the_reports_of_scenarios(cli, agent, tmp_path):
+    cli("history", agent)
+    agent.write_text(f"{AGENT}\nUse {TOKEN_2}\n\n{PRIVATE_KEY}\n")
+    scenario = {"name": "keys", "messages": ["Hello"], "expect": {"prompt_contains": [f"Use {TOKEN}"]}}
+    agent.with_name("helper.scenarios.yaml").write_text(json.dumps([scenario]))
+    junit = tmp_path / "junit.xml"
+    for form in ([], ["--json"]):
+        result = cli("test", agent, "--against", "1", "--junit", junit, *form)
+        assert result.code == 1 and marker_for(TOKEN_2) in result.out
+        assert_no_key(result.out + result.err + junit.read_text())
 
 
 @contextmanager

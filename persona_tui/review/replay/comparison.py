@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from persona_tui.model.secrets import masked
 from persona_tui.model.sequences import differences
 from persona_tui.review.replay.results import Outcome, Result, Status
 
@@ -15,7 +16,7 @@ class ResultChange:
     @cached_property
     def lines(self) -> tuple[list[str], list[str]]:
         """The lines removed from the prompt, and the lines added to it."""
-        old, new = self.old.prompt.split("\n"), self.new.prompt.split("\n")
+        old, new = masked(self.old.prompt).split("\n"), masked(self.new.prompt).split("\n")
         removed, added = [], []
         for old_range, new_range in differences(old, new):
             removed += [old[index] for index in old_range if old[index].strip()]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from persona_tui.model.secrets import masked
 from persona_tui.model.text import visible
 from persona_tui.review.replay.report import RunReport, ScenarioRun
 from persona_tui.review.replay.results import Status
@@ -56,5 +57,5 @@ def _counts(cases: Sequence[_Case]) -> dict[str, str]:
 
 
 def _xml_text(text: str) -> str:
-    """Replace the characters that XML cannot hold, even escaped."""
-    return re.sub("[\ufffe\uffff]", "\ufffd", visible(text))
+    """Mask keys, and replace the characters that XML cannot hold, even escaped."""
+    return re.sub("[\ufffe\uffff]", "\ufffd", visible(masked(text)))

@@ -9,7 +9,7 @@ from typing import Any
 from persona_tui.formats import bundle
 from persona_tui.formats.text import decode
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.secrets import masked
+from persona_tui.model.secrets import masked, masked_json
 
 Encoder = Callable[[str], bytes]
 
@@ -59,18 +59,4 @@ def _decoded(content: bytes) -> tuple[str, Encoder]:
 
 def masked_entry(entry: dict[str, Any]) -> dict[str, Any]:
     """Return an audit entry with every text in it masked."""
-    return {name: _masked_value(name, value) for name, value in entry.items()}
-
-
-def _masked_value(name: str, value: object) -> object:
-    """`name` is what the value stands under, which may be all that shows it to be a key."""
-    if isinstance(value, str):
-        label = f"{name}: "
-        return masked(label + value).removeprefix(label)
-    if isinstance(value, list):
-        return [_masked_value(name, item) for item in value]
-    if isinstance(value, dict):
-        # The two sides of a change stand under the name of its field.
-        names = dict.fromkeys(("old", "new"), str(value.get("path")))
-        return {masked(key): _masked_value(names.get(key) or key, item) for key, item in value.items()}
-    return value
+    return {name: masked_json(value) for name, value in entry.items()}
