@@ -13,17 +13,8 @@ from persona_tui.formats.text import GuessedEncodingWarning
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
 from persona_tui.model.text import slug_of
-from persona_tui.store.disk import fitted, read_file, resolved, scratch_path, signature
+from persona_tui.store.disk import read_file, resolved, scratch_path, signature
 from persona_tui.store.locations import persona_path, probe_file
-
-SCENARIOS = "scenarios.yaml"
-
-
-def scenarios_name(file_name: str) -> str:
-    """Return the name of the scenario file that goes with a persona's main file."""
-    return (
-        SCENARIOS if detect.is_folder_file(file_name) else f"{fitted(Path(file_name).stem, 240)}.{SCENARIOS}"
-    )
 
 
 class PersonaReader:
@@ -107,11 +98,6 @@ class PersonaReader:
     def needs_recovery(self) -> bool:
         """Whether such a save was interrupted. Opening it as a PersonaFile recovers from that."""
         return os.path.lexists(self.marker)
-
-    @property
-    def scenarios_path(self) -> Path:
-        path = resolved(self.path)
-        return path.with_name(scenarios_name(path.name))
 
     @property
     def owns_folder(self) -> bool:

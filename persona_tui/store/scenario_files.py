@@ -67,11 +67,16 @@ def scenarios_path(persona: Path) -> Path:
 def existing_scenarios_path(persona: Path) -> Path | None:
     """Return a persona's scenario file if it has one. Most have none, and then no folder is listed."""
     path = resolved(persona)
-    possible = (short_name(path.name), _with_prefix(path.name), _with_prefix(f"{path.name}.own"))
-    if not any(os.path.lexists(path.with_name(name)) for name in possible):
+    if not any(map(os.path.lexists, possible_scenarios_paths(path))):
         return None
     own = scenarios_path(path)
     return own if os.path.lexists(own) else None
+
+
+def possible_scenarios_paths(persona: Path) -> list[Path]:
+    path = resolved(persona)
+    names = (short_name(path.name), _with_prefix(path.name), _with_prefix(f"{path.name}.own"))
+    return [path.with_name(name) for name in names]
 
 
 def _with_prefix(prefix: str) -> str:

@@ -3,6 +3,7 @@
 Widgets keep no state that matters. Screens change it here, and every change has them show it again.
 """
 
+import os
 import threading
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from persona_tui.store.disk import resolved, signature
 from persona_tui.store.drafts import Draft, UndoStack
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.scenario_files import scenarios_path
+from persona_tui.store.scenario_files import possible_scenarios_paths, scenarios_path
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.store.templates import Link
 from persona_tui.ui.actions import Keymap, checked
@@ -83,7 +84,7 @@ class Session(Observable):
         self._is_discarded = False
         self._rules: Rules | None = None
         self._rules_signature: object = None
-        self._scenarios_signature: object = None
+        self._scenarios_signature: list[object] = []
 
     @property
     def name(self) -> str:
@@ -173,10 +174,14 @@ class Session(Observable):
 
     def reload_scenarios(self) -> None:
         """Read the scenario file if it has changed."""
-        path = self.scenarios_path
-        current = signature(path)
+        # Finding the file's owner may read other personas, which is too much for every poll.
+        possible = possible_scenarios_paths(self.file.path)
+        current: list[object] = [signature(path) for path in possible if os.path.lexists(path)]
+        if current:
+            current.append(signature(possible[0].parent))
         if current == self._scenarios_signature:
             return
+        path = self.scenarios_path
         from persona_tui.store.sidecars import read_scenarios
 
         self._scenarios_signature = current
