@@ -1,7 +1,7 @@
 """The playground's inputs: the message, the earlier turns, the context controls and the reply."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -19,6 +19,7 @@ from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES, Cleaning
 from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.replies import Reply
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
@@ -30,11 +31,19 @@ from persona_tui.ui.widgets.text_box import TextBox, unescape_controls
 from persona_tui.ui.widgets.views import Picker, TextView
 from persona_tui.ui.widgets.workers import compute_by_size, start_worker
 
+_WORD = re.compile(r"[\w'’-]+")
+_WITHOUT_OUTER_MARKS = re.compile(r"\w(?:.*[^.!?])?")
 
-def _phrase_at_cursor(box: TextBox, pattern: str) -> str:
-    """Return the selection, or else the last match of the pattern that starts at or before the cursor."""
+
+def _sentences_in(line: str) -> Iterator[re.Match[str]]:
+    for start, end in sentence_spans(line, is_chat=True):
+        yield from _WITHOUT_OUTER_MARKS.finditer(line, start, end)
+
+
+def _phrase_at_cursor(box: TextBox, phrases_in: Callable[[str], Iterator[re.Match[str]]]) -> str:
+    """Return the selection, or else the line's last phrase that starts at or before the cursor."""
     row, column = box.cursor_location
-    matches = [match[0] for match in re.finditer(pattern, box.document[row]) if match.start() <= column]
+    matches = [match[0] for match in phrases_in(box.document[row]) if match.start() <= column]
     phrase = box.selected_text or (matches[-1] if matches else "")
     return " ".join(unescape_controls(phrase)[:200].split())
 
@@ -57,7 +66,7 @@ class MessageBox(TextBox):
         self.type_text("\n")
 
     def action_teach(self) -> None:
-        self.post_message(self.TeachRequested(_phrase_at_cursor(self, r"[\w'’-]+")))
+        self.post_message(self.TeachRequested(_phrase_at_cursor(self, _WORD.finditer)))
 
 
 class TurnList(Picker):
@@ -176,7 +185,7 @@ class ReplyBox(TextBox):
         phrase: str
 
     def action_teach(self) -> None:
-        self.post_message(self.TeachRequested(_phrase_at_cursor(self, r"\w[^.!?]*")))
+        self.post_message(self.TeachRequested(_phrase_at_cursor(self, _sentences_in)))
 
 
 class ReplyPanel(Horizontal):
