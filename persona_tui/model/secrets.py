@@ -96,18 +96,18 @@ def find_secrets(text: str) -> tuple[Secret, ...]:
     return _without_overlaps([secret for secret in found if not MARKER.search(secret.text)])
 
 
-def masked(text: str, source: str = "") -> str:
-    """Return the text with a marker in place of each key.
-
-    A key that only its name gives away is also masked where it is repeated, or quoted from `source`.
-    """
+def secrets_to_mask(text: str, source: str = "") -> tuple[Secret, ...]:
+    """Return each key, and each place that repeats or quotes a key of the text or of `source`."""
     found = list(find_secrets(text))
     known = [*found, *find_secrets(source)] if source else found
-    if not known:
-        return text
     found += _repeats(text, {secret.text for secret in known})
+    return _without_overlaps(found)
+
+
+def masked(text: str, source: str = "") -> str:
+    """Return the text with a marker in place of each key. It may quote from `source`."""
     pieces, done = [], 0
-    for secret in _without_overlaps(found):
+    for secret in secrets_to_mask(text, source):
         pieces += [text[done : secret.start], marker_for(secret.text)]
         done = secret.end
     return "".join(pieces) + text[done:]

@@ -152,6 +152,12 @@ def test_a_revert_keeps_the_keys_and_cannot_undo_a_rotation(cli, agent):
     assert result.code == 1 and "changed only a secret" in result.err and agent.read_text() == rotated
 
 
+def test_a_repeated_or_shortened_key_is_restored_too(cli, agent):
+    agent.write_text(original := f"{AGENT}\nThe key is {OPAQUE}, or {OPAQUE[:12]}… for short.\n")
+    assert cli("edit", agent, "--replace", "the diff", "it all").code == 0
+    assert cli("restore", agent, "--to", "1").code == 0 and agent.read_text() == original
+
+
 def test_a_moved_file_keeps_its_history(cli, agent):
     cli("edit", agent, "--add", "boundaries=Never merge.")
     assert len(revisions(agent.rename(agent.with_name("moved.md")))) == 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.formats.text import line_end, line_start
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.secrets import MARKER, find_secrets, marker_for, masked
+from persona_tui.model.secrets import MARKER, marker_for, masked, secrets_to_mask
 from persona_tui.model.text import counted
 from persona_tui.store.history.masking import rewritten, text_of
 
@@ -82,7 +82,7 @@ def filled_for_saving(document: Document, current: Document | None) -> Filled:
 
 def _keys_in(text: str) -> dict[str, str]:
     """Return each key by its marker."""
-    return {marker_for(secret.text): secret.text for secret in find_secrets(text)}
+    return {marker_for(secret.text): secret.text for secret in secrets_to_mask(text)}
 
 
 def _replaced(data: bytes, keys: dict[str, str]) -> bytes:
