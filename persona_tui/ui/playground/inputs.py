@@ -32,7 +32,7 @@ from persona_tui.ui.widgets.views import Picker, TextView
 from persona_tui.ui.widgets.workers import compute_by_size, start_worker
 
 _WORD = re.compile(r"[\w'’-]+")
-_WITHOUT_OUTER_MARKS = re.compile(r"\w(?:.*[^.!?])?")
+_WITHOUT_OUTER_MARKS = re.compile(r"\w(?:.*[^.!?\s])?")
 
 
 def _sentences_in(line: str) -> Iterator[re.Match[str]]:
