@@ -17,12 +17,14 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.access import READ, SEARCH
+from persona_tui.model.errors import DEFAULT_BUDGET
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
 from persona_tui.render.prompt import own_request
-from persona_tui.review.lint import check
 from persona_tui.store.library import LibraryEntry
+from persona_tui.store.library.check import check_persona
 from persona_tui.store.library.search import Query
+from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.widgets.text import Piece, clipped, plain
 from persona_tui.ui.widgets.views import CursorList
 from persona_tui.ui.widgets.workers import DEBOUNCE_SECONDS, start_worker
@@ -78,8 +80,9 @@ class Measurement(NamedTuple):
     findings: Sequence[Finding]
 
     @classmethod
-    def of(cls, document: Document) -> "Measurement":
-        return cls(document, estimated_tokens(own_request(document).own_text), check(document))
+    def of(cls, file: PersonaReader, document: Document) -> "Measurement":
+        findings = check_persona(file, document, DEFAULT_BUDGET).in_document
+        return cls(document, estimated_tokens(own_request(document).own_text), findings)
 
 
 class PersonaTable(CursorList[SearchHit], can_focus=False):
@@ -94,7 +97,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         self._columns: dict[str, dict[Path, str]] = {}
         self._widths = {"name": _MAX_WIDTHS["name"]}
         self._measurements: dict[Path, Measurement] = {}
-        self._unmeasured: dict[Path, Document] = {}
+        self._unmeasured: dict[Path, tuple[PersonaReader, Document]] = {}
 
     @property
     def selected(self) -> LibraryEntry | None:
@@ -166,21 +169,21 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         known = self._measurements.get(entry.path)
         if known and known.document is entry.document:
             return known
-        if entry.document:
+        if entry.file and entry.document:
             if not self._unmeasured:
                 start_worker(self, "measure", self._measure_rows)
-            self._unmeasured[entry.path] = entry.document
+            self._unmeasured[entry.path] = entry.file, entry.document
         return None
 
     async def _measure_rows(self) -> None:
         await asyncio.sleep(DEBOUNCE_SECONDS)
         has_news = False
         while self._unmeasured:
-            path, document = next(iter(self._unmeasured.items()))
+            path, (file, document) = next(iter(self._unmeasured.items()))
             top = self.scroll_offset.y
             in_view = [*self.items[top : top + self.size.height], *self.items[self.cursor : self.cursor + 1]]
             if any(hit.entry.path == path for hit in in_view):
-                self._measurements[path] = await asyncio.to_thread(Measurement.of, document)
+                self._measurements[path] = await asyncio.to_thread(Measurement.of, file, document)
                 has_news = True
             del self._unmeasured[path]
         if has_news:
