@@ -23,7 +23,6 @@ from persona_tui.cli.output import (
     print_diff,
     print_json,
     print_text,
-    print_warnings,
     report_save,
     save_as_json,
 )
@@ -174,7 +173,9 @@ def _report_batch(planned: Sequence[pipeline.Planned], results: Sequence[Saved],
     rows = []
     for change, saved in zip(planned, results, strict=True):
         rows.append(save_as_json(change.file, saved))
-        for warning in [*saved.warnings, *saved.risks]:
+        was_planned_again = saved.written and saved.replaced != change.before
+        risks = saved.risks if was_planned_again else change.risks
+        for warning in [*saved.warnings, *risks]:
             notice(f"{change.file.path}: {warning}")
         if saved.revision and not as_json:
             print_text(f"{change.file.path}: revision {saved.revision.number}: {saved.revision.note}")
@@ -193,7 +194,8 @@ def _report_dry_run(planned: Sequence[pipeline.Planned], as_json: bool, is_batch
             rows.append(unsaved | {"diff": text, "flags": [flag.as_json() for flag in change.flags]})
         else:
             print_diff(text)
-            print_warnings(change.before, change.after)
+            for risk in change.risks:
+                notice(risk)
         if change.is_new:
             notice(f"{path} does not exist, so it would be created as {change.file.format.title}.")
     if as_json:

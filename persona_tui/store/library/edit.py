@@ -60,7 +60,11 @@ class Planned:
 
     @cached_property
     def flags(self) -> list[Flag]:
-        return flags_between(self.before, self.after)
+        return flags_between(self.before, self.after) if self.is_change else []
+
+    @property
+    def risks(self) -> list[str]:
+        return [f"⚠ {flag}" for flag in self.flags if flag.is_risk]
 
 
 # Planning
@@ -83,6 +87,7 @@ def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
                     _require_meant_as_new(file, edits, is_alone=len(files) == 1)
                 planned.append(plan_file(file, file.load(), edits))
                 _require_savable(planned[-1])
+                _ = planned[-1].flags  # Only the last few parses of prose are cached, so this is quicker now.
         except PersonaError as error:
             errors.append(error)
     if errors:
