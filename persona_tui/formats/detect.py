@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 
 from persona_tui.formats import REGISTRY
 from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.text import decode
 from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
 
 
@@ -99,7 +100,7 @@ def detected(probe: FileProbe) -> Format:
             return kind.for_file(probe)
     if probe.content is None:
         return default_format()
-    raise NotAPersonaError(_json_error(probe))
+    raise NotAPersonaError(_cause(probe))
 
 
 def of_stored(path: PurePath, files: dict[str, bytes]) -> Format:
@@ -118,12 +119,21 @@ def _private_file_error(file_name: str) -> PersonaError:
     )
 
 
-def _json_error(probe: FileProbe) -> PersonaError | None:
+def _cause(probe: FileProbe) -> PersonaError | None:
+    """Return what kept a file with a persona's kind of name from being read, if anything did."""
     from persona_tui.formats.syntax.json_tree import parse
+    from persona_tui.formats.syntax.yaml_tree import refuse_nul
 
+    name = probe.path.name
+    if not any(kind.matches(name) and not kind.container for kind in registered()):
+        return None
     try:
-        if probe.suffix == ".json" and probe.text.strip():
-            parse(probe.text)
+        text, _ = decode(probe.content or b"", size_limit(name))
+        refuse_nul(text)
+        if not text.strip():
+            return PersonaError("the file is empty")
+        if probe.suffix == ".json":
+            parse(text)
     except PersonaError as error:
         return error
     return None

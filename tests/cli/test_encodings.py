@@ -103,7 +103,7 @@ def test_standard_input_names_the_line(cli):
 
 
 @pytest.mark.parametrize("paths", [["."], ["ru", "fr", "ja"]])
-@pytest.mark.parametrize("encoding", ["windows-1251"])
+@pytest.mark.parametrize("encoding", ["windows-1251", "windows-1252"])
 def test_one_encoding_is_not_applied_to_several_personas(cli, tmp_path, paths, encoding):
     files = {
         "ru/SOUL.md": RUSSIAN.encode("cp1251"),

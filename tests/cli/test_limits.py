@@ -5,6 +5,8 @@ import os
 import pytest
 
 from scripts.bench.limits import REFUSED, capped
+from tests.store.samples import write
+from tests.support import git
 
 # One for each way in which a reader could run out of memory or stack. The rest run with the slow tests.
 QUICK = (
@@ -43,3 +45,18 @@ def test_deep_nesting_in_a_state_file_does_not_stop_the_library(cli, home, name)
     path.parent.mkdir(parents=True)
     path.write_text("[" * 100_000)
     assert cli("list").code == 0
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize("name", ["front matter, over 1 MB", "card, over 20 MB", "CHARX, false size"])
+def test_a_review_reports_a_new_persona_that_is_past_a_limit(cli, tmp_path, name, is_committed):
+    git(tmp_path, "init")
+    git(tmp_path, "commit", "--allow-empty", "-m", "Start")
+    write(tmp_path, {REFUSED[name].path: REFUSED[name].content()})
+    commits = []
+    if is_committed:
+        git(tmp_path, "add", "--all")
+        git(tmp_path, "commit", "-m", "Add")
+        commits = ["--from", "HEAD~1", "--to", "HEAD"]
+    result = cli("review", tmp_path, "--strict", *commits)
+    assert result.code == 1 and "over the limit of" in result.out

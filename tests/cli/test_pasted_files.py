@@ -69,3 +69,17 @@ def test_check_names_a_no_break_space_in_each_syntax(cli, tmp_path, name, text):
 )
 def test_such_a_space_in_prose_is_text(source, value):
     assert parse(source).data() == {"a": value}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.md", b"---\nname: a\n---\nHi\0\n", "a NUL byte"),
+        ("a.md", b"\xef\xbb\xbfZo\xeb\n", "byte 0xeb is not UTF-8"),
+        ("a.json", b"", "the file is empty"),
+        ("a.toml", b"\n", "the file is empty"),
+    ],
+)
+def test_a_file_that_is_not_recognised_gets_its_cause(cli, tmp_path, name, content, cause):
+    result = cli("show", write(tmp_path, {name: content}))
+    assert result.code == 1 and cause in result.err

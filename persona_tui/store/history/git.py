@@ -207,6 +207,18 @@ def stored_contents(top: Path, blobs: Iterable[str], limit: int) -> dict[str, by
     return found
 
 
+def blob_start(top: Path, blob: str, size: int) -> bytes | None:
+    """Return the first bytes of a blob that may be too large to hold. None if it is missing."""
+    command = [*_GIT, "-C", str(top), "cat-file", "blob", blob]
+    with subprocess.Popen(
+        command, env=_environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as git:
+        assert git.stdout
+        start = git.stdout.read(size)
+        git.kill()
+    return start or None
+
+
 def _sizes(folder: Path, blobs: Iterable[str], limit: int) -> dict[str, int]:
     sizes = _text(_run(folder, "cat-file", "--batch-check", feed="\n".join(blobs).encode()))
     rows = [row for line in sizes.splitlines() if len(row := line.split()) == 3]
@@ -320,13 +332,16 @@ def _parse(output: bytes) -> Iterator[Commit]:
             yield Commit(commit, float(time or 0), author, message, blob, path, tuple(parents), without_it)
 
 
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _REDIRECTS} | _ENVIRONMENT
+
+
 def _run(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
-    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     try:
         result = subprocess.run(
             [*_GIT, "-C", str(_nearest_existing(folder)), *arguments],
             input=feed,
-            env=environment | _ENVIRONMENT,
+            env=_environment(),
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,
         )

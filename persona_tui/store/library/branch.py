@@ -11,13 +11,13 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.text import decode
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.errors import MAX_FILE_BYTES, LimitError, PersonaError
 from persona_tui.model.places import ARCHIVE
 from persona_tui.model.text import quoted
 from persona_tui.review.flags import Flag, dropped_expectations, flags_between
 from persona_tui.review.report import PersonaChange, Review
 from persona_tui.review.scenarios import Scenario, parse_scenarios
-from persona_tui.store.disk import read_file, resolved
+from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.sync import likeness
 from persona_tui.store.library import SKIPPED_FOLDERS, archive
@@ -37,12 +37,17 @@ class _Snapshot:
         self._contents: dict[str, bytes | None] = {}
 
     def fetch(self, paths: Iterable[str]) -> None:
-        """Read many files with one call to git."""
+        """Read many files with one call to git.
+
+        Of one that is over its limit, the start is enough to recognise it and to report its size.
+        """
         wanted = [path for path in paths if path in self.paths and path not in self._contents]
-        if self.blobs is not None and wanted:
-            limit = max(kind.file_limit for kind in detect.registered())
-            found = git.stored_contents(self.top, (self.blobs[path] for path in wanted), limit)
-            self._contents |= {path: found.get(self.blobs[path]) for path in wanted}
+        if self.blobs is None or not wanted:
+            return
+        small = git.stored_contents(self.top, (self.blobs[path] for path in wanted), MAX_FILE_BYTES)
+        for path in wanted:
+            blob, limit = self.blobs[path], detect.size_limit(PurePosixPath(path).name)
+            self._contents[path] = small[blob] if blob in small else git.blob_start(self.top, blob, limit + 1)
 
     def read(self, path: str) -> bytes | None:
         if path not in self.paths:
@@ -52,7 +57,7 @@ class _Snapshot:
             return self._contents[path]
         file = self.top / path
         with suppress(PersonaError):
-            return None if file.is_symlink() else read_file(file, detect.size_limit(file.name))
+            return None if file.is_symlink() else read_start(file, detect.size_limit(file.name) + 1)
         return None
 
     def differs(self, path: str, blob: str | None) -> bool:
@@ -77,10 +82,13 @@ class _Snapshot:
             return None
         reader = PersonaReader(self.top / path, kind.for_file(probe))
         files = {name: self.read(_beside(path, own.name)) for name, own in reader.paths.items()}
-        with suppress(PersonaError):  # A picture that holds no card.
+        try:
             data = reader.data_of({name: content for name, content in files.items() if content is not None})
-            return None if data is None else reader.document_of(data)
-        return None
+        except LimitError as error:
+            return Document(reader.format, "", refusal=error)
+        except PersonaError:  # A picture that holds no card.
+            return None
+        return None if data is None else reader.document_of(data)
 
     @cached_property
     def _names_by_folder(self) -> dict[str, set[str]]:

@@ -32,7 +32,7 @@ def _switch_off(file: PersonaFile) -> list[str]:
 def _fix_text(file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool) -> list[str]:
     """Save the certain fixes as a new revision, and return what to tell the user.
 
-    A file that is not Unicode is converted from `encoding`. In a batch, that needs our guess to agree.
+    A file that is not Unicode is converted from `encoding`. Not in a batch, whose files may differ.
     """
 
     def plan(current: Document, _: object) -> Change | None:
@@ -40,10 +40,8 @@ def _fix_text(file: PersonaFile, encoding: str | None, ignored: Collection[str],
             return _plan_fixes(current, encoding, ignored)
 
     document = file.read() or file.defaults()
-    if encoding and not is_alone and _reads_differently(document, encoding):
-        return [
-            f"{file.path} does not look like {encoding}, so it is not converted; name it alone to insist."
-        ]
+    if encoding and not is_alone and _is_encoding_unknown(document):
+        return [f"{file.path} is not converted, as several files may differ in encoding; name it alone."]
     if plan(document, None) is None:
         return []
     saved = file.save(plan)
@@ -72,13 +70,3 @@ def _plan_fixes(current: Document, encoding: str | None, ignored: Collection[str
 
 def _is_encoding_unknown(document: Document) -> bool:
     return bool(document.undecodable or document.guessed_encodings())
-
-
-def _reads_differently(document: Document, encoding: str) -> bool:
-    """Return whether an encoding gives another text than the guess did."""
-    if not _is_encoding_unknown(document):
-        return False
-    try:
-        return document.converted_from(encoding).text != document.text
-    except PersonaError:
-        return True
