@@ -82,4 +82,5 @@ def test_a_rate_before_and_after_an_edit(llama, cli, tmp_path):
     assert outcome.out, outcome.err
     contains, should = json.loads(outcome.out)[0]["checks"]
     assert contains["passes"] > contains["was_passes"] == 0 and contains["runs"] > 1
-    assert should["runs"] > 1 and "also says yes to the opposite" in outcome.err
+    # A model this small agrees with the opposite too, so some of the eight replies get no verdict.
+    assert should["runs"] + should["was_runs"] < 8 and outcome.code == 1
