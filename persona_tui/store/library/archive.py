@@ -112,7 +112,7 @@ def _free_place(file: PersonaReader, target: Path) -> Path:
 
 def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
     """A runtime follows links to folders, so it would find an archive that is inside a linked one."""
-    path = file.path.absolute()
+    path = Path(os.path.normpath(file.path.absolute()))
     searched = searched_folder(path, is_agent=False)
     if searched is None or file.format.loads_hidden_agents is False:
         return
