@@ -14,7 +14,7 @@ from persona_tui.model.fields import BOUNDARIES, MODEL, PROSE, TOOLSET, Field, K
 from persona_tui.model.persona import COMMON_FIELD, COMMON_FIELDS, persona_of
 from persona_tui.model.text import counted, listed, shortened
 from persona_tui.render.prompt import prefix, system_prompt
-from persona_tui.render.widening import classified, vocabulary_of, widenings, wider_tools
+from persona_tui.render.widening import access_of, classified, vocabulary_of, widenings, wider_tools
 
 _NEVER_IN_PROSE = {field.name for field in COMMON_FIELDS if not field.in_prompt}
 
@@ -111,7 +111,7 @@ class _Converter:
         self.lost: dict[Field, str] = {}
         self.replaced_tools: dict[str, tuple[str, ...]] = {}
         self.has_lost_other_tools = False
-        self.access = source.format.access(source)
+        self.access = access_of(source)
 
     def result(self) -> Conversion:
         for field in self.source.format.fields:

@@ -25,6 +25,7 @@ from persona_tui.model.access import (
     Access,
     Grant,
     is_inside,
+    listed_access,
 )
 from persona_tui.model.fields import BOUNDARIES, TOOLSET, items_of
 from persona_tui.model.text import counted, listed, shortened
@@ -34,6 +35,14 @@ _BOTH_HALVES = frozenset({0, 1})
 _USING_PATHS = {READ_PATH: {READ, SEARCH, SHELL}, WRITE_PATH: {EDIT, SHELL}}
 _FIELDS_IN_ACCESS = {TOOLSET, MCP_SERVERS, BOUNDARIES, *PATH_FIELDS.values()}
 _LONGEST_LIMIT = 300
+
+
+def access_of(document: Document) -> Access | None:
+    """Return what a persona may do. If its runtime is not known, a list of tools still limits it."""
+    access = document.format.access(document)
+    if access is None and document.values.get(TOOLSET) is not None:
+        return listed_access(document.values, {})
+    return access
 
 
 def vocabulary_of(format: Format, tool: str) -> Format | type[Format] | None:
@@ -125,7 +134,7 @@ class _Side:
 
 def wider_tools(old: Document, new: Document) -> list[Grant]:
     """Return the tools with which `new` has more of an ability than `old` has."""
-    old_access, new_access = old.format.access(old), new.format.access(new)
+    old_access, new_access = access_of(old), access_of(new)
     if old_access is None or new_access is None:
         return []
     before, after = _Side(old, old_access), _Side(new, new_access)
@@ -134,15 +143,17 @@ def wider_tools(old: Document, new: Document) -> list[Grant]:
 
 def widenings(old: Document, new: Document, reason: str = "") -> list[str]:
     """Say each way in which `new` may do more than `old`. `reason` ends the sentence on gained abilities."""
-    old_access, new_access = old.format.access(old), new.format.access(new)
+    old_access, new_access = access_of(old), access_of(new)
     if old_access is None:
         return []  # Its file set no limits.
     before = _Side(old, old_access)
     # A file with no say in its access has whatever its runtime gives.
     after = _Side(new, new_access or Access(has_every_tool=True))
+    tools = [*_abilities(before, after, reason), *_other_tools(before, after)]
+    if tools and new_access is None:
+        tools = ["its tools were limited, and the result cannot limit tools, so its runtime decides"]
     return [
-        *_abilities(before, after, reason),
-        *_other_tools(before, after),
+        *tools,
         *_servers(before, after),
         *_hooks(before, after),
         *_paths(before, after),

@@ -131,6 +131,14 @@ def test_no_public_agent_is_silently_wider(tmp_path, target):
         ("claude", "disallowedTools: Bash", "codex", "its shell was limited"),
         ("claude", "tools: Edit, Bash(ls:*)", "cursor", "its shell was limited (only ls *), and now has no"),
         ("claude", "tools: Read, Grep", "cursor", "other tools, such as those of MCP servers"),
+        ("opencode", "disable: true", "claude", "the limit set by `disable: true` is gone"),
+        (
+            "opencode",
+            "permission: {external_directory: deny}",
+            "gemini",
+            "`external_directory: deny` is gone",
+        ),
+        ("copilot", "tools: [read]", "card", "the result cannot limit tools"),
         ("gemini", "tools: [list_directory]", "claude", "it gains what read_file can do"),
     ],
 )
@@ -185,6 +193,16 @@ def test_a_file_that_changes_after_the_comparison_is_not_overwritten(tmp_path):
 def test_a_result_in_another_runtimes_folder_is_judged_as_that_runtime_reads_it(cli, tmp_path):
     source = agent(tmp_path, "claude", "tools: Read")
     assert "edit, shell" in cli("convert", source, tmp_path / PATHS["cursor"], "--to", "claude").err
+
+
+def test_an_agent_of_no_known_runtime_keeps_to_its_list(cli, tmp_path):
+    source = write(
+        tmp_path, {"agents/a.md": "---\nname: a\ndescription: d\ntools: [read, grep]\n---\nHelp.\n"}
+    )
+    assert PersonaReader(source).format.runtime is None
+    path = cli("convert", source, tmp_path, "--to", "opencode", "--json").json["path"]
+    assert access_of(PersonaReader(path).load()).abilities == ["read", "search"]
+    assert "it gains edit" in cli("convert", source, tmp_path, "--to", "codex").err
 
 
 def test_a_lost_limit_on_paths_is_named(cli, tmp_path):

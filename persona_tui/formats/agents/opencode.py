@@ -190,13 +190,17 @@ class OpenCodeFormat(TableAgent):
         held_back = [grant.kind for grant in grants if grant.limit and grant.kind != OTHER_TOOL]
         if found["task"] and not found["edit"]:
             held_back.append(DELEGATE)  # The agent that it calls can edit.
-        is_confined = (_OUTSIDE_PROJECT, _DENY) in rules
+        restrictions = []
+        if (_OUTSIDE_PROJECT, _DENY) in rules:
+            restrictions.append(f"{_OUTSIDE_PROJECT}: {_DENY}")
+        if keys.get("disable") == "true":
+            restrictions.append("disable: true")
         return Access(
             tuple(grants),
             has_every_tool=_grant("another", rules) is not None,
             denied=tuple(tool for tool, grant in found.items() if grant is None),
             held_back=tuple(held_back),
-            restrictions=(f"{_OUTSIDE_PROJECT}: {_DENY}",) if is_confined else (),
+            restrictions=tuple(restrictions),
         )
 
     def with_commands(self, parsed: ParsedText, commands: tuple[str, ...]) -> str | None:
