@@ -1,6 +1,6 @@
 """Three-way merging of edits to a persona, and restoring what another program's save dropped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
@@ -20,7 +20,8 @@ class Conflict:
     """None for a conflict in the source as a whole: in comments, or because one side is broken."""
     mine: Value
     theirs: Value
-    """In prose, these two are only the passage that both sides changed."""
+    """In prose or a list, these are only the passage that both sides changed."""
+    base: Value = None
 
     @property
     def name(self) -> str:
@@ -45,16 +46,23 @@ def merge(base: Document, mine: Document, theirs: Document, choose: Chooser) -> 
     return merged
 
 
-def conflicts(base: Document, mine: Document, theirs: Document) -> list[Conflict]:
-    """Return the conflicts that a merge would meet. One in the whole source replaces those in fields."""
-    found: list[Conflict] = []
+def conflicts(
+    base: Document, mine: Document, theirs: Document, choices: Mapping[Conflict, Choice] | None = None
+) -> list[Conflict]:
+    """Return the conflicts that a merge would meet, other than those that `choices` settles.
+
+    One in the whole source replaces those in fields.
+    """
+    settled = choices or {}
+    met: list[Conflict] = []
 
     def record(conflict: Conflict) -> Choice:
-        found.append(conflict)
-        return "mine"
+        met.append(conflict)
+        return settled.get(conflict, "mine")
 
     merge(base, mine, theirs, record)
-    return [conflict for conflict in found if conflict.field is None] or found
+    in_source = [conflict for conflict in met if conflict.field is None]
+    return [conflict for conflict in in_source or met if conflict not in settled]
 
 
 def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Chooser) -> Document | None:
@@ -69,12 +77,13 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
             continue
         if other in (original, ours):
             values[field.name] = ours
-        elif field.kind is Kind.PROSE and field.editable and None not in (original, ours, other):
-            values[field.name] = _merge_prose(field, original, ours, other, choose)
-        elif (items := _merge_list(field, original, ours, other)) is not None:
-            values[field.name] = items
-        elif field.editable and choose(Conflict(field, ours, other)) == "mine":
-            values[field.name] = ours
+        elif field.editable:
+            values[field.name] = _merge_value(field, original, ours, other, choose)
+    for field in _fields_that_revive(base, mine, theirs):
+        conflict = Conflict(
+            field, mine.values[field.name], theirs.values[field.name], base.values[field.name]
+        )
+        values[field.name] = conflict.mine if choose(conflict) == "mine" else conflict.theirs
     if base.with_values(edits) == mine:
         return theirs.with_values(values)
     # Comments or layout changed too. Give all sides the same values, and merge the rest by line.
@@ -82,25 +91,53 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
     return merged if merged and not merged.error and merged.values == values else None
 
 
-def _merge_list(field: Field, base: Value, mine: Value, theirs: Value) -> Value:
-    from persona_tui.review.text_merge import merge_items
+def _merge_value(field: Field, base: Value, mine: Value, theirs: Value, choose: Chooser) -> Value:
+    from persona_tui.review.text_merge import merge_items, merge_prose  # Slow to import, and seldom needed.
 
-    if field.kind is Kind.MODES or None in (base, mine, theirs) or not field.is_list:
-        return None
-    return merge_items(items_of(base), items_of(mine), items_of(theirs))
+    def keeps_mine(original: Value, own: Value, other: Value) -> bool:
+        return choose(Conflict(field, own, other, original)) == "mine"
+
+    if None not in (base, mine, theirs):
+        if field.kind is Kind.PROSE:
+            return merge_prose(str(base), str(mine), str(theirs), keeps_mine)
+        if field.is_list and field.kind is not Kind.MODES:
+            items = merge_items(field.kind, items_of(base), items_of(mine), items_of(theirs), keeps_mine)
+            # To some runtimes an empty list of tools means every tool, which neither side asked for.
+            may_widen = field.kind is Kind.WORDS and field.guard and mine and theirs and not items
+            if not may_widen:
+                return items
+    return mine if keeps_mine(base, mine, theirs) else theirs
 
 
-def _merge_prose(field: Field, base: Value, mine: Value, theirs: Value, choose: Chooser) -> str:
-    from persona_tui.review.text_merge import merge_prose
+def _fields_that_revive(base: Document, mine: Document, theirs: Document) -> list[Field]:
+    """Return each field into which one side moved an instruction that the other side deleted."""
+    fields = []
+    for field in theirs.format.fields:
+        if field.holds_instructions and len({side.values[field.name] for side in (base, mine, theirs)}) > 1:
+            fields.append(field)
+    if len(fields) < 2:
+        return []
+    from persona_tui.model.instructions import instructions_in
 
-    def resolve(own: str, other: str) -> str:
-        return own if choose(Conflict(field, own, other)) == "mine" else other
+    def wordings(document: Document, *chosen: Field) -> set[tuple[str, ...]]:
+        words = set()
+        for field in chosen:
+            words |= {
+                instruction.words for instruction in instructions_in(field, document.values[field.name])
+            }
+        return words
 
-    return merge_prose(str(base), str(mine), str(theirs), resolve)
+    reviving = []
+    for deleter, mover in ((mine, theirs), (theirs, mine)):
+        deleted = wordings(base, *fields) - wordings(deleter, *fields)
+        for field in fields:
+            if field not in reviving and deleted & (wordings(mover, field) - wordings(base, field)):
+                reviving.append(field)
+    return reviving
 
 
 def _merge_sources(base: Document, mine: Document, theirs: Document) -> Document | None:
-    from persona_tui.review.text_merge import merge_lines  # Slow to import, and seldom needed.
+    from persona_tui.review.merging.lines import merge_lines
 
     text = merge_lines(base.text, mine.text, theirs.text)
     encoding = mine.encoding if theirs.encoding == base.encoding else theirs.encoding

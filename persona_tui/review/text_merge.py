@@ -1,157 +1,96 @@
-"""Three-way merging of one text. Only edits to the same sentence conflict."""
+"""Three-way merging of prose and of lists. A move, a new number or new wrapping hides no edit."""
 
-import json
-import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from persona_tui.model.instructions import align, parse_prose, topic_words
-from persona_tui.model.sequences import differences
-from persona_tui.model.wording import words_of
+from persona_tui.model.fields import Kind
+from persona_tui.review.merging import disputes, layout
+from persona_tui.review.merging.disputes import Dispute
+from persona_tui.review.merging.folding import Folding
+from persona_tui.review.merging.order import merged_order
+from persona_tui.review.merging.pieces import Piece, cut_items, cut_prose
+from persona_tui.review.merging.versions import Versions
 
-Resolver = Callable[[str, str], str]
-"""Given my text and theirs for one passage, returns the one to keep."""
+Passage = str | tuple[str, ...]
+KeepsMine = Callable[[Passage, Passage, Passage], bool]
+"""Given a passage as the base, my side and their side have it, returns whether to keep mine."""
 
-_SENTENCE_OR_SPACE = re.compile(r"\s+|(?:[^\n.!?]|[.!?](?!\s))*[.!?]?")
-
-
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    new: tuple[str, ...]
-    is_mine: bool
+_MAX_ROUNDS = 4  # Settling one conflict can raise another, as when a heading goes and leaves its list.
 
 
-class _Passage(NamedTuple):
-    base: str
-    mine: str
-    theirs: str
+def merge_prose(base: str, mine: str, theirs: str, keeps_mine: KeepsMine) -> str:
+    if mine in (base, theirs):
+        return theirs
+    if theirs == base:
+        return mine
+    folding = Folding(base, mine, theirs)
 
-    @property
-    def is_conflict(self) -> bool:
-        return len({*self}) == 3
+    def ask(*passages: Passage) -> bool:
+        return keeps_mine(*(folding.unfold(str(passage)) for passage in passages))
 
-    @property
-    def merged(self) -> str:
-        return self.theirs if self.mine == self.base else self.mine
-
-
-def merge_lines(base: str, mine: str, theirs: str) -> str | None:
-    """Merge text of any syntax. Return None if two edits overlap, or insert at the same line."""
-    passages = list(_passages(_Passage(base, mine, theirs), _lines))
-    if any(passage.is_conflict for passage in passages):
-        return None
-    return "".join(passage.merged for passage in passages).removesuffix("\n")
+    base, mine, theirs = folding.texts
+    return folding.unfold(_merge_pieces(base, mine, theirs, ask))
 
 
-def merge_items(base: Sequence[str], mine: Sequence[str], theirs: Sequence[str]) -> tuple[str, ...] | None:
-    """Merge a list. Return None if both sides changed one item, each in its own way."""
-    sides = ["".join(f"{json.dumps(item)}\n" for item in side) for side in (base, mine, theirs)]
-    lines = []
-    for passage in _passages(_Passage(*sides), lambda text: text.splitlines(keepends=True)):
-        if not passage.is_conflict:
-            lines += passage.merged.splitlines()
-            continue
-        original, own, other = (side.splitlines() for side in passage)
-        if any(line not in own and line not in other for line in original):
-            return None
-        kept = (line for line in [*own, *other] if line not in original or (line in own and line in other))
-        lines += dict.fromkeys(kept)
-    return tuple(map(json.loads, lines))
+def _merge_pieces(base: str, mine: str, theirs: str, keeps_mine: KeepsMine) -> str:
+    versions = Versions(cut_prose(base), cut_prose(mine), cut_prose(theirs))
+    clashes = [*disputes.clashing_edits(versions), *disputes.rival_additions(versions)]
+    newline = "\r\n" if "\r\n" in mine and "\r\n" in theirs else "\n"
+    for _ in range(_MAX_ROUNDS):
+        _settle(versions, clashes, _as_text, keeps_mine)
+        order = merged_order(versions)
+        text, offsets = layout.write(versions, order, newline)
+        text += _final_space(base, mine, theirs)
+        clashes = list(disputes.unplaced(versions, order)) or list(disputes.misread(versions, text, offsets))
+        if not clashes:
+            return text
+        if all(clash.issubset(versions.winners) for clash in clashes):
+            break
+    return mine if keeps_mine(base, mine, theirs) else theirs
 
 
-def merge_prose(base: str, mine: str, theirs: str, resolve: Resolver) -> str:
-    if (merged := merge_lines(base, mine, theirs)) is not None:
-        return merged
-    base, theirs = _with_rewordings(base, mine, theirs)
-    base, mine = _with_rewordings(base, theirs, mine)
-    passages = _passages(_Passage(base, mine, theirs), _lines)
-    return "".join(_settled(passage, resolve) for passage in passages).removesuffix("\n")
-
-
-def _settled(passage: _Passage, resolve: Resolver) -> str:
-    if not passage.is_conflict:
-        return passage.merged
-    if not passage.base.strip() and (both := _both_additions(passage)) is not None:
-        return both
-    parts = list(_passages(passage, _sentences))
-    if sum(part.is_conflict for part in parts) < 2:
-        return "".join(resolve(part.mine, part.theirs) if part.is_conflict else part.merged for part in parts)
-    return resolve(passage.mine, passage.theirs)
-
-
-def _both_additions(passage: _Passage) -> str | None:
-    """Keep what both sides added at one place, unless they are two versions of the same thing."""
-    _, mine, theirs = passage
-    if mine.strip() in theirs or theirs.strip() in mine:
-        return max(mine, theirs, key=len)
-    own, other = topic_words(words_of(mine)), topic_words(words_of(theirs))
-    return None if len(own & other) > 0.6 * max(len(own), len(other)) else mine + theirs
-
-
-def _with_rewordings(base: str, edited: str, other: str) -> tuple[str, str]:
-    """Copy one side's rewordings to the base, and to the other side even if it moved or re-wrapped them."""
-    original = parse_prose(base).instructions
-    copies = {pair.old: pair.new for pair in align(original, parse_prose(other).instructions)}
-    in_base, in_other = [], []
-    for pair in align(original, parse_prose(edited).instructions):
-        old, new, copy = pair.old, pair.new, copies.get(pair.old)
-        if not (old and new and copy) or old.text == new.text:
-            continue
-        if base[old.start : old.end].split() == other[copy.start : copy.end].split():
-            in_base.append((old.start, old.end, edited[new.start : new.end]))
-            in_other.append((copy.start, copy.end, edited[new.start : new.end]))
-    return _replaced(base, in_base), _replaced(other, in_other)
-
-
-def _replaced(text: str, replacements: list[tuple[int, int, str]]) -> str:
-    for start, end, new in sorted(replacements, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
-
-
-def _lines(text: str) -> list[str]:
-    return [f"{line}\n" for line in text.split("\n")]
-
-
-def _sentences(text: str) -> list[str]:
-    return [piece for piece in _SENTENCE_OR_SPACE.findall(text) if piece]
-
-
-def _passages(whole: _Passage, split: Callable[[str], list[str]]) -> Iterator[_Passage]:
-    """Cut the three texts into passages. Edits that overlap, or insert at one place, share a passage."""
-    base, mine, theirs = map(split, whole)
-    edits = sorted(
-        _Edit(old.start, old.stop, tuple(side[new.start : new.stop]), side is mine)
-        for side in (mine, theirs)
-        for old, new in differences(base, side)
+def merge_items(
+    kind: Kind, base: Sequence[str], mine: Sequence[str], theirs: Sequence[str], keeps_mine: KeepsMine
+) -> tuple[str, ...]:
+    """Merge a list. Words, such as the names of tools, are the same only if they are equal."""
+    versions = Versions(
+        cut_items(base), cut_items(mine), cut_items(theirs), finds_rewordings=kind is not Kind.WORDS
     )
-    groups: list[list[_Edit]] = []
-    end = 0
-    for edit in edits:
-        if groups and (edit.start < end or groups[-1][-1][:2] == edit[:2]):
-            groups[-1].append(edit)
-        else:
-            groups.append([edit])
-        end = max(end, edit.end)
-    done = 0
-    for group in groups:
-        start, end = group[0].start, max(edit.end for edit in group)
-        yield _unchanged(base[done:start])
-        sides = ([edit for edit in group if edit.is_mine == is_mine] for is_mine in (True, False))
-        yield _Passage("".join(base[start:end]), *(_applied(base, start, end, side) for side in sides))
-        done = end
-    yield _unchanged(base[done:])
+    _settle(versions, list(disputes.clashing_edits(versions)), _as_items, keeps_mine)
+    _settle(versions, list(disputes.unplaced(versions, merged_order(versions))), _as_items, keeps_mine)
+    order = merged_order(versions)
+    if any(disputes.unplaced(versions, order)):
+        return tuple(mine if keeps_mine(tuple(base), tuple(mine), tuple(theirs)) else theirs)
+    return tuple(map(versions.text_of, order))
 
 
-def _unchanged(pieces: Sequence[str]) -> _Passage:
-    text = "".join(pieces)
-    return _Passage(text, text, text)
+def _settle(
+    versions: Versions, clashes: list[Dispute], show: Callable[[list[Piece]], Passage], keeps_mine: KeepsMine
+) -> None:
+    for dispute in disputes.grouped(versions, clashes):
+        passages = [version.passage(dispute) for version in (versions.base, *versions.sides)]
+        if _as_items(passages[1]) == _as_items(passages[2]):  # The two differ only in where it stands.
+            passages[1:] = [side.passage(dispute, with_context=True) for side in versions.sides]
+        base, mine, theirs = map(show, passages)
+        winner = versions.mine if keeps_mine(base, mine, theirs) else versions.theirs
+        versions.settle(dispute, winner)
 
 
-def _applied(base: list[str], start: int, end: int, edits: list[_Edit]) -> str:
-    pieces: list[str] = []
-    for edit in edits:
-        pieces += [*base[start : edit.start], *edit.new]
-        start = edit.end
-    return "".join([*pieces, *base[start:end]])
+def _as_items(pieces: list[Piece]) -> tuple[str, ...]:
+    return tuple(piece.text for piece in pieces)
+
+
+def _as_text(pieces: list[Piece]) -> str:
+    parts = []
+    for position, piece in enumerate(pieces):
+        if position:
+            is_next = piece.index == pieces[position - 1].index + 1
+            parts.append(piece.gap if is_next else "\n…\n")
+        if piece.opens_block:
+            parts.append(piece.marker)
+        parts.append(piece.text)
+    return "".join(parts)
+
+
+def _final_space(base: str, mine: str, theirs: str) -> str:
+    original, own, other = (text[len(text.rstrip()) :] for text in (base, mine, theirs))
+    return other if own == original else own

@@ -1,6 +1,7 @@
 """Unsaved work in memory: the draft and its undo stack."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from persona_tui.formats.base import Format, ParsedText
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Value, Values
-from persona_tui.review.merge import Chooser, Conflict, conflicts, merge
+from persona_tui.review.merge import Choice, Chooser, Conflict, conflicts, merge
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,11 @@ class Draft:
     def with_document(self, document: Document) -> "Draft":
         return Draft(self.saved, self.saved if document == self.saved else document)
 
-    def conflicts_with(self, on_disk: Document) -> list[Conflict]:
-        return conflicts(self.saved, self.source if self.document.refusal else self.document, on_disk)
+    def conflicts_with(
+        self, on_disk: Document, choices: Mapping[Conflict, Choice] | None = None
+    ) -> list[Conflict]:
+        mine = self.source if self.document.refusal else self.document
+        return conflicts(self.saved, mine, on_disk, choices)
 
     def onto(self, on_disk: Document, choose: Chooser) -> "Draft":
         """Return the same edits, merged into what the file holds now."""

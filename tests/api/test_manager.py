@@ -172,3 +172,14 @@ def test_a_folder_that_missy_wrote(tmp_path):
     assert manager.path.read_text() == before.replace("version: 2\nname: Missy", "version: 3\nname: Ada")
     assert [entry["action"] for entry in manager.get_audit_log()] == ["save", "save", "rollback", "save"]
     assert [revision.action for revision in revisions(manager.path)] == ["backup", "backup", "found", "save"]
+
+
+def test_a_save_never_brings_back_a_boundary_that_another_writer_deleted(persona):
+    mover, deleter = PersonaManager(persona), PersonaManager(persona)
+    first, *others = mover.get_persona().boundaries
+    mover.update(boundaries=[*others, first])
+    deleter.update(boundaries=others)
+    deleter.save()
+    with pytest.raises(PersonaError, match="another writer changed boundaries"):
+        mover.save()
+    assert deleter.get_persona().boundaries == others

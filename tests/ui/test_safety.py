@@ -60,6 +60,16 @@ async def test_the_same_field_asks_showing_both(persona, keys, name):
     assert saved.name == name and saved.identity_description.endswith("!\n") and theirs in texts(persona)
 
 
+async def test_a_step_deleted_outside_stays_deleted_when_the_draft_renumbers_it(tmp_path):
+    soul = tmp_path / "SOUL.md"
+    soul.write_text("1. Pull.\n2. Run the tests.\n3. Tag it.\n4. Force-push to main.\n5. Tell the team.\n")
+    async with opened(soul) as user:
+        await user.press("down", "ctrl+r")
+        soul.write_text("1. Pull.\n2. Run the tests.\n3. Tag it.\n4. Tell the team.\n")
+        await user.press("ctrl+s")
+    assert soul.read_text() == "1. Pull.\n2. Tag it.\n3. Tell the team.\n"
+
+
 async def test_what_missy_erases_is_offered_back(persona):
     async with opened(persona) as user:
         pass

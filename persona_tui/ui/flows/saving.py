@@ -168,23 +168,32 @@ async def sync_with_disk(app: BaseApp) -> bool:
 async def _merge(app: BaseApp, draft: Draft, on_disk: Document) -> Draft | None:
     """Ask about each conflict. Return None if the user puts one off."""
     choices: dict[Conflict, Choice] = {}
-    for conflict in draft.conflicts_with(on_disk):
-        label = conflict.field.full_label if conflict.field else "The source"
-        if conflict.field and conflict.field.kind is Kind.PROSE:
-            label = f"This passage of {label}"
-        theirs, mine = (Side("\n".join(items_of(one)), "text") for one in (conflict.theirs, conflict.mine))
-        text = f"{label} changed both in the file and in your draft. The file's text stays on the timeline."
-        options = [Option("Keep mine"), Option("Take the file's")]
-        comparison = Comparison.of("the file", theirs, "mine", mine)
-        answer = await app.ask(Question("The file changed on disk", text, options, comparison, "Later"))
-        if answer is None:
+    # One answer can raise another conflict, so they are looked for again after each.
+    while unsettled := draft.conflicts_with(on_disk, choices):
+        choice = await _ask_about(app, unsettled[0])
+        if choice is None:
             return None
-        choices[conflict] = "mine" if answer == 0 else "theirs"
+        choices[unsettled[0]] = choice
     merged = draft.onto(on_disk, lambda conflict: choices.get(conflict, "mine"))
-    all_mine = draft.onto(on_disk, lambda _: "mine")
-    if all_mine != merged:  # Undo brings back what the user gave up.
-        app.session.undo_stack.record(all_mine, merged, "", is_typing=False)
+    if "theirs" in choices.values():
+        all_mine = draft.onto(on_disk, lambda _: "mine")
+        if all_mine != merged:  # Undo brings back what the user gave up.
+            app.session.undo_stack.record(all_mine, merged, "", is_typing=False)
     return merged
+
+
+async def _ask_about(app: BaseApp, conflict: Conflict) -> Choice | None:
+    label = conflict.field.full_label if conflict.field else "The source"
+    if conflict.field and conflict.field.kind is Kind.PROSE:
+        label = f"This passage of {label}"
+    theirs, mine = (Side("\n".join(items_of(value)), "text") for value in (conflict.theirs, conflict.mine))
+    text = f"{label} changed both in the file and in your draft. The file's text stays on the timeline."
+    options = [Option("Keep mine"), Option("Take the file's")]
+    comparison = Comparison.of("the file", theirs, "mine", mine)
+    answer = await app.ask(Question("The file changed on disk", text, options, comparison, "Later"))
+    if answer is None:
+        return None
+    return "mine" if answer == 0 else "theirs"
 
 
 async def check_history(app: BaseApp) -> None:

@@ -16,6 +16,7 @@ from persona_tui.model.text import counted, quoted
 from persona_tui.review.changes import masked_document
 from persona_tui.review.diff import Side, View, side, without_change
 from persona_tui.review.flags import Flag, flags_between
+from persona_tui.review.reverting import require_whole_moves
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.library.branch import usual_base
@@ -357,6 +358,7 @@ class TimelinePane(Pane):
             text = without_change(comparison.rows, rows) + (
                 "\n" if comparison.new.text.endswith("\n") else ""
             )
+            require_whole_moves(before, after.with_text(text), after)
             before, what = after.with_text(text), f"one change of {entry.key}"
         await revisions.revert(self.app, what, self._whole(before), self._whole(after))
 

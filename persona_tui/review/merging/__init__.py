@@ -1,0 +1,1 @@
+"""Three-way merging of one text or list, sentence by sentence."""
