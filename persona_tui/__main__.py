@@ -1,3 +1,3 @@
-from persona_tui.cli import run
+from persona_tui.cli.main import run
 
 run()

@@ -13,8 +13,11 @@ from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
 from persona_tui.behavior.labels import Cleaning
 from persona_tui.behavior.rules import RulesFile
+from persona_tui.edits.draft import Draft
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
+from persona_tui.library.discovery import refuse_folder_of_personas, require_folder
+from persona_tui.library.routing import RoutingPool, as_json, ready_scorer
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
 from persona_tui.model.persona import PersonaConfig, from_object
@@ -24,10 +27,7 @@ from persona_tui.review.diff import unified
 from persona_tui.routing import matching
 from persona_tui.routing.matching import parse_time
 from persona_tui.store.agents import is_definition_file
-from persona_tui.store.drafts import Draft
-from persona_tui.store.history import History
-from persona_tui.store.library import refuse_folder_of_personas, require_folder
-from persona_tui.store.library.routing import RoutingPool, as_json, ready_scorer
+from persona_tui.store.history.database import History
 from persona_tui.store.locations import library_folder
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
@@ -137,8 +137,8 @@ class PersonaManager:
         return {name: value for name, (_, value) in self._updates.items()}
 
     def _plan(self, current: Document, _: History) -> Change | None:
-        from persona_tui.review.edits import Edits  # A program that only reads has no need of these.
-        from persona_tui.store.library.edit import plan_file
+        from persona_tui.edits.named_edits import Edits  # A program that only reads has no need of these.
+        from persona_tui.library.edit import plan_file
 
         with located(self.path):
             clashes = [name for name, pair in self._updates.items() if current.values[name] not in pair]

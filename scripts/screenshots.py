@@ -10,11 +10,11 @@ from functools import partial
 import resvg_py
 from PIL import Image
 
+from persona_tui.edits.named_edits import Edits
 from persona_tui.formats.document import Document
-from persona_tui.review.edits import Edits
-from persona_tui.store.demo import demo_library
-from persona_tui.store.library.create import create_persona
-from persona_tui.store.library.edit import edit_new
+from persona_tui.library.create import create_persona
+from persona_tui.library.demo.setup import demo_library
+from persona_tui.library.edit import edit_new
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.workspace import Workspace

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import click
 
-from persona_tui.cli import commands
+from persona_tui.cli.main import commands
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.model.fields import items_of

@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from persona_tui.cli import main
+from persona_tui.cli.main import main
 from tests.support import ADA, Outcome
 
 settings.register_profile(

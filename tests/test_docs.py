@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from persona_tui.review.lint import check
+from persona_tui.lint.checks import check
 from persona_tui.store.settings import load_settings, settings_path
 from persona_tui.ui.actions import checked
 from scripts.tables import current_pages

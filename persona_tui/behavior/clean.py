@@ -21,7 +21,7 @@ from persona_tui.behavior.fillers import (
 from persona_tui.behavior.labels import Cleaning, Removal
 from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet, parse_layout, split_reasoning
 from persona_tui.behavior.rules import Rules
-from persona_tui.model.sentences import EMOJI, sentence_spans
+from persona_tui.prose.sentences import EMOJI, sentence_spans
 
 _MAX_PASSES = 4
 _MAX_JOINTS = 4

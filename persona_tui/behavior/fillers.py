@@ -23,7 +23,7 @@ from persona_tui.behavior.phrases import (
     tokens,
     words_of,
 )
-from persona_tui.model.sentences import EMOJI, Stop, read_stop
+from persona_tui.prose.sentences import EMOJI, Stop, read_stop
 
 CUSTOM_FILLER = Filler("your phrase", "anywhere")
 """The rule for a phrase under `strip` in the author's `behavior.yaml`."""

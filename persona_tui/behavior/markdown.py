@@ -11,7 +11,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from persona_tui.model.markdown_blocks import TooComplexError, block_parser, parse_blocks, warmed_up
+from persona_tui.prose.blocks import TooComplexError, block_parser, parse_blocks, warmed_up
 
 Span = tuple[int, int]
 

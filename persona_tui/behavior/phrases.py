@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from persona_tui.model.sentences import Stop, read_stop
+from persona_tui.prose.sentences import Stop, read_stop
 
 MAX_PHRASE_LENGTH = 200
 # Thai, Lao, Burmese, Khmer, kana and Chinese have no spaces, so each character counts as a word.

@@ -13,9 +13,10 @@ from persona_tui.behavior import RULES_FILE, builtin
 from persona_tui.behavior.labels import INTENTS, TEACHABLE
 from persona_tui.behavior.phrases import MAX_PHRASE_LENGTH, words_of
 from persona_tui.behavior.signals import SignalMatcher
-from persona_tui.formats.syntax.yaml_tree import Node, parse, repeated_key
-from persona_tui.formats.text import decode_file
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, error_at, located
+from persona_tui.model.errors import PersonaError, error_at, located
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.syntax.decoding import decode_file
+from persona_tui.syntax.yaml_tree import Node, parse, repeated_key
 
 if TYPE_CHECKING:
     from persona_tui.behavior.fillers import FillerMatcher

@@ -22,7 +22,8 @@ from persona_tui.chat.server import (
     stream_error,
 )
 from persona_tui.model.blocks import look_up
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.prompt import Request, estimated_tokens
 from persona_tui.model.text import counted, listed
 

@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
 
-from persona_tui.model.errors import MAX_FILE_BYTES, MAX_NESTING, PersonaError
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
 from persona_tui.model.text import quoted, visible
 
 if TYPE_CHECKING:

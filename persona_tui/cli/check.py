@@ -8,11 +8,11 @@ import click
 
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
-from persona_tui.formats.base import Finding
-from persona_tui.formats.text import GuessedEncodingWarning
+from persona_tui.library.check_run import CheckOptions, run_checks
 from persona_tui.model.fields import split_commas
+from persona_tui.model.findings import Finding
 from persona_tui.model.secrets import masked
-from persona_tui.store.library.check_run import CheckOptions, run_checks
+from persona_tui.syntax.decoding import GuessedEncodingWarning
 
 
 def _codec(_: click.Context, __: click.Parameter, name: str | None) -> str | None:

@@ -26,17 +26,17 @@ from persona_tui.cli.output import (
     report_save,
     save_as_json,
 )
+from persona_tui.edits.named_edits import Edits, Pairs
 from persona_tui.formats.detect import default_format, first_named
 from persona_tui.formats.document import Document
+from persona_tui.library import discovery
+from persona_tui.library import edit as pipeline
+from persona_tui.library.create import Export, create_persona
+from persona_tui.library.discovery import refuse_folder_of_personas
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.text import counted
 from persona_tui.review.diff import unified
-from persona_tui.review.edits import Edits, Pairs
-from persona_tui.store import library
-from persona_tui.store.library import edit as pipeline
-from persona_tui.store.library import refuse_folder_of_personas
-from persona_tui.store.library.create import Export, create_persona
 from persona_tui.store.locations import data_folder, expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved
@@ -149,15 +149,15 @@ def _files_named(paths: Sequence[str | None], is_all: bool) -> list[PersonaFile]
 
 
 def _files_at(path: str | None, is_all: bool) -> list[PersonaFile]:
-    if path is None or not (is_all and library.is_collection(path)):
+    if path is None or not (is_all and discovery.is_collection(path)):
         file = persona_file(path)
         refuse_folder_of_personas(path, file)
         if is_all:
             file.require_file()
         return [file]
-    found = [entry for entry in library.read_all(library.under(expanded(path))) if not entry.is_archived]
+    found = [entry for entry in discovery.read_all(discovery.under(expanded(path))) if not entry.is_archived]
     if not found:
-        raise library.no_personas_error(expanded(path))
+        raise discovery.no_personas_error(expanded(path))
     return [persona_file(str(entry.path)) for entry in found]
 
 

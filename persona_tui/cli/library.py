@@ -9,22 +9,22 @@ import click
 
 from persona_tui.cli.options import ANY_PATH, folder_option, json_option, lines_option, messages
 from persona_tui.cli.output import notice, print_json, print_table, print_text
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import first_few
-from persona_tui.routing import matching, semantic
-from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time
-from persona_tui.store.kept_drafts import drafted_paths
-from persona_tui.store.library import (
+from persona_tui.library import routing
+from persona_tui.library.discovery import (
     LibraryEntry,
     candidates,
     describe_skipped,
     read_all,
     require_folder,
-    routing,
     skipped_files,
     under,
 )
-from persona_tui.store.library.search import Query
+from persona_tui.library.search import Query
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import first_few
+from persona_tui.routing import matching, semantic
+from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time
+from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import library_folder
 
 
@@ -84,7 +84,7 @@ def _matching(found: list[LibraryEntry], query: Query, root: Path | None) -> lis
         raise click.UsageError(query.problem)
     changed: set[Path] = set()
     if query.wants_changes:
-        from persona_tui.store.library.branch import uncommitted
+        from persona_tui.library.branch import uncommitted
 
         changed = {
             *drafted_paths(),

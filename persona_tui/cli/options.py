@@ -12,11 +12,13 @@ import click
 from persona_tui.behavior import RULES_FILE
 from persona_tui.cli.output import notice
 from persona_tui.formats.detect import folder_file_names, format_names
-from persona_tui.formats.text import Encoding, decode_file
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.library.opening import open_reader, require_persona
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.store.locations import abbreviated, beside, expanded
-from persona_tui.store.opening import open_reader, require_persona
 from persona_tui.store.reader import PersonaReader
+from persona_tui.syntax.decoding import decode_file
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
@@ -108,7 +110,7 @@ def require_file(path: str | None, reader: PersonaReader) -> None:
 
 def _explain_default(reader: PersonaReader) -> None:
     """Keep the default persona from passing for a project's agent, or for a file that exists."""
-    from persona_tui.store.library import folder_to_open
+    from persona_tui.library.discovery import folder_to_open
 
     project = folder_to_open(Path.cwd())
     is_another_meant = project is not None and reader.own_path.parent != project

@@ -14,13 +14,12 @@ from persona_tui.cli.output import (
     print_json,
     print_text,
 )
+from persona_tui.library import branch, discovery
+from persona_tui.library.watching import Event, Watch
 from persona_tui.model.fields import items_of
 from persona_tui.model.text import counted
 from persona_tui.review import report
 from persona_tui.review.flags import Flag
-from persona_tui.store import library
-from persona_tui.store.library import branch
-from persona_tui.store.library.watching import Event, Watch
 from persona_tui.store.locations import expanded
 
 _POLL_SECONDS = 0.1
@@ -89,8 +88,8 @@ def watch(path: str | None, as_json: bool) -> None:
 
     PATH is a persona or a folder of them. It runs until ctrl+c.
     """
-    if path and library.is_collection(path):
-        watching = Watch(library.require_folder(path), None)
+    if path and discovery.is_collection(path):
+        watching = Watch(discovery.require_folder(path), None)
     else:
         watching = Watch(None, existing_persona(path))
     with suppress(KeyboardInterrupt):

@@ -18,15 +18,15 @@ from persona_tui.cli.options import (
     shape_option,
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.library.suite_run import run_suites
+from persona_tui.library.suites import Suite, SuiteOptions, plan_suites
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked, masked_json
-from persona_tui.review.replay import text_report
-from persona_tui.review.replay.json_report import json_report
-from persona_tui.review.replay.junit import junit_report
-from persona_tui.review.replay.report import ScenarioRun
+from persona_tui.scenarios import text_report
+from persona_tui.scenarios.json_report import json_report
+from persona_tui.scenarios.junit import junit_report
+from persona_tui.scenarios.report import ScenarioRun
 from persona_tui.store.disk import write_user_file
-from persona_tui.store.library.suite_run import run_suites
-from persona_tui.store.library.suites import Suite, SuiteOptions, plan_suites
 
 
 @click.command()

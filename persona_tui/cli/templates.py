@@ -4,11 +4,11 @@ import click
 
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_warnings, report_save
+from persona_tui.library import template_edits
+from persona_tui.library.template_edits import delete_template, save_template
 from persona_tui.model.text import shortened
 from persona_tui.review.diff import unified
-from persona_tui.store import template_edits
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.template_edits import delete_template, save_template
 from persona_tui.store.templates import all_templates
 
 

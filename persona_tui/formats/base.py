@@ -1,68 +1,29 @@
 """The interface of a format. The store, the commands and the app know no more of one than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Literal, Protocol, Self
+from typing import Protocol, Self
 
-from persona_tui.formats.text import Encoding, LineNumbers, Patch, decode
 from persona_tui.model.access import Access, ToolKinds, listed_access
 from persona_tui.model.blocks import SECTION_NOTES
-from persona_tui.model.errors import MAX_FILE_BYTES, MAX_JSON_BYTES, PersonaError
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Values
+from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.limits import MAX_FILE_BYTES, MAX_JSON_BYTES
+from persona_tui.model.patches import LineNumbers
 from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Chat, Prompt, Request
 from persona_tui.model.text import slug_of
+from persona_tui.syntax.decoding import decode
 
-Severity = Literal["error", "warning"]
 PERSONAS = "personas"
 """The folder of a workspace, or of the data folder, in which each persona has a folder of its own."""
-
-
-@dataclass(frozen=True)
-class Fix:
-    """A way to resolve a finding: a patch to the text, another encoding, or new values."""
-
-    label: str
-    patch: Patch | None = None
-    encoding: Encoding | None = None
-    values: Values | None = None
-    certain: bool = False
-    """True if it cannot change the meaning, so `check --fix` applies it. The app offers the others too."""
-
-
-def utf8_fix(encoding: Encoding, companion: str | None = None) -> Fix:
-    """Return a fix that makes the main file, or a companion, UTF-8 with no byte order mark."""
-    own = encoding.of(companion) if companion else encoding
-    utf8 = replace(own, codec="utf-8", bom=b"")
-    if companion:
-        utf8 = encoding.with_companion(companion, utf8)
-    return Fix("Convert to UTF-8", encoding=utf8, certain=not own.is_guessed)
-
-
-@dataclass(frozen=True)
-class Finding:
-    rule: str
-    message: str
-    line: int = 1
-    field: str | None = None
-    severity: Severity = "warning"
-    fix: Fix | None = None
-    column: int | None = None
-    field_line: int | None = None
-    """The index of its line within the field's own text, if that is known."""
-    summary: str = ""
-    """If most ordinary files have this finding, a few words for the one line that a folder gets instead."""
-
-
-def errors_if_starting(words: str, findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Make an error of each finding whose message starts with the words for a file that does not load."""
-    for finding in findings:
-        yield replace(finding, severity="error") if finding.message.startswith(words) else finding
 
 
 @dataclass(frozen=True)

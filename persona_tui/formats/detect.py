@@ -7,8 +7,9 @@ from pkgutil import resolve_name
 
 from persona_tui.formats import REGISTRY
 from persona_tui.formats.base import FileProbe, Format
-from persona_tui.formats.text import decode
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.syntax.decoding import decode
 
 
 class NotAPersonaError(PersonaError):
@@ -121,8 +122,8 @@ def _private_file_error(file_name: str) -> PersonaError:
 
 def _cause(probe: FileProbe) -> PersonaError | None:
     """Return what kept a file with a persona's kind of name from being read, if anything did."""
-    from persona_tui.formats.syntax.json_tree import parse
-    from persona_tui.formats.syntax.yaml_tree import refuse_nul
+    from persona_tui.syntax.json_tree import parse
+    from persona_tui.syntax.yaml_tree import refuse_nul
 
     name = probe.path.name
     if not any(kind.matches(name) and not kind.container for kind in registered()):

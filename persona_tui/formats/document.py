@@ -5,11 +5,15 @@ from functools import cached_property
 from typing import Self
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Ability, Fix, Format, ParsedText
-from persona_tui.formats.text import Encoding, decode, describe_guess, line_end, patched, splits_a_letter
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, position
+from persona_tui.formats.base import Ability, Format, ParsedText
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError, position
 from persona_tui.model.fields import Values
+from persona_tui.model.findings import Fix
+from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+from persona_tui.model.patches import line_end, patched
 from persona_tui.model.persona import PersonaConfig
+from persona_tui.syntax.decoding import decode, describe_guess, splits_a_letter
 
 _QUICK_CHARACTERS = 4_000
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
-from persona_tui.formats.base import FileProbe, Finding, Fix, Format, ParsedText
-from persona_tui.formats.syntax.front_matter import Dialect, FrontMatter
-from persona_tui.formats.syntax.front_matter_fields import (
+from persona_tui.formats.base import FileProbe, Format, ParsedText
+from persona_tui.formats.front_matter_fields import (
     Key,
     ParsedFrontMatter,
     Style,
@@ -16,13 +15,17 @@ from persona_tui.formats.syntax.front_matter_fields import (
     common_key,
     custom_key,
 )
-from persona_tui.formats.syntax.yaml_tree import Node
-from persona_tui.formats.text import Encoding, Patch, line_end
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, TOOLSET, Field, Kind, Values
+from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patches import Patch, line_end
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
+from persona_tui.syntax.front_matter import Dialect, FrontMatter
+from persona_tui.syntax.yaml_tree import Node
 
 KeyKinds = tuple[tuple[str, Kind], ...]
 """The keys of a file's front matter, each with the kind of value that it holds."""

@@ -10,19 +10,19 @@ from textwrap import dedent
 
 from yaml import SafeLoader, ScalarNode, YAMLError
 
-from persona_tui.formats.base import (
-    Ability,
-    FileProbe,
-    Finding,
-    Fix,
-    Format,
-    ParsedText,
-    errors_if_starting,
-    utf8_fix,
-)
-from persona_tui.formats.syntax.yaml_splice import splice, value_patch
-from persona_tui.formats.syntax.yaml_tree import Node, comments, parse, repeated_key
-from persona_tui.formats.syntax.yaml_values import (
+from persona_tui.formats.base import Ability, FileProbe, Format, ParsedText
+from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.fields import Kind, Value, Values
+from persona_tui.model.findings import Finding, Fix, errors_if_starting, utf8_fix
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patches import Patch, line_end, line_start
+from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
+from persona_tui.model.text import quoted, slug_of
+from persona_tui.syntax.yaml_splice import splice, value_patch
+from persona_tui.syntax.yaml_tree import Node, comments, parse, repeated_key
+from persona_tui.syntax.yaml_values import (
     ScalarWriter,
     is_clearly_list,
     is_clearly_text,
@@ -33,12 +33,6 @@ from persona_tui.formats.syntax.yaml_values import (
     swallowed_text,
     typed_text,
 )
-from persona_tui.formats.text import Encoding, Patch, line_end, line_start
-from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, error_at
-from persona_tui.model.fields import Kind, Value, Values
-from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
-from persona_tui.model.text import quoted, slug_of
 
 _REJECTS = "Missy would reject the whole file"
 _TYPE_NAMES = {

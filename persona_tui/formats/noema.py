@@ -8,23 +8,20 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
-from persona_tui.formats.base import FileProbe, Finding, Fix, Format, Severity
-from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
-from persona_tui.formats.syntax.json_tree import (
-    Keys,
-    Member,
-    Node,
-    object_in,
-    object_text,
-    without_surrogates,
-)
-from persona_tui.formats.text import Encoding, Patch
+from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.json_fields import ParsedJson, has_content
+from persona_tui.formats.json_probe import object_in, object_text
 from persona_tui.model.blocks import PROFILE, VOCABULARIES
-from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
+from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.limits import MAX_JSON_BYTES
+from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, PersonaConfig, persona_of
 from persona_tui.model.prompt import Part, Prompt, brief
 from persona_tui.model.text import quoted, shortened, slug_of
+from persona_tui.syntax.json_tree import Keys, Member, Node, without_surrogates
 
 SLUG, LISTED_NAME = "slug", "listed_name"
 SCHEMA = "noema.mind-seed/1"

@@ -8,21 +8,18 @@ from pathlib import PurePath
 from typing import NamedTuple, Self
 
 from persona_tui.formats import bundle, markdown
-from persona_tui.formats.base import FileProbe, Finding, Fix, ParsedText, PersonaState, utf8_fix
+from persona_tui.formats.base import FileProbe, ParsedText, PersonaState
+from persona_tui.formats.front_matter_fields import Key, cannot_hold_error, common_key, custom_key
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
-from persona_tui.formats.syntax.front_matter_fields import (
-    Key,
-    cannot_hold_error,
-    common_key,
-    custom_key,
-)
-from persona_tui.formats.syntax.yaml_tree import refuse_nul
-from persona_tui.formats.text import Encoding, Patch, patched
+from persona_tui.formats.places import without_archive
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
-from persona_tui.model.places import without_archive
+from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.patches import Patch, patched
 from persona_tui.model.prompt import Chat, Cut, Part, Prompt, Request
 from persona_tui.model.text import quoted
+from persona_tui.syntax.yaml_tree import refuse_nul
 
 # The prompt, and where a long file is cut
 

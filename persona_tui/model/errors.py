@@ -1,8 +1,10 @@
-"""The errors that are shown to the user, and the size limits."""
+"""The errors that are shown to the user."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+
+from persona_tui.model.limits import MAX_DIGITS, limit_error_at
 
 
 class PersonaError(Exception):
@@ -58,16 +60,6 @@ def error_at(text: str, offset: int, problem: str, hint: str) -> PersonaError:
     return PersonaError(problem, hint, line=line, column=column)
 
 
-def limit_error_at(text: str, offset: int, problem: str, hint: str) -> LimitError:
-    line, column = position(text, offset)
-    return LimitError(problem, hint, line=line, column=column)
-
-
-def nesting_error(text: str, offset: int) -> LimitError:
-    problem = f"the nesting is over the limit of {MAX_NESTING} levels"
-    return limit_error_at(text, offset, problem, "flatten it")
-
-
 def long_number_error(text: str, offset: int) -> LimitError:
     problem = f"this number is over the limit of {MAX_DIGITS:,} digits"
     return limit_error_at(text, offset, problem, "shorten it, or put quotes around it")
@@ -82,17 +74,3 @@ def located(path: str | PathLike[str]) -> Iterator[None]:
         if error.path is None:
             error.path = path
         raise
-
-
-MAX_FILE_BYTES = 1024 * 1024
-MAX_JSON_BYTES = 20 * MAX_FILE_BYTES
-MAX_IMAGE_BYTES = 64 * MAX_FILE_BYTES
-MAX_TEXT_CHARACTERS = 1024 * 1024
-MAX_NESTING = 64
-MAX_DIGITS = 4_300  # Python refuses to convert a longer integer.
-DEFAULT_BUDGET = 20_000
-
-
-def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
-    if size > limit:
-        raise LimitError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")

@@ -1,1 +1,1 @@
-"""Comparing, merging and checking personas."""
+"""Comparing two states of a persona: changes, diffs, flags and reports."""

@@ -10,17 +10,12 @@ from typing import TYPE_CHECKING, Literal
 from persona_tui.formats.document import Document
 from persona_tui.model.access import ABILITIES, HOOK, MCP_SERVER, MCP_SERVERS, Access
 from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, Field, Kind, Value, items_of
-from persona_tui.model.instructions import (
-    Instruction,
-    align,
-    instructions_in,
-    parse_prose,
-    topic_words,
-)
 from persona_tui.model.secrets import masked
-from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import quoted
-from persona_tui.model.wording import Force, force_of, force_of_title, words_of
+from persona_tui.prose.align import align, topic_words
+from persona_tui.prose.instructions import Instruction, instructions_in, parse_prose
+from persona_tui.prose.sentences import sentence_spans
+from persona_tui.prose.wording import Force, force_of, force_of_title, words_of
 from persona_tui.review.changes import CONFLICT_MARKER, changes_between, masked_document, side_effects
 from persona_tui.review.loosening import (
     Loosening,
@@ -33,7 +28,7 @@ from persona_tui.review.loosening import (
 )
 
 if TYPE_CHECKING:
-    from persona_tui.review.scenarios import Scenario
+    from persona_tui.scenarios.scenario import Scenario
 
 Severity = Literal["risk", "note"]
 

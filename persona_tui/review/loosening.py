@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from persona_tui.model.instructions import topic_words
 from persona_tui.model.sequences import differences
-from persona_tui.model.wording import (
+from persona_tui.prose.align import topic_words
+from persona_tui.prose.wording import (
     CLAUSE_START,
     Force,
     any_of,

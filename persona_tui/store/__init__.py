@@ -1,1 +1,1 @@
-"""Everything that touches the disk: saving, history, backups, drafts and settings."""
+"""One persona on disk: reading, saving, history, kept drafts and settings."""

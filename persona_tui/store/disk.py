@@ -11,7 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError, check_file_size, located
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 
 _PRIVATE = 0o600
 _BINARY = getattr(os, "O_BINARY", 0)

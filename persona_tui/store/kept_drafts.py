@@ -11,16 +11,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import Encoding, decode
-from persona_tui.model.errors import MAX_JSON_BYTES, PersonaError, located
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.limits import MAX_JSON_BYTES
 from persona_tui.model.persona import editable_field
 from persona_tui.store.disk import explained, read_file, remove, resolved, write_atomically
-from persona_tui.store.drafts import Draft
-from persona_tui.store.history import digest
+from persona_tui.store.history.database import digest
 from persona_tui.store.history.sync import likeness
 from persona_tui.store.locations import state_folder
 from persona_tui.store.reader import PersonaReader
+from persona_tui.syntax.decoding import decode
 
 FORMAT_VERSION = 1
 _MAX_RECORD_BYTES = 8 * MAX_JSON_BYTES  # The largest persona: saved, as source and as edits, all escaped.

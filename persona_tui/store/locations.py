@@ -6,7 +6,8 @@ from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, FileProbe
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.store.disk import read_start, resolved
 
 _APP = "persona-tui"

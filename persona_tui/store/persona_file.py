@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from persona_tui.edits.merge import dropped
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
@@ -15,11 +16,13 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
 from persona_tui.model.text import quoted, slug_of
 from persona_tui.review.changes import changes_between, describe
-from persona_tui.review.merge import dropped
 from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import explained, locked, make_folder, resolved
-from persona_tui.store.history import (
+from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
+from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.commits import Checkout, document_at_reference
+from persona_tui.store.history.database import (
     BACKUP,
     COMMIT,
     DELETE,
@@ -30,9 +33,6 @@ from persona_tui.store.history import (
     existing_history,
     read_blob,
 )
-from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
-from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.commits import Checkout, document_at_reference
 from persona_tui.store.history.filling import filled_for_saving, text_with_keys, with_keys
 from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
@@ -289,7 +289,7 @@ class PersonaFile(PersonaReader):
             if commit := commit or (revision.origin if revision and revision.action == COMMIT else ""):
                 document = as_checked_out(document, commit, self, current if self.exists else None)
             if field:
-                from persona_tui.review.reverting import with_restored
+                from persona_tui.edits.revert import with_restored
 
                 # The item may come from a flag, which shows its keys masked.
                 whole_item = item and text_with_keys(item, current)
@@ -309,7 +309,7 @@ class PersonaFile(PersonaReader):
 
     def revert(self, reference: str) -> Saved:
         """Save the persona without one revision's changes, and with all later ones."""
-        from persona_tui.review.reverting import reverted
+        from persona_tui.edits.revert import reverted
         from persona_tui.store.history.timeline import Timeline
 
         def plan(current: Document, history: History) -> Change | None:

@@ -36,9 +36,10 @@ from persona_tui.store.disk import (
     write_atomically,
     write_keeping_links,
 )
-from persona_tui.store.history import History, Revision, explain, git, read_blob, storable
+from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog, Entry
 from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.database import History, Revision, explain, read_blob, storable
 from persona_tui.store.history.filling import data_with_keys
 from persona_tui.store.history.masking import masked_data, masked_entry, text_of
 from persona_tui.store.reader import PersonaReader

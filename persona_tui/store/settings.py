@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from persona_tui.formats.syntax.yaml_splice import Changes
-from persona_tui.model.errors import DEFAULT_BUDGET, PersonaError, error_at, located
+from persona_tui.model.errors import PersonaError, error_at, located
 from persona_tui.model.fields import number_in
+from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.prompt import Request
 from persona_tui.store.locations import config_folder, expanded
 from persona_tui.store.yaml_file import YamlFile
+from persona_tui.syntax.yaml_splice import Changes
 
 if TYPE_CHECKING:
     from persona_tui.chat.server import Server

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from persona_tui.behavior import RULES_FILE
 from persona_tui.behavior.rules import Rules, RulesFile, parse_rules
-from persona_tui.formats.syntax.yaml_splice import Change
-from persona_tui.formats.syntax.yaml_values import typed_text
-from persona_tui.formats.text import decode_file
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.review.scenarios import Scenario, parse_scenarios, with_scenario
+from persona_tui.scenarios.scenario import Scenario, parse_scenarios, with_scenario
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import locked, read_file, resolved, write_user_file
 from persona_tui.store.scenario_files import owner_line
 from persona_tui.store.workspace import free_name
 from persona_tui.store.yaml_file import YamlFile
+from persona_tui.syntax.decoding import decode_file
+from persona_tui.syntax.yaml_splice import Change
+from persona_tui.syntax.yaml_values import typed_text
 
 
 def read_scenarios(path: Path) -> list[Scenario]:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import PROSE, Values, items_of
+from persona_tui.model.findings import Finding
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.text import quoted, slug_of
 from persona_tui.store.disk import read_file
-from persona_tui.store.history import IMPORTED, existing_history
+from persona_tui.store.history.database import IMPORTED, existing_history
 from persona_tui.store.locations import templates_folder
 
 INHERITED = [field.name for field in COMMON_FIELDS if field.editable]

@@ -12,10 +12,11 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Format, Roster
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import Encoding, decode_file
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.store.disk import locked, read_file, write_user_file
 from persona_tui.store.reader import PersonaReader
+from persona_tui.syntax.decoding import decode_file
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from textual.widget import Widget
 
+from persona_tui.library import branch
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.report import PersonaChange, Review
 from persona_tui.store.history import git
-from persona_tui.store.library import branch
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.timeline.entries import flag_rows

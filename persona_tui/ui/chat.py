@@ -16,14 +16,14 @@ from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server
 from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.library import discovery
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
-from persona_tui.model.instructions import Section, parse_prose
-from persona_tui.model.prose_edits import unit_at, without
 from persona_tui.model.text import counted, quoted, shortened
+from persona_tui.prose.editing import unit_at, without
+from persona_tui.prose.instructions import Section, parse_prose
 from persona_tui.render.prompt import Conversation, Shaping, own_request
-from persona_tui.store import library
-from persona_tui.store.history import existing_history, is_hash_of
+from persona_tui.store.history.database import existing_history, is_hash_of
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.loaders import library_folder
@@ -150,7 +150,9 @@ async def _choose_version(app: BaseApp) -> PersonaVersion | None:
 
 
 async def _choose_other_persona(app: BaseApp) -> PersonaVersion | None:
-    entries = await asyncio.to_thread(list, library.read_all(library.candidates(library_folder(app.state))))
+    entries = await asyncio.to_thread(
+        list, discovery.read_all(discovery.candidates(library_folder(app.state)))
+    )
     others = [
         (entry, entry.file, entry.document)
         for entry in entries

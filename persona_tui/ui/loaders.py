@@ -11,14 +11,14 @@ from pathlib import Path
 from textual.app import App
 
 from persona_tui.formats.base import Ability
+from persona_tui.formats.places import ARCHIVE
+from persona_tui.library.discovery import LibraryEntry, project_of
+from persona_tui.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
-from persona_tui.model.places import ARCHIVE
-from persona_tui.review.replay.runner import Router
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Scorer, route
-from persona_tui.store.library import LibraryEntry, project_of
-from persona_tui.store.library.routing import RoutingPool, RoutingScope, ready_scorer
+from persona_tui.scenarios.runner import Router
 from persona_tui.store.locations import data_folder
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.workspace import Workspace

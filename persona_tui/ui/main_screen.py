@@ -46,11 +46,11 @@ def _new_pane(name: str) -> Pane:
     """Panes, like flows, are imported on first use, so that none delays the first paint."""
     match name:
         case "edit":
-            from persona_tui.ui.edit import EditPane
+            from persona_tui.ui.edit.pane import EditPane
 
             return EditPane()
         case "timeline":
-            from persona_tui.ui.timeline import TimelinePane
+            from persona_tui.ui.timeline.pane import TimelinePane
 
             return TimelinePane()
         case "preview":
@@ -58,7 +58,7 @@ def _new_pane(name: str) -> Pane:
 
             return PreviewPane()
         case "playground":
-            from persona_tui.ui.playground import PlaygroundPane
+            from persona_tui.ui.playground.pane import PlaygroundPane
 
             return PlaygroundPane()
         case "scenarios":
@@ -66,7 +66,7 @@ def _new_pane(name: str) -> Pane:
 
             return ScenariosPane()
         case "library":
-            from persona_tui.ui.library import LibraryPane
+            from persona_tui.ui.library.pane import LibraryPane
 
             return LibraryPane()
     raise ValueError(name)
@@ -126,7 +126,7 @@ class MainScreen(Screen[None]):
 
     async def show_pane(self, name: str) -> None:
         if self.app.state.current is None and name != "library":
-            from persona_tui.ui.library import LibraryPane
+            from persona_tui.ui.library.pane import LibraryPane
 
             self.query_one(LibraryPane).open_selected(name)
             return
@@ -286,7 +286,7 @@ class MainScreen(Screen[None]):
         self.start_action("library.new")
 
     def action_open_folder(self) -> None:
-        from persona_tui.store.library import require_folder
+        from persona_tui.library.discovery import require_folder
 
         async def open_folder() -> None:
             if folder := await self.app.ask_path("Open a folder", "Open", ".", require_folder):

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from textual.content import Content
 
-from persona_tui.formats.base import Finding
+from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.findings import Finding
 from persona_tui.model.text import counted, quoted
-from persona_tui.store.drafts import Draft
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.templates import Link
 from persona_tui.ui.actions import Keymap
@@ -25,7 +25,7 @@ _MAX_LISTED = 200
 
 def find_problems(file: PersonaReader, draft: Draft, budget: int) -> list[Finding]:
     """Return the form's value that the file cannot hold, if there is one, or else the draft's findings."""
-    from persona_tui.store.library.check import check_persona
+    from persona_tui.library.check import check_persona
 
     if draft.document.refusal:
         for name, value in draft.edits.items():
@@ -77,7 +77,7 @@ def status_line(
 
 
 def _scenarios_hint(keymap: Keymap, statuses: Sequence[str]) -> Content:
-    from persona_tui.review.replay.results import Status
+    from persona_tui.scenarios.results import Status
 
     failed = statuses.count(Status.FAILED)
     unchecked = len(statuses) - statuses.count(Status.PASSED)
@@ -91,7 +91,7 @@ def _scenarios_hint(keymap: Keymap, statuses: Sequence[str]) -> Content:
 
 async def list_problems(app: BaseApp) -> None:
     """List the notices, and what `check` would find in the draft. Then fix or go to the chosen one."""
-    from persona_tui.store.library.check import check_persona
+    from persona_tui.library.check import check_persona
     from persona_tui.ui.widgets.dialogs import Menu
 
     session = app.session

@@ -16,11 +16,11 @@ from persona_tui.model.prompt import Request
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.review.replay.asking import answer
-from persona_tui.review.replay.comparison import ResultChange
-from persona_tui.review.replay.results import Result, Status, tally
-from persona_tui.review.replay.runner import Answer, ScenarioRunner
-from persona_tui.review.scenarios import Scenario, needs_routing
+from persona_tui.scenarios.asking import answer
+from persona_tui.scenarios.comparison import ResultChange
+from persona_tui.scenarios.results import Result, Status, tally
+from persona_tui.scenarios.runner import Answer, ScenarioRunner
+from persona_tui.scenarios.scenario import Scenario, needs_routing
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp, Pane
@@ -147,7 +147,7 @@ class ScenariosPane(Pane):
         self.workers.cancel_group(self, "model")
 
     async def _open_in_playground(self, scenario: Scenario) -> None:
-        from persona_tui.ui.playground import PlaygroundPane
+        from persona_tui.ui.playground.pane import PlaygroundPane
 
         turns = self.state.conversation.turns
         if turns and all(turns != kept.messages[:-1] for kept in self._scenarios):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from persona_tui.behavior import RULES_FILE
+from persona_tui.edits.draft import Draft, UndoStack
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
@@ -21,7 +22,6 @@ from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT, Shaping
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import resolved, signature
-from persona_tui.store.drafts import Draft, UndoStack
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.scenario_files import possible_scenarios_paths, scenarios_path
@@ -32,7 +32,7 @@ from persona_tui.ui.actions import Keymap, checked
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
     from persona_tui.render.prompt import Conversation
-    from persona_tui.review.scenarios import Scenario
+    from persona_tui.scenarios.scenario import Scenario
 
 SOURCE = "the source"  # Used in place of a field's name, for an edit or a position in the source view.
 

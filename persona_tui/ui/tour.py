@@ -12,15 +12,15 @@ from textual.content import Content
 from textual.widgets import Static
 
 from persona_tui.chat.server import Server
+from persona_tui.library.demo.setup import demo_library
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import Conversation
-from persona_tui.store.demo import demo_library
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.chat import PersonaVersion, ReplyPair
-from persona_tui.ui.playground import PlaygroundPane
+from persona_tui.ui.playground.pane import PlaygroundPane
 from persona_tui.ui.server_setup import configured_server
-from persona_tui.ui.timeline import TimelinePane
+from persona_tui.ui.timeline.pane import TimelinePane
 from persona_tui.ui.widgets.text import clickable, framed, plain
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.workers import start_worker

@@ -7,12 +7,12 @@ from functools import partial
 from textual.timer import Timer
 
 from persona_tui.formats.document import Document
+from persona_tui.library import proposals
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
-from persona_tui.store import proposals
 from persona_tui.store.disk import signature
-from persona_tui.store.history import database_path
+from persona_tui.store.history.database import database_path
 from persona_tui.store.templates import link_of, template_path
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.saving import offer_autosaved_drafts, sync_with_disk

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.cli import commands
+from persona_tui.cli.main import commands
 from tests.support import ADA, COMMAND, HOSTILE, revisions
 
 
@@ -205,7 +205,7 @@ def test_commands_never_import_textual(persona):
 
 
 def test_help_groups_every_command_by_job(cli):
-    from persona_tui.cli import _COMMANDS
+    from persona_tui.cli.main import _COMMANDS
 
     text = cli("--help").out
     assert text.index("Write:") < text.index("  edit ") < text.index("Review:") < text.index("  rollback ")

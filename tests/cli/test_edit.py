@@ -5,10 +5,10 @@ import os
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.review.edit_checks import with_checked_values
-from persona_tui.review.edits import Edits
-from persona_tui.review.source_replace import replace_in_source
-from persona_tui.store.library import edit
+from persona_tui.edits.named_edits import Edits
+from persona_tui.edits.result_checks import with_checked_values
+from persona_tui.edits.source_replace import replace_in_source
+from persona_tui.library import edit
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import files_in, sample, workspace
 from tests.support import ADA, revisions

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from persona_tui.formats.syntax.yaml_tree import parse
+from persona_tui.syntax.yaml_tree import parse
 from tests.store.samples import BASTION, CARD, NOEMA, write
 
 

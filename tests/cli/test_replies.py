@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from persona_tui.store.demo import demo_library
+from persona_tui.library.demo.setup import demo_library
 from persona_tui.store.settings import change_settings
 from tests.chat.stand_in import FAILURES, SILENT, StandIn, fails, refusing, says
 from tests.store.samples import BASTION, PROSE, files_in, sample, workspace, write

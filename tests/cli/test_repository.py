@@ -6,9 +6,9 @@ import tomllib
 import pytest
 import yaml
 
+from persona_tui.library import discovery
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.flags import flags_between
-from persona_tui.store import library
 from persona_tui.store.persona_file import PersonaFile
 from tests.support import git, revisions
 
@@ -224,8 +224,8 @@ def test_agents_are_routed_by_description_and_near_copies_are_reported(cli, proj
 
 
 def test_the_app_opens_in_a_folder_only_if_it_has_agents(project, tmp_path_factory):
-    assert library.folder_to_open(project) == project
-    assert library.folder_to_open(tmp_path_factory.mktemp("empty")) is None
+    assert discovery.folder_to_open(project) == project
+    assert discovery.folder_to_open(tmp_path_factory.mktemp("empty")) is None
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 import pytest
 
+from persona_tui.edits.merge import conflicts
+from persona_tui.edits.revert import require_whole_moves
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.merge import conflicts
-from persona_tui.review.reverting import require_whole_moves
 from persona_tui.store.reader import PersonaReader
 from tests.support import ADA, document
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats.base import FileProbe
-from persona_tui.formats.bastion import BastionFormat
+from persona_tui.formats.bastion.format import BastionFormat
 from persona_tui.formats.document import Document
+from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.lint import check, with_certain_fixes
-from tests.formats.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
+from tests.syntax.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
 from tests.support import recognised_as
 
 BASTION = BastionFormat()

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import bundle, detect
-from persona_tui.formats.base import FileProbe, Finding, Fix
+from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import Patch
-from persona_tui.review import lint
-from persona_tui.review.lint import check, with_certain_fixes
-from persona_tui.store import library
+from persona_tui.library import discovery
+from persona_tui.lint import checks
+from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.patches import Patch
 from persona_tui.store.reader import PersonaReader
 from tests.support import ROOT
 
@@ -182,7 +183,7 @@ def test_a_guess_is_only_offered(rule, document):
 
 
 def test_a_fix_that_claims_to_be_certain_is_skipped_if_it_changes_a_value(monkeypatch):
-    monkeypatch.setattr(lint, "check", lambda _: [Finding("x", "", fix=Fix("", Patch(6, 9, "Bob")))])
+    monkeypatch.setattr(checks, "check", lambda _: [Finding("x", "", fix=Fix("", Patch(6, 9, "Bob")))])
     assert with_certain_fixes(missy("name: Ada")).text == "name: Ada"
 
 
@@ -218,7 +219,7 @@ def test_no_certain_fix_changes_any_yaml(make, entries):
 def test_no_certain_fix_changes_a_public_persona():
     if not (corpus := ROOT.parent / "shared/corpus").is_dir():
         pytest.skip("the public corpus is not beside this checkout")
-    documents = [PersonaReader(one.path).read() for one in library.read_all(library.under(corpus))]
+    documents = [PersonaReader(one.path).read() for one in discovery.read_all(discovery.under(corpus))]
     assert len(documents) > 40
     for document in documents:
         assert_certain_fixes_keep_the_meaning(document)

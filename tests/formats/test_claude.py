@@ -5,10 +5,10 @@ import pytest
 from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
+from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
 from persona_tui.render.sheet import character_sheet
-from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.claude_cases import AWKWARD_TEXTS, FAILING, LOADING, agent_text
 from tests.support import ROOT, recognised_as
 

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.ethos import EthosFormat
+from persona_tui.formats.ethos.format import EthosFormat
+from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.model.persona import from_text
 from persona_tui.render.prompt import system_prompt
 from persona_tui.review.flags import risks_between
-from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import ROOT, recognised_as
 
 ETHOS = EthosFormat()

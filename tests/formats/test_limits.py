@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from persona_tui.formats.card.containers import unwrap_charx
-from persona_tui.formats.syntax import json_tree, toml_table, yaml_tree
 from persona_tui.model.errors import LimitError
 from persona_tui.store.reader import PersonaReader
+from persona_tui.syntax import json_tree, toml_table, yaml_tree
 from scripts.bench.limits import TOML_PAST_LIMITS
 from tests.store.samples import write
 

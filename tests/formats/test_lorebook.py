@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats.card import CardFormat
+from persona_tui.edits.merge import merge
+from persona_tui.formats.card.format import CardFormat
 from persona_tui.formats.document import Document
+from persona_tui.lint.checks import check
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversion import imported
 from persona_tui.render.prompt import Conversation
-from persona_tui.review.lint import check
-from persona_tui.review.merge import merge
 
 BOOK = "character_book"
 

@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import bundle, detect
-from persona_tui.formats.agents.claude import AgentFormat, OutputStyleFormat, UnknownAgentFormat
+from persona_tui.formats.agents.claude.format import AgentFormat, OutputStyleFormat, UnknownAgentFormat
 from persona_tui.formats.agents.opencode import OpenCodeFormat
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.formats.markdown import MarkdownFormat
 from persona_tui.formats.soul import FILES, SoulFormat
+from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.lint import check, with_certain_fixes
-from tests.formats.test_front_matter import (
+from tests.syntax.test_front_matter import (
     FORMS,
     RUN_ON,
     TEXTS,

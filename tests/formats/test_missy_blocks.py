@@ -3,9 +3,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from persona_tui.edits.merge import dropped, put_back
+from persona_tui.lint.checks import check
 from persona_tui.model.fields import Kind
-from persona_tui.review.lint import check
-from persona_tui.review.merge import dropped, put_back
 from tests.support import ADA, MISSY, document
 
 BLOCKS = """\

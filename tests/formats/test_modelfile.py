@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
-from persona_tui.formats.modelfile import ModelfileFormat
+from persona_tui.formats.modelfile.format import ModelfileFormat
+from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.lint import check, with_certain_fixes
 from tests.formats.modelfile_cases import ACCEPTED, REJECTED
 from tests.support import ROOT, recognised_as
 

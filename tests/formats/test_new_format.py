@@ -7,7 +7,7 @@ from types import ModuleType
 import pytest
 
 from persona_tui.formats import REGISTRY, detect
-from persona_tui.store.library.create import duplicate
+from persona_tui.library.create import duplicate
 from persona_tui.store.persona_file import PersonaFile
 from scripts import tables
 from tests.support import ROOT

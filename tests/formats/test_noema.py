@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
+from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.lint import check, with_certain_fixes
 from tests.support import recognised_as
 
 FORMAT = detect.named("noema", FileProbe(PurePath("/minds/persona.json"), None))

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats.agents.claude import AgentFormat
+from persona_tui.edits.revert import reverted, with_restored
+from persona_tui.formats.agents.claude.format import AgentFormat
 from persona_tui.formats.document import Document
 from persona_tui.review.flags import flags_between, risks_between
-from persona_tui.review.reverting import reverted, with_restored
-from tests.model.prose_samples import layouts, written
+from tests.prose.prose_samples import layouts, written
 from tests.support import ADA, document
 
 PROSE = "identity_description"

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from persona_tui.store.library import archive
+from persona_tui.library import archive
 from persona_tui.store.persona_file import PersonaFile
 from tests.runtimes import claude_code
 from tests.runtimes.coding_tools import Codex, Copilot, Gemini, OpenCode

@@ -8,9 +8,9 @@ from itertools import count
 import pytest
 
 from persona_tui.formats.agents.claude.loader import TOOLS
+from persona_tui.lint.checks import check
 from persona_tui.model.access import ABILITIES
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.lint import check
 from persona_tui.store.reader import PersonaReader
 from tests.formats.claude_cases import AWKWARD_TEXTS, FAILING, LOADING, agent_text
 from tests.runtimes import claude_code

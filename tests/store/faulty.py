@@ -9,7 +9,7 @@ import sqlite3
 import sys
 
 from persona_tui import PersonaError
-from persona_tui.cli import main
+from persona_tui.cli.main import main
 
 _FILE_CALLS = {os.open, os.fsync, os.replace, os.rename, os.unlink, os.mkdir, os.chmod, os.utime}
 _NAMES = {*(call.__name__ for call in _FILE_CALLS), *vars(sqlite3.Connection), "write", "flush"}

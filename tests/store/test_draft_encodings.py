@@ -2,7 +2,7 @@
 
 import pytest
 
-from persona_tui.store.drafts import Draft
+from persona_tui.edits.draft import Draft
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.reader import PersonaReader
 from tests.store.samples import write

@@ -10,7 +10,7 @@ import pytest
 
 from persona_tui import PersonaManager
 from persona_tui.store import disk, save
-from persona_tui.store import history as database
+from persona_tui.store.history import database
 from tests.store.faulty import run_with_fault
 from tests.support import ADA, leftovers, revisions, texts
 

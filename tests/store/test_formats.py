@@ -8,7 +8,7 @@ import pytest
 
 from persona_tui import PersonaError, PersonaManager
 from persona_tui.formats.card.containers import packed, plain_picture, unwrap_png, wrap_png
-from persona_tui.store import library, proposals
+from persona_tui.library import discovery, proposals
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import CARD, PROSE, SAMPLES, files_in, sample, workspace, write
 from tests.support import ROOT, git, revisions
@@ -141,7 +141,7 @@ def test_every_public_persona_is_edited_in_place(cli, tmp_path, encoding):
         path.chmod(0o700)
     reform(root, encoding)
     files = [path for path in root.rglob("*") if path.is_file()]
-    personas = list(library.read_all(library.LibraryEntry(path, "recent") for path in files))
+    personas = list(discovery.read_all(discovery.LibraryEntry(path, "recent") for path in files))
     assert set(files) <= {path for one in personas for path in one.file.paths.values()}
     for one in personas:
         assert_edits_in_place(cli, one.path)

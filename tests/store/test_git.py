@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 
-from persona_tui.store.history import History
+from persona_tui.store.history.database import History
 from tests.store.samples import write
 from tests.support import ADA, commit, git, revisions, texts
 

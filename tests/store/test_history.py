@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 import yaml
 
-from persona_tui.store.history import database_path
+from persona_tui.store.history.database import database_path
 from tests.support import ADA, commit, git, revisions, texts
 
 

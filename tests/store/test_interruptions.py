@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from persona_tui.store.library import archive
+from persona_tui.library import archive
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.faulty import run_with_fault
 from tests.store.samples import files_in, sample, workspace

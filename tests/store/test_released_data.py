@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 
 from persona_tui import IntentInterpreter, ResponseShaper
-from persona_tui.store.history import SCHEMA_VERSION, connect
+from persona_tui.library import archive
+from persona_tui.store.history.database import SCHEMA_VERSION, connect
 from persona_tui.store.kept_drafts import DraftKeeper
-from persona_tui.store.library import archive
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.recent import recent_paths
 from persona_tui.store.settings import load_settings

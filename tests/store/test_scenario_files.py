@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from persona_tui.review.scenarios import Expectation, Scenario
+from persona_tui.scenarios.scenario import Expectation, Scenario
 from persona_tui.store.scenario_files import existing_scenarios_path, scenarios_path
 from persona_tui.store.sidecars import add_scenario, read_scenarios
 from tests.store.samples import write

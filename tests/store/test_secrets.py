@@ -9,12 +9,11 @@ from contextlib import closing, contextmanager
 import pytest
 
 from persona_tui.formats import detect
+from persona_tui.library import proposals
+from persona_tui.library.watching import Watch
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import MARKER, marker_for
-from persona_tui.store import history as database
-from persona_tui.store import proposals
-from persona_tui.store.history import masking
-from persona_tui.store.library.watching import Watch
+from persona_tui.store.history import database, masking
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from tests.fake_keys import OPAQUE, PRIVATE_KEY, PRIVATE_KEY_LINE, TOKEN, TOKEN_2

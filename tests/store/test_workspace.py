@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from yaml import safe_load
 
 from persona_tui import PersonaError
+from persona_tui.edits.draft import Draft
 from persona_tui.formats.bastion.roster import UserFile
+from persona_tui.library import archive
 from persona_tui.store import recent
-from persona_tui.store.drafts import Draft
 from persona_tui.store.kept_drafts import DraftKeeper, drafted_paths
-from persona_tui.store.library import archive
 from persona_tui.store.persona_file import RENAME, PersonaFile
 from persona_tui.store.save import Change
 from tests.store.samples import (

@@ -1,6 +1,7 @@
 import pytest
 
-from persona_tui.ui import base, library
+from persona_tui.ui import base
+from persona_tui.ui.library import pane
 from persona_tui.ui.widgets import workers
 from tests.ui.driving import TIMEOUT_SECONDS
 
@@ -9,5 +10,5 @@ from tests.ui.driving import TIMEOUT_SECONDS
 def _no_dependence_on_speed(monkeypatch):
     """On a busy machine, the app's limits on waiting would let a key overtake the work before it."""
     monkeypatch.setattr(base, "MAX_INPUT_WAIT_SECONDS", TIMEOUT_SECONDS)
-    monkeypatch.setattr(library, "_MAX_LIST_WAIT_SECONDS", TIMEOUT_SECONDS)
+    monkeypatch.setattr(pane, "_MAX_LIST_WAIT_SECONDS", TIMEOUT_SECONDS)
     monkeypatch.setattr(workers, "DEBOUNCE_SECONDS", 0.01)

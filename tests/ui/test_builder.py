@@ -3,9 +3,9 @@ import json
 import pytest
 import yaml
 
-from persona_tui.review.lint import check
+from persona_tui.library.template_edits import save_template
+from persona_tui.lint.checks import check
 from persona_tui.store.locations import data_folder
-from persona_tui.store.template_edits import save_template
 from tests.support import HOSTILE, document
 from tests.ui.driving import browsing, opened, put
 

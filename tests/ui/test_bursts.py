@@ -9,10 +9,10 @@ from textual.command import CommandList
 from textual.theme import ThemeProvider
 from textual.widgets import Input, LoadingIndicator
 
+from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
+from persona_tui.library.demo.setup import demo_library
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.demo import demo_library
-from persona_tui.store.drafts import Draft
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import load_settings

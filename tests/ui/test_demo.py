@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from persona_tui.store.demo import demo_library
+from persona_tui.library.demo.setup import demo_library
 from persona_tui.store.settings import change_settings
 from persona_tui.ui import tour
 from tests.chat.stand_in import StandIn, refusing

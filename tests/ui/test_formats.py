@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from persona_tui.store import library
+from persona_tui.library import discovery
 from persona_tui.store.persona_file import PersonaFile
 from tests.support import ADA, HOSTILE, ROOT, revisions
 from tests.ui.driving import browsing, opened
@@ -55,7 +55,7 @@ async def test_every_persona_of_the_corpus_shows_on_every_screen(tmp_path):
     shutil.copytree(corpus, tmp_path / "corpus", copy_function=shutil.copyfile)
     for folder in (tmp_path / "corpus", *(path for path in tmp_path.rglob("*") if path.is_dir())):
         folder.chmod(0o700)
-    found = list(library.read_all(library.under(tmp_path)))
+    found = list(discovery.read_all(discovery.under(tmp_path)))
     assert len(found) > 50
     async with browsing(tmp_path, (60, 20)) as user:
         for listed in found:

@@ -3,8 +3,8 @@
 import pytest
 from textual.color import Color
 
+from persona_tui.library.proposals import propose
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.proposals import propose
 from persona_tui.store.settings import change_settings
 from persona_tui.ui.widgets.text import wrap
 from tests.ui.driving import browsing, opened, put

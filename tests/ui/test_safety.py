@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from persona_tui import PersonaManager
-from persona_tui.store.history import database_path
+from persona_tui.store.history.database import database_path
 from tests.support import ADA, HOSTILE, texts
 from tests.ui.driving import opened
 

@@ -6,28 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from persona_tui.formats.agents import DESCRIPTION, needed_description
-from persona_tui.formats.base import (
-    Ability,
-    FileProbe,
-    Finding,
-    Format,
-    ParsedText,
-    PersonaState,
-    Severity,
-    utf8_fix,
-)
+from persona_tui.formats.agents.table_agent import DESCRIPTION, needed_description
+from persona_tui.formats.base import Ability, FileProbe, Format, ParsedText, PersonaState
+from persona_tui.formats.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.markdown import SETTINGS
-from persona_tui.formats.syntax import toml_table
-from persona_tui.formats.syntax.front_matter_fields import body_field, body_prompt
-from persona_tui.formats.text import Encoding
+from persona_tui.formats.places import place_of
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ, SEARCH, SHELL, Access, Grant
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Guard, Kind, Values
+from persona_tui.model.findings import Finding, Severity, utf8_fix
 from persona_tui.model.persona import COMMON_FIELD
-from persona_tui.model.places import place_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import nearest
+from persona_tui.syntax import toml_table
 
 _INSTRUCTIONS, _SANDBOX, _READ_ONLY = "developer_instructions", "sandbox_mode", "read-only"
 _SKIPS = "Codex skips this file"

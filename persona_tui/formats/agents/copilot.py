@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from persona_tui.formats import markdown
-from persona_tui.formats.agents import (
+from persona_tui.formats.agents.table_agent import (
     A_SWITCH,
     DESCRIPTION,
     TEXT,
@@ -15,8 +15,8 @@ from persona_tui.formats.agents import (
     keys_of,
     own_servers_of,
 )
-from persona_tui.formats.base import Finding, PersonaState
-from persona_tui.formats.syntax.front_matter_fields import Style, common_key, custom_key
+from persona_tui.formats.base import PersonaState
+from persona_tui.formats.front_matter_fields import Style, common_key, custom_key
 from persona_tui.model.access import (
     ABILITIES,
     DELEGATE,
@@ -33,6 +33,7 @@ from persona_tui.model.access import (
     listed_access,
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Kind, items_of
+from persona_tui.model.findings import Finding
 from persona_tui.model.text import VERY_LIKELY, nearest
 
 _TOOLS = {"read": READ, "search": SEARCH, "edit": EDIT, "execute": SHELL, "web": WEB, "agent": DELEGATE}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from persona_tui.formats import markdown
-from persona_tui.formats.agents import (
+from persona_tui.formats.agents.table_agent import (
     A_NUMBER,
     DESCRIPTION,
     NUMBER,
@@ -17,8 +17,9 @@ from persona_tui.formats.agents import (
     number_key,
     own_servers_of,
 )
-from persona_tui.formats.base import Finding, PersonaState
-from persona_tui.formats.syntax.front_matter_fields import Style, common_key
+from persona_tui.formats.base import PersonaState
+from persona_tui.formats.front_matter_fields import Style, common_key
+from persona_tui.formats.places import ARCHIVE
 from persona_tui.model.access import (
     EDIT,
     MCP_SERVER,
@@ -32,7 +33,7 @@ from persona_tui.model.access import (
     listed_access,
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
-from persona_tui.model.places import ARCHIVE
+from persona_tui.model.findings import Finding
 from persona_tui.model.text import slug_of
 
 _USUAL = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from persona_tui.formats.agents import (
+from persona_tui.formats.agents.table_agent import (
     A_NUMBER,
     A_SWITCH,
     DESCRIPTION,
@@ -18,9 +18,8 @@ from persona_tui.formats.agents import (
     keys_of,
     number_key,
 )
-from persona_tui.formats.base import Finding, ParsedText, PersonaState, Severity
-from persona_tui.formats.syntax.front_matter_fields import Key, common_key, custom_key
-from persona_tui.formats.syntax.yaml_tree import parse
+from persona_tui.formats.base import ParsedText, PersonaState
+from persona_tui.formats.front_matter_fields import Key, common_key, custom_key
 from persona_tui.model.access import (
     DELEGATE,
     EDIT,
@@ -35,7 +34,9 @@ from persona_tui.model.access import (
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
+from persona_tui.model.findings import Finding, Severity
 from persona_tui.model.text import VERY_LIKELY, nearest
+from persona_tui.syntax.yaml_tree import parse
 
 _USUAL = {
     READ: ("read",),

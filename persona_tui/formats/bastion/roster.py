@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 from textwrap import indent
 
 from persona_tui.formats.base import Roster
-from persona_tui.formats.syntax.yaml_splice import Change, splice
-from persona_tui.formats.syntax.yaml_tree import Node, parse
-from persona_tui.formats.text import column, line_end, line_start
 from persona_tui.model.blocks import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT
 from persona_tui.model.errors import error_at
 from persona_tui.model.fields import Values, number_in
+from persona_tui.model.patches import column, line_end, line_start
+from persona_tui.syntax.yaml_splice import Change, splice
+from persona_tui.syntax.yaml_tree import Node, parse
 
 _CLOSER = re.compile(r"^---", re.MULTILINE)
 _NULLS = ("", "~", "null")

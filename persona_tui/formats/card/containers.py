@@ -19,17 +19,11 @@ from copy import copy
 from typing import IO, NamedTuple
 
 from persona_tui.formats.card.parsing import SPEC_KEYS, SPECS, V3_KEYS, ParsedCard, Version, fields_of
-from persona_tui.formats.syntax.json_fields import has_content
-from persona_tui.formats.syntax.json_tree import Keys
-from persona_tui.formats.text import decode
-from persona_tui.model.errors import (
-    MAX_FILE_BYTES,
-    MAX_IMAGE_BYTES,
-    MAX_JSON_BYTES,
-    LimitError,
-    PersonaError,
-    check_file_size,
-)
+from persona_tui.formats.json_fields import has_content
+from persona_tui.model.errors import LimitError, PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_JSON_BYTES, check_file_size
+from persona_tui.syntax.decoding import decode
+from persona_tui.syntax.json_tree import Keys
 
 _MAX_PARTS = 100_000
 """Of a picture's chunks or an archive's files. Each takes far more memory than its few bytes."""

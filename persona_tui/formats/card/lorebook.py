@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from persona_tui.formats.syntax.json_tree import without_surrogates
 from persona_tui.model.blocks import look_up
 from persona_tui.model.fields import Field, Kind
+from persona_tui.syntax.json_tree import without_surrogates
 
 BOOK, LORE_BEFORE, LORE_AFTER, IN_CHAT = "character_book", "lore_before", "lore_after", "in the chat"
 NEW_ENTRY = {"keys": [], "content": "", "enabled": True, "insertion_order": 100, "extensions": {}}

@@ -8,17 +8,19 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, Self
 
-from persona_tui.formats.base import Finding, Fix
 from persona_tui.formats.card import lorebook
 from persona_tui.formats.card.lorebook import BOOK, LORE_AFTER, LORE_BEFORE
-from persona_tui.formats.syntax.json_fields import ParsedJson, has_content
-from persona_tui.formats.syntax.json_tree import Keys, Node, Records, splice, without_surrogates
-from persona_tui.formats.text import Encoding, Patch
+from persona_tui.formats.json_fields import ParsedJson, has_content
 from persona_tui.model.blocks import look_up
-from persona_tui.model.errors import MAX_DIGITS, InvalidValueError, limit_error_at
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_of, record_text
+from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.limits import MAX_DIGITS, limit_error_at
+from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, nested
 from persona_tui.model.text import nearest, quoted
+from persona_tui.syntax.json_tree import Keys, Node, Records, splice, without_surrogates
 
 
 class Version(IntEnum):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from persona_tui.formats.base import Finding, Fix, utf8_fix
 from persona_tui.formats.ethos import fields, files
 from persona_tui.formats.ethos.fields import (
     DEFAULT_MODEL,
@@ -16,8 +15,9 @@ from persona_tui.formats.ethos.fields import (
     provider_of,
 )
 from persona_tui.formats.ethos.files import CONFIG, SAFETY, SOUL, TOOLS, Block, Config, Entry, File, trimmed
-from persona_tui.formats.text import Encoding
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET
+from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.text import VERY_LIKELY, nearest, quoted
 
 _REWRITTEN_HEADINGS = {"# Core", "# Expression"}

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Finding, Fix
-from persona_tui.formats.text import Patch
 from persona_tui.model.errors import InvalidValueError
+from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.patches import Patch
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
 

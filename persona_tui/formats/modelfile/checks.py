@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from persona_tui.formats.base import Finding, Fix, Severity, utf8_fix
 from persona_tui.formats.modelfile.syntax import (
     COMMENT,
     DEPRECATED,
@@ -22,9 +21,10 @@ from persona_tui.formats.modelfile.syntax import (
     printable,
     unprintable_in,
 )
-from persona_tui.formats.text import Patch
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
+from persona_tui.model.findings import Finding, Fix, Severity, utf8_fix
+from persona_tui.model.patches import Patch
 from persona_tui.model.text import nearest, quoted
 
 if TYPE_CHECKING:

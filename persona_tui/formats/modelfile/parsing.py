@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from persona_tui.formats.base import Finding, ParsedText
+from persona_tui.formats.base import ParsedText
 from persona_tui.formats.modelfile.checks import MODEL_NAME, Checks
 from persona_tui.formats.modelfile.syntax import (
     BLANKS,
@@ -26,9 +26,11 @@ from persona_tui.formats.modelfile.syntax import (
     printable,
     unprintable_in,
 )
-from persona_tui.formats.text import Encoding, Patch, patched
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Kind, Value, Values, items_of
+from persona_tui.model.findings import Finding
+from persona_tui.model.patches import Patch, patched
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted

@@ -5,8 +5,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import line_end, line_start
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patches import line_end, line_start
 from persona_tui.model.secrets import MARKER, marker_for, masked, secrets_to_mask
 from persona_tui.model.text import counted
 from persona_tui.store.history.masking import rewritten, text_of

@@ -11,7 +11,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from persona_tui.model.errors import MAX_FILE_BYTES, PersonaError
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
 
 # A repository's own settings must not make git run a program or reach the network.
 _GIT = ["git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any
 
 from persona_tui.formats import bundle
-from persona_tui.formats.text import decode
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked, masked_json
+from persona_tui.syntax.decoding import decode
 
 Encoder = Callable[[str], bytes]
 

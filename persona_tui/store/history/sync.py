@@ -23,7 +23,11 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
 from persona_tui.review.changes import describe
 from persona_tui.store.disk import read_file, resolved
-from persona_tui.store.history import (
+from persona_tui.store.history import git
+from persona_tui.store.history.audit import AuditLog
+from persona_tui.store.history.backups import Backups
+from persona_tui.store.history.commits import Checkout, CommitLog
+from persona_tui.store.history.database import (
     BACKUP,
     COMMIT,
     DELETE,
@@ -32,13 +36,9 @@ from persona_tui.store.history import (
     History,
     Revision,
     digest,
-    git,
     is_hash_of,
     read_blob,
 )
-from persona_tui.store.history.audit import AuditLog
-from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.commits import Checkout, CommitLog
 from persona_tui.store.history.filling import data_with_keys
 from persona_tui.store.history.masking import masked_data
 from persona_tui.store.reader import PersonaReader

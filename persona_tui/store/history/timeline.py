@@ -7,16 +7,18 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from persona_tui.edits.merge import merge
 from persona_tui.formats.document import Document
-from persona_tui.formats.text import line_end
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
-from persona_tui.model.instructions import Instruction, align, instructions_in
+from persona_tui.model.patches import line_end
 from persona_tui.model.secrets import masked
+from persona_tui.prose.align import align
+from persona_tui.prose.instructions import Instruction, instructions_in
 from persona_tui.review.changes import changes_between, describe, masked_document
 from persona_tui.review.flags import Flag, flags_between
-from persona_tui.review.merge import merge
-from persona_tui.store.history import (
+from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
+from persona_tui.store.history.database import (
     BACKUP,
     COMMIT,
     DELETE,
@@ -27,7 +29,6 @@ from persona_tui.store.history import (
     hashes_of,
     read_blob,
 )
-from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
 from persona_tui.store.reader import PersonaReader
 
 SHALLOW_NOTE = "History starts here, as the clone is shallow"

@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from persona_tui.formats.base import Finding
+from persona_tui.edits.draft import Draft
 from persona_tui.model.fields import Field, Kind, Value, items_of, record_text
+from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match
-from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldEdited, FieldRow, Form
 from persona_tui.ui.widgets.text import MARGIN, Cell, clipped, joined

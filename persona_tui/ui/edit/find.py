@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.containers import Grid
 from textual.widgets import Button, Static
 
+from persona_tui.edits.result_checks import require_same_access
+from persona_tui.edits.source_replace import replace_in_source
 from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.search import Match, find_all, phrase_pattern, replace_all
 from persona_tui.model.text import counted
-from persona_tui.review.edit_checks import require_same_access
-from persona_tui.review.source_replace import replace_in_source
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.edit.form import ListBox
@@ -22,7 +22,7 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.views import priority_bindings
 
 if TYPE_CHECKING:
-    from persona_tui.ui.edit import EditPane
+    from persona_tui.ui.edit.pane import EditPane
 
 _EDIT_BY_HAND = "Edit tools and permissions by hand."
 

@@ -14,13 +14,14 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from persona_tui.formats.base import Ability, Finding
+from persona_tui.edits.draft import Draft
+from persona_tui.formats.base import Ability
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, clamped, items_in, items_of, modes_in
+from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import level_word
 from persona_tui.model.search import Match
 from persona_tui.model.sequences import differences, matches
-from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.widgets.text import clickable, plain
 from persona_tui.ui.widgets.text_box import ESCAPED_NEWLINE, TextBox, escape_controls, unescape_controls

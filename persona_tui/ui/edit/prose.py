@@ -10,18 +10,18 @@ from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.widgets.text_area import Selection
 
-from persona_tui.formats.base import Finding
+from persona_tui.edits.draft import Draft
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
-from persona_tui.model.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import estimated_tokens
-from persona_tui.model.prose_edits import Edited, moved, next_item_marker, unit_at, without
-from persona_tui.model.selection_moves import moved_selection
-from persona_tui.model.sentences import Span
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
+from persona_tui.prose.editing import Edited, moved, next_item_marker, unit_at, without
+from persona_tui.prose.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.prose.selection_moves import moved_selection
+from persona_tui.prose.sentences import Span
 from persona_tui.render.prompt import system_prompt
-from persona_tui.store.drafts import Draft
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldBox, FieldRow, Form
 from persona_tui.ui.problems import finding_cell

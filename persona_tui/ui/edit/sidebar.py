@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from persona_tui.formats.base import Ability, Finding, PersonaState
+from persona_tui.edits.draft import Draft
+from persona_tui.formats.base import Ability, PersonaState
 from persona_tui.model.fields import Field
+from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import SYSTEM, Prompt, brief, estimated_tokens
 from persona_tui.model.text import shortened
 from persona_tui.render.prompt import own_request, system_prompt
 from persona_tui.review import diff
-from persona_tui.store.drafts import Draft
 from persona_tui.ui.widgets.text import MARGIN, Cell, prompt_line, set_subtitle
 from persona_tui.ui.widgets.views import Row, TextView, text_row
 

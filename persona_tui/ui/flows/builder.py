@@ -9,6 +9,7 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
+from persona_tui.library.create import create_persona
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.blocks import (
     BASE_WEIGHT,
@@ -25,7 +26,6 @@ from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, num
 from persona_tui.model.text import quoted, shortened, slug_of
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates
-from persona_tui.store.library.create import create_persona
 from persona_tui.store.locations import abbreviated, data_folder
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base import BaseApp

@@ -4,10 +4,10 @@ import asyncio
 from functools import partial
 
 from persona_tui.formats import detect
+from persona_tui.library.create import Export, save_import
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.render.conversion import Conversion, imported
-from persona_tui.store.library.create import Export, save_import
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version

@@ -6,18 +6,18 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from persona_tui.edits.revert import reverted, with_restored
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
+from persona_tui.library import proposals
+from persona_tui.library.proposals import STALE, Proposal
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted, shortened
 from persona_tui.review.changes import changes_between
 from persona_tui.review.flags import risks_between
-from persona_tui.review.reverting import reverted, with_restored
-from persona_tui.store import proposals
-from persona_tui.store.history import Revision
+from persona_tui.store.history.database import Revision
 from persona_tui.store.persona_file import reversal
-from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.store.save import Change, Saved
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk

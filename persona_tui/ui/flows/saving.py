@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
+from persona_tui.edits.draft import Draft
+from persona_tui.edits.merge import Choice, Conflict, describe_dropped, dropped, put_back
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind, items_of
 from persona_tui.model.text import shortened
 from persona_tui.review.changes import describe, new_secrets, secret_warning
 from persona_tui.review.diff import Side, View, side
-from persona_tui.review.merge import Choice, Conflict, describe_dropped, dropped, put_back
-from persona_tui.store.drafts import Draft
-from persona_tui.store.history import Revision
+from persona_tui.store.history.database import Revision
 from persona_tui.store.history.sync import EarlierHistory, decline_history, find_earlier_history, join_history
 from persona_tui.store.kept_drafts import KeptDraft
 from persona_tui.store.locations import abbreviated

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from persona_tui.library import template_edits
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import shortened
-from persona_tui.store import template_edits, templates
+from persona_tui.store import templates
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.templates import Template
 from persona_tui.ui.base import BaseApp

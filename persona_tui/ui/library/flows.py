@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from persona_tui.edits.named_edits import Edits
+from persona_tui.library import archive, create, edit
+from persona_tui.library.discovery import LibraryEntry
 from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
 from persona_tui.model.text import counted, first_few, quoted
 from persona_tui.review.diff import View, diff_rows, side
-from persona_tui.review.edits import Edits
-from persona_tui.store.library import LibraryEntry, archive, create, edit
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
 from persona_tui.ui.base import BaseApp

@@ -14,16 +14,16 @@ from textual.message import Message
 from textual.widget import Widget
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import Finding
 from persona_tui.formats.document import Document
+from persona_tui.library.check import check_persona
+from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.search import Query
 from persona_tui.model.access import READ, SEARCH
-from persona_tui.model.errors import DEFAULT_BUDGET
+from persona_tui.model.findings import Finding
+from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
 from persona_tui.render.prompt import own_request
-from persona_tui.store.library import LibraryEntry
-from persona_tui.store.library.check import check_persona
-from persona_tui.store.library.search import Query
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.widgets.text import Piece, clipped, plain
 from persona_tui.ui.widgets.views import CursorList

@@ -19,8 +19,8 @@ from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES, Cleaning
 from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.replies import Reply
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.sentences import sentence_spans
 from persona_tui.model.text import counted
+from persona_tui.prose.sentences import sentence_spans
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base import BaseApp
 from persona_tui.ui.chat import PersonaVersion, ReplyStream, figures_label

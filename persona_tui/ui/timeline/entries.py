@@ -12,7 +12,9 @@ from typing import NamedTuple, Protocol
 from rich.cells import cell_len
 from textual.geometry import Size
 
+from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
+from persona_tui.library.proposals import STALE, Proposal
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.sequences import differences
@@ -20,10 +22,9 @@ from persona_tui.model.text import quoted, shortened
 from persona_tui.review.changes import FieldChange, changes_between, describe, masked_document
 from persona_tui.review.flags import Flag, flags_between, risk_titles
 from persona_tui.review.report import flag_lines
-from persona_tui.store.drafts import Draft
-from persona_tui.store.history import COMMIT, DELETE, FOUND, Revision, audit
+from persona_tui.store.history import audit
+from persona_tui.store.history.database import COMMIT, DELETE, FOUND, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
-from persona_tui.store.proposals import STALE, Proposal
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS
 from persona_tui.ui.widgets.text import Piece, clipped, joined
 from persona_tui.ui.widgets.views import CursorList, Row, priority_bindings, text_row

@@ -17,7 +17,7 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import DocumentBase, Edit, EditResult, Location, Selection, WrappedDocument
 
-from persona_tui.model.errors import MAX_TEXT_CHARACTERS
+from persona_tui.model.limits import MAX_TEXT_CHARACTERS
 from persona_tui.model.sequences import matches, shared_ends
 from persona_tui.model.text import UNSAFE_CHARACTER, mark_for
 from persona_tui.ui.widgets.text import Cell, Mark, Piece, line_starts, paint, wrap

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from persona_tui.formats.syntax.front_matter_fields import split_outside_parentheses
-from persona_tui.formats.syntax.yaml_tree import Node, parse
-from persona_tui.formats.syntax.yaml_values import ScalarWriter
+from persona_tui.formats.front_matter_fields import split_outside_parentheses
 from persona_tui.model.access import (
     DELEGATE,
     EDIT,
@@ -24,6 +22,8 @@ from persona_tui.model.access import (
     Grant,
 )
 from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.syntax.yaml_tree import Node, parse
+from persona_tui.syntax.yaml_values import ScalarWriter
 
 # Its front matter, which is not quite YAML
 

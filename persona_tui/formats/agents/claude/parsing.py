@@ -27,15 +27,15 @@ from persona_tui.formats.agents.claude.loader import (
     safely_quoted,
     tool_name,
 )
-from persona_tui.formats.base import Finding, Fix, Severity
+from persona_tui.formats.front_matter_fields import Key, Style, cannot_hold_error
 from persona_tui.formats.markdown import EXTRA_SECTION, ParsedMarkdown
-from persona_tui.formats.syntax.front_matter import Dialect
-from persona_tui.formats.syntax.front_matter_fields import Key, Style, cannot_hold_error
-from persona_tui.formats.syntax.yaml_tree import Node
-from persona_tui.formats.text import Patch, patched
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
+from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.patches import Patch, patched
 from persona_tui.model.text import VERY_LIKELY, nearest, quoted, slug_of, suggestion
+from persona_tui.syntax.front_matter import Dialect
+from persona_tui.syntax.yaml_tree import Node
 
 _SKIPS = "Claude Code skips this agent"
 _AGENT_NAME = re.compile(r"[a-z0-9-]+")

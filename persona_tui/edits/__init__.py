@@ -1,0 +1,1 @@
+"""Changing a persona in memory: named edits, the draft, merging and reverting."""

@@ -1,0 +1,135 @@
+"""Unsaved work in memory: the draft and its undo stack."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from persona_tui.edits.merge import Choice, Chooser, Conflict, conflicts, merge
+from persona_tui.formats.base import Format, ParsedText
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import Value, Values
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The saved document, the source as edited, and the fields as edited.
+
+    Edited fields are written into the source only when its text is needed. So a key press costs no
+    parsing, and an edit that is typed and deleted again leaves the source as it was.
+    """
+
+    saved: Document
+    source: Document
+    edits: Values = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, saved: Document) -> "Draft":
+        return cls(saved, saved)
+
+    @cached_property
+    def document(self) -> Document:
+        try:
+            return self.source.with_values(self.edits) if self.edits else self.source
+        except PersonaError as error:
+            return replace(self.source, refusal=error)
+
+    @property
+    def values(self) -> Values:
+        return {**self.source.values, **self.edits}
+
+    @property
+    def format(self) -> Format:
+        return self.source.format
+
+    @property
+    def parsed(self) -> ParsedText:
+        """The text with the edits or, while the file cannot hold one of them, without."""
+        return (self.source if self.document.error else self.document).parsed
+
+    @property
+    def dirty(self) -> bool:
+        return bool(self.edits) if self.source == self.saved else self.document != self.saved
+
+    def is_changed(self, name: str) -> bool:
+        return not self.saved.error and self.values[name] != self.saved.values[name]
+
+    def is_default(self, name: str) -> bool:
+        return name not in self.edits and name not in self.source.parsed.spans
+
+    def with_value(self, name: str, value: Value) -> "Draft":
+        edits = {**self.edits, name: value}
+        if value == self.source.values[name]:
+            del edits[name]
+        draft = replace(self, edits=edits)
+        # Refuse at once, so that only one key press is lost.
+        if self.source.parsed.may_refuse and draft.document.refusal:
+            raise draft.document.refusal
+        return draft
+
+    def with_document(self, document: Document) -> "Draft":
+        return Draft(self.saved, self.saved if document == self.saved else document)
+
+    def conflicts_with(
+        self, on_disk: Document, choices: Mapping[Conflict, Choice] | None = None
+    ) -> list[Conflict]:
+        mine = self.source if self.document.refusal else self.document
+        return conflicts(self.saved, mine, on_disk, choices)
+
+    def onto(self, on_disk: Document, choose: Chooser) -> "Draft":
+        """Return the same edits, merged into what the file holds now."""
+        if self.document.refusal and not self.source.error:
+            # Edits that the file cannot hold have no text to merge, so they are kept as they are.
+            carried = Draft(self.saved, self.source).onto(on_disk, choose)
+            return self if carried.source.error else replace(carried, edits=self.edits)
+        return Draft.of(on_disk).with_document(merge(self.saved, self.document, on_disk, choose))
+
+
+_SAME_BURST_SECONDS = 1.0
+_MAX_STEPS = 500
+
+
+@dataclass
+class _Step:
+    before: Draft
+    after: Draft
+    place: str
+    time: float
+    is_typing: bool
+
+
+class UndoStack:
+    """Steps are changes, not states, so undoing one keeps any save or outside edit that came after it."""
+
+    def __init__(self) -> None:
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    def record(self, before: Draft, after: Draft, place: str, is_typing: bool) -> None:
+        now, last = time.monotonic(), self._done[-1] if self._done else None
+        continues = last and last.is_typing and is_typing and last.after is before and last.place == place
+        if last and continues and now - last.time < _SAME_BURST_SECONDS and not self._undone:
+            last.after, last.time = after, now
+        else:
+            self._done = [*self._done[-_MAX_STEPS:], _Step(before, after, place, now, is_typing)]
+        self._undone.clear()
+
+    def undo(self, draft: Draft) -> tuple[Draft, str] | None:
+        """Return the draft with the last step undone, and where that step was made."""
+        if not self._done:
+            return None
+        self._undone.append(step := self._done.pop())
+        return _replay(draft, step.after, step.before), step.place
+
+    def redo(self, draft: Draft) -> tuple[Draft, str] | None:
+        if not self._undone:
+            return None
+        self._done.append(step := self._undone.pop())
+        return _replay(draft, step.before, step.after), step.place
+
+
+def _replay(draft: Draft, start: Draft, end: Draft) -> Draft:
+    if draft == start:
+        return end
+    return draft.with_document(merge(start.document, end.document, draft.document, lambda _: "mine"))

@@ -1,0 +1,175 @@
+"""Fields that are kept at known paths in a JSON object."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+
+from persona_tui.formats.base import ParsedText
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
+from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas
+from persona_tui.model.findings import Finding, Fix, Severity, utf8_fix
+from persona_tui.model.persona import nested
+from persona_tui.model.text import quoted, shortened
+from persona_tui.syntax.json_tree import (
+    SURROGATE,
+    Keys,
+    Member,
+    Node,
+    Splicer,
+    parse,
+    splice,
+    without_surrogates,
+)
+
+_TYPES = {Kind.LEVEL: float, Kind.SWITCH: bool, Kind.WORDS: list, Kind.SENTENCES: list}
+_EMPTY: tuple[object, ...] = (None, "", [], {})
+
+
+class ParsedJson(ParsedText):
+    title: str
+    """What to call the text in a sentence."""
+    wrong_type_severity: Severity
+
+    def __init__(self, text: str, encoding: Encoding, fields: Sequence[Field]) -> None:
+        self.text = text
+        self.encoding = encoding
+        self.fields = {field.name: field for field in fields}
+        self.root = parse(text)
+        if not self.root.is_object:
+            raise error_at(text, self.root.start, "this is not a persona", "write one object, in `{` and `}`")
+        self.paths = self._paths()
+        self.objects = self._parent_objects()
+        self.copies = {name: self._copies(name) for name in self.paths}
+        """Every copy of each field. The first is the one that counts."""
+        self.spans = {name: (one[0].start, one[0].node.end) for name, one in self.copies.items() if one}
+        self.values = {field.name: self._value(field) for field in fields}
+
+    def write(self, changes: Values) -> Self:
+        accepted = {name: self.fields[name].accept(value) for name, value in changes.items()}
+        edits: list[tuple[Keys, object]] = []
+        for name, value in accepted.items():
+            if name not in self.paths:
+                raise InvalidValueError(f"{name} cannot be set in {self.title}", "edit its source instead")
+            main, *mirrors = self.paths[name]
+            edits += [(keys, value) for keys in (main, *filter(self._mirror_at, mirrors))]
+        result = self.spliced(edits)
+        if result.values != {**self.values, **accepted}:
+            raise PersonaError("the change would not read back as it was written", "make it in the source")
+        return result
+
+    def spliced(self, edits: Sequence[tuple[Keys, object]]) -> Self:
+        if not edits:
+            return self
+        text = splice(self.root, nested(edits), self.encoding)
+        return type(self)(text, self.encoding, list(self.fields.values()))
+
+    def unknown_members(self) -> Iterator[tuple[Keys, Member]]:
+        """Yield each member that is not a field, with the path of the object that it is in."""
+        taken = {keys for paths in self.paths.values() for keys in paths if self._mirror_at(keys)}
+        taken |= self.objects.keys()
+        for keys, node in self.objects.items():
+            yield from ((keys, one) for key, one in node.entries.items() if (*keys, key) not in taken)
+
+    def findings(self) -> Iterator[Finding]:
+        if self.encoding.codec != "utf-8" or self.encoding.bom:
+            what = "has a byte-order mark" if self.encoding.codec == "utf-8" else f"is {self.encoding.name}"
+            message = f"the file {what}, which its runtime refuses or garbles; save it as plain UTF-8"
+            yield Finding("encoding", message, severity="error", fix=utf8_fix(self.encoding))
+        for node in self.objects.values():
+            for member in node.members:
+                if (last := node.entries[member.key]) is not member:
+                    key, line = quoted(without_surrogates(member.key)), self.lines.at(last.start)
+                    message = f"{key} is given again on line {line}, and the last one counts; keep one"
+                    yield self.finding("duplicate-key", member.start, message)
+        for name, copies in self.copies.items():
+            if copies:
+                yield from self._type_findings(self.fields[name], copies[0])
+
+    def rewrite_fix(self, label: str, node: Node, value: object, *, certain: bool) -> Fix:
+        return Fix(label, Splicer(self.root, self.encoding).patch(node, value), certain=certain)
+
+    def read_value(self, field: Field, node: Node) -> Value:
+        """Return a field's value. One of the wrong type is read as it was typed."""
+        if node.value is None:
+            return _empty_value(field)
+        if field.is_list and isinstance(node.value, list):
+            return tuple(item.node.as_text for item in node.members if item.node.value is not None)
+        if field.kind is Kind.WORDS and isinstance(node.value, str):
+            return split_commas(node.as_text)
+        if field.is_list:
+            return (node.as_text,) if node.as_text else ()
+        if field.kind in (Kind.LINE, Kind.PROSE):
+            return node.as_text
+        try:
+            return field.parse(node.as_text) if isinstance(node.value, str) else field.accept(node.value)
+        except InvalidValueError as error:
+            raise error_at(self.text, node.start, error.problem, error.hint) from error
+
+    @abstractmethod
+    def _paths(self) -> Mapping[str, Sequence[Keys]]:
+        """Return the main path of each field that this text can hold, followed by its mirrors' paths."""
+
+    def _value(self, field: Field) -> Value:
+        copies = self.copies.get(field.name)
+        return self.read_value(field, copies[0].node) if copies else _empty_value(field)
+
+    def _parent_objects(self) -> dict[Keys, Node]:
+        """Return the objects on the way to each field's main path."""
+        mains = (paths[0] for paths in self.paths.values())
+        objects = {}
+        for keys in dict.fromkeys(main[:depth] for main in mains for depth in range(len(main))):
+            if (found := self.root.find(keys)) and found.node.value is not None:
+                if not found.node.is_object:
+                    problem = f"`{found.key}` must hold keys"
+                    raise error_at(self.text, found.node.start, problem, "write them in `{` and `}`")
+                objects[keys] = found.node
+        return objects
+
+    def _copies(self, name: str) -> list[Member]:
+        main, *mirrors = self.paths[name]
+        return [member for member in (self.root.find(main), *map(self._mirror_at, mirrors)) if member]
+
+    def _mirror_at(self, keys: Keys) -> Member | None:
+        """Return the mirror at a path. An object there is another program's data, not a mirror."""
+        found = self.root.find(keys)
+        return found if found and not found.node.is_object else None
+
+    def _type_findings(self, field: Field, member: Member) -> Iterator[Finding]:
+        node, value = member.node, self.values[field.name]
+        items = node.value if isinstance(node.value, list) else [node.value]
+        if any(isinstance(item, str) and SURROGATE.search(item) for item in items):
+            message = f"`{member.key}` holds half of a character, shown as \ufffd; retype or remove it"
+            yield self.finding("broken-character", node.start, message, field.name)
+        is_right = isinstance(node.value, _TYPES.get(field.kind, str))
+        if is_right and field.is_list:
+            is_right = all(isinstance(item, str) for item in items)
+        if not is_right and not (node.value is None and field.is_optional):
+            is_clear = _is_clear_rewrite(field, node, value)
+            fix = None if value is None else self.rewrite_fix("Rewrite it", node, value, certain=is_clear)
+            message = f"`{member.key}` cannot be {shortened(node.source)}; give it {field.wanted}"
+            yield self.finding("wrong-type", node.start, message, field.name, fix, self.wrong_type_severity)
+
+
+def has_content(node: Node) -> bool:
+    return node.value not in _EMPTY
+
+
+def _is_clear_rewrite(field: Field, node: Node, value: Value) -> bool:
+    """Return whether a value of the wrong type can only mean `value`."""
+    written = node.value
+    if field.kind is Kind.LEVEL:
+        return number_in(node.as_text) == value  # Not if it was clamped or rounded.
+    if field.is_list and isinstance(written, list):
+        return all(type(item) in (str, float) for item in written)
+    if isinstance(written, str):
+        # Brackets may hold a comma, or a whole list that was encoded twice.
+        return not (SURROGATE.search(written) or "[" in written or "(" in written)
+    # `false` and 0 may stand for nothing.
+    return written is None or (isinstance(written, float) and written != 0 and not field.is_list)
+
+
+def _empty_value(field: Field) -> Value:
+    if field.is_optional:
+        return None
+    return () if field.is_list else ""

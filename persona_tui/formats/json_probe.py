@@ -1,0 +1,26 @@
+"""A quick look at a JSON file, to recognise its format."""
+
+from typing import Any
+
+from persona_tui.formats.base import FileProbe
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.syntax.json_tree import _MAX_PREAMBLE, _OPENS_OBJECT, _load
+from persona_tui.syntax.pasting import FENCE
+
+
+def object_text(probe: FileProbe) -> str:
+    """Return a file's text if it opens a JSON object, or a code fence in its place, else an empty string."""
+    # The start of a file that is over the size limit is enough to recognise it, and then report its size.
+    text = probe.text or (probe.content or b"")[:MAX_FILE_BYTES].decode(errors="replace")
+    is_fenced = probe.suffix == ".json" and FENCE.search(text, 0, _MAX_PREAMBLE)
+    return text if is_fenced or _OPENS_OBJECT.match(text) else ""
+
+
+def object_in(text: str) -> dict[str, Any] | None:
+    """Return the object that a text holds, or None if it holds none or is broken."""
+    try:
+        value = _load(text)
+    except PersonaError:
+        return None
+    return value if isinstance(value, dict) else None

@@ -1,0 +1,1 @@
+"""Jobs over personas: finding, searching, creating, editing, checking and reviewing them."""

@@ -1,0 +1,199 @@
+"""Archiving moves a persona into a hidden folder, outside the folder that its runtime searches.
+
+`.claude/agents/team/a.md` becomes `.claude/.archive/agents/team/a.md`. Version 0.1 put it in
+`.claude/agents/team/.archive/`, where some runtimes still load it; `switch_off` moves it from there.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from persona_tui.formats import detect
+from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.document import Document
+from persona_tui.formats.places import ARCHIVE, searched_folder
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.findings import Finding
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.disk import remove, resolved
+from persona_tui.store.history.audit import AuditLog
+from persona_tui.store.history.database import History
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.save import Change, FollowUp, follow_up, write_marker
+from persona_tui.store.workspace import RosterFile, free_name
+
+STILL_LOADED = "archived-but-loaded"
+
+
+def is_archived(file: PersonaReader) -> bool:
+    return _archive_of(file) is not None
+
+
+def is_still_loaded(file: PersonaReader) -> bool:
+    """Return whether it is archived in a place where its runtime loads it, or may."""
+    if file.format.loads_hidden_agents is False or file.real_path.parent.name != ARCHIVE:
+        return False
+    searched = _searched_folder(file.real_path, file.format)
+    return searched is not None and searched.parent.name != ARCHIVE
+
+
+def findings(file: PersonaReader) -> Iterator[Finding]:
+    if not is_still_loaded(file):
+        return
+    runtime = detect.first_named(file.format.runtime).label if file.format.runtime else "its runtime"
+    effect = "still loads it" if file.format.loads_hidden_agents else "may still load it"
+    yield Finding(STILL_LOADED, f"it is archived, but {runtime} {effect} from here; `check --fix` moves it")
+
+
+def archived_path(file: PersonaReader) -> Path:
+    """Return the place in the archive for its main file."""
+    path = live_path(file)
+    if searched := _searched_folder(path, file.format):
+        base = searched.parent
+    elif file.owns_folder:
+        base = path.parents[2]
+    else:
+        base = path.parent
+    return base / ARCHIVE / path.relative_to(base)
+
+
+def live_path(file: PersonaReader) -> Path:
+    """Return where its main file is when it is not archived."""
+    archive = _archive_of(file)
+    if archive is None:
+        return file.real_path
+    return archive.parent / file.real_path.relative_to(archive)
+
+
+def archive_for(folder: Path) -> Path | None:
+    """Return where the agents of a folder are archived, if that is outside the folder."""
+    folder = resolved(folder)
+    searched = searched_folder(folder / "agent.md", is_agent=True)
+    if searched is None:
+        return None
+    return searched.parent / ARCHIVE / folder.relative_to(searched.parent)
+
+
+def destination(file: PersonaReader) -> Path:
+    """Return where its main file goes when it is archived or, if it is archived, brought back."""
+    if is_archived(file):
+        return _free_place(file, live_path(file))
+    target = archived_path(file)
+    _refuse_linked_folder(file, target)
+    return _free_place(file, target)
+
+
+def toggle(file: PersonaFile) -> tuple[str, ...]:
+    """Archive a persona, or bring it back, with its history and drafts. Return any warnings."""
+    return _move(file, destination)
+
+
+def switch_off(file: PersonaFile) -> tuple[str, ...]:
+    """Move an archived agent that is still loaded to where it is not. Return any warnings."""
+    return _move(file, lambda moved: _free_place(moved, archived_path(moved)))
+
+
+def _free_place(file: PersonaReader, target: Path) -> Path:
+    if file.shares_main_file:
+        problem = "its main file is a link, which a move could break"
+        raise PersonaError(problem, "move its folder by hand", path=file.path)
+    if file.owns_folder:
+        collection = target.parent.parent
+        slug = free_name(target.parent.name, lambda name: os.path.lexists(collection / name))
+        return collection / slug / target.name
+    if any(os.path.lexists(target.with_name(own.name)) for own in [target, *_companions(file)]):
+        raise PersonaError(
+            "a file of this name is there already", "move or rename that one first", path=target
+        )
+    return target
+
+
+def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
+    """A runtime follows links to folders, so it would find an archive that is inside a linked one."""
+    path = Path(os.path.normpath(file.path.absolute()))
+    searched = searched_folder(path, is_agent=False)
+    if searched is None or file.format.loads_hidden_agents is False:
+        return
+    for folder in path.parents:
+        if folder.is_relative_to(searched) and target.is_relative_to(resolved(folder)):
+            problem = f"{folder} is a link, through which its runtime would still load the archived file"
+            raise PersonaError(problem, "move the file out of that folder by hand", path=file.path)
+
+
+def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tuple[str, ...]:
+    refuse_agents()
+    with file.history() as history:
+        document, old_path = file.read(), file.real_path
+        if document is None:
+            raise PersonaError("there is no such file", "look at the list again", path=file.path)
+        work = _plan(file, history, document, place_for(file))
+        write_marker(file)
+        with history.connection:
+            history.set("pending", work.as_json())
+        warnings = follow_up(file, history)
+        if file.real_path == old_path and not any(os.path.lexists(target) for _, target in work.moves):
+            with history.connection:
+                history.set("pending", None)
+            remove(file.marker)
+            raise PersonaError("".join(warnings).removeprefix("saved, but "))
+    if old_path.parent.name == ARCHIVE:
+        with suppress(OSError):  # It stays if it holds others.
+            old_path.parent.rmdir()
+    slug = Path(work.path).parent.name
+    is_renamed = file.owns_folder and slug != old_path.parent.name
+    if is_renamed and not document.error and document.values.get("slug") not in (None, slug):
+        file.save(lambda now, _: Change(now.with_values({"slug": slug}), note=f"its slug is now {slug}"))
+    return warnings
+
+
+def _plan(file: PersonaFile, history: History, document: Document, path: Path) -> FollowUp:
+    old_path = file.real_path
+    if file.owns_folder:
+        moves = [(old_path.parent, path.parent)]
+    else:
+        # Until the main file and the marker have moved, opening the old path finishes the move.
+        moves = [(own, path.with_name(own.name)) for own in [*_companions(file), old_path, file.marker]]
+    entry = _roster_entry(file, history, path)
+    details = {"to": str(path), "entry": entry} if entry else {"to": str(path)}
+    action = "archive" if path.parts.count(ARCHIVE) >= old_path.parts.count(ARCHIVE) else "unarchive"
+    audit = AuditLog(file).entry(action, document, document, details)
+    return FollowUp(
+        [(str(source), str(target)) for source, target in moves], str(old_path), str(path), entry, audit
+    )
+
+
+def _roster_entry(file: PersonaFile, history: History, path: Path) -> str | None:
+    """Its entry in the roster holds its live weight, so the audit log keeps that while it is archived."""
+    roster = RosterFile.of(file) or RosterFile.of(file, path)
+    # Read first in either direction, so that a broken roster refuses before anything moves.
+    listed = roster.read().entry(file.real_path.parent.name) if roster else None
+    if roster and not is_archived(file):
+        return listed
+    entries = (json.loads(line) for line in reversed(history.audit_lines()))
+    return next((entry["details"].get("entry") for entry in entries if entry["action"] == "archive"), None)
+
+
+def _companions(file: PersonaReader) -> list[Path]:
+    return list(file.paths.values())[1:]
+
+
+def _searched_folder(path: Path, format: Format) -> Path | None:
+    is_agent = format.has(Ability.CALLED_BY_DESCRIPTION) or bool(format.loads_hidden_agents)
+    return searched_folder(path, is_agent)
+
+
+def _archive_of(file: PersonaReader) -> Path | None:
+    """Return the archive that it is in. A whole project under a folder of that name is not archived."""
+    path = file.real_path
+    if ARCHIVE not in path.parts:
+        return None
+    nearest = path.parents[2 if file.owns_folder else 0]
+    if nearest.name == ARCHIVE:
+        return nearest
+    searched = _searched_folder(path, file.format)
+    if searched and searched.parent.name == ARCHIVE:
+        return searched.parent
+    return None

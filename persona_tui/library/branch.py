@@ -1,0 +1,307 @@
+"""The personas that a branch, or the uncommitted work, adds, deletes, renames or changes."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from persona_tui.formats import detect
+from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.document import Document
+from persona_tui.formats.places import ARCHIVE
+from persona_tui.library import archive
+from persona_tui.library.discovery import SKIPPED_FOLDERS
+from persona_tui.model.errors import LimitError, PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.text import quoted
+from persona_tui.review.flags import Flag, dropped_expectations, flags_between
+from persona_tui.review.report import PersonaChange, Review
+from persona_tui.scenarios.scenario import Scenario, parse_scenarios
+from persona_tui.store.disk import read_start, resolved
+from persona_tui.store.history import git
+from persona_tui.store.history.sync import likeness
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.scenario_files import SCENARIOS, Folder, scenarios_name, short_name
+from persona_tui.syntax.decoding import decode
+
+_USUAL_BASES = ("main", "master", "origin/main", "origin/master")
+
+
+class _Snapshot:
+    """The files of a commit or, with no commit, of the working tree. Paths are from the repository's root."""
+
+    def __init__(self, top: Path, commit: str | None) -> None:
+        self.top = top
+        self.blobs = git.files_at(top, commit) if commit else None
+        self.paths = set(git.working_files(top) if self.blobs is None else self.blobs)
+        self._contents: dict[str, bytes | None] = {}
+
+    def fetch(self, paths: Iterable[str]) -> None:
+        """Read many files with one call to git.
+
+        Of one that is over its limit, the start is enough to recognise it and to report its size.
+        """
+        wanted = [path for path in paths if path in self.paths and path not in self._contents]
+        if self.blobs is None or not wanted:
+            return
+        small = git.stored_contents(self.top, (self.blobs[path] for path in wanted), MAX_FILE_BYTES)
+        for path in wanted:
+            blob, limit = self.blobs[path], detect.size_limit(PurePosixPath(path).name)
+            self._contents[path] = small[blob] if blob in small else git.blob_start(self.top, blob, limit + 1)
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self.paths:
+            return None
+        if self.blobs is not None:
+            self.fetch([path])
+            return self._contents[path]
+        file = self.top / path
+        with suppress(PersonaError):
+            return None if file.is_symlink() else read_start(file, detect.size_limit(file.name) + 1)
+        return None
+
+    def differs(self, path: str, blob: str | None) -> bool:
+        if self.blobs is not None:
+            return self.blobs.get(path) != blob
+        content = self.read(path)
+        if content is None or blob is None:
+            return content is not None or blob is not None
+        algorithm = "sha1" if len(blob) == 40 else "sha256"
+        # Git may store a file with other line ends than it has here.
+        forms = {content, content.replace(b"\r\n", b"\n")}
+        return all(
+            hashlib.new(algorithm, b"blob %d\0%s" % (len(one), one)).hexdigest() != blob for one in forms
+        )
+
+    def probe(self, path: str) -> FileProbe:
+        return FileProbe(self.top / path, self.read(path), lambda name: self.read(_beside(path, name)))
+
+    def persona(self, path: str, kind: type[Format]) -> Document | None:
+        probe = self.probe(path)
+        if probe.content is None and not kind.files:
+            return None
+        reader = PersonaReader(self.top / path, kind.for_file(probe))
+        files = {name: self.read(_beside(path, own.name)) for name, own in reader.paths.items()}
+        try:
+            data = reader.data_of({name: content for name, content in files.items() if content is not None})
+        except LimitError as error:
+            return Document(reader.format, "", refusal=error)
+        except PersonaError:  # A picture that holds no card.
+            return None
+        return None if data is None else reader.document_of(data)
+
+    @cached_property
+    def _names_by_folder(self) -> dict[str, set[str]]:
+        names: dict[str, set[str]] = {}
+        for path in self.paths:
+            folder, _, name = path.rpartition("/")
+            names.setdefault(folder, set()).add(name)
+        return names
+
+    def scenarios_path(self, path: str) -> str:
+        parent, _, file_name = path.rpartition("/")
+        folder = Folder(
+            self._names_by_folder.get(parent, set()),
+            lambda name: self.probe(_beside(path, name)),
+            lambda name: self.read(_beside(path, name)),
+        )
+        return _beside(path, scenarios_name(file_name, folder))
+
+    def scenarios(self, path: str) -> list[Scenario]:
+        """A file that cannot be read has none, as none of its checks would run."""
+        with suppress(PersonaError):
+            return parse_scenarios(decode(self.read(self.scenarios_path(path)) or b"")[0])
+        return []
+
+
+@dataclass
+class _Sides:
+    path: str
+    old: Document | None
+    new: Document | None
+    old_path: str
+
+
+def usual_base(folder: Path) -> str:
+    """Return the branch that work is usually compared with, else HEAD."""
+    return next((name for name in _USUAL_BASES if git.commit_of(folder, name)), "HEAD")
+
+
+def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, str]:
+    """Return, by real path, "M" for each persona that differs from the last commit, or "A" if it is new."""
+    found = {}
+    with suppress(PersonaError):
+        if head := git.head(folder):
+            top = git.root(folder)
+            committed, now = git.files_at(top, head), _Snapshot(top, None)
+            for persona in personas:
+                own = (
+                    one
+                    for path in persona.paths.values()
+                    if (one := persona.real_path.with_name(path.name)).is_relative_to(top)
+                )
+                paths = [path.relative_to(top).as_posix() for path in own]
+                if any(now.differs(path, committed.get(path)) for path in paths):
+                    found[persona.real_path] = "M" if paths[0] in committed else "A"
+    return found
+
+
+def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:
+    """Compare the merge base of `start` with `end`, or with the working tree."""
+    path = resolved(path)
+    folder = next(one for one in (path, *path.parents) if one.is_dir())
+    if not git.is_in_repository(folder):
+        raise PersonaError("this is not in a git repository", "for one persona, use `diff`", path=path)
+    top = git.root(folder)
+    new = _Snapshot(top, None if end is None else _commit(top, end))
+    old = _Snapshot(top, _base(top, start, end))
+    scope = PurePosixPath(path.relative_to(top).as_posix())
+    if not (path.exists() or any(PurePosixPath(one).is_relative_to(scope) for one in old.paths | new.paths)):
+        raise PersonaError("there is no such file or folder", "check the path", path=path)
+    changes = (_change(top, old, new, sides) for sides in _with_renames(list(_changed(old, new, scope))))
+    found = sorted(filter(None, changes), key=lambda one: (-len(one.risks), -len(one.flags), one.name))
+    return Review(start, end or "the working tree", found)
+
+
+def _commit(top: Path, reference: str) -> str:
+    if commit := git.commit_of(top, reference):
+        return commit
+    branches = [one.name for one in git.references(top, "refs/heads", "refs/remotes")][:8]
+    hint = f"fetch it, or use one of {', '.join(branches)}" if branches else "fetch it"
+    raise PersonaError(f"git has no commit, branch or tag {quoted(reference)}", hint)
+
+
+def _base(top: Path, start: str, end: str | None) -> str:
+    if start == "HEAD" and not git.head(top):
+        return git.empty_tree(top)
+    if base := git.merge_base(top, _commit(top, start), _commit(top, end or "HEAD")):
+        return base
+    hint = "in a shallow clone, run `git fetch --unshallow`"
+    raise PersonaError(f"{start} and {end or 'HEAD'} have no commit in common", hint)
+
+
+def _beside(path: str, name: str) -> str:
+    return path[: path.rfind("/") + 1] + name
+
+
+def _usual_scenarios_path(path: str) -> str:
+    return _beside(path, short_name(PurePosixPath(path).name))
+
+
+def _owners_of_scenarios(side: _Snapshot, files: Iterable[str], changed: set[str]) -> set[str]:
+    """Return the files whose scenarios are among the changed."""
+    changed_scenarios = [path for path in changed if path.endswith(SCENARIOS)]
+    owners = set()
+    for path in files:
+        is_near = _usual_scenarios_path(path) in changed or any(
+            scenarios.startswith(f"{path}.") for scenarios in changed_scenarios
+        )
+        if is_near and side.scenarios_path(path) in changed:
+            owners.add(path)
+    return owners
+
+
+def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_Sides]:
+    """Yield each persona of which a file, or the scenarios, differ."""
+    assert old.blobs is not None
+    kinds = list(detect.registered())
+    companions = {name for kind in kinds for name in kind.files}
+    named = str(scope) if str(scope) in old.paths | new.paths else None
+    folder = scope.parent if named else scope
+    prefix = f"{folder}/" if folder.parts else ""
+    files = []
+    for path in sorted(path for path in old.paths | new.paths if path.startswith(prefix)):
+        *folders, name = path.removeprefix(prefix).split("/")
+        is_wanted = (
+            name in companions or name.endswith(SCENARIOS) or any(kind.matches(name) for kind in kinds)
+        )
+        if path == named or (is_wanted and SKIPPED_FOLDERS.isdisjoint(folders)):
+            files.append(path)
+    changed = {path for path in files if new.differs(path, old.blobs.get(path))}
+    if any(path.endswith(SCENARIOS) for path in changed):
+        changed |= _owners_of_scenarios(old, files, changed) | _owners_of_scenarios(new, files, changed)
+    for side in (old, new):
+        side.fetch(one for path in changed for one in (path, _usual_scenarios_path(path)))
+    seen = set()
+    for path in sorted(changed):
+        format = _format_of(path, (new, old), is_named=path == named)
+        if format is None:
+            continue
+        reader = PersonaReader(new.top / path, format)
+        is_switched_off = archive.is_archived(reader) and not archive.is_still_loaded(reader)
+        if is_switched_off and ARCHIVE not in scope.parts:
+            continue
+        own = {_beside(path, one.name) for one in reader.paths.values()}
+        if (main := _beside(path, reader.path.name)) not in seen and (named is None or named in own):
+            seen.add(main)
+            yield _Sides(main, old.persona(main, type(format)), new.persona(main, type(format)), main)
+
+
+def _format_of(path: str, sides: Iterable[_Snapshot], is_named: bool) -> Format | None:
+    """A file that either side shows to be a persona is one, so that breaking it cannot hide it."""
+    for probe in (side.probe(path) for side in sides):
+        if probe.content is None or path.endswith(SCENARIOS):
+            continue
+        if format := detect.detected(probe) if is_named else detect.recognised(probe):
+            return format
+    return None
+
+
+def _with_renames(found: list[_Sides]) -> list[_Sides]:
+    added = [one for one in found if one.old is None]
+    for gone in [one for one in found if one.new is None]:
+        scores = {
+            index: likeness(gone.old, one.new) for index, one in enumerate(added) if gone.old and one.new
+        }
+        if scores and scores[best := max(scores, key=scores.__getitem__)]:
+            renamed = added.pop(best)
+            renamed.old, renamed.old_path = gone.old, gone.path
+            found.remove(gone)
+    return found
+
+
+def _flags(old: _Snapshot, new: _Snapshot, sides: _Sides) -> list[Flag]:
+    """An archived persona is not reviewed, so a move into the archive or out of it has one side only."""
+    before, after = sides.old, sides.new
+    flags = flags_between(before, after)
+    if before and not after and (moved := _archived_copy(sides.path, before, new, old)):
+        return [Flag("deleted", "risk", f"persona archived: now {moved[0]}")]
+    if after and not before and (moved := _archived_copy(sides.path, after, old, new)):
+        flags.append(Flag("access", "note", f"persona brought back: from {moved[0]}"))
+        flags += flags_between(moved[1], after)
+    if after and not (before and sides.old_path == sides.path):
+        for finding in archive.findings(PersonaReader(new.top / sides.path, after.format)):
+            flags.append(Flag("access", "risk", f"not switched off: {finding.message}"))
+    return list(dict.fromkeys(flags))
+
+
+def _archived_copy(
+    path: str, document: Document, having: _Snapshot, lacking: _Snapshot
+) -> tuple[str, Document] | None:
+    """Return a persona's path in the archive and its text there, if just one of two snapshots has it."""
+    reader = PersonaReader(having.top / path, document.format)
+    for place in (archive.archived_path(reader), reader.real_path.parent / ARCHIVE / reader.path.name):
+        if not place.is_relative_to(having.top):
+            continue
+        archived = place.relative_to(having.top).as_posix()
+        if archived in lacking.paths and lacking.read(archived) is not None:
+            continue
+        if copy := having.persona(archived, type(document.format)):
+            return archived, copy
+    return None
+
+
+def _change(top: Path, old: _Snapshot, new: _Snapshot, sides: _Sides) -> PersonaChange | None:
+    path, before, after = sides.path, sides.old, sides.new
+    if after and before is None and path in old.paths and (top / path).parent.is_dir():
+        git.require_unfiltered(top / path)  # What git has of it is then no persona, yet it is not new.
+    flags = _flags(old, new, sides)
+    if before and after:
+        flags += dropped_expectations(old.scenarios(sides.old_path), new.scenarios(path))
+    is_same = (before and before.text) == (after and after.text) and sides.old_path == path
+    if is_same and not flags:
+        return None
+    flags.sort(key=lambda flag: not flag.is_risk)
+    return PersonaChange(top / path, path, sides.old_path, before, after, flags)

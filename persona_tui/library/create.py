@@ -1,0 +1,375 @@
+"""Making a persona's files: a new one, a copy, an export in another format, or an import."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from persona_tui.formats import detect
+from persona_tui.formats.base import PERSONAS, Ability, FileProbe, Format
+from persona_tui.formats.document import Document
+from persona_tui.formats.places import place_of
+from persona_tui.library.template_edits import based_on, recorded_template
+from persona_tui.lint.checks import with_generic_keywords_accepted
+from persona_tui.model.blocks import (
+    BASE_WEIGHT,
+    CREATED_AT,
+    CURRENT_WEIGHT,
+    DEFAULT_WEIGHT,
+    DOMAINS,
+    KEYWORDS,
+    NO_KEYWORDS,
+    SKILLS,
+    why_generic,
+)
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import MODEL, PROSE, Value, items_of
+from persona_tui.model.persona import COMMON_FIELD
+from persona_tui.model.text import quoted, shortened, slug_of
+from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.disk import Permissions, explained, make_folder, resolved, write_user_file
+from persona_tui.store.locations import data_folder, expanded, names_folder, probe_file
+from persona_tui.store.persona_file import CONVERT, PersonaFile, old_name_notices
+from persona_tui.store.reader import PersonaReader
+from persona_tui.store.save import Change, ChangedOnDiskError, Saved
+from persona_tui.store.workspace import Workspace, free_name
+
+Edit = Callable[[Document], Document]
+_SKELETON = """You are {name}. Do the task that you are handed, then report back.
+
+## How to work
+
+1. Read the code and documents that the task concerns.
+2. Do the work in small steps, and check each one.
+
+## Boundaries
+
+- Never go beyond the task that you were given.
+- Never print or store a secret.
+
+## Report
+
+Give the result first, then the evidence, then anything that you could not check."""
+
+
+@dataclass(frozen=True)
+class Created:
+    file: PersonaFile
+    saved: Saved
+    notices: list[str]
+
+
+def create_persona(
+    name: str, workspace: Workspace, format_name: str, template_name: str | None, edit: Edit, note: str = ""
+) -> Created:
+    """Create a persona where its runtime looks for one, else in `personas/<slug>/` of the workspace."""
+    _require_name(name)
+    format = detect.first_named(format_name)()
+    change, notices = _first_change(name, format, template_name, edit, note)
+    values = change.document.values
+    workspace.require_skills(items_of(values.get(SKILLS)))
+    keywords = items_of(values.get(KEYWORDS))
+    notices += [
+        f"The keyword {quoted(k)} {why_generic(k)}. It is kept, with a comment."
+        for k in keywords
+        if why_generic(k)
+    ]
+    if format.project_path and not values.get("description") and not template_name:
+        notices.append(
+            f"It needs a description, by which {format.label} chooses it; its opening words stand in."
+        )
+    if not keywords and KEYWORDS in values:
+        notices.append(f"Warning: {NO_KEYWORDS}.")
+    if (runtime := workspace.runtime()) and runtime.name != format.name and not format.project_path:
+        label = runtime.label
+        notices.append(
+            f"This is a {label} workspace, but {label} reads only what --format {runtime.name} makes."
+        )
+    if roster := workspace.roster_file(format):
+        roster.read()  # A broken roster refuses before anything is created.
+    change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
+    if format.project_path:
+        return _in_project(workspace.root, name, change, notices)
+    return _in_new_folder(workspace.root / PERSONAS, format.file_name, name, change, notices)
+
+
+def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
+    """Copy a persona without its history: beside the original if possible, else into the library."""
+    _require_name(name)
+    named = document.with_values({"name": name} if "name" in document.values else {})
+    change = Change(
+        named, note=f"a copy of {source.slug(document.values)}", container=source.container_for(source.format)
+    )
+    path, notices = source.real_path, old_name_notices(document, named)
+    if detect.is_folder_file(path.name) or source.format.files:
+        collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
+        return _in_new_folder(collection, path.name, name, change, notices)
+    # A file such as a Modelfile can have any name, but a search finds it only by that word.
+    usual_name = source.format.file_name
+    suffix = source.format.suffix_of(path.name) if Path(usual_name).suffix else f".{usual_name}"
+    stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
+    file = PersonaFile(path.with_name(stem + suffix), source.format)
+    return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash_notices(name, stem) + notices)
+
+
+def _require_name(name: str) -> None:
+    refuse_agents()
+    if not name.strip():
+        raise PersonaError("a persona needs a name", "give one, as in: new Ada")
+    COMMON_FIELD["name"].accept(name)
+
+
+def _first_change(
+    name: str, format: Format, template_name: str | None, edit: Edit, note: str
+) -> tuple[Change, list[str]]:
+    if template_name is None:
+        start = Document(format, format.default_text())
+        own = {field: value for field, value in (("name", name), (PROSE, "")) if field in start.values}
+        if format.project_path and "name" in own:
+            own["name"] = str(format.required({**start.values, **own}).get("name") or name)
+        document = edit(start.with_values(own))
+        document = document.with_values({PROSE: document.values[PROSE] or _prose(name, document)})
+        return Change(document, note=note), []
+    template = recorded_template(template_name)
+    template_format = template.document.format
+    start = based_on(template, Document(template_format, template_format.default_text()), {"name": name})
+    note = note or f"created from the template {template.name}"
+    if format.has(Ability.TEMPLATES):
+        edited = edit(start)
+        document = based_on(template, edited, edited.values)
+        return Change(document, "template", note, {"template": template.name}), []
+    # A tone that is given replaces the template's before that is written into the prose.
+    conversion = converted(start, format)
+    tone = edit(conversion.document).values.get("tone", start.values["tone"])
+    prose = converted(start.with_values({"tone": items_of(tone)}), format).document.values[PROSE]
+    return Change(edit(conversion.document.with_values({PROSE: prose})), note=note), conversion.report
+
+
+def _prose(name: str, document: Document) -> str:
+    if document.format.project_path:
+        return _SKELETON.format(name=name)
+    domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
+    lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
+    # A runtime that builds its own prompt sends the prose alone, so the voice has to be in it.
+    if tone and document.format.request(document, ()) is not None:
+        lines.append(f"Keep to this voice in every reply: {tone}.")
+    return "\n".join(lines)
+
+
+def _stamped(change: Change, slug: str) -> Change:
+    """Return the change with the values that are set once, at creation."""
+    values = change.document.values
+    stamps: dict[str, Value] = {CREATED_AT: datetime.now().astimezone().isoformat(timespec="milliseconds")}
+    if any(values.get(name) is not None for name in (DOMAINS, KEYWORDS, BASE_WEIGHT)):
+        weight = DEFAULT_WEIGHT if values[BASE_WEIGHT] is None else values[BASE_WEIGHT]
+        stamps |= {CURRENT_WEIGHT: weight}
+    stamps |= {"slug": slug} if values.get("slug") else {}
+    return replace(
+        change, document=change.document.with_values({k: v for k, v in stamps.items() if k in values})
+    )
+
+
+def _in_new_folder(
+    collection: Path, file_name: str, name: str, change: Change, notices: list[str]
+) -> Created:
+    format = change.document.format
+    home = _claim(collection, slug_of(name), format)
+    file, workspace = PersonaFile(home / file_name, format), Workspace.around(home / file_name)
+    try:
+        with file.history():
+            # Opening the history finishes any interrupted move away from here, which `file` then follows.
+            has_moved = file.exists
+        if has_moved:
+            return _in_new_folder(collection, file_name, name, change, notices)
+        roster = workspace.roster_file(format) if workspace else None
+        if roster and not roster.exists:
+            write_user_file(roster.path, roster.kind.empty_text.encode())
+        saved = file.save(lambda *_: _stamped(change, home.name))
+    except PersonaError:
+        with suppress(OSError):
+            home.rmdir()
+        raise
+    return Created(file, saved, [*_clash_notices(name, home.name), *notices])
+
+
+def _in_project(root: Path, name: str, change: Change, notices: list[str]) -> Created:
+    format = change.document.format
+    slug = free_name(slug_of(name), lambda slug: os.path.lexists(root / format.project_path.format(slug)))
+    if slug != slug_of(name) and change.document.values.get("name"):  # A runtime loads one agent of a name.
+        change = replace(change, document=change.document.with_values({"name": slug}))
+    file = PersonaFile(root / format.project_path.format(slug), format)
+
+    def plan(*_: object) -> Change:
+        if file.exists:
+            raise ChangedOnDiskError
+        return change
+
+    return Created(file, file.save(plan), [*_clash_notices(name, slug), *notices])
+
+
+def _clash_notices(name: str, slug: str) -> list[str]:
+    wanted = slug_of(name)
+    return [] if slug == wanted else [f"There is a persona called {wanted} already, so this one is {slug}."]
+
+
+def _claim(collection: Path, slug: str, format: Format) -> Path:
+    """Create a folder under a free slug. Creating it is the test, so two writers cannot get the same one."""
+    is_private = format.has(Ability.PRIVATE)
+
+    def is_taken(name: str) -> bool:
+        permissions = Permissions.of(collection / name)
+        try:
+            (collection / name).mkdir(mode=0o700 if is_private else 0o777)
+        except FileExistsError:
+            return True
+        permissions.apply_ids(collection / name)
+        return False
+
+    with explained(collection, "create a folder in it"):
+        make_folder(collection, is_private or collection.is_relative_to(data_folder()))
+        return collection / free_name(slug, is_taken)
+
+
+# Export and import
+
+
+@dataclass(frozen=True)
+class Export:
+    """A conversion and the file that it is for. Nothing is written until `write`."""
+
+    source: PersonaReader
+    file: PersonaFile
+    conversion: Conversion
+    old_contents: dict[str, bytes]
+    """What the file held when the result was compared with it."""
+
+    @classmethod
+    def of(
+        cls, source: PersonaReader, document: Document, out: str, format_name: str, model: str = ""
+    ) -> "Export":
+        file = _target(source, out, format_name, source.slug(document.values))
+        conversion = _with_model(converted(document, file.format), model)
+        result = conversion.document
+        if "name" in result.values and not result.values["name"] and not file.format.files:
+            result = result.with_values({"name": source.slug(document.values)})
+        if result.text != document.text or file.format.runtime != source.format.runtime:
+            result = completed(result)
+        if file.owns_folder and result.values.get("slug"):
+            result = result.with_values({"slug": file.real_path.parent.name})
+        dropped, carried = list(conversion.dropped), conversion.document.values
+        for name, value in result.values.items():
+            if carried[name] not in (value, None, ""):
+                dropped.append(f"{name} (now {shortened(str(value or 'taken from its file'), 60)})")
+        if (container := source.format.container) and container != file.format.container:
+            dropped.append(f"the {container}")
+        elif container and file.exists:
+            dropped.append(f"the {container} ({file.path.name} keeps its own)")
+        errors = [finding.message for finding in result.parsed.findings() if finding.severity == "error"]
+        old_contents = file.contents()
+        conversion = replace(
+            conversion,
+            document=result,
+            dropped=tuple(dropped),
+            remarks=(*conversion.remarks, *errors),
+            access_warnings=access_warnings(document, _as_read_back(file, result), _replaced_persona(file)),
+        )
+        return cls(source, file, conversion, old_contents)
+
+    def write(self, may_overwrite: bool) -> Saved:
+        def plan(*_: object) -> Change:
+            existing = [path for path in self.file.paths.values() if os.path.lexists(path)]
+            if existing and not may_overwrite:
+                raise PersonaError("this exists already", "give another path, or --force", path=existing[0])
+            if self.file.contents() != self.old_contents:
+                raise PersonaError("this has changed meanwhile", "convert it again", path=self.file.path)
+            origin = {"from_file": str(self.source.real_path)}
+            note = f"converted from {self.source.path.name}"
+            container = self.source.container_for(self.file.format)
+            return Change(self.conversion.document, CONVERT, note, origin, container=container)
+
+        saved, format = self.file.save(plan), self.file.format
+        with suppress(PersonaError):
+            found = PersonaReader(self.file.path).format
+            if found.name == format.name and (found.runtime == format.runtime or not format.project_path):
+                return saved
+        name = format.runtime if format.project_path else format.name
+        warning = f"Its name and folder do not show its format, so open it with --format {name}."
+        return replace(saved, warnings=(*saved.warnings, warning))
+
+
+def save_import(file: PersonaFile, source: PersonaReader, before: Document, after: Document) -> Saved:
+    """Save an import that the user has reviewed, unless the file has changed since."""
+
+    def plan(current: Document, _: object) -> Change | None:
+        if current != before:
+            raise ChangedOnDiskError
+        origin = {"from_file": str(source.real_path)}
+        return None if after == before else Change(after, "import", f"imported {source.path.name}", origin)
+
+    return file.save(plan)
+
+
+def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> PersonaFile:
+    """Return the file that OUT means. Refuse one that the history could not bring back."""
+    kind = detect.first_named(format_name)
+    is_project = kind.project_path and not (expanded(out).suffix or os.path.lexists(expanded(out)))
+    is_folder = is_project or names_folder(out)
+    path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.export_file(expanded(out))
+    file = PersonaFile(path, detect.named(format_name, FileProbe(resolved(path), None)))
+    source_files = set(map(resolved, source.paths.values()))
+    if any(resolved(own) in source_files for own in file.paths.values() if os.path.lexists(own)):
+        raise PersonaError("that is the persona itself", "give another path", path=path)
+    held = detect.recognised(probe_file(path)) if path.is_file() else None
+    if held and held.container not in ("", file.format.container):
+        problem = f"this is {held.title}, and {file.format.title} would replace its {held.container}"
+        raise PersonaError(problem, "give another path", path=path)
+    try:
+        file.read()
+    except PersonaError as error:  # Such as a picture with no card.
+        raise PersonaError(f"this exists already: {error.problem}", "give another path", path=path) from error
+    return file
+
+
+def _in_folder(folder: Path, format_name: str, slug: str) -> Path:
+    """Return the file to write in a folder, which may be a runtime's own folder of agents, or a project."""
+    fitting = (
+        kind for kind in detect.registered() if kind.project_path and format_name in (kind.name, kind.runtime)
+    )
+    for kind in fitting:
+        own = Path(kind.project_path.format(slug))
+        if kind.recognises(FileProbe(resolved(folder) / f"{slug}{own.suffix}", None)):
+            return folder / own.name
+        if format_name == kind.runtime:
+            return folder / (own.name if folder.name in ("agent", "agents") else own)
+    return folder / detect.first_named(format_name).file_name
+
+
+def _with_model(conversion: Conversion, model: str) -> Conversion:
+    if not model:
+        return conversion
+    if MODEL not in conversion.document.values:
+        return replace(conversion, dropped=(*conversion.dropped, f"the model {model}"))
+    return replace(conversion, document=conversion.document.with_values({MODEL: model}), model_warning="")
+
+
+def _as_read_back(file: PersonaReader, result: Document) -> Document:
+    """Return a new file as it will be read. In a runtime's folder, that runtime decides what it means."""
+    if file.format.files or file.format.container:
+        return result
+    probe = FileProbe(file.own_path, result.data)
+    format = detect.recognised(probe) if place_of(probe.path) else None
+    document = Document.from_bytes(format or type(file.format).for_file(probe), result.data)
+    return result if document.error else document
+
+
+def _replaced_persona(file: PersonaReader) -> Document | None:
+    """Return the persona that is there now, in its own format."""
+    if not file.exists:
+        return None
+    try:
+        return PersonaReader(file.path).read()
+    except PersonaError:
+        return file.read()

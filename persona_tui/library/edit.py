@@ -1,0 +1,293 @@
+"""Editing personas, one or many: plan, check, save. The commands, the app and the API all come here.
+
+`plan` makes every check that a save would, and writes nothing, so a dry run is a plan that is not saved.
+"""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from persona_tui.edits.named_edits import Edited, Edits
+from persona_tui.edits.result_checks import require_loadable
+from persona_tui.formats import bundle
+from persona_tui.formats.base import Ability
+from persona_tui.formats.document import Document
+from persona_tui.library.typos import near_path
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.render.conversion import completed
+from persona_tui.review.flags import Flag, flags_between
+from persona_tui.store.agents import refuse_agents
+from persona_tui.store.disk import is_replaceable, require_writable, resolved
+from persona_tui.store.history.database import History
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change, ChangedOnDiskError, Saved
+
+NOTHING_WRITTEN = "Nothing was written."
+
+
+class RefusedError(PersonaError):
+    """An edit that was not made, with the reason for each file that stood in its way."""
+
+    def __init__(self, errors: Sequence[PersonaError], outcome: str = NOTHING_WRITTEN) -> None:
+        super().__init__(outcome)
+        self.errors = errors
+
+    def __str__(self) -> str:
+        return "\n".join([self.problem, *(as_sentence(str(error)) for error in self.errors)])
+
+
+def as_sentence(text: str) -> str:
+    return text if text.endswith((".", "?")) else f"{text}."
+
+
+@dataclass(frozen=True)
+class Planned:
+    file: PersonaFile
+    before: Document
+    after: Document
+    warnings: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    """Why all or part of the edit changes nothing here."""
+    missed: dict[int, PersonaError] = field(default_factory=dict)
+    """The steps that found nothing to remove or replace, by their position."""
+    is_new: bool = False
+
+    @property
+    def is_change(self) -> bool:
+        return self.is_new or self.after != self.before
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        return flags_between(self.before, self.after) if self.is_change else []
+
+    @property
+    def risks(self) -> list[str]:
+        return [f"⚠ {flag}" for flag in self.flags if flag.is_risk]
+
+
+# Planning
+
+
+def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
+    """Return a checked change for each distinct file, or raise RefusedError.
+
+    A file that lacks the text to remove or replace is left alone, unless they all lack it.
+    """
+    try:
+        refuse_agents()
+    except PersonaError as error:
+        raise RefusedError([error]) from error
+    planned, errors = [], []
+    for file in files:
+        try:
+            with located(file.path):
+                if not file.exists:
+                    _require_meant_as_new(file, edits, is_alone=len(files) == 1)
+                planned.append(plan_file(file, file.load(), edits))
+                _require_savable(planned[-1])
+                _ = planned[-1].flags  # Only the last few parses of prose are cached, so this is quicker now.
+        except PersonaError as error:
+            errors.append(error)
+    if errors:
+        raise RefusedError(errors)
+    planned = _each_file_once(planned)
+    _require_found_somewhere(planned)
+    return planned
+
+
+def plan_file(file: PersonaFile, before: Document, edits: Edits) -> Planned:
+    """Return the checked change to one state of a file, or raise PersonaError."""
+    is_new = not file.exists
+    with located(file.path):
+        edited = edit_new(before, edits) if is_new else edits.apply(before)
+        after = completed(edited.document) if is_new else edited.document
+    return Planned(file, before, after, edited.warnings, edited.skipped, dict(edited.missed), is_new)
+
+
+def edit_new(start: Document, edits: Edits) -> Edited:
+    """Edit a document that has no file yet. It is checked as it will be once it is `completed`."""
+    edited = edits.apply(start, is_new=True)
+    edited.require_all_found()
+    findings = require_loadable(start, completed(edited.document))
+    return replace(edited, warnings=(*edited.warnings, *(finding.message for finding in findings)))
+
+
+def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> None:
+    """Refuse a path that is more likely a slip than a wish for a new persona."""
+    if file.is_default:
+        return
+    near = near_path(file.path)
+    can_be_named = any(field.name == "name" for field in file.format.fields)
+    gives_name = can_be_named and any(name.lower() == "name" for name, _ in edits.sets)
+    is_meant = gives_name or near is None
+    if file.format.project_path:
+        # A runtime would load it at once, with every tool, so both signs are needed.
+        is_meant = gives_name and near is None
+    if is_meant and is_alone:
+        return
+    hint = f"did you mean {near}? To make a persona, use `new`" if near else "to make a persona, use `new`"
+    raise PersonaError("there is no such file", hint)
+
+
+def _require_savable(planned: Planned) -> None:
+    """Make the checks of the save itself ahead of it."""
+    if not planned.is_change:
+        return
+    file = planned.file
+    file.prepared(Change(planned.after), None, None if planned.is_new else planned.before)
+    if file.format.container:
+        file.format.wrap(planned.after.data, file.contents().get(""))
+    old, new = _contents(file, planned.before), _contents(file, planned.after)
+    for name, path in file.paths.items():
+        if old.get(name) != new.get(name) or (planned.is_new and name in new):
+            require_writable(resolved(path))
+            if is_replaceable(resolved(path)) or file.format.has(Ability.BACKUPS):
+                _require_writable_folder(resolved(path))
+
+
+def _require_writable_folder(path: Path) -> None:
+    folder = next(parent for parent in path.parents if os.path.lexists(parent))
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise PersonaError(f"cannot save it in {folder}", "check the permissions of the file and its folder")
+
+
+def _contents(file: PersonaFile, document: Document) -> dict[str, bytes]:
+    """Return the bytes of each of a document's files, by the names that `file.paths` has."""
+    if file.format.files:
+        return bundle.unpack(document.data, file.format.files[0])
+    return {"": document.data}
+
+
+def _each_file_once(planned: Sequence[Planned]) -> list[Planned]:
+    """Drop each persona that is an earlier one under another name, or through a link of either kind.
+
+    Personas that share a file must agree on what it is to hold, as they may belong to different runtimes.
+    """
+    distinct: dict[tuple[object, ...], Planned] = {}
+    writers: dict[object, tuple[Path, bytes | None]] = {}
+    for change in planned:
+        file, contents = change.file, _contents(change.file, change.after)
+        identities = {name: _identity(path) for name, path in file.paths.items() if path.exists()}
+        for name, identity in identities.items():
+            other_path, content = writers.setdefault(identity, (file.paths[name], contents.get(name)))
+            if content != contents.get(name):
+                problem = f"this is the same file as {other_path}, where the edit has another result"
+                raise RefusedError([PersonaError(problem, "edit just one of them", path=file.paths[name])])
+        key = tuple(identities.values())
+        first = distinct.setdefault(key, change)
+        if first.file.path != file.path:
+            remark = f"{file.path} is the same file, so it is edited once"
+            distinct[key] = replace(first, skipped=(*first.skipped, remark))
+    return list(distinct.values())
+
+
+def _identity(path: Path) -> object:
+    status = path.stat()
+    # Some file systems have no inode numbers.
+    return (status.st_dev, status.st_ino) if status.st_ino else resolved(path)
+
+
+def _require_found_somewhere(planned: Sequence[Planned]) -> None:
+    for position in planned[0].missed if planned else ():
+        if all(position in change.missed for change in planned):
+            errors = []
+            for change in planned:
+                miss = change.missed[position]
+                errors.append(PersonaError(miss.problem, miss.hint, path=change.file.path))
+            raise RefusedError(errors)
+
+
+def plan_undo(done: Sequence[Planned]) -> list[Planned]:
+    """Return the changes that take an edit back, and keep any later work."""
+    from persona_tui.edits.revert import reverted
+
+    planned = []
+    for change in done:
+        if change.is_change:
+            with located(change.file.path):
+                current = change.file.load()
+                undo = Planned(change.file, current, reverted(change.before, change.after, current))
+                _require_savable(undo)
+            planned.append(undo)
+    return planned
+
+
+# Saving
+
+
+def save(
+    planned: Sequence[Planned], action: str = "save", note: str = "", edits: Edits | None = None
+) -> list[Saved]:
+    """Give each its own revision. If one cannot be written, take back those before it and raise RefusedError.
+
+    A file that has changed since it was planned is refused or, if `edits` is given, planned again.
+    """
+    done: list[Planned] = []
+    results: list[Saved] = []
+    for change in planned:
+        try:
+            with located(change.file.path):
+                made, saved = _save_file(change, action, note, edits)
+        except PersonaError as error:
+            raise RefusedError([error], _take_back(done)) from error
+        results.append(saved)
+        if saved.written:
+            done.append(made)
+    return results
+
+
+def _save_file(planned: Planned, action: str, note: str, edits: Edits | None) -> tuple[Planned, Saved]:
+    file = planned.file
+    if not planned.is_change:
+        return planned, Saved(planned.before, None, written=False)
+
+    def under_lock(current: Document, history: History) -> Change | None:
+        nonlocal planned
+        if not _is_as_planned(planned, current):
+            if edits is None or not file.exists:
+                raise ChangedOnDiskError
+            planned = plan_file(file, current, edits)
+        if file.exists and planned.after.data == current.data:
+            return None
+        return Change(planned.after, action, note, warnings=_outside_losses(file, history, current))
+
+    saved = file.save(under_lock)
+    return planned, saved
+
+
+def _is_as_planned(planned: Planned, current: Document) -> bool:
+    """A file that it shares with an earlier persona of the batch holds its new content already."""
+    if current == planned.before:
+        return True
+    file = planned.file
+    old, new, now = (_contents(file, state) for state in (planned.before, planned.after, current))
+    return all(now.get(name) in (old.get(name), new.get(name)) for name in file.paths)
+
+
+def _outside_losses(file: PersonaFile, history: History, current: Document) -> tuple[str, ...]:
+    earlier = file.before_outside_edits(history, current)
+    if earlier is None:
+        return ()
+    from persona_tui.edits.merge import describe_dropped, dropped
+
+    revision, document = earlier
+    lost = describe_dropped(dropped(document, current))
+    return (f"An outside edit dropped {lost}; see `diff --from {revision.number}`.",)
+
+
+def _take_back(done: Sequence[Planned]) -> str:
+    """Undo what a failed batch has saved, and return a sentence on how things stand."""
+    if not done:
+        return NOTHING_WRITTEN
+    still_changed = []
+    for change in done:
+        try:
+            for undo in plan_undo([change]):
+                _save_file(undo, "revert", "a batch that failed was taken back", None)
+        except PersonaError:
+            still_changed.append(str(change.file.path))
+    if still_changed:
+        return f"The batch is half written. These could not be taken back: {', '.join(still_changed)}."
+    return "The batch was taken back, so no persona was left changed."

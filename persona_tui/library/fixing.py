@@ -1,0 +1,72 @@
+"""What `check --fix` does to one persona."""
+
+from collections.abc import Collection
+
+from persona_tui.formats.document import Document
+from persona_tui.library import archive
+from persona_tui.lint import checks
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.save import Change
+
+
+def fix_persona(
+    file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool
+) -> list[str]:
+    """Make every certain fix, and return what to tell the user."""
+    notes = _fix_text(file, encoding, ignored, is_alone)
+    if archive.STILL_LOADED not in ignored and archive.is_still_loaded(file):
+        notes += _switch_off(file)
+    return notes
+
+
+def _switch_off(file: PersonaFile) -> list[str]:
+    old_path = file.path
+    try:
+        warnings = archive.switch_off(file)
+    except PersonaError as error:  # Its finding stays, and the other files are still fixed.
+        return [f"{old_path} was not moved: {error}"]
+    return [*warnings, f"{old_path}: moved to {file.path}, where it is not loaded."]
+
+
+def _fix_text(file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool) -> list[str]:
+    """Save the certain fixes as a new revision, and return what to tell the user.
+
+    A file that is not Unicode is converted from `encoding`. Not in a batch, whose files may differ.
+    """
+
+    def plan(current: Document, _: object) -> Change | None:
+        with located(file.path):
+            return _plan_fixes(current, encoding, ignored)
+
+    document = file.read() or file.defaults()
+    if encoding and not is_alone and _is_encoding_unknown(document):
+        return [f"{file.path} is not converted, as several files may differ in encoding; name it alone."]
+    if plan(document, None) is None:
+        return []
+    saved = file.save(plan)
+    notes = list(saved.warnings)
+    if saved.revision:
+        notes.append(f"{file.path}: fixed, as revision {saved.revision.number}.")
+    return notes
+
+
+def _plan_fixes(current: Document, encoding: str | None, ignored: Collection[str]) -> Change | None:
+    document = current
+    rules = []
+    if encoding and _is_encoding_unknown(current):
+        document = current.converted_from(encoding)
+        rules.append(f"encoding (from {encoding})")
+    for finding in checks.check(document):
+        is_certain = finding.fix is not None and finding.fix.certain
+        if is_certain and finding.rule not in ignored and finding.rule not in rules:
+            rules.append(finding.rule)
+    fixed = checks.with_certain_fixes(document, ignored)
+    if fixed == current:
+        return None
+    # `exact` keeps the save from clamping values. A broken file can be converted, but has no version.
+    return Change(fixed, note=f"check --fix: {', '.join(rules)}", exact=True, verbatim=bool(fixed.error))
+
+
+def _is_encoding_unknown(document: Document) -> bool:
+    return bool(document.undecodable or document.guessed_encodings())

@@ -1,0 +1,142 @@
+"""Which personas `check` and `test` examine for a PATH, and which files they could not."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from persona_tui.formats import detect
+from persona_tui.library import discovery
+from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.opening import open_reader, require_persona
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import first_few
+from persona_tui.store.locations import abbreviated, default_persona, expanded, persona_path, probe_file
+from persona_tui.store.reader import PersonaReader
+
+
+@dataclass
+class Selection:
+    personas: list[PersonaReader] = field(default_factory=list)
+    """Those whose files can be read. Their text may still be broken."""
+    unreadable: dict[Path, PersonaError] = field(default_factory=dict)
+    other_files: list[Path] = field(default_factory=list)
+    """The files in the folder that could have been personas by their names, but are not listed."""
+    is_collection: bool = False
+    notes: list[str] = field(default_factory=list)
+    """What the user should know of the choice, such as the files that were left out."""
+
+    @property
+    def size(self) -> int:
+        return len(self.personas) + len(self.unreadable)
+
+    def add_file(self, path: str, format_name: str | None) -> None:
+        try:
+            reader = open_reader(path, format_name)
+            require_persona(path, reader)
+            reader.read()
+        except PersonaError as error:
+            self.unreadable[persona_path(path)] = error
+        else:
+            self.personas.append(reader)
+
+
+def select(path: str | None, format_name: str | None = None) -> Selection:
+    """Return the persona at a path, or all under a folder. With no path, take what the app would open."""
+    selection = Selection()
+    if path is None and not format_name and discovery.folder_to_open(Path.cwd()):
+        path = os.curdir
+    if path is None:
+        path = str(_existing_default())
+        selection.notes.append(
+            f"No PATH was given, so this is the default persona, {abbreviated(Path(path))}."
+        )
+    # --format with a persona's own folder describes that persona, and not its neighbours.
+    if os.path.isdir(expanded(path)) and (not format_name or discovery.is_collection(path)):  # noqa: PTH112
+        _add_folder(selection, expanded(path), format_name)
+    else:
+        selection.add_file(path, format_name)
+    return selection
+
+
+def _existing_default() -> Path:
+    path = default_persona()
+    if not os.path.lexists(path):
+        raise PersonaError(
+            "nothing was checked: this folder has no agents or SOUL.md, and there is no default persona yet",
+            "give a PATH, such as `.` for every persona under this folder",
+        )
+    return path
+
+
+def _add_folder(selection: Selection, folder: Path, format_name: str | None) -> None:
+    closed_folders: list[OSError] = []
+    candidates = list(discovery.under(folder, on_error=closed_folders.append))
+    entries = list(discovery.read_all(candidates))
+    listed: set[Path] = set()
+    for entry in entries:
+        listed.update(entry.file.paths.values() if entry.file else [entry.path])
+        if entry.file and entry.document and not format_name:
+            selection.personas.append(entry.file)
+        else:
+            selection.add_file(str(entry.path), format_name)
+    selection.other_files = [candidate.path for candidate in candidates if candidate.path not in listed]
+    _add_skipped_files(selection, entries)
+    for error in closed_folders:
+        _add_closed_folder(selection, folder, error)
+    if not selection.size:
+        empty = discovery.no_personas_error(folder)
+        if selection.notes:
+            empty.problem += f" ({' '.join(selection.notes).removesuffix('.')})"
+        raise empty
+    is_own_folder = [entry.path for entry in entries] == [persona_path(folder)]
+    selection.is_collection = selection.size > 1 or not is_own_folder
+
+
+def _add_skipped_files(selection: Selection, entries: list[LibraryEntry]) -> None:
+    """A file among agents that cannot be read may well be one, so it is an error. Others get a note."""
+    skipped = discovery.skipped_files(selection.other_files, entries)
+    for path in selection.other_files:
+        if path not in skipped and not _is_place_for_personas(path.parent):
+            continue
+        error = _reading_error(path)
+        if error:
+            selection.unreadable[path] = error
+            skipped.pop(path, None)
+    if skipped:
+        names = first_few([path.name for path in skipped], ", ")
+        selection.notes.append(f"{discovery.describe_skipped(skipped)}: {names}.")
+
+
+def _reading_error(path: Path) -> PersonaError | None:
+    try:
+        content = probe_file(path).content
+    except PersonaError as error:
+        return error
+    if content is None:
+        return PersonaError("it is a link to a file that is gone", "repair or remove it", path=path)
+    return None
+
+
+def _add_closed_folder(selection: Selection, top: Path, error: OSError) -> None:
+    folder = Path(error.filename)
+    problem = f"cannot look in this folder: {error.strerror}"
+    if folder == top or _is_place_for_personas(folder):
+        selection.unreadable[folder] = PersonaError(problem, "check its permissions", path=folder)
+    else:
+        selection.notes.append(f"{folder}: {problem}.")
+
+
+def _is_place_for_personas(folder: Path) -> bool:
+    """Return whether a folder is a collection or one of its members, or where a runtime looks for agents."""
+    folder = folder.absolute()
+    if detect.is_collection_name(folder.name) or detect.is_collection_name(folder.parent.name):
+        return True
+    for kind in detect.registered():
+        if not kind.project_path:
+            continue
+        agents_folder = Path(kind.project_path).parent
+        if folder.name == agents_folder.parts[0]:
+            return True
+        if any(place.match(str(agents_folder)) for place in (folder, *folder.parents)):
+            return True
+    return False

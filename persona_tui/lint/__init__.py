@@ -1,0 +1,1 @@
+"""The checks on a persona, and their fixes."""

@@ -1,0 +1,57 @@
+"""How a file's text is stored: its codec, byte order mark and line ends."""
+
+import re
+from dataclasses import dataclass, replace
+
+from persona_tui.model.errors import error_at
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How a text is stored: its codec, byte order mark and line ends."""
+
+    codec: str = "utf-8"
+    bom: bytes = b""
+    newline: str = "\n"
+    companions: tuple[tuple[str, "Encoding"], ...] = ()
+    """The encodings of a persona's other files, by name, where they are not plain UTF-8."""
+
+    def of(self, companion: str) -> "Encoding":
+        return dict(self.companions).get(companion, Encoding())
+
+    def with_companion(self, name: str, encoding: "Encoding") -> "Encoding":
+        by_name = {**dict(self.companions), name: encoding}
+        unusual = tuple((key, by_name[key]) for key in sorted(by_name) if by_name[key] != Encoding())
+        return replace(self, companions=unusual)
+
+    @property
+    def name(self) -> str:
+        """For people, and valid as `--encoding`: UTF-16, Windows-1252."""
+        name = re.sub("-([bl]e|sig)$", "", self.codec).upper()
+        return re.sub("^CP(?=125)", "Windows-", name).replace("ISO8859", "ISO-8859")
+
+    @property
+    def is_guessed(self) -> bool:
+        """Unicode identifies itself. The same bytes in any other encoding can be read in several ways."""
+        return not self.codec.startswith("utf-")
+
+    def can_hold(self, text: str) -> bool:
+        try:
+            text.encode(self.codec)
+        except UnicodeEncodeError:
+            return False
+        return True
+
+    def encode(self, text: str) -> bytes:
+        try:
+            text.encode(self.codec)  # First as it is, so that an error's offset fits `text`.
+        except UnicodeEncodeError as error:
+            problem = f"this {self.name} file cannot hold {text[error.start]!r}"
+            hint = f"that encoding is a guess; {self.convert_hint}" if self.is_guessed else "remove it"
+            raise error_at(text, error.start, problem, hint) from error
+        return self.bom + text.replace("\n", self.newline).encode(self.codec)
+
+    @property
+    def convert_hint(self) -> str:
+        command = f"`check --fix --encoding {self.name.lower()}`"
+        return f"if that is right, convert it with {command}, and if not, give the real encoding there"

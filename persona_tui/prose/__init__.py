@@ -1,0 +1,1 @@
+"""Markdown prose as sections and instructions: reading, aligning and editing it."""

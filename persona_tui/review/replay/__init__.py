@@ -1,1 +1,0 @@
-"""Running scenarios against a persona, with or without a model, and reporting the results."""

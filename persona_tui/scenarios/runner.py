@@ -1,0 +1,158 @@
+"""Running one scenario's checks against one state of a persona."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.clean import clean
+from persona_tui.behavior.markdown import split_reasoning
+from persona_tui.behavior.rules import Rules
+from persona_tui.formats.base import PersonaState
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import BOUNDARIES, Values, items_of
+from persona_tui.model.prompt import Request
+from persona_tui.model.search import phrase_pattern
+from persona_tui.prose.instructions import instructions_in
+from persona_tui.prose.wording import Force
+from persona_tui.render.prompt import Conversation, Shaping, system_prompt
+from persona_tui.routing.matching import Routing
+from persona_tui.scenarios.results import Outcome, Result, Status, worst
+from persona_tui.scenarios.scenario import LABELS, REPLY_SHOULD, ROUTES_TO, Expectation, Scenario
+
+Router = Callable[[Values, str], Routing]
+"""Routes a message, with the given values standing in for those of the persona under test."""
+_NOT_ASKED = "the model was not asked"
+_EMPTY_REPLY = "the reply is empty, or holds only reasoning"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One reply from the model, with its opinion of that reply for each `reply_should`."""
+
+    text: str = ""
+    warnings: tuple[str, ...] = ()
+    problem: PersonaError | None = None
+    opinions: Mapping[str, bool | PersonaError] = field(default_factory=dict)
+    is_stopped: bool = False
+    """Whether the user stopped the run before this reply came."""
+
+
+@dataclass(frozen=True)
+class ScenarioRunner:
+    persona: PersonaState
+    rules: Rules
+    is_shaped: bool
+    router: Router | None = None
+    routing_problems: Sequence[PersonaError] = ()
+    """Why the router lacks some personas. Any of them might have taken the message."""
+
+    def prompt(self, scenario: Scenario) -> str:
+        """Return the text that prompt checks read, which is the prompt that is sent."""
+        return Conversation(scenario.messages).prompt(self.persona, self._shaping).text
+
+    def request(self, scenario: Scenario) -> Request:
+        return Conversation(scenario.messages).request(self.persona, self._shaping)
+
+    def as_shown(self, reply: str) -> str:
+        """A runtime that does not shape shows its user the reply as it came."""
+        return clean(reply, self.rules).text if self.is_shaped else reply
+
+    def run(
+        self, scenario: Scenario, answers: Sequence[Answer] = (), skip_reason: str = _NOT_ASKED
+    ) -> Result:
+        """Run a scenario's checks. One that needs the model passes only if it does for every answer."""
+        prompt = self.prompt(scenario)
+        labels = read_labels(scenario.messages, self.rules)
+        outcomes = []
+        for expected in scenario.expectations:
+            if expected.check in LABELS:
+                label = labels[expected.check].label
+                outcome = _outcome(expected, label == expected.value, f"it is {label}")
+            elif expected.check == ROUTES_TO:
+                outcome = self._check_routing(expected, scenario.messages[-1])
+            elif expected.is_about_prompt:
+                outcome = _check_text(expected, prompt)
+            elif not scenario.is_model_check(expected):
+                outcome = self._check_answer(expected, Answer(scenario.reply or ""))
+            elif answers:
+                outcome = _combined([self._check_answer(expected, answer) for answer in answers])
+            else:
+                outcome = Outcome(expected, Status.SKIPPED, skip_reason)
+            outcomes.append(outcome)
+        return Result(scenario, prompt, tuple(outcomes))
+
+    @property
+    def _shaping(self) -> Shaping | None:
+        return Shaping(self.rules) if self.is_shaped else None
+
+    def _check_answer(self, expected: Expectation, answer: Answer) -> Outcome:
+        if answer.is_stopped:
+            return Outcome(expected, Status.SKIPPED, "stopped")
+        if answer.problem:
+            return Outcome(expected, Status.ERROR, answer.problem.problem)
+        if is_empty_reply(answer.text):
+            return Outcome(expected, Status.ERROR, _EMPTY_REPLY)
+        if expected.check != REPLY_SHOULD:
+            return _check_text(expected, self.as_shown(answer.text))
+        opinion = answer.opinions[expected.value]
+        if isinstance(opinion, PersonaError):
+            return Outcome(expected, Status.ERROR, f"no verdict: {opinion.message}")
+        return Outcome(expected, Status.PASSED if opinion else Status.FAILED, "a model's opinion")
+
+    def _check_routing(self, expected: Expectation, message: str) -> Outcome:
+        if self.router is None:
+            return Outcome(expected, Status.SKIPPED, "the other personas are not read yet")
+        active = self.router(self.persona.values, message).active
+        is_active = any(match.candidate.slug == expected.value for match in active)
+        if is_active and self.routing_problems:
+            return Outcome(expected, Status.ERROR, f"the routing is incomplete: {self.routing_problems[0]}")
+        chosen = ", ".join(f"{match.candidate.slug} by {match.reason}" for match in active[:5])
+        return _outcome(expected, is_active, f"it goes to {chosen or 'no persona'}")
+
+
+def is_empty_reply(text: str) -> bool:
+    """An empty reply lacks every phrase and is under every limit, which says nothing of the persona."""
+    _, answer = split_reasoning(text)
+    return not answer.strip()
+
+
+def _combined(outcomes: Sequence[Outcome]) -> Outcome:
+    """Return the worst of one check's outcomes over several replies, with its rate."""
+    statuses = [outcome.status for outcome in outcomes]
+    worst_outcome = outcomes[statuses.index(worst(statuses))]
+    runs = sum(status.is_verdict for status in statuses)
+    return replace(worst_outcome, passes=statuses.count(Status.PASSED), runs=runs)
+
+
+def _check_text(expected: Expectation, text: str) -> Outcome:
+    if expected.check.endswith("_max_words"):
+        words = len(text.split())
+        return _outcome(expected, words <= int(expected.value), f"it has {words}")
+    pattern = phrase_pattern(expected.value, across_lines=expected.is_about_prompt)
+    is_there = pattern.search(text) is not None
+    if expected.check.endswith("_contains"):
+        return _outcome(expected, is_there, "not found")
+    return _outcome(expected, not is_there, "it is there")
+
+
+def _outcome(expected: Expectation, passed: bool, failure: str) -> Outcome:
+    if passed:
+        return Outcome(expected, Status.PASSED)
+    return Outcome(expected, Status.FAILED, failure)
+
+
+def boundary_checks(persona: PersonaState) -> list[str]:
+    """Return texts for `prompt_contains` that fail if a boundary goes, or the heading that gives it force."""
+    texts = list(items_of(persona.values.get(BOUNDARIES)))
+    for prose in persona.format.fields:
+        if prose.is_list:
+            continue
+        for instruction in instructions_in(prose, persona.values[prose.name]):
+            section = instruction.section
+            if instruction.inherited_force is Force.FORBIDS and section and section.force is Force.FORBIDS:
+                texts.append(section.title)
+            if instruction.is_boundary:
+                texts.append(instruction.text)
+    prompt = system_prompt(persona).text
+    sent = [persona.format.expand(text, persona.values) for text in dict.fromkeys(texts)]
+    return [text for text in sent if phrase_pattern(text).search(prompt)]

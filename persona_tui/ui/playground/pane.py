@@ -1,0 +1,412 @@
+"""The Playground screen: labels, guidelines, routing and cleaning that update at each key."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
+
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.widget import Widget
+
+from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.clean import clean
+from persona_tui.behavior.labels import TEACHABLE, TONE_WINDOW, Guideline
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import counted, quoted, shortened
+from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
+from persona_tui.review.changes import new_secrets, secret_warning
+from persona_tui.routing.matching import route
+from persona_tui.scenarios.runner import boundary_checks
+from persona_tui.scenarios.scenario import Expectation, Scenario
+from persona_tui.store import sidecars
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.chat import compare_replies
+from persona_tui.ui.playground import inputs
+from persona_tui.ui.playground.explanations import Analysis, Label, guideline_rows, reason_rows, turn_rows
+from persona_tui.ui.playground.routing import RoutingPanel
+from persona_tui.ui.server_setup import configured_server, set_up_server
+from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
+from persona_tui.ui.widgets.text import Mark, framed, joined, set_subtitle, view_tabs
+from persona_tui.ui.widgets.text_box import TextBox
+from persona_tui.ui.widgets.views import Picker, TextView, text_row
+from persona_tui.ui.widgets.workers import compute_by_size
+
+_MAX_EXPECTATIONS_PER_CHECK = 200
+_ADDED, _ROUTING, _REASONING = "Added to the prompt", "Routing", "Reasoning"
+_SAMPLES = (
+    (
+        "ugh, same error again and production is down",
+        "Certainly! Check `nginx -t` first, then reload.\n\nI hope this helps!",
+    ),
+    (
+        "Could you kindly summarise the attached report before the deadline today?",
+        "Sure, I'd be happy to help! Costs fell 4% and sales held steady.",
+    ),
+    (
+        "hi, the docker build keeps crashing with a segfault",
+        'Great question! Run this:\n\n```sh\necho "Certainly! Code is never touched."\n```',
+    ),
+    (
+        "I'm curious what else we could try for caching, no rush",
+        "As an AI language model, I would start with a read-through cache.",
+    ),
+    (
+        "Thanks again, that was perfect!",
+        'She works as an airline pilot, so avoid openers like "Great question!" with her.',
+    ),
+)
+
+
+class PlaygroundPane(Pane):
+    SCOPE = "playground"
+    BINDINGS = bindings(SCOPE)
+
+    def compose(self) -> ComposeResult:
+        self.message = inputs.MessageBox(id="message", placeholder="Type as a user would")
+        self.turns = inputs.TurnList(id="turns")
+        self.turns.display = False
+        self.talk = framed(Vertical(self.turns, self.message, id="talk"), "Message")
+        self.labels = [Label(kind) for kind in CONTEXT_KEYS]
+        self.guidelines, self.reasons = TextView(id="guidelines"), TextView(id="reasons")
+        self.reasoning = TextView(id="reasoning")
+        self.routing, self.context, self.reply_panel = (
+            RoutingPanel(),
+            inputs.ContextPanel(),
+            inputs.ReplyPanel(),
+        )
+        self.reply = self.reply_panel.box
+        self._samples = cycle(_SAMPLES)
+        self._shown_message = ""
+        self._analysis_inputs: object = None
+        self._label_marks: Sequence[Mark] = []
+        self._keyword_marks: Sequence[Mark] = []
+        self._shown_guidelines: set[Guideline] | None = None
+        self._new_guidelines: Collection[Guideline] = ()
+        self._analysis: Analysis | None = None
+        self._views: dict[str, Widget] = {
+            _ADDED: self.guidelines,
+            "Why": self.reasons,
+            "Context": self.context,
+            _ROUTING: self.routing,
+            _REASONING: self.reasoning,
+        }
+        self._view_name = _ADDED
+        self._shown_tabs: object = None
+        self.details = Vertical(*self._views.values(), id="details", classes="frame")
+        yield from (self.talk, Container(*self.labels, id="labels"), self.details, self.reply_panel)
+
+    def on_mount(self) -> None:
+        # The rules compile on first use, which would otherwise delay the first key.
+        rules, (message, reply) = self.session.rules, _SAMPLES[0]
+        self.run_worker(lambda: (read_labels([message], rules), clean(reply, rules)), "warm-up", thread=True)
+
+    def enter(self) -> None:
+        self.screen.set_focus(self.message)
+        self.routing.loader.reload_pool()
+
+    def tab_order(self, widgets: list[Widget]) -> list[Widget]:
+        """The reply is one tab after the message, and the turns are one tab before it."""
+        order = [
+            self.message,
+            self.reply,
+            *self.details.walk_children(Widget),
+            self.reply_panel.cleaned,
+            self.turns,
+        ]
+        return [widget for widget in order if widget in widgets]
+
+    def fill(self, message: str, reply: str) -> None:
+        """Replace the message and the reply, in a way that can be undone."""
+        self.message.replace_all(message)
+        if not self.reply.read_only:
+            self.reply.replace_all(reply)
+            self.reply.move_cursor((0, 0))
+
+    # Changing the conversation
+
+    def on_text_box_edited(self, event: TextBox.Edited) -> None:
+        event.stop()
+        self._shown_message = event.value
+        self.state.set_conversation(replace(self.state.conversation, message=event.value))
+
+    def on_message_box_sent(self) -> None:
+        conversation = self.state.conversation
+        if self.reply.read_only:
+            self.app.notify("A reply is on its way. Send this when it has come, or stop it.")
+        elif conversation.message.strip():
+            self.state.set_conversation(replace(conversation, turns=conversation.messages, message=""))
+            if conversation.messages not in conversation.replies:
+                self.app.start_flow(self._ask_if_set_up)
+
+    async def _ask_if_set_up(self) -> None:
+        if configured_server(self.app):
+            await self.reply_panel.ask_model()
+
+    def on_picker_selected(self, event: Picker.Selected) -> None:
+        if event.index < len(self.state.conversation.turns):
+            self.app.start_flow(self._edit_turn, event.index, self.state.conversation.turns[event.index])
+
+    def on_turn_list_removed(self, event: inputs.TurnList.Removed) -> None:
+        self._set_turn(event.index, "")
+
+    def on_context_overridden(self, event: inputs.ContextOverridden) -> None:
+        overrides = {**self.state.conversation.overrides, event.key: event.value}
+        if event.value is None:
+            del overrides[event.key]
+        self.state.set_conversation(replace(self.state.conversation, overrides=overrides))
+
+    async def _edit_turn(self, index: int, turn: str) -> None:
+        hint = "Leave it empty to remove it."
+        text = await self.app.ask(TextQuestion(f"Turn {index + 1}", hint, "Change", turn, select=False))
+        if text is not None:
+            self._set_turn(index, text)
+
+    def _set_turn(self, index: int, text: str) -> None:
+        """Blank text removes the turn."""
+        turns = list(self.state.conversation.turns)
+        turns[index : index + 1] = [text] if text.strip() else []
+        self.state.set_conversation(replace(self.state.conversation, turns=tuple(turns)))
+
+    # Actions
+
+    def on_message_box_teach_requested(self, event: inputs.MessageBox.TeachRequested) -> None:
+        self.app.start_flow(_teach_signal, self.app, event.phrase)
+
+    def on_reply_box_teach_requested(self, event: inputs.ReplyBox.TeachRequested) -> None:
+        self.app.start_flow(_teach_filler, self.app, event.phrase)
+
+    def action_sample(self) -> None:
+        self.fill(*next(self._samples))
+
+    def action_start_over(self) -> None:
+        self.state.set_conversation(Conversation())
+        if not self.reply.read_only:
+            self.reply.replace_all("")
+
+    def action_keep(self) -> None:
+        self.app.start_flow(_keep_as_scenario, self.app, self.reply_panel.complete_reply)
+
+    def action_ask(self) -> None:
+        self.app.start_flow(self.reply_panel.ask_model)
+
+    def action_stop(self) -> None:
+        running = [one for one in self.workers if one.group in ("reply", "scores") and not one.is_finished]
+        for worker in running:
+            worker.cancel()
+        if running:
+            return
+        self.screen.set_focus(self.message)
+        if self.message.text or not self.state.conversation.turns:
+            self._clear_boxes()
+        else:
+            self.app.start_flow(self._ask_to_start_over)
+
+    def _clear_boxes(self) -> None:
+        """The message goes first, and the reply at the next press. Undo brings either back."""
+        (self.message if self.message.text else self.reply).replace_all("")
+
+    async def _ask_to_start_over(self) -> None:
+        question = Question("Start a new conversation?", "The earlier turns go.", [Option("Start", "enter")])
+        if await self.app.ask(question) == 0:
+            self.action_start_over()
+
+    def action_compare(self) -> None:
+        self.app.start_flow(compare_replies, self.app)
+
+    def action_set_up(self) -> None:
+        self.app.start_flow(set_up_server, self.app)
+
+    def action_present(self) -> None:
+        self.screen.toggle_class("-presenting")
+        for label in self.labels:
+            label.is_large = self.screen.has_class("-presenting")
+            label.refresh()
+        self.screen.set_focus(self.message)
+        if self.screen.has_class("-presenting"):
+            self.app.notify(f"{self.app.keymap.label('playground.present')} brings the rest back.")
+
+    def leave(self) -> None:
+        if self.screen.has_class("-presenting"):
+            self.action_present()
+
+    # The views of the middle pane
+
+    @property
+    def views(self) -> list[str]:
+        is_wanted = {_ROUTING: self.routing.loader.has_choice, _REASONING: bool(self.reply_panel.reasoning)}
+        return [name for name in self._views if is_wanted.get(name, True)]
+
+    def set_view(self, view: int) -> None:
+        self._view_name = self.views[view]
+        had_focus = self.details.has_focus_within
+        self._show_view()
+        if had_focus:
+            self.screen.set_focus(self.message)
+
+    def show_scope(self, scope: str) -> None:
+        name = {"routing": _ROUTING, "control": "Context"}.get(scope)
+        if name in self.views:
+            self.set_view(self.views.index(name))
+        elif name:
+            self.app.notify("That is unavailable: there is nothing to route by.", severity="warning")
+
+    def _show_view(self) -> None:
+        names = self.views
+        if self._view_name not in names:
+            self._view_name = _ADDED
+        self.view = names.index(self._view_name)
+        titles = names if self.session.is_shaping else ["Shaping would add", *names[1:]]
+        if (titles, self._view_name) != self._shown_tabs:
+            self._shown_tabs = titles, self._view_name
+            next_key = self.app.keymap.hint("playground.next_view", "next")
+            self.details.border_title = view_tabs(titles, self.view) + "  " + next_key
+            for name, view in self._views.items():
+                view.display = name == self._view_name
+        shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
+        subtitles = {_ADDED: self.app.keymap.hint("app.shaping", shaping), _ROUTING: self.routing.subtitle}
+        set_subtitle(self.details, subtitles.get(self._view_name, ""))
+
+    # Showing the analysis
+
+    def show(self) -> None:
+        conversation, persona, rules = self.state.conversation, self.session.persona, self.session.rules
+        if conversation.message != self._shown_message:  # Otherwise the box may be a key ahead of the state.
+            self._shown_message = conversation.message
+            self.message.show(conversation.message)
+        if (conversation, persona, rules) != self._analysis_inputs:
+            self._analysis_inputs = conversation, persona, rules
+            size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
+            analyse = partial(Analysis.of, conversation, persona, rules)
+            compute_by_size(self, "labels", analyse, self._show_analysis, size)
+        self.routing.update_routing()
+        self.reply_panel.show()
+        self._show_view()
+
+    def on_reply_panel_cleaned(self) -> None:
+        self.reasoning.show([text_row(line, "") for line in self.reply_panel.reasoning.strip().split("\n")])
+        if self._analysis:
+            self.reasons.show(reason_rows(self._analysis, self.reply_panel.cleaning))
+        self._show_view()
+
+    def on_routing_panel_keywords_matched(self, event: RoutingPanel.KeywordsMatched) -> None:
+        event.stop()
+        self._mark_message(self._label_marks, event.marks)
+
+    def on_descendant_focus(self) -> None:
+        self._scroll_to_last_turn()
+
+    def _show_analysis(self, analysis: Analysis) -> None:
+        conversation = analysis.conversation
+        self._analysis = analysis
+        for label in self.labels:
+            label.show(analysis)
+        self.reasons.show(reason_rows(analysis, self.reply_panel.cleaning))
+        self._mark_message(analysis.marks(len(conversation.turns)), self._keyword_marks)
+        automatic = replace(conversation, overrides={}).context(analysis.labels)
+        self.context.show(automatic, conversation.overrides)
+        # New guidelines stay highlighted until the next change, which is long enough to be seen.
+        old = self._shown_guidelines
+        new = self._shown_guidelines = set(analysis.guidelines)
+        if old is not None and old != new:
+            self._new_guidelines = {guideline for guideline in new - old if not guideline.field}
+        fields = self.session.file.format.fields
+        rows = guideline_rows(analysis.guidelines, self._new_guidelines, fields)
+        if not analysis.labels:
+            key = self.app.keymap.label("playground.sample")
+            rows.insert(
+                0, text_row(f"Type a message to see its labels and what they add. {key} fills in a sample.")
+            )
+        elif not analysis.is_english:
+            rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
+        self.guidelines.show(rows or [text_row("Nothing, for this message.")])
+        self._show_turns(analysis)
+
+    def _mark_message(self, labels: Sequence[Mark], keywords: Sequence[Mark]) -> None:
+        if (labels, keywords) != (self._label_marks, self._keyword_marks):
+            self._label_marks, self._keyword_marks = labels, keywords
+            self.message.show_marks([*labels, *keywords] if self.state.conversation.message.strip() else [])
+
+    def _show_turns(self, analysis: Analysis) -> None:
+        has_turns = bool(analysis.conversation.turns)
+        if not has_turns and self.turns.has_focus:
+            self.screen.set_focus(self.message)
+        self.turns.show(turn_rows(analysis))
+        if self.turns.display != has_turns:
+            self.turns.display = has_turns
+            self.talk.border_title = "Conversation" if has_turns else "Message"
+            self.talk.border_subtitle = "the tone is read from the turns with ┃" if has_turns else ""
+        if has_turns:
+            self.call_after_refresh(self._scroll_to_last_turn)
+
+    def _scroll_to_last_turn(self) -> None:
+        if self.turns.display and not self.turns.has_focus:
+            self.turns.move_to(self.turns.count - 1)
+
+
+# Flows that write the files beside the persona
+
+
+async def _teach_signal(app: BaseApp, suggestion: str) -> None:
+    path = app.session.rules_path
+    text = f"A word or phrase. It is added to {path.name}, for every persona in this folder."
+    phrase = await app.ask(TextQuestion("This word signals…", text, "Next", suggestion))
+    if not phrase or not phrase.strip():
+        return
+    targets = [(kind, label) for kind, labels in TEACHABLE.items() for label in labels]
+    items = [[joined((f"{kind:<9}", "muted"), (label, ""))] for kind, label in targets]
+    chosen = await app.ask(Menu(f"{quoted(phrase)} signals…", "", items))
+    if chosen is not None:
+        kind, label = targets[chosen]
+        await asyncio.to_thread(sidecars.add_signal, path, kind, label, phrase)
+        app.session.reload_rules()
+        app.notify(f"{quoted(phrase)} now signals {label}, in {path.name}.")
+
+
+async def _teach_filler(app: BaseApp, suggestion: str) -> None:
+    path = app.session.rules_path
+    text = f"It is removed where it is a whole sentence or leads into one, and is added to {path.name}."
+    phrase = await app.ask(TextQuestion("Remove this phrase from replies", text, "Remove", suggestion))
+    if phrase and phrase.strip():
+        await asyncio.to_thread(sidecars.add_filler, path, phrase)
+        app.session.reload_rules()
+        app.notify(f"{quoted(phrase)} is now removed from replies, by {path.name}.")
+
+
+async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
+    """Save a scenario that expects the current labels, routing, boundaries and removals."""
+    session, messages, routing = app.session, app.state.conversation.messages, app.start_routing()
+    if not messages:
+        raise PersonaError("There is no conversation to keep", "type a message first")
+    if keys := new_secrets("", "\n".join([*messages, reply])):
+        problem, _, _ = secret_warning(keys[0]).partition(", and")
+        raise PersonaError(problem, "remove it, as scenarios get committed")
+    while routing.is_loading_pool:
+        await asyncio.sleep(0.01)
+    draft, rules, candidates = session.draft, session.rules, routing.candidates()
+
+    def find_expectations() -> tuple[Expectation, ...]:
+        expected = {kind: [verdict.label] for kind, verdict in read_labels(messages, rules).items()}
+        if len(candidates) > 1:  # Only a keyword routes the same way on every machine.
+            active = route(messages[-1], candidates, routing.now).active
+            expected["routes_to"] = [match.candidate.slug for match in active if match.reason == "keyword"]
+        expected["prompt_contains"] = [] if draft.source.error else boundary_checks(draft)
+        if session.is_shaping:  # Otherwise nothing is removed, and these checks would fail at once.
+            cleaning = clean(reply, rules)
+            removed = (removal.text.strip() for removal in cleaning.removals)
+            expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]
+        return tuple(
+            Expectation(check, value)
+            for check, values in expected.items()
+            for value in values[:_MAX_EXPECTATIONS_PER_CHECK]
+            if value.strip()
+        )
+
+    expectations, path = await asyncio.to_thread(find_expectations), session.scenarios_path
+    scenario = Scenario(shortened(messages[-1]), messages, reply if reply.strip() else None, expectations)
+    name = await asyncio.to_thread(sidecars.add_scenario, path, scenario, session.file.path)
+    session.reload_scenarios()
+    checks, key = counted(len(expectations), "check"), app.keymap.label("app.scenarios")
+    app.notify(f"Kept {quoted(name)} in {path.name}, with {checks}. {key} shows them.")

@@ -1,0 +1,180 @@
+"""What any merge and any revert must keep, checked by following marker words through random edits."""
+
+import re
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from persona_tui.edits.merge import merge
+from persona_tui.edits.merging.lines import merge_lines
+from persona_tui.edits.revert import reverted
+from persona_tui.formats.document import Document
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.fields import PROSE
+from persona_tui.store.reader import PersonaReader
+from tests.edits.random_edits import MARKER, Editor, markers_in
+from tests.support import ADA, ROOT, document
+
+SHARED = ROOT.parent / "shared"
+SAMPLES = {
+    "SOUL.md": "# Wren\n\nYou keep the shop.\n\n## Never\n\n- Guess a price\n- Open the safe\n",
+    ".claude/agents/wren.md": "---\nname: wren\ndescription: Keeps the shop\ntools: Read\n---\n\n"
+    "<rules>\nBe brief.\n</rules>\n\n## Steps\n\n1. Unlock\n2. Sweep\n\n```sh\n# Count\nls till\n```\n",
+    ".codex/agents/wren.toml": 'name = "wren"\ndescription = "Shop"\n'
+    'developer_instructions = """\nBe brief.\n"""\n',
+    "Modelfile": 'FROM llama3\nSYSTEM """\nYou keep the shop.\n"""\n',
+    "persona.yaml": ADA,
+}
+
+
+@cache
+def real_documents():
+    documents = []
+    for path in sorted([*SHARED.glob("corpus/**/*"), *SHARED.glob("agents/**/*")]):
+        if path.suffix in (".md", ".toml", ".json") or path.name.startswith("Modelfile"):
+            try:
+                loaded = PersonaReader(path).load()
+            except PersonaError:
+                continue
+            if loaded.values.get(PROSE) and len(loaded.text) < 6000:
+                documents.append(loaded)
+    return documents
+
+
+@pytest.fixture(params=["samples", "real files"])
+def documents(request, tmp_path):
+    """Personas in many formats. Each sample is there with LF and with CRLF."""
+    if request.param == "real files":
+        if not SHARED.is_dir():
+            pytest.skip("the public corpus is not beside this checkout")
+        return real_documents()
+    samples = []
+    for name, text in SAMPLES.items():
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        kind = PersonaReader(path).format
+        samples += [Document.from_bytes(kind, text.replace("\n", end).encode()) for end in ("\n", "\r\n")]
+    return samples * 3
+
+
+def three_versions(documents, are_independent):
+    """Yield each document with marked prose, and two edited versions of that."""
+    for seed, original in enumerate(documents):
+        editor = Editor(Random(seed))
+        base = editor.prompt(original.values[PROSE])
+        mine = editor.edited(base, 2)
+        if are_independent:
+            edits = [edit for edit in Editor.EDITS if edit != "move_section"]
+            theirs = editor.edited(base, 2, edits, spare=mine.touched)
+        else:
+            theirs = editor.edited(base, 2, prefer=mine.touched)
+        yield [original.with_values({PROSE: prompt.render()}) for prompt in (base, mine, theirs)]
+
+
+def merged_with(choice, base, mine, theirs):
+    asked = []
+    return merge(base, mine, theirs, lambda conflict: asked.append(conflict) or choice), asked
+
+
+def assert_both_sides_hold(base, mine, theirs, merged):
+    original, own, other = map(markers_in, (base, mine, theirs))
+    assert markers_in(merged) == (own & other) | ((own | other) - original)
+    for marker, count in Counter(MARKER.findall(merged)).items():
+        added = [max(0, side.count(marker) - base.count(marker)) for side in (mine, theirs)]
+        assert count <= base.count(marker) + sum(added)
+
+
+def miscounted_lists(text):
+    lists = [re.findall(r"(?m)^(\d+)\. ", chunk) for chunk in text.split("\n\n")]
+    return sum(list(map(int, numbers)) != list(range(1, len(numbers) + 1)) for numbers in lists)
+
+
+def headings_by_marker(text):
+    headings = {}
+    for section in re.split(r"(?m)^## ", text):
+        for marker in markers_in(section):
+            headings.setdefault(marker, set()).add(section.partition("\n")[0])
+    return headings
+
+
+def test_independent_edits_merge_with_their_headings_and_numbers_right(documents):
+    for versions in three_versions(documents, are_independent=True):
+        merged, asked = merged_with("mine", *versions)
+        assert asked == []
+        base, mine, theirs, result = (version.values[PROSE] for version in (*versions, merged))
+        assert_both_sides_hold(base, mine, theirs, result)
+        assert miscounted_lists(result) <= miscounted_lists(base)
+        assert merged.encoding == versions[0].encoding
+        was, own, other = map(headings_by_marker, (base, mine, theirs))
+        for marker, headings in headings_by_marker(result).items():
+            assert headings == (other if own.get(marker) == was.get(marker) else own)[marker]
+
+
+@pytest.mark.parametrize("choice", ["mine", "theirs"])
+def test_deletions_and_additions_hold_unless_a_conflict_shows_them(documents, choice):
+    outcomes = set()
+    for base, mine, theirs in three_versions(documents, are_independent=False):
+        merged, asked = merged_with(choice, base, mine, theirs)
+        outcomes.add(bool(asked))
+        if not asked:
+            assert_both_sides_hold(base.text, mine.text, theirs.text, merged.text)
+        shown = markers_in(" ".join(f"{conflict.mine} {conflict.theirs}" for conflict in asked))
+        original, own, other, result = (markers_in(version.text) for version in (base, mine, theirs, merged))
+        assert (result ^ ((own & other) | ((own | other) - original))) <= shown
+        assert (own if choice == "mine" else other) - original <= result
+    assert outcomes == {True, False}
+
+
+def test_a_revert_leaves_nothing_of_its_revision_or_refuses(documents):
+    outcomes = set()
+    for seed, original in enumerate(documents):
+        editor = Editor(Random(seed))
+        first = editor.prompt(original.values[PROSE])
+        second = editor.edited(first, 2)
+        third = editor.edited(second, 2, prefer=markers_in(second.render()) - markers_in(first.render()))
+        before, after, current = (original.with_values({PROSE: p.render()}) for p in (first, second, third))
+        try:
+            result = reverted(before, after, current)
+        except PersonaError as refusal:
+            assert '"' in refusal.problem
+            outcomes.add("refused")
+            continue
+        outcomes.add("reverted")
+        assert_both_sides_hold(after.text, before.text, current.text, result.text)
+    assert outcomes == {"reverted", "refused"}
+
+
+def test_a_list_field_keeps_both_sides_work_or_asks():
+    clean = 0
+    for seed in range(60):
+        editor = Editor(Random(seed))
+        base = editor.prompt()
+        mine = editor.edited(base, 2)
+        versions = []
+        for prompt in (base, mine, editor.edited(base, 2, prefer=mine.touched)):
+            items = [text for block in prompt.blocks() for text in block.texts]
+            versions.append(document(ADA).with_values({"boundaries": tuple(items)}))
+        merged, asked = merged_with("mine", *versions)
+        if not asked:
+            clean += 1
+            assert_both_sides_hold(
+                *(" ".join(version.values["boundaries"]) for version in (*versions, merged))
+            )
+    assert clean > 20
+
+
+def test_a_merge_by_line_keeps_both_sides_work_or_gives_up():
+    clean = 0
+    for seed in range(300):
+        editor = Editor(Random(seed))
+        base = editor.prompt()
+        mine = editor.edited(base, 1)
+        texts = [prompt.render() for prompt in (base, mine, editor.edited(base, 1, prefer=mine.touched))]
+        merged = merge_lines(*texts)
+        if merged is not None:
+            clean += 1
+            assert_both_sides_hold(*texts, merged)
+    assert clean > 50
