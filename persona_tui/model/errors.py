@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 
-from persona_tui.model.limits import MAX_DIGITS, limit_error_at
-
 
 class PersonaError(Exception):
     """An error for the user, worded as `path:line:column: what is wrong; how to fix it`."""
@@ -58,11 +56,6 @@ def position(text: str, offset: int) -> tuple[int, int]:
 def error_at(text: str, offset: int, problem: str, hint: str) -> PersonaError:
     line, column = position(text, offset)
     return PersonaError(problem, hint, line=line, column=column)
-
-
-def long_number_error(text: str, offset: int) -> LimitError:
-    problem = f"this number is over the limit of {MAX_DIGITS:,} digits"
-    return limit_error_at(text, offset, problem, "shorten it, or put quotes around it")
 
 
 @contextmanager

@@ -25,3 +25,8 @@ DEFAULT_BUDGET = 20_000
 def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
         raise LimitError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")
+
+
+def long_number_error(text: str, offset: int) -> LimitError:
+    problem = f"this number is over the limit of {MAX_DIGITS:,} digits"
+    return limit_error_at(text, offset, problem, "shorten it, or put quotes around it")

@@ -4,8 +4,8 @@ import re
 import tomllib
 from typing import Any
 
-from persona_tui.model.errors import PersonaError, error_at, long_number_error
-from persona_tui.model.limits import MAX_DIGITS, MAX_NESTING, limit_error_at, nesting_error
+from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.limits import MAX_DIGITS, MAX_NESTING, limit_error_at, long_number_error, nesting_error
 from persona_tui.syntax.pasting import FENCE, ODD_SPACE, odd_space_error
 
 _MAX_TABLES = 50_000

@@ -10,8 +10,8 @@ from persona_tui.formats.bastion.format import BastionFormat
 from persona_tui.formats.document import Document
 from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
-from tests.syntax.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
 from tests.support import recognised_as
+from tests.syntax.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
 
 BASTION = BastionFormat()
 BODY, TOOLS, WEIGHT = "identity_description", "capabilities.toolset", "routing.base_weight"

@@ -15,6 +15,7 @@ from persona_tui.formats.soul import FILES, SoulFormat
 from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
+from tests.support import recognised_as
 from tests.syntax.test_front_matter import (
     FORMS,
     RUN_ON,
@@ -23,7 +24,6 @@ from tests.syntax.test_front_matter import (
     corpus,
     values_for,
 )
-from tests.support import recognised_as
 
 BODY, TOOLS, EMOJI = "identity_description", "capabilities.toolset", "presentation.emoji"
 AGENT = """\
