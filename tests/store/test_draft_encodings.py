@@ -7,7 +7,7 @@ from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.reader import PersonaReader
 from tests.store.samples import write
 
-pytestmark = pytest.mark.filterwarnings("ignore::persona_tui.formats.text.GuessedEncodingWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::persona_tui.syntax.decoding.GuessedEncodingWarning")
 
 SAVED = "name: Ада\nidentity_description: Ты добрый помощник.\n"
 EDITED = SAVED.replace("добрый", "строгий")

@@ -33,7 +33,7 @@ FOLDERS = {"f20074e": RELEASED, "440022f": RELEASED / "440022f"}
 
 with_coding_agents = pytest.mark.parametrize("release", ["440022f"])
 
-pytestmark = pytest.mark.filterwarnings("ignore::persona_tui.formats.text.GuessedEncodingWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::persona_tui.syntax.decoding.GuessedEncodingWarning")
 
 
 @pytest.fixture(params=FOLDERS)

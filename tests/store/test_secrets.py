@@ -69,7 +69,7 @@ def agent(tmp_path):
     return path
 
 
-@pytest.mark.filterwarnings("ignore::persona_tui.formats.text.GuessedEncodingWarning")
+@pytest.mark.filterwarnings("ignore::persona_tui.syntax.decoding.GuessedEncodingWarning")
 @pytest.mark.parametrize(
     ("codec", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n")]
 )
