@@ -18,7 +18,7 @@ from persona_tui.library.edit import edit_new
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.workspace import Workspace
-from persona_tui.ui.tour import DemoApp
+from persona_tui.ui.tour.app import DemoApp
 from tests.support import ROOT, git
 from tests.ui.driving import browsing, running
 

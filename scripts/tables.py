@@ -9,7 +9,8 @@ from persona_tui.cli.main import commands
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
 from persona_tui.model.fields import items_of
-from persona_tui.ui.actions import ACTIONS, SCOPES, Keymap
+from persona_tui.ui.actions import ACTIONS, SCOPES
+from persona_tui.ui.keymap import Keymap
 from tests.support import ROOT
 
 # The content of a file with all of its format's fields, where a new file has fewer.

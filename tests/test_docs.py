@@ -8,7 +8,7 @@ import pytest
 
 from persona_tui.lint.checks import check
 from persona_tui.store.settings import load_settings, settings_path
-from persona_tui.ui.actions import checked
+from persona_tui.ui.keymap import checked
 from scripts.tables import current_pages
 from tests.support import ADA, ROOT, commit, document, git
 

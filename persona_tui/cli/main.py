@@ -67,7 +67,7 @@ def _open(path: str | None) -> None:
 def demo() -> None:
     """Take a tour of a throwaway library. None of your files is touched."""
     require_terminal()
-    from persona_tui.ui.tour import run_demo
+    from persona_tui.ui.tour.app import run_demo
 
     sys.exit(run_demo())
 

@@ -25,7 +25,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.settings import Settings, change_settings
 from persona_tui.ui.actions import ACTIONS_BY_ID
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.main_screen import MainScreen
 from persona_tui.ui.state import AppState, Notice, Session
 from persona_tui.ui.widgets.workers import start_worker

@@ -25,8 +25,8 @@ from persona_tui.prose.instructions import Section, parse_prose
 from persona_tui.render.prompt import Conversation, Shaping, own_request
 from persona_tui.store.history.database import existing_history, is_hash_of
 from persona_tui.store.settings import with_sampling
-from persona_tui.ui.base import BaseApp
-from persona_tui.ui.loaders import library_folder
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.library.loader import library_folder
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.dialogs import Dialog, Option, TextQuestion, labelled_menu

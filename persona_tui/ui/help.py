@@ -11,7 +11,8 @@ from textual.content import Content
 from textual.theme import ThemeProvider
 from textual.widgets import Input
 
-from persona_tui.ui.actions import ACTIONS, SCOPES, Action, Keymap
+from persona_tui.ui.actions import ACTIONS, SCOPES, Action
+from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.widgets.dialogs import Modal, Option, Page
 from persona_tui.ui.widgets.text import MARGIN, Cell, plain
 from persona_tui.ui.widgets.views import Row, priority_bindings, text_row

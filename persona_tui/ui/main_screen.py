@@ -15,8 +15,10 @@ from textual.widgets import Static
 from persona_tui.formats.base import Ability
 from persona_tui.model.fields import Field, Kind
 from persona_tui.render.sheet import display_name
-from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, SCOPES, Action, Keymap, bindings
-from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, SCOPES, Action, bindings
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.problems import list_problems
 from persona_tui.ui.state import AppState, Notice, Session
 from persona_tui.ui.widgets.text import clickable, clipped, plain
@@ -54,7 +56,7 @@ def _new_pane(name: str) -> Pane:
 
             return TimelinePane()
         case "preview":
-            from persona_tui.ui.preview import PreviewPane
+            from persona_tui.ui.preview.pane import PreviewPane
 
             return PreviewPane()
         case "playground":
@@ -62,7 +64,7 @@ def _new_pane(name: str) -> Pane:
 
             return PlaygroundPane()
         case "scenarios":
-            from persona_tui.ui.scenarios import ScenariosPane
+            from persona_tui.ui.scenarios.pane import ScenariosPane
 
             return ScenariosPane()
         case "library":
@@ -334,7 +336,7 @@ class MainScreen(Screen[None]):
         self.app.start_flow(list_problems, self.app)
 
     def action_review(self) -> None:
-        from persona_tui.ui.branch_review import review_branch
+        from persona_tui.ui.branch_review.flow import review_branch
 
         self.app.start_flow(review_branch, self.app)
 

@@ -15,8 +15,8 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.text import counted, quoted
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.templates import Link
-from persona_tui.ui.actions import Keymap
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.widgets.text import Cell
 from persona_tui.ui.widgets.views import text_row
 

@@ -16,7 +16,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Request
 from persona_tui.model.text import counted, listed
 from persona_tui.store.settings import chosen_server, remember_server
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.dialogs import Dialog, Option, menu_rows
 from persona_tui.ui.widgets.text import joined, plain
 from persona_tui.ui.widgets.text_box import TextBox

@@ -27,7 +27,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.scenario_files import possible_scenarios_paths, scenarios_path
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.store.templates import Link
-from persona_tui.ui.actions import Keymap, checked
+from persona_tui.ui.keymap import Keymap, checked
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules

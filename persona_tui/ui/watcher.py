@@ -14,7 +14,7 @@ from persona_tui.model.text import counted
 from persona_tui.store.disk import signature
 from persona_tui.store.history.database import database_path
 from persona_tui.store.templates import link_of, template_path
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import offer_autosaved_drafts, sync_with_disk
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.workers import start_worker

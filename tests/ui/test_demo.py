@@ -5,7 +5,7 @@ import pytest
 
 from persona_tui.library.demo.setup import demo_library
 from persona_tui.store.settings import change_settings
-from persona_tui.ui import tour
+from persona_tui.ui.tour import app as tour
 from tests.chat.stand_in import StandIn, refusing
 from tests.support import COMMAND
 from tests.terminal import Terminal, ctrl

@@ -5,7 +5,8 @@ import pytest
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.settings import change_settings
-from persona_tui.ui.actions import ACTIONS, checked
+from persona_tui.ui.actions import ACTIONS
+from persona_tui.ui.keymap import checked
 from tests.support import ROOT
 from tests.ui.driving import opened
 

@@ -14,7 +14,7 @@ from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.search import Match, find_all, phrase_pattern, replace_all
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.edit.form import ListBox
 from persona_tui.ui.state import SOURCE
 from persona_tui.ui.widgets.text import plain

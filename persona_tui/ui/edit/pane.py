@@ -16,9 +16,9 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match, find_all, phrase_pattern
 from persona_tui.render.sheet import access_summary
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import Pane
 from persona_tui.ui.edit.form import Editor, FieldEdited, Form
 from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptDiff, prompt_diff
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.problems import find_problems, find_risks, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
 from persona_tui.ui.widgets.text import Cell, Highlighter, Mark, joined, set_subtitle, view_tabs
@@ -511,7 +511,7 @@ class EditPane(Pane):
             inputs = (draft, scenarios, self.app.routing_status, self.session.is_shaping)
         if inputs == self._scenario_inputs:
             return
-        from persona_tui.ui.scenarios import runner_factory
+        from persona_tui.ui.scenarios.pane import runner_factory
 
         self._scenario_inputs, new_runner = inputs, runner_factory(self.app)
 

@@ -28,8 +28,8 @@ from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.locations import abbreviated, data_folder
 from persona_tui.store.workspace import Workspace, free_name
-from persona_tui.ui.base import BaseApp
-from persona_tui.ui.loaders import library_folder
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.library.loader import library_folder
 from persona_tui.ui.widgets.dialogs import Checklist, Option, Question, TextQuestion, labelled_menu
 
 _DESCRIPTION = "description"

@@ -9,7 +9,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.render.conversion import Conversion, imported
 from persona_tui.store.reader import PersonaReader
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version
 from persona_tui.ui.flows.saving import compare_sources, confirm_secrets, sync_with_disk
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion, labelled_menu

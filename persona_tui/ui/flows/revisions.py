@@ -19,7 +19,7 @@ from persona_tui.review.flags import risks_between
 from persona_tui.store.history.database import Revision
 from persona_tui.store.persona_file import reversal
 from persona_tui.store.save import Change, Saved
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk
 from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
 from persona_tui.ui.widgets.text import Cell

@@ -19,7 +19,7 @@ from persona_tui.store.history.sync import EarlierHistory, decline_history, find
 from persona_tui.store.kept_drafts import KeptDraft
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
 from persona_tui.ui.widgets.diff_view import Comparison

@@ -11,7 +11,7 @@ from persona_tui.model.text import shortened
 from persona_tui.store import templates
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.templates import Template
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version
 from persona_tui.ui.flows.saving import compare_sources, confirm_secrets, sync_with_disk
 from persona_tui.ui.state import Notice

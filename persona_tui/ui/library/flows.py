@@ -14,7 +14,7 @@ from persona_tui.model.text import counted, first_few, quoted
 from persona_tui.review.diff import View, diff_rows, side
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.dialogs import Option, Page, Question, TextQuestion, labelled_menu
 from persona_tui.ui.widgets.text import Cell
 from persona_tui.ui.widgets.views import Row, text_row

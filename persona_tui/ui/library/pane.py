@@ -24,11 +24,12 @@ from persona_tui.review.diff import View, side
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.builder import Builder
 from persona_tui.ui.library import flows
+from persona_tui.ui.library.loader import LibraryLoader, library_folder
 from persona_tui.ui.library.table import Headings, PersonaTable, columns_of, search
-from persona_tui.ui.loaders import LibraryLoader, library_folder
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.text import MARGIN, Cell, framed, plain, view_tabs

@@ -22,7 +22,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.prose.sentences import sentence_spans
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.chat import PersonaVersion, ReplyStream, figures_label
 from persona_tui.ui.playground.explanations import cleaned_rows
 from persona_tui.ui.server_setup import require_server

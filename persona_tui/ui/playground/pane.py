@@ -22,8 +22,9 @@ from persona_tui.scenarios.runner import boundary_checks
 from persona_tui.scenarios.scenario import Expectation, Scenario
 from persona_tui.store import sidecars
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.chat import compare_replies
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.playground import inputs
 from persona_tui.ui.playground.explanations import Analysis, Label, guideline_rows, reason_rows, turn_rows
 from persona_tui.ui.playground.routing import RoutingPanel

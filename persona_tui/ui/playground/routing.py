@@ -19,7 +19,7 @@ from persona_tui.model.text import counted, numbered_name
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Match, Routing, Scorer, parse_time, route
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.text import Mark, Piece, clickable, clipped, joined, plain

@@ -11,7 +11,7 @@ from persona_tui.prose.align import align
 from persona_tui.prose.instructions import Instruction, instructions_in, parse_prose
 from persona_tui.review.diff import diff_rows
 from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines
-from persona_tui.ui.base import BaseApp
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.text import Cell, joined
 from persona_tui.ui.widgets.views import Row, text_row

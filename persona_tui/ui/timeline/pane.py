@@ -22,8 +22,8 @@ from persona_tui.review.flags import Flag, flags_between
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import Pane
 from persona_tui.ui.flows import revisions
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.timeline.entries import (
     Entry,
     EntryList,
@@ -197,7 +197,7 @@ class TimelinePane(Pane):
 
     def _replay(self) -> _Replay:
         from persona_tui.scenarios.scenario import Scenario
-        from persona_tui.ui.scenarios import compare_behaviour, runner_factory
+        from persona_tui.ui.scenarios.pane import compare_behaviour, runner_factory
 
         new_runner, scenarios = runner_factory(self.app), list(self.session.scenarios)
         if messages := self.state.conversation.messages:

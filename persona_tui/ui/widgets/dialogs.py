@@ -14,7 +14,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from persona_tui.ui.actions import key_label
+from persona_tui.ui.keymap import key_label
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.text import Cell, joined, plain, wrap
 from persona_tui.ui.widgets.text_box import TextBox

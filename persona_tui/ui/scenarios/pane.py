@@ -23,8 +23,9 @@ from persona_tui.scenarios.runner import Answer, ScenarioRunner
 from persona_tui.scenarios.scenario import Scenario, needs_routing
 from persona_tui.store.settings import with_sampling
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.external_editor import edit_file
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.text import MARGIN, Cell, framed, joined, plain, reply_marks, set_subtitle

@@ -14,7 +14,8 @@ from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Shaping
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base import BaseApp, Pane
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.pane import Pane
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.text import Cell, clipped, framed, joined, plain, prompt_line, view_tabs
 from persona_tui.ui.widgets.text_box import TextBox

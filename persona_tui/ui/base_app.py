@@ -6,28 +6,25 @@ Flows run one at a time, and input waits while one is running but shows no dialo
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from textual import events, getters
+from textual import events
 from textual.app import App
-from textual.containers import Container
-from textual.message import Message
 from textual.notifications import SeverityLevel
-from textual.widget import Widget
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import visible
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.ui.actions import Keymap
+from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.text_box import unescape_controls
 from persona_tui.ui.widgets.workers import start_worker
 
 if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
-    from persona_tui.ui.loaders import RoutingLoader
+    from persona_tui.ui.routing_loader import RoutingLoader
     from persona_tui.ui.widgets.dialogs import Dialog
 
 T = TypeVar("T")
@@ -58,7 +55,7 @@ class BaseApp(App[None]):
         return self.routing.status if self.routing else None
 
     def start_routing(self) -> "RoutingLoader":
-        from persona_tui.ui.loaders import RoutingLoader
+        from persona_tui.ui.routing_loader import RoutingLoader
 
         if self.routing is None:
             self.routing = RoutingLoader(self, self.state)
@@ -207,64 +204,3 @@ class BaseApp(App[None]):
 
     def copy_to_clipboard(self, text: str) -> None:
         super().copy_to_clipboard(unescape_controls(text))
-
-
-class Pane(Container):
-    """The body of one screen, such as Edit or Timeline. It is built on the first visit, and then kept."""
-
-    app = getters.app(BaseApp)
-    SCOPE = ""  # The screen's name, and its scope in the table of actions.
-    PER_PERSONA = False  # Whether it is rebuilt when another persona becomes current.
-    view = 0
-
-    class ActionsChanged(Message):
-        """`why_unavailable` may now answer differently."""
-
-    @property
-    def state(self) -> AppState:
-        return self.app.state
-
-    @property
-    def session(self) -> Session:
-        return self.app.session
-
-    @property
-    def views(self) -> Sequence[str]:
-        """The titles of the views that apply just now. `view` is an index into them."""
-        return ()
-
-    def show(self) -> None:
-        """Update the widgets from the state. Called after every change to it."""
-
-    def enter(self) -> None:
-        """Called when the user switches to this screen."""
-
-    def leave(self) -> None:
-        """Called when the user switches from this screen."""
-
-    def reveal(self, field: str, line: int = 0) -> None:
-        """Go to a field or a line of the source, on a screen that shows them."""
-
-    async def reveal_phrase(self, phrase: str, line: int) -> None:
-        """Go to a phrase, on a screen that shows the fields."""
-
-    def show_scope(self, scope: str) -> None:
-        """Bring the widget of a scope into view, if it is in a view that is not the current one."""
-
-    def why_unavailable(self, action_id: str) -> str:
-        """Return why one of this screen's actions does nothing just now, or "" if it works."""
-        return ""
-
-    def tab_order(self, widgets: list[Widget]) -> list[Widget]:
-        return widgets
-
-    def set_view(self, view: int) -> None:
-        self.view = view
-        self.show()
-
-    def action_next_view(self) -> None:
-        self.set_view((self.view + 1) % len(self.views))
-
-    def on_click(self, event: events.Click) -> None:
-        if "view" in event.style.meta:
-            self.set_view(event.style.meta["view"])

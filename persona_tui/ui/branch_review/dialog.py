@@ -1,25 +1,16 @@
-"""Reviewing a branch in the app: pick a base, then step through the personas and their flags."""
+"""The dialog that steps through the changed personas of a branch, with their flags and diffs."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from textual.widget import Widget
 
-from persona_tui.library import branch
-from persona_tui.model.errors import PersonaError
 from persona_tui.review.report import PersonaChange, Review
-from persona_tui.store.history import git
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.ui.base import BaseApp
 from persona_tui.ui.timeline.entries import flag_rows
-from persona_tui.ui.widgets.dialogs import Dialog, Menu, Option
+from persona_tui.ui.widgets.dialogs import Dialog, Option
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.text import Cell, Piece, joined
+from persona_tui.ui.widgets.text import Piece
 from persona_tui.ui.widgets.views import CursorList, TextView, priority_bindings, text_row
 from persona_tui.ui.widgets.workers import compute_in_thread
-
-_MAX_BASES = 30
 
 
 class _ChangeList(CursorList[PersonaChange], can_focus=True):
@@ -71,41 +62,3 @@ class ReviewDialog(Dialog[PersonaChange]):
 
     def result(self, option: int) -> PersonaChange | None:
         return self.list.current
-
-
-async def review_branch(app: BaseApp) -> None:
-    session = app.state.current
-    folder = app.state.folder or (session.file.real_path.parent if session else Path.cwd())
-    if not git.is_in_repository(folder):
-        raise PersonaError(
-            "These personas are not in a git repository", "the timeline has each one's changes"
-        )
-
-    def find_bases() -> tuple[Path, list[str]]:
-        names = [one.name for one in git.references(folder, "refs/heads", "refs/remotes", "refs/tags")]
-        return app.state.folder or git.root(folder), list(
-            dict.fromkeys([branch.usual_base(folder), "HEAD", *names])
-        )
-
-    scope, bases = await asyncio.to_thread(find_bases)
-    items = [
-        [joined((name, "strong"), ("  only what is not committed" if name == "HEAD" else "", "muted"))]
-        for name in bases[:_MAX_BASES]
-    ]
-    chosen = await app.ask(
-        Menu("Review the changes since", "", [*items, [Cell("Another commit…")]], "Review")
-    )
-    if chosen is None:
-        return
-    if chosen < len(items):
-        review: Review | None = await asyncio.to_thread(branch.review, scope, bases[chosen])
-    else:
-        text = "A commit, or any other git reference."
-        review = await app.ask_until_valid(
-            "Review since", text, "Review", "", lambda name: branch.review(scope, name)
-        )
-    if review and not review.changes:
-        app.notify(f"No persona has changed since {review.start}.")
-    elif review and (change := await app.ask(ReviewDialog(review))):
-        document = change.new or change.old
-        await app.open_persona(PersonaFile(change.path, document.format if document else None), "timeline")

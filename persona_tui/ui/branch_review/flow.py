@@ -1,0 +1,54 @@
+"""Reviewing a branch in the app: choose a base, then show what has changed since."""
+
+import asyncio
+from pathlib import Path
+
+from persona_tui.library import branch
+from persona_tui.model.errors import PersonaError
+from persona_tui.review.report import Review
+from persona_tui.store.history import git
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.branch_review.dialog import ReviewDialog
+from persona_tui.ui.widgets.dialogs import Menu
+from persona_tui.ui.widgets.text import Cell, joined
+
+_MAX_BASES = 30
+
+
+async def review_branch(app: BaseApp) -> None:
+    session = app.state.current
+    folder = app.state.folder or (session.file.real_path.parent if session else Path.cwd())
+    if not git.is_in_repository(folder):
+        raise PersonaError(
+            "These personas are not in a git repository", "the timeline has each one's changes"
+        )
+
+    def find_bases() -> tuple[Path, list[str]]:
+        names = [one.name for one in git.references(folder, "refs/heads", "refs/remotes", "refs/tags")]
+        return app.state.folder or git.root(folder), list(
+            dict.fromkeys([branch.usual_base(folder), "HEAD", *names])
+        )
+
+    scope, bases = await asyncio.to_thread(find_bases)
+    items = [
+        [joined((name, "strong"), ("  only what is not committed" if name == "HEAD" else "", "muted"))]
+        for name in bases[:_MAX_BASES]
+    ]
+    chosen = await app.ask(
+        Menu("Review the changes since", "", [*items, [Cell("Another commit…")]], "Review")
+    )
+    if chosen is None:
+        return
+    if chosen < len(items):
+        review: Review | None = await asyncio.to_thread(branch.review, scope, bases[chosen])
+    else:
+        text = "A commit, or any other git reference."
+        review = await app.ask_until_valid(
+            "Review since", text, "Review", "", lambda name: branch.review(scope, name)
+        )
+    if review and not review.changes:
+        app.notify(f"No persona has changed since {review.start}.")
+    elif review and (change := await app.ask(ReviewDialog(review))):
+        document = change.new or change.old
+        await app.open_persona(PersonaFile(change.path, document.format if document else None), "timeline")
