@@ -19,8 +19,9 @@ from persona_tui.formats.document import Document
 from persona_tui.library.discovery import refuse_folder_of_personas, require_folder
 from persona_tui.library.routing import RoutingPool, as_json, ready_scorer
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.field_names import from_object
 from persona_tui.model.fields import Value
-from persona_tui.model.persona import PersonaConfig, from_object
+from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.prompt import guideline_text, shaped, system_prompt
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.review.diff import unified

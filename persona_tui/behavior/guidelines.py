@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from persona_tui.behavior.labels import LONG_CONVERSATION, Guideline
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.signals import Message
-from persona_tui.model.blocks import profile_values
+from persona_tui.model.brief import profile_values
 from persona_tui.model.persona import PersonaConfig
 
 _Trigger = tuple[tuple[str, ...], str]

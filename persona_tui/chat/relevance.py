@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.model.text import shortened
 from persona_tui.routing.matching import Candidate
 

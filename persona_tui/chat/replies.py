@@ -24,7 +24,8 @@ from persona_tui.chat.server import (
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
-from persona_tui.model.prompt import Request, estimated_tokens
+from persona_tui.model.prompt import estimated_tokens
+from persona_tui.model.request import Request
 from persona_tui.model.text import counted, listed
 
 if TYPE_CHECKING:

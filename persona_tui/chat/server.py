@@ -15,7 +15,8 @@ from urllib.parse import urlsplit
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
-from persona_tui.model.text import quoted, visible
+from persona_tui.model.text import quoted
+from persona_tui.model.unsafe_characters import visible
 
 if TYPE_CHECKING:
     from httpx2 import AsyncClient, Response

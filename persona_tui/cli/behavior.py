@@ -8,7 +8,8 @@ from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.labels import Verdict
 from persona_tui.cli.options import json_option, lines_option, load_rules, messages, rules_option, whole_input
 from persona_tui.cli.output import print_json, print_table, print_text
-from persona_tui.model.text import quoted, visible
+from persona_tui.model.text import quoted
+from persona_tui.model.unsafe_characters import visible
 
 
 @click.command()

@@ -19,7 +19,7 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_exact, print_json
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.render.prompt import Conversation, Shaping, is_shaping_on
 from persona_tui.store.settings import chosen_server, load_settings, with_sampling
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from persona_tui.model.secrets import masked
-from persona_tui.model.text import UNSAFE_CHARACTER, visible
+from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER, visible
 
 if TYPE_CHECKING:
     from persona_tui.formats.document import Document

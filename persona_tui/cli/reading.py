@@ -16,7 +16,8 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_exact, print_json, print_text
 from persona_tui.formats.base import Ability
-from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES, profile_values
+from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
+from persona_tui.model.brief import profile_values
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.render.prompt import Conversation, Shaping, is_shaping_on, shaped, with_additions

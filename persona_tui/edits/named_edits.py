@@ -11,8 +11,9 @@ from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.errors import InvalidValueError, PersonaError
+from persona_tui.model.field_names import editable_field, from_text
 from persona_tui.model.fields import BOUNDARIES, PROSE, TOOLSET, Field, Values, items_of, split_commas
-from persona_tui.model.persona import COMMON_FIELDS, editable_field, from_text
+from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.search import find_all, phrase_pattern, replace_all
 from persona_tui.model.text import first_few, listed, quoted
 from persona_tui.review.changes import new_secrets, secret_warning

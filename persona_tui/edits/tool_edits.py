@@ -9,7 +9,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, items_of
-from persona_tui.model.text import listed, quoted, suggestion
+from persona_tui.model.suggestions import suggestion
+from persona_tui.model.text import listed, quoted
 
 _HOW_TO_LIMIT = "list those that it may use with --set tools=LIST"
 

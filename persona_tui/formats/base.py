@@ -18,8 +18,9 @@ from persona_tui.model.findings import Finding, Fix, Severity
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_JSON_BYTES
 from persona_tui.model.patches import LineNumbers
 from persona_tui.model.persona import PersonaConfig, persona_of
-from persona_tui.model.prompt import Chat, Prompt, Request
-from persona_tui.model.text import slug_of
+from persona_tui.model.prompt import Prompt
+from persona_tui.model.request import Chat, Request
+from persona_tui.model.slugs import slug_of
 from persona_tui.syntax.decoding import decode
 
 PERSONAS = "personas"

@@ -19,7 +19,8 @@ from persona_tui.model.findings import Finding, Fix, errors_if_starting, utf8_fi
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.patches import Patch, line_end, line_start
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
-from persona_tui.model.text import quoted, slug_of
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_splice import splice, value_patch
 from persona_tui.syntax.yaml_tree import Node, comments, parse, repeated_key
 from persona_tui.syntax.yaml_values import (

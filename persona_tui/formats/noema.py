@@ -12,6 +12,7 @@ from persona_tui.formats.base import FileProbe, Format
 from persona_tui.formats.json_fields import ParsedJson, has_content
 from persona_tui.formats.json_probe import object_in, object_text
 from persona_tui.model.blocks import PROFILE, VOCABULARIES
+from persona_tui.model.brief import brief
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
@@ -19,8 +20,9 @@ from persona_tui.model.findings import Finding, Fix, Severity
 from persona_tui.model.limits import MAX_JSON_BYTES
 from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, PersonaConfig, persona_of
-from persona_tui.model.prompt import Part, Prompt, brief
-from persona_tui.model.text import quoted, shortened, slug_of
+from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted, shortened
 from persona_tui.syntax.json_tree import Keys, Member, Node, without_surrogates
 
 SLUG, LISTED_NAME = "slug", "listed_name"

@@ -17,7 +17,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
 from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.patches import Patch, patched
-from persona_tui.model.prompt import Chat, Cut, Part, Prompt, Request
+from persona_tui.model.prompt import Cut, Part, Prompt
+from persona_tui.model.request import Chat, Request
 from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_tree import refuse_nul
 

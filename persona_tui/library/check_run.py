@@ -9,7 +9,8 @@ from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.fixing import fix_persona
 from persona_tui.library.selection import select
 from persona_tui.lint import checks
-from persona_tui.model.text import VERY_LIKELY, counted, nearest
+from persona_tui.model.suggestions import VERY_LIKELY, nearest
+from persona_tui.model.text import counted
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings

@@ -20,14 +20,14 @@ from persona_tui.model.blocks import (
     DEFAULT_WEIGHT,
     DOMAINS,
     KEYWORDS,
-    NO_KEYWORDS,
     SKILLS,
-    why_generic,
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Value, items_of
+from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.persona import COMMON_FIELD
-from persona_tui.model.text import quoted, shortened, slug_of
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted, shortened
 from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import Permissions, explained, make_folder, resolved, write_user_file

@@ -8,7 +8,7 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.library.discovery import LibraryEntry
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
-from persona_tui.model.text import unaccented
+from persona_tui.model.word_forms import unaccented
 
 _TERM = re.compile(r'"([^"]+)"?|(-?(?:tool|runtime|is)):(\S*)|([^\s"]+)')
 _CHANGED = "changed"

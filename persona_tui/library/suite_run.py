@@ -7,7 +7,7 @@ from typing import Protocol
 from persona_tui.chat.server import Server
 from persona_tui.library.suites import Plan, Suite
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.scenarios.asking import answer
 from persona_tui.scenarios.comparison import ResultChange
 from persona_tui.scenarios.report import RunReport, ScenarioRun

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from persona_tui.model.text import nearest
+from persona_tui.model.suggestions import nearest
 
 _LIKENESS = 0.8
 

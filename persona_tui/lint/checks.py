@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.access import ABILITIES, EDIT, Access, ToolKinds, with_sources
-from persona_tui.model.blocks import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
+from persona_tui.model.blocks import DOMAINS, KEYWORDS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Values, items_of, split_commas
 from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.keywords import NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.patches import Patch, column, line_end, line_start
 from persona_tui.model.prompt import Part

@@ -1,19 +1,26 @@
 """The fields of the optional blocks: profile, capabilities, presentation, template and routing."""
 
-import json
-import re
-from collections.abc import Mapping, Sequence
-from datetime import time
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from persona_tui.model.fields import Field, Guard, Kind, Rule, Value
-from persona_tui.model.text import is_one_emoji, slug_of
+from persona_tui.model.clock import clock_time, is_time_zone
+from persona_tui.model.emoji import is_one_emoji
+from persona_tui.model.fields import Field, Guard, Kind, Rule
 
+TEMPLATE_NAME = "template.name"
+TEMPLATE_OVERRIDES = "template.overrides"
+DOMAINS = "routing.domains"
+KEYWORDS = "routing.trigger_keywords"
+SKILLS = "routing.skills"
+BASE_WEIGHT = "routing.base_weight"
+CURRENT_WEIGHT = "routing.current_weight"
+CREATED_AT = "routing.created_at"
+
+DEFAULT_WEIGHT = 0.5
+CALL_STYLES = ("liquid", "orb", "rings")
 VOCABULARIES = ("profile.values", "profile.traits")
 """The blocks from which unknown keys are dropped."""
-CALL_STYLES = ("liquid", "orb", "rings")
-TEMPLATE_NAME, TEMPLATE_OVERRIDES = "template.name", "template.overrides"
 
 SECTION_NOTES = {
     "Profile": "Setting any field here adds the profile to the prompt.",
@@ -52,7 +59,7 @@ _HABITS = {
     "offer_alternatives": "offer alternatives",
     "notify_proactively": "speak up without being asked",
 }
-_DEFAULTS = {"evidence": 0.8, "accuracy": 0.8, "privacy": 0.7, "scepticism": 0.6}
+_DEFAULT_LEVELS = {"evidence": 0.8, "accuracy": 0.8, "privacy": 0.7, "scepticism": 0.6}
 _OFF_BY_DEFAULT = ("challenge_assumptions", "notify_proactively")
 _LEVEL_HELP = "In the prompt if ≥ 0.7 or ≤ 0.3."
 _BAND_HELP = "The prompt's word for it changes at 0.34 and 0.67."
@@ -65,41 +72,47 @@ def _field(block: str, section: str, key: str, kind: Kind, help: str, **options:
 
 
 _profile = partial(_field, "profile", "Profile")
-_value = partial(_field, "profile.values", "Profile", group="Values")
-_trait = partial(_field, "profile.traits", "Profile", group="Traits")
-_habit = partial(_field, "profile.behaviour", "Profile", group="Behaviour")
 _communication = partial(_field, "profile.communication", "Profile", group="Communication")
 _capability = partial(_field, "capabilities", "Access", in_prompt=False)
 _presentation = partial(_field, "presentation", "Look", in_prompt=False)
 _template = partial(Field, in_prompt=False, editable=False)
 
 
-def _reach_guard(kind: str) -> Guard:
-    return Guard(added=f"wider reach ({kind})", unset=f"reach limit removed ({kind})", holds_paths=True)
+def _value(key: str, meaning: str) -> Field:
+    help = f"How much it values {meaning}. {_LEVEL_HELP}"
+    default = _DEFAULT_LEVELS.get(key, 0.5)
+    return _field("profile.values", "Profile", key, Kind.LEVEL, help, group="Values", default=default)
+
+
+def _trait(key: str, adjective: str) -> Field:
+    help = f"How {adjective} it is. {_LEVEL_HELP}"
+    default = _DEFAULT_LEVELS.get(key, 0.5)
+    return _field("profile.traits", "Profile", key, Kind.LEVEL, help, group="Traits", default=default)
+
+
+def _habit(key: str, instruction: str) -> Field:
+    help = f"Whether it is told to {instruction}."
+    default = key not in _OFF_BY_DEFAULT
+    return _field("profile.behaviour", "Profile", key, Kind.SWITCH, help, group="Behaviour", default=default)
+
+
+def _reach_guard(use: str) -> Guard:
+    return Guard(added=f"wider reach ({use})", unset=f"reach limit removed ({use})", holds_paths=True)
 
 
 PROFILE = (
     _profile("display_name", Kind.LINE, "What it goes by in the prompt.", unset="the name"),
     _profile("role", Kind.LINE, "Its job, in a few words.", default="general assistant"),
     _profile("pronouns", Kind.LINE, "Such as she/her, or it/its."),
-    *(
-        _value(key, Kind.LEVEL, f"How much it values {what}. {_LEVEL_HELP}", default=_DEFAULTS.get(key, 0.5))
-        for key, what in _VALUES.items()
-    ),
-    *(
-        _trait(key, Kind.LEVEL, f"How {what} it is. {_LEVEL_HELP}", default=_DEFAULTS.get(key, 0.5))
-        for key, what in _TRAITS.items()
-    ),
+    *(_value(key, meaning) for key, meaning in _VALUES.items()),
+    *(_trait(key, adjective) for key, adjective in _TRAITS.items()),
     _communication("formality", Kind.LEVEL, f"How formal it is. {_BAND_HELP}", default=0.5),
     _communication("verbosity", Kind.LEVEL, f"How long its replies are. {_BAND_HELP}", default=0.5),
     _communication("language", Kind.LINE, "The language of its replies, as a name or a code.", default="en"),
     _communication("dialect", Kind.LINE, "Such as British English."),
     _communication("humour_style", Kind.LINE, "Such as dry, or gentle."),
     _communication("terminology", Kind.LINE, "The vocabulary that it uses, such as plain words."),
-    *(
-        _habit(key, Kind.SWITCH, f"Whether it is told to {what}.", default=key not in _OFF_BY_DEFAULT)
-        for key, what in _HABITS.items()
-    ),
+    *(_habit(key, instruction) for key, instruction in _HABITS.items()),
     _profile(
         "free_text",
         Kind.PROSE,
@@ -195,54 +208,12 @@ TEMPLATE = (
 )
 
 
-def look_up(block: object, path: str) -> Any:
-    """Return the value at a dotted path in nested mappings, or None if it is missing."""
-    for key in path.split("."):
-        block = block.get(key) if isinstance(block, Mapping) else None
-    return block
-
-
-def profile_values(profile: object) -> dict[str, Value]:
-    """Return every profile field, with defaults filled in. Return none if no prompt field is set."""
-    given = {field: look_up(profile, field.name.removeprefix("profile.")) for field in PROFILE}
-    if all(value in (None, "") for field, value in given.items() if field.in_prompt):
-        return {}
-    given |= {field: field.accept(value) for field, value in given.items() if field.kind is Kind.LEVEL}
-    return {field.name: field.default if value is None else value for field, value in given.items()}
-
-
-# Routing, which decides when a persona answers
-
-DOMAINS, KEYWORDS, SKILLS = "routing.domains", "routing.trigger_keywords", "routing.skills"
-BASE_WEIGHT, CURRENT_WEIGHT = "routing.base_weight", "routing.current_weight"
-CREATED_AT = "routing.created_at"
-DEFAULT_WEIGHT = 0.5
-
-_CLOCK = re.compile(r"\s*(?:([01]?[0-9]|2[0-3]):([0-5][0-9])(?::[0-5][0-9])?|24:00)\s*")
-
-
-def clock_time(text: str) -> time | None:
-    """Parse `HH:MM`, where `24:00` is midnight. Return None if the text is not a time."""
-    found = _CLOCK.fullmatch(text)
-    return time(int(found[1] or 0), int(found[2] or 0)) if found else None
-
-
-def is_time_zone(name: str) -> bool:
-    from zoneinfo import ZoneInfo
-
-    try:
-        ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        return False
-    return True
-
-
 def _routing(key: str, label: str, kind: Kind, help: str, **options: Any) -> Field:
     return Field(f"routing.{key}", label, kind, help, "Routing", in_prompt=False, aliases=(key,), **options)
 
 
-_TIME = Rule("a time such as 09:00", lambda text: clock_time(text) is not None)
-_HOURS = "Active hours"
+_TIME_RULE = Rule("a time such as 09:00", lambda text: clock_time(text) is not None)
+_ACTIVE_HOURS = "Active hours"
 
 ROUTING = (
     _routing(
@@ -274,8 +245,8 @@ ROUTING = (
         "From",
         Kind.LINE,
         "Such as 09:00. Outside its hours it has 30% less weight.",
-        group=_HOURS,
-        rule=_TIME,
+        group=_ACTIVE_HOURS,
+        rule=_TIME_RULE,
         unset="always",
     ),
     _routing(
@@ -283,8 +254,8 @@ ROUTING = (
         "Until",
         Kind.LINE,
         "Such as 18:00. The hours may run past midnight.",
-        group=_HOURS,
-        rule=_TIME,
+        group=_ACTIVE_HOURS,
+        rule=_TIME_RULE,
         unset="always",
     ),
     _routing(
@@ -292,7 +263,7 @@ ROUTING = (
         "Time zone",
         Kind.LINE,
         "Such as America/Sao_Paulo.",
-        group=_HOURS,
+        group=_ACTIVE_HOURS,
         rule=Rule("a time zone such as Europe/Lisbon", is_time_zone),
         unset="the clock's own",
     ),
@@ -308,57 +279,11 @@ ROUTING = (
 )
 
 
-_STOPWORDS = frozenset(
-    """
-    about above after again against all also and any are because been before being below between both
-    but can could did does doing down during each few for from further had has have having her here hers
-    herself him himself his how into its itself just more most myself nor not now off once only other
-    our ours out over own same she should some such than that the their theirs them then there these
-    they this those through too under until very was were what when where which while who whom why will
-    with would yes you your yours ainda aos aquela aquele aquilo até com como das dela dele depois dos
-    ela elas ele eles entre era essa essas esse esses esta está estão estas este estes estou foi for
-    foram isso isto lhe mais mas mesmo meu meus minha minhas muito não nao nas nem nos nós nossa nosso
-    num numa onde para pela pelas pelo pelos por porque pra qual quando que quem são sao sem ser seu
-    seus sim sobre sou sua suas também tem têm tenho ter teu tua uma umas uns você vocês voce
-    """.split()  # noqa: SIM905
-)
-NO_KEYWORDS = "with no keywords it is chosen by meaning alone, which is less exact"
-
-
-def why_generic(keyword: str) -> str:
-    """Return why a keyword would match too many messages, or "" if it would not."""
-    word = keyword.strip().casefold()
-    if word in _STOPWORDS:
-        return "is a very common word"
-    # One or two Chinese or Japanese characters make a whole word.
-    return "has under three letters" if len(word) < 3 and all(c < "\u2e80" for c in word) else ""
-
-
-def generic_keyword_comment(keyword: str) -> str:
-    """Return the YAML comment that silences the warning about a generic keyword."""
-    spelling = json.dumps(keyword, ensure_ascii=not keyword.isprintable())
-    return f"# Warning: the keyword {spelling} is generic, and was kept on purpose."
-
-
-_SKILLS_BY_TOPIC = {
-    ("code", "software", "dev", "tech"): ("github-integration", "code-review-helper", "jira-tasks"),
-    ("business", "entrepreneurship", "startup"): ("google-calendar", "notion-tasks", "web-search"),
-    ("health", "wellness", "fitness", "finance", "money", "investment"): ("web-search",),
-    ("family", "home", "schedule", "calendar", "meetings"): ("google-calendar",),
-    ("study", "learning", "education", "marketing", "social media", "content"): (
-        "web-search",
-        "notion-tasks",
-    ),
-    ("projects", "creation", "hobby"): ("github-integration", "notion-tasks"),
-}
-_DEFAULT_SKILLS = ("web-search",)
-
-
-def suggested_skills(domains: Sequence[str], present: Sequence[str] = ()) -> list[str]:
-    """Return the skills in `present` that are named after a domain, then the table's skills for each."""
-    slugs = {slug_of(domain, "") for domain in domains}
-    found = [skill for skill in present if slugs & {skill, *skill.split("-")}]
-    for domain in domains or [""]:
-        topics = [words for words in _SKILLS_BY_TOPIC if any(word in domain.lower() for word in words)]
-        found += [skill for topic in topics for skill in _SKILLS_BY_TOPIC[topic]] or _DEFAULT_SKILLS
-    return list(dict.fromkeys(found))
+def look_up(block: object, path: str) -> Any:
+    """Return the value at a dotted path in nested mappings, or None if it is missing."""
+    value = block
+    for key in path.split("."):
+        if not isinstance(value, Mapping):
+            return None
+        value = value.get(key)
+    return value

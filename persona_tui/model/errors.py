@@ -16,19 +16,13 @@ class PersonaError(Exception):
         path: str | PathLike[str] | None = None,
         line: int | None = None,
         column: int | None = None,
-        mend: str = "",
     ) -> None:
         super().__init__(problem)
         self.problem = problem
-        self.hint = hint or mend
+        self.hint = hint
         self.path = path
         self.line = line
         self.column = column
-
-    @property
-    def mend(self) -> str:
-        """The first release's name for `hint`. Programs may still use it, here and as a keyword."""
-        return self.hint
 
     @property
     def message(self) -> str:
@@ -36,7 +30,8 @@ class PersonaError(Exception):
         return f"{self.problem}; {self.hint}" if self.hint else self.problem
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part is not None)
+        parts = (self.path, self.line, self.column)
+        place = ":".join(str(part) for part in parts if part is not None)
         return f"{place}: {self.message}" if place else self.message
 
 
@@ -50,7 +45,9 @@ class LimitError(PersonaError):
 
 def position(text: str, offset: int) -> tuple[int, int]:
     """Return the line and column of an offset, both counted from 1."""
-    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    line = text.count("\n", 0, offset) + 1
+    column = offset - text.rfind("\n", 0, offset)
+    return line, column
 
 
 def error_at(text: str, offset: int, problem: str, hint: str) -> PersonaError:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from persona_tui.model.sequences import matches
-from persona_tui.model.text import stem
+from persona_tui.model.word_forms import stem
 from persona_tui.prose.instructions import _ALIKE, _ALIKE_IN_PLACE, Instruction
 from persona_tui.prose.wording import plain_words
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from persona_tui.formats.base import Ability, Format, PersonaState
+from persona_tui.model.brief import brief
 from persona_tui.model.fields import PROSE
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.prompt import ASSISTANT, SYSTEM, USER, Chat, Message, Part, Prompt, Request, brief
+from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.request import ASSISTANT, SYSTEM, USER, Chat, Message, Request
 
 if TYPE_CHECKING:
     from persona_tui.behavior.labels import Guideline, Verdict

@@ -17,9 +17,10 @@ from persona_tui.model.access import (
     with_sources,
 )
 from persona_tui.model.blocks import CALL_STYLES, DEFAULT_WEIGHT, look_up
+from persona_tui.model.emoji import is_one_emoji
 from persona_tui.model.fields import MODEL, TOOLSET, Values
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.text import counted, is_one_emoji, shortened
+from persona_tui.model.text import counted, shortened
 from persona_tui.render.prompt import own_request
 
 _NONE, _DEFAULT = "(none)", "(engine default)"  # As on the sheet that Ethos prints.

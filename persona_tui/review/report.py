@@ -12,7 +12,8 @@ from itertools import groupby
 from pathlib import Path
 
 from persona_tui.formats.document import Document
-from persona_tui.model.text import counted, shortened, visible
+from persona_tui.model.text import counted, shortened
+from persona_tui.model.unsafe_characters import visible
 from persona_tui.review import diff
 from persona_tui.review.changes import describe
 from persona_tui.review.flags import Flag

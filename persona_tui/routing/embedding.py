@@ -11,7 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from persona_tui.model.text import UNSAFE_CHARACTER
+from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER
 from persona_tui.routing.matching import Candidate
 
 Vectors = NDArray[np.float32]

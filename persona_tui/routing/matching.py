@@ -14,10 +14,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from persona_tui.model.blocks import DEFAULT_WEIGHT, clock_time, is_time_zone
+from persona_tui.model.blocks import DEFAULT_WEIGHT
+from persona_tui.model.clock import clock_time, is_time_zone
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.text import quoted, stem, visible
+from persona_tui.model.text import quoted
+from persona_tui.model.unsafe_characters import visible
+from persona_tui.model.word_forms import stem
 
 # Comparing a message's words with keywords and descriptions
 

@@ -7,7 +7,7 @@ from persona_tui.behavior.markdown import split_reasoning
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.model.text import quoted
 from persona_tui.scenarios.runner import Answer, ScenarioRunner, is_empty_reply
 from persona_tui.scenarios.scenario import Scenario

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from persona_tui.model.secrets import masked
-from persona_tui.model.text import visible
+from persona_tui.model.unsafe_characters import visible
 from persona_tui.scenarios.report import RunReport, ScenarioRun
 from persona_tui.scenarios.results import Status
 

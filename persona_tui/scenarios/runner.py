@@ -10,7 +10,7 @@ from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, Values, items_of
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.model.search import phrase_pattern
 from persona_tui.prose.instructions import instructions_in
 from persona_tui.prose.wording import Force

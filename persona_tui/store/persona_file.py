@@ -14,7 +14,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.blocks import SKILLS, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
-from persona_tui.model.text import quoted, slug_of
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents

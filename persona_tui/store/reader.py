@@ -11,7 +11,7 @@ from persona_tui.formats.base import Ability, FileProbe, Format
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
-from persona_tui.model.text import slug_of
+from persona_tui.model.slugs import slug_of
 from persona_tui.store.disk import read_file, resolved, scratch_path, signature
 from persona_tui.store.locations import persona_path, probe_file
 from persona_tui.syntax.decoding import GuessedEncodingWarning

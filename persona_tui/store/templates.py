@@ -12,7 +12,8 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import PROSE, Values, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.persona import COMMON_FIELDS
-from persona_tui.model.text import quoted, slug_of
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted
 from persona_tui.store.disk import read_file
 from persona_tui.store.history.database import IMPORTED, existing_history
 from persona_tui.store.locations import templates_folder

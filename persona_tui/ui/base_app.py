@@ -15,7 +15,7 @@ from textual.app import App
 from textual.notifications import SeverityLevel
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import visible
+from persona_tui.model.unsafe_characters import visible
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.keymap import Keymap

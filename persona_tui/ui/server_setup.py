@@ -13,7 +13,7 @@ from textual.widgets import Button, Static
 from persona_tui.chat.replies import Reply, reply
 from persona_tui.chat.server import LOCAL_SERVERS, Server, local_models, models
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.model.text import counted, listed
 from persona_tui.store.settings import chosen_server, remember_server
 from persona_tui.ui.base_app import BaseApp

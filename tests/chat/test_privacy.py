@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Key, Server, StreamMasker, models
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from tests.chat.stand_in import Answer, StandIn, fails, says
 
 KEY = "sk-opensesame"

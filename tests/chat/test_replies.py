@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from persona_tui.chat.replies import read_events, reply
 from persona_tui.chat.server import Server, models
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from tests.chat.stand_in import DONE, FAILURES, SILENT, Answer, StandIn, body, delta, event, refusing, says
 
 HELLO = Request.for_question("Hello")

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from persona_tui.library.create import duplicate
-from persona_tui.model.blocks import suggested_skills
+from persona_tui.model.skills import suggested_skills
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import PROSE, SAMPLES, files_in, front_matter, roster, sample, workspace, write
 from tests.support import revisions

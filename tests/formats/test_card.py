@@ -11,7 +11,7 @@ from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
 from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.persona import editable_field
+from persona_tui.model.field_names import editable_field
 from persona_tui.render.prompt import system_prompt
 from tests.support import ROOT, recognised_as
 

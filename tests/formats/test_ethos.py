@@ -12,8 +12,8 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.ethos.format import EthosFormat
 from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.field_names import from_text
 from persona_tui.model.fields import Kind
-from persona_tui.model.persona import from_text
 from persona_tui.render.prompt import system_prompt
 from persona_tui.review.flags import risks_between
 from tests.support import ROOT, recognised_as

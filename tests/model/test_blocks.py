@@ -3,7 +3,8 @@ import dataclasses
 import pytest
 
 from persona_tui import PersonaConfig, PersonaManager
-from persona_tui.model.text import is_one_emoji, slug_of
+from persona_tui.model.emoji import is_one_emoji
+from persona_tui.model.slugs import slug_of
 from tests.support import ADA, MISSY
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import models
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.store.settings import change_settings
 
 pytestmark = pytest.mark.models

@@ -1,9 +1,9 @@
 import pytest
 
 from persona_tui import BehaviorLayer, PersonaConfig, PersonaManager
+from persona_tui.model.brief import brief
 from persona_tui.model.fields import Kind
 from persona_tui.model.persona import DEFAULTS
-from persona_tui.model.prompt import brief
 from persona_tui.render.sheet import character_sheet, derived_call_style
 from tests.support import MISSY, document
 

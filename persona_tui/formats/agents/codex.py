@@ -18,7 +18,7 @@ from persona_tui.model.fields import MODEL, PROSE, Field, Guard, Kind, Values
 from persona_tui.model.findings import Finding, Severity, utf8_fix
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.prompt import Prompt
-from persona_tui.model.text import nearest
+from persona_tui.model.suggestions import nearest
 from persona_tui.syntax import toml_table
 
 _INSTRUCTIONS, _SANDBOX, _READ_ONLY = "developer_instructions", "sandbox_mode", "read-only"

@@ -34,7 +34,7 @@ from persona_tui.model.access import (
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Kind, items_of
 from persona_tui.model.findings import Finding
-from persona_tui.model.text import VERY_LIKELY, nearest
+from persona_tui.model.suggestions import VERY_LIKELY, nearest
 
 _TOOLS = {"read": READ, "search": SEARCH, "edit": EDIT, "execute": SHELL, "web": WEB, "agent": DELEGATE}
 _ALIASES = {

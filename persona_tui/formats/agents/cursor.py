@@ -9,7 +9,7 @@ from persona_tui.formats.front_matter_fields import common_key, custom_key
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
 from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.findings import Finding
-from persona_tui.model.text import slug_of
+from persona_tui.model.slugs import slug_of
 
 _READONLY = "readonly"
 _HARMLESS_COMMANDS = "only commands that change nothing"

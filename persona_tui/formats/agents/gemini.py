@@ -34,7 +34,7 @@ from persona_tui.model.access import (
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
 from persona_tui.model.findings import Finding
-from persona_tui.model.text import slug_of
+from persona_tui.model.slugs import slug_of
 
 _USUAL = {
     READ: ("read_file", "list_directory"),

@@ -35,7 +35,7 @@ from persona_tui.model.access import (
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
 from persona_tui.model.findings import Finding, Severity
-from persona_tui.model.text import VERY_LIKELY, nearest
+from persona_tui.model.suggestions import VERY_LIKELY, nearest
 from persona_tui.syntax.yaml_tree import parse
 
 _USUAL = {

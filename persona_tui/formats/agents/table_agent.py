@@ -13,7 +13,8 @@ from persona_tui.model.access import MCP_SERVER, Grant
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
 from persona_tui.model.findings import Finding, Severity
-from persona_tui.model.text import VERY_LIKELY, nearest, quoted, shortened, suggestion
+from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
+from persona_tui.model.text import quoted, shortened
 from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
 from persona_tui.syntax.yaml_tree import Node
 

@@ -38,7 +38,8 @@ from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values,
 from persona_tui.model.findings import Finding, Fix, errors_if_starting
 from persona_tui.model.patches import Patch
 from persona_tui.model.prompt import Prompt
-from persona_tui.model.text import quoted, slug_of
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted
 from persona_tui.syntax.front_matter import EMPTY, Dialect, Entry, find_layout
 from persona_tui.syntax.yaml_splice import value_patch
 from persona_tui.syntax.yaml_tree import Node

@@ -21,7 +21,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.limits import MAX_IMAGE_BYTES, MAX_JSON_BYTES
 from persona_tui.model.persona import nested
-from persona_tui.model.prompt import Chat, Request
+from persona_tui.model.request import Chat, Request
 from persona_tui.syntax.json_tree import parse, splice
 
 

@@ -19,7 +19,8 @@ from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.limits import MAX_DIGITS, limit_error_at
 from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, nested
-from persona_tui.model.text import nearest, quoted
+from persona_tui.model.suggestions import nearest
+from persona_tui.model.text import quoted
 from persona_tui.syntax.json_tree import Keys, Node, Records, splice, without_surrogates
 
 

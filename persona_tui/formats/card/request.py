@@ -10,7 +10,8 @@ from persona_tui.formats.card import lorebook
 from persona_tui.formats.card.lorebook import BOOK, IN_CHAT, LORE_AFTER, LORE_BEFORE, Entry
 from persona_tui.model.blocks import look_up
 from persona_tui.model.fields import PROSE, Values
-from persona_tui.model.prompt import ASSISTANT, ROLES, SYSTEM, USER, Chat, Cut, Message, Part, Request
+from persona_tui.model.prompt import Cut, Part
+from persona_tui.model.request import ASSISTANT, ROLES, SYSTEM, USER, Chat, Message, Request
 from persona_tui.syntax.json_tree import without_surrogates
 
 # Macros, such as {{char}}

@@ -18,7 +18,8 @@ from persona_tui.formats.ethos.files import CONFIG, SAFETY, SOUL, TOOLS, Block, 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET
 from persona_tui.model.findings import Finding, Fix, utf8_fix
-from persona_tui.model.text import VERY_LIKELY, nearest, quoted
+from persona_tui.model.suggestions import VERY_LIKELY, nearest
+from persona_tui.model.text import quoted
 
 _REWRITTEN_HEADINGS = {"# Core", "# Expression"}
 _HEADINGS = {*_REWRITTEN_HEADINGS, "# Learning Log"}

@@ -25,7 +25,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.model.findings import Finding, Fix, Severity, utf8_fix
 from persona_tui.model.patches import Patch
-from persona_tui.model.text import nearest, quoted
+from persona_tui.model.suggestions import nearest
+from persona_tui.model.text import quoted
 
 if TYPE_CHECKING:
     from persona_tui.formats.modelfile.parsing import ParsedModelfile

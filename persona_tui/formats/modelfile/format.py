@@ -18,7 +18,8 @@ from persona_tui.formats.modelfile.syntax import (
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Values, items_of
-from persona_tui.model.prompt import SYSTEM, Chat, Cut, Message, Part, Request, estimated_tokens
+from persona_tui.model.prompt import Cut, Part, estimated_tokens
+from persona_tui.model.request import SYSTEM, Chat, Message, Request
 
 # A model's name or path, as opposed to the rest of "From now on" or of a Python import.
 _MODEL_NAME = re.compile(r"\S+(?:\s+#.*)?|(?:[./~]|[A-Za-z]:\\).*")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import error_at
 from persona_tui.model.fields import Field, Kind
-from persona_tui.model.text import VERY_LIKELY, nearest, quoted
+from persona_tui.model.suggestions import VERY_LIKELY, nearest
+from persona_tui.model.text import quoted
 
 # The instructions
 

@@ -16,10 +16,10 @@ from textual.widgets import Static
 
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.base import Ability
+from persona_tui.model.brief import level_word
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, clamped, items_in, items_of, modes_in
 from persona_tui.model.findings import Finding
-from persona_tui.model.prompt import level_word
 from persona_tui.model.search import Match
 from persona_tui.model.sequences import differences, matches
 from persona_tui.ui.actions import bindings

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.model.brief import brief
 from persona_tui.model.fields import Field
 from persona_tui.model.findings import Finding
-from persona_tui.model.prompt import SYSTEM, Prompt, brief, estimated_tokens
+from persona_tui.model.prompt import Prompt, estimated_tokens
+from persona_tui.model.request import SYSTEM
 from persona_tui.model.text import shortened
 from persona_tui.render.prompt import own_request, system_prompt
 from persona_tui.review import diff

@@ -11,19 +11,13 @@ from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
 from persona_tui.library.create import create_persona
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
-from persona_tui.model.blocks import (
-    BASE_WEIGHT,
-    DEFAULT_WEIGHT,
-    DOMAINS,
-    KEYWORDS,
-    NO_KEYWORDS,
-    SKILLS,
-    suggested_skills,
-    why_generic,
-)
+from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
-from persona_tui.model.text import quoted, shortened, slug_of
+from persona_tui.model.keywords import NO_KEYWORDS, why_generic
+from persona_tui.model.skills import suggested_skills
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.text import quoted, shortened
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.locations import abbreviated, data_folder

@@ -18,7 +18,8 @@ from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.edit import Planned
 from persona_tui.library.search import Query
 from persona_tui.model.fields import PROSE
-from persona_tui.model.text import counted, shortened, unaccented
+from persona_tui.model.text import counted, shortened
+from persona_tui.model.word_forms import unaccented
 from persona_tui.render.sheet import character_sheet
 from persona_tui.review.diff import View, side
 from persona_tui.store.kept_drafts import drafted_paths

@@ -15,7 +15,8 @@ from persona_tui.chat.relevance import scores
 from persona_tui.chat.server import Server
 from persona_tui.library.routing import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import counted, numbered_name
+from persona_tui.model.slugs import numbered_name
+from persona_tui.model.text import counted
 from persona_tui.routing import semantic
 from persona_tui.routing.matching import Candidate, Match, Routing, Scorer, parse_time, route
 from persona_tui.ui.actions import bindings

@@ -9,7 +9,8 @@ from textual.app import ComposeResult
 from textual.message import Message
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Part, Request, estimated_tokens
+from persona_tui.model.prompt import Part, estimated_tokens
+from persona_tui.model.request import Request
 from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Shaping
 from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded

@@ -12,7 +12,7 @@ from persona_tui.behavior.clean import clean
 from persona_tui.chat.server import Server
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.prompt import Request
+from persona_tui.model.request import Request
 from persona_tui.model.text import quoted
 from persona_tui.render.prompt import Conversation
 from persona_tui.review.diff import CHECKS, Side

@@ -21,7 +21,7 @@ from textual.strip import Strip
 from textual.style import Style as ContentStyle
 from textual.widget import Widget
 
-from persona_tui.model.text import visible
+from persona_tui.model.unsafe_characters import visible
 from persona_tui.review.diff import CHECKS
 
 if TYPE_CHECKING:

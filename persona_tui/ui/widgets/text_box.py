@@ -19,7 +19,7 @@ from textual.widgets.text_area import DocumentBase, Edit, EditResult, Location, 
 
 from persona_tui.model.limits import MAX_TEXT_CHARACTERS
 from persona_tui.model.sequences import matches, shared_ends
-from persona_tui.model.text import UNSAFE_CHARACTER, mark_for
+from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER, mark_for
 from persona_tui.ui.widgets.text import Cell, Mark, Piece, line_starts, paint, wrap
 from persona_tui.ui.widgets.views import priority_bindings
 

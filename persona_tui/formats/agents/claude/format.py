@@ -27,8 +27,8 @@ from persona_tui.model.blocks import SKILLS
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
 from persona_tui.model.findings import Finding
-from persona_tui.model.prompt import Chat, Request
-from persona_tui.model.text import slug_of
+from persona_tui.model.request import Chat, Request
+from persona_tui.model.slugs import slug_of
 from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
 
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."

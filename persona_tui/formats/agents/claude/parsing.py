@@ -33,7 +33,9 @@ from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
 from persona_tui.model.findings import Finding, Fix, Severity
 from persona_tui.model.patches import Patch, patched
-from persona_tui.model.text import VERY_LIKELY, nearest, quoted, slug_of, suggestion
+from persona_tui.model.slugs import slug_of
+from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
+from persona_tui.model.text import quoted
 from persona_tui.syntax.front_matter import Dialect
 from persona_tui.syntax.yaml_tree import Node
 
