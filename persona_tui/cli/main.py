@@ -5,7 +5,6 @@ import io
 import os
 import sys
 import warnings
-from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from persona_tui.cli.options import format_option, given_format, path_argument, 
 from persona_tui.cli.output import notice
 from persona_tui.formats.detect import registered
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 
 _COMMANDS = {
     "reading": ("show", "prompt", "sheet"),
@@ -87,10 +87,8 @@ class _Commands(click.Group):
             return super().resolve_command(ctx, args)
         if first.endswith("/") or Path(first).exists() or _is_persona_name(Path(first).name):
             return "", _open, args
-        close = get_close_matches(first, self.list_commands(ctx), 1)
-        hint = (
-            f"did you mean `{close[0]}`?" if close else "to start a new persona, give a path ending in .yaml"
-        )
+        meant = nearest(first, self.list_commands(ctx), POSSIBLE)
+        hint = did_you_mean(meant) if meant else "to start a new persona, give a path ending in .yaml"
         raise click.UsageError(f"{first!r} is neither a command nor a file; {hint}", ctx)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -16,6 +16,7 @@ from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.library.typos import near_path
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
 from persona_tui.review.flags import Flag, flags_between
 from persona_tui.store.agents import refuse_agents
@@ -127,7 +128,9 @@ def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> No
         is_meant = gives_name and near is None
     if is_meant and is_alone:
         return
-    hint = f"did you mean {near}? To make a persona, use `new`" if near else "to make a persona, use `new`"
+    hint = "to make a persona, use `new`"
+    if near:
+        hint = f"{did_you_mean(str(near))} To make a persona, use `new`"
     raise PersonaError("there is no such file", hint)
 
 

@@ -13,14 +13,14 @@ LIKELY = 0.7
 VERY_LIKELY = 0.82
 """For places where users often write words of their own."""
 
-_LONGEST_COMPARED = 60
+_LONGEST_COMPARED = 300  # Long enough for a sentence.
 _MOST_LISTED = 10
 
 
 def nearest(word: str, known: Collection[str], likeness: float = LIKELY) -> str | None:
     """Return the known word that is most like `word`, or None. Case and separators are ignored."""
     known_by_letters = {_letters(known_word): known_word for known_word in known}
-    letters = _letters(word[:_LONGEST_COMPARED])
+    letters = _letters(word)
     # difflib gives a short word with two swapped letters a low score, so swaps are tried first.
     for spelling in [letters, *_with_neighbours_swapped(letters)]:
         if spelling in known_by_letters:
@@ -43,7 +43,7 @@ def suggestion(word: str, known: Collection[str], otherwise: str = "remove it") 
 
 
 def _letters(word: str) -> str:
-    return re.sub(r"[-_\s]", "", word).lower()
+    return re.sub(r"[-_\s]", "", word[:_LONGEST_COMPARED]).lower()
 
 
 def _with_neighbours_swapped(word: str) -> list[str]:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from itertools import chain, groupby, takewhile
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import quoted
+from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
+from persona_tui.model.text import quoted, shortened
 from persona_tui.prose.blocks import MAX_NESTING
 from persona_tui.prose.boundary_places import NEW_TITLE, in_new_section, in_own_sections
 from persona_tui.prose.instructions import Instruction, Prose, Section, parse_prose
@@ -205,8 +205,9 @@ def without_boundary(text: str, boundary: str) -> str:
     if not found:
         known = {" ".join(one.words): one.text for one in prose.instructions}
         wanted = " ".join(words_of(body))
-        close = [key for key in known if wanted and wanted in key] or get_close_matches(wanted, known, 1)
-        hint = f"did you mean {quoted(known[close[0]], 300)}?" if close else "give a whole sentence or bullet"
+        containing = [key for key in known if wanted and wanted in key]
+        meant = containing[0] if containing else nearest(wanted, known, POSSIBLE)
+        hint = did_you_mean(shortened(known[meant], 300)) if meant else "give a whole sentence or bullet"
         raise NoSuchBoundaryError(f"the prose has no boundary {quoted(boundary)}", hint)
     if found[1:] and not general and not all(one.is_boundary and not one.is_conditional for one in found):
         raise PersonaError(

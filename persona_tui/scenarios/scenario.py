@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from textwrap import indent
 
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.patches import LineNumbers, column
+from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_splice import Changes, splice
 from persona_tui.syntax.yaml_tree import Node, parse
@@ -170,8 +170,8 @@ class _Parser:
         return values
 
     def _unknown(self, node: Node, known: Sequence[str], problem: str) -> PersonaError:
-        close = get_close_matches(node.text.lower()[:40], known, 1)
-        hint = f"did you mean `{close[0]}`?" if close else f"use {', '.join(known)}"
+        meant = nearest(node.text, known, POSSIBLE)
+        hint = did_you_mean(meant) if meant else f"use {', '.join(known)}"
         return error_at(self.text, node.start, problem, hint)
 
     def _texts(self, key: str, node: Node) -> tuple[str, ...]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from textual.binding import Binding
 from textual.content import Content
 from textual.keys import key_to_character
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, FORMER_IDS, Action
@@ -93,8 +93,8 @@ def checked(given: Mapping[str, str]) -> dict[str, str]:
 
 def _find_action(id: str) -> Action:
     if id not in ACTIONS_BY_ID:
-        similar = get_close_matches(id, ACTIONS_BY_ID, 1, 0.5)
-        hint = f"did you mean {similar[0]}?" if similar else "see docs/keys.md"
+        meant = nearest(id, ACTIONS_BY_ID, POSSIBLE)
+        hint = did_you_mean(meant) if meant else "see docs/keys.md"
         raise _error(f"there is no action {quoted(id)}", hint)
     return ACTIONS_BY_ID[id]
 

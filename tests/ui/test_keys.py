@@ -35,7 +35,7 @@ async def test_a_bad_key_is_reported_and_the_defaults_apply(persona):
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({"app.sav": "f11"}, "did you mean app.save"),
+        ({"app.sav": "f11"}, "did you mean `app.save`"),
         ({"app.save": "control-s"}, "is not a key"),
         ({"app.save": ""}, "is not a key"),
         ({"app.save": "ctrl+m"}, "sends ctrl+m as enter"),

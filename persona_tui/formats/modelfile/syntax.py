@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import error_at
 from persona_tui.model.fields import Field, Kind
-from persona_tui.model.suggestions import VERY_LIKELY, nearest
+from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest
 from persona_tui.model.text import quoted
 
 # The instructions
@@ -106,7 +106,7 @@ def _parse_head(text: str, start: int) -> tuple[str, str, int]:
         problem = f"{quoted(_matched(_REST_OF_LINE, text, start))} is not an instruction that Ollama knows"
         hint = f"start the line with one, such as SYSTEM, or put {TRIPLE} around a text of several lines"
         if meant := nearest(word, _WORDS, VERY_LIKELY):
-            hint = f"did you mean {meant}?"
+            hint = did_you_mean(meant)
         raise error_at(text, start, problem, hint)
     if word in _SUBJECTS:
         pattern, wanted = _SUBJECTS[word]
