@@ -34,10 +34,11 @@ from persona_tui.library import edit as pipeline
 from persona_tui.library.create import Export, create_persona
 from persona_tui.library.discovery import refuse_folder_of_personas
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.folders import data_folder
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.text import counted
 from persona_tui.review.diff import unified
-from persona_tui.store.locations import data_folder, expanded
+from persona_tui.store.locations import expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved
 from persona_tui.store.workspace import Workspace

@@ -24,6 +24,7 @@ from persona_tui.model.blocks import (
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Value, items_of
+from persona_tui.model.folders import data_folder
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.slugs import slug_of
@@ -31,7 +32,7 @@ from persona_tui.model.text import quoted, shortened
 from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import Permissions, explained, make_folder, resolved, write_user_file
-from persona_tui.store.locations import data_folder, expanded, names_folder, probe_file
+from persona_tui.store.locations import expanded, names_folder, probe_file
 from persona_tui.store.persona_file import CONVERT, PersonaFile, old_name_notices
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved

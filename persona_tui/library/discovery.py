@@ -17,20 +17,14 @@ from persona_tui.library.archive import archive_for, is_archived, is_still_loade
 from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
+from persona_tui.model.folders import data_folder
 from persona_tui.model.slugs import numbered_name
 from persona_tui.model.text import counted
 from persona_tui.model.word_forms import unaccented
 from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.history import backups
 from persona_tui.store.kept_drafts import drafted_paths
-from persona_tui.store.locations import (
-    data_folder,
-    expanded,
-    library_folder,
-    names_folder,
-    persona_path,
-    probe_file,
-)
+from persona_tui.store.locations import expanded, library_folder, names_folder, persona_path, probe_file
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.recent import recent_paths

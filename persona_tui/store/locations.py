@@ -7,31 +7,9 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, FileProbe
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.folders import data_folder
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.store.disk import read_start, resolved
-
-_APP = "persona-tui"
-
-
-def _folder(kind: str) -> Path:
-    if home := os.environ.get("PERSONA_TUI_HOME"):
-        return Path(home).expanduser().absolute() / kind
-    import platformdirs
-
-    folders = platformdirs.PlatformDirs(_APP, appauthor=False)
-    return Path(getattr(folders, f"user_{kind}_dir"))
-
-
-def data_folder() -> Path:
-    return _folder("data")
-
-
-def config_folder() -> Path:
-    return _folder("config")
-
-
-def state_folder() -> Path:
-    return _folder("state")
 
 
 def library_folder() -> Path:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.folders import state_folder
 from persona_tui.store.disk import read_file, write_atomically
-from persona_tui.store.locations import state_folder
 
 FORMAT_VERSION = 1
 _KEPT = 20

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from persona_tui.model.errors import PersonaError, error_at, located
 from persona_tui.model.fields import number_in
+from persona_tui.model.folders import config_folder
 from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.request import Request
-from persona_tui.store.locations import config_folder, expanded
+from persona_tui.store.locations import expanded
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.yaml_splice import Changes
 

@@ -5,7 +5,7 @@ import yaml
 
 from persona_tui.library.template_edits import save_template
 from persona_tui.lint.checks import check
-from persona_tui.store.locations import data_folder
+from persona_tui.model.folders import data_folder
 from tests.support import HOSTILE, document
 from tests.ui.driving import browsing, opened, put
 

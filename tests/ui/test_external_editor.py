@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from persona_tui.model.folders import state_folder
 from persona_tui.store.kept_drafts import drafted_paths
-from persona_tui.store.locations import state_folder
 from persona_tui.ui.flows import external_editor
 from tests.store.samples import SAMPLES, sample, write
 from tests.support import ADA, COMMAND

@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from persona_tui.library.discovery import LibraryEntry, read_all, under
+from persona_tui.model.folders import data_folder
 from persona_tui.store import recent
-from persona_tui.store.locations import data_folder
 from persona_tui.ui.actions import ACTIONS
 from persona_tui.ui.library.table import search
 from tests.support import ADA, HOSTILE, git, revisions

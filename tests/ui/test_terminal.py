@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.store.locations import state_folder
+from persona_tui.model.folders import state_folder
 from tests.support import ADA, COMMAND, ROOT
 from tests.terminal import F3, F4, F5, Terminal, ctrl
 

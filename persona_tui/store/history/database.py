@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.folders import data_folder
 from persona_tui.model.secrets import find_secrets, masked
 from persona_tui.model.text import quoted
 from persona_tui.store.disk import Permissions, create_empty, explained, make_folder
 from persona_tui.store.history.masking import masked_data, masked_entry, text_of
-from persona_tui.store.locations import data_folder
 
 # The database
 

@@ -14,13 +14,14 @@ from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
+from persona_tui.model.folders import data_folder
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.skills import suggested_skills
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted, shortened
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.store import templates
-from persona_tui.store.locations import abbreviated, data_folder
+from persona_tui.store.locations import abbreviated
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.loader import library_folder

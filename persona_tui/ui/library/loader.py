@@ -9,7 +9,7 @@ from pathlib import Path
 
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.library.discovery import LibraryEntry, project_of
-from persona_tui.store.locations import data_folder
+from persona_tui.model.folders import data_folder
 from persona_tui.store.workspace import Workspace
 from persona_tui.ui.state import AppState
 
