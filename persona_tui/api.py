@@ -12,7 +12,7 @@ from persona_tui.behavior.builtin import BLANK_LINES
 from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
 from persona_tui.behavior.labels import Cleaning
-from persona_tui.behavior.rules import RulesFile
+from persona_tui.behavior.rules_file import RulesFile
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
@@ -26,7 +26,7 @@ from persona_tui.render.prompt import guideline_text, shaped, system_prompt
 from persona_tui.review.changes import new_secrets, secret_warning
 from persona_tui.review.diff import unified
 from persona_tui.routing import matching
-from persona_tui.routing.matching import parse_time
+from persona_tui.routing.hours import parse_time
 from persona_tui.store.agents import is_definition_file
 from persona_tui.store.history.database import History
 from persona_tui.store.locations import library_folder

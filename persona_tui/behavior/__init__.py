@@ -2,5 +2,3 @@
 
 The entry points are `classify`, `guidelines` and `clean`. Each takes a `rules.Rules`.
 """
-
-RULES_FILE = "behavior.yaml"

@@ -5,17 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import BRIEF_BELOW, TONE_WINDOW, VERBOSE_ABOVE, Evidence, Verdict
-from persona_tui.behavior.phrases import words_of
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.signals import CUSTOM_SIGNAL, Hit, Message, tokenize_message
 
 MAX_EVIDENCE = 12
 _REGISTERS = ("formal", "technical", "casual")  # The earlier one wins a tie.
-_LANGUAGE_SAMPLE_LENGTH = 2000
-_LAST_LATIN_LETTER = "\u024f"
-_MIN_FOREIGN_WORDS = 2
 
 
 def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
@@ -138,14 +133,3 @@ def _evidence(hits: Iterable[Hit], message: Message) -> tuple[Evidence, ...]:
 
 def _winner(verdicts: Sequence[Verdict]) -> Verdict:
     return replace(verdicts[0], outranked=tuple(verdicts[1:]))
-
-
-def looks_english(text: str) -> bool:
-    """Return False if the text is mostly in a non-Latin script, or has another language's common words."""
-    sample = text.lstrip()[:_LANGUAGE_SAMPLE_LENGTH]
-    words = [word for word in words_of(sample) if word[0].isalpha()]
-    if sum(word[0] > _LAST_LATIN_LETTER for word in words) > len(words) / 2:
-        return False
-    english = len(builtin.vocabulary().word_list("english").intersection(words))
-    foreign = len(builtin.vocabulary().word_list("foreign").intersection(words))
-    return foreign < _MIN_FOREIGN_WORDS or foreign <= english

@@ -19,7 +19,8 @@ from persona_tui.behavior.fillers import (
     skip_space,
 )
 from persona_tui.behavior.labels import Cleaning, Removal
-from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet, parse_layout, split_reasoning
+from persona_tui.behavior.markdown import LINE_END, Layout, Prose, SpanSet
+from persona_tui.behavior.reasoning import parse_layout, split_reasoning
 from persona_tui.behavior.rules import Rules
 from persona_tui.prose.sentences import EMOJI, sentence_spans
 

@@ -7,8 +7,10 @@ from dataclasses import replace
 import click
 
 from persona_tui.behavior.clean import clean
-from persona_tui.chat.replies import Reply, reply
-from persona_tui.chat.server import Server, models
+from persona_tui.chat.model_list import models
+from persona_tui.chat.replies import reply
+from persona_tui.chat.reply_builder import Reply
+from persona_tui.chat.server import Server
 from persona_tui.cli.options import (
     json_option,
     load_rules,

@@ -23,7 +23,9 @@ from persona_tui.library.search import Query
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import first_few
 from persona_tui.routing import matching, semantic
-from persona_tui.routing.matching import Candidate, Routing, Scorer, parse_time
+from persona_tui.routing.candidate import Candidate, Scorer
+from persona_tui.routing.hours import parse_time
+from persona_tui.routing.matching import Routing
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import library_folder
 

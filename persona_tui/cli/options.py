@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from persona_tui.behavior import RULES_FILE
+from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.cli.output import notice
 from persona_tui.formats.detect import folder_file_names, format_names
 from persona_tui.library.opening import open_reader, require_persona
@@ -132,7 +132,7 @@ def require_terminal() -> None:
 
 
 def load_rules(given: str | None, persona: str | None = None) -> "Rules":
-    from persona_tui.behavior.rules import RulesFile
+    from persona_tui.behavior.rules_file import RulesFile
 
     if given is None:
         return RulesFile(beside(persona, RULES_FILE)).current()

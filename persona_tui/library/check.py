@@ -17,7 +17,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.text import quoted
-from persona_tui.routing.matching import near_duplicates
+from persona_tui.routing.descriptions import near_duplicates
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.sidecars import read_scenarios, rules_for, rules_path

@@ -13,7 +13,7 @@ from persona_tui.model.blocks import KEYWORDS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.routing import matching, semantic
-from persona_tui.routing.matching import Candidate
+from persona_tui.routing.candidate import Candidate, Scorer
 from persona_tui.store.locations import library_folder
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings
@@ -95,7 +95,7 @@ class RoutingScope:
         return under(self.folder, is_deep=self.is_deep)
 
 
-def ready_scorer() -> matching.Scorer | None:
+def ready_scorer() -> Scorer | None:
     """Return the embedding model if it is on disk. This never downloads it."""
     folder = load_settings().semantic_model
     return semantic.load(folder) if folder or semantic.state(None) == "ready" else None

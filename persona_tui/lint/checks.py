@@ -24,7 +24,7 @@ from persona_tui.prose.sentences import sentence_spans
 from persona_tui.prose.wording import CONDITION, Force, any_of, force_of, own_wording
 from persona_tui.render.prompt import own_request
 from persona_tui.review.changes import CONFLICT_MARKER, secret_warning
-from persona_tui.routing.matching import folded
+from persona_tui.routing.keywords import folded
 
 _MAX_FIX_ROUNDS = 6
 

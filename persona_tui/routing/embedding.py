@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER
-from persona_tui.routing.matching import Candidate
+from persona_tui.routing.candidate import Candidate
 
 Vectors = NDArray[np.float32]
 
@@ -21,6 +21,7 @@ MAX_TOKENS = 256
 _MAX_CHARACTERS = 10 * MAX_TOKENS  # So that a huge text is not tokenized in full.
 _CACHE_SIZE = 4096
 _LOG_FATAL_ONLY = 4
+_MIN_NORM = 1e-6  # So that a zero vector is not divided by zero.
 # The model was trained on sentences, so each domain is embedded inside these.
 _DOMAIN_TEMPLATES = ("a question about {}", "help me with {}")
 # Requests with no subject. Their direction is removed from every vector, so that only subjects are compared.
@@ -44,7 +45,9 @@ _GENERIC_REQUESTS = (
 )
 # A logistic fit for all-MiniLM-L6-v2, with the bias lowered by 0.3 to favour precision.
 # `python -m scripts.bench.routing` measures it.
-_NEAREST_WEIGHT, _CENTROID_WEIGHT, _BIAS = 8.04, 6.58, -5.08
+_NEAREST_WEIGHT = 8.04
+_CENTROID_WEIGHT = 6.58
+_BIAS = -5.08
 # Two messages are more alike than a message and a domain, even on different subjects.
 _EXAMPLE_DISCOUNT = 0.8
 
@@ -70,16 +73,21 @@ class Similarity:
         if not (message and (candidate.domains or candidate.examples)):
             return 0.0
         cosines = self._persona_vectors(candidate.domains, candidate.examples) @ self._subject_vector(message)
-        logit = _CENTROID_WEIGHT * float(cosines[0]) + _NEAREST_WEIGHT * float(cosines[1:].max()) + _BIAS
+        to_centroid = float(cosines[0])
+        to_nearest = float(cosines[1:].max())
+        logit = _CENTROID_WEIGHT * to_centroid + _NEAREST_WEIGHT * to_nearest + _BIAS
         return 1 / (1 + math.exp(-logit))
 
     def _embed_persona(self, domains: tuple[str, ...], examples: tuple[str, ...]) -> Vectors:
         """Return a matrix: first the centroid, then a row for each domain and example."""
-        sentences = ([template.format(domain) for template in _DOMAIN_TEMPLATES] for domain in domains)
-        domain_rows = [self._subject_vector(*texts) for texts in sentences]
+        domain_rows = []
+        for domain in domains:
+            sentences = [template.format(domain) for template in _DOMAIN_TEMPLATES]
+            domain_rows.append(self._subject_vector(*sentences))
         example_rows = [self._subject_vector(example) for example in examples]
         centroid = _normalize(np.sum(domain_rows + example_rows, axis=0))
-        return np.stack([centroid, *domain_rows, *(row * _EXAMPLE_DISCOUNT for row in example_rows)])
+        discounted_rows = [row * _EXAMPLE_DISCOUNT for row in example_rows]
+        return np.stack([centroid, *domain_rows, *discounted_rows])
 
     def _embed_subject(self, *texts: str) -> Vectors:
         """Return the mean embedding of the texts, without the part that every request shares."""
@@ -97,26 +105,28 @@ class Encoder:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.intra_op_num_threads = 1
+        options.inter_op_num_threads = 1
         options.log_severity_level = _LOG_FATAL_ONLY
         self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
-        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._input_names = [model_input.name for model_input in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._unknown = self._tokenizer.token_to_id("[UNK]")
+        self._unknown_token = self._tokenizer.token_to_id("[UNK]")
 
     def __call__(self, text: str) -> Vectors:
         """Embed one text. Texts are not batched: a quantised model's results would depend on the batch."""
         encoding = self._tokenizer.encode(UNSAFE_CHARACTER.sub(" ", text))
         # Unknown tokens are dropped, or all texts in a script that the model lacks would look alike.
-        ids = np.array([[token for token in encoding.ids if token != self._unknown]], dtype=np.int64)
+        known_tokens = [token for token in encoding.ids if token != self._unknown_token]
+        ids = np.array([known_tokens], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        output = self._session.run(None, {name: feed[name] for name in self._input_names})[0]
         pooled: Vectors = output.reshape(-1, output.shape[-1]).mean(axis=0)
         has_words = ids.size > sum(encoding.special_tokens_mask)
         return pooled if has_words else np.zeros_like(pooled)
 
 
 def _normalize(vector: Vectors) -> Vectors:
-    return vector / max(float(np.linalg.norm(vector)), 1e-6)
+    return vector / max(float(np.linalg.norm(vector)), _MIN_NORM)

@@ -1,4 +1,4 @@
-"""Finding, downloading and loading the embedding model. It needs the `semantic` extra."""
+"""Managing the embedding model's files, from download to a loaded scorer. It needs the `semantic` extra."""
 
 import logging
 import os
@@ -12,14 +12,15 @@ from typing import Any, Literal, Self
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import shortened
-from persona_tui.routing.matching import Scorer
+from persona_tui.routing.candidate import Scorer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SIZE = "24 MB"
 
 _PACKAGES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _INSTALL_HINT = 'run pip install ".[semantic]" in the clone'
-_TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
+_TOKENIZER = "tokenizer.json"
+_WEIGHTS = "onnx/model_quantized.onnx"
 _WEIGHT_PATTERNS = ("model_quantized.onnx", "model.onnx", "*.onnx")
 _FIRST_ANSWER_SECONDS = 2
 _LOADING = threading.Lock()
@@ -59,7 +60,7 @@ def download(progress: Callable[[float], object]) -> None:
 def load(folder: Path | None) -> Scorer:
     """Load the model from the folder, or else from the cache. This never uses the network."""
     _require_extra()
-    source = Path(os.path.expanduser(folder)) if folder else _cached_folder()  # noqa: PTH111 - never raises
+    source = _expand_home(folder) if folder else _cached_folder()
     if source is None:
         raise PersonaError("the embedding model is not downloaded", "run persona-tui route --download")
     files = _model_files(source)
@@ -87,6 +88,13 @@ def _build_scorer(weights: Path, tokenizer: Path) -> Scorer:
     from persona_tui.routing.embedding import Encoder, Similarity
 
     return Similarity(Encoder(weights, tokenizer))
+
+
+def _expand_home(folder: Path) -> Path:
+    try:
+        return folder.expanduser()
+    except RuntimeError:  # `~name` names no user, so the folder is reported as having no model.
+        return folder
 
 
 def _has_extra() -> bool:
@@ -126,7 +134,8 @@ def _progress_bar_class(report: Callable[[float], object]) -> Any:
         furthest = 0.0  # Shared, as one file may have a bar for the transfer and another for the disk.
 
         def __init__(self, total: float | None = None, initial: float = 0, **_: object) -> None:
-            self.total, self.n = total, initial
+            self.total = total
+            self.n = initial  # The name that tqdm uses for the amount done.
 
         def update(self, amount: float = 1) -> None:
             self.n += amount

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from persona_tui.behavior.markdown import split_reasoning
-from persona_tui.chat.replies import Reply, reply
+from persona_tui.behavior.reasoning import split_reasoning
+from persona_tui.chat.replies import reply
+from persona_tui.chat.reply_builder import Reply
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
-from persona_tui.behavior.markdown import split_reasoning
+from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.errors import PersonaError

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.behavior import RULES_FILE
+from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError

@@ -20,7 +20,7 @@ from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.state import AppState, Session
-from persona_tui.ui.widgets.text_box import unescape_controls
+from persona_tui.ui.widgets.escaping import unescape_controls
 from persona_tui.ui.widgets.workers import start_worker
 
 if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.

@@ -12,8 +12,9 @@ from textual.content import Content
 from textual.widget import Widget
 
 from persona_tui.behavior.clean import clean
-from persona_tui.behavior.markdown import split_reasoning
-from persona_tui.chat.replies import Reply, reply
+from persona_tui.behavior.reasoning import split_reasoning
+from persona_tui.chat.replies import reply
+from persona_tui.chat.reply_builder import Reply
 from persona_tui.chat.server import Server
 from persona_tui.formats.base import Ability, PersonaState
 from persona_tui.library import discovery
@@ -29,10 +30,14 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.loader import library_folder
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.state import AppState, Session
+from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Dialog, Option, TextQuestion, labelled_menu
-from persona_tui.ui.widgets.text import Cell, clipped, plain, reply_marks
-from persona_tui.ui.widgets.views import Row, TextView, text_row
+from persona_tui.ui.widgets.highlighting import reply_marks
+from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.rows import Row, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import start_worker
+from persona_tui.ui.widgets.wrapping import clipped
 
 _STREAM_UPDATE_SECONDS = 0.06
 

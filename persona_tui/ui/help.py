@@ -13,9 +13,11 @@ from textual.widgets import Input
 
 from persona_tui.ui.actions import ACTIONS, SCOPES, Action
 from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.dialogs import Modal, Option, Page
-from persona_tui.ui.widgets.text import MARGIN, Cell, plain
-from persona_tui.ui.widgets.views import Row, priority_bindings, text_row
+from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.rows import Row, text_row
 
 _KEY_COLUMN_WIDTH = 22
 Reason = Callable[[Action], str]

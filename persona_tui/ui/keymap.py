@@ -13,7 +13,7 @@ from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, FORMER_IDS, Action
-from persona_tui.ui.widgets.text import clickable, plain
+from persona_tui.ui.widgets.labels import clickable, plain
 
 _KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
 

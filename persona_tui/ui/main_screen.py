@@ -21,8 +21,9 @@ from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.problems import list_problems
 from persona_tui.ui.state import AppState, Notice, Session
-from persona_tui.ui.widgets.text import clickable, clipped, plain
+from persona_tui.ui.widgets.labels import clickable, plain
 from persona_tui.ui.widgets.workers import cancel_workers
+from persona_tui.ui.widgets.wrapping import clipped
 
 _TABS = ("edit", "timeline", "preview", "playground")
 _NEEDED_ABILITY = {

@@ -17,8 +17,8 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.store.templates import Link
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.keymap import Keymap
-from persona_tui.ui.widgets.text import Cell
-from persona_tui.ui.widgets.views import text_row
+from persona_tui.ui.widgets.cells import Cell
+from persona_tui.ui.widgets.rows import text_row
 
 _MAX_LISTED = 200
 

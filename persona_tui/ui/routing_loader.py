@@ -10,7 +10,8 @@ from persona_tui.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.routing import semantic
-from persona_tui.routing.matching import Candidate, Scorer, route
+from persona_tui.routing.candidate import Candidate, Scorer
+from persona_tui.routing.matching import route
 from persona_tui.scenarios.runner import Router
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.library.loader import LibraryLoader

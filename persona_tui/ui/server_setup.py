@@ -10,17 +10,20 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from persona_tui.chat.replies import Reply, reply
-from persona_tui.chat.server import LOCAL_SERVERS, Server, local_models, models
+from persona_tui.chat.model_list import local_models, models
+from persona_tui.chat.replies import reply
+from persona_tui.chat.reply_builder import Reply
+from persona_tui.chat.server import LOCAL_SERVERS, Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from persona_tui.model.text import counted, listed
 from persona_tui.store.settings import chosen_server, remember_server
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.widgets.cells import joined
 from persona_tui.ui.widgets.dialogs import Dialog, Option, menu_rows
-from persona_tui.ui.widgets.text import joined, plain
+from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Picker
 from persona_tui.ui.widgets.workers import run_in_daemon_thread, start_worker
 
 _FIND, _TEST, _SAVE = range(3)

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from persona_tui.behavior import RULES_FILE
+from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.edits.draft import Draft, UndoStack
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
@@ -161,7 +161,7 @@ class Session(Observable):
         current = signature(self.rules_path)
         if current == self._rules_signature:
             return
-        from persona_tui.behavior.rules import RulesFile
+        from persona_tui.behavior.rules_file import RulesFile
 
         self._rules_signature = current
         try:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
-from persona_tui.routing.matching import THRESHOLD, Candidate, route
+from persona_tui.routing.candidate import Candidate
+from persona_tui.routing.matching import THRESHOLD, route
 from tests.support import ROOT
 
 EVALS = ROOT.parent / "shared/evals"

@@ -1,7 +1,8 @@
 import pytest
 
-from persona_tui.behavior.classify import MAX_EVIDENCE, looks_english, read_intent, read_tone, read_urgency
+from persona_tui.behavior.classify import MAX_EVIDENCE, read_intent, read_tone, read_urgency
 from persona_tui.behavior.labels import INTENTS
+from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.rules import default_rules
 
 RULES = default_rules()

@@ -4,10 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from persona_tui.behavior.classify import looks_english, read_intent, read_tone, read_urgency
+from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
-from persona_tui.behavior.rules import default_rules, parse_rules
+from persona_tui.behavior.language import looks_english
+from persona_tui.behavior.rules import default_rules
+from persona_tui.behavior.rules_file import parse_rules
 
 MARKDOWN = MarkdownIt("commonmark")
 FILLERS = [

@@ -7,9 +7,11 @@ import pytest
 from persona_tui.behavior import builtin
 from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.clean import clean
+from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.behavior.guidelines import guidelines, tone_adaptation
 from persona_tui.behavior.labels import TEACHABLE
-from persona_tui.behavior.rules import RULES_FILE, RulesFile, default_rules, parse_rules
+from persona_tui.behavior.rules import default_rules
+from persona_tui.behavior.rules_file import RulesFile, parse_rules
 from persona_tui.model.errors import PersonaError
 
 PAGE = Path(__file__).parents[2] / "docs" / "behavior.md"

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from persona_tui.chat.key import Key, StreamMasker
+from persona_tui.chat.model_list import models
 from persona_tui.chat.replies import reply
-from persona_tui.chat.server import Key, Server, StreamMasker, models
+from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from tests.chat.stand_in import Answer, StandIn, fails, says
@@ -98,7 +100,7 @@ def test_a_version_in_the_path_is_kept():
 
 
 def test_variables_that_are_not_named_have_no_effect():
-    code = "import sys; from persona_tui.chat.server import *; print(*models(Server(sys.argv[1], '')))"
+    code = "import sys; from persona_tui.chat.model_list import *; print(*models(Server(sys.argv[1], '')))"
     with StandIn() as server, StandIn() as other:
         env = {name: value for name, value in os.environ.items() if name.lower() != "no_proxy"}
         env |= {f"OPENAI_{name}": "ambient" for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID")}

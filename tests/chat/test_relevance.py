@@ -7,7 +7,7 @@ import pytest
 from persona_tui.chat.relevance import scores
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
-from persona_tui.routing.matching import Candidate
+from persona_tui.routing.candidate import Candidate
 from tests.chat.stand_in import LOADING, StandIn
 
 PEOPLE = [

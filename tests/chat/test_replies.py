@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.chat.replies import read_events, reply
-from persona_tui.chat.server import Server, models
+from persona_tui.chat.events import read_events
+from persona_tui.chat.model_list import models
+from persona_tui.chat.replies import reply
+from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from tests.chat.stand_in import DONE, FAILURES, SILENT, Answer, StandIn, body, delta, event, refusing, says

@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from persona_tui.chat.server import Server, models
+from persona_tui.chat.model_list import models
+from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
 from tests.real_models.fetching import KEPT, chat_model, download, server_program

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from persona_tui.routing import semantic
-from persona_tui.routing.matching import THRESHOLD, Candidate, route
+from persona_tui.routing.candidate import Candidate
+from persona_tui.routing.matching import THRESHOLD, route
 from scripts.bench.routing import EVALS, evaluation_set, measure, with_examples
 from tests.real_models.fetching import download
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from persona_tui.chat.model_list import models
 from persona_tui.chat.replies import reply
-from persona_tui.chat.server import models
 from persona_tui.model.request import Request
 from persona_tui.store.settings import change_settings
 

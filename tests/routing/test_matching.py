@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.routing.matching import Candidate, FoldedText, folded, parse_time, route
+from persona_tui.routing.candidate import Candidate
+from persona_tui.routing.hours import parse_time
+from persona_tui.routing.keywords import FoldedText, folded
+from persona_tui.routing.matching import route
 
 NOON = datetime(2025, 1, 15, 12, tzinfo=UTC)
 

@@ -14,8 +14,9 @@ from tokenizers.pre_tokenizers import Whitespace
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
+from persona_tui.routing.candidate import Candidate
 from persona_tui.routing.embedding import Encoder, Similarity
-from persona_tui.routing.matching import THRESHOLD, Candidate
+from persona_tui.routing.matching import THRESHOLD
 
 
 @pytest.fixture(autouse=True)

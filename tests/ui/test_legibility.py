@@ -6,7 +6,7 @@ from textual.color import Color
 from persona_tui.library.proposals import propose
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import change_settings
-from persona_tui.ui.widgets.text import wrap
+from persona_tui.ui.widgets.wrapping import wrap
 from tests.ui.driving import browsing, opened, put
 
 SMALL = (80, 24)

@@ -10,8 +10,8 @@ from persona_tui.store.history import git
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.branch_review.dialog import ReviewDialog
+from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Menu
-from persona_tui.ui.widgets.text import Cell, joined
 
 _MAX_BASES = 30
 

@@ -10,8 +10,10 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldEdited, FieldRow, Form
-from persona_tui.ui.widgets.text import MARGIN, Cell, clipped, joined
-from persona_tui.ui.widgets.views import Picker, Row
+from persona_tui.ui.widgets.cells import MARGIN, Cell, joined
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import Row
+from persona_tui.ui.widgets.wrapping import clipped
 
 
 class RecordList(Picker):

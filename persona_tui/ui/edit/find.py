@@ -17,9 +17,9 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.edit.form import ListBox
 from persona_tui.ui.state import SOURCE
-from persona_tui.ui.widgets.text import plain
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import priority_bindings
 
 if TYPE_CHECKING:
     from persona_tui.ui.edit.pane import EditPane

@@ -23,9 +23,10 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match
 from persona_tui.model.sequences import differences, matches
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.widgets.text import clickable, plain
-from persona_tui.ui.widgets.text_box import ESCAPED_NEWLINE, TextBox, escape_controls, unescape_controls
-from persona_tui.ui.widgets.views import priority_bindings
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.escaping import ESCAPED_NEWLINE, escape_controls, unescape_controls
+from persona_tui.ui.widgets.labels import clickable, plain
+from persona_tui.ui.widgets.text_box import TextBox
 
 if TYPE_CHECKING:
     from persona_tui.ui.edit.entries import RecordList

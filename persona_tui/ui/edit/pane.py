@@ -21,9 +21,12 @@ from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptD
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.problems import find_problems, find_risks, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
-from persona_tui.ui.widgets.text import Cell, Highlighter, Mark, joined, set_subtitle, view_tabs
+from persona_tui.ui.widgets.cells import Cell, Mark, joined
+from persona_tui.ui.widgets.highlighting import Highlighter
+from persona_tui.ui.widgets.labels import set_subtitle, view_tabs
+from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Row, TextView, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread
 
 if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.

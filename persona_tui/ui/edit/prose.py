@@ -25,18 +25,13 @@ from persona_tui.render.prompt import system_prompt
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldBox, FieldRow, Form
 from persona_tui.ui.problems import finding_cell
-from persona_tui.ui.widgets.text import (
-    MARGIN,
-    Cell,
-    Mark,
-    Piece,
-    clipped,
-    joined,
-    markdown_marks,
-    set_subtitle,
-)
-from persona_tui.ui.widgets.text_box import LineMarks
-from persona_tui.ui.widgets.views import Picker, Row
+from persona_tui.ui.widgets.cells import MARGIN, Cell, Mark, Piece, joined
+from persona_tui.ui.widgets.highlighting import markdown_marks
+from persona_tui.ui.widgets.labels import set_subtitle
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import Row
+from persona_tui.ui.widgets.wrapped_lines import LineMarks
+from persona_tui.ui.widgets.wrapping import clipped
 
 BOUNDARY, CHANGED, CUT = ("◆", "number"), ("▌", "warning"), ("✂", "warning")
 _PROBLEM, _REMOVED_ABOVE = ("⚠", "warning"), ("▔", "error")

@@ -14,8 +14,11 @@ from persona_tui.model.request import SYSTEM
 from persona_tui.model.text import shortened
 from persona_tui.render.prompt import own_request, system_prompt
 from persona_tui.review import diff
-from persona_tui.ui.widgets.text import MARGIN, Cell, prompt_line, set_subtitle
-from persona_tui.ui.widgets.views import Row, TextView, text_row
+from persona_tui.ui.widgets.cells import MARGIN, Cell
+from persona_tui.ui.widgets.highlighting import prompt_line
+from persona_tui.ui.widgets.labels import set_subtitle
+from persona_tui.ui.widgets.rows import Row, text_row
+from persona_tui.ui.widgets.text_view import TextView
 
 FOLDED = "‹what you are editing›"
 _CHANGED = [("▌", "warning")]

@@ -21,8 +21,8 @@ from persona_tui.store.persona_file import reversal
 from persona_tui.store.save import Change, Saved
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk
+from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
-from persona_tui.ui.widgets.text import Cell
 
 MAX_REASON_CHARACTERS = 600  # A longer reason for a proposal would leave no room for its diff.
 

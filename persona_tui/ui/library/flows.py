@@ -15,9 +15,9 @@ from persona_tui.review.diff import View, diff_rows, side
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Option, Page, Question, TextQuestion, labelled_menu
-from persona_tui.ui.widgets.text import Cell
-from persona_tui.ui.widgets.views import Row, text_row
+from persona_tui.ui.widgets.rows import Row, text_row
 
 _TOOL_QUESTION = f"A tool's name, or one of: {', '.join(ABILITIES)}."
 _REASONS_IN_A_NOTICE = 3

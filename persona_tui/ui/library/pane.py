@@ -31,11 +31,14 @@ from persona_tui.ui.library import flows
 from persona_tui.ui.library.loader import LibraryLoader, library_folder
 from persona_tui.ui.library.table import Headings, PersonaTable, columns_of, search
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.widgets.cells import MARGIN, Cell
+from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.text import MARGIN, Cell, framed, plain, view_tabs
+from persona_tui.ui.widgets.labels import framed, plain, view_tabs
+from persona_tui.ui.widgets.rows import Row, prompt_rows, text_row
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import CursorList, Row, TextView, prompt_rows, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)

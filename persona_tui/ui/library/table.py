@@ -25,9 +25,11 @@ from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
 from persona_tui.render.prompt import own_request
 from persona_tui.store.reader import PersonaReader
-from persona_tui.ui.widgets.text import Piece, clipped, plain
-from persona_tui.ui.widgets.views import CursorList
+from persona_tui.ui.widgets.cells import Piece
+from persona_tui.ui.widgets.cursor_list import CursorList
+from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.workers import DEBOUNCE_SECONDS, start_worker
+from persona_tui.ui.widgets.wrapping import clipped
 
 _ORIGIN_ORDER = {"folder": -2, "library": -1, "recent": 1, "draft": 2}  # A runtime's home file has 0.
 _MAX_FUZZY_CHARACTERS = 32  # The matcher tries every placement of the letters, which is slow in a long name.

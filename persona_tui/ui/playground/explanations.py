@@ -7,16 +7,19 @@ from rich.cells import cell_len
 from textual.content import Content
 from textual.widget import Widget
 
-from persona_tui.behavior.classify import looks_english, read_labels
+from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.guidelines import guidelines
 from persona_tui.behavior.labels import TONE_WINDOW, Cleaning, Guideline, Verdict
+from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.rules import Rules
 from persona_tui.model.fields import Field
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.text import quoted, shortened
 from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
-from persona_tui.ui.widgets.text import Cell, Mark, Piece, clipped, joined, plain
-from persona_tui.ui.widgets.views import Row, text_row
+from persona_tui.ui.widgets.cells import Cell, Mark, Piece, joined
+from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.rows import Row, text_row
+from persona_tui.ui.widgets.wrapping import clipped
 
 _MAX_EVIDENCE = 4
 _MAX_REMOVALS = 30

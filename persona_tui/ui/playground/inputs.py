@@ -16,8 +16,8 @@ from textual.widgets import Static
 from persona_tui.behavior.builtin import REASONING
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES, Cleaning
-from persona_tui.behavior.markdown import split_reasoning
-from persona_tui.chat.replies import Reply
+from persona_tui.behavior.reasoning import split_reasoning
+from persona_tui.chat.reply_builder import Reply
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.prose.sentences import sentence_spans
@@ -26,10 +26,14 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.chat import PersonaVersion, ReplyStream, figures_label
 from persona_tui.ui.playground.explanations import cleaned_rows
 from persona_tui.ui.server_setup import require_server
-from persona_tui.ui.widgets.text import clickable, clipped, framed, plain, reply_marks, set_subtitle
-from persona_tui.ui.widgets.text_box import TextBox, unescape_controls
-from persona_tui.ui.widgets.views import Picker, TextView
+from persona_tui.ui.widgets.escaping import unescape_controls
+from persona_tui.ui.widgets.highlighting import reply_marks
+from persona_tui.ui.widgets.labels import clickable, framed, plain, set_subtitle
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.text_box import TextBox
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size, start_worker
+from persona_tui.ui.widgets.wrapping import clipped
 
 _WORD = re.compile(r"[\w'’-]+")
 _WITHOUT_OUTER_MARKS = re.compile(r"\w(?:.*[^.!?\s])?")

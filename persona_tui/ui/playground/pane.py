@@ -29,10 +29,13 @@ from persona_tui.ui.playground import inputs
 from persona_tui.ui.playground.explanations import Analysis, Label, guideline_rows, reason_rows, turn_rows
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.server_setup import configured_server, set_up_server
+from persona_tui.ui.widgets.cells import Mark, joined
 from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
-from persona_tui.ui.widgets.text import Mark, framed, joined, set_subtitle, view_tabs
+from persona_tui.ui.widgets.labels import framed, set_subtitle, view_tabs
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import text_row
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Picker, TextView, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size
 
 _MAX_EXPECTATIONS_PER_CHECK = 200

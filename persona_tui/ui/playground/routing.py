@@ -18,14 +18,19 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.slugs import numbered_name
 from persona_tui.model.text import counted
 from persona_tui.routing import semantic
-from persona_tui.routing.matching import Candidate, Match, Routing, Scorer, parse_time, route
+from persona_tui.routing.candidate import Candidate, Scorer
+from persona_tui.routing.hours import parse_time
+from persona_tui.routing.matching import Match, Routing, route
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.server_setup import require_server
+from persona_tui.ui.widgets.cells import Mark, Piece, joined
 from persona_tui.ui.widgets.dialogs import Option, Question
-from persona_tui.ui.widgets.text import Mark, Piece, clickable, clipped, joined, plain
-from persona_tui.ui.widgets.views import Row, TextView, height_of, text_row
+from persona_tui.ui.widgets.labels import clickable, plain
+from persona_tui.ui.widgets.rows import Row, height_of, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread, start_worker
+from persona_tui.ui.widgets.wrapping import clipped
 
 _CHARACTERS_PER_PERSONA = 40  # Matching one persona's keywords costs about as much as this much text.
 _BAR_WIDTH = 6

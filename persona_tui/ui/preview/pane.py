@@ -17,11 +17,15 @@ from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Option, Question
-from persona_tui.ui.widgets.text import Cell, clipped, framed, joined, plain, prompt_line, view_tabs
+from persona_tui.ui.widgets.highlighting import prompt_line
+from persona_tui.ui.widgets.labels import framed, plain, view_tabs
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import Row, prompt_rows, text_row
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Picker, Row, prompt_rows, text_row
 from persona_tui.ui.widgets.workers import compute_by_size
+from persona_tui.ui.widgets.wrapping import clipped
 
 _OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW = "Prompt", "With shaping", "Character sheet"
 _DIVIDER = [(" │ ", "faint")]

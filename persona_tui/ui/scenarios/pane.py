@@ -27,9 +27,13 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.external_editor import edit_file
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.server_setup import require_server
+from persona_tui.ui.widgets.cells import MARGIN, Cell, joined
 from persona_tui.ui.widgets.dialogs import Option, Question
-from persona_tui.ui.widgets.text import MARGIN, Cell, framed, joined, plain, reply_marks, set_subtitle
-from persona_tui.ui.widgets.views import Picker, Row, TextView, prompt_rows, text_row
+from persona_tui.ui.widgets.highlighting import reply_marks
+from persona_tui.ui.widgets.labels import framed, plain, set_subtitle
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import Row, prompt_rows, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
 _SIGN_ROLES = {

@@ -26,9 +26,12 @@ from persona_tui.store.history import audit
 from persona_tui.store.history.database import COMMIT, DELETE, FOUND, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS
-from persona_tui.ui.widgets.text import Piece, clipped, joined
-from persona_tui.ui.widgets.views import CursorList, Row, priority_bindings, text_row
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.cells import Piece, joined
+from persona_tui.ui.widgets.cursor_list import CursorList
+from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.workers import compute_in_thread
+from persona_tui.ui.widgets.wrapping import clipped
 
 NamedDocument = tuple[str, Document | None]
 

@@ -12,9 +12,9 @@ from persona_tui.prose.instructions import Instruction, instructions_in, parse_p
 from persona_tui.review.diff import diff_rows
 from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Page
-from persona_tui.ui.widgets.text import Cell, joined
-from persona_tui.ui.widgets.views import Row, text_row
+from persona_tui.ui.widgets.rows import Row, text_row
 
 
 async def show_line_history(app: BaseApp, document: Document, lines: Collection[int]) -> bool:

@@ -37,10 +37,12 @@ from persona_tui.ui.timeline.entries import (
     flag_summary,
     list_entries,
 )
+from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Menu, Page, TextQuestion
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.text import Cell, joined, plain, set_subtitle, view_tabs
-from persona_tui.ui.widgets.views import Row, TextView, text_row
+from persona_tui.ui.widgets.labels import plain, set_subtitle, view_tabs
+from persona_tui.ui.widgets.rows import Row, text_row
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
 
 # Replays the scenarios on two documents, and returns the sides of the Behaviour view and its warnings.

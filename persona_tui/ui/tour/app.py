@@ -21,7 +21,7 @@ from persona_tui.ui.chat import PersonaVersion, ReplyPair
 from persona_tui.ui.playground.pane import PlaygroundPane
 from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.timeline.pane import TimelinePane
-from persona_tui.ui.widgets.text import clickable, framed, plain
+from persona_tui.ui.widgets.labels import clickable, framed, plain
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.workers import start_worker
 

@@ -15,11 +15,16 @@ from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from persona_tui.ui.keymap import key_label
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
-from persona_tui.ui.widgets.text import Cell, joined, plain, wrap
+from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import Row
 from persona_tui.ui.widgets.text_box import TextBox
-from persona_tui.ui.widgets.views import Picker, Row, TextView, priority_bindings
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import cancel_workers
+from persona_tui.ui.widgets.wrapping import wrap
 
 Answer = TypeVar("Answer")
 _DIALOG_WIDTH = 72

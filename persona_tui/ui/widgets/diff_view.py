@@ -12,8 +12,11 @@ from textual.strip import Strip
 
 from persona_tui.review import diff
 from persona_tui.review.diff import CHECKS, Side
-from persona_tui.ui.widgets.text import Cell, Highlighter, Mark, paint
-from persona_tui.ui.widgets.views import Row, Spans, TextView, height_of, text_row, wrap_rows
+from persona_tui.ui.widgets.cells import Cell, Mark
+from persona_tui.ui.widgets.highlighting import Highlighter
+from persona_tui.ui.widgets.painting import paint
+from persona_tui.ui.widgets.rows import Row, Spans, height_of, text_row, wrap_rows
+from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size
 
 _SIDE_BY_SIDE_WIDTH = 68

@@ -1,0 +1,3 @@
+"""TODO."""
+
+RULES_FILE = "behavior.yaml"

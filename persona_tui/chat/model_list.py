@@ -1,0 +1,49 @@
+"""Asking a server which models it has."""
+
+import asyncio
+
+from persona_tui.chat.failures import ProtocolError, no_answer_error
+from persona_tui.chat.key import Key
+from persona_tui.chat.server import LOCAL_SERVERS, Server
+from persona_tui.chat.transport import make_client, parse_json, read_body, request
+from persona_tui.model.errors import PersonaError
+
+_LOCAL_TIMEOUT_SECONDS = 2
+
+
+def models(server: Server) -> list[str]:
+    """Return the names of the server's models. This blocks, so an app calls it in a thread."""
+    key = Key.from_environment(server.key_variable)
+    entries = asyncio.run(_fetch_list(server, key))
+    if isinstance(entries, dict) and "data" in entries:
+        entries = entries["data"] or []  # With no model pulled, Ollama's list is null.
+    if not isinstance(entries, list):
+        raise ProtocolError
+    names = []
+    for entry in entries:
+        name = entry.get("id") if isinstance(entry, dict) else None
+        if isinstance(name, str) and name:
+            names.append(key.mask(name))
+    return list(dict.fromkeys(names))
+
+
+def local_models() -> list[tuple[str, Server]]:
+    """Return each model of the usual servers on this machine, with its server's name. No key is sent."""
+    choices = []
+    for server_name, url in LOCAL_SERVERS.items():
+        try:
+            names = models(Server(url, "", timeout=_LOCAL_TIMEOUT_SECONDS))
+        except PersonaError:
+            continue
+        for model in names:
+            choices.append((server_name, Server(url, model)))
+    return choices
+
+
+async def _fetch_list(server: Server, key: Key) -> object:
+    client = await make_client(server.base_url, key, server.is_local)
+    try:
+        async with client, asyncio.timeout(server.timeout), request(client, key, "GET", "models") as response:
+            return parse_json(await read_body(response))
+    except TimeoutError:
+        raise no_answer_error(server.timeout) from None

@@ -1,0 +1,20 @@
+"""TODO."""
+
+import re
+
+from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER
+
+# TextArea would turn some control characters into line ends and send the rest to the terminal.
+# Inside the box, each is escaped by shifting it into the last private-use plane.
+_PRIVATE_PLANE = 0x100000
+_ESCAPED = re.compile("[\U00100000-\U0010009f\U0010061c\U0010200e-\U00102069]")
+ESCAPED_NEWLINE = chr(_PRIVATE_PLANE + ord("\n"))
+
+
+def escape_controls(text: str) -> str:
+    text = text.encode(errors="replace").decode()
+    return UNSAFE_CHARACTER.sub(lambda match: chr(_PRIVATE_PLANE + ord(match[0])), text)
+
+
+def unescape_controls(text: str) -> str:
+    return _ESCAPED.sub(lambda match: chr(ord(match[0]) - _PRIVATE_PLANE), text)

@@ -1,0 +1,63 @@
+"""TODO."""
+
+from rich.style import Style
+from textual import events
+from textual.cache import LRUCache
+from textual.geometry import Region
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+
+class LineView(ScrollView):
+    """Draws lines on demand and caches the recent ones. Subclasses implement `draw`."""
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._strips: LRUCache[tuple[int, int], Strip] = LRUCache(400)
+        self._base_style: Style | None = None
+        self._drawn_width = 0
+
+    @property
+    def text_width(self) -> int:
+        return self.scrollable_content_region.width
+
+    def draw(self, line: int) -> Strip:
+        raise NotImplementedError
+
+    def repaint(self, lines: range | None = None) -> None:
+        """Redraw these lines, or all of them."""
+        if lines is None or not self.size:  # A hidden view has no region to refresh.
+            self._strips.clear()
+            self.refresh()
+            return
+        for key in list(self._strips.keys()):
+            if key[0] in lines:
+                self._strips.discard(key)
+        region = Region(0, lines.start - self.scroll_offset.y, self.size.width, len(lines))
+        if visible_part := region.intersection(self.size.region):
+            self.refresh(visible_part)
+
+    def scroll_to_lines(self, line: int, height: int = 1) -> None:
+        height = min(height, self.size.height)
+        self.scroll_to_region(Region(0, line, 1, height), animate=False, force=True, immediate=True)
+
+    def line_at(self, event: events.MouseEvent) -> int | None:
+        offset = event.get_content_offset(self)
+        return None if offset is None else offset.y + self.scroll_offset.y
+
+    def notify_style_update(self) -> None:
+        self._strips.clear()
+        self._base_style = None
+        super().notify_style_update()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._drawn_width = self.text_width
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line, width = y + self.scroll_offset.y, self._drawn_width
+        if (strip := self._strips.get((line, width))) is None:
+            self._base_style = self._base_style or self.rich_style
+            strip = self.draw(line).adjust_cell_length(width).apply_style(self._base_style)
+            self._strips[line, width] = strip
+        return strip

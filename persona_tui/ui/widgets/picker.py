@@ -1,0 +1,81 @@
+"""TODO."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.cells import Cell
+from persona_tui.ui.widgets.painting import paint
+from persona_tui.ui.widgets.rows import Row
+from persona_tui.ui.widgets.text_view import TextView
+
+
+class Picker(TextView):
+    """A TextView with a cursor that moves over its items. Rows leave their first column free for it."""
+
+    BINDINGS = priority_bindings({"up": "step(-1)", "down": "step(1)", "enter": "choose"})
+
+    class Highlighted(Message):
+        """The cursor moved."""
+
+    @dataclass
+    class Selected(Message):
+        index: int
+
+    def __init__(self, id: str | None = None, classes: str | None = None, single_click: bool = False) -> None:
+        super().__init__(id, classes)
+        self.single_click = single_click
+        self.cursor = 0
+        self.count = 0
+
+    def show(self, rows: Sequence[Row]) -> None:
+        self.count = max((row.item + 1 for row in rows if row.item is not None), default=0)
+        old_cursor, self.cursor = self.cursor, max(0, min(self.cursor, self.count - 1))
+        super().show(rows)
+        if self.cursor != old_cursor:
+            self.repaint()
+
+    def move_to(self, item: int) -> None:
+        self.cursor = max(0, min(item, self.count - 1))
+        if rows := [index for index, row in enumerate(self.rows) if row.item == self.cursor]:
+            top = self.top_of(rows[0]) if self.cursor else 0
+            self.scroll_to_lines(top, self.top_of(rows[-1] + 1) - top)
+        self.repaint()
+        self.post_message(self.Highlighted())
+
+    def action_step(self, step: int) -> None:
+        """Move the cursor. Past the first or last item, scroll instead."""
+        if 0 <= self.cursor + step < self.count:
+            self.move_to(self.cursor + step)
+        else:
+            self.scroll_relative(y=step, animate=False)
+
+    def action_choose(self) -> None:
+        if self.count:
+            self.post_message(self.Selected(self.cursor))
+
+    def on_click(self, event: events.Click) -> None:
+        row = self.row_at(self.line_at(event))
+        if row and row.item is not None:
+            self.cursor = row.item
+            self.repaint()
+            self.post_message(self.Highlighted())
+            if self.click_selects(event):
+                self.action_choose()
+
+    def click_selects(self, event: events.Click) -> bool:
+        return self.single_click or event.chain > 1
+
+    def row_role(self, row: Row) -> str:
+        return "cursor" if row.item == self.cursor and self.has_focus else ""
+
+    def draw(self, line: int) -> Strip:
+        strip, row = super().draw(line), self.row_at(line)
+        if row is None or not self.row_role(row):
+            return strip
+        cursor = paint(self.app, Cell(gutter=[("▌", "key")]), (0, 0), 1, self.row_role(row))
+        return Strip.join([cursor, strip.crop(1)])
