@@ -6,8 +6,8 @@ from pathlib import PurePath
 import click
 
 from persona_tui.cli.main import commands
-from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
+from persona_tui.formats.registry import registered
 from persona_tui.model.fields import items_of
 from persona_tui.ui.actions import ACTIONS, SCOPES
 from persona_tui.ui.keymap import Keymap
@@ -69,7 +69,7 @@ def _field_row(field):
 def fields():
     """Describe each format's fields. Those that it shares with Missy are listed by name only."""
     sections, missy_names = [], {}
-    for kind in detect.registered():
+    for kind in registered():
         if kind.container:
             continue  # It holds a persona of another format.
         own = kind.for_file(FileProbe(PurePath("/", kind.file_name), _FULLEST.get(kind.name))).fields

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import pytest
 
-from persona_tui.formats import detect
 from persona_tui.formats.document import Document
 from persona_tui.formats.missy import MissyFormat
+from persona_tui.formats.registry import registered
 from persona_tui.store.persona_file import PersonaFile
 
 MISSY = MissyFormat()
@@ -58,7 +58,7 @@ def document(text):
 
 def recognised_as(name, probe):
     """The format of a file, if it is certainly one of those with this name."""
-    kinds = (kind for kind in detect.registered() if kind.name == name and kind.recognises(probe))
+    kinds = (kind for kind in registered() if kind.name == name and kind.recognises(probe))
     return next((kind.for_file(probe) for kind in kinds), None)
 
 

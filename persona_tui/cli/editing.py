@@ -27,8 +27,8 @@ from persona_tui.cli.output import (
     save_as_json,
 )
 from persona_tui.edits.named_edits import Edits, Pairs
-from persona_tui.formats.detect import default_format, first_named
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import default_format, first_named
 from persona_tui.library import discovery
 from persona_tui.library import edit as pipeline
 from persona_tui.library.create import Export, create_persona

@@ -13,7 +13,7 @@ import click
 
 from persona_tui.cli.options import format_option, given_format, path_argument, persona_file, require_terminal
 from persona_tui.cli.output import notice
-from persona_tui.formats.detect import registered
+from persona_tui.formats.registry import registered
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 

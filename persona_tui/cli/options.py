@@ -11,7 +11,8 @@ import click
 
 from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.cli.output import notice
-from persona_tui.formats.detect import folder_file_names, format_names
+from persona_tui.formats.known_names import folder_file_names
+from persona_tui.formats.registry import format_names
 from persona_tui.library.opening import open_reader, require_persona
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError

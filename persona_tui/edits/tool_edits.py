@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from persona_tui.edits.result_checks import with_checked_values
 from persona_tui.edits.steps import NotThereError, OtherToolError, Step
-from persona_tui.formats import detect
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import registered
 from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, items_of
@@ -158,7 +158,7 @@ def _own_tools(document: Document, item: str) -> list[str]:
 
 def _remaining_ability(document: Document, tool: str) -> str:
     """Return a warning if the agent has this tool's ability through another tool."""
-    kind = next((format.tools[tool] for format in detect.registered() if tool in format.tools), None)
+    kind = next((format.tools[tool] for format in registered() if tool in format.tools), None)
     if kind not in ABILITIES:
         return ""
     others = _access(document).names(kind)

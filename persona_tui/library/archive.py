@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.places import ARCHIVE, searched_folder
+from persona_tui.formats.registry import first_named
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.store.agents import refuse_agents
@@ -43,7 +43,7 @@ def is_still_loaded(file: PersonaReader) -> bool:
 def findings(file: PersonaReader) -> Iterator[Finding]:
     if not is_still_loaded(file):
         return
-    runtime = detect.first_named(file.format.runtime).label if file.format.runtime else "its runtime"
+    runtime = first_named(file.format.runtime).label if file.format.runtime else "its runtime"
     effect = "still loads it" if file.format.loads_hidden_agents else "may still load it"
     yield Finding(STILL_LOADED, f"it is archived, but {runtime} {effect} from here; `check --fix` moves it")
 

@@ -10,7 +10,9 @@ from pathlib import Path, PurePosixPath
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.known_names import size_limit
 from persona_tui.formats.places import ARCHIVE
+from persona_tui.formats.registry import registered
 from persona_tui.library import archive
 from persona_tui.library.discovery import SKIPPED_FOLDERS
 from persona_tui.model.errors import LimitError, PersonaError
@@ -48,7 +50,7 @@ class _Snapshot:
             return
         small = git.stored_contents(self.top, (self.blobs[path] for path in wanted), MAX_FILE_BYTES)
         for path in wanted:
-            blob, limit = self.blobs[path], detect.size_limit(PurePosixPath(path).name)
+            blob, limit = self.blobs[path], size_limit(PurePosixPath(path).name)
             self._contents[path] = small[blob] if blob in small else git.blob_start(self.top, blob, limit + 1)
 
     def read(self, path: str) -> bytes | None:
@@ -59,7 +61,7 @@ class _Snapshot:
             return self._contents[path]
         file = self.top / path
         with suppress(PersonaError):
-            return None if file.is_symlink() else read_start(file, detect.size_limit(file.name) + 1)
+            return None if file.is_symlink() else read_start(file, size_limit(file.name) + 1)
         return None
 
     def differs(self, path: str, blob: str | None) -> bool:
@@ -206,7 +208,7 @@ def _owners_of_scenarios(side: _Snapshot, files: Iterable[str], changed: set[str
 def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_Sides]:
     """Yield each persona of which a file, or the scenarios, differ."""
     assert old.blobs is not None
-    kinds = list(detect.registered())
+    kinds = list(registered())
     companions = {name for kind in kinds for name in kind.files}
     named = str(scope) if str(scope) in old.paths | new.paths else None
     folder = scope.parent if named else scope

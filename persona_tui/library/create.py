@@ -10,7 +10,9 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Ability, FileProbe, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.known_names import is_folder_file
 from persona_tui.formats.places import place_of
+from persona_tui.formats.registry import first_named, registered
 from persona_tui.library.template_edits import based_on, recorded_template
 from persona_tui.lint.checks import with_generic_keywords_accepted
 from persona_tui.model.blocks import (
@@ -68,7 +70,7 @@ def create_persona(
 ) -> Created:
     """Create a persona where its runtime looks for one, else in `personas/<slug>/` of the workspace."""
     _require_name(name)
-    format = detect.first_named(format_name)()
+    format = first_named(format_name)()
     change, notices = _first_change(name, format, template_name, edit, note)
     values = change.document.values
     workspace.require_skills(items_of(values.get(SKILLS)))
@@ -105,7 +107,7 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
         named, note=f"a copy of {source.slug(document.values)}", container=source.container_for(source.format)
     )
     path, notices = source.real_path, old_name_notices(document, named)
-    if detect.is_folder_file(path.name) or source.format.files:
+    if is_folder_file(path.name) or source.format.files:
         collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
     # A file such as a Modelfile can have any name, but a search finds it only by that word.
@@ -315,7 +317,7 @@ def save_import(file: PersonaFile, source: PersonaReader, before: Document, afte
 
 def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> PersonaFile:
     """Return the file that OUT means. Refuse one that the history could not bring back."""
-    kind = detect.first_named(format_name)
+    kind = first_named(format_name)
     is_project = kind.project_path and not (expanded(out).suffix or os.path.lexists(expanded(out)))
     is_folder = is_project or names_folder(out)
     path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.export_file(expanded(out))
@@ -337,7 +339,7 @@ def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> Per
 def _in_folder(folder: Path, format_name: str, slug: str) -> Path:
     """Return the file to write in a folder, which may be a runtime's own folder of agents, or a project."""
     fitting = (
-        kind for kind in detect.registered() if kind.project_path and format_name in (kind.name, kind.runtime)
+        kind for kind in registered() if kind.project_path and format_name in (kind.name, kind.runtime)
     )
     for kind in fitting:
         own = Path(kind.project_path.format(slug))
@@ -345,7 +347,7 @@ def _in_folder(folder: Path, format_name: str, slug: str) -> Path:
             return folder / own.name
         if format_name == kind.runtime:
             return folder / (own.name if folder.name in ("agent", "agents") else own)
-    return folder / detect.first_named(format_name).file_name
+    return folder / first_named(format_name).file_name
 
 
 def _with_model(conversion: Conversion, model: str) -> Conversion:

@@ -12,7 +12,9 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
+from persona_tui.formats.known_names import is_collection_name, is_folder_file
 from persona_tui.formats.places import ARCHIVE, without_archive
+from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for, is_archived, is_still_loaded
 from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
@@ -64,11 +66,11 @@ class LibraryEntry:
         name, folder = self.path.name, self.path.parent
         if self.file or self.origin in ("recent", "draft") or folder.name == ARCHIVE:
             return True
-        for kind in detect.registered():
+        for kind in registered():
             if name == kind.file_name and kind.is_name_conclusive:
                 return True
             is_main_file = name in kind.folder_files() and name not in kind.files[1:]
-            if is_main_file and detect.is_collection_name(folder.parent.name):
+            if is_main_file and is_collection_name(folder.parent.name):
                 return True
         return False
 
@@ -140,7 +142,7 @@ class LibraryEntry:
     def slug(self) -> str:
         if self.file:
             return self.file.slug(self.document.values if self.document else {})
-        return self.path.parent.name if detect.is_folder_file(self.path.name) else self.path.stem
+        return self.path.parent.name if is_folder_file(self.path.name) else self.path.stem
 
     @cached_property
     def name(self) -> str:
@@ -205,7 +207,7 @@ def is_collection(given: str | None) -> bool:
     own = LibraryEntry(path, "folder").read() if os.path.lexists(path) else None
     if own is None:
         return True
-    if path.name == detect.default_format().file_name:
+    if path.name == default_format().file_name:
         return False
     # A SOUL.md or a Modelfile at the root of a repository must not hide the other personas in it.
     return (folder / PERSONAS).is_dir() or any(one.path != own.path for one in read_all(under(folder)))
@@ -234,7 +236,7 @@ def skipped_files(candidates: Iterable[Path], personas: Iterable[LibraryEntry]) 
     """Return the files that lie among agents but are not listed, each with the reason."""
     found = list(personas)
     listed = {path for one in found for path in (one.file.paths.values() if one.file else [one.path])}
-    agents = (one.path for one in found if not detect.is_folder_file(one.path.name))
+    agents = (one.path for one in found if not is_folder_file(one.path.name))
     places = {(path.parent, path.suffix) for path in agents if path.suffix in _AGENT_SUFFIXES}
     skipped = {}
     for path in candidates:
@@ -271,7 +273,7 @@ def describe_skipped(skipped: Mapping[Path, str]) -> str:
 
 def project_of(path: Path) -> Path | None:
     """Return the project whose runtime's folder a file is in, as in PROJECT/.claude/agents/a.md."""
-    hidden = {kind.project_path.partition("/")[0] for kind in detect.registered() if kind.project_path}
+    hidden = {kind.project_path.partition("/")[0] for kind in registered() if kind.project_path}
     own = next((folder for folder in without_archive(path).parents[:4] if folder.name in hidden), None)
     return own and (own if own.parent == Path.home() else own.parent)
 
@@ -280,15 +282,11 @@ def folder_to_open(folder: Path) -> Path | None:
     """Return a folder if it has a runtime's agents, or a SOUL.md. The home folder is too large to search."""
     if folder == Path.home():
         return None
-    for kind in detect.registered():
+    for kind in registered():
         own = folder / kind.project_path.partition("/")[0]
         if kind.project_path and (any(own.glob("agent*/*")) or any(own.glob(f"{ARCHIVE}/agent*/*"))):
             return folder
-    return (
-        folder
-        if any(kind.files and (folder / kind.files[0]).is_file() for kind in detect.registered())
-        else None
-    )
+    return folder if any(kind.files and (folder / kind.files[0]).is_file() for kind in registered()) else None
 
 
 def _other_agents(folder: Path) -> list[str]:
@@ -320,7 +318,7 @@ def under(
 def _walk(
     folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None
 ) -> Iterator[LibraryEntry]:
-    formats = list(detect.registered())
+    formats = list(registered())
     searched = {ARCHIVE, *(name for kind in formats for name in kind.hidden_folders)}
     for parent, folders, names in os.walk(folder, onerror=on_error):
         here = Path(parent)
@@ -345,11 +343,7 @@ def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iter
     yield from under(library_folder(), "library")
     yield from under(resolved(data_folder()) / ARCHIVE, "library")
     elsewhere = [
-        *(
-            LibraryEntry(Path.home() / kind.home_file, kind.name)
-            for kind in detect.registered()
-            if kind.home_file
-        ),
+        *(LibraryEntry(Path.home() / kind.home_file, kind.name) for kind in registered() if kind.home_file),
         *(LibraryEntry(path, "recent") for path in recent_paths()),
         *opened,
     ]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Ability
+from persona_tui.formats.registry import registered
 from persona_tui.library.archive import is_archived
 from persona_tui.library.discovery import LibraryEntry, read_all, under
 from persona_tui.model.blocks import KEYWORDS
@@ -64,7 +64,7 @@ class RoutingPool:
         """Return the personas under a folder or, if it is a workspace, in its `personas` folder."""
         found = read_all(under(folder / PERSONAS if (folder / PERSONAS).is_dir() else folder))
         # Even outside a workspace, such a file at the root is the base personality unless it can be routed.
-        bases = {folder / kind.file_name for kind in detect.registered() if kind.roster}
+        bases = {folder / kind.file_name for kind in registered() if kind.roster}
         return cls.of(
             one
             for one in found
@@ -122,7 +122,7 @@ def _is_base_personality(path: Path) -> bool:
     """Return whether this is the persona at the root of a workspace, which answers when no other does."""
     if path.parent.parent.name == PERSONAS:
         return False
-    for kind in detect.registered():
+    for kind in registered():
         if kind.roster and path.name == kind.file_name:
             return any(os.path.lexists(path.with_name(name)) for name in (PERSONAS, kind.roster.file_name))
     return False

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from persona_tui.formats import detect
+from persona_tui.formats.registry import registered
 from persona_tui.library.discovery import LibraryEntry
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.word_forms import unaccented
@@ -35,7 +35,7 @@ class Query:
         """Why a filter can match nothing, if it cannot."""
         known = {
             "is": [_CHANGED],
-            "runtime": sorted({one.runtime for one in detect.registered() if one.runtime}),
+            "runtime": sorted({one.runtime for one in registered() if one.runtime}),
         }
         for written, value in self.filters:
             name = written.removeprefix("-")

@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from persona_tui.formats import detect
+from persona_tui.formats.known_names import is_collection_name
+from persona_tui.formats.registry import registered
 from persona_tui.library import discovery
 from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.opening import open_reader, require_persona
@@ -129,9 +130,9 @@ def _add_closed_folder(selection: Selection, top: Path, error: OSError) -> None:
 def _is_place_for_personas(folder: Path) -> bool:
     """Return whether a folder is a collection or one of its members, or where a runtime looks for agents."""
     folder = folder.absolute()
-    if detect.is_collection_name(folder.name) or detect.is_collection_name(folder.parent.name):
+    if is_collection_name(folder.name) or is_collection_name(folder.parent.name):
         return True
-    for kind in detect.registered():
+    for kind in registered():
         if not kind.project_path:
             continue
         agents_folder = Path(kind.project_path).parent

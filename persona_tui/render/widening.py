@@ -6,9 +6,9 @@ A conversion is compared with its source, and with the file that it replaces.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import registered
 from persona_tui.model.access import (
     ABILITIES,
     EDIT,
@@ -50,7 +50,7 @@ def vocabulary_of(format: Format, tool: str) -> Format | type[Format] | None:
     name = tool.partition("(")[0]
     if name in format.tools:
         return format
-    return next((kind for kind in detect.registered() if name in kind.tools), None)
+    return next((kind for kind in registered() if name in kind.tools), None)
 
 
 def classified(format: Format, grant: Grant) -> Grant:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, FileProbe
+from persona_tui.formats.known_names import size_limit
+from persona_tui.formats.registry import default_format, first_named, registered
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
 from persona_tui.model.limits import MAX_FILE_BYTES
@@ -22,7 +24,7 @@ def templates_folder() -> Path:
 
 def default_persona() -> Path:
     """Return the default format's file in the home folder if it exists, else one in the library."""
-    format = detect.default_format()
+    format = default_format()
     at_home = Path.home() / format.home_file
     return at_home if os.path.lexists(at_home) else data_folder() / PERSONAS / format.name / format.file_name
 
@@ -51,12 +53,12 @@ def persona_path(given: str | os.PathLike[str] | None, format_name: str | None =
     path = expanded(given)
     if not names_folder(given):
         return path
-    for kind in detect.registered():
+    for kind in registered():
         for name in kind.folder_files():
             # A companion's name, such as config.yaml, is too common to count unless its content agrees.
             if os.path.lexists(path / name) and (name not in kind.files[1:] or _is_persona(path / name)):
                 return path / name
-    new = detect.first_named(format_name) if format_name else detect.default_format()
+    new = first_named(format_name) if format_name else default_format()
     return path / new.file_name
 
 
@@ -75,7 +77,7 @@ def probe_file(path: Path) -> FileProbe:
 
     content = read_start(path, MAX_FILE_BYTES + 1)
     if content and len(content) > MAX_FILE_BYTES:
-        content = read_start(path, detect.size_limit(path.name) + 1)
+        content = read_start(path, size_limit(path.name) + 1)
     return FileProbe(resolved(path.parent) / path.name, content, sibling)
 
 

@@ -11,6 +11,7 @@ from persona_tui.edits.merge import dropped
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import default_format
 from persona_tui.model.blocks import SKILLS, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Value
@@ -392,7 +393,7 @@ def old_name_notices(old: Document, new: Document) -> list[str]:
 
 def _format_before_deletion(path: Path) -> Format | None:
     """Return the format that a missing file had in its last revision or, failing that, in a draft."""
-    if os.path.lexists(path) or detect.default_format().matches(path.name):
+    if os.path.lexists(path) or default_format().matches(path.name):
         return None
     real = resolved(path)
     with suppress(PersonaError), existing_history(real) as history:

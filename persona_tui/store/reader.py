@@ -9,6 +9,8 @@ from pathlib import Path
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import Ability, FileProbe, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.known_names import is_collection_name, is_folder_file
+from persona_tui.formats.registry import default_format, registered
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
 from persona_tui.model.slugs import slug_of
@@ -103,14 +105,14 @@ class PersonaReader:
     def owns_folder(self) -> bool:
         """Whether it has a folder to itself in a collection."""
         path = self.real_path
-        return detect.is_collection_name(path.parent.parent.name) and detect.is_folder_file(path.name)
+        return is_collection_name(path.parent.parent.name) and is_folder_file(path.name)
 
     def slug(self, values: Values) -> str:
         """Return its folder's name if that is in a collection, else a slug of its name or its file's."""
         folder = self.real_path.parent
-        if detect.is_collection_name(folder.parent.name):
+        if is_collection_name(folder.parent.name):
             return self.format.folder_slug(folder.name)
-        file_name = "" if detect.is_folder_file(self.path.name) else self.path.name
+        file_name = "" if is_folder_file(self.path.name) else self.path.name
         name = str(values.get("slug") or values.get("name") or "")
         return slug_of(name, self.format.default_slug(file_name, folder.name))
 
@@ -153,7 +155,7 @@ class PersonaReader:
 
     def is_foreign(self, data: bytes) -> bool:
         """Return whether these bytes are some other file, which the lenient default format would read."""
-        return self.format == detect.default_format() and not self.format.may_be(FileProbe(self.path, data))
+        return self.format == default_format() and not self.format.may_be(FileProbe(self.path, data))
 
     def read(self) -> Document | None:
         """Return the persona as it is now, broken or not. None if it has no file."""
@@ -194,6 +196,6 @@ class PersonaReader:
 
     def require(self, ability: Ability, what: str, hint: str = "use `history` and `restore`") -> None:
         if not self.format.has(ability):
-            able = " and ".join(kind.label for kind in detect.registered() if kind.has(ability))
+            able = " and ".join(kind.label for kind in registered() if kind.has(ability))
             problem = f"{what} is for {able} files, and this is {self.format.title}"
             raise PersonaError(problem, hint, path=self.path)

@@ -13,6 +13,8 @@ from pathlib import Path, PurePath
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileProbe
+from persona_tui.formats.known_names import folder_file_names, is_folder_file
+from persona_tui.formats.registry import registered
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.disk import fitted, read_start, resolved
 from persona_tui.store.locations import probe_file
@@ -33,7 +35,7 @@ class Folder:
 
 
 def short_name(file_name: str) -> str:
-    if detect.is_folder_file(file_name):
+    if is_folder_file(file_name):
         return SCENARIOS
     return _with_prefix(PurePath(file_name).stem)
 
@@ -111,13 +113,13 @@ def _rivals(file_name: str, folder: Folder) -> list[str]:
 
 
 def _may_be_persona(name: str) -> bool:
-    return not name.endswith(SCENARIOS) and any(kind.matches(name) for kind in detect.registered())
+    return not name.endswith(SCENARIOS) and any(kind.matches(name) for kind in registered())
 
 
 def _is_main_file(name: str, folder: Folder) -> bool:
     if not _may_be_persona(name):
         return False
-    if any(name in kind.files[1:] for kind in detect.registered()):
+    if any(name in kind.files[1:] for kind in registered()):
         return False
     try:
         probe = folder.probe(name)
@@ -143,13 +145,13 @@ def _recorded_owner(scenarios_file: str, folder: Folder) -> str | None:
 
 def _rank(name: str, folder: Folder) -> tuple[bool, int, str]:
     """Order the personas that share a name. The first is the one that a folder's PATH stands for."""
-    folder_files = list(detect.folder_file_names())
+    folder_files = list(folder_file_names())
     if name in folder_files:
         return False, folder_files.index(name), name
     is_certain = False
     with suppress(PersonaError):
         is_certain = detect.recognised(folder.probe(name)) is not None
-    matches = [kind.matches(name) for kind in detect.registered()]
+    matches = [kind.matches(name) for kind in registered()]
     position = matches.index(True) if any(matches) else len(matches)
     return not is_certain, position, name
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from persona_tui.formats import detect
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import default_format
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import PROSE, Values, items_of
@@ -77,11 +77,7 @@ def all_templates() -> list[Template]:
 
 def _read(path: Path) -> Template | None:
     data = read_file(path)
-    return (
-        None
-        if data is None
-        else Template(path.stem, path, Document.from_bytes(detect.default_format(), data))
-    )
+    return None if data is None else Template(path.stem, path, Document.from_bytes(default_format(), data))
 
 
 @dataclass(frozen=True)
@@ -152,6 +148,6 @@ def _revisions(path: Path, saves_only: bool = False) -> Iterator[Document]:
             return
         for revision in reversed(history.revisions()):
             if not (saves_only and revision.action in IMPORTED):
-                document = Document.from_bytes(detect.default_format(), history.content(revision))
+                document = Document.from_bytes(default_format(), history.content(revision))
                 if not document.error:
                     yield document

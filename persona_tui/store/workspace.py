@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Format, Roster
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import registered
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.store.disk import locked, read_file, write_user_file
@@ -34,7 +34,7 @@ class Workspace:
 
     def runtime(self) -> type[Format] | None:
         """Return the format whose roster is in this workspace, if there is one."""
-        for kind in detect.registered():
+        for kind in registered():
             if (roster := self.roster_file(kind)) and roster.exists:
                 return kind
         return None

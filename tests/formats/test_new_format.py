@@ -6,7 +6,7 @@ from types import ModuleType
 
 import pytest
 
-from persona_tui.formats import REGISTRY, detect
+from persona_tui.formats import registry
 from persona_tui.library.create import duplicate
 from persona_tui.store.persona_file import PersonaFile
 from scripts import tables
@@ -21,10 +21,10 @@ def toy_format(monkeypatch, tmp_path):
     exec(source, vars(module))
     monkeypatch.setitem(sys.modules, "toy", module)
     monkeypatch.chdir(tmp_path)
-    REGISTRY.append("toy:ToyFormat")
+    registry.REGISTRY.append("toy:ToyFormat")
     yield
-    REGISTRY.pop()
-    detect._class_named.cache_clear()
+    registry.REGISTRY.pop()
+    registry._import_class.cache_clear()
 
 
 def test_it_is_created_listed_edited_and_compared(cli, tmp_path):

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from persona_tui.formats import detect
+from persona_tui.formats.registry import registered
 from persona_tui.library import proposals
 from persona_tui.library.watching import Watch
 from persona_tui.model.errors import PersonaError
@@ -97,7 +97,7 @@ def test_a_file_that_is_not_valid_text(data):
 @pytest.mark.parametrize("name", ["card.json", "card.png", "card.charx"])
 def test_a_card(cli, tmp_path, home, name):
     path = tmp_path / name
-    format = next(kind for kind in detect.registered() if kind.file_name == name)()
+    format = next(kind for kind in registered() if kind.file_name == name)()
     data = {"name": "Ada", "description": f"Use\n{TOKEN}", "extensions": {"api_key": OPAQUE}}
     card = json.dumps({"spec": "chara_card_v3", "spec_version": "3.0", "data": data}).encode()
     path.write_bytes(format.wrap(card, None))

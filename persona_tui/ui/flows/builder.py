@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.create import create_persona
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
@@ -83,14 +83,14 @@ class Builder:
 
     @property
     def format(self) -> type[Format]:
-        return self.answers.format or type(detect.default_format())
+        return self.answers.format or type(default_format())
 
     @property
     def steps(self) -> list[str]:
         """The fields that the chosen runtime uses."""
         if self.format.project_path:
             return ["name", _DESCRIPTION, *([TOOLSET] if self.format.limits_tools else [])]
-        if self.format.name == detect.default_format().name or self.format.roster:
+        if self.format.name == default_format().name or self.format.roster:
             return [name for name in _STEPS if name not in (_DESCRIPTION, MODEL, TOOLSET)]
         return ["name", MODEL] if _needs_model(self.format()) else ["name"]
 
@@ -107,7 +107,7 @@ class Builder:
 
     async def _ask_runtime(self, usual_runtimes: Sequence[str]) -> int | None:
         kinds: dict[str, type[Format]] = {}
-        for kind in detect.registered():
+        for kind in registered():
             if kind.runtime or kind.name == "card":
                 kinds.setdefault(kind.runtime or kind.name, kind)
         here = library_folder(self.app.state)

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from persona_tui.formats import detect
+from persona_tui.formats.registry import registered
 from persona_tui.library.create import Export, save_import
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
@@ -28,9 +28,7 @@ async def export(app: BaseApp) -> None:
     source, document = app.session.file, app.session.draft.document
     if document.error:
         raise PersonaError("The source is broken", "fix it first")
-    targets = sorted(
-        (kind for kind in detect.registered() if kind.export_path), key=lambda kind: not kind.is_common
-    )
+    targets = sorted((kind for kind in registered() if kind.export_path), key=lambda kind: not kind.is_common)
     chosen = await app.ask(labelled_menu("Export as", [(kind.label, kind.summary) for kind in targets]))
     if chosen is None:
         return

@@ -13,8 +13,8 @@ from textual.fuzzy import FuzzySearch
 from textual.message import Message
 from textual.widget import Widget
 
-from persona_tui.formats import detect
 from persona_tui.formats.document import Document
+from persona_tui.formats.known_names import is_collection_name, is_folder_file
 from persona_tui.library.check import check_persona
 from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.search import Query
@@ -246,8 +246,8 @@ def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
 
 def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
     """A runtime's own folders, such as personas or .claude/agents, say nothing more than its column."""
-    parts = entry.path.parts[: -2 if detect.is_folder_file(entry.path.name) else -1]
-    if detect.is_folder_file(entry.path.name) and parts and detect.is_collection_name(parts[-1]):
+    parts = entry.path.parts[: -2 if is_folder_file(entry.path.name) else -1]
+    if is_folder_file(entry.path.name) and parts and is_collection_name(parts[-1]):
         return parts[:-1]
     own = entry.file.format.project_path.partition("/")[0] if entry.file else ""
     return (*parts[: parts.index(own)], *parts[parts.index(own) + 2 :]) if own in parts else parts

@@ -1,0 +1,37 @@
+"""What the registered formats, taken together, say about the name of a file or a folder."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from persona_tui.formats.registry import REGISTRY, registered
+from persona_tui.model.limits import MAX_FILE_BYTES
+
+
+def folder_file_names() -> Iterator[str]:
+    """Yield the names of the files that stand for their folder, such as SOUL.md. Some come twice."""
+    for format_class in registered():
+        yield from format_class.folder_files()
+
+
+def is_folder_file(name: str) -> bool:
+    return _is_folder_file(name, tuple(REGISTRY))
+
+
+@lru_cache(maxsize=10_000)
+def _is_folder_file(name: str, _registry: tuple[str, ...]) -> bool:
+    """`_registry` is only a part of the cache's key, so that a newly registered format counts."""
+    return name in folder_file_names()  # This stops at a match, before it imports the later formats.
+
+
+def is_collection_name(name: str) -> bool:
+    """Return whether a folder of this name holds a folder for each persona."""
+    return any(name == format_class.collection for format_class in registered())
+
+
+def size_limit(file_name: str) -> int:
+    """Return the most bytes that a persona file of this name can have."""
+    limits = []
+    for format_class in registered():
+        if format_class.matches(file_name):
+            limits.append(format_class.file_limit)
+    return max(limits, default=MAX_FILE_BYTES)

@@ -1,0 +1,71 @@
+"""The list of formats. To add one, subclass `Format` and list it here."""
+
+from collections.abc import Iterator
+from functools import cache
+from pkgutil import resolve_name
+
+from persona_tui.formats.base import Format
+
+REGISTRY = [
+    "persona_tui.formats.missy:MissyFormat",
+    "persona_tui.formats.bastion.format:BastionFormat",
+    "persona_tui.formats.ethos.format:EthosFormat",
+    "persona_tui.formats.soul:SoulFormat",
+    "persona_tui.formats.agents.copilot:CopilotFormat",
+    "persona_tui.formats.agents.opencode:OpenCodeFormat",
+    "persona_tui.formats.agents.cursor:CursorFormat",
+    "persona_tui.formats.agents.gemini:GeminiFormat",
+    "persona_tui.formats.agents.claude.format:AgentFormat",
+    "persona_tui.formats.agents.claude.format:OutputStyleFormat",
+    "persona_tui.formats.agents.claude.format:UnknownAgentFormat",
+    "persona_tui.formats.agents.codex:CodexFormat",
+    "persona_tui.formats.card.format:CardFormat",
+    "persona_tui.formats.card.format:PictureFormat",
+    "persona_tui.formats.card.format:ArchiveFormat",
+    "persona_tui.formats.noema:NoemaFormat",
+    "persona_tui.formats.modelfile.format:ModelfileFormat",
+    "persona_tui.formats.markdown:MarkdownFormat",
+]
+"""The format classes, in the order in which they are asked about a file. The first is the default.
+
+They are listed by name and imported on first use, so that opening a file need not import them all.
+"""
+
+
+def registered() -> Iterator[type[Format]]:
+    """Yield the format classes, importing each only when it is reached."""
+    for class_name in REGISTRY:
+        yield _import_class(class_name)
+
+
+def default_format() -> Format:
+    """Return the format of templates, and of a new file whose name suggests no other."""
+    return _import_class(REGISTRY[0])()
+
+
+def format_names() -> list[str]:
+    """Return the names that `--format` takes."""
+    names = set()
+    for format_class in registered():
+        names.add(format_class.name)
+        if format_class.runtime:
+            names.add(format_class.runtime)
+    return sorted(names)
+
+
+def all_named(name: str) -> Iterator[type[Format]]:
+    """Yield the classes that a `--format` name can mean."""
+    for format_class in registered():
+        if name in (format_class.name, format_class.runtime):
+            yield format_class
+
+
+def first_named(name: str) -> type[Format]:
+    """Return the class that a `--format` name means when there is no file to go by."""
+    return next(all_named(name))
+
+
+@cache
+def _import_class(class_name: str) -> type[Format]:
+    format_class: type[Format] = resolve_name(class_name)
+    return format_class
