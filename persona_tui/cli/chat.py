@@ -69,7 +69,7 @@ def chat(
         raise click.UsageError("--message is empty")
     if (server := required_server(url, model)) is None:
         raise PersonaError("no server is set", "give --url, or set one up in the app's playground")
-    errors = (finding.message for finding in document.parsed.findings() if finding.severity == "error")
+    errors = (finding.message for finding in document.parsed.findings() if finding.is_error)
     for warning in [*errors, *request.cut_reasons]:
         notice(f"Warning: {warning}")
     reply = _ask(server, request, is_shaped)

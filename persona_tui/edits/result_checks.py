@@ -87,7 +87,7 @@ def require_same_access(before: Document, after: Document) -> None:
 def require_loadable(before: Document, after: Document) -> list[Finding]:
     """Refuse an edit that causes an error in the runtime. Return the other findings that it brings."""
     findings = new_findings(before, after)
-    errors = [finding for finding in findings if finding.severity == "error"]
+    errors = [finding for finding in findings if finding.is_error]
     if not errors:
         return findings
     repaired_rules = {finding.rule for finding in _repaired_errors(before, after)}
@@ -104,4 +104,4 @@ def require_loadable(before: Document, after: Document) -> list[Finding]:
 
 
 def _repaired_errors(before: Document, after: Document) -> list[Finding]:
-    return [finding for finding in new_findings(after, before) if finding.severity == "error"]
+    return [finding for finding in new_findings(after, before) if finding.is_error]

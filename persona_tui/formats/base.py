@@ -14,8 +14,9 @@ from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Values
-from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_JSON_BYTES
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import LineNumbers
 from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Prompt
@@ -95,20 +96,25 @@ class ParsedText(ABC):
 
     def finding(
         self,
-        rule: str,
+        rule: LintRule,
         offset: int,
         message: str,
         field: str | None = None,
         fix: Fix | None = None,
-        severity: Severity = "warning",
+        severity: Severity | None = None,
     ) -> Finding:
         """Return a finding on the line of an offset."""
         if fix and self.has_alias:
             fix = replace(fix, certain=False)
-        return Finding(rule, message, self.lines.at(offset), field, severity, fix)
+        return Finding(rule, message, self.lines.at(offset), field, fix, severity_override=severity)
 
     def field_finding(
-        self, field: str, rule: str, message: str, fix: Fix | None = None, severity: Severity = "warning"
+        self,
+        field: str,
+        rule: LintRule,
+        message: str,
+        fix: Fix | None = None,
+        severity: Severity | None = None,
     ) -> Finding:
         """Return a finding on the first line of a field."""
         return self.finding(rule, self.start_of(field), message, field, fix, severity)

@@ -12,6 +12,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_in, items_of
 from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.persona import COMMON_FIELD, nested
 from persona_tui.model.prompt import Part, Prompt
@@ -202,19 +203,21 @@ class ParsedFrontMatter(ParsedText):
 
     def findings(self) -> Iterator[Finding]:
         for error in self.front.odd_indent_errors():
-            yield Finding("syntax", error.message, error.line or 1, severity="error", column=error.column)
+            yield Finding(LintRule.SYNTAX, error.message, error.line or 1, column=error.column)
         for name, (_, node, _) in self.written.items():
             if not isinstance(self.values[name], str | tuple):
                 continue
             for item in node.items or [node]:
                 if found := swallowed_text(self.scalars, item):
                     message, fix = found
-                    yield self.finding("swallowed-text", item.end, message, name, fix if item.text else None)
+                    yield self.finding(
+                        LintRule.SWALLOWED_TEXT, item.end, message, name, fix if item.text else None
+                    )
 
     def unreadable_findings(self, names: Sequence[str]) -> Iterator[Finding]:
         for name in names:
             if error := self.unreadable.get(name):
-                yield Finding("wrong-type", error.message, error.line or 1, name, "error")
+                yield Finding(LintRule.WRONG_TYPE, error.message, error.line or 1, name)
 
     def opening_findings(self, effect: str, may_have_bom: bool = False) -> Iterator[Finding]:
         """Yield the findings for a runtime that needs UTF-8, and `---` on the first line."""
@@ -223,12 +226,12 @@ class ParsedFrontMatter(ParsedText):
             problem = "starts with a byte order mark" if is_utf8 else f"is {self.encoding.name}"
             fix = utf8_fix(self.encoding)
             message = f"{effect}, as it {problem}; save it as plain UTF-8"
-            yield Finding("encoding", message, severity="error", fix=fix)
+            yield Finding(LintRule.ENCODING, message, fix=fix)
         if opener := self.front.layout.opener:
             # Without a name, the dashes may be rules around prose, which would then leave the prompt.
             fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values["name"]))
             message = f"{effect}, as a blank line is above the `---`; remove it"
-            yield Finding("leading-blank", message, severity="error", fix=fix)
+            yield Finding(LintRule.LEADING_BLANK, message, fix=fix)
 
     def _read(self, key: Key) -> Any:
         if not (entry := next(filter(None, map(self.front.find, key.paths)), None)):

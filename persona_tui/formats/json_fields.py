@@ -8,7 +8,8 @@ from persona_tui.formats.base import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas
-from persona_tui.model.findings import Finding, Fix, Severity, utf8_fix
+from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.persona import nested
 from persona_tui.model.text import quoted, shortened
 from persona_tui.syntax.json_tree import (
@@ -75,13 +76,13 @@ class ParsedJson(ParsedText):
         if self.encoding.codec != "utf-8" or self.encoding.bom:
             what = "has a byte-order mark" if self.encoding.codec == "utf-8" else f"is {self.encoding.name}"
             message = f"the file {what}, which its runtime refuses or garbles; save it as plain UTF-8"
-            yield Finding("encoding", message, severity="error", fix=utf8_fix(self.encoding))
+            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
         for node in self.objects.values():
             for member in node.members:
                 if (last := node.entries[member.key]) is not member:
                     key, line = quoted(without_surrogates(member.key)), self.lines.at(last.start)
                     message = f"{key} is given again on line {line}, and the last one counts; keep one"
-                    yield self.finding("duplicate-key", member.start, message)
+                    yield self.finding(LintRule.DUPLICATE_KEY, member.start, message)
         for name, copies in self.copies.items():
             if copies:
                 yield from self._type_findings(self.fields[name], copies[0])
@@ -140,7 +141,7 @@ class ParsedJson(ParsedText):
         items = node.value if isinstance(node.value, list) else [node.value]
         if any(isinstance(item, str) and SURROGATE.search(item) for item in items):
             message = f"`{member.key}` holds half of a character, shown as \ufffd; retype or remove it"
-            yield self.finding("broken-character", node.start, message, field.name)
+            yield self.finding(LintRule.BROKEN_CHARACTER, node.start, message, field.name)
         is_right = isinstance(node.value, _TYPES.get(field.kind, str))
         if is_right and field.is_list:
             is_right = all(isinstance(item, str) for item in items)
@@ -148,7 +149,9 @@ class ParsedJson(ParsedText):
             is_clear = _is_clear_rewrite(field, node, value)
             fix = None if value is None else self.rewrite_fix("Rewrite it", node, value, certain=is_clear)
             message = f"`{member.key}` cannot be {shortened(node.source)}; give it {field.wanted}"
-            yield self.finding("wrong-type", node.start, message, field.name, fix, self.wrong_type_severity)
+            yield self.finding(
+                LintRule.WRONG_TYPE, node.start, message, field.name, fix, self.wrong_type_severity
+            )
 
 
 def has_content(node: Node) -> bool:

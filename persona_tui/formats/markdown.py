@@ -20,6 +20,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, TOOLSET, Field, Kind, Values
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, line_end
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
 from persona_tui.model.prompt import Prompt
@@ -86,9 +87,9 @@ class ParsedMarkdown(ParsedFrontMatter):
             is_clear = _is_clearly_text(key.text, self.text[value.start : value.end])
             fix = Fix("Write it as valid YAML", patch, certain=is_clear)
             message = f"{key.text} is not valid YAML, so not every reader takes it; put quotes around it"
-            yield self.finding("invalid-yaml", key.start, message, names.get(key), fix)
+            yield self.finding(LintRule.INVALID_YAML, key.start, message, names.get(key), fix)
         if (error := self.front.error) and not literals:
-            yield Finding("invalid-yaml", error.message, error.line or 1, column=error.column)
+            yield Finding(LintRule.INVALID_YAML, error.message, error.line or 1, column=error.column)
 
 
 class MarkdownFormat(Format):

@@ -15,8 +15,9 @@ from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import Kind, Value, Values
-from persona_tui.model.findings import Finding, Fix, errors_if_starting, utf8_fix
+from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, line_end, line_start
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
 from persona_tui.model.slugs import slug_of
@@ -96,14 +97,11 @@ class ParsedMissy(ParsedText):
         return self._spliced(changes) if changes else self, steps
 
     def findings(self) -> Iterator[Finding]:
-        return errors_if_starting(_REJECTS, self._findings())
-
-    def _findings(self) -> Iterator[Finding]:
         for name, error in self.unreadable.items():
-            yield Finding("ignored-value", error.message, error.line or 1, name)
+            yield Finding(LintRule.IGNORED_VALUE, error.message, error.line or 1, name)
         if self.encoding.codec != "utf-8":
             message = f"{_REJECTS}, as it is {self.encoding.name}; save it as UTF-8"
-            yield Finding("encoding", message, fix=utf8_fix(self.encoding))
+            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
         for name, (key, value) in self.known.items():
             if name in BLOCKS:
                 continue
@@ -116,7 +114,7 @@ class ParsedMissy(ParsedText):
                 is_safe = all(one.fix and one.fix.certain for one in about_value)
                 fix = Fix(f"Rename to {name}", Patch(key.start, key.end, name), certain=is_safe)
                 message = f"Missy would ignore `{key.text}`; write `{name}`"
-                yield self.finding("key-spelling", key.start, message, name, fix)
+                yield self.finding(LintRule.KEY_SPELLING, key.start, message, name, fix)
             yield from about_value
         for index, (block, key, _) in enumerate(self.unknown):
             if _dotted(block, key.text) not in self.unreadable:
@@ -210,7 +208,7 @@ class ParsedMissy(ParsedText):
             value = self.values[name]
             message = f"{name} is {node.text}, and counts as {value}; give it a number from 0 to 1"
             fix = Fix(f"Write {value}", Patch(node.start, node.end, str(value)))
-            yield self.finding("out-of-range", node.start, message, name, fix)
+            yield self.finding(LintRule.OUT_OF_RANGE, node.start, message, name, fix)
         if isinstance(self.values[name], str | tuple):
             for item in node.items or [node]:
                 yield from self._swallowed_findings(name, item)
@@ -221,7 +219,7 @@ class ParsedMissy(ParsedText):
         message = f"{_REJECTS}, as {name} {problem}; {hint}"
         is_clear = is_clearly_list(self.text, node, value) if isinstance(value, tuple) else not is_null(node)
         fix = Fix("Rewrite it", patch, certain=is_clear)
-        return self.finding("wrong-type", key.start, message, name, fix)
+        return self.finding(LintRule.WRONG_TYPE, key.start, message, name, fix)
 
     def _text_findings(self, name: str, node: Node, value: str) -> Iterator[Finding]:
         is_bare = node.is_plain and not (node.tag or "").endswith(":str")
@@ -235,7 +233,7 @@ class ParsedMissy(ParsedText):
             message = f"{_REJECTS}, as YAML reads {quoted(value)} as {what}; put quotes around it"
             if not value:
                 message = f'{_REJECTS}, as {name} has no value; give it one, or write ""'
-            yield self.finding("wrong-type", node.start, message, name, fix)
+            yield self.finding(LintRule.WRONG_TYPE, node.start, message, name, fix)
         else:
             yield from self._swallowed_findings(name, node)
 
@@ -247,13 +245,13 @@ class ParsedMissy(ParsedText):
             patch = Patch(start, node.end, self.scalars.double_quoted(f"&{node.anchor} {value}"))
             problem = f"`&{node.anchor}` is read as an anchor, not as text"
             message = f"{problem}; if it is text, quote the whole text"
-            yield self.finding("swallowed-text", start, message, name, Fix("Quote it", patch))
+            yield self.finding(LintRule.SWALLOWED_TEXT, start, message, name, Fix("Quote it", patch))
         if node.is_plain and (dash := re.search(r"\n +- ", written)):
             message = "this line is indented so far that it continues the item above; line its dash up"
-            yield self.finding("swallowed-text", node.start + dash.end(), message, name)
+            yield self.finding(LintRule.SWALLOWED_TEXT, node.start + dash.end(), message, name)
         if value and (found := swallowed_text(self.scalars, node)):
             message, fix = found
-            yield self.finding("swallowed-text", node.end, message, name, fix)
+            yield self.finding(LintRule.SWALLOWED_TEXT, node.end, message, name, fix)
 
     def _unknown_key_finding(self, block: str, key: Node, suggest: bool) -> Finding:
         keys = BLOCKS.get(block, _TOP_KEYS)
@@ -266,11 +264,13 @@ class ParsedMissy(ParsedText):
             hint = (
                 f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
             )
-            return self.finding("unknown-key", key.start, f"{problem}; {hint}")
+            return self.finding(LintRule.UNKNOWN_KEY, key.start, f"{problem}; {hint}")
         name, fix = _dotted(block, close[0]), None
         if name not in self.known:
             fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]))
-        return self.finding("misspelt-key", key.start, f"{problem}; did you mean `{close[0]}`?", name, fix)
+        return self.finding(
+            LintRule.MISSPELT_KEY, key.start, f"{problem}; did you mean `{close[0]}`?", name, fix
+        )
 
     def _construction_findings(self) -> Iterator[Finding]:
         """Find the values that PyYAML parses but cannot build. Any key counts, even an ignored one."""
@@ -283,7 +283,7 @@ class ParsedMissy(ParsedText):
         for node in self.root.walk():
             if node.tag not in _SAFE_TAGS:
                 message = f"{_REJECTS}, as `{node.tag}` is read as a tag; put quotes around the text"
-                yield self.finding("wrong-type", node.start, message)
+                yield self.finding(LintRule.WRONG_TYPE, node.start, message)
             elif node.kind == "scalar" and id(node) not in checked and not self._can_be_built(node):
                 fix = Fix(
                     "Put quotes around it",
@@ -293,7 +293,7 @@ class ParsedMissy(ParsedText):
                 message = (
                     f"{_REJECTS}, as YAML cannot make a value of {quoted(node.text)}; put quotes around it"
                 )
-                yield self.finding("wrong-type", node.start, message, fix=fix)
+                yield self.finding(LintRule.WRONG_TYPE, node.start, message, fix=fix)
 
     def _can_be_built(self, node: Node) -> bool:
         tag = node.tag if node.tag != "!" else None
@@ -319,9 +319,9 @@ class ParsedMissy(ParsedText):
         for node in affected:
             source = replace(self.scalars, always_quote=True).write(node.text, node, None)
             fix = Fix("Write it as an escape", Patch(node.start, node.end, source), certain=True)
-            yield self.finding("control-character", node.start, message, None, fix)
+            yield self.finding(LintRule.CONTROL_CHARACTER, node.start, message, None, fix)
         if not affected:
-            yield self.finding("control-character", first.start(), message)
+            yield self.finding(LintRule.CONTROL_CHARACTER, first.start(), message)
 
     @cached_property
     def _aliased_anchors(self) -> set[str | None]:

@@ -16,8 +16,9 @@ from persona_tui.model.brief import brief
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values
-from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.limits import MAX_JSON_BYTES
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, PersonaConfig, persona_of
 from persona_tui.model.prompt import Part, Prompt
@@ -82,7 +83,7 @@ FIELDS = (
 
 class ParsedNoema(ParsedJson):
     title = "a Noema personality that is not a mind seed"
-    wrong_type_severity = "error"
+    wrong_type_severity = Severity.ERROR
 
     def normalised(self) -> tuple["ParsedNoema", list[str]]:
         edits: list[tuple[Keys, object]] = []
@@ -109,20 +110,20 @@ class ParsedNoema(ParsedJson):
         yield from super().findings()
         if not str(self.values["name"]).strip():
             message = "Noema rejects a personality without `identity.name`; give it a name"
-            yield self.finding("no-name", self._nearest("name"), message, "name", severity="error")
+            yield self.finding(LintRule.NO_NAME, self._nearest("name"), message, "name")
         if self._is_seed and (schema := self.root.entries.get("schema")) and schema.node.value != SCHEMA:
             message = f"the schema is {shortened(schema.node.source)}, which may differ; this reads {SCHEMA}"
-            yield self.finding("unknown-schema", schema.start, message)
+            yield self.finding(LintRule.UNKNOWN_SCHEMA, schema.start, message)
         for name, node in self._out_of_range():
             value, written = self.values[name], shortened(node.source)
             message = f"{name} is {written}, and counts as {value}; give it a number from 0 to 1"
             fix = self.rewrite_fix(f"Write {value}", node, value, certain=False)
-            yield self.finding("out-of-range", node.start, message, name, fix)
+            yield self.finding(LintRule.OUT_OF_RANGE, node.start, message, name, fix)
         for name, field in self.fields.items():
             if field.kind is Kind.LEVEL and field.default == 0 and self.values[name] is None:
                 message = f"{name} is not set, which Noema takes as 0; set it, to 0.5 for the middle"
                 fix = Fix("Set it to 0.5", values={name: 0.5})
-                yield self.finding("missing-level", self._nearest(name), message, name, fix)
+                yield self.finding(LintRule.MISSING_LEVEL, self._nearest(name), message, name, fix)
         for index, (keys, member) in enumerate(self.unknown_members()):
             if member.key not in self._keys_in(keys):
                 yield self._unknown(keys, member, suggest=index < _MAX_KEY_HINTS)
@@ -143,11 +144,11 @@ class ParsedNoema(ParsedJson):
 
     def _unknown(self, keys: Keys, member: Member, suggest: bool) -> Finding:
         effect = "Noema's API rejects it"
-        severity: Severity = "error"
+        severity = Severity.ERROR
         if self._is_vocabulary(keys):
-            effect, severity = "the next save drops it", "warning"
+            effect, severity = "the next save drops it", Severity.WARNING
         elif self._is_seed and not keys:
-            effect, severity = "Noema has no use for it", "warning"
+            effect, severity = "Noema has no use for it", Severity.WARNING
         known = self._keys_in(keys)
         free = [key for key in known if key not in self.objects[keys].entries]
         close = get_close_matches(member.key.lower()[:60], free, 1, 0.7) if suggest else []
@@ -155,11 +156,11 @@ class ParsedNoema(ParsedJson):
         problem = f"{quoted(without_surrogates(member.key))} is not a key{where}, so {effect}"
         if not close:
             message = f"{problem}; it takes {', '.join(known)}"
-            return self.finding("unknown-key", member.start, message, severity=severity)
+            return self.finding(LintRule.UNKNOWN_KEY, member.start, message, severity=severity)
         key_end = self.text.rindex('"', member.start, member.node.start)
         fix = Fix(f"Rename to {close[0]}", Patch(member.start + 1, key_end, close[0]))
         message = f"{problem}; did you mean `{close[0]}`?"
-        return self.finding("misspelt-key", member.start, message, fix=fix, severity=severity)
+        return self.finding(LintRule.MISSPELT_KEY, member.start, message, fix=fix, severity=severity)
 
     def _keys_in(self, parent: Keys) -> Sequence[str]:
         if self._personality_path and not parent:

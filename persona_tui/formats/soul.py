@@ -16,6 +16,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind, Values
 from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.prompt import Cut, Part, Prompt
 from persona_tui.model.request import Chat, Request
@@ -193,7 +194,7 @@ class ParsedSoul(ParsedText):
             if encoding.codec != "utf-8" and name in self.members:
                 fix = utf8_fix(self.encoding, None if name == SOUL else name)
                 message = f"{name} is {encoding.name}, which its runtime would garble; save it as UTF-8"
-                yield self.finding("encoding", self.members[name].start, message, fix=fix, severity="error")
+                yield self.finding(LintRule.ENCODING, self.members[name].start, message, fix=fix)
         for finding in self.soul.findings():
             yield replace(finding, line=finding.line + self.lines_above, fix=self._moved(finding.fix))
         yield from self._identity_findings()
@@ -210,10 +211,10 @@ class ParsedSoul(ParsedText):
         for name, last in self.settings.items():
             if any(line.label == last.label and line.value not in ("", last.value) for line in lines):
                 message = f"{last.label} is set more than once, and only this last line counts; keep one"
-                yield self.field_finding(name, "repeated-label", message)
+                yield self.field_finding(name, LintRule.REPEATED_LABEL, message)
         if (emoji := self.settings.get(markdown.EMOJI.field.name)) and not _is_emoji(emoji.value):
             message = f"{quoted(emoji.value)} is shown wherever the agent's emoji is; give it just the emoji"
-            yield self.field_finding(markdown.EMOJI.field.name, "not-an-emoji", message)
+            yield self.field_finding(markdown.EMOJI.field.name, LintRule.NOT_AN_EMOJI, message)
         split_over_lines = {}
         for line, below in pairwise(lines):
             is_unset = line.label and _FIELD_OF[line.label] not in self.settings
@@ -224,7 +225,7 @@ class ParsedSoul(ParsedText):
             message = f"OpenClaw does not read a value on the line below its label; put it after `{label}:`"
             patch = Patch(self._span(line)[1], self._span(below)[1], f" {below.text.strip()}")
             fix = Fix("Join the lines", patch)
-            yield self.finding("value-below-label", patch.start, message, _FIELD_OF[label], fix)
+            yield self.finding(LintRule.VALUE_BELOW_LABEL, patch.start, message, _FIELD_OF[label], fix)
 
     def _span(self, line: _Line) -> tuple[int, int]:
         return self.identity.start + line.start, self.identity.start + line.end
@@ -290,7 +291,7 @@ class SoulFormat(MarkdownFormat):
             message = (
                 f"where file names have case, OpenClaw and Hermes do not find {name}; rename it to {SOUL}"
             )
-            yield Finding("file-name", message)
+            yield Finding(LintRule.FILE_NAME, message)
 
     @property
     def _is_for_hermes(self) -> bool:

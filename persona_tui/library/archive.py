@@ -16,6 +16,7 @@ from persona_tui.formats.places import ARCHIVE, searched_folder
 from persona_tui.formats.registry import first_named
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import remove, resolved
 from persona_tui.store.history.audit import AuditLog
@@ -24,8 +25,6 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, FollowUp, follow_up, write_marker
 from persona_tui.store.workspace import RosterFile, free_name
-
-STILL_LOADED = "archived-but-loaded"
 
 
 def is_archived(file: PersonaReader) -> bool:
@@ -45,7 +44,8 @@ def findings(file: PersonaReader) -> Iterator[Finding]:
         return
     runtime = first_named(file.format.runtime).label if file.format.runtime else "its runtime"
     effect = "still loads it" if file.format.loads_hidden_agents else "may still load it"
-    yield Finding(STILL_LOADED, f"it is archived, but {runtime} {effect} from here; `check --fix` moves it")
+    message = f"it is archived, but {runtime} {effect} from here; `check --fix` moves it"
+    yield Finding(LintRule.ARCHIVED_BUT_LOADED, message)
 
 
 def archived_path(file: PersonaReader) -> Path:

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from persona_tui.formats.base import PERSONAS, Ability
@@ -16,6 +16,7 @@ from persona_tui.model.blocks import SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.text import quoted
 from persona_tui.routing.descriptions import near_duplicates
 from persona_tui.store.reader import PersonaReader
@@ -53,11 +54,11 @@ def _sidecar_findings(file: PersonaReader) -> Iterator[FileFinding]:
         try:
             read_scenarios(scenarios_path)
         except PersonaError as error:
-            yield scenarios_path, replace(checks.error_finding(error, "scenarios"), severity="warning")
+            yield scenarios_path, Finding.from_error(LintRule.SCENARIOS, error)
     try:
         rules_for(file.path)
     except PersonaError as error:
-        yield rules_path(file.path), replace(checks.error_finding(error, "rules"), severity="warning")
+        yield rules_path(file.path), Finding.from_error(LintRule.RULES, error)
 
 
 def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
@@ -72,7 +73,7 @@ def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
             for slug in sorted(roster.read()):
                 if not os.path.lexists(roster.path.parent / PERSONAS / slug):
                     message = f"{quoted(slug)} is listed, but there is no such persona; remove its entry"
-                    yield roster.path, Finding("user-file", message)
+                    yield roster.path, Finding(LintRule.USER_FILE, message)
 
 
 def _duplicate_names(personas: Sequence[tuple[LibraryEntry, Document]]) -> Iterator[FileFinding]:
@@ -86,7 +87,7 @@ def _duplicate_names(personas: Sequence[tuple[LibraryEntry, Document]]) -> Itera
                 message = (
                     f"{place} is named {quoted(str(name))} too, and {format.label} loads only one; rename it"
                 )
-                yield one.path, Finding("duplicate-name", message, document.line_of("name"), "name", "error")
+                yield one.path, Finding(LintRule.DUPLICATE_NAME, message, document.line_of("name"), "name")
 
 
 def _similar_descriptions(personas: Sequence[tuple[LibraryEntry, Document]]) -> Iterator[FileFinding]:
@@ -109,7 +110,7 @@ def _similar_descriptions(personas: Sequence[tuple[LibraryEntry, Document]]) -> 
             yield (
                 one.path,
                 document.parsed.field_finding(
-                    "description", "similar-description", f"{problem}; say what sets it apart"
+                    "description", LintRule.SIMILAR_DESCRIPTION, f"{problem}; say what sets it apart"
                 ),
             )
 
@@ -120,10 +121,12 @@ def _workspace_findings(file: PersonaReader, document: Document) -> Iterator[Fin
         if workspace and workspace.skills_folder.is_dir():
             workspace.require_skills(items_of(document.values.get(SKILLS)))
     except PersonaError as error:
-        yield Finding("missing-skill", error.message, document.line_of(SKILLS), SKILLS)
+        yield Finding(LintRule.MISSING_SKILL, error.message, document.line_of(SKILLS), SKILLS)
     try:
         roster = RosterFile.of(file)
         if roster and roster.live_weight(slug) is None and slug not in roster.read():
-            yield Finding("user-file", f"{roster.path.name} does not list {slug}; the next save adds it")
+            yield Finding(
+                LintRule.USER_FILE, f"{roster.path.name} does not list {slug}; the next save adds it"
+            )
     except PersonaError as error:
-        yield Finding("user-file", str(error))
+        yield Finding(LintRule.USER_FILE, str(error))

@@ -8,14 +8,13 @@ from persona_tui.library.check import FileFinding, check_persona, check_together
 from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.fixing import fix_persona
 from persona_tui.library.selection import select
-from persona_tui.lint import checks
+from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.suggestions import VERY_LIKELY, nearest
 from persona_tui.model.text import counted
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings
-
-_EVERY_TOOL = "every-tool"
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class CheckReport:
 
     @property
     def has_errors(self) -> bool:
-        return any(finding.severity == "error" for _, finding in self.findings)
+        return any(finding.is_error for _, finding in self.findings)
 
     def summary(self, was_fixing: bool) -> list[str]:
         if not self.findings:
@@ -74,7 +73,7 @@ def run_checks(paths: Sequence[str], options: CheckOptions, notify: Callable[[st
         for note in selection.notes:
             notify(note)
         for path, error in selection.unreadable.items():
-            findings.append((path, checks.error_finding(error, "unreadable")))
+            findings.append((path, Finding.from_error(LintRule.UNREADABLE, error)))
         for reader in selection.personas:
             if options.fix:
                 reader = PersonaFile(reader.path, options.format_name)
@@ -137,8 +136,8 @@ def _report(
         else:
             listed.append((path, finding))
     unlimited = sum(_has_every_tool(entry) for entry in entries)
-    already_listed = sum(finding.rule == _EVERY_TOOL for _, finding in listed)
-    if _EVERY_TOOL not in ignored and unlimited > already_listed:
+    already_listed = sum(finding.rule is LintRule.EVERY_TOOL for _, finding in listed)
+    if LintRule.EVERY_TOOL not in ignored and unlimited > already_listed:
         common["no tool list, and so every tool"] = unlimited
     return CheckReport(listed, persona_count, common)
 

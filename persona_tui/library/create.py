@@ -270,7 +270,7 @@ class Export:
             dropped.append(f"the {container}")
         elif container and file.exists:
             dropped.append(f"the {container} ({file.path.name} keeps its own)")
-        errors = [finding.message for finding in result.parsed.findings() if finding.severity == "error"]
+        errors = [finding.message for finding in result.parsed.findings() if finding.is_error]
         old_contents = file.contents()
         conversion = replace(
             conversion,

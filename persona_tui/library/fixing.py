@@ -6,6 +6,7 @@ from persona_tui.formats.document import Document
 from persona_tui.library import archive
 from persona_tui.lint import checks
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 
@@ -15,7 +16,7 @@ def fix_persona(
 ) -> list[str]:
     """Make every certain fix, and return what to tell the user."""
     notes = _fix_text(file, encoding, ignored, is_alone)
-    if archive.STILL_LOADED not in ignored and archive.is_still_loaded(file):
+    if LintRule.ARCHIVED_BUT_LOADED not in ignored and archive.is_still_loaded(file):
         notes += _switch_off(file)
     return notes
 

@@ -12,9 +12,10 @@ from persona_tui.model.access import ABILITIES, EDIT, Access, ToolKinds, with_so
 from persona_tui.model.blocks import DOMAINS, KEYWORDS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Values, items_of, split_commas
-from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.keywords import NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.limits import DEFAULT_BUDGET
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch, column, line_end, line_start
 from persona_tui.model.prompt import Part
 from persona_tui.model.secrets import MARKER, find_secrets, masked
@@ -37,7 +38,7 @@ def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
 
 def _findings(document: Document, budget: int) -> list[Finding]:
     if document.error:
-        return _with_encoding_guesses([error_finding(document.error)], document)
+        return _with_encoding_guesses([Finding.from_error(LintRule.SYNTAX, document.error)], document)
     found = [*document.parsed.findings(), *document.format.location_findings()]
     found += [*_Checks(document).all(budget), *routing_findings(document)]
     return sorted(_with_encoding_guesses(found, document), key=lambda finding: finding.line)
@@ -48,17 +49,16 @@ def _with_encoding_guesses(found: list[Finding], document: Document) -> list[Fin
     if not (guesses := document.encoding_guesses()):
         return found
     fix = Fix("Convert to UTF-8", encoding=document.utf8_encoding())
-    is_error = any(one.rule == "encoding" and one.severity == "error" for one in found)
-    severity: Severity = "error" if is_error else "warning"
-    others = (one for one in found if one.rule != "encoding")
+    is_error = any(one.rule is LintRule.ENCODING and one.is_error for one in found)
+    severity = Severity.ERROR if is_error else Severity.WARNING
+    others = (one for one in found if one.rule is not LintRule.ENCODING)
     return [
-        *(Finding("encoding", message, line, severity=severity, fix=fix) for line, message in guesses),
+        *(
+            Finding(LintRule.ENCODING, message, line, severity_override=severity, fix=fix)
+            for line, message in guesses
+        ),
         *(replace(one, fix=one.fix and replace(one.fix, certain=False)) for one in others),
     ]
-
-
-def error_finding(error: PersonaError, rule: str = "syntax") -> Finding:
-    return Finding(rule, error.message, error.line or 1, severity="error", column=error.column)
 
 
 def new_findings(old: Document, new: Document) -> list[Finding]:
@@ -118,16 +118,16 @@ class _Checks:
             fix = Fix("Remove it", Patch(hidden.start, hidden.start + len(hidden.text), ""))
             yield self._finding(hidden.rule, hidden.message, hidden.start, fix)
         for offset, key in find_secrets(self.document.text):
-            yield self._finding("secret", f"{secret_warning(key)}; remove it", offset)
+            yield self._finding(LintRule.SECRET, f"{secret_warning(key)}; remove it", offset)
         for placeholder in MARKER.finditer(self.document.text):
             message = "this marker stands for a key that the history does not hold; put the key in its place"
-            yield self._finding("secret", message, placeholder.start())
+            yield self._finding(LintRule.SECRET, message, placeholder.start())
         # In a fence, the markers are an example.
         if (marker := CONFLICT_MARKER.search(self.document.text)) and not self.document.text.count(
             "```", 0, marker.start()
         ) % 2:
             message = "a merge conflict is unresolved; keep one side and delete the markers"
-            yield replace(self._finding("syntax", message, marker.start()), severity="error")
+            yield self._finding(LintRule.SYNTAX, message, marker.start())
         yield from self._size(budget)
         yield from self._prose()
 
@@ -149,7 +149,7 @@ class _Checks:
             if field.rule or field.choices or not field.clamps:
                 field.accept(self.document.values[field.name])
         except PersonaError as error:
-            yield replace(self.parsed.field_finding(field.name, "bad-value", error.message), severity="error")
+            yield self.parsed.field_finding(field.name, LintRule.BAD_VALUE, error.message)
 
     def _repeats(self, name: str, items: tuple[str, ...]) -> Iterator[Finding]:
         distinct = tuple(dict.fromkeys(items))
@@ -159,7 +159,7 @@ class _Checks:
             if count > 1:
                 times = "twice" if count == 2 else f"{count} times"
                 message = f"{quoted(item)} is listed {times} in {name}; keep one"
-                yield self._finding("duplicate-item", message, self.parsed.start_of(name), fix)
+                yield self._finding(LintRule.DUPLICATE_ITEM, message, self.parsed.start_of(name), fix)
 
     def _size(self, budget: int) -> Iterator[Finding]:
         request = own_request(self.document)
@@ -175,16 +175,16 @@ class _Checks:
                 "shorten it, or raise `budget` in the settings"
             )
             offset = self.parsed.start_of(parts[0].field or "")
-            yield replace(self._finding("over-budget", message, offset), field_line=0)
+            yield replace(self._finding(LintRule.OVER_BUDGET, message, offset), field_line=0)
 
     def _cut(self, part: Part) -> Finding:
         assert part.cut
         top = self.document.text.find(part.text)
         offset = top + part.cut.start if top >= 0 else self.parsed.start_of(part.field or "")
         message = part.cut.reason + _cut_sections(part)
-        return self._placed(self.parsed.finding("cut-text", offset, message, part.field), offset)
+        return self._placed(self.parsed.finding(LintRule.CUT_TEXT, offset, message, part.field), offset)
 
-    def _finding(self, rule: str, message: str, offset: int, fix: Fix | None = None) -> Finding:
+    def _finding(self, rule: LintRule, message: str, offset: int, fix: Fix | None = None) -> Finding:
         fields = (name for name, (start, end) in self.parsed.spans.items() if start <= offset < end)
         return self._placed(self.parsed.finding(rule, offset, message, next(fields, None), fix), offset)
 
@@ -226,21 +226,21 @@ def routing_findings(document: Document) -> Iterator[Finding]:
         message = f"the keyword {quoted(keyword)} {why_generic(keyword)}, so it will match too many messages"
         patch = _comment(document, generic_keyword_comment(keyword))
         fix = Fix("Keep it, and say so in a comment", patch)
-        yield parsed.field_finding(KEYWORDS, "generic-keyword", message, fix)
+        yield parsed.field_finding(KEYWORDS, LintRule.GENERIC_KEYWORD, message, fix)
     if joined := [keyword for keyword in keywords if "," in keyword]:
         apart = tuple(dict.fromkeys(part for keyword in keywords for part in split_commas(keyword)))
         message = f"{quoted(joined[0])} is one keyword, comma and all; give each a line of its own"
         fix = Fix("Split it at the commas", values={KEYWORDS: apart})
-        yield parsed.field_finding(KEYWORDS, "joined-keywords", message, fix)
+        yield parsed.field_finding(KEYWORDS, LintRule.JOINED_KEYWORDS, message, fix)
     if not keywords and values.get(DOMAINS):
-        yield Finding("no-keywords", f"{NO_KEYWORDS}; add one", document.line_of(DOMAINS), KEYWORDS)
+        yield Finding(LintRule.NO_KEYWORDS, f"{NO_KEYWORDS}; add one", document.line_of(DOMAINS), KEYWORDS)
     if len(given := [name for name in _HOURS if values.get(name)]) == 1:
         message = "active hours need both a start and an end, and are ignored until then"
-        yield parsed.field_finding(given[0], "half-hours", message)
+        yield parsed.field_finding(given[0], LintRule.HALF_HOURS, message)
 
 
 def with_generic_keywords_accepted(document: Document) -> Document:
-    fixes = [f.fix for f in routing_findings(document) if f.rule == "generic-keyword" and f.fix]
+    fixes = [f.fix for f in routing_findings(document) if f.rule is LintRule.GENERIC_KEYWORD and f.fix]
     return document.with_fixes(fixes) if fixes else document
 
 
@@ -262,7 +262,7 @@ def collisions(personas: Sequence[tuple[str, Document]]) -> Iterator[tuple[int, 
                         f"{quoted(keyword)} {how} {', '.join(others[:_OTHERS_NAMED])}{rest}, so they answer "
                         "together; if they should not, make one more specific"
                     )
-                    yield index, document.parsed.field_finding(KEYWORDS, "keyword-collision", message)
+                    yield index, document.parsed.field_finding(KEYWORDS, LintRule.KEYWORD_COLLISION, message)
 
 
 def _keywords(document: Document) -> list[str]:
@@ -296,7 +296,7 @@ _HIDDEN = re.compile(
 
 
 class Hidden(NamedTuple):
-    rule: str
+    rule: LintRule
     start: int
     text: str
     message: str
@@ -308,15 +308,20 @@ def find_hidden(text: str) -> Iterator[Hidden]:
         if found["direction"]:
             problem = f"an invisible direction mark, {first}, can make text read differently"
             yield Hidden(
-                "direction-mark", found.start(), found[0], f"{problem} from what the model gets; remove it"
+                LintRule.DIRECTION_MARK,
+                found.start(),
+                found[0],
+                f"{problem} from what the model gets; remove it",
             )
         elif found["tags"]:
             spelt = "".join(chr(ord(tag) - _TAG_BASE) for tag in found[0][:400])
             problem = f"invisible Unicode tag characters spell {quoted(spelt, 80)} to the model"
-            yield Hidden("hidden-text", found.start(), found[0], f"{problem}; remove them")
+            yield Hidden(LintRule.HIDDEN_TEXT, found.start(), found[0], f"{problem}; remove them")
         elif found["run"]:
             problem = f"the model gets {counted(len(found[0]), 'invisible character')} here ({first})"
-            yield Hidden("hidden-text", found.start(), found[0], f"{problem}; remove what is not meant")
+            yield Hidden(
+                LintRule.HIDDEN_TEXT, found.start(), found[0], f"{problem}; remove what is not meant"
+            )
 
 
 def first_of_each_rule(text: str) -> list[Hidden]:
@@ -328,7 +333,6 @@ def first_of_each_rule(text: str) -> list[Hidden]:
 
 # What the prose says: against the agent's access, and against itself
 
-ACCESS_RULE = "contradicts-access"
 _MAX_PROSE_FINDINGS = 50
 _REPEAT_WORDS_NEARBY, _REPEAT_WORDS_ANYWHERE = 3, 8
 
@@ -356,7 +360,7 @@ _NEVER = re.compile(
 
 
 class Problem(NamedTuple):
-    rule: str
+    rule: LintRule
     message: str
     field: Field
     instruction: Instruction
@@ -401,7 +405,7 @@ def _repeats(found: list[tuple[Field, Instruction]]) -> Iterator[Problem]:
         # A list field's own repeats have a rule of their own.
         if earlier is not one and not (field.is_list and field is earlier_field):
             message = f"{quoted(one.text, 60)} is already said {_place(earlier_field, earlier)}; keep one"
-            yield Problem("repeated-instruction", message, field, one)
+            yield Problem(LintRule.REPEATED_INSTRUCTION, message, field, one)
 
 
 def _contradictions(found: list[tuple[Field, Instruction]]) -> Iterator[Problem]:
@@ -417,7 +421,9 @@ def _contradictions(found: list[tuple[Field, Instruction]]) -> Iterator[Problem]
             (pair for pair in stated[subject, not is_never][:5] if _can_clash(one, pair[1])), None
         ):
             message = f"{quoted(one.text, 60)} contradicts {quoted(other[1].text, 60)} {_place(*other)}"
-            yield Problem("contradiction", f"{message}; keep one, or say when each applies", field, one)
+            yield Problem(
+                LintRule.CONTRADICTION, f"{message}; keep one, or say when each applies", field, one
+            )
         stated[subject, is_never].append((field, one))
 
 
@@ -451,7 +457,7 @@ def _against_access(
     writers = with_sources([(grant.name, grant.source) for grant in access.of_kind(EDIT)])
     if writers and (claim := next((pair for pair in found if says_read_only(pair[1])), None)):
         message = f"it is said to be read-only, but has {writers}; take those tools away, or reword this"
-        yield Problem(ACCESS_RULE, message, *claim)
+        yield Problem(LintRule.CONTRADICTS_ACCESS, message, *claim)
     missing = {name for name, kind in tools.items() if kind in ABILITIES} - {*access.tools}
     for field, one in found if missing else ():
         for name in (use[1] or use[2] or use[3] for use in _TOOL_USE.finditer(one.text)):
@@ -459,4 +465,4 @@ def _against_access(
             if name in missing and is_order:
                 missing.remove(name)
                 message = f"it is told to use {name}, but lacks that tool; add it, or reword this"
-                yield Problem(ACCESS_RULE, message, field, one)
+                yield Problem(LintRule.CONTRADICTS_ACCESS, message, field, one)

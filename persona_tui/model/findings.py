@@ -1,14 +1,13 @@
-"""What a check reports, and how it can be fixed."""
+"""What a check reports: a finding, which may come with a fix."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Self
 
 from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
-
-Severity = Literal["error", "warning"]
 
 
 @dataclass(frozen=True)
@@ -23,31 +22,41 @@ class Fix:
     """True if it cannot change the meaning, so `check --fix` applies it. The app offers the others too."""
 
 
-def utf8_fix(encoding: Encoding, companion: str | None = None) -> Fix:
-    """Return a fix that makes the main file, or a companion, UTF-8 with no byte order mark."""
-    own = encoding.of(companion) if companion else encoding
-    utf8 = replace(own, codec="utf-8", bom=b"")
-    if companion:
-        utf8 = encoding.with_companion(companion, utf8)
-    return Fix("Convert to UTF-8", encoding=utf8, certain=not own.is_guessed)
-
-
 @dataclass(frozen=True)
 class Finding:
-    rule: str
+    rule: LintRule
     message: str
     line: int = 1
     field: str | None = None
-    severity: Severity = "warning"
     fix: Fix | None = None
     column: int | None = None
     field_line: int | None = None
     """The index of its line within the field's own text, if that is known."""
     summary: str = ""
-    """If most ordinary files have this finding, a few words for the one line that a folder gets instead."""
+    """Shown once for a folder, in place of one finding a file. It completes "3 of 5 have ..."."""
+    severity_override: Severity | None = None
+    """Set where this runtime makes the finding more or less severe than its rule usually is."""
+
+    @classmethod
+    def from_error(cls, rule: LintRule, error: PersonaError) -> Self:
+        return cls(rule, error.message, error.line or 1, column=error.column)
+
+    @property
+    def severity(self) -> Severity:
+        return self.severity_override or self.rule.severity
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+    def with_severity(self, severity: Severity) -> Self:
+        return replace(self, severity_override=severity)
 
 
-def errors_if_starting(words: str, findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Make an error of each finding whose message starts with the words for a file that does not load."""
-    for finding in findings:
-        yield replace(finding, severity="error") if finding.message.startswith(words) else finding
+def utf8_fix(encoding: Encoding, companion: str | None = None) -> Fix:
+    """Return a fix that makes the main file, or a companion, UTF-8 with no byte order mark."""
+    current = encoding.of(companion) if companion else encoding
+    converted = replace(current, codec="utf-8", bom=b"")
+    if companion:
+        converted = encoding.with_companion(companion, converted)
+    return Fix("Convert to UTF-8", encoding=converted, certain=not current.is_guessed)

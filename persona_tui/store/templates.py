@@ -11,6 +11,7 @@ from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import PROSE, Values, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted
@@ -106,10 +107,10 @@ class Link:
         line = document.line_of(TEMPLATE_NAME)
         if self.latest is None:
             message = f"the template {self.name} is missing or broken; save it again, or remove `template`"
-            return [Finding("template-missing", message, line)]
+            return [Finding(LintRule.TEMPLATE_MISSING, message, line)]
         if updates := self.updates(document.values):
             message = f"an update is waiting for {', '.join(updates)}; run `template apply {self.name}`"
-            return [Finding("template-update", message, line)]
+            return [Finding(LintRule.TEMPLATE_UPDATE, message, line)]
         return []
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.text import counted, quoted
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.templates import Link
@@ -23,6 +24,15 @@ from persona_tui.ui.widgets.rows import text_row
 _MAX_LISTED = 200
 
 
+@dataclass(frozen=True)
+class Risk:
+    """An unsaved change that a review would flag. The form shows it as it does a finding."""
+
+    message: str
+    field: str
+    field_line: int | None
+
+
 def find_problems(file: PersonaReader, draft: Draft, budget: int) -> list[Finding]:
     """Return the form's value that the file cannot hold, if there is one, or else the draft's findings."""
     from persona_tui.library.check import check_persona
@@ -32,12 +42,12 @@ def find_problems(file: PersonaReader, draft: Draft, budget: int) -> list[Findin
             try:
                 draft.source.with_values({name: value})
             except PersonaError as error:
-                return [Finding("bad-value", error.message, draft.source.line_of(name), name, "error")]
+                return [Finding(LintRule.BAD_VALUE, error.message, draft.source.line_of(name), name)]
     return check_persona(file, draft.document, budget).in_document
 
 
-def find_risks(draft: Draft) -> list[Finding]:
-    """Return the draft's risky changes as findings, so that the form shows each at its line."""
+def find_risks(draft: Draft) -> list[Risk]:
+    """Return the draft's risky changes, so that the form shows each at its line."""
     if not draft.dirty or draft.document.error:
         return []
     from persona_tui.review.flags import risks_between
@@ -51,13 +61,15 @@ def find_risks(draft: Draft) -> list[Finding]:
                 if flag.new
                 else f"{message}: {quoted(flag.old, 200)}"
             )
-        found.append(Finding(flag.kind, message, field=flag.field, field_line=flag.line))
+        found.append(Risk(message, flag.field, flag.line))
     return found
 
 
-def finding_cell(finding: Finding, with_line: bool = True) -> Cell:
+def finding_cell(finding: Finding | Risk, with_line: bool = True) -> Cell:
+    if isinstance(finding, Risk):
+        return Cell(finding.message, role="warning", gutter=[("⚠ ", "")])
     text = f"line {finding.line}: {finding.message}" if with_line else finding.message
-    sign = "✗ " if finding.severity == "error" else "⚠ "
+    sign = "✗ " if finding.is_error else "⚠ "
     return Cell(text, role=finding.severity, gutter=[(sign, "")])
 
 

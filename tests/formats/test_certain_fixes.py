@@ -14,6 +14,7 @@ from persona_tui.library import discovery
 from persona_tui.lint import checks
 from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
 from persona_tui.store.reader import PersonaReader
 from tests.support import ROOT
@@ -183,7 +184,9 @@ def test_a_guess_is_only_offered(rule, document):
 
 
 def test_a_fix_that_claims_to_be_certain_is_skipped_if_it_changes_a_value(monkeypatch):
-    monkeypatch.setattr(checks, "check", lambda _: [Finding("x", "", fix=Fix("", Patch(6, 9, "Bob")))])
+    monkeypatch.setattr(
+        checks, "check", lambda _: [Finding(LintRule.SYNTAX, "", fix=Fix("", Patch(6, 9, "Bob")))]
+    )
     assert with_certain_fixes(missy("name: Ada")).text == "name: Ada"
 
 

@@ -15,7 +15,8 @@ from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Guard, Kind, Values
-from persona_tui.model.findings import Finding, Severity, utf8_fix
+from persona_tui.model.findings import Finding, utf8_fix
+from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.suggestions import nearest
@@ -89,35 +90,35 @@ class ParsedCodex(ParsedText):
     def findings(self) -> Iterator[Finding]:
         if self.encoding.codec != "utf-8":
             message = f"{_SKIPS}, as it is not UTF-8; convert it"
-            yield Finding("encoding", message, severity="error", fix=utf8_fix(self.encoding))
+            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
         if not str(self.values[PROSE]).strip():
             yield self._at(
-                _INSTRUCTIONS, "empty-prompt", f"{_SKIPS}, as it has no {_INSTRUCTIONS}; write them"
+                _INSTRUCTIONS, LintRule.EMPTY_PROMPT, f"{_SKIPS}, as it has no {_INSTRUCTIONS}; write them"
             )
         for key in (key for key in ("name", "description") if key not in self.keys):
             message = f"{_SKIPS} unless config.toml gives it a {key}; add one here"
-            yield self._at(key, f"missing-{key}", message, "warning")
+            yield self._at(key, MISSING_RULES[key], message, Severity.WARNING)
         for key, value in self.keys.items():
             is_tool_list = key == "tools" and not isinstance(value, dict)
             if key in _KEY_OF.values():
                 if not isinstance(value, str):
                     yield self._at(
-                        key, "wrong-type", f"{_SKIPS}, as `{key}` is not text; put quotes around it"
+                        key, LintRule.WRONG_TYPE, f"{_SKIPS}, as `{key}` is not text; put quotes around it"
                     )
                 elif key in ("name", "description") and not value.strip():
-                    yield self._at(key, f"missing-{key}", f"{_SKIPS}, as its {key} is blank; write one")
+                    yield self._at(key, MISSING_RULES[key], f"{_SKIPS}, as its {key} is blank; write one")
             elif meant := nearest(key, list(_KEY_OF.values()), 0.88):
-                yield self._at(
-                    key, "unknown-key", f"{_SKIPS}, as it has no key `{key}`; did you mean `{meant}`?"
-                )
+                message = f"{_SKIPS}, as it has no key `{key}`; did you mean `{meant}`?"
+                yield self._at(key, LintRule.UNKNOWN_KEY, message, Severity.ERROR)
             elif key in _FOREIGN_KEYS or is_tool_list or (key == "nickname_candidates" and not value):
-                yield self._at(key, "unknown-key", f"{_SKIPS}, as it takes no such `{key}`; remove it")
+                message = f"{_SKIPS}, as it takes no such `{key}`; remove it"
+                yield self._at(key, LintRule.UNKNOWN_KEY, message, Severity.ERROR)
         if self.values[_SANDBOX] == _READ_ONLY:
             message = "Codex applies the parent's sandbox, so this agent can write; start with `-s read-only`"
             summary = "a read-only sandbox_mode, which Codex does not apply"
-            yield replace(self._at(_SANDBOX, "ignored-sandbox", message, "warning"), summary=summary)
+            yield replace(self._at(_SANDBOX, LintRule.IGNORED_SANDBOX, message), summary=summary)
 
-    def _at(self, key: str, rule: str, message: str, severity: Severity = "error") -> Finding:
+    def _at(self, key: str, rule: LintRule, message: str, severity: Severity | None = None) -> Finding:
         field = next((name for name, own in _KEY_OF.items() if own == key), None)
         return self.finding(rule, self.key_spans.get(key, (0, 0))[0], message, field, severity=severity)
 

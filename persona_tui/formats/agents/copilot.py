@@ -34,6 +34,7 @@ from persona_tui.model.access import (
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Kind, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, nearest
 
 _TOOLS = {"read": READ, "search": SEARCH, "edit": EDIT, "execute": SHELL, "web": WEB, "agent": DELEGATE}
@@ -152,10 +153,10 @@ class CopilotFormat(TableAgent):
         yield from parsed.unreadable_findings([TOOLSET])
         if (tools := parsed.front.entries.get("tools")) and tools.value.is_nothing:
             message = f"{self.rejection}, as `tools` is empty; write [] for none, or remove the key for all"
-            yield parsed.at_key("tools", "wrong-type", message, "error")
+            yield parsed.at_key("tools", LintRule.WRONG_TYPE, message)
         for tool in items_of(parsed.values[TOOLSET]):
             if _kind_of(tool) is None and nearest(tool, _TOOLS, VERY_LIKELY):
-                yield parsed.unknown_tool(tool, "Copilot ignores", "warning")
+                yield parsed.unknown_tool(tool, "Copilot ignores", Severity.WARNING)
         if (size := len(str(parsed.values[PROSE]))) > _MAX_PROMPT:
             message = f"the prompt has {size:,} characters, and GitHub documents a limit of {_MAX_PROMPT:,}"
-            yield parsed.field_finding(PROSE, "too-long", f"{message}; shorten it")
+            yield parsed.field_finding(PROSE, LintRule.TOO_LONG, f"{message}; shorten it")

@@ -9,6 +9,7 @@ from persona_tui.formats.front_matter_fields import common_key, custom_key
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
 from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.slugs import slug_of
 
 _READONLY = "readonly"
@@ -68,7 +69,7 @@ class CursorFormat(TableAgent):
             message = (
                 "Cursor has no `tools` key, so the agent has every tool; to bar edits, set `readonly: true`"
             )
-            yield parsed.at_key("tools", "unknown-key", message)
+            yield parsed.at_key("tools", LintRule.UNKNOWN_KEY, message)
 
     def required(self, values: Values) -> Values:
         return {**super().required(values), "name": slug_of(str(values["name"] or ""), "agent")}

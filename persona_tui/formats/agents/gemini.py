@@ -34,6 +34,7 @@ from persona_tui.model.access import (
 )
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.slugs import slug_of
 
 _USUAL = {
@@ -105,27 +106,27 @@ class GeminiFormat(TableAgent):
         values, tools = parsed.values, parsed.front.entries.get("tools")
         if values["name"] and not re.fullmatch("[a-z0-9_-]+", str(values["name"])):
             message = f"{self.rejection}, as a name takes only lower case, digits, - and _; change it"
-            yield parsed.at_key("name", "agent-name", message, "error")
+            yield parsed.at_key("name", LintRule.AGENT_NAME, message)
         if (kind := parsed.front.entries.get("kind")) and kind.value.text not in ("local", "remote"):
             message = f"{self.rejection}, as `kind` is not local or remote; remove it"
-            yield parsed.at_key("kind", "bad-value", message, "error")
+            yield parsed.at_key("kind", LintRule.BAD_VALUE, message)
         if tools and tools.value.kind != "list":
             message = f"{self.rejection}, as `tools` is not a list; write it as [read_file, glob]"
-            yield parsed.at_key("tools", "wrong-type", message, "error")
+            yield parsed.at_key("tools", LintRule.WRONG_TYPE, message)
         for tool in items_of(values[TOOLSET]) if tools and tools.value.kind == "list" else ():
             if tool not in (*_TOOLS, *_NEVER_OFFERED) and not _OPEN_ENDED.fullmatch(tool):
-                yield parsed.unknown_tool(tool, f"{self.rejection}, as it does not know", "error")
+                yield parsed.unknown_tool(tool, f"{self.rejection}, as it does not know", Severity.ERROR)
         if values[MODEL] and not re.fullmatch(self.own_model, str(values[MODEL])):
             message = f"the model {values[MODEL]} is sent as written; use inherit, or a Gemini model's id"
-            yield parsed.at_key("model", "unknown-model", message)
+            yield parsed.at_key("model", LintRule.UNKNOWN_MODEL, message)
         start, end = parsed.spans[PROSE]
         if start == end:
             yield parsed.field_finding(
-                PROSE, "empty-prompt", "each call fails, as the prompt is empty; write one", severity="error"
+                PROSE, LintRule.EMPTY_PROMPT, "each call fails, as the prompt is empty; write one"
             )
         if found := _UNKNOWN_INPUT.search(parsed.text, start):
             message = f"each call fails, as Gemini CLI takes {found[0]} for an input; write ${found[1]}"
-            yield parsed.finding("placeholder", found.start(), message, PROSE, severity="error")
+            yield parsed.finding(LintRule.PLACEHOLDER, found.start(), message, PROSE)
 
     def location_findings(self) -> Iterator[Finding]:
         path = self.location.path if self.location else None
@@ -134,9 +135,9 @@ class GeminiFormat(TableAgent):
             if is_nested or path.name.startswith("_"):
                 why = "is in a subfolder; move it up" if is_nested else "starts with _; rename it to use it"
                 yield Finding(
-                    "not-loaded",
+                    LintRule.NOT_LOADED,
                     f"Gemini CLI skips this file, as it {why}",
-                    severity="error" if is_nested else "warning",
+                    severity_override=Severity.ERROR if is_nested else Severity.WARNING,
                 )
 
     def name_scope(self, path: Path) -> Path:

@@ -34,7 +34,8 @@ from persona_tui.model.access import (
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
-from persona_tui.model.findings import Finding, Severity
+from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, nearest
 from persona_tui.syntax.yaml_tree import parse
 
@@ -233,11 +234,11 @@ class OpenCodeFormat(TableAgent):
         else:
             return finding
         problem = finding.message.replace(", so not every reader takes it", "")
-        return replace(finding, message=f"{effect}, as {problem}", severity="error")
+        return replace(finding, message=f"{effect}, as {problem}", severity_override=Severity.ERROR)
 
     def unknown_key(self, key: str) -> tuple[str, Severity] | None:
         if key in _TOOL_LIMITS:
-            return f"OpenCode has no key `{key}`, so it limits no tool; use `permission`", "error"
+            return f"OpenCode has no key `{key}`, so it limits no tool; use `permission`", Severity.ERROR
         return super().unknown_key(key)
 
     def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
@@ -254,18 +255,18 @@ class OpenCodeFormat(TableAgent):
         }
         for name, problem in problems.items():
             if problem:
-                yield parsed.at_key(name, "bad-value", f"{self.rejection}, as {problem}", "error")
+                yield parsed.at_key(name, LintRule.BAD_VALUE, f"{self.rejection}, as {problem}")
         if (model := parsed.values.get(MODEL)) and not re.fullmatch(self.own_model, str(model)):
             message = f"each run fails, as the model {model} has no provider; write it as provider/id"
-            yield parsed.at_key("model", "unknown-model", message, "error")
+            yield parsed.at_key("model", LintRule.UNKNOWN_MODEL, message, Severity.ERROR)
         names = list(permission) if isinstance(permission := keys.get("permission"), dict) else []
         if "*" in names[1:]:
             message = 'the last match wins, so `"*"` undoes the permissions above it; put it first'
-            yield parsed.at_key("permission", "permission-order", message)
+            yield parsed.at_key("permission", LintRule.PERMISSION_ORDER, message)
         for name in (name for name in names if name not in _TOOLS):
             if meant := "edit" if name in _AS_EDIT else nearest(name, _TOOLS, VERY_LIKELY):
                 message = f"OpenCode has no permission `{name}`, so it does nothing; did you mean `{meant}`?"
-                yield parsed.at_key("permission", "unknown-tool", message)
+                yield parsed.at_key("permission", LintRule.UNKNOWN_TOOL, message)
 
     def required(self, values: Values) -> Values:
         return {**super().required(values), "name": None}  # It is called by its file's name.

@@ -12,7 +12,8 @@ from persona_tui.formats.places import place_of
 from persona_tui.model.access import MCP_SERVER, Grant
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
-from persona_tui.model.findings import Finding, Severity
+from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.text import quoted, shortened
 from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
@@ -101,7 +102,9 @@ class TableAgent(MarkdownFormat):
     def yaml_finding(self, parsed: "ParsedTableAgent", finding: Finding) -> Finding:
         """Return what invalid YAML means for this runtime."""
         problem = finding.message.replace(", so not every reader takes it", "")
-        return replace(finding, message=f"{self.label} skips this file, as {problem}", severity="error")
+        return replace(
+            finding, message=f"{self.label} skips this file, as {problem}", severity_override=Severity.ERROR
+        )
 
     def key_findings(self, parsed: "ParsedTableAgent") -> Iterator[Finding]:
         """Yield what else the runtime would reject or ignore."""
@@ -111,9 +114,12 @@ class TableAgent(MarkdownFormat):
         """Return what to say of a key that the runtime does not know. Many files add keys of their own."""
         known = [*(one.path[0] for one in type(self).declared), *self.other_keys]
         if self.rejects_unknown_keys:
-            return f"{self.rejection}, as it does not know the key `{key}`; {suggestion(key, known)}", "error"
+            return (
+                f"{self.rejection}, as it does not know the key `{key}`; {suggestion(key, known)}",
+                Severity.ERROR,
+            )
         if meant := nearest(key, known, VERY_LIKELY):
-            return f"{self.label} ignores the key `{key}`; did you mean `{meant}`?", "warning"
+            return f"{self.label} ignores the key `{key}`; did you mean `{meant}`?", Severity.WARNING
         return None
 
 
@@ -149,7 +155,7 @@ class ParsedTableAgent(ParsedMarkdown):
     def with_text(self, text: str) -> Self:
         return type(self)(text, self.encoding, self.keys, self.format)
 
-    def at_key(self, name: str, rule: str, message: str, severity: Severity = "warning") -> Finding:
+    def at_key(self, name: str, rule: LintRule, message: str, severity: Severity | None = None) -> Finding:
         field = next((key.field.name for key in self.keys if key.path[0] == name), None)
         start = entry.key.start if (entry := self.front.entries.get(name)) else 0
         return self.finding(rule, start, message, field, severity=severity)
@@ -161,23 +167,23 @@ class ParsedTableAgent(ParsedMarkdown):
                 f"{format.label} does not read its front matter", may_have_bom=True
             )
         for finding in super().findings():
-            yield format.yaml_finding(self, finding) if finding.rule == "invalid-yaml" else finding
+            yield format.yaml_finding(self, finding) if finding.rule is LintRule.INVALID_YAML else finding
         for name, wanted in format.types.items():
             if name in entries and _type_of(entries[name].value) != wanted:
                 message = f"{format.rejection}, as `{name}` is not {wanted}; change it, or its quotes"
-                yield self.at_key(name, "wrong-type", message, "error")
+                yield self.at_key(name, LintRule.WRONG_TYPE, message)
         for name in (name for name in format.required_keys if not self.values.get(name)):
-            yield self.at_key(
-                name, f"missing-{name}", f"{format.rejection}, as it has no {name}; add one", "error"
-            )
+            yield self.at_key(name, MISSING_RULES[name], f"{format.rejection}, as it has no {name}; add one")
         known = {*(key.path[0] for key in type(format).declared), *format.other_keys}
         for name in [name for name in entries if name not in known][:_MAX_HINTS]:
             if found := format.unknown_key(name):
-                yield self.at_key(name, "unknown-key", *found)
+                yield self.at_key(name, LintRule.UNKNOWN_KEY, *found)
         yield from format.key_findings(self)
 
     def unknown_tool(self, tool: str, effect: str, severity: Severity) -> Finding:
         # A file that was copied from another runtime has names such as Read, for read_file.
         longer = next((name for name in self.format.tools if name.startswith(tool.lower())), tool)
         hint = suggestion(longer, self.format.tools)
-        return self.at_key("tools", "unknown-tool", f"{effect} the tool {quoted(tool)}; {hint}", severity)
+        return self.at_key(
+            "tools", LintRule.UNKNOWN_TOOL, f"{effect} the tool {quoted(tool)}; {hint}", severity
+        )

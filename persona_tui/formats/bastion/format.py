@@ -35,7 +35,8 @@ from persona_tui.model.blocks import (
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Guard, Kind, Value, Values, items_of, number_in
-from persona_tui.model.findings import Finding, Fix, errors_if_starting
+from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.slugs import slug_of
@@ -109,16 +110,15 @@ class ParsedBastion(ParsedFrontMatter):
         return targets
 
     def findings(self) -> Iterator[Finding]:
-        return errors_if_starting(_SKIPS, self._findings())
-
-    def _findings(self) -> Iterator[Finding]:
         yield from self.opening_findings(_SKIPS)
         if self.front.layout.opener is None:
             message = f"{_SKIPS}, as it has no front matter; give it a name, a privacy tier and a weight"
-            yield Finding("no-front-matter", message, field="name")
+            yield Finding(LintRule.NO_FRONT_MATTER, message, field="name")
             return
         if not self.values["name"] and "name" not in self.unreadable:
-            yield self.field_finding("name", "missing-name", f"{_SKIPS}, as it has no name; give it one")
+            yield self.field_finding(
+                "name", LintRule.MISSING_NAME, f"{_SKIPS}, as it has no name; give it one"
+            )
         yield from self._block_findings()
         yield from self.unreadable_findings(list(self.unreadable))
         for key in self.keys:
@@ -134,7 +134,9 @@ class ParsedBastion(ParsedFrontMatter):
         invalid = self.invalid_blocks()
         for name in invalid:
             message = f"{_effect((name,))}, as {name} must hold keys; indent them under it"
-            yield self.finding("wrong-type", self.front.entries[name].key.start, message)
+            yield self.finding(
+                LintRule.WRONG_TYPE, self.front.entries[name].key.start, message, severity=_severity((name,))
+            )
         if BLOCK in invalid:
             return
         weight = self.values[BASE_WEIGHT]
@@ -150,10 +152,10 @@ class ParsedBastion(ParsedFrontMatter):
                 patch = self.front.patch(self.front.sections[0], {BLOCK: missing}, self.encoding)
                 fix = Fix(f"Add {names}", patch)
             message = f"{_SKIPS}, as it has no `{BLOCK}:` block with {names}; add {names}"
-            yield self.finding("no-bastion-block", block.key.start if block else 0, message, TIER, fix)
+            yield self.finding(LintRule.NO_BASTION_BLOCK, block.key.start if block else 0, message, TIER, fix)
         if (tier := self.values[TIER]) not in (None, *TIERS):
             message = f"{_SKIPS}, as {quoted(str(tier))} is not a privacy tier; write {' or '.join(TIERS)}"
-            yield self.field_finding(TIER, "bad-tier", message)
+            yield self.field_finding(TIER, LintRule.BAD_TIER, message)
 
     def _type_findings(self, key: Key, path: KeyPath, entry: Entry) -> Iterator[Finding]:
         node, name = entry.value, key.field.name
@@ -162,19 +164,20 @@ class ParsedBastion(ParsedFrontMatter):
             return
         if key.style is Style.QUOTED and node.is_plain:
             message = f"YAML can read a bare {quoted(node.text)} as a number or a date; put quotes around it"
-            yield self.finding("bare-time", node.start, message, name, self._quote_fix(node))
+            yield self.finding(LintRule.BARE_TIME, node.start, message, name, self._quote_fix(node))
         elif problem := _type_problem(key, node, value):
             is_clear = not isinstance(value, tuple) or is_clearly_list(self.text, node, value)
             patch = value_patch(self.scalars, entry.parent, entry.key, node, value)
             fix = Fix("Rewrite it", patch, certain=is_clear)
             message = f"{_effect(path)}, as {path[-1]} {problem}"
-            yield self.finding("wrong-type", entry.key.start, message, name, fix)
+            yield self.finding(LintRule.WRONG_TYPE, entry.key.start, message, name, fix, _severity(path))
         elif key.field.kind is not Kind.LEVEL:
             for item in node.items if isinstance(value, tuple) else [node]:
                 if item.kind != "scalar" or (item.is_plain and plain_type(item.text) != "str"):
                     words = quoted(typed_text(self.text, item) or "")
                     message = f"{_effect(path)}, as YAML does not read {words} as text; put quotes around it"
-                    yield self.finding("wrong-type", item.start, message, name, self._quote_fix(item))
+                    fix = self._quote_fix(item)
+                    yield self.finding(LintRule.WRONG_TYPE, item.start, message, name, fix, _severity(path))
 
     def _quote_fix(self, node: Node) -> Fix:
         patch = node.replaced_by(self.scalars.double_quoted(typed_text(self.text, node) or ""))
@@ -183,10 +186,10 @@ class ParsedBastion(ParsedFrontMatter):
     def _tool_findings(self) -> Iterator[Finding]:
         if self.values[TOOLSET] is None:
             message = "with no list of tools, it may use every tool; list those that it needs"
-            yield self.field_finding(TOOLSET, "every-tool", message)
+            yield self.field_finding(TOOLSET, LintRule.EVERY_TOOL, message)
         elif not self.values[TOOLSET] and TOOLSET not in self.unreadable:
             message = "an empty list denies every tool, and Bastion warns of it; list those that it needs"
-            yield self.field_finding(TOOLSET, "no-tools", message)
+            yield self.field_finding(TOOLSET, LintRule.NO_TOOLS, message)
 
     def _weight_findings(self) -> Iterator[Finding]:
         loaded, weight = self.front.find(WEIGHT_PATH), self.values[BASE_WEIGHT]
@@ -194,7 +197,7 @@ class ParsedBastion(ParsedFrontMatter):
             fix = Fix(f"Write {weight}", Patch(loaded.value.start, loaded.value.end, str(weight)))
             problem = f"Bastion loads the weight {loaded.value.text}, but base_weight is {weight}"
             message = f"{problem}; make them agree"
-            yield self.finding("weights-differ", loaded.key.start, message, BASE_WEIGHT, fix)
+            yield self.finding(LintRule.WEIGHTS_DIFFER, loaded.key.start, message, BASE_WEIGHT, fix)
 
 
 class BastionFormat(Format):
@@ -288,6 +291,11 @@ class BastionFormat(Format):
 
 def _effect(path: KeyPath) -> str:
     return _SKIPS if path[0] in _LOADED_KEYS else "Bastion could misread this file"
+
+
+def _severity(path: KeyPath) -> Severity:
+    """A value of the wrong type stops the file from loading only if Bastion's loader reads its key."""
+    return Severity.ERROR if path[0] in _LOADED_KEYS else Severity.WARNING
 
 
 def _type_problem(key: Key, node: Node, value: Value) -> str:

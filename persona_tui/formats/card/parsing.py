@@ -17,6 +17,7 @@ from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_of, record_text
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.limits import MAX_DIGITS, limit_error_at
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, nested
 from persona_tui.model.suggestions import nearest
@@ -184,7 +185,7 @@ class ParsedCard(ParsedJson):
     """A card. Its paths follow the version in the text, as an old revision's may differ from the file's."""
 
     title = "this card"
-    wrong_type_severity = "warning"
+    wrong_type_severity = Severity.WARNING
 
     def __init__(self, text: str, encoding: Encoding, fields: Sequence[Field]) -> None:
         super().__init__(text, encoding, fields)
@@ -216,7 +217,7 @@ class ParsedCard(ParsedJson):
         yield from self._stale_mirrors()
         if not str(self.values["name"]).strip():
             message = "SillyTavern cannot import a card that has no name; give it one"
-            yield self.field_finding("name", "no-name", message, severity="error")
+            yield self.field_finding("name", LintRule.NO_NAME, message)
         yield from self._lorebook_findings()
         yield from self._misspelt_keys()
         if missing := self.missing():
@@ -226,7 +227,7 @@ class ParsedCard(ParsedJson):
             start = self.objects.get(("data",), self.root).start
             # A new `spec`, or a value copied into `data`, changes what a runtime reads.
             fix = Fix("Add the missing keys", patch, certain=not any(value for _, value in missing))
-            yield self.finding("missing-key", start, message, fix=fix)
+            yield self.finding(LintRule.MISSING_KEY, start, message, fix=fix)
 
     def missing(self) -> list[tuple[Keys, object]]:
         """Return the required keys that it lacks, each with the value that is read in its place."""
@@ -277,13 +278,13 @@ class ParsedCard(ParsedJson):
             for member in (member for member in node.members if member.key not in known):
                 if meant := nearest(member.key, absent, _MISSPELT):
                     message = f"a runtime ignores the key {quoted(member.key)}; did you mean `{meant}`?"
-                    yield self.finding("misspelt-key", member.start, message)
+                    yield self.finding(LintRule.MISSPELT_KEY, member.start, message)
 
     def _lorebook_findings(self) -> Iterator[Finding]:
         for node in self._entries:
             if "enabled" not in node.value:
                 message = 'SillyTavern never sends an entry that lacks `enabled`; add `"enabled": true`'
-                yield self.finding("lore-not-enabled", node.start, message, BOOK)
+                yield self.finding(LintRule.LORE_NOT_ENABLED, node.start, message, BOOK)
                 break
 
     def _stale_mirrors(self) -> Iterator[Finding]:
@@ -293,7 +294,7 @@ class ParsedCard(ParsedJson):
                 if value is not None and self.read_value(self.fields[name], node) != value:
                     message = f"this copy of `{key}` differs from the one that counts; make them the same"
                     fix = self.rewrite_fix("Update the copy", node, value, certain=False)
-                    yield self.finding("stale-mirror", start, message, name, fix)
+                    yield self.finding(LintRule.STALE_MIRROR, start, message, name, fix)
 
 
 def _flat_versions(card: Mapping[str, Any]) -> list[Version]:

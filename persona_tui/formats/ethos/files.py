@@ -9,6 +9,7 @@ from typing import NamedTuple
 from persona_tui.formats import bundle
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
@@ -48,7 +49,7 @@ class File:
         return Fix(label, patch, certain=certain) if self._is_verbatim else None
 
     def finding(
-        self, rule: str, index: int, message: str, field: str | None = None, fix: Fix | None = None
+        self, rule: LintRule, index: int, message: str, field: str | None = None, fix: Fix | None = None
     ) -> Finding:
         return Finding(rule, message, self._first_line + index, field, fix=fix)
 

@@ -65,13 +65,10 @@ class ParsedEthos(ParsedText):
 
     def findings(self) -> Iterator[Finding]:
         errors = self._load_errors()
-        found = (
-            *checks.file_findings(self.files, self.encoding, loads=not errors),
-            *errors,
-            *checks.ConfigChecks(self.config_file, self.config).all(),
-            *checks.toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None),
-        )
-        return map(checks.with_severity, found)
+        yield from checks.file_findings(self.files, self.encoding, loads=not errors)
+        yield from errors
+        yield from checks.ConfigChecks(self.config_file, self.config).all()
+        yield from checks.toolset_findings(self.tools, allows_all=self.values[TOOLSET] is None)
 
     def extras(self) -> Mapping[str, str]:
         config = self.config

@@ -23,7 +23,8 @@ from persona_tui.formats.modelfile.syntax import (
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
-from persona_tui.model.findings import Finding, Fix, Severity, utf8_fix
+from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.suggestions import nearest
 from persona_tui.model.text import quoted
@@ -54,24 +55,24 @@ class Checks:
         encoding = self.parsed.encoding
         if encoding.codec != "utf-8" and not (encoding.codec.startswith("utf-16") and encoding.bom):
             message = f"Ollama cannot read this {encoding.name} file; save it as UTF-8"
-            yield Finding("encoding", message, severity="error", fix=utf8_fix(encoding))
+            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(encoding))
         if not self.parsed.values[MODEL]:
             message = "Ollama rejects a Modelfile that has no model; add one, as in `FROM llama3.2`"
-            yield Finding("no-model", message, field=MODEL, severity="error")
+            yield Finding(LintRule.NO_MODEL, message, field=MODEL)
         last = {(one.word, one.subject): one for one in self.parsed.instructions}
         for one in (one for one in self.parsed.instructions if one.word != COMMENT):
             is_last = last[one.word, one.subject] is one
             if not is_last and one.word in (SYSTEM, TEMPLATE, PARAMETER) and one.subject != STOP:
                 name = one.subject or one.word
                 yield self._finding(
-                    "duplicate-key", one, f"a later {name} replaces this one; join them, or keep one"
+                    LintRule.DUPLICATE_KEY, one, f"a later {name} replaces this one; join them, or keep one"
                 )
                 if one.word != PARAMETER:
                     continue
             yield from self._gap_findings(one)
             about_quotes = list(self._quote_findings(one) if one.quote else self._bare_findings(one))
             yield from about_quotes
-            if all(finding.severity != "error" for finding in about_quotes):
+            if all(not finding.is_error for finding in about_quotes):
                 yield from self._value_findings(one)
             yield from self._character_findings(one)
 
@@ -79,17 +80,25 @@ class Checks:
         if one.subject and (gap := _WIDE_GAP.match(self.text, one.start + len(one.word))):
             fix = Fix("Leave one space", Patch(*gap.span(), " "), certain=True)
             message = f"{_REJECTS}, as more than one space follows {one.word}; leave one"
-            yield self._finding("extra-space", one, message, fix, "error")
+            yield self._finding(LintRule.EXTRA_SPACE, one, message, fix)
 
     def _bare_findings(self, one: Instruction) -> Iterator[Finding]:
         is_prose = one.word in _PROSE_WORDS
         if (_HASH_IN_PROSE if is_prose else _HASH).search(one.value):
             message = f"Ollama takes the `#` and what follows as part of {one.word}; {_MOVE_A_COMMENT}"
-            yield self._finding("inline-comment", one, message, severity="warning" if is_prose else "error")
+            yield self._finding(
+                LintRule.INLINE_COMMENT,
+                one,
+                message,
+                severity=Severity.WARNING if is_prose else Severity.ERROR,
+            )
         elif len(one.value) > 1 and one.value[0] == one.value[-1] == "'":
             message = f"Ollama keeps single quotes as part of {one.word}; use double ones"
             yield self._finding(
-                "single-quotes", one, message, severity="error" if one.word == FROM else "warning"
+                LintRule.SINGLE_QUOTES,
+                one,
+                message,
+                severity=Severity.ERROR if one.word == FROM else Severity.WARNING,
             )
 
     def _quote_findings(self, one: Instruction) -> Iterator[Finding]:
@@ -105,9 +114,9 @@ class Checks:
                 self.text[closer.end() : one.end],
                 re.MULTILINE,
             )
-            severity: Severity = "error" if has_lost_line else "warning"
+            severity = Severity.ERROR if has_lost_line else Severity.WARNING
             yield self._finding(
-                "open-quote", one, f"{problem}; {_MOVE_A_COMMENT}", None, severity, closer.start()
+                LintRule.OPEN_QUOTE, one, f"{problem}; {_MOVE_A_COMMENT}", None, severity, closer.start()
             )
 
     def _value_findings(self, one: Instruction) -> Iterator[Finding]:
@@ -116,32 +125,32 @@ class Checks:
             yield from self._parameter_findings(one, value)
         elif one.word == FROM and value and not MODEL_NAME.fullmatch(value):
             message = f"{_REJECTS}, as {quoted(value)} is not a model's name; write one such as llama3.2"
-            yield self._finding("bad-value", one, message, severity="error")
+            yield self._finding(LintRule.BAD_VALUE, one, message)
         elif one.word == "REQUIRES" and not _VERSION.fullmatch(value):
             message = f"{_REJECTS}, as {quoted(value)} is not a version; write one such as 0.14.0"
-            yield self._finding("bad-value", one, message, severity="error")
+            yield self._finding(LintRule.BAD_VALUE, one, message)
         elif one.word == TEMPLATE:
             try:
                 check_template(value)
             except TemplateError as error:
                 offset = one.value_start + len(one.quote) + error.offset
                 message = f"{_REJECTS}, as in its TEMPLATE {error.message}"
-                yield self._finding("bad-template", one, message, None, "error", offset)
+                yield self._finding(LintRule.BAD_TEMPLATE, one, message, offset=offset)
 
     def _parameter_findings(self, one: Instruction, value: str) -> Iterator[Finding]:
         name = one.subject
         if name in DEPRECATED:
-            yield self._finding("ignored-parameter", one, f"Ollama no longer uses {name}; remove it")
+            yield self._finding(LintRule.IGNORED_PARAMETER, one, f"Ollama no longer uses {name}; remove it")
         elif name not in PARAMETERS:
             meant = SYNONYMS.get(name) or nearest(name, PARAMETERS)
             start = self.text.index(name, one.start + len(PARAMETER))
             fix = Fix(f"Rename to {meant}", Patch(start, start + len(name), meant)) if meant else None
             hint = f"did you mean `{meant}`?" if meant else "remove it"
             message = f"{_REJECTS}, as it has no parameter `{name}`; {hint}"
-            yield self._finding("unknown-parameter", one, message, fix, "error")
+            yield self._finding(LintRule.UNKNOWN_PARAMETER, one, message, fix)
         elif PARAMETERS[name].value_of(value) is None:
             message = f"{_REJECTS}, as {name} cannot be {quoted(value)}; give it {PARAMETERS[name].wanted}"
-            yield self._finding("bad-value", one, message, severity="error")
+            yield self._finding(LintRule.BAD_VALUE, one, message)
 
     def _character_findings(self, one: Instruction) -> Iterator[Finding]:
         start = one.value_start
@@ -149,7 +158,7 @@ class Checks:
         if one.word == SYSTEM and (escape := _ESCAPE.search(written)):
             problem = f"a Modelfile has no escapes, so `{escape[0]}` reaches the model"
             yield self._finding(
-                "escape", one, f"{problem}; write the character itself", offset=start + escape.start()
+                LintRule.ESCAPE, one, f"{problem}; write the character itself", offset=start + escape.start()
             )
         if dropped := unprintable_in(written):
             message = f"Ollama silently drops {describe(dropped[0])} from {one.word}; replace or remove it"
@@ -157,16 +166,16 @@ class Checks:
             patch = Patch(start, one.end, printable(written.translate(spaces)))
             fix = Fix("Use plain spaces, and remove the rest", patch)
             yield self._finding(
-                "dropped-character", one, message, fix, offset=start + written.index(dropped[0])
+                LintRule.DROPPED_CHARACTER, one, message, fix, offset=start + written.index(dropped[0])
             )
 
     def _finding(
         self,
-        rule: str,
+        rule: LintRule,
         one: Instruction,
         message: str,
         fix: Fix | None = None,
-        severity: Severity = "warning",
+        severity: Severity | None = None,
         offset: int | None = None,
     ) -> Finding:
         return self.parsed.finding(

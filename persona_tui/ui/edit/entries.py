@@ -10,6 +10,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldEdited, FieldRow, Form
+from persona_tui.ui.problems import Risk
 from persona_tui.ui.widgets.cells import MARGIN, Cell, joined
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import Row
@@ -88,7 +89,9 @@ class EntriesForm(Form):
         self.list.show_value(draft.values[self.list.field.name])
         self._show_entry()
 
-    def show_badges(self, draft: Draft, overrides: Collection[str], findings: Sequence[Finding]) -> None:
+    def show_badges(
+        self, draft: Draft, overrides: Collection[str], findings: Sequence[Finding | Risk]
+    ) -> None:
         name = self.list.field.name
         has_problem = any(finding.field == name for finding in findings)
         self.rows[name].label.set_flags(changed=draft.is_changed(name), problem=has_problem)

@@ -23,6 +23,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match
 from persona_tui.model.sequences import differences, matches
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.problems import Risk
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.escaping import ESCAPED_NEWLINE, escape_controls, unescape_controls
 from persona_tui.ui.widgets.labels import clickable, plain
@@ -506,7 +507,9 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
         self.active = self.rows[match.member or match.field]
         self.call_after_refresh(self.active.scroll_visible, animate=False)
 
-    def show_badges(self, draft: Draft, overrides: Collection[str], findings: Sequence[Finding]) -> None:
+    def show_badges(
+        self, draft: Draft, overrides: Collection[str], findings: Sequence[Finding | Risk]
+    ) -> None:
         with_problems = {finding.field for finding in findings}
         for name, row in self.rows.items():
             has_default = draft.source.format.has(Ability.DEFAULTS) and not row.field.is_optional

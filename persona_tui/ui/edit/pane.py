@@ -19,7 +19,7 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import Editor, FieldEdited, Form
 from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptDiff, prompt_diff
 from persona_tui.ui.pane import Pane
-from persona_tui.ui.problems import find_problems, find_risks, finding_cell, status_line
+from persona_tui.ui.problems import Risk, find_problems, find_risks, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
 from persona_tui.ui.widgets.cells import Cell, Mark, joined
 from persona_tui.ui.widgets.highlighting import Highlighter
@@ -93,7 +93,7 @@ class EditPane(Pane):
         self._tokens = 0
         self._is_tall = self.screen.has_class("-tall")
         self._findings: Sequence[Finding] = ()
-        self._risks: Sequence[Finding] = ()
+        self._risks: Sequence[Risk] = ()
         self._scenario_statuses: Sequence[str] = ()
         self._shown_draft: Draft | None = None
         self._draft_typed_in_source: Draft | None = None
@@ -391,7 +391,7 @@ class EditPane(Pane):
             self._search()
             file, budget = self.session.file, self.state.settings.budget
 
-            def find() -> tuple[list[Finding], list[Finding]]:
+            def find() -> tuple[list[Finding], list[Risk]]:
                 return find_problems(file, draft, budget), find_risks(draft)
 
             compute_in_thread(self, "findings", find, lambda found: self._set_findings(*found), debounce=True)
@@ -415,10 +415,12 @@ class EditPane(Pane):
     def _show_help(self) -> None:
         self.help.display = not (self.find_bar and self.find_bar.display)
         is_in_prose = self.editor is self._prose_box()
+        findings: Sequence[Finding | Risk]
         if self.in_source:
             findings, help = self._findings, _SOURCE_HELP
         else:
-            own = (finding for finding in [*self._findings, *self._risks] if finding.field == self.field.name)
+            findings = [*self._findings, *self._risks]
+            own = (finding for finding in findings if finding.field == self.field.name)
             # In prose, those that have a line are shown under it.
             findings = [finding for finding in own if not is_in_prose or finding.field_line is None]
             help = self.field.help
@@ -523,7 +525,7 @@ class EditPane(Pane):
 
         compute_in_thread(self, "scenarios", run, self._set_scenario_statuses, debounce=True)
 
-    def _set_findings(self, findings: Sequence[Finding], risks: Sequence[Finding]) -> None:
+    def _set_findings(self, findings: Sequence[Finding], risks: Sequence[Risk]) -> None:
         if (findings, risks) != (self._findings, self._risks):
             self._findings, self._risks = findings, risks
             self.access.show_access(self._access_facts, findings)

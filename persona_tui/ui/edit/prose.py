@@ -24,7 +24,7 @@ from persona_tui.prose.sentences import Span
 from persona_tui.render.prompt import system_prompt
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import FieldBox, FieldRow, Form
-from persona_tui.ui.problems import finding_cell
+from persona_tui.ui.problems import Risk, finding_cell
 from persona_tui.ui.widgets.cells import MARGIN, Cell, Mark, Piece, joined
 from persona_tui.ui.widgets.highlighting import markdown_marks
 from persona_tui.ui.widgets.labels import set_subtitle
@@ -102,7 +102,7 @@ class ProseBox(FieldBox):
         if self.wrapped_document.set_marks(marks):
             self.refresh()
 
-    def show_findings(self, findings: Sequence[Finding]) -> None:
+    def show_findings(self, findings: Sequence[Finding | Risk]) -> None:
         """Show each finding under its line."""
         notes = defaultdict(list)
         for finding in findings:

@@ -9,6 +9,7 @@ from persona_tui.formats.base import Ability, PersonaState
 from persona_tui.model.brief import brief
 from persona_tui.model.fields import Field
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.prompt import Prompt, estimated_tokens
 from persona_tui.model.request import SYSTEM
 from persona_tui.model.text import shortened
@@ -166,6 +167,6 @@ class AccessPanel(TextView, can_focus=False):
     def show_access(self, facts: Sequence[str], findings: Sequence[Finding]) -> None:
         rows = [text_row(fact, "", MARGIN) for fact in facts]
         for finding in findings:
-            if finding.rule == "contradicts-access":
+            if finding.rule is LintRule.CONTRADICTS_ACCESS:
                 rows.append(text_row(finding.message.partition(";")[0], "warning", [(" ⚠ ", "")]))
         self.show(rows)

@@ -345,7 +345,7 @@ class LibraryPane(Pane):
         measurement = self.list.measurement_of(entry)
         findings = measurement.findings if measurement else ()
         for finding in findings[:_MAX_FINDINGS]:
-            sign = " ✗ " if finding.severity == "error" else " ⚠ "
+            sign = " ✗ " if finding.is_error else " ⚠ "
             yield text_row(finding.message, finding.severity, [(sign, finding.severity)])
         if document and document.format.project_path:
             yield from _agent_rows(entry, document)

@@ -162,7 +162,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         if (measurement := self.measurement_of(entry)) is None:
             return [("     …", "faint")]
         size, findings = (f"{measurement.tokens:>6,}", "muted"), measurement.findings
-        if any(finding.severity == "error" for finding in findings):
+        if any(finding.is_error for finding in findings):
             return [size, (f" ✗ {len(findings)}", "error")]
         return [size, (f" ⚠ {len(findings)}" if findings else "", "warning")]
 

@@ -27,6 +27,7 @@ from persona_tui.model.blocks import SKILLS
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.request import Chat, Request
 from persona_tui.model.slugs import slug_of
 from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
@@ -164,7 +165,9 @@ class UnknownAgentFormat(AgentFormat):
         message = (
             "its place and keys do not show its runtime, so no runtime's rules are checked; give --format"
         )
-        yield Finding("unknown-runtime", message, summary="no sign of a runtime, so name one with --format")
+        yield Finding(
+            LintRule.UNKNOWN_RUNTIME, message, summary="no sign of a runtime, so name one with --format"
+        )
 
 
 class _ParsedUnknownAgent(ParsedAgent):

@@ -31,7 +31,8 @@ from persona_tui.formats.front_matter_fields import Key, Style, cannot_hold_erro
 from persona_tui.formats.markdown import EXTRA_SECTION, ParsedMarkdown
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
-from persona_tui.model.findings import Finding, Fix, Severity
+from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
@@ -73,7 +74,7 @@ class _ParsedClaudeFile(ParsedMarkdown):
         if errors := list(self.reading_errors()):
             # Until the front matter is read, anything else about its keys would mislead.
             yield from errors
-            yield from (one for one in super().findings() if one.rule != "invalid-yaml")
+            yield from (one for one in super().findings() if one.rule is not LintRule.INVALID_YAML)
             return
         yield from self.unreadable_findings(
             [k.field.name for k in self.keys if k.field.section != EXTRA_SECTION]
@@ -95,24 +96,26 @@ class _ParsedClaudeFile(ParsedMarkdown):
                 message = (
                     f"{self.if_unreadable}, as the opening `{DASHES}` is missing; add it as the first line"
                 )
-                yield Finding("no-front-matter", message, severity="error", fix=fix)
+                yield Finding(LintRule.NO_FRONT_MATTER, message, fix=fix)
             return
         yield from self.opening_findings(self.if_unreadable, may_have_bom=True)
         if loaded.end is not None and loaded.end < layout.end:
             yield self._early_end_error(loaded.end)
         elif loaded.error:
             # Our own findings name each invalid value, and have its fix.
-            invalid = [one for one in super().findings() if one.rule == "invalid-yaml" and one.fix]
+            invalid = [one for one in super().findings() if one.rule is LintRule.INVALID_YAML and one.fix]
             for one in invalid:
                 problem = f"{self.if_unreadable}, as {one.message.partition(',')[0]}"
                 yield replace(
                     one,
                     message=f"{problem}; write it as an indented `|` block, or in quotes",
-                    severity="error",
+                    severity_override=Severity.ERROR,
                 )
             if not invalid:
                 message = f"{self.if_unreadable}, as {loaded.error.message}"
-                yield Finding("invalid-yaml", message, loaded.error.line or 1, severity="error")
+                yield Finding(
+                    LintRule.INVALID_YAML, message, loaded.error.line or 1, severity_override=Severity.ERROR
+                )
 
     def _early_end_error(self, offset: int) -> Finding:
         scalars = (node for entry in self.front.entries.values() for node in entry.value.walk())
@@ -128,14 +131,14 @@ class _ParsedClaudeFile(ParsedMarkdown):
             effect = "`tools` becomes prompt text, and the agent gets every tool"
         problem = f"Claude Code ends the front matter at this `{DASHES}`, so {effect}"
         message = f"{problem}; reword it, or write `-\\x2d-` inside double quotes"
-        return self.finding("early-end", offset, message, field, fix, "error")
+        return self.finding(LintRule.EARLY_END, offset, message, field, fix)
 
     def _closer_findings(self) -> Iterator[Finding]:
         layout = self.front.layout
         after = layout.end + len(DASHES)
         if layout.is_closed and (rest := self.text[after : after + 80].partition("\n")[0].strip()):
             message = f"the {quoted(rest)} after the closing `{DASHES}` starts the prompt; remove it"
-            yield self.finding("long-closer", after, message, PROSE)
+            yield self.finding(LintRule.LONG_CLOSER, after, message, PROSE)
 
     def _misspelt_keys(self) -> Iterator[Finding]:
         """Real files add keys of their own, so only one that is close to a missing key is reported."""
@@ -151,7 +154,12 @@ class _ParsedClaudeFile(ParsedMarkdown):
             message = f"Claude Code ignores the key `{key.text}`{effect}; did you mean `{meant}`?"
             fix = Fix(f"Rename to {meant}", Patch(key.start, key.end, meant)) if is_free else None
             yield self.finding(
-                "misspelt-key", key.start, message, None, fix, "error" if is_limit_lost else "warning"
+                LintRule.MISSPELT_KEY,
+                key.start,
+                message,
+                None,
+                fix,
+                Severity.ERROR if is_limit_lost else Severity.WARNING,
             )
 
     def _refusal(self, result: Self, keys: list[Key]) -> InvalidValueError | None:
@@ -195,7 +203,7 @@ class ParsedStyle(_ParsedClaudeFile):
     def key_findings(self) -> Iterator[Finding]:
         if KEEP_CODING not in self.written:
             message = f"without {KEEP_CODING}, Claude Code drops its coding guidance; set it to true or false"
-            yield self.field_finding(KEEP_CODING, "coding-instructions", message)
+            yield self.field_finding(KEEP_CODING, LintRule.CODING_INSTRUCTIONS, message)
 
 
 class ParsedAgent(_ParsedClaudeFile):
@@ -216,7 +224,7 @@ class ParsedAgent(_ParsedClaudeFile):
     def key_findings(self) -> Iterator[Finding]:
         if self.front.layout.opener is None:
             message = f"{_SKIPS}, as it has no front matter; give it a name and a description"
-            yield Finding("no-front-matter", message, field="name", severity="error")
+            yield Finding(LintRule.NO_FRONT_MATTER, message, field="name")
             return
         yield from self._identity_findings()
         yield from self._choice_findings()
@@ -229,10 +237,8 @@ class ParsedAgent(_ParsedClaudeFile):
             if name in self.unreadable:
                 continue
             if problem := _why_skipped(name, value):
-                rule = "agent-name" if value else f"missing-{name}"
-                yield self.field_finding(
-                    name, rule, f"{_SKIPS}, as {problem[0]}; {problem[1]}", severity="error"
-                )
+                rule = LintRule.AGENT_NAME if value else MISSING_RULES[name]
+                yield self.field_finding(name, rule, f"{_SKIPS}, as {problem[0]}; {problem[1]}")
             elif self.loaded.text(name) is None:
                 node = self.written[name].value
                 fix = Fix(
@@ -241,14 +247,18 @@ class ParsedAgent(_ParsedClaudeFile):
                 message = (
                     f"{_SKIPS}, as it does not read the {name} {quoted(value)} as text; put quotes around it"
                 )
-                yield self.field_finding(name, "wrong-type", message, fix, "error")
+                yield self.field_finding(name, LintRule.WRONG_TYPE, message, fix)
             elif name == "name" and not _AGENT_NAME.fullmatch(value):
                 slug = slug_of(value, "agent")
                 message = (
                     f"{quoted(value)} is not in lower case and hyphens, as Claude Code asks; write {slug}"
                 )
                 yield self.field_finding(
-                    name, "agent-name", message, Fix(f"Rename to {slug}", values={name: slug})
+                    name,
+                    LintRule.AGENT_NAME,
+                    message,
+                    Fix(f"Rename to {slug}", values={name: slug}),
+                    Severity.WARNING,
                 )
 
     def _choice_findings(self) -> Iterator[Finding]:
@@ -256,20 +266,20 @@ class ParsedAgent(_ParsedClaudeFile):
             message = (
                 f"{quoted(model)} is not a model that Claude Code knows, so the agent's requests may fail"
             )
-            yield self._unknown_value(MODEL, "unknown-model", message, MODELS)
+            yield self._unknown_value(MODEL, LintRule.UNKNOWN_MODEL, message, MODELS)
         for name, choices in CHOICES.items():
             value = self.values.get(name)
             is_budget = name == "effort" and str(value).isdecimal()
             if value and value not in choices and not is_budget:
                 message = f"Claude Code ignores {quoted(str(value))} as `{name}`"
-                yield self._unknown_value(name, "unknown-value", message, choices)
+                yield self._unknown_value(name, LintRule.UNKNOWN_VALUE, message, choices)
         # Any other colour only leaves the agent without one, and real files have many.
         colour = str(self.values["color"] or "")
         if colour not in COLOURS and nearest(colour, COLOURS, VERY_LIKELY):
             message = f"Claude Code ignores the colour {quoted(colour)}"
-            yield self._unknown_value("color", "unknown-value", message, COLOURS)
+            yield self._unknown_value("color", LintRule.UNKNOWN_VALUE, message, COLOURS)
 
-    def _unknown_value(self, field: str, rule: str, problem: str, known: Collection[str]) -> Finding:
+    def _unknown_value(self, field: str, rule: LintRule, problem: str, known: Collection[str]) -> Finding:
         value = str(self.values[field])
         fix = Fix(f"Write {close}", values={field: close}) if (close := nearest(value, known)) else None
         return self.field_finding(field, rule, f"{problem}; {suggestion(value, known)}", fix)
@@ -283,11 +293,11 @@ class ParsedAgent(_ParsedClaudeFile):
             if not self.reads_back(key):
                 fix = Fix("Rewrite it", node.replaced_by(self.scalars.write(", ".join(names), None, 2)))
                 message = f"Claude Code misreads this list of tools; write it as `{key.path[0]}: Read, Grep`"
-                yield self.field_finding(field, "wrong-type", message, fix, "error")
+                yield self.field_finding(field, LintRule.WRONG_TYPE, message, fix)
             elif field == TOOLSET and not names and node.kind == "scalar":
                 message = "a blank list means no tools at all; write `[]` for that, or remove the key for all"
                 yield self.field_finding(
-                    field, "blank-tools", message, Fix("Write []", node.replaced_by("[]"))
+                    field, LintRule.BLANK_TOOLS, message, Fix("Write []", node.replaced_by("[]"))
                 )
             else:
                 yield from self._unknown_tools(field, names)
@@ -318,8 +328,10 @@ class ParsedAgent(_ParsedClaudeFile):
                 hint = "remove it, or name an MCP server's tool as `mcp__server__tool`"
             corrected = tuple(dict.fromkeys(meant if one == item else one for one in names)) if meant else ()
             fix = Fix(f"Write {meant}", values={field: corrected}) if meant else None
-            severity: Severity = "error" if cannot_start else "warning"
-            yield self.field_finding(field, "unknown-tool", f"{problem}{effect}; {hint}", fix, severity)
+            severity = Severity.ERROR if cannot_start else Severity.WARNING
+            yield self.field_finding(
+                field, LintRule.UNKNOWN_TOOL, f"{problem}{effect}; {hint}", fix, severity
+            )
 
     def _hook_findings(self) -> Iterator[Finding]:
         hooks = self.loaded.keys.get("hooks")
@@ -328,14 +340,12 @@ class ParsedAgent(_ParsedClaudeFile):
         offset = self.front.entries["hooks"].key.start if "hooks" in self.front.entries else 0
         if not isinstance(hooks, dict):
             message = f"{_SKIPS}, as `hooks` must hold events; indent them under it, such as `PreToolUse:`"
-            yield self.finding("bad-hooks", offset, message, severity="error")
+            yield self.finding(LintRule.BAD_HOOKS, offset, message)
             return
         for event in GATING_HOOKS:
             if hooks.get(event) is not None and not _is_list_of_matchers(hooks[event]):
                 hint = "make it a list whose items each have `hooks:`, a list of hooks with a `type`"
-                yield self.finding(
-                    "bad-hooks", offset, f"{_SKIPS}, as `{event}` is malformed; {hint}", severity="error"
-                )
+                yield self.finding(LintRule.BAD_HOOKS, offset, f"{_SKIPS}, as `{event}` is malformed; {hint}")
 
 
 def _why_skipped(key: str, value: str) -> tuple[str, str] | None:
