@@ -6,7 +6,7 @@ from pathlib import PurePath
 import click
 
 from persona_tui.cli.main import commands
-from persona_tui.formats.base import FileProbe
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.registry import registered
 from persona_tui.model.fields import items_of
 from persona_tui.ui.actions import ACTIONS, SCOPES

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from persona_tui.edits.merge import Choice, Chooser, Conflict, conflicts, merge
-from persona_tui.formats.base import Format, ParsedText
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Value, Values
 

@@ -1,123 +1,29 @@
 """The interface of a format. The store, the commands and the app know no more of one than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fnmatch import fnmatchcase
-from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Protocol, Self
 
+from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.formats.roster import Roster
 from persona_tui.model.access import Access, ToolKinds, listed_access
 from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Field, Values
-from persona_tui.model.findings import Finding, Fix
-from persona_tui.model.limits import MAX_FILE_BYTES, MAX_JSON_BYTES
-from persona_tui.model.lint_rules import LintRule, Severity
-from persona_tui.model.patches import LineNumbers
+from persona_tui.model.findings import Finding
+from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.request import Chat, Request
 from persona_tui.model.slugs import slug_of
-from persona_tui.syntax.decoding import decode
 
 PERSONAS = "personas"
 """The folder of a workspace, or of the data folder, in which each persona has a folder of its own."""
-
-
-@dataclass(frozen=True)
-class FileProbe:
-    """What a format may look at to recognise a file."""
-
-    path: PurePath
-    """Absolute, with links to folders resolved."""
-    content: bytes | None
-    """None if the file does not exist yet."""
-    sibling: Callable[[str], bytes | None] = lambda name: None
-    """Reads another file in the same folder."""
-
-    @property
-    def suffix(self) -> str:
-        return self.path.suffix.lower()
-
-    @cached_property
-    def text(self) -> str:
-        """The content as text, or an empty string if it is not text."""
-        try:
-            text = decode(self.content or b"", MAX_JSON_BYTES)[0]
-        except PersonaError:
-            return ""
-        return "" if "\0" in text else text
-
-
-class ParsedText(ABC):
-    """A persona's text, with its values and their positions."""
-
-    text: str
-    values: Values
-    """Every field of the format. An absent one is None, or its default if the format has defaults."""
-    spans: Mapping[str, tuple[int, int]]
-    """The start and end offsets of each field that the text sets."""
-    may_refuse = False
-    """True if `write` may refuse a field whatever its value. The form then tries each edit at once."""
-    has_alias = False
-    """True if keys may share one value, as with a YAML alias. A fix could change both, so none is certain."""
-
-    @abstractmethod
-    def write(self, changes: Values) -> "ParsedText":
-        """Return the text with only these values changed, parsed again. Raise PersonaError if it cannot."""
-
-    def normalised(self) -> tuple["ParsedText", list[str]]:
-        """Return the text as a save should leave it, such as with numbers in range, and what was changed."""
-        return self, []
-
-    def findings(self) -> Iterator[Finding]:
-        """Yield what the runtime would not load as written (an error), or would ignore (a warning)."""
-        return iter(())
-
-    def other_prose(self) -> Mapping[str, str]:
-        """Return, by a name for each, the texts that reach the model but are in no field of prose."""
-        return {}
-
-    def extras(self) -> Mapping[str, str]:
-        """Return the comments and the unknown keys (named `key:`), each with its source."""
-        return {}
-
-    @cached_property
-    def lines(self) -> LineNumbers:
-        return LineNumbers(self.text)
-
-    def start_of(self, field: str) -> int:
-        """Return the offset of a field, or 0 if the text does not set it."""
-        return self.spans.get(field, (0, 0))[0]
-
-    def finding(
-        self,
-        rule: LintRule,
-        offset: int,
-        message: str,
-        field: str | None = None,
-        fix: Fix | None = None,
-        severity: Severity | None = None,
-    ) -> Finding:
-        """Return a finding on the line of an offset."""
-        if fix and self.has_alias:
-            fix = replace(fix, certain=False)
-        return Finding(rule, message, self.lines.at(offset), field, fix, severity_override=severity)
-
-    def field_finding(
-        self,
-        field: str,
-        rule: LintRule,
-        message: str,
-        fix: Fix | None = None,
-        severity: Severity | None = None,
-    ) -> Finding:
-        """Return a finding on the first line of a field."""
-        return self.finding(rule, self.start_of(field), message, field, fix, severity)
 
 
 class PersonaState(Protocol):
@@ -132,37 +38,6 @@ class PersonaState(Protocol):
     @property
     def parsed(self) -> ParsedText:
         """For a draft this writes the edits into the text, so `values` is quicker."""
-
-
-class Roster(ABC):
-    """The list of personas that a runtime keeps at the root of a workspace. Each save updates it."""
-
-    file_name: str
-    empty_text: str
-    """The file as a new workspace gets it."""
-    text: str
-
-    @abstractmethod
-    def __init__(self, text: str) -> None: ...
-
-    @abstractmethod
-    def __iter__(self) -> Iterator[str]:
-        """Yield the slugs that are listed."""
-
-    @abstractmethod
-    def live_weight(self, slug: str) -> float | None:
-        """Return the routing weight that the runtime has given a persona, if any."""
-
-    @abstractmethod
-    def entry(self, slug: str) -> str | None:
-        """Return the text of a persona's entry, to be kept while it is archived."""
-
-    @abstractmethod
-    def with_persona(self, slug: str, values: Values, old_slug: str, archived_entry: str | None) -> "Roster":
-        """Return the roster with this persona's entry added, renamed or brought up to date."""
-
-    @abstractmethod
-    def without(self, slug: str) -> "Roster": ...
 
 
 class Ability(Enum):

@@ -2,7 +2,8 @@
 
 from pathlib import PurePath
 
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.base import Format
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import size_limit
 from persona_tui.formats.registry import all_named, default_format, registered
 from persona_tui.model.errors import PersonaError

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Self
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import Ability, Format, ParsedText
+from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, position
 from persona_tui.model.fields import Values

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from typing import Any, Self
 
-from persona_tui.formats.base import ParsedText
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_in, items_of

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
-from persona_tui.formats.base import ParsedText
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas

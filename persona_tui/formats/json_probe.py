@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from persona_tui.formats.base import FileProbe
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.syntax.json_tree import _MAX_PREAMBLE, _OPENS_OBJECT, _load

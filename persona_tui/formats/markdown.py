@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
-from persona_tui.formats.base import FileProbe, Format, ParsedText
+from persona_tui.formats.base import Format
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import (
     Key,
     ParsedFrontMatter,
@@ -15,6 +16,7 @@ from persona_tui.formats.front_matter_fields import (
     common_key,
     custom_key,
 )
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, TOOLSET, Field, Kind, Values

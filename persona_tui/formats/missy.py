@@ -10,7 +10,9 @@ from textwrap import dedent
 
 from yaml import SafeLoader, ScalarNode, YAMLError
 
-from persona_tui.formats.base import Ability, FileProbe, Format, ParsedText
+from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at

@@ -8,7 +8,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.base import Format
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_fields import ParsedJson, has_content
 from persona_tui.formats.json_probe import object_in, object_text
 from persona_tui.model.blocks import PROFILE, VOCABULARIES

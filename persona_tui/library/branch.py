@@ -8,8 +8,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import size_limit
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered

@@ -8,8 +8,9 @@ from datetime import datetime
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import PERSONAS, Ability, FileProbe, Format
+from persona_tui.formats.base import PERSONAS, Ability, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import is_folder_file
 from persona_tui.formats.places import place_of
 from persona_tui.formats.registry import first_named, registered

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import PERSONAS, FileProbe
+from persona_tui.formats.base import PERSONAS
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import size_limit
 from persona_tui.formats.registry import default_format, first_named, registered
 from persona_tui.model.errors import PersonaError

@@ -7,8 +7,9 @@ from copy import copy
 from pathlib import Path
 
 from persona_tui.formats import bundle, detect
-from persona_tui.formats.base import Ability, FileProbe, Format
+from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import is_collection_name, is_folder_file
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.model.errors import PersonaError, located

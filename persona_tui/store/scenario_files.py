@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import FileProbe
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import folder_file_names, is_folder_file
 from persona_tui.formats.registry import registered
 from persona_tui.model.errors import PersonaError

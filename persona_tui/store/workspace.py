@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS, Format, Roster
+from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import registered
+from persona_tui.formats.roster import Roster
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.store.disk import locked, read_file, write_user_file

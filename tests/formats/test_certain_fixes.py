@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.formats import bundle, detect
-from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.library import discovery
 from persona_tui.lint import checks
 from persona_tui.lint.checks import check, with_certain_fixes

@@ -3,8 +3,8 @@
 import pytest
 
 from persona_tui.formats.agents.claude.loader import load
-from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.lint.checks import check, with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt

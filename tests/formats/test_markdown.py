@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.agents.claude.format import AgentFormat, OutputStyleFormat, UnknownAgentFormat
 from persona_tui.formats.agents.opencode import OpenCodeFormat
-from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.markdown import MarkdownFormat
 from persona_tui.formats.soul import FILES, SoulFormat
 from persona_tui.lint.checks import check, with_certain_fixes

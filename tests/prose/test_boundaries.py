@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import FileProbe
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, PROSE
 from persona_tui.prose.editing import NoSuchBoundaryError, with_boundary, without_boundary

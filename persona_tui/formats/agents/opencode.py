@@ -18,8 +18,9 @@ from persona_tui.formats.agents.table_agent import (
     keys_of,
     number_key,
 )
-from persona_tui.formats.base import ParsedText, PersonaState
+from persona_tui.formats.base import PersonaState
 from persona_tui.formats.front_matter_fields import Key, common_key, custom_key
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.access import (
     DELEGATE,
     EDIT,

@@ -8,8 +8,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from persona_tui.formats.base import FileProbe, Format
+from persona_tui.formats.base import Format
 from persona_tui.formats.bastion.roster import UserFile
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import (
     Key,
     KeyPath,

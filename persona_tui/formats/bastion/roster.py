@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import indent
 
-from persona_tui.formats.base import Roster
+from persona_tui.formats.roster import Roster
 from persona_tui.model.blocks import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT
 from persona_tui.model.errors import error_at
 from persona_tui.model.fields import Values, number_in

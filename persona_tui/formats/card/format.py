@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Self
 
-from persona_tui.formats.base import FileProbe, Format, PersonaState
+from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.card import parsing
 from persona_tui.formats.card.containers import (
     PNG_SIGNATURE,
@@ -15,6 +15,7 @@ from persona_tui.formats.card.containers import (
 )
 from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
 from persona_tui.formats.card.request import START, RequestBuilder, expanded
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_probe import object_in, object_text
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from persona_tui.formats import bundle
-from persona_tui.formats.base import FileProbe, Format, ParsedText, PersonaState
+from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.ethos import checks, fields, files
 from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS, KNOWN_TOOLS, USUAL_TOOLS, access_of
 from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS, Config, File, trimmed
+from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.access import Access
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from persona_tui.formats.base import FileProbe, Format, PersonaState
+from persona_tui.formats.base import Format, PersonaState
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.modelfile.checks import sends_system
 from persona_tui.formats.modelfile.parsing import FIELDS, MESSAGES, ParsedModelfile, turn_of
 from persona_tui.formats.modelfile.syntax import (

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from persona_tui.formats.base import ParsedText
 from persona_tui.formats.modelfile.checks import MODEL_NAME, Checks
 from persona_tui.formats.modelfile.syntax import (
     BLANKS,
@@ -26,6 +25,7 @@ from persona_tui.formats.modelfile.syntax import (
     printable,
     unprintable_in,
 )
+from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError
 from persona_tui.model.fields import MODEL, PROSE, Field, Kind, Value, Values, items_of
