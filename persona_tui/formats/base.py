@@ -7,9 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import Protocol, Self
 
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
-from persona_tui.formats.roster import Roster
+from persona_tui.formats.workspace_files import WorkspaceFiles
 from persona_tui.model.access import Access, ToolKinds, listed_access
 from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.encoding import Encoding
@@ -73,8 +74,6 @@ class Format(ABC):
     """For a sentence, such as "a Claude Code agent"."""
     label: str
     """For a menu, such as "Claude Code"."""
-    summary = ""
-    """Shown beside the label."""
 
     # Where its files are.
     file_name: str
@@ -124,16 +123,9 @@ class Format(ABC):
     text_limit = file_limit = MAX_FILE_BYTES
 
     # What can be done with it.
+    workspace: WorkspaceFiles | None = None
+    export: ExportOption | None = None
     abilities: frozenset[Ability] = frozenset()
-    export_path = ""
-    """Where the app suggests exporting to, with `{}` for the slug. If empty, the menu leaves it out."""
-    is_common = False
-    """True puts it at the top of the export menu."""
-    model_help = ""
-    """If a file must name a model, the help for the question that asks for one."""
-    roster: type[Roster] | None = None
-    generated_files: tuple[str, ...] = ()
-    """Files beside the persona that each save brings up to date, through `generate`."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Format) and type(other) is type(self) and other.fields == self.fields
@@ -272,7 +264,3 @@ class Format(ABC):
     def wrap(self, data: bytes, content: bytes | None) -> bytes:
         """Return the container `content`, or a new one, with `data` as its persona."""
         return data
-
-    def generate(self, file_name: str, old: bytes | None, slug: str, values: Values) -> bytes | None:
-        """Return the new content of one of `generated_files`, or None to leave it as it is."""
-        return None

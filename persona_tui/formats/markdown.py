@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from persona_tui.formats.base import Format
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import (
     Key,
@@ -100,12 +101,10 @@ class MarkdownFormat(Format):
     name = "markdown"
     title = "a Markdown prompt"
     label = "Prompt"
-    summary = "plain Markdown"
+    export: ExportOption | None = ExportOption("{}.md", "plain Markdown", is_common=True)
     file_name = "prompt.md"
     patterns = ("*.md", "*.markdown", "*.txt")
     language = "markdown"
-    export_path = "{}.md"
-    is_common = True
     body_help = "The whole system prompt."
     declared: Sequence[Key] = ()
     """The keys that are fields in every file of this kind."""

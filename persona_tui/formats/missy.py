@@ -11,6 +11,7 @@ from textwrap import dedent
 from yaml import SafeLoader, ScalarNode, YAMLError
 
 from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
@@ -334,7 +335,7 @@ class MissyFormat(Format):
     name = runtime = "missy"
     title = "a Missy persona"
     label = "Missy"
-    summary = "persona.yaml, which holds the most"
+    export = ExportOption("{}.yaml", "persona.yaml, which holds the most")
     file_name = "persona.yaml"
     patterns = ("*.yaml", "*.yml")
     is_name_conclusive = True
@@ -344,7 +345,6 @@ class MissyFormat(Format):
     language = "yaml"
     abilities = frozenset(Ability) - {Ability.CALLED_BY_DESCRIPTION}
     caveat = "This is our wording of the fields. Missy's own prompt differs."
-    export_path = "{}.yaml"
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from persona_tui.formats.base import Format
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_fields import ParsedJson, has_content
 from persona_tui.formats.json_probe import object_in, object_text
@@ -191,7 +192,7 @@ class NoemaFormat(Format):
     name = runtime = "noema"
     title = "a Noema personality"
     label = "Noema"
-    summary = "JSON with the profile"
+    export = ExportOption("{}.noema.json", "JSON with the profile")
     file_name = "persona.json"
     patterns = ("*.json",)
     fields = FIELDS
@@ -199,7 +200,6 @@ class NoemaFormat(Format):
     notes = {"Profile": "A field that is not set shows what Noema takes it as."}
     caveat = "The profile, in Noema's order but in our words. Noema sets it within prompts of its own."
     text_limit = file_limit = MAX_JSON_BYTES
-    export_path = "{}.noema.json"
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

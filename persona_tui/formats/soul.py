@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from persona_tui.formats import bundle, markdown
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import Key, cannot_hold_error, common_key, custom_key
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
@@ -236,14 +237,13 @@ class ParsedSoul(ParsedText):
 class SoulFormat(MarkdownFormat):
     title = "a SOUL.md"
     label = "SOUL.md"
-    summary = "for OpenClaw and Hermes"
+    export = ExportOption("{}/SOUL.md", "for OpenClaw and Hermes", is_common=True)
     file_name = SOUL
     is_name_conclusive = True
     runtime = "openclaw"
     files = FILES
     hidden_folders = (".hermes", ".openclaw")
     private_files = ("USER.md", "MEMORY.md")
-    export_path = "{}/SOUL.md"
     notes = {markdown.SETTINGS: "The name, the look and the vibe are saved in IDENTITY.md, for OpenClaw."}
     caveat = "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md."
     body_help = "The text of SOUL.md: who the agent is, in free Markdown."

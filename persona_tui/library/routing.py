@@ -64,7 +64,7 @@ class RoutingPool:
         """Return the personas under a folder or, if it is a workspace, in its `personas` folder."""
         found = read_all(under(folder / PERSONAS if (folder / PERSONAS).is_dir() else folder))
         # Even outside a workspace, such a file at the root is the base personality unless it can be routed.
-        bases = {folder / kind.file_name for kind in registered() if kind.roster}
+        bases = {folder / kind.file_name for kind in registered() if kind.workspace}
         return cls.of(
             one
             for one in found
@@ -123,6 +123,7 @@ def _is_base_personality(path: Path) -> bool:
     if path.parent.parent.name == PERSONAS:
         return False
     for kind in registered():
-        if kind.roster and path.name == kind.file_name:
-            return any(os.path.lexists(path.with_name(name)) for name in (PERSONAS, kind.roster.file_name))
+        if kind.workspace and path.name == kind.file_name:
+            neighbours = (PERSONAS, kind.workspace.roster.file_name)
+            return any(os.path.lexists(path.with_name(name)) for name in neighbours)
     return False

@@ -10,7 +10,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from persona_tui.formats.base import PERSONAS, Format
-from persona_tui.formats.document import Document
 from persona_tui.formats.registry import registered
 from persona_tui.formats.roster import Roster
 from persona_tui.model.encoding import Encoding
@@ -31,7 +30,10 @@ class Workspace:
 
     def roster_file(self, format: Format | type[Format]) -> "RosterFile | None":
         """Return where this format's runtime keeps its roster, if it keeps one. The file may be missing."""
-        return RosterFile(self.root / format.roster.file_name, format.roster) if format.roster else None
+        if format.workspace is None:
+            return None
+        roster = format.workspace.roster
+        return RosterFile(self.root / roster.file_name, roster)
 
     def runtime(self) -> type[Format] | None:
         """Return the format whose roster is in this workspace, if there is one."""
@@ -111,8 +113,8 @@ def free_name(slug: str, is_taken: Callable[[str], bool]) -> str:
 
 
 def needs_update(file: PersonaReader) -> bool:
-    """Return whether a save must update other files. With a roster, that is only within a workspace."""
-    return RosterFile.of(file) is not None if file.format.roster else bool(file.format.generated_files)
+    """Return whether a save must update other files, which it does only within a workspace."""
+    return RosterFile.of(file) is not None
 
 
 def update_workspace(file: PersonaReader, old_path: Path, archived_entry: str | None) -> None:
@@ -122,17 +124,13 @@ def update_workspace(file: PersonaReader, old_path: Path, archived_entry: str | 
     if old_roster and old_roster != roster:
         old_roster.change(lambda listed: listed.without(old_slug))
     document = file.read()
-    if not needs_update(file) or document is None or document.error:
+    if roster is None or file.format.workspace is None or document is None or document.error:
         return
-    if roster:
-        listed_as = old_slug if old_roster == roster else slug
-        roster.change(lambda listed: listed.with_persona(slug, document.values, listed_as, archived_entry))
-    for name in file.format.generated_files:
-        _generate(file.real_path.with_name(name), file.slug(document.values), document)
-
-
-def _generate(path: Path, slug: str, document: Document) -> None:
-    with located(path):
-        data = document.format.generate(path.name, read_file(path), slug, document.values)
-    if data is not None:
-        write_user_file(path, data, is_locked=True)
+    listed_as = old_slug if old_roster == roster else slug
+    roster.change(lambda listed: listed.with_persona(slug, document.values, listed_as, archived_entry))
+    for name, generate in file.format.workspace.generated.items():
+        path = file.real_path.with_name(name)
+        with located(path):
+            data = generate(read_file(path), file.slug(document.values), document.values)
+        if data is not None:
+            write_user_file(path, data, is_locked=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from persona_tui.formats.agents.table_agent import DESCRIPTION, needed_description
 from persona_tui.formats.base import Ability, Format, PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.markdown import SETTINGS
@@ -162,14 +163,13 @@ class CodexFormat(Format):
     name = runtime = "codex"
     title = "a Codex agent"
     label = "Codex"
-    summary = "an agent in .codex/agents"
+    project_path = ".codex/agents/{}.toml"
+    export = ExportOption(project_path, "an agent in .codex/agents", is_common=True)
     file_name = "agent.toml"
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     patterns = ("*.toml",)
     hidden_folders = (".codex",)
     loads_hidden_agents = True
-    export_path = project_path = ".codex/agents/{}.toml"
-    is_common = True
     fields = _FIELDS
     language = "toml"
     tools, usual_tools = {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}

@@ -16,6 +16,7 @@ from persona_tui.formats.agents.table_agent import (
     own_servers_of,
 )
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_fields import Style, common_key, custom_key
 from persona_tui.model.access import (
     ABILITIES,
@@ -93,10 +94,10 @@ class CopilotFormat(TableAgent):
     runtime = "copilot"
     title = "a GitHub Copilot agent"
     label = "Copilot"
-    summary = "an agent in .github/agents"
+    project_path = ".github/agents/{}.agent.md"
+    export = ExportOption(project_path, "an agent in .github/agents", is_common=True)
     patterns = ("*.md", "*.agent.md", "*.chatmode.md")
     hidden_folders = (".github", ".copilot")
-    export_path = project_path = ".github/agents/{}.agent.md"
     places = (".github/agents", ".github/chatmodes", ".copilot/agents")
     signs = re.compile(r"^(?:handoffs|mcp-servers|infer):|^target: *(?:vscode|github-copilot)", re.MULTILINE)
     rejection = "Copilot's CLI skips this file"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from persona_tui.formats.agents.table_agent import DESCRIPTION, ParsedTableAgent, TableAgent
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_fields import common_key, custom_key
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
 from persona_tui.model.fields import MODEL, Kind, Values
@@ -20,10 +21,10 @@ class CursorFormat(TableAgent):
     runtime = "cursor"
     title = "a Cursor agent"
     label = "Cursor"
-    summary = "an agent in .cursor/agents"
+    project_path = ".cursor/agents/{}.md"
+    export = ExportOption(project_path, "an agent in .cursor/agents", is_common=True)
     hidden_folders = (".cursor",)
     loads_hidden_agents = None
-    export_path = project_path = ".cursor/agents/{}.md"
     places = (".cursor/agents",)
     signs = re.compile(r"^(?:readonly|is_background):", re.MULTILINE)
     rejection = "Cursor may skip this file"

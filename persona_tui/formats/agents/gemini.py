@@ -18,6 +18,7 @@ from persona_tui.formats.agents.table_agent import (
     own_servers_of,
 )
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_fields import Style, common_key
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.model.access import (
@@ -60,9 +61,9 @@ class GeminiFormat(TableAgent):
     runtime = "gemini"
     title = "a Gemini CLI agent"
     label = "Gemini CLI"
-    summary = "an agent in .gemini/agents"
+    project_path = ".gemini/agents/{}.md"
+    export = ExportOption(project_path, "an agent in .gemini/agents", is_common=True)
     hidden_folders = (".gemini",)
-    export_path = project_path = ".gemini/agents/{}.md"
     places = (".gemini/agents",)
     signs = re.compile(
         r"^(?:timeout_mins:|kind: *local\b)|\b(?:list_directory|run_shell_command)\b", re.MULTILINE

@@ -19,6 +19,7 @@ from persona_tui.formats.agents.table_agent import (
     number_key,
 )
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_fields import Key, common_key, custom_key
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.access import (
@@ -139,10 +140,10 @@ class OpenCodeFormat(TableAgent):
     runtime = "opencode"
     title = "an OpenCode agent"
     label = "OpenCode"
-    summary = "an agent in .opencode/agents"
+    project_path = ".opencode/agents/{}.md"
+    export = ExportOption(project_path, "an agent in .opencode/agents", is_common=True)
     hidden_folders = (".opencode",)
     loads_hidden_agents = True
-    export_path = project_path = ".opencode/agents/{}.md"
     places = (".opencode/agents", ".opencode/agent")
     signs = re.compile(
         r"^(?:mode: *(?:subagent|primary|all)\b|permission:|tools:\s+\w+: (?:true|false))", re.MULTILINE

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from persona_tui.formats.base import Format
 from persona_tui.formats.bastion.roster import UserFile
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import (
     Key,
@@ -22,6 +23,7 @@ from persona_tui.formats.front_matter_fields import (
     custom_key,
 )
 from persona_tui.formats.markdown import TONE, TOOLS
+from persona_tui.formats.workspace_files import WorkspaceFiles
 from persona_tui.model.blocks import (
     BASE_WEIGHT,
     CREATED_AT,
@@ -201,11 +203,28 @@ class ParsedBastion(ParsedFrontMatter):
             yield self.finding(LintRule.WEIGHTS_DIFFER, loaded.key.start, message, BASE_WEIGHT, fix)
 
 
+def _skills_file(old: bytes | None, slug: str, values: Values) -> bytes | None:
+    """List the persona's skills. Existing records of skills, and unknown keys, are kept."""
+    now, names = datetime.now(UTC).isoformat(timespec="seconds"), items_of(values[SKILLS])
+    try:
+        record = json.loads(old or "{}")
+        known = {skill["name"]: skill for skill in record.get("skills", [])}
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise PersonaError("this is not a list of skills", "fix or delete it") from error
+    if (record.get("persona"), tuple(known)) == (slug, names):
+        return None
+    installed = {"version": "local", "source": "local", "installed_at": now}
+    skills = [known.get(name, {"name": name, **installed}) for name in names]
+    record |= {"persona": slug, "updated_at": now, "skills": skills}
+    return json.dumps(record, indent=2).encode() + b"\n"
+
+
 class BastionFormat(Format):
     name = runtime = "bastion"
     title = "a Bastion persona"
     label = "Bastion"
-    summary = "SOUL.md with routing"
+    workspace = WorkspaceFiles(UserFile, {"skills.json": _skills_file})
+    export = ExportOption("personas/{}/SOUL.md", "SOUL.md with routing")
     file_name = "SOUL.md"
     patterns = ("*.md",)
     private_files = (UserFile.file_name,)
@@ -220,9 +239,6 @@ class BastionFormat(Format):
         "Routing": SECTION_NOTES["Routing"],
         "Access": _NOT_IN_PROMPT,
     }
-    export_path = "personas/{}/SOUL.md"
-    roster = UserFile
-    generated_files = ("skills.json",)
 
     @classmethod
     def folder_files(cls) -> tuple[str, ...]:
@@ -273,21 +289,6 @@ class BastionFormat(Format):
             needed["description"] = f"Helps with {', '.join(domains)}."
         unset = {name: value for name, value in needed.items() if values.get(name) in (None, "")}
         return unset | {CURRENT_WEIGHT: weight}
-
-    def generate(self, file_name: str, old: bytes | None, slug: str, values: Values) -> bytes | None:
-        """List the persona's skills. Existing records of skills, and unknown keys, are kept."""
-        now, names = datetime.now(UTC).isoformat(timespec="seconds"), items_of(values[SKILLS])
-        try:
-            record = json.loads(old or "{}")
-            known = {skill["name"]: skill for skill in record.get("skills", [])}
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise PersonaError("this is not a list of skills", "fix or delete it") from error
-        if (record.get("persona"), tuple(known)) == (slug, names):
-            return None
-        installed = {"version": "local", "source": "local", "installed_at": now}
-        skills = [known.get(name, {"name": name, **installed}) for name in names]
-        record |= {"persona": slug, "updated_at": now, "skills": skills}
-        return json.dumps(record, indent=2).encode() + b"\n"
 
 
 def _effect(path: KeyPath) -> str:

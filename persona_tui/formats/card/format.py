@@ -15,6 +15,7 @@ from persona_tui.formats.card.containers import (
 )
 from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
 from persona_tui.formats.card.request import START, RequestBuilder, expanded
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_probe import object_in, object_text
 from persona_tui.model.encoding import Encoding
@@ -30,7 +31,7 @@ class CardFormat(Format):
     name = "card"
     title = "a character card"
     label = "Character card"
-    summary = "JSON, or end the name in .png"
+    export: ExportOption | None = ExportOption("{}.json", "JSON, or end the name in .png")
     file_name = "card.json"
     patterns = ("*.json",)
     language = "json"
@@ -41,7 +42,6 @@ class CardFormat(Format):
     }
     caveat = "As SillyTavern sends it by default. Lore comes in when the chat has its keys."
     text_limit = file_limit = MAX_JSON_BYTES
-    export_path = "{}.json"
 
     def __init__(self, version: Version = Version.V2) -> None:
         self.version = version
@@ -102,11 +102,11 @@ class CardFormat(Format):
 
 class PictureFormat(CardFormat):
     title = "a card in a PNG"
+    export = None
     file_name = "card.png"
     patterns = ("*.png",)
     container = "picture"
     file_limit = MAX_IMAGE_BYTES
-    export_path = ""
 
     def __init__(self, version: Version = Version.V2) -> None:
         super().__init__(version)
@@ -135,11 +135,11 @@ class PictureFormat(CardFormat):
 
 class ArchiveFormat(CardFormat):
     title = "a card in a CHARX"
+    export = None
     file_name = "card.charx"
     patterns = ("*.charx",)
     container = "archive"
     file_limit = MAX_IMAGE_BYTES
-    export_path = ""
 
     def __init__(self, version: Version = Version.V3) -> None:
         super().__init__(version)

@@ -9,6 +9,7 @@ from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.ethos import checks, fields, files
 from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS, KNOWN_TOOLS, USUAL_TOOLS, access_of
 from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS, Config, File, trimmed
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.access import Access
@@ -99,7 +100,7 @@ class EthosFormat(Format):
     name = runtime = "ethos"
     title = "an Ethos personality"
     label = "Ethos"
-    summary = "a folder of three files"
+    export = ExportOption("{}/", "a folder of three files")
     file_name = SOUL
     files = FILES
     collection = "personalities"
@@ -109,7 +110,6 @@ class EthosFormat(Format):
     language = "markdown"
     notes = dict.fromkeys(("Model", "Access", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
-    export_path = "{}/"
 
     @classmethod
     def folder_files(cls) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from persona_tui.formats.base import Format, PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.modelfile.checks import sends_system
 from persona_tui.formats.modelfile.parsing import FIELDS, MESSAGES, ParsedModelfile, turn_of
@@ -30,7 +31,7 @@ class ModelfileFormat(Format):
     name, runtime = "modelfile", "ollama"
     title = "an Ollama Modelfile"
     label = "Modelfile"
-    summary = "for Ollama"
+    export = ExportOption("{}.Modelfile", "for Ollama", model_help="Its FROM line, such as llama3.2.")
     file_name = "Modelfile"
     patterns = ("*modelfile*",)
     is_name_conclusive = True
@@ -40,8 +41,6 @@ class ModelfileFormat(Format):
         ("Core", "Examples", "Parameters"), "A change takes effect once `ollama create` is run again."
     )
     caveat = "Ollama sets this in the model's template."
-    export_path = "{}.Modelfile"
-    model_help = "Its FROM line, such as llama3.2."
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

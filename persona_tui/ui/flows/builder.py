@@ -90,7 +90,7 @@ class Builder:
         """The fields that the chosen runtime uses."""
         if self.format.project_path:
             return ["name", _DESCRIPTION, *([TOOLSET] if self.format.limits_tools else [])]
-        if self.format.name == default_format().name or self.format.roster:
+        if self.format.name == default_format().name or self.format.workspace:
             return [name for name in _STEPS if name not in (_DESCRIPTION, MODEL, TOOLSET)]
         return ["name", MODEL] if _needs_model(self.format()) else ["name"]
 

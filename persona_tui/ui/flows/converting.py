@@ -28,14 +28,16 @@ async def export(app: BaseApp) -> None:
     source, document = app.session.file, app.session.draft.document
     if document.error:
         raise PersonaError("The source is broken", "fix it first")
-    targets = sorted((kind for kind in registered() if kind.export_path), key=lambda kind: not kind.is_common)
-    chosen = await app.ask(labelled_menu("Export as", [(kind.label, kind.summary) for kind in targets]))
+    targets = [(target, target.export) for target in registered() if target.export]
+    targets.sort(key=lambda pair: not pair[1].is_common)
+    rows = [(target.label, option.summary) for target, option in targets]
+    chosen = await app.ask(labelled_menu("Export as", rows))
     if chosen is None:
         return
-    kind = targets[chosen]
+    kind, option = targets[chosen]
     model: str | None = ""
-    if kind.model_help and not document.values.get(MODEL):
-        model = await app.ask(TextQuestion("Which model?", kind.model_help, "Next"))
+    if option.model_help and not document.values.get(MODEL):
+        model = await app.ask(TextQuestion("Which model?", option.model_help, "Next"))
     if model is None:
         return
     plan = partial(
@@ -45,7 +47,7 @@ async def export(app: BaseApp) -> None:
         format_name=kind.runtime if kind.project_path and kind.runtime else kind.name,
         model=model.strip(),
     )
-    default_path = kind.export_path.format(source.slug(document.values))
+    default_path = option.path.format(source.slug(document.values))
     planned = await app.ask_path(f"Export as {kind.label}", "Next", default_path, plan)
     if planned is None:
         return

@@ -19,6 +19,7 @@ from persona_tui.formats.agents.claude.loader import (
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
 from persona_tui.formats.agents.table_agent import is_document, needed_description
 from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import Style, body_prompt, common_key, custom_key
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
@@ -67,8 +68,8 @@ class _ClaudeFormat(MarkdownFormat):
 class AgentFormat(_ClaudeFormat):
     title = "a Claude Code agent"
     label = "Claude Code"
-    summary = "an agent in .claude/agents"
-    export_path = project_path = ".claude/agents/{}.md"
+    project_path = ".claude/agents/{}.md"
+    export: ExportOption | None = ExportOption(project_path, "an agent in .claude/agents", is_common=True)
     own_model = OTHER_MODEL.pattern
     file_name = "agent.md"
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
@@ -150,7 +151,8 @@ class UnknownAgentFormat(AgentFormat):
     loads_hidden_agents = None
     title = "an agent whose place and keys do not show its runtime"
     label = "Agent"
-    export_path = project_path = ""
+    project_path = ""
+    export = None
     tools, usual_tools = {}, {}
     caveat = "Its runtime is not known. Name it with --format, as in --format claude."
 
@@ -182,8 +184,7 @@ class _ParsedUnknownAgent(ParsedAgent):
 class OutputStyleFormat(_ClaudeFormat):
     title = "a Claude Code output style"
     label = "Output style"
-    summary = "for Claude Code"
-    export_path = ".claude/output-styles/{}.md"
+    export = ExportOption(".claude/output-styles/{}.md", "for Claude Code", is_common=True)
     file_name = "style.md"
     caveat = "This is added to Claude Code's own system prompt, which is not shown."
     body_help = "What is added to Claude Code's system prompt, after a restart or /clear."
