@@ -1,21 +1,17 @@
 """Fields that are kept in a Markdown text's front matter and body."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from enum import Enum, auto
-from typing import Any, Self
+from typing import NamedTuple, Self
 
+from persona_tui.formats.front_matter_keys import Key, KeyPath
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
-from persona_tui.model.fields import PROSE, Field, Kind, Value, Values, items_in, items_of
+from persona_tui.model.fields import PROSE, Value, Values
 from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, patched
-from persona_tui.model.persona import COMMON_FIELD, nested
-from persona_tui.model.prompt import Part, Prompt
+from persona_tui.model.persona import nested
 from persona_tui.syntax.front_matter import (
     EMPTY,
     Dialect,
@@ -25,112 +21,19 @@ from persona_tui.syntax.front_matter import (
     find_layout,
     trimmed,
 )
-from persona_tui.syntax.yaml_tree import Node
 from persona_tui.syntax.yaml_values import (
     ScalarWriter,
     is_null,
-    plain_type,
-    read_value,
     swallowed_text,
-    typed_text,
 )
 
-KeyPath = tuple[str, ...]
 
-_TYPES = ("int", "float", "bool", "timestamp")
+class KeyWrite(NamedTuple):
+    """A value to write at one of a key's paths."""
 
-
-class Style(Enum):
-    """How a key's value is written."""
-
-    TEXT = auto()
-    QUOTED = auto()
-    """For a time, as YAML 1.1 reads a bare `18:00` as 1080."""
-    NUMBER = auto()
-    AS_BEFORE = auto()
-    """As text, unless the file had a number, a boolean or a date."""
-    COMMAS = auto()
-    """As one comma-separated string, unless the file has a YAML list or an item has a comma."""
-    COMMAS_OR_LIST = auto()
-    """Read as COMMAS, but a new value is written as a YAML list."""
-    NAMES = auto()
-    """As COMMAS, but a space also ends an item, even in a YAML list."""
-
-
-@dataclass(frozen=True)
-class Key:
-    field: Field
+    key: Key
     path: KeyPath
-    style: Style = Style.TEXT
-    alternate_path: KeyPath = ()
-    """Another key for the same value, which is read if the first is absent."""
-    null_is_unset: bool = False
-    """Whether a key with no value is unset. Otherwise it is an empty list."""
-    when_empty: str | tuple[()] = ()
-
-    @property
-    def paths(self) -> list[KeyPath]:
-        return [path for path in (self.path, self.alternate_path) if path]
-
-    def read(self, text: str, node: Node) -> Value:
-        if is_null(node) and (self.null_is_unset or self.field.kind is Kind.LEVEL):
-            return None
-        if self.style is Style.NAMES:
-            is_text = node.kind == "scalar" and not is_null(node)
-            items = items_in(node.text) if is_text else items_of(read_value(text, self.field, node))
-            return tuple(name for item in items for name in split_outside_parentheses(item, ", "))
-        if self.style in (Style.COMMAS, Style.COMMAS_OR_LIST) and node.kind == "scalar" and not is_null(node):
-            return _split_items(node.text)
-        if self.field.kind in (Kind.LINE, Kind.PROSE) and node.kind != "scalar" and node.style:
-            # `[draft]` and `{{name}}` are text to their author.
-            return typed_text(text, node) or read_value(text, self.field, node)
-        return read_value(text, self.field, node)
-
-    def change(self, value: Value, old: Node | None) -> Value:
-        """Return the value in the form in which it is spliced in."""
-        if isinstance(value, float):
-            return f"{Decimal(repr(value)):f}"  # To YAML 1.1, `1e-05` is text.
-        if self.style not in (Style.COMMAS, Style.NAMES) or not isinstance(value, tuple):
-            return value
-        if (old and old.kind == "list") or _split_items(joined := ", ".join(value)) != value:
-            return value
-        return joined or self.when_empty
-
-    def style_patches(self, scalars: ScalarWriter, new: Node, old: Node | None) -> Iterator[Patch]:
-        """Yield the patches that add or remove quotes after splicing, which writes every string as text."""
-        was_typed = old is not None and all(
-            node.is_plain and plain_type(node.text) in _TYPES for node in old.items or [old]
-        )
-        is_typed = self.style is Style.NUMBER or (self.style is Style.AS_BEFORE and was_typed)
-        was_bare = old is not None and old.is_plain and not old.is_blank
-        for node in new.items or [new]:
-            stays_bare = was_bare and node.text[:1].isalpha()  # Such as a time zone.
-            if self.style is Style.QUOTED and node.is_plain and not stays_bare:
-                yield Patch(node.start, node.end, scalars.double_quoted(node.text))
-            elif is_typed and node.text.isprintable() and plain_type(node.text) in _TYPES:
-                yield Patch(node.start, node.end, node.text)
-
-
-def common_key(name: str, key: str, help: str, style: Style = Style.TEXT, **options: Any) -> Key:
-    """Return the key that holds the common field `name`. The options override the field's attributes."""
-    usual: dict[str, Any] = {"optional": True, "in_prompt": False, "aliases": () if key == name else (key,)}
-    return Key(replace(COMMON_FIELD[name], help=help, **usual | options), (key,), style)
-
-
-def custom_key(name: str, label: str, kind: Kind, help: str, section: str = "Core", **options: Any) -> Key:
-    """Return a key that holds a field of the same name, which only this format has."""
-    style = options.pop("style", Style.TEXT)
-    field = Field(name, label, kind, help, section, in_prompt=False, optional=True, **options)
-    return Key(field, (name,), style)
-
-
-def body_field(help: str) -> Field:
-    return replace(COMMON_FIELD[PROSE], label="Prompt", help=help, is_long=True, aliases=("body",))
-
-
-def body_prompt(values: Values) -> Prompt:
-    body = str(values[PROSE] or "").strip()
-    return Prompt((Part("Prompt", body, PROSE, opens_section=True),) if body else ())
+    value: Value
 
 
 def cannot_hold_error(name: str, reason: str, hint: str) -> PersonaError:
@@ -147,72 +50,78 @@ class ParsedFrontMatter(ParsedText):
         self.keys = keys
         self.front = FrontMatter(text, self.dialect)
         self.written: dict[str, Entry] = {}
+        """For each field that the front matter sets, its entry there."""
         self.unreadable: dict[str, PersonaError] = {}
         """The fields whose values are of the wrong kind. The other fields can still be read."""
-        self.values = {PROSE: self.front.layout.body} | {key.field.name: self._read(key) for key in keys}
-        self.spans = {name: (key.start, value.end) for name, (key, value, _) in self.written.items()}
+        values: dict[str, Value] = {PROSE: self.front.layout.body}
+        for key in keys:
+            values[key.field.name] = self._read(key)
+        self.values = values
+        self.spans = {name: (entry.key.start, entry.value.end) for name, entry in self.written.items()}
         self.spans[PROSE] = self.front.layout.body_span
         self.has_alias = any(section.root.has_alias for section in self.front.sections if section.root)
         self.may_refuse = bool(self.front.error) or self.has_alias
 
     def write(self, changes: Values) -> Self:
         wanted = {**self.values, **changes}
-        text = self._with_keys(self.targets(changes))
+        text = self._with_keys(self.key_writes(changes))
         if PROSE in changes:
-            wanted[PROSE] = body = trimmed(str(changes[PROSE] or ""))
-            layout = find_layout(text, self.dialect)
-            text = layout.with_body(body)
-            if layout.opener is None and find_layout(text, self.dialect).opener is not None:
-                text = EMPTY + text  # Otherwise the top of the body would be taken for front matter.
+            body = trimmed(str(changes[PROSE] or ""))
+            wanted[PROSE] = body
+            text = self._with_body(text, body)
         result = self.with_text(text)
-        if wrong := [name for name, value in wanted.items() if result.values[name] != value]:
-            name = next((name for name in wrong if name in changes), next(iter(changes)))
-            hint = "fix its invalid YAML first, or edit the source" if self.front.error else "edit the source"
-            titles = {PROSE: "Prompt"} | {
-                key.field.name: key.field.label or key.field.name for key in self.keys
-            }
-            raise cannot_hold_error(titles[name], f"{titles[wrong[0]]} would not read back the same", hint)
+        misread = [name for name, value in wanted.items() if result.values[name] != value]
+        if misread:
+            raise self._read_back_error(changes, misread)
         return result
 
     def with_text(self, text: str) -> Self:
         return type(self)(text, self.encoding, self.keys)
 
-    def targets(self, changes: Values) -> list[tuple[Key, KeyPath, Value]]:
-        """Return the paths to write each value to: those that the file has, or else the key's main one."""
-        targets = []
+    def key_writes(self, changes: Values) -> list[KeyWrite]:
+        """Return where to write each value: at the key's paths that the file has, or else its main one."""
+        writes = []
         for key in self.keys:
-            if key.field.name in changes:
-                paths = [path for path in key.paths if self.front.find(path)] or [key.path]
-                targets += [(key, path, changes[key.field.name]) for path in paths]
-        return targets
+            if key.field.name not in changes:
+                continue
+            present = [path for path in key.paths if self.front.find(path)]
+            for path in present or [key.path]:
+                writes.append(KeyWrite(key, path, changes[key.field.name]))
+        return writes
 
     def invalid_blocks(self) -> list[str]:
-        """Return the keys that should hold a map, but hold something else."""
-        blocks = {path[0] for key in self.keys for path in key.paths if path[1:]}
-        written = ((name, entry.value) for name, entry in self.front.entries.items() if name in blocks)
-        return [name for name, node in written if node.kind != "map" and not is_null(node)]
+        """Return the top-level keys that should hold a map, but hold something else."""
+        blocks = _block_names(_paths_of(self.keys))
+        invalid = []
+        for name, entry in self.front.entries.items():
+            if name in blocks and entry.value.kind != "map" and not is_null(entry.value):
+                invalid.append(name)
+        return invalid
 
     def extras(self) -> Mapping[str, str]:
-        read = {path for key in self.keys if key.field.name not in self.unreadable for path in key.paths}
-        blocks = {path[0] for path in read if path[1:]} - set(self.invalid_blocks())
-        found = {comment: comment for comment in self.front.comments()}
+        read_paths = _paths_of([key for key in self.keys if key.field.name not in self.unreadable])
+        blocks = _block_names(read_paths) - set(self.invalid_blocks())
+        extras = {comment: comment for comment in self.front.comments()}
         for name, entry in self.front.entries.items():
-            paths = [(name, inner) for inner in entries_of(entry.value)] if name in blocks else [(name,)]
-            found |= {f"{'.'.join(path)}:": "" for path in paths if path not in read}
-        return found
+            paths: list[KeyPath] = [(name,)]
+            if name in blocks:
+                paths = [(name, inner) for inner in entries_of(entry.value)]
+            for path in paths:
+                if path not in read_paths:
+                    extras[f"{'.'.join(path)}:"] = ""
+        return extras
 
     def findings(self) -> Iterator[Finding]:
         for error in self.front.odd_indent_errors():
             yield Finding(LintRule.SYNTAX, error.message, error.line or 1, column=error.column)
-        for name, (_, node, _) in self.written.items():
+        for name, entry in self.written.items():
             if not isinstance(self.values[name], str | tuple):
                 continue
-            for item in node.items or [node]:
-                if found := swallowed_text(self.scalars, item):
-                    message, fix = found
-                    yield self.finding(
-                        LintRule.SWALLOWED_TEXT, item.end, message, name, fix if item.text else None
-                    )
+            for item in entry.value.items or [entry.value]:
+                if swallowed := swallowed_text(self.scalars, item):
+                    message, fix = swallowed
+                    offered_fix = fix if item.text else None
+                    yield self.finding(LintRule.SWALLOWED_TEXT, item.end, message, name, offered_fix)
 
     def unreadable_findings(self, names: Sequence[str]) -> Iterator[Finding]:
         for name in names:
@@ -220,21 +129,31 @@ class ParsedFrontMatter(ParsedText):
                 yield Finding(LintRule.WRONG_TYPE, error.message, error.line or 1, name)
 
     def opening_findings(self, effect: str, may_have_bom: bool = False) -> Iterator[Finding]:
-        """Yield the findings for a runtime that needs UTF-8, and `---` on the first line."""
+        """Yield the findings for a runtime that needs UTF-8, and `---` on the first line.
+
+        `effect` starts each message, and says what the runtime does with such a file.
+        """
         is_utf8 = self.encoding.codec == "utf-8"
         if not is_utf8 or (self.encoding.bom and not may_have_bom):
             problem = "starts with a byte order mark" if is_utf8 else f"is {self.encoding.name}"
-            fix = utf8_fix(self.encoding)
             message = f"{effect}, as it {problem}; save it as plain UTF-8"
-            yield Finding(LintRule.ENCODING, message, fix=fix)
+            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
         if opener := self.front.layout.opener:
-            # Without a name, the dashes may be rules around prose, which would then leave the prompt.
+            # Without a name, the dashes may be horizontal rules. The fix would then take the prose
+            # between them out of the prompt.
             fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values["name"]))
             message = f"{effect}, as a blank line is above the `---`; remove it"
             yield Finding(LintRule.LEADING_BLANK, message, fix=fix)
 
-    def _read(self, key: Key) -> Any:
-        if not (entry := next(filter(None, map(self.front.find, key.paths)), None)):
+    def _entry_for(self, key: Key) -> Entry | None:
+        for path in key.paths:
+            if entry := self.front.find(path):
+                return entry
+        return None
+
+    def _read(self, key: Key) -> Value:
+        entry = self._entry_for(key)
+        if entry is None:
             return None
         self.written[key.field.name] = entry
         try:
@@ -244,36 +163,63 @@ class ParsedFrontMatter(ParsedText):
             # An unreadable list is empty, as an unset list of tools would allow them all.
             return () if key.field.is_list else None
 
-    def _with_keys(self, targets: list[tuple[Key, KeyPath, Value]]) -> str:
-        if not targets:
+    def _with_keys(self, writes: list[KeyWrite]) -> str:
+        """Return the text with these values in its front matter, which is added if there is none."""
+        if not writes:
             return self.text
-        front = self.front
-        if front.layout.opener is None:
+        self._refuse_invalid_blocks(writes)
+        old_front = self.front
+        if old_front.layout.opener is None:
             gap = "\n" if self.text.strip() else ""
-            front = FrontMatter(EMPTY + gap + self.text, self.dialect)
-        old_nodes = {path: entry.value for _, path, _ in targets if (entry := front.find(path))}
-        for block in {path[0] for _, path, _ in targets if path[1:]} & set(self.invalid_blocks()):
-            at = self.front.entries[block].key.start
-            raise error_at(self.text, at, f"{block} must hold keys", "fix it in the source")
-        changes = nested((path, key.change(value, old_nodes.get(path))) for key, path, value in targets)
-        front = FrontMatter(front.spliced(changes, self.encoding), self.dialect)
-        scalars = ScalarWriter(front.text, self.encoding)
+            old_front = FrontMatter(EMPTY + gap + self.text, self.dialect)
+        old_nodes = {}
+        changes = []
+        for key, path, value in writes:
+            if entry := old_front.find(path):
+                old_nodes[path] = entry.value
+            changes.append((path, key.to_splice(value, old_nodes.get(path))))
+        new_front = FrontMatter(old_front.spliced(nested(changes), self.encoding), self.dialect)
+        scalars = ScalarWriter(new_front.text, self.encoding)
         patches: list[Patch] = []
-        for key, path, _ in targets:
-            if entry := front.find(path):
+        for key, path, _ in writes:
+            if entry := new_front.find(path):
                 patches += key.style_patches(scalars, entry.value, old_nodes.get(path))
-        return patched(front.text, patches)
+        return patched(new_front.text, patches)
+
+    def _refuse_invalid_blocks(self, writes: list[KeyWrite]) -> None:
+        needed_blocks = _block_names({write.path for write in writes})
+        for block in self.invalid_blocks():
+            if block in needed_blocks:
+                offset = self.front.entries[block].key.start
+                raise error_at(self.text, offset, f"{block} must hold keys", "fix it in the source")
+
+    def _with_body(self, text: str, body: str) -> str:
+        layout = find_layout(text, self.dialect)
+        new_text = layout.with_body(body)
+        if layout.opener is None and find_layout(new_text, self.dialect).opener is not None:
+            return EMPTY + new_text  # Otherwise the top of the body would be taken for front matter.
+        return new_text
+
+    def _read_back_error(self, changes: Values, misread: list[str]) -> PersonaError:
+        """Return the refusal of an edit after which the fields `misread` do not have the wanted values."""
+        labels = {PROSE: "Prompt"}
+        for key in self.keys:
+            labels[key.field.name] = key.field.label or key.field.name
+        edited = [name for name in misread if name in changes] or list(changes)
+        hint = "edit the source"
+        if self.front.error:
+            hint = "fix its invalid YAML first, or edit the source"
+        reason = f"{labels[misread[0]]} would not read back the same"
+        return cannot_hold_error(labels[edited[0]], reason, hint)
 
 
-def _split_items(text: str) -> tuple[str, ...]:
-    return split_outside_parentheses(",".join(items_in(text)), ",")
+def _paths_of(keys: Sequence[Key]) -> set[KeyPath]:
+    paths: set[KeyPath] = set()
+    for key in keys:
+        paths.update(key.paths)
+    return paths
 
 
-def split_outside_parentheses(text: str, separators: str) -> tuple[str, ...]:
-    items, start, depth = [], 0, 0
-    for sign in re.finditer(f"[(){separators}]", text):
-        depth = max(0, depth + {"(": 1, ")": -1}.get(sign[0], 0))
-        if sign[0] in separators and not depth:
-            items.append(text[start : sign.start()])
-            start = sign.end()
-    return tuple(item.strip() for item in [*items, text[start:]] if item.strip())
+def _block_names(paths: set[KeyPath]) -> set[str]:
+    """Return the top-level keys under which any of these paths is nested."""
+    return {path[0] for path in paths if len(path) > 1}

@@ -23,11 +23,15 @@ from persona_tui.syntax.json_tree import (
     without_surrogates,
 )
 
-_TYPES = {Kind.LEVEL: float, Kind.SWITCH: bool, Kind.WORDS: list, Kind.SENTENCES: list}
+
+_JSON_TYPES = {Kind.LEVEL: float, Kind.SWITCH: bool, Kind.WORDS: list, Kind.SENTENCES: list}
+"""The type that each kind of field must have in the file. Any other kind is a string."""
 _EMPTY: tuple[object, ...] = (None, "", [], {})
 
 
 class ParsedJson(ParsedText):
+    """A field has a main path, and may have mirrors: other paths at which a file can repeat its value."""
+
     title: str
     """What to call the text in a sentence."""
     wrong_type_severity: Severity
@@ -43,7 +47,11 @@ class ParsedJson(ParsedText):
         self.objects = self._parent_objects()
         self.copies = {name: self._copies(name) for name in self.paths}
         """Every copy of each field. The first is the one that counts."""
-        self.spans = {name: (one[0].start, one[0].node.end) for name, one in self.copies.items() if one}
+        spans = {}
+        for name, copies in self.copies.items():
+            if copies:
+                spans[name] = (copies[0].start, copies[0].node.end)
+        self.spans = spans
         self.values = {field.name: self._value(field) for field in fields}
 
     def write(self, changes: Values) -> Self:
@@ -53,13 +61,15 @@ class ParsedJson(ParsedText):
             if name not in self.paths:
                 raise InvalidValueError(f"{name} cannot be set in {self.title}", "edit its source instead")
             main, *mirrors = self.paths[name]
-            edits += [(keys, value) for keys in (main, *filter(self._mirror_at, mirrors))]
+            edits.append((main, value))
+            edits += [(mirror, value) for mirror in mirrors if self._mirror_at(mirror)]
         result = self.spliced(edits)
         if result.values != {**self.values, **accepted}:
             raise PersonaError("the change would not read back as it was written", "make it in the source")
         return result
 
     def spliced(self, edits: Sequence[tuple[Keys, object]]) -> Self:
+        """Return the text with each value written at its path, parsed again."""
         if not edits:
             return self
         text = splice(self.root, nested(edits), self.encoding)
@@ -67,22 +77,18 @@ class ParsedJson(ParsedText):
 
     def unknown_members(self) -> Iterator[tuple[Keys, Member]]:
         """Yield each member that is not a field, with the path of the object that it is in."""
-        taken = {keys for paths in self.paths.values() for keys in paths if self._mirror_at(keys)}
-        taken |= self.objects.keys()
-        for keys, node in self.objects.items():
-            yield from ((keys, one) for key, one in node.entries.items() if (*keys, key) not in taken)
+        known = set(self.objects)
+        for paths in self.paths.values():
+            known.update(path for path in paths if self._mirror_at(path))
+        for parent_path, parent in self.objects.items():
+            for key, member in parent.entries.items():
+                if (*parent_path, key) not in known:
+                    yield parent_path, member
 
     def findings(self) -> Iterator[Finding]:
-        if self.encoding.codec != "utf-8" or self.encoding.bom:
-            what = "has a byte-order mark" if self.encoding.codec == "utf-8" else f"is {self.encoding.name}"
-            message = f"the file {what}, which its runtime refuses or garbles; save it as plain UTF-8"
-            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
+        yield from self._encoding_findings()
         for node in self.objects.values():
-            for member in node.members:
-                if (last := node.entries[member.key]) is not member:
-                    key, line = quoted(without_surrogates(member.key)), self.lines.at(last.start)
-                    message = f"{key} is given again on line {line}, and the last one counts; keep one"
-                    yield self.finding(LintRule.DUPLICATE_KEY, member.start, message)
+            yield from self._duplicate_findings(node)
         for name, copies in self.copies.items():
             if copies:
                 yield from self._type_findings(self.fields[name], copies[0])
@@ -91,19 +97,17 @@ class ParsedJson(ParsedText):
         return Fix(label, Splicer(self.root, self.encoding).patch(node, value), certain=certain)
 
     def read_value(self, field: Field, node: Node) -> Value:
-        """Return a field's value. One of the wrong type is read as it was typed."""
+        """Return a field's value. A value of the wrong type is read as the text that the file has."""
         if node.value is None:
             return _empty_value(field)
-        if field.is_list and isinstance(node.value, list):
-            return tuple(item.node.as_text for item in node.members if item.node.value is not None)
-        if field.kind is Kind.WORDS and isinstance(node.value, str):
-            return split_commas(node.as_text)
         if field.is_list:
-            return (node.as_text,) if node.as_text else ()
+            return _read_list(field, node)
         if field.kind in (Kind.LINE, Kind.PROSE):
             return node.as_text
         try:
-            return field.parse(node.as_text) if isinstance(node.value, str) else field.accept(node.value)
+            if isinstance(node.value, str):
+                return field.parse(node.as_text)
+            return field.accept(node.value)
         except InvalidValueError as error:
             raise error_at(self.text, node.start, error.problem, error.hint) from error
 
@@ -113,49 +117,96 @@ class ParsedJson(ParsedText):
 
     def _value(self, field: Field) -> Value:
         copies = self.copies.get(field.name)
-        return self.read_value(field, copies[0].node) if copies else _empty_value(field)
+        if not copies:
+            return _empty_value(field)
+        return self.read_value(field, copies[0].node)
 
     def _parent_objects(self) -> dict[Keys, Node]:
         """Return the objects on the way to each field's main path."""
-        mains = (paths[0] for paths in self.paths.values())
+        parent_paths = []
+        for main, *_ in self.paths.values():
+            parent_paths += [main[:depth] for depth in range(len(main))]
         objects = {}
-        for keys in dict.fromkeys(main[:depth] for main in mains for depth in range(len(main))):
-            if (found := self.root.find(keys)) and found.node.value is not None:
-                if not found.node.is_object:
-                    problem = f"`{found.key}` must hold keys"
-                    raise error_at(self.text, found.node.start, problem, "write them in `{` and `}`")
-                objects[keys] = found.node
+        for path in dict.fromkeys(parent_paths):
+            member = self.root.find(path)
+            if member is None or member.node.value is None:
+                continue
+            if not member.node.is_object:
+                problem = f"`{member.key}` must hold keys"
+                raise error_at(self.text, member.node.start, problem, "write them in `{` and `}`")
+            objects[path] = member.node
         return objects
 
     def _copies(self, name: str) -> list[Member]:
         main, *mirrors = self.paths[name]
-        return [member for member in (self.root.find(main), *map(self._mirror_at, mirrors)) if member]
+        members = [self.root.find(main)]
+        members += [self._mirror_at(mirror) for mirror in mirrors]
+        return [member for member in members if member]
 
-    def _mirror_at(self, keys: Keys) -> Member | None:
+    def _mirror_at(self, path: Keys) -> Member | None:
         """Return the mirror at a path. An object there is another program's data, not a mirror."""
-        found = self.root.find(keys)
-        return found if found and not found.node.is_object else None
+        member = self.root.find(path)
+        if member is None or member.node.is_object:
+            return None
+        return member
+
+    def _encoding_findings(self) -> Iterator[Finding]:
+        if self.encoding.codec != "utf-8":
+            problem = f"is {self.encoding.name}"
+        elif self.encoding.bom:
+            problem = "has a byte-order mark"
+        else:
+            return
+        message = f"the file {problem}, which its runtime refuses or garbles; save it as plain UTF-8"
+        yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
+
+    def _duplicate_findings(self, node: Node) -> Iterator[Finding]:
+        for member in node.members:
+            last = node.entries[member.key]
+            if last is not member:
+                key = quoted(without_surrogates(member.key))
+                line = self.lines.at(last.start)
+                message = f"{key} is given again on line {line}, and the last one counts; keep one"
+                yield self.finding(LintRule.DUPLICATE_KEY, member.start, message)
 
     def _type_findings(self, field: Field, member: Member) -> Iterator[Finding]:
-        node, value = member.node, self.values[field.name]
+        node = member.node
         items = node.value if isinstance(node.value, list) else [node.value]
         if any(isinstance(item, str) and SURROGATE.search(item) for item in items):
             message = f"`{member.key}` holds half of a character, shown as \ufffd; retype or remove it"
             yield self.finding(LintRule.BROKEN_CHARACTER, node.start, message, field.name)
-        is_right = isinstance(node.value, _TYPES.get(field.kind, str))
-        if is_right and field.is_list:
-            is_right = all(isinstance(item, str) for item in items)
-        if not is_right and not (node.value is None and field.is_optional):
-            is_clear = _is_clear_rewrite(field, node, value)
-            fix = None if value is None else self.rewrite_fix("Rewrite it", node, value, certain=is_clear)
-            message = f"`{member.key}` cannot be {shortened(node.source)}; give it {field.wanted}"
-            yield self.finding(
-                LintRule.WRONG_TYPE, node.start, message, field.name, fix, self.wrong_type_severity
-            )
+        if _has_right_type(field, node):
+            return
+        value = self.values[field.name]
+        fix = None
+        if value is not None:
+            fix = self.rewrite_fix("Rewrite it", node, value, certain=_is_clear_rewrite(field, node, value))
+        message = f"`{member.key}` cannot be {shortened(node.source)}; give it {field.wanted}"
+        yield self.finding(
+            LintRule.WRONG_TYPE, node.start, message, field.name, fix, self.wrong_type_severity
+        )
 
 
 def has_content(node: Node) -> bool:
     return node.value not in _EMPTY
+
+
+def _read_list(field: Field, node: Node) -> tuple[str, ...]:
+    if isinstance(node.value, list):
+        return tuple(item.node.as_text for item in node.members if item.node.value is not None)
+    if field.kind is Kind.WORDS and isinstance(node.value, str):
+        return split_commas(node.as_text)
+    return (node.as_text,) if node.as_text else ()
+
+
+def _has_right_type(field: Field, node: Node) -> bool:
+    if node.value is None:
+        return field.is_optional
+    if not isinstance(node.value, _JSON_TYPES.get(field.kind, str)):
+        return False
+    if isinstance(node.value, list):
+        return all(isinstance(item, str) for item in node.value)
+    return True
 
 
 def _is_clear_rewrite(field: Field, node: Node, value: Value) -> bool:

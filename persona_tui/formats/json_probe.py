@@ -10,11 +10,17 @@ from persona_tui.syntax.pasting import FENCE
 
 
 def object_text(probe: FileProbe) -> str:
-    """Return a file's text if it opens a JSON object, or a code fence in its place, else an empty string."""
-    # The start of a file that is over the size limit is enough to recognise it, and then report its size.
-    text = probe.text or (probe.content or b"")[:MAX_FILE_BYTES].decode(errors="replace")
-    is_fenced = probe.suffix == ".json" and FENCE.search(text, 0, _MAX_PREAMBLE)
-    return text if is_fenced or _OPENS_OBJECT.match(text) else ""
+    """Return a file's text if it seems to hold a JSON object, and otherwise an empty string."""
+    text = probe.text
+    if not text and probe.content:
+        # The start of a file that is over the size limit is enough to recognise it, and then report its size.
+        text = probe.content[:MAX_FILE_BYTES].decode(errors="replace")
+    if _OPENS_OBJECT.match(text):
+        return text
+    # JSON that was pasted from a chat can still be in its code fence.
+    if probe.suffix == ".json" and FENCE.search(text, 0, _MAX_PREAMBLE):
+        return text
+    return ""
 
 
 def object_in(text: str) -> dict[str, Any] | None:

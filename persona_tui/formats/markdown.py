@@ -6,17 +6,11 @@ from dataclasses import replace
 from typing import Self
 
 from persona_tui.formats.base import Format
+from persona_tui.formats.body import body_field, body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import (
-    Key,
-    ParsedFrontMatter,
-    Style,
-    body_field,
-    body_prompt,
-    common_key,
-    custom_key,
-)
+from persona_tui.formats.front_matter_fields import ParsedFrontMatter
+from persona_tui.formats.front_matter_keys import Key, Style, common_key, custom_key
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError

@@ -11,7 +11,8 @@ from persona_tui.formats import bundle, markdown
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import Key, cannot_hold_error, common_key, custom_key
+from persona_tui.formats.front_matter_fields import cannot_hold_error
+from persona_tui.formats.front_matter_keys import Key, common_key, custom_key
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import without_archive

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import strategies as st
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.front_matter_fields import ParsedFrontMatter, Style, custom_key
+from persona_tui.formats.front_matter_fields import ParsedFrontMatter
+from persona_tui.formats.front_matter_keys import Style, custom_key
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind

@@ -8,9 +8,9 @@ from typing import Any
 
 from persona_tui.formats.agents.table_agent import DESCRIPTION, needed_description
 from persona_tui.formats.base import Ability, Format, PersonaState
+from persona_tui.formats.body import body_field, body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import body_field, body_prompt
 from persona_tui.formats.markdown import SETTINGS
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import place_of

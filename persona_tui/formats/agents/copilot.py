@@ -17,7 +17,7 @@ from persona_tui.formats.agents.table_agent import (
 )
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
-from persona_tui.formats.front_matter_fields import Style, common_key, custom_key
+from persona_tui.formats.front_matter_keys import Style, common_key, custom_key
 from persona_tui.model.access import (
     ABILITIES,
     DELEGATE,

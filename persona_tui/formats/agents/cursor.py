@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from persona_tui.formats.agents.table_agent import DESCRIPTION, ParsedTableAgent, TableAgent
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
-from persona_tui.formats.front_matter_fields import common_key, custom_key
+from persona_tui.formats.front_matter_keys import common_key, custom_key
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
 from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.findings import Finding

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from persona_tui.formats.base import Ability, PersonaState
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import Key, Style, custom_key
+from persona_tui.formats.front_matter_keys import Key, Style, custom_key
 from persona_tui.formats.markdown import KeyKinds, MarkdownFormat, ParsedMarkdown
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import place_of

@@ -10,18 +10,12 @@ from pathlib import Path
 
 from persona_tui.formats.base import Format
 from persona_tui.formats.bastion.roster import UserFile
+from persona_tui.formats.body import body_field, body_prompt
 from persona_tui.formats.export_option import ExportOption
+from persona_tui.formats.front_matter_fields import KeyWrite
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import (
-    Key,
-    KeyPath,
-    ParsedFrontMatter,
-    Style,
-    body_field,
-    body_prompt,
-    common_key,
-    custom_key,
-)
+from persona_tui.formats.front_matter_fields import ParsedFrontMatter
+from persona_tui.formats.front_matter_keys import Key, KeyPath, Style, common_key, custom_key
 from persona_tui.formats.markdown import TONE, TOOLS
 from persona_tui.formats.workspace_files import WorkspaceFiles
 from persona_tui.model.blocks import (
@@ -103,13 +97,13 @@ _BELOW_BODY = (
 class ParsedBastion(ParsedFrontMatter):
     dialect = Dialect.STRICT
 
-    def targets(self, changes: Values) -> list[tuple[Key, KeyPath, Value]]:
+    def key_writes(self, changes: Values) -> list[KeyWrite]:
         """Add a missing `bastion.weight` when the tier or the weight is set, as Bastion needs both."""
-        targets, values = super().targets(changes), {**self.values, **changes}
+        targets, values = super().key_writes(changes), {**self.values, **changes}
         is_complete = values[TIER] is not None and values[BASE_WEIGHT] is not None
         if is_complete and changes.keys() & {TIER, BASE_WEIGHT} and not self.front.find(WEIGHT_PATH):
             key = next(key for key in self.keys if key.alternate_path == WEIGHT_PATH)
-            targets.append((key, WEIGHT_PATH, values[BASE_WEIGHT]))
+            targets.append(KeyWrite(key, WEIGHT_PATH, values[BASE_WEIGHT]))
         return targets
 
     def findings(self) -> Iterator[Finding]:

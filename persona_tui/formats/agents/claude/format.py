@@ -19,9 +19,10 @@ from persona_tui.formats.agents.claude.loader import (
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
 from persona_tui.formats.agents.table_agent import is_document, needed_description
 from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.body import body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import Style, body_prompt, common_key, custom_key
+from persona_tui.formats.front_matter_keys import Style, common_key, custom_key
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import NEAR_FOLDERS, without_archive

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from persona_tui.formats.front_matter_fields import split_outside_parentheses
+from persona_tui.formats.front_matter_keys import split_outside_parentheses
 from persona_tui.model.access import (
     DELEGATE,
     EDIT,

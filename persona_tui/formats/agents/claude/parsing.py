@@ -27,7 +27,8 @@ from persona_tui.formats.agents.claude.loader import (
     safely_quoted,
     tool_name,
 )
-from persona_tui.formats.front_matter_fields import Key, Style, cannot_hold_error
+from persona_tui.formats.front_matter_fields import cannot_hold_error
+from persona_tui.formats.front_matter_keys import Key, Style
 from persona_tui.formats.markdown import EXTRA_SECTION, ParsedMarkdown
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Values, items_of
