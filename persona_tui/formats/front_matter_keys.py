@@ -19,7 +19,6 @@ from persona_tui.syntax.yaml_values import (
     typed_text,
 )
 
-
 KeyPath = tuple[str, ...]
 
 _TYPES_OTHER_THAN_TEXT = ("int", "float", "bool", "timestamp")

@@ -23,7 +23,6 @@ from persona_tui.syntax.json_tree import (
     without_surrogates,
 )
 
-
 _JSON_TYPES = {Kind.LEVEL: float, Kind.SWITCH: bool, Kind.WORDS: list, Kind.SENTENCES: list}
 """The type that each kind of field must have in the file. Any other kind is a string."""
 _EMPTY: tuple[object, ...] = (None, "", [], {})

@@ -5,7 +5,7 @@ from typing import Any
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
-from persona_tui.syntax.json_tree import _MAX_PREAMBLE, _OPENS_OBJECT, _load
+from persona_tui.syntax.json_tree import MAX_PREAMBLE, OPENS_OBJECT, load_value
 from persona_tui.syntax.pasting import FENCE
 
 
@@ -15,10 +15,10 @@ def object_text(probe: FileProbe) -> str:
     if not text and probe.content:
         # The start of a file that is over the size limit is enough to recognise it, and then report its size.
         text = probe.content[:MAX_FILE_BYTES].decode(errors="replace")
-    if _OPENS_OBJECT.match(text):
+    if OPENS_OBJECT.match(text):
         return text
     # JSON that was pasted from a chat can still be in its code fence.
-    if probe.suffix == ".json" and FENCE.search(text, 0, _MAX_PREAMBLE):
+    if probe.suffix == ".json" and FENCE.search(text, 0, MAX_PREAMBLE):
         return text
     return ""
 
@@ -26,7 +26,7 @@ def object_text(probe: FileProbe) -> str:
 def object_in(text: str) -> dict[str, Any] | None:
     """Return the object that a text holds, or None if it holds none or is broken."""
     try:
-        value = _load(text)
+        value = load_value(text)
     except PersonaError:
         return None
     return value if isinstance(value, dict) else None

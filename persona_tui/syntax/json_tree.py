@@ -22,9 +22,9 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 _TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]|NaN|-?Infinity', re.DOTALL)
 _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _MAX_VALUES = 1_000_000
-_MAX_PREAMBLE = 2_000
+MAX_PREAMBLE = 2_000
 _BETWEEN = re.compile(r"[\s,:]*")
-_OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
+OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
 _BY_MESSAGE = {
     "Unterminated string": ("this text is never closed", 'end it with `"`'),
     "Invalid control": ("a text holds a raw line break or tab", 'write `\\n` or `\\t`, or close it with `"`'),
@@ -100,7 +100,7 @@ class Node:
 
 
 def parse(text: str) -> Node:
-    value = _load(text)
+    value = load_value(text)
     return Node(text, _skip(text, 0), len(text.rstrip()), value)
 
 
@@ -137,7 +137,7 @@ def _separator_count(text: str) -> int:
     return text.count(",") + text.count("[") + text.count("{")
 
 
-def _load(text: str) -> Any:
+def load_value(text: str) -> Any:
     _check_value_count(text)
     try:
         value = _DECODER.decode(text)

@@ -12,9 +12,8 @@ from persona_tui.formats.base import Format
 from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.formats.body import body_field, body_prompt
 from persona_tui.formats.export_option import ExportOption
-from persona_tui.formats.front_matter_fields import KeyWrite
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.front_matter_fields import ParsedFrontMatter
+from persona_tui.formats.front_matter_fields import KeyWrite, ParsedFrontMatter
 from persona_tui.formats.front_matter_keys import Key, KeyPath, Style, common_key, custom_key
 from persona_tui.formats.markdown import TONE, TOOLS
 from persona_tui.formats.workspace_files import WorkspaceFiles
