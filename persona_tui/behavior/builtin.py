@@ -8,8 +8,9 @@ from typing import Any
 import yaml
 
 from persona_tui.behavior.labels import TEACHABLE
-from persona_tui.behavior.phrases import Vocabulary
+from persona_tui.behavior.notation import Vocabulary
 
+# The names of the two cleaning rules that are written in code.
 BLANK_LINES = "blank lines"
 REASONING = "reasoning"
 
@@ -30,6 +31,8 @@ class Signal:
     negatable: bool = False
     in_quotes: bool = False
     not_in_questions: bool = False
+    is_custom: bool = False
+    """Whether it stands for phrases from the author's `behavior.yaml`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,10 @@ class Filler:
     stays_in_drafts: bool = False
 
 
+CUSTOM_FILLER = Filler("your phrase", "anywhere")
+"""The rule for a phrase under `strip` in the author's `behavior.yaml`."""
+
+
 @cache
 def _load(name: str) -> Any:
     text = (Path(__file__).with_name("data") / f"{name}.yaml").read_text(encoding="utf-8")
@@ -56,12 +63,23 @@ def _load(name: str) -> Any:
 
 
 def _options(raw: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in raw.items()}
+    """Return a rule's options with its lists as tuples."""
+    options = dict(raw)
+    for key, value in raw.items():
+        if isinstance(value, list):
+            options[key] = tuple(value)
+    return options
 
 
 @cache
 def vocabulary() -> Vocabulary:
     return Vocabulary(**_load("words"))
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """Return one of the named lists in `data/words.yaml`."""
+    return vocabulary().word_list(name)
 
 
 @cache
@@ -72,11 +90,11 @@ def labels(kind: str) -> tuple[str, ...]:
 
 @cache
 def signals(kind: str) -> tuple[Signal, ...]:
-    return tuple(
-        Signal(name, label, **_options(options))
-        for label, rules in _load(kind).items()
-        for name, options in rules.items()
-    )
+    all_signals = []
+    for label, rules in _load(kind).items():
+        for name, options in rules.items():
+            all_signals.append(Signal(name, label, **_options(options)))
+    return tuple(all_signals)
 
 
 @cache
@@ -87,15 +105,20 @@ def fillers() -> tuple[Filler, ...]:
 @cache
 def guideline_texts() -> dict[tuple[str, ...], str]:
     """Return each guideline's text by its path of keys, such as `("tone", "brief")`."""
-    found: dict[tuple[str, ...], str] = {}
+    texts: dict[tuple[str, ...], str] = {}
     for key, value in _load("guidelines").items():
         if isinstance(value, str):
-            found[(key,)] = value
-        else:
-            found.update({(key, label): text for label, text in value.items()})
-    return found
+            texts[(key,)] = value
+            continue
+        for label, text in value.items():
+            texts[key, label] = text
+    return texts
 
 
 def rule_names() -> list[str]:
-    names = [signal.name for kind in TEACHABLE for signal in signals(kind)]
-    return [*names, *(filler.name for filler in fillers()), BLANK_LINES, REASONING]
+    """Return every name that an author can disable."""
+    names = []
+    for kind in TEACHABLE:
+        names += [signal.name for signal in signals(kind)]
+    names += [filler.name for filler in fillers()]
+    return [*names, BLANK_LINES, REASONING]

@@ -6,11 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.behavior.labels import BRIEF_BELOW, TONE_WINDOW, VERBOSE_ABOVE, Evidence, Verdict
+from persona_tui.behavior.message import TokenizedMessage, tokenize_message
 from persona_tui.behavior.rules import Rules
-from persona_tui.behavior.signals import CUSTOM_SIGNAL, Hit, Message, tokenize_message
+from persona_tui.behavior.signals import Hit
 
 MAX_EVIDENCE = 12
 _REGISTERS = ("formal", "technical", "casual")  # The earlier one wins a tie.
+_MIN_TONE_WEIGHT = 1
 
 
 def read_labels(messages: Sequence[str], rules: Rules) -> dict[str, Verdict]:
@@ -29,8 +31,7 @@ def read_intent(text: str, rules: Rules) -> Verdict:
     hits = rules.intent.find(message)
     if not hits:
         return Verdict("question", reason="no rule matched", fallback=True)
-    labels = [label for label in rules.cascade if label in hits]
-    return _winner([Verdict(label, _evidence(hits[label], message)) for label in labels])
+    return _first_matched(rules.cascade, hits, message)
 
 
 def read_urgency(text: str, rules: Rules) -> Verdict:
@@ -39,10 +40,18 @@ def read_urgency(text: str, rules: Rules) -> Verdict:
     if not hits:
         return Verdict("low", reason="no sign of time pressure", fallback=True)
     # "No rush" wins, unless the message also has one of the author's own urgent phrases.
-    order = ("low", "high", "medium")
-    if any(hits[label][0].signal.name == CUSTOM_SIGNAL for label in ("high", "medium") if label in hits):
-        order = ("high", "medium", "low")
-    return _winner([Verdict(label, _evidence(hits[label], message)) for label in order if label in hits])
+    urgent_hits = hits.get("high", []) + hits.get("medium", [])
+    if any(hit.signal.is_custom for hit in urgent_hits):
+        return _first_matched(("high", "medium", "low"), hits, message)
+    return _first_matched(("low", "high", "medium"), hits, message)
+
+
+def _first_matched(order: Sequence[str], hits: Mapping[str, list[Hit]], message: TokenizedMessage) -> Verdict:
+    verdicts = []
+    for label in order:
+        if label in hits:
+            verdicts.append(Verdict(label, _evidence(hits[label], message)))
+    return _winner(verdicts)
 
 
 class _ToneScore(NamedTuple):
@@ -79,7 +88,9 @@ def read_tone(messages: Sequence[str], rules: Rules) -> Verdict:
 
     registers = sorted(_REGISTERS, key=lambda label: scores[label].strength(), reverse=True)
     verdicts = matched(["frustrated"]) + _length_verdicts(lengths) + matched(registers)
-    return _winner(verdicts) if verdicts else Verdict("casual", reason="no rule matched", fallback=True)
+    if not verdicts:
+        return Verdict("casual", reason="no rule matched", fallback=True)
+    return _winner(verdicts)
 
 
 @lru_cache(maxsize=2 * TONE_WINDOW)  # So that typing a message does not rescore the earlier ones.
@@ -90,13 +101,13 @@ def _score_message(text: str, rules: Rules) -> tuple[int, Mapping[str, _ToneScor
     for label, hits in rules.tone.find(message).items():
         weights = _phrase_weights(hits, message)
         # Weak signals add up within a message, not across a conversation.
-        if sum(weights.values()) >= 1:
-            is_custom = hits[0].signal.name == CUSTOM_SIGNAL
+        if sum(weights.values()) >= _MIN_TONE_WEIGHT:
+            is_custom = hits[0].signal.is_custom  # Custom hits come first.
             scores[label] = _ToneScore(is_custom, weights, _evidence(hits, message))
     return message.length, scores
 
 
-def _phrase_weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], float]:
+def _phrase_weights(hits: list[Hit], message: TokenizedMessage) -> dict[tuple[str, ...], float]:
     """Return the weight of each matched phrase. Of overlapping hits, only the heaviest counts."""
     weights: dict[tuple[str, ...], float] = {}
     counted: set[int] = set()
@@ -109,7 +120,9 @@ def _phrase_weights(hits: list[Hit], message: Message) -> dict[tuple[str, ...], 
 
 def _length_verdicts(lengths: list[int]) -> list[Verdict]:
     mean = sum(lengths) / len(lengths)
-    count = f"{mean:,.1f}".removesuffix(".0") + (" word" if mean == 1 else " words")
+    number = f"{mean:,.1f}".removesuffix(".0")
+    noun = "word" if mean == 1 else "words"
+    count = f"{number} {noun}"
     if len(lengths) > 1:
         count += " on average"
     if mean < BRIEF_BELOW:
@@ -119,11 +132,12 @@ def _length_verdicts(lengths: list[int]) -> list[Verdict]:
     return []
 
 
-def _evidence(hits: Iterable[Hit], message: Message) -> tuple[Evidence, ...]:
+def _evidence(hits: Iterable[Hit], message: TokenizedMessage) -> tuple[Evidence, ...]:
     """Return the first few hits that do not overlap, in the message's order."""
     kept: list[Evidence] = []
     for signal, first, last in hits:
-        start, end = message.starts[first], message.ends[last - 1]
+        start = message.starts[first]
+        end = message.ends[last - 1]
         if all(end <= other.start or other.end <= start for other in kept):
             kept.append(Evidence(signal.name, message.text[start:end], start, end))
             if len(kept) == MAX_EVIDENCE:
@@ -132,4 +146,5 @@ def _evidence(hits: Iterable[Hit], message: Message) -> tuple[Evidence, ...]:
 
 
 def _winner(verdicts: Sequence[Verdict]) -> Verdict:
+    """Return the first verdict, with the others recorded as outranked."""
     return replace(verdicts[0], outranked=tuple(verdicts[1:]))

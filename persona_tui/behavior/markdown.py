@@ -1,37 +1,58 @@
-"""Finding the prose, code, quotations and reasoning in a Markdown reply, by CommonMark's rules."""
+"""Finding the prose, code and quotations in a Markdown reply, by CommonMark's rules."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
+from persona_tui.behavior.spans import LINE_END, Span, SpanSet, text_at
 from persona_tui.prose.blocks import TooComplexError, block_parser, parse_blocks, warmed_up
 
-Span = tuple[int, int]
-
-LINE_END = re.compile(r"\r\n?|\n")
 _BLOCK_MARKERS = re.compile(r"(?:\s*+(?:[-+*]|\d{1,9}[.)]|#{1,6})(?=\s))*+\s*+")
 _BACKTICKS = re.compile(r"`+")
 # In a tag or a link's target, a backtick may or may not open code.
 _AMBIGUOUS_BACKTICK = re.compile(r"<[A-Za-z/!?][^<>`]*+`[^<>]*+>|\]\([^\[\]`)]*+`")
 _QUOTE_MARKS = re.compile(r"""["“”„«»「」『』]|(?<!\w)['‘](?=\w)|(?<=\S)['’](?!\w)|</?(?:code|kbd|q)>""")
 _CLOSING_QUOTES = {
-    **dict.fromkeys('"“', ('"', "”")),
-    **dict.fromkeys("'‘", ("'", "’")),
-    **{opener: (closer,) for opener, closer in ("„“", "«»", "「」", "『』")},
-    **{f"<{tag}>": (f"</{tag}>",) for tag in ("code", "kbd", "q")},
+    '"': ('"', "”"),
+    "“": ('"', "”"),
+    "'": ("'", "’"),
+    "‘": ("'", "’"),
+    "„": ("“",),
+    "«": ("»",),
+    "「": ("」",),
+    "『": ("』",),
+    "<code>": ("</code>",),
+    "<kbd>": ("</kbd>",),
+    "<q>": ("</q>",),
 }
 _TABLE_DELIMITER_ROW = re.compile(r"^[ |:]*+-[- :]*+\|[- |:]*+$|^ *+\|[- :]++\|", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]++")
 
 
-_BLOCK_KINDS = {"one_line": "paragraph", "fence": "code", "code_block": "code", "html_block": "html"}
+class _BlockKind(Enum):
+    PARAGRAPH = auto()
+    HEADING_OR_LIST_ITEM = auto()
+    QUOTE = auto()
+    CODE = auto()
+    HTML = auto()
+    DIVIDER = auto()
+
+
+_KINDS_BY_TOKEN_TYPE = {
+    "one_line": _BlockKind.PARAGRAPH,
+    "fence": _BlockKind.CODE,
+    "code_block": _BlockKind.CODE,
+    "html_block": _BlockKind.HTML,
+}
 
 
 class Prose(NamedTuple):
@@ -60,56 +81,52 @@ class Layout:
     """Where the leading reasoning block ends, if there is one."""
 
 
-class SpanSet:
-    """Spans, merged and sorted for quick overlap tests."""
-
-    def __init__(self, spans: Iterable[Span]) -> None:
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        for start, end in sorted(spans):
-            if self._ends and start <= self._ends[-1]:
-                self._ends[-1] = max(end, self._ends[-1])
-            else:
-                self._starts.append(start)
-                self._ends.append(end)
-
-    def overlaps(self, start: int, end: int) -> bool:
-        index = bisect_right(self._ends, start)
-        return index < len(self._starts) and self._starts[index] < end
-
-
-def _parse_from(text: str, answer_start: int) -> Layout | None:
+def parse_markdown(text: str, answer_start: int) -> Layout | None:
+    """Parse from `answer_start`. Return None if it is nested too deeply, or would not take linear time."""
     try:
-        blocks = list(_parse_blocks(text[answer_start:]))
+        tokens = parse_blocks(_parser(), text[answer_start:])
     except TooComplexError:
         return None
-    line_starts = [answer_start, *(match.end() for match in LINE_END.finditer(text, answer_start)), len(text)]
+    line_starts = [answer_start]
+    line_starts += [match.end() for match in LINE_END.finditer(text, answer_start)]
+    line_starts.append(len(text))
+
     layout = Layout(answer_start=answer_start)
-    for kind, (first_line, end_line), content in blocks:
-        start, end = line_starts[first_line], line_starts[end_line]
-        if kind == "divider":
+    for kind, (first_line, end_line), content in _blocks(tokens):
+        start = line_starts[first_line]
+        end = line_starts[end_line]
+        if kind is _BlockKind.DIVIDER:
             layout.dividers.append((start, start + len(text[start:end].rstrip())))
-            continue
-        if kind in ("code", "html"):
+        elif kind is _BlockKind.HTML:
             layout.verbatim.append((start, end))
-            if kind == "code":
-                layout.code.append((start, start + len(text[start:end].rstrip("\r\n"))))
-                # The line break tells a block from inline code with the same characters.
-                layout.code_texts.append("\n" + content.rstrip("\n"))
-            continue
-        spans = list(_inline_code(text, start, end))
-        layout.code += spans
-        layout.code_texts += [text[first:last] for first, last in spans]
-        if "|" in content and _TABLE_DELIMITER_ROW.search(content):  # CommonMark has no tables.
-            layout.quoted += [line.span() for line in _LINE.finditer(text, start, end) if "|" in line[0]]
-        if kind != "quote":
-            markers = _BLOCK_MARKERS.match(text, start, end)
-            first = markers.end() if markers else start
-            last = start + len(text[start:end].rstrip())
-            if first < last:
-                layout.prose.append(Prose(first, last, start, is_paragraph=kind == "paragraph"))
+        elif kind is _BlockKind.CODE:
+            layout.verbatim.append((start, end))
+            layout.code.append((start, start + len(text[start:end].rstrip("\r\n"))))
+            # The line break tells a block from inline code with the same characters.
+            layout.code_texts.append("\n" + content.rstrip("\n"))
+        else:
+            _add_code_and_tables(layout, text, start, end, content)
+            if kind is not _BlockKind.QUOTE:
+                _add_prose(layout, text, start, end, is_paragraph=kind is _BlockKind.PARAGRAPH)
     layout.quoted += _quotations(text, layout.prose, SpanSet(layout.code))
     return layout
+
+
+def _add_code_and_tables(layout: Layout, text: str, start: int, end: int, content: str) -> None:
+    for code_start, code_end in _inline_code(text, start, end):
+        layout.code.append((code_start, code_end))
+        layout.code_texts.append(text[code_start:code_end])
+    if "|" in content and _TABLE_DELIMITER_ROW.search(content):  # CommonMark has no tables.
+        for line in _LINE.finditer(text, start, end):
+            if "|" in line[0]:
+                layout.quoted.append(line.span())
+
+
+def _add_prose(layout: Layout, text: str, start: int, end: int, is_paragraph: bool) -> None:
+    prose_start = start + len(text_at(_BLOCK_MARKERS, text, start, end))
+    prose_end = start + len(text[start:end].rstrip())
+    if prose_start < prose_end:
+        layout.prose.append(Prose(prose_start, prose_end, start, is_paragraph))
 
 
 def _inline_code(text: str, start: int, end: int) -> Iterator[Span]:
@@ -117,74 +134,83 @@ def _inline_code(text: str, start: int, end: int) -> Iterator[Span]:
     runs = [match.span() for match in _BACKTICKS.finditer(text, start, end)]
     if len(runs) < 2:
         return
-    by_length: dict[int, list[int]] = defaultdict(list)
-    for first, last in runs:
-        by_length[last - first].append(first)
+    starts_by_length: dict[int, list[int]] = defaultdict(list)
+    for run_start, run_end in runs:
+        starts_by_length[run_end - run_start].append(run_start)
     position = start
-    for first, last in runs:
-        if first < position:
+    for run_start, run_end in runs:
+        if run_start < position:
             continue
-        gap = text[position:first]
-        if ("<" in gap or "](" in gap) and _is_ambiguous(text, position, first, end):
-            yield first, runs[-1][1]  # To be safe, everything up to the last backtick counts as code.
+        gap = text[position:run_start]
+        if ("<" in gap or "](" in gap) and _is_ambiguous(text, position, run_start, end):
+            yield run_start, runs[-1][1]  # To be safe, everything up to the last backtick counts as code.
             return
         backslashes = len(gap) - len(gap.rstrip("\\"))
+        code_start = run_start
         if backslashes % 2:
-            first += 1  # The first backtick is escaped.
-        closers = by_length.get(last - first, [])
-        index = bisect_left(closers, last)
-        position = last
+            code_start += 1  # The first backtick is escaped.
+        length = run_end - code_start
+        closers = starts_by_length.get(length, [])
+        index = bisect_left(closers, run_end)
+        position = run_end
         if index < len(closers):
-            position = closers[index] + last - first
-            yield first, position
+            position = closers[index] + length
+            yield code_start, position
 
 
 def _is_ambiguous(text: str, start: int, backtick: int, end: int) -> bool:
-    openings = (text.rfind(mark, start, backtick) for mark in ("<", "]("))
-    return any(opening >= 0 and _AMBIGUOUS_BACKTICK.match(text, opening, end) for opening in openings)
+    """Whether the backtick is inside a tag or a link's target."""
+    for mark in ("<", "]("):
+        opening = text.rfind(mark, start, backtick)
+        if opening >= 0 and _AMBIGUOUS_BACKTICK.match(text, opening, end):
+            return True
+    return False
 
 
 def _quotations(text: str, prose: list[Prose], code: SpanSet) -> Iterator[Span]:
     """Yield each quotation. An unclosed one runs to the end of its paragraph, or to a later closing mark."""
-    opened = 0
-    closers: tuple[str, ...] = ()
+    quote_start = 0
+    closers: tuple[str, ...] = ()  # The marks that can close the open quotation, if there is one.
     for block in prose:
         for match in _QUOTE_MARKS.finditer(text, block.start, block.end):
-            mark, start, end = match[0], match.start(), match.end()
+            mark = match[0]
+            start, end = match.span()
             if code.overlaps(start, end):
                 continue
             # A straight quote can open or close, so the character before it decides.
             is_straight = mark in "\"'"
             can_open = not is_straight or start == block.start or text[start - 1] in " \t\r\n([*_—:"
             if mark in closers and not (is_straight and can_open):
-                yield opened, end
+                yield quote_start, end
                 closers = ()
-            elif can_open and mark in _CLOSING_QUOTES and (not closers or opened < block.start):
-                opened, closers = start, _CLOSING_QUOTES[mark]
-        if closers and opened >= block.start:
-            yield opened, block.end
+            elif can_open and mark in _CLOSING_QUOTES and (not closers or quote_start < block.start):
+                quote_start = start
+                closers = _CLOSING_QUOTES[mark]
+        if closers and quote_start >= block.start:
+            yield quote_start, block.end
             if "'" in closers:  # It may have been an apostrophe, so it ends with its paragraph.
                 closers = ()
 
 
-def _parse_blocks(text: str) -> Iterator[tuple[str, list[int], str]]:
-    """Yield the kind, line range and content of each block that holds text."""
-    tokens = parse_blocks(_parser(), text)
+def _blocks(tokens: Sequence[Token]) -> Iterator[tuple[_BlockKind, list[int], str]]:
+    """Yield the kind, line range and content of each block that holds text, and of each divider."""
     quote_depth = 0
     for index, token in enumerate(tokens):
         if token.tag == "blockquote":
             quote_depth += token.nesting
-        elif token.map and token.type in _BLOCK_KINDS:
-            yield _BLOCK_KINDS[token.type], token.map, token.content
-        elif token.map and token.type == "hr" and token.level == 0:
-            yield "divider", token.map, ""
-        elif token.map and token.type == "inline":
+        elif not token.map:
+            continue
+        elif token.type in _KINDS_BY_TOKEN_TYPE:
+            yield _KINDS_BY_TOKEN_TYPE[token.type], token.map, token.content
+        elif token.type == "hr" and token.level == 0:
+            yield _BlockKind.DIVIDER, token.map, ""
+        elif token.type == "inline":
             if quote_depth:
-                yield "quote", token.map, token.content
+                yield _BlockKind.QUOTE, token.map, token.content
             elif token.level == 1 and tokens[index - 1].type == "paragraph_open":
-                yield "paragraph", token.map, token.content
+                yield _BlockKind.PARAGRAPH, token.map, token.content
             else:
-                yield "heading or list item", token.map, token.content
+                yield _BlockKind.HEADING_OR_LIST_ITEM, token.map, token.content
 
 
 @cache

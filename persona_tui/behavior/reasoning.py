@@ -1,15 +1,17 @@
-"""TODO."""
+"""Finding the reasoning that some models put in tags, such as `<think>`, before their answer."""
 
 import re
 from collections.abc import Iterator
 
-from persona_tui.behavior.markdown import Layout, Span, SpanSet, _parse_from
+from persona_tui.behavior.markdown import Layout, parse_markdown
+from persona_tui.behavior.spans import Span, SpanSet
 
 _REASONING_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
 _REASONING_TAG = re.compile(rf"<(?:{_REASONING_NAMES})>|\[THINK\]", re.IGNORECASE)
-# Some servers put the opening tag in the prompt, so the reply has only the closing one.
 _GAP_AFTER_REASONING = re.compile(r"\s*\n|[ \t]+")
+# Some servers put the opening tag in the prompt, so the reply has only the closing one.
 _LONE_CLOSING_TAG = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+# A tag in the middle of a sentence, which is being talked about.
 _MENTIONED_TAG = re.compile(r"(?<=[\w,:] )<[^>]++>(?!\s*+[A-Z*#])")
 _SPACE_BEFORE_TEXT = re.compile(r"(?:[ \t]*+[\r\n])*+ {0,3}")
 
@@ -22,7 +24,8 @@ def reasoning_span(text: str) -> Span | None:
     opening = _reasoning_tag_after(text, 0)
     if opening is None:
         return _reasoning_without_opening_tag(text)
-    start = end = opening.start()
+    start = opening.start()
+    end = start
     while opening:
         end = _reasoning_end(text, opening) or len(text)
         opening = _reasoning_tag_after(text, end)
@@ -31,47 +34,58 @@ def reasoning_span(text: str) -> Span | None:
 
 def split_reasoning(text: str) -> tuple[str, str]:
     """Return the reasoning block that starts a reply, with the blank lines after it, and then the answer."""
-    if (span := reasoning_span(text)) is None:
+    span = reasoning_span(text)
+    if span is None:
         return "", text
-    gap = _GAP_AFTER_REASONING.match(text, span[1])
-    end = gap.end() if gap else span[1]
+    _, end = span
+    if gap := _GAP_AFTER_REASONING.match(text, end):
+        end = gap.end()
     return text[:end], text[end:]
 
 
 def _reasoning_tag_after(text: str, position: int) -> re.Match[str] | None:
-    space = _SPACE_BEFORE_TEXT.match(text, position)
-    return _REASONING_TAG.match(text, space.end() if space else position)
+    if space := _SPACE_BEFORE_TEXT.match(text, position):
+        position = space.end()
+    return _REASONING_TAG.match(text, position)
 
 
 def _reasoning_end(text: str, opening: re.Match[str]) -> int | None:
     """Return the end of the tag that closes `opening`. A tag in backticks is only being talked about."""
-    tag = re.escape(f"{opening[0][0]}/{opening[0][1:]}")
+    opening_tag = opening[0]
+    tag = re.escape(opening_tag[0] + "/" + opening_tag[1:])
     closing = re.compile(rf"(?<!`){tag}|{tag}(?!`)", re.IGNORECASE).search(text, opening.end())
     return closing.end() if closing else None
 
 
 def _reasoning_without_opening_tag(text: str) -> Span | None:
-    if not _LONE_CLOSING_TAG.search(text) or not (layout := _parse_from(text, 0)):
+    if not _LONE_CLOSING_TAG.search(text):
+        return None
+    layout = parse_markdown(text, 0)
+    if layout is None:
         return None
     protected = SpanSet(layout.code + layout.quoted)
     for tag in _LONE_CLOSING_TAG.finditer(text):
         if not protected.overlaps(*tag.span()) and not _MENTIONED_TAG.match(text, tag.start()):
-            closes_later_block = _REASONING_TAG.search(text, 0, tag.start())
-            return None if closes_later_block else (0, tag.end())
+            if _REASONING_TAG.search(text, 0, tag.start()):
+                return None  # It closes a block in the middle of the answer.
+            return 0, tag.end()
     return None
 
 
 def _later_reasoning(text: str, position: int) -> Iterator[Span]:
     """Yield the closed reasoning blocks in the middle of an answer."""
-    while (opening := _REASONING_TAG.search(text, position)) and (end := _reasoning_end(text, opening)):
+    while opening := _REASONING_TAG.search(text, position):
+        end = _reasoning_end(text, opening)
+        if end is None:
+            return
         yield opening.start(), end
         position = end
 
 
 def parse_layout(text: str) -> Layout | None:
-    """Return None if the text is nested too deeply, or cannot be parsed in linear time."""
+    """Parse a whole reply, with its reasoning protected. Return None if it is too complex to parse."""
     _, answer_start = reasoning_span(text) or (0, 0)
-    layout = _parse_from(text, answer_start)
+    layout = parse_markdown(text, answer_start)
     if layout is not None:
         reasoning = [(0, answer_start), *_later_reasoning(text, answer_start)]
         layout.verbatim += reasoning

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from persona_tui.behavior import builtin
-from persona_tui.behavior.signals import SignalMatcher
+from persona_tui.behavior.signals import CustomSignal, SignalMatcher
 
 if TYPE_CHECKING:
     from persona_tui.behavior.fillers import FillerMatcher
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 class Rules:
     """The fields are the keys of `behavior.yaml`. Each matcher is compiled when it is first used."""
 
-    signals: tuple[tuple[str, str, str], ...] = ()
-    """Each is a kind, a label and a phrase."""
+    signals: tuple[CustomSignal, ...] = ()
     ignore: tuple[str, ...] = ()
     disable: frozenset[str] = frozenset()
     order: tuple[str, ...] = ()
     guidelines: tuple[tuple[tuple[str, ...], str], ...] = ()
+    """Each is the path of keys to a guideline, and its new text."""
     strip: tuple[str, ...] = ()
 
     @cached_property

@@ -37,7 +37,7 @@ _NUMBERS_ONLY = re.compile(rf"(?:```\w*)?[\s\[]*({_NUMBER}(?:,\s*{_NUMBER})*)[\s
 
 async def scores(server: Server, message: str, candidates: Sequence[Candidate]) -> list[float]:
     """Score each candidate: 0 if it has no domains or examples, and NaN if the model left it out."""
-    asked = [candidate for candidate in candidates if candidate.domains or candidate.examples]
+    asked = [candidate for candidate in candidates if candidate.has_subjects]
     ratings: dict[Candidate, float] = {}
     for start in range(0, len(asked), _CANDIDATES_PER_REQUEST):
         group = asked[start : start + _CANDIDATES_PER_REQUEST]

@@ -29,6 +29,11 @@ class Candidate:
     path: Path | None = None
 
     @property
+    def has_subjects(self) -> bool:
+        """Whether there is anything to compare a message with by meaning."""
+        return bool(self.domains or self.examples)
+
+    @property
     def can_match(self) -> bool:
         return bool(self.keywords or self.domains or self.examples or self.description)
 

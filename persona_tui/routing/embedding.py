@@ -70,7 +70,7 @@ class Similarity:
             return [self._score(message, candidate) for candidate in candidates]
 
     def _score(self, message: str, candidate: Candidate) -> float:
-        if not (message and (candidate.domains or candidate.examples)):
+        if not message or not candidate.has_subjects:
             return 0.0
         cosines = self._persona_vectors(candidate.domains, candidate.examples) @ self._subject_vector(message)
         to_centroid = float(cosines[0])

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.behavior.rules import Rules
-from persona_tui.behavior.rules_file import RulesFile, parse_rules
+from persona_tui.behavior.rules_file import RulesFile
+from persona_tui.behavior.rules_parser import parse_rules
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.scenarios.scenario import Scenario, parse_scenarios, with_scenario
 from persona_tui.store.agents import refuse_agents

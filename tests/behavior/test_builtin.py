@@ -4,8 +4,9 @@ import pytest
 
 from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import TEACHABLE
-from persona_tui.behavior.phrases import WORD_FORMS, slots_of, words_of
-from persona_tui.behavior.signals import find_shape
+from persona_tui.behavior.notation import WORD_FORMS, slots_of
+from persona_tui.behavior.shapes import find_shape
+from persona_tui.behavior.tokens import words_of
 
 SIGNALS = [signal for kind in TEACHABLE for signal in builtin.signals(kind)]
 

@@ -3,7 +3,7 @@ import pytest
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.reasoning import reasoning_span
 from persona_tui.behavior.rules import default_rules
-from persona_tui.behavior.rules_file import parse_rules
+from persona_tui.behavior.rules_parser import parse_rules
 
 RULES = default_rules()
 

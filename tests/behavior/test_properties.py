@@ -9,7 +9,7 @@ from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
 from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.rules import default_rules
-from persona_tui.behavior.rules_file import parse_rules
+from persona_tui.behavior.rules_parser import parse_rules
 
 MARKDOWN = MarkdownIt("commonmark")
 FILLERS = [

@@ -11,7 +11,8 @@ from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.behavior.guidelines import guidelines, tone_adaptation
 from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.rules import default_rules
-from persona_tui.behavior.rules_file import RulesFile, parse_rules
+from persona_tui.behavior.rules_file import RulesFile
+from persona_tui.behavior.rules_parser import parse_rules
 from persona_tui.model.errors import PersonaError
 
 PAGE = Path(__file__).parents[2] / "docs" / "behavior.md"
