@@ -15,7 +15,7 @@ from persona_tui.formats.known_names import is_folder_file
 from persona_tui.formats.places import place_of
 from persona_tui.formats.registry import first_named, registered
 from persona_tui.library.template_edits import based_on, recorded_template
-from persona_tui.lint.checks import with_generic_keywords_accepted
+from persona_tui.lint.routing import with_generic_keywords_accepted
 from persona_tui.model.blocks import (
     BASE_WEIGHT,
     CREATED_AT,

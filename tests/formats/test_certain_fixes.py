@@ -12,7 +12,8 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.library import discovery
 from persona_tui.lint import checks
-from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch

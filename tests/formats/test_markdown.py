@@ -12,7 +12,8 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.markdown import MarkdownFormat
 from persona_tui.formats.soul import FILES, SoulFormat
-from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
 from tests.support import recognised_as

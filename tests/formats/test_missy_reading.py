@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from persona_tui import PersonaError
-from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from tests.support import ADA, document
 
 ACCENTED = ADA.replace("Ada keeps", "Ada’s café keeps")

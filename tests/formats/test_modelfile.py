@@ -9,7 +9,8 @@ from persona_tui.formats import detect
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.modelfile.format import ModelfileFormat
-from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
 from tests.formats.modelfile_cases import ACCEPTED, REJECTED

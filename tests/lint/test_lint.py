@@ -1,6 +1,7 @@
 import pytest
 
-from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from tests.support import document
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from persona_tui import PersonaError
 from persona_tui.formats.document import Document
-from persona_tui.lint.checks import check, with_certain_fixes
+from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from tests.support import MISSY
 
 TEXT_FIELDS = ["name", "identity_description"]

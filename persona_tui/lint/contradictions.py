@@ -1,0 +1,65 @@
+"""Finding an instruction that forbids what another requires."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from persona_tui.lint.statements import ProseProblem, Statement
+from persona_tui.model.lint_rules import LintRule
+from persona_tui.prose.instructions import Instruction, Section
+from persona_tui.prose.wording import Force
+
+_MAX_COMPARED = 5
+_ARTICLES = ("the", "a", "an")
+_SUBJECT = r"^(?:you |i )?"
+_ALWAYS = re.compile(rf"{_SUBJECT}(?:(?:must |should |will )?always|must) (?!not |never )(.+)")
+_NEVER = re.compile(
+    rf"{_SUBJECT}(?:(?:must |should |will )?never|(?:do|must|should|will) not(?: ever)?) (.+)"
+)
+
+
+def contradictions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
+    # The statements so far, by their action and by whether they forbid it.
+    seen: dict[tuple[Hashable, bool], list[Statement]] = defaultdict(list)
+    for statement in statements:
+        action = _action(statement.instruction)
+        if action is None:
+            continue
+        topic = (action, statement.code_spans)
+        forbids = statement.instruction.force is Force.FORBIDS
+        for opposite in seen[topic, not forbids][:_MAX_COMPARED]:
+            if _apply_together(statement.instruction, opposite.instruction):
+                message = (
+                    f"{statement.quotation} contradicts {opposite.quotation} {opposite.place}; "
+                    "keep one, or say when each applies"
+                )
+                yield ProseProblem(LintRule.CONTRADICTION, message, statement)
+                break
+        seen[topic, forbids].append(statement)
+
+
+def _action(instruction: Instruction) -> str | None:
+    """Return what it requires or forbids, such as "push" for "Never push". Return None if that is unclear."""
+    if instruction.form == "row":
+        return None
+    words = " ".join(word for word in instruction.words if word not in _ARTICLES)
+    match = _NEVER.fullmatch(words) or _ALWAYS.fullmatch(words)
+    if match:
+        return match[1]
+    if instruction.force is Force.FORBIDS and instruction.inherited_force is not Force.FORBIDS:
+        return None  # Its own words forbid something, but in a form that is not recognised here.
+    return words
+
+
+def _apply_together(first: Instruction, second: Instruction) -> bool:
+    """Under two headings such as Python and JavaScript, each may hold only for its own subject."""
+    if first.section == second.section and first.lead == second.lead:
+        return True
+    if first.is_conditional or second.is_conditional:
+        return False
+    return _applies_everywhere(first.section) or _applies_everywhere(second.section)
+
+
+def _applies_everywhere(section: Section | None) -> bool:
+    """A heading such as "Rules" or "Never" names no subject, so it does not limit what is under it."""
+    return section is None or section.is_title or section.force is not Force.NONE
