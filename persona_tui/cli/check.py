@@ -11,16 +11,33 @@ from persona_tui.cli.output import notice, print_annotation, print_json, print_t
 from persona_tui.library.check_run import CheckOptions, run_checks
 from persona_tui.model.fields import split_commas
 from persona_tui.model.findings import Finding
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.secrets import masked
+from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 from persona_tui.syntax.decoding import GuessedEncodingWarning
 
 
-def _codec(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+def _checked_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
     try:
         "".encode(name or "ascii")
     except (LookupError, ValueError):
         raise click.BadParameter(f"{name!r} is not an encoding; give one such as windows-1252") from None
     return name
+
+
+def _rules_named(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> frozenset[LintRule]:
+    """Each value is one rule's name, or several with commas between them."""
+    rules_by_name = {rule.value: rule for rule in LintRule}
+    rules = set()
+    for name in split_commas(",".join(values)):
+        if name not in rules_by_name:
+            meant = nearest(name, rules_by_name, POSSIBLE)
+            hint = did_you_mean(meant) if meant else "give the name in brackets after a finding"
+            raise click.BadParameter(f"there is no rule {name!r}; {hint}")
+        rules.add(rules_by_name[name])
+    return frozenset(rules)
 
 
 @click.command()
@@ -29,10 +46,10 @@ def _codec(_: click.Context, __: click.Parameter, name: str | None) -> str | Non
 @click.option(
     "--encoding",
     metavar="NAME",
-    callback=_codec,
+    callback=_checked_encoding,
     help="With --fix: convert files that are not Unicode from this.",
 )
-@click.option("--ignore", multiple=True, metavar="RULE", help="Leave out this rule. It may be repeated.")
+@click.option("--ignore", "ignored", multiple=True, metavar="RULE", callback=_rules_named, help="Leave out this rule. It may be repeated.")
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
 @format_option
 @json_option
@@ -40,7 +57,7 @@ def check(
     paths: tuple[str, ...],
     fix: bool,
     encoding: str | None,
-    ignore: tuple[str, ...],
+    ignored: frozenset[LintRule],
     github: bool,
     as_json: bool,
 ) -> None:
@@ -55,7 +72,6 @@ def check(
         raise click.UsageError("give --github or --json, not both")
     # The reader's warning about a guessed encoding is reported as a finding instead.
     warnings.filterwarnings("ignore", category=GuessedEncodingWarning)
-    ignored = frozenset(split_commas(",".join(ignore)))
     report = run_checks(paths, CheckOptions(given_format(), fix, encoding, ignored), notice)
     if as_json:
         print_json([_as_json(path, finding) for path, finding in report.findings])
@@ -64,7 +80,7 @@ def check(
             _print_finding(path, finding, github)
         for line in report.summary(was_fixing=fix):
             notice(line)
-    for line in report.common_traits():
+    for line in report.common_trait_lines():
         notice(line)
     sys.exit(1 if report.has_errors else 0)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
-from persona_tui.lint import checks
+from persona_tui.lint.fixes import fixable_findings, with_certain_fixes
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.persona_file import PersonaFile
@@ -12,16 +12,17 @@ from persona_tui.store.save import Change
 
 
 def fix_persona(
-    file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool
+    file: PersonaFile, encoding: str | None, ignored: Collection[LintRule], is_alone: bool
 ) -> list[str]:
     """Make every certain fix, and return what to tell the user."""
     notes = _fix_text(file, encoding, ignored, is_alone)
     if LintRule.ARCHIVED_BUT_LOADED not in ignored and archive.is_still_loaded(file):
-        notes += _switch_off(file)
+        notes += _move_out_of_reach(file)
     return notes
 
 
-def _switch_off(file: PersonaFile) -> list[str]:
+def _move_out_of_reach(file: PersonaFile) -> list[str]:
+    """Move an archived agent to where its runtime does not load it."""
     old_path = file.path
     try:
         warnings = archive.switch_off(file)
@@ -30,10 +31,13 @@ def _switch_off(file: PersonaFile) -> list[str]:
     return [*warnings, f"{old_path}: moved to {file.path}, where it is not loaded."]
 
 
-def _fix_text(file: PersonaFile, encoding: str | None, ignored: Collection[str], is_alone: bool) -> list[str]:
+def _fix_text(
+    file: PersonaFile, encoding: str | None, ignored: Collection[LintRule], is_alone: bool
+) -> list[str]:
     """Save the certain fixes as a new revision, and return what to tell the user.
 
-    A file that is not Unicode is converted from `encoding`. Not in a batch, whose files may differ.
+    A file that is not Unicode is converted from `encoding`, but only if it is checked alone. The files of
+    a batch may have different encodings.
     """
 
     def plan(current: Document, _: object) -> Change | None:
@@ -52,21 +56,22 @@ def _fix_text(file: PersonaFile, encoding: str | None, ignored: Collection[str],
     return notes
 
 
-def _plan_fixes(current: Document, encoding: str | None, ignored: Collection[str]) -> Change | None:
+def _plan_fixes(current: Document, encoding: str | None, ignored: Collection[LintRule]) -> Change | None:
     document = current
-    rules = []
+    rule_names = []
     if encoding and _is_encoding_unknown(current):
         document = current.converted_from(encoding)
-        rules.append(f"encoding (from {encoding})")
-    for finding in checks.check(document):
-        is_certain = finding.fix is not None and finding.fix.certain
-        if is_certain and finding.rule not in ignored and finding.rule not in rules:
-            rules.append(finding.rule)
-    fixed = checks.with_certain_fixes(document, ignored)
+        rule_names.append(f"encoding (from {encoding})")
+    for finding in fixable_findings(document, ignored):
+        if finding.rule not in rule_names:
+            rule_names.append(finding.rule)
+    fixed = with_certain_fixes(document, ignored)
     if fixed == current:
         return None
-    # `exact` keeps the save from clamping values. A broken file can be converted, but has no version.
-    return Change(fixed, note=f"check --fix: {', '.join(rules)}", exact=True, verbatim=bool(fixed.error))
+    note = f"check --fix: {', '.join(rule_names)}"
+    # `exact` keeps the save from clamping values. A broken file can still be converted. It is saved
+    # verbatim, as it has no version number to raise.
+    return Change(fixed, note=note, exact=True, verbatim=bool(fixed.error))
 
 
 def _is_encoding_unknown(document: Document) -> bool:

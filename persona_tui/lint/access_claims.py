@@ -47,7 +47,9 @@ def _false_read_only_claim(statements: Sequence[Statement], access: Access) -> I
         return
     for statement in statements:
         if _says_read_only(statement.instruction):
-            message = f"it is said to be read-only, but has {editing_tools}; take those tools away, or reword this"
+            message = (
+                f"it is said to be read-only, but has {editing_tools}; take those tools away, or reword this"
+            )
             yield ProseProblem(LintRule.CONTRADICTS_ACCESS, message, statement)
             return
 

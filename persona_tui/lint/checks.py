@@ -19,7 +19,9 @@ from persona_tui.model.secrets import masked
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
     """Return the findings, ordered by line. An API key in a message is masked."""
     if document.error:
-        findings = _allow_for_guessed_encoding([Finding.from_error(LintRule.SYNTAX, document.error)], document)
+        findings = _allow_for_guessed_encoding(
+            [Finding.from_error(LintRule.SYNTAX, document.error)], document
+        )
     else:
         findings = _allow_for_guessed_encoding(list(_all_findings(document, budget)), document)
         findings.sort(key=lambda finding: finding.line)

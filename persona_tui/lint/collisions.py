@@ -9,7 +9,7 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.text import first_few, quoted
-from persona_tui.routing.matching import folded
+from persona_tui.routing.keywords import folded
 
 _MAX_SEARCHED_LENGTH = 40
 """Only this much of a keyword is searched for other keywords, as the work grows with its square."""

@@ -83,7 +83,9 @@ def _find_hidden(text: str) -> Iterator[_HiddenText]:
             yield _HiddenText(LintRule.DIRECTION_MARK, match.start(), characters, message)
         elif match["tags"]:
             decoded = "".join(chr(ord(tag) - _FIRST_TAG) for tag in characters[:_MAX_TAGS_DECODED])
-            message = f"invisible Unicode tag characters spell {quoted(decoded, 80)} to the model; remove them"
+            message = (
+                f"invisible Unicode tag characters spell {quoted(decoded, 80)} to the model; remove them"
+            )
             yield _HiddenText(LintRule.HIDDEN_TEXT, match.start(), characters, message)
         elif match["zero_width"]:
             message = (

@@ -39,9 +39,8 @@ def _scope(statement: Statement) -> Hashable:
     own_force = force_of(instruction.text)
     if not _stands_alone(instruction, own_force):
         return (statement.field.name, instruction.group)
-    # The same words mean the opposite under a heading such as "Never".
-    is_forbidden_by_context = instruction.inherited_force is Force.FORBIDS and own_force is Force.NONE
-    return is_forbidden_by_context
+    # It counts everywhere, in two scopes: the same words mean the opposite under a heading such as "Never".
+    return instruction.inherited_force is Force.FORBIDS and own_force is Force.NONE
 
 
 def _stands_alone(instruction: Instruction, own_force: Force) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from persona_tui.formats.document import Document
-from persona_tui.model.blocks import DOMAINS, KEYWORDS, NO_KEYWORDS, generic_keyword_comment, why_generic
+from persona_tui.model.blocks import DOMAINS, KEYWORDS
 from persona_tui.model.fields import items_of, split_commas
 from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.keywords import NO_KEYWORDS, generic_keyword_comment, why_generic
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, column, line_start
 from persona_tui.model.text import quoted

@@ -43,7 +43,7 @@ def test_ignore_leaves_a_rule_out_of_the_report_the_exit_code_and_the_fixes(cli,
     text = agent_text("description: a --- b")
     path = write(agents, {"a.md": text})
     assert (
-        cli("check", path, "--fix", "--ignore", "x,early-end", "--json").json == []
+        cli("check", path, "--fix", "--ignore", "secret,early-end", "--json").json == []
         and path.read_text() == text
     )
 
@@ -130,3 +130,20 @@ def test_tools_are_converted_by_what_they_do_and_never_to_more(cli, agents, tmp_
     source.with_name("toolset.yaml").write_text("- read_file\n- search_files\n- run_tests\n")
     result = cli("convert", source, agents / "a.md", "--to", "markdown")
     assert "tools: Read, Grep, Glob\n" in (agents / "a.md").read_text() and "run_tests left out" in result.err
+
+
+@pytest.mark.parametrize(
+    ("given", "hint"),
+    [
+        ("misspelt-kye", "did you mean `misspelt-key`?"),
+        ("secret,Early_End", "did you mean `early-end`?"),
+        ("zzz", "give the name in brackets after a finding"),
+    ],
+)
+def test_ignoring_an_unknown_rule_is_a_usage_error_and_fixes_nothing(cli, agents, given, hint):
+    text = agent_text("description: a --- b")
+    path = write(agents, {"a.md": text})
+    result = cli("check", path, "--fix", "--ignore", given)
+    assert result.code == 2
+    assert hint in result.err
+    assert path.read_text() == text

@@ -104,11 +104,10 @@ def test_size_warnings_name_the_sections(cli, tmp_path):
     assert {one["rule"] for one in found if '"Lore" 25,' in one["message"]} == {"over-budget", "cut-text"}
 
 
-def test_a_misspelt_card_key_and_rule_get_the_nearest(cli, tmp_path):
+def test_a_misspelt_card_key_gets_the_nearest(cli, tmp_path):
     card = tmp_path / "card.json"
     card.write_text(json.dumps({"spec": "chara_card_v2", "data": {"name": "A", "personalty": "dry"}}))
-    result = cli("check", card, "--ignore", "misspelt-kye")
-    assert "did you mean `personality`" in result.out and "did you mean misspelt-key" in result.err
+    assert "did you mean `personality`" in cli("check", card).out
 
 
 def test_an_example_turn_can_be_added_twice(cli, tmp_path):

@@ -1,0 +1,46 @@
+"""Summing up what a run of `check` found."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from persona_tui.library.check import FileFinding
+from persona_tui.model.text import counted
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    findings: Sequence[FileFinding]
+    persona_count: int
+    common_traits: Counter[str]
+    """How many personas have each trait that is too common to report file by file."""
+
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.is_error for _, finding in self.findings)
+
+    def summary(self, was_fixing: bool) -> list[str]:
+        """Return the lines to print after the findings."""
+        if not self.findings:
+            if self.persona_count == 1:
+                return ["No problems found."]
+            return [f"No problems found in {counted(self.persona_count, 'persona')}."]
+        fixes = [finding.fix for _, finding in self.findings if finding.fix]
+        certain_count = sum(fix.certain for fix in fixes)
+        likely_count = len(fixes) - certain_count
+        lines = []
+        if certain_count and not was_fixing:
+            lines.append(f"`check --fix` fixes {certain_count} of these.")
+        if likely_count:
+            lines.append(f"The app offers a likely fix for {likely_count} of these, under F8.")
+        return lines
+
+    def common_trait_lines(self) -> list[str]:
+        lines = []
+        for trait, count in self.common_traits.items():
+            if self.persona_count == 1:
+                lines.append(f"It has {trait}.")
+            else:
+                verb = "has" if count == 1 else "have"
+                lines.append(f"{count} of {self.persona_count} {verb} {trait}.")
+        return lines
