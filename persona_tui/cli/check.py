@@ -49,7 +49,14 @@ def _rules_named(
     callback=_checked_encoding,
     help="With --fix: convert files that are not Unicode from this.",
 )
-@click.option("--ignore", "ignored", multiple=True, metavar="RULE", callback=_rules_named, help="Leave out this rule. It may be repeated.")
+@click.option(
+    "--ignore",
+    "ignored",
+    multiple=True,
+    metavar="RULE",
+    callback=_rules_named,
+    help="Leave out this rule. It may be repeated.",
+)
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
 @format_option
 @json_option

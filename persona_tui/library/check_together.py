@@ -60,7 +60,9 @@ def _duplicate_names(personas: Sequence[_ActivePersona]) -> Iterator[FileFinding
         first = first_with_name.setdefault((scope, runtime, name), entry.file)
         if first is not entry.file:
             first_path = first.own_path.relative_to(scope)
-            message = f"{first_path} is named {quoted(str(name))} too, and {runtime} loads only one; rename it"
+            message = (
+                f"{first_path} is named {quoted(str(name))} too, and {runtime} loads only one; rename it"
+            )
             finding = Finding(LintRule.DUPLICATE_NAME, message, document.line_of("name"), "name")
             yield FileFinding(entry.path, finding)
 

@@ -4,12 +4,12 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from persona_tui.lint.fixes import with_certain_fixes
 
 from persona_tui.formats.bastion.format import BastionFormat
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from tests.support import recognised_as
 from tests.syntax.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for

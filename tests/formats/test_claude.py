@@ -1,12 +1,12 @@
 """What Claude Code makes of a file: its errors, its vocabulary, and the access that it gives."""
 
 import pytest
-from persona_tui.lint.fixes import with_certain_fixes
 
 from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.prompt import system_prompt
 from persona_tui.render.sheet import character_sheet

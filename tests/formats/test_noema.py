@@ -4,12 +4,12 @@ from pathlib import PurePath
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from persona_tui.lint.fixes import with_certain_fixes
 
 from persona_tui.formats import detect
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.lint.checks import check
+from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind
 from persona_tui.render.prompt import system_prompt
