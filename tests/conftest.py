@@ -1,12 +1,16 @@
 import gc
 import io
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from persona_tui.cli.main import main
 from tests.support import ADA, Outcome
+
+LONG_MARKERS = ("slow", "models", "runtimes", "wheel")
+LONG_TIMEOUT_SECONDS = 1200
 
 settings.register_profile(
     "seeded",
@@ -17,6 +21,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # A shell ignores SIGINT in a background job, and the programs that the tests start would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.set_threshold(200_000)  # The default costs the tests a fifth of their time.
+
+
+def pytest_collection_modifyitems(items):
+    """Give a longer time limit to the tests that install programs, fetch models or run for long."""
+    for item in items:
+        if any(item.get_closest_marker(name) for name in LONG_MARKERS):
+            item.add_marker(pytest.mark.timeout(LONG_TIMEOUT_SECONDS))
 
 
 def pytest_xdist_auto_num_workers():

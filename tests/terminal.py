@@ -55,9 +55,11 @@ class Terminal:
     def wait_for(self, wanted):
         """Wait for text to be on the screen, or for a function to return true."""
         deadline = time.monotonic() + 60
+        is_over = False
         while not (wanted() if callable(wanted) else wanted in self.text):
-            assert time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.text}"
-            self._read()
+            assert not is_over and time.monotonic() < deadline, f"never saw {wanted!r}:\n{self.text}"
+            has_ended = self.process.poll() is not None
+            is_over = not self._read() and has_ended
 
     def wait_for_exit(self):
         self.wait_for(lambda: self.process.poll() is not None)
@@ -74,6 +76,9 @@ class Terminal:
             self.fd = None
 
     def _read(self):
+        """Return whether there was any output."""
         if select.select([] if self.fd is None else [self.fd], [], [], 0.02)[0]:
             with suppress(OSError):  # Linux reports a closed terminal as an error.
                 self.feed(os.read(self.fd, 1 << 16))
+                return True
+        return False

@@ -65,7 +65,7 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_state_whole(
 
 WRITER = """
 import sys
-from persona_tui.cli import commands
+from persona_tui.cli.main import commands
 for n in range(100):
     commands.main(["edit", sys.argv[1], "--add", f"boundaries={sys.argv[2]}{n}"], standalone_mode=False)
 """

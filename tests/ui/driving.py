@@ -1,7 +1,6 @@
 """Driving the app as a user does: keys and clicks in, the screen's text out."""
 
 import asyncio
-import gc
 import json
 import re
 import time
@@ -15,8 +14,6 @@ from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.state import Session
 
 TIMEOUT_SECONDS = 60
-
-gc.set_threshold(200_000)  # The default costs these tests a fifth of their time.
 
 
 class User:

@@ -23,7 +23,7 @@ SEEN_AT_EACH_STOP = [
 ]
 WATCHING = """
 import sys
-from persona_tui.cli import main
+from persona_tui.cli.main import main
 home, log = sys.argv[1], open(sys.argv[2], "w", buffering=1)
 def watch(event, args):
     if event == "socket.connect" or (event.startswith(("open", "os.", "sqlite")) and home in str(args[:1])):

@@ -3,6 +3,7 @@
 import pytest
 from textual.color import Color
 
+from persona_tui.edits.named_edits import Edits
 from persona_tui.library.proposals import propose
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import change_settings
@@ -23,7 +24,7 @@ async def test_copies_in_the_library_show_where_they_differ(tmp_path):
 
 async def test_a_click_opens_a_proposal_with_its_reason_and_its_diff(tmp_path):
     path, why = put(tmp_path, "ada"), "People keep confusing me with another. " * 12 + "That is all."
-    propose(PersonaFile(path), why, lambda document: document.with_values({"name": "Adah"}))
+    propose(PersonaFile(path), why, Edits(values={"name": "Adah"}))
     async with opened(path, SMALL) as user:
         await user.click("Timeline")
         await user.click("apply or decline")

@@ -14,7 +14,7 @@ from tests.terminal import F3, F4, F5, Terminal, ctrl
 
 CRASHING = """
 import sys
-from persona_tui.cli import main
+from persona_tui.cli.main import main
 from persona_tui.ui.main_screen import MainScreen
 MainScreen.action_preview = lambda self: 1 / 0
 main(sys.argv[1:])
