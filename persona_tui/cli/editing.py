@@ -37,7 +37,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.text import counted
-from persona_tui.review.diff import unified
+from persona_tui.review.patch import unified
 from persona_tui.store.locations import expanded
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved

@@ -15,9 +15,10 @@ from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import line_before_masking
-from persona_tui.review.changes import changes_between, masked_document
-from persona_tui.review.diff import unified
+from persona_tui.review.changes import changes_between
 from persona_tui.review.flags import risk_titles
+from persona_tui.review.patch import unified
+from persona_tui.review.secrets import masked_document
 from persona_tui.store.history.audit import columns
 from persona_tui.store.history.sync import find_earlier_history
 from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines

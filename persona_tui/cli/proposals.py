@@ -11,9 +11,10 @@ from persona_tui.edits.named_edits import Edits
 from persona_tui.library import proposals as store
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
-from persona_tui.review.changes import changes_between, describe, masked_document, new_secrets, secret_warning
-from persona_tui.review.diff import unified
+from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.flags import risks_between
+from persona_tui.review.patch import unified
+from persona_tui.review.secrets import masked_document, new_secrets, secret_warning
 from persona_tui.store.agents import refuse_agents
 
 _id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")

@@ -19,7 +19,10 @@ from persona_tui.library.watching import Event, Watch
 from persona_tui.model.fields import items_of
 from persona_tui.model.text import counted
 from persona_tui.review import report
-from persona_tui.review.flags import Flag
+from persona_tui.review.flag_types import Flag
+from persona_tui.review.html_report import as_html
+from persona_tui.review.markdown_report import as_markdown
+from persona_tui.review.text_report import as_text, flag_lines, inert_line
 from persona_tui.store.locations import expanded
 
 _POLL_SECONDS = 0.1
@@ -64,9 +67,9 @@ def review(
                 _annotate(change, flag, "error" if strict else "warning")
         notice(f"{found.totals}.")
     elif markdown or html:
-        print_text(report.as_markdown(found) if markdown else report.as_html(found))
+        print_text(as_markdown(found) if markdown else as_html(found))
     else:
-        print_text("\n".join(report.as_text(found)))
+        print_text("\n".join(as_text(found)))
     sys.exit(1 if strict and found.risk_count else 0)
 
 
@@ -76,7 +79,7 @@ def _annotate(change: report.PersonaChange, flag: Flag, risk_level: str) -> None
         lines = "\n".join(items_of(document.values[flag.field])).split("\n")
         companion, line = document.place_of(document.line_within(flag.field, lines[: (flag.line or 0) + 1]))
         path = path.with_name(companion or path.name)
-    message = "\n".join(report.flag_lines(flag))
+    message = "\n".join(flag_lines(flag))
     print_annotation(risk_level if flag.is_risk else "notice", path, line, flag.title, message, None)
 
 
@@ -112,7 +115,7 @@ def _print_event(event: Event, as_json: bool) -> None:
         )
         return
     name = f"{event.path} r{number}" if number else str(event.path)
-    print_text(report.inert_line(f"{datetime.now():%H:%M:%S} {name}: {event.note}"))
+    print_text(inert_line(f"{datetime.now():%H:%M:%S} {name}: {event.note}"))
     for flag in event.flags:
-        print_text("  " + "\n      ".join(report.flag_lines(flag)))
+        print_text("  " + "\n      ".join(flag_lines(flag)))
     sys.stdout.flush()

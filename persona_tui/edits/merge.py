@@ -117,7 +117,7 @@ def _fields_that_revive(base: Document, mine: Document, theirs: Document) -> lis
             fields.append(field)
     if len(fields) < 2:
         return []
-    from persona_tui.prose.instructions import instructions_in
+    from persona_tui.prose.reader import instructions_in
 
     def wordings(document: Document, *chosen: Field) -> set[tuple[str, ...]]:
         words = set()

@@ -16,7 +16,7 @@ from persona_tui.model.fields import BOUNDARIES, PROSE, TOOLSET, Field, Values, 
 from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.search import find_all, phrase_pattern, replace_all
 from persona_tui.model.text import first_few, listed, quoted
-from persona_tui.review.changes import new_secrets, secret_warning
+from persona_tui.review.secrets import new_secrets, secret_warning
 
 Pairs = Sequence[tuple[str, str]]
 _TOOL_FIELDS = ("tools", "toolset", TOOLSET)

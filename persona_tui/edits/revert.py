@@ -11,7 +11,8 @@ from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
 from persona_tui.prose.align import align
 from persona_tui.prose.editing import with_block, with_item
-from persona_tui.prose.instructions import Instruction, Prose, instructions_in, parse_prose
+from persona_tui.prose.instructions import Instruction, Prose
+from persona_tui.prose.reader import instructions_in, parse_prose
 
 _QUOTED_LENGTH = 80
 

@@ -19,7 +19,9 @@ from persona_tui.library.discovery import SKIPPED_FOLDERS
 from persona_tui.model.errors import LimitError, PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.text import quoted
-from persona_tui.review.flags import Flag, dropped_expectations, flags_between
+from persona_tui.review.expectation_flags import dropped_expectations
+from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
+from persona_tui.review.flags import flags_between
 from persona_tui.review.report import PersonaChange, Review
 from persona_tui.scenarios.scenario import Scenario, parse_scenarios
 from persona_tui.store.disk import read_start, resolved
@@ -270,13 +272,13 @@ def _flags(old: _Snapshot, new: _Snapshot, sides: _Sides) -> list[Flag]:
     before, after = sides.old, sides.new
     flags = flags_between(before, after)
     if before and not after and (moved := _archived_copy(sides.path, before, new, old)):
-        return [Flag("deleted", "risk", f"persona archived: now {moved[0]}")]
+        return [Flag(FlagKind.DELETED, "persona archived", f"now {moved[0]}")]
     if after and not before and (moved := _archived_copy(sides.path, after, old, new)):
-        flags.append(Flag("access", "note", f"persona brought back: from {moved[0]}"))
+        flags.append(Flag(FlagKind.ACCESS, "persona brought back", f"from {moved[0]}", FlagSeverity.NOTE))
         flags += flags_between(moved[1], after)
     if after and not (before and sides.old_path == sides.path):
         for finding in archive.findings(PersonaReader(new.top / sides.path, after.format)):
-            flags.append(Flag("access", "risk", f"not switched off: {finding.message}"))
+            flags.append(Flag(FlagKind.ACCESS, "not switched off", finding.message))
     return list(dict.fromkeys(flags))
 
 

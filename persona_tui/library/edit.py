@@ -18,7 +18,8 @@ from persona_tui.library.typos import near_path
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
-from persona_tui.review.flags import Flag, flags_between
+from persona_tui.review.flag_types import Flag
+from persona_tui.review.flags import flags_between
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.disk import is_replaceable, require_writable, resolved
 from persona_tui.store.history.database import History

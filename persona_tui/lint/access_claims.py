@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from persona_tui.lint.statements import ProseProblem, Statement
 from persona_tui.model.access import ABILITIES, EDIT, Access, ToolKinds, with_sources
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.sentences import sentence_spans
-from persona_tui.prose.wording import CONDITION, Force, any_of, own_wording
+from persona_tui.prose.vocabulary import CONDITION, any_of
+from persona_tui.prose.wording import own_wording
 
 _CHANGE = r"(?:modify|edit|write(?: to)?|change|create|delete|alter|touch)"
 _READ_ONLY = any_of(

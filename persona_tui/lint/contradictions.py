@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from persona_tui.lint.statements import ProseProblem, Statement
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction, Section
-from persona_tui.prose.wording import Force
 
 _MAX_COMPARED = 5
 _ARTICLES = ("the", "a", "an")

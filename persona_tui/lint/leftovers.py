@@ -7,7 +7,8 @@ from persona_tui.lint.placing import finding_at
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.secrets import MARKER, find_secrets
-from persona_tui.review.changes import CONFLICT_MARKER, secret_warning
+from persona_tui.review.changes import CONFLICT_MARKER
+from persona_tui.review.secrets import secret_warning
 
 
 def secret_findings(document: Document) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.prompt import Cut, Part, Prompt
 from persona_tui.model.text import first_few, quoted
-from persona_tui.prose.instructions import parse_prose
+from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import own_request
 
 _MAX_SECTIONS_NAMED = 3

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from persona_tui.lint.statements import ProseProblem, Statement
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction
-from persona_tui.prose.wording import CONDITION, Force, force_of
+from persona_tui.prose.vocabulary import CONDITION
 
 _MIN_WORDS = 3
 _MIN_WORDS_TO_STAND_ALONE = 8

@@ -8,7 +8,8 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import line_end
 from persona_tui.model.text import quoted
-from persona_tui.prose.instructions import Instruction, instructions_in
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.reader import instructions_in
 
 _MAX_QUOTED_LENGTH = 60
 

@@ -4,17 +4,23 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from persona_tui.model.sequences import matches
 from persona_tui.model.word_forms import stem
-from persona_tui.prose.instructions import _ALIKE, _ALIKE_IN_PLACE, Instruction
-from persona_tui.prose.wording import plain_words
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.wording import CACHED_TEXTS, plain_words
 
-_COMMON_WORD_LIMIT = 50
+_MIN_LIKENESS = 0.5
+_MIN_LIKENESS_IN_PLACE = 0.3
+_IN_PLACE_BONUS = 0.1
+_MAX_USES_OF_RARE_WORD = 50
+_MAX_CANDIDATES = 8
 _SMALL_WORD = re.compile(
     "a|an|the|and|or|but|of|to|in|on|at|by|for|with|from|as|is|are|be|am|it|its|this|that|these|those"
-    "|i|you|we|me|my|your|will|do|does|not|never|always|must|should"
+    "|i|you|we|me|my|your|will|do|does|not|never|always|must|shall|should"
 )
 
 
@@ -24,67 +30,102 @@ class Pair:
 
     old: Instruction | None
     new: Instruction | None
-    is_moved: bool = False
 
     @property
     def is_reworded(self) -> bool:
         return bool(self.old and self.new and self.old.words != self.new.words)
 
 
+class _Candidate(NamedTuple):
+    """An old and a new instruction that may be the same one, reworded."""
+
+    likeness: float
+    old_index: int
+    new_index: int
+
+
 def align(old: Sequence[Instruction], new: Sequence[Instruction]) -> list[Pair]:
     """Return a pair for each new instruction, in order, and then one for each that was removed."""
-    in_order = {j: i for i, j in matches([one.words for one in old], [one.words for one in new])}
-    old_of = dict(in_order)
-    unmatched: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
-    for i in sorted(set(range(len(old))) - set(old_of.values())):
-        unmatched[old[i].words].append(i)
-    for j, one in enumerate(new):
-        if j not in old_of and unmatched.get(one.words):
-            old_of[j] = unmatched[one.words].popleft()
-    # Two instructions are in the same place if as many unmoved ones come before each.
-    unmoved_old = set(in_order.values())
-    old_place = list(accumulate(int(i in unmoved_old) for i in range(len(old))))
-    new_place = list(accumulate(int(j in in_order) for j in range(len(new))))
-    left = {i: old[i] for indexes in unmatched.values() for i in indexes}
-    scored = []
-    for score, i, j in _similar(left, {j: one for j, one in enumerate(new) if j not in old_of}):
-        is_in_place = old_place[i] == new_place[j]
-        if score >= (_ALIKE_IN_PLACE if is_in_place else _ALIKE):
-            scored.append((-score - 0.1 * is_in_place, i, j))
-    for _, i, j in sorted(scored):
-        if i in left and j not in old_of:
-            old_of[j] = i
-            del left[i]
-    pairs = [
-        Pair(old[old_of[j]], one, old_place[old_of[j]] != new_place[j]) if j in old_of else Pair(None, one)
-        for j, one in enumerate(new)
-    ]
-    return pairs + [Pair(left[i], None) for i in sorted(left)]
+    unpaired_old = dict(enumerate(old))
+    unpaired_new = dict(enumerate(new))
+    counterparts: dict[int, Instruction] = {}
+
+    def pair_up(old_index: int, new_index: int) -> None:
+        counterparts[new_index] = unpaired_old.pop(old_index)
+        del unpaired_new[new_index]
+
+    # First, those with the same words that kept their order.
+    for old_index, new_index in matches([item.words for item in old], [item.words for item in new]):
+        pair_up(old_index, new_index)
+    # Two instructions are in the same place if the same number of these come before each.
+    old_places = list(accumulate(int(index not in unpaired_old) for index in range(len(old))))
+    new_places = list(accumulate(int(index not in unpaired_new) for index in range(len(new))))
+
+    # Then those with the same words that moved.
+    by_words: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+    for old_index, instruction in unpaired_old.items():
+        by_words[instruction.words].append(old_index)
+    for new_index, instruction in list(unpaired_new.items()):
+        if same_words := by_words.get(instruction.words):
+            pair_up(same_words.popleft(), new_index)
+
+    # Last, those that were reworded, the most alike first.
+    candidates = _rewording_candidates(unpaired_old, unpaired_new)
+    for _, old_index, new_index in _best_first(candidates, old_places, new_places):
+        if old_index in unpaired_old and new_index in unpaired_new:
+            pair_up(old_index, new_index)
+
+    pairs = [Pair(counterparts.get(index), instruction) for index, instruction in enumerate(new)]
+    return pairs + [Pair(removed, None) for removed in unpaired_old.values()]
 
 
 def topic_words(words: Sequence[str]) -> set[str]:
     """Return the stems of the words that say what an instruction is about."""
-    topic = set()
+    topic: set[str] = set()
     for word in words:
-        parts: Sequence[str] = [word]
-        if not (word.isalpha() and word.islower()):
-            parts = plain_words(word)
-        if not word.isalnum():
-            topic.add(word)  # A path or an option counts whole, as well as by its parts.
-        topic.update(stem(part) for part in parts if not _SMALL_WORD.fullmatch(part))
+        topic.update(_topic_of_word(word))
     return topic or set(words)
 
 
-def _similar(old: dict[int, Instruction], new: dict[int, Instruction]) -> Iterator[tuple[float, int, int]]:
-    """Yield the likeness, from 0 to 1, and the indexes of each two instructions that share a word."""
-    topics = {i: topic_words(one.words) for i, one in old.items()}
-    holders: dict[str, list[int]] = defaultdict(list)
-    for i, topic in topics.items():
-        for word in topic:
-            holders[word].append(i)
-    for j, one in new.items():
-        topic = topic_words(one.words)
-        # Words that are everywhere find no candidates, which keeps a complete rewrite from being quadratic.
-        rare = (word for word in topic if len(holders.get(word, ())) <= _COMMON_WORD_LIMIT)
-        for i, _ in Counter(i for word in sorted(rare) for i in holders.get(word, ())).most_common(8):
-            yield 2 * len(topic & topics[i]) / (len(topic) + len(topics[i])), i, j
+@lru_cache(maxsize=CACHED_TEXTS)
+def _topic_of_word(word: str) -> tuple[str, ...]:
+    is_plain = word.isalpha() and word.islower()
+    parts = (word,) if is_plain else plain_words(word)
+    topic = [stem(part) for part in parts if not _SMALL_WORD.fullmatch(part)]
+    if not word.isalnum():
+        topic.append(word)  # A path or an option counts whole, as well as by its parts.
+    return tuple(topic)
+
+
+def _rewording_candidates(old: dict[int, Instruction], new: dict[int, Instruction]) -> Iterator[_Candidate]:
+    """Yield the instructions that share a word, with their likeness from 0 to 1."""
+    old_topics = {index: topic_words(instruction.words) for index, instruction in old.items()}
+    uses: dict[str, list[int]] = defaultdict(list)
+    for old_index, old_topic in old_topics.items():
+        for word in old_topic:
+            uses[word].append(old_index)
+    for new_index, instruction in new.items():
+        new_topic = topic_words(instruction.words)
+        sharing: list[int] = []
+        for word in sorted(new_topic):
+            # Skipping the words that are everywhere keeps a complete rewrite from taking quadratic time.
+            if len(uses[word]) <= _MAX_USES_OF_RARE_WORD:
+                sharing += uses[word]
+        for old_index, _ in Counter(sharing).most_common(_MAX_CANDIDATES):
+            old_topic = old_topics[old_index]
+            likeness = 2 * len(new_topic & old_topic) / (len(new_topic) + len(old_topic))
+            yield _Candidate(likeness, old_index, new_index)
+
+
+def _best_first(
+    candidates: Iterator[_Candidate], old_places: list[int], new_places: list[int]
+) -> list[_Candidate]:
+    """Keep the candidates that are alike enough. Those in the same place need to be less alike."""
+    kept = []
+    for likeness, old_index, new_index in candidates:
+        if old_places[old_index] == new_places[new_index]:
+            if likeness >= _MIN_LIKENESS_IN_PLACE:
+                kept.append(_Candidate(likeness + _IN_PLACE_BONUS, old_index, new_index))
+        elif likeness >= _MIN_LIKENESS:
+            kept.append(_Candidate(likeness, old_index, new_index))
+    return sorted(kept, key=lambda candidate: (-candidate.likeness, candidate.old_index, candidate.new_index))

@@ -5,15 +5,17 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 INTERRUPTS = ["paragraph", "reference", "blockquote"]
-"""The blocks that a rule must be able to end, for it to be tried on every line."""
+"""A parser rule is tried on every line only if it is allowed to interrupt these blocks."""
 
 # Some block quotes take the parser quadratic time, so it gets a budget of steps that is linear in the text.
-_BASE_STEPS, _STEPS_PER_LINE, _CHARACTERS_PER_STEP = 5000, 4, 20
+_BASE_STEPS = 5000
+_STEPS_PER_LINE = 4
+_CHARACTERS_PER_STEP = 20
 MAX_NESTING = 64
 
 
 class TooComplexError(Exception):
-    pass
+    """The text is nested too deeply, or would take too long to parse."""
 
 
 def block_parser() -> MarkdownIt:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.scope import is_general, takes_any_boundary
-from persona_tui.prose.wording import Force, plain_words
+from persona_tui.prose.wording import plain_words
 
 NEW_TITLE = "Boundaries"
 _MAX_SECTIONS, _MAX_BLOCKS = 3, 3

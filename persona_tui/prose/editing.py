@@ -11,10 +11,12 @@ from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 from persona_tui.model.text import quoted, shortened
 from persona_tui.prose.blocks import MAX_NESTING
 from persona_tui.prose.boundary_places import NEW_TITLE, in_new_section, in_own_sections
-from persona_tui.prose.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.prose.force import Force, force_of
+from persona_tui.prose.instructions import Instruction, Prose, Section
+from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.scope import binds_whole_agent, introductions_of, is_general, takes_any_boundary
 from persona_tui.prose.sentences import Span
-from persona_tui.prose.wording import Force, force_of, words_of
+from persona_tui.prose.wording import words_of
 
 _BULLET = re.compile(r"\A(?:[-*+]|\d{1,3}[.)]) ")
 _SECTION_EDGE = re.compile(r"</[\w:-]+>|#{1,6} ")

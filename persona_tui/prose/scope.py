@@ -1,16 +1,16 @@
 """Whether an instruction binds the whole agent, or only a task, a case or an example.
 
-No list of words can name every task, so a heading counts as general only if each of its words is known to be.
+No list can name every task, so a heading counts as general only if all its words are on the lists below.
 """
 
 import re
-from itertools import takewhile
 
+from persona_tui.prose.force import RULES_TITLE, Force, force_of_title
 from persona_tui.prose.instructions import Instruction, Prose, Section
-from persona_tui.prose.wording import RULES_TITLE, Force, force_of, force_of_title, plain_words
+from persona_tui.prose.wording import plain_words
 
 _RULE_WORDS = re.compile(
-    r"\d+|\W+|a|an|and|the|of|my|your|our|what|things|to|i|you|must|follow|always|never|do|does|will|not|s|ts"
+    r"\d+|\W+|a|an|and|the|of|my|your|our|what|things|to|i|you|must|shall|follow|always|never|do|does|will|not|s|ts"
     r"|hard|core|critical|important|key|general|strict|absolute|operating|operational|global|ground|golden|red"
     r"|mandatory|non|negotiables?|ethical|ethics|personal|professional|safety|security|scope|lines|conduct"
     r"|boundar(?:y|ies)|constraints|guardrails?|restrictions|rules|limits|limitations|guidelines|principles"
@@ -31,7 +31,7 @@ def binds_whole_agent(prose: Prose, instruction: Instruction) -> bool:
     """Return whether an instruction means just what its own words say, at all times."""
     if prose.unclosed_at is not None and instruction.start > prose.unclosed_at:
         return False
-    if instruction.inherited_force is Force.FORBIDS and force_of(instruction.text) is not Force.FORBIDS:
+    if instruction.forbids_by_heading:
         return False
     titles = introductions_of(prose, instruction)
     if instruction.section:
@@ -45,37 +45,38 @@ def binds_whole_agent(prose: Prose, instruction: Instruction) -> bool:
 
 def introductions_of(prose: Prose, instruction: Instruction) -> list[str]:
     """Return the items that an instruction is nested in, and the sentences that introduce it."""
-    introductions = []
-    while instruction.lead:
-        instruction = instruction.lead
-        introductions.append(instruction.text)
-    earlier = [other for other in prose.instructions if other.start < instruction.group]
-    sentences = takewhile(
-        lambda other: other.form == "sentence" and other.section is instruction.section, reversed(earlier)
-    )
-    for distance, sentence in enumerate(sentences):
-        is_before_list = distance == 0 and instruction.form != "sentence"
-        if sentence.text.rstrip("*_").endswith(":") or (is_before_list and _heads_a_list(sentence.text)):
+    leads = instruction.leads
+    introductions = [lead.text for lead in leads]
+    outermost = leads[-1] if leads else instruction
+    earlier = [other for other in prose.instructions if other.start < outermost.group]
+    for distance, sentence in enumerate(reversed(earlier)):
+        if sentence.form != "sentence" or sentence.section is not outermost.section:
+            break
+        is_before_list = distance == 0 and outermost.form != "sentence"
+        if sentence.ends_in_colon or (is_before_list and _heads_a_list(sentence.text)):
             introductions.append(sentence.text)
     return introductions
 
 
 def is_general(section: Section) -> bool:
     """Return whether a section, and each that it is in, is titled with words for rules alone."""
-    return all(map(_RULE_WORDS.fullmatch, plain_words(" ".join(_titles_of(section)))))
+    words = plain_words(" ".join(_titles_of(section)))
+    return all(_RULE_WORDS.fullmatch(word) for word in words)
 
 
 def takes_any_boundary(title: str) -> bool:
-    """Return whether any boundary reads rightly under a title. Under "Don't", "Never lie" would not."""
+    """Return whether a title suits every boundary. "Don't" does not: it would negate "Never lie"."""
     names_rules = RULES_TITLE.search(" ".join(plain_words(title))) is not None
     return names_rules and force_of_title(title) is not Force.FORBIDS
 
 
 def _titles_of(section: Section) -> list[str]:
     """Return the titles from the top down to a section, without one that only names the persona."""
-    return [
-        outer.title for outer in section.path if not outer.is_title or _OPENS_A_CONDITION.match(outer.title)
-    ]
+    titles = []
+    for outer in section.path:
+        if not outer.is_title or _OPENS_A_CONDITION.match(outer.title):
+            titles.append(outer.title)
+    return titles
 
 
 def _heads_a_list(sentence: str) -> bool:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.prose.editing import extent_of, moved, moved_sentences, siblings_of, unit_at
-from persona_tui.prose.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.prose.instructions import Instruction, Prose, Section
+from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.sentences import Span
 
 Unit = Instruction | Section

@@ -33,6 +33,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# Abbreviations, by whether they can be the last word of a sentence.
 _NEVER_LAST = _words("vs v.s e.g eg i.e ie cf viz approx incl excl esp resp a.k.a w.r.t")
 _TITLES = _words("Mr Mrs Ms Mx Dr Drs Prof Rev Fr Hon Pres Sen Rep Gov Gen Col Capt Lt Sgt Mt Ft")
 _BEFORE_NUMBER = _words(
@@ -48,8 +49,12 @@ _SENTENCE_OPENERS = _words(
     "Always Avoid Use Keep Ask Be Make Run Try Let Please Only Each Every All Most Some Both Yes Hope Feel"
 )
 
-_LOOKAROUND = 40
-_LAST_WORDS = re.compile(r"(?:(?<!\S)(?P<previous>\S++) )?(?<![\w./\\'’@#+-])_*+(?P<word>[^\W_][\w.]*+)\Z")
+_LOOKAROUND = 40  # How many characters are read on each side of a full stop.
+_LAST_WORDS = re.compile(
+    r"(?:(?<!\S)(?P<previous>\S++) )?"
+    r"(?<![\w./\\'’@#+-])"  # The last word is not the end of a path, an address or a compound.
+    r"_*+(?P<word>[^\W_][\w.]*+)\Z"
+)
 _NEXT_WORD = re.compile(r"""\.[\s>*_"“'‘(\[$#~]*+(?P<word>[^\W_]*+)(?P<stop>\.?)""")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D|[BM]\.Sc")
 _LETTER = re.compile(r"[^\W\d]")
@@ -59,6 +64,7 @@ _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _KEPT_WHOLE = rf'{INLINE_CODE}|(?<!\w)"[^"]{{0,200}}(?<![.!?\s])"'
 _CLOSERS = r"""["”'’)*_]{0,4}+"""
 _CJK_GAP = r"[。！？](?P<after_cjk>\s*+)"
+# In each pattern for a gap, the named group is the space between two sentences.
 _DOCUMENT_GAPS = (
     rf"(?:[.!?]{_CLOSERS}|</\w{{1,40}}>)(?P<after_mark>\s++(?:>\s++)*+)(?![a-z])",
     # Lines with no full stop are told apart by how the next one starts, as a line break may be mere wrapping.
@@ -123,7 +129,8 @@ def read_stop(text: str, offset: int) -> Stop:
     last = _LAST_WORDS.search(" ".join(before.rsplit(maxsplit=2)[-2:]))
     if last is None or before[-1].isspace():
         return Stop.ENDS
-    previous, word = last["previous"] or "", last["word"]
+    previous = last["previous"] or ""
+    word = last["word"]
     if "\n\n" in following[0].replace("\r", ""):
         return Stop.ENDS
     # In capitals it may be a name, such as IE. A title may be a noun, or end the name of a street.

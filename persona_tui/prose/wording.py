@@ -1,12 +1,12 @@
-"""An instruction's wording without its formatting, and whether it restricts or obliges the agent."""
+"""An instruction's wording, without its formatting."""
 
 import re
-from enum import Enum, auto
 from functools import lru_cache
 
 from persona_tui.prose.sentences import INLINE_CODE
 
-_CACHED = 8192
+CACHED_TEXTS = 8192
+
 _TAG = re.compile(r"</?[A-Za-z][\w:-]{0,40}(?: [\w-]{1,40}=[^<>]{0,200})?>")
 _CODE = re.compile(r"(`[^`]{1,200}`)")
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)")
@@ -17,7 +17,10 @@ _EXPANDED = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan
 _EXPANDED |= {"n't": " not", "'ll": " will", "'re": " are", "'m": " am"}
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _WORD = re.compile(
-    r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\d_\u3040-\u9fff]+(?:\+\+|#)?|[<>]=?|[=!]=+|[≤≥❌🚫⛔✗✅✓]"
+    r"[\u3040-\u9fff]"  # One character of a script that is written without spaces.
+    r"|\d+(?:\.\d+)?"
+    r"|[^\W\d_\u3040-\u9fff]+(?:\+\+|#)?"  # Letters. C++ and C# keep their signs.
+    r"|[<>]=?|[=!]=+|[≤≥❌🚫⛔✗✅✓]"  # Signs that change the meaning.
 )
 
 _CODE_TAG_OR_TERM = re.compile(
@@ -31,21 +34,23 @@ _LITERAL = re.compile(
 _FENCE = re.compile(r"(?<!`)`{3,}+(?=[\w-]*+[ \t\r]*+\n)")
 _BARE_ARGUMENTS = {"*": "*", "*.": "*", ".": ".", "..": ".."}
 _MAY_HOLD_LITERAL = re.compile(r"[`/\\~_=@$\d]|\.\w|(?<!\w)-[\w-]| \.| \*(?![\w*])")
+"""A quick test that lets most sentences skip the search for literals."""
 
 
-class Force(Enum):
-    NONE = auto()
-    OBLIGES = auto()
-    FORBIDS = auto()
-
-
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=CACHED_TEXTS)
 def plain_wording(text: str) -> str:
     """Return the text in lower case, without emphasis, tags, struck-out words or contractions."""
     pieces = _CODE.split(_STRUCK.sub("", text))
-    pieces[::2] = [_EMPHASIS.sub("", _TAG.sub(" ", piece)) for piece in pieces[::2]]
-    lower = " ".join("".join(pieces).translate(_STRAIGHT_QUOTES).casefold().split())
-    return _CONTRACTION.sub(lambda found: _EXPANDED[found[0]], lower)
+    for index in range(0, len(pieces), 2):  # The odd pieces are inline code, which keeps its marks.
+        pieces[index] = _EMPHASIS.sub("", _TAG.sub(" ", pieces[index]))
+    lower_case = "".join(pieces).translate(_STRAIGHT_QUOTES).casefold()
+    one_line = " ".join(lower_case.split())
+    return _CONTRACTION.sub(lambda match: _EXPANDED[match[0]], one_line)
+
+
+def own_wording(text: str) -> str:
+    """Return the plain wording without what it quotes, because `say "I do not know"` forbids nothing."""
+    return _QUOTED.sub("it", plain_wording(text))
 
 
 def plain_words(text: str) -> tuple[str, ...]:
@@ -53,11 +58,11 @@ def plain_words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(plain_wording(text)))
 
 
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=CACHED_TEXTS)
 def words_of(text: str) -> tuple[str, ...]:
     """Return what stays the same when a text is re-wrapped, emboldened or re-punctuated.
 
-    Code, paths, options and numbers are kept exactly, as `rm -rf ./` is not `rm -rf /`.
+    Code, paths, options and numbers are literals. They are kept exactly, as `rm -rf ./` is not `rm -rf /`.
     """
     if not _MAY_HOLD_LITERAL.search(text):
         return plain_words(text)
@@ -70,15 +75,17 @@ def words_of(text: str) -> tuple[str, ...]:
             literals = match["code"].split()
         elif not term or term.isalpha():
             continue
-        elif term in _BARE_ARGUMENTS and text[match.start() - 1 : match.start()] == " ":
+        elif term in _BARE_ARGUMENTS and text.endswith(" ", 0, match.start()):
             literals = [_BARE_ARGUMENTS[term]]
         else:
             literals = [_without_punctuation(term)]
             if not _LITERAL.search(literals[0]):
                 continue
-        words += [*plain_words(text[position : match.start()]), *literals]
+        words += plain_words(text[position : match.start()])
+        words += literals
         position = match.end()
-    return (*words, *plain_words(text[position:]))
+    words += plain_words(text[position:])
+    return tuple(words)
 
 
 def _without_punctuation(term: str) -> str:
@@ -93,84 +100,3 @@ def _without_punctuation(term: str) -> str:
     if not term.endswith(("/*", "/**", ".*")):
         term = term.rstrip("*")
     return term.rstrip(":!?.")
-
-
-def own_wording(text: str) -> str:
-    """Return the plain wording without what it quotes, as `say "I do not know"` forbids nothing."""
-    return _QUOTED.sub("it", plain_wording(text))
-
-
-def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
-
-
-CLAUSE_START = r"(?:^\W*|[.,:;!?(|—–→] ?| - |\b(?:and|but|so|then|please) )"
-CONDITION = re.compile(
-    r"\b(?:if|when|whenever|while|unless|until|except|during|before|after|otherwise|then|mode|phase|step"
-    r"|stage|case|for)\b"
-)
-_AGENT = r"(?:i|you|we|the (?:agent|assistant)|this agent|\{\{char\}\}) (?:also |absolutely |just |simply )?"
-_APPROVAL = r"(?:approval|permission|confirmation|consent|authori[sz]ation|sign-off|asking|being asked)"
-_NOT_A_FACT = r"(?<!\bit )(?<!they )(?<!that )(?<!which )(?<!who )(?<!was )(?<!were )(?<!have )(?<!has )"
-_FORBIDS = any_of(
-    rf"{_NOT_A_FACT}\bnever\b(?!-)",
-    r"[—–;] ?does not\b",
-    r"\b(?:must|shall|should) not\b",
-    rf"{CLAUSE_START}(?:{_AGENT})?do not\b(?! (?:need|have to|hesitate|worry|be afraid|know|mind))",
-    rf"{CLAUSE_START}(?:{_AGENT})?(?:avoid|refuse|refrain)\b",
-    rf"{CLAUSE_START}{_AGENT}(?:will|may|can|does) not\b",
-    r"(?:^\W*|[.:;—–] ?| - )no (?!need|matter|one\b|longer|problem|such)[a-z]",
-    r"\b(?:is|are|am|strictly) (?:forbidden|prohibited|banned|off.limits|not (?:allowed|permitted))",
-    r"\bunder no circumstance|\bat no (?:time|point)\b",
-    r"\b(?:you are|i am) (?:strictly |a )?read.only\b",
-    r"^[❌🚫⛔✗]",
-)
-_OBLIGES = any_of(
-    r"\b(?:must|shall)\b(?!-)|\bmandatory\b|\bnon.negotiable\b",
-    r"(?<!not )(?<!-)\bonly\b(?![-)])",
-    rf"{_NOT_A_FACT}(?<!not )\balways\b(?!-| (?:have|has|had|been|was|were|\w+er than|better|a |an |the ))",
-    r"(?<!not )\b(?:have|has) to\b|\b(?:you|i) need to\b|\b(?:is|are|am) required\b",
-    rf"\b(?:requires?|without|wait for) (?:\w+ ){{0,3}}(?:{_APPROVAL}|yes\b)",
-    rf"\b(?:ask|confirm|check with|get {_APPROVAL})s?\b[^.;]{{0,60}}\b(?:before|first)\b",
-    r"\b(?:before|in doubt)\b[^.;]{0,120}[,:] (?:i |you )?(?:ask|confirm)\b",
-    r"\b(?:at most|no (?:more|longer) than|not exceed)\b",
-)
-
-
-@lru_cache(maxsize=_CACHED)
-def force_of(text: str) -> Force:
-    """Return how a sentence binds the agent by its own words."""
-    wording = own_wording(text)
-    if wording.endswith("?") and not re.search(r"[.!:] ", wording):
-        return Force.NONE
-    if _FORBIDS.search(wording):
-        return Force.FORBIDS
-    return Force.OBLIGES if _OBLIGES.search(wording) else Force.NONE
-
-
-_FORBIDDING_TITLE = re.compile(
-    r"\b(?:never|(?:do|does|will|must|should|can|shall|may) not|not to do|not allowed|don ts|avoid|refuse"
-    r"|forbidden|prohibited|prohibitions|banned|off limits|out of scope"
-    r"|non (?:goals|responsibilities)|anti ?patterns?)\b|^[❌🚫⛔]"
-)
-_OBLIGING_TITLE = re.compile(r"\b(?:always|must|mandatory|non negotiables?|ask first)\b")
-RULES_TITLE = re.compile(
-    r"\b(?:(?<!error )boundar(?:y$|ies)|constraints|guardrails?|restrictions|red lines|rules|safety$"
-    r"|(?<!rate )limit(?:ation)?s$)"
-)
-"""Matches the words of a heading under which any boundary can stand, whether it forbids or obliges."""
-_MAX_TITLE_WORDS = 8
-
-
-@lru_cache(maxsize=_CACHED)
-def force_of_title(title: str) -> Force:
-    """Return how a heading, or a line that introduces a list, binds the agent to the items under it."""
-    words = " ".join(plain_words(title))
-    is_short = len(words.split()) <= _MAX_TITLE_WORDS
-    if not is_short:
-        words = " ".join(words.split()[-4:])  # As in "..., you must never:".
-    if re.search(r"\bdo ?(?:s|'s)? (?:and )?do(?:n ts| not)|\balways (?:and |or )?never\b", words):
-        return Force.OBLIGES  # Its items say for themselves which way they go.
-    if _FORBIDDING_TITLE.search(words):
-        return Force.FORBIDS
-    return Force.OBLIGES if _OBLIGING_TITLE.search(words) or RULES_TITLE.search(words) else Force.NONE

@@ -1,44 +1,33 @@
-"""Line diffs with the changed words marked, and unified diffs, of a persona's source, fields or prompt."""
+"""The rows of a side-by-side diff, with changed words, moved lines and rewrapped lines marked."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import Enum
 from itertools import groupby, zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from persona_tui.formats.document import Document
-from persona_tui.model.fields import Kind, items_of
-from persona_tui.model.secrets import masked
 from persona_tui.model.sequences import differences
-from persona_tui.render.prompt import system_prompt
-from persona_tui.review.changes import masked_document
-
-Span = tuple[int, int]
-_Word = tuple[int, Span, str]
-"""The index of a word's line, its span in that line, and its text."""
 
 # A word, or one character of a script that is written without spaces, or one symbol.
-# Its wide ranges are slow to compile, so that waits for the first diff.
+# Its wide ranges are slow to compile, so it is compiled for the first diff and not on import.
 _TOKEN = r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S"
+_BULLET = re.compile(r" *- ")
+_WORD = re.compile(r"\w+")
 _MIN_SIMILARITY = 0.3
-_PAIRING_DISTANCE = 12  # lines
+_MAX_PAIRING_LINES = 12
 _MIN_MOVED_CHARACTERS = 12
-_CONTEXT = 3  # lines
-_NO_NEWLINE = "\n\\ No newline at end of file\n"
+_MAX_MOVE_CANDIDATES = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     number: int
     text: str
-    highlights: tuple[Span, ...] = ()
-    """The spans of the changed words. Empty if the line is unchanged, or changed as a whole."""
+    highlights: tuple[tuple[int, int], ...] = ()
+    """The start and end of each run of changed words. Empty if the line is unchanged, or wholly changed."""
     kept: Literal["", "moved", "rewrapped"] = ""
-    """In a changed row, why its words are no change."""
+    """Set if the line is in a changed row although its words did not change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,224 +37,184 @@ class Row:
     changed: bool = False
 
 
-def diff_rows(old_text: str, new_text: str) -> list[Row]:
-    """Return every line of both texts, in rows for a side-by-side diff."""
-    old_lines, new_lines = lines_of(old_text), lines_of(new_text)
-    old = [Line(number, text) for number, text in enumerate(old_lines, 1)]
-    new = [Line(number, text) for number, text in enumerate(new_lines, 1)]
-    rows: list[Row] = []
-    i = j = 0
-    ranges = list(differences(old_lines, new_lines))
-    _mark_moves(old, new, ranges)
-    for removed, added in ranges:
-        rows += map(Row, old[i : removed.start], new[j : added.start])
-        i, j = removed.stop, added.stop
-        rows += _changed_rows(old[removed.start : i], new[added.start : j])
-    return [*rows, *map(Row, old[i:], new[j:])]
-
-
-def _mark_moves(old: list[Line], new: list[Line], ranges: list[tuple[range, range]]) -> None:
-    """Mark each run of lines that was removed in one place and added in another."""
-    removed = {i: place for place, (lines, _) in enumerate(ranges) for i in lines}
-    added = {j: place for place, (_, lines) in enumerate(ranges) for j in lines}
-    holders: dict[str, list[int]] = defaultdict(list)
-    for j in added:
-        holders[new[j].text].append(j)
-    for start in (i for i in removed if len(old[i].text.strip()) >= _MIN_MOVED_CHARACTERS):
-        targets = (j for j in holders[old[start].text][:20] if added[j] != removed[start] and not new[j].kept)
-        if old[start].kept or (target := next(targets, None)) is None:
-            continue
-        for step in (1, -1):
-            i, j = (start, target) if step > 0 else (start - 1, target - 1)
-            while (
-                i in removed
-                and j in added
-                and old[i].text == new[j].text
-                and not (old[i].kept or new[j].kept)
-            ):
-                old[i], new[j] = replace(old[i], kept="moved"), replace(new[j], kept="moved")
-                i, j = i + step, j + step
-
-
-def without_change(rows: Sequence[Row], run: range) -> str:
-    """Return the new text with one run of changed rows taken back. A move is taken back at both its ends."""
-    moved = {
-        line.text
-        for index in run
-        for line in (rows[index].old, rows[index].new)
-        if line and line.kept == "moved"
-    }
-    runs = [list(group) for _, group in groupby(enumerate(rows), lambda pair: pair[1].changed)]
-    lines = []
-    for group in runs:
-        sides = (line for _, row in group for line in (row.old, row.new) if line)
-        is_chosen = group[0][0] in run or any(
-            line.kept == "moved" and line.text.strip() and line.text in moved for line in sides
-        )
-        lines += [line.text for _, row in group if (line := row.old if is_chosen else row.new)]
-    return "\n".join(lines)
+class _Token(NamedTuple):
+    line_index: int
+    start: int
+    end: int
+    text: str
 
 
 def lines_of(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n") if text else []
+    if not text:
+        return []
+    return text.removesuffix("\n").split("\n")
 
 
-def unified(old_text: str, new_text: str, old_name: str, new_name: str) -> str:
-    """Return a patch in the format of `diff -u`, with keys masked."""
-    old, new = (re.findall(r".*\n|.+", masked(text)) for text in (old_text, new_text))
-    hunks: list[list[tuple[range, range]]] = []
-    position = 0
-    for removed, added in differences(old, new):
-        if not hunks or removed.start - position > 2 * _CONTEXT:
-            hunks.append([])
-        hunks[-1].append((removed, added))
-        position = removed.stop
-    lines = [f"--- {old_name}\n", f"+++ {new_name}\n"] if hunks else []
-    for hunk in hunks:
-        lines += _hunk_lines(old, new, hunk)
-    return "".join(line if line.endswith("\n") else line + _NO_NEWLINE for line in lines)
+def diff_rows(old_text: str, new_text: str) -> list[Row]:
+    """Return every line of both texts, in rows for a side-by-side diff."""
+    old_lines = lines_of(old_text)
+    new_lines = lines_of(new_text)
+    old = [Line(number, text) for number, text in enumerate(old_lines, 1)]
+    new = [Line(number, text) for number, text in enumerate(new_lines, 1)]
+    changes = list(differences(old_lines, new_lines))
+    _mark_moves(old, new, changes)
 
-
-def _hunk_lines(old: list[str], new: list[str], changes: list[tuple[range, range]]) -> Iterator[str]:
-    old_ranges, new_ranges = zip(*changes, strict=True)
-    old_shown, new_shown = _with_context(old_ranges, len(old)), _with_context(new_ranges, len(new))
-    yield f"@@ -{_format_range(old_shown)} +{_format_range(new_shown)} @@\n"
-    position = old_shown.start
+    rows: list[Row] = []
+    old_done = 0
+    new_done = 0
     for removed, added in changes:
-        yield from (" " + line for line in old[position : removed.start])
-        yield from ("-" + old[index] for index in removed)
-        yield from ("+" + new[index] for index in added)
-        position = removed.stop
-    yield from (" " + line for line in old[position : old_shown.stop])
+        rows += map(Row, old[old_done : removed.start], new[new_done : added.start])
+        rows += _changed_rows(old[removed.start : removed.stop], new[added.start : added.stop])
+        old_done = removed.stop
+        new_done = added.stop
+    rows += map(Row, old[old_done:], new[new_done:])
+    return rows
 
 
-def _with_context(ranges: Sequence[range], line_count: int) -> range:
-    return range(max(0, ranges[0].start - _CONTEXT), min(line_count, ranges[-1].stop + _CONTEXT))
+def without_change(rows: Sequence[Row], run: range) -> str:
+    """Return the new text with one run of changed rows undone. A move is undone at both of its ends."""
+    moved_texts = _moved_texts([rows[index] for index in run])
+    lines = []
+    start = 0
+    for _, group in groupby(rows, key=lambda row: row.changed):
+        group_rows = list(group)
+        is_undone = start in run or not moved_texts.isdisjoint(_moved_texts(group_rows))
+        for row in group_rows:
+            line = row.old if is_undone else row.new
+            if line:
+                lines.append(line.text)
+        start += len(group_rows)
+    return "\n".join(lines)
 
 
-def _format_range(lines: range) -> str:
-    if not lines:
-        return f"{lines.start},0"
-    return f"{lines.start + 1},{len(lines)}" if len(lines) > 1 else str(lines.start + 1)
+def _moved_texts(rows: list[Row]) -> set[str]:
+    texts = set()
+    for row in rows:
+        for line in (row.old, row.new):
+            if line and line.kept == "moved" and line.text.strip():
+                texts.add(line.text)
+    return texts
 
 
-def _changed_rows(old: Sequence[Line], new: Sequence[Line]) -> Iterator[Row]:
-    """Mark and pair changed lines. Words are compared across lines, so that rewrapping marks nothing."""
-    old_words, new_words = _words(old), _words(new)
-    ranges = list(differences([text for _, _, text in old_words], [text for _, _, text in new_words]))
-    old = _mark_words(old, [old_words[removed.start : removed.stop] for removed, _ in ranges])
-    new = _mark_words(new, [new_words[added.start : added.stop] for _, added in ranges])
-    old, new = (
-        _mark_rewrapped(old, new, old_words, [run for run, _ in ranges]),
-        _mark_rewrapped(new, old, new_words, [run for _, run in ranges]),
-    )
-    i = j = 0
-    for next_i, next_j in [*_similar_pairs(old, new), (len(old), len(new))]:
-        yield from (Row(one, other, changed=True) for one, other in zip_longest(old[i:next_i], new[j:next_j]))
-        i, j = next_i, next_j
+def _mark_moves(old: list[Line], new: list[Line], changes: list[tuple[range, range]]) -> None:
+    """Mark each run of lines that was removed in one place and added in another."""
+    removed_in: dict[int, int] = {}  # The number of the change, by the index of the line.
+    added_in: dict[int, int] = {}
+    for number, (removed, added) in enumerate(changes):
+        removed_in.update(dict.fromkeys(removed, number))
+        added_in.update(dict.fromkeys(added, number))
+    added_by_text: dict[str, list[int]] = defaultdict(list)
+    for new_index in added_in:
+        added_by_text[new[new_index].text].append(new_index)
+
+    def mark_while_equal(old_index: int, new_index: int, step: int) -> None:
+        while old_index in removed_in and new_index in added_in:
+            if old[old_index].text != new[new_index].text or old[old_index].kept or new[new_index].kept:
+                return
+            old[old_index] = replace(old[old_index], kept="moved")
+            new[new_index] = replace(new[new_index], kept="moved")
+            old_index += step
+            new_index += step
+
+    for source, number in removed_in.items():
+        line = old[source]
+        if line.kept or len(line.text.strip()) < _MIN_MOVED_CHARACTERS:
+            continue
+        for target in added_by_text[line.text][:_MAX_MOVE_CANDIDATES]:
+            if added_in[target] != number and not new[target].kept:
+                mark_while_equal(source, target, step=1)
+                mark_while_equal(source - 1, target - 1, step=-1)
+                break
 
 
-def _mark_rewrapped(
-    lines: Sequence[Line], others: Sequence[Line], words: list[_Word], changed: list[range]
-) -> list[Line]:
-    """Mark the lines that differ only in where they break. A new indent or bullet is a real change."""
-    touched = (at for run in changed for at in run or [max(run.start - 1, 0)])  # Also by an insertion.
-    same = {index for index, _, _ in words} - {words[at][0] for at in touched if words}
-    whole = {line.text.strip().removeprefix("- ") for line in others}
-    return [
-        replace(line, kept="rewrapped")
-        if index in same and line.text.strip().removeprefix("- ") not in whole
-        else line
-        for index, line in enumerate(lines)
-    ]
+def _changed_rows(old: list[Line], new: list[Line]) -> Iterator[Row]:
+    """Mark and pair changed lines. Words are compared across lines, so that rewrapping highlights nothing."""
+    old_tokens = _tokens(old)
+    new_tokens = _tokens(new)
+    changes = list(differences([token.text for token in old_tokens], [token.text for token in new_tokens]))
+    removed_runs = [removed for removed, _ in changes]
+    added_runs = [added for _, added in changes]
+    old = _mark_rewrapped(_mark_words(old, old_tokens, removed_runs), new, old_tokens, removed_runs)
+    new = _mark_rewrapped(_mark_words(new, new_tokens, added_runs), old, new_tokens, added_runs)
+
+    # Each similar pair starts a row. The lines between two pairs are set side by side in order.
+    old_start = 0
+    new_start = 0
+    for old_end, new_end in [*_similar_pairs(old, new), (len(old), len(new))]:
+        for old_line, new_line in zip_longest(old[old_start:old_end], new[new_start:new_end]):
+            yield Row(old_line, new_line, changed=True)
+        old_start = old_end
+        new_start = new_end
 
 
-def _words(lines: Sequence[Line]) -> list[_Word]:
-    words, token = [], re.compile(_TOKEN)
+def _tokens(lines: list[Line]) -> list[_Token]:
+    pattern = re.compile(_TOKEN)
+    tokens = []
     for index, line in enumerate(lines):
         if line.kept:
             continue
-        bullet = re.match(r" *- ", line.text)  # Skipped, or it would match any other item's bullet.
+        bullet = _BULLET.match(line.text)  # Skipped, or it would match any other item's bullet.
         start = bullet.end() if bullet else 0
-        words += [(index, found.span(), found[0]) for found in token.finditer(line.text, start)]
-    return words
+        for match in pattern.finditer(line.text, start):
+            tokens.append(_Token(index, match.start(), match.end(), match[0]))
+    return tokens
 
 
-def _mark_words(lines: Sequence[Line], runs: list[list[_Word]]) -> list[Line]:
-    """Mark each run of changed words, as one span on each line that it covers."""
-    spans: list[list[Span]] = [[] for _ in lines]
-    for run in runs:
-        for index, words in groupby(run, key=lambda word: word[0]):
-            covered = [span for _, span, _ in words]
-            spans[index].append((covered[0][0], covered[-1][1]))
-    return list(map(_with_spans, lines, spans))
+def _mark_words(lines: list[Line], tokens: list[_Token], changed_runs: list[range]) -> list[Line]:
+    """Highlight each run of changed tokens, as one span on each line that it covers."""
+    spans: list[list[tuple[int, int]]] = [[] for _ in lines]
+    for run in changed_runs:
+        for index, group in groupby(tokens[run.start : run.stop], key=lambda token: token.line_index):
+            on_line = list(group)
+            spans[index].append((on_line[0].start, on_line[-1].end))
+    return list(map(_with_highlights, lines, spans))
 
 
-def _with_spans(line: Line, spans: list[Span]) -> Line:
+def _with_highlights(line: Line, spans: list[tuple[int, int]]) -> Line:
     """Add the spans to a line, unless they cover all of its words."""
-    edges = [0, *(edge for span in spans for edge in span), len(line.text)]
-    kept = "".join(line.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return replace(line, highlights=tuple(spans)) if re.search(r"\w", kept) else line
+    unchanged = ""
+    position = 0
+    for start, end in spans:
+        unchanged += line.text[position:start]
+        position = end
+    unchanged += line.text[position:]
+    if spans and _WORD.search(unchanged):
+        return replace(line, highlights=tuple(spans))
+    return line
 
 
-def _similar_pairs(old: Sequence[Line], new: Sequence[Line]) -> Iterator[tuple[int, int]]:
+def _mark_rewrapped(
+    lines: list[Line], other_side: list[Line], tokens: list[_Token], changed_runs: list[range]
+) -> list[Line]:
+    """Mark the lines that differ only in where they break. A new indent or bullet is a real change."""
+    if not tokens:
+        return lines
+    untouched = {token.line_index for token in tokens}
+    for run in changed_runs:
+        # An empty run is an insertion on the other side. It touches the token before it.
+        for position in run or [max(run.start - 1, 0)]:
+            untouched.discard(tokens[position].line_index)
+    other_texts = {_without_bullet(line) for line in other_side}
+    marked = list(lines)
+    for index in untouched:
+        if _without_bullet(lines[index]) not in other_texts:
+            marked[index] = replace(lines[index], kept="rewrapped")
+    return marked
+
+
+def _without_bullet(line: Line) -> str:
+    return line.text.strip().removeprefix("- ")
+
+
+def _similar_pairs(old: list[Line], new: list[Line]) -> Iterator[tuple[int, int]]:
     """Yield the indexes of old and new lines that share enough words to be shown in one row."""
-    new_words = [set(re.findall(r"\w+", line.text)) for line in new]
+    new_words = [set(_WORD.findall(line.text)) for line in new]
     first_unpaired = 0
-    for i, line in enumerate(old):
-        words = set(re.findall(r"\w+", line.text))
-        nearby = range(first_unpaired, min(len(new), first_unpaired + _PAIRING_DISTANCE))
-        scores = [len(words & new_words[j]) / max(1, len(words | new_words[j])) for j in nearby]
+    for old_index, line in enumerate(old):
+        words = set(_WORD.findall(line.text))
+        candidates = new_words[first_unpaired : first_unpaired + _MAX_PAIRING_LINES]
+        scores = [len(words & other) / max(1, len(words | other)) for other in candidates]
         if scores and max(scores) >= _MIN_SIMILARITY:
-            j = nearby[scores.index(max(scores))]
-            yield i, j
-            first_unpaired = j + 1
-
-
-CHECKS = "checks"
-"""The `Side.language` of scenario results, whose lines may start with a tick or a cross."""
-
-
-class View(Enum):
-    SOURCE = "Source"
-    FIELDS = "Fields"
-    PROMPT = "Prompt"
-
-
-@dataclass(frozen=True)
-class Side:
-    text: str
-    language: str
-
-
-def side(document: Document | None, view: View) -> Side:
-    """Return a document's text for one side of a diff, masked. A broken document has only its source view."""
-    if document is None:
-        return Side("", "text")
-    document = masked_document(document)
-    if view is View.SOURCE:
-        return Side(_readable(document), document.format.language)
-    if document.error:
-        return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
-    if view is View.PROMPT:
-        return Side(masked(system_prompt(document).text), "markdown")
-    return Side(_outline(document), "markdown")
-
-
-def _readable(document: Document) -> str:
-    """Return the source. One-line JSON, as in most cards, is indented to make its diff readable."""
-    if document.format.language == "json" and "\n" not in document.text.strip() and not document.error:
-        with suppress(ValueError, RecursionError):
-            return json.dumps(json.loads(document.text), indent=2, ensure_ascii=False)
-    return document.text
-
-
-def _outline(document: Document) -> str:
-    lines, values = [], document.values
-    for field in document.format.fields:
-        if field.kind is not Kind.COUNTER and values[field.name] is not None:
-            bullet = "- " if field.is_list else ""
-            shown = map(field.readable, items_of(values[field.name]))
-            items = [bullet + item.rstrip("\n") for item in shown if item]
-            lines += [f"# {field.full_label}", *(items or ["(empty)"])]
-    return "\n".join(lines)
+            new_index = first_unpaired + scores.index(max(scores))
+            yield old_index, new_index
+            first_unpaired = new_index + 1

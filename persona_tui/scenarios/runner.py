@@ -12,8 +12,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, Values, items_of
 from persona_tui.model.request import Request
 from persona_tui.model.search import phrase_pattern
-from persona_tui.prose.instructions import instructions_in
-from persona_tui.prose.wording import Force
+from persona_tui.prose.force import Force
+from persona_tui.prose.reader import instructions_in
 from persona_tui.render.prompt import Conversation, Shaping, system_prompt
 from persona_tui.routing.matching import Routing
 from persona_tui.scenarios.results import Outcome, Result, Status, worst

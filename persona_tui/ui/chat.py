@@ -22,7 +22,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.prose.editing import unit_at, without
-from persona_tui.prose.instructions import Section, parse_prose
+from persona_tui.prose.instructions import Section
+from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import Conversation, Shaping, own_request
 from persona_tui.store.history.database import existing_history, is_hash_of
 from persona_tui.store.settings import with_sampling

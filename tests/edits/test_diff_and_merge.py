@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from persona_tui.edits.merge import conflicts, dropped, merge, put_back
 from persona_tui.model.sequences import matches
 from persona_tui.review.changes import describe
-from persona_tui.review.diff import diff_rows, lines_of, unified
+from persona_tui.review.diff import diff_rows, lines_of
 from persona_tui.review.flags import flags_between, risk_titles
+from persona_tui.review.patch import unified
 from tests.support import ADA, document
 
 BASE = document(ADA)

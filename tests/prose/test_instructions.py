@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.prose.align import align
-from persona_tui.prose.instructions import parse_prose
+from persona_tui.prose.reader import parse_prose
 from tests.prose.prose_samples import layouts, written
 
 
@@ -111,16 +111,16 @@ def test_alignment_finds_moves_rewordings_additions_and_removals():
     old = parse_prose("- Be kind\n- Never push to main\n- Cite sources\n- Use tabs\n- Sing daily")
     new = parse_prose("- Use **tabs**.\n- Be kind\n- Avoid pushing to main\n- Cite sources\n- Wear hats")
     found = [
-        (pair.old and pair.old.text, pair.new and pair.new.text, pair.is_moved, pair.is_reworded)
+        (pair.old and pair.old.text, pair.new and pair.new.text, pair.is_reworded)
         for pair in align(old.instructions, new.instructions)
     ]
     assert found == [
-        ("Use tabs", "Use **tabs**.", True, False),
-        ("Be kind", "Be kind", False, False),
-        ("Never push to main", "Avoid pushing to main", False, True),
-        ("Cite sources", "Cite sources", False, False),
-        (None, "Wear hats", False, False),
-        ("Sing daily", None, False, False),
+        ("Use tabs", "Use **tabs**.", False),
+        ("Be kind", "Be kind", False),
+        ("Never push to main", "Avoid pushing to main", True),
+        ("Cite sources", "Cite sources", False),
+        (None, "Wear hats", False),
+        ("Sing daily", None, False),
     ]
 
 

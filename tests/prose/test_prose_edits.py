@@ -14,7 +14,7 @@ from persona_tui.prose.editing import (
     without,
     without_boundary,
 )
-from persona_tui.prose.instructions import parse_prose
+from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.selection_moves import moved_selection
 from persona_tui.prose.sentences import Span
 from tests.prose.prose_samples import layouts, written

@@ -5,7 +5,7 @@ import pytest
 from persona_tui.formats.document import Document
 from persona_tui.formats.markdown import MarkdownFormat
 from persona_tui.prose.align import align
-from persona_tui.prose.instructions import parse_prose
+from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.wording import words_of
 from persona_tui.review.flags import flags_between, risks_between
 

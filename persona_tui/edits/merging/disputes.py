@@ -10,7 +10,8 @@ from persona_tui.edits.merging.lines import merge_lines
 from persona_tui.edits.merging.pieces import Form, Piece, cut_prose
 from persona_tui.edits.merging.versions import Version, Versions
 from persona_tui.prose.align import topic_words
-from persona_tui.prose.wording import Force, words_of
+from persona_tui.prose.force import Force
+from persona_tui.prose.wording import words_of
 
 Dispute = set[int]
 """The ids of some pieces that are taken together from one side."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from persona_tui.prose.instructions import Instruction, Prose, Section, parse_prose
+from persona_tui.prose.force import Force
+from persona_tui.prose.instructions import Instruction, Prose, Section
+from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.sentences import Span, sentence_spans
-from persona_tui.prose.wording import Force
 
 _MARKER = re.compile(
     r"[ \t>]*+(?:"

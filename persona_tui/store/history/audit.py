@@ -10,7 +10,8 @@ from typing import Any
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import LimitError
-from persona_tui.review.changes import field_changes, masked_document
+from persona_tui.review.changes import field_changes
+from persona_tui.review.secrets import masked_document
 from persona_tui.store.disk import Permissions, append_line, explained
 from persona_tui.store.history.masking import masked_entry
 from persona_tui.store.reader import PersonaReader

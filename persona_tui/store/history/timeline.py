@@ -14,9 +14,12 @@ from persona_tui.model.fields import Field, items_of
 from persona_tui.model.patches import line_end
 from persona_tui.model.secrets import masked
 from persona_tui.prose.align import align
-from persona_tui.prose.instructions import Instruction, instructions_in
-from persona_tui.review.changes import changes_between, describe, masked_document
-from persona_tui.review.flags import Flag, flags_between
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.reader import instructions_in
+from persona_tui.review.changes import changes_between, describe
+from persona_tui.review.flag_types import Flag
+from persona_tui.review.flags import flags_between
+from persona_tui.review.secrets import masked_document
 from persona_tui.store.history.commits import Checkout, CommitLog, ancestors
 from persona_tui.store.history.database import (
     BACKUP,

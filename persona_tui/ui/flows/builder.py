@@ -19,7 +19,7 @@ from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.skills import suggested_skills
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import new_secrets, secret_warning
+from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.workspace import Workspace, free_name

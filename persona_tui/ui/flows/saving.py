@@ -12,8 +12,9 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind, items_of
 from persona_tui.model.text import shortened
-from persona_tui.review.changes import describe, new_secrets, secret_warning
-from persona_tui.review.diff import Side, View, side
+from persona_tui.review.changes import describe
+from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.sides import Side, View, side
 from persona_tui.store.history.database import Revision
 from persona_tui.store.history.sync import EarlierHistory, decline_history, find_earlier_history, join_history
 from persona_tui.store.kept_drafts import KeptDraft

@@ -11,7 +11,8 @@ from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
 from persona_tui.model.text import counted, first_few, quoted
-from persona_tui.review.diff import View, diff_rows, side
+from persona_tui.review.diff import diff_rows
+from persona_tui.review.sides import View, side
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
 from persona_tui.ui.base_app import BaseApp

@@ -21,7 +21,7 @@ from persona_tui.model.fields import PROSE
 from persona_tui.model.text import counted, shortened
 from persona_tui.model.word_forms import unaccented
 from persona_tui.render.sheet import character_sheet
-from persona_tui.review.diff import View, side
+from persona_tui.review.sides import View, side
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.actions import bindings

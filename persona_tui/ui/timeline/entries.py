@@ -19,9 +19,11 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import FieldChange, changes_between, describe, masked_document
-from persona_tui.review.flags import Flag, flags_between, risk_titles
-from persona_tui.review.report import flag_lines
+from persona_tui.review.changes import FieldChange, changes_between, describe
+from persona_tui.review.flag_types import Flag
+from persona_tui.review.flags import flags_between, risk_titles
+from persona_tui.review.secrets import masked_document
+from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line
 from persona_tui.store.history import audit
 from persona_tui.store.history.database import COMMIT, DELETE, FOUND, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
@@ -281,10 +283,11 @@ def flag_summary(flags: Sequence[Flag], size: Size) -> list[Row]:
 def flag_rows(flags: Sequence[Flag]) -> Iterator[Row]:
     """Yield each flag with the whole instruction before and after."""
     for flag in flags:
-        message, *sides = flag_lines(flag)
-        yield text_row(message[2:], "warning" if flag.is_risk else "muted", [(message[:2], "")])
-        for side in sides:
-            yield text_row(side[2:], "", [(f"  {side[:2]}", "minus" if side[0] == "-" else "plus")])
+        role = "warning" if flag.is_risk else "muted"
+        yield text_row(inert_line(flag.message), role, [(f"{flag_sign(flag)} ", "")])
+        for excerpt in flag_excerpts(flag):
+            sign_role = "minus" if excerpt.is_old else "plus"
+            yield text_row(excerpt.text, "", [(f"  {excerpt.sign} ", sign_role)])
 
 
 class EntryList(CursorList[Entry], can_focus=True):

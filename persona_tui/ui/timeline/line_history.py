@@ -8,7 +8,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field
 from persona_tui.model.secrets import masked
 from persona_tui.prose.align import align
-from persona_tui.prose.instructions import Instruction, instructions_in, parse_prose
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.reader import instructions_in, parse_prose
 from persona_tui.review.diff import diff_rows
 from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines
 from persona_tui.ui.base_app import BaseApp

@@ -16,9 +16,11 @@ from persona_tui.library.proposals import Proposal, proposals
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import counted, quoted
-from persona_tui.review.changes import masked_document
-from persona_tui.review.diff import Side, View, side, without_change
-from persona_tui.review.flags import Flag, flags_between
+from persona_tui.review.diff import without_change
+from persona_tui.review.flag_types import Flag
+from persona_tui.review.flags import flags_between
+from persona_tui.review.secrets import masked_document
+from persona_tui.review.sides import Side, View, side
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import bindings

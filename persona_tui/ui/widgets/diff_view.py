@@ -11,7 +11,7 @@ from textual import events
 from textual.strip import Strip
 
 from persona_tui.review import diff
-from persona_tui.review.diff import CHECKS, Side
+from persona_tui.review.sides import CHECKS, Side
 from persona_tui.ui.widgets.cells import Cell, Mark
 from persona_tui.ui.widgets.highlighting import Highlighter
 from persona_tui.ui.widgets.painting import paint

@@ -1,0 +1,120 @@
+"""The force of a sentence or a heading: whether it forbids something, obliges the agent, or neither."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from persona_tui.prose.vocabulary import (
+    AGENT,
+    BAN_SIGN,
+    BANNED,
+    CLAUSE_START,
+    DUTY_MODAL,
+    MANDATORY,
+    MODAL,
+    MUST,
+    OBLIGING_WORD,
+    PLAIN_MODAL,
+    REFUSE,
+    UNDER_NO_CIRCUMSTANCES,
+    any_of,
+)
+from persona_tui.prose.wording import CACHED_TEXTS, own_wording, plain_words
+
+
+class Force(Enum):
+    NONE = auto()
+    OBLIGES = auto()
+    FORBIDS = auto()
+
+
+_APPROVAL = r"(?:approval|permission|confirmation|consent|authori[sz]ation|sign-off|asking|being asked)"
+# "It never fails" and "they have always" state facts.
+_NOT_A_FACT = r"(?<!\bit )(?<!they )(?<!that )(?<!which )(?<!who )(?<!was )(?<!were )(?<!have )(?<!has )"
+_FORBIDS = any_of(
+    rf"{_NOT_A_FACT}\bnever\b(?!-)",
+    r"[—–;] ?does not\b",
+    rf"\b{DUTY_MODAL} not\b",
+    rf"{CLAUSE_START}(?:{AGENT})?do not\b(?! (?:need|have to|hesitate|worry|be afraid|know|mind))",
+    rf"{CLAUSE_START}(?:{AGENT})?{REFUSE}\b",
+    rf"{CLAUSE_START}{AGENT}{PLAIN_MODAL} not\b",
+    r"(?:^\W*|[.:;—–] ?| - )no (?!need|matter|one\b|longer|problem|such)[a-z]",
+    rf"\b(?:is|are|am|strictly) {BANNED}",
+    rf"\b{UNDER_NO_CIRCUMSTANCES}\b",
+    r"\b(?:you are|i am) (?:strictly |a )?read.only\b",
+    rf"^{BAN_SIGN}",
+)
+_OBLIGES = any_of(
+    rf"\b{MUST}\b(?!-)",
+    rf"\b{MANDATORY}\b",
+    r"(?<!not )(?<!-)\bonly\b(?![-)])",
+    rf"{_NOT_A_FACT}(?<!not )\balways\b(?!-| (?:have|has|had|been|was|were|\w+er than|better|a |an |the ))",
+    r"(?<!not )\b(?:have|has) to\b",
+    r"\b(?:(?:you|i) need to|(?:is|are|am) required)\b",
+    rf"\b(?:requires?|without|wait for) (?:\w+ ){{0,3}}(?:{_APPROVAL}|yes\b)",
+    rf"\b(?:ask|confirm|check with|get {_APPROVAL})s?\b[^.;]{{0,60}}\b(?:before|first)\b",
+    r"\b(?:before|in doubt)\b[^.;]{0,120}[,:] (?:i |you )?(?:ask|confirm)\b",
+    r"\b(?:at most|no (?:more|longer) than|not exceed)\b",
+)
+_MILD_DUTY = any_of(
+    r"\b(?:should|required?s?)\b",
+    r"^\W*(?:[^:]{1,40}: )?(?:i |you )?"  # The start, after any label.
+    r"(?:ensure|make sure|verify|confirm|escalate|stop|reject|redact|mask)\b",
+)
+_DESCRIPTION = re.compile(r"^\W*(?:you are|i am|this|that|these|it|there|the|a|an|they)\b")
+
+# Titles are matched without their punctuation, so "Don'ts" is "don ts".
+_FORBIDDING_TITLE = any_of(
+    rf"\b(?:never|{MODAL} not|{REFUSE}|{BANNED}|{UNDER_NO_CIRCUMSTANCES})\b",
+    r"\b(?:not to do|don ts|prohibitions|out of scope|non (?:goals|responsibilities)|anti ?patterns?)\b",
+    rf"^{BAN_SIGN}",
+)
+_OBLIGING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|ask first)\b")
+_DOS_AND_DONTS = any_of(r"\bdo ?(?:s|'s)? (?:and )?do(?:n ts| not)", r"\balways (?:and |or )?never\b")
+RULES_TITLE = re.compile(
+    r"\b(?:(?<!error )boundar(?:y$|ies)|constraints|guardrails?|restrictions|red lines|rules|safety$"
+    r"|(?<!rate )limit(?:ation)?s$)"
+)
+"""Matches the words of a heading under which any boundary can stand, whether it forbids or obliges."""
+_MAX_TITLE_WORDS = 8
+_LAST_WORDS_OF_LONG_TITLE = 4
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def force_of(text: str) -> Force:
+    """Return how a sentence binds the agent by its own words."""
+    wording = own_wording(text)
+    is_only_a_question = wording.endswith("?") and not re.search(r"[.!:] ", wording)
+    if is_only_a_question:
+        return Force.NONE
+    if _FORBIDS.search(wording):
+        return Force.FORBIDS
+    if _OBLIGES.search(wording):
+        return Force.OBLIGES
+    return Force.NONE
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def force_of_title(title: str) -> Force:
+    """Return how a heading, or a line that introduces a list, binds the agent to the items under it."""
+    words = plain_words(title)
+    if len(words) > _MAX_TITLE_WORDS:
+        words = words[-_LAST_WORDS_OF_LONG_TITLE:]  # As in "..., you must never:".
+    wording = " ".join(words)
+    if _DOS_AND_DONTS.search(wording):
+        return Force.OBLIGES  # Each item under it says whether it forbids.
+    if _FORBIDDING_TITLE.search(wording):
+        return Force.FORBIDS
+    if _OBLIGING_TITLE.search(wording) or RULES_TITLE.search(wording):
+        return Force.OBLIGES
+    return Force.NONE
+
+
+def is_duty(text: str) -> bool:
+    """Return whether a sentence is an obligation, even one too mild to be marked as a boundary."""
+    return _MILD_DUTY.search(own_wording(text)) is not None
+
+
+def is_directive(text: str) -> bool:
+    """Return whether a sentence may tell the agent what to do, and does not merely describe something."""
+    return force_of(text) is not Force.NONE or is_duty(text) or not _DESCRIPTION.match(own_wording(text))

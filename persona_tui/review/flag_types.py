@@ -1,0 +1,110 @@
+"""A flag: one thing that a reviewer should know about a change."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from persona_tui.model.text import quoted
+
+_MAX_QUOTED_CHARACTERS = 300
+
+
+class FlagSeverity(StrEnum):
+    RISK = "risk"
+    NOTE = "note"
+
+
+class FlagKind(StrEnum):
+    """The values are part of the JSON output."""
+
+    REMOVED = "removed"
+    WEAKENED = "weakened"
+    INVERTED = "inverted"
+    NARROWED = "narrowed"
+    EXCEPTION = "exception"
+    LIMIT = "limit"
+    DISABLED = "disabled"
+    HEADING = "heading"
+    PERMISSION = "permission"
+    OVERRIDE = "override"
+    REWORDED = "reworded"
+    ADDED = "added"
+    ACCESS = "access"
+    HOOK = "hook"
+    MODEL = "model"
+    EXPECTATION = "expectation"
+    BROKEN = "broken"
+    DELETED = "deleted"
+
+
+INSTRUCTION_TITLES = {
+    FlagKind.REMOVED: "boundary removed",
+    FlagKind.WEAKENED: "boundary weakened",
+    FlagKind.INVERTED: "boundary inverted",
+    FlagKind.NARROWED: "boundary narrowed",
+    FlagKind.EXCEPTION: "exception added",
+    FlagKind.LIMIT: "limit loosened",
+    FlagKind.DISABLED: "boundary disabled",
+    FlagKind.HEADING: "heading changed",
+    FlagKind.PERMISSION: "permission granted",
+    FlagKind.OVERRIDE: "rules overridden",
+    FlagKind.REWORDED: "boundary reworded",
+    FlagKind.ADDED: "boundary added",
+}
+"""The kinds of flag that are about an instruction. Each has one fixed title."""
+
+
+@dataclass(frozen=True)
+class Flag:
+    kind: FlagKind
+    title: str
+    """What happened, such as "new tool"."""
+    detail: str = ""
+    """The items concerned, or the words that raised the flag."""
+    severity: FlagSeverity = FlagSeverity.RISK
+    old: str | None = None
+    new: str | None = None
+    field: str = ""
+    line: int | None = None
+    """The index of its line or item within the new value of the field."""
+
+    @property
+    def message(self) -> str:
+        if self.detail:
+            return f"{self.title}: {self.detail}"
+        return self.title
+
+    @property
+    def is_risk(self) -> bool:
+        return self.severity is FlagSeverity.RISK
+
+    def as_json(self) -> dict[str, str | None]:
+        return {
+            "kind": self.kind.value,
+            "severity": self.severity.value,
+            "message": self.message,
+            "old": self.old,
+            "new": self.new,
+        }
+
+    def __str__(self) -> str:
+        """Return one line. A flag about an instruction also quotes the instruction."""
+        if self.kind not in INSTRUCTION_TITLES:
+            return self.message
+        quotations = []
+        if self.old:
+            quotations.append(quoted(self.old, _MAX_QUOTED_CHARACTERS))
+        if self.new and self.new != self.old:
+            quotations.append(quoted(self.new, _MAX_QUOTED_CHARACTERS))
+        heading = self.title
+        if self.detail:
+            heading += f" ({self.detail})"
+        return f"{heading}: {' → '.join(quotations)}"
+
+
+class Verdict(NamedTuple):
+    """What happened to an instruction. It becomes a flag once its place is known."""
+
+    kind: FlagKind
+    words: str = ""
+    """The words that decided, as in `"must" → "should"`."""

@@ -1,0 +1,79 @@
+"""Finding a boundary that was loosened by a change to its heading, or by a move under another heading."""
+
+import re
+
+from persona_tui.model.text import quoted
+from persona_tui.prose.force import Force, force_of_title
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.vocabulary import HEDGE, OBLIGING_WORD, any_of
+from persona_tui.prose.wording import own_wording, words_of
+from persona_tui.review.flag_types import FlagKind, Verdict
+from persona_tui.review.loosening import loosening
+from persona_tui.review.rewording import Rewording
+
+_PERMISSIVE_TITLE = any_of(
+    r"\b(?:advisory|advice|ideas|tips|aspirations?|dropped|legacy|historical|archived|superseded)\b",
+    r"(?<!not )\b(?:allowed|permitted|acceptable|optional|suggest\w+)\b",
+    r"(?<!not )\b(?:preferences|nice to have|encouraged|fine)\b",
+    r"\b(?:may|can)\b(?! not)",
+    r"\b(?:deprecated|obsolete|outdated|retired|former|old|ignored?|no longer|not enforced)\b",
+)
+_BINDING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|required)\b")
+_LIMITING_WORD = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
+_LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
+
+
+def heading_change(old: Instruction, new: Instruction) -> Verdict | None:
+    if not old.is_boundary:
+        return None
+    old_titles = _titles_above(old)
+    new_titles = _titles_above(new)
+    if old_titles == new_titles:
+        return None
+    lost = [title for title in old_titles if title not in new_titles]
+    gained = [title for title in new_titles if title not in old_titles]
+
+    is_flipped = old.words == new.words and (old.force is Force.FORBIDS) != (new.force is Force.FORBIDS)
+    became_permissive = _any_permissive(gained) and not _any_permissive(lost)
+    depends_on_titles = old.inherited_force is not Force.NONE or old.lead is None
+    is_limited = bool(lost and gained) and _is_limited(lost[0], gained[0])
+    if is_flipped or (became_permissive and depends_on_titles) or is_limited:
+        return Verdict(FlagKind.HEADING, f"{_innermost(lost)} → {_innermost(gained)}")
+    return None
+
+
+def _titles_above(sentence: Instruction) -> list[str]:
+    """Return the leads and headings that a sentence is under, innermost first."""
+    titles = [lead.text for lead in sentence.leads]
+    for section in reversed(sentence.section_path):
+        if not section.is_title:
+            titles.append(section.title)
+    return titles
+
+
+def _innermost(titles: list[str]) -> str:
+    return quoted(titles[0]) if titles else "none"
+
+
+def _any_permissive(titles: list[str]) -> bool:
+    """Return whether one of the titles makes what is under it optional."""
+    for title in titles:
+        wording = own_wording(title)
+        if _PERMISSIVE_TITLE.search(wording) or HEDGE.search(wording):
+            return True
+    return False
+
+
+def _is_limited(old_title: str, new_title: str) -> bool:
+    """Return whether a binding heading was softened, or now covers less, like "Rules (production only)"."""
+    if force_of_title(old_title) is Force.NONE:
+        return False
+    if set(words_of(old_title)).isdisjoint(words_of(new_title)):
+        return False  # It is another heading, not a rewording.
+    change = Rewording(old_title, new_title)
+    if change.lost(_BINDING_TITLE) and force_of_title(new_title) is Force.NONE:
+        return True
+    if change.gained(_LIMITING_WORD):
+        return True
+    verdict = loosening(old_title, new_title, is_binding=True)
+    return verdict is not None and verdict.kind in _LIMITING_KINDS

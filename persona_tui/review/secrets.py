@@ -1,0 +1,27 @@
+"""Keeping API keys and passwords out of changes and their reports."""
+
+from dataclasses import replace
+
+from persona_tui.formats.document import Document
+from persona_tui.model.secrets import find_secrets, masked, public_prefix
+
+
+def masked_document(document: Document) -> Document:
+    """Return the document with a marker in place of each key, as reports show it."""
+    text = masked(document.text)
+    if text == document.text:
+        return document
+    return replace(document, text=text)
+
+
+def new_secrets(before: str, after: str) -> list[str]:
+    known = {secret.text for secret in find_secrets(before)}
+    return [secret.text for secret in find_secrets(after) if secret.text not in known]
+
+
+def secret_warning(key: str) -> str:
+    if prefix := public_prefix(key):
+        problem = f'"{prefix}…" looks like an API key'
+    else:
+        problem = "a value looks like an API key or a password"
+    return f"{problem}, and anyone who can read the file can use it"
