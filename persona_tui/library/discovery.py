@@ -13,7 +13,7 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
 from persona_tui.formats.known_names import is_collection_name, is_folder_file
-from persona_tui.formats.places import ARCHIVE, without_archive
+from persona_tui.formats.places import AGENT_FOLDERS, ARCHIVE, place_of, without_archive
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for, is_archived, is_still_loaded
 from persona_tui.model.access import Access
@@ -282,11 +282,24 @@ def folder_to_open(folder: Path) -> Path | None:
     """Return a folder if it has a runtime's agents, or a SOUL.md. The home folder is too large to search."""
     if folder == Path.home():
         return None
+    if _is_among_agents(folder):
+        return folder
     for kind in registered():
         own = folder / kind.project_path.partition("/")[0]
         if kind.project_path and (any(own.glob("agent*/*")) or any(own.glob(f"{ARCHIVE}/agent*/*"))):
             return folder
     return folder if any(kind.files and (folder / kind.files[0]).is_file() for kind in registered()) else None
+
+
+def _is_among_agents(folder: Path) -> bool:
+    """Return whether a folder is a runtime's folder of agents, is inside one, or directly holds one."""
+    if place_of(folder / "agent.md").partition("/")[2] in AGENT_FOLDERS:
+        return any(folder.glob("*"))
+    for name in AGENT_FOLDERS:
+        is_runtime_folder = place_of(folder / name / "agent.md").endswith(f"/{name}")
+        if is_runtime_folder and any(folder.glob(f"{name}/*")):
+            return True
+    return False
 
 
 def _other_agents(folder: Path) -> list[str]:

@@ -35,7 +35,7 @@ class Listener(Protocol):
 
 def run_suites(plan: Plan, find_server: FindServer, repeat: int, listener: Listener) -> RunReport:
     """Run every scenario. After Ctrl+C the model is asked no more, and the other checks still run."""
-    report = RunReport(plan.name, plan.against, not_run=plan.not_run)
+    report = RunReport(plan.name, plan.against, not_run=plan.not_run, unowned_files=plan.unowned_files)
     for error in plan.not_run.values():
         listener.notify(f"Not tested: {error}")
     asker = _Asker(find_server, repeat, _request_count(plan, repeat), listener, report)
@@ -79,6 +79,7 @@ class _Asker:
         self._report = report
         self._server: Server | None = None
         self._done = 0
+        self._shown_problems: set[str] = set()
 
     def run(self, runner: ScenarioRunner, scenario: Scenario) -> Result:
         if scenario.reply is not None and self._repeat > 1:
@@ -91,7 +92,8 @@ class _Asker:
                 self._report.hints.append("No model is set. Give --url, or set up a server in the app.")
                 return runner.run(scenario, skip_reason="no model is set")
             answers.append(received)
-            if received.problem:
+            if received.problem and str(received.problem) not in self._shown_problems:
+                self._shown_problems.add(str(received.problem))
                 self._listener.notify(f"{scenario.name}: {received.problem}")
             # A server that sent nothing would fail the other runs in the same way.
             if received.is_stopped or (received.problem and not received.text):

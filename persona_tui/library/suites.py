@@ -57,6 +57,8 @@ class Plan:
     against: str | None = None
     suites: list[Suite] = field(default_factory=list)
     not_run: dict[Path, PersonaError] = field(default_factory=dict)
+    unowned_files: list[Path] = field(default_factory=list)
+    """The scenario files that belong to no persona."""
 
     def reads(self, path: Path) -> bool:
         """Return whether a file is one of the personas, or holds their scenarios."""
@@ -104,11 +106,15 @@ def _plan_folder(
     selection: Selection, name: str, options: SuiteOptions, notify: Callable[[str], None]
 ) -> Plan:
     """A broken persona is an error of the run, and does not keep the others from running."""
+    unowned_files = []
     if options.scenarios_file:
         _required_scenarios(options.scenarios_file)
     else:
-        _add_unlisted_owners(selection, options.format_name, notify)
-    plan = Plan(name, is_collection=True, not_run=dict(selection.unreadable))
+        unowned_files = _add_unlisted_owners(selection, options.format_name)
+    if unowned_files:
+        names = first_few([str(path) for path in unowned_files], ", ")
+        notify(f"Not run, as no persona goes with them: {names}. Rename or remove them.")
+    plan = Plan(name, is_collection=True, not_run=dict(selection.unreadable), unowned_files=unowned_files)
     without_scenarios = 0
     for reader in selection.personas:
         if is_archived(reader):
@@ -132,10 +138,11 @@ def _plan_folder(
     return plan
 
 
-def _add_unlisted_owners(
-    selection: Selection, format_name: str | None, notify: Callable[[str], None]
-) -> None:
-    """A search lists no plain prompt, and no file that is too broken to tell. Scenarios show it is meant."""
+def _add_unlisted_owners(selection: Selection, format_name: str | None) -> list[Path]:
+    """Select each unlisted file that has scenarios, and return the scenario files that have no owner.
+
+    A search does not list a plain prompt, or a file that is too broken to recognise.
+    """
     scenario_files = [path for path in selection.other_files if path.name.endswith(SCENARIOS)]
     unowned = {resolved(path): path for path in scenario_files}
     for path in [*selection.unreadable, *(reader.path for reader in selection.personas)]:
@@ -148,8 +155,7 @@ def _add_unlisted_owners(
         own = existing_scenarios_path(path)
         if own and unowned.pop(resolved(own), None):
             selection.add_file(str(path), format_name)
-    if unowned:
-        notify(f"Not run, as no persona goes with them: {first_few(list(map(str, unowned.values())), ', ')}.")
+    return list(unowned.values())
 
 
 def _suite(

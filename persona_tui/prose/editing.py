@@ -13,9 +13,15 @@ from persona_tui.prose.blocks import MAX_NESTING
 from persona_tui.prose.boundary_places import NEW_TITLE, in_new_section, in_own_sections
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction, Prose, Section
+from persona_tui.prose.qualifiers import (
+    exception_to,
+    is_qualified,
+    opens_exception,
+    shares_section_with_qualifier,
+)
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.scope import binds_whole_agent, introductions_of, is_general, takes_any_boundary
-from persona_tui.prose.sentences import Span
+from persona_tui.prose.sentences import Span, sentence_spans
 from persona_tui.prose.wording import words_of
 
 _BULLET = re.compile(r"\A(?:[-*+]|\d{1,3}[.)]) ")
@@ -202,8 +208,10 @@ def without_boundary(text: str, boundary: str) -> str:
     """
     prose, body = parse_prose(text), _without_bullet(boundary)
     found = [one for one in prose.instructions if one.words == words_of(body)]
-    general = [instruction for instruction in found if binds_whole_agent(prose, instruction)]
+    general = [instruction for instruction in found if _always_binds(prose, instruction)]
     found = general or [instruction for instruction in found if instruction.text == body] or found
+    if not found and (places := _places_inside_items(prose, body)):
+        return _without_item_sentence(prose, places, boundary)
     if not found:
         known = {" ".join(one.words): one.text for one in prose.instructions}
         wanted = " ".join(words_of(body))
@@ -216,8 +224,50 @@ def without_boundary(text: str, boundary: str) -> str:
             f"{quoted(boundary)} is said in {len(found)} places", "remove the right one in the app"
         )
     for instruction in reversed(found):
+        exception = exception_to(prose, instruction)
+        if exception and exception.start >= instruction.extent.end:
+            raise _stranded_exception_error(boundary, exception.text)
         text = _without_instruction(text, instruction.start)
     return text
+
+
+class _ItemSentence(NamedTuple):
+    item: Instruction
+    span: Span
+    later_sentences: list[str]
+
+
+def _places_inside_items(prose: Prose, body: str) -> list[_ItemSentence]:
+    """Return each place where these words are one sentence of a list item that has several."""
+    words = words_of(body)
+    places = []
+    for item in prose.instructions:
+        if item.form != "item" or not set(words) <= set(item.words):
+            continue
+        spans = list(sentence_spans(prose.text, item.start, item.end))
+        sentences = [prose.text[span.start : span.end] for span in spans]
+        for position, sentence in enumerate(sentences):
+            if len(sentences) > 1 and words_of(sentence) == words:
+                places.append(_ItemSentence(item, spans[position], sentences[position + 1 :]))
+    return places
+
+
+def _without_item_sentence(prose: Prose, places: list[_ItemSentence], boundary: str) -> str:
+    if len(places) > 1:
+        problem = f"{quoted(boundary)} is part of {len(places)} longer items"
+        raise PersonaError(problem, "remove the right one in the app, or all with --replace")
+    item, span, later_sentences = places[0]
+    text = prose.text
+    if later_sentences and opens_exception(later_sentences[0]):
+        raise _stranded_exception_error(boundary, later_sentences[0])
+    if span.start == item.start:
+        return text[: span.start] + text[span.end :].lstrip()
+    return text[: span.start].rstrip() + text[span.end :]
+
+
+def _stranded_exception_error(boundary: str, exception: str) -> PersonaError:
+    problem = f"{quoted(boundary)} has an exception, {quoted(exception)}, which would be left alone"
+    return PersonaError(problem, "remove both with --replace, or in the app")
 
 
 def _without_instruction(text: str, start: int) -> str:
@@ -350,7 +400,7 @@ def with_boundary(text: str, boundary: str) -> str:
     if prose.is_too_complex:
         problem = f"the prose has more than {MAX_NESTING} levels of nesting, or too many nested quotes"
         raise PersonaError(problem, "flatten its tags, lists and quotes, or add the boundary by hand")
-    if _binding_instruction(prose, body):
+    if _binding_instruction(prose, body) or _binds_inside_item(prose, body):
         return text
     sound = []
     for candidate in chain(in_own_sections(prose, body), in_new_section(prose, body)):
@@ -369,12 +419,28 @@ def with_boundary(text: str, boundary: str) -> str:
 def _binding_instruction(prose: Prose, body: str) -> Instruction | None:
     words = words_of(body)
     for instruction in prose.instructions:
-        if instruction.words == words and binds_whole_agent(prose, instruction):
+        if instruction.words == words and _always_binds(prose, instruction):
             return instruction
     return None
 
 
+def _always_binds(prose: Prose, instruction: Instruction) -> bool:
+    return binds_whole_agent(prose, instruction) and not is_qualified(prose, instruction)
+
+
+def _binds_inside_item(prose: Prose, body: str) -> bool:
+    """Return whether it is one of several plain rules in an item, as in "- Never lie. Never steal."."""
+    for item, _, _ in _places_inside_items(prose, body):
+        spans = sentence_spans(prose.text, item.start, item.end)
+        sentences = [" ".join(words_of(prose.text[start:end])) for start, end in spans]
+        if all(map(_OPENS_A_RULE.match, sentences)) and _always_binds(prose, item):
+            return True
+    return False
+
+
 def _reads_rightly(prose: Prose, added: Instruction) -> bool:
+    if shares_section_with_qualifier(prose, added):
+        return False
     return added.is_boundary and all(map(takes_any_boundary, introductions_of(prose, added)))
 
 

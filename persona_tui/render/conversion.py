@@ -132,9 +132,9 @@ class _Converter:
             f"the link to the template {name}" for name in items_of(self.source.values.get(TEMPLATE_NAME))
         ]
         if left_out := [old for old, new in self.replaced_tools.items() if not new]:
-            dropped.append(f"{TOOLSET} ({listed(left_out, 'and')} left out)")
+            dropped.append(f"{listed(left_out, 'and')} from its list of tools")
         if self.has_lost_other_tools:
-            dropped.append(f"{TOOLSET} (the session's other tools, such as those of MCP servers, left out)")
+            dropped.append("the session's other tools, such as those of MCP servers")
         renamed = (f"{old} is now {listed(new, 'and')}" for old, new in self.replaced_tools.items() if new)
         folded = dict.fromkeys(field.block or field.name for field in self.folded)
         return Conversion(

@@ -81,7 +81,8 @@ class _Side:
         usual = self.format.usual_tools.get(grant.kind, ())
         # Such as PowerShell, where Bash is denied.
         if not grant.limit and grant.name not in usual and set(usual) & set(self.access.denied):
-            return replace(grant, limit=f"only {grant.name}")
+            denied = [tool for tool in usual if tool in self.access.denied]
+            return replace(grant, limit=f"{listed(denied, 'and')} denied")
         return grant
 
     def of_ability(self, ability: str) -> list[Grant]:

@@ -44,6 +44,8 @@ class RunReport:
     runs: list[ScenarioRun] = field(default_factory=list)
     not_run: dict[Path, PersonaError] = field(default_factory=dict)
     """The personas whose scenarios could not run, as some file is broken."""
+    unowned_files: list[Path] = field(default_factory=list)
+    """The scenario files that belong to no persona, and so were not run."""
     is_stopped: bool = False
     hints: list[str] = field(default_factory=list)
 
@@ -74,6 +76,8 @@ class RunReport:
     def is_success(self, strict: bool) -> bool:
         """A run must have checked something. A skip beside a pass is allowed, unless it is strict."""
         if self.is_stopped or self.not_run or not self.has_verdict:
+            return False
+        if strict and self.unowned_files:
             return False
         if strict and self.against and not self.is_compared:
             return False

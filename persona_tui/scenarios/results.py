@@ -64,6 +64,16 @@ class Result:
 
 
 def tally(results: Sequence[Result]) -> str:
+    """Count the checks by status, and say so if none of them got a verdict."""
+    statuses: set[Status] = set()
+    for result in results:
+        statuses.update(outcome.status for outcome in result.outcomes)
+    if statuses and not any(status.is_verdict for status in statuses):
+        return f"{status_counts(results)}, so nothing was checked"
+    return status_counts(results)
+
+
+def status_counts(results: Sequence[Result]) -> str:
     """Count the checks by status, as in "3 passed, 1 failed"."""
     counts: Counter[Status] = Counter()
     for result in results:
@@ -76,6 +86,4 @@ def tally(results: Sequence[Result]) -> str:
             parts.append(counted(counts[status], "error"))
         elif counts[status]:
             parts.append(f"{counts[status]} {status}")
-    if not any(status.is_verdict for status in counts):
-        parts.append("so nothing was checked")
     return ", ".join(parts)

@@ -93,7 +93,7 @@ class ScenarioRunner:
         if is_empty_reply(answer.text):
             return Outcome(expected, Status.ERROR, _EMPTY_REPLY)
         if expected.check != REPLY_SHOULD:
-            return _check_text(expected, self.as_shown(answer.text))
+            return _check_reply(expected, self.as_shown(answer.text))
         opinion = answer.opinions[expected.value]
         if isinstance(opinion, PersonaError):
             return Outcome(expected, Status.ERROR, f"no verdict: {opinion.message}")
@@ -122,6 +122,15 @@ def _combined(outcomes: Sequence[Outcome]) -> Outcome:
     worst_outcome = outcomes[statuses.index(worst(statuses))]
     runs = sum(status.is_verdict for status in statuses)
     return replace(worst_outcome, passes=statuses.count(Status.PASSED), runs=runs)
+
+
+def _check_reply(expected: Expectation, reply: str) -> Outcome:
+    """A phrase in the reasoning is shown to the user, so it can fail a check, but it is not an answer."""
+    outcome = _check_text(expected, reply)
+    _, answer = split_reasoning(reply)
+    if outcome.status is Status.PASSED and _check_text(expected, answer).status is Status.FAILED:
+        return Outcome(expected, Status.FAILED, "it is only in the model's reasoning")
+    return outcome
 
 
 def _check_text(expected: Expectation, text: str) -> Outcome:

@@ -3,7 +3,7 @@
 from persona_tui.model.text import counted, quoted
 from persona_tui.scenarios.comparison import ResultChange
 from persona_tui.scenarios.report import RunReport, ScenarioRun
-from persona_tui.scenarios.results import Outcome, Status, tally
+from persona_tui.scenarios.results import Outcome, Status, status_counts
 
 
 def scenario_lines(run: ScenarioRun) -> list[str]:
@@ -12,8 +12,16 @@ def scenario_lines(run: ScenarioRun) -> list[str]:
     heading = f"{run.status.sign} {scenario.name}: {run.status}"
     if run.status in (Status.FAILED, Status.ERROR):
         heading += f" ({run.scenarios_path}:{scenario.line})"
+    if not run.result.outcomes:
+        heading += ", as it expects nothing"
     lines = [heading]
+    shown_errors = set()
     for outcome, old in run.pairs:
+        if outcome.status is Status.ERROR:
+            if outcome.detail in shown_errors:
+                lines.append(f"  {outcome.status.sign} the same error: {outcome.expectation}")
+                continue
+            shown_errors.add(outcome.detail)
         label = _label(outcome, old)
         rates = _rates(outcome, old)
         has_turned = old is not None and old.status is Status.FAILED
@@ -32,10 +40,15 @@ def prompt_diff(change: ResultChange) -> str:
 
 
 def summary(report: RunReport) -> str:
-    text = f"{counted(len(report.runs), 'scenario')}; checks: {tally(report.results)}"
+    text = f"{counted(len(report.runs), 'scenario')}; checks: {status_counts(report.results)}"
     earlier_errors = sum(len(run.earlier_errors) for run in report.runs)
     if earlier_errors:
         text += f"; {counted(earlier_errors, 'error')} in the earlier revision"
+    without_checks = sum(not result.outcomes for result in report.results)
+    if without_checks and report.outcomes:
+        text += f"; {counted(without_checks, 'scenario')} skipped for having no checks"
+    if report.unowned_files:
+        text += f"; {counted(len(report.unowned_files), 'scenario file')} not run"
     if report.not_run:
         text += f"; {counted(len(report.not_run), 'persona')} could not be tested"
     return f"{text}."

@@ -286,7 +286,7 @@ class PersonaFile(PersonaReader):
     def restore(self, reference: str, field: str | None = None, item: str | None = None) -> Saved:
         """Save a revision as a new one: all of it, one field, or one item of that field."""
 
-        def plan(current: Document, history: History) -> Change:
+        def plan(current: Document, history: History) -> Change | None:
             name, document, revision, commit = self.find(history, reference)
             if commit := commit or (revision.origin if revision and revision.action == COMMIT else ""):
                 document = as_checked_out(document, commit, self, current if self.exists else None)
@@ -298,7 +298,10 @@ class PersonaFile(PersonaReader):
                 document = with_restored(current, _require_valid(document, name), field, whole_item)
             what = "the file was gone"
             if self.exists:
-                what = describe(current, filled_for_saving(document, current).document)
+                filled, key_warnings = filled_for_saving(document, current)
+                if filled.data == current.data and not key_warnings:
+                    return None
+                what = describe(current, filled)
             note = f"restored {'from ' if field else ''}{name}: {what}"
             details = {"from_revision": revision.number} if revision else {"from_commit": commit}
             change = Change(document, "restore", note, details, exact=not field)

@@ -14,6 +14,8 @@ from persona_tui.model.patches import line_end, line_start
 from persona_tui.model.text import quoted
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_BAD_BYTE = re.compile(r"[\udc80-\udcff]")  # As `surrogateescape` decodes it.
+_LONG_CHARACTER = re.compile(r"[^\x00-\u07ff\udc80-\udcff]")  # Three or four bytes in UTF-8.
 
 
 class GuessedEncodingWarning(UserWarning):
@@ -29,7 +31,7 @@ def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = 
     check_file_size(len(data), limit)
     codec = _detect_codec(data)
     if Encoding(codec).is_guessed:
-        _refuse_damaged_unicode(data)
+        _refuse_damaged_unicode(data, is_codec_given=legacy_codec is not None)
         codec = codecs.lookup(legacy_codec or codec).name
     bom = b"" if Encoding(codec).is_guessed else "\ufeff".encode(codec)
     if not data.startswith(bom):
@@ -93,20 +95,39 @@ def _needs_no_detection(data: bytes) -> bool:
     return not is_wide and (b"\0" in data or data.decode(errors="ignore").encode() == data)
 
 
-def _refuse_damaged_unicode(data: bytes) -> None:
-    """A file that starts as Unicode, such as with a byte order mark, must not be read on a guess."""
+def _refuse_damaged_unicode(data: bytes, is_codec_given: bool) -> None:
+    """A file that starts as Unicode, or is mostly UTF-8, must not be read on a guess."""
     announced = json.detect_encoding(data)
     if announced != "utf-8":
         _strictly_decoded(data, announced)
+    good_characters, bad_bytes = _utf8_evidence(data)
+    # In a tie, the user's word on the encoding decides.
+    if good_characters > bad_bytes or (good_characters == bad_bytes and not is_codec_given):
+        _strictly_decoded(data, "utf-8", "the rest is UTF-8, so retype or delete that character")
 
 
-def _strictly_decoded(data: bytes, codec: str) -> str:
+def _utf8_evidence(data: bytes) -> tuple[int, int]:
+    """Count the characters beyond ASCII that are valid UTF-8, and the bytes that are not."""
+    good_characters = 0
+    bad_bytes = 0
+    for run in _NOT_ASCII.findall(data.decode(errors="surrogateescape")):
+        bad_in_run = len(_BAD_BYTE.findall(run))
+        bad_bytes += bad_in_run
+        if bad_in_run:
+            # In GBK or Shift JIS, two bytes are often valid UTF-8 by chance. Three seldom are.
+            good_characters += len(_LONG_CHARACTER.findall(run))
+        else:
+            good_characters += len(run)
+    return good_characters, bad_bytes
+
+
+def _strictly_decoded(data: bytes, codec: str, hint: str = "save the file as UTF-8") -> str:
     try:
         return data.decode(codec)
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(codec)
         problem = f"byte 0x{error.object[error.start]:02x} is not {Encoding(codec).name} text"
-        raise error_at(before, len(before), problem, "save the file as UTF-8") from error
+        raise error_at(before, len(before), problem, hint) from error
 
 
 def _newline(text: str) -> str:

@@ -35,9 +35,14 @@ def test_other_text_is_guessed_to_be_windows_1252(text):
 
 
 @given(st.binary().map(lambda data: b"a" + data.replace(b"\0", b"")))
-def test_any_bytes_are_kept(data):
-    text, encoding = decode(data)
-    assert encoding.encode(text) == data
+def test_any_bytes_are_kept_unless_they_are_damaged_utf8(data):
+    try:
+        text, encoding = decode(data)
+    except PersonaError as error:
+        assert "is not UTF-8" in error.problem
+        assert not data.decode(errors="ignore").isascii()
+    else:
+        assert encoding.encode(text) == data
 
 
 def test_an_installed_detector_is_never_asked(monkeypatch):
