@@ -24,6 +24,7 @@ from persona_tui.store.history.database import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, FollowUp, follow_up, write_marker
+from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.workspace import RosterFile, free_name
 
 
@@ -104,10 +105,11 @@ def _free_place(file: PersonaReader, target: Path) -> Path:
         collection = target.parent.parent
         slug = free_name(target.parent.name, lambda name: os.path.lexists(collection / name))
         return collection / slug / target.name
-    if any(os.path.lexists(target.with_name(own.name)) for own in [target, *_companions(file)]):
-        raise PersonaError(
-            "a file of this name is there already", "move or rename that one first", path=target
-        )
+    for moving in [target, *_companions(file)]:
+        place = target.with_name(moving.name)
+        if os.path.lexists(place):
+            problem = "a file of this name is there already"
+            raise PersonaError(problem, "move or rename that one first", path=place)
     return target
 
 
@@ -177,7 +179,12 @@ def _roster_entry(file: PersonaFile, history: History, path: Path) -> str | None
 
 
 def _companions(file: PersonaReader) -> list[Path]:
-    return list(file.paths.values())[1:]
+    """Return the files that move with its main file."""
+    companions = list(file.paths.values())[1:]
+    scenarios = existing_scenarios_path(file.real_path)
+    if scenarios:
+        companions.append(scenarios)
+    return companions
 
 
 def _searched_folder(path: Path, format: Format) -> Path | None:

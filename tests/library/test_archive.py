@@ -152,3 +152,14 @@ def test_review_sees_an_archived_agent_that_still_runs(cli, tmp_path):
     committed(project)
     cli("check", project, "--fix")
     assert reviewed(cli, project) == [("deleted", ["persona archived: now .claude/.archive/agents/wren.md"])]
+
+
+def test_scenarios_go_to_the_archive_with_their_agent_and_come_back(tmp_path):
+    agent(tmp_path, ".claude/agents/wren.md")
+    live = tmp_path / ".claude/agents/wren.scenarios.yaml"
+    archived = tmp_path / ".claude/.archive/agents/wren.scenarios.yaml"
+    live.write_text("- name: a\n  messages: [hi]\n")
+    archive.toggle(PersonaFile(live.with_name("wren.md")))
+    assert (live.exists(), archived.exists()) == (False, True)
+    archive.toggle(PersonaFile(archived.with_name("wren.md")))
+    assert (live.exists(), archived.exists()) == (True, False)

@@ -24,6 +24,7 @@ from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.suggestions import nearest
 from persona_tui.syntax import toml_table
+from persona_tui.syntax.toml_strings import toml_string
 
 _INSTRUCTIONS, _SANDBOX, _READ_ONLY = "developer_instructions", "sandbox_mode", "read-only"
 _SKIPS = "Codex skips this file"
@@ -78,10 +79,10 @@ class ParsedCodex(ParsedText):
             if value is None:
                 document.pop(key, None)
             else:
-                opening = (
-                    self.text[start : start + 80].partition("=")[2].strip(" ") if name in self.spans else ""
-                )
-                document[key] = tomlkit.value(_string(str(value), opening))
+                opening = ""
+                if name in self.spans:
+                    opening = self.text[start : start + 80].partition("=")[2].strip(" ")
+                document[key] = tomlkit.value(toml_string(str(value), str(self.values[name] or ""), opening))
         result = ParsedCodex(tomlkit.dumps(document), self.encoding)
         if wrong := next((name for name in changes if result.values[name] != changes[name]), None):
             raise PersonaError(f"{_KEY_OF[wrong]} would not read back the same", "edit the source")
@@ -139,24 +140,6 @@ def _key_spans(text: str) -> dict[str, tuple[int, int]]:
             break
     ends = [*(start for _, start in starts[1:]), found.start() if found else len(text)]
     return {key: (start, end) for (key, start), end in zip(starts, ends, strict=False)}
-
-
-def _string(text: str, opening: str) -> str:
-    """Return a TOML string, in the quotes that the old one opened with if they can hold the text."""
-    import tomlkit
-
-    literal = "'" * 3
-    if (
-        opening.startswith(literal)
-        and literal not in text
-        and text.replace("\n", "").replace("\t", "").isprintable()
-    ):
-        return f"{literal}\n{text}{literal}"
-    if "\n" not in text and not opening.startswith('"""'):
-        return tomlkit.string(text).as_string()
-    # TOML drops the line break that follows the opening quotes.
-    lines = (tomlkit.string(line, multiline=True).as_string()[3:-3] for line in text.split("\n"))
-    return '"""\n' + "\n".join(lines).replace("\r", "\\r") + '"""'
 
 
 class CodexFormat(Format):
