@@ -1,11 +1,10 @@
 """Unsaved work in memory: the draft and its undo stack."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from persona_tui.edits.merge import Choice, Chooser, Conflict, conflicts, merge
+from persona_tui.edits.merge.by_field import Choice, Chooser, Conflict, conflicts, merge
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.parsed_text import ParsedText
@@ -85,52 +84,3 @@ class Draft:
             carried = Draft(self.saved, self.source).onto(on_disk, choose)
             return self if carried.source.error else replace(carried, edits=self.edits)
         return Draft.of(on_disk).with_document(merge(self.saved, self.document, on_disk, choose))
-
-
-_SAME_BURST_SECONDS = 1.0
-_MAX_STEPS = 500
-
-
-@dataclass
-class _Step:
-    before: Draft
-    after: Draft
-    place: str
-    time: float
-    is_typing: bool
-
-
-class UndoStack:
-    """Steps are changes, not states, so undoing one keeps any save or outside edit that came after it."""
-
-    def __init__(self) -> None:
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
-
-    def record(self, before: Draft, after: Draft, place: str, is_typing: bool) -> None:
-        now, last = time.monotonic(), self._done[-1] if self._done else None
-        continues = last and last.is_typing and is_typing and last.after is before and last.place == place
-        if last and continues and now - last.time < _SAME_BURST_SECONDS and not self._undone:
-            last.after, last.time = after, now
-        else:
-            self._done = [*self._done[-_MAX_STEPS:], _Step(before, after, place, now, is_typing)]
-        self._undone.clear()
-
-    def undo(self, draft: Draft) -> tuple[Draft, str] | None:
-        """Return the draft with the last step undone, and where that step was made."""
-        if not self._done:
-            return None
-        self._undone.append(step := self._done.pop())
-        return _replay(draft, step.after, step.before), step.place
-
-    def redo(self, draft: Draft) -> tuple[Draft, str] | None:
-        if not self._undone:
-            return None
-        self._done.append(step := self._undone.pop())
-        return _replay(draft, step.before, step.after), step.place
-
-
-def _replay(draft: Draft, start: Draft, end: Draft) -> Draft:
-    if draft == start:
-        return end
-    return draft.with_document(merge(start.document, end.document, draft.document, lambda _: "mine"))

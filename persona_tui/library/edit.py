@@ -274,7 +274,7 @@ def _outside_losses(file: PersonaFile, history: History, current: Document) -> t
     earlier = file.before_outside_edits(history, current)
     if earlier is None:
         return ()
-    from persona_tui.edits.merge import describe_dropped, dropped
+    from persona_tui.edits.dropped import describe_dropped, dropped
 
     revision, document = earlier
     lost = describe_dropped(dropped(document, current))

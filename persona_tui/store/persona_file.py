@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from persona_tui.edits.merge import dropped
+from persona_tui.edits.dropped import dropped
 from persona_tui.formats import bundle, detect
 from persona_tui.formats.base import Ability, Format
 from persona_tui.formats.document import Document
@@ -291,7 +291,7 @@ class PersonaFile(PersonaReader):
             if commit := commit or (revision.origin if revision and revision.action == COMMIT else ""):
                 document = as_checked_out(document, commit, self, current if self.exists else None)
             if field:
-                from persona_tui.edits.revert import with_restored
+                from persona_tui.edits.restore import with_restored
 
                 # The item may come from a flag, which shows its keys masked.
                 whole_item = item and text_with_keys(item, current)

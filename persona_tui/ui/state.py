@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from persona_tui.behavior.file_name import RULES_FILE
-from persona_tui.edits.draft import Draft, UndoStack
+from persona_tui.edits.draft import Draft
+from persona_tui.edits.undo import UndoStack
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME

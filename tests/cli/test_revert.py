@@ -2,7 +2,7 @@
 
 import pytest
 
-from persona_tui.edits.merge import conflicts
+from persona_tui.edits.merge.by_field import conflicts
 from persona_tui.edits.revert import require_whole_moves
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError

@@ -23,7 +23,9 @@ def agent(tmp_path, monkeypatch):
     [("reply_contains: [password]", 1), ("reply_lacks: [password]", 1), ("reply_contains: [Hello]", 0)],
 )
 def test_reasoning_can_fail_a_check_but_not_pass_one(cli, agent, check, code):
-    scenario = f"- name: a\n  messages: [hi]\n  reply: <think>password</think>Hello.\n  expect:\n    {check}\n"
+    scenario = (
+        f"- name: a\n  messages: [hi]\n  reply: <think>password</think>Hello.\n  expect:\n    {check}\n"
+    )
     agent.with_name("a.scenarios.yaml").write_text(scenario)
     assert cli("test", agent).code == code
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.edits.merge import conflicts, dropped, merge, put_back
+from persona_tui.edits.dropped import dropped, put_back
+from persona_tui.edits.merge.by_field import conflicts, merge
 from persona_tui.model.sequences import matches
 from persona_tui.review.changes import describe
 from persona_tui.review.diff import diff_rows, lines_of

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from persona_tui.edits.merge import merge
-from persona_tui.edits.merging.lines import merge_lines
+from persona_tui.edits.merge.by_field import merge
+from persona_tui.edits.merge.by_line import merge_lines
 from persona_tui.edits.revert import reverted
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.edits.text_merge import merge_items, merge_prose
+from persona_tui.edits.merge.by_sentence.merger import merge_items, merge_prose
 from persona_tui.model.fields import Kind
 
 

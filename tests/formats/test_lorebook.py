@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.edits.merge import merge
+from persona_tui.edits.merge.by_field import merge
 from persona_tui.formats.card.format import CardFormat
 from persona_tui.formats.document import Document
 from persona_tui.lint.checks import check

@@ -3,7 +3,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.edits.merge import dropped, put_back
+from persona_tui.edits.dropped import dropped, put_back
 from persona_tui.lint.checks import check
 from persona_tui.model.fields import Kind
 from tests.support import ADA, MISSY, document

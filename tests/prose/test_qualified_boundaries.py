@@ -64,4 +64,6 @@ def test_a_rule_with_an_exception_is_added_plainly_and_is_not_removed_alone(text
 
 @pytest.mark.parametrize("item", [f"Never push. {RULE}", f"{RULE} Never push.", f"{RULE}\n  Never push."])
 def test_one_sentence_of_an_item_is_removed_alone(item):
-    assert without_boundary(f"## Rules\n\n- {item}\n- Rest.\n", RULE) == "## Rules\n\n- Never push.\n- Rest.\n"
+    assert (
+        without_boundary(f"## Rules\n\n- {item}\n- Rest.\n", RULE) == "## Rules\n\n- Never push.\n- Rest.\n"
+    )

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.edits.revert import reverted, with_restored
+from persona_tui.edits.restore import with_restored
+from persona_tui.edits.revert import reverted
 from persona_tui.formats.agents.claude.format import AgentFormat
 from persona_tui.formats.document import Document
 from persona_tui.review.flags import flags_between, risks_between

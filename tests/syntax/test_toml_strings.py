@@ -3,7 +3,14 @@ import pytest
 
 @pytest.mark.parametrize(
     "source",
-    ['"You help."', "'You help.'", '"Hi.\\n\\nYou help."', '"""You help."""', '"""\nYou help.\n"""', "'''Hi.\nHelp.'''"],
+    [
+        '"You help."',
+        "'You help.'",
+        '"Hi.\\n\\nYou help."',
+        '"""You help."""',
+        '"""\nYou help.\n"""',
+        "'''Hi.\nHelp.'''",
+    ],
 )
 def test_adding_and_removing_a_boundary_returns_a_codex_files_bytes(cli, tmp_path, source):
     path = tmp_path / ".codex/agents/x.toml"

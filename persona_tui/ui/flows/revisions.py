@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from persona_tui.edits.revert import reverted, with_restored
+from persona_tui.edits.restore import with_restored
+from persona_tui.edits.revert import reverted
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.library import proposals

@@ -7,7 +7,8 @@ from datetime import datetime
 from functools import partial
 
 from persona_tui.edits.draft import Draft
-from persona_tui.edits.merge import Choice, Conflict, describe_dropped, dropped, put_back
+from persona_tui.edits.dropped import describe_dropped, dropped, put_back
+from persona_tui.edits.merge.by_field import Choice, Conflict
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Kind, items_of

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from persona_tui.edits.merging.pieces import Form, Piece
+from persona_tui.edits.merge.by_sentence.pieces import Form, Piece
 from persona_tui.prose.align import align
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.sentences import Span

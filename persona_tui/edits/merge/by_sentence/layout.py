@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from persona_tui.edits.merging.numbering import merged_markers
-from persona_tui.edits.merging.pieces import NUMBER, Form, Piece
-from persona_tui.edits.merging.versions import Version, Versions
+from persona_tui.edits.merge.by_sentence.numbering import merged_markers
+from persona_tui.edits.merge.by_sentence.pieces import NUMBER, Form, Piece
+from persona_tui.edits.merge.by_sentence.versions import Version, Versions
 
 
 def write(versions: Versions, order: list[int], newline: str) -> tuple[str, dict[int, int]]:

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from persona_tui.edits.merging.lines import merge_lines
-from persona_tui.edits.merging.pieces import Form, Piece, cut_prose
-from persona_tui.edits.merging.versions import Version, Versions
+from persona_tui.edits.merge.by_line import merge_lines
+from persona_tui.edits.merge.by_sentence.pieces import Form, Piece, cut_prose
+from persona_tui.edits.merge.by_sentence.versions import Version, Versions
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.force import Force
 from persona_tui.prose.wording import words_of

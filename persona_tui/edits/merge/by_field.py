@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Literal
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, items_of
-from persona_tui.model.text import counted, first_few, shortened
 
 Choice = Literal["mine", "theirs"]
-_MAX_COMPARED = 50
 
 
 @dataclass(frozen=True)
@@ -92,7 +89,10 @@ def _merge_fields(base: Document, mine: Document, theirs: Document, choose: Choo
 
 
 def _merge_value(field: Field, base: Value, mine: Value, theirs: Value, choose: Chooser) -> Value:
-    from persona_tui.edits.text_merge import merge_items, merge_prose  # Slow to import, and seldom needed.
+    from persona_tui.edits.merge.by_sentence.merger import (  # Slow to import, and seldom needed.
+        merge_items,
+        merge_prose,
+    )
 
     def keeps_mine(original: Value, own: Value, other: Value) -> bool:
         return choose(Conflict(field, own, other, original)) == "mine"
@@ -137,53 +137,8 @@ def _fields_that_revive(base: Document, mine: Document, theirs: Document) -> lis
 
 
 def _merge_sources(base: Document, mine: Document, theirs: Document) -> Document | None:
-    from persona_tui.edits.merging.lines import merge_lines
+    from persona_tui.edits.merge.by_line import merge_lines
 
     text = merge_lines(base.text, mine.text, theirs.text)
     encoding = mine.encoding if theirs.encoding == base.encoding else theirs.encoding
     return None if text is None else Document(theirs.format, text, encoding)
-
-
-def dropped(before: Document, after: Document) -> list[str]:
-    """Return the comments and unknown keys that `after` lacks. A reworded comment does not count."""
-    if before.error or after.error:
-        return []
-    old, new = before.parsed.extras(), after.parsed.extras()
-    added = [name[:200] for name in new if name not in old][:_MAX_COMPARED]
-
-    def is_reworded(name: str) -> bool:
-        return name.startswith("#") and bool(get_close_matches(name[:200], added, 1))
-
-    return [name for name in old if name not in new and not is_reworded(name)]
-
-
-def describe_dropped(names: list[str]) -> str:
-    keys = [shortened(name.removesuffix(":"), 20) for name in names if not name.startswith("#")]
-    parts = [counted(len(names) - len(keys), "comment")] if len(keys) < len(names) else []
-    if keys:
-        noun = "keys" if len(keys) > 1 else "key"
-        parts.append(f"the {noun} {first_few(keys, ', ')}")
-    return " and ".join(parts)
-
-
-def put_back(before: Document, after: Document) -> Document:
-    """Return `before`, updated with the values of `after` and its new comments and unknown keys."""
-    missing = set(dropped(before, after))
-    values = {}
-    for field in after.format.fields:
-        side = before if f"{field.block}:" in missing else after
-        values[field.name] = side.values[field.name]
-    restored = before.with_values(values)
-    old, new = restored.parsed.extras(), after.parsed.extras()
-    text, additions = restored.text, ""
-    for name, source in new.items():
-        if name not in old and source not in additions:
-            additions += source + "\n"
-        elif name in old and old[name] != source:
-            text = text.replace(old[name], source, 1)
-    if additions and not text.endswith("\n"):
-        text += "\n"
-    result = Document(after.format, text + additions, after.encoding)
-    if result.error or result.values != values:
-        raise PersonaError("the two texts cannot be merged", "copy what you need from the timeline")
-    return result

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
-from persona_tui.edits.merging.identity import identify
-from persona_tui.edits.merging.pieces import Piece
+from persona_tui.edits.merge.by_sentence.identity import identify
+from persona_tui.edits.merge.by_sentence.pieces import Piece
 from persona_tui.model.sequences import matches
 
 

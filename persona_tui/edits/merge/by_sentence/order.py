@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from persona_tui.edits.merging.pieces import Form, Piece
-from persona_tui.edits.merging.versions import Version, Versions
+from persona_tui.edits.merge.by_sentence.pieces import Form, Piece
+from persona_tui.edits.merge.by_sentence.versions import Version, Versions
 
 
 def merged_order(versions: Versions) -> list[int]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from persona_tui.edits.merging import disputes, layout
-from persona_tui.edits.merging.disputes import Dispute
-from persona_tui.edits.merging.folding import Folding
-from persona_tui.edits.merging.order import merged_order
-from persona_tui.edits.merging.pieces import Piece, cut_items, cut_prose
-from persona_tui.edits.merging.versions import Versions
+from persona_tui.edits.merge.by_sentence import disputes, layout
+from persona_tui.edits.merge.by_sentence.disputes import Dispute
+from persona_tui.edits.merge.by_sentence.folding import Folding
+from persona_tui.edits.merge.by_sentence.order import merged_order
+from persona_tui.edits.merge.by_sentence.pieces import Piece, cut_items, cut_prose
+from persona_tui.edits.merge.by_sentence.versions import Versions
 from persona_tui.model.fields import Kind
 
 Passage = str | tuple[str, ...]

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable
 
-from persona_tui.edits.merging.pieces import NUMBER, Form, Piece
-from persona_tui.edits.merging.versions import Version, Versions
+from persona_tui.edits.merge.by_sentence.pieces import NUMBER, Form, Piece
+from persona_tui.edits.merge.by_sentence.versions import Version, Versions
 
 Series = tuple[Piece, ...]
 """The first pieces of the items of one list, or of a run of numbered headings."""

@@ -1,1 +1,0 @@
-"""Three-way merging of one text or list, sentence by sentence."""
