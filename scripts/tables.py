@@ -9,8 +9,9 @@ from persona_tui.cli.main import commands
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.registry import registered
 from persona_tui.model.fields import items_of
-from persona_tui.ui.actions import ACTIONS, SCOPES
+from persona_tui.ui.actions import ACTIONS
 from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.scopes import SCOPES
 from tests.support import ROOT
 
 # The content of a file with all of its format's fields, where a new file has fewer.
@@ -25,7 +26,12 @@ def table(headings, rows):
 
 def keys():
     rows = [
-        (SCOPES[scope] if not index else "", Keymap().all_labels(action.id), action.help, f"`{action.id}`")
+        (
+            SCOPES[scope].label if not index else "",
+            Keymap().all_labels(action.id),
+            action.help,
+            f"`{action.id}`",
+        )
         for scope in sorted(SCOPES, key=lambda scope: scope != "app")
         for index, action in enumerate(action for action in ACTIONS if action.scope == scope)
     ]

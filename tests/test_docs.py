@@ -8,7 +8,7 @@ import pytest
 
 from persona_tui.lint.checks import check
 from persona_tui.store.settings import load_settings, settings_path
-from persona_tui.ui.keymap import checked
+from persona_tui.ui.keymap import Keymap
 from scripts.tables import current_pages
 from tests.support import ADA, ROOT, commit, document, git
 
@@ -70,7 +70,8 @@ def test_the_example_rules_apply(cli, tmp_path):
 def test_the_example_settings_are_valid():
     settings_path().parent.mkdir(parents=True)
     settings_path().write_text(blocks("docs/keys.md", "yaml")[0])
-    assert checked(load_settings().keys)["app.save"] == "ctrl+w"
+    keymap = Keymap.from_settings(load_settings().keys)
+    assert keymap.keys("app.save") == ["ctrl+w"] and not keymap.unknown_ids
 
 
 def test_the_generated_tables_are_current():

@@ -58,18 +58,18 @@ def _open(path: str | None) -> None:
     if file and not sys.stdin.isatty():
         file.load()
     require_terminal()
-    from persona_tui.ui.app import run
+    from persona_tui.ui.launch import launch_app
 
-    sys.exit(run(file, folder))
+    sys.exit(launch_app(file, folder))
 
 
 @click.command()
 def demo() -> None:
     """Take a tour of a throwaway library. None of your files is touched."""
     require_terminal()
-    from persona_tui.ui.tour.app import run_demo
+    from persona_tui.ui.launch import launch_demo
 
-    sys.exit(run_demo())
+    sys.exit(launch_demo())
 
 
 def _is_persona_name(file_name: str) -> bool:

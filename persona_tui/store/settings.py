@@ -11,6 +11,7 @@ from persona_tui.model.folders import config_folder
 from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.request import Request
 from persona_tui.store.locations import expanded
+from persona_tui.store.settings_migration import migrate_keys
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.yaml_splice import Changes
 
@@ -49,7 +50,7 @@ def load_settings() -> Settings:
             _number(file, "budget", Settings.budget),
             file.path.parent / expanded(folder.text) if folder else None,
             _texts(file, "chat"),
-            _texts(file, "keys"),
+            migrate_keys(_texts(file, "keys")),
         )
 
 

@@ -1,58 +1,53 @@
-"""The table of actions, and the keys that each has once the settings are applied."""
+"""The table of actions. Key bindings, the footer, help, the palette and the manual are all made from it."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from enum import IntEnum
 
 from textual.binding import Binding, BindingType
 
-# A scope belongs to the widget with that `SCOPE`. Its actions work while the focus is inside that widget.
-SCOPES = {
-    "list": "Edit, in a list",
-    "dial": "Edit, on a slider or switch",
-    "entries": "Edit, on a lorebook",
-    "prose": "Edit, in prose",
-    "find": "Edit, in the find bar",
-    "outline": "Edit, on the outline",
-    "edit": "Edit",
-    "timeline": "Timeline",
-    "preview": "Preview",
-    "parts": "Preview, on the prompt",
-    "message": "Playground, in the message",
-    "reply": "Playground, in the reply",
-    "turns": "Playground, on an earlier turn",
-    "control": "Playground, on the context",
-    "routing": "Playground, on the routing",
-    "playground": "Playground",
-    "scenarios": "Scenarios",
-    "library": "Library",
-    "app": "Everywhere",
-}
-_NEED_A_PERSONA = {"new", "save", "save_with_note", "problems", "shaping", "convert", "export", "import_file"}
+from persona_tui.ui.needs import Need
+from persona_tui.ui.scopes import APP_SCOPE, SCOPES, ScreenId
+
+
+class Rank(IntEnum):
+    """Which hints get a place in the footer first, when they do not all fit."""
+
+    FIRST = 1
+    NORMAL = 2
+    LAST = 3
 
 
 @dataclass(frozen=True)
 class Action:
-    scope: str
+    scope: str  # A key of `SCOPES`.
     name: str  # The scope's widget has a method `action_<name>`.
     default_keys: str  # Comma-separated. With none, the action is only in the palette.
     help: str
-    footer: str = ""
-    optional: bool = False  # The last to get a place in the footer.
+    footer: str = ""  # Its label in the footer. With none, it is not shown there.
+    _: KW_ONLY
+    rank: Rank = Rank.NORMAL
+    needs: Need | None = None  # By default, what its scope needs: for most scopes, an open persona.
+    opens: ScreenId | None = None  # The screen that it switches to.
+    alias_of: str = ""  # The id of the action that it runs, on that action's screen.
 
     @property
     def id(self) -> str:
         return f"{self.scope}.{self.name}"
 
     @property
-    def needs_persona(self) -> bool:
-        """Whether it acts on the current persona, and so is disabled in the library."""
-        return self.scope == "app" and self.name in _NEED_A_PERSONA
+    def screen(self) -> ScreenId | None:
+        """The screen that it works on, or None if it works everywhere."""
+        return SCOPES[self.scope].screen
 
     @property
-    def screen(self) -> str:
-        """The name of the screen that it works on, or "" if it works everywhere."""
-        if self.scope == "app":
-            return ""
-        return SCOPES[self.scope].partition(",")[0].lower()
+    def requirement(self) -> Need:
+        """What it needs, whether its row or its scope says so."""
+        return self.needs or SCOPES[self.scope].needs
+
+    @property
+    def is_off_in_library(self) -> bool:
+        """Whether it is an app-wide action on the current persona. The library shows no such persona."""
+        return self.scope == APP_SCOPE and self.requirement is not Need.NOTHING
 
 
 ACTIONS = (
@@ -80,61 +75,97 @@ ACTIONS = (
     Action("outline", "move_down", "ctrl+down,alt+down", "Move the section down", "down"),
     Action("outline", "remove_item", "ctrl+r", "Remove the section", "remove"),
     Action("edit", "find", "ctrl+f", "Find and replace", "find"),
-    Action("edit", "compare", "f9", "Compare the replies with and without this instruction", "compare"),
     Action(
-        "edit", "line_history", "ctrl+b", "Blame: show this instruction's history", "blame", optional=True
+        "edit",
+        "compare",
+        "f9",
+        "Compare the replies with and without this instruction",
+        "compare",
+        needs=Need.INSTRUCTION_IN_FORM,
     ),
-    Action("edit", "next_section", "f6", "Go to the next section of the form", "next"),
-    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", optional=True),
-    Action("edit", "undo", "ctrl+z", "Undo", "undo", optional=True),
-    Action("edit", "redo", "ctrl+y", "Redo", "redo", optional=True),
+    Action(
+        "edit",
+        "line_history",
+        "ctrl+b",
+        "Blame: show this instruction's history",
+        "blame",
+        rank=Rank.LAST,
+        needs=Need.INSTRUCTION,
+    ),
+    Action("edit", "next_section", "f6", "Go to the next section of the form", "next", needs=Need.SECTIONS),
+    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", rank=Rank.LAST),
+    Action("edit", "undo", "ctrl+z", "Undo", "undo", rank=Rank.LAST),
+    Action("edit", "redo", "ctrl+y", "Redo", "redo", rank=Rank.LAST),
     Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR"),
-    Action("edit", "revert_override", "", "Revert this field to its template's value"),
-    Action("edit", "templates", "", "Apply, save, edit or delete a template"),
+    Action("edit", "revert_override", "", "Revert this field to its template's value", needs=Need.TEMPLATES),
+    Action("edit", "templates", "", "Apply, save, edit or delete a template", needs=Need.TEMPLATES),
     Action("edit", "revert", "", "Revert the draft to the saved file"),
     Action("timeline", "mark", "space,m", "Mark this entry, to compare others with it", "mark"),
     Action("timeline", "next_view", "ctrl+l,v", "Compare as source, fields, prompt or behaviour", "view"),
     Action("timeline", "next_change", "n", "Go to the next change", "next"),
-    Action("timeline", "previous_change", "p", "Go to the previous change", "previous", optional=True),
-    Action("timeline", "fold", "z", "Fold or unfold unchanged lines", "fold", optional=True),
-    Action("timeline", "search", "slash", "Search notes, names, authors and text", "search", optional=True),
+    Action("timeline", "previous_change", "p", "Go to the previous change", "previous", rank=Rank.LAST),
+    Action("timeline", "fold", "z", "Fold or unfold unchanged lines", "fold", rank=Rank.LAST),
+    Action("timeline", "search", "slash", "Search notes, names, authors and text", "search", rank=Rank.LAST),
     Action(
-        "timeline", "filter", "f", "Show only the revisions that touched one field", "filter", optional=True
+        "timeline", "filter", "f", "Show only the revisions that touched one field", "filter", rank=Rank.LAST
     ),
-    Action("timeline", "restore", "r", "Restore this revision", "restore"),
-    Action("timeline", "restore_field", "o", "Restore one field from this revision", "field", optional=True),
-    Action("timeline", "revert_change", "u", "Revert the change at ▸, keeping later work", "revert"),
-    Action("timeline", "revert", "U", "Revert this whole revision, keeping later work"),
+    Action("timeline", "restore", "r", "Restore this revision", "restore", needs=Need.REVISION),
+    Action(
+        "timeline",
+        "restore_field",
+        "o",
+        "Restore one field from this revision",
+        "field",
+        rank=Rank.LAST,
+        needs=Need.REVISION,
+    ),
+    Action(
+        "timeline",
+        "revert_change",
+        "u",
+        "Revert the change at ▸, keeping later work",
+        "revert",
+        needs=Need.REVISION,
+    ),
+    Action("timeline", "revert", "U", "Revert this whole revision, keeping later work", needs=Need.REVISION),
     Action(
         "timeline", "line_history", "ctrl+b,h", "Blame: show the history of the instruction at ▸", "blame"
     ),
     Action("timeline", "details", "i", "Show the whole note and every flag"),
-    Action("timeline", "reference", "g", "Compare with a git branch, tag or commit"),
-    Action("timeline", "unchanged", "c", "Show or fold the commits that change nothing"),
-    Action("timeline", "name", "t", "Name this revision", "name", optional=True),
-    Action("timeline", "rollback", "b", "Roll back to the newest backup", "rollback"),
-    Action("timeline", "reset", "x", "Reset to the defaults", "reset", optional=True),
-    Action("timeline", "audit", "a", "Read the audit log", "audit", optional=True),
+    Action("timeline", "reference", "g", "Compare with a git branch, tag or commit", needs=Need.GIT),
+    Action(
+        "timeline",
+        "unchanged",
+        "c",
+        "Show or fold the commits that change nothing",
+        needs=Need.FOLDED_COMMITS,
+    ),
+    Action("timeline", "name", "t", "Name this revision", "name", rank=Rank.LAST, needs=Need.REVISION),
+    Action("timeline", "rollback", "b", "Roll back to the newest backup", "rollback", needs=Need.BACKUPS),
+    Action("timeline", "reset", "x", "Reset to the defaults", "reset", rank=Rank.LAST, needs=Need.DEFAULTS),
+    Action("timeline", "audit", "a", "Read the audit log", "audit", rank=Rank.LAST, needs=Need.BACKUPS),
     Action("timeline", "review", "enter", "Go into the diff; on a proposal, apply or decline it"),
     Action("timeline", "swap", "s", "Swap the sides of the diff"),
     Action("timeline", "clear", "escape", "Clear the mark, the search and the filter"),
-    Action("parts", "choose", "enter", "Go to where this part comes from", "go there"),
+    Action(
+        "parts", "choose", "enter", "Go to where this part comes from", "go there", needs=Need.PROMPT_VIEW
+    ),
     Action("parts", "copy", "c", "Copy the text", "copy"),
     Action("parts", "write", "w", "Write the text to a file", "write"),
     Action("preview", "next_view", "ctrl+l", "Show the next view, such as the character sheet", "view"),
     Action("message", "send", "enter", "Send the message; with a server set, the model replies", "send"),
     Action("message", "new_line", "ctrl+j", "Start a new line"),
-    Action("message", "teach", "f7", "Teach the rules what this word signals", "teach", optional=True),
-    Action("reply", "teach", "f7", "Teach the rules to remove this phrase", "teach", optional=True),
+    Action("message", "teach", "f7", "Teach the rules what this word signals", "teach", rank=Rank.LAST),
+    Action("reply", "teach", "f7", "Teach the rules to remove this phrase", "teach", rank=Rank.LAST),
     Action("turns", "choose", "enter", "Edit the turn", "edit"),
     Action("turns", "remove_item", "ctrl+r,delete", "Remove the turn", "remove"),
     Action("control", "previous", "left", "Take the previous value", "previous"),
     Action("control", "next", "right,space,enter", "Take the next value", "next"),
     Action("control", "automatic", "delete,backspace", "Go back to what the rules say", "automatic"),
     Action("routing", "clock", "enter", "Set the clock", "clock"),
-    Action("routing", "earlier", "left", "Put the clock back an hour", "earlier", optional=True),
-    Action("routing", "later", "right", "Put the clock forward an hour", "later", optional=True),
-    Action("routing", "now", "delete", "Go by the real clock", "now", optional=True),
+    Action("routing", "earlier", "left", "Put the clock back an hour", "earlier", rank=Rank.LAST),
+    Action("routing", "later", "right", "Put the clock forward an hour", "later", rank=Rank.LAST),
+    Action("routing", "now", "delete", "Go by the real clock", "now", rank=Rank.LAST),
     Action("routing", "semantic", "m", "Turn on matching by meaning", "meaning"),
     Action("routing", "ask_model", "a", "Ask the chat model for the scores", "scores"),
     Action("playground", "stop", "escape", "Stop the model; else clear the message, then the rest", "clear"),
@@ -143,12 +174,19 @@ ACTIONS = (
     Action("playground", "compare", "f9", "Compare replies with a revision or another persona", "compare"),
     Action("playground", "keep", "ctrl+k", "Keep the conversation as a scenario", "keep"),
     Action("playground", "set_up", "", "Set up the chat server"),
-    Action("playground", "sample", "ctrl+d", "Fill in a sample message and reply", "sample", optional=True),
+    Action("playground", "sample", "ctrl+d", "Fill in a sample message and reply", "sample", rank=Rank.LAST),
     Action("playground", "next_view", "ctrl+l", "Show what is added, why, the context or the routing"),
     Action("playground", "start_over", "", "Start a new conversation"),
-    Action("scenarios", "try", "enter", "Try the scenario in the playground", "try it"),
-    Action("scenarios", "ask", "ctrl+t", "Get the model's replies for checks that need one", "get replies"),
-    Action("scenarios", "stop", "escape", "Stop the model"),
+    Action("scenarios", "try", "enter", "Try the scenario in the playground", "try it", needs=Need.SCENARIOS),
+    Action(
+        "scenarios",
+        "ask",
+        "ctrl+t",
+        "Get the model's replies for checks that need one",
+        "get replies",
+        needs=Need.SCENARIOS,
+    ),
+    Action("scenarios", "stop", "escape", "Stop the model", needs=Need.SCENARIOS),
     Action("scenarios", "open_editor", "ctrl+g,e", "Open the scenario file in $EDITOR", "$EDITOR"),
     Action("library", "open", "enter", "Open the persona", "open"),
     Action("library", "new", "ctrl+n", "Make a new persona", "new"),
@@ -157,44 +195,71 @@ ACTIONS = (
     ),
     Action("library", "mark_all", "ctrl+a", "Mark every match", "all"),
     Action("library", "edit_many", "ctrl+e", "Change this persona, or all the marked", "change"),
-    Action("library", "undo", "ctrl+z", "Undo the last change made here"),
+    Action("library", "undo", "ctrl+z", "Undo the last change made here", needs=Need.LIBRARY_CHANGE),
     Action("library", "duplicate", "", "Duplicate the persona"),
     Action("library", "rename", "", "Rename the persona"),
-    Action("library", "skipped", "", "List the files that were skipped"),
-    Action("library", "next_view", "ctrl+l", "Compare as fields, prompt or source"),
+    Action("library", "skipped", "", "List the files that were skipped", needs=Need.SKIPPED_FILES),
+    Action(
+        "library", "next_view", "ctrl+l", "Compare as fields, prompt or source", needs=Need.MARKED_PERSONA
+    ),
     Action("library", "archive", "", "Archive the persona, or bring it back"),
-    Action("library", "back", "escape", "Clear the marks and the search, or go back", "back", optional=True),
+    Action("library", "back", "escape", "Clear the marks and the search, or go back", "back", rank=Rank.LAST),
     Action("app", "save", "ctrl+s", "Save", "save"),
     Action("app", "save_with_note", "alt+s", "Save with a note"),
-    Action("app", "new", "ctrl+n", "Make a new persona", "new", optional=True),
+    Action("app", "new", "ctrl+n", "Make a new persona", "new", rank=Rank.LAST, alias_of="library.new"),
     Action("app", "problems", "f8", "List problems and their fixes"),
     Action("app", "shaping", "shift+f6", "Switch shaping, which adds guidelines to suit each message"),
-    Action("app", "edit", "f2", "Go to Edit"),
-    Action("app", "timeline", "f3", "Go to Timeline"),
-    Action("app", "preview", "f4", "Go to Preview"),
-    Action("app", "playground", "f5", "Go to Playground"),
-    Action("app", "library", "ctrl+o", "Go to the library", "library"),
-    Action("app", "scenarios", "f12", "Go to the scenarios", "scenarios", optional=True),
-    Action("app", "review", "shift+f4", "Review a branch, or the uncommitted work", "review", optional=True),
-    Action("app", "convert", "f10", "Export or import", "export", optional=True),
+    Action("app", "edit", "f2", "Go to Edit", opens=ScreenId.EDIT, needs=Need.NOTHING),
+    Action("app", "timeline", "f3", "Go to Timeline", opens=ScreenId.TIMELINE, needs=Need.NOTHING),
+    Action("app", "preview", "f4", "Go to Preview", opens=ScreenId.PREVIEW, needs=Need.NOTHING),
+    Action("app", "playground", "f5", "Go to Playground", opens=ScreenId.PLAYGROUND, needs=Need.NOTHING),
+    Action(
+        "app",
+        "library",
+        "ctrl+o",
+        "Go to the library",
+        "library",
+        opens=ScreenId.LIBRARY,
+        needs=Need.NOTHING,
+        rank=Rank.FIRST,
+    ),
+    Action(
+        "app",
+        "scenarios",
+        "f12",
+        "Go to the scenarios",
+        "scenarios",
+        rank=Rank.LAST,
+        opens=ScreenId.SCENARIOS,
+        needs=Need.NOTHING,
+    ),
+    Action(
+        "app",
+        "review",
+        "shift+f4",
+        "Review a branch, or the uncommitted work",
+        "review",
+        rank=Rank.LAST,
+        needs=Need.NOTHING,
+    ),
+    Action("app", "convert", "f10", "Export or import", "export", rank=Rank.LAST),
     Action("app", "export", "", "Export in another format"),
     Action("app", "import_file", "", "Import a file into this persona"),
-    Action("app", "next_screen", "ctrl+pagedown", "Go to the next screen"),
-    Action("app", "next_pane", "tab", "Focus the next field or pane"),
-    Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane"),
-    Action("app", "open_folder", "shift+f2", "Open a folder of personas"),
-    Action("app", "tour", "shift+f1", "Take the tour"),
-    Action("app", "theme", "", "Change the theme"),
-    Action("app", "palette", "ctrl+p", "Open the command palette"),
-    Action("app", "help", "f1", "Show the keys", "help"),
-    Action("app", "quit", "ctrl+q", "Quit", "quit"),
+    Action("app", "next_screen", "ctrl+pagedown", "Go to the next screen", needs=Need.NOTHING),
+    Action("app", "next_pane", "tab", "Focus the next field or pane", needs=Need.NOTHING),
+    Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane", needs=Need.NOTHING),
+    Action("app", "open_folder", "shift+f2", "Open a folder of personas", needs=Need.NOTHING),
+    Action("app", "tour", "shift+f1", "Take the tour", needs=Need.NOTHING),
+    Action("app", "theme", "", "Change the theme", needs=Need.NOTHING),
+    Action("app", "palette", "ctrl+p", "Open the command palette", needs=Need.NOTHING),
+    Action("app", "help", "f1", "Show the keys", "help", needs=Need.NOTHING, rank=Rank.FIRST),
+    Action("app", "quit", "ctrl+q", "Quit", "quit", needs=Need.NOTHING, rank=Rank.FIRST),
 )
 ACTIONS_BY_ID = {action.id: action for action in ACTIONS}
-FORMER_IDS = {"playground.zoom": "playground.present", "scenarios.edit": "scenarios.open_editor"}
-"""The ids that settings may still hold."""
 
 
 def bindings(scope: str) -> list[BindingType]:
+    """Return the `BINDINGS` for the widget of a scope."""
     result: list[BindingType] = []
     for action in ACTIONS:
         if action.scope == scope:
@@ -202,6 +267,3 @@ def bindings(scope: str) -> list[BindingType]:
             keys = action.default_keys or f"no key for {action.name}"
             result.append(Binding(keys, action.name, action.help, priority=True, id=action.id))
     return result
-
-
-# Keys, with the settings applied

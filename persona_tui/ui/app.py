@@ -1,4 +1,4 @@
-"""The app: start-up, the theme, signals, and switching between personas."""
+"""`PersonaApp`: it starts up, switches between personas, and shuts down without losing a draft."""
 
 import asyncio
 import gc
@@ -26,8 +26,9 @@ from persona_tui.store.save import Change
 from persona_tui.store.settings import Settings, change_settings
 from persona_tui.ui.actions import ACTIONS_BY_ID
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.main_screen import MainScreen
-from persona_tui.ui.state import AppState, Notice, Session
+from persona_tui.ui.main_screen import MainScreen, scope_of
+from persona_tui.ui.scopes import ScreenId
+from persona_tui.ui.state import AppState, NoPersonaError, Notice, Session
 from persona_tui.ui.widgets.workers import start_worker
 
 if TYPE_CHECKING:
@@ -35,32 +36,44 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.3
 _GC_THRESHOLDS = 5_000, 5, 200  # A full collection pauses the app, so it must be rare.
+_THREAD_SWITCH_SECONDS = 0.001  # A busy thread then delays a key by 1 ms, not Python's usual 5.
+_SIGNAL_EXIT_BASE = 128  # Shells report a signal as this plus its number.
+_PALE_TEXT_DARKENING = 0.3
 _PALE_TEXT_COLOURS = ("text-accent", "text-warning", "text-success")
 
 
 def run(file: PersonaFile | None, folder: Path | None = None) -> int:
     """Run the app on a persona, or on the library if there is none. Return the exit code."""
     if file and file.is_default and file.read() is None:
-        with suppress(PersonaError):  # The app still opens, and reports the error at the first save.
-            file.save(lambda current, _: None if file.exists else Change(current))
-    app = PersonaApp(Session(file) if file else None, folder)
-    session = app.state.current
-    is_untouched = session is not None and session.file.is_default and _has_default_values(session)
-    app.state.is_new_user = is_untouched or recent.is_first_run()
+        _create_default_persona(file)
+    session = Session(file) if file else None
+    app = PersonaApp(session, folder)
+    app.state.is_new_user = _is_untouched_default(session) or recent.is_first_run()
     try:
         app.run()
     finally:
         app.state.autosave_all()
-    for session in app.state.sessions:
-        if session.keeper.path.exists():
-            kept = f"Your unsaved draft is kept, and is offered when you next open {session.file.path}."
-            print(visible(kept), file=sys.stderr)
+    _report_kept_drafts(app.state)
     return app.return_code or 0
 
 
-def _has_default_values(session: Session) -> bool:
+def _create_default_persona(file: PersonaFile) -> None:
+    with suppress(PersonaError):  # The app still opens, and reports the error at the first save.
+        file.save(lambda defaults, _: None if file.exists else Change(defaults))
+
+
+def _is_untouched_default(session: Session | None) -> bool:
+    if session is None or not session.file.is_default:
+        return False
     saved = session.draft.saved
-    return not (saved.error or changes_between(session.file.defaults(), saved))
+    return not saved.error and not changes_between(session.file.defaults(), saved)
+
+
+def _report_kept_drafts(state: AppState) -> None:
+    for session in state.sessions:
+        if session.keeper.path.exists():
+            message = f"Your unsaved draft is kept, and is offered when you next open {session.file.path}."
+            print(visible(message), file=sys.stderr)
 
 
 class PersonaApp(BaseApp):
@@ -78,16 +91,16 @@ class PersonaApp(BaseApp):
         self._set_initial_theme()
         self._remembered_theme = self.theme
         if self.keymap.remapped:
-            self.set_keymap({id: keys or "no key" for id, keys in self.keymap.remapped.items()})
-
-    # Start-up
+            # An action can have lost its only key to another, and Textual accepts no empty key.
+            remapped = self.keymap.remapped
+            self.set_keymap({action_id: keys or "no key" for action_id, keys in remapped.items()})
 
     def get_default_screen(self) -> Screen[None]:
         self.main = MainScreen()
         return self.main
 
     def on_load(self) -> None:
-        sys.setswitchinterval(0.001)  # A busy thread then delays a key by 1 ms, not 5.
+        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self.handle_signal, number)
@@ -107,12 +120,10 @@ class PersonaApp(BaseApp):
             gc.set_threshold(*_GC_THRESHOLDS)
         if self.state.current:
             await self._watch_current(is_new=True)
-        elif self.state.settings_problem:
-            self.notify(self.state.settings_problem, severity="warning")
+        elif warning := self.state.settings_warning:
+            self.notify(warning, severity="warning")
 
-    # Navigation
-
-    async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
+    async def open_persona(self, file: PersonaFile, screen: ScreenId = ScreenId.EDIT) -> None:
         session = self.state.session_at(file.real_path)
         if session and session is self.state.current:
             await self.show_screen(screen)
@@ -127,17 +138,18 @@ class PersonaApp(BaseApp):
         await self.main.switch_persona(session, screen)
         await self._watch_current(is_new)
 
-    async def show_screen(self, name: str) -> None:
-        await self.main.show_pane(name)
+    async def show_screen(self, screen: ScreenId) -> None:
+        await self.main.show_pane(screen)
 
     async def reveal(self, field: str, line: int = 0) -> None:
-        await self.show_screen("edit")
+        await self.show_screen(ScreenId.EDIT)
         self.main.pane.reveal(field, line)
 
     async def reveal_phrase(self, phrase: str, line: int) -> None:
         await self.main.pane.reveal_phrase(phrase, line)
 
     async def _watch_current(self, is_new: bool) -> None:
+        """Start watching the current persona. `is_new` is true the first time that it is opened."""
         from persona_tui.ui.flows import saving
         from persona_tui.ui.watcher import Watcher
 
@@ -146,19 +158,22 @@ class PersonaApp(BaseApp):
         session.reload_rules()
         session.reload_scenarios()
         session.publish()
-        if self.state.settings_problem:
-            session.set_notice("settings", Notice(self.state.settings_problem))
+        if warning := self.state.settings_warning:
+            session.set_notice("settings", Notice(warning))
         if session.exists and not session.file.is_template:
             start_worker(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
         if is_new:
-            if guessed := " and ".join(session.draft.saved.guessed_encodings()):
-                key = self.keymap.label("app.problems")
-                text = f"This is not UTF-8, and was read as {guessed}. {key} can convert it."
-                self.notify(text, severity="warning")
+            self._warn_of_guessed_encoding()
             await saving.offer_autosaved_drafts(self)
             start_worker(self, "history", lambda: saving.check_history(self))
         else:
             await saving.sync_with_disk(self)
+
+    def _warn_of_guessed_encoding(self) -> None:
+        if encodings := " and ".join(self.session.draft.saved.guessed_encodings()):
+            key = self.keymap.label("app.problems")
+            message = f"This is not UTF-8, and was read as {encodings}. {key} can convert it."
+            self.notify(message, severity="warning")
 
     def _state_changed(self) -> None:
         self.main.show()
@@ -175,19 +190,23 @@ class PersonaApp(BaseApp):
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
-        """Every key and palette entry comes through here. One that is unavailable says why."""
-        known = ACTIONS_BY_ID.get(f"{getattr(default_namespace, 'SCOPE', '')}.{action}")
-        if known and known.scope != "app" and self.screen is self.main and self.main.refuse(known):
+        """Run the action of a key, a click or the palette. If it is unavailable, say why instead."""
+        row = ACTIONS_BY_ID.get(f"{scope_of(default_namespace)}.{action}")
+        # The main screen unbinds its own unavailable actions, in `check_action`.
+        is_unbound = row is not None and row.is_off_in_library and self.main.in_library
+        if row and not is_unbound and self.screen is self.main and self.main.refuse(row):
             return True
-        return await super().run_action(action, default_namespace, namespaces)
-
-    # Quitting
+        try:
+            return await super().run_action(action, default_namespace, namespaces)
+        except NoPersonaError as error:  # The action's row wrongly says that it needs no persona.
+            self.notify(str(error), severity="error")
+            return True
 
     async def action_quit(self) -> None:
         from persona_tui.ui.flows import saving
 
         if self.dialog:
-            self.workers.cancel_group(self, "flow")  # Otherwise it would go on to its next question.
+            self.cancel_flows()  # Otherwise the flow would go on to its next question.
             self.dialog.close(None)
         self.start_flow(saving.quit, self)
 
@@ -202,17 +221,17 @@ class PersonaApp(BaseApp):
         with suppress(PersonaError):
             self.state.autosave_all()
         if number == signal.SIGHUP:
-            os._exit(128 + number)  # There is no terminal left to restore.
-        self.exit(return_code=128 + number)
-
-    # The theme
+            os._exit(_SIGNAL_EXIT_BASE + number)  # There is no terminal left to restore.
+        self.exit(return_code=_SIGNAL_EXIT_BASE + number)
 
     def _set_initial_theme(self) -> None:
         if self.no_color:
             # ANSI themes take their colours from the terminal, and would come out black on black.
-            for name in [name for name, theme in self.available_themes.items() if theme.ansi]:
-                self.unregister_theme(name)
-        theme = self.available_themes.get(self.state.settings.theme, self.available_themes[Settings.theme])
+            for theme in list(self.available_themes.values()):
+                if theme.ansi:
+                    self.unregister_theme(theme.name)
+        default_theme = self.available_themes[Settings.theme]
+        theme = self.available_themes.get(self.state.settings.theme, default_theme)
         if theme.dark and not theme.ansi and self.current_theme.dark:
             # Only the colours differ. Assigning `theme` would parse and apply the style sheets twice.
             self.set_reactive(App.theme, theme.name)
@@ -222,10 +241,11 @@ class PersonaApp(BaseApp):
 
     def get_css_variables(self) -> dict[str, str]:
         """Darken orange and green, which are too pale to read on a light background."""
-        variables, theme = super().get_css_variables(), self.current_theme
+        variables = super().get_css_variables()
+        theme = self.current_theme
         if not theme.dark and not theme.ansi:
             for name in _PALE_TEXT_COLOURS:
-                variables[name] = Color.parse(variables[name]).blend(BLACK, 0.3).hex
+                variables[name] = Color.parse(variables[name]).blend(BLACK, _PALE_TEXT_DARKENING).hex
         return variables
 
     def _remember_theme(self, theme: Theme) -> None:

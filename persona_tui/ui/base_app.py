@@ -1,4 +1,4 @@
-"""The base classes that screens and flows depend on: `BaseApp` and `Pane`.
+"""`BaseApp`: the part of the app that panes and flows depend on.
 
 A flow is an async function that takes the app and may open dialogs with `await app.ask(...)`.
 Flows run one at a time, and input waits while one is running but shows no dialog.
@@ -19,6 +19,7 @@ from persona_tui.model.unsafe_characters import visible
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.escaping import unescape_controls
 from persona_tui.ui.widgets.workers import start_worker
@@ -28,8 +29,13 @@ if TYPE_CHECKING:  # These are imported on first use, so that they do not delay 
     from persona_tui.ui.widgets.dialogs import Dialog
 
 T = TypeVar("T")
+
 MAX_INPUT_WAIT_SECONDS = 2.0
+_FLOW_GROUP = "flow"
 _ORDERED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
+_LAST_CONTROL_CHARACTER = "\x9f"
+_INFORMATION_SECONDS = 3
+_WARNING_SECONDS = 10
 
 
 class BaseApp(App[None]):
@@ -39,6 +45,7 @@ class BaseApp(App[None]):
         self.routing: RoutingLoader | None = None
         self._dialog: Dialog[Any] | None = None
         self._flow_lock = asyncio.Lock()
+        self._flow_progressed = asyncio.Event()  # Set when a flow ends or opens a dialog.
         self._flow_is_overdue = False
 
     @property
@@ -51,7 +58,7 @@ class BaseApp(App[None]):
 
     @property
     def routing_status(self) -> object:
-        """A value that changes whenever the results of routing may have."""
+        """A value that changes whenever the results of routing may have changed."""
         return self.routing.status if self.routing else None
 
     def start_routing(self) -> "RoutingLoader":
@@ -61,13 +68,13 @@ class BaseApp(App[None]):
             self.routing = RoutingLoader(self, self.state)
         return self.routing
 
-    # Navigation, for use in flows. `PersonaApp` implements it.
+    # `PersonaApp` implements these four. They are declared here so that flows need not import it.
 
-    async def open_persona(self, file: PersonaFile, screen: str = "edit") -> None:
+    async def open_persona(self, file: PersonaFile, screen: ScreenId = ScreenId.EDIT) -> None:
         """Make this persona the current one. The previous one keeps its draft."""
         raise NotImplementedError
 
-    async def show_screen(self, name: str) -> None:
+    async def show_screen(self, screen: ScreenId) -> None:
         raise NotImplementedError
 
     async def reveal(self, field: str, line: int = 0) -> None:
@@ -77,8 +84,6 @@ class BaseApp(App[None]):
     async def reveal_phrase(self, phrase: str, line: int) -> None:
         """Go to a phrase on the Edit screen or, if no field has it, to a line of the source."""
         raise NotImplementedError
-
-    # Input
 
     async def on_event(self, event: events.Event) -> None:
         """Finish handling each key or click before starting on the next, however fast they arrive."""
@@ -91,20 +96,27 @@ class BaseApp(App[None]):
 
     async def wait_until_ready(self) -> None:
         """Wait until the screen has handled its messages, and any flow has ended or opened a dialog."""
-        deadline = time.monotonic() + MAX_INPUT_WAIT_SECONDS
-        while time.monotonic() < deadline:
-            if self.has_flow and self.dialog is None and not self._flow_is_overdue:
-                await asyncio.sleep(0.002)
-            elif self._has_queued_messages():
-                await asyncio.sleep(0)
-            else:
-                return
-        self._flow_is_overdue = True  # A stuck flow must not delay every later key too.
+        try:
+            async with asyncio.timeout(MAX_INPUT_WAIT_SECONDS):
+                while self._flow_is_busy() or self._has_queued_messages():
+                    await self._wait_for_progress()
+        except TimeoutError:
+            self._flow_is_overdue = True  # A stuck flow must not delay every later key too.
+
+    async def _wait_for_progress(self) -> None:
+        if self._flow_is_busy():
+            self._flow_progressed.clear()
+            await self._flow_progressed.wait()
+        else:
+            await _let_widgets_run()
 
     async def wait_for_messages(self) -> None:
-        """For a flow that has edited a box, and needs the draft to have that edit."""
+        """Wait until the screen has handled its messages, so that the draft has a flow's edit of a box."""
         while self._has_queued_messages():
-            await asyncio.sleep(0)
+            await _let_widgets_run()
+
+    def _flow_is_busy(self) -> bool:
+        return self.has_flow and self.dialog is None and not self._flow_is_overdue
 
     def _has_queued_messages(self) -> bool:
         if not self.screen_stack:
@@ -115,29 +127,26 @@ class BaseApp(App[None]):
     def _handle_typing(self, event: events.Event) -> bool:
         """Give text to the focused editor, or a shortcut to the dialog. Return whether either took it."""
         self.app_focus = True
-        text = ""
+        text = _typed_text(event)
         if isinstance(event, events.Paste):
-            text, event.text = event.text, visible(event.text)  # Textual's own inputs get no controls.
-        # Joiners and no-break spaces are text too, though Python does not call them printable.
-        elif isinstance(event, events.Key) and (event.is_printable or (event.character or "") > "\x9f"):
-            text = event.character or ""
-        if text and (type_text := getattr(self.focused, "type_text", None)):
+            event.text = visible(event.text)  # Textual's own inputs must not get control characters.
+        type_text = getattr(self.focused, "type_text", None)
+        if text and type_text:
             type_text(text)
             return True
         if isinstance(event, events.Key) and self.dialog is not None:
             return self.dialog.handle_shortcut(event.key)
         return False
 
-    # Flows and dialogs
-
     @property
     def has_flow(self) -> bool:
-        return any(worker.group == "flow" and not worker.is_finished for worker in self.workers)
+        return any(worker.group == _FLOW_GROUP and not worker.is_finished for worker in self.workers)
 
     @property
     def dialog(self) -> "Dialog[Any] | None":
         """The dialog that is waiting for an answer, if any."""
-        return self._dialog if self._dialog in self.screen_stack[-1:] else None
+        is_on_top = self._dialog in self.screen_stack[-1:]
+        return self._dialog if is_on_top else None
 
     def start_flow(self, flow: Callable[..., Awaitable[object]], *arguments: object) -> None:
         """Run `flow(*arguments)` after any earlier flows. A PersonaError ends it with a notification."""
@@ -148,15 +157,22 @@ class BaseApp(App[None]):
                     await flow(*arguments)
             except PersonaError as error:
                 self.notify(str(error), severity="error")
+            finally:
+                self._flow_progressed.set()
 
         self._flow_is_overdue = False
-        start_worker(self, "flow", run)
+        start_worker(self, _FLOW_GROUP, run)
+
+    def cancel_flows(self) -> None:
+        self.workers.cancel_group(self, _FLOW_GROUP)
 
     async def ask(self, dialog: "Dialog[T]") -> T | None:
         """Show a dialog and return its answer, or None if the user cancels."""
         try:
             await self.push_screen(dialog)
-            self._dialog, self._flow_is_overdue = dialog, False
+            self._dialog = dialog
+            self._flow_is_overdue = False
+            self._flow_progressed.set()
             return await dialog.answer
         finally:
             if self.is_running:
@@ -176,13 +192,17 @@ class BaseApp(App[None]):
             try:
                 return await asyncio.to_thread(parse, answer.strip())
             except PersonaError as error:
-                value, problem = answer, f"\n⚠ {error}."
+                value = answer
+                problem = f"\n⚠ {error}."
 
     async def ask_path(self, title: str, verb: str, path: str, parse: Callable[[str], T]) -> T | None:
-        text = f"A path in {abbreviated(Path.cwd())}, or a full one."
-        return await self.ask_until_valid(title, text, verb, path, lambda text: parse(text) if text else None)
+        """Like `ask_until_valid`, for a path. An empty answer cancels."""
 
-    # Output
+        def parse_unless_empty(answer: str) -> T | None:
+            return parse(answer) if answer else None
+
+        text = f"A path in {abbreviated(Path.cwd())}, or a full one."
+        return await self.ask_until_valid(title, text, verb, path, parse_unless_empty)
 
     def notify(
         self,
@@ -194,13 +214,32 @@ class BaseApp(App[None]):
         markup: bool = False,
     ) -> None:
         """Replace the current notification. The message is never read as markup."""
-        timeout = timeout or (3 if severity == "information" else 10)
+        if not timeout:
+            timeout = _INFORMATION_SECONDS if severity == "information" else _WARNING_SECONDS
         self.clear_notifications()
         super().notify(visible(message), title=title, severity=severity, timeout=timeout, markup=False)
 
     def notify_done(self, message: str, *warnings: str) -> None:
         """Report a success. With warnings, it stays on screen for longer."""
-        self.notify("\n".join([message, *warnings]), severity="warning" if warnings else "information")
+        severity: SeverityLevel = "warning" if warnings else "information"
+        self.notify("\n".join([message, *warnings]), severity=severity)
 
     def copy_to_clipboard(self, text: str) -> None:
         super().copy_to_clipboard(unescape_controls(text))
+
+
+def _typed_text(event: events.Event) -> str:
+    """Return the text that an event types, or "" if it types none."""
+    if isinstance(event, events.Paste):
+        return event.text
+    if not isinstance(event, events.Key) or not event.character:
+        return ""
+    # Joiners and no-break spaces are text too, though Python does not call them printable.
+    if event.is_printable or event.character > _LAST_CONTROL_CHARACTER:
+        return event.character
+    return ""
+
+
+async def _let_widgets_run() -> None:
+    """Give each widget a turn at its messages, with no delay. Textual has no event for an empty queue."""
+    await asyncio.sleep(0)

@@ -5,7 +5,9 @@ import random
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
+from typing import NamedTuple
 
 from textual.containers import Horizontal
 from textual.content import Content
@@ -32,7 +34,7 @@ from persona_tui.ui.library.loader import library_folder
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.dialogs import Dialog, Option, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.dialogs import Dialog, LabelledItem, Option, TextQuestion, labelled_menu
 from persona_tui.ui.widgets.highlighting import reply_marks
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.rows import Row, text_row
@@ -125,6 +127,15 @@ def figures_label(figures: str, is_narrow: bool) -> Content:
 # Comparing two replies
 
 
+class _Version(Enum):
+    OTHER_PERSONA = auto()  # The menu item that is not one of this persona's revisions.
+
+
+class _Revision(NamedTuple):
+    name: str
+    position: int  # In the timeline.
+
+
 async def compare_replies(app: BaseApp) -> None:
     if not app.state.conversation.messages:
         raise PersonaError("There is no message to send", "type one first")
@@ -135,10 +146,12 @@ async def compare_replies(app: BaseApp) -> None:
 
 async def _choose_version(app: BaseApp) -> PersonaVersion | None:
     timeline = await asyncio.to_thread(app.session.file.timeline)
-    items = [("Another persona…", "")]
-    for revision in reversed(timeline.revisions):
+    items: list[LabelledItem[_Revision | _Version]] = [
+        LabelledItem("Another persona…", "", _Version.OTHER_PERSONA)
+    ]
+    for position, revision in reversed(list(enumerate(timeline.revisions))):
         name = f"r{revision.number} {timeline.names.get(revision.number, '')}".strip()
-        items.append((name, shortened(revision.note, 48)))
+        items.append(LabelledItem(name, shortened(revision.note, 48), _Revision(name, position)))
     menu = labelled_menu("Compare the draft with", items)
     # Start on the newest revision that differs from the draft.
     different = 1 if app.session.draft.dirty else 2
@@ -146,13 +159,12 @@ async def _choose_version(app: BaseApp) -> PersonaVersion | None:
     chosen = await app.ask(menu)
     if chosen is None:
         return None
-    if chosen == 0:
+    if chosen is _Version.OTHER_PERSONA:
         return await _choose_other_persona(app)
-    name, _ = items[chosen]
-    document = await asyncio.to_thread(timeline.document, len(timeline.revisions) - chosen)
+    document = await asyncio.to_thread(timeline.document, chosen.position)
     if document.error:
-        raise PersonaError(f"{name} is broken", "choose another revision")
-    return PersonaVersion(name, document)
+        raise PersonaError(f"{chosen.name} is broken", "choose another revision")
+    return PersonaVersion(chosen.name, document)
 
 
 async def _choose_other_persona(app: BaseApp) -> PersonaVersion | None:
@@ -166,11 +178,14 @@ async def _choose_other_persona(app: BaseApp) -> PersonaVersion | None:
     ]
     if not others:
         raise PersonaError("There is no other persona", "make or open one in the library")
-    items = [(clipped(entry.label, 30), f"{file.format.name} · {entry.origin}") for entry, file, _ in others]
+    items = []
+    for entry, file, document in others:
+        description = f"{file.format.name} · {entry.origin}"
+        items.append(LabelledItem(clipped(entry.label, 30), description, (entry, file, document)))
     chosen = await app.ask(labelled_menu("Compare the draft with", items))
     if chosen is None:
         return None
-    entry, file, document = others[chosen]
+    entry, file, document = chosen
     if session := app.state.session_at(file.real_path):
         return await PersonaVersion.of_draft(session)
     return PersonaVersion(entry.label, document)
@@ -252,6 +267,9 @@ def _reply_rows(received: Reply, shaping: Shaping | None) -> list[Row]:
     return [*rows, Row([Cell(text, lambda: reply_marks(clean(text, shaping.rules)))])]
 
 
+_AGAIN = Option("Again", None, key="a")
+
+
 class RepliesDialog(Dialog[None]):
     """Escape stops the replies if they are streaming, and otherwise closes the dialog."""
 
@@ -264,7 +282,7 @@ class RepliesDialog(Dialog[None]):
         text: str = "",
     ) -> None:
         title = f"Two replies to {quoted(conversation.messages[-1])}"
-        super().__init__(title, text, [Option("Again", "a")], "Stop, or close")
+        super().__init__(title, text, [_AGAIN], "Stop, or close")
         self.add_class("-large")
         self.state, self.server, self.personas, self.conversation = state, server, personas, conversation
         self.pair = ReplyPair(state)
@@ -274,13 +292,13 @@ class RepliesDialog(Dialog[None]):
         return [self.pair]
 
     def on_mount(self) -> None:
-        self.press(0)
+        self.press(_AGAIN)
 
     def max_body_height(self) -> int:
         return self.size.height
 
-    def press(self, option: int) -> None:
-        if option == 0:
+    def press(self, option: Option[None]) -> None:
+        if option is _AGAIN:
             start_worker(self, "replies", self._stream_both, exclusive=True)
         else:
             self.close(None)

@@ -12,10 +12,80 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
-from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, FORMER_IDS, Action
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action
+from persona_tui.ui.scopes import APP_SCOPE, SCOPES, ScreenId
 from persona_tui.ui.widgets.labels import clickable, plain
 
 _KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
+_TERMINAL_ALIASES = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter", "ctrl+[": "escape"}
+_CTRL_SPACE_ALIAS = "ctrl+@"  # How most terminals send ctrl+space.
+
+_MODIFIERS = r"(?:(?:ctrl|alt|shift|super)\+)*"
+_FUNCTION_KEYS = "f1?[1-9]|f10"
+_MOVING_KEYS = "up|down|left|right|home|end|pageup|pagedown"
+_EDITING_KEYS = "insert|delete|backspace|tab|enter|escape"
+_SPECIAL_KEYS = f"{_FUNCTION_KEYS}|{_MOVING_KEYS}|{_EDITING_KEYS}"  # Those that type no text.
+_KEY = rf"(?P<modifiers>{_MODIFIERS})(?P<name>(?P<special>{_SPECIAL_KEYS})|space|slash|\S)"
+
+
+@dataclass(frozen=True)
+class Keymap:
+    """Looks up keys by action id. Where an action has several, the first is the one shown."""
+
+    remapped: Mapping[str, str] = field(default_factory=dict)
+    """Comma-separated keys, for each action whose keys are not its default ones."""
+    unknown_ids: tuple[str, ...] = ()
+    """The ids in the settings that no action has. Their keys are ignored."""
+
+    @classmethod
+    def from_settings(cls, keys_by_id: Mapping[str, str]) -> "Keymap":
+        """Apply the user's keys, which win over defaults. Raise a PersonaError if a key could not work."""
+        chosen: dict[Action, list[str]] = {}
+        unknown_ids = []
+        for action_id, keys in keys_by_id.items():
+            if action := ACTIONS_BY_ID.get(action_id):
+                chosen[action] = [_parse_key(action, key.strip()) for key in keys.split(",")]
+            else:
+                unknown_ids.append(action_id)
+        changed = chosen | _defaults_left(chosen)
+        remapped = {action.id: ",".join(keys) for action, keys in changed.items()}
+        return cls(remapped, tuple(unknown_ids))
+
+    @property
+    def warning(self) -> str:
+        """Says which of the settings' keys are ignored. Empty if none is."""
+        if not self.unknown_ids:
+            return ""
+        names = []
+        for action_id in self.unknown_ids:
+            name = quoted(action_id)
+            if similar_id := nearest(action_id, ACTIONS_BY_ID, POSSIBLE):
+                name += f" ({did_you_mean(similar_id)})"
+            names.append(name)
+        return (
+            f"There is no action {' or '.join(names)}. "
+            f"Correct or remove that under keys in {settings_path()}. Your other keys apply."
+        )
+
+    def keys(self, action_id: str) -> list[str]:
+        return self.remapped.get(action_id, ACTIONS_BY_ID[action_id].default_keys).split(",")
+
+    def label(self, action_id: str) -> str:
+        return key_label(self.keys(action_id)[0])
+
+    def short_label(self, action_id: str) -> str:
+        return self.label(action_id).replace("ctrl+", "^")
+
+    def all_labels(self, action_id: str) -> str:
+        labels = [key_label(key) for key in self.keys(action_id) if key != _CTRL_SPACE_ALIAS]
+        return ", ".join(labels) or "palette"
+
+    def hint(self, action_id: str, text: str) -> Content:
+        """Return the key followed by the text. Clicking it runs the action."""
+        key = self.short_label(action_id)
+        if key:
+            text = f" {text}"
+        return clickable(plain(key, "bold $text-accent") + plain(text), action=action_id)
 
 
 def key_label(key: str) -> str:
@@ -31,96 +101,62 @@ def key_label(key: str) -> str:
     return "+".join([*modifiers, name])
 
 
-_NAMED = "f1?[1-9]|f10|up|down|left|right|home|end|pageup|pagedown|insert|delete|backspace|tab|enter|escape"
-_KEY = rf"(?P<modifiers>(?:(?:ctrl|alt|shift|super)\+)*)(?P<name>(?P<special>{_NAMED})|space|slash|\S)"
-_SCOPES_WITHOUT_TYPING = {
-    "entries",
-    "outline",
-    "timeline",
-    "parts",
-    "turns",
-    "control",
-    "routing",
-    "scenarios",
-}
-_TERMINAL_ALIASES = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter", "ctrl+[": "escape"}
-
-
-@dataclass(frozen=True)
-class Keymap:
-    """Looks up keys by action id. Where an action has several, the first is the one shown."""
-
-    remapped: Mapping[str, str] = field(default_factory=dict)
-
-    def keys(self, id: str) -> list[str]:
-        return self.remapped.get(id, ACTIONS_BY_ID[id].default_keys).split(",")
-
-    def label(self, id: str) -> str:
-        return key_label(self.keys(id)[0])
-
-    def short_label(self, id: str) -> str:
-        return self.label(id).replace("ctrl+", "^")
-
-    def all_labels(self, id: str) -> str:
-        # ctrl+@ is how most terminals send ctrl+space.
-        return ", ".join(key_label(key) for key in self.keys(id) if key != "ctrl+@") or "palette"
-
-    def hint(self, id: str, text: str) -> Content:
-        """Return the key followed by the text. Clicking it runs the action."""
-        key = self.short_label(id)
-        return clickable(plain(key, "bold $text-accent") + plain(f" {text}" if key else text), action=id)
-
-
-def checked(given: Mapping[str, str]) -> dict[str, str]:
-    """Return the settings' keys under Textual's names. They win over other actions' defaults."""
-    remapped = {}
-    for id, keys in given.items():
-        action = _find_action(FORMER_IDS.get(id, id))
-        remapped[action.id] = ",".join(_parse_key(action, key.strip()) for key in keys.split(","))
-    displaced = {}
-    for other in ACTIONS:
-        rivals = [id for id in remapped if _active_together(ACTIONS_BY_ID[id], other)]
-        taken = {key: id for id in rivals for key in remapped[id].split(",")}
-        own = Keymap(remapped).keys(other.id)
-        if clash := next((key for key in own if key in taken), None):
-            if other.id in remapped:
-                raise _error(
-                    f"{other.id} and {taken[clash]} both have {clash}", "give one of them another key"
-                )
-            displaced[other.id] = ",".join(key for key in own if key not in taken)
-    return remapped | displaced
-
-
-def _find_action(id: str) -> Action:
-    if id not in ACTIONS_BY_ID:
-        meant = nearest(id, ACTIONS_BY_ID, POSSIBLE)
-        hint = did_you_mean(meant) if meant else "see docs/keys.md"
-        raise _error(f"there is no action {quoted(id)}", hint)
-    return ACTIONS_BY_ID[id]
-
-
 def _parse_key(action: Action, text: str) -> str:
+    """Return Textual's name for a key that the user wrote."""
     key = text.lower() if len(text) > 1 else text
     match = re.fullmatch(_KEY, key)
     if not match:
-        raise _error(f"{quoted(text)} is not a key", "write one such as ctrl+b or f11")
+        raise _settings_error(f"{quoted(text)} is not a key", "write one such as ctrl+b or f11")
     if key in _TERMINAL_ALIASES:
-        raise _error(f"a terminal sends {key} as {_TERMINAL_ALIASES[key]}", f"give {action.id} another key")
+        problem = f"a terminal sends {key} as {_TERMINAL_ALIASES[key]}"
+        raise _settings_error(problem, f"give {action.id} another key")
     is_text = not match["special"] and not match["modifiers"].replace("shift+", "")
-    if is_text and action.scope not in _SCOPES_WITHOUT_TYPING:
-        raise _error(f"{quoted(text)} would be typed as text", f"give {action.id} a key like ctrl+b or f11")
+    if is_text and SCOPES[action.scope].takes_text:
+        problem = f"{quoted(text)} would be typed as text"
+        raise _settings_error(problem, f"give {action.id} a key like ctrl+b or f11")
     [binding] = Binding.make_bindings([(match["name"], "")])  # This turns "?" into "question_mark".
     return match["modifiers"] + binding.key
 
 
-def _active_together(one: Action, other: Action) -> bool:
-    scopes = {one.scope, other.scope}
-    if one is other or ("library" in scopes and (one.needs_persona or other.needs_persona)):
+def _defaults_left(chosen: Mapping[Action, list[str]]) -> dict[Action, list[str]]:
+    """Return the remaining keys of each action that loses a default key to one of the user's.
+
+    Raise a PersonaError if two of the user's own keys clash.
+    """
+    remaining = {}
+    for action in ACTIONS:
+        taken_by = _keys_of_rivals(action, chosen)
+        keys = chosen.get(action) or action.default_keys.split(",")
+        clashes = [key for key in keys if key in taken_by]
+        if not clashes:
+            continue
+        if action in chosen:
+            problem = f"{action.id} and {taken_by[clashes[0]].id} both have {clashes[0]}"
+            raise _settings_error(problem, "give one of them another key")
+        remaining[action] = [key for key in keys if key not in taken_by]
+    return remaining
+
+
+def _keys_of_rivals(action: Action, chosen: Mapping[Action, list[str]]) -> dict[str, Action]:
+    """Return the user's keys for the other actions that can be active at the same time as this one."""
+    taken_by = {}
+    for rival, keys in chosen.items():
+        if rival is not action and _are_active_together(action, rival):
+            taken_by.update(dict.fromkeys(keys, rival))
+    return taken_by
+
+
+def _are_active_together(first: Action, second: Action) -> bool:
+    if ScreenId.LIBRARY in (first.screen, second.screen) and (
+        first.is_off_in_library or second.is_off_in_library
+    ):
         return False
-    if one.scope == other.scope or "app" in scopes:
+    scopes = {first.scope, second.scope}
+    if len(scopes) == 1 or APP_SCOPE in scopes:
         return True
-    return one.screen == other.screen and one.screen in scopes  # A screen and a widget inside it.
+    # A screen's own scope stays active while the focus is in one of its widgets.
+    return first.screen is second.screen and first.screen in scopes
 
 
-def _error(problem: str, hint: str) -> PersonaError:
+def _settings_error(problem: str, hint: str) -> PersonaError:
     return PersonaError(f"under keys, {problem}", hint, path=settings_path())

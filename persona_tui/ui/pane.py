@@ -1,7 +1,6 @@
 """The base class of every screen's body."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from textual import events, getters
 from textual.containers import Container
@@ -9,22 +8,25 @@ from textual.message import Message
 from textual.widget import Widget
 
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.needs import Need
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import AppState, Session
-
-if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
-    pass
 
 
 class Pane(Container):
     """The body of one screen, such as Edit or Timeline. It is built on the first visit, and then kept."""
 
     app = getters.app(BaseApp)
-    SCOPE = ""  # The screen's name, and its scope in the table of actions.
+    SCOPE = ""  # Its scope in the table of actions, which is also the value of its `ScreenId`.
     PER_PERSONA = False  # Whether it is rebuilt when another persona becomes current.
-    view = 0
+    view = 0  # The position of the current view among the tabs in `views`.
 
     class ActionsChanged(Message):
-        """`why_unavailable` may now answer differently."""
+        """Post this when `why_unmet` may answer differently, so that the footer is updated."""
+
+    @property
+    def screen_id(self) -> ScreenId:
+        return ScreenId(self.SCOPE)
 
     @property
     def state(self) -> AppState:
@@ -36,7 +38,7 @@ class Pane(Container):
 
     @property
     def views(self) -> Sequence[str]:
-        """The titles of the views that apply just now. `view` is an index into them."""
+        """The tab titles of the views that apply just now."""
         return ()
 
     def show(self) -> None:
@@ -48,6 +50,9 @@ class Pane(Container):
     def leave(self) -> None:
         """Called when the user switches from this screen."""
 
+    def open_selected(self, screen: ScreenId) -> None:
+        """Open the persona under the cursor and go to that screen, on a pane that lists personas."""
+
     def reveal(self, field: str, line: int = 0) -> None:
         """Go to a field or a line of the source, on a screen that shows them."""
 
@@ -55,13 +60,14 @@ class Pane(Container):
         """Go to a phrase, on a screen that shows the fields."""
 
     def show_scope(self, scope: str) -> None:
-        """Bring the widget of a scope into view, if it is in a view that is not the current one."""
+        """Switch to the view that holds a scope's widget, if that is not the current one."""
 
-    def why_unavailable(self, action_id: str) -> str:
-        """Return why one of this screen's actions does nothing just now, or "" if it works."""
+    def why_unmet(self, need: Need) -> str:
+        """Return why this screen does not meet a need just now. Return "" if it does, or is not concerned."""
         return ""
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
+        """Return the focusable widgets in the order that Tab visits them."""
         return widgets
 
     def set_view(self, view: int) -> None:

@@ -104,31 +104,29 @@ def _scenarios_hint(keymap: Keymap, statuses: Sequence[str]) -> Content:
 async def list_problems(app: BaseApp) -> None:
     """List the notices, and what `check` would find in the draft. Then fix or go to the chosen one."""
     from persona_tui.library.check import check_persona
-    from persona_tui.ui.widgets.dialogs import Menu
+    from persona_tui.ui.widgets.dialogs import Menu, MenuItem
 
     session = app.session
     document = session.draft.document
     found = await asyncio.to_thread(check_persona, session.file, document, app.state.settings.budget)
-    rows: list[list[Cell]] = []
-    actions: list[Callable[[], Awaitable[object]]] = []
+    items: list[MenuItem[Callable[[], Awaitable[object]]]] = []
     for name, notice in session.notices.items():
         text = Cell(notice.text, (), "warning", [("⚠ ", "")])
-        rows.append([text, _fix_cell(notice.fix_label or "Dismiss")])
-        actions.append(notice.fix or partial(_dismiss, app, name))
+        cells = [text, _fix_cell(notice.fix_label or "Dismiss")]
+        items.append(MenuItem(cells, notice.fix or partial(_dismiss, app, name)))
     for finding in found.in_document[:_MAX_LISTED]:
-        rows.append([finding_cell(finding), _fix_cell(finding.fix.label if finding.fix else "Go there")])
-        actions.append(partial(_fix_or_reveal, app, document, finding))
+        cells = [finding_cell(finding), _fix_cell(finding.fix.label if finding.fix else "Go there")]
+        items.append(MenuItem(cells, partial(_fix_or_reveal, app, document, finding)))
     for path, finding in found.in_sidecars:
         if finding.rule not in session.notices:  # The notice of that name says the same.
             placed = replace(finding, message=f"{path.name}:{finding.line}: {finding.message}")
-            rows.append([finding_cell(placed, with_line=False), _fix_cell("Open it")])
-            actions.append(partial(_open_in_editor, app, path))
-    if not rows:
+            cells = [finding_cell(placed, with_line=False), _fix_cell("Open it")]
+            items.append(MenuItem(cells, partial(_open_in_editor, app, path)))
+    if not items:
         app.notify("No problems found.")
         return
-    chosen = await app.ask(Menu("Problems", "", rows, "Do it"))
-    if chosen is not None:
-        await actions[chosen]()
+    if resolve := await app.ask(Menu("Problems", "", items, "Do it")):
+        await resolve()
 
 
 async def _dismiss(app: BaseApp, notice_name: str) -> None:
@@ -163,7 +161,7 @@ async def _confirm_encoding(app: BaseApp, document: Document) -> bool:
     )
     lines = [line for line in document.text.split("\n") if not line.isascii()]
     rows = [text_row(advice, "warning"), text_row(""), *map(text_row, lines[:_MAX_LISTED])]
-    return await app.ask(Page("Convert to UTF-8?", rows, [Option("Convert", "y")])) == 0
+    return bool(await app.ask(Page("Convert to UTF-8?", rows, [Option("Convert", True, key="y")])))
 
 
 def _fix_cell(label: str) -> Cell:

@@ -26,7 +26,9 @@ from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.workers import run_in_daemon_thread, start_worker
 
-_FIND, _TEST, _SAVE = range(3)
+_FIND = Option("Find", None, key="ctrl+f")
+_TEST = Option("Test", None, key="ctrl+t")
+_SAVE = Option("Save", None, key="ctrl+s")
 _MAX_MODEL_ROWS = 6
 _OTHER_SETUP_ROWS = 20  # Including the longest error from a server.
 
@@ -54,8 +56,7 @@ async def set_up_server(app: BaseApp) -> Server | None:
 class ServerDialog(Dialog[Server]):
     def __init__(self, server: Server) -> None:
         text = "Any OpenAI-compatible server. Find looks for Ollama and llama.cpp on this machine."
-        options = [Option("Find", "ctrl+f"), Option("Test", "ctrl+t"), Option("Save", "ctrl+s")]
-        super().__init__("Chat server", text, options)
+        super().__init__("Chat server", text, [_FIND, _TEST, _SAVE])
         line = partial(TextBox, one_line=True, soft_wrap=False)
         self.server = server
         self.url = line(placeholder="such as http://localhost:11434")
@@ -92,20 +93,20 @@ class ServerDialog(Dialog[Server]):
         else:
             self.press(_TEST)
 
-    def press(self, option: int) -> None:
+    def press(self, option: Option[None]) -> None:
         try:
-            if option == _FIND:
+            if option is _FIND:
                 start_worker(self, "test", self._find, exclusive=True)
-            elif option == _TEST:
+            elif option is _TEST:
                 start_worker(self, "test", partial(self._test, self.result(option)), exclusive=True)
-            elif option == _SAVE and not self.result(option).model:
+            elif option is _SAVE and not self.result(option).model:
                 raise PersonaError("no model is chosen", "type its name, or test to see the server's list")
             else:
                 super().press(option)
         except PersonaError as error:
             self._show_error(error)
 
-    def result(self, option: int) -> Server:
+    def result(self, option: Option[None]) -> Server:
         variable = self.variable.value.strip().removeprefix("$")
         if variable and variable not in os.environ:
             self.variable.show("")  # It may be the key itself.
@@ -161,7 +162,7 @@ class ServerDialog(Dialog[Server]):
         if not request.cancelled() and (problem := request.result().problem):
             self._show_error(problem)
         else:
-            self.set_focus(self.query(Button)[_SAVE])
+            self.focus_option(_SAVE)
             self._show_status(f"✓ {server.model} answers.", "$text-success")
 
     def _show_models(self, found: list[tuple[str, Server]], at_least: int = 2) -> None:

@@ -28,7 +28,8 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.scenario_files import possible_scenarios_paths, scenarios_path
 from persona_tui.store.settings import Settings, load_settings
 from persona_tui.store.templates import Link
-from persona_tui.ui.keymap import Keymap, checked
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.scopes import ScreenId
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
@@ -72,7 +73,7 @@ class Session(Observable):
         self.exists = on_disk is not None
         self.draft = Draft.of(on_disk or file.defaults())
         self.undo_stack = UndoStack()
-        self.unsaved_note = ""
+        self.unsaved_note = ""  # The note of a save that failed, to offer again.
         self.is_shaping = file.format.has(Ability.SHAPING)
         self.notices: dict[str, Notice] = {}
         self.template_link: Link | None = None
@@ -85,7 +86,7 @@ class Session(Observable):
         self._is_discarded = False
         self._rules: Rules | None = None
         self._rules_signature: object = None
-        self._scenarios_signature: list[object] = []
+        self._scenarios_signatures: list[object] = []
 
     @property
     def name(self) -> str:
@@ -97,7 +98,9 @@ class Session(Observable):
     @property
     def persona(self) -> PersonaConfig | None:
         """None while the source has an error."""
-        return None if self.draft.source.error else self.file.format.persona(self.draft.values)
+        if self.draft.source.error:
+            return None
+        return self.file.format.persona(self.draft.values)
 
     @property
     def overrides(self) -> tuple[str, ...]:
@@ -109,6 +112,7 @@ class Session(Observable):
 
     @property
     def sheet(self) -> str:
+        """The draft's character sheet. Empty while the source has an error."""
         if self.draft.source.error:
             return ""
         return character_sheet(self.draft, self.file.slug(self.draft.values))
@@ -159,12 +163,12 @@ class Session(Observable):
 
     def reload_rules(self) -> None:
         """Read the rules file if it has changed. If it is invalid, the last valid rules still apply."""
-        current = signature(self.rules_path)
-        if current == self._rules_signature:
+        rules_signature = signature(self.rules_path)
+        if rules_signature == self._rules_signature:
             return
         from persona_tui.behavior.rules_file import RulesFile
 
-        self._rules_signature = current
+        self._rules_signature = rules_signature
         try:
             self._rules = RulesFile(self.rules_path).current()
             self.clear_notices("rules")
@@ -175,25 +179,34 @@ class Session(Observable):
 
     def reload_scenarios(self) -> None:
         """Read the scenario file if it has changed."""
-        # Finding the file's owner may read other personas, which is too much for every poll.
-        possible = possible_scenarios_paths(self.file.path)
-        current: list[object] = [signature(path) for path in possible if os.path.lexists(path)]
-        if current:
-            current.append(signature(possible[0].parent))
-        if current == self._scenarios_signature:
+        signatures = self._read_scenario_signatures()
+        if signatures == self._scenarios_signatures:
             return
-        path = self.scenarios_path
         from persona_tui.store.sidecars import read_scenarios
 
-        self._scenarios_signature = current
+        self._scenarios_signatures = signatures
+        path = self.scenarios_path
         try:
-            self.scenarios, self.scenarios_error = read_scenarios(path), None
+            self.scenarios = read_scenarios(path)
+            self.scenarios_error = None
             self.clear_notices("scenarios")
         except PersonaError as error:
             error.path = path.name
-            self.scenarios, self.scenarios_error = (), error
+            self.scenarios = ()
+            self.scenarios_error = error
             self.set_notice("scenarios", Notice(str(error)))
         self.publish()
+
+    def _read_scenario_signatures(self) -> list[object]:
+        """Return the signatures of every file that might hold the scenarios, and of their folder.
+
+        Finding out which of them does may read other personas, which is too slow for every poll.
+        """
+        paths = possible_scenarios_paths(self.file.path)
+        signatures: list[object] = [signature(path) for path in paths if os.path.lexists(path)]
+        if signatures:
+            signatures.append(signature(paths[0].parent))
+        return signatures
 
     def autosave(self) -> None:
         """Write a recovery copy of the newest draft. Safe to call from any thread."""
@@ -208,6 +221,10 @@ class Session(Observable):
             self.keeper.discard()
 
 
+class NoPersonaError(PersonaError):
+    """The current persona was asked for while none is open."""
+
+
 class AppState(Observable):
     """What all personas share. It also publishes each change to any of its sessions."""
 
@@ -220,22 +237,27 @@ class AppState(Observable):
         self.base_prompt = DEFAULT_BASE_PROMPT
         self.clock: datetime | None = None  # The time for routing, if the user has set one.
         self.last_key_time = 0.0
-        self.last_screen = "edit"  # Where leaving the library returns to.
-        self.settings, self.settings_problem = Settings(), ""
-        self.reload_settings()
+        self.last_screen = ScreenId.EDIT  # Where leaving the library returns to.
+        self.settings = Settings()
         self.keymap = Keymap()
-        try:
-            self.keymap = Keymap(checked(self.settings.keys))
-        except PersonaError as error:
-            self.settings_problem = f"{error}. Until then the default keys apply."
+        self._settings_problem = ""
+        self._keys_problem = ""
+        self.reload_settings()
+        self._load_keymap()
         if session:
             self.add_session(session)
 
     @property
     def session(self) -> Session:
         """The current persona, for code that runs only when there is one."""
-        assert self.current
+        if self.current is None:
+            raise NoPersonaError("No persona is open", "open one first")
         return self.current
+
+    @property
+    def settings_warning(self) -> str:
+        """Says what in the settings is not applied, and why. Empty if all of it is."""
+        return self._settings_problem or self._keys_problem
 
     @cached_property
     def conversation(self) -> "Conversation":
@@ -251,23 +273,37 @@ class AppState(Observable):
     @property
     def shaping(self) -> Shaping | None:
         """What is added to the current persona's requests. None while shaping is off."""
-        return Shaping(self.session.rules, self.base_prompt) if self.session.is_shaping else None
+        if not self.session.is_shaping:
+            return None
+        return Shaping(self.session.rules, self.base_prompt)
 
     def add_session(self, session: Session) -> None:
         self.sessions.append(session)
         session.subscribe(self.publish)
 
     def session_at(self, real_path: Path) -> Session | None:
-        return next((session for session in self.sessions if session.file.real_path == real_path), None)
+        for session in self.sessions:
+            if session.file.real_path == real_path:
+                return session
+        return None
 
     def reload_settings(self) -> None:
+        """Read the settings again. If they are invalid, the last valid ones still apply."""
         try:
-            self.settings, self.settings_problem = load_settings(), ""
+            self.settings = load_settings()
+            self._settings_problem = ""
         except PersonaError as error:
-            self.settings_problem = str(error)
+            self._settings_problem = str(error)
+
+    def _load_keymap(self) -> None:
+        try:
+            self.keymap = Keymap.from_settings(self.settings.keys)
+            self._keys_problem = self.keymap.warning
+        except PersonaError as error:
+            self._keys_problem = f"{error}. Until then the default keys apply."
 
     def autosave_all(self) -> None:
-        """Try every session, then raise the first failure."""
+        """Autosave every session, even if one fails. Then raise the first failure."""
         failures = []
         for session in self.sessions:
             try:

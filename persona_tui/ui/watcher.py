@@ -1,4 +1,7 @@
-"""Autosaves the current persona's draft, and watches for outside edits, template updates and proposals."""
+"""Keeps the current persona in step with the disk, in the background.
+
+It autosaves the draft, and notices outside edits, template updates and proposals.
+"""
 
 import asyncio
 import time
@@ -16,6 +19,7 @@ from persona_tui.store.history.database import database_path
 from persona_tui.store.templates import link_of, template_path
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import offer_autosaved_drafts, sync_with_disk
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.workers import start_worker
 
@@ -25,12 +29,13 @@ _TYPING_SECONDS = 1.0
 
 class Watcher:
     def __init__(self, app: BaseApp) -> None:
-        self.app, self.session = app, app.session
+        self.app = app
+        self.session = app.session
         self._autosaved = self.session.draft
         self._autosave_timer: Timer | None = None
-        self._last_signature = self.session.file_signature
+        self._polled_signature = self.session.file_signature  # The file's, at the last poll.
         self._saved: Document | None = None
-        self._update_inputs: object = None
+        self._update_inputs: object = None  # What the last search for updates was based on.
         self._proposal_ids: list[str] = []
 
     def state_changed(self) -> None:
@@ -42,22 +47,37 @@ class Watcher:
             self._autosave_timer = self.app.set_timer(_AUTOSAVE_SECONDS, self.autosave)
 
     def poll(self) -> None:
-        app, session = self.app, self.session
-        session.reload_rules()
-        session.reload_scenarios()
+        """Look for changes on disk. Files give no portable event for that, so the app calls this often."""
+        self.session.reload_rules()
+        self.session.reload_scenarios()
         self._check_for_updates()
         self._check_editor_copies()
-        previous, self._last_signature = self._last_signature, session.file.signature
+        if self._poll_for_outside_edit() and self._can_interrupt():
+            self.app.start_flow(sync_with_disk, self.app)
+        elif self._autosave_is_gone():
+            self.autosave()
+
+    def _poll_for_outside_edit(self) -> bool:
+        previous = self._polled_signature
+        self._polled_signature = self.session.file.signature
         # Wait for two equal readings, because another program may be halfway through writing.
-        has_changed = previous == self._last_signature != session.file_signature
-        is_typing = session.draft.dirty and time.monotonic() - app.state.last_key_time < _TYPING_SECONDS
-        if has_changed and not is_typing and not app.has_flow and len(app.screen_stack) == 1:
-            app.start_flow(sync_with_disk, app)
-        elif self._autosaved.dirty and not session.keeper.path.exists() and "autosave" not in session.notices:
-            self.autosave()  # Another run of the app has recovered or discarded the copy.
+        is_settled = self._polled_signature == previous
+        return is_settled and self._polled_signature != self.session.file_signature
+
+    def _can_interrupt(self) -> bool:
+        seconds_since_key = time.monotonic() - self.app.state.last_key_time
+        is_typing = self.session.draft.dirty and seconds_since_key < _TYPING_SECONDS
+        has_modal = len(self.app.screen_stack) != 1
+        return not (is_typing or has_modal or self.app.has_flow)
+
+    def _autosave_is_gone(self) -> bool:
+        """Return whether another run of the app has recovered or discarded the copy of the draft."""
+        has_failed = "autosave" in self.session.notices
+        return self._autosaved.dirty and not has_failed and not self.session.keeper.path.exists()
 
     def autosave(self) -> None:
-        self._autosaved, self._autosave_timer = self.session.draft, None
+        self._autosaved = self.session.draft
+        self._autosave_timer = None
         start_worker(self.app, "autosave", self._write_autosave)
 
     async def _write_autosave(self) -> None:
@@ -68,17 +88,17 @@ class Watcher:
             self.session.set_notice("autosave", Notice(f"{error.message}. A crash would lose unsaved work."))
 
     def _check_editor_copies(self) -> None:
-        for path, known in self.session.editor_copies.items():
-            if (current := signature(path)) != known:
-                self.session.editor_copies[path] = current
+        for path, last_signature in self.session.editor_copies.items():
+            new_signature = signature(path)
+            if new_signature != last_signature:
+                self.session.editor_copies[path] = new_signature
                 offer = partial(offer_autosaved_drafts, self.app)
                 self.session.set_notice("draft", Notice("Your editor has saved.", "Look at its text", offer))
 
     def _check_for_updates(self) -> None:
         """Look for proposals and template updates, if the saved file, its template or the history changed."""
         saved = self.session.draft.saved
-        template = None if saved.error else saved.values.get(TEMPLATE_NAME)
-        inputs = saved, signature(database_path()), template and signature(template_path(str(template)))
+        inputs = saved, signature(database_path()), _template_signature(saved)
         if inputs != self._update_inputs:
             self._update_inputs = inputs
             start_worker(self.app, "updates", partial(self._read_updates, saved), exclusive=True)
@@ -86,7 +106,9 @@ class Watcher:
     async def _read_updates(self, saved: Document) -> None:
         session = self.session
         try:
-            link = None if saved.error else await asyncio.to_thread(link_of, saved, session.file.real_path)
+            link = None
+            if not saved.error:
+                link = await asyncio.to_thread(link_of, saved, session.file.real_path)
             proposal_ids = await asyncio.to_thread(proposals.pending_ids, session.file, saved)
         except PersonaError:
             return  # A problem with the history has its own notice.
@@ -94,17 +116,22 @@ class Watcher:
         if proposal_ids != self._proposal_ids:
             self._proposal_ids = proposal_ids
             self._announce_proposals()
-        if link and (updates := link.updates(saved.values)):
-            text = f"The template {link.name} has an update waiting, to {counted(len(updates), 'field')}."
-            session.set_notice("template", Notice(text, "See the diff", self._apply_template))
-        else:
-            session.clear_notices("template")
+        self._announce_template_update(saved)
         session.publish()
+
+    def _announce_template_update(self, saved: Document) -> None:
+        link = self.session.template_link
+        updates = link.updates(saved.values) if link else ()
+        if link and updates:
+            text = f"The template {link.name} has an update waiting, to {counted(len(updates), 'field')}."
+            self.session.set_notice("template", Notice(text, "See the diff", self._apply_template))
+        else:
+            self.session.clear_notices("template")
 
     def _announce_proposals(self) -> None:
         if self._proposal_ids:
             text = f"{counted(len(self._proposal_ids), 'proposal')} waiting."
-            review = partial(self.app.show_screen, "timeline")
+            review = partial(self.app.show_screen, ScreenId.TIMELINE)
             self.session.set_notice("proposals", Notice(text, "Review on the timeline", review))
         else:
             self.session.clear_notices("proposals")
@@ -115,3 +142,10 @@ class Watcher:
 
         if link := self.session.template_link:
             await templates.apply(self.app, link.name)
+
+
+def _template_signature(saved: Document) -> object:
+    """Return the signature of the template file that a persona follows, or None if it follows none."""
+    if saved.error or not saved.values.get(TEMPLATE_NAME):
+        return None
+    return signature(template_path(str(saved.values[TEMPLATE_NAME])))

@@ -4,11 +4,16 @@ from collections import defaultdict
 import pytest
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.settings import change_settings
-from persona_tui.ui.actions import ACTIONS
-from persona_tui.ui.keymap import checked
+from persona_tui.store.settings import change_settings, settings_path
+from persona_tui.store.settings_migration import RENAMED_ACTION_IDS, migrate_keys
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID
+from persona_tui.ui.keymap import Keymap
 from tests.support import ROOT
-from tests.ui.driving import opened
+from tests.ui.driving import browsing, opened
+
+
+def remapped(keys):
+    return Keymap.from_settings(keys).remapped
 
 
 async def test_a_remapped_key_works_and_is_the_one_shown(persona):
@@ -35,7 +40,6 @@ async def test_a_bad_key_is_reported_and_the_defaults_apply(persona):
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({"app.sav": "f11"}, "did you mean `app.save`"),
         ({"app.save": "control-s"}, "is not a key"),
         ({"app.save": ""}, "is not a key"),
         ({"app.save": "ctrl+m"}, "sends ctrl+m as enter"),
@@ -44,12 +48,12 @@ async def test_a_bad_key_is_reported_and_the_defaults_apply(persona):
 )
 def test_what_could_not_work_is_refused(keys, words):
     with pytest.raises(PersonaError) as refusal:
-        checked(keys)
+        remapped(keys)
     assert words in str(refusal.value) and "settings.yaml" in str(refusal.value)
 
 
 def test_a_users_key_is_taken_from_the_action_that_has_it_by_default():
-    assert checked({"app.save": "ctrl+f"}) == {"app.save": "ctrl+f", "edit.find": ""}
+    assert remapped({"app.save": "ctrl+f"}) == {"app.save": "ctrl+f", "edit.find": ""}
 
 
 def test_each_function_key_and_ctrl_key_has_one_meaning():
@@ -63,7 +67,39 @@ def test_each_function_key_and_ctrl_key_has_one_meaning():
 
 def test_every_id_of_the_first_release_is_accepted():
     for id in (ROOT / "tests/store/released/action_ids.txt").read_text().split():
-        assert "f11" in checked({id: "f11"}).values()
+        assert "f11" in remapped(migrate_keys({id: "f11"})).values()
+
+
+async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
+    change_settings({"keys": {"playground.zoom": "f11"}})
+    stored = settings_path().read_text()
+    async with opened(persona) as user:
+        assert not user.app.session.notices
+        await user.press("f5", "f11")
+        assert "F11 brings the rest back" in user.notification
+    assert settings_path().read_text() == stored
+
+
+def test_each_former_id_leads_to_an_action_and_is_not_in_use():
+    assert set(RENAMED_ACTION_IDS.values()) <= ACTIONS_BY_ID.keys()
+    assert not RENAMED_ACTION_IDS.keys() & ACTIONS_BY_ID.keys()
+
+
+async def test_a_key_for_an_action_that_is_gone_gets_a_notice_and_the_other_keys_apply(persona):
+    change_settings({"keys": {"jukebox.shuffle": "f11", "app.save": "ctrl+w"}})
+    async with opened(persona) as user:
+        assert 'There is no action "jukebox.shuffle"' in user.screen
+        await user.press("x", "ctrl+w")
+        assert "name: Adax " in persona.read_text()
+    async with browsing(persona.parent) as user:
+        assert "jukebox.shuffle" in user.notification and "Your other keys apply" in user.notification
+
+
+def test_the_notice_names_every_unknown_id_and_suggests_the_nearest():
+    keymap = Keymap.from_settings({"app.sav": "f11", "jukebox.shuffle": "not a key"})
+    assert keymap.remapped == {}
+    assert "did you mean `app.save`" in keymap.warning and "jukebox.shuffle" in keymap.warning
+    assert "settings.yaml" in keymap.warning
 
 
 @pytest.mark.parametrize("screen", ["f2", "f3", "f4", "f5", "f12", "ctrl+o"])
@@ -88,14 +124,14 @@ async def test_help_and_the_palette_start_with_this_screen_and_say_what_is_unava
 
 
 def test_keys_can_be_swapped_and_the_defaults_do_not_clash():
-    assert checked({"edit.undo": "Ctrl+Y", "edit.redo": "ctrl+z"}) == {
+    assert remapped({"edit.undo": "Ctrl+Y", "edit.redo": "ctrl+z"}) == {
         "edit.undo": "ctrl+y",
         "edit.redo": "ctrl+z",
     }
     defaults = {
         one.id: one.default_keys for one in ACTIONS if one.default_keys and "@" not in one.default_keys
     }
-    assert checked(defaults) == defaults
+    assert remapped(defaults) == defaults
 
 
 @pytest.mark.parametrize("action", ["app.palette", "app.theme"])

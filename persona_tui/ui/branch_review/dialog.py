@@ -35,7 +35,9 @@ class ReviewDialog(Dialog[PersonaChange]):
 
     def __init__(self, review: Review) -> None:
         super().__init__(
-            f"{review.totals}, since {review.start}", options=[Option("Open", "enter")], cancel="Close"
+            f"{review.totals}, since {review.start}",
+            options=[Option("Open", None, key="enter")],
+            cancel="Close",
         )
         self.review = review
         self.list, self.flags, self.diff = _ChangeList("changes"), TextView(id="flags"), DiffView()
@@ -63,5 +65,5 @@ class ReviewDialog(Dialog[PersonaChange]):
     def action_jump(self, step: int) -> None:
         self.diff.jump(step)
 
-    def result(self, option: int) -> PersonaChange | None:
+    def result(self, option: Option[None]) -> PersonaChange | None:
         return self.list.current

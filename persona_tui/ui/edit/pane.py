@@ -18,6 +18,7 @@ from persona_tui.render.sheet import access_summary
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import Editor, FieldEdited, Form
 from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptDiff, prompt_diff
+from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.problems import Risk, find_problems, find_risks, finding_cell, status_line
 from persona_tui.ui.state import SOURCE
@@ -124,12 +125,12 @@ class EditPane(Pane):
     def in_source(self) -> bool:
         return self.view == len(self.sections)
 
-    def why_unavailable(self, action_id: str) -> str:
+    def why_unmet(self, need: Need) -> str:
         is_own_field = self.fields.get(self.field.name) is self.field  # An entry's member is not.
         is_on_instructions = not self.in_source and is_own_field and self.field.holds_instructions
-        if action_id == "edit.compare" and not is_on_instructions:
+        if need is Need.INSTRUCTION_IN_FORM and not is_on_instructions:
             return "only on an instruction of the main prompt, in the form"
-        if action_id == "edit.line_history" and not (is_on_instructions or self.in_source):
+        if need is Need.INSTRUCTION and not (is_on_instructions or self.in_source):
             return "only on an instruction of the main prompt"
         return ""
 

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 from persona_tui.formats.base import PERSONAS, Format
@@ -25,7 +26,14 @@ from persona_tui.store.locations import abbreviated
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.loader import library_folder
-from persona_tui.ui.widgets.dialogs import Checklist, Option, Question, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.dialogs import (
+    Checklist,
+    LabelledItem,
+    Option,
+    Question,
+    TextQuestion,
+    labelled_menu,
+)
 
 _DESCRIPTION = "description"
 _STEPS = {
@@ -48,8 +56,24 @@ _ABILITY_REMARKS = {
     DELEGATE: "call other agents",
 }
 _FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
-_BACK = Option("Back", "shift+tab")
-_FROM_TEMPLATE = Option("From a template…", "alt+t")
+_BACK = Option("Back", None, key="shift+tab")
+_FROM_TEMPLATE = Option("From a template…", None, key="alt+t")
+
+
+class _Move(Enum):
+    """Where the user goes after a question."""
+
+    NEXT = auto()
+    BACK = auto()
+    CANCEL = auto()
+
+
+class _Command(Enum):
+    """The menu items that are neither a step nor a template."""
+
+    CREATE = auto()
+    CHOOSE_TEMPLATE = auto()
+    NO_TEMPLATE = auto()
 
 
 @dataclass
@@ -99,13 +123,13 @@ class Builder:
         step = -1
         while step < len(self.steps):
             move = await (self._ask_step(step) if step >= 0 else self._ask_runtime(usual_runtimes))
-            if move is None:
+            if move is _Move.CANCEL:
                 return
-            step += move
+            step += 1 if move is _Move.NEXT else -1
         while await self._ask_summary():
             pass
 
-    async def _ask_runtime(self, usual_runtimes: Sequence[str]) -> int | None:
+    async def _ask_runtime(self, usual_runtimes: Sequence[str]) -> _Move:
         kinds: dict[str, type[Format]] = {}
         for kind in registered():
             if kind.runtime or kind.name == "card":
@@ -116,16 +140,17 @@ class Builder:
         first = [self.answers.format] if self.answers.format else []
         others = sorted(kinds.values(), key=lambda kind: (not kind.project_path, kind.label))
         ordered = list(dict.fromkeys([*first, *usual, *others]))
-        items = [
-            (kind.label, _place(kind, "NAME") + (" · used here" if kind in usual else "")) for kind in ordered
-        ]
+        items = []
+        for kind in ordered:
+            remark = " · used here" if kind in usual else ""
+            items.append(LabelledItem(kind.label, _place(kind, "NAME") + remark, kind))
         chosen = await self.app.ask(labelled_menu("New persona · Runtime", items, "What will run it?"))
         if chosen is None:
-            return None
-        self.answers.format = ordered[chosen]
+            return _Move.CANCEL
+        self.answers.format = chosen
         if self.format.project_path:
             self.answers.template = None
-        return 1
+        return _Move.NEXT
 
     def _title(self, step: int, label: str) -> str:
         return f"New {self.format.label} persona · {step + 1} of {len(self.steps) + 1} · {label}"
@@ -150,8 +175,7 @@ class Builder:
             raise PersonaError(secret_warning(keys[0]), "remove it")
         return text if name in ("name", _DESCRIPTION, MODEL) else split_commas(text)
 
-    async def _ask_step(self, step: int) -> int | None:
-        """Return 1 to go on, -1 to go back, or None if the user cancels."""
+    async def _ask_step(self, step: int) -> _Move:
         name = self.steps[step]
         label, question = _STEPS[name]
         title = self._title(step, label)
@@ -167,9 +191,9 @@ class Builder:
             answer = await self.app.ask(dialog)
             self.answers.typed[name] = dialog.box.value
             if answer is None:
-                return None
+                return _Move.CANCEL
             if dialog.pressed is _BACK:
-                return -1
+                return _Move.BACK
             if dialog.pressed is _FROM_TEMPLATE:
                 await self._ask_template()
                 template = self.answers.template
@@ -181,41 +205,41 @@ class Builder:
             except PersonaError as error:
                 remark = f"\n⚠ {error.message}."
             if not remark:
-                return 1
+                return _Move.NEXT
 
     async def _confirm_keywords(self, keywords: tuple[str, ...]) -> str:
         """Return a remark to ask the question again with, or "" if the keywords are accepted."""
         if not keywords:
-            options = [Option("Go on without", "y"), Option("Add one", "n")]
-            answer = await self.app.ask(Question("No keywords", f"Warning: {NO_KEYWORDS}.", options))
-            return "" if answer == 0 else "\nType at least one."
+            options = [Option("Go on without", True, key="y"), Option("Add one", False, key="n")]
+            go_on = await self.app.ask(Question("No keywords", f"Warning: {NO_KEYWORDS}.", options))
+            return "" if go_on else "\nType at least one."
         for keyword in keywords:
             if not why_generic(keyword) or keyword in self.answers.confirmed_keywords:
                 continue
             text = f"It {why_generic(keyword)}, so it may call this persona up for almost any message."
-            options = [Option("Remove it", "n"), Option("Keep it", "y")]
-            answer = await self.app.ask(Question(f"Keep the keyword {quoted(keyword)}?", text, options))
-            if answer == 0:
+            options = [Option("Remove it", False, key="n"), Option("Keep it", True, key="y")]
+            keep = await self.app.ask(Question(f"Keep the keyword {quoted(keyword)}?", text, options))
+            if keep is False:
                 self.answers.typed[KEYWORDS] = ", ".join(other for other in keywords if other != keyword)
                 return f"\n{quoted(keyword)} is removed. Type another in its place, or go on."
-            if answer is None:
+            if keep is None:
                 return f"\n{quoted(keyword)} is still to be kept or removed."
             self.answers.confirmed_keywords.add(keyword)
         return ""
 
-    async def _ask_access(self, title: str, question: str) -> int | None:
-        items = [(name, _ABILITY_REMARKS[name]) for name in self.format.usual_tools]
+    async def _ask_access(self, title: str, question: str) -> _Move:
+        items = {name: _ABILITY_REMARKS[name] for name in self.format.usual_tools}
         dialog = Checklist(title, question, items, self.answers.abilities, _BACK)
         if (abilities := await self.app.ask(dialog)) is None:
-            return None
+            return _Move.CANCEL
         self.answers.abilities = abilities
-        return -1 if dialog.pressed is _BACK else 1
+        return _Move.BACK if dialog.pressed is _BACK else _Move.NEXT
 
-    async def _ask_skills(self, title: str, question: str) -> int | None:
+    async def _ask_skills(self, title: str, question: str) -> _Move:
         present, folder = self.workspace.skills(), abbreviated(self.workspace.skills_folder)
         suggested = suggested_skills(items_of(self._value(DOMAINS)), present)
-        items = [(skill, "suggested") for skill in present if skill in suggested]
-        items += [(skill, "") for skill in present if skill not in suggested]
+        items = {skill: "suggested" for skill in present if skill in suggested}
+        items |= {skill: "" for skill in present if skill not in suggested}
         text = question.format(folder)
         if not present:
             text = f"There are no skills in {folder}, and nothing is installed for you."
@@ -225,22 +249,25 @@ class Builder:
         dialog = Checklist(title, text, items, ticked, _BACK)
         skills = await self.app.ask(dialog)
         if skills is None:
-            return None
+            return _Move.CANCEL
         self.answers.skills = skills
-        return -1 if dialog.pressed is _BACK else 1
+        return _Move.BACK if dialog.pressed is _BACK else _Move.NEXT
 
     async def _ask_template(self) -> None:
         """Fill in answers from a template, keeping those that the user typed."""
         valid = [one for one in await asyncio.to_thread(templates.all_templates) if not one.document.error]
-        items = [(template.name, shortened(template.summary, 46)) for template in valid]
-        chosen = await self.app.ask(labelled_menu("Start from", [*items, ("None", "start from nothing")]))
+        items: list[LabelledItem[templates.Template | _Command]] = []
+        for template in valid:
+            items.append(LabelledItem(template.name, shortened(template.summary, 46), template))
+        items.append(LabelledItem("None", "start from nothing", _Command.NO_TEMPLATE))
+        chosen = await self.app.ask(labelled_menu("Start from", items))
         if chosen is None:
             return
         answers, filled = self.answers, self.answers.from_template
         own = {name: text for name, text in answers.typed.items() if text != filled.get(name, "")}
         answers.template, answers.from_template = None, {}
-        if chosen < len(valid):
-            answers.template, values = valid[chosen].name, valid[chosen].document.values
+        if isinstance(chosen, templates.Template):
+            answers.template, values = chosen.name, chosen.document.values
             for name in _FILLED_BY_TEMPLATE:
                 if values.get(name):
                     answers.from_template[name] = ", ".join(items_of(values[name]))
@@ -254,23 +281,28 @@ class Builder:
         text = f"It goes in {abbreviated(root / _place(self.format, slug))}"
         if slug != wanted_slug:
             text += f", as {wanted_slug} is taken"
-        items = [("Create it", "or choose a line to change it")]
+        items: list[LabelledItem[_Command | str]] = [
+            LabelledItem("Create it", "or choose a line to change it", _Command.CREATE)
+        ]
         for name, value in values.items():
-            items.append((_STEPS[name][0], shortened(", ".join(items_of(value)), 90) or "(none)"))
+            shown = shortened(", ".join(items_of(value)), 90) or "(none)"
+            items.append(LabelledItem(_STEPS[name][0], shown, name))
         if not self.format.project_path:
-            items.append(("Template", self.answers.template or "(none)"))
+            items.append(
+                LabelledItem("Template", self.answers.template or "(none)", _Command.CHOOSE_TEMPLATE)
+            )
         chosen = await self.app.ask(labelled_menu(self._title(len(values), "Summary"), items, f"{text}."))
         if chosen is None:
             return False
-        match items[chosen][0]:
-            case "Create it":
+        match chosen:
+            case _Command.CREATE:
                 await self._create(values)
                 return False
-            case "Template":
+            case _Command.CHOOSE_TEMPLATE:
                 await self._ask_template()
-            case _:
+            case str(field_name):
                 before = dict(self.answers.typed)
-                if await self._ask_step(chosen - 1) != 1:
+                if await self._ask_step(self.steps.index(field_name)) is not _Move.NEXT:
                     self.answers.typed = before
         return True
 

@@ -12,16 +12,16 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version
 from persona_tui.ui.flows.saving import compare_sources, confirm_secrets, sync_with_disk
-from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.dialogs import LabelledItem, Option, Question, TextQuestion, labelled_menu
 
 
 async def export_or_import(app: BaseApp) -> None:
-    items = [("Export…", "write this persona in another format"), ("Import…", "bring a file into this one")]
-    chosen = await app.ask(labelled_menu("Export or import", items))
-    if chosen == 0:
-        await export(app)
-    elif chosen == 1:
-        await import_file(app)
+    items = [
+        LabelledItem("Export…", "write this persona in another format", export),
+        LabelledItem("Import…", "bring a file into this one", import_file),
+    ]
+    if flow := await app.ask(labelled_menu("Export or import", items)):
+        await flow(app)
 
 
 async def export(app: BaseApp) -> None:
@@ -30,11 +30,11 @@ async def export(app: BaseApp) -> None:
         raise PersonaError("The source is broken", "fix it first")
     targets = [(target, target.export) for target in registered() if target.export]
     targets.sort(key=lambda pair: not pair[1].is_common)
-    rows = [(target.label, option.summary) for target, option in targets]
-    chosen = await app.ask(labelled_menu("Export as", rows))
+    items = [LabelledItem(target.label, option.summary, (target, option)) for target, option in targets]
+    chosen = await app.ask(labelled_menu("Export as", items))
     if chosen is None:
         return
-    kind, option = targets[chosen]
+    kind, option = chosen
     model: str | None = ""
     if option.model_help and not document.values.get(MODEL):
         model = await app.ask(TextQuestion("Which model?", option.model_help, "Next"))
@@ -55,13 +55,13 @@ async def export(app: BaseApp) -> None:
     old = await asyncio.to_thread(target.read)
     if old:
         old_name, text = "there now", f"{target.path} exists."
-        options = [Option("Go back"), Option("Overwrite", "y")]
+        options = [Option("Go back", False), Option("Overwrite", True, key="y")]
     else:
-        old_name, text, options = "nothing", str(target.path), [Option("Export", "y")]
+        old_name, text, options = "nothing", str(target.path), [Option("Export", True, key="y")]
     comparison = await compare_sources(old_name, old, target.path.name, planned.conversion.document)
     text += _report(planned.conversion)
-    answer = await app.ask(Question(f"Export as {kind.label}", text, options, comparison))
-    if answer == len(options) - 1 and await confirm_secrets(app, document.text):
+    is_confirmed = await app.ask(Question(f"Export as {kind.label}", text, options, comparison))
+    if is_confirmed and await confirm_secrets(app, document.text):
         saved = await asyncio.to_thread(planned.write, old is not None)
         other_files = "".join(f", {path.name}" for path in list(target.paths.values())[1:] if path.exists())
         app.notify("\n".join([f"Wrote {target.path}{other_files}.", *saved.warnings]))

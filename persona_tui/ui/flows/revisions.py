@@ -23,7 +23,7 @@ from persona_tui.store.save import Change, Saved
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk
 from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
+from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Option, Question, TextQuestion
 
 MAX_REASON_CHARACTERS = 600  # A longer reason for a proposal would leave no room for its diff.
 
@@ -49,7 +49,7 @@ async def confirm_and_save(
         text += " Your unsaved edits stay in the draft."
     text += details + _warning_lines(draft.saved, result)
     comparison = await compare_sources("now", draft.saved, "after", result)
-    if await app.ask(Question(f"{verb} {what}", text, [Option(verb, "y")], comparison)) == 0:
+    if await app.ask(Question(f"{verb} {what}", text, [Option(verb, True, key="y")], comparison)):
         await run_save(app, write, base=draft.saved)
 
 
@@ -99,11 +99,12 @@ async def restore_field(
         raise PersonaError(
             f"Every field of r{revision.number} matches the file", "choose an earlier revision"
         )
-    items = [[Cell(choice.title, role="strong"), Cell(choice.detail, role="muted")] for choice in choices]
-    index = await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))
-    if index is None:
+    items = []
+    for choice in choices:
+        items.append(MenuItem([Cell(choice.title, role="strong"), Cell(choice.detail, role="muted")], choice))
+    chosen = await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))
+    if chosen is None:
         return
-    chosen = choices[index]
     result = with_next_version(app, with_restored(saved, chosen.document, chosen.field.name, chosen.item))
     what = f"{quoted(chosen.item) if chosen.item else chosen.field.label} from r{chosen.revision.number}"
     write = partial(app.session.file.restore, str(chosen.revision.number), chosen.field.name, chosen.item)
@@ -165,15 +166,15 @@ async def review_proposal(app: BaseApp, proposal: Proposal) -> None:
     labels = ", ".join(change.field.full_label for change in changes_between(proposal.base, proposal.result))
     text = f"It changes {shortened(labels, 130)}.{_warning_lines(proposal.base, proposal.result)}"
     text += f"\nIts reason, an unverified claim: {quoted(proposal.why, MAX_REASON_CHARACTERS)}"
-    decline = Option("Decline", "d")
-    options = [Option("Apply…", "a"), decline]
+    decline = Option("Decline", False, key="d")
+    options = [Option("Apply…", True, key="a"), decline]
     if proposal.status == STALE:
         text, options = f"It is stale: the persona has changed since. {text}", [decline]
     comparison = await compare_sources("before", proposal.base, "proposed", proposal.result)
-    answer = await app.ask(Question(f"Proposal {proposal.id}", text, options, comparison, "Later"))
-    if answer is None:
+    is_accepted = await app.ask(Question(f"Proposal {proposal.id}", text, options, comparison, "Later"))
+    if is_accepted is None:
         return
-    if options[answer] is decline:
+    if not is_accepted:
         await asyncio.to_thread(proposals.decline, session.file, proposal.id)
         app.notify(f"Declined proposal {proposal.id}.")
         session.history_changed()

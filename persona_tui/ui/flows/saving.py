@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from enum import Enum, auto
 from functools import partial
 
 from persona_tui.edits.draft import Draft
@@ -28,6 +29,14 @@ from persona_tui.ui.widgets.diff_view import Comparison
 
 _SAVE_ATTEMPTS = 5
 _RISKS_SHOWN = 2
+
+
+class _OnQuit(Enum):
+    """What to do with unsaved changes."""
+
+    SAVE = auto()
+    KEEP_AS_DRAFT = auto()
+    DISCARD = auto()
 
 
 async def compare_sources(old_name: str, old: Document | None, new_name: str, new: Document) -> Comparison:
@@ -95,8 +104,8 @@ async def confirm_secrets(app: BaseApp, text: str) -> bool:
     keys = new_secrets(app.session.draft.saved.text, text)
     if not keys:
         return True
-    options = [Option("Go back"), Option("Save anyway", "y")]
-    return await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)) == 1
+    options = [Option("Go back", False), Option("Save anyway", True, key="y")]
+    return bool(await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)))
 
 
 async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> None:
@@ -118,7 +127,11 @@ async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> 
 
 async def quit(app: BaseApp) -> None:
     """Ask about each persona with unsaved changes, starting with the current one, then exit."""
-    options = [Option("Save", "s"), Option("Keep as a draft", "k"), Option("Discard", "d")]
+    options = [
+        Option("Save", _OnQuit.SAVE, key="s"),
+        Option("Keep as a draft", _OnQuit.KEEP_AS_DRAFT, key="k"),
+        Option("Discard", _OnQuit.DISCARD, key="d"),
+    ]
     unsaved = [session for session in app.state.sessions if session.draft.dirty]
     discarded = []
     for session in sorted(unsaved, key=lambda session: session is not app.state.current):
@@ -127,11 +140,11 @@ async def quit(app: BaseApp) -> None:
         comparison = await compare_sources("saved", session.draft.saved, "draft", session.draft.document)
         text = f"You have unsaved changes to {shortened(session.name)}."
         answer = await app.ask(Question("Quit", text, options, comparison))
-        if answer is None or (answer == 0 and not await save(app)):
+        if answer is None or (answer is _OnQuit.SAVE and not await save(app)):
             return
-        if answer == 1:
+        if answer is _OnQuit.KEEP_AS_DRAFT:
             session.autosave()
-        elif answer == 2:
+        elif answer is _OnQuit.DISCARD:
             discarded.append(session)
     for session in discarded:  # Only now, because cancelling a later question keeps every draft.
         session.discard_autosave()
@@ -190,12 +203,9 @@ async def _ask_about(app: BaseApp, conflict: Conflict) -> Choice | None:
         label = f"This passage of {label}"
     theirs, mine = (Side("\n".join(items_of(value)), "text") for value in (conflict.theirs, conflict.mine))
     text = f"{label} changed both in the file and in your draft. The file's text stays on the timeline."
-    options = [Option("Keep mine"), Option("Take the file's")]
+    options: list[Option[Choice]] = [Option("Keep mine", "mine"), Option("Take the file's", "theirs")]
     comparison = Comparison.of("the file", theirs, "mine", mine)
-    answer = await app.ask(Question("The file changed on disk", text, options, comparison, "Later"))
-    if answer is None:
-        return None
-    return "mine" if answer == 0 else "theirs"
+    return await app.ask(Question("The file changed on disk", text, options, comparison, "Later"))
 
 
 async def check_history(app: BaseApp) -> None:
@@ -240,14 +250,14 @@ async def _offer_history(app: BaseApp, earlier: EarlierHistory) -> None:
     text = (
         f"{abbreviated(earlier.path)} is gone, and was much like this. Its revisions can join this timeline."
     )
-    options = [Option("Join them", "y"), Option("It is another persona", "n")]
-    answer = await app.ask(Question("Is this the same persona?", text, options, comparison, "Later"))
-    if answer is None:
+    options = [Option("Join them", True, key="y"), Option("It is another persona", False, key="n")]
+    is_same = await app.ask(Question("Is this the same persona?", text, options, comparison, "Later"))
+    if is_same is None:
         return
 
     def record() -> None:
         with file.history() as history:
-            if answer == 0:
+            if is_same:
                 join_history(file, history, earlier.path)
             else:
                 decline_history(file, history, earlier.path)
@@ -263,11 +273,11 @@ async def _put_back(app: BaseApp, earlier: Document) -> None:
 async def _offer_repair(app: BaseApp, notice: str, repaired: Document, title: str) -> None:
     comparison = await compare_sources("now", app.session.draft.document, "after", repaired)
     text = "This goes into the draft. Save to write it to the file."
-    options = [Option("Take it", "y"), Option("Leave it", "n")]
-    answer = await app.ask(Question(title, text, options, comparison, "Later"))
-    if answer == 0:
+    options = [Option("Take it", True, key="y"), Option("Leave it", False, key="n")]
+    is_taken = await app.ask(Question(title, text, options, comparison, "Later"))
+    if is_taken:
         app.session.edit_document(repaired)
-    if answer is not None:
+    if is_taken is not None:
         app.session.clear_notices(notice)
 
 
@@ -298,12 +308,12 @@ async def _offer_draft(app: BaseApp, kept: KeptDraft) -> bool:
             text += " It was typed in your editor."
         if not kept.persona_path.exists() and session.exists:
             text += f" It was made for {abbreviated(kept.persona_path)}, which is gone."
-        options = [Option("Recover it"), Option("Discard it")]
+        options = [Option("Recover it", True), Option("Discard it", False)]
         comparison = await compare_sources("now", current, "draft", recovered)
-        answer = await app.ask(Question("Recover an unsaved draft?", text, options, comparison, "Later"))
-        if answer is None:
+        recover = await app.ask(Question("Recover an unsaved draft?", text, options, comparison, "Later"))
+        if recover is None:
             return False
-        if answer == 0:
+        if recover:
             merged = await _merge(app, draft, current)
             if merged is None:
                 return False

@@ -15,9 +15,9 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version
 from persona_tui.ui.flows.saving import compare_sources, confirm_secrets, sync_with_disk
 from persona_tui.ui.state import Notice
-from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.dialogs import LabelledItem, Option, Question, TextQuestion, labelled_menu
 
-_MenuItem = tuple[str, str, Callable[[], Awaitable[None]]]  # A name, a description and a flow.
+_MenuItem = LabelledItem[Callable[[], Awaitable[None]]]  # Its value is the flow to run.
 
 
 async def manage_templates(app: BaseApp) -> None:
@@ -27,28 +27,26 @@ async def manage_templates(app: BaseApp) -> None:
         use = "in use · " if link and link.name == template.name else ""
         kind = "starter" if template.is_starter else "yours"
         about = f"{use}{kind} · {shortened(template.summary, 34)}"
-        items.append((template.name, about, partial(_manage_one, app, template)))
-    items.append(("Save this persona as a template…", "", partial(_save_as, app)))
+        items.append(LabelledItem(template.name, about, partial(_manage_one, app, template)))
+    items.append(LabelledItem("Save this persona as a template…", "", partial(_save_as, app)))
     if link:
-        items.append((f"Stop following {link.name}", "", partial(_detach, app)))
+        items.append(LabelledItem(f"Stop following {link.name}", "", partial(_detach, app)))
     await _run_menu(app, "Templates", items)
 
 
 async def _manage_one(app: BaseApp, template: Template) -> None:
     what_is_edited = "your own copy of it" if template.is_starter else "in this app"
     items: list[_MenuItem] = [
-        ("Apply", "to this persona; you see the diff first", partial(apply, app, template.name)),
-        ("Edit", what_is_edited, partial(_edit, app, template)),
+        LabelledItem("Apply", "to this persona; you see the diff first", partial(apply, app, template.name)),
+        LabelledItem("Edit", what_is_edited, partial(_edit, app, template)),
     ]
     if not template.is_starter:
-        items.append(("Delete", "no persona changes", partial(_delete, app, template)))
+        items.append(LabelledItem("Delete", "no persona changes", partial(_delete, app, template)))
     await _run_menu(app, template.name, items)
 
 
 async def _run_menu(app: BaseApp, title: str, items: list[_MenuItem]) -> None:
-    chosen = await app.ask(labelled_menu(title, [(name, about) for name, about, _ in items]))
-    if chosen is not None:
-        _, _, flow = items[chosen]
+    if flow := await app.ask(labelled_menu(title, items)):
         await flow()
 
 
@@ -79,7 +77,8 @@ async def _save_as(app: BaseApp) -> None:
         return
     if old := templates.lookup(templates.template_name(name)):
         comparison = await compare_sources(old.name, old.document, "this persona", document)
-        if await app.ask(Question(f"Update {old.name}?", "", [Option("Update", "y")], comparison)) != 0:
+        options = [Option("Update", True, key="y")]
+        if not await app.ask(Question(f"Update {old.name}?", "", options, comparison)):
             return
     file, _ = await asyncio.to_thread(template_edits.save_template, name, document, app.session.file)
     app.notify(f"Saved the template {file.path.stem}.")
@@ -98,7 +97,7 @@ async def _edit(app: BaseApp, template: Template) -> None:
 
 async def _delete(app: BaseApp, template: Template) -> None:
     text = "Personas that are based on it keep their values."
-    if await app.ask(Question(f"Delete {template.name}?", text, [Option("Delete", "y")])) == 0:
+    if await app.ask(Question(f"Delete {template.name}?", text, [Option("Delete", True, key="y")])):
         await asyncio.to_thread(template_edits.delete_template, template.name)
         app.notify(f"Deleted the template {template.name}.")
 

@@ -1,8 +1,10 @@
 """What the library does to personas: duplicate, rename or archive one, and edit many at once."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library import archive, create, edit
@@ -17,21 +19,48 @@ from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import RENAME, PersonaFile
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.dialogs import Option, Page, Question, TextQuestion, labelled_menu
+from persona_tui.ui.widgets.dialogs import LabelledItem, Option, Page, Question, TextQuestion, labelled_menu
 from persona_tui.ui.widgets.rows import Row, text_row
 
 _TOOL_QUESTION = f"A tool's name, or one of: {', '.join(ABILITIES)}."
 _REASONS_IN_A_NOTICE = 3
-_BATCH_EDITS = {
-    "Add a boundary": (
+SingleFlow = Callable[[BaseApp, LibraryEntry], Awaitable[Path | None]]
+"""A flow on one persona. It returns the path to select afterwards, if it changed the list."""
+
+
+class BatchEdit(Enum):
+    """An edit that can be made to many personas at once."""
+
+    ADD_BOUNDARY = auto()
+    REMOVE_BOUNDARY = auto()
+    ADD_TOOL = auto()
+    REMOVE_TOOL = auto()
+    SET_FIELD = auto()
+    REPLACE_TEXT = auto()
+
+
+class _Wording(NamedTuple):
+    label: str
+    remark: str
+    question: str
+
+
+_TOOL_EDITS = (BatchEdit.ADD_TOOL, BatchEdit.REMOVE_TOOL)
+_WORDINGS = {
+    BatchEdit.ADD_BOUNDARY: _Wording(
+        "Add a boundary",
         "such as: Never push to main",
         "It goes with the other boundaries, or under a new heading.",
     ),
-    "Remove a boundary": ("by some of its words", "Enough of its words to tell it from the others."),
-    "Add a tool": ("or an ability, such as web", _TOOL_QUESTION),
-    "Remove a tool": ("or an ability, such as shell", _TOOL_QUESTION),
-    "Set a field": ("such as the model", "The field's name, such as: model"),
-    "Replace text": ("but no tool or permission", "The text to find. Capitals must match."),
+    BatchEdit.REMOVE_BOUNDARY: _Wording(
+        "Remove a boundary", "by some of its words", "Enough of its words to tell it from the others."
+    ),
+    BatchEdit.ADD_TOOL: _Wording("Add a tool", "or an ability, such as web", _TOOL_QUESTION),
+    BatchEdit.REMOVE_TOOL: _Wording("Remove a tool", "or an ability, such as shell", _TOOL_QUESTION),
+    BatchEdit.SET_FIELD: _Wording("Set a field", "such as the model", "The field's name, such as: model"),
+    BatchEdit.REPLACE_TEXT: _Wording(
+        "Replace text", "but no tool or permission", "The text to find. Capitals must match."
+    ),
 }
 
 # One persona
@@ -78,7 +107,7 @@ async def toggle_archived(app: BaseApp, entry: LibraryEntry) -> Path | None:
     else:
         verb, outcome = "Archive", "archived"
         text += " It stays at the end of this list, from where it can be brought back."
-    if await app.ask(Question(f"{verb} {entry.label}?", text, [Option(verb, "y")])) is None:
+    if not await app.ask(Question(f"{verb} {entry.label}?", text, [Option(verb, True, key="y")])):
         return None
     warnings = await asyncio.to_thread(archive.toggle, file)
     app.notify_done(f"{entry.label} is {outcome}.", *warnings)
@@ -91,11 +120,11 @@ async def _switch_off_or_bring_back(app: BaseApp, entry: LibraryEntry, file: Per
         "It is archived inside the folder that its runtime searches, so it can still run. "
         f"Switching it off moves it to {abbreviated(archive.archived_path(file).parent)}."
     )
-    options = [Option("Bring back", "y"), Option("Switch off", "o")]
-    answer = await app.ask(Question(f"Bring back {entry.label}, or switch it off?", text, options))
-    if answer is None:
+    options = [Option("Bring back", True, key="y"), Option("Switch off", False, key="o")]
+    bring_back = await app.ask(Question(f"Bring back {entry.label}, or switch it off?", text, options))
+    if bring_back is None:
         return None
-    if answer == 0:
+    if bring_back:
         warnings = await asyncio.to_thread(archive.toggle, file)
         app.notify_done(f"{entry.label} is back.", *warnings)
     else:
@@ -131,52 +160,56 @@ async def update_session(app: BaseApp, file: PersonaFile) -> None:
         session.history_changed()
 
 
-SINGLE_FLOWS = {
-    "Rename": rename,
-    "Duplicate": duplicate,
-    "Archive": toggle_archived,
-    "Bring back": toggle_archived,
-}
-
 # Many personas
 
 
-async def choose_change(app: BaseApp, entries: Sequence[LibraryEntry]) -> str | None:
-    """Return the name of an edit, or for one persona perhaps one of SINGLE_FLOWS."""
-    items = []
+async def choose_change(app: BaseApp, entries: Sequence[LibraryEntry]) -> BatchEdit | SingleFlow | None:
+    """Ask what to do to these personas. For a single one, the flows on one persona are offered too."""
+    items: list[LabelledItem[BatchEdit | SingleFlow]] = []
     if all(entry.document for entry in entries):
         has_tools = any(entry.access for entry in entries)
-        items = [
-            (name, remark) for name, (remark, _) in _BATCH_EDITS.items() if has_tools or "tool" not in name
-        ]
+        for batch_edit, wording in _WORDINGS.items():
+            if has_tools or batch_edit not in _TOOL_EDITS:
+                items.append(LabelledItem(wording.label, wording.remark, batch_edit))
     if len(entries) == 1:
-        [entry] = entries
-        items += [("Rename", "")] if entry.document and "name" in entry.document.values else []
-        items += [("Duplicate", "")] if entry.document else []
-        items.append(("Bring back" if entry.is_archived else "Archive", ""))
+        items += _single_flow_items(entries[0])
     if not items:
         broken = next(entry for entry in entries if not entry.document)
         raise PersonaError(f"{broken.label} is broken", "fix it, or take its mark away")
-    chosen = await app.ask(labelled_menu(f"Change {_whom(entries)}", items))
-    return None if chosen is None else items[chosen][0]
+    return await app.ask(labelled_menu(f"Change {_whom(entries)}", items))
+
+
+def _single_flow_items(entry: LibraryEntry) -> list[LabelledItem[SingleFlow]]:
+    items: list[LabelledItem[SingleFlow]] = []
+    if entry.document:
+        if "name" in entry.document.values:
+            items.append(LabelledItem("Rename", "", rename))
+        items.append(LabelledItem("Duplicate", "", duplicate))
+    items.append(LabelledItem("Bring back" if entry.is_archived else "Archive", "", toggle_archived))
+    return items
 
 
 def _whom(entries: Sequence[LibraryEntry]) -> str:
     return entries[0].label if len(entries) == 1 else counted(len(entries), "persona")
 
 
-async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], name: str) -> list[edit.Planned]:
+async def edit_many(
+    app: BaseApp, entries: Sequence[LibraryEntry], batch_edit: BatchEdit
+) -> list[edit.Planned]:
     """Ask for an edit's details, show all that it changes, and save it. Return what was saved."""
     files, first = [await file_of(app, entry) for entry in entries], ""
-    question = _BATCH_EDITS[name][1]
-    if name in ("Set a field", "Replace text"):
+    name, _, question = _WORDINGS[batch_edit]
+    if batch_edit in (BatchEdit.SET_FIELD, BatchEdit.REPLACE_TEXT):
         if not (first := await app.ask(TextQuestion(name, question, "Next")) or ""):
             return []
-        question = f"The new value of {first}." if name == "Set a field" else f"In place of {quoted(first)}."
+        if batch_edit is BatchEdit.SET_FIELD:
+            question = f"The new value of {first}."
+        else:
+            question = f"In place of {quoted(first)}."
 
     def plan(text: str) -> list[edit.Planned]:
         try:
-            return edit.plan(files, _edits(name, first, text))
+            return edit.plan(files, _edits(batch_edit, first, text))
         except edit.RefusedError as refusal:
             # The question has room for a few lines only.
             lines = []
@@ -193,13 +226,20 @@ async def undo_many(app: BaseApp, done: Sequence[edit.Planned]) -> bool:
     return bool(await _confirm_and_save(app, "Undo the last change", planned, "revert"))
 
 
-def _edits(name: str, first: str, text: str) -> Edits:
-    if name == "Set a field":
-        return Edits(sets=[(first.strip(), text)])
-    if name == "Replace text":
-        return Edits(replacements=[(first, text)])
-    pairs = [(BOUNDARIES if name.endswith("boundary") else "tools", text)]
-    return Edits(adds=pairs) if name.startswith("Add") else Edits(removes=pairs)
+def _edits(batch_edit: BatchEdit, first: str, text: str) -> Edits:
+    match batch_edit:
+        case BatchEdit.ADD_BOUNDARY:
+            return Edits(adds=[(BOUNDARIES, text)])
+        case BatchEdit.REMOVE_BOUNDARY:
+            return Edits(removes=[(BOUNDARIES, text)])
+        case BatchEdit.ADD_TOOL:
+            return Edits(adds=[("tools", text)])
+        case BatchEdit.REMOVE_TOOL:
+            return Edits(removes=[("tools", text)])
+        case BatchEdit.SET_FIELD:
+            return Edits(sets=[(first.strip(), text)])
+        case BatchEdit.REPLACE_TEXT:
+            return Edits(replacements=[(first, text)])
 
 
 async def _confirm_and_save(
@@ -213,7 +253,7 @@ async def _confirm_and_save(
     title += f" · changes {len(changes)} of {len(planned)}"
     if risks := sum(flag.is_risk for change in changes for flag in change.flags):
         title += f" · ⚠ {counted(risks, 'risk')}"
-    if await app.ask(Page(title, rows, [Option("Save all", "y")], "Cancel")) is None:
+    if not await app.ask(Page(title, rows, [Option("Save all", True, key="y")], "Cancel")):
         return []
     try:
         saved = await asyncio.to_thread(edit.save, changes, action)

@@ -1,4 +1,4 @@
-"""Background loading: the personas of a library, and the other personas and the model that routing needs."""
+"""Loads the personas of a library in the background."""
 
 import asyncio
 import time
@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.library.discovery import LibraryEntry, project_of
@@ -16,18 +17,32 @@ from persona_tui.ui.state import AppState
 _BATCH_SECONDS = 0.05
 _KEY_PAUSE_SECONDS = 0.15
 _PROGRESS_SECONDS = 0.3
-_Update = tuple[Path, LibraryEntry | None]  # A real path and its entry. None removes the entry.
+
+
+class _Update(NamedTuple):
+    real_path: Path
+    entry: LibraryEntry | None  # None removes the entry.
+
+
+class _Batch(NamedTuple):
+    updates: list[_Update]
+    has_more: bool
 
 
 def library_folder(state: AppState) -> Path | None:
     """Return the folder that the app was opened on, or else the project or workspace of the first persona."""
     if state.folder or not state.sessions:
         return state.folder
-    workspace = Workspace.around(state.sessions[0].file.real_path)
+    first_path = state.sessions[0].file.real_path
+    workspace = Workspace.around(first_path)
     if workspace is None:
-        return project_of(state.sessions[0].file.real_path)
-    root = workspace.root.parent if workspace.root.name == ARCHIVE else workspace.root
-    return None if root == data_folder().resolve() else root
+        return project_of(first_path)
+    root = workspace.root
+    if root.name == ARCHIVE:
+        root = root.parent
+    if root == data_folder().resolve():
+        return None
+    return root
 
 
 class LibraryLoader:
@@ -37,70 +52,96 @@ class LibraryLoader:
         self.state = state
         self.entries: dict[Path, LibraryEntry] = {}  # By real path. Known personas appear before being read.
         self.is_loading = False
+        self.progressed = asyncio.Event()  # Set after each batch, and again once the caller has shown it.
         self._unread: deque[LibraryEntry] = deque()
-        self._wanted: Path | None = None
+        self._urgent_path: Path | None = None
 
     def read_next(self, entry: LibraryEntry) -> None:
+        """Read this entry before the others, and have it shown as soon as it is read."""
         self._unread.appendleft(entry)
-        self._wanted = entry.real_path
+        self._urgent_path = entry.real_path
 
     async def load(self, candidates: Iterator[LibraryEntry]) -> AsyncIterator[None]:
         """Update `entries`, yielding whenever they are worth showing. Missing ones are removed at the end."""
-        self.is_loading, last_shown = True, 0.0
-        updates = self._updates(candidates)
+        self.is_loading = True
+        last_shown = 0.0
+        steps = self._steps(candidates)
         while self.is_loading:
-            batch, self.is_loading = await asyncio.to_thread(self._next_batch, updates)
-            for path, entry in batch:
-                if entry:
-                    self.entries[path] = entry
-                else:
-                    self.entries.pop(path, None)
-            is_urgent = self._wanted is not None and any(path == self._wanted for path, _ in batch)
+            batch = await asyncio.to_thread(self._next_batch, steps)
+            self._apply(batch)
+            is_urgent = any(update.real_path == self._urgent_path for update in batch.updates)
             await self._wait_for_pause_in_typing()
-            if is_urgent or not self.is_loading or time.monotonic() - last_shown > _PROGRESS_SECONDS:
+            is_due = time.monotonic() - last_shown > _PROGRESS_SECONDS
+            if is_urgent or is_due or not self.is_loading:
                 yield
                 last_shown = time.monotonic()
+                self.progressed.set()
+
+    def _apply(self, batch: _Batch) -> None:
+        for real_path, entry in batch.updates:
+            if entry:
+                self.entries[real_path] = entry
+            else:
+                self.entries.pop(real_path, None)
+        self.is_loading = batch.has_more
+        self.progressed.set()
 
     async def _wait_for_pause_in_typing(self) -> None:
-        while (seconds := self.state.last_key_time + _KEY_PAUSE_SECONDS - time.monotonic()) > 0:
-            await asyncio.sleep(seconds)
+        while True:
+            seconds_left = self.state.last_key_time + _KEY_PAUSE_SECONDS - time.monotonic()
+            if seconds_left <= 0:
+                return
+            await asyncio.sleep(seconds_left)
 
-    def _updates(self, candidates: Iterator[LibraryEntry]) -> Iterator[_Update | None]:
-        """List the candidates, then read them. A step with no result yields None, so that a batch can end."""
-        known, listed, found = dict(self.entries), set(), set()
-        unread = self._unread = deque()
-        uncertain = []
-        for entry in candidates:
-            path = entry.real_path
-            if path in listed:
+    def _next_batch(self, steps: Iterator[_Update | None]) -> _Batch:
+        """Work for a short while, or until the user presses a key."""
+        updates = []
+        start = time.monotonic()
+        for update in steps:
+            if update:
+                updates.append(update)
+            if time.monotonic() > start + _BATCH_SECONDS or self.state.last_key_time > start:
+                return _Batch(updates, has_more=True)
+        return _Batch(updates, has_more=False)
+
+    def _steps(self, candidates: Iterator[LibraryEntry]) -> Iterator[_Update | None]:
+        """List the candidates, then read them. A step with no update yields None, so that a batch can end."""
+        previous = dict(self.entries)
+        unread: deque[LibraryEntry] = deque()
+        self._unread = unread
+        listed_paths = set()
+        uncertain = []  # These may not be personas, so they are read last, and listed only then.
+        for candidate in candidates:
+            if candidate.real_path in listed_paths:
                 continue
-            listed.add(path)
-            if path in known and known[path].path == entry.path:
-                entry = replace(known[path], origin=entry.origin)
+            listed_paths.add(candidate.real_path)
+            entry = _reuse_if_loaded(candidate, previous)
             if skimmed := entry.skimmed():
                 unread.append(skimmed)
-                yield path, skimmed
+                yield _Update(candidate.real_path, skimmed)
             else:
                 uncertain.append(entry)
                 yield None
         unread.extend(uncertain)
+
+        read_paths = set()
         while unread:
             entry = unread.popleft()
             if loaded := entry.read():
-                found.add(loaded.real_path)
+                read_paths.add(loaded.real_path)
                 loaded.prepare_search()
-                yield loaded.real_path, loaded
+                yield _Update(loaded.real_path, loaded)
+            elif entry.real_path in read_paths:
+                yield None
             else:
-                yield (entry.real_path, None) if entry.real_path not in found else None
-        for path in (listed | known.keys()) - found:
-            yield path, None
+                yield _Update(entry.real_path, None)
 
-    def _next_batch(self, updates: Iterator[_Update | None]) -> tuple[list[_Update], bool]:
-        """Return the updates from a short stretch of work, which a key ends, and whether there are more."""
-        batch, start = [], time.monotonic()
-        for update in updates:
-            if update:
-                batch.append(update)
-            if time.monotonic() > start + _BATCH_SECONDS or self.state.last_key_time > start:
-                return batch, True
-        return batch, False
+        for missing_path in (listed_paths | previous.keys()) - read_paths:
+            yield _Update(missing_path, None)
+
+
+def _reuse_if_loaded(candidate: LibraryEntry, previous: dict[Path, LibraryEntry]) -> LibraryEntry:
+    earlier = previous.get(candidate.real_path)
+    if earlier and earlier.path == candidate.path:
+        return replace(earlier, origin=candidate.origin)
+    return candidate

@@ -1,9 +1,9 @@
 """The Library screen: a searchable table of personas, beside the sheet of one or a diff of two."""
 
 import asyncio
-import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -30,7 +30,9 @@ from persona_tui.ui.flows.builder import Builder
 from persona_tui.ui.library import flows
 from persona_tui.ui.library.loader import LibraryLoader, library_folder
 from persona_tui.ui.library.table import Headings, PersonaTable, columns_of, search
+from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.dialogs import Page
@@ -39,7 +41,7 @@ from persona_tui.ui.widgets.labels import framed, plain, view_tabs
 from persona_tui.ui.widgets.rows import Row, prompt_rows, text_row
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import TextView
-from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
+from persona_tui.ui.widgets.workers import compute_in_thread, start_worker, wait_until
 
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
 _MAX_LIST_WAIT_SECONDS = 5
@@ -85,12 +87,12 @@ class LibraryPane(Pane):
     def views(self) -> Sequence[str]:
         return [view.value for view in _VIEWS]
 
-    def why_unavailable(self, action_id: str) -> str:
-        if action_id == "library.next_view" and len(self.list.marked) != 1:
+    def why_unmet(self, need: Need) -> str:
+        if need is Need.MARKED_PERSONA and len(self.list.marked) != 1:
             return "mark one persona, then move to another"
-        if action_id == "library.undo" and not self._batches:
+        if need is Need.LIBRARY_CHANGE and not self._batches:
             return "nothing has been changed here"
-        if action_id == "library.skipped" and not self._skipped:
+        if need is Need.SKIPPED_FILES and not self._skipped:
             return "no file was skipped"
         return ""
 
@@ -107,7 +109,7 @@ class LibraryPane(Pane):
         self.view = view
         self._show_detail()
 
-    def open_selected(self, screen: str) -> None:
+    def open_selected(self, screen: ScreenId) -> None:
         self.app.start_flow(self._run_on_selected, partial(self._open, screen=screen))
 
     def on_text_box_edited(self) -> None:
@@ -118,7 +120,7 @@ class LibraryPane(Pane):
 
     @on(PersonaTable.Opened)
     def action_open(self) -> None:
-        self.open_selected("edit")
+        self.open_selected(ScreenId.EDIT)
 
     def action_new(self) -> None:
         runtimes = Counter(one.runtime for one in self._entries.values() if one.origin == "folder")
@@ -166,8 +168,8 @@ class LibraryPane(Pane):
         self._show_list()
 
     async def _mark_all(self) -> None:
-        while self.loader.is_loading:  # A persona that is not yet read may be a match.
-            await asyncio.sleep(0.01)
+        # A persona that is not yet read may be a match.
+        await wait_until(lambda: not self.loader.is_loading, self.loader.progressed)
         self._update_entries()
         entries = (hit.entry for hit in self.list.items)
         self._toggle_marks([entry for entry in entries if entry.document and not entry.is_archived])
@@ -177,9 +179,13 @@ class LibraryPane(Pane):
         entries = list(self.list.marked.values()) or ([self.list.selected] if self.list.selected else [])
         if not entries:
             self.app.notify("There is no persona under the cursor.", severity="warning")
-        elif (name := await flows.choose_change(self.app, entries)) in flows.SINGLE_FLOWS:
-            self._show_moved(await flows.SINGLE_FLOWS[name](self.app, entries[0]))
-        elif name and (saved := await flows.edit_many(self.app, entries, name)):
+            return
+        change = await flows.choose_change(self.app, entries)
+        if change is None:
+            return
+        if not isinstance(change, flows.BatchEdit):
+            self._show_moved(await change(self.app, entries[0]))
+        elif saved := await flows.edit_many(self.app, entries, change):
             self._batches.append(saved)
             self._reload(None)
 
@@ -188,14 +194,14 @@ class LibraryPane(Pane):
             self._batches.pop()
             self._reload(None)
 
-    async def _open(self, app: BaseApp, entry: LibraryEntry, screen: str) -> None:
+    async def _open(self, app: BaseApp, entry: LibraryEntry, screen: ScreenId) -> None:
         match = self._matching_line(entry)
         await app.open_persona(await flows.file_of(app, entry), screen)
-        if match and screen == "edit":
+        if match and screen == ScreenId.EDIT:
             line, _, phrase = match
             await app.reveal_phrase(phrase, line or 0)
 
-    async def _run_on_selected(self, flow: Callable[[BaseApp, LibraryEntry], Awaitable[Path | None]]) -> None:
+    async def _run_on_selected(self, flow: flows.SingleFlow) -> None:
         """A flow that changes the list returns the path of the persona to select afterwards."""
         await self._wait_for_selection()
         if self.list.selected is None:
@@ -204,11 +210,15 @@ class LibraryPane(Pane):
             self._show_moved(await flow(self.app, self.list.selected))
 
     async def _wait_for_selection(self) -> None:
-        deadline = time.monotonic() + _MAX_LIST_WAIT_SECONDS
-        while self.loader.is_loading and time.monotonic() < deadline:
-            if self.list.items and not self._select_when_listed:
-                break
-            await asyncio.sleep(0.01)  # Fast keys arrive before the persona that they mean is listed.
+        """Fast keys arrive before the persona that they mean is listed."""
+
+        def is_ready() -> bool:
+            is_listed = bool(self.list.items) and not self._select_when_listed
+            return is_listed or not self.loader.is_loading
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_MAX_LIST_WAIT_SECONDS):
+                await wait_until(is_ready, self.loader.progressed)
         if not self.loader.is_loading:
             self._update_entries()  # The last of them are shown only after a pause in the typing.
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from itertools import cycle
 
@@ -30,7 +31,7 @@ from persona_tui.ui.playground.explanations import Analysis, Label, guideline_ro
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.server_setup import configured_server, set_up_server
 from persona_tui.ui.widgets.cells import Mark, joined
-from persona_tui.ui.widgets.dialogs import Menu, Option, Question, TextQuestion
+from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Option, Question, TextQuestion
 from persona_tui.ui.widgets.labels import framed, set_subtitle, view_tabs
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import text_row
@@ -39,7 +40,6 @@ from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size
 
 _MAX_EXPECTATIONS_PER_CHECK = 200
-_ADDED, _ROUTING, _REASONING = "Added to the prompt", "Routing", "Reasoning"
 _SAMPLES = (
     (
         "ugh, same error again and production is down",
@@ -62,6 +62,25 @@ _SAMPLES = (
         'She works as an airline pilot, so avoid openers like "Great question!" with her.',
     ),
 )
+
+
+class DetailView(Enum):
+    """The views of the middle pane."""
+
+    ADDED = auto()
+    WHY = auto()
+    CONTEXT = auto()
+    ROUTING = auto()
+    REASONING = auto()
+
+
+_VIEW_TITLES = {
+    DetailView.ADDED: "Added to the prompt",
+    DetailView.WHY: "Why",
+    DetailView.CONTEXT: "Context",
+    DetailView.ROUTING: "Routing",
+    DetailView.REASONING: "Reasoning",
+}
 
 
 class PlaygroundPane(Pane):
@@ -90,14 +109,14 @@ class PlaygroundPane(Pane):
         self._shown_guidelines: set[Guideline] | None = None
         self._new_guidelines: Collection[Guideline] = ()
         self._analysis: Analysis | None = None
-        self._views: dict[str, Widget] = {
-            _ADDED: self.guidelines,
-            "Why": self.reasons,
-            "Context": self.context,
-            _ROUTING: self.routing,
-            _REASONING: self.reasoning,
+        self._views: dict[DetailView, Widget] = {
+            DetailView.ADDED: self.guidelines,
+            DetailView.WHY: self.reasons,
+            DetailView.CONTEXT: self.context,
+            DetailView.ROUTING: self.routing,
+            DetailView.REASONING: self.reasoning,
         }
-        self._view_name = _ADDED
+        self._current_view = DetailView.ADDED
         self._shown_tabs: object = None
         self.details = Vertical(*self._views.values(), id="details", classes="frame")
         yield from (self.talk, Container(*self.labels, id="labels"), self.details, self.reply_panel)
@@ -213,8 +232,10 @@ class PlaygroundPane(Pane):
         (self.message if self.message.text else self.reply).replace_all("")
 
     async def _ask_to_start_over(self) -> None:
-        question = Question("Start a new conversation?", "The earlier turns go.", [Option("Start", "enter")])
-        if await self.app.ask(question) == 0:
+        question = Question(
+            "Start a new conversation?", "The earlier turns go.", [Option("Start", True, key="enter")]
+        )
+        if await self.app.ask(question):
             self.action_start_over()
 
     def action_compare(self) -> None:
@@ -239,39 +260,52 @@ class PlaygroundPane(Pane):
     # The views of the middle pane
 
     @property
+    def _available_views(self) -> list[DetailView]:
+        is_wanted = {
+            DetailView.ROUTING: self.routing.loader.has_choice,
+            DetailView.REASONING: bool(self.reply_panel.reasoning),
+        }
+        return [view for view in self._views if is_wanted.get(view, True)]
+
+    @property
     def views(self) -> list[str]:
-        is_wanted = {_ROUTING: self.routing.loader.has_choice, _REASONING: bool(self.reply_panel.reasoning)}
-        return [name for name in self._views if is_wanted.get(name, True)]
+        titles = dict(_VIEW_TITLES)
+        if not self.session.is_shaping:
+            titles[DetailView.ADDED] = "Shaping would add"
+        return [titles[view] for view in self._available_views]
 
     def set_view(self, view: int) -> None:
-        self._view_name = self.views[view]
+        self._current_view = self._available_views[view]
         had_focus = self.details.has_focus_within
         self._show_view()
         if had_focus:
             self.screen.set_focus(self.message)
 
     def show_scope(self, scope: str) -> None:
-        name = {"routing": _ROUTING, "control": "Context"}.get(scope)
-        if name in self.views:
-            self.set_view(self.views.index(name))
-        elif name:
+        view = {"routing": DetailView.ROUTING, "control": DetailView.CONTEXT}.get(scope)
+        if view in self._available_views:
+            self.set_view(self._available_views.index(view))
+        elif view:
             self.app.notify("That is unavailable: there is nothing to route by.", severity="warning")
 
     def _show_view(self) -> None:
-        names = self.views
-        if self._view_name not in names:
-            self._view_name = _ADDED
-        self.view = names.index(self._view_name)
-        titles = names if self.session.is_shaping else ["Shaping would add", *names[1:]]
-        if (titles, self._view_name) != self._shown_tabs:
-            self._shown_tabs = titles, self._view_name
+        available = self._available_views
+        if self._current_view not in available:
+            self._current_view = DetailView.ADDED
+        self.view = available.index(self._current_view)
+        titles = self.views
+        if (titles, self._current_view) != self._shown_tabs:
+            self._shown_tabs = titles, self._current_view
             next_key = self.app.keymap.hint("playground.next_view", "next")
             self.details.border_title = view_tabs(titles, self.view) + "  " + next_key
-            for name, view in self._views.items():
-                view.display = name == self._view_name
+            for view, widget in self._views.items():
+                widget.display = view is self._current_view
         shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
-        subtitles = {_ADDED: self.app.keymap.hint("app.shaping", shaping), _ROUTING: self.routing.subtitle}
-        set_subtitle(self.details, subtitles.get(self._view_name, ""))
+        subtitles = {
+            DetailView.ADDED: self.app.keymap.hint("app.shaping", shaping),
+            DetailView.ROUTING: self.routing.subtitle,
+        }
+        set_subtitle(self.details, subtitles.get(self._current_view, ""))
 
     # Showing the analysis
 
@@ -359,11 +393,13 @@ async def _teach_signal(app: BaseApp, suggestion: str) -> None:
     phrase = await app.ask(TextQuestion("This word signals…", text, "Next", suggestion))
     if not phrase or not phrase.strip():
         return
-    targets = [(kind, label) for kind, labels in TEACHABLE.items() for label in labels]
-    items = [[joined((f"{kind:<9}", "muted"), (label, ""))] for kind, label in targets]
+    items = []
+    for kind, labels in TEACHABLE.items():
+        for label in labels:
+            items.append(MenuItem([joined((f"{kind:<9}", "muted"), (label, ""))], (kind, label)))
     chosen = await app.ask(Menu(f"{quoted(phrase)} signals…", "", items))
     if chosen is not None:
-        kind, label = targets[chosen]
+        kind, label = chosen
         await asyncio.to_thread(sidecars.add_signal, path, kind, label, phrase)
         app.session.reload_rules()
         app.notify(f"{quoted(phrase)} now signals {label}, in {path.name}.")
@@ -387,8 +423,7 @@ async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
     if keys := new_secrets("", "\n".join([*messages, reply])):
         problem, _, _ = secret_warning(keys[0]).partition(", and")
         raise PersonaError(problem, "remove it, as scenarios get committed")
-    while routing.is_loading_pool:
-        await asyncio.sleep(0.01)
+    await routing.wait_for_pool()
     draft, rules, candidates = session.draft, session.rules, routing.candidates()
 
     def find_expectations() -> tuple[Expectation, ...]:

@@ -193,7 +193,7 @@ class RoutingPanel(TextView):
             f"This downloads {semantic.MODEL} ({semantic.SIZE}) from Hugging Face, once. It runs on this "
             "machine, for English, and no message or persona is sent anywhere."
         )
-        if await self.app.ask(Question("Match by meaning?", text, [Option("Download", "y")])) == 0:
+        if await self.app.ask(Question("Match by meaning?", text, [Option("Download", True, key="y")])):
             start_worker(self.app, "semantic", self.loader.download_model)
 
     async def _start_scoring(self) -> None:

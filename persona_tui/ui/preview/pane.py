@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 from textual import events
 from textual.app import ComposeResult
@@ -16,7 +17,9 @@ from persona_tui.store.disk import explained, write_user_file
 from persona_tui.store.locations import expanded
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.highlighting import prompt_line
@@ -27,12 +30,24 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.workers import compute_by_size
 from persona_tui.ui.widgets.wrapping import clipped
 
-_OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW = "Prompt", "With shaping", "Character sheet"
 _DIVIDER = [(" │ ", "faint")]
 _CUT = [(" ✂ ", "warning")]
 _NO_MESSAGE = "(the user's message)"
 _MAX_LABEL_WIDTH = 24
 _SIZE_WIDTH = 7
+
+
+class PreviewView(Enum):
+    PROMPT = auto()
+    SHAPED = auto()
+    SHEET = auto()
+
+
+_VIEW_TITLES = {
+    PreviewView.PROMPT: "Prompt",
+    PreviewView.SHAPED: "With shaping",
+    PreviewView.SHEET: "Character sheet",
+}
 
 
 class PartList(Picker):
@@ -70,17 +85,23 @@ class PreviewPane(Pane):
         self.base = framed(TextBox(id="base", placeholder="none; type one here"), "Base prompt")
         self.parts = PartList(id="parts", classes="frame")
         self.request = Request(())
-        self._view_name = _OWN_VIEW
+        self._current_view = PreviewView.PROMPT
         yield from (self.parts, self.base)
 
     @property
-    def views(self) -> Sequence[str]:
+    def _available_views(self) -> list[PreviewView]:
         if self.session.is_shaping:
-            return _OWN_VIEW, _SHAPED_VIEW, _SHEET_VIEW
-        return _OWN_VIEW, _SHEET_VIEW
+            return list(PreviewView)
+        return [PreviewView.PROMPT, PreviewView.SHEET]
 
-    def why_unavailable(self, action_id: str) -> str:
-        return "only in the prompt" if action_id == "parts.choose" and self._view_name == _SHEET_VIEW else ""
+    @property
+    def views(self) -> Sequence[str]:
+        return [_VIEW_TITLES[view] for view in self._available_views]
+
+    def why_unmet(self, need: Need) -> str:
+        if need is Need.PROMPT_VIEW and self._current_view is PreviewView.SHEET:
+            return "only in the prompt"
+        return ""
 
     def on_mount(self) -> None:
         self.base.show(self.state.base_prompt)
@@ -90,18 +111,18 @@ class PreviewPane(Pane):
 
     def set_view(self, view: int) -> None:
         self.parts.move_to(0)
-        self._view_name = self.views[view]
+        self._current_view = self._available_views[view]
         self.show()
         self.enter()
         self.post_message(self.ActionsChanged())
 
     def show(self) -> None:
-        if self._view_name not in self.views:
+        if self._current_view not in self._available_views:
             self.set_view(0)
-        self.view = self.views.index(self._view_name)
-        self.base.display = self._view_name == _SHAPED_VIEW
+        self.view = self._available_views.index(self._current_view)
+        self.base.display = self._current_view is PreviewView.SHAPED
         self.parts.border_title = view_tabs(self.views, self.view)
-        if self._view_name == _SHEET_VIEW and (sheet := self.session.sheet):
+        if self._current_view is PreviewView.SHEET and (sheet := self.session.sheet):
             self.parts.border_subtitle = "not sent to the model"
             self.parts.show(prompt_rows(sheet))
         else:
@@ -115,7 +136,7 @@ class PreviewPane(Pane):
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
         if not self.parts.count:
-            self.app.start_flow(self.app.show_screen, "edit")
+            self.app.start_flow(self.app.show_screen, ScreenId.EDIT)
             return
         part = self.request.parts[event.index]
         if part.signal == BASE_PROMPT:
@@ -123,7 +144,7 @@ class PreviewPane(Pane):
         elif part.field:
             self.app.start_flow(self.app.reveal, part.field)
         elif part.signal:
-            self.app.start_flow(self.app.show_screen, "playground")
+            self.app.start_flow(self.app.show_screen, ScreenId.PLAYGROUND)
 
     def on_part_list_copy_requested(self) -> None:
         text = self._current_text()
@@ -134,14 +155,18 @@ class PreviewPane(Pane):
         self.app.start_flow(_write_to_file, self.app, self._current_text())
 
     def _current_text(self) -> str:
-        return self.session.sheet if self._view_name == _SHEET_VIEW else self._current_request().prompt.text
+        return (
+            self.session.sheet
+            if self._current_view is PreviewView.SHEET
+            else self._current_request().prompt.text
+        )
 
     def _current_request(self) -> Request:
         """Return the request for the playground's chat. The chat is left out if it would only come last."""
         draft, conversation = self.session.draft, self.state.conversation
         if draft.source.error:
             return Request(())
-        if self._view_name == _SHAPED_VIEW:
+        if self._current_view is PreviewView.SHAPED:
             request = conversation.request(draft, Shaping(self.session.rules, self.state.base_prompt))
         else:
             request = (
@@ -203,7 +228,7 @@ class PreviewPane(Pane):
 
     def _caption(self) -> str:
         format = self.session.file.format
-        if self._view_name == _OWN_VIEW:
+        if self._current_view is PreviewView.PROMPT:
             return format.caveat or "The persona alone, the same on every turn."
         if messages := self.state.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], 40)}".'
@@ -236,8 +261,8 @@ async def _write_to_file(app: BaseApp, text: str) -> None:
     if exists:
         if any(own.exists() and path.samefile(own) for own in app.session.file.paths.values()):
             raise PersonaError("that is the persona itself", "choose another name", path=path)
-        options = [Option("Go back"), Option("Overwrite", "y")]
-        if await app.ask(Question("Overwrite?", f"{path} exists.", options)) != 1:
+        options = [Option("Go back", False), Option("Overwrite", True, key="y")]
+        if not await app.ask(Question("Overwrite?", f"{path} exists.", options)):
             return
     write_user_file(path, text.encode() + b"\n")
     app.notify(f"Wrote {path}.")

@@ -26,6 +26,7 @@ from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.external_editor import edit_file
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.cells import MARGIN, Cell, joined
 from persona_tui.ui.widgets.dialogs import Option, Question
@@ -157,10 +158,10 @@ class ScenariosPane(Pane):
         turns = self.state.conversation.turns
         if turns and all(turns != kept.messages[:-1] for kept in self._scenarios):
             text = "The playground has a conversation that is not kept as a scenario."
-            if await self.app.ask(Question("Replace it?", text, [Option("Replace it", "y")])) is None:
+            if not await self.app.ask(Question("Replace it?", text, [Option("Replace it", True, key="y")])):
                 return
         self.state.set_conversation(Conversation(scenario.messages[:-1], self.state.conversation.message))
-        await self.app.show_screen("playground")
+        await self.app.show_screen(ScreenId.PLAYGROUND)
         self.screen.query_one(PlaygroundPane).fill(scenario.messages[-1], scenario.reply or "")
 
     async def _edit_file(self) -> None:

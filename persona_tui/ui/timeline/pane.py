@@ -25,6 +25,7 @@ from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.flows import revisions
+from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.timeline.entries import (
     Entry,
@@ -40,21 +41,18 @@ from persona_tui.ui.timeline.entries import (
     list_entries,
 )
 from persona_tui.ui.widgets.cells import Cell, joined
-from persona_tui.ui.widgets.dialogs import Menu, Page, TextQuestion
+from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Page, TextQuestion
 from persona_tui.ui.widgets.diff_view import Comparison, DiffView
 from persona_tui.ui.widgets.labels import plain, set_subtitle, view_tabs
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_view import TextView
-from persona_tui.ui.widgets.workers import compute_in_thread, start_worker
+from persona_tui.ui.widgets.workers import compute_in_thread, start_worker, wait_for_workers
 
 # Replays the scenarios on two documents, and returns the sides of the Behaviour view and its warnings.
 _Replay = Callable[[Document, Document], tuple[Side, Side, list[str]]]
 _LONG_CHARACTERS = 15_000
 _TEXT_VIEWS = list(View)
 _BEHAVIOUR_VIEW = len(_TEXT_VIEWS)
-_NEED_A_REVISION = {
-    f"timeline.{name}" for name in ("name", "restore", "restore_field", "revert", "revert_change")
-}
 
 
 class _Detail(NamedTuple):
@@ -94,16 +92,16 @@ class TimelinePane(Pane):
         titles = [view.value for view in _TEXT_VIEWS]
         return [*titles, "Behaviour"] if can_replay else titles
 
-    def why_unavailable(self, action_id: str) -> str:
+    def why_unmet(self, need: Need) -> str:
         if not self._is_loaded:
             return ""
-        if action_id in _NEED_A_REVISION and not isinstance(self.list.current, RevisionEntry):
+        if need is Need.REVISION and not isinstance(self.list.current, RevisionEntry):
             return (
                 "move to a saved revision first" if self.timeline.revisions else "there are no revisions yet"
             )
-        if action_id == "timeline.unchanged" and not self.timeline.folded():
+        if need is Need.FOLDED_COMMITS and not self.timeline.folded():
             return "every revision here changes something"
-        if action_id == "timeline.reference" and not self.timeline.is_in_git:
+        if need is Need.GIT and not self.timeline.is_in_git:
             return self.timeline.git_problem or "this file is not in a git repository"
         return ""
 
@@ -327,10 +325,10 @@ class TimelinePane(Pane):
 
     async def _ask_filter(self) -> None:
         fields = [field for field in self.session.file.format.fields if field.editable]
-        items = [[Cell(field.full_label)] for field in fields]
+        items = [MenuItem([Cell(field.full_label)], field) for field in fields]
         chosen = await self.app.ask(Menu("Only revisions that touched", "", items))
         if chosen is not None:
-            self.field = fields[chosen]
+            self.field = chosen
             await self._load()
 
     async def _ask_name(self, entry: RevisionEntry) -> None:
@@ -368,8 +366,7 @@ class TimelinePane(Pane):
 
     async def _current_change(self) -> tuple[Comparison, range]:
         # After a quick step, the diff on screen may still be that of the entry before.
-        while any(worker.group in ("diff", "layout") and not worker.is_finished for worker in self.workers):
-            await asyncio.sleep(0.005)
+        await wait_for_workers(self, lambda worker: worker.group in ("diff", "layout"))
         comparison, rows = self.diff.comparison, self.diff.current_rows
         if self.view != _TEXT_VIEWS.index(View.SOURCE):
             raise PersonaError(

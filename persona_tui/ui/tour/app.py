@@ -19,6 +19,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.chat import PersonaVersion, ReplyPair
 from persona_tui.ui.playground.pane import PlaygroundPane
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.timeline.pane import TimelinePane
 from persona_tui.ui.widgets.labels import clickable, framed, plain
@@ -73,7 +74,7 @@ class DemoApp(PersonaApp):
             ),
             (
                 "Most agents are prose. Here are one's boundaries (◆), and what it can do.",
-                partial(self._open, "edit", _REVIEWER),
+                partial(self._open, ScreenId.EDIT, _REVIEWER),
             ),
             (
                 'Its last edit "tidied the wording". A reviewer sees two risks.',
@@ -170,7 +171,7 @@ class DemoApp(PersonaApp):
         self.start_flow(run)
         await done.wait()
 
-    async def _open(self, screen: str, place: str = _ADA, is_staged: bool = False) -> bool:
+    async def _open(self, screen: ScreenId, place: str = _ADA, is_staged: bool = False) -> bool:
         """Return whether it opened, since the user may have moved or broken that persona."""
         path = self.folder / place
 
@@ -181,7 +182,7 @@ class DemoApp(PersonaApp):
 
         self.main.set_class(is_staged and path.exists(), "-staged")
         await self._run_flow(open_persona)
-        return screen == self.main.pane.SCOPE and self.session.file.real_path.is_relative_to(path)
+        return screen is self.main.pane.screen_id and self.session.file.real_path.is_relative_to(path)
 
     async def _compare_personas(self) -> None:
         def versions() -> list[PersonaVersion]:
@@ -218,7 +219,7 @@ class DemoApp(PersonaApp):
                 self, "replies", partial(reply_to, versions, configured_server(self)), exclusive=True
             )
 
-        if await self._open("playground", is_staged=True):
+        if await self._open(ScreenId.PLAYGROUND, is_staged=True):
             self.main.set_focus(self.pair.views[0])
             await self._run_flow(show)
 
@@ -232,17 +233,17 @@ class DemoApp(PersonaApp):
         await self.wait_until_ready()  # The next stop must not overtake these edits.
 
     async def _show_entry(self, place: str, key: str) -> None:
-        if await self._open("timeline", place) and isinstance(pane := self.main.pane, TimelinePane):
+        if await self._open(ScreenId.TIMELINE, place) and isinstance(pane := self.main.pane, TimelinePane):
             pane.set_view(0)
             await self._run_flow(pane.go_to, key)
 
     async def _type_message(self, message: str) -> None:
-        if await self._open("playground") and isinstance(pane := self.main.pane, PlaygroundPane):
+        if await self._open(ScreenId.PLAYGROUND) and isinstance(pane := self.main.pane, PlaygroundPane):
             self.state.set_conversation(Conversation())
             pane.reply.replace_all("")
             await self._type(pane.message, message)
 
     async def _type_reply(self) -> None:
-        if await self._open("playground") and isinstance(pane := self.main.pane, PlaygroundPane):
+        if await self._open(ScreenId.PLAYGROUND) and isinstance(pane := self.main.pane, PlaygroundPane):
             pane.reply.replace_all("")
             await self._type(pane.reply, "Certainly! Run `nginx -t` first. I hope this helps!")

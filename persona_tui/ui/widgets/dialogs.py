@@ -1,9 +1,12 @@
-"""Modal dialogs: a question, a text input, a menu, a checklist and a page. Escape answers None."""
+"""Modal dialogs: a question, a text input, a menu, a checklist and a page.
+
+An option or a menu item carries the value that choosing it answers with. Escape answers None.
+"""
 
 import asyncio
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, TypeVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -27,8 +30,41 @@ from persona_tui.ui.widgets.workers import cancel_workers
 from persona_tui.ui.widgets.wrapping import wrap
 
 Answer = TypeVar("Answer")
+Value_co = TypeVar("Value_co", covariant=True)
+
 _DIALOG_WIDTH = 72
+_FRAME_COLUMNS = 4
 _FRAME_ROWS = 6
+_MIN_BODY_ROWS = 3
+_MIN_NAME_WIDTH = 14
+_CURSOR_WIDTH = 2
+
+
+@dataclass(frozen=True)
+class Option(Generic[Value_co]):
+    """A button. In a dialog that opens by itself, give it no key, so that typing cannot press it."""
+
+    label: str
+    value: Value_co
+    _: KW_ONLY
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class MenuItem(Generic[Value_co]):
+    """An item of a `Menu`. Its cells are shown one above the other."""
+
+    cells: Sequence[Cell]
+    value: Value_co
+
+
+@dataclass(frozen=True)
+class LabelledItem(Generic[Value_co]):
+    """An item of a `labelled_menu`."""
+
+    name: str
+    description: str
+    value: Value_co
 
 
 class Modal(ModalScreen[None]):
@@ -42,16 +78,17 @@ class Modal(ModalScreen[None]):
         return super().dismiss(result)
 
 
-@dataclass(frozen=True)
-class Option:
-    """A button. In a dialog that opens by itself, give it no key, so that typing cannot press it."""
-
-    label: str
-    key: str = ""
+class OptionButton(Button):
+    def __init__(self, option: Option[Any]) -> None:
+        label = plain(option.label)
+        if option.key:
+            label += plain(f" ({key_label(option.key)})", "not bold")
+        super().__init__(label, compact=True)
+        self.option = option
 
 
 class Dialog(Modal, Generic[Answer]):
-    """A title, some text, a body and a row of buttons. Subclasses implement `body` and `result`."""
+    """A title, some text, a body and a row of buttons. Subclasses override `body`, and perhaps `result`."""
 
     AUTO_FOCUS = ""
     FIRST_FOCUS = "TextBox, Picker, Button"
@@ -65,21 +102,23 @@ class Dialog(Modal, Generic[Answer]):
     ]
 
     def __init__(
-        self, title: str, text: str = "", options: Sequence[Option] = (), cancel: str = "Cancel"
+        self, title: str, text: str = "", options: Sequence[Option[Any]] = (), cancel: str = "Cancel"
     ) -> None:
         super().__init__()
         self.heading = title
         self.text = text
         self.options = options
-        self.cancel_label = cancel
+        self.cancel_option = Option(cancel, None, key="esc")
         self.answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
-        self.pressed: Option | None = None  # The option that closed the dialog.
+        self.pressed: Option[Any] | None = None  # The option that closed the dialog.
 
     def body(self) -> Iterable[Widget]:
         return ()
 
-    def result(self, option: int) -> Answer | None:
-        return None
+    def result(self, option: Option[Any]) -> Answer | None:
+        """Return the answer that pressing an option gives. By default it is the option's value."""
+        value: Answer | None = option.value
+        return value
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as frame:
@@ -88,9 +127,9 @@ class Dialog(Modal, Generic[Answer]):
                 yield VerticalScroll(Static(plain(self.text)), classes="dialog-text", can_focus=False)
             yield from self.body()
             with Horizontal(classes="buttons"):
-                for index, option in enumerate([*self.options, Option(self.cancel_label, "esc")]):
-                    key = plain(f" ({key_label(option.key)})", "not bold") if option.key else ""
-                    yield Button(plain(option.label) + key, name=str(index), compact=True)
+                for option in self.options:
+                    yield OptionButton(option)
+                yield OptionButton(self.cancel_option)
 
     def on_mount(self) -> None:
         self.set_focus(self.query(self.FIRST_FOCUS).first())
@@ -101,34 +140,51 @@ class Dialog(Modal, Generic[Answer]):
 
     def max_body_height(self) -> int:
         """Return the rows that the frame, the text and the buttons leave free."""
-        text_rows = len(wrap(self.text, min(self.size.width, _DIALOG_WIDTH) - 4)) + 1 if self.text else 0
-        return max(3, self.size.height - min(text_rows, self.size.height // 2 + 1) - _FRAME_ROWS)
+        text_rows = 0
+        if self.text:
+            text_width = min(self.size.width, _DIALOG_WIDTH) - _FRAME_COLUMNS
+            lines = len(wrap(self.text, text_width))
+            text_rows = min(lines, self.size.height // 2) + 1  # Longer text scrolls. A blank row follows.
+        return max(_MIN_BODY_ROWS, self.size.height - text_rows - _FRAME_ROWS)
 
     def close(self, answer: Answer | None) -> None:
         if not self.answer.done():
             self.answer.set_result(answer)
         self.dismiss()
 
-    def press(self, option: int) -> None:
-        if option < len(self.options):
-            self.pressed = self.options[option]
-            self.close(self.result(option))
-        else:
+    def press(self, option: Option[Any]) -> None:
+        if option is self.cancel_option:
             self.close(None)
+        else:
+            self.pressed = option
+            self.close(self.result(option))
+
+    def focus_option(self, option: Option[Any]) -> None:
+        for button in self.query(OptionButton):
+            if button.option is option:
+                self.set_focus(button)
 
     def handle_shortcut(self, key: str) -> bool:
         """Press the option that has this key, and return whether there is one."""
-        for index, option in enumerate(self.options):
-            if option.key == key and key != "enter":  # Enter presses whichever button has the focus.
-                self.press(index)
+        if key == "enter":  # Enter presses whichever button has the focus.
+            return False
+        for option in self.options:
+            if option.key == key:
+                self.press(option)
                 return True
         return False
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.press(int(event.button.name or 0))
+        if isinstance(event.button, OptionButton):
+            self.press(event.button.option)
 
     def action_accept(self) -> None:
-        self.press(int(self.focused.name or 0) if isinstance(self.focused, Button) else 0)
+        if isinstance(self.focused, OptionButton):
+            self.press(self.focused.option)
+        elif self.options:
+            self.press(self.options[0])
+        else:
+            self.press(self.cancel_option)
 
     def action_cancel(self) -> None:
         self.close(None)
@@ -141,17 +197,18 @@ class Dialog(Modal, Generic[Answer]):
 
     def action_scroll_text(self, lines: int, pages: int = 0) -> None:
         for view in self.query("TextView, VerticalScroll"):
-            view.scroll_relative(y=lines + pages * (view.size.height - 1), animate=False, immediate=True)
+            page_height = view.size.height - 1
+            view.scroll_relative(y=lines + pages * page_height, animate=False, immediate=True)
 
 
-class Question(Dialog[int]):
-    """Answers with the index of an option. It can show a diff of what would change."""
+class Question(Dialog[Answer]):
+    """Answers with the value of an option. It can show a diff of what would change."""
 
     def __init__(
         self,
         title: str,
         text: str,
-        options: Sequence[Option],
+        options: Sequence[Option[Answer]],
         comparison: Comparison | None = None,
         cancel: str = "Cancel",
     ) -> None:
@@ -162,17 +219,17 @@ class Question(Dialog[int]):
     def body(self) -> Iterable[Widget]:
         return [DiffView(self.comparison)] if self.comparison else []
 
-    def result(self, option: int) -> int:
-        return option
-
 
 class TextQuestion(Dialog[str]):
-    """Answers with a line of text. With `select`, typing replaces the initial value."""
+    """Answers with a line of text. With `select`, typing replaces the initial value.
+
+    The extra options answer with the text too. `pressed` tells them apart.
+    """
 
     def __init__(
-        self, title: str, text: str, verb: str, value: str = "", select: bool = True, *extra: Option
+        self, title: str, text: str, verb: str, value: str = "", select: bool = True, *extra: Option[Any]
     ) -> None:
-        super().__init__(title, text, [Option(verb, "enter"), *extra])
+        super().__init__(title, text, [Option(verb, None, key="enter"), *extra])
         self.box = TextBox(one_line=True)
         self.initial_value = value
         self.select_initial_value = select
@@ -185,83 +242,93 @@ class TextQuestion(Dialog[str]):
         if self.select_initial_value:
             self.box.select_all()
 
-    def result(self, option: int) -> str:
+    def result(self, option: Option[Any]) -> str:
         return self.box.value
 
 
-class Menu(Dialog[int]):
-    """Answers with the index of an item. Each item is one or more cells, one above the other."""
+class Menu(Dialog[Answer]):
+    """Answers with the value of an item."""
 
-    def __init__(self, title: str, text: str, items: Sequence[Sequence[Cell]], verb: str = "Choose") -> None:
-        super().__init__(title, text, [Option(verb, "enter")])
+    def __init__(
+        self, title: str, text: str, items: Sequence[MenuItem[Answer]], verb: str = "Choose"
+    ) -> None:
+        super().__init__(title, text, [Option(verb, None, key="enter")])
+        self.items = items
         self.picker = Picker(single_click=True)
-        self.picker.show(menu_rows(items))
+        self.picker.show(menu_rows(item.cells for item in items))
 
     def body(self) -> Iterable[Widget]:
         return [self.picker]
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
-        self.close(event.index)
+        self.close(self.items[event.index].value)
 
-    def result(self, option: int) -> int:
-        return self.picker.cursor
+    def result(self, option: Option[Any]) -> Answer | None:
+        return self.items[self.picker.cursor].value if self.items else None
 
 
-def labelled_menu(title: str, items: Sequence[tuple[str, str]], text: str = "") -> Menu:
-    """Return a menu whose items are each a name and a short description."""
-    width = max(len(name) for name, _ in items) + 1 if items else 0
-    cells = [
-        [joined((f"{name:<{max(width, 14)}} ", "strong"), (description, "muted"))]
-        for name, description in items
-    ]
-    return Menu(title, text, cells)
+def labelled_menu(title: str, items: Sequence[LabelledItem[Answer]], text: str = "") -> Menu[Answer]:
+    """Return a menu with a column of names and a column of short descriptions."""
+    longest_name = max((len(item.name) for item in items), default=0)
+    width = max(longest_name + 1, _MIN_NAME_WIDTH)
+    menu_items = []
+    for item in items:
+        cell = joined((f"{item.name:<{width}} ", "strong"), (item.description, "muted"))
+        menu_items.append(MenuItem([cell], item.value))
+    return Menu(title, text, menu_items)
 
 
 def menu_rows(items: Iterable[Sequence[Cell]]) -> list[Row]:
-    return [Row([Cell(width=2), cell], index) for index, cells in enumerate(items) for cell in cells]
+    """Return the rows for a `Picker`. Each item is one or more cells, and each cell gets a row."""
+    rows = []
+    for index, cells in enumerate(items):
+        for cell in cells:
+            rows.append(Row([Cell(width=_CURSOR_WIDTH), cell], index))
+    return rows
 
 
 class Checklist(Dialog[tuple[str, ...]]):
-    """Answers with the ticked names. Each item is a name and a remark."""
+    """Answers with the ticked names. `remarks` has every name, with the remark shown beside it."""
 
     BINDINGS = priority_bindings({"space": "tick"})
 
     def __init__(
-        self, title: str, text: str, items: Sequence[tuple[str, str]], ticked: Collection[str], back: Option
+        self, title: str, text: str, remarks: Mapping[str, str], ticked: Collection[str], back: Option[Any]
     ) -> None:
-        super().__init__(title, text, [Option("Next", "enter"), back])
-        self.items, self.ticked = items, set(ticked)
+        super().__init__(title, text, [Option("Next", None, key="enter"), back])
+        self.remarks = remarks
+        self.ticked = set(ticked)
         self.picker = Picker(single_click=True)
         self._show_items()
 
     def body(self) -> Iterable[Widget]:
-        return [self.picker] if self.items else []
+        return [self.picker] if self.remarks else []
 
-    def result(self, option: int) -> tuple[str, ...]:
-        return tuple(name for name, _ in self.items if name in self.ticked)
+    def result(self, option: Option[Any]) -> tuple[str, ...]:
+        return tuple(name for name in self.remarks if name in self.ticked)
 
     @on(Picker.Selected)
     def action_tick(self) -> None:
-        if self.items:
-            name, _ = self.items[self.picker.cursor]
+        if self.remarks:
+            name = list(self.remarks)[self.picker.cursor]
             self.ticked ^= {name}
             self._show_items()
 
     def _show_items(self) -> None:
-        cells = []
-        for name, remark in self.items:
+        items = []
+        for name, remark in self.remarks.items():
             box = "[x] " if name in self.ticked else "[ ] "
-            cells.append([joined((box, "accent"), (name, ""), (f"  {remark}", "muted"))])
-        self.picker.show(menu_rows(cells))
+            items.append([joined((box, "accent"), (name, ""), (f"  {remark}", "muted"))])
+        self.picker.show(menu_rows(items))
 
 
-class Page(Dialog[int]):
-    """Scrolling text to read. Answers with the index of an option, if it has any."""
+class Page(Dialog[Answer]):
+    """Scrolling text to read. Answers with the value of an option, if it has any."""
 
     FIRST_FOCUS = "Button:last-child"
 
     def __init__(
-        self, title: str, rows: Sequence[Row], options: Sequence[Option] = (), cancel: str = "Close"
+        self, title: str, rows: Sequence[Row], options: Sequence[Option[Answer]] = (), cancel: str = "Close"
     ) -> None:
         super().__init__(title, options=options, cancel=cancel)
         self.view = TextView()
@@ -270,9 +337,6 @@ class Page(Dialog[int]):
 
     def body(self) -> Iterable[Widget]:
         return [self.view]
-
-    def result(self, option: int) -> int:
-        return option
 
     def handle_shortcut(self, key: str) -> bool:
         if key in ("f1", "q"):

@@ -1,13 +1,15 @@
-"""Helpers that keep slow work off the UI thread."""
+"""Running work in the background, and waiting for it."""
 
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from textual.dom import DOMNode
 from textual.widget import Widget
+from textual.worker import Worker, WorkerError
 
 Result = TypeVar("Result")
 
@@ -18,7 +20,10 @@ _MAX_INLINE_CHARACTERS = 4_000
 def start_worker(
     node: DOMNode, group: str, work: Callable[[], Awaitable[object]], exclusive: bool = False
 ) -> None:
-    """Run `work` as a Textual worker. It is a function, so an early cancel leaves no coroutine unawaited."""
+    """Run `work` as a Textual worker. With `exclusive`, cancel the node's earlier workers in this group.
+
+    `work` is a function and not a coroutine, which would never be awaited if it were cancelled early.
+    """
 
     async def run() -> None:
         await work()
@@ -30,6 +35,20 @@ def cancel_workers(widget: Widget) -> None:
     """Call this before removing a widget: Textual cancels its workers only after its children are gone."""
     for node in widget.walk_children(with_self=True):
         widget.workers.cancel_node(node)
+
+
+async def wait_for_workers(node: DOMNode, is_wanted: Callable[[Worker[Any]], bool]) -> None:
+    """Wait until the app has no such worker running, including any that start meanwhile."""
+    while running := [worker for worker in node.workers if is_wanted(worker) and not worker.is_finished]:
+        with suppress(WorkerError):  # A cancelled or failed worker has ended too.
+            await asyncio.shield(running[0].wait())  # Cancelling this wait must not cancel the worker.
+
+
+async def wait_until(condition: Callable[[], bool], changed: asyncio.Event) -> None:
+    """Wait until the condition holds. It is checked again each time that `changed` is set."""
+    while not condition():
+        changed.clear()
+        await changed.wait()
 
 
 def compute_in_thread(

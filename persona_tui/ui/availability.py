@@ -1,0 +1,74 @@
+"""Decides whether an action has what it needs just now, and if not, says why."""
+
+from persona_tui.formats.base import Ability
+from persona_tui.model.fields import Field, Kind
+from persona_tui.ui.actions import ACTIONS_BY_ID, Action
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.needs import Need
+from persona_tui.ui.pane import Pane
+from persona_tui.ui.scopes import ScreenId
+
+_NO_PERSONA = "open a persona first"
+_ONLY_MISSY = "only for a Missy file"
+_NO_SUCH_FIELD = "this persona has none"
+_REASONS = {
+    Need.BACKUPS: _ONLY_MISSY,
+    Need.DEFAULTS: _ONLY_MISSY,
+    Need.TEMPLATES: _ONLY_MISSY,
+    Need.SECTIONS: "this form has one section",
+    Need.LIST_FIELD: _NO_SUCH_FIELD,
+    Need.DIAL_FIELD: _NO_SUCH_FIELD,
+    Need.LOREBOOK: _NO_SUCH_FIELD,
+    Need.PROSE_FIELD: _NO_SUCH_FIELD,
+    Need.SCENARIOS: "there are no scenarios yet",
+    Need.ROUTING_CHOICE: "there is nothing to route by",
+}
+"""Why an action is unavailable, for each need that the persona has to meet."""
+
+
+def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
+    """Return why an action cannot run while this pane is shown, or "" if it can."""
+    if action.alias_of:
+        action = ACTIONS_BY_ID[action.alias_of]
+    need = action.requirement
+    if need is Need.NOTHING:
+        return ""
+    if action.screen is not ScreenId.LIBRARY and app.state.current is None:
+        return _NO_PERSONA
+    if action.is_off_in_library and pane.screen_id is ScreenId.LIBRARY:
+        return _NO_PERSONA
+    if need in _REASONS:
+        return "" if _persona_meets(need, app) else _REASONS[need]
+    return pane.why_unmet(need)
+
+
+def _persona_meets(need: Need, app: BaseApp) -> bool:
+    format = app.session.file.format
+    match need:
+        case Need.BACKUPS:
+            return format.has(Ability.BACKUPS)
+        case Need.DEFAULTS:
+            return format.has(Ability.DEFAULTS)
+        case Need.TEMPLATES:
+            return format.has(Ability.TEMPLATES)
+        case Need.SCENARIOS:
+            return bool(app.session.scenarios)
+        case Need.ROUTING_CHOICE:
+            return app.routing is not None and app.routing.has_choice
+    editable_fields = [field for field in format.fields if field.editable]
+    return _form_meets(need, editable_fields)
+
+
+def _form_meets(need: Need, fields: list[Field]) -> bool:
+    match need:
+        case Need.SECTIONS:
+            return len({field.section for field in fields}) > 1
+        case Need.LIST_FIELD:
+            return any(field.is_list and not field.members for field in fields)
+        case Need.DIAL_FIELD:
+            return any(field.kind in (Kind.LEVEL, Kind.SWITCH, Kind.CHOICE) for field in fields)
+        case Need.LOREBOOK:
+            return any(field.members for field in fields)
+        case Need.PROSE_FIELD:
+            return any(field.is_long for field in fields)
+    raise ValueError(f"{need} has a reason but no check")

@@ -1,0 +1,33 @@
+"""What an action can need before it runs."""
+
+from enum import Enum, auto
+
+
+class Need(Enum):
+    """Every need but NOTHING includes an open persona, except on the library's own actions."""
+
+    NOTHING = auto()
+    PERSONA = auto()
+
+    # What the persona has. `availability` checks these.
+    BACKUPS = auto()
+    DEFAULTS = auto()
+    TEMPLATES = auto()
+    SECTIONS = auto()  # More than one section in its form.
+    LIST_FIELD = auto()
+    DIAL_FIELD = auto()
+    LOREBOOK = auto()
+    PROSE_FIELD = auto()
+    SCENARIOS = auto()
+    ROUTING_CHOICE = auto()  # Something other than weight to route a message by.
+
+    # What a screen shows just now. Each pane checks its own, in `why_unmet`.
+    INSTRUCTION = auto()  # The cursor is on an instruction of the main prompt, or in the source.
+    INSTRUCTION_IN_FORM = auto()
+    REVISION = auto()  # The cursor is on a saved revision.
+    FOLDED_COMMITS = auto()
+    GIT = auto()
+    PROMPT_VIEW = auto()
+    MARKED_PERSONA = auto()  # Exactly one.
+    LIBRARY_CHANGE = auto()  # A change that was made in the library, and can be undone.
+    SKIPPED_FILES = auto()

@@ -1,0 +1,103 @@
+"""The palettes in which the user searches for an action or a theme."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from textual.binding import Binding
+from textual.command import Command, CommandList, CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+from textual.theme import ThemeProvider
+from textual.widgets import Input
+
+from persona_tui.ui.actions import ACTIONS, Action
+from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.scopes import ScreenId
+from persona_tui.ui.widgets.bindings import priority_bindings
+from persona_tui.ui.widgets.dialogs import Modal
+from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.workers import wait_for_workers
+
+_AVAILABLE_HERE_BOOST = 1.1  # Of two equal matches, the one that can run on this screen comes first.
+_TEXTUAL_BINDINGS = [
+    replace(binding, priority=True) for binding in Binding.make_bindings(CommandPalette.BINDINGS)
+]
+
+
+class Palette(CommandPalette, Modal):
+    """Textual's palette, made to handle a burst of input in order and to run at most one command."""
+
+    BINDINGS = [*_TEXTUAL_BINDINGS, *priority_bindings({"enter": "run_highlighted"})]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Textual's list crashes if it is paged while it has no room, as in a very small window.
+        is_paging = parameters in (("page_up",), ("page_down",))
+        return not is_paging or bool(self.query_one(CommandList).scrollable_content_region)
+
+    async def action_run_highlighted(self) -> None:
+        # Until the search ends, the list does not match what was typed.
+        await wait_for_workers(self, lambda worker: worker.node is self)
+        self.query_one(CommandList).action_select()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self not in self.app.screen_stack:  # It is closing, so a search would outlive the list.
+            event.prevent_default().stop()
+
+    def on_option_list_option_selected(self, event: CommandList.OptionSelected) -> None:
+        event.prevent_default().stop()
+        if self.app.screen is self and isinstance(event.option, Command):
+            self.dismiss()
+            event.option.hit.command()
+
+
+def theme_palette() -> Palette:
+    return Palette([ThemeProvider], placeholder="Search the themes…")
+
+
+def action_palette(
+    keymap: Keymap, screen: ScreenId, why_unavailable: Callable[[Action], str], run: Callable[[str], None]
+) -> Palette:
+    """Offer this screen's actions, then the app-wide ones, then the rest. `run` is given the chosen id."""
+    listed_under_an_alias = {action.alias_of for action in ACTIONS}
+    actions = [action for action in ACTIONS if action.id not in listed_under_an_alias]
+    reasons = {action: why_unavailable(action) for action in actions}
+
+    def order(action: Action) -> tuple[bool, ...]:
+        is_unavailable = bool(reasons[action])
+        is_in_screens_scope = action.scope == screen
+        is_app_wide = action.screen is None
+        is_on_this_screen = action.screen is screen
+        return is_unavailable, not is_in_screens_scope, not is_app_wide, not is_on_this_screen
+
+    actions.sort(key=order)
+
+    def with_key_or_reason(title: Content, action: Action) -> Content:
+        if reason := reasons[action]:
+            return title + plain(f"  {reason}", "not bold italic $foreground 60%")
+        return title + plain(f"  {keymap.label(action.id)}", "not bold $text-accent")
+
+    class ActionProvider(Provider):
+        async def discover(self) -> Hits:
+            for action in actions:
+                title = _title(action)
+                yield DiscoveryHit(with_key_or_reason(plain(title), action), partial(run, action.id), title)
+
+        async def search(self, query: str) -> Hits:
+            matcher = self.matcher(query)
+            for action in actions:
+                title = _title(action)
+                score = matcher.match(title)
+                if not score:
+                    continue
+                if action.screen in (screen, None) and not reasons[action]:
+                    score *= _AVAILABLE_HERE_BOOST
+                line = with_key_or_reason(matcher.highlight(title), action)
+                yield Hit(score, line, partial(run, action.id), title)
+
+    return Palette([ActionProvider], placeholder="Search the actions…")
+
+
+def _title(action: Action) -> str:
+    if action.screen is None:
+        return action.help
+    return f"{action.screen.label}: {action.help}"
