@@ -3,14 +3,7 @@
 import click
 
 from persona_tui.cli.options import existing_persona, json_option, path_argument
-from persona_tui.cli.output import (
-    notice,
-    print_diff,
-    print_json,
-    print_table,
-    print_text,
-    print_warnings,
-)
+from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_text, print_warnings
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -19,9 +12,10 @@ from persona_tui.review.changes import changes_between
 from persona_tui.review.flags import risk_titles
 from persona_tui.review.patch import unified
 from persona_tui.review.secrets import masked_document
-from persona_tui.store.history.audit import columns
-from persona_tui.store.history.sync import find_earlier_history
-from persona_tui.store.history.timeline import Blame, Timeline, placed_instructions, source_lines
+from persona_tui.store.history.audit_table import columns
+from persona_tui.store.history.blame import Blame, placed_instructions, source_lines
+from persona_tui.store.history.joining import find_earlier_history
+from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.persona_file import PersonaFile
 
 Named = tuple[str, Document]

@@ -26,7 +26,7 @@ from persona_tui.scenarios import text_report
 from persona_tui.scenarios.json_report import json_report
 from persona_tui.scenarios.junit import junit_report
 from persona_tui.scenarios.report import ScenarioRun
-from persona_tui.store.disk import write_user_file
+from persona_tui.store.writing import write_user_file
 
 
 @click.command()

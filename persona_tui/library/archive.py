@@ -18,14 +18,15 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import remove, resolved
+from persona_tui.store.disk import resolved
 from persona_tui.store.history.audit import AuditLog
-from persona_tui.store.history.database import History
+from persona_tui.store.history.revisions import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, FollowUp, follow_up, write_marker
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.workspace import RosterFile, free_name
+from persona_tui.store.writing import remove
 
 
 def is_archived(file: PersonaReader) -> bool:

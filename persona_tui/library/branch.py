@@ -26,7 +26,8 @@ from persona_tui.review.report import PersonaChange, Review
 from persona_tui.scenarios.scenario import Scenario, parse_scenarios
 from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.history import git
-from persona_tui.store.history.sync import likeness
+from persona_tui.store.history.git_filters import require_unfiltered
+from persona_tui.store.history.similarity import likeness
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import SCENARIOS, Folder, scenarios_name, short_name
 from persona_tui.syntax.decoding import decode
@@ -301,7 +302,7 @@ def _archived_copy(
 def _change(top: Path, old: _Snapshot, new: _Snapshot, sides: _Sides) -> PersonaChange | None:
     path, before, after = sides.path, sides.old, sides.new
     if after and before is None and path in old.paths and (top / path).parent.is_dir():
-        git.require_unfiltered(top / path)  # What git has of it is then no persona, yet it is not new.
+        require_unfiltered(top / path)  # What git has of it is then no persona, yet it is not new.
     flags = _flags(old, new, sides)
     if before and after:
         flags += dropped_expectations(old.scenarios(sides.old_path), new.scenarios(path))

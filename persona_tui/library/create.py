@@ -34,12 +34,14 @@ from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted, shortened
 from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import Permissions, explained, make_folder, resolved, write_user_file
+from persona_tui.store.disk import explained, resolved
 from persona_tui.store.locations import expanded, names_folder, probe_file
+from persona_tui.store.permissions import Permissions
 from persona_tui.store.persona_file import CONVERT, PersonaFile, old_name_notices
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.store.workspace import Workspace, free_name
+from persona_tui.store.writing import make_folder, write_user_file
 
 Edit = Callable[[Document], Document]
 _SKELETON = """You are {name}. Do the task that you are handed, then report back.

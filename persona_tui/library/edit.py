@@ -21,8 +21,9 @@ from persona_tui.render.conversion import completed
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.flags import flags_between
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import is_replaceable, require_writable, resolved
-from persona_tui.store.history.database import History
+from persona_tui.store.disk import resolved
+from persona_tui.store.history.revisions import History
+from persona_tui.store.permissions import is_replaceable, require_writable
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 

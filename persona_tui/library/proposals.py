@@ -17,7 +17,8 @@ from persona_tui.review.secrets import masked_document
 from persona_tui.store.agents import refuse_agents
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog
-from persona_tui.store.history.database import History, existing_history, read_blob, storable
+from persona_tui.store.history.blobs import read_blob
+from persona_tui.store.history.revisions import History, existing_history, storable
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
 

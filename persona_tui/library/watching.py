@@ -10,7 +10,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.flags import flags_between
-from persona_tui.store.history.database import IMPORTED, Revision, existing_history
+from persona_tui.store.history.revisions import IMPORTED, Revision, existing_history
 from persona_tui.store.persona_file import PersonaFile
 
 _POLLS_PER_SEARCH = 10

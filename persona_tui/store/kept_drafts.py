@@ -18,10 +18,11 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.field_names import editable_field
 from persona_tui.model.folders import state_folder
 from persona_tui.model.limits import MAX_JSON_BYTES
-from persona_tui.store.disk import explained, read_file, remove, resolved, write_atomically
-from persona_tui.store.history.database import digest
-from persona_tui.store.history.sync import likeness
+from persona_tui.store.disk import explained, read_file, resolved
+from persona_tui.store.history.blobs import digest
+from persona_tui.store.history.similarity import likeness
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.writing import remove, write_atomically
 from persona_tui.syntax.decoding import decode
 
 FORMAT_VERSION = 1

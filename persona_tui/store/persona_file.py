@@ -20,28 +20,32 @@ from persona_tui.model.text import quoted
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.store import kept_drafts
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import explained, locked, make_folder, resolved
-from persona_tui.store.history.audit import AuditLog, Entry, with_template_entries
+from persona_tui.store.disk import explained, resolved
+from persona_tui.store.history.audit import AuditEntry, AuditLog, with_template_entries
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.commits import Checkout, document_at_reference
-from persona_tui.store.history.database import (
+from persona_tui.store.history.blobs import read_blob
+from persona_tui.store.history.commit_documents import as_checked_out, document_at_reference
+from persona_tui.store.history.commits import Checkout
+from persona_tui.store.history.database import connect
+from persona_tui.store.history.filling import filled_for_saving, text_with_keys, with_keys
+from persona_tui.store.history.importing import import_outside_changes
+from persona_tui.store.history.joining import take_over_from_link
+from persona_tui.store.history.revisions import (
     BACKUP,
     COMMIT,
     DELETE,
     OUTSIDE,
     History,
     Revision,
-    connect,
     existing_history,
-    read_blob,
 )
-from persona_tui.store.history.filling import filled_for_saving, text_with_keys, with_keys
-from persona_tui.store.history.sync import as_checked_out, import_outside_changes, take_over_from_link
 from persona_tui.store.locations import persona_path, templates_folder
+from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, Saved, recover, write
 from persona_tui.store.templates import link_of
 from persona_tui.store.workspace import RosterFile, Workspace, free_name
+from persona_tui.store.writing import make_folder
 
 if TYPE_CHECKING:
     from persona_tui.store.history.timeline import Timeline
@@ -268,7 +272,7 @@ class PersonaFile(PersonaReader):
         newest = self.backups.newest()
         return (newest[0], self.document_of(newest[1])) if newest else None
 
-    def audit_log(self) -> list[Entry]:
+    def audit_log(self) -> list[AuditEntry]:
         """Return its entries and those of its templates. The default persona gets every template's."""
         with self.history() as history:
             entries = AuditLog(self).entries(history.audit_lines())

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import state_folder
-from persona_tui.store.disk import read_file, write_atomically
+from persona_tui.store.disk import read_file
+from persona_tui.store.writing import write_atomically
 
 FORMAT_VERSION = 1
 _KEPT = 20

@@ -23,27 +23,19 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import MARKER
 from persona_tui.review.changes import describe
 from persona_tui.store import kept_drafts, recent
-from persona_tui.store.disk import (
-    Permissions,
-    explained,
-    is_replaceable,
-    make_folder,
-    read_file,
-    remove,
-    require_writable,
-    resolved,
-    scratch_path,
-    write_atomically,
-    write_keeping_links,
-)
+from persona_tui.store.disk import explained, read_file, resolved
 from persona_tui.store.history import git
-from persona_tui.store.history.audit import AuditLog, Entry
+from persona_tui.store.history.audit import AuditEntry, AuditLog
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.database import History, Revision, explain, read_blob, storable
+from persona_tui.store.history.blobs import read_blob
+from persona_tui.store.history.database import explain
 from persona_tui.store.history.filling import data_with_keys
 from persona_tui.store.history.masking import masked_data, masked_entry, text_of
+from persona_tui.store.history.revisions import History, Revision, storable
+from persona_tui.store.permissions import Permissions, is_replaceable, require_writable
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.workspace import needs_update, update_workspace
+from persona_tui.store.writing import make_folder, remove, scratch_path, write_atomically, write_keeping_links
 
 Contents = Mapping[str, bytes]
 """The bytes of a persona's files, by their names in the format."""
@@ -62,7 +54,7 @@ class Change:
     action: str = "save"
     note: str = ""
     """If it is empty, the revision gets a summary of what changed."""
-    details: Entry = field(default_factory=dict)
+    details: AuditEntry = field(default_factory=dict)
     verbatim: bool = False
     """Write it as it is, without the next `version`, even if it is broken."""
     exact: bool = False
@@ -105,7 +97,7 @@ class _JournalledSave:
     action: str
     note: str
     backup: str | None
-    audit: list[Entry]
+    audit: list[AuditEntry]
     follow_up: str | None = None
 
     @property
@@ -123,7 +115,7 @@ class FollowUp:
     """Where the persona's main file is afterwards."""
     entry: str | None = None
     """The entry that it had in the roster before it was archived."""
-    audit: Entry | None = None
+    audit: AuditEntry | None = None
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))
@@ -247,7 +239,7 @@ def write_marker(file: PersonaReader, content: bytes = b"") -> None:
         write_atomically(file.marker, content, permissions=permissions, scratch=scratch_path(file.marker))
 
 
-def _append_to_log(log: AuditLog, entries: list[Entry]) -> tuple[str, ...]:
+def _append_to_log(log: AuditLog, entries: list[AuditEntry]) -> tuple[str, ...]:
     """Return a warning if that fails."""
     try:
         for entry in entries:
@@ -386,7 +378,7 @@ def _move(source: Path, target: Path, history: History, new_path: Path) -> None:
             "the persona cannot move here, as the name is taken", "move that aside", path=target
         )
     with history.connection:
-        history.make_room(new_path)
+        history.free_path(new_path)
     with explained(source, "move it"):
         if is_done:
             source.rmdir()

@@ -16,8 +16,9 @@ from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import folder_file_names, is_folder_file
 from persona_tui.formats.registry import registered
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import fitted, read_start, resolved
+from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.locations import probe_file
+from persona_tui.store.writing import shortened_name
 
 SCENARIOS = "scenarios.yaml"
 _MAX_PREFIX = 240
@@ -82,7 +83,7 @@ def possible_scenarios_paths(persona: Path) -> list[Path]:
 
 
 def _with_prefix(prefix: str) -> str:
-    return f"{fitted(prefix, _MAX_PREFIX)}.{SCENARIOS}"
+    return f"{shortened_name(prefix, _MAX_PREFIX)}.{SCENARIOS}"
 
 
 def _full_name(file_name: str, folder: Folder) -> str:

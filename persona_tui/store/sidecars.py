@@ -10,9 +10,11 @@ from persona_tui.behavior.rules_parser import parse_rules
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.scenarios.scenario import Scenario, parse_scenarios, with_scenario
 from persona_tui.store.agents import refuse_agents
-from persona_tui.store.disk import locked, read_file, resolved, write_user_file
+from persona_tui.store.disk import read_file, resolved
+from persona_tui.store.locks import locked
 from persona_tui.store.scenario_files import owner_line
 from persona_tui.store.workspace import free_name
+from persona_tui.store.writing import write_user_file
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.decoding import decode_file
 from persona_tui.syntax.yaml_splice import Change

@@ -16,7 +16,7 @@ from persona_tui.model.persona import COMMON_FIELDS
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted
 from persona_tui.store.disk import read_file
-from persona_tui.store.history.database import IMPORTED, existing_history
+from persona_tui.store.history.revisions import IMPORTED, existing_history
 from persona_tui.store.locations import templates_folder
 
 INHERITED = [field.name for field in COMMON_FIELDS if field.editable]

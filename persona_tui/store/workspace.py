@@ -14,8 +14,10 @@ from persona_tui.formats.registry import registered
 from persona_tui.formats.roster import Roster
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.store.disk import locked, read_file, write_user_file
+from persona_tui.store.disk import read_file
+from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.writing import write_user_file
 from persona_tui.syntax.decoding import decode_file
 
 

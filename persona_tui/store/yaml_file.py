@@ -5,7 +5,8 @@ from pathlib import Path
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import error_at, located
-from persona_tui.store.disk import read_file, write_user_file
+from persona_tui.store.disk import read_file
+from persona_tui.store.writing import write_user_file
 from persona_tui.syntax.decoding import decode_file
 from persona_tui.syntax.yaml_splice import Changes, splice
 from persona_tui.syntax.yaml_tree import Node, parse

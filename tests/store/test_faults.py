@@ -9,8 +9,9 @@ from contextlib import closing
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.store import disk, save
+from persona_tui.store import locks, save
 from persona_tui.store.history import database
+from persona_tui.store.locks import locked
 from tests.store.faulty import run_with_fault
 from tests.support import ADA, leftovers, revisions, texts
 
@@ -89,8 +90,8 @@ def test_a_writer_without_our_lock_is_not_overwritten(persona, cli, monkeypatch)
 
 
 def test_a_held_lock_is_a_clear_refusal(persona, cli, monkeypatch):
-    monkeypatch.setattr(disk, "WAIT_SECONDS", 0.05)
-    with disk.locked(persona.parent), ThreadPoolExecutor() as other:
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0.05)
+    with locked(persona.parent), ThreadPoolExecutor() as other:
         assert "another program is saving" in other.submit(cli, "edit", persona, "--name", "Bob").result().err
     assert cli("edit", persona, "--name", "Bob").code == 0
 

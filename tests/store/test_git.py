@@ -1,10 +1,12 @@
 """What comes from git is the persona's own text, as a checkout would give it. Failures are reported."""
 
+import json
 import sqlite3
 
 import pytest
 
-from persona_tui.store.history.database import History
+from persona_tui.store.history.git import commit_of, files_at
+from persona_tui.store.history.revisions import History
 from tests.store.samples import write
 from tests.support import ADA, commit, git, revisions, texts
 
@@ -109,7 +111,7 @@ def test_commits_from_when_a_file_had_a_filter_are_left_out(cli, repository, onc
 
 def test_such_a_commit_is_not_restored_even_if_it_was_imported(cli, once_filtered, monkeypatch):
     with monkeypatch.context() as unchecked:
-        unchecked.setattr("persona_tui.store.history.git.filtered_blobs", lambda *_: {})
+        unchecked.setattr("persona_tui.store.history.git_filters.filtered_blobs", lambda *_: {})
         assert len(revisions(once_filtered)) == 3
     assert "through the filter rot" in cli("restore", once_filtered, "--to", "1").err
     assert once_filtered.read_text() == f"{TEMPLATE}Last.\n"
@@ -179,3 +181,50 @@ def test_an_sqlite_without_json_is_not_called_damage(cli, persona, monkeypatch):
     monkeypatch.setattr(History, "revisions", fail)
     message = cli("history", persona).err
     assert "SQLite 3.38 or later" in message and "damaged" not in message and "aside" not in message
+
+
+@pytest.fixture
+def once_too_large(repository):
+    """A persona whose second of three commits is over the size limit, and that commit's short id."""
+    path = repository / "wren.md"
+    for text in ("Be kind. Never share passwords.\n", "Be long.\n" * 120_000, "Be kind.\n"):
+        path.write_text(text)
+        commit_all(repository, "Edit")
+    return path, commit_of(repository, "HEAD~1")[:7]
+
+
+@pytest.mark.parametrize("command", ["history", "diff", "blame"])
+def test_a_commit_over_the_size_limit_is_reported_each_time(cli, once_too_large, command):
+    path, large_commit = once_too_large
+    for _ in range(2):
+        result = cli(command, path)
+        assert result.code == 0
+        assert f"left out, as wren.md is over the limit of 1 MB in {large_commit};" in result.err
+
+
+def test_the_commit_after_one_over_the_size_limit_is_still_flagged(cli, once_too_large):
+    path, _ = once_too_large
+    git(path.parent, "tag", "v2")
+    first, last = json.loads(cli("history", path, "--json").out)
+    assert first["flags"] == []
+    assert "Never share passwords" in str(last["flags"])
+    assert last["labels"] == ["v2"]
+
+
+def test_a_reference_over_the_size_limit_is_refused_for_that_reason(cli, once_too_large):
+    path, _ = once_too_large
+    result = cli("restore", path, "--to", "HEAD~1")
+    assert result.code != 0
+    assert "wren.md is over the limit of 1 MB in HEAD~1" in result.err
+    assert path.read_text() == "Be kind.\n"
+
+
+def test_a_commit_whose_text_the_clone_lacks_is_reported(cli, repository):
+    path = repository / "wren.md"
+    for text in ("One.\n", "Two.\n"):
+        path.write_text(text)
+        commit_all(repository, "Edit")
+    first = commit_of(repository, "HEAD~1")
+    blob = files_at(repository, first)["wren.md"]
+    (repository / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    assert f"this clone has not fetched wren.md in {first[:7]}" in cli("history", path).err

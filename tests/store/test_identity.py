@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from persona_tui.edits.draft import Draft
-from persona_tui.store.history.sync import decline_history, find_earlier_history, join_history
+from persona_tui.store.history.joining import decline_history, find_earlier_history, join_history
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import SAMPLES, sample, write

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from persona_tui import PersonaManager
-from persona_tui.store import disk
+from persona_tui.store import writing
 from tests.store.faulty import run_with_fault
 from tests.store.samples import SAMPLES, files_in, sample, workspace
 from tests.support import ADA, leftovers, revisions, texts
@@ -115,7 +115,7 @@ def test_a_kill_between_writing_in_place_and_truncating(cli, tmp_path):
                 file.write(data)
             os._exit(9)
 
-        disk._overwrite = write_without_truncating
+        writing._overwrite = write_without_truncating
         cli("edit", path, "--identity", "New.")
 
     assert run_with_fault(edit_and_die, 10**6, "kill") == 9

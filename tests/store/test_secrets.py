@@ -222,7 +222,7 @@ def storing_keys(monkeypatch):
     """Write the database as version 1 did."""
     with monkeypatch.context() as patch:
         patch.setattr(masking, "masked", lambda text, source="": text)
-        patch.setattr(database, "masked", lambda text, source="": text)
+        patch.setattr("persona_tui.store.history.revisions.masked", lambda text, source="": text)
         masking.masked_data.cache_clear()
         yield
     masking.masked_data.cache_clear()

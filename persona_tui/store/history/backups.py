@@ -3,20 +3,29 @@
 import re
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from persona_tui.store.disk import (
-    Permissions,
-    explained,
-    fitted,
-    read_file,
-    remove,
-    scratch_path,
-    write_atomically,
-)
+from persona_tui.store.disk import explained, read_file
+from persona_tui.store.permissions import PRIVATE_FOLDER_MODE, Permissions
+from persona_tui.store.writing import remove, scratch_path, shortened_name, write_atomically
 
 FOLDER = "persona.d"
 KEPT = 5
-_STAMP = "%Y%m%d_%H%M%S"
+_TIMESTAMP_FORMAT = "%Y%m%d_%H%M%S"
+_SUFFIX_PATTERN = r"(?P<timestamp>[0-9]{8}_[0-9]{6})(?:_(?P<counter>[0-9]+))?"
+_MAX_STEM_BYTES = 236
+_MILLISECOND_NS = 1_000_000
+
+
+class _Suffix(NamedTuple):
+    """The end of a backup's name, which gives its order."""
+
+    timestamp: str
+    counter: int
+    """It tells apart the backups of one second. The first has none, which counts as 0."""
+
+    def __str__(self) -> str:
+        return f"{self.timestamp}_{self.counter}" if self.counter else self.timestamp
 
 
 class Backups:
@@ -24,39 +33,44 @@ class Backups:
         self.file = file
         self.folder = file.parent / FOLDER
         self.scratch = scratch_path(self.folder / file.name)
-        self.prefix = f"{fitted(file.name, 236)}."
-        self._name = re.compile(re.escape(self.prefix) + r"([0-9]{8}_[0-9]{6})(?:_([0-9]+))?")
+        self.prefix = f"{shortened_name(file.name, _MAX_STEM_BYTES)}."
+        self._name_pattern = re.compile(re.escape(self.prefix) + _SUFFIX_PATTERN)
 
     def paths(self) -> list[Path]:
-        """Return them oldest first: by name, because copying or touching a file changes its mtime."""
+        """Return the backups, oldest first. They go by name, as copying a file changes its mtime."""
         with explained(self.folder, "list the backups"):
-            found = list(self.folder.iterdir()) if self.folder.is_dir() else []
-            return sorted((p for p in found if self._name.fullmatch(p.name) and p.is_file()), key=self._order)
+            if not self.folder.is_dir():
+                return []
+            return sorted(filter(self._is_backup, self.folder.iterdir()), key=self._suffix)
 
     def newest(self) -> tuple[Path, bytes] | None:
+        """Return the path and the bytes of the newest backup, if there is one."""
         paths = self.paths()
-        data = read_file(paths[-1]) if paths else None
+        if not paths:
+            return None
+        data = read_file(paths[-1])
         return None if data is None else (paths[-1], data)
 
     def next_path(self) -> Path:
         """Return a name that sorts last, even if the clock has gone back."""
-        stamp, clash = datetime.now().strftime(_STAMP), 0
-        if (existing := self.paths()) and (newest := self._order(existing[-1]))[0] >= stamp:
-            stamp, clash = newest[0], newest[1] + 1
-        return self.folder / f"{self.prefix}{stamp}{f'_{clash}' if clash else ''}"
+        suffix = _Suffix(datetime.now().strftime(_TIMESTAMP_FORMAT), 0)
+        if paths := self.paths():
+            newest = self._suffix(paths[-1])
+            suffix = max(suffix, _Suffix(newest.timestamp, newest.counter + 1))
+        return self.folder / f"{self.prefix}{suffix}"
 
     def write(self, name: str, data: bytes) -> None:
-        """Missy orders backups by mtime, so each keeps the file's, raised if need be to stay in order."""
         with explained(self.folder, "write a backup"):
-            mtime = max(
-                [self.file.stat().st_mtime_ns, *(p.stat().st_mtime_ns + 1_000_000 for p in self.paths())]
-            )
+            # Missy orders backups by mtime. Each gets the file's, raised if need be to keep the order.
+            mtime_ns = self.file.stat().st_mtime_ns
+            for path in self.paths():
+                mtime_ns = max(mtime_ns, path.stat().st_mtime_ns + _MILLISECOND_NS)
             permissions = Permissions.of(self.file)
             if not self.folder.is_dir():
-                self.folder.mkdir(mode=0o700)
+                self.folder.mkdir(mode=PRIVATE_FOLDER_MODE)
                 permissions.for_folder().apply(self.folder)
             write_atomically(
-                self.folder / name, data, permissions=permissions, scratch=self.scratch, mtime_ns=mtime
+                self.folder / name, data, permissions=permissions, scratch=self.scratch, mtime_ns=mtime_ns
             )
 
     def prune(self) -> None:
@@ -67,12 +81,15 @@ class Backups:
         """Return when a backup's text was saved: its mtime, unless that is after the time in its name."""
         mtime = path.stat().st_mtime
         try:
-            replaced = datetime.strptime(self._order(path)[0], _STAMP).timestamp()
+            replaced_at = datetime.strptime(self._suffix(path).timestamp, _TIMESTAMP_FORMAT).timestamp()
         except (ValueError, OverflowError, OSError):
             return mtime
-        return mtime if mtime < replaced + 1 else replaced
+        return mtime if mtime < replaced_at + 1 else replaced_at
 
-    def _order(self, path: Path) -> tuple[str, int]:
-        found = self._name.fullmatch(path.name)
-        assert found
-        return found[1], int(found[2] or 0)
+    def _is_backup(self, path: Path) -> bool:
+        return self._name_pattern.fullmatch(path.name) is not None and path.is_file()
+
+    def _suffix(self, path: Path) -> _Suffix:
+        match = self._name_pattern.fullmatch(path.name)
+        assert match
+        return _Suffix(match["timestamp"], int(match["counter"] or 0))

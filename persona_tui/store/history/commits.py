@@ -1,29 +1,32 @@
-"""A persona's commits as git has them now: the state of its files after each, and which came before it."""
+"""A persona's commits as git has them now: the state of all of its files after each commit."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import TypeVar
 
-from persona_tui.formats.document import Document
-from persona_tui.model.errors import PersonaError
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
+from persona_tui.store.history.git_log import Commit, commits_of
 from persona_tui.store.reader import PersonaReader
 
 Node = TypeVar("Node")
 Blobs = Mapping[str, str]
 """The blob of each of a persona's files that exists, by its name in the format."""
+FileChanges = dict[str, Commit]
+"""What one commit did to each of a persona's files that it touched, by its name in the format."""
 
 
 @dataclass(frozen=True)
-class State:
-    commit: git.Commit
+class CommitState:
+    """A persona as one commit left it."""
+
+    commit: Commit
     blobs: Blobs
     """Empty if the commit deleted the persona."""
     renamed_from: str
@@ -35,90 +38,111 @@ class State:
 
 def ancestors(start: Node, parents_of: Callable[[Node], Iterable[Node]]) -> set[Node]:
     """Return a node and all that come before it."""
-    found, waiting = set(), [start]
+    visited = set()
+    waiting = [start]
     while waiting:
-        if (node := waiting.pop()) not in found:
-            found.add(node)
+        node = waiting.pop()
+        if node not in visited:
+            visited.add(node)
             waiting += parents_of(node)
-    return found
+    return visited
 
 
 class CommitLog:
-    """Its files are usually in one repository, but a link can lead into another."""
+    """The commits of all of a persona's files. A link can put one of them in another repository."""
 
-    def __init__(self, paths: Mapping[str, Path], shallow: frozenset[str]) -> None:
+    def __init__(self, paths: Mapping[str, Path], shallow_commits: frozenset[str]) -> None:
         self.paths = paths
-        self.logs = {name: git.commits(path) for name, path in paths.items()}
-        changes = _changes_in_order(self.logs)
-        commits = [next(iter(by_file.values())) for by_file in changes]
-        found = self.blobs_at(id for commit in commits for id in (commit.id, *commit.parents))
-        self.states: list[State] = []
-        last_with: dict[frozenset[tuple[str, str]], str] = {}
+        self.commits_by_file = {name: commits_of(path) for name, path in paths.items()}
+        self.states: dict[str, CommitState] = {}
+        """By commit id, oldest first."""
+        self._add_states(_changes_in_order(self.commits_by_file), shallow_commits)
+
+    def _add_states(self, all_changes: list[FileChanges], shallow_commits: frozenset[str]) -> None:
+        commit_ids: list[str] = []
+        for changes in all_changes:
+            commit = _commit_of(changes)
+            commit_ids += [commit.id, *commit.parents]
+        blobs_by_commit = self.blobs_at(commit_ids)
+
+        last_commit_with: dict[frozenset[tuple[str, str]], str] = {}
         blobs: Blobs = {}
-        for commit, by_file in zip(commits, changes, strict=True):
-            elsewhere = {
-                name: blob for name, blob in blobs.items() if not self._shares_repository(name, by_file)
-            }
-            blobs = elsewhere | found[commit.id] | {name: change.blob for name, change in by_file.items()}
-            blobs = {name: blob for name, blob in blobs.items() if blob}
-            before = (frozenset((elsewhere | found[id]).items()) for id in commit.parents)
-            parents = tuple(dict.fromkeys(last_with[one] for one in before if one in last_with))
+        for changes in all_changes:
+            commit = _commit_of(changes)
+            # A file in another repository stays as it was.
+            elsewhere = {name: blobs[name] for name in blobs if not self._shares_repository(name, changes)}
+            blobs = _with_changes(elsewhere | blobs_by_commit[commit.id], changes)
+            parents = []
+            for parent_id in commit.parents:
+                parent_blobs = elsewhere | blobs_by_commit[parent_id]
+                parent = last_commit_with.get(frozenset(parent_blobs.items()))
+                if parent and parent not in parents:
+                    parents.append(parent)
             if len(commit.parents) > 1 and self._is_plain_merge(blobs, parents):
                 continue
-            renamed_from = max(change.renamed_from for change in by_file.values())
-            self.states.append(State(commit, blobs, renamed_from, parents, commit.id in shallow))
-            last_with[frozenset(blobs.items())] = commit.id
+            renamed_from = max(change.renamed_from for change in changes.values())
+            is_shallow = commit.id in shallow_commits
+            self.states[commit.id] = CommitState(commit, blobs, renamed_from, tuple(parents), is_shallow)
+            last_commit_with[frozenset(blobs.items())] = commit.id
 
-    def _is_plain_merge(self, blobs: Blobs, parents: tuple[str, ...]) -> bool:
+    def _is_plain_merge(self, blobs: Blobs, parents: list[str]) -> bool:
         """Return whether only one side had changed the persona, and the merge took that side."""
-        states = {state.commit.id: state for state in self.states}
-        taken = next((id for id in parents if states[id].blobs == blobs), None)
-        return taken is not None and ancestors(taken, lambda id: states[id].parents) >= {*parents}
+        for parent in parents:
+            if self.states[parent].blobs == blobs:
+                return ancestors(parent, lambda commit_id: self.states[commit_id].parents) >= set(parents)
+        return False
 
-    def _shares_repository(self, name: str, others: Iterable[str]) -> bool:
-        return any(_repository_of(self.paths[name]) == _repository_of(self.paths[other]) for other in others)
+    def _shares_repository(self, name: str, other_names: Iterable[str]) -> bool:
+        repository = _repository_of(self.paths[name])
+        return any(_repository_of(self.paths[other]) == repository for other in other_names)
 
-    def blobs_at(self, commits: Iterable[str]) -> dict[str, dict[str, str]]:
-        """Return the persona's blobs in any commits, under the newest name that each file has there."""
-        ids = list(dict.fromkeys(commits))
-        found: dict[str, dict[str, str]] = defaultdict(dict)
+    @property
+    def first_path(self) -> Path:
+        return next(iter(self.paths.values()))
+
+    def blobs_at(self, commit_ids: Iterable[str]) -> dict[str, dict[str, str]]:
+        """Return the persona's blobs in any commits, under the newest path that each file has there."""
+        unique_ids = list(dict.fromkeys(commit_ids))
+        blobs_by_commit: dict[str, dict[str, str]] = defaultdict(dict)
         for name, path in self.paths.items():
-            names = dict.fromkeys(commit.path for commit in self.logs[name])
-            if names or path.exists():
-                names = names or {path.relative_to(git.root(path.parent)).as_posix(): None}
-                places = [(id, one) for one in names for id in ids]
-                for (id, _), blob in git.blobs_at(path.parent, places).items():
-                    found[id][name] = blob
-        return found
+            git_paths = list(dict.fromkeys(commit.path for commit in self.commits_by_file[name]))
+            if not git_paths:
+                if not path.exists():
+                    continue
+                git_paths = [path.relative_to(git.root(path.parent)).as_posix()]
+            files = [
+                git.FileInCommit(commit_id, git_path)
+                for git_path, commit_id in product(git_paths, unique_ids)
+            ]
+            for file, blob in git.blobs_at(path.parent, files).items():
+                blobs_by_commit[file.commit][name] = blob
+        return blobs_by_commit
 
     def tags(self) -> dict[str, list[str]]:
         """Return, by commit, the tags under which the persona is as that commit left it."""
-        folder = next(iter(self.paths.values())).parent
-        references = git.references(folder, "refs/tags")
-        blobs = self.blobs_at(tag.commit for tag in references) if references else {}
-        tags: dict[str, list[str]] = defaultdict(list)
-        for tag in reversed(references):
-            same = [state.commit for state in self.states if state.blobs and state.blobs == blobs[tag.commit]]
-            own = [one for one in same if one.id == tag.commit] or [
-                one for one in same if one.time <= tag.time
-            ]
-            if own:
-                tags[own[-1].id].append(tag.name)
-        return tags
+        tags = git.references(self.first_path.parent, "refs/tags")
+        if not tags:
+            return {}
+        blobs_by_commit = self.blobs_at(tag.commit for tag in tags)
+        names_by_commit: dict[str, list[str]] = defaultdict(list)
+        for tag in reversed(tags):
+            if commit_id := self._tagged_commit(tag, blobs_by_commit[tag.commit]):
+                names_by_commit[commit_id].append(tag.name)
+        return names_by_commit
 
-    def documents(self, file: PersonaReader, wanted: Mapping[str, Blobs]) -> dict[str, Document]:
-        """Return the persona in each of these commits in which it can be read."""
-        contents = {}
-        for name, path in self.paths.items():
-            needed = list({blobs[name] for blobs in wanted.values() if name in blobs})
-            contents[name] = git.contents(path, needed, file.format.file_limit) if needed else {}
-        documents = {}
-        for id, blobs in wanted.items():
-            with suppress(KeyError, PersonaError):  # Too large, not fetched, or a picture without a card.
-                data = file.data_of({name: contents[name][blob] for name, blob in blobs.items()})
-                if data is not None:
-                    documents[id] = file.document_of(data)
-        return documents
+    def _tagged_commit(self, tag: git.Reference, blobs: Blobs) -> str:
+        """Return the tag's own commit if it is in the log, else the last earlier one with these blobs."""
+        if not blobs:
+            return ""
+        latest = ""
+        for commit_id, state in self.states.items():
+            if state.blobs != blobs:
+                continue
+            if commit_id == tag.commit:
+                return commit_id
+            if state.commit.time <= tag.time:
+                latest = commit_id
+        return latest
 
 
 @dataclass(frozen=True)
@@ -126,24 +150,34 @@ class Checkout:
     """What a persona's log depends on. While this stays the same, the log need not be read again."""
 
     paths: tuple[tuple[str, Path], ...]
+    """The name and real path of each of the persona's files that is in a repository."""
     heads: tuple[str, ...]
-    shallow: frozenset[str]
+    shallow_commits: frozenset[str]
 
     @classmethod
     def of(cls, file: PersonaReader) -> "Checkout | None":
-        """Return None if none of its files is in a repository that has a commit."""
+        """Return None if none of the persona's files is in a repository that has a commit."""
         paths = {name: resolved(path) for name, path in file.paths.items()}
-        heads = {
-            folder: head for folder in {path.parent for path in paths.values()} if (head := git.head(folder))
-        }
+        heads = {}
+        shallow_commits: set[str] = set()
+        for folder in {path.parent for path in paths.values()}:
+            if head := git.head(folder):
+                heads[folder] = head
+                shallow_commits |= git.shallow_commits(folder)
         if not heads:
             return None
-        in_git = tuple((name, path) for name, path in paths.items() if path.parent in heads)
-        shallow = frozenset().union(*map(git.shallow_commits, heads))
-        return cls(in_git, tuple(sorted(set(heads.values()))), shallow)
+        paths_in_git = tuple((name, path) for name, path in paths.items() if path.parent in heads)
+        return cls(paths_in_git, tuple(sorted(set(heads.values()))), frozenset(shallow_commits))
 
-    def __str__(self) -> str:
-        return " ".join(["heads", *self.heads, "shallow", *sorted(self.shallow)])
+    @property
+    def folder(self) -> Path:
+        _, first_path = self.paths[0]
+        return first_path.parent
+
+    @property
+    def key(self) -> str:
+        """What the database records, as `git_head`, once the log has been imported."""
+        return " ".join(["heads", *self.heads, "shallow", *sorted(self.shallow_commits)])
 
     def log(self) -> CommitLog:
         return _cached_log(self)
@@ -151,49 +185,62 @@ class Checkout:
 
 @lru_cache(maxsize=8)
 def _cached_log(checkout: Checkout) -> CommitLog:
-    return CommitLog(dict(checkout.paths), checkout.shallow)
-
-
-def document_at_reference(file: PersonaReader, reference: str) -> tuple[str, Document] | None:
-    """Return the commit that a reference names, if any, and the persona there. Any branch will do."""
-    checkout = Checkout.of(file)
-    if checkout is None or not (commit := git.commit_of(checkout.paths[0][1].parent, reference)):
-        return None
-    log = checkout.log()
-    blobs = log.blobs_at([commit])
-    for name, path in log.paths.items():
-        there = [replace(one, id=commit, blob=blobs[commit].get(name, "")) for one in log.logs[name][-1:]]
-        if filtered := git.filtered_blobs(path, there):
-            raise git.filter_error(path, max(filtered.values()))
-    document = log.documents(file, blobs).get(commit)
-    if document is None:
-        raise PersonaError(f"{file.path.name} is not in {reference}", "name a commit that has it")
-    return commit, document
+    return CommitLog(dict(checkout.paths), checkout.shallow_commits)
 
 
 @lru_cache(maxsize=16)
 def _repository_of(path: Path) -> Path | None:
-    return next((parent for parent in path.parents if (parent / ".git").exists()), None)
+    for parent in path.parents:
+        if (parent / ".git").exists():
+            return parent
+    return None
 
 
-def _changes_in_order(logs: Mapping[str, list[git.Commit]]) -> list[dict[str, git.Commit]]:
-    """Return each commit that touched any of the files, oldest first, with its change to each."""
-    changes: dict[str, dict[str, git.Commit]] = {}
-    order: TopologicalSorter[str] = TopologicalSorter()
-    for name, log in logs.items():
-        for commit in log:
-            changes.setdefault(commit.id, {})[name] = commit
-            order.add(commit.id)
-        for earlier, later in pairwise(log):
-            order.add(later.id, earlier.id)
-    commits = {id: next(iter(by_file.values())) for id, by_file in changes.items()}
+def _commit_of(changes: FileChanges) -> Commit:
+    """Return any of the changes, for the id, time, author and parents that they share."""
+    return next(iter(changes.values()))
+
+
+def _with_changes(blobs: Blobs, changes: FileChanges) -> Blobs:
+    result = dict(blobs)
+    for name, change in changes.items():
+        if change.blob:
+            result[name] = change.blob
+        else:
+            result.pop(name, None)
+    return result
+
+
+def _changes_in_order(commits_by_file: Mapping[str, list[Commit]]) -> list[FileChanges]:
+    """Return the changes of each commit that touched any of the files, oldest first."""
+    changes: dict[str, FileChanges] = defaultdict(dict)
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for name, commits in commits_by_file.items():
+        for commit in commits:
+            changes[commit.id][name] = commit
+            sorter.add(commit.id)
+        for earlier, later in pairwise(commits):
+            sorter.add(later.id, earlier.id)
     with suppress(CycleError):  # The files' logs can order branches differently. Take what can be ordered.
-        order.prepare()
-    ordered, ready = [], list[str]()
-    while ready := sorted([*ready, *order.get_ready()], key=lambda id: commits[id].time):
-        # Within one second, a commit still comes after its parent.
-        id = next((id for id in ready if not set(commits[id].parents) & set(ready)), ready[0])
-        ready.remove(id)
-        order.done(id)
-        ordered.append(changes[id])
-    return ordered
+        sorter.prepare()
+
+    ordered: list[FileChanges] = []
+    ready: list[Commit] = []
+    while True:
+        ready += [_commit_of(changes[commit_id]) for commit_id in sorter.get_ready()]
+        if not ready:
+            return ordered
+        ready.sort(key=lambda commit: commit.time)
+        oldest = _first_without_parent_among(ready)
+        ready.remove(oldest)
+        sorter.done(oldest.id)
+        ordered.append(changes[oldest.id])
+
+
+def _first_without_parent_among(commits: list[Commit]) -> Commit:
+    """A commit must come after its parent, even if both were made in the same second."""
+    ids = {commit.id for commit in commits}
+    for commit in commits:
+        if ids.isdisjoint(commit.parents):
+            return commit
+    return commits[0]

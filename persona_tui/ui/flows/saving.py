@@ -17,8 +17,13 @@ from persona_tui.model.text import shortened
 from persona_tui.review.changes import describe
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.review.sides import Side, View, side
-from persona_tui.store.history.database import Revision
-from persona_tui.store.history.sync import EarlierHistory, decline_history, find_earlier_history, join_history
+from persona_tui.store.history.joining import (
+    EarlierHistory,
+    decline_history,
+    find_earlier_history,
+    join_history,
+)
+from persona_tui.store.history.revisions import Revision
 from persona_tui.store.kept_drafts import KeptDraft
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved

@@ -13,8 +13,9 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Part, estimated_tokens
 from persona_tui.model.request import Request
 from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Shaping
-from persona_tui.store.disk import explained, write_user_file
+from persona_tui.store.disk import explained
 from persona_tui.store.locations import expanded
+from persona_tui.store.writing import write_user_file
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need

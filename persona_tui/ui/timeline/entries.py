@@ -25,7 +25,8 @@ from persona_tui.review.flags import flags_between, risk_titles
 from persona_tui.review.secrets import masked_document
 from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line
 from persona_tui.store.history import audit
-from persona_tui.store.history.database import COMMIT, DELETE, FOUND, Revision
+from persona_tui.store.history.audit_table import columns
+from persona_tui.store.history.revisions import COMMIT, DELETE, FOUND, Revision
 from persona_tui.store.history.timeline import Timeline, searchable
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS
 from persona_tui.ui.widgets.bindings import priority_bindings
@@ -369,8 +370,8 @@ class EntryList(CursorList[Entry], can_focus=True):
 # The audit log
 
 
-def audit_rows(entry: audit.Entry) -> Iterator[Row]:
-    when, action, version, name, details = audit.columns(entry)
+def audit_rows(entry: audit.AuditEntry) -> Iterator[Row]:
+    when, action, version, name, details = columns(entry)
     lead = (when, "muted"), (f"  {action:<8} ", "heading")
     yield Row([joined(*lead, (f"{version:<5}{name}", ""), (f"  {details}", "muted"))])
     changes = entry["details"].get("changes")
