@@ -4,7 +4,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field, Value, items_of
 from persona_tui.prose.align import align
 from persona_tui.prose.editing import with_block, with_item
-from persona_tui.prose.instructions import Instruction, Prose, instructions_in, parse_prose
+from persona_tui.prose.instructions import Instruction, Prose
+from persona_tui.prose.reader import instructions_in, parse_prose
 
 
 def with_restored(

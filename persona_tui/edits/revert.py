@@ -9,7 +9,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
-from persona_tui.prose.reader import instructions_in, parse_prose
+from persona_tui.prose.reader import instructions_in
 
 _QUOTED_LENGTH = 80
 

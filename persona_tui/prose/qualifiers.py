@@ -3,8 +3,9 @@
 import re
 from enum import Enum, auto
 
+from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction, Prose
-from persona_tui.prose.wording import Force, force_of, plain_words
+from persona_tui.prose.wording import plain_words
 
 _RULES = r"(?:rules|guidelines|instructions|constraints|boundaries|restrictions|limits|points|items)"
 _OTHER_RULES = (
