@@ -225,7 +225,7 @@ def new(
     It prints that path. For a coding agent, DIR defaults to the current folder.
     """
     format_name = format_name or default_format().name
-    usual = Path.cwd() if first_named(format_name).project_path else data_folder()
+    usual = Path.cwd() if first_named(format_name).agent else data_folder()
     workspace = Workspace(usual if folder is None else expanded(folder).absolute())
     warnings: list[str] = []
 
@@ -245,7 +245,7 @@ def new(
     if as_json:
         report_save(created.file, created.saved, as_json)
     else:
-        print_text(str(created.file.path if created.file.format.project_path else created.file.path.parent))
+        print_text(str(created.file.path if created.file.format.agent else created.file.path.parent))
 
 
 @click.command()

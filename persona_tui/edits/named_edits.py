@@ -7,7 +7,7 @@ from functools import partial
 from persona_tui.edits.result_checks import require_loadable, with_checked_values
 from persona_tui.edits.steps import NotThereError, OtherToolError, Step
 from persona_tui.edits.tool_edits import add_tool, remove_tool, set_abilities
-from persona_tui.formats.base import Ability
+from persona_tui.formats.base import Ability, tools_of
 from persona_tui.formats.document import Document
 from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.errors import InvalidValueError, PersonaError
@@ -123,7 +123,7 @@ def _set(pairs: Pairs, document: Document) -> Step:
     for name, text in pairs:
         if _means_tools(name, document):
             words = split_commas(text)
-            abilities = words if all(word in format.usual_tools for word in words) else ()
+            abilities = words if all(word in tools_of(format).usual for word in words) else ()
             if abilities:
                 continue
         field_name = TOOLSET if name.lower() in _TOOL_FIELDS and TOOLSET in document.values else name

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from persona_tui.edits.result_checks import with_checked_values
 from persona_tui.edits.steps import NotThereError, OtherToolError, Step
+from persona_tui.formats.base import tools_of
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import registered
 from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access
@@ -20,18 +21,18 @@ def add_tool(document: Document, item: str, is_new: bool) -> Step:
     format, access = document.format, _access(document)
     if TOOLSET not in document.values:
         return _add_without_list(document, item)
-    tools = format.usual_tools.get(item, (item,))
+    tools = tools_of(format).usual.get(item, (item,))
     old_list = document.values[TOOLSET]
     missing = [tool for tool in tools if tool not in items_of(old_list)]
     after = with_checked_values(document, {TOOLSET: (*items_of(old_list), *missing)})
     for tool in tools:
         if tool.partition("(")[0] in access.denied:
             raise PersonaError(f"its file denies {tool}", "take it out of the denied tools")
-    if not format.takes_other_tools and _access(after).ignored:
+    if not tools_of(format).takes_others and _access(after).ignored:
         _require_known(document, tools)
     if access.has_every_tool and not (is_new and old_list is None):
         for tool in tools:
-            if tool in format.tools and tool not in access.tools:
+            if tool in tools_of(format).kinds and tool not in access.tools:
                 raise PersonaError(f"{format.label} gives it {tool} only if that is listed", _HOW_TO_LIMIT)
         cause = "it has no tool list" if old_list is None else "its list allows every tool"
         return Step(document, f"{cause}, so it can use {item} already; to limit it, use --set tools=LIST")
@@ -43,20 +44,21 @@ def add_tool(document: Document, item: str, is_new: bool) -> Step:
 def _require_known(document: Document, tools: Sequence[str]) -> None:
     format = document.format
     for tool in _access(document.with_values({TOOLSET: tuple(tools)})).ignored:
-        hint = suggestion(tool, format.tools, f"name a tool, or one of {', '.join(format.usual_tools)}")
+        known = tools_of(format)
+        hint = suggestion(tool, known.kinds, f"name a tool, or one of {', '.join(known.usual)}")
         raise PersonaError(f"{format.label} has no tool {quoted(tool)}", hint)
 
 
 def _add_without_list(document: Document, item: str) -> Step:
     format = document.format
-    tools = format.usual_tools.get(item, (item.lower(),))
-    if not any(tools[0] in usual for usual in format.usual_tools.values()):
-        abilities = ", ".join(format.usual_tools)
+    tools = tools_of(format).usual.get(item, (item.lower(),))
+    if not any(tools[0] in usual for usual in tools_of(format).usual.values()):
+        abilities = ", ".join(tools_of(format).usual)
         raise PersonaError(f"{format.label} has no tool {quoted(item)}", f"name one of {abilities}")
     after = document
     for tool in tools:
         if not _own_tools(after, tool):
-            after = with_checked_values(after, format.with_tool(after, tool))
+            after = with_checked_values(after, tools_of(format).allow(tool, _access(after)))
     if not all(_own_tools(after, tool) for tool in tools):
         raise PersonaError(f"{format.label} has no way to give {item} to this agent", "edit its source")
     if after != document:
@@ -116,9 +118,9 @@ def set_abilities(document: Document, abilities: Sequence[str]) -> Step:
     format = document.format
     tools: list[str] = []
     for ability in abilities:
-        tools += format.usual_tools[ability]
-    after = with_checked_values(document, format.with_tools(tuple(tools)))
-    if TOOLSET not in document.values and format.limits_tools:
+        tools += tools_of(format).usual[ability]
+    after = with_checked_values(document, tools_of(format).limit_to(tuple(tools)))
+    if TOOLSET not in document.values and tools_of(format).can_be_limited:
         for grant in _access(after).of_kind(*ABILITIES):
             if grant.kind not in abilities:
                 after = _without_tool(after, grant.name)
@@ -134,7 +136,7 @@ def set_abilities(document: Document, abilities: Sequence[str]) -> Step:
 
 def _without_tool(document: Document, tool: str) -> Document:
     """Return the document as it is if its format has no field that could deny this tool."""
-    values = document.format.without_tool(document, tool)
+    values = tools_of(document.format).deny(tool, _access(document), document.values)
     if not values.keys() <= document.values.keys():
         return document
     return with_checked_values(document, values)
@@ -158,7 +160,11 @@ def _own_tools(document: Document, item: str) -> list[str]:
 
 def _remaining_ability(document: Document, tool: str) -> str:
     """Return a warning if the agent has this tool's ability through another tool."""
-    kind = next((format.tools[tool] for format in registered() if tool in format.tools), None)
+    kind = None
+    for format in registered():
+        if format.tools and tool in format.tools.kinds:
+            kind = format.tools.kinds[tool]
+            break
     if kind not in ABILITIES:
         return ""
     others = _access(document).names(kind)

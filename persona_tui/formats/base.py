@@ -7,11 +7,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import Protocol, Self
 
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import UNKNOWN_TOOLS, Tools
 from persona_tui.formats.workspace_files import WorkspaceFiles
-from persona_tui.model.access import Access, ToolKinds, listed_access
+from persona_tui.model.access import Access, listed_access
 from persona_tui.model.blocks import SECTION_NOTES
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
@@ -88,10 +91,6 @@ class Format(ABC):
     """The name of the folder in which its runtime keeps a folder for each persona."""
     hidden_folders: tuple[str, ...] = ()
     """Its runtime's folders that start with a dot. A search skips all other such folders."""
-    loads_hidden_agents: bool | None = False
-    """Whether its runtime loads what is in a hidden folder among its agents. None if that is not known."""
-    project_path = ""
-    """If its runtime looks in one place in a project, a new file's path there, with `{}` for the slug."""
     home_file = ""
     """The path, under the home folder, of a persona that the library always lists."""
     private_files: tuple[str, ...] = ()
@@ -106,14 +105,6 @@ class Format(ABC):
     """The Pygments lexer for its source."""
     notes: Mapping[str, str] = SECTION_NOTES
     """By section of the form, a line to show above it."""
-    tools: ToolKinds = {}
-    """The tools that its runtime has, if they are known."""
-    usual_tools: Mapping[str, tuple[str, ...]] = {}
-    """For each ability, the tools that a conversion lists to give it."""
-    takes_other_tools = True
-    """False if a tool that is not in `tools` is certainly useless or an error."""
-    limits_tools = True
-    """False if its runtime gives an agent every tool, whatever the file says."""
     own_model = ".*"
     """A pattern for the models that its runtime can run. A conversion drops any other."""
     caveat = ""
@@ -123,6 +114,9 @@ class Format(ABC):
     text_limit = file_limit = MAX_FILE_BYTES
 
     # What can be done with it.
+    agent: CodingAgent | None = None
+    tool_folders: ToolFolders | None = None
+    tools: Tools | None = None
     workspace: WorkspaceFiles | None = None
     export: ExportOption | None = None
     abilities: frozenset[Ability] = frozenset()
@@ -213,25 +207,7 @@ class Format(ABC):
 
     def access(self, state: PersonaState) -> Access | None:
         """Return what the agent can do, or None if its files have no say in that."""
-        return listed_access(state.values, self.tools) if TOOLSET in state.values else None
-
-    def with_tools(self, tools: tuple[str, ...]) -> Values:
-        """Return the values that limit an agent to these tools, as nearly as its runtime allows."""
-        return {TOOLSET: tools}
-
-    def with_commands(self, parsed: ParsedText, commands: tuple[str, ...]) -> str | None:
-        """Return the text with a shell for these commands alone, or None if its runtime cannot do that."""
-        return None
-
-    def with_tool(self, state: PersonaState, tool: str) -> Values:
-        """Return the values that give one more tool to an agent whose format has no list of them."""
-        access = self.access(state)
-        return self.with_tools((*(access.tools if access else ()), tool))
-
-    def without_tool(self, state: PersonaState, tool: str) -> Values:
-        """Return the values that take one tool from an agent whose file does not list it."""
-        access = self.access(state)
-        return self.with_tools(tuple(name for name in (access.tools if access else ()) if name != tool))
+        return listed_access(state.values, tools_of(self).kinds) if TOOLSET in state.values else None
 
     def ignored_fields(self, state: PersonaState) -> Collection[str]:
         """Return the fields that are set in a way that has no effect, so that the sheet can say so."""
@@ -264,3 +240,8 @@ class Format(ABC):
     def wrap(self, data: bytes, content: bytes | None) -> bytes:
         """Return the container `content`, or a new one, with `data` as its persona."""
         return data
+
+
+def tools_of(format: Format | type[Format]) -> Tools:
+    """Return a format's tools or, if they are not known, those of a list that takes any name."""
+    return format.tools or UNKNOWN_TOOLS

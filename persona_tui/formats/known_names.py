@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.registry import REGISTRY, registered
 from persona_tui.model.limits import MAX_FILE_BYTES
 
@@ -35,3 +36,32 @@ def size_limit(file_name: str) -> int:
         if format_class.matches(file_name):
             limits.append(format_class.file_limit)
     return max(limits, default=MAX_FILE_BYTES)
+
+
+def searched_hidden_folders() -> set[str]:
+    """Return the names that start with a dot, of the folders that a search goes into."""
+    names: set[str] = set()
+    for format_class in registered():
+        names.update(format_class.hidden_folders)
+        if format_class.tool_folders:
+            # A home such as .config/tool is in a folder that all programs share.
+            names.update(home for home in format_class.tool_folders.homes if "/" not in home)
+    return names
+
+
+def coding_agents() -> list[CodingAgent]:
+    return [format_class.agent for format_class in registered() if format_class.agent]
+
+
+def agents_by_suffix() -> dict[str, CodingAgent]:
+    """Return each suffix that the agents of coding tools have, with one of the formats' agent parts."""
+    return {agent.suffix: agent for agent in coding_agents()}
+
+
+def agent_folder_names() -> set[str]:
+    """Return the names of the folders in which coding tools keep agents."""
+    names: set[str] = set()
+    for format_class in registered():
+        if format_class.agent and format_class.tool_folders:
+            names |= format_class.tool_folders.names
+    return names

@@ -1,16 +1,14 @@
-"""The folders in which coding tools look for agents, and the archive that lies outside them."""
+"""Where a path is, relative to the folders that coding tools search and to the archive outside them."""
 
 from pathlib import PurePath
 from typing import TypeVar
 
-ARCHIVE = ".archive"
-AGENT_FOLDERS = ("agents", "agent", "output-styles", "chatmodes")
-NEAR_FOLDERS = 3
-"""Outside a runtime's own folder, only this many folders above a file say what the file is."""
+from persona_tui.formats.registry import registered
+from persona_tui.formats.tool_folders import ToolFolders
 
-_RUNTIME_FOLDERS = {".claude", ".github", ".copilot", ".opencode", ".cursor", ".gemini", ".codex"}
-# Claude Code keeps whole checkouts under its own folder.
-_CHECKOUTS = (".claude/worktrees", ".claude/plugins")
+ARCHIVE = ".archive"
+NEAR_FOLDERS = 3
+"""Outside a tool's own folder, only this many folders above a file say what the file is."""
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 
@@ -23,36 +21,54 @@ def without_archive(path: AnyPath) -> AnyPath:
 
 
 def place_of(path: PurePath) -> str:
-    """Return the runtime's folder that a file is in, with the next one, as in ".github/agents"."""
-    folders = [*without_archive(path).parent.parts, ""]
-    for index in reversed(range(len(folders) - 1)):
-        if runtime_folder := _runtime_folder(folders, index):
-            place = f"{runtime_folder}/{folders[index + 1]}"
-            return "" if place in _CHECKOUTS else place
+    """Return the nearest tool's folder above a file, and the folder below that, as `ToolFolders` has them.
+
+    Return an empty string if the file is in no tool's folder, or in a checkout that a tool keeps there.
+    """
+    folders = without_archive(path).parent.parts
+    for start in reversed(range(len(folders))):
+        tool = _tool_with_folder(folders[start])
+        if tool is None:
+            continue
+        below = "/".join(folders[start:]) + "/"
+        for home in tool.homes:
+            if below.startswith(f"{home}/"):
+                next_folder = below.removeprefix(f"{home}/").partition("/")[0]
+                place = f"{home}/{next_folder}"
+                return "" if place in tool.checkouts else place
     return ""
 
 
-def searched_folder(path: AnyPath, is_agent: bool) -> AnyPath | None:
-    """Return the folder above a file that a coding tool searches, or that folder's place in the archive.
+def searched_folder(folder: AnyPath, is_agent: bool) -> AnyPath | None:
+    """Return the folder, this one or one above it, that a coding tool searches, or its place in the archive.
 
     A plugin, or a tool with a moved home, has such a folder under any name. That counts only for an agent.
     """
-    named = [folder for folder in path.parents if folder.name in AGENT_FOLDERS]
-    for folder in named:
-        above = list(without_archive(folder.parent).parts)
-        if above and _runtime_folder(above, len(above) - 1):
-            return folder
+    names: set[str] = set()
+    homes: set[str] = set()
+    for format in registered():
+        if format.tool_folders:
+            names |= format.tool_folders.names
+            homes |= format.tool_folders.homes
+    candidates = [above for above in (folder, *folder.parents) if above.name in names]
+    for candidate in candidates:
+        parent = without_archive(candidate.parent)
+        if any(parent.match(home) for home in homes):
+            return candidate
     if is_agent:
-        for folder in named:
-            if len(without_archive(path.relative_to(folder)).parts) <= NEAR_FOLDERS:
-                return folder
+        for candidate in candidates:
+            depth = len(without_archive(folder.relative_to(candidate)).parts)
+            if depth < NEAR_FOLDERS:
+                return candidate
     return None
 
 
-def _runtime_folder(folders: list[str], index: int) -> str:
-    """Return the name that a project has for the folder at `index`, if it is a runtime's own."""
-    if folders[index] in _RUNTIME_FOLDERS:
-        return folders[index]
-    if folders[index] == "opencode" and index > 0 and folders[index - 1] == ".config":
-        return ".opencode"
-    return ""
+def _tool_with_folder(name: str) -> ToolFolders | None:
+    """Return the folders of the tool whose paths start with this name. Later formats are not imported."""
+    if not name.startswith("."):
+        return None
+    for format in registered():
+        folders = format.tool_folders
+        if folders and any(path.startswith(f"{name}/") for path in folders.paths):
+            return folders
+    return None

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.places import ARCHIVE, searched_folder
 from persona_tui.formats.registry import first_named
@@ -35,7 +35,7 @@ def is_archived(file: PersonaReader) -> bool:
 
 def is_still_loaded(file: PersonaReader) -> bool:
     """Return whether it is archived in a place where its runtime loads it, or may."""
-    if file.format.loads_hidden_agents is False or file.real_path.parent.name != ARCHIVE:
+    if not _may_load_hidden(file.format) or file.real_path.parent.name != ARCHIVE:
         return False
     searched = _searched_folder(file.real_path, file.format)
     return searched is not None and searched.parent.name != ARCHIVE
@@ -45,7 +45,8 @@ def findings(file: PersonaReader) -> Iterator[Finding]:
     if not is_still_loaded(file):
         return
     runtime = first_named(file.format.runtime).label if file.format.runtime else "its runtime"
-    effect = "still loads it" if file.format.loads_hidden_agents else "may still load it"
+    folders = file.format.tool_folders
+    effect = "still loads it" if folders and folders.loads_hidden else "may still load it"
     message = f"it is archived, but {runtime} {effect} from here; `check --fix` moves it"
     yield Finding(LintRule.ARCHIVED_BUT_LOADED, message)
 
@@ -73,7 +74,7 @@ def live_path(file: PersonaReader) -> Path:
 def archive_for(folder: Path) -> Path | None:
     """Return where the agents of a folder are archived, if that is outside the folder."""
     folder = resolved(folder)
-    searched = searched_folder(folder / "agent.md", is_agent=True)
+    searched = searched_folder(folder, is_agent=True)
     if searched is None:
         return None
     return searched.parent / ARCHIVE / folder.relative_to(searched.parent)
@@ -117,8 +118,8 @@ def _free_place(file: PersonaReader, target: Path) -> Path:
 def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
     """A runtime follows links to folders, so it would find an archive that is inside a linked one."""
     path = Path(os.path.normpath(file.path.absolute()))
-    searched = searched_folder(path, is_agent=False)
-    if searched is None or file.format.loads_hidden_agents is False:
+    searched = searched_folder(path.parent, is_agent=False)
+    if searched is None or not _may_load_hidden(file.format):
         return
     for folder in path.parents:
         if folder.is_relative_to(searched) and target.is_relative_to(resolved(folder)):
@@ -189,8 +190,11 @@ def _companions(file: PersonaReader) -> list[Path]:
 
 
 def _searched_folder(path: Path, format: Format) -> Path | None:
-    is_agent = format.has(Ability.CALLED_BY_DESCRIPTION) or bool(format.loads_hidden_agents)
-    return searched_folder(path, is_agent)
+    return searched_folder(path.parent, is_agent=format.tool_folders is not None)
+
+
+def _may_load_hidden(format: Format) -> bool:
+    return format.tool_folders is not None and format.tool_folders.loads_hidden is not False
 
 
 def _archive_of(file: PersonaReader) -> Path | None:

@@ -8,10 +8,11 @@ from datetime import datetime
 from pathlib import Path
 
 from persona_tui.formats import detect
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.base import PERSONAS, Ability, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.known_names import is_folder_file
+from persona_tui.formats.known_names import agent_folder_names, is_folder_file
 from persona_tui.formats.places import place_of
 from persona_tui.formats.registry import first_named, registered
 from persona_tui.library.template_edits import based_on, recorded_template
@@ -83,13 +84,13 @@ def create_persona(
         for k in keywords
         if why_generic(k)
     ]
-    if format.project_path and not values.get("description") and not template_name:
+    if format.agent and not values.get("description") and not template_name:
         notices.append(
             f"It needs a description, by which {format.label} chooses it; its opening words stand in."
         )
     if not keywords and KEYWORDS in values:
         notices.append(f"Warning: {NO_KEYWORDS}.")
-    if (runtime := workspace.runtime()) and runtime.name != format.name and not format.project_path:
+    if (runtime := workspace.runtime()) and runtime.name != format.name and not format.agent:
         label = runtime.label
         notices.append(
             f"This is a {label} workspace, but {label} reads only what --format {runtime.name} makes."
@@ -97,8 +98,8 @@ def create_persona(
     if roster := workspace.roster_file(format):
         roster.read()  # A broken roster refuses before anything is created.
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
-    if format.project_path:
-        return _in_project(workspace.root, name, change, notices)
+    if format.agent:
+        return _in_project(format.agent, workspace.root, name, change, notices)
     return _in_new_folder(workspace.root / PERSONAS, format.file_name, name, change, notices)
 
 
@@ -134,7 +135,7 @@ def _first_change(
     if template_name is None:
         start = Document(format, format.default_text())
         own = {field: value for field, value in (("name", name), (PROSE, "")) if field in start.values}
-        if format.project_path and "name" in own:
+        if format.agent and "name" in own:
             own["name"] = str(format.required({**start.values, **own}).get("name") or name)
         document = edit(start.with_values(own))
         document = document.with_values({PROSE: document.values[PROSE] or _prose(name, document)})
@@ -155,7 +156,7 @@ def _first_change(
 
 
 def _prose(name: str, document: Document) -> str:
-    if document.format.project_path:
+    if document.format.agent:
         return _SKELETON.format(name=name)
     domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
     lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
@@ -201,12 +202,12 @@ def _in_new_folder(
     return Created(file, saved, [*_clash_notices(name, home.name), *notices])
 
 
-def _in_project(root: Path, name: str, change: Change, notices: list[str]) -> Created:
+def _in_project(agent: CodingAgent, root: Path, name: str, change: Change, notices: list[str]) -> Created:
     format = change.document.format
-    slug = free_name(slug_of(name), lambda slug: os.path.lexists(root / format.project_path.format(slug)))
+    slug = free_name(slug_of(name), lambda slug: os.path.lexists(root / agent.path_for(slug)))
     if slug != slug_of(name) and change.document.values.get("name"):  # A runtime loads one agent of a name.
         change = replace(change, document=change.document.with_values({"name": slug}))
-    file = PersonaFile(root / format.project_path.format(slug), format)
+    file = PersonaFile(root / agent.path_for(slug), format)
 
     def plan(*_: object) -> Change:
         if file.exists:
@@ -299,9 +300,9 @@ class Export:
         saved, format = self.file.save(plan), self.file.format
         with suppress(PersonaError):
             found = PersonaReader(self.file.path).format
-            if found.name == format.name and (found.runtime == format.runtime or not format.project_path):
+            if found.name == format.name and (found.runtime == format.runtime or not format.agent):
                 return saved
-        name = format.runtime if format.project_path else format.name
+        name = format.runtime if format.agent else format.name
         warning = f"Its name and folder do not show its format, so open it with --format {name}."
         return replace(saved, warnings=(*saved.warnings, warning))
 
@@ -321,7 +322,7 @@ def save_import(file: PersonaFile, source: PersonaReader, before: Document, afte
 def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> PersonaFile:
     """Return the file that OUT means. Refuse one that the history could not bring back."""
     kind = first_named(format_name)
-    is_project = kind.project_path and not (expanded(out).suffix or os.path.lexists(expanded(out)))
+    is_project = kind.agent and not (expanded(out).suffix or os.path.lexists(expanded(out)))
     is_folder = is_project or names_folder(out)
     path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.export_file(expanded(out))
     file = PersonaFile(path, detect.named(format_name, FileProbe(resolved(path), None)))
@@ -341,15 +342,14 @@ def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> Per
 
 def _in_folder(folder: Path, format_name: str, slug: str) -> Path:
     """Return the file to write in a folder, which may be a runtime's own folder of agents, or a project."""
-    fitting = (
-        kind for kind in registered() if kind.project_path and format_name in (kind.name, kind.runtime)
-    )
-    for kind in fitting:
-        own = Path(kind.project_path.format(slug))
+    for kind in registered():
+        if kind.agent is None or format_name not in (kind.name, kind.runtime):
+            continue
+        own = Path(kind.agent.path_for(slug))
         if kind.recognises(FileProbe(resolved(folder) / f"{slug}{own.suffix}", None)):
             return folder / own.name
         if format_name == kind.runtime:
-            return folder / (own.name if folder.name in ("agent", "agents") else own)
+            return folder / (own.name if folder.name in agent_folder_names() else own)
     return folder / first_named(format_name).file_name
 
 

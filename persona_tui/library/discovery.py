@@ -12,8 +12,15 @@ from pathlib import Path
 from persona_tui.formats import detect
 from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
-from persona_tui.formats.known_names import is_collection_name, is_folder_file
-from persona_tui.formats.places import AGENT_FOLDERS, ARCHIVE, place_of, without_archive
+from persona_tui.formats.known_names import (
+    agent_folder_names,
+    agents_by_suffix,
+    coding_agents,
+    is_collection_name,
+    is_folder_file,
+    searched_hidden_folders,
+)
+from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS, without_archive
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for, is_archived, is_still_loaded
 from persona_tui.model.access import Access
@@ -41,7 +48,6 @@ SKIPPED_FOLDERS = {
     "dist",
     backups.FOLDER,
 }
-_AGENT_SUFFIXES = (".md", ".toml")
 _PERSONAS_NAMED = 5
 _SKIMMED_BYTES = 100_000
 _AGENT_START = re.compile(r"---\s*\n(?:.*\n){0,20}?description:")
@@ -234,33 +240,27 @@ def no_personas_error(folder: Path) -> PersonaError:
 
 def skipped_files(candidates: Iterable[Path], personas: Iterable[LibraryEntry]) -> dict[Path, str]:
     """Return the files that lie among agents but are not listed, each with the reason."""
-    found = list(personas)
-    listed = {path for one in found for path in (one.file.paths.values() if one.file else [one.path])}
-    agents = (one.path for one in found if not is_folder_file(one.path.name))
-    places = {(path.parent, path.suffix) for path in agents if path.suffix in _AGENT_SUFFIXES}
+    listed: set[Path] = set()
+    # Each folder that holds an agent, with that agent's suffix.
+    neighbours: set[tuple[Path, str]] = set()
+    for persona in personas:
+        listed.update(persona.file.paths.values() if persona.file else [persona.path])
+        if not is_folder_file(persona.path.name):
+            neighbours.add((persona.path.parent, persona.path.suffix))
+    agents = agents_by_suffix()
     skipped = {}
     for path in candidates:
-        is_among_agents = (path.parent, path.suffix) in places or (
-            path.parent.name == "agents" and path.suffix == ".md"
-        )
-        if (
-            is_among_agents
-            and path not in listed
-            and not path.stem.isupper()
-            and path.stem.lower() not in ("readme", "index")
-        ):
-            skipped[path] = _why_skipped(path)
+        agent = agents.get(path.suffix)
+        is_document = path.stem.isupper() or path.stem.lower() in ("readme", "index")
+        if agent is None or is_document or path in listed:
+            continue
+        is_in_agents_folder = path.parent.name == agent.folder.name and not agent.shares_suffix
+        if is_in_agents_folder or (path.parent, path.suffix) in neighbours:
+            try:
+                skipped[path] = agent.why_not_agent(probe_file(path).text)
+            except PersonaError as error:
+                skipped[path] = error.problem
     return skipped
-
-
-def _why_skipped(path: Path) -> str:
-    try:
-        text = probe_file(path).text
-    except PersonaError as error:
-        return error.problem
-    if path.suffix == ".toml":
-        return "no instructions"
-    return "its keys are not an agent's" if text.lstrip().startswith("---") else "no front matter"
 
 
 def describe_skipped(skipped: Mapping[Path, str]) -> str:
@@ -272,41 +272,39 @@ def describe_skipped(skipped: Mapping[Path, str]) -> str:
 
 
 def project_of(path: Path) -> Path | None:
-    """Return the project whose runtime's folder a file is in, as in PROJECT/.claude/agents/a.md."""
-    hidden = {kind.project_path.partition("/")[0] for kind in registered() if kind.project_path}
-    own = next((folder for folder in without_archive(path).parents[:4] if folder.name in hidden), None)
-    return own and (own if own.parent == Path.home() else own.parent)
+    """Return the project whose coding tool's folder a file is in. In the home folder, that is the tool's."""
+    tool_folders = {agent.tool_folder for agent in coding_agents()}
+    for folder in without_archive(path).parents[: NEAR_FOLDERS + 1]:
+        if folder.name in tool_folders:
+            return folder if folder.parent == Path.home() else folder.parent
+    return None
 
 
 def folder_to_open(folder: Path) -> Path | None:
-    """Return a folder if it has a runtime's agents, or a SOUL.md. The home folder is too large to search."""
-    if folder == Path.home():
+    """Return a folder if it has a runtime's agents, or a persona of several files."""
+    if folder == Path.home():  # It is too large to search.
         return None
-    if _is_among_agents(folder):
-        return folder
-    for kind in registered():
-        own = folder / kind.project_path.partition("/")[0]
-        if kind.project_path and (any(own.glob("agent*/*")) or any(own.glob(f"{ARCHIVE}/agent*/*"))):
+    for format in registered():
+        if format.files and (folder / format.files[0]).is_file():
             return folder
-    return folder if any(kind.files and (folder / kind.files[0]).is_file() for kind in registered()) else None
-
-
-def _is_among_agents(folder: Path) -> bool:
-    """Return whether a folder is a runtime's folder of agents, is inside one, or directly holds one."""
-    if place_of(folder / "agent.md").partition("/")[2] in AGENT_FOLDERS:
-        return any(folder.glob("*"))
-    for name in AGENT_FOLDERS:
-        is_runtime_folder = place_of(folder / name / "agent.md").endswith(f"/{name}")
-        if is_runtime_folder and any(folder.glob(f"{name}/*")):
-            return True
-    return False
+    names = agent_folder_names()
+    for agent in coding_agents():
+        tool_folder = folder / agent.tool_folder
+        for name in names:
+            if any(tool_folder.glob(f"{name}/*")) or any(tool_folder.glob(f"{ARCHIVE}/{name}/*")):
+                return folder
+    return None
 
 
 def _other_agents(folder: Path) -> list[str]:
-    """Return the files that lie where runtimes keep agents, as in .codex/agents, whatever their format."""
-    is_agents_folder = resolved(folder).name in ("agent", "agents")
-    found = [*folder.glob("*.*" if is_agents_folder else "agents/*.*"), *folder.glob(".*/agent*/**/*.*")]
-    return sorted(str(path) for path in found if path.suffix in _AGENT_SUFFIXES and path.stem != "README")
+    """Return the files that lie where runtimes keep agents, whatever their format."""
+    names = agent_folder_names()
+    paths = list(folder.glob("*.*")) if resolved(folder).name in names else []
+    for name in names:
+        paths += folder.glob(f"{name}/*.*")
+        paths += folder.glob(f".*/{name}/**/*.*")
+    suffixes = agents_by_suffix()
+    return sorted(str(path) for path in paths if path.suffix in suffixes and path.stem != "README")
 
 
 def require_folder(given: str) -> Path:
@@ -332,7 +330,7 @@ def _walk(
     folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None
 ) -> Iterator[LibraryEntry]:
     formats = list(registered())
-    searched = {ARCHIVE, *(name for kind in formats for name in kind.hidden_folders)}
+    searched = {ARCHIVE, *searched_hidden_folders()}
     for parent, folders, names in os.walk(folder, onerror=on_error):
         here = Path(parent)
         in_collection = any(here.name == kind.collection for kind in formats)

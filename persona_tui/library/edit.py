@@ -125,7 +125,7 @@ def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> No
     can_be_named = any(field.name == "name" for field in file.format.fields)
     gives_name = can_be_named and any(name.lower() == "name" for name, _ in edits.sets)
     is_meant = gives_name or near is None
-    if file.format.project_path:
+    if file.format.agent:
         # A runtime would load it at once, with every tool, so both signs are needed.
         is_meant = gives_name and near is None
     if is_meant and is_alone:

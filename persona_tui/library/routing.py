@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from persona_tui.formats.base import PERSONAS, Ability
+from persona_tui.formats.known_names import agent_folder_names
 from persona_tui.formats.registry import registered
 from persona_tui.library.archive import is_archived
 from persona_tui.library.discovery import LibraryEntry, read_all, under
@@ -88,7 +89,7 @@ class RoutingScope:
         if opened and path.is_relative_to(opened):
             return cls(opened)
         if scope := file.format.has(Ability.CALLED_BY_DESCRIPTION) and file.format.name_scope(path):
-            return cls(scope, scope.name == "agents")
+            return cls(scope, scope.name in agent_folder_names())
         return cls(library_folder()) if file.is_default else cls(path.parent, _is_base_personality(path))
 
     def candidates(self) -> Iterator[LibraryEntry]:

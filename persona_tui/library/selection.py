@@ -4,8 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from persona_tui.formats.known_names import is_collection_name
-from persona_tui.formats.registry import registered
+from persona_tui.formats.known_names import coding_agents, is_collection_name
 from persona_tui.library import discovery
 from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.opening import open_reader, require_persona
@@ -132,12 +131,9 @@ def _is_place_for_personas(folder: Path) -> bool:
     folder = folder.absolute()
     if is_collection_name(folder.name) or is_collection_name(folder.parent.name):
         return True
-    for kind in registered():
-        if not kind.project_path:
-            continue
-        agents_folder = Path(kind.project_path).parent
-        if folder.name == agents_folder.parts[0]:
+    for agent in coding_agents():
+        if folder.name == agent.tool_folder:
             return True
-        if any(place.match(str(agents_folder)) for place in (folder, *folder.parents)):
+        if any(place.match(str(agent.folder)) for place in (folder, *folder.parents)):
             return True
     return False

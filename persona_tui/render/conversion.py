@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.base import Ability, Format, tools_of
 from persona_tui.formats.document import Document
+from persona_tui.formats.tools import UNKNOWN_TOOLS
 from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access, Grant
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
@@ -68,7 +69,7 @@ def completed(document: Document) -> Document:
 
 def converted(source: Document, format: Format) -> Conversion:
     """Convert a persona into a new file, which still has to be `completed`."""
-    is_same_agent_kind = bool(format.project_path) and type(format) is type(source.format)
+    is_same_agent_kind = bool(format.agent) and type(format) is type(source.format)
     is_same_json = (format.name, format.language) == (source.format.name, "json")
     if format == source.format or is_same_agent_kind or is_same_json:
         return Conversion(Document(format, source.text, source.encoding))
@@ -207,10 +208,10 @@ class _Converter:
     @cached_property
     def _access_fields(self) -> set[str]:
         """The source's fields that only give or limit tools, and so are carried as its access."""
-        format = self.source.format
         if self.access is None or not (self.target.format.tools or TOOLSET in self.target_fields):
             return set()
-        names = {*format.with_tools(tuple(format.tools)), *format.without_tool(self.source, "")}
+        tools = tools_of(self.source.format)
+        names = {*tools.limit_to(tuple(tools.kinds)), *tools.deny("", self.access, self.source.values)}
         return names - set(self.target_fields)
 
     def _carry_access(self) -> None:
@@ -223,10 +224,11 @@ class _Converter:
             if toolset:
                 self._carry(toolset)
             return
+        tools = tools_of(format)
         if not is_same_runtime:  # What an import's target allowed before must not stay allowed.
-            old_settings = format.with_tools(tuple(format.tools)).keys() - {TOOLSET}
+            old_settings = tools.limit_to(tuple(tools.kinds)).keys() - {TOOLSET}
             self.target = self.target.with_values(dict.fromkeys(old_settings))
-        self.target = self.target.with_values(format.with_tools(self._translated(access)))
+        self.target = self.target.with_values(tools.limit_to(self._translated(access)))
         for grant in access.grants:
             if grant.commands:
                 self._carry_commands(grant)
@@ -234,28 +236,26 @@ class _Converter:
     def _carry_commands(self, shell: Grant) -> None:
         """Give the target a shell for the same few commands, if it can have one. Otherwise it has none."""
         try:
-            text = self.target.format.with_commands(self.target.parsed, shell.commands)
+            text = tools_of(self.target.format).allow_commands(self.target.parsed, shell.commands)
         except PersonaError:
             return
         if text is not None:
             self.target = self.target.with_text(text)
-            [name] = self.target.format.usual_tools[shell.kind]
+            [name] = tools_of(self.target.format).usual[shell.kind]
             self.replaced_tools[shell.name] = (f"{name} ({shell.limit})",)
 
     def _deny_gains(self) -> None:
         """Every tool of the target's runtime may be more than every tool of the source's."""
         format = self.target.format
-        if not (self.access and self.access.has_every_tool and format.tools and format.limits_tools):
+        if not (self.access and self.access.has_every_tool and format.tools and format.tools.can_be_limited):
             return
         access = format.access(self.target)
         if not (access and access.has_every_tool):
             return
         for grant in wider_tools(self.source, self.target):
-            self.target = self.target.with_values(format.without_tool(self.target, grant.name))
-        access = format.access(self.target)
-        self.has_lost_other_tools = bool(
-            access and not (access.has_every_tool or access.inherits_other_tools)
-        )
+            self.target = self.target.with_values(format.tools.deny(grant.name, access, self.target.values))
+            access = format.access(self.target) or Access()
+        self.has_lost_other_tools = not (access.has_every_tool or access.inherits_other_tools)
 
     def _translated(self, access: Access) -> tuple[str, ...]:
         """Return the target's tools for what the source can do. A name that no runtime knows may stay."""
@@ -271,8 +271,8 @@ class _Converter:
                 new_names: tuple[str, ...] = ()
             elif (
                 not target.tools
-                or target.tools.get(name) == kind
-                or (is_unknown and target.takes_other_tools)
+                or target.tools.kinds.get(name) == kind
+                or (is_unknown and target.tools.takes_others)
             ):
                 new_names = (name,)
             else:
@@ -286,12 +286,13 @@ class _Converter:
 
     def _counterparts(self, name: str, kind: str, access: Access) -> tuple[str, ...]:
         source = self.source.format
-        vocabulary = source if source.tools else vocabulary_of(source, name) or source
-        own, theirs = vocabulary.usual_tools.get(kind, ()), self.target.format.usual_tools.get(kind, ())
+        vocabulary = source.tools or vocabulary_of(source, name) or UNKNOWN_TOOLS
+        own = vocabulary.usual.get(kind, ())
+        theirs = tools_of(self.target.format).usual.get(kind, ())
         if name in own and len(own) == len(theirs):  # Every runtime lists them in the same order.
             return (theirs[own.index(name)],)
         # What is left of an ability that was denied or limited in part must not bring the whole of it back.
-        is_denied = any(source.tools.get(tool) == kind for tool in access.denied)
+        is_denied = any(tools_of(source).kinds.get(tool) == kind for tool in access.denied)
         is_limited = any(grant.limit and grant.name in own for grant in access.of_kind(kind))
         return () if is_denied or is_limited else theirs
 
@@ -299,7 +300,7 @@ class _Converter:
 
     def _describe(self) -> None:
         """An agent is called by its description, for which only a role can stand in."""
-        if self.is_new and self.target.format.project_path and not self.target.values.get("description"):
+        if self.is_new and self.target.format.agent and not self.target.values.get("description"):
             self.target = self.target.with_values(
                 {"description": self.source.values.get("profile.role") or None}
             )
@@ -350,7 +351,7 @@ class _Converter:
         if not self.is_new:
             return
         format, values = self.target.format, self.target.values
-        if format.project_path and not values.get("description"):
+        if format.agent and not values.get("description"):
             yield (
                 f"it needs a description, by which {format.label} chooses it; "
                 "its opening words stand in for one"

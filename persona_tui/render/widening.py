@@ -6,9 +6,10 @@ A conversion is compared with its source, and with the file that it replaces.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import Format, tools_of
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import registered
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import (
     ABILITIES,
     EDIT,
@@ -45,12 +46,15 @@ def access_of(document: Document) -> Access | None:
     return access
 
 
-def vocabulary_of(format: Format, tool: str) -> Format | type[Format] | None:
-    """Return the format that knows a tool. A file with no runtime's vocabulary may list any runtime's."""
+def vocabulary_of(format: Format, tool: str) -> Tools | None:
+    """Return the tools of the runtime that knows a tool. A file of no runtime may list any runtime's."""
     name = tool.partition("(")[0]
-    if name in format.tools:
-        return format
-    return next((kind for kind in registered() if name in kind.tools), None)
+    if format.tools and name in format.tools.kinds:
+        return format.tools
+    for other in registered():
+        if other.tools and name in other.tools.kinds:
+            return other.tools
+    return None
 
 
 def classified(format: Format, grant: Grant) -> Grant:
@@ -62,7 +66,7 @@ def classified(format: Format, grant: Grant) -> Grant:
         return grant
     name, _, scope = grant.name.partition("(")
     limit = f"only {scope.removesuffix(')')}" if scope else grant.limit
-    return replace(grant, kind=vocabulary.tools[name], limit=limit)
+    return replace(grant, kind=vocabulary.kinds[name], limit=limit)
 
 
 class _Side:
@@ -78,7 +82,7 @@ class _Side:
     def _in_effect(self, grant: Grant) -> Grant:
         if not self.format.tools:
             return classified(self.format, grant)
-        usual = self.format.usual_tools.get(grant.kind, ())
+        usual = self.format.tools.usual.get(grant.kind, ())
         # Such as PowerShell, where Bash is denied.
         if not grant.limit and grant.name not in usual and set(usual) & set(self.access.denied):
             denied = [tool for tool in usual if tool in self.access.denied]
@@ -89,8 +93,8 @@ class _Side:
         return [grant for grant in self.tools if grant.kind == ability]
 
     def usual_tools(self, grant: Grant) -> tuple[str, ...]:
-        vocabulary = self.format if self.format.tools else vocabulary_of(self.format, grant.name)
-        return vocabulary.usual_tools.get(grant.kind, ()) if vocabulary else ()
+        vocabulary = self.format.tools or vocabulary_of(self.format, grant.name)
+        return vocabulary.usual.get(grant.kind, ()) if vocabulary else ()
 
     def halves(self, grant: Grant) -> frozenset[int]:
         usual = self.usual_tools(grant)
@@ -210,7 +214,7 @@ def _other_tools(before: _Side, after: _Side) -> Iterator[str]:
     names = [grant.name for grant in after.of_ability(OTHER_TOOL) if not before.covers(grant, after)]
     if after.has_other_tools:
         for name in before.access.denied:
-            is_own_tool = name in before.format.tools
+            is_own_tool = name in tools_of(before.format).kinds
             if not is_own_tool and name not in after.access.denied:
                 names.append(name)
     if names:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.table_agent import DESCRIPTION, needed_description
 from persona_tui.formats.base import Ability, Format, PersonaState
 from persona_tui.formats.body import body_field, body_prompt
@@ -14,6 +15,8 @@ from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.markdown import SETTINGS
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import place_of
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ, SEARCH, SHELL, Access, Grant
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
@@ -142,21 +145,34 @@ def _key_spans(text: str) -> dict[str, tuple[int, int]]:
     return {key: (start, end) for (key, start), end in zip(starts, ends, strict=False)}
 
 
+class _CodexTools(Tools):
+    def limit_to(self, tools: tuple[str, ...]) -> Values:
+        return {_SANDBOX: None if EDIT in tools else _READ_ONLY}
+
+
+class _CodexAgent(CodingAgent):
+    def why_not_agent(self, text: str) -> str:
+        return "no instructions"
+
+
 class CodexFormat(Format):
     name = runtime = "codex"
     title = "a Codex agent"
     label = "Codex"
-    project_path = ".codex/agents/{}.toml"
-    export = ExportOption(project_path, "an agent in .codex/agents", is_common=True)
+    agent = _CodexAgent(".codex/agents/{}.toml", shares_suffix=True)
+    tool_folders: ToolFolders = ToolFolders((".codex/agents",), loads_hidden=True)
+    tools = _CodexTools(
+        {name: name for name in ABILITIES},
+        {name: (name,) for name in ABILITIES},
+        takes_others=False,
+        can_be_limited=False,
+    )
+    export = ExportOption(agent.project_path, "an agent in .codex/agents", is_common=True)
     file_name = "agent.toml"
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     patterns = ("*.toml",)
-    hidden_folders = (".codex",)
-    loads_hidden_agents = True
     fields = _FIELDS
     language = "toml"
-    tools, usual_tools = {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}
-    takes_other_tools = limits_tools = False
     own_model = r"(?:gpt-|o\d|codex)\S*"
     caveat = "Codex sends this as a developer message after its own, and only in a trusted project."
 
@@ -171,7 +187,7 @@ class CodexFormat(Format):
         has_instructions = probe.path.name != "config.toml" and re.search(
             rf"(?m)^{_INSTRUCTIONS} *=", probe.text
         )
-        return place_of(probe.path) == ".codex/agents" or bool(has_instructions)
+        return place_of(probe.path) in cls.tool_folders.paths or bool(has_instructions)
 
     def read(self, text: str, encoding: Encoding) -> ParsedCodex:
         return ParsedCodex(text, encoding)
@@ -202,9 +218,6 @@ class CodexFormat(Format):
         return Access(
             (*grants, *(Grant(MCP_SERVER, name) for name in servers)), True, denied, held_back=held_back
         )
-
-    def with_tools(self, tools: tuple[str, ...]) -> Values:
-        return {_SANDBOX: None if EDIT in tools else _READ_ONLY}
 
     def name_scope(self, path: Path) -> Path:
         return next((folder for folder in path.parents if folder.name == "agents"), path.parent)

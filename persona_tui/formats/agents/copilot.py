@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from persona_tui.formats import markdown
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.table_agent import (
     A_SWITCH,
     DESCRIPTION,
@@ -18,6 +19,8 @@ from persona_tui.formats.agents.table_agent import (
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_keys import Style, common_key, custom_key
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import (
     ABILITIES,
     DELEGATE,
@@ -94,11 +97,11 @@ class CopilotFormat(TableAgent):
     runtime = "copilot"
     title = "a GitHub Copilot agent"
     label = "Copilot"
-    project_path = ".github/agents/{}.agent.md"
-    export = ExportOption(project_path, "an agent in .github/agents", is_common=True)
+    agent = CodingAgent(".github/agents/{}.agent.md")
+    tool_folders = ToolFolders((".github/agents", ".github/chatmodes", ".copilot/agents"))
+    tools = Tools(_TOOLS, {kind: (name,) for name, kind in _TOOLS.items()}, takes_others=False)
+    export = ExportOption(agent.project_path, "an agent in .github/agents", is_common=True)
     patterns = ("*.md", "*.agent.md", "*.chatmode.md")
-    hidden_folders = (".github", ".copilot")
-    places = (".github/agents", ".github/chatmodes", ".copilot/agents")
     signs = re.compile(r"^(?:handoffs|mcp-servers|infer):|^target: *(?:vscode|github-copilot)", re.MULTILINE)
     rejection = "Copilot's CLI skips this file"
     required_keys = ("description",)
@@ -113,7 +116,6 @@ class CopilotFormat(TableAgent):
         "hooks",
     )
     types = {"description": TEXT, "user-invocable": A_SWITCH, "disable-model-invocation": A_SWITCH}
-    tools, usual_tools = _TOOLS, {kind: (name,) for name, kind in _TOOLS.items()}
     own_model = r"(?i)(?:gpt|claude|gemini|o\d)[- ][\w. -]*\d.*"
     caveat = "Copilot puts this near the end of its own system prompt, which it ranks above it."
     declared = (

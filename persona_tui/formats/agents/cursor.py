@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.table_agent import DESCRIPTION, ParsedTableAgent, TableAgent
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_keys import common_key, custom_key
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
 from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.findings import Finding
@@ -17,19 +20,24 @@ _READONLY = "readonly"
 _HARMLESS_COMMANDS = "only commands that change nothing"
 
 
+class _CursorTools(Tools):
+    def limit_to(self, tools: tuple[str, ...]) -> Values:
+        return {_READONLY: None if EDIT in tools else True}
+
+
 class CursorFormat(TableAgent):
     runtime = "cursor"
     title = "a Cursor agent"
     label = "Cursor"
-    project_path = ".cursor/agents/{}.md"
-    export = ExportOption(project_path, "an agent in .cursor/agents", is_common=True)
-    hidden_folders = (".cursor",)
-    loads_hidden_agents = None
-    places = (".cursor/agents",)
+    agent = CodingAgent(".cursor/agents/{}.md")
+    tool_folders = ToolFolders((".cursor/agents",), loads_hidden=None)
+    tools = _CursorTools(
+        {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}, takes_others=False
+    )
+    export = ExportOption(agent.project_path, "an agent in .cursor/agents", is_common=True)
     signs = re.compile(r"^(?:readonly|is_background):", re.MULTILINE)
     rejection = "Cursor may skip this file"
     other_keys = ("tools",)
-    tools, usual_tools = {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}
     own_model = r"inherit|fast|auto|(?:gpt|claude|gemini|composer)-\S+"
     caveat = "From Cursor's documentation. It adds a prompt of its own, which is not shown."
     declared = (
@@ -60,9 +68,6 @@ class CursorFormat(TableAgent):
             elif name != EDIT:
                 grants.append(Grant(name, name))
         return Access(tuple(grants), held_back=(SHELL, DELEGATE), inherits_other_tools=True)
-
-    def with_tools(self, tools: tuple[str, ...]) -> Values:
-        return {_READONLY: None if EDIT in tools else True}
 
     def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
         yield from parsed.unreadable_findings([_READONLY])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from persona_tui.formats import markdown
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.table_agent import (
     A_NUMBER,
     DESCRIPTION,
@@ -21,6 +22,8 @@ from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_keys import Style, common_key
 from persona_tui.formats.places import ARCHIVE
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import (
     EDIT,
     MCP_SERVER,
@@ -61,10 +64,10 @@ class GeminiFormat(TableAgent):
     runtime = "gemini"
     title = "a Gemini CLI agent"
     label = "Gemini CLI"
-    project_path = ".gemini/agents/{}.md"
-    export = ExportOption(project_path, "an agent in .gemini/agents", is_common=True)
-    hidden_folders = (".gemini",)
-    places = (".gemini/agents",)
+    agent = CodingAgent(".gemini/agents/{}.md")
+    tool_folders = ToolFolders((".gemini/agents",))
+    tools = Tools(_TOOLS, _USUAL, takes_others=False)
+    export = ExportOption(agent.project_path, "an agent in .gemini/agents", is_common=True)
     signs = re.compile(
         r"^(?:timeout_mins:|kind: *local\b)|\b(?:list_directory|run_shell_command)\b", re.MULTILINE
     )
@@ -73,7 +76,6 @@ class GeminiFormat(TableAgent):
     other_keys = ("kind", "display_name", "mcp_servers", "agent_card_url", "auth")
     rejects_unknown_keys = True
     types = {"description": TEXT, **dict.fromkeys(("temperature", "max_turns", "timeout_mins"), A_NUMBER)}
-    tools, usual_tools = _TOOLS, _USUAL
     own_model = r"inherit|auto|pro|flash|gemini-\S+"
     caveat = (
         "Gemini CLI adds its environment and rules, and asks you to acknowledge the agent after each edit."

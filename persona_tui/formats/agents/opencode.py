@@ -6,6 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.table_agent import (
     A_NUMBER,
     A_SWITCH,
@@ -22,6 +23,8 @@ from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_keys import Key, common_key, custom_key
 from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import (
     DELEGATE,
     EDIT,
@@ -136,15 +139,40 @@ def _is_read(parsed: ParsedText) -> bool:
     return True
 
 
+class _OpenCodeTools(Tools):
+    def allow_commands(self, parsed: ParsedText, commands: tuple[str, ...]) -> str | None:
+        assert isinstance(parsed, ParsedTableAgent)
+        if any("?" in command for command in commands):  # Here it would stand for any character.
+            return None
+        actions = {"*": _DENY, **dict.fromkeys(commands, _ALLOW)}
+        bash = _permission("bash")
+        keys = [Key(replace(bash.field, name=pattern), (*bash.path, pattern)) for pattern in actions]
+        return ParsedTableAgent(parsed.text, parsed.encoding, keys, parsed.format).write(actions).text
+
+    def limit_to(self, tools: tuple[str, ...]) -> Values:
+        allowed: dict[str, Value] = {
+            _field_name(tool): _ALLOW for tool in tools if _TOOLS.get(tool) in _USUAL
+        }
+        return {_field_name("*"): _DENY, **allowed}
+
+    def allow(self, tool: str, access: Access) -> Values:
+        return {_field_name(tool): _ALLOW}
+
+    def deny(self, tool: str, access: Access, values: Values) -> Values:
+        return {_field_name(tool): _DENY}
+
+
 class OpenCodeFormat(TableAgent):
     runtime = "opencode"
     title = "an OpenCode agent"
     label = "OpenCode"
-    project_path = ".opencode/agents/{}.md"
-    export = ExportOption(project_path, "an agent in .opencode/agents", is_common=True)
-    hidden_folders = (".opencode",)
-    loads_hidden_agents = True
-    places = (".opencode/agents", ".opencode/agent")
+    agent = CodingAgent(".opencode/agents/{}.md")
+    tool_folders = ToolFolders(
+        (".opencode/agents", ".opencode/agent", ".config/opencode/agents", ".config/opencode/agent"),
+        loads_hidden=True,
+    )
+    tools = _OpenCodeTools(_TOOLS, _USUAL, takes_others=False)
+    export = ExportOption(agent.project_path, "an agent in .opencode/agents", is_common=True)
     signs = re.compile(
         r"^(?:mode: *(?:subagent|primary|all)\b|permission:|tools:\s+\w+: (?:true|false))", re.MULTILINE
     )
@@ -155,7 +183,6 @@ class OpenCodeFormat(TableAgent):
         **dict.fromkeys(("temperature", "top_p", "steps"), A_NUMBER),
         **dict.fromkeys(("hidden", "disable"), A_SWITCH),
     }
-    tools, usual_tools = _TOOLS, _USUAL
     own_model = r"[^/\s]+/\S+"
     caveat = "OpenCode adds notes on its environment after this."
     declared = (
@@ -206,27 +233,6 @@ class OpenCodeFormat(TableAgent):
             held_back=tuple(held_back),
             restrictions=tuple(restrictions),
         )
-
-    def with_commands(self, parsed: ParsedText, commands: tuple[str, ...]) -> str | None:
-        assert isinstance(parsed, ParsedTableAgent)
-        if any("?" in command for command in commands):  # Here it would stand for any character.
-            return None
-        actions = {"*": _DENY, **dict.fromkeys(commands, _ALLOW)}
-        bash = _permission("bash")
-        keys = [Key(replace(bash.field, name=pattern), (*bash.path, pattern)) for pattern in actions]
-        return ParsedTableAgent(parsed.text, parsed.encoding, keys, self).write(actions).text
-
-    def with_tools(self, tools: tuple[str, ...]) -> Values:
-        allowed: dict[str, Value] = {
-            _field_name(tool): _ALLOW for tool in tools if _TOOLS.get(tool) in _USUAL
-        }
-        return {_field_name("*"): _DENY, **allowed}
-
-    def with_tool(self, state: PersonaState, tool: str) -> Values:
-        return {_field_name(tool): _ALLOW}
-
-    def without_tool(self, state: PersonaState, tool: str) -> Values:
-        return {_field_name(tool): _DENY}
 
     def yaml_finding(self, parsed: ParsedTableAgent, finding: Finding) -> Finding:
         if not _is_read(parsed):

@@ -11,6 +11,8 @@ from persona_tui.formats.front_matter_keys import Key, Style, custom_key
 from persona_tui.formats.markdown import KeyKinds, MarkdownFormat, ParsedMarkdown
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import place_of
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import MCP_SERVER, Grant
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
@@ -57,9 +59,8 @@ class TableAgent(MarkdownFormat):
     file_name = "agent.md"
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
     body_help = "The agent's system prompt."
-    takes_other_tools = False
-    places: tuple[str, ...]
-    """Its folders, as `place_of` gives them."""
+    tool_folders: ToolFolders
+    tools: Tools
     signs: re.Pattern[str]
     """What only this runtime's front matter has. It tells a file that is in no runtime's folder."""
     rejection: str
@@ -88,7 +89,7 @@ class TableAgent(MarkdownFormat):
     def fits(cls, probe: FileProbe) -> bool:
         layout = find_layout(probe.text, Dialect.USUAL)
         if place := place_of(probe.path):
-            return place in cls.places and not is_document(probe, layout)
+            return place in cls.tool_folders.paths and not is_document(probe, layout)
         if cls.suffix_of(probe.path.name).count(".") > 1:
             return True
         if "description" not in layout.top_keys or _NOT_AGENT_FOLDERS & set(probe.path.parent.parts[-2:]):
@@ -184,8 +185,8 @@ class ParsedTableAgent(ParsedMarkdown):
 
     def unknown_tool(self, tool: str, effect: str, severity: Severity) -> Finding:
         # A file that was copied from another runtime has names such as Read, for read_file.
-        longer = next((name for name in self.format.tools if name.startswith(tool.lower())), tool)
-        hint = suggestion(longer, self.format.tools)
+        longer = next((name for name in self.format.tools.kinds if name.startswith(tool.lower())), tool)
+        hint = suggestion(longer, self.format.tools.kinds)
         return self.at_key(
             "tools", LintRule.UNKNOWN_TOOL, f"{effect} the tool {quoted(tool)}; {hint}", severity
         )

@@ -12,6 +12,7 @@ from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import Access
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError
@@ -100,13 +101,13 @@ class EthosFormat(Format):
     name = runtime = "ethos"
     title = "an Ethos personality"
     label = "Ethos"
+    tools = Tools(KNOWN_TOOLS, USUAL_TOOLS)
     export = ExportOption("{}/", "a folder of three files")
     file_name = SOUL
     files = FILES
     collection = "personalities"
     hidden_folders = (".ethos",)
     fields = FIELDS
-    tools, usual_tools = KNOWN_TOOLS, USUAL_TOOLS
     language = "markdown"
     notes = dict.fromkeys(("Model", "Access", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."

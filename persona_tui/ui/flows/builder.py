@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS, Format
+from persona_tui.formats.base import PERSONAS, Format, tools_of
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.create import create_persona
@@ -97,9 +97,9 @@ class Builder:
     @property
     def workspace(self) -> Workspace:
         folder = library_folder(self.app.state)
-        if self.format.project_path:
+        if self.format.agent:
             folder = folder or Path.cwd()
-            hidden = self.format.project_path.partition("/")[0]
+            hidden = self.format.agent.tool_folder
             inside = (one for one in (folder, *folder.parents[:2]) if one.name == hidden)
             return Workspace(next(inside, folder / hidden).parent)
         folder = folder or data_folder()
@@ -112,8 +112,8 @@ class Builder:
     @property
     def steps(self) -> list[str]:
         """The fields that the chosen runtime uses."""
-        if self.format.project_path:
-            return ["name", _DESCRIPTION, *([TOOLSET] if self.format.limits_tools else [])]
+        if self.format.agent:
+            return ["name", _DESCRIPTION, *([TOOLSET] if tools_of(self.format).can_be_limited else [])]
         if self.format.name == default_format().name or self.format.workspace:
             return [name for name in _STEPS if name not in (_DESCRIPTION, MODEL, TOOLSET)]
         return ["name", MODEL] if _needs_model(self.format()) else ["name"]
@@ -138,7 +138,7 @@ class Builder:
         roster = Workspace(here).runtime() if here else None
         usual = [*([roster] if roster else []), *(kinds[name] for name in usual_runtimes)]
         first = [self.answers.format] if self.answers.format else []
-        others = sorted(kinds.values(), key=lambda kind: (not kind.project_path, kind.label))
+        others = sorted(kinds.values(), key=lambda kind: (not kind.agent, kind.label))
         ordered = list(dict.fromkeys([*first, *usual, *others]))
         items = []
         for kind in ordered:
@@ -148,7 +148,7 @@ class Builder:
         if chosen is None:
             return _Move.CANCEL
         self.answers.format = chosen
-        if self.format.project_path:
+        if self.format.agent:
             self.answers.template = None
         return _Move.NEXT
 
@@ -184,7 +184,7 @@ class Builder:
         if name == SKILLS:
             return await self._ask_skills(title, question)
         is_weight, remark = name == BASE_WEIGHT, ""
-        options = [_BACK] if step or self.format.project_path else [_FROM_TEMPLATE, _BACK]
+        options = [_BACK] if step or self.format.agent else [_FROM_TEMPLATE, _BACK]
         while True:
             value = self.answers.typed.get(name, str(DEFAULT_WEIGHT) if is_weight else "")
             dialog = TextQuestion(title, question + remark, "Next", value, is_weight, *options)
@@ -228,7 +228,7 @@ class Builder:
         return ""
 
     async def _ask_access(self, title: str, question: str) -> _Move:
-        items = {name: _ABILITY_REMARKS[name] for name in self.format.usual_tools}
+        items = {name: _ABILITY_REMARKS[name] for name in tools_of(self.format).usual}
         dialog = Checklist(title, question, items, self.answers.abilities, _BACK)
         if (abilities := await self.app.ask(dialog)) is None:
             return _Move.CANCEL
@@ -287,7 +287,7 @@ class Builder:
         for name, value in values.items():
             shown = shortened(", ".join(items_of(value)), 90) or "(none)"
             items.append(LabelledItem(_STEPS[name][0], shown, name))
-        if not self.format.project_path:
+        if not self.format.agent:
             items.append(
                 LabelledItem("Template", self.answers.template or "(none)", _Command.CHOOSE_TEMPLATE)
             )
@@ -312,9 +312,9 @@ class Builder:
 
         def edit(document: Document) -> Document:
             changes: dict[str, Value] = {}
-            if format.project_path and format.limits_tools:
-                tools = (tool for ability in abilities for tool in format.usual_tools.get(ability, ()))
-                changes |= document.format.with_tools(tuple(dict.fromkeys(tools)))
+            if format.agent and tools_of(format).can_be_limited:
+                tools = (tool for ability in abilities for tool in tools_of(format).usual.get(ability, ()))
+                changes |= tools_of(document.format).limit_to(tuple(dict.fromkeys(tools)))
             for key, value in values.items():
                 # An empty list is written only for the keywords, or to clear what the template gave.
                 is_needed = value != () or key == KEYWORDS or (template and document.values.get(key))
@@ -344,4 +344,4 @@ def _needs_model(format: Format) -> bool:
 
 
 def _place(format: type[Format], slug: str) -> str:
-    return format.project_path.format(slug) or f"{PERSONAS}/{slug}/"
+    return format.agent.path_for(slug) if format.agent else f"{PERSONAS}/{slug}/"

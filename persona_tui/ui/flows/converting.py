@@ -44,7 +44,7 @@ async def export(app: BaseApp) -> None:
         Export.of,
         source,
         document,
-        format_name=kind.runtime if kind.project_path and kind.runtime else kind.name,
+        format_name=kind.runtime if kind.agent and kind.runtime else kind.name,
         model=model.strip(),
     )
     default_path = option.path.format(source.slug(document.values))

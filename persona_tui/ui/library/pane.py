@@ -318,7 +318,7 @@ class LibraryPane(Pane):
             compute_in_thread(self, "diff", compare, self.diff.show_comparison)
         else:
             measurement = self.list.measurement_of(selected) if selected else None
-            is_agent = bool(new and new.format.project_path)
+            is_agent = bool(new and new.format.agent)
             self.detail.border_title = plain(selected.label if is_agent and selected else "Character sheet")
             self.detail.border_subtitle = f"≈{measurement.tokens:,} tokens" if measurement else ""
             self.sheet.show(list(self._sheet_rows(selected, new)))
@@ -357,7 +357,7 @@ class LibraryPane(Pane):
         for finding in findings[:_MAX_FINDINGS]:
             sign = " ✗ " if finding.is_error else " ⚠ "
             yield text_row(finding.message, finding.severity, [(sign, finding.severity)])
-        if document and document.format.project_path:
+        if document and document.format.agent:
             yield from _agent_rows(entry, document)
             return
         if document and entry.file:

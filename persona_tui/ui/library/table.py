@@ -249,8 +249,11 @@ def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
     parts = entry.path.parts[: -2 if is_folder_file(entry.path.name) else -1]
     if is_folder_file(entry.path.name) and parts and is_collection_name(parts[-1]):
         return parts[:-1]
-    own = entry.file.format.project_path.partition("/")[0] if entry.file else ""
-    return (*parts[: parts.index(own)], *parts[parts.index(own) + 2 :]) if own in parts else parts
+    agent = entry.file.format.agent if entry.file else None
+    if agent is None or agent.tool_folder not in parts:
+        return parts
+    start = parts.index(agent.tool_folder)
+    return parts[:start] + parts[start + len(agent.folder.parts) :]
 
 
 def _shared_start(sequences: Sequence[tuple[str, ...]]) -> int:

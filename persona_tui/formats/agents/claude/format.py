@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from persona_tui.formats import markdown
+from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.claude.limits import with_limits
 from persona_tui.formats.agents.claude.loader import (
     KEEP_CODING,
@@ -26,6 +27,8 @@ from persona_tui.formats.front_matter_keys import Style, common_key, custom_key
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import NEAR_FOLDERS, without_archive
+from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.formats.tools import Tools
 from persona_tui.model.access import Access
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.encoding import Encoding
@@ -36,6 +39,8 @@ from persona_tui.model.request import Chat, Request
 from persona_tui.model.slugs import slug_of
 from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
 
+_PATH = ".claude/agents/{}.md"
+_CHECKOUTS = (".claude/worktrees", ".claude/plugins")
 _KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
 _OTHER_FOLDERS = {"commands", "skills", "rules"}
 _AGENT_KEYS = {"tools", "disallowedTools", "model", "permissionMode", "maxTurns", "mcpServers", "color"}
@@ -48,8 +53,6 @@ _NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", r
 
 class _ClaudeFormat(MarkdownFormat):
     runtime: str | None = "claude"
-    hidden_folders = (".claude",)
-    loads_hidden_agents: bool | None = True
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
@@ -66,15 +69,21 @@ class _ClaudeFormat(MarkdownFormat):
         return Request.of(body_prompt({PROSE: load(state.parsed.text).body}), chat)
 
 
+class _ClaudeTools(Tools):
+    def deny(self, tool: str, access: Access, values: Values) -> Values:
+        return {"disallowedTools": (*items_of(values["disallowedTools"]), tool)}
+
+
 class AgentFormat(_ClaudeFormat):
     title = "a Claude Code agent"
     label = "Claude Code"
-    project_path = ".claude/agents/{}.md"
-    export: ExportOption | None = ExportOption(project_path, "an agent in .claude/agents", is_common=True)
+    agent: CodingAgent | None = CodingAgent(_PATH)
+    tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
+    tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS)
+    export: ExportOption | None = ExportOption(_PATH, "an agent in .claude/agents", is_common=True)
     own_model = OTHER_MODEL.pattern
     file_name = "agent.md"
     abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
-    tools, usual_tools = TOOLS, USUAL_TOOLS
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."
     declared = (
@@ -141,20 +150,17 @@ class AgentFormat(_ClaudeFormat):
     def required(self, values: Values) -> Values:
         return {**needed_description(values), "name": slug_of(str(values.get("name") or ""), "agent")}
 
-    def without_tool(self, state: PersonaState, tool: str) -> Values:
-        return {"disallowedTools": (*items_of(state.values["disallowedTools"]), tool)}
-
 
 class UnknownAgentFormat(AgentFormat):
     """Only a name and a description, in no runtime's folder. It gets no one runtime's advice."""
 
     runtime = None
-    loads_hidden_agents = None
     title = "an agent whose place and keys do not show its runtime"
     label = "Agent"
-    project_path = ""
+    agent = None
+    tool_folders = ToolFolders((), loads_hidden=None)
     export = None
-    tools, usual_tools = {}, {}
+    tools = None
     caveat = "Its runtime is not known. Name it with --format, as in --format claude."
 
     def read(self, text: str, encoding: Encoding) -> ParsedText:
@@ -185,6 +191,7 @@ class _ParsedUnknownAgent(ParsedAgent):
 class OutputStyleFormat(_ClaudeFormat):
     title = "a Claude Code output style"
     label = "Output style"
+    tool_folders = ToolFolders((".claude/output-styles",), loads_hidden=True, checkouts=_CHECKOUTS)
     export = ExportOption(".claude/output-styles/{}.md", "for Claude Code", is_common=True)
     file_name = "style.md"
     caveat = "This is added to Claude Code's own system prompt, which is not shown."
