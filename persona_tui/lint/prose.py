@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from persona_tui.formats.base import tools_of
 from persona_tui.formats.document import Document
 from persona_tui.lint.access_claims import access_problems
 from persona_tui.lint.contradictions import contradictions
@@ -18,6 +19,6 @@ def prose_findings(document: Document) -> Iterator[Finding]:
     problems += contradictions(statements)
     access = document.format.access(document)
     if access and document.format.tools:
-        problems += access_problems(statements, access, document.format.tools)
+        problems += access_problems(statements, access, tools_of(document.format).kinds)
     for problem in problems[:_MAX_FINDINGS]:
         yield problem.as_finding(document)
