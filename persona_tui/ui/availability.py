@@ -43,19 +43,19 @@ def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
 
 
 def _persona_meets(need: Need, app: BaseApp) -> bool:
-    format = app.session.file.format
+    file_format = app.session.file.format
     match need:
         case Need.BACKUPS:
-            return format.has(Ability.BACKUPS)
+            return file_format.has(Ability.BACKUPS)
         case Need.DEFAULTS:
-            return format.has(Ability.DEFAULTS)
+            return file_format.has(Ability.DEFAULTS)
         case Need.TEMPLATES:
-            return format.has(Ability.TEMPLATES)
+            return file_format.has(Ability.TEMPLATES)
         case Need.SCENARIOS:
             return bool(app.session.scenarios)
         case Need.ROUTING_CHOICE:
             return app.routing is not None and app.routing.has_choice
-    editable_fields = [field for field in format.fields if field.editable]
+    editable_fields = [field for field in file_format.fields if field.editable]
     return _form_meets(need, editable_fields)
 
 

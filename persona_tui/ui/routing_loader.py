@@ -65,9 +65,9 @@ class RoutingLoader:
     def _find_candidates(self) -> list[Candidate]:
         pool = self.pool or RoutingPool.of(())
         candidates = pool.with_drafts(self._drafts())
-        format = self.state.session.file.format
-        if format.has(Ability.CALLED_BY_DESCRIPTION):  # A runtime calls only its own agents.
-            return [candidate for candidate in candidates if candidate.runtime == format.runtime]
+        file_format = self.state.session.file.format
+        if file_format.has(Ability.CALLED_BY_DESCRIPTION):  # A runtime calls only its own agents.
+            return [candidate for candidate in candidates if candidate.runtime == file_format.runtime]
         return candidates
 
     @property

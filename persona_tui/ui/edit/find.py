@@ -1,28 +1,29 @@
 """The bar that finds and replaces text: in every field of the form, or in the source."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from textual import events, getters
 from textual.app import ComposeResult
 from textual.containers import Grid
+from textual.css.query import DOMQuery
+from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from persona_tui.edits.result_checks import require_same_access
 from persona_tui.edits.source_replace import replace_in_source
 from persona_tui.model.access_fields import is_access_field
+from persona_tui.model.fields import Field
 from persona_tui.model.search import Match, find_all, phrase_pattern, replace_all
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.edit.form import ListBox
-from persona_tui.ui.state import SOURCE
+from persona_tui.ui.state import SOURCE, Session
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.text_box import TextBox
-
-if TYPE_CHECKING:
-    from persona_tui.ui.edit.pane import EditPane
 
 _EDIT_BY_HAND = "Edit tools and permissions by hand."
 
@@ -34,12 +35,34 @@ class _Input(TextBox):
         return action not in ("enter", "cursor_up", "cursor_down")
 
 
+class SearchablePane(Protocol):
+    """What the find bar needs of the Edit screen."""
+
+    @property
+    def session(self) -> Session: ...
+    @property
+    def in_source(self) -> bool: ...
+    @property
+    def source(self) -> TextBox: ...
+    @property
+    def editor(self) -> Widget: ...
+    @property
+    def fields(self) -> Mapping[str, Field]: ...
+    @property
+    def fields_in_order(self) -> Sequence[Field]: ...
+    @property
+    def place(self) -> Match: ...
+    def enter(self) -> None: ...
+    def query(self, selector: type[TextBox]) -> DOMQuery[TextBox]: ...
+    async def show_match(self, match: Match) -> Widget: ...
+
+
 class FindBar(Grid):
     app = getters.app(BaseApp)
     SCOPE = "find"
     BINDINGS = [*bindings(SCOPE), *priority_bindings({"enter": "enter"})]
 
-    def __init__(self, pane: "EditPane") -> None:
+    def __init__(self, pane: SearchablePane) -> None:
         super().__init__()
         self.pane = pane
         self.phrase = _Input(one_line=True, placeholder="capitals match only capitals")

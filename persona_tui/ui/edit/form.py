@@ -3,14 +3,12 @@
 import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalScroll
 from textual.content import Content
-from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -23,6 +21,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match
 from persona_tui.model.sequences import differences, matches
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.edit.messages import FieldEdited, FieldLeft
 from persona_tui.ui.problems import Risk
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.escaping import ESCAPED_NEWLINE, escape_controls, unescape_controls
@@ -30,28 +29,13 @@ from persona_tui.ui.widgets.labels import clickable, plain
 from persona_tui.ui.widgets.text_box import TextBox
 
 if TYPE_CHECKING:
-    from persona_tui.ui.edit.entries import RecordList
+    from persona_tui.ui.edit.record_list import RecordList
 
 Editor: TypeAlias = "FieldBox | Dial | RecordList"
 _SLIDER_STEP, _SLIDER_FINE_STEP = 0.05, 0.01
 _SHORT_CHARACTERS = 120
 _NUMBER_TYPING_SECONDS = 1.5
 _READOUT_WIDTH = len(" 0.50 balanced")
-
-
-@dataclass
-class FieldEdited(Message):
-    field: Field
-    value: Value
-    is_typing: bool  # A run of typing is undone as one step.
-
-
-@dataclass
-class FieldLeft(Message):
-    """The cursor went past the top (-1) or the bottom (1) of an editor."""
-
-    field: Field
-    step: int
 
 
 # Text and lists

@@ -16,7 +16,8 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.search import Match, find_all, phrase_pattern
 from persona_tui.render.sheet import access_summary
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.edit.form import Editor, FieldEdited, Form
+from persona_tui.ui.edit.form import Editor, Form
+from persona_tui.ui.edit.messages import FieldEdited
 from persona_tui.ui.edit.sidebar import FOLDED, AccessPanel, LivePrompt, PromptDiff, prompt_diff
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane

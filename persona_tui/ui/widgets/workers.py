@@ -39,7 +39,11 @@ def cancel_workers(widget: Widget) -> None:
 
 async def wait_for_workers(node: DOMNode, is_wanted: Callable[[Worker[Any]], bool]) -> None:
     """Wait until the app has no such worker running, including any that start meanwhile."""
-    while running := [worker for worker in node.workers if is_wanted(worker) and not worker.is_finished]:
+    while True:
+        unfinished = [worker for worker in node.workers if not worker.is_finished]
+        running = [worker for worker in unfinished if is_wanted(worker)]
+        if not running:
+            return
         with suppress(WorkerError):  # A cancelled or failed worker has ended too.
             await asyncio.shield(running[0].wait())  # Cancelling this wait must not cancel the worker.
 

@@ -1,0 +1,26 @@
+"""The messages that a field's editor sends to its form."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from textual.message import Message
+
+from persona_tui.model.fields import Field, Value
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass
+class FieldEdited(Message):
+    field: Field
+    value: Value
+    is_typing: bool  # A run of typing is undone as one step.
+
+
+@dataclass
+class FieldLeft(Message):
+    """The cursor went past the top (-1) or the bottom (1) of an editor."""
+
+    field: Field
+    step: int
