@@ -12,20 +12,10 @@ from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.persona import nested
-from persona_tui.syntax.front_matter import (
-    EMPTY,
-    Dialect,
-    Entry,
-    FrontMatter,
-    entries_of,
-    find_layout,
-    trimmed,
-)
-from persona_tui.syntax.yaml_values import (
-    ScalarWriter,
-    is_null,
-    swallowed_text,
-)
+from persona_tui.syntax.front_matter import Entry, FrontMatter, entries_of
+from persona_tui.syntax.front_matter_layout import EMPTY, Dialect, find_layout, trimmed
+from persona_tui.syntax.yaml_scalars import ScalarWriter
+from persona_tui.syntax.yaml_values import is_null, swallowed_text
 
 
 class KeyWrite(NamedTuple):

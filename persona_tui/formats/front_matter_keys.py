@@ -10,14 +10,9 @@ from typing import Any
 from persona_tui.model.fields import Field, Kind, Value, items_in, items_of
 from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD
+from persona_tui.syntax.yaml_scalars import ScalarWriter, plain_type
 from persona_tui.syntax.yaml_tree import Node
-from persona_tui.syntax.yaml_values import (
-    ScalarWriter,
-    is_null,
-    plain_type,
-    read_value,
-    typed_text,
-)
+from persona_tui.syntax.yaml_values import is_null, read_value, typed_text
 
 KeyPath = tuple[str, ...]
 

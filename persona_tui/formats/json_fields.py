@@ -12,16 +12,8 @@ from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.persona import nested
 from persona_tui.model.text import quoted, shortened
-from persona_tui.syntax.json_tree import (
-    SURROGATE,
-    Keys,
-    Member,
-    Node,
-    Splicer,
-    parse,
-    splice,
-    without_surrogates,
-)
+from persona_tui.syntax.json_splice import Splicer, splice
+from persona_tui.syntax.json_tree import SURROGATE, Keys, Member, Node, parse, without_surrogates
 
 _JSON_TYPES = {Kind.LEVEL: float, Kind.SWITCH: bool, Kind.WORDS: list, Kind.SENTENCES: list}
 """The type that each kind of field must have in the file. Any other kind is a string."""

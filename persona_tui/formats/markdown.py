@@ -22,7 +22,8 @@ from persona_tui.model.patches import Patch, line_end
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
-from persona_tui.syntax.front_matter import Dialect, FrontMatter
+from persona_tui.syntax.front_matter import FrontMatter
+from persona_tui.syntax.front_matter_layout import Dialect
 from persona_tui.syntax.yaml_tree import Node
 
 KeyKinds = tuple[tuple[str, Kind], ...]

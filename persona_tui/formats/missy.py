@@ -25,15 +25,14 @@ from persona_tui.model.patches import Patch, line_end, line_start
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted
+from persona_tui.syntax.yaml_scalars import ScalarWriter, plain_type
 from persona_tui.syntax.yaml_splice import splice, value_patch
 from persona_tui.syntax.yaml_tree import Node, comments, parse, repeated_key
 from persona_tui.syntax.yaml_values import (
-    ScalarWriter,
     is_clearly_list,
     is_clearly_text,
     is_null,
     is_out_of_range,
-    plain_type,
     read_value,
     swallowed_text,
     typed_text,

@@ -14,10 +14,6 @@ from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.secrets import masked
-from persona_tui.prose.force import Force, force_of
-from persona_tui.prose.reader import instructions_in, parse_prose
-from persona_tui.prose.vocabulary import CONDITION, any_of
-from persona_tui.review.secrets import secret_warning
 
 
 def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:

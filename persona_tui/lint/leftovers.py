@@ -6,7 +6,8 @@ from persona_tui.formats.document import Document
 from persona_tui.lint.placing import finding_at
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
-from persona_tui.model.secrets import MARKER, find_secrets
+from persona_tui.model.markers import MARKER
+from persona_tui.model.secret_search import find_secrets
 from persona_tui.review.changes import CONFLICT_MARKER
 from persona_tui.review.secrets import secret_warning
 

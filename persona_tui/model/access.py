@@ -1,15 +1,28 @@
-"""What an agent can really do, whatever its runtime calls the tools, and where each ability comes from."""
+"""What an agent can really do, in terms that all runtimes share."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from persona_tui.model.fields import TOOLSET, Values, items_of
 
-READ, SEARCH, EDIT, SHELL, WEB, DELEGATE = ABILITIES = ("read", "search", "edit", "shell", "web", "delegate")
-OTHER_TOOL, MCP_SERVER, HOOK, READ_PATH, WRITE_PATH = "tool", "MCP server", "hook", "may read", "may write"
+# The kinds of grant. An ability is what a tool does, whatever its runtime calls it.
+READ = "read"
+SEARCH = "search"
+EDIT = "edit"
+SHELL = "shell"
+WEB = "web"
+DELEGATE = "delegate"
+ABILITIES = (READ, SEARCH, EDIT, SHELL, WEB, DELEGATE)
+OTHER_TOOL = "tool"
+MCP_SERVER = "MCP server"
+HOOK = "hook"
+READ_PATH = "may read"
+WRITE_PATH = "may write"
+
 NO_TOOL_LIST = "no tool list, so all"
+"""The source of the grants of an agent that lists no tools."""
 
 PATH_FIELDS = {READ_PATH: "capabilities.fs_reach.read", WRITE_PATH: "capabilities.fs_reach.write"}
 MCP_SERVERS = "capabilities.mcp_servers"
@@ -20,6 +33,8 @@ ToolKinds = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Grant:
+    """One thing that an agent may use."""
+
     kind: str
     name: str
     """A tool, a server, a hook's event or a path."""
@@ -30,13 +45,15 @@ class Grant:
     limit: str = ""
     """How the file narrows a tool, such as "asks first". For a hook, the tools that it can block."""
     commands: tuple[str, ...] = ()
-    """If the limit is a list of the shell commands that it may run, those, with `*` for any text."""
+    """The shell commands that it may run, if it is limited to a list. `*` stands for any text."""
     is_implied: bool = False
     """True for a server that it has only through a listed tool."""
 
 
 @dataclass(frozen=True)
 class Access:
+    """Everything that one agent may use."""
+
     grants: tuple[Grant, ...] = ()
     has_every_tool: bool = False
     """True if it also gets the tools that are not known here, except for those in `denied`."""
@@ -65,7 +82,7 @@ class Access:
         return [kind for kind in ABILITIES if self.of_kind(kind)]
 
     def gains_over(self, old: "Access") -> list[Grant]:
-        """Return the grants that `old` lacks. A path inside one of its own is no gain."""
+        """Return the grants that `old` lacks. A path inside one that `old` has does not count."""
         return [grant for grant in self.grants if not old._covers(grant)]
 
     def _covers(self, grant: Grant) -> bool:
@@ -79,7 +96,7 @@ class Access:
 
 
 def listed_access(values: Values, kinds: ToolKinds) -> Access:
-    """Return the access that the common fields give, where no list of tools means every tool."""
+    """Return the access that the common fields give. With no list of tools, it has every tool."""
     tools = values.get(TOOLSET)
     if tools is None:
         grants = [Grant(kind, name, NO_TOOL_LIST) for name, kind in kinds.items()]
@@ -91,23 +108,26 @@ def listed_access(values: Values, kinds: ToolKinds) -> Access:
 
 
 def only_commands(grant: Grant, commands: Sequence[str]) -> Grant:
-    """Return a shell that may run these commands and no others."""
+    """Return a shell's grant, limited to these commands."""
     return replace(grant, limit=f"only {', '.join(commands)}", commands=tuple(commands))
 
 
 def with_sources(items: Sequence[tuple[str, str]]) -> str:
-    """Join words, naming each source once, as in "read; edit, shell (no tool list, so all)"."""
-
-    def groups() -> Iterator[str]:
-        for source in dict.fromkeys(source for _, source in items):
-            words = ", ".join(dict.fromkeys(word for word, its_source in items if its_source == source))
-            yield f"{words} ({source})" if source else words
-
-    return "; ".join(groups())
+    """Join (word, source) pairs, grouped by source, as in "read; edit, shell (no tool list, so all)"."""
+    words_by_source: dict[str, list[str]] = {}
+    for word, source in items:
+        words_by_source.setdefault(source, []).append(word)
+    groups = []
+    for source, words in words_by_source.items():
+        group = ", ".join(dict.fromkeys(words))
+        if source:
+            group += f" ({source})"
+        groups.append(group)
+    return "; ".join(groups)
 
 
 def is_inside(path: str, folder: str) -> bool:
-    """Whether a path is certainly inside a folder. With `..`, a variable or a wildcard, it may not be."""
+    """Return whether a path is certainly inside a folder. `..`, a variable or a wildcard may lead out."""
     inner = PurePosixPath(path)
     is_literal = ".." not in inner.parts and not re.search(r"[$~*\\]", path.removeprefix(folder))
     return is_literal and bool(PurePosixPath(folder).parts) and inner.is_relative_to(folder)

@@ -1,4 +1,4 @@
-"""Which fields and keys say what an agent may do. An edit of text leaves them alone."""
+"""Recognising the fields and keys that set an agent's access, which a text replacement must not change."""
 
 import re
 from functools import lru_cache
@@ -13,7 +13,7 @@ _ACCESS_WORDS = frozenset(
     tool tools toolset toolsets
     """.split()  # noqa: SIM905
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # It splits camelCase too.
 
 
 @lru_cache(maxsize=1024)

@@ -79,21 +79,23 @@ _template = partial(Field, in_prompt=False, editable=False)
 
 
 def _value(key: str, meaning: str) -> Field:
-    help = f"How much it values {meaning}. {_LEVEL_HELP}"
+    help_text = f"How much it values {meaning}. {_LEVEL_HELP}"
     default = _DEFAULT_LEVELS.get(key, 0.5)
-    return _field("profile.values", "Profile", key, Kind.LEVEL, help, group="Values", default=default)
+    return _field("profile.values", "Profile", key, Kind.LEVEL, help_text, group="Values", default=default)
 
 
 def _trait(key: str, adjective: str) -> Field:
-    help = f"How {adjective} it is. {_LEVEL_HELP}"
+    help_text = f"How {adjective} it is. {_LEVEL_HELP}"
     default = _DEFAULT_LEVELS.get(key, 0.5)
-    return _field("profile.traits", "Profile", key, Kind.LEVEL, help, group="Traits", default=default)
+    return _field("profile.traits", "Profile", key, Kind.LEVEL, help_text, group="Traits", default=default)
 
 
 def _habit(key: str, instruction: str) -> Field:
-    help = f"Whether it is told to {instruction}."
+    help_text = f"Whether it is told to {instruction}."
     default = key not in _OFF_BY_DEFAULT
-    return _field("profile.behaviour", "Profile", key, Kind.SWITCH, help, group="Behaviour", default=default)
+    return _field(
+        "profile.behaviour", "Profile", key, Kind.SWITCH, help_text, group="Behaviour", default=default
+    )
 
 
 def _reach_guard(use: str) -> Guard:

@@ -8,8 +8,6 @@ from persona_tui.model.errors import error_at
 
 @dataclass(frozen=True)
 class Encoding:
-    """How a text is stored: its codec, byte order mark and line ends."""
-
     codec: str = "utf-8"
     bom: bytes = b""
     newline: str = "\n"
@@ -21,18 +19,21 @@ class Encoding:
 
     def with_companion(self, name: str, encoding: "Encoding") -> "Encoding":
         by_name = {**dict(self.companions), name: encoding}
-        unusual = tuple((key, by_name[key]) for key in sorted(by_name) if by_name[key] != Encoding())
-        return replace(self, companions=unusual)
+        companions = []
+        for companion in sorted(by_name):
+            if by_name[companion] != Encoding():
+                companions.append((companion, by_name[companion]))
+        return replace(self, companions=tuple(companions))
 
     @property
     def name(self) -> str:
-        """For people, and valid as `--encoding`: UTF-16, Windows-1252."""
+        """The name that people know, such as UTF-16 or Windows-1252. `--encoding` accepts it."""
         name = re.sub("-([bl]e|sig)$", "", self.codec).upper()
         return re.sub("^CP(?=125)", "Windows-", name).replace("ISO8859", "ISO-8859")
 
     @property
     def is_guessed(self) -> bool:
-        """Unicode identifies itself. The same bytes in any other encoding can be read in several ways."""
+        """Only Unicode can be recognised from the bytes. Any other codec is a guess."""
         return not self.codec.startswith("utf-")
 
     def can_hold(self, text: str) -> bool:
@@ -44,7 +45,7 @@ class Encoding:
 
     def encode(self, text: str) -> bytes:
         try:
-            text.encode(self.codec)  # First as it is, so that an error's offset fits `text`.
+            text.encode(self.codec)  # Before the line ends change, so that an error's offset is right.
         except UnicodeEncodeError as error:
             problem = f"this {self.name} file cannot hold {text[error.start]!r}"
             hint = f"that encoding is a guess; {self.convert_hint}" if self.is_guessed else "remove it"

@@ -1,4 +1,4 @@
-"""A field's definition, and parsing and validating its values. Forms, commands and checks all use it."""
+"""A field of a persona, and the values that it can hold. Forms, commands and checks all use it."""
 
 import json
 import math
@@ -14,15 +14,21 @@ Value = str | int | float | bool | tuple[str, ...] | None
 """None means that an optional field is not set, which differs from being empty."""
 Values = Mapping[str, Value]
 
-PROSE, TOOLSET, MODEL = "identity_description", "capabilities.toolset", "capabilities.model"
-"""The common names of the fields that most formats have."""
+# The common names of the fields that most formats have.
+PROSE = "identity_description"
+TOOLSET = "capabilities.toolset"
+MODEL = "capabilities.model"
 BOUNDARIES = "boundaries"
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_MANTISSA = "(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)"
+_EXPONENT = "(?:[eE][-+]?[0-9]{1,2})"
+_NUMBER = re.compile(f"[-+]?{_MANTISSA}{_EXPONENT}?")
+# A bullet, a dash directly before a letter, or an item's number.
 _BULLET = re.compile(r"^(?:[-*•–] +|-(?=[^\W\d])|[0-9]{1,3}[.)] +)")
+# Up to the next comma, skipping any in the parentheses after a word.
 _COMMA_ITEM = re.compile(r"(?:\w\([^()]{0,200}\)|[^,])+")
-_MODE = re.compile(r"\s*([\w-]+)\s*[:=]\s*(\w+)\s*")
+_MODE = re.compile(r"\s*[\w-]+\s*[:=]\s*(?P<choice>\w+)\s*")
 
 
 class Kind(Enum):
@@ -88,7 +94,7 @@ class Field:
     is_long: bool = False
     """Whether prose is a whole document, which fills the rest of the form and has an outline."""
     is_dialogue: bool = False
-    """Whether it holds things that are said in a chat, such as a greeting, which instruct no one."""
+    """Whether it holds lines of a chat, such as a greeting. Those are not instructions."""
     may_repeat: bool = False
     """Whether a list can have good reason to hold an item twice."""
     members: tuple["Field", ...] = ()
@@ -109,9 +115,10 @@ class Field:
 
     @property
     def key(self) -> str:
-        """Its name as its file has it."""
-        is_common_name = not self.aliases or self.name.endswith(f".{self.aliases[0]}")
-        return self.name if is_common_name else self.aliases[0]
+        """The name that it has in its file."""
+        if not self.aliases or self.name.endswith(f".{self.aliases[0]}"):
+            return self.name
+        return self.aliases[0]
 
     @property
     def holds_instructions(self) -> bool:
@@ -125,16 +132,20 @@ class Field:
     @property
     def wanted(self) -> str:
         """A description of the valid values, for error messages."""
-        choices = listed(self.choices, "or")
-        return {
-            Kind.WORDS: "a list of strings",
-            Kind.SENTENCES: "a list of strings",
-            Kind.MODES: f"names, each with {choices}, as in `approvals: on`",
-            Kind.RECORDS: f"JSON objects with {listed([member.name for member in self.members], 'and')}",
-            Kind.LEVEL: "a number from 0 to 1",
-            Kind.SWITCH: "true or false",
-            Kind.CHOICE: choices,
-        }.get(self.kind, self.rule.wanted if self.rule else "text")
+        if self.kind in (Kind.WORDS, Kind.SENTENCES):
+            return "a list of strings"
+        if self.kind is Kind.MODES:
+            return f"names, each with {listed(self.choices, 'or')}, as in `approvals: on`"
+        if self.kind is Kind.RECORDS:
+            keys = [member.name for member in self.members]
+            return f"JSON objects with {listed(keys, 'and')}"
+        if self.kind is Kind.LEVEL:
+            return "a number from 0 to 1"
+        if self.kind is Kind.SWITCH:
+            return "true or false"
+        if self.kind is Kind.CHOICE:
+            return listed(self.choices, "or")
+        return self.rule.wanted if self.rule else "text"
 
     def accept(self, value: object) -> Value:
         """Validate a Python value and return it in normal form, or raise InvalidValueError."""
@@ -152,52 +163,77 @@ class Field:
             return self._text(value)
         if not isinstance(value, list | tuple):
             raise self.refusal(value)
-        return tuple(map(self._record if self.kind is Kind.RECORDS else self._text, value))
+        if self.kind is Kind.RECORDS:
+            return tuple(self._record(item) for item in value)
+        return tuple(self._text(item) for item in value)
 
     def parse(self, text: str) -> Value:
         """Parse typed text. A list is comma-separated or JSON, and `null` unsets an optional field."""
         word = text.strip().lower()
-        if self.is_optional and (text == "null" or not (text or self.is_list)):
+        means_unset = text == "null" or (text == "" and not self.is_list)
+        if self.is_optional and means_unset:
             return None
         if self.kind is Kind.LEVEL:
             number = number_in(word)
             return self.accept(text if number is None else number)
         if self.kind is Kind.SWITCH:
             return self.accept(_SWITCH_WORDS.get(word, text))
-        if not self.is_list:
-            return self.accept(next((choice for choice in self.choices if choice.lower() == word), text))
+        if self.is_list:
+            return self._parse_list(text)
+        for choice in self.choices:
+            if choice.lower() == word:
+                return self.accept(choice)
+        return self.accept(text)
+
+    def _parse_list(self, text: str) -> Value:
+        stripped = text.strip()
         try:
             decoded = json.loads(text)
         except (ValueError, RecursionError) as error:
-            if word.startswith("[") and word.lstrip("[ ").startswith(('"', "'")):
+            looks_like_json = stripped.startswith("[") and stripped.lstrip("[ ").startswith(('"', "'"))
+            if looks_like_json:
                 problem = f"the list for {self.full_label} is not valid JSON"
                 raise InvalidValueError(problem, 'write it as ["one", "two"]') from error
             decoded = None
-        if self.kind is Kind.RECORDS and not isinstance(decoded, list):
-            return self.accept([text] if word else [])
-        return self.accept(decoded if isinstance(decoded, list | dict) else split_commas(text))
+        if isinstance(decoded, list):
+            return self.accept(decoded)
+        if self.kind is Kind.RECORDS:
+            entries = [text] if stripped else []
+            return self.accept(entries)
+        if isinstance(decoded, dict):
+            return self.accept(decoded)
+        return self.accept(split_commas(text))
 
     def refusal(self, value: object) -> InvalidValueError:
-        return InvalidValueError(
-            f"{self.full_label} cannot hold {value!r:.60}", f"give {self.key} {self.wanted}"
-        )
+        """Return the error for a value that it cannot hold."""
+        problem = f"{self.full_label} cannot hold {value!r:.60}"
+        return InvalidValueError(problem, f"give {self.key} {self.wanted}")
 
     def plain(self, value: Value) -> object:
         """Convert a value to the form that JSON and PersonaConfig use."""
         if not isinstance(value, tuple):
             return value
         if self.kind is Kind.MODES:
-            return {name: mode for name, _, mode in (item.partition(": ") for item in value)}
-        return list(map(json.loads, value)) if self.kind is Kind.RECORDS else list(value)
+            modes = {}
+            for item in value:
+                name, _, mode = item.partition(": ")
+                modes[name] = mode
+            return modes
+        if self.kind is Kind.RECORDS:
+            return [json.loads(item) for item in value]
+        return list(value)
 
     def readable(self, item: str) -> str:
         """Return an item as it is shown to people. An entry gets a line for each key that it sets."""
         if self.kind is not Kind.RECORDS:
             return item
         entry = json.loads(item)
-        values = ((member, member.value_in(entry)) for member in self.members)
-        shown = ((member, value) for member, value in values if value != member.default)
-        return "\n".join(f"{member.label}: {', '.join(items_of(value))}" for member, value in shown)
+        lines = []
+        for member in self.members:
+            value = member.value_in(entry)
+            if value != member.default:
+                lines.append(f"{member.label}: {', '.join(items_of(value))}")
+        return "\n".join(lines)
 
     def value_in(self, entry: Mapping[str, object]) -> Value:
         """Return this member's value in an entry, or its default if that is missing or of the wrong type."""
@@ -240,11 +276,14 @@ class Field:
         return str.__str__(value)  # A subclass, such as an enum member, becomes a plain string.
 
     def _modes(self, value: object) -> Value:
-        items = [f"{name}: {mode}" for name, mode in value.items()] if isinstance(value, Mapping) else value
+        items = value
+        if isinstance(value, Mapping):
+            items = [f"{name}: {mode}" for name, mode in value.items()]
         if not isinstance(items, list | tuple):
             raise self.refusal(value)
         for item in items:
-            if not (found := _MODE.fullmatch(str(item))) or found[2].lower() not in self.choices:
+            match = _MODE.fullmatch(str(item))
+            if match is None or match["choice"].lower() not in self.choices:
                 raise self.refusal(item)
         return modes_in(map(str, items))
 
@@ -256,22 +295,28 @@ def record_text(entry: object) -> str:
 
 def modes_in(lines: Iterable[str]) -> Value:
     """Normalise lines to sorted `name: choice` items, without validating them."""
-    pairs = (re.split("[:=]", f"{line}:", maxsplit=1) for line in lines if line.strip())
-    modes = {name.strip(): mode[:-1].strip().lower() for name, mode in pairs}
+    modes = {}
+    for line in lines:
+        if line.strip():
+            name, *after_name = re.split("[:=]", line, maxsplit=1)
+            modes[name.strip()] = "".join(after_name).strip().lower()
     return tuple(f"{name}: {mode}" for name, mode in sorted(modes.items())) or None
 
 
 def number_in(text: str) -> float | None:
     """Parse a number with a decimal point or comma. Return None if the text is not one."""
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text.strip()) else None
+    if not _NUMBER.fullmatch(text.strip()):
+        return None
+    return float(text.replace(",", "."))
 
 
 def clamped(number: float) -> float:
+    """Return the nearest level: from 0 to 1, with two decimals."""
     return float(round(min(1, max(0, number)), 2))
 
 
 def split_commas(text: str) -> tuple[str, ...]:
-    """Split at each comma that is not in parentheses, as it is in `Bash(git add, git commit)`."""
+    """Split at commas, except those in parentheses, as in `Bash(git add, git commit)`."""
     return tuple(item.strip() for item in _COMMA_ITEM.findall(text) if item.strip())
 
 
@@ -287,4 +332,6 @@ def items_of(value: Value) -> tuple[str, ...]:
         return ()
     if isinstance(value, tuple):
         return value
-    return (str(value).lower() if isinstance(value, bool) else str(value),)
+    if isinstance(value, bool):
+        return (str(value).lower(),)
+    return (str(value),)

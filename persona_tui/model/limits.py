@@ -2,6 +2,20 @@
 
 from persona_tui.model.errors import LimitError, position
 
+MAX_FILE_BYTES = 1024 * 1024
+MAX_JSON_BYTES = 20 * MAX_FILE_BYTES
+MAX_IMAGE_BYTES = 64 * MAX_FILE_BYTES
+MAX_TEXT_CHARACTERS = 1024 * 1024
+MAX_NESTING = 64
+MAX_DIGITS = 4_300  # Python refuses to convert a longer integer.
+DEFAULT_BUDGET = 20_000
+"""The size of prompt above which `check` warns, unless the settings give another."""
+
+
+def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise LimitError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")
+
 
 def limit_error_at(text: str, offset: int, problem: str, hint: str) -> LimitError:
     line, column = position(text, offset)
@@ -11,20 +25,6 @@ def limit_error_at(text: str, offset: int, problem: str, hint: str) -> LimitErro
 def nesting_error(text: str, offset: int) -> LimitError:
     problem = f"the nesting is over the limit of {MAX_NESTING} levels"
     return limit_error_at(text, offset, problem, "flatten it")
-
-
-MAX_FILE_BYTES = 1024 * 1024
-MAX_JSON_BYTES = 20 * MAX_FILE_BYTES
-MAX_IMAGE_BYTES = 64 * MAX_FILE_BYTES
-MAX_TEXT_CHARACTERS = 1024 * 1024
-MAX_NESTING = 64
-MAX_DIGITS = 4_300  # Python refuses to convert a longer integer.
-DEFAULT_BUDGET = 20_000
-
-
-def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
-    if size > limit:
-        raise LimitError(f"the file is over the limit of {limit // MAX_FILE_BYTES} MB", "shorten it")
 
 
 def long_number_error(text: str, offset: int) -> LimitError:

@@ -1,4 +1,4 @@
-"""Replacing spans of a text, and finding its lines."""
+"""Working with offsets into a text: the spans to replace, and the lines that they are on."""
 
 import re
 from bisect import bisect_right
@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Patch(NamedTuple):
+    """The text to put in place of a span."""
+
     start: int
     end: int
     text: str
@@ -15,12 +17,13 @@ class Patch(NamedTuple):
 
 def patched(text: str, patches: Iterable[Patch]) -> str:
     """Apply patches in order of position, skipping any that overlaps an earlier one."""
-    pieces, done = [], 0
+    pieces = []
+    copied_until = 0
     for patch in sorted(patches, key=lambda patch: (patch.start, patch.end)):
-        if patch.start >= done:
-            pieces += [text[done : patch.start], patch.text]
-            done = patch.end
-    return "".join(pieces) + text[done:]
+        if patch.start >= copied_until:
+            pieces += [text[copied_until : patch.start], patch.text]
+            copied_until = patch.end
+    return "".join(pieces) + text[copied_until:]
 
 
 def line_start(text: str, offset: int) -> int:
@@ -33,6 +36,7 @@ def line_end(text: str, offset: int) -> int:
 
 
 def column(text: str, offset: int) -> int:
+    """Return the column of an offset, counted from 0."""
     return offset - line_start(text, offset)
 
 
@@ -44,7 +48,7 @@ class LineNumbers:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self._text))]
+        return [0] + [newline.end() for newline in re.finditer("\n", self._text)]
 
     def at(self, offset: int) -> int:
         """Return the line of an offset, counted from 1."""

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from persona_tui.formats.document import Document
-from persona_tui.model.secrets import find_secrets, masked, public_prefix
+from persona_tui.model.secret_search import find_secrets, public_prefix
+from persona_tui.model.secrets import masked
 
 
 def masked_document(document: Document) -> Document:

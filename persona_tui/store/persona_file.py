@@ -39,6 +39,7 @@ from persona_tui.store.history.revisions import (
     Revision,
     existing_history,
 )
+from persona_tui.store.history.salt import ensure_salt
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
@@ -195,6 +196,7 @@ class PersonaFile(PersonaReader):
         self.move_to(self.path)  # A link may have gained a companion.
         folders = [self.real_path.parent, *(resolved(path).parent for path in self.paths.values())]
         with located(self.path), locked(*folders), connect() as connection:
+            ensure_salt(connection)
             current = self.read()
             if self.shares_main_file:
                 take_over_from_link(connection, self)

@@ -20,7 +20,7 @@ from persona_tui.formats import bundle
 from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.secrets import MARKER
+from persona_tui.model.markers import MARKER
 from persona_tui.review.changes import describe
 from persona_tui.store import kept_drafts, recent
 from persona_tui.store.disk import explained, read_file, resolved

@@ -16,6 +16,8 @@ from persona_tui.model.text import quoted
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _BAD_BYTE = re.compile(r"[\udc80-\udcff]")  # As `surrogateescape` decodes it.
 _LONG_CHARACTER = re.compile(r"[^\x00-\u07ff\udc80-\udcff]")  # Three or four bytes in UTF-8.
+_SAMPLE_LEAD = 15  # How many characters a sample shows before the first guessed one.
+_LONGEST_BOM = 4
 
 
 class GuessedEncodingWarning(UserWarning):
@@ -33,13 +35,12 @@ def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = 
     if Encoding(codec).is_guessed:
         _refuse_damaged_unicode(data, is_codec_given=legacy_codec is not None)
         codec = codecs.lookup(legacy_codec or codec).name
-    bom = b"" if Encoding(codec).is_guessed else "\ufeff".encode(codec)
-    if not data.startswith(bom):
-        bom = b""
-    body, name = data[len(bom) :], Encoding(codec).name
+    bom = _byte_order_mark(data, codec)
+    body = data[len(bom) :]
     text = _strictly_decoded(body, codec)
     if text.encode(codec, "replace") != body:
-        raise PersonaError(f"read as {name}, it could not be saved unchanged", "save the file as UTF-8")
+        problem = f"read as {Encoding(codec).name}, it could not be saved unchanged"
+        raise PersonaError(problem, "save the file as UTF-8")
     newline = _newline(text)
     return text.replace(newline, "\n"), Encoding(codec, bom, newline)
 
@@ -49,7 +50,9 @@ def decode_file(data: bytes, path: str | PathLike[str], first_line: int = 1) -> 
     try:
         text, encoding = decode(data)
     except PersonaError as error:
-        error.path, error.line = path, error.line and error.line + first_line - 1
+        error.path = path
+        if error.line:
+            error.line += first_line - 1
         raise
     if encoding.is_guessed:
         line, message = describe_guess(text, encoding)
@@ -60,8 +63,10 @@ def decode_file(data: bytes, path: str | PathLike[str], first_line: int = 1) -> 
 
 def describe_guess(text: str, encoding: Encoding) -> tuple[int, str]:
     """Return the first line that depends on a guessed encoding, and a message that shows how it was read."""
-    offset = next((index for index, character in enumerate(text) if not character.isascii()), 0)
-    sample = text[max(line_start(text, offset), offset - 15) : line_end(text, offset)]
+    first_guessed = _NOT_ASCII.search(text)
+    offset = first_guessed.start() if first_guessed else 0
+    sample_start = max(line_start(text, offset), offset - _SAMPLE_LEAD)
+    sample = text[sample_start : line_end(text, offset)]
     message = f"this is not UTF-8, and was read as {encoding.name}, a guess that gives {quoted(sample)}"
     return text.count("\n", 0, offset) + 1, message
 
@@ -71,9 +76,19 @@ def splits_a_letter(old: str, new: str) -> bool:
 
     Under a wrong guess at the encoding, the bytes 0x85 and 0xA0 read as spaces but are parts of letters.
     """
-    old_words, new_words = Counter(_NOT_ASCII.findall(old)), Counter(_NOT_ASCII.findall(new))
-    gained = new_words - old_words
-    return any(word.strip() in gained or word.rstrip() in gained for word in old_words - new_words)
+    old_words = Counter(_NOT_ASCII.findall(old))
+    new_words = Counter(_NOT_ASCII.findall(new))
+    added = new_words - old_words
+    removed = old_words - new_words
+    return any(word.strip() in added or word.rstrip() in added for word in removed)
+
+
+def _byte_order_mark(data: bytes, codec: str) -> bytes:
+    """Return the mark that the data starts with, if it has one."""
+    if Encoding(codec).is_guessed:
+        return b""
+    mark = "\ufeff".encode(codec)
+    return mark if data.startswith(mark) else b""
 
 
 def _detect_codec(data: bytes) -> str:
@@ -82,7 +97,8 @@ def _detect_codec(data: bytes) -> str:
         return "utf-8"
     from bs4 import UnicodeDammit
 
-    sample = data if len(data) > 4 else data * 2  # The library misreads a byte order mark with no text.
+    # The library misreads a byte order mark that has no text after it.
+    sample = data if len(data) > _LONGEST_BOM else data * 2
     # Latin-1 takes the five bytes that Windows-1252 lacks. As it never fails, the library never goes on
     # to ask chardet or charset-normalizer, so the result is the same whether or not they are installed.
     detected = UnicodeDammit(sample, user_encodings=[json.detect_encoding(data), "windows-1252", "latin-1"])
@@ -90,9 +106,11 @@ def _detect_codec(data: bytes) -> str:
 
 
 def _needs_no_detection(data: bytes) -> bool:
-    """Spare valid UTF-8, and binary files such as pictures, an import that takes 0.1 s."""
-    is_wide = not json.detect_encoding(data).startswith("utf-8")
-    return not is_wide and (b"\0" in data or data.decode(errors="ignore").encode() == data)
+    """Return True for valid UTF-8 and for binary files. The detector takes 0.1 s to import."""
+    if not json.detect_encoding(data).startswith("utf-8"):
+        return False
+    is_binary = b"\0" in data
+    return is_binary or data.decode(errors="ignore").encode() == data
 
 
 def _refuse_damaged_unicode(data: bytes, is_codec_given: bool) -> None:

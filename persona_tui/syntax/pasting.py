@@ -1,4 +1,4 @@
-"""What comes along when a file is pasted from a chat or a web page: code fences, and spaces that are none."""
+"""What gets into a file that is pasted from a chat or a web page: code fences and unusual spaces."""
 
 import re
 import unicodedata

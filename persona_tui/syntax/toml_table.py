@@ -1,4 +1,4 @@
-"""Reading TOML within the limits, and explaining its errors."""
+"""Parsing TOML within the limits, with errors that give their place."""
 
 import re
 import tomllib
@@ -9,12 +9,16 @@ from persona_tui.model.limits import MAX_DIGITS, MAX_NESTING, limit_error_at, lo
 from persona_tui.syntax.pasting import FENCE, ODD_SPACE, odd_space_error
 
 _MAX_TABLES = 50_000
+_MULTILINE_BASIC_STRING = r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'''
+_MULTILINE_LITERAL_STRING = r"""'''(?:[^']++|'(?!''))*+'{0,5}"""
+_BASIC_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_LITERAL_STRING = r"'[^'\n]*+'?"
+_COMMENT = r"#[^\n]*+"
+_WORD_OR_PUNCTUATION = r"\w++|[\[\]{}.=,\n]"
 # Strings and comments are matched whole, so that the punctuation inside them does not count.
 _TOKEN = re.compile(
-    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'''
-    r"""|'''(?:[^']++|'(?!''))*+'{0,5}"""
-    r"""|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+"""
-    r"|\w++|[\[\]{}.=,\n]",
+    f"{_MULTILINE_BASIC_STRING}|{_MULTILINE_LITERAL_STRING}|{_BASIC_STRING}|{_LITERAL_STRING}"
+    f"|{_COMMENT}|{_WORD_OR_PUNCTUATION}",
     re.DOTALL,
 )
 
@@ -33,7 +37,9 @@ def parse(text: str) -> dict[str, Any]:
 
 def _check_limits(text: str) -> None:
     """Refuse what would exhaust the parser, whose memory grows with the square of a dotted key's length."""
-    open_brackets = dots_in_key = tables = 0
+    open_brackets = 0
+    dots_in_key = 0
+    tables = 0
     for match in _TOKEN.finditer(text):
         token = match[0]
         if token in ("[", "{"):
@@ -71,8 +77,10 @@ def _depth(table: dict[str, Any]) -> int:
 def _explained(text: str, error: tomllib.TOMLDecodeError) -> PersonaError:
     # Before Python 3.14, the place is only in the message.
     reason, _, place = str(error).rpartition(" (at ")
-    problem, lines = f"this is not valid TOML ({reason})", text.split("\n")
-    line, column = len(lines), 1
+    problem = f"this is not valid TOML ({reason})"
+    lines = text.split("\n")
+    line = len(lines)
+    column = 1
     if numbers := re.findall(r"\d+", place):
         line, column = map(int, numbers)
     start = sum(len(earlier) + 1 for earlier in lines[: line - 1])

@@ -2,7 +2,9 @@
 
 import pytest
 
-from persona_tui.model.secrets import MARKER, find_secrets, line_before_masking, masked
+from persona_tui.model.markers import MARKER
+from persona_tui.model.secret_search import find_secrets
+from persona_tui.model.secrets import line_before_masking, masked
 from tests.fake_keys import OPAQUE, PRIVATE_KEY, PRIVATE_KEY_LINE, TOKEN, TOKEN_2
 
 

@@ -12,7 +12,7 @@ from persona_tui.formats.registry import registered
 from persona_tui.library import proposals
 from persona_tui.library.watching import Watch
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.secrets import MARKER, marker_for
+from persona_tui.model.markers import MARKER, marker_for
 from persona_tui.store.history import database, masking
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
@@ -223,9 +223,9 @@ def storing_keys(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(masking, "masked", lambda text, source="": text)
         patch.setattr("persona_tui.store.history.revisions.masked", lambda text, source="": text)
-        masking.masked_data.cache_clear()
+        masking._masked_data.cache_clear()
         yield
-    masking.masked_data.cache_clear()
+    masking._masked_data.cache_clear()
     with closing(sqlite3.connect(database.database_path())) as connection:
         connection.execute("PRAGMA user_version = 1")
 

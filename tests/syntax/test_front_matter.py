@@ -10,7 +10,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Kind
 from persona_tui.render.prompt import system_prompt
-from persona_tui.syntax.front_matter import trimmed
+from persona_tui.syntax.front_matter_layout import trimmed
 from tests.support import ROOT
 
 FORMS = [

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
-from persona_tui.syntax.json_tree import parse, splice
+from persona_tui.syntax.json_splice import splice
+from persona_tui.syntax.json_tree import parse
 
 KEYS = st.sampled_from(["a", "b", "c", "é", 'q"', "k:,"])
 LEAVES = st.text(max_size=8) | st.booleans() | st.sampled_from([0.25, 0.5]) | st.lists(st.text(max_size=4))

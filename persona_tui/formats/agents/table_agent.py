@@ -20,7 +20,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.text import quoted, shortened
-from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
+from persona_tui.syntax.front_matter_layout import Dialect, Layout, find_layout
 from persona_tui.syntax.yaml_tree import Node
 
 DESCRIPTION = custom_key("description", "Description", Kind.PROSE, "When work should be handed to it.")

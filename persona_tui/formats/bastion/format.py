@@ -37,10 +37,12 @@ from persona_tui.model.patches import Patch
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted
-from persona_tui.syntax.front_matter import EMPTY, Dialect, Entry, find_layout
+from persona_tui.syntax.front_matter import Entry
+from persona_tui.syntax.front_matter_layout import EMPTY, Dialect, find_layout
+from persona_tui.syntax.yaml_scalars import plain_type
 from persona_tui.syntax.yaml_splice import value_patch
 from persona_tui.syntax.yaml_tree import Node
-from persona_tui.syntax.yaml_values import is_clearly_list, is_clearly_text, is_null, plain_type, typed_text
+from persona_tui.syntax.yaml_values import is_clearly_list, is_clearly_text, is_null, typed_text
 
 TIER = "privacy_tier"
 TIERS = ("local-only", "cloud-ok")

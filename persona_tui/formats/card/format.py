@@ -24,7 +24,8 @@ from persona_tui.model.fields import Values
 from persona_tui.model.limits import MAX_IMAGE_BYTES, MAX_JSON_BYTES
 from persona_tui.model.persona import nested
 from persona_tui.model.request import Chat, Request
-from persona_tui.syntax.json_tree import parse, splice
+from persona_tui.syntax.json_splice import splice
+from persona_tui.syntax.json_tree import parse
 
 
 class CardFormat(Format):

@@ -22,7 +22,8 @@ from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, nested
 from persona_tui.model.suggestions import nearest
 from persona_tui.model.text import quoted
-from persona_tui.syntax.json_tree import Keys, Node, Records, splice, without_surrogates
+from persona_tui.syntax.json_splice import Records, splice
+from persona_tui.syntax.json_tree import Keys, Node, without_surrogates
 
 
 class Version(IntEnum):

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.markers import MARKER, current_salt, marker_for
 from persona_tui.model.patches import line_end, line_start
-from persona_tui.model.secrets import MARKER, marker_for, masked, secrets_to_mask
+from persona_tui.model.secret_search import secrets_to_mask
+from persona_tui.model.secrets import masked
 from persona_tui.model.text import counted
 from persona_tui.store.history.masking import rewritten, text_of
 
@@ -82,7 +84,8 @@ def filled_for_saving(document: Document, current: Document | None) -> Filled:
 
 def _keys_in(text: str) -> dict[str, str]:
     """Return each key by its marker."""
-    return {marker_for(secret.text): secret.text for secret in secrets_to_mask(text)}
+    salt = current_salt()
+    return {marker_for(secret.text, salt): secret.text for secret in secrets_to_mask(text)}
 
 
 def _replaced(data: bytes, keys: dict[str, str]) -> bytes:

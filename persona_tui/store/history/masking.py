@@ -8,15 +8,21 @@ from typing import Any
 
 from persona_tui.formats import bundle
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.markers import current_salt
 from persona_tui.model.secrets import masked, masked_json
 from persona_tui.syntax.decoding import decode
 
 Encoder = Callable[[str], bytes]
 
 
-@lru_cache(maxsize=4)
 def masked_data(data: bytes) -> bytes:
     """Return a persona's bytes with a marker in place of each key. All other bytes stay."""
+    return _masked_data(data, current_salt())
+
+
+@lru_cache(maxsize=4)
+def _masked_data(data: bytes, _salt: bytes) -> bytes:
+    """The salt is only part of the cache's key, as the markers depend on it."""
     source = text_of(data)
     if masked(source) == source:
         return data

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.secrets import find_secrets, masked
+from persona_tui.model.secret_search import find_secrets
+from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted
 from persona_tui.store.history.blobs import hashes_of, read_blob, store_blob
 from persona_tui.store.history.database import connect, database_path

@@ -9,7 +9,6 @@ from persona_tui.edits.merge.by_field import merge
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
-from persona_tui.prose.reader import instructions_in
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.flags import flags_between

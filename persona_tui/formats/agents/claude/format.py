@@ -37,7 +37,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.request import Chat, Request
 from persona_tui.model.slugs import slug_of
-from persona_tui.syntax.front_matter import Dialect, Layout, find_layout
+from persona_tui.syntax.front_matter_layout import Dialect, Layout, find_layout
 
 _PATH = ".claude/agents/{}.md"
 _CHECKOUTS = (".claude/worktrees", ".claude/plugins")

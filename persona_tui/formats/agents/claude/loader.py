@@ -22,8 +22,8 @@ from persona_tui.model.access import (
     Grant,
 )
 from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.syntax.yaml_scalars import ScalarWriter
 from persona_tui.syntax.yaml_tree import Node, parse
-from persona_tui.syntax.yaml_values import ScalarWriter
 
 # Its front matter, which is not quite YAML
 

@@ -38,7 +38,7 @@ from persona_tui.model.patches import Patch, patched
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.text import quoted
-from persona_tui.syntax.front_matter import Dialect
+from persona_tui.syntax.front_matter_layout import Dialect
 from persona_tui.syntax.yaml_tree import Node
 
 _SKIPS = "Claude Code skips this agent"
