@@ -10,7 +10,8 @@ from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Piece
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.dialogs import Dialog, Option
-from persona_tui.ui.widgets.diff_view import Comparison, DiffView
+from persona_tui.ui.widgets.diff_layout import Comparison
+from persona_tui.ui.widgets.diff_view import DiffView
 from persona_tui.ui.widgets.rows import text_row
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread

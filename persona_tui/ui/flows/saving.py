@@ -30,7 +30,7 @@ from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
-from persona_tui.ui.widgets.diff_view import Comparison
+from persona_tui.ui.widgets.diff_layout import Comparison
 
 _SAVE_ATTEMPTS = 5
 _RISKS_SHOWN = 2

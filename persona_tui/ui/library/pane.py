@@ -36,7 +36,8 @@ from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.dialogs import Page
-from persona_tui.ui.widgets.diff_view import Comparison, DiffView
+from persona_tui.ui.widgets.diff_layout import Comparison
+from persona_tui.ui.widgets.diff_view import DiffView
 from persona_tui.ui.widgets.labels import framed, plain, view_tabs
 from persona_tui.ui.widgets.rows import Row, prompt_rows, text_row
 from persona_tui.ui.widgets.text_box import TextBox

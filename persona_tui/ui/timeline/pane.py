@@ -42,7 +42,8 @@ from persona_tui.ui.timeline.entries import (
 )
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Page, TextQuestion
-from persona_tui.ui.widgets.diff_view import Comparison, DiffView
+from persona_tui.ui.widgets.diff_layout import Comparison
+from persona_tui.ui.widgets.diff_view import DiffView
 from persona_tui.ui.widgets.labels import plain, set_subtitle, view_tabs
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_view import TextView

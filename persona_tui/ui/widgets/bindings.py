@@ -1,4 +1,4 @@
-"""TODO."""
+"""Key bindings that belong to one widget."""
 
 from collections.abc import Mapping
 

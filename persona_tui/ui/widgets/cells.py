@@ -1,4 +1,7 @@
-"""TODO."""
+"""Styled text for the widgets that draw their own lines. A cell's text is never read as markup.
+
+A role, such as "muted" or "added", names a style. `painting` lists the roles.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,7 +35,8 @@ class Cell:
 
 def joined(*pieces: Piece, **options: Any) -> Cell:
     """Return one cell in which each piece keeps its role."""
-    marks, start = [], 0
+    marks = []
+    start = 0
     for text, role in pieces:
         marks.append((start, start + len(text), role))
         start += len(text)

@@ -1,4 +1,4 @@
-"""TODO."""
+"""A list with a cursor, which stays fast at any length because its items all have the same height."""
 
 from collections.abc import Sequence
 from typing import Generic, TypeVar
@@ -82,11 +82,17 @@ class CursorList(LineView, Generic[Item]):
     def draw(self, line: int) -> Strip:
         index, line_in_item = divmod(line, self.item_height)
         if index >= len(self.items):
-            return self._paint([] if line else [(f" {self.empty_text}", "muted")])
-        item, cursor, mark, row_role = self.items[index], " ", " ", ""
+            if line == 0:
+                return self._paint([(f" {self.empty_text}", "muted")])
+            return self._paint([])
+        item = self.items[index]
+        cursor = " "
+        row_role = ""
         if index == self.cursor:
             cursor = "▌"
-            row_role = "cursor" if self.has_focus or not self.can_focus else "unfocused-cursor"
+            is_active = self.has_focus or not self.can_focus
+            row_role = "cursor" if is_active else "unfocused-cursor"
+        mark = " "
         if line_in_item == 0 and self.is_marked(item):
             mark = "✓"
         return self._paint([(cursor, "key"), (mark, "accent"), *self.item_line(item, line_in_item)], row_role)

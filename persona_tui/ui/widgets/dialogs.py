@@ -20,7 +20,8 @@ from textual.widgets import Button, Static
 from persona_tui.ui.keymap import key_label
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Cell, joined
-from persona_tui.ui.widgets.diff_view import Comparison, DiffView
+from persona_tui.ui.widgets.diff_layout import Comparison
+from persona_tui.ui.widgets.diff_view import DiffView
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import Row

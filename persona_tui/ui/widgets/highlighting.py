@@ -1,4 +1,4 @@
-"""TODO."""
+"""Syntax colour for files, prompts and replies, as marks on their text."""
 
 import re
 from bisect import bisect_right
@@ -26,9 +26,13 @@ _TOKEN_ROLES = (
     ("Token.Punctuation", "muted"),
 )
 # Prompts need no more than this, and Pygments' Markdown lexer is slow to load.
+# Each group is named for the role that it gets.
 _MARKDOWN = re.compile(
-    r"(?P<heading>^#{1,6} .*|^\*\*[^*]{1,100}\*\*:?$)|(?P<muted>^[ \t>]*(?:[-*+]|\d{1,3}[.)]) )"
-    r"|(?P<code>`[^`\n]{1,200}`)|(?P<strong>\*\*[^*]{1,200}\*\*)|(?P<key></?[A-Za-z][\w-]{0,40}>)"
+    r"(?P<heading>^#{1,6} .*|^\*\*[^*]{1,100}\*\*:?$)"  # A heading, or a line that is all bold.
+    r"|(?P<muted>^[ \t>]*(?:[-*+]|\d{1,3}[.)]) )"  # A list item's marker.
+    r"|(?P<code>`[^`\n]{1,200}`)"
+    r"|(?P<strong>\*\*[^*]{1,200}\*\*)"
+    r"|(?P<key></?[A-Za-z][\w-]{0,40}>)"  # An XML tag.
 )
 _TOP_LEVEL_KEY = re.compile(r"[A-Za-z_]")
 
@@ -47,8 +51,11 @@ class Highlighter:
             return markdown_marks(self._lines[line])
         entry = bisect_right(self._entry_starts, line) - 1
         first, end = self._entry_starts[entry : entry + 2]
-        lexed = _lex("\n".join(self._lines[first:end])[:_MAX_LEXED_CHARACTERS], self.language)
-        return lexed[line - first] if line - first < len(lexed) else ()
+        entry_text = "\n".join(self._lines[first:end])
+        marks_by_line = _lex(entry_text[:_MAX_LEXED_CHARACTERS], self.language)
+        if line - first >= len(marks_by_line):
+            return ()
+        return marks_by_line[line - first]
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -56,8 +63,13 @@ class Highlighter:
 
     @cached_property
     def _entry_starts(self) -> list[int]:
-        starts = [number for number, line in enumerate(self._lines) if number and _TOP_LEVEL_KEY.match(line)]
-        return [0, *starts, len(self._lines)]
+        """The first line of each top-level entry, followed by the number of lines."""
+        starts = [0]
+        for number, line in enumerate(self._lines):
+            if number > 0 and _TOP_LEVEL_KEY.match(line):
+                starts.append(number)
+        starts.append(len(self._lines))
+        return starts
 
 
 @lru_cache(maxsize=256)
@@ -67,11 +79,18 @@ def _lex(text: str, language: str) -> list[list[Mark]]:
     starts = line_starts(text)
     lines: list[list[Mark]] = [[] for _ in starts]
     for offset, token, value in get_lexer_by_name(language).get_tokens_unprocessed(text + "\n"):
-        role = next((role for prefix, role in _TOKEN_ROLES if str(token).startswith(prefix)), "")
-        if role:
+        if role := _token_role(str(token)):
             line = bisect_right(starts, offset) - 1
-            lines[line].append((offset - starts[line], offset - starts[line] + len(value), role))
+            column = offset - starts[line]
+            lines[line].append((column, column + len(value), role))
     return lines
+
+
+def _token_role(token_type: str) -> str:
+    for prefix, role in _TOKEN_ROLES:
+        if token_type.startswith(prefix):
+            return role
+    return ""
 
 
 @lru_cache(maxsize=256)
@@ -89,9 +108,11 @@ def reply_marks(cleaning: "Cleaning") -> list[Mark]:
 def prompt_line(line: str, gutter: Sequence[Piece] = MARGIN) -> Cell:
     """Return a cell for one line of a prompt. A bullet gets a hanging indent."""
     if not line.startswith("- "):
-        return Cell(line, _LazyMarkdownMarks(line), "", gutter, gutter)
+        return Cell(line, _LazyMarkdownMarks(line), gutter=gutter, wrap_gutter=gutter)
     text = line.removeprefix("- ")
-    return Cell(text, _LazyMarkdownMarks(text), "", [*gutter, ("- ", "muted")], [*gutter, ("  ", "")])
+    return Cell(
+        text, _LazyMarkdownMarks(text), gutter=[*gutter, ("- ", "muted")], wrap_gutter=[*gutter, ("  ", "")]
+    )
 
 
 @dataclass(frozen=True, slots=True)

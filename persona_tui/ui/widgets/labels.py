@@ -1,6 +1,6 @@
-"""Styled text: cells and their roles, labels for Textual's widgets, wrapping, painting and syntax colour.
+"""Labels and frames for Textual's own widgets.
 
-Users' text reaches the screen through `plain` or a `Cell`, so it is never read as markup.
+Users' text must go through `plain`, or Textual would read it as markup.
 """
 
 from collections.abc import Sequence
@@ -18,13 +18,14 @@ if TYPE_CHECKING:
 
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
 
-
-# Labels and frames
+_MIN_TAB_LENGTH = 3
 
 
 def plain(text: str, style: str = "") -> Content:
     """Make any text safe to pass to Textual's own widgets."""
-    return Content.styled(visible(text), style) if style else Content(visible(text))
+    if style:
+        return Content.styled(visible(text), style)
+    return Content(visible(text))
 
 
 def clickable(content: Content, **meta: str | int) -> Content:
@@ -33,21 +34,30 @@ def clickable(content: Content, **meta: str | int) -> Content:
 
 
 def view_tabs(labels: Sequence[str], current: int, width: int = 0) -> Content:
-    """Return a border title with a clickable word for each view. In a tight `width`, others are clipped."""
-    tabs, gap, longest = [], " · ", max(map(len, labels))
+    """Return a border title with a clickable word for each view.
+
+    If it is wider than `width`, the labels other than the current one are clipped.
+    """
+    gap = " · "
+    length = max(len(label) for label in labels)
     if width and len(gap.join(labels)) > width:
         gap = " "
-        while (
-            longest > 3
-            and sum(min(len(label), longest) + 1 for label in labels) + len(labels[current][longest:])
-            > width + 1
-        ):
-            longest -= 1
-    for index, whole in enumerate(labels):
-        label = whole if index == current else clipped(whole, longest)
-        style = "bold underline $text-primary" if index == current else "not bold $foreground 72%"
-        tabs.append(clickable(plain(label, style), view=index))
+        while length > _MIN_TAB_LENGTH and _clipped_tabs_width(labels, current, length) > width:
+            length -= 1
+    tabs = []
+    for index, label in enumerate(labels):
+        if index == current:
+            tab = plain(label, "bold underline $text-primary")
+        else:
+            tab = plain(clipped(label, length), "not bold $foreground 72%")
+        tabs.append(clickable(tab, view=index))
     return plain(gap).join(tabs)
+
+
+def _clipped_tabs_width(labels: Sequence[str], current: int, length: int) -> int:
+    shown = [label[:length] for label in labels]
+    shown[current] = labels[current]
+    return len(" ".join(shown))
 
 
 def framed(widget: AnyWidget, title: str) -> AnyWidget:
@@ -61,9 +71,3 @@ def set_subtitle(widget: Widget, text: str | Content) -> None:
     content = plain(text) if isinstance(text, str) else text
     if (widget.border_subtitle or "") != content.markup:
         widget.border_subtitle = content
-
-
-# Wrapping and painting
-
-
-# Syntax colour

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The base of the read-only views, which can be of any length because they draw only the visible lines."""
 
 from rich.style import Style
 from textual import events
@@ -7,13 +7,15 @@ from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+_CACHED_LINES = 400
+
 
 class LineView(ScrollView):
     """Draws lines on demand and caches the recent ones. Subclasses implement `draw`."""
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
-        self._strips: LRUCache[tuple[int, int], Strip] = LRUCache(400)
+        self._strips: LRUCache[tuple[int, int], Strip] = LRUCache(_CACHED_LINES)  # By line and width.
         self._base_style: Style | None = None
         self._drawn_width = 0
 
@@ -30,9 +32,9 @@ class LineView(ScrollView):
             self._strips.clear()
             self.refresh()
             return
-        for key in list(self._strips.keys()):
-            if key[0] in lines:
-                self._strips.discard(key)
+        for line, width in list(self._strips.keys()):
+            if line in lines:
+                self._strips.discard((line, width))
         region = Region(0, lines.start - self.scroll_offset.y, self.size.width, len(lines))
         if visible_part := region.intersection(self.size.region):
             self.refresh(visible_part)
@@ -43,7 +45,9 @@ class LineView(ScrollView):
 
     def line_at(self, event: events.MouseEvent) -> int | None:
         offset = event.get_content_offset(self)
-        return None if offset is None else offset.y + self.scroll_offset.y
+        if offset is None:
+            return None
+        return offset.y + self.scroll_offset.y
 
     def notify_style_update(self) -> None:
         self._strips.clear()
@@ -55,8 +59,10 @@ class LineView(ScrollView):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        line, width = y + self.scroll_offset.y, self._drawn_width
-        if (strip := self._strips.get((line, width))) is None:
+        line = y + self.scroll_offset.y
+        width = self._drawn_width
+        strip = self._strips.get((line, width))
+        if strip is None:
             self._base_style = self._base_style or self.rich_style
             strip = self.draw(line).adjust_cell_length(width).apply_style(self._base_style)
             self._strips[line, width] = strip

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Drawing one line of a cell, with its roles turned into the colours of the theme."""
 
 from functools import lru_cache
 from itertools import pairwise
@@ -10,8 +10,8 @@ from textual.app import App
 from textual.color import Color, ColorParseError
 from textual.strip import Strip
 
-from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.wrapping import _printable
+from persona_tui.ui.widgets.cells import Cell, Mark
+from persona_tui.ui.widgets.wrapping import printable
 
 if TYPE_CHECKING:
     pass
@@ -63,20 +63,41 @@ def paint(app: App[Any], cell: Cell, span: tuple[int, int] | None, width: int, r
     gutter = cell.gutter
     if span is None or start > 0:
         gutter = cell.wrap_gutter or [(" " * cell.gutter_width, "")]
+    segments = []
+    for text, role in gutter:
+        segments.append(_segment(app, text, row_role, cell.role, role))
+
+    marks = _marks_within(cell, start, end)
+    for left, right in pairwise(_style_boundaries(marks, start, end)):
+        roles = [role for mark_start, mark_end, role in marks if mark_start <= left < mark_end]
+        segments.append(_segment(app, cell.text[left:right], row_role, cell.role, *roles))
+    background = _style_of(app, row_role, cell.role).background_style
+    return Strip(segments).adjust_cell_length(width, background)
+
+
+def _marks_within(cell: Cell, start: int, end: int) -> list[Mark]:
     all_marks = cell.marks() if callable(cell.marks) else cell.marks
-    marks = [mark for mark in all_marks if mark[0] < end and mark[1] > start]
-    edges = {edge for mark in marks for edge in mark[:2] if start < edge < end}
-    pieces = [(text, [role]) for text, role in gutter]
-    for left, right in pairwise(sorted({start, end, *edges})):
-        pieces.append((cell.text[left:right], [role for first, last, role in marks if first <= left < last]))
-    segments = [
-        Segment(_printable(text).replace("\n", " "), style_of(app, row_role, cell.role, *roles))
-        for text, roles in pieces
-    ]
-    return Strip(segments).adjust_cell_length(width, style_of(app, row_role, cell.role).background_style)
+    marks = []
+    for mark_start, mark_end, role in all_marks:
+        if mark_start < end and mark_end > start:
+            marks.append((mark_start, mark_end, role))
+    return marks
 
 
-def style_of(app: App[Any], *roles: str) -> Style:
+def _style_boundaries(marks: list[Mark], start: int, end: int) -> list[int]:
+    """Return the line's two ends, and each offset between them at which a mark starts or ends."""
+    boundaries = {start, end}
+    for mark_start, mark_end, _ in marks:
+        boundaries.add(max(mark_start, start))
+        boundaries.add(min(mark_end, end))
+    return sorted(boundaries)
+
+
+def _segment(app: App[Any], text: str, *roles: str) -> Segment:
+    return Segment(printable(text).replace("\n", " "), _style_of(app, *roles))
+
+
+def _style_of(app: App[Any], *roles: str) -> Style:
     """Return the style of these roles combined, in the current theme."""
     return _cached_style(app, app.theme, roles)
 
@@ -89,21 +110,35 @@ def _cached_style(app: App[Any], theme: str, roles: tuple[str, ...]) -> Style:
     for word in " ".join(_ROLES[role] for role in roles if role).split():
         if word in _TEXT_STYLES:
             style += Style.parse(word)
-        elif not word.startswith("on:"):
-            variable, _, opacity = word.partition(":")
-            colour = _colour(variables, variable)
-            if colour.ansi is None:
-                style += Style(color=(background + colour.multiply_alpha(float(opacity or 1))).rich_color)
-            else:
-                style += Style(color=colour.rich_color, dim=bool(opacity))
-        elif background.ansi is None:  # The terminal's own colours cannot be blended.
-            _, variable, opacity = word.split(":")
-            style += Style(bgcolor=background.blend(_colour(variables, variable), float(opacity)).rich_color)
+        elif word.startswith("on:"):
+            style += _tint(word, variables, background)
+        else:
+            style += _text_colour(word, variables, background)
     return style
+
+
+def _text_colour(word: str, variables: dict[str, str], background: Color) -> Style:
+    """Return the style for `variable` or `variable:opacity`."""
+    variable, _, opacity = word.partition(":")
+    colour = _colour(variables, variable)
+    if colour.ansi is not None:  # The terminal's own colours cannot be blended.
+        return Style(color=colour.rich_color, dim=bool(opacity))
+    blended = background + colour.multiply_alpha(float(opacity or 1))
+    return Style(color=blended.rich_color)
+
+
+def _tint(word: str, variables: dict[str, str], background: Color) -> Style:
+    """Return the style for `on:variable:opacity`."""
+    if background.ansi is not None:
+        return Style()
+    _, variable, opacity = word.split(":")
+    blended = background.blend(_colour(variables, variable), float(opacity))
+    return Style(bgcolor=blended.rich_color)
 
 
 @lru_cache(maxsize=4)
 def _theme_variables(app: App[Any], _theme: str) -> dict[str, str]:
+    """The theme's name is an argument only so that it is part of the cache's key."""
     return app.get_css_variables()
 
 

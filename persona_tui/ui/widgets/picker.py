@@ -1,4 +1,4 @@
-"""TODO."""
+"""A view of wrapped rows from which the user picks an item."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,18 +34,25 @@ class Picker(TextView):
 
     def show(self, rows: Sequence[Row]) -> None:
         self.count = max((row.item + 1 for row in rows if row.item is not None), default=0)
-        old_cursor, self.cursor = self.cursor, max(0, min(self.cursor, self.count - 1))
+        old_cursor = self.cursor
+        self.cursor = self._clamped(self.cursor)
         super().show(rows)
         if self.cursor != old_cursor:
             self.repaint()
 
     def move_to(self, item: int) -> None:
-        self.cursor = max(0, min(item, self.count - 1))
-        if rows := [index for index, row in enumerate(self.rows) if row.item == self.cursor]:
-            top = self.top_of(rows[0]) if self.cursor else 0
-            self.scroll_to_lines(top, self.top_of(rows[-1] + 1) - top)
+        self.cursor = self._clamped(item)
+        item_rows = [index for index, row in enumerate(self.rows) if row.item == self.cursor]
+        if item_rows:
+            # For the first item, any heading above it is shown too.
+            top = self.top_of(item_rows[0]) if self.cursor else 0
+            bottom = self.top_of(item_rows[-1] + 1)
+            self.scroll_to_lines(top, bottom - top)
         self.repaint()
         self.post_message(self.Highlighted())
+
+    def _clamped(self, item: int) -> int:
+        return max(0, min(item, self.count - 1))
 
     def action_step(self, step: int) -> None:
         """Move the cursor. Past the first or last item, scroll instead."""
@@ -71,10 +78,13 @@ class Picker(TextView):
         return self.single_click or event.chain > 1
 
     def row_role(self, row: Row) -> str:
-        return "cursor" if row.item == self.cursor and self.has_focus else ""
+        if row.item == self.cursor and self.has_focus:
+            return "cursor"
+        return ""
 
     def draw(self, line: int) -> Strip:
-        strip, row = super().draw(line), self.row_at(line)
+        strip = super().draw(line)
+        row = self.row_at(line)
         if row is None or not self.row_role(row):
             return strip
         cursor = paint(self.app, Cell(gutter=[("▌", "key")]), (0, 0), 1, self.row_role(row))

@@ -1,4 +1,4 @@
-"""TODO."""
+"""Rows of cells, which are what a `TextView` shows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from persona_tui.ui.widgets.cells import MARGIN, Cell, Piece
 from persona_tui.ui.widgets.highlighting import prompt_line
 from persona_tui.ui.widgets.wrapping import wrap
 
-Spans = list[list[list[tuple[int, int]]]]  # Indexed by row, then cell, then wrapped line.
+RowSpans = list[list[tuple[int, int]]]
+"""For each cell of a row, the span of each of its wrapped lines."""
+Spans = list[RowSpans]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +27,26 @@ def prompt_rows(text: str) -> list[Row]:
 
 
 def wrap_rows(rows: Sequence[Row], width: int) -> Spans:
-    return [
-        [
-            wrap(cell.text, cell_width - cell.gutter_width)
-            for cell, cell_width in zip(row.cells, _column_widths(row, width), strict=True)
-        ]
-        for row in rows
-    ]
+    return [_wrap_row(row, width) for row in rows]
+
+
+def _wrap_row(row: Row, width: int) -> RowSpans:
+    row_spans = []
+    for cell, cell_width in zip(row.cells, column_widths(row, width), strict=True):
+        row_spans.append(wrap(cell.text, cell_width - cell.gutter_width))
+    return row_spans
+
+
+def row_height(row_spans: RowSpans) -> int:
+    """A row is as tall as its tallest cell."""
+    return max(map(len, row_spans))
 
 
 def height_of(rows: Sequence[Row], width: int) -> int:
-    return sum(max(map(len, spans)) for spans in wrap_rows(rows, width))
+    return sum(row_height(row_spans) for row_spans in wrap_rows(rows, width))
 
 
-def _column_widths(row: Row, total: int) -> list[int]:
+def column_widths(row: Row, total: int) -> list[int]:
     """Flexible cells get equal widths even in a row of odd width, so that the sides of a diff wrap alike."""
     flexible = sum(not cell.width for cell in row.cells)
     remaining = max(0, total - sum(cell.width for cell in row.cells))

@@ -5,29 +5,37 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult, Selection, WrappedDocument
+from textual.widgets.text_area import Edit, EditResult, Location, Selection, WrappedDocument
 
 from persona_tui.model.limits import MAX_TEXT_CHARACTERS
 from persona_tui.model.sequences import matches, shared_ends
-from persona_tui.model.unsafe_characters import mark_for
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Cell, Mark, Piece
-from persona_tui.ui.widgets.escaping import _ESCAPED, escape_controls, unescape_controls
+from persona_tui.ui.widgets.escaping import escape_controls, escapes_as_symbols, unescape_controls
 from persona_tui.ui.widgets.painting import paint
-from persona_tui.ui.widgets.wrapped_lines import WrappedLines
+from persona_tui.ui.widgets.wrapped_lines import NoteRow, WrappedLines
 from persona_tui.ui.widgets.wrapping import line_starts, wrap
 
-# Wrapping: under bullets, with notes below lines, and quickly however long
+_CACHED_ROWS = 200
+_GUTTER_GAP = "  "
+_APP_KEYS = ("f6", "f7")  # TextArea selects text with these, but the app uses them.
 
 
-# The editor
+def _editing_bindings() -> list[BindingType]:
+    """Return TextArea's bindings and ours, all with priority, which keeps a burst of keys in order."""
+    bindings: list[BindingType] = []
+    for binding in TextArea.BINDINGS:
+        if isinstance(binding, Binding) and binding.key not in _APP_KEYS:
+            bindings.append(replace(binding, priority=True))
+    bindings += priority_bindings({"enter": "enter", "ctrl+home": "go_to_start", "ctrl+end": "go_to_end"})
+    return bindings
 
 
 class TextBox(TextArea, inherit_css=False):
@@ -36,18 +44,12 @@ class TextBox(TextArea, inherit_css=False):
     It draws its own rows. TextArea's eight styled parts would each be restyled at every move of the focus.
     """
 
-    BINDINGS = [
-        *(
-            replace(binding, priority=True)
-            for binding in TextArea.BINDINGS
-            if isinstance(binding, Binding) and binding.key not in ("f6", "f7")
-        ),
-        *priority_bindings({"enter": "enter", "ctrl+home": "go_to_start", "ctrl+end": "go_to_end"}),
-    ]
+    BINDINGS = _editing_bindings()
 
     keeps_cursor = False
-    """For a persona's text, which another program can change while the user is typing elsewhere in it."""
-    last_change: tuple[int, int] | None = None
+    """Whether `show` leaves the cursor in place, for text that another program can change at any time."""
+    last_change: Location | None = None
+    """The end of what the last `show` changed."""
 
     @dataclass
     class Edited(Message):
@@ -63,7 +65,7 @@ class TextBox(TextArea, inherit_css=False):
         self._joined_lines: list[str] = []
         self._joined_text = ""
         self._search: re.Pattern[str] | None = None
-        self._strips: LRUCache[tuple[Cell, int], Strip] = LRUCache(200)
+        self._strips: LRUCache[tuple[Cell, int], Strip] = LRUCache(_CACHED_ROWS)
         super().__init__(highlight_cursor_line=False, **options)
         self.one_line = one_line
         self.is_typing = True  # A run of typing is undone as one step.
@@ -75,7 +77,8 @@ class TextBox(TextArea, inherit_css=False):
     def text(self) -> str:
         """Cached, because TextArea asks for it at every row that it draws."""
         if self.document.lines != self._joined_lines:
-            self._joined_lines, self._joined_text = list(self.document.lines), self.document.text
+            self._joined_lines = list(self.document.lines)
+            self._joined_text = self.document.text
         return self._joined_text
 
     @text.setter
@@ -87,8 +90,9 @@ class TextBox(TextArea, inherit_css=False):
         return self._wrapped_lines
 
     @wrapped_document.setter
-    def wrapped_document(self, textuals_own: WrappedDocument) -> None:
-        self._wrapped_lines = WrappedLines(textuals_own.document)
+    def wrapped_document(self, replaced: WrappedDocument) -> None:
+        """TextArea assigns its own wrapper for each new document. Ours is used instead."""
+        self._wrapped_lines = WrappedLines(replaced.document)
 
     @property
     def value(self) -> str:
@@ -101,32 +105,38 @@ class TextBox(TextArea, inherit_css=False):
 
     def show_escaped(self, text: str) -> None:
         """Load the text. The cursor goes to the end of what changed, unless `keeps_cursor` is set."""
-        old, (row, column), scroll = self.text, self.cursor_location, self.scroll_y
-        offset, (head, tail) = self.offset_of((row, column)), shared_ends(old, text)
+        old_text = self.text
+        old_cursor = self.cursor_location
+        old_offset = self.offset_of(old_cursor)
+        old_scroll = self.scroll_y
+        head, tail = shared_ends(old_text, text)
         self.load_text(text)
-        self.scroll_y = min(scroll, self.max_scroll_y)
+        self.scroll_y = min(old_scroll, self.max_scroll_y)
+
         end = len(text) - tail
-        if head + tail == len(old) and end > head > 0 and text[end - 1] == text[head - 1] == "\n":
+        is_insertion = head + tail == len(old_text) and end > head > 0
+        if is_insertion and text[end - 1] == text[head - 1] == "\n":
             end -= 1  # A line that was added ends before its line break, not on the line below.
         self.last_change = self.location_of(end)
-        if not (old and self.keeps_cursor):
-            self.move_cursor(self.last_change)
-        elif offset <= head or offset >= len(old) - tail:
-            self.move_cursor(self.location_of(offset if offset <= head else offset + len(text) - len(old)))
-        else:
-            above = [pair for pair in matches(old.split("\n"), text.split("\n")) if pair[0] <= row]
-            old_row, new_row = above[-1] if above else (0, 0)
-            self.move_cursor(self.clamp_visitable((row - old_row + new_row, column)))
 
-    def offset_of(self, location: tuple[int, int]) -> int:
+        if not old_text or not self.keeps_cursor:
+            self.move_cursor(self.last_change)
+        elif old_offset <= head:  # The change is after the cursor.
+            self.move_cursor(self.location_of(old_offset))
+        elif old_offset >= len(old_text) - tail:  # The change is before the cursor.
+            self.move_cursor(self.location_of(old_offset + len(text) - len(old_text)))
+        else:
+            row, column = old_cursor
+            self.move_cursor(self.clamp_visitable((_corresponding_row(row, old_text, text), column)))
+
+    def offset_of(self, location: Location) -> int:
         row, column = location
         return sum(map(len, self.document.lines[:row])) + row + column
 
-    def location_of(self, offset: int) -> tuple[int, int]:
+    def location_of(self, offset: int) -> Location:
         text = self.text
-        return text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1
-
-    # Editing
+        line_start = text.rfind("\n", 0, offset) + 1
+        return text.count("\n", 0, offset), offset - line_start
 
     def type_text(self, text: str) -> None:
         """Insert typed or pasted text. The app calls this directly, to keep it in order with other keys."""
@@ -142,10 +152,12 @@ class TextBox(TextArea, inherit_css=False):
         """Replace the whole text, as one edit that can be undone."""
         self.history.checkpoint()
         head, tail = shared_ends(self.text, value)
-        start, end = self.location_of(head), self.location_of(len(self.text) - tail)
+        start = self.location_of(head)
+        end = self.location_of(len(self.text) - tail)
         self.replace(value[head : len(value) - tail], start, end, maintain_selection_offset=False)
 
     def replace_as_one_step(self, value: str) -> None:
+        """Like `replace_all`, but the app's undo does not join it to the typing before it."""
         self.is_typing = False
         self.replace_all(value)
         self.is_typing = True
@@ -179,8 +191,6 @@ class TextBox(TextArea, inherit_css=False):
     def post_edit(self) -> None:
         self.post_message(self.Edited(self, self.value, self.is_typing).set_sender(self))
 
-    # Searching
-
     def show_search(self, pattern: re.Pattern[str] | None) -> None:
         if pattern != self._search:
             self._search = pattern
@@ -195,8 +205,6 @@ class TextBox(TextArea, inherit_css=False):
         y = self.wrapped_document.location_to_offset(self.selection.start).y
         if not 0 <= y - self.scroll_y < self.size.height:
             self.scroll_to(y=y - self.size.height // 2, animate=False, force=True, immediate=True)
-
-    # Scrolling
 
     def action_go_to_start(self) -> None:
         self.move_cursor((0, 0))
@@ -219,12 +227,11 @@ class TextBox(TextArea, inherit_css=False):
         """Without the focus, a box stays at the start of its text."""
         return super().scroll_cursor_visible(center, animate) if self.has_focus else Offset()
 
-    # Drawing
-
     def show_marks(self, marks: Sequence[Mark]) -> None:
         """Style spans, given as offsets into the whole text."""
         if marks or self._marks:
-            self._marks, self._marked_line_starts = marks, line_starts(self.text)
+            self._marks = marks
+            self._marked_line_starts = line_starts(self.text)
             self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -234,15 +241,19 @@ class TextBox(TextArea, inherit_css=False):
     def line_marks(self, line: int) -> Sequence[Mark]:
         if line >= len(self._marked_line_starts):
             return ()
-        first = self._marked_line_starts[line]
-        last = first + len(self.document[line])
-        on_line = (mark for mark in self._marks if mark[0] < last and mark[1] > first)
-        return [(max(start - first, 0), end - first, role) for start, end, role in on_line]
+        line_start = self._marked_line_starts[line]
+        line_end = line_start + len(self.document[line])
+        marks = []
+        for start, end, role in self._marks:
+            if start < line_end and end > line_start:
+                marks.append((max(start - line_start, 0), end - line_start, role))
+        return marks
 
     def gutter_of(self, line: int, row: int) -> list[Piece]:
         if not self.show_line_numbers:
             return []
-        return [(f"{'' if row else line + 1:>{self.gutter_width - 2}}  ", "faint")]
+        number = str(line + 1) if row == 0 else ""
+        return [((number + _GUTTER_GAP).rjust(self.gutter_width), "faint")]
 
     def notify_style_update(self) -> None:
         self._strips.clear()
@@ -250,56 +261,90 @@ class TextBox(TextArea, inherit_css=False):
 
     def render_line(self, y: int) -> Strip:
         """Draw only this row. TextArea would style and divide the whole line for each of its rows."""
-        key = self._cell_at(y + self.scroll_offset.y), self.size.width
-        if (strip := self._strips.get(key)) is None:
-            cell, width = key
-            strip = self._strips[key] = paint(self.app, cell, (0, len(cell.text)), width).apply_style(
-                self.rich_style
-            )
+        cell = self._cell_at(y + self.scroll_offset.y)
+        width = self.size.width
+        strip = self._strips.get((cell, width))
+        if strip is None:
+            strip = paint(self.app, cell, (0, len(cell.text)), width).apply_style(self.rich_style)
+            self._strips[cell, width] = strip
         return strip
 
     def _cell_at(self, y: int) -> Cell:
+        """Return what is drawn at this height. It holds no lists, because it is a key of the cache."""
         if self.placeholder and not self.text:
             return self._placeholder_cell(y)
         lines = self.wrapped_document
         if y >= lines.height:
             return Cell()
-        index, row = lines.row_at(y)
-        line = lines.wrapped_lines[index]
-        if row > len(line.breaks):
-            note, (start, end) = line.note_rows[row - len(line.breaks) - 1]
-            gutter = [(" " * note.gutter_width, "")] if start else note.gutter
-            return Cell(note.text[start:end], (), note.role, tuple(gutter))
-        start, end = lines.span_of(index, row)
-        text = _ESCAPED.sub(
-            lambda match: mark_for(unescape_controls(match[0])), self.document[index][start:end]
-        )
-        if row == len(line.breaks):
+        line, row = lines.row_at(y)
+        wrapped = lines.wrapped_lines[line]
+        text_rows = len(wrapped.breaks) + 1
+        if row >= text_rows:
+            return _note_cell(wrapped.note_rows[row - text_rows])
+        return self._text_cell(line, row)
+
+    def _text_cell(self, line: int, row: int) -> Cell:
+        wrapped = self.wrapped_document.wrapped_lines[line]
+        start, end = self.wrapped_document.span_of(line, row)
+        text = escapes_as_symbols(self.document[line][start:end])
+        if row == len(wrapped.breaks):
             text += " "  # For the cursor, or a selected line end.
-        marks = [(0, end, line.marks.role)] if line.marks.role else self.line_marks(index)
-        on_row = (
-            (first - start, last - start, role)
-            for first, last, role in (*marks, *self._selection_marks(index))
-            if first < start + len(text) and last > start
-        )
-        hanging = (" " * line.indent if row else "", "")
-        return Cell(text, tuple(on_row), "", (*self.gutter_of(index, row), hanging))
+        whole_line_role = wrapped.marks.role
+        marks = [(0, end, whole_line_role)] if whole_line_role else list(self.line_marks(line))
+        marks.extend(self._selection_marks(line))
+
+        row_end = start + len(text)
+        row_marks = []
+        for mark_start, mark_end, role in marks:
+            if mark_start < row_end and mark_end > start:
+                row_marks.append((mark_start - start, mark_end - start, role))
+        indent = (" " * wrapped.indent_of(row), "")
+        return Cell(text, tuple(row_marks), gutter=(*self.gutter_of(line, row), indent))
 
     def _placeholder_cell(self, y: int) -> Cell:
         text = str(self.placeholder)
         rows = [text[start:end] for start, end in wrap(text, self.size.width)]
-        caret = ((0, 1, "caret"),) if self.has_focus and y == 0 else ()
-        return Cell(rows[y], caret, "placeholder") if y < len(rows) else Cell()
+        if y >= len(rows):
+            return Cell()
+        if self.has_focus and y == 0:
+            return Cell(rows[y], ((0, 1, "caret"),), "placeholder")
+        return Cell(rows[y], role="placeholder")
 
     def _selection_marks(self, line: int) -> Iterator[Mark]:
+        """Yield the marks for the search's matches, the selection and the cursor on this line."""
         if self._search:
-            yield from ((*found.span(), "found") for found in self._search.finditer(self.document[line]))
+            for match in self._search.finditer(self.document[line]):
+                yield match.start(), match.end(), "found"
         top, bottom = sorted(self.selection)
-        if top != bottom and top[0] <= line <= bottom[0]:
-            end = bottom[1] if line == bottom[0] else len(self.document[line]) + 1
-            yield top[1] if line == top[0] else 0, end, "selection"
-        if self.has_focus and self.cursor_location[0] == line:
-            yield self.cursor_location[1], self.cursor_location[1] + 1, "caret"
+        top_line, top_column = top
+        bottom_line, bottom_column = bottom
+        if top != bottom and top_line <= line <= bottom_line:
+            start = top_column if line == top_line else 0
+            end = len(self.document[line]) + 1
+            if line == bottom_line:
+                end = bottom_column
+            yield start, end, "selection"
+        if self.has_focus:
+            cursor_line, cursor_column = self.cursor_location
+            if cursor_line == line:
+                yield cursor_column, cursor_column + 1, "caret"
 
-    def find_matching_bracket(self, bracket: str, search_from: tuple[int, int]) -> None:
+    def find_matching_bracket(self, bracket: str, search_from: Location) -> None:
         """Disabled, because it can search the whole text at each cursor move."""
+
+
+def _note_cell(row: NoteRow) -> Cell:
+    note = row.note
+    gutter = note.gutter
+    if row.start > 0:
+        gutter = [(" " * note.gutter_width, "")]
+    return Cell(note.text[row.start : row.end], role=note.role, gutter=tuple(gutter))
+
+
+def _corresponding_row(row: int, old_text: str, new_text: str) -> int:
+    """Return where a line has moved to, going by the nearest unchanged line at or above it."""
+    shift = 0
+    for old_row, new_row in matches(old_text.split("\n"), new_text.split("\n")):
+        if old_row <= row:
+            shift = new_row - old_row
+    return row + shift

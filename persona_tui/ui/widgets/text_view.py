@@ -1,8 +1,4 @@
-"""Read-only views of any length, which draw only the visible lines.
-
-`TextView` shows rows of wrapped cells, and `Picker` adds a cursor. `CursorList` is for long lists whose
-items all have the same height. `LineView` is their base.
-"""
+"""A read-only view of rows of wrapped cells."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -14,7 +10,7 @@ from textual.strip import Strip
 from persona_tui.model.sequences import shared_ends
 from persona_tui.ui.widgets.line_view import LineView
 from persona_tui.ui.widgets.painting import paint
-from persona_tui.ui.widgets.rows import Row, Spans, _column_widths, height_of, wrap_rows
+from persona_tui.ui.widgets.rows import Row, Spans, column_widths, height_of, row_height, wrap_rows
 
 
 class TextView(LineView, can_focus=True):
@@ -27,7 +23,8 @@ class TextView(LineView, can_focus=True):
 
     def show(self, rows: Sequence[Row]) -> None:
         """Wrap and redraw only the rows from the first to the last that changed."""
-        old, self.rows = self.rows, rows
+        old = self.rows
+        self.rows = rows
         head, tail = shared_ends(old, rows)
         if head == len(old) == len(rows):
             return
@@ -44,7 +41,9 @@ class TextView(LineView, can_focus=True):
 
     def show_wrapped(self, rows: Sequence[Row], spans: Spans, width: int) -> None:
         """Show rows that `wrap_rows` has already wrapped, perhaps in a thread."""
-        self.rows, self._spans, self._wrap_width = rows, spans, width
+        self.rows = rows
+        self._spans = spans
+        self._wrap_width = width
         self._measure()
         self.repaint()
 
@@ -68,8 +67,9 @@ class TextView(LineView, can_focus=True):
         if line >= self._tops[-1]:
             return Strip([])
         index = bisect_right(self._tops, line) - 1
-        row, line_in_row = self.rows[index], line - self._tops[index]
-        widths = _column_widths(row, self._wrap_width)
+        row = self.rows[index]
+        line_in_row = line - self._tops[index]
+        widths = column_widths(row, self._wrap_width)
         widths[-1] = max(0, self._wrap_width - sum(widths[:-1]))  # The last cell pads the row.
         strips = []
         for cell, spans, width in zip(row.cells, self._spans[index], widths, strict=True):
@@ -83,20 +83,23 @@ class TextView(LineView, can_focus=True):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         width -= self.styles.scrollbar_size_vertical
-        return self._tops[-1] if width == self._wrap_width else height_of(self.rows, width)
+        if width == self._wrap_width:
+            return self._tops[-1]
+        return height_of(self.rows, width)
 
     def _rewrap(self, width: int) -> None:
-        self.show_wrapped(self.rows, wrap_rows(self.rows, width) if width else [], width)
+        """A width of 0 means that the view has not been laid out yet."""
+        spans = wrap_rows(self.rows, width) if width else []
+        self.show_wrapped(self.rows, spans, width)
         if not width and self.display:
             self.refresh(layout=True)
 
     def _measure(self) -> None:
-        self._tops = [0, *accumulate(max(map(len, spans)) for spans in self._spans)]
-        size, height = Size(0, self._tops[-1]), self.styles.height
-        fits = max(size.height, self.virtual_size.height) <= self.size.height and not (
-            height and height.is_auto
-        )
-        if fits or not self.display:
-            self.set_reactive(TextView.virtual_size, size)  # Assigning it would lay out the whole screen.
-        else:
+        self._tops = list(accumulate(map(row_height, self._spans), initial=0))
+        size = Size(0, self._tops[-1])
+        grows_with_content = self.styles.height is not None and self.styles.height.is_auto
+        needs_scrolling = max(size.height, self.virtual_size.height) > self.size.height
+        if self.display and (grows_with_content or needs_scrolling):
             self.virtual_size = size
+        else:
+            self.set_reactive(TextView.virtual_size, size)  # Assigning it would lay out the whole screen.
