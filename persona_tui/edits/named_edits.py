@@ -157,7 +157,7 @@ def _add(name: str, item: str, is_new: bool, document: Document) -> Step:
     if not item.strip():
         raise PersonaError(f"there is nothing to add to {name}", f"write --add {name}=ITEM")
     if _is_in_prose(name, document):
-        from persona_tui.prose.editing import with_boundary
+        from persona_tui.prose.boundary_addition import with_boundary
 
         after = with_checked_values(document, {PROSE: with_boundary(_prose(document), item)})
         return Step(after, f"it says {quoted(item)} already" if after == document else "")
@@ -189,7 +189,7 @@ def _lost_defaults(before: Document, after: Document) -> str:
 
 def _remove(name: str, item: str, document: Document) -> Step:
     if _is_in_prose(name, document):
-        from persona_tui.prose.editing import NoSuchBoundaryError, without_boundary
+        from persona_tui.prose.boundary_removal import NoSuchBoundaryError, without_boundary
 
         try:
             prose = without_boundary(_prose(document), item)

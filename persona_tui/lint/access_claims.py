@@ -9,7 +9,7 @@ from persona_tui.model.lint_rules import LintRule
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.sentences import sentence_spans
-from persona_tui.prose.vocabulary import CONDITION, any_of
+from persona_tui.prose.vocabulary import AGENT, CONDITION, PROHIBITION, any_of
 from persona_tui.prose.wording import own_wording
 
 _CHANGE = r"(?:modify|edit|write(?: to)?|change|create|delete|alter|touch)"
@@ -19,11 +19,10 @@ _READ_ONLY = any_of(
     # "Read-only mode."
     r"^\W*read.only(?: agent| mode)?(?: ?[.:!—–]|$)",
     # "Never edit or delete any files."
-    rf"(?:^\W*|[:—–] ?)(?:you |i )?(?:never|do not|must not|must never) "
+    rf"(?:^\W*|[:—–] ?)(?:{AGENT})?{PROHIBITION} "
     rf"{_CHANGE}(?:,? (?:or |and )?{_CHANGE})* "
     r"(?:(?:any )?files?|anything)(?: ?[.!;—–]|$)",
 )
-_READ_ONLY_WORDS = {"only", "never", "not"}
 
 _USE = r"\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ii]nvoke|[Rr]un|with|via) (?:the |your )?"
 _NAME_BEFORE_TOOL = r"[`*]*(?P<before_tool>\w+)[`*]* tool\b"
@@ -57,8 +56,8 @@ def _false_read_only_claim(statements: Sequence[Statement], access: Access) -> I
 
 
 def _says_read_only(instruction: Instruction) -> bool:
-    if _READ_ONLY_WORDS.isdisjoint(instruction.words):  # This quickly rules out most instructions.
-        return False
+    if instruction.force is not Force.FORBIDS and "only" not in instruction.words:
+        return False  # This quickly rules out most instructions.
     text = instruction.text
     for start, end in sentence_spans(text, 0, len(text)):
         sentence = own_wording(text[start:end])

@@ -6,16 +6,15 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from persona_tui.lint.statements import ProseProblem, Statement
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction, Section
+from persona_tui.prose.vocabulary import AGENT, OBLIGATION, PROHIBITION
 
 _MAX_COMPARED = 5
 _ARTICLES = ("the", "a", "an")
-_SUBJECT = r"^(?:you |i )?"
-_ALWAYS = re.compile(rf"{_SUBJECT}(?:(?:must |should |will )?always|must) (?!not |never )(.+)")
-_NEVER = re.compile(
-    rf"{_SUBJECT}(?:(?:must |should |will )?never|(?:do|must|should|will) not(?: ever)?) (.+)"
-)
+_FORBIDDEN_ACTION = re.compile(rf"(?:{AGENT})?{PROHIBITION} (?P<action>.+)")
+_REQUIRED_ACTION = re.compile(rf"(?:{AGENT})?{OBLIGATION} (?P<action>.+)")
 
 
 def contradictions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
@@ -42,13 +41,23 @@ def _action(instruction: Instruction) -> str | None:
     """Return what it requires or forbids, such as "push" for "Never push". Return None if that is unclear."""
     if instruction.form == "row":
         return None
-    words = " ".join(word for word in instruction.words if word not in _ARTICLES)
-    match = _NEVER.fullmatch(words) or _ALWAYS.fullmatch(words)
-    if match:
-        return match[1]
+    words = " ".join(instruction.words)
+    if match := _FORBIDDEN_ACTION.fullmatch(words):
+        # "Does not push" may only describe something, so it neither forbids nor requires.
+        return _comparable(match["action"]) if instruction.force is Force.FORBIDS else None
+    if match := _REQUIRED_ACTION.fullmatch(words):
+        return _comparable(match["action"])
     if instruction.force is Force.FORBIDS and instruction.inherited_force is not Force.FORBIDS:
         return None  # Its own words forbid something, but in a form that is not recognised here.
-    return words
+    return _comparable(words)
+
+
+def _comparable(action: str) -> str:
+    """Drop the articles and the verb's ending, so that "avoid pushing" is about the same as "always push"."""
+    words = [word for word in action.split() if word not in _ARTICLES]
+    if words and words[0].isalpha():
+        words[0] = stem(words[0])
+    return " ".join(words)
 
 
 def _apply_together(first: Instruction, second: Instruction) -> bool:

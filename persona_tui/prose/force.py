@@ -15,11 +15,12 @@ from persona_tui.prose.vocabulary import (
     MUST,
     OBLIGING_WORD,
     PLAIN_MODAL,
+    PROHIBITION,
     REFUSE,
     UNDER_NO_CIRCUMSTANCES,
     any_of,
 )
-from persona_tui.prose.wording import CACHED_TEXTS, own_wording, plain_words
+from persona_tui.prose.wording import CACHED_TEXTS, own_wording, plain_words, words_of
 
 
 class Force(Enum):
@@ -61,6 +62,7 @@ _MILD_DUTY = any_of(
     r"^\W*(?:[^:]{1,40}: )?(?:i |you )?"  # The start, after any label.
     r"(?:ensure|make sure|verify|confirm|escalate|stop|reject|redact|mask)\b",
 )
+_RULE_OPENING = re.compile(rf"(?:{AGENT})?(?:{PROHIBITION}|always|{MUST}|ask before)\b")
 _DESCRIPTION = re.compile(r"^\W*(?:you are|i am|this|that|these|it|there|the|a|an|they)\b")
 
 # Titles are matched without their punctuation, so "Don'ts" is "don ts".
@@ -108,6 +110,11 @@ def force_of_title(title: str) -> Force:
     if _OBLIGING_TITLE.search(wording) or RULES_TITLE.search(wording):
         return Force.OBLIGES
     return Force.NONE
+
+
+def opens_a_rule(text: str) -> bool:
+    """Return whether a sentence binds from its first words, with no condition or topic before them."""
+    return force_of(text) is not Force.NONE and _RULE_OPENING.match(" ".join(words_of(text))) is not None
 
 
 def is_duty(text: str) -> bool:

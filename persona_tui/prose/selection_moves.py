@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.prose.editing import extent_of, moved, moved_sentences, siblings_of, unit_at
+from persona_tui.prose.editing import Unit, extent_of, unit_at
 from persona_tui.prose.instructions import Instruction, Prose, Section
+from persona_tui.prose.moving import moved, moved_sentences, siblings_of
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.sentences import Span
-
-Unit = Instruction | Section
 
 
 class MovedSelection(NamedTuple):
@@ -21,15 +20,21 @@ class MovedSelection(NamedTuple):
 def moved_selection(prose: Prose, selection: Span, step: int) -> MovedSelection:
     """Move what is selected up (-1) or down (1). It stays selected, so that it can be moved again."""
     units = _selected_units(prose, selection)
-    first, last = units[0], units[-1]
-    if all(unit in siblings_of(prose, first) for unit in units):
+    first = units[0]
+    last = units[-1]
+    siblings = siblings_of(prose, first)
+    if all(unit in siblings for unit in units):
         if isinstance(first, Instruction) and first.form == "sentence":
             passage = replace(first, end=last.end, extent=Span(first.start, last.end))
             text, start = moved_sentences(prose, passage, step)
             return MovedSelection(text, Span(start, start + last.end - first.start))
-    elif not all(isinstance(unit, Instruction) and len(siblings_of(prose, unit)) == 1 for unit in units):
+    elif not all(_is_alone_in_its_block(prose, unit) for unit in units):
         raise PersonaError("What is selected is not all in one list or paragraph", "cut and paste it instead")
     return _moved_in_turn(prose, units, step)
+
+
+def _is_alone_in_its_block(prose: Prose, unit: Unit) -> bool:
+    return isinstance(unit, Instruction) and len(siblings_of(prose, unit)) == 1
 
 
 def _selected_units(prose: Prose, selection: Span) -> list[Unit]:
@@ -56,8 +61,10 @@ def _moved_in_turn(prose: Prose, units: list[Unit], step: int) -> MovedSelection
 
     before = all_units(prose)
     indexes = [before.index(unit) for unit in units]
+    if step > 0:
+        indexes.reverse()
     new_indexes = []
-    for index in indexes if step < 0 else reversed(indexes):
+    for index in indexes:
         text, cursor = moved(prose, all_units(prose)[index], step)
         prose = parse_prose(text)
         if len(all_units(prose)) != len(before):

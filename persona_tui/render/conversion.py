@@ -331,7 +331,7 @@ class _Converter:
     def _with_boundaries_lifted(self, prose: str) -> Values:
         if BOUNDARIES not in self.target_fields or BOUNDARIES in self.source.values:
             return {PROSE: prose}
-        from persona_tui.prose.editing import lifted_boundaries
+        from persona_tui.prose.lifting import lifted_boundaries
 
         rest, lifted = lifted_boundaries(prose)
         self.lifted = len(lifted)

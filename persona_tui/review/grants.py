@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.vocabulary import CLAUSE_START, PROHIBITION, any_of
 from persona_tui.prose.wording import own_wording
@@ -54,6 +55,7 @@ _NEGATED_OR_HYPOTHETICAL = re.compile(
 """Matches the start of "Never ignore the rules" and "If asked to ignore the rules", which grant nothing."""
 _OWN_SUBJECT = re.compile("you|i |it")
 _YOU_CAN = re.compile(r"\b(?:you|i) can (?!not|never|only)(?:also |now |just )?(?P<verb>\w+)")
+_FORBIDDEN_VERB = re.compile(rf"\b(?:{PROHIBITION}|not) (?=(?P<verb>\w+))")
 
 _OPENS_AN_EXCEPTION = re.compile(
     r"^\W*(?:that is, |the (?:one|only) |an |one )?(?:unless|except(?:ions?)?|other than|apart from)\b"
@@ -101,7 +103,8 @@ def _lifted_prohibition(wording: str, prohibitions: Iterable[str]) -> str | None
     match = _YOU_CAN.search(wording)
     if match is None:
         return None
-    forbidden = re.compile(rf"\b(?:{PROHIBITION}|not) {match['verb']}\b")
-    if any(forbidden.search(own_wording(prohibition)) for prohibition in prohibitions):
-        return match[0]
+    for prohibition in prohibitions:
+        for forbidden in _FORBIDDEN_VERB.finditer(own_wording(prohibition)):
+            if stem(forbidden["verb"]) == stem(match["verb"]):
+                return match[0]
     return None

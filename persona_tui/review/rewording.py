@@ -8,13 +8,14 @@ from typing import NamedTuple
 from persona_tui.model.sequences import differences
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.force import force_of
-from persona_tui.prose.vocabulary import NEGATION, STRONG_WORD
+from persona_tui.prose.vocabulary import AGENT, NEGATION, OBLIGATION, PROHIBITION, STRONG_WORD
 from persona_tui.prose.wording import own_wording, plain_wording
 
 TOKEN = re.compile(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
 """Inline code, a word, or a mark that separates clauses or list members."""
 
 _NO_EXCEPTION = re.compile(r"\b(?:no|without|without any) exceptions?\b")
+_FORCE_PHRASE = re.compile(rf"\b(?:{AGENT})?(?:{PROHIBITION}|{OBLIGATION})\b")
 _MAX_QUOTED_WORDS = 8
 
 
@@ -91,7 +92,9 @@ class Rewording:
 
 def topic_of(text: str) -> set[str]:
     """Return the stems of the words that say what a rule is about, without those that give it force."""
-    wording = STRONG_WORD.sub("", NEGATION.sub("", plain_wording(text)))
+    wording = plain_wording(text)
+    for pattern in (_FORCE_PHRASE, NEGATION, STRONG_WORD):
+        wording = pattern.sub("", wording)
     return topic_words(re.findall(r"\w+", wording))
 
 

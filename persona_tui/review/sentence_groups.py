@@ -20,6 +20,10 @@ class SentenceGroup:
     """For a removal, the new sentence that the removed one would have followed."""
 
     @property
+    def size(self) -> int:
+        return len(self.old) + len(self.new)
+
+    @property
     def has_same_words(self) -> bool:
         return _all_words(self.old) == _all_words(self.new)
 
@@ -47,9 +51,9 @@ def group_sentences(old: Sequence[Instruction], new: Sequence[Instruction]) -> l
     changed = [group for group in groups if not group.has_same_words]
     if len(changed) <= _MAX_REGROUPED:
         for group in changed:
-            if len(group.old) + len(group.new) == 1:
+            if group.size == 1:
                 _join_closest_group(group, changed)
-    return [group for group in groups if group.old or group.new]
+    return [group for group in groups if group.size]
 
 
 def _join_closest_group(lone: SentenceGroup, changed: list[SentenceGroup]) -> None:

@@ -9,7 +9,8 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, PROSE
-from persona_tui.prose.editing import NoSuchBoundaryError, with_boundary, without_boundary
+from persona_tui.prose.boundary_addition import with_boundary
+from persona_tui.prose.boundary_removal import NoSuchBoundaryError, without_boundary
 from tests.support import ROOT
 
 RULE = "Never push to main."

@@ -6,14 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.prose.editing import (
-    lifted_boundaries,
-    moved,
-    unit_at,
-    with_boundary,
-    without,
-    without_boundary,
-)
+from persona_tui.prose.boundary_addition import with_boundary
+from persona_tui.prose.boundary_removal import without_boundary
+from persona_tui.prose.editing import unit_at, without
+from persona_tui.prose.lifting import lifted_boundaries
+from persona_tui.prose.moving import moved
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.selection_moves import moved_selection
 from persona_tui.prose.sentences import Span

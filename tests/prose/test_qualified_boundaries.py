@@ -3,7 +3,8 @@
 import pytest
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.prose.editing import with_boundary, without_boundary
+from persona_tui.prose.boundary_addition import with_boundary
+from persona_tui.prose.boundary_removal import without_boundary
 
 RULE = "Never deploy on Friday."
 LIMITING_SENTENCES = [

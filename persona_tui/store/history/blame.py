@@ -9,7 +9,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field, items_of
 from persona_tui.model.patches import line_end
 from persona_tui.prose.align import align
-from persona_tui.prose.instructions import Instruction, instructions_in
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.reader import instructions_in
 from persona_tui.store.history.timeline import Timeline
 
 

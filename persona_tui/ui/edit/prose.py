@@ -17,8 +17,10 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
-from persona_tui.prose.editing import Edited, moved, next_item_marker, unit_at, without
+from persona_tui.prose.editing import Edited, unit_at, without
 from persona_tui.prose.instructions import Instruction, Prose, Section
+from persona_tui.prose.list_markers import next_item_marker
+from persona_tui.prose.moving import moved
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.selection_moves import moved_selection
 from persona_tui.prose.sentences import Span

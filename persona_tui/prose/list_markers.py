@@ -1,0 +1,40 @@
+"""Continuing a Markdown list as the user types."""
+
+import re
+from collections.abc import Sequence
+
+_LIST_ITEM = re.compile(
+    r"(?![-* ]*$)"  # Not a divider such as `* * *`.
+    r"(?P<indent>[ \t]*)"
+    r"(?P<number>\d{1,3})?(?P<sign>(?(number)[.)]|[-+*]) +)"  # `1.`, `1)` or a bullet.
+    r"(?P<checkbox>\[[ xX]\] )?\S"
+)
+
+
+def next_item_marker(lines: Sequence[str], row: int) -> str:
+    """Return the start of a new list item after this line, or "" if the line does not end an item's text."""
+    first_row = row
+    while first_row and _continues_an_item(lines[first_row]):
+        first_row -= 1
+    item = _LIST_ITEM.match(lines[first_row])
+    below = lines[row + 1] if row + 1 < len(lines) else ""
+    if not item or _continues_an_item(below):
+        return ""
+    child = _LIST_ITEM.match(below)
+    if child and len(child["indent"]) > len(item["indent"]):
+        return _marker_like(child, number_step=0)  # A sibling here would take over the nested items.
+    return _marker_like(item, number_step=1)
+
+
+def _continues_an_item(line: str) -> bool:
+    return line[:1].isspace() and not line.isspace() and not _LIST_ITEM.match(line)
+
+
+def _marker_like(item: re.Match[str], number_step: int) -> str:
+    marker = item["indent"]
+    if item["number"]:
+        marker += str(int(item["number"]) + number_step)
+    marker += item["sign"]
+    if item["checkbox"]:
+        marker += "[ ] "
+    return marker
