@@ -27,7 +27,7 @@ from persona_tui.review.patch import unified
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing import matching
 from persona_tui.routing.hours import parse_time
-from persona_tui.store.agents import is_definition_file
+from persona_tui.store.agent_guard import is_definition_file
 from persona_tui.store.history.revisions import History
 from persona_tui.store.locations import library_folder
 from persona_tui.store.persona_file import PersonaFile

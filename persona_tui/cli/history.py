@@ -20,6 +20,7 @@ from persona_tui.store.persona_file import PersonaFile
 
 Named = tuple[str, Document]
 
+_NO_FILE_TO_COMPARE = "There is no file to compare."
 _FLAGGED = 200  # Flags take parsing, so the table has them for this many of the newest revisions.
 
 
@@ -113,18 +114,21 @@ def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_
     old, new = masked_document(old), masked_document(new)
     changes = changes_between(old, new)
     print_warnings(old, new)
+    is_file_missing = end is None and not file.exists
     if not fields:
         text = unified(old.text, new.text, old_name, new_name)
         if as_json:
             print_json({"from": old_name, "to": new_name, "diff": text})
         else:
             print_diff(text)
-        if not text:
-            notice(
-                "There are no differences."
-                if old.data == new.data
-                else "Only the encoding or line ends differ."
-            )
+        if text:
+            return
+        if is_file_missing:
+            notice(_NO_FILE_TO_COMPARE)
+        elif old.data == new.data:
+            notice("There are no differences.")
+        else:
+            notice("Only the encoding or line ends differ.")
         return
     for name, document in ((old_name, old), (new_name, new)):
         if document.error:
@@ -137,7 +141,7 @@ def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_
         for sign, items in (("-", change.removed), ("+", change.added)):
             print_diff("\n".join(f"{sign} {line}" for item in items for line in item.splitlines()))
     if not changes:
-        notice("No field differs.")
+        notice(_NO_FILE_TO_COMPARE if is_file_missing else "No field differs.")
 
 
 def _sides(file: PersonaFile, start: str | None, end: str | None) -> tuple[Named, Named]:

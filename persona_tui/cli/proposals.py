@@ -15,7 +15,7 @@ from persona_tui.review.changes import changes_between, describe
 from persona_tui.review.flags import risks_between
 from persona_tui.review.patch import unified
 from persona_tui.review.secrets import masked_document, new_secrets, secret_warning
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 
 _id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")
 

@@ -37,7 +37,7 @@ def show(path: str | None, as_json: bool) -> None:
     if has_defaults:
         values |= profile_values(document.persona.profile)
     if values.get(TEMPLATE_NAME):
-        from persona_tui.store.templates import link_of
+        from persona_tui.store.template_link import link_of
 
         if link := link_of(document, reader.real_path):
             values[TEMPLATE_OVERRIDES] = link.overrides(document.values)

@@ -8,7 +8,7 @@ from persona_tui.library import template_edits
 from persona_tui.library.template_edits import delete_template, save_template
 from persona_tui.model.text import shortened
 from persona_tui.review.patch import unified
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.templates import all_templates
 
 

@@ -17,7 +17,7 @@ from persona_tui.formats.registry import first_named
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.revisions import History

@@ -16,7 +16,7 @@ from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.sidecars import read_scenarios, rules_for, rules_path
-from persona_tui.store.templates import link_of
+from persona_tui.store.template_link import link_of
 from persona_tui.store.workspace import RosterFile, Workspace
 
 

@@ -34,7 +34,7 @@ from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted, shortened
 from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained, resolved
 from persona_tui.store.locations import expanded, names_folder, probe_file
 from persona_tui.store.permissions import Permissions

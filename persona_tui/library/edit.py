@@ -20,7 +20,7 @@ from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.flags import flags_between
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
 from persona_tui.store.history.revisions import History
 from persona_tui.store.permissions import is_replaceable, require_writable

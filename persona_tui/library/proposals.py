@@ -14,7 +14,7 @@ from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted
 from persona_tui.review.changes import describe
 from persona_tui.review.secrets import masked_document
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.blobs import read_blob

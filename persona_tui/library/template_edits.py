@@ -9,12 +9,13 @@ from persona_tui.model.text import quoted
 from persona_tui.render.conversion import converted
 from persona_tui.review.changes import describe
 from persona_tui.store import templates
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained
 from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
-from persona_tui.store.templates import INHERITED, Template, link_of
+from persona_tui.store.template_link import INHERITED, link_of
+from persona_tui.store.templates import Template
 
 
 def save_template(

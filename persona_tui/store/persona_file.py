@@ -19,7 +19,7 @@ from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted
 from persona_tui.review.changes import changes_between, describe
 from persona_tui.store import kept_drafts
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained, resolved
 from persona_tui.store.history.audit import AuditEntry, AuditLog, with_template_entries
 from persona_tui.store.history.backups import Backups
@@ -44,7 +44,7 @@ from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, Saved, recover, write
-from persona_tui.store.templates import link_of
+from persona_tui.store.template_link import link_of
 from persona_tui.store.workspace import RosterFile, Workspace, free_name
 from persona_tui.store.writing import make_folder
 

@@ -11,40 +11,49 @@ from persona_tui.store.disk import read_file
 from persona_tui.store.writing import write_atomically
 
 FORMAT_VERSION = 1
-_KEPT = 20
+_MAX_PATHS = 20
 
 
 def recent_paths() -> list[Path]:
-    """Return them newest first. The list is only a convenience, so an unreadable one counts as empty."""
+    """Return the paths, newest first. The list is only a convenience, so an unreadable one is empty."""
     with suppress(PersonaError, ValueError, KeyError, TypeError, RecursionError):
-        record = json.loads(read_file(_path()) or b"")
+        record = json.loads(read_file(_list_path()) or b"")
         if record["version"] == FORMAT_VERSION:
             return [Path(path) for path in record["paths"]]
     return []
 
 
 def remember(path: Path) -> None:
-    known = recent_paths()
-    if known[:1] != [path]:
-        _write([str(one) for one in dict.fromkeys([path, *known])][:_KEPT])
+    """Put a persona first in the list."""
+    paths = recent_paths()
+    if paths[:1] != [path]:
+        without_repeats = list(dict.fromkeys([path, *paths]))
+        _write(without_repeats[:_MAX_PATHS])
 
 
-def follow_move(old_path: Path, path: Path) -> None:
-    if old_path in (known := recent_paths()):
-        _write([str(path if one == old_path else one) for one in known])
+def follow_move(old_path: Path, new_path: Path) -> None:
+    paths = recent_paths()
+    if old_path in paths:
+        paths[paths.index(old_path)] = new_path
+        _write(paths)
 
 
 def is_first_run() -> bool:
     """Return True the first time that this is called for a user."""
-    return not os.path.lexists(_path()) and _write([])
+    if os.path.lexists(_list_path()):
+        return False
+    return _write([])
 
 
-def _write(paths: list[str]) -> bool:
-    with suppress(OSError):
-        write_atomically(_path(), json.dumps({"version": FORMAT_VERSION, "paths": paths}).encode())
-        return True
-    return False
+def _write(paths: list[Path]) -> bool:
+    """Return whether the list could be written."""
+    record = {"version": FORMAT_VERSION, "paths": [str(path) for path in paths]}
+    try:
+        write_atomically(_list_path(), json.dumps(record).encode())
+    except OSError:
+        return False
+    return True
 
 
-def _path() -> Path:
+def _list_path() -> Path:
     return state_folder() / "recent.json"

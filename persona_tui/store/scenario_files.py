@@ -21,7 +21,7 @@ from persona_tui.store.locations import probe_file
 from persona_tui.store.writing import shortened_name
 
 SCENARIOS = "scenarios.yaml"
-_MAX_PREFIX = 240
+_MAX_PREFIX_BYTES = 240
 _OWNER_LINE = re.compile(r"\ufeff?# persona: ([^\r\n]+)")
 _OWNER_LINE_BYTES = 1024
 
@@ -32,7 +32,9 @@ class Folder:
 
     names: Collection[str]
     probe: Callable[[str], FileProbe]
+    """Reads enough of a file to detect its format."""
     read_start: Callable[[str], bytes | None]
+    """Reads at least a file's first line."""
 
 
 def short_name(file_name: str) -> str:
@@ -42,7 +44,7 @@ def short_name(file_name: str) -> str:
 
 
 def owner_line(file_name: str) -> str:
-    """Return the comment that starts a new scenario file, and keeps a later neighbour from taking it."""
+    """Return the comment that starts a new scenario file. It keeps a later persona from taking the file."""
     return f"# persona: {file_name}\n" if file_name.isprintable() else ""
 
 
@@ -62,9 +64,9 @@ def scenarios_name(file_name: str, folder: Folder) -> str:
 
 
 def scenarios_path(persona: Path) -> Path:
-    """Return a persona's scenario file, which may not exist. It is where the persona is, past any link."""
+    """Return a persona's scenario file, which may not exist. It is beside the target of a link."""
     path = resolved(persona)
-    return path.with_name(scenarios_name(path.name, _on_disk(path.parent)))
+    return path.with_name(scenarios_name(path.name, _folder_on_disk(path.parent)))
 
 
 def existing_scenarios_path(persona: Path) -> Path | None:
@@ -72,8 +74,8 @@ def existing_scenarios_path(persona: Path) -> Path | None:
     path = resolved(persona)
     if not any(map(os.path.lexists, possible_scenarios_paths(path))):
         return None
-    own = scenarios_path(path)
-    return own if os.path.lexists(own) else None
+    scenarios = scenarios_path(path)
+    return scenarios if os.path.lexists(scenarios) else None
 
 
 def possible_scenarios_paths(persona: Path) -> list[Path]:
@@ -83,11 +85,15 @@ def possible_scenarios_paths(persona: Path) -> list[Path]:
 
 
 def _with_prefix(prefix: str) -> str:
-    return f"{shortened_name(prefix, _MAX_PREFIX)}.{SCENARIOS}"
+    return f"{shortened_name(prefix, _MAX_PREFIX_BYTES)}.{SCENARIOS}"
 
 
 def _full_name(file_name: str, folder: Folder) -> str:
-    """`Modelfile.scenarios.yaml` is also the short name of a `Modelfile.dev`, which then keeps it."""
+    """Return the name that a persona uses if another owns its short name.
+
+    `Modelfile.scenarios.yaml` is also the short name of a `Modelfile.dev`. If that exists, it keeps the
+    name, and `Modelfile` uses the spare name `Modelfile.own.scenarios.yaml`.
+    """
     usual = _with_prefix(file_name)
     spare = _with_prefix(f"{file_name}.own")
     if spare in folder.names:
@@ -114,13 +120,13 @@ def _rivals(file_name: str, folder: Folder) -> list[str]:
 
 
 def _may_be_persona(name: str) -> bool:
-    return not name.endswith(SCENARIOS) and any(kind.matches(name) for kind in registered())
+    return not name.endswith(SCENARIOS) and any(format_class.matches(name) for format_class in registered())
 
 
 def _is_main_file(name: str, folder: Folder) -> bool:
     if not _may_be_persona(name):
         return False
-    if any(name in kind.files[1:] for kind in registered()):
+    if any(name in format_class.files[1:] for format_class in registered()):
         return False
     try:
         probe = folder.probe(name)
@@ -130,38 +136,45 @@ def _is_main_file(name: str, folder: Folder) -> bool:
 
 
 def _recorded_owner(scenarios_file: str, folder: Folder) -> str | None:
-    """A line that was copied from another persona's file, or names one that is gone, does not count."""
+    """Return the persona that a scenario file's first line names.
+
+    A line that was copied from another persona's file, or that names one that is gone, does not count.
+    """
     start = None
     if scenarios_file in folder.names:
         with suppress(PersonaError):
             start = folder.read_start(scenarios_file)
-    found = _OWNER_LINE.match((start or b"").decode(errors="replace"))
-    if found is None:
+    match = _OWNER_LINE.match((start or b"").decode(errors="replace"))
+    if match is None:
         return None
-    owner = found[1].strip()
+    owner = match[1].strip()
     if owner in folder.names and scenarios_file in (short_name(owner), _with_prefix(owner)):
         return owner
     return None
 
 
 def _rank(name: str, folder: Folder) -> tuple[bool, int, str]:
-    """Order the personas that share a name. The first is the one that a folder's PATH stands for."""
+    """Order the personas that share a name. The first is the one that the folder's path opens."""
     folder_files = list(folder_file_names())
     if name in folder_files:
         return False, folder_files.index(name), name
-    is_certain = False
+    is_recognised = False
     with suppress(PersonaError):
-        is_certain = detect.recognised(folder.probe(name)) is not None
-    matches = [kind.matches(name) for kind in registered()]
+        is_recognised = detect.recognised(folder.probe(name)) is not None
+    matches = [format_class.matches(name) for format_class in registered()]
     position = matches.index(True) if any(matches) else len(matches)
-    return not is_certain, position, name
+    return not is_recognised, position, name
 
 
-def _on_disk(path: Path) -> Folder:
+def _folder_on_disk(path: Path) -> Folder:
     names: set[str] = set()
     with suppress(OSError), os.scandir(path) as entries:
-        # A link to a persona has its scenarios beside its target, so it is no rival here.
-        names = {entry.name for entry in entries if entry.name.endswith(SCENARIOS) or not entry.is_symlink()}
+        for entry in entries:
+            # A link to a persona has its scenarios beside its target, so it needs no name here.
+            if entry.name.endswith(SCENARIOS) or not entry.is_symlink():
+                names.add(entry.name)
     return Folder(
-        names, lambda name: probe_file(path / name), lambda name: read_start(path / name, _OWNER_LINE_BYTES)
+        names,
+        probe=lambda name: probe_file(path / name),
+        read_start=lambda name: read_start(path / name, _OWNER_LINE_BYTES),
     )

@@ -9,7 +9,7 @@ from persona_tui.behavior.rules_file import RulesFile
 from persona_tui.behavior.rules_parser import parse_rules
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.scenarios.scenario import Scenario, parse_scenarios, with_scenario
-from persona_tui.store.agents import refuse_agents
+from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.locks import locked
 from persona_tui.store.scenario_files import owner_line
@@ -43,41 +43,48 @@ def add_scenario(path: Path, scenario: Scenario, persona: Path | None = None) ->
         text, encoding = decode_file(read_file(path) or b"", path)
         if persona and not text:
             text = owner_line(resolved(persona).name)
-        taken = {one.name for one in parse_scenarios(text)}
-        name = free_name(scenario.name, lambda name: name in taken)
-        write_user_file(
-            path, encoding.encode(with_scenario(text, replace(scenario, name=name))), is_locked=True
-        )
+        taken_names = {existing.name for existing in parse_scenarios(text)}
+        name = free_name(scenario.name, lambda candidate: candidate in taken_names)
+        new_text = with_scenario(text, replace(scenario, name=name))
+        write_user_file(path, encoding.encode(new_text), is_locked=True)
     return name
 
 
 def add_signal(path: Path, kind: str, label: str, phrase: str) -> None:
-    _add(path, ("signals", kind, label), phrase)
+    _add_phrase(path, ("signals", kind, label), phrase)
 
 
 def add_filler(path: Path, phrase: str) -> None:
-    _add(path, ("strip",), phrase)
+    _add_phrase(path, ("strip",), phrase)
 
 
-def _add(path: Path, keys: tuple[str, ...], phrase: str) -> None:
+def _add_phrase(path: Path, keys: tuple[str, ...], phrase: str) -> None:
+    """Add a phrase to the list under nested keys in a rules file."""
     refuse_agents()
     with locked(path.parent), located(path):
         file = YamlFile.read(path)
-        parse_rules(file.text)
-        node = file.node(*keys)
-        written = [node] if node else []
-        if node and node.kind == "list":
-            written = node.items
-        phrases = [typed_text(file.text, item) or "" for item in written if not item.is_blank]
-        change: Change = tuple(dict.fromkeys([*phrases, " ".join(phrase.split())]))
-        top, *inner = file.spelling(*keys)
-        for key in reversed(inner):
+        parse_rules(file.text)  # This refuses a broken file.
+        phrases = _phrases_under(file, keys)
+        phrases.append(" ".join(phrase.split()))
+        change: Change = tuple(dict.fromkeys(phrases))
+        top_key, *inner_keys = file.spelling(*keys)
+        for key in reversed(inner_keys):
             change = {key: change}
-        changes = {**({} if file.root else {"version": 1}), top: change}
+        changes: dict[str, Change] = {}
+        if file.root is None:
+            changes["version"] = 1
+        changes[top_key] = change
         try:
             parse_rules(file.with_changes(changes))
         except PersonaError as error:
-            raise PersonaError(
-                error.problem, error.hint
-            ) from error  # Without its line, as that was never written.
+            # The error loses its line number, as that line was never written.
+            raise PersonaError(error.problem, error.hint) from error
         file.write(changes)
+
+
+def _phrases_under(file: YamlFile, keys: tuple[str, ...]) -> list[str]:
+    node = file.node(*keys)
+    if node is None:
+        return []
+    items = node.items if node.kind == "list" else [node]
+    return [typed_text(file.text, item) or "" for item in items if not item.is_blank]

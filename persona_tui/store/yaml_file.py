@@ -1,4 +1,4 @@
-"""A small YAML file of the user's, such as settings or rules, changed without disturbing the rest."""
+"""A small YAML file of the user's, such as settings or rules. A change leaves the rest of it as it is."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,23 +30,42 @@ class YamlFile:
         return cls(path, text, encoding, root)
 
     def spelling(self, *keys: str) -> list[str]:
-        """Return nested keys as the file writes them, which may be in another case."""
-        node, written = self.root, []
+        """Return nested keys, given in lower case, as the file writes them."""
+        node = self.root
+        spellings = []
         for name in keys:
-            entries = {key.text.lower(): (key.text, value) for key, value in node.entries()} if node else {}
-            name, node = entries.get(name, (name, None))
-            written.append(name)
-        return written
+            entries = node.entries() if node else []
+            spelling = name
+            node = None
+            for key, value in entries:
+                if key.text.lower() == name:
+                    spelling = key.text
+                    node = value
+            spellings.append(spelling)
+        return spellings
 
     def node(self, *keys: str) -> Node | None:
+        """Return the value under nested keys. None if it is missing or blank."""
         node = self.root
         for name in self.spelling(*keys):
-            node = next((value for key, value in node.entries() if key.text == name), None) if node else None
-        return None if node is None or node.is_blank else node
+            node = _value_of(node, name)
+        if node is None or node.is_blank:
+            return None
+        return node
 
     def with_changes(self, changes: Changes) -> str:
+        """Return the text as `write` would leave it."""
         with located(self.path):
             return splice(self.text, self.root, changes, self.encoding)[0]
 
     def write(self, changes: Changes) -> None:
         write_user_file(self.path, self.encoding.encode(self.with_changes(changes)))
+
+
+def _value_of(parent: Node | None, name: str) -> Node | None:
+    if parent is None:
+        return None
+    for key, value in parent.entries():
+        if key.text == name:
+            return value
+    return None

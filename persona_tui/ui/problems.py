@@ -15,7 +15,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.text import counted, quoted
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.templates import Link
+from persona_tui.store.template_link import Link
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.widgets.cells import Cell

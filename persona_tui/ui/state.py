@@ -27,7 +27,7 @@ from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.scenario_files import possible_scenarios_paths, scenarios_path
 from persona_tui.store.settings import Settings, load_settings
-from persona_tui.store.templates import Link
+from persona_tui.store.template_link import Link
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.scopes import ScreenId
 

@@ -16,7 +16,8 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.store.disk import signature
 from persona_tui.store.history.database import database_path
-from persona_tui.store.templates import link_of, template_path
+from persona_tui.store.template_link import link_of
+from persona_tui.store.templates import template_path
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import offer_autosaved_drafts, sync_with_disk
 from persona_tui.ui.scopes import ScreenId

@@ -112,3 +112,11 @@ def test_a_deleted_or_broken_file_can_be_restored(persona, cli):
     assert cli("restore", persona, "--to", "r1").code == 0
     assert persona.read_text() == ADA.replace("version: 4", "version: 7") and texts(persona)[3] == "tone: ["
     assert "r4 is broken" in cli("restore", persona, "--to", "4").err
+
+
+@pytest.mark.parametrize("options", [[], ["--json"], ["--fields"]])
+def test_diff_without_a_default_persona_does_not_claim_that_nothing_differs(cli, options):
+    result = cli("diff", *options)
+    assert result.code == 0
+    assert result.err.splitlines()[-1] == "There is no file to compare."
+    assert "differ" not in result.err

@@ -14,27 +14,32 @@ from persona_tui.store.locations import expanded
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.templates import template_path
 
-_MARKERS = ("PERSONA_TUI_AGENT", "ETHOS_TOOL_PROCESS")
+_AGENT_VARIABLES = ("PERSONA_TUI_AGENT", "ETHOS_TOOL_PROCESS")
+"""Environment variables that are set when an agent runs the program."""
 
 
 def refuse_agents() -> None:
-    for name in _MARKERS:
+    """Raise PersonaError if an agent is running this program."""
+    for name in _AGENT_VARIABLES:
         if os.environ.get(name, "") not in ("", "0"):
             raise PersonaError(f"an agent may not change a persona ({name} is set)", "ask with `propose`")
 
 
 def is_definition_file(file: PersonaReader, document: Document | None, given: str | os.PathLike[str]) -> bool:
     """Return whether a path is one of the persona's files, its rules, its template or a backup of it."""
-    path, backups = resolved(expanded(given)), Backups(file.real_path)
-    files = [*file.paths.values(), resolved(file.path).with_name(RULES_FILE), *backups.paths()]
-    if document and not document.error and (template := document.values.get(TEMPLATE_NAME)):
-        files.append(template_path(str(template)))
-    is_backup = _same(path.parent, backups.folder) and path.name.startswith(backups.prefix)
-    return is_backup or any(_same(path, other) for other in files)
+    path = resolved(expanded(given))
+    backups = Backups(file.real_path)
+    definition_files = [*file.paths.values(), resolved(file.path).with_name(RULES_FILE), *backups.paths()]
+    if document and not document.error:
+        template_name = document.values.get(TEMPLATE_NAME)
+        if template_name:
+            definition_files.append(template_path(str(template_name)))
+    is_backup_name = _is_same_file(path.parent, backups.folder) and path.name.startswith(backups.prefix)
+    return is_backup_name or any(_is_same_file(path, other) for other in definition_files)
 
 
-def _same(one: Path, other: Path) -> bool:
+def _is_same_file(first: Path, second: Path) -> bool:
     """Compare two paths through symbolic and hard links, whether or not they exist yet."""
     with suppress(OSError):
-        return one.samefile(other)
-    return os.path.realpath(one) == os.path.realpath(other)
+        return first.samefile(second)
+    return resolved(first) == resolved(second)
