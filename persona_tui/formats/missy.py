@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import cached_property
 from textwrap import dedent
 
@@ -24,6 +23,7 @@ from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, line_end, line_start
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD, COMMON_FIELDS, DEFAULTS, nested
 from persona_tui.model.slugs import slug_of
+from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_scalars import ScalarWriter, plain_type
 from persona_tui.syntax.yaml_splice import splice, value_patch
@@ -257,22 +257,22 @@ class ParsedMissy(ParsedText):
 
     def _unknown_key_finding(self, block: str, key: Node, suggest: bool) -> Finding:
         keys = BLOCKS.get(block, _TOP_KEYS)
-        close = get_close_matches(key.text.lower()[:60], keys, 1, 0.7) if suggest else []
-        close = close or [name for name in keys if key.text.lower() in name.split("_")]
+        meant = nearest(key.text, keys) if suggest else None
+        with_that_word = [name for name in keys if key.text.lower() in name.split("_")]
+        if not meant and with_that_word:
+            meant = with_that_word[0]
         where = f" of {block}" if block else ""
         effect = "the next save drops it" if block in VOCABULARIES else "it is ignored"
         problem = f"{quoted(key.text)} is not a field{where}, so {effect}"
-        if not close:
+        if not meant:
             hint = (
                 f"it takes {', '.join(keys)}" if block else "it is kept here, but Missy's own save erases it"
             )
             return self.finding(LintRule.UNKNOWN_KEY, key.start, f"{problem}; {hint}")
-        name, fix = _dotted(block, close[0]), None
+        name, fix = _dotted(block, meant), None
         if name not in self.known:
-            fix = Fix(f"Rename to {close[0]}", Patch(key.start, key.end, close[0]))
-        return self.finding(
-            LintRule.MISSPELT_KEY, key.start, f"{problem}; did you mean `{close[0]}`?", name, fix
-        )
+            fix = Fix(f"Rename to {meant}", Patch(key.start, key.end, meant))
+        return self.finding(LintRule.MISSPELT_KEY, key.start, f"{problem}; {did_you_mean(meant)}", name, fix)
 
     def _construction_findings(self) -> Iterator[Finding]:
         """Find the values that PyYAML parses but cannot build. Any key counts, even an ignored one."""

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +24,7 @@ from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, PersonaConfig, persona_of
 from persona_tui.model.prompt import Part, Prompt
 from persona_tui.model.slugs import slug_of
+from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted, shortened
 from persona_tui.syntax.json_tree import Keys, Member, Node, without_surrogates
 
@@ -153,15 +153,15 @@ class ParsedNoema(ParsedJson):
             effect, severity = "Noema has no use for it", Severity.WARNING
         known = self._keys_in(keys)
         free = [key for key in known if key not in self.objects[keys].entries]
-        close = get_close_matches(member.key.lower()[:60], free, 1, 0.7) if suggest else []
+        meant = nearest(member.key, free) if suggest else None
         where = f" of {keys[-1]}" if keys else ""
         problem = f"{quoted(without_surrogates(member.key))} is not a key{where}, so {effect}"
-        if not close:
+        if not meant:
             message = f"{problem}; it takes {', '.join(known)}"
             return self.finding(LintRule.UNKNOWN_KEY, member.start, message, severity=severity)
         key_end = self.text.rindex('"', member.start, member.node.start)
-        fix = Fix(f"Rename to {close[0]}", Patch(member.start + 1, key_end, close[0]))
-        message = f"{problem}; did you mean `{close[0]}`?"
+        fix = Fix(f"Rename to {meant}", Patch(member.start + 1, key_end, meant))
+        message = f"{problem}; {did_you_mean(meant)}"
         return self.finding(LintRule.MISSPELT_KEY, member.start, message, fix=fix, severity=severity)
 
     def _keys_in(self, parent: Keys) -> Sequence[str]:

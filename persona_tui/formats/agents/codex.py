@@ -25,7 +25,7 @@ from persona_tui.model.findings import Finding, utf8_fix
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.model.prompt import Prompt
-from persona_tui.model.suggestions import nearest
+from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.syntax import toml_table
 from persona_tui.syntax.toml_strings import toml_string
 
@@ -115,7 +115,7 @@ class ParsedCodex(ParsedText):
                 elif key in ("name", "description") and not value.strip():
                     yield self._at(key, MISSING_RULES[key], f"{_SKIPS}, as its {key} is blank; write one")
             elif meant := nearest(key, list(_KEY_OF.values()), 0.88):
-                message = f"{_SKIPS}, as it has no key `{key}`; did you mean `{meant}`?"
+                message = f"{_SKIPS}, as it has no key `{key}`; {did_you_mean(meant)}"
                 yield self._at(key, LintRule.UNKNOWN_KEY, message, Severity.ERROR)
             elif key in _FOREIGN_KEYS or is_tool_list or (key == "nickname_candidates" and not value):
                 message = f"{_SKIPS}, as it takes no such `{key}`; remove it"

@@ -41,7 +41,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Field, Kind, Rule, Value, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
-from persona_tui.model.suggestions import VERY_LIKELY, nearest
+from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest
 from persona_tui.syntax.yaml_tree import parse
 
 _USUAL = {
@@ -273,7 +273,7 @@ class OpenCodeFormat(TableAgent):
             yield parsed.at_key("permission", LintRule.PERMISSION_ORDER, message)
         for name in (name for name in names if name not in _TOOLS):
             if meant := "edit" if name in _AS_EDIT else nearest(name, _TOOLS, VERY_LIKELY):
-                message = f"OpenCode has no permission `{name}`, so it does nothing; did you mean `{meant}`?"
+                message = f"OpenCode has no permission `{name}`, so it does nothing; {did_you_mean(meant)}"
                 yield parsed.at_key("permission", LintRule.UNKNOWN_TOOL, message)
 
     def required(self, values: Values) -> Values:

@@ -18,7 +18,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Kind, Rule, Value, Values, number_in
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
-from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
+from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest, suggestion
 from persona_tui.model.text import quoted, shortened
 from persona_tui.syntax.front_matter_layout import Dialect, Layout, find_layout
 from persona_tui.syntax.yaml_tree import Node
@@ -122,7 +122,7 @@ class TableAgent(MarkdownFormat):
                 Severity.ERROR,
             )
         if meant := nearest(key, known, VERY_LIKELY):
-            return f"{self.label} ignores the key `{key}`; did you mean `{meant}`?", Severity.WARNING
+            return f"{self.label} ignores the key `{key}`; {did_you_mean(meant)}", Severity.WARNING
         return None
 
 

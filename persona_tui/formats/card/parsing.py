@@ -20,7 +20,7 @@ from persona_tui.model.limits import MAX_DIGITS, limit_error_at
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.persona import COMMON_FIELD, nested
-from persona_tui.model.suggestions import nearest
+from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
 from persona_tui.syntax.json_splice import Records, splice
 from persona_tui.syntax.json_tree import Keys, Node, without_surrogates
@@ -278,7 +278,7 @@ class ParsedCard(ParsedJson):
             absent = [key for key in known if key not in node.value]
             for member in (member for member in node.members if member.key not in known):
                 if meant := nearest(member.key, absent, _MISSPELT):
-                    message = f"a runtime ignores the key {quoted(member.key)}; did you mean `{meant}`?"
+                    message = f"a runtime ignores the key {quoted(member.key)}; {did_you_mean(meant)}"
                     yield self.finding(LintRule.MISSPELT_KEY, member.start, message)
 
     def _lorebook_findings(self) -> Iterator[Finding]:

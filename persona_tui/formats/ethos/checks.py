@@ -19,7 +19,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET
 from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule, Severity
-from persona_tui.model.suggestions import VERY_LIKELY, nearest
+from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest
 from persona_tui.model.text import quoted
 
 _REWRITTEN_HEADINGS = {"# Core", "# Expression"}
@@ -69,7 +69,7 @@ def toolset_findings(file: File, *, allows_all: bool) -> Iterator[Finding]:
             yield file.finding(LintRule.TOOL_NAME, index, message, TOOLSET, unquote)
         elif name not in KNOWN_TOOLS and (meant := nearest(name, KNOWN_TOOLS, _SAME_BUT_A_LETTER)):
             rename = file.fix(f"Write {meant}", index, index, file.lines[index].replace(name, meant, 1))
-            message = f"Ethos has no built-in tool {quoted(name)}; did you mean `{meant}`?"
+            message = f"Ethos has no built-in tool {quoted(name)}; {did_you_mean(meant)}"
             yield file.finding(LintRule.UNKNOWN_TOOL, index, message, TOOLSET, rename)
     for index, line in files.other_lines_in(file.lines).items():
         if not _HARMLESS_TOOLSET_LINE.fullmatch(line):
@@ -134,7 +134,7 @@ class ConfigChecks:
         line = meant + self.config.lines[entry.line].removeprefix(entry.key)
         fix = self.file.fix(f"Rename to {meant}", entry.line, entry.line, line)
         return self._finding(
-            LintRule.MISSPELT_KEY, entry, f"Ethos ignores `{entry.key}`; did you mean `{meant}`?", fix
+            LintRule.MISSPELT_KEY, entry, f"Ethos ignores `{entry.key}`; {did_you_mean(meant)}", fix
         )
 
     def _model_findings(self) -> Iterator[Finding]:
@@ -147,7 +147,7 @@ class ConfigChecks:
             yield self.file.finding(LintRule.NO_PROVIDER, tier.line, message, MODEL, fix)
         elif provider not in PROVIDERS and (meant := nearest(provider, PROVIDERS, VERY_LIKELY)):
             entry = self.config.last["provider"]
-            message = f"{quoted(provider)} is not a provider that Ethos knows; did you mean `{meant}`?"
+            message = f"{quoted(provider)} is not a provider that Ethos knows; {did_you_mean(meant)}"
             yield self._finding(
                 LintRule.UNKNOWN_VALUE, entry, message, self._value_fix(f"Write {meant}", entry, meant)
             )

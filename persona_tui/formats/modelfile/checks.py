@@ -26,7 +26,7 @@ from persona_tui.model.fields import MODEL
 from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
-from persona_tui.model.suggestions import nearest
+from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ class Checks:
             meant = SYNONYMS.get(name) or nearest(name, PARAMETERS)
             start = self.text.index(name, one.start + len(PARAMETER))
             fix = Fix(f"Rename to {meant}", Patch(start, start + len(name), meant)) if meant else None
-            hint = f"did you mean `{meant}`?" if meant else "remove it"
+            hint = did_you_mean(meant) if meant else "remove it"
             message = f"{_REJECTS}, as it has no parameter `{name}`; {hint}"
             yield self._finding(LintRule.UNKNOWN_PARAMETER, one, message, fix)
         elif PARAMETERS[name].value_of(value) is None:
@@ -313,5 +313,5 @@ def _check_operands(offset: int, tokens: list[str], blocks: list[_Block]) -> Non
             raise TemplateError(offset, f"`{token}` is not defined here", f"set it with `{token} := ...`")
         if token.isidentifier() and token not in _FUNCTIONS:
             meant = nearest(token, _FIELDS)
-            hint = f"did you mean `.{meant}`?" if meant else "use `.System`, `.Prompt` or `.Messages`"
+            hint = did_you_mean(f".{meant}") if meant else "use `.System`, `.Prompt` or `.Messages`"
             raise TemplateError(offset, f"`{token}` is not a function of Ollama's templates", hint)

@@ -36,7 +36,7 @@ from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.slugs import slug_of
-from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
+from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest, suggestion
 from persona_tui.model.text import quoted
 from persona_tui.syntax.front_matter_layout import Dialect
 from persona_tui.syntax.yaml_tree import Node
@@ -152,7 +152,7 @@ class _ParsedClaudeFile(ParsedMarkdown):
                 continue
             is_limit_lost = is_free and meant in ("tools", "disallowedTools")
             effect = ", so it limits no tool" if is_limit_lost else ""
-            message = f"Claude Code ignores the key `{key.text}`{effect}; did you mean `{meant}`?"
+            message = f"Claude Code ignores the key `{key.text}`{effect}; {did_you_mean(meant)}"
             fix = Fix(f"Rename to {meant}", Patch(key.start, key.end, meant)) if is_free else None
             yield self.finding(
                 LintRule.MISSPELT_KEY,
@@ -324,7 +324,7 @@ class ParsedAgent(_ParsedClaudeFile):
             if not (matters or cannot_start):
                 continue
             effect = ", and with no tool left the agent cannot start" if cannot_start else ""
-            hint = f"did you mean `{meant}`?" if meant else "remove it"
+            hint = did_you_mean(meant) if meant else "remove it"
             if not meant and name not in MAIN_AGENT_ONLY:
                 hint = "remove it, or name an MCP server's tool as `mcp__server__tool`"
             corrected = tuple(dict.fromkeys(meant if one == item else one for one in names)) if meant else ()
