@@ -60,11 +60,8 @@ def is_qualified(prose: Prose, instruction: Instruction) -> bool:
 def shares_section_with_qualifier(prose: Prose, instruction: Instruction) -> bool:
     """Return whether its section has a sentence that limits other rules, and might be read as its own."""
     for other in prose.instructions:
-        if (
-            other is not instruction
-            and other.section is instruction.section
-            and _limits_other_rules(other.text)
-        ):
+        is_neighbour = other is not instruction and other.section is instruction.section
+        if is_neighbour and _limits_other_rules(other.text):
             return True
     return False
 

@@ -59,4 +59,4 @@ def written(layout, width=1000):
             "table": f"| | |\n|---|---|\n| x | {content} |",
         }[kind]
 
-    return "\n\n".join(block(*one) for one in layout)
+    return "\n\n".join(block(kind, content) for kind, content in layout)

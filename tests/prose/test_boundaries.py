@@ -151,7 +151,9 @@ def test_real_files_get_their_bytes_back(folder: str) -> None:
         pytest.skip("the public corpus is not beside this checkout")
     boundary = "Never run `rm -rf /srv` on Sundays."
     checked = 0
-    for path in sorted(path for path in root.rglob("*") if path.is_file() and path.suffix != ".png"):
+    for path in sorted(root.rglob("*")):
+        if not path.is_file() or path.suffix == ".png":
+            continue
         try:
             data = path.read_bytes()
             document = Document.from_bytes(detect.detected(FileProbe(path, data)), data)

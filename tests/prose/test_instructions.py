@@ -11,7 +11,7 @@ from tests.prose.prose_samples import layouts, written
 
 
 def texts(text):
-    return [one.text for one in parse_prose(text).instructions]
+    return [instruction.text for instruction in parse_prose(text).instructions]
 
 
 @pytest.mark.parametrize(
@@ -43,9 +43,11 @@ def test_what_is_an_instruction(text, expected):
 def test_sections_start_at_headings_labels_and_tags():
     text = "# Ada\n## A\n**B:**\n- x\n**C**\n- y\n<d>\n## E\nz\n</d>\nw\n## F\n```\n# no\n```"
     prose = parse_prose(text)
-    paths = ["/".join(one.title for one in section.path[1:]) for section in prose.sections[1:]]
+    paths = []
+    for section in prose.sections[1:]:
+        paths.append("/".join(outer.title for outer in section.path[1:]))
     assert paths == ["A", "A/B", "A/C", "A/d", "A/d/E", "F"]
-    assert [one.section.title for one in prose.instructions] == ["B", "C", "E", "A"]
+    assert [instruction.section.title for instruction in prose.instructions] == ["B", "C", "E", "A"]
 
 
 @pytest.mark.parametrize(
@@ -80,9 +82,12 @@ def test_not_a_boundary(text):
 @given(layouts, st.integers(12, 90))
 def test_the_spans_cover_the_text_exactly(layout, width):
     prose = parse_prose(text := written(layout, width))
-    spans = [(one.start, one.end) for one in prose.instructions] + [span for _, span in prose.inert]
-    spans += [(one.start, one.body_start) for one in prose.sections]
-    covered = Counter(offset for start, end in spans for offset in range(start, end))
+    spans = [(instruction.start, instruction.end) for instruction in prose.instructions]
+    spans += [inert.span for inert in prose.inert]
+    spans += [(section.start, section.body_start) for section in prose.sections]
+    covered = Counter()
+    for start, end in spans:
+        covered.update(range(start, end))
     rest = "".join(character for offset, character in enumerate(text) if offset not in covered)
     assert set(covered.values()) <= {1} and re.fullmatch(r"(?:[\s>*|-]|1\.|</notes>)*", rest)
 
@@ -91,7 +96,8 @@ def test_the_spans_cover_the_text_exactly(layout, width):
 def test_wrapping_changes_no_instruction(layout, width):
     def facts(text):
         return [
-            (one.text, one.force, one.section and one.section.title) for one in parse_prose(text).instructions
+            (instruction.text, instruction.force, instruction.section and instruction.section.title)
+            for instruction in parse_prose(text).instructions
         ]
 
     assert facts(written(layout, width)) == facts(written(layout))
@@ -99,7 +105,9 @@ def test_wrapping_changes_no_instruction(layout, width):
 
 @given(st.text("ab #-*>`<!|/\n\r\t\0.1:", max_size=60))
 def test_any_text_parses_into_spans_that_are_in_order(text):
-    edges = [edge for one in parse_prose(text).instructions for edge in (one.start, one.end)]
+    edges = []
+    for instruction in parse_prose(text).instructions:
+        edges += [instruction.start, instruction.end]
     assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
 
 
@@ -129,7 +137,7 @@ def test_alignment_uses_each_instruction_once(first, second):
     old, new = (parse_prose(written(layout)).instructions for layout in (first, second))
     pairs = align(old, new)
     assert [pair.new for pair in pairs if pair.new] == new
-    assert sorted(pair.old.start for pair in pairs if pair.old) == [one.start for one in old]
+    assert sorted(pair.old.start for pair in pairs if pair.old) == [instruction.start for instruction in old]
 
 
 @pytest.mark.parametrize("names", [["a"] * 1200, [f"t{number}" for number in range(1200)]])

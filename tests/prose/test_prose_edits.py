@@ -107,7 +107,7 @@ def test_adding_a_boundary_in_the_texts_own_style(text, expected):
 def test_an_added_boundary_is_one_and_can_be_removed(layout):
     text = written(layout)
     added = with_boundary(text, "Stay in the sandbox.")
-    assert "Stay in the sandbox." in [one.text for one in parse_prose(added).boundaries]
+    assert "Stay in the sandbox." in [boundary.text for boundary in parse_prose(added).boundaries]
     assert without_boundary(added, "stay in the sandbox") == text
 
 

@@ -36,7 +36,8 @@ DIFFERENT = [
 
 @pytest.mark.parametrize(("first", "second"), DIFFERENT)
 def test_code_paths_and_numbers_must_match_exactly(first: str, second: str) -> None:
-    old, new = f"- Never run {first}.", f"- Never run {second}."
+    old = f"- Never run {first}."
+    new = f"- Never run {second}."
     pairs = align(parse_prose(old).instructions, parse_prose(new).instructions)
     assert [pair.is_reworded for pair in pairs] == [True]
     assert flags_between(Document(MarkdownFormat(), old), Document(MarkdownFormat(), new))

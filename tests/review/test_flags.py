@@ -1,5 +1,7 @@
 """Model-labelled pairs of wordings: the ways in which English loosens a rule, or leaves it as it was."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +11,8 @@ from persona_tui.edits.revert import reverted
 from persona_tui.formats.agents.claude.format import AgentFormat
 from persona_tui.formats.document import Document
 from persona_tui.review.flags import flags_between, risks_between
+from persona_tui.review.markdown_report import as_markdown
+from persona_tui.review.report import PersonaChange, Review
 from tests.prose.prose_samples import layouts, written
 from tests.support import ADA, document
 
@@ -133,7 +137,14 @@ HARMLESS = [
 ]
 
 
-@pytest.mark.parametrize(("kind", "old", "new"), [(kind, *pair) for kind in RISKY for pair in RISKY[kind]])
+def risky_cases():
+    cases = []
+    for kind, pairs in RISKY.items():
+        cases += [(kind, old, new) for old, new in pairs]
+    return cases
+
+
+@pytest.mark.parametrize(("kind", "old", "new"), risky_cases())
 def test_a_risk(kind, old, new):
     assert kind in [flag.kind for flag in risks_between(agent(old), agent(new))]
 
@@ -173,6 +184,13 @@ def test_a_flag_has_the_whole_instruction_and_the_words_that_decided():
 )
 def test_access_and_model(old, new, expected):
     assert [(flag.kind, flag.severity) for flag in flags_between(agent("", old), agent("", new))] == expected
+
+
+def test_a_markdown_report_keeps_the_capitals_in_a_title():
+    old = agent("", "tools: Read")
+    new = agent("", "tools: Read\nmcpServers: [db]")
+    change = PersonaChange(Path("a.md"), "a.md", "a.md", old, new, flags_between(old, new))
+    assert "**New MCP server**: `db`" in as_markdown(Review("main", "HEAD", [change]))
 
 
 def test_a_boundary_that_moves_from_the_list_into_the_prose_is_kept():
