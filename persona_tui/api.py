@@ -14,7 +14,6 @@ from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_
 from persona_tui.behavior.labels import Cleaning
 from persona_tui.behavior.rules_file import RulesFile
 from persona_tui.edits.draft import Draft
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.library.discovery import refuse_folder_of_personas, require_folder
 from persona_tui.library.routing import RoutingPool, as_json, ready_scorer
@@ -151,7 +150,7 @@ class PersonaManager:
         document = plan_file(self._file, current, Edits(values=self._new_values(), force=True)).after
         for key in new_secrets(current.text, document.text):
             warnings.warn(secret_warning(key), stacklevel=4)
-        if document == current and self._file.exists and not document.format.has(Ability.VERSION):
+        if document == current and self._file.exists and not document.format.has_bookkeeping:
             return None
         return Change(document)
 

@@ -4,7 +4,6 @@ import click
 
 from persona_tui.cli.options import existing_persona, json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_table, print_text, print_warnings
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import line_before_masking
@@ -172,7 +171,7 @@ def _sides(file: PersonaFile, start: str | None, end: str | None) -> tuple[Named
 def backups(path: str | None, as_json: bool) -> None:
     """List the backups, oldest first."""
     file = existing_persona(path)
-    file.require(Ability.BACKUPS, "a list of backups")
+    file.require_bookkeeping("a list of backups")
     paths = [str(backup) for backup in file.backups.paths()]
     if as_json:
         print_json(paths)

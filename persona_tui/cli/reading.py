@@ -15,7 +15,6 @@ from persona_tui.cli.options import (
     shape_option,
 )
 from persona_tui.cli.output import notice, print_exact, print_json, print_text
-from persona_tui.formats.base import Ability
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.brief import profile_values
 from persona_tui.model.errors import PersonaError
@@ -33,7 +32,7 @@ def show(path: str | None, as_json: bool) -> None:
     """Print the persona's fields."""
     reader = persona_reader(path)
     document = reader.load()
-    values, has_defaults = dict(document.values), reader.format.has(Ability.DEFAULTS)
+    values, has_defaults = dict(document.values), reader.format.has_defaults
     if has_defaults:
         values |= profile_values(document.persona.profile)
     if values.get(TEMPLATE_NAME):

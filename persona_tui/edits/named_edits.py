@@ -7,7 +7,7 @@ from functools import partial
 from persona_tui.edits.result_checks import require_loadable, with_checked_values
 from persona_tui.edits.steps import NotThereError, OtherToolError, Step
 from persona_tui.edits.tool_edits import add_tool, remove_tool, set_abilities
-from persona_tui.formats.base import Ability, tools_of
+from persona_tui.formats.base import tools_of
 from persona_tui.formats.document import Document
 from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.errors import InvalidValueError, PersonaError
@@ -170,7 +170,7 @@ def _add(name: str, item: str, is_new: bool, document: Document) -> Step:
     after = with_checked_values(document, {field.name: field.accept([*items, item])})
     if after == document:
         return Step(document, f"{field.full_label} has {quoted(item)} already")
-    if items and document.format.has(Ability.DEFAULTS) and field.name not in document.parsed.spans:
+    if items and document.format.has_defaults and field.name not in document.parsed.spans:
         remark = f"the file had no {name}, so its default items are written too; --set replaces them"
         return Step(after, "" if is_new else remark)
     if not items and is_access_field(field):

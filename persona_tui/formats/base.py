@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from enum import Enum, auto
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import Protocol, Self
 
 from persona_tui.formats.agent import CodingAgent
+from persona_tui.formats.bundle import Bundle
+from persona_tui.formats.container import Container
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
@@ -44,27 +45,6 @@ class PersonaState(Protocol):
         """For a draft this writes the edits into the text, so `values` is quicker."""
 
 
-class Ability(Enum):
-    """What the store and the app do for the files of some formats only."""
-
-    BACKUPS = auto()
-    """The last five states are kept beside the file, for `rollback`."""
-    AUDIT_FILE = auto()
-    """The audit log is also written beside the file."""
-    VERSION = auto()
-    """Each save adds 1 to the field `version`."""
-    TEMPLATES = auto()
-    """It can follow a template."""
-    DEFAULTS = auto()
-    """It has all the common fields, and an absent one has a default value, to which `reset` returns."""
-    SHAPING = auto()
-    """Its runtime adds guidelines to the prompt and cleans replies, so shaping is on unless switched off."""
-    CALLED_BY_DESCRIPTION = auto()
-    """Its runtime's model reads each agent's description, and hands a task to one of them."""
-    PRIVATE = auto()
-    """Its files are written so that other users cannot read them."""
-
-
 class Format(ABC):
     """One kind of persona file: where it lives, what it holds, and what its runtime makes of it."""
 
@@ -85,8 +65,6 @@ class Format(ABC):
     """Lower-case globs for the other names that its files can have, such as "*.md"."""
     is_name_conclusive = False
     """True if any file called `file_name` is a persona, so the library lists it even if it is unreadable."""
-    files: tuple[str, ...] = ()
-    """If a persona can have several files in one folder, their names, the main one first. See `bundle`."""
     collection = PERSONAS
     """The name of the folder in which its runtime keeps a folder for each persona."""
     hidden_folders: tuple[str, ...] = ()
@@ -109,27 +87,27 @@ class Format(ABC):
     """A pattern for the models that its runtime can run. A conversion drops any other."""
     caveat = ""
     """How the preview differs from what the runtime sends."""
-    container = ""
-    """What else the file is, such as "picture", if the persona is only a part of it. See `unwrap`."""
     text_limit = file_limit = MAX_FILE_BYTES
 
     # What can be done with it.
+    bundle: Bundle | None = None
+    container: Container | None = None
+    is_called_by_description = False
+    has_bookkeeping = False
+    has_defaults = False
+    is_shaped = False
+    is_private = False
     agent: CodingAgent | None = None
     tool_folders: ToolFolders | None = None
     tools: Tools | None = None
     workspace: WorkspaceFiles | None = None
     export: ExportOption | None = None
-    abilities: frozenset[Ability] = frozenset()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Format) and type(other) is type(self) and other.fields == self.fields
 
     def __hash__(self) -> int:
         return hash(type(self))
-
-    @classmethod
-    def has(cls, ability: Ability) -> bool:
-        return ability in cls.abilities
 
     @classmethod
     def folder_files(cls) -> tuple[str, ...]:
@@ -232,14 +210,6 @@ class Format(ABC):
     def default_slug(self, file_name: str, folder_name: str) -> str:
         """Return the slug of a persona with no name. `file_name` is empty if it stands for the folder."""
         return slug_of(file_name.removesuffix(self.suffix_of(file_name)), "") or slug_of(folder_name)
-
-    def unwrap(self, content: bytes) -> bytes:
-        """Return the persona that a container holds."""
-        return content
-
-    def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        """Return the container `content`, or a new one, with `data` as its persona."""
-        return data
 
 
 def tools_of(format: Format | type[Format]) -> Tools:

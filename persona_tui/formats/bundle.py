@@ -1,62 +1,70 @@
-"""Joining a persona's files into one text and one byte string, so that they are edited and stored together.
+"""A persona that has several files in one folder, which are edited and stored as one.
 
-The text has each file under a line such as `==> SOUL.md <==`. If there is only the main file, there is no
-such line, and the bytes are that file's.
+The joined text has each file under a heading such as `==> SOUL.md <==`. If there is only the main file,
+there is no heading.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-_PACKED = b"\0persona-tui files 1\n"
+from persona_tui.formats import packing
 
 
-class Member(NamedTuple):
+class BundledFile(NamedTuple):
     text: str
     start: int
     """The offset of its text in the joined text."""
 
 
-def split(text: str, names: Sequence[str]) -> dict[str, Member]:
-    """Return each file of a joined text. Text above the first heading is the main file's, `names[0]`."""
-    headings = list(re.finditer(rf"(?:\A|\n){_heading(names)}(?=\n|\Z)", text))
-    members = {}
-    if not headings or headings[0].start():
-        members[names[0]] = Member(text[: headings[0].start()] if headings else text, 0)
-    for heading, after in zip(headings, [*headings[1:], None], strict=False):
-        start = min(heading.end() + 1, len(text))
-        body = text[start : after.start() if after else None]
-        if earlier := members.get(heading[1]):
-            body, start = f"{earlier.text}\n{body}", earlier.start
-        members[heading[1]] = Member(body, start)
-    unescape = re.compile(rf"^=(?==*{_heading(names)}$)", re.MULTILINE)
-    return {name: Member(unescape.sub("", one.text), one.start) for name, one in members.items()}
+class Bundle:
+    def __init__(self, main: str, *companions: str) -> None:
+        self.main = main
+        self.companions = companions
+        self.names = (main, *companions)
+        any_name = "|".join(re.escape(name) for name in self.names)
+        heading = f"==> ({any_name}) <=="
+        self._heading_line = rf"(?:\A|\n){heading}(?=\n|\Z)"
+        # A file's own line that looks like a heading is escaped with one more `=` in front.
+        self._needs_escape = rf"(?m)^(?==*{heading}$)"
+        self._escape = rf"(?m)^=(?==*{heading}$)"
 
+    def join(self, texts: Mapping[str, str]) -> str:
+        """Return one text for the files that are in `texts`."""
+        if list(texts) == [self.main]:
+            return self._escaped(texts[self.main])
+        sections = []
+        for name in self.names:
+            if name in texts:
+                sections.append(f"==> {name} <==\n{self._escaped(texts[name])}")
+        return "\n".join(sections)
 
-def join(texts: Mapping[str, str], names: Sequence[str]) -> str:
-    """Join the files' texts. A line that looks like a heading is escaped with one more `=`."""
-    escape = re.compile(rf"^(?==*{_heading(names)}$)", re.MULTILINE)
-    if list(texts) == [names[0]]:
-        return escape.sub("=", texts[names[0]])
-    return "\n".join(f"==> {name} <==\n{escape.sub('=', texts[name])}" for name in names if name in texts)
+    def split(self, text: str) -> dict[str, BundledFile]:
+        """Return each file of a joined text. Text above the first heading belongs to the main file."""
+        headings = list(re.finditer(self._heading_line, text))
+        ends = [heading.start() for heading in headings] + [len(text)]
+        files = {}
+        if not headings or ends[0] > 0:
+            files[self.main] = BundledFile(self._unescaped(text[: ends[0]]), 0)
+        for heading, end in zip(headings, ends[1:], strict=True):
+            name = heading[1]
+            start = min(heading.end() + 1, len(text))
+            body = self._unescaped(text[start:end])
+            if name in files:  # A repeated heading continues the same file.
+                earlier = files[name]
+                files[name] = BundledFile(f"{earlier.text}\n{body}", earlier.start)
+            else:
+                files[name] = BundledFile(body, start)
+        return files
 
+    def pack(self, files: Mapping[str, bytes]) -> bytes:
+        return packing.pack(files, self.names)
 
-def pack(files: Mapping[str, bytes], names: Sequence[str]) -> bytes:
-    if list(files) == [names[0]] and not files[names[0]].startswith(_PACKED):
-        return files[names[0]]
-    present = (name for name in names if name in files)
-    return _PACKED + b"".join(f"{len(files[name])} {name}\n".encode() + files[name] for name in present)
+    def unpack(self, data: bytes) -> dict[str, bytes]:
+        return packing.unpack(data, self.main)
 
+    def _escaped(self, text: str) -> str:
+        return re.sub(self._needs_escape, "=", text)
 
-def unpack(data: bytes, main: str) -> dict[str, bytes]:
-    if not data.startswith(_PACKED):
-        return {main: data}
-    files, at = {}, len(_PACKED)
-    while entry := re.compile(rb"([0-9]{1,12}) (.*)\n").match(data, at):
-        at = entry.end() + int(entry[1])
-        files[entry[2].decode(errors="replace")] = data[entry.end() : at]
-    return files
-
-
-def _heading(names: Sequence[str]) -> str:
-    return f"==> ({'|'.join(map(re.escape, names))}) <=="
+    def _unescaped(self, text: str) -> str:
+        return re.sub(self._escape, "", text)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from persona_tui.formats import bundle
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.base import Format
+from persona_tui.formats.bundle import BundledFile
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, position
-from persona_tui.model.fields import Values
+from persona_tui.model.fields import Value, Values
 from persona_tui.model.findings import Fix
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 from persona_tui.model.patches import line_end, patched
@@ -17,6 +17,7 @@ from persona_tui.model.persona import PersonaConfig
 from persona_tui.syntax.decoding import decode, describe_guess, splits_a_letter
 
 _QUICK_CHARACTERS = 4_000
+_LINE_START_CHARACTERS = 20
 
 
 @dataclass(frozen=True)
@@ -32,20 +33,23 @@ class Document:
     @classmethod
     def from_bytes(cls, format: Format, data: bytes) -> Self:
         try:
-            return cls(format, *_decoded(format, data))
+            text, encoding = _decode(format, data)
         except PersonaError:
             return cls(format, data[:MAX_FILE_BYTES].decode(errors="replace"), undecodable=data)
+        return cls(format, text, encoding)
 
     @cached_property
     def data(self) -> bytes:
         """What a revision stores: the file's bytes, several files packed, or the card within a picture."""
         if self.undecodable is not None:
             return self.undecodable
-        if not (names := self.format.files):
+        bundle = self.format.bundle
+        if bundle is None:
             return self.encoding.encode(self.text)
-        members = bundle.split(self.text, names)
-        files = {name: self._encoding_of(name).encode(member.text) for name, member in members.items()}
-        return bundle.pack(files, names)
+        contents = {}
+        for name, file in bundle.split(self.text).items():
+            contents[name] = self._encoding_of(name).encode(file.text)
+        return bundle.pack(contents)
 
     @property
     def error(self) -> PersonaError | None:
@@ -53,6 +57,7 @@ class Document:
 
     @property
     def parsed(self) -> ParsedText:
+        """Raises `error` if the document is broken."""
         if isinstance(self._outcome, PersonaError):
             raise self._outcome.with_traceback(None)
         return self._outcome
@@ -67,7 +72,10 @@ class Document:
 
     @property
     def version(self) -> int | None:
-        return self.persona.version if self.format.has(Ability.VERSION) and not self.error else None
+        """The number that each save raises. None if the format has none, or the document is broken."""
+        if not self.format.has_bookkeeping or self.error:
+            return None
+        return self.persona.version
 
     @property
     def is_quick(self) -> bool:
@@ -75,55 +83,66 @@ class Document:
         return "_outcome" in vars(self) or len(self.text) < _QUICK_CHARACTERS
 
     def line_of(self, field: str) -> int:
-        return position(self.text, self.parsed.start_of(field))[0]
+        return self._line_at(self.parsed.start_of(field))
 
     def line_within(self, field: str, lines: list[str]) -> int:
-        """Given a field's lines up to some point, return the line of `text` that the last is written on."""
-        offset, end = self.parsed.spans.get(field, (0, 0))
-        search_from = offset
-        if (top := self.text.find(whole := "\n".join(lines), offset, end + 1)) >= 0:
-            return position(self.text, top + len(whole))[0]
+        """Given the first few lines of a field's value, return the line of `text` that has the last one."""
+        start, end = self.parsed.spans.get(field, (0, 0))
+        joined = "\n".join(lines)
+        exact_start = self.text.find(joined, start, end + 1)
+        if exact_start >= 0:
+            return self._line_at(exact_start + len(joined))
+        last_match = start
+        search_from = start
         for line in lines:
-            # Only its start is looked for, as the file may quote or wrap the rest.
-            found = self.text.find(line.strip()[:20], search_from, end + 1)
-            if found >= 0:
-                offset, search_from = found, line_end(self.text, found) + 1
-        return position(self.text, offset)[0]
+            # The file may quote or wrap the line, so look for its start alone.
+            match = self.text.find(line.strip()[:_LINE_START_CHARACTERS], search_from, end + 1)
+            if match >= 0:
+                last_match = match
+                search_from = line_end(self.text, match) + 1
+        return self._line_at(last_match)
 
     def place_of(self, line: int) -> tuple[str, int]:
         """Return the companion that a line of `text` is in (empty for the main file), and its line there."""
-        members = bundle.split(self.text, self.format.files) if self.format.files else {}
-        tops = [(self.text.count("\n", 0, member.start), name) for name, member in members.items()]
-        top, name = max((pair for pair in tops if pair[0] <= line), default=(0, ""))
-        return "" if name in self.format.files[:1] else name, max(1, line - top)
+        file_name = ""
+        heading_line = 0
+        for name, file in self._files().items():
+            lines_above = self._lines_above(file)
+            if heading_line <= lines_above <= line:
+                file_name = name
+                heading_line = lines_above
+        companion = file_name if self._is_companion(file_name) else ""
+        return companion, max(1, line - heading_line)
 
     def guessed_encodings(self) -> list[str]:
         """Return the names of the encodings that were guessed for its files."""
-        encodings = map(self._encoding_of, self._members())
+        encodings = [self._encoding_of(name) for name in self._files()]
         return sorted({encoding.name for encoding in encodings if encoding.is_guessed})
 
     def encoding_guesses(self) -> list[tuple[int, str]]:
         """For each file that is not Unicode, return a line of `text` and a message on how it was read."""
         guesses = []
-        for name, member in self._members().items():
+        for name, file in self._files().items():
             encoding = self._encoding_of(name)
             if encoding.is_guessed:
-                line, message = describe_guess(member.text, encoding)
-                hint = encoding.convert_hint
-                guesses.append((self.text.count("\n", 0, member.start) + line, f"{message}; {hint}"))
+                line, message = describe_guess(file.text, encoding)
+                guesses.append((self._lines_above(file) + line, f"{message}; {encoding.convert_hint}"))
         return guesses
 
     def utf8_encoding(self) -> Encoding:
         """Return its encoding with UTF-8 in place of each guess. Line ends stay."""
         encoding = self.encoding
-        for name, own in encoding.companions:
-            if own.is_guessed:
-                encoding = encoding.with_companion(name, replace(own, codec="utf-8"))
-        return replace(encoding, codec="utf-8") if encoding.is_guessed else encoding
+        for name, companion_encoding in self.encoding.companions:
+            if companion_encoding.is_guessed:
+                encoding = encoding.with_companion(name, replace(companion_encoding, codec="utf-8"))
+        if encoding.is_guessed:
+            encoding = replace(encoding, codec="utf-8")
+        return encoding
 
     def read_as(self, legacy_codec: str) -> "Document":
         """Return the same bytes, with each file that is not Unicode read as `legacy_codec`."""
-        return Document(self.format, *_decoded(self.format, self.data, legacy_codec))
+        text, encoding = _decode(self.format, self.data, legacy_codec)
+        return Document(self.format, text, encoding)
 
     def converted_from(self, legacy_codec: str) -> "Document":
         """Return it with each file that is not Unicode read as `legacy_codec` and stored as UTF-8."""
@@ -135,40 +154,47 @@ class Document:
         if self.undecodable is not None or "\r" in self.text:
             return self
         encoding = replace(self.encoding, newline=other.encoding.newline)
-        for name in self._members().keys() & self.format.files[1:]:
-            own = replace(encoding.of(name), newline=other.encoding.of(name).newline)
-            encoding = encoding.with_companion(name, own)
+        for name in self._files():
+            if self._is_companion(name):
+                newline = other.encoding.of(name).newline
+                encoding = encoding.with_companion(name, replace(encoding.of(name), newline=newline))
         return replace(self, encoding=encoding)
 
     def with_text(self, text: str) -> "Document":
-        return self if text == self.text else Document(self.format, text, self.encoding)
+        if text == self.text:
+            return self
+        return Document(self.format, text, self.encoding)
 
     def with_values(self, values: Values) -> "Document":
         changes = {name: value for name, value in values.items() if value != self.values[name]}
         if not changes:
             return self
         written = self.parsed.write(changes)
-        if self._has_guess and splits_a_letter(self.text, written.text):
+        if self._has_guessed_encoding and splits_a_letter(self.text, written.text):
             problem = "the encoding is a guess, and this edit might cut a letter in two"
             raise PersonaError(problem, "convert the file first, with `check --fix --encoding NAME`")
         return self._from_parsed(written)
 
     def with_fixes(self, fixes: list[Fix]) -> "Document":
-        text = patched(self.text, (fix.patch for fix in fixes if fix.patch))
-        encoding = next((fix.encoding for fix in fixes if fix.encoding), self.encoding)
-        values = {name: value for fix in fixes for name, value in (fix.values or {}).items()}
-        return Document(self.format, text, encoding).with_values(values)
+        patches = [fix.patch for fix in fixes if fix.patch]
+        new_encodings = [fix.encoding for fix in fixes if fix.encoding]
+        encoding = new_encodings[0] if new_encodings else self.encoding
+        values: dict[str, Value] = {}
+        for fix in fixes:
+            values.update(fix.values or {})
+        return Document(self.format, patched(self.text, patches), encoding).with_values(values)
 
     def normalised(self) -> tuple["Document", list[str]]:
-        parsed, steps = self.parsed.normalised()
-        return self._from_parsed(parsed), steps
+        """Return it as a save should leave it, and a note of each change."""
+        parsed, notes = self.parsed.normalised()
+        return self._from_parsed(parsed), notes
 
     @cached_property
     def _outcome(self) -> ParsedText | PersonaError:
         try:
             check_file_size(len(self.data), self.format.text_limit)
             if self.undecodable is not None:
-                _decoded(self.format, self.undecodable)  # Raises the error again, with its place.
+                _decode(self.format, self.undecodable)  # Raises the error again, with its place.
             return self.refusal or self.format.read(self.text, self.encoding)
         except PersonaError as error:
             return error
@@ -176,30 +202,44 @@ class Document:
     def _from_parsed(self, parsed: ParsedText) -> "Document":
         document = Document(self.format, parsed.text, self.encoding)
         if len(document.data) <= self.format.text_limit:
-            vars(document)["_outcome"] = parsed  # Writing has parsed it already.
+            vars(document)["_outcome"] = parsed  # Fill the cache, so that it is not parsed again.
         return document
 
     @property
-    def _has_guess(self) -> bool:
-        return self.encoding.is_guessed or any(own.is_guessed for _, own in self.encoding.companions)
+    def _has_guessed_encoding(self) -> bool:
+        if self.encoding.is_guessed:
+            return True
+        return any(encoding.is_guessed for _, encoding in self.encoding.companions)
 
-    def _members(self) -> dict[str, bundle.Member]:
-        if self.format.files:
-            return bundle.split(self.text, self.format.files)
-        return {"": bundle.Member(self.text, 0)}
+    def _line_at(self, offset: int) -> int:
+        return position(self.text, offset)[0]
+
+    def _lines_above(self, file: BundledFile) -> int:
+        return self.text.count("\n", 0, file.start)
+
+    def _files(self) -> dict[str, BundledFile]:
+        """Return each of its files by name. A format's only file has an empty name."""
+        if self.format.bundle:
+            return self.format.bundle.split(self.text)
+        return {"": BundledFile(self.text, 0)}
+
+    def _is_companion(self, file_name: str) -> bool:
+        return self.format.bundle is not None and file_name in self.format.bundle.companions
 
     def _encoding_of(self, file_name: str) -> Encoding:
-        return self.encoding.of(file_name) if file_name in self.format.files[1:] else self.encoding
+        return self.encoding.of(file_name) if self._is_companion(file_name) else self.encoding
 
 
-def _decoded(format: Format, data: bytes, legacy_codec: str | None = None) -> tuple[str, Encoding]:
-    if not (names := format.files):
+def _decode(format: Format, data: bytes, legacy_codec: str | None = None) -> tuple[str, Encoding]:
+    bundle = format.bundle
+    if bundle is None:
         return decode(data, format.text_limit, legacy_codec)
-    texts, encodings = {}, {}
-    for name, content in bundle.unpack(data, names[0]).items():
-        if name in names:
+    texts = {}
+    encodings = {}
+    for name, content in bundle.unpack(data).items():
+        if name in bundle.names:
             texts[name], encodings[name] = decode(content, legacy_codec=legacy_codec)
-    encoding = encodings.pop(names[0], Encoding())
-    for name, own in encodings.items():
-        encoding = encoding.with_companion(name, own)
-    return bundle.join(texts, names), encoding
+    encoding = encodings.pop(bundle.main, Encoding())
+    for name, companion_encoding in encodings.items():
+        encoding = encoding.with_companion(name, companion_encoding)
+    return bundle.join(texts), encoding

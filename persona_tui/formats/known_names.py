@@ -65,3 +65,20 @@ def agent_folder_names() -> set[str]:
         if format_class.agent and format_class.tool_folders:
             names |= format_class.tool_folders.names
     return names
+
+
+def bundled_file_names() -> set[str]:
+    """Return the names of the files that can be a part of a persona of several files."""
+    names: set[str] = set()
+    for format_class in registered():
+        if format_class.bundle:
+            names.update(format_class.bundle.names)
+    return names
+
+
+def is_companion_name(name: str) -> bool:
+    """Return whether a file of this name can belong to a persona whose main file is beside it."""
+    for format_class in registered():
+        if format_class.bundle and name in format_class.bundle.companions:
+            return True
+    return False

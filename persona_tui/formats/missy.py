@@ -9,7 +9,7 @@ from textwrap import dedent
 
 from yaml import SafeLoader, ScalarNode, YAMLError
 
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats.base import Format
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
@@ -334,6 +334,10 @@ class MissyFormat(Format):
     name = runtime = "missy"
     title = "a Missy persona"
     label = "Missy"
+    has_bookkeeping = True
+    has_defaults = True
+    is_shaped = True
+    is_private = True
     export = ExportOption("{}.yaml", "persona.yaml, which holds the most")
     file_name = "persona.yaml"
     patterns = ("*.yaml", "*.yml")
@@ -342,7 +346,6 @@ class MissyFormat(Format):
     home_file = ".missy/persona.yaml"
     fields = COMMON_FIELDS
     language = "yaml"
-    abilities = frozenset(Ability) - {Ability.CALLED_BY_DESCRIPTION}
     caveat = "This is our wording of the fields. Missy's own prompt differs."
 
     @classmethod

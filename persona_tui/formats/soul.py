@@ -7,8 +7,9 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple, Self
 
-from persona_tui.formats import bundle, markdown
+from persona_tui.formats import markdown
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.bundle import Bundle, BundledFile
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import cannot_hold_error
@@ -99,6 +100,7 @@ def _heading(text: str) -> Part:
 # The files
 
 FILES = (SOUL, IDENTITY)
+BUNDLE = Bundle(*FILES)
 
 _IDENTITY_KEYS = (
     markdown.NAME,
@@ -158,8 +160,8 @@ class ParsedSoul(ParsedText):
         self.text = text
         self.encoding = encoding
         refuse_nul(text)
-        self.members = bundle.split(text, FILES)
-        soul, self.identity = (self.members.get(name, bundle.Member("", 0)) for name in FILES)
+        self.members = BUNDLE.split(text)
+        soul, self.identity = (self.members.get(name, BundledFile("", 0)) for name in FILES)
         self.soul_start, self.lines_above = soul.start, text.count("\n", 0, soul.start)
         try:
             self.soul = ParsedMarkdown(soul.text, encoding, keys)
@@ -187,7 +189,7 @@ class ParsedSoul(ParsedText):
                 value = str(changes[name] or "").strip()
                 if value or IDENTITY in texts:
                     texts[IDENTITY] = _with_label(texts.get(IDENTITY, ""), label, value)
-        return ParsedSoul(bundle.join(texts, FILES), self.encoding, self.soul.keys)
+        return ParsedSoul(BUNDLE.join(texts), self.encoding, self.soul.keys)
 
     def extras(self) -> Mapping[str, str]:
         prose = (line.text.strip() for line in _lines_in(self.identity.text) if line.is_prose)
@@ -242,7 +244,7 @@ class SoulFormat(MarkdownFormat):
     file_name = SOUL
     is_name_conclusive = True
     runtime = "openclaw"
-    files = FILES
+    bundle = BUNDLE
     hidden_folders = (".hermes", ".openclaw")
     private_files = ("USER.md", "MEMORY.md")
     notes = {markdown.SETTINGS: "The name, the look and the vibe are saved in IDENTITY.md, for OpenClaw."}

@@ -11,7 +11,7 @@ from persona_tui.formats import detect
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.known_names import size_limit
+from persona_tui.formats.known_names import bundled_file_names, size_limit
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
 from persona_tui.library import archive
@@ -86,7 +86,7 @@ class _Snapshot:
 
     def persona(self, path: str, kind: type[Format]) -> Document | None:
         probe = self.probe(path)
-        if probe.content is None and not kind.files:
+        if probe.content is None and not kind.bundle:
             return None
         reader = PersonaReader(self.top / path, kind.for_file(probe))
         files = {name: self.read(_beside(path, own.name)) for name, own in reader.paths.items()}
@@ -213,7 +213,7 @@ def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_
     """Yield each persona of which a file, or the scenarios, differ."""
     assert old.blobs is not None
     kinds = list(registered())
-    companions = {name for kind in kinds for name in kind.files}
+    companions = bundled_file_names()
     named = str(scope) if str(scope) in old.paths | new.paths else None
     folder = scope.parent if named else scope
     prefix = f"{folder}/" if folder.parts else ""

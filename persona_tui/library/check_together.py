@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from persona_tui.formats.base import PERSONAS, Ability
+from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
 from persona_tui.library.check import FileFinding
 from persona_tui.library.discovery import LibraryEntry, project_of
@@ -72,7 +72,7 @@ def _groups_called_by_description(personas: Sequence[_ActivePersona]) -> list[li
     groups: dict[Hashable, list[_ActivePersona]] = defaultdict(list)
     for persona in personas:
         file_format = persona.document.format
-        if file_format.has(Ability.CALLED_BY_DESCRIPTION):
+        if file_format.is_called_by_description:
             path = persona.entry.real_path
             scope = project_of(path) or file_format.name_scope(path) or path.parent
             groups[persona.entry.runtime, scope].append(persona)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.agent import CodingAgent
-from persona_tui.formats.base import PERSONAS, Ability, Format
+from persona_tui.formats.base import PERSONAS, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import agent_folder_names, is_folder_file
@@ -111,7 +111,7 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
         named, note=f"a copy of {source.slug(document.values)}", container=source.container_for(source.format)
     )
     path, notices = source.real_path, old_name_notices(document, named)
-    if is_folder_file(path.name) or source.format.files:
+    if is_folder_file(path.name) or source.format.bundle:
         collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
     # A file such as a Modelfile can have any name, but a search finds it only by that word.
@@ -144,7 +144,7 @@ def _first_change(
     template_format = template.document.format
     start = based_on(template, Document(template_format, template_format.default_text()), {"name": name})
     note = note or f"created from the template {template.name}"
-    if format.has(Ability.TEMPLATES):
+    if format.has_defaults:
         edited = edit(start)
         document = based_on(template, edited, edited.values)
         return Change(document, "template", note, {"template": template.name}), []
@@ -224,7 +224,7 @@ def _clash_notices(name: str, slug: str) -> list[str]:
 
 def _claim(collection: Path, slug: str, format: Format) -> Path:
     """Create a folder under a free slug. Creating it is the test, so two writers cannot get the same one."""
-    is_private = format.has(Ability.PRIVATE)
+    is_private = format.is_private
 
     def is_taken(name: str) -> bool:
         permissions = Permissions.of(collection / name)
@@ -260,7 +260,7 @@ class Export:
         file = _target(source, out, format_name, source.slug(document.values))
         conversion = _with_model(converted(document, file.format), model)
         result = conversion.document
-        if "name" in result.values and not result.values["name"] and not file.format.files:
+        if "name" in result.values and not result.values["name"] and not file.format.bundle:
             result = result.with_values({"name": source.slug(document.values)})
         if result.text != document.text or file.format.runtime != source.format.runtime:
             result = completed(result)
@@ -271,9 +271,9 @@ class Export:
             if carried[name] not in (value, None, ""):
                 dropped.append(f"{name} (now {shortened(str(value or 'taken from its file'), 60)})")
         if (container := source.format.container) and container != file.format.container:
-            dropped.append(f"the {container}")
+            dropped.append(f"the {container.name}")
         elif container and file.exists:
-            dropped.append(f"the {container} ({file.path.name} keeps its own)")
+            dropped.append(f"the {container.name} ({file.path.name} keeps its own)")
         errors = [finding.message for finding in result.parsed.findings() if finding.is_error]
         old_contents = file.contents()
         conversion = replace(
@@ -330,8 +330,8 @@ def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> Per
     if any(resolved(own) in source_files for own in file.paths.values() if os.path.lexists(own)):
         raise PersonaError("that is the persona itself", "give another path", path=path)
     held = detect.recognised(probe_file(path)) if path.is_file() else None
-    if held and held.container not in ("", file.format.container):
-        problem = f"this is {held.title}, and {file.format.title} would replace its {held.container}"
+    if held and held.container and held.container != file.format.container:
+        problem = f"this is {held.title}, and {file.format.title} would replace its {held.container.name}"
         raise PersonaError(problem, "give another path", path=path)
     try:
         file.read()
@@ -363,7 +363,7 @@ def _with_model(conversion: Conversion, model: str) -> Conversion:
 
 def _as_read_back(file: PersonaReader, result: Document) -> Document:
     """Return a new file as it will be read. In a runtime's folder, that runtime decides what it means."""
-    if file.format.files or file.format.container:
+    if file.format.bundle or file.format.container:
         return result
     probe = FileProbe(file.own_path, result.data)
     format = detect.recognised(probe) if place_of(probe.path) else None

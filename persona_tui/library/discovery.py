@@ -75,7 +75,9 @@ class LibraryEntry:
         for kind in registered():
             if name == kind.file_name and kind.is_name_conclusive:
                 return True
-            is_main_file = name in kind.folder_files() and name not in kind.files[1:]
+            is_main_file = name in kind.folder_files() and not (
+                kind.bundle and name in kind.bundle.companions
+            )
             if is_main_file and is_collection_name(folder.parent.name):
                 return True
         return False
@@ -285,7 +287,7 @@ def folder_to_open(folder: Path) -> Path | None:
     if folder == Path.home():  # It is too large to search.
         return None
     for format in registered():
-        if format.files and (folder / format.files[0]).is_file():
+        if format.bundle and (folder / format.bundle.main).is_file():
             return folder
     names = agent_folder_names()
     for agent in coding_agents():

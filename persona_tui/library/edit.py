@@ -11,8 +11,6 @@ from pathlib import Path
 
 from persona_tui.edits.named_edits import Edited, Edits
 from persona_tui.edits.result_checks import require_loadable
-from persona_tui.formats import bundle
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.library.typos import near_path
 from persona_tui.model.errors import PersonaError, located
@@ -143,12 +141,12 @@ def _require_savable(planned: Planned) -> None:
     file = planned.file
     file.prepared(Change(planned.after), None, None if planned.is_new else planned.before)
     if file.format.container:
-        file.format.wrap(planned.after.data, file.contents().get(""))
+        file.format.container.wrap(planned.after.data, file.contents().get(""))
     old, new = _contents(file, planned.before), _contents(file, planned.after)
     for name, path in file.paths.items():
         if old.get(name) != new.get(name) or (planned.is_new and name in new):
             require_writable(resolved(path))
-            if is_replaceable(resolved(path)) or file.format.has(Ability.BACKUPS):
+            if is_replaceable(resolved(path)) or file.format.has_bookkeeping:
                 _require_writable_folder(resolved(path))
 
 
@@ -160,8 +158,8 @@ def _require_writable_folder(path: Path) -> None:
 
 def _contents(file: PersonaFile, document: Document) -> dict[str, bytes]:
     """Return the bytes of each of a document's files, by the names that `file.paths` has."""
-    if file.format.files:
-        return bundle.unpack(document.data, file.format.files[0])
+    if file.format.bundle:
+        return file.format.bundle.unpack(document.data)
     return {"": document.data}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS, Ability
+from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.known_names import agent_folder_names
 from persona_tui.formats.registry import registered
 from persona_tui.library.archive import is_archived
@@ -88,7 +88,7 @@ class RoutingScope:
             return cls(path.parents[1])
         if opened and path.is_relative_to(opened):
             return cls(opened)
-        if scope := file.format.has(Ability.CALLED_BY_DESCRIPTION) and file.format.name_scope(path):
+        if scope := file.format.is_called_by_description and file.format.name_scope(path):
             return cls(scope, scope.name in agent_folder_names())
         return cls(library_folder()) if file.is_default else cls(path.parent, _is_base_personality(path))
 
@@ -112,9 +112,7 @@ def as_json(routing: matching.Routing) -> list[dict[str, object]]:
 
 
 def _candidate(file: PersonaReader, values: Values, weight: float | None) -> Candidate:
-    description = (
-        str(values.get("description") or "") if file.format.has(Ability.CALLED_BY_DESCRIPTION) else ""
-    )
+    description = str(values.get("description") or "") if file.format.is_called_by_description else ""
     candidate = Candidate.of(file.slug(values), file.format.persona(values), weight, description)
     return replace(candidate, runtime=file.format.runtime, path=file.real_path)
 

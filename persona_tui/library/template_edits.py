@@ -1,6 +1,5 @@
 """Saving, applying and deleting templates."""
 
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.errors import PersonaError
@@ -71,8 +70,7 @@ def based_on(template: Template, document: Document, overrides: Values) -> Docum
 
 def applied(template: Template, file: PersonaFile, current: Document) -> Document:
     """Apply a template. The first time, the persona keeps its name and whatever the template omits."""
-    file.require(
-        Ability.TEMPLATES,
+    file.require_defaults(
         "following a template",
         "start a new persona from it, or import the template's file",
     )

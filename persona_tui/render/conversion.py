@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from persona_tui.formats.base import Ability, Format, tools_of
+from persona_tui.formats.base import Format, tools_of
 from persona_tui.formats.document import Document
 from persona_tui.formats.tools import UNKNOWN_TOOLS
 from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access, Grant
@@ -56,7 +56,7 @@ class Conversion:
 def _blank(format: Format) -> Document:
     """Return a new file with no values, not even the format's defaults."""
     document = Document(format, format.default_text())
-    if not format.has(Ability.DEFAULTS):
+    if not format.has_defaults:
         return document
     defaults = (field for field in format.fields if field.editable and document.values[field.name])
     return document.with_values({field.name: () if field.is_list else "" for field in defaults})
@@ -157,7 +157,7 @@ class _Converter:
         defaults_differ = field.default != (target_field and target_field.default)
         needs_default = value is None and field.in_prompt and defaults_differ
         # But a new file gets the common defaults when it is completed, and the prose does not need them.
-        is_implied = self.source.format.has(Ability.DEFAULTS) and (self.is_new or target_field is None)
+        is_implied = self.source.format.has_defaults and (self.is_new or target_field is None)
         return field.default if needs_default and not is_implied else value
 
     def _carry(self, field: Field) -> None:
@@ -195,7 +195,7 @@ class _Converter:
             is_kept
             and target_field
             and target_field.in_prompt
-            and not (field.name == "name" and self.target.format.files)
+            and not (field.name == "name" and self.target.format.bundle)
         )
         can_fold = field.in_prompt and field.name not in _NEVER_IN_PROSE and field.kind is not Kind.RECORDS
         if (can_fold and not is_in_prompt) or (field.name == "name" and not is_kept):
@@ -340,7 +340,7 @@ class _Converter:
 
     def _extras(self) -> list[str]:
         # `extras` includes optional blocks, such as `profile`. Leave those out: their fields are reported.
-        has_blocks = self.source.format.has(Ability.DEFAULTS)
+        has_blocks = self.source.format.has_defaults
         blocks = {f"{field.block}:" for field in self.source.format.fields} if has_blocks else set()
         names = [name for name in self.source.parsed.extras() if name not in blocks]
         others = [shortened(name.removesuffix(":"), 60) for name in names if not name.startswith("#")]
@@ -362,7 +362,7 @@ class _Converter:
                 yield "the result has no limit on its tools"
         elif values[TOOLSET] is None and source_tools is None:
             access = format.access(self.target)
-            if not format.has(Ability.DEFAULTS) and not (access and access.denied):
+            if not format.has_defaults and not (access and access.denied):
                 yield "the result has no tool list, which allows every tool"
         elif values[TOOLSET] == () and source_tools != ():
             yield "the result allows no tools until you list some"
@@ -370,9 +370,7 @@ class _Converter:
     def _model_warning(self) -> str:
         source, target = self.source.format, self.target.format
         model = self.source.values.get(MODEL)
-        is_foreign = source.name != target.name and not (
-            source.has(Ability.DEFAULTS) or target.has(Ability.DEFAULTS)
-        )
+        is_foreign = source.name != target.name and not (source.has_defaults or target.has_defaults)
         if model and is_foreign and self.target.values.get(MODEL) == model:
             return f"the model is still {model}, as {source.title} names it; see that the new runtime has it"
         return ""

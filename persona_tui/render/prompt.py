@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from persona_tui.formats.base import Ability, Format, PersonaState
+from persona_tui.formats.base import Format, PersonaState
 from persona_tui.model.brief import brief
 from persona_tui.model.fields import PROSE
 from persona_tui.model.persona import PersonaConfig
@@ -26,7 +26,7 @@ CONTEXT_KEYS = {"tone": "user_tone", "intent": "intent", "urgency": "urgency"}
 
 def is_shaping_on(format: Format, switch: bool | None) -> bool:
     """Unless the user has switched it, shaping is on only where the format's own runtime shapes."""
-    return format.has(Ability.SHAPING) if switch is None else switch
+    return format.is_shaped if switch is None else switch
 
 
 def own_request(state: PersonaState, chat: Chat = ()) -> Request:

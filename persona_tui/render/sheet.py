@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.base import PersonaState
 from persona_tui.model.access import (
     ABILITIES,
     HOOK,
@@ -68,10 +68,8 @@ def character_sheet(state: PersonaState, slug: str) -> str:
         )
     if parameters := own_request(state).parameters:
         facts["Parameters"] = _one_line(parameters, "")
-    facts |= _routing_facts(persona.routing) | (
-        {} if format.has(Ability.DEFAULTS) else {"Kind": format.title}
-    )
-    name = _one_line(display_name(persona), "(no name)" if format.has(Ability.DEFAULTS) else slug)
+    facts |= _routing_facts(persona.routing) | ({} if format.has_defaults else {"Kind": format.title})
+    name = _one_line(display_name(persona), "(no name)" if format.has_defaults else slug)
     title = name if name == slug else f"{name} ({slug})"
     if role := _one_line(look_up(persona.profile, "role"), ""):
         title += f" · {role}"

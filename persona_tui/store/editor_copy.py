@@ -44,7 +44,7 @@ class EditorCopy:
         data = self.new_data()
         if data is None:
             return None
-        if not original.format.files:
+        if not original.format.bundle:
             return Document.from_bytes(original.format, data)
         with located(self.file):
             text, _encoding = decode(data, MAX_JSON_BYTES)

@@ -79,7 +79,7 @@ class DraftKeeper:
     def copy_for_editor(self, draft: Draft) -> EditorCopy:
         document = draft.document
         # Several files can differ in encoding, so they are joined as UTF-8.
-        data = document.text.encode() if document.format.files else document.data
+        data = document.text.encode() if document.format.bundle else document.data
         name = self.file.path.name
         if document.format.container:
             name = f"{self.file.path.stem}.{document.format.language}"

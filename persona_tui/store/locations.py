@@ -57,7 +57,9 @@ def persona_path(given: str | os.PathLike[str] | None, format_name: str | None =
     for kind in registered():
         for name in kind.folder_files():
             # A companion's name, such as config.yaml, is too common to count unless its content agrees.
-            if os.path.lexists(path / name) and (name not in kind.files[1:] or _is_persona(path / name)):
+            if os.path.lexists(path / name) and (
+                not (kind.bundle and name in kind.bundle.companions) or _is_persona(path / name)
+            ):
                 return path / name
     new = first_named(format_name) if format_name else default_format()
     return path / new.file_name

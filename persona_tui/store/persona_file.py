@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.edits.dropped import dropped
-from persona_tui.formats import bundle, detect
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats import detect, packing
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format
 from persona_tui.model.blocks import SKILLS, TEMPLATE_OVERRIDES
@@ -78,7 +78,7 @@ class PersonaFile(PersonaReader):
     def move_to(self, path: Path) -> None:
         super().move_to(path)
         # A symlink that has a history of its own keeps it, even after its last companion is deleted.
-        if self.format.files and self.own_path != self.real_path:
+        if self.format.bundle and self.own_path != self.real_path:
             with suppress(PersonaError), existing_history(self.own_path) as history:
                 if history:
                     self.real_path = self.own_path
@@ -96,7 +96,7 @@ class PersonaFile(PersonaReader):
     def save(self, plan: Plan) -> Saved:
         refuse_agents()
         with explained(self.path, "create its folder"):
-            make_folder(self.real_path.parent, self.format.has(Ability.PRIVATE))
+            make_folder(self.real_path.parent, self.format.is_private)
         with self._locked_history() as (history, on_disk):
             current = on_disk or self.defaults()
             change = plan(current, history)
@@ -116,7 +116,7 @@ class PersonaFile(PersonaReader):
         warnings += [f"the save also {step}" for step in change.details.get("normalised", ())]
         if on_disk and not on_disk.error and (change.slug or change.action == RENAME):
             warnings += old_name_notices(on_disk, change.document)
-        if self.format.files:
+        if self.format.bundle:
             saved = replace(saved, document=self._after_saving_several(saved.document))
         return replace(saved, warnings=tuple(warnings), replaced=on_disk)
 
@@ -138,7 +138,7 @@ class PersonaFile(PersonaReader):
             return change
         document, details = change.document, change.details
         values: dict[str, Value] = {}
-        if self.format.has(Ability.VERSION):
+        if self.format.has_bookkeeping:
             values["version"] = self._last_version(history, on_disk) + 1
         if not change.exact:
             self._check_edits(on_disk, document)
@@ -261,7 +261,7 @@ class PersonaFile(PersonaReader):
         Only a format with BACKUPS is checked, as only its runtime rewrites the file.
         """
         latest = history.latest()
-        if latest is None or latest.action != OUTSIDE or not self.format.has(Ability.BACKUPS):
+        if latest is None or latest.action != OUTSIDE or not self.format.has_bookkeeping:
             return None
         for revision in reversed(history.revisions()[-20:-1]):
             if dropped(document := self.document_at(history, revision), current):
@@ -341,7 +341,7 @@ class PersonaFile(PersonaReader):
 
     def rollback(self) -> tuple[Saved, Path] | None:
         """Put back the newest backup, verbatim, and return its path too. None if there is no backup."""
-        self.require(Ability.BACKUPS, "rolling back")
+        self.require_bookkeeping("rolling back")
         used: list[Path] = []
 
         def plan(current: Document, _: History) -> Change | None:
@@ -356,7 +356,7 @@ class PersonaFile(PersonaReader):
         return (saved, used[0]) if saved and used else None
 
     def reset(self) -> Saved:
-        self.require(Ability.DEFAULTS, "resetting")
+        self.require_defaults("resetting")
 
         def plan(current: Document, _: History) -> Change:
             # Missy logs a reset as a save followed by a reset.
@@ -409,7 +409,7 @@ def _format_before_deletion(path: Path) -> Format | None:
         latest = history.latest() if history else None
         data = history.content(latest) if history and latest else kept_drafts.saved_data(real)
         if data is not None:
-            return detect.of_stored(real, bundle.unpack(data, path.name))
+            return detect.of_stored(real, packing.unpack(data, path.name))
     return None
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
-from persona_tui.formats import bundle, detect
-from persona_tui.formats.base import Ability, Format
+from persona_tui.formats import detect, packing
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import is_collection_name, is_folder_file
@@ -19,6 +19,8 @@ from persona_tui.store.disk import read_file, resolved, signature
 from persona_tui.store.locations import persona_path, probe_file
 from persona_tui.store.writing import scratch_path
 from persona_tui.syntax.decoding import GuessedEncodingWarning
+
+_USE_HISTORY = "use `history` and `restore`"
 
 
 class PersonaReader:
@@ -40,8 +42,8 @@ class PersonaReader:
                 self.format = detect.named(format, probe_file(self.path))
             else:
                 self.format = detect.detected(probe_file(self.path))
-        if self.path.name in self.format.files[1:]:
-            main = self.format.files[0]
+        if self.format.bundle and self.path.name in self.format.bundle.companions:
+            main = self.format.bundle.main
             is_lower = os.path.lexists(self.path.with_name(main.lower()))
             self.path = self.path.with_name(main.lower() if is_lower else main)
         self._last_read: Document | None = None
@@ -66,7 +68,9 @@ class PersonaReader:
         return None
 
     def _companions(self, main: Path) -> set[Path]:
-        paths = (main.with_name(name) for name in self.format.files[1:])
+        if self.format.bundle is None:
+            return set()
+        paths = (main.with_name(name) for name in self.format.bundle.companions)
         return {resolved(path) for path in paths if os.path.lexists(path)}
 
     @property
@@ -82,8 +86,13 @@ class PersonaReader:
     @property
     def paths(self) -> dict[str, Path]:
         """Each file that it can have, by its name in the format. A single file has an empty name."""
-        main, *companions = self.format.files or [""]
-        return {main: self.path, **{name: self.path.with_name(name) for name in companions}}
+        bundle = self.format.bundle
+        if bundle is None:
+            return {"": self.path}
+        paths = {bundle.main: self.path}
+        for name in bundle.companions:
+            paths[name] = self.path.with_name(name)
+        return paths
 
     @property
     def exists(self) -> bool:
@@ -130,25 +139,31 @@ class PersonaReader:
         """Return the persona's bytes as a revision stores them, given those of its files."""
         if not contents:
             return None
-        if self.format.files:
-            return bundle.pack(contents, self.format.files)
+        if self.format.bundle:
+            return self.format.bundle.pack(contents)
+        if self.format.container is None:
+            return contents[""]
         with located(self.path):
-            return self.format.unwrap(contents[""])
+            return self.format.container.unwrap(contents[""])
 
     def document_of(self, data: bytes) -> Document:
         """Return the document for stored bytes, which may date from when the file had another format."""
-        if not self.format.files:
-            files = bundle.unpack(data, self.path.name)
+        if not self.format.bundle:
+            files = packing.unpack(data, self.path.name)
             data = next((files[name] for name in files if name.lower() == self.path.name.lower()), b"")
-        with suppress(PersonaError):  # Read as another format, a picture was stored whole.
-            data = self.format.unwrap(data)
+        if self.format.container:
+            with suppress(PersonaError):  # Read as another format, a picture was stored whole.
+                data = self.format.container.unwrap(data)
         return Document.from_bytes(self.format, data)
 
     def has_companions_of(self, data: bytes) -> bool:
         """Return whether stored bytes have the companions that this persona has now."""
-        names = self.format.files
-        stored, current = bundle.unpack(data, names[0]), self.contents()
-        return all(stored.get(name) == current.get(name) for name in names[1:])
+        bundle = self.format.bundle
+        if bundle is None:
+            return True
+        stored = bundle.unpack(data)
+        current = self.contents()
+        return all(stored.get(name) == current.get(name) for name in bundle.companions)
 
     def container_for(self, format: Format) -> bytes | None:
         """Return the container that it is in, such as a picture, if a copy in `format` can be in it too."""
@@ -196,8 +211,18 @@ class PersonaReader:
             hint = "check the path, or create it with `edit PATH --name NAME`"
             raise PersonaError("there is no such file", hint, path=self.path)
 
-    def require(self, ability: Ability, what: str, hint: str = "use `history` and `restore`") -> None:
-        if not self.format.has(ability):
-            able = " and ".join(kind.label for kind in registered() if kind.has(ability))
-            problem = f"{what} is for {able} files, and this is {self.format.title}"
-            raise PersonaError(problem, hint, path=self.path)
+    def require_bookkeeping(self, what: str, hint: str = _USE_HISTORY) -> None:
+        """Refuse a job, such as rolling back, that needs the backups kept beside the file."""
+        if not self.format.has_bookkeeping:
+            labels = [other.label for other in registered() if other.has_bookkeeping]
+            raise self._only_for(labels, what, hint)
+
+    def require_defaults(self, what: str, hint: str = _USE_HISTORY) -> None:
+        """Refuse a job, such as resetting, that needs a default for every field."""
+        if not self.format.has_defaults:
+            labels = [other.label for other in registered() if other.has_defaults]
+            raise self._only_for(labels, what, hint)
+
+    def _only_for(self, labels: list[str], what: str, hint: str) -> PersonaError:
+        problem = f"{what} is for {' and '.join(labels)} files, and this is {self.format.title}"
+        return PersonaError(problem, hint, path=self.path)

@@ -16,8 +16,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from persona_tui.formats import bundle
-from persona_tui.formats.base import Ability
+from persona_tui.formats import packing
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.markers import MARKER
@@ -148,7 +147,7 @@ def _journal(
     file: PersonaReader, history: History, current: Document | None, change: Change
 ) -> _JournalledSave:
     new, log, latest = change.document, AuditLog(file), history.latest()
-    has_backup = current and file.format.has(Ability.BACKUPS)
+    has_backup = current and file.format.has_bookkeeping
     later = _follow_up_for(file, change.slug)
     note = change.note or (describe(current, new) if current else "created")
     if current:
@@ -179,7 +178,7 @@ def _replace_persona(
         paths = [file.paths[name] for name in _names_to_write(file, old, new)]
         for path in paths:
             require_writable(path)
-        takes_several_steps = file.format.files or change.slug or not all(map(is_replaceable, paths))
+        takes_several_steps = file.format.bundle or change.slug or not all(map(is_replaceable, paths))
     if journalled.backup and current:
         Backups(file.real_path).write(journalled.backup, current.data)
     if takes_several_steps:
@@ -190,26 +189,28 @@ def _replace_persona(
     try:
         _replace_files(file, old, new)
     except PersonaError:
-        if file.format.files:
+        if file.format.bundle:
             _replace_files(file, file.contents(), old)
         raise
 
 
 def _contents_for(file: PersonaReader, data: bytes, container: bytes | None = None) -> dict[str, bytes]:
-    if file.format.files:
-        return bundle.unpack(data, file.format.files[0])
-    return {"": file.format.wrap(data, container)}
+    if file.format.bundle:
+        return file.format.bundle.unpack(data)
+    if file.format.container:
+        return {"": file.format.container.wrap(data, container)}
+    return {"": data}
 
 
 def _names_to_write(file: PersonaReader, old: Contents, new: Contents) -> list[str]:
     """A private file is written even if it is unchanged, so that its mode is set."""
-    is_private = file.format.has(Ability.PRIVATE)
+    is_private = file.format.is_private
     return [name for name in file.paths if old.get(name) != new.get(name) or (is_private and name in new)]
 
 
 def _replace_files(file: PersonaReader, old: Contents, new: Contents) -> None:
     """Write the files that differ, and delete any that `new` lacks."""
-    is_private = file.format.has(Ability.PRIVATE)
+    is_private = file.format.is_private
     with explained(file.path, "save it"):
         # Last first, so that a tool list is in place before the file that makes its folder a persona.
         for name in reversed(_names_to_write(file, old, new)):
@@ -230,7 +231,7 @@ def _states_with_keys(old: Document | None, new: Document) -> bytes:
     states = {"new": new.data, "old": old.data} if old else {"new": new.data}
     if all(masked_data(data) == data for data in states.values()):
         return b""
-    return bundle.pack(states, ["", *states])
+    return packing.pack(states, ["", *states])
 
 
 def write_marker(file: PersonaReader, content: bytes = b"") -> None:
@@ -297,7 +298,7 @@ def _whole_states(
     file: PersonaReader, history: History, save: _JournalledSave, on_disk: bytes | None
 ) -> tuple[bytes | None, bytes] | None:
     """Return the bytes before and after an interrupted save, whole. None if a key is not at hand."""
-    kept = bundle.unpack(read_file(file.marker, 3 * file.format.file_limit * len(file.paths)) or b"", "")
+    kept = packing.unpack(read_file(file.marker, 3 * file.format.file_limit * len(file.paths)) or b"", "")
     if "new" in kept and masked_data(kept["new"]) == save.data:
         return kept.get("old"), kept["new"]
     old_hash = history.get("disk_hash")

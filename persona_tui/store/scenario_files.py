@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 
 from persona_tui.formats import detect
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.known_names import folder_file_names, is_folder_file
+from persona_tui.formats.known_names import folder_file_names, is_companion_name, is_folder_file
 from persona_tui.formats.registry import registered
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.disk import read_start, resolved
@@ -126,7 +126,7 @@ def _may_be_persona(name: str) -> bool:
 def _is_main_file(name: str, folder: Folder) -> bool:
     if not _may_be_persona(name):
         return False
-    if any(name in format_class.files[1:] for format_class in registered()):
+    if is_companion_name(name):
         return False
     try:
         probe = folder.probe(name)

@@ -1,6 +1,5 @@
 """Decides whether an action has what it needs just now, and if not, says why."""
 
-from persona_tui.formats.base import Ability
 from persona_tui.model.fields import Field, Kind
 from persona_tui.ui.actions import ACTIONS_BY_ID, Action
 from persona_tui.ui.base_app import BaseApp
@@ -46,11 +45,11 @@ def _persona_meets(need: Need, app: BaseApp) -> bool:
     file_format = app.session.file.format
     match need:
         case Need.BACKUPS:
-            return file_format.has(Ability.BACKUPS)
+            return file_format.has_bookkeeping
         case Need.DEFAULTS:
-            return file_format.has(Ability.DEFAULTS)
+            return file_format.has_defaults
         case Need.TEMPLATES:
-            return file_format.has(Ability.TEMPLATES)
+            return file_format.has_defaults
         case Need.SCENARIOS:
             return bool(app.session.scenarios)
         case Need.ROUTING_CHOICE:

@@ -18,7 +18,7 @@ from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.chat.replies import reply
 from persona_tui.chat.reply_builder import Reply
 from persona_tui.chat.server import Server
-from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.base import PersonaState
 from persona_tui.library import discovery
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
@@ -89,7 +89,7 @@ class ReplyStream:
         session, format = state.session, persona.state.format
         # The switch is the open persona's. One of another runtime is sent as that runtime would send it.
         is_same = format.runtime == session.file.format.runtime
-        is_shaped = session.is_shaping if is_same else format.has(Ability.SHAPING)
+        is_shaped = session.is_shaping if is_same else format.is_shaped
         shaping = Shaping(session.rules, state.base_prompt) if is_shaped else None
         self.shaping = shaping
         self._build_request = partial(conversation.request, persona.state, shaping)

@@ -6,7 +6,6 @@ from datetime import datetime
 
 from textual.app import App
 
-from persona_tui.formats.base import Ability
 from persona_tui.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
@@ -66,7 +65,7 @@ class RoutingLoader:
         pool = self.pool or RoutingPool.of(())
         candidates = pool.with_drafts(self._drafts())
         file_format = self.state.session.file.format
-        if file_format.has(Ability.CALLED_BY_DESCRIPTION):  # A runtime calls only its own agents.
+        if file_format.is_called_by_description:  # A runtime calls only its own agents.
             return [candidate for candidate in candidates if candidate.runtime == file_format.runtime]
         return candidates
 

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.edits.draft import Draft
 from persona_tui.edits.undo import UndoStack
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
@@ -74,7 +73,7 @@ class Session(Observable):
         self.draft = Draft.of(on_disk or file.defaults())
         self.undo_stack = UndoStack()
         self.unsaved_note = ""  # The note of a save that failed, to offer again.
-        self.is_shaping = file.format.has(Ability.SHAPING)
+        self.is_shaping = file.format.is_shaped
         self.notices: dict[str, Notice] = {}
         self.template_link: Link | None = None
         self.history_serial = 0  # Incremented whenever the history may have changed.

@@ -45,7 +45,7 @@ def both(older, newer):
 
 def opened(content):
     format = recognised_as("card", FileProbe(PATH, content))
-    return Document.from_bytes(format, format.unwrap(content))
+    return Document.from_bytes(format, format.container.unwrap(content))
 
 
 def edited(content, **changes):
@@ -151,12 +151,12 @@ def test_whatever_is_wrapped_unwraps_however_the_picture_is_damaged(at, cut, noi
     content = content[:at] + noise + content[at + cut :]
     format = recognised_as("card", FileProbe(PATH, content)) or FORMAT
     try:
-        wrapped = format.wrap(data, content)
+        wrapped = format.container.wrap(data, content)
     except PersonaError as error:
         assert error.hint
     else:
-        assert format.unwrap(wrapped) == data
-        assert format.wrap(data, wrapped) == wrapped
+        assert format.container.unwrap(wrapped) == data
+        assert format.container.wrap(data, wrapped) == wrapped
 
 
 def test_public_pictures():

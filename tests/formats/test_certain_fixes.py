@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import bundle, detect
+from persona_tui.formats import detect, packing
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.library import discovery
@@ -43,7 +43,7 @@ def agent(keys, before=""):
 
 def ethos(config):
     files = {"SOUL.md": b"Hi\n", "config.yaml": config.encode(), "toolset.yaml": b"- a\n"}
-    return opened("ethos", "SOUL.md", bundle.pack(files, list(files)))
+    return opened("ethos", "SOUL.md", packing.pack(files, list(files)))
 
 
 def card(root=None, **data):

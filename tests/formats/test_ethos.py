@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import bundle, detect
+from persona_tui.formats import detect, packing
 from persona_tui.formats.document import Document
 from persona_tui.formats.ethos.format import EthosFormat
 from persona_tui.formats.file_probe import FileProbe
@@ -20,7 +20,7 @@ from persona_tui.review.flags import risks_between
 from tests.support import ROOT, recognised_as
 
 ETHOS = EthosFormat()
-SOUL, CONFIG, TOOLS = ETHOS.files
+SOUL, CONFIG, TOOLS = ETHOS.bundle.names
 IDENTITY, MODEL, TOOLSET = "identity_description", "capabilities.model", "capabilities.toolset"
 SITES = "capabilities.decisions.sites"
 LOAD_ERRORS = {
@@ -66,7 +66,7 @@ def folder(config=OWL, soul="# Owl\n\nI watch.\n", tools="- read_file\n"):
 
 
 def opened(files):
-    return Document.from_bytes(ETHOS, bundle.pack(files, ETHOS.files))
+    return Document.from_bytes(ETHOS, ETHOS.bundle.pack(files))
 
 
 def personality(*args, **texts):
@@ -74,7 +74,7 @@ def personality(*args, **texts):
 
 
 def files_of(document):
-    return bundle.unpack(document.data, SOUL)
+    return packing.unpack(document.data, SOUL)
 
 
 def rules(document):

@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.formats import bundle, detect
+from persona_tui.formats import detect, packing
 from persona_tui.formats.agents.claude.format import AgentFormat, OutputStyleFormat, UnknownAgentFormat
 from persona_tui.formats.agents.opencode import OpenCodeFormat
 from persona_tui.formats.document import Document
@@ -65,11 +65,11 @@ def opened(text, path=AGENT_PATH):
 
 def soul(text="Be kind.\n", identity=None):
     files = {"SOUL.md": text.encode()} | ({} if identity is None else {"IDENTITY.md": identity.encode()})
-    return Document.from_bytes(detect.named("markdown", probe("SOUL.md", text)), bundle.pack(files, FILES))
+    return Document.from_bytes(detect.named("markdown", probe("SOUL.md", text)), packing.pack(files, FILES))
 
 
 def identity_of(document):
-    return bundle.unpack(document.data, "SOUL.md")["IDENTITY.md"].decode()
+    return packing.unpack(document.data, "SOUL.md")["IDENTITY.md"].decode()
 
 
 def rules(document):
@@ -195,7 +195,10 @@ def test_the_last_label_wins_and_unsetting_leaves_none():
 def test_setting_an_identity_field_creates_the_file_and_changes_the_preview():
     assert system_prompt(soul()).text == "Be kind."
     named = soul().with_values({"name": "Pip"})
-    assert bundle.unpack(named.data, "SOUL.md") == {"SOUL.md": b"Be kind.\n", "IDENTITY.md": b"- Name: Pip\n"}
+    assert packing.unpack(named.data, "SOUL.md") == {
+        "SOUL.md": b"Be kind.\n",
+        "IDENTITY.md": b"- Name: Pip\n",
+    }
     assert system_prompt(named).text == (
         "# Project Context\n\n## SOUL.md\n\nBe kind.\n\n## IDENTITY.md\n\n- Name: Pip"
     )
@@ -309,7 +312,7 @@ def test_the_corpus(folder, kind, encoding):
         format = recognised_as("markdown", FileProbe(path, data))
         assert type(format) is kind
         if path.name == "IDENTITY.md":
-            data = bundle.pack(
+            data = packing.pack(
                 {"SOUL.md": encoding(path.with_name("SOUL.md").read_bytes()), path.name: data}, FILES
             )
             assert Document.from_bytes(format, data).values["name"]

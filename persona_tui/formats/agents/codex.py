@@ -8,7 +8,7 @@ from typing import Any
 
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.table_agent import DESCRIPTION, needed_description
-from persona_tui.formats.base import Ability, Format, PersonaState
+from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.body import body_field, body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
@@ -169,7 +169,7 @@ class CodexFormat(Format):
     )
     export = ExportOption(agent.project_path, "an agent in .codex/agents", is_common=True)
     file_name = "agent.toml"
-    abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
+    is_called_by_description = True
     patterns = ("*.toml",)
     fields = _FIELDS
     language = "toml"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.base import PersonaState
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_keys import Key, Style, custom_key
 from persona_tui.formats.markdown import KeyKinds, MarkdownFormat, ParsedMarkdown
@@ -57,7 +57,7 @@ class TableAgent(MarkdownFormat):
     """An agent in Markdown. A subclass lists its runtime's folders, keys and rules, and gives its access."""
 
     file_name = "agent.md"
-    abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
+    is_called_by_description = True
     body_help = "The agent's system prompt."
     tool_folders: ToolFolders
     tools: Tools

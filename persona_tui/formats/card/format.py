@@ -15,6 +15,7 @@ from persona_tui.formats.card.containers import (
 )
 from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
 from persona_tui.formats.card.request import START, RequestBuilder, expanded
+from persona_tui.formats.container import Container
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_probe import object_in, object_text
@@ -103,10 +104,10 @@ class CardFormat(Format):
 
 class PictureFormat(CardFormat):
     title = "a card in a PNG"
+    container = Container("picture", unwrap_png, wrap_png)
     export = None
     file_name = "card.png"
     patterns = ("*.png",)
-    container = "picture"
     file_limit = MAX_IMAGE_BYTES
 
     def __init__(self, version: Version = Version.V2) -> None:
@@ -127,19 +128,13 @@ class PictureFormat(CardFormat):
             probe = FileProbe(probe.path, unwrap_png(probe.content or b""))
         return super().for_file(probe)
 
-    def unwrap(self, content: bytes) -> bytes:
-        return unwrap_png(content)
-
-    def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        return wrap_png(data, content)
-
 
 class ArchiveFormat(CardFormat):
     title = "a card in a CHARX"
+    container = Container("archive", unwrap_charx, wrap_charx)
     export = None
     file_name = "card.charx"
     patterns = ("*.charx",)
-    container = "archive"
     file_limit = MAX_IMAGE_BYTES
 
     def __init__(self, version: Version = Version.V3) -> None:
@@ -157,14 +152,8 @@ class ArchiveFormat(CardFormat):
     @classmethod
     def for_file(cls, probe: FileProbe) -> Self:
         with suppress(PersonaError):
-            probe = FileProbe(probe.path, cls().unwrap(probe.content or b""))
+            probe = FileProbe(probe.path, unwrap_charx(probe.content or b""))
         return super().for_file(probe) if probe.content else cls()
-
-    def unwrap(self, content: bytes) -> bytes:
-        return unwrap_charx(content)
-
-    def wrap(self, data: bytes, content: bytes | None) -> bytes:
-        return wrap_charx(data, content)
 
 
 def _is_png(probe: FileProbe) -> bool:

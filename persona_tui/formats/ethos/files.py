@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from persona_tui.formats import bundle
+from persona_tui.formats.bundle import Bundle
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
@@ -15,6 +15,7 @@ from persona_tui.model.sequences import differences
 from persona_tui.model.text import quoted
 
 FILES = SOUL, CONFIG, TOOLS = "SOUL.md", "config.yaml", "toolset.yaml"
+BUNDLE = Bundle(*FILES)
 
 SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 """The characters that JavaScript trims. Python's differ slightly."""
@@ -168,7 +169,7 @@ class Config:
 
 
 def files_in(text: str) -> dict[str, File]:
-    return {name: File(text, *member) for name, member in bundle.split(text, FILES).items()}
+    return {name: File(text, *member) for name, member in BUNDLE.split(text).items()}
 
 
 def trimmed(text: str) -> str:

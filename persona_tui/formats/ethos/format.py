@@ -4,11 +4,20 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from persona_tui.formats import bundle
 from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.ethos import checks, fields, files
 from persona_tui.formats.ethos.fields import FIELD_NAMED, FIELDS, KNOWN_TOOLS, USUAL_TOOLS, access_of
-from persona_tui.formats.ethos.files import CONFIG, FILES, NO_TOOLS, SOUL, TOOLS, Config, File, trimmed
+from persona_tui.formats.ethos.files import (
+    BUNDLE,
+    CONFIG,
+    FILES,
+    NO_TOOLS,
+    SOUL,
+    TOOLS,
+    Config,
+    File,
+    trimmed,
+)
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.parsed_text import ParsedText
@@ -63,7 +72,7 @@ class ParsedEthos(ParsedText):
         if in_config := {name: value for name, value in wanted.items() if name not in (PROSE, TOOLSET)}:
             texts[CONFIG] = fields.with_values(self.config, self.values, in_config)
         present = {name: text for name, text in texts.items() if text is not None}
-        result = ParsedEthos(bundle.join(present, FILES), self.encoding)
+        result = ParsedEthos(BUNDLE.join(present), self.encoding)
         self._verify(result, {**self.values, **wanted})
         return result
 
@@ -104,7 +113,7 @@ class EthosFormat(Format):
     tools = Tools(KNOWN_TOOLS, USUAL_TOOLS)
     export = ExportOption("{}/", "a folder of three files")
     file_name = SOUL
-    files = FILES
+    bundle = BUNDLE
     collection = "personalities"
     hidden_folders = (".ethos",)
     fields = FIELDS
@@ -145,7 +154,7 @@ class EthosFormat(Format):
         return ParsedEthos(text, encoding)
 
     def default_text(self) -> str:
-        return bundle.join({SOUL: "", CONFIG: "", TOOLS: f"{NO_TOOLS}\n"}, FILES)
+        return BUNDLE.join({SOUL: "", CONFIG: "", TOOLS: f"{NO_TOOLS}\n"})
 
     def access(self, state: PersonaState) -> Access:
         return access_of(state.values)

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import LimitError
 from persona_tui.model.fields import Values
@@ -29,7 +28,7 @@ class AuditLog:
     def __init__(self, reader: PersonaReader) -> None:
         self.file = reader.real_path
         self.path = self.file.parent / "persona_audit.jsonl"
-        self.is_on_disk = reader.format.has(Ability.AUDIT_FILE)
+        self.is_on_disk = reader.format.has_bookkeeping
         """If not, the log is only in the database."""
         self._usual_name = reader.format.file_name
 

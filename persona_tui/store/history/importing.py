@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
@@ -55,7 +54,7 @@ def import_outside_changes(history: History, file: PersonaReader, current: Docum
         _report_git_error(history, error)
         commits = _NewCommits()
     backups = []
-    if file.format.has(Ability.BACKUPS):
+    if file.format.has_bookkeeping:
         committed_hashes = {digest(revision.data) for revision in commits.revisions}
         backups = list(_new_backups(history, committed_hashes))
     revisions = heapq.merge(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from persona_tui.formats import bundle
+from persona_tui.formats import packing
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.markers import current_salt
 from persona_tui.model.secrets import masked, masked_json
@@ -32,18 +32,18 @@ def _masked_data(data: bytes, _salt: bytes) -> bytes:
 @lru_cache(maxsize=2)
 def text_of(data: bytes) -> str:
     """Return the text of all of a persona's files, even if they are broken."""
-    return "\n".join(_decoded(content)[0] for content in bundle.unpack(data, "").values())
+    return "\n".join(_decoded(content)[0] for content in packing.unpack(data, "").values())
 
 
 def rewritten(data: bytes, rewrite: Callable[[str], str]) -> bytes:
     """Apply `rewrite` to the text of each of a persona's files, keeping its encoding and line ends."""
-    files = bundle.unpack(data, "")
+    files = packing.unpack(data, "")
     for name, content in files.items():
         text, encode = _decoded(content)
         new_text = rewrite(text)
         if new_text != text:
             files[name] = encode(new_text)
-    return bundle.pack(files, list(files) if "" in files else ["", *files])
+    return packing.pack(files, list(files) if "" in files else ["", *files])
 
 
 def _decoded(content: bytes) -> tuple[str, Encoder]:

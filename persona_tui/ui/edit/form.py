@@ -13,7 +13,6 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from persona_tui.edits.draft import Draft
-from persona_tui.formats.base import Ability
 from persona_tui.model.brief import level_word
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, clamped, items_in, items_of, modes_in
@@ -496,7 +495,7 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
     ) -> None:
         with_problems = {finding.field for finding in findings}
         for name, row in self.rows.items():
-            has_default = draft.source.format.has(Ability.DEFAULTS) and not row.field.is_optional
+            has_default = draft.source.format.has_defaults and not row.field.is_optional
             row.label.set_flags(has_items=bool(row.editor.field_value))
             row.label.set_flags(changed=draft.is_changed(name), override=name in overrides)
             row.label.set_flags(default=has_default and draft.is_default(name), problem=name in with_problems)

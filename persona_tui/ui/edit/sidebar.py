@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.edits.draft import Draft
-from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.base import PersonaState
 from persona_tui.model.brief import brief
 from persona_tui.model.fields import Field
 from persona_tui.model.findings import Finding
@@ -60,11 +60,7 @@ def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
     saved = draft if draft.saved.error else Draft.of(draft.saved)
     prompt, old_text = _whole_prompt(draft, folded), _whole_prompt(saved, folded).uncut.text
     saved_lines = set(old_text.split("\n"))
-    if (
-        format.has(Ability.DEFAULTS)
-        and brief(format.persona(values))
-        and not brief(format.persona(saved.values))
-    ):
+    if format.has_defaults and brief(format.persona(values)) and not brief(format.persona(saved.values)):
         # A first brief is all new. Compare it with the default brief, so that a slider's words stand out.
         old_text = system_prompt(replace(saved, edits={"profile.display_name": values["name"] or "it"})).text
     rows = list(diff.diff_rows(old_text, prompt.uncut.text))

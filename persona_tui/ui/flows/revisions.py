@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from persona_tui.edits.restore import with_restored
 from persona_tui.edits.revert import reverted
-from persona_tui.formats.base import Ability
 from persona_tui.formats.document import Document
 from persona_tui.library import proposals
 from persona_tui.library.proposals import STALE, Proposal
@@ -138,7 +137,7 @@ async def revert(app: BaseApp, what: str, before: Document, after: Document) -> 
 
 async def rollback(app: BaseApp) -> None:
     file = app.session.file
-    file.require(Ability.BACKUPS, "Rolling back", "restore a revision instead")
+    file.require_bookkeeping("Rolling back", "restore a revision instead")
     backup = file.newest_backup()
     if backup is None:
         raise PersonaError("There is no backup to roll back to", "each save makes one")
@@ -155,7 +154,7 @@ async def rollback(app: BaseApp) -> None:
 
 async def reset(app: BaseApp) -> None:
     file = app.session.file
-    file.require(Ability.DEFAULTS, "Resetting", "restore a revision instead")
+    file.require_defaults("Resetting", "restore a revision instead")
     if await sync_with_disk(app):
         result = with_next_version(app, file.after_reset(app.session.draft.saved))
         await confirm_and_save(app, "Reset", "to the defaults", result, file.reset)

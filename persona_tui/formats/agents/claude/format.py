@@ -19,7 +19,7 @@ from persona_tui.formats.agents.claude.loader import (
 )
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
 from persona_tui.formats.agents.table_agent import is_document, needed_description
-from persona_tui.formats.base import Ability, PersonaState
+from persona_tui.formats.base import PersonaState
 from persona_tui.formats.body import body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
@@ -83,7 +83,7 @@ class AgentFormat(_ClaudeFormat):
     export: ExportOption | None = ExportOption(_PATH, "an agent in .claude/agents", is_common=True)
     own_model = OTHER_MODEL.pattern
     file_name = "agent.md"
-    abilities = frozenset({Ability.CALLED_BY_DESCRIPTION})
+    is_called_by_description = True
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."
     declared = (
