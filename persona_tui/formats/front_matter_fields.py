@@ -12,7 +12,7 @@ from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.persona import nested
-from persona_tui.syntax.front_matter import Entry, FrontMatter, entries_of
+from persona_tui.syntax.front_matter import FrontMatter, KeyValue, entries_of
 from persona_tui.syntax.front_matter_layout import EMPTY, Dialect, find_layout, trimmed
 from persona_tui.syntax.yaml_scalars import ScalarWriter
 from persona_tui.syntax.yaml_values import is_null, swallowed_text
@@ -39,7 +39,7 @@ class ParsedFrontMatter(ParsedText):
         self.scalars = ScalarWriter(text, encoding)
         self.keys = keys
         self.front = FrontMatter(text, self.dialect)
-        self.written: dict[str, Entry] = {}
+        self.written: dict[str, KeyValue] = {}
         """For each field that the front matter sets, its entry there."""
         self.unreadable: dict[str, PersonaError] = {}
         """The fields whose values are of the wrong kind. The other fields can still be read."""
@@ -135,7 +135,7 @@ class ParsedFrontMatter(ParsedText):
             message = f"{effect}, as a blank line is above the `---`; remove it"
             yield Finding(LintRule.LEADING_BLANK, message, fix=fix)
 
-    def _entry_for(self, key: Key) -> Entry | None:
+    def _entry_for(self, key: Key) -> KeyValue | None:
         for path in key.paths:
             if entry := self.front.find(path):
                 return entry

@@ -1,12 +1,16 @@
 """A quick look at a JSON file, to recognise its format."""
 
+import re
 from typing import Any
 
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
-from persona_tui.syntax.json_tree import MAX_PREAMBLE, OPENS_OBJECT, load_value
+from persona_tui.syntax.json_tree import load_value
 from persona_tui.syntax.pasting import FENCE
+
+_MAX_TEXT_BEFORE_FENCE = 2_000
+_OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
 
 
 def object_text(probe: FileProbe) -> str:
@@ -15,10 +19,10 @@ def object_text(probe: FileProbe) -> str:
     if not text and probe.content:
         # The start of a file that is over the size limit is enough to recognise it, and then report its size.
         text = probe.content[:MAX_FILE_BYTES].decode(errors="replace")
-    if OPENS_OBJECT.match(text):
+    if _OPENS_OBJECT.match(text):
         return text
     # JSON that was pasted from a chat can still be in its code fence.
-    if probe.suffix == ".json" and FENCE.search(text, 0, MAX_PREAMBLE):
+    if probe.suffix == ".json" and FENCE.search(text, 0, _MAX_TEXT_BEFORE_FENCE):
         return text
     return ""
 

@@ -9,7 +9,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.patches import Patch, line_end, line_start, patched
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
-from persona_tui.syntax.front_matter_sections import Section, parse_keys, split_into_sections
+from persona_tui.syntax.front_matter_sections import YamlSection, parse_keys, split_into_sections
 from persona_tui.syntax.yaml_splice import Changes, splice
 from persona_tui.syntax.yaml_tree import Node, comments, odd_indent_error, parse, refuse_nul
 
@@ -17,7 +17,7 @@ from persona_tui.syntax.yaml_tree import Node, comments, odd_indent_error, parse
 _parse_keys_cached = lru_cache(maxsize=2)(parse_keys)
 
 
-class Entry(NamedTuple):
+class KeyValue(NamedTuple):
     """A key with its value, and the map that holds them."""
 
     key: Node
@@ -38,18 +38,18 @@ class FrontMatter:
         # The opening dashes start a YAML document, so the nodes' offsets are into the whole text.
         root_or_error = _parse_keys_cached(text[: layout.end])
         if not isinstance(root_or_error, PersonaError):
-            self.sections = [Section(0, layout.end, root_or_error)]
+            self.sections = [YamlSection(0, layout.end, root_or_error)]
         elif dialect is Dialect.STRICT:
             raise root_or_error
         else:
             self.error = root_or_error
             self.sections = list(split_into_sections(text, layout.start, layout.end))
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, KeyValue] = {}
         for section in self.sections:
             if section.root:
                 self.entries |= entries_of(section.root)
 
-    def find(self, path: Sequence[str]) -> Entry | None:
+    def find(self, path: Sequence[str]) -> KeyValue | None:
         entry = self.entries.get(path[0])
         for name in path[1:]:
             if entry is None:
@@ -86,11 +86,11 @@ class FrontMatter:
             if section_changes := self._changes_in(section, changes):
                 patches.append(self.patch(section, section_changes, encoding))
         added = {name: change for name, change in changes.items() if name not in self.entries}
-        new_section = Section(self.layout.end, self.layout.end)
+        new_section = YamlSection(self.layout.end, self.layout.end)
         patches.append(self.patch(new_section, added, encoding))
         return patched(self.text, patches)
 
-    def patch(self, section: Section, changes: Changes, encoding: Encoding) -> Patch:
+    def patch(self, section: YamlSection, changes: Changes, encoding: Encoding) -> Patch:
         """Return a patch that sets keys in one section. A literal section becomes valid YAML."""
         text = "" if section.is_literal else self.text[section.start : section.end]
         if text and section.start == 0:
@@ -103,7 +103,7 @@ class FrontMatter:
             text = _without_keys(text, root)
         return Patch(section.start, section.end, text)
 
-    def _changes_in(self, section: Section, changes: Changes) -> Changes:
+    def _changes_in(self, section: YamlSection, changes: Changes) -> Changes:
         """Return the changes to a section. Only a key's last copy is set, but every copy is removed."""
         if section.root is None:
             return {}
@@ -115,8 +115,8 @@ class FrontMatter:
         return section_changes
 
 
-def entries_of(node: Node) -> dict[str, Entry]:
-    return {key.text: Entry(key, value, node) for key, value in node.entries()}
+def entries_of(node: Node) -> dict[str, KeyValue]:
+    return {key.text: KeyValue(key, value, node) for key, value in node.entries()}
 
 
 def _without_keys(text: str, root: Node) -> str:

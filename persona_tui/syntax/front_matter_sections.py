@@ -35,7 +35,7 @@ _KEY_LINE = re.compile(r"^(?P<name>[^\W\d][\w.-]*+)[ \t]*+:(?!//)[ \t]*+", re.MU
 _BLOCK_SIGN = re.compile(r"\A[|>][-+]?[ \t]*\n")
 
 
-class Section(NamedTuple):
+class YamlSection(NamedTuple):
     """Some whole lines of the front matter. Its nodes' offsets are into the whole text."""
 
     start: int
@@ -58,25 +58,25 @@ def parse_keys(text: str) -> Node | PersonaError | None:
     return root
 
 
-def split_into_sections(text: str, start: int, end: int) -> Iterator[Section]:
+def split_into_sections(text: str, start: int, end: int) -> Iterator[YamlSection]:
     """Yield a section for each key of front matter that is not valid YAML, and for the lines between them."""
     keys = list(_section_keys(text, start, end))
     if len(keys) > _MAX_KEYS:
         problem = f"front matter that is not valid YAML is over the limit of {_MAX_KEYS} keys"
         raise limit_error_at(text, keys[_MAX_KEYS].start(), problem, "make it valid, or shorten it")
     boundaries = [key.start() for key in keys] + [end]
-    yield Section(start, boundaries[0])
+    yield YamlSection(start, boundaries[0])
     for key, section_end in zip(keys, boundaries[1:], strict=True):
         root = parse_keys(text[key.start() : section_end])
         if isinstance(root, Node):
             for node in root.walk():
                 node.start += key.start()
                 node.end += key.start()
-            yield Section(key.start(), section_end, root)
+            yield YamlSection(key.start(), section_end, root)
         else:
             literal = _literal_section(text, key, section_end)
             yield literal
-            yield Section(literal.end, section_end)
+            yield YamlSection(literal.end, section_end)
 
 
 def _section_keys(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
@@ -93,7 +93,7 @@ def _section_keys(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
         yield key
 
 
-def _literal_section(text: str, key: re.Match[str], end: int) -> Section:
+def _literal_section(text: str, key: re.Match[str], end: int) -> YamlSection:
     """Read a value as it is typed. The comments and blank lines below it are left out."""
     lines = text[key.end() : end].split("\n")
     while len(lines) > 1 and (lines[-1].startswith("#") or not lines[-1].strip()):
@@ -107,4 +107,4 @@ def _literal_section(text: str, key: re.Match[str], end: int) -> Section:
     # The style keeps the text from being taken for a number or a null.
     value_node = Node("scalar", key.end(), key.end() + len(source.rstrip()), content, style='"')
     root = Node("map", key.start(), value_node.end, pairs=[(key_node, value_node)])
-    return Section(key.start(), key.end() + len(source) + 1, root, is_literal=True)
+    return YamlSection(key.start(), key.end() + len(source) + 1, root, is_literal=True)

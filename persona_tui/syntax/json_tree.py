@@ -18,8 +18,6 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 _SEPARATORS = re.compile(r"[\s,:]*")
 _MAX_VALUES = 1_000_000
 _MAX_STRINGS = 2 * _MAX_VALUES  # Each value may have a key.
-MAX_PREAMBLE = 2_000
-OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
 
 
 class Member(NamedTuple):

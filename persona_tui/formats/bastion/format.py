@@ -37,7 +37,7 @@ from persona_tui.model.patches import Patch
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted
-from persona_tui.syntax.front_matter import Entry
+from persona_tui.syntax.front_matter import KeyValue
 from persona_tui.syntax.front_matter_layout import EMPTY, Dialect, find_layout
 from persona_tui.syntax.yaml_scalars import plain_type
 from persona_tui.syntax.yaml_splice import value_patch
@@ -155,7 +155,7 @@ class ParsedBastion(ParsedFrontMatter):
             message = f"{_SKIPS}, as {quoted(str(tier))} is not a privacy tier; write {' or '.join(TIERS)}"
             yield self.field_finding(TIER, LintRule.BAD_TIER, message)
 
-    def _type_findings(self, key: Key, path: KeyPath, entry: Entry) -> Iterator[Finding]:
+    def _type_findings(self, key: Key, path: KeyPath, entry: KeyValue) -> Iterator[Finding]:
         node, name = entry.value, key.field.name
         value = key.read(self.text, node)
         if key.style is Style.COMMAS:
