@@ -9,6 +9,7 @@ from persona_tui.cli.main import commands
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.registry import registered
 from persona_tui.model.fields import items_of
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.ui.actions import ACTIONS
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.scopes import SCOPES
@@ -94,8 +95,18 @@ def fields():
     return "\n\n".join(sections)
 
 
+def lint_rules():
+    rows = [(f"`{rule}`", rule.severity, rule.help) for rule in sorted(LintRule)]
+    return table(("Rule", "Severity", "Finds"), rows)
+
+
 def current_pages():
-    for name, generated in {"keys": keys(), "commands": command_table(), "fields": fields()}.items():
+    for name, generated in {
+        "keys": keys(),
+        "commands": command_table(),
+        "fields": fields(),
+        "rules": lint_rules(),
+    }.items():
         path = ROOT / "docs" / f"{name}.md"
         lead, _, rest = re.split(
             r"(?s)(?<=<!-- make docs -->\n)(.*?)(?=<!-- end -->)", path.read_text("utf-8")

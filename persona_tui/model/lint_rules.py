@@ -44,13 +44,17 @@ class LintRule(StrEnum):
     ARCHIVED_BUT_LOADED = (
         "archived-but-loaded",
         _WARNING,
-        "An archived agent is in a folder from which its runtime can still load it.",
+        "An archived agent is where its runtime can still load it. `--fix` moves it.",
     )
     BAD_HOOKS = ("bad-hooks", _ERROR, "`hooks` is malformed, so Claude Code skips the agent.")
     BAD_MODE = ("bad-mode", _ERROR, "An Ethos layering or approval mode is not one of the allowed words.")
     BAD_TEMPLATE = ("bad-template", _ERROR, "Ollama cannot parse the TEMPLATE.")
     BAD_TIER = ("bad-tier", _ERROR, "The privacy tier is not one that Bastion has.")
-    BAD_VALUE = ("bad-value", _ERROR, "A field has a value that it does not allow.")
+    BAD_VALUE = (
+        "bad-value",
+        _ERROR,
+        "A value is too long, is not among the choices, or is a bad emoji, number, time or zone.",
+    )
     BARE_TIME = (
         "bare-time",
         _WARNING,
@@ -90,7 +94,7 @@ class LintRule(StrEnum):
     DUPLICATE_NAME = (
         "duplicate-name",
         _ERROR,
-        "Two agents have the same name, and the runtime loads only one.",
+        "Two personas have the same name, and the runtime loads only one.",
     )
     EARLY_END = ("early-end", _ERROR, "Claude Code ends the front matter at a `---` inside a value.")
     EMPTY_PROMPT = ("empty-prompt", _ERROR, "The prompt is empty, and the runtime needs one.")
@@ -150,7 +154,7 @@ class LintRule(StrEnum):
     KEYWORD_COLLISION = (
         "keyword-collision",
         _WARNING,
-        "A routing keyword also matches another persona's keyword.",
+        "A routing keyword is, or contains, a keyword of another persona.",
     )
     LEADING_BLANK = (
         "leading-blank",
@@ -243,7 +247,7 @@ class LintRule(StrEnum):
     SECRET = (
         "secret",
         _WARNING,
-        "The file holds what looks like an API key, or the marker that replaced one.",
+        "The file holds what looks like an API key or a password, or a marker left in its place.",
     )
     SHALLOW_ITEM = (
         "shallow-item",
@@ -253,7 +257,7 @@ class LintRule(StrEnum):
     SIMILAR_DESCRIPTION = (
         "similar-description",
         _WARNING,
-        "Two agents have nearly the same description, so either may be called.",
+        "Two agents of one runtime have nearly the same description, so either may be called.",
     )
     SINGLE_QUOTES = (
         "single-quotes",
@@ -266,7 +270,11 @@ class LintRule(StrEnum):
         _WARNING,
         "YAML reads some of the text as a comment, an anchor or part of another item.",
     )
-    SYNTAX = ("syntax", _ERROR, "The file cannot be parsed, or has an unresolved merge conflict.")
+    SYNTAX = (
+        "syntax",
+        _ERROR,
+        "The file has bad syntax, a YAML key set twice, an unreadable value or a merge conflict.",
+    )
     TEMPLATE_MISSING = ("template-missing", _WARNING, "The persona's template is missing or broken.")
     TEMPLATE_UPDATE = (
         "template-update",
@@ -298,11 +306,15 @@ class LintRule(StrEnum):
         "The runtime has no such tool. An error if the agent then cannot load or start.",
     )
     UNKNOWN_VALUE = ("unknown-value", _WARNING, "A value is not one of the choices that the runtime knows.")
-    UNREADABLE = ("unreadable", _ERROR, "A file or folder cannot be read, so it was not checked.")
+    UNREADABLE = (
+        "unreadable",
+        _ERROR,
+        "A file is missing, too large, unreadable or not a persona, so it was not checked.",
+    )
     USER_FILE = (
         "user-file",
         _WARNING,
-        "Bastion's USER.md is broken, or does not list the personas that exist.",
+        "Bastion's USER.md is broken, or its list of personas is out of date.",
     )
     VALUE_BELOW_LABEL = (
         "value-below-label",
