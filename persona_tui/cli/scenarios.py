@@ -28,11 +28,13 @@ from persona_tui.scenarios.junit import junit_report
 from persona_tui.scenarios.report import ScenarioRun
 from persona_tui.store.writing import write_user_file
 
+_ERASE_LINE = "\r\x1b[K"
+
 
 @click.command()
 @path_argument
 @click.option(
-    "--scenarios", "source", type=ANY_PATH, metavar="FILE", help="Default: those beside the persona."
+    "--scenarios", "scenarios_file", type=ANY_PATH, metavar="FILE", help="Default: those beside the persona."
 )
 @click.option("--against", metavar="REV", help="Also report what has changed since this revision.")
 @click.option(
@@ -45,8 +47,9 @@ from persona_tui.store.writing import write_user_file
 @rules_option
 @json_option
 def test(
+    *,
     path: str | None,
-    source: str | None,
+    scenarios_file: str | None,
     against: str | None,
     repeat: int,
     junit: str | None,
@@ -65,7 +68,7 @@ def test(
     """
     options = SuiteOptions(
         format_name=given_format(),
-        scenarios_file=Path(source) if source else None,
+        scenarios_file=Path(scenarios_file) if scenarios_file else None,
         against=against,
         shape=shape,
         rules=load_rules(rules) if rules else None,
@@ -98,7 +101,7 @@ class _Printer:
 
     def show_progress(self, text: str) -> None:
         if sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{text}", nl=False, err=True)
+            click.echo(_ERASE_LINE + text, nl=False, err=True)
 
     def suite_started(self, suite: Suite) -> None:
         if self.shows_paths:

@@ -23,7 +23,8 @@ from persona_tui.review.expectation_flags import dropped_expectations
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
 from persona_tui.review.flags import flags_between
 from persona_tui.review.report import PersonaChange, Review
-from persona_tui.scenarios.scenario import Scenario, parse_scenarios
+from persona_tui.scenarios.parsing import parse_scenarios
+from persona_tui.scenarios.scenario import Scenario
 from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_filters import require_unfiltered

@@ -1,4 +1,4 @@
-"""Which personas `check` and `test` examine for a PATH, and which files they could not."""
+"""Selecting the personas that `check` and `test` examine for a PATH."""
 
 import os
 from dataclasses import dataclass, field
@@ -17,13 +17,13 @@ from persona_tui.store.reader import PersonaReader
 @dataclass
 class Selection:
     personas: list[PersonaReader] = field(default_factory=list)
-    """Those whose files can be read. Their text may still be broken."""
+    """The personas whose files can be read. Their text may still be broken."""
     unreadable: dict[Path, PersonaError] = field(default_factory=dict)
     other_files: list[Path] = field(default_factory=list)
-    """The files in the folder that could have been personas by their names, but are not listed."""
+    """The files whose names could be a persona's, but that were not recognised as one."""
     is_collection: bool = False
     notes: list[str] = field(default_factory=list)
-    """What the user should know of the choice, such as the files that were left out."""
+    """What to tell the user about the selection, such as the files that were left out."""
 
     @property
     def size(self) -> int:
@@ -50,8 +50,9 @@ def select(path: str | None, format_name: str | None = None) -> Selection:
         selection.notes.append(
             f"No PATH was given, so this is the default persona, {abbreviated(Path(path))}."
         )
+    is_folder = os.path.isdir(expanded(path))  # noqa: PTH112 - it never raises.
     # --format with a persona's own folder describes that persona, and not its neighbours.
-    if os.path.isdir(expanded(path)) and (not format_name or discovery.is_collection(path)):  # noqa: PTH112
+    if is_folder and (not format_name or discovery.is_collection(path)):
         _add_folder(selection, expanded(path), format_name)
     else:
         selection.add_file(path, format_name)
@@ -69,31 +70,39 @@ def _existing_default() -> Path:
 
 
 def _add_folder(selection: Selection, folder: Path, format_name: str | None) -> None:
-    closed_folders: list[OSError] = []
-    candidates = list(discovery.under(folder, on_error=closed_folders.append))
+    folder_errors: list[OSError] = []
+    candidates = list(discovery.under(folder, on_error=folder_errors.append))
     entries = list(discovery.read_all(candidates))
     listed: set[Path] = set()
     for entry in entries:
-        listed.update(entry.file.paths.values() if entry.file else [entry.path])
+        if entry.file:
+            listed.update(entry.file.paths.values())
+        else:
+            listed.add(entry.path)
         if entry.file and entry.document and not format_name:
             selection.personas.append(entry.file)
         else:
             selection.add_file(str(entry.path), format_name)
     selection.other_files = [candidate.path for candidate in candidates if candidate.path not in listed]
     _add_skipped_files(selection, entries)
-    for error in closed_folders:
-        _add_closed_folder(selection, folder, error)
+    for error in folder_errors:
+        _add_unreadable_folder(selection, folder, error)
     if not selection.size:
-        empty = discovery.no_personas_error(folder)
-        if selection.notes:
-            empty.problem += f" ({' '.join(selection.notes).removesuffix('.')})"
-        raise empty
-    is_own_folder = [entry.path for entry in entries] == [persona_path(folder)]
-    selection.is_collection = selection.size > 1 or not is_own_folder
+        raise _nothing_found_error(folder, selection.notes)
+    is_one_personas_folder = [entry.path for entry in entries] == [persona_path(folder)]
+    selection.is_collection = selection.size > 1 or not is_one_personas_folder
+
+
+def _nothing_found_error(folder: Path, notes: list[str]) -> PersonaError:
+    error = discovery.no_personas_error(folder)
+    if notes:
+        explanation = " ".join(notes).removesuffix(".")
+        error.problem += f" ({explanation})"
+    return error
 
 
 def _add_skipped_files(selection: Selection, entries: list[LibraryEntry]) -> None:
-    """A file among agents that cannot be read may well be one, so it is an error. Others get a note."""
+    """An unreadable file among agents is probably an agent, so it is an error. Other files get a note."""
     skipped = discovery.skipped_files(selection.other_files, entries)
     for path in selection.other_files:
         if path not in skipped and not _is_place_for_personas(path.parent):
@@ -117,7 +126,7 @@ def _reading_error(path: Path) -> PersonaError | None:
     return None
 
 
-def _add_closed_folder(selection: Selection, top: Path, error: OSError) -> None:
+def _add_unreadable_folder(selection: Selection, top: Path, error: OSError) -> None:
     folder = Path(error.filename)
     problem = f"cannot look in this folder: {error.strerror}"
     if folder == top or _is_place_for_personas(folder):

@@ -1,4 +1,4 @@
-"""Running the planned scenarios, and asking the model where they need it."""
+"""Running the planned scenarios, with the model's replies where they need them."""
 
 import asyncio
 from collections.abc import Callable
@@ -21,7 +21,7 @@ FindServer = Callable[[], Server | None]
 
 
 class Listener(Protocol):
-    """Follows a run, which can take minutes."""
+    """Is told how a run is going, as it can take minutes."""
 
     def notify(self, text: str) -> None: ...
 
@@ -38,7 +38,7 @@ def run_suites(plan: Plan, find_server: FindServer, repeat: int, listener: Liste
     report = RunReport(plan.name, plan.against, not_run=plan.not_run, unowned_files=plan.unowned_files)
     for error in plan.not_run.values():
         listener.notify(f"Not tested: {error}")
-    asker = _Asker(find_server, repeat, _request_count(plan, repeat), listener, report)
+    asker = _Asker(find_server, repeat, _count_requests(plan, repeat), listener, report)
     for suite in plan.suites:
         listener.suite_started(suite)
         for scenario in suite.scenarios:
@@ -58,11 +58,11 @@ def _answers_needed(scenario: Scenario, repeat: int) -> int:
     return repeat if scenario.reply is None else 1
 
 
-def _request_count(plan: Plan, repeat: int) -> int:
+def _count_requests(plan: Plan, repeat: int) -> int:
     count = 0
     for suite in plan.suites:
-        sides = 2 if suite.before else 1
-        count += sides * sum(_answers_needed(scenario, repeat) for scenario in suite.scenarios)
+        revisions = 2 if suite.before else 1
+        count += revisions * sum(_answers_needed(scenario, repeat) for scenario in suite.scenarios)
     return count
 
 
@@ -70,15 +70,15 @@ class _Asker:
     """Runs a scenario with as many of the model's answers as it needs."""
 
     def __init__(
-        self, find_server: FindServer, repeat: int, total: int, listener: Listener, report: RunReport
+        self, find_server: FindServer, repeat: int, request_count: int, listener: Listener, report: RunReport
     ) -> None:
         self._find_server = find_server
         self._repeat = repeat
-        self._total = total
+        self._request_count = request_count
         self._listener = listener
         self._report = report
         self._server: Server | None = None
-        self._done = 0
+        self._requests_done = 0
         self._shown_problems: set[str] = set()
 
     def run(self, runner: ScenarioRunner, scenario: Scenario) -> Result:
@@ -114,19 +114,22 @@ class _Asker:
             return Answer(problem=error)
         except KeyboardInterrupt:
             self._report.is_stopped = True
-            self._report.hints.append(f"Stopped after {self._done} of {self._total} requests.")
+            self._report.hints.append(
+                f"Stopped after {self._requests_done} of {self._request_count} requests."
+            )
             return Answer(is_stopped=True)
 
     def _ask(self, server: Server, runner: ScenarioRunner, scenario: Scenario, seed: int) -> Answer:
         def sampling(request: Request, seed: int) -> Request:
             return with_sampling(request, load_settings(), runner.is_shaped, seed)
 
-        self._listener.show_progress(f"Asking the model: {self._done + 1} of {self._total}. Ctrl+C stops.")
+        progress = f"{self._requests_done + 1} of {self._request_count}"
+        self._listener.show_progress(f"Asking the model: {progress}. Ctrl+C stops.")
         try:
             received = asyncio.run(answer(server, runner, scenario, sampling, seed))
         finally:
             self._listener.show_progress("")
-        self._done += 1
+        self._requests_done += 1
         return received
 
     def _show_warnings(self, scenario: Scenario, answers: list[Answer]) -> None:

@@ -1,4 +1,4 @@
-"""Finding the scenarios to run for a PATH, and preparing each persona's runner."""
+"""Planning a run of `test`: the scenarios of each persona at a PATH, each with a runner."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -52,6 +52,8 @@ class Suite:
 
 @dataclass
 class Plan:
+    """The suites that one run of `test` covers."""
+
     name: str
     is_collection: bool
     against: str | None = None
@@ -67,7 +69,7 @@ class Plan:
             files += [suite.file, *suite.reader.paths.values()]
         for persona in self.not_run:
             files += [persona, scenarios_path(persona)]
-        return resolved(path) in map(resolved, files)
+        return resolved(path) in [resolved(file) for file in files]
 
 
 def plan_suites(path: str | None, options: SuiteOptions, notify: Callable[[str], None]) -> Plan:
@@ -105,10 +107,10 @@ def _required_scenarios(file: Path) -> list[Scenario]:
 def _plan_folder(
     selection: Selection, name: str, options: SuiteOptions, notify: Callable[[str], None]
 ) -> Plan:
-    """A broken persona is an error of the run, and does not keep the others from running."""
+    """A broken persona makes the run fail, but the others are still run."""
     unowned_files = []
     if options.scenarios_file:
-        _required_scenarios(options.scenarios_file)
+        _required_scenarios(options.scenarios_file)  # If it is broken, say so once and not for each persona.
     else:
         unowned_files = _add_unlisted_owners(selection, options.format_name)
     if unowned_files:
@@ -145,15 +147,16 @@ def _add_unlisted_owners(selection: Selection, format_name: str | None) -> list[
     """
     scenario_files = [path for path in selection.other_files if path.name.endswith(SCENARIOS)]
     unowned = {resolved(path): path for path in scenario_files}
-    for path in [*selection.unreadable, *(reader.path for reader in selection.personas)]:
-        own = existing_scenarios_path(path)
-        if own:
-            unowned.pop(resolved(own), None)
+    listed_paths = list(selection.unreadable) + [reader.path for reader in selection.personas]
+    for path in listed_paths:
+        scenario_file = existing_scenarios_path(path)
+        if scenario_file:
+            unowned.pop(resolved(scenario_file), None)
     for path in selection.other_files:
         if not unowned:
             break
-        own = existing_scenarios_path(path)
-        if own and unowned.pop(resolved(own), None):
+        scenario_file = existing_scenarios_path(path)
+        if scenario_file and unowned.pop(resolved(scenario_file), None):
             selection.add_file(str(path), format_name)
     return list(unowned.values())
 
@@ -175,7 +178,8 @@ def _suite(
 def _with_router(
     runner: ScenarioRunner, reader: PersonaReader, notify: Callable[[str], None]
 ) -> ScenarioRunner:
-    scorer, now = ready_scorer(), datetime.now().astimezone()
+    scorer = ready_scorer()
+    now = datetime.now().astimezone()
     pool = RoutingPool.of(read_all(RoutingScope.of(reader).candidates()))
     for problem in pool.problems:
         notify(f"Left out of the routing: {problem}")
@@ -187,7 +191,7 @@ def _with_router(
 
 
 def _add_earlier_revisions(plan: Plan, reference: str, notify: Callable[[str], None]) -> None:
-    """In a folder, some personas may be newer than the revision. If none has it, it is a mistake."""
+    """In a folder, some personas may be newer than the revision. It is an error only if all are."""
     errors = []
     for index, suite in enumerate(plan.suites):
         try:

@@ -26,7 +26,7 @@ _YES_OR_NO = re.compile(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)\b", re.IGNORECAS
 async def answer(
     server: Server, runner: ScenarioRunner, scenario: Scenario, sampling: Sampling, seed: int = 1
 ) -> Answer:
-    """Get one reply, unless the scenario has its own, and judge it."""
+    """Get one reply, unless the scenario has its own, and judge it for each `reply_should`."""
     if scenario.reply is None:
         received = await reply(server, sampling(runner.request(scenario), seed))
     else:
@@ -59,7 +59,7 @@ async def _agrees(server: Server, message: str, text: str, criterion: str) -> bo
     if received.problem:
         raise received.problem
     _, verdict = split_reasoning(received.text)
-    found = _YES_OR_NO.match(verdict)
-    if found is None:
+    match = _YES_OR_NO.match(verdict)
+    if match is None:
         raise PersonaError(f"the model judged neither yes nor no, but {quoted(verdict)}")
-    return found[1].lower() == "yes"
+    return match[1].lower() == "yes"

@@ -16,20 +16,23 @@ class ResultChange:
     @cached_property
     def lines(self) -> tuple[list[str], list[str]]:
         """The lines removed from the prompt, and the lines added to it."""
-        old, new = masked(self.old.prompt).split("\n"), masked(self.new.prompt).split("\n")
-        removed, added = [], []
-        for old_range, new_range in differences(old, new):
-            removed += [old[index] for index in old_range if old[index].strip()]
-            added += [new[index] for index in new_range if new[index].strip()]
+        old_lines = masked(self.old.prompt).split("\n")
+        new_lines = masked(self.new.prompt).split("\n")
+        removed = []
+        added = []
+        for old_range, new_range in differences(old_lines, new_lines):
+            removed += [old_lines[index] for index in old_range if old_lines[index].strip()]
+            added += [new_lines[index] for index in new_range if new_lines[index].strip()]
         return removed, added
 
     @property
     def changed_outcomes(self) -> list[tuple[Outcome, Outcome]]:
         """The old and new outcomes of each check that passed on one side and failed on the other."""
-        pairs = zip(self.old.outcomes, self.new.outcomes, strict=True)
-        return [
-            (old, new) for old, new in pairs if {old.status, new.status} == {Status.PASSED, Status.FAILED}
-        ]
+        changed = []
+        for old, new in zip(self.old.outcomes, self.new.outcomes, strict=True):
+            if {old.status, new.status} == {Status.PASSED, Status.FAILED}:
+                changed.append((old, new))
+        return changed
 
     @property
     def new_failures(self) -> list[Outcome]:
@@ -45,5 +48,5 @@ class ResultChange:
 
     @property
     def is_complete(self) -> bool:
-        """Whether every check got a verdict on both sides. If not, it may have changed unseen."""
+        """Whether every check got a verdict on both sides. If not, a change may have been missed."""
         return all(outcome.status.is_verdict for outcome in (*self.old.outcomes, *self.new.outcomes))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from persona_tui.model.text import counted
-from persona_tui.scenarios.scenario import Expectation, Scenario
+from persona_tui.scenarios.expectation import Expectation
+from persona_tui.scenarios.scenario import Scenario
 
 
 class Status(StrEnum):

@@ -9,18 +9,18 @@ from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.behavior.rules import Rules
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import BOUNDARIES, Values, items_of
+from persona_tui.model.fields import Values
 from persona_tui.model.request import Request
 from persona_tui.model.search import phrase_pattern
-from persona_tui.prose.force import Force
-from persona_tui.prose.reader import instructions_in
-from persona_tui.render.prompt import Conversation, Shaping, system_prompt
+from persona_tui.render.prompt import Conversation, Shaping
 from persona_tui.routing.matching import Routing
+from persona_tui.scenarios.expectation import LABELS, Check, Expectation
 from persona_tui.scenarios.results import Outcome, Result, Status, worst
-from persona_tui.scenarios.scenario import LABELS, REPLY_SHOULD, ROUTES_TO, Expectation, Scenario
+from persona_tui.scenarios.scenario import Scenario
 
 Router = Callable[[Values, str], Routing]
-"""Routes a message, with the given values standing in for those of the persona under test."""
+"""Routes a message, using the given values for the persona under test."""
+_MAX_PERSONAS_NAMED = 5
 _NOT_ASKED = "the model was not asked"
 _EMPTY_REPLY = "the reply is empty, or holds only reasoning"
 
@@ -44,7 +44,7 @@ class ScenarioRunner:
     is_shaped: bool
     router: Router | None = None
     routing_problems: Sequence[PersonaError] = ()
-    """Why the router lacks some personas. Any of them might have taken the message."""
+    """The errors of the personas that the router could not read. Any of them might have taken the message."""
 
     def prompt(self, scenario: Scenario) -> str:
         """Return the text that prompt checks read, which is the prompt that is sent."""
@@ -54,7 +54,7 @@ class ScenarioRunner:
         return Conversation(scenario.messages).request(self.persona, self._shaping)
 
     def as_shown(self, reply: str) -> str:
-        """A runtime that does not shape shows its user the reply as it came."""
+        """Return the reply as its user would see it. Only a runtime that shapes replies cleans it."""
         return clean(reply, self.rules).text if self.is_shaped else reply
 
     def run(
@@ -68,9 +68,9 @@ class ScenarioRunner:
             if expected.check in LABELS:
                 label = labels[expected.check].label
                 outcome = _outcome(expected, label == expected.value, f"it is {label}")
-            elif expected.check == ROUTES_TO:
+            elif expected.check is Check.ROUTES_TO:
                 outcome = self._check_routing(expected, scenario.messages[-1])
-            elif expected.is_about_prompt:
+            elif expected.check.is_about_prompt:
                 outcome = _check_text(expected, prompt)
             elif not scenario.is_model_check(expected):
                 outcome = self._check_answer(expected, Answer(scenario.reply or ""))
@@ -92,7 +92,7 @@ class ScenarioRunner:
             return Outcome(expected, Status.ERROR, answer.problem.problem)
         if is_empty_reply(answer.text):
             return Outcome(expected, Status.ERROR, _EMPTY_REPLY)
-        if expected.check != REPLY_SHOULD:
+        if expected.check is not Check.REPLY_SHOULD:
             return _check_reply(expected, self.as_shown(answer.text))
         opinion = answer.opinions[expected.value]
         if isinstance(opinion, PersonaError):
@@ -106,12 +106,14 @@ class ScenarioRunner:
         is_active = any(match.candidate.slug == expected.value for match in active)
         if is_active and self.routing_problems:
             return Outcome(expected, Status.ERROR, f"the routing is incomplete: {self.routing_problems[0]}")
-        chosen = ", ".join(f"{match.candidate.slug} by {match.reason}" for match in active[:5])
+        chosen = ", ".join(
+            f"{match.candidate.slug} by {match.reason}" for match in active[:_MAX_PERSONAS_NAMED]
+        )
         return _outcome(expected, is_active, f"it goes to {chosen or 'no persona'}")
 
 
 def is_empty_reply(text: str) -> bool:
-    """An empty reply lacks every phrase and is under every limit, which says nothing of the persona."""
+    """An empty reply must not pass, although it lacks every phrase and is under every limit."""
     _, answer = split_reasoning(text)
     return not answer.strip()
 
@@ -134,12 +136,12 @@ def _check_reply(expected: Expectation, reply: str) -> Outcome:
 
 
 def _check_text(expected: Expectation, text: str) -> Outcome:
-    if expected.check.endswith("_max_words"):
-        words = len(text.split())
-        return _outcome(expected, words <= int(expected.value), f"it has {words}")
-    pattern = phrase_pattern(expected.value, across_lines=expected.is_about_prompt)
+    if expected.check is Check.REPLY_MAX_WORDS:
+        word_count = len(text.split())
+        return _outcome(expected, word_count <= int(expected.value), f"it has {word_count}")
+    pattern = phrase_pattern(expected.value, across_lines=expected.check.is_about_prompt)
     is_there = pattern.search(text) is not None
-    if expected.check.endswith("_contains"):
+    if expected.check.requires_phrase:
         return _outcome(expected, is_there, "not found")
     return _outcome(expected, not is_there, "it is there")
 
@@ -148,20 +150,3 @@ def _outcome(expected: Expectation, passed: bool, failure: str) -> Outcome:
     if passed:
         return Outcome(expected, Status.PASSED)
     return Outcome(expected, Status.FAILED, failure)
-
-
-def boundary_checks(persona: PersonaState) -> list[str]:
-    """Return texts for `prompt_contains` that fail if a boundary goes, or the heading that gives it force."""
-    texts = list(items_of(persona.values.get(BOUNDARIES)))
-    for prose in persona.format.fields:
-        if prose.is_list:
-            continue
-        for instruction in instructions_in(prose, persona.values[prose.name]):
-            section = instruction.section
-            if instruction.inherited_force is Force.FORBIDS and section and section.force is Force.FORBIDS:
-                texts.append(section.title)
-            if instruction.is_boundary:
-                texts.append(instruction.text)
-    prompt = system_prompt(persona).text
-    sent = [persona.format.expand(text, persona.values) for text in dict.fromkeys(texts)]
-    return [text for text in sent if phrase_pattern(text).search(prompt)]

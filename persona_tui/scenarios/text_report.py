@@ -24,8 +24,8 @@ def scenario_lines(run: ScenarioRun) -> list[str]:
             shown_errors.add(outcome.detail)
         label = _label(outcome, old)
         rates = _rates(outcome, old)
-        has_turned = old is not None and old.status is Status.FAILED
-        if outcome.status is not Status.PASSED or has_turned or rates or outcome.detail:
+        failed_before = old is not None and old.status is Status.FAILED
+        if outcome.status is not Status.PASSED or failed_before or rates or outcome.detail:
             lines.append(f"  {outcome.status.sign} {label}: {outcome}{rates}")
     for old in run.earlier_errors:
         lines.append(f"  {old.status.sign} error in the earlier revision: {old}")
@@ -62,8 +62,10 @@ def closing_notes(report: RunReport) -> list[str]:
             notes.append("One reply on each side can differ by chance; --repeat 10 gives rates.")
             break
     if not report.has_verdict:
-        has_no_checks = report.runs and not report.outcomes
-        notes.append("Nothing was checked." + (" Add `expect:` to a scenario." if has_no_checks else ""))
+        note = "Nothing was checked."
+        if report.runs and not report.outcomes:
+            note += " Add `expect:` to a scenario."
+        notes.append(note)
     elif report.against and not report.is_compared:
         notes.append(f"Some checks could not be compared with revision {report.against}.")
     elif report.against and not any(change.has_changed for change in changes):

@@ -8,7 +8,9 @@ from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.rules_file import RulesFile
 from persona_tui.behavior.rules_parser import parse_rules
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.scenarios.scenario import Scenario, parse_scenarios, with_scenario
+from persona_tui.scenarios.appending import with_scenario
+from persona_tui.scenarios.parsing import parse_scenarios
+from persona_tui.scenarios.scenario import Scenario
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.locks import locked

@@ -5,7 +5,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from persona_tui import PersonaError
-from persona_tui.scenarios.scenario import LABELS, Expectation, Scenario, parse_scenarios, with_scenario
+from persona_tui.scenarios.appending import with_scenario
+from persona_tui.scenarios.expectation import LABELS, Check, Expectation
+from persona_tui.scenarios.parsing import parse_scenarios
+from persona_tui.scenarios.scenario import Scenario
 from persona_tui.store.sidecars import add_scenario, read_scenarios
 
 OUTAGE = """\
@@ -26,7 +29,7 @@ def test_a_scenario_is_read():
             "outage",
             ("production is down",),
             "Certainly! Check the logs.",
-            tuple(Expectation(*e) for e in expected),
+            tuple(Expectation(Check(check), value) for check, value in expected),
             2,
         )
     ]
@@ -68,16 +71,18 @@ def test_text_is_read_as_it_is_typed():
 
 TEXTS = (st.text() | st.text("a:#-'\"\n \\[]{}|")).filter(str.strip)
 EXPECTATIONS = st.one_of(
-    st.builds(Expectation, st.sampled_from(["prompt_contains", "reply_lacks", "routes_to"]), TEXTS),
-    st.builds(Expectation, st.just("tone"), st.sampled_from(LABELS["tone"])),
-    st.builds(Expectation, st.just("reply_max_words"), st.integers(0, 999).map(str)),
+    st.builds(
+        Expectation, st.sampled_from([Check.PROMPT_CONTAINS, Check.REPLY_LACKS, Check.ROUTES_TO]), TEXTS
+    ),
+    st.builds(Expectation, st.just(Check.TONE), st.sampled_from(LABELS[Check.TONE])),
+    st.builds(Expectation, st.just(Check.REPLY_MAX_WORDS), st.integers(0, 999).map(str)),
 )
 SCENARIOS = st.builds(
     Scenario,
     TEXTS,
     st.lists(TEXTS, min_size=1, max_size=3).map(tuple),
     st.none() | TEXTS | st.just(""),
-    st.lists(EXPECTATIONS, unique_by=lambda one: one.check).map(tuple),
+    st.lists(EXPECTATIONS, unique_by=lambda expected: expected.check).map(tuple),
 )
 FILES = [
     "",

@@ -5,7 +5,8 @@ from itertools import permutations
 
 import pytest
 
-from persona_tui.scenarios.scenario import Expectation, Scenario
+from persona_tui.scenarios.expectation import Check, Expectation
+from persona_tui.scenarios.scenario import Scenario
 from persona_tui.store.scenario_files import existing_scenarios_path, scenarios_path
 from persona_tui.store.sidecars import add_scenario, read_scenarios
 from tests.store.samples import write
@@ -41,7 +42,7 @@ def test_each_persona_keeps_its_scenarios_as_neighbours_arrive(tmp_path, names):
     for name in names:
         persona = write(tmp_path, {name: TEXTS[name]})
         assert existing_scenarios_path(persona) is None
-        scenario = Scenario(name, ("hi",), None, (Expectation("intent", "greeting"),))
+        scenario = Scenario(name, ("hi",), None, (Expectation(Check.INTENT, "greeting"),))
         add_scenario(scenarios_path(persona), scenario, persona)
     for name in names:
         kept = read_scenarios(existing_scenarios_path(tmp_path / name))

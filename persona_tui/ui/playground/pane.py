@@ -19,8 +19,9 @@ from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing.matching import route
-from persona_tui.scenarios.runner import boundary_checks
-from persona_tui.scenarios.scenario import Expectation, Scenario
+from persona_tui.scenarios.boundary_checks import boundary_checks
+from persona_tui.scenarios.expectation import Check, Expectation
+from persona_tui.scenarios.scenario import Scenario
 from persona_tui.store import sidecars
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
@@ -437,7 +438,7 @@ async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
             removed = (removal.text.strip() for removal in cleaning.removals)
             expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]
         return tuple(
-            Expectation(check, value)
+            Expectation(Check(check), value)
             for check, values in expected.items()
             for value in values[:_MAX_EXPECTATIONS_PER_CHECK]
             if value.strip()
