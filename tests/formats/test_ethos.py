@@ -102,7 +102,7 @@ def assert_each_field_edits_alone(document):
         edited = Document.from_bytes(ETHOS, document.with_values(change).data)
         assert edited.values == {**document.values, **change}
         before, after = files_of(document), files_of(edited)
-        assert sum(before.get(name) != after.get(name) for name in ETHOS.files) == 1
+        assert sum(before.get(name) != after.get(name) for name in ETHOS.bundle.names) == 1
 
 
 def test_reads_the_three_files_and_nothing_else():
@@ -340,7 +340,7 @@ def test_the_public_personalities(encoding):
     if not CORPUS:
         pytest.skip("the public corpus is not beside this checkout")
     for path in CORPUS:
-        clean = {name: (path / name).read_bytes() for name in ETHOS.files}
+        clean = {name: (path / name).read_bytes() for name in ETHOS.bundle.names}
         files = {name: FORMS[encoding](data.decode()) for name, data in clean.items()}
         assert recognised_as("ethos", FileProbe(path / CONFIG, files[CONFIG], files.get)) == ETHOS
         document = opened(files)
