@@ -1,4 +1,4 @@
-"""Unsaved work in memory: the draft and its undo stack."""
+"""A persona's unsaved edits, in memory."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -30,8 +30,11 @@ class Draft:
 
     @cached_property
     def document(self) -> Document:
+        """The source with the edits. If the file cannot hold one, its `refusal` says why."""
+        if not self.edits:
+            return self.source
         try:
-            return self.source.with_values(self.edits) if self.edits else self.source
+            return self.source.with_values(self.edits)
         except PersonaError as error:
             return replace(self.source, refusal=error)
 
@@ -45,12 +48,16 @@ class Draft:
 
     @property
     def parsed(self) -> ParsedText:
-        """The text with the edits or, while the file cannot hold one of them, without."""
-        return (self.source if self.document.error else self.document).parsed
+        """The parsed text. It leaves out the edits while the file cannot hold one of them."""
+        if self.document.error:
+            return self.source.parsed
+        return self.document.parsed
 
     @property
     def dirty(self) -> bool:
-        return bool(self.edits) if self.source == self.saved else self.document != self.saved
+        if self.source == self.saved:
+            return bool(self.edits)  # This avoids writing the edits into the text.
+        return self.document != self.saved
 
     def is_changed(self, name: str) -> bool:
         return not self.saved.error and self.values[name] != self.saved.values[name]
@@ -69,7 +76,9 @@ class Draft:
         return draft
 
     def with_document(self, document: Document) -> "Draft":
-        return Draft(self.saved, self.saved if document == self.saved else document)
+        if document == self.saved:
+            return Draft.of(self.saved)  # That object is parsed already.
+        return Draft(self.saved, document)
 
     def conflicts_with(
         self, on_disk: Document, choices: Mapping[Conflict, Choice] | None = None
@@ -81,6 +90,8 @@ class Draft:
         """Return the same edits, merged into what the file holds now."""
         if self.document.refusal and not self.source.error:
             # Edits that the file cannot hold have no text to merge, so they are kept as they are.
-            carried = Draft(self.saved, self.source).onto(on_disk, choose)
-            return self if carried.source.error else replace(carried, edits=self.edits)
+            merged = Draft(self.saved, self.source).onto(on_disk, choose)
+            if merged.source.error:
+                return self
+            return replace(merged, edits=self.edits)
         return Draft.of(on_disk).with_document(merge(self.saved, self.document, on_disk, choose))

@@ -1,4 +1,4 @@
-"""TODO."""
+"""The comments and unknown keys that another program's save dropped from a file."""
 
 from difflib import get_close_matches
 
@@ -6,25 +6,36 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, first_few, shortened
 
-_MAX_COMPARED = 50
+# Comparing comments takes quadratic time, so it is limited.
+_MAX_COMPARED_NAMES = 50
+_MAX_COMPARED_LENGTH = 200
+_MAX_SHOWN_KEY_LENGTH = 20
 
 
 def dropped(before: Document, after: Document) -> list[str]:
     """Return the comments and unknown keys that `after` lacks. A reworded comment does not count."""
     if before.error or after.error:
         return []
-    old, new = before.parsed.extras(), after.parsed.extras()
-    added = [name[:200] for name in new if name not in old][:_MAX_COMPARED]
-
-    def is_reworded(name: str) -> bool:
-        return name.startswith("#") and bool(get_close_matches(name[:200], added, 1))
-
-    return [name for name in old if name not in new and not is_reworded(name)]
+    old_names = before.parsed.extras()
+    new_names = after.parsed.extras()
+    added = [name[:_MAX_COMPARED_LENGTH] for name in new_names if name not in old_names]
+    names = []
+    for name in old_names:
+        if name not in new_names and not _is_reworded_comment(name, added[:_MAX_COMPARED_NAMES]):
+            names.append(name)
+    return names
 
 
 def describe_dropped(names: list[str]) -> str:
-    keys = [shortened(name.removesuffix(":"), 20) for name in names if not name.startswith("#")]
-    parts = [counted(len(names) - len(keys), "comment")] if len(keys) < len(names) else []
+    """Return a phrase such as "2 comments and the key owner"."""
+    keys = []
+    for name in names:
+        if not _is_comment(name):
+            keys.append(shortened(name.removesuffix(":"), _MAX_SHOWN_KEY_LENGTH))
+    comment_count = len(names) - len(keys)
+    parts = []
+    if comment_count:
+        parts.append(counted(comment_count, "comment"))
     if keys:
         noun = "keys" if len(keys) > 1 else "key"
         parts.append(f"the {noun} {first_few(keys, ', ')}")
@@ -33,22 +44,36 @@ def describe_dropped(names: list[str]) -> str:
 
 def put_back(before: Document, after: Document) -> Document:
     """Return `before`, updated with the values of `after` and its new comments and unknown keys."""
-    missing = set(dropped(before, after))
+    dropped_names = set(dropped(before, after))
     values = {}
     for field in after.format.fields:
-        side = before if f"{field.block}:" in missing else after
-        values[field.name] = side.values[field.name]
-    restored = before.with_values(values)
-    old, new = restored.parsed.extras(), after.parsed.extras()
-    text, additions = restored.text, ""
-    for name, source in new.items():
-        if name not in old and source not in additions:
-            additions += source + "\n"
-        elif name in old and old[name] != source:
-            text = text.replace(old[name], source, 1)
-    if additions and not text.endswith("\n"):
-        text += "\n"
-    result = Document(after.format, text + additions, after.encoding)
+        source = before if f"{field.block}:" in dropped_names else after
+        values[field.name] = source.values[field.name]
+    text = _with_extras_of(after, before.with_values(values))
+    result = Document(after.format, text, after.encoding)
     if result.error or result.values != values:
         raise PersonaError("the two texts cannot be merged", "copy what you need from the timeline")
     return result
+
+
+def _with_extras_of(newer: Document, document: Document) -> str:
+    """Return a document's text, with the comments and unknown keys that `newer` added or changed."""
+    old_sources = document.parsed.extras()
+    text = document.text
+    additions = ""
+    for name, source in newer.parsed.extras().items():
+        if name not in old_sources and source not in additions:
+            additions += source + "\n"
+        elif name in old_sources and old_sources[name] != source:
+            text = text.replace(old_sources[name], source, 1)
+    if additions and not text.endswith("\n"):
+        text += "\n"
+    return text + additions
+
+
+def _is_comment(name: str) -> bool:
+    return name.startswith("#")
+
+
+def _is_reworded_comment(name: str, added_names: list[str]) -> bool:
+    return _is_comment(name) and bool(get_close_matches(name[:_MAX_COMPARED_LENGTH], added_names, 1))

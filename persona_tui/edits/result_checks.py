@@ -24,7 +24,8 @@ def with_checked_values(before: Document, wanted: Values) -> Document:
     for field in before.format.fields:
         if not field.editable:
             continue
-        old, new = before.values[field.name], written.values[field.name]
+        old = before.values[field.name]
+        new = written.values[field.name]
         if wanted.get(field.name, old) != old:
             changed.append(field)
             _require_value(field, wanted[field.name], new)
@@ -37,7 +38,7 @@ def with_checked_values(before: Document, wanted: Values) -> Document:
 
 
 def _read_back(document: Document) -> Document:
-    """Return what the next reader of the document's bytes gets."""
+    """Return the document as it will be read once it is saved."""
     written = Document.from_bytes(document.format, document.data)
     # The same text needs no second parse. A guess at an old encoding can vary, though the bytes are right.
     if written == document or written.guessed_encodings():
@@ -54,28 +55,36 @@ def _require_value(field: Field, wanted: Value, written: Value) -> None:
 
 
 def _words(field: Field, value: Value) -> list[str]:
-    """A format may trim or fold spaces, leave an empty value out, or order an entry's keys."""
-    return " ".join(map(field.readable, items_of(value))).split()
+    """Only words are compared, as a format may trim spaces, omit an empty value or reorder keys."""
+    words = []
+    for item in items_of(value):
+        words += field.readable(item).split()
+    return words
 
 
 def _require_same_other_keys(before: Document, after: Document, changed: Collection[Field]) -> None:
-    own_keys = set()
+    changed_keys = set()
     for field in changed:
         for name in (field.name, *field.aliases):
-            own_keys.update(name.split("."))
+            changed_keys.update(name.split("."))
     for key in sorted(_other_keys(before) ^ _other_keys(after)):
-        if key.partition(".")[0] not in own_keys:
+        if key.partition(".")[0] not in changed_keys:
             raise PersonaError(f"this would also change the key `{key}`", _USE_THE_SOURCE)
 
 
 def _other_keys(document: Document) -> set[str]:
-    extras = document.parsed.extras()
-    return {name.removesuffix(":") for name in extras if name.endswith(":") and not name.startswith("#")}
+    """Return the keys that belong to no field."""
+    keys = set()
+    for name in document.parsed.extras():
+        if name.endswith(":") and not name.startswith("#"):
+            keys.add(name.removesuffix(":"))
+    return keys
 
 
 def require_same_access(before: Document, after: Document) -> None:
     """Refuse an edit of text that changes what the agent can do, as by breaking its front matter."""
-    old, new = before.format.access(before), after.format.access(after)
+    old = before.format.access(before)
+    new = after.format.access(after)
     if old is None or new is None or old == new:
         return
     gains_tool = any(grant.kind in (*ABILITIES, OTHER_TOOL) for grant in new.gains_over(old))
@@ -85,7 +94,7 @@ def require_same_access(before: Document, after: Document) -> None:
 
 
 def require_loadable(before: Document, after: Document) -> list[Finding]:
-    """Refuse an edit that causes an error in the runtime. Return the other findings that it brings."""
+    """Refuse an edit that causes an error in the runtime. Return the edit's other new findings."""
     findings = new_findings(before, after)
     errors = [finding for finding in findings if finding.is_error]
     if not errors:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from persona_tui.edits.result_checks import require_same_access
 from persona_tui.formats.document import Document
@@ -11,25 +12,33 @@ from persona_tui.model.patches import Patch, patched
 
 Span = tuple[int, int]
 
-# A TOML table, a top-level key of YAML or TOML, or the fence that ends front matter.
-_BLOCK_START = re.compile(
-    r"""^(?:\[+(?P<table>[^\]\n]+)\]+[ \t\r]*$|["']?(?P<key>\w[\w.-]*)["']?[ \t]*[:=]|---)""", re.MULTILINE
-)
+_TOML_TABLE = r"\[+(?P<table>[^\]\n]+)\]+[ \t\r]*$"
+_TOP_LEVEL_KEY = r"""["']?(?P<key>\w[\w.-]*)["']?[ \t]*[:=]"""  # In YAML or TOML.
+_FRONT_MATTER_FENCE = "---"
+_BLOCK_START = re.compile(f"^(?:{_TOML_TABLE}|{_TOP_LEVEL_KEY}|{_FRONT_MATTER_FENCE})", re.MULTILINE)
+
+
+class _SourceBlock(NamedTuple):
+    """A top-level key with its value, a table's header, or the text after a fence."""
+
+    start: int
+    sets_access: bool
 
 
 def replace_in_source(document: Document, spans: Sequence[Span], new: str) -> tuple[Document, int]:
-    """Replace each span that sets no access, and return the result with their number.
+    """Replace each span that sets no access. Return the result and the number of replacements.
 
-    Raise PersonaError if what the agent can do would change all the same.
+    Raise PersonaError if the agent's access would still change.
     """
     text_spans, access_spans = _field_spans(document)
-    starts, block_sets_access = _blocks(document.text)
+    blocks = _blocks(document.text)
     patches = []
     for start, end in spans:
         if any(start < last and first < end for first, last in access_spans):
             continue
         is_in_text = any(first <= start and end <= last for first, last in text_spans)
-        if is_in_text or not block_sets_access[bisect_right(starts, start) - 1]:
+        block = blocks[bisect_right(blocks, start, key=lambda block: block.start) - 1]
+        if is_in_text or not block.sets_access:
             patches.append(Patch(start, end, new))
     after = document.with_text(patched(document.text, patches))
     if not document.error and not after.error:
@@ -52,15 +61,15 @@ def _field_spans(document: Document) -> tuple[list[Span], list[Span]]:
     return text_spans, access_spans
 
 
-def _blocks(text: str) -> tuple[list[int], list[bool]]:
-    """Return where each top-level key starts, and whether it sets access. Many, like hooks, are no field."""
-    starts, sets_access = [0], [False]
+def _blocks(text: str) -> list[_SourceBlock]:
+    """Find the blocks in the text itself, as many keys that set access, such as hooks, are not fields."""
+    blocks = [_SourceBlock(0, sets_access=False)]
     is_in_table = False
-    for found in _BLOCK_START.finditer(text):
-        if found["table"]:
+    for match in _BLOCK_START.finditer(text):
+        if match["table"]:
             is_in_table = True  # Codex keeps its servers, features and sandbox in tables.
-        elif not found["key"]:
+        elif not match["key"]:
             is_in_table = False
-        starts.append(found.start())
-        sets_access.append(is_in_table or is_access_key(found["key"] or ""))
-    return starts, sets_access
+        sets_access = is_in_table or is_access_key(match["key"] or "")
+        blocks.append(_SourceBlock(match.start(), sets_access))
+    return blocks

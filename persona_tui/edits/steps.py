@@ -1,4 +1,4 @@
-"""What one step of an edit can come to, besides a changed document."""
+"""The outcomes of one step of an edit, such as a single --add or --remove."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,15 @@ from persona_tui.model.errors import PersonaError
 
 
 class NotThereError(PersonaError):
-    """What was to be changed is not in the persona. In a batch, that persona is left as it is."""
+    """The persona lacks what was to be changed. In a batch, that persona is left as it is."""
 
 
 class OtherToolError(NotThereError):
-    """It lacks the tool to remove, but can do the same through another. A batch warns of that."""
+    """The agent lacks the tool to remove, but another tool gives it that ability. A batch warns of it."""
 
 
 @dataclass(frozen=True)
 class Step:
     document: Document
     remark: str = ""
-    """Why it changed nothing or, if it did change something, what else the user should know."""
+    """If the step changed nothing, the reason. Otherwise, a warning about the change."""

@@ -8,43 +8,108 @@ from persona_tui.prose.align import align
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.sentences import Span
 
-Originals = dict[Piece, Piece]
-"""For a piece of the edited version, the piece of the base that it is."""
+_Context = Callable[[list[Piece], Piece], Hashable]
+"""Describes what surrounds a piece, to tell apart the copies of one sentence."""
 
 
-def identify(base: list[Piece], mine: list[Piece], theirs: list[Piece], finds_rewordings: bool) -> None:
-    """Give each piece its id. What both sides added in the same words and place gets one id."""
+def assign_ids(base: list[Piece], mine: list[Piece], theirs: list[Piece], finds_rewordings: bool) -> None:
+    """Give each piece its id. What both sides added in the same words and place gets a single id."""
     for piece in base:
         piece.id = piece.index
     next_id = len(base)
     my_additions: dict[Hashable, list[int]] = defaultdict(list)
     for side in (mine, theirs):
-        originals = _originals(base, side, finds_rewordings)
+        originals = _Matcher(base, side, finds_rewordings).run()
         for piece in side:
             if piece in originals:
                 piece.id = originals[piece].id
                 continue
-            # A rule or a code block means something only where it stands.
-            previous_id = None if piece.is_instruction or not piece.index else side[piece.index - 1].id
-            twins = my_additions[piece.key, piece.parent_id, previous_id]
-            if side is theirs and twins:
-                piece.id = twins.pop(0)
+            my_equal_ids = my_additions[_signature_of_addition(side, piece)]
+            if side is theirs and my_equal_ids:
+                piece.id = my_equal_ids.pop(0)
                 continue
             piece.id = next_id
             next_id += 1
             if side is mine:
-                twins.append(piece.id)
+                my_equal_ids.append(piece.id)
 
 
-def _originals(base: list[Piece], edited: list[Piece], finds_rewordings: bool) -> Originals:
-    originals: Originals = {}
-    # Copies of one sentence are told apart by what they stand under and next to.
-    for context in (_no_context, _both_neighbours, _previous, _next, _parents, _no_context):
-        _match_unique(base, edited, context, originals)
-    if len(originals) < min(len(base), len(edited)):
-        _match_aligned(base, edited, originals, finds_rewordings)
-        _match_renamed_parents(edited, originals)
-    return originals
+def _signature_of_addition(side: list[Piece], piece: Piece) -> Hashable:
+    previous_id = None
+    # The meaning of a horizontal rule or a code block depends on what it follows.
+    if not piece.is_instruction and piece.index > 0:
+        previous_id = side[piece.index - 1].id
+    return piece.key, piece.parent_id, previous_id
+
+
+class _Matcher:
+    def __init__(self, base: list[Piece], edited: list[Piece], finds_rewordings: bool) -> None:
+        self.base = base
+        self.edited = edited
+        self.finds_rewordings = finds_rewordings
+        self.originals: dict[Piece, Piece] = {}
+        self.matched: set[Piece] = set()
+        """The pieces of both versions that have their match."""
+
+    def run(self) -> dict[Piece, Piece]:
+        """Map the pieces of the edited version to their originals. A new piece has none."""
+        for context in (_no_context, _both_neighbours, _previous, _next, _parents, _no_context):
+            self._match_unique(context)
+        if len(self.originals) < min(len(self.base), len(self.edited)):
+            self._match_aligned()
+            self._match_renamed_parents()
+        return self.originals
+
+    def _match(self, new: Piece, old: Piece) -> None:
+        self.originals[new] = old
+        self.matched.update((new, old))
+
+    def _match_unique(self, context: _Context) -> None:
+        """Match the remaining pieces whose text and context occur once in each version."""
+        in_base = self._unmatched_groups(self.base, context)
+        for signature, copies in self._unmatched_groups(self.edited, context).items():
+            if len(copies) == 1 and len(in_base[signature]) == 1:
+                self._match(copies[0], in_base[signature][0])
+
+    def _unmatched_groups(self, pieces: list[Piece], context: _Context) -> dict[Hashable, list[Piece]]:
+        groups: dict[Hashable, list[Piece]] = defaultdict(list)
+        for piece in pieces:
+            if piece not in self.matched:
+                groups[piece.key, context(pieces, piece)].append(piece)
+        return groups
+
+    def _match_aligned(self) -> None:
+        """Match the remaining copies by their order, and rewordings by their similarity."""
+        old_instructions = [self._as_instruction(piece) for piece in self.base]
+        new_instructions = [self._as_instruction(piece) for piece in self.edited]
+        for pair in align(old_instructions, new_instructions):
+            if not pair.old or not pair.new:
+                continue
+            old = self.base[pair.old.start]
+            new = self.edited[pair.new.start]
+            if old in self.matched or new in self.matched:
+                continue
+            is_same_kind = (old.form is Form.HEADING) == (new.form is Form.HEADING)
+            if old.key == new.key or (self.finds_rewordings and is_same_kind):
+                self._match(new, old)
+
+    def _as_instruction(self, piece: Piece) -> Instruction:
+        text = piece.key
+        if piece in self.matched:  # It only anchors the alignment, so its index in the base is enough.
+            text = str(self.originals.get(piece, piece).index)
+        return Instruction(text, piece.index, piece.index, "sentence", Span(0, 0), 0)
+
+    def _match_renamed_parents(self) -> None:
+        """Match a heading or lead whose words are all new, by what is under it."""
+        for piece in reversed(self.edited):
+            if piece not in self.originals:
+                continue
+            new_parent = piece.parent
+            old_parent = self.originals[piece].parent
+            if not new_parent or not old_parent or new_parent in self.matched or old_parent in self.matched:
+                continue
+            if new_parent.form is old_parent.form:
+                self._match(new_parent, old_parent)
 
 
 def _no_context(_pieces: list[Piece], _piece: Piece) -> Hashable:
@@ -56,65 +121,14 @@ def _parents(_pieces: list[Piece], piece: Piece) -> Hashable:
 
 
 def _previous(pieces: list[Piece], piece: Piece) -> Hashable:
-    return _parents(pieces, piece), pieces[piece.index - 1].key if piece.index else None
+    previous_key = pieces[piece.index - 1].key if piece.index > 0 else None
+    return _parents(pieces, piece), previous_key
 
 
 def _next(pieces: list[Piece], piece: Piece) -> Hashable:
-    return _parents(pieces, piece), None if piece is pieces[-1] else pieces[piece.index + 1].key
+    next_key = None if piece is pieces[-1] else pieces[piece.index + 1].key
+    return _parents(pieces, piece), next_key
 
 
 def _both_neighbours(pieces: list[Piece], piece: Piece) -> Hashable:
     return _previous(pieces, piece), _next(pieces, piece)
-
-
-def _match_unique(
-    base: list[Piece],
-    edited: list[Piece],
-    context: Callable[[list[Piece], Piece], Hashable],
-    originals: Originals,
-) -> None:
-    """Match the pieces that have no match yet, and whose text and context occur once on each side."""
-    matched = {*originals, *originals.values()}
-    in_base: dict[Hashable, list[Piece]] = defaultdict(list)
-    in_edited: dict[Hashable, list[Piece]] = defaultdict(list)
-    for pieces, groups in ((base, in_base), (edited, in_edited)):
-        for piece in pieces:
-            if piece not in matched:
-                groups[piece.key, context(pieces, piece)].append(piece)
-    for signature, copies in in_edited.items():
-        if len(copies) == 1 and len(in_base[signature]) == 1:
-            originals[copies[0]] = in_base[signature][0]
-
-
-def _match_aligned(
-    base: list[Piece], edited: list[Piece], originals: Originals, finds_rewordings: bool
-) -> None:
-    matched = {*originals, *originals.values()}
-
-    def as_instruction(piece: Piece) -> Instruction:
-        # A piece that has its match only marks a place, so a number stands for its words.
-        text = str(originals.get(piece, piece).index) if piece in matched else piece.key
-        return Instruction(text, piece.index, piece.index, "sentence", Span(0, 0), 0)
-
-    for pair in align(list(map(as_instruction, base)), list(map(as_instruction, edited))):
-        if not pair.old or not pair.new:
-            continue
-        old, new = base[pair.old.start], edited[pair.new.start]
-        if old in matched or new in matched:
-            continue
-        is_same_kind = (old.form is Form.HEADING) == (new.form is Form.HEADING)
-        if old.key == new.key or (finds_rewordings and is_same_kind):
-            originals[new] = old
-
-
-def _match_renamed_parents(edited: list[Piece], originals: Originals) -> None:
-    """Match a heading or lead that has all new words, by what stands under it."""
-    taken = set(originals.values())
-    for piece in reversed(edited):
-        new_parent = piece.parent
-        old_parent = originals[piece].parent if piece in originals else None
-        if not new_parent or not old_parent or new_parent in originals or old_parent in taken:
-            continue
-        if new_parent.form is old_parent.form:
-            originals[new_parent] = old_parent
-            taken.add(old_parent)

@@ -1,59 +1,90 @@
 """Writing the merged pieces as text, with the line breaks and blank lines that the sides gave them."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from persona_tui.edits.merge.by_sentence.numbering import merged_markers
-from persona_tui.edits.merge.by_sentence.pieces import NUMBER, Form, Piece
+from persona_tui.edits.merge.by_sentence.pieces import Form, Piece, Style, shape_of
 from persona_tui.edits.merge.by_sentence.versions import Version, Versions
 
 
-def write(versions: Versions, order: list[int], newline: str) -> tuple[str, dict[int, int]]:
-    """Return the text, without space at its end, and the offset of each piece in it."""
-    openers = order[:1]
-    for previous, piece_id in pairwise(order):
-        if not _share_a_block(versions, previous, piece_id):
-            openers.append(piece_id)
-    markers = merged_markers(versions, openers)
+class Written(NamedTuple):
+    text: str
+    """Without any space at its end."""
+    offsets: dict[int, int]
+    """Where each piece starts, by its id."""
+
+
+def write(versions: Versions, order: list[int], newline: str) -> Written:
+    markers = merged_markers(versions, _block_openers(versions, order))
     parts = []
     offsets = {}
     length = 0
-    marker = ""
+    block_marker = ""
     for position, piece_id in enumerate(order):
         if position == 0:
-            before = _leading_space(versions) + markers[piece_id]
+            prefix = _leading_space(versions) + markers[piece_id]
         elif piece_id in markers:
-            gap = _block_gap(versions, order[position - 1], piece_id, (marker, markers[piece_id]), newline)
-            before = gap + markers[piece_id]
+            previous_id = order[position - 1]
+            gap = _gap_on_a_side(versions, previous_id, piece_id)
+            if gap is None:
+                styles = (
+                    _style(versions, previous_id, block_marker),
+                    _style(versions, piece_id, markers[piece_id]),
+                )
+                gap = _gap_for_styles(versions, previous_id, piece_id, styles, newline)
+            prefix = gap + markers[piece_id]
         else:
-            before = _sentence_gap(versions, piece_id)
-        marker = markers.get(piece_id, marker)
+            prefix = _sentence_gap(versions, piece_id)
+        block_marker = markers.get(piece_id, block_marker)
         text = versions.text_of(piece_id)
-        offsets[piece_id] = length + len(before)
-        length += len(before) + len(text)
-        parts += [before, text]
-    return "".join(parts), offsets
+        offsets[piece_id] = length + len(prefix)
+        length += len(prefix) + len(text)
+        parts += [prefix, text]
+    return Written("".join(parts), offsets)
 
 
-def _leading_space(versions: Versions) -> str:
-    gaps = [version.pieces[0].gap if version.pieces else "" for version in (versions.base, *versions.sides)]
-    base, mine, theirs = gaps
+def merged_space(base: str, mine: str, theirs: str) -> str:
+    """White space is not worth a conflict, so mine wins if both sides changed it."""
     return theirs if mine == base else mine
 
 
-def _share_a_block(versions: Versions, first: int, second: int) -> bool:
-    holders = versions.holders(first, second)
-    first_mover, second_mover = versions.mover(first), versions.mover(second)
+def _leading_space(versions: Versions) -> str:
+    return merged_space(_first_gap(versions.base), _first_gap(versions.mine), _first_gap(versions.theirs))
+
+
+def _first_gap(version: Version) -> str:
+    return version.pieces[0].gap if version.pieces else ""
+
+
+def _block_openers(versions: Versions, order: list[int]) -> list[int]:
+    """Return the ids of the pieces that start a block in the merged text."""
+    openers = order[:1]
+    for previous_id, piece_id in pairwise(order):
+        if not _share_a_block(versions, previous_id, piece_id):
+            openers.append(piece_id)
+    return openers
+
+
+def _share_a_block(versions: Versions, first_id: int, second_id: int) -> bool:
+    first_mover = versions.mover(first_id)
+    second_mover = versions.mover(second_id)
     if first_mover and second_mover and first_mover is not second_mover:
         # Each side put one of them here, perhaps into the same block.
-        mates = {piece.id for piece in first_mover[first].block} - {second}
-        return not mates.isdisjoint(piece.id for piece in second_mover[second].block)
-    holders = [side for side in holders if side in (first_mover, second_mover)] or holders
-    if not holders:
+        first_block = {piece.id for piece in first_mover[first_id].block} - {second_id}
+        second_block = {piece.id for piece in second_mover[second_id].block}
+        return not first_block.isdisjoint(second_block)
+    holders = versions.holders(first_id, second_id)
+    movers = [side for side in holders if side in (first_mover, second_mover)]
+    deciding_sides = movers or holders
+    if not deciding_sides:
         return False
-    answers = [side[first].block is side[second].block for side in holders]
+    answers = [side[first_id].block is side[second_id].block for side in deciding_sides]
     base = versions.base
-    if first in base and second in base and answers[0] == (base[first].block is base[second].block):
-        return answers[-1]
+    if first_id in base and second_id in base:
+        shared_in_base = base[first_id].block is base[second_id].block
+        if answers[0] == shared_in_base:  # The first side changed nothing, so the last one decides.
+            return answers[-1]
     return answers[0]
 
 
@@ -64,42 +95,50 @@ def _sentence_gap(versions: Versions, piece_id: int) -> str:
     return versions.changed_among(sides, piece_id, lambda piece: piece.gap).gap
 
 
-def _block_gap(
-    versions: Versions, previous_id: int, piece_id: int, markers: tuple[str, str], newline: str
-) -> str:
-    """Return the line breaks between two blocks: those that a side has between these, or their like."""
-    adjacent = []
+def _gap_on_a_side(versions: Versions, previous_id: int, piece_id: int) -> str | None:
+    """Return the line breaks between two blocks, if some side has them next to each other."""
+    sides = []
     for side in versions.holders(previous_id, piece_id):
-        before = _before_block(side, side[piece_id])
+        before = _piece_before_block(side, side[piece_id])
         if before and before.block is side[previous_id].block:
-            adjacent.append(side)
-    if adjacent:
-        return versions.changed_among(adjacent, piece_id, lambda piece: piece.block[0].gap).block[0].gap
-    previous = versions.source(previous_id, lambda piece: piece.style).form, NUMBER.sub("0", markers[0])
-    current = versions.source(piece_id, lambda piece: piece.style).form, NUMBER.sub("0", markers[1])
+            sides.append(side)
+    if not sides:
+        return None
+    return versions.changed_among(sides, piece_id, lambda piece: piece.block_gap).block_gap
+
+
+def _style(versions: Versions, piece_id: int, marker: str) -> Style:
+    form = versions.merged(piece_id, lambda piece: piece.style).form
+    return Style(form, shape_of(marker))
+
+
+def _gap_for_styles(
+    versions: Versions, previous_id: int, piece_id: int, styles: tuple[Style, Style], newline: str
+) -> str:
+    """Return the gap that either block has next to one in the style of the other, or the usual gap."""
     for side in versions.holders(piece_id):
-        before = _before_block(side, side[piece_id])
-        if before and (before.style, side[piece_id].style) == (previous, current):
-            return side[piece_id].block[0].gap
+        before = _piece_before_block(side, side[piece_id])
+        if before and (before.style, side[piece_id].style) == styles:
+            return side[piece_id].block_gap
     for side in versions.holders(previous_id):
-        after = _after_block(side, side[previous_id])
-        if after and (side[previous_id].style, after.style) == (previous, current):
+        after = _piece_after_block(side, side[previous_id])
+        if after and (side[previous_id].style, after.style) == styles:
             return after.gap
-    return newline if _are_one_list(previous, current) else newline * 2
+    return newline if _are_in_one_list(*styles) else newline * 2
 
 
-def _are_one_list(first: tuple[Form, str], second: tuple[Form, str]) -> bool:
-    (first_form, first_marker), (second_form, second_marker) = first, second
-    if first_form is not second_form or first_form not in (Form.ITEM, Form.ROW):
+def _are_in_one_list(first: Style, second: Style) -> bool:
+    if first.form is not second.form or first.form not in (Form.ITEM, Form.ROW):
         return False
-    return first_marker == second_marker or first_marker.startswith(" ") or second_marker.startswith(" ")
+    is_nested = first.marker_shape.startswith(" ") or second.marker_shape.startswith(" ")
+    return is_nested or first.marker_shape == second.marker_shape
 
 
-def _after_block(side: Version, piece: Piece) -> Piece | None:
+def _piece_after_block(side: Version, piece: Piece) -> Piece | None:
     index = piece.block[-1].index + 1
     return side.pieces[index] if index < len(side.pieces) else None
 
 
-def _before_block(side: Version, piece: Piece) -> Piece | None:
-    start = piece.block[0].index
-    return side.pieces[start - 1] if start else None
+def _piece_before_block(side: Version, piece: Piece) -> Piece | None:
+    index = piece.block[0].index - 1
+    return side.pieces[index] if index >= 0 else None

@@ -11,15 +11,13 @@ from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.sentences import Span, sentence_spans
 
-_MARKER = re.compile(
-    r"[ \t>]*+(?:"
-    r"(?:#{1,6} +|\*\*)(?:[A-Za-z]{1,12} )?\d{1,2}[.:)] +(?=\S)"  # As in "## Step 2: ".
-    r"|#{1,6} +(?=\S)"
-    r"|(?:[ \t>]*+(?:[-+*]|\d{1,9}[.)])[ \t]+(?=\S))+"
-    r")?"
-)
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_QUOTED_BREAK = re.compile(r"\n[ \t>]*+")
+_INDENT = r"[ \t>]*+"
+_NUMBERED_HEADING = r"(?:#{1,6} +|\*\*)(?:[A-Za-z]{1,12} )?\d{1,2}[.:)] +(?=\S)"  # As in "## Step 2: ".
+_HEADING = r"#{1,6} +(?=\S)"
+_BULLETS = rf"(?:{_INDENT}(?:[-+*]|\d{{1,9}}[.)])[ \t]+(?=\S))+"
+_MARKER = re.compile(f"{_INDENT}(?:{_NUMBERED_HEADING}|{_HEADING}|{_BULLETS})?")
+_TRIMMED_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_LINE_BREAK = re.compile(rf"\n{_INDENT}")
 NUMBER = re.compile(r"\d+")
 
 
@@ -28,10 +26,21 @@ class Form(Enum):
     ITEM = auto()
     ROW = auto()
     HEADING = auto()
+    """Also a label in bold, or an opening tag."""
     CODE = auto()
     """A whole fenced block."""
     OTHER = auto()
-    """A comment, a rule, a closing tag, a table's header, and the like."""
+    """A comment, a horizontal rule, a closing tag, a table's header, and the like."""
+
+
+_FORM_OF_INSTRUCTION = {"sentence": Form.SENTENCE, "item": Form.ITEM, "row": Form.ROW}
+
+
+class Style(NamedTuple):
+    """What the items of one list have in common."""
+
+    form: Form
+    marker_shape: str
 
 
 @dataclass(eq=False)
@@ -40,29 +49,36 @@ class Piece:
 
     text: str
     key: str
-    """Its text without what wrapping changes."""
+    """Its text on one line, so that it is the same however it is wrapped."""
     form: Form
     index: int
     start: int = 0
     gap: str = ""
-    """The space before it. For the first piece of a block, up to the start of its line."""
+    """The space before it. For the first piece of a block, this ends at the start of its line."""
     marker: str = ""
     """The indent and the bullet, number or hashes of its block."""
     block: list["Piece"] = field(default_factory=list, repr=False)
     """The pieces of its paragraph or list item, itself included."""
     parent: "Piece | None" = field(default=None, repr=False)
     """The lead that it is listed under, or else its heading."""
+    closing_tag: "Piece | None" = field(default=None, repr=False)
+    """For an opening tag, the line that closes it."""
     level: int = 0
     """The level of a heading."""
     force: Force = Force.NONE
-    """The force that it has from what it stands under."""
+    """The force that it has from its lead or heading."""
     is_instruction: bool = False
     id: int = -1
-    """The same in each version of the text that has it."""
+    """The same in each version of the text that has this piece."""
 
     @property
     def opens_block(self) -> bool:
         return self.block[0] is self
+
+    @property
+    def block_gap(self) -> str:
+        """The line breaks before its block."""
+        return self.block[0].gap
 
     @property
     def ancestors(self) -> list["Piece"]:
@@ -79,7 +95,7 @@ class Piece:
 
     @property
     def marker_shape(self) -> str:
-        return NUMBER.sub("0", self.marker)
+        return shape_of(self.marker)
 
     @property
     def marker_word(self) -> str:
@@ -87,9 +103,8 @@ class Piece:
         return "".join(filter(str.isalpha, self.marker))
 
     @property
-    def style(self) -> tuple[Form, str]:
-        """What the items of one list have in common."""
-        return self.form, self.marker_shape
+    def style(self) -> Style:
+        return Style(self.form, self.marker_shape)
 
     @property
     def number(self) -> int | None:
@@ -98,10 +113,17 @@ class Piece:
 
 
 class _Cut(NamedTuple):
+    """Where a piece is in its text."""
+
     start: int
     end: int
     form: Form
     instruction: Instruction | None = None
+
+
+def shape_of(marker: str) -> str:
+    """Return a marker with 0 for its number, so that it is the same for each item of a list."""
+    return NUMBER.sub("0", marker)
 
 
 def cut_items(items: Sequence[str]) -> list[Piece]:
@@ -121,19 +143,26 @@ def cut_prose(text: str) -> list[Piece]:
     previous = _Cut(0, 0, Form.OTHER)
     for cut in _cuts(prose):
         body = text[cut.start : cut.end]
-        key = body if cut.form is Form.CODE else " ".join(_QUOTED_BREAK.sub(" ", body).split())
-        piece = Piece(body, key, cut.form, len(pieces), cut.start, gap=text[previous.end : cut.start])
-        if pieces and ("\n" not in piece.gap or _share_a_block(previous, cut)):
-            piece.block, piece.marker = pieces[-1].block, pieces[-1].marker
+        key = body if cut.form is Form.CODE else _on_one_line(body)
+        gap = text[previous.end : cut.start]
+        piece = Piece(body, key, cut.form, len(pieces), cut.start, gap)
+        if pieces and ("\n" not in gap or _share_a_block(previous, cut)):
+            piece.block = pieces[-1].block
+            piece.marker = pieces[-1].marker
         else:
-            line_start = piece.gap.rfind("\n") + 1
-            piece.gap, piece.marker = piece.gap[:line_start], piece.gap[line_start:]
+            line_start = gap.rfind("\n") + 1
+            piece.gap = gap[:line_start]
+            piece.marker = gap[line_start:]
         piece.block.append(piece)
         pieces.append(piece)
         instructions.append(cut.instruction)
         previous = cut
     _set_parents(prose, pieces, instructions)
     return pieces
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(_LINE_BREAK.sub(" ", text).split())
 
 
 def _share_a_block(first: _Cut, second: _Cut) -> bool:
@@ -145,19 +174,9 @@ def _share_a_block(first: _Cut, second: _Cut) -> bool:
 
 
 def _cuts(prose: Prose) -> Iterator[_Cut]:
-    """Yield the instructions, the code, comments and examples, and each line that is left between them."""
-    known = []
-    for instruction in prose.instructions:
-        form = Form[instruction.form.upper()]
-        spans = [Span(instruction.start, instruction.end)]
-        if form is Form.ITEM:
-            spans = list(sentence_spans(prose.text, instruction.start, instruction.end))
-        known += [_Cut(start, end, form, instruction) for start, end in spans]
-    for kind, span in prose.inert:
-        known.append(_Cut(span.start, span.end, Form.CODE if kind == "code" else Form.OTHER))
-    known.sort(key=lambda cut: cut.start)
+    """Yield the parsed parts of a text without the space around them, and each line between those."""
     position = 0
-    for cut in known:
+    for cut in _parsed_cuts(prose):
         if cut.end <= position:  # A comment inside a sentence.
             continue
         start = max(cut.start, position)
@@ -170,9 +189,25 @@ def _cuts(prose: Prose) -> Iterator[_Cut]:
     yield from _other_lines(prose.text, position, len(prose.text))
 
 
+def _parsed_cuts(prose: Prose) -> list[_Cut]:
+    """Return the instructions, code, comments and examples, in order. An item is cut into sentences."""
+    cuts = []
+    for instruction in prose.instructions:
+        form = _FORM_OF_INSTRUCTION[instruction.form]
+        spans = [Span(instruction.start, instruction.end)]
+        if form is Form.ITEM:
+            spans = list(sentence_spans(prose.text, instruction.start, instruction.end))
+        for span in spans:
+            cuts.append(_Cut(span.start, span.end, form, instruction))
+    for inert in prose.inert:
+        form = Form.CODE if inert.kind == "code" else Form.OTHER
+        cuts.append(_Cut(inert.span.start, inert.span.end, form))
+    return sorted(cuts, key=lambda cut: cut.start)
+
+
 def _other_lines(text: str, start: int, end: int) -> Iterator[_Cut]:
-    for line in _LINE.finditer(text, start, end):
-        # One character more is read, to tell the bullet of the next piece from a line that is only "-".
+    for line in _TRIMMED_LINE.finditer(text, start, end):
+        # Read one character more, to tell the bullet of the next piece from a line that is only "-".
         marker = _MARKER.match(text, line.start(), end + 1)
         assert marker
         if marker.end() < line.end():
@@ -182,13 +217,15 @@ def _other_lines(text: str, start: int, end: int) -> Iterator[_Cut]:
 
 
 def _set_parents(prose: Prose, pieces: list[Piece], instructions: list[Instruction | None]) -> None:
+    """Link each piece to its lead or heading. `instructions` has each piece's instruction, or None."""
     piece_of: dict[Section | Instruction | None, Piece] = {}
-    upcoming = prose.sections[::-1]
+    later_sections = prose.sections[::-1]
     section = None
     for piece, instruction in zip(pieces, instructions, strict=True):
-        if upcoming and upcoming[-1].start <= piece.start:
-            section = upcoming.pop()
-            piece.form, piece.level = Form.HEADING, section.level
+        if later_sections and later_sections[-1].start <= piece.start:
+            section = later_sections.pop()
+            piece.form = Form.HEADING
+            piece.level = section.level
             piece.parent = piece_of.get(section.parent)
             piece_of[section] = piece
             continue
@@ -198,4 +235,16 @@ def _set_parents(prose: Prose, pieces: list[Piece], instructions: list[Instructi
         if instruction:
             piece_of.setdefault(instruction, piece)
             piece.parent = piece_of.get(instruction.lead, piece.parent)
-            piece.force, piece.is_instruction = instruction.inherited_force, True
+            piece.force = instruction.inherited_force
+            piece.is_instruction = True
+        elif section and piece.text.startswith("</"):
+            _link_closing_tag(piece, section, piece_of)
+
+
+def _link_closing_tag(
+    piece: Piece, section: Section, piece_of: dict[Section | Instruction | None, Piece]
+) -> None:
+    for outer in reversed(section.path):
+        if outer.form == "tag" and piece.text == f"</{outer.title}>" and outer in piece_of:
+            piece_of[outer].closing_tag = piece
+            return

@@ -1,22 +1,30 @@
-"""The three versions of a merge: what each side did to each piece, and whose doing holds."""
+"""The three versions of a merge: what each side did to each piece, and which side's change is taken."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
-from persona_tui.edits.merge.by_sentence.identity import identify
+from persona_tui.edits.merge.by_sentence.identity import assign_ids
 from persona_tui.edits.merge.by_sentence.pieces import Piece
 from persona_tui.model.sequences import matches
 
+START = -1
+"""The place of a piece that has no piece of the base before it."""
+
+Aspect = Callable[[Piece], Hashable]
+"""Picks out one thing about a piece that a side may have changed, such as its words or its marker."""
+
 
 class Version:
+    """The base, or one of the two edited sides. It is indexed by the ids of its pieces."""
+
     def __init__(self, pieces: list[Piece], base: "Version | None" = None) -> None:
         self.pieces = pieces
         self.by_id = {piece.id: piece for piece in pieces}
         self.placed: dict[int, int] = {}
-        """For each piece that this side added or moved: its id, or that of the parent that carried it."""
+        """For each piece that this side added or moved: its own id, or that of the parent it moved with."""
         self.places: dict[int, int] = {}
-        """For each id, the id of the nearest piece before it that the base has too, or -1."""
-        place = -1
+        """For each piece, the id of the nearest earlier piece that the base has too, or START."""
+        place = START
         for piece in pieces:
             self.places[piece.id] = place
             if base is None or piece.id in base:
@@ -34,14 +42,19 @@ class Version:
         return self[piece_id].key if piece_id in self else None
 
     def passage(self, piece_ids: Iterable[int], with_context: bool = False) -> list[Piece]:
-        """Return those of the pieces that this version has, and for context the one before each."""
+        """Return those of the pieces that this version has. The context is the piece before each."""
         indexes = {self[piece_id].index for piece_id in piece_ids if piece_id in self}
         if with_context:
-            indexes |= {index - 1 for index in indexes if index}
+            indexes |= {index - 1 for index in indexes if index > 0}
         return [self.pieces[index] for index in sorted(indexes)]
 
-    def has_placed_itself(self, piece_id: int) -> bool:
-        """Whether this side added or moved the piece itself, and not only a section or list around it."""
+    def with_closing_tag(self, piece_id: int) -> set[int]:
+        """Return this id and, if it is that of a tag such as `<rules>`, the id of the closing tag."""
+        closing_tag = self[piece_id].closing_tag
+        return {piece_id, closing_tag.id} if closing_tag else {piece_id}
+
+    def has_added_or_moved(self, piece_id: int) -> bool:
+        """Return whether this side added or moved the piece itself, and not only its section or list."""
         return self.placed.get(piece_id) == piece_id
 
     def _find_moves(self, base: "Version") -> None:
@@ -52,10 +65,11 @@ class Version:
         unmoved = set()
         for piece_ids in siblings.values():
             unmoved |= _in_base_order(piece_ids)
-        # Under a heading that is new or gone, a piece can keep its rank among its siblings and still move.
         self._record_moves(base, unmoved)
+        # Under a heading that is new or gone, a piece can keep its rank among its siblings and still move.
         in_place = [piece.id for piece in self.pieces if piece.id not in self.placed]
-        self._record_moves(base, unmoved - (set(in_place) - _in_base_order(in_place)))
+        out_of_order = set(in_place) - _in_base_order(in_place)
+        self._record_moves(base, unmoved - out_of_order)
 
     def _record_moves(self, base: "Version", unmoved: set[int]) -> None:
         for piece in self.pieces:
@@ -65,13 +79,13 @@ class Version:
                 self.placed[piece.id] = self.placed[piece.parent.id]
 
     def _has_changed_parent(self, piece: Piece, base: "Version") -> bool:
-        """Whether it went from one section or list to another, both of which were there and still are."""
-        old, new = base[piece.id].parent_id, piece.parent_id
-        return old != new and old in self and new in base
+        """Return whether it went from one section or list to another, and both versions have both."""
+        old_parent_id = base[piece.id].parent_id
+        return old_parent_id != piece.parent_id and old_parent_id in self and piece.parent_id in base
 
 
 def _in_base_order(piece_ids: list[int]) -> set[int]:
-    """Return as many of the ids as are still in the order of the base, where they count up."""
+    """Return the largest set of these ids that is still in the base's order, which is ascending."""
     return {piece_ids[index] for _, index in matches(sorted(piece_ids), piece_ids)}
 
 
@@ -79,9 +93,10 @@ class Versions:
     def __init__(
         self, base: list[Piece], mine: list[Piece], theirs: list[Piece], finds_rewordings: bool = True
     ) -> None:
-        identify(base, mine, theirs, finds_rewordings)
+        assign_ids(base, mine, theirs, finds_rewordings)
         self.base = Version(base)
-        self.mine, self.theirs = Version(mine, self.base), Version(theirs, self.base)
+        self.mine = Version(mine, self.base)
+        self.theirs = Version(theirs, self.base)
         self.sides = (self.mine, self.theirs)
         self.winners: dict[int, Version] = {}
         """For each piece of a settled conflict, the side that was chosen."""
@@ -93,14 +108,27 @@ class Versions:
 
     def holders(self, *piece_ids: int) -> list[Version]:
         """Return the sides that have all of these pieces."""
-        return [side for side in self.sides if all(piece_id in side for piece_id in piece_ids)]
+        holders = []
+        for side in self.sides:
+            if all(piece_id in side for piece_id in piece_ids):
+                holders.append(side)
+        return holders
+
+    def additions(self, side: Version) -> list[Piece]:
+        """Return the pieces that only this side has."""
+        other = self.other(side)
+        additions = []
+        for piece in side.pieces:
+            if piece.id not in self.base and piece.id not in other:
+                additions.append(piece)
+        return additions
 
     def settle(self, piece_ids: set[int], winner: Version) -> None:
-        """Take these pieces as one side has them: their words, their place, or their absence."""
+        """Take these pieces as one side has them: with its words, at its place, or deleted."""
         loser = self.other(winner)
         for piece_id in piece_ids:
             self.winners[piece_id] = winner
-            if piece_id in winner and (piece_id not in loser or loser.has_placed_itself(piece_id)):
+            if piece_id in winner and (piece_id not in loser or loser.has_added_or_moved(piece_id)):
                 winner.placed[piece_id] = piece_id
 
     def is_kept(self, piece_id: int) -> bool:
@@ -109,45 +137,50 @@ class Versions:
         return piece_id not in self.base or (piece_id in self.mine and piece_id in self.theirs)
 
     def placer(self, piece_id: int) -> Version | None:
-        """Return the side that decides where a piece goes. None if it stays where the base has it."""
-        if piece_id in self.winners and self.winners[piece_id].has_placed_itself(piece_id):
+        """Return the side that decides where a piece goes, or None if it stays where the base has it."""
+        if piece_id in self.winners and self.winners[piece_id].has_added_or_moved(piece_id):
             return self.winners[piece_id]
         if piece_id not in self.theirs.placed:
             return self.mine if piece_id in self.mine.placed else None
         if piece_id not in self.mine.placed:
             return self.theirs
-        # The move of a sentence counts for more than the move of its section.
+        # The move of a sentence wins over the move of its section.
         return max(self.sides, key=lambda side: self._depth(side.placed[piece_id]))
 
-    def _depth(self, piece_id: int) -> int:
-        return len(self.base[piece_id].ancestors) if piece_id in self.base else 0
-
     def mover(self, piece_id: int) -> Version | None:
-        """Return the side that decides where a piece goes, unless it only goes along with its parent."""
+        """Like `placer`, but None for a piece that only moves with its parent."""
         side = self.placer(piece_id)
-        return side if side and side.has_placed_itself(piece_id) else None
+        if side and side.has_added_or_moved(piece_id):
+            return side
+        return None
 
-    def source(self, piece_id: int, aspect: Callable[[Piece], Hashable]) -> Piece:
-        """Return a kept piece as it is on the side that changed this aspect of it."""
+    def merged(self, piece_id: int, aspect: Aspect) -> Piece:
+        """Return a kept piece from the side whose value for this aspect the merge takes."""
         if piece_id in self.winners:
             return self.winners[piece_id][piece_id]
         return self.changed_among(self.holders(piece_id), piece_id, aspect)
 
-    def changed_among(
-        self, sides: list[Version], piece_id: int, aspect: Callable[[Piece], Hashable]
-    ) -> Piece:
+    def changed_among(self, sides: list[Version], piece_id: int, aspect: Aspect) -> Piece:
+        """Return a piece from the first of these sides if that changed this aspect, else from the last."""
         first = sides[0][piece_id]
         if piece_id in self.base and aspect(first) == aspect(self.base[piece_id]):
             return sides[-1][piece_id]
         return first
 
-    def both_changed(self, piece_id: int, aspect: Callable[[Piece], Hashable]) -> bool:
-        """Whether the two sides changed this aspect of a piece of the base, each in its own way."""
-        return len({aspect(version[piece_id]) for version in (self.base, *self.sides)}) == 3
+    def both_changed(self, piece_id: int, aspect: Aspect) -> bool:
+        """Return whether the two sides changed this aspect of a piece in different ways."""
+        base = aspect(self.base[piece_id])
+        mine = aspect(self.mine[piece_id])
+        theirs = aspect(self.theirs[piece_id])
+        return mine != theirs and base not in (mine, theirs)
 
     def text_of(self, piece_id: int) -> str:
+        """Return a kept piece's merged text. New words win over new wrapping."""
         if piece_id in self.merged_texts and piece_id not in self.winners:
             return self.merged_texts[piece_id]
-        if piece_id in self.winners or self.mine.key_of(piece_id) != self.theirs.key_of(piece_id):
-            return self.source(piece_id, lambda piece: piece.key).text
-        return self.source(piece_id, lambda piece: piece.text).text
+        if self.mine.key_of(piece_id) != self.theirs.key_of(piece_id):
+            return self.merged(piece_id, lambda piece: piece.key).text
+        return self.merged(piece_id, lambda piece: piece.text).text
+
+    def _depth(self, piece_id: int) -> int:
+        return len(self.base[piece_id].ancestors) if piece_id in self.base else 0
