@@ -8,7 +8,13 @@ from persona_tui.behavior.notation import WORD_FORMS, slots_of
 from persona_tui.behavior.shapes import find_shape
 from persona_tui.behavior.tokens import words_of
 
-SIGNALS = [signal for kind in TEACHABLE for signal in builtin.signals(kind)]
+
+def built_in_phrases():
+    for kind in TEACHABLE:
+        for signal in builtin.signals(kind):
+            yield from signal.phrases + signal.unless + signal.after
+    for filler in builtin.fillers():
+        yield from filler.sentences + filler.lead_ins
 
 
 def test_rule_names_are_unique_and_short():
@@ -27,8 +33,11 @@ def test_rules_name_real_labels_and_yield_only_to_later_ones(kind):
 
 
 def test_every_word_in_a_phrase_is_one_that_a_text_can_hold():
-    phrases = [phrase for signal in SIGNALS for phrase in signal.phrases + signal.unless + signal.after]
-    phrases += [phrase for filler in builtin.fillers() for phrase in filler.sentences + filler.lead_ins]
-    slots = {slot for phrase in phrases for slot in slots_of(phrase)} - {"^", "^^", "$"}
-    words = {word for slot in slots for word in builtin.vocabulary().slot(slot).words or ()}
-    assert {word for word in words - set(WORD_FORMS) if words_of(word) != (word,)} == set()
+    slots = set()
+    for phrase in built_in_phrases():
+        slots.update(slots_of(phrase))
+    words = set()
+    for slot in slots - {"^", "^^", "$"}:
+        words.update(builtin.vocabulary().slot(slot).words or ())
+    for word in words - set(WORD_FORMS):
+        assert words_of(word) == (word,)

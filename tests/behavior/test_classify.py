@@ -11,7 +11,10 @@ CHINESE = "我想知道怎样才能把这台旧电脑里的所有照片都搬到
 
 
 def cases(table):
-    return [(text, label) for label, texts in table.items() for text in texts]
+    pairs = []
+    for label, texts in table.items():
+        pairs += [(text, label) for text in texts]
+    return pairs
 
 
 def tone(*messages):

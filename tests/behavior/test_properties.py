@@ -61,7 +61,10 @@ messages = st.lists(st.sampled_from(MESSAGE_PARTS + MARKUP) | st.text(max_size=5
 
 
 def code(text):
-    tokens = [token for block in MARKDOWN.parse(text) for token in [block, *(block.children or [])]]
+    tokens = []
+    for block in MARKDOWN.parse(text):
+        tokens.append(block)
+        tokens += block.children or []
     kinds = ("fence", "code_block", "code_inline")
     return [(token.type, token.info, token.content.rstrip("\n")) for token in tokens if token.type in kinds]
 
@@ -91,7 +94,8 @@ def test_no_new_word_appears_and_something_is_left(text, rules):
 @given(replies, rule_sets)
 def test_removals_are_exactly_what_is_removed(text, rules):
     cleaning = clean(text, rules)
-    kept, position = "", 0
+    kept = ""
+    position = 0
     for removal in cleaning.removals:
         assert position <= removal.start < removal.end
         assert text[removal.start : removal.end] == removal.text

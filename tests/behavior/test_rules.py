@@ -27,7 +27,14 @@ def label(kind, text, rules):
     return READERS[kind](text, parse_rules(rules)).label
 
 
-@pytest.mark.parametrize(("kind", "taught"), [(kind, each) for kind in TEACHABLE for each in TEACHABLE[kind]])
+def teachable_labels():
+    pairs = []
+    for kind, labels in TEACHABLE.items():
+        pairs += [(kind, taught) for taught in labels]
+    return pairs
+
+
+@pytest.mark.parametrize(("kind", "taught"), teachable_labels())
 def test_every_teachable_label_can_be_taught(kind, taught):
     rules = parse_rules(f"signals: {{{kind}: {{{taught}: [purple kraken]}}}}")
     verdict = READERS[kind]("there was a Purple  Kraken in the garden last night", rules)
@@ -165,7 +172,8 @@ def test_a_bad_rule_is_an_error_with_its_place_and_a_hint(text, place, words):
 
 
 def test_a_file_is_reloaded_when_created_changed_or_deleted(tmp_path):
-    path, file = tmp_path / RULES_FILE, RulesFile(tmp_path)
+    path = tmp_path / RULES_FILE
+    file = RulesFile(tmp_path)
     assert file.current() is RulesFile(None).current() is default_rules()
     path.write_text("strip: [one]")
     assert file.current() is file.current()

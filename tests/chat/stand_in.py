@@ -135,8 +135,9 @@ class StandIn:
             if self.key and request.headers.get("authorization") != f"Bearer {self.key}":
                 return FAILURES["401"]
             if request.path == "/v1/models":
-                is_scripted = isinstance(self.models, Answer)
-                return self.models if is_scripted else body({"data": [{"id": name} for name in self.models]})
+                if isinstance(self.models, Answer):
+                    return self.models
+                return body({"data": [{"id": name} for name in self.models]})
             if request.path != "/v1/chat/completions":
                 return FAILURES["404"]
             answer = self.answers.pop(0) if self.answers[1:] else self.answers[0]
@@ -159,7 +160,8 @@ class _Handler(BaseHTTPRequestHandler):
         except OSError:
             stand_in.hung_up.set()
 
-    do_GET = do_POST
+    def do_GET(self):
+        self.do_POST()
 
     def _send(self, answer):
         if answer.status:

@@ -42,7 +42,8 @@ async def until(condition):
 
 async def answered(answer, expires_after=None):
     """Ask a stand-in for a reply. The timeout expires once the text `expires_after` has arrived."""
-    pieces, deadline = [], asyncio.timeout(60)
+    pieces = []
+    deadline = asyncio.timeout(60)
     with StandIn(answer) as server, patch("asyncio.timeout", return_value=deadline):
         task = asyncio.create_task(reply(Server(server.url, "small"), HELLO, on_text=pieces.append))
         if expires_after is not None:
@@ -176,9 +177,10 @@ def test_events_do_not_depend_on_where_the_bytes_are_split(texts, line_end, size
             yield data[start : start + size]
 
     async def events():
-        headers, request = {"Content-Type": "text/event-stream"}, httpx2.Request("POST", "/")
+        headers = {"Content-Type": "text/event-stream"}
+        request = httpx2.Request("POST", "/")
         response = httpx2.Response(200, headers=headers, content=chunks(), request=request)
-        return [one async for one in read_events(response)]
+        return [received async for received in read_events(response)]
 
     assert asyncio.run(events()) == [*({"text": text} for text in texts), "[DONE]"]
 

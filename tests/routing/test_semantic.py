@@ -129,7 +129,10 @@ def test_scores_follow_domains_and_examples():
 
 
 def test_a_key_press_costs_one_short_embedding():
-    people = [Candidate(f"p{n}", domains=tuple(f"topic{n}-{m}" for m in range(5))) for n in range(1000)]
+    people = []
+    for number in range(1000):
+        domains = tuple(f"topic{number}-{index}" for index in range(5))
+        people.append(Candidate(f"p{number}", domains=domains))
     encode = BagOfWords()
     score = Similarity(encode)
     score("hell", people)

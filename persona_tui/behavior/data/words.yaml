@@ -12,7 +12,7 @@
 #
 # In tone.yaml, intent.yaml and urgency.yaml each label has named rules, with these options:
 #   phrases           what the rule matches
-#   shape             the name of a regular expression in signals.py that it matches
+#   shape             the name of a regular expression in shapes.py that it matches
 #   unless            phrases that cancel a match they overlap
 #   after             phrases of which one must start at or before a match, in the same sentence
 #   yields_to         labels that cancel the rule when other words signal them
