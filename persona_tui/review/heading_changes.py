@@ -24,11 +24,10 @@ _LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
 
 
 def heading_change(old: Instruction, new: Instruction) -> Verdict | None:
-    if not old.is_boundary:
-        return None
     old_titles = _titles_above(old)
     new_titles = _titles_above(new)
-    if old_titles == new_titles:
+    # This runs for every sentence, and comparing titles is quicker than finding a sentence's force.
+    if old_titles == new_titles or not old.is_boundary:
         return None
     lost = [title for title in old_titles if title not in new_titles]
     gained = [title for title in new_titles if title not in old_titles]
