@@ -1,6 +1,7 @@
 """The app lists the problems that `check` finds."""
 
-from tests.ui.driving import opened
+from persona_tui.store.settings import settings_path
+from tests.ui.driving import browsing, opened, put
 
 
 async def test_f8_lists_what_check_finds_outside_the_text(tmp_path, cli):
@@ -16,3 +17,12 @@ async def test_f8_lists_what_check_finds_outside_the_text(tmp_path, cli):
         await user.press("f8")
         for finding in findings:
             assert finding["message"][:30] in user.screen
+
+
+async def test_the_library_checks_against_the_budget_in_the_settings(tmp_path):
+    settings_path().parent.mkdir(parents=True, exist_ok=True)
+    settings_path().write_text("budget: 10\n")
+    put(tmp_path, "ada")
+    put(tmp_path, "bob")
+    async with browsing(tmp_path, (200, 40)) as user:
+        await user.until("over the budget of 10")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rich.cells import cell_len
-from textual import events
+from textual import events, getters
 from textual.content import Content
 from textual.fuzzy import FuzzySearch
 from textual.message import Message
@@ -20,11 +20,11 @@ from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.search import Query
 from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.findings import Finding
-from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.sequences import shared_ends
 from persona_tui.render.prompt import own_request
 from persona_tui.store.reader import PersonaReader
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.cells import Piece
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.labels import plain
@@ -82,12 +82,14 @@ class Measurement(NamedTuple):
     findings: Sequence[Finding]
 
     @classmethod
-    def of(cls, file: PersonaReader, document: Document) -> "Measurement":
-        findings = check_persona(file, document, DEFAULT_BUDGET).in_document
+    def of(cls, file: PersonaReader, document: Document, budget: int) -> "Measurement":
+        findings = check_persona(file, document, budget).in_document
         return cls(document, estimated_tokens(own_request(document).own_text), findings)
 
 
 class PersonaTable(CursorList[SearchHit], can_focus=False):
+    app = getters.app(BaseApp)
+
     class Opened(Message):
         """The persona under the cursor was double-clicked."""
 
@@ -185,7 +187,8 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
             top = self.scroll_offset.y
             in_view = [*self.items[top : top + self.size.height], *self.items[self.cursor : self.cursor + 1]]
             if any(hit.entry.path == path for hit in in_view):
-                self._measurements[path] = await asyncio.to_thread(Measurement.of, file, document)
+                budget = self.app.state.settings.budget
+                self._measurements[path] = await asyncio.to_thread(Measurement.of, file, document, budget)
                 has_news = True
             del self._unmeasured[path]
         if has_news:
