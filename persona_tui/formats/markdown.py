@@ -84,10 +84,13 @@ class ParsedMarkdown(ParsedFrontMatter):
             )
             is_clear = _is_clearly_text(key.text, self.text[value.start : value.end])
             fix = Fix("Write it as valid YAML", patch, certain=is_clear)
-            message = f"{key.text} is not valid YAML, so not every reader takes it; put quotes around it"
-            yield self.finding(LintRule.INVALID_YAML, key.start, message, names.get(key), fix)
+            problem = f"{key.text} is not valid YAML"
+            hint = "put quotes around it"
+            message = f"{problem}, so not every reader takes it; {hint}"
+            finding = self.finding(LintRule.INVALID_YAML, key.start, message, names.get(key), fix)
+            yield replace(finding, problem=problem, hint=hint)
         if (error := self.front.error) and not literals:
-            yield Finding(LintRule.INVALID_YAML, error.message, error.line or 1, column=error.column)
+            yield Finding.from_error(LintRule.INVALID_YAML, error)
 
 
 class MarkdownFormat(Format):

@@ -48,10 +48,9 @@ def _false_read_only_claim(statements: Sequence[Statement], access: Access) -> I
         return
     for statement in statements:
         if _says_read_only(statement.instruction):
-            message = (
-                f"it is said to be read-only, but has {editing_tools}; take those tools away, or reword this"
-            )
-            yield ProseProblem(LintRule.CONTRADICTS_ACCESS, message, statement)
+            problem = f"it is said to be read-only, but has {editing_tools}"
+            hint = "take those tools away, or reword this"
+            yield ProseProblem(LintRule.CONTRADICTS_ACCESS, problem, hint, statement)
             return
 
 
@@ -77,8 +76,8 @@ def _orders_to_use_missing_tools(
             name = use["before_tool"] or use["code"] or use["bare"]
             if name in missing_tools and _is_order(statement.instruction):
                 missing_tools.remove(name)  # Each tool is reported once.
-                message = f"it is told to use {name}, but lacks that tool; add it, or reword this"
-                yield ProseProblem(LintRule.CONTRADICTS_ACCESS, message, statement)
+                problem = f"it is told to use {name}, but lacks that tool"
+                yield ProseProblem(LintRule.CONTRADICTS_ACCESS, problem, "add it, or reword this", statement)
 
 
 def _is_order(instruction: Instruction) -> bool:

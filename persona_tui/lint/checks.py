@@ -25,7 +25,7 @@ def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
     else:
         findings = _allow_for_guessed_encoding(list(_all_findings(document, budget)), document)
         findings.sort(key=lambda finding: finding.line)
-    return [replace(finding, message=masked(finding.message, document.text)) for finding in findings]
+    return [_with_keys_masked(finding, document.text) for finding in findings]
 
 
 def new_findings(old: Document, new: Document) -> list[Finding]:
@@ -52,6 +52,13 @@ def _runtime_findings(document: Document) -> Iterator[Finding]:
     if not document.error:
         yield from document.parsed.findings()
         yield from routing_findings(document)
+
+
+def _with_keys_masked(finding: Finding, text: str) -> Finding:
+    finding = replace(finding, message=masked(finding.message, text))
+    if finding.problem:
+        finding = replace(finding, problem=masked(finding.problem, text), hint=masked(finding.hint, text))
+    return finding
 
 
 def _allow_for_guessed_encoding(findings: list[Finding], document: Document) -> list[Finding]:

@@ -28,11 +28,9 @@ def contradictions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
         forbids = statement.instruction.force is Force.FORBIDS
         for opposite in seen[topic, not forbids][:_MAX_COMPARED]:
             if _apply_together(statement.instruction, opposite.instruction):
-                message = (
-                    f"{statement.quotation} contradicts {opposite.quotation} {opposite.place}; "
-                    "keep one, or say when each applies"
-                )
-                yield ProseProblem(LintRule.CONTRADICTION, message, statement)
+                problem = f"{statement.quotation} contradicts {opposite.quotation} {opposite.place}"
+                hint = "keep one, or say when each applies"
+                yield ProseProblem(LintRule.CONTRADICTION, problem, hint, statement)
                 break
         seen[topic, forbids].append(statement)
 

@@ -23,8 +23,8 @@ def repetitions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
         # A repeat within one list field is reported as a duplicate item instead.
         is_duplicate_item = statement.field.is_list and statement.field is earlier.field
         if earlier is not statement and not is_duplicate_item:
-            message = f"{statement.quotation} is already said {earlier.place}; keep one"
-            yield ProseProblem(LintRule.REPEATED_INSTRUCTION, message, statement)
+            problem = f"{statement.quotation} is already said {earlier.place}"
+            yield ProseProblem(LintRule.REPEATED_INSTRUCTION, problem, "keep one", statement)
 
 
 def _may_recur(instruction: Instruction) -> bool:

@@ -42,7 +42,8 @@ class ProseProblem(NamedTuple):
     """A finding that has no line yet. Finding the line is slow, so only those that are reported get one."""
 
     rule: LintRule
-    message: str
+    problem: str
+    hint: str
     statement: Statement
 
     def as_finding(self, document: Document) -> Finding:
@@ -55,7 +56,15 @@ class ProseProblem(NamedTuple):
             text = items[0]
             lines_so_far = text[: line_end(text, instruction.start)].split("\n")
         line = document.line_within(field.name, lines_so_far)
-        return Finding(self.rule, self.message, line, field.name, field_line=len(lines_so_far) - 1)
+        return Finding(
+            self.rule,
+            f"{self.problem}; {self.hint}",
+            line,
+            field.name,
+            field_line=len(lines_so_far) - 1,
+            problem=self.problem,
+            hint=self.hint,
+        )
 
 
 def statements_in(document: Document) -> list[Statement]:

@@ -36,10 +36,15 @@ class Finding:
     """Shown once for a folder, in place of one finding a file. It completes "3 of 5 have ..."."""
     severity_override: Severity | None = None
     """Set where this runtime makes the finding more or less severe than its rule usually is."""
+    problem: str = ""
+    """Only what is wrong. Set where other code needs a part of the message, so that it need not parse it."""
+    hint: str = ""
+    """The advice that goes with `problem`."""
 
     @classmethod
     def from_error(cls, rule: LintRule, error: PersonaError) -> Self:
-        return cls(rule, error.message, error.line or 1, column=error.column)
+        line = error.line or 1
+        return cls(rule, error.message, line, column=error.column, problem=error.problem, hint=error.hint)
 
     @property
     def severity(self) -> Severity:
@@ -51,6 +56,13 @@ class Finding:
 
     def with_severity(self, severity: Severity) -> Self:
         return replace(self, severity_override=severity)
+
+    def as_error(self, effect: str) -> Self:
+        """Make it an error that starts with its effect, such as "Cursor skips this file"."""
+        message = f"{effect}, as {self.problem}"
+        if self.hint:
+            message += f"; {self.hint}"
+        return replace(self, message=message, severity_override=Severity.ERROR)
 
 
 def utf8_fix(encoding: Encoding, companion: str | None = None) -> Fix:

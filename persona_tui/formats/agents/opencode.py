@@ -241,8 +241,7 @@ class OpenCodeFormat(TableAgent):
             effect = self.rejection
         else:
             return finding
-        problem = finding.message.replace(", so not every reader takes it", "")
-        return replace(finding, message=f"{effect}, as {problem}", severity_override=Severity.ERROR)
+        return finding.as_error(effect)
 
     def unknown_key(self, key: str) -> tuple[str, Severity] | None:
         if key in _TOOL_LIMITS:

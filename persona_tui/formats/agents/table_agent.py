@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 from persona_tui.formats.base import PersonaState
@@ -104,10 +103,7 @@ class TableAgent(MarkdownFormat):
 
     def yaml_finding(self, parsed: "ParsedTableAgent", finding: Finding) -> Finding:
         """Return what invalid YAML means for this runtime."""
-        problem = finding.message.replace(", so not every reader takes it", "")
-        return replace(
-            finding, message=f"{self.label} skips this file, as {problem}", severity_override=Severity.ERROR
-        )
+        return finding.as_error(f"{self.label} skips this file")
 
     def key_findings(self, parsed: "ParsedTableAgent") -> Iterator[Finding]:
         """Yield what else the runtime would reject or ignore."""

@@ -164,5 +164,5 @@ class AccessPanel(TextView, can_focus=False):
         rows = [text_row(fact, "", MARGIN) for fact in facts]
         for finding in findings:
             if finding.rule is LintRule.CONTRADICTS_ACCESS:
-                rows.append(text_row(finding.message.partition(";")[0], "warning", [(" ⚠ ", "")]))
+                rows.append(text_row(finding.problem, "warning", [(" ⚠ ", "")]))
         self.show(rows)

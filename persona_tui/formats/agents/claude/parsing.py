@@ -105,13 +105,9 @@ class _ParsedClaudeFile(ParsedMarkdown):
         elif loaded.error:
             # Our own findings name each invalid value, and have its fix.
             invalid = [one for one in super().findings() if one.rule is LintRule.INVALID_YAML and one.fix]
-            for one in invalid:
-                problem = f"{self.if_unreadable}, as {one.message.partition(',')[0]}"
-                yield replace(
-                    one,
-                    message=f"{problem}; write it as an indented `|` block, or in quotes",
-                    severity_override=Severity.ERROR,
-                )
+            for finding in invalid:
+                hint = "write it as an indented `|` block, or in quotes"
+                yield replace(finding, hint=hint).as_error(self.if_unreadable)
             if not invalid:
                 message = f"{self.if_unreadable}, as {loaded.error.message}"
                 yield Finding(
