@@ -114,7 +114,8 @@ def prompt(
     if format.caveat and sys.stdout.isatty():
         notice(format.caveat)
     if as_json:
-        from persona_tui.store.settings import load_settings, with_sampling
+        from persona_tui.store.chat_settings import with_sampling
+        from persona_tui.store.settings import load_settings
 
         parameters = with_sampling(request, load_settings(), is_shaped).parameters
         print_json(

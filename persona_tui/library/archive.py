@@ -23,7 +23,9 @@ from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.revisions import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.save import Change, FollowUp, follow_up, write_marker
+from persona_tui.store.save import Change
+from persona_tui.store.saving.files import write_marker
+from persona_tui.store.saving.follow_up import FollowUp, follow_up
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.workspace import RosterFile, free_name
 from persona_tui.store.writing import remove

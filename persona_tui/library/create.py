@@ -193,7 +193,7 @@ def _in_new_folder(
             return _in_new_folder(collection, file_name, name, change, notices)
         roster = workspace.roster_file(format) if workspace else None
         if roster and not roster.exists:
-            write_user_file(roster.path, roster.kind.empty_text.encode())
+            write_user_file(roster.path, roster.roster_class.empty_text.encode())
         saved = file.save(lambda *_: _stamped(change, home.name))
     except PersonaError:
         with suppress(OSError):

@@ -14,7 +14,8 @@ from persona_tui.scenarios.report import RunReport, ScenarioRun
 from persona_tui.scenarios.results import Result
 from persona_tui.scenarios.runner import Answer, ScenarioRunner
 from persona_tui.scenarios.scenario import Scenario
-from persona_tui.store.settings import load_settings, with_sampling
+from persona_tui.store.chat_settings import with_sampling
+from persona_tui.store.settings import load_settings
 
 FindServer = Callable[[], Server | None]
 """Returns None if no server is set, and raises PersonaError if the one that is set cannot be used."""

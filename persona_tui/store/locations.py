@@ -1,4 +1,4 @@
-"""Where things are kept, and which file a PATH argument means."""
+"""Turning what the user gives as a PATH into a persona's file."""
 
 import os
 from contextlib import suppress
@@ -25,15 +25,20 @@ def templates_folder() -> Path:
 
 def default_persona() -> Path:
     """Return the default format's file in the home folder if it exists, else one in the library."""
-    format = default_format()
-    at_home = Path.home() / format.home_file
-    return at_home if os.path.lexists(at_home) else data_folder() / PERSONAS / format.name / format.file_name
+    format_class = default_format()
+    at_home = Path.home() / format_class.home_file
+    if os.path.lexists(at_home):
+        return at_home
+    return data_folder() / PERSONAS / format_class.name / format_class.file_name
 
 
 def abbreviated(path: Path) -> str:
     """Return a path for showing, with `~` for the home folder."""
     home = Path.home()
-    return f"~{os.sep}{path.relative_to(home)}" if home != home.parent and home in path.parents else str(path)
+    is_root_folder = home == home.parent
+    if home in path.parents and not is_root_folder:
+        return f"~{os.sep}{path.relative_to(home)}"
+    return str(path)
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
@@ -54,26 +59,27 @@ def persona_path(given: str | os.PathLike[str] | None, format_name: str | None =
     path = expanded(given)
     if not names_folder(given):
         return path
-    for kind in registered():
-        for name in kind.folder_files():
+    for format_class in registered():
+        companions = format_class.bundle.companions if format_class.bundle else ()
+        for name in format_class.folder_files():
+            if not os.path.lexists(path / name):
+                continue
             # A companion's name, such as config.yaml, is too common to count unless its content agrees.
-            if os.path.lexists(path / name) and (
-                not (kind.bundle and name in kind.bundle.companions) or _is_persona(path / name)
-            ):
+            if name not in companions or _is_persona(path / name):
                 return path / name
-    new = first_named(format_name) if format_name else default_format()
-    return path / new.file_name
+    new_format = first_named(format_name) if format_name else default_format()
+    return path / new_format.file_name
 
 
 def beside(persona: str | os.PathLike[str] | None, name: str) -> Path:
-    """Return a file in the folder where the persona really is, past any link."""
+    """Return a file in the persona's folder. For a link, that is the folder of its target."""
     return resolved(persona_path(persona)).with_name(name)
 
 
 def probe_file(path: Path) -> FileProbe:
-    """Read what is needed to detect a file's format. A link counts where it is, as it does for a runtime."""
+    """Read what is needed to detect a file's format. Like a runtime, go by a link's own name and folder."""
 
-    def sibling(name: str) -> bytes | None:
+    def read_sibling(name: str) -> bytes | None:
         with suppress(PersonaError):
             return read_start(path.with_name(name), MAX_FILE_BYTES)
         return None
@@ -81,7 +87,7 @@ def probe_file(path: Path) -> FileProbe:
     content = read_start(path, MAX_FILE_BYTES + 1)
     if content and len(content) > MAX_FILE_BYTES:
         content = read_start(path, size_limit(path.name) + 1)
-    return FileProbe(resolved(path.parent) / path.name, content, sibling)
+    return FileProbe(resolved(path.parent) / path.name, content, read_sibling)
 
 
 def _is_persona(path: Path) -> bool:

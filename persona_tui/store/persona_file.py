@@ -43,7 +43,8 @@ from persona_tui.store.history.salt import ensure_salt
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.save import Change, Saved, recover, write
+from persona_tui.store.save import Change, Saved, write
+from persona_tui.store.saving.recovery import recover
 from persona_tui.store.template_link import link_of
 from persona_tui.store.workspace import RosterFile, Workspace, free_name
 from persona_tui.store.writing import make_folder

@@ -27,9 +27,9 @@ from persona_tui.prose.editing import unit_at, without
 from persona_tui.prose.instructions import Section
 from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import Conversation, Shaping, own_request
+from persona_tui.store.chat_settings import with_sampling
 from persona_tui.store.history.blobs import is_hash_of
 from persona_tui.store.history.revisions import existing_history
-from persona_tui.store.settings import with_sampling
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.loader import library_folder
 from persona_tui.ui.server_setup import require_server

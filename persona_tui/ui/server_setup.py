@@ -17,7 +17,7 @@ from persona_tui.chat.server import LOCAL_SERVERS, Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from persona_tui.model.text import counted, listed
-from persona_tui.store.settings import chosen_server, remember_server
+from persona_tui.store.chat_settings import chosen_server, remember_server
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.cells import joined
 from persona_tui.ui.widgets.dialogs import Dialog, Option, menu_rows

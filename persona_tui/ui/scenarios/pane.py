@@ -21,7 +21,7 @@ from persona_tui.scenarios.comparison import ResultChange
 from persona_tui.scenarios.results import Result, Status, tally
 from persona_tui.scenarios.runner import Answer, ScenarioRunner
 from persona_tui.scenarios.scenario import Scenario, needs_routing
-from persona_tui.store.settings import with_sampling
+from persona_tui.store.chat_settings import with_sampling
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.external_editor import edit_file
