@@ -14,7 +14,7 @@ _SPACE_BETWEEN_WORDS = r"(?<=\S) (?=\S)"
 _GAP_BETWEEN_WORDS = r"(?<=\S)\s+(?=\S)"
 
 
-class Match(NamedTuple):
+class FieldMatch(NamedTuple):
     field: str
     number: int
     """How many matches come before it in the same box of the form."""
@@ -30,7 +30,7 @@ def phrase_pattern(phrase: str, match_case: bool = True, across_lines: bool = Tr
     return re.compile(_SPACE_OR_WRAP.join(map(re.escape, pieces)), flags)
 
 
-def find_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str]) -> Iterator[Match]:
+def find_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str]) -> Iterator[FieldMatch]:
     """Yield each match in the editable fields, in the order of the form."""
     for field in fields:
         if not field.editable:
@@ -38,7 +38,7 @@ def find_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str]) 
         if field.members:
             yield from _matches_in_entries(field, values[field.name], pattern)
         for number in range(_match_count(field, values[field.name], pattern)):
-            yield Match(field.name, number)
+            yield FieldMatch(field.name, number)
 
 
 def replace_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str], new: str) -> Values:
@@ -60,12 +60,12 @@ def replace_all(fields: Sequence[Field], values: Values, pattern: re.Pattern[str
     return changes
 
 
-def _matches_in_entries(field: Field, value: Value, pattern: re.Pattern[str]) -> Iterator[Match]:
+def _matches_in_entries(field: Field, value: Value, pattern: re.Pattern[str]) -> Iterator[FieldMatch]:
     for index, item in enumerate(items_of(value)):
         entry = json.loads(item)
         for member in field.members:
             for number in range(_match_count(member, member.value_in(entry), pattern)):
-                yield Match(field.name, number, index, member.name)
+                yield FieldMatch(field.name, number, index, member.name)
 
 
 def _match_count(field: Field, value: Value, pattern: re.Pattern[str]) -> int:

@@ -35,7 +35,7 @@ class Dialect(Enum):
 
 
 @dataclass(frozen=True)
-class Layout:
+class FrontMatterLayout:
     text: str
     opener: int | None = None
     """Where the opening dashes are, if there is front matter."""
@@ -89,23 +89,23 @@ class Layout:
 
 
 @lru_cache(maxsize=8)
-def find_layout(text: str, dialect: Dialect) -> Layout:
+def find_layout(text: str, dialect: Dialect) -> FrontMatterLayout:
     opener = _OPENER.match(text)
     if opener is None:
-        return Layout(text)
+        return FrontMatterLayout(text)
     start = opener.end()
     closer = _find_closer(text, start, dialect)
     if dialect is Dialect.RARE and closer is None:
-        return Layout(text)
+        return FrontMatterLayout(text)
     end = closer.start() if closer else len(text)
     if dialect is not Dialect.STRICT and not _LOOKS_LIKE_YAML.match(text, start, end):
-        return Layout(text)
-    return Layout(text, opener.start(1), start, end, is_closed=closer is not None)
+        return FrontMatterLayout(text)
+    return FrontMatterLayout(text, opener.start(1), start, end, is_closed=closer is not None)
 
 
 def trimmed(body: str) -> str:
     """Return a body without its leading blank lines and trailing whitespace."""
-    return Layout(body).body
+    return FrontMatterLayout(body).body
 
 
 def _find_closer(text: str, start: int, dialect: Dialect) -> re.Match[str] | None:

@@ -19,7 +19,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest, suggestion
 from persona_tui.model.text import quoted, shortened
-from persona_tui.syntax.front_matter_layout import Dialect, Layout, find_layout
+from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 from persona_tui.syntax.yaml_tree import Node
 
 DESCRIPTION = custom_key("description", "Description", Kind.PROSE, "When work should be handed to it.")
@@ -37,7 +37,7 @@ def number_key(name: str, label: str, help: str, rule: Rule) -> Key:
     return custom_key(name, label, Kind.LINE, help, style=Style.NUMBER, rule=rule, unset="the usual")
 
 
-def is_document(probe: FileProbe, layout: Layout) -> bool:
+def is_document(probe: FileProbe, layout: FrontMatterLayout) -> bool:
     stem = probe.path.stem
     return stem.lower() in DOCUMENTS and (stem.isupper() or not layout.top_keys >= {"name", "description"})
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from persona_tui.edits.draft import Draft
 from persona_tui.model.fields import Field
 from persona_tui.model.findings import Finding
-from persona_tui.model.search import Match
+from persona_tui.model.search import FieldMatch
 from persona_tui.ui.edit.form import FieldRow, Form
 from persona_tui.ui.edit.messages import FieldEdited
 from persona_tui.ui.edit.record_list import RecordList
@@ -33,10 +33,10 @@ class EntriesForm(Form):
         self.rows[name].label.set_flags(changed=draft.is_changed(name), problem=has_problem)
 
     @property
-    def place(self) -> Match:
-        return Match(self.list.field.name, 0, self.list.cursor, self.active.field.name)
+    def place(self) -> FieldMatch:
+        return FieldMatch(self.list.field.name, 0, self.list.cursor, self.active.field.name)
 
-    def go_to(self, match: Match) -> None:
+    def go_to(self, match: FieldMatch) -> None:
         self.list.move_to(match.entry)
         self._show_entry()
         super().go_to(match)

@@ -15,7 +15,7 @@ from persona_tui.edits.result_checks import require_same_access
 from persona_tui.edits.source_replace import replace_in_source
 from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.fields import Field
-from persona_tui.model.search import Match, find_all, phrase_pattern, replace_all
+from persona_tui.model.search import FieldMatch, find_all, phrase_pattern, replace_all
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
@@ -51,10 +51,10 @@ class SearchablePane(Protocol):
     @property
     def fields_in_order(self) -> Sequence[Field]: ...
     @property
-    def place(self) -> Match: ...
+    def place(self) -> FieldMatch: ...
     def enter(self) -> None: ...
     def query(self, selector: type[TextBox]) -> DOMQuery[TextBox]: ...
-    async def show_match(self, match: Match) -> Widget: ...
+    async def show_match(self, match: FieldMatch) -> Widget: ...
 
 
 class FindBar(Grid):
@@ -69,8 +69,8 @@ class FindBar(Grid):
         self.replacement = _Input(one_line=True, placeholder="enter replaces one")
         self.count = Static()
         self.button = Button("Replace all", compact=True)
-        self.matches: list[Match] = []
-        self.current: Match | None = None
+        self.matches: list[FieldMatch] = []
+        self.current: FieldMatch | None = None
 
     def compose(self) -> ComposeResult:
         yield from (Static(" Find"), self.phrase, self.count)
@@ -109,7 +109,7 @@ class FindBar(Grid):
             self.matches = []
         elif self.pane.in_source:
             count = len(pattern.findall(self.pane.source.value))
-            self.matches = [Match(SOURCE, number) for number in range(count)]
+            self.matches = [FieldMatch(SOURCE, number) for number in range(count)]
         else:
             self.matches = list(find_all(self.pane.fields_in_order, draft.values, pattern))
         for box in self.pane.query(TextBox).exclude("_Input"):
@@ -169,7 +169,7 @@ class FindBar(Grid):
             here = here._replace(number=sum(start < cursor for start, _ in self._spans_in(box)))
         ranks = {field.name: rank for rank, field in enumerate(self.pane.fields_in_order)}
 
-        def order(match: Match) -> tuple[int, int, int, int]:
+        def order(match: FieldMatch) -> tuple[int, int, int, int]:
             field = self.pane.fields.get(match.field)
             members = [member.name for member in field.members] if field else []
             member = members.index(match.member) if match.member in members else -1

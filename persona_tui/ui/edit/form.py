@@ -17,7 +17,7 @@ from persona_tui.model.brief import level_word
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, clamped, items_in, items_of, modes_in
 from persona_tui.model.findings import Finding
-from persona_tui.model.search import Match
+from persona_tui.model.search import FieldMatch
 from persona_tui.model.sequences import differences, matches
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.messages import FieldEdited, FieldLeft
@@ -483,10 +483,10 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
             row.editor.show_value(values[name])
 
     @property
-    def place(self) -> Match:
-        return Match(self.active.field.name, 0)
+    def place(self) -> FieldMatch:
+        return FieldMatch(self.active.field.name, 0)
 
-    def go_to(self, match: Match) -> None:
+    def go_to(self, match: FieldMatch) -> None:
         self.active = self.rows[match.member or match.field]
         self.call_after_refresh(self.active.scroll_visible, animate=False)
 

@@ -13,7 +13,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Kind, Value, items_of
 from persona_tui.model.findings import Finding
-from persona_tui.model.search import Match, find_all, phrase_pattern
+from persona_tui.model.search import FieldMatch, find_all, phrase_pattern
 from persona_tui.render.sheet import access_summary
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.form import Editor, Form
@@ -245,9 +245,9 @@ class EditPane(Pane):
         )
 
     @property
-    def place(self) -> Match:
+    def place(self) -> FieldMatch:
         """Where the editor is, as the start of its box."""
-        return Match(SOURCE, 0) if self.in_source else self.form.place
+        return FieldMatch(SOURCE, 0) if self.in_source else self.form.place
 
     def action_find(self) -> None:
         self.app.start_flow(self._open_find_bar)
@@ -260,7 +260,7 @@ class EditPane(Pane):
             await self.frame.mount(self.find_bar)
         self.find_bar.open()
 
-    async def show_match(self, match: Match) -> "Editor | SourceBox":
+    async def show_match(self, match: FieldMatch) -> "Editor | SourceBox":
         """Show the section and the row that a match is in, and return its editor."""
         if not self.in_source:
             section = self.sections.index(self.fields[match.field].section)

@@ -37,7 +37,7 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.request import Chat, Request
 from persona_tui.model.slugs import slug_of
-from persona_tui.syntax.front_matter_layout import Dialect, Layout, find_layout
+from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 _PATH = ".claude/agents/{}.md"
 _CHECKOUTS = (".claude/worktrees", ".claude/plugins")
@@ -245,7 +245,7 @@ def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
     return AgentFormat if is_claudes else UnknownAgentFormat
 
 
-def _looks_like_agent(layout: Layout) -> bool:
+def _looks_like_agent(layout: FrontMatterLayout) -> bool:
     keys = layout.top_keys
     has_agent_wording = _AGENT_WORDS.search(layout.text, 0, layout.end) or layout.body.startswith("You are ")
     if keys & (_PAGE_KEYS | _COMMAND_KEYS):
