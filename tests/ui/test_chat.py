@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from persona_tui.chat.server import LOCAL_SERVERS
 from persona_tui.store.settings import load_settings, settings_path
 from tests.chat.stand_in import FAILURES, StandIn, event, fails, refusing, says
 from tests.support import HOSTILE
@@ -214,9 +215,11 @@ async def test_reasoning_is_folded_away_and_never_sent_back(ada, is_in_tags):
 
 async def test_set_up_looks_on_this_machine_only_when_asked(ada, monkeypatch):
     with StandIn() as server, refusing() as nothing:
-        monkeypatch.setattr(
-            "persona_tui.chat.server.LOCAL_SERVERS", {"Ollama": nothing, "llama.cpp": server.url}
-        )
+        # Changed in place, so that no module that imported it still has the real addresses.
+        servers = {"Ollama": nothing, "llama.cpp": server.url}
+        assert servers.keys() == LOCAL_SERVERS.keys()
+        for name, url in servers.items():
+            monkeypatch.setitem(LOCAL_SERVERS, name, url)
         async with opened(ada, (80, 24)) as user:
             await user.do("playground.set_up")
             assert not server.requests
