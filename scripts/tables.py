@@ -79,7 +79,7 @@ def fields():
     for kind in registered():
         if kind.container:
             continue  # It holds a persona of another format.
-        own = kind.for_file(FileProbe(PurePath("/", kind.file_name), _FULLEST.get(kind.name))).fields
+        own = kind.for_file(FileProbe(PurePath("/", kind.layout.file_name), _FULLEST.get(kind.name))).fields
         shared = [field for field in own if field.block and field.name in missy_names]
         names = dict.fromkeys(
             field.block + ".*" if field.block == "profile" else field.name for field in shared

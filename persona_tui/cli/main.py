@@ -73,7 +73,7 @@ def demo() -> None:
 
 
 def _is_persona_name(file_name: str) -> bool:
-    return any(kind.matches(file_name) for kind in registered())
+    return any(kind.layout.matches(file_name) for kind in registered())
 
 
 class _Commands(click.Group):

@@ -41,7 +41,7 @@ def recognised(probe: FileProbe) -> Format | None:
 def detected(probe: FileProbe) -> Format:
     """Return the format of a file that the user has named, which needs less evidence than in a search."""
     for format_class in registered():
-        if probe.path.name in format_class.private_files:
+        if probe.path.name in format_class.layout.private_files:
             raise _private_file_error(probe.path.name)
         if format_class.recognises(probe):
             return format_class.for_file(probe)
@@ -61,7 +61,7 @@ def of_stored(path: PurePath, files: dict[str, bytes]) -> Format:
     """Return the format of a persona as the history or a draft stores it: by file, with no container."""
     probe = FileProbe(path, files.get(path.name), files.get)
     for format_class in registered():
-        if format_class.container and format_class.matches(path.name):
+        if format_class.container and format_class.layout.matches(path.name):
             return format_class.for_file(probe)
     return detected(probe)
 
@@ -80,7 +80,7 @@ def _reading_error(probe: FileProbe) -> PersonaError | None:
 
     name = probe.path.name
     text_formats = [format_class for format_class in registered() if not format_class.container]
-    if not any(format_class.matches(name) for format_class in text_formats):
+    if not any(format_class.layout.matches(name) for format_class in text_formats):
         return None
     try:
         text, _ = decode(probe.content or b"", size_limit(name))

@@ -11,7 +11,7 @@ from persona_tui.model.limits import MAX_FILE_BYTES
 def folder_file_names() -> Iterator[str]:
     """Yield the names of the files that stand for their folder, such as SOUL.md. Some come twice."""
     for format_class in registered():
-        yield from format_class.folder_files()
+        yield from format_class.layout.folder_files
 
 
 def is_folder_file(name: str) -> bool:
@@ -26,15 +26,15 @@ def _is_folder_file(name: str, _registry: tuple[str, ...]) -> bool:
 
 def is_collection_name(name: str) -> bool:
     """Return whether a folder of this name holds a folder for each persona."""
-    return any(name == format_class.collection for format_class in registered())
+    return any(name == format_class.layout.collection for format_class in registered())
 
 
 def size_limit(file_name: str) -> int:
     """Return the most bytes that a persona file of this name can have."""
     limits = []
     for format_class in registered():
-        if format_class.matches(file_name):
-            limits.append(format_class.file_limit)
+        if format_class.layout.matches(file_name):
+            limits.append(format_class.layout.file_limit)
     return max(limits, default=MAX_FILE_BYTES)
 
 
@@ -42,7 +42,7 @@ def searched_hidden_folders() -> set[str]:
     """Return the names that start with a dot, of the folders that a search goes into."""
     names: set[str] = set()
     for format_class in registered():
-        names.update(format_class.hidden_folders)
+        names.update(format_class.layout.hidden_folders)
         if format_class.tool_folders:
             # A home such as .config/tool is in a folder that all programs share.
             names.update(home for home in format_class.tool_folders.homes if "/" not in home)

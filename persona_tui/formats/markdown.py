@@ -11,6 +11,7 @@ from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import ParsedFrontMatter
 from persona_tui.formats.front_matter_keys import Key, Style, common_key, custom_key
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
@@ -93,15 +94,18 @@ class ParsedMarkdown(ParsedFrontMatter):
             yield Finding.from_error(LintRule.INVALID_YAML, error)
 
 
+PATTERNS = ("*.md", "*.markdown", "*.txt")
+
+
 class MarkdownFormat(Format):
     """Its fields are the declared ones, plus the other keys in the file's front matter."""
 
     name = "markdown"
     title = "a Markdown prompt"
     label = "Prompt"
+    # Most Markdown files are not prompts, so a search must not list them.
+    layout = FileLayout("prompt.md", PATTERNS, is_listed_by_name=False, stands_for_folder=False)
     export: ExportOption | None = ExportOption("{}.md", "plain Markdown", is_common=True)
-    file_name = "prompt.md"
-    patterns = ("*.md", "*.markdown", "*.txt")
     language = "markdown"
     body_help = "The whole system prompt."
     declared: Sequence[Key] = ()
@@ -127,18 +131,9 @@ class MarkdownFormat(Format):
         return hash((type(self), self.kinds))
 
     @classmethod
-    def folder_files(cls) -> tuple[str, ...]:
-        return ()
-
-    @classmethod
-    def recognises(cls, probe: FileProbe) -> bool:
-        """Return False: most Markdown files are not prompts, so a search must not list them."""
-        return False
-
-    @classmethod
     def may_be(cls, probe: FileProbe) -> bool:
         is_text = bool(probe.text) or not (probe.content or b"").strip()
-        return is_text and MarkdownFormat.matches(probe.path.name) and cls.fits(probe)
+        return is_text and cls.layout.matches(probe.path.name) and cls.fits(probe)
 
     @classmethod
     def for_file(cls, probe: FileProbe) -> Self:

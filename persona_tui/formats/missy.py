@@ -12,6 +12,7 @@ from yaml import SafeLoader, ScalarNode, YAMLError
 from persona_tui.formats.base import Format
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.blocks import TEMPLATE_NAME, VOCABULARIES
 from persona_tui.model.encoding import Encoding
@@ -330,29 +331,39 @@ class ParsedMissy(ParsedText):
         return {node.anchor for node in self.root.walk() if node.is_alias}
 
 
+class _MissyLayout(FileLayout):
+    def folder_slug(self, folder_name: str) -> str:
+        return slug_of(folder_name)
+
+    def default_slug(self, file_name: str, folder_name: str) -> str:
+        return "persona"
+
+
 class MissyFormat(Format):
     name = runtime = "missy"
     title = "a Missy persona"
     label = "Missy"
+    layout: FileLayout = _MissyLayout(
+        "persona.yaml",
+        patterns=("*.yaml", "*.yml"),
+        is_name_conclusive=True,
+        hidden_folders=(".missy",),
+        home_file=".missy/persona.yaml",
+        is_private=True,
+    )
     has_bookkeeping = True
     has_defaults = True
     is_shaped = True
-    is_private = True
     export = ExportOption("{}.yaml", "persona.yaml, which holds the most")
-    file_name = "persona.yaml"
-    patterns = ("*.yaml", "*.yml")
-    is_name_conclusive = True
-    hidden_folders = (".missy",)
-    home_file = ".missy/persona.yaml"
     fields = COMMON_FIELDS
     language = "yaml"
     caveat = "This is our wording of the fields. Missy's own prompt differs."
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
-        if probe.path.name == cls.file_name:
+        if probe.path.name == cls.layout.file_name:
             return True
-        is_yaml = cls.matches(probe.path.name)
+        is_yaml = cls.layout.matches(probe.path.name)
         if (is_yaml or probe.suffix == ".txt") and _MISSY_LINE.search(probe.text):
             return True
         # Other runtimes' personas have a config.yaml, which may well set a tone.
@@ -361,7 +372,7 @@ class MissyFormat(Format):
     @classmethod
     def may_be(cls, probe: FileProbe) -> bool:
         """Accept a file that has Missy's keys or no others, even if it is broken."""
-        is_yaml, text = cls.matches(probe.path.name), probe.text
+        is_yaml, text = cls.layout.matches(probe.path.name), probe.text
         if cls.recognises(probe) or _MISSY_LINE.search(text) or (is_yaml and _LIKELY_LINE.search(text)):
             return True
         with suppress(PersonaError):
@@ -376,12 +387,6 @@ class MissyFormat(Format):
 
     def default_text(self) -> str:
         return splice("", None, {"version": 1, **DEFAULTS})[0]
-
-    def folder_slug(self, folder_name: str) -> str:
-        return slug_of(folder_name)
-
-    def default_slug(self, file_name: str, folder_name: str) -> str:
-        return "persona"
 
 
 def _dotted(block: str, key: str) -> str:

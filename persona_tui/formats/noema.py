@@ -12,6 +12,7 @@ from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_fields import ParsedJson, has_content
 from persona_tui.formats.json_probe import object_in, object_text
+from persona_tui.formats.layout import FileLayout
 from persona_tui.model.blocks import PROFILE, VOCABULARIES
 from persona_tui.model.brief import brief
 from persona_tui.model.encoding import Encoding
@@ -192,14 +193,13 @@ class NoemaFormat(Format):
     name = runtime = "noema"
     title = "a Noema personality"
     label = "Noema"
+    layout = FileLayout("persona.json", patterns=("*.json",), file_limit=MAX_JSON_BYTES)
     export = ExportOption("{}.noema.json", "JSON with the profile")
-    file_name = "persona.json"
-    patterns = ("*.json",)
     fields = FIELDS
     language = "json"
     notes = {"Profile": "A field that is not set shows what Noema takes it as."}
     caveat = "The profile, in Noema's order but in our words. Noema sets it within prompts of its own."
-    text_limit = file_limit = MAX_JSON_BYTES
+    text_limit = MAX_JSON_BYTES
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

@@ -14,6 +14,7 @@ from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import cannot_hold_error
 from persona_tui.formats.front_matter_keys import Key, common_key, custom_key
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import without_archive
@@ -240,22 +241,22 @@ class ParsedSoul(ParsedText):
 class SoulFormat(MarkdownFormat):
     title = "a SOUL.md"
     label = "SOUL.md"
+    layout = FileLayout(
+        SOUL,
+        patterns=markdown.PATTERNS,
+        is_name_conclusive=True,
+        other_folder_files=(SOUL.lower(),),
+        hidden_folders=(".hermes", ".openclaw"),
+        private_files=("USER.md", "MEMORY.md"),
+    )
     export = ExportOption("{}/SOUL.md", "for OpenClaw and Hermes", is_common=True)
-    file_name = SOUL
-    is_name_conclusive = True
     runtime = "openclaw"
     bundle = BUNDLE
-    hidden_folders = (".hermes", ".openclaw")
-    private_files = ("USER.md", "MEMORY.md")
     notes = {markdown.SETTINGS: "The name, the look and the vibe are saved in IDENTITY.md, for OpenClaw."}
     caveat = "OpenClaw adds its own prompt, and the private USER.md and MEMORY.md."
     body_help = "The text of SOUL.md: who the agent is, in free Markdown."
     declared = tuple(replace(key, field=replace(key.field, in_prompt=True)) for key in _IDENTITY_KEYS)
     known = in_extra_section(markdown.DESCRIPTION, markdown.MODEL, markdown.TOOLS, markdown.TONE)
-
-    @classmethod
-    def folder_files(cls) -> tuple[str, ...]:
-        return SOUL, SOUL.lower()
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

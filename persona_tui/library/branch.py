@@ -222,7 +222,7 @@ def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_
     for path in sorted(path for path in old.paths | new.paths if path.startswith(prefix)):
         *folders, name = path.removeprefix(prefix).split("/")
         is_wanted = (
-            name in companions or name.endswith(SCENARIOS) or any(kind.matches(name) for kind in kinds)
+            name in companions or name.endswith(SCENARIOS) or any(kind.layout.matches(name) for kind in kinds)
         )
         if path == named or (is_wanted and SKIPPED_FOLDERS.isdisjoint(folders)):
             files.append(path)

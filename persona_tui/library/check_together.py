@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.library.check import FileFinding
 from persona_tui.library.discovery import LibraryEntry, project_of
 from persona_tui.lint.collisions import keyword_collisions

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.agent import CodingAgent
-from persona_tui.formats.base import PERSONAS, Format
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import agent_folder_names, is_folder_file
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.places import place_of
 from persona_tui.formats.registry import first_named, registered
 from persona_tui.library.template_edits import based_on, recorded_template
@@ -100,7 +101,7 @@ def create_persona(
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
     if format.agent:
         return _in_project(format.agent, workspace.root, name, change, notices)
-    return _in_new_folder(workspace.root / PERSONAS, format.file_name, name, change, notices)
+    return _in_new_folder(workspace.root / PERSONAS, format.layout.file_name, name, change, notices)
 
 
 def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
@@ -115,8 +116,8 @@ def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
         collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
     # A file such as a Modelfile can have any name, but a search finds it only by that word.
-    usual_name = source.format.file_name
-    suffix = source.format.suffix_of(path.name) if Path(usual_name).suffix else f".{usual_name}"
+    usual_name = source.format.layout.file_name
+    suffix = source.format.layout.suffix_of(path.name) if Path(usual_name).suffix else f".{usual_name}"
     stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
     file = PersonaFile(path.with_name(stem + suffix), source.format)
     return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash_notices(name, stem) + notices)
@@ -224,7 +225,7 @@ def _clash_notices(name: str, slug: str) -> list[str]:
 
 def _claim(collection: Path, slug: str, format: Format) -> Path:
     """Create a folder under a free slug. Creating it is the test, so two writers cannot get the same one."""
-    is_private = format.is_private
+    is_private = format.layout.is_private
 
     def is_taken(name: str) -> bool:
         permissions = Permissions.of(collection / name)
@@ -324,7 +325,7 @@ def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> Per
     kind = first_named(format_name)
     is_project = kind.agent and not (expanded(out).suffix or os.path.lexists(expanded(out)))
     is_folder = is_project or names_folder(out)
-    path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.export_file(expanded(out))
+    path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.layout.main_file(expanded(out))
     file = PersonaFile(path, detect.named(format_name, FileProbe(resolved(path), None)))
     source_files = set(map(resolved, source.paths.values()))
     if any(resolved(own) in source_files for own in file.paths.values() if os.path.lexists(own)):
@@ -350,7 +351,7 @@ def _in_folder(folder: Path, format_name: str, slug: str) -> Path:
             return folder / own.name
         if format_name == kind.runtime:
             return folder / (own.name if folder.name in agent_folder_names() else own)
-    return folder / first_named(format_name).file_name
+    return folder / first_named(format_name).layout.file_name
 
 
 def _with_model(conversion: Conversion, model: str) -> Conversion:

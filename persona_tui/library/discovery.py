@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.document import Document
 from persona_tui.formats.known_names import (
     agent_folder_names,
@@ -20,6 +19,7 @@ from persona_tui.formats.known_names import (
     is_folder_file,
     searched_hidden_folders,
 )
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS, without_archive
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for, is_archived, is_still_loaded
@@ -73,9 +73,9 @@ class LibraryEntry:
         if self.file or self.origin in ("recent", "draft") or folder.name == ARCHIVE:
             return True
         for kind in registered():
-            if name == kind.file_name and kind.is_name_conclusive:
+            if name == kind.layout.file_name and kind.layout.is_name_conclusive:
                 return True
-            is_main_file = name in kind.folder_files() and not (
+            is_main_file = name in kind.layout.folder_files and not (
                 kind.bundle and name in kind.bundle.companions
             )
             if is_main_file and is_collection_name(folder.parent.name):
@@ -215,7 +215,7 @@ def is_collection(given: str | None) -> bool:
     own = LibraryEntry(path, "folder").read() if os.path.lexists(path) else None
     if own is None:
         return True
-    if path.name == default_format().file_name:
+    if path.name == default_format().layout.file_name:
         return False
     # A SOUL.md or a Modelfile at the root of a repository must not hide the other personas in it.
     return (folder / PERSONAS).is_dir() or any(one.path != own.path for one in read_all(under(folder)))
@@ -335,14 +335,14 @@ def _walk(
     searched = {ARCHIVE, *searched_hidden_folders()}
     for parent, folders, names in os.walk(folder, onerror=on_error):
         here = Path(parent)
-        in_collection = any(here.name == kind.collection for kind in formats)
+        in_collection = any(here.name == kind.layout.collection for kind in formats)
         if not is_deep:
             folders.clear()
         elif not in_collection:
             folders[:] = [name for name in folders if name in searched or not _is_skipped(name)]
         folders.sort()
         for name in sorted(names):
-            if not name.startswith(".") and any(kind.matches(name) for kind in formats):
+            if not name.startswith(".") and any(kind.layout.matches(name) for kind in formats):
                 yield LibraryEntry(here / name, origin)
         if in_collection:
             links = filter(os.path.islink, (here / name for name in folders))
@@ -356,7 +356,11 @@ def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iter
     yield from under(library_folder(), "library")
     yield from under(resolved(data_folder()) / ARCHIVE, "library")
     elsewhere = [
-        *(LibraryEntry(Path.home() / kind.home_file, kind.name) for kind in registered() if kind.home_file),
+        *(
+            LibraryEntry(Path.home() / kind.layout.home_file, kind.name)
+            for kind in registered()
+            if kind.layout.home_file
+        ),
         *(LibraryEntry(path, "recent") for path in recent_paths()),
         *opened,
     ]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.known_names import agent_folder_names
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import registered
 from persona_tui.library.archive import is_archived
 from persona_tui.library.discovery import LibraryEntry, read_all, under
@@ -65,7 +65,7 @@ class RoutingPool:
         """Return the personas under a folder or, if it is a workspace, in its `personas` folder."""
         found = read_all(under(folder / PERSONAS if (folder / PERSONAS).is_dir() else folder))
         # Even outside a workspace, such a file at the root is the base personality unless it can be routed.
-        bases = {folder / kind.file_name for kind in registered() if kind.workspace}
+        bases = {folder / kind.layout.file_name for kind in registered() if kind.workspace}
         return cls.of(
             one
             for one in found
@@ -122,7 +122,7 @@ def _is_base_personality(path: Path) -> bool:
     if path.parent.parent.name == PERSONAS:
         return False
     for kind in registered():
-        if kind.workspace and path.name == kind.file_name:
+        if kind.workspace and path.name == kind.layout.file_name:
             neighbours = (PERSONAS, kind.workspace.roster.file_name)
             return any(os.path.lexists(path.with_name(name)) for name in neighbours)
     return False

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import PERSONAS
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import size_limit
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import default_format, first_named, registered
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
@@ -26,10 +26,10 @@ def templates_folder() -> Path:
 def default_persona() -> Path:
     """Return the default format's file in the home folder if it exists, else one in the library."""
     format_class = default_format()
-    at_home = Path.home() / format_class.home_file
+    at_home = Path.home() / format_class.layout.home_file
     if os.path.lexists(at_home):
         return at_home
-    return data_folder() / PERSONAS / format_class.name / format_class.file_name
+    return data_folder() / PERSONAS / format_class.name / format_class.layout.file_name
 
 
 def abbreviated(path: Path) -> str:
@@ -61,14 +61,14 @@ def persona_path(given: str | os.PathLike[str] | None, format_name: str | None =
         return path
     for format_class in registered():
         companions = format_class.bundle.companions if format_class.bundle else ()
-        for name in format_class.folder_files():
+        for name in format_class.layout.folder_files:
             if not os.path.lexists(path / name):
                 continue
             # A companion's name, such as config.yaml, is too common to count unless its content agrees.
             if name not in companions or _is_persona(path / name):
                 return path / name
     new_format = first_named(format_name) if format_name else default_format()
-    return path / new_format.file_name
+    return path / new_format.layout.file_name
 
 
 def beside(persona: str | os.PathLike[str] | None, name: str) -> Path:

@@ -97,7 +97,7 @@ class PersonaFile(PersonaReader):
     def save(self, plan: Plan) -> Saved:
         refuse_agents()
         with explained(self.path, "create its folder"):
-            make_folder(self.real_path.parent, self.format.is_private)
+            make_folder(self.real_path.parent, self.format.layout.is_private)
         with self._locked_history() as (history, on_disk):
             current = on_disk or self.defaults()
             change = plan(current, history)
@@ -403,7 +403,7 @@ def old_name_notices(old: Document, new: Document) -> list[str]:
 
 def _format_before_deletion(path: Path) -> Format | None:
     """Return the format that a missing file had in its last revision or, failing that, in a draft."""
-    if os.path.lexists(path) or default_format().matches(path.name):
+    if os.path.lexists(path) or default_format().layout.matches(path.name):
         return None
     real = resolved(path)
     with suppress(PersonaError), existing_history(real) as history:

@@ -62,7 +62,10 @@ class PersonaReader:
     def _read_beside(self, name: str) -> bytes | None:
         """Read a file that goes into the prompt. A link must not bring in a private one, or one elsewhere."""
         target = resolved(self.path.with_name(name))
-        if target.is_relative_to(self.own_path.parent) and target.name not in self.format.private_files:
+        if (
+            target.is_relative_to(self.own_path.parent)
+            and target.name not in self.format.layout.private_files
+        ):
             with suppress(PersonaError):
                 return read_file(target)
         return None
@@ -122,17 +125,17 @@ class PersonaReader:
         """Return its folder's name if that is in a collection, else a slug of its name or its file's."""
         folder = self.real_path.parent
         if is_collection_name(folder.parent.name):
-            return self.format.folder_slug(folder.name)
+            return self.format.layout.folder_slug(folder.name)
         file_name = "" if is_folder_file(self.path.name) else self.path.name
         name = str(values.get("slug") or values.get("name") or "")
-        return slug_of(name, self.format.default_slug(file_name, folder.name))
+        return slug_of(name, self.format.layout.default_slug(file_name, folder.name))
 
     def defaults(self) -> Document:
         return Document(self.format, self.format.default_text())
 
     def contents(self) -> dict[str, bytes]:
         """Return the bytes of each of its files that exists."""
-        found = {name: read_file(path, self.format.file_limit) for name, path in self.paths.items()}
+        found = {name: read_file(path, self.format.layout.file_limit) for name, path in self.paths.items()}
         return {name: content for name, content in found.items() if content is not None}
 
     def data_of(self, contents: dict[str, bytes]) -> bytes | None:

@@ -120,7 +120,9 @@ def _rivals(file_name: str, folder: Folder) -> list[str]:
 
 
 def _may_be_persona(name: str) -> bool:
-    return not name.endswith(SCENARIOS) and any(format_class.matches(name) for format_class in registered())
+    return not name.endswith(SCENARIOS) and any(
+        format_class.layout.matches(name) for format_class in registered()
+    )
 
 
 def _is_main_file(name: str, folder: Folder) -> bool:
@@ -161,7 +163,7 @@ def _rank(name: str, folder: Folder) -> tuple[bool, int, str]:
     is_recognised = False
     with suppress(PersonaError):
         is_recognised = detect.recognised(folder.probe(name)) is not None
-    matches = [format_class.matches(name) for format_class in registered()]
+    matches = [format_class.layout.matches(name) for format_class in registered()]
     position = matches.index(True) if any(matches) else len(matches)
     return not is_recognised, position, name
 

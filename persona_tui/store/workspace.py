@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS, Format
+from persona_tui.formats.base import Format
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import registered
 from persona_tui.formats.roster import Roster
 from persona_tui.model.encoding import Encoding

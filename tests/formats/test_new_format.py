@@ -7,6 +7,8 @@ from types import ModuleType
 import pytest
 
 from persona_tui.formats import registry
+from persona_tui.formats.layout import FileLayout
+from persona_tui.formats.markdown import MarkdownFormat
 from persona_tui.library.create import duplicate
 from persona_tui.store.persona_file import PersonaFile
 from scripts import tables
@@ -67,7 +69,7 @@ async def test_the_app_lists_edits_and_exports_it(tmp_path):
 
 
 def test_a_suffix_of_two_parts_is_kept_whole(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr(sys.modules["toy"].ToyFormat, "patterns", ("*.toy.ini",))
+    monkeypatch.setattr(sys.modules["toy"].ToyFormat, "layout", FileLayout("persona.toy", ("*.toy.ini",)))
     (tmp_path / "dot.toy.ini").write_text("\nDot counts.")
     source = PersonaFile(tmp_path / "dot.toy.ini")
     assert duplicate(source, source.load(), "Pip").file.path.name == "pip.toy.ini"
@@ -87,3 +89,23 @@ def test_it_refuses_a_name_that_would_not_read_back(cli, tmp_path):
 def test_its_errors_name_the_place(cli, tmp_path):
     (tmp_path / "bad.toy").write_text("no second line")
     assert cli("show", "bad.toy").err.startswith("bad.toy:1: ")
+
+
+class NoteFormat(MarkdownFormat):
+    name = "note"
+    title = "a note"
+    label = "Note"
+    layout = FileLayout("persona.note.md", patterns=("*.note.md",))
+    export = None
+
+
+def test_a_markdown_subclass_is_listed_without_overriding_any_method(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys.modules["toy"], "NoteFormat", NoteFormat, raising=False)
+    registry.REGISTRY[-1] = "toy:NoteFormat"
+    (tmp_path / "dot.note.md").write_text("Dot counts.\n")
+    (tmp_path / "plain.md").write_text("Not a note.\n")
+    folder = cli("new", "Pip", "--dir", ".", "--format", "note").out.strip()
+    listed = cli("list", "--dir", ".", "--json").json
+    assert [(row["slug"], row["format"]) for row in listed] == [("dot", "note"), ("pip", "note")]
+    assert cli("show", folder, "--json").json["format"] == "note"
+    assert cli("show", "plain.md", "--json").json["format"] == "markdown"

@@ -97,7 +97,7 @@ def test_a_file_that_is_not_valid_text(data):
 @pytest.mark.parametrize("name", ["card.json", "card.png", "card.charx"])
 def test_a_card(cli, tmp_path, home, name):
     path = tmp_path / name
-    format = next(kind for kind in registered() if kind.file_name == name)()
+    format = next(kind for kind in registered() if kind.layout.file_name == name)()
     data = {"name": "Ada", "description": f"Use\n{TOKEN}", "extensions": {"api_key": OPAQUE}}
     card = json.dumps({"spec": "chara_card_v3", "spec_version": "3.0", "data": data}).encode()
     path.write_bytes(format.container.wrap(card, None))

@@ -12,6 +12,7 @@ from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.body import body_field, body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.markdown import SETTINGS
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import place_of
@@ -159,6 +160,7 @@ class CodexFormat(Format):
     name = runtime = "codex"
     title = "a Codex agent"
     label = "Codex"
+    layout = FileLayout("agent.toml", patterns=("*.toml",), stands_for_folder=False)
     agent = _CodexAgent(".codex/agents/{}.toml", shares_suffix=True)
     tool_folders: ToolFolders = ToolFolders((".codex/agents",), loads_hidden=True)
     tools = _CodexTools(
@@ -168,17 +170,11 @@ class CodexFormat(Format):
         can_be_limited=False,
     )
     export = ExportOption(agent.project_path, "an agent in .codex/agents", is_common=True)
-    file_name = "agent.toml"
     is_called_by_description = True
-    patterns = ("*.toml",)
     fields = _FIELDS
     language = "toml"
     own_model = r"(?:gpt-|o\d|codex)\S*"
     caveat = "Codex sends this as a developer message after its own, and only in a trusted project."
-
-    @classmethod
-    def folder_files(cls) -> tuple[str, ...]:
-        return ()
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

@@ -97,11 +97,11 @@ class CopilotFormat(TableAgent):
     runtime = "copilot"
     title = "a GitHub Copilot agent"
     label = "Copilot"
+    layout = replace(TableAgent.layout, patterns=("*.md", "*.agent.md", "*.chatmode.md"))
     agent = CodingAgent(".github/agents/{}.agent.md")
     tool_folders = ToolFolders((".github/agents", ".github/chatmodes", ".copilot/agents"))
     tools = Tools(_TOOLS, {kind: (name,) for name, kind in _TOOLS.items()}, takes_others=False)
     export = ExportOption(agent.project_path, "an agent in .github/agents", is_common=True)
-    patterns = ("*.md", "*.agent.md", "*.chatmode.md")
     signs = re.compile(r"^(?:handoffs|mcp-servers|infer):|^target: *(?:vscode|github-copilot)", re.MULTILINE)
     rejection = "Copilot's CLI skips this file"
     required_keys = ("description",)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from persona_tui.formats.base import PersonaState
@@ -55,9 +56,9 @@ def needed_description(values: Values) -> dict[str, Value]:
 class TableAgent(MarkdownFormat):
     """An agent in Markdown. A subclass lists its runtime's folders, keys and rules, and gives its access."""
 
-    file_name = "agent.md"
     is_called_by_description = True
     body_help = "The agent's system prompt."
+    layout = replace(MarkdownFormat.layout, file_name="agent.md")
     tool_folders: ToolFolders
     tools: Tools
     signs: re.Pattern[str]
@@ -89,7 +90,7 @@ class TableAgent(MarkdownFormat):
         layout = find_layout(probe.text, Dialect.USUAL)
         if place := place_of(probe.path):
             return place in cls.tool_folders.paths and not is_document(probe, layout)
-        if cls.suffix_of(probe.path.name).count(".") > 1:
+        if cls.layout.suffix_of(probe.path.name).count(".") > 1:
             return True
         if "description" not in layout.top_keys or _NOT_AGENT_FOLDERS & set(probe.path.parent.parts[-2:]):
             return False

@@ -15,6 +15,7 @@ from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import KeyWrite, ParsedFrontMatter
 from persona_tui.formats.front_matter_keys import Key, KeyPath, Style, common_key, custom_key
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.markdown import TONE, TOOLS
 from persona_tui.formats.workspace_files import WorkspaceFiles
 from persona_tui.model.blocks import (
@@ -214,15 +215,20 @@ def _skills_file(old: bytes | None, slug: str, values: Values) -> bytes | None:
     return json.dumps(record, indent=2).encode() + b"\n"
 
 
+class _BastionLayout(FileLayout):
+    def main_file(self, out: Path) -> Path:
+        return out if out.suffix else out / self.file_name
+
+
 class BastionFormat(Format):
     name = runtime = "bastion"
     title = "a Bastion persona"
     label = "Bastion"
+    layout: FileLayout = _BastionLayout(
+        "SOUL.md", patterns=("*.md",), other_folder_files=("soul.md",), private_files=(UserFile.file_name,)
+    )
     workspace = WorkspaceFiles(UserFile, {"skills.json": _skills_file})
     export = ExportOption("personas/{}/SOUL.md", "SOUL.md with routing")
-    file_name = "SOUL.md"
-    patterns = ("*.md",)
-    private_files = (UserFile.file_name,)
     fields = (
         *(key.field for key in _ABOVE_BODY),
         body_field("Its whole system prompt. If it is empty, Bastion's base prompt is used."),
@@ -236,10 +242,6 @@ class BastionFormat(Format):
     }
 
     @classmethod
-    def folder_files(cls) -> tuple[str, ...]:
-        return cls.file_name, cls.file_name.lower()
-
-    @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
         if probe.suffix != ".md":
             return False
@@ -248,14 +250,10 @@ class BastionFormat(Format):
         keys = (
             set(_FLOW_KEY.findall(front_matter)) if front_matter.lstrip().startswith("{") else layout.top_keys
         )
-        if probe.path.name.lower() == cls.file_name.lower():
+        if probe.path.name.lower() == cls.layout.file_name.lower():
             return bool(keys & {BLOCK, "base_weight"})
         # Another name needs more evidence: a page about a bastion host is not a persona.
         return (BLOCK in keys and TIER in front_matter) or keys >= {"base_weight", "trigger_keywords"}
-
-    @classmethod
-    def export_file(cls, out: Path) -> Path:
-        return out if out.suffix else out / cls.file_name
 
     def read(self, text: str, encoding: Encoding) -> ParsedBastion:
         return ParsedBastion(text, encoding, (*_ABOVE_BODY, *_BELOW_BODY))
@@ -267,7 +265,7 @@ class BastionFormat(Format):
         return body_prompt(values)
 
     def name_scope(self, path: Path) -> Path | None:
-        return path.parents[1] if path.parent.parent.name == self.collection else None
+        return path.parents[1] if path.parent.parent.name == self.layout.collection else None
 
     def required(self, values: Values) -> Values:
         name = str(values.get("name") or values.get("slug") or "persona")

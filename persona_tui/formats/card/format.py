@@ -19,6 +19,7 @@ from persona_tui.formats.container import Container
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.json_probe import object_in, object_text
+from persona_tui.formats.layout import FileLayout
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
@@ -33,9 +34,8 @@ class CardFormat(Format):
     name = "card"
     title = "a character card"
     label = "Character card"
+    layout = FileLayout("card.json", patterns=("*.json",), file_limit=MAX_JSON_BYTES)
     export: ExportOption | None = ExportOption("{}.json", "JSON, or end the name in .png")
-    file_name = "card.json"
-    patterns = ("*.json",)
     language = "json"
     notes = {
         "Prompts": "These replace the runtime's own. {{original}} stands for what they replace.",
@@ -43,7 +43,7 @@ class CardFormat(Format):
         "About": "For people who use the card. None of it is in the prompt.",
     }
     caveat = "As SillyTavern sends it by default. Lore comes in when the chat has its keys."
-    text_limit = file_limit = MAX_JSON_BYTES
+    text_limit = MAX_JSON_BYTES
 
     def __init__(self, version: Version = Version.V2) -> None:
         self.version = version
@@ -104,11 +104,9 @@ class CardFormat(Format):
 
 class PictureFormat(CardFormat):
     title = "a card in a PNG"
+    layout = FileLayout("card.png", patterns=("*.png",), file_limit=MAX_IMAGE_BYTES)
     container = Container("picture", unwrap_png, wrap_png)
     export = None
-    file_name = "card.png"
-    patterns = ("*.png",)
-    file_limit = MAX_IMAGE_BYTES
 
     def __init__(self, version: Version = Version.V2) -> None:
         super().__init__(version)
@@ -131,11 +129,9 @@ class PictureFormat(CardFormat):
 
 class ArchiveFormat(CardFormat):
     title = "a card in a CHARX"
+    layout = FileLayout("card.charx", patterns=("*.charx",), file_limit=MAX_IMAGE_BYTES)
     container = Container("archive", unwrap_charx, wrap_charx)
     export = None
-    file_name = "card.charx"
-    patterns = ("*.charx",)
-    file_limit = MAX_IMAGE_BYTES
 
     def __init__(self, version: Version = Version.V3) -> None:
         super().__init__(version)

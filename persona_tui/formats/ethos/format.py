@@ -20,6 +20,7 @@ from persona_tui.formats.ethos.files import (
 )
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.tools import Tools
 from persona_tui.model.access import Access
@@ -106,24 +107,25 @@ class ParsedEthos(ParsedText):
                 raise InvalidValueError(*error.message.rsplit("; ", 1))
 
 
+class _EthosLayout(FileLayout):
+    def main_file(self, out: Path) -> Path:
+        return out.with_name(SOUL) if out.name in FILES else out / SOUL
+
+
 class EthosFormat(Format):
     name = runtime = "ethos"
     title = "an Ethos personality"
     label = "Ethos"
+    layout: FileLayout = _EthosLayout(
+        SOUL, other_folder_files=(TOOLS, CONFIG), collection="personalities", hidden_folders=(".ethos",)
+    )
     tools = Tools(KNOWN_TOOLS, USUAL_TOOLS)
     export = ExportOption("{}/", "a folder of three files")
-    file_name = SOUL
     bundle = BUNDLE
-    collection = "personalities"
-    hidden_folders = (".ethos",)
     fields = FIELDS
     language = "markdown"
     notes = dict.fromkeys(("Model", "Access", "Look"), "For Ethos. None of it is in the prompt.")
     caveat = "Ethos sends SOUL.md whole, along with its own context, such as memory and skills."
-
-    @classmethod
-    def folder_files(cls) -> tuple[str, ...]:
-        return SOUL, TOOLS, CONFIG
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
@@ -137,7 +139,7 @@ class EthosFormat(Format):
         }
         if not texts or _is_bastion(texts.get(SOUL, "")):
             return False
-        if probe.path.parent.parent.name == cls.collection or {SOUL, TOOLS} <= texts.keys():
+        if probe.path.parent.parent.name == cls.layout.collection or {SOUL, TOOLS} <= texts.keys():
             return True
         if CONFIG not in texts:
             return False
@@ -145,10 +147,6 @@ class EthosFormat(Format):
         if TOOLS in texts and (config.is_flat or files.is_plain_list(texts[TOOLS].split("\n"))):
             return True
         return _is_personality_config(config, beside_soul=SOUL in texts)
-
-    @classmethod
-    def export_file(cls, out: Path) -> Path:
-        return out.with_name(SOUL) if out.name in FILES else out / SOUL
 
     def read(self, text: str, encoding: Encoding) -> ParsedEthos:
         return ParsedEthos(text, encoding)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.modelfile.checks import sends_system
 from persona_tui.formats.modelfile.parsing import FIELDS, MESSAGES, ParsedModelfile, turn_of
 from persona_tui.formats.modelfile.syntax import (
@@ -27,14 +28,19 @@ from persona_tui.model.request import SYSTEM, Chat, Message, Request
 _MODEL_NAME = re.compile(r"\S+(?:\s+#.*)?|(?:[./~]|[A-Za-z]:\\).*")
 
 
+class _ModelfileLayout(FileLayout):
+    def default_slug(self, file_name: str, folder_name: str) -> str:
+        # What is left has no suffix: the dot in Modelfile-llama3.1 is a part of its name.
+        rest = re.sub(r"(?i)\.?modelfile\.?|\.txt$", "", file_name)
+        return super().default_slug(rest.replace(".", "-"), folder_name)
+
+
 class ModelfileFormat(Format):
     name, runtime = "modelfile", "ollama"
     title = "an Ollama Modelfile"
     label = "Modelfile"
+    layout: FileLayout = _ModelfileLayout("Modelfile", patterns=("*modelfile*",), is_name_conclusive=True)
     export = ExportOption("{}.Modelfile", "for Ollama", model_help="Its FROM line, such as llama3.2.")
-    file_name = "Modelfile"
-    patterns = ("*modelfile*",)
-    is_name_conclusive = True
     fields = FIELDS
     language = "docker"
     notes = dict.fromkeys(
@@ -79,11 +85,6 @@ class ModelfileFormat(Format):
                 "name one with `convert --model`, or set capabilities.model",
             )
         return {}
-
-    def default_slug(self, file_name: str, folder_name: str) -> str:
-        # What is left has no suffix: the dot in Modelfile-llama3.1 is a part of its name.
-        rest = re.sub(r"(?i)\.?modelfile\.?|\.txt$", "", file_name)
-        return super().default_slug(rest.replace(".", "-"), folder_name)
 
 
 _SMALLEST_CONTEXT = 4096

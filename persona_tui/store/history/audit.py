@@ -30,7 +30,7 @@ class AuditLog:
         self.path = self.file.parent / "persona_audit.jsonl"
         self.is_on_disk = reader.format.has_bookkeeping
         """If not, the log is only in the database."""
-        self._usual_name = reader.format.file_name
+        self._usual_name = reader.format.layout.file_name
 
     def entry(
         self, action: str, old: Document | None, new: Document | None, details: AuditEntry

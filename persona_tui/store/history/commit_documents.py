@@ -42,7 +42,7 @@ def read_documents(
     for name, path in log.paths.items():
         wanted = {blobs[name] for blobs in blobs_by_commit.values() if name in blobs}
         if wanted:
-            contents[name] = _read_blobs(path, wanted, file.format.file_limit)
+            contents[name] = _read_blobs(path, wanted, file.format.layout.file_limit)
 
     result = CommitDocuments({}, {})
     for commit_id, blobs in blobs_by_commit.items():

@@ -25,7 +25,7 @@ def names_to_write(file: PersonaReader, old: Contents, new: Contents) -> list[st
     """Return the files that differ. A private file is written even if it is unchanged, to set its mode."""
     names = []
     for name in file.paths:
-        if old.get(name) != new.get(name) or (file.format.is_private and name in new):
+        if old.get(name) != new.get(name) or (file.format.layout.is_private and name in new):
             names.append(name)
     return names
 
@@ -41,7 +41,7 @@ def replace_files(file: PersonaReader, old: Contents, new: Contents) -> None:
                 continue
             # A new companion gets the permissions of the main file.
             permissions_source = path if path.exists() else file.path
-            permissions = Permissions.of(resolved(permissions_source), file.format.is_private)
+            permissions = Permissions.of(resolved(permissions_source), file.format.layout.is_private)
             write_keeping_links(resolved(path), new[name], permissions)
 
 

@@ -82,7 +82,7 @@ def _unmasked_states(
     file: PersonaReader, history: History, save: PendingSave, on_disk: bytes | None
 ) -> _States | None:
     """Take the keys from the marker file, else from the persona's files. None if one is in neither."""
-    limit = _MARKER_SIZE_FACTOR * file.format.file_limit * len(file.paths)
+    limit = _MARKER_SIZE_FACTOR * file.format.layout.file_limit * len(file.paths)
     in_marker = packing.unpack(read_file(file.marker, limit) or b"", "")
     if "new" in in_marker and masked_data(in_marker["new"]) == save.data:
         return _States(in_marker.get("old"), in_marker["new"])

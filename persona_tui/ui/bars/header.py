@@ -98,6 +98,6 @@ def _status_of(session: Session) -> Content:
 def _short_path_of(session: Session) -> str:
     """Return the file's name, with its folder if every persona of the format has that name."""
     path = session.file.own_path
-    if path.name in session.file.format.folder_files() and path.parent.name:
+    if path.name in session.file.format.layout.folder_files and path.parent.name:
         return f"{path.parent.name}/{path.name}"
     return path.name

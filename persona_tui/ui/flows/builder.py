@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from persona_tui.formats.base import PERSONAS, Format, tools_of
+from persona_tui.formats.base import Format, tools_of
 from persona_tui.formats.document import Document
+from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.create import create_persona
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB

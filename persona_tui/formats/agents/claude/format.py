@@ -77,12 +77,12 @@ class _ClaudeTools(Tools):
 class AgentFormat(_ClaudeFormat):
     title = "a Claude Code agent"
     label = "Claude Code"
+    layout = replace(MarkdownFormat.layout, file_name="agent.md")
     agent: CodingAgent | None = CodingAgent(_PATH)
     tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
     tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS)
     export: ExportOption | None = ExportOption(_PATH, "an agent in .claude/agents", is_common=True)
     own_model = OTHER_MODEL.pattern
-    file_name = "agent.md"
     is_called_by_description = True
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."
@@ -191,9 +191,9 @@ class _ParsedUnknownAgent(ParsedAgent):
 class OutputStyleFormat(_ClaudeFormat):
     title = "a Claude Code output style"
     label = "Output style"
+    layout = replace(MarkdownFormat.layout, file_name="style.md")
     tool_folders = ToolFolders((".claude/output-styles",), loads_hidden=True, checkouts=_CHECKOUTS)
     export = ExportOption(".claude/output-styles/{}.md", "for Claude Code", is_common=True)
-    file_name = "style.md"
     caveat = "This is added to Claude Code's own system prompt, which is not shown."
     body_help = "What is added to Claude Code's system prompt, after a restart or /clear."
     declared = (
