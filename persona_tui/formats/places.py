@@ -46,10 +46,10 @@ def searched_folder(folder: AnyPath, is_agent: bool) -> AnyPath | None:
     """
     names: set[str] = set()
     homes: set[str] = set()
-    for format in registered():
-        if format.tool_folders:
-            names |= format.tool_folders.names
-            homes |= format.tool_folders.homes
+    for format_class in registered():
+        if format_class.tool_folders:
+            names |= format_class.tool_folders.names
+            homes |= format_class.tool_folders.homes
     candidates = [above for above in (folder, *folder.parents) if above.name in names]
     for candidate in candidates:
         parent = without_archive(candidate.parent)
@@ -67,8 +67,8 @@ def _tool_with_folder(name: str) -> ToolFolders | None:
     """Return the folders of the tool whose paths start with this name. Later formats are not imported."""
     if not name.startswith("."):
         return None
-    for format in registered():
-        folders = format.tool_folders
+    for format_class in registered():
+        folders = format_class.tool_folders
         if folders and any(path.startswith(f"{name}/") for path in folders.paths):
             return folders
     return None

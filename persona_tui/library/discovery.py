@@ -286,8 +286,8 @@ def folder_to_open(folder: Path) -> Path | None:
     """Return a folder if it has a runtime's agents, or a persona of several files."""
     if folder == Path.home():  # It is too large to search.
         return None
-    for format in registered():
-        if format.bundle and (folder / format.bundle.main).is_file():
+    for format_class in registered():
+        if format_class.bundle and (folder / format_class.bundle.main).is_file():
             return folder
     names = agent_folder_names()
     for agent in coding_agents():

@@ -1,9 +1,8 @@
 """What Ollama would reject, ignore or misread in a Modelfile."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from persona_tui.formats.modelfile.syntax import (
     COMMENT,
@@ -21,6 +20,8 @@ from persona_tui.formats.modelfile.syntax import (
     printable,
     unprintable_in,
 )
+from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.model.findings import Finding, Fix, utf8_fix
@@ -28,10 +29,6 @@ from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
-
-if TYPE_CHECKING:
-    from persona_tui.formats.modelfile.parsing import ParsedModelfile
-
 
 MODEL_NAME = re.compile(r"\S+|(?:[./~]|[A-Za-z]:\\).*|.*\.(?:gguf|bin|safetensors)")
 """A model's name, or the path of its weights, which may have spaces."""
@@ -48,19 +45,29 @@ _VERSION = re.compile(rf"v?{_PART}(?:\.{_PART}(?:\.{_PART}(?:-[0-9A-Za-z.-]+)?(?
 
 
 class Checks:
-    def __init__(self, parsed: "ParsedModelfile") -> None:
-        self.parsed, self.text = parsed, parsed.text
+    def __init__(
+        self,
+        parsed: ParsedText,
+        encoding: Encoding,
+        instructions: Sequence[Instruction],
+        field_of: Callable[[Instruction], str | None],
+    ) -> None:
+        self.parsed = parsed
+        self.text = parsed.text
+        self.encoding = encoding
+        self.instructions = instructions
+        self.field_of = field_of
 
     def all(self) -> Iterator[Finding]:
-        encoding = self.parsed.encoding
+        encoding = self.encoding
         if encoding.codec != "utf-8" and not (encoding.codec.startswith("utf-16") and encoding.bom):
             message = f"Ollama cannot read this {encoding.name} file; save it as UTF-8"
             yield Finding(LintRule.ENCODING, message, fix=utf8_fix(encoding))
         if not self.parsed.values[MODEL]:
             message = "Ollama rejects a Modelfile that has no model; add one, as in `FROM llama3.2`"
             yield Finding(LintRule.NO_MODEL, message, field=MODEL)
-        last = {(one.word, one.subject): one for one in self.parsed.instructions}
-        for one in (one for one in self.parsed.instructions if one.word != COMMENT):
+        last = {(one.word, one.subject): one for one in self.instructions}
+        for one in (one for one in self.instructions if one.word != COMMENT):
             is_last = last[one.word, one.subject] is one
             if not is_last and one.word in (SYSTEM, TEMPLATE, PARAMETER) and one.subject != STOP:
                 name = one.subject or one.word
@@ -178,9 +185,7 @@ class Checks:
         severity: Severity | None = None,
         offset: int | None = None,
     ) -> Finding:
-        return self.parsed.finding(
-            rule, offset or one.start, message, self.parsed.field_of(one), fix, severity
-        )
+        return self.parsed.finding(rule, offset or one.start, message, self.field_of(one), fix, severity)
 
 
 # The mistakes for which Go, and so Ollama, refuses to parse a TEMPLATE

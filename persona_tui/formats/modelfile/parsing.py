@@ -112,7 +112,7 @@ class ParsedModelfile(ParsedText):
         return result
 
     def findings(self) -> Iterator[Finding]:
-        return Checks(self).all()
+        return Checks(self, self.encoding, self.instructions, self.field_of).all()
 
     def extras(self) -> Mapping[str, str]:
         names = {}

@@ -237,7 +237,9 @@ class PreviewPane(Pane):
 
     def _source_of(self, part: Part) -> str:
         field = next((field for field in self.session.file.format.fields if field.name == part.field), None)
-        if field is None or part.title.endswith(".md"):  # A whole file is named as one.
+        bundle = self.session.file.format.bundle
+        is_whole_file = bundle is not None and part.title in bundle.names
+        if field is None or is_whole_file:
             return part.signal or part.title
         if field.block == "profile" and part.title != GUIDELINE:
             return part.title  # A line of the brief comes from several fields.
