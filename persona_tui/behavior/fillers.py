@@ -27,11 +27,15 @@ _EMOJIS = re.compile(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
 _LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
 # Plain words only: a number, a link, a colon or a dash is a sign of real content.
 _TOPIC_GAP = r"[ ,(/*'’-]{0,4}+"
-_TOPIC_WORD = r"(?:e\.g\.|etc\.(?=[,)])|[A-Z](?:\.[A-Z])++(?=\.)|[^\W\d_]++)"
+_ABBREVIATION = r"e\.g\.|etc\.(?=[,)])|[A-Z](?:\.[A-Z])++(?=\.)"
+_DOTTED_NAME = r"[A-Za-z]*+\.(?:js|NET)\b"  # Node.js and ASP.NET are not links.
+_TOPIC_WORD = rf"(?:{_ABBREVIATION}|{_DOTTED_NAME}|[^\W\d_]++)"
 _CLOSING_BRACKET_OR_EMPHASIS = r"(?:\*{0,2}\)|\*{1,2}(?=[ ,]))?"
 _TOPIC = re.compile(f"(?:{_TOPIC_GAP}{_TOPIC_WORD}{_CLOSING_BRACKET_OR_EMPHASIS})*+")
 # Up to five capitalised words that end a clause, such as "Master Developer!".
 _NAME = re.compile(r"\s*+[*_]{0,3}(?:(?:[A-Z][\w'’-]{1,30}+|of|the) ?){1,5}+[*_]{0,3}[,.!?:]")
+_LAST_CAPITALISED_WORD = re.compile(r"(?<=[a-z] )[A-Z][a-z]++\Z")
+_NAMES_WITH_EXCLAMATION = frozenset({"Yahoo", "Jeopardy", "Joomla", "Wham", "Panic", "Yum", "Kahoot"})
 _NEXT_SENTENCE = re.compile(r"\s++[*_]{0,3}[A-Z]")
 _NEW_LINE = re.compile(r"[ \t]*+[\r\n]\s*+(?![a-z])")
 _SPACE_AND_EMPHASIS = re.compile(r"\s*+[*_]{0,3}")
@@ -187,6 +191,17 @@ def _custom_phrase_words(phrase: str) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _is_exclamation_in_name(text: str, start: int, offset: int, limit: int) -> bool:
+    """Return whether the "!" at an offset may be inside a name, as in "about Yahoo! Mail."."""
+    last_word = _LAST_CAPITALISED_WORD.search(text, start, offset)
+    if last_word is None or not text.startswith("! ", offset, limit):
+        return False
+    if last_word[0] in _NAMES_WITH_EXCLAMATION:
+        return True
+    rest_of_name = _NAME.match(text, offset + 1, limit)
+    return rest_of_name is not None and rest_of_name[0].endswith((".", "!", "?"))
+
+
 def _with_punctuation(text: str, start: int, end: int, limit: int, emphasis: str) -> _PunctuatedPhrase | None:
     """Extend a phrase over its punctuation and emphasis. Return None if it cannot be cut out cleanly."""
     is_emphasis_closed = text.startswith(emphasis, end, limit)
@@ -195,6 +210,8 @@ def _with_punctuation(text: str, start: int, end: int, limit: int, emphasis: str
     stop = text_at(_FULL_STOP, text, end, limit)
     if stop == "." and end + 1 < limit and read_stop(text, end) is not Stop.ENDS:
         return None  # Cutting here could leave half a sentence.
+    if stop == "!" and _is_exclamation_in_name(text, start, end, limit):
+        return None
     pause = "" if stop else text_at(_PAUSE, text, end, limit)
     end += len(stop or pause)
     if not is_emphasis_closed:

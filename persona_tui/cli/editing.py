@@ -26,7 +26,8 @@ from persona_tui.cli.output import (
     report_save,
     save_as_json,
 )
-from persona_tui.edits.named_edits import Edits, Pairs
+from persona_tui.edits.field_edits import Pairs
+from persona_tui.edits.named_edits import Edits
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format, first_named
 from persona_tui.library import discovery

@@ -14,6 +14,7 @@ class CheckReport:
     persona_count: int
     common_traits: Counter[str]
     """How many personas have each trait that is too common to report file by file."""
+    archived_count: int = 0
 
     @property
     def has_errors(self) -> bool:
@@ -24,7 +25,10 @@ class CheckReport:
         if not self.findings:
             if self.persona_count == 1:
                 return ["No problems found."]
-            return [f"No problems found in {counted(self.persona_count, 'persona')}."]
+            personas = counted(self.persona_count, "persona")
+            if self.archived_count:
+                personas += f" ({self.archived_count} archived)"
+            return [f"No problems found in {personas}."]
         fixes = [finding.fix for _, finding in self.findings if finding.fix]
         certain_count = sum(fix.certain for fix in fixes)
         likely_count = len(fixes) - certain_count

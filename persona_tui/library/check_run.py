@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from persona_tui.library.archive import is_archived
 from persona_tui.library.check import FileFinding, check_persona
 from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
@@ -102,7 +103,8 @@ def _report(
     already_listed = sum(finding.rule is LintRule.EVERY_TOOL for _, finding in listed)
     if LintRule.EVERY_TOOL not in ignored and every_tool_count > already_listed:
         common_traits["no tool list, and so every tool"] = every_tool_count
-    return CheckReport(listed, persona_count, common_traits)
+    archived_count = sum(is_archived(entry.file) for entry in entries if entry.file)
+    return CheckReport(listed, persona_count, common_traits, archived_count)
 
 
 def _has_every_tool(entry: LibraryEntry) -> bool:

@@ -201,6 +201,11 @@ class LintRule(StrEnum):
         _ERROR,
         "Ethos does not load a config.yaml with a key indented under another.",
     )
+    NESTED_PROSE = (
+        "nested-prose",
+        _WARNING,
+        "The prose is nested too deeply to be parsed, so its instructions were not fully checked.",
+    )
     NO_BASTION_BLOCK = (
         "no-bastion-block",
         _ERROR,

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.model.markers import MARKER
+from persona_tui.model.secret_contexts import secret_spans
 from persona_tui.model.secret_values import is_literal, is_random, is_words
 
 _SHORTEST_PASSWORD = 6
@@ -97,6 +98,8 @@ def find_secrets(text: str) -> tuple[Secret, ...]:
         *_bearer_tokens(text, lower),
         *_named_values(text, lower),
     ]
+    for start, end in secret_spans(text, lower):
+        candidates.append(Secret(start, text[start:end]))
     return _without_overlaps([secret for secret in candidates if not MARKER.search(secret.text)])
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.fake_keys import TOKEN
 from tests.support import revisions
 
 PASSING = "- name: a\n  messages: [hi]\n  expect:\n    prompt_contains: [You help]\n"
@@ -82,3 +83,33 @@ def test_a_conversion_names_the_denial_that_it_loses(cli, agent):
     agent.write_text(agent.read_text().replace("tools: Read", "disallowedTools: Bash"))
     result = cli("convert", agent, "out", "--to", "cursor")
     assert "its shell was limited (Bash denied)" in result.out + result.err
+
+
+def test_a_key_in_a_note_is_masked_and_not_blamed_on_the_file(cli, agent):
+    result = cli("edit", agent, "--add", "boundaries=Never lie.", "--note", f"rotated {TOKEN}")
+    assert result.code == 0
+    assert "the note has what looks like a key" in result.err
+    assert revisions(agent)[-1].note.startswith("rotated hidden-secret-")
+
+
+def test_check_says_how_many_personas_are_archived(cli, agent):
+    archived = Path(".claude/.archive/agents/b.md")
+    archived.parent.mkdir(parents=True)
+    archived.write_text(agent.read_text().replace("name: a", "name: b"))
+    result = cli("check")
+    assert "No problems found in 2 personas (1 archived)." in result.out + result.err
+
+
+@pytest.mark.parametrize(
+    ("reply", "cleaned"),
+    [
+        ("Great question about Node.js! Use it.", "Use it."),
+        ("Great question about ASP.NET! Use it.", "Use it."),
+        ("Great question about Python! Use it.", "Use it."),
+        ("Great question about Yahoo! Mail. It still works.", None),
+        ("Great question about Yahoo! Mail and Gmail. Both work.", None),
+        ("Great question about Hello! Magazine. It is weekly.", None),
+    ],
+)
+def test_cleaning_never_cuts_a_name_in_half(cli, reply, cleaned):
+    assert cli("clean", stdin=reply).out.strip() == (cleaned or reply)

@@ -140,6 +140,7 @@ EXAMPLES = {
     LintRule.MISSING_SKILL: bastion("skills: [knots]\n") | {"skills/.keep": "", "USER.md": ""},
     LintRule.MISSPELT_KEY: missy("tonne: [dry]\n"),
     LintRule.NESTED_KEY: ethos("model:\n  default: small\n"),
+    LintRule.NESTED_PROSE: claude(agent(prompt=">" * 5000 + " Never lie.\n")),
     LintRule.NO_BASTION_BLOCK: {"personas/chef/SOUL.md": "---\nname: Chef\nbase_weight: 0.5\n---\nCook.\n"},
     LintRule.NO_FRONT_MATTER: claude(agent().removeprefix("---\n")),
     LintRule.NO_KEYWORDS: bastion("domains: [food]\n"),
