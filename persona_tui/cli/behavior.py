@@ -10,6 +10,7 @@ from persona_tui.cli.options import json_option, lines_option, load_rules, messa
 from persona_tui.cli.output import print_json, print_table, print_text
 from persona_tui.model.text import quoted
 from persona_tui.model.unsafe_characters import visible
+from persona_tui.syntax.encoder import encode_text
 
 
 @click.command()
@@ -52,7 +53,7 @@ def clean(rules: str | None, as_json: bool) -> None:
     elif sys.stdout.isatty():
         print(visible(result.text).removesuffix("\n"))
     else:
-        sys.stdout.buffer.write(encoding.encode(result.text))
+        sys.stdout.buffer.write(encode_text(result.text, encoding))
         sys.stdout.buffer.flush()
 
 

@@ -15,6 +15,7 @@ from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 from persona_tui.model.patches import line_end, patched
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.syntax.decoding import decode, describe_guess, splits_a_letter
+from persona_tui.syntax.encoder import convert_hint, encode_text
 
 _QUICK_CHARACTERS = 4_000
 _LINE_START_CHARACTERS = 20
@@ -45,10 +46,10 @@ class Document:
             return self.undecodable
         bundle = self.format.bundle
         if bundle is None:
-            return self.encoding.encode(self.text)
+            return encode_text(self.text, self.encoding)
         contents = {}
         for name, file in bundle.split(self.text).items():
-            contents[name] = self._encoding_of(name).encode(file.text)
+            contents[name] = encode_text(file.text, self._encoding_of(name))
         return bundle.pack(contents)
 
     @property
@@ -126,7 +127,7 @@ class Document:
             encoding = self._encoding_of(name)
             if encoding.is_guessed:
                 line, message = describe_guess(file.text, encoding)
-                guesses.append((self._lines_above(file) + line, f"{message}; {encoding.convert_hint}"))
+                guesses.append((self._lines_above(file) + line, f"{message}; {convert_hint(encoding)}"))
         return guesses
 
     def utf8_encoding(self) -> Encoding:

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from persona_tui.model.errors import error_at
-
 
 @dataclass(frozen=True)
 class Encoding:
@@ -42,17 +40,3 @@ class Encoding:
         except UnicodeEncodeError:
             return False
         return True
-
-    def encode(self, text: str) -> bytes:
-        try:
-            text.encode(self.codec)  # Before the line ends change, so that an error's offset is right.
-        except UnicodeEncodeError as error:
-            problem = f"this {self.name} file cannot hold {text[error.start]!r}"
-            hint = f"that encoding is a guess; {self.convert_hint}" if self.is_guessed else "remove it"
-            raise error_at(text, error.start, problem, hint) from error
-        return self.bom + text.replace("\n", self.newline).encode(self.codec)
-
-    @property
-    def convert_hint(self) -> str:
-        command = f"`check --fix --encoding {self.name.lower()}`"
-        return f"if that is right, convert it with {command}, and if not, give the real encoding there"

@@ -19,6 +19,7 @@ from persona_tui.store.workspace import free_name
 from persona_tui.store.writing import write_user_file
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.decoding import decode_file
+from persona_tui.syntax.encoder import encode_text
 from persona_tui.syntax.yaml_splice import Change
 from persona_tui.syntax.yaml_values import typed_text
 
@@ -48,7 +49,7 @@ def add_scenario(path: Path, scenario: Scenario, persona: Path | None = None) ->
         taken_names = {existing.name for existing in parse_scenarios(text)}
         name = free_name(scenario.name, lambda candidate: candidate in taken_names)
         new_text = with_scenario(text, replace(scenario, name=name))
-        write_user_file(path, encoding.encode(new_text), is_locked=True)
+        write_user_file(path, encode_text(new_text, encoding), is_locked=True)
     return name
 
 

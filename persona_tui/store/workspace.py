@@ -19,6 +19,7 @@ from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.writing import write_user_file
 from persona_tui.syntax.decoding import decode_file
+from persona_tui.syntax.encoder import encode_text
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class RosterFile:
             roster, encoding = self._read_with_encoding()
             new_text = edit(roster).text
             if new_text != roster.text:
-                write_user_file(self.path, encoding.encode(new_text), is_locked=True)
+                write_user_file(self.path, encode_text(new_text, encoding), is_locked=True)
 
     def _read_with_encoding(self) -> tuple[Roster, Encoding]:
         text, encoding = decode_file(read_file(self.path) or b"", self.path)

@@ -8,6 +8,7 @@ from persona_tui.model.errors import error_at, located
 from persona_tui.store.disk import read_file
 from persona_tui.store.writing import write_user_file
 from persona_tui.syntax.decoding import decode_file
+from persona_tui.syntax.encoder import encode_text
 from persona_tui.syntax.yaml_splice import Changes, splice
 from persona_tui.syntax.yaml_tree import Node, parse
 
@@ -59,7 +60,7 @@ class YamlFile:
             return splice(self.text, self.root, changes, self.encoding)[0]
 
     def write(self, changes: Changes) -> None:
-        write_user_file(self.path, self.encoding.encode(self.with_changes(changes)))
+        write_user_file(self.path, encode_text(self.with_changes(changes), self.encoding))
 
 
 def _value_of(parent: Node | None, name: str) -> Node | None:

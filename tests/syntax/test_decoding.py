@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.syntax.decoding import decode
+from persona_tui.syntax.encoder import encode_text
 
 TEXT = "Zoë says “hi” – twice…\n"
 
@@ -25,7 +26,7 @@ def test_unicode_keeps_its_byte_order_and_mark(capsys, codec, written):
     data = written.encode(codec)
     text, encoding = decode(data)
     assert text == written.removeprefix("\ufeff") and not encoding.is_guessed
-    assert encoding.encode(text) == data and not capsys.readouterr().err
+    assert encode_text(text, encoding) == data and not capsys.readouterr().err
 
 
 @pytest.mark.parametrize("text", [TEXT, "é", "5 €", "<?xml version='1.0' encoding='koi8-r'?>é"])
@@ -42,14 +43,14 @@ def test_any_bytes_are_kept_unless_they_are_damaged_utf8(data):
         assert "is not UTF-8" in error.problem
         assert not data.decode(errors="ignore").isascii()
     else:
-        assert encoding.encode(text) == data
+        assert encode_text(text, encoding) == data
 
 
 def test_an_installed_detector_is_never_asked(monkeypatch):
     monkeypatch.setattr("bs4.dammit._chardet_dammit", lambda _: pytest.fail("a detector was asked"))
     text, encoding = decode("やさしい助手です。".encode("sjis"))
     assert encoding.name == "ISO-8859-1" and encoding.is_guessed
-    assert encoding.encode(text).decode("sjis") == "やさしい助手です。"
+    assert encode_text(text, encoding).decode("sjis") == "やさしい助手です。"
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from persona_tui.formats.json_fields import has_content
 from persona_tui.model.errors import LimitError, PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_IMAGE_BYTES, MAX_JSON_BYTES, check_file_size
 from persona_tui.syntax.decoding import decode
+from persona_tui.syntax.encoder import encode_text
 from persona_tui.syntax.json_tree import Keys
 
 _MAX_PARTS = 100_000
@@ -225,7 +226,7 @@ def _read(data: bytes) -> ParsedCard:
 
 
 def _bytes(card: ParsedCard) -> bytes:
-    return card.encoding.encode(card.text)
+    return encode_text(card.text, card.encoding)
 
 
 # CHARX: a ZIP with `card.json` at its root, beside the card's assets

@@ -11,6 +11,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.markers import current_salt
 from persona_tui.model.secrets import masked, masked_json
 from persona_tui.syntax.decoding import decode
+from persona_tui.syntax.encoder import encode_text
 
 Encoder = Callable[[str], bytes]
 
@@ -49,7 +50,7 @@ def rewritten(data: bytes, rewrite: Callable[[str], str]) -> bytes:
 def _decoded(content: bytes) -> tuple[str, Encoder]:
     with suppress(PersonaError):
         text, encoding = decode(content, limit=len(content))
-        return text, encoding.encode
+        return text, lambda new: encode_text(new, encoding)
     # A file that is not valid text is still stored, so its keys must still be found.
     codec = json.detect_encoding(content)
     if codec.startswith("utf-16"):
