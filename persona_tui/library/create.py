@@ -39,9 +39,10 @@ from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained, resolved
 from persona_tui.store.locations import expanded, names_folder, probe_file
 from persona_tui.store.permissions import Permissions
-from persona_tui.store.persona_file import CONVERT, PersonaFile, old_name_notices
+from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
+from persona_tui.store.saving.renaming import CONVERT, old_name_notices
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.store.writing import make_folder, write_user_file
 

@@ -24,48 +24,57 @@ _USE_HISTORY = "use `history` and `restore`"
 
 
 class PersonaReader:
+    """A persona's main file, and its companions if its format has any, such as IDENTITY.md beside SOUL.md."""
+
     path: Path
-    """Its main file, as the user named it."""
+    """The main file, as the user named it."""
     real_path: Path
-    """What identifies it to the history and the drafts: `path` without links. But see `move_to`."""
+    """What identifies the persona to the history and the drafts. It is usually `path` without links."""
 
     def __init__(
-        self, path: str | os.PathLike[str] | None = None, format: Format | str | None = None
+        self, path: str | os.PathLike[str] | None = None, persona_format: Format | str | None = None
     ) -> None:
+        """Without a path, read the default persona. Without a format or a format's name, detect it."""
         self.is_default = path is None
-        self.path = persona_path(path, format.name if isinstance(format, Format) else format)
-        self._is_detected = format is None
+        format_name = persona_format.name if isinstance(persona_format, Format) else persona_format
+        self.path = persona_path(path, format_name)
+        self._is_format_detected = persona_format is None
         with located(self.path):
-            if isinstance(format, Format):
-                self.format = copy(format)  # It gets this persona's location.
-            elif format:
-                self.format = detect.named(format, probe_file(self.path))
+            if isinstance(persona_format, Format):
+                self.format = copy(persona_format)  # The copy gets this persona's location.
+            elif persona_format:
+                self.format = detect.named(persona_format, probe_file(self.path))
             else:
                 self.format = detect.detected(probe_file(self.path))
-        if self.format.bundle and self.path.name in self.format.bundle.companions:
-            main = self.format.bundle.main
-            is_lower = os.path.lexists(self.path.with_name(main.lower()))
-            self.path = self.path.with_name(main.lower() if is_lower else main)
         self._last_read: Document | None = None
-        self.move_to(self.path)
+        self.move_to(self._main_file())
+
+    def _main_file(self) -> Path:
+        """The user may have named a companion. The main file's name may be in lower case."""
+        bundle = self.format.bundle
+        if bundle is None or self.path.name not in bundle.companions:
+            return self.path
+        in_lower_case = self.path.with_name(bundle.main.lower())
+        if os.path.lexists(in_lower_case):
+            return in_lower_case
+        return self.path.with_name(bundle.main)
 
     def move_to(self, path: Path) -> None:
         """Use this main file from now on.
 
-        A link is the persona that it leads to, unless it has other companions than that one.
+        A link is the same persona as its target, unless the two have different companions.
         """
-        self.path, self.real_path = path, resolved(path)
+        self.path = path
+        self.real_path = resolved(path)
         if self._companions(self.own_path) != self._companions(self.real_path):
             self.real_path = self.own_path
         self.format.location = FileProbe(self.own_path, None, self._read_beside)
 
     def _read_beside(self, name: str) -> bytes | None:
-        """Read a file that goes into the prompt. A link must not bring in a private one, or one elsewhere."""
+        """Read a file that goes into the prompt, unless it links to a private file or out of the folder."""
         target = resolved(self.path.with_name(name))
-        if (
-            target.is_relative_to(self.own_path.parent)
-            and target.name not in self.format.layout.private_files
-        ):
+        is_private = target.name in self.format.layout.private_files
+        if target.is_relative_to(self.own_path.parent) and not is_private:
             with suppress(PersonaError):
                 return read_file(target)
         return None
@@ -78,17 +87,17 @@ class PersonaReader:
 
     @property
     def own_path(self) -> Path:
-        """The absolute path of its main file itself, even if that is a link."""
+        """The absolute path of the main file itself, even if that is a link."""
         return resolved(self.path.parent) / self.path.name
 
     @property
     def shares_main_file(self) -> bool:
-        """Whether it is a persona of its own whose main file is a link."""
+        """Whether this is a separate persona whose main file is a link to another's."""
         return self.real_path != resolved(self.path)
 
     @property
     def paths(self) -> dict[str, Path]:
-        """Each file that it can have, by its name in the format. A single file has an empty name."""
+        """Each file that the persona can have, by its name in the format. A single file's name is empty."""
         bundle = self.format.bundle
         if bundle is None:
             return {"": self.path}
@@ -103,6 +112,7 @@ class PersonaReader:
 
     @property
     def signature(self) -> tuple[object, ...]:
+        """A value that changes whenever any of the persona's files does."""
         return tuple(map(signature, self.paths.values()))
 
     @property
@@ -112,17 +122,17 @@ class PersonaReader:
 
     @property
     def needs_recovery(self) -> bool:
-        """Whether such a save was interrupted. Opening it as a PersonaFile recovers from that."""
+        """Whether a save or a move was interrupted. Opening the persona as a PersonaFile recovers."""
         return os.path.lexists(self.marker)
 
     @property
     def owns_folder(self) -> bool:
-        """Whether it has a folder to itself in a collection."""
+        """Whether the persona has a folder to itself in a collection."""
         path = self.real_path
         return is_collection_name(path.parent.parent.name) and is_folder_file(path.name)
 
     def slug(self, values: Values) -> str:
-        """Return its folder's name if that is in a collection, else a slug of its name or its file's."""
+        """Return the folder's name if that is in a collection, else a slug of the name or the file name."""
         folder = self.real_path.parent
         if is_collection_name(folder.parent.name):
             return self.format.layout.folder_slug(folder.name)
@@ -135,8 +145,12 @@ class PersonaReader:
 
     def contents(self) -> dict[str, bytes]:
         """Return the bytes of each of its files that exists."""
-        found = {name: read_file(path, self.format.layout.file_limit) for name, path in self.paths.items()}
-        return {name: content for name, content in found.items() if content is not None}
+        contents = {}
+        for name, path in self.paths.items():
+            content = read_file(path, self.format.layout.file_limit)
+            if content is not None:
+                contents[name] = content
+        return contents
 
     def data_of(self, contents: dict[str, bytes]) -> bytes | None:
         """Return the persona's bytes as a revision stores them, given those of its files."""
@@ -152,12 +166,18 @@ class PersonaReader:
     def document_of(self, data: bytes) -> Document:
         """Return the document for stored bytes, which may date from when the file had another format."""
         if not self.format.bundle:
-            files = packing.unpack(data, self.path.name)
-            data = next((files[name] for name in files if name.lower() == self.path.name.lower()), b"")
+            data = self._main_file_in(data)
         if self.format.container:
-            with suppress(PersonaError):  # Read as another format, a picture was stored whole.
+            with suppress(PersonaError):  # A picture that was read as another format was stored whole.
                 data = self.format.container.unwrap(data)
         return Document.from_bytes(self.format, data)
+
+    def _main_file_in(self, data: bytes) -> bytes:
+        """Return this file's part of stored bytes that may hold several files."""
+        for name, content in packing.unpack(data, self.path.name).items():
+            if name.lower() == self.path.name.lower():
+                return content
+        return b""
 
     def has_companions_of(self, data: bytes) -> bool:
         """Return whether stored bytes have the companions that this persona has now."""
@@ -168,13 +188,14 @@ class PersonaReader:
         current = self.contents()
         return all(stored.get(name) == current.get(name) for name in bundle.companions)
 
-    def container_for(self, format: Format) -> bytes | None:
-        """Return the container that it is in, such as a picture, if a copy in `format` can be in it too."""
-        is_same = self.format.container and self.format.container == format.container
-        return self.contents().get("") if is_same else None
+    def container_for(self, target: Format) -> bytes | None:
+        """Return the persona's container, such as a picture, if a copy in the target format can use it."""
+        if self.format.container and self.format.container == target.container:
+            return self.contents().get("")
+        return None
 
     def is_foreign(self, data: bytes) -> bool:
-        """Return whether these bytes are some other file, which the lenient default format would read."""
+        """Return whether these bytes are no persona, although the lenient default format can read them."""
         return self.format == default_format() and not self.format.may_be(FileProbe(self.path, data))
 
     def read(self) -> Document | None:
@@ -184,12 +205,13 @@ class PersonaReader:
             return None
         if self._last_read and data == self._last_read.data:
             return self._last_read
-        if self._is_detected and self.is_foreign(data):
+        if self._is_format_detected and self.is_foreign(data):
             with located(self.path):
                 raise detect.NotAPersonaError
-        self._last_read = document = Document.from_bytes(self.format, data)
-        for line, message in document.encoding_guesses():
-            path, line = self.place_of(document, line)
+        document = Document.from_bytes(self.format, data)
+        self._last_read = document
+        for document_line, message in document.encoding_guesses():
+            path, line = self.place_of(document, document_line)
             warnings.warn(f"{path}:{line}: {message}", GuessedEncodingWarning, stacklevel=1)
         return document
 
@@ -198,34 +220,37 @@ class PersonaReader:
         document = self.read() or self.defaults()
         if error := document.error:
             path, line = self.place_of(document, error.line or 1)
-            placed = copy(error)  # The document keeps its own, and a copy keeps the class.
-            placed.path, placed.line = path, error.line and line
+            placed = copy(error)  # The document's own error stays as it is, and a copy keeps its class.
+            placed.path = path
+            if error.line:
+                placed.line = line
             raise placed
         return document
 
     def place_of(self, document: Document, line: int) -> tuple[Path, int]:
         """Return the file that a line of the document is in, and its line there."""
-        companion, line = document.place_of(line)
-        return self.path.with_name(companion) if companion else self.path, line
+        companion, line_in_file = document.place_of(line)
+        path = self.path.with_name(companion) if companion else self.path
+        return path, line_in_file
 
     def require_file(self) -> None:
-        """Refuse a path that names nothing, as that is more often a typo than a wish for the defaults."""
+        """Refuse a path that names no file, as that is usually a typo."""
         if not self.is_default and self.read() is None:
             hint = "check the path, or create it with `edit PATH --name NAME`"
             raise PersonaError("there is no such file", hint, path=self.path)
 
-    def require_bookkeeping(self, what: str, hint: str = _USE_HISTORY) -> None:
+    def require_bookkeeping(self, job: str, hint: str = _USE_HISTORY) -> None:
         """Refuse a job, such as rolling back, that needs the backups kept beside the file."""
         if not self.format.has_bookkeeping:
             labels = [other.label for other in registered() if other.has_bookkeeping]
-            raise self._only_for(labels, what, hint)
+            raise self._only_for(labels, job, hint)
 
-    def require_defaults(self, what: str, hint: str = _USE_HISTORY) -> None:
+    def require_defaults(self, job: str, hint: str = _USE_HISTORY) -> None:
         """Refuse a job, such as resetting, that needs a default for every field."""
         if not self.format.has_defaults:
             labels = [other.label for other in registered() if other.has_defaults]
-            raise self._only_for(labels, what, hint)
+            raise self._only_for(labels, job, hint)
 
-    def _only_for(self, labels: list[str], what: str, hint: str) -> PersonaError:
-        problem = f"{what} is for {' and '.join(labels)} files, and this is {self.format.title}"
+    def _only_for(self, labels: list[str], job: str, hint: str) -> PersonaError:
+        problem = f"{job} is for {' and '.join(labels)} files, and this is {self.format.title}"
         return PersonaError(problem, hint, path=self.path)

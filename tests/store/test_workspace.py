@@ -11,8 +11,9 @@ from persona_tui.formats.bastion.roster import UserFile
 from persona_tui.library import archive
 from persona_tui.store import recent
 from persona_tui.store.kept_drafts import DraftKeeper, drafted_paths
-from persona_tui.store.persona_file import RENAME, PersonaFile
+from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
+from persona_tui.store.saving.renaming import RENAME
 from tests.store.samples import (
     BASTION,
     SAMPLES,

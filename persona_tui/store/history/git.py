@@ -20,6 +20,7 @@ from persona_tui.store.history.git_command import (
 
 REGULAR_FILE_MODE = "100"
 """How git's mode of a regular file starts. Links and submodules have other modes."""
+_SHORT_ID_LENGTH = 7
 
 
 class Reference(NamedTuple):
@@ -33,6 +34,10 @@ class Reference(NamedTuple):
 class FileInCommit(NamedTuple):
     commit: str
     path: str
+
+
+def short_id(commit_id: str) -> str:
+    return commit_id[:_SHORT_ID_LENGTH]
 
 
 def identity(folder: Path) -> str:

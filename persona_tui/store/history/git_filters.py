@@ -35,7 +35,7 @@ def filter_error(file: Path, filter_name: str) -> GitError:
 
 def filtered_blobs(file: Path, commits: Sequence[Commit]) -> dict[str, str]:
     """Return the blobs that were under a filter when they were committed, each with the filter's name."""
-    commits = [commit for commit in commits if commit.blob and "\n" not in commit.path]
+    commits = [commit for commit in commits if _can_be_checked(commit)]
     if not commits:
         return {}
     filters = {}
@@ -68,6 +68,11 @@ def checked_out_contents(file: Path, blobs: Sequence[str]) -> dict[str, bytes]:
     output = run_git(file.parent, "cat-file", f"--batch={separator}", "--filters", stdin=requests)
     texts = output.split(f"{separator}\n".encode())[1:]
     return {blob: text.removesuffix(b"\n") for blob, text in zip(blobs, texts, strict=True)}
+
+
+def _can_be_checked(commit: Commit) -> bool:
+    """A deletion has no blob, and git reads its requests line by line."""
+    return bool(commit.blob) and "\n" not in commit.path
 
 
 def _attribute_files(path: str) -> list[PurePosixPath]:

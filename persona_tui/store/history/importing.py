@@ -17,13 +17,13 @@ from persona_tui.store.history.backups import Backups
 from persona_tui.store.history.blobs import digest, is_hash_of
 from persona_tui.store.history.commit_documents import read_documents
 from persona_tui.store.history.commits import Checkout, CommitLog, CommitState
+from persona_tui.store.history.git import short_id
 from persona_tui.store.history.git_command import GitError
 from persona_tui.store.history.masking import masked_data
 from persona_tui.store.history.revisions import BACKUP, COMMIT, DELETE, FOUND, OUTSIDE, History
 from persona_tui.store.history.similarity import is_same_persona
 from persona_tui.store.reader import PersonaReader
 
-_SHORT_ID_LENGTH = 7
 _MAX_COMMITS_NAMED = 3
 
 
@@ -79,7 +79,7 @@ def _import_current_file(
     origin = ""
     if newest_commit and _is_text_of_commit(history, current, newest_commit):
         action = OUTSIDE
-        note = f"checked out as of commit {newest_commit[:_SHORT_ID_LENGTH]}"
+        note = f"checked out as of commit {short_id(newest_commit)}"
         origin = newest_commit
     elif latest and history.get("disk_hash"):
         action = OUTSIDE
@@ -205,7 +205,7 @@ def _report_unread_commits(history: History, problems: dict[str, str]) -> None:
     """`problems` says, by commit id, why the persona could not be read."""
     ids_by_problem: dict[str, list[str]] = {}
     for commit_id, problem in problems.items():
-        ids_by_problem.setdefault(problem, []).append(commit_id[:_SHORT_ID_LENGTH])
+        ids_by_problem.setdefault(problem, []).append(short_id(commit_id))
     reasons = []
     for problem, ids in ids_by_problem.items():
         named = ", ".join(ids[:_MAX_COMMITS_NAMED])

@@ -17,7 +17,7 @@ from persona_tui.model.text import quoted, shortened
 from persona_tui.review.changes import changes_between
 from persona_tui.review.flags import risks_between
 from persona_tui.store.history.revisions import Revision
-from persona_tui.store.persona_file import reversal
+from persona_tui.store.restoring import reversal
 from persona_tui.store.save import Change, Saved
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk

@@ -16,7 +16,8 @@ from persona_tui.model.text import counted, first_few, quoted
 from persona_tui.review.diff import diff_rows
 from persona_tui.review.sides import View, side
 from persona_tui.store.locations import abbreviated
-from persona_tui.store.persona_file import RENAME, PersonaFile
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.store.saving.renaming import RENAME
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import LabelledItem, Option, Page, Question, TextQuestion, labelled_menu
