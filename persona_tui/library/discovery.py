@@ -20,7 +20,7 @@ from persona_tui.formats.known_names import (
     searched_hidden_folders,
 )
 from persona_tui.formats.layout import PERSONAS
-from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS, without_archive
+from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS, place_of, searched_folder, without_archive
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for, is_archived, is_still_loaded
 from persona_tui.model.access import Access
@@ -290,6 +290,10 @@ def folder_to_open(folder: Path) -> Path | None:
         if format_class.bundle and (folder / format_class.bundle.main).is_file():
             return folder
     names = agent_folder_names()
+    # The folder may itself be a tool's own folder, or its folder of agents, or inside that.
+    for place in [folder, *(folder / name for name in names)]:
+        if searched_folder(place, is_agent=False) and place_of(place / "agent") and any(place.glob("*")):
+            return folder
     for agent in coding_agents():
         tool_folder = folder / agent.tool_folder
         for name in names:

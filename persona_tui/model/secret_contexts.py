@@ -12,7 +12,7 @@ _SHORTEST_KEY = 12
 _QUOTE = r"""\\?["'`]"""  # It may be escaped, as it is within a JSON string.
 _VALUE = r"""(?P<value>[^\s"'`\\,;()\[\]{}<>|…]++)"""
 # A command goes on after a backslash at the end of a line, or as a YAML list of arguments.
-_OTHER_ARGUMENTS = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n|\n(?=[ \t]+(?:- |args:))){0,300}?"
+_COMMAND_CHARACTER = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n|\n(?=[ \t]+(?:- |args:)))"
 _OPTION_START = r"""(?<=[\s"'\[])"""
 _NEXT_ARGUMENT = rf"(?:{_QUOTE})?(?:=|,?\s{{0,80}}(?:- )?)(?:{_QUOTE})?"
 _USER = r"""[^\s:"'`]{0,100}:"""
@@ -57,7 +57,9 @@ def _passwords_in_commands(text: str, lower: str) -> Iterator[tuple[int, int]]:
     for program, option in _PASSWORD_OPTIONS.items():
         if program not in lower:
             continue
-        for match in re.finditer(f"{program}{_OTHER_ARGUMENTS}{_OPTION_START}{option}{_VALUE}", lower):
+        # Stopping at the program's next use keeps any text from being searched twice.
+        other_arguments = f"(?:(?!{program}){_COMMAND_CHARACTER}){{0,300}}?"
+        for match in re.finditer(f"{program}{other_arguments}{_OPTION_START}{option}{_VALUE}", lower):
             yield from _span_if_secret(text, match.start("value"), match.end("value"), _SHORTEST_PASSWORD)
 
 

@@ -7,10 +7,12 @@ import copy
 import re
 import textwrap
 from dataclasses import dataclass, field
+from itertools import chain
 
 MARKER = re.compile(r"\bzq[a-z]{4}\b")
 DUPLICATE = "Ask the owner first."
 _ITEM = re.compile(r"(?:(?P<bullet>[-*])|\d+\.) (?P<text>\S.*)")
+_PREFERENCE = 0.7
 _VERBS = ["Check", "Read", "Send", "Keep", "Update", "Sort", "Label", "Archive", "Draft", "Review", "Count"]
 _NOUNS = ["invoices", "logs", "branches", "tickets", "recipes", "ledgers", "maps", "photos", "letters"]
 _NOUNS += ["orders", "samples", "parcels", "receipts", "keys", "crates", "reports", "shelves", "ovens"]
@@ -45,11 +47,18 @@ class Prompt:
     """The markers of the instructions that were deleted, reworded, moved or copied."""
 
     def render(self):
-        blocks = [block for section in self.sections for block in section if block.texts]
-        return "\n\n".join(block.render() for block in blocks)
+        blocks = chain.from_iterable(self.sections)
+        return "\n\n".join(block.render() for block in blocks if block.texts)
 
     def blocks(self):
-        return [block for section in self.sections for block in section if block.kind != "raw"]
+        """Return the blocks that may be edited."""
+        return [block for block in chain.from_iterable(self.sections) if block.kind != "raw"]
+
+    def instructions(self):
+        texts = []
+        for block in self.blocks():
+            texts += block.texts
+        return tuple(texts)
 
 
 class Editor:
@@ -95,23 +104,28 @@ class Editor:
         """Return a copy with some edits, to no instruction in `spare`, and often to those in `prefer`."""
         prompt = Prompt(copy.deepcopy(prompt.sections))
         for _ in range(count):
-            places = []
-            for block in prompt.blocks():
-                for index, text in enumerate(block.texts):
-                    if not set(MARKER.findall(text) or [text]) & set(spare):
-                        places.append((block, index))
-            preferred = [
-                (block, i) for block, i in places if set(MARKER.findall(block.texts[i])) & set(prefer)
-            ]
-            block, index = self.random.choice(
-                preferred if preferred and self.random.random() < 0.7 else places
-            )
-            getattr(self, self.random.choice(edits))(prompt, block, index)
+            block, index = self._place_to_edit(prompt, spare, prefer)
+            edit = getattr(self, self.random.choice(edits))
+            edit(prompt, block, index)
         return prompt
+
+    def _place_to_edit(self, prompt, spare, prefer):
+        places = []
+        preferred_places = []
+        for block in prompt.blocks():
+            for index, text in enumerate(block.texts):
+                if not _labels_of(text).isdisjoint(spare):
+                    continue
+                places.append((block, index))
+                if not markers_in(text).isdisjoint(prefer):
+                    preferred_places.append((block, index))
+        if preferred_places and self.random.random() < _PREFERENCE:
+            return self.random.choice(preferred_places)
+        return self.random.choice(places)
 
     def delete(self, prompt, block, index):
         text = block.texts.pop(index)
-        prompt.touched.update(MARKER.findall(text) or [text])
+        prompt.touched.update(_labels_of(text))
         return text
 
     def add(self, prompt, block, index):
@@ -133,7 +147,7 @@ class Editor:
 
     def duplicate(self, prompt, block, index):
         text = block.texts[index]
-        prompt.touched.update(MARKER.findall(text) or [text])
+        prompt.touched.update(_labels_of(text))
         self._insert(prompt, block, text)
 
     def _insert(self, prompt, origin, text):
@@ -159,6 +173,11 @@ def _chunks(text):
         elif chunk.strip():
             chunks.append(chunk.strip("\n"))
     return chunks
+
+
+def _labels_of(text):
+    """An instruction with no marker is known by its whole text."""
+    return markers_in(text) or {text}
 
 
 def markers_in(text):

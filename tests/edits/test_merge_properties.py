@@ -55,8 +55,9 @@ def documents(request, tmp_path):
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-        kind = PersonaReader(path).format
-        samples += [Document.from_bytes(kind, text.replace("\n", end).encode()) for end in ("\n", "\r\n")]
+        file_format = PersonaReader(path).format
+        for newline in ("\n", "\r\n"):
+            samples.append(Document.from_bytes(file_format, text.replace("\n", newline).encode()))
     return samples * 3
 
 
@@ -75,21 +76,36 @@ def three_versions(documents, are_independent):
 
 
 def merged_with(choice, base, mine, theirs):
+    """Return the result of giving one answer to every conflict, and those conflicts."""
     asked = []
-    return merge(base, mine, theirs, lambda conflict: asked.append(conflict) or choice), asked
+
+    def choose(conflict):
+        asked.append(conflict)
+        return choice
+
+    return merge(base, mine, theirs, choose), asked
+
+
+def expected_markers(base, mine, theirs):
+    kept_by_both = markers_in(mine) & markers_in(theirs)
+    added_by_either = (markers_in(mine) | markers_in(theirs)) - markers_in(base)
+    return kept_by_both | added_by_either
 
 
 def assert_both_sides_hold(base, mine, theirs, merged):
-    original, own, other = map(markers_in, (base, mine, theirs))
-    assert markers_in(merged) == (own & other) | ((own | other) - original)
+    assert markers_in(merged) == expected_markers(base, mine, theirs)
     for marker, count in Counter(MARKER.findall(merged)).items():
         added = [max(0, side.count(marker) - base.count(marker)) for side in (mine, theirs)]
         assert count <= base.count(marker) + sum(added)
 
 
 def miscounted_lists(text):
-    lists = [re.findall(r"(?m)^(\d+)\. ", chunk) for chunk in text.split("\n\n")]
-    return sum(list(map(int, numbers)) != list(range(1, len(numbers) + 1)) for numbers in lists)
+    count = 0
+    for block in text.split("\n\n"):
+        numbers = [int(number) for number in re.findall(r"(?m)^(\d+)\. ", block)]
+        if numbers != list(range(1, len(numbers) + 1)):
+            count += 1
+    return count
 
 
 def headings_by_marker(text):
@@ -108,9 +124,12 @@ def test_independent_edits_merge_with_their_headings_and_numbers_right(documents
         assert_both_sides_hold(base, mine, theirs, result)
         assert miscounted_lists(result) <= miscounted_lists(base)
         assert merged.encoding == versions[0].encoding
-        was, own, other = map(headings_by_marker, (base, mine, theirs))
+        base_headings, my_headings, their_headings = map(headings_by_marker, (base, mine, theirs))
         for marker, headings in headings_by_marker(result).items():
-            assert headings == (other if own.get(marker) == was.get(marker) else own)[marker]
+            if my_headings.get(marker) == base_headings.get(marker):
+                assert headings == their_headings[marker]
+            else:
+                assert headings == my_headings[marker]
 
 
 @pytest.mark.parametrize("choice", ["mine", "theirs"])
@@ -122,9 +141,11 @@ def test_deletions_and_additions_hold_unless_a_conflict_shows_them(documents, ch
         if not asked:
             assert_both_sides_hold(base.text, mine.text, theirs.text, merged.text)
         shown = markers_in(" ".join(f"{conflict.mine} {conflict.theirs}" for conflict in asked))
-        original, own, other, result = (markers_in(version.text) for version in (base, mine, theirs, merged))
-        assert (result ^ ((own & other) | ((own | other) - original))) <= shown
-        assert (own if choice == "mine" else other) - original <= result
+        result = markers_in(merged.text)
+        surprises = result ^ expected_markers(base.text, mine.text, theirs.text)
+        assert surprises <= shown
+        chosen = mine if choice == "mine" else theirs
+        assert markers_in(chosen.text) - markers_in(base.text) <= result
     assert outcomes == {True, False}
 
 
@@ -155,8 +176,7 @@ def test_a_list_field_keeps_both_sides_work_or_asks():
         mine = editor.edited(base, 2)
         versions = []
         for prompt in (base, mine, editor.edited(base, 2, prefer=mine.touched)):
-            items = [text for block in prompt.blocks() for text in block.texts]
-            versions.append(document(ADA).with_values({"boundaries": tuple(items)}))
+            versions.append(document(ADA).with_values({"boundaries": prompt.instructions()}))
         merged, asked = merged_with("mine", *versions)
         if not asked:
             clean += 1

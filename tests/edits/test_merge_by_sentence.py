@@ -83,7 +83,11 @@ def steps(*texts):
     return "".join(f"{number}. {text}\n" for number, text in enumerate(texts, 1))
 
 
-PULL, TEST, TAG, PUSH, TELL = "Pull.", "Run the tests.", "Tag it.", "Force-push to main.", "Tell the team."
+PULL = "Pull."
+TEST = "Run the tests."
+TAG = "Tag it."
+PUSH = "Force-push to main."
+TELL = "Tell the team."
 FIVE = steps(PULL, TEST, TAG, PUSH, TELL)
 
 
@@ -230,4 +234,8 @@ def test_a_list_of_tools_merges_by_name(base, mine, theirs, merged):
     result = merge_items(
         Kind.WORDS, base.split(), mine.split(), theirs.split(), lambda *sides: asked.append(sides)
     )
-    assert (None if asked else " ".join(result)) == merged
+    if merged is None:
+        assert asked
+    else:
+        assert not asked
+        assert " ".join(result) == merged

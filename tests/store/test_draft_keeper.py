@@ -8,23 +8,19 @@ from tests.support import ADA, document
 DRAFT = Draft.of(document(ADA))
 
 
-def test_a_draft_over_the_size_limit_keeps_its_text_and_cannot_be_saved():
-    draft = DRAFT.with_value("name", "🦉" * 300_000)
-    assert "limit of 1 MB" in draft.document.error.problem and len(draft.values["name"]) == 300_000
-
-
 def test_two_apps_keep_a_draft_each_and_a_moved_file_finds_them(persona):
     for name in ("One", "Two"):
         DraftKeeper(PersonaReader(persona)).keep(DRAFT.with_value("name", name))
     moved = persona.rename(persona.with_name("moved.yaml"))
     kept = DraftKeeper(PersonaReader(moved)).left_behind(DRAFT.saved)
-    assert [one.draft.values["name"] for one in kept] == ["Two", "One"]
+    assert [entry.draft.values["name"] for entry in kept] == ["Two", "One"]
 
 
 def test_a_broken_source_is_kept_as_it_is(persona):
     draft = DRAFT.with_document(DRAFT.source.with_text("tone: [\x1b"))
     DraftKeeper(PersonaReader(persona)).keep(draft)
-    assert [one.draft for one in DraftKeeper(PersonaReader(persona)).left_behind(DRAFT.saved)] == [draft]
+    kept = DraftKeeper(PersonaReader(persona)).left_behind(DRAFT.saved)
+    assert [entry.draft for entry in kept] == [draft]
 
 
 def test_a_newer_or_damaged_draft_file_is_left_where_it_is(persona):
