@@ -1,11 +1,10 @@
 """What makes a file the agent of a coding tool, which looks for its agents in one folder of a project."""
 
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class CodingAgent:
+class CodingAgent(NamedTuple):
     project_path: str
     """A new agent's path in a project, with `{}` for the slug."""
     shares_suffix: bool = False

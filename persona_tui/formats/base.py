@@ -66,7 +66,7 @@ class Format(ABC):
     own_model = ".*"
     """A pattern for the models that its runtime can run. A conversion drops any other."""
 
-    # The parts. Each is None in a format that lacks it, and its class says what it means.
+    # The parts. Each is None in a format that lacks it. They are named tuples, which are quick to import.
     bundle: Bundle | None = None
     container: Container | None = None
     tool_folders: ToolFolders | None = None

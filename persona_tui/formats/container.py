@@ -1,11 +1,10 @@
 """A file that holds a persona among other things, such as a picture with a character card in it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Container:
+class Container(NamedTuple):
     name: str
     """What the file is, for a sentence, such as "picture"."""
     unwrap: Callable[[bytes], bytes]

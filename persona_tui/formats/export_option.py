@@ -1,10 +1,9 @@
 """How the app's export menu offers a format."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class ExportOption:
+class ExportOption(NamedTuple):
     path: str
     """The path that the app suggests, with `{}` for the slug."""
     summary: str = ""

@@ -1,8 +1,8 @@
 """What a format's files are called, and where they are kept."""
 
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.slugs import slug_of
@@ -11,8 +11,7 @@ PERSONAS = "personas"
 """The folder of a workspace, or of the data folder, in which each persona has a folder of its own."""
 
 
-@dataclass(frozen=True)
-class FileLayout:
+class FileLayout(NamedTuple):
     file_name: str
     """The name of a new file."""
     patterns: tuple[str, ...] = ()

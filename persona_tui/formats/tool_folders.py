@@ -1,11 +1,9 @@
 """The folders in which a coding tool searches for the files of one format."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class ToolFolders:
+class ToolFolders(NamedTuple):
     paths: tuple[str, ...]
     """Each is a folder of the tool's own, which starts with a dot, and then one more: ".tool/helpers"."""
     loads_hidden: bool | None = False
@@ -13,12 +11,12 @@ class ToolFolders:
     checkouts: tuple[str, ...] = ()
     """Folders, written like `paths`, in which the tool keeps whole projects that are not its own."""
 
-    @cached_property
+    @property
     def homes(self) -> set[str]:
         """The tool's own folders: `paths` without their last parts."""
         return {path.rpartition("/")[0] for path in self.paths}
 
-    @cached_property
+    @property
     def names(self) -> set[str]:
         """The last parts of `paths`."""
         return {path.rpartition("/")[2] for path in self.paths}

@@ -1,15 +1,14 @@
 """The tools that a runtime has, and the values that give them to an agent or take them away."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.access import Access, ToolKinds
 from persona_tui.model.fields import TOOLSET, Values
 
 
-@dataclass(frozen=True)
-class Tools:
+class Tools(NamedTuple):
     """The methods suit a file that lists its tools. Override them for a runtime that has other keys."""
 
     kinds: ToolKinds

@@ -49,14 +49,14 @@ def opened(content):
 
 
 def edited(content, **changes):
-    return FORMAT.wrap(opened(content).with_values(changes).data, content)
+    return FORMAT.container.wrap(opened(content).with_values(changes).data, content)
 
 
 def test_matching_chunks_still_match_and_stay_in_their_places():
     content = edited(both(spec(2), spec(3)), name="Zoë", nickname="Z")
     wanted = (spec(v, name="Zoë", nickname="Z").replace(b"\\u00eb", "ë".encode()) for v in (2, 3))
     assert content == both(*wanted)
-    assert FORMAT.wrap(spec(3), content) == both(spec(2), spec(3))
+    assert FORMAT.container.wrap(spec(3), content) == both(spec(2), spec(3))
 
 
 def test_a_differing_card_takes_only_what_changed():
@@ -71,7 +71,7 @@ def test_a_lorebook_that_both_held_changes_in_both():
     old, new = {"entries": []}, {"entries": [{"id": 1}]}
     content = both(spec(2, character_book=old, own=1), spec(3, character_book=old))
     wanted = both(spec(2, character_book=new, own=1), spec(3, character_book=new))
-    assert FORMAT.wrap(spec(3, character_book=new), content) == wanted
+    assert FORMAT.container.wrap(spec(3, character_book=new), content) == wanted
 
 
 def test_a_v1_card_beside_a_v3_takes_the_fields_that_it_has():
@@ -81,21 +81,21 @@ def test_a_v1_card_beside_a_v3_takes_the_fields_that_it_has():
 
 def test_a_broken_card_leaves_the_other_as_it_is():
     assert edited(both(b"{", spec(3)), name="Rook") == both(b"{", spec(3, name="Rook"))
-    assert FORMAT.wrap(b"{", both(spec(2), spec(3))) == both(spec(2), b"{")
-    fixed = FORMAT.wrap(spec(3, name="Rook"), both(spec(2), b"{"))
+    assert FORMAT.container.wrap(b"{", both(spec(2), spec(3))) == both(spec(2), b"{")
+    fixed = FORMAT.container.wrap(spec(3, name="Rook"), both(spec(2), b"{"))
     assert fixed == both(spec(2), spec(3, name="Rook"))
 
 
 def test_a_damaged_chunk_is_never_overwritten():
     with pytest.raises(PersonaError, match="checksum"):
-        FORMAT.wrap(spec(3), both(spec(2), spec(3)).replace(b"CCV3", b"ccv3"))
+        FORMAT.container.wrap(spec(3), both(spec(2), spec(3)).replace(b"CCV3", b"ccv3"))
 
 
 def test_text_that_only_the_fallback_holds_is_never_overwritten():
     own = spec(2, scenario="Own")
     assert edited(both(own, spec(3, scenario="Sea")), scenario="Sky") == both(own, spec(3, scenario="Sky"))
     mirrored = json.dumps(json.loads(spec(2)) | {"name": "Own"}).encode()
-    assert b'"name": "Own"' in FORMAT.unwrap(
+    assert b'"name": "Own"' in FORMAT.container.unwrap(
         edited(both(mirrored, spec(3)), name="Rook").replace(b"CCV3", b"gone")
     )
 
@@ -104,27 +104,31 @@ def test_a_save_a_forced_conversion_and_a_restore_lose_nothing(cli, tmp_path):
     fallback = spec(2, scenario="Own", character_book={"entries": [{"content": "Own lore"}]}, creator="Me")
     main = spec(3, scenario="Sea", character_book={"entries": []}, creator="Me")
     (path := tmp_path / "wren.png").write_bytes(both(fallback, main))
-    (other := tmp_path / "rook.png").write_bytes(FORMAT.wrap(spec(3, name="Rook", scenario="Air"), None))
+    (other := tmp_path / "rook.png").write_bytes(
+        FORMAT.container.wrap(spec(3, name="Rook", scenario="Air"), None)
+    )
     for command in (
         ["edit", path, "--set", "scenario=Sky", "--set", "creator=You"],
         ["convert", other, path, "--to", "card", "--force"],
     ):
-        assert cli(*command).code == 0 and FORMAT.unwrap(path.read_bytes()) != main
+        assert cli(*command).code == 0 and FORMAT.container.unwrap(path.read_bytes()) != main
         assert cli("restore", path, "--to", "1").code == 0
         assert path.read_bytes() == both(fallback, main)
 
 
 def test_a_card_is_added_before_the_end():
     assert recognised_as("card", FileProbe(PATH, picture())) is None
-    assert FORMAT.wrap(spec(2), picture()) == picture(after=text(b"chara", spec(2)))
-    assert FORMAT.wrap(spec(3), picture()) == picture(after=text(b"chara", spec(2)) + text(b"ccv3", spec(3)))
-    assert opened(FORMAT.wrap(spec(2), None)).format == FORMAT
+    assert FORMAT.container.wrap(spec(2), picture()) == picture(after=text(b"chara", spec(2)))
+    assert FORMAT.container.wrap(spec(3), picture()) == picture(
+        after=text(b"chara", spec(2)) + text(b"ccv3", spec(3))
+    )
+    assert opened(FORMAT.container.wrap(spec(2), None)).format == FORMAT
 
 
 def test_loose_base64_is_read_and_left_alone():
     content = picture(chunk(b"tEXt", b"chara\0" + base64.encodebytes(spec(2, a="xy")).replace(b"=", b"")))
-    assert FORMAT.unwrap(content) == spec(2, a="xy")
-    assert FORMAT.wrap(spec(2, a="xy"), content) == content
+    assert FORMAT.container.unwrap(content) == spec(2, a="xy")
+    assert FORMAT.container.wrap(spec(2, a="xy"), content) == content
 
 
 @pytest.mark.parametrize(
@@ -165,12 +169,12 @@ def test_public_pictures():
         pytest.skip("the public corpus is not beside this checkout")
     for content in (path.read_bytes() for path in paths):
         document = opened(content)
-        assert FORMAT.wrap(document.data, content) == content
+        assert FORMAT.container.wrap(document.data, content) == content
         for field in (field for field in document.format.fields if field.editable and not field.members):
             change = {field.name: ("Zoë",) if field.is_list else "Zoë"}
             changed = edited(content, **change)
             assert opened(changed).values == document.values | change
-            assert FORMAT.wrap(document.data, changed) == content
+            assert FORMAT.container.wrap(document.data, changed) == content
 
 
 def test_a_card_in_a_compressed_chunk_is_edited(cli, tmp_path):

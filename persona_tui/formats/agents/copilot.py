@@ -97,7 +97,7 @@ class CopilotFormat(TableAgent):
     runtime = "copilot"
     title = "a GitHub Copilot agent"
     label = "Copilot"
-    layout = replace(TableAgent.layout, patterns=("*.md", "*.agent.md", "*.chatmode.md"))
+    layout = TableAgent.layout._replace(patterns=("*.md", "*.agent.md", "*.chatmode.md"))
     agent = CodingAgent(".github/agents/{}.agent.md")
     tool_folders = ToolFolders((".github/agents", ".github/chatmodes", ".copilot/agents"))
     tools = Tools(_TOOLS, {kind: (name,) for name, kind in _TOOLS.items()}, takes_others=False)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 from persona_tui.formats.base import PersonaState
@@ -58,7 +57,7 @@ class TableAgent(MarkdownFormat):
 
     is_called_by_description = True
     body_help = "The agent's system prompt."
-    layout = replace(MarkdownFormat.layout, file_name="agent.md")
+    layout = MarkdownFormat.layout._replace(file_name="agent.md")
     tool_folders: ToolFolders
     tools: Tools
     signs: re.Pattern[str]

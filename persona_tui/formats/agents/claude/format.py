@@ -77,7 +77,7 @@ class _ClaudeTools(Tools):
 class AgentFormat(_ClaudeFormat):
     title = "a Claude Code agent"
     label = "Claude Code"
-    layout = replace(MarkdownFormat.layout, file_name="agent.md")
+    layout = MarkdownFormat.layout._replace(file_name="agent.md")
     agent: CodingAgent | None = CodingAgent(_PATH)
     tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
     tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS)
@@ -191,7 +191,7 @@ class _ParsedUnknownAgent(ParsedAgent):
 class OutputStyleFormat(_ClaudeFormat):
     title = "a Claude Code output style"
     label = "Output style"
-    layout = replace(MarkdownFormat.layout, file_name="style.md")
+    layout = MarkdownFormat.layout._replace(file_name="style.md")
     tool_folders = ToolFolders((".claude/output-styles",), loads_hidden=True, checkouts=_CHECKOUTS)
     export = ExportOption(".claude/output-styles/{}.md", "for Claude Code", is_common=True)
     caveat = "This is added to Claude Code's own system prompt, which is not shown."
