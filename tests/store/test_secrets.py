@@ -100,7 +100,7 @@ def test_a_card(cli, tmp_path, home, name):
     format = next(kind for kind in registered() if kind.layout.file_name == name)()
     data = {"name": "Ada", "description": f"Use\n{TOKEN}", "extensions": {"api_key": OPAQUE}}
     card = json.dumps({"spec": "chara_card_v3", "spec_version": "3.0", "data": data}).encode()
-    path.write_bytes(format.container.wrap(card, None))
+    path.write_bytes(format.container.wrap(card, None) if format.container else card)
     original = PersonaFile(path).load().data
     assert cli("edit", path, "--name", "Bob").code == 0
     assert cli("restore", path, "--to", "1").code == 0

@@ -181,15 +181,16 @@ def test_a_rebased_commit_is_listed_once(cli, soul):
     assert history(cli, soul, "note") == [("First",), ("Plain",), ("Drop",)]
 
 
-@pytest.mark.parametrize(
-    ("second", "third"),
-    [
-        (RULES + "\n## Never\n- Guess\n", RULES + "\n## Never\n- Guess\n- Drop tables\n"),
-        (LOOSER, LOOSER + "\nNever lie\n"),
-    ],
-)
-def test_a_revert_never_changes_what_later_work_means(cli, soul, second, third):
-    commit(soul, second, "Second", date=day(2))
+def test_a_revert_keeps_a_heading_that_later_work_stands_under(cli, soul):
+    commit(soul, RULES + "\n## Never\n- Guess\n", "Second", date=day(2))
+    commit(soul, RULES + "\n## Never\n- Guess\n- Drop tables\n", "Third", date=day(3))
+    assert cli("revert", soul, "--revision", "HEAD~").code == 0
+    assert soul.read_text() == RULES + "\n## Never\n- Drop tables\n"
+
+
+def test_a_revert_does_not_repeat_what_later_work_has_put_back(cli, soul):
+    third = LOOSER + "\nNever lie\n"
+    commit(soul, LOOSER, "Second", date=day(2))
     commit(soul, third, "Third", date=day(3))
     assert cli("revert", soul, "--revision", "HEAD~").code == 1 and soul.read_text() == third
 

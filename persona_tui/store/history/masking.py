@@ -44,10 +44,14 @@ def rewritten(data: bytes, rewrite: Callable[[str], str]) -> bytes:
         new_text = rewrite(text)
         if new_text != text:
             files[name] = encode(new_text)
-    return packing.pack(files, list(files) if "" in files else ["", *files])
+    names = list(files)
+    if "" not in files:
+        names.insert(0, "")  # The first name is the main file's, which is stored without a header.
+    return packing.pack(files, names)
 
 
 def _decoded(content: bytes) -> tuple[str, Encoder]:
+    """Return a file's text, and a function that encodes a new text in the same way."""
     with suppress(PersonaError):
         text, encoding = decode(content, limit=len(content))
         return text, lambda new: encode_text(new, encoding)
@@ -56,8 +60,9 @@ def _decoded(content: bytes) -> tuple[str, Encoder]:
     if codec.startswith("utf-16"):
         if codec == "utf-16":
             codec = "utf-16-le" if content.startswith(b"\xff") else "utf-16-be"
-        whole = len(content) // 2 * 2
-        text, odd_byte = content[:whole].decode(codec, "surrogatepass"), content[whole:]
+        even_length = len(content) // 2 * 2
+        text = content[:even_length].decode(codec, "surrogatepass")
+        odd_byte = content[even_length:]
         return text, lambda new: new.encode(codec, "surrogatepass") + odd_byte
     if codec.startswith("utf-32"):
         return content.decode(codec, "replace"), lambda new: new.encode(codec)
