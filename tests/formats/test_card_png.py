@@ -145,7 +145,7 @@ def test_loose_base64_is_read_and_left_alone():
 )
 def test_a_picture_without_a_valid_card_is_refused(content, words):
     with pytest.raises(PersonaError, match=words) as caught:
-        detect.named("card", FileProbe(PATH, content)).unwrap(content)
+        detect.named("card", FileProbe(PATH, content)).container.unwrap(content)
     assert caught.value.hint
 
 
