@@ -33,22 +33,28 @@ def history(path: str | None, as_json: bool) -> None:
         if earlier := find_earlier_history(file, stored):
             notice(f"{earlier}. The app offers to join the two.")
     timeline = _timeline_of(file)
-    revisions = timeline.revisions
-    if as_json:
-        print_json([_as_json(timeline, index) for index in range(len(revisions))])
-    elif revisions:
-        table = []
-        for index, r in enumerate(revisions):
-            change = timeline.change(index) if index >= len(revisions) - _FLAGGED else None
-            words = [f"[{label}]" for label in timeline.labels(index)]
-            if timeline.changes_nothing(index):
-                words.append("[no change]")
-            words += [f"⚠ {title} ·" for title in risk_titles(change.flags)] if change else []
-            words.append(change.subject if change else r.note.partition("\n")[0])
-            table.append((r.number, r.local_time, r.author, r.action, " ".join(words)))
-        print_table(table)
+    indexes = range(len(timeline.revisions))
+    with timeline.kept_open():
+        if as_json:
+            print_json([_as_json(timeline, index) for index in indexes])
+        elif indexes:
+            print_table([_table_row(timeline, index) for index in indexes])
+        else:
+            notice("There are no revisions yet. The first save makes one.")
+
+
+def _table_row(timeline: Timeline, index: int) -> tuple[int, str, str, str, str]:
+    revision = timeline.revisions[index]
+    words = [f"[{label}]" for label in timeline.labels(index)]
+    if timeline.changes_nothing(index):
+        words.append("[no change]")
+    if index >= len(timeline.revisions) - _FLAGGED:
+        change = timeline.change(index)
+        words += [f"⚠ {title} ·" for title in risk_titles(change.flags)]
+        words.append(change.subject)
     else:
-        notice("There are no revisions yet. The first save makes one.")
+        words.append(revision.note.partition("\n")[0])
+    return revision.number, revision.local_time, revision.author, revision.action, " ".join(words)
 
 
 def _timeline_of(file: PersonaFile) -> Timeline:

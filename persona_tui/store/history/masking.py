@@ -46,7 +46,7 @@ def rewritten(data: bytes, rewrite: Callable[[str], str]) -> bytes:
             files[name] = encode(new_text)
     names = list(files)
     if "" not in files:
-        names.insert(0, "")  # The first name is the main file's, which is stored without a header.
+        names.insert(0, "")  # The first name must be the main file's, which is empty here.
     return packing.pack(files, names)
 
 

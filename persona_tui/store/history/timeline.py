@@ -1,7 +1,8 @@
 """A persona's revisions as a reviewer sees them: their order, parents, labels and changes."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ class Timeline:
         self.changes: dict[int, RevisionChange] = {}
         """The changes that `change` has worked out so far."""
         self._git_parents: dict[int, tuple[int, ...]] = {}
+        self._connection: sqlite3.Connection | None = None
         self._cached_document = lru_cache(maxsize=16)(self._read_document)
         if history is None:
             return
@@ -119,8 +121,22 @@ class Timeline:
         return self._cached_document(self.revisions[index].hash)
 
     def _read_document(self, content_hash: str) -> Document:
+        if self._connection:
+            data = read_blob(self._connection, content_hash)
+        else:
+            with connect() as connection:
+                data = read_blob(connection, content_hash)
+        return masked_document(self.file.document_of(data))
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """Read many revisions faster, through one connection. Only this thread may use the timeline."""
         with connect() as connection:
-            return masked_document(self.file.document_of(read_blob(connection, content_hash)))
+            self._connection = connection
+            try:
+                yield
+            finally:
+                self._connection = None
 
     def after(self, index: int) -> Document | None:
         """Return the persona as a revision left it. None after a deletion."""
