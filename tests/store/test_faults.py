@@ -48,7 +48,8 @@ def test_a_fault_at_any_step_leaves_the_old_or_the_new_state_whole(
 
     old = state()
     cli(*command, persona)
-    new, outcomes = state(), set()
+    new = state()
+    outcomes = set()
     for step in itertools.count():
         for folder, copy in folders.items():
             shutil.rmtree(folder)
@@ -79,7 +80,8 @@ def test_two_writers_lose_nothing(persona):
     ]
     assert [writer.wait() for writer in writers] == [0, 0]
     manager = PersonaManager(persona)
-    assert set(manager.get_persona().boundaries) > {f"{name}{n}" for name in "ab" for n in range(100)}
+    added = {f"{name}{number}" for name, number in itertools.product("ab", range(100))}
+    assert set(manager.get_persona().boundaries) > added
     assert (manager.version, len(revisions(persona)), len(manager.get_audit_log())) == (204, 201, 200)
 
 

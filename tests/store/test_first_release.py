@@ -23,7 +23,8 @@ CREATE TABLE proposals (id TEXT PRIMARY KEY, persona, time, author, why, note, b
 CREATE TABLE audit (id INTEGER PRIMARY KEY, persona INTEGER, entry TEXT NOT NULL);
 PRAGMA user_version = 1;
 """
-EARLIER, PROPOSED = ADA.replace("Ada  #", "Eve  #"), ADA.replace("warm", "dry")
+EARLIER = ADA.replace("Ada  #", "Eve  #")
+PROPOSED = ADA.replace("warm", "dry")
 
 
 def hash_of(text):

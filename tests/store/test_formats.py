@@ -53,7 +53,8 @@ def test_a_file_that_is_no_persona_is_refused_with_what_can_be_opened(cli, tmp_p
 
 def test_json_too_broken_to_be_told_is_refused_with_its_fault(cli, tmp_path):
     path = write(tmp_path, {"wren.json": '{"identity": {"name": "Wren"},\n"traits": {"humour": 1,}}'})
-    assert f"{path}:2:23: " in (error := cli("show", path).err) and "comma" in error
+    error = cli("show", path).err
+    assert f"{path}:2:23: " in error and "comma" in error
 
 
 def test_format_overrides_what_is_found(cli, tmp_path):
@@ -93,7 +94,8 @@ def assert_edits_in_place(cli, path):
     file = PersonaFile(path)
     for own in filter(os.path.exists, file.paths.values()):
         own.chmod(0o640)
-    before, first = files_in(path.parent), file.load()
+    before = files_in(path.parent)
+    first = file.load()
     PersonaManager(path).save()
     assert files_in(path.parent) == before and len(revisions(path)) == 1
     assert cli("edit", path, "--identity", "Zoë says: olá.").code == 0
@@ -142,9 +144,12 @@ def test_every_public_persona_is_edited_in_place(cli, tmp_path, encoding):
     reform(root, encoding)
     files = [path for path in root.rglob("*") if path.is_file()]
     personas = list(discovery.read_all(discovery.LibraryEntry(path, "recent") for path in files))
-    assert set(files) <= {path for one in personas for path in one.file.paths.values()}
-    for one in personas:
-        assert_edits_in_place(cli, one.path)
+    persona_files = set()
+    for persona in personas:
+        persona_files.update(persona.file.paths.values())
+    assert set(files) <= persona_files
+    for persona in personas:
+        assert_edits_in_place(cli, persona.path)
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
@@ -187,7 +192,7 @@ def test_git_history_of_several_files(cli, tmp_path):
     commit_all(old, {"config.yaml": files["config.yaml"].replace("Wren", "Tern")}, "Rename", 5)
     folder = old.rename(tmp_path / "tern")
     commit_all(folder, {"notes.txt": "Moved"}, "Move", 6)
-    assert [one.note for one in revisions(folder)] == ["First", "More tools", "Rename", "Move"]
+    assert [revision.note for revision in revisions(folder)] == ["First", "More tools", "Rename", "Move"]
     changes = cli("diff", folder, "--from", "1", "--to", "2", "--fields", "--json").json
     assert [change["path"] for change in changes] == ["capabilities.toolset"]
     cli("restore", folder, "--to", "1")
@@ -202,14 +207,16 @@ def test_git_history_of_a_picture_holds_its_card(cli, tmp_path):
     commit_all(tmp_path, {"wren.png": wrap_png(CARD.encode(), bare)}, "First", 2)
     commit_all(tmp_path, {"wren.png": wrap_png(CARD.replace("Wren", "Tern").encode(), painted)}, "Second", 3)
     path = tmp_path / "wren.png"
-    assert [one.note for one in revisions(path)] == ["First", "Second"]
+    assert [revision.note for revision in revisions(path)] == ["First", "Second"]
     cli("restore", path, "--to", "1")
     assert unwrap_png(path.read_bytes()) == CARD.encode() and b"Author\0Someone" in path.read_bytes()
 
 
 @pytest.mark.parametrize("kind", OTHERS)
 def test_the_manager_proposals_and_templates_take_any_format(cli, tmp_path, kind):
-    manager, names = PersonaManager(path := sample(tmp_path, kind)), files_in(tmp_path).keys()
+    path = sample(tmp_path, kind)
+    manager = PersonaManager(path)
+    names = files_in(tmp_path).keys()
     persona = manager.get_persona()
     assert (persona.identity_description.strip(), persona.boundaries) == (
         PROSE,
@@ -222,9 +229,10 @@ def test_the_manager_proposals_and_templates_take_any_format(cli, tmp_path, kind
     with pytest.raises(ValueError, match="boundaries"):
         manager.update(boundaries=["No"])
 
-    id, file = cli("propose", path, "--why", "Better", "--identity", "Third.").out.strip(), PersonaFile(path)
+    proposal_id = cli("propose", path, "--why", "Better", "--identity", "Third.").out.strip()
+    file = PersonaFile(path)
     with file.history() as history:
-        proposal = proposals.find_proposal(file, history, id)
+        proposal = proposals.find_proposal(file, history, proposal_id)
     assert "Second." in cli("prompt", path).out
     proposals.apply(file, proposal, file.slug(proposal.base.values))
     assert "Third." in cli("prompt", path).out
@@ -237,10 +245,11 @@ def test_the_manager_proposals_and_templates_take_any_format(cli, tmp_path, kind
 
 
 def test_a_proposed_rename_moves_nothing_until_it_is_applied(cli, tmp_path):
-    file = PersonaFile(soul := workspace(tmp_path))
-    id = cli("propose", soul, "--why", "Better", "--name", "Tern").out.strip()
+    soul = workspace(tmp_path)
+    file = PersonaFile(soul)
+    proposal_id = cli("propose", soul, "--why", "Better", "--name", "Tern").out.strip()
     with file.history() as history:
-        proposal = proposals.find_proposal(file, history, id)
+        proposal = proposals.find_proposal(file, history, proposal_id)
     assert soul.exists()
     proposals.apply(file, proposal, "wren")
     assert json.loads(cli("proposals", tmp_path / "personas/tern", "--json").out)[0]["status"] == "applied"

@@ -70,7 +70,8 @@ def test_the_next_reader_sees_the_old_or_the_new_state_whole(cli, home, tmp_path
     old = state(["show", path])
     action = job(path)
     assert not (action() if callable(action) else cli(*action).code)
-    new, outcomes = state(["show", where()]), set()
+    new = state(["show", where()])
+    outcomes = set()
     for step in itertools.count():
         for folder, copy in copies.items():
             shutil.rmtree(folder)
@@ -84,7 +85,8 @@ def test_the_next_reader_sees_the_old_or_the_new_state_whole(cli, home, tmp_path
 
 
 def test_a_neighbour_does_not_hide_a_save_that_was_cut_short(cli, tmp_path):
-    soul, card = sample(tmp_path, "ethos"), sample(tmp_path, "card")
+    soul = sample(tmp_path, "ethos")
+    card = sample(tmp_path, "card")
     for step in itertools.count():
         run_with_fault(["edit", soul, *THREE_FILES], step, "kill")
         if "read_file" not in soul.with_name("toolset.yaml").read_text():

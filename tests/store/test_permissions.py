@@ -16,7 +16,9 @@ from tests.store.faulty import run_with_fault
 from tests.store.samples import SAMPLES, files_in, sample, workspace
 from tests.support import ADA, leftovers, revisions, texts
 
-OWNER, COLLEAGUE, TEAM = 4001, 4002, 4100
+OWNER = 4001
+COLLEAGUE = 4002
+TEAM = 4100
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act for other users")
 
 
@@ -44,7 +46,8 @@ def test_a_read_only_file_is_refused(cli, tmp_path, kind):
 
 
 def test_extended_attributes_and_the_access_control_list_are_kept(cli, tmp_path):
-    path, anyone = sample(tmp_path, "soul"), 0xFFFFFFFF
+    path = sample(tmp_path, "soul")
+    anyone = 0xFFFFFFFF
     # Each entry is a tag, permissions and an id: the owner, a named user, the group, the mask, others.
     entries = [(1, 6, anyone), (2, 6, COLLEAGUE), (4, 0, anyone), (16, 6, anyone), (32, 0, anyone)]
     acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
@@ -88,7 +91,9 @@ def test_a_hard_link_is_kept(cli, tmp_path, kind):
 @pytest.mark.parametrize("fault", ["kill", "full disk"])
 def test_a_fault_while_writing_through_a_hard_link(cli, tmp_path, monkeypatch, fault):
     monkeypatch.setenv("GIT_AUTHOR_NAME", "Tester")
-    old, new, outcomes = "A long first text, which the next one is shorter than.\n", "New.\n", set()
+    old = "A long first text, which the next one is shorter than.\n"
+    new = "New.\n"
+    outcomes = set()
     for step in itertools.count():
         path = tmp_path / str(step) / "wren.txt"
         path.parent.mkdir()
@@ -132,7 +137,8 @@ def test_all_that_root_creates_belongs_to_the_owner(cli, tmp_path, home, kind):
     give(home, OWNER, TEAM)
     assert cli("edit", path, "--name", "Tern").code == 0
     assert cli("new", "Gull", "--dir", tmp_path).code == 0
-    assert {ids(path) for folder in (tmp_path, home) for path in folder.rglob("*")} == {(OWNER, TEAM)}
+    created = [*tmp_path.rglob("*"), *home.rglob("*")]
+    assert {ids(path) for path in created} == {(OWNER, TEAM)}
 
 
 @as_root

@@ -57,7 +57,10 @@ def root(release, home, tmp_path, monkeypatch):
 
 
 def released_keys(entries):
-    return [{key: entry[key] for key in entry if key not in ("labels", "flags", "path")} for entry in entries]
+    result = []
+    for entry in entries:
+        result.append({key: entry[key] for key in entry if key not in ("labels", "flags", "path")})
+    return result
 
 
 def answer(name):
@@ -148,7 +151,8 @@ def test_the_draft_of_a_coding_agent():
 
 @with_coding_agents
 def test_an_archived_agent_comes_back_with_its_history():
-    before, file = texts(RETIRED), PersonaFile(RETIRED)
+    before = texts(RETIRED)
+    file = PersonaFile(RETIRED)
     assert archive.is_archived(file)
     archive.toggle(file)
     live = Path(REVIEWER).with_name("retired.md")

@@ -97,10 +97,11 @@ def test_a_file_that_is_not_valid_text(data):
 @pytest.mark.parametrize("name", ["card.json", "card.png", "card.charx"])
 def test_a_card(cli, tmp_path, home, name):
     path = tmp_path / name
-    format = next(kind for kind in registered() if kind.layout.file_name == name)()
+    formats = {format_class.layout.file_name: format_class for format_class in registered()}
+    container = formats[name].container
     data = {"name": "Ada", "description": f"Use\n{TOKEN}", "extensions": {"api_key": OPAQUE}}
     card = json.dumps({"spec": "chara_card_v3", "spec_version": "3.0", "data": data}).encode()
-    path.write_bytes(format.container.wrap(card, None) if format.container else card)
+    path.write_bytes(container.wrap(card, None) if container else card)
     original = PersonaFile(path).load().data
     assert cli("edit", path, "--name", "Bob").code == 0
     assert cli("restore", path, "--to", "1").code == 0

@@ -24,7 +24,11 @@ def history(cli, path, *keys):
     entries = cli("history", path, "--json").json
     for entry in entries:
         entry["kinds"] = [flag["kind"] for flag in entry["flags"]]
-    return [tuple(entry[key] for key in keys) for entry in entries if entry["action"] != "outside"]
+    rows = []
+    for entry in entries:
+        if entry["action"] != "outside":
+            rows.append(tuple(entry[key] for key in keys))
+    return rows
 
 
 def blame(cli, path):
@@ -127,7 +131,7 @@ def test_an_amended_commit_is_one_revision_and_the_mailmap_is_honoured(cli, soul
 def test_blame_sees_through_moves_and_wrapping(cli, soul):
     moved = "## Style\nBe breif. Use\nshort words.\n\n## Rules\n* Never push to main.\n* **Never** ever lie\n"
     commit(soul, moved, "Tidy", author="Alice", date=day(2))
-    found = [(one["line"], one["author"]) for one in cli("blame", soul, "--json").json]
+    found = [(row["line"], row["author"]) for row in cli("blame", soul, "--json").json]
     assert found == [(2, "Founder"), (2, "Founder"), (6, "Founder"), (7, "Alice")]
 
 

@@ -52,8 +52,10 @@ def live_weights(cli, root):
 
 @pytest.mark.parametrize("user", AWKWARD.values(), ids=AWKWARD)
 def test_user_md_stays_in_step_and_ends_as_it_began(cli, tmp_path, user):
-    soul, personas = workspace(tmp_path, user), tmp_path / "personas"
-    wren, rest = roster(tmp_path)["wren"], {**front_matter(tmp_path / "USER.md"), "personas": None}
+    soul = workspace(tmp_path, user)
+    personas = tmp_path / "personas"
+    wren = roster(tmp_path)["wren"]
+    rest = {**front_matter(tmp_path / "USER.md"), "personas": None}
 
     assert cli("new", "Tern", "--dir", tmp_path, "--format", "bastion").code == 0
     tern = {"slug": "tern", "name": "Tern", "base_weight": 0.5, "current_weight": 0.5}
@@ -154,7 +156,8 @@ def test_any_name_and_weight_can_be_listed_and_taken_off(name, weight, user):
 
 
 def test_skills_json_follows_and_keeps_what_is_not_ours(cli, tmp_path):
-    soul, kept = workspace(tmp_path), {"name": "web-search", "version": "2.1", "source": "hub"}
+    soul = workspace(tmp_path)
+    kept = {"name": "web-search", "version": "2.1", "source": "hub"}
     soul.with_name("skills.json").write_text("\ufeff" + json.dumps({"skills": [kept], "owner": "Zoë"}))
     assert "no skill jira" in cli("edit", soul, "--add", "skills=jira").err
     cli("edit", soul, "--name", "Tern", "--set", "skills=notion-tasks, web-search")
@@ -206,7 +209,8 @@ def test_any_persona_is_archived_and_brought_back(cli, tmp_path, kind, place):
 
 
 def test_bringing_back_overwrites_nothing(cli, tmp_path):
-    file, loose = PersonaFile(workspace(tmp_path)), PersonaFile(sample(tmp_path / "cards", "card"))
+    file = PersonaFile(workspace(tmp_path))
+    loose = PersonaFile(sample(tmp_path / "cards", "card"))
     archive.toggle(file)
     archive.toggle(loose)
     cli("new", "Wren", "--dir", tmp_path, "--format", "bastion")
