@@ -3,6 +3,9 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,\
 	$(shell $(name) -c $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
+# Many tests start Python again, and would otherwise compile the whole package each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-slow test-models test-runtimes lint docs screenshots bench test-wheel
 
 run: .venv/.app

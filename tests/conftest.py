@@ -6,7 +6,9 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from persona_tui.chat.server import LOCAL_SERVERS
 from persona_tui.cli.main import main
+from tests.chat.stand_in import refusing
 from tests.support import ADA, Outcome
 
 LONG_MARKERS = ("slow", "models", "runtimes", "wheel")
@@ -62,6 +64,15 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("LOGNAME", "tester")
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_real_local_servers():
+    """Looking for a local model server must never reach one that the developer runs."""
+    with refusing() as unused_url, pytest.MonkeyPatch.context() as patch:
+        for name in LOCAL_SERVERS:
+            patch.setitem(LOCAL_SERVERS, name, unused_url)
+        yield
 
 
 @pytest.fixture

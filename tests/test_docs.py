@@ -12,7 +12,12 @@ from persona_tui.ui.keymap import Keymap
 from scripts.tables import current_pages
 from tests.support import ADA, ROOT, commit, document, git
 
-PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
+PAGES = [
+    "README.md",
+    "CONTRIBUTING.md",
+    "CHANGELOG.md",
+    *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md")),
+]
 
 
 def page(name):

@@ -1,4 +1,4 @@
-"""The format in docs/architecture.md works everywhere once it is registered, with no other change."""
+"""The format in docs/recipes.md works everywhere once it is registered, with no other change."""
 
 import re
 import sys
@@ -18,7 +18,7 @@ from tests.ui.driving import browsing
 
 @pytest.fixture(autouse=True)
 def toy_format(monkeypatch, tmp_path):
-    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.DOTALL)
+    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
     module = ModuleType("toy")
     exec(source, vars(module))
     monkeypatch.setitem(sys.modules, "toy", module)

@@ -9,7 +9,7 @@ from tests.support import ADA, MISSY
 
 
 def test_the_count_of_top_level_fields_is_frozen():
-    """Before you change this number, check the new field against the criteria in docs/architecture.md."""
+    """Before you change this number, check the new field against the criteria in docs/recipes.md."""
     names = {field.name for field in dataclasses.fields(PersonaConfig)}
     assert names == {field.name.partition(".")[0] for field in MISSY.fields} and len(names) == 13
 

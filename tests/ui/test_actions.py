@@ -34,7 +34,7 @@ async def test_every_app_wide_action_runs_or_is_refused_in_the_library_with_no_p
 
 @pytest.fixture
 def add_action(monkeypatch):
-    """Add an app-wide action on the current persona, as docs/architecture.md says to."""
+    """Add an app-wide action on the current persona, as docs/recipes.md says to."""
 
     def action_show_path(self):
         self.app.notify(f"It is in {self.app.session.file.path}.")
