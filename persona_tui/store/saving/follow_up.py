@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.store import kept_drafts, recent
+from persona_tui.store import kept_drafts, recent, variants
 from persona_tui.store.disk import explained, read_file
 from persona_tui.store.history.audit import AuditEntry
 from persona_tui.store.history.revisions import History
@@ -73,6 +73,7 @@ def _carry_out(file: PersonaReader, history: History, work: FollowUp) -> None:
         file.move_to(new_path)
         kept_drafts.follow_move(old_path, new_path)
         recent.follow_move(old_path, new_path)
+        variants.follow_move(old_path, new_path)
     _update_workspace(file, old_path, work.entry)
     with history.connection:
         if work.audit:
