@@ -1,0 +1,17 @@
+"""Choosing how a state of a persona is asked, given the app's shaping switch."""
+
+from persona_tui.formats.base import PersonaState
+from persona_tui.library.asking import Speaker
+from persona_tui.render.prompt import Shaping
+from persona_tui.ui.state import AppState
+
+
+def speaker_for(state: AppState, name: str, persona: PersonaState, is_shaped: bool | None = None) -> Speaker:
+    """By default the open persona's switch applies, except to a persona of another runtime."""
+    session = state.session
+    if is_shaped is None:
+        is_same_runtime = persona.format.runtime == session.file.format.runtime
+        is_shaped = session.is_shaping if is_same_runtime else persona.format.is_shaped
+    if not is_shaped:
+        return Speaker(name, persona)
+    return Speaker(name, persona, Shaping(session.rules, state.base_prompt))

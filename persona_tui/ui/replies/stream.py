@@ -1,0 +1,37 @@
+"""Streaming one reply into a screen, at a pace that leaves time for keys."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from persona_tui.chat.reply_builder import Reply
+from persona_tui.library.asking import PreparedRequest
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.kept_replies import KeptReply
+
+_UPDATE_SECONDS = 0.06
+
+
+class ReplyStream:
+    def __init__(self, prepared: PreparedRequest) -> None:
+        self.prepared = prepared
+        self.result: KeptReply | None = None  # Set when the reply ends, fails or is cancelled.
+
+    async def run(self, on_text: Callable[[str], object]) -> None:
+        """Call `on_text` a few times a second with all the text so far."""
+        pieces: list[str] = []
+        reported_count = 0
+        request = asyncio.create_task(self.prepared.send(pieces.append))
+        try:
+            while not request.done():
+                await asyncio.wait([request], timeout=_UPDATE_SECONDS)
+                if len(pieces) > reported_count:
+                    reported_count = len(pieces)
+                    on_text("".join(pieces))
+            self.result = request.result()
+        except asyncio.CancelledError:
+            stopped = Reply("".join(pieces), problem=PersonaError("stopped"))
+            self.result = KeptReply(stopped, self.prepared.server.model, time.time())
+            raise
+        finally:
+            request.cancel()
