@@ -22,7 +22,7 @@ from persona_tui.cli.options import (
 from persona_tui.cli.output import notice, print_exact, print_json
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
-from persona_tui.render.prompt import Conversation, Shaping, is_shaping_on
+from persona_tui.render.conversation import Conversation, Shaping, is_shaping_on
 from persona_tui.store.chat_settings import chosen_server, with_sampling
 from persona_tui.store.settings import load_settings
 

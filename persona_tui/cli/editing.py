@@ -32,8 +32,9 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format, first_named
 from persona_tui.library import discovery
 from persona_tui.library import edit as pipeline
-from persona_tui.library.create import Export, create_persona
+from persona_tui.library.create import create_persona
 from persona_tui.library.discovery import refuse_folder_of_personas
+from persona_tui.library.export import Export
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
 from persona_tui.model.persona import COMMON_FIELDS

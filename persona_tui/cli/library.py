@@ -10,16 +10,10 @@ import click
 from persona_tui.cli.options import ANY_PATH, folder_option, json_option, lines_option, messages
 from persona_tui.cli.output import notice, print_json, print_table, print_text
 from persona_tui.library import routing
-from persona_tui.library.discovery import (
-    LibraryEntry,
-    candidates,
-    describe_skipped,
-    read_all,
-    require_folder,
-    skipped_files,
-    under,
-)
+from persona_tui.library.discovery import candidates, read_all, require_folder, under
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
+from persona_tui.library.skipped import describe_skipped, skipped_files
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import first_few
 from persona_tui.routing import matching, semantic

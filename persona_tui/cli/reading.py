@@ -19,7 +19,8 @@ from persona_tui.model.blocks import TEMPLATE_NAME, TEMPLATE_OVERRIDES
 from persona_tui.model.brief import profile_values
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
-from persona_tui.render.prompt import Conversation, Shaping, is_shaping_on, shaped, with_additions
+from persona_tui.render.conversation import Conversation, Shaping, is_shaping_on
+from persona_tui.render.prompt import shaped, with_additions
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import read_file
 from persona_tui.syntax.decoding import decode_file

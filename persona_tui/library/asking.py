@@ -13,7 +13,7 @@ from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.request import Request
-from persona_tui.render.prompt import Conversation, Shaping
+from persona_tui.render.conversation import Conversation, Shaping
 from persona_tui.store.chat_settings import with_sampling
 from persona_tui.store.kept_replies import KeptReply, find_reply, keep_reply, request_key
 from persona_tui.store.settings import Settings

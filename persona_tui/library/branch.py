@@ -1,126 +1,33 @@
 """The personas that a branch, or the uncommitted work, adds, deletes, renames or changes."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
-from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.known_names import bundled_file_names, size_limit
+from persona_tui.formats.known_names import bundled_file_names
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
 from persona_tui.library import archive
 from persona_tui.library.discovery import SKIPPED_FOLDERS
-from persona_tui.model.errors import LimitError, PersonaError
-from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.library.snapshot import Snapshot, beside
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.review.expectation_flags import dropped_expectations
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
 from persona_tui.review.flags import flags_between
 from persona_tui.review.report import PersonaChange, Review
-from persona_tui.scenarios.parsing import parse_scenarios
-from persona_tui.scenarios.scenario import Scenario
-from persona_tui.store.disk import read_start, resolved
+from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_filters import require_unfiltered
 from persona_tui.store.history.similarity import likeness
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.scenario_files import SCENARIOS, Folder, scenarios_name, short_name
-from persona_tui.syntax.decoding import decode
+from persona_tui.store.scenario_files import SCENARIOS, short_name
 
 _USUAL_BASES = ("main", "master", "origin/main", "origin/master")
-
-
-class _Snapshot:
-    """The files of a commit or, with no commit, of the working tree. Paths are from the repository's root."""
-
-    def __init__(self, top: Path, commit: str | None) -> None:
-        self.top = top
-        self.blobs = git.files_at(top, commit) if commit else None
-        self.paths = set(git.working_files(top) if self.blobs is None else self.blobs)
-        self._contents: dict[str, bytes | None] = {}
-
-    def fetch(self, paths: Iterable[str]) -> None:
-        """Read many files with one call to git.
-
-        Of one that is over its limit, the start is enough to recognise it and to report its size.
-        """
-        wanted = [path for path in paths if path in self.paths and path not in self._contents]
-        if self.blobs is None or not wanted:
-            return
-        small = git.stored_contents(self.top, (self.blobs[path] for path in wanted), MAX_FILE_BYTES)
-        for path in wanted:
-            blob, limit = self.blobs[path], size_limit(PurePosixPath(path).name)
-            self._contents[path] = small[blob] if blob in small else git.blob_start(self.top, blob, limit + 1)
-
-    def read(self, path: str) -> bytes | None:
-        if path not in self.paths:
-            return None
-        if self.blobs is not None:
-            self.fetch([path])
-            return self._contents[path]
-        file = self.top / path
-        with suppress(PersonaError):
-            return None if file.is_symlink() else read_start(file, size_limit(file.name) + 1)
-        return None
-
-    def differs(self, path: str, blob: str | None) -> bool:
-        if self.blobs is not None:
-            return self.blobs.get(path) != blob
-        content = self.read(path)
-        if content is None or blob is None:
-            return content is not None or blob is not None
-        algorithm = "sha1" if len(blob) == 40 else "sha256"
-        # Git may store a file with other line ends than it has here.
-        forms = {content, content.replace(b"\r\n", b"\n")}
-        return all(
-            hashlib.new(algorithm, b"blob %d\0%s" % (len(one), one)).hexdigest() != blob for one in forms
-        )
-
-    def probe(self, path: str) -> FileProbe:
-        return FileProbe(self.top / path, self.read(path), lambda name: self.read(_beside(path, name)))
-
-    def persona(self, path: str, kind: type[Format]) -> Document | None:
-        probe = self.probe(path)
-        if probe.content is None and not kind.bundle:
-            return None
-        reader = PersonaReader(self.top / path, kind.for_file(probe))
-        files = {name: self.read(_beside(path, own.name)) for name, own in reader.paths.items()}
-        try:
-            data = reader.data_of({name: content for name, content in files.items() if content is not None})
-        except LimitError as error:
-            return Document(reader.format, "", refusal=error)
-        except PersonaError:  # A picture that holds no card.
-            return None
-        return None if data is None else reader.document_of(data)
-
-    @cached_property
-    def _names_by_folder(self) -> dict[str, set[str]]:
-        names: dict[str, set[str]] = {}
-        for path in self.paths:
-            folder, _, name = path.rpartition("/")
-            names.setdefault(folder, set()).add(name)
-        return names
-
-    def scenarios_path(self, path: str) -> str:
-        parent, _, file_name = path.rpartition("/")
-        folder = Folder(
-            self._names_by_folder.get(parent, set()),
-            lambda name: self.probe(_beside(path, name)),
-            lambda name: self.read(_beside(path, name)),
-        )
-        return _beside(path, scenarios_name(file_name, folder))
-
-    def scenarios(self, path: str) -> list[Scenario]:
-        """A file that cannot be read has none, as none of its checks would run."""
-        with suppress(PersonaError):
-            return parse_scenarios(decode(self.read(self.scenarios_path(path)) or b"")[0])
-        return []
 
 
 @dataclass
@@ -142,7 +49,7 @@ def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, s
     with suppress(PersonaError):
         if head := git.head(folder):
             top = git.root(folder)
-            committed, now = git.files_at(top, head), _Snapshot(top, None)
+            committed, now = git.files_at(top, head), Snapshot(top, None)
             for persona in personas:
                 own = (
                     one
@@ -162,8 +69,8 @@ def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:
     if not git.is_in_repository(folder):
         raise PersonaError("this is not in a git repository", "for one persona, use `diff`", path=path)
     top = git.root(folder)
-    new = _Snapshot(top, None if end is None else _commit(top, end))
-    old = _Snapshot(top, _base(top, start, end))
+    new = Snapshot(top, None if end is None else _commit(top, end))
+    old = Snapshot(top, _base(top, start, end))
     scope = PurePosixPath(path.relative_to(top).as_posix())
     if not (path.exists() or any(PurePosixPath(one).is_relative_to(scope) for one in old.paths | new.paths)):
         raise PersonaError("there is no such file or folder", "check the path", path=path)
@@ -189,15 +96,11 @@ def _base(top: Path, start: str, end: str | None) -> str:
     raise PersonaError(f"{start} and {end or 'HEAD'} have no commit in common", hint)
 
 
-def _beside(path: str, name: str) -> str:
-    return path[: path.rfind("/") + 1] + name
-
-
 def _usual_scenarios_path(path: str) -> str:
-    return _beside(path, short_name(PurePosixPath(path).name))
+    return beside(path, short_name(PurePosixPath(path).name))
 
 
-def _owners_of_scenarios(side: _Snapshot, files: Iterable[str], changed: set[str]) -> set[str]:
+def _owners_of_scenarios(side: Snapshot, files: Iterable[str], changed: set[str]) -> set[str]:
     """Return the files whose scenarios are among the changed."""
     changed_scenarios = [path for path in changed if path.endswith(SCENARIOS)]
     owners = set()
@@ -210,7 +113,7 @@ def _owners_of_scenarios(side: _Snapshot, files: Iterable[str], changed: set[str
     return owners
 
 
-def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_Sides]:
+def _changed(old: Snapshot, new: Snapshot, scope: PurePosixPath) -> Iterator[_Sides]:
     """Yield each persona of which a file, or the scenarios, differ."""
     assert old.blobs is not None
     kinds = list(registered())
@@ -240,13 +143,13 @@ def _changed(old: _Snapshot, new: _Snapshot, scope: PurePosixPath) -> Iterator[_
         is_switched_off = archive.is_archived(reader) and not archive.is_still_loaded(reader)
         if is_switched_off and ARCHIVE not in scope.parts:
             continue
-        own = {_beside(path, one.name) for one in reader.paths.values()}
-        if (main := _beside(path, reader.path.name)) not in seen and (named is None or named in own):
+        own = {beside(path, one.name) for one in reader.paths.values()}
+        if (main := beside(path, reader.path.name)) not in seen and (named is None or named in own):
             seen.add(main)
             yield _Sides(main, old.persona(main, type(format)), new.persona(main, type(format)), main)
 
 
-def _format_of(path: str, sides: Iterable[_Snapshot], is_named: bool) -> Format | None:
+def _format_of(path: str, sides: Iterable[Snapshot], is_named: bool) -> Format | None:
     """A file that either side shows to be a persona is one, so that breaking it cannot hide it."""
     for probe in (side.probe(path) for side in sides):
         if probe.content is None or path.endswith(SCENARIOS):
@@ -269,7 +172,7 @@ def _with_renames(found: list[_Sides]) -> list[_Sides]:
     return found
 
 
-def _flags(old: _Snapshot, new: _Snapshot, sides: _Sides) -> list[Flag]:
+def _flags(old: Snapshot, new: Snapshot, sides: _Sides) -> list[Flag]:
     """An archived persona is not reviewed, so a move into the archive or out of it has one side only."""
     before, after = sides.old, sides.new
     flags = flags_between(before, after)
@@ -285,7 +188,7 @@ def _flags(old: _Snapshot, new: _Snapshot, sides: _Sides) -> list[Flag]:
 
 
 def _archived_copy(
-    path: str, document: Document, having: _Snapshot, lacking: _Snapshot
+    path: str, document: Document, having: Snapshot, lacking: Snapshot
 ) -> tuple[str, Document] | None:
     """Return a persona's path in the archive and its text there, if just one of two snapshots has it."""
     reader = PersonaReader(having.top / path, document.format)
@@ -300,7 +203,7 @@ def _archived_copy(
     return None
 
 
-def _change(top: Path, old: _Snapshot, new: _Snapshot, sides: _Sides) -> PersonaChange | None:
+def _change(top: Path, old: Snapshot, new: Snapshot, sides: _Sides) -> PersonaChange | None:
     path, before, after = sides.path, sides.old, sides.new
     if after and before is None and path in old.paths and (top / path).parent.is_dir():
         require_unfiltered(top / path)  # What git has of it is then no persona, yet it is not new.

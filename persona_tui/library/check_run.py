@@ -8,7 +8,7 @@ from persona_tui.library.archive import is_archived
 from persona_tui.library.check import FileFinding, check_persona
 from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
-from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.fixing import fix_persona
 from persona_tui.library.selection import select
 from persona_tui.model.findings import Finding

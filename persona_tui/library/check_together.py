@@ -8,7 +8,8 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.formats.layout import PERSONAS
 from persona_tui.library.check import FileFinding
-from persona_tui.library.discovery import LibraryEntry, project_of
+from persona_tui.library.discovery import project_of
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.lint.collisions import keyword_collisions
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding

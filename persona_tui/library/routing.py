@@ -9,7 +9,8 @@ from persona_tui.formats.known_names import agent_folder_names
 from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import registered
 from persona_tui.library.archive import is_archived
-from persona_tui.library.discovery import LibraryEntry, read_all, under
+from persona_tui.library.discovery import read_all, under
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.blocks import KEYWORDS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from persona_tui.formats.registry import registered
-from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.word_forms import unaccented
 

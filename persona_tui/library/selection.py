@@ -6,8 +6,9 @@ from pathlib import Path
 
 from persona_tui.formats.known_names import coding_agents, is_collection_name
 from persona_tui.library import discovery
-from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.opening import open_reader, require_persona
+from persona_tui.library.skipped import describe_skipped, skipped_files
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import first_few
 from persona_tui.store.locations import abbreviated, default_persona, expanded, persona_path, probe_file
@@ -103,7 +104,7 @@ def _nothing_found_error(folder: Path, notes: list[str]) -> PersonaError:
 
 def _add_skipped_files(selection: Selection, entries: list[LibraryEntry]) -> None:
     """An unreadable file among agents is probably an agent, so it is an error. Other files get a note."""
-    skipped = discovery.skipped_files(selection.other_files, entries)
+    skipped = skipped_files(selection.other_files, entries)
     for path in selection.other_files:
         if path not in skipped and not _is_place_for_personas(path.parent):
             continue
@@ -113,7 +114,7 @@ def _add_skipped_files(selection: Selection, entries: list[LibraryEntry]) -> Non
             skipped.pop(path, None)
     if skipped:
         names = first_few([path.name for path in skipped], ", ")
-        selection.notes.append(f"{discovery.describe_skipped(skipped)}: {names}.")
+        selection.notes.append(f"{describe_skipped(skipped)}: {names}.")
 
 
 def _reading_error(path: Path) -> PersonaError | None:

@@ -14,7 +14,7 @@ from persona_tui.library.selection import Selection, select
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.text import counted, first_few
-from persona_tui.render.prompt import is_shaping_on
+from persona_tui.render.conversation import is_shaping_on
 from persona_tui.routing.matching import Routing, route
 from persona_tui.scenarios.runner import ScenarioRunner
 from persona_tui.scenarios.scenario import Scenario, needs_routing

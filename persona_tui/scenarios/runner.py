@@ -12,7 +12,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.request import Request
 from persona_tui.model.search import phrase_pattern
-from persona_tui.render.prompt import Conversation, Shaping
+from persona_tui.render.conversation import Conversation, Shaping
 from persona_tui.routing.matching import Routing
 from persona_tui.scenarios.expectation import LABELS, Check, Expectation
 from persona_tui.scenarios.results import Outcome, Result, Status, worst

@@ -26,7 +26,8 @@ from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.prose.editing import unit_at, without
 from persona_tui.prose.instructions import Section
 from persona_tui.prose.reader import parse_prose
-from persona_tui.render.prompt import Conversation, Shaping, own_request
+from persona_tui.render.conversation import Conversation, Shaping
+from persona_tui.render.prompt import own_request
 from persona_tui.store.chat_settings import with_sampling
 from persona_tui.store.history.blobs import is_hash_of
 from persona_tui.store.history.revisions import existing_history

@@ -19,7 +19,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.render.prompt import DEFAULT_BASE_PROMPT, Shaping
+from persona_tui.render.conversation import Shaping
+from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import resolved, signature
 from persona_tui.store.kept_drafts import DraftKeeper
@@ -32,7 +33,7 @@ from persona_tui.ui.scopes import ScreenId
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
-    from persona_tui.render.prompt import Conversation
+    from persona_tui.render.conversation import Conversation
     from persona_tui.scenarios.scenario import Scenario
 
 SOURCE = "the source"  # Used in place of a field's name, for an edit or a position in the source view.
@@ -261,7 +262,7 @@ class AppState(Observable):
     @cached_property
     def conversation(self) -> "Conversation":
         """The playground's conversation. It is created on first use, because its imports are slow."""
-        from persona_tui.render.prompt import Conversation
+        from persona_tui.render.conversation import Conversation
 
         return Conversation()
 

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from persona_tui import PersonaError
-from persona_tui.library.create import Export
 from persona_tui.library.discovery import read_all, under
+from persona_tui.library.export import Export
 from persona_tui.model.access import ABILITIES
 from persona_tui.render.conversion import imported
 from persona_tui.store.reader import PersonaReader

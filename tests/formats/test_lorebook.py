@@ -11,8 +11,8 @@ from persona_tui.formats.card.format import CardFormat
 from persona_tui.formats.document import Document
 from persona_tui.lint.checks import check
 from persona_tui.model.errors import PersonaError
+from persona_tui.render.conversation import Conversation
 from persona_tui.render.conversion import imported
-from persona_tui.render.prompt import Conversation
 
 BOOK = "character_book"
 

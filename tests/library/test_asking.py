@@ -4,7 +4,7 @@ import stat
 
 from persona_tui.chat.server import Server
 from persona_tui.library.asking import PreparedRequest, Speaker
-from persona_tui.render.prompt import Conversation
+from persona_tui.render.conversation import Conversation
 from persona_tui.store import kept_replies
 from persona_tui.store.settings import Settings
 from tests.chat.stand_in import StandIn, says

@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from persona_tui.library.discovery import LibraryEntry, read_all, under
+from persona_tui.library.discovery import read_all, under
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.folders import data_folder
 from persona_tui.store import recent
 from persona_tui.ui.actions import ACTIONS

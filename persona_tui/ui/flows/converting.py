@@ -4,7 +4,8 @@ import asyncio
 from functools import partial
 
 from persona_tui.formats.registry import registered
-from persona_tui.library.create import Export, save_import
+from persona_tui.library.export import Export
+from persona_tui.library.importing import save_import
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.render.conversion import Conversion, imported

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library import archive, create, edit
-from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES

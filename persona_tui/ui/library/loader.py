@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from persona_tui.formats.places import ARCHIVE
-from persona_tui.library.discovery import LibraryEntry, project_of
+from persona_tui.library.discovery import project_of
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.folders import data_folder
 from persona_tui.store.workspace import Workspace
 from persona_tui.ui.state import AppState

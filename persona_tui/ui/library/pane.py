@@ -14,9 +14,10 @@ from textual.containers import Vertical
 
 from persona_tui.formats.document import Document
 from persona_tui.library import branch, discovery
-from persona_tui.library.discovery import LibraryEntry
 from persona_tui.library.edit import Planned
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
+from persona_tui.library.skipped import describe_skipped, skipped_files
 from persona_tui.model.fields import PROSE
 from persona_tui.model.text import counted, shortened
 from persona_tui.model.word_forms import unaccented
@@ -256,7 +257,7 @@ class LibraryPane(Pane):
             self.list.set_columns(await asyncio.to_thread(columns_of, list(self._all_entries().values())))
             self._update_entries()
         entries = list(self.loader.entries.values())
-        self._skipped = await asyncio.to_thread(discovery.skipped_files, seen, entries)
+        self._skipped = await asyncio.to_thread(skipped_files, seen, entries)
         if folder := library_folder(self.state):
             files = [entry.file for entry in entries if entry.file]
             self.list.git_status = await asyncio.to_thread(branch.uncommitted, folder, files)
@@ -293,7 +294,7 @@ class LibraryPane(Pane):
         self.headings.refresh()
         self.finder.set_class(len(entries) <= _FEW_PERSONAS and not self.loader.is_loading, "-few")
         notes = [f"{len(self.list.marked):,} marked"] if self.list.marked else []
-        notes += [discovery.describe_skipped(self._skipped)] if self._skipped else []
+        notes += [describe_skipped(self._skipped)] if self._skipped else []
         self.finder.border_title, self.finder.border_subtitle = title, " · ".join(notes)
 
     # The sheet, or the diff

@@ -16,7 +16,7 @@ from textual.widget import Widget
 from persona_tui.formats.document import Document
 from persona_tui.formats.known_names import is_collection_name, is_folder_file
 from persona_tui.library.check import check_persona
-from persona_tui.library.discovery import LibraryEntry
+from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
 from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.findings import Finding

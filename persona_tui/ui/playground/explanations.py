@@ -15,7 +15,7 @@ from persona_tui.behavior.rules import Rules
 from persona_tui.model.fields import Field
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.text import quoted, shortened
-from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
+from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.widgets.cells import Cell, Mark, Piece, joined
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.rows import Row, text_row

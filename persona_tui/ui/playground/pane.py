@@ -16,7 +16,7 @@ from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import TEACHABLE, TONE_WINDOW, Guideline
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
-from persona_tui.render.prompt import CONTEXT_KEYS, Conversation
+from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.routing.matching import route
 from persona_tui.scenarios.boundary_checks import boundary_checks

@@ -12,7 +12,8 @@ from textual.message import Message
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import Part, estimated_tokens
 from persona_tui.model.request import Request
-from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE, Shaping
+from persona_tui.render.conversation import Shaping
+from persona_tui.render.prompt import BASE_PROMPT, GUIDELINE
 from persona_tui.store.disk import explained
 from persona_tui.store.locations import expanded
 from persona_tui.store.writing import write_user_file

@@ -2,7 +2,7 @@
 
 from persona_tui.formats.base import PersonaState
 from persona_tui.library.asking import Speaker
-from persona_tui.render.prompt import Shaping
+from persona_tui.render.conversation import Shaping
 from persona_tui.ui.state import AppState
 
 

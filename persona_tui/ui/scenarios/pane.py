@@ -14,7 +14,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from persona_tui.model.text import quoted
-from persona_tui.render.prompt import Conversation
+from persona_tui.render.conversation import Conversation
 from persona_tui.review.sides import CHECKS, Side
 from persona_tui.scenarios.asking import answer
 from persona_tui.scenarios.comparison import ResultChange

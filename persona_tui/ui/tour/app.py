@@ -14,7 +14,7 @@ from textual.widgets import Static
 from persona_tui.chat.server import Server
 from persona_tui.library.demo.setup import demo_library
 from persona_tui.model.errors import PersonaError
-from persona_tui.render.prompt import Conversation
+from persona_tui.render.conversation import Conversation
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.chat import PersonaVersion, ReplyPair
