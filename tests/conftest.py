@@ -6,6 +6,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from persona_tui.chat.refusals import memory_of
 from persona_tui.chat.server import LOCAL_SERVERS
 from persona_tui.cli.main import main
 from tests.chat.stand_in import refusing
@@ -73,6 +74,12 @@ def _no_real_local_servers():
         for name in LOCAL_SERVERS:
             patch.setitem(LOCAL_SERVERS, name, unused_url)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _no_remembered_refusals():
+    """A stand-in server may get the port that an earlier test's had."""
+    memory_of.cache_clear()
 
 
 @pytest.fixture

@@ -3,12 +3,14 @@
 Code that reacts to a failure reads its class and its fields, never its message.
 """
 
+import math
 import re
 import socket
 import ssl
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 
+from persona_tui.chat.error_details import blamed_parameter, error_message, retry_seconds
 from persona_tui.chat.key import Key
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
@@ -17,6 +19,8 @@ from persona_tui.model.unsafe_characters import visible
 _LOG_HINT = "see the server's log, and try again"
 _MAX_QUOTED_LENGTH = 160
 _KEY_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+_BUSY_STATUSES = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_GEMINI_BAD_KEY = re.compile(r"API key not valid|valid API key|API key expired")
 # Servers have no common status or code for this, so it is recognised by their wording.
 _PROMPT_TOO_LONG = re.compile(
     r"context[ _](?:size|length|window|limit)|(?:prompt|input) (?:is )?too long|too many tokens"
@@ -51,6 +55,10 @@ class ServerError(PersonaError):
         """The server's own explanation, in full. It is untrusted, and may be empty."""
         self.headers = dict(headers or {})
         """The headers that came with `status`, by their names in lower case."""
+        self.parameter = ""
+        """The request's parameter that the server blames, if it names one in a field."""
+        self.retry_seconds: float | None = None
+        """How long a busy server asks us to wait."""
 
 
 class PromptTooLongError(ServerError):
@@ -118,7 +126,7 @@ def stalled_error(seconds: float) -> ServerTimeoutError:
 
 def stream_error(body: object, key: Key) -> ServerError:
     """Describe an error that the server sent after it had accepted the request."""
-    message = _server_message(body, key)
+    message = key.mask(error_message(body))
     if _PROMPT_TOO_LONG.search(str(body)):
         return PromptTooLongError(server_message=message)
     return ServerError("the server reported an error during the reply", _LOG_HINT, server_message=message)
@@ -131,44 +139,46 @@ def status_error(status: int, headers: Mapping[str, str], body: object, key: Key
         problem = f"the server redirects elsewhere (HTTP {status}), which is not followed"
         return ServerError(problem, "give the URL that it leads to", status=status, headers=headers)
 
-    # When a key is refused, the body is dropped, because some servers repeat a part of the key in it.
-    message = "" if status in _KEY_STATUSES else _server_message(body, key)
+    message = key.mask(error_message(body))
+    if status in _KEY_STATUSES or (status == HTTPStatus.BAD_REQUEST and _GEMINI_BAD_KEY.search(message)):
+        # The message is dropped, because some servers repeat a part of the key in it.
+        return _key_error(status, headers, has_key=bool(key.secret))
     if _is_prompt_too_long(status, body):
         return PromptTooLongError(status=status, server_message=message, headers=headers)
-    problem, hint = _problem_and_hint(status, has_key=bool(key.secret))
-    problem += f" (HTTP {status})"
-    return ServerError(problem, hint, status=status, server_message=message, headers=headers)
+    problem, hint = _problem_and_hint(status)
+    wait = retry_seconds(headers, body) if status in _BUSY_STATUSES else None
+    if wait is not None:
+        hint = f"it asks for a wait of {math.ceil(wait):,} s, so try again after that"
+    error = ServerError(
+        f"{problem} (HTTP {status})", hint, status=status, server_message=message, headers=headers
+    )
+    error.parameter = key.mask(blamed_parameter(body))
+    error.retry_seconds = wait
+    return error
+
+
+def _key_error(status: int, headers: Mapping[str, str], has_key: bool) -> ServerError:
+    if has_key:
+        problem = "the server did not accept the key"
+        hint = "check the key in the environment variable, and that it may use this model"
+    else:
+        problem = "the server wants a key"
+        hint = "name the environment variable that holds it"
+    return ServerError(f"{problem} (HTTP {status})", hint, status=status, headers=headers)
 
 
 def _is_prompt_too_long(status: int, body: object) -> bool:
-    if status in _KEY_STATUSES or status in _PROBLEM_AND_HINT_BY_STATUS:
+    if status in _PROBLEM_AND_HINT_BY_STATUS:
         return False  # A rate limit may also speak of "too many tokens".
     return status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or bool(_PROMPT_TOO_LONG.search(str(body)))
 
 
-def _problem_and_hint(status: int, has_key: bool) -> tuple[str, str]:
-    if status in _KEY_STATUSES and has_key:
-        hint = "check the key in the environment variable, and that it may use this model"
-        return "the server did not accept the key", hint
-    if status in _KEY_STATUSES:
-        return "the server wants a key", "name the environment variable that holds it"
+def _problem_and_hint(status: int) -> tuple[str, str]:
     if status in _PROBLEM_AND_HINT_BY_STATUS:
         return _PROBLEM_AND_HINT_BY_STATUS[status]
     if status < HTTPStatus.INTERNAL_SERVER_ERROR:
         return "the server rejected the request", "check the URL and the model's name"
     return "the server failed", _LOG_HINT
-
-
-def _server_message(body: object, key: Key) -> str:
-    """Find the message in an error's JSON. Return "" if there is none."""
-    while body and isinstance(body, dict | list):
-        if isinstance(body, list):
-            body = body[0]
-        else:
-            body = body.get("error") or body.get("message") or body.get("detail")
-    if isinstance(body, str) and body.strip():
-        return key.mask(body)
-    return ""
 
 
 def connection_error(error: Exception, url: str) -> UnreachableError:

@@ -3,9 +3,8 @@
 import asyncio
 
 from persona_tui.chat.failures import ProtocolError, no_answer_error
-from persona_tui.chat.key import Key
 from persona_tui.chat.server import LOCAL_SERVERS, Server
-from persona_tui.chat.transport import make_client, parse_json, read_body, request
+from persona_tui.chat.transport import Connection, connect, parse_json, read_body
 from persona_tui.model.errors import PersonaError
 
 _LOCAL_TIMEOUT_SECONDS = 2
@@ -13,8 +12,18 @@ _LOCAL_TIMEOUT_SECONDS = 2
 
 def models(server: Server) -> list[str]:
     """Return the names of the server's models. This blocks, so an app calls it in a thread."""
-    key = Key.from_environment(server.key_variable)
-    entries = asyncio.run(_fetch_list(server, key))
+    return asyncio.run(_connect_and_fetch(server))
+
+
+async def fetch_models(connection: Connection) -> list[str]:
+    server = connection.server
+    if server.azure_deployment:
+        return [server.azure_deployment]
+    try:
+        async with asyncio.timeout(server.timeout), connection.request("GET", "models") as response:
+            entries = parse_json(await read_body(response))
+    except TimeoutError:
+        raise no_answer_error(server.timeout) from None
     if isinstance(entries, dict) and "data" in entries:
         entries = entries["data"] or []  # With no model pulled, Ollama's list is null.
     if not isinstance(entries, list):
@@ -23,7 +32,7 @@ def models(server: Server) -> list[str]:
     for entry in entries:
         name = entry.get("id") if isinstance(entry, dict) else None
         if isinstance(name, str) and name:
-            names.append(key.mask(name))
+            names.append(connection.key.mask(name))
     return list(dict.fromkeys(names))
 
 
@@ -40,10 +49,6 @@ def local_models() -> list[tuple[str, Server]]:
     return choices
 
 
-async def _fetch_list(server: Server, key: Key) -> object:
-    client = await make_client(server.base_url, key, server.is_local)
-    try:
-        async with client, asyncio.timeout(server.timeout), request(client, key, "GET", "models") as response:
-            return parse_json(await read_body(response))
-    except TimeoutError:
-        raise no_answer_error(server.timeout) from None
+async def _connect_and_fetch(server: Server) -> list[str]:
+    async with connect(server) as connection:
+        return await fetch_models(connection)

@@ -3,10 +3,11 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
+from persona_tui.chat.waiting import ignore
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
 from persona_tui.model.text import shortened
@@ -35,14 +36,21 @@ _RATING = rf"{_BETWEEN_NAME_AND_NUMBER}(?P<number>{_NUMBER}){_NUMBER_ENDS}{_SCAL
 _NUMBERS_ONLY = re.compile(rf"(?:```\w*)?[\s\[]*({_NUMBER}(?:,\s*{_NUMBER})*)[\s\].`]*")
 
 
-async def scores(server: Server, message: str, candidates: Sequence[Candidate]) -> list[float]:
-    """Score each candidate: 0 if it has no domains or examples, and NaN if the model left it out."""
+async def scores(
+    server: Server, message: str, candidates: Sequence[Candidate], notify: Callable[[str], object] = ignore
+) -> list[float]:
+    """Score each candidate: 0 if it has no domains or examples, and NaN if the model left it out.
+
+    `notify` is given each warning, and is told of each wait.
+    """
     asked = [candidate for candidate in candidates if candidate.has_subjects]
     ratings: dict[Candidate, float] = {}
     for start in range(0, len(asked), _CANDIDATES_PER_REQUEST):
         group = asked[start : start + _CANDIDATES_PER_REQUEST]
         request = Request.for_question(_question(message, group), _SYSTEM_PROMPT, temperature=0, seed=0)
-        answer = await reply(server, request)
+        answer = await reply(server, request, on_wait=lambda wait: notify(wait.message))
+        for warning in answer.warnings:
+            notify(f"Warning: {warning}.")
         if answer.problem:
             raise answer.problem
         ratings.update(zip(group, _parse_scores(answer.text, group), strict=True))

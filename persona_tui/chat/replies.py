@@ -8,24 +8,22 @@ from dataclasses import replace
 
 from persona_tui.chat import failures
 from persona_tui.chat.events import read_events
-from persona_tui.chat.key import Key
+from persona_tui.chat.persona_model import choose_model
+from persona_tui.chat.refusals import AdaptedParameters
 from persona_tui.chat.reply_builder import Reply, ReplyBuilder
 from persona_tui.chat.server import Server
-from persona_tui.chat.transport import make_client, request
+from persona_tui.chat.transport import Connection, connect
+from persona_tui.chat.waiting import OnWait, Waiter, ignore
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.request import Request
 from persona_tui.model.text import counted, listed
 
-# Local servers accept or ignore other parameters, such as top_k. Some hosted servers reject them.
-_STANDARD_PARAMETERS = {
-    "temperature",
-    "top_p",
-    "seed",
-    "stop",
-    "max_tokens",
-    "presence_penalty",
-    "frequency_penalty",
+_STREAMING = {"stream": True, "stream_options": {"include_usage": True}}
+# Ollama's OpenAI-compatible API drops every other parameter without a word.
+_OLLAMA_PARAMETERS = {
+    *_STREAMING,
+    *("temperature", "top_p", "seed", "stop", "max_tokens", "presence_penalty", "frequency_penalty"),
 }
 
 _REPEATED_SYMBOL = re.compile(r"(\W)\1+")
@@ -36,24 +34,55 @@ _MAX_MISSING_TOKENS = 100
 _CONTEXT_SIZE_STEP = 1024
 
 
-async def reply(server: Server, sent: Request, on_text: Callable[[str], object] = lambda _: None) -> Reply:
-    """Stream a reply, calling `on_text` with each piece. Any failure is returned as `Reply.problem`."""
+async def reply(
+    server: Server, sent: Request, on_text: Callable[[str], object] = ignore, on_wait: OnWait = ignore
+) -> Reply:
+    """Stream a reply, calling `on_text` with each piece. Any failure is returned as `Reply.problem`.
+
+    `on_wait` is called when a busy server makes us wait. To stop the reply or the wait, cancel the task.
+    """
+    try:
+        async with connect(server) as connection:
+            if not server.model.strip():
+                raise PersonaError("no model is chosen", "choose one from the server's list")
+            choice = await choose_model(connection, sent.model)
+            chosen = replace(connection, server=replace(server, model=choice.model))
+            result = await _ask(chosen, sent, on_text, Waiter(on_wait))
+    except PersonaError as problem:
+        return Reply(problem=problem, model=server.model)
+    if result.first_token_seconds is None:  # No model answered.
+        return result
+    return replace(result, warnings=(*choice.warnings, *result.warnings))
+
+
+async def _ask(
+    connection: Connection, sent: Request, on_text: Callable[[str], object], waiter: Waiter
+) -> Reply:
+    """Send the request, and send it again after a refused parameter or a wait."""
+    server = connection.server
     messages = []
     for message in sent.sent_messages():
         messages.append({**message, "content": _without_surrogates(message["content"])})
-    parameters = dict(sent.parameters)
+    wanted = {**sent.parameters, **_STREAMING}
     persona_limit = _persona_limit(sent, server)
     if server.max_tokens and persona_limit is None:
-        parameters["max_tokens"] = server.max_tokens
-    result = await _stream(server, {"messages": messages, **parameters}, on_text)
+        wanted["max_tokens"] = server.max_tokens
 
-    warnings = []
-    nonstandard = [name for name in parameters if name not in _STANDARD_PARAMETERS]
-    if _refuses_any(result, nonstandard):
-        standard = {name: value for name, value in parameters.items() if name in _STANDARD_PARAMETERS}
-        result = await _stream(server, {"messages": messages, **standard}, on_text)
+    parameters = AdaptedParameters(server, wanted)
+    while True:
+        builder = ReplyBuilder(connection.key, on_text, server.model)
+        body = {"model": server.model, "messages": messages, **parameters.current}
+        result = await _stream(connection, body, builder)
+        if result.first_token_seconds is not None:
+            break
+        if not (parameters.adapt_to(result.problem) or await waiter.wait_after(result.problem)):
+            return result
+
+    warnings = parameters.new_warnings()
+    ignored = [name for name in parameters.current if name not in _OLLAMA_PARAMETERS]
+    if builder.is_from_ollama and ignored:
         warnings.append(
-            f"this server does not take {listed(nonstandard, 'or')}, so the reply is made without"
+            f"Ollama's OpenAI-compatible API ignores {listed(ignored, 'and')}, so the reply is made without"
         )
     if persona_limit is not None and _stopped_at(result, persona_limit):
         result = replace(result, problem=None)
@@ -78,14 +107,6 @@ def _persona_limit(sent: Request, server: Server) -> int | None:
     return limit
 
 
-def _refuses_any(result: Reply, parameters: list[str]) -> bool:
-    """Whether the server sent no text, and an error that names one of these parameters."""
-    error = result.problem
-    if result.text or not isinstance(error, failures.ServerError):
-        return False
-    return any(name in error.server_message for name in parameters)
-
-
 def _stopped_at(result: Reply, limit: int) -> bool:
     """Whether this limit is what ended the reply. If the server gave no count, it is assumed to be."""
     if not isinstance(result.problem, failures.LengthLimitError):
@@ -103,24 +124,13 @@ def _was_cut(prompt: str, counted_tokens: int) -> bool:
     return is_far_fewer or is_a_context_size
 
 
-async def _stream(server: Server, content: Mapping[str, object], on_text: Callable[[str], object]) -> Reply:
+async def _stream(connection: Connection, body: Mapping[str, object], builder: ReplyBuilder) -> Reply:
     """Send one request, and collect its reply."""
-    body = {"model": server.model, **content, "stream": True, "stream_options": {"include_usage": True}}
-    try:
-        url = server.base_url
-        key = Key.from_environment(server.key_variable)
-        if not server.model.strip():
-            raise PersonaError("no model is chosen", "choose one from the server's list")
-        client = await make_client(url, key, server.is_local)
-    except PersonaError as problem:
-        return Reply(problem=problem)
-
-    builder = ReplyBuilder(key, on_text)
+    server = connection.server
     try:
         async with (
-            client,
             asyncio.timeout(server.timeout) as deadline,
-            request(client, key, "POST", "chat/completions", body) as response,
+            connection.request("POST", "chat/completions", body) as response,
             aclosing(read_events(response)) as events,
         ):
             async for event in events:

@@ -10,8 +10,12 @@ from persona_tui.chat.key import Key, StreamMasker
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.text import shortened
+from persona_tui.model.unsafe_characters import visible
 
 _MAX_REASONING_CHARACTERS = 100_000
+_MAX_MODEL_LENGTH = 120
+_OLLAMA_FINGERPRINT = "fp_ollama"
 _ERRORS_BY_FINISH_REASON: dict[str, Callable[[], PersonaError]] = {
     "length": failures.LengthLimitError,
     "content_filter": failures.ContentFilterError,
@@ -32,6 +36,8 @@ class Reply:
     """Reasoning that the server sent in a separate field. Reasoning in tags stays in `text`."""
     warnings: tuple[str, ...] = ()
     """How the reply differs from the one that was asked for."""
+    model: str = ""
+    """The model that answered, as the server names it, or else the one that was asked. Safe to show."""
 
     @property
     def messages(self) -> list[str]:
@@ -56,8 +62,10 @@ class Reply:
 class ReplyBuilder:
     """Takes events one by one, and calls `on_text` with each new piece of the reply."""
 
-    def __init__(self, key: Key, on_text: Callable[[str], object]) -> None:
+    def __init__(self, key: Key, on_text: Callable[[str], object], model: str) -> None:
         self.is_done = False
+        self.is_from_ollama = False
+        self._model = model
         self.first_token_seconds: float | None = None
         self._key = key
         self._masker = StreamMasker(key)
@@ -79,6 +87,11 @@ class ReplyBuilder:
         if not isinstance(event, dict):
             raise failures.ProtocolError
         self._usage = event.get("usage") or self._usage
+        model = event.get("model")
+        if model and isinstance(model, str):
+            self._model = model
+        if event.get("system_fingerprint") == _OLLAMA_FINGERPRINT:
+            self.is_from_ollama = True
         choices = event.get("choices")
         if isinstance(choices, list) and choices:
             return self._add_choice(choices[0])
@@ -103,6 +116,7 @@ class ReplyBuilder:
             reply_tokens=self._token_count("completion_tokens"),
             problem=problem,
             reasoning=self._key.mask(self._reasoning),
+            model=visible(shortened(self._key.mask(self._model), _MAX_MODEL_LENGTH)),
         )
 
     def _add_choice(self, choice: object) -> bool:

@@ -4,10 +4,13 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from persona_tui.chat.failures import connection_error, status_error, unreachable_error
+from persona_tui.chat.headers import key_headers
 from persona_tui.chat.key import Key
+from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
 
@@ -18,20 +21,47 @@ MAX_BODY_BYTES = 8 * MAX_FILE_BYTES
 """Enough for the longest reply with every character escaped."""
 
 
-async def make_client(url: str, key: Key, is_local: bool) -> "AsyncClient":
-    """Build the HTTP client in a thread, since importing it and loading certificates are slow."""
-    return await asyncio.to_thread(_build_client, url, key, is_local)
+@dataclass(frozen=True)
+class Connection:
+    server: Server
+    key: Key
+    client: "AsyncClient"
+
+    @asynccontextmanager
+    async def request(self, method: str, endpoint: str, body: object = None) -> AsyncIterator["Response"]:
+        """Send a request and yield the response, still unread. Raise UnreachableError or ServerError."""
+        headers = key_headers(self.server, self.key, endpoint)
+        query = {"api-version": self.server.api_version} if self.server.api_version else None
+        try:
+            request = self.client.build_request(method, endpoint, json=body, headers=headers, params=query)
+            response = await self.client.send(request, stream=True)
+        except Exception as error:
+            raise connection_error(error, self.server.base_url) from None
+        async with aclosing(response):
+            if not response.is_success:
+                error_body = await _read_error_body(response)
+                raise status_error(response.status_code, response.headers, error_body, self.key)
+            yield response
 
 
-def _build_client(url: str, key: Key, is_local: bool) -> "AsyncClient":
+@asynccontextmanager
+async def connect(server: Server) -> AsyncIterator[Connection]:
+    """Prepare for requests to a server. Nothing is sent yet."""
+    url = server.base_url
+    key = Key.from_environment(server.key_variable)
+    # Importing the client and loading certificates are slow.
+    client = await asyncio.to_thread(_build_client, url, server.is_local)
+    async with client:
+        yield Connection(server, key, client)
+
+
+def _build_client(url: str, is_local: bool) -> "AsyncClient":
     try:
         from httpx2 import AsyncClient
     except ImportError:
         hint = 'run pip install ".[chat]" in the clone'
         raise PersonaError("real replies need the chat extra", hint) from None
     headers = {"Accept": "application/json", "Accept-Encoding": "identity", "User-Agent": "persona-tui"}
-    if key.secret:
-        headers["Authorization"] = f"Bearer {key.secret}"
     try:
         # The key must reach only this server: no redirects, and no proxy for a local one.
         return AsyncClient(
@@ -39,22 +69,6 @@ def _build_client(url: str, key: Key, is_local: bool) -> "AsyncClient":
         )
     except Exception:
         raise unreachable_error(url, "its host, or a proxy or certificate setting, is invalid") from None
-
-
-@asynccontextmanager
-async def request(
-    client: "AsyncClient", key: Key, method: str, path: str, body: object = None
-) -> AsyncIterator["Response"]:
-    """Send a request and yield the response, still unread. Raise UnreachableError or ServerError."""
-    try:
-        response = await client.send(client.build_request(method, path, json=body), stream=True)
-    except Exception as error:
-        raise connection_error(error, str(client.base_url).rstrip("/")) from None
-    async with aclosing(response):
-        if not response.is_success:
-            error_body = await _read_error_body(response)
-            raise status_error(response.status_code, response.headers, error_body, key)
-        yield response
 
 
 async def _read_error_body(response: "Response") -> object:

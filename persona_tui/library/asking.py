@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
+from persona_tui.chat.waiting import OnWait, ignore
 from persona_tui.formats.base import PersonaState
 from persona_tui.model.request import Request
 from persona_tui.render.conversation import Conversation, Shaping
@@ -51,7 +52,7 @@ class PreparedRequest:
     def kept(self) -> KeptReply | None:
         return find_reply(self.key)
 
-    async def send(self, on_text: Callable[[str], object] = lambda _: None) -> KeptReply:
+    async def send(self, on_text: Callable[[str], object] = ignore, on_wait: OnWait = ignore) -> KeptReply:
         """Ask the model, and keep the reply if it is complete. A failure is in the reply's `problem`.
 
         First requests share a seed, so that two personas' replies differ by their prompts and not by chance.
@@ -61,7 +62,7 @@ class PreparedRequest:
         if await asyncio.to_thread(self.kept):
             seed = random.randrange(_FIRST_SEED + 1, _MAX_SEED)
         seeded = replace(self.request, parameters={"seed": seed, **self.request.parameters})
-        received = await reply(self.server, seeded, on_text)
+        received = await reply(self.server, seeded, on_text, on_wait)
         if received.problem:
-            return KeptReply(received, self.server.model, time.time())
-        return await asyncio.to_thread(keep_reply, self.key, received, self.server.model)
+            return KeptReply(received, received.model, time.time())
+        return await asyncio.to_thread(keep_reply, self.key, received, received.model)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from persona_tui.chat.server import Server
+from persona_tui.chat.waiting import Wait
 from persona_tui.library.suites import Plan, Suite
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
@@ -124,10 +125,15 @@ class _Asker:
         def sampling(request: Request, seed: int) -> Request:
             return with_sampling(request, load_settings(), runner.is_shaped, seed)
 
-        progress = f"{self._requests_done + 1} of {self._request_count}"
-        self._listener.show_progress(f"Asking the model: {progress}. Ctrl+C stops.")
+        def show_wait(wait: Wait) -> None:
+            self._listener.show_progress("")
+            self._listener.notify(wait.message)
+            self._listener.show_progress(progress)
+
+        progress = f"Asking the model: {self._requests_done + 1} of {self._request_count}. Ctrl+C stops."
+        self._listener.show_progress(progress)
         try:
-            received = asyncio.run(answer(server, runner, scenario, sampling, seed))
+            received = asyncio.run(answer(server, runner, scenario, sampling, seed, show_wait))
         finally:
             self._listener.show_progress("")
         self._requests_done += 1

@@ -44,6 +44,8 @@ class Request:
     messages: tuple[Message, ...]
     parameters: Mapping[str, object] = field(default_factory=dict)
     """The sampling parameters, under the names that a chat server takes."""
+    model: str = ""
+    """The model that the persona names for itself. It answers if the server has it."""
 
     @classmethod
     def of(cls, system: Prompt, chat: Chat) -> Self:

@@ -66,7 +66,7 @@ def with_additions(request: Request, base: str, guidelines: Sequence["Guideline"
     system, others = Prompt(()), request.messages
     if others and others[0].role == SYSTEM:
         system, others = others[0].content, others[1:]
-    return replace(Request.of(shaped(base, system, guidelines), others), parameters=request.parameters)
+    return replace(request, messages=Request.of(shaped(base, system, guidelines), others).messages)
 
 
 def guideline_text(guidelines: Sequence["Guideline"]) -> str:

@@ -26,7 +26,14 @@ def chosen_server(settings: Settings, url: str | None = None, model: str | None 
         key_variable = ""  # The key goes only to the server that it is set for.
     timeout = _chat_number(settings, "timeout", Server.timeout) or 1
     max_tokens = int(_chat_number(settings, "max_tokens", 0)) or None
-    return Server(url or in_settings.url, model or in_settings.model, key_variable, timeout, max_tokens)
+    return Server(
+        url or in_settings.url,
+        model or in_settings.model,
+        key_variable,
+        timeout,
+        max_tokens,
+        is_model_forced=bool(model),
+    )
 
 
 def with_sampling(request: Request, settings: Settings, is_shaped: bool, seed: int | None = None) -> Request:

@@ -36,7 +36,9 @@ def replies_folder() -> Path:
 
 def request_key(server: Server, request: Request) -> str:
     """Return what identifies a request. The prompt and the messages cannot be read back from it."""
-    sent = [server.base_url, server.model, server.max_tokens, request.sent_messages(), request.parameters]
+    persona_model = "" if server.is_model_forced else request.model
+    target = [server.base_url, server.api_version, server.model, persona_model, server.max_tokens]
+    sent = [target, request.sent_messages(), request.parameters]
     return hashlib.sha256(json.dumps(sent, sort_keys=True).encode()).hexdigest()
 
 
@@ -49,6 +51,7 @@ def find_reply(key: str) -> KeptReply | None:
                 str(record["text"]),
                 reasoning=str(record["reasoning"]),
                 warnings=tuple(str(warning) for warning in record["warnings"]),
+                model=str(record["model"]),
             )
             return KeptReply(reply, str(record["model"]), float(record["time"]))
     return None

@@ -43,11 +43,11 @@ async def test_each_failure_has_a_class(name, error_class):
 
 async def test_an_http_error_keeps_its_status_message_and_headers():
     message = "Too many tokens this minute. " * 20
-    result, _ = await ask(with_headers(fails(429, message), {"Retry-After": "7"}))
+    result, _ = await ask(with_headers(fails(429, message), {"Retry-After": "700"}))
     assert type(result.problem) is failures.ServerError
     assert result.problem.status == 429
     assert result.problem.server_message == message
-    assert result.problem.headers["retry-after"] == "7"
+    assert result.problem.headers["retry-after"] == "700"
 
 
 async def test_an_error_during_the_reply_has_no_status():

@@ -216,7 +216,7 @@ async def test_reasoning_is_folded_away_and_never_sent_back(ada, is_in_tags):
 async def test_set_up_looks_on_this_machine_only_when_asked(ada, monkeypatch):
     with StandIn() as server, refusing() as nothing:
         # Changed in place, so that no module that imported it still has the real addresses.
-        servers = {"Ollama": nothing, "llama.cpp": server.url}
+        servers = {"Ollama": nothing, "llama.cpp": server.url, "LM Studio": nothing}
         assert servers.keys() == LOCAL_SERVERS.keys()
         for name, url in servers.items():
             monkeypatch.setitem(LOCAL_SERVERS, name, url)

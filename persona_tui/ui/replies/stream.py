@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from persona_tui.chat.reply_builder import Reply
+from persona_tui.chat.waiting import OnWait, ignore
 from persona_tui.library.asking import PreparedRequest
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.kept_replies import KeptReply
@@ -17,11 +18,11 @@ class ReplyStream:
         self.prepared = prepared
         self.result: KeptReply | None = None  # Set when the reply ends, fails or is cancelled.
 
-    async def run(self, on_text: Callable[[str], object]) -> None:
-        """Call `on_text` a few times a second with all the text so far."""
+    async def run(self, on_text: Callable[[str], object], on_wait: OnWait = ignore) -> None:
+        """Call `on_text` a few times a second with all the text so far, and `on_wait` as a wait starts."""
         pieces: list[str] = []
         reported_count = 0
-        request = asyncio.create_task(self.prepared.send(pieces.append))
+        request = asyncio.create_task(self.prepared.send(pieces.append, on_wait))
         try:
             while not request.done():
                 await asyncio.wait([request], timeout=_UPDATE_SECONDS)
