@@ -1,6 +1,7 @@
 """Asking a server which models it has."""
 
 import asyncio
+from typing import NamedTuple
 
 from persona_tui.chat.failures import ProtocolError, no_answer_error
 from persona_tui.chat.server import LOCAL_SERVERS, Server
@@ -8,6 +9,11 @@ from persona_tui.chat.transport import Connection, connect, parse_json, read_bod
 from persona_tui.model.errors import PersonaError
 
 _LOCAL_TIMEOUT_SECONDS = 2
+
+
+class OfferedModel(NamedTuple):
+    server: Server
+    server_name: str = ""
 
 
 def models(server: Server) -> list[str]:
@@ -36,7 +42,7 @@ async def fetch_models(connection: Connection) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def local_models() -> list[tuple[str, Server]]:
+def local_models() -> list[OfferedModel]:
     """Return each model of the usual servers on this machine, with its server's name. No key is sent."""
     choices = []
     for server_name, url in LOCAL_SERVERS.items():
@@ -45,7 +51,7 @@ def local_models() -> list[tuple[str, Server]]:
         except PersonaError:
             continue
         for model in names:
-            choices.append((server_name, Server(url, model)))
+            choices.append(OfferedModel(Server(url, model), server_name))
     return choices
 
 
