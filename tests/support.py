@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.missy import MissyFormat
+from persona_tui.formats.missy.format import MissyFormat
 from persona_tui.formats.registry import registered
 from persona_tui.store.persona_file import PersonaFile
 

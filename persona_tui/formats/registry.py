@@ -7,24 +7,24 @@ from pkgutil import resolve_name
 from persona_tui.formats.base import Format
 
 REGISTRY = [
-    "persona_tui.formats.missy:MissyFormat",
+    "persona_tui.formats.missy.format:MissyFormat",
     "persona_tui.formats.bastion.format:BastionFormat",
     "persona_tui.formats.ethos.format:EthosFormat",
-    "persona_tui.formats.soul:SoulFormat",
-    "persona_tui.formats.agents.copilot:CopilotFormat",
-    "persona_tui.formats.agents.opencode:OpenCodeFormat",
+    "persona_tui.formats.soul.format:SoulFormat",
+    "persona_tui.formats.agents.copilot.format:CopilotFormat",
+    "persona_tui.formats.agents.opencode.format:OpenCodeFormat",
     "persona_tui.formats.agents.cursor:CursorFormat",
-    "persona_tui.formats.agents.gemini:GeminiFormat",
+    "persona_tui.formats.agents.gemini.format:GeminiFormat",
     "persona_tui.formats.agents.claude.format:AgentFormat",
     "persona_tui.formats.agents.claude.format:OutputStyleFormat",
     "persona_tui.formats.agents.claude.format:UnknownAgentFormat",
-    "persona_tui.formats.agents.codex:CodexFormat",
+    "persona_tui.formats.agents.codex.format:CodexFormat",
     "persona_tui.formats.card.format:CardFormat",
     "persona_tui.formats.card.format:PictureFormat",
     "persona_tui.formats.card.format:ArchiveFormat",
     "persona_tui.formats.noema:NoemaFormat",
     "persona_tui.formats.modelfile.format:ModelfileFormat",
-    "persona_tui.formats.markdown:MarkdownFormat",
+    "persona_tui.formats.markdown.format:MarkdownFormat",
 ]
 """The format classes, in the order in which they are asked about a file. The first is the default.
 

@@ -2,12 +2,15 @@
 
 import pytest
 
+from persona_tui.formats.agents.claude.format import OutputStyleFormat
 from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.lint.checks import check
 from persona_tui.lint.fixes import with_certain_fixes
-from persona_tui.model.errors import PersonaError
+from persona_tui.model.encoding import Encoding
+from persona_tui.model.errors import InvalidValueError, PersonaError
+from persona_tui.model.fields import PROSE
 from persona_tui.render.prompt import system_prompt
 from persona_tui.render.sheet import character_sheet
 from tests.formats.claude_cases import AWKWARD_TEXTS, FAILING, LOADING, agent_text
@@ -121,3 +124,12 @@ def test_a_long_description_is_fixed_as_a_block():
 )
 def test_the_sheet_shows_what_it_can_really_do(case, lines):
     assert set(lines) <= set(character_sheet(agent(case), "scout").split("\n"))
+
+
+def test_a_refused_write_has_its_problem_and_hint_apart() -> None:
+    parsed = OutputStyleFormat().read("Be brief.\n", Encoding())
+    with pytest.raises(InvalidValueError) as refusal:
+        parsed.write({PROSE: "name: a\n---\nBe brief."})
+    problem = "Claude Code misses this style's front matter, as the opening `---` is missing"
+    assert refusal.value.problem == problem
+    assert refusal.value.hint == "add it as the first line"

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from persona_tui.formats import detect, packing
 from persona_tui.formats.agents.claude.format import AgentFormat, OutputStyleFormat, UnknownAgentFormat
-from persona_tui.formats.agents.opencode import OpenCodeFormat
+from persona_tui.formats.agents.opencode.format import OpenCodeFormat
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.formats.markdown import MarkdownFormat
-from persona_tui.formats.soul import FILES, SoulFormat
+from persona_tui.formats.markdown.format import MarkdownFormat
+from persona_tui.formats.soul.files import FILES
+from persona_tui.formats.soul.format import SoulFormat
 from persona_tui.lint.checks import check
 from persona_tui.lint.fixes import with_certain_fixes
 from persona_tui.model.errors import PersonaError

@@ -8,7 +8,7 @@ import pytest
 
 from persona_tui.formats import registry
 from persona_tui.formats.layout import FileLayout
-from persona_tui.formats.markdown import MarkdownFormat
+from persona_tui.formats.markdown.format import MarkdownFormat
 from persona_tui.library.create import duplicate
 from persona_tui.store.persona_file import PersonaFile
 from scripts import tables

@@ -3,7 +3,7 @@
 import pytest
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.markdown import MarkdownFormat
+from persona_tui.formats.markdown.format import MarkdownFormat
 from persona_tui.prose.align import align
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.wording import words_of

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from persona_tui.formats.agents.claude.loader import TOOLS
+from persona_tui.formats.agents.claude.tools import TOOLS
 from persona_tui.lint.checks import check
 from persona_tui.model.access import ABILITIES
 from persona_tui.render.prompt import system_prompt

@@ -1,10 +1,12 @@
-"""Cursor's subagents, from its documentation. They cannot list tools, only be read-only."""
+"""Cursor's subagents, from its documentation. They have no list of tools, only a read-only switch."""
 
 import re
 from collections.abc import Iterator
 
 from persona_tui.formats.agent import CodingAgent
-from persona_tui.formats.agents.table_agent import DESCRIPTION, ParsedTableAgent, TableAgent
+from persona_tui.formats.agents.defaults import agent_slug
+from persona_tui.formats.agents.keys import DESCRIPTION
+from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_keys import common_key, custom_key
@@ -14,7 +16,6 @@ from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, G
 from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
-from persona_tui.model.slugs import slug_of
 
 _READONLY = "readonly"
 _HARMLESS_COMMANDS = "only commands that change nothing"
@@ -22,10 +23,12 @@ _HARMLESS_COMMANDS = "only commands that change nothing"
 
 class _CursorTools(Tools):
     def limit_to(self, tools: tuple[str, ...]) -> Values:
-        return {_READONLY: None if EDIT in tools else True}
+        if EDIT in tools:
+            return {_READONLY: None}
+        return {_READONLY: True}
 
 
-class CursorFormat(TableAgent):
+class CursorFormat(MarkdownAgentFormat):
     runtime = "cursor"
     title = "a Cursor agent"
     label = "Cursor"
@@ -60,7 +63,8 @@ class CursorFormat(TableAgent):
 
     def access(self, state: PersonaState) -> Access:
         if not state.values[_READONLY]:
-            return Access(tuple(Grant(name, name, "not read-only, so all") for name in ABILITIES), True)
+            grants = [Grant(name, name, "not read-only, so all") for name in ABILITIES]
+            return Access(tuple(grants), has_every_tool=True)
         grants = []
         for name in ABILITIES:
             if name == SHELL:
@@ -69,13 +73,13 @@ class CursorFormat(TableAgent):
                 grants.append(Grant(name, name))
         return Access(tuple(grants), held_back=(SHELL, DELEGATE), inherits_other_tools=True)
 
-    def key_findings(self, parsed: ParsedTableAgent) -> Iterator[Finding]:
+    def key_findings(self, parsed: ParsedMarkdownAgent) -> Iterator[Finding]:
         yield from parsed.unreadable_findings([_READONLY])
         if "tools" in parsed.front.entries and not parsed.values[_READONLY]:
             message = (
                 "Cursor has no `tools` key, so the agent has every tool; to bar edits, set `readonly: true`"
             )
-            yield parsed.at_key("tools", LintRule.UNKNOWN_KEY, message)
+            yield parsed.key_finding("tools", LintRule.UNKNOWN_KEY, message)
 
     def required(self, values: Values) -> Values:
-        return {**super().required(values), "name": slug_of(str(values["name"] or ""), "agent")}
+        return {**super().required(values), "name": agent_slug(values["name"])}

@@ -16,7 +16,7 @@ from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_fields import KeyWrite, ParsedFrontMatter
 from persona_tui.formats.front_matter_keys import Key, KeyPath, Style, common_key, custom_key
 from persona_tui.formats.layout import FileLayout
-from persona_tui.formats.markdown import TONE, TOOLS
+from persona_tui.formats.markdown.keys import TONE, TOOLS
 from persona_tui.formats.workspace_files import WorkspaceFiles
 from persona_tui.model.blocks import (
     BASE_WEIGHT,

@@ -1,72 +1,60 @@
-"""Claude Code's agents and output styles."""
+"""The formats of Claude Code's agents and output styles."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
-from persona_tui.formats import markdown
 from persona_tui.formats.agent import CodingAgent
+from persona_tui.formats.agents.claude.access import access_of
+from persona_tui.formats.agents.claude.detect import ClaudeKind, kind_of_file, kind_of_new_file
+from persona_tui.formats.agents.claude.keys import KEEP_CODING, VALID_MODEL
 from persona_tui.formats.agents.claude.limits import with_limits
-from persona_tui.formats.agents.claude.loader import (
-    KEEP_CODING,
-    OTHER_MODEL,
-    TOOLS,
-    USUAL_TOOLS,
-    access_of,
-    load,
-)
-from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle
-from persona_tui.formats.agents.table_agent import is_document, needed_description
+from persona_tui.formats.agents.claude.loader import load
+from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle, ParsedUnknownAgent
+from persona_tui.formats.agents.claude.tools import TOOLS, USUAL_TOOLS
+from persona_tui.formats.agents.defaults import agent_slug, default_description
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.body import body_prompt
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_keys import Style, common_key, custom_key
-from persona_tui.formats.markdown import MarkdownFormat, ParsedMarkdown, in_extra_section
+from persona_tui.formats.markdown import keys as markdown_keys
+from persona_tui.formats.markdown.format import MarkdownFormat
+from persona_tui.formats.markdown.keys import EMOJI, TONE, in_extra_section
 from persona_tui.formats.parsed_text import ParsedText
-from persona_tui.formats.places import NEAR_FOLDERS, without_archive
+from persona_tui.formats.places import NEAR_FOLDERS
 from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.formats.tools import Tools
 from persona_tui.model.access import Access
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.encoding import Encoding
-from persona_tui.model.fields import PROSE, Guard, Kind, Rule, Values, items_of
+from persona_tui.model.fields import MODEL, PROSE, Guard, Kind, Rule, Values, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.request import Chat, Request
-from persona_tui.model.slugs import slug_of
-from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
-_PATH = ".claude/agents/{}.md"
+_AGENT_PATH = ".claude/agents/{}.md"
 _CHECKOUTS = (".claude/worktrees", ".claude/plugins")
-_KEEP_CODING_HELP = "Whether Claude Code keeps its own coding guidance."
-_OTHER_FOLDERS = {"commands", "skills", "rules"}
-_AGENT_KEYS = {"tools", "disallowedTools", "model", "permissionMode", "maxTurns", "mcpServers", "color"}
-_PAGE_KEYS = {"title", "date", "layout", "permalink", "sidebar_position", "sidebar_label", "draft"}
-_COMMAND_KEYS = {"allowed-tools", "argument-hint"}
-_AGENT_WORDS = re.compile(r"\b(?:[Uu]se this (?:sub-?)?agent|PROACTIVELY|MUST BE USED)\b")
-_LOWER_CASE_TOOLS = re.compile(r"""^tools: *\[(?!["']?mcp__)(?: *["']?[a-z][^,\]]*+,?)+\]""", re.MULTILINE)
-_NESTED_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", re.MULTILINE)
 
 
 class _ClaudeFormat(MarkdownFormat):
     runtime: str | None = "claude"
+    claude_kind: ClaudeKind
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
-        return probe.suffix == ".md" and _claude_kind(probe) is cls
+        return probe.suffix == ".md" and kind_of_file(probe) is cls.claude_kind
 
     @classmethod
     def fits(cls, probe: FileProbe) -> bool:
         if probe.content is None:
-            return (_kind_by_folder(probe) or _FOLDERS.get(probe.path.parent.name)) is cls
-        return _claude_kind(probe) is cls
+            return kind_of_new_file(probe) is cls.claude_kind
+        return kind_of_file(probe) is cls.claude_kind
 
     def request(self, state: PersonaState, chat: Chat) -> Request:
-        """The body is Claude Code's, which has any of the front matter that it takes for prompt text."""
-        return Request.of(body_prompt({PROSE: load(state.parsed.text).body}), chat)
+        """Send the body as Claude Code reads it, with any front matter that it mistakes for prompt text."""
+        body = load(state.parsed.text).body
+        return Request.of(body_prompt({PROSE: body}), chat)
 
 
 class _ClaudeTools(Tools):
@@ -75,14 +63,15 @@ class _ClaudeTools(Tools):
 
 
 class AgentFormat(_ClaudeFormat):
+    claude_kind = ClaudeKind.AGENT
     title = "a Claude Code agent"
     label = "Claude Code"
     layout = MarkdownFormat.layout._replace(file_name="agent.md")
-    agent: CodingAgent | None = CodingAgent(_PATH)
+    agent: CodingAgent | None = CodingAgent(_AGENT_PATH)
     tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
     tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS)
-    export: ExportOption | None = ExportOption(_PATH, "an agent in .claude/agents", is_common=True)
-    own_model = OTHER_MODEL.pattern
+    export: ExportOption | None = ExportOption(_AGENT_PATH, "an agent in .claude/agents", is_common=True)
+    own_model = VALID_MODEL.pattern
     is_called_by_description = True
     caveat = "Claude Code adds notes of its own, such as the working folder, and far more with `memory`."
     body_help = "The agent's system prompt."
@@ -90,7 +79,7 @@ class AgentFormat(_ClaudeFormat):
         common_key("name", "name", "What Claude calls it by, in lower case and hyphens."),
         custom_key("description", "Description", Kind.PROSE, "When Claude should hand work to it."),
         custom_key("color", "Colour", Kind.LINE, "Its colour on screen, such as blue."),
-        replace(markdown.TOOLS, style=Style.NAMES),
+        replace(markdown_keys.TOOLS, style=Style.NAMES),
         custom_key(
             "disallowedTools",
             "Denied tools",
@@ -100,7 +89,7 @@ class AgentFormat(_ClaudeFormat):
             unset="none",
             guard=Guard(removed="tool no longer denied"),
         ),
-        common_key("capabilities.model", "model", "sonnet, opus, haiku, fable, inherit or a model's id."),
+        common_key(MODEL, "model", "sonnet, opus, haiku, fable, inherit or a model's id."),
         custom_key(
             "permissionMode",
             "Permissions",
@@ -129,7 +118,7 @@ class AgentFormat(_ClaudeFormat):
     )
     known = (
         common_key("capabilities.mcp_servers", "mcpServers", "The MCP servers it may use."),
-        *in_extra_section(markdown.TONE, markdown.EMOJI),
+        *in_extra_section(TONE, EMOJI),
     )
 
     def read(self, text: str, encoding: Encoding) -> ParsedText:
@@ -137,23 +126,32 @@ class AgentFormat(_ClaudeFormat):
 
     def access(self, state: PersonaState) -> Access | None:
         loaded = load(state.parsed.text)
-        if not loaded.keys:  # It does not load, so go by what its author means.
-            keys = {key.path[0]: key.field.plain(state.values[key.field.name]) for key in self.keys}
-            loaded = replace(loaded, keys={name: value for name, value in keys.items() if value is not None})
+        if not loaded.keys:  # Claude Code cannot read the keys, so go by what the author means.
+            loaded = loaded._replace(keys=self._intended_keys(state.values))
         return with_limits(access_of(loaded), loaded)
 
     def name_scope(self, path: Path) -> Path:
-        return next(
-            (folder for folder in path.parents[:NEAR_FOLDERS] if folder.name == "agents"), path.parent
-        )
+        for folder in path.parents[:NEAR_FOLDERS]:
+            if folder.name == "agents":
+                return folder
+        return path.parent
 
     def required(self, values: Values) -> Values:
-        return {**needed_description(values), "name": slug_of(str(values.get("name") or ""), "agent")}
+        return {**default_description(values), "name": agent_slug(values.get("name"))}
+
+    def _intended_keys(self, values: Values) -> dict[str, object]:
+        keys: dict[str, object] = {}
+        for key in self.keys:
+            value = key.field.plain(values[key.field.name])
+            if value is not None:
+                keys[key.path[0]] = value
+        return keys
 
 
 class UnknownAgentFormat(AgentFormat):
-    """Only a name and a description, in no runtime's folder. It gets no one runtime's advice."""
+    """An agent with a name and a description, in no runtime's folder. No runtime's rules are checked."""
 
+    claude_kind = ClaudeKind.UNKNOWN_AGENT
     runtime = None
     title = "an agent whose place and keys do not show its runtime"
     label = "Agent"
@@ -164,7 +162,7 @@ class UnknownAgentFormat(AgentFormat):
     caveat = "Its runtime is not known. Name it with --format, as in --format claude."
 
     def read(self, text: str, encoding: Encoding) -> ParsedText:
-        return _ParsedUnknownAgent(text, encoding, self.keys)
+        return ParsedUnknownAgent(text, encoding, self.keys)
 
     def request(self, state: PersonaState, chat: Chat) -> Request:
         return Request.of(body_prompt(state.values), chat)
@@ -176,19 +174,12 @@ class UnknownAgentFormat(AgentFormat):
         message = (
             "its place and keys do not show its runtime, so no runtime's rules are checked; give --format"
         )
-        yield Finding(
-            LintRule.UNKNOWN_RUNTIME, message, summary="no sign of a runtime, so name one with --format"
-        )
-
-
-class _ParsedUnknownAgent(ParsedAgent):
-    """It is written with Claude Code's care, which harms no other reader."""
-
-    def findings(self) -> Iterator[Finding]:
-        return ParsedMarkdown.findings(self)
+        summary = "no sign of a runtime, so name one with --format"
+        yield Finding(LintRule.UNKNOWN_RUNTIME, message, summary=summary)
 
 
 class OutputStyleFormat(_ClaudeFormat):
+    claude_kind = ClaudeKind.OUTPUT_STYLE
     title = "a Claude Code output style"
     label = "Output style"
     layout = MarkdownFormat.layout._replace(file_name="style.md")
@@ -198,56 +189,16 @@ class OutputStyleFormat(_ClaudeFormat):
     body_help = "What is added to Claude Code's system prompt, after a restart or /clear."
     declared = (
         common_key("name", "name", "What it is chosen by.", unset="the file's name"),
-        markdown.DESCRIPTION,
-        custom_key(KEEP_CODING, "Keep coding", Kind.SWITCH, _KEEP_CODING_HELP, default=False),
+        markdown_keys.DESCRIPTION,
+        custom_key(
+            KEEP_CODING,
+            "Keep coding",
+            Kind.SWITCH,
+            "Whether Claude Code keeps its own coding guidance.",
+            default=False,
+        ),
     )
-    known = in_extra_section(markdown.TONE, markdown.EMOJI)
+    known = in_extra_section(TONE, EMOJI)
 
     def read(self, text: str, encoding: Encoding) -> ParsedStyle:
         return ParsedStyle(text, encoding, self.keys)
-
-
-_FOLDERS: dict[str, type[MarkdownFormat]] = {"agents": AgentFormat, "output-styles": OutputStyleFormat}
-
-
-def _kind_by_folder(probe: FileProbe) -> type[MarkdownFormat] | None:
-    """Return the format that a file's folder under `.claude` stands for."""
-    folders = without_archive(probe.path).parent.parts
-    inner = [child for parent, child in pairwise(folders) if parent == ".claude"]
-    return _FOLDERS.get(inner[-1]) if inner else None
-
-
-def _claude_kind(probe: FileProbe) -> type[MarkdownFormat] | None:
-    layout = find_layout(probe.text, Dialect.USUAL)
-    keys = layout.top_keys
-    is_described = keys >= {"name", "description"}
-    if is_document(probe, layout):
-        return None
-    if kind := _kind_by_folder(probe):
-        return kind
-    near = without_archive(probe.path).parent.parts[::-1][:NEAR_FOLDERS]
-    folder = next((name for name in near if name in _FOLDERS or name in _OTHER_FOLDERS), "")
-    if KEEP_CODING in keys and folder != "agents":
-        return OutputStyleFormat
-    if folder == "output-styles":
-        return None if keys & _PAGE_KEYS or ("docs" in near and not is_described) else OutputStyleFormat
-    if not is_described or folder in _OTHER_FOLDERS or _NESTED_TOOLS.search(probe.text, 0, layout.end):
-        return None
-    if folder == "agents":
-        is_agent = bool(keys & _AGENT_KEYS or not keys & _PAGE_KEYS)
-    else:
-        is_agent = _looks_like_agent(layout)
-    if not is_agent:
-        return None
-    if _LOWER_CASE_TOOLS.search(layout.text, 0, layout.end) and keys & _AGENT_KEYS <= {"tools", "model"}:
-        return UnknownAgentFormat
-    is_claudes = keys & _AGENT_KEYS or _AGENT_WORDS.search(layout.text, 0, layout.end)
-    return AgentFormat if is_claudes else UnknownAgentFormat
-
-
-def _looks_like_agent(layout: FrontMatterLayout) -> bool:
-    keys = layout.top_keys
-    has_agent_wording = _AGENT_WORDS.search(layout.text, 0, layout.end) or layout.body.startswith("You are ")
-    if keys & (_PAGE_KEYS | _COMMAND_KEYS):
-        return bool(has_agent_wording and keys & _AGENT_KEYS and "argument-hint" not in keys)
-    return bool(has_agent_wording or keys & _AGENT_KEYS)

@@ -1,0 +1,1 @@
+"""GitHub Copilot's custom agents, as its CLI 1.0 reads them."""

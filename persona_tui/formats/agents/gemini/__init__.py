@@ -1,0 +1,1 @@
+"""Gemini CLI's agents, as version 0.72 reads them."""

@@ -1,0 +1,1 @@
+"""OpenCode's agents, as version 1.19 reads them."""

@@ -1,0 +1,1 @@
+"""A SOUL.md with its IDENTITY.md, as OpenClaw and Hermes read them."""
