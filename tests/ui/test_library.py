@@ -9,7 +9,7 @@ from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.folders import data_folder
 from persona_tui.store import recent
 from persona_tui.ui.actions import ACTIONS
-from persona_tui.ui.library.table import search
+from persona_tui.ui.library.ranking import search
 from tests.support import ADA, HOSTILE, git, revisions
 from tests.ui.driving import browsing, opened, put
 

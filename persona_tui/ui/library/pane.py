@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,44 +17,45 @@ from persona_tui.library.edit import Planned
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
 from persona_tui.library.skipped import describe_skipped, skipped_files
-from persona_tui.model.fields import PROSE
-from persona_tui.model.text import counted, shortened
-from persona_tui.model.word_forms import unaccented
-from persona_tui.render.sheet import character_sheet
+from persona_tui.model.text import counted
 from persona_tui.review.sides import View, side
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.builder import Builder
-from persona_tui.ui.library import flows
+from persona_tui.ui.library import batch_flows, persona_flows
+from persona_tui.ui.library.change_menu import BatchEdit, choose_change
+from persona_tui.ui.library.columns import column_texts
 from persona_tui.ui.library.loader import LibraryLoader, library_folder
-from persona_tui.ui.library.table import Headings, PersonaTable, columns_of, search
+from persona_tui.ui.library.ranking import SearchHit, search
+from persona_tui.ui.library.sessions import file_of
+from persona_tui.ui.library.sheet import matching_line, sheet_rows
+from persona_tui.ui.library.table import Headings, PersonaTable
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.scopes import ScreenId
-from persona_tui.ui.widgets.cells import MARGIN, Cell
+from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.diff_layout import Comparison
 from persona_tui.ui.widgets.diff_view import DiffView
 from persona_tui.ui.widgets.labels import framed, plain, view_tabs
-from persona_tui.ui.widgets.rows import Row, prompt_rows, text_row
+from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker, wait_until
 
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
 _MAX_LIST_WAIT_SECONDS = 5
-_MAX_FINDINGS = 3
-_FEW_PERSONAS = 5  # With no more, the list leaves its spare rows to the sheet.
-_MAX_DESCRIPTION_CHARACTERS = 300
-_MAX_PROMPT_CHARACTERS = 20_000
+_FEW_PERSONAS = 5  # With this many or fewer, the table gives its spare rows to the sheet.
 _PLACEHOLDER = "Search all text, or tool:shell runtime:claude is:changed"
+_SHEET_TITLE = "Character sheet"
+_NO_SELECTION = "There is no persona under the cursor."
 
 
 class Finder(Vertical):
-    """The search box keeps the focus, and the arrow keys move in the list below it."""
+    """The search box and the table. The box keeps the focus, while the arrow keys move in the table."""
 
     BINDINGS = CursorList.BINDINGS
 
@@ -71,19 +71,23 @@ class LibraryPane(Pane):
     BINDINGS = bindings(SCOPE)
 
     def compose(self) -> ComposeResult:
-        self.loader, self.builder = LibraryLoader(self.state), Builder(self.app)
+        self.loader = LibraryLoader(self.state)
+        self.builder = Builder(self.app)
+        self._entries: dict[Path, LibraryEntry] = {}  # By real path.
+        self._skip_reasons: dict[Path, str] = {}
+        self._undoable_batches: list[list[Planned]] = []
+        self._select_when_listed: Path | None = None
+
         self.search_box = TextBox(one_line=True, id="search", placeholder=_PLACEHOLDER, soft_wrap=False)
         self.list = PersonaTable()
         self.headings = Headings(self.list)
         self.finder = framed(Finder(self.search_box, self.headings, self.list, id="finder"), "Library")
-        self.sheet, self.diff = TextView(), DiffView()
-        self.detail = Vertical(self.sheet, self.diff, id="sheet", classes="frame")
+        self.sheet = TextView()
+        self.diff = DiffView()
         self.diff.display = False
-        self._entries: dict[Path, LibraryEntry] = {}
-        self._skipped: dict[Path, str] = {}
-        self._batches: list[list[Planned]] = []
-        self._select_when_listed: Path | None = None
-        yield from (self.finder, self.detail)
+        self.detail = Vertical(self.sheet, self.diff, id="sheet", classes="frame")
+        yield self.finder
+        yield self.detail
 
     @property
     def views(self) -> Sequence[str]:
@@ -92,9 +96,9 @@ class LibraryPane(Pane):
     def why_unmet(self, need: Need) -> str:
         if need is Need.MARKED_PERSONA and len(self.list.marked) != 1:
             return "mark one persona, then move to another"
-        if need is Need.LIBRARY_CHANGE and not self._batches:
+        if need is Need.LIBRARY_CHANGE and not self._undoable_batches:
             return "nothing has been changed here"
-        if need is Need.SKIPPED_FILES and not self._skipped:
+        if need is Need.SKIPPED_FILES and not self._skip_reasons:
             return "no file was skipped"
         return ""
 
@@ -105,7 +109,10 @@ class LibraryPane(Pane):
         if len(self.list.items) < 2:
             self.search_box.show("")
         self.search_box.select_all()  # Typing starts a new search, and the arrows go on with the last one.
-        self._reload(self.state.current.file.real_path if self.state.current else None)
+        if self.state.current:
+            self._reload(select=self.state.current.file.real_path)
+        else:
+            self._reload()
 
     def set_view(self, view: int) -> None:
         self.view = view
@@ -118,27 +125,30 @@ class LibraryPane(Pane):
         self._select_when_listed = None
         self._show_list(keep_cursor=False)
 
-    # Actions
-
     @on(PersonaTable.Opened)
     def action_open(self) -> None:
         self.open_selected(ScreenId.EDIT)
 
     def action_new(self) -> None:
-        runtimes = Counter(one.runtime for one in self._entries.values() if one.origin == "folder")
-        self.app.start_flow(self.builder.run, [name for name, _ in runtimes.most_common() if name])
+        runtime_counts: Counter[str] = Counter()
+        for entry in self._entries.values():
+            if entry.origin == "folder" and entry.runtime:
+                runtime_counts[entry.runtime] += 1
+        usual_runtimes = [runtime for runtime, _count in runtime_counts.most_common()]
+        self.app.start_flow(self.builder.run, usual_runtimes)
 
     def action_duplicate(self) -> None:
-        self.app.start_flow(self._run_on_selected, flows.duplicate)
+        self.app.start_flow(self._run_on_selected, persona_flows.duplicate)
 
     def action_rename(self) -> None:
-        self.app.start_flow(self._run_on_selected, flows.rename)
+        self.app.start_flow(self._run_on_selected, persona_flows.rename)
 
     def action_archive(self) -> None:
-        self.app.start_flow(self._run_on_selected, flows.toggle_archived)
+        self.app.start_flow(self._run_on_selected, persona_flows.toggle_archived)
 
     def action_mark(self) -> None:
-        self._toggle_marks([self.list.selected] if self.list.selected else [])
+        if self.list.selected:
+            self._toggle_marks([self.list.selected])
 
     def action_mark_all(self) -> None:
         self.app.start_flow(self._mark_all)
@@ -150,69 +160,85 @@ class LibraryPane(Pane):
         self.app.start_flow(self._undo_batch)
 
     def action_skipped(self) -> None:
-        rows = [text_row(f"{abbreviated(path)}: {why}", "") for path, why in self._skipped.items()]
+        rows = [text_row(f"{abbreviated(path)}: {reason}", "") for path, reason in self._skip_reasons.items()]
         self.app.start_flow(self.app.ask, Page("Skipped files", rows))
 
     async def action_back(self) -> None:
         if self.list.marked or self.search_box.value:
-            self.list.marked = {}
-            self.search_box.show("")
+            self._clear_marks_and_search()
             self._show_list()
         elif self.state.current:
             await self.app.show_screen(self.state.last_screen)
 
-    def _toggle_marks(self, entries: list[LibraryEntry]) -> None:
-        marked, these = self.list.marked, {entry.path: entry for entry in entries}
-        if these.keys() <= marked.keys():
-            self.list.marked = {path: entry for path, entry in marked.items() if path not in these}
-        else:
-            self.list.marked = marked | these
+    def _clear_marks_and_search(self) -> None:
+        self.list.marked = {}
+        self.search_box.show("")
+
+    def _toggle_marks(self, entries: Sequence[LibraryEntry]) -> None:
+        """Mark these personas. If all of them are marked already, unmark them."""
+        marked = self.list.marked
+        were_all_marked = all(entry.path in marked for entry in entries)
+        for entry in entries:
+            if were_all_marked:
+                marked.pop(entry.path, None)
+            else:
+                marked[entry.path] = entry
         self._show_list()
 
     async def _mark_all(self) -> None:
         # A persona that is not yet read may be a match.
         await wait_until(lambda: not self.loader.is_loading, self.loader.progressed)
         self._update_entries()
-        entries = (hit.entry for hit in self.list.items)
-        self._toggle_marks([entry for entry in entries if entry.document and not entry.is_archived])
+        editable = []
+        for hit in self.list.items:
+            if hit.entry.document and not hit.entry.is_archived:
+                editable.append(hit.entry)
+        self._toggle_marks(editable)
 
     async def _edit_many(self) -> None:
         await self._wait_for_selection()
-        entries = list(self.list.marked.values()) or ([self.list.selected] if self.list.selected else [])
-        if not entries:
-            self.app.notify("There is no persona under the cursor.", severity="warning")
+        if self.list.marked:
+            entries = list(self.list.marked.values())
+        elif self.list.selected:
+            entries = [self.list.selected]
+        else:
+            self.app.notify(_NO_SELECTION, severity="warning")
             return
-        change = await flows.choose_change(self.app, entries)
-        if change is None:
-            return
-        if not isinstance(change, flows.BatchEdit):
-            self._show_moved(await change(self.app, entries[0]))
-        elif saved := await flows.edit_many(self.app, entries, change):
-            self._batches.append(saved)
-            self._reload(None)
+        change = await choose_change(self.app, entries)
+        if isinstance(change, BatchEdit):
+            saved = await batch_flows.edit_many(self.app, entries, change)
+            if saved:
+                self._undoable_batches.append(saved)
+                self._reload()
+        elif change is not None:
+            await self._run_persona_flow(change, entries[0])
 
     async def _undo_batch(self) -> None:
-        if self._batches and await flows.undo_many(self.app, self._batches[-1]):
-            self._batches.pop()
-            self._reload(None)
+        if self._undoable_batches and await batch_flows.undo_many(self.app, self._undoable_batches[-1]):
+            self._undoable_batches.pop()
+            self._reload()
 
     async def _open(self, app: BaseApp, entry: LibraryEntry, screen: ScreenId) -> None:
-        match = self._matching_line(entry)
-        await app.open_persona(await flows.file_of(app, entry), screen)
+        match = matching_line(entry, self.search_box.value)
+        await app.open_persona(await file_of(app, entry), screen)
         if match and screen == ScreenId.EDIT:
-            line, _, phrase = match
-            await app.reveal_phrase(phrase, line or 0)
+            await app.reveal_phrase(match.phrase, match.number or 0)
 
-    async def _run_on_selected(self, flow: flows.SingleFlow) -> None:
-        """A flow that changes the list returns the path of the persona to select afterwards."""
+    async def _run_on_selected(self, flow: persona_flows.PersonaFlow) -> None:
         await self._wait_for_selection()
         if self.list.selected is None:
-            self.app.notify("There is no persona under the cursor.", severity="warning")
+            self.app.notify(_NO_SELECTION, severity="warning")
         else:
-            self._show_moved(await flow(self.app, self.list.selected))
+            await self._run_persona_flow(flow, self.list.selected)
+
+    async def _run_persona_flow(self, flow: persona_flows.PersonaFlow, entry: LibraryEntry) -> None:
+        path_to_select = await flow(self.app, entry)
+        if path_to_select:
+            self._clear_marks_and_search()
+            self._reload(select=path_to_select)
 
     async def _wait_for_selection(self) -> None:
-        """Fast keys arrive before the persona that they mean is listed."""
+        """A fast typist's key can arrive before the persona that it is meant for is listed."""
 
         def is_ready() -> bool:
             is_listed = bool(self.list.items) and not self._select_when_listed
@@ -222,159 +248,184 @@ class LibraryPane(Pane):
             async with asyncio.timeout(_MAX_LIST_WAIT_SECONDS):
                 await wait_until(is_ready, self.loader.progressed)
         if not self.loader.is_loading:
-            self._update_entries()  # The last of them are shown only after a pause in the typing.
+            self._update_entries()  # The loader would show its last batch only after a pause in the typing.
 
-    def _show_moved(self, path: Path | None) -> None:
-        if path:
-            self.list.marked = {}
-            self.search_box.show("")
-            self._reload(path)
-
-    # The table
-
-    def _reload(self, select: Path | None) -> None:
-        self._select_when_listed, self.loader.is_loading = select, True
+    def _reload(self, select: Path | None = None) -> None:
+        self._select_when_listed = select
+        self.loader.is_loading = True
         self._update_entries()
         start_worker(self, "read", self._load, exclusive=True)
 
-    def _candidates(self, opened: list[LibraryEntry], seen: list[Path]) -> Iterator[LibraryEntry]:
-        folder = library_folder(self.state)
-        for entry in discovery.candidates(folder, opened):
-            if entry.origin == "folder":
-                seen.append(entry.path)
-            is_inside = folder is not None and entry.path.is_relative_to(folder)
-            is_unsaved = entry in opened and entry.real_path in self.list.unsaved
-            if self.state.folder is None or is_inside or is_unsaved:
-                yield entry
-
     async def _load(self) -> None:
-        autosaved, sessions = await asyncio.to_thread(drafted_paths), self.state.sessions
-        clean = {session.file.real_path for session in sessions if not session.draft.dirty}
-        self.list.unsaved = (autosaved | {session.file.real_path for session in sessions}) - clean
-        opened = [LibraryEntry(session.file.path.absolute(), "recent") for session in sessions]
-        seen: list[Path] = []
-        async for _ in self.loader.load(self._candidates(opened, seen)):
-            self.list.set_columns(await asyncio.to_thread(columns_of, list(self._all_entries().values())))
+        self.list.unsaved = await self._unsaved_paths()
+        opened = [LibraryEntry(session.file.path.absolute(), "recent") for session in self.state.sessions]
+        folder_paths: list[Path] = []
+        async for _ in self.loader.load(self._candidates(opened, folder_paths)):
+            columns = await asyncio.to_thread(column_texts, list(self._all_entries().values()))
+            self.list.set_columns(columns)
             self._update_entries()
+
         entries = list(self.loader.entries.values())
-        self._skipped = await asyncio.to_thread(skipped_files, seen, entries)
+        self._skip_reasons = await asyncio.to_thread(skipped_files, folder_paths, entries)
         if folder := library_folder(self.state):
             files = [entry.file for entry in entries if entry.file]
             self.list.git_status = await asyncio.to_thread(branch.uncommitted, folder, files)
         self._show_list()
 
+    async def _unsaved_paths(self) -> set[Path]:
+        """An open persona's session says whether it is unsaved. For the others, an autosaved draft does."""
+        paths = set(await asyncio.to_thread(drafted_paths))
+        for session in self.state.sessions:
+            if session.draft.dirty:
+                paths.add(session.file.real_path)
+            else:
+                paths.discard(session.file.real_path)
+        return paths
+
+    def _candidates(self, opened: list[LibraryEntry], folder_paths: list[Path]) -> Iterator[LibraryEntry]:
+        """Yield the files to list. Each one that is found in the folder is also added to `folder_paths`."""
+        folder = library_folder(self.state)
+        for entry in discovery.candidates(folder, opened):
+            if entry.origin == "folder":
+                folder_paths.append(entry.path)
+            is_inside = folder is not None and entry.path.is_relative_to(folder)
+            is_unsaved = entry in opened and entry.real_path in self.list.unsaved
+            if self.state.folder is None or is_inside or is_unsaved:
+                yield entry
+
     def _all_entries(self) -> dict[Path, LibraryEntry]:
-        unwritten = [(one.file, one.draft.saved) for one in self.state.sessions if not one.exists]
-        new = {file.real_path: LibraryEntry(file.path, "recent", file, saved) for file, saved in unwritten}
-        return self.loader.entries | new
+        """Return the loaded personas, and the open ones that have no file yet."""
+        entries = dict(self.loader.entries)
+        for session in self.state.sessions:
+            if not session.exists:
+                file = session.file
+                entries[file.real_path] = LibraryEntry(file.path, "recent", file, session.draft.saved)
+        return entries
 
     def _update_entries(self) -> None:
         self._entries = self._all_entries()
         self._show_list()
 
     def _show_list(self, keep_cursor: bool = True) -> None:
-        entries, text = self._entries, self.search_box.value
-        changed = {*self.list.unsaved, *self.list.git_status}
-        hits = search(entries.values(), text, changed)
+        changed_paths = {*self.list.unsaved, *self.list.git_status}
+        hits = search(self._entries.values(), self.search_box.value, changed_paths)
         selected = None
-        if self._select_when_listed in entries:
-            selected, self._select_when_listed = entries[self._select_when_listed], None
+        if self._select_when_listed in self._entries:
+            selected = self._entries[self._select_when_listed]
+            self._select_when_listed = None
         elif keep_cursor and self.list.cursor:  # A cursor on the first row stays there as personas arrive.
             selected = self.list.selected
-        matches = (index for index, hit in enumerate(hits) if selected and hit.entry.path == selected.path)
-        title = (f"{len(hits):,} of " if text.strip() else "") + counted(len(entries), "persona")
-        if self.loader.is_loading:
-            self.list.empty_text = "Looking…"
-            title += " · reading…"
-        else:
-            nothing = Query.of(text).problem or "Nothing matches"
-            self.list.empty_text = f"{nothing}." if entries else "No personas yet."
-            title += f" · {count:,} changed" if (count := len(changed & entries.keys())) else ""
-        self.list.show(hits, next(matches, 0))
+        self.list.empty_text = self._empty_text()
+        self.list.show(hits, _row_of(selected, hits))
         self.headings.refresh()
-        self.finder.set_class(len(entries) <= _FEW_PERSONAS and not self.loader.is_loading, "-few")
-        notes = [f"{len(self.list.marked):,} marked"] if self.list.marked else []
-        notes += [describe_skipped(self._skipped)] if self._skipped else []
-        self.finder.border_title, self.finder.border_subtitle = title, " · ".join(notes)
+        self.finder.set_class(len(self._entries) <= _FEW_PERSONAS and not self.loader.is_loading, "-few")
+        self.finder.border_title = self._list_title(changed_paths)
+        self.finder.border_subtitle = self._list_subtitle()
 
-    # The sheet, or the diff
+    def _empty_text(self) -> str:
+        if self.loader.is_loading:
+            return "Looking…"
+        if not self._entries:
+            return "No personas yet."
+        if problem := Query.of(self.search_box.value).problem:
+            return f"{problem}."
+        return "Nothing matches."
+
+    def _list_title(self, changed_paths: set[Path]) -> str:
+        title = counted(len(self._entries), "persona")
+        if self.search_box.value.strip():
+            title = f"{len(self.list.items):,} of {title}"
+        if self.loader.is_loading:
+            return f"{title} · reading…"
+        if changed_count := len(changed_paths & self._entries.keys()):
+            return f"{title} · {changed_count:,} changed"
+        return title
+
+    def _list_subtitle(self) -> str:
+        notes = []
+        if self.list.marked:
+            notes.append(f"{len(self.list.marked):,} marked")
+        if self._skip_reasons:
+            notes.append(describe_skipped(self._skip_reasons))
+        return " · ".join(notes)
 
     @on(PersonaTable.Highlighted)
     def _show_detail(self) -> None:
-        selected, all_marked = self.list.selected, list(self.list.marked.values())
-        marked = all_marked[0] if len(all_marked) == 1 else None
+        """Show the selected persona's sheet, or its diff with the marked one."""
+        selected = self.list.selected
         if selected and not selected.is_read:
             self.loader.read_next(selected)
-        old, new = self._document_of(marked), self._document_of(selected)
-        is_comparing = bool(marked and selected and marked.path != selected.path and old and new)
+        marked = self._marked_to_compare_with(selected)
+        is_comparing = marked is not None
         if self.diff.display != is_comparing:
-            self.sheet.display, self.diff.display = not is_comparing, is_comparing
-        if marked and selected and is_comparing:
-            self.detail.border_title = view_tabs(self.views, self.view)
-            self.detail.border_subtitle = self.app.keymap.hint("library.next_view", "view")
-            view = _VIEWS[self.view]
-
-            def compare() -> Comparison:
-                return Comparison.of(f"{marked.label} ✓", side(old, view), selected.label, side(new, view))
-
-            compute_in_thread(self, "diff", compare, self.diff.show_comparison)
+            self.sheet.display = not is_comparing
+            self.diff.display = is_comparing
+        if selected is None:
+            self._show_empty_sheet()
+        elif marked is None:
+            self._show_sheet(selected)
         else:
-            measurement = self.list.measurement_of(selected) if selected else None
-            is_agent = bool(new and new.format.agent)
-            self.detail.border_title = plain(selected.label if is_agent and selected else "Character sheet")
-            self.detail.border_subtitle = f"≈{measurement.tokens:,} tokens" if measurement else ""
-            self.sheet.show(list(self._sheet_rows(selected, new)))
+            self._show_diff(marked, selected)
 
-    def _document_of(self, entry: LibraryEntry | None) -> Document | None:
-        """Return the draft if the persona is open with valid unsaved edits, and otherwise the file."""
-        if entry is None:
+    def _marked_to_compare_with(self, selected: LibraryEntry | None) -> LibraryEntry | None:
+        """Return the only marked persona, if it is not the selected one and both can be read."""
+        if selected is None or len(self.list.marked) != 1:
             return None
-        session = self.state.session_at(entry.file.real_path) if entry.file else None
-        if session and session.draft.dirty and not session.draft.document.error:
-            return session.draft.document
+        [marked] = self.list.marked.values()
+        if marked.path != selected.path and self._document_of(marked) and self._document_of(selected):
+            return marked
+        return None
+
+    def _show_diff(self, marked: LibraryEntry, selected: LibraryEntry) -> None:
+        self.detail.border_title = view_tabs(self.views, self.view)
+        self.detail.border_subtitle = self.app.keymap.hint("library.next_view", "view")
+        view = _VIEWS[self.view]
+        old = self._document_of(marked)
+        new = self._document_of(selected)
+
+        def compare() -> Comparison:
+            return Comparison.of(f"{marked.label} ✓", side(old, view), selected.label, side(new, view))
+
+        compute_in_thread(self, "diff", compare, self.diff.show_comparison)
+
+    def _show_empty_sheet(self) -> None:
+        self.detail.border_title = plain(_SHEET_TITLE)
+        self.detail.border_subtitle = ""
+        new_key = self.app.keymap.label("library.new")
+        self.sheet.show([text_row(f"{new_key} makes a new persona.", gutter=MARGIN)])
+
+    def _show_sheet(self, entry: LibraryEntry) -> None:
+        document = self._document_of(entry)
+        measurement = self.list.measurement_of(entry)
+        title = entry.label if document and document.format.agent else _SHEET_TITLE
+        self.detail.border_title = plain(title)
+        self.detail.border_subtitle = f"≈{measurement.tokens:,} tokens" if measurement else ""
+        rows = []
+        if self.list.marked:
+            rows.append(self._marks_hint())
+        findings = measurement.findings if measurement else ()
+        rows += sheet_rows(entry, document, findings, self.search_box.value)
+        self.sheet.show(rows)
+
+    def _marks_hint(self) -> Row:
+        text = f"{self.app.keymap.label('library.edit_many')} changes the marked."
+        if len(self.list.marked) == 1:
+            text += " Move to another persona to compare the two."
+        return text_row(text, "accent", [(" ✓ ", "accent")])
+
+    def _document_of(self, entry: LibraryEntry) -> Document | None:
+        """Return the draft if the persona is open with valid unsaved edits, and otherwise the file."""
+        if entry.file:
+            session = self.state.session_at(entry.file.real_path)
+            if session and session.draft.dirty and not session.draft.document.error:
+                return session.draft.document
         return self._entries.get(entry.real_path, entry).document
 
-    def _matching_line(self, entry: LibraryEntry) -> tuple[int | None, str, str] | None:
-        """A word of its name asks for the persona, and not for a place in it."""
-        query = Query.of(self.search_box.value)
-        words = tuple(word for word in query.words if word not in entry.folded_names)
-        return replace(query, words=words).matching_line(entry)
 
-    def _sheet_rows(self, entry: LibraryEntry | None, document: Document | None) -> Iterator[Row]:
-        keymap = self.app.keymap
-        if entry is None:
-            yield text_row(f"{keymap.label('library.new')} makes a new persona.", gutter=MARGIN)
-            return
-        if count := len(self.list.marked):
-            text = f"{keymap.label('library.edit_many')} changes the marked."
-            text += " Move to another persona to compare the two." if count == 1 else ""
-            yield text_row(text, "accent", [(" ✓ ", "accent")])
-        if match := self._matching_line(entry):
-            number, line, phrase = match
-            start = max(0, unaccented(line).find(unaccented(phrase)))
-            marks = [(start, start + len(phrase), "match")]
-            yield Row([Cell(line, marks, gutter=[(f" {number or '›'} ", "accent")])])
-        measurement = self.list.measurement_of(entry)
-        findings = measurement.findings if measurement else ()
-        for finding in findings[:_MAX_FINDINGS]:
-            sign = " ✗ " if finding.is_error else " ⚠ "
-            yield text_row(finding.message, finding.severity, [(sign, finding.severity)])
-        if document and document.format.agent:
-            yield from _agent_rows(entry, document)
-            return
-        if document and entry.file:
-            yield from prompt_rows(character_sheet(document, entry.slug))
-        elif error := entry.error:
-            line = f"Line {error.line}: " if error.line else ""
-            yield text_row(line + error.message, "error", [(" ✗ ", "")])
-        yield from (text_row(""), text_row(abbreviated(entry.path), "faint", MARGIN))
-
-
-def _agent_rows(entry: LibraryEntry, document: Document) -> Iterator[Row]:
-    """For a coding agent, what matters is when it is called, what it can do, and its prompt."""
-    description = shortened(str(document.values.get("description") or ""), _MAX_DESCRIPTION_CHARACTERS)
-    yield text_row(description or "It has no description.", "", MARGIN)
-    sheet = character_sheet(document, entry.slug).split("\n")
-    yield from (text_row(line[2:], "number", MARGIN) for line in sheet if line.startswith("- Can: "))
-    yield text_row(abbreviated(entry.path), "faint", MARGIN)
-    yield from prompt_rows(f"\n{document.values[PROSE] or ''}"[:_MAX_PROMPT_CHARACTERS])
+def _row_of(entry: LibraryEntry | None, hits: Sequence[SearchHit]) -> int:
+    """Return the persona's row, or the first row if it is not listed."""
+    if entry is not None:
+        for row, hit in enumerate(hits):
+            if hit.entry.path == entry.path:
+                return row
+    return 0

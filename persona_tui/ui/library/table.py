@@ -1,81 +1,41 @@
-"""The library's table: which personas match a search, in what order, and the columns of each row."""
+"""The widgets that draw the library's table of personas."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual import events, getters
 from textual.content import Content
-from textual.fuzzy import FuzzySearch
 from textual.message import Message
 from textual.widget import Widget
 
 from persona_tui.formats.document import Document
-from persona_tui.formats.known_names import is_collection_name, is_folder_file
 from persona_tui.library.check import check_persona
 from persona_tui.library.entry import LibraryEntry
-from persona_tui.library.search import Query
-from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import estimated_tokens
-from persona_tui.model.sequences import shared_ends
 from persona_tui.render.prompt import own_request
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.library.columns import Column, ColumnTexts
+from persona_tui.ui.library.ranking import SearchHit
 from persona_tui.ui.widgets.cells import Piece
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.workers import DEBOUNCE_SECONDS, start_worker
 from persona_tui.ui.widgets.wrapping import clipped
 
-_ORIGIN_ORDER = {"folder": -2, "library": -1, "recent": 1, "draft": 2}  # A runtime's home file has 0.
-_MAX_FUZZY_CHARACTERS = 32  # The matcher tries every placement of the letters, which is slow in a long name.
-_MAX_WIDTHS = {"name": 32, "folder": 24, "runtime": 9, "can": 29}
+_MAX_WIDTHS = {Column.NAME: 32, Column.FOLDER: 24, Column.RUNTIME: 9, Column.ABILITIES: 29}
 _MIN_WIDTH = 9
-_FIXED_WIDTH = 2 + 2 + 13  # The cursor and the mark, the status, then the size and the problems.
-
-
-class SearchHit(NamedTuple):
-    entry: LibraryEntry
-    score: float
-    offsets: Sequence[int]  # Of the matched letters in its name.
-
-
-def search(entries: Iterable[LibraryEntry], text: str, changed: Collection[Path] = ()) -> list[SearchHit]:
-    """Sort by score, then origin, then name. Archived personas come last."""
-    query, matcher = Query.of(text), FuzzySearch()
-
-    def order(hit: SearchHit) -> tuple[bool, float, int, str]:
-        entry = hit.entry
-        return entry.is_archived, -hit.score, _ORIGIN_ORDER.get(entry.origin, 0), entry.folded_name
-
-    allowed = [entry for entry in entries if query.lets_through(entry, changed)]
-    exact = [entry for entry in allowed if all(query.has_word(entry, word) for word in query.words)]
-    # Scattered letters of a name are a last resort, or "mark all" would take personas that lack the word.
-    hits = (_match(entry, query, matcher) for entry in exact or allowed)
-    return sorted(filter(None, hits), key=order)
-
-
-def _match(entry: LibraryEntry, query: Query, matcher: FuzzySearch) -> SearchHit | None:
-    name, total, all_offsets = entry.folded_name, 0.0, list[int]()
-    for word in query.words:
-        if word not in name and query.has_word(entry, word):
-            continue
-        if word[0] not in name:
-            return None
-        score, offsets = matcher.match(word, name if word in name else name[:_MAX_FUZZY_CHARACTERS])
-        if not score:
-            return None
-        total += score
-        all_offsets += offsets
-    return SearchHit(entry, total, all_offsets)
+_COLUMN_GAP = 2
+_LEADING_WIDTH = 4  # The cursor, the mark and the status.
+_TRAILING_WIDTH = 11  # The number of tokens and of findings.
 
 
 class Measurement(NamedTuple):
-    """What takes too long to find for every persona, and so is found for the rows on screen."""
+    """A persona's size and findings. They are slow to find, so only the rows on screen are measured."""
 
     document: Document
     tokens: int
@@ -98,8 +58,8 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         self.marked: dict[Path, LibraryEntry] = {}
         self.unsaved: Collection[Path] = ()
         self.git_status: Mapping[Path, str] = {}
-        self._columns: dict[str, dict[Path, str]] = {}
-        self._widths = {"name": _MAX_WIDTHS["name"]}
+        self._columns: ColumnTexts = {}
+        self._full_widths = {Column.NAME: _MAX_WIDTHS[Column.NAME]}
         self._measurements: dict[Path, Measurement] = {}
         self._unmeasured: dict[Path, tuple[PersonaReader, Document]] = {}
 
@@ -114,18 +74,26 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         if event.chain > 1:
             self.post_message(self.Opened())
 
-    def set_columns(self, columns: dict[str, dict[Path, str]]) -> None:
+    def set_columns(self, columns: ColumnTexts) -> None:
         self._columns = columns
-        self._widths = {"name": _MIN_WIDTH} | {
-            name: min(max(map(cell_len, {name, *texts.values()})), _MAX_WIDTHS[name])
-            for name, texts in columns.items()
-        }
+        self._full_widths = {Column.NAME: _MIN_WIDTH}
+        for column, texts in columns.items():
+            distinct_texts = {column.value, *texts.values()}
+            longest = max(cell_len(text) for text in distinct_texts)
+            self._full_widths[column] = min(longest, _MAX_WIDTHS[column])
 
-    def _fitted_widths(self) -> dict[str, int]:
-        widths = dict(self._widths)
-        while sum(widths.values()) + 2 * len(widths) + _FIXED_WIDTH - 2 > self.text_width:
-            # The folder counts double, so that it is the first to be clipped.
-            widest = max(widths, key=lambda name: widths[name] / (1 if name == "folder" else 2))
+    def _fitted_widths(self) -> dict[Column, int]:
+        """Narrow the widest column until all fit. Once all are at their narrowest, drop the last."""
+        widths = dict(self._full_widths)
+        room = self.text_width - _LEADING_WIDTH - _TRAILING_WIDTH
+
+        def weighted_width(column: Column) -> int:
+            if column is Column.FOLDER:
+                return 2 * widths[column]  # So that the folder is the first to be clipped.
+            return widths[column]
+
+        while sum(widths.values()) + _COLUMN_GAP * len(widths) > room:
+            widest = max(widths, key=weighted_width)
             if widths[widest] > _MIN_WIDTH:
                 widths[widest] -= 1
             elif len(widths) > 1:
@@ -135,65 +103,102 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         return widths
 
     def headings(self) -> str:
-        titles = (name.title().ljust(width + 2) for name, width in self._fitted_widths().items())
-        return f"    {''.join(titles)}Tokens" if self.items else ""
+        if not self.items:
+            return ""
+        line = " " * _LEADING_WIDTH
+        for column, width in self._fitted_widths().items():
+            line += column.value.ljust(width + _COLUMN_GAP)
+        return line + "Tokens"
 
     def item_line(self, item: SearchHit, line: int) -> Sequence[Piece]:
-        entry, pieces = item.entry, list[Piece]()
+        entry = item.entry
+        pieces = [(f"{self._status(entry)} ", "warning")]
         for column, width in self._fitted_widths().items():
-            text = entry.label if column == "name" else self._columns[column].get(entry.path, "")
-            text = clipped(text[::-1], width)[::-1] if column == "folder" else clipped(text, width)
-            if column == "name":
-                role = "faint" if entry.is_archived and not entry.is_still_loaded else ""
-                pieces += [
-                    (letter, "accent" if at in item.offsets else role) for at, letter in enumerate(text)
-                ]
+            text = self._cell_text(entry, column, width)
+            if column is Column.NAME:
+                pieces += _highlighted_name(item, text)
             else:
                 pieces.append((text, "muted"))
-            pieces.append((" " * (width - cell_len(text) + 2), ""))
-        status = "●" if entry.real_path in self.unsaved else self.git_status.get(entry.real_path, " ")
-        return [(f"{status} ", "warning"), *pieces, *self._size_and_problems(entry)]
+            pieces.append((" " * (width - cell_len(text) + _COLUMN_GAP), ""))
+        return pieces + self._size_and_problems(entry)
+
+    def _status(self, entry: LibraryEntry) -> str:
+        if entry.real_path in self.unsaved:
+            return "●"
+        return self.git_status.get(entry.real_path, " ")
+
+    def _cell_text(self, entry: LibraryEntry, column: Column, width: int) -> str:
+        if column is Column.NAME:
+            return clipped(entry.label, width)
+        text = self._columns[column].get(entry.path, "")
+        if column is Column.FOLDER:
+            return clipped(text[::-1], width)[::-1]  # Clip its start, since its end says more.
+        return clipped(text, width)
 
     def _size_and_problems(self, entry: LibraryEntry) -> list[Piece]:
         if entry.is_still_loaded:
             return [("⚠ not off", "warning")]
+        if entry.error and entry.origin == "draft":
+            return [("no file", "warning")]
         if entry.error:
-            return [("no file", "warning") if entry.origin == "draft" else ("✗ broken", "error")]
+            return [("✗ broken", "error")]
         if entry.is_archived:
             return [("archived", "muted")]
-        if (measurement := self.measurement_of(entry)) is None:
+        measurement = self.measurement_of(entry)
+        if measurement is None:
             return [("     …", "faint")]
-        size, findings = (f"{measurement.tokens:>6,}", "muted"), measurement.findings
+        pieces = [(f"{measurement.tokens:>6,}", "muted")]
+        findings = measurement.findings
         if any(finding.is_error for finding in findings):
-            return [size, (f" ✗ {len(findings)}", "error")]
-        return [size, (f" ⚠ {len(findings)}" if findings else "", "warning")]
+            pieces.append((f" ✗ {len(findings)}", "error"))
+        elif findings:
+            pieces.append((f" ⚠ {len(findings)}", "warning"))
+        return pieces
 
     def measurement_of(self, entry: LibraryEntry) -> Measurement | None:
-        """Return it if it is known. If not, it is found in the background, and the table is drawn again."""
-        known = self._measurements.get(entry.path)
-        if known and known.document is entry.document:
-            return known
+        """Return None if the persona is not yet measured. It is then measured in the background."""
+        measurement = self._measurements.get(entry.path)
+        if measurement and measurement.document is entry.document:
+            return measurement
         if entry.file and entry.document:
             if not self._unmeasured:
                 start_worker(self, "measure", self._measure_rows)
-            self._unmeasured[entry.path] = entry.file, entry.document
+            self._unmeasured[entry.path] = (entry.file, entry.document)
         return None
 
     async def _measure_rows(self) -> None:
         await asyncio.sleep(DEBOUNCE_SECONDS)
-        has_news = False
+        has_measured = False
         while self._unmeasured:
-            path, (file, document) = next(iter(self._unmeasured.items()))
-            top = self.scroll_offset.y
-            in_view = [*self.items[top : top + self.size.height], *self.items[self.cursor : self.cursor + 1]]
-            if any(hit.entry.path == path for hit in in_view):
+            path = next(iter(self._unmeasured))  # The one that has waited longest.
+            if self._is_in_view(path):
+                file, document = self._unmeasured[path]
                 budget = self.app.state.settings.budget
                 self._measurements[path] = await asyncio.to_thread(Measurement.of, file, document, budget)
-                has_news = True
+                has_measured = True
             del self._unmeasured[path]
-        if has_news:
+        if has_measured:
             self.repaint()
             self.post_message(self.Highlighted())
+
+    def _is_in_view(self, path: Path) -> bool:
+        if self.selected and self.selected.path == path:
+            return True
+        top = self.scroll_offset.y
+        return any(hit.entry.path == path for hit in self.items[top : top + self.size.height])
+
+
+def _highlighted_name(hit: SearchHit, name: str) -> list[Piece]:
+    """Return the name letter by letter, with those that the search matched in the accent colour."""
+    is_switched_off = hit.entry.is_archived and not hit.entry.is_still_loaded
+    plain_role = "faint" if is_switched_off else ""
+    pieces = []
+    for offset, letter in enumerate(name):
+        if offset in hit.offsets:
+            pieces.append((letter, "accent"))
+        else:
+            pieces.append((letter, plain_role))
+    return pieces
 
 
 class Headings(Widget):
@@ -205,60 +210,3 @@ class Headings(Widget):
 
     def render(self) -> Content:
         return plain(self.table.headings())
-
-
-def columns_of(entries: Collection[LibraryEntry]) -> dict[str, dict[Path, str]]:
-    """Return each column's text by path. A folder or a runtime that all of them share is left out."""
-    columns = {
-        "name": {entry.path: entry.label for entry in entries},
-        "folder": _folders(entries),
-        "runtime": {one.path: one.runtime or one.file.format.name for one in entries if one.file},
-        "can": {entry.path: _access(entry) for entry in entries},
-    }
-    for name in ("folder", "runtime"):
-        if len(set(columns[name].values())) < 2:
-            del columns[name]
-    return {name: texts for name, texts in columns.items() if any(texts.values())}
-
-
-def _access(entry: LibraryEntry) -> str:
-    if (access := entry.access) is None:
-        return ""
-    if access.has_every_tool and not access.denied:
-        return "all tools"
-    abilities = [name for name in access.abilities if name != SEARCH or READ not in access.abilities]
-    return " ".join(abilities) or ("other tools" if access.tools else "no tools")
-
-
-def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
-    """Return where each one is, without what all share. Those with one name are told apart by their paths."""
-    own = {one.path: _folder_parts(one) for one in entries if one.origin == "folder" and not one.is_archived}
-    shared = _shared_start(list(own.values())) if own else 0
-    texts = {one.path: one.origin for one in entries if one.origin != "folder"}
-    texts |= {path: "/".join(parts[shared:]) + "/" for path, parts in own.items()}
-    texts = {path: "./" if text == "/" else text for path, text in texts.items()}
-    alike = defaultdict(list)
-    for entry in entries:
-        alike[entry.label, entry.runtime, texts.get(entry.path)].append(entry.path)
-    for paths in (paths for paths in alike.values() if len(paths) > 1):
-        head = _shared_start([path.parts for path in paths])
-        tail = _shared_start([path.parts[head:][::-1] for path in paths])
-        texts |= {path: "/".join(path.parts[head : len(path.parts) - tail]) or "." for path in paths}
-    return texts
-
-
-def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
-    """A runtime's own folders, such as personas or .claude/agents, say nothing more than its column."""
-    parts = entry.path.parts[: -2 if is_folder_file(entry.path.name) else -1]
-    if is_folder_file(entry.path.name) and parts and is_collection_name(parts[-1]):
-        return parts[:-1]
-    agent = entry.file.format.agent if entry.file else None
-    if agent is None or agent.tool_folder not in parts:
-        return parts
-    start = parts.index(agent.tool_folder)
-    return parts[:start] + parts[start + len(agent.folder.parts) :]
-
-
-def _shared_start(sequences: Sequence[tuple[str, ...]]) -> int:
-    head, _ = shared_ends(min(sequences), max(sequences))  # The others sort between these two.
-    return head
