@@ -1,16 +1,12 @@
-"""A parsed Missy file, which is changed by splicing so that the rest of its text stays as it is."""
+"""A parsed Missy file, which is changed by splicing so that the rest of its text stays as it is.
+
+The checks are imported on first use, so that a command that only reads starts quickly.
+"""
 
 from collections.abc import Iterator, Mapping
 from textwrap import dedent
 
 from persona_tui.formats.missy.entries import MissyEntries, MissyEntry, dotted
-from persona_tui.formats.missy.field_checks import FieldChecks
-from persona_tui.formats.missy.key_checks import unknown_key_findings
-from persona_tui.formats.missy.loader_checks import (
-    construction_findings,
-    control_character_findings,
-    encoding_findings,
-)
 from persona_tui.model.blocks import VOCABULARIES
 from persona_tui.model.fields import Kind, Value, Values
 from persona_tui.model.findings import Finding
@@ -49,6 +45,14 @@ class ParsedMissy(MissyEntries):
         return self._spliced(changes), steps
 
     def findings(self) -> Iterator[Finding]:
+        from persona_tui.formats.missy.field_checks import FieldChecks
+        from persona_tui.formats.missy.key_checks import unknown_key_findings
+        from persona_tui.formats.missy.loader_checks import (
+            construction_findings,
+            control_character_findings,
+            encoding_findings,
+        )
+
         for name, error in self.unreadable.items():
             yield Finding(LintRule.IGNORED_VALUE, error.message, error.line or 1, name)
         yield from encoding_findings(self)

@@ -1,4 +1,7 @@
-"""A SOUL.md and its IDENTITY.md, parsed from the one text that joins them."""
+"""A SOUL.md and its IDENTITY.md, parsed from the one text that joins them.
+
+The checks are imported on first use, so that a command that only reads starts quickly.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,7 +10,6 @@ from persona_tui.formats.bundle import BundledFile
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.parsing import ParsedMarkdown
 from persona_tui.formats.parsed_text import ParsedText
-from persona_tui.formats.soul.checks import identity_findings
 from persona_tui.formats.soul.files import BUNDLE, IDENTITY, SOUL
 from persona_tui.formats.soul.identity import (
     FIELD_OF_LABEL,
@@ -89,6 +91,8 @@ class ParsedSoul(ParsedText):
         return extras
 
     def findings(self) -> Iterator[Finding]:
+        from persona_tui.formats.soul.checks import identity_findings
+
         yield from self._encoding_findings(SOUL, self.encoding, companion=None)
         yield from self._encoding_findings(IDENTITY, self.encoding.of(IDENTITY), companion=IDENTITY)
         for finding in self.soul.findings():

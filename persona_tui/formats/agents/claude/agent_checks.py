@@ -8,6 +8,8 @@ from persona_tui.formats.agents.claude.keys import (
     CHOICES,
     COLOURS,
     MODEL_ALIASES,
+    REQUIRED_KEYS,
+    SKIPS,
     VALID_MODEL,
 )
 from persona_tui.formats.agents.claude.loader import load
@@ -20,9 +22,6 @@ from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.text import quoted
-
-SKIPS = "Claude Code skips this agent"
-REQUIRED_KEYS = ("name", "description")
 
 _USUAL_NAME = re.compile(r"[a-z0-9-]+")
 _LONGEST_NAME = 256

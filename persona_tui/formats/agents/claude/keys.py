@@ -22,6 +22,9 @@ AGENT_KEYS = (
     "color",
     "initialPrompt",
 )
+REQUIRED_KEYS = ("name", "description")
+SKIPS = "Claude Code skips this agent"
+"""What it does if a required key is missing or any key is unreadable, as the start of a message."""
 KEY_SYNONYMS = {"allowedTools": "tools", "deniedTools": "disallowedTools"}
 """Common wrong keys. By spelling alone, `allowedTools` would be corrected to its opposite."""
 

@@ -1,14 +1,14 @@
-"""Parsed Claude Code files, which refuse a write that Claude Code would misread."""
+"""Parsed Claude Code files, which refuse a write that Claude Code would misread.
+
+The checks are imported on first use, so that a command that only reads starts quickly.
+"""
 
 from collections.abc import Collection, Iterator
 from typing import Self
 
-from persona_tui.formats.agents.claude.agent_checks import REQUIRED_KEYS, SKIPS, agent_findings, why_skipped
-from persona_tui.formats.agents.claude.file_checks import closer_findings, misspelt_key_findings
-from persona_tui.formats.agents.claude.keys import AGENT_KEYS, KEEP_CODING, STYLE_KEYS
+from persona_tui.formats.agents.claude.keys import AGENT_KEYS, KEEP_CODING, REQUIRED_KEYS, SKIPS, STYLE_KEYS
 from persona_tui.formats.agents.claude.loader import DASHES, load
 from persona_tui.formats.agents.claude.read_back import reads_back, safe_quotes_patch, safely_quoted
-from persona_tui.formats.agents.claude.reading_errors import reading_errors
 from persona_tui.formats.front_matter_fields import cannot_hold_error
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.keys import EXTRA_SECTION
@@ -43,6 +43,8 @@ class _ParsedClaudeFile(ParsedMarkdown):
         return super().valid_source(text)
 
     def findings(self) -> Iterator[Finding]:
+        from persona_tui.formats.agents.claude.file_checks import closer_findings, misspelt_key_findings
+
         if errors := self._reading_errors():
             # Until the front matter is read, anything else about its keys would mislead.
             yield from errors
@@ -61,6 +63,8 @@ class _ParsedClaudeFile(ParsedMarkdown):
         raise NotImplementedError
 
     def _reading_errors(self) -> list[Finding]:
+        from persona_tui.formats.agents.claude.reading_errors import reading_errors
+
         return list(reading_errors(self, self.unreadable_effect))
 
     def _refusal(self, result: Self, changed_keys: list[Key]) -> InvalidValueError | None:
@@ -106,6 +110,8 @@ class ParsedAgent(_ParsedClaudeFile):
     unreadable_effect = SKIPS
 
     def write(self, changes: Values) -> Self:
+        from persona_tui.formats.agents.claude.agent_checks import why_skipped
+
         for key in REQUIRED_KEYS:
             if key not in changes:
                 continue
@@ -121,6 +127,8 @@ class ParsedAgent(_ParsedClaudeFile):
         return super().write(changes)
 
     def key_findings(self) -> Iterator[Finding]:
+        from persona_tui.formats.agents.claude.agent_checks import agent_findings
+
         return agent_findings(self)
 
 
