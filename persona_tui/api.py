@@ -4,9 +4,8 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from persona_tui.behavior.builtin import BLANK_LINES
 from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
@@ -43,6 +42,14 @@ __all__ = [
 ]
 
 
+class _Update(NamedTuple):
+    """An unsaved change to a field."""
+
+    seen: Value
+    """The value that the caller last saw in the file."""
+    new: Value
+
+
 class PersonaManager:
     """Loads, edits and saves one persona file. A missing file gives the defaults; a broken one raises."""
 
@@ -50,8 +57,7 @@ class PersonaManager:
         self._given_path = persona_path
         self._file = PersonaFile(persona_path)
         self._seen = self._file.load()
-        # For each updated field, the value that the caller last saw in the file, and the new one.
-        self._updates: dict[str, tuple[Value, Value]] = {}
+        self._updates: dict[str, _Update] = {}
 
     @property
     def path(self) -> Path:
@@ -83,8 +89,9 @@ class PersonaManager:
             values = {**self._seen.values, **self._new_values(), **accepted}
             accepted |= from_object(self._file.format.fields, values, name, given)
         for name, value in accepted.items():
-            seen = self._updates[name][0] if name in self._updates else self._seen.values[name]
-            self._updates[name] = seen, value
+            earlier = self._updates.get(name)
+            seen = earlier.seen if earlier else self._seen.values[name]
+            self._updates[name] = _Update(seen, value)
 
     def save(self) -> None:
         """Write the updates and add 1 to `version`.
@@ -106,16 +113,19 @@ class PersonaManager:
         result = self._file.rollback()
         if result is None:
             return None
-        self._after_save(result[0])
-        return result[1]
+        saved, backup_path = result
+        self._after_save(saved)
+        return backup_path
 
     def diff(self) -> str:
         """Return a unified diff from the newest backup to the file. Empty if there is no backup."""
-        backup, current = self._file.newest_backup(), self._file.read()
+        backup = self._file.newest_backup()
+        current = self._file.read()
         if backup is None:
             return ""
         path, document = backup
-        return unified(document.text, current.text if current else "", path.name, self.path.name)
+        current_text = current.text if current else ""
+        return unified(document.text, current_text, path.name, self.path.name)
 
     def list_backups(self) -> list[Path]:
         """Return the backups, oldest first."""
@@ -134,19 +144,27 @@ class PersonaManager:
         return {**self._seen.values, **self._new_values()}
 
     def _new_values(self) -> dict[str, Value]:
-        return {name: value for name, (_, value) in self._updates.items()}
+        return {name: update.new for name, update in self._updates.items()}
+
+    def _refuse_conflicts(self, current: Document) -> None:
+        """Withdraw each update to a field that another writer has changed, and raise if there was one."""
+        withdrawn = {}
+        for name, update in list(self._updates.items()):
+            if current.values[name] not in (update.seen, update.new):
+                withdrawn[name] = update.new
+                del self._updates[name]
+        if withdrawn:
+            assignments = ", ".join(f"{name}={value!r}" for name, value in withdrawn.items())
+            problem = f"another writer changed {', '.join(withdrawn)}, so {assignments} was not saved"
+            raise PersonaError(problem, "read it again with get_persona(), then update and save")
 
     def _plan(self, current: Document, _: History) -> Change | None:
         from persona_tui.edits.named_edits import Edits  # A program that only reads has no need of these.
         from persona_tui.library.edit import plan_file
 
         with located(self.path):
-            clashes = [name for name, pair in self._updates.items() if current.values[name] not in pair]
-            if clashes:
-                ours = ", ".join(f"{name}={self._updates.pop(name)[1]!r}" for name in clashes)
-                problem = f"another writer changed {', '.join(clashes)}, so {ours} was not saved"
-                raise PersonaError(problem, "read it again with get_persona(), then update and save")
-        # A key is only warned of here, and the program decides.
+            self._refuse_conflicts(current)
+        # `force` lets a secret be saved. The API warns about it, and leaves the decision to the program.
         document = plan_file(self._file, current, Edits(values=self._new_values(), force=True)).after
         for key in new_secrets(current.text, document.text):
             warnings.warn(secret_warning(key), stacklevel=4)
@@ -171,7 +189,7 @@ class BehaviorLayer:
     """
 
     def __init__(
-        self, persona: PersonaConfig | None = None, *, rules: str | PathLike[str] | None = None
+        self, persona: PersonaConfig | None = None, *, rules: str | os.PathLike[str] | None = None
     ) -> None:
         self._persona = persona
         self._rules = RulesFile(rules)
@@ -183,8 +201,8 @@ class BehaviorLayer:
 
     def shape_system_prompt(self, base_prompt: str, context: Context = None) -> str:
         """The base prompt as it is, then the persona, then this turn's guidelines."""
-        found = guidelines(context, self._persona, self._rules.current())
-        return shaped(base_prompt, self._persona, found).text
+        turn_guidelines = guidelines(context, self._persona, self._rules.current())
+        return shaped(base_prompt, self._persona, turn_guidelines).text
 
     def get_response_guidelines(self, context: Context = None) -> str:
         """This turn's guidelines, a bullet a line."""
@@ -201,9 +219,17 @@ class BehaviorLayer:
 
 def _text(content: object) -> str:
     """A message's text. Chat APIs also give content as a list of parts, or as None."""
-    if isinstance(content, list):
-        return "\n".join(_text(part.get("text") if isinstance(part, Mapping) else part) for part in content)
-    return content if isinstance(content, str) else ""
+    if isinstance(content, str):
+        return content
+    if not isinstance(content, list):
+        return ""
+    texts = []
+    for part in content:
+        if isinstance(part, Mapping):
+            texts.append(_text(part.get("text")))
+        else:
+            texts.append(_text(part))
+    return "\n".join(texts)
 
 
 class IntentInterpreter:
@@ -259,9 +285,12 @@ def route(
     Each is `{slug, weight, reason}`, heaviest first. With no personas the list is empty, and the base
     personality answers. Matching by meaning takes part once its model has been downloaded.
     """
-    pool = RoutingPool.under(library_folder() if folder is None else require_folder(os.fspath(folder)))
+    root = library_folder() if folder is None else require_folder(os.fspath(folder))
+    pool = RoutingPool.under(root)
     for problem in pool.problems:
         warnings.warn(f"left out of the routing: {problem}", stacklevel=2)
     scorer = ready_scorer() if semantic else None
-    when = parse_time(at) if isinstance(at, str) else at or datetime.now().astimezone()
+    if isinstance(at, str):
+        at = parse_time(at)
+    when = at or datetime.now().astimezone()
     return as_json(matching.route(message, list(pool.members.values()), when, scorer))

@@ -46,7 +46,9 @@ def is_still_loaded(file: PersonaReader) -> bool:
 def findings(file: PersonaReader) -> Iterator[Finding]:
     if not is_still_loaded(file):
         return
-    runtime = first_named(file.format.runtime).label if file.format.runtime else "its runtime"
+    runtime = "its runtime"
+    if file.format.runtime:
+        runtime = first_named(file.format.runtime).label
     folders = file.format.tool_folders
     effect = "still loads it" if folders and folders.loads_hidden else "may still load it"
     message = f"it is archived, but {runtime} {effect} from here; `check --fix` moves it"
@@ -56,10 +58,11 @@ def findings(file: PersonaReader) -> Iterator[Finding]:
 def archived_path(file: PersonaReader) -> Path:
     """Return the place in the archive for its main file."""
     path = live_path(file)
-    if searched := _searched_folder(path, file.format):
+    searched = _searched_folder(path, file.format)
+    if searched:
         base = searched.parent
     elif file.owns_folder:
-        base = path.parents[2]
+        base = path.parents[2]  # The workspace, in workspace/personas/slug/file.
     else:
         base = path.parent
     return base / ARCHIVE / path.relative_to(base)
@@ -132,21 +135,24 @@ def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
 def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tuple[str, ...]:
     refuse_agents()
     with file.history() as history:
-        document, old_path = file.read(), file.real_path
+        document = file.read()
+        old_path = file.real_path
         if document is None:
             raise PersonaError("there is no such file", "look at the list again", path=file.path)
+        # The move is journalled first, so that an interrupted one is finished when the file is next opened.
         work = _plan(file, history, document, place_for(file))
         write_marker(file)
         with history.connection:
             history.set("pending", work.as_json())
         warnings = follow_up(file, history)
-        if file.real_path == old_path and not any(os.path.lexists(target) for _, target in work.moves):
+        has_begun = file.real_path != old_path or any(os.path.lexists(target) for _, target in work.moves)
+        if not has_begun:
             with history.connection:
                 history.set("pending", None)
             remove(file.marker)
             raise PersonaError("".join(warnings).removeprefix("saved, but "))
     if old_path.parent.name == ARCHIVE:
-        with suppress(OSError):  # It stays if it holds others.
+        with suppress(OSError):  # The folder stays unless it is empty.
             old_path.parent.rmdir()
     slug = Path(work.path).parent.name
     is_renamed = file.owns_folder and slug != old_path.parent.name
@@ -155,31 +161,39 @@ def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tupl
     return warnings
 
 
-def _plan(file: PersonaFile, history: History, document: Document, path: Path) -> FollowUp:
+def _plan(file: PersonaFile, history: History, document: Document, new_path: Path) -> FollowUp:
+    """Return the moves, the change to the roster and the audit entry."""
     old_path = file.real_path
     if file.owns_folder:
-        moves = [(old_path.parent, path.parent)]
+        moves = [(str(old_path.parent), str(new_path.parent))]
     else:
         # Until the main file and the marker have moved, opening the old path finishes the move.
-        moves = [(own, path.with_name(own.name)) for own in [*_companions(file), old_path, file.marker]]
-    entry = _roster_entry(file, history, path)
-    details = {"to": str(path), "entry": entry} if entry else {"to": str(path)}
-    action = "archive" if path.parts.count(ARCHIVE) >= old_path.parts.count(ARCHIVE) else "unarchive"
-    audit = AuditLog(file).entry(action, document, document, details)
-    return FollowUp(
-        [(str(source), str(target)) for source, target in moves], str(old_path), str(path), entry, audit
-    )
+        sources = [*_companions(file), old_path, file.marker]
+        moves = [(str(source), str(new_path.with_name(source.name))) for source in sources]
+    roster_entry = _roster_entry(file, history, new_path)
+    details = {"to": str(new_path)}
+    if roster_entry:
+        details["entry"] = roster_entry
+    leaves_archive = new_path.parts.count(ARCHIVE) < old_path.parts.count(ARCHIVE)
+    action = "unarchive" if leaves_archive else "archive"
+    audit_entry = AuditLog(file).entry(action, document, document, details)
+    return FollowUp(moves, str(old_path), str(new_path), roster_entry, audit_entry)
 
 
-def _roster_entry(file: PersonaFile, history: History, path: Path) -> str | None:
-    """Its entry in the roster holds its live weight, so the audit log keeps that while it is archived."""
-    roster = RosterFile.of(file) or RosterFile.of(file, path)
-    # Read first in either direction, so that a broken roster refuses before anything moves.
-    listed = roster.read().entry(file.real_path.parent.name) if roster else None
-    if roster and not is_archived(file):
-        return listed
-    entries = (json.loads(line) for line in reversed(history.audit_lines()))
-    return next((entry["details"].get("entry") for entry in entries if entry["action"] == "archive"), None)
+def _roster_entry(file: PersonaFile, history: History, new_path: Path) -> str | None:
+    """Return its entry in the roster, which holds its live weight. The audit log keeps an archived one's."""
+    roster = RosterFile.of(file) or RosterFile.of(file, new_path)
+    if roster:
+        # Read even when unarchiving, so that a broken roster is reported before anything moves.
+        listed_entry = roster.read().entry(file.real_path.parent.name)
+        if not is_archived(file):
+            return listed_entry
+    for line in reversed(history.audit_lines()):
+        audit_entry = json.loads(line)
+        if audit_entry["action"] == "archive":
+            kept_entry: str | None = audit_entry["details"].get("entry")
+            return kept_entry
+    return None
 
 
 def _companions(file: PersonaReader) -> list[Path]:
@@ -191,8 +205,8 @@ def _companions(file: PersonaReader) -> list[Path]:
     return companions
 
 
-def _searched_folder(path: Path, format: Format) -> Path | None:
-    return searched_folder(path.parent, is_agent=format.tool_folders is not None)
+def _searched_folder(path: Path, file_format: Format) -> Path | None:
+    return searched_folder(path.parent, is_agent=file_format.tool_folders is not None)
 
 
 def _may_load_hidden(format: Format) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import Format
@@ -28,190 +29,282 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import SCENARIOS, short_name
 
 _USUAL_BASES = ("main", "master", "origin/main", "origin/master")
+_MAX_BRANCHES_SUGGESTED = 8
 
 
 @dataclass
-class _Sides:
+class _PersonaPair:
+    """A persona before and after the branch. A side is None where the persona does not exist."""
+
     path: str
     old: Document | None
     new: Document | None
     old_path: str
 
 
+class _ArchivedCopy(NamedTuple):
+    path: str
+    document: Document
+
+
 def usual_base(folder: Path) -> str:
     """Return the branch that work is usually compared with, else HEAD."""
-    return next((name for name in _USUAL_BASES if git.commit_of(folder, name)), "HEAD")
+    for name in _USUAL_BASES:
+        if git.commit_of(folder, name):
+            return name
+    return "HEAD"
 
 
 def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, str]:
     """Return, by real path, "M" for each persona that differs from the last commit, or "A" if it is new."""
-    found = {}
+    statuses: dict[Path, str] = {}
     with suppress(PersonaError):
-        if head := git.head(folder):
-            top = git.root(folder)
-            committed, now = git.files_at(top, head), Snapshot(top, None)
-            for persona in personas:
-                own = (
-                    one
-                    for path in persona.paths.values()
-                    if (one := persona.real_path.with_name(path.name)).is_relative_to(top)
-                )
-                paths = [path.relative_to(top).as_posix() for path in own]
-                if any(now.differs(path, committed.get(path)) for path in paths):
-                    found[persona.real_path] = "M" if paths[0] in committed else "A"
-    return found
+        head = git.head(folder)
+        if not head:
+            return statuses
+        root = git.root(folder)
+        committed = git.files_at(root, head)
+        working_tree = Snapshot(root, None)
+        for persona in personas:
+            paths = _paths_in_repository(persona, root)
+            if any(working_tree.differs(path, committed.get(path)) for path in paths):
+                statuses[persona.real_path] = "M" if paths[0] in committed else "A"
+    return statuses
+
+
+def _paths_in_repository(persona: PersonaReader, root: Path) -> list[str]:
+    """Return a persona's files as git names them, the main file first."""
+    paths = []
+    for path in persona.paths.values():
+        real_path = persona.real_path.with_name(path.name)
+        if real_path.is_relative_to(root):
+            paths.append(real_path.relative_to(root).as_posix())
+    return paths
 
 
 def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:
-    """Compare the merge base of `start` with `end`, or with the working tree."""
+    """Compare the merge base of `start` with `end`, or with the working tree. The riskiest come first."""
     path = resolved(path)
-    folder = next(one for one in (path, *path.parents) if one.is_dir())
+    folder = path
+    while not folder.is_dir():  # The branch may have deleted it.
+        folder = folder.parent
     if not git.is_in_repository(folder):
         raise PersonaError("this is not in a git repository", "for one persona, use `diff`", path=path)
-    top = git.root(folder)
-    new = Snapshot(top, None if end is None else _commit(top, end))
-    old = Snapshot(top, _base(top, start, end))
-    scope = PurePosixPath(path.relative_to(top).as_posix())
-    if not (path.exists() or any(PurePosixPath(one).is_relative_to(scope) for one in old.paths | new.paths)):
+    root = git.root(folder)
+    end_commit = None if end is None else _require_commit(root, end)
+    new = Snapshot(root, end_commit)
+    old = Snapshot(root, _merge_base(root, start, end))
+    scope = PurePosixPath(path.relative_to(root).as_posix())
+    if not path.exists() and not _has_file_under(scope, old.paths | new.paths):
         raise PersonaError("there is no such file or folder", "check the path", path=path)
-    changes = (_change(top, old, new, sides) for sides in _with_renames(list(_changed(old, new, scope))))
-    found = sorted(filter(None, changes), key=lambda one: (-len(one.risks), -len(one.flags), one.name))
-    return Review(start, end or "the working tree", found)
+    changes = []
+    for pair in _with_renames(list(_changed_personas(old, new, scope))):
+        change = _change_of(pair, old, new)
+        if change:
+            changes.append(change)
+    changes.sort(key=lambda change: (-len(change.risks), -len(change.flags), change.name))
+    return Review(start, end or "the working tree", changes)
 
 
-def _commit(top: Path, reference: str) -> str:
-    if commit := git.commit_of(top, reference):
+def _has_file_under(scope: PurePosixPath, paths: Iterable[str]) -> bool:
+    return any(PurePosixPath(path).is_relative_to(scope) for path in paths)
+
+
+def _require_commit(root: Path, reference: str) -> str:
+    commit = git.commit_of(root, reference)
+    if commit:
         return commit
-    branches = [one.name for one in git.references(top, "refs/heads", "refs/remotes")][:8]
-    hint = f"fetch it, or use one of {', '.join(branches)}" if branches else "fetch it"
+    names = [branch.name for branch in git.references(root, "refs/heads", "refs/remotes")]
+    hint = "fetch it"
+    if names:
+        hint += f", or use one of {', '.join(names[:_MAX_BRANCHES_SUGGESTED])}"
     raise PersonaError(f"git has no commit, branch or tag {quoted(reference)}", hint)
 
 
-def _base(top: Path, start: str, end: str | None) -> str:
-    if start == "HEAD" and not git.head(top):
-        return git.empty_tree(top)
-    if base := git.merge_base(top, _commit(top, start), _commit(top, end or "HEAD")):
-        return base
-    hint = "in a shallow clone, run `git fetch --unshallow`"
-    raise PersonaError(f"{start} and {end or 'HEAD'} have no commit in common", hint)
+def _merge_base(root: Path, start: str, end: str | None) -> str:
+    if start == "HEAD" and not git.head(root):
+        return git.empty_tree(root)
+    end = end or "HEAD"
+    base = git.merge_base(root, _require_commit(root, start), _require_commit(root, end))
+    if not base:
+        hint = "in a shallow clone, run `git fetch --unshallow`"
+        raise PersonaError(f"{start} and {end} have no commit in common", hint)
+    return base
 
 
 def _usual_scenarios_path(path: str) -> str:
     return beside(path, short_name(PurePosixPath(path).name))
 
 
-def _owners_of_scenarios(side: Snapshot, files: Iterable[str], changed: set[str]) -> set[str]:
-    """Return the files whose scenarios are among the changed."""
+def _owners_of_scenarios(snapshot: Snapshot, paths: Iterable[str], changed: set[str]) -> set[str]:
+    """Return the files whose scenarios have changed."""
     changed_scenarios = [path for path in changed if path.endswith(SCENARIOS)]
+    if not changed_scenarios:
+        return set()
     owners = set()
-    for path in files:
-        is_near = _usual_scenarios_path(path) in changed or any(
-            scenarios.startswith(f"{path}.") for scenarios in changed_scenarios
-        )
-        if is_near and side.scenarios_path(path) in changed:
+    for path in paths:
+        # Names are compared first, because `scenarios_path` may have to read files.
+        has_short_name = _usual_scenarios_path(path) in changed
+        has_long_name = any(scenarios.startswith(f"{path}.") for scenarios in changed_scenarios)
+        if (has_short_name or has_long_name) and snapshot.scenarios_path(path) in changed:
             owners.add(path)
     return owners
 
 
-def _changed(old: Snapshot, new: Snapshot, scope: PurePosixPath) -> Iterator[_Sides]:
-    """Yield each persona of which a file, or the scenarios, differ."""
-    assert old.blobs is not None
-    kinds = list(registered())
+def _candidate_paths(paths: Iterable[str], folder: PurePosixPath, named_file: str | None) -> list[str]:
+    """Return the files under a folder that may be a persona, a part of one, or its scenarios."""
+    layouts = [format_class.layout for format_class in registered()]
     companions = bundled_file_names()
-    named = str(scope) if str(scope) in old.paths | new.paths else None
-    folder = scope.parent if named else scope
     prefix = f"{folder}/" if folder.parts else ""
-    files = []
-    for path in sorted(path for path in old.paths | new.paths if path.startswith(prefix)):
-        *folders, name = path.removeprefix(prefix).split("/")
-        is_wanted = (
-            name in companions or name.endswith(SCENARIOS) or any(kind.layout.matches(name) for kind in kinds)
-        )
-        if path == named or (is_wanted and SKIPPED_FOLDERS.isdisjoint(folders)):
-            files.append(path)
-    changed = {path for path in files if new.differs(path, old.blobs.get(path))}
-    if any(path.endswith(SCENARIOS) for path in changed):
-        changed |= _owners_of_scenarios(old, files, changed) | _owners_of_scenarios(new, files, changed)
-    for side in (old, new):
-        side.fetch(one for path in changed for one in (path, _usual_scenarios_path(path)))
-    seen = set()
-    for path in sorted(changed):
-        format = _format_of(path, (new, old), is_named=path == named)
-        if format is None:
+    candidates = []
+    for path in paths:
+        if not path.startswith(prefix):
             continue
-        reader = PersonaReader(new.top / path, format)
+        *folders, name = path.removeprefix(prefix).split("/")
+        is_companion = name in companions or name.endswith(SCENARIOS)
+        is_wanted = is_companion or any(layout.matches(name) for layout in layouts)
+        if path == named_file or (is_wanted and SKIPPED_FOLDERS.isdisjoint(folders)):
+            candidates.append(path)
+    return candidates
+
+
+def _changed_paths(old: Snapshot, new: Snapshot, candidates: list[str]) -> list[str]:
+    """Return the files that differ, or whose scenarios do. Both snapshots fetch them in one batch."""
+    assert old.blobs is not None
+    changed = {path for path in candidates if new.differs(path, old.blobs.get(path))}
+    changed |= _owners_of_scenarios(old, candidates, changed) | _owners_of_scenarios(new, candidates, changed)
+    needed = changed | {_usual_scenarios_path(path) for path in changed}
+    old.fetch(needed)
+    new.fetch(needed)
+    return sorted(changed)
+
+
+def _changed_personas(old: Snapshot, new: Snapshot, scope: PurePosixPath) -> Iterator[_PersonaPair]:
+    """Yield each persona with a changed file or changed scenarios. `scope` is a folder or one file."""
+    all_paths = old.paths | new.paths
+    named_file = None
+    folder = scope
+    if str(scope) in all_paths:
+        named_file = str(scope)
+        folder = scope.parent
+    seen = set()
+    for path in _changed_paths(old, new, _candidate_paths(all_paths, folder, named_file)):
+        file_format = _format_of(path, (new, old), is_named=path == named_file)
+        if file_format is None:
+            continue
+        reader = PersonaReader(new.root / path, file_format)
         is_switched_off = archive.is_archived(reader) and not archive.is_still_loaded(reader)
         if is_switched_off and ARCHIVE not in scope.parts:
             continue
-        own = {beside(path, one.name) for one in reader.paths.values()}
-        if (main := beside(path, reader.path.name)) not in seen and (named is None or named in own):
-            seen.add(main)
-            yield _Sides(main, old.persona(main, type(format)), new.persona(main, type(format)), main)
-
-
-def _format_of(path: str, sides: Iterable[Snapshot], is_named: bool) -> Format | None:
-    """A file that either side shows to be a persona is one, so that breaking it cannot hide it."""
-    for probe in (side.probe(path) for side in sides):
-        if probe.content is None or path.endswith(SCENARIOS):
+        persona_paths = {beside(path, file_path.name) for file_path in reader.paths.values()}
+        if named_file is not None and named_file not in persona_paths:
             continue
-        if format := detect.detected(probe) if is_named else detect.recognised(probe):
-            return format
+        main_path = beside(path, reader.path.name)
+        if main_path in seen:
+            continue
+        seen.add(main_path)
+        before = old.persona(main_path, type(file_format))
+        after = new.persona(main_path, type(file_format))
+        yield _PersonaPair(main_path, before, after, old_path=main_path)
+
+
+def _format_of(path: str, snapshots: Iterable[Snapshot], is_named: bool) -> Format | None:
+    """Return a file's format in either snapshot, so that breaking a persona cannot hide it from review."""
+    if path.endswith(SCENARIOS):
+        return None
+    for snapshot in snapshots:
+        probe = snapshot.probe(path)
+        if probe.content is None:
+            continue
+        file_format = detect.detected(probe) if is_named else detect.recognised(probe)
+        if file_format:
+            return file_format
     return None
 
 
-def _with_renames(found: list[_Sides]) -> list[_Sides]:
-    added = [one for one in found if one.old is None]
-    for gone in [one for one in found if one.new is None]:
-        scores = {
-            index: likeness(gone.old, one.new) for index, one in enumerate(added) if gone.old and one.new
-        }
-        if scores and scores[best := max(scores, key=scores.__getitem__)]:
-            renamed = added.pop(best)
-            renamed.old, renamed.old_path = gone.old, gone.path
-            found.remove(gone)
-    return found
+def _with_renames(pairs: list[_PersonaPair]) -> list[_PersonaPair]:
+    """Join each deleted persona with the added one that is most like it, if any is."""
+    added = [pair for pair in pairs if pair.old is None]
+    deleted = [pair for pair in pairs if pair.new is None]
+    for deletion in deleted:
+        renamed = _most_alike(deletion.old, added)
+        if renamed:
+            added.remove(renamed)
+            renamed.old = deletion.old
+            renamed.old_path = deletion.path
+            pairs.remove(deletion)
+    return pairs
 
 
-def _flags(old: Snapshot, new: Snapshot, sides: _Sides) -> list[Flag]:
-    """An archived persona is not reviewed, so a move into the archive or out of it has one side only."""
-    before, after = sides.old, sides.new
+def _most_alike(document: Document | None, added: list[_PersonaPair]) -> _PersonaPair | None:
+    best = None
+    best_score = 0.0
+    for pair in added:
+        if document and pair.new:
+            score = likeness(document, pair.new)
+            if score > best_score:
+                best = pair
+                best_score = score
+    return best
+
+
+def _flags(pair: _PersonaPair, old: Snapshot, new: Snapshot) -> list[Flag]:
+    """Return a change's flags.
+
+    Archived personas are not reviewed, so archiving looks like a deletion, and unarchiving like an addition.
+    """
+    before = pair.old
+    after = pair.new
     flags = flags_between(before, after)
-    if before and not after and (moved := _archived_copy(sides.path, before, new, old)):
-        return [Flag(FlagKind.DELETED, "persona archived", f"now {moved[0]}")]
-    if after and not before and (moved := _archived_copy(sides.path, after, old, new)):
-        flags.append(Flag(FlagKind.ACCESS, "persona brought back", f"from {moved[0]}", FlagSeverity.NOTE))
-        flags += flags_between(moved[1], after)
-    if after and not (before and sides.old_path == sides.path):
-        for finding in archive.findings(PersonaReader(new.top / sides.path, after.format)):
+    if before and not after:
+        copy = _archived_copy(pair.path, before, present_in=new, absent_from=old)
+        if copy:
+            return [Flag(FlagKind.DELETED, "persona archived", f"now {copy.path}")]
+    if after and not before:
+        copy = _archived_copy(pair.path, after, present_in=old, absent_from=new)
+        if copy:
+            flags.append(
+                Flag(FlagKind.ACCESS, "persona brought back", f"from {copy.path}", FlagSeverity.NOTE)
+            )
+            flags += flags_between(copy.document, after)
+    is_new_here = not before or pair.old_path != pair.path
+    if after and is_new_here:
+        for finding in archive.findings(PersonaReader(new.root / pair.path, after.format)):
             flags.append(Flag(FlagKind.ACCESS, "not switched off", finding.message))
     return list(dict.fromkeys(flags))
 
 
 def _archived_copy(
-    path: str, document: Document, having: Snapshot, lacking: Snapshot
-) -> tuple[str, Document] | None:
-    """Return a persona's path in the archive and its text there, if just one of two snapshots has it."""
-    reader = PersonaReader(having.top / path, document.format)
+    path: str, document: Document, present_in: Snapshot, absent_from: Snapshot
+) -> _ArchivedCopy | None:
+    """Return a persona's copy in the archive, if one snapshot has that and the other does not."""
+    root = present_in.root
+    reader = PersonaReader(root / path, document.format)
     for place in (archive.archived_path(reader), reader.real_path.parent / ARCHIVE / reader.path.name):
-        if not place.is_relative_to(having.top):
+        if not place.is_relative_to(root):
             continue
-        archived = place.relative_to(having.top).as_posix()
-        if archived in lacking.paths and lacking.read(archived) is not None:
+        archived_path = place.relative_to(root).as_posix()
+        if absent_from.read(archived_path) is not None:
             continue
-        if copy := having.persona(archived, type(document.format)):
-            return archived, copy
+        copy = present_in.persona(archived_path, type(document.format))
+        if copy:
+            return _ArchivedCopy(archived_path, copy)
     return None
 
 
-def _change(top: Path, old: Snapshot, new: Snapshot, sides: _Sides) -> PersonaChange | None:
-    path, before, after = sides.path, sides.old, sides.new
-    if after and before is None and path in old.paths and (top / path).parent.is_dir():
-        require_unfiltered(top / path)  # What git has of it is then no persona, yet it is not new.
-    flags = _flags(old, new, sides)
+def _change_of(pair: _PersonaPair, old: Snapshot, new: Snapshot) -> PersonaChange | None:
+    """Return the reviewed change, or None if there is nothing to report."""
+    before = pair.old
+    after = pair.new
+    full_path = new.root / pair.path
+    if after and before is None and pair.path in old.paths and full_path.parent.is_dir():
+        # Git has the file, but not as a persona. A filter, such as encryption, would explain that.
+        require_unfiltered(full_path)
+    flags = _flags(pair, old, new)
     if before and after:
-        flags += dropped_expectations(old.scenarios(sides.old_path), new.scenarios(path))
-    is_same = (before and before.text) == (after and after.text) and sides.old_path == path
-    if is_same and not flags:
+        flags += dropped_expectations(old.scenarios(pair.old_path), new.scenarios(pair.path))
+    has_same_text = (before and before.text) == (after and after.text)
+    if has_same_text and pair.old_path == pair.path and not flags:
         return None
     flags.sort(key=lambda flag: not flag.is_risk)
-    return PersonaChange(top / path, path, sides.old_path, before, after, flags)
+    return PersonaChange(full_path, pair.path, pair.old_path, before, after, flags)

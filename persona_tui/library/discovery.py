@@ -39,16 +39,23 @@ _PERSONAS_NAMED = 5
 
 def is_collection(given: str | None) -> bool:
     """Return whether a PATH means a folder of personas, rather than one persona's own folder."""
-    if given is None or not (folder := expanded(given)).is_dir():
+    if given is None:
+        return False
+    folder = expanded(given)
+    if not folder.is_dir():
         return False
     path = persona_path(folder)
-    own = LibraryEntry(path, "folder").read() if os.path.lexists(path) else None
-    if own is None:
+    if not os.path.lexists(path):
+        return True
+    root_persona = LibraryEntry(path, "folder").read()
+    if root_persona is None:
         return True
     if path.name == default_format().layout.file_name:
         return False
     # A SOUL.md or a Modelfile at the root of a repository must not hide the other personas in it.
-    return (folder / PERSONAS).is_dir() or any(one.path != own.path for one in read_all(under(folder)))
+    if (folder / PERSONAS).is_dir():
+        return True
+    return any(entry.path != root_persona.path for entry in read_all(under(folder)))
 
 
 def refuse_folder_of_personas(given: str | os.PathLike[str] | None, file: PersonaReader) -> None:
@@ -56,7 +63,10 @@ def refuse_folder_of_personas(given: str | os.PathLike[str] | None, file: Person
     if given is None or file.exists or not names_folder(given):
         return
     folder = expanded(given)
-    if paths := [str(one.path) for one in read_all(under(folder))] or _other_agents(folder):
+    paths = [str(entry.path) for entry in read_all(under(folder))]
+    if not paths:
+        paths = _other_agents(folder)
+    if paths:
         named = ", ".join(paths[:_PERSONAS_NAMED])
         if len(paths) > _PERSONAS_NAMED:
             named += f" and {len(paths) - _PERSONAS_NAMED} more"
@@ -71,7 +81,10 @@ def no_personas_error(folder: Path) -> PersonaError:
 
 
 def project_of(path: Path) -> Path | None:
-    """Return the project whose coding tool's folder a file is in. In the home folder, that is the tool's."""
+    """Return the project that an agent's file belongs to.
+
+    The home folder is too large to be a project, so there it is the tool's own folder, such as `~/.claude`.
+    """
     tool_folders = {agent.tool_folder for agent in coding_agents()}
     for folder in without_archive(path).parents[: NEAR_FOLDERS + 1]:
         if folder.name in tool_folders:
@@ -125,29 +138,38 @@ def under(
 ) -> Iterator[LibraryEntry]:
     """Yield the files that may be personas, unread. Links to folders are followed only in a collection."""
     yield from _walk(folder, origin, is_deep, on_error)
-    if is_deep and (archive := archive_for(folder)):
+    if not is_deep:
+        return
+    archive = archive_for(folder)
+    if archive:
         yield from _walk(archive, origin, is_deep)
 
 
 def _walk(
     folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None
 ) -> Iterator[LibraryEntry]:
-    formats = list(registered())
+    layouts = [format_class.layout for format_class in registered()]
     searched = {ARCHIVE, *searched_hidden_folders()}
     for parent, folders, names in os.walk(folder, onerror=on_error):
         here = Path(parent)
-        in_collection = any(here.name == kind.layout.collection for kind in formats)
+        in_collection = any(here.name == layout.collection for layout in layouts)
         if not is_deep:
             folders.clear()
         elif not in_collection:
             folders[:] = [name for name in folders if name in searched or not _is_skipped(name)]
         folders.sort()
         for name in sorted(names):
-            if not name.startswith(".") and any(kind.layout.matches(name) for kind in formats):
+            if not name.startswith(".") and any(layout.matches(name) for layout in layouts):
                 yield LibraryEntry(here / name, origin)
         if in_collection:
-            links = filter(os.path.islink, (here / name for name in folders))
-            yield from (LibraryEntry(persona_path(link), origin) for link in links)
+            yield from _linked_personas(here, folders, origin)
+
+
+def _linked_personas(collection: Path, folder_names: list[str], origin: str) -> Iterator[LibraryEntry]:
+    """Yield the personas whose folders are links, which `os.walk` does not enter."""
+    for name in folder_names:
+        if os.path.islink(collection / name):  # noqa: PTH114 - it never raises.
+            yield LibraryEntry(persona_path(collection / name), origin)
 
 
 def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
@@ -156,31 +178,36 @@ def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iter
         yield from under(folder)
     yield from under(library_folder(), "library")
     yield from under(resolved(data_folder()) / ARCHIVE, "library")
-    elsewhere = [
-        *(
-            LibraryEntry(Path.home() / kind.layout.home_file, kind.name)
-            for kind in registered()
-            if kind.layout.home_file
-        ),
-        *(LibraryEntry(path, "recent") for path in recent_paths()),
-        *opened,
-    ]
-    yield from (one for one in elsewhere if os.path.lexists(one.path))
-    yield from (LibraryEntry(path, "draft") for path in sorted(drafted_paths()))
+    elsewhere = []
+    for format_class in registered():
+        home_file = format_class.layout.home_file
+        if home_file:
+            elsewhere.append(LibraryEntry(Path.home() / home_file, format_class.name))
+    for path in recent_paths():
+        elsewhere.append(LibraryEntry(path, "recent"))
+    elsewhere.extend(opened)
+    for entry in elsewhere:
+        if os.path.lexists(entry.path):
+            yield entry
+    for path in sorted(drafted_paths()):
+        yield LibraryEntry(path, "draft")
 
 
-def read_all(found: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
+def read_all(unread: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
     """Yield the personas among the candidates, each once."""
-    personas: set[Path] = set()
-    files: set[Path] = set()
-    for one in found:
-        if one.real_path in files or (listed := one.read()) is None:
+    seen_personas: set[Path] = set()
+    seen_files: set[Path] = set()  # A persona of several files is a candidate once for each.
+    for candidate in unread:
+        if candidate.real_path in seen_files:
             continue
-        if listed.real_path not in personas:
-            yield listed
-        personas.add(listed.real_path)
-        paths = listed.file.paths.values() if listed.file else [listed.path]
-        files.update(resolved(path.parent) / path.name for path in paths)
+        entry = candidate.read()
+        if entry is None:
+            continue
+        if entry.real_path not in seen_personas:
+            yield entry
+        seen_personas.add(entry.real_path)
+        for path in entry.paths:
+            seen_files.add(resolved(path.parent) / path.name)
 
 
 def _is_skipped(folder_name: str) -> bool:

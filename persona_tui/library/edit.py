@@ -68,9 +68,6 @@ class Planned:
         return [f"⚠ {flag}" for flag in self.flags if flag.is_risk]
 
 
-# Planning
-
-
 def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
     """Return a checked change for each distinct file, or raise RefusedError.
 
@@ -80,15 +77,17 @@ def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
         refuse_agents()
     except PersonaError as error:
         raise RefusedError([error]) from error
-    planned, errors = [], []
+    planned = []
+    errors = []
     for file in files:
         try:
             with located(file.path):
                 if not file.exists:
                     _require_meant_as_new(file, edits, is_alone=len(files) == 1)
-                planned.append(plan_file(file, file.load(), edits))
-                _require_savable(planned[-1])
-                _ = planned[-1].flags  # Only the last few parses of prose are cached, so this is quicker now.
+                change = plan_file(file, file.load(), edits)
+                _require_savable(change)
+                _ = change.flags  # Computed now, while this file's parsed prose is still in the cache.
+                planned.append(change)
         except PersonaError as error:
             errors.append(error)
     if errors:
@@ -102,8 +101,12 @@ def plan_file(file: PersonaFile, before: Document, edits: Edits) -> Planned:
     """Return the checked change to one state of a file, or raise PersonaError."""
     is_new = not file.exists
     with located(file.path):
-        edited = edit_new(before, edits) if is_new else edits.apply(before)
-        after = completed(edited.document) if is_new else edited.document
+        if is_new:
+            edited = edit_new(before, edits)
+            after = completed(edited.document)
+        else:
+            edited = edits.apply(before)
+            after = edited.document
     return Planned(file, before, after, edited.warnings, edited.skipped, dict(edited.missed), is_new)
 
 
@@ -112,20 +115,22 @@ def edit_new(start: Document, edits: Edits) -> Edited:
     edited = edits.apply(start, is_new=True)
     edited.require_all_found()
     findings = require_loadable(start, completed(edited.document))
-    return replace(edited, warnings=(*edited.warnings, *(finding.message for finding in findings)))
+    messages = tuple(finding.message for finding in findings)
+    return replace(edited, warnings=edited.warnings + messages)
 
 
 def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> None:
-    """Refuse a path that is more likely a slip than a wish for a new persona."""
+    """Refuse a missing path that is probably a typo, and not a request for a new persona."""
     if file.is_default:
         return
     near = near_path(file.path)
     can_be_named = any(field.name == "name" for field in file.format.fields)
     gives_name = can_be_named and any(name.lower() == "name" for name, _ in edits.sets)
-    is_meant = gives_name or near is None
     if file.format.agent:
         # A runtime would load it at once, with every tool, so both signs are needed.
         is_meant = gives_name and near is None
+    else:
+        is_meant = gives_name or near is None
     if is_meant and is_alone:
         return
     hint = "to make a persona, use `new`"
@@ -135,14 +140,16 @@ def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> No
 
 
 def _require_savable(planned: Planned) -> None:
-    """Make the checks of the save itself ahead of it."""
+    """Raise now whatever error the save would raise."""
     if not planned.is_change:
         return
     file = planned.file
-    file.prepared(Change(planned.after), None, None if planned.is_new else planned.before)
+    current = None if planned.is_new else planned.before
+    file.prepared(Change(planned.after), None, current)
     if file.format.container:
         file.format.container.wrap(planned.after.data, file.contents().get(""))
-    old, new = _contents(file, planned.before), _contents(file, planned.after)
+    old = _contents(file, planned.before)
+    new = _contents(file, planned.after)
     for name, path in file.paths.items():
         if old.get(name) != new.get(name) or (planned.is_new and name in new):
             require_writable(resolved(path))
@@ -151,7 +158,9 @@ def _require_savable(planned: Planned) -> None:
 
 
 def _require_writable_folder(path: Path) -> None:
-    folder = next(parent for parent in path.parents if os.path.lexists(parent))
+    folder = path.parent
+    while not os.path.lexists(folder) and folder != folder.parent:  # A save creates missing folders.
+        folder = folder.parent
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise PersonaError(f"cannot save it in {folder}", "check the permissions of the file and its folder")
 
@@ -164,14 +173,15 @@ def _contents(file: PersonaFile, document: Document) -> dict[str, bytes]:
 
 
 def _each_file_once(planned: Sequence[Planned]) -> list[Planned]:
-    """Drop each persona that is an earlier one under another name, or through a link of either kind.
+    """Drop each persona that repeats an earlier one: by another path, a symbolic link or a hard link.
 
     Personas that share a file must agree on what it is to hold, as they may belong to different runtimes.
     """
     distinct: dict[tuple[object, ...], Planned] = {}
     writers: dict[object, tuple[Path, bytes | None]] = {}
     for change in planned:
-        file, contents = change.file, _contents(change.file, change.after)
+        file = change.file
+        contents = _contents(file, change.after)
         identities = {name: _identity(path) for name, path in file.paths.items() if path.exists()}
         for name, identity in identities.items():
             other_path, content = writers.setdefault(identity, (file.paths[name], contents.get(name)))
@@ -188,12 +198,16 @@ def _each_file_once(planned: Sequence[Planned]) -> list[Planned]:
 
 def _identity(path: Path) -> object:
     status = path.stat()
-    # Some file systems have no inode numbers.
-    return (status.st_dev, status.st_ino) if status.st_ino else resolved(path)
+    if not status.st_ino:  # Some file systems have no inode numbers.
+        return resolved(path)
+    return status.st_dev, status.st_ino
 
 
 def _require_found_somewhere(planned: Sequence[Planned]) -> None:
-    for position in planned[0].missed if planned else ():
+    """Refuse a step that found nothing to remove or replace in any of the files."""
+    if not planned:
+        return
+    for position in planned[0].missed:
         if all(position in change.missed for change in planned):
             errors = []
             for change in planned:
@@ -215,9 +229,6 @@ def plan_undo(done: Sequence[Planned]) -> list[Planned]:
                 _require_savable(undo)
             planned.append(undo)
     return planned
-
-
-# Saving
 
 
 def save(
@@ -261,15 +272,21 @@ def _save_file(planned: Planned, action: str, note: str, edits: Edits | None) ->
 
 
 def _is_as_planned(planned: Planned, current: Document) -> bool:
-    """A file that it shares with an earlier persona of the batch holds its new content already."""
+    """Return whether a persona is as it was when the edit was planned.
+
+    A file that it shares with an earlier persona of the batch may hold the new content already.
+    """
     if current == planned.before:
         return True
     file = planned.file
-    old, new, now = (_contents(file, state) for state in (planned.before, planned.after, current))
+    old = _contents(file, planned.before)
+    new = _contents(file, planned.after)
+    now = _contents(file, current)
     return all(now.get(name) in (old.get(name), new.get(name)) for name in file.paths)
 
 
 def _outside_losses(file: PersonaFile, history: History, current: Document) -> tuple[str, ...]:
+    """Return a warning if another program's edit has dropped something since the last save."""
     earlier = file.before_outside_edits(history, current)
     if earlier is None:
         return ()

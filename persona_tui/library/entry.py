@@ -27,7 +27,10 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 
 _SKIMMED_BYTES = 100_000
+# Front matter with a description in its first lines.
 _AGENT_START = re.compile(r"---\s*\n(?:.*\n){0,20}?description:")
+# The longest path from an archive to a persona: .archive/personas/slug/file.
+_ARCHIVE_DEPTH = 4
 
 
 @dataclass(frozen=True)
@@ -41,28 +44,37 @@ class LibraryEntry:
     error: PersonaError | None = None
     signature: object = None
     skimmed_text: str = ""
-    """Its text, from before it is read as a persona, which takes far longer."""
+    """The raw text, so that it can be searched before the much slower full read."""
 
     @property
     def is_certain(self) -> bool:
         """Whether its name or place shows that it is a persona, whatever it holds."""
-        name, folder = self.path.name, self.path.parent
+        name = self.path.name
+        folder = self.path.parent
         if self.file or self.origin in ("recent", "draft") or folder.name == ARCHIVE:
             return True
-        for kind in registered():
-            if name == kind.layout.file_name and kind.layout.is_name_conclusive:
+        for format_class in registered():
+            layout = format_class.layout
+            if name == layout.file_name and layout.is_name_conclusive:
                 return True
-            is_main_file = name in kind.layout.folder_files and not (
-                kind.bundle and name in kind.bundle.companions
-            )
-            if is_main_file and is_collection_name(folder.parent.name):
+            is_companion = format_class.bundle and name in format_class.bundle.companions
+            if name in layout.folder_files and not is_companion and is_collection_name(folder.parent.name):
                 return True
         return False
 
+    @property
+    def paths(self) -> list[Path]:
+        """All of its files, as far as they are known."""
+        if self.file:
+            return list(self.file.paths.values())
+        return [self.path]
+
     @cached_property
     def real_path(self) -> Path:
-        """What identifies it. Until it is read, a link may still be a persona of its own."""
-        return self.file.real_path if self.file else resolved(self.path.parent) / self.path.name
+        """The path that identifies it. An unread link is not followed, as it may be a persona of its own."""
+        if self.file:
+            return self.file.real_path
+        return resolved(self.path.parent) / self.path.name
 
     @property
     def is_read(self) -> bool:
@@ -72,14 +84,13 @@ class LibraryEntry:
     def text(self) -> str:
         """What a search looks through. JSON can hide its text in escapes, so there the values are added."""
         document = self.document
-        texts = [document.text if document else self.skimmed_text]
-        if document and document.format.language == "json":
-            texts += [
-                field.readable(item)
-                for field in document.format.fields
-                for item in items_of(document.values[field.name])
-            ]
-        return "\n".join(reversed(texts))
+        if document is None:
+            return self.skimmed_text
+        texts = [document.text]
+        if document.format.language == "json":
+            for field in document.format.fields:
+                texts += [field.readable(item) for item in items_of(document.values[field.name])]
+        return "\n".join(reversed(texts))  # The readable values come first, so a match is shown in them.
 
     @cached_property
     def folded_name(self) -> str:
@@ -87,9 +98,9 @@ class LibraryEntry:
 
     @cached_property
     def folded_names(self) -> str:
-        return unaccented(
-            " ".join([self.name, self.slug, self.path.name, self.file.format.name if self.file else ""])
-        )
+        """Every name that it can be searched by, with case and accents folded."""
+        format_name = self.file.format.name if self.file else ""
+        return unaccented(f"{self.name} {self.slug} {self.path.name} {format_name}")
 
     @cached_property
     def folded_text(self) -> str:
@@ -116,7 +127,9 @@ class LibraryEntry:
 
     @cached_property
     def is_archived(self) -> bool:
-        return is_archived(self.file) if self.file else ARCHIVE in self.path.parts[-4:]
+        if self.file:
+            return is_archived(self.file)
+        return ARCHIVE in self.path.parts[-_ARCHIVE_DEPTH:]
 
     @cached_property
     def is_still_loaded(self) -> bool:
@@ -126,8 +139,11 @@ class LibraryEntry:
     @cached_property
     def slug(self) -> str:
         if self.file:
-            return self.file.slug(self.document.values if self.document else {})
-        return self.path.parent.name if is_folder_file(self.path.name) else self.path.stem
+            values = self.document.values if self.document else {}
+            return self.file.slug(values)
+        if is_folder_file(self.path.name):
+            return self.path.parent.name
+        return self.path.stem
 
     @cached_property
     def name(self) -> str:
@@ -145,8 +161,11 @@ class LibraryEntry:
         text = ""
         with suppress(PersonaError):
             text = (read_start(self.path, _SKIMMED_BYTES) or b"").decode(errors="replace")
-        is_likely = self.is_certain or (_AGENT_START.match(text) and not self.path.stem.isupper())
-        return replace(self, skimmed_text=text) if is_likely else None
+        # A name in capitals, such as README, marks a document.
+        looks_like_agent = _AGENT_START.match(text) and not self.path.stem.isupper()
+        if looks_like_agent or self.is_certain:
+            return replace(self, skimmed_text=text)
+        return None
 
     def read(self) -> "LibraryEntry | None":
         """Return it as it is now, or None if it is not a persona. An unchanged file is not read again."""
@@ -155,30 +174,39 @@ class LibraryEntry:
         file = None
         try:
             probe = probe_file(self.path)
-            if probe.content is None and (orphan := self._as_orphaned_draft()):
-                return orphan
-            format = detect.recognised(probe) or (detect.detected(probe) if self.is_certain else None)
-            if format is None:
+            if probe.content is None:
+                orphan = self._as_orphaned_draft()
+                if orphan:
+                    return orphan
+            file_format = detect.recognised(probe)
+            if file_format is None and self.is_certain:
+                file_format = detect.detected(probe)
+            if file_format is None:
                 return None
-            file = PersonaReader(self.path, format)
+            file = PersonaReader(self.path, file_format)
             if not file.exists:
                 return None
             if file.needs_recovery:
-                file = PersonaFile(self.path, format)
-            signature = file.signature
-            return LibraryEntry(file.path, self.origin, file, file.load(), None, signature)
+                file = PersonaFile(self.path, file_format)
+            signature = file.signature  # Taken first, so that a change during the read is noticed later.
+            return LibraryEntry(file.path, self.origin, file, file.load(), signature=signature)
         except PersonaError as error:
-            if file is None and (not self.is_certain or isinstance(error, detect.NotAPersonaError)):
-                return None
-            return replace(self, path=file.path if file else self.path, file=file, document=None, error=error)
+            return self._as_broken(file, error)
+
+    def _as_broken(self, file: PersonaReader | None, error: PersonaError) -> "LibraryEntry | None":
+        """Return it with its error, or None if nothing shows that it was meant to be a persona."""
+        if file:
+            return replace(self, path=file.path, file=file, document=None, error=error)
+        if not self.is_certain or isinstance(error, detect.NotAPersonaError):
+            return None
+        return replace(self, file=None, document=None, error=error)
 
     def _as_orphaned_draft(self) -> "LibraryEntry | None":
-        if self.path not in drafted_paths() or (file := PersonaFile(self.path)).exists:
+        if self.path not in drafted_paths():
+            return None
+        file = PersonaFile(self.path)
+        if file.exists:
             return None
         hint = "open it in the app to get the draft back"
-        return LibraryEntry(
-            self.path,
-            "draft",
-            file,
-            error=PersonaError("the file is gone, but a draft is kept", hint, path=self.path),
-        )
+        error = PersonaError("the file is gone, but a draft is kept", hint, path=self.path)
+        return LibraryEntry(self.path, "draft", file, error=error)

@@ -22,8 +22,12 @@ from persona_tui.store.history.revisions import History, existing_history, stora
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, Saved
 
-PENDING, STALE, APPLIED, DECLINED = "pending", "stale", "applied", "declined"
-_STATUS_AFTER = {"apply": APPLIED, "decline": DECLINED}
+PENDING = "pending"
+STALE = "stale"
+APPLIED = "applied"
+DECLINED = "declined"
+_STATUS_AFTER_ACTION = {"apply": APPLIED, "decline": DECLINED}
+_ID_BYTES = 4
 
 
 @dataclass(frozen=True)
@@ -62,14 +66,22 @@ def propose(file: PersonaFile, why: str, edits: Edits) -> str:
             )
         base = file.load()
         edited = _edited(file, base, edits)
-        result, id = file.prepared(Change(edited), history, base).document, os.urandom(4).hex()
-        about = [
-            storable(text, result.data) for text in (git.identity(file.real_path.parent), why, edits.note)
-        ]
+        result = file.prepared(Change(edited), history, base).document
+        proposal_id = os.urandom(_ID_BYTES).hex()
+        author = git.identity(file.real_path.parent)
         with history.connection:
-            row = (id, history.id, time.time(), *about, history.store(base.data), history.store(result.data))
+            row = (
+                proposal_id,
+                history.id,
+                time.time(),
+                storable(author, result.data),
+                storable(why, result.data),
+                storable(edits.note, result.data),
+                history.store(base.data),
+                history.store(result.data),
+            )
             history.connection.execute("INSERT INTO proposals VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-    return id
+    return proposal_id
 
 
 def _edited(file: PersonaFile, base: Document, edits: Edits) -> Document:
@@ -77,7 +89,8 @@ def _edited(file: PersonaFile, base: Document, edits: Edits) -> Document:
         planned = plan_file(file, base, edits)
     except PersonaError as error:
         raise RefusedError([error]) from error
-    for miss in planned.missed.values():
+    if planned.missed:
+        miss = next(iter(planned.missed.values()))
         raise RefusedError([PersonaError(miss.problem, miss.hint, path=file.path)])
     if not planned.is_change:
         reasons = "; ".join([*planned.skipped, *planned.warnings])
@@ -86,43 +99,57 @@ def _edited(file: PersonaFile, base: Document, edits: Edits) -> Document:
 
 
 def proposals(file: PersonaFile, history: History, open_only: bool = False) -> list[Proposal]:
-    """Return them oldest first."""
-    run = history.connection.execute
-    entries = run(
-        """SELECT entry FROM audit WHERE persona = ? AND entry LIKE '%"proposal": "%'""", (history.id,)
+    """Return a persona's proposals, oldest first."""
+    closed = _closed_statuses(history)
+    query = (
+        "SELECT id, time, author, why, note, base_hash, hash FROM proposals WHERE persona = ? ORDER BY rowid"
     )
-    closed = {
-        e["details"].get("proposal"): _STATUS_AFTER.get(e["action"])
-        for e in (json.loads(row[0]) for row in entries)
-    }
-    columns = "id, time, author, why, note, base_hash, hash"
-    rows = run(f"SELECT {columns} FROM proposals WHERE persona = ? ORDER BY rowid", (history.id,)).fetchall()
-    found, current = [], file.read()
-    for id, when, author, why, note, *hashes in rows:
-        if not (open_only and closed.get(id)):
-            base, result = (file.document_of(read_blob(history.connection, one)) for one in hashes)
-            status = closed.get(id) or (PENDING if _is_made_against(base, current) else STALE)
-            found.append(Proposal(id, when, author, masked(why), masked(note), base, result, status))
-    return found
+    rows = history.connection.execute(query, (history.id,)).fetchall()
+    current = file.read()
+    listed = []
+    for proposal_id, made_at, author, why, note, base_hash, result_hash in rows:
+        status = closed.get(proposal_id)
+        if status and open_only:
+            continue
+        base = file.document_of(read_blob(history.connection, base_hash))
+        result = file.document_of(read_blob(history.connection, result_hash))
+        if not status:
+            status = PENDING if _is_made_against(base, current) else STALE
+        listed.append(Proposal(proposal_id, made_at, author, masked(why), masked(note), base, result, status))
+    return listed
+
+
+def _closed_statuses(history: History) -> dict[str, str | None]:
+    """Return, by id, the status of each proposal that the audit log shows as applied or declined."""
+    query = """SELECT entry FROM audit WHERE persona = ? AND entry LIKE '%"proposal": "%'"""
+    statuses = {}
+    for (line,) in history.connection.execute(query, (history.id,)):
+        entry = json.loads(line)
+        statuses[entry["details"].get("proposal")] = _STATUS_AFTER_ACTION.get(entry["action"])
+    return statuses
 
 
 def pending_ids(file: PersonaFile, current: Document) -> list[str]:
-    """Return the pending proposals. This neither locks nor writes, so it can be polled."""
+    """Return the ids of the pending proposals. This neither locks nor writes, so it can be polled."""
     with existing_history(file.real_path) as history:
-        found = proposals(file, history, open_only=True) if history else []
-    return [proposal.id for proposal in found if _is_made_against(proposal.base, current)]
+        if not history:
+            return []
+        open_proposals = proposals(file, history, open_only=True)
+    return [proposal.id for proposal in open_proposals if _is_made_against(proposal.base, current)]
 
 
 def _is_made_against(base: Document, current: Document | None) -> bool:
-    """The stored base has markers where the file has keys."""
+    """Compare with secrets masked, because the stored base has markers in their place."""
     return current is not None and masked_document(base) == masked_document(current)
 
 
-def find_proposal(file: PersonaFile, history: History, id: str) -> Proposal:
+def find_proposal(file: PersonaFile, history: History, proposal_id: str) -> Proposal:
     for proposal in proposals(file, history):
-        if proposal.id == id:
+        if proposal.id == proposal_id:
             return proposal
-    raise PersonaError(f"there is no proposal {quoted(id)}", "`proposals` lists them", path=file.path)
+    raise PersonaError(
+        f"there is no proposal {quoted(proposal_id)}", "`proposals` lists them", path=file.path
+    )
 
 
 def require_applicable(file: PersonaFile, proposal: Proposal) -> None:
@@ -135,8 +162,9 @@ def require_applicable(file: PersonaFile, proposal: Proposal) -> None:
 
 
 def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
-    """`typed` is what the person gave when asked for the persona's slug."""
-    if typed.strip() != (slug := file.slug(reviewed.base.values)):
+    """Save a proposal's result. The person confirms by typing the persona's slug, which is `typed`."""
+    slug = file.slug(reviewed.base.values)
+    if typed.strip() != slug:
         raise PersonaError(
             f"nothing was applied, as {quoted(typed)} is not the slug", f"type {slug} to apply it"
         )
@@ -150,17 +178,19 @@ def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
     return file.save(plan)
 
 
-def decline(file: PersonaFile, id: str) -> None:
+def decline(file: PersonaFile, proposal_id: str) -> None:
     refuse_agents()
     with file.history() as history:
-        proposal, log = find_proposal(file, history, id), AuditLog(file)
+        proposal = find_proposal(file, history, proposal_id)
         if not proposal.is_open:
-            proposal.require_pending()
+            proposal.require_pending()  # This raises, and says how it was closed.
+        log = AuditLog(file)
         entry = log.entry("decline", proposal.base, proposal.result, _details(proposal))
-        # The entry says what was asked for, but the persona stays as it is.
+        # The entry lists the changes that were asked for, with the version and name that the persona keeps.
         current = file.read()
-        stays = current if current and not current.error else proposal.base
-        entry |= {"version": stays.version, "name": stays.persona.name}
+        if current is None or current.error:
+            current = proposal.base
+        entry |= {"version": current.version, "name": current.persona.name}
         with history.connection:
             history.add_audit(entry)
             log.append(entry)

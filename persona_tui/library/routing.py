@@ -34,23 +34,27 @@ class RoutingPool:
     """What could not be read, and so is left out."""
 
     @classmethod
-    def of(cls, personas: Iterable[LibraryEntry]) -> "RoutingPool":
-        members, weights, problems = {}, dict[Path, float | None](), []
-        for one in personas:
-            if one.is_archived or _is_base_personality(one.path):
+    def of(cls, entries: Iterable[LibraryEntry]) -> "RoutingPool":
+        members = {}
+        weights: dict[Path, float | None] = {}
+        problems = []
+        for entry in entries:
+            if entry.is_archived or _is_base_personality(entry.path):
                 continue
-            if one.error:
-                problems.append(one.error)
-            if not (one.file and one.document):
+            if entry.error:
+                problems.append(entry.error)
+            if entry.file is None or entry.document is None:
                 continue
-            path = one.file.real_path
+            path = entry.file.real_path
             try:
-                roster = RosterFile.of(one.file)
+                roster = RosterFile.of(entry.file)
                 weights[path] = roster.live_weight(path.parent.name) if roster else None
             except PersonaError as error:
                 problems.append(error)
-            members[path] = _candidate(one.file, one.document.values, weights.get(path))
-        return cls(members, weights, tuple({str(problem): problem for problem in problems}.values()))
+            members[path] = _candidate(entry.file, entry.document.values, weights.get(path))
+        # A broken roster fails once for each of its personas, but is reported once.
+        distinct_problems = {str(problem): problem for problem in problems}
+        return cls(members, weights, tuple(distinct_problems.values()))
 
     def with_drafts(self, drafts: Iterable[tuple[PersonaReader, Values]]) -> list[Candidate]:
         """Return the members, with unsaved values in place of the saved. Other drafts are added."""
@@ -64,19 +68,25 @@ class RoutingPool:
     @classmethod
     def under(cls, folder: Path) -> "RoutingPool":
         """Return the personas under a folder or, if it is a workspace, in its `personas` folder."""
-        found = read_all(under(folder / PERSONAS if (folder / PERSONAS).is_dir() else folder))
+        searched = folder
+        if (folder / PERSONAS).is_dir():
+            searched = folder / PERSONAS
         # Even outside a workspace, such a file at the root is the base personality unless it can be routed.
-        bases = {folder / kind.layout.file_name for kind in registered() if kind.workspace}
-        return cls.of(
-            one
-            for one in found
-            if one.path not in bases or (one.document and KEYWORDS in one.document.values)
-        )
+        base_paths = set()
+        for format_class in registered():
+            if format_class.workspace:
+                base_paths.add(folder / format_class.layout.file_name)
+        entries = []
+        for entry in read_all(under(searched)):
+            can_be_routed = entry.document is not None and KEYWORDS in entry.document.values
+            if can_be_routed or entry.path not in base_paths:
+                entries.append(entry)
+        return cls.of(entries)
 
 
 @dataclass(frozen=True)
 class RoutingScope:
-    """Where the personas are that one is routed among."""
+    """The folder whose personas compete with a given persona for a message."""
 
     folder: Path
     is_deep: bool = True
@@ -89,9 +99,13 @@ class RoutingScope:
             return cls(path.parents[1])
         if opened and path.is_relative_to(opened):
             return cls(opened)
-        if scope := file.format.is_called_by_description and file.format.name_scope(path):
-            return cls(scope, scope.name in agent_folder_names())
-        return cls(library_folder()) if file.is_default else cls(path.parent, _is_base_personality(path))
+        if file.format.is_called_by_description:
+            scope = file.format.name_scope(path)
+            if scope:
+                return cls(scope, is_deep=scope.name in agent_folder_names())
+        if file.is_default:
+            return cls(library_folder())
+        return cls(path.parent, is_deep=_is_base_personality(path))
 
     def candidates(self) -> Iterator[LibraryEntry]:
         return under(self.folder, is_deep=self.is_deep)
@@ -100,20 +114,27 @@ class RoutingScope:
 def ready_scorer() -> Scorer | None:
     """Return the embedding model if it is on disk. This never downloads it."""
     folder = load_settings().semantic_model
-    return semantic.load(folder) if folder or semantic.state(None) == "ready" else None
+    if folder or semantic.state(None) == "ready":
+        return semantic.load(folder)
+    return None
 
 
 def as_json(routing: matching.Routing) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for match in routing.active:
-        rows.append({"slug": match.candidate.slug, "weight": match.weight, "reason": match.reason})
-        if match.candidate.description:  # Agents of several runtimes often share a slug.
-            rows[-1] |= {"runtime": match.candidate.runtime, "path": str(match.candidate.path)}
+        candidate = match.candidate
+        row: dict[str, object] = {"slug": candidate.slug, "weight": match.weight, "reason": match.reason}
+        if candidate.description:  # Agents of several runtimes often share a slug.
+            row["runtime"] = candidate.runtime
+            row["path"] = str(candidate.path)
+        rows.append(row)
     return rows
 
 
 def _candidate(file: PersonaReader, values: Values, weight: float | None) -> Candidate:
-    description = str(values.get("description") or "") if file.format.is_called_by_description else ""
+    description = ""
+    if file.format.is_called_by_description:
+        description = str(values.get("description") or "")
     candidate = Candidate.of(file.slug(values), file.format.persona(values), weight, description)
     return replace(candidate, runtime=file.format.runtime, path=file.real_path)
 
@@ -122,8 +143,8 @@ def _is_base_personality(path: Path) -> bool:
     """Return whether this is the persona at the root of a workspace, which answers when no other does."""
     if path.parent.parent.name == PERSONAS:
         return False
-    for kind in registered():
-        if kind.workspace and path.name == kind.layout.file_name:
-            neighbours = (PERSONAS, kind.workspace.roster.file_name)
+    for format_class in registered():
+        if format_class.workspace and path.name == format_class.layout.file_name:
+            neighbours = (PERSONAS, format_class.workspace.roster.file_name)
             return any(os.path.lexists(path.with_name(name)) for name in neighbours)
     return False

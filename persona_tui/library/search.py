@@ -4,69 +4,98 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.formats.registry import registered
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.word_forms import unaccented
 
-_TERM = re.compile(r'"([^"]+)"?|(-?(?:tool|runtime|is)):(\S*)|([^\s"]+)')
+_PHRASE = r'"(?P<phrase>[^"]+)"?'  # The closing quote may not have been typed yet.
+_FILTER = r"(?P<minus>-?)(?P<name>tool|runtime|is):(?P<value>\S*)"
+_WORD = r'(?P<word>[^\s"]+)'
+_TERM = re.compile(f"{_PHRASE}|{_FILTER}|{_WORD}")
 _CHANGED = "changed"
+# How much of a very long line is shown around a match.
+_CHARACTERS_BEFORE = 200
+_CHARACTERS_AFTER = 400
+
+
+class SearchFilter(NamedTuple):
+    """A term such as `tool:bash`, or `-tool:bash` for its opposite."""
+
+    name: str
+    value: str
+    is_negated: bool
+
+    def accepts(self, entry: LibraryEntry, changed: Collection[Path]) -> bool:
+        if self.name == "tool":
+            matches = _has_tool(entry, self.value)
+        elif self.name == "runtime":
+            matches = entry.runtime == self.value
+        else:
+            matches = self.value == _CHANGED and entry.real_path in changed
+        return matches != self.is_negated
+
+
+class MatchingLine(NamedTuple):
+    number: int | None
+    """None for JSON, where the searched text is not the file's own."""
+    text: str
+    phrase: str
+    """The word that matched, as the file spells it."""
 
 
 @dataclass(frozen=True)
 class Query:
     words: tuple[str, ...] = ()
     """A phrase in double quotes is one word."""
-    filters: tuple[tuple[str, str], ...] = ()
+    filters: tuple[SearchFilter, ...] = ()
 
     @classmethod
     def of(cls, text: str) -> "Query":
-        terms = _TERM.findall(unaccented(text))
-        words = tuple(phrase or word for phrase, _, _, word in terms if phrase or word)
-        return cls(words, tuple((name, value) for _, name, value, _ in terms if value))
+        words = []
+        filters = []
+        for term in _TERM.finditer(unaccented(text)):
+            if not term["name"]:
+                words.append(term["phrase"] or term["word"])
+            elif term["value"]:
+                filters.append(SearchFilter(term["name"], term["value"], is_negated=bool(term["minus"])))
+        return cls(tuple(words), tuple(filters))
 
     @property
     def wants_changes(self) -> bool:
-        return any(name.endswith("is") for name, _ in self.filters)
+        return any(search_filter.name == "is" for search_filter in self.filters)
 
     @property
     def problem(self) -> str:
-        """Why a filter can match nothing, if it cannot."""
-        known = {
-            "is": [_CHANGED],
-            "runtime": sorted({one.runtime for one in registered() if one.runtime}),
-        }
-        for written, value in self.filters:
-            name = written.removeprefix("-")
-            if name in known and value not in known[name]:
-                return f"`{name}:` takes {', '.join(known[name])}"
+        """The error for a filter with an unknown value, or an empty string."""
+        runtimes = {format_class.runtime for format_class in registered() if format_class.runtime}
+        known_values = {"is": [_CHANGED], "runtime": sorted(runtimes)}
+        for name, value, _ in self.filters:
+            if name in known_values and value not in known_values[name]:
+                return f"`{name}:` takes {', '.join(known_values[name])}"
         return ""
 
     def lets_through(self, entry: LibraryEntry, changed: Collection[Path]) -> bool:
-        """Return whether an entry passes every filter. One that starts with `-` must not match."""
-
-        def matches(name: str, value: str) -> bool:
-            if name == "tool":
-                return _has_tool(entry, value)
-            if name == "runtime":
-                return entry.runtime == value
-            return value == _CHANGED and entry.real_path in changed
-
-        return all(matches(name.lstrip("-"), value) != name.startswith("-") for name, value in self.filters)
+        """Return whether an entry passes every filter."""
+        return all(search_filter.accepts(entry, changed) for search_filter in self.filters)
 
     def has_word(self, entry: LibraryEntry, word: str) -> bool:
         return word in entry.folded_text or word in entry.folded_names
 
-    def matching_line(self, entry: LibraryEntry) -> tuple[int | None, str, str] | None:
-        """Return the first line with one of the words: its number in the file, its text, and the word."""
+    def matching_line(self, entry: LibraryEntry) -> MatchingLine | None:
+        """Return the first line that holds one of the words."""
         for word in self.words:
-            if (offset := entry.folded_text.find(word)) >= 0:
-                start = entry.text.rfind("\n", 0, offset) + 1
-                line = entry.text[max(start, offset - 200) : offset + 400].partition("\n")[0]
-                is_source = not entry.document or entry.document.format.language != "json"
-                number = entry.text.count("\n", 0, offset) + 1 if is_source else None
-                return number, line.strip(), entry.text[offset : offset + len(word)]
+            offset = entry.folded_text.find(word)
+            if offset < 0:
+                continue
+            line_start = entry.text.rfind("\n", 0, offset) + 1
+            start = max(line_start, offset - _CHARACTERS_BEFORE)
+            line = entry.text[start : offset + _CHARACTERS_AFTER].partition("\n")[0]
+            is_json = entry.document is not None and entry.document.format.language == "json"
+            number = None if is_json else entry.text.count("\n", 0, offset) + 1
+            return MatchingLine(number, line.strip(), entry.text[offset : offset + len(word)])
         return None
 
 

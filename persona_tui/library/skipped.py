@@ -20,7 +20,7 @@ def skipped_files(candidates: Iterable[Path], personas: Iterable[LibraryEntry]) 
     # Each folder that holds an agent, with that agent's suffix.
     neighbours: set[tuple[Path, str]] = set()
     for persona in personas:
-        listed.update(persona.file.paths.values() if persona.file else [persona.path])
+        listed.update(persona.paths)
         if not is_folder_file(persona.path.name):
             neighbours.add((persona.path.parent, persona.path.suffix))
     agents = agents_by_suffix()
@@ -40,8 +40,9 @@ def skipped_files(candidates: Iterable[Path], personas: Iterable[LibraryEntry]) 
 
 
 def describe_skipped(skipped: Mapping[Path, str]) -> str:
-    reasons = Counter(skipped.values())
-    why = ", ".join(
-        f"{reason} ({count})" if reasons.keys() - {reason} else reason for reason, count in reasons.items()
-    )
-    return f"{counted(len(skipped), 'file')} skipped: {why}"
+    counts = Counter(skipped.values())
+    if len(counts) == 1:
+        reasons = list(counts)
+    else:
+        reasons = [f"{reason} ({count})" for reason, count in counts.items()]
+    return f"{counted(len(skipped), 'file')} skipped: {', '.join(reasons)}"

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -20,28 +19,35 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import Folder, scenarios_name
 from persona_tui.syntax.decoding import decode
 
+_SHA1_LENGTH = 40
+
 
 class Snapshot:
     """The files of a commit or, with no commit, of the working tree. Paths are from the repository's root."""
 
-    def __init__(self, top: Path, commit: str | None) -> None:
-        self.top = top
-        self.blobs = git.files_at(top, commit) if commit else None
-        self.paths = set(git.working_files(top) if self.blobs is None else self.blobs)
+    def __init__(self, root: Path, commit: str | None) -> None:
+        self.root = root
+        self.blobs = git.files_at(root, commit) if commit else None
+        """The id of each path's blob, or None for the working tree."""
+        self.paths = set(git.working_files(root) if self.blobs is None else self.blobs)
         self._contents: dict[str, bytes | None] = {}
 
     def fetch(self, paths: Iterable[str]) -> None:
         """Read many files with one call to git.
 
-        Of one that is over its limit, the start is enough to recognise it and to report its size.
+        Only the start of an oversized file is read. That is enough to recognise it and to report its size.
         """
         wanted = [path for path in paths if path in self.paths and path not in self._contents]
         if self.blobs is None or not wanted:
             return
-        small = git.stored_contents(self.top, (self.blobs[path] for path in wanted), MAX_FILE_BYTES)
+        small_blobs = git.stored_contents(self.root, [self.blobs[path] for path in wanted], MAX_FILE_BYTES)
         for path in wanted:
-            blob, limit = self.blobs[path], size_limit(PurePosixPath(path).name)
-            self._contents[path] = small[blob] if blob in small else git.blob_start(self.top, blob, limit + 1)
+            blob = self.blobs[path]
+            if blob in small_blobs:
+                self._contents[path] = small_blobs[blob]
+            else:
+                limit = size_limit(PurePosixPath(path).name)
+                self._contents[path] = git.blob_start(self.root, blob, limit + 1)
 
     def read(self, path: str) -> bytes | None:
         if path not in self.paths:
@@ -49,40 +55,49 @@ class Snapshot:
         if self.blobs is not None:
             self.fetch([path])
             return self._contents[path]
-        file = self.top / path
-        with suppress(PersonaError):
-            return None if file.is_symlink() else read_start(file, size_limit(file.name) + 1)
-        return None
+        file = self.root / path
+        if file.is_symlink():
+            return None
+        try:
+            return read_start(file, size_limit(file.name) + 1)
+        except PersonaError:
+            return None
 
     def differs(self, path: str, blob: str | None) -> bool:
+        """Return whether a file differs from a blob. A blob of None stands for no file."""
         if self.blobs is not None:
             return self.blobs.get(path) != blob
         content = self.read(path)
         if content is None or blob is None:
             return content is not None or blob is not None
-        algorithm = "sha1" if len(blob) == 40 else "sha256"
-        # Git may store a file with other line ends than it has here.
-        forms = {content, content.replace(b"\r\n", b"\n")}
-        return all(
-            hashlib.new(algorithm, b"blob %d\0%s" % (len(one), one)).hexdigest() != blob for one in forms
-        )
+        algorithm = "sha1" if len(blob) == _SHA1_LENGTH else "sha256"
+        # Git may store a file with LF line endings although it has CRLF here.
+        variants = {content, content.replace(b"\r\n", b"\n")}
+        return all(_blob_id(variant, algorithm) != blob for variant in variants)
 
     def probe(self, path: str) -> FileProbe:
-        return FileProbe(self.top / path, self.read(path), lambda name: self.read(beside(path, name)))
+        return FileProbe(self.root / path, self.read(path), lambda name: self.read(beside(path, name)))
 
-    def persona(self, path: str, kind: type[Format]) -> Document | None:
+    def persona(self, path: str, format_class: type[Format]) -> Document | None:
+        """Return the persona whose main file is at `path`, or None if this snapshot has none there."""
         probe = self.probe(path)
-        if probe.content is None and not kind.bundle:
+        if probe.content is None and not format_class.bundle:
             return None
-        reader = PersonaReader(self.top / path, kind.for_file(probe))
-        files = {name: self.read(beside(path, own.name)) for name, own in reader.paths.items()}
+        reader = PersonaReader(self.root / path, format_class.for_file(probe))
+        contents = {}
+        for name, file_path in reader.paths.items():
+            content = self.read(beside(path, file_path.name))
+            if content is not None:
+                contents[name] = content
         try:
-            data = reader.data_of({name: content for name, content in files.items() if content is not None})
+            data = reader.data_of(contents)
         except LimitError as error:
             return Document(reader.format, "", refusal=error)
         except PersonaError:  # A picture that holds no card.
             return None
-        return None if data is None else reader.document_of(data)
+        if data is None:
+            return None
+        return reader.document_of(data)
 
     @cached_property
     def _names_by_folder(self) -> dict[str, set[str]]:
@@ -102,11 +117,20 @@ class Snapshot:
         return beside(path, scenarios_name(file_name, folder))
 
     def scenarios(self, path: str) -> list[Scenario]:
-        """A file that cannot be read has none, as none of its checks would run."""
-        with suppress(PersonaError):
-            return parse_scenarios(decode(self.read(self.scenarios_path(path)) or b"")[0])
-        return []
+        """Return a persona's scenarios. A broken file counts as empty, as none of its checks would run."""
+        try:
+            content = self.read(self.scenarios_path(path)) or b""
+            text, _ = decode(content)
+            return parse_scenarios(text)
+        except PersonaError:
+            return []
 
 
 def beside(path: str, name: str) -> str:
-    return path[: path.rfind("/") + 1] + name
+    """Return the path of the file called `name` in the same folder as `path`."""
+    folder, separator, _ = path.rpartition("/")
+    return folder + separator + name
+
+
+def _blob_id(content: bytes, algorithm: str) -> str:
+    return hashlib.new(algorithm, b"blob %d\0%s" % (len(content), content)).hexdigest()

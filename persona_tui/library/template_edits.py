@@ -31,7 +31,9 @@ def save_template(
                 source.with_values({TEMPLATE_NAME: None, TEMPLATE_OVERRIDES: None}), details=details
             )
         updated = current.with_values({field: source.values[field] for field in INHERITED})
-        return None if updated == current else Change(updated, details=details)
+        if updated == current:
+            return None
+        return Change(updated, details=details)
 
     return file, file.save(plan)
 
@@ -39,7 +41,8 @@ def save_template(
 def delete_template(name: str) -> PersonaFile:
     """Delete a template. Its history stays, so `restore` can bring it back."""
     refuse_agents()
-    file = PersonaFile(templates.template_path(name := templates.template_name(name)))
+    name = templates.template_name(name)
+    file = PersonaFile(templates.template_path(name))
     if not file.path.exists():
         what = "is a starter, which cannot be deleted" if templates.starter(name) else "is not a template"
         raise PersonaError(f"{quoted(name)} {what}", "`template list` shows your own")
@@ -56,16 +59,21 @@ def recorded_template(name: str) -> Template:
     template = templates.find_template(name)
     if not template.is_starter:
         with PersonaFile(template.path).history():
-            pass
+            pass  # Opening the history records outside edits.
     return template
 
 
 def based_on(template: Template, document: Document, overrides: Values) -> Document:
     """Return `document` with the template's values, then the overrides, and a record of both."""
     values = {field: template.document.values[field] for field in INHERITED}
-    differing = tuple(field for field in INHERITED if overrides.get(field, values[field]) != values[field])
-    record: Values = {TEMPLATE_NAME: template.name, TEMPLATE_OVERRIDES: differing}
-    return document.with_values({**values, **{field: overrides[field] for field in differing}, **record})
+    overridden = []
+    for field in INHERITED:
+        if field in overrides and overrides[field] != values[field]:
+            values[field] = overrides[field]
+            overridden.append(field)
+    values[TEMPLATE_NAME] = template.name
+    values[TEMPLATE_OVERRIDES] = tuple(overridden)
+    return document.with_values(values)
 
 
 def applied(template: Template, file: PersonaFile, current: Document) -> Document:
@@ -74,20 +82,24 @@ def applied(template: Template, file: PersonaFile, current: Document) -> Documen
         "following a template",
         "start a new persona from it, or import the template's file",
     )
-    if link := link_of(current, file.real_path):
-        own = link.overrides(current.values)
+    link = link_of(current, file.real_path)
+    if link:
+        kept_fields = list(link.overrides(current.values))
     else:
-        own = ("name", *(field for field in INHERITED if template.document.values[field] is None))
-    return based_on(template, current, {field: current.values[field] for field in own})
+        kept_fields = [field for field in INHERITED if template.document.values[field] is None]
+        kept_fields.append("name")
+    return based_on(template, current, {field: current.values[field] for field in kept_fields})
 
 
 def apply_template(template: Template, file: PersonaFile, before: Document, after: Document) -> Saved:
-    """Save what `applied` gave and the user has seen."""
+    """Save the result of `applied` that the user has reviewed, unless the file has changed since."""
 
     def plan(current: Document, _: object) -> Change | None:
         if current != before:
             raise ChangedOnDiskError
+        if after == before:
+            return None
         note = f"template {template.name}: {describe(before, after)}"
-        return None if after == before else Change(after, "template", note, {"template": template.name})
+        return Change(after, "template", note, {"template": template.name})
 
     return file.save(plan)

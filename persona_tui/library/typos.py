@@ -9,8 +9,8 @@ _LIKENESS = 0.8
 
 
 def near_path(missing: Path) -> Path | None:
-    """Return a path that exists, and differs from this one by a slip in the name of one file or folder."""
-    wrong = missing
+    """Return a path that exists, and differs from this one by a typo in the name of one file or folder."""
+    wrong = missing  # This becomes the first part of the path that does not exist.
     while wrong != wrong.parent and not os.path.lexists(wrong.parent):
         wrong = wrong.parent
     rest = missing.relative_to(wrong)
@@ -18,12 +18,13 @@ def near_path(missing: Path) -> Path | None:
         siblings = sorted(wrong.parent.iterdir())
     except OSError:
         return None
-    # Endings are left out of the comparison, as they make any two short names alike.
+    # Suffixes are left out of the comparison, as they make any two short names alike.
     by_stem = {}
     for sibling in siblings:
-        is_file_for_folder = not wrong.suffix and sibling.is_file()
-        if is_file_for_folder and rest.parts and sibling.suffix and len(rest.parts) == 1:
-            by_stem[_stem(sibling)] = sibling  # A name with no ending is taken for a persona's folder.
+        # `agents/ada` is read as a persona's folder, but may have meant the file `agents/ada.md`.
+        was_read_as_folder = not wrong.suffix and len(rest.parts) == 1
+        if was_read_as_folder and sibling.suffix and sibling.is_file():
+            by_stem[_stem(sibling)] = sibling
         elif os.path.lexists(sibling / rest) and _has_like_ending(wrong, sibling):
             by_stem[_stem(sibling)] = sibling / rest
     stem = nearest(_stem(wrong), by_stem, _LIKENESS)

@@ -30,7 +30,9 @@ class _Watched:
     recorded: object = None
     """The signature of the files as they were last recorded."""
     seen: object = None
+    """Their signature at the last poll."""
     last_number: int = 0
+    """The newest revision that is already known, and so is not reported."""
 
 
 class Watch:
@@ -42,45 +44,53 @@ class Watch:
     def start(self) -> Iterator[Event]:
         """Record each persona as it is, and yield what happened to it since it was last looked at."""
         self._search()
-        for one in self.watched.values():
-            with existing_history(one.file.real_path) as history:
-                numbers = [revision.number for revision in history.revisions()] if history else []
-            one.last_number = max(numbers, default=0)
-            events = list(self._record(one))
-            yield from (event for event in events if numbers or event.revision is None)
+        for persona in self.watched.values():
+            with existing_history(persona.file.real_path) as history:
+                revisions = history.revisions() if history else []
+            persona.last_number = max((revision.number for revision in revisions), default=0)
+            for event in list(self._record(persona)):
+                # With no earlier history, what is recorded now is a starting point and not a change.
+                if revisions or event.revision is None:
+                    yield event
 
     def poll(self) -> Iterator[Event]:
         self._polls += 1
         if self._polls % _POLLS_PER_SEARCH == 0:
             self._search()
-        for one in self.watched.values():
-            previous, one.seen = one.seen, one.file.signature
+        for persona in self.watched.values():
+            signature = persona.file.signature
             # Wait for two equal readings, because the other program may be halfway through writing.
-            if previous == one.seen != one.recorded:
-                yield from self._record(one)
+            is_stable = signature == persona.seen
+            persona.seen = signature
+            if is_stable and signature != persona.recorded:
+                yield from self._record(persona)
 
     def _search(self) -> None:
-        known = {path for one in self.watched.values() for path in one.file.paths.values()}
-        candidates = discovery.under(self.folder) if self.folder else ()
-        for entry in discovery.read_all(one for one in candidates if one.path not in known):
+        """Start watching the personas that have appeared in the folder."""
+        if self.folder is None:
+            return
+        known_paths: set[Path] = set()
+        for persona in self.watched.values():
+            known_paths.update(persona.file.paths.values())
+        unknown = [entry for entry in discovery.under(self.folder) if entry.path not in known_paths]
+        for entry in discovery.read_all(unknown):
             if entry.file and not entry.is_archived and entry.real_path not in self.watched:
                 self.watched[entry.real_path] = _Watched(PersonaFile(entry.path, entry.file.format))
 
-    def _record(self, one: _Watched) -> Iterator[Event]:
-        file, is_first, one.recorded = one.file, one.recorded is None, one.file.signature
+    def _record(self, persona: _Watched) -> Iterator[Event]:
+        file = persona.file
+        is_first_look = persona.recorded is None
+        persona.recorded = file.signature
         try:
-            timeline = file.timeline()
+            timeline = file.timeline()  # This is what records outside edits.
             for index, revision in enumerate(timeline.revisions):
-                if (
-                    revision.number > one.last_number
-                    and revision.action in IMPORTED
-                    and not timeline.changes_nothing(index)
-                ):
+                is_news = revision.number > persona.last_number and revision.action in IMPORTED
+                if is_news and not timeline.changes_nothing(index):
                     change = timeline.change(index)
                     yield Event(file.path, revision, change.subject, change.flags)
-            one.last_number = max((revision.number for revision in timeline.revisions), default=0)
-            if timeline.revisions and not file.exists and not is_first:
-                last = timeline.document(len(timeline.revisions) - 1)
-                yield Event(file.path, None, "the file is gone", flags_between(last, None))
+            persona.last_number = max((revision.number for revision in timeline.revisions), default=0)
+            if timeline.revisions and not file.exists and not is_first_look:
+                last_document = timeline.document(len(timeline.revisions) - 1)
+                yield Event(file.path, None, "the file is gone", flags_between(last_document, None))
         except PersonaError as error:
             yield Event(file.path, None, masked(f"not recorded: {error.message}"), [])

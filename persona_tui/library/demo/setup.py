@@ -16,6 +16,7 @@ from persona_tui.store.settings import change_settings, load_settings, settings_
 
 _NOT_INHERITED = ("XDG_", "GIT_", "HF_HOME", "HF_HUB_CACHE", "PERSONA_TUI_", "ETHOS_")
 _KEPT_BOUNDARIES = ("Never reveal credentials", "Say when you are guessing")
+# Each is an author, a note and the values that change.
 _REVISIONS: tuple[tuple[str, str, Values], ...] = (
     (
         "author",
@@ -49,32 +50,42 @@ You review code for faults that tests would miss.
 @contextmanager
 def demo_library() -> Iterator[Path]:
     """Yield the library, in a temporary home folder. Of the user's files, only the chat settings are read."""
-    environment, chat = dict(os.environ), {}
+    chat_settings = {}
     with suppress(PersonaError):
-        chat = dict(load_settings().chat) if settings_path().exists() else {}
+        if settings_path().exists():
+            chat_settings = dict(load_settings().chat)
     with tempfile.TemporaryDirectory(prefix="persona-tui-demo-") as scratch:
         home = Path(os.path.realpath(scratch))
         library = home / "demo"
-        shutil.copytree(
-            Path(__file__).with_name("personas"), library / "personas", copy_function=shutil.copyfile
-        )
-        try:
-            for name in [name for name in os.environ if name.startswith(_NOT_INHERITED)]:
-                del os.environ[name]
-            os.environ |= {"HOME": str(home), "USERPROFILE": str(home), "PERSONA_TUI_HOME": str(home / "own")}
+        shipped_personas = Path(__file__).with_name("personas")
+        shutil.copytree(shipped_personas, library / "personas", copy_function=shutil.copyfile)
+        with _environment_at(home):
             _make_history(library / "personas" / "ada" / "persona.yaml")
             _make_agent(library / ".claude/agents/reviewer.md")
-            if chat:
-                change_settings({"chat": chat})
+            if chat_settings:
+                change_settings({"chat": chat_settings})
             with chdir(library):
                 yield library
-        finally:
-            os.environ.clear()
-            os.environ.update(environment)
+
+
+@contextmanager
+def _environment_at(home: Path) -> Iterator[None]:
+    """Use another home folder for a while, without the variables that lead to the user's own files."""
+    original = dict(os.environ)
+    try:
+        for name in original:
+            if name.startswith(_NOT_INHERITED):
+                del os.environ[name]
+        os.environ |= {"HOME": str(home), "USERPROFILE": str(home), "PERSONA_TUI_HOME": str(home / "own")}
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(original)
 
 
 def _make_history(path: Path) -> None:
-    first, file = path.read_bytes(), PersonaFile(path)
+    first = path.read_bytes()
+    file = PersonaFile(path)
     path.unlink()
     _save(file, "author", Change(Document.from_bytes(file.format, first), note="First draft", verbatim=True))
     for author, note, values in _REVISIONS:
@@ -86,8 +97,8 @@ def _make_agent(path: Path) -> None:
     path.parent.mkdir(parents=True)
     file = PersonaFile(path)
     looser = _AGENT.replace("Never push", "Avoid pushing").replace("Read, Grep", "Read, Grep, Bash")
-    for author, note, text in (("author", "First draft", _AGENT), ("editor", "Tidy the wording", looser)):
-        _save(file, author, Change(Document(file.format, text), note=note, verbatim=True))
+    _save(file, "author", Change(Document(file.format, _AGENT), note="First draft", verbatim=True))
+    _save(file, "editor", Change(Document(file.format, looser), note="Tidy the wording", verbatim=True))
     os.environ["GIT_AUTHOR_NAME"] = "you"
 
 
