@@ -22,7 +22,7 @@ REGISTRY = [
     "persona_tui.formats.card.format:CardFormat",
     "persona_tui.formats.card.format:PictureFormat",
     "persona_tui.formats.card.format:ArchiveFormat",
-    "persona_tui.formats.noema:NoemaFormat",
+    "persona_tui.formats.noema.format:NoemaFormat",
     "persona_tui.formats.modelfile.format:ModelfileFormat",
     "persona_tui.formats.markdown.format:MarkdownFormat",
 ]

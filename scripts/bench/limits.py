@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from persona_tui.formats.card.containers import PNG_SIGNATURE, packed
+from persona_tui.formats.card.png import PNG_SIGNATURE, packed
 from tests.support import COMMAND
 
 MEMORY_CAP = 1024**3

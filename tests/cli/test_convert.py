@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from persona_tui import PersonaError
-from persona_tui.formats.card.containers import plain_picture
+from persona_tui.formats.card.png import plain_picture
 from persona_tui.library.importing import save_import
 from persona_tui.model.fields import items_of
 from persona_tui.render.conversion import imported

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.formats.card.containers import wrap_png
+from persona_tui.formats.card.png import wrap_png
 from tests.store.samples import CARD, SAMPLES, files_in, sample, write
 from tests.support import ADA, revisions
 

@@ -1,6 +1,6 @@
 """Lines that Ollama does and does not accept after FROM. The runtime tests check both lists against it."""
 
-from persona_tui.formats.modelfile.syntax import DEPRECATED, PARAMETERS
+from persona_tui.formats.modelfile.parameters import DEPRECATED, PARAMETERS
 
 
 def _templates(*texts):

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from persona_tui.formats.card.containers import unwrap_charx
+from persona_tui.formats.card.charx import unwrap_charx
 from persona_tui.model.errors import LimitError
 from persona_tui.store.reader import PersonaReader
 from persona_tui.syntax import json_tree, toml_table, yaml_tree

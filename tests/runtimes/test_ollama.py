@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from persona_tui.formats.modelfile.parsing import printable
+from persona_tui.formats.modelfile.characters import printable
 from tests.formats.modelfile_cases import ACCEPTED, REJECTED
 from tests.runtimes.ollama import serving
 from tests.store.samples import SAMPLES, sample

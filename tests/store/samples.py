@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from persona_tui.formats.card.containers import wrap_png
+from persona_tui.formats.card.png import wrap_png
 from tests.support import ADA
 
 PROSE = "Keeps the lighthouse lit."

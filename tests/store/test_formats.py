@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from persona_tui import PersonaError, PersonaManager
-from persona_tui.formats.card.containers import packed, plain_picture, unwrap_png, wrap_png
+from persona_tui.formats.card.png import packed, plain_picture, unwrap_png, wrap_png
 from persona_tui.library import discovery, proposals
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.store.persona_file import PersonaFile

@@ -70,7 +70,7 @@ def test_damaged_unicode_is_refused_at_its_place(data, name):
 def test_utf8_and_pictures_do_not_import_the_detector():
     script = (
         "import sys, pathlib; from persona_tui.formats.base import FileProbe\n"
-        "from persona_tui.formats.card.containers import plain_picture\n"
+        "from persona_tui.formats.card.png import plain_picture\n"
         "for data in ('Zo\\xeb'.encode(), b'', plain_picture()): FileProbe(pathlib.Path('a'), data).text\n"
         "sys.exit('bs4' in sys.modules)"
     )

@@ -1,20 +1,17 @@
-"""Character Cards: V1, V2, V3 and the older dialect, as JSON or within a PNG."""
+"""Character Cards: V1, V2, V3 and the older dialect, as JSON or inside a PNG or a CHARX."""
 
 from contextlib import suppress
 from typing import Self
 
 from persona_tui.formats.base import Format, PersonaState
-from persona_tui.formats.card import parsing
-from persona_tui.formats.card.containers import (
-    PNG_SIGNATURE,
-    mentions_card,
-    unwrap_charx,
-    unwrap_png,
-    wrap_charx,
-    wrap_png,
-)
-from persona_tui.formats.card.parsing import SPECS, ParsedCard, Version
-from persona_tui.formats.card.request import START, RequestBuilder, expanded
+from persona_tui.formats.card import versions
+from persona_tui.formats.card.charx import unwrap_charx, wrap_charx
+from persona_tui.formats.card.fields import fields_of, paths_of
+from persona_tui.formats.card.macros import EXAMPLE_START, expanded
+from persona_tui.formats.card.parsing import ParsedCard
+from persona_tui.formats.card.png import PNG_SIGNATURE, mentions_card, unwrap_png, wrap_png
+from persona_tui.formats.card.request import RequestBuilder
+from persona_tui.formats.card.versions import SPECS, Version
 from persona_tui.formats.container import Container
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
@@ -27,7 +24,10 @@ from persona_tui.model.limits import MAX_IMAGE_BYTES, MAX_JSON_BYTES
 from persona_tui.model.persona import nested
 from persona_tui.model.request import Chat, Request
 from persona_tui.syntax.json_splice import splice
-from persona_tui.syntax.json_tree import parse
+from persona_tui.syntax.json_tree import Keys, parse
+
+_WEBP_TAG_OFFSET = 8
+_ELIZA_KEYS = ("bio", "messageExamples")
 
 
 class CardFormat(Format):
@@ -47,18 +47,22 @@ class CardFormat(Format):
 
     def __init__(self, version: Version = Version.V2) -> None:
         self.version = version
-        self.fields = parsing.fields_of(version)
-        self.title = f"a Character Card {version.name}" if version else "a character card of the older kind"
+        self.fields = fields_of(version)
+        if version is Version.OLDER:
+            self.title = "a character card of the older kind"
+        else:
+            self.title = f"a Character Card {version.name}"
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
         text = object_text(probe)
-        if not parsing.may_be_card(text):
+        if not versions.may_be_card(text):
             return False
-        if (card := object_in(text)) is not None:
-            return parsing.version_of(card) is not None
-        # Under another name it may be valid as something else: a template, a script or JSON Lines.
-        return probe.suffix == ".json" and parsing.version_of_broken(text) is not None
+        card = object_in(text)
+        if card is not None:
+            return versions.version_of(card) is not None
+        # Broken JSON with another suffix may be valid as something else: a template, a script or JSON Lines.
+        return probe.suffix == ".json" and versions.version_of_broken(text) is not None
 
     @classmethod
     def fits(cls, probe: FileProbe) -> bool:
@@ -66,32 +70,39 @@ class CardFormat(Format):
 
     @classmethod
     def near_miss(cls, probe: FileProbe) -> PersonaError | None:
-        if (probe.content or b"")[8:12] == b"WEBP":
-            return PersonaError(
-                "this is a WebP picture, and a WebP card cannot be edited", "export it as PNG or JSON"
-            )
-        if {"bio", "messageExamples"} <= set(object_in(object_text(probe)) or ()):
-            return PersonaError(
-                "this is an ElizaOS character, which cannot be edited", "copy its text into a SOUL.md"
-            )
+        if (probe.content or b"").startswith(b"WEBP", _WEBP_TAG_OFFSET):
+            problem = "this is a WebP picture, and a WebP card cannot be edited"
+            return PersonaError(problem, "export it as PNG or JSON")
+        root = object_in(object_text(probe)) or {}
+        if all(key in root for key in _ELIZA_KEYS):
+            problem = "this is an ElizaOS character, which cannot be edited"
+            return PersonaError(problem, "copy its text into a SOUL.md")
         return None
 
     @classmethod
     def for_file(cls, probe: FileProbe) -> Self:
         text = object_text(probe)
         card = object_in(text)
-        version = parsing.version_of_broken(text) if card is None else parsing.likeliest_version(card)
-        return cls() if version is None else cls(version)
+        if card is not None:
+            return cls(versions.likeliest_version(card))
+        version = versions.version_of_broken(text)
+        if version is None:
+            return cls()
+        return cls(version)
 
     def read(self, text: str, encoding: Encoding) -> ParsedCard:
         return ParsedCard(text, encoding, self.fields)
 
     def default_text(self) -> str:
-        paths = parsing.paths_of(self.version)
-        required = [(paths[f.name][0], () if f.is_list else "") for f in self.fields if not f.is_optional]
-        card = SPECS.get(self.version, {}) | nested(required)
+        paths = paths_of(self.version)
+        empty_values: list[tuple[Keys, object]] = []
+        for field in self.fields:
+            if not field.is_optional:
+                main_path = paths[field.name][0]
+                empty_values.append((main_path, () if field.is_list else ""))
+        card = SPECS.get(self.version, {}) | nested(empty_values)
         blank = self.read(splice(parse("{}\n"), card, Encoding()), Encoding())
-        return blank.spliced(blank.missing()).text
+        return blank.spliced(blank.missing_keys()).text
 
     def request(self, state: PersonaState, chat: Chat) -> Request:
         parsed = state.parsed
@@ -99,7 +110,7 @@ class CardFormat(Format):
         return RequestBuilder(state.values, parsed.root.value).request(chat)
 
     def expand(self, text: str, values: Values) -> str:
-        return START.sub("[Example chat]", expanded(text, values))
+        return EXAMPLE_START.sub("[Example chat]", expanded(text, values))
 
 
 class PictureFormat(CardFormat):
@@ -149,7 +160,9 @@ class ArchiveFormat(CardFormat):
     def for_file(cls, probe: FileProbe) -> Self:
         with suppress(PersonaError):
             probe = FileProbe(probe.path, unwrap_charx(probe.content or b""))
-        return super().for_file(probe) if probe.content else cls()
+        if not probe.content:
+            return cls()
+        return super().for_file(probe)
 
 
 def _is_png(probe: FileProbe) -> bool:

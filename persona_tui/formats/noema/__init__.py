@@ -1,0 +1,1 @@
+"""Noema personalities."""
