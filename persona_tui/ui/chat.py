@@ -32,7 +32,7 @@ from persona_tui.store.chat_settings import with_sampling
 from persona_tui.store.history.blobs import is_hash_of
 from persona_tui.store.history.revisions import existing_history
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.library.loader import library_folder
+from persona_tui.ui.library.folder import library_folder
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.cells import Cell

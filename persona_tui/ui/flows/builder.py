@@ -26,7 +26,7 @@ from persona_tui.store import templates
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.library.loader import library_folder
+from persona_tui.ui.library.folder import library_folder
 from persona_tui.ui.widgets.dialogs import (
     Checklist,
     LabelledItem,

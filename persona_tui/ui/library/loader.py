@@ -8,11 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from persona_tui.formats.places import ARCHIVE
-from persona_tui.library.discovery import project_of
 from persona_tui.library.entry import LibraryEntry
-from persona_tui.model.folders import data_folder
-from persona_tui.store.workspace import Workspace
 from persona_tui.ui.state import AppState
 
 _BATCH_SECONDS = 0.05
@@ -28,22 +24,6 @@ class _Update(NamedTuple):
 class _Batch(NamedTuple):
     updates: list[_Update]
     has_more: bool
-
-
-def library_folder(state: AppState) -> Path | None:
-    """Return the folder that the app was opened on, or else the project or workspace of the first persona."""
-    if state.folder or not state.sessions:
-        return state.folder
-    first_path = state.sessions[0].file.real_path
-    workspace = Workspace.around(first_path)
-    if workspace is None:
-        return project_of(first_path)
-    root = workspace.root
-    if root.name == ARCHIVE:
-        root = root.parent
-    if root == data_folder().resolve():
-        return None
-    return root
 
 
 class LibraryLoader:

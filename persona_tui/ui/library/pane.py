@@ -27,7 +27,8 @@ from persona_tui.ui.flows.builder import Builder
 from persona_tui.ui.library import batch_flows, persona_flows
 from persona_tui.ui.library.change_menu import BatchEdit, choose_change
 from persona_tui.ui.library.columns import column_texts
-from persona_tui.ui.library.loader import LibraryLoader, library_folder
+from persona_tui.ui.library.folder import library_folder
+from persona_tui.ui.library.loader import LibraryLoader
 from persona_tui.ui.library.ranking import SearchHit, search
 from persona_tui.ui.library.sessions import file_of
 from persona_tui.ui.library.sheet import matching_line, sheet_rows
