@@ -6,7 +6,7 @@ from dataclasses import replace
 from persona_tui.formats.modelfile.characters import printable
 from persona_tui.formats.modelfile.fields import MESSAGES, Turn, parameter_field_name, turn_of
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP
-from persona_tui.model.fields import PROSE, Values, items_of
+from persona_tui.model.fields import MODEL, PROSE, Values, items_of
 from persona_tui.model.prompt import Cut, Part, estimated_tokens
 from persona_tui.model.request import SYSTEM, Chat, Message, Request
 
@@ -34,7 +34,8 @@ def request_of(values: Values, template: str, chat: Chat) -> Request:
     for turn in turns:
         messages.append(Message.of(turn.role, Part("MESSAGE", turn.text, MESSAGES)))
     messages += chat
-    return Request(tuple(messages), _sampling(values))
+    model = printable(str(values.get(MODEL) or "")).strip()
+    return Request(tuple(messages), _sampling(values), model)
 
 
 def _example_turns(values: Values) -> list[Turn]:
