@@ -22,7 +22,7 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.pane_factory import new_pane
-from persona_tui.ui.problems import list_problems
+from persona_tui.ui.problems_menu import list_problems
 from persona_tui.ui.scopes import APP_SCOPE, SCOPES, TABS, ScreenId
 from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.workers import cancel_workers

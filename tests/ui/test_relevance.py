@@ -182,7 +182,7 @@ def lore(tmp_path):
 async def test_the_keys_for_an_instruction_answer_on_every_field(folder, lore, persona, name):
     async with opened(persona if name == "persona.yaml" else folder / name) as user:
         pane = user.app.main.pane
-        for _ in pane.sections:
+        for _ in pane.sections.names:
             for row in {
                 (row.field.kind, row.field.in_prompt): row for row in pane.form.rows.values()
             }.values():

@@ -6,7 +6,8 @@ from persona_tui.edits.draft import Draft
 from persona_tui.model.fields import Field
 from persona_tui.model.findings import Finding
 from persona_tui.model.search import FieldMatch
-from persona_tui.ui.edit.form import FieldRow, Form
+from persona_tui.ui.edit.field_row import FieldRow
+from persona_tui.ui.edit.form import Form
 from persona_tui.ui.edit.messages import FieldEdited
 from persona_tui.ui.edit.record_list import RecordList
 from persona_tui.ui.problems import Risk
@@ -17,8 +18,8 @@ class EntriesForm(Form):
     def __init__(self, field: Field, note: str | None) -> None:
         super().__init__(field.members, note)
         self.list = RecordList(field)
-        self.members = list(self.rows.values())
-        self.rows = {field.name: FieldRow(field, False, self.list), **self.rows}
+        self.member_rows = list(self.rows.values())
+        self.rows = {field.name: FieldRow(field, self.list), **self.rows}
         self.active = self.rows[field.name]
 
     def show_values(self, draft: Draft) -> None:
@@ -50,20 +51,23 @@ class EntriesForm(Form):
         if self.list.entry is None:
             self.list.set_entry({})
         self._show_entry()
-        self.screen.set_focus(self.members[0].editor)
+        self.screen.set_focus(self.member_rows[0].editor)
 
     def on_field_edited(self, event: FieldEdited) -> None:
-        """Turn an edit of the entry's own field into one of the whole list."""
-        if event.field is not self.list.field and (entry := self.list.entry) is not None:
+        """Turn an edit of one of the entry's fields into an edit of the whole list."""
+        if event.field is self.list.field:
+            return
+        entry = self.list.entry
+        if entry is not None:
             event.stop()
             value = event.field.default if event.value is None else event.value
             self.list.set_entry(entry | {event.field.name: event.field.plain(value)}, event.is_typing)
 
     def _show_entry(self) -> None:
         entry = self.list.entry
-        if entry is None and any(row.editor.has_focus for row in self.members):
+        if entry is None and any(row.editor.has_focus for row in self.member_rows):
             self.screen.set_focus(self.list)
-        for row in self.members:
+        for row in self.member_rows:
             row.display = entry is not None
             if entry is not None:
                 row.editor.show_value(row.field.value_in(entry))

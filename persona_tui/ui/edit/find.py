@@ -1,7 +1,7 @@
 """The bar that finds and replaces text: in every field of the form, or in the source."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Protocol
 
 from textual import events, getters
@@ -11,15 +11,16 @@ from textual.css.query import DOMQuery
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from persona_tui.edits.result_checks import require_same_access
 from persona_tui.edits.source_replace import replace_in_source
 from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.fields import Field
-from persona_tui.model.search import FieldMatch, find_all, phrase_pattern, replace_all
+from persona_tui.model.search import FieldMatch, find_all, phrase_pattern
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.edit.form import ListBox
+from persona_tui.ui.edit.list_box import ListBox
+from persona_tui.ui.edit.replace import replace_all_in_fields, replace_all_in_source
+from persona_tui.ui.edit.sections import Sections
 from persona_tui.ui.state import SOURCE, Session
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.labels import plain
@@ -29,7 +30,7 @@ _EDIT_BY_HAND = "Edit tools and permissions by hand."
 
 
 class _Input(TextBox):
-    """Its keys would otherwise move within it, and not reach the bar."""
+    """A box of the bar. It leaves Enter, Up and Down for the bar to handle."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("enter", "cursor_up", "cursor_down")
@@ -49,7 +50,7 @@ class SearchablePane(Protocol):
     @property
     def fields(self) -> Mapping[str, Field]: ...
     @property
-    def fields_in_order(self) -> Sequence[Field]: ...
+    def sections(self) -> Sections: ...
     @property
     def place(self) -> FieldMatch: ...
     def enter(self) -> None: ...
@@ -81,7 +82,8 @@ class FindBar(Grid):
         phrase = self.phrase.value
         if not phrase or not self.display:
             return None
-        return phrase_pattern(phrase, phrase != phrase.lower(), across_lines=not self.pane.in_source)
+        has_capitals = phrase != phrase.lower()
+        return phrase_pattern(phrase, match_case=has_capitals, across_lines=not self.pane.in_source)
 
     def open(self) -> None:
         box = self.pane.editor
@@ -98,29 +100,34 @@ class FindBar(Grid):
         self.display = False
         self.screen.remove_class("-finding")
         self.search()
-        if isinstance(box := self.pane.editor, TextBox):
-            box.move_cursor(min(box.selection))  # Otherwise the next key would overwrite the match.
+        self._deselect_match()  # Otherwise the next key would overwrite the match.
         self.pane.enter()
 
     def search(self) -> None:
         """Count and highlight the matches. Called whenever the phrase, the draft or the view changes."""
-        pattern, draft = self.pattern, self.pane.session.draft
+        pattern = self.pattern
+        draft = self.pane.session.draft
         if pattern is None:
             self.matches = []
         elif self.pane.in_source:
             count = len(pattern.findall(self.pane.source.value))
             self.matches = [FieldMatch(SOURCE, number) for number in range(count)]
         else:
-            self.matches = list(find_all(self.pane.fields_in_order, draft.values, pattern))
+            self.matches = list(find_all(self.pane.sections.fields_in_order, draft.values, pattern))
         for box in self.pane.query(TextBox).exclude("_Input"):
             box.show_search(pattern)
         self._show_count()
 
     def _show_count(self) -> None:
-        text = f"{len(self.matches):,} found" if self.matches or not self.phrase.value else "no match"
-        if self.current in self.matches:
+        if not self.phrase.value:
+            text = ""
+        elif self.current in self.matches:
             text = f"{self.matches.index(self.current) + 1:,} of {len(self.matches):,}"
-        self.count.update(plain(text if self.phrase.value else "", "bold"), layout=False)
+        elif self.matches:
+            text = f"{len(self.matches):,} found"
+        else:
+            text = "no match"
+        self.count.update(plain(text, "bold"), layout=False)
 
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         event.stop()
@@ -148,65 +155,77 @@ class FindBar(Grid):
     def on_button_pressed(self) -> None:
         self.action_replace_all()
 
-    # Going to a match
-
     def _spans_in(self, box: TextBox) -> list[tuple[int, int]]:
         pattern = self.pattern
-        spans = [found.span() for found in pattern.finditer(box.value)] if pattern else []
-        if isinstance(box, ListBox):  # There a line break is between two items.
+        if pattern is None:
+            return []
+        spans = [match.span() for match in pattern.finditer(box.value)]
+        if isinstance(box, ListBox):  # A match must not run from one item into the next.
             return [(start, end) for start, end in spans if "\n" not in box.text[start:end]]
         return spans
 
     def _is_on_match(self) -> bool:
         box = self.pane.editor
-        return isinstance(box, TextBox) and tuple(map(box.offset_of, box.selection)) in self._spans_in(box)
+        if not isinstance(box, TextBox):
+            return False
+        selected = (box.offset_of(box.selection.start), box.offset_of(box.selection.end))
+        return selected in self._spans_in(box)
 
     def _first_from_cursor(self) -> int:
         """Return the index of the first match that starts at or after the editor's cursor."""
-        box, here = self.pane.editor, self.pane.place
+        box = self.pane.editor
+        here = self.pane.place
         if isinstance(box, TextBox):
             cursor = box.offset_of(min(box.selection))
             here = here._replace(number=sum(start < cursor for start, _ in self._spans_in(box)))
-        ranks = {field.name: rank for rank, field in enumerate(self.pane.fields_in_order)}
+        ranks = {field.name: rank for rank, field in enumerate(self.pane.sections.fields_in_order)}
 
         def order(match: FieldMatch) -> tuple[int, int, int, int]:
-            field = self.pane.fields.get(match.field)
-            members = [member.name for member in field.members] if field else []
-            member = members.index(match.member) if match.member in members else -1
-            return ranks.get(match.field, 0), match.entry, member, match.number
+            member_rank = -1
+            if field := self.pane.fields.get(match.field):
+                member_names = [member.name for member in field.members]
+                if match.member in member_names:
+                    member_rank = member_names.index(match.member)
+            return ranks.get(match.field, 0), match.entry, member_rank, match.number
 
         return sum(order(match) < order(here) for match in self.matches)
 
     async def _go(self, step: int) -> None:
+        """Select the next match (1), the previous one (-1), or the first from the cursor (0)."""
         self.current = None
         self.search()
         if not self.matches:
             return
         if step > 0 and not self._is_on_match():
             step = 0
-        self.current = match = self.matches[(self._first_from_cursor() + step) % len(self.matches)]
+        match = self.matches[(self._first_from_cursor() + step) % len(self.matches)]
+        self.current = match
         focused = self.screen.focused
-        if isinstance(left := self.pane.editor, TextBox):
-            left.move_cursor(min(left.selection))
+        self._deselect_match()
         box = await self.pane.show_match(match)
         self.screen.set_focus(focused)
-        if isinstance(box, TextBox) and (spans := self._spans_in(box)[match.number :]):
-            box.select_match(*spans[0])
+        if isinstance(box, TextBox):
+            spans = self._spans_in(box)
+            if match.number < len(spans):
+                box.select_match(*spans[match.number])
         self._show_count()
 
-    # Replacing
+    def _deselect_match(self) -> None:
+        box = self.pane.editor
+        if isinstance(box, TextBox):
+            box.move_cursor(min(box.selection))
 
     async def _replace_one(self) -> None:
         box = self.pane.editor
         if isinstance(box, TextBox) and self._is_on_match():
-            (start, end), new = sorted(map(box.offset_of, box.selection)), self.replacement.text
+            start, end = sorted(map(box.offset_of, box.selection))
             if self._sets_access(box, start, end):
                 self.app.notify(f"That match sets access, so it stays. {_EDIT_BY_HAND}")
                 await self._go(1)
                 return
-            text = box.text[:start] + new + box.text[end:]
-            box.replace_as_one_step(text)
-            box.move_cursor(box.location_of(start + len(new)))
+            replacement = self.replacement.text
+            box.replace_as_one_step(box.text[:start] + replacement + box.text[end:])
+            box.move_cursor(box.location_of(start + len(replacement)))
             await self.app.wait_for_messages()
         await self._go(0)
 
@@ -222,29 +241,23 @@ class FindBar(Grid):
         self.app.start_flow(self._replace_all)
 
     async def _replace_all(self) -> None:
-        session, pattern, matches, new = self.pane.session, self.pattern, self.matches, self.replacement.value
+        pattern = self.pattern
+        matches = self.matches
         if pattern is None or not matches:
             self.app.notify("There is no match to replace.")
             return
-        draft, where = session.draft, SOURCE
+        session = self.pane.session
         if self.pane.in_source:
-            document = draft.source.with_text(draft.document.text)
-            spans = [found.span() for found in pattern.finditer(document.text)]
-            document, count = replace_in_source(document, spans, new)
-            draft = draft.with_document(document)
+            replaced = replace_all_in_source(session.draft, pattern, self.replacement.value)
         else:
-            changes = replace_all(self.pane.fields_in_order, draft.values, pattern, new)
-            for name, value in changes.items():
-                draft = draft.with_value(name, value)
-            if not session.draft.document.error and not draft.document.error:
-                require_same_access(session.draft.document, draft.document)
-            fields = [self.pane.fields[match.field] for match in matches]
-            labels = [field.label for field in fields if not is_access_field(field)]
-            count, where = len(labels), ", ".join(dict.fromkeys(labels))
+            fields = self.pane.sections.fields_in_order
+            replaced = replace_all_in_fields(session.draft, fields, matches, pattern, self.replacement.value)
         sentences = []
-        if count:
-            session.edit(draft, self.pane.place.field)
-            sentences.append(f"Made {counted(count, 'replacement')} in {where}. Undo reverts them.")
-        if count < len(matches):
-            sentences.append(f"Left {len(matches) - count:,} that would change access. {_EDIT_BY_HAND}")
+        if replaced.replacements:
+            session.edit(replaced.draft, self.pane.place.field)
+            made = counted(replaced.replacements, "replacement")
+            sentences.append(f"Made {made} in {replaced.where}. Undo reverts them.")
+        skipped = len(matches) - replaced.replacements
+        if skipped > 0:
+            sentences.append(f"Left {skipped:,} that would change access. {_EDIT_BY_HAND}")
         self.app.notify(" ".join(sentences))

@@ -1,14 +1,10 @@
 """The messages that a field's editor sends to its form."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from textual.message import Message
 
 from persona_tui.model.fields import Field, Value
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass

@@ -11,6 +11,10 @@ from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import Row
 from persona_tui.ui.widgets.wrapping import clipped
 
+_MAX_NAME_WIDTH = 30
+_MIN_SUMMARY_WIDTH = 18
+_MARGINS_WIDTH = 2
+
 
 class RecordList(Picker):
     """Its last row adds an entry."""
@@ -30,7 +34,11 @@ class RecordList(Picker):
 
     @property
     def entry(self) -> dict[str, Any] | None:
-        return json.loads(self.items[self.cursor]) if self.cursor < len(self.items) else None
+        """The entry at the cursor, or None on the last row."""
+        if self.cursor >= len(self.items):
+            return None
+        entry: dict[str, Any] = json.loads(self.items[self.cursor])
+        return entry
 
     def show_value(self, value: Value) -> None:
         if value != self.field_value:
@@ -51,22 +59,34 @@ class RecordList(Picker):
 
     def row_role(self, row: Row) -> str:
         """The cursor stays visible while its entry is edited below."""
-        return super().row_role(row) or ("unfocused-cursor" if row.item == self.cursor else "")
+        role = super().row_role(row)
+        if not role and row.item == self.cursor:
+            return "unfocused-cursor"
+        return role
 
     def on_resize(self) -> None:
         self._show_rows()
 
     def _show_rows(self) -> None:
         rows = [Row([self._summary(json.loads(item))], index) for index, item in enumerate(self.items)]
-        self.show([*rows, Row([Cell("+ add an entry", role="number", gutter=MARGIN)], len(rows))])
+        rows.append(Row([Cell("+ add an entry", role="number", gutter=MARGIN)], len(rows)))
+        self.show(rows)
 
     def _summary(self, entry: dict[str, Any]) -> Cell:
         """Return one line: any switch that is not at its default, then the first two members."""
-        members = self.field.members
-        changed = (one for one in members if one.kind is Kind.SWITCH and one.value_in(entry) != one.default)
-        switches = "".join(f"[{'not ' if one.default else ''}{one.label.lower()}] " for one in changed)
-        name, text = (" · ".join(items_of(member.value_in(entry))) for member in members[:2])
-        cell = joined(
-            (switches, "warning"), (f"{clipped(name, 30)}  " if name else "", "key"), (text, "muted")
-        )
-        return Cell(clipped(cell.text or "(empty)", max(self.text_width, 20) - 2), cell.marks, gutter=MARGIN)
+        switches = ""
+        for member in self.field.members:
+            if member.kind is Kind.SWITCH and member.value_in(entry) != member.default:
+                negation = "not " if member.default else ""
+                switches += f"[{negation}{member.label.lower()}] "
+        name = _member_text(self.field.members[0], entry)
+        if name:
+            name = f"{clipped(name, _MAX_NAME_WIDTH)}  "
+        text = _member_text(self.field.members[1], entry)
+        cell = joined((switches, "warning"), (name, "key"), (text, "muted"))
+        width = max(self.text_width - _MARGINS_WIDTH, _MIN_SUMMARY_WIDTH)
+        return Cell(clipped(cell.text or "(empty)", width), cell.marks, gutter=MARGIN)
+
+
+def _member_text(member: Field, entry: dict[str, Any]) -> str:
+    return " · ".join(items_of(member.value_in(entry)))

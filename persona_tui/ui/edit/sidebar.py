@@ -1,168 +1,158 @@
-"""What stands beside the form: the live prompt with the draft's changes, and what the agent can do."""
+"""The column beside the editor. It computes its panels' contents, and shows those that have any."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
 
 from persona_tui.edits.draft import Draft
-from persona_tui.formats.base import PersonaState
-from persona_tui.model.brief import brief
-from persona_tui.model.fields import Field
+from persona_tui.model.fields import items_of
 from persona_tui.model.findings import Finding
-from persona_tui.model.lint_rules import LintRule
-from persona_tui.model.prompt import Prompt, estimated_tokens
-from persona_tui.model.request import SYSTEM
-from persona_tui.model.text import shortened
-from persona_tui.render.prompt import own_request, system_prompt
-from persona_tui.review import diff
-from persona_tui.ui.widgets.cells import MARGIN, Cell
-from persona_tui.ui.widgets.highlighting import prompt_line
-from persona_tui.ui.widgets.labels import set_subtitle
-from persona_tui.ui.widgets.rows import Row, text_row
-from persona_tui.ui.widgets.text_view import TextView
+from persona_tui.render.sheet import access_summary
+from persona_tui.ui.edit.access_panel import AccessPanel
+from persona_tui.ui.edit.live_prompt import LivePrompt
+from persona_tui.ui.edit.prompt_diff import FOLDED, PromptDiff, prompt_diff
+from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread
 
-FOLDED = "‹what you are editing›"
-_CHANGED = [("▌", "warning")]
+if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
+    from persona_tui.ui.edit.outline import Outline
+    from persona_tui.ui.edit.prose_analysis import Analysis
+    from persona_tui.ui.edit.prose_box import ProseBox
 
-
-class PromptDiff(NamedTuple):
-    prompt: Prompt
-    rows: list[diff.Row]
-    tokens: int
+_WORKER_GROUP = "sidebar"
+_MAX_CHARACTERS_AT_ONCE = 30_000
 
 
-def _whole_prompt(state: PersonaState, folded: Field | None) -> Prompt:
-    """Return every message as one text. The text of `folded`, which is in the editor, takes one line."""
-    request = own_request(state)
-    named = (
-        one if one.role == SYSTEM else replace(one, speaker=one.speaker or one.role)
-        for one in request.messages
-    )
-    parts = replace(request, messages=tuple(named)).prompt.parts
-    if folded is None:
-        return Prompt(parts)
-    own = str(state.values[folded.name] or "").strip()
-    return Prompt(
-        tuple(
-            replace(part, text=part.text.replace(own, FOLDED, 1), cut=None)
-            if part.field == folded.name and own and own in part.text
-            else part
-            for part in parts
-        )
-    )
+class _ProseContents(NamedTuple):
+    analysis: "Analysis"
+    access_facts: list[str]
+    changes: PromptDiff | None
 
 
-def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
-    """Compare the draft's prompt with the saved one. Return None if the source has an error."""
-    if draft.source.error:
-        return None
-    format, values = draft.format, draft.values
-    saved = draft if draft.saved.error else Draft.of(draft.saved)
-    prompt, old_text = _whole_prompt(draft, folded), _whole_prompt(saved, folded).uncut.text
-    saved_lines = set(old_text.split("\n"))
-    if format.has_defaults and brief(format.persona(values)) and not brief(format.persona(saved.values)):
-        # A first brief is all new. Compare it with the default brief, so that a slider's words stand out.
-        old_text = system_prompt(replace(saved, edits={"profile.display_name": values["name"] or "it"})).text
-    rows = list(diff.diff_rows(old_text, prompt.uncut.text))
-    for index, row in enumerate(rows):
-        if not row.changed and row.new and row.new.text not in saved_lines:
-            rows[index] = replace(row, changed=True)
-    return PromptDiff(prompt, rows, estimated_tokens(own_request(draft).own_text))
+class Sidebar(Vertical):
+    """Call `show_prompt`, `show_access` or `show_beside_prose` whenever the draft or the view changes.
 
+    With `at_once`, a draft of moderate size is computed before the next paint. Otherwise the panels
+    would appear a moment after the text, and move it.
+    """
 
-class LivePrompt(TextView):
-    def __init__(self) -> None:
-        super().__init__(classes="frame")
-        self._field_name = ""
-        self._row_ranges: dict[str, tuple[int, int]] = {}  # By field or, for a nested field, by its block.
+    def __init__(
+        self, prose_box: "ProseBox | None", focus_editor: Callable[[], None], after_layout: Callable[[], None]
+    ) -> None:
+        super().__init__(id="sidebar")
+        self._focus_editor = focus_editor  # Called before a panel that has the focus is hidden.
+        self._after_layout = after_layout  # Called after the panels have been chosen.
+        self._access = AccessPanel()
+        self._prompt = LivePrompt()
+        self._panels: list[Widget] = [self._access, self._prompt]
+        self._outline: Outline | None = None
+        if prose_box:
+            from persona_tui.ui.edit import outline
 
-    def show_prompt(self, changes: PromptDiff | None) -> None:
-        """Highlight new words, and strike through removed ones."""
-        self._row_ranges = {}
-        set_subtitle(self, f"≈{changes.tokens:,} tokens" if changes else "")
-        if changes is None:
-            self.show([text_row(" There is no prompt until the source is fixed.")])
-            return
-        if not changes.prompt.parts:
-            self.show([text_row(" Fill in a field.")])
-            return
-        rows: list[Row] = []
-        row_of_line = []
-        for change in changes.rows:
-            if change.new:
-                row_of_line.append(len(rows))
-            rows += _change_rows(change)
-        for line in self._locate_parts(changes.prompt, [*row_of_line, len(rows)]):
-            if line < len(row_of_line):
-                rows[row_of_line[line]] = Row(
-                    [replace(rows[row_of_line[line]].cells[0], marks=(), role="cut")]
-                )
-        self._show_and_scroll_to_new(rows)
+            self._outline = outline.Outline(prose_box)
+            self._panels.insert(0, self._outline)
+        self._prose_tokens: int | None = None  # None unless the sidebar is beside prose.
+        self.shows_only_access = False
 
-    def on_show(self) -> None:
-        self.call_after_refresh(self.scroll_to_field, self._field_name)  # While hidden, it could not scroll.
+    def compose(self) -> ComposeResult:
+        yield from self._panels
+
+    @property
+    def unshown_tokens(self) -> int | None:
+        """The size of the prose, if no visible panel shows a count of tokens."""
+        if self._outline is None or self._outline.display or self._prompt.display:
+            return None
+        return self._prose_tokens
+
+    def show_prompt(self, draft: Draft, at_once: bool, after_pause: bool) -> None:
+        """Show only the prompt. With `after_pause`, wait for a pause in typing even if it is short."""
+        self._prose_tokens = None
+        self._access.show_facts(())
+        self._show_panels([self._prompt])
+        compare = partial(prompt_diff, draft)
+        if after_pause:
+            compute_in_thread(self, _WORKER_GROUP, compare, self._prompt.show_prompt, debounce=True)
+        else:
+            size = _size_of_work(draft, at_once)
+            compute_by_size(self, _WORKER_GROUP, compare, self._prompt.show_prompt, size)
+
+    def show_access(self, draft: Draft) -> None:
+        """Show only what the agent can do, or nothing if its format has no tools."""
+        self.workers.cancel_group(self, _WORKER_GROUP)
+        self._prose_tokens = None
+        facts = access_summary(draft) if draft.format.tools else []
+        self._access.show_facts(facts)
+        self._show_panels([self._access] if facts else [])
+
+    def show_beside_prose(self, draft: Draft, box: "ProseBox", at_once: bool) -> None:
+        """Show each panel that adds to the prose. The same analysis gives the box its gutter marks."""
+        from persona_tui.ui.edit.prose_analysis import analyse
+
+        def compute() -> _ProseContents:
+            analysis = analyse(draft, box.field.name)
+            return _ProseContents(analysis, access_summary(draft), prompt_diff(draft, box.field))
+
+        show = partial(self._show_prose_contents, box)
+        compute_by_size(self, _WORKER_GROUP, compute, show, _size_of_work(draft, at_once))
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        self._access.show_findings(findings)
 
     def scroll_to_field(self, name: str) -> None:
-        self._field_name = name
-        if row_range := self._row_ranges.get(name.partition(".")[0]):
-            top, end = (self.top_of(row) for row in row_range)
-            if end - top <= self.size.height or not top <= self.scroll_offset.y < end:
-                self.scroll_to_lines(top, end - top)
-        elif self._row_ranges:
-            self.scroll_to_lines(0)
+        self._prompt.scroll_to_field(name)
 
-    def _locate_parts(self, prompt: Prompt, row_of_line: list[int]) -> list[int]:
-        """Record the rows of each field, and return the prompt's lines that are cut."""
-        line, cut = 0, []
-        for index, part in enumerate(prompt.parts):
-            if index and part.opens_section:
-                line += 1
-            end = min(line + part.text.count("\n") + 1, len(row_of_line) - 1)
-            # A block's parts share one range, because a slider can move a word from one to another.
-            block = (part.field or "").partition(".")[0]
-            first_row, _ = self._row_ranges.get(block, (row_of_line[min(line, end)], 0))
-            self._row_ranges[block] = first_row, row_of_line[end]
-            cut += [line + number for number in part.cut_lines]
-            line = end
-        return cut
+    def follow_cursor(self) -> None:
+        if self._outline:
+            self._outline.follow_editor()
 
-    def _show_and_scroll_to_new(self, rows: list[Row]) -> None:
-        old_texts = {row.cells[0].text for row in self.rows}
-        self.show(rows)
-        new = [index for index, row in enumerate(rows) if row.cells[0].text not in old_texts]
-        if new and len(new) < len(rows) / 2:
-            top, end = self.top_of(new[0]), self.top_of(new[-1] + 1)
-            if end - top <= self.size.height:
-                self.scroll_to_lines(top, end - top)
+    def _show_prose_contents(self, box: "ProseBox", contents: _ProseContents) -> None:
+        analysis, access_facts, changes = contents
+        assert self._outline
+        assert changes
+        box.show_line_marks(analysis.marks)
+        self._outline.show_analysis(analysis)
+        self._access.show_facts(access_facts)
+        self._prompt.show_prompt(changes)
+        self._prose_tokens = analysis.tokens
 
+        panels: list[Widget] = []
+        if analysis.outline:
+            panels.append(self._outline)
+        if access_facts:
+            panels.append(self._access)
+        prompt_has_more = changes.prompt.text.strip() not in (FOLDED, "")
+        has_room = not analysis.outline or self.screen.has_class("-tall")
+        if prompt_has_more and has_room:
+            panels.append(self._prompt)
+        self._show_panels(panels, is_beside_prose=True)
 
-def _change_rows(change: diff.Row) -> Iterator[Row]:
-    old, new = change.old, change.new
-    if new:
-        cell = prompt_line(new.text, _CHANGED if change.changed else MARGIN)
-        if new.highlights:
-            shift = len(new.text) - len(cell.text)  # A bullet has moved to the gutter.
-            marks = [(start - shift, end - shift, "added-word") for start, end in new.highlights]
-            cell = replace(cell, marks=marks)
-        elif old is None and not new.kept:
-            cell = replace(cell, role="added")
-        yield Row([cell])
-    if old and not old.kept and (new is None or new.text != old.text):
-        removed = " ".join(old.text[start:end] for start, end in old.highlights).strip(" ,.")
-        if not removed and not (new and new.highlights):
-            removed = old.text
-        if removed.strip():
-            yield Row([Cell(shortened(removed, 80), [(0, 80, "struck")], "", _CHANGED, _CHANGED)])
+    def _show_panels(self, wanted: list[Widget], is_beside_prose: bool = False) -> None:
+        """This runs on every key, so it sets only what has changed."""
+        for panel in self._panels:
+            is_wanted = panel in wanted
+            if panel.display != is_wanted:
+                if panel.has_focus:
+                    self._focus_editor()
+                panel.display = is_wanted
+        if self.display != bool(wanted):
+            self.display = bool(wanted)
+        self.set_class(is_beside_prose, "-beside-prose")
+        self._prompt.set_class(self._outline in wanted, "-short")
+        title = "Whole prompt" if is_beside_prose else "Prompt"
+        if self._prompt.border_title != title:
+            self._prompt.border_title = title
+        self.shows_only_access = wanted == [self._access]
+        self._after_layout()
 
 
-class AccessPanel(TextView, can_focus=False):
-    def __init__(self) -> None:
-        super().__init__(classes="frame")
-        self.border_title = "Can"
-
-    def show_access(self, facts: Sequence[str], findings: Sequence[Finding]) -> None:
-        rows = [text_row(fact, "", MARGIN) for fact in facts]
-        for finding in findings:
-            if finding.rule is LintRule.CONTRADICTS_ACCESS:
-                rows.append(text_row(finding.problem, "warning", [(" ⚠ ", "")]))
-        self.show(rows)
+def _size_of_work(draft: Draft, at_once: bool) -> int:
+    """Return the number of characters to give `compute_by_size`. With 0, it computes at once."""
+    size = len(draft.source.text)
+    for value in draft.edits.values():
+        size += sum(len(item) for item in items_of(value))
+    if at_once and size < _MAX_CHARACTERS_AT_ONCE:
+        return 0
+    return size
