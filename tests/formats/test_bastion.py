@@ -15,7 +15,9 @@ from tests.support import recognised_as
 from tests.syntax.test_front_matter import FORMS, assert_each_edit_is_alone, corpus, values_for
 
 BASTION = BastionFormat()
-BODY, TOOLS, WEIGHT = "identity_description", "capabilities.toolset", "routing.base_weight"
+BODY = "identity_description"
+TOOLS = "capabilities.toolset"
+WEIGHT = "routing.base_weight"
 LOADER = """\
 ---
 name: gardener  # keep
@@ -63,7 +65,8 @@ def rules(document):
 
 
 def test_both_shapes_read():
-    loader, engine = soul(LOADER).values, soul(ENGINE).values
+    loader = soul(LOADER).values
+    engine = soul(ENGINE).values
     assert (loader[WEIGHT], loader["privacy_tier"], loader[TOOLS]) == (0.8, "cloud-ok", ("calendar",))
     assert (loader["tone"], loader["routing.domains"], loader[BODY]) == (None, None, "You plan gardens.")
     assert engine["tone"] == ("brisk", "kind (mostly, anyway)")
@@ -101,7 +104,8 @@ def test_a_new_file_has_both_sets_of_keys(given_values):
     new = soul(BASTION.default_text()).with_values(
         {"name": "Saúde & Lar", "routing.domains": ("health",), BODY: "Hello."} | given_values
     )
-    keys, weight = front(new.with_values(BASTION.required(new.values))), given_values.get(WEIGHT, 0.5)
+    keys = front(new.with_values(BASTION.required(new.values)))
+    weight = given_values.get(WEIGHT, 0.5)
     assert isinstance(keys.pop("created_at"), str)
     assert keys == {
         "name": "Saúde & Lar",

@@ -57,11 +57,12 @@ def rules(document):
 
 
 def editable(document):
-    return [field for field in document.format.fields if field.editable and not field.members]
+    fields = [field for field in document.format.fields if field.editable]
+    return [field for field in fields if not field.members]
 
 
 def test_each_version_has_just_its_own_fields():
-    assert [len(editable(opened(one))) for one in CARDS] == [5, 6, 13, 15, 13]
+    assert [len(editable(opened(card))) for card in CARDS] == [5, 6, 13, 15, 13]
     assert opened(V2).format == opened(MIRRORED).format != opened(V3).format
     assert editable_field(opened(V1).format.fields, "description").name == "identity_description"
     assert editable_field(opened(OLDER).format.fields, "char_greeting").name == "first_mes"
@@ -85,10 +86,10 @@ def test_other_files_are_not_cards(content):
     assert recognised_as("card", probe(content)) is None
 
 
-@pytest.mark.parametrize("one", CARDS)
-def test_a_broken_card_is_recognised_so_that_its_error_is_seen(one):
-    broken = opened(probe(one).content[:-1])
-    assert broken.format == opened(one).format
+@pytest.mark.parametrize("card", CARDS)
+def test_a_broken_card_is_recognised_so_that_its_error_is_seen(card):
+    broken = opened(probe(card).content[:-1])
+    assert broken.format == opened(card).format
     assert "ends too early" in broken.error.problem
 
 
@@ -105,8 +106,8 @@ def test_data_wins_over_a_mirror_which_fills_in_only_where_data_lacks_the_key():
 
 
 @given(st.sampled_from(CARDS), st.data())
-def test_any_text_in_any_field_reads_back_and_changes_no_other(one, data):
-    document = opened(one)
+def test_any_text_in_any_field_reads_back_and_changes_no_other(card, data):
+    document = opened(card)
     field = data.draw(st.sampled_from(editable(document)))
     value = data.draw(st.lists(st.text()).map(tuple) if field.is_list else st.text())
     edited = opened(document.with_values({field.name: value}).data)
@@ -143,12 +144,12 @@ def test_the_preview_is_in_order_with_placeholders_filled():
     ]
 
 
-@pytest.mark.parametrize("one", CARDS)
-def test_a_new_card_is_complete_and_in_prompt_is_right_for_each_field(one):
-    format = opened(one).format
-    new = Document(format, format.default_text()).with_values({"name": "Wren"})
-    assert (check(new), new.parsed.extras(), opened(new.data).format) == ([], {}, format)
-    assert len(format.caveat) <= 110
+@pytest.mark.parametrize("card", CARDS)
+def test_a_new_card_is_complete_and_in_prompt_is_right_for_each_field(card):
+    card_format = opened(card).format
+    new = Document(card_format, card_format.default_text()).with_values({"name": "Wren"})
+    assert (check(new), new.parsed.extras(), opened(new.data).format) == ([], {}, card_format)
+    assert len(card_format.caveat) <= 110
     for field in editable(new):
         edited = new.with_values({field.name: ("Zebra",) if field.is_list else "Wren: Zebra"})
         assert ("Zebra" in prompt(edited)) == field.in_prompt

@@ -44,8 +44,8 @@ def both(older, newer):
 
 
 def opened(content):
-    format = recognised_as("card", FileProbe(PATH, content))
-    return Document.from_bytes(format, format.container.unwrap(content))
+    card_format = recognised_as("card", FileProbe(PATH, content))
+    return Document.from_bytes(card_format, card_format.container.unwrap(content))
 
 
 def edited(content, **changes):
@@ -68,7 +68,8 @@ def test_a_differing_card_takes_only_what_changed():
 
 
 def test_a_lorebook_that_both_held_changes_in_both():
-    old, new = {"entries": []}, {"entries": [{"id": 1}]}
+    old = {"entries": []}
+    new = {"entries": [{"id": 1}]}
     content = both(spec(2, character_book=old, own=1), spec(3, character_book=old))
     wanted = both(spec(2, character_book=new, own=1), spec(3, character_book=new))
     assert FORMAT.container.wrap(spec(3, character_book=new), content) == wanted
@@ -153,14 +154,14 @@ def test_a_picture_without_a_valid_card_is_refused(content, words):
 def test_whatever_is_wrapped_unwraps_however_the_picture_is_damaged(at, cut, noise, data):
     content = both(spec(2), spec(3))
     content = content[:at] + noise + content[at + cut :]
-    format = recognised_as("card", FileProbe(PATH, content)) or FORMAT
+    card_format = recognised_as("card", FileProbe(PATH, content)) or FORMAT
     try:
-        wrapped = format.container.wrap(data, content)
+        wrapped = card_format.container.wrap(data, content)
     except PersonaError as error:
         assert error.hint
     else:
-        assert format.container.unwrap(wrapped) == data
-        assert format.container.wrap(data, wrapped) == wrapped
+        assert card_format.container.unwrap(wrapped) == data
+        assert card_format.container.wrap(data, wrapped) == wrapped
 
 
 def test_public_pictures():
@@ -170,7 +171,9 @@ def test_public_pictures():
     for content in (path.read_bytes() for path in paths):
         document = opened(content)
         assert FORMAT.container.wrap(document.data, content) == content
-        for field in (field for field in document.format.fields if field.editable and not field.members):
+        for field in document.format.fields:
+            if not field.editable or field.members:
+                continue
             change = {field.name: ("Zoë",) if field.is_list else "Zoë"}
             changed = edited(content, **change)
             assert opened(changed).values == document.values | change

@@ -21,7 +21,9 @@ from tests.support import ROOT, recognised_as
 
 ETHOS = EthosFormat()
 SOUL, CONFIG, TOOLS = ETHOS.bundle.names
-IDENTITY, MODEL, TOOLSET = "identity_description", "capabilities.model", "capabilities.toolset"
+IDENTITY = "identity_description"
+MODEL = "capabilities.model"
+TOOLSET = "capabilities.toolset"
 SITES = "capabilities.decisions.sites"
 LOAD_ERRORS = {
     "nested-key",
@@ -60,9 +62,11 @@ CORPUS = sorted((ROOT.parent / "shared/corpus/ethos").glob("*/*"))
 
 def folder(config=OWL, soul="# Owl\n\nI watch.\n", tools="- read_file\n"):
     given = {SOUL: soul, CONFIG: config, TOOLS: tools}
-    return {
-        n: text.encode() if isinstance(text, str) else text for n, text in given.items() if text is not None
-    }
+    files = {}
+    for name, text in given.items():
+        if text is not None:
+            files[name] = text.encode() if isinstance(text, str) else text
+    return files
 
 
 def opened(files):
@@ -101,7 +105,8 @@ def assert_each_field_edits_alone(document):
         change = {field.name: another(field, document.values[field.name])}
         edited = Document.from_bytes(ETHOS, document.with_values(change).data)
         assert edited.values == {**document.values, **change}
-        before, after = files_of(document), files_of(edited)
+        before = files_of(document)
+        after = files_of(edited)
         assert sum(before.get(name) != after.get(name) for name in ETHOS.bundle.names) == 1
 
 

@@ -36,7 +36,8 @@ def card(*entries, book=None, **data):
 
 
 def sent(document, *messages):
-    return [tuple(one.values()) for one in Conversation(messages).request(document, None).sent_messages()]
+    request = Conversation(messages).request(document, None)
+    return [tuple(message.values()) for message in request.sent_messages()]
 
 
 def entries_of(document):
@@ -106,8 +107,8 @@ def test_each_text_is_sent_in_its_place():
 
 def test_editing_one_entry_changes_one_line():
     document = card(entry("One", "a", id=1, note=None), entry("Two", "b", id=2, extensions={"depth": 4}))
-    one, two = document.values[BOOK]
-    edited = document.with_values({BOOK: (one, two.replace("Two", "Zoë"))})
+    first, second = document.values[BOOK]
+    edited = document.with_values({BOOK: (first, second.replace("Two", "Zoë"))})
     assert edited.text == document.text.replace("Two", "Zoë")
 
 

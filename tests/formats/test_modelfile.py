@@ -17,7 +17,8 @@ from tests.formats.modelfile_cases import ACCEPTED, REJECTED
 from tests.support import ROOT, recognised_as
 
 MODELFILE = ModelfileFormat()
-MODEL, IDENTITY = "capabilities.model", "identity_description"
+MODEL = "capabilities.model"
+IDENTITY = "identity_description"
 OWL = '''\
 # Night shift
 from  small:1b
@@ -263,7 +264,10 @@ def test_a_value_reads_as_ollama_reads_it(text):
 @given(fragments, st.sampled_from(["", '"', '"""']))
 def test_a_prompt_is_requoted_or_refused_only_if_ollama_would_misread_it(text, quote):
     sources = (f"{quote}{text}{quote}", f'"""{text}"""')
-    valid = [source for source in sources if source and as_ollama_reads(source) == (text, "")]
+    valid = []
+    for source in sources:
+        if source and as_ollama_reads(source) == (text, ""):
+            valid.append(source)
     before = modelfile(OWL.replace('"You are Owl."', f"{quote}Owl{quote}"))
     try:
         written = before.with_values({IDENTITY: text}).text
@@ -282,7 +286,8 @@ def test_any_text_is_an_error_or_can_be_edited(text, name, value):
 
 @pytest.mark.parametrize("lines", ACCEPTED)
 def test_what_ollama_accepts_has_no_error(lines):
-    assert [one for one in check(modelfile(f"FROM base\n{lines}\n")) if one.severity == "error"] == []
+    findings = check(modelfile(f"FROM base\n{lines}\n"))
+    assert [finding for finding in findings if finding.severity == "error"] == []
 
 
 @pytest.mark.parametrize(("lines", "rule"), REJECTED)
