@@ -25,7 +25,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change
 from persona_tui.store.saving.files import write_marker
-from persona_tui.store.saving.follow_up import FollowUp, follow_up
+from persona_tui.store.saving.follow_up import FollowUp, try_follow_up
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.workspace import RosterFile, free_name
 from persona_tui.store.writing import remove
@@ -144,13 +144,13 @@ def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tupl
         write_marker(file)
         with history.connection:
             history.set("pending", work.as_json())
-        warnings = follow_up(file, history)
+        error = try_follow_up(file, history)
         has_begun = file.real_path != old_path or any(os.path.lexists(target) for _, target in work.moves)
         if not has_begun:
             with history.connection:
                 history.set("pending", None)
             remove(file.marker)
-            raise PersonaError("".join(warnings).removeprefix("saved, but "))
+            raise error or PersonaError("it could not be moved", path=file.path)
     if old_path.parent.name == ARCHIVE:
         with suppress(OSError):  # The folder stays unless it is empty.
             old_path.parent.rmdir()
@@ -158,7 +158,9 @@ def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tupl
     is_renamed = file.owns_folder and slug != old_path.parent.name
     if is_renamed and not document.error and document.values.get("slug") not in (None, slug):
         file.save(lambda now, _: Change(now.with_values({"slug": slug}), note=f"its slug is now {slug}"))
-    return warnings
+    if error:
+        return (f"saved, but {error}",)
+    return ()
 
 
 def _plan(file: PersonaFile, history: History, document: Document, new_path: Path) -> FollowUp:

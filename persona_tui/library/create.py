@@ -25,7 +25,7 @@ from persona_tui.model.blocks import (
     SKILLS,
 )
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import PROSE, Value, items_of
+from persona_tui.model.fields import PROSE, Value, Values, items_of
 from persona_tui.model.folders import data_folder
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.persona import COMMON_FIELD
@@ -71,52 +71,68 @@ def create_persona(
 ) -> Created:
     """Create a persona where its runtime looks for one, else in `personas/<slug>/` of the workspace."""
     _require_name(name)
-    format = first_named(format_name)()
-    change, notices = _first_change(name, format, template_name, edit, note)
+    file_format = first_named(format_name)()
+    notices: list[str] = []
+    if template_name is None:
+        change = Change(_from_defaults(name, file_format, edit), note=note)
+    else:
+        change, notices = _from_template(name, file_format, template_name, edit, note)
     values = change.document.values
     workspace.require_skills(items_of(values.get(SKILLS)))
-    keywords = items_of(values.get(KEYWORDS))
-    notices += [
-        f"The keyword {quoted(k)} {why_generic(k)}. It is kept, with a comment."
-        for k in keywords
-        if why_generic(k)
-    ]
-    if format.agent and not values.get("description") and not template_name:
+    notices += _keyword_notices(values)
+    if file_format.agent and not values.get("description") and not template_name:
         notices.append(
-            f"It needs a description, by which {format.label} chooses it; its opening words stand in."
+            f"It needs a description, by which {file_format.label} chooses it; its opening words stand in."
         )
-    if not keywords and KEYWORDS in values:
-        notices.append(f"Warning: {NO_KEYWORDS}.")
-    if (runtime := workspace.runtime()) and runtime.name != format.name and not format.agent:
+    runtime = workspace.runtime()
+    if runtime and runtime.name != file_format.name and not file_format.agent:
         label = runtime.label
         notices.append(
             f"This is a {label} workspace, but {label} reads only what --format {runtime.name} makes."
         )
-    if roster := workspace.roster_file(format):
-        roster.read()  # A broken roster refuses before anything is created.
+    roster = workspace.roster_file(file_format)
+    if roster:
+        roster.read()  # This raises if the roster is broken, before anything is created.
     change = replace(change, document=with_generic_keywords_accepted(completed(change.document)))
-    if format.agent:
-        return _in_project(format.agent, workspace.root, name, change, notices)
-    return _in_new_folder(workspace.root / PERSONAS, format.layout.file_name, name, change, notices)
+    if file_format.agent:
+        return _in_project(file_format.agent, workspace.root, name, change, notices)
+    return _in_new_folder(workspace.root / PERSONAS, file_format.layout.file_name, name, change, notices)
+
+
+def _keyword_notices(values: Values) -> list[str]:
+    keywords = items_of(values.get(KEYWORDS))
+    if KEYWORDS in values and not keywords:
+        return [f"Warning: {NO_KEYWORDS}."]
+    notices = []
+    for keyword in keywords:
+        reason = why_generic(keyword)
+        if reason:
+            notices.append(f"The keyword {quoted(keyword)} {reason}. It is kept, with a comment.")
+    return notices
 
 
 def duplicate(source: PersonaFile, document: Document, name: str) -> Created:
     """Copy a persona without its history: beside the original if possible, else into the library."""
     _require_name(name)
-    named = document.with_values({"name": name} if "name" in document.values else {})
-    change = Change(
-        named, note=f"a copy of {source.slug(document.values)}", container=source.container_for(source.format)
-    )
-    path, notices = source.real_path, old_name_notices(document, named)
+    renamed = document
+    if "name" in document.values:
+        renamed = document.with_values({"name": name})
+    note = f"a copy of {source.slug(document.values)}"
+    change = Change(renamed, note=note, container=source.container_for(source.format))
+    notices = old_name_notices(document, renamed)
+    path = source.real_path
     if is_folder_file(path.name) or source.format.bundle:
         collection = path.parent.parent if source.owns_folder else data_folder() / PERSONAS
         return _in_new_folder(collection, path.name, name, change, notices)
-    # A file such as a Modelfile can have any name, but a search finds it only by that word.
-    usual_name = source.format.layout.file_name
-    suffix = source.format.layout.suffix_of(path.name) if Path(usual_name).suffix else f".{usual_name}"
+    layout = source.format.layout
+    suffix = layout.suffix_of(path.name)
+    if not Path(layout.file_name).suffix:
+        # A Modelfile can have any name, but the library finds it only if the name ends in `.Modelfile`.
+        suffix = f".{layout.file_name}"
     stem = free_name(slug_of(name), lambda stem: os.path.lexists(path.with_name(stem + suffix)))
     file = PersonaFile(path.with_name(stem + suffix), source.format)
-    return Created(file, file.save(lambda *_: _stamped(change, stem)), _clash_notices(name, stem) + notices)
+    saved = file.save(lambda *_: _stamped(change, stem))
+    return Created(file, saved, _clash_notices(name, stem) + notices)
 
 
 def _require_name(name: str) -> None:
@@ -126,69 +142,85 @@ def _require_name(name: str) -> None:
     COMMON_FIELD["name"].accept(name)
 
 
-def _first_change(
-    name: str, format: Format, template_name: str | None, edit: Edit, note: str
+def _from_defaults(name: str, file_format: Format, edit: Edit) -> Document:
+    start = Document(file_format, file_format.default_text())
+    values: dict[str, Value] = {}
+    if "name" in start.values:
+        values["name"] = name
+    if PROSE in start.values:
+        values[PROSE] = ""
+    if file_format.agent and "name" in values:
+        # The runtime may require the name in a certain form, such as a slug.
+        required = file_format.required({**start.values, **values})
+        values["name"] = str(required.get("name") or name)
+    document = edit(start.with_values(values))
+    prose = document.values[PROSE] or _starting_prose(name, document)
+    return document.with_values({PROSE: prose})
+
+
+def _from_template(
+    name: str, file_format: Format, template_name: str, edit: Edit, note: str
 ) -> tuple[Change, list[str]]:
-    if template_name is None:
-        start = Document(format, format.default_text())
-        own = {field: value for field, value in (("name", name), (PROSE, "")) if field in start.values}
-        if format.agent and "name" in own:
-            own["name"] = str(format.required({**start.values, **own}).get("name") or name)
-        document = edit(start.with_values(own))
-        document = document.with_values({PROSE: document.values[PROSE] or _prose(name, document)})
-        return Change(document, note=note), []
+    """Return the first save of a persona made from a template, and the report of any conversion."""
     template = recorded_template(template_name)
     template_format = template.document.format
     start = based_on(template, Document(template_format, template_format.default_text()), {"name": name})
     note = note or f"created from the template {template.name}"
-    if format.has_defaults:
+    if file_format.has_defaults:
         edited = edit(start)
         document = based_on(template, edited, edited.values)
         return Change(document, "template", note, {"template": template.name}), []
-    # A tone that is given replaces the template's before that is written into the prose.
-    conversion = converted(start, format)
+    # Converting writes the tone into the prose, so the prose is made again with the tone that the user gave.
+    conversion = converted(start, file_format)
     tone = edit(conversion.document).values.get("tone", start.values["tone"])
-    prose = converted(start.with_values({"tone": items_of(tone)}), format).document.values[PROSE]
-    return Change(edit(conversion.document.with_values({PROSE: prose})), note=note), conversion.report
+    with_tone = converted(start.with_values({"tone": items_of(tone)}), file_format)
+    document = conversion.document.with_values({PROSE: with_tone.document.values[PROSE]})
+    return Change(edit(document), note=note), conversion.report
 
 
-def _prose(name: str, document: Document) -> str:
+def _starting_prose(name: str, document: Document) -> str:
     if document.format.agent:
         return _SKELETON.format(name=name)
-    domains, tone = (", ".join(items_of(document.values.get(field))) for field in (DOMAINS, "tone"))
-    lines = [f"You are {name}. You help with {domains}." if domains else f"{name} is a helpful assistant."]
+    domains = ", ".join(items_of(document.values.get(DOMAINS)))
+    tone = ", ".join(items_of(document.values.get("tone")))
+    prose = f"{name} is a helpful assistant."
+    if domains:
+        prose = f"You are {name}. You help with {domains}."
     # A runtime that builds its own prompt sends the prose alone, so the voice has to be in it.
     if tone and document.format.request(document, ()) is not None:
-        lines.append(f"Keep to this voice in every reply: {tone}.")
-    return "\n".join(lines)
+        prose += f"\nKeep to this voice in every reply: {tone}."
+    return prose
 
 
 def _stamped(change: Change, slug: str) -> Change:
     """Return the change with the values that are set once, at creation."""
     values = change.document.values
-    stamps: dict[str, Value] = {CREATED_AT: datetime.now().astimezone().isoformat(timespec="milliseconds")}
-    if any(values.get(name) is not None for name in (DOMAINS, KEYWORDS, BASE_WEIGHT)):
-        weight = DEFAULT_WEIGHT if values[BASE_WEIGHT] is None else values[BASE_WEIGHT]
-        stamps |= {CURRENT_WEIGHT: weight}
-    stamps |= {"slug": slug} if values.get("slug") else {}
-    return replace(
-        change, document=change.document.with_values({k: v for k, v in stamps.items() if k in values})
-    )
+    stamps: dict[str, Value] = {}
+    if CREATED_AT in values:
+        stamps[CREATED_AT] = datetime.now().astimezone().isoformat(timespec="milliseconds")
+    is_routed = any(values.get(name) is not None for name in (DOMAINS, KEYWORDS, BASE_WEIGHT))
+    if is_routed and CURRENT_WEIGHT in values:
+        base_weight = values[BASE_WEIGHT]
+        stamps[CURRENT_WEIGHT] = DEFAULT_WEIGHT if base_weight is None else base_weight
+    if values.get("slug"):
+        stamps["slug"] = slug
+    return replace(change, document=change.document.with_values(stamps))
 
 
 def _in_new_folder(
     collection: Path, file_name: str, name: str, change: Change, notices: list[str]
 ) -> Created:
-    format = change.document.format
-    home = _claim(collection, slug_of(name), format)
-    file, workspace = PersonaFile(home / file_name, format), Workspace.around(home / file_name)
+    file_format = change.document.format
+    home = _make_free_folder(collection, slug_of(name), file_format)
+    file = PersonaFile(home / file_name, file_format)
+    workspace = Workspace.around(home / file_name)
     try:
         with file.history():
             # Opening the history finishes any interrupted move away from here, which `file` then follows.
             has_moved = file.exists
         if has_moved:
             return _in_new_folder(collection, file_name, name, change, notices)
-        roster = workspace.roster_file(format) if workspace else None
+        roster = workspace.roster_file(file_format) if workspace else None
         if roster and not roster.exists:
             write_user_file(roster.path, roster.roster_class.empty_text.encode())
         saved = file.save(lambda *_: _stamped(change, home.name))
@@ -200,11 +232,10 @@ def _in_new_folder(
 
 
 def _in_project(agent: CodingAgent, root: Path, name: str, change: Change, notices: list[str]) -> Created:
-    format = change.document.format
     slug = free_name(slug_of(name), lambda slug: os.path.lexists(root / agent.path_for(slug)))
     if slug != slug_of(name) and change.document.values.get("name"):  # A runtime loads one agent of a name.
         change = replace(change, document=change.document.with_values({"name": slug}))
-    file = PersonaFile(root / agent.path_for(slug), format)
+    file = PersonaFile(root / agent.path_for(slug), change.document.format)
 
     def plan(*_: object) -> Change:
         if file.exists:
@@ -216,12 +247,14 @@ def _in_project(agent: CodingAgent, root: Path, name: str, change: Change, notic
 
 def _clash_notices(name: str, slug: str) -> list[str]:
     wanted = slug_of(name)
-    return [] if slug == wanted else [f"There is a persona called {wanted} already, so this one is {slug}."]
+    if slug == wanted:
+        return []
+    return [f"There is a persona called {wanted} already, so this one is {slug}."]
 
 
-def _claim(collection: Path, slug: str, format: Format) -> Path:
-    """Create a folder under a free slug. Creating it is the test, so two writers cannot get the same one."""
-    is_private = format.layout.is_private
+def _make_free_folder(collection: Path, slug: str, file_format: Format) -> Path:
+    """Create a folder under a free slug. `mkdir` is atomic, so two writers cannot get the same one."""
+    is_private = file_format.layout.is_private
 
     def is_taken(name: str) -> bool:
         permissions = Permissions.of(collection / name)

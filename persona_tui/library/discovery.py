@@ -120,7 +120,11 @@ def _other_agents(folder: Path) -> list[str]:
         paths += folder.glob(f"{name}/*.*")
         paths += folder.glob(f".*/{name}/**/*.*")
     suffixes = agents_by_suffix()
-    return sorted(str(path) for path in paths if path.suffix in suffixes and path.stem != "README")
+    agents = []
+    for path in paths:
+        if path.suffix in suffixes and path.stem != "README":
+            agents.append(str(path))
+    return sorted(agents)
 
 
 def require_folder(given: str) -> Path:
@@ -149,14 +153,14 @@ def _walk(
     folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None
 ) -> Iterator[LibraryEntry]:
     layouts = [format_class.layout for format_class in registered()]
-    searched = {ARCHIVE, *searched_hidden_folders()}
+    always_searched = {ARCHIVE, *searched_hidden_folders()}
     for parent, folders, names in os.walk(folder, onerror=on_error):
         here = Path(parent)
         in_collection = any(here.name == layout.collection for layout in layouts)
         if not is_deep:
             folders.clear()
         elif not in_collection:
-            folders[:] = [name for name in folders if name in searched or not _is_skipped(name)]
+            folders[:] = [name for name in folders if _is_searched(name, always_searched)]
         folders.sort()
         for name in sorted(names):
             if not name.startswith(".") and any(layout.matches(name) for layout in layouts):
@@ -210,5 +214,7 @@ def read_all(unread: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
             seen_files.add(resolved(path.parent) / path.name)
 
 
-def _is_skipped(folder_name: str) -> bool:
-    return folder_name in SKIPPED_FOLDERS or folder_name.startswith(".")
+def _is_searched(folder_name: str, always_searched: set[str]) -> bool:
+    if folder_name in always_searched:
+        return True
+    return folder_name not in SKIPPED_FOLDERS and not folder_name.startswith(".")

@@ -1,7 +1,6 @@
 """Exporting a persona to a file in another format."""
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,6 +21,8 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, Saved
 from persona_tui.store.saving.renaming import CONVERT
 
+_MAX_VALUE_SHOWN = 60
+
 
 @dataclass(frozen=True)
 class Export:
@@ -39,21 +40,10 @@ class Export:
     ) -> "Export":
         file = _target(source, out, format_name, source.slug(document.values))
         conversion = _with_model(converted(document, file.format), model)
-        result = conversion.document
-        if "name" in result.values and not result.values["name"] and not file.format.bundle:
-            result = result.with_values({"name": source.slug(document.values)})
-        if result.text != document.text or file.format.runtime != source.format.runtime:
-            result = completed(result)
-        if file.owns_folder and result.values.get("slug"):
-            result = result.with_values({"slug": file.real_path.parent.name})
-        dropped, carried = list(conversion.dropped), conversion.document.values
-        for name, value in result.values.items():
-            if carried[name] not in (value, None, ""):
-                dropped.append(f"{name} (now {shortened(str(value or 'taken from its file'), 60)})")
-        if (container := source.format.container) and container != file.format.container:
-            dropped.append(f"the {container.name}")
-        elif container and file.exists:
-            dropped.append(f"the {container.name} ({file.path.name} keeps its own)")
+        result = _finished(conversion.document, source, document, file)
+        dropped = list(conversion.dropped)
+        dropped += _replaced_values(conversion.document, result)
+        dropped += _lost_container(source, file)
         errors = [finding.message for finding in result.parsed.findings() if finding.is_error]
         old_contents = file.contents()
         conversion = replace(
@@ -77,29 +67,72 @@ class Export:
             container = self.source.container_for(self.file.format)
             return Change(self.conversion.document, CONVERT, note, origin, container=container)
 
-        saved, format = self.file.save(plan), self.file.format
-        with suppress(PersonaError):
-            found = PersonaReader(self.file.path).format
-            if found.name == format.name and (found.runtime == format.runtime or not format.agent):
-                return saved
-        name = format.runtime if format.agent else format.name
+        saved = self.file.save(plan)
+        if _is_format_detected(self.file):
+            return saved
+        file_format = self.file.format
+        name = file_format.runtime if file_format.agent else file_format.name
         warning = f"Its name and folder do not show its format, so open it with --format {name}."
         return replace(saved, warnings=(*saved.warnings, warning))
 
 
+def _is_format_detected(file: PersonaReader) -> bool:
+    """Return whether opening a file by its path alone gives the format that it was written in."""
+    try:
+        detected = PersonaReader(file.path).format
+    except PersonaError:
+        return False
+    if file.format.agent and detected.runtime != file.format.runtime:
+        return False
+    return detected.name == file.format.name
+
+
+def _finished(result: Document, source: PersonaReader, original: Document, file: PersonaReader) -> Document:
+    """Return a converted document with the name, slug and required values that its new file needs."""
+    if "name" in result.values and not result.values["name"] and not file.format.bundle:
+        result = result.with_values({"name": source.slug(original.values)})
+    is_plain_copy = result.text == original.text and file.format.runtime == source.format.runtime
+    if not is_plain_copy:
+        result = completed(result)
+    if file.owns_folder and result.values.get("slug"):
+        result = result.with_values({"slug": file.real_path.parent.name})
+    return result
+
+
+def _replaced_values(carried: Document, finished: Document) -> list[str]:
+    """Describe each value that the conversion carried over, but that finishing the file replaced."""
+    descriptions = []
+    for name, value in finished.values.items():
+        if carried.values[name] not in (value, None, ""):
+            shown = shortened(str(value or "taken from its file"), _MAX_VALUE_SHOWN)
+            descriptions.append(f"{name} (now {shown})")
+    return descriptions
+
+
+def _lost_container(source: PersonaReader, file: PersonaReader) -> list[str]:
+    """Describe the source's container, such as a card's picture, if the export does not carry it."""
+    container = source.format.container
+    if container is None:
+        return []
+    if container != file.format.container:
+        return [f"the {container.name}"]
+    if file.exists:
+        return [f"the {container.name} ({file.path.name} keeps its own)"]
+    return []
+
+
 def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> PersonaFile:
     """Return the file that OUT means. Refuse one that the history could not bring back."""
-    kind = first_named(format_name)
-    is_project = kind.agent and not (expanded(out).suffix or os.path.lexists(expanded(out)))
-    is_folder = is_project or names_folder(out)
-    path = _in_folder(expanded(out), format_name, slug) if is_folder else kind.layout.main_file(expanded(out))
+    path = _target_path(out, format_name, slug)
     file = PersonaFile(path, detect.named(format_name, FileProbe(resolved(path), None)))
-    source_files = set(map(resolved, source.paths.values()))
-    if any(resolved(own) in source_files for own in file.paths.values() if os.path.lexists(own)):
-        raise PersonaError("that is the persona itself", "give another path", path=path)
-    held = detect.recognised(probe_file(path)) if path.is_file() else None
-    if held and held.container and held.container != file.format.container:
-        problem = f"this is {held.title}, and {file.format.title} would replace its {held.container.name}"
+    source_paths = {resolved(source_path) for source_path in source.paths.values()}
+    for target_path in file.paths.values():
+        if os.path.lexists(target_path) and resolved(target_path) in source_paths:
+            raise PersonaError("that is the persona itself", "give another path", path=path)
+    old_format = detect.recognised(probe_file(path)) if path.is_file() else None
+    if old_format and old_format.container and old_format.container != file.format.container:
+        container = old_format.container.name
+        problem = f"this is {old_format.title}, and {file.format.title} would replace its {container}"
         raise PersonaError(problem, "give another path", path=path)
     try:
         file.read()
@@ -108,16 +141,27 @@ def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> Per
     return file
 
 
+def _target_path(out: str, format_name: str, slug: str) -> Path:
+    format_class = first_named(format_name)
+    path = expanded(out)
+    is_new_project = format_class.agent and not path.suffix and not os.path.lexists(path)
+    if is_new_project or names_folder(out):
+        return _in_folder(path, format_name, slug)
+    return format_class.layout.main_file(path)
+
+
 def _in_folder(folder: Path, format_name: str, slug: str) -> Path:
     """Return the file to write in a folder, which may be a runtime's own folder of agents, or a project."""
-    for kind in registered():
-        if kind.agent is None or format_name not in (kind.name, kind.runtime):
+    for format_class in registered():
+        if format_class.agent is None or format_name not in (format_class.name, format_class.runtime):
             continue
-        own = Path(kind.agent.path_for(slug))
-        if kind.recognises(FileProbe(resolved(folder) / f"{slug}{own.suffix}", None)):
-            return folder / own.name
-        if format_name == kind.runtime:
-            return folder / (own.name if folder.name in agent_folder_names() else own)
+        path_in_project = Path(format_class.agent.path_for(slug))
+        if format_class.recognises(FileProbe(resolved(folder) / f"{slug}{path_in_project.suffix}", None)):
+            return folder / path_in_project.name
+        if format_name == format_class.runtime:
+            if folder.name in agent_folder_names():
+                return folder / path_in_project.name
+            return folder / path_in_project
     return folder / first_named(format_name).layout.file_name
 
 
@@ -134,8 +178,10 @@ def _as_read_back(file: PersonaReader, result: Document) -> Document:
     if file.format.bundle or file.format.container:
         return result
     probe = FileProbe(file.own_path, result.data)
-    format = detect.recognised(probe) if place_of(probe.path) else None
-    document = Document.from_bytes(format or type(file.format).for_file(probe), result.data)
+    file_format = detect.recognised(probe) if place_of(probe.path) else None
+    if file_format is None:
+        file_format = type(file.format).for_file(probe)
+    document = Document.from_bytes(file_format, result.data)
     return result if document.error else document
 
 

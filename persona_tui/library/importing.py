@@ -12,7 +12,9 @@ def save_import(file: PersonaFile, source: PersonaReader, before: Document, afte
     def plan(current: Document, _: object) -> Change | None:
         if current != before:
             raise ChangedOnDiskError
+        if after == before:
+            return None
         origin = {"from_file": str(source.real_path)}
-        return None if after == before else Change(after, "import", f"imported {source.path.name}", origin)
+        return Change(after, "import", f"imported {source.path.name}", origin)
 
     return file.save(plan)

@@ -37,7 +37,7 @@ class Snapshot:
 
         Only the start of an oversized file is read. That is enough to recognise it and to report its size.
         """
-        wanted = [path for path in paths if path in self.paths and path not in self._contents]
+        wanted = self.paths.intersection(paths).difference(self._contents)
         if self.blobs is None or not wanted:
             return
         small_blobs = git.stored_contents(self.root, [self.blobs[path] for path in wanted], MAX_FILE_BYTES)

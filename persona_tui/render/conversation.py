@@ -46,18 +46,20 @@ class Conversation:
 
     def chat(self) -> list[Message]:
         """Return the turns to send to a model. They end with the user's last message."""
-        turns, messages = [], self.messages
+        turns = []
+        messages = self.messages
         for count, message in enumerate(messages, 1):
-            reply = self.replies.get(messages[:count]) if count < len(messages) else None
             turns.append(Message.in_chat(USER, message))
-            if reply:
+            reply = self.replies.get(messages[:count])
+            if reply and count < len(messages):
                 turns.append(Message.in_chat(ASSISTANT, reply))
         return turns
 
     def context(self, labels: Mapping[str, "Verdict"]) -> dict[str, object]:
-        found = {CONTEXT_KEYS[kind]: verdict.label for kind, verdict in labels.items()}
+        """Return what the guidelines are chosen by: the classifiers' labels, unless the user set others."""
+        detected = {CONTEXT_KEYS[classifier]: verdict.label for classifier, verdict in labels.items()}
         state = {"topic": "", "turn_count": len(self.messages), "has_tool_results": False}
-        return {**found, **state, **self.overrides}
+        return {**detected, **state, **self.overrides}
 
     def request(self, state: PersonaState, shaping: Shaping | None) -> Request:
         """Return what is sent to the model. Without shaping, that is only what the runtime would send."""

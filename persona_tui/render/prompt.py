@@ -1,4 +1,8 @@
-"""Building what is sent: a runtime's own request, the prefix, and either with guidelines added."""
+"""Building the prompt for a persona.
+
+Some runtimes build their own request. For the others, the persona's fields become the "prefix": a system
+prompt with a heading for each. Shaping adds a base prompt and guidelines to either.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,13 +21,17 @@ if TYPE_CHECKING:
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"
 DEFAULT_BASE_PROMPT = "You are a helpful assistant."
-_TONE_LEAD, _TRAITS_LEAD = "Your communication style is", "Your core character traits are:"
+_TONE_LEAD = "Your communication style is"
+_TRAITS_LEAD = "Your core character traits are:"
 
 
 def own_request(state: PersonaState, chat: Chat = ()) -> Request:
     """Return what the persona's runtime sends. A format with no prompt of its own sends the prefix."""
-    format = state.format
-    return format.request(state, chat) or Request.of(prefix(format.persona(state.values)), chat)
+    request = state.format.request(state, chat)
+    if request:
+        return request
+    persona = state.format.persona(state.values)
+    return Request.of(prefix(persona), chat)
 
 
 def system_prompt(state: PersonaState) -> Prompt:
@@ -63,9 +71,11 @@ def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequen
 
 def with_additions(request: Request, base: str, guidelines: Sequence["Guideline"] = ()) -> Request:
     """Put a base prompt before a request's system message, and guidelines after it."""
-    system, others = Prompt(()), request.messages
+    system = Prompt(())
+    others = request.messages
     if others and others[0].role == SYSTEM:
-        system, others = others[0].content, others[1:]
+        system = others[0].content
+        others = others[1:]
     return replace(request, messages=Request.of(shaped(base, system, guidelines), others).messages)
 
 
@@ -74,14 +84,17 @@ def guideline_text(guidelines: Sequence["Guideline"]) -> str:
 
 
 def _persona_parts(persona: PersonaConfig) -> list[Part]:
-    limits = _bullets(persona.boundaries)
+    name = f"Your name is {persona.name}." if persona.name else ""
+    boundaries = _bullets(persona.boundaries)
+    if boundaries:
+        boundaries = f"Always keep to these boundaries:\n{boundaries}"
     parts = [
-        Part("Name", f"Your name is {persona.name}." if persona.name else "", "name"),
+        Part("Name", name, "name"),
         Part("Identity", persona.identity_description.strip(), PROSE),
         Part("Tone", _sentence(_TONE_LEAD, persona.tone), "tone"),
         Part("Personality", _sentence(_TRAITS_LEAD, persona.personality_traits), "personality_traits"),
         *_brief_parts(persona),
-        Part("Boundaries", f"Always keep to these boundaries:\n{limits}" if limits else "", "boundaries"),
+        Part("Boundaries", boundaries, "boundaries"),
     ]
     return [part for part in parts if part.text]
 
@@ -94,10 +107,12 @@ def _guideline_parts(guidelines: Sequence["Guideline"]) -> list[Part]:
     groups: dict[tuple[str | None, str], list[Guideline]] = {}
     for guideline in guidelines:
         groups.setdefault((guideline.field, guideline.signal), []).append(guideline)
-    return [
-        Part(GUIDELINE, guideline_text(group), field, "" if field else signal)
-        for (field, signal), group in groups.items()
-    ]
+    parts = []
+    for (field, signal), group in groups.items():
+        # A part is traced to the field that it came from or, failing that, to the signal.
+        shown_signal = "" if field else signal
+        parts.append(Part(GUIDELINE, guideline_text(group), field, shown_signal))
+    return parts
 
 
 def _section(heading: str, parts: list[Part]) -> list[Part]:

@@ -23,8 +23,11 @@ from persona_tui.model.persona import PersonaConfig
 from persona_tui.model.text import counted, shortened
 from persona_tui.render.prompt import own_request
 
-_NONE, _DEFAULT = "(none)", "(engine default)"  # As on the sheet that Ethos prints.
+# The same words as on the sheet that Ethos prints.
+_NONE = "(none)"
+_DEFAULT = "(engine default)"
 _PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.
+# Each fact is listed only if the format has this field.
 _FACT_FIELDS = {
     "Model": "capabilities.model",
     "Memory scope": "capabilities.memory_scope",
@@ -55,28 +58,55 @@ def derived_call_style(slug: str) -> str:
 
 def character_sheet(state: PersonaState, slug: str) -> str:
     """Return the sheet as Markdown. It lists the fields that the format has, and routing if that is set."""
-    format, values = state.format, state.values
-    persona = format.persona(values)
-    facts = _block_facts(persona, values, slug)
-    facts = {label: fact for label, fact in facts.items() if _FACT_FIELDS[label] in values}
-    if values.get(MODEL) and MODEL in format.ignored_fields(state):
+    persona = state.format.persona(state.values)
+    lines = [f"# {_title(state, persona, slug)}", "", _introduction(persona, state.values), ""]
+    for label, fact in _facts(state, persona, slug).items():
+        lines.append(f"- {label}: {fact}")
+    return "\n".join(lines)
+
+
+def _title(state: PersonaState, persona: PersonaConfig, slug: str) -> str:
+    fallback = "(no name)" if state.format.has_defaults else slug
+    title = _one_line(display_name(persona), fallback)
+    if title != slug:
+        title += f" ({slug})"
+    role = _one_line(look_up(persona.profile, "role"), "")
+    if role:
+        title += f" · {role}"
+    return title
+
+
+def _introduction(persona: PersonaConfig, values: Values) -> str:
+    paragraph = _first_paragraph(persona.identity_description)
+    is_list = paragraph.startswith(("- ", "* "))  # A list of topics says less than a description does.
+    if paragraph and not is_list:
+        return paragraph
+    description = _one_line(values.get("description"), paragraph or _NONE)
+    return shortened(description, _PARAGRAPH_CHARACTERS)
+
+
+def _facts(state: PersonaState, persona: PersonaConfig, slug: str) -> dict[str, str]:
+    """Return the sheet's lines by label, in the order in which they are shown."""
+    values = state.values
+    access = state.format.access(state)
+    facts = {}
+    if access and state.format.tools:
+        facts["Can"] = _one_line(abilities_of(access), "")
+    for label, fact in _block_facts(persona, values, slug).items():
+        if _FACT_FIELDS[label] in values:
+            facts[label] = fact
+    if values.get(MODEL) and MODEL in state.format.ignored_fields(state):
         model, separator, provider = facts["Model"].partition(" · ")
         facts["Model"] = f"{model} (no effect as it is written){separator}{provider}"
-    if access := format.access(state):
-        facts = (
-            _ability_facts(access, has_known_tools=bool(format.tools)) | facts | _access_facts(access, values)
-        )
-    if parameters := own_request(state).parameters:
+    if access:
+        facts |= _access_facts(access, values)
+    parameters = own_request(state).parameters
+    if parameters:
         facts["Parameters"] = _one_line(parameters, "")
-    facts |= _routing_facts(persona.routing) | ({} if format.has_defaults else {"Kind": format.title})
-    name = _one_line(display_name(persona), "(no name)" if format.has_defaults else slug)
-    title = name if name == slug else f"{name} ({slug})"
-    if role := _one_line(look_up(persona.profile, "role"), ""):
-        title += f" · {role}"
-    about = _first_paragraph(persona.identity_description)
-    if not about or about.startswith(("- ", "* ")):  # A list of topics says less than a description does.
-        about = shortened(_one_line(values.get("description"), about or _NONE), _PARAGRAPH_CHARACTERS)
-    return "\n".join([f"# {title}", "", about, "", *(f"- {label}: {fact}" for label, fact in facts.items())])
+    facts |= _routing_facts(persona.routing)
+    if not state.format.has_defaults:
+        facts["Kind"] = state.format.title
+    return facts
 
 
 def _block_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str, str]:
@@ -88,20 +118,29 @@ def _block_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str,
     def presentation(key: str, otherwise: str = _NONE) -> str:
         return _one_line(look_up(persona.presentation, key), otherwise)
 
-    reach = (f"{key} {capability(f'fs_reach.{key}', _DEFAULT)}" for key in ("read", "write", "workdir"))
+    reach = _DEFAULT
+    if look_up(persona.capabilities, "fs_reach"):
+        read = capability("fs_reach.read", _DEFAULT)
+        write = capability("fs_reach.write", _DEFAULT)
+        workdir = capability("fs_reach.workdir", _DEFAULT)
+        reach = f"read {read}; write {write}; workdir {workdir}"
     call_style = presentation("call_style")
     if call_style not in CALL_STYLES:
         call_style = f"{derived_call_style(slug)} (derived from the slug)"
-    emoji = presentation("emoji") if is_one_emoji(presentation("emoji")) else _NONE
-    provider = f" · Provider: {capability('provider', _DEFAULT)}" if "capabilities.provider" in values else ""
+    emoji = presentation("emoji")
+    if not is_one_emoji(emoji):
+        emoji = _NONE
+    model = capability("model", _DEFAULT)
+    if "capabilities.provider" in values:
+        model += f" · Provider: {capability('provider', _DEFAULT)}"
     sites = capability("decisions.sites")
     return {
-        "Model": capability("model", _DEFAULT) + provider,
+        "Model": model,
         "Memory scope": capability("memory_scope", _DEFAULT),
         "Toolset": _NONE,
         "MCP servers": capability("mcp_servers"),
         "Plugins": capability("plugins"),
-        "File reach": "; ".join(reach) if look_up(persona.capabilities, "fs_reach") else _DEFAULT,
+        "File reach": reach,
         "Decision sites": f"{sites} · Decision model: {capability('decisions.provider')}",
         "Voice": f"{presentation('tts_voice', _DEFAULT)} · Call style: {call_style}",
         "Look": f"emoji {emoji} · avatar {presentation('avatar_url')}",
@@ -110,8 +149,12 @@ def _block_facts(persona: PersonaConfig, values: Values, slug: str) -> dict[str,
 
 def abilities_of(access: Access) -> str:
     """Describe what an agent can do, as in "read, search; edit (from memory: project)"."""
-    sources = ((kind, min(grant.source for grant in access.of_kind(kind))) for kind in access.abilities)
-    return with_sources(list(sources)) or "nothing with files, the shell or the web"
+    sources = []
+    for ability in access.abilities:
+        # A tool that the file lists itself has an empty source, which `min` prefers.
+        source = min(grant.source for grant in access.of_kind(ability))
+        sources.append((ability, source))
+    return with_sources(sources) or "nothing with files, the shell or the web"
 
 
 def access_summary(state: PersonaState) -> list[str]:
@@ -121,45 +164,58 @@ def access_summary(state: PersonaState) -> list[str]:
         return []
     facts = _access_facts(access, state.values)
     tools = facts.pop("Toolset")
-    others = (f"{label}: {fact}" for label, fact in facts.items() if NO_TOOL_LIST not in fact)
-    return [abilities_of(access) if state.format.tools else f"Tools: {tools}", *others]
+    first_line = abilities_of(access) if state.format.tools else f"Tools: {tools}"
+    lines = [first_line]
+    for label, fact in facts.items():
+        if NO_TOOL_LIST not in fact:
+            lines.append(f"{label}: {fact}")
+    return lines
 
 
-def _ability_facts(access: Access, has_known_tools: bool) -> dict[str, str]:
-    return {"Can": _one_line(abilities_of(access), "")} if has_known_tools else {}
+def _grant_names(access: Access, *kinds: str) -> str:
+    return with_sources([(grant.name, grant.source) for grant in access.of_kind(*kinds)])
+
+
+def _toolset_fact(access: Access, values: Values) -> str:
+    if access.has_every_tool:
+        fact = "every tool" if values.get(TOOLSET) else "not set, so every tool is allowed"
+        if access.denied:
+            fact += f", except {', '.join(access.denied)}"
+        return fact
+    fact = _NONE
+    if access.tools:
+        fact = f"{counted(len(access.tools), 'tool')}: {_grant_names(access, *ABILITIES, OTHER_TOOL)}"
+    if access.ignored:
+        fact += f" · unknown or retired, so not given: {', '.join(access.ignored)}"
+    return fact
 
 
 def _access_facts(access: Access, values: Values) -> dict[str, str]:
     """Describe the tools, servers, hooks and paths that the agent really has, in place of those listed."""
-
-    def named(*kinds: str) -> str:
-        return with_sources([(grant.name, grant.source) for grant in access.of_kind(*kinds)])
-
-    if access.has_every_tool:
-        tools = "every tool" if values.get(TOOLSET) else "not set, so every tool is allowed"
-        tools += f", except {', '.join(access.denied)}" if access.denied else ""
-    else:
-        tools = (
-            f"{counted(len(access.tools), 'tool')}: {named(*ABILITIES, OTHER_TOOL)}"
-            if access.tools
-            else _NONE
-        )
-        tools += f" · unknown or retired, so not given: {', '.join(access.ignored)}" if access.ignored else ""
-    facts = {"Toolset": tools, "MCP servers": named(MCP_SERVER), "Hooks": named(HOOK)}
+    facts = {
+        "Toolset": _toolset_fact(access, values),
+        "MCP servers": _grant_names(access, MCP_SERVER),
+        "Hooks": _grant_names(access, HOOK),
+    }
     if any(grant.source for grant in access.of_kind(*PATH_FIELDS)):
-        facts["File reach"] = f"read {named(READ_PATH)} · write {named(WRITE_PATH)}"
+        facts["File reach"] = (
+            f"read {_grant_names(access, READ_PATH)} · write {_grant_names(access, WRITE_PATH)}"
+        )
     return {label: _one_line(fact, "") for label, fact in facts.items() if fact}
 
 
 def _routing_facts(routing: Mapping[str, object]) -> dict[str, str]:
-    if not routing.keys() - {"created_at"}:
+    if routing.keys() <= {"created_at"}:  # Every new persona has this, even with no routing.
         return {}
-    start, end, zone = (look_up(routing, f"active_hours.{key}") for key in ("start", "end", "timezone"))
-    hours = _one_line(f"{start} to {end} {zone or ''}" if start and end else "", "always")
-    return {
-        **{label: _one_line(routing.get(key), _NONE) for label, key in _ROUTING_LISTS.items()},
-        "Weight": f"{routing.get('base_weight', DEFAULT_WEIGHT)} · Active: {hours}",
-    }
+    facts = {label: _one_line(routing.get(key), _NONE) for label, key in _ROUTING_LISTS.items()}
+    start = look_up(routing, "active_hours.start")
+    end = look_up(routing, "active_hours.end")
+    zone = look_up(routing, "active_hours.timezone") or ""
+    hours = "always"
+    if start and end:
+        hours = _one_line(f"{start} to {end} {zone}", hours)
+    facts["Weight"] = f"{routing.get('base_weight', DEFAULT_WEIGHT)} · Active: {hours}"
+    return facts
 
 
 def _one_line(value: object, otherwise: str) -> str:

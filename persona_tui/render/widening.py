@@ -33,7 +33,8 @@ from persona_tui.model.text import counted, listed, shortened
 
 # Some runtimes split an ability between two tools, such as Edit and Write. These are its halves.
 _BOTH_HALVES = frozenset({0, 1})
-_USING_PATHS = {READ_PATH: {READ, SEARCH, SHELL}, WRITE_PATH: {EDIT, SHELL}}
+# The abilities that each kind of path limits.
+_ABILITIES_USING_PATHS = {READ_PATH: {READ, SEARCH, SHELL}, WRITE_PATH: {EDIT, SHELL}}
 _FIELDS_IN_ACCESS = {TOOLSET, MCP_SERVERS, BOUNDARIES, *PATH_FIELDS.values()}
 _LONGEST_LIMIT = 300
 
@@ -73,17 +74,20 @@ class _Side:
     """One persona's access, in terms that every runtime shares."""
 
     def __init__(self, document: Document, access: Access) -> None:
-        self.format, self.values, self.access = document.format, document.values, access
+        self.format = document.format
+        self.values = document.values
+        self.access = access
         self.has_other_tools = access.has_every_tool or access.inherits_other_tools
         self.tools = [self._in_effect(grant) for grant in access.of_kind(*ABILITIES, OTHER_TOOL)]
         if access.has_every_tool and not self.format.tools:
             self.tools += [Grant(ability, ability) for ability in ABILITIES]
 
     def _in_effect(self, grant: Grant) -> Grant:
+        """Return a tool with the ability and the limit that it has in practice."""
         if not self.format.tools:
             return classified(self.format, grant)
         usual = self.format.tools.usual.get(grant.kind, ())
-        # Such as PowerShell, where Bash is denied.
+        # An unusual tool counts as limited if a usual one is denied, such as PowerShell where Bash is.
         if not grant.limit and grant.name not in usual and set(usual) & set(self.access.denied):
             denied = [tool for tool in usual if tool in self.access.denied]
             return replace(grant, limit=f"{listed(denied, 'and')} denied")
@@ -97,11 +101,12 @@ class _Side:
         return vocabulary.usual.get(grant.kind, ()) if vocabulary else ()
 
     def halves(self, grant: Grant) -> frozenset[int]:
+        """Return the halves of its ability that a tool gives."""
         usual = self.usual_tools(grant)
         if len(usual) != len(_BOTH_HALVES) or grant.name not in usual:
             return _BOTH_HALVES
         index = usual.index(grant.name)
-        # A tool that sees what files hold also sees their names, which is all that the second one does.
+        # The first tool sees files' contents and names. The second sees only names, so the first covers it.
         if grant.kind in (READ, SEARCH) and index == 0:
             return _BOTH_HALVES
         return frozenset({index})
@@ -119,40 +124,49 @@ class _Side:
         if is_copied_name:
             return True
         if grant.kind == OTHER_TOOL:
-            if any(own.name == grant.name and own.limit in ("", grant.limit) for own in self.tools):
+            if any(tool.name == grant.name and tool.limit in ("", grant.limit) for tool in self.tools):
                 return True
             return self.has_other_tools and grant.name not in (*self.access.denied, *self.access.tools)
         if other.halves(grant) <= self.unlimited_halves(grant.kind):
             return True
-        for own in self.of_ability(grant.kind):
-            if grant.limit and grant.limit == own.limit and other.halves(grant) <= self.halves(own):
+        for tool in self.of_ability(grant.kind):
+            if grant.limit and grant.limit == tool.limit and other.halves(grant) <= self.halves(tool):
                 return True
-            if grant.commands and set(grant.commands) <= set(own.commands):
+            if grant.commands and set(grant.commands) <= set(tool.commands):
                 return True
         return False
 
     def paths(self, kind: str) -> list[str] | None:
         """Return the paths that it is confined to, or None if it is not confined."""
         paths = self.access.names(kind)
-        return paths if paths or self.values.get(PATH_FIELDS[kind]) is not None else None
+        if paths or self.values.get(PATH_FIELDS[kind]) is not None:
+            return paths
+        return None
 
 
 def wider_tools(old: Document, new: Document) -> list[Grant]:
     """Return the tools with which `new` has more of an ability than `old` has."""
-    old_access, new_access = access_of(old), access_of(new)
+    old_access = access_of(old)
+    new_access = access_of(new)
     if old_access is None or new_access is None:
         return []
-    before, after = _Side(old, old_access), _Side(new, new_access)
-    return [grant for grant in after.tools if grant.kind in ABILITIES and not before.covers(grant, after)]
+    before = _Side(old, old_access)
+    after = _Side(new, new_access)
+    wider = []
+    for grant in after.tools:
+        if grant.kind in ABILITIES and not before.covers(grant, after):
+            wider.append(grant)
+    return wider
 
 
 def widenings(old: Document, new: Document, reason: str = "") -> list[str]:
     """Say each way in which `new` may do more than `old`. `reason` ends the sentence on gained abilities."""
-    old_access, new_access = access_of(old), access_of(new)
+    old_access = access_of(old)
+    new_access = access_of(new)
     if old_access is None:
         return []  # Its file set no limits.
     before = _Side(old, old_access)
-    # A file with no say in its access has whatever its runtime gives.
+    # A file that cannot limit its access has whatever its runtime gives.
     after = _Side(new, new_access or Access(has_every_tool=True))
     tools = [*_abilities(before, after, reason), *_other_tools(before, after)]
     if tools and new_access is None:
@@ -167,23 +181,27 @@ def widenings(old: Document, new: Document, reason: str = "") -> list[str]:
 
 
 def _abilities(before: _Side, after: _Side, reason: str) -> Iterator[str]:
-    gained, completed, loosened = [], [], []
+    gained = []
+    missing_tools = []  # What it lacked of the abilities that it had only in part.
+    loosened = []
     for ability in ABILITIES:
         wider = [grant for grant in after.of_ability(ability) if not before.covers(grant, after)]
         if not wider:
             continue
-        had = before.of_ability(ability)
-        old_limits = _limits(had)
-        if not had:
+        old_grants = before.of_ability(ability)
+        old_limits = _limits(old_grants)
+        if not old_grants:
             gained.append(_described(ability, wider, after))
         elif old_limits:
-            new_limits = _limits(wider) if all(grant.limit for grant in wider) else ""
-            now = f"has another limit ({new_limits})" if new_limits else "has no limit"
+            now = "has no limit"
+            if all(grant.limit for grant in wider):
+                now = f"has another limit ({_limits(wider)})"
             loosened.append(f"its {ability} was limited ({old_limits}), and now {now}")
         else:
-            completed += [tool for tool in before.usual_tools(had[0]) if tool not in before.access.tools]
-    if completed:
-        gained.append(f"what {listed(completed, 'and')} can do")
+            usual_tools = before.usual_tools(old_grants[0])
+            missing_tools += [tool for tool in usual_tools if tool not in before.access.tools]
+    if missing_tools:
+        gained.append(f"what {listed(missing_tools, 'and')} can do")
     if gained:
         yield f"it gains {listed(gained, 'and')}{reason}"
     yield from loosened
@@ -223,9 +241,9 @@ def _other_tools(before: _Side, after: _Side) -> Iterator[str]:
 
 
 def _servers(before: _Side, after: _Side) -> Iterator[str]:
-    had = before.access.names(MCP_SERVER)
+    old_servers = before.access.names(MCP_SERVER)
     for server in after.access.of_kind(MCP_SERVER):
-        if not server.is_implied and server.name not in had:
+        if not server.is_implied and server.name not in old_servers:
             yield f"it gains the MCP server {server.name}"
 
 
@@ -244,11 +262,13 @@ def _hooks(before: _Side, after: _Side) -> Iterator[str]:
 
 def _paths(before: _Side, after: _Side) -> Iterator[str]:
     for kind, field in PATH_FIELDS.items():
-        old_paths, new_paths = before.paths(kind), after.paths(kind)
-        if old_paths is None or not any(grant.kind in _USING_PATHS[kind] for grant in after.tools):
+        old_paths = before.paths(kind)
+        new_paths = after.paths(kind)
+        if old_paths is None or not any(grant.kind in _ABILITIES_USING_PATHS[kind] for grant in after.tools):
             continue
         if new_paths is None:
-            yield f"it {kind} outside {listed(old_paths, 'and') if old_paths else 'an empty list'} ({field})"
+            old_reach = listed(old_paths, "and") if old_paths else "an empty list"
+            yield f"it {kind} outside {old_reach} ({field})"
             continue
         outside = [path for path in new_paths if not _is_within(path, old_paths)]
         if outside:

@@ -51,14 +51,22 @@ def plan_follow_up(file: PersonaReader, new_folder_name: str | None) -> FollowUp
 
 def follow_up(file: PersonaReader, history: History) -> tuple[str, ...]:
     """Carry out the journalled follow-up, if any. If it fails, return a warning; the next run tries again."""
+    error = try_follow_up(file, history)
+    if error:
+        return (f"saved, but {error}",)
+    return ()
+
+
+def try_follow_up(file: PersonaReader, history: History) -> PersonaError | None:
+    """Carry out the journalled follow-up, if any, and return the error that stopped it."""
     journal = read_journal(history)
     if "moves" in journal:
         try:
             _carry_out(file, history, FollowUp(**journal))
         except PersonaError as error:
-            return (f"saved, but {error}",)
+            return error
     remove(file.marker)
-    return ()
+    return None
 
 
 def _carry_out(file: PersonaReader, history: History, work: FollowUp) -> None:
