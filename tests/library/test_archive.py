@@ -50,8 +50,11 @@ def rules(cli, path, *options):
 
 @pytest.mark.parametrize(("name", "place"), (PLACES | USER_PLACES).items())
 def test_an_agent_leaves_the_searched_folder_and_keeps_its_format(cli, tmp_path, name, place):
-    path, archived = agent(tmp_path, name), tmp_path / place
-    before, kind, found = files_in(tmp_path), type(PersonaReader(path).format), rules(cli, path)
+    path = agent(tmp_path, name)
+    archived = tmp_path / place
+    before = files_in(tmp_path)
+    kind = type(PersonaReader(path).format)
+    found = rules(cli, path)
     archive.toggle(PersonaFile(path))
     assert archived.exists() and type(PersonaReader(archived).format) is kind
     assert rules(cli, archived) == found
@@ -123,12 +126,16 @@ def committed(folder):
 
 
 def reviewed(cli, folder):
-    changes = cli("review", folder, "--json").json
-    return [(change["status"], [flag["message"] for flag in change["flags"]]) for change in changes]
+    summaries = []
+    for change in cli("review", folder, "--json").json:
+        messages = [flag["message"] for flag in change["flags"]]
+        summaries.append((change["status"], messages))
+    return summaries
 
 
 def test_review_names_archiving_and_bringing_back(cli, tmp_path):
-    project, place = tmp_path / "project", ".claude/.archive/agents/wren.md"
+    project = tmp_path / "project"
+    place = ".claude/.archive/agents/wren.md"
     file = PersonaFile(agent(project, ".claude/agents/wren.md"))
     committed(project)
     archive.toggle(file)

@@ -142,7 +142,8 @@ def test_a_host_can_ask_which_files_define_a_persona(persona, cli, tmp_path):
     cli("template", "apply", "tutor", persona)
     (tmp_path / "soft").symlink_to(persona)
     os.link(persona, tmp_path / "hard")
-    manager, folder = PersonaManager(persona), persona.parent
+    manager = PersonaManager(persona)
+    folder = persona.parent
     yes = [
         persona,
         folder / "persona.d/../persona.yaml",

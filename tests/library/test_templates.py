@@ -23,8 +23,8 @@ def bob(persona, cli):
 def test_five_sound_and_different_starters():
     starters = all_templates()
     assert len(starters) == 5 and all(check(starter.document) == [] for starter in starters)
-    for one, other in itertools.combinations((starter.document.persona for starter in starters), 2):
-        assert not set(one.tone + one.boundaries) & set(other.tone + other.boundaries)
+    for first, second in itertools.combinations((starter.document.persona for starter in starters), 2):
+        assert not set(first.tone + first.boundaries) & set(second.tone + second.boundaries)
 
 
 def test_new_makes_a_folder_by_the_slug_and_never_overwrites(cli, tmp_path):

@@ -35,7 +35,12 @@ def test_the_bands(level, word):
     assert f"register is {word}." in brief_text(communication={"formality": level})
 
 
-@pytest.mark.parametrize("field", [f for f in MISSY.fields if f.block and f.editable], ids=lambda f: f.name)
+BLOCK_FIELDS = [field for field in MISSY.fields if field.block]
+
+
+@pytest.mark.parametrize(
+    "field", [field for field in BLOCK_FIELDS if field.editable], ids=lambda field: field.name
+)
 def test_a_field_changes_both_prompts_unless_it_is_marked_as_not_in_them(persona, field):
     pairs = {
         Kind.LEVEL: (0, 1),
@@ -46,7 +51,8 @@ def test_a_field_changes_both_prompts_unless_it_is_marked_as_not_in_them(persona
     pairs[Kind.MODES] = ({"a": "on"}, {"a": "off"})
     pairs[Kind.SENTENCES] = pairs[Kind.WORDS]
     texts = {"start": ("09:00", "10:00"), "end": ("09:00", "10:00"), "timezone": ("UTC", "Asia/Tokyo")}
-    manager, prompts = PersonaManager(persona), []
+    manager = PersonaManager(persona)
+    prompts = []
     plain = manager.get_system_prompt_prefix()
     for value in pairs.get(field.kind) or texts.get(field.name.rpartition(".")[2], ("🦉", "🦓")):
         manager.update(**{field.name: value})
@@ -58,7 +64,7 @@ def test_a_field_changes_both_prompts_unless_it_is_marked_as_not_in_them(persona
                 layer.get_response_guidelines(),
             )
         )
-    differs = [one != other for one, other in zip(*prompts, strict=True)]
+    differs = [before != after for before, after in zip(*prompts, strict=True)]
     assert differs == [field.in_prompt, field.in_prompt, field.kind is Kind.SWITCH]
     assert field.in_prompt or prompts[0][0] == plain
 
@@ -98,7 +104,13 @@ def test_the_sheet_shows_what_is_set(persona, cli):
         "fs_reach.read=/srv",
         "decisions.sites=router: shadow",
     ]
-    cli("edit", persona, "--set", "presentation.emoji=🦉", *(f"--set=capabilities.{one}" for one in settings))
+    cli(
+        "edit",
+        persona,
+        "--set",
+        "presentation.emoji=🦉",
+        *(f"--set=capabilities.{setting}" for setting in settings),
+    )
     sheet = cli("sheet", persona).out
     assert all(
         part in sheet

@@ -32,10 +32,8 @@ def test_an_empty_section_is_left_out(persona):
 
 
 def test_the_shaped_prompt_adds_to_an_untouched_base(persona):
-    layer, context = (
-        BehaviorLayer(PersonaManager(persona).get_persona()),
-        {"user_tone": "formal", "urgency": "high"},
-    )
+    layer = BehaviorLayer(PersonaManager(persona).get_persona())
+    context = {"user_tone": "formal", "urgency": "high"}
     base, rest = layer.shape_system_prompt("  Base. \n", context).split("\n\n## Persona\n")
     block, guidelines = rest.split("\n\n## Response guidelines\n")
     assert base == "  Base. \n" and guidelines == layer.get_response_guidelines(context)
@@ -53,7 +51,8 @@ def test_no_persona_and_no_context_are_needed():
 
 
 def test_tone_reads_user_messages_only_in_any_of_their_shapes():
-    layer, parts = BehaviorLayer(), [{"type": "text", "text": "ugh"}, {"type": "image"}]
+    layer = BehaviorLayer()
+    parts = [{"type": "text", "text": "ugh"}, {"type": "image"}]
     assert (
         layer.analyze_user_tone([{"role": "assistant", "content": "ugh"}, {"role": "user", "content": "ok"}])
         == "brief"
@@ -65,7 +64,9 @@ def test_tone_reads_user_messages_only_in_any_of_their_shapes():
 
 
 def test_one_whole_turn():
-    persona, interpreter, text = PersonaConfig(name="Pip"), IntentInterpreter(), "hello, how do I list files?"
+    persona = PersonaConfig(name="Pip")
+    interpreter = IntentInterpreter()
+    text = "hello, how do I list files?"
     layer = BehaviorLayer(persona)
     context = {
         "user_tone": layer.analyze_user_tone([{"role": "user", "content": text}]),
