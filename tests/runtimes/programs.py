@@ -74,10 +74,11 @@ OLLAMA = _from_conda_forge("ollama", "0.24.0", "cpu*")
 CLAUDE = _from_npm("claude", "2.1.358", f"@anthropic-ai/claude-code-{_LINUX}")
 COPILOT = _from_npm("copilot", "1.0.102", f"@github/copilot-{_LINUX}")
 OPENCODE = _from_npm("opencode", "1.19.5", f"opencode-{_LINUX}", f"opencode-{_LINUX}/bin/opencode")
+OPENCODE_2 = _from_npm("opencode", "2.2.5", f"@opencode/cli-{_LINUX}", f"@opencode/cli-{_LINUX}/bin/opencode")
 CODEX = _from_npm("codex", "0.177.3", "@openai/codex", _CODEX_BINARY)
 GEMINI = _from_npm("gemini", "0.72.0", "@google/gemini-cli", "@google/gemini-cli/bundle/gemini.js")
 NODE = _from_conda_forge("nodejs", "24.16.0", "*", "node")  # Gemini CLI is a script.
-PROGRAMS = (OLLAMA, CLAUDE, COPILOT, OPENCODE, CODEX, GEMINI, NODE)
+PROGRAMS = (OLLAMA, CLAUDE, COPILOT, OPENCODE, OPENCODE_2, CODEX, GEMINI, NODE)
 
 
 def environment(home, **variables):
