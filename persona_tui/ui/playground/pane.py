@@ -1,6 +1,5 @@
 """The Playground screen: labels, guidelines, routing and cleaning that update at each key."""
 
-import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum, auto
@@ -13,26 +12,24 @@ from textual.widget import Widget
 
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
-from persona_tui.behavior.labels import TEACHABLE, TONE_WINDOW, Guideline
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import counted, quoted, shortened
+from persona_tui.behavior.labels import TONE_WINDOW, Guideline
 from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
-from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.routing.matching import route
-from persona_tui.scenarios.boundary_checks import boundary_checks
-from persona_tui.scenarios.expectation import Check, Expectation
-from persona_tui.scenarios.scenario import Scenario
-from persona_tui.store import sidecars
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.chat import compare_replies
 from persona_tui.ui.pane import Pane
-from persona_tui.ui.playground import inputs
-from persona_tui.ui.playground.explanations import Analysis, Label, guideline_rows, reason_rows, turn_rows
+from persona_tui.ui.playground.analysis import Analysis
+from persona_tui.ui.playground.boxes import MessageBox, ReplyBox
+from persona_tui.ui.playground.context_panel import ContextOverridden, ContextPanel
+from persona_tui.ui.playground.explanations import guideline_rows, reason_rows
+from persona_tui.ui.playground.keeping import keep_as_scenario
+from persona_tui.ui.playground.label import Label
+from persona_tui.ui.playground.reply_panel import ReplyPanel
 from persona_tui.ui.playground.routing import RoutingPanel
+from persona_tui.ui.playground.teaching import teach_filler, teach_signal
+from persona_tui.ui.playground.turns import TurnList, turn_rows
 from persona_tui.ui.server_setup import configured_server, set_up_server
-from persona_tui.ui.widgets.cells import Mark, joined
-from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Option, Question, TextQuestion
+from persona_tui.ui.widgets.cells import Mark
+from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
 from persona_tui.ui.widgets.labels import framed, set_subtitle, view_tabs
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import text_row
@@ -40,7 +37,8 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size
 
-_MAX_EXPECTATIONS_PER_CHECK = 200
+_MODEL_WORKER_GROUPS = ("reply", "scores")
+# Each sample is a message and a reply to it.
 _SAMPLES = (
     (
         "ugh, same error again and production is down",
@@ -89,18 +87,17 @@ class PlaygroundPane(Pane):
     BINDINGS = bindings(SCOPE)
 
     def compose(self) -> ComposeResult:
-        self.message = inputs.MessageBox(id="message", placeholder="Type as a user would")
-        self.turns = inputs.TurnList(id="turns")
+        self.message = MessageBox(id="message", placeholder="Type as a user would")
+        self.turns = TurnList(id="turns")
         self.turns.display = False
         self.talk = framed(Vertical(self.turns, self.message, id="talk"), "Message")
         self.labels = [Label(kind) for kind in CONTEXT_KEYS]
-        self.guidelines, self.reasons = TextView(id="guidelines"), TextView(id="reasons")
+        self.guidelines = TextView(id="guidelines")
+        self.reasons = TextView(id="reasons")
         self.reasoning = TextView(id="reasoning")
-        self.routing, self.context, self.reply_panel = (
-            RoutingPanel(),
-            inputs.ContextPanel(),
-            inputs.ReplyPanel(),
-        )
+        self.routing = RoutingPanel()
+        self.context = ContextPanel()
+        self.reply_panel = ReplyPanel()
         self.reply = self.reply_panel.box
         self._samples = cycle(_SAMPLES)
         self._shown_message = ""
@@ -123,9 +120,15 @@ class PlaygroundPane(Pane):
         yield from (self.talk, Container(*self.labels, id="labels"), self.details, self.reply_panel)
 
     def on_mount(self) -> None:
-        # The rules compile on first use, which would otherwise delay the first key.
-        rules, (message, reply) = self.session.rules, _SAMPLES[0]
-        self.run_worker(lambda: (read_labels([message], rules), clean(reply, rules)), "warm-up", thread=True)
+        rules = self.session.rules
+        message, reply = _SAMPLES[0]
+
+        def compile_rules() -> None:
+            """The rules compile on first use, which would otherwise delay the first key."""
+            read_labels([message], rules)
+            clean(reply, rules)
+
+        self.run_worker(compile_rules, "warm-up", thread=True)
 
     def enter(self) -> None:
         self.screen.set_focus(self.message)
@@ -149,8 +152,6 @@ class PlaygroundPane(Pane):
             self.reply.replace_all(reply)
             self.reply.move_cursor((0, 0))
 
-    # Changing the conversation
-
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         event.stop()
         self._shown_message = event.value
@@ -173,10 +174,10 @@ class PlaygroundPane(Pane):
         if event.index < len(self.state.conversation.turns):
             self.app.start_flow(self._edit_turn, event.index, self.state.conversation.turns[event.index])
 
-    def on_turn_list_removed(self, event: inputs.TurnList.Removed) -> None:
+    def on_turn_list_removed(self, event: TurnList.Removed) -> None:
         self._set_turn(event.index, "")
 
-    def on_context_overridden(self, event: inputs.ContextOverridden) -> None:
+    def on_context_overridden(self, event: ContextOverridden) -> None:
         overrides = {**self.state.conversation.overrides, event.key: event.value}
         if event.value is None:
             del overrides[event.key]
@@ -191,16 +192,15 @@ class PlaygroundPane(Pane):
     def _set_turn(self, index: int, text: str) -> None:
         """Blank text removes the turn."""
         turns = list(self.state.conversation.turns)
-        turns[index : index + 1] = [text] if text.strip() else []
+        replacement = [text] if text.strip() else []
+        turns[index : index + 1] = replacement
         self.state.set_conversation(replace(self.state.conversation, turns=tuple(turns)))
 
-    # Actions
+    def on_message_box_teach_requested(self, event: MessageBox.TeachRequested) -> None:
+        self.app.start_flow(teach_signal, self.app, event.phrase)
 
-    def on_message_box_teach_requested(self, event: inputs.MessageBox.TeachRequested) -> None:
-        self.app.start_flow(_teach_signal, self.app, event.phrase)
-
-    def on_reply_box_teach_requested(self, event: inputs.ReplyBox.TeachRequested) -> None:
-        self.app.start_flow(_teach_filler, self.app, event.phrase)
+    def on_reply_box_teach_requested(self, event: ReplyBox.TeachRequested) -> None:
+        self.app.start_flow(teach_filler, self.app, event.phrase)
 
     def action_sample(self) -> None:
         self.fill(*next(self._samples))
@@ -211,16 +211,19 @@ class PlaygroundPane(Pane):
             self.reply.replace_all("")
 
     def action_keep(self) -> None:
-        self.app.start_flow(_keep_as_scenario, self.app, self.reply_panel.complete_reply)
+        self.app.start_flow(keep_as_scenario, self.app, self.reply_panel.complete_reply)
 
     def action_ask(self) -> None:
         self.app.start_flow(self.reply_panel.ask_model)
 
     def action_stop(self) -> None:
-        running = [one for one in self.workers if one.group in ("reply", "scores") and not one.is_finished]
-        for worker in running:
-            worker.cancel()
-        if running:
+        """Stop the model if it is working. Otherwise clear a box, or offer to start over."""
+        was_running = False
+        for worker in self.workers:
+            if worker.group in _MODEL_WORKER_GROUPS and not worker.is_finished:
+                worker.cancel()
+                was_running = True
+        if was_running:
             return
         self.screen.set_focus(self.message)
         if self.message.text or not self.state.conversation.turns:
@@ -229,8 +232,9 @@ class PlaygroundPane(Pane):
             self.app.start_flow(self._ask_to_start_over)
 
     def _clear_boxes(self) -> None:
-        """The message goes first, and the reply at the next press. Undo brings either back."""
-        (self.message if self.message.text else self.reply).replace_all("")
+        """Clear the message, or the reply if the message is empty. Undo brings either back."""
+        box = self.message if self.message.text else self.reply
+        box.replace_all("")
 
     async def _ask_to_start_over(self) -> None:
         question = Question(
@@ -257,8 +261,6 @@ class PlaygroundPane(Pane):
     def leave(self) -> None:
         if self.screen.has_class("-presenting"):
             self.action_present()
-
-    # The views of the middle pane
 
     @property
     def _available_views(self) -> list[DetailView]:
@@ -308,10 +310,10 @@ class PlaygroundPane(Pane):
         }
         set_subtitle(self.details, subtitles.get(self._current_view, ""))
 
-    # Showing the analysis
-
     def show(self) -> None:
-        conversation, persona, rules = self.state.conversation, self.session.persona, self.session.rules
+        conversation = self.state.conversation
+        persona = self.session.persona
+        rules = self.session.rules
         if conversation.message != self._shown_message:  # Otherwise the box may be a key ahead of the state.
             self._shown_message = conversation.message
             self.message.show(conversation.message)
@@ -346,27 +348,32 @@ class PlaygroundPane(Pane):
         self._mark_message(analysis.marks(len(conversation.turns)), self._keyword_marks)
         automatic = replace(conversation, overrides={}).context(analysis.labels)
         self.context.show(automatic, conversation.overrides)
+        self._show_guidelines(analysis)
+        self._show_turns(analysis)
+
+    def _show_guidelines(self, analysis: Analysis) -> None:
         # New guidelines stay highlighted until the next change, which is long enough to be seen.
         old = self._shown_guidelines
-        new = self._shown_guidelines = set(analysis.guidelines)
+        new = set(analysis.guidelines)
+        self._shown_guidelines = new
         if old is not None and old != new:
             self._new_guidelines = {guideline for guideline in new - old if not guideline.field}
         fields = self.session.file.format.fields
         rows = guideline_rows(analysis.guidelines, self._new_guidelines, fields)
         if not analysis.labels:
             key = self.app.keymap.label("playground.sample")
-            rows.insert(
-                0, text_row(f"Type a message to see its labels and what they add. {key} fills in a sample.")
-            )
+            hint = f"Type a message to see its labels and what they add. {key} fills in a sample."
+            rows.insert(0, text_row(hint))
         elif not analysis.is_english:
             rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
         self.guidelines.show(rows or [text_row("Nothing, for this message.")])
-        self._show_turns(analysis)
 
     def _mark_message(self, labels: Sequence[Mark], keywords: Sequence[Mark]) -> None:
         if (labels, keywords) != (self._label_marks, self._keyword_marks):
-            self._label_marks, self._keyword_marks = labels, keywords
-            self.message.show_marks([*labels, *keywords] if self.state.conversation.message.strip() else [])
+            self._label_marks = labels
+            self._keyword_marks = keywords
+            marks = [*labels, *keywords] if self.state.conversation.message.strip() else []
+            self.message.show_marks(marks)
 
     def _show_turns(self, analysis: Analysis) -> None:
         has_turns = bool(analysis.conversation.turns)
@@ -383,70 +390,3 @@ class PlaygroundPane(Pane):
     def _scroll_to_last_turn(self) -> None:
         if self.turns.display and not self.turns.has_focus:
             self.turns.move_to(self.turns.count - 1)
-
-
-# Flows that write the files beside the persona
-
-
-async def _teach_signal(app: BaseApp, suggestion: str) -> None:
-    path = app.session.rules_path
-    text = f"A word or phrase. It is added to {path.name}, for every persona in this folder."
-    phrase = await app.ask(TextQuestion("This word signals…", text, "Next", suggestion))
-    if not phrase or not phrase.strip():
-        return
-    items = []
-    for kind, labels in TEACHABLE.items():
-        for label in labels:
-            items.append(MenuItem([joined((f"{kind:<9}", "muted"), (label, ""))], (kind, label)))
-    chosen = await app.ask(Menu(f"{quoted(phrase)} signals…", "", items))
-    if chosen is not None:
-        kind, label = chosen
-        await asyncio.to_thread(sidecars.add_signal, path, kind, label, phrase)
-        app.session.reload_rules()
-        app.notify(f"{quoted(phrase)} now signals {label}, in {path.name}.")
-
-
-async def _teach_filler(app: BaseApp, suggestion: str) -> None:
-    path = app.session.rules_path
-    text = f"It is removed where it is a whole sentence or leads into one, and is added to {path.name}."
-    phrase = await app.ask(TextQuestion("Remove this phrase from replies", text, "Remove", suggestion))
-    if phrase and phrase.strip():
-        await asyncio.to_thread(sidecars.add_filler, path, phrase)
-        app.session.reload_rules()
-        app.notify(f"{quoted(phrase)} is now removed from replies, by {path.name}.")
-
-
-async def _keep_as_scenario(app: BaseApp, reply: str) -> None:
-    """Save a scenario that expects the current labels, routing, boundaries and removals."""
-    session, messages, routing = app.session, app.state.conversation.messages, app.start_routing()
-    if not messages:
-        raise PersonaError("There is no conversation to keep", "type a message first")
-    if keys := new_secrets("", "\n".join([*messages, reply])):
-        problem, _, _ = secret_warning(keys[0]).partition(", and")
-        raise PersonaError(problem, "remove it, as scenarios get committed")
-    await routing.wait_for_pool()
-    draft, rules, candidates = session.draft, session.rules, routing.candidates()
-
-    def find_expectations() -> tuple[Expectation, ...]:
-        expected = {kind: [verdict.label] for kind, verdict in read_labels(messages, rules).items()}
-        if len(candidates) > 1:  # Only a keyword routes the same way on every machine.
-            active = route(messages[-1], candidates, routing.now).active
-            expected["routes_to"] = [match.candidate.slug for match in active if match.reason == "keyword"]
-        expected["prompt_contains"] = [] if draft.source.error else boundary_checks(draft)
-        if session.is_shaping:  # Otherwise nothing is removed, and these checks would fail at once.
-            cleaning = clean(reply, rules)
-            removed = (removal.text.strip() for removal in cleaning.removals)
-            expected["reply_lacks"] = [text for text in removed if text not in cleaning.text]
-        return tuple(
-            Expectation(Check(check), value)
-            for check, values in expected.items()
-            for value in values[:_MAX_EXPECTATIONS_PER_CHECK]
-            if value.strip()
-        )
-
-    expectations, path = await asyncio.to_thread(find_expectations), session.scenarios_path
-    scenario = Scenario(shortened(messages[-1]), messages, reply if reply.strip() else None, expectations)
-    name = await asyncio.to_thread(sidecars.add_scenario, path, scenario, session.file.path)
-    session.reload_scenarios()
-    checks, key = counted(len(expectations), "check"), app.keymap.label("app.scenarios")
-    app.notify(f"Kept {quoted(name)} in {path.name}, with {checks}. {key} shows them.")

@@ -15,27 +15,26 @@ from persona_tui.chat.relevance import scores
 from persona_tui.chat.server import Server
 from persona_tui.library.routing import BASE_PERSONALITY, INSTALL_SEMANTIC
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.slugs import numbered_name
 from persona_tui.model.text import counted
 from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate, Scorer
 from persona_tui.routing.hours import parse_time
-from persona_tui.routing.matching import Match, Routing, route
+from persona_tui.routing.matching import Routing, route
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.playground.routing_rows import routing_rows
 from persona_tui.ui.server_setup import require_server
-from persona_tui.ui.widgets.cells import Mark, Piece, joined
+from persona_tui.ui.widgets.cells import Mark
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.labels import clickable, plain
 from persona_tui.ui.widgets.rows import Row, height_of, text_row
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread, start_worker
-from persona_tui.ui.widgets.wrapping import clipped
 
 _CHARACTERS_PER_PERSONA = 40  # Matching one persona's keywords costs about as much as this much text.
-_BAR_WIDTH = 6
-_MAX_ACTIVE = 50
+
 _MAX_KEYWORD_MARKS = 200
+_MAX_PROBLEMS = 3
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,9 @@ class RoutingPanel(TextView):
         return f"Keywords only; {self.app.keymap.label('routing.semantic')} here adds meaning."
 
     def update_routing(self) -> None:
-        message, candidates, now = self._message, self.loader.candidates(), self.loader.now
+        message = self._message
+        candidates = self.loader.candidates()
+        now = self.loader.now
         if self._scores.question != (message, candidates):
             self._scores = _ModelScores()
         scorer = self._scores.scorer or self.loader.scorer
@@ -106,7 +107,8 @@ class RoutingPanel(TextView):
         try:
             return route(message, candidates, now, scorer)
         except PersonaError as error:
-            self.loader.scorer, self.loader.model_message = None, f"Keywords only: {error.message}."
+            self.loader.scorer = None
+            self.loader.model_message = f"Keywords only: {error.message}."
             return route(message, candidates, now)
 
     def _show_frame(self, persona_count: int, now: datetime) -> None:
@@ -121,27 +123,32 @@ class RoutingPanel(TextView):
 
     def _show_routing(self, routing: Routing | None) -> None:
         self._routing = routing
-        if routing is None:
-            rows = [text_row("Type a message to see who answers.")]
-        elif _has_no_winner(routing, self.loader.candidates()):
-            rows = [text_row("No winner: nothing here has a keyword, a domain or a description that fits.")]
-        elif not (rows := _routing_rows(routing, brief=False)):
-            key = self.app.keymap.label("app.library")
-            rows = [text_row(f"{BASE_PERSONALITY}. {key} leads to the builder.")]
-        elif height_of(rows, self.text_width) > self.size.height:
-            rows = _routing_rows(routing, brief=True)
+        rows = self._result_rows(routing)
         if self.loader.model_message or self._scores.status:
             rows.insert(0, text_row(self._status, "accent"))  # First, so that a small panel cannot hide it.
         elif self._status:
             rows.append(text_row(self._status, "faint"))
         if pool := self.loader.pool:
-            rows += [text_row(f"Left out: {problem}", "warning") for problem in pool.problems[:3]]
+            rows += [text_row(f"Left out: {problem}", "warning") for problem in pool.problems[:_MAX_PROBLEMS]]
         self.show(rows)
-        active = routing.active if routing else ()
-        marks = [(hit.start, hit.end, "keyword") for match in active for hit in match.hits]
+        marks: list[Mark] = []
+        if routing:
+            for match in routing.active:
+                marks += [(hit.start, hit.end, "keyword") for hit in match.hits]
         self.post_message(self.KeywordsMatched(marks[:_MAX_KEYWORD_MARKS]))
 
-    # The clock
+    def _result_rows(self, routing: Routing | None) -> list[Row]:
+        if routing is None:
+            return [text_row("Type a message to see who answers.")]
+        if _has_no_winner(routing, self.loader.candidates()):
+            return [text_row("No winner: nothing here has a keyword, a domain or a description that fits.")]
+        rows = routing_rows(routing, brief=False)
+        if not rows:
+            key = self.app.keymap.label("app.library")
+            return [text_row(f"{BASE_PERSONALITY}. {key} leads to the builder.")]
+        if height_of(rows, self.text_width) > self.size.height:
+            return routing_rows(routing, brief=True)
+        return rows
 
     def action_clock(self) -> None:
         self.app.start_flow(self._ask_clock)
@@ -166,8 +173,6 @@ class RoutingPanel(TextView):
     def _set_clock(self, time: datetime | None) -> None:
         self.app.state.clock = time
         self.app.state.publish()
-
-    # Matching by meaning
 
     def action_semantic(self) -> None:
         if self.loader.is_loading_model:
@@ -197,7 +202,8 @@ class RoutingPanel(TextView):
             start_worker(self.app, "semantic", self.loader.download_model)
 
     async def _start_scoring(self) -> None:
-        message, candidates = self._message, self.loader.candidates()
+        message = self._message
+        candidates = self.loader.candidates()
         if not message:
             raise PersonaError("There is no message to score", "type one first")
         if not any(candidate.domains or candidate.examples for candidate in candidates):
@@ -212,8 +218,12 @@ class RoutingPanel(TextView):
 
         try:
             show(f"Asking {server.model}…")
-            given = dict(zip(candidates, await scores(server, message, candidates), strict=True))
-            show(f"Scores from {server.model}.", lambda _, some: [given.get(one, math.nan) for one in some])
+            score_of = dict(zip(candidates, await scores(server, message, candidates), strict=True))
+
+            def look_up(_message: str, wanted: Sequence[Candidate]) -> list[float]:
+                return [score_of.get(candidate, math.nan) for candidate in wanted]
+
+            show(f"Scores from {server.model}.", look_up)
         except PersonaError as error:
             show(f"No scores: {error.message}.")
         except asyncio.CancelledError:
@@ -223,56 +233,6 @@ class RoutingPanel(TextView):
 
 def _has_no_winner(routing: Routing, candidates: Sequence[Candidate]) -> bool:
     """A fallback by weight means something only among personas that are routed by keywords or domains."""
-    is_fallback = any(match.reason == "fallback" for match in routing.active)
-    return is_fallback and not any(one.keywords or one.domains or one.examples for one in candidates)
-
-
-def _routing_rows(routing: Routing, brief: bool) -> list[Row]:
-    """Brief rows take about a line each, for a panel that the full reasons would overflow."""
-    rows = []
-    for match in routing.active[:_MAX_ACTIVE]:
-        filled = round(match.weight * _BAR_WIDTH)
-        bar = [("━" * filled, "key"), ("─" * (_BAR_WIDTH - filled) + " ", "faint")]
-        lead = [(f"{match.weight:.2f} ", "number"), (f"{_name(match, brief)} ", "strong")]
-        reason = _brief_reason(match) if brief else _full_reason(match)
-        rows.append(Row([joined(*lead, *reason, gutter=bar)]))
-    if len(routing.active) > _MAX_ACTIVE:
-        rows.append(text_row(f"and {len(routing.active) - _MAX_ACTIVE:,} more"))
-    for match in routing.nearest:
-        why = match.why.partition(",")[0] if brief else match.why
-        gutter = [("nearly".ljust(_BAR_WIDTH + 1), "faint")]
-        rows.append(text_row(f"{_name(match, brief)} {why}", "muted", gutter))
-    return rows
-
-
-def _name(match: Match, brief: bool) -> str:
-    return clipped(numbered_name(match.candidate.name, match.candidate.slug), 13 if brief else 28)
-
-
-def _full_reason(match: Match) -> list[Piece]:
-    role = "warning" if match.is_out_of_hours or _is_only_inside_words(match) else "muted"
-    if match.hits:
-        before, keyword, after = match.why.split('"', 2)
-        return [(before, "muted"), (keyword, "keyword"), (after, role)]
-    return [(f"fallback: {match.why}" if match.reason == "fallback" else match.why, role)]
-
-
-def _brief_reason(match: Match) -> list[Piece]:
-    if match.reason == "description":
-        return [("an estimate", "muted")]
-    if match.hits:
-        best_hit = min(match.hits, key=lambda hit: hit.is_inside_word)
-        pieces = [(clipped(best_hit.keyword, 14), "keyword")]
-    elif match.reason == "fallback":
-        pieces = [("fallback", "muted")]
-    else:
-        pieces = [(f"score {match.score or 0:.2f}", "muted")]
-    if _is_only_inside_words(match):
-        pieces.append((" in a word", "warning"))
-    if match.is_out_of_hours:
-        pieces.append((" out of hours", "warning"))
-    return pieces
-
-
-def _is_only_inside_words(match: Match) -> bool:
-    return bool(match.hits) and all(hit.is_inside_word for hit in match.hits)
+    if not any(match.reason == "fallback" for match in routing.active):
+        return False
+    return not any(candidate.keywords or candidate.domains or candidate.examples for candidate in candidates)

@@ -1,0 +1,52 @@
+"""The list of the conversation's earlier turns."""
+
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from persona_tui.behavior.labels import TONE_WINDOW
+from persona_tui.model.text import shortened
+from persona_tui.ui.actions import bindings
+from persona_tui.ui.playground.analysis import Analysis
+from persona_tui.ui.widgets.cells import Cell
+from persona_tui.ui.widgets.picker import Picker
+from persona_tui.ui.widgets.rows import Row
+
+_MAX_TURN_CHARACTERS = 400
+_MAX_REPLY_CHARACTERS = 200
+
+
+class TurnList(Picker):
+    SCOPE = "turns"
+    BINDINGS = bindings(SCOPE)
+
+    @dataclass
+    class Removed(Message):
+        index: int
+
+    def action_remove_item(self) -> None:
+        self.post_message(self.Removed(self.cursor))
+
+
+def turn_rows(analysis: Analysis) -> list[Row]:
+    """Return each turn and its reply. Turns that are too old to affect the tone are dimmed."""
+    conversation = analysis.conversation
+    first_for_tone = len(conversation.messages) - TONE_WINDOW
+    rows = []
+    for index, turn in enumerate(conversation.turns):
+        if index >= first_for_tone:
+            bar = (" ┃ ", "key")
+            role = ""
+        else:
+            bar = ("   ", "key")
+            role = "faint"
+        gutter = [(f" {index + 1:>2}", "muted"), bar]
+        indent = [("   ", ""), bar]
+        text = turn[:_MAX_TURN_CHARACTERS].replace("\n", " ")
+        if len(turn) > _MAX_TURN_CHARACTERS:
+            text += "…"
+        rows.append(Row([Cell(text, analysis.marks(index), role, gutter, indent)], index))
+        if reply := conversation.replies.get(conversation.turns[: index + 1]):
+            cell = Cell(shortened(reply, _MAX_REPLY_CHARACTERS), (), "faint", [*indent, ("↳ ", "faint")])
+            rows.append(Row([cell], index))
+    return rows
