@@ -1,31 +1,29 @@
-"""The builder: the runtime, then its own questions, then a summary from which each can be asked again."""
+"""The builder's dialogs: it asks for a runtime, then that runtime's questions, then shows a summary."""
 
 import asyncio
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
 from persona_tui.formats.base import Format, tools_of
-from persona_tui.formats.document import Document
 from persona_tui.formats.layout import PERSONAS
-from persona_tui.formats.registry import default_format, registered
+from persona_tui.formats.registry import registered
 from persona_tui.library.create import create_persona
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
+from persona_tui.model.fields import PROSE, TOOLSET, items_of
 from persona_tui.model.folders import data_folder
 from persona_tui.model.keywords import NO_KEYWORDS, why_generic
 from persona_tui.model.skills import suggested_skills
 from persona_tui.model.slugs import slug_of
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store import templates
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.flows.builder_answers import STEPS, Answers
 from persona_tui.ui.library.folder import library_folder
 from persona_tui.ui.widgets.dialogs import (
     Checklist,
@@ -36,18 +34,6 @@ from persona_tui.ui.widgets.dialogs import (
     labelled_menu,
 )
 
-_DESCRIPTION = "description"
-_STEPS = {
-    "name": ("Name", "What is it called?"),
-    _DESCRIPTION: ("Description", "When should it be called? Its runtime chooses an agent by these words."),
-    MODEL: ("Model", "Which model is it built on? Such as llama3.2."),
-    TOOLSET: ("Access", "What may it do? Space ticks an ability."),
-    DOMAINS: ("Domains", "What does it know about? Put commas between: code, architecture."),
-    "tone": ("Voice", "How does it sound? Put commas between: technical, direct."),
-    KEYWORDS: ("Keywords", "Which words in a message call it up? Put commas between: deploy, bug."),
-    SKILLS: ("Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."),
-    BASE_WEIGHT: ("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
-}
 _ABILITY_REMARKS = {
     READ: "read files",
     SEARCH: "find files and text",
@@ -56,7 +42,9 @@ _ABILITY_REMARKS = {
     WEB: "fetch and search the web",
     DELEGATE: "call other agents",
 }
-_FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
+_RUNTIME_STEP = -1  # It comes before the numbered steps, which depend on its answer.
+_MAX_TEMPLATE_SUMMARY_CHARACTERS = 46
+_MAX_ANSWER_CHARACTERS = 90
 _BACK = Option("Back", None, key="shift+tab")
 _FROM_TEMPLATE = Option("From a template…", None, key="alt+t")
 
@@ -77,53 +65,42 @@ class _Command(Enum):
     NO_TEMPLATE = auto()
 
 
-@dataclass
-class _Answers:
-    typed: dict[str, str] = field(default_factory=dict)
-    from_template: dict[str, str] = field(default_factory=dict)
-    confirmed_keywords: set[str] = field(default_factory=set)
-    template: str | None = None
-    format: type[Format] | None = None
-    skills: tuple[str, ...] | None = None
-    abilities: tuple[str, ...] = (READ, SEARCH)
-
-
 class Builder:
     """Keeps its answers after a cancel, so that none has to be typed twice."""
 
     def __init__(self, app: BaseApp) -> None:
         self.app = app
-        self.answers = _Answers()
+        self.answers = Answers()
 
     @property
     def workspace(self) -> Workspace:
         folder = library_folder(self.app.state)
         if self.format.agent:
             folder = folder or Path.cwd()
-            hidden = self.format.agent.tool_folder
-            inside = (one for one in (folder, *folder.parents[:2]) if one.name == hidden)
-            return Workspace(next(inside, folder / hidden).parent)
+            # The library may be open on the runtime's own folder, or up to two levels inside it.
+            for candidate in (folder, *folder.parents[:2]):
+                if candidate.name == self.format.agent.tool_folder:
+                    return Workspace(candidate.parent)
+            return Workspace((folder / self.format.agent.tool_folder).parent)
         folder = folder or data_folder()
         return Workspace(folder.parent if folder.name == PERSONAS else folder)
 
     @property
     def format(self) -> type[Format]:
-        return self.answers.format or type(default_format())
+        return self.answers.format
 
     @property
     def steps(self) -> list[str]:
-        """The fields that the chosen runtime uses."""
-        if self.format.agent:
-            return ["name", _DESCRIPTION, *([TOOLSET] if tools_of(self.format).can_be_limited else [])]
-        if self.format.name == default_format().name or self.format.workspace:
-            return [name for name in _STEPS if name not in (_DESCRIPTION, MODEL, TOOLSET)]
-        return ["name", MODEL] if _needs_model(self.format()) else ["name"]
+        return self.answers.steps
 
     async def run(self, usual_runtimes: Sequence[str]) -> None:
         """`usual_runtimes` are those of the folder's personas, the most common first."""
-        step = -1
+        step = _RUNTIME_STEP
         while step < len(self.steps):
-            move = await (self._ask_step(step) if step >= 0 else self._ask_runtime(usual_runtimes))
+            if step == _RUNTIME_STEP:
+                move = await self._ask_runtime(usual_runtimes)
+            else:
+                move = await self._ask_step(step)
             if move is _Move.CANCEL:
                 return
             step += 1 if move is _Move.NEXT else -1
@@ -131,24 +108,25 @@ class Builder:
             pass
 
     async def _ask_runtime(self, usual_runtimes: Sequence[str]) -> _Move:
-        kinds: dict[str, type[Format]] = {}
-        for kind in registered():
-            if kind.runtime or kind.name == "card":
-                kinds.setdefault(kind.runtime or kind.name, kind)
-        here = library_folder(self.app.state)
-        roster = Workspace(here).runtime() if here else None
-        usual = [*([roster] if roster else []), *(kinds[name] for name in usual_runtimes)]
-        first = [self.answers.format] if self.answers.format else []
-        others = sorted(kinds.values(), key=lambda kind: (not kind.agent, kind.label))
-        ordered = list(dict.fromkeys([*first, *usual, *others]))
+        formats = _formats_by_runtime()
+        usual = [formats[name] for name in usual_runtimes]
+        folder = library_folder(self.app.state)
+        workspace_format = Workspace(folder).runtime() if folder else None
+        if workspace_format:
+            usual.insert(0, workspace_format)
+        ordered = usual + sorted(formats.values(), key=lambda other: (not other.agent, other.label))
+        if self.answers.chosen_format:
+            ordered.insert(0, self.answers.chosen_format)
         items = []
-        for kind in ordered:
-            remark = " · used here" if kind in usual else ""
-            items.append(LabelledItem(kind.label, _place(kind, "NAME") + remark, kind))
+        for format_class in dict.fromkeys(ordered):
+            remark = _place(format_class, "NAME")
+            if format_class in usual:
+                remark += " · used here"
+            items.append(LabelledItem(format_class.label, remark, format_class))
         chosen = await self.app.ask(labelled_menu("New persona · Runtime", items, "What will run it?"))
         if chosen is None:
             return _Move.CANCEL
-        self.answers.format = chosen
+        self.answers.chosen_format = chosen
         if self.format.agent:
             self.answers.template = None
         return _Move.NEXT
@@ -156,39 +134,25 @@ class Builder:
     def _title(self, step: int, label: str) -> str:
         return f"New {self.format.label} persona · {step + 1} of {len(self.steps) + 1} · {label}"
 
-    def _value(self, name: str) -> Value:
-        """Parse the answer for a field, raising a PersonaError if it is invalid."""
-        if name == SKILLS:
-            return self.answers.skills or ()
-        if name == TOOLSET:
-            return self.answers.abilities
-        text = self.answers.typed.get(name, "").strip()
-        if name == _DESCRIPTION and not text:
-            raise PersonaError("Without one it is never called", "say when to use it")
-        if name in ("name", MODEL) and not text:
-            raise PersonaError(f"It needs a {_STEPS[name][0].lower()}", "type one")
-        if name == BASE_WEIGHT:
-            weight = number_in(text) if text else DEFAULT_WEIGHT
-            if weight is None or not 0 <= weight <= 1:
-                raise PersonaError(f"{quoted(text)} is not a weight", "use a number from 0 to 1, such as 0.8")
-            return abs(weight)
-        if keys := new_secrets("", text):
-            raise PersonaError(secret_warning(keys[0]), "remove it")
-        return text if name in ("name", _DESCRIPTION, MODEL) else split_commas(text)
-
     async def _ask_step(self, step: int) -> _Move:
         name = self.steps[step]
-        label, question = _STEPS[name]
+        label, question = STEPS[name]
         title = self._title(step, label)
         if name == TOOLSET:
             return await self._ask_access(title, question)
         if name == SKILLS:
             return await self._ask_skills(title, question)
-        is_weight, remark = name == BASE_WEIGHT, ""
         options = [_BACK] if step or self.format.agent else [_FROM_TEMPLATE, _BACK]
+        return await self._ask_text(name, title, question, options)
+
+    async def _ask_text(self, name: str, title: str, question: str, options: list[Option[None]]) -> _Move:
+        """Ask until the answer is valid, adding a remark that says what was wrong with the last one."""
+        default = str(DEFAULT_WEIGHT) if name == BASE_WEIGHT else ""
+        select_all = bool(default)
+        remark = ""
         while True:
-            value = self.answers.typed.get(name, str(DEFAULT_WEIGHT) if is_weight else "")
-            dialog = TextQuestion(title, question + remark, "Next", value, is_weight, *options)
+            value = self.answers.typed.get(name, default)
+            dialog = TextQuestion(title, question + remark, "Next", value, select_all, *options)
             answer = await self.app.ask(dialog)
             self.answers.typed[name] = dialog.box.value
             if answer is None:
@@ -201,7 +165,7 @@ class Builder:
                 remark = f"\nIt starts from the template {template}." if template else ""
                 continue
             try:
-                items = items_of(self._value(name))
+                items = items_of(self.answers.value(name))
                 remark = await self._confirm_keywords(items) if name == KEYWORDS else ""
             except PersonaError as error:
                 remark = f"\n⚠ {error.message}."
@@ -237,8 +201,9 @@ class Builder:
         return _Move.BACK if dialog.pressed is _BACK else _Move.NEXT
 
     async def _ask_skills(self, title: str, question: str) -> _Move:
-        present, folder = self.workspace.skills(), abbreviated(self.workspace.skills_folder)
-        suggested = suggested_skills(items_of(self._value(DOMAINS)), present)
+        present = self.workspace.skills()
+        folder = abbreviated(self.workspace.skills_folder)
+        suggested = suggested_skills(items_of(self.answers.value(DOMAINS)), present)
         items = {skill: "suggested" for skill in present if skill in suggested}
         items |= {skill: "" for skill in present if skill not in suggested}
         text = question.format(folder)
@@ -256,28 +221,23 @@ class Builder:
 
     async def _ask_template(self) -> None:
         """Fill in answers from a template, keeping those that the user typed."""
-        valid = [one for one in await asyncio.to_thread(templates.all_templates) if not one.document.error]
         items: list[LabelledItem[templates.Template | _Command]] = []
-        for template in valid:
-            items.append(LabelledItem(template.name, shortened(template.summary, 46), template))
+        for template in await asyncio.to_thread(templates.all_templates):
+            if not template.document.error:
+                summary = shortened(template.summary, _MAX_TEMPLATE_SUMMARY_CHARACTERS)
+                items.append(LabelledItem(template.name, summary, template))
         items.append(LabelledItem("None", "start from nothing", _Command.NO_TEMPLATE))
         chosen = await self.app.ask(labelled_menu("Start from", items))
-        if chosen is None:
-            return
-        answers, filled = self.answers, self.answers.from_template
-        own = {name: text for name, text in answers.typed.items() if text != filled.get(name, "")}
-        answers.template, answers.from_template = None, {}
         if isinstance(chosen, templates.Template):
-            answers.template, values = chosen.name, chosen.document.values
-            for name in _FILLED_BY_TEMPLATE:
-                if values.get(name):
-                    answers.from_template[name] = ", ".join(items_of(values[name]))
-        answers.typed = answers.from_template | own
+            self.answers.use_template(chosen)
+        elif chosen is _Command.NO_TEMPLATE:
+            self.answers.use_template(None)
 
     async def _ask_summary(self) -> bool:
         """Return whether to show the summary again."""
-        values = {name: self._value(name) for name in self.steps}
-        root, wanted_slug = self.workspace.root, slug_of(str(values["name"]))
+        values = {name: self.answers.value(name) for name in self.steps}
+        root = self.workspace.root
+        wanted_slug = slug_of(str(values["name"]))
         slug = free_name(wanted_slug, lambda name: os.path.lexists(root / _place(self.format, name)))
         text = f"It goes in {abbreviated(root / _place(self.format, slug))}"
         if slug != wanted_slug:
@@ -286,8 +246,8 @@ class Builder:
             LabelledItem("Create it", "or choose a line to change it", _Command.CREATE)
         ]
         for name, value in values.items():
-            shown = shortened(", ".join(items_of(value)), 90) or "(none)"
-            items.append(LabelledItem(_STEPS[name][0], shown, name))
+            shown = shortened(", ".join(items_of(value)), _MAX_ANSWER_CHARACTERS) or "(none)"
+            items.append(LabelledItem(STEPS[name].label, shown, name))
         if not self.format.agent:
             items.append(
                 LabelledItem("Template", self.answers.template or "(none)", _Command.CHOOSE_TEMPLATE)
@@ -297,7 +257,7 @@ class Builder:
             return False
         match chosen:
             case _Command.CREATE:
-                await self._create(values)
+                await self._create()
                 return False
             case _Command.CHOOSE_TEMPLATE:
                 await self._ask_template()
@@ -307,42 +267,34 @@ class Builder:
                     self.answers.typed = before
         return True
 
-    async def _create(self, values: dict[str, Value]) -> None:
-        name, template, format = str(values["name"]), self.answers.template, self.format
-        abilities = items_of(values.pop(TOOLSET, ()))
-
-        def edit(document: Document) -> Document:
-            changes: dict[str, Value] = {}
-            if format.agent and tools_of(format).can_be_limited:
-                tools = (tool for ability in abilities for tool in tools_of(format).usual.get(ability, ()))
-                changes |= tools_of(document.format).limit_to(tuple(dict.fromkeys(tools)))
-            for key, value in values.items():
-                # An empty list is written only for the keywords, or to clear what the template gave.
-                is_needed = value != () or key == KEYWORDS or (template and document.values.get(key))
-                if is_needed and key in document.values:
-                    changes[key] = value
-            return document.with_values(changes)
-
+    async def _create(self) -> None:
+        answers = self.answers
+        name = str(answers.value("name"))
+        runtime = answers.format.runtime or answers.format.name
         created = await asyncio.to_thread(
-            create_persona, name, self.workspace, format.runtime or format.name, template, edit
+            create_persona, name, self.workspace, runtime, answers.template, answers.fill_in
         )
-        self.answers = _Answers()
+        self.answers = Answers()
         await self.app.open_persona(created.file)
         await self.app.reveal(PROSE)
         warnings = [*created.notices, *created.saved.warnings]
-        access = created.file.format.access(created.saved.document) if abilities else None
-        if gained := [one for one in (access.abilities if access else ()) if one not in abilities]:
-            warnings.append(f"{format.label} cannot withhold these, so it has them too: {', '.join(gained)}.")
+        if extra := answers.abilities_not_asked_for(created.saved.document):
+            label = answers.format.label
+            warnings.append(f"{label} cannot withhold these, so it has them too: {', '.join(extra)}.")
         self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)
 
 
-def _needs_model(format: Format) -> bool:
-    try:
-        format.required(Document(format, format.default_text()).values)
-    except PersonaError:
-        return True
-    return False
+def _formats_by_runtime() -> dict[str, type[Format]]:
+    """Return the formats that the builder offers: the first of each runtime, and the character card."""
+    formats: dict[str, type[Format]] = {}
+    for format_class in registered():
+        if format_class.runtime or format_class.name == "card":
+            formats.setdefault(format_class.runtime or format_class.name, format_class)
+    return formats
 
 
-def _place(format: type[Format], slug: str) -> str:
-    return format.agent.path_for(slug) if format.agent else f"{PERSONAS}/{slug}/"
+def _place(format_class: type[Format], slug: str) -> str:
+    """Return where a new persona goes, relative to the workspace."""
+    if format_class.agent:
+        return format_class.agent.path_for(slug)
+    return f"{PERSONAS}/{slug}/"

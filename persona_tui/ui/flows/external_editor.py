@@ -16,6 +16,8 @@ from persona_tui.store.disk import signature
 from persona_tui.ui.base_app import BaseApp
 
 _HINT_SECONDS = 5  # An editor that returns sooner, with no change, has probably only opened a window.
+_HINT_SHOWN_SECONDS = 10
+# The arguments that open a file at a line, keyed by the names of the editors that take them.
 _LINE_ARGUMENTS = {
     "vi vim nvim gvim view editor nano pico emacs emacsclient micro kak joe mg gedit": ("+{line}", "{path}"),
     "code code-insiders codium cursor windsurf": ("--goto", "{path}:{line}"),
@@ -30,7 +32,8 @@ async def edit_draft(app: BaseApp, line: int) -> None:
     with suppress(PersonaError):
         session.autosave()
     copy = session.keeper.copy_for_editor(session.draft)
-    started, written = time.monotonic(), signature(copy.file)
+    started = time.monotonic()
+    copy_signature = signature(copy.file)
     edit_file(app, copy.file, line)
     if edited := copy.edited_document(session.draft.document):
         session.edit_document(edited)
@@ -38,17 +41,18 @@ async def edit_draft(app: BaseApp, line: int) -> None:
         copy.delete()
         return
     # The editor may still be open, so the copy stays, and what is saved to it is offered later.
-    session.editor_copies[copy.file] = written
+    session.editor_copies[copy.file] = copy_signature
     if time.monotonic() - started < _HINT_SECONDS:
         app.notify(
             "Nothing changed. If your editor is still open, what you save there will be offered here. "
             'To have the app wait for it, add --wait, as in EDITOR="code --wait".',
-            timeout=10,
+            timeout=_HINT_SHOWN_SECONDS,
         )
 
 
 def edit_file(app: BaseApp, path: Path, line: int = 1) -> None:
-    command, failure = _editor_command(), None
+    command = _editor_command()
+    failure = None
     try:
         with app.suspend():
             # An exception that left this block would leave the screen suspended.
@@ -67,7 +71,8 @@ def _run(command: list[str]) -> None:
         # The terminal sends ctrl+c and ctrl+\ to the app too, but they are meant for the editor.
         for number in signal.Signals:
             if number.name in ("SIGINT", "SIGQUIT"):
-                handlers.callback(signal.signal, number, signal.signal(number, signal.SIG_IGN))
+                old_handler = signal.signal(number, signal.SIG_IGN)
+                handlers.callback(signal.signal, number, old_handler)
         editor.wait()
 
 
@@ -80,9 +85,9 @@ def _arguments(program: str, path: Path, line: int) -> list[str]:
 
 
 def _editor_command() -> list[str]:
-    given = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
+    setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
     try:
-        command = shlex.split(given, posix=os.name == "posix")
+        command = shlex.split(setting, posix=os.name == "posix")
     except ValueError as error:
         raise PersonaError(f"$EDITOR cannot be read: {error}", "close its quotes") from error
     if command:

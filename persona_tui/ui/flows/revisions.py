@@ -20,11 +20,19 @@ from persona_tui.store.history.revisions import Revision
 from persona_tui.store.restoring import reversal
 from persona_tui.store.save import Change, Saved
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.flows.saving import compare_sources, run_save, sync_with_disk
+from persona_tui.ui.flows.comparing import compare_sources
+from persona_tui.ui.flows.outside_edits import sync_with_disk
+from persona_tui.ui.flows.saving import run_save
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Option, Question, TextQuestion
 
 MAX_REASON_CHARACTERS = 600  # A longer reason for a proposal would leave no room for its diff.
+_MAX_ITEM_CHARACTERS = 120
+_MAX_FIELD_LIST_CHARACTERS = 130
+_MAX_WARNING_CHARACTERS = 200
+# With this many warnings, each is cut to one line, to leave room for the diff.
+_MANY_WARNINGS = 3
+_SHORT_WARNING_CHARACTERS = 64
 
 
 class _Restorable(NamedTuple):
@@ -53,7 +61,7 @@ async def confirm_and_save(
 
 
 def with_next_version(app: BaseApp, document: Document) -> Document:
-    """Give a preview the version number that saving it will."""
+    """Return the document with the version number that it will have once saved."""
     with suppress(PersonaError):
         if (version := app.session.draft.saved.version) is not None:
             return document.with_values({"version": version + 1})
@@ -61,8 +69,8 @@ def with_next_version(app: BaseApp, document: Document) -> Document:
 
 
 def _warning_lines(old: Document, new: Document) -> str:
-    warnings = list(map(str, risks_between(old, new)))
-    length = 200 if len(warnings) < 3 else 64  # With many, one line each leaves room for the diff.
+    warnings = [str(risk) for risk in risks_between(old, new)]
+    length = _MAX_WARNING_CHARACTERS if len(warnings) < _MANY_WARNINGS else _SHORT_WARNING_CHARACTERS
     return "".join(f"\n⚠ {shortened(warning, length)}" for warning in warnings)
 
 
@@ -73,7 +81,8 @@ async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
     if session.exists and document == session.draft.saved and not session.draft.dirty:
         app.notify(f"The file is already as it was in r{revision.number}.")
         return
-    write, result = partial(session.file.restore, str(revision.number)), with_next_version(app, document)
+    write = partial(session.file.restore, str(revision.number))
+    result = with_next_version(app, document)
     error = document.error
     warning = f"\n⚠ It is broken on line {error.line or 1}: {error.problem}." if error else ""
     await confirm_and_save(app, "Restore", f"r{revision.number}", result, write, warning)
@@ -105,7 +114,8 @@ async def restore_field(
     if chosen is None:
         return
     result = with_next_version(app, with_restored(saved, chosen.document, chosen.field.name, chosen.item))
-    what = f"{quoted(chosen.item) if chosen.item else chosen.field.label} from r{chosen.revision.number}"
+    name = quoted(chosen.item) if chosen.item else chosen.field.label
+    what = f"{name} from r{chosen.revision.number}"
     write = partial(app.session.file.restore, str(chosen.revision.number), chosen.field.name, chosen.item)
     await confirm_and_save(app, "Restore", what, result, write)
 
@@ -113,12 +123,15 @@ async def restore_field(
 def _dropped_items(
     revision: Revision, old: Document, new: Document, saved: Document
 ) -> Iterator[_Restorable]:
+    """Yield the instructions that `new` dropped from `old`, and that the saved file still lacks."""
     still_lost = {flag.old for flag in risks_between(old, saved)}
     fields = {field.name: field for field in old.format.fields if field.holds_instructions}
-    for text, name in {flag.old: flag.field for flag in risks_between(old, new)}.items():
+    field_by_text = {flag.old: flag.field for flag in risks_between(old, new)}
+    for text, name in field_by_text.items():
         if text and text in still_lost and name in fields:
+            detail = quoted(text, _MAX_ITEM_CHARACTERS)
             yield _Restorable(
-                "Put back what this revision dropped", quoted(text, 120), revision, old, fields[name], text
+                "Put back what this revision dropped", detail, revision, old, fields[name], text
             )
 
 
@@ -129,10 +142,9 @@ async def revert(app: BaseApp, what: str, before: Document, after: Document) -> 
         return reversal(current, reverted(before, after, current), what)
 
     if await sync_with_disk(app):
-        result = (await asyncio.to_thread(plan, app.session.draft.saved, None)).document
-        await confirm_and_save(
-            app, "Revert", what, with_next_version(app, result), partial(app.session.file.save, plan)
-        )
+        change = await asyncio.to_thread(plan, app.session.draft.saved, None)
+        result = with_next_version(app, change.document)
+        await confirm_and_save(app, "Revert", what, result, partial(app.session.file.save, plan))
 
 
 async def rollback(app: BaseApp) -> None:
@@ -143,7 +155,8 @@ async def rollback(app: BaseApp) -> None:
         raise PersonaError("There is no backup to roll back to", "each save makes one")
 
     def write() -> Saved:
-        if (result := file.rollback()) is None:
+        result = file.rollback()
+        if result is None:
             raise PersonaError("The backup is gone", "restore a revision instead")
         return result[0]
 
@@ -163,12 +176,14 @@ async def reset(app: BaseApp) -> None:
 async def review_proposal(app: BaseApp, proposal: Proposal) -> None:
     session = app.session
     labels = ", ".join(change.field.full_label for change in changes_between(proposal.base, proposal.result))
-    text = f"It changes {shortened(labels, 130)}.{_warning_lines(proposal.base, proposal.result)}"
+    text = f"It changes {shortened(labels, _MAX_FIELD_LIST_CHARACTERS)}."
+    text += _warning_lines(proposal.base, proposal.result)
     text += f"\nIts reason, an unverified claim: {quoted(proposal.why, MAX_REASON_CHARACTERS)}"
     decline = Option("Decline", False, key="d")
     options = [Option("Apply…", True, key="a"), decline]
     if proposal.status == STALE:
-        text, options = f"It is stale: the persona has changed since. {text}", [decline]
+        text = f"It is stale: the persona has changed since. {text}"
+        options = [decline]
     comparison = await compare_sources("before", proposal.base, "proposed", proposal.result)
     is_accepted = await app.ask(Question(f"Proposal {proposal.id}", text, options, comparison, "Later"))
     if is_accepted is None:

@@ -12,11 +12,14 @@ from persona_tui.store import templates
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.templates import Template
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.flows.comparing import compare_sources
+from persona_tui.ui.flows.outside_edits import sync_with_disk
 from persona_tui.ui.flows.revisions import confirm_and_save, with_next_version
-from persona_tui.ui.flows.saving import compare_sources, confirm_secrets, sync_with_disk
+from persona_tui.ui.flows.saving import confirm_secrets
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.dialogs import LabelledItem, Option, Question, TextQuestion, labelled_menu
 
+_MAX_SUMMARY_CHARACTERS = 34
 _MenuItem = LabelledItem[Callable[[], Awaitable[None]]]  # Its value is the flow to run.
 
 
@@ -24,17 +27,18 @@ async def manage_templates(app: BaseApp) -> None:
     link = app.session.template_link
     items: list[_MenuItem] = []
     for template in await asyncio.to_thread(templates.all_templates):
-        use = "in use · " if link and link.name == template.name else ""
-        kind = "starter" if template.is_starter else "yours"
-        about = f"{use}{kind} · {shortened(template.summary, 34)}"
-        items.append(LabelledItem(template.name, about, partial(_manage_one, app, template)))
+        owner = "starter" if template.is_starter else "yours"
+        about = f"{owner} · {shortened(template.summary, _MAX_SUMMARY_CHARACTERS)}"
+        if link and link.name == template.name:
+            about = f"in use · {about}"
+        items.append(LabelledItem(template.name, about, partial(_manage_template, app, template)))
     items.append(LabelledItem("Save this persona as a template…", "", partial(_save_as, app)))
     if link:
         items.append(LabelledItem(f"Stop following {link.name}", "", partial(_detach, app)))
     await _run_menu(app, "Templates", items)
 
 
-async def _manage_one(app: BaseApp, template: Template) -> None:
+async def _manage_template(app: BaseApp, template: Template) -> None:
     what_is_edited = "your own copy of it" if template.is_starter else "in this app"
     items: list[_MenuItem] = [
         LabelledItem("Apply", "to this persona; you see the diff first", partial(apply, app, template.name)),
@@ -53,7 +57,8 @@ async def _run_menu(app: BaseApp, title: str, items: list[_MenuItem]) -> None:
 async def apply(app: BaseApp, name: str) -> None:
     if not await sync_with_disk(app):
         return
-    file, before = app.session.file, app.session.draft.saved
+    file = app.session.file
+    before = app.session.draft.saved
     if before.error or file.is_template:
         why = "This is a template itself" if file.is_template else "The file is broken"
         raise PersonaError(why, "apply a template to a valid persona")
@@ -73,7 +78,8 @@ async def _save_as(app: BaseApp) -> None:
     if not await confirm_secrets(app, document.text):
         return
     text = "Its name. Using the name of a template updates that one; no persona changes."
-    if not (name := await app.ask(TextQuestion("Save as a template", text, "Save"))):
+    name = await app.ask(TextQuestion("Save as a template", text, "Save"))
+    if not name:
         return
     if old := templates.lookup(templates.template_name(name)):
         comparison = await compare_sources(old.name, old.document, "this persona", document)

@@ -1,8 +1,7 @@
-"""The Scenarios screen, and running scenarios on the draft or on two revisions for the other screens."""
+"""The Scenarios screen: each scenario's checks, run again at every edit."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from textual import on
@@ -10,22 +9,18 @@ from textual.app import ComposeResult
 
 from persona_tui.behavior.clean import clean
 from persona_tui.chat.server import Server
-from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.request import Request
-from persona_tui.model.text import quoted
 from persona_tui.render.conversation import Conversation
-from persona_tui.review.sides import CHECKS, Side
 from persona_tui.scenarios.asking import answer
-from persona_tui.scenarios.comparison import ResultChange
 from persona_tui.scenarios.results import Result, Status, tally
 from persona_tui.scenarios.runner import Answer, ScenarioRunner
-from persona_tui.scenarios.scenario import Scenario, needs_routing
+from persona_tui.scenarios.scenario import Scenario
 from persona_tui.store.chat_settings import with_sampling
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.external_editor import edit_file
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.scenarios.running import runner_factory
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.server_setup import require_server
 from persona_tui.ui.widgets.cells import MARGIN, Cell, joined
@@ -49,52 +44,6 @@ _DETAIL_ROLES = {
     Status.ERROR: "error",
     Status.SKIPPED: "warning",
 }
-
-
-def runner_factory(app: BaseApp) -> Callable[[], ScenarioRunner]:
-    """Return a function that makes a runner for the draft. Call it in a thread, as loading rules is slow."""
-    session, draft, router = app.session, app.session.draft, None
-    problems: Sequence[PersonaError] = ()
-    if needs_routing(session.scenarios):
-        routing = app.start_routing()
-        if routing.pool is None and not routing.is_loading_pool:
-            routing.reload_pool()
-        router = routing.router()
-        problems = routing.pool.problems if routing.pool else ()
-    return lambda: ScenarioRunner(draft, session.rules, session.is_shaping, router, problems)
-
-
-def compare_behaviour(
-    runner: ScenarioRunner, scenarios: Sequence[Scenario], old: Document, new: Document
-) -> tuple[Side, Side, list[str]]:
-    """Return the checks and prompt lines that differ on each side, and a warning for each new failure."""
-    old_runner, new_runner = replace(runner, persona=old), replace(runner, persona=new)
-    changes = [ResultChange(old_runner.run(scenario), new_runner.run(scenario)) for scenario in scenarios]
-    old_lines: list[str] = []
-    new_lines: list[str] = []
-    failures = []
-    for change in sorted(changes, key=lambda change: (not change.changed_outcomes, not any(change.lines))):
-        old_lines.append(_heading_of(change))
-        new_lines.append(_heading_of(change))
-        for old_outcome, new_outcome in change.changed_outcomes:
-            old_lines.append(f"{old_outcome.status.sign} {old_outcome.expectation}")
-            new_lines.append(f"{new_outcome.status.sign} {new_outcome.expectation}")
-        removed, added = change.lines
-        old_lines += removed
-        new_lines += added
-        for outcome in change.new_failures:
-            failures.append(f"began to fail in {change.new.scenario.name}: {outcome.expectation}")
-    return Side("\n".join(old_lines), CHECKS), Side("\n".join(new_lines), CHECKS), failures
-
-
-def _heading_of(change: ResultChange) -> str:
-    scenario = change.new.scenario
-    heading = f"# {scenario.name}"
-    if scenario.name != scenario.messages[-1]:
-        heading += f": {quoted(scenario.messages[-1])}"
-    if not change.is_complete:
-        return f"{heading} (some checks were not run)"
-    return heading if change.has_changed else f"{heading} (no change)"
 
 
 class ScenariosPane(Pane):
@@ -125,14 +74,14 @@ class ScenariosPane(Pane):
             self.app.routing.reload_pool()
 
     def show(self) -> None:
-        session, routing = self.session, self.app.routing_status
+        session = self.session
         inputs = (
             session.draft,
             session.scenarios,
             session.scenarios_error,
             session.rules,
             session.is_shaping,
-            routing,
+            self.app.routing_status,
         )
         if inputs != self._inputs:
             self._inputs = inputs
@@ -194,21 +143,29 @@ class ScenariosPane(Pane):
             self._show_progress("")
 
     def _run_all(self) -> None:
-        new_runner, scenarios = runner_factory(self.app), self._scenarios
-        why_none = f"{self.app.keymap.label('scenarios.ask')} asks the model"
+        new_runner = runner_factory(self.app)
+        scenarios = self._scenarios
+        no_reply_hint = f"{self.app.keymap.label('scenarios.ask')} asks the model"
 
         def run(scenario: Scenario) -> Result:
             runner = new_runner()
-            known = self._model_replies.get(_key_of(runner, scenario)) if self._model_replies else None
-            self._shown_replies[scenario.name] = known or Answer()
-            return runner.run(scenario, [known] if known else [], why_none)
+            reply = None
+            if self._model_replies:  # Making the key renders the prompt, so it is skipped when possible.
+                reply = self._model_replies.get(_key_of(runner, scenario))
+            self._shown_replies[scenario.name] = reply or Answer()
+            replies = [reply] if reply else []
+            return runner.run(scenario, replies, no_reply_hint)
 
-        compute_in_thread(self, "results", lambda: list(map(run, scenarios)), self._show_results)
+        compute_in_thread(
+            self, "results", lambda: [run(scenario) for scenario in scenarios], self._show_results
+        )
 
     def _show_results(self, results: Sequence[Result]) -> None:
         self.results = results
         self.list.border_title = plain(f"Scenarios · {self.session.scenarios_path.name}")
-        rows = [row for index, result in enumerate(results) for row in _result_rows(result, index)]
+        rows: list[Row] = []
+        for index, result in enumerate(results):
+            rows += _result_rows(result, index)
         self.list.show(rows or [text_row(self._empty_text(), "muted", MARGIN)])
         self.detail.display = bool(results)
         self._show_progress(self._progress)
@@ -216,12 +173,14 @@ class ScenariosPane(Pane):
 
     def _show_progress(self, progress: str) -> None:
         self._progress = progress
-        set_subtitle(self.list, progress or (tally(self.results) if self.results else ""))
+        summary = tally(self.results) if self.results else ""
+        set_subtitle(self.list, progress or summary)
 
     def _empty_text(self) -> str:
         if error := self.session.scenarios_error or self.session.draft.source.error:
             return f"Nothing can run until this is fixed: {error}"
-        playground, keep = map(self.app.keymap.label, ("app.playground", "playground.keep"))
+        playground = self.app.keymap.label("app.playground")
+        keep = self.app.keymap.label("playground.keep")
         return (
             "No scenarios yet. A scenario is a conversation and what you expect of it, checked at every "
             f"edit. Type a message in the playground ({playground}), and {keep} keeps it as one."
@@ -242,7 +201,8 @@ class ScenariosPane(Pane):
         if text:
             marks = reply_marks(clean(text, self.session.rules)) if is_shaping else []
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
-        caption = f" ── The prompt that checks read, with shaping {'on' if is_shaping else 'off'}"
+        shaping = "on" if is_shaping else "off"
+        caption = f" ── The prompt that checks read, with shaping {shaping}"
         rows += [text_row(""), text_row(caption, "faint")]
         self.detail.show(rows + prompt_rows(result.prompt))
 

@@ -1,10 +1,11 @@
-"""The demo's tour. It drives the real screens. Only its replies, when no server is set, are written ahead."""
+"""The demo's tour, which drives the real screens. With no chat server set, it shows example replies."""
 
 import asyncio
 import shutil
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from textual import events
 from textual.containers import Vertical
@@ -12,7 +13,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from persona_tui.chat.server import Server
-from persona_tui.library.demo.setup import demo_library
+from persona_tui.library.demo.setup import AGENT_PATH, demo_library
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.persona_file import PersonaFile
@@ -28,8 +29,9 @@ from persona_tui.ui.widgets.workers import start_worker
 
 _STEPS = {"right": 1, "pagedown": 1, "left": -1, "pageup": -1}  # A presenter's remote sends the page keys.
 _KEY_SECONDS = 0.03
-_ADA, _QUILL, _REVIEWER = "personas/ada", "personas/quill", ".claude/agents/reviewer.md"
-_LAST_WITH_BOUNDARY = 3
+_ADA = "personas/ada"
+_QUILL = "personas/quill"
+_LAST_WITH_BOUNDARY = 3  # The number of Ada's last revision that has "Ask before deleting".
 _FIRST_MESSAGE = "It's late, everything is broken, and I can't sleep."
 _FIRST_EXAMPLES = (
     "Let's make it smaller. What broke first, and when?\n\nSend me the last twenty lines of the log. If a "
@@ -45,6 +47,16 @@ _SECOND_EXAMPLES = (
 )
 
 
+class TourStop(NamedTuple):
+    caption: str
+    play: Callable[[], Awaitable[object]]
+
+
+def _may_change_screen(key: str) -> bool:
+    is_function_key = key[1:].isdigit()
+    return is_function_key or key.startswith("ctrl+")
+
+
 def run_demo() -> int:
     with demo_library() as folder:
         app = DemoApp(folder)
@@ -57,7 +69,8 @@ class DemoApp(PersonaApp):
         super().__init__(None, folder)
         self.folder = folder
         self.bar = Static(id="tour")
-        self.question, self.pair = framed(Static(), "Message"), ReplyPair(self.state)
+        self.question = framed(Static(), "Message")
+        self.pair = ReplyPair(self.state)
         self.stage = Vertical(self.question, self.pair, id="stage")
         leave = self.keymap.hint("app.quit", "leaves the demo")
         self.reminder = Static(plain("Demo: these personas are thrown away.  ") + leave, id="demo")
@@ -65,27 +78,29 @@ class DemoApp(PersonaApp):
         self.stop = 0
         self._skip_delays = False
         self._stop_lock = asyncio.Lock()
-        self.stops: list[tuple[str, Callable[[], Awaitable[object]]]] = [
-            ("One message, two personas. The persona decides the reply.", self._compare_personas),
-            ("One persona, before and after an edit that lost a boundary.", self._compare_revisions),
-            (
+        self.stops = [
+            TourStop("One message, two personas. The persona decides the reply.", self._compare_personas),
+            TourStop("One persona, before and after an edit that lost a boundary.", self._compare_revisions),
+            TourStop(
                 "That edit said it was about tone. The timeline flags what else it did.",
                 partial(self._show_entry, _ADA, f"r{_LAST_WITH_BOUNDARY + 1}"),
             ),
-            (
+            TourStop(
                 "Most agents are prose. Here are one's boundaries (◆), and what it can do.",
-                partial(self._open, ScreenId.EDIT, _REVIEWER),
+                partial(self._open, ScreenId.EDIT, AGENT_PATH),
             ),
-            (
+            TourStop(
                 'Its last edit "tidied the wording". A reviewer sees two risks.',
-                partial(self._show_entry, _REVIEWER, "r2"),
+                partial(self._show_entry, AGENT_PATH, "r2"),
             ),
-            (
+            TourStop(
                 "The playground labels a message, and shows what that adds to the prompt.",
                 partial(self._type_message, "ugh, same error and production is down"),
             ),
-            ("Filler is struck out of this example reply. Code is never touched.", self._type_reply),
-            ("Your turn: type anything. None of this touches your files.", partial(self._type_message, "")),
+            TourStop("Filler is struck out of this example reply. Code is never touched.", self._type_reply),
+            TourStop(
+                "Your turn: type anything. None of this touches your files.", partial(self._type_message, "")
+            ),
         ]
 
     def on_ready(self) -> None:
@@ -94,11 +109,12 @@ class DemoApp(PersonaApp):
         self._go_to(0)
 
     async def on_event(self, event: events.Event) -> None:
-        is_tour_key = isinstance(event, events.Key) and not event.is_forwarded and self._handle_key(event.key)
-        if not is_tour_key:
-            if isinstance(event, events.Key) and (event.key[1:].isdigit() or event.key.startswith("ctrl+")):
-                self._leave_stage()  # The screen that the key leads to is behind it.
-            await super().on_event(event)
+        if isinstance(event, events.Key):
+            if not event.is_forwarded and self._handle_key(event.key):
+                return
+            if _may_change_screen(event.key):
+                self._leave_stage()  # The stage would hide the screen that the key leads to.
+        await super().on_event(event)
 
     def on_click(self, event: events.Click) -> None:
         self._handle_key(event.style.meta.get("tour_key", ""))
@@ -141,8 +157,7 @@ class DemoApp(PersonaApp):
         async with self._stop_lock:
             if self.bar.display:
                 self._skip_delays = stop != self.stop
-                _, play = self.stops[stop]
-                await play()
+                await self.stops[stop].play()
 
     def _show_bar(self) -> None:
         def hint(key: str, label: str) -> Content:
@@ -154,7 +169,7 @@ class DemoApp(PersonaApp):
             hints.append(clickable(hint("←", "back"), tour_key="left"))
         hints.append(clickable(hint("esc", "explore"), tour_key="escape"))
         hints.append(clickable(hint("^q", "leave the demo"), action="app.quit"))
-        caption, _ = self.stops[self.stop]
+        caption = self.stops[self.stop].caption
         count = plain(f"{self.stop + 1}/{len(self.stops)} ", "bold")
         self.bar.update(count + plain(f"{caption}\n") + plain("  ").join(hints))
 
@@ -186,7 +201,8 @@ class DemoApp(PersonaApp):
 
     async def _compare_personas(self) -> None:
         def versions() -> list[PersonaVersion]:
-            ada, quill = (PersonaFile(self.folder / place).load() for place in (_ADA, _QUILL))
+            ada = PersonaFile(self.folder / _ADA).load()
+            quill = PersonaFile(self.folder / _QUILL).load()
             return [PersonaVersion("Ada, on call", ada), PersonaVersion("Quill, a storyteller", quill)]
 
         await self._compare(_FIRST_MESSAGE, versions, _FIRST_EXAMPLES)
@@ -194,10 +210,10 @@ class DemoApp(PersonaApp):
     async def _compare_revisions(self) -> None:
         def versions() -> list[PersonaVersion]:
             timeline = self.session.file.timeline()
-            names = 'With "Ask before deleting"', "Without it"
+            index = _LAST_WITH_BOUNDARY - 1  # Revisions are numbered from 1.
             return [
-                PersonaVersion(name, timeline.document(index))
-                for index, name in enumerate(names, _LAST_WITH_BOUNDARY - 1)
+                PersonaVersion('With "Ask before deleting"', timeline.document(index)),
+                PersonaVersion("Without it", timeline.document(index + 1)),
             ]
 
         await self._compare(_SECOND_MESSAGE, versions, _SECOND_EXAMPLES)
@@ -233,17 +249,20 @@ class DemoApp(PersonaApp):
         await self.wait_until_ready()  # The next stop must not overtake these edits.
 
     async def _show_entry(self, place: str, key: str) -> None:
-        if await self._open(ScreenId.TIMELINE, place) and isinstance(pane := self.main.pane, TimelinePane):
+        if await self._open(ScreenId.TIMELINE, place):
+            pane = self.main.query_one(TimelinePane)
             pane.set_view(0)
             await self._run_flow(pane.go_to, key)
 
     async def _type_message(self, message: str) -> None:
-        if await self._open(ScreenId.PLAYGROUND) and isinstance(pane := self.main.pane, PlaygroundPane):
+        if await self._open(ScreenId.PLAYGROUND):
+            pane = self.main.query_one(PlaygroundPane)
             self.state.set_conversation(Conversation())
             pane.reply.replace_all("")
             await self._type(pane.message, message)
 
     async def _type_reply(self) -> None:
-        if await self._open(ScreenId.PLAYGROUND) and isinstance(pane := self.main.pane, PlaygroundPane):
+        if await self._open(ScreenId.PLAYGROUND):
+            pane = self.main.query_one(PlaygroundPane)
             pane.reply.replace_all("")
             await self._type(pane.reply, "Certainly! Run `nginx -t` first. I hope this helps!")

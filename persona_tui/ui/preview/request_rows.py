@@ -1,0 +1,87 @@
+"""The rows that show a request: each part of it beside its source and its size."""
+
+import json
+from collections.abc import Iterator
+
+from persona_tui.formats.base import Format
+from persona_tui.model.prompt import Part, estimated_tokens
+from persona_tui.model.request import Request
+from persona_tui.render.prompt import GUIDELINE
+from persona_tui.ui.widgets.cells import Cell, joined
+from persona_tui.ui.widgets.highlighting import prompt_line
+from persona_tui.ui.widgets.rows import Row
+from persona_tui.ui.widgets.wrapping import clipped
+
+_DIVIDER = [(" │ ", "faint")]
+_CUT = [(" ✂ ", "warning")]
+_PARAMETERS = "Parameters"
+_MAX_LABEL_WIDTH = 24
+_SIZE_WIDTH = 7
+
+
+class RequestTable:
+    """Lays out a request in two columns: where each part comes from, and its text."""
+
+    def __init__(self, request: Request, persona_format: Format) -> None:
+        self._request = request
+        self._format = persona_format
+        self._fields = {field.name: field for field in persona_format.fields}
+        labels = [self._source_of(part) for part in request.parts]
+        longest = max(len(label) for label in [_PARAMETERS, *labels])
+        self._label_width = min(longest, _MAX_LABEL_WIDTH)
+        self.source_width = 1 + self._label_width + _SIZE_WIDTH
+        self._blank = Cell(width=self.source_width)
+
+    def rows(self, caption: str) -> list[Row]:
+        rows = self._header_rows(caption)
+        messages = self._request.messages
+        index = 0
+        previous_role = ""
+        for message in messages:
+            shows_role = message.role != previous_role and len(messages) > 1
+            for number, part in enumerate(message.content.parts):
+                if number == 0 and shows_role:
+                    rows.append(self._note("", f"── {message.role}", "faint"))
+                elif number == 0 or part.opens_section:
+                    rows.append(Row([self._blank, Cell(gutter=_DIVIDER)]))
+                rows += self._part_rows(part, index)
+                index += 1
+            previous_role = message.role
+        return rows
+
+    def _header_rows(self, caption: str) -> list[Row]:
+        headings = "From".ljust(self._label_width) + "tokens".rjust(_SIZE_WIDTH)
+        rows = [self._note(headings, caption, "comment")]
+        for reason in self._request.cut_reasons:
+            rows.append(self._note("", f"✂ {reason}.", "warning"))
+        parameters = []
+        for name, value in self._request.parameters.items():
+            parameters.append(f"{name} {json.dumps(value, ensure_ascii=False)}")
+        if parameters:
+            rows.append(self._note(_PARAMETERS, " · ".join(parameters), "number"))
+        return rows
+
+    def _note(self, label: str, text: str, role: str) -> Row:
+        label_cell = Cell(f" {label}", role="muted", width=self.source_width)
+        return Row([label_cell, Cell(text, (), role, _DIVIDER, _DIVIDER)])
+
+    def _part_rows(self, part: Part, index: int) -> Iterator[Row]:
+        label = clipped(self._source_of(part), self._label_width).ljust(self._label_width)
+        role = "key" if part.field else "number"
+        size = f"≈{estimated_tokens(part.sent_text):,}".rjust(_SIZE_WIDTH)
+        source = joined((" ", ""), (label, role), (size, "muted"), width=self.source_width)
+        cut_lines = part.cut_lines
+        for number, line in enumerate(part.text.split("\n")):
+            cell = Cell(line, (), "cut", _CUT, _CUT) if number in cut_lines else prompt_line(line, _DIVIDER)
+            yield Row([source, cell], index)
+            source = self._blank  # Only the first line names the source.
+
+    def _source_of(self, part: Part) -> str:
+        field = self._fields.get(part.field or "")
+        bundle = self._format.bundle
+        is_whole_file = bundle is not None and part.title in bundle.names
+        if field is None or is_whole_file:
+            return part.signal or part.title
+        if field.block == "profile" and part.title != GUIDELINE:
+            return part.title  # A line of the brief comes from several fields.
+        return field.label
