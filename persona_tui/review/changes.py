@@ -67,14 +67,17 @@ class FieldChange:
         return {"path": self.field.name, "old": self.field.plain(self.old), "new": self.field.plain(self.new)}
 
     def __str__(self) -> str:
-        has_items_to_compare = self.new is not None and (self.old is not None or bool(self.new))
+        return f"{self.field.full_label}: {self.summary}"
+
+    @property
+    def summary(self) -> str:
+        """What changed, without the field's name."""
         if self.field.kind is Kind.PROSE:
-            summary = self._word_summary()
-        elif self.field.is_list and has_items_to_compare:
-            summary = self._item_summary()
-        else:
-            summary = f"{_short_value(self.old)} → {_short_value(self.new)}"
-        return f"{self.field.full_label}: {summary}"
+            return self._word_summary()
+        has_items_to_compare = self.new is not None and (self.old is not None or bool(self.new))
+        if self.field.is_list and has_items_to_compare:
+            return self._item_summary()
+        return f"{_short_value(self.old)} → {_short_value(self.new)}"
 
     def _item_summary(self) -> str:
         added = [masked(self.field.readable(item)) for item in self.added]

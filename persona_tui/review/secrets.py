@@ -20,9 +20,11 @@ def new_secrets(before: str, after: str) -> list[str]:
     return [secret.text for secret in find_secrets(after) if secret.text not in known]
 
 
-def secret_warning(key: str) -> str:
+def secret_problem(key: str) -> str:
     if prefix := public_prefix(key):
-        problem = f'"{prefix}…" looks like an API key'
-    else:
-        problem = "a value looks like an API key or a password"
-    return f"{problem}, and anyone who can read the file can use it"
+        return f'"{prefix}…" looks like an API key'
+    return "a value looks like an API key or a password"
+
+
+def secret_warning(key: str) -> str:
+    return f"{secret_problem(key)}, and anyone who can read the file can use it"

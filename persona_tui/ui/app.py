@@ -150,7 +150,9 @@ class PersonaApp(BaseApp):
 
     async def _watch_current(self, is_new: bool) -> None:
         """Start watching the current persona. `is_new` is true the first time that it is opened."""
-        from persona_tui.ui.flows import saving
+        from persona_tui.ui.flows.outside_edits import sync_with_disk
+        from persona_tui.ui.flows.recovering import offer_autosaved_drafts
+        from persona_tui.ui.flows.repairs import check_history
         from persona_tui.ui.watcher import Watcher
 
         session = self.session
@@ -164,10 +166,10 @@ class PersonaApp(BaseApp):
             start_worker(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
         if is_new:
             self._warn_of_guessed_encoding()
-            await saving.offer_autosaved_drafts(self)
-            start_worker(self, "history", lambda: saving.check_history(self))
+            await offer_autosaved_drafts(self)
+            start_worker(self, "history", lambda: check_history(self))
         else:
-            await saving.sync_with_disk(self)
+            await sync_with_disk(self)
 
     def _warn_of_guessed_encoding(self) -> None:
         if encodings := " and ".join(self.session.draft.saved.guessed_encodings()):
@@ -203,12 +205,12 @@ class PersonaApp(BaseApp):
             return True
 
     async def action_quit(self) -> None:
-        from persona_tui.ui.flows import saving
+        from persona_tui.ui.flows.quitting import quit_app
 
         if self.dialog:
             self.cancel_flows()  # Otherwise the flow would go on to its next question.
             self.dialog.close(None)
-        self.start_flow(saving.quit, self)
+        self.start_flow(quit_app, self)
 
     def action_help_quit(self) -> None:
         self.notify(f"Press {self.keymap.label('app.quit')} to quit.")

@@ -19,7 +19,8 @@ from persona_tui.store.history.database import database_path
 from persona_tui.store.template_link import link_of
 from persona_tui.store.templates import template_path
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.flows.saving import offer_autosaved_drafts, sync_with_disk
+from persona_tui.ui.flows.outside_edits import sync_with_disk
+from persona_tui.ui.flows.recovering import offer_autosaved_drafts
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import Notice
 from persona_tui.ui.widgets.workers import start_worker

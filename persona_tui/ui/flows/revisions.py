@@ -101,8 +101,7 @@ async def restore_field(
         raise PersonaError("The file is broken, so it has no fields", "restore a whole revision")
     choices = list(_dropped_items(*previous, document, saved)) if previous else []
     for change in changes_between(saved, document):
-        detail = str(change).partition(": ")[2]
-        choices.append(_Restorable(change.field.full_label, detail, revision, document, change.field))
+        choices.append(_Restorable(change.field.full_label, change.summary, revision, document, change.field))
     if not choices:
         raise PersonaError(
             f"Every field of r{revision.number} matches the file", "choose an earlier revision"

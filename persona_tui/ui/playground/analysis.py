@@ -9,7 +9,7 @@ from persona_tui.behavior.labels import Guideline, Verdict
 from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.rules import Rules
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.render.prompt import Conversation
+from persona_tui.render.conversation import Conversation
 from persona_tui.ui.widgets.cells import Mark
 
 MAX_QUOTE_CHARACTERS = 26  # Of the words that are shown as evidence for a label.

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from persona_tui.behavior.labels import Cleaning, Guideline, Verdict
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted
-from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, Analysis
 from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row

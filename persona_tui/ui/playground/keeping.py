@@ -7,7 +7,7 @@ from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.secrets import new_secrets, secret_problem
 from persona_tui.routing.matching import route
 from persona_tui.scenarios.boundary_checks import boundary_checks
 from persona_tui.scenarios.expectation import Check, Expectation
@@ -26,8 +26,7 @@ async def keep_as_scenario(app: BaseApp, reply: str) -> None:
     if not messages:
         raise PersonaError("There is no conversation to keep", "type a message first")
     if keys := new_secrets("", "\n".join([*messages, reply])):
-        problem, _, _ = secret_warning(keys[0]).partition(", and")
-        raise PersonaError(problem, "remove it, as scenarios get committed")
+        raise PersonaError(secret_problem(keys[0]), "remove it, as scenarios get committed")
     await routing.wait_for_pool()
     draft = session.draft
     rules = session.rules

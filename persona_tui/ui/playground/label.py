@@ -6,7 +6,7 @@ from textual.widget import Widget
 
 from persona_tui.behavior.labels import Verdict
 from persona_tui.model.text import quoted
-from persona_tui.render.prompt import CONTEXT_KEYS
+from persona_tui.render.conversation import CONTEXT_KEYS
 from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, Analysis
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.wrapping import clipped
