@@ -68,7 +68,7 @@ class DiffChoice(NamedTuple):
 def scenario_replay(app: BaseApp) -> Replay:
     """Return a replay of the persona's scenarios and of the playground's conversation."""
     from persona_tui.scenarios.scenario import Scenario
-    from persona_tui.ui.scenarios.pane import compare_behaviour, runner_factory
+    from persona_tui.ui.scenarios.running import compare_behaviour, runner_factory
 
     new_runner = runner_factory(app)
     scenarios = list(app.session.scenarios)
