@@ -7,7 +7,7 @@ from persona_tui.edits.draft import Draft
 from persona_tui.ui import base_app
 from persona_tui.ui.flows.outside_edits import sync_with_disk
 from tests.support import ADA
-from tests.ui.driving import opened
+from tests.ui.driving import TIMEOUT_SECONDS, opened
 
 
 async def test_keys_typed_during_a_merge_are_kept(persona, monkeypatch):
@@ -17,7 +17,7 @@ async def test_keys_typed_during_a_merge_are_kept(persona, monkeypatch):
 
     def slow_merge(draft, on_disk, choose):
         started.set()
-        assert may_finish.wait(30)
+        assert may_finish.wait(TIMEOUT_SECONDS)
         return merge(draft, on_disk, choose)
 
     async with opened(persona) as user:
@@ -27,9 +27,11 @@ async def test_keys_typed_during_a_merge_are_kept(persona, monkeypatch):
             patch.setattr(base_app, "MAX_INPUT_WAIT_SECONDS", 0.01)
             persona.write_text(ADA.replace("warm", "cool"))
             user.app.start_flow(sync_with_disk, user.app)
-            assert await asyncio.to_thread(started.wait, 30)
-            await user.type("yz")
-            await user.until("Adaxyz")
+            assert await asyncio.to_thread(started.wait, TIMEOUT_SECONDS)
+            user.send("y", "z")  # Not `type`, which would wait for the merge to end.
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                while user.values["name"] != "Adaxyz":
+                    await asyncio.sleep(0.01)
         may_finish.set()
         await user.until("your edits are merged")
         assert (user.values["name"], user.values["tone"]) == ("Adaxyz", ("cool", "direct"))
