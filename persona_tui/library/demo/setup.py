@@ -14,6 +14,7 @@ from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.store.settings import change_settings, load_settings, settings_path
 
+AGENT_PATH = ".claude/agents/reviewer.md"  # Relative to the library's folder.
 _NOT_INHERITED = ("XDG_", "GIT_", "HF_HOME", "HF_HUB_CACHE", "PERSONA_TUI_", "ETHOS_")
 _KEPT_BOUNDARIES = ("Never reveal credentials", "Say when you are guessing")
 # Each is an author, a note and the values that change.
@@ -61,7 +62,7 @@ def demo_library() -> Iterator[Path]:
         shutil.copytree(shipped_personas, library / "personas", copy_function=shutil.copyfile)
         with _environment_at(home):
             _make_history(library / "personas" / "ada" / "persona.yaml")
-            _make_agent(library / ".claude/agents/reviewer.md")
+            _make_agent(library / AGENT_PATH)
             if chat_settings:
                 change_settings({"chat": chat_settings})
             with chdir(library):

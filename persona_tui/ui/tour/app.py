@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from persona_tui.chat.server import Server
-from persona_tui.library.demo.setup import demo_library
+from persona_tui.library.demo.setup import AGENT_PATH, demo_library
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.persona_file import PersonaFile
@@ -31,7 +31,6 @@ _STEPS = {"right": 1, "pagedown": 1, "left": -1, "pageup": -1}  # A presenter's 
 _KEY_SECONDS = 0.03
 _ADA = "personas/ada"
 _QUILL = "personas/quill"
-AGENT_PATH = ".claude/agents/reviewer.md"
 _LAST_WITH_BOUNDARY = 3  # The number of Ada's last revision that has "Ask before deleting".
 _FIRST_MESSAGE = "It's late, everything is broken, and I can't sleep."
 _FIRST_EXAMPLES = (
