@@ -52,7 +52,7 @@ class BackgroundChecks:
             inputs = (draft, scenarios, app.routing_status, app.session.is_shaping)
         if inputs == self._scenario_inputs:
             return
-        from persona_tui.ui.scenarios.pane import runner_factory
+        from persona_tui.ui.scenarios.running import runner_factory
 
         self._scenario_inputs = inputs
         new_runner = runner_factory(app)
