@@ -25,7 +25,7 @@ def _checked_encoding(_context: click.Context, _option: click.Parameter, name: s
     return name
 
 
-def _rules_named(
+def _parse_rules(
     _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
 ) -> frozenset[LintRule]:
     """Each value is one rule's name, or several with commas between them."""
@@ -33,8 +33,9 @@ def _rules_named(
     rules = set()
     for name in split_commas(",".join(values)):
         if name not in rules_by_name:
-            meant = nearest(name, rules_by_name, POSSIBLE)
-            hint = did_you_mean(meant) if meant else "give the name in brackets after a finding"
+            hint = "give the name in brackets after a finding"
+            if suggestion := nearest(name, rules_by_name, POSSIBLE):
+                hint = did_you_mean(suggestion)
             raise click.BadParameter(f"there is no rule {name!r}; {hint}")
         rules.add(rules_by_name[name])
     return frozenset(rules)
@@ -54,7 +55,7 @@ def _rules_named(
     "ignored",
     multiple=True,
     metavar="RULE",
-    callback=_rules_named,
+    callback=_parse_rules,
     help="Leave out this rule. It may be repeated.",
 )
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
@@ -103,10 +104,9 @@ def _as_json(path: Path, finding: Finding) -> dict[str, object]:
 
 
 def _print_finding(path: Path, finding: Finding, as_annotation: bool) -> None:
+    message = masked(finding.message)
     if as_annotation:
-        print_annotation(
-            finding.severity, path, finding.line, finding.rule, masked(finding.message), finding.column
-        )
+        print_annotation(finding.severity, path, finding.line, finding.rule, message, finding.column)
     else:
         place = ":".join(str(part) for part in (path, finding.line, finding.column) if part)
-        print_text(f"{place}: {finding.severity}: {masked(finding.message)} [{finding.rule}]")
+        print_text(f"{place}: {finding.severity}: {message} [{finding.rule}]")

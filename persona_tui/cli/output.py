@@ -1,24 +1,26 @@
-"""Printing. Standard output holds the result alone, and users' control characters never reach a terminal."""
+"""Printing. Standard output holds only the result, and users' control characters never reach a terminal."""
 
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import click
 
 from persona_tui.model.secrets import masked
 from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER, visible
 
-if TYPE_CHECKING:
-    from persona_tui.formats.document import Document
-    from persona_tui.store.persona_file import PersonaFile
-    from persona_tui.store.save import Saved
-
-_ENDS_MESSAGE, _ENDS_PROPERTY = "%\r\n", "%\r\n:,"
+_SPECIAL_IN_ANNOTATION_MESSAGE = "%\r\n"
+_SPECIAL_IN_ANNOTATION_PROPERTY = "%\r\n:,"
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def notice(text: str) -> None:
+    """Print a remark to standard error."""
+    print(visible(masked(text)), file=sys.stderr)
 
 
 def print_text(text: str) -> None:
@@ -27,67 +29,56 @@ def print_text(text: str) -> None:
 
 
 def print_exact(text: str) -> None:
-    """Print for programs: as it is, unless it is going to a terminal."""
-    print(visible(text) if sys.stdout.isatty() else text)
+    """Print for programs: unchanged, unless it is going to a terminal."""
+    if sys.stdout.isatty():
+        text = visible(text)
+    print(text)
 
 
 def print_json(value: object, one_line: bool = False) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=None if one_line else 2)
-    print(UNSAFE_CHARACTER.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=one_line)
+    indent = None if one_line else 2
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    print(UNSAFE_CHARACTER.sub(_json_escape, text), flush=one_line)
+
+
+def _json_escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print_text("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    text_rows = []
+    for row in rows:
+        text_rows.append([" ".join(str(cell).split()) for cell in row])
+    widths = [max(map(len, column)) for column in zip(*text_rows, strict=True)]
+    for cells in text_rows:
+        padded = [cell.ljust(width) for cell, width in zip(cells, widths, strict=True)]
+        print_text("  ".join(padded).rstrip())
 
 
 def print_diff(text: str, file: TextIO | None = None) -> None:
-    coloured = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
+    is_coloured = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
     for line in visible(masked(text)).splitlines():
-        print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) if coloured else line, file=file)
+        if is_coloured:
+            print(click.style(line, fg=_DIFF_COLOURS.get(line[:1])), file=file)
+        else:
+            print(line, file=file)
 
 
 def print_annotation(
     level: str, path: Path, line: int, title: str, message: str, column: int | None = None
 ) -> None:
     """Print a GitHub Actions annotation. Its path must be relative to the checkout, where a job runs."""
-
-    def escaped(value: object, special: str) -> str:
-        return "".join(f"%{ord(sign):02X}" if sign in special else sign for sign in str(value))
-
     path = path.absolute()
-    file = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    properties = {"file": file.as_posix(), "line": line, "col": column, "title": title}
-    listed = ",".join(f"{key}={escaped(value, _ENDS_PROPERTY)}" for key, value in properties.items() if value)
-    print_text(f"::{level} {listed}::{escaped(message, _ENDS_MESSAGE)}")
+    if path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    values = {"file": path.as_posix(), "line": line, "col": column, "title": title}
+    properties = []
+    for key, value in values.items():
+        if value:
+            properties.append(f"{key}={_percent_encoded(str(value), _SPECIAL_IN_ANNOTATION_PROPERTY)}")
+    encoded_message = _percent_encoded(message, _SPECIAL_IN_ANNOTATION_MESSAGE)
+    print_text(f"::{level} {','.join(properties)}::{encoded_message}")
 
 
-def notice(text: str) -> None:
-    print(visible(masked(text)), file=sys.stderr)
-
-
-def print_warnings(old: "Document", new: "Document") -> None:
-    from persona_tui.review.flags import risks_between
-
-    for flag in risks_between(old, new):
-        notice(f"⚠ {flag}")
-
-
-def save_as_json(file: "PersonaFile", saved: "Saved") -> dict[str, object]:
-    number = saved.revision.number if saved.revision else None
-    return {"path": str(file.path.absolute()), "version": saved.document.version, "revision": number}
-
-
-def report_save(file: "PersonaFile", saved: "Saved", as_json: bool) -> None:
-    for warning in [*saved.warnings, *saved.risks]:
-        notice(warning)
-    version, revision = saved.document.version, saved.revision
-    if as_json:
-        print_json(save_as_json(file, saved))
-    elif revision:
-        what = "" if version is None else f" version {version}"
-        print_text(f"Saved{what} as revision {revision.number}: {revision.note}")
-    elif not saved.written:
-        notice("Nothing changed, so nothing was saved.")
+def _percent_encoded(text: str, characters: str) -> str:
+    return text.translate({ord(character): f"%{ord(character):02X}" for character in characters})

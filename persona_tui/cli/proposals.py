@@ -4,9 +4,11 @@ import sys
 
 import click
 
-from persona_tui.cli.editing import edit_options, require_some
-from persona_tui.cli.options import existing_persona, json_option, path_argument
-from persona_tui.cli.output import notice, print_diff, print_json, print_text, print_warnings, report_save
+from persona_tui.cli.change_output import print_risks, report_save
+from persona_tui.cli.edit_options import edit_options, require_edits
+from persona_tui.cli.options import json_option, path_argument
+from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.cli.personas import existing_persona
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library import proposals as store
 from persona_tui.model.errors import PersonaError
@@ -17,12 +19,13 @@ from persona_tui.review.patch import unified
 from persona_tui.review.secrets import masked_document, new_secrets, secret_warning
 from persona_tui.store.agent_guard import refuse_agents
 
-_id_option = click.option("--id", "id", required=True, metavar="ID", help="As `proposals` lists it.")
+_REASON_LENGTH = 1000
+_id_option = click.option("--id", "proposal_id", required=True, metavar="ID", help="As `proposals` lists it.")
 
 
-def _claim(why: str) -> str:
-    """Return the reason on one line, so that it cannot pass for part of the diff."""
-    return f"Its reason, an unverified claim: {quoted(why, 1000)}"
+def _reason_line(why: str) -> str:
+    """Return the reason on one line, so that it cannot be mistaken for part of the diff."""
+    return f"Its reason, an unverified claim: {quoted(why, _REASON_LENGTH)}"
 
 
 @click.command()
@@ -32,14 +35,15 @@ def _claim(why: str) -> str:
 @json_option
 def propose(path: str | None, why: str, edits: Edits, as_json: bool) -> None:
     """Ask for a change without making it, and print its id."""
-    require_some(edits)
-    if not edits.force and (keys := new_secrets("", why)):
-        raise PersonaError(secret_warning(keys[0]), "remove it from the reason")
-    id = store.propose(existing_persona(path), why, edits)
+    require_edits(edits)
+    secrets = new_secrets("", why)
+    if secrets and not edits.force:
+        raise PersonaError(secret_warning(secrets[0]), "remove it from the reason")
+    proposal_id = store.propose(existing_persona(path), why, edits)
     if as_json:
-        print_json({"id": id})
+        print_json({"id": proposal_id})
     else:
-        print_text(id)
+        print_text(proposal_id)
 
 
 @click.command()
@@ -50,57 +54,63 @@ def proposals(path: str | None, as_json: bool) -> None:
     file = existing_persona(path)
     with file.history() as history:
         stored = store.proposals(file, history)
-    found = [
-        (proposal, changes_between(masked_document(proposal.base), masked_document(proposal.result)))
-        for proposal in stored
-    ]
     if as_json:
-        print_json(
-            [
-                {"id": p.id, "status": p.status, "why": p.why, "changes": [c.as_json() for c in changes]}
-                for p, changes in found
-            ]
-        )
-    elif found:
-        for proposal, _ in found:
-            print_text(f"{proposal.id}  {proposal.status}  {describe(proposal.base, proposal.result)}")
-            lines = [f"⚠ {warning}" for warning in risks_between(proposal.base, proposal.result)]
-            print_text("\n".join(f"  {line}" for line in [*lines, _claim(proposal.why)]))
+        print_json([_as_json(proposal) for proposal in stored])
+    elif stored:
+        for proposal in stored:
+            _print_proposal(proposal)
     else:
         notice("There are no proposals. `propose` files one.")
 
 
+def _as_json(proposal: store.Proposal) -> dict[str, object]:
+    changes = changes_between(masked_document(proposal.base), masked_document(proposal.result))
+    return {
+        "id": proposal.id,
+        "status": proposal.status,
+        "why": proposal.why,
+        "changes": [change.as_json() for change in changes],
+    }
+
+
+def _print_proposal(proposal: store.Proposal) -> None:
+    print_text(f"{proposal.id}  {proposal.status}  {describe(proposal.base, proposal.result)}")
+    for risk in risks_between(proposal.base, proposal.result):
+        print_text(f"  ⚠ {risk}")
+    print_text(f"  {_reason_line(proposal.why)}")
+
+
 @click.command()
 @path_argument
 @_id_option
 @json_option
-def apply(path: str | None, id: str, as_json: bool) -> None:
+def apply(path: str | None, proposal_id: str, as_json: bool) -> None:
     """Review a proposal in a terminal, and apply it."""
     refuse_agents()
     file = existing_persona(path)
     with file.history() as history:
-        proposal = store.find_proposal(file, history, id)
+        proposal = store.find_proposal(file, history, proposal_id)
     proposal.require_pending()
     store.require_applicable(file, proposal)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise PersonaError("applying a proposal needs a person at a terminal", "run it in one, or in the app")
-    print_diff(
-        unified(proposal.base.text, proposal.result.text, file.path.name, f"proposal {id}"), sys.stderr
-    )
-    notice(_claim(proposal.why))
-    print_warnings(proposal.base, proposal.result)
+    diff = unified(proposal.base.text, proposal.result.text, file.path.name, f"proposal {proposal_id}")
+    print_diff(diff, sys.stderr)
+    notice(_reason_line(proposal.why))
+    print_risks(proposal.base, proposal.result)
     print(f"Type {file.slug(proposal.base.values)} to apply it: ", end="", file=sys.stderr, flush=True)
-    report_save(file, store.apply(file, proposal, sys.stdin.readline()), as_json)
+    confirmation = sys.stdin.readline()
+    report_save(file, store.apply(file, proposal, confirmation), as_json)
 
 
 @click.command()
 @path_argument
 @_id_option
 @json_option
-def decline(path: str | None, id: str, as_json: bool) -> None:
+def decline(path: str | None, proposal_id: str, as_json: bool) -> None:
     """Turn a proposal down."""
-    store.decline(existing_persona(path), id)
+    store.decline(existing_persona(path), proposal_id)
     if as_json:
-        print_json({"id": id, "status": store.DECLINED})
+        print_json({"id": proposal_id, "status": store.DECLINED})
     else:
-        print_text(f"Declined proposal {id}.")
+        print_text(f"Declined proposal {proposal_id}.")

@@ -7,21 +7,16 @@ from datetime import datetime
 
 import click
 
-from persona_tui.cli.options import ANY_PATH, existing_persona, json_option, path_argument
-from persona_tui.cli.output import (
-    notice,
-    print_annotation,
-    print_json,
-    print_text,
-)
+from persona_tui.cli.options import ANY_PATH, json_option, path_argument
+from persona_tui.cli.output import notice, print_annotation, print_json, print_text
+from persona_tui.cli.personas import existing_persona
 from persona_tui.library import branch, discovery
 from persona_tui.library.watching import Event, Watch
-from persona_tui.model.fields import items_of
 from persona_tui.model.text import counted
-from persona_tui.review import report
-from persona_tui.review.flag_types import Flag
+from persona_tui.review.flag_places import place_of_flag
 from persona_tui.review.html_report import as_html
 from persona_tui.review.markdown_report import as_markdown
+from persona_tui.review.report import PersonaChange
 from persona_tui.review.text_report import as_text, flag_lines, inert_line
 from persona_tui.store.locations import expanded
 
@@ -53,34 +48,33 @@ def review(
     """
     if sum((markdown, html, github, as_json)) > 1:
         raise click.UsageError("give one of --markdown, --html, --github and --json")
-    found = branch.review(expanded(path or ".").absolute(), start, end)
+    report = branch.review(expanded(path or ".").absolute(), start, end)
     if as_json:
-        print_json(
-            [
-                {"path": str(one.path), "status": one.status, "flags": [flag.as_json() for flag in one.flags]}
-                for one in found.changes
-            ]
-        )
+        print_json([_change_as_json(change) for change in report.changes])
     elif github:
-        for change in found.changes:
-            for flag in change.flags:
-                _annotate(change, flag, "error" if strict else "warning")
-        notice(f"{found.totals}.")
-    elif markdown or html:
-        print_text(as_markdown(found) if markdown else as_html(found))
+        for change in report.changes:
+            _print_annotations(change, strict)
+        notice(f"{report.totals}.")
+    elif markdown:
+        print_text(as_markdown(report))
+    elif html:
+        print_text(as_html(report))
     else:
-        print_text("\n".join(as_text(found)))
-    sys.exit(1 if strict and found.risk_count else 0)
+        print_text("\n".join(as_text(report)))
+    sys.exit(1 if strict and report.risk_count else 0)
 
 
-def _annotate(change: report.PersonaChange, flag: Flag, risk_level: str) -> None:
-    path, line, document = change.path, 1, change.new
-    if document and not document.error and flag.field in document.values:
-        lines = "\n".join(items_of(document.values[flag.field])).split("\n")
-        companion, line = document.place_of(document.line_within(flag.field, lines[: (flag.line or 0) + 1]))
-        path = path.with_name(companion or path.name)
-    message = "\n".join(flag_lines(flag))
-    print_annotation(risk_level if flag.is_risk else "notice", path, line, flag.title, message, None)
+def _change_as_json(change: PersonaChange) -> dict[str, object]:
+    flags = [flag.as_json() for flag in change.flags]
+    return {"path": str(change.path), "status": change.status, "flags": flags}
+
+
+def _print_annotations(change: PersonaChange, strict: bool) -> None:
+    risk_level = "error" if strict else "warning"
+    for flag in change.flags:
+        level = risk_level if flag.is_risk else "notice"
+        place = place_of_flag(change, flag)
+        print_annotation(level, place.path, place.line, flag.title, "\n".join(flag_lines(flag)))
 
 
 @click.command()
@@ -92,17 +86,17 @@ def watch(path: str | None, as_json: bool) -> None:
     PATH is a persona or a folder of them. It runs until ctrl+c.
     """
     if path and discovery.is_collection(path):
-        watching = Watch(discovery.require_folder(path), None)
+        watcher = Watch(discovery.require_folder(path), None)
     else:
-        watching = Watch(None, existing_persona(path))
+        watcher = Watch(None, existing_persona(path))
     with suppress(KeyboardInterrupt):
-        events = list(watching.start())
-        notice(f"Watching {counted(len(watching.watched), 'persona')}. ctrl+c stops.")
+        events = list(watcher.start())
+        notice(f"Watching {counted(len(watcher.watched), 'persona')}. ctrl+c stops.")
         while True:
             for event in events:
                 _print_event(event, as_json)
             time.sleep(_POLL_SECONDS)
-            events = list(watching.poll())
+            events = list(watcher.poll())
 
 
 def _print_event(event: Event, as_json: bool) -> None:

@@ -7,17 +7,19 @@ from pathlib import Path
 
 import click
 
-from persona_tui.cli.chat import required_server, server_options
 from persona_tui.cli.options import (
     ANY_PATH,
     given_format,
     json_option,
     load_rules,
+    model_option,
     path_argument,
     rules_option,
     shape_option,
+    url_option,
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.library.chat_server import server_with_model
 from persona_tui.library.suite_run import run_suites
 from persona_tui.library.suites import Suite, SuiteOptions, plan_suites
 from persona_tui.model.errors import PersonaError
@@ -42,7 +44,8 @@ _ERASE_LINE = "\r\x1b[K"
 )
 @click.option("--junit", type=ANY_PATH, metavar="FILE", help="Write JUnit XML to this file.")
 @click.option("--strict", is_flag=True, help="Exit 1 for a check that was skipped, too.")
-@server_options
+@url_option
+@model_option
 @shape_option
 @rules_option
 @json_option
@@ -76,8 +79,8 @@ def test(
     plan = plan_suites(path, options, notice)
     if junit and plan.reads(Path(junit)):
         raise PersonaError("that is the persona or its scenarios", "give --junit another path", path=junit)
-    printer = _Printer(shows_results=not as_json, shows_paths=plan.is_collection and not as_json)
-    report = run_suites(plan, partial(required_server, url, model), repeat, printer)
+    printer = _ProgressPrinter(shows_results=not as_json, shows_paths=plan.is_collection and not as_json)
+    report = run_suites(plan, partial(server_with_model, url, model), repeat, printer)
     if junit:
         write_user_file(Path(junit), junit_report(report))
     if as_json:
@@ -90,7 +93,7 @@ def test(
 
 
 @dataclass(frozen=True)
-class _Printer:
+class _ProgressPrinter:
     """Prints each result as it comes."""
 
     shows_results: bool

@@ -205,8 +205,8 @@ def test_commands_never_import_textual(persona):
 
 
 def test_help_groups_every_command_by_job(cli):
-    from persona_tui.cli.main import _COMMANDS
+    from persona_tui.cli.group import COMMANDS_BY_MODULE
 
     text = cli("--help").out
     assert text.index("Write:") < text.index("  edit ") < text.index("Review:") < text.index("  rollback ")
-    assert all(f"\n  {name} " in text for names in _COMMANDS.values() for name in names)
+    assert all(f"\n  {name} " in text for names in COMMANDS_BY_MODULE.values() for name in names)

@@ -1,0 +1,63 @@
+"""The `list` command."""
+
+import click
+
+from persona_tui.cli.options import ANY_PATH, json_option
+from persona_tui.cli.output import notice, print_json, print_table
+from persona_tui.library.discovery import require_folder
+from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.listing import list_entries
+from persona_tui.library.search import Query
+
+
+@click.command("list")
+@click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
+@click.option(
+    "--search", metavar="QUERY", help="Words, tool:shell, runtime:R, is:changed. With --dir, only there."
+)
+@json_option
+def list_personas(folder: str | None, search: str | None, as_json: bool) -> None:
+    """List your library, recent files, Missy's file, and drafts whose file is gone."""
+    root = None if folder is None else require_folder(folder)
+    query = None if search is None else Query.of(search)
+    if query and query.problem:
+        raise click.UsageError(query.problem)
+    entries = list_entries(root, query, notice)
+    if as_json:
+        print_json([_as_json(entry) for entry in entries])
+    elif entries:
+        print_table([_table_row(entry) for entry in entries])
+    elif query is None:
+        notice("There are no personas yet. `new NAME` makes one, and `list --dir DIR` searches a folder.")
+    elif root:
+        notice("Nothing matches.")
+    else:
+        notice("Nothing matches. To search this folder, add `--dir .`.")
+
+
+def _as_json(entry: LibraryEntry) -> dict[str, object]:
+    return {
+        "slug": entry.slug,
+        "name": entry.name,
+        "format": entry.file.format.name if entry.file else None,
+        "runtime": entry.runtime,
+        "path": str(entry.path),
+        "archived": entry.is_archived,
+        "still_loaded": entry.is_still_loaded,
+        "error": str(entry.error) if entry.error else None,
+    }
+
+
+def _table_row(entry: LibraryEntry) -> list[str]:
+    path_or_error = f"✗ {entry.error}" if entry.error else str(entry.path)
+    return [entry.slug, entry.name, _format_and_state(entry), path_or_error]
+
+
+def _format_and_state(entry: LibraryEntry) -> str:
+    format_name = entry.file.format.name if entry.file else "?"
+    name = entry.runtime or format_name
+    if entry.is_still_loaded:
+        return f"{name} (archived, but not switched off)"
+    if entry.is_archived:
+        return f"{name} (archived)"
+    return name
