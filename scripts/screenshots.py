@@ -1,28 +1,31 @@
-"""Draws screenshots/ from the running app, on the demo's library. Needs the font DejaVu Sans Mono."""
+"""Draws screenshots/ from the running app, on the demo's library. Needs the font DejaVu Sans Mono.
+
+`python -m scripts.screenshots FOLDER` draws them in another folder.
+"""
 
 import asyncio
 import io
 import os
 import re
+import sys
 from datetime import datetime
-from functools import partial
+from pathlib import Path
 
 import resvg_py
 from PIL import Image
 
 from persona_tui.edits.named_edits import Edits
-from persona_tui.formats.document import Document
-from persona_tui.library.create import create_persona
+from persona_tui.library.create_edited import create_edited
 from persona_tui.library.demo.setup import demo_library
-from persona_tui.library.edit import edit_new
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
-from persona_tui.store.workspace import Workspace
 from persona_tui.ui.tour.app import DemoApp
 from tests.support import ROOT, git
-from tests.ui.driving import browsing, running
+from tests.ui.driving import User, browsing, running
 
 SIZE = (120, 28)
+RECORDING_PIXELS = (930, 513)
+# The name, runtime, description and tools of each.
 AGENTS = (
     ("api-tester", "copilot", "Use to test an API against its specification.", "read,search,shell"),
     ("docs-writer", "gemini", "Use to bring the manual up to date.", "read,search,edit"),
@@ -32,51 +35,50 @@ AGENTS = (
 )
 
 
-def _edited(edits: Edits, start: Document) -> Document:
-    return edit_new(start, edits).document
-
-
-def picture(user):
+def picture(user: User) -> bytes:
+    """Return the screen as a PNG, in a font that is installed and not fetched."""
     svg = re.sub(r"@font-face \{.*?\}", "", user.app.export_screenshot(), flags=re.DOTALL)
-    svg = re.sub("Fira Code|(?<=font-family: )arial", "DejaVu Sans Mono", svg)
+    svg = re.sub(r"Fira Code|(?<=font-family: )arial", "DejaVu Sans Mono", svg)
     return bytes(resvg_py.svg_to_bytes(svg_string=svg))
 
 
-async def shot(user, name, *keys):
+async def shot(user: User, path: Path, *keys: str) -> None:
     await user.press(*keys)
     user.app.clear_notifications()
     await user.settle()
-    (ROOT / "screenshots" / f"{name}.png").write_bytes(picture(user))
+    path.write_bytes(picture(user))
 
 
-def repository(folder):
+def prepare_library(folder: Path) -> None:
     """Add an agent for each of some other runtimes, and commit them all."""
     ada = PersonaFile(folder / "personas" / "ada")
-    ada.save(
-        lambda now, _: Change(now.with_values({"presentation.emoji": None}), note="No emoji")
-    )  # No font.
+    no_emoji = {"presentation.emoji": None}  # The font has none.
+    ada.save(lambda current, _: Change(current.with_values(no_emoji), note="No emoji"))
     for name, runtime, description, tools in AGENTS:
-        edits = Edits(sets=[("description", description), *([("tools", tools)] if tools else [])])
-        create_persona(name, Workspace(folder), runtime, None, partial(_edited, edits))
+        values = [("description", description)]
+        if tools:
+            values.append(("tools", tools))
+        create_edited(name, Edits(sets=values), folder, runtime)
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
     for arguments in (["init", "-b", "main"], ["add", "--all"], ["commit", "-m", "Add the personas"]):
-        git(folder, *arguments, author="you", date=datetime.now().astimezone().isoformat(timespec="seconds"))
+        git(folder, *arguments, author="you", date=now)
 
 
-async def recording(folder):
+async def draw_recording(library: Path, output: Path) -> None:
     """The README's animation: weaken a rule, see it flagged, then try the playground."""
-    frames, durations = [], []
-    async with browsing(folder, (100, 26)) as user:
+    frames = []
+    milliseconds = []
+    async with browsing(library, (100, 26)) as user:
 
-        async def frame(seconds, *keys):
+        async def frame(seconds: float, *keys: str) -> None:
             await user.press(*keys)
-            frames.append(
-                Image.open(io.BytesIO(picture(user))).convert("RGB").resize((930, 513), Image.LANCZOS)
-            )
-            durations.append(seconds * 1000)
+            image = Image.open(io.BytesIO(picture(user))).convert("RGB")
+            frames.append(image.resize(RECORDING_PIXELS, Image.Resampling.LANCZOS))
+            milliseconds.append(seconds * 1000)
 
-        async def typing(text, size):
-            for start in range(0, len(text), size):
-                await frame(0.12, *text[start : start + size])
+        async def typing(text: str, keys_per_frame: int) -> None:
+            for start in range(0, len(text), keys_per_frame):
+                await frame(0.12, *text[start : start + keys_per_frame])
 
         await frame(1.6)
         await typing("come across", 4)
@@ -91,37 +93,47 @@ async def recording(folder):
         await user.press("tab")
         await user.paste("Great question! Check `nginx -t` first, then reload.\n\nI hope this helps!")
         await frame(3)
-    path = ROOT / "screenshots" / "recording.gif"
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
+    path = output / "recording.gif"
+    frames[0].save(
+        path, save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, optimize=True
+    )
 
 
-async def screens(folder):
-    async with browsing(folder, SIZE) as user:
-        await shot(user, "library", *"tool:read secret", "ctrl+a")
-        await shot(user, "batch", "ctrl+e", "down", "down", "enter", *"web", "enter")
+async def draw_screens(library: Path, output: Path) -> None:
+    async with browsing(library, SIZE) as user:
+        await shot(user, output / "library.png", *"tool:read secret", "ctrl+a")
+        await shot(user, output / "batch.png", "ctrl+e", "down", "down", "enter", *"web", "enter")
         await user.press("escape", "escape", *"reviewer", "enter")
-        await shot(user, "timeline", "f3", "down")
-        await shot(user, "write", "f2", "ctrl+end", "backspace", *" unless they are small.")
+        await shot(user, output / "timeline.png", "f3", "down")
+        await shot(user, output / "write.png", "f2", "ctrl+end", "backspace", *" unless they are small.")
         await user.press("ctrl+s")
-        await shot(user, "review", "shift+f4", "enter")
+        await shot(user, output / "review.png", "shift+f4", "enter")
         await user.press("escape", "f5")
-        await shot(user, "playground", "ctrl+d")
-        await shot(user, "presenter", "shift+f5")
+        await shot(user, output / "playground.png", "ctrl+d")
+        await shot(user, output / "presenter.png", "shift+f5")
         await user.press("shift+f5", "escape", "ctrl+o", *"ada", "enter")
-        await shot(user, "edit", "tab", "tab", "enter", *"dry")
+        await shot(user, output / "edit.png", "tab", "tab", "enter", *"dry")
         await user.press("f12")
-        await shot(user, "scenarios", "down")
-        await shot(user, "preview", "f4", "ctrl+l", "down", "down")
+        await shot(user, output / "scenarios.png", "down")
+        await shot(user, output / "preview.png", "f4", "ctrl+l", "down", "down")
 
 
-async def tour(folder):
-    async with running(DemoApp(folder), (100, 16)) as user:
-        await shot(user, "compare", "right")
+async def draw_tour(library: Path, output: Path) -> None:
+    async with running(DemoApp(library), (100, 16)) as user:
+        await shot(user, output / "compare.png", "right")
+
+
+def main() -> None:
+    output = ROOT / "screenshots"
+    if len(sys.argv) > 1:
+        output = Path(sys.argv[1]).absolute()
+    output.mkdir(parents=True, exist_ok=True)
+    os.environ.pop("NO_COLOR", None)
+    for draw in (draw_recording, draw_screens, draw_tour):
+        with demo_library() as library:
+            prepare_library(library)
+            asyncio.run(draw(library, output))
 
 
 if __name__ == "__main__":
-    os.environ.pop("NO_COLOR", None)
-    for draw in (recording, screens, tour):
-        with demo_library() as library:
-            repository(library)
-            asyncio.run(draw(library))
+    main()

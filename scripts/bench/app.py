@@ -1,21 +1,29 @@
-"""The installed app in a real terminal at 120x40, in turn with a bare Textual app. Linux only.
+"""Times the installed app in a real terminal at 120x40, against a bare Textual app. Linux only.
 
-`python -m scripts.bench.app PART...` runs only the parts that are named in `main`.
+`python -m scripts.bench.app PART...` runs only those of the parts in `PARTS`. ROUNDS sets the repetitions.
 """
 
 import os
-import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import chdir, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, chdir, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
-from persona_tui.store.persona_file import PersonaFile
+from scripts.bench.samples import (
+    PARAGRAPH_SIZE,
+    ada_with_identity,
+    new_folder,
+    prose,
+    write_agents,
+    write_persona,
+    write_with_history,
+)
 from scripts.bench.stopwatch import Stopwatch
 from tests.support import ADA, ROOT, git
 from tests.terminal import F3, F5
@@ -23,84 +31,65 @@ from tests.terminal import F3, F5
 APP = Path(sys.executable).with_name("persona-tui")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
 FIRST_RELEASE = "f20074e3b9104c7536761a18b6afd584f5dbf7e4"
-ROUNDS = int(os.environ.get("ROUNDS", 4))
+ROUNDS = int(os.environ.get("ROUNDS", "4"))
 LETTERS = "qwzxjkvbqzwxkjbvzqxwjvkbxqzwvj"
-WORDS = ("server", "log", "fault", "deploy", "careful", "reads", "before", "asks", "the", "and", "a", "plain")
-DOWN, BACKSPACE = "\x1b[B", "\x7f"
+SLOW_TYPING = 10  # Keys a second.
+FAST_TYPING = 30
+DOWN = "\x1b[B"
+BACKSPACE = "\x7f"
+SHIFT_TAB = "\x1b[Z"
+PASTE_START = "\x1b[200~"
+PASTE_END = "\x1b[201~"
 
-
-def prose(size, seed=1):
-    chance = random.Random(seed)
-    paragraphs = (" ".join(chance.choices(WORDS, k=60)).capitalize() + "." for _ in range(size // 330))
-    return "\n\n".join(paragraphs)
-
-
-def with_identity(text):
-    return ADA.replace("  Ada keeps servers healthy.\n", "".join(f"  {line}\n" for line in text.split("\n")))
-
-
-def persona(text=ADA):
-    path = Path(tempfile.mkdtemp(dir=".")).absolute() / "persona.yaml"
-    path.write_text(text)
-    return path
+Argv = Sequence[str | Path]
+Samples = defaultdict[object, list[float]]
 
 
 @contextmanager
-def running(argv, first_paint):
+def running(argv: Argv, first_paint: str) -> Iterator[Stopwatch]:
     with Stopwatch(argv) as terminal:
         terminal.seen(first_paint)
         terminal.settle()
         yield terminal
 
 
-def app(path):
+def running_app(path: Path) -> AbstractContextManager[Stopwatch]:
     return running([APP, path], "Ada")
 
 
-def p95(samples):
+def p95(samples: Sequence[float]) -> float:
     return quantiles(samples, n=20)[-1]
 
 
-def report(what, value, floor, target, unit="ms"):
-    scale, ratio = 1000 if unit == "ms" else 1, value / floor
-    verdict = "" if target is None else f"target {target:g}: {'met' if ratio <= target else 'MISSED'}"
-    print(
-        f"{what:<50}{value * scale:8.1f} /{floor * scale:7.1f} {unit} = {ratio:5.2f}x  {verdict}", flush=True
-    )
+def medians(samples: Samples) -> dict[object, float]:
+    return {name: median(values) for name, values in samples.items()}
 
 
-def start():
-    seen, path = defaultdict(list), persona()
-    commands = {"show": [path], "prompt": [path], "classify": ["production is down"]}
-    for _ in range(ROUNDS * 2 + 1):
-        for name, argv, text in (("bare", BARE, "READY"), ("app", [APP, path], "Ask before deleting")):
-            with Stopwatch(argv) as terminal:
-                seen[name].append(terminal.seen(text) - terminal.started)
-                seen[f"{name} memory"].append(terminal.peak_megabytes())
-        for name, arguments in commands.items():
-            began = time.perf_counter()
-            subprocess.run([APP, name, *arguments], check=True, capture_output=True)
-            seen[name].append(time.perf_counter() - began)
-    figures = {name: median(samples) for name, samples in seen.items()}
-    report("First paint of the filled form", figures["app"], figures["bare"], 1.5)
-    report("Peak memory then", figures["app memory"], figures["bare memory"], 1.4, "MB")
-    for name in commands:
-        report(f"`{name}` as a whole command", figures[name], figures["bare"], 0.6)
-    with app(path) as terminal:
-        terminal.listen(2)
-        before = terminal.processor_seconds()
-        terminal.listen(10)
-        print(f"Idle: {(terminal.processor_seconds() - before) * 10:.1f}% of a core")
+def report(what: str, value: float, baseline: float, target: float | None, unit: str = "ms") -> None:
+    """Print a figure, its baseline and their ratio. `target` is the highest ratio that is acceptable."""
+    scale = 1000 if unit == "ms" else 1
+    ratio = value / baseline
+    verdict = ""
+    if target is not None:
+        outcome = "met" if ratio <= target else "MISSED"
+        verdict = f"target {target:g}: {outcome}"
+    figures = f"{value * scale:8.1f} /{baseline * scale:7.1f} {unit} = {ratio:5.2f}x"
+    print(f"{what:<50}{figures}  {verdict}", flush=True)
 
 
-def echoes(terminal, rate, mark="@"):
+def echo_times(terminal: Stopwatch, rate: int, mark: str = "@") -> list[float]:
     """The letters are one word, so they are never wrapped apart. The mark tells them from earlier ones."""
     terminal.send(f" {mark}")
     terminal.settle(0.3)
     return terminal.typed(LETTERS, rate, lambda count: f"{mark}{LETTERS[:count]}")
 
 
-def new_labels(terminal):
+def bare_echo_times(rate: int = SLOW_TYPING) -> list[float]:
+    with running(BARE, "READY") as terminal:
+        return echo_times(terminal, rate)
+
+
+def label_times(terminal: Stopwatch) -> list[float]:
     """Each key switches the urgency between low and high."""
     terminal.send(" urgen")
     terminal.settle(0.3)
@@ -108,201 +97,247 @@ def new_labels(terminal):
     return terminal.typed(["t", BACKSPACE] * 10, 5, lambda count: labels[count % 2])
 
 
-def keys(is_large=False):
-    seen, text, size, places = defaultdict(list), ADA, "", ["Edit", "Playground"]
-    if is_large:
-        text, size = with_identity(prose(200_000)), ", large"
-        places.append("the pasted reply")
+def start() -> None:
+    samples: Samples = defaultdict(list)
+    path = write_persona()
+    commands: dict[str, str | Path] = {"show": path, "prompt": path, "classify": "production is down"}
+    for _ in range(ROUNDS * 2 + 1):
+        for name, argv, text in (("bare", BARE, "READY"), ("app", [APP, path], "Ask before deleting")):
+            with Stopwatch(argv) as terminal:
+                samples[name].append(terminal.seen(text) - terminal.started)
+                samples[f"{name} memory"].append(terminal.peak_megabytes())
+        for name, argument in commands.items():
+            began = time.perf_counter()
+            subprocess.run([APP, name, argument], check=True, capture_output=True)
+            samples[name].append(time.perf_counter() - began)
+    figures = medians(samples)
+    report("First paint of the filled form", figures["app"], figures["bare"], target=1.5)
+    report("Peak memory then", figures["app memory"], figures["bare memory"], target=1.4, unit="MB")
+    for name in commands:
+        report(f"`{name}` as a whole command", figures[name], figures["bare"], target=0.6)
+    idle_seconds = 10
+    with running_app(path) as terminal:
+        terminal.listen(2)
+        before = terminal.processor_seconds()
+        terminal.listen(idle_seconds)
+        print(f"Idle: {(terminal.processor_seconds() - before) / idle_seconds:.1%} of a core")
+
+
+def _typing_round(samples: Samples, rate: int, is_large: bool) -> None:
+    text = ada_with_identity(prose(200_000)) if is_large else ADA
+    samples["bare", rate] += bare_echo_times(rate)
+    with running_app(write_persona(text)) as terminal:
+        terminal.send("\t")
+        samples["Edit", rate] += echo_times(terminal, rate)
+        terminal.send(F5)
+        terminal.seen("URGENCY")
+        terminal.settle(1)
+        if is_large:
+            terminal.send(f"\t{PASTE_START}{prose(100_000)}{PASTE_END}")
+            terminal.settle(1.5)
+            samples["the pasted reply", rate] += echo_times(terminal, rate, "$")
+            terminal.send(SHIFT_TAB)
+            terminal.settle(1)
+        samples["Playground", rate] += echo_times(terminal, rate, "%")
+        if rate == SLOW_TYPING:
+            samples["labels"] += label_times(terminal)
+
+
+def _measure_typing(is_large: bool, echo_target: float, label_target: float) -> None:
+    samples: Samples = defaultdict(list)
     for _ in range(ROUNDS):
-        for rate in (10, 30):
-            with running(BARE, "READY") as terminal:
-                seen["bare", rate] += echoes(terminal, rate)
-            with app(persona(text)) as terminal:
-                terminal.send("\t")
-                seen["Edit", rate] += echoes(terminal, rate)
-                terminal.send(F5)
-                terminal.seen("URGENCY")
-                terminal.settle(1)
-                if is_large:
-                    terminal.send(f"\t\x1b[200~{prose(100_000)}\x1b[201~")
-                    terminal.settle(1.5)
-                    seen["the pasted reply", rate] += echoes(terminal, rate, "$")
-                    terminal.send("\x1b[Z")
-                    terminal.settle(1)
-                seen["Playground", rate] += echoes(terminal, rate, "%")
-                if rate == 10:
-                    seen["labels"] += new_labels(terminal)
+        for rate in (SLOW_TYPING, FAST_TYPING):
+            _typing_round(samples, rate, is_large)
+    places = ["Edit", "Playground"]
+    suffix = ""
+    if is_large:
+        places.append("the pasted reply")
+        suffix = ", large"
     for place in places:
-        for rate in (10, 30):
-            what = f"Key to echo in {place}, {rate}/s, p95{size}"
-            report(what, p95(seen[place, rate]), p95(seen["bare", rate]), 4 if is_large else 1.2)
-    report(f"Key to new labels, p95{size}", p95(seen["labels"]), p95(seen["bare", 10]), 10 if is_large else 2)
+        for rate in (SLOW_TYPING, FAST_TYPING):
+            what = f"Key to echo in {place}, {rate}/s, p95{suffix}"
+            report(what, p95(samples[place, rate]), p95(samples["bare", rate]), echo_target)
+    baseline = p95(samples["bare", SLOW_TYPING])
+    report(f"Key to new labels, p95{suffix}", p95(samples["labels"]), baseline, label_target)
 
 
-def large():
-    keys(is_large=True)
+def keys() -> None:
+    _measure_typing(is_large=False, echo_target=1.2, label_target=2)
 
 
-def prose_editor():
+def large() -> None:
+    _measure_typing(is_large=True, echo_target=4, label_target=10)
+
+
+def prose_editor() -> None:
     """A Markdown prompt, with its gutter, outline and checks. The cursor starts in its first paragraph."""
-    seen = defaultdict(list)
-    sections = (
-        f"## Part {n}\n\n{prose(700, n)}\n\n- Never deploy {n}.\n- Ask first {n}." for n in range(265)
-    )
+    samples: Samples = defaultdict(list)
+    sections = []
+    for number in range(265):
+        rules = f"- Never deploy {number}.\n- Ask first {number}."
+        sections.append(f"## Part {number}\n\n{prose(700, number)}\n\n{rules}")
     texts = {
         "200 KB": "\n\n".join(sections),
-        "short": prose(20_000),
-        "one": prose(20_000).replace("\n\n", " "),
+        "short paragraphs": prose(20_000),
+        "one paragraph": prose(20_000).replace("\n\n", " "),
     }
     for _ in range(ROUNDS):
-        with running(BARE, "READY") as terminal:
-            seen["bare"] += echoes(terminal, 10)
+        samples["bare"] += bare_echo_times()
         for name, text in texts.items():
-            path = Path(tempfile.mkdtemp(dir=".")).absolute() / "SOUL.md"
-            path.write_text(f"Ada {text}")
-            with app(path) as terminal:
+            with running_app(write_persona(f"Ada {text}", "SOUL.md")) as terminal:
                 terminal.settle(1.5)
                 before = terminal.processor_seconds()
-                seen[name] += echoes(terminal, 10)
-                seen[name, "processor"].append((terminal.processor_seconds() - before) / len(LETTERS))
-    report("Key to echo in a 200 KB prompt, p95", p95(seen["200 KB"]), p95(seen["bare"]), 2)
-    costs = (median(seen[name, "processor"]) for name in ("one", "short"))
-    report("CPU a key, 20 KB as one paragraph / short ones", *costs, 2.5)
+                samples[name] += echo_times(terminal, SLOW_TYPING)
+                samples[name, "processor"].append((terminal.processor_seconds() - before) / len(LETTERS))
+    report("Key to echo in a 200 KB prompt, p95", p95(samples["200 KB"]), p95(samples["bare"]), target=2)
+    long_cost = median(samples["one paragraph", "processor"])
+    short_cost = median(samples["short paragraphs", "processor"])
+    report("CPU a key, 20 KB as one paragraph / short ones", long_cost, short_cost, target=2.5)
 
 
-def with_history(texts):
-    path = persona(texts[0])
-    with PersonaFile(path).history() as history, history.connection:
-        for number, text in enumerate(texts[1:], 2):
-            revision = history.add(text.encode(), time.time(), "author", "save", f"note {number}.")
-        history.set("disk_hash", revision.hash)
-        path.write_text(texts[-1])
-    return path
+def _step_times(terminal: Stopwatch, revision_count: int) -> list[float]:
+    return terminal.typed([DOWN] * 10, 5, lambda steps: f"warm{revision_count - steps - 1}x")
 
 
-def timeline():
-    seen = defaultdict(list)
-    paths = {
-        count: with_history([ADA.replace("warm", f"warm{n}x") for n in range(1, count + 1)])
-        for count in (100, 10_000)
-    }
+def _key_times_during_diff(path: Path) -> list[float]:
+    times = []
+    with running_app(path) as terminal:
+        terminal.settle(1.5)
+        terminal.timed(F3, "note 2.")
+        for delay in (0.01, 0.03, 0.05, 0.1, 0.2):
+            terminal.settle(1)
+            terminal.send("s")  # Swapping the sides starts a new diff.
+            terminal.listen(delay)
+            times.append(terminal.timed(" ", "▌✓"))
+            terminal.send(" ")
+    return times
+
+
+def timeline() -> None:
+    paths_by_count = {}
+    for count in (100, 10_000):
+        texts = [ADA.replace("warm", f"warm{number}x") for number in range(1, count + 1)]
+        paths_by_count[count] = write_with_history(texts)
+    paths_by_size = {}
     for size in (20_000, 200_000):
-        old = with_identity(prose(size))
-        paths[size] = with_history([old, old.replace("plain.", "bold.").replace("warm", "warm2x")])
+        old = ada_with_identity(prose(size))
+        new = old.replace("plain.", "bold.").replace("warm", "warm2x")
+        paths_by_size[size] = write_with_history([old, new])
+
+    samples: Samples = defaultdict(list)
     for _ in range(ROUNDS):
-        for count in (100, 10_000):
-            with app(paths[count]) as terminal:
-                seen["open", count].append(terminal.timed(F3, f"warm{count - 1}x"))
+        for count, path in paths_by_count.items():
+            with running_app(path) as terminal:
+                samples["open", count].append(terminal.timed(F3, f"warm{count - 1}x"))
                 terminal.settle()
-                seen["step", count] += terminal.typed([DOWN] * 10, 5, lambda n, c=count: f"warm{c - n - 1}x")
-        for size in (20_000, 200_000):
-            with app(paths[size]) as terminal:
+                samples["step", count] += _step_times(terminal, count)
+        for size, path in paths_by_size.items():
+            with running_app(path) as terminal:
                 terminal.settle(1.5)
-                seen["diff", size].append(terminal.timed(F3, "tone: [warm2x"))
-        with app(paths[200_000]) as terminal:
-            terminal.settle(1.5)
-            terminal.timed(F3, "note 2.")
-            for delay in (0.01, 0.03, 0.05, 0.1, 0.2):
-                terminal.settle(1)
-                terminal.send("s")  # Swapping the sides starts a new diff.
-                terminal.listen(delay)
-                seen["key"].append(terminal.timed(" ", "▌✓"))
-                terminal.send(" ")
-        with running(BARE, "READY") as terminal:
-            seen["bare"] += echoes(terminal, 10)
-    figures = {name: median(samples) for name, samples in seen.items()}
+                samples["diff", size].append(terminal.timed(F3, "tone: [warm2x"))
+        samples["key"] += _key_times_during_diff(paths_by_size[200_000])
+        samples["bare"] += bare_echo_times()
+    figures = medians(samples)
     report("Opening the timeline, 10,000 / 100 revisions", figures["open", 10_000], figures["open", 100], 1.5)
     report("Stepping it", figures["step", 10_000], figures["step", 100], 1.5)
     report("Diff of two revisions, 200 KB / 20 KB", figures["diff", 200_000], figures["diff", 20_000], 12)
     report("A key during that diff / bare echo", figures["key"], figures["bare"], 3)
 
 
-def write_agents(folder, count):
-    (agents := folder / ".claude/agents").mkdir(parents=True)
-    for number in range(count):
-        rules = "".join(f"- Never {prose(330, number + rule)[:60].lower()}\n" for rule in range(12))
-        head = f"---\nname: a{number}\ndescription: Use for task {number}\ntools: Read\n---\n"
-        (agents / f"a{number}.md").write_text(f"{head}{prose(4000, number)}\n\n## Rules\n{rules}")
-    return agents
+def _is_library_read(screen: str) -> bool:
+    return " personas" in screen and "reading" not in screen
 
 
-def library():
-    folder, seen = Path(tempfile.mkdtemp(dir=".")).absolute(), defaultdict(list)
+def library() -> None:
+    samples: Samples = defaultdict(list)
+    folder = new_folder()
     write_agents(folder, 1000)
+    query = f"@{LETTERS[:9]}"
     for _ in range(ROUNDS):
         with Stopwatch(BARE) as terminal:
-            seen["bare"].append(terminal.seen("READY") - terminal.started)
-            seen["bare echo"] += echoes(terminal, 10)
+            samples["bare"].append(terminal.seen("READY") - terminal.started)
+            samples["bare echo"] += echo_times(terminal, SLOW_TYPING)
         with Stopwatch([APP, folder]) as terminal:
-            seen["list"].append(terminal.seen(lambda text: "a0 " in text) - terminal.started)
+            samples["list"].append(terminal.seen("a0 ") - terminal.started)
             terminal.send('"task 999"')
-            seen["found"].append(terminal.seen("1 of 1,000") - terminal.started)
-            seen["echo"] += terminal.typed(f"@{LETTERS[:9]}", 10, lambda count: f"@{LETTERS}"[:count])
-            seen["read"].append(
-                terminal.seen(lambda text: " personas" in text and "reading" not in text) - terminal.started
-            )
-    report("A library of 1,000: first list", median(seen["list"]), median(seen["bare"]), None)
-    report("Key to echo while it fills in, p95", p95(seen["echo"]), p95(seen["bare echo"]), 3)
-    report("Text in the last one is found", median(seen["found"]), median(seen["bare"]), 5)
-    report("All read, for the columns and filters", median(seen["read"]), median(seen["bare"]), None)
+            samples["found"].append(terminal.seen("1 of 1,000") - terminal.started)
+            samples["echo"] += terminal.typed(query, SLOW_TYPING, lambda count: query[:count])
+            samples["read"].append(terminal.seen(_is_library_read) - terminal.started)
+    figures = medians(samples)
+    report("A library of 1,000: first list", figures["list"], figures["bare"], target=None)
+    report("Key to echo while it fills in, p95", p95(samples["echo"]), p95(samples["bare echo"]), target=3)
+    report("Text in the last one is found", figures["found"], figures["bare"], target=5)
+    report("All read, for the columns and filters", figures["read"], figures["bare"], target=None)
 
 
-def review():
-    folder, seen = Path(tempfile.mkdtemp(dir=".")).absolute(), defaultdict(list)
+def review() -> None:
+    folder = new_folder()
     agents = write_agents(folder, 1000)
-    for arguments in (["init"], ["add", "--all"], ["commit", "-m", "All"]):
-        git(folder, *arguments)
+    git(folder, "init")
+    git(folder, "add", "--all")
+    git(folder, "commit", "-m", "All")
     for path in sorted(agents.iterdir())[:50]:
         path.write_text(path.read_text().replace("- Never", "- Try not to", 2))
+    bare_times = []
+    review_times = []
     for _ in range(ROUNDS + 1):
         with Stopwatch(BARE) as terminal:
-            seen["bare"].append(terminal.seen("READY") - terminal.started)
+            bare_times.append(terminal.seen("READY") - terminal.started)
         began = time.perf_counter()
         output = subprocess.run([APP, "review", folder], check=True, capture_output=True).stdout
-        seen["review"].append(time.perf_counter() - began)
+        review_times.append(time.perf_counter() - began)
         assert b"50 personas changed, 100 risks" in output
-    report("`review` of 50 changed among 1,000", median(seen["review"]), median(seen["bare"]), 5)
+    report("`review` of 50 changed among 1,000", median(review_times), median(bare_times), target=5)
 
 
-def processor_seconds(*arguments, source=None):
-    """`source` is a folder that holds another version of the package."""
+def processor_seconds(arguments: Argv, source: Path | None = None) -> float:
+    """Run a command. `source` is a folder that holds another version of the package."""
+    env = dict(os.environ)
+    if source:
+        env["PYTHONPATH"] = str(source)
+    command = [sys.executable, "-m", "persona_tui", *arguments]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    env = os.environ | ({"PYTHONPATH": str(source)} if source else {})
-    subprocess.run(
-        [sys.executable, "-m", "persona_tui", *arguments], env=env, capture_output=True, check=True
-    )
+    subprocess.run(command, env=env, capture_output=True, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def against_release():
+def _compare_with_release(what: str, arguments: Argv, release: Path, target: float) -> None:
+    current_times = []
+    release_times = []
+    for _ in range(ROUNDS + 1):
+        current_times.append(processor_seconds(arguments))
+        release_times.append(processor_seconds(arguments, source=release))
+    report(f"{what}, CPU / first release", median(current_times), median(release_times), target)
+
+
+def against_release() -> None:
     """AGENTS can name a folder of real agents, to check in place of made-up ones."""
-    folder = Path(tempfile.mkdtemp(dir=".")).absolute()
+    release = new_folder()
     archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], check=True, capture_output=True)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    items = "".join(f"  - {prose(330, number)[:40]} {number}\n" for number in range(10_000))
-    commands = {
-        "`check` on 500 agents": (
-            ["check", os.environ.get("AGENTS") or write_agents(folder / "a", 500)],
-            0.6,
-        ),
-        "`show` on 500 KB of lists": (["show", persona(f"name: Ada\nboundaries:\n{items}")], 0.4),
-    }
-    for what, (arguments, target) in commands.items():
-        pairs = [
-            (processor_seconds(*arguments), processor_seconds(*arguments, source=folder))
-            for _ in range(ROUNDS + 1)
-        ]
-        report(f"{what}, CPU / first release", *map(median, zip(*pairs, strict=True)), target)
+    subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
+    agents = os.environ.get("AGENTS") or write_agents(new_folder(), 500)
+    _compare_with_release("`check` on 500 agents", ["check", agents], release, target=0.6)
+    items = "".join(f"  - {prose(PARAGRAPH_SIZE, number)[:40]} {number}\n" for number in range(10_000))
+    path = write_persona(f"name: Ada\nboundaries:\n{items}")
+    _compare_with_release("`show` on 500 KB of lists", ["show", path], release, target=0.4)
 
 
-def main(names=()):
+PARTS = {
+    part.__name__: part
+    for part in (start, keys, large, prose_editor, timeline, library, review, against_release)
+}
+
+
+def main(names: Sequence[str]) -> None:
+    for name in names:
+        if name not in PARTS:
+            sys.exit(f"there is no part {name!r}; choose from {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ |= {"HOME": scratch, "PERSONA_TUI_HOME": scratch, "COLORTERM": "truecolor"}
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
-        for part in (start, keys, large, prose_editor, timeline, library, review, against_release):
-            if not names or part.__name__ in names:
-                part()
+        for name in names or PARTS:
+            PARTS[name]()
 
 
 if __name__ == "__main__":

@@ -47,14 +47,16 @@ _SERIAL = count()
 def labelling(text: str) -> None:
     text += f" {next(_SERIAL)}"  # A new text each time, which no cache holds.
     rules = default_rules()
-    read_tone([text], rules), read_intent(text, rules), read_urgency(text, rules)
+    read_tone([text], rules)
+    read_intent(text, rules)
+    read_urgency(text, rules)
 
 
 def cleaning(text: str) -> None:
     clean(text, default_rules())
 
 
-def best(work: Callable[[str], None], text: str, repeats: int = 3) -> float:
+def best_time(work: Callable[[str], None], text: str, repeats: int = 3) -> float:
     """Return the lowest CPU time, which other programs affect less than wall-clock time."""
     times = []
     for _ in range(repeats):
@@ -72,18 +74,18 @@ def sample(unit: str, size: int) -> str:
 def main() -> None:
     first = min(float(subprocess.check_output([sys.executable, "-c", FIRST_CALL])) for _ in range(5))
     print(f"Imports and the first labels: {first * 1000:.0f} ms")
-    print(f"Labels for a short message: {best(labelling, UNITS['prose'], 50) * 1000:.2f} ms")
-    print(f"Cleaning a 2 kB reply: {best(cleaning, sample(UNITS['Markdown'], 2000), 50) * 1000:.2f} ms")
+    print(f"Labels for a short message: {best_time(labelling, UNITS['prose'], 50) * 1000:.2f} ms")
+    print(f"Cleaning a 2 kB reply: {best_time(cleaning, sample(UNITS['Markdown'], 2000), 50) * 1000:.2f} ms")
     for name, gap in (("one paragraph", " "), ("a paragraph each", "\n\n")):
         text = "Sure! " + (SPAN + gap) * 26_000
-        print(
-            f"Cleaning {len(text) / 1e6:.1f} MB with 26,000 code spans, {name}: {best(cleaning, text):.2f} s"
-        )
+        seconds = best_time(cleaning, text)
+        print(f"Cleaning {len(text) / 1e6:.1f} MB with 26,000 code spans, {name}: {seconds:.2f} s")
     print(f"\n{'1 MB of':<16}{'labels':>9}{'to 100 kB':>11}{'cleaning':>11}{'to 100 kB':>11}")
     for name, unit in UNITS.items():
         row = f"{name:<16}"
         for work in (labelling, cleaning):
-            small, large = (best(work, sample(unit, size), 2) for size in (SIZE // 10, SIZE))
+            small = best_time(work, sample(unit, SIZE // 10), repeats=2)
+            large = best_time(work, sample(unit, SIZE), repeats=2)
             row += f"{large:>8.2f} s{large / small:>9.1f}x "
         print(row, flush=True)
 

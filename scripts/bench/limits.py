@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.formats.card.png import PNG_SIGNATURE, packed
 from tests.support import COMMAND
@@ -22,10 +23,20 @@ SECONDS_CAP = 120
 MEGABYTE = 1024**2
 PERSONA = "persona.yaml"
 CODEX = ".codex/agents/a.toml"
-BOMB = "\n".join(["a0: &a0 [x]", *(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30))])
+
+
+def _alias_bomb() -> str:
+    """Return YAML in which each list holds the one before it nine times."""
+    lines = ["a0: &a0 [x]"]
+    for level in range(1, 30):
+        aliases = ", ".join([f"*a{level - 1}"] * 9)
+        lines.append(f"a{level}: &a{level} [{aliases}]")
+    return "\n".join(lines)
+
+
 YAML_PAST_LIMITS = {
     "over 1 MB": "name: " + "x" * 1_100_000,
-    "alias bomb": BOMB,
+    "alias bomb": _alias_bomb(),
     "deep brackets": "name: " + "[" * 500_000,
     "deep dashes": "tone:\n" + "- " * 400_000,
 }
@@ -49,11 +60,11 @@ class Refused:
     command: tuple[str, ...]
 
 
-def _card(value):
+def _card(value: str) -> str:
     return f'{{"name": "A", "first_mes": "Hi", "x": {value}}}'
 
 
-def _archive_with_false_size(method):
+def _archive_with_false_size(method: int) -> bytes:
     output = io.BytesIO()
     with (
         zipfile.ZipFile(output, "w", method, compresslevel=1) as archive,
@@ -62,22 +73,23 @@ def _archive_with_false_size(method):
         for _ in range(30):
             card.write(b" " * MEGABYTE)
     data = bytearray(output.getvalue())
-    size_field = data.rindex(b"PK\x01\x02") + 24
+    directory_entry = data.rindex(b"PK\x01\x02")
+    size_field = directory_entry + 24  # The uncompressed size.
     struct.pack_into("<I", data, size_field, 100)
     return bytes(data)
 
 
-def _picture(chunks):
+def _picture(chunks: bytes) -> bytes:
     return PNG_SIGNATURE + chunks + packed(b"IEND", b"")
 
 
-def _picture_with_bomb():
+def _picture_with_bomb() -> bytes:
     compressor = zlib.compressobj(1)
     pieces = [compressor.compress(b" " * MEGABYTE) for _ in range(100)]
     return _picture(packed(b"zTXt", b"chara\0\0" + b"".join(pieces) + compressor.flush()))
 
 
-def _refused_cases():
+def _refused_cases() -> dict[str, Refused]:
     cases = {}
     # The path of each YAML file, the text around its keys, and a command that reads it.
     yaml_readers = {
@@ -115,7 +127,8 @@ def _refused_cases():
 REFUSED = _refused_cases()
 
 
-def accepted(size):
+def accepted(size: int) -> dict[str, str]:
+    """Return personas of about this many bytes, in several shapes."""
     return {
         "prose": "identity_description: >\n"
         + "".join(f"  line {n} of the story\n" for n in range(size // 26)),
@@ -128,22 +141,27 @@ def accepted(size):
     }
 
 
-def _cap():
+def _cap() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS_CAP, SECONDS_CAP))
 
 
-def capped(path, content, *args):
-    """Run a command in a folder with a small persona and this file. The file `stdin` is its input.
+class Outcome(NamedTuple):
+    exit_code: int
+    output: str
+    seconds: float
+    megabytes: float
 
-    Return its exit code, its output, and the seconds and megabytes that it took.
-    """
+
+def capped(path: str, content: str | bytes, *args: str) -> Outcome:
+    """Run a command in a folder with a small persona and this file. The file `stdin` is its input."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         for name, data in {PERSONA: "name: Ada\n", "stdin": "", path: content}.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(data.encode() if isinstance(data, str) else data)
         home = str(Path(folder, "home"))
-        start, env = time.perf_counter(), os.environ | {"HOME": home, "PERSONA_TUI_HOME": home}
+        start = time.perf_counter()
+        env = os.environ | {"HOME": home, "PERSONA_TUI_HOME": home}
         with Path(folder, "stdin").open("rb") as stdin:
             child = subprocess.Popen(
                 [*COMMAND, *args],
@@ -157,23 +175,26 @@ def capped(path, content, *args):
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        return child.returncode, output.read().decode(), time.perf_counter() - start, usage.ru_maxrss / 1024
+        seconds = time.perf_counter() - start
+        return Outcome(child.returncode, output.read().decode(), seconds, usage.ru_maxrss / 1024)
 
 
-def main():
+def _cost(outcome: Outcome) -> str:
+    return f"{outcome.seconds:6.2f} s {outcome.megabytes:4.0f} MB"
+
+
+def main() -> None:
     for name, case in REFUSED.items():
-        code, _, seconds, megabytes = capped(case.path, case.content(), *case.command)
-        print(f"{name:<32}exit {code} {seconds:6.2f} s {megabytes:4.0f} MB")
-    edit = ["edit", "--add", "tone=dry", "--add", "boundaries=New"]
-    for args in (["show"], ["check"], edit):
-        for (name, small), large in zip(accepted(100_000).items(), accepted(1_000_000).values(), strict=True):
-            _, _, before, _ = capped(PERSONA, small, *args, PERSONA)
-            code, _, seconds, megabytes = capped(PERSONA, large, *args, PERSONA)
-            print(
-                f"{args[0]:<6}{name:<16}exit {code}  100 kB {before:5.2f} s",
-                f" 1 MB {seconds:6.2f} s {megabytes:4.0f} MB",
-                flush=True,
-            )
+        outcome = capped(case.path, case.content(), *case.command)
+        print(f"{name:<32}exit {outcome.exit_code} {_cost(outcome)}", flush=True)
+    small_texts = accepted(100_000)
+    large_texts = accepted(1_000_000)
+    for args in (["show"], ["check"], ["edit", "--add", "tone=dry", "--add", "boundaries=New"]):
+        for name in small_texts:
+            small = capped(PERSONA, small_texts[name], *args, PERSONA)
+            large = capped(PERSONA, large_texts[name], *args, PERSONA)
+            costs = f"100 kB {small.seconds:5.2f} s  1 MB {_cost(large)}"
+            print(f"{args[0]:<6}{name:<16}exit {large.exit_code}  {costs}", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 import json
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
-from persona_tui.routing.candidate import Candidate
+from persona_tui.routing.candidate import Candidate, Scorer
 from persona_tui.routing.matching import THRESHOLD, route
 from tests.support import ROOT
 
@@ -24,44 +25,71 @@ class Figures(NamedTuple):
     """The share of off-topic messages that activate anyone."""
 
 
-def evaluation_set():
-    """Return the personas, the rows on which the scores were fitted, and the rows that were held back."""
-    personas = json.loads((EVALS / "routing_personas.json").read_text())
+class Row(TypedDict):
+    text: str
+    slug: str | None
+    """The persona that should answer, or None if the message is off topic."""
+
+
+class EvaluationSet(NamedTuple):
+    personas: list[Candidate]
+    fitted: list[Row]
+    """The rows on which the scores were fitted."""
+    held_back: list[Row]
+
+
+def evaluation_set() -> EvaluationSet:
+    personas = []
+    for record in json.loads((EVALS / "routing_personas.json").read_text()):
+        personas.append(Candidate(record["slug"], domains=tuple(record["domains"])))
     rows = [json.loads(line) for line in (EVALS / "routing_dev.jsonl").read_text().splitlines()]
-    return [Candidate(one["slug"], domains=tuple(one["domains"])) for one in personas], rows[::2], rows[1::2]
+    return EvaluationSet(personas, fitted=rows[::2], held_back=rows[1::2])
 
 
-def with_examples(personas, rows, count):
-    return [
-        replace(one, examples=tuple(row["text"] for row in rows if row["slug"] == one.slug)[:count])
-        for one in personas
-    ]
+def with_examples(personas: list[Candidate], rows: list[Row], count: int) -> list[Candidate]:
+    """Give each persona its first rows as examples."""
+    result = []
+    for persona in personas:
+        texts = [row["text"] for row in rows if row["slug"] == persona.slug]
+        result.append(replace(persona, examples=tuple(texts[:count])))
+    return result
 
 
-def measure(scorer, personas, rows):
-    best = right = activations = off_topic_matches = 0
+def measure(scorer: Scorer, personas: list[Candidate], rows: list[Row]) -> Figures:
+    slugs = [persona.slug for persona in personas]
+    ranked_first = 0
+    right_activations = 0
+    activations = 0
+    off_topic_matches = 0
     for row in rows:
-        scores = dict(zip((one.slug for one in personas), scorer(row["text"], personas), strict=True))
-        active = [slug for slug, score in scores.items() if score >= THRESHOLD]
-        best += max(scores, key=scores.get) == row["slug"]
-        right += row["slug"] in active
+        scores = dict(zip(slugs, scorer(row["text"], personas), strict=True))
+        active = [slug for slug in slugs if scores[slug] >= THRESHOLD]
         activations += len(active)
-        off_topic_matches += bool(active) and row["slug"] is None
+        if max(slugs, key=scores.__getitem__) == row["slug"]:
+            ranked_first += 1
+        if row["slug"] in active:
+            right_activations += 1
+        if active and row["slug"] is None:
+            off_topic_matches += 1
     on_topic = sum(row["slug"] is not None for row in rows)
     return Figures(
-        best / on_topic, right / activations, right / on_topic, off_topic_matches / (len(rows) - on_topic)
+        top_1=ranked_first / on_topic,
+        precision=right_activations / activations,
+        recall=right_activations / on_topic,
+        off_topic=off_topic_matches / (len(rows) - on_topic),
     )
 
 
-def timed(work):
+def timed(work: Callable[[], object]) -> str:
     start = time.process_time()
     work()
     return f"{(time.process_time() - start) * 1000:,.0f} ms"
 
 
-def main():
+def main() -> None:
     print(f"Loading the model: {timed(lambda: semantic.load(None))}")
-    scorer, now = semantic.load(None), datetime.now(UTC)
+    scorer = semantic.load(None)
+    now = datetime.now(UTC)
     many = [Candidate(f"p{n}", keywords=(f"k{n}",), domains=(f"art {n}", f"law {n}")) for n in range(1000)]
     print(f"1,000 personas with 2 domains, at first: {timed(lambda: route('hi', many, now, scorer))}")
     print(f"The same, on a key press: {timed(lambda: route('will it rain today?', many, now, scorer))}")
