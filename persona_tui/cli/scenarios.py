@@ -19,8 +19,6 @@ from persona_tui.cli.options import (
     url_option,
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
-from persona_tui.library.chat_server import server_with_model
-from persona_tui.library.suite_run import run_suites
 from persona_tui.library.suites import Suite, SuiteOptions, plan_suites
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked, masked_json
@@ -69,6 +67,10 @@ def test(
     A run in which nothing was checked exits 1 too. Ctrl+C stops asking, and reports what was done.
     Without PATH it takes what the app would open: this folder's agents, or else the default persona.
     """
+    # Imported here, so that --help, which loads this module, starts sooner.
+    from persona_tui.library.chat_server import server_with_model
+    from persona_tui.library.suite_run import run_suites
+
     options = SuiteOptions(
         format_name=given_format(),
         scenarios_file=Path(scenarios_file) if scenarios_file else None,
