@@ -51,7 +51,7 @@ def chat(
     request = conversation.request(document, shaping)
     if not conversation.messages:
         raise click.UsageError("--message is empty")
-    server = server_with_model(url, model)
+    server = server_with_model(url, model, request.model)
     if server is None:
         raise PersonaError("no server is set", "give --url, or set one up in the app's playground")
 
@@ -61,7 +61,7 @@ def chat(
     for reason in request.cut_reasons:
         notice(f"Warning: {reason}")
 
-    reply = wait_for_reply(server, request, is_shaped)
+    reply = wait_for_reply(server, request, is_shaped, on_wait=lambda wait: notice(wait.message))
     if reply.text:
         _print_reply(reply, shaping, raw, as_json)
     for warning in reply.warnings:
@@ -83,8 +83,9 @@ def _print_reply(reply: Reply, shaping: Shaping | None, raw: bool, as_json: bool
                 "prompt_tokens": reply.prompt_tokens,
                 "reply_tokens": reply.reply_tokens,
                 "warnings": reply.warnings,
+                "model": reply.model,
             }
         )
     else:
         print_exact(reply.text if raw else text)
-        notice(reply.figures)
+        notice(f"{reply.model} · {reply.figures}")

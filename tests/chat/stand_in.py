@@ -13,7 +13,7 @@ import select
 import socket
 import threading
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 DONE = b"data: [DONE]\n\n"
@@ -74,6 +74,11 @@ def body(content, status=200, kind="application/json"):
 
 def fails(status, message, kind="error"):
     return body({"error": {"code": status, "message": message, "type": kind}}, status)
+
+
+def busy(retry_after, status=429):
+    answer = fails(status, "Slow down")
+    return replace(answer, headers=answer.headers | {"Retry-After": retry_after})
 
 
 LOADING = fails(503, "Loading model")

@@ -1,7 +1,6 @@
 """A busy server's wait is honoured, within a limit."""
 
 import asyncio
-from dataclasses import replace
 
 import pytest
 
@@ -11,14 +10,9 @@ from persona_tui.chat.server import Server
 from persona_tui.chat.waiting import MAX_WAITS
 from persona_tui.model.request import Request
 from tests.chat.providers import gemini_error
-from tests.chat.stand_in import StandIn, fails
+from tests.chat.stand_in import StandIn, busy
 
 HELLO = Request.for_question("Hello")
-
-
-def busy(retry_after, status=429):
-    answer = fails(status, "Slow down")
-    return replace(answer, headers=answer.headers | {"Retry-After": retry_after})
 
 
 @pytest.fixture

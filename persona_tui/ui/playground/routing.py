@@ -218,7 +218,8 @@ class RoutingPanel(TextView):
 
         try:
             show(f"Asking {server.model}…")
-            score_of = dict(zip(candidates, await scores(server, message, candidates), strict=True))
+            ratings = await scores(server, message, candidates, self.app.notify)
+            score_of = dict(zip(candidates, ratings, strict=True))
 
             def look_up(_message: str, wanted: Sequence[Candidate]) -> list[float]:
                 return [score_of.get(candidate, math.nan) for candidate in wanted]

@@ -137,7 +137,13 @@ class ScenariosPane(Pane):
                 self._show_progress(f"asking {number} of {len(scenarios)}; {stop_key} stops")
                 runner = await asyncio.to_thread(new_runner)
                 key = await asyncio.to_thread(_key_of, runner, scenario)
-                self._model_replies[key] = await answer(server, runner, scenario, sampling)
+                self._model_replies[key] = await answer(
+                    server,
+                    runner,
+                    scenario,
+                    sampling,
+                    on_wait=lambda wait: self.app.notify(wait.message, timeout=wait.seconds),
+                )
                 self._run_all()
         finally:
             self._show_progress("")
