@@ -10,12 +10,16 @@ from persona_tui.model.access import is_inside
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 from persona_tui.model.secrets import masked
-from persona_tui.model.sequences import differences
-from persona_tui.model.text import counted, first_few, quoted, shortened
+from persona_tui.model.text import first_few, quoted, shortened
+from persona_tui.review.changed_words import changed_words
 from persona_tui.review.secrets import masked_document
 
 CONFLICT_MARKER = re.compile(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
 """The `<<<<<<<` line of a git conflict, if its `=======` line follows."""
+
+_MAX_VALUE_CHARACTERS = 40
+_ITEM_START_CHARACTERS = 24
+_MAX_COMPARED_ITEMS = 20
 
 
 class Alert(NamedTuple):
@@ -72,43 +76,29 @@ class FieldChange:
     @property
     def summary(self) -> str:
         """What changed, without the field's name."""
-        if self.field.kind is Kind.PROSE:
-            return self._word_summary()
         has_items_to_compare = self.new is not None and (self.old is not None or bool(self.new))
         if self.field.is_list and has_items_to_compare:
             return self._item_summary()
+        old_text = ", ".join(items_of(self.old))
+        new_text = ", ".join(items_of(self.new))
+        is_long = max(len(old_text), len(new_text)) > _MAX_VALUE_CHARACTERS
+        if self.field.kind is Kind.PROSE or (is_long and old_text and new_text):
+            return changed_words(old_text, new_text)
         return f"{_short_value(self.old)} → {_short_value(self.new)}"
 
     def _item_summary(self) -> str:
         added = [masked(self.field.readable(item)) for item in self.added]
         removed = [masked(self.field.readable(item)) for item in self.removed]
-        if self.field.kind is Kind.RECORDS and added and len(added) == len(removed):
-            # The old and the new record start alike, so only the first line, which names it, is shown.
-            names = [quoted(record.partition("\n")[0]) for record in added]
-            return f"changed {first_few(names, ' ')}"
-        if added or removed:
-            show = shortened if self.field.kind in (Kind.WORDS, Kind.MODES) else quoted
-            signed = [f"+{show(item)}" for item in added]
-            signed += [f"-{show(item)}" for item in removed]
+        if not added and not removed:
+            is_same_length = len(items_of(self.old)) == len(items_of(self.new))
+            return "reordered" if is_same_length else "repeats changed"
+        if self.field.kind is Kind.RECORDS and len(added) == len(removed):
+            return _changed_records(removed, added)
+        if self.field.kind in (Kind.WORDS, Kind.MODES):
+            signed = [f"+{shortened(item)}" for item in added]
+            signed += [f"-{shortened(item)}" for item in removed]
             return first_few(signed, " ")
-        if len(items_of(self.old)) == len(items_of(self.new)):
-            return "reordered"
-        return "repeats changed"
-
-    def _word_summary(self) -> str:
-        removed_count = 0
-        added_count = 0
-        for removed, added in differences(str(self.old or "").split(), str(self.new or "").split()):
-            removed_count += len(removed)
-            added_count += len(added)
-        if added_count and added_count == removed_count:
-            return f"{counted(added_count, 'word')} changed"
-        counts = []
-        if added_count:
-            counts.append(f"+{counted(added_count, 'word')}")
-        if removed_count:
-            counts.append(f"-{counted(removed_count, 'word')}")
-        return " ".join(counts) or "spacing"
+        return _changed_sentences(removed, added)
 
 
 def field_changes(fields: Sequence[Field], old: Values, new: Values) -> list[FieldChange]:
@@ -147,6 +137,44 @@ def describe(old: Document, new: Document) -> str:
     return "only text outside its fields changed"
 
 
+def _changed_records(removed: list[str], added: list[str]) -> str:
+    """Name each record by its first line. If only one changed, name the words too."""
+    names = [quoted(record.partition("\n")[0]) for record in added]
+    if len(names) == 1:
+        return f"changed {names[0]}: {changed_words(removed[0], added[0])}"
+    return f"changed {first_few(names, ' ')}"
+
+
+def _changed_sentences(removed: list[str], added: list[str]) -> str:
+    """Quote the items that came or went. For a reworded one, name the words that differ."""
+    parts = []
+    unpaired = list(removed)
+    for item in added:
+        original = _original_of(item, unpaired[:_MAX_COMPARED_ITEMS])
+        if original is None:
+            parts.append(f"+{quoted(item)}")
+        else:
+            unpaired.remove(original)
+            parts.append(f"{changed_words(original, item)} in {quoted(original, _ITEM_START_CHARACTERS)}")
+    parts += [f"-{quoted(item)}" for item in unpaired]
+    return first_few(parts, " ")
+
+
+def _original_of(item: str, candidates: list[str]) -> str | None:
+    """Return the candidate that `item` rewords: it starts the same, or has most of the same words."""
+    words = set(item.split())
+    for candidate in candidates:
+        candidate_words = set(candidate.split())
+        shares_most = 2 * len(words & candidate_words) > max(len(words), len(candidate_words))
+        if (
+            shares_most
+            or shortened(candidate) == shortened(item)
+            or item.startswith(candidate.rstrip(".") + " ")
+        ):
+            return candidate
+    return None
+
+
 def _items_only_in(value: Value, other: Value) -> list[str]:
     other_items = set(items_of(other))
     return [item for item in items_of(value) if item not in other_items]
@@ -155,4 +183,4 @@ def _items_only_in(value: Value, other: Value) -> list[str]:
 def _short_value(value: Value) -> str:
     if value is None:
         return "(not set)"
-    return shortened(masked(", ".join(items_of(value)))) or "(empty)"
+    return shortened(masked(", ".join(items_of(value))), _MAX_VALUE_CHARACTERS) or "(empty)"

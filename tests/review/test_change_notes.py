@@ -13,7 +13,7 @@ BASE = document(ADA)
         ({"tone": ("warm", "direct", "dry")}, "Tone: +dry", []),
         (
             {"boundaries": ("Ask before dropping",)},
-            'Boundaries: +"Ask before dropping" -"Never reveal credentials" -"Ask before deleting"',
+            'Boundaries: deleting → dropping in "Ask before deleting" -"Never reveal credentials"',
             ["boundary removed"],
         ),
         ({"name": "Bob", "tone": ("direct", "warm")}, "Name: Ada → Bob; Tone: reordered", []),
