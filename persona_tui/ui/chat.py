@@ -87,10 +87,11 @@ class ReplyStream:
         seed: int | None = None,
     ) -> None:
         self.persona, self.server = persona, server
-        session, format = state.session, persona.state.format
+        session = state.session
+        persona_format = persona.state.format
         # The switch is the open persona's. One of another runtime is sent as that runtime would send it.
-        is_same = format.runtime == session.file.format.runtime
-        is_shaped = session.is_shaping if is_same else format.is_shaped
+        is_same = persona_format.runtime == session.file.format.runtime
+        is_shaped = session.is_shaping if is_same else persona_format.is_shaped
         shaping = Shaping(session.rules, state.base_prompt) if is_shaped else None
         self.shaping = shaping
         self._build_request = partial(conversation.request, persona.state, shaping)

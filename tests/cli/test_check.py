@@ -129,7 +129,10 @@ def test_tools_are_converted_by_what_they_do_and_never_to_more(cli, agents, tmp_
     source = sample(tmp_path, "ethos")
     source.with_name("toolset.yaml").write_text("- read_file\n- search_files\n- run_tests\n")
     result = cli("convert", source, agents / "a.md", "--to", "markdown")
-    assert "tools: Read, Grep, Glob\n" in (agents / "a.md").read_text() and "run_tests left out" in result.err
+    assert (
+        "tools: Read, Grep, Glob\n" in (agents / "a.md").read_text()
+        and "run_tests from its list of tools" in result.err
+    )
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,11 @@ MISSYS_OWN = ("Missy", "security-conscious", "Never execute destructive")
 def test_any_format_converts_to_any_other(cli, tmp_path, kind):
     source = PersonaReader(sample(tmp_path / "source", kind))
     values, untouched = source.load().values, files_in(tmp_path / "source")
-    for number, (name, format) in enumerate(TARGETS.items()):
-        out, model = tmp_path / str(number) / name, ["--model", "llama3"] * (format == "modelfile")
-        result = cli("convert", source.path, out, "--to", format, "--json", *model)
+    for number, (name, format_name) in enumerate(TARGETS.items()):
+        out, model = tmp_path / str(number) / name, ["--model", "llama3"] * (format_name == "modelfile")
+        result = cli("convert", source.path, out, "--to", format_name, "--json", *model)
         report, document = result.json, PersonaReader(out).load()
-        assert document.format.name == format and cli("check", out).code == 0, name
+        assert document.format.name == format_name and cli("check", out).code == 0, name
         assert PROSE in cli("prompt", out).out and not any(word in document.text for word in MISSYS_OWN), name
         told = " ".join([*report["folded"], *report["dropped"]])
         told += " capabilities" * ("Tools: " in result.err)  # They are kept, under the target's names.
@@ -116,8 +116,8 @@ def test_a_name_that_hides_the_format_is_remarked_on(cli, persona, tmp_path):
 
 def test_nothing_of_user_md_is_exported(cli, tmp_path):
     soul = workspace(tmp_path / "bastion")
-    for name, format in TARGETS.items():
-        cli("convert", soul, tmp_path / "out" / format / name, "--to", format, "--model", "llama3")
+    for name, format_name in TARGETS.items():
+        cli("convert", soul, tmp_path / "out" / format_name / name, "--to", format_name, "--model", "llama3")
     written = b"".join(files_in(tmp_path / "out").values())
     assert b"lighthouse" in written and not any(word in written for word in (b"private life", b"31337"))
     assert (tmp_path / "bastion/USER.md").read_text() == USER

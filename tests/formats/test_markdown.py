@@ -119,12 +119,12 @@ def test_recognising(path, text, kind):
     ],
 )
 def test_a_new_file_goes_by_its_place_and_opens_as_the_same_kind(path, kind):
-    format = detect.named("markdown", probe(path, None))
-    new = Document(format, format.default_text()).with_values({BODY: "# Hi\nYou help."})
-    new = new.with_values(format.required(new.values))
-    assert format == kind() == opened(new.text, path).format
+    file_format = detect.named("markdown", probe(path, None))
+    new = Document(file_format, file_format.default_text()).with_values({BODY: "# Hi\nYou help."})
+    new = new.with_values(file_format.required(new.values))
+    assert file_format == kind() == opened(new.text, path).format
     assert system_prompt(new).text == "# Hi\nYou help."
-    assert all(len(field.label) <= 15 and len(field.help) <= 90 for field in format.fields)
+    assert all(len(field.label) <= 15 and len(field.help) <= 90 for field in file_format.fields)
 
 
 def test_a_new_agent_gets_a_slug_and_a_description():
@@ -310,11 +310,11 @@ def test_any_identity_takes_an_edit_or_refuses_it(text, identity, name, value):
 def test_the_corpus(folder, kind, encoding):
     for path in corpus(folder):
         data = encoding(path.read_bytes())
-        format = recognised_as("markdown", FileProbe(path, data))
-        assert type(format) is kind
+        file_format = recognised_as("markdown", FileProbe(path, data))
+        assert type(file_format) is kind
         if path.name == "IDENTITY.md":
             data = packing.pack(
                 {"SOUL.md": encoding(path.with_name("SOUL.md").read_bytes()), path.name: data}, FILES
             )
-            assert Document.from_bytes(format, data).values["name"]
-        assert_each_edit_is_alone(format, data)
+            assert Document.from_bytes(file_format, data).values["name"]
+        assert_each_edit_is_alone(file_format, data)

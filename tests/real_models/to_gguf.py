@@ -54,7 +54,8 @@ def add_vocabulary(writer, config, tokenizer):
 def add_tensors(writer, config, path):
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in tensors(path):
+    for name, stored in tensors(path):
+        tensor = stored
         if heads := rotated.get(name.split(".")[-2]):
             # The source splits each head's rotary pairs into halves, and llama.cpp interleaves them.
             tensor = tensor.reshape(heads, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)

@@ -66,8 +66,8 @@ def test_each_function_key_and_ctrl_key_has_one_meaning():
 
 
 def test_every_id_of_the_first_release_is_accepted():
-    for id in (ROOT / "tests/store/released/action_ids.txt").read_text().split():
-        assert "f11" in remapped(migrate_keys({id: "f11"})).values()
+    for action_id in (ROOT / "tests/store/released/action_ids.txt").read_text().split():
+        assert "f11" in remapped(migrate_keys({action_id: "f11"})).values()
 
 
 async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
