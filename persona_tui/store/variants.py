@@ -4,76 +4,118 @@ import base64
 import hashlib
 import json
 import os
+import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+from persona_tui.edits.variants import Variant, is_same_text, matching_variant
 from persona_tui.formats.document import Document
+from persona_tui.model.fields import PROSE
 from persona_tui.model.folders import state_folder
 from persona_tui.model.limits import MAX_JSON_BYTES
 from persona_tui.review.changes import describe
 from persona_tui.store.disk import explained, read_file
 from persona_tui.store.draft_records import RECORD_ERRORS
+from persona_tui.store.history.database import connect
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.masking import masked_data
+from persona_tui.store.history.salt import ensure_salt
 from persona_tui.store.writing import remove, write_atomically
 
 FORMAT_VERSION = 1
 MAX_VARIANTS = 50
-_MAX_RECORD_BYTES = 2 * MAX_JSON_BYTES
+_MAX_RECORD_BYTES = 4 * MAX_JSON_BYTES
+_WRITE_LOCK = threading.Lock()  # Two replies can end at once, and must not take the same number.
 
 
-@dataclass(frozen=True)
-class Variant:
-    number: int
-    name: str
-    """What changed since the variant before it, such as `warm → gruff`."""
-    document: Document
-    time: float
-
-
-def load_variants(persona: Path, current: Document) -> list[Variant]:
-    """Return the variants, oldest first. Their keys are filled in from `current`."""
+def load_variants(persona: Path, *current: Document) -> list[Variant]:
+    """Return the variants, oldest first. Their keys are filled in from the `current` documents."""
     variants = []
-    for path in _folder_of(persona).glob("*.json"):
+    for path in folder_of(persona).glob("[0-9]*.json"):
         with suppress(*RECORD_ERRORS):
             record = json.loads(read_file(path, _MAX_RECORD_BYTES) or b"")
             if record["version"] == FORMAT_VERSION:
-                stored = Document.from_bytes(current.format, base64.b64decode(record["data"]))
-                document = with_keys(stored, current)
-                variants.append(Variant(int(path.stem), str(record["name"]), document, float(record["time"])))
+                document = _decoded(record["data"], current)
+                base = _decoded(record["base"], current)
+                variants.append(
+                    Variant(int(path.stem), str(record["name"]), document, base, float(record["time"]))
+                )
     return sorted(variants, key=lambda variant: variant.number)
 
 
-def keep_variant(persona: Path, document: Document, saved: Document) -> list[Variant]:
-    """Keep a draft, unless a variant has its text already. Return all the variants."""
-    variants = load_variants(persona, document)
-    if any(variant.document.data == document.data for variant in variants):
-        return variants
-    previous = variants[-1].document if variants else saved
-    number = variants[-1].number + 1 if variants else 1
-    name = "as saved" if document.data == saved.data else describe(previous, document)
-    variant = Variant(number, name, document, time.time())
-    record = {
-        "version": FORMAT_VERSION,
-        "name": variant.name,
-        "time": variant.time,
-        "data": base64.b64encode(masked_data(document.data)).decode(),
-    }
-    folder = _folder_of(persona)
-    with explained(folder, "keep the variant"):
-        write_atomically(folder / f"{number}.json", json.dumps(record).encode())
-    variants.append(variant)
-    for old_variant in variants[:-MAX_VARIANTS]:
-        remove(folder / f"{old_variant.number}.json")
-    return variants[-MAX_VARIANTS:]
+def keep_variant(
+    persona: Path, document: Document, saved: Document, parent: Document | None = None
+) -> list[Variant]:
+    """Keep a draft, unless a variant has its text already. Return all the variants.
+
+    It is named by what changed since `parent`, which by default is the newest variant.
+    """
+    with _WRITE_LOCK:
+        variants = load_variants(persona, document, saved)
+        if matching_variant(variants, document):
+            return variants
+        if parent is None:
+            is_on_same_file = bool(variants) and is_same_text(variants[-1].base, saved)
+            parent = variants[-1].document if is_on_same_file else saved
+        number = variants[-1].number + 1 if variants else 1
+        variant = Variant(number, _name_of(document, parent, saved), document, saved, time.time())
+        _write(persona, variant)
+        variants.append(variant)
+        for old_variant in variants[:-MAX_VARIANTS]:
+            remove(folder_of(persona) / f"{old_variant.number}.json")
+        return variants[-MAX_VARIANTS:]
+
+
+def clear_variants(persona: Path) -> None:
+    folder = folder_of(persona)
+    with _WRITE_LOCK, explained(folder, "clear the variants"):
+        for path in folder.glob("[0-9]*.json"):
+            path.unlink(missing_ok=True)
 
 
 def follow_move(old_path: Path, new_path: Path) -> None:
     with suppress(OSError):  # Most personas have no variants.
-        _folder_of(old_path).rename(_folder_of(new_path))
+        folder_of(old_path).rename(folder_of(new_path))
 
 
-def _folder_of(persona: Path) -> Path:
+def folder_of(persona: Path) -> Path:
     return state_folder() / "variants" / hashlib.sha256(os.fsencode(persona)).hexdigest()[:16]
+
+
+def _name_of(document: Document, parent: Document, saved: Document) -> str:
+    if is_same_text(document, saved):
+        return "starting text"
+    name = describe(parent, document)
+    for field in document.format.fields:
+        if field.name == PROSE:
+            name = name.removeprefix(f"{field.full_label}: ")
+    return name
+
+
+def _write(persona: Path, variant: Variant) -> None:
+    if any(masked_data(document.data) != document.data for document in (variant.document, variant.base)):
+        # Without a saved salt, the next run could not tell which key a marker stands for.
+        with connect() as connection:
+            ensure_salt(connection)
+    record = {
+        "version": FORMAT_VERSION,
+        "name": variant.name,
+        "time": variant.time,
+        "data": _encoded(variant.document),
+        "base": _encoded(variant.base),
+    }
+    folder = folder_of(persona)
+    with explained(folder, "keep the variant"):
+        write_atomically(folder / f"{variant.number}.json", json.dumps(record).encode())
+
+
+def _encoded(document: Document) -> str:
+    return base64.b64encode(masked_data(document.data)).decode()
+
+
+def _decoded(stored: str, current: tuple[Document, ...]) -> Document:
+    document = Document.from_bytes(current[0].format, base64.b64decode(stored))
+    for source in current:
+        document = with_keys(document, source)
+    return document

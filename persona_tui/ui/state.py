@@ -33,6 +33,7 @@ from persona_tui.ui.scopes import ScreenId
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
+    from persona_tui.edits.variants import Variant
     from persona_tui.render.conversation import Conversation
     from persona_tui.scenarios.scenario import Scenario
 
@@ -82,6 +83,9 @@ class Session(Observable):
         self.editor_copies: dict[Path, object] = {}  # Files that $EDITOR may still save, with signatures.
         self.scenarios: Sequence[Scenario] = ()
         self.scenarios_error: PersonaError | None = None
+        self.variants: Sequence[Variant] = ()  # Empty until `replies.variants.load` has read them.
+        self.are_variants_loaded = False
+        self.variant_parent: Document | None = None  # The next variant is named by its changes from this.
         self._autosave_lock = threading.Lock()
         self._is_discarded = False
         self._rules: Rules | None = None
