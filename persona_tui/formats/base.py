@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -27,6 +28,16 @@ from persona_tui.model.prompt import Prompt
 from persona_tui.model.request import Chat, Request
 
 
+class FileKind(StrEnum):
+    """What a file is to its runtime. Lists are sorted in this order, and `--json` prints the values."""
+
+    PERSONA = "persona"
+    INSTRUCTIONS = "instructions"
+    """Added to what agents are told: AGENTS.md, CLAUDE.md, rules and the like."""
+    SKILL = "skill"
+    COMMAND = "command"
+
+
 class PersonaState(Protocol):
     """A valid persona at one moment: a `Document`, or a `Draft` with edits that are not yet in its text."""
 
@@ -42,10 +53,12 @@ class PersonaState(Protocol):
 
 
 class Format(ABC):
-    """One kind of persona file. A subclass must give each member that has no default."""
+    """One type of file that can be edited. A subclass must give each member that has no default."""
 
     name: str
     """As `--format` takes it. Several classes can share a name; `fits` chooses between them."""
+    kind = FileKind.PERSONA
+    """Only a persona is routed to, chatted with, tested, converted or archived."""
     runtime: str | None = None
     """The program that runs it, if that is known. `--format` takes this too."""
     title: str
@@ -77,6 +90,8 @@ class Format(ABC):
 
     is_called_by_description = False
     """True if its runtime's model reads each agent's description, and hands a task to one of them."""
+    is_personal = False
+    """True if the file is one user's own, so that a search of a project names it but does not read it."""
     has_bookkeeping = False
     """True if a save adds 1 to the field `version`, and keeps backups and an audit log beside the file."""
     has_defaults = False
@@ -92,6 +107,10 @@ class Format(ABC):
 
     def __hash__(self) -> int:
         return hash(type(self))
+
+    @property
+    def is_persona(self) -> bool:
+        return self.kind is FileKind.PERSONA
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from persona_tui.formats.base import Format
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import size_limit
-from persona_tui.formats.registry import all_named, default_format, registered
+from persona_tui.formats.registry import all_named, default_format, first_named, persona_formats, registered
 from persona_tui.model.errors import PersonaError
 from persona_tui.syntax.decoding import decode
 
@@ -13,7 +13,7 @@ from persona_tui.syntax.decoding import decode
 class NotAPersonaError(PersonaError):
     def __init__(self, cause: PersonaError | None = None) -> None:
         """`cause` is the syntax error, if any, that kept the file from being recognised."""
-        titles = ", ".join(format_class.title for format_class in registered())
+        titles = ", ".join(format_class.title for format_class in persona_formats())
         super().__init__("this is not a persona", f"open {titles}; or say which it is with --format")
         if cause:
             self.problem += f" as it stands ({cause.message})"
@@ -23,15 +23,14 @@ class NotAPersonaError(PersonaError):
 
 def named(name: str, probe: FileProbe) -> Format:
     """Return the format for a file that the user says is of the format `name`."""
-    candidates = list(all_named(name))
-    for format_class in candidates:
+    for format_class in all_named(name):
         if format_class.fits(probe):
             return format_class.for_file(probe)
-    return candidates[0].for_file(probe)
+    return first_named(name).for_file(probe)
 
 
 def recognised(probe: FileProbe) -> Format | None:
-    """Return the format of a file that is certainly a persona. A search of a folder lists only these."""
+    """Return the format of a file that is certainly of one. A search of a folder lists only these."""
     for format_class in registered():
         if format_class.recognises(probe):
             return format_class.for_file(probe)

@@ -131,7 +131,7 @@ class ParsedFrontMatter(ParsedText):
         if opener := self.front.layout.opener:
             # Without a name, the dashes may be horizontal rules. The fix would then take the prose
             # between them out of the prompt.
-            fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values["name"]))
+            fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values.get("name")))
             message = f"{effect}, as a blank line is above the `---`; remove it"
             yield Finding(LintRule.LEADING_BLANK, message, fix=fix)
 

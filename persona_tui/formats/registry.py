@@ -4,13 +4,17 @@ from collections.abc import Iterator
 from functools import cache
 from pkgutil import resolve_name
 
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import FileKind, Format
 
 REGISTRY = [
     "persona_tui.formats.missy.format:MissyFormat",
     "persona_tui.formats.bastion.format:BastionFormat",
     "persona_tui.formats.ethos.format:EthosFormat",
     "persona_tui.formats.soul.format:SoulFormat",
+    "persona_tui.formats.project.skill:SkillFormat",
+    "persona_tui.formats.project.instructions:InstructionsFormat",
+    "persona_tui.formats.project.command:CommandFormat",
+    "persona_tui.formats.project.gemini_command:GeminiCommandFormat",
     "persona_tui.formats.agents.copilot.format:CopilotFormat",
     "persona_tui.formats.agents.opencode.format:OpenCodeFormat",
     "persona_tui.formats.agents.cursor:CursorFormat",
@@ -38,6 +42,13 @@ def registered() -> Iterator[type[Format]]:
         yield _import_class(class_name)
 
 
+def persona_formats() -> Iterator[type[Format]]:
+    """Yield the format classes without those of instruction files, skills and commands."""
+    for format_class in registered():
+        if format_class.kind is FileKind.PERSONA:
+            yield format_class
+
+
 def default_format() -> Format:
     """Return the format of templates, and of a new file whose name suggests no other."""
     return _import_class(REGISTRY[0])()
@@ -46,7 +57,7 @@ def default_format() -> Format:
 def format_names() -> list[str]:
     """Return the names that `--format` takes."""
     names = set()
-    for format_class in registered():
+    for format_class in persona_formats():
         names.add(format_class.name)
         if format_class.runtime:
             names.add(format_class.runtime)
@@ -62,7 +73,10 @@ def all_named(name: str) -> Iterator[type[Format]]:
 
 def first_named(name: str) -> type[Format]:
     """Return the class that a `--format` name means when there is no file to go by."""
-    return next(all_named(name))
+    for format_class in all_named(name):
+        if format_class.kind is FileKind.PERSONA:
+            return format_class
+    raise LookupError(name)
 
 
 @cache

@@ -197,14 +197,14 @@ def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iter
         yield LibraryEntry(path, "draft")
 
 
-def read_all(unread: Iterable[LibraryEntry]) -> Iterator[LibraryEntry]:
-    """Yield the personas among the candidates, each once."""
+def read_all(unread: Iterable[LibraryEntry], every_kind: bool = False) -> Iterator[LibraryEntry]:
+    """Yield the personas among the candidates, each once. `every_kind` adds the other kinds of file."""
     seen_personas: set[Path] = set()
     seen_files: set[Path] = set()  # A persona of several files is a candidate once for each.
     for candidate in unread:
         if candidate.real_path in seen_files:
             continue
-        entry = candidate.read()
+        entry = candidate.read(every_kind)
         if entry is None:
             continue
         if entry.real_path not in seen_personas:

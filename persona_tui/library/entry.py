@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from persona_tui.formats import detect
+from persona_tui.formats.base import FileKind, Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.known_names import (
     is_collection_name,
@@ -122,6 +123,10 @@ class LibraryEntry:
         )
 
     @property
+    def kind(self) -> FileKind:
+        return self.file.format.kind if self.file else FileKind.PERSONA
+
+    @property
     def runtime(self) -> str | None:
         return self.file.format.runtime if self.file else None
 
@@ -167,8 +172,11 @@ class LibraryEntry:
             return replace(self, skimmed_text=text)
         return None
 
-    def read(self) -> "LibraryEntry | None":
-        """Return it as it is now, or None if it is not a persona. An unchanged file is not read again."""
+    def read(self, every_kind: bool = False) -> "LibraryEntry | None":
+        """Return it as it is now, or None if it is not a persona. An unchanged file is not read again.
+
+        With `every_kind`, an instruction file, a skill or a command is read too.
+        """
         if self.file and self.signature == self.file.signature and self.file.exists:
             return self
         file = None
@@ -181,7 +189,7 @@ class LibraryEntry:
             file_format = detect.recognised(probe)
             if file_format is None and self.is_certain:
                 file_format = detect.detected(probe)
-            if file_format is None:
+            if file_format is None or not self._is_wanted(file_format, every_kind):
                 return None
             file = PersonaReader(self.path, file_format)
             if not file.exists:
@@ -192,6 +200,11 @@ class LibraryEntry:
             return LibraryEntry(file.path, self.origin, file, file.load(), signature=signature)
         except PersonaError as error:
             return self._as_broken(file, error)
+
+    def _is_wanted(self, file_format: Format, every_kind: bool) -> bool:
+        if file_format.is_personal and self.origin == "folder":
+            return False
+        return every_kind or file_format.is_persona
 
     def _as_broken(self, file: PersonaReader | None, error: PersonaError) -> "LibraryEntry | None":
         """Return it with its error, or None if nothing shows that it was meant to be a persona."""

@@ -11,6 +11,8 @@ from persona_tui.formats.agents.opencode.format import OpenCodeFormat
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.markdown.format import MarkdownFormat
+from persona_tui.formats.project.command import CommandFormat
+from persona_tui.formats.project.skill import SkillFormat
 from persona_tui.formats.soul.files import FILES
 from persona_tui.formats.soul.format import SoulFormat
 from persona_tui.lint.checks import check
@@ -94,8 +96,8 @@ def rules(document):
         ("personalities/owl/SOUL.md", "Hello", None),
         ("docs/identity.md", "Name: yours", None),
         (".claude/agents/README.md", "# Agents", None),
-        (".claude/commands/x.md", AGENT, None),
-        ("x/SKILL.md", AGENT, None),
+        (".claude/commands/x.md", AGENT, CommandFormat),
+        ("x/SKILL.md", AGENT, SkillFormat),
         ("docs/agents/intro.md", "---\ntitle: a\ndescription: b\n---\n", None),
         ("post.md", "---\ntitle: a\nname: b\ndescription: c\nmodel: T\n---\n", None),
         ("x.md", "---\nname: a\ndescription: b\ntools:\n  bash: false\n---\n", OpenCodeFormat),

@@ -1,17 +1,29 @@
 """Tells documentation, such as a README in a folder of agents, from an agent."""
 
 from persona_tui.formats.file_probe import FileProbe
-from persona_tui.syntax.front_matter_layout import FrontMatterLayout
+from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 _STEMS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
+_AGENT_FOLDERS = {"agents", "agent"}
+_OTHER_FOLDERS = {"commands", "command", "rules", "instructions"}
 
 
 def is_documentation(probe: FileProbe, layout: FrontMatterLayout) -> bool:
     stem = probe.path.stem
     if stem.lower() not in _STEMS:
         return False
-    # An agent can have such a name too, as changelog.md does, but not in capitals.
-    return stem.isupper() or not has_name_and_description(layout)
+    if stem.isupper():
+        return not is_agent_despite_name(probe)
+    return not has_name_and_description(layout)
+
+
+def is_agent_despite_name(probe: FileProbe) -> bool:
+    """Return whether a file is among agents and has an agent's keys. A runtime loads it under any name."""
+    if probe.path.parent.name not in _AGENT_FOLDERS or probe.path.name == "SKILL.md":
+        return False
+    if probe.path.parent.parent.name in _OTHER_FOLDERS:
+        return False
+    return has_name_and_description(find_layout(probe.text, Dialect.USUAL))
 
 
 def has_name_and_description(layout: FrontMatterLayout) -> bool:

@@ -3,56 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from persona_tui.formats.agents.codex.checks import CodexChecks
-from persona_tui.formats.agents.codex.fields import FIELD_OF_KEY, KEY_OF_FIELD
-from persona_tui.formats.agents.codex.key_spans import key_spans
-from persona_tui.formats.parsed_text import ParsedText
-from persona_tui.model.encoding import Encoding
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import PROSE, Value, Values
+from persona_tui.formats.agents.codex.fields import KEY_OF_FIELD
+from persona_tui.formats.toml_fields import ParsedToml
 from persona_tui.model.findings import Finding
-from persona_tui.syntax import toml_table
-from persona_tui.syntax.toml_strings import toml_string
-
-_OPENING_LENGTH = 80
-"""Enough characters to hold a key and the opening quotes of its value."""
 
 
-class ParsedCodex(ParsedText):
-    def __init__(self, text: str, encoding: Encoding) -> None:
-        self.encoding = encoding
-        self.text = text
-        self.table = toml_table.parse(text)
-        self._key_spans = key_spans(text)
-        values: dict[str, Value] = {}
-        spans = {}
-        for name, key in KEY_OF_FIELD.items():
-            value = self.table.get(key)
-            values[name] = value if isinstance(value, str) else None
-            if key in self._key_spans:
-                spans[name] = self._key_spans[key]
-        values[PROSE] = values[PROSE] or ""
-        self.values = values
-        self.spans = spans
-
-    def write(self, changes: Values) -> "ParsedCodex":
-        import tomlkit  # Slow to import, and only a write needs it.
-
-        document = tomlkit.parse(self.text)
-        for name, value in changes.items():
-            key = KEY_OF_FIELD[name]
-            if value is None:
-                document.pop(key, None)
-            else:
-                old_value = str(self.values[name] or "")
-                document[key] = tomlkit.value(toml_string(str(value), old_value, self._opening_of(name)))
-        result = ParsedCodex(tomlkit.dumps(document), self.encoding)
-        for name, value in changes.items():
-            if result.values[name] != value:
-                raise PersonaError(f"{KEY_OF_FIELD[name]} would not read back the same", "edit the source")
-        return result
-
-    def extras(self) -> Mapping[str, str]:
-        return {f"{key}:": "" for key in self.table if key not in FIELD_OF_KEY}
+class ParsedCodex(ParsedToml):
+    key_of_field = KEY_OF_FIELD
 
     def findings(self) -> Iterator[Finding]:
         return CodexChecks(self, self.table, self._key_spans).findings(self.encoding)
@@ -63,10 +20,3 @@ class ParsedCodex(ParsedText):
         if isinstance(value, dict):
             return value
         return {}
-
-    def _opening_of(self, name: str) -> str:
-        """Return the start of a field's value as it is written, which shows its style of quotes."""
-        if name not in self.spans:
-            return ""
-        start = self.start_of(name)
-        return self.text[start : start + _OPENING_LENGTH].partition("=")[2].strip(" ")

@@ -1,0 +1,1 @@
+"""What a coding tool loads besides its agents: instruction files, skills and commands."""
