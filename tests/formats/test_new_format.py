@@ -77,7 +77,7 @@ def test_a_suffix_of_two_parts_is_kept_whole(cli, monkeypatch, tmp_path):
 
 
 def test_its_fields_reach_the_manual():
-    assert "## Toy" in tables.fields()
+    assert "## Toy" in tables.field_tables()
 
 
 def test_it_refuses_a_name_that_would_not_read_back(cli, tmp_path):
