@@ -94,7 +94,9 @@ class ScenarioRunner:
             return Outcome(expected, Status.ERROR, _EMPTY_REPLY)
         if expected.check is not Check.REPLY_SHOULD:
             return _check_reply(expected, self.as_shown(answer.text))
-        opinion = answer.opinions[expected.value]
+        opinion = answer.opinions.get(expected.value)
+        if opinion is None:
+            return Outcome(expected, Status.SKIPPED, "the model has not judged the reply")
         if isinstance(opinion, PersonaError):
             return Outcome(expected, Status.ERROR, f"no verdict: {opinion.message}")
         return Outcome(expected, Status.PASSED if opinion else Status.FAILED, "a model's opinion")

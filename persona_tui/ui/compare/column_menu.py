@@ -1,0 +1,106 @@
+"""The menus from which the user adds a column."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
+
+from persona_tui.library import discovery
+from persona_tui.library.compared_versions import (
+    Column,
+    draft_column,
+    revision_column,
+    revision_name,
+    saved_column,
+    variant_column,
+)
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.text import shortened
+from persona_tui.store.history.timeline import Timeline
+from persona_tui.store.variants import Variant
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.library.folder import library_folder
+from persona_tui.ui.widgets.dialogs import LabelledItem, labelled_menu
+from persona_tui.ui.widgets.wrapping import clipped
+
+_MAX_NAME_WIDTH = 20
+_MAX_DESCRIPTION_CHARACTERS = 42
+
+
+class _Submenu(Enum):
+    OTHER_PERSONA = auto()
+
+
+_Choice = Column | _Submenu | int  # A number is a revision's index, as only the chosen one is read.
+
+
+async def choose_column(
+    app: BaseApp, shown: Sequence[Column], variants: Sequence[Variant], without_it: Column | None
+) -> Column | None:
+    """Offer the versions that are not shown yet."""
+    session = app.session
+    timeline = await asyncio.to_thread(read_timeline, app)
+    items: list[LabelledItem[_Choice]] = []
+
+    def offer(name: str, column: Column) -> None:
+        if not column.document.error and not any(column.repeats(other) for other in shown):
+            items.append(_item(name, column.detail, column))
+
+    draft = draft_column(session.draft)
+    offer("The draft", draft)
+    if session.draft.dirty:
+        offer("The saved file", await asyncio.to_thread(saved_column, session.draft.saved, timeline))
+    if without_it:
+        offer("The draft without", without_it)
+    switch = "off" if session.is_shaping else "on"
+    flipped = replace(draft, is_shaped=not session.is_shaping, detail=f"the draft, with shaping {switch}")
+    offer(f"Shaping {switch}", flipped)
+    items.append(_item("Another persona…", "", _Submenu.OTHER_PERSONA))
+    for variant in reversed(variants):
+        offer(f"Variant {variant.number}", variant_column(variant))
+    for index, revision in reversed(list(enumerate(timeline.revisions))):
+        items.append(_item(revision_name(timeline, index), revision.note, index))
+
+    chosen = await app.ask(labelled_menu("Add a column", items))
+    if chosen is None or isinstance(chosen, Column):
+        return chosen
+    if isinstance(chosen, _Submenu):
+        return await _choose_other_persona(app)
+    column = await asyncio.to_thread(revision_column, timeline, chosen, session.draft.saved)
+    if column.document.error:
+        raise PersonaError(f"{column.name} is broken", "choose another revision")
+    return column
+
+
+def read_timeline(app: BaseApp) -> Timeline:
+    """With no history, the other versions can still be compared. The banner says what is wrong with it."""
+    try:
+        return app.session.file.timeline()
+    except PersonaError:
+        return Timeline(app.session.file)
+
+
+async def _choose_other_persona(app: BaseApp) -> Column | None:
+    folder = library_folder(app.state)
+    entries = await asyncio.to_thread(lambda: list(discovery.read_all(discovery.candidates(folder))))
+    items = []
+    for entry in entries:
+        if not entry.document or not entry.file or entry.file.real_path == app.session.file.real_path:
+            continue
+        document = entry.document
+        detail = entry.file.format.label
+        session = app.state.session_at(entry.file.real_path)
+        if session and session.draft.dirty and not session.draft.document.error:
+            document = session.draft.document
+            detail += ", unsaved"
+        column = Column(document, entry.label, f"another persona: {detail}", is_other_persona=True)
+        items.append(_item(entry.label, f"{detail} · {entry.origin}", column))
+    if not items:
+        raise PersonaError("There is no other persona", "make or open one in the library")
+    chosen = await app.ask(labelled_menu("Add another persona", items))
+    return chosen if isinstance(chosen, Column) else None
+
+
+def _item(name: str, description: str, choice: _Choice) -> LabelledItem[_Choice]:
+    short_description = shortened(description, _MAX_DESCRIPTION_CHARACTERS)
+    return LabelledItem(clipped(name, _MAX_NAME_WIDTH), short_description, choice)

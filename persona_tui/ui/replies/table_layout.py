@@ -1,0 +1,167 @@
+"""Laying out a table of replies: each message is a line across the table, with its replies under it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from persona_tui.library.compared_versions import Heading
+from persona_tui.library.reply_lookup import TrialReply
+from persona_tui.library.trials import Trial
+from persona_tui.store.kept_replies import KeptReply
+from persona_tui.ui.replies.reply_text import checks_piece, origin_line, reply_piece, trial_note
+from persona_tui.ui.widgets.cells import Cell, Piece, joined
+from persona_tui.ui.widgets.rows import Row
+from persona_tui.ui.widgets.wrapping import clipped, wrap
+
+_MIN_COLUMN_WIDTH = 23
+_GUTTER_WIDTH = 2
+_MIN_REPLY_LINES = 3
+_MAX_DETAIL_LINES = 2
+_MAX_NOTE_WIDTH = 30
+_MESSAGE_MARGINS = 6  # The sign before a message, and the gaps after it.
+
+
+class Position(NamedTuple):
+    row: int
+    column: int
+
+
+class CellText(NamedTuple):
+    """What a cell shows. It is worked out once, because cleaning a reply is too slow for every key."""
+
+    body: Piece
+    checks: Piece = ("", "")
+    received: KeptReply | None = None
+
+    @classmethod
+    def of(cls, reply: TrialReply) -> "CellText":
+        return cls(reply_piece(reply), checks_piece(reply.outcomes), reply.received)
+
+
+def columns_that_fit(width: int) -> int:
+    return max(1, width // _MIN_COLUMN_WIDTH)
+
+
+def reply_line_limit(wanted_lines: Sequence[int], free_lines: int) -> int:
+    """Return the most lines that a reply may have, so that all rows fit. Short rows leave room for others."""
+    limit = max(wanted_lines, default=0)
+    limit = min(limit, free_lines)
+    while limit > _MIN_REPLY_LINES and sum(min(lines, limit) for lines in wanted_lines) > free_lines:
+        limit -= 1
+    return max(limit, _MIN_REPLY_LINES)
+
+
+def first_lines(text: str, width: int, limit: int) -> str:
+    """Cut a text to some wrapped lines, with an ellipsis if there is more."""
+    spans = wrap(text[: (width + 1) * (limit + 1)], width)
+    if len(spans) <= limit:
+        return text
+    lines = [text[start:end] for start, end in spans[:limit]]
+    lines[-1] = clipped(f"{lines[-1]}…", width)
+    return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    width: int
+    columns: range
+    """The indexes of the columns that are in view."""
+    cursor: Position | None
+
+    @property
+    def column_width(self) -> int:
+        return self.width // max(1, len(self.columns))
+
+    @property
+    def _text_width(self) -> int:
+        return self.column_width - _GUTTER_WIDTH
+
+    def heading_rows(self, headings: Sequence[Heading]) -> list[Row]:
+        titles = []
+        details = []
+        for column in self.columns:
+            heading = headings[column]
+            title = f"● {heading.title}" if heading.is_draft else heading.title
+            detail = first_lines(heading.detail, self._text_width, _MAX_DETAIL_LINES)
+            is_current = self.cursor is not None and self.cursor.column == column
+            title_role = "accent" if heading.is_draft else "heading"
+            titles.append(self._cell((clipped(title, self._text_width), title_role), column, is_current))
+            details.append(self._cell((detail, "muted"), column, is_current))
+        if not titles:
+            return []
+        if any(cell.text for cell in details):
+            return [Row(titles), Row(details)]
+        return [Row(titles)]
+
+    def body_rows(
+        self, trials: Sequence[Trial], texts: Sequence[Sequence[CellText]], height: int | None
+    ) -> list[Row]:
+        """With a height, long replies are cut so that the rows fit it. Each `Row.item` is a trial's index."""
+        limit = None if height is None else self._line_limit(texts, height)
+        rows = []
+        for index, trial in enumerate(trials):
+            rows.append(Row([self._message_cell(trial)], index))
+            rows += self._reply_rows(index, texts[index], limit)
+        return rows
+
+    def _line_limit(self, texts: Sequence[Sequence[CellText]], height: int) -> int:
+        free_lines = height - len(texts)
+        if free_lines <= len(texts):
+            return _MIN_REPLY_LINES
+        wanted_lines = []
+        for row_texts in texts:
+            shown = [row_texts[column] for column in self.columns]
+            free_lines -= any(text.checks[0] for text in shown) + any(text.received for text in shown)
+            wanted_lines.append(max((self._line_count(text, height) for text in shown), default=0))
+        return reply_line_limit(wanted_lines, free_lines)
+
+    def _line_count(self, text: CellText, limit: int) -> int:
+        start = _without_blank_lines(text.body[0][: self._text_width * limit])
+        return len(wrap(start, self._text_width))
+
+    def _message_cell(self, trial: Trial) -> Cell:
+        note = clipped(trial_note(trial), _MAX_NOTE_WIDTH)
+        message = clipped(trial.message, self.width - cell_len(note) - _MESSAGE_MARGINS)
+        rule = "─" * (self.width - cell_len(message + note) - _MESSAGE_MARGINS + 1)
+        if note:
+            ending = f" {rule} {note}"
+        else:
+            ending = f" {rule}─"
+        return joined((" › ", "accent"), (message, "strong"), (ending, "faint"))
+
+    def _reply_rows(self, index: int, texts: Sequence[CellText], limit: int | None) -> list[Row]:
+        bodies = []
+        checks = []
+        origins = []
+        for column in self.columns:
+            text = texts[column]
+            is_current = self.cursor == (index, column)
+            body, body_role = text.body
+            if limit is not None:
+                body = first_lines(_without_blank_lines(body), self._text_width, limit)
+            summary, summary_role = text.checks
+            origin = origin_line(text.received, self._text_width) if text.received else ""
+            bodies.append(self._cell((body, body_role), column, is_current))
+            checks.append(self._cell((clipped(summary, self._text_width), summary_role), column, is_current))
+            origins.append(self._cell((origin, "faint"), column, is_current))
+        rows = []
+        for cells in (bodies, checks, origins):
+            if any(cell.text for cell in cells):
+                rows.append(Row(cells, index))
+        return rows
+
+    def _cell(self, piece: Piece, column: int, is_current: bool) -> Cell:
+        if is_current:
+            gutter = [("▌ ", "key")]
+        elif column == self.columns.start:
+            gutter = [("  ", "")]
+        else:
+            gutter = [("│ ", "faint")]
+        role = "cursor" if is_current else ""
+        return joined(piece, role=role, gutter=gutter, wrap_gutter=gutter, width=self.column_width)
+
+
+def _without_blank_lines(text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if line.strip())
