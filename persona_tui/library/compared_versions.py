@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from persona_tui.edits.draft import Draft
+from persona_tui.edits.variants import Variant, is_same_text
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, items_of
@@ -12,10 +13,9 @@ from persona_tui.prose.editing import unit_at, without
 from persona_tui.prose.instructions import Section
 from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import own_request
-from persona_tui.review.changes import changes_between, describe
+from persona_tui.review.changes import describe
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
-from persona_tui.store.variants import Variant
 
 RECENT_VARIANTS = 5
 _MAX_INSTRUCTION_CHARACTERS = 150
@@ -23,7 +23,7 @@ _MAX_INSTRUCTION_CHARACTERS = 150
 
 @dataclass(frozen=True)
 class Column:
-    """One fixed text. Whether it is the draft or the saved file can change, so `heading_of` works that out."""
+    """One fixed text. It can become the draft or the saved file, so `heading_of` works out its title."""
 
     document: Document
     name: str = ""
@@ -31,14 +31,12 @@ class Column:
     is_shaped: bool | None = None
     """None follows the app's switch."""
     is_other_persona: bool = False
+    variant: Variant | None = None
 
     def has_text_of(self, document: Document) -> bool:
         if self.is_other_persona or document.error:
             return False
-        if self.document.data == document.data:
-            return True
-        # A save raises the file's version, and does not make it another text.
-        return self.document.version != document.version and not changes_between(self.document, document)
+        return is_same_text(self.document, document)
 
     def repeats(self, other: "Column") -> bool:
         if self.is_other_persona or other.is_other_persona:
@@ -58,7 +56,7 @@ def heading_of(column: Column, draft: Draft, variants: Sequence[Variant]) -> Hea
     is_saved = column.has_text_of(draft.saved)
     name = column.name
     detail = column.detail
-    if not name:
+    if not name and not is_saved:
         for variant in variants:
             if column.has_text_of(variant.document):
                 name = variant_column(variant).name
@@ -66,7 +64,7 @@ def heading_of(column: Column, draft: Draft, variants: Sequence[Variant]) -> Hea
     parts = [name] if name else []
     if is_saved:
         parts.append("saved")
-    if is_draft:
+    elif is_draft:
         parts.append("draft")
     title = ", ".join(parts) or "an earlier draft"
     if column.is_shaped is not None:
@@ -88,7 +86,7 @@ def saved_column(saved: Document, timeline: Timeline) -> Column:
 
 
 def variant_column(variant: Variant) -> Column:
-    return Column(variant.document, f"variant {variant.number}", variant.name)
+    return Column(variant.document, f"variant {variant.number}", variant.name, variant=variant)
 
 
 def revision_name(timeline: Timeline, index: int) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 RENAMED_ACTION_IDS = {
+    "edit.compare": "app.compare",
+    "playground.compare": "app.compare",
     "playground.zoom": "playground.present",
     "scenarios.edit": "scenarios.open_editor",
 }

@@ -103,8 +103,10 @@ class MainScreen(Screen[None]):
         self.pane.leave()
         self.set_focus(None)
         self.app.clear_notifications()
+        if self.pane.screen_id is not ScreenId.COMPARE:
+            self.app.state.screen_before_compare = self.pane.screen_id
         self.pane = self._panes[screen]
-        if not self.in_library:
+        if screen not in (ScreenId.LIBRARY, ScreenId.COMPARE):  # Escape leaves both, and must not loop.
             self.app.state.last_screen = screen
         for pane in self._panes.values():
             pane.display = pane is self.pane
@@ -227,6 +229,9 @@ class MainScreen(Screen[None]):
     async def action_scenarios(self) -> None:
         await self.show_pane(ScreenId.SCENARIOS)
 
+    async def action_compare(self) -> None:
+        await self.show_pane(ScreenId.COMPARE)
+
     async def action_library(self) -> None:
         await self.show_pane(ScreenId.LIBRARY)
 
@@ -314,6 +319,11 @@ class MainScreen(Screen[None]):
             self.app.notify("Shaping is on: guidelines to suit each message are sent.")
         else:
             self.app.notify("Shaping is off: only the persona is sent.")
+
+    def action_clear_replies(self) -> None:
+        from persona_tui.ui.flows.reply_cache import clear_reply_cache
+
+        self.app.start_flow(clear_reply_cache, self.app)
 
     def action_theme(self) -> None:
         from persona_tui.ui.palette import theme_palette

@@ -28,6 +28,10 @@ def new_pane(screen: ScreenId) -> Pane:
             from persona_tui.ui.scenarios.pane import ScenariosPane
 
             pane = ScenariosPane()
+        case ScreenId.COMPARE:
+            from persona_tui.ui.compare.pane import ComparePane
+
+            pane = ComparePane()
         case ScreenId.LIBRARY:
             from persona_tui.ui.library.pane import LibraryPane
 

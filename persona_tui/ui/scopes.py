@@ -17,6 +17,7 @@ class ScreenId(StrEnum):
     PREVIEW = "preview"
     PLAYGROUND = "playground"
     SCENARIOS = "scenarios"
+    COMPARE = "compare"
     LIBRARY = "library"
 
     @property
@@ -64,6 +65,7 @@ SCOPES = {
     "routing": Scope(ScreenId.PLAYGROUND, "on the routing", Need.ROUTING_CHOICE, takes_text=False),
     "playground": Scope(ScreenId.PLAYGROUND),
     "scenarios": Scope(ScreenId.SCENARIOS, takes_text=False),
+    "compare": Scope(ScreenId.COMPARE, takes_text=False),
     "library": Scope(ScreenId.LIBRARY, needs=Need.NOTHING),
     APP_SCOPE: Scope(None),
 }

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from persona_tui.edits.variants import Variant
     from persona_tui.render.conversation import Conversation
     from persona_tui.scenarios.scenario import Scenario
+    from persona_tui.store.kept_replies import KeptReply
 
 SOURCE = "the source"  # Used in place of a field's name, for an edit or a position in the source view.
 
@@ -242,6 +243,10 @@ class AppState(Observable):
         self.clock: datetime | None = None  # The time for routing, if the user has set one.
         self.last_key_time = 0.0
         self.last_screen = ScreenId.EDIT  # Where leaving the library returns to.
+        self.screen_before_compare = ScreenId.EDIT
+        self.added_messages: tuple[str, ...] = ()  # Those typed in Compare or the timeline.
+        self.unkept_replies: dict[str, KeptReply] = {}  # Those that failed or could not be stored, by key.
+        self.replies_serial = 0  # Incremented when the cache of replies is cleared.
         self.settings = Settings()
         self.keymap = Keymap()
         self._settings_problem = ""
@@ -272,6 +277,21 @@ class AppState(Observable):
 
     def set_conversation(self, conversation: "Conversation") -> None:
         self.conversation = conversation
+        self.publish()
+
+    def add_message(self, message: str) -> None:
+        if message not in self.added_messages:
+            self.added_messages = (*self.added_messages, message)
+            self.publish()
+
+    def remove_message(self, message: str) -> None:
+        self.added_messages = tuple(added for added in self.added_messages if added != message)
+        self.publish()
+
+    def forget_replies(self) -> None:
+        """Call this after clearing the cache, so that no screen still shows what it held."""
+        self.unkept_replies.clear()
+        self.replies_serial += 1
         self.publish()
 
     @property

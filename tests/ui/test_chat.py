@@ -124,8 +124,11 @@ async def test_model_output_is_literal_and_is_shown_from_its_start(ada):
             await user.press("f5", *HOSTILE[2], "ctrl+t")
             for pane in ("#reply", "#cleaned"):
                 assert all(piece in user.within(pane) for piece in (*HOSTILE, "␛]0;pwned␇"))
-            await user.press("f9", "down", "enter")
-            assert HOSTILE[2] in user.dialog[:60] and user.dialog.count(HOSTILE[0]) == 2
+            await user.press("f9", "ctrl+t")
+            assert HOSTILE[2] in user.within("ReplyTable") and HOSTILE[0] in user.within("ReplyTable")
+            assert not {"\x1b", "\x9b", "\r"} & set(user.screen)
+            await user.press("space")
+            assert all(piece in user.dialog for piece in (*HOSTILE, "␛]0;pwned␇"))
             assert not {"\x1b", "\x9b", "\r"} & set(user.screen)
 
 
@@ -147,33 +150,6 @@ async def test_escape_switching_persona_and_quitting_mid_stream(ada):
         assert server.hung_up.wait(30)
 
 
-async def test_compare_sends_both_the_same_conversation_temperature_and_seed(ada):
-    def echo(request):
-        prompt = request.json["messages"][0]["content"]
-        return f"{next(name for name in ('Adalind', 'Ada', 'Bob') if name in prompt)} speaking."
-
-    with StandIn(echo, echo, echo, echo, FAILURES["stall"]) as server:
-        use_server(server, temperature="0.3")
-        async with opened(ada, (80, 24), STREAMS) as user:
-            await user.press(*"lind", "f5", *"hi", "f9", "enter")
-            await user.until("Adalind speaking.")
-            assert any("Ada speaking." in line and "Adalind speaking." in line for line in user.lines)
-            one, other = (request.json for request in server.requests)
-            assert one["temperature"] == other["temperature"] == 0.3 and one["seed"] == other["seed"]
-            assert sent(server, 0)[1:] == sent(server, 1)[1:] and f"seed {one['seed']}" in user.dialog
-            await user.until(lambda: user.dialog.count(" out") == 2)
-            await user.press("escape", "f9", "up", "enter", "enter")
-            await user.until(lambda: user.screen.count(" out") == 2)
-            assert "Bob speaking." in user.dialog
-            await user.press("a")
-            await user.until("Half a")
-            await user.press("escape")
-            await user.until("stopped")
-            assert "Half a" in user.dialog and len(server.requests) == 5
-            await user.press("escape")
-            assert len(user.app.screen_stack) == 1
-
-
 async def test_a_reply_to_an_earlier_message_is_marked_and_not_kept(persona):
     with StandIn("Hello to you.") as server:
         use_server(server)
@@ -183,20 +159,6 @@ async def test_a_reply_to_an_earlier_message_is_marked_and_not_kept(persona):
             await user.press("enter", *"bye", "ctrl+k")
             assert "to an earlier message" in user.screen
     assert "bye" in (kept := persona.with_name("scenarios.yaml").read_text()) and "reply" not in kept
-
-
-async def test_one_key_compares_the_replies_with_and_without_an_instruction(tmp_path):
-    (soul := tmp_path / "SOUL.md").write_text("Be kind.\n\n- Ask before\n  deleting.\n- Never lie.\n")
-    with StandIn("May I?", "Deleted.") as server:
-        use_server(server)
-        async with opened(soul, (80, 24)) as user:
-            await user.press("down", "down", "down", "f9")
-            assert "Ask before deleting." in user.dialog
-            await user.press(*"wipe it", "enter")
-            assert "With it Without it May I? Deleted." in user.dialog and not user.app.session.draft.dirty
-    (_, first), (_, second) = sent(server, 0)[0], sent(server, 1)[0]
-    assert "deleting" in first and "deleting" not in second and "Never lie" in second
-    assert server.requests[0].json["seed"] == server.requests[1].json["seed"]
 
 
 @pytest.mark.parametrize("is_in_tags", [True, False])

@@ -57,8 +57,8 @@ async def test_settings_have_access_beside_them_and_no_keys_for_instructions(age
         assert "F9" in user.lines[-1] and "blame" in user.lines[-1]
         await user.press("f6")
         assert user.within("#sidebar") == "Can read"
-        assert "F9" not in user.lines[-1] and "blame" not in user.lines[-1]
-        await user.press("f9")
+        assert "blame" not in user.lines[-1]
+        await user.press("ctrl+b")
         assert "only on an instruction" in user.notification
 
 
@@ -188,12 +188,14 @@ async def test_the_keys_for_an_instruction_answer_on_every_field(folder, lore, p
             }.values():
                 row.editor.focus()
                 await user.settle()
-                for key in ("f9", "ctrl+b"):
-                    user.app.clear_notifications()
-                    await user.press(key)
-                    assert user.app.dialog or user.notification, (row.field.name, key)
-                    if user.app.dialog:
-                        await user.press("escape")
+                user.app.clear_notifications()
+                await user.press("ctrl+b")
+                assert user.app.dialog or user.notification, row.field.name
+                if user.app.dialog:
+                    await user.press("escape")
+                await user.press("f9")
+                assert "saved" in user.within("ReplyTable"), row.field.name
+                await user.press("escape")
             await user.press("f6")
         assert not user.app.session.draft.dirty
 

@@ -41,6 +41,6 @@ class Footer(Widget):
         return plain(_MARGIN) + Content(_GAP).join(shown)
 
     def _rank(self, action: Action) -> Rank:
-        if action.id == "app.save" and self._screen_id is ScreenId.EDIT:
+        if action.id == "app.save" and self._screen_id in (ScreenId.EDIT, ScreenId.COMPARE):
             return Rank.FIRST
         return action.rank

@@ -17,7 +17,6 @@ from persona_tui.library.compared_versions import (
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import shortened
 from persona_tui.store.history.timeline import Timeline
-from persona_tui.store.variants import Variant
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.folder import library_folder
 from persona_tui.ui.widgets.dialogs import LabelledItem, labelled_menu
@@ -34,9 +33,7 @@ class _Submenu(Enum):
 _Choice = Column | _Submenu | int  # A number is a revision's index, as only the chosen one is read.
 
 
-async def choose_column(
-    app: BaseApp, shown: Sequence[Column], variants: Sequence[Variant], without_it: Column | None
-) -> Column | None:
+async def choose_column(app: BaseApp, shown: Sequence[Column], without_it: Column | None) -> Column | None:
     """Offer the versions that are not shown yet."""
     session = app.session
     timeline = await asyncio.to_thread(read_timeline, app)
@@ -56,7 +53,7 @@ async def choose_column(
     flipped = replace(draft, is_shaped=not session.is_shaping, detail=f"the draft, with shaping {switch}")
     offer(f"Shaping {switch}", flipped)
     items.append(_item("Another persona…", "", _Submenu.OTHER_PERSONA))
-    for variant in reversed(variants):
+    for variant in reversed(session.variants):
         offer(f"Variant {variant.number}", variant_column(variant))
     for index, revision in reversed(list(enumerate(timeline.revisions))):
         items.append(_item(revision_name(timeline, index), revision.note, index))

@@ -1,7 +1,6 @@
 """The Compare screen: versions of a persona in columns, and their replies to each message."""
 
 import asyncio
-from collections.abc import Sequence
 from dataclasses import replace
 
 from textual import events
@@ -19,13 +18,14 @@ from persona_tui.library.compared_versions import (
 )
 from persona_tui.library.reply_lookup import TrialReply
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.history.filling import filled_for_saving
-from persona_tui.store.variants import Variant, keep_variant, load_variants
+from persona_tui.model.markers import MARKER
+from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.compare.column_menu import choose_column, read_timeline
 from persona_tui.ui.edit.pane import EditPane
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.replies import variants
 from persona_tui.ui.replies.reply_text import full_reply_rows
 from persona_tui.ui.replies.speakers import speaker_for
 from persona_tui.ui.replies.table import ReplyTable, TableContent
@@ -61,9 +61,8 @@ class ComparePane(Pane):
 
     def compose(self) -> ComposeResult:
         self.columns: list[Column] = []
-        self.variants: Sequence[Variant] = ()
         self.table = framed(ReplyTable(has_cursor=True), "Compare")
-        self.asker = TableAsker(self.app, self.table, self.SCOPE, self._label_frame)
+        self.asker = TableAsker(self.app, self.table, "compare.ask", "compare.back", self._label_frame)
         self.asker.on_reply = self._keep_if_draft
         # The user's changes to the columns, which hold when the screen is opened again.
         self._added: list[Column] = []
@@ -96,20 +95,20 @@ class ComparePane(Pane):
 
     def _inputs(self) -> object:
         """Return what the table is made from, apart from its columns."""
-        return self.session.draft, self.asker.inputs()
+        return self.session.draft, self.session.variants, self.asker.inputs()
 
     async def _open(self) -> None:
         session = self.session
         draft = session.draft
         self.state.reload_settings()
+        await variants.load(session)
         without_it = None
         if self.state.screen_before_compare is ScreenId.EDIT:
             without_it = await self._column_without_instruction()
 
         def choose_columns() -> list[Column]:
-            self.variants = load_variants(session.file.real_path, draft.document)
             columns = []
-            for column in opening_columns(draft, self.variants, read_timeline(self.app), without_it):
+            for column in opening_columns(draft, session.variants, read_timeline(self.app), without_it):
                 was_removed = any(column.repeats(removed) for removed in self._removed)
                 if column.has_text_of(draft.document) or not was_removed:
                     columns.append(column)
@@ -121,10 +120,11 @@ class ComparePane(Pane):
         self._shown_draft = draft
         self._is_opening = False
         await self._look_up()
-        draft_indexes = [index for index, heading in enumerate(self.table.content.headings) if heading.is_draft]
-        draft_index = draft_indexes[0] if draft_indexes else 0
-        self._move_to(self.cursor.row, draft_index + 1)  # Brings the column beside the draft into view.
-        self._move_to(self.cursor.row, draft_index)
+        for index, heading in enumerate(self.table.content.headings):
+            if heading.is_draft:
+                self._move_to(self.cursor.row, index + 1)  # Brings the column beside the draft into view.
+                self._move_to(self.cursor.row, index)
+                return
 
     async def _column_without_instruction(self) -> Column | None:
         for pane in self.screen.query(EditPane):
@@ -144,7 +144,7 @@ class ComparePane(Pane):
         trials = current_trials(self.app)
 
         def look_up() -> TableContent:
-            headings = [heading_of(column, draft, self.variants) for column in columns]
+            headings = [heading_of(column, draft, self.session.variants) for column in columns]
             speakers = []
             for column, heading in zip(columns, headings, strict=True):
                 speakers.append(speaker_for(self.state, heading.title, column.document, column.is_shaped))
@@ -230,7 +230,7 @@ class ComparePane(Pane):
     def action_ask_again(self) -> None:
         self.app.start_flow(self._ask_again)
 
-    def action_stop(self) -> None:
+    def action_back(self) -> None:
         if not self.asker.stop():
             self.app.start_flow(self.app.show_screen, self.state.screen_before_compare)
 
@@ -280,7 +280,10 @@ class ComparePane(Pane):
             await self._look_up()
             content = self.table.content
             this_row = content.replies[self.cursor.row] if content.replies else []
-            await self.asker.ask_missing(content.all_replies, this_row, "Only this message")
+            subject = (
+                f"{counted(len(content.headings), 'column')} and {counted(len(content.trials), 'message')}"
+            )
+            await self.asker.ask_missing(content.all_replies, subject, this_row, "Only this message")
 
     async def _ask_again(self) -> None:
         self._current_reply()
@@ -291,13 +294,10 @@ class ComparePane(Pane):
     async def _keep_if_draft(self, reply: TrialReply) -> None:
         """A draft that got a reply is a variant."""
         draft = self.session.draft
-        if draft.document.error or reply.speaker.state != draft.document:
-            return
-        path = self.session.file.real_path
-        variants = await asyncio.to_thread(keep_variant, path, draft.document, draft.saved)
-        if variants != self.variants:
-            self.variants = variants
-            await self._look_up()
+        for column in self.columns:
+            if column.document is reply.speaker.state and column.has_text_of(draft.document):
+                await variants.keep_as_variant(self.session, draft)
+                return
 
     async def _read(self) -> None:
         reply = self._current_reply()
@@ -312,24 +312,22 @@ class ComparePane(Pane):
         draft = self.session.draft
         keymap = self.app.keymap
         if column.is_other_persona:
-            raise PersonaError(f"{column.name} is another persona", f"{keymap.label('app.convert')} imports one")
+            raise PersonaError(
+                f"{column.name} is another persona", f"{keymap.label('app.convert')} imports one"
+            )
         warnings = []
         if column.is_shaped not in (None, self.session.is_shaping):
             warnings.append(f"Shaping is not part of the draft: {keymap.label('app.shaping')} switches it.")
         if column.has_text_of(draft.document):
             self.app.notify_done("This is the draft already.", *warnings)
             return
-        if column.has_text_of(draft.saved):
-            document = draft.saved
-        else:
-            filled = await asyncio.to_thread(filled_for_saving, column.document, draft.saved)
-            document = filled.document
-            warnings += filled.warnings
-        self.session.edit_document(document)
+        if not await variants.make_draft(self.app, column.variant or column.document):
+            return
         await self._look_up()
         save_key = keymap.label("app.save")
         undo_key = keymap.label("compare.undo")
-        self.app.notify_done(f"This is the draft now. {save_key} saves it, and {undo_key} undoes.", *warnings)
+        if not MARKER.search(self.session.draft.document.text):  # Otherwise a warning about that is shown.
+            self.app.notify_done(f"It is the draft now. {save_key} saves; {undo_key} undoes.", *warnings)
 
     async def _add_message(self) -> None:
         question = message_question("Add", _ADD_AND_ASK)
@@ -359,7 +357,7 @@ class ComparePane(Pane):
 
     async def _choose_column(self) -> None:
         without_it = await self._column_without_instruction()
-        if column := await choose_column(self.app, self.columns, self.variants, without_it):
+        if column := await choose_column(self.app, self.columns, without_it):
             await self._add_column(column)
 
     async def _add_other_shaping(self) -> None:

@@ -274,12 +274,6 @@ class EditPane(Pane):
         else:
             self.app.notify("That works on an instruction in a valid draft.")
 
-    def action_compare(self) -> None:
-        from persona_tui.ui.chat import compare_without
-
-        assert isinstance(self.editor, TextBox)  # Only a text box holds instructions.
-        self.app.start_flow(compare_without, self.app, self.field, self.editor.cursor_location)
-
     def action_templates(self) -> None:
         from persona_tui.ui.flows.templates import manage_templates
 

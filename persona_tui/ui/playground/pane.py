@@ -15,7 +15,6 @@ from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import TONE_WINDOW, Guideline
 from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.chat import compare_replies
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.playground.analysis import Analysis
 from persona_tui.ui.playground.boxes import MessageBox, ReplyBox
@@ -242,9 +241,6 @@ class PlaygroundPane(Pane):
         )
         if await self.app.ask(question):
             self.action_start_over()
-
-    def action_compare(self) -> None:
-        self.app.start_flow(compare_replies, self.app)
 
     def action_set_up(self) -> None:
         self.app.start_flow(set_up_server, self.app)

@@ -100,6 +100,19 @@ class ReplyTable(Vertical):
             top = self.body.top_of(indexes[0]) if self.cursor.row else 0
             self.body.scroll_to_lines(top, self.body.top_of(indexes[-1] + 1) - top)
 
+    def scroll_by_message(self, step: int) -> None:
+        """Bring the next or the previous message to the top."""
+        tops_by_trial: dict[int, int] = {}
+        for index, row in enumerate(self.body.rows):
+            if row.item is not None:
+                tops_by_trial.setdefault(row.item, self.body.top_of(index))
+        current = self.body.scroll_offset.y
+        if step > 0:
+            target = min((top for top in tops_by_trial.values() if top > current), default=current)
+        else:
+            target = max((top for top in tops_by_trial.values() if top < current), default=0)
+        self.body.scroll_to(y=target, animate=False, force=True, immediate=True)
+
     def redraw(self) -> None:
         content = self.content
         if self.cursor:
@@ -120,14 +133,16 @@ class ReplyTable(Vertical):
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        if self.cursor is None or event.screen_offset not in self.content_region:
+        if self.cursor is None or not self.content_region.contains_point(event.screen_offset):
             return
         layout = self._table_layout()
         offset = (event.screen_x - self.content_region.x) // max(1, layout.column_width)
         column = min(layout.columns.start + offset, layout.columns.stop - 1)
         row = self.cursor.row
         if event.widget is self.body:
-            clicked = self.body.row_at(event.screen_y - self.body.content_region.y + self.body.scroll_offset.y)
+            clicked = self.body.row_at(
+                event.screen_y - self.body.content_region.y + self.body.scroll_offset.y
+            )
             if clicked is None or clicked.item is None:
                 return
             row = clicked.item

@@ -42,12 +42,20 @@ def requests_phrase(count: RequestCount) -> str:
 
 
 class TableAsker:
-    """`scope` has the actions `ask` and `stop`. `on_change` is called when `status` may have changed."""
+    """`on_change` is called when `status` may have changed."""
 
-    def __init__(self, app: BaseApp, table: ReplyTable, scope: str, on_change: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        app: BaseApp,
+        table: ReplyTable,
+        ask_action: str,
+        stop_action: str,
+        on_change: Callable[[], object],
+    ) -> None:
         self.app = app
         self.table = table
-        self.scope = scope
+        self.ask_action = ask_action
+        self.stop_action = stop_action
         self.on_change = on_change
         self.on_reply: Callable[[TrialReply], Awaitable[object]] | None = None
         self._has_server = False
@@ -77,7 +85,7 @@ class TableAsker:
         """Say what keeps the table from being complete."""
         rows = []
         if not self._has_server:
-            key = self.app.keymap.label(f"{self.scope}.ask")
+            key = self.app.keymap.label(self.ask_action)
             text = f"Replies need a chat server, such as Ollama or OpenAI. Press {key} to choose one."
             rows.append(text_row(text, "warning", MARGIN))
         if self.app.session.scenarios_error:
@@ -88,21 +96,22 @@ class TableAsker:
         keymap = self.app.keymap
         if run := self.table.run:
             progress = plain(f"asking {max(run.sent_count, 1)} of {run.total}  ")
-            return progress + keymap.hint(f"{self.scope}.stop", "stop")
+            return progress + keymap.hint(self.stop_action, "stop")
         if not self._has_server or not self.table.content.trials:
-            return keymap.hint(f"{self.scope}.ask", "ask")
+            return keymap.hint(self.ask_action, "ask")
         count = count_requests(self.table.content.all_replies)
         if count.total:
-            return keymap.hint(f"{self.scope}.ask", f"ask: {requests_phrase(count)}")
+            return keymap.hint(self.ask_action, f"ask: {requests_phrase(count)}")
         return Content()
 
     async def ask_missing(
-        self, replies: Sequence[TrialReply], fewer: Sequence[TrialReply], fewer_label: str
+        self, replies: Sequence[TrialReply], subject: str, fewer: Sequence[TrialReply], fewer_label: str
     ) -> None:
         """Run this in a flow. Before a large run, it also offers to ask for the `fewer` replies only."""
+        self._require_no_run()
         count = count_requests(replies)
         if not count.total:
-            self.app.notify("No reply is missing.")
+            self.app.notify(f"No reply is missing for {subject}.")
             return
         lookup = await asyncio.to_thread(self.lookup_factory())
         chosen: Sequence[TrialReply] | None = replies
@@ -111,7 +120,7 @@ class TableAsker:
             fewer_total = count_requests(fewer).total
             if 0 < fewer_total < count.total:
                 options.append(Option(f"{fewer_label}: {fewer_total}", fewer, key="o"))
-            text = f"This sends {requests_phrase(count)} to {lookup.server.model}, one at a time."
+            text = f"This sends {requests_phrase(count)} to {lookup.server.model}, for {subject}."
             if count.for_judging:
                 text += f" Up to {count.for_judging} of them judge the replies for reply_should."
             chosen = await self.app.ask(Question("Ask for the missing replies?", text, options))
@@ -120,6 +129,7 @@ class TableAsker:
             self._start(run, partial(run.ask_missing, chosen))
 
     async def ask_again(self, reply: TrialReply) -> None:
+        self._require_no_run()
         run = self._new_run(await asyncio.to_thread(self.lookup_factory()))
         self._start(run, partial(run.ask_again, reply))
 
@@ -132,6 +142,11 @@ class TableAsker:
         self.table.run = None
         self._show_progress()
         return True
+
+    def _require_no_run(self) -> None:
+        if self.table.run:
+            key = self.app.keymap.label(self.stop_action)
+            raise PersonaError("The model is still being asked", f"wait, or stop it with {key}")
 
     def _new_run(self, lookup: ReplyLookup) -> ReplyRun:
         return ReplyRun(lookup, self._show_progress, partial(self._show_received, lookup))
@@ -163,5 +178,7 @@ class TableAsker:
         # A table that is still being looked up may have been read before this reply was kept.
         await wait_for_workers(self.table, lambda worker: worker.group == LOOKUP_GROUP)
         await asyncio.to_thread(self.table.content.update, lookup, key)
-        if self.on_reply and reply.request and await asyncio.to_thread(reply.request.kept):
+        if self.on_reply is None or reply.request is None:
+            return
+        if await asyncio.to_thread(reply.request.kept):
             await self.on_reply(reply)

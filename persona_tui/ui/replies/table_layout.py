@@ -15,8 +15,9 @@ from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row
 from persona_tui.ui.widgets.wrapping import clipped, wrap
 
-_MIN_COLUMN_WIDTH = 23
+_MIN_COLUMN_WIDTH = 23  # Three columns in a terminal of 80, and five in one of 120.
 _GUTTER_WIDTH = 2
+_GAP_WIDTH = 1  # After each cell.
 _MIN_REPLY_LINES = 3
 _MAX_DETAIL_LINES = 2
 _MAX_NOTE_WIDTH = 30
@@ -46,8 +47,7 @@ def columns_that_fit(width: int) -> int:
 
 def reply_line_limit(wanted_lines: Sequence[int], free_lines: int) -> int:
     """Return the most lines that a reply may have, so that all rows fit. Short rows leave room for others."""
-    limit = max(wanted_lines, default=0)
-    limit = min(limit, free_lines)
+    limit = min(max(wanted_lines, default=0), free_lines)
     while limit > _MIN_REPLY_LINES and sum(min(lines, limit) for lines in wanted_lines) > free_lines:
         limit -= 1
     return max(limit, _MIN_REPLY_LINES)
@@ -76,7 +76,7 @@ class TableLayout:
 
     @property
     def _text_width(self) -> int:
-        return self.column_width - _GUTTER_WIDTH
+        return self.column_width - _GUTTER_WIDTH - _GAP_WIDTH
 
     def heading_rows(self, headings: Sequence[Heading]) -> list[Row]:
         titles = []
@@ -92,8 +92,8 @@ class TableLayout:
         if not titles:
             return []
         if any(cell.text for cell in details):
-            return [Row(titles), Row(details)]
-        return [Row(titles)]
+            return [_spaced_row(titles), _spaced_row(details)]
+        return [_spaced_row(titles)]
 
     def body_rows(
         self, trials: Sequence[Trial], texts: Sequence[Sequence[CellText]], height: int | None
@@ -149,7 +149,7 @@ class TableLayout:
         rows = []
         for cells in (bodies, checks, origins):
             if any(cell.text for cell in cells):
-                rows.append(Row(cells, index))
+                rows.append(_spaced_row(cells, index))
         return rows
 
     def _cell(self, piece: Piece, column: int, is_current: bool) -> Cell:
@@ -159,8 +159,16 @@ class TableLayout:
             gutter = [("  ", "")]
         else:
             gutter = [("│ ", "faint")]
+        width = self.column_width - _GAP_WIDTH
         role = "cursor" if is_current else ""
-        return joined(piece, role=role, gutter=gutter, wrap_gutter=gutter, width=self.column_width)
+        return joined(piece, role=role, gutter=gutter, wrap_gutter=gutter, width=width)
+
+
+def _spaced_row(cells: Sequence[Cell], item: int | None = None) -> Row:
+    spaced = []
+    for cell in cells:
+        spaced += [cell, Cell(role=cell.role, width=_GAP_WIDTH)]
+    return Row([*spaced, Cell(width=_GAP_WIDTH)], item)  # The last cell is stretched, and must stay plain.
 
 
 def _without_blank_lines(text: str) -> str:

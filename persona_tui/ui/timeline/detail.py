@@ -66,7 +66,7 @@ class DiffChoice(NamedTuple):
 
 
 def scenario_replay(app: BaseApp) -> Replay:
-    """Return a replay of the persona's scenarios and of the playground's conversation."""
+    """Return a replay of the persona's scenarios and of the user's own messages."""
     from persona_tui.scenarios.scenario import Scenario
     from persona_tui.ui.scenarios.running import compare_behaviour, runner_factory
 
@@ -74,11 +74,16 @@ def scenario_replay(app: BaseApp) -> Replay:
     scenarios = list(app.session.scenarios)
     if messages := app.state.conversation.messages:
         scenarios.append(Scenario("the playground", messages, None, ()))
+    for message in app.state.added_messages:
+        scenarios.append(Scenario(message, (message,), None, ()))
     return lambda old, new: compare_behaviour(new_runner(), scenarios, old, new)
 
 
-def build_detail(choice: DiffChoice, view: View | Replay) -> Detail:
-    """Compare the chosen documents in a text view, or by replaying the scenarios. Runs in a thread."""
+def build_detail(choice: DiffChoice, view: View | Replay | None) -> Detail:
+    """Compare the chosen documents in a text view, or by replaying the scenarios. Runs in a thread.
+
+    With no view, there is only the description and the flags.
+    """
     try:
         old, new = choice.sides()
     except PersonaError as error:
@@ -86,7 +91,9 @@ def build_detail(choice: DiffChoice, view: View | Replay) -> Detail:
     old = _masked(old)
     new = _masked(new)
 
-    if isinstance(view, View):
+    if view is None:
+        detail = Detail()
+    elif isinstance(view, View):
         comparison = Comparison.of(old.name, side(old.document, view), new.name, side(new.document, view))
         detail = Detail(comparison=comparison)
     else:

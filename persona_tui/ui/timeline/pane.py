@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
@@ -23,7 +24,7 @@ from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.timeline import restoring
 from persona_tui.ui.timeline.audit_log import show_audit_log
-from persona_tui.ui.timeline.detail import Detail, DiffChoice, build_detail, scenario_replay
+from persona_tui.ui.timeline.detail import Detail, DiffChoice, Replay, build_detail, scenario_replay
 from persona_tui.ui.timeline.entries import ProposalEntry, ReferenceEntry, RevisionEntry, TimelineEntry
 from persona_tui.ui.timeline.entry_list import EntryList
 from persona_tui.ui.timeline.flag_rows import flag_rows, flag_summary, warning_row
@@ -37,9 +38,13 @@ from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker, wait_for_workers
 
+if TYPE_CHECKING:  # It is imported on first use, so that it does not delay the timeline.
+    from persona_tui.ui.timeline.replies_view import RepliesView
+
 _TEXT_VIEWS = list(View)
 _SOURCE_VIEW = _TEXT_VIEWS.index(View.SOURCE)
 _BEHAVIOUR_VIEW = len(_TEXT_VIEWS)  # Its tab comes after those of the text views.
+_REPLIES_VIEW = _BEHAVIOUR_VIEW + 1
 _MAX_TITLE_SEARCH_CHARACTERS = 14
 
 
@@ -62,6 +67,7 @@ class TimelinePane(Pane):
         self._list_inputs: object = None
         self._replay_inputs: object = None
 
+        self._replies: RepliesView | None = None
         self.list = EntryList()
         self.about = TextView(id="about")
         self.about.can_focus = False
@@ -74,8 +80,9 @@ class TimelinePane(Pane):
     @property
     def views(self) -> Sequence[str]:
         titles = [view.value for view in _TEXT_VIEWS]
-        if self.session.scenarios or self.session.scenarios_error or self.state.conversation.messages:
-            return [*titles, "Behaviour"]
+        has_messages = self.state.conversation.messages or self.state.added_messages
+        if self.session.scenarios or self.session.scenarios_error or has_messages:
+            return [*titles, "Behaviour", "Replies"]
         return titles
 
     def why_unmet(self, need: Need) -> str:
@@ -106,15 +113,34 @@ class TimelinePane(Pane):
             self._list_inputs = list_inputs
             start_worker(self, "list", partial(self._load, keep_cursor=True, go_to_new=True), exclusive=True)
 
-        replay_inputs = (session.scenarios, session.scenarios_error, self.app.routing_status)
+        replay_inputs: object = (session.scenarios, session.scenarios_error, self.app.routing_status)
+        if self._replies and self.view == _REPLIES_VIEW:
+            replay_inputs = self._replies.asker.inputs()
         if replay_inputs != self._replay_inputs:
             self._replay_inputs = replay_inputs
-            if self.view == _BEHAVIOUR_VIEW:
+            if self.view in (_BEHAVIOUR_VIEW, _REPLIES_VIEW):
                 self._update_detail()
 
     def set_view(self, view: int) -> None:
+        if view == _REPLIES_VIEW and self._replies is None:
+            self.app.start_flow(self._open_replies)
+            return
         super().set_view(view)
         self._update_detail()
+
+    async def _build_replies(self) -> "RepliesView":
+        from persona_tui.ui.timeline.replies_view import RepliesView
+
+        if self._replies is None:
+            replies = RepliesView(self.app, self._label_frame)
+            replies.table.display = False
+            await self.frame.mount(replies.table)
+            self._replies = replies
+        return self._replies
+
+    async def _open_replies(self) -> None:
+        await self._build_replies()
+        self.set_view(_REPLIES_VIEW)
 
     async def go_to(self, key_prefix: str) -> None:
         """Select the newest entry whose key has this prefix, or else the first entry."""
@@ -190,15 +216,30 @@ class TimelinePane(Pane):
         entry = self.list.current
         is_behaviour_view = self.view == _BEHAVIOUR_VIEW
         error = self.session.scenarios_error if is_behaviour_view else None
+        self._swap_diff_and_replies(shows_replies=self.view == _REPLIES_VIEW and entry is not None)
         if entry is None or error:
             self.workers.cancel_group(self, "diff")
             self._show_detail(Detail(empty_text=str(error or self._empty_hint)))
             return
         choice = DiffChoice(entry, self.list.marked, self.is_swapped)
-        view = scenario_replay(self.app) if is_behaviour_view else _TEXT_VIEWS[self.view]
+        view: View | Replay | None = None
+        if self._replies and self.view == _REPLIES_VIEW:
+            self._replies.show(choice)
+        elif is_behaviour_view:
+            view = scenario_replay(self.app)
+        else:
+            view = _TEXT_VIEWS[self.view]
         # A running thread cannot be stopped, and a second one would delay drawing the cursor's move.
         debounce = choice.marked is not None and self._is_comparing()
         compute_in_thread(self, "diff", partial(build_detail, choice, view), self._show_detail, debounce)
+
+    def _swap_diff_and_replies(self, shows_replies: bool) -> None:
+        if self._replies is None or self._replies.table.display == shows_replies:
+            return
+        if self.screen.focused in (self.diff, self._replies.table.body):
+            self.screen.set_focus(self.list)
+        self._replies.table.display = shows_replies
+        self.diff.display = not shows_replies
 
     def _is_comparing(self) -> bool:
         return any(worker.group == "diff" and worker.is_running for worker in self.workers)
@@ -229,16 +270,26 @@ class TimelinePane(Pane):
             rows.append(warning_row(self.timeline.git_problem))
         rows += flag_summary(detail.flags, self.app.size.with_width(self.frame.size.width - 1))
         self.about.show(rows)
+        self._label_frame()
+
+    def _label_frame(self) -> None:
         set_subtitle(self.frame, self._frame_subtitle())
 
     def _frame_subtitle(self) -> Content | str:
+        if self._replies and (self.view == _REPLIES_VIEW or self._replies.table.run):
+            status = self._replies.asker.status()
+            if status:
+                return status
         entry = self.list.current
         if isinstance(entry, ProposalEntry):
             choices = "decline" if entry.is_stale else "apply or decline"
             return self.app.keymap.hint("timeline.review", choices)
+        hints = []
+        if entry and self.view != _REPLIES_VIEW:
+            hints.append(self.app.keymap.hint("timeline.ask", "replies"))
         if self._detail.flags or (isinstance(entry, RevisionEntry) and entry.has_long_note):
-            return self.app.keymap.hint("timeline.details", "details")
-        return ""
+            hints.append(self.app.keymap.hint("timeline.details", "details"))
+        return Content("  ").join(hints)
 
     def action_mark(self) -> None:
         if self.list.marked is self.list.current:
@@ -251,15 +302,36 @@ class TimelinePane(Pane):
         self._update_detail()
 
     def action_next_change(self) -> None:
-        self.frame.border_subtitle = self.diff.jump(1)
+        self._jump(1)
 
     def action_previous_change(self) -> None:
-        self.frame.border_subtitle = self.diff.jump(-1)
+        self._jump(-1)
+
+    def _jump(self, step: int) -> None:
+        if self._replies and self._replies.table.display:
+            self._replies.table.scroll_by_message(step)
+        else:
+            self.frame.border_subtitle = self.diff.jump(step)
 
     def action_fold(self) -> None:
         self.diff.toggle_fold()
 
+    def action_ask(self) -> None:
+        self.app.start_flow(self._ask_for_replies)
+
+    async def _ask_for_replies(self) -> None:
+        entry = self.list.current
+        if entry is None:
+            raise PersonaError("There is no revision to ask", "the first save makes one")
+        replies = await self._build_replies()
+        if await replies.prepare():
+            self.set_view(_REPLIES_VIEW)
+            choice = DiffChoice(entry, self.list.marked, self.is_swapped)
+            await replies.ask_missing(choice, self.list.items, self.list.cursor)
+
     def action_clear(self) -> None:
+        if self._replies and self._replies.asker.stop():
+            return
         self.search = ""
         self.field = None
         self.list.marked = None
@@ -313,6 +385,8 @@ class TimelinePane(Pane):
         entry = self.list.current
         if isinstance(entry, ProposalEntry):
             self.app.start_flow(revisions.review_proposal, self.app, entry.proposal)
+        elif self._replies and self._replies.table.display:
+            self.screen.set_focus(self._replies.table.body)
         else:
             self.screen.set_focus(self.diff)
 

@@ -21,15 +21,15 @@ from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.workers import compute_in_thread
 
-MAX_ENTRIES_ASKED = 10
-"""One key asks for this many entries, from the cursor down, so that the user can then step through them."""
+_MAX_ENTRIES_ASKED = 10
+"""One key asks for this many entries around the cursor, so that the user can then step through them."""
 
 
 class RepliesView:
     def __init__(self, app: BaseApp, on_change: Callable[[], object]) -> None:
         self.app = app
         self.table = ReplyTable(has_cursor=False)
-        self.asker = TableAsker(app, self.table, "timeline", on_change)
+        self.asker = TableAsker(app, self.table, "timeline.ask", "timeline.clear", on_change)
 
     def show(self, choice: DiffChoice) -> None:
         look_up = partial(self._look_up, self.asker.lookup_factory(), choice)
@@ -78,8 +78,10 @@ class RepliesView:
             self.app.state.add_message(message)
         return await require_server(self.app) is not None
 
-    async def ask_missing(self, choice: DiffChoice, entries: Sequence[TimelineEntry]) -> None:
-        """Ask for the replies on screen first, and then for those of these entries."""
+    async def ask_missing(self, choice: DiffChoice, entries: Sequence[TimelineEntry], cursor: int) -> None:
+        """Ask for the replies on screen first, and then for those of the entries near the cursor."""
+        start = max(0, min(cursor - _MAX_ENTRIES_ASKED // 2, len(entries) - _MAX_ENTRIES_ASKED))
+        nearby = entries[start : start + _MAX_ENTRIES_ASKED]
         lookup = await asyncio.to_thread(self.asker.lookup_factory())
         trials = current_trials(self.app)
 
@@ -90,5 +92,6 @@ class RepliesView:
             return replies
 
         shown = await asyncio.to_thread(lambda: replies_of(choice.sides()))
-        others = await asyncio.to_thread(lambda: replies_of([entry.after() for entry in entries]))
-        await self.asker.ask_missing([*shown, *others], shown, "Only those shown")
+        others = await asyncio.to_thread(lambda: replies_of([entry.after() for entry in nearby]))
+        subject = f"the revisions from {nearby[-1].key} to {nearby[0].key}"
+        await self.asker.ask_missing([*shown, *others], subject, shown, "Only those shown")

@@ -13,16 +13,18 @@ from textual.content import Content
 from textual.widgets import Static
 
 from persona_tui.chat.server import Server
+from persona_tui.library.asking import Speaker
 from persona_tui.library.demo.setup import AGENT_PATH, demo_library
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.app import PersonaApp
-from persona_tui.ui.chat import PersonaVersion, ReplyPair
 from persona_tui.ui.playground.pane import PlaygroundPane
+from persona_tui.ui.replies.speakers import speaker_for
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.timeline.pane import TimelinePane
+from persona_tui.ui.tour.reply_pair import ReplyPair
 from persona_tui.ui.widgets.labels import clickable, framed, plain
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.workers import start_worker
@@ -200,29 +202,32 @@ class DemoApp(PersonaApp):
         return screen is self.main.pane.screen_id and self.session.file.real_path.is_relative_to(path)
 
     async def _compare_personas(self) -> None:
-        def versions() -> list[PersonaVersion]:
+        def versions() -> list[Speaker]:
             ada = PersonaFile(self.folder / _ADA).load()
             quill = PersonaFile(self.folder / _QUILL).load()
-            return [PersonaVersion("Ada, on call", ada), PersonaVersion("Quill, a storyteller", quill)]
+            return [
+                speaker_for(self.state, "Ada, on call", ada),
+                speaker_for(self.state, "Quill, a storyteller", quill),
+            ]
 
         await self._compare(_FIRST_MESSAGE, versions, _FIRST_EXAMPLES)
 
     async def _compare_revisions(self) -> None:
-        def versions() -> list[PersonaVersion]:
+        def versions() -> list[Speaker]:
             timeline = self.session.file.timeline()
             index = _LAST_WITH_BOUNDARY - 1  # Revisions are numbered from 1.
             return [
-                PersonaVersion('With "Ask before deleting"', timeline.document(index)),
-                PersonaVersion("Without it", timeline.document(index + 1)),
+                speaker_for(self.state, 'With "Ask before deleting"', timeline.document(index)),
+                speaker_for(self.state, "Without it", timeline.document(index + 1)),
             ]
 
         await self._compare(_SECOND_MESSAGE, versions, _SECOND_EXAMPLES)
 
     async def _compare(
-        self, message: str, load: Callable[[], list[PersonaVersion]], examples: tuple[str, str]
+        self, message: str, load: Callable[[], list[Speaker]], examples: tuple[str, str]
     ) -> None:
-        async def reply_to(versions: list[PersonaVersion], server: Server | None) -> None:
-            if server and await self.pair.stream(server, versions, Conversation(message=message), seed=1):
+        async def reply_to(versions: list[Speaker], server: Server | None) -> None:
+            if server and await self.pair.stream(server, versions, Conversation(message=message)):
                 return
             self.pair.show_examples([version.name for version in versions], examples)
             if server:
