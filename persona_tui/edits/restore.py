@@ -20,13 +20,17 @@ def with_restored(
     if instruction is None:
         return current.with_values({name: earlier.values[name]})
     fields = {field.name: field for field in earlier.format.fields}
-    value = _with_instruction(fields[name], earlier.values[name], current.values[name], instruction)
+    old_value = earlier.values[name]
+    old_instructions = instructions_in(fields[name], old_value)
+    position = old_instructions.index(_instruction_for(instruction, old_instructions))
+    value = with_instruction_at(fields[name], old_value, current.values[name], position)
     return current.with_values({name: value})
 
 
-def _with_instruction(field: Field, old_value: Value, current_value: Value, text: str) -> Value:
+def with_instruction_at(field: Field, old_value: Value, current_value: Value, position: int) -> Value:
+    """Return the current value with one instruction of the old value, given by its index, put back."""
     old_instructions = instructions_in(field, old_value)
-    lost = _instruction_for(text, old_instructions)
+    lost = old_instructions[position]
     survivors: _Survivors = {}
     for pair in align(old_instructions, instructions_in(field, current_value)):
         if pair.old and pair.new:
@@ -93,7 +97,10 @@ def _siblings_by_distance(prose: Prose, instruction: Instruction) -> list[Instru
 def _beside(prose: Prose, anchor: Instruction, body: str, is_after: bool) -> str:
     if anchor.form == "item":
         return with_item(prose, anchor, body, is_after).text
-    gap = "\n" if anchor.form == "row" else " "
+    gap = " "
+    if anchor.form == "row":
+        line_start = prose.text.rfind("\n", 0, anchor.start) + 1
+        gap = "\n" + prose.text[line_start : anchor.start]  # The table may be indented, or quoted.
     if is_after:
         return prose.text[: anchor.end] + gap + body + prose.text[anchor.end :]
     return prose.text[: anchor.start] + body + gap + prose.text[anchor.start :]

@@ -1,11 +1,21 @@
 """The tools that a runtime has, and the values that give them to an agent or take them away."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from persona_tui.formats.parsed_text import ParsedText
-from persona_tui.model.access import Access, ToolKinds
+from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB, Access, ToolKinds
 from persona_tui.model.fields import TOOLSET, Values
+
+ABILITY_PURPOSES = {
+    READ: "read files",
+    SEARCH: "find files and text",
+    EDIT: "change and create files",
+    SHELL: "run any command",
+    WEB: "fetch and search the web",
+    DELEGATE: "call other agents",
+}
 
 
 class Tools(NamedTuple):
@@ -19,6 +29,16 @@ class Tools(NamedTuple):
     """False if a tool that is not in `kinds` is certainly useless or an error."""
     can_be_limited: bool = True
     """False if the runtime gives an agent every tool, whatever the file says."""
+    purposes: Mapping[str, str] = MappingProxyType({})
+    """What a tool allows, in a few words, where its ability alone does not say."""
+
+    def purpose_of(self, tool: str) -> str:
+        """Return what a tool allows, or say that it is not one of `kinds`."""
+        if tool in self.purposes:
+            return self.purposes[tool]
+        if tool in self.kinds:
+            return ABILITY_PURPOSES.get(self.kinds[tool], "")
+        return "as typed"
 
     def limit_to(self, tools: tuple[str, ...]) -> Values:
         """Return the values that limit an agent to these tools, as nearly as its runtime allows."""

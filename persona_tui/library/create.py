@@ -67,7 +67,13 @@ class Created:
 
 
 def create_persona(
-    name: str, workspace: Workspace, format_name: str, template_name: str | None, edit: Edit, note: str = ""
+    name: str,
+    workspace: Workspace,
+    format_name: str,
+    template_name: str | None,
+    edit: Edit,
+    note: str = "",
+    expects_keywords: bool = True,
 ) -> Created:
     """Create a persona where its runtime looks for one, else in `personas/<slug>/` of the workspace."""
     _require_name(name)
@@ -79,7 +85,8 @@ def create_persona(
         change, notices = _from_template(name, file_format, template_name, edit, note)
     values = change.document.values
     workspace.require_skills(items_of(values.get(SKILLS)))
-    notices += _keyword_notices(values)
+    if expects_keywords:
+        notices += _keyword_notices(values)
     if file_format.agent and not values.get("description") and not template_name:
         notices.append(
             f"It needs a description, by which {file_format.label} chooses it; its opening words stand in."

@@ -1,11 +1,10 @@
 """Naming the words that differ between two texts, as in `warm → gruff`."""
 
 import re
-from os.path import commonprefix
 from typing import NamedTuple
 
 from persona_tui.model.secrets import masked
-from persona_tui.model.sequences import differences
+from persona_tui.model.sequences import differences, shared_ends
 from persona_tui.model.text import counted, quoted, shortened
 
 # A larger change is counted instead of named.
@@ -80,7 +79,7 @@ def _replacement_name(old_words: list[str], new_words: list[str]) -> str:
         return _signed("+", extra)
     if extra := _extra_words(new, old):
         return _signed("-", extra)
-    shared_length = len(commonprefix([old, new]))
+    shared_length, _ = shared_ends(old, new)
     if shared_length > _MAX_SIDE_CHARACTERS // 2:
         # A long path or a script without spaces would otherwise be cut before the difference.
         start = shared_length - _SHARED_CHARACTERS_SHOWN
@@ -92,9 +91,11 @@ def _replacement_name(old_words: list[str], new_words: list[str]) -> str:
 def _without_shared_punctuation(old: str, new: str) -> tuple[str, str]:
     while len(old) > 1 and len(new) > 1:
         if old[-1] == new[-1] and old[-1] in _PUNCTUATION:
-            old, new = old[:-1], new[:-1]
+            old = old[:-1]
+            new = new[:-1]
         elif old[0] == new[0] and old[0] in _PUNCTUATION:
-            old, new = old[1:], new[1:]
+            old = old[1:]
+            new = new[1:]
         else:
             break
     return old, new

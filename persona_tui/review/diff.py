@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from itertools import groupby, zip_longest
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from persona_tui.model.sequences import differences
 
@@ -20,13 +21,20 @@ _MIN_MOVED_CHARACTERS = 12
 _MAX_MOVE_CANDIDATES = 20
 
 
+class Kept(StrEnum):
+    """Why a line whose words did not change is in a changed row. The value is its class in HTML."""
+
+    MOVED = "moved"
+    REWRAPPED = "rewrapped"
+
+
 @dataclass(frozen=True, slots=True)
 class Line:
     number: int
     text: str
     highlights: tuple[tuple[int, int], ...] = ()
     """The start and end of each run of changed words. Empty if the line is unchanged, or wholly changed."""
-    kept: Literal["", "moved", "rewrapped"] = ""
+    kept: Kept | None = None
     """Set if the line is in a changed row although its words did not change."""
 
 
@@ -91,7 +99,7 @@ def _moved_texts(rows: list[Row]) -> set[str]:
     texts = set()
     for row in rows:
         for line in (row.old, row.new):
-            if line and line.kept == "moved" and line.text.strip():
+            if line and line.kept is Kept.MOVED and line.text.strip():
                 texts.add(line.text)
     return texts
 
@@ -111,8 +119,8 @@ def _mark_moves(old: list[Line], new: list[Line], changes: list[tuple[range, ran
         while old_index in removed_in and new_index in added_in:
             if old[old_index].text != new[new_index].text or old[old_index].kept or new[new_index].kept:
                 return
-            old[old_index] = replace(old[old_index], kept="moved")
-            new[new_index] = replace(new[new_index], kept="moved")
+            old[old_index] = replace(old[old_index], kept=Kept.MOVED)
+            new[new_index] = replace(new[new_index], kept=Kept.MOVED)
             old_index += step
             new_index += step
 
@@ -198,7 +206,7 @@ def _mark_rewrapped(
     marked = list(lines)
     for index in untouched:
         if _without_bullet(lines[index]) not in other_texts:
-            marked[index] = replace(lines[index], kept="rewrapped")
+            marked[index] = replace(lines[index], kept=Kept.REWRAPPED)
     return marked
 
 

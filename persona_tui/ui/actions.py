@@ -89,6 +89,8 @@ ACTIONS = (
     Action("edit", "undo", "ctrl+z", "Undo", "undo", rank=Rank.LAST),
     Action("edit", "redo", "ctrl+y", "Redo", "redo", rank=Rank.LAST),
     Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR"),
+    Action("edit", "put_back", "alt+r", "List the instructions that the draft has dropped, to put any back"),
+    Action("edit", "pick_tools", "alt+t", "Pick tools from the runtime's list", needs=Need.TOOL_LIST),
     Action("edit", "revert_override", "", "Revert this field to its template's value", needs=Need.TEMPLATES),
     Action("edit", "templates", "", "Apply, save, edit or delete a template", needs=Need.TEMPLATES),
     Action("edit", "revert", "", "Revert the draft to the saved file"),

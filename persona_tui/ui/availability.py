@@ -1,6 +1,6 @@
 """Decides whether an action has what it needs just now, and if not, says why."""
 
-from persona_tui.model.fields import Field, Kind
+from persona_tui.model.fields import TOOLSET, Field, Kind
 from persona_tui.ui.actions import ACTIONS_BY_ID, Action
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
@@ -19,6 +19,7 @@ _REASONS = {
     Need.DIAL_FIELD: _NO_SUCH_FIELD,
     Need.LOREBOOK: _NO_SUCH_FIELD,
     Need.PROSE_FIELD: _NO_SUCH_FIELD,
+    Need.TOOL_LIST: "this file has no list of tools that its runtime names",
     Need.SCENARIOS: "there are no scenarios yet",
     Need.ROUTING_CHOICE: "there is nothing to route by",
 }
@@ -50,6 +51,11 @@ def _persona_meets(need: Need, app: BaseApp) -> bool:
             return file_format.has_defaults
         case Need.TEMPLATES:
             return file_format.has_defaults
+        case Need.TOOL_LIST:
+            has_list = any(field.name == TOOLSET for field in app.session.draft.format.fields)
+            return (
+                has_list and app.session.draft.format.tools is not None and not app.session.draft.source.error
+            )
         case Need.SCENARIOS:
             return bool(app.session.scenarios)
         case Need.ROUTING_CHOICE:

@@ -131,12 +131,20 @@ class BaseApp(App[None]):
         if isinstance(event, events.Paste):
             event.text = visible(event.text)  # Textual's own inputs must not get control characters.
         type_text = getattr(self.focused, "type_text", None)
-        if text and type_text:
+        if text and type_text and not self._is_alt_shortcut(event):
             type_text(text)
             return True
         if isinstance(event, events.Key) and self.dialog is not None:
             return self.dialog.handle_shortcut(event.key)
         return False
+
+    def _is_alt_shortcut(self, event: events.Event) -> bool:
+        """Most terminals send alt+s with the character "s", which must not be typed if the key is bound."""
+        if not isinstance(event, events.Key) or not event.key.startswith("alt+"):
+            return False
+        if self.dialog is not None:
+            return any(option.key == event.key for option in self.dialog.options)
+        return event.key in self.active_bindings
 
     @property
     def has_flow(self) -> bool:

@@ -18,6 +18,7 @@ class Need(Enum):
     DIAL_FIELD = auto()
     LOREBOOK = auto()
     PROSE_FIELD = auto()
+    TOOL_LIST = auto()  # A list of tools, for a runtime whose tools are known.
     SCENARIOS = auto()
     ROUTING_CHOICE = auto()  # Something other than weight to route a message by.
 

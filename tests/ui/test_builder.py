@@ -6,6 +6,7 @@ import yaml
 from persona_tui.library.template_edits import save_template
 from persona_tui.lint.checks import check
 from persona_tui.model.folders import data_folder
+from persona_tui.store.persona_file import PersonaFile
 from tests.support import HOSTILE, document
 from tests.ui.driving import browsing, opened, put
 
@@ -21,9 +22,13 @@ def made(folder, slug):
     return yaml.safe_load((folder / "personas" / slug / "persona.yaml").read_text())
 
 
-async def start(user):
+def made_for_bastion(folder, slug):
+    return PersonaFile(folder / "personas" / slug / "SOUL.md").load().values
+
+
+async def start(user, runtime="Bastion"):
     await user.press("ctrl+o", "ctrl+n")
-    await user.click("Missy  ")
+    await user.click(f"{runtime}  ")
 
 
 async def revisit(user, line, *keys):
@@ -31,7 +36,22 @@ async def revisit(user, line, *keys):
     await user.press(*["down"] * lines.index(line), "enter", *keys)
 
 
-async def test_the_seven_steps_make_a_native_file(tmp_path):
+async def test_missy_is_asked_for_a_name_an_identity_and_a_tone(tmp_path):
+    steps = {"Name": "Wren", "Identity": "A gruff, kind admin.", "Tone": "dry, direct"}
+    async with browsing(tmp_path, SMALL) as user:
+        await start(user, "Missy")
+        assert "Cancel (esc)" in user.dialog
+        for number, (label, text) in enumerate(steps.items(), 1):
+            assert f"{number} of 4 · {label}" in user.dialog
+            await user.press(*answers(text))
+        await user.press("enter")
+        assert user.notification == "Made Wren."
+    persona = made(tmp_path, "wren")
+    assert (persona["identity_description"], persona["tone"]) == ("A gruff, kind admin.", ["dry", "direct"])
+    assert "trigger_keywords" not in persona.get("routing", {})
+
+
+async def test_bastions_seven_steps_make_its_file(tmp_path):
     for skill in ("jira-tasks", "notes"):
         (tmp_path / "skills" / skill).mkdir(parents=True)
     steps = {"Name": "Tech Lead", "Domains": "code, team", "Voice": "dry, direct", "Keywords": "deploy, bug"}
@@ -49,15 +69,12 @@ async def test_the_seven_steps_make_a_native_file(tmp_path):
         assert not (tmp_path / "personas").exists()
         await user.press("enter")
         assert "Tech Lead" in user.lines[0] and "saved" in user.lines[0]
-    persona = made(tmp_path, "tech-lead")
-    assert persona["tone"] == ["dry", "direct"] and persona["routing"].pop("created_at")
-    assert persona["routing"] == {
-        "domains": ["code", "team"],
-        "trigger_keywords": ["deploy", "bug"],
-        "skills": ["jira-tasks", "notes"],
-        "base_weight": 0.8,
-        "current_weight": 0.8,
-    }
+    persona = made_for_bastion(tmp_path, "tech-lead")
+    assert persona["tone"] == ("dry", "direct")
+    assert persona["routing.domains"] == ("code", "team")
+    assert persona["routing.trigger_keywords"] == ("deploy", "bug")
+    assert persona["routing.skills"] == ("jira-tasks", "notes")
+    assert persona["routing.base_weight"] == persona["routing.current_weight"] == 0.8
     assert sorted(path.name for path in (tmp_path / "skills").iterdir()) == ["jira-tasks", "notes"]
 
 
@@ -105,9 +122,9 @@ async def test_bad_answers_are_asked_for_again(tmp_path):
         assert "as ada is taken" in user.dialog
         await user.press("enter")
         assert "this one is ada-2" in user.notification
-    persona = made(tmp_path, "ada-2")
-    assert persona["tone"] == persona["routing"]["domains"] == ["null"]
-    assert (persona["routing"]["trigger_keywords"], persona["routing"]["base_weight"]) == ([], 0)
+    persona = made_for_bastion(tmp_path, "ada-2")
+    assert persona["tone"] == persona["routing.domains"] == ("null",)
+    assert (persona["routing.trigger_keywords"], persona["routing.base_weight"]) == ((), 0)
 
 
 async def test_going_back_cancelling_and_revisiting_lose_no_answer(tmp_path):
@@ -124,7 +141,7 @@ async def test_going_back_cancelling_and_revisiting_lose_no_answer(tmp_path):
         await revisit(user, "Weight", *"junk", "escape")
         assert "Name Adalind" in user.dialog and "Weight 0.5" in user.dialog
         await user.click("Create it")
-        assert (tmp_path / "personas/adalind/persona.yaml").exists()
+        assert (tmp_path / "personas/adalind/SOUL.md").exists()
         await start(user)
         assert user.app.screen.box.value == ""
 
@@ -132,18 +149,22 @@ async def test_going_back_cancelling_and_revisiting_lose_no_answer(tmp_path):
 async def test_a_template_fills_in_only_what_was_not_typed_and_the_summary_is_what_is_made(persona):
     save_template("mine", document("tone: [odd]\nrouting: {domains: [tea], skills: [absent]}\n"))
     async with opened(persona, SMALL) as user:
-        await start(user)
+        await start(user, "Missy")
         await user.press(*"Eve", "alt+t")
         await user.click("engineer")
-        await user.press(*answers("", "", "", "bug", "", ""))
-        assert "Voice direct, calm, technical" in user.dialog
-        await revisit(user, "Template")
+        await user.press(*answers("", "A tester.", ""))
+        assert "Tone direct, calm, technical" in user.dialog
+        await user.click("Template ")
         await user.click("mine ")
-        assert "Domains tea Voice odd Keywords bug Skills (none)" in user.dialog
-        await revisit(user, "Domains", "ctrl+u", "enter", "enter")
-    made_one = made(data_folder(), "eve")
-    assert (made_one["template"]["name"], made_one["tone"]) == ("mine", ["odd"])
-    assert made_one["routing"]["domains"] == made_one["routing"]["skills"] == []
+        assert "Identity A tester. Tone odd" in user.dialog
+        await user.press("enter")
+    eve = made(data_folder(), "eve")
+    assert (eve["template"]["name"], eve["tone"], eve["identity_description"]) == (
+        "mine",
+        ["odd"],
+        "A tester.",
+    )
+    assert eve["routing"]["skills"] == []
 
 
 async def test_any_answer_is_literal_and_a_name_cannot_leave_the_folder(tmp_path):
@@ -175,9 +196,11 @@ async def test_the_folder_s_runtime_comes_first_and_asks_only_its_own_questions(
         assert "Gemini CLI .gemini/agents/NAME.md · used here Claude Code" in user.dialog
         await user.press("enter", *answers("API Tester", "", "Use to test: an API"))
         assert "3 of 4 · Access" in user.dialog
-        await user.press("down", "space", "enter", "enter")
+        assert "[ ] run_shell_command run any command" in user.dialog
+        await user.press("down", "down", "space", "down", "space", "o", *answers("mcp_jira_find"))
+        await user.press("enter", "enter")
     keys = yaml.safe_load((folder / "api-tester.md").read_text().split("---")[1])
-    tools = ["read_file", "list_directory"]
+    tools = ["read_file", "list_directory", "mcp_jira_find"]
     assert keys == {"name": "api-tester", "description": "Use to test: an API", "tools": tools}
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from persona_tui.review.diff import diff_rows
+from persona_tui.review.diff import Kept, diff_rows
 from tests.support import commit, git
 from tests.ui.driving import browsing, opened
 
@@ -32,9 +32,9 @@ def test_the_diff_tells_a_move_and_a_rewrap_from_a_change():
         return {line.kept for line in lines}
 
     top, bottom = "## One section\nIts own text.\n", "## Another one\nMore text here.\nAnd yet more.\n"
-    assert kinds(top + bottom, bottom + top) == {"moved"}
-    assert kinds("a b c\nd e\n", "a b\nc d e\n") == {"rewrapped"}
-    assert kinds("- a\n- b\n", "- a\n  - b\n") == {""}
+    assert kinds(top + bottom, bottom + top) == {Kept.MOVED}
+    assert kinds("a b c\nd e\n", "a b\nc d e\n") == {Kept.REWRAPPED}
+    assert kinds("- a\n- b\n", "- a\n  - b\n") == {None}
 
 
 async def test_a_flag_and_the_diff_fit_a_small_screen_and_the_body_is_a_key_away(soul):

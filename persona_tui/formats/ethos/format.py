@@ -11,6 +11,7 @@ from persona_tui.formats.ethos.fields import FIELDS, PROVIDER, field_with_key
 from persona_tui.formats.ethos.files import BUNDLE, CONFIG, FILE_NAMES, SOUL, TOOLS
 from persona_tui.formats.ethos.lines import trimmed
 from persona_tui.formats.ethos.parsing import ParsedEthos
+from persona_tui.formats.ethos.tool_purposes import PURPOSES
 from persona_tui.formats.ethos.toolset import NO_TOOLS, is_plain_list
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
@@ -51,7 +52,7 @@ class EthosFormat(Format):
     layout: FileLayout = _EthosLayout(
         SOUL, other_folder_files=(TOOLS, CONFIG), collection="personalities", hidden_folders=(".ethos",)
     )
-    tools = Tools(KNOWN_TOOLS, USUAL_TOOLS)
+    tools = Tools(KNOWN_TOOLS, USUAL_TOOLS, purposes=PURPOSES)
     export = ExportOption("{}/", "a folder of three files")
     bundle = BUNDLE
     fields = FIELDS

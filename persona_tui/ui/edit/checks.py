@@ -1,17 +1,21 @@
 """The checks that run on the draft in the background while it is edited."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.model.findings import Finding
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.problems import Risk, find_problems, find_risks
 from persona_tui.ui.widgets.workers import compute_in_thread
 
+if TYPE_CHECKING:  # It is imported on first use, so that it does not delay the first paint.
+    from persona_tui.edits.dropped_instructions import DroppedInstruction
+
 
 class _Problems(NamedTuple):
     findings: Sequence[Finding]
     risks: Sequence[Risk]
+    dropped: Sequence["DroppedInstruction"]
 
 
 class BackgroundChecks:
@@ -26,6 +30,7 @@ class BackgroundChecks:
         self._scenario_inputs: object = None
         self.findings: Sequence[Finding] = ()
         self.risks: Sequence[Risk] = ()
+        self.dropped: Sequence[DroppedInstruction] = ()
         self.scenario_statuses: Sequence[str] = ()
 
     @property
@@ -38,7 +43,11 @@ class BackgroundChecks:
         budget = self._pane.state.settings.budget
 
         def check() -> _Problems:
-            return _Problems(find_problems(file, draft, budget), find_risks(draft))
+            from persona_tui.edits.dropped_instructions import dropped_instructions
+
+            return _Problems(
+                find_problems(file, draft, budget), find_risks(draft), dropped_instructions(draft)
+            )
 
         compute_in_thread(self._pane, "findings", check, self._keep_problems, debounce=True)
 
@@ -65,9 +74,10 @@ class BackgroundChecks:
         compute_in_thread(self._pane, "scenarios", run, self._keep_scenario_statuses, debounce=True)
 
     def _keep_problems(self, problems: _Problems) -> None:
-        have_changed = problems != _Problems(self.findings, self.risks)
+        have_changed = problems != _Problems(self.findings, self.risks, self.dropped)
         self.findings = problems.findings
         self.risks = problems.risks
+        self.dropped = problems.dropped
         self._after_problems(have_changed)
 
     def _keep_scenario_statuses(self, statuses: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from textual.containers import Vertical
 
+from persona_tui.ui.edit.dropped_line import DroppedLine
 from persona_tui.ui.edit.form import Form
 from persona_tui.ui.edit.help_line import HelpLine
 from persona_tui.ui.edit.sections import Sections
@@ -24,7 +25,10 @@ class EditorFrame(Vertical):
         self.forms = {0: sections.new_form(0)}
         self.source = SourceBox(language)
         self.help_line = HelpLine()
-        super().__init__(self.forms[0], self.source, self.help_line, id="editor", classes="frame")
+        self.dropped_line = DroppedLine()
+        super().__init__(
+            self.forms[0], self.source, self.help_line, self.dropped_line, id="editor", classes="frame"
+        )
         self.source.display = False
         self.in_source = False
         self.section = 0  # While the source is shown, this is the section that was shown before it.

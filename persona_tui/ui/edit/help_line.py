@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual import getters
 
-from persona_tui.model.fields import Field
+from persona_tui.model.fields import TOOLSET, Field
 from persona_tui.model.findings import Finding
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.problems import Risk, finding_cell
@@ -36,6 +36,10 @@ class HelpLine(TextView, can_focus=False):
             rows = [Row([self._prose_legend()])]
         else:
             rows = [text_row(field.help)]
+        if field.name == TOOLSET and session.draft.format.tools:
+            key = self.app.keymap.label("edit.pick_tools") or self.app.keymap.label("app.palette")
+            runtime = session.draft.format.label
+            rows.append(Row([joined((key, "accent"), (f" picks from {runtime}'s tools", "muted"))]))
         if field.name in session.overrides:
             key = self.app.keymap.label("edit.revert_override") or self.app.keymap.label("app.palette")
             rows.append(text_row(f"◆ Overrides the template. {key} reverts it.", "number"))

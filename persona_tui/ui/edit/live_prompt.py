@@ -8,9 +8,9 @@ from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
 from persona_tui.review import diff
 from persona_tui.ui.edit.prompt_diff import PromptDiff
+from persona_tui.ui.edit.token_count import TokenCount, show_tokens
 from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.highlighting import prompt_line
-from persona_tui.ui.widgets.labels import set_subtitle
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_view import TextView
 
@@ -27,12 +27,14 @@ class LivePrompt(TextView):
     def __init__(self) -> None:
         super().__init__(classes="frame")
         self._field_name = ""
+        self._tokens: TokenCount | None = None
         self._rows_of_block: dict[str, _RowRange] = {}
 
     def show_prompt(self, changes: PromptDiff | None) -> None:
         """Highlight new words, and strike through removed ones."""
         self._rows_of_block = {}
-        set_subtitle(self, f"≈{changes.tokens:,} tokens" if changes else "")
+        self._tokens = changes.tokens if changes else None
+        show_tokens(self, self._tokens)
         if changes is None:
             self.show([text_row(" There is no prompt until the source is fixed.")])
             return
@@ -51,6 +53,9 @@ class LivePrompt(TextView):
                 index = row_of_line[line]
                 rows[index] = Row([replace(rows[index].cells[0], marks=(), role="cut")])
         self._show_and_scroll_to_new(rows)
+
+    def on_resize(self) -> None:
+        show_tokens(self, self._tokens)
 
     def on_show(self) -> None:
         self.call_after_refresh(self.scroll_to_field, self._field_name)  # While hidden, it could not scroll.

@@ -7,8 +7,8 @@ from persona_tui.prose.reader import parse_prose
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.prose_analysis import Analysis, OutlineEntry, outline_of
 from persona_tui.ui.edit.prose_box import ProseBox
+from persona_tui.ui.edit.token_count import TokenCount, show_tokens
 from persona_tui.ui.widgets.cells import Cell, joined
-from persona_tui.ui.widgets.labels import set_subtitle
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import Row
 from persona_tui.ui.widgets.wrapping import clipped
@@ -29,13 +29,15 @@ class Outline(Picker):
     BINDINGS = bindings(SCOPE)
 
     def __init__(self, box: ProseBox) -> None:
-        super().__init__(classes="frame", single_click=True)
+        super().__init__(classes="frame", single_click=True, keeps_cursor=True)
         self.box = box
         self.entries: list[OutlineEntry] = []
+        self._tokens: TokenCount | None = None
         self.border_title = "Outline"
 
     def show_analysis(self, analysis: Analysis) -> None:
-        set_subtitle(self, f"≈{analysis.tokens:,} tokens")
+        self._tokens = analysis.tokens
+        show_tokens(self, self._tokens)
         self._show_entries(analysis.outline)
 
     def follow_editor(self) -> None:
@@ -45,14 +47,8 @@ class Outline(Picker):
         if index != self.cursor:
             self.move_to(index)
 
-    def row_role(self, row: Row) -> str:
-        """The cursor stays visible while the editor has the focus."""
-        role = super().row_role(row)
-        if not role and row.item == self.cursor:
-            return "unfocused-cursor"
-        return role
-
     def on_resize(self) -> None:
+        show_tokens(self, self._tokens)
         self._show_rows()
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
@@ -71,6 +67,9 @@ class Outline(Picker):
 
     def _run_at_heading(self, editor_action: Callable[[], None]) -> None:
         if not self.entries:
+            return
+        if self.entries[self.cursor].is_opening:
+            self.notify("The opening has no heading, so it is not a section. Change it in the text.")
             return
         self.box.go_to(self.entries[self.cursor].line)
         editor_action()

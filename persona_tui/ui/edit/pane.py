@@ -240,7 +240,7 @@ class EditPane(Pane):
             self.app.notify("Nothing to redo.")
 
     def _restore(self, draft: Draft, changed_field: str) -> None:
-        """Switch to a draft from the undo stack, and move the cursor to what changed."""
+        """Switch to a draft that the undo stack has, and move the cursor to what changed."""
         self._draft_typed_in_source = None
         for box in self.query(TextBox):
             box.last_change = None
@@ -254,6 +254,20 @@ class EditPane(Pane):
     def action_revert(self) -> None:
         self.session.edit(Draft.of(self.session.draft.saved))
         self.app.notify("The draft is as saved. Undo brings your edits back.")
+
+    def action_put_back(self) -> None:
+        from persona_tui.ui.flows.putting_back import offer_dropped
+
+        self.app.start_flow(offer_dropped, self.app, self._apply_and_reveal)
+
+    def _apply_and_reveal(self, draft: Draft, changed_field: str) -> None:
+        self.session.undo_stack.record(self.session.draft, draft, changed_field, is_typing=False)
+        self._restore(draft, changed_field)
+
+    def action_pick_tools(self) -> None:
+        from persona_tui.ui.flows.picking_tools import pick_draft_tools
+
+        self.app.start_flow(pick_draft_tools, self.app)
 
     def action_revert_override(self) -> None:
         link = self.session.template_link
@@ -361,6 +375,7 @@ class EditPane(Pane):
     def _show_problems(self, have_changed: bool) -> None:
         if have_changed:
             self.sidebar.show_findings(self.checks.findings)
+            self.frame.dropped_line.show_dropped(self.checks.dropped)
             self._show_badges()
             self._show_status()
         for form in self.frame.forms.values():

@@ -7,9 +7,10 @@ from persona_tui.edits.draft import Draft
 from persona_tui.model.brief import brief
 from persona_tui.model.fields import Field
 from persona_tui.model.prompt import Prompt, estimated_tokens
-from persona_tui.model.request import SYSTEM
+from persona_tui.model.request import SYSTEM, Request
 from persona_tui.render.prompt import own_request, system_prompt
 from persona_tui.review import diff
+from persona_tui.ui.edit.token_count import TokenCount
 
 FOLDED = "‹what you are editing›"
 
@@ -17,7 +18,7 @@ FOLDED = "‹what you are editing›"
 class PromptDiff(NamedTuple):
     prompt: Prompt
     rows: list[diff.Row]
-    tokens: int
+    tokens: TokenCount
 
 
 def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
@@ -25,8 +26,10 @@ def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
     if draft.source.error:
         return None
     saved = draft if draft.saved.error else Draft.of(draft.saved)
-    prompt = _whole_prompt(draft, folded)
-    old_text = _whole_prompt(saved, folded).uncut.text
+    request = own_request(draft)
+    saved_request = own_request(saved)
+    prompt = _whole_prompt(draft, request, folded)
+    old_text = _whole_prompt(saved, saved_request, folded).uncut.text
     saved_lines = set(old_text.split("\n"))
     if draft.format.has_defaults and _has_brief(draft) and not _has_brief(saved):
         # A first brief is all new. Compare it with the default brief, so that a slider's words stand out.
@@ -36,16 +39,16 @@ def prompt_diff(draft: Draft, folded: Field | None = None) -> PromptDiff | None:
     for index, row in enumerate(rows):
         if not row.changed and row.new and row.new.text not in saved_lines:
             rows[index] = replace(row, changed=True)
-    return PromptDiff(prompt, rows, estimated_tokens(own_request(draft).own_text))
+    tokens = TokenCount(estimated_tokens(request.own_text), estimated_tokens(saved_request.own_text))
+    return PromptDiff(prompt, rows, tokens)
 
 
 def _has_brief(draft: Draft) -> bool:
     return bool(brief(draft.format.persona(draft.values)))
 
 
-def _whole_prompt(draft: Draft, folded: Field | None) -> Prompt:
+def _whole_prompt(draft: Draft, request: Request, folded: Field | None) -> Prompt:
     """Return every message as one text. Each names its speaker, except for system messages."""
-    request = own_request(draft)
     messages = []
     for message in request.messages:
         if message.role == SYSTEM:

@@ -10,6 +10,7 @@ from persona_tui.model.sequences import differences
 from persona_tui.prose.instructions import Prose
 from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import system_prompt
+from persona_tui.ui.edit.token_count import TokenCount
 from persona_tui.ui.widgets.wrapped_lines import LineMarks
 
 CUT_SIGN = ("✂", "warning")
@@ -18,6 +19,7 @@ _CHANGED_BAR = ("▌", "warning")
 _REMOVED_ABOVE_BAR = ("▔", "error")
 CODE_ROLE = "code-block"
 _INERT_ROLES = {"code": CODE_ROLE, "comment": "comment"}
+_MIN_OPENING_TOKENS = 30  # A sentence or two before the first heading needs no row.
 
 
 class OutlineEntry(NamedTuple):
@@ -26,21 +28,30 @@ class OutlineEntry(NamedTuple):
     line: int
     tokens: int
     is_title: bool
+    is_opening: bool = False  # The text before the first heading.
 
 
 class Analysis(NamedTuple):
     marks: dict[int, LineMarks]  # By line, counted from 0.
     outline: list[OutlineEntry]
-    tokens: int
+    tokens: TokenCount
 
 
 def analyse(draft: Draft, field_name: str) -> Analysis:
     prose = parse_prose(str(draft.values[field_name] or ""))
-    return Analysis(_line_marks(draft, field_name, prose), outline_of(prose), estimated_tokens(prose.text))
+    saved = draft if draft.saved.error else draft.saved
+    saved_text = str(saved.values[field_name] or "")
+    tokens = TokenCount(estimated_tokens(prose.text), estimated_tokens(saved_text))
+    return Analysis(_line_marks(draft, field_name, prose), outline_of(prose), tokens)
 
 
 def outline_of(prose: Prose) -> list[OutlineEntry]:
+    if not prose.sections:
+        return []
     entries = []
+    opening_tokens = estimated_tokens(prose.text[: prose.sections[0].start])
+    if opening_tokens >= _MIN_OPENING_TOKENS:
+        entries.append(OutlineEntry("(opening)", 0, 0, opening_tokens, is_title=False, is_opening=True))
     for section in prose.sections:
         depth = sum(not parent.is_title for parent in section.path[:-1])
         line = prose.line_of(section.start)

@@ -23,7 +23,7 @@ class RecordList(Picker):
     BINDINGS = bindings(SCOPE)
 
     def __init__(self, field: Field) -> None:
-        super().__init__(single_click=True)
+        super().__init__(single_click=True, keeps_cursor=True)
         self.field = field
         self.field_value: Value = None
         self._show_rows()
@@ -56,13 +56,6 @@ class RecordList(Picker):
     def action_remove_item(self) -> None:
         if self.entry is not None:
             self.set_entry(None)
-
-    def row_role(self, row: Row) -> str:
-        """The cursor stays visible while its entry is edited below."""
-        role = super().row_role(row)
-        if not role and row.item == self.cursor:
-            return "unfocused-cursor"
-        return role
 
     def on_resize(self) -> None:
         self._show_rows()

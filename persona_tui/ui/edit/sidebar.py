@@ -15,6 +15,7 @@ from persona_tui.render.sheet import access_summary
 from persona_tui.ui.edit.access_panel import AccessPanel
 from persona_tui.ui.edit.live_prompt import LivePrompt
 from persona_tui.ui.edit.prompt_diff import FOLDED, PromptDiff, prompt_diff
+from persona_tui.ui.edit.token_count import TokenCount
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread
 
 if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
@@ -54,14 +55,14 @@ class Sidebar(Vertical):
 
             self._outline = outline.Outline(prose_box)
             self._panels.insert(0, self._outline)
-        self._prose_tokens: int | None = None  # None unless the sidebar is beside prose.
+        self._prose_tokens: TokenCount | None = None  # None unless the sidebar is beside prose.
         self.shows_only_access = False
 
     def compose(self) -> ComposeResult:
         yield from self._panels
 
     @property
-    def unshown_tokens(self) -> int | None:
+    def unshown_tokens(self) -> TokenCount | None:
         """The size of the prose, if no visible panel shows a count of tokens."""
         if self._outline is None or self._outline.display or self._prompt.display:
             return None

@@ -7,6 +7,7 @@ from textual.content import Content
 from persona_tui.model.findings import Finding
 from persona_tui.model.text import counted
 from persona_tui.store.template_link import Link
+from persona_tui.ui.edit.token_count import TokenCount
 from persona_tui.ui.keymap import Keymap
 
 
@@ -15,7 +16,7 @@ def status_line(
     findings: Sequence[Finding],
     scenario_statuses: Sequence[str],
     template: Link | None,
-    tokens: int | None,
+    tokens: TokenCount | None,
 ) -> Content:
     hints = []
     if findings:
@@ -27,7 +28,7 @@ def status_line(
         missing = "" if template.latest else " (missing)"
         hints.append(keymap.hint("edit.templates", f"from {template.name}{missing}"))
     if tokens is not None:
-        hints.append(Content(f"≈{tokens:,} tokens"))
+        hints.append(Content(tokens.label()))
     return Content(" · ").join(hints)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from pathlib import Path
 
-from persona_tui.formats.base import Format, tools_of
+from persona_tui.formats.base import FileKind, Format, tools_of
 from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import registered
 from persona_tui.library.create import create_persona
-from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, TOOLSET, items_of
@@ -23,7 +22,8 @@ from persona_tui.store import templates
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.workspace import Workspace, free_name
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.flows.builder_answers import STEPS, Answers
+from persona_tui.ui.flows.builder_answers import Answers
+from persona_tui.ui.flows.picking_tools import OTHER_NAME, pick_tools
 from persona_tui.ui.library.folder import library_folder
 from persona_tui.ui.widgets.dialogs import (
     Checklist,
@@ -34,19 +34,12 @@ from persona_tui.ui.widgets.dialogs import (
     labelled_menu,
 )
 
-_ABILITY_REMARKS = {
-    READ: "read files",
-    SEARCH: "find files and text",
-    EDIT: "change and create files",
-    SHELL: "run any command",
-    WEB: "fetch and search the web",
-    DELEGATE: "call other agents",
-}
 _RUNTIME_STEP = -1  # It comes before the numbered steps, which depend on its answer.
 _MAX_TEMPLATE_SUMMARY_CHARACTERS = 46
 _MAX_ANSWER_CHARACTERS = 90
+_NEXT = Option("Next", None, key="enter")
 _BACK = Option("Back", None, key="shift+tab")
-_FROM_TEMPLATE = Option("From a template…", None, key="alt+t")
+_FROM_TEMPLATE = Option("Template…", None, key="alt+t")
 
 
 class _Move(Enum):
@@ -136,7 +129,7 @@ class Builder:
 
     async def _ask_step(self, step: int) -> _Move:
         name = self.steps[step]
-        label, question = STEPS[name]
+        label, question = self.answers.step(name)
         title = self._title(step, label)
         if name == TOOLSET:
             return await self._ask_access(title, question)
@@ -193,12 +186,16 @@ class Builder:
         return ""
 
     async def _ask_access(self, title: str, question: str) -> _Move:
-        items = {name: _ABILITY_REMARKS[name] for name in tools_of(self.format).usual}
-        dialog = Checklist(title, question, items, self.answers.abilities, _BACK)
-        if (abilities := await self.app.ask(dialog)) is None:
+        options = [_NEXT, _BACK]
+        if any(field.name == TOOLSET for field in self.format().fields):
+            options.insert(1, OTHER_NAME)
+        picked = await pick_tools(
+            self.app, title, question, tools_of(self.format), self.answers.tools, options
+        )
+        if picked is None:
             return _Move.CANCEL
-        self.answers.abilities = abilities
-        return _Move.BACK if dialog.pressed is _BACK else _Move.NEXT
+        self.answers.picked_tools[self.format] = picked.names
+        return _Move.BACK if picked.pressed is _BACK else _Move.NEXT
 
     async def _ask_skills(self, title: str, question: str) -> _Move:
         present = self.workspace.skills()
@@ -212,7 +209,7 @@ class Builder:
         if absent := [skill for skill in suggested if skill not in present]:
             text += f"\nWould suit it, but not there: {', '.join(absent)}."
         ticked = suggested if self.answers.skills is None else self.answers.skills
-        dialog = Checklist(title, text, items, ticked, _BACK)
+        dialog = Checklist(title, text, items, ticked, [_NEXT, _BACK])
         skills = await self.app.ask(dialog)
         if skills is None:
             return _Move.CANCEL
@@ -247,7 +244,9 @@ class Builder:
         ]
         for name, value in values.items():
             shown = shortened(", ".join(items_of(value)), _MAX_ANSWER_CHARACTERS) or "(none)"
-            items.append(LabelledItem(STEPS[name].label, shown, name))
+            if name == PROSE and not value:
+                shown = "(the template's)" if self.answers.template else "(a helpful assistant)"
+            items.append(LabelledItem(self.answers.step(name).label, shown, name))
         if not self.format.agent:
             items.append(
                 LabelledItem("Template", self.answers.template or "(none)", _Command.CHOOSE_TEMPLATE)
@@ -272,7 +271,13 @@ class Builder:
         name = str(answers.value("name"))
         runtime = answers.format.runtime or answers.format.name
         created = await asyncio.to_thread(
-            create_persona, name, self.workspace, runtime, answers.template, answers.fill_in
+            create_persona,
+            name,
+            self.workspace,
+            runtime,
+            answers.template,
+            answers.fill_in,
+            expects_keywords=KEYWORDS in answers.steps,
         )
         self.answers = Answers()
         await self.app.open_persona(created.file)
@@ -281,14 +286,16 @@ class Builder:
         if extra := answers.abilities_not_asked_for(created.saved.document):
             label = answers.format.label
             warnings.append(f"{label} cannot withhold these, so it has them too: {', '.join(extra)}.")
-        self.app.notify_done(f"Made {name}. Write who it is, then save.", *warnings)
+        advice = "" if answers.has_identity else " Write who it is, then save."
+        self.app.notify_done(f"Made {name}.{advice}", *warnings)
 
 
 def _formats_by_runtime() -> dict[str, type[Format]]:
     """Return the formats that the builder offers: the first of each runtime, and the character card."""
     formats: dict[str, type[Format]] = {}
     for format_class in registered():
-        if format_class.runtime or format_class.name == "card":
+        is_offered = format_class.runtime or format_class.name == "card"
+        if is_offered and format_class.kind is FileKind.PERSONA:
             formats.setdefault(format_class.runtime or format_class.name, format_class)
     return formats
 

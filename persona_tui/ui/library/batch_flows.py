@@ -1,7 +1,7 @@
 """Makes one edit to many personas, after a preview, or undoes it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from persona_tui.edits.named_edits import Edits
@@ -15,7 +15,9 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.batch_preview import preview_rows, preview_title
 from persona_tui.ui.library.change_menu import EDIT_PROMPTS, BatchEdit, name_or_count
 from persona_tui.ui.library.sessions import file_of, update_session
+from persona_tui.ui.library.tool_choices import addable_tools, removable_tools
 from persona_tui.ui.widgets.dialogs import Option, Page, TextQuestion
+from persona_tui.ui.widgets.search_menu import SearchMenu
 
 _MAX_PERSONAS_IN_A_NOTICE = 3
 _MAX_WARNINGS_IN_A_NOTICE = 3
@@ -43,7 +45,11 @@ async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], batch_edit: B
             raise _shortened_refusal(refusal) from refusal
 
     title = f"{prompt.label} · {name_or_count(entries)}"
-    planned = await app.ask_until_valid(title, question, "Preview", "", plan)
+    if batch_edit in (BatchEdit.ADD_TOOL, BatchEdit.REMOVE_TOOL):
+        choices = addable_tools(entries) if batch_edit is BatchEdit.ADD_TOOL else removable_tools(entries)
+        planned = await _plan_for_tool(app, title, question, choices, plan)
+    else:
+        planned = await app.ask_until_valid(title, question, "Preview", "", plan)
     if not planned:
         return []
     changes = await _confirm(app, prompt.label, planned)
@@ -60,6 +66,19 @@ async def undo_many(app: BaseApp, saved: Sequence[Planned]) -> bool:
     if changes:
         await _save(app, changes, "revert", f"Undid the change to {counted(len(changes), 'persona')}.")
     return bool(changes)
+
+
+async def _plan_for_tool(
+    app: BaseApp, title: str, question: str, choices: Mapping[str, str], plan: Callable[[str], list[Planned]]
+) -> list[Planned] | None:
+    """Ask for a tool, and ask again with the reason for as long as the edit is refused."""
+    menu = SearchMenu(title, question, choices, "Preview")
+    while tool := await app.ask(menu):
+        try:
+            return await asyncio.to_thread(plan, tool)
+        except PersonaError as error:
+            menu = SearchMenu(title, f"{question}\n⚠ {error}.", choices, "Preview", menu.box.value)
+    return None
 
 
 def _edits(batch_edit: BatchEdit, target: str, text: str) -> Edits:

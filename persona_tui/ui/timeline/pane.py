@@ -15,6 +15,7 @@ from persona_tui.library.proposals import proposals
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import counted, quoted
+from persona_tui.review.diff import Kept
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.sides import View
 from persona_tui.store.history.timeline import Timeline
@@ -470,7 +471,7 @@ class TimelinePane(Pane):
         for document, lines in ((new.document, new_lines), (old.document, old_lines)):
             numbers = []
             for line in lines:
-                if line and line.kept != "rewrapped":
+                if line and line.kept is not Kept.REWRAPPED:
                     numbers.append(line.number)
             if document and await show_line_history(self.app, document, numbers):
                 return

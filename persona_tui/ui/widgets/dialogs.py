@@ -38,7 +38,9 @@ _FRAME_COLUMNS = 4
 _FRAME_ROWS = 6
 _MIN_BODY_ROWS = 3
 _MIN_NAME_WIDTH = 14
+_MAX_ALIGNED_NAME_WIDTH = 24
 _CURSOR_WIDTH = 2
+_BUTTON_MARGINS = 3  # A space on each side of the label, and one before the button.
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class OptionButton(Button):
             label += plain(f" ({key_label(option.key)})", "not bold")
         super().__init__(label, compact=True)
         self.option = option
+        self.label_width = label.cell_length
 
 
 class Dialog(Modal, Generic[Answer]):
@@ -136,8 +139,20 @@ class Dialog(Modal, Generic[Answer]):
         self.set_focus(self.query(self.FIRST_FOCUS).first())
 
     def on_resize(self) -> None:
+        self._fit_buttons()
         for view in self.query(TextView).exclude(".-sized"):
             view.styles.max_height = self.max_body_height()
+
+    def _fit_buttons(self) -> None:
+        """Widen the frame for its buttons. If the terminal is too narrow for that, stack them."""
+        for row in self.query(".dialog > .buttons"):
+            widths = [button.label_width + _BUTTON_MARGINS for button in row.query(OptionButton)]
+            needed = sum(widths) + _FRAME_COLUMNS
+            row.set_class(needed > self.size.width, "-stacked")
+            if _DIALOG_WIDTH < needed <= self.size.width:
+                self.query_one(".dialog").styles.min_width = needed
+            else:
+                self.query_one(".dialog").styles.min_width = None
 
     def max_body_height(self) -> int:
         """Return the rows that the frame, the text and the buttons leave free."""
@@ -251,15 +266,26 @@ class Menu(Dialog[Answer]):
     """Answers with the value of an item."""
 
     def __init__(
-        self, title: str, text: str, items: Sequence[MenuItem[Answer]], verb: str = "Choose"
+        self,
+        title: str,
+        text: str,
+        items: Sequence[MenuItem[Answer]],
+        verb: str = "Choose",
+        cancel: str = "Cancel",
     ) -> None:
-        super().__init__(title, text, [Option(verb, None, key="enter")])
+        super().__init__(title, text, [Option(verb, None, key="enter")], cancel)
+        self.start_at = 0  # The item that the cursor starts on.
         self.items = items
         self.picker = Picker(single_click=True)
         self.picker.show(menu_rows(item.cells for item in items))
 
     def body(self) -> Iterable[Widget]:
         return [self.picker]
+
+    def on_mount(self) -> None:
+        if self.start_at:
+            self.picker.move_to(self.start_at)
+            self.call_after_refresh(lambda: self.picker.move_to(self.picker.cursor))  # Now it can scroll.
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
         self.close(self.items[event.index].value)
@@ -294,9 +320,14 @@ class Checklist(Dialog[tuple[str, ...]]):
     BINDINGS = priority_bindings({"space": "tick"})
 
     def __init__(
-        self, title: str, text: str, remarks: Mapping[str, str], ticked: Collection[str], back: Option[Any]
+        self,
+        title: str,
+        text: str,
+        remarks: Mapping[str, str],
+        ticked: Collection[str],
+        options: Sequence[Option[Any]],
     ) -> None:
-        super().__init__(title, text, [Option("Next", None, key="enter"), back])
+        super().__init__(title, text, options)
         self.remarks = remarks
         self.ticked = set(ticked)
         self.picker = Picker(single_click=True)
@@ -317,9 +348,10 @@ class Checklist(Dialog[tuple[str, ...]]):
 
     def _show_items(self) -> None:
         items = []
+        width = min(max(map(len, self.remarks), default=0), _MAX_ALIGNED_NAME_WIDTH)
         for name, remark in self.remarks.items():
             box = "[x] " if name in self.ticked else "[ ] "
-            items.append([joined((box, "accent"), (name, ""), (f"  {remark}", "muted"))])
+            items.append([joined((box, "accent"), (name.ljust(width), ""), (f"  {remark}", "muted"))])
         self.picker.show(menu_rows(items))
 
 

@@ -31,7 +31,10 @@ class _LineStyle(NamedTuple):
 _UNCHANGED = _LineStyle(("  ", ""), "")
 _REMOVED = _LineStyle(("- ", "minus"), "removed")
 _ADDED = _LineStyle(("+ ", "plus"), "added")
-_KEPT_STYLES = {"moved": _LineStyle(("↕ ", "key"), "moved"), "rewrapped": _LineStyle(("≈ ", "faint"), "")}
+_KEPT_STYLES = {
+    diff.Kept.MOVED: _LineStyle(("↕ ", "key"), "moved"),
+    diff.Kept.REWRAPPED: _LineStyle(("≈ ", "faint"), ""),
+}
 
 
 class _Column(NamedTuple):
@@ -175,7 +178,7 @@ class DiffLayout:
             return Cell(role="absent")
         sign, role = _UNCHANGED
         if changed:
-            sign, role = _KEPT_STYLES.get(line.kept, column.changed_line)
+            sign, role = _KEPT_STYLES[line.kept] if line.kept else column.changed_line
             if self.comparison.new.language == CHECKS and line.text[:2] in _CHECK_ROLES:
                 role = _CHECK_ROLES[line.text[:2]]
                 line = replace(line, highlights=())

@@ -26,9 +26,17 @@ class Picker(TextView):
     class Selected(Message):
         index: int
 
-    def __init__(self, id: str | None = None, classes: str | None = None, single_click: bool = False) -> None:
+    def __init__(
+        self,
+        id: str | None = None,
+        classes: str | None = None,
+        single_click: bool = False,
+        keeps_cursor: bool = False,
+    ) -> None:
+        """With `keeps_cursor`, the cursor stays visible while another widget has the focus."""
         super().__init__(id, classes)
         self.single_click = single_click
+        self.keeps_cursor = keeps_cursor
         self.cursor = 0
         self.count = 0
 
@@ -78,9 +86,11 @@ class Picker(TextView):
         return self.single_click or event.chain > 1
 
     def row_role(self, row: Row) -> str:
-        if row.item == self.cursor and self.has_focus:
+        if row.item != self.cursor:
+            return ""
+        if self.has_focus:
             return "cursor"
-        return ""
+        return "unfocused-cursor" if self.keeps_cursor else ""
 
     def draw(self, line: int) -> Strip:
         strip = super().draw(line)

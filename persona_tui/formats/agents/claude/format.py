@@ -11,6 +11,7 @@ from persona_tui.formats.agents.claude.keys import KEEP_CODING, VALID_MODEL
 from persona_tui.formats.agents.claude.limits import with_limits
 from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle, ParsedUnknownAgent
+from persona_tui.formats.agents.claude.tool_purposes import PURPOSES
 from persona_tui.formats.agents.claude.tools import TOOLS, USUAL_TOOLS
 from persona_tui.formats.agents.defaults import agent_slug, default_description
 from persona_tui.formats.base import PersonaState
@@ -69,7 +70,7 @@ class AgentFormat(_ClaudeFormat):
     layout = MarkdownFormat.layout._replace(file_name="agent.md")
     agent: CodingAgent | None = CodingAgent(_AGENT_PATH)
     tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
-    tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS)
+    tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS, purposes=PURPOSES)
     export: ExportOption | None = ExportOption(_AGENT_PATH, "an agent in .claude/agents", is_common=True)
     own_model = VALID_MODEL.pattern
     is_called_by_description = True

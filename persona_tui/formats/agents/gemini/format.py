@@ -9,6 +9,7 @@ from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.defaults import DEFAULT_PROMPT, agent_slug
 from persona_tui.formats.agents.gemini import checks
 from persona_tui.formats.agents.gemini.access import TOOLS, USUAL_TOOLS, gemini_access
+from persona_tui.formats.agents.gemini.tool_purposes import PURPOSES
 from persona_tui.formats.agents.keys import DESCRIPTION, TEMPERATURE, WHOLE_NUMBER, number_key
 from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent
 from persona_tui.formats.agents.value_types import ValueType
@@ -29,7 +30,7 @@ class GeminiFormat(MarkdownAgentFormat):
     label = "Gemini CLI"
     agent = CodingAgent(".gemini/agents/{}.md")
     tool_folders = ToolFolders((".gemini/agents",))
-    tools = Tools(TOOLS, USUAL_TOOLS, takes_others=False)
+    tools = Tools(TOOLS, USUAL_TOOLS, takes_others=False, purposes=PURPOSES)
     export = ExportOption(agent.project_path, "an agent in .gemini/agents", is_common=True)
     signs = re.compile(
         r"^(?:timeout_mins:|kind: *local\b)"  # Its own keys.

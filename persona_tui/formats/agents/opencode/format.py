@@ -9,6 +9,7 @@ from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, Parse
 from persona_tui.formats.agents.opencode import checks
 from persona_tui.formats.agents.opencode.access import opencode_access
 from persona_tui.formats.agents.opencode.permissions import TOOLS, USUAL_TOOLS, OpenCodeTools, permission_keys
+from persona_tui.formats.agents.opencode.tool_purposes import PURPOSES
 from persona_tui.formats.agents.value_types import ValueType
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
@@ -36,7 +37,7 @@ class OpenCodeFormat(MarkdownAgentFormat):
         (".opencode/agents", ".opencode/agent", ".config/opencode/agents", ".config/opencode/agent"),
         loads_hidden=True,
     )
-    tools = OpenCodeTools(TOOLS, USUAL_TOOLS, takes_others=False)
+    tools = OpenCodeTools(TOOLS, USUAL_TOOLS, takes_others=False, purposes=PURPOSES)
     export = ExportOption(agent.project_path, "an agent in .opencode/agents", is_common=True)
     signs = re.compile(
         r"^mode: *(?:subagent|primary|all)\b"

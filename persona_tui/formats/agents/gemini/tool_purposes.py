@@ -1,0 +1,28 @@
+"""What each of Gemini CLI's tools allows, in a few words."""
+
+PURPOSES = {
+    "list_directory": "list a folder",
+    "grep_search": "search the text of files",
+    "glob": "find files by name",
+    "replace": "change files",
+    "write_file": "create and overwrite files",
+    "web_fetch": "fetch any web page",
+    "google_web_search": "search the web",
+    "search_file_content": "the old name of grep_search",
+    "write_todos": "keep a to-do list",
+    "activate_skill": "load skills",
+    "ask_user": "ask the user questions",
+    "complete_task": "hand back its result",
+    "get_internal_docs": "read Gemini CLI's manual",
+    "enter_plan_mode": "start planning",
+    "exit_plan_mode": "finish planning",
+    "update_topic": "say what it is working on",
+    "read_mcp_resource": "read an MCP server's resource",
+    "list_mcp_resources": "list MCP servers' resources",
+    "tracker_create_task": "add to the task list",
+    "tracker_update_task": "change a task",
+    "tracker_get_task": "read a task",
+    "tracker_list_tasks": "read the task list",
+    "tracker_add_dependency": "make one task wait for another",
+    "tracker_visualize": "draw the task list",
+}

@@ -1,0 +1,27 @@
+"""What each of Ethos's tools allows, in a few words."""
+
+PURPOSES = {
+    "write_file": "create and overwrite files",
+    "patch_file": "change files",
+    "scaffold_personality": "write a new personality's files",
+    "execute_code": "run any code",
+    "run_code": "run any code",
+    "run_tests": "run a test command",
+    "lint": "run a lint command",
+    "process_start": "run any command in the background",
+    "web_search": "search the web",
+    "web_extract": "fetch any web page",
+    "web_crawl": "fetch a site's pages",
+    "browse_url": "open any page in a browser",
+    "memory_read": "read its memory",
+    "memory_write": "change its memory",
+    "session_search": "search earlier conversations",
+    "think_deeper": "reason at more length",
+    "todo_add": "add to its to-do list",
+    "todo_clear": "empty its to-do list",
+    "todo_list": "read its to-do list",
+    "todo_set": "replace its to-do list",
+    "todo_update": "change a to-do",
+    "image_generate": "make pictures",
+    "vision_analyze": "look at pictures",
+}
