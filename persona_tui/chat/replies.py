@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from persona_tui.chat import failures
+from persona_tui.chat.alternating import wants_alternating_roles, with_roles_joined
 from persona_tui.chat.events import read_events
 from persona_tui.chat.persona_model import choose_model
 from persona_tui.chat.refusals import AdaptedParameters
@@ -15,9 +16,10 @@ from persona_tui.chat.server import Server
 from persona_tui.chat.transport import Connection, connect
 from persona_tui.chat.waiting import OnWait, Waiter, ignore
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.omissions import Reason
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.request import Request
-from persona_tui.model.text import counted, listed
+from persona_tui.model.text import counted, first_few, listed
 
 _STREAMING = {"stream": True, "stream_options": {"include_usage": True}}
 # Ollama's OpenAI-compatible API drops every other parameter without a word.
@@ -52,7 +54,18 @@ async def reply(
         return Reply(problem=problem, model=server.model)
     if result.first_token_seconds is None:  # No model answered.
         return result
-    return replace(result, warnings=(*choice.warnings, *result.warnings))
+    return replace(result, warnings=(*choice.warnings, *_omission_warnings(sent), *result.warnings))
+
+
+def _omission_warnings(sent: Request) -> list[str]:
+    """Name the project's files that the runtime would have sent. Personal ones are always left out."""
+    names = []
+    for omission in sent.withheld:
+        if omission.reason is not Reason.PERSONAL:
+            names.append(f"{omission.name} ({omission.reason.value})")
+    if not names:
+        return []
+    return [f"the model was not sent {first_few(names, ', ')}"]
 
 
 async def _ask(
@@ -75,7 +88,9 @@ async def _ask(
         result = await _stream(connection, body, builder)
         if result.first_token_seconds is not None:
             break
-        if not (parameters.adapt_to(result.problem) or await waiter.wait_after(result.problem)):
+        if wants_alternating_roles(result.problem) and with_roles_joined(messages) != messages:
+            messages = with_roles_joined(messages)
+        elif not (parameters.adapt_to(result.problem) or await waiter.wait_after(result.problem)):
             return result
 
     warnings = parameters.new_warnings()

@@ -15,8 +15,11 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_exact, print_json
 from persona_tui.cli.personas import persona_reader
+from persona_tui.formats.document import Document
 from persona_tui.library.chat_server import server_with_model, wait_for_reply
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.omissions import Reason
+from persona_tui.model.request import Request
 from persona_tui.render.conversation import Conversation, Shaping, is_shaping_on
 
 
@@ -55,12 +58,7 @@ def chat(
     if server is None:
         raise PersonaError("no server is set", "give --url, or set one up in the app's playground")
 
-    for finding in document.parsed.findings():
-        if finding.is_error:
-            notice(f"Warning: {finding.message}")
-    for reason in request.cut_reasons:
-        notice(f"Warning: {reason}")
-
+    _print_warnings(document, request)
     reply = wait_for_reply(server, request, is_shaped, on_wait=lambda wait: notice(wait.message))
     if reply.text:
         _print_reply(reply, shaping, raw, as_json)
@@ -68,6 +66,17 @@ def chat(
         notice(f"Warning: {warning}.")
     if reply.problem:
         raise reply.problem
+
+
+def _print_warnings(document: Document, request: Request) -> None:
+    for finding in document.parsed.findings():
+        if finding.is_error:
+            notice(f"Warning: {finding.message}")
+    for reason in request.cut_reasons:
+        notice(f"Warning: {reason}")
+    for omission in request.omissions:
+        if omission.reason is Reason.PERSONAL:  # The reply warns of the others that the runtime sends.
+            notice(omission.message)
 
 
 def _print_reply(reply: Reply, shaping: Shaping | None, raw: bool, as_json: bool) -> None:

@@ -93,7 +93,8 @@ def prompt(
     """Print the system prompt.
 
     That is the persona as its runtime sends it. With shaping on, --message, --base or --shape adds the
-    guidelines. --json adds the messages and parameters that `chat` would send.
+    guidelines. --json adds the messages and parameters that `chat` would send. For a coding agent, the
+    messages also hold its project's instructions.
     """
     from persona_tui.render.conversation import Shaping, is_shaping_on
     from persona_tui.render.single_turn import single_turn
@@ -116,6 +117,8 @@ def prompt(
         from persona_tui.store.chat_settings import with_sampling
         from persona_tui.store.settings import load_settings
 
+        for omission in request.omissions:
+            notice(omission.message)
         parameters = with_sampling(request, load_settings(), is_shaped).parameters
         messages = request.sent_messages(with_chat=False)
         print_json({"prompt": text, "messages": messages, "parameters": parameters})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
+from persona_tui.formats.project_files import ProjectFiles
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_JSON_BYTES
 from persona_tui.syntax.decoding import decode
@@ -18,6 +19,8 @@ class FileProbe:
     """None if the file does not exist yet."""
     sibling: Callable[[str], bytes | None] = lambda name: None
     """Reads another file in the same folder."""
+    project: Callable[[], ProjectFiles | None] = lambda: None
+    """Returns the files of the project that an opened agent belongs to, as they are now."""
 
     @property
     def suffix(self) -> str:

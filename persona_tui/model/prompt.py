@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 _BYTES_PER_TOKEN = 4
 
@@ -30,6 +31,8 @@ class Part:
     """Its source if that is not a field: the base prompt, or a signal in the conversation."""
     opens_section: bool = False
     cut: Cut | None = None
+    file: Path | None = None
+    """The project's file that it came from. Such a part is not the persona's own text."""
 
     @property
     def sent_text(self) -> str:

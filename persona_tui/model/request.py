@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from persona_tui.model.omissions import Omission
 from persona_tui.model.prompt import Part, Prompt
 
 SYSTEM = "system"
@@ -46,6 +47,10 @@ class Request:
     """The sampling parameters, under the names that a chat server takes."""
     model: str = ""
     """The model that the persona names for itself. It answers if the server has it."""
+    omissions: tuple[Omission, ...] = ()
+    """The files that a coding agent's runtime may use, and that are not in `messages`."""
+    notes: tuple[str, ...] = ()
+    """Sentences on how the runtime's own request may differ."""
 
     @classmethod
     def of(cls, system: Prompt, chat: Chat) -> Self:
@@ -72,10 +77,25 @@ class Request:
         return list(dict.fromkeys(part.cut.reason for part in self.parts if part.cut))
 
     @property
-    def prompt(self) -> Prompt:
-        """The persona as one text: the system messages, and the turns that have a speaker."""
-        parts: list[Part] = []
+    def withheld(self) -> list[Omission]:
+        return [omission for omission in self.omissions if omission.is_withheld]
+
+    @property
+    def without_project(self) -> "Request":
+        messages = []
         for message in self.messages:
+            parts = tuple(part for part in message.content.parts if part.file is None)
+            if len(parts) == len(message.content.parts):
+                messages.append(message)
+            elif parts:
+                messages.append(replace(message, content=Prompt(parts)))
+        return Request(tuple(messages), self.parameters, self.model)
+
+    @property
+    def prompt(self) -> Prompt:
+        """The persona's own text as one: the system messages, and the turns that have a speaker."""
+        parts: list[Part] = []
+        for message in self.without_project.messages:
             if message.role == SYSTEM or message.speaker:
                 first, *rest = message.content.parts
                 text = f"{message.speaker}: {first.text}" if message.speaker else first.text
@@ -84,7 +104,12 @@ class Request:
 
     @property
     def own_text(self) -> str:
-        """Everything that is sent, apart from the chat. A persona's size always means the size of this."""
+        """All that is sent from the persona itself. A persona's size always means the size of this."""
+        return self.without_project.whole_text
+
+    @property
+    def whole_text(self) -> str:
+        """All that is sent, apart from the chat."""
         return "\n".join(message["content"] for message in self.sent_messages(with_chat=False))
 
     def sent_messages(self, with_chat: bool = True) -> list[dict[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from persona_tui.formats.agent_context import with_project
 from persona_tui.formats.base import Format, PersonaState
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.request import ASSISTANT, USER, Message, Request
@@ -62,14 +63,17 @@ class Conversation:
         return {**detected, **state, **self.overrides}
 
     def request(self, state: PersonaState, shaping: Shaping | None) -> Request:
-        """Return what is sent to the model. Without shaping, that is only what the runtime would send."""
+        """Return what is sent to the model. Without shaping, that is only what the runtime would send.
+
+        Every preview, chat and test is built here, so each has a coding agent's project in it.
+        """
         chat = self.chat()
         if shaping is None:
-            return own_request(state, chat)
+            return with_project(own_request(state, chat), state)
         request = state.format.request(state, chat)
         if request is None:
             return Request.of(self.prompt(state, shaping), chat)
-        return with_additions(request, shaping.base, self._guidelines(state, shaping))
+        return with_additions(with_project(request, state), shaping.base, self._guidelines(state, shaping))
 
     def prompt(self, state: PersonaState, shaping: Shaping | None) -> Prompt:
         """Return the persona as one text. Shaping adds its base prompt and the guidelines."""

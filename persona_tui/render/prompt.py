@@ -26,7 +26,10 @@ _TRAITS_LEAD = "Your core character traits are:"
 
 
 def own_request(state: PersonaState, chat: Chat = ()) -> Request:
-    """Return what the persona's runtime sends. A format with no prompt of its own sends the prefix."""
+    """Return what the runtime sends of the persona itself, without a project's files.
+
+    A format with no prompt of its own sends the prefix.
+    """
     request = state.format.request(state, chat)
     if request:
         return request

@@ -5,12 +5,14 @@ import warnings
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.formats import detect, packing
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import is_collection_name, is_folder_file
+from persona_tui.formats.project_root import project_root
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
@@ -19,6 +21,9 @@ from persona_tui.store.disk import read_file, resolved, signature
 from persona_tui.store.locations import persona_path, probe_file
 from persona_tui.store.writing import scratch_path
 from persona_tui.syntax.decoding import GuessedEncodingWarning
+
+if TYPE_CHECKING:
+    from persona_tui.store.project_files import ProjectOnDisk
 
 _USE_HISTORY = "use `history` and `restore`"
 
@@ -68,7 +73,27 @@ class PersonaReader:
         self.real_path = resolved(path)
         if self._companions(self.own_path) != self._companions(self.real_path):
             self.real_path = self.own_path
-        self.format.location = FileProbe(self.own_path, None, self._read_beside)
+        self.format.location = FileProbe(self.own_path, None, self._read_beside, self._current_project)
+        self._project: ProjectOnDisk | None = None
+
+    def _current_project(self) -> "ProjectOnDisk | None":
+        # Imported here, as most commands send no request.
+        from persona_tui.store.project_files import ProjectOnDisk
+
+        project = self._project
+        if project is None or project.has_changed:
+            root = project_root(self.own_path)
+            project = ProjectOnDisk(root) if root else None
+            self._project = project
+        return project
+
+    def forget_project_if_changed(self) -> bool:
+        """Return whether a file that went into an earlier request has changed, and so must be read again."""
+        project = self._project
+        if project is None or not project.has_changed:
+            return False
+        self._project = None
+        return True
 
     def _read_beside(self, name: str) -> bytes | None:
         """Read a file that goes into the prompt, unless it links to a private file or out of the folder."""

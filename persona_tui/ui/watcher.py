@@ -1,6 +1,6 @@
 """Keeps the current persona in step with the disk, in the background.
 
-It autosaves the draft, and notices outside edits, template updates and proposals.
+It autosaves the draft, and notices outside edits, changes to the project, template updates and proposals.
 """
 
 import asyncio
@@ -52,6 +52,8 @@ class Watcher:
         """Look for changes on disk. Files give no portable event for that, so the app calls this often."""
         self.session.reload_rules()
         self.session.reload_scenarios()
+        if self.session.file.forget_project_if_changed():
+            self.session.publish()
         self._check_for_updates()
         self._check_editor_copies()
         if self._poll_for_outside_edit() and self._can_interrupt():

@@ -8,6 +8,8 @@ from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
 
+from persona_tui.formats.agent_context import description_cost
+from persona_tui.model.omissions import Omission
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.request import Request
 from persona_tui.render.conversation import Shaping
@@ -15,6 +17,7 @@ from persona_tui.render.prompt import BASE_PROMPT
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.preview.opening import open_project_file
 from persona_tui.ui.preview.request_rows import RequestTable
 from persona_tui.ui.preview.writing import write_to_file
 from persona_tui.ui.scopes import ScreenId
@@ -124,25 +127,40 @@ class PreviewPane(Pane):
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         self.state.base_prompt = event.value
         compute_by_size(
-            self, "preview", self._current_request, self._show_request, len(self.request.prompt.text)
+            self, "preview", self._current_request, self._show_request, len(self.request.whole_text)
         )
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
         if not self.parts.count:
             self.app.start_flow(self.app.show_screen, ScreenId.EDIT)
             return
-        part = self.request.parts[event.index]
-        if part.signal == BASE_PROMPT:
+        parts = self.request.parts
+        if event.index >= len(parts):
+            self._open_omitted(self.request.omissions[event.index - len(parts)])
+            return
+        part = parts[event.index]
+        if part.file:
+            self.app.start_flow(open_project_file, self.app, part.file)
+        elif part.signal == BASE_PROMPT:
             self.screen.set_focus(self.base)
         elif part.field:
             self.app.start_flow(self.app.reveal, part.field)
         elif part.signal:
             self.app.start_flow(self.app.show_screen, ScreenId.PLAYGROUND)
 
+    def _open_omitted(self, omission: Omission) -> None:
+        if omission.path:
+            self.app.start_flow(open_project_file, self.app, omission.path)
+        else:
+            self.app.notify(f"{omission.name} is not opened from here ({omission.explanation}).")
+
     def on_part_list_copy_requested(self) -> None:
         text = self._current_text()
         self.app.copy_to_clipboard(text)
-        self.app.notify(f"Sent {len(text):,} characters to the terminal's clipboard.")
+        message = f"Sent {len(text):,} characters to the terminal's clipboard."
+        if self._current_view is not PreviewView.SHEET and any(part.file for part in self.request.parts):
+            message += " That is the agent's own text, without the project's."
+        self.app.notify(message)
 
     def on_part_list_write_requested(self) -> None:
         self.app.start_flow(write_to_file, self.app, self._current_text())
@@ -171,10 +189,10 @@ class PreviewPane(Pane):
 
     def _show_request(self, request: Request) -> None:
         self.request = request
-        text = request.own_text
-        self.parts.border_subtitle = plain(f"{len(text):,} characters · ≈{estimated_tokens(text):,} tokens")
-        if request.parts:
-            table = RequestTable(request, self.session.file.format)
+        self.parts.border_subtitle = plain(_sizes(request))
+        if request.parts or request.omissions:
+            persona_format = self.session.file.format
+            table = RequestTable(request, persona_format, description_cost(persona_format))
             self.parts.source_column_width = table.source_width
             self.parts.show(table.rows(self._caption()))
             return
@@ -189,3 +207,12 @@ class PreviewPane(Pane):
         if messages := self.state.conversation.messages:
             return f'For the playground\'s message, "{clipped(messages[-1], _MAX_CAPTION_MESSAGE_WIDTH)}".'
         return f"Type in the playground ({self.app.keymap.label('app.playground')}) to add guidelines."
+
+
+def _sizes(request: Request) -> str:
+    own_text = request.own_text
+    whole_text = request.whole_text
+    sizes = f"{len(own_text):,} characters · ≈{estimated_tokens(own_text):,} tokens"
+    if whole_text != own_text:
+        sizes += f" · ≈{estimated_tokens(whole_text):,} with the project"
+    return sizes

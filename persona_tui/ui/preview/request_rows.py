@@ -1,11 +1,14 @@
 """The rows that show a request: each part of it beside its source and its size."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 
 from persona_tui.formats.base import Format
+from persona_tui.model.description_cost import DescriptionCost
 from persona_tui.model.prompt import Part, estimated_tokens
 from persona_tui.model.request import Request
+from persona_tui.model.text import first_few
 from persona_tui.render.prompt import GUIDELINE
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.highlighting import prompt_line
@@ -15,20 +18,25 @@ from persona_tui.ui.widgets.wrapping import clipped
 _DIVIDER = [(" │ ", "faint")]
 _CUT = [(" ✂ ", "warning")]
 _PARAMETERS = "Parameters"
+_DESCRIPTIONS = "Descriptions"
 _MAX_LABEL_WIDTH = 24
 _SIZE_WIDTH = 7
 
 
 class RequestTable:
-    """Lays out a request in two columns: where each part comes from, and its text."""
+    """Lays out a request in two columns: where each part comes from, and its text.
 
-    def __init__(self, request: Request, persona_format: Format) -> None:
+    Its items are the request's parts, and then its omissions.
+    """
+
+    def __init__(self, request: Request, persona_format: Format, cost: DescriptionCost | None = None) -> None:
         self._request = request
         self._format = persona_format
+        self._cost = cost
         self._fields = {field.name: field for field in persona_format.fields}
         labels = [self._source_of(part) for part in request.parts]
-        longest = max(len(label) for label in [_PARAMETERS, *labels])
-        self._label_width = min(longest, _MAX_LABEL_WIDTH)
+        labels.append(_DESCRIPTIONS if cost else _PARAMETERS)
+        self._label_width = min(max(len(label) for label in labels), _MAX_LABEL_WIDTH)
         self.source_width = 1 + self._label_width + _SIZE_WIDTH
         self._blank = Cell(width=self.source_width)
 
@@ -47,11 +55,12 @@ class RequestTable:
                 rows += self._part_rows(part, index)
                 index += 1
             previous_role = message.role
+        rows += self._omission_rows(first_index=index)
         return rows
 
     def _header_rows(self, caption: str) -> list[Row]:
         headings = "From".ljust(self._label_width) + "tokens".rjust(_SIZE_WIDTH)
-        rows = [self._note(headings, caption, "comment")]
+        rows = [self._note(headings, " ".join([caption, *self._request.notes]), "comment")]
         for reason in self._request.cut_reasons:
             rows.append(self._note("", f"✂ {reason}.", "warning"))
         parameters = []
@@ -59,14 +68,41 @@ class RequestTable:
             parameters.append(f"{name} {json.dumps(value, ensure_ascii=False)}")
         if parameters:
             rows.append(self._note(_PARAMETERS, " · ".join(parameters), "number"))
+        rows += self._project_rows()
         return rows
+
+    def _project_rows(self) -> Iterator[Row]:
+        """Sum up what the project adds, since the parts themselves may be far below."""
+        parts = [part for part in self._request.parts if part.file]
+        if parts:
+            tokens = sum(estimated_tokens(part.sent_text) for part in parts)
+            names = list(dict.fromkeys(part.title for part in parts))
+            yield self._note(self._sized("Project", tokens), first_few(names, ", "), "muted")
+        if self._cost:
+            yield self._note(self._sized(_DESCRIPTIONS, self._cost.tokens), self._cost.summary, "muted")
+        counts = Counter(omission.reason for omission in self._request.omissions)
+        if counts:
+            summary = " · ".join(f"{reason.value} ({count})" for reason, count in counts.items())
+            yield self._note("Left out", summary, "warning" if self._request.withheld else "muted")
+
+    def _omission_rows(self, first_index: int) -> Iterator[Row]:
+        if self._request.omissions:
+            yield self._note("", "── left out", "faint")
+        for index, omission in enumerate(self._request.omissions, first_index):
+            name_role = "number" if omission.path else "muted"
+            name = Cell(omission.name, (), name_role, [(" ", "")], [(" ", "")], width=self.source_width)
+            role = "warning" if omission.is_withheld else "muted"
+            yield Row([name, Cell(omission.explanation, (), role, _DIVIDER, _DIVIDER)], index)
+
+    def _sized(self, label: str, tokens: int) -> str:
+        return label.ljust(self._label_width) + f"≈{tokens:,}".rjust(_SIZE_WIDTH)
 
     def _note(self, label: str, text: str, role: str) -> Row:
         label_cell = Cell(f" {label}", role="muted", width=self.source_width)
         return Row([label_cell, Cell(text, (), role, _DIVIDER, _DIVIDER)])
 
     def _part_rows(self, part: Part, index: int) -> Iterator[Row]:
-        label = clipped(self._source_of(part), self._label_width).ljust(self._label_width)
+        label = self._label_of(part).ljust(self._label_width)
         role = "key" if part.field else "number"
         size = f"≈{estimated_tokens(part.sent_text):,}".rjust(_SIZE_WIDTH)
         source = joined((" ", ""), (label, role), (size, "muted"), width=self.source_width)
@@ -75,6 +111,12 @@ class RequestTable:
             cell = Cell(line, (), "cut", _CUT, _CUT) if number in cut_lines else prompt_line(line, _DIVIDER)
             yield Row([source, cell], index)
             source = self._blank  # Only the first line names the source.
+
+    def _label_of(self, part: Part) -> str:
+        source = self._source_of(part)
+        if part.file and len(source) > self._label_width:
+            source = "…" + source[1 - self._label_width :]  # The end of a path says most.
+        return clipped(source, self._label_width)
 
     def _source_of(self, part: Part) -> str:
         field = self._fields.get(part.field or "")

@@ -1,0 +1,61 @@
+"""Finding a project's skills."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from persona_tui.formats.context.collector import Collector
+from persona_tui.formats.context.keys import KeysAndBody, keys_and_body
+from persona_tui.model.omissions import Omission, Reason
+
+SKILL_FILE = "SKILL.md"
+USER_ONLY = "disable-model-invocation"
+
+
+class Skill(NamedTuple):
+    name: str
+    path: Path
+    content: KeysAndBody
+
+
+def find_skills(collector: Collector, folders: tuple[str, ...]) -> list[Skill]:
+    """Return the skills in these folders of the project. Of two with one name, the first counts."""
+    skills: dict[str, Skill] = {}
+    for folder in folders:
+        for path in collector.files_under(collector.root / folder):
+            if path.name == SKILL_FILE:
+                content = keys_and_body(collector.read_locally(path))
+                name = content.text("name") or path.parent.name
+                skills.setdefault(name, Skill(name, path, content))
+    return list(skills.values())
+
+
+def preloaded_skill(collector: Collector, name: str, folders: tuple[str, ...]) -> Path | None:
+    """Return the project's file for a name in an agent's `skills`."""
+    for folder in folders:
+        for path in collector.existing(collector.root / folder, f"{_file_name(name)}/{SKILL_FILE}"):
+            return path
+    # The other skills do not concern this request, so what cannot be read of them is not reported.
+    for skill in find_skills(Collector(collector.project), folders):
+        if skill.name == name:
+            return skill.path
+    return None
+
+
+def personal_skill(collector: Collector, name: str, folders: tuple[str, ...]) -> Path | None:
+    for folder in folders:
+        for path in collector.existing(Path.home() / folder, f"{_file_name(name)}/{SKILL_FILE}"):
+            return path
+    return None
+
+
+def omit_missing_skill(collector: Collector, name: str) -> None:
+    collector.omissions.append(Omission(f"skill {name}", Reason.MISSING, "unless a plugin has it"))
+
+
+def skill_text(collector: Collector, path: Path, text: str) -> str:
+    return f"Base directory for this skill: {collector.name(path.parent)}\n\n{keys_and_body(text).body}"
+
+
+def _file_name(name: str) -> str:
+    """A skill's name is never a path."""
+    return name.replace("/", "_").replace("\\", "_").replace("..", "_")
