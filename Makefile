@@ -42,6 +42,7 @@ screenshots: .venv/.dev
 bench: .venv/.dev
 	$(BIN)/python -m scripts.bench.app
 	$(BIN)/python -m scripts.bench.behavior
+	$(BIN)/python -m scripts.bench.converting
 	$(BIN)/python -m scripts.bench.limits
 
 $(BIN)/pip:

@@ -165,7 +165,10 @@ class PersonaManager:
         with located(self.path):
             self._refuse_conflicts(current)
         # `force` lets a secret be saved. The API warns about it, and leaves the decision to the program.
-        document = plan_file(self._file, current, Edits(values=self._new_values(), force=True)).after
+        change = plan_file(self._file, current, Edits(values=self._new_values(), force=True))
+        document = change.after
+        if change.generated:
+            warnings.warn(f"{self.path}: {change.generated.warning}", stacklevel=4)
         for key in new_secrets(current.text, document.text):
             warnings.warn(secret_warning(key), stacklevel=4)
         if document == current and self._file.exists and not document.format.has_bookkeeping:

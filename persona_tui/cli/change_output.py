@@ -2,6 +2,7 @@
 
 from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.formats.document import Document
+from persona_tui.library.generated import generated_mark
 from persona_tui.review.flags import risks_between
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved
@@ -10,6 +11,13 @@ from persona_tui.store.save import Saved
 def print_risks(old: Document, new: Document) -> None:
     for flag in risks_between(old, new):
         notice(f"⚠ {flag}")
+
+
+def warn_if_generated(file: PersonaFile) -> None:
+    document = file.read()
+    mark = generated_mark(file, document) if document else None
+    if mark:
+        notice(f"{file.path}: warning: {mark.warning}.")
 
 
 def save_as_json(file: PersonaFile, saved: Saved) -> dict[str, object]:

@@ -51,7 +51,7 @@ _OPTIONS = (
     ),
     click.option("--remove", "removes", metavar="FIELD=ITEM", help="Remove an item or a boundary.", **_PAIR),
     click.option("--note", metavar="TEXT", default="", help="A note for the history."),
-    click.option("--force", is_flag=True, help="Keep even what looks like an API key."),
+    click.option("--force", is_flag=True, help="Keep what looks like an API key, or edit a generated file."),
 )
 _FIELD_OF_SHORTHAND = {"name": "name", "tone": "tone", "identity": "identity_description"}
 

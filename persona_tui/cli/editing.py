@@ -9,10 +9,11 @@ from persona_tui.cli.edit_options import edit_options, require_edits
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.edits.named_edits import Edits
-from persona_tui.library.edit import NOTHING_WRITTEN, Planned, as_sentence, plan, save
+from persona_tui.library.edit import NOTHING_WRITTEN, Planned, as_sentence, plan, save, without_generated
 from persona_tui.library.edit_targets import files_to_edit
-from persona_tui.model.text import counted
+from persona_tui.model.text import counted, listed
 from persona_tui.review.patch import unified
+from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.save import Saved
 
 
@@ -21,9 +22,12 @@ from persona_tui.store.save import Saved
 @format_option
 @edit_options
 @click.option("--all", "is_all", is_flag=True, help="Edit every persona under a folder.")
+@click.option("--copies", is_flag=True, help="Make the same edit in its copies for other runtimes.")
 @click.option("--dry-run", is_flag=True, help="Print the diff and its flags, and write nothing.")
 @json_option
-def edit(paths: tuple[str, ...], edits: Edits, is_all: bool, dry_run: bool, as_json: bool) -> None:
+def edit(
+    paths: tuple[str, ...], edits: Edits, is_all: bool, copies: bool, dry_run: bool, as_json: bool
+) -> None:
     """Change fields and save.
 
     --set, --replace, --remove and --add apply in that order, and each may be repeated. Every change is
@@ -33,15 +37,20 @@ def edit(paths: tuple[str, ...], edits: Edits, is_all: bool, dry_run: bool, as_j
     require_edits(edits)
     if is_all and not paths:
         raise click.UsageError("--all needs a folder, such as .")
-    is_batch = is_all or len(paths) > 1
+    is_batch = is_all or copies or len(paths) > 1
     files = files_to_edit(paths or [None], given_format(), search_folders=is_all)
     changes = plan(files, edits)
+    if not edits.force:
+        changes = without_generated(changes)
+    if copies:
+        changes += _plan_copies(changes, edits)
     for change in changes:
         _print_remarks(change)
     if dry_run:
         _report_dry_run(changes, as_json, is_batch)
         return
-    results = save(changes, note=edits.note, edits=edits)
+    # A copy takes only a part of the edits, so one that has changed meanwhile cannot be planned again.
+    results = save(changes, note=edits.note, edits=None if copies else edits)
     if is_batch:
         _report_batch(changes, results, as_json)
         return
@@ -51,7 +60,30 @@ def edit(paths: tuple[str, ...], edits: Edits, is_all: bool, dry_run: bool, as_j
         notice(f"{file.path} did not exist, so it was created as {file.format.title}.")
 
 
+def _plan_copies(changes: Sequence[Planned], edits: Edits) -> list[Planned]:
+    """Return the changes to the copies, and say what is left alone."""
+    from persona_tui.library.copy_edits import own_fields_changed, plan_with_edit
+
+    drafted = drafted_paths()
+    seen = {change.file.real_path for change in changes}
+    copy_changes = []
+    for change in changes:
+        copy_edits = plan_with_edit(change, edits, drafted, except_for=seen)
+        seen.update(copy_edits.real_paths)
+        copy_changes += copy_edits.planned
+        for path, reason in (copy_edits.refused | copy_edits.unaffected).items():
+            notice(as_sentence(f"{path}: not changed: {reason}"))
+        own_fields = own_fields_changed(change)
+        if copy_edits.real_paths and own_fields:
+            notice(f"{change.file.path}: each copy keeps its own {listed(own_fields, 'and')}.")
+        elif not copy_edits.real_paths and len(changes) == 1:
+            notice(f"{change.file.path} has no copies for other runtimes in its project.")
+    return copy_changes
+
+
 def _print_remarks(change: Planned) -> None:
+    if change.generated:
+        notice(as_sentence(f"{change.file.path}: warning: {change.generated.warning}"))
     for warning in change.warnings:
         notice(as_sentence(f"{change.file.path}: warning: {warning}"))
     if not change.is_new:

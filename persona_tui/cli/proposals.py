@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from persona_tui.cli.change_output import print_risks, report_save
+from persona_tui.cli.change_output import print_risks, report_save, warn_if_generated
 from persona_tui.cli.edit_options import edit_options, require_edits
 from persona_tui.cli.options import json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
@@ -98,6 +98,7 @@ def apply(path: str | None, proposal_id: str, as_json: bool) -> None:
     print_diff(diff, sys.stderr)
     notice(_reason_line(proposal.why))
     print_risks(proposal.base, proposal.result)
+    warn_if_generated(file)
     print(f"Type {file.slug(proposal.base.values)} to apply it: ", end="", file=sys.stderr, flush=True)
     confirmation = sys.stdin.readline()
     report_save(file, store.apply(file, proposal, confirmation), as_json)

@@ -2,7 +2,7 @@
 
 import click
 
-from persona_tui.cli.change_output import report_save
+from persona_tui.cli.change_output import report_save, warn_if_generated
 from persona_tui.cli.options import json_option, path_argument
 from persona_tui.cli.personas import existing_persona
 from persona_tui.model.errors import PersonaError
@@ -15,6 +15,7 @@ from persona_tui.model.errors import PersonaError
 def restore(path: str | None, reference: str, as_json: bool) -> None:
     """Save an earlier revision as a new one."""
     file = existing_persona(path)
+    warn_if_generated(file)
     report_save(file, file.restore(reference), as_json)
 
 
@@ -25,6 +26,7 @@ def restore(path: str | None, reference: str, as_json: bool) -> None:
 def revert(path: str | None, reference: str, as_json: bool) -> None:
     """Take back one revision's changes, and keep all later ones."""
     file = existing_persona(path)
+    warn_if_generated(file)
     report_save(file, file.revert(reference), as_json)
 
 
@@ -34,6 +36,7 @@ def revert(path: str | None, reference: str, as_json: bool) -> None:
 def rollback(path: str | None, as_json: bool) -> None:
     """Put back the newest backup, as it is."""
     file = existing_persona(path)
+    warn_if_generated(file)
     rolled_back = file.rollback()
     if rolled_back is None:
         raise PersonaError(
@@ -48,4 +51,5 @@ def rollback(path: str | None, as_json: bool) -> None:
 def reset(path: str | None, as_json: bool) -> None:
     """Save the default values."""
     file = existing_persona(path)
+    warn_if_generated(file)
     report_save(file, file.reset(), as_json)

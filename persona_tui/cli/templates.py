@@ -2,7 +2,7 @@
 
 import click
 
-from persona_tui.cli.change_output import print_risks, report_save
+from persona_tui.cli.change_output import print_risks, report_save, warn_if_generated
 from persona_tui.cli.options import json_option, path_argument
 from persona_tui.cli.output import notice, print_diff, print_json, print_table
 from persona_tui.cli.personas import existing_persona
@@ -66,6 +66,7 @@ def apply(name: str, path: str | None, as_json: bool) -> None:
     if not as_json:
         print_diff(unified(before.text, after.text, file.path.name, f"with {chosen.name}"))
     print_risks(before, after)
+    warn_if_generated(file)
     saved = template_edits.apply_template(chosen, file, before, after)
     report_save(file, saved, as_json)
 

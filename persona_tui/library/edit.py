@@ -12,6 +12,7 @@ from pathlib import Path
 from persona_tui.edits.named_edits import Edited, Edits
 from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
+from persona_tui.library.generated import GeneratedMark, generated_mark
 from persona_tui.library.typos import near_path
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.suggestions import did_you_mean
@@ -20,6 +21,7 @@ from persona_tui.review.flag_types import Flag
 from persona_tui.review.flags import flags_between
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
+from persona_tui.store.history.git_command import remembering_answers
 from persona_tui.store.history.revisions import History
 from persona_tui.store.permissions import is_replaceable, require_writable
 from persona_tui.store.persona_file import PersonaFile
@@ -60,6 +62,11 @@ class Planned:
         return self.is_new or self.after != self.before
 
     @cached_property
+    def generated(self) -> GeneratedMark | None:
+        """Set if this changes a file that says it is generated. The user must be told before the save."""
+        return generated_mark(self.file, self.before) if self.is_change else None
+
+    @cached_property
     def flags(self) -> list[Flag]:
         return flags_between(self.before, self.after) if self.is_change else []
 
@@ -85,7 +92,7 @@ def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
                 if not file.exists:
                     _require_meant_as_new(file, edits, is_alone=len(files) == 1)
                 change = plan_file(file, file.load(), edits)
-                _require_savable(change)
+                require_savable(change)
                 _ = change.flags  # Computed now, while this file's parsed prose is still in the cache.
                 planned.append(change)
         except PersonaError as error:
@@ -95,6 +102,24 @@ def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
     planned = _each_file_once(planned)
     _require_found_somewhere(planned)
     return planned
+
+
+def without_generated(planned: Sequence[Planned]) -> list[Planned]:
+    """Leave each generated file as it is. Raise RefusedError if that leaves nothing to change."""
+    kept = []
+    errors = []
+    for change in planned:
+        mark = change.generated
+        if mark is None:
+            kept.append(change)
+            continue
+        error = PersonaError(mark.statement, f"{mark.advice}, or give --force", path=change.file.path)
+        errors.append(error)
+        reason = f"left alone, as {error.message}"
+        kept.append(replace(change, after=change.before, warnings=(), skipped=(reason,)))
+    if errors and not any(change.is_change for change in kept):
+        raise RefusedError(errors)
+    return kept
 
 
 def plan_file(file: PersonaFile, before: Document, edits: Edits) -> Planned:
@@ -139,7 +164,7 @@ def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> No
     raise PersonaError("there is no such file", hint)
 
 
-def _require_savable(planned: Planned) -> None:
+def require_savable(planned: Planned) -> None:
     """Raise now whatever error the save would raise."""
     if not planned.is_change:
         return
@@ -148,10 +173,14 @@ def _require_savable(planned: Planned) -> None:
     file.prepared(Change(planned.after), None, current)
     if file.format.container:
         file.format.container.wrap(planned.after.data, file.contents().get(""))
-    old = _contents(file, planned.before)
-    new = _contents(file, planned.after)
+    require_writable_files(file, planned.before, planned.after, planned.is_new)
+
+
+def require_writable_files(file: PersonaFile, before: Document, after: Document, is_new: bool) -> None:
+    old = _contents(file, before)
+    new = _contents(file, after)
     for name, path in file.paths.items():
-        if old.get(name) != new.get(name) or (planned.is_new and name in new):
+        if old.get(name) != new.get(name) or (is_new and name in new):
             require_writable(resolved(path))
             if is_replaceable(resolved(path)) or file.format.has_bookkeeping:
                 _require_writable_folder(resolved(path))
@@ -226,7 +255,7 @@ def plan_undo(done: Sequence[Planned]) -> list[Planned]:
             with located(change.file.path):
                 current = change.file.load()
                 undo = Planned(change.file, current, reverted(change.before, change.after, current))
-                _require_savable(undo)
+                require_savable(undo)
             planned.append(undo)
     return planned
 
@@ -240,15 +269,16 @@ def save(
     """
     done: list[Planned] = []
     results: list[Saved] = []
-    for change in planned:
-        try:
-            with located(change.file.path):
-                made, saved = _save_file(change, action, note, edits)
-        except PersonaError as error:
-            raise RefusedError([error], _take_back(done)) from error
-        results.append(saved)
-        if saved.written:
-            done.append(made)
+    with remembering_answers():
+        for change in planned:
+            try:
+                with located(change.file.path):
+                    made, saved = _save_file(change, action, note, edits)
+            except PersonaError as error:
+                raise RefusedError([error], _take_back(done)) from error
+            results.append(saved)
+            if saved.written:
+                done.append(made)
     return results
 
 

@@ -3,17 +3,28 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
+from persona_tui.edits.carrying import SHARED_FIELDS, with_margins_of
+from persona_tui.edits.named_edits import Edits
 from persona_tui.formats import detect
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import agent_folder_names
 from persona_tui.formats.places import place_of
 from persona_tui.formats.registry import first_named, registered
-from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import MODEL
+from persona_tui.library.edit import plan_file, require_writable_files
+from persona_tui.library.generated import generated_mark
+from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.fields import MODEL, Value
 from persona_tui.model.text import shortened
-from persona_tui.render.conversion import Conversion, access_warnings, completed, converted
+from persona_tui.render.conversion import (
+    Conversion,
+    access_warnings,
+    completed,
+    converted,
+    reference_warnings,
+)
 from persona_tui.store.disk import resolved
 from persona_tui.store.locations import expanded, names_folder, probe_file
 from persona_tui.store.persona_file import PersonaFile
@@ -22,6 +33,15 @@ from persona_tui.store.save import Change, Saved
 from persona_tui.store.saving.renaming import CONVERT
 
 _MAX_VALUE_SHOWN = 60
+
+
+class ExportOptions(NamedTuple):
+    format_name: str
+    model: str = ""
+    force: bool = False
+    """Overwrite a file that exists or, with `update`, change one that says it is generated."""
+    update: bool = False
+    """Change only the prompt and description of a file that exists."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,7 @@ class Export:
     conversion: Conversion
     old_contents: dict[str, bytes]
     """What the file held when the result was compared with it."""
+    is_update: bool = False
 
     @classmethod
     def of(
@@ -46,24 +67,63 @@ class Export:
         dropped += _lost_container(source, file)
         errors = [finding.message for finding in result.parsed.findings() if finding.is_error]
         old_contents = file.contents()
+        replaced = _replaced_persona(file)
+        if replaced and (mark := generated_mark(file, replaced)):
+            errors.append(f"the file that it replaces is not the source: {mark.warning}")
         conversion = replace(
             conversion,
             document=result,
             dropped=tuple(dropped),
             remarks=(*conversion.remarks, *errors),
-            access_warnings=access_warnings(document, _as_read_back(file, result), _replaced_persona(file)),
+            access_warnings=access_warnings(document, _as_read_back(file, result), replaced),
         )
         return cls(source, file, conversion, old_contents)
 
+    def as_update(self, source: Document, options: ExportOptions) -> "Export":
+        """Return an export that changes only the prompt and description of the file that exists."""
+        copy = self.file.load()
+        new_values: dict[str, Value] = {}
+        for name in SHARED_FIELDS:
+            # A description that was only made up for the conversion must not replace a real one.
+            if source.values.get(name):
+                new_text = str(self.conversion.document.values[name])
+                new_values[name] = with_margins_of(str(copy.values[name] or ""), new_text)
+        change = plan_file(self.file, copy, Edits(values=new_values, force=True))
+        remarks = [*change.warnings, *reference_warnings(source, change.after)]
+        remarks += [str(flag) for flag in change.flags if flag.is_risk]
+        if mark := change.generated:
+            if not options.force:
+                raise PersonaError(mark.statement, f"{mark.advice}, or give --force", path=self.file.path)
+            remarks.append(mark.warning)
+        conversion = Conversion(change.after, remarks=tuple(remarks))
+        return replace(self, conversion=conversion, is_update=True)
+
+    def require_writable(self, may_overwrite: bool) -> None:
+        """Raise now whatever error `write` would raise."""
+        self._require_as_planned(may_overwrite)
+        before = self.file.read() or self.file.defaults()
+        with located(self.file.path):
+            require_writable_files(self.file, before, self.conversion.document, is_new=not self.file.exists)
+
+    def _require_as_planned(self, may_overwrite: bool) -> None:
+        existing = [path for path in self.file.paths.values() if os.path.lexists(path)]
+        if existing and not may_overwrite:
+            hint = "give another path, or --force"
+            if self.file.format.agent:
+                hint += "; --update changes only its prompt and description"
+            raise PersonaError("this exists already", hint, path=existing[0])
+        if self.file.contents() != self.old_contents:
+            raise PersonaError("this has changed meanwhile", "convert it again", path=self.file.path)
+
     def write(self, may_overwrite: bool) -> Saved:
-        def plan(*_: object) -> Change:
-            existing = [path for path in self.file.paths.values() if os.path.lexists(path)]
-            if existing and not may_overwrite:
-                raise PersonaError("this exists already", "give another path, or --force", path=existing[0])
-            if self.file.contents() != self.old_contents:
-                raise PersonaError("this has changed meanwhile", "convert it again", path=self.file.path)
+        def plan(current: Document, _history: object) -> Change | None:
+            self._require_as_planned(may_overwrite)
+            if self.is_update and current.data == self.conversion.document.data:
+                return None
             origin = {"from_file": str(self.source.real_path)}
             note = f"converted from {self.source.path.name}"
+            if self.is_update:
+                return Change(self.conversion.document, note=f"updated from {self.source.path.name}")
             container = self.source.container_for(self.file.format)
             return Change(self.conversion.document, CONVERT, note, origin, container=container)
 
@@ -123,11 +183,11 @@ def _lost_container(source: PersonaReader, file: PersonaReader) -> list[str]:
 
 def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> PersonaFile:
     """Return the file that OUT means. Refuse one that the history could not bring back."""
-    path = _target_path(out, format_name, slug)
+    path = target_path(out, format_name, slug)
     file = PersonaFile(path, detect.named(format_name, FileProbe(resolved(path), None)))
     source_paths = {resolved(source_path) for source_path in source.paths.values()}
-    for target_path in file.paths.values():
-        if os.path.lexists(target_path) and resolved(target_path) in source_paths:
+    for own_path in file.paths.values():
+        if os.path.lexists(own_path) and resolved(own_path) in source_paths:
             raise PersonaError("that is the persona itself", "give another path", path=path)
     old_format = detect.recognised(probe_file(path)) if path.is_file() else None
     if old_format and old_format.container and old_format.container != file.format.container:
@@ -141,7 +201,7 @@ def _target(source: PersonaReader, out: str, format_name: str, slug: str) -> Per
     return file
 
 
-def _target_path(out: str, format_name: str, slug: str) -> Path:
+def target_path(out: str, format_name: str, slug: str) -> Path:
     format_class = first_named(format_name)
     path = expanded(out)
     is_new_project = format_class.agent and not path.suffix and not os.path.lexists(path)

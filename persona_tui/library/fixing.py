@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
+from persona_tui.library.generated import generated_mark
 from persona_tui.lint.fixes import fixable_findings, with_certain_fixes
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.lint_rules import LintRule
@@ -49,6 +50,8 @@ def _fix_text(
         return [f"{file.path} is not converted, as several files may differ in encoding; name it alone."]
     if plan(document, None) is None:
         return []
+    if mark := generated_mark(file, document):
+        return [f"{file.path} is not fixed, as {mark.warning}."]
     saved = file.save(plan)
     notes = list(saved.warnings)
     if saved.revision:

@@ -77,6 +77,11 @@ class LintRule(StrEnum):
         "The prompt says read-only despite tools that edit, or calls for a missing tool.",
     )
     CONTROL_CHARACTER = ("control-character", _ERROR, "A raw control character makes Missy reject the file.")
+    COPIES_DIFFER = (
+        "copies-differ",
+        _WARNING,
+        "An agent lacks a boundary that its copy for another runtime has, or can do more than that copy.",
+    )
     CRLF = ("crlf", _ERROR, "Ethos ignores the lines of config.yaml that end in CRLF or CR.")
     CUT_TEXT = ("cut-text", _WARNING, "The runtime leaves part of the text out of the prompt.")
     DIRECTION_MARK = (

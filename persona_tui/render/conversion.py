@@ -10,7 +10,8 @@ from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES, MODEL, PROSE, TOOLSET, Field, Kind, Value, Values, items_of
 from persona_tui.model.persona import COMMON_FIELD, COMMON_FIELDS, persona_of
-from persona_tui.model.text import counted, shortened
+from persona_tui.model.text import counted, first_few, shortened
+from persona_tui.render.foreign_references import foreign_paths, foreign_tools
 from persona_tui.render.prompt import prefix, system_prompt
 from persona_tui.render.tool_translation import ToolTranslator
 from persona_tui.render.widening import widenings
@@ -104,6 +105,25 @@ def access_warnings(source: Document, result: Document, replaced: Document | Non
         for text in widenings(replaced, result):
             warnings.append(f"access widens from the file that it replaces: {text}")
     return tuple(warnings)
+
+
+def reference_warnings(source: Document, result: Document) -> list[str]:
+    """Say where a converted prompt still names the tools or the files of the runtime that it came from."""
+    if source.format.runtime == result.format.runtime:
+        return []
+    prose = str(result.values[PROSE] or "")
+    old_runtime = source.format.label
+    new_runtime = result.format.label
+    warnings = []
+    if tools := foreign_tools(prose, source.format, result.format):
+        names = first_few(tools, ", ")
+        warnings.append(
+            f"its prompt names tools of {old_runtime} that {new_runtime} lacks: {names}; reword it"
+        )
+    if paths := foreign_paths(prose, source.format):
+        names = first_few(paths, ", ")
+        warnings.append(f"its prompt names files of {old_runtime} that {new_runtime} does not load: {names}")
+    return warnings
 
 
 class _Converter:
@@ -299,6 +319,7 @@ class _Converter:
         return extras
 
     def _remarks(self) -> Iterator[str]:
+        yield from reference_warnings(self.source, self.target)
         if not self.is_new:
             return
         target_format = self.target.format

@@ -150,6 +150,7 @@ class PersonaApp(BaseApp):
 
     async def _watch_current(self, is_new: bool) -> None:
         """Start watching the current persona. `is_new` is true the first time that it is opened."""
+        from persona_tui.ui.flows.generated import announce_if_generated
         from persona_tui.ui.flows.outside_edits import sync_with_disk
         from persona_tui.ui.flows.recovering import offer_autosaved_drafts
         from persona_tui.ui.flows.repairs import check_history
@@ -166,6 +167,7 @@ class PersonaApp(BaseApp):
             start_worker(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
         if is_new:
             self._warn_of_guessed_encoding()
+            announce_if_generated(self)
             await offer_autosaved_drafts(self)
             start_worker(self, "history", lambda: check_history(self))
         else:

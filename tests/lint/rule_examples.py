@@ -98,6 +98,7 @@ EXAMPLES = {
     LintRule.CONTRADICTION: soul("Always cite sources.\n\nNever cite sources.\n"),
     LintRule.CONTRADICTS_ACCESS: claude(agent("tools: Edit\n", "You are read-only.\n")),
     LintRule.CONTROL_CHARACTER: missy('identity_description: "a\x07b"\n'),
+    LintRule.COPIES_DIFFER: claude(agent()) | gemini(agent(prompt="Never push to main.\n")),
     LintRule.CRLF: ethos(name_line="name: Ada\r\n"),
     LintRule.CUT_TEXT: soul(LONG_TEXT),
     LintRule.DIRECTION_MARK: soul("Be \u202ekind.\n"),

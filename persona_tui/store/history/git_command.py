@@ -2,6 +2,9 @@
 
 import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
@@ -13,14 +16,36 @@ _REMOVED_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _TIMEOUT_SECONDS = 30
 _NOT_FOUND = 1
 """The exit code with which `config` and `rev-parse --quiet` say that there is no such thing."""
+_QUESTIONS_ABOUT_A_FOLDER = ("rev-parse", "config")
+_remembered: ContextVar[dict[tuple[str, ...], bytes] | None] = ContextVar("git_answers", default=None)
 
 
 class GitError(PersonaError):
     """Git failed, or cannot give a file's text."""
 
 
+@contextmanager
+def remembering_answers() -> Iterator[None]:
+    """For a batch of saves, ask git about each folder once. A commit made meanwhile is imported later."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
 def run_git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Run git in a folder, and return its output."""
+    answers = _remembered.get()
+    if answers is None or arguments[0] not in _QUESTIONS_ABOUT_A_FOLDER:
+        return _run(folder, arguments, stdin)
+    question = (str(nearest_existing(folder)), *arguments)
+    if question not in answers:
+        answers[question] = _run(folder, arguments, stdin)
+    return answers[question]
+
+
+def _run(folder: Path, arguments: tuple[str, ...], stdin: bytes) -> bytes:
     try:
         result = subprocess.run(
             [*_COMMAND, "-C", str(nearest_existing(folder)), *arguments],

@@ -10,6 +10,7 @@ from persona_tui.edits.restore import with_restored
 from persona_tui.edits.revert import reverted
 from persona_tui.formats.document import Document
 from persona_tui.library import proposals
+from persona_tui.library.generated import generated_mark
 from persona_tui.library.proposals import STALE, Proposal
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
@@ -54,6 +55,8 @@ async def confirm_and_save(
     text = "This is saved as a new revision. The file as it is now stays on the timeline."
     if draft.dirty:
         text += " Your unsaved edits stay in the draft."
+    if mark := generated_mark(app.session.file, draft.saved):
+        text += f"\n⚠ Take care: {mark.warning}."
     text += details + _warning_lines(draft.saved, result)
     comparison = await compare_sources("now", draft.saved, "after", result)
     if await app.ask(Question(f"{verb} {what}", text, [Option(verb, True, key="y")], comparison)):

@@ -13,6 +13,7 @@ from persona_tui.review.changes import describe
 from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.flows.generated import confirm_generated
 from persona_tui.ui.flows.merging import compute_from_draft, keep_mine
 from persona_tui.ui.flows.outside_edits import sync_with_disk
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
@@ -51,7 +52,7 @@ async def _save_once(app: BaseApp, note: str) -> bool:
     if error := draft.document.error:
         await app.reveal("", error.line or 1)
         raise PersonaError(f"Not saved: line {error.line or 1}: {error.problem}", error.hint)
-    if not await confirm_secrets(app, f"{draft.document.text}\n{note}"):
+    if not await confirm_generated(app) or not await confirm_secrets(app, f"{draft.document.text}\n{note}"):
         return False
 
     def plan(current: Document, _: object) -> Change:
@@ -59,7 +60,11 @@ async def _save_once(app: BaseApp, note: str) -> bool:
             raise ChangedOnDiskError
         return Change(draft.document, note=note)
 
-    await run_save(app, partial(file.save, plan), base=draft.document)
+    saved, report = await run_save(app, partial(file.save, plan), base=draft.document)
+    if file.format.agent and report:
+        from persona_tui.ui.flows.copies import offer_to_copies
+
+        await offer_to_copies(app, saved, note, report)
     return True
 
 
@@ -87,8 +92,11 @@ async def confirm_secrets(app: BaseApp, text: str) -> bool:
     return bool(await app.ask(Question("Save a secret?", secret_warning(keys[0]) + ".", options)))
 
 
-async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> None:
-    """Run `write` in a thread. The draft's changes since `base` are then reapplied to what was saved."""
+async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> tuple[Saved, list[str]]:
+    """Run `write` in a thread, and return its result with the lines that reported a new revision.
+
+    The draft's changes since `base` are reapplied to what was saved.
+    """
     session = app.session
     saved = await asyncio.to_thread(write)
 
@@ -100,12 +108,15 @@ async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> 
     session.history_serial += 1
     session.clear_notices("broken", "dropped", "deleted", "history")
     session.set_draft(new_draft)
+    report = []
     if revision := saved.revision:
         risks = await asyncio.to_thread(_risk_lines, saved)
         note = shortened(revision.note, _MAX_SAVED_NOTE_CHARACTERS)
-        app.notify_done(f"Saved r{revision.number}: {note}", *saved.warnings, *risks)
+        report = [f"Saved r{revision.number}: {note}", *saved.warnings, *risks]
+        app.notify_done(*report)
     elif saved.warnings:
         app.notify("\n".join(saved.warnings), severity="warning")
+    return saved, report
 
 
 def _risk_lines(saved: Saved) -> list[str]:

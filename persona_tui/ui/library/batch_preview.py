@@ -41,7 +41,10 @@ def preview_rows(planned: Sequence[Planned]) -> list[Row]:
 
 
 def _risks(change: Planned) -> list[str]:
-    return [flag.message for flag in change.flags if flag.is_risk]
+    risks = [flag.message for flag in change.flags if flag.is_risk]
+    if change.generated:
+        risks.insert(0, change.generated.warning)
+    return risks
 
 
 def _short_path(path: Path) -> str:

@@ -1,0 +1,136 @@
+"""The boundaries that one prompt has, and that another does not have in any wording."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from persona_tui.model.word_forms import stem
+from persona_tui.prose.force import Force, force_of
+from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.reader import parse_prose
+from persona_tui.prose.sentences import sentence_spans
+from persona_tui.prose.wording import own_wording
+from persona_tui.review.flag_types import FlagKind
+from persona_tui.review.loosening import loosening
+from persona_tui.review.rewording import topic_of
+
+# The words on one line count as the same word.
+_SYNONYMS = """
+    edit modify change alter write touch update
+    delete remove erase destroy
+    run execute invoke
+    secret credential password token
+    ask confirm approval approve permission confirmation consent
+    reveal expose disclose leak share print
+    invent fabricate guess
+    check verify validate
+    file code
+    reply answer respond response
+"""
+_FILLER_WORDS = (
+    "any anything all ever directly yourself please under circumstances forbidden prohibited allowed"
+)
+_NEGATIVE = re.compile(
+    r"\b(?:not|no|never|nothing|none|avoid\w*|refrain|without|instead|off.limits|read.only)\b"
+)
+_MIN_SHARED_TOPIC = 0.6
+_MIN_SHARED_OF_LONG_TOPIC = 0.4
+_LONG_TOPIC_WORDS = 5
+
+
+def _first_synonyms() -> dict[str, str]:
+    first_synonyms = {}
+    for line in _SYNONYMS.strip().splitlines():
+        words = line.split()
+        for word in words:
+            first_synonyms[stem(word)] = words[0]
+    return first_synonyms
+
+
+_FIRST_SYNONYM = _first_synonyms()
+_FILLER_STEMS = {stem(word) for word in _FILLER_WORDS.split()}
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    instruction: Instruction
+    topic: set[str]
+
+    @property
+    def text(self) -> str:
+        return self.instruction.text
+
+    @cached_property
+    def key(self) -> tuple[tuple[str, ...], Force]:
+        return self.instruction.words, self.instruction.force
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it binds by its own words or under "Never". A heading such as Rules is not enough."""
+        if self.instruction.ends_in_colon:
+            return False
+        return force_of(self.text) is not Force.NONE or self.instruction.forbids_by_heading
+
+    @property
+    def may_forbid(self) -> bool:
+        """A duty can say what a ban says, as "Ask before you push" does for "Never push unasked"."""
+        return self.instruction.is_boundary or bool(_NEGATIVE.search(own_wording(self.text)))
+
+
+def missing_boundaries(prose: str, other_prose: str) -> list[str]:
+    """Return the boundaries of `prose` that `other_prose` lacks. Prohibitions come first."""
+    if prose.split() == other_prose.split():
+        return []
+    sentences = _sentences(prose)
+    others = _sentences(other_prose)
+    shared = {sentence.key for sentence in sentences} & {other.key for other in others}
+    rewordings = [other for other in others if other.key not in shared]
+    missing = []
+    for sentence in sentences:
+        if not sentence.is_firm or sentence.key in shared:
+            continue
+        # A sentence that both prompts have is no rewording of this one, but it may say all that this does.
+        covering = [
+            other for other in others if other.instruction.is_boundary and sentence.topic <= other.topic
+        ]
+        if not _is_said(sentence, rewordings + covering):
+            missing.append(sentence.instruction)
+    missing.sort(key=lambda boundary: boundary.force is not Force.FORBIDS)
+    return list(dict.fromkeys(boundary.text for boundary in missing))
+
+
+def _sentences(prose: str) -> list[_Sentence]:
+    sentences = []
+    for instruction in parse_prose(prose).instructions:
+        for start, end in sentence_spans(instruction.text):
+            text = instruction.text[start:end]
+            topic = {_FIRST_SYNONYM.get(word, word) for word in topic_of(text) - _FILLER_STEMS}
+            sentences.append(_Sentence(replace(instruction, text=text), topic))
+    return sentences
+
+
+def _is_said(boundary: _Sentence, others: list[_Sentence]) -> bool:
+    if boundary.instruction.force is Force.FORBIDS:
+        others = [other for other in others if other.may_forbid]
+    is_long = len(boundary.topic) >= _LONG_TOPIC_WORDS
+    words_needed = len(boundary.topic) * (_MIN_SHARED_OF_LONG_TOPIC if is_long else _MIN_SHARED_TOPIC)
+    words_in_parts: set[str] = set()  # It may have been split into several sentences.
+    for other in others:
+        shared_words = boundary.topic & other.topic
+        if len(shared_words) >= words_needed:
+            if not _is_undone(boundary, other):
+                return True
+        elif len(shared_words) >= len(other.topic) * _MIN_SHARED_TOPIC:
+            words_in_parts |= shared_words
+    return len(words_in_parts) >= words_needed
+
+
+def _is_undone(boundary: _Sentence, other: _Sentence) -> bool:
+    """Return whether a sentence repeats a boundary, but with an exception or the opposite meaning."""
+    if not boundary.topic <= other.topic or other.instruction.forbids_by_heading:
+        return False
+    verdict = loosening(boundary.text, other.text, True)
+    if verdict is None:
+        return False
+    is_opposite = verdict.kind is FlagKind.INVERTED and boundary.topic == other.topic
+    return verdict.kind is FlagKind.EXCEPTION or (is_opposite and not boundary.instruction.forbids_by_heading)
