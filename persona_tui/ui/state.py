@@ -136,6 +136,31 @@ class Session(Observable):
 
         return self._rules or default_rules()
 
+    @cached_property
+    def added_messages(self) -> tuple[str, ...]:
+        """The messages typed in Compare or the timeline. They are read on first use."""
+        from persona_tui.store.added_messages import load_messages
+
+        return load_messages(self.file.real_path)
+
+    def add_message(self, message: str) -> None:
+        if message not in self.added_messages:
+            self._set_added_messages((*self.added_messages, message))
+
+    def remove_message(self, message: str) -> None:
+        self._set_added_messages(tuple(added for added in self.added_messages if added != message))
+
+    def _set_added_messages(self, messages: tuple[str, ...]) -> None:
+        from persona_tui.store.added_messages import keep_messages
+
+        self.added_messages = messages
+        try:
+            keep_messages(self.file.real_path, messages)
+            self.clear_notices("messages")
+        except PersonaError as error:
+            self.set_notice("messages", Notice(f"{error}."))
+        self.publish()
+
     def edit(self, draft: Draft, field: str = SOURCE, is_typing: bool = False) -> None:
         """Change the draft in a way that can be undone."""
         if draft != self.draft:
@@ -244,7 +269,6 @@ class AppState(Observable):
         self.last_key_time = 0.0
         self.last_screen = ScreenId.EDIT  # Where leaving the library returns to.
         self.screen_before_compare = ScreenId.EDIT
-        self.added_messages: tuple[str, ...] = ()  # Those typed in Compare or the timeline.
         self.unkept_replies: dict[str, KeptReply] = {}  # Those that failed or could not be stored, by key.
         self.replies_serial = 0  # Incremented when the cache of replies is cleared.
         self.settings = Settings()
@@ -279,14 +303,9 @@ class AppState(Observable):
         self.conversation = conversation
         self.publish()
 
-    def add_message(self, message: str) -> None:
-        if message not in self.added_messages:
-            self.added_messages = (*self.added_messages, message)
-            self.publish()
-
-    def remove_message(self, message: str) -> None:
-        self.added_messages = tuple(added for added in self.added_messages if added != message)
-        self.publish()
+    @property
+    def added_messages(self) -> tuple[str, ...]:
+        return self.session.added_messages
 
     def forget_replies(self) -> None:
         """Call this after clearing the cache, so that no screen still shows what it held."""

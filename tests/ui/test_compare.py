@@ -103,6 +103,10 @@ async def test_stepping_through_the_timeline_shows_each_revisions_reply_until_th
             await user.press("down")
             assert "I am plain. I am warm." in user.within("ReplyTable") and len(server.requests) == 3
 
+        async with opened(tmp_path / "SOUL.md", (80, 24)) as user:  # The message and its replies are kept.
+            await user.press("f3")
+            await user.click("Replies")
+            assert "I am warm. I am gruff." in user.within("ReplyTable")
             await user.do("app.clear_replies")
             await user.press("y")
             assert "I am" not in user.screen and "ask: 2 requests" in user.screen

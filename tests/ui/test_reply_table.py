@@ -19,7 +19,7 @@ from persona_tui.store.scenario_files import scenarios_path
 from persona_tui.store.settings import Settings
 from persona_tui.ui.replies.reply_text import checks_piece
 from persona_tui.ui.replies.run import ReplyRun
-from persona_tui.ui.replies.table_layout import first_lines, reply_line_limit
+from persona_tui.ui.replies.table_layout import first_lines, share_lines
 from tests.chat.stand_in import FAILURES, StandIn
 from tests.ui.driving import use_server
 
@@ -160,10 +160,10 @@ async def test_the_test_command_asks_afresh_and_keeps_nothing(speaker, tmp_path,
 
 
 def test_short_rows_leave_their_room_to_long_ones():
-    assert reply_line_limit([1, 40, 40], 15) == 7
-    assert reply_line_limit([40] * 9, 15) == 3
+    assert share_lines([1, 40, 40], 16) == [1, 8, 7]
+    assert share_lines([40] * 9, 15) == [3] * 9
 
 
 def test_a_cut_reply_ends_in_an_ellipsis():
     assert first_lines("one two three four", 9, 2) == "one two\nthree…"
-    assert first_lines("one two three", 9, 2) == "one two three"
+    assert first_lines("one two three", 9, 2) == "one two\nthree"

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 
 from persona_tui.edits.draft import Draft
+from persona_tui.formats.document import Document
 from persona_tui.library.compared_versions import (
     Column,
     add_column,
@@ -68,6 +69,7 @@ class ComparePane(Pane):
         self._added: list[Column] = []
         self._removed: list[Column] = []
         self._shown_draft: Draft | None = None
+        self._asked_draft = self.session.draft
         self._shown_inputs: object = None
         self._is_opening = True
         yield self.table
@@ -276,8 +278,7 @@ class ComparePane(Pane):
     async def _ask_missing(self) -> None:
         if not current_trials(self.app) and not await self._add_typed_message(message_question("Ask")):
             return
-        if await require_server(self.app):
-            await self._look_up()
+        if await self._prepare_to_ask():
             content = self.table.content
             this_row = content.replies[self.cursor.row] if content.replies else []
             subject = (
@@ -287,17 +288,23 @@ class ComparePane(Pane):
 
     async def _ask_again(self) -> None:
         self._current_reply()
-        if await require_server(self.app):
-            await self._look_up()
+        if await self._prepare_to_ask():
             await self.asker.ask_again(self._current_reply())
 
+    async def _prepare_to_ask(self) -> bool:
+        if not await require_server(self.app):
+            return False
+        await self._look_up()
+        if self.table.run is None:
+            self._asked_draft = self.session.draft
+        return True
+
     async def _keep_if_draft(self, reply: TrialReply) -> None:
-        """A draft that got a reply is a variant."""
-        draft = self.session.draft
-        for column in self.columns:
-            if column.document is reply.speaker.state and column.has_text_of(draft.document):
-                await variants.keep_as_variant(self.session, draft)
-                return
+        """A draft that got a reply is a variant, even if the user has edited it since asking."""
+        asked = reply.speaker.state
+        draft = self._asked_draft
+        if isinstance(asked, Document) and Column(asked).has_text_of(draft.document):
+            await variants.keep_as_variant(self.session, draft)
 
     async def _read(self) -> None:
         reply = self._current_reply()
@@ -338,7 +345,7 @@ class ComparePane(Pane):
         message = (await self.app.ask(question) or "").strip()
         if not message:
             return False
-        self.state.add_message(message)
+        self.session.add_message(message)
         await self._look_up()
         for row, trial in enumerate(self.table.content.trials):
             if trial.conversation.messages == (message,):
@@ -352,7 +359,7 @@ class ComparePane(Pane):
         if not trial.is_added:
             raise PersonaError("This message is the conversation's", "remove it in the playground")
         self.asker.stop()
-        self.state.remove_message(trial.message)
+        self.session.remove_message(trial.message)
         await self._look_up()
 
     async def _choose_column(self) -> None:

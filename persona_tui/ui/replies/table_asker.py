@@ -86,7 +86,7 @@ class TableAsker:
         rows = []
         if not self._has_server:
             key = self.app.keymap.label(self.ask_action)
-            text = f"Replies need a chat server, such as Ollama or OpenAI. Press {key} to choose one."
+            text = f"Replies need a chat server, such as Ollama. Press {key} to choose one."
             rows.append(text_row(text, "warning", MARGIN))
         if self.app.session.scenarios_error:
             rows.append(text_row("The scenarios are left out until their file is fixed.", "warning", MARGIN))

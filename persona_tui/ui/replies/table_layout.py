@@ -45,21 +45,22 @@ def columns_that_fit(width: int) -> int:
     return max(1, width // _MIN_COLUMN_WIDTH)
 
 
-def reply_line_limit(wanted_lines: Sequence[int], free_lines: int) -> int:
-    """Return the most lines that a reply may have, so that all rows fit. Short rows leave room for others."""
-    limit = min(max(wanted_lines, default=0), free_lines)
-    while limit > _MIN_REPLY_LINES and sum(min(lines, limit) for lines in wanted_lines) > free_lines:
-        limit -= 1
-    return max(limit, _MIN_REPLY_LINES)
+def share_lines(wanted_lines: Sequence[int], free_lines: int) -> list[int]:
+    """Return how many lines each row's replies get. What a short row does not need goes to the others."""
+    limits = [min(wanted, _MIN_REPLY_LINES) for wanted in wanted_lines]
+    while sum(limits) < min(free_lines, sum(wanted_lines)):
+        cut_rows = [row for row, wanted in enumerate(wanted_lines) if limits[row] < wanted]
+        limits[min(cut_rows, key=limits.__getitem__)] += 1
+    return limits
 
 
 def first_lines(text: str, width: int, limit: int) -> str:
     """Cut a text to some wrapped lines, with an ellipsis if there is more."""
-    spans = wrap(text[: (width + 1) * (limit + 1)], width)
-    if len(spans) <= limit:
-        return text
+    start_of_text = text[: (width + 1) * (limit + 1)]
+    spans = wrap(start_of_text, width)
     lines = [text[start:end] for start, end in spans[:limit]]
-    lines[-1] = clipped(f"{lines[-1]}…", width)
+    if len(spans) > limit or len(start_of_text) < len(text):
+        lines[-1] = clipped(f"{lines[-1]}…", width)
     return "\n".join(lines)
 
 
@@ -99,27 +100,27 @@ class TableLayout:
         self, trials: Sequence[Trial], texts: Sequence[Sequence[CellText]], height: int | None
     ) -> list[Row]:
         """With a height, long replies are cut so that the rows fit it. Each `Row.item` is a trial's index."""
-        limit = None if height is None else self._line_limit(texts, height)
+        limits = [] if height is None else self._line_limits(texts, height)
         rows = []
         for index, trial in enumerate(trials):
             rows.append(Row([self._message_cell(trial)], index))
-            rows += self._reply_rows(index, texts[index], limit)
+            rows += self._reply_rows(index, texts[index], limits[index] if limits else None)
         return rows
 
-    def _line_limit(self, texts: Sequence[Sequence[CellText]], height: int) -> int:
+    def _line_limits(self, texts: Sequence[Sequence[CellText]], height: int) -> list[int]:
         free_lines = height - len(texts)
         if free_lines <= len(texts):
-            return _MIN_REPLY_LINES
+            return [_MIN_REPLY_LINES] * len(texts)
         wanted_lines = []
         for row_texts in texts:
             shown = [row_texts[column] for column in self.columns]
             free_lines -= any(text.checks[0] for text in shown) + any(text.received for text in shown)
             wanted_lines.append(max((self._line_count(text, height) for text in shown), default=0))
-        return reply_line_limit(wanted_lines, free_lines)
+        return share_lines(wanted_lines, free_lines)
 
     def _line_count(self, text: CellText, limit: int) -> int:
-        start = _without_blank_lines(text.body[0][: self._text_width * limit])
-        return len(wrap(start, self._text_width))
+        body, _ = text.body
+        return first_lines(_without_blank_lines(body), self._text_width, limit + 1).count("\n") + 1
 
     def _message_cell(self, trial: Trial) -> Cell:
         note = clipped(trial_note(trial), _MAX_NOTE_WIDTH)
@@ -145,7 +146,7 @@ class TableLayout:
             origin = origin_line(text.received, self._text_width) if text.received else ""
             bodies.append(self._cell((body, body_role), column, is_current))
             checks.append(self._cell((clipped(summary, self._text_width), summary_role), column, is_current))
-            origins.append(self._cell((origin, "faint"), column, is_current))
+            origins.append(self._cell((origin, "muted"), column, is_current))
         rows = []
         for cells in (bodies, checks, origins):
             if any(cell.text for cell in cells):

@@ -75,7 +75,7 @@ class RepliesView:
             message = (await self.app.ask(message_question("Ask")) or "").strip()
             if not message:
                 return False
-            self.app.state.add_message(message)
+            self.app.session.add_message(message)
         return await require_server(self.app) is not None
 
     async def ask_missing(self, choice: DiffChoice, entries: Sequence[TimelineEntry], cursor: int) -> None:
