@@ -58,6 +58,7 @@ def _parse_rules(
     callback=_parse_rules,
     help="Leave out this rule. It may be repeated.",
 )
+@click.option("--strict", is_flag=True, help="Exit 1 on a warning too.")
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
 @format_option
 @json_option
@@ -66,6 +67,7 @@ def check(
     fix: bool,
     encoding: str | None,
     ignored: frozenset[LintRule],
+    strict: bool,
     github: bool,
     as_json: bool,
 ) -> None:
@@ -73,6 +75,7 @@ def check(
 
     For a folder of personas it checks each, and reports names and keywords that collide.
     Without PATH it checks what the app would open: this folder's agents, or else the default persona.
+    A project's .persona-tui.yaml can set a budget, and rules to ignore.
     """
     if encoding and not fix:
         raise click.UsageError("--encoding converts files, so it needs --fix")
@@ -80,7 +83,7 @@ def check(
         raise click.UsageError("give --github or --json, not both")
     # The reader's warning about a guessed encoding is reported as a finding instead.
     warnings.filterwarnings("ignore", category=GuessedEncodingWarning)
-    report = run_checks(paths, CheckOptions(given_format(), fix, encoding, ignored), notice)
+    report = run_checks(paths, CheckOptions(given_format(), fix, encoding, ignored, strict), notice)
     if as_json:
         print_json([_as_json(path, finding) for path, finding in report.findings])
     else:
@@ -90,7 +93,8 @@ def check(
             notice(line)
     for line in report.common_trait_lines():
         notice(line)
-    sys.exit(1 if report.has_errors else 0)
+    has_failed = bool(report.findings) if strict else report.has_errors
+    sys.exit(1 if has_failed else 0)
 
 
 def _as_json(path: Path, finding: Finding) -> dict[str, object]:

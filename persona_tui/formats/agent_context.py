@@ -3,9 +3,14 @@
 The modules of `context` are imported on first use, as editing and checking a file do not need them.
 """
 
+from collections.abc import Iterator
+
 from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.project_files import ProjectFiles
+from persona_tui.model.blocks import SKILLS
 from persona_tui.model.description_cost import DescriptionCost
+from persona_tui.model.fields import items_of
+from persona_tui.model.findings import Finding
 from persona_tui.model.request import Request
 
 
@@ -28,6 +33,18 @@ def description_cost(agent_format: Format) -> DescriptionCost | None:
     from persona_tui.formats.context.descriptions import cost_in_project
 
     return cost_in_project(agent_format.runtime, project)
+
+
+def preloaded_skill_findings(state: PersonaState) -> Iterator[Finding]:
+    """Report the listed skills that do not exist. Without a project, that cannot be known."""
+    agent_format = state.format
+    names = items_of(state.values.get(SKILLS))
+    if not names or agent_format.agent is None or agent_format.runtime is None:
+        return
+    if project := _project_of(agent_format):
+        from persona_tui.formats.context.missing_skills import missing_skill_findings
+
+        yield from missing_skill_findings(state, names, agent_format.runtime, project)
 
 
 def _project_of(agent_format: Format) -> ProjectFiles | None:

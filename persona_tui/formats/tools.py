@@ -29,6 +29,8 @@ class Tools(NamedTuple):
     """False if a tool that is not in `kinds` is certainly useless or an error."""
     can_be_limited: bool = True
     """False if the runtime gives an agent every tool, whatever the file says."""
+    withheld: tuple[str, ...] = ()
+    """The tools that the runtime has, but never gives to a subagent."""
     purposes: Mapping[str, str] = MappingProxyType({})
     """What a tool allows, in a few words, where its ability alone does not say."""
 

@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.formats.agent_context import preloaded_skill_findings
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
+from persona_tui.library.check_links import link_findings
 from persona_tui.lint import checks
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
 from persona_tui.model.findings import Finding
-from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.lint_rules import EDITOR_ONLY_RULES, LintRule
+from persona_tui.store.disk import resolved
+from persona_tui.store.project_settings import ProjectSettings, load_project_settings
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.sidecars import read_scenarios, rules_for, rules_path
@@ -30,20 +34,64 @@ class PersonaFindings:
     in_document: list[Finding]
     """Their lines are those of the document, which may join several files."""
     in_sidecars: list[FileFinding]
-    """Those in the scenarios file and in behavior.yaml."""
+    """Those in the scenarios file, in behavior.yaml and in the project's settings."""
 
 
-def check_persona(file: PersonaReader, document: Document, budget: int) -> PersonaFindings:
-    """Return every finding for one persona. `check` passes the saved document, and the app its draft."""
+def check_persona(
+    file: PersonaReader, document: Document, user_budget: int | None, in_editor: bool = False
+) -> PersonaFindings:
+    """Return the findings that its project does not ignore. `check` passes the saved document."""
+    in_sidecars = list(_sidecar_findings(file))
+    try:
+        project = load_project_settings(file.path)
+    except PersonaError as error:
+        project = ProjectSettings()
+        finding = Finding.from_error(LintRule.PROJECT_SETTINGS, error)
+        in_sidecars.append(FileFinding(Path(error.path or file.path), finding))
+    in_document = []
+    for finding in _document_findings(file, document, project.budget or user_budget):
+        if finding.rule in EDITOR_ONLY_RULES and not in_editor:
+            continue
+        if not project.ignore or not _is_ignored_in(project, file, document, finding):
+            in_document.append(finding)
+    in_sidecars = [item for item in in_sidecars if not is_ignored(item.finding.rule, item.path)]
+    return PersonaFindings(in_document, in_sidecars)
+
+
+def is_ignored(rule: LintRule, path: Path) -> bool:
+    """Return whether the project that a file is in ignores a rule there."""
+    return rule in ignored_rules(path)
+
+
+def ignored_rules(path: Path) -> set[LintRule]:
+    try:
+        project = load_project_settings(path)
+    except PersonaError:
+        return set()  # `check_persona` reports the broken file.
+    own_path = resolved(path.parent) / path.name
+    return {rule for rule in LintRule if project.ignores(rule, own_path)}
+
+
+def _is_ignored_in(
+    project: ProjectSettings, file: PersonaReader, document: Document, finding: Finding
+) -> bool:
+    """A persona may span several files, and a glob covers only those that it names."""
+    path, _ = file.place_of(document, finding.line)
+    return project.ignores(finding.rule, file.own_path.with_name(path.name))
+
+
+def _document_findings(file: PersonaReader, document: Document, budget: int | None) -> list[Finding]:
     findings = checks.check(document, budget)
     findings += archive.findings(file)
     if not document.error:
+        findings += link_findings(file, document)
+        findings += preloaded_skill_findings(document)
         template_link = link_of(document, file.real_path)
         if template_link:
             findings += template_link.findings(document)
         findings += _skill_findings(file, document)
         findings += _roster_findings(file)
-    return PersonaFindings(findings, list(_sidecar_findings(file)))
+    return findings
 
 
 def _skill_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from persona_tui.library.archive import is_archived
-from persona_tui.library.check import FileFinding, check_persona
+from persona_tui.library.check import FileFinding, check_persona, ignored_rules, is_ignored
+from persona_tui.library.check_descriptions import description_findings
 from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
 from persona_tui.library.entry import LibraryEntry
@@ -24,6 +25,7 @@ class CheckOptions:
     fix: bool = False
     encoding: str | None = None
     ignored: frozenset[LintRule] = frozenset()
+    is_strict: bool = False
 
 
 def run_checks(paths: Sequence[str], options: CheckOptions, notify: Callable[[str], None]) -> CheckReport:
@@ -38,15 +40,22 @@ def run_checks(paths: Sequence[str], options: CheckOptions, notify: Callable[[st
         for note in selection.notes:
             notify(note)
         for path, error in selection.unreadable.items():
-            findings.append(FileFinding(path, Finding.from_error(LintRule.UNREADABLE, error)))
+            if not is_ignored(LintRule.UNREADABLE, path):
+                findings.append(FileFinding(path, Finding.from_error(LintRule.UNREADABLE, error)))
         for selected in selection.personas:
             reader = _fixed(selected, options, persona_count, notify) if options.fix else selected
             findings += _findings_by_file(reader, budget)
             entries.append(_entry_of(reader))
     if persona_count > 1 or selections[0].is_collection:
-        entries_by_path = {entry.real_path: entry for entry in entries}
-        findings += check_together(list(entries_by_path.values()))
-    return _report(_without_repeats(findings), entries, persona_count, options.ignored)
+        findings += _findings_together(entries)
+    return _report(_without_repeats(findings), entries, persona_count, options)
+
+
+def _findings_together(entries: list[LibraryEntry]) -> list[FileFinding]:
+    entries_by_path = {entry.real_path: entry for entry in entries}
+    distinct_entries = list(entries_by_path.values())
+    findings = [*check_together(distinct_entries), *description_findings(distinct_entries)]
+    return [item for item in findings if not is_ignored(item.finding.rule, item.path)]
 
 
 def _fixed(
@@ -54,12 +63,15 @@ def _fixed(
 ) -> PersonaReader:
     """Fix a persona, and return a reader for the result. A fix may move the file."""
     file = PersonaFile(reader.path, options.format_name)
-    for note in fix_persona(file, options.encoding, options.ignored, is_alone=persona_count == 1):
+    ignored = set(options.ignored)
+    for path in file.paths.values():
+        ignored |= ignored_rules(path)
+    for note in fix_persona(file, options.encoding, ignored, is_alone=persona_count == 1):
         notify(note)
     return file
 
 
-def _findings_by_file(reader: PersonaReader, budget: int) -> list[FileFinding]:
+def _findings_by_file(reader: PersonaReader, budget: int | None) -> list[FileFinding]:
     """A persona may span several files, so each finding gets its own file and its line there."""
     document = reader.read() or reader.defaults()
     findings = check_persona(reader, document, budget)
@@ -87,21 +99,22 @@ def _without_repeats(findings: list[FileFinding]) -> list[FileFinding]:
 
 
 def _report(
-    findings: list[FileFinding], entries: list[LibraryEntry], persona_count: int, ignored: frozenset[LintRule]
+    findings: list[FileFinding], entries: list[LibraryEntry], persona_count: int, options: CheckOptions
 ) -> CheckReport:
     listed = []
     common_traits: Counter[str] = Counter()
     for path, finding in findings:
-        if finding.rule in ignored:
+        if finding.rule in options.ignored:
             continue
-        if finding.summary and persona_count > 1:
+        # A strict run fails on each of these, so it has to say where they are.
+        if finding.summary and persona_count > 1 and not options.is_strict:
             common_traits[finding.summary] += 1
         else:
             listed.append(FileFinding(path, finding))
     # For most runtimes, having every tool is too common to be a finding, so it is only counted.
     every_tool_count = sum(_has_every_tool(entry) for entry in entries)
     already_listed = sum(finding.rule is LintRule.EVERY_TOOL for _, finding in listed)
-    if LintRule.EVERY_TOOL not in ignored and every_tool_count > already_listed:
+    if LintRule.EVERY_TOOL not in options.ignored and every_tool_count > already_listed:
         common_traits["no tool list, and so every tool"] = every_tool_count
     archived_count = sum(is_archived(entry.file) for entry in entries if entry.file)
     return CheckReport(listed, persona_count, common_traits, archived_count)
@@ -110,4 +123,6 @@ def _report(
 def _has_every_tool(entry: LibraryEntry) -> bool:
     if entry.document is None or not entry.document.format.tools:
         return False
-    return entry.access is not None and entry.access.has_every_tool
+    if entry.access is None or not entry.access.has_every_tool:
+        return False
+    return not is_ignored(LintRule.EVERY_TOOL, entry.path)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from persona_tui.formats.tools import Tools
 from persona_tui.lint.statements import ProseProblem, Statement
-from persona_tui.model.access import ABILITIES, EDIT, Access, ToolKinds, with_sources
+from persona_tui.model.access import ABILITIES, EDIT, HOOK, SHELL, Access, ToolKinds, with_sources
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction
@@ -27,31 +28,49 @@ _READ_ONLY = any_of(
 _USE = r"\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ii]nvoke|[Rr]un|with|via) (?:the |your )?"
 _NAME_BEFORE_TOOL = r"[`*]*(?P<before_tool>\w+)[`*]* tool\b"
 _NAME_AS_CODE = r"`(?P<code>\w+)`"
-_BARE_NAME = r"(?P<bare>Bash|Grep|Glob|[A-Z][a-z]+[A-Z]\w+)\b(?! (?:script|pattern|syntax))"
+_BARE_NAME = r"[*]*(?P<bare>Bash|Grep|Glob|[A-Z][a-z]+[A-Z]\w+)\b(?! (?:script|pattern|syntax))"
 _TOOL_USE = re.compile(f"{_USE}(?:{_NAME_BEFORE_TOOL}|{_NAME_AS_CODE}|{_BARE_NAME})")
 # With one of these words, the use is optional or it is someone else's.
 _NOT_AN_ORDER = re.compile(
     r"\b(?:available|can|may|they|their|themselves|users?|agents?|subagents?|teammates?)\b"
 )
+_NOT_ITS_OWN_USE = re.compile(
+    r"\b(?:(?:un)?available|caller|parent|orchestrator|main (?:agent|session|thread))\b", re.IGNORECASE
+)
+_NEGATION = re.compile(
+    r"\b(?:never|not|cannot|avoid|without|instead of)\W*(?:\w+ ){0,2}$|n['’]t\W*$", re.IGNORECASE
+)
 
 
-def access_problems(
-    statements: Sequence[Statement], access: Access, tools: ToolKinds
-) -> Iterator[ProseProblem]:
+def access_problems(statements: Sequence[Statement], access: Access, tools: Tools) -> Iterator[ProseProblem]:
     yield from _false_read_only_claim(statements, access)
-    yield from _orders_to_use_missing_tools(statements, access, tools)
+    yield from _orders_to_use_missing_tools(statements, access, tools.kinds)
+    yield from _orders_to_use_withheld_tools(statements, tools.withheld)
 
 
 def _false_read_only_claim(statements: Sequence[Statement], access: Access) -> Iterator[ProseProblem]:
     editing_tools = with_sources([(grant.name, grant.source) for grant in access.of_kind(EDIT)])
-    if not editing_tools:
+    shells = _unlimited_shells(access)
+    if editing_tools:
+        problem = f"it is said to be read-only, but has {editing_tools}"
+        hint = "take those tools away, or reword this"
+    elif shells:
+        problem = f"it is said to be read-only, but can change files with {shells}"
+        hint = "take the shell away, limit it, or reword this"
+    else:
         return
     for statement in statements:
         if _says_read_only(statement.instruction):
-            problem = f"it is said to be read-only, but has {editing_tools}"
-            hint = "take those tools away, or reword this"
             yield ProseProblem(LintRule.CONTRADICTS_ACCESS, problem, hint, statement)
             return
+
+
+def _unlimited_shells(access: Access) -> str:
+    """Name the shells that can run any command. A blocking hook or a restricted mode counts as a limit."""
+    if access.restrictions or any(hook.limit for hook in access.of_kind(HOOK)):
+        return ""
+    shells = [grant for grant in access.of_kind(SHELL) if not grant.limit and not grant.commands]
+    return with_sources([(grant.name, grant.source) for grant in shells])
 
 
 def _says_read_only(instruction: Instruction) -> bool:
@@ -73,11 +92,39 @@ def _orders_to_use_missing_tools(
         return
     for statement in statements:
         for use in _TOOL_USE.finditer(statement.instruction.text):
-            name = use["before_tool"] or use["code"] or use["bare"]
+            name = _tool_in(use)
             if name in missing_tools and _is_order(statement.instruction):
                 missing_tools.remove(name)  # Each tool is reported once.
                 problem = f"it is told to use {name}, but lacks that tool"
                 yield ProseProblem(LintRule.CONTRADICTS_ACCESS, problem, "add it, or reword this", statement)
+
+
+def _orders_to_use_withheld_tools(
+    statements: Sequence[Statement], withheld: Sequence[str]
+) -> Iterator[ProseProblem]:
+    for name in withheld:
+        for statement in statements:
+            if _asks_for(statement.instruction, name):
+                problem = f"it is told to use {name}, which a subagent is never given"
+                hint = "have it report back instead"
+                yield ProseProblem(LintRule.CONTRADICTS_ACCESS, problem, hint, statement)
+                break
+
+
+def _asks_for(instruction: Instruction, tool: str) -> bool:
+    """An order to use a tool that asks questions names the user, so `_is_order` is too strict here."""
+    if tool not in instruction.text:
+        return False
+    text = instruction.text
+    for start, end in sentence_spans(text, 0, len(text)):
+        for use in _TOOL_USE.finditer(text, start, end):
+            if _tool_in(use) == tool and not _NOT_ITS_OWN_USE.search(text, start, end):
+                return not instruction.forbids_by_heading and not _NEGATION.search(text, start, use.start())
+    return False
+
+
+def _tool_in(use: re.Match[str]) -> str:
+    return use["before_tool"] or use["code"] or use["bare"]
 
 
 def _is_order(instruction: Instruction) -> bool:

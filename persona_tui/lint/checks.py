@@ -7,16 +7,16 @@ from persona_tui.formats.document import Document
 from persona_tui.lint.field_values import value_findings
 from persona_tui.lint.hidden_text import escaped_hidden_text_findings, hidden_text_findings
 from persona_tui.lint.leftovers import conflict_findings, secret_findings
+from persona_tui.lint.open_fences import fence_findings
 from persona_tui.lint.prompt_size import size_findings
 from persona_tui.lint.prose import prose_findings
 from persona_tui.lint.routing import routing_findings
 from persona_tui.model.findings import Finding, Fix
-from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.secrets import masked
 
 
-def check(document: Document, budget: int = DEFAULT_BUDGET) -> list[Finding]:
+def check(document: Document, budget: int | None = None) -> list[Finding]:
     """Return the findings, ordered by line. An API key in a message is masked."""
     if document.error:
         findings = _allow_for_guessed_encoding(
@@ -34,7 +34,7 @@ def new_findings(old: Document, new: Document) -> list[Finding]:
     return [finding for finding in _runtime_findings(new) if finding.message not in old_messages]
 
 
-def _all_findings(document: Document, budget: int) -> Iterator[Finding]:
+def _all_findings(document: Document, budget: int | None) -> Iterator[Finding]:
     yield from document.parsed.findings()
     yield from document.format.location_findings()
     for field in document.format.fields:
@@ -44,6 +44,7 @@ def _all_findings(document: Document, budget: int) -> Iterator[Finding]:
     yield from secret_findings(document)
     yield from conflict_findings(document)
     yield from size_findings(document, budget)
+    yield from fence_findings(document)
     yield from prose_findings(document)
     yield from routing_findings(document)
 

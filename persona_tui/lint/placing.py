@@ -5,6 +5,7 @@ from dataclasses import replace
 from persona_tui.formats.document import Document
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.patches import line_end
 
 
 def finding_at(
@@ -13,6 +14,16 @@ def finding_at(
     """Return a finding at an offset into the text, in whichever field is there."""
     finding = document.parsed.finding(rule, offset, message, _field_at(document, offset), fix)
     return with_field_line(document, finding, offset)
+
+
+def finding_in_field(
+    document: Document, field: str, offset: int, rule: LintRule, message: str, fix: Fix | None = None
+) -> Finding:
+    """Return a finding at an offset into a field's value, which the file may hold quoted or escaped."""
+    value = str(document.values[field])
+    lines_so_far = value[: line_end(value, offset)].split("\n")
+    line = document.line_within(field, lines_so_far)
+    return Finding(rule, message, line, field, fix, field_line=len(lines_so_far) - 1)
 
 
 def with_field_line(document: Document, finding: Finding, offset: int) -> Finding:

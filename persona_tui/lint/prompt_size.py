@@ -15,7 +15,7 @@ from persona_tui.render.prompt import own_request
 _MAX_SECTIONS_NAMED = 3
 
 
-def size_findings(document: Document, budget: int) -> Iterator[Finding]:
+def size_findings(document: Document, budget: int | None) -> Iterator[Finding]:
     request = own_request(document)
     # One limit may cut several parts. It is reported once, at the first of them.
     first_by_reason = {}
@@ -25,7 +25,7 @@ def size_findings(document: Document, budget: int) -> Iterator[Finding]:
     for part, cut in first_by_reason.values():
         yield _cut_finding(document, part, cut)
     prompt = request.prompt.uncut
-    if len(prompt.text) > budget:
+    if budget is not None and len(prompt.text) > budget:
         yield _over_budget_finding(document, prompt, budget)
 
 
@@ -52,7 +52,7 @@ def _over_budget_finding(document: Document, prompt: Prompt, budget: int) -> Fin
         sizes += f"; its longest sections are {longest_sections}"
     message = (
         f"the prompt has {len(prompt.text):,} characters, over the budget of {budget:,} ({sizes}); "
-        "shorten it, or raise `budget` in the settings"
+        "shorten it, or raise `budget`"
     )
     offset = document.parsed.start_of(longest_part.field or "")
     return replace(finding_at(document, LintRule.OVER_BUDGET, offset, message), field_line=0)

@@ -19,11 +19,11 @@ _MAX_FINDINGS = 50
 def prose_findings(document: Document) -> Iterator[Finding]:
     yield from _nesting_findings(document)
     statements = statements_in(document)
-    problems = list(repetitions(statements))
-    problems += contradictions(statements)
+    problems = list(contradictions(statements))
     access = document.format.access(document)
     if access and document.format.tools:
-        problems += access_problems(statements, access, tools_of(document.format).kinds)
+        problems += access_problems(statements, access, tools_of(document.format))
+    problems += repetitions(statements)  # They come last, so that they never crowd out the others.
     for problem in problems[:_MAX_FINDINGS]:
         yield problem.as_finding(document)
 

@@ -8,8 +8,6 @@ MAX_IMAGE_BYTES = 64 * MAX_FILE_BYTES
 MAX_TEXT_CHARACTERS = 1024 * 1024
 MAX_NESTING = 64
 MAX_DIGITS = 4_300  # Python refuses to convert a longer integer.
-DEFAULT_BUDGET = 20_000
-"""The size of prompt above which `check` warns, unless the settings give another."""
 
 
 def check_file_size(size: int, limit: int = MAX_FILE_BYTES) -> None:

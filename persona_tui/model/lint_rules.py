@@ -74,7 +74,7 @@ class LintRule(StrEnum):
     CONTRADICTS_ACCESS = (
         "contradicts-access",
         _WARNING,
-        "The prompt says read-only despite tools that edit, or calls for a missing tool.",
+        "The prompt says read-only despite an editor or a shell, or calls for a missing tool.",
     )
     CONTROL_CHARACTER = ("control-character", _ERROR, "A raw control character makes Missy reject the file.")
     COPIES_DIFFER = (
@@ -102,7 +102,11 @@ class LintRule(StrEnum):
         "Two personas have the same name, and the runtime loads only one.",
     )
     EARLY_END = ("early-end", _ERROR, "Claude Code ends the front matter at a `---` inside a value.")
-    EMPTY_PROMPT = ("empty-prompt", _ERROR, "The prompt is empty, and the runtime needs one.")
+    EMPTY_PROMPT = (
+        "empty-prompt",
+        _ERROR,
+        "The prompt is empty, and the runtime needs one. A warning for SOUL.md.",
+    )
     ENCODING = (
         "encoding",
         _ERROR,
@@ -168,6 +172,11 @@ class LintRule(StrEnum):
     )
     LIST_SYNTAX = ("list-syntax", _ERROR, "A list is written in a way that Ethos does not read.")
     LONG_CLOSER = ("long-closer", _WARNING, "Text after the closing `---` becomes the start of the prompt.")
+    LONG_DESCRIPTIONS = (
+        "long-descriptions",
+        _WARNING,
+        "The descriptions of a project's agents and skills together pass 15,000 tokens.",
+    )
     LORE_NOT_ENABLED = (
         "lore-not-enabled",
         _WARNING,
@@ -188,12 +197,21 @@ class LintRule(StrEnum):
         _ERROR,
         "The agent has no description. A warning if Codex's config.toml can give one.",
     )
-    MISSING_KEY = ("missing-key", _WARNING, "A character card lacks a key that its specification requires.")
+    MISSING_KEY = (
+        "missing-key",
+        _WARNING,
+        "A file lacks a key that it needs. An error if the runtime skips it.",
+    )
     MISSING_LEVEL = ("missing-level", _WARNING, "A level is not set, which Noema takes as 0.")
     MISSING_NAME = (
         "missing-name",
         _ERROR,
         "The agent has no name. A warning if Codex's config.toml can give one.",
+    )
+    MISSING_REFERENCE = (
+        "missing-reference",
+        _WARNING,
+        "A skill that an agent preloads, or a file that a link points to, does not exist.",
     )
     MISSING_SKILL = ("missing-skill", _WARNING, "A listed skill is not in the workspace's skills folder.")
     MISSPELT_KEY = (
@@ -231,22 +249,28 @@ class LintRule(StrEnum):
     NOT_LOADED = (
         "not-loaded",
         _ERROR,
-        "Gemini CLI skips an agent in a subfolder. A warning if its file name starts with `_`.",
+        "Gemini CLI skips an agent in a subfolder. A warning for a leading `_`, or a linked SOUL.md.",
     )
+    OPEN_FENCE = ("open-fence", _WARNING, "A code fence never closes, or is around the whole prompt.")
     OPEN_QUOTE = (
         "open-quote",
         _WARNING,
         "A comment leaves a Modelfile's quote open. An error if that hides an instruction.",
     )
     OUT_OF_RANGE = ("out-of-range", _WARNING, "A level is outside 0 to 1, and counts as the nearer end.")
-    OVER_BUDGET = ("over-budget", _WARNING, "The prompt is longer than the `budget` in the settings.")
+    OVER_BUDGET = ("over-budget", _WARNING, "The prompt is longer than the `budget`, if one is set.")
     PERMISSION_ORDER = ("permission-order", _WARNING, "In OpenCode, a `*` permission undoes those above it.")
     PLACEHOLDER = (
         "placeholder",
         _ERROR,
         "Gemini CLI takes `${name}` in the prompt for an input, so each call fails.",
     )
-    REPEATED_INSTRUCTION = ("repeated-instruction", _WARNING, "The same instruction is given twice.")
+    PROJECT_SETTINGS = ("project-settings", _ERROR, "The project's `.persona-tui.yaml` cannot be read.")
+    REPEATED_INSTRUCTION = (
+        "repeated-instruction",
+        _WARNING,
+        "The same instruction is given twice. Only the editor shows this.",
+    )
     REPEATED_LABEL = (
         "repeated-label",
         _WARNING,
@@ -298,6 +322,11 @@ class LintRule(StrEnum):
         _WARNING,
         "The runtime has no such key. An error if the file is rejected or a tool limit is lost.",
     )
+    UNKNOWN_MACRO = (
+        "unknown-macro",
+        _WARNING,
+        "A card has a placeholder such as `{user}`, which is sent as it is written.",
+    )
     UNKNOWN_MODEL = (
         "unknown-model",
         _WARNING,
@@ -338,6 +367,9 @@ class LintRule(StrEnum):
         "A value has the wrong type. A warning if the runtime still loads the file.",
     )
 
+
+EDITOR_ONLY_RULES = frozenset({LintRule.REPEATED_INSTRUCTION})
+"""These help while writing, but are often harmless. So `check` and the library leave them out."""
 
 MISSING_RULES = {"name": LintRule.MISSING_NAME, "description": LintRule.MISSING_DESCRIPTION}
 """The rule for each key that an agent's runtime may require."""

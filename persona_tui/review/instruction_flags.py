@@ -13,6 +13,7 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field, Kind, Value
 from persona_tui.prose.align import topic_words
+from persona_tui.prose.fences import unclosed_fences, without_fences, wrapping_fences
 from persona_tui.prose.force import Force, force_of, is_directive, is_duty
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in, parse_prose
@@ -45,6 +46,7 @@ class _InstructionComparison:
     def __init__(self, old: Document, new: Document) -> None:
         old_texts = _instruction_texts(old)
         self._new_texts = _instruction_texts(new)
+        _uncover_fenced_instructions(old_texts, self._new_texts)
         self._sources: dict[Instruction, _Source] = {}
         self._old: list[Instruction] = []
         self._new: list[Instruction] = []
@@ -191,6 +193,23 @@ def _instruction_texts(document: Document) -> dict[Field, Value]:
     for name, text in document.parsed.other_prose().items():
         texts[Field(name, name, Kind.PROSE, "")] = text
     return texts
+
+
+def _uncover_fenced_instructions(old_texts: dict[Field, Value], new_texts: dict[Field, Value]) -> None:
+    """Remove the stray fences that an old text has from both texts, so that what is in them is compared.
+
+    A fence that only the new text has stays, because it disables what is in it.
+    """
+    for field, old in old_texts.items():
+        new = new_texts.get(field)
+        if not isinstance(old, str) or old == new:
+            continue
+        for find_fences in (wrapping_fences, unclosed_fences):
+            if fences := find_fences(old):
+                old_texts[field] = without_fences(old, fences)
+                if isinstance(new, str):
+                    new_texts[field] = without_fences(new, find_fences(new))
+                break
 
 
 def _spelled_out(sentences: list[Instruction]) -> str:

@@ -6,21 +6,19 @@ from pathlib import Path
 
 from persona_tui.model.errors import error_at, located
 from persona_tui.model.folders import config_folder
-from persona_tui.model.limits import DEFAULT_BUDGET
 from persona_tui.store.locations import expanded
 from persona_tui.store.settings_migration import migrate_keys
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.yaml_splice import Changes
 
 FORMAT_VERSION = 1
-_MAX_DIGITS = 18
 
 
 @dataclass(frozen=True)
 class Settings:
     theme: str = "tokyo-night"
-    budget: int = DEFAULT_BUDGET
-    """The size of prompt, in characters, past which `check` warns."""
+    budget: int | None = None
+    """The size of prompt, in characters, past which `check` warns. A project's own budget comes first."""
     semantic_model: Path | None = None
     """A folder with the embedding model, in place of the one that is downloaded."""
     chat: Mapping[str, str] = field(default_factory=dict)
@@ -36,12 +34,13 @@ def settings_path() -> Path:
 def load_settings() -> Settings:
     file = YamlFile.read(settings_path())
     with located(file.path):
-        if _whole_number(file, "version", FORMAT_VERSION) > FORMAT_VERSION:
+        version = file.whole_number("version", example=FORMAT_VERSION)
+        if version and version > FORMAT_VERSION:
             raise error_at(file.text, 0, "a newer persona-tui wrote these settings", "upgrade to use them")
         theme = file.node("theme")
         return Settings(
             theme=theme.text if theme else Settings.theme,
-            budget=_whole_number(file, "budget", Settings.budget),
+            budget=file.whole_number("budget", example=20_000),
             semantic_model=_folder(file, "semantic_model"),
             chat=_text_mapping(file, "chat"),
             keys=migrate_keys(_text_mapping(file, "keys")),
@@ -51,16 +50,6 @@ def load_settings() -> Settings:
 def change_settings(changes: Changes) -> None:
     load_settings()  # This refuses a newer or a broken file.
     YamlFile.read(settings_path()).write({"version": FORMAT_VERSION, **changes})
-
-
-def _whole_number(file: YamlFile, name: str, default: int) -> int:
-    node = file.node(name)
-    if node is None:
-        return default
-    digits = node.text.replace(",", "").replace("_", "")
-    if not digits.isdecimal() or len(digits) > _MAX_DIGITS:
-        raise error_at(file.text, node.start, f"{name} must be a whole number", f"write `{name}: {default}`")
-    return int(digits)
 
 
 def _folder(file: YamlFile, name: str) -> Path | None:

@@ -12,6 +12,8 @@ from persona_tui.syntax.encoder import encode_text
 from persona_tui.syntax.yaml_splice import Changes, splice
 from persona_tui.syntax.yaml_tree import Node, parse
 
+_MAX_DIGITS = 18
+
 
 @dataclass(frozen=True)
 class YamlFile:
@@ -23,8 +25,12 @@ class YamlFile:
     @classmethod
     def read(cls, path: Path) -> "YamlFile":
         """A missing file reads as an empty one."""
+        return cls.from_bytes(read_file(path) or b"", path)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, path: Path) -> "YamlFile":
         with located(path):
-            text, encoding = decode_file(read_file(path) or b"", path)
+            text, encoding = decode_file(data, path)
             root = parse(text)
             if root and root.kind != "map":
                 raise error_at(text, root.start, "keys were expected here", "write `key: value` lines")
@@ -53,6 +59,17 @@ class YamlFile:
         if node is None or node.is_blank:
             return None
         return node
+
+    def whole_number(self, name: str, example: int) -> int | None:
+        """Return the number under a key, or None if it is not set. An error shows `example`."""
+        node = self.node(name)
+        if node is None:
+            return None
+        digits = node.text.replace(",", "").replace("_", "")
+        if not digits.isdecimal() or len(digits) > _MAX_DIGITS:
+            problem = f"{name} must be a whole number"
+            raise error_at(self.text, node.start, problem, f"write `{name}: {example}`")
+        return int(digits)
 
     def with_changes(self, changes: Changes) -> str:
         """Return the text as `write` would leave it."""

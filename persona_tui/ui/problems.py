@@ -22,7 +22,7 @@ class Risk:
     field_line: int | None
 
 
-def find_problems(file: PersonaReader, draft: Draft, budget: int) -> list[Finding]:
+def find_problems(file: PersonaReader, draft: Draft, budget: int | None) -> list[Finding]:
     """Return the draft's findings. If the file cannot hold a value in the form, report only that."""
     from persona_tui.library.check import check_persona
 
@@ -32,7 +32,7 @@ def find_problems(file: PersonaReader, draft: Draft, budget: int) -> list[Findin
                 draft.source.with_values({name: value})
             except PersonaError as error:
                 return [Finding(LintRule.BAD_VALUE, error.message, draft.source.line_of(name), name)]
-    return check_persona(file, draft.document, budget).in_document
+    return check_persona(file, draft.document, budget, in_editor=True).in_document
 
 
 def find_risks(draft: Draft) -> list[Risk]:

@@ -23,7 +23,8 @@ async def list_problems(app: BaseApp) -> None:
 
     session = app.session
     document = session.draft.document
-    report = await asyncio.to_thread(check_persona, session.file, document, app.state.settings.budget)
+    budget = app.state.settings.budget
+    report = await asyncio.to_thread(check_persona, session.file, document, budget, in_editor=True)
     items: list[MenuItem[Callable[[], Awaitable[object]]]] = []
     for name, notice in session.notices.items():
         text = Cell(notice.text, (), "warning", [("⚠ ", "")])

@@ -75,7 +75,7 @@ def test_converting_to_missy_lifts_the_boundaries(cli, agent, tmp_path):
         ("Read, Write", "Hi.\nYou are **read-only**: never modify files.", "contradicts-access"),
         ("Read", "Hi.\nUse the Write tool to save the report.", "contradicts-access"),
         ("Read", "- Always cite the sources\n- Never cite sources.", "contradiction"),
-        ("Read", "Never push to main.\n**Never** push to main!", "repeated-instruction"),
+        ("Read", "Never push to main.\n**Never** push to main!", None),
         ("Read", "**Will:**\n- Guess\n**Will not:**\n- Sing", None),
         ("Read", "Use emoji.\nNever use emoji.", "contradiction"),
         ("Read", "Hi.\nUse WebFetch to get the docs.", "contradicts-access"),
@@ -100,6 +100,7 @@ def test_size_warnings_name_the_sections(cli, tmp_path):
     soul.write_text(
         "".join(f"## {title}\n{'word ' * size}\n" for title, size in (("Tone", 90), ("Lore", 5000)))
     )
+    (tmp_path / ".persona-tui.yaml").write_text("budget: 20000\n")
     found = cli("check", soul, "--json").json
     assert {one["rule"] for one in found if '"Lore" 25,' in one["message"]} == {"over-budget", "cut-text"}
 

@@ -62,7 +62,7 @@ def editable(document):
 
 
 def test_each_version_has_just_its_own_fields():
-    assert [len(editable(opened(card))) for card in CARDS] == [5, 6, 13, 15, 13]
+    assert [len(editable(opened(card))) for card in CARDS] == [5, 6, 14, 16, 14]
     assert opened(V2).format == opened(MIRRORED).format != opened(V3).format
     assert editable_field(opened(V1).format.fields, "description").name == "identity_description"
     assert editable_field(opened(OLDER).format.fields, "char_greeting").name == "first_mes"
@@ -130,7 +130,9 @@ def test_the_preview_is_in_order_with_placeholders_filled():
         "name": "W\\1",
         "nickname": "Unused",
     }
-    assert prompt(opened(V3).with_values(changes)).split("\n\n") == [
+    book = {"entries": [{"enabled": True} | entry for entry in LORE]}
+    card = V3 | {"data": DATA | {"character_book": book}}
+    assert prompt(opened(card).with_values(changes)).split("\n\n") == [
         "Be W\\1.",
         "The lamp is old.",
         "W\\1 keeps a\u00a0lighthouse.\nShe likes User.",

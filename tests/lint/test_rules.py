@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from persona_tui.model.lint_rules import LintRule
+from persona_tui.library.check import check_persona
+from persona_tui.model.lint_rules import EDITOR_ONLY_RULES, LintRule
+from persona_tui.store.reader import PersonaReader
 from tests.lint.rule_examples import EXAMPLES
 
 
@@ -21,7 +23,13 @@ def test_check_reports_each_rule_with_its_usual_severity(rule, cli, tmp_path):
 
     findings = json.loads(cli("check", project, "--json").out)
 
-    assert (rule.value, rule.severity.value) in [(item["rule"], item["severity"]) for item in findings]
+    reported = [(item["rule"], item["severity"]) for item in findings]
+    if rule in EDITOR_ONLY_RULES:
+        assert reported == []
+        file = PersonaReader(project)
+        in_editor = check_persona(file, file.read(), None, in_editor=True).in_document
+        reported = [(finding.rule, finding.severity) for finding in in_editor]
+    assert (rule.value, rule.severity.value) in reported
 
 
 def test_each_rule_has_a_name_of_its_own():

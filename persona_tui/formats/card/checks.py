@@ -1,9 +1,12 @@
 """What a card's hosts would reject, ignore or misread."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 
-from persona_tui.formats.card.fields import BOOK, BOOK_FIELD
+from persona_tui.formats.card.fields import BOOK, BOOK_FIELD, NOTE
 from persona_tui.formats.json_fields import ParsedJson
+from persona_tui.model.fields import Value, items_of, record_text
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
@@ -14,6 +17,9 @@ from persona_tui.syntax.json_splice import splice
 from persona_tui.syntax.json_tree import Keys, Node
 
 _MISSPELLING_LIKENESS = 0.9
+# {user}, {char} or {character} in single braces, or {{character}}. SillyTavern fills none of these in.
+_FALSE_MACRO = re.compile(r"(?<!\{)\{(?:user|char|character)\}(?!\})|\{\{character\}\}", re.IGNORECASE)
+_GREETINGS = ("alternate_greetings", "group_only_greetings")
 
 
 def card_findings(
@@ -23,18 +29,61 @@ def card_findings(
     if not str(card.values["name"]).strip():
         message = "SillyTavern cannot import a card that has no name; give it one"
         yield card.field_finding("name", LintRule.NO_NAME, message)
-    for entry in lore_entries:
-        if "enabled" not in entry.value:
-            message = 'SillyTavern never sends an entry that lacks `enabled`; add `"enabled": true`'
-            yield card.finding(LintRule.LORE_NOT_ENABLED, entry.start, message, BOOK)
-            break
-    card_keys = [paths[0][-1] for paths in card.paths.values()]
+    yield from _entries_not_enabled(card, lore_entries)
+    yield from _false_macros(card)
+    card_keys = [paths[0][-1] for name, paths in card.paths.items() if name != NOTE]
     yield from _misspelt_keys(card, _object_with_fields(card), card_keys)
     entry_keys = [member.name for member in BOOK_FIELD.members]
     for entry in lore_entries:
         yield from _misspelt_keys(card, entry, entry_keys)
     if missing_keys:
         yield _missing_keys_finding(card, missing_keys)
+
+
+def _entries_not_enabled(card: ParsedJson, lore_entries: Sequence[Node]) -> Iterator[Finding]:
+    lacking = [entry for entry in lore_entries if "enabled" not in entry.value]
+    if not lacking:
+        return
+    records = [record_text({**record, "enabled": record.get("enabled", True)}) for record in _records(card)]
+    fix = Fix("Enable them", values={BOOK: tuple(records)}) if records else None
+    message = 'SillyTavern never sends an entry that lacks `enabled`; add `"enabled": true`'
+    yield card.finding(LintRule.LORE_NOT_ENABLED, lacking[0].start, message, BOOK, fix)
+
+
+def _records(card: ParsedJson) -> list[dict[str, object]]:
+    return [json.loads(text) for text in items_of(card.values.get(BOOK))]
+
+
+def _false_macros(card: ParsedJson) -> Iterator[Finding]:
+    for name, field in card.fields.items():
+        is_sent = field.in_prompt or name in _GREETINGS
+        if not is_sent or not field.editable:
+            continue
+        value = card.values[name]
+        macro = _FALSE_MACRO.search("\n".join(items_of(value)))
+        if macro is None:
+            continue
+        if name == BOOK:  # Writing an entry as a value would also add the keys that it lacks.
+            start, end = card.spans[BOOK]
+            fix = Fix("Correct the placeholders", Patch(start, end, _corrected_text(card.text[start:end])))
+        else:
+            fix = Fix("Correct the placeholders", values={name: _corrected(value)})
+        message = f"{macro[0]} is sent as it is written, not as a name; write {_real_macro(macro)}"
+        yield card.field_finding(name, LintRule.UNKNOWN_MACRO, message, fix)
+
+
+def _corrected(value: Value) -> Value:
+    if isinstance(value, tuple):
+        return tuple(_corrected_text(item) for item in value)
+    return _corrected_text(str(value))
+
+
+def _corrected_text(text: str) -> str:
+    return _FALSE_MACRO.sub(_real_macro, text)
+
+
+def _real_macro(false_macro: re.Match[str]) -> str:
+    return "{{user}}" if "user" in false_macro[0].lower() else "{{char}}"
 
 
 def _stale_mirrors(card: ParsedJson) -> Iterator[Finding]:

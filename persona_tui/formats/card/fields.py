@@ -11,6 +11,9 @@ BOOK = "character_book"
 BOOK_PATH = ("data", BOOK)
 LORE_BEFORE = "lore_before"
 LORE_AFTER = "lore_after"
+NOTE = "character_note"
+NOTE_PATH = ("data", "extensions", "depth_prompt")
+"""The object that holds the Character Note's `prompt`, with its `depth` and `role`."""
 
 V3_KEYS = (
     "group_only_greetings",
@@ -115,6 +118,16 @@ _FIELDS = (
         "Instructions that follow the chat, and so have the last word.",
         "Prompts",
     ),
+    Field(
+        NOTE,
+        "Character Note",
+        Kind.PROSE,
+        "A reminder that is sent among the last messages, at the card's depth (usually 4).",
+        "Prompts",
+        optional=True,
+        unset="none",
+        aliases=("depth_prompt", "extensions.depth_prompt"),
+    ),
     BOOK_FIELD,
     _about("creator", "Creator", Kind.LINE, "Who made the card."),
     _about("character_version", "Card version", Kind.LINE, "Its creator's label, such as 1.2."),
@@ -140,9 +153,11 @@ def fields_of(version: Version) -> tuple[Field, ...]:
 
 def paths_of(version: Version) -> dict[str, list[Keys]]:
     """Return each field's main path, followed by its mirrors' paths. The lorebook's fields are left out."""
-    paths = {}
+    paths: dict[str, list[Keys]] = {}
     for field in fields_of(version):
-        if field.name not in (BOOK, LORE_BEFORE, LORE_AFTER):
+        if field.name == NOTE:
+            paths[NOTE] = [(*NOTE_PATH, "prompt")]
+        elif field.name not in (BOOK, LORE_BEFORE, LORE_AFTER):
             paths[field.name] = _paths_of_key(_key_of(field), version)
     return paths
 

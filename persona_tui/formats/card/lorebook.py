@@ -56,7 +56,7 @@ class LoreEntry:
 
     @property
     def is_enabled(self) -> bool:
-        if not self.text or not self.data.get("enabled", True):
+        if not self.text or not self.data.get("enabled"):
             return False
         return not self._has_directive("@@dont_activate")
 

@@ -6,7 +6,16 @@ from functools import cached_property
 from typing import Any, Self
 
 from persona_tui.formats.card.checks import card_findings
-from persona_tui.formats.card.fields import BOOK, BOOK_FIELD, BOOK_PATH, LORE_AFTER, LORE_BEFORE, paths_of
+from persona_tui.formats.card.fields import (
+    BOOK,
+    BOOK_FIELD,
+    BOOK_PATH,
+    LORE_AFTER,
+    LORE_BEFORE,
+    NOTE,
+    NOTE_PATH,
+    paths_of,
+)
 from persona_tui.formats.card.lorebook import constant_lore
 from persona_tui.formats.card.versions import SPEC_KEYS, SPECS, Version, likeliest_version
 from persona_tui.formats.json_fields import ParsedJson, has_content
@@ -24,6 +33,8 @@ _ENTRIES_PATH = (*BOOK_PATH, "entries")
 _ENTRY_DEFAULTS = {"keys": [], "content": "", "enabled": True, "insertion_order": 100, "extensions": {}}
 """The keys that a lorebook entry must have."""
 _V3_ENTRY_DEFAULTS = _ENTRY_DEFAULTS | {"use_regex": False}
+_NOTE_DEFAULTS = {"prompt": "", "depth": 4, "role": "system"}
+"""What SillyTavern writes for a new Character Note."""
 
 
 class ParsedCard(ParsedJson):
@@ -43,6 +54,8 @@ class ParsedCard(ParsedJson):
         return likeliest_version(self.root.value)
 
     def write(self, changes: Values) -> Self:
+        if changes.get(NOTE) and NOTE in self.paths and not self.root.find(NOTE_PATH):
+            return self.spliced([(NOTE_PATH, _NOTE_DEFAULTS)]).write(changes)
         if BOOK not in changes:
             return super().write(changes)
         # The constant lore is not written, as it follows from the entries.
@@ -53,9 +66,12 @@ class ParsedCard(ParsedJson):
 
     def extras(self) -> Mapping[str, str]:
         extras = {}
-        for _, member in self.unknown_members():
-            if has_content(member.node) and member.key not in SPEC_KEYS:
-                extras[f"{without_surrogates(member.key)}:"] = ""
+        for parent_path, member in self.unknown_members():
+            if parent_path == NOTE_PATH or member.key in SPEC_KEYS or not has_content(member.node):
+                continue
+            # Hosts keep many settings in `extensions`, which are named together.
+            key = "extensions" if parent_path == NOTE_PATH[:-1] else member.key
+            extras[f"{without_surrogates(key)}:"] = ""
         return extras
 
     def other_prose(self) -> Mapping[str, str]:
@@ -79,7 +95,18 @@ class ParsedCard(ParsedJson):
         return [(path, value) for path, value in required.items() if not self.root.find(path)]
 
     def _paths(self) -> Mapping[str, Sequence[Keys]]:
-        return {name: paths for name, paths in paths_of(self.version).items() if name in self.fields}
+        paths = {name: paths for name, paths in paths_of(self.version).items() if name in self.fields}
+        if not self._can_hold_note():
+            paths.pop(NOTE, None)
+        return paths
+
+    def _can_hold_note(self) -> bool:
+        """Some hosts write `extensions` as a list, or the note as a bare text. Such a card still opens."""
+        for path in (NOTE_PATH[:-1], NOTE_PATH):
+            member = self.root.find(path)
+            if member and member.node.value is not None and not member.node.is_object:
+                return False
+        return True
 
     def _value(self, field: Field) -> Value:
         if field.name == BOOK:

@@ -7,14 +7,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from persona_tui.formats.card.fields import BOOK, LORE_AFTER, LORE_BEFORE
+from persona_tui.formats.card.fields import BOOK, LORE_AFTER, LORE_BEFORE, NOTE, NOTE_PATH
 from persona_tui.formats.card.lorebook import IN_CHAT, LoreEntry, active_entries, option_in
 from persona_tui.formats.card.macros import EXAMPLE_START, USER_NAME, character_name, expanded
 from persona_tui.model.blocks import look_up
 from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.prompt import Cut, Part
 from persona_tui.model.request import ASSISTANT, ROLES, SYSTEM, USER, Chat, Message, Request
-from persona_tui.syntax.json_tree import without_surrogates
 
 _RUNTIME_PROMPT = "Write the next reply of {{char}} in a chat with {{user}}."
 """Our wording of the runtime's own system prompt."""
@@ -100,16 +99,15 @@ class RequestBuilder:
                 yield replace(part, opens_section=True, cut=Cut(0, len(text), _NO_SPEAKER, ""))
 
     def _insertions(self, lore: Sequence[LoreEntry]) -> list[_Insertion]:
-        """Return the lore that goes in the chat, and then the depth prompt."""
+        """Return the lore that goes in the chat, and then the Character Note."""
         insertions = []
         for entry in lore:
             if entry.position == IN_CHAT:
                 insertions.append(_Insertion(Part("Lore", self._expand(entry.text), BOOK), entry.data))
-        depth_prompt = look_up(self.card_json, "data.extensions.depth_prompt")
-        text = look_up(depth_prompt, "prompt")
-        if isinstance(text, str):
-            part = Part("Depth prompt", self._expand(without_surrogates(text)))
-            insertions.append(_Insertion(part, depth_prompt))
+        options = look_up(self.card_json, ".".join(NOTE_PATH))
+        if isinstance(options, dict):
+            note = Part("Character Note", self._expand(self._text_of(NOTE)), NOTE)
+            insertions.append(_Insertion(note, options))
         return [insertion for insertion in insertions if insertion.part.text]
 
     def _text_of(self, field: str) -> str:
@@ -137,7 +135,7 @@ def _with_insertions(history: Sequence[Message], insertions: Sequence[_Insertion
 
 
 def _role_in(options: dict[str, Any]) -> str:
-    """A depth prompt gives its role's name, and a lorebook entry gives its number."""
+    """The Character Note gives its role's name, and a lorebook entry gives its number."""
     written = option_in(options, "role")
     for number, role in enumerate(ROLES):
         if written in (role, number):

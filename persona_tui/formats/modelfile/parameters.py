@@ -110,6 +110,9 @@ PARAMETERS = {
     "num_batch": Parameter(
         ValueType.WHOLE, "Hardware", "How many of the prompt's tokens are read at once.", is_sent=False
     ),
+    "draft_num_predict": Parameter(
+        ValueType.WHOLE, "Hardware", "How many tokens a draft model proposes at once.", is_sent=False
+    ),
     "use_mmap": Parameter(
         ValueType.SWITCH, "Hardware", "Whether the weights are mapped, not read, into memory.", is_sent=False
     ),

@@ -1,20 +1,46 @@
-"""Finds the values in IDENTITY.md that OpenClaw ignores or shows badly."""
+"""Finds what OpenClaw ignores or shows badly in SOUL.md and IDENTITY.md."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from pathlib import Path
 
 from persona_tui.formats.bundle import BundledFile
 from persona_tui.formats.markdown.keys import EMOJI
 from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.formats.soul.files import IDENTITY, SOUL
 from persona_tui.formats.soul.identity import FIELD_OF_LABEL, IdentityLine, identity_lines
+from persona_tui.model.fields import PROSE
 from persona_tui.model.findings import Finding, Fix
-from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
 from persona_tui.model.text import quoted
 
 _SHORT_CODE = re.compile(r":[\w+-]+:")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
+_ONLY_SCAFFOLDING = re.compile(
+    r"(?:\s"
+    r"|<!--(?:(?!-->)[\s\S])*+-->"  # A comment.
+    r"|^#{1,6}(?:[ \t].*+)?$"  # A heading.
+    r"|^-{3,}+$"  # A rule.
+    r")++",
+    re.MULTILINE,
+)
+
+
+def empty_soul_findings(parsed: ParsedText) -> Iterator[Finding]:
+    if _ONLY_SCAFFOLDING.fullmatch(str(parsed.values[PROSE])):
+        message = f"{SOUL} has only headings and comments, so it gives no persona; write who the agent is"
+        yield parsed.field_finding(PROSE, LintRule.EMPTY_PROMPT, message, severity=Severity.WARNING)
+
+
+def link_findings(soul_path: Path) -> Iterator[Finding]:
+    for path in (soul_path, soul_path.with_name(IDENTITY)):
+        target = Path(os.path.realpath(path))
+        if not target.is_relative_to(soul_path.parent):
+            message = f"OpenClaw may skip {path.name}, as it is a link out of its workspace; copy the file in"
+            yield Finding(LintRule.NOT_LOADED, message, severity_override=Severity.WARNING)
 
 
 def identity_findings(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Self
 
 from persona_tui.formats.base import PersonaState
@@ -74,7 +74,7 @@ class SoulFormat(MarkdownFormat):
     def request(self, state: PersonaState, chat: Chat) -> Request:
         parsed = state.parsed
         assert isinstance(parsed, ParsedSoul)
-        if self.location and ".hermes" in self.location.path.parts:
+        if self._is_for_hermes():
             return Request.of(hermes_prompt(parsed.soul.text), chat)
         files = [
             PromptFile(AGENTS, self._agents_text()),
@@ -92,6 +92,13 @@ class SoulFormat(MarkdownFormat):
                 f"where file names have case, OpenClaw and Hermes do not find {name}; rename it to {SOUL}"
             )
             yield Finding(LintRule.FILE_NAME, message)
+        if not self._is_for_hermes():
+            from persona_tui.formats.soul.checks import link_findings
+
+            yield from link_findings(Path(self.location.path))
+
+    def _is_for_hermes(self) -> bool:
+        return self.location is not None and ".hermes" in self.location.path.parts
 
     def _agents_text(self) -> str:
         if self.location is None:

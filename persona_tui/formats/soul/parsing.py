@@ -91,13 +91,14 @@ class ParsedSoul(ParsedText):
         return extras
 
     def findings(self) -> Iterator[Finding]:
-        from persona_tui.formats.soul.checks import identity_findings
+        from persona_tui.formats.soul.checks import empty_soul_findings, identity_findings
 
         yield from self._encoding_findings(SOUL, self.encoding, companion=None)
         yield from self._encoding_findings(IDENTITY, self.encoding.of(IDENTITY), companion=IDENTITY)
         for finding in self.soul.findings():
             line = finding.line + self._lines_above_soul
             yield replace(finding, line=line, fix=self._in_joined_text(finding.fix))
+        yield from empty_soul_findings(self)
         yield from identity_findings(self, self.identity, self._field_lines)
 
     def _is_in_soul(self, field: str) -> bool:

@@ -49,7 +49,8 @@ class EntriesForm(Form):
     def on_picker_selected(self, event: Picker.Selected) -> None:
         event.stop()
         if self.list.entry is None:
-            self.list.set_entry({})
+            members = self.list.field.members
+            self.list.set_entry({member.name: True for member in members if member.default is True})
         self._show_entry()
         self.screen.set_focus(self.member_rows[0].editor)
 
