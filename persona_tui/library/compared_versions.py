@@ -51,9 +51,9 @@ class Heading:
     is_draft: bool = False
 
 
-def heading_of(column: Column, draft: Draft, variants: Sequence[Variant]) -> Heading:
+def heading_of(column: Column, draft: Draft, variants: Sequence[Variant], has_file: bool) -> Heading:
     is_draft = column.has_text_of(draft.document)
-    is_saved = column.has_text_of(draft.saved)
+    is_saved = has_file and column.has_text_of(draft.saved)
     name = column.name
     detail = column.detail
     if not name and not is_saved:
@@ -66,7 +66,7 @@ def heading_of(column: Column, draft: Draft, variants: Sequence[Variant]) -> Hea
         parts.append("saved")
     elif is_draft:
         parts.append("draft")
-    title = ", ".join(parts) or "an earlier draft"
+    title = ", ".join(parts) or "an earlier text"
     if column.is_shaped is not None:
         detail = "shaping on" if column.is_shaped else "shaping off"
     return Heading(title, detail, is_draft)

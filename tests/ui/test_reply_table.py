@@ -6,7 +6,9 @@ import pytest
 
 from persona_tui.behavior.rules import default_rules
 from persona_tui.chat.server import Server
+from persona_tui.edits.draft import Draft
 from persona_tui.library.asking import Speaker
+from persona_tui.library.compared_versions import Column, heading_of
 from persona_tui.library.reply_lookup import ReplyLookup, count_requests
 from persona_tui.library.trials import trials_of
 from persona_tui.render.conversation import Conversation
@@ -157,6 +159,12 @@ async def test_the_test_command_asks_afresh_and_keeps_nothing(speaker, tmp_path,
     assert kept_request.json["messages"] == fresh_request.json["messages"]
     assert result.code == 1 and "1 failed" in result.out
     assert lookup.find(speaker, trial).received.reply.text == "Which?"
+
+
+def test_a_column_is_called_saved_only_if_the_file_exists(speaker):
+    draft = Draft.of(speaker.state)
+    assert heading_of(Column(speaker.state), draft, (), has_file=True).title == "saved"
+    assert heading_of(Column(speaker.state), draft, (), has_file=False).title == "draft"
 
 
 def test_short_rows_leave_their_room_to_long_ones():

@@ -146,7 +146,8 @@ class ComparePane(Pane):
         trials = current_trials(self.app)
 
         def look_up() -> TableContent:
-            headings = [heading_of(column, draft, self.session.variants) for column in columns]
+            session = self.session
+            headings = [heading_of(column, draft, session.variants, session.exists) for column in columns]
             speakers = []
             for column, heading in zip(columns, headings, strict=True):
                 speakers.append(speaker_for(self.state, heading.title, column.document, column.is_shaped))
