@@ -37,7 +37,7 @@ async def offer_dropped(app: BaseApp, apply: Callable[[Draft, str], None]) -> No
 
 def _menu_item(dropped: DroppedInstruction) -> MenuItem[DroppedInstruction]:
     instruction = dropped.instruction
-    sign = "◆ " if instruction.is_boundary else "  "
+    sign = "◆ " if instruction.is_boundary else "- "
     size = counted(estimated_tokens(instruction.text), "token")
     about = f"  {shortened(dropped.place, _MAX_PLACE_CHARACTERS)} · ≈{size}"
     text = shortened(instruction.text, _MAX_TEXT_CHARACTERS)

@@ -15,7 +15,7 @@ def addable_tools(entries: Sequence[LibraryEntry]) -> dict[str, str]:
             runtimes.append(entry.document.format.tools)
     if not runtimes:
         return {}
-    choices = dict(ABILITY_PURPOSES)
+    choices = {ability: _ability_remark(ability) for ability in ABILITY_PURPOSES}
     for name in runtimes[0].kinds:
         if all(name in tools.kinds for tools in runtimes):
             choices.setdefault(name, runtimes[0].purpose_of(name))
@@ -30,7 +30,11 @@ def removable_tools(entries: Sequence[LibraryEntry]) -> dict[str, str]:
         if not entry.document or not entry.access:
             continue
         for ability in entry.access.abilities:
-            abilities[ability] = ABILITY_PURPOSES[ability]
+            abilities[ability] = _ability_remark(ability)
         for name in entry.access.tools:
             tools[name] = tools_of(entry.document.format).purpose_of(name)
     return abilities | tools
+
+
+def _ability_remark(ability: str) -> str:
+    return f"the tools that {ABILITY_PURPOSES[ability]}"
