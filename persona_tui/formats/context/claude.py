@@ -75,7 +75,7 @@ class _InstructionFiles:
             return
         for path in collector.existing(collector.root, "AGENTS.md"):
             if os.path.realpath(path) not in self._seen:
-                collector.omit(path, Reason.UNUSED, "a CLAUDE.md hides it, and does not import it")
+                collector.omit(path, Reason.UNUSED, "a CLAUDE.md hides it")
 
     def _add_each(self, folder: Path, *names: str) -> None:
         for path in self._collector.existing(folder, *names):

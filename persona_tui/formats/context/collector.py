@@ -12,6 +12,8 @@ from persona_tui.model.prompt import Part
 MAX_FILES = 500
 MAX_CHARACTERS = 4 * MAX_FILE_BYTES
 _OVER_LIMIT = Omission("further files", Reason.UNKNOWN, f"a request takes {MAX_FILES} files or 4 MB at most")
+_MAX_IMPORTS = 2_000
+_TOO_MANY_IMPORTS = Omission("further imports", Reason.UNKNOWN, f"only the first {_MAX_IMPORTS:,} are tried")
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".txt")
 
 
@@ -28,6 +30,7 @@ class Collector:
         self.after_task: list[Part] = []
         self.omissions: list[Omission] = []
         self.notes: list[str] = []
+        self._imports_tried = 0
         self._files_read = 0
         self._characters_read = 0
 
@@ -77,6 +80,10 @@ class Collector:
 
     def find_import(self, written: str, importer: Path) -> Path | None:
         """Return the file that an import names, or None if there is none."""
+        self._imports_tried += 1
+        if self._imports_tried > _MAX_IMPORTS:
+            self.omissions.append(_TOO_MANY_IMPORTS)
+            return None
         if written.startswith("~/"):
             path = Path.home() / written.removeprefix("~/")
         else:

@@ -49,7 +49,7 @@ def personal_skill(collector: Collector, name: str, folders: tuple[str, ...]) ->
 
 
 def omit_missing_skill(collector: Collector, name: str) -> None:
-    collector.omissions.append(Omission(f"skill {name}", Reason.MISSING, "unless a plugin has it"))
+    collector.omissions.append(Omission(f"skill {name}", Reason.MISSING, "a plugin may have it"))
 
 
 def skill_text(collector: Collector, path: Path, text: str) -> str:

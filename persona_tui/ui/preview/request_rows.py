@@ -1,14 +1,13 @@
 """The rows that show a request: each part of it beside its source and its size."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 
 from persona_tui.formats.base import Format
 from persona_tui.model.description_cost import DescriptionCost
 from persona_tui.model.prompt import Part, estimated_tokens
 from persona_tui.model.request import Request
-from persona_tui.model.text import first_few
+from persona_tui.model.text import counted
 from persona_tui.render.prompt import GUIDELINE
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.highlighting import prompt_line
@@ -76,17 +75,17 @@ class RequestTable:
         parts = [part for part in self._request.parts if part.file]
         if parts:
             tokens = sum(estimated_tokens(part.sent_text) for part in parts)
-            names = list(dict.fromkeys(part.title for part in parts))
-            yield self._note(self._sized("Project", tokens), first_few(names, ", "), "muted")
+            files = counted(len({part.file for part in parts}), "file")
+            yield self._note(self._sized("Project", tokens), f"{files}, shown below", "muted")
         if self._cost:
             yield self._note(self._sized(_DESCRIPTIONS, self._cost.tokens), self._cost.summary, "muted")
-        counts = Counter(omission.reason for omission in self._request.omissions)
-        if counts:
-            summary = " · ".join(f"{reason.value} ({count})" for reason, count in counts.items())
+        if self._request.omissions:
+            summary = f"{counted(len(self._request.omissions), 'file')}, named at the end"
             yield self._note("Left out", summary, "warning" if self._request.withheld else "muted")
 
     def _omission_rows(self, first_index: int) -> Iterator[Row]:
         if self._request.omissions:
+            yield Row([self._blank, Cell(gutter=_DIVIDER)])
             yield self._note("", "── left out", "faint")
         for index, omission in enumerate(self._request.omissions, first_index):
             name_role = "number" if omission.path else "muted"
