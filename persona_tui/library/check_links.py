@@ -17,6 +17,7 @@ from persona_tui.prose.links import file_imports, file_links
 from persona_tui.store.reader import PersonaReader
 
 _MAX_LINKS = 200
+_MAX_PATH_SHOWN = 200
 _RUNTIMES_WITH_IMPORTS = ("claude", "gemini")
 
 
@@ -34,7 +35,8 @@ def link_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
     seen_paths = set()
     for link in links[:_MAX_LINKS]:
         if link.path not in seen_paths and _is_missing(link.path, folders, top):
-            message = f"there is no {quoted(link.path)} in the project; correct the path, or remove it"
+            shown_path = quoted(link.path, _MAX_PATH_SHOWN)
+            message = f"there is no {shown_path} in the project; correct the path, or remove it"
             yield finding_in_field(document, PROSE, link.offset, LintRule.MISSING_REFERENCE, message)
         seen_paths.add(link.path)
 
