@@ -9,8 +9,9 @@ from persona_tui.cli.edit_options import edit_options, require_edits
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.edits.named_edits import Edits
-from persona_tui.library.edit import NOTHING_WRITTEN, Planned, as_sentence, plan, save, without_generated
+from persona_tui.library.edit import Planned, plan, save, without_generated
 from persona_tui.library.edit_targets import files_to_edit
+from persona_tui.library.refusal import NOTHING_WRITTEN, as_sentence
 from persona_tui.model.text import counted, listed
 from persona_tui.review.patch import unified
 from persona_tui.store.kept_drafts import drafted_paths

@@ -7,7 +7,8 @@ from persona_tui.edits.named_edits import Edits
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format, first_named
 from persona_tui.library.create import create_persona
-from persona_tui.library.edit import RefusedError, as_sentence, edit_new
+from persona_tui.library.edit import edit_new
+from persona_tui.library.refusal import RefusedError, as_sentence
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
 from persona_tui.store.persona_file import PersonaFile

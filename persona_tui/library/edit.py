@@ -3,7 +3,6 @@
 `plan` makes every check that a save would, and writes nothing, so a dry run is a plan that is not saved.
 """
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +12,9 @@ from persona_tui.edits.named_edits import Edited, Edits
 from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
 from persona_tui.library.generated import GeneratedMark, generated_mark
+from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.typos import near_path
+from persona_tui.library.writable import contents_of, require_writable_files
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
@@ -23,26 +24,8 @@ from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
 from persona_tui.store.history.git_command import remembering_answers
 from persona_tui.store.history.revisions import History
-from persona_tui.store.permissions import is_replaceable, require_writable
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
-
-NOTHING_WRITTEN = "Nothing was written."
-
-
-class RefusedError(PersonaError):
-    """An edit that was not made, with the reason for each file that stood in its way."""
-
-    def __init__(self, errors: Sequence[PersonaError], outcome: str = NOTHING_WRITTEN) -> None:
-        super().__init__(outcome)
-        self.errors = errors
-
-    def __str__(self) -> str:
-        return "\n".join([self.problem, *(as_sentence(str(error)) for error in self.errors)])
-
-
-def as_sentence(text: str) -> str:
-    return text if text.endswith((".", "?")) else f"{text}."
 
 
 @dataclass(frozen=True)
@@ -176,31 +159,6 @@ def require_savable(planned: Planned) -> None:
     require_writable_files(file, planned.before, planned.after, planned.is_new)
 
 
-def require_writable_files(file: PersonaFile, before: Document, after: Document, is_new: bool) -> None:
-    old = _contents(file, before)
-    new = _contents(file, after)
-    for name, path in file.paths.items():
-        if old.get(name) != new.get(name) or (is_new and name in new):
-            require_writable(resolved(path))
-            if is_replaceable(resolved(path)) or file.format.has_bookkeeping:
-                _require_writable_folder(resolved(path))
-
-
-def _require_writable_folder(path: Path) -> None:
-    folder = path.parent
-    while not os.path.lexists(folder) and folder != folder.parent:  # A save creates missing folders.
-        folder = folder.parent
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise PersonaError(f"cannot save it in {folder}", "check the permissions of the file and its folder")
-
-
-def _contents(file: PersonaFile, document: Document) -> dict[str, bytes]:
-    """Return the bytes of each of a document's files, by the names that `file.paths` has."""
-    if file.format.bundle:
-        return file.format.bundle.unpack(document.data)
-    return {"": document.data}
-
-
 def _each_file_once(planned: Sequence[Planned]) -> list[Planned]:
     """Drop each persona that repeats an earlier one: by another path, a symbolic link or a hard link.
 
@@ -210,7 +168,7 @@ def _each_file_once(planned: Sequence[Planned]) -> list[Planned]:
     writers: dict[object, tuple[Path, bytes | None]] = {}
     for change in planned:
         file = change.file
-        contents = _contents(file, change.after)
+        contents = contents_of(file, change.after)
         identities = {name: _identity(path) for name, path in file.paths.items() if path.exists()}
         for name, identity in identities.items():
             other_path, content = writers.setdefault(identity, (file.paths[name], contents.get(name)))
@@ -309,9 +267,9 @@ def _is_as_planned(planned: Planned, current: Document) -> bool:
     if current == planned.before:
         return True
     file = planned.file
-    old = _contents(file, planned.before)
-    new = _contents(file, planned.after)
-    now = _contents(file, current)
+    old = contents_of(file, planned.before)
+    new = contents_of(file, planned.after)
+    now = contents_of(file, current)
     return all(now.get(name) in (old.get(name), new.get(name)) for name in file.paths)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from persona_tui.library import discovery
-from persona_tui.library.edit import RefusedError
+from persona_tui.library.refusal import RefusedError
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.locations import expanded
 from persona_tui.store.persona_file import PersonaFile

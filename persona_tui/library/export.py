@@ -5,25 +5,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from persona_tui.edits.carrying import SHARED_FIELDS, with_margins_of
-from persona_tui.edits.named_edits import Edits
 from persona_tui.formats import detect
 from persona_tui.formats.document import Document
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import agent_folder_names
 from persona_tui.formats.places import place_of
 from persona_tui.formats.registry import first_named, registered
-from persona_tui.library.edit import plan_file, require_writable_files
 from persona_tui.library.generated import generated_mark
+from persona_tui.library.writable import require_writable_files
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.model.fields import MODEL, Value
+from persona_tui.model.fields import MODEL
 from persona_tui.model.text import shortened
 from persona_tui.render.conversion import (
     Conversion,
     access_warnings,
     completed,
     converted,
-    reference_warnings,
 )
 from persona_tui.store.disk import resolved
 from persona_tui.store.locations import expanded, names_folder, probe_file
@@ -78,25 +75,6 @@ class Export:
             access_warnings=access_warnings(document, _as_read_back(file, result), replaced),
         )
         return cls(source, file, conversion, old_contents)
-
-    def as_update(self, source: Document, options: ExportOptions) -> "Export":
-        """Return an export that changes only the prompt and description of the file that exists."""
-        copy = self.file.load()
-        new_values: dict[str, Value] = {}
-        for name in SHARED_FIELDS:
-            # A description that was only made up for the conversion must not replace a real one.
-            if source.values.get(name):
-                new_text = str(self.conversion.document.values[name])
-                new_values[name] = with_margins_of(str(copy.values[name] or ""), new_text)
-        change = plan_file(self.file, copy, Edits(values=new_values, force=True))
-        remarks = [*change.warnings, *reference_warnings(source, change.after)]
-        remarks += [str(flag) for flag in change.flags if flag.is_risk]
-        if mark := change.generated:
-            if not options.force:
-                raise PersonaError(mark.statement, f"{mark.advice}, or give --force", path=self.file.path)
-            remarks.append(mark.warning)
-        conversion = Conversion(change.after, remarks=tuple(remarks))
-        return replace(self, conversion=conversion, is_update=True)
 
     def require_writable(self, may_overwrite: bool) -> None:
         """Raise now whatever error `write` would raise."""

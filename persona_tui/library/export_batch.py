@@ -9,9 +9,9 @@ from persona_tui.formats.base import Format
 from persona_tui.formats.registry import first_named
 from persona_tui.library import discovery
 from persona_tui.library.copies import agents_named, names_of
-from persona_tui.library.edit import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.export import Export, ExportOptions, target_path
+from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.skipped import skipped_files
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.store.disk import resolved
@@ -89,7 +89,9 @@ def _checked_export(source: LibraryEntry, out: str, options: ExportOptions) -> E
     assert source.file and source.document
     export = Export.of(source.file, source.document, out, options.format_name, options.model)
     if options.update and export.file.exists:
-        export = export.as_update(source.document, options)
+        from persona_tui.library.export_update import as_update  # Its checks are slow to import.
+
+        export = as_update(export, source.document, options.force)
     export.require_writable(may_overwrite=options.force or options.update)
     return export
 

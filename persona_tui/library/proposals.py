@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from persona_tui.edits.named_edits import Edits
 from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
-from persona_tui.library.edit import RefusedError, plan_file
+from persona_tui.library.edit import plan_file
+from persona_tui.library.refusal import RefusedError
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted

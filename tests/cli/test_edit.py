@@ -9,6 +9,7 @@ from persona_tui.edits.named_edits import Edits
 from persona_tui.edits.result_checks import with_checked_values
 from persona_tui.edits.source_replace import replace_in_source
 from persona_tui.library import edit
+from persona_tui.library.refusal import RefusedError
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import files_in, sample, workspace
 from tests.support import ADA, revisions
@@ -405,7 +406,7 @@ def test_a_file_that_changes_after_the_plan_is_refused_or_planned_again():
     path, edits = agent(), Edits(replacements=[("Write", "Say")])
     planned = edit.plan([PersonaFile(path)], edits)
     path.write_text(path.read_text().replace("well", "less"))
-    with pytest.raises(edit.RefusedError, match=REFUSED):
+    with pytest.raises(RefusedError, match=REFUSED):
         edit.save(planned)
     edit.save(planned, edits=edits)
     assert path.read_text().endswith("Say less.\n")

@@ -16,7 +16,7 @@ _REMOVED_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _TIMEOUT_SECONDS = 30
 _NOT_FOUND = 1
 """The exit code with which `config` and `rev-parse --quiet` say that there is no such thing."""
-_QUESTIONS_ABOUT_A_FOLDER = ("rev-parse", "config")
+_QUESTIONS_ABOUT_A_FOLDER = ("rev-parse", "rev-list", "config")
 _remembered: ContextVar[dict[tuple[str, ...], bytes] | None] = ContextVar("git_answers", default=None)
 
 

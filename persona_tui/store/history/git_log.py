@@ -45,6 +45,8 @@ def commits_of(file: Path) -> list[Commit]:
     `git log --follow` is no use here: it leaves out merges, and takes a file that comes back for a copy.
     """
     top = git.root(file.parent)
+    if not os.path.lexists(file) and _is_new_to_git(top, file.parent):
+        return []
     path = git.path_in_repository(file)
     start_points = ["HEAD"]
     commits: dict[str, Commit] = {}
@@ -65,6 +67,12 @@ def commits_of(file: Path) -> list[Commit]:
             if commit.adds_file:
                 start_points += commit.parents
     return list(reversed(commits.values()))
+
+
+def _is_new_to_git(top: Path, folder: Path) -> bool:
+    """Return whether no commit has touched a folder. One answer serves a whole batch of new files."""
+    path = git.path_in_repository(folder) if folder != top else "."
+    return not run_git(top, "rev-list", "--max-count=1", "--full-history", "HEAD", "--", path)
 
 
 def _path_before_rename(top: Path, commit: Commit) -> str:

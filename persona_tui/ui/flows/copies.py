@@ -6,6 +6,7 @@ from pathlib import Path
 from persona_tui.formats.project_root import project_root
 from persona_tui.library import edit
 from persona_tui.library.copy_edits import CopyEdits, plan_after_save
+from persona_tui.library.refusal import as_sentence
 from persona_tui.model.text import first_few
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.save import Saved
@@ -26,7 +27,7 @@ async def offer_to_copies(app: BaseApp, saved: Saved, note: str, report: list[st
     copy_edits = await asyncio.to_thread(plan_after_save, file, saved.replaced, saved.document, drafted)
     refusals = []
     for path, reason in copy_edits.refused.items():
-        refusals.append(edit.as_sentence(f"Not changed in {path.relative_to(project)}: {reason}"))
+        refusals.append(as_sentence(f"Not changed in {path.relative_to(project)}: {reason}"))
     if not copy_edits.planned:
         if refusals:
             app.notify_done(*report, *refusals)
@@ -69,5 +70,5 @@ def _offer_rows(copy_edits: CopyEdits, project: Path, refusals: list[str]) -> li
         rows.append(text_row(""))
     rows += preview_rows(copy_edits.planned)
     for path, reason in copy_edits.unaffected.items():
-        rows.append(text_row(edit.as_sentence(f"{path.relative_to(project)}: {reason}"), "muted"))
+        rows.append(text_row(as_sentence(f"{path.relative_to(project)}: {reason}"), "muted"))
     return rows

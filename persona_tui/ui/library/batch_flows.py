@@ -8,6 +8,7 @@ from persona_tui.edits.named_edits import Edits
 from persona_tui.library import edit
 from persona_tui.library.edit import Planned
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.refusal import RefusedError, as_sentence
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
 from persona_tui.model.text import counted, first_few, quoted
@@ -41,7 +42,7 @@ async def edit_many(app: BaseApp, entries: Sequence[LibraryEntry], batch_edit: B
     def plan(text: str) -> list[Planned]:
         try:
             return edit.plan(files, _edits(batch_edit, target, text))
-        except edit.RefusedError as refusal:
+        except RefusedError as refusal:
             raise _shortened_refusal(refusal) from refusal
 
     title = f"{prompt.label} · {name_or_count(entries)}"
@@ -97,7 +98,7 @@ def _edits(batch_edit: BatchEdit, target: str, text: str) -> Edits:
             return Edits(replacements=[(target, text)])
 
 
-def _shortened_refusal(refusal: edit.RefusedError) -> PersonaError:
+def _shortened_refusal(refusal: RefusedError) -> PersonaError:
     """The question's dialog has room for only a few lines."""
     lines = []
     for error in refusal.errors:
@@ -129,7 +130,7 @@ async def _say_why_unchanged(app: BaseApp, title: str, planned: Sequence[Planned
     lines = ["That changes none of them."]
     for change in planned:
         for reason in (*change.skipped, *change.warnings):
-            lines.append(edit.as_sentence(f"{change.file.path.name}: {reason}"))
+            lines.append(as_sentence(f"{change.file.path.name}: {reason}"))
     app.notify("\n".join(lines))
 
 
