@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from persona_tui.library.archive import is_archived
 from persona_tui.library.check import FileFinding, check_persona, ignored_rules, is_ignored
+from persona_tui.library.check_copies import check_copies
 from persona_tui.library.check_descriptions import description_findings
 from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
@@ -46,15 +47,17 @@ def run_checks(paths: Sequence[str], options: CheckOptions, notify: Callable[[st
             reader = _fixed(selected, options, persona_count, notify) if options.fix else selected
             findings += _findings_by_file(reader, budget)
             entries.append(_entry_of(reader))
-    if persona_count > 1 or selections[0].is_collection:
-        findings += _findings_together(entries)
+    findings += _findings_together(entries, is_batch=persona_count > 1 or selections[0].is_collection)
     return _report(_without_repeats(findings), entries, persona_count, options)
 
 
-def _findings_together(entries: list[LibraryEntry]) -> list[FileFinding]:
+def _findings_together(entries: list[LibraryEntry], is_batch: bool) -> list[FileFinding]:
     entries_by_path = {entry.real_path: entry for entry in entries}
     distinct_entries = list(entries_by_path.values())
-    findings = [*check_together(distinct_entries), *description_findings(distinct_entries)]
+    findings = list(check_copies(distinct_entries))  # A lone agent has copies too.
+    if is_batch:
+        findings += check_together(distinct_entries)
+        findings += description_findings(distinct_entries)
     return [item for item in findings if not is_ignored(item.finding.rule, item.path)]
 
 

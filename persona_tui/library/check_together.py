@@ -8,7 +8,6 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.formats.layout import PERSONAS
 from persona_tui.library.check import FileFinding
-from persona_tui.library.check_copies import check_copies
 from persona_tui.library.discovery import project_of
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.lint.collisions import keyword_collisions
@@ -37,7 +36,6 @@ def check_together(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
     yield from _duplicate_names(personas)
     for group in _groups_called_by_description(personas):
         yield from _similar_descriptions(group)
-    yield from check_copies(entries)
     rosters = {RosterFile.of(entry.file) for entry in entries if entry.file}
     for roster in rosters:
         if roster:

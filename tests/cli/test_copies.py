@@ -127,6 +127,7 @@ def test_check_reports_the_copy_that_lacks_a_boundary(cli, tmp_path, path):
     project(tmp_path, {CLAUDE: agent(), path: (codex if path == CODEX else agent)(WITHOUT_BOUNDARY)})
     [(reported, message)] = differences(cli)
     assert reported.endswith(path) and '"Never push to main."' in message and CLAUDE in message
+    assert differences(cli, path) == [(reported, message)] and differences(cli, CLAUDE) == []
 
 
 @pytest.mark.parametrize(

@@ -50,3 +50,10 @@ async def test_a_generated_file_offers_its_source_before_it_is_saved(tmp_path):
         await user.app.open_persona(PersonaFile(tmp_path / CLAUDE))
         await user.press("ctrl+s", "y")
     assert "tiny" in read(CLAUDE)
+
+
+async def test_the_problems_include_a_boundary_that_only_a_copy_has(tmp_path):
+    project(tmp_path, {CLAUDE: agent(), GEMINI: agent(PROMPT + "- Never skip tests.\n")})
+    async with opened(tmp_path / CLAUDE) as user:
+        await user.do("app.problems")
+        assert "Never skip tests." in user.dialog
