@@ -13,16 +13,19 @@ from persona_tui.library.search import Query
 @click.command("list")
 @click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
 @click.option(
-    "--search", metavar="QUERY", help="Words, tool:shell, runtime:R, is:changed. With --dir, only there."
+    "--search",
+    metavar="QUERY",
+    help="Words, tool:shell, runtime:R, kind:K, is:changed, is:user. With --dir, only there.",
 )
+@click.option("--all", "every_kind", is_flag=True, help="Also instruction files, skills and commands.")
 @json_option
-def list_personas(folder: str | None, search: str | None, as_json: bool) -> None:
-    """List your library, recent files, Missy's file, and drafts whose file is gone."""
+def list_personas(folder: str | None, search: str | None, every_kind: bool, as_json: bool) -> None:
+    """List your library, your own agents, recent files, Missy's file, and drafts whose file is gone."""
     root = None if folder is None else require_folder(folder)
     query = None if search is None else Query.of(search)
     if query and query.problem:
         raise click.UsageError(query.problem)
-    entries = list_entries(root, query, notice)
+    entries = list_entries(root, query, notice, every_kind)
     if as_json:
         print_json([_as_json(entry) for entry in entries])
     elif entries:
@@ -39,9 +42,11 @@ def _as_json(entry: LibraryEntry) -> dict[str, object]:
     return {
         "slug": entry.slug,
         "name": entry.name,
+        "kind": entry.kind.value,
         "format": entry.file.format.name if entry.file else None,
         "runtime": entry.runtime,
         "path": str(entry.path),
+        "user": entry.is_users,
         "archived": entry.is_archived,
         "still_loaded": entry.is_still_loaded,
         "error": str(entry.error) if entry.error else None,
@@ -56,6 +61,10 @@ def _table_row(entry: LibraryEntry) -> list[str]:
 def _format_and_state(entry: LibraryEntry) -> str:
     format_name = entry.file.format.name if entry.file else "?"
     name = entry.runtime or format_name
+    if not entry.is_persona:
+        return f"{entry.runtime or ''} {entry.kind}".strip()
+    if entry.is_users:
+        name += " (user)"
     if entry.is_still_loaded:
         return f"{name} (archived, but not switched off)"
     if entry.is_archived:

@@ -12,7 +12,7 @@ from persona_tui.cli.output import notice, print_annotation, print_json, print_t
 from persona_tui.cli.personas import existing_persona
 from persona_tui.library import branch, discovery
 from persona_tui.library.watching import Event, Watch
-from persona_tui.model.text import counted
+from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.flag_places import place_of_flag
 from persona_tui.review.html_report import as_html
 from persona_tui.review.markdown_report import as_markdown
@@ -66,7 +66,7 @@ def review(
 
 def _change_as_json(change: PersonaChange) -> dict[str, object]:
     flags = [flag.as_json() for flag in change.flags]
-    return {"path": str(change.path), "status": change.status, "flags": flags}
+    return {"path": str(change.path), "kind": change.kind, "status": change.status, "flags": flags}
 
 
 def _print_annotations(change: PersonaChange, strict: bool) -> None:
@@ -91,7 +91,8 @@ def watch(path: str | None, as_json: bool) -> None:
         watcher = Watch(None, existing_persona(path))
     with suppress(KeyboardInterrupt):
         events = list(watcher.start())
-        notice(f"Watching {counted(len(watcher.watched), 'persona')}. ctrl+c stops.")
+        kinds = [watched.file.format.kind for watched in watcher.watched.values()]
+        notice(f"Watching {counted_kinds(kinds)}. ctrl+c stops.")
         while True:
             for event in events:
                 _print_event(event, as_json)

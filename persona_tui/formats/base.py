@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -36,6 +37,10 @@ class FileKind(StrEnum):
     """Added to what agents are told: AGENTS.md, CLAUDE.md, rules and the like."""
     SKILL = "skill"
     COMMAND = "command"
+
+    @cached_property
+    def rank(self) -> int:
+        return list(FileKind).index(self)
 
 
 class PersonaState(Protocol):
@@ -90,8 +95,6 @@ class Format(ABC):
 
     is_called_by_description = False
     """True if its runtime's model reads each agent's description, and hands a task to one of them."""
-    is_personal = False
-    """True if the file is one user's own, so that a search of a project names it but does not read it."""
     has_bookkeeping = False
     """True if a save adds 1 to the field `version`, and keeps backups and an audit log beside the file."""
     has_defaults = False
@@ -111,6 +114,13 @@ class Format(ABC):
     @property
     def is_persona(self) -> bool:
         return self.kind is FileKind.PERSONA
+
+    def require_persona(self, action: str) -> None:
+        """Refuse a file of another kind. `action` completes "only a persona can be", as "archived" does."""
+        if not self.is_persona:
+            path = self.location.path if self.location else None
+            problem = f"this is {self.title}, and only a persona can be {action}"
+            raise PersonaError(problem, "choose a persona", path=path)
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
@@ -172,6 +182,10 @@ class Format(ABC):
     def ignored_fields(self, state: PersonaState) -> Collection[str]:
         """Return the fields that are set in a way that has no effect, so that the sheet can say so."""
         return ()
+
+    def flagged_keys(self, state: PersonaState) -> Mapping[str, str]:
+        """Return, each with its value as text, the keys whose every change a review must flag."""
+        return {}
 
     def location_findings(self) -> Iterator[Finding]:
         """Yield what is wrong with the file's name or place."""

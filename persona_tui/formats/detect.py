@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from persona_tui.formats.base import Format
+from persona_tui.formats.base import FileKind, Format
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import size_limit
 from persona_tui.formats.registry import all_named, default_format, first_named, persona_formats, registered
@@ -35,6 +35,14 @@ def recognised(probe: FileProbe) -> Format | None:
         if format_class.recognises(probe):
             return format_class.for_file(probe)
     return None
+
+
+def kind_of(probe: FileProbe) -> FileKind:
+    """Return a file's kind without parsing it. Any file of no other kind may be a persona."""
+    for format_class in registered():
+        if format_class.kind is not FileKind.PERSONA and format_class.recognises(probe):
+            return format_class.kind
+    return FileKind.PERSONA
 
 
 def detected(probe: FileProbe) -> Format:

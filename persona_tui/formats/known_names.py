@@ -1,9 +1,11 @@
 """What the registered formats, taken together, say about the name of a file or a folder."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import PurePath
 
 from persona_tui.formats.agent import CodingAgent
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.registry import REGISTRY, registered
 from persona_tui.model.limits import MAX_FILE_BYTES
 
@@ -22,6 +24,11 @@ def is_folder_file(name: str) -> bool:
 def _is_folder_file(name: str, _registry: tuple[str, ...]) -> bool:
     """`_registry` is only a part of the cache's key, so that a newly registered format counts."""
     return name in folder_file_names()  # This stops at a match, before it imports the later formats.
+
+
+def is_personal_file(name: str) -> bool:
+    """Return whether a file of this name is one user's own, such as CLAUDE.local.md."""
+    return any(name in format_class.layout.personal_files for format_class in registered())
 
 
 def is_collection_name(name: str) -> bool:
@@ -47,6 +54,32 @@ def searched_hidden_folders() -> set[str]:
             # A home such as .config/tool is in a folder that all programs share.
             names.update(home for home in format_class.tool_folders.homes if "/" not in home)
     return names
+
+
+@cache
+def loaded_folders() -> Mapping[str, FileKind]:
+    """Return each folder of a project that a tool loads from, such as ".tool/rules", with what it holds."""
+    kinds = {}
+    for format_class in registered():
+        for folder in format_class.layout.loaded_folders:
+            kinds[folder] = format_class.kind
+        if format_class.tool_folders:
+            kinds |= dict.fromkeys(format_class.tool_folders.paths, format_class.kind)
+    return kinds
+
+
+def kind_loaded_from(folder: PurePath) -> FileKind | None:
+    """Return the kind of file that a tool loads from this folder, if any does."""
+    path = f"/{folder.as_posix()}/"
+    if "/." not in path:
+        return None
+    for loaded_folder, kind in loaded_folders().items():
+        if path.endswith(f"/{loaded_folder}/"):
+            return kind
+        # The folders below a folder of skills belong to the skills, which can keep anything there.
+        if kind is not FileKind.SKILL and f"/{loaded_folder}/" in path:
+            return kind
+    return None
 
 
 def coding_agents() -> list[CodingAgent]:

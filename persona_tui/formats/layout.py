@@ -28,10 +28,16 @@ class FileLayout(NamedTuple):
     """The name of the folder in which its runtime keeps a folder for each persona."""
     hidden_folders: tuple[str, ...] = ()
     """Folders that start with a dot and can hold its files. A search skips other hidden folders."""
+    loaded_folders: tuple[str, ...] = ()
+    """The folders of a project from which a coding tool loads its files, such as ".tool/rules"."""
+    project_files: tuple[str, ...] = ()
+    """The paths of its files that show a folder to be a coding project."""
     home_file: str = ""
     """The path, under the home folder, of a persona that the library always lists."""
     private_files: tuple[str, ...] = ()
     """Files in which its runtime keeps facts about the user. They are never opened as personas."""
+    personal_files: tuple[str, ...] = ()
+    """Its files that are one user's own. A search of a project names them, and does not read them."""
     is_private: bool = False
     """True if its files are written so that other users cannot read them."""
     file_limit: int = MAX_FILE_BYTES

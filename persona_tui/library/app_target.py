@@ -15,7 +15,7 @@ class AppTarget(NamedTuple):
 
 
 def app_target(path: str | None, format_name: str | None) -> AppTarget:
-    """Without a path, take the current folder if it has personas, and otherwise the default persona."""
+    """Without a path, take the current folder if it is a project, and otherwise the default persona."""
     is_file = path is not None and not os.path.isdir(path)  # noqa: PTH112 - it never raises.
     if format_name or is_file:
         return AppTarget(file=PersonaFile(path, format_name))
@@ -23,7 +23,7 @@ def app_target(path: str | None, format_name: str | None) -> AppTarget:
     from persona_tui.library.discovery import folder_to_open, is_collection, require_folder
 
     if path is None:
-        project = folder_to_open(Path.cwd())
+        project = folder_to_open(Path.cwd(), every_kind=True)
         path = str(project) if project else None
     if path and is_collection(path):
         return AppTarget(folder=require_folder(path))

@@ -134,6 +134,7 @@ def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
 
 def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tuple[str, ...]:
     refuse_agents()
+    file.format.require_persona("archived")
     with file.history() as history:
         document = file.read()
         old_path = file.real_path

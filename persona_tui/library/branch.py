@@ -13,8 +13,8 @@ from persona_tui.formats.known_names import bundled_file_names
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
 from persona_tui.library import archive
-from persona_tui.library.discovery import SKIPPED_FOLDERS
 from persona_tui.library.snapshot import Snapshot, beside
+from persona_tui.library.walking import is_in_skipped_folder
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.review.expectation_flags import dropped_expectations
@@ -160,10 +160,10 @@ def _candidate_paths(paths: Iterable[str], folder: PurePosixPath, named_file: st
     for path in paths:
         if not path.startswith(prefix):
             continue
-        *folders, name = path.removeprefix(prefix).split("/")
+        name = path.rpartition("/")[2]
         is_companion = name in companions or name.endswith(SCENARIOS)
         is_wanted = is_companion or any(layout.matches(name) for layout in layouts)
-        if path == named_file or (is_wanted and SKIPPED_FOLDERS.isdisjoint(folders)):
+        if path == named_file or (is_wanted and not is_in_skipped_folder(PurePosixPath(path), folder)):
             candidates.append(path)
     return candidates
 

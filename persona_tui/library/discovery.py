@@ -1,39 +1,30 @@
 """Finding the files that hold personas."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.known_names import (
     agent_folder_names,
     agents_by_suffix,
     coding_agents,
-    searched_hidden_folders,
+    loaded_folders,
 )
 from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS, place_of, searched_folder, without_archive
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for
-from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.entry import USER, LibraryEntry
+from persona_tui.library.walking import OnError, Walker
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
 from persona_tui.store.disk import resolved
-from persona_tui.store.history import backups
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import expanded, library_folder, names_folder, persona_path
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.recent import recent_paths
 
-SKIPPED_FOLDERS = {
-    "node_modules",
-    "__pycache__",
-    "site-packages",
-    "venv",
-    "vendor",
-    "target",
-    "dist",
-    backups.FOLDER,
-}
 _PERSONAS_NAMED = 5
 
 
@@ -66,6 +57,9 @@ def refuse_folder_of_personas(given: str | os.PathLike[str] | None, file: Person
     paths = [str(entry.path) for entry in read_all(under(folder))]
     if not paths:
         paths = _other_agents(folder)
+    if not paths:
+        entries = read_all(under(folder, is_deep=False), every_kind=True)
+        paths = [str(entry.path) for entry in entries if entry.kind is FileKind.SKILL]
     if paths:
         named = ", ".join(paths[:_PERSONAS_NAMED])
         if len(paths) > _PERSONAS_NAMED:
@@ -92,10 +86,23 @@ def project_of(path: Path) -> Path | None:
     return None
 
 
-def folder_to_open(folder: Path) -> Path | None:
-    """Return a folder if it has a runtime's agents, or a persona of several files."""
+def is_coding_project(folder: Path) -> bool:
+    """Return whether a coding tool would load anything from a folder: agents, instructions or skills."""
+    patterns = [f"{loaded_folder}/*" for loaded_folder in loaded_folders()]
+    for format_class in registered():
+        patterns += format_class.layout.project_files
+    return any(any(folder.glob(pattern)) for pattern in patterns)
+
+
+def folder_to_open(folder: Path, every_kind: bool = False) -> Path | None:
+    """Return a folder if it has a runtime's agents, or a persona of several files.
+
+    With `every_kind`, instruction files, skills or commands are enough.
+    """
     if folder == Path.home():  # It is too large to search.
         return None
+    if every_kind and is_coding_project(folder):
+        return folder
     for format_class in registered():
         if format_class.bundle and (folder / format_class.bundle.main).is_file():
             return folder
@@ -138,42 +145,27 @@ def under(
     folder: Path,
     origin: str = "folder",
     is_deep: bool = True,
-    on_error: Callable[[OSError], None] | None = None,
+    on_error: OnError | None = None,
 ) -> Iterator[LibraryEntry]:
-    """Yield the files that may be personas, unread. Links to folders are followed only in a collection."""
-    yield from _walk(folder, origin, is_deep, on_error)
-    if not is_deep:
-        return
-    archive = archive_for(folder)
+    """Yield the files that may be worth listing, unread."""
+    walker = Walker()
+    for path in walker.paths(folder, is_deep, on_error):
+        yield LibraryEntry(path, origin)
+    archive = archive_for(folder) if is_deep else None
     if archive:
-        yield from _walk(archive, origin, is_deep)
+        for path in walker.paths(archive, is_deep):
+            yield LibraryEntry(path, origin)
 
 
-def _walk(
-    folder: Path, origin: str, is_deep: bool, on_error: Callable[[OSError], None] | None = None
-) -> Iterator[LibraryEntry]:
-    layouts = [format_class.layout for format_class in registered()]
-    always_searched = {ARCHIVE, *searched_hidden_folders()}
-    for parent, folders, names in os.walk(folder, onerror=on_error):
-        here = Path(parent)
-        in_collection = any(here.name == layout.collection for layout in layouts)
-        if not is_deep:
-            folders.clear()
-        elif not in_collection:
-            folders[:] = [name for name in folders if _is_searched(name, always_searched)]
-        folders.sort()
-        for name in sorted(names):
-            if not name.startswith(".") and any(layout.matches(name) for layout in layouts):
-                yield LibraryEntry(here / name, origin)
-        if in_collection:
-            yield from _linked_personas(here, folders, origin)
-
-
-def _linked_personas(collection: Path, folder_names: list[str], origin: str) -> Iterator[LibraryEntry]:
-    """Yield the personas whose folders are links, which `os.walk` does not enter."""
-    for name in folder_names:
-        if os.path.islink(collection / name):  # noqa: PTH114 - it never raises.
-            yield LibraryEntry(persona_path(collection / name), origin)
+def user_agents() -> Iterator[LibraryEntry]:
+    """Yield the files in the home folder's own folders of agents, unread. Tools load them in any project."""
+    for format_class in registered():
+        if format_class.agent is None or format_class.tool_folders is None:
+            continue
+        for relative_path in format_class.tool_folders.paths:
+            folder = Path.home() / relative_path
+            if os.path.isdir(folder):  # noqa: PTH112 - it never raises.
+                yield from under(folder, USER)
 
 
 def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
@@ -182,6 +174,7 @@ def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iter
         yield from under(folder)
     yield from under(library_folder(), "library")
     yield from under(resolved(data_folder()) / ARCHIVE, "library")
+    yield from user_agents()
     elsewhere = []
     for format_class in registered():
         home_file = format_class.layout.home_file
@@ -212,9 +205,3 @@ def read_all(unread: Iterable[LibraryEntry], every_kind: bool = False) -> Iterat
         seen_personas.add(entry.real_path)
         for path in entry.paths:
             seen_files.add(resolved(path.parent) / path.name)
-
-
-def _is_searched(folder_name: str, always_searched: set[str]) -> bool:
-    if folder_name in always_searched:
-        return True
-    return folder_name not in SKIPPED_FOLDERS and not folder_name.startswith(".")

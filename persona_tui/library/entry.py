@@ -7,11 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from persona_tui.formats import detect
-from persona_tui.formats.base import FileKind, Format
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import (
     is_collection_name,
     is_folder_file,
+    is_personal_file,
 )
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
@@ -27,6 +29,9 @@ from persona_tui.store.locations import probe_file
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 
+USER = "user"
+"""The origin of an agent in the home folder, which its runtime loads in every project."""
+
 _SKIMMED_BYTES = 100_000
 # Front matter with a description in its first lines.
 _AGENT_START = re.compile(r"---\s*\n(?:.*\n){0,20}?description:")
@@ -38,7 +43,7 @@ _ARCHIVE_DEPTH = 4
 class LibraryEntry:
     path: Path
     origin: str
-    """Why it is listed: `folder`, `library`, `recent`, `draft`, or for a home file its format's name."""
+    """Why it is listed: `folder`, `library`, `user`, `recent`, `draft`, or a home file's format."""
     file: PersonaReader | None = None
     document: Document | None = None
     """None until it is read, and if it is broken."""
@@ -46,6 +51,7 @@ class LibraryEntry:
     signature: object = None
     skimmed_text: str = ""
     """The raw text, so that it can be searched before the much slower full read."""
+    skimmed_kind: FileKind = FileKind.PERSONA
 
     @property
     def is_certain(self) -> bool:
@@ -124,7 +130,16 @@ class LibraryEntry:
 
     @property
     def kind(self) -> FileKind:
-        return self.file.format.kind if self.file else FileKind.PERSONA
+        return self.file.format.kind if self.file else self.skimmed_kind
+
+    @property
+    def is_persona(self) -> bool:
+        return self.kind is FileKind.PERSONA
+
+    @property
+    def is_users(self) -> bool:
+        """Whether it is one of the user's own agents, and not the project's."""
+        return self.origin == USER
 
     @property
     def runtime(self) -> str | None:
@@ -146,26 +161,36 @@ class LibraryEntry:
         if self.file:
             values = self.document.values if self.document else {}
             return self.file.slug(values)
-        if is_folder_file(self.path.name):
+        if is_folder_file(self.path.name) or self.kind is FileKind.SKILL:
             return self.path.parent.name
         return self.path.stem
 
     @cached_property
     def name(self) -> str:
+        if self.kind is FileKind.INSTRUCTIONS:
+            return self.path.name
         name = self.document.values.get("name") if self.document else None
         return " ".join(str(name or self.slug).split())
 
     @cached_property
     def label(self) -> str:
+        if not self.is_persona:
+            return self.name
         return numbered_name(self.name, self.slug)
 
-    def skimmed(self) -> "LibraryEntry | None":
+    def skimmed(self, every_kind: bool = False) -> "LibraryEntry | None":
         """Return it with its text, ready to be searched, if it looks like a persona."""
         if self.is_read:
             return self
-        text = ""
+        content = b""
         with suppress(PersonaError):
-            text = (read_start(self.path, _SKIMMED_BYTES) or b"").decode(errors="replace")
+            content = read_start(self.path, _SKIMMED_BYTES) or b""
+        text = content.decode(errors="replace")
+        kind = detect.kind_of(FileProbe(self.path, content))
+        if kind is not FileKind.PERSONA:
+            if not every_kind or self._is_personal():
+                return None
+            return replace(self, skimmed_text=text, skimmed_kind=kind)
         # A name in capitals, such as README, marks a document.
         looks_like_agent = _AGENT_START.match(text) and not self.path.stem.isupper()
         if looks_like_agent or self.is_certain:
@@ -179,6 +204,8 @@ class LibraryEntry:
         """
         if self.file and self.signature == self.file.signature and self.file.exists:
             return self
+        if self._is_personal():
+            return None
         file = None
         try:
             probe = probe_file(self.path)
@@ -189,7 +216,7 @@ class LibraryEntry:
             file_format = detect.recognised(probe)
             if file_format is None and self.is_certain:
                 file_format = detect.detected(probe)
-            if file_format is None or not self._is_wanted(file_format, every_kind):
+            if file_format is None or not (every_kind or file_format.is_persona):
                 return None
             file = PersonaReader(self.path, file_format)
             if not file.exists:
@@ -201,10 +228,9 @@ class LibraryEntry:
         except PersonaError as error:
             return self._as_broken(file, error)
 
-    def _is_wanted(self, file_format: Format, every_kind: bool) -> bool:
-        if file_format.is_personal and self.origin == "folder":
-            return False
-        return every_kind or file_format.is_persona
+    def _is_personal(self) -> bool:
+        """A search of a folder leaves out a personal file. One that the user has opened is listed."""
+        return self.origin == "folder" and is_personal_file(self.path.name)
 
     def _as_broken(self, file: PersonaReader | None, error: PersonaError) -> "LibraryEntry | None":
         """Return it with its error, or None if nothing shows that it was meant to be a persona."""

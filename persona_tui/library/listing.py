@@ -1,4 +1,4 @@
-"""Listing the personas of the library or of a folder, all at once."""
+"""Listing the files of the library or of a folder, all at once."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,29 +6,35 @@ from pathlib import Path
 from persona_tui.library.discovery import candidates, read_all, under
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
-from persona_tui.library.skipped import describe_skipped, skipped_files
-from persona_tui.model.text import first_few
+from persona_tui.library.skipped import skipped_files, skipped_note
+from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.store.kept_drafts import drafted_paths
 
 
 def list_entries(
-    folder: Path | None, query: Query | None, notify: Callable[[str], None]
+    folder: Path | None, query: Query | None, notify: Callable[[str], None], every_kind: bool = False
 ) -> list[LibraryEntry]:
-    """Return the library's personas and the folder's. A search with a folder looks only in that folder."""
-    if folder and query:
+    """Return the library's files and the folder's, by kind. A search with a folder looks only there."""
+    if folder and query and not query.asks_for_users:
         unread = list(under(folder))
     else:
         unread = list(candidates(folder))
-    entries = list(read_all(unread))
+    entries = list(read_all(unread, every_kind=True))
     paths_in_folder = [entry.path for entry in unread if entry.origin == "folder"]
     if skipped := skipped_files(paths_in_folder, entries):
-        names = first_few([path.name for path in skipped], ", ")
-        notify(f"{describe_skipped(skipped)}: {names}.")
-    if folder and not any(entry.origin == "folder" for entry in entries):
+        notify(skipped_note(skipped))
+    shows_every_kind = every_kind or (query is not None and query.asks_for_kind)
+    in_folder = [entry for entry in entries if entry.origin == "folder"]
+    if folder and not any(shows_every_kind or entry.is_persona for entry in in_folder):
         notify(f"There are no personas under {folder}.")
     if query:
-        return _matching(entries, query, folder or Path.cwd())
-    return entries
+        entries = _matching(entries, query, folder or Path.cwd())
+    if shows_every_kind:
+        return sorted(entries, key=lambda entry: entry.kind.rank)
+    other_kinds = [entry.kind for entry in entries if not entry.is_persona]
+    if other_kinds:
+        notify(f"Left out: {counted_kinds(other_kinds)}. `--all` lists every kind of file.")
+    return [entry for entry in entries if entry.is_persona]
 
 
 def _matching(entries: list[LibraryEntry], query: Query, folder: Path) -> list[LibraryEntry]:

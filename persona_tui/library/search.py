@@ -1,4 +1,4 @@
-"""Searching the library: words that match any text, and filters by tool, runtime and change."""
+"""Searching the library: words that match any text, and filters by tool, runtime, kind and state."""
 
 import re
 from collections.abc import Collection
@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.registry import registered
-from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.entry import USER, LibraryEntry
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.word_forms import unaccented
 
 _PHRASE = r'"(?P<phrase>[^"]+)"?'  # The closing quote may not have been typed yet.
-_FILTER = r"(?P<minus>-?)(?P<name>tool|runtime|is):(?P<value>\S*)"
+_FILTER = r"(?P<minus>-?)(?P<name>tool|runtime|kind|is):(?P<value>\S*)"
 _WORD = r'(?P<word>[^\s"]+)'
 _TERM = re.compile(f"{_PHRASE}|{_FILTER}|{_WORD}")
 _CHANGED = "changed"
@@ -33,6 +34,10 @@ class SearchFilter(NamedTuple):
             matches = _has_tool(entry, self.value)
         elif self.name == "runtime":
             matches = entry.runtime == self.value
+        elif self.name == "kind":
+            matches = entry.kind == self.value
+        elif self.value == USER:
+            matches = entry.is_users
         else:
             matches = self.value == _CHANGED and entry.real_path in changed
         return matches != self.is_negated
@@ -65,13 +70,22 @@ class Query:
 
     @property
     def wants_changes(self) -> bool:
-        return any(search_filter.name == "is" for search_filter in self.filters)
+        return any((name, value) == ("is", _CHANGED) for name, value, _ in self.filters)
+
+    @property
+    def asks_for_kind(self) -> bool:
+        return any(name == "kind" for name, _, _ in self.filters)
+
+    @property
+    def asks_for_users(self) -> bool:
+        """Whether it asks for the agents in the home folder."""
+        return SearchFilter("is", USER, is_negated=False) in self.filters
 
     @property
     def problem(self) -> str:
         """The error for a filter with an unknown value, or an empty string."""
         runtimes = {format_class.runtime for format_class in registered() if format_class.runtime}
-        known_values = {"is": [_CHANGED], "runtime": sorted(runtimes)}
+        known_values = {"is": [_CHANGED, USER], "runtime": sorted(runtimes), "kind": list(map(str, FileKind))}
         for name, value, _ in self.filters:
             if name in known_values and value not in known_values[name]:
                 return f"`{name}:` takes {', '.join(known_values[name])}"

@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from persona_tui.formats.known_names import coding_agents, is_collection_name
+from persona_tui.formats.known_names import coding_agents, is_collection_name, is_personal_file
 from persona_tui.library import discovery
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.opening import open_reader, require_persona
-from persona_tui.library.skipped import describe_skipped, skipped_files
+from persona_tui.library.skipped import skipped_among_agents, skipped_files, skipped_note
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import first_few
+from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.store.locations import abbreviated, default_persona, expanded, persona_path, probe_file
 from persona_tui.store.reader import PersonaReader
 
@@ -18,7 +18,7 @@ from persona_tui.store.reader import PersonaReader
 @dataclass
 class Selection:
     personas: list[PersonaReader] = field(default_factory=list)
-    """The personas whose files can be read. Their text may still be broken."""
+    """The files that can be read, of the kinds that were asked for. Their text may still be broken."""
     unreadable: dict[Path, PersonaError] = field(default_factory=dict)
     other_files: list[Path] = field(default_factory=list)
     """The files whose names could be a persona's, but that were not recognised as one."""
@@ -41,10 +41,13 @@ class Selection:
             self.personas.append(reader)
 
 
-def select(path: str | None, format_name: str | None = None) -> Selection:
-    """Return the persona at a path, or all under a folder. With no path, take what the app would open."""
+def select(path: str | None, format_name: str | None = None, every_kind: bool = False) -> Selection:
+    """Return the persona at a path, or all under a folder. With no path, take what the app would open.
+
+    With `every_kind`, a folder's instruction files, skills and commands are taken too.
+    """
     selection = Selection()
-    if path is None and not format_name and discovery.folder_to_open(Path.cwd()):
+    if path is None and not format_name and discovery.folder_to_open(Path.cwd(), every_kind):
         path = os.curdir
     if path is None:
         path = str(_existing_default())
@@ -54,7 +57,7 @@ def select(path: str | None, format_name: str | None = None) -> Selection:
     is_folder = os.path.isdir(expanded(path))  # noqa: PTH112 - it never raises.
     # --format with a persona's own folder describes that persona, and not its neighbours.
     if is_folder and (not format_name or discovery.is_collection(path)):
-        _add_folder(selection, expanded(path), format_name)
+        _add_folder(selection, expanded(path), format_name, every_kind)
     else:
         selection.add_file(path, format_name)
     return selection
@@ -70,22 +73,24 @@ def _existing_default() -> Path:
     return path
 
 
-def _add_folder(selection: Selection, folder: Path, format_name: str | None) -> None:
+def _add_folder(selection: Selection, folder: Path, format_name: str | None, every_kind: bool) -> None:
     folder_errors: list[OSError] = []
     candidates = list(discovery.under(folder, on_error=folder_errors.append))
-    entries = list(discovery.read_all(candidates))
+    entries = list(discovery.read_all(candidates, every_kind))
+    other_kinds = [entry.kind for entry in entries if not entry.is_persona]
+    if format_name and other_kinds:
+        selection.notes.append(f"Left out, as --format is for personas: {counted_kinds(other_kinds)}.")
     listed: set[Path] = set()
     for entry in entries:
-        if entry.file:
-            listed.update(entry.file.paths.values())
-        else:
-            listed.add(entry.path)
+        listed.update(entry.paths)
+        if format_name and not entry.is_persona:
+            continue
         if entry.file and entry.document and not format_name:
             selection.personas.append(entry.file)
         else:
             selection.add_file(str(entry.path), format_name)
     selection.other_files = [candidate.path for candidate in candidates if candidate.path not in listed]
-    _add_skipped_files(selection, entries)
+    _add_skipped_files(selection, entries, every_kind)
     for error in folder_errors:
         _add_unreadable_folder(selection, folder, error)
     if not selection.size:
@@ -102,10 +107,13 @@ def _nothing_found_error(folder: Path, notes: list[str]) -> PersonaError:
     return error
 
 
-def _add_skipped_files(selection: Selection, entries: list[LibraryEntry]) -> None:
+def _add_skipped_files(selection: Selection, entries: list[LibraryEntry], every_kind: bool) -> None:
     """An unreadable file among agents is probably an agent, so it is an error. Other files get a note."""
-    skipped = skipped_files(selection.other_files, entries)
+    find_skipped = skipped_files if every_kind else skipped_among_agents
+    skipped = find_skipped(selection.other_files, entries)
     for path in selection.other_files:
+        if is_personal_file(path.name) or os.path.isdir(path):  # noqa: PTH112 - it never raises.
+            continue
         if path not in skipped and not _is_place_for_personas(path.parent):
             continue
         error = _reading_error(path)
@@ -113,8 +121,7 @@ def _add_skipped_files(selection: Selection, entries: list[LibraryEntry]) -> Non
             selection.unreadable[path] = error
             skipped.pop(path, None)
     if skipped:
-        names = first_few([path.name for path in skipped], ", ")
-        selection.notes.append(f"{describe_skipped(skipped)}: {names}.")
+        selection.notes.append(skipped_note(skipped))
 
 
 def _reading_error(path: Path) -> PersonaError | None:

@@ -66,14 +66,14 @@ class Watch:
                 yield from self._record(persona)
 
     def _search(self) -> None:
-        """Start watching the personas that have appeared in the folder."""
+        """Start watching the files of any kind that have appeared in the folder."""
         if self.folder is None:
             return
         known_paths: set[Path] = set()
         for persona in self.watched.values():
             known_paths.update(persona.file.paths.values())
         unknown = [entry for entry in discovery.under(self.folder) if entry.path not in known_paths]
-        for entry in discovery.read_all(unknown):
+        for entry in discovery.read_all(unknown, every_kind=True):
             if entry.file and not entry.is_archived and entry.real_path not in self.watched:
                 self.watched[entry.real_path] = _Watched(PersonaFile(entry.path, entry.file.format))
 

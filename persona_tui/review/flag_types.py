@@ -32,6 +32,7 @@ class FlagKind(StrEnum):
     ACCESS = "access"
     HOOK = "hook"
     MODEL = "model"
+    SETTING = "setting"
     EXPECTATION = "expectation"
     BROKEN = "broken"
     DELETED = "deleted"

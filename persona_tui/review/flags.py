@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from persona_tui.formats.document import Document
 from persona_tui.model.access import Access
+from persona_tui.render.kind_counts import NOUNS
 from persona_tui.review.access_flags import access_flags, hook_flags
 from persona_tui.review.changes import CONFLICT_MARKER
 from persona_tui.review.flag_types import Flag, FlagKind
 from persona_tui.review.instruction_flags import instruction_flags
 from persona_tui.review.secrets import masked_document
+from persona_tui.review.setting_flags import new_file_flags, setting_flags
 
 
 def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
     """Return the flags for a change, risks first. None stands for a persona that does not exist."""
     if new is None:
-        return [Flag(FlagKind.DELETED, "persona deleted")] if old else []
+        return [Flag(FlagKind.DELETED, f"{NOUNS[old.format.kind]} deleted")] if old else []
     new = masked_document(new)
     if old is not None:
         old = masked_document(old)
@@ -26,10 +28,12 @@ def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
     if _has_merge_conflict(new) and not _has_merge_conflict(old):
         return [Flag(FlagKind.BROKEN, "file broken", "a merge conflict is unresolved")]
     if old is None or old.error:
+        if not new.format.is_persona:
+            return list(new_file_flags(new))
         return list(hook_flags(Access(), new.format.access(new) or Access()))
     if old.text == new.text:
         return []
-    flags = [*access_flags(old, new), *instruction_flags(old, new)]
+    flags = [*access_flags(old, new), *setting_flags(old, new), *instruction_flags(old, new)]
     return sorted(dict.fromkeys(flags), key=lambda flag: not flag.is_risk)
 
 

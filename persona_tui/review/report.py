@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.document import Document
 from persona_tui.model.text import counted, shortened
+from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.changes import describe
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.sides import Side, View, side
@@ -44,6 +46,11 @@ class PersonaChange:
         return ChangeStatus.MODIFIED
 
     @property
+    def kind(self) -> FileKind:
+        document = self.new or self.old
+        return document.format.kind if document else FileKind.PERSONA
+
+    @property
     def risks(self) -> list[Flag]:
         return [flag for flag in self.flags if flag.is_risk]
 
@@ -77,4 +84,4 @@ class Review:
         if not self.changes:
             return "No persona changed"
         risks = counted(self.risk_count, "risk") if self.risk_count else "no risk"
-        return f"{counted(len(self.changes), 'persona')} changed, {risks}"
+        return f"{counted_kinds(change.kind for change in self.changes)} changed, {risks}"

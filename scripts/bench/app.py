@@ -22,6 +22,7 @@ from scripts.bench.samples import (
     prose,
     write_agents,
     write_persona,
+    write_skills,
     write_with_history,
 )
 from scripts.bench.stopwatch import Stopwatch
@@ -270,6 +271,25 @@ def library() -> None:
     report("All read, for the columns and filters", figures["read"], figures["bare"], target=None)
 
 
+def project() -> None:
+    samples: Samples = defaultdict(list)
+    folder = new_folder()
+    write_agents(folder, 40)
+    write_skills(folder, 100)
+    (folder / "CLAUDE.md").write_text(prose(8000))
+    for _ in range(ROUNDS * 2 + 1):
+        with Stopwatch(BARE) as terminal:
+            samples["bare"].append(terminal.seen("READY") - terminal.started)
+        with Stopwatch([APP, folder]) as terminal:
+            samples["list"].append(terminal.seen("a0 ") - terminal.started)
+            samples["all"].append(terminal.seen("101 other files") - terminal.started)
+            samples["read"].append(terminal.seen(_is_library_read) - terminal.started)
+    figures = medians(samples)
+    report("40 agents and 100 skills: first list", figures["list"], figures["bare"], target=2)
+    report("All of them listed and searchable", figures["all"], figures["bare"], target=2)
+    report("All read, for the columns and filters", figures["read"], figures["bare"], target=None)
+
+
 def review() -> None:
     folder = new_folder()
     agents = write_agents(folder, 1000)
@@ -325,7 +345,7 @@ def against_release() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (start, keys, large, prose_editor, timeline, library, review, against_release)
+    for part in (start, keys, large, prose_editor, timeline, library, project, review, against_release)
 }
 
 

@@ -61,3 +61,12 @@ def write_agents(project: Path, count: int) -> Path:
         front_matter = f"---\nname: a{number}\ndescription: Use for task {number}\ntools: Read\n---\n"
         (folder / f"a{number}.md").write_text(f"{front_matter}{prose(4000, number)}\n\n## Rules\n{rules}")
     return folder
+
+
+def write_skills(project: Path, count: int) -> None:
+    for number in range(count):
+        folder = project / f".claude/skills/s{number}"
+        (folder / "references").mkdir(parents=True)
+        front_matter = f"---\nname: s{number}\ndescription: Use for job {number}\n---\n"
+        (folder / "SKILL.md").write_text(f"{front_matter}{prose(6000, number)}\n")
+        (folder / "references/notes.md").write_text(prose(4000, number))

@@ -1,11 +1,11 @@
 """Tells documentation, such as a README in a folder of agents, from an agent."""
 
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.known_names import kind_loaded_from
 from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 _STEMS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
-_AGENT_FOLDERS = {"agents", "agent"}
-_OTHER_FOLDERS = {"commands", "command", "rules", "instructions"}
 
 
 def is_documentation(probe: FileProbe, layout: FrontMatterLayout) -> bool:
@@ -19,9 +19,11 @@ def is_documentation(probe: FileProbe, layout: FrontMatterLayout) -> bool:
 
 def is_agent_despite_name(probe: FileProbe) -> bool:
     """Return whether a file is among agents and has an agent's keys. A runtime loads it under any name."""
-    if probe.path.parent.name not in _AGENT_FOLDERS or probe.path.name == "SKILL.md":
+    if probe.path.name == "SKILL.md":  # A skill has the same two keys.
         return False
-    if probe.path.parent.parent.name in _OTHER_FOLDERS:
+    loaded_kind = kind_loaded_from(probe.path.parent)
+    is_in_plugin = loaded_kind is None and probe.path.parent.name == "agents"
+    if loaded_kind is not FileKind.PERSONA and not is_in_plugin:
         return False
     return has_name_and_description(find_layout(probe.text, Dialect.USUAL))
 

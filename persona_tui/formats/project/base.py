@@ -1,9 +1,10 @@
 """The base class of the Markdown files that a coding tool loads, other than its agents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from persona_tui.formats.agents.documentation import is_agent_despite_name
+from persona_tui.formats.base import PersonaState
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.extra_keys import KeyKinds, key_kinds
@@ -27,7 +28,6 @@ class ProjectFileFormat(MarkdownFormat):
         self.source = source or self.sources[-1]
         self.label = self.source.label
         self.runtime = self.source.runtime
-        self.is_personal = self.source.is_personal
         self.declared = self.source.keys
         super().__init__(kinds)
 
@@ -52,6 +52,11 @@ class ProjectFileFormat(MarkdownFormat):
 
     def read(self, text: str, encoding: Encoding) -> ParsedText:
         return ParsedProjectFile(text, encoding, self.keys, self.source, self.own_findings)
+
+    def flagged_keys(self, state: PersonaState) -> Mapping[str, str]:
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedProjectFile)
+        return parsed.settings()
 
     def own_findings(self, parsed: ParsedProjectFile) -> Iterator[Finding]:
         """Yield the findings that only this kind of file can have."""

@@ -5,7 +5,7 @@ from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.project.base import ProjectFileFormat
 from persona_tui.formats.project.keys import ALLOWED_TOOLS, ARGUMENT_HINT, COMMAND_DESCRIPTION
 from persona_tui.formats.project.skill import MISTAKEN_TOOL_KEYS
-from persona_tui.formats.project.sources import Source
+from persona_tui.formats.project.sources import Source, folders_of
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
 
 COMMANDS_FOLDER = "commands"
@@ -40,8 +40,11 @@ class CommandFormat(ProjectFileFormat):
     kind = FileKind.COMMAND
     title = "a command"
     label = "Command"
-    layout = ProjectFileFormat.layout._replace(file_name="command.md", patterns=("*.md",))
+    layout = ProjectFileFormat.layout._replace(
+        file_name="command.md", patterns=("*.md",), loaded_folders=folders_of(SOURCES)
+    )
     sources = SOURCES
+    known = (ALLOWED_TOOLS,)
     body_help = "What is sent when the command is invoked."
     caveat = CAVEAT
 

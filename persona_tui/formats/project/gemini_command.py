@@ -43,7 +43,9 @@ class GeminiCommandFormat(Format):
     runtime = SOURCE.runtime
     title = "a Gemini CLI command"
     label = SOURCE.label
-    layout = FileLayout("command.toml", patterns=("*.toml",), stands_for_folder=False)
+    layout = FileLayout(
+        "command.toml", patterns=("*.toml",), stands_for_folder=False, loaded_folders=SOURCE.folders
+    )
     fields = (
         replace(COMMAND_DESCRIPTION.field, section=PROMPT_SECTION),
         replace(body_field(CommandFormat.body_help), section=PROMPT_SECTION, aliases=("prompt", "body")),

@@ -3,13 +3,13 @@
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.project.base import ProjectFileFormat
 from persona_tui.formats.project.keys import ALWAYS_APPLY, APPLY_TO, PATHS, RULE_DESCRIPTION
-from persona_tui.formats.project.sources import Source
+from persona_tui.formats.project.sources import Source, folders_of
 
 _CODEX_BYTES = 32 * 1024
 
 SOURCES = (
     Source("CLAUDE.md", "claude", "CLAUDE.md", reads_yaml=False),
-    Source("CLAUDE.local.md", "claude", "CLAUDE.local.md", reads_yaml=False, is_personal=True),
+    Source("CLAUDE.local.md", "claude", "CLAUDE.local.md", reads_yaml=False),
     Source("GEMINI.md", "gemini", "GEMINI.md", reads_yaml=False),
     Source("AGENTS.override.md", "codex", "AGENTS.override.md", reads_yaml=False, byte_limit=_CODEX_BYTES),
     Source("Copilot instructions", "copilot", "copilot-instructions.md", reads_yaml=False),
@@ -48,7 +48,19 @@ class InstructionsFormat(ProjectFileFormat):
     title = "an instruction file"
     label = "Instructions"
     layout = ProjectFileFormat.layout._replace(
-        file_name="AGENTS.md", patterns=("*.md", "*.mdc", ".cursorrules")
+        file_name="AGENTS.md",
+        patterns=("*.md", "*.mdc", ".cursorrules"),
+        loaded_folders=(*folders_of(SOURCES), ".github/instructions", ".copilot/instructions"),
+        personal_files=("CLAUDE.local.md",),
+        project_files=(
+            "AGENTS.md",
+            "AGENTS.override.md",
+            "CLAUDE.md",
+            ".claude/CLAUDE.md",
+            "GEMINI.md",
+            ".github/copilot-instructions.md",
+            ".cursorrules",
+        ),
     )
     sources = SOURCES
     body_help = "What agents are told, besides their own prompts."

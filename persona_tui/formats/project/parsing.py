@@ -1,6 +1,7 @@
 """A parsed instruction file, skill or command. It reports only what stops it loading, or misleads."""
 
-from collections.abc import Callable, Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Self
 
 from persona_tui.formats.front_matter_keys import Key
@@ -10,6 +11,20 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
+
+_HARMLESS_KEYS = {
+    "name",
+    "description",
+    "when_to_use",
+    "argument-hint",
+    "model",
+    "version",
+    "author",
+    "license",
+    "compatibility",
+    "tags",
+    "metadata",
+}
 
 KindChecks = Callable[["ParsedProjectFile"], Iterator[Finding]]
 
@@ -35,6 +50,20 @@ class ParsedProjectFile(ParsedMarkdown):
         yield from self._mistaken_key_findings()
         yield from self._size_findings()
         yield from self._kind_checks(self)
+
+    def settings(self) -> Mapping[str, str]:
+        """Return the keys that are not known to be harmless, each with its value as text."""
+        guarded = set()  # A field's guard knows which changes are safe.
+        for key in self.keys:
+            if key.field.guard and key.field.name not in self.unreadable:
+                guarded.add(key.path[0])
+        settings = {}
+        for name, entry in self.front.entries.items():
+            if name in _HARMLESS_KEYS or name in guarded:
+                continue
+            value = entry.value.data()
+            settings[name] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        return settings
 
     @property
     def is_unclosed(self) -> bool:

@@ -7,13 +7,12 @@ from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.project.base import ProjectFileFormat
 from persona_tui.formats.project.keys import ALLOWED_TOOLS, ARGUMENT_HINT, SKILL_DESCRIPTION, SKILL_NAME
 from persona_tui.formats.project.parsing import ParsedProjectFile
-from persona_tui.formats.project.sources import Source
+from persona_tui.formats.project.sources import Source, folders_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.slugs import slug_of
 
 SKILL_FILE = "SKILL.md"
-SKILLS_FOLDER = "skills"
 
 _LONGEST_DESCRIPTION = 1024
 _LONGEST_CLAUDE_DESCRIPTION = 1536
@@ -54,7 +53,13 @@ class SkillFormat(ProjectFileFormat):
     title = "a skill"
     label = "Skill"
     layout = _SkillLayout(
-        SKILL_FILE, ("*.md",), is_listed_by_name=False, stands_for_folder=False, hidden_folders=(".agents",)
+        SKILL_FILE,
+        ("*.md",),
+        is_listed_by_name=False,
+        stands_for_folder=False,
+        hidden_folders=(".agents",),
+        loaded_folders=(*folders_of(SOURCES), ".agents/skills"),
+        project_files=(SKILL_FILE, f"skills/*/{SKILL_FILE}"),
     )
     sources = SOURCES
     known = (ALLOWED_TOOLS,)

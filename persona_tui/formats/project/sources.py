@@ -25,8 +25,6 @@ class Source(NamedTuple):
     """False if the runtime reads no front matter, or reads it as something other than YAML."""
     byte_limit: int | None = None
     """How much of the file the runtime reads."""
-    is_personal: bool = False
-    """True if the file is one user's own, and not the project's."""
 
     def covers(self, path: PurePath) -> bool:
         if not fnmatchcase(path.name, self.file_name):
@@ -35,6 +33,13 @@ class Source(NamedTuple):
             return True
         posix_path = f"/{path.as_posix()}"
         return any(f"/{folder}/" in posix_path for folder in self.folders)
+
+
+def folders_of(sources: Iterable[Source]) -> tuple[str, ...]:
+    folders: list[str] = []
+    for source in sources:
+        folders += source.folders
+    return tuple(folders)
 
 
 def first_covering(sources: Iterable[Source], path: PurePath) -> Source | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import counted
+from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.persona_flows import PersonaFlow, duplicate, rename, toggle_archived
 from persona_tui.ui.widgets.dialogs import LabelledItem, labelled_menu
@@ -70,6 +70,8 @@ async def choose_change(app: BaseApp, entries: Sequence[LibraryEntry]) -> BatchE
 
 def _single_persona_items(entry: LibraryEntry) -> list[LabelledItem[PersonaFlow]]:
     items: list[LabelledItem[PersonaFlow]] = []
+    if not entry.is_persona:
+        return items
     if entry.document:
         if "name" in entry.document.values:
             items.append(LabelledItem("Rename", "", rename))
@@ -82,4 +84,4 @@ def _single_persona_items(entry: LibraryEntry) -> list[LabelledItem[PersonaFlow]
 def name_or_count(entries: Sequence[LibraryEntry]) -> str:
     if len(entries) == 1:
         return entries[0].label
-    return counted(len(entries), "persona")
+    return counted_kinds(entry.kind for entry in entries)

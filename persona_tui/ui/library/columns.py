@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from enum import StrEnum
 from pathlib import Path
 
-from persona_tui.formats.known_names import is_collection_name, is_folder_file
-from persona_tui.library.entry import LibraryEntry
+from persona_tui.formats.base import FileKind
+from persona_tui.formats.known_names import is_collection_name, is_folder_file, loaded_folders
+from persona_tui.library.entry import USER, LibraryEntry
 from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.sequences import shared_ends
 
@@ -15,6 +16,7 @@ class Column(StrEnum):
     """A column of the table. Its value is its heading."""
 
     NAME = "Name"
+    KIND = "Kind"
     FOLDER = "Folder"
     RUNTIME = "Runtime"
     ABILITIES = "Can"
@@ -28,6 +30,7 @@ def column_texts(entries: Collection[LibraryEntry]) -> ColumnTexts:
     """Leave out an empty column, and a folder or a runtime that all the personas share."""
     all_columns = {
         Column.NAME: {entry.path: entry.label for entry in entries},
+        Column.KIND: _kinds(entries),
         Column.FOLDER: _folders(entries),
         Column.RUNTIME: _runtimes(entries),
         Column.ABILITIES: {entry.path: _abilities(entry) for entry in entries},
@@ -35,18 +38,27 @@ def column_texts(entries: Collection[LibraryEntry]) -> ColumnTexts:
     columns = {}
     for column, texts in all_columns.items():
         distinct_texts = set(texts.values())
-        if column in (Column.FOLDER, Column.RUNTIME) and len(distinct_texts) < 2:
+        is_shared = len(distinct_texts) < 2 and distinct_texts != {USER}
+        if column in (Column.FOLDER, Column.RUNTIME) and is_shared:
             continue
         if any(distinct_texts):
             columns[column] = texts
     return columns
 
 
+def _kinds(entries: Collection[LibraryEntry]) -> dict[Path, str]:
+    if all(entry.is_persona for entry in entries):
+        return {}
+    return {entry.path: entry.kind.value for entry in entries}
+
+
 def _runtimes(entries: Collection[LibraryEntry]) -> dict[Path, str]:
     texts = {}
     for entry in entries:
-        if entry.file:
+        if entry.file and entry.is_persona:
             texts[entry.path] = entry.runtime or entry.file.format.name
+        elif entry.file:
+            texts[entry.path] = entry.runtime or "several"
     return texts
 
 
@@ -94,6 +106,8 @@ def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
 def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
     """Leave out a runtime's own folders, such as personas or .claude/agents. The runtime has a column."""
     parts = entry.path.parts[:-1]
+    if not entry.is_persona:
+        return _without_tool_folder(parts, entry.kind)
     if is_folder_file(entry.path.name):
         parts = parts[:-1]  # That folder is named for the persona.
         if parts and is_collection_name(parts[-1]):
@@ -103,6 +117,16 @@ def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
         return parts
     start = parts.index(agent.tool_folder)
     return parts[:start] + parts[start + len(agent.folder.parts) :]
+
+
+def _without_tool_folder(parts: tuple[str, ...], kind: FileKind) -> tuple[str, ...]:
+    """Leave out a folder such as .claude/rules, and the folder that is named for a skill."""
+    if kind is FileKind.SKILL:
+        parts = parts[:-1]
+    for start in reversed(range(len(parts))):
+        if "/".join(parts[start : start + 2]) in loaded_folders():
+            return parts[:start] + parts[start + 2 :]
+    return parts
 
 
 def _differing_parts(paths: Sequence[Path]) -> dict[Path, str]:

@@ -1,19 +1,22 @@
-"""The Library screen: a searchable table of personas, beside the sheet of one or a diff of two."""
+"""The Library screen: a searchable table of personas, beside the sheet of one or a diff of two.
+
+Editing, checking and git are imported only when they are needed, so that the list is shown sooner.
+"""
 
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from persona_tui.formats.document import Document
-from persona_tui.library import branch, discovery
-from persona_tui.library.edit import Planned
+from persona_tui.library import discovery
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
 from persona_tui.library.skipped import describe_skipped, skipped_files
@@ -21,17 +24,16 @@ from persona_tui.model.text import counted
 from persona_tui.review.sides import View, side
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import abbreviated
+from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.flows.builder import Builder
-from persona_tui.ui.library import batch_flows, persona_flows
-from persona_tui.ui.library.change_menu import BatchEdit, choose_change
 from persona_tui.ui.library.columns import column_texts
 from persona_tui.ui.library.folder import library_folder
 from persona_tui.ui.library.loader import LibraryLoader
+from persona_tui.ui.library.marking import marked_by_all
 from persona_tui.ui.library.ranking import SearchHit, search
 from persona_tui.ui.library.sessions import file_of
-from persona_tui.ui.library.sheet import matching_line, sheet_rows
+from persona_tui.ui.library.sheet import is_shown_as_sheet, matching_line, sheet_rows
 from persona_tui.ui.library.table import Headings, PersonaTable
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
@@ -47,10 +49,16 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_in_thread, start_worker, wait_until
 
+if TYPE_CHECKING:
+    from persona_tui.library.edit import Planned
+    from persona_tui.ui.flows.builder import Builder
+    from persona_tui.ui.library.persona_flows import PersonaFlow
+
 _VIEWS = (View.FIELDS, View.PROMPT, View.SOURCE)
 _MAX_LIST_WAIT_SECONDS = 5
+_MAX_PAINT_WAIT_SECONDS = 0.1
 _FEW_PERSONAS = 5  # With this many or fewer, the table gives its spare rows to the sheet.
-_PLACEHOLDER = "Search all text, or tool:shell runtime:claude is:changed"
+_PLACEHOLDER = "Search all text, or tool:shell kind:skill is:changed"
 _SHEET_TITLE = "Character sheet"
 _NO_SELECTION = "There is no persona under the cursor."
 
@@ -72,8 +80,7 @@ class LibraryPane(Pane):
     BINDINGS = bindings(SCOPE)
 
     def compose(self) -> ComposeResult:
-        self.loader = LibraryLoader(self.state)
-        self.builder = Builder(self.app)
+        self.loader = LibraryLoader(self.state, every_kind=True)
         self._entries: dict[Path, LibraryEntry] = {}  # By real path.
         self._skip_reasons: dict[Path, str] = {}
         self._undoable_batches: list[list[Planned]] = []
@@ -89,6 +96,12 @@ class LibraryPane(Pane):
         self.detail = Vertical(self.sheet, self.diff, id="sheet", classes="frame")
         yield self.finder
         yield self.detail
+
+    @cached_property
+    def builder(self) -> "Builder":
+        from persona_tui.ui.flows.builder import Builder
+
+        return Builder(self.app)
 
     @property
     def views(self) -> Sequence[str]:
@@ -133,19 +146,25 @@ class LibraryPane(Pane):
     def action_new(self) -> None:
         runtime_counts: Counter[str] = Counter()
         for entry in self._entries.values():
-            if entry.origin == "folder" and entry.runtime:
+            if entry.origin == "folder" and entry.is_persona and entry.runtime:
                 runtime_counts[entry.runtime] += 1
         usual_runtimes = [runtime for runtime, _count in runtime_counts.most_common()]
         self.app.start_flow(self.builder.run, usual_runtimes)
 
     def action_duplicate(self) -> None:
-        self.app.start_flow(self._run_on_selected, persona_flows.duplicate)
+        from persona_tui.ui.library.persona_flows import duplicate
+
+        self.app.start_flow(self._run_on_selected, duplicate)
 
     def action_rename(self) -> None:
-        self.app.start_flow(self._run_on_selected, persona_flows.rename)
+        from persona_tui.ui.library.persona_flows import rename
+
+        self.app.start_flow(self._run_on_selected, rename)
 
     def action_archive(self) -> None:
-        self.app.start_flow(self._run_on_selected, persona_flows.toggle_archived)
+        from persona_tui.ui.library.persona_flows import toggle_archived
+
+        self.app.start_flow(self._run_on_selected, toggle_archived)
 
     def action_mark(self) -> None:
         if self.list.selected:
@@ -190,13 +209,16 @@ class LibraryPane(Pane):
         # A persona that is not yet read may be a match.
         await wait_until(lambda: not self.loader.is_loading, self.loader.progressed)
         self._update_entries()
-        editable = []
-        for hit in self.list.items:
-            if hit.entry.document and not hit.entry.is_archived:
-                editable.append(hit.entry)
-        self._toggle_marks(editable)
+        matches = [hit.entry for hit in self.list.items]
+        markable = marked_by_all(matches, Query.of(self.search_box.value))
+        self._toggle_marks(markable.entries)
+        if markable.note and self.list.marked.keys() >= {entry.path for entry in markable.entries}:
+            self.app.notify(markable.note)
 
     async def _edit_many(self) -> None:
+        from persona_tui.ui.library import batch_flows
+        from persona_tui.ui.library.change_menu import BatchEdit, choose_change
+
         await self._wait_for_selection()
         if self.list.marked:
             entries = list(self.list.marked.values())
@@ -215,6 +237,8 @@ class LibraryPane(Pane):
             await self._run_persona_flow(change, entries[0])
 
     async def _undo_batch(self) -> None:
+        from persona_tui.ui.library import batch_flows
+
         if self._undoable_batches and await batch_flows.undo_many(self.app, self._undoable_batches[-1]):
             self._undoable_batches.pop()
             self._reload()
@@ -225,14 +249,14 @@ class LibraryPane(Pane):
         if match and screen == ScreenId.EDIT:
             await app.reveal_phrase(match.phrase, match.number or 0)
 
-    async def _run_on_selected(self, flow: persona_flows.PersonaFlow) -> None:
+    async def _run_on_selected(self, flow: "PersonaFlow") -> None:
         await self._wait_for_selection()
         if self.list.selected is None:
             self.app.notify(_NO_SELECTION, severity="warning")
         else:
             await self._run_persona_flow(flow, self.list.selected)
 
-    async def _run_persona_flow(self, flow: persona_flows.PersonaFlow, entry: LibraryEntry) -> None:
+    async def _run_persona_flow(self, flow: "PersonaFlow", entry: LibraryEntry) -> None:
         path_to_select = await flow(self.app, entry)
         if path_to_select:
             self._clear_marks_and_search()
@@ -265,13 +289,21 @@ class LibraryPane(Pane):
             columns = await asyncio.to_thread(column_texts, list(self._all_entries().values()))
             self.list.set_columns(columns)
             self._update_entries()
+            await self._painted()  # Reading on would compete with the drawing.
 
         entries = list(self.loader.entries.values())
         self._skip_reasons = await asyncio.to_thread(skipped_files, folder_paths, entries)
         if folder := library_folder(self.state):
             files = [entry.file for entry in entries if entry.file]
-            self.list.git_status = await asyncio.to_thread(branch.uncommitted, folder, files)
+            self.list.git_status = await asyncio.to_thread(_git_status, folder, files)
         self._show_list()
+
+    async def _painted(self) -> None:
+        painted = asyncio.Event()
+        self.call_after_refresh(painted.set)
+        with suppress(TimeoutError):  # Nothing is drawn under a dialog.
+            async with asyncio.timeout(_MAX_PAINT_WAIT_SECONDS):
+                await painted.wait()
 
     async def _unsaved_paths(self) -> set[Path]:
         """An open persona's session says whether it is unsaved. For the others, an autosaved draft does."""
@@ -286,12 +318,13 @@ class LibraryPane(Pane):
     def _candidates(self, opened: list[LibraryEntry], folder_paths: list[Path]) -> Iterator[LibraryEntry]:
         """Yield the files to list. Each one that is found in the folder is also added to `folder_paths`."""
         folder = library_folder(self.state)
+        is_project = folder is not None and discovery.is_coding_project(folder)
         for entry in discovery.candidates(folder, opened):
             if entry.origin == "folder":
                 folder_paths.append(entry.path)
             is_inside = folder is not None and entry.path.is_relative_to(folder)
             is_unsaved = entry in opened and entry.real_path in self.list.unsaved
-            if self.state.folder is None or is_inside or is_unsaved:
+            if self.state.folder is None or is_inside or is_unsaved or (is_project and entry.is_users):
                 yield entry
 
     def _all_entries(self) -> dict[Path, LibraryEntry]:
@@ -333,14 +366,22 @@ class LibraryPane(Pane):
         return "Nothing matches."
 
     def _list_title(self, changed_paths: set[Path]) -> str:
-        title = counted(len(self._entries), "persona")
-        if self.search_box.value.strip():
-            title = f"{len(self.list.items):,} of {title}"
+        title = self._count_text()
         if self.loader.is_loading:
             return f"{title} · reading…"
         if changed_count := len(changed_paths & self._entries.keys()):
             return f"{title} · {changed_count:,} changed"
         return title
+
+    def _count_text(self) -> str:
+        total = len(self._entries)
+        persona_count = sum(entry.is_persona for entry in self._entries.values())
+        all_files = counted(total, "persona" if persona_count == total else "file")
+        if self.search_box.value.strip():
+            return f"{len(self.list.items):,} of {all_files}"
+        if 0 < persona_count < total:
+            return f"{counted(persona_count, 'persona')}, {counted(total - persona_count, 'other file')}"
+        return all_files
 
     def _list_subtitle(self) -> str:
         notes = []
@@ -398,7 +439,7 @@ class LibraryPane(Pane):
     def _show_sheet(self, entry: LibraryEntry) -> None:
         document = self._document_of(entry)
         measurement = self.list.measurement_of(entry)
-        title = entry.label if document and document.format.agent else _SHEET_TITLE
+        title = entry.label if document and not is_shown_as_sheet(document) else _SHEET_TITLE
         self.detail.border_title = plain(title)
         self.detail.border_subtitle = f"≈{measurement.tokens:,} tokens" if measurement else ""
         rows = []
@@ -421,6 +462,12 @@ class LibraryPane(Pane):
             if session and session.draft.dirty and not session.draft.document.error:
                 return session.draft.document
         return self._entries.get(entry.real_path, entry).document
+
+
+def _git_status(folder: Path, files: Sequence[PersonaReader]) -> dict[Path, str]:
+    from persona_tui.library.branch import uncommitted
+
+    return uncommitted(folder, files)
 
 
 def _row_of(entry: LibraryEntry | None, hits: Sequence[SearchHit]) -> int:

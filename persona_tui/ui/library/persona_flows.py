@@ -31,6 +31,7 @@ _MOVE_OUTCOMES = {_Move.ARCHIVE: "archived", _Move.BRING_BACK: "back", _Move.SWI
 
 async def duplicate(app: BaseApp, entry: LibraryEntry) -> Path | None:
     file = await file_of(app, entry)
+    file.format.require_persona("duplicated")
     document = await asyncio.to_thread(file.load)
     text = "The copy is of the saved file, and starts a history of its own."
     name = await _ask_name(app, "Duplicate", entry, text, f"{entry.name} copy")
@@ -43,6 +44,7 @@ async def duplicate(app: BaseApp, entry: LibraryEntry) -> Path | None:
 
 async def rename(app: BaseApp, entry: LibraryEntry) -> Path | None:
     file = await file_of(app, entry)
+    file.format.require_persona("renamed")
     document = await asyncio.to_thread(file.load)
     if "name" not in document.values:
         raise PersonaError(f"This is {file.format.title}, which holds no name", "rename its file instead")
@@ -72,6 +74,7 @@ async def _ask_name(app: BaseApp, verb: str, entry: LibraryEntry, text: str, sug
 
 async def toggle_archived(app: BaseApp, entry: LibraryEntry) -> Path | None:
     file = await file_of(app, entry)
+    file.format.require_persona("archived")
     move = await app.ask(_archive_question(entry, file))
     if move is None:
         return None

@@ -9,7 +9,13 @@ from textual.fuzzy import FuzzySearch
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
 
-_ORIGIN_ORDER = {"folder": -2, "library": -1, "recent": 1, "draft": 2}  # A runtime's home file has 0.
+_ORIGIN_ORDER = {
+    "folder": -2,
+    "user": -1,
+    "library": -1,
+    "recent": 1,
+    "draft": 2,
+}  # A runtime's home file has 0.
 _MAX_FUZZY_CHARACTERS = 32  # The matcher tries every placement of the letters, which is slow in a long name.
 
 
@@ -21,7 +27,7 @@ class SearchHit(NamedTuple):
 
 
 def search(entries: Iterable[LibraryEntry], text: str, changed: Collection[Path] = ()) -> list[SearchHit]:
-    """Return the matches, sorted by score, then origin, then name. Archived personas come last."""
+    """Return the matches, by kind, score, origin and name. Name matches come first, archived last."""
     query = Query.of(text)
     allowed = [entry for entry in entries if query.lets_through(entry, changed)]
     exact = [entry for entry in allowed if _has_every_word(entry, query)]
@@ -62,6 +68,7 @@ def _match(entry: LibraryEntry, query: Query, matcher: FuzzySearch) -> SearchHit
     return SearchHit(entry, total_score, matched_offsets)
 
 
-def _sort_key(hit: SearchHit) -> tuple[bool, float, int, str]:
+def _sort_key(hit: SearchHit) -> tuple[bool, bool, int, float, int, str]:
     entry = hit.entry
-    return entry.is_archived, -hit.score, _ORIGIN_ORDER.get(entry.origin, 0), entry.folded_name
+    origin_rank = _ORIGIN_ORDER.get(entry.origin, 0)
+    return entry.is_archived, not hit.score, entry.kind.rank, -hit.score, origin_rank, entry.folded_name

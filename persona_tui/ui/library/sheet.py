@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from persona_tui.formats.base import FileKind
 from persona_tui.formats.document import Document
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.search import Query
@@ -48,7 +49,7 @@ def sheet_rows(
     for finding in findings[:_MAX_FINDINGS]:
         sign = " ✗ " if finding.is_error else " ⚠ "
         yield text_row(finding.message, finding.severity, [(sign, finding.severity)])
-    if document and document.format.agent:
+    if document and not is_shown_as_sheet(document):
         yield from _agent_rows(entry, document)
         return
     if document and entry.file:
@@ -62,6 +63,11 @@ def sheet_rows(
     yield _path_row(entry)
 
 
+def is_shown_as_sheet(document: Document) -> bool:
+    """A coding tool's file is shown as its own text, and any other persona as a character sheet."""
+    return document.format.is_persona and document.format.agent is None
+
+
 def _match_row(match: LineMatch) -> Row:
     start = max(0, unaccented(match.text).find(unaccented(match.phrase)))
     marks = [(start, start + len(match.phrase), "match")]
@@ -69,9 +75,14 @@ def _match_row(match: LineMatch) -> Row:
 
 
 def _agent_rows(entry: LibraryEntry, document: Document) -> Iterator[Row]:
-    """For a coding agent, what matters is when it is called, what it can do, and its prompt."""
+    """What matters is when it is used, what it can do, and its text."""
     description = shortened(str(document.values.get("description") or ""), _MAX_DESCRIPTION_CHARACTERS)
-    yield text_row(description or "It has no description.", "", MARGIN)
+    if description:
+        yield text_row(description, "", MARGIN)
+    elif entry.kind in (FileKind.PERSONA, FileKind.SKILL):  # A model chooses these by their descriptions.
+        yield text_row("It has no description.", "", MARGIN)
+    if entry.is_users:
+        yield text_row("Your own agent, which is loaded in every project.", "muted", MARGIN)
     access = document.format.access(document)
     if access and document.format.tools:
         abilities = " ".join(abilities_of(access).split())

@@ -12,7 +12,6 @@ from textual.message import Message
 from textual.widget import Widget
 
 from persona_tui.formats.document import Document
-from persona_tui.library.check import check_persona
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import estimated_tokens
@@ -27,7 +26,7 @@ from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.workers import DEBOUNCE_SECONDS, start_worker
 from persona_tui.ui.widgets.wrapping import clipped
 
-_MAX_WIDTHS = {Column.NAME: 32, Column.FOLDER: 24, Column.RUNTIME: 9, Column.ABILITIES: 29}
+_MAX_WIDTHS = {Column.NAME: 32, Column.KIND: 12, Column.FOLDER: 24, Column.RUNTIME: 9, Column.ABILITIES: 29}
 _MIN_WIDTH = 9
 _COLUMN_GAP = 2
 _LEADING_WIDTH = 4  # The cursor, the mark and the status.
@@ -43,6 +42,8 @@ class Measurement(NamedTuple):
 
     @classmethod
     def of(cls, file: PersonaReader, document: Document, budget: int) -> "Measurement":
+        from persona_tui.library.check import check_persona  # Slow to import, and the list need not wait.
+
         findings = check_persona(file, document, budget).in_document
         return cls(document, estimated_tokens(own_request(document).own_text), findings)
 
