@@ -5,12 +5,14 @@ from persona_tui.ui.actions import ACTIONS_BY_ID, Action
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
-from persona_tui.ui.scopes import ScreenId
+from persona_tui.ui.scopes import PERSONA_SCREENS, ScreenId
 
 _NO_PERSONA = "open a persona first"
 _ONLY_MISSY = "only for a Missy file"
 _NO_SUCH_FIELD = "this persona has none"
+ONLY_PERSONA = "only for a persona"
 _REASONS = {
+    Need.PERSONA_KIND: ONLY_PERSONA,
     Need.BACKUPS: _ONLY_MISSY,
     Need.DEFAULTS: _ONLY_MISSY,
     Need.TEMPLATES: _ONLY_MISSY,
@@ -30,6 +32,9 @@ def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
     """Return why an action cannot run while this pane is shown, or "" if it can."""
     if action.alias_of:
         action = ACTIONS_BY_ID[action.alias_of]
+    is_for_persona = action.screen in PERSONA_SCREENS or action.opens in PERSONA_SCREENS
+    if is_for_persona and app.state.current and not app.session.file.format.is_persona:
+        return ONLY_PERSONA
     need = action.requirement
     if need is Need.NOTHING:
         return ""
@@ -45,6 +50,8 @@ def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
 def _persona_meets(need: Need, app: BaseApp) -> bool:
     file_format = app.session.file.format
     match need:
+        case Need.PERSONA_KIND:
+            return file_format.is_persona
         case Need.BACKUPS:
             return file_format.has_bookkeeping
         case Need.DEFAULTS:

@@ -23,7 +23,7 @@ from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.pane_factory import new_pane
 from persona_tui.ui.problems_menu import list_problems
-from persona_tui.ui.scopes import APP_SCOPE, SCOPES, TABS, ScreenId
+from persona_tui.ui.scopes import APP_SCOPE, PERSONA_SCREENS, SCOPES, ScreenId, tabs_for
 from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.workers import cancel_workers
 
@@ -95,6 +95,8 @@ class MainScreen(Screen[None]):
         if self.app.state.current is None and screen != ScreenId.LIBRARY:
             self.pane.open_selected(screen)  # With no persona open, the pane is the library.
             return
+        if screen in PERSONA_SCREENS and self.refuse(ACTIONS_BY_ID[f"{APP_SCOPE}.{screen}"]):
+            return
         if screen not in self._panes:
             pane = new_pane(screen)
             pane.display = False
@@ -114,6 +116,8 @@ class MainScreen(Screen[None]):
         self.pane.enter()
 
     async def switch_persona(self, session: Session, screen: ScreenId) -> None:
+        if screen in PERSONA_SCREENS and not session.file.format.is_persona:
+            screen = ScreenId.EDIT
         with self.app.batch_update():
             self.set_focus(None)
             stale_panes = [pane for pane in self._panes.values() if pane.PER_PERSONA]
@@ -237,9 +241,11 @@ class MainScreen(Screen[None]):
 
     async def action_next_screen(self) -> None:
         next_tab = 0
-        if self.pane.screen_id in TABS:
-            next_tab = (TABS.index(self.pane.screen_id) + 1) % len(TABS)
-        await self.show_pane(TABS[next_tab])
+        session = self.app.state.current
+        tabs = tabs_for(session is None or session.file.format.is_persona)
+        if self.pane.screen_id in tabs:
+            next_tab = (tabs.index(self.pane.screen_id) + 1) % len(tabs)
+        await self.show_pane(tabs[next_tab])
 
     def action_next_pane(self) -> None:
         self._move_focus_by(1)

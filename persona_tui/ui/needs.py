@@ -10,6 +10,7 @@ class Need(Enum):
     PERSONA = auto()
 
     # What the persona has. `availability` checks these.
+    PERSONA_KIND = auto()  # It is not an instruction file, a skill or a command.
     BACKUPS = auto()
     DEFAULTS = auto()
     TEMPLATES = auto()
@@ -32,3 +33,4 @@ class Need(Enum):
     MARKED_PERSONA = auto()  # Exactly one.
     LIBRARY_CHANGE = auto()  # A change that was made in the library, and can be undone.
     SKIPPED_FILES = auto()
+    SELECTED_PERSONA = auto()  # The cursor is not on an instruction file, a skill or a command.

@@ -26,7 +26,13 @@ class ScreenId(StrEnum):
 
 
 TABS = (ScreenId.EDIT, ScreenId.TIMELINE, ScreenId.PREVIEW, ScreenId.PLAYGROUND)
-"""The screens that are always in the header."""
+"""The screens that are in the header whichever is shown."""
+PERSONA_SCREENS = (ScreenId.PLAYGROUND, ScreenId.SCENARIOS, ScreenId.COMPARE)
+"""The screens that talk to a persona. An instruction file, a skill or a command has none of them."""
+
+
+def tabs_for(is_persona: bool) -> list[ScreenId]:
+    return [screen for screen in TABS if is_persona or screen not in PERSONA_SCREENS]
 
 
 @dataclass(frozen=True)

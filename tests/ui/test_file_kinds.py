@@ -1,6 +1,7 @@
 """Instruction files, skills and commands, in the app."""
 
-from tests.projects import AGENT, PROJECT, write_files
+from tests.projects import AGENT, PROJECT, SKILL, write_files
+from tests.support import revisions
 from tests.ui.driving import browsing
 
 
@@ -26,3 +27,23 @@ async def test_the_library_lists_by_kind_and_marks_only_what_is_asked_for(tmp_pa
         assert marked(user) == ["AGENTS.md", "CLAUDE.md", "a.md", "deploy"]
         await user.press("escape", *"is:user", "ctrl+a")
         assert marked(user) == ["mine"]
+
+
+async def test_a_skill_is_edited_and_offers_nothing_that_needs_a_persona(tmp_path):
+    skill = write_files(tmp_path, PROJECT) / ".claude/skills/deploy/SKILL.md"
+    async with browsing(tmp_path) as user:
+        await user.press(*"deploy", "ctrl+e")
+        assert "Replace text" in user.dialog
+        assert "Archive" not in user.dialog
+        await user.press("escape", "f5")
+        assert user.app.main.pane.SCOPE == "edit"
+        assert "Timeline" in user.lines[0]
+        assert "Playground" not in user.lines[0]
+        for key in ("f5", "f9", "f12", "f10"):
+            await user.press(key)
+            assert user.app.main.pane.SCOPE == "edit"
+            assert "only for a persona" in user.notification
+        await user.press("x", "ctrl+s", "f4")
+        assert "Character sheet" not in user.screen
+    assert len(skill.read_text()) == len(SKILL) + 1
+    assert len(revisions(skill)) == 2

@@ -79,9 +79,9 @@ async def test_a_thousand_can_be_searched_and_opened_before_they_are_read(tmp_pa
         put(tmp_path, f"p{number:03}")
     read, hold = LibraryEntry.read, threading.Event()
 
-    def slowly(listed):
+    def slowly(listed, every_kind):
         hold.wait(0.05)
-        return read(listed)
+        return read(listed, every_kind)
 
     monkeypatch.setattr(LibraryEntry, "read", slowly)
     async with browsing(tmp_path, ongoing={"read"}) as user:

@@ -3,9 +3,10 @@
 from textual.content import Content
 from textual.widget import Widget
 
+from persona_tui.formats.base import FileKind
 from persona_tui.render.sheet import display_name
 from persona_tui.ui.keymap import Keymap
-from persona_tui.ui.scopes import TABS, ScreenId
+from persona_tui.ui.scopes import TABS, ScreenId, tabs_for
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.labels import clickable, plain
 from persona_tui.ui.widgets.wrapping import clipped
@@ -31,7 +32,7 @@ class Header(Widget):
         before = self._contents()
         self._current = screen
         if session := state.current:
-            self._tabs = list(TABS)
+            self._tabs = tabs_for(session.file.format.is_persona)
             if screen not in TABS:
                 self._tabs.append(screen)
             self._persona_name = self._name_of(session)
@@ -44,10 +45,12 @@ class Header(Widget):
             self.refresh()
 
     def _contents(self) -> object:
-        return self._persona_name, self._status.plain, self._path, self._current
+        return self._persona_name, self._status.plain, self._path, self._current, self._tabs
 
     def _name_of(self, session: Session) -> str:
         """Keep the previous name while the draft is broken, or too long to parse at each key."""
+        if session.file.format.kind is FileKind.INSTRUCTIONS:
+            return session.file.path.name
         persona = session.persona if session.draft.source.is_quick else None
         if persona:
             return display_name(persona) or session.name
@@ -98,6 +101,8 @@ def _status_of(session: Session) -> Content:
 def _short_path_of(session: Session) -> str:
     """Return the file's name, with its folder if every persona of the format has that name."""
     path = session.file.own_path
-    if path.name in session.file.format.layout.folder_files and path.parent.name:
+    file_format = session.file.format
+    has_common_name = path.name in file_format.layout.folder_files or file_format.kind is FileKind.SKILL
+    if has_common_name and path.parent.name:
         return f"{path.parent.name}/{path.name}"
     return path.name

@@ -86,7 +86,7 @@ class LibraryLoader:
 
     def _next_batch(self, steps: Iterator[_Update | _Milestone | None], seconds: float) -> _Batch:
         """Work for a short while, or until the user presses a key."""
-        updates = []
+        updates: list[_Update] = []
         start = time.monotonic()
         for update in steps:
             if update is _Milestone.ALL_LISTED:

@@ -26,6 +26,7 @@ from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.availability import ONLY_PERSONA
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.columns import column_texts
 from persona_tui.ui.library.folder import library_folder
@@ -114,6 +115,8 @@ class LibraryPane(Pane):
             return "nothing has been changed here"
         if need is Need.SKIPPED_FILES and not self._skip_reasons:
             return "no file was skipped"
+        if need is Need.SELECTED_PERSONA and self.list.selected and not self.list.selected.is_persona:
+            return ONLY_PERSONA
         return ""
 
     def enter(self) -> None:

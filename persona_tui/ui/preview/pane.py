@@ -85,6 +85,8 @@ class PreviewPane(Pane):
 
     @property
     def _available_views(self) -> list[PreviewView]:
+        if not self.session.file.format.is_persona:
+            return [PreviewView.PROMPT]
         if self.session.is_shaping:
             return list(PreviewView)
         return [PreviewView.PROMPT, PreviewView.SHEET]

@@ -81,6 +81,8 @@ class TimelinePane(Pane):
     @property
     def views(self) -> Sequence[str]:
         titles = [view.value for view in _TEXT_VIEWS]
+        if not self.session.file.format.is_persona:
+            return titles
         has_messages = self.state.conversation.messages or self.state.added_messages
         if self.session.scenarios or self.session.scenarios_error or has_messages:
             return [*titles, "Behaviour", "Replies"]
