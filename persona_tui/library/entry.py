@@ -14,6 +14,7 @@ from persona_tui.formats.known_names import (
     is_collection_name,
     is_folder_file,
     is_personal_file,
+    kind_loaded_from,
 )
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
@@ -168,7 +169,8 @@ class LibraryEntry:
     @cached_property
     def name(self) -> str:
         if self.kind is FileKind.INSTRUCTIONS:
-            return self.path.name
+            is_rule = kind_loaded_from(self.path.parent) is FileKind.INSTRUCTIONS
+            return f"{self.path.parent.name}/{self.path.name}" if is_rule else self.path.name
         name = self.document.values.get("name") if self.document else None
         return " ".join(str(name or self.slug).split())
 

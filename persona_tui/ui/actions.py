@@ -204,7 +204,7 @@ ACTIONS = (
     Action("compare", "add_shaping", "s", "Add this column with shaping switched", "shaping", rank=Rank.LAST),
     Action("compare", "remove_column", "x,delete", "Remove the column"),
     Action("compare", "undo", "ctrl+z", "Undo", "undo", rank=Rank.LAST),
-    Action("library", "open", "enter", "Open the file", "open"),
+    Action("library", "open", "enter", "Open the persona", "open"),
     Action("library", "new", "ctrl+n", "Make a new persona", "new"),
     Action(
         "library", "mark", "ctrl+space,ctrl+@,insert", "Mark the persona, to change or compare it", "mark"

@@ -89,8 +89,8 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         room = self.text_width - _LEADING_WIDTH - _TRAILING_WIDTH
 
         def weighted_width(column: Column) -> int:
-            if column is Column.FOLDER:
-                return 2 * widths[column]  # So that the folder is the first to be clipped.
+            if column in (Column.FOLDER, Column.KIND):
+                return 2 * widths[column]  # So that these are the first to be clipped.
             return widths[column]
 
         while sum(widths.values()) + _COLUMN_GAP * len(widths) > room:
