@@ -161,7 +161,8 @@ class Dialog(Modal, Generic[Answer]):
             text_width = min(self.size.width, _DIALOG_WIDTH) - _FRAME_COLUMNS
             lines = len(wrap(self.text, text_width))
             text_rows = min(lines, self.size.height // 2) + 1  # Longer text scrolls. A blank row follows.
-        return max(_MIN_BODY_ROWS, self.size.height - text_rows - _FRAME_ROWS)
+        extra_button_rows = len(self.options) if self.query(".buttons.-stacked") else 0
+        return max(_MIN_BODY_ROWS, self.size.height - text_rows - extra_button_rows - _FRAME_ROWS)
 
     def close(self, answer: Answer | None) -> None:
         if not self.answer.done():
