@@ -3,8 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from enum import StrEnum
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
+from persona_tui.model.access_rules import Rules
+from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, Values, items_of
 
 # The kinds of grant. An ability is what a tool does, whatever its runtime calls it.
@@ -18,6 +22,8 @@ ABILITIES = (READ, SEARCH, EDIT, SHELL, WEB, DELEGATE)
 OTHER_TOOL = "tool"
 MCP_SERVER = "MCP server"
 HOOK = "hook"
+COMMAND = "command"
+"""A key that runs a command, and is neither a hook nor a server."""
 READ_PATH = "may read"
 WRITE_PATH = "may write"
 
@@ -48,6 +54,30 @@ class Grant:
     """The shell commands that it may run, if it is limited to a list. `*` stands for any text."""
     is_implied: bool = False
     """True for a server that it has only through a listed tool."""
+    runs: tuple[str, ...] = ()
+    """For a hook, a server or a COMMAND, the commands that the runtime starts for it."""
+
+
+class SettingsUse(StrEnum):
+    """What was done with a settings file. Each is worded for the sheet."""
+
+    APPLIED = "applied"
+    PERSONAL = "personal, not applied"
+    NOT_UNDERSTOOD = "not read, so not applied"
+    UNREADABLE = "cannot be read, so not applied"
+
+
+class IgnoredKey(NamedTuple):
+    name: str
+    line: int
+
+
+class SettingsStatus(NamedTuple):
+    name: str
+    """Its path from the project's root, or from `~`."""
+    path: Path
+    use: SettingsUse
+    error: PersonaError | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +96,15 @@ class Access:
     """True if it gets the session's other tools, such as those of MCP servers, despite its limits."""
     restrictions: tuple[str, ...] = ()
     """The settings that limit it as a whole, such as "permissionMode: plan"."""
+    rules: Rules = ()
+    """The rules on its tools, strongest first."""
+    older_version_rules: Rules = ()
+    """The rules that an older version of its runtime reads instead, if those differ."""
+    notes: tuple[str, ...] = ()
+    """What else decides its access, such as a mode that the project's settings choose."""
+    settings_files: tuple[SettingsStatus, ...] = ()
+    ignored_keys: tuple[IgnoredKey, ...] = ()
+    """Its keys that have no effect, because it is part of a plugin."""
 
     def of_kind(self, *kinds: str) -> list[Grant]:
         return [grant for grant in self.grants if grant.kind in kinds]
@@ -80,6 +119,17 @@ class Access:
     @property
     def abilities(self) -> list[str]:
         return [kind for kind in ABILITIES if self.of_kind(kind)]
+
+    @property
+    def running_commands(self) -> list[Grant]:
+        """The hooks, servers and other keys that run commands, whatever its tools are."""
+        return [grant for grant in self.grants if grant.runs]
+
+    def new_commands(self, old: "Access") -> list[Grant]:
+        """Return the servers and other keys that run a command which they did not in `old`."""
+        old_runners = {(grant.kind, grant.name, grant.runs) for grant in old.running_commands}
+        runners = [grant for grant in self.of_kind(MCP_SERVER, COMMAND) if grant.runs]
+        return [grant for grant in runners if (grant.kind, grant.name, grant.runs) not in old_runners]
 
     def gains_over(self, old: "Access") -> list[Grant]:
         """Return the grants that `old` lacks. A path inside one that `old` has does not count."""

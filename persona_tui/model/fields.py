@@ -143,7 +143,7 @@ class Field:
             return "a number from 0 to 1"
         if self.kind is Kind.SWITCH:
             return "true or false"
-        if self.kind is Kind.CHOICE:
+        if self.kind is Kind.CHOICE and self.rule is None:
             return listed(self.choices, "or")
         return self.rule.wanted if self.rule else "text"
 
@@ -263,7 +263,8 @@ class Field:
         return math.fabs(value)  # So that -0.0 becomes 0.0.
 
     def _text(self, value: object) -> str:
-        if not isinstance(value, str) or (self.kind is Kind.CHOICE and value not in self.choices):
+        is_closed_choice = self.kind is Kind.CHOICE and self.rule is None  # A rule can allow other values.
+        if not isinstance(value, str) or (is_closed_choice and value not in self.choices):
             raise self.refusal(value)
         try:
             value.encode()

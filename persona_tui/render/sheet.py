@@ -14,19 +14,22 @@ from persona_tui.model.access import (
     READ_PATH,
     WRITE_PATH,
     Access,
+    SettingsUse,
     with_sources,
 )
 from persona_tui.model.blocks import CALL_STYLES, DEFAULT_WEIGHT, look_up
 from persona_tui.model.emoji import is_one_emoji
 from persona_tui.model.fields import MODEL, TOOLSET, Values
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.model.text import counted, shortened
+from persona_tui.model.text import counted, first_few, shortened
+from persona_tui.render.access_lines import command_lines, note_lines, rule_lines, runner_name, settings_line
 from persona_tui.render.prompt import own_request
 
 # The same words as on the sheet that Ethos prints.
 _NONE = "(none)"
 _DEFAULT = "(engine default)"
 _PARAGRAPH_CHARACTERS = 560  # Seven lines, which leaves the rest of a small screen for the facts.
+_PANEL_RULES = 6
 # Each fact is listed only if the format has this field.
 _FACT_FIELDS = {
     "Model": "capabilities.model",
@@ -60,8 +63,13 @@ def character_sheet(state: PersonaState, slug: str) -> str:
     """Return the sheet as Markdown. It lists the fields that the format has, and routing if that is set."""
     persona = state.format.persona(state.values)
     lines = [f"# {_title(state, persona, slug)}", "", _introduction(persona, state.values), ""]
-    for label, fact in _facts(state, persona, slug).items():
+    access = state.format.access_in_project(state)
+    for label, fact in _facts(state, persona, slug, access).items():
         lines.append(f"- {label}: {fact}")
+    if access:
+        for label, items in _access_details(access).items():
+            lines.append(f"- {label}:")
+            lines += [f"  - {item}" for item in items]
     return "\n".join(lines)
 
 
@@ -85,10 +93,9 @@ def _introduction(persona: PersonaConfig, values: Values) -> str:
     return shortened(description, _PARAGRAPH_CHARACTERS)
 
 
-def _facts(state: PersonaState, persona: PersonaConfig, slug: str) -> dict[str, str]:
+def _facts(state: PersonaState, persona: PersonaConfig, slug: str, access: Access | None) -> dict[str, str]:
     """Return the sheet's lines by label, in the order in which they are shown."""
     values = state.values
-    access = state.format.access(state)
     facts = {}
     if access and state.format.tools:
         facts["Can"] = _one_line(abilities_of(access), "")
@@ -154,12 +161,16 @@ def abilities_of(access: Access) -> str:
         # A tool that the file lists itself has an empty source, which `min` prefers.
         source = min(grant.source for grant in access.of_kind(ability))
         sources.append((ability, source))
-    return with_sources(sources) or "nothing with files, the shell or the web"
+    groups = [with_sources(sources)] if sources else []
+    own_runners = [runner_name(grant) for grant in access.running_commands if not grant.source]
+    if own_runners:
+        groups.append(f"runs commands ({first_few(own_runners, ', ')})")
+    return "; ".join(groups) or "nothing with files, the shell or the web"
 
 
 def access_summary(state: PersonaState) -> list[str]:
     """Describe in a few lines what an agent can do. It is empty if its file has no say in that."""
-    access = state.format.access(state)
+    access = state.format.access_in_project(state)
     if access is None:
         return []
     facts = _access_facts(access, state.values)
@@ -169,7 +180,26 @@ def access_summary(state: PersonaState) -> list[str]:
     for label, fact in facts.items():
         if NO_TOOL_LIST not in fact:
             lines.append(f"{label}: {fact}")
+    lines += rule_lines(access, _PANEL_RULES)
+    commands = command_lines(access)
+    if commands:
+        lines.append(f"Runs: {first_few(commands, ' · ')}")
+    lines += note_lines(access)
+    for status in access.settings_files:
+        if status.use is not SettingsUse.APPLIED:
+            lines.append(settings_line(status))
     return lines
+
+
+def _access_details(access: Access) -> dict[str, list[str]]:
+    """Return the lists that end the sheet, by label."""
+    details = {
+        "Rules (the first that matches wins)": rule_lines(access),
+        "Runs commands": command_lines(access),
+        "Also": note_lines(access),
+        "Settings": [settings_line(status) for status in access.settings_files],
+    }
+    return {label: items for label, items in details.items() if items}
 
 
 def _grant_names(access: Access, *kinds: str) -> str:

@@ -245,6 +245,9 @@ def _servers(before: _Side, after: _Side) -> Iterator[str]:
     for server in after.access.of_kind(MCP_SERVER):
         if not server.is_implied and server.name not in old_servers:
             yield f"it gains the MCP server {server.name}"
+    for runner in after.access.new_commands(before.access):
+        if runner.kind != MCP_SERVER or runner.name in old_servers:
+            yield f"it runs another command for {runner.name}"
 
 
 def _hooks(before: _Side, after: _Side) -> Iterator[str]:

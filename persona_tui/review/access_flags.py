@@ -13,7 +13,9 @@ from persona_tui.model.access import (
     Access,
     with_sources,
 )
+from persona_tui.model.access_rules import loosened_uses
 from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, items_of
+from persona_tui.model.secrets import masked
 from persona_tui.review.changes import FieldChange, changes_between
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
 
@@ -35,11 +37,17 @@ def access_flags(old: Document, new: Document) -> Iterator[Flag]:
     gained = _implicit_gains(before, after)
     if not gained and not flagged_fields:
         gained = _gained_abilities(before, after)
+    if not gained and (before.rules or after.rules):
+        gained = _loosened_rules(before, after) or _loosened_in_project(old, new)
     if gained and TOOLSET not in flagged_fields:
         yield Flag(FlagKind.ACCESS, "wider access", gained, new=gained)
     servers = _new_servers(before, after)
     if servers and flagged_fields.isdisjoint((TOOLSET, MCP_SERVERS)):
         yield Flag(FlagKind.ACCESS, "new MCP server", servers, new=servers)
+    for runner in after.new_commands(before):
+        if runner.kind != MCP_SERVER or runner.name in before.names(MCP_SERVER):
+            commands = masked("; ".join(runner.runs))
+            yield Flag(FlagKind.ACCESS, "new command", f"{runner.name}: {commands}", new=commands)
 
 
 def hook_flags(before: Access, after: Access) -> Iterator[Flag]:
@@ -94,6 +102,25 @@ def _gained_abilities(before: Access, after: Access) -> str:
         if ability in after.abilities and ability not in after.held_back:
             gained.append(f"{ability} in full")
     return ", ".join(dict.fromkeys(gained))
+
+
+def _loosened_rules(before: Access, after: Access) -> str:
+    loosened = loosened_uses(before.rules, after.rules)
+    if before.older_version_rules or after.older_version_rules:
+        old_rules = before.older_version_rules or before.rules
+        loosened += loosened_uses(old_rules, after.older_version_rules or after.rules)
+    return ", ".join(dict.fromkeys(map(str, loosened)))
+
+
+def _loosened_in_project(old: Document, new: Document) -> str:
+    """An agent's rule can undo one of its project's. Both states are judged by today's settings."""
+    if type(old.format) is not type(new.format):
+        return ""
+    before = new.format.access_in_project(old)
+    after = new.format.access_in_project(new)
+    if before is None or after is None:
+        return ""
+    return _loosened_rules(before, after)
 
 
 def _new_servers(before: Access, after: Access) -> str:

@@ -10,6 +10,7 @@ from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, Parse
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.front_matter_keys import common_key, custom_key
+from persona_tui.formats.settings.kinds import SettingsKind, hooks_file, personal, servers_file
 from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.formats.tools import Tools
 from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, Grant
@@ -19,6 +20,12 @@ from persona_tui.model.lint_rules import LintRule
 
 _READONLY = "readonly"
 _HARMLESS_COMMANDS = "only commands that change nothing"
+_SETTINGS = (
+    SettingsKind(".cursor/mcp.json", servers_file),
+    SettingsKind(".cursor/hooks.json", hooks_file),
+    SettingsKind(".cursor/cli.json"),  # Its rules hold only in Cursor's command line.
+    *personal("~/.cursor/mcp.json", "~/.cursor/hooks.json"),
+)
 
 
 class _CursorTools(Tools):
@@ -39,6 +46,7 @@ class CursorFormat(MarkdownAgentFormat):
     )
     export = ExportOption(agent.project_path, "an agent in .cursor/agents", is_common=True)
     signs = re.compile(r"^(?:readonly|is_background):", re.MULTILINE)
+    settings = _SETTINGS
     rejection = "Cursor may skip this file"
     other_keys = ("tools",)
     own_model = r"inherit|fast|auto|(?:gpt|claude|gemini|composer)-\S+"

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, Self
 
 from persona_tui.formats.agents.defaults import default_description
 from persona_tui.formats.agents.documentation import is_documentation
+from persona_tui.formats.agents.header_checks import unfenced_header_findings
 from persona_tui.formats.agents.value_types import ValueType, value_type
+from persona_tui.formats.base import PersonaState
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.extra_keys import LIST_KINDS, KeyKinds
@@ -14,15 +17,21 @@ from persona_tui.formats.markdown.format import MarkdownFormat
 from persona_tui.formats.markdown.parsing import ParsedMarkdown
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import place_of
+from persona_tui.formats.project_root import project_root
+from persona_tui.formats.settings.applying import in_project
+from persona_tui.formats.settings.commands import server_grants
+from persona_tui.formats.settings.keys import DataPath, Keys
+from persona_tui.formats.settings.kinds import SettingsKind
 from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.formats.tools import Tools
-from persona_tui.model.access import MCP_SERVER, Grant
+from persona_tui.model.access import Access, Grant
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest, suggestion
 from persona_tui.model.text import quoted
+from persona_tui.syntax.front_matter import entries_of
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
 
 _NOT_AGENT_FOLDERS = {"commands", "command", "skills", "rules", "prompts", "instructions"}
@@ -48,6 +57,8 @@ class MarkdownAgentFormat(MarkdownFormat):
     types: Mapping[str, ValueType] = {}
     """The keys that the runtime accepts in one type only."""
     known: Sequence[Key] = ()
+    settings: Sequence[SettingsKind] = ()
+    """The runtime's settings files."""
 
     def __init__(self, kinds: KeyKinds = ()) -> None:
         # A file may have a list where a text is declared, as for Copilot's models. Leaving the declared
@@ -90,6 +101,12 @@ class MarkdownAgentFormat(MarkdownFormat):
     def required(self, values: Values) -> Values:
         return default_description(values)
 
+    def access_in_project(self, state: PersonaState) -> Access | None:
+        access = self.access(state)
+        if access is None or self.location is None:
+            return access
+        return in_project(access, project_root(self.location.path), self.settings)
+
     def yaml_finding(self, parsed: "ParsedMarkdownAgent", finding: Finding) -> Finding:
         """Reword a finding of invalid YAML to say what this runtime does about it."""
         return finding.as_error(f"{self.label} skips this file")
@@ -126,6 +143,8 @@ class ParsedMarkdownAgent(ParsedMarkdown):
         if self.front.layout.opener is not None:
             effect = f"{self.format.label} does not read its front matter"
             yield from self.opening_findings(effect, may_have_bom=True)
+        elif not self.format.required_keys:  # Otherwise the missing keys are reported.
+            yield from unfenced_header_findings(self.text, self.format.runtime_keys(), self.format.label)
         for finding in super().findings():
             if finding.rule is LintRule.INVALID_YAML:
                 yield self.format.yaml_finding(self, finding)
@@ -188,9 +207,26 @@ def front_matter_data(parsed: ParsedText) -> Mapping[str, Any]:
     return {name: entry.value.data() for name, entry in parsed.front.entries.items()}
 
 
+def front_matter_keys(parsed: ParsedMarkdown) -> Keys:
+    entries_by_name = cache(entries_of)  # A long map is asked for each of its keys.
+
+    def line_of(path: DataPath) -> int:
+        name, *steps = path
+        entry = parsed.front.entries[str(name)]
+        node = entry.value
+        offset = entry.key.start
+        for step in steps:
+            if isinstance(step, int):
+                node = node.items[step]
+                offset = node.start
+            else:
+                key, node, _ = entries_by_name(node)[step]
+                offset = key.start
+        return parsed.lines.at(offset)
+
+    return Keys("", front_matter_data(parsed), line_of)
+
+
 def declared_servers(parsed: ParsedText, key: str) -> list[Grant]:
     """Return the MCP servers that a map in the front matter declares."""
-    servers = front_matter_data(parsed).get(key)
-    if not isinstance(servers, dict):
-        return []
-    return [Grant(MCP_SERVER, name) for name in servers]
+    return server_grants(front_matter_data(parsed).get(key))

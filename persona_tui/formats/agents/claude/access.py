@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from persona_tui.formats.agents.claude.keys import MEMORY_SCOPES
 from persona_tui.formats.agents.claude.loader import LoadedFile, as_list
 from persona_tui.formats.agents.claude.tools import EVERY_TOOL, MCP_TOOL, TOOLS, gives_a_tool, tool_name
+from persona_tui.formats.settings.commands import commands_in
 from persona_tui.model.access import HOOK, MCP_SERVER, NO_TOOL_LIST, OTHER_TOOL, SEARCH, Access, Grant
 
 _MEMORY_TOOLS = ("Read", "Write", "Edit")
@@ -25,7 +26,7 @@ def access_of(loaded: LoadedFile) -> Access:
     if inherited_source:
         servers.append(Grant(MCP_SERVER, "all of the session's", inherited_source))
     for name in _names_in(loaded.keys.get("mcpServers")):
-        servers.append(Grant(MCP_SERVER, name))
+        servers.append(Grant(MCP_SERVER, name, runs=_server_commands(loaded.keys.get("mcpServers"), name)))
     grants += servers
     grants += _hook_grants(loaded.keys.get("hooks"))
     listed = loaded.names("tools") or ()
@@ -70,7 +71,13 @@ def _tool_sources(loaded: LoadedFile, denied: tuple[str, ...]) -> dict[str, str]
 def _hook_grants(hooks: object) -> Iterator[Grant]:
     for event in _names_in(hooks):
         settings = hooks.get(event) if isinstance(hooks, dict) else None
-        yield Grant(HOOK, event, settings=json.dumps(settings, default=str))
+        yield Grant(HOOK, event, settings=json.dumps(settings, default=str), runs=commands_in(settings))
+
+
+def _server_commands(servers: object, name: str) -> tuple[str, ...]:
+    """Return what a server runs, if the agent defines it and does not only name it."""
+    definitions = [item.get(name) for item in as_list(servers) if isinstance(item, dict)]
+    return commands_in(definitions)
 
 
 def _names_in(value: object) -> Iterator[str]:

@@ -2,8 +2,10 @@
 
 from persona_tui.formats.agents.codex.fields import READ_ONLY, SANDBOX
 from persona_tui.formats.agents.codex.parsing import ParsedCodex
+from persona_tui.formats.settings.commands import command_grants, hook_grants, server_grants
+from persona_tui.formats.settings.keys import Keys
 from persona_tui.formats.tools import Tools
-from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, MCP_SERVER, READ, SEARCH, SHELL, Access, Grant
+from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, READ, SEARCH, SHELL, Access, Grant
 from persona_tui.model.fields import Values
 
 
@@ -29,6 +31,7 @@ def codex_access(parsed: ParsedCodex, values: Values) -> Access:
     for ability in ABILITIES:
         if ability not in denied:
             grants.append(Grant(ability, ability, "as its parent", limit=limits.get(ability, "")))
-    for server in parsed.subtable("mcp_servers"):
-        grants.append(Grant(MCP_SERVER, server))
+    grants += server_grants(parsed.subtable("mcp_servers"))
+    grants += hook_grants(parsed.subtable("hooks"))
+    grants += command_grants(Keys("", parsed.table), "notify")
     return Access(tuple(grants), has_every_tool=True, denied=denied, held_back=held_back)

@@ -7,6 +7,7 @@ from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.codex.access import CodexTools, codex_access
 from persona_tui.formats.agents.codex.fields import FIELDS, INSTRUCTIONS
 from persona_tui.formats.agents.codex.parsing import ParsedCodex
+from persona_tui.formats.agents.codex.settings import with_codex_settings
 from persona_tui.formats.agents.defaults import DEFAULT_PROMPT, default_description
 from persona_tui.formats.base import Format, PersonaState
 from persona_tui.formats.body import body_prompt
@@ -14,6 +15,7 @@ from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.layout import FileLayout
 from persona_tui.formats.places import place_of
+from persona_tui.formats.project_root import project_root
 from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.model.access import ABILITIES, Access
 from persona_tui.model.encoding import Encoding
@@ -69,6 +71,12 @@ class CodexFormat(Format):
         parsed = state.parsed
         assert isinstance(parsed, ParsedCodex)
         return codex_access(parsed, state.values)
+
+    def access_in_project(self, state: PersonaState) -> Access:
+        access = self.access(state)
+        if self.location is None:
+            return access
+        return with_codex_settings(access, project_root(self.location.path))
 
     def name_scope(self, path: Path) -> Path:
         for folder in path.parents:

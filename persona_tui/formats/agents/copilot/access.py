@@ -1,16 +1,15 @@
 """What a Copilot agent may do. VS Code and the cloud agent know more tools than the CLI."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 
 from persona_tui.formats.agents.markdown_agent import declared_servers, front_matter_data
 from persona_tui.formats.base import PersonaState
+from persona_tui.formats.settings.commands import hook_grants
 from persona_tui.model.access import (
     ABILITIES,
     DELEGATE,
     EDIT,
-    HOOK,
     MCP_SERVER,
     OTHER_TOOL,
     READ,
@@ -95,8 +94,6 @@ def _with_limit(grant: Grant, callable_agents: object) -> Grant:
 
 
 def _hook_grants(hooks: object) -> Iterator[Grant]:
-    if not isinstance(hooks, dict):
-        return
-    for event, settings in hooks.items():
-        guarded_tools = "any tool" if event.lower() == "pretooluse" else ""
-        yield Grant(HOOK, event, settings=json.dumps(settings), limit=guarded_tools)
+    for hook in hook_grants(hooks):
+        guarded_tools = "any tool" if hook.name.lower() == "pretooluse" else ""
+        yield replace(hook, limit=guarded_tools)

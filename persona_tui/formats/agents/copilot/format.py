@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.copilot.access import TOOLS, copilot_access, tool_kind
+from persona_tui.formats.agents.copilot.settings import SETTINGS
 from persona_tui.formats.agents.keys import DESCRIPTION
 from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent
 from persona_tui.formats.agents.value_types import ValueType
@@ -34,6 +35,7 @@ class CopilotFormat(MarkdownAgentFormat):
     tools = Tools(TOOLS, {kind: (name,) for name, kind in TOOLS.items()}, takes_others=False)
     export = ExportOption(agent.project_path, "an agent in .github/agents", is_common=True)
     signs = re.compile(r"^(?:handoffs|mcp-servers|infer):|^target: *(?:vscode|github-copilot)", re.MULTILINE)
+    settings = SETTINGS
     rejection = "Copilot's CLI skips this file"
     required_keys = ("description",)
     other_keys = (

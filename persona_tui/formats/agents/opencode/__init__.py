@@ -1,1 +1,1 @@
-"""OpenCode's agents, as version 1.19 reads them."""
+"""OpenCode's agents, as versions 1.19 and 2.2 read them."""

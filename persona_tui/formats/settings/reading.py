@@ -1,0 +1,89 @@
+"""Reading a project's settings from disk. A file is parsed again only when it has changed."""
+
+import os
+import stat
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from persona_tui.formats.settings.kinds import Settings, SettingsKind
+from persona_tui.model.access import SettingsStatus, SettingsUse
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.syntax.decoding import decode
+
+
+class ProjectSettings(NamedTuple):
+    applied: tuple[Settings, ...] = ()
+    statuses: tuple[SettingsStatus, ...] = ()
+    """One for each file that exists, applied or not."""
+
+
+def read_settings(root: Path | None, kinds: Sequence[SettingsKind]) -> ProjectSettings:
+    """Read the files of these kinds, in order. With no project, only the user's own files are named."""
+    applied = []
+    statuses = []
+    for kind in kinds:
+        for name, path in _existing_files(root, kind.pattern).items():
+            if root is None or kind.interpret is None:
+                use = SettingsUse.PERSONAL if kind.is_personal else SettingsUse.NOT_UNDERSTOOD
+                statuses.append(SettingsStatus(name, path, use))
+                continue
+            outcome = _read(root, name, kind)
+            if isinstance(outcome, PersonaError):
+                statuses.append(SettingsStatus(name, path, SettingsUse.UNREADABLE, outcome))
+            else:
+                applied.append(outcome)
+                statuses.append(SettingsStatus(name, path, SettingsUse.APPLIED))
+    return ProjectSettings(tuple(applied), tuple(statuses))
+
+
+def _existing_files(root: Path | None, pattern: str) -> dict[str, Path]:
+    """Return the files by name. This runs on each key, so it makes a Path only for a file that exists."""
+    if pattern.startswith("~"):
+        location = os.path.expanduser(pattern)
+    elif root is None:
+        return {}
+    elif "*" in pattern:
+        return {path.relative_to(root).as_posix(): path for path in sorted(root.glob(pattern))}
+    else:
+        location = f"{root}/{pattern}"
+    if os.path.lexists(location):
+        return {pattern: Path(location)}
+    return {}
+
+
+def _read(root: Path, name: str, kind: SettingsKind) -> Settings | PersonaError:
+    try:
+        status = os.stat(f"{root}/{name}")
+    except OSError as error:
+        return _system_error(error)
+    if not stat.S_ISREG(status.st_mode):
+        return PersonaError("it is not a file", "put a file in its place")
+    signature = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return _read_once(root, name, kind, signature)
+
+
+@lru_cache(maxsize=128)
+def _read_once(
+    root: Path, name: str, kind: SettingsKind, signature: tuple[int, ...]
+) -> Settings | PersonaError:
+    """`signature` is only a part of the cache's key."""
+    path = Path(os.path.realpath(root / name))
+    if not path.is_relative_to(os.path.realpath(root)):
+        return PersonaError("it is a link out of the project", "put the file in the project")
+    if ".local." in path.name:
+        return PersonaError("it is a link to a personal file", "give the project a file of its own")
+    try:
+        with path.open("rb") as file:
+            text, _ = decode(file.read(MAX_FILE_BYTES + 1))
+        return kind.read(name, text)
+    except OSError as error:
+        return _system_error(error)
+    except PersonaError as error:
+        return error
+
+
+def _system_error(error: OSError) -> PersonaError:
+    return PersonaError(f"it cannot be opened ({error.strerror})", "check its permissions, or its link")
