@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from persona_tui.model.access import DELEGATE, EDIT, READ, SEARCH, SHELL, WEB
 from tests.runtimes.mock import serving, texts
-from tests.runtimes.programs import CODEX, COPILOT, GEMINI, NODE, OPENCODE, environment
+from tests.runtimes.programs import CODEX, COPILOT, GEMINI, NODE, OPENCODE, OPENCODE_2, environment
 
 _OPENING = "Hand out the tasks."
 _TASK = re.compile(r"Task number (\d+)\.")
@@ -160,6 +160,20 @@ class OpenCode(CodingTool):
 
     def delegation(self, agent, task):
         return "task", {"subagent_type": agent, "description": "A task", "prompt": task}
+
+
+class OpenCode2(OpenCode):
+    after_prompt = r"(?:\s|\Z)"
+    kinds = {**OpenCode.kinds, SHELL: "shell", DELEGATE: "subagent"}
+    harmless = "execute question skill"  # `execute` only calls the other tools, by their rules.
+
+    def prepare(self, project, home, url):
+        _, variables = super().prepare(project, home, url)
+        # Without `--standalone` it would start a background service, which outlives the run.
+        return [OPENCODE_2.path(), "run", "--standalone", "--title", "t"], variables
+
+    def delegation(self, agent, task):
+        return "subagent", {"agent": agent, "description": "A task", "prompt": task}
 
 
 class Gemini(CodingTool):
