@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from persona_tui.formats.project_root import project_root
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.claude.access import access_of
 from persona_tui.formats.agents.claude.detect import ClaudeKind, kind_of_file, kind_of_new_file
 from persona_tui.formats.agents.claude.keys import KEEP_CODING, VALID_MODEL
 from persona_tui.formats.agents.claude.limits import with_limits
-from persona_tui.formats.agents.claude.loader import load
+from persona_tui.formats.agents.claude.loader import LoadedFile, load
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle, ParsedUnknownAgent
 from persona_tui.formats.agents.claude.tool_purposes import PURPOSES
 from persona_tui.formats.agents.claude.tools import TOOLS, USUAL_TOOLS
@@ -126,10 +127,23 @@ class AgentFormat(_ClaudeFormat):
         return ParsedAgent(text, encoding, self.keys)
 
     def access(self, state: PersonaState) -> Access | None:
-        loaded = load(state.parsed.text)
-        if not loaded.keys:  # Claude Code cannot read the keys, so go by what the author means.
-            loaded = loaded._replace(keys=self._intended_keys(state.values))
+        loaded = self._loaded(state)
         return with_limits(access_of(loaded), loaded)
+
+    def access_in_project(self, state: PersonaState) -> Access | None:
+        from persona_tui.formats.agents.claude import plugins, settings  # Not every command needs them.
+
+        access = self.access(state)
+        if access is None or self.location is None:
+            return access
+        plugin = plugins.plugin_root(self.location.path)
+        if plugin is None:
+            return settings.with_claude_settings(access, project_root(self.location.path), settings.SETTINGS)
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedAgent)
+        loaded = plugins.without_ignored_keys(self._loaded(state))
+        access = replace(with_limits(access_of(loaded), loaded), ignored_keys=plugins.ignored_keys(parsed))
+        return settings.with_claude_settings(access, plugin, settings.PLUGIN_SETTINGS)
 
     def name_scope(self, path: Path) -> Path:
         for folder in path.parents[:NEAR_FOLDERS]:
@@ -139,6 +153,12 @@ class AgentFormat(_ClaudeFormat):
 
     def required(self, values: Values) -> Values:
         return {**default_description(values), "name": agent_slug(values.get("name"))}
+
+    def _loaded(self, state: PersonaState) -> LoadedFile:
+        loaded = load(state.parsed.text)
+        if not loaded.keys:  # Claude Code cannot read the keys, so go by what the author means.
+            return loaded._replace(keys=self._intended_keys(state.values))
+        return loaded
 
     def _intended_keys(self, values: Values) -> dict[str, object]:
         keys: dict[str, object] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from persona_tui.formats.agents.gemini.settings import SETTINGS
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.defaults import DEFAULT_PROMPT, agent_slug
 from persona_tui.formats.agents.gemini import checks
@@ -37,6 +38,7 @@ class GeminiFormat(MarkdownAgentFormat):
         r"|\b(?:list_directory|run_shell_command)\b",  # Its own tools.
         re.MULTILINE,
     )
+    settings = SETTINGS
     rejection = checks.REJECTS
     required_keys = ("name", "description")
     other_keys = ("kind", "display_name", "mcp_servers", "agent_card_url", "auth")

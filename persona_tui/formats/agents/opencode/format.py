@@ -2,7 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePath
 
+from persona_tui.formats.agents.opencode.parsing import ParsedOpenCode
+from persona_tui.formats.agents.opencode.rules import LIST_KEY
+from persona_tui.formats.agents.opencode.settings import SETTINGS, project_rules
+from persona_tui.formats.markdown.extra_keys import KeyKinds
+from persona_tui.formats.places import searched_folder
+from persona_tui.formats.project_root import project_root
+from persona_tui.formats.settings.applying import with_settings
+from persona_tui.formats.settings.keys import Keys
+from persona_tui.formats.settings.reading import read_settings
+from persona_tui.model.encoding import Encoding
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.keys import DESCRIPTION, TEMPERATURE, WHOLE_NUMBER, number_key
 from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent
@@ -20,7 +31,8 @@ from persona_tui.model.fields import MODEL, Kind, Rule, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
 
-_MISTAKEN_FOR_PERMISSION = ("allowedTools", "allowed-tools", "disallowedTools", "permissions")
+_MISTAKEN_FOR_PERMISSION = ("allowedTools", "allowed-tools", "disallowedTools")
+_VERSION_2_KEYS = (LIST_KEY, "disabled", "system", "request")
 _COLOUR_PATTERN = "#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info"
 _COLOUR = Rule(
     "a quoted #RRGGBB, or a theme's colour such as accent",
@@ -42,11 +54,13 @@ class OpenCodeFormat(MarkdownAgentFormat):
     signs = re.compile(
         r"^mode: *(?:subagent|primary|all)\b"
         r"|^permission:"
+        r"|^permissions:\s+- +\{? *(?:action|resource|effect):"
         r"|^tools:\s+\w+: (?:true|false)",  # A map, where other runtimes have a list.
         re.MULTILINE,
     )
+    settings = SETTINGS
     rejection = checks.WILL_NOT_START
-    other_keys = ("tools", "variant", "top_p", "hidden", "disable", "options", "maxSteps", "prompt")
+    other_keys = ("tools", "variant", "top_p", "hidden", "disable", "options", "maxSteps", "prompt", *_VERSION_2_KEYS)
     types = {
         "description": ValueType.TEXT,
         "temperature": ValueType.NUMBER,
@@ -66,7 +80,7 @@ class OpenCodeFormat(MarkdownAgentFormat):
             Kind.CHOICE,
             "Whether you pick it, an agent calls it, or both.",
             choices=("subagent", "primary", "all"),
-            unset="all",
+            unset="all; primary in OpenCode 2",
         ),
         common_key(
             MODEL,
@@ -82,10 +96,24 @@ class OpenCodeFormat(MarkdownAgentFormat):
         *permission_keys(),
     )
 
+    def __init__(self, kinds: KeyKinds = ()) -> None:
+        # The permission fields stand for the list, so an empty one must not become a field too.
+        super().__init__(tuple((name, kind) for name, kind in kinds if name != LIST_KEY))
+
+    def read(self, text: str, encoding: Encoding) -> ParsedOpenCode:
+        return ParsedOpenCode(text, encoding, self.keys, self)
+
     def access(self, state: PersonaState) -> Access:
-        parsed = state.parsed
-        assert isinstance(parsed, ParsedMarkdownAgent)
-        return opencode_access(parsed)
+        return opencode_access(_loaded_keys(state))
+
+    def access_in_project(self, state: PersonaState) -> Access:
+        if self.location is None:
+            return self.access(state)
+        path = self.location.path
+        project = read_settings(project_root(path), self.settings)
+        name = state.values["name"] or _name_by_path(path)
+        access = opencode_access(_loaded_keys(state), project_rules(project, str(name)))
+        return with_settings(access, project)
 
     def yaml_finding(self, parsed: ParsedMarkdownAgent, finding: Finding) -> Finding:
         return checks.yaml_finding(parsed, finding)
@@ -97,7 +125,21 @@ class OpenCodeFormat(MarkdownAgentFormat):
         return super().unknown_key_finding(parsed, key)
 
     def key_findings(self, parsed: ParsedMarkdownAgent) -> Iterator[Finding]:
+        assert isinstance(parsed, ParsedOpenCode)
         return checks.key_findings(parsed)
 
     def required(self, values: Values) -> Values:
-        return {**super().required(values), "name": None}  # It is called by its file's name.
+        mode = values.get("mode") or "all"  # With no mode, version 2 lets no other agent call it.
+        return {**super().required(values), "name": None, "mode": mode}  # It is called by its file's name.
+
+
+def _loaded_keys(state: PersonaState) -> Keys:
+    parsed = state.parsed
+    assert isinstance(parsed, ParsedOpenCode)
+    return parsed.loaded_keys
+
+
+def _name_by_path(path: PurePath) -> str:
+    """Return the path from the folder of agents, without the suffix, such as `review/security`."""
+    folder = searched_folder(path.parent, is_agent=True) or path.parent
+    return path.relative_to(folder).with_suffix("").as_posix()
