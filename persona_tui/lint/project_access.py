@@ -38,5 +38,7 @@ def settings_findings(access: Access) -> Iterator[tuple[Path, Finding]]:
         # A rule that gives way only for this agent still applies to the others.
         if not rule.source or not winner.source or winner.is_for_one_agent != rule.is_for_one_agent:
             continue
-        message = f"{rule} never applies, as {winner} ({winner.source}:{winner.line}) wins; change one of them"
+        message = (
+            f"{rule} never applies, as {winner} ({winner.source}:{winner.line}) wins; change one of them"
+        )
         yield paths[rule.source], Finding(LintRule.OVERRIDDEN_RULE, masked(message), rule.line)

@@ -8,6 +8,8 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 ANYTHING = "*"
+MAX_RIVALS = 200
+"""A rule is compared with only so many stronger ones, so that a huge file stays quick."""
 _WILDCARD = re.compile(r"[*?]")
 
 
@@ -107,24 +109,37 @@ def overridden_rules(rules: Rules) -> dict[int, int]:
             if winner and winner.effect is not rule.effect:
                 overridden[index] = rules.index(winner)
         for effect, rivals in stronger_rivals.items():
-            if effect is not rule.effect:
+            if effect is not rule.effect and len(rivals) < MAX_RIVALS:
                 rivals.append(rule)
     return overridden
 
 
 def loosened_uses(before: Rules, after: Rules) -> Rules:
     """Return the uses that `after` may treat more freely than `before` does, each with its new effect."""
-    if before == after:
-        return ()
+    old_changed, new_changed = _changed_ranges(before, after)
     loosened = []
-    for rule in (*after, *before):
+    # A limit that is gone can also uncover the weaker rules after it.
+    uncovered = after[new_changed.stop :][:MAX_RIVALS] if before[old_changed] else ()
+    for rule in (*after[new_changed], *before[old_changed], *uncovered):
         effect = effect_on(after, rule.tool, rule.pattern)
         if effect.is_wider_than(effect_on(before, rule.tool, rule.pattern)):
             loosened.append(AccessRule(effect, rule.tool, rule.pattern))
-    for index, rule in enumerate(after):
+    for index, rule in enumerate(after[new_changed], new_changed.start):
         if _cuts_into_limit(rule, after[:index], before):
             loosened.append(AccessRule(rule.effect, rule.tool, rule.pattern))
     return tuple(dict.fromkeys(loosened))
+
+
+def _changed_ranges(before: Rules, after: Rules) -> tuple[slice, slice]:
+    """Return the part of each list between the start and the end that they share."""
+    shortest = min(len(before), len(after))
+    start = 0
+    while start < shortest and before[start] == after[start]:
+        start += 1
+    shared_end = 0
+    while start + shared_end < shortest and before[-1 - shared_end] == after[-1 - shared_end]:
+        shared_end += 1
+    return slice(start, len(before) - shared_end), slice(start, len(after) - shared_end)
 
 
 def _cuts_into_limit(rule: AccessRule, stronger_rules: Rules, old_rules: Rules) -> bool:

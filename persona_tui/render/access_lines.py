@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from persona_tui.model.access import COMMAND, HOOK, Access, Grant, SettingsStatus
+from persona_tui.model.access import ABILITIES, COMMAND, HOOK, READ, SEARCH, Access, Grant, SettingsStatus, ToolKinds
 from persona_tui.model.access_rules import AccessRule, overridden_rules
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import shortened
@@ -11,18 +11,33 @@ _LONGEST_COMMAND = 120
 _OWN_FILE = "this file"
 
 
-def rule_lines(access: Access, limit: int | None = None) -> list[str]:
+def rule_lines(access: Access, kinds: ToolKinds, limit: int | None = None) -> list[str]:
     """Describe the rules, strongest first, each with its source and with any rule that overrides it."""
     winners = overridden_rules(access.rules)
+    indexes = _relevant_indexes(access, kinds)
     lines = []
-    for index, rule in enumerate(access.rules[:limit]):
-        line = _with_source(rule)
+    for index in indexes[:limit]:
+        line = _with_source(access.rules[index])
         if index in winners:
             line += f": never applies, as {_with_source(access.rules[winners[index]])} wins"
         lines.append(_safe(line))
-    if len(lines) < len(access.rules):
-        lines.append(f"and {len(access.rules) - len(lines):,} more, on the sheet")
+    if len(lines) < len(indexes):
+        lines.append(f"and {len(indexes) - len(lines):,} more, on the sheet")
     return lines
+
+
+def _relevant_indexes(access: Access, kinds: ToolKinds) -> list[int]:
+    """Leave out the project's rules on an ability that the agent's own keys do not give it."""
+    abilities = set(access.abilities)
+    abilities.update(kinds.get(tool, "") for tool in access.denied)
+    if SEARCH in abilities:
+        abilities.add(READ)  # A rule on reading a path holds for searching it too.
+    indexes = []
+    for index, rule in enumerate(access.rules):
+        ability = kinds.get(rule.tool)
+        if not rule.source or ability not in ABILITIES or ability in abilities:
+            indexes.append(index)
+    return indexes
 
 
 def command_lines(access: Access) -> list[str]:

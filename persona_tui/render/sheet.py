@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from persona_tui.formats.base import PersonaState
+from persona_tui.formats.base import PersonaState, tools_of
 from persona_tui.model.access import (
     ABILITIES,
     HOOK,
@@ -15,6 +15,7 @@ from persona_tui.model.access import (
     WRITE_PATH,
     Access,
     SettingsUse,
+    ToolKinds,
     with_sources,
 )
 from persona_tui.model.blocks import CALL_STYLES, DEFAULT_WEIGHT, look_up
@@ -67,7 +68,7 @@ def character_sheet(state: PersonaState, slug: str) -> str:
     for label, fact in _facts(state, persona, slug, access).items():
         lines.append(f"- {label}: {fact}")
     if access:
-        for label, items in _access_details(access).items():
+        for label, items in _access_details(access, tools_of(state.format).kinds).items():
             lines.append(f"- {label}:")
             lines += [f"  - {item}" for item in items]
     return "\n".join(lines)
@@ -180,7 +181,7 @@ def access_summary(state: PersonaState) -> list[str]:
     for label, fact in facts.items():
         if NO_TOOL_LIST not in fact:
             lines.append(f"{label}: {fact}")
-    lines += rule_lines(access, _PANEL_RULES)
+    lines += rule_lines(access, tools_of(state.format).kinds, _PANEL_RULES)
     commands = command_lines(access)
     if commands:
         lines.append(f"Runs: {first_few(commands, ' · ')}")
@@ -191,10 +192,10 @@ def access_summary(state: PersonaState) -> list[str]:
     return lines
 
 
-def _access_details(access: Access) -> dict[str, list[str]]:
+def _access_details(access: Access, kinds: ToolKinds) -> dict[str, list[str]]:
     """Return the lists that end the sheet, by label."""
     details = {
-        "Rules (the first that matches wins)": rule_lines(access),
+        "Rules (the first that matches wins)": rule_lines(access, kinds),
         "Runs commands": command_lines(access),
         "Also": note_lines(access),
         "Settings": [settings_line(status) for status in access.settings_files],

@@ -50,9 +50,17 @@ def rules_found(cli, path):
     ("keys", "lacks", "found"),
     [
         (NO_EDIT, ["edit"], ["runtime-version"]),
-        (rule_list(rule("shell", "deny"), rule("subagent", "deny")), ["shell", "delegate"], ["runtime-version"]),
+        (
+            rule_list(rule("shell", "deny"), rule("subagent", "deny")),
+            ["shell", "delegate"],
+            ["runtime-version"],
+        ),
         (rule_list(rule("*", "deny"), rule("read", "allow")), EVERYTHING[1:], ["runtime-version"]),
-        (rule_list(rule("read", "allow"), rule("*", "deny")), EVERYTHING, ["runtime-version", "overridden-rule"]),
+        (
+            rule_list(rule("read", "allow"), rule("*", "deny")),
+            EVERYTHING,
+            ["runtime-version", "overridden-rule"],
+        ),
         (rule_list(rule("bash", "deny")), [], ["runtime-version", "unknown-tool"]),
         (rule_list(rule("edit", "never")), [], ["runtime-version", "bad-value"]),
         ("permissions: {edit: deny}", [], ["unknown-key"]),

@@ -76,7 +76,9 @@ def test_claude_tries_deny_then_ask_then_allow(project, cli):
     ],
 )
 def test_only_a_rule_that_is_wholly_covered_is_overridden(denied, allowed, is_overridden, project, cli):
-    path = project({CLAUDE: agent(), CLAUDE_SETTINGS: {"permissions": {"allow": [allowed], "deny": [denied]}}})
+    path = project(
+        {CLAUDE: agent(), CLAUDE_SETTINGS: {"permissions": {"allow": [allowed], "deny": [denied]}}}
+    )
     assert bool(findings(cli, path, "overridden-rule")) == is_overridden
 
 
@@ -135,7 +137,10 @@ def test_a_link_to_what_is_not_the_projects_is_not_followed(target, project, cli
         ({CLAUDE: agent(), ".mcp.json": {"mcpServers": SERVERS}}, "MCP server db: npx db-server"),
         ({CLAUDE: agent("tools: mcp__db__ask"), ".mcp.json": SERVERS}, "MCP server db: npx db-server"),
         ({OPENCODE: agent(), "opencode.jsonc": '{/* a */ "plugin": ["a//b",],}'}, "plugin: a//b"),
-        ({OPENCODE: agent(), "opencode.json": {"mcp": {"db": {"command": ["a", "b"]}}}}, "MCP server db: a b"),
+        (
+            {OPENCODE: agent(), "opencode.json": {"mcp": {"db": {"command": ["a", "b"]}}}},
+            "MCP server db: a b",
+        ),
         ({OPENCODE: agent(), "opencode.json": {"mcp": {"servers": SERVERS}}}, "MCP server db: npx db-server"),
         ({CODEX: CODEX_AGENT, ".codex/config.toml": '[mcp_servers.db]\ncommand = "a"'}, "MCP server db: a"),
         ({".gemini/agents/a.md": agent(), ".gemini/settings.json": {"hooks": HOOKS}}, "Stop hook: make lint"),
@@ -149,9 +154,13 @@ def test_the_sheet_has_each_command_in_the_settings(files, line, project, cli):
     assert "hunter2" not in sheet
 
 
-def test_a_server_that_the_agent_cannot_use_is_left_out(project, cli):
-    path = project({CLAUDE: agent("tools: Read"), ".mcp.json": {"mcpServers": SERVERS}})
-    assert "db-server" not in cli("sheet", path).out
+def test_what_the_agent_cannot_use_is_left_out(project, cli):
+    settings = {"permissions": {"allow": ["Bash(ls)", "Edit(docs/**)"]}}
+    path = project({CLAUDE: agent("tools: Write"), ".mcp.json": SERVERS, CLAUDE_SETTINGS: settings})
+    sheet = cli("sheet", path).out
+    assert "allow Edit(docs/**)" in sheet
+    assert "Bash" not in sheet
+    assert "db-server" not in sheet
 
 
 def test_a_key_in_a_command_is_masked(project, cli):
@@ -181,7 +190,9 @@ def test_an_agents_own_keys_run_commands(name, keys, runner, project, cli):
     assert list(access_flags(old, old.with_text(old.text.replace(": run", ": other"))))
 
 
-@pytest.mark.parametrize("manifest", ["tools/a/.claude-plugin/plugin.json", ".claude-plugin/marketplace.json"])
+@pytest.mark.parametrize(
+    "manifest", ["tools/a/.claude-plugin/plugin.json", ".claude-plugin/marketplace.json"]
+)
 def test_a_plugins_agent_has_no_hooks_servers_or_mode(manifest, project, cli):
     keys = f"tools: Read\nhooks: {json.dumps(HOOKS)}\nmcpServers: [db]\npermissionMode: plan"
     path = project({"tools/a/agents/scout.md": agent(keys), manifest: {}, CLAUDE: agent(keys)})
@@ -193,10 +204,15 @@ def test_a_plugins_agent_has_no_hooks_servers_or_mode(manifest, project, cli):
 
 
 def test_an_opencode_agent_undoes_its_projects_deny(project, cli):
-    settings = {"permission": {"bash": "deny", "edit": "deny"}, "agent": {"scout": {"permission": {"task": "deny"}}}}
+    settings = {
+        "permission": {"bash": "deny", "edit": "deny"},
+        "agent": {"scout": {"permission": {"task": "deny"}}},
+    }
     path = project({OPENCODE: agent("permission: {bash: allow}"), "opencode.json": settings})
     assert abilities(path) == ["read", "search", "shell", "web"]
-    assert "deny bash (opencode.json): never applies, as allow bash (this file) wins" in cli("sheet", path).out
+    assert (
+        "deny bash (opencode.json): never applies, as allow bash (this file) wins" in cli("sheet", path).out
+    )
     assert not findings(cli, path, "overridden-rule")  # It still applies to the other agents.
     new = PersonaReader(path).load()
     [flag] = access_flags(new.with_values({"permission.bash": None}), new)
@@ -209,7 +225,9 @@ def test_codex_gets_its_projects_sandbox(project, cli):
 
 
 def test_the_settings_hide_no_widening_of_the_agents_own_keys(project, cli):
-    path = project({CLAUDE: agent("tools: Read"), CLAUDE_SETTINGS: {"permissions": {"deny": ["Bash", "Write"]}}})
+    path = project(
+        {CLAUDE: agent("tools: Read"), CLAUDE_SETTINGS: {"permissions": {"deny": ["Bash", "Write"]}}}
+    )
     old = PersonaReader(path).load()
     [flag] = access_flags(old, old.with_values({"memory": "project"}))
     assert "Write" in flag.detail

@@ -95,7 +95,9 @@ def test_opencode_1_ignores_the_list(project):
 def test_opencode_puts_an_agents_rules_after_its_projects(tool, project):
     write(project, "opencode.jsonc", '{"permission": {"webfetch": "deny", "websearch": "deny"}} // No web.')
     write(project, ".opencode/opencode.json", '{"agent": {"agent-0": {"permission": {"read": "deny"}}}}')
-    paths = write_agents(project, ["permission: {task: deny}", "permission: {webfetch: allow, task: deny}", *MAPS])
+    paths = write_agents(
+        project, ["permission: {task: deny}", "permission: {webfetch: allow, task: deny}", *MAPS]
+    )
     assert {READ, WEB}.isdisjoint(shown_access(paths["agent-0"]).abilities)
     assert_offered_as_shown(tool, tool.run(project, list(paths)), paths)
 

@@ -41,7 +41,10 @@ def strictest_first(project: ProjectSettings, own_rules: Rules = ()) -> Rules:
 
 def with_rules(access: Access, rules: Rules) -> Access:
     """Take away each tool that the rules deny as a whole, and mark each that they always ask about."""
-    limits = [rule for rule in rules if rule.effect is not Effect.ALLOW and rule.is_for_every_use]
+    limits = []
+    for rule in rules:
+        if rule.effect is not Effect.ALLOW and rule.is_for_every_use:
+            limits.append(rule)
     grants = []
     denied = list(access.denied)
     for grant in access.grants:

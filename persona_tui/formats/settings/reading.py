@@ -42,7 +42,7 @@ def read_settings(root: Path | None, kinds: Sequence[SettingsKind]) -> ProjectSe
 def _existing_files(root: Path | None, pattern: str) -> dict[str, Path]:
     """Return the files by name. This runs on each key, so it makes a Path only for a file that exists."""
     if pattern.startswith("~"):
-        location = os.path.expanduser(pattern)
+        location = pattern.replace("~", str(Path.home()), 1)
     elif root is None:
         return {}
     elif "*" in pattern:
@@ -56,7 +56,7 @@ def _existing_files(root: Path | None, pattern: str) -> dict[str, Path]:
 
 def _read(root: Path, name: str, kind: SettingsKind) -> Settings | PersonaError:
     try:
-        status = os.stat(f"{root}/{name}")
+        status = (root / name).stat()
     except OSError as error:
         return _system_error(error)
     if not stat.S_ISREG(status.st_mode):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.formats.project_root import project_root
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.claude.access import access_of
 from persona_tui.formats.agents.claude.detect import ClaudeKind, kind_of_file, kind_of_new_file
@@ -25,6 +24,7 @@ from persona_tui.formats.markdown.format import MarkdownFormat
 from persona_tui.formats.markdown.keys import EMOJI, TONE, in_extra_section
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.formats.places import NEAR_FOLDERS
+from persona_tui.formats.project_root import project_root
 from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.formats.tools import Tools
 from persona_tui.model.access import Access

@@ -1,6 +1,6 @@
 """An agent that is part of a Claude Code plugin, where some of its keys have no effect."""
 
-import os
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from persona_tui.formats.agents.claude.loader import LoadedFile
@@ -16,7 +16,7 @@ def plugin_root(path: PurePath) -> Path | None:
     if place_of(path):  # It is in .claude/agents, so a project or the user loads it.
         return None
     for folder in path.parents[:NEAR_FOLDERS]:
-        if folder.name == "agents" and _is_plugin(folder.parent):
+        if folder.name == "agents" and _is_plugin(Path(folder.parent)):
             return Path(folder.parent)
     return None
 
@@ -34,11 +34,12 @@ def without_ignored_keys(loaded: LoadedFile) -> LoadedFile:
     return loaded._replace(keys=keys)
 
 
-def _is_plugin(folder: PurePath) -> bool:
-    if os.path.isdir(folder / ".claude-plugin"):
-        return True
-    # A plugin that a marketplace lists needs no manifest of its own.
-    for above in folder.parents[:NEAR_FOLDERS]:
-        if os.path.isfile(above / ".claude-plugin/marketplace.json"):
+def _is_plugin(folder: Path) -> bool:
+    with suppress(OSError):
+        if (folder / ".claude-plugin").is_dir():
             return True
+        # A plugin that a marketplace lists needs no manifest of its own.
+        for above in folder.parents[:NEAR_FOLDERS]:
+            if (above / ".claude-plugin/marketplace.json").is_file():
+                return True
     return False

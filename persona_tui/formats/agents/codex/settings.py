@@ -46,7 +46,9 @@ def with_codex_settings(access: Access, root: Path | None) -> Access:
     project = read_settings(root, SETTINGS)
     access = with_rules(with_settings(access, project), strictest_first(project))
     if project.applied:
-        access = replace(access, notes=(*access.notes, "Codex reads these settings only in a trusted project"))
+        access = replace(
+            access, notes=(*access.notes, "Codex reads these settings only in a trusted project")
+        )
     return _with_project_sandbox(access, project)
 
 

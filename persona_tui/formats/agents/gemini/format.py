@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from persona_tui.formats.agents.gemini.settings import SETTINGS
 from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.agents.defaults import DEFAULT_PROMPT, agent_slug
 from persona_tui.formats.agents.gemini import checks
 from persona_tui.formats.agents.gemini.access import TOOLS, USUAL_TOOLS, gemini_access
+from persona_tui.formats.agents.gemini.settings import SETTINGS
 from persona_tui.formats.agents.gemini.tool_purposes import PURPOSES
 from persona_tui.formats.agents.keys import DESCRIPTION, TEMPERATURE, WHOLE_NUMBER, number_key
 from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent

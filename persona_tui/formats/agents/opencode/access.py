@@ -7,7 +7,7 @@ from persona_tui.formats.agents.opencode.permissions import TOOLS
 from persona_tui.formats.agents.opencode.rules import COVERED_BY_EDIT, VersionedRules, rules_at
 from persona_tui.formats.settings.keys import Keys
 from persona_tui.model.access import DELEGATE, OTHER_TOOL, SHELL, Access, Grant, only_commands
-from persona_tui.model.access_rules import AccessRule, Effect, Rules, effect_on, winning_rule
+from persona_tui.model.access_rules import MAX_RIVALS, AccessRule, Effect, Rules, effect_on, winning_rule
 
 _OUTSIDE_PROJECT = "external_directory"
 _ANY_UNNAMED_TOOL = "another"
@@ -109,7 +109,7 @@ def _exceptions(tool: str, rules: Rules) -> list[AccessRule]:
             continue
         if rule.is_for_every_use:
             break
-        rivals = [stronger for stronger in exceptions if stronger.effect is not rule.effect]
+        rivals = [stronger for stronger in exceptions[:MAX_RIVALS] if stronger.effect is not rule.effect]
         if not winning_rule(rivals, tool, rule.pattern):
             exceptions.append(rule)
     return exceptions[::-1]

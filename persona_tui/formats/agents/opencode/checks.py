@@ -87,13 +87,17 @@ def _permission_findings(parsed: ParsedMarkdownAgent, names: list[str]) -> Itera
 def _list_findings(parsed: ParsedOpenCode, entries: object) -> Iterator[Finding]:
     if not isinstance(entries, list):
         problem = f"`{LIST_KEY}` is not a list, so OpenCode 1 ignores it and OpenCode 2 skips this agent"
-        yield parsed.key_finding(LIST_KEY, LintRule.UNKNOWN_KEY, f"{problem}; write `{MAP_KEY}`", Severity.ERROR)
+        yield parsed.key_finding(
+            LIST_KEY, LintRule.UNKNOWN_KEY, f"{problem}; write `{MAP_KEY}`", Severity.ERROR
+        )
         return
     if rules_at(parsed.loaded_keys).needs_version_2:
         problem = f"OpenCode 1 ignores `{LIST_KEY}`, so there it limits no tool"
     else:
         problem = f"OpenCode 1 ignores `{LIST_KEY}`, and OpenCode 2 reads nothing but that list"
-    yield parsed.key_finding(LIST_KEY, LintRule.RUNTIME_VERSION, f"{problem}; `{MAP_KEY}` alone works in both")
+    yield parsed.key_finding(
+        LIST_KEY, LintRule.RUNTIME_VERSION, f"{problem}; `{MAP_KEY}` alone works in both"
+    )
     assert parsed.rule_list
     for node, entry in zip(parsed.rule_list.items, entries, strict=True):
         if not is_valid_entry(entry):
@@ -101,7 +105,9 @@ def _list_findings(parsed: ParsedOpenCode, entries: object) -> Iterator[Finding]
             message = f"OpenCode 2 skips this agent, as a rule is not valid; {hint}"
             yield parsed.finding(LintRule.BAD_VALUE, node.start, message)
         elif meant := _action_meant_by(entry["action"]):
-            message = f"OpenCode 2 has no action `{entry['action']}`, so it does nothing; {did_you_mean(meant)}"
+            message = (
+                f"OpenCode 2 has no action `{entry['action']}`, so it does nothing; {did_you_mean(meant)}"
+            )
             yield parsed.finding(LintRule.UNKNOWN_TOOL, node.start, message)
 
 

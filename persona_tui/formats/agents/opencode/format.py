@@ -4,29 +4,29 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from persona_tui.formats.agent import CodingAgent
+from persona_tui.formats.agents.keys import DESCRIPTION, TEMPERATURE, WHOLE_NUMBER, number_key
+from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent
+from persona_tui.formats.agents.opencode import checks
+from persona_tui.formats.agents.opencode.access import opencode_access
 from persona_tui.formats.agents.opencode.parsing import ParsedOpenCode
+from persona_tui.formats.agents.opencode.permissions import TOOLS, USUAL_TOOLS, OpenCodeTools, permission_keys
 from persona_tui.formats.agents.opencode.rules import LIST_KEY
 from persona_tui.formats.agents.opencode.settings import SETTINGS, project_rules
+from persona_tui.formats.agents.opencode.tool_purposes import PURPOSES
+from persona_tui.formats.agents.value_types import ValueType
+from persona_tui.formats.base import PersonaState
+from persona_tui.formats.export_option import ExportOption
+from persona_tui.formats.front_matter_keys import common_key, custom_key
 from persona_tui.formats.markdown.extra_keys import KeyKinds
 from persona_tui.formats.places import searched_folder
 from persona_tui.formats.project_root import project_root
 from persona_tui.formats.settings.applying import with_settings
 from persona_tui.formats.settings.keys import Keys
 from persona_tui.formats.settings.reading import read_settings
-from persona_tui.model.encoding import Encoding
-from persona_tui.formats.agent import CodingAgent
-from persona_tui.formats.agents.keys import DESCRIPTION, TEMPERATURE, WHOLE_NUMBER, number_key
-from persona_tui.formats.agents.markdown_agent import MarkdownAgentFormat, ParsedMarkdownAgent
-from persona_tui.formats.agents.opencode import checks
-from persona_tui.formats.agents.opencode.access import opencode_access
-from persona_tui.formats.agents.opencode.permissions import TOOLS, USUAL_TOOLS, OpenCodeTools, permission_keys
-from persona_tui.formats.agents.opencode.tool_purposes import PURPOSES
-from persona_tui.formats.agents.value_types import ValueType
-from persona_tui.formats.base import PersonaState
-from persona_tui.formats.export_option import ExportOption
-from persona_tui.formats.front_matter_keys import common_key, custom_key
 from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.model.access import Access
+from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import MODEL, Kind, Rule, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
@@ -60,7 +60,17 @@ class OpenCodeFormat(MarkdownAgentFormat):
     )
     settings = SETTINGS
     rejection = checks.WILL_NOT_START
-    other_keys = ("tools", "variant", "top_p", "hidden", "disable", "options", "maxSteps", "prompt", *_VERSION_2_KEYS)
+    other_keys = (
+        "tools",
+        "variant",
+        "top_p",
+        "hidden",
+        "disable",
+        "options",
+        "maxSteps",
+        "prompt",
+        *_VERSION_2_KEYS,
+    )
     types = {
         "description": ValueType.TEXT,
         "temperature": ValueType.NUMBER,

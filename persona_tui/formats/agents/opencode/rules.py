@@ -88,4 +88,6 @@ def _list_rules(keys: Keys, path: tuple[str, ...]) -> Iterator[AccessRule]:
 def _rule(keys: Keys, path: DataPath, effect: str, tool: str, pattern: str = ANYTHING) -> AccessRule:
     is_for_one_agent = path[0] in AGENT_KEYS
     line = keys.line_of(path)
-    return AccessRule(Effect(effect), tool, pattern, keys.source, is_for_one_agent=is_for_one_agent, line=line)
+    return AccessRule(
+        Effect(effect), tool, pattern, keys.source, is_for_one_agent=is_for_one_agent, line=line
+    )
