@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.lint.project_access import agent_findings, settings_findings
 from persona_tui.formats.agent_context import preloaded_skill_findings
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
@@ -83,6 +84,7 @@ def _is_ignored_in(
 def _document_findings(file: PersonaReader, document: Document, budget: int | None) -> list[Finding]:
     findings = checks.check(document, budget)
     findings += archive.findings(file)
+    in_sidecars = list(_sidecar_findings(file))
     if not document.error:
         findings += link_findings(file, document)
         findings += preloaded_skill_findings(document)
@@ -91,6 +93,10 @@ def _document_findings(file: PersonaReader, document: Document, budget: int | No
             findings += template_link.findings(document)
         findings += _skill_findings(file, document)
         findings += _roster_findings(file)
+        access = document.format.access_in_project(document)
+        if access:
+            findings += agent_findings(document, access)
+            in_sidecars += [FileFinding(path, finding) for path, finding in settings_findings(access)]
     return findings
 
 
