@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from persona_tui.lint.project_access import agent_findings, settings_findings
 from persona_tui.formats.agent_context import preloaded_skill_findings
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
 from persona_tui.library.check_links import link_findings
 from persona_tui.lint import checks
+from persona_tui.lint.project_access import agent_findings, settings_findings
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
@@ -49,8 +49,13 @@ def check_persona(
         project = ProjectSettings()
         finding = Finding.from_error(LintRule.PROJECT_SETTINGS, error)
         in_sidecars.append(FileFinding(Path(error.path or file.path), finding))
+    findings = _document_findings(file, document, project.budget or user_budget)
+    access = None if document.error else document.format.access_in_project(document)
+    if access:
+        findings += agent_findings(document, access)
+        in_sidecars += [FileFinding(path, finding) for path, finding in settings_findings(access)]
     in_document = []
-    for finding in _document_findings(file, document, project.budget or user_budget):
+    for finding in findings:
         if finding.rule in EDITOR_ONLY_RULES and not in_editor:
             continue
         if not project.ignore or not _is_ignored_in(project, file, document, finding):
@@ -84,7 +89,6 @@ def _is_ignored_in(
 def _document_findings(file: PersonaReader, document: Document, budget: int | None) -> list[Finding]:
     findings = checks.check(document, budget)
     findings += archive.findings(file)
-    in_sidecars = list(_sidecar_findings(file))
     if not document.error:
         findings += link_findings(file, document)
         findings += preloaded_skill_findings(document)
@@ -93,10 +97,6 @@ def _document_findings(file: PersonaReader, document: Document, budget: int | No
             findings += template_link.findings(document)
         findings += _skill_findings(file, document)
         findings += _roster_findings(file)
-        access = document.format.access_in_project(document)
-        if access:
-            findings += agent_findings(document, access)
-            in_sidecars += [FileFinding(path, finding) for path, finding in settings_findings(access)]
     return findings
 
 

@@ -259,7 +259,11 @@ class LintRule(StrEnum):
     )
     OUT_OF_RANGE = ("out-of-range", _WARNING, "A level is outside 0 to 1, and counts as the nearer end.")
     OVER_BUDGET = ("over-budget", _WARNING, "The prompt is longer than the `budget`, if one is set.")
-    OVERRIDDEN_RULE = ("overridden-rule", _WARNING, "A rule on a tool never applies, because another one wins.")
+    OVERRIDDEN_RULE = (
+        "overridden-rule",
+        _WARNING,
+        "A rule on a tool never applies, because another one wins.",
+    )
     PLACEHOLDER = (
         "placeholder",
         _ERROR,
@@ -277,7 +281,11 @@ class LintRule(StrEnum):
         "A label in IDENTITY.md is set more than once, and only the last counts.",
     )
     RULES = ("rules", _WARNING, "The behavior.yaml beside the persona cannot be read.")
-    RUNTIME_VERSION = ("runtime-version", _WARNING, "A key limits the agent in one version of its runtime only.")
+    RUNTIME_VERSION = (
+        "runtime-version",
+        _WARNING,
+        "A key limits the agent in one version of its runtime only.",
+    )
     SCENARIOS = ("scenarios", _WARNING, "The persona's scenarios file cannot be read.")
     SECRET = (
         "secret",
@@ -351,7 +359,11 @@ class LintRule(StrEnum):
         _ERROR,
         "A file is missing, too large, unreadable or not a persona, so it was not checked.",
     )
-    UNREADABLE_SETTINGS = ("unreadable-settings", _WARNING, "A project's settings file cannot be read, so it is not applied.")
+    UNREADABLE_SETTINGS = (
+        "unreadable-settings",
+        _WARNING,
+        "A project's settings file cannot be read, so it is not applied.",
+    )
     USER_FILE = (
         "user-file",
         _WARNING,

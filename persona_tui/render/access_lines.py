@@ -2,7 +2,17 @@
 
 from functools import lru_cache
 
-from persona_tui.model.access import ABILITIES, COMMAND, HOOK, READ, SEARCH, Access, Grant, SettingsStatus, ToolKinds
+from persona_tui.model.access import (
+    ABILITIES,
+    COMMAND,
+    HOOK,
+    READ,
+    SEARCH,
+    Access,
+    Grant,
+    SettingsStatus,
+    ToolKinds,
+)
 from persona_tui.model.access_rules import AccessRule, overridden_rules
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import shortened

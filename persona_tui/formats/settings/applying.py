@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from persona_tui.formats.settings.kinds import SettingsKind
-from persona_tui.formats.settings.reading import ProjectSettings, read_settings
+from persona_tui.formats.settings.reading import SettingsFiles, read_settings
 from persona_tui.model.access import ABILITIES, MCP_SERVER, OTHER_TOOL, Access, Grant
 from persona_tui.model.access_rules import AccessRule, Effect, Rules, winning_rule
 
 
-def with_settings(access: Access, project: ProjectSettings) -> Access:
+def with_settings(access: Access, project: SettingsFiles) -> Access:
     """Add the project's hooks, commands and notes, and those of its servers that the agent can use."""
     has_every_server = access.has_every_tool or access.inherits_other_tools
     named_servers = access.names(MCP_SERVER)
@@ -30,7 +30,7 @@ def in_project(access: Access, root: Path | None, kinds: Sequence[SettingsKind])
     return with_rules(with_settings(access, project), strictest_first(project))
 
 
-def strictest_first(project: ProjectSettings, own_rules: Rules = ()) -> Rules:
+def strictest_first(project: SettingsFiles, own_rules: Rules = ()) -> Rules:
     """Order the rules for a runtime in which a deny beats an ask, and an ask an allow, wherever they are."""
     rules = list(own_rules)
     for settings in project.applied:

@@ -14,13 +14,13 @@ from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.syntax.decoding import decode
 
 
-class ProjectSettings(NamedTuple):
+class SettingsFiles(NamedTuple):
     applied: tuple[Settings, ...] = ()
     statuses: tuple[SettingsStatus, ...] = ()
     """One for each file that exists, applied or not."""
 
 
-def read_settings(root: Path | None, kinds: Sequence[SettingsKind]) -> ProjectSettings:
+def read_settings(root: Path | None, kinds: Sequence[SettingsKind]) -> SettingsFiles:
     """Read the files of these kinds, in order. With no project, only the user's own files are named."""
     applied = []
     statuses = []
@@ -36,7 +36,7 @@ def read_settings(root: Path | None, kinds: Sequence[SettingsKind]) -> ProjectSe
             else:
                 applied.append(outcome)
                 statuses.append(SettingsStatus(name, path, SettingsUse.APPLIED))
-    return ProjectSettings(tuple(applied), tuple(statuses))
+    return SettingsFiles(tuple(applied), tuple(statuses))
 
 
 def _existing_files(root: Path | None, pattern: str) -> dict[str, Path]:

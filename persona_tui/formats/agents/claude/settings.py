@@ -15,7 +15,7 @@ from persona_tui.formats.settings.kinds import (
     personal,
     servers_file,
 )
-from persona_tui.formats.settings.reading import ProjectSettings, read_settings
+from persona_tui.formats.settings.reading import SettingsFiles, read_settings
 from persona_tui.model.access import HOOK, MCP_SERVER, Access, Grant
 from persona_tui.model.access_rules import Effect
 
@@ -70,7 +70,7 @@ def with_claude_settings(access: Access, root: Path | None, kinds: tuple[Setting
     return replace(access, grants=tuple(grants))
 
 
-def _is_switched_off(grant: Grant, project: ProjectSettings) -> bool:
+def _is_switched_off(grant: Grant, project: SettingsFiles) -> bool:
     for settings in project.applied:
         if grant.kind == HOOK and settings.keys.get("disableAllHooks") is True:
             return True

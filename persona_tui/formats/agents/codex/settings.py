@@ -8,7 +8,7 @@ from persona_tui.formats.settings.applying import strictest_first, with_rules, w
 from persona_tui.formats.settings.commands import command_grants, hook_grants, server_grants
 from persona_tui.formats.settings.keys import Keys
 from persona_tui.formats.settings.kinds import Settings, SettingsKind, hooks_file, mode_notes, personal
-from persona_tui.formats.settings.reading import ProjectSettings, read_settings
+from persona_tui.formats.settings.reading import SettingsFiles, read_settings
 from persona_tui.model.access import EDIT, SHELL, WEB, Access
 from persona_tui.model.access_rules import AccessRule, Effect
 
@@ -52,7 +52,7 @@ def with_codex_settings(access: Access, root: Path | None) -> Access:
     return _with_project_sandbox(access, project)
 
 
-def _with_project_sandbox(access: Access, project: ProjectSettings) -> Access:
+def _with_project_sandbox(access: Access, project: SettingsFiles) -> Access:
     """Mark the abilities that a read-only sandbox limits. Codex still offers their tools."""
     if not any(settings.keys.get("sandbox_mode") == READ_ONLY for settings in project.applied):
         return access

@@ -12,7 +12,7 @@ from persona_tui.formats.agents.opencode.rules import (
 from persona_tui.formats.settings.commands import command_grants, server_grants
 from persona_tui.formats.settings.keys import Keys, check_rule_count
 from persona_tui.formats.settings.kinds import Settings, SettingsKind, personal
-from persona_tui.formats.settings.reading import ProjectSettings
+from persona_tui.formats.settings.reading import SettingsFiles
 from persona_tui.model.access import COMMAND, Grant
 
 
@@ -42,7 +42,7 @@ SETTINGS = (
 )
 
 
-def project_rules(project: ProjectSettings, agent_name: str) -> list[VersionedRules]:
+def project_rules(project: SettingsFiles, agent_name: str) -> list[VersionedRules]:
     """Return the rules for every agent, and then those that the settings have for this one."""
     groups = [rules_at(settings.keys) for settings in project.applied]
     for settings in project.applied:
