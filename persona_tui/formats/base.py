@@ -174,10 +174,17 @@ class Format(ABC):
         return Request.of(prompt, chat)
 
     def access(self, state: PersonaState) -> Access | None:
-        """Return what the agent can do, or None if its files have no say in that."""
+        """Return what the agent's own keys let it do, or None if they have no say in that.
+
+        Compare two states by this, so that a project's settings cannot hide a change.
+        """
         if TOOLSET not in state.values:
             return None
         return listed_access(state.values, tools_of(self).kinds)
+
+    def access_in_project(self, state: PersonaState) -> Access | None:
+        """Return what the agent can do with its project's settings applied. This is the one to show."""
+        return self.access(state)
 
     def ignored_fields(self, state: PersonaState) -> Collection[str]:
         """Return the fields that are set in a way that has no effect, so that the sheet can say so."""

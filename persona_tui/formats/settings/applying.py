@@ -48,10 +48,10 @@ def with_rules(access: Access, rules: Rules) -> Access:
     grants = []
     denied = list(access.denied)
     for grant in access.grants:
-        rule = _rule_for(grant, limits)
-        if rule is None:
+        winner = _rule_for(grant, limits)
+        if winner is None:
             grants.append(grant)
-        elif rule.effect is Effect.DENY:
+        elif winner.effect is Effect.DENY:
             denied.append(grant.name)
         else:
             grants.append(replace(grant, source="asks first", limit=grant.limit or "asks first"))
