@@ -20,8 +20,9 @@ from persona_tui.library.demo.setup import demo_library
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.ui.tour.app import DemoApp
+from tests.chat.stand_in import StandIn
 from tests.support import ROOT, git
-from tests.ui.driving import User, browsing, running
+from tests.ui.driving import User, browsing, opened, running, use_server
 
 SIZE = (120, 28)
 RECORDING_PIXELS = (930, 513)
@@ -32,6 +33,25 @@ AGENTS = (
     ("explorer", "opencode", "Use to find where something is done in the code.", "read,search"),
     ("migrator", "codex", "Use to write a database migration.", ""),
     ("release-notes", "claude", "Use to sum up a release for its users.", "read,search"),
+)
+SOUL = """# Wren
+
+You look after a small company's servers.
+
+## Boundaries
+
+- Ask before deleting.
+- Never restart production unasked.
+
+## Voice
+
+- Lead with the next step.
+- Sound plain"""
+# Examples, which a stand-in server gives to the three variants in turn.
+CHAT_REPLIES = (
+    "Run `du -sh /var/*` to find the largest folder.",
+    "Don't worry, we'll sort it out. Start with `du -sh /var/*`.",
+    "Logs again, I bet.\n\n1. Run `du -sh /var/*`.\n2. Touch **nothing** until I have seen it.",
 )
 
 
@@ -118,6 +138,18 @@ async def draw_screens(library: Path, output: Path) -> None:
         await shot(user, output / "preview.png", "f4", "ctrl+l", "down", "down")
 
 
+async def draw_chat(library: Path, output: Path) -> None:
+    soul = library / "wren" / "SOUL.md"
+    soul.parent.mkdir()
+    soul.write_text(SOUL)
+    with StandIn(*CHAT_REPLIES) as server:
+        use_server(server, model="example")
+        async with opened(soul, (120, 20)) as user:
+            await user.press("ctrl+t", *"The disk is full. What now?", "enter")
+            await user.press("f2", "ctrl+end", "ctrl+w", *"warm", "ctrl+t")
+            await shot(user, output / "chat.png", "ctrl+w", *"gruff", "ctrl+t")
+
+
 async def draw_tour(library: Path, output: Path) -> None:
     async with running(DemoApp(library), (100, 16)) as user:
         await shot(user, output / "compare.png", "right")
@@ -129,7 +161,7 @@ def main() -> None:
         output = Path(sys.argv[1]).absolute()
     output.mkdir(parents=True, exist_ok=True)
     os.environ.pop("NO_COLOR", None)
-    for draw in (draw_recording, draw_screens, draw_tour):
+    for draw in (draw_recording, draw_screens, draw_chat, draw_tour):
         with demo_library() as library:
             prepare_library(library)
             asyncio.run(draw(library, output))

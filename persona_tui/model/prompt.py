@@ -31,6 +31,8 @@ class Part:
     """Its source if that is not a field: the base prompt, or a signal in the conversation."""
     opens_section: bool = False
     cut: Cut | None = None
+    lore_entry: str = ""
+    """The name of the lorebook entry that it came from, if any."""
     file: Path | None = None
     """The project's file that it came from. Such a part is not the persona's own text."""
 

@@ -28,6 +28,7 @@ class Action:
     rank: Rank = Rank.NORMAL
     needs: Need | None = None  # By default, what its scope needs: for most scopes, an open persona.
     opens: ScreenId | None = None  # The screen that it switches to.
+    off_in: str = ""  # A scope in which it is switched off, so that both can have the same key.
     alias_of: str = ""  # The id of the action that it runs, on that action's screen.
 
     @property
@@ -74,6 +75,21 @@ ACTIONS = (
     Action("outline", "move_up", "ctrl+up,alt+up", "Move the section up", "up"),
     Action("outline", "move_down", "ctrl+down,alt+down", "Move the section down", "down"),
     Action("outline", "remove_item", "ctrl+r", "Remove the section", "remove"),
+    Action("chat_box", "send", "enter", "Send it. With no text, make the shown variant the draft", "send"),
+    Action("chat_box", "new_line", "ctrl+j", "Start a new line"),
+    Action("transcript", "edit", "e", "Edit the turn, and ask it and the later ones again", "edit"),
+    Action("transcript", "copy", "c", "Copy the reply", "copy"),
+    Action("transcript", "remove_item", "ctrl+r,delete", "Remove the turn", "remove"),
+    Action("transcript", "choose", "enter", "Make the shown variant the draft"),
+    Action("chat", "previous_variant", "left", "Show the previous variant's reply"),
+    Action("chat", "next_variant", "right", "Show the next variant's reply"),
+    Action("chat", "page_up", "pageup", "Scroll up"),
+    Action("chat", "page_down", "pagedown", "Scroll down"),
+    Action("edit", "ask", "ctrl+t", "Open the chat; then ask again with the draft", "ask", rank=Rank.FIRST),
+    Action("edit", "message", "alt+m", "Go to the chat's message box"),
+    Action("edit", "stop", "escape", "Stop the reply; else close the chat", off_in="find"),
+    Action("edit", "start_over", "", "Start a new conversation in the chat"),
+    Action("edit", "clear_variants", "", "Delete this persona's variants"),
     Action("edit", "find", "ctrl+f", "Find and replace", "find"),
     Action(
         "edit",

@@ -135,6 +135,7 @@ class PersonaApp(BaseApp):
         if self._watcher:
             self._watcher.autosave()
             self._watcher = None
+        self.state.carry_conversation_to(session)
         await self.main.switch_persona(session, screen)
         await self._watch_current(is_new)
 
@@ -154,6 +155,7 @@ class PersonaApp(BaseApp):
         from persona_tui.ui.flows.outside_edits import sync_with_disk
         from persona_tui.ui.flows.recovering import offer_autosaved_drafts
         from persona_tui.ui.flows.repairs import check_history
+        from persona_tui.ui.replies.conversation import ConversationKeeper
         from persona_tui.ui.watcher import Watcher
 
         session = self.session
@@ -167,6 +169,7 @@ class PersonaApp(BaseApp):
             start_worker(self, "recent", lambda: asyncio.to_thread(recent.remember, session.file.real_path))
         if is_new:
             self._warn_of_guessed_encoding()
+            await ConversationKeeper(self, session).start()
             announce_if_generated(self)
             await offer_autosaved_drafts(self)
             start_worker(self, "history", lambda: check_history(self))

@@ -151,6 +151,8 @@ def _are_active_together(first: Action, second: Action) -> bool:
         first.is_off_in_library or second.is_off_in_library
     ):
         return False
+    if first.off_in == second.scope or second.off_in == first.scope:
+        return False
     scopes = {first.scope, second.scope}
     if len(scopes) == 1 or APP_SCOPE in scopes:
         return True

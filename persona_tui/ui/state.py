@@ -6,7 +6,7 @@ Widgets keep no state that matters. Screens change it here, and every change has
 import os
 import threading
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.render.conversation import Shaping
+from persona_tui.render.conversation import Conversation, Shaping
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.render.sheet import character_sheet
 from persona_tui.store.disk import resolved, signature
@@ -34,9 +34,10 @@ from persona_tui.ui.scopes import ScreenId
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
     from persona_tui.edits.variants import Variant
-    from persona_tui.render.conversation import Conversation
     from persona_tui.scenarios.scenario import Scenario
+    from persona_tui.store.conversations import TurnReply
     from persona_tui.store.kept_replies import KeptReply
+    from persona_tui.ui.replies.live_reply import LiveReply
 
 SOURCE = "the source"  # Used in place of a field's name, for an edit or a position in the source view.
 
@@ -84,6 +85,8 @@ class Session(Observable):
         self.editor_copies: dict[Path, object] = {}  # Files that $EDITOR may still save, with signatures.
         self.scenarios: Sequence[Scenario] = ()
         self.scenarios_error: PersonaError | None = None
+        self.conversation = Conversation()
+        self.turn_replies: Sequence[TurnReply] = ()  # Each variant's replies to its turns, oldest first.
         self.variants: Sequence[Variant] = ()  # Empty until `replies.variants.load` has read them.
         self.are_variants_loaded = False
         self.variant_parent: Document | None = None  # The next variant is named by its changes from this.
@@ -266,6 +269,7 @@ class AppState(Observable):
         self.is_new_user = False  # On the first run, or while the default persona has never been changed.
         self.base_prompt = DEFAULT_BASE_PROMPT
         self.clock: datetime | None = None  # The time for routing, if the user has set one.
+        self.live_reply: LiveReply | None = None  # The reply that was last asked for in a conversation.
         self.last_key_time = 0.0
         self.last_screen = ScreenId.EDIT  # Where leaving the library returns to.
         self.screen_before_compare = ScreenId.EDIT
@@ -292,16 +296,19 @@ class AppState(Observable):
         """Says what in the settings is not applied, and why. Empty if all of it is."""
         return self._settings_problem or self._keys_problem
 
-    @cached_property
-    def conversation(self) -> "Conversation":
-        """The playground's conversation. It is created on first use, because its imports are slow."""
-        from persona_tui.render.conversation import Conversation
+    @property
+    def conversation(self) -> Conversation:
+        """The current persona's conversation, which Edit's chat and the playground share."""
+        return self.session.conversation
 
-        return Conversation()
+    def set_conversation(self, conversation: Conversation) -> None:
+        self.session.conversation = conversation
+        self.session.publish()
 
-    def set_conversation(self, conversation: "Conversation") -> None:
-        self.conversation = conversation
-        self.publish()
+    def carry_conversation_to(self, session: Session) -> None:
+        """Give the current messages to a persona that has had no replies. The replies never go with them."""
+        if self.current and self.conversation.messages and not session.conversation.replies:
+            session.conversation = replace(self.conversation, replies={})
 
     @property
     def added_messages(self) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ def _contained(monkeypatch, tmp_path):
 
     for name in (
         "routing.semantic.download",
-        "ui.chat.reply",
+        "library.asking.reply",
         "scenarios.asking.reply",
         *(f"ui.server_setup.{name}" for name in ("models", "reply", "remember_server")),
     ):

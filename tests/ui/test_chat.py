@@ -76,11 +76,11 @@ async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(
             assert "on its way" in user.notification
             go_on.set()
             await user.until("512 in · 3 out")
-            assert "Reply · Ada, r1" in user.screen and "first token" in user.screen
+            assert "Reply · Ada, variant 1" in user.screen and "first token" in user.screen
             assert "Certainly!" in user.styled("strike") and "Cleaned Use ls." in user.within("#cleaned")
             assert "I am Ada myself." in sent(server)[0][1] and "guidelines" in sent(server)[0][1]
             await user.press("enter", *"sure?", "f2", "!", "f5", "enter")
-            await user.until("Reply · Ada, draft on r1")
+            await user.until("Reply · Ada, variant 2")
             assert "Ada!" in sent(server)[0][1] and reply(user) == "Yes."
             assert sent(server)[1:] == [
                 ("user", "prod is down"),
@@ -88,7 +88,7 @@ async def test_a_reply_streams_while_typing_goes_on_and_says_where_it_came_from(
                 ("user", "sure?"),
             ]
             await user.press("tab", "x")
-            assert "draft on r1" not in user.screen
+            assert "variant 2" not in user.screen
 
 
 async def test_each_failure_has_a_plain_message_and_keeps_the_conversation_and_what_came(ada):
@@ -141,7 +141,9 @@ async def test_escape_switching_persona_and_quitting_mid_stream(ada):
             await user.press("ctrl+o", *"bob", "enter", "f5")
             await user.press("escape")
             await user.until(server.hung_up.is_set)
-            assert "Reply · Ada, r1" in user.screen and "Stopped" in user.screen and reply(user) == "Half a"
+            await user.until("Reply · Ada, variant 1 · another persona")
+            assert "Stopped" in user.screen and reply(user) == "Half a"
+            assert not user.app.state.conversation.replies
             server.hung_up.clear()
             await user.press("ctrl+t")
             await user.until(lambda: len(server.requests) == 2)

@@ -8,6 +8,7 @@ from typing import Any
 from persona_tui.formats.card.fields import LORE_AFTER, LORE_BEFORE
 from persona_tui.formats.card.regex_keys import REGEX_KEY, matches_regex
 from persona_tui.model.blocks import look_up
+from persona_tui.model.text import shortened
 from persona_tui.syntax.json_tree import without_surrogates
 
 IN_CHAT = "in the chat"
@@ -53,6 +54,16 @@ class LoreEntry:
         if not isinstance(content, str):
             return ""
         return without_surrogates(_DIRECTIVE.sub("", content).strip())
+
+    @property
+    def name(self) -> str:
+        """Its title, or else its first key, or else the start of its text."""
+        keys = self.data.get("keys")
+        first_key = keys[0] if isinstance(keys, list) and keys else None
+        for name in (self.data.get("comment"), self.data.get("name"), first_key):
+            if isinstance(name, str) and name.strip():
+                return shortened(without_surrogates(name))
+        return shortened(self.text)
 
     @property
     def is_enabled(self) -> bool:

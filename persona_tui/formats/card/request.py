@@ -85,7 +85,8 @@ class RequestBuilder:
     def _lore_parts(self, lore: Sequence[LoreEntry], position: str) -> Iterator[Part]:
         entries = [entry for entry in lore if entry.position == position]
         for index, entry in enumerate(entries):
-            yield Part("Lore", self._expand(entry.text), position, opens_section=index == 0)
+            text = self._expand(entry.text)
+            yield Part("Lore", text, position, opens_section=index == 0, lore_entry=entry.name)
 
     def _example_parts(self) -> Iterator[Part]:
         speakers = (f"{USER_NAME}:", f"{self.name}:")
@@ -103,7 +104,8 @@ class RequestBuilder:
         insertions = []
         for entry in lore:
             if entry.position == IN_CHAT:
-                insertions.append(_Insertion(Part("Lore", self._expand(entry.text), BOOK), entry.data))
+                part = Part("Lore", self._expand(entry.text), BOOK, lore_entry=entry.name)
+                insertions.append(_Insertion(part, entry.data))
         options = look_up(self.card_json, ".".join(NOTE_PATH))
         if isinstance(options, dict):
             note = Part("Character Note", self._expand(self._text_of(NOTE)), NOTE)

@@ -10,6 +10,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field, Value
 from persona_tui.model.search import FieldMatch, find_all, phrase_pattern
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.edit.chat.dock import ChatDock
 from persona_tui.ui.edit.checks import BackgroundChecks
 from persona_tui.ui.edit.field_row import Editor
 from persona_tui.ui.edit.form import Form
@@ -40,6 +41,7 @@ class EditPane(Pane):
         self.frame = EditorFrame(self.sections, file_format.language)
         self.sidebar = Sidebar(self.frame.prose_box, self.enter, self._fit_to_sidebar)
         self.checks = BackgroundChecks(self, self._show_problems, self._show_status)
+        self.chat = ChatDock(self, self.sidebar.set_hidden)
         self.find_bar: FindBar | None = None
         self._is_tall = self.screen.has_class("-tall")
         self._shown_draft: Draft | None = None
@@ -53,6 +55,7 @@ class EditPane(Pane):
 
     def on_resize(self) -> None:
         self.frame.show_tabs()
+        self.chat.place()
         is_tall = self.screen.has_class("-tall")
         if is_tall != self._is_tall:
             self._is_tall = is_tall
@@ -205,6 +208,32 @@ class EditPane(Pane):
         if self.find_bar and self.find_bar.display:
             self.find_bar.search()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Leave a key to the focused widget where it means more there."""
+        if action == "stop":
+            is_finding = self.find_bar is not None and self.find_bar.has_focus_within
+            return self.chat.open_panel is not None and not is_finding
+        return not (action in ("undo", "redo") and self.chat.is_typing)
+
+    def action_ask(self) -> None:
+        self.chat.ask()
+
+    def action_message(self) -> None:
+        self.app.start_flow(self.chat.open)
+
+    def action_stop(self) -> None:
+        self.chat.stop_or_close()
+
+    def action_start_over(self) -> None:
+        from persona_tui.ui.edit.chat.flows import start_over
+
+        self.app.start_flow(start_over, self.app)
+
+    def action_clear_variants(self) -> None:
+        from persona_tui.ui.edit.chat.flows import clear_variants
+
+        self.app.start_flow(clear_variants, self.app)
+
     def on_field_edited(self, event: FieldEdited) -> None:
         event.stop()
         self._set_field(event.field.name, event.value, event.is_typing)
@@ -316,6 +345,7 @@ class EditPane(Pane):
         draft = self.session.draft
         link = self.session.template_link
         self.checks.run_scenarios()
+        self.chat.show()
         if draft is not self._shown_draft:
             self._show_draft(draft)
         if link is not self._shown_link:
@@ -393,6 +423,7 @@ class EditPane(Pane):
         set_subtitle(self.frame, status)
 
     def _focus_changed(self) -> None:
+        self.chat.place()
         self.form.show_focus()
         self._show_help()
         self.post_message(self.ActionsChanged())  # They depend on the active field, which is now known.

@@ -57,6 +57,8 @@ class Sidebar(Vertical):
             self._panels.insert(0, self._outline)
         self._prose_tokens: TokenCount | None = None  # None unless the sidebar is beside prose.
         self.shows_only_access = False
+        self._is_hidden = False
+        self._wanted_panels: list[Widget] = []
 
     def compose(self) -> ComposeResult:
         yield from self._panels
@@ -99,6 +101,11 @@ class Sidebar(Vertical):
         show = partial(self._show_prose_contents, box)
         compute_by_size(self, _WORKER_GROUP, compute, show, _size_of_work(draft, at_once))
 
+    def set_hidden(self, is_hidden: bool) -> None:
+        """Make room for the chat. The contents are still computed, as they give the prose its marks."""
+        self._is_hidden = is_hidden
+        self._show_panels(self._wanted_panels, self.has_class("-beside-prose"))
+
     def show_findings(self, findings: Sequence[Finding]) -> None:
         self._access.show_findings(findings)
 
@@ -132,6 +139,9 @@ class Sidebar(Vertical):
 
     def _show_panels(self, wanted: list[Widget], is_beside_prose: bool = False) -> None:
         """This runs on every key, so it sets only what has changed."""
+        self._wanted_panels = wanted
+        if self._is_hidden:
+            wanted = []
         for panel in self._panels:
             is_wanted = panel in wanted
             if panel.display != is_wanted:

@@ -1,7 +1,6 @@
 """The playground's reply, shown beside its cleaned form."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from textual import getters
@@ -16,21 +15,22 @@ from persona_tui.behavior.labels import Cleaning
 from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.chat.reply_builder import Reply
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import counted
+from persona_tui.model.text import counted, shortened
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.chat import PersonaVersion, ReplyStream, figures_label
 from persona_tui.ui.playground.boxes import ReplyBox
-from persona_tui.ui.server_setup import require_server
+from persona_tui.ui.replies.live_reply import LiveReply
+from persona_tui.ui.replies.turn_asker import ask_turns, is_replying, last_reply
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.highlighting import reply_marks
 from persona_tui.ui.widgets.labels import framed, plain, set_subtitle
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import TextView
-from persona_tui.ui.widgets.workers import compute_by_size, start_worker
+from persona_tui.ui.widgets.workers import compute_by_size
 from persona_tui.ui.widgets.wrapping import clipped
 
 _MAX_MODEL_NAME_WIDTH = 20
+_MAX_PERSONA_NAME_WIDTH = 12
 _BORDER_WIDTH = 4  # The corners and the padding around a subtitle.
 
 
@@ -51,6 +51,7 @@ class ReplyPanel(Horizontal):
         self._title = "Reply"
         self._reply = Reply()  # The model's, for its problem and its warnings.
         self._rules: object = None
+        self._live: LiveReply | None = None
         self._streamed = ""
         self._streamed_reasoning = ""
         self._sent_messages: tuple[str, ...] | None = None  # None unless the box holds the model's reply.
@@ -73,19 +74,29 @@ class ReplyPanel(Horizontal):
             follower.scroll_to(y=target, animate=False, immediate=True)
 
     @property
+    def _is_from_another_persona(self) -> bool:
+        if self._live is None or self._sent_messages is None:
+            return False
+        return self._live.file is not self.app.session.file
+
+    @property
     def is_stale(self) -> bool:
-        return self._sent_messages not in (None, self.app.state.conversation.messages)
+        is_to_earlier_message = self._sent_messages not in (None, self.app.state.conversation.messages)
+        return is_to_earlier_message or self._is_from_another_persona
 
     @property
     def complete_reply(self) -> str:
-        """The reply, or "" if the model's is unfinished or answers an earlier message."""
+        """The reply, or "" if the model's is unfinished, another persona's, or to an earlier message."""
         if self.is_stale or self._reply.problem or self.box.read_only:
             return ""
         return self.box.value
 
     def show(self) -> None:
+        self._show_live_reply()
         title = plain(self._title)
-        if self.is_stale and self.box.text:
+        if self._is_from_another_persona and self.box.text:
+            title += " · another persona"
+        elif self.is_stale and self.box.text:
             title += " · to an earlier message"
         if self.box.border_title != title.markup:
             self.box.border_title = title
@@ -106,37 +117,45 @@ class ReplyPanel(Horizontal):
             self._clean()
 
     async def ask_model(self) -> None:
-        """A flow that ends once the reply has started streaming."""
+        """A flow that ends once the request has started."""
         messages = self.app.state.conversation.messages
         if not messages:
             raise PersonaError("There is no message to send", "type one first")
-        if self.box.read_only:
+        if is_replying(self.app):
             raise PersonaError("A reply is on its way", self._stop_hint)
-        persona = await PersonaVersion.of_draft(self.app.session)
-        if server := await require_server(self.app):
-            stream = ReplyStream(self.app.state, server, persona, self.app.state.conversation)
-            start_worker(self.app, "reply", partial(self._stream, stream, messages), exclusive=True)
+        await ask_turns(self.app, [len(messages)])
 
     @property
     def _stop_hint(self) -> str:
         return f"{self.app.keymap.label('playground.stop')} stops it"
 
-    async def _stream(self, stream: ReplyStream, messages: tuple[str, ...]) -> None:
+    def _show_live_reply(self) -> None:
+        """Follow the conversation's newest reply, whichever screen asked for it."""
+        live = self.app.state.live_reply or self._live or last_reply(self.app.session)
+        if live is None:
+            return
+        if live is not self._live:
+            self._begin(live)
+        if not self.box.read_only:
+            return  # It has ended, and the box is the user's again.
+        if live.result:
+            self._finish(live, live.result)
+            return
+        model = clipped(live.model, _MAX_MODEL_NAME_WIDTH)
+        title = f"Reply · {live.wait.message}" if live.wait else f"Reply · asking {model}…"
+        if title != self._title:
+            self._set_status(title, self._stop_hint)
+        self._show_streamed(live.text)
+
+    def _begin(self, live: LiveReply) -> None:
         if self._sent_messages:  # An earlier reply could be mistaken for the answer to this message.
             with self.box.prevent(TextBox.Edited):
                 self.box.replace_all("")
+        self._live = live
         self.box.read_only = True
-        self._sent_messages = messages
+        self._sent_messages = live.messages
         self._streamed = ""
         self._streamed_reasoning = ""
-        model = clipped(stream.server.model, _MAX_MODEL_NAME_WIDTH)
-        self._set_status(f"Reply · asking {model}…", self._stop_hint)
-        try:
-            await stream.run(self._show_streamed)
-        finally:
-            if stream.result and self.is_attached and self.app.is_running:
-                self._finish(stream.result, stream.persona.name, messages)
-            self.box.read_only = False
 
     def _show_streamed(self, text: str) -> None:
         self._streamed_reasoning, text = split_reasoning(text)
@@ -153,24 +172,25 @@ class ReplyPanel(Horizontal):
         self.box.scroll_end(animate=False, immediate=True)
         self._clean()
 
-    def _finish(self, reply: Reply, persona_name: str, messages: tuple[str, ...]) -> None:
+    def _finish(self, live: LiveReply, reply: Reply) -> None:
         self._show_streamed(reply.text)
-        title = f"Reply · {persona_name}" if reply.text else "Reply"
+        title = "Reply"
+        if reply.text:
+            title += f" · {shortened(live.persona_name, _MAX_PERSONA_NAME_WIDTH)}"
+        if live.variant is not None:
+            title += f", variant {live.variant}"
         self._set_status(title, reply.figures, reply)
+        self.box.read_only = False
         self.box.move_cursor((0, 0))
         self.box.scroll_home(animate=False, immediate=True)
-        conversation = self.app.state.conversation
-        _, answer = split_reasoning(reply.text)
-        if answer:
-            conversation = replace(conversation, replies={**conversation.replies, messages: answer})
-        self.app.state.set_conversation(conversation)
 
     def _set_status(self, title: str, figures: str = "", reply: Reply | None = None) -> None:
         self._title = title
         self._reply = reply or Reply()
         self.box.border_title = plain(title)
-        is_narrow = len(figures) > self.box.size.width - _BORDER_WIDTH
-        self.box.border_subtitle = figures_label(figures, is_narrow=is_narrow)
+        if len(figures) > self.box.size.width - _BORDER_WIDTH:
+            figures = figures.replace("first token ", "")
+        self.box.border_subtitle = plain(figures)
         self._clean()
 
     def _clean(self) -> None:

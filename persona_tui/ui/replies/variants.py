@@ -8,6 +8,7 @@ from persona_tui.edits.variants import (
     Variant,
     changes_since,
     is_same_text,
+    matching_variant,
     with_changes,
     with_version_of,
 )
@@ -32,13 +33,18 @@ async def load(session: Session) -> None:
         _set_variants(session, variants)
 
 
-async def keep_as_variant(session: Session, draft: Draft) -> None:
-    """Keep a draft that got a reply. Pass the draft that was asked, as the user may have typed since."""
+async def keep_as_variant(session: Session, draft: Draft) -> Variant | None:
+    """Keep a draft that got a reply. Pass the draft that was asked, as the user may have typed since.
+
+    If it cannot be kept, a notice says why, and the result is None.
+    """
     try:
         await _keep(session, draft)
-        session.clear_notices("variants")
     except PersonaError as error:
         session.set_notice("variants", Notice(f"{error}."))
+        return None
+    session.clear_notices("variants")
+    return await asyncio.to_thread(matching_variant, session.variants, draft.document)
 
 
 async def make_draft(app: BaseApp, chosen: Variant | Document) -> bool:

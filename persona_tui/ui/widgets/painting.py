@@ -22,6 +22,7 @@ _ROLES = {
     "faint": "foreground:0.6",
     "placeholder": "foreground:0.6 italic",
     "strong": "bold",
+    "emphasis": "italic",
     "heading": "text-primary bold",
     "key": "text-primary",
     "string": "text-success",
