@@ -9,7 +9,7 @@ from persona_tui.render.conversation import Conversation
 from persona_tui.store.reader import PersonaReader
 from tests.formats.context_project import AGENT_KEYS, FILES, TASK, agent_file, markers_by_role
 from tests.runtimes import claude_code
-from tests.runtimes.coding_tools import Codex, Copilot, Gemini, OpenCode
+from tests.runtimes.coding_tools import Codex, Copilot, Gemini, OpenCode, OpenCode2
 from tests.runtimes.mock import texts
 from tests.store.samples import write
 
@@ -18,6 +18,18 @@ pytestmark = pytest.mark.runtimes
 TOOLS = {tool.name: tool for tool in (Copilot(), OpenCode(), Gemini(), Codex())}
 # Numbered, so that the comparison shows where Codex cuts.
 LONG_AGENTS_MD = "".join(f"MARK-{number} {'é' * 40}\n" for number in range(400))
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "project"
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    write(folder, FILES)
+    return folder
+
+
+def our_messages(path):
+    return Conversation(message=TASK).request(PersonaReader(path).load(), None).sent_messages()
 
 
 def real_messages(request):
@@ -32,10 +44,7 @@ def real_messages(request):
 
 
 @pytest.mark.parametrize("runtime", ["claude", *TOOLS])
-def test_an_agent_is_told_what_we_send(runtime, tmp_path):
-    project = tmp_path / "project"
-    subprocess.run(["git", "init", "-q", project], check=True)
-    write(project, FILES)
+def test_an_agent_is_told_what_we_send(runtime, project):
     if runtime == "codex":
         write(project, {"AGENTS.md": LONG_AGENTS_MD})
     paths = {"helper": write(project, agent_file(runtime, AGENT_KEYS.get(runtime, "")))}
@@ -47,6 +56,15 @@ def test_an_agent_is_told_what_we_send(runtime, tmp_path):
     run = claude_code.run(project, [*paths]) if runtime == "claude" else TOOLS[runtime].run(project, [*paths])
 
     for name, path in paths.items():
-        ours = Conversation(message=TASK).request(PersonaReader(path).load(), None)
         real = real_messages(run.launched[name])
-        assert markers_by_role(ours.sent_messages()) == markers_by_role(real)
+        assert markers_by_role(our_messages(path)) == markers_by_role(real)
+
+
+@pytest.mark.parametrize("has_agents_md", [True, False])
+def test_opencode_2_differs_only_in_never_reading_claude_md(has_agents_md, project):
+    path = write(project, agent_file("opencode", "mode: subagent\n"))
+    if not has_agents_md:
+        (project / "AGENTS.md").unlink()
+    real = real_messages(OpenCode2().run(project, ["helper"]).launched["helper"])
+    (project / "CLAUDE.md").unlink()
+    assert markers_by_role(our_messages(path)) == markers_by_role(real)
