@@ -198,6 +198,10 @@ class Format(ABC):
         """Yield what is wrong with the file's name or place."""
         return iter(())
 
+    def project_findings(self, state: PersonaState) -> Iterator[Finding]:
+        """Yield what is wrong with the file unless its project's settings make up for it."""
+        return iter(())
+
     def name_scope(self, path: Path) -> Path | None:
         """Return the folder within which the runtime loads only one persona of each name, if there is one."""
         return None

@@ -37,6 +37,7 @@ def new_findings(old: Document, new: Document) -> list[Finding]:
 def _all_findings(document: Document, budget: int | None) -> Iterator[Finding]:
     yield from document.parsed.findings()
     yield from document.format.location_findings()
+    yield from document.format.project_findings(document)
     for field in document.format.fields:
         yield from value_findings(document, field)
         yield from escaped_hidden_text_findings(document, field)
@@ -52,6 +53,7 @@ def _all_findings(document: Document, budget: int | None) -> Iterator[Finding]:
 def _runtime_findings(document: Document) -> Iterator[Finding]:
     if not document.error:
         yield from document.parsed.findings()
+        yield from document.format.project_findings(document)
         yield from routing_findings(document)
 
 

@@ -237,6 +237,8 @@ class Field:
 
     def value_in(self, entry: Mapping[str, object]) -> Value:
         """Return this member's value in an entry, or its default if that is missing or of the wrong type."""
+        if self.kind is Kind.SWITCH and entry.get(self.name) is None:
+            return False  # To a runtime, a switch that is missing is off, even if a new entry has it on.
         try:
             value = self.accept(entry.get(self.name))
         except InvalidValueError:

@@ -1,11 +1,17 @@
 """Tells documentation, such as a README in a folder of agents, from an agent."""
 
+import re
+
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import kind_loaded_from
+from persona_tui.formats.places import place_of, without_archive
 from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 _STEMS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
+# An agent's keys without their opening dashes, or the usual first words of a prompt.
+_SIGN_OF_AN_AGENT = re.compile(r"^(?:name|description) *:|^\W*You(?: are|'re) ", re.MULTILINE)
+_OPENING_LENGTH = 500
 
 
 def is_documentation(probe: FileProbe, layout: FrontMatterLayout) -> bool:
@@ -15,6 +21,16 @@ def is_documentation(probe: FileProbe, layout: FrontMatterLayout) -> bool:
     if stem.isupper():
         return not is_agent_despite_name(probe)
     return not has_name_and_description(layout)
+
+
+def is_reference_page(probe: FileProbe, layout: FrontMatterLayout) -> bool:
+    """Return whether a file is a page for agents to read, which has no front matter and is in a subfolder."""
+    if layout.opener is not None or not probe.text.strip():
+        return False
+    is_among_agents = place_of(probe.path).endswith("/agents")
+    if not is_among_agents or without_archive(probe.path).parent.name == "agents":
+        return False
+    return not _SIGN_OF_AN_AGENT.search(probe.text, 0, _OPENING_LENGTH)
 
 
 def is_agent_despite_name(probe: FileProbe) -> bool:

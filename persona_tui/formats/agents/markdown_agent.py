@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Self
 
 from persona_tui.formats.agents.defaults import default_description
-from persona_tui.formats.agents.documentation import is_documentation
+from persona_tui.formats.agents.documentation import is_documentation, is_reference_page
 from persona_tui.formats.agents.header_checks import unfenced_header_findings
 from persona_tui.formats.agents.value_types import ValueType, value_type
 from persona_tui.formats.base import PersonaState
@@ -80,6 +80,9 @@ class MarkdownAgentFormat(MarkdownFormat):
     def fits(cls, probe: FileProbe) -> bool:
         layout = find_layout(probe.text, Dialect.USUAL)
         if place := place_of(probe.path):
+            # A runtime that requires no key loads even a page of notes as an agent.
+            if cls.required_keys and is_reference_page(probe, layout):
+                return False
             return place in cls.tool_folders.paths and not is_documentation(probe, layout)
         has_double_suffix = cls.layout.suffix_of(probe.path.name).count(".") > 1  # Such as .agent.md.
         if has_double_suffix:

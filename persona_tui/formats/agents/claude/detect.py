@@ -5,7 +5,11 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from persona_tui.formats.agents.claude.keys import KEEP_CODING
-from persona_tui.formats.agents.documentation import has_name_and_description, is_documentation
+from persona_tui.formats.agents.documentation import (
+    has_name_and_description,
+    is_documentation,
+    is_reference_page,
+)
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.places import NEAR_FOLDERS, without_archive
 from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
@@ -39,7 +43,7 @@ def kind_of_new_file(probe: FileProbe) -> ClaudeKind | None:
 
 def kind_of_file(probe: FileProbe) -> ClaudeKind | None:
     layout = find_layout(probe.text, Dialect.USUAL)
-    if is_documentation(probe, layout):
+    if is_documentation(probe, layout) or is_reference_page(probe, layout):
         return None
     if kind := _kind_under_dot_claude(probe):
         return kind

@@ -12,7 +12,7 @@ from persona_tui.formats.agents.claude.limits import with_limits
 from persona_tui.formats.agents.claude.loader import LoadedFile, load
 from persona_tui.formats.agents.claude.parsing import ParsedAgent, ParsedStyle, ParsedUnknownAgent
 from persona_tui.formats.agents.claude.tool_purposes import PURPOSES
-from persona_tui.formats.agents.claude.tools import TOOLS, USUAL_TOOLS
+from persona_tui.formats.agents.claude.tools import MAIN_AGENT_ONLY, TOOLS, USUAL_TOOLS
 from persona_tui.formats.agents.defaults import agent_slug, default_description
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.body import body_prompt
@@ -71,7 +71,7 @@ class AgentFormat(_ClaudeFormat):
     layout = MarkdownFormat.layout._replace(file_name="agent.md")
     agent: CodingAgent | None = CodingAgent(_AGENT_PATH)
     tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
-    tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS, purposes=PURPOSES)
+    tools: Tools | None = _ClaudeTools(TOOLS, USUAL_TOOLS, withheld=MAIN_AGENT_ONLY, purposes=PURPOSES)
     export: ExportOption | None = ExportOption(_AGENT_PATH, "an agent in .claude/agents", is_common=True)
     own_model = VALID_MODEL.pattern
     is_called_by_description = True

@@ -10,9 +10,10 @@ from persona_tui.model.fields import PROSE
 from persona_tui.model.findings import Finding, utf8_fix
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.suggestions import did_you_mean, nearest
+from persona_tui.model.text import quoted
 
-_SKIPS = "Codex skips this file"
-_REQUIRED_KEYS = ("name", "description")
+SKIPS = "Codex skips this file"
+REQUIRED_KEYS = ("name", "description")
 # An agent's file can hold any setting of config.toml. So an unknown key is an error only if it is
 # very like one of ours, or is certainly not a setting.
 _TYPO_LIKENESS = 0.88
@@ -37,9 +38,10 @@ class CodexChecks:
 
     def findings(self, encoding: Encoding) -> Iterator[Finding]:
         if encoding.codec != "utf-8":
-            message = f"{_SKIPS}, as it is not UTF-8; convert it"
+            message = f"{SKIPS}, as it is not UTF-8; convert it"
             yield Finding(LintRule.ENCODING, message, fix=utf8_fix(encoding))
         yield from self._missing_key_findings()
+        yield from self._server_findings()
         for key, value in self._table.items():
             if key in FIELD_OF_KEY:
                 yield from self._field_findings(key, value)
@@ -52,26 +54,33 @@ class CodexChecks:
 
     def _missing_key_findings(self) -> Iterator[Finding]:
         if not str(self._parsed.values[PROSE]).strip():
-            message = f"{_SKIPS}, as it has no {INSTRUCTIONS}; write them"
+            message = f"{SKIPS}, as it has no {INSTRUCTIONS}; write them"
             yield self._key_finding(INSTRUCTIONS, LintRule.EMPTY_PROMPT, message)
-        for key in _REQUIRED_KEYS:
-            if key not in self._table:
-                message = f"{_SKIPS} unless config.toml gives it a {key}; add one here"
-                yield self._key_finding(key, MISSING_RULES[key], message, Severity.WARNING)
+
+    def _server_findings(self) -> Iterator[Finding]:
+        servers = self._table.get("mcp_servers")
+        if not isinstance(servers, dict):
+            return
+        for name, server in servers.items():
+            if not isinstance(server, dict) or not server.keys() & {"command", "url"}:
+                message = f"{SKIPS}, as the MCP server {quoted(name)} has no `command` or `url`; add one"
+                header = self._parsed.text.find(f"[mcp_servers.{name}")
+                start, _ = self._key_spans.get("mcp_servers", (0, 0))
+                yield self._parsed.finding(LintRule.BAD_VALUE, max(header, start), message)
 
     def _field_findings(self, key: str, value: object) -> Iterator[Finding]:
         if not isinstance(value, str):
-            message = f"{_SKIPS}, as `{key}` is not text; put quotes around it"
+            message = f"{SKIPS}, as `{key}` is not text; put quotes around it"
             yield self._key_finding(key, LintRule.WRONG_TYPE, message)
-        elif key in _REQUIRED_KEYS and not value.strip():
-            yield self._key_finding(key, MISSING_RULES[key], f"{_SKIPS}, as its {key} is blank; write one")
+        elif key in REQUIRED_KEYS and not value.strip():
+            yield self._key_finding(key, MISSING_RULES[key], f"{SKIPS}, as its {key} is blank; write one")
 
     def _other_key_findings(self, key: str, value: object) -> Iterator[Finding]:
         if meant := nearest(key, list(FIELD_OF_KEY), _TYPO_LIKENESS):
-            message = f"{_SKIPS}, as it has no key `{key}`; {did_you_mean(meant)}"
+            message = f"{SKIPS}, as it has no key `{key}`; {did_you_mean(meant)}"
             yield self._key_finding(key, LintRule.UNKNOWN_KEY, message, Severity.ERROR)
         elif _is_rejected(key, value):
-            message = f"{_SKIPS}, as it takes no such `{key}`; remove it"
+            message = f"{SKIPS}, as it takes no such `{key}`; remove it"
             yield self._key_finding(key, LintRule.UNKNOWN_KEY, message, Severity.ERROR)
 
     def _key_finding(

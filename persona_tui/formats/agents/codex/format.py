@@ -1,6 +1,7 @@
 """The format of a Codex agent."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from persona_tui.formats.agent import CodingAgent
@@ -20,6 +21,7 @@ from persona_tui.formats.tool_folders import ToolFolders
 from persona_tui.model.access import ABILITIES, Access
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Values
+from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import Prompt
 
 _INSTRUCTIONS_LINE = re.compile(f"^{INSTRUCTIONS} *=", re.MULTILINE)
@@ -77,6 +79,13 @@ class CodexFormat(Format):
         if self.location is None:
             return access
         return with_codex_settings(access, project_root(self.location.path))
+
+    def project_findings(self, state: PersonaState) -> Iterator[Finding]:
+        from persona_tui.formats.agents.codex.declaration import undeclared_key_findings
+
+        parsed = state.parsed
+        assert isinstance(parsed, ParsedCodex)
+        return undeclared_key_findings(parsed.table, self.location.path if self.location else None)
 
     def name_scope(self, path: Path) -> Path:
         for folder in path.parents:

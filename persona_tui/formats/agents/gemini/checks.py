@@ -15,6 +15,9 @@ REJECTS = "Gemini CLI rejects this file"
 MODEL_PATTERN = r"inherit|auto|pro|flash|gemini-\S+"
 UNKNOWN_INPUT = re.compile(r"\$\{(?!(?:query|today|cliVersion|activeModel)\})(\w+)\}")
 """Any `${name}` other than the four that Gemini CLI fills in."""
+CARD_KEYS = ("agent_card_url", "agent_card_json")
+"""A remote agent has one of these, in place of a prompt."""
+_LOCAL_KEYS = ("tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins")
 
 
 def content_findings(parsed: ParsedMarkdownAgent) -> Iterator[Finding]:
@@ -26,6 +29,31 @@ def content_findings(parsed: ParsedMarkdownAgent) -> Iterator[Finding]:
     if kind_entry and kind_entry.value.text not in ("local", "remote"):
         message = f"{REJECTS}, as `kind` is not local or remote; remove it"
         yield parsed.key_finding("kind", LintRule.BAD_VALUE, message)
+    if kind_entry:
+        is_remote = kind_entry.value.text == "remote"
+    else:
+        is_remote = any(key in parsed.front.entries for key in CARD_KEYS)
+    if is_remote:
+        yield from _remote_agent_findings(parsed)
+    else:
+        yield from _local_agent_findings(parsed)
+
+
+def _remote_agent_findings(parsed: ParsedMarkdownAgent) -> Iterator[Finding]:
+    entries = parsed.front.entries
+    if not any(key in entries for key in CARD_KEYS):
+        message = f"{REJECTS}, as a remote agent needs `agent_card_url`; add it"
+        yield parsed.key_finding("kind", LintRule.MISSING_KEY, message, Severity.ERROR)
+    for key in _LOCAL_KEYS:
+        if key in entries:
+            message = f"{REJECTS}, as a remote agent takes no `{key}`; remove it"
+            yield parsed.key_finding(key, LintRule.UNKNOWN_KEY, message, Severity.ERROR)
+
+
+def _local_agent_findings(parsed: ParsedMarkdownAgent) -> Iterator[Finding]:
+    if not parsed.values["description"]:
+        message = f"{REJECTS}, as it has no description; add one"
+        yield parsed.key_finding("description", LintRule.MISSING_DESCRIPTION, message)
     yield from _tool_findings(parsed)
     model = parsed.values[MODEL]
     if model and not re.fullmatch(MODEL_PATTERN, str(model)):

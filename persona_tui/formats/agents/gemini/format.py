@@ -40,8 +40,8 @@ class GeminiFormat(MarkdownAgentFormat):
     )
     settings = SETTINGS
     rejection = checks.REJECTS
-    required_keys = ("name", "description")
-    other_keys = ("kind", "display_name", "mcp_servers", "agent_card_url", "auth")
+    required_keys = ("name",)  # A local agent also needs a description.
+    other_keys = ("kind", "display_name", "mcp_servers", *checks.CARD_KEYS, "auth")
     rejects_unknown_keys = True
     types = {
         "description": ValueType.TEXT,
