@@ -15,6 +15,7 @@ from contextlib import AbstractContextManager, chdir, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
+from persona_tui.store.settings import change_settings
 from scripts.bench.samples import (
     PARAGRAPH_SIZE,
     ada_with_identity,
@@ -26,6 +27,7 @@ from scripts.bench.samples import (
     write_with_history,
 )
 from scripts.bench.stopwatch import Stopwatch
+from tests.chat.stand_in import StandIn, says
 from tests.support import ADA, ROOT, git
 from tests.terminal import F3, F5
 
@@ -37,6 +39,8 @@ LETTERS = "qwzxjkvbqzwxkjbvzqxwjvkbxqzwvj"
 SLOW_TYPING = 10  # Keys a second.
 FAST_TYPING = 30
 DOWN = "\x1b[B"
+F2 = "\x1bOQ"
+CTRL_T = "\x14"
 BACKSPACE = "\x7f"
 SHIFT_TAB = "\x1b[Z"
 PASTE_START = "\x1b[200~"
@@ -196,6 +200,25 @@ def prose_editor() -> None:
     report("CPU a key, 20 KB as one paragraph / short ones", long_cost, short_cost, target=2.5)
 
 
+def chat() -> None:
+    """Typing in a Markdown prompt while a reply streams beside it, at 100 words a second."""
+    samples: Samples = defaultdict(list)
+    reply = f"**Streaming** now.\n\n{prose(20_000)}"
+    with StandIn(says(reply, delay=0.01)) as server:
+        change_settings({"chat": {"url": server.url, "model": "small"}})
+        for _ in range(ROUNDS):
+            samples["bare"] += bare_echo_times()
+            with running_app(write_persona(f"Ada {prose(2_000)}", "SOUL.md")) as terminal:
+                terminal.timed(CTRL_T, "Type a message")
+                terminal.timed("Hello\r", "Streaming")
+                terminal.send(f"{F2}@")
+                terminal.listen(2)  # The transcript is full by now, so each new line scrolls it.
+                samples["chat"] += terminal.typed(LETTERS, SLOW_TYPING, lambda count: f"@{LETTERS[:count]}")
+                terminal.seen("asking small")
+    change_settings({"chat": {}})
+    report("Key to echo while a reply streams, p95", p95(samples["chat"]), p95(samples["bare"]), target=2)
+
+
 def _step_times(terminal: Stopwatch, revision_count: int) -> list[float]:
     return terminal.typed([DOWN] * 10, 5, lambda steps: f"warm{revision_count - steps - 1}x")
 
@@ -345,7 +368,7 @@ def against_release() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (start, keys, large, prose_editor, timeline, library, project, review, against_release)
+    for part in (start, keys, large, prose_editor, chat, timeline, library, project, review, against_release)
 }
 
 
