@@ -1,4 +1,4 @@
-"""The format in docs/recipes.md works everywhere once it is registered, with no other change."""
+"""The formats in docs/recipes.md work everywhere once they are registered, with no other change."""
 
 import re
 import sys
@@ -18,9 +18,10 @@ from tests.ui.driving import browsing
 
 @pytest.fixture(autouse=True)
 def toy_format(monkeypatch, tmp_path):
-    (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
+    sources = re.findall(r"```python\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
     module = ModuleType("toy")
-    exec(source, vars(module))
+    for source in sources:
+        exec(source, vars(module))
     monkeypatch.setitem(sys.modules, "toy", module)
     monkeypatch.chdir(tmp_path)
     registry.REGISTRY.append("toy:ToyFormat")
@@ -89,6 +90,20 @@ def test_it_refuses_a_name_that_would_not_read_back(cli, tmp_path):
 def test_its_errors_name_the_place(cli, tmp_path):
     (tmp_path / "bad.toy").write_text("no second line")
     assert cli("show", "bad.toy").err.startswith("bad.toy:1: ")
+
+
+def test_the_markdown_example_takes_only_its_own_files(cli, tmp_path):
+    registry.REGISTRY.insert(-2, "toy:MuseFormat")
+    try:
+        (tmp_path / ".muse").mkdir()
+        (tmp_path / ".muse/dot.md").write_text("Dot counts.\n")
+        (tmp_path / "notes.md").write_text("Not a persona.\n")
+        assert cli("new", "Pip", "--dir", ".", "--format", "muse").code == 0
+        listed = cli("list", "--dir", ".", "--json").json
+        assert [(row["slug"], row["format"]) for row in listed] == [("dot", "muse"), ("pip", "muse")]
+        assert cli("show", "notes.md", "--json").json["format"] == "markdown"
+    finally:
+        registry.REGISTRY.remove("toy:MuseFormat")
 
 
 class NoteFormat(MarkdownFormat):
