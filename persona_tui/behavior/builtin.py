@@ -1,6 +1,7 @@
 """Loads the built-in rules from `data/`. Each file is read when it is first needed."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -35,12 +36,20 @@ class Signal:
     """Whether it stands for phrases from the author's `behavior.yaml`."""
 
 
+class FillerPlace(StrEnum):
+    """Where in a reply a phrase counts as filler."""
+
+    OPENING = "opening"
+    CLOSING = "closing"
+    ANYWHERE = "anywhere"
+
+
 @dataclass(frozen=True, eq=False)
 class Filler:
     """A rule that removes words from a reply. `data/fillers.yaml` explains the options."""
 
     name: str
-    place: str
+    place: FillerPlace
     sentences: tuple[str, ...] = ()
     lead_ins: tuple[str, ...] = ()
     starts: tuple[str, ...] = ()
@@ -52,7 +61,7 @@ class Filler:
     stays_in_drafts: bool = False
 
 
-CUSTOM_FILLER = Filler("your phrase", "anywhere")
+CUSTOM_FILLER = Filler("your phrase", FillerPlace.ANYWHERE)
 """The rule for a phrase under `strip` in the author's `behavior.yaml`."""
 
 
@@ -99,7 +108,12 @@ def signals(kind: str) -> tuple[Signal, ...]:
 
 @cache
 def fillers() -> tuple[Filler, ...]:
-    return tuple(Filler(name, **_options(options)) for name, options in _load("fillers").items())
+    all_fillers = []
+    for name, written_options in _load("fillers").items():
+        options = _options(written_options)
+        place = FillerPlace(options.pop("place"))
+        all_fillers.append(Filler(name, place, **options))
+    return tuple(all_fillers)
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from persona_tui.behavior.builtin import CUSTOM_FILLER, Filler, vocabulary, word_list
+from persona_tui.behavior.builtin import CUSTOM_FILLER, Filler, FillerPlace, vocabulary, word_list
 from persona_tui.behavior.phrases import MAX_PHRASE_LENGTH
 from persona_tui.behavior.spans import skip_space
 from persona_tui.behavior.tokens import Token, ends_sentence, is_break, is_word, tokens
@@ -25,7 +25,7 @@ _DEFINING_WORDS = frozenset(["like", "unlike", "as", "which", "also", "meaning",
 
 def has_content(filler: Filler, phrase: tuple[str, ...], topic: tuple[str, ...]) -> bool:
     """Whether a sentence that is worded like a filler also says something that the reader needs."""
-    if filler.place == "closing":
+    if filler.place is FillerPlace.CLOSING:
         words = phrase + topic
         if any(word[0].isdigit() or word in word_list("caveat") for word in words):
             return True
@@ -77,7 +77,7 @@ def is_removable(lead_in: Filler, following: list[str], has_pause: bool) -> bool
         return has_pause
     if lead_in.before:
         return first in lead_in.before and (has_pause or first == "i")
-    if lead_in.place == "opening" and (_discusses_opener(following) or _is_address(following)):
+    if lead_in.place is FillerPlace.OPENING and (_discusses_opener(following) or _is_address(following)):
         return False
     # In "Of course, Ada." and "Sure, if you have root." the lead-in is the answer.
     if first in word_list("conditional"):

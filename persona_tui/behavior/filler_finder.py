@@ -6,12 +6,16 @@ from functools import cached_property
 from itertools import islice
 
 from persona_tui.behavior import drafts
-from persona_tui.behavior.builtin import CUSTOM_FILLER
+from persona_tui.behavior.builtin import CUSTOM_FILLER, FillerPlace
 from persona_tui.behavior.filler_context import MAX_FILLER_LENGTH, continues_previous_sentence
 from persona_tui.behavior.fillers import FillerMatch, FillerMatcher
 from persona_tui.behavior.markdown import Layout, Prose
 from persona_tui.behavior.spans import SpanSet, skip_space, skip_space_back
 from persona_tui.prose.sentences import sentence_spans
+
+_AT_OPENING = (FillerPlace.ANYWHERE, FillerPlace.OPENING)
+_IN_MIDDLE = (FillerPlace.ANYWHERE,)
+_AT_CLOSING = (FillerPlace.ANYWHERE, FillerPlace.CLOSING)
 
 CONTENT = re.compile(r"[^\W_]|`")
 """A letter, a digit or code. A text with none of them counts as empty."""
@@ -54,7 +58,7 @@ class FillerFinder:
                 position = start
                 while position < block.end:
                     is_opening = position == content_start and block.is_paragraph
-                    places = ("anywhere", "opening") if is_opening else ("anywhere",)
+                    places = _AT_OPENING if is_opening else _IN_MIDDLE
                     match = self._match(position, block.end, places)
                     if match is None or (match.filler.stays_in_drafts and self._is_signed):
                         break
@@ -116,7 +120,7 @@ class FillerFinder:
         return matches
 
     def _closing_sentence(self, start: int, end: int) -> FillerMatch | None:
-        match = self._match(start, end, ("anywhere", "closing"))
+        match = self._match(start, end, _AT_CLOSING)
         if match and match.is_sentence and (match.start, match.end) == (start, end):
             return match
         return None
@@ -172,7 +176,7 @@ class FillerFinder:
             starts.add(joint.end())
         return sorted(starts)
 
-    def _match(self, start: int, limit: int, places: tuple[str, ...]) -> FillerMatch | None:
+    def _match(self, start: int, limit: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
         match = self.matcher.match(self.text, start, limit, places)
         if match is None or self.protected.overlaps(match.start, match.end):
             return None
@@ -183,7 +187,7 @@ class FillerFinder:
 
 
 def _is_preamble(match: FillerMatch) -> bool:
-    return not match.is_sentence and match.filler.place == "anywhere"
+    return not match.is_sentence and match.filler.place is FillerPlace.ANYWHERE
 
 
 def _after_the_draft(matches: list[FillerMatch]) -> list[FillerMatch]:

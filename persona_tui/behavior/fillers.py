@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
-from persona_tui.behavior.builtin import CUSTOM_FILLER, Filler, word_list
+from persona_tui.behavior.builtin import CUSTOM_FILLER, Filler, FillerPlace, word_list
 from persona_tui.behavior.filler_context import MAX_FILLER_LENGTH, has_content, is_removable, rest_of_sentence
 from persona_tui.behavior.notation import literal_slot, slots_of
 from persona_tui.behavior.phrases import PhraseMatcher, State
@@ -86,7 +86,7 @@ class FillerMatcher:
         self._custom = _compile_custom(strip, _FillerPhrase(CUSTOM_FILLER, _Form.SENTENCE_OR_LEAD_IN))
         self._ignored = _compile_custom(ignore, None)
 
-    def match(self, text: str, start: int, limit: int, places: tuple[str, ...]) -> FillerMatch | None:
+    def match(self, text: str, start: int, limit: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
         """Return the longest filler at `start` that ends by `limit` and belongs in one of `places`."""
         emojis = text_at(_LEADING_EMOJIS, text, start, limit)
         emphasis = text_at(_EMPHASIS, text, start + len(emojis), limit)
@@ -231,7 +231,8 @@ def _as_sentence_or_lead_in(
     sentence_end = _sentence_end(text, span, limit)
     if sentence_end is None:
         return _as_lead_in(phrase, text, span, limit)
-    is_question = "?" in span.stop and phrase.filler.place == "opening"  # "Sure?" is not "Sure!".
+    # "Sure?" is not "Sure!".
+    is_question = "?" in span.stop and phrase.filler.place is FillerPlace.OPENING
     is_advice = phrase.filler.is_exclaimed and span.stop == "."
     if phrase.form is _Form.LEAD_IN or is_question or is_advice or text.startswith(("*", "_"), sentence_end):
         return None
@@ -253,7 +254,7 @@ def _as_lead_in(phrase: _FillerPhrase, text: str, span: _PunctuatedPhrase, limit
     if phrase.form in (_Form.SENTENCE, _Form.START):
         return None
     # Without its lead-in, "Certainly, Master Developer!" would be a bare name.
-    if phrase.filler.place == "opening" and _NAME.match(text, span.end, limit):
+    if phrase.filler.place is FillerPlace.OPENING and _NAME.match(text, span.end, limit):
         return None
     has_pause = bool(span.pause) or text.endswith((" but", ", and"), 0, span.end)
     if not is_removable(phrase.filler, rest_of_sentence(text, span.end, limit), has_pause):

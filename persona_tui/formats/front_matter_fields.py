@@ -125,15 +125,18 @@ class ParsedFrontMatter(ParsedText):
         """
         is_utf8 = self.encoding.codec == "utf-8"
         if not is_utf8 or (self.encoding.bom and not may_have_bom):
-            problem = "starts with a byte order mark" if is_utf8 else f"is {self.encoding.name}"
-            message = f"{effect}, as it {problem}; save it as plain UTF-8"
-            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding))
+            problem = "it starts with a byte order mark" if is_utf8 else f"it is {self.encoding.name}"
+            hint = "save it as plain UTF-8"
+            message = f"{effect}, as {problem}; {hint}"
+            yield Finding(LintRule.ENCODING, message, fix=utf8_fix(self.encoding), problem=problem, hint=hint)
         if opener := self.front.layout.opener:
             # Without a name, the dashes may be horizontal rules. The fix would then take the prose
             # between them out of the prompt.
             fix = Fix("Remove the blank lines", Patch(0, opener, ""), certain=bool(self.values.get("name")))
-            message = f"{effect}, as a blank line is above the `---`; remove it"
-            yield Finding(LintRule.LEADING_BLANK, message, fix=fix)
+            problem = "a blank line is above the `---`"
+            hint = "remove it"
+            message = f"{effect}, as {problem}; {hint}"
+            yield Finding(LintRule.LEADING_BLANK, message, fix=fix, problem=problem, hint=hint)
 
     def _entry_for(self, key: Key) -> KeyValue | None:
         for path in key.paths:

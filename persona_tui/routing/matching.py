@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
+from enum import StrEnum
 from math import floor, inf, isnan
-from typing import Literal
+from typing import NamedTuple
 
-from persona_tui.model.text import quoted
+from persona_tui.model.text import shortened
 from persona_tui.model.unsafe_characters import visible
 from persona_tui.routing.candidate import Candidate, Scorer
 from persona_tui.routing.descriptions import word_overlaps
@@ -23,15 +24,31 @@ _WEIGHT_DIGITS = 4
 _MIN_SCORE_SHOWN = 0.05
 _MAX_NEAR_MISSES_SHOWN = 3
 _MAX_WORDS_SHOWN = 3
+_MAX_KEYWORD_SHOWN = 40
 
-Reason = Literal["keyword", "semantic", "description", "fallback", ""]
-"""Why a persona answers. It is empty for a persona that does not."""
+
+class MatchReason(StrEnum):
+    """Why a persona answers. The commands print the values."""
+
+    KEYWORD = "keyword"
+    SEMANTIC = "semantic"
+    DESCRIPTION = "description"
+    FALLBACK = "fallback"
+
+
+class KeywordWhy(NamedTuple):
+    """The explanation of a keyword match, in parts, so that the keyword can be highlighted."""
+
+    before: str
+    keyword: str
+    after: str
 
 
 @dataclass(frozen=True)
 class Match:
     candidate: Candidate
-    reason: Reason
+    reason: MatchReason | None
+    """None for a near miss, which does not answer."""
     weight: float
     hits: tuple[KeywordHit, ...] = ()
     score: float | None = None
@@ -48,41 +65,54 @@ class Match:
     @property
     def why(self) -> str:
         """The reason, in words for the user."""
-        hours = self.candidate.hours
-        if hours is None or self.late_at is None:
-            return self._cause()
-        zone = f" {hours.zone}" if hours.zone else ""
-        return f"{self._cause()}; {PENALTY:.0%} less at {self.late_at:%H:%M}{zone}, outside {hours}"
-
-    def _cause(self) -> str:
         if self.hits:
-            return _describe_hits(self.hits)
-        if self.score is None or self.reason == "fallback":
-            return f"no match; {self.tie_break}"
+            parts = self.keyword_why()
+            return f'{parts.before}"{parts.keyword}"{parts.after}'
+        return self.cause + self._cause_details() + self._penalty_note()
+
+    @property
+    def best_hit(self) -> KeywordHit:
+        """The first of `hits` that is a whole word, or else the first."""
+        return min(self.hits, key=lambda hit: hit.is_inside_word)
+
+    def keyword_why(self) -> KeywordWhy:
+        """Return the parts of `why`, for a match that has `hits`."""
+        details = ""
+        if self.best_hit.is_inside_word:
+            details += " inside a word"
+        if len(self.hits) > 1:
+            details += f" and {len(self.hits) - 1} more"
+        keyword = visible(shortened(self.best_hit.keyword, _MAX_KEYWORD_SHOWN))
+        return KeywordWhy("keyword ", keyword, details + self._penalty_note())
+
+    @property
+    def cause(self) -> str:
+        """The start of `why`, without the details, for a match that has no `hits`."""
+        if self.score is None or self.reason is MatchReason.FALLBACK:
+            return "no match"
         if self.shared is not None:
-            return _describe_shared_words(self.shared)
+            return "an estimate from its description"
         # Rounded down, or a near miss would read as 0.60.
         score = floor(round(self.score * 100, 9)) / 100
         if self.reason:
             return f"score {score:.2f} by meaning"
-        return f"score {score:.2f}, under {THRESHOLD}"
+        return f"score {score:.2f}"
 
+    def _cause_details(self) -> str:
+        if self.reason is MatchReason.FALLBACK:
+            return f"; {self.tie_break}"
+        if self.shared:
+            return ", which has " + visible(", ".join(self.shared[:_MAX_WORDS_SHOWN]))
+        if self.shared is None and self.reason is None:
+            return f", under {THRESHOLD}"
+        return ""
 
-def _describe_hits(hits: Sequence[KeywordHit]) -> str:
-    best = min(hits, key=lambda hit: hit.is_inside_word)
-    text = f"keyword {visible(quoted(best.keyword))}"
-    if best.is_inside_word:
-        text += " inside a word"
-    if len(hits) > 1:
-        text += f" and {len(hits) - 1} more"
-    return text
-
-
-def _describe_shared_words(words: Sequence[str]) -> str:
-    text = "an estimate from its description"
-    if words:
-        text += ", which has " + visible(", ".join(words[:_MAX_WORDS_SHOWN]))
-    return text
+    def _penalty_note(self) -> str:
+        hours = self.candidate.hours
+        if hours is None or self.late_at is None:
+            return ""
+        zone = f" {hours.zone}" if hours.zone else ""
+        return f"; {PENALTY:.0%} less at {self.late_at:%H:%M}{zone}, outside {hours}"
 
 
 @dataclass(frozen=True)
@@ -135,7 +165,7 @@ def _match_by_description(message: str, candidates: list[Candidate], scorer: Sco
         runtime = match.candidate.runtime
         if runtime not in served_runtimes and match.weight >= _DESCRIPTION_THRESHOLD:
             served_runtimes.add(runtime)
-            matches.append(replace(match, reason="description"))
+            matches.append(replace(match, reason=MatchReason.DESCRIPTION))
         else:
             matches.append(match)
     return matches
@@ -153,7 +183,9 @@ def _score_descriptions(message: str, candidates: list[Candidate], scorer: Score
                 scores[index] = (scores[index] + by_meaning) / 2
     matches = []
     for candidate, score, overlap in zip(candidates, scores, overlaps, strict=True):
-        matches.append(Match(candidate, "", round(score, _WEIGHT_DIGITS), score=score, shared=overlap.words))
+        matches.append(
+            Match(candidate, None, round(score, _WEIGHT_DIGITS), score=score, shared=overlap.words)
+        )
     return matches
 
 
@@ -167,7 +199,9 @@ def _match_by_meaning(message: str, candidates: list[Candidate], at: datetime, s
         if score >= THRESHOLD:
             matches.append(_active_match(candidate, at, score=score))
         elif not isnan(score):
-            matches.append(Match(candidate, "", round(candidate.current_weight, _WEIGHT_DIGITS), score=score))
+            matches.append(
+                Match(candidate, None, round(candidate.current_weight, _WEIGHT_DIGITS), score=score)
+            )
     return matches
 
 
@@ -179,7 +213,7 @@ def _active_match(
     if candidate.hours and not candidate.hours.contains(at):
         weight *= 1 - PENALTY
         late_at = candidate.hours.local_time(at)
-    reason: Reason = "keyword" if hits else "semantic"
+    reason = MatchReason.KEYWORD if hits else MatchReason.SEMANTIC
     return Match(candidate, reason, round(weight, _WEIGHT_DIGITS), hits, score, late_at)
 
 
@@ -197,7 +231,7 @@ def _fallback_match(candidates: Sequence[Candidate], near: Sequence[Match]) -> M
             score = match.score
             break
     weight = round(chosen.current_weight, _WEIGHT_DIGITS)
-    return Match(chosen, "fallback", weight, score=score, tie_break=tie_break)
+    return Match(chosen, MatchReason.FALLBACK, weight, score=score, tie_break=tie_break)
 
 
 def _break_tie(candidates: Sequence[Candidate]) -> tuple[Candidate, str]:

@@ -112,3 +112,9 @@ def test_any_draft_routes(block, message):
     assert match.candidate in {candidate}
     assert 0 <= match.weight <= 1
     assert "\n" not in match.why
+
+
+def test_a_keyword_with_quotes_stays_whole_in_the_parts_of_its_explanation():
+    (match,) = route('say "hi" now', [persona("a", 'say "hi"', "now")], NOON).active
+    assert match.keyword_why() == ("keyword ", 'say "hi"', " and 1 more")
+    assert match.why == 'keyword "say "hi"" and 1 more'

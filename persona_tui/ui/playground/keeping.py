@@ -8,7 +8,7 @@ from persona_tui.behavior.clean import clean
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
 from persona_tui.review.secrets import new_secrets, secret_problem
-from persona_tui.routing.matching import route
+from persona_tui.routing.matching import MatchReason, route
 from persona_tui.scenarios.boundary_checks import boundary_checks
 from persona_tui.scenarios.expectation import Check, Expectation
 from persona_tui.scenarios.scenario import Scenario
@@ -36,7 +36,8 @@ async def keep_as_scenario(app: BaseApp, reply: str) -> None:
         expected = {kind: [verdict.label] for kind, verdict in read_labels(messages, rules).items()}
         if len(candidates) > 1:  # Only a keyword routes the same way on every machine.
             active = route(messages[-1], candidates, routing.now).active
-            expected["routes_to"] = [match.candidate.slug for match in active if match.reason == "keyword"]
+            by_keyword = [match for match in active if match.reason is MatchReason.KEYWORD]
+            expected["routes_to"] = [match.candidate.slug for match in by_keyword]
         if not draft.source.error:
             expected["prompt_contains"] = boundary_checks(draft)
         if session.is_shaping:  # Otherwise nothing is removed, and these checks would fail at once.

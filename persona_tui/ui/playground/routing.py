@@ -19,7 +19,7 @@ from persona_tui.model.text import counted
 from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate, Scorer
 from persona_tui.routing.hours import parse_time
-from persona_tui.routing.matching import Routing, route
+from persona_tui.routing.matching import MatchReason, Routing, route
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.playground.routing_rows import routing_rows
@@ -234,6 +234,6 @@ class RoutingPanel(TextView):
 
 def _has_no_winner(routing: Routing, candidates: Sequence[Candidate]) -> bool:
     """A fallback by weight means something only among personas that are routed by keywords or domains."""
-    if not any(match.reason == "fallback" for match in routing.active):
+    if not any(match.reason is MatchReason.FALLBACK for match in routing.active):
         return False
     return not any(candidate.keywords or candidate.domains or candidate.examples for candidate in candidates)

@@ -1,7 +1,7 @@
 """The rows that explain why each persona would answer a message."""
 
 from persona_tui.model.slugs import numbered_name
-from persona_tui.routing.matching import Match, Routing
+from persona_tui.routing.matching import Match, MatchReason, Routing
 from persona_tui.ui.widgets.cells import Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
@@ -25,7 +25,7 @@ def routing_rows(routing: Routing, brief: bool) -> list[Row]:
     if len(routing.active) > _MAX_ACTIVE:
         rows.append(text_row(f"and {len(routing.active) - _MAX_ACTIVE:,} more"))
     for match in routing.nearest:
-        why = match.why.partition(",")[0] if brief else match.why
+        why = match.cause if brief else match.why
         gutter = [("nearly".ljust(_BAR_WIDTH + 1), "faint")]
         rows.append(text_row(f"{_name(match, brief)} {why}", "muted", gutter))
     return rows
@@ -39,20 +39,19 @@ def _name(match: Match, brief: bool) -> str:
 def _full_reason(match: Match) -> list[Piece]:
     role = "warning" if match.is_out_of_hours or _is_only_inside_words(match) else "muted"
     if match.hits:
-        before, keyword, after = match.why.split('"', 2)
+        before, keyword, after = match.keyword_why()
         return [(before, "muted"), (keyword, "keyword"), (after, role)]
-    if match.reason == "fallback":
+    if match.reason is MatchReason.FALLBACK:
         return [(f"fallback: {match.why}", role)]
     return [(match.why, role)]
 
 
 def _brief_reason(match: Match) -> list[Piece]:
-    if match.reason == "description":
+    if match.reason is MatchReason.DESCRIPTION:
         return [("an estimate", "muted")]
     if match.hits:
-        best_hit = min(match.hits, key=lambda hit: hit.is_inside_word)
-        pieces = [(clipped(best_hit.keyword, _BRIEF_KEYWORD_WIDTH), "keyword")]
-    elif match.reason == "fallback":
+        pieces = [(clipped(match.best_hit.keyword, _BRIEF_KEYWORD_WIDTH), "keyword")]
+    elif match.reason is MatchReason.FALLBACK:
         pieces = [("fallback", "muted")]
     else:
         pieces = [(f"score {match.score or 0:.2f}", "muted")]
