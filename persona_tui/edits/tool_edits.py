@@ -10,6 +10,7 @@ from persona_tui.formats.document import Document
 from persona_tui.formats.registry import registered
 from persona_tui.model.access import ABILITIES, OTHER_TOOL, Access, Grant
 from persona_tui.model.access_fields import is_access_field
+from persona_tui.model.access_rules import AccessRule, winning_rule
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, items_of
 from persona_tui.model.suggestions import suggestion
@@ -20,9 +21,29 @@ _HOW_TO_LIMIT = "list those that it may use with --set tools=LIST"
 
 def add_tool(document: Document, item: str, is_new: bool) -> Step:
     """Add a tool or an ability. A list of tools is a limit, so one is started only in a new file."""
+    if TOOLSET in document.values:
+        step = _add_to_list(document, item, is_new)
+    else:
+        step = _add_without_list(document, item)
+    denial = _project_denial(step.document, item)
+    if denial:
+        return Step(step.document, f"its own file allows {item}, but {denial.source} has {denial}")
+    return step
+
+
+def _project_denial(document: Document, item: str) -> AccessRule | None:
+    """Return a rule of the project's that keeps a tool or an ability from the agent."""
+    access = document.format.access_in_project(document)
+    if access is None:
+        return None
+    for tool in _tools_meant_by(document, _without_scope(item)):
+        if tool not in access.tools:
+            return winning_rule(access.rules, tool)
+    return None
+
+
+def _add_to_list(document: Document, item: str, is_new: bool) -> Step:
     access = _access(document)
-    if TOOLSET not in document.values:
-        return _add_without_list(document, item)
     known_tools = tools_of(document.format)
     tools = known_tools.usual.get(item) or (_runtime_spelling(document, item),)
     old_list = document.values[TOOLSET]
@@ -153,7 +174,7 @@ def _add_without_list(document: Document, item: str) -> Step:
         )
     after = document
     for tool in tools:
-        if not _tools_meant_by(after, tool):
+        if not _tools_meant_by(after, tool) or _project_denial(after, tool):
             after = with_checked_values(after, known_tools.allow(tool, _access(after)))
     if not all(_tools_meant_by(after, tool) for tool in tools):
         raise PersonaError(f"{label} has no way to give {item} to this agent", "edit its source")

@@ -20,7 +20,7 @@ def prose_findings(document: Document) -> Iterator[Finding]:
     yield from _nesting_findings(document)
     statements = statements_in(document)
     problems = list(contradictions(statements))
-    access = document.format.access(document)
+    access = document.format.access_in_project(document)
     if access and document.format.tools:
         problems += access_problems(statements, access, tools_of(document.format))
     problems += repetitions(statements)  # They come last, so that they never crowd out the others.

@@ -72,8 +72,9 @@ def pattern_covers(outer: str, inner: str) -> bool:
     """Return whether `outer` certainly matches every text that `inner` matches."""
     if outer in (ANYTHING, inner):
         return True
-    if "*" not in outer and "?" not in outer:
-        return False
+    literal_start = outer.partition("*")[0].partition("?")[0]
+    if literal_start == outer or not inner.startswith(literal_start.rstrip()):
+        return False  # This settles most pairs, and is far quicker than matching.
     if "?" in outer and "*" in inner:  # One character cannot stand for any text.
         return False
     without_classes = outer.replace("[", "[[]")
@@ -119,7 +120,10 @@ def loosened_uses(before: Rules, after: Rules) -> Rules:
     old_changed, new_changed = _changed_ranges(before, after)
     loosened = []
     # A limit that is gone can also uncover the weaker rules after it.
-    uncovered = after[new_changed.stop :][:MAX_RIVALS] if before[old_changed] else ()
+    uncovered = []
+    for rule in after[new_changed.stop :][:MAX_RIVALS]:
+        if winning_rule(before[old_changed], rule.tool, rule.pattern):
+            uncovered.append(rule)
     for rule in (*after[new_changed], *before[old_changed], *uncovered):
         effect = effect_on(after, rule.tool, rule.pattern)
         if effect.is_wider_than(effect_on(before, rule.tool, rule.pattern)):

@@ -219,6 +219,19 @@ def test_an_opencode_agent_undoes_its_projects_deny(project, cli):
     assert flag.detail == "allow bash"
 
 
+def test_adding_a_tool_that_an_opencode_project_denies_gives_it(project, cli):
+    path = project({OPENCODE: agent(), "opencode.json": {"permission": {"bash": "deny"}}})
+    assert cli("edit", path, "--add", "tools=shell").code == 0
+    assert "shell" in abilities(path)
+
+
+def test_a_prompt_is_checked_against_what_the_project_leaves(project, cli):
+    path = project({CLAUDE: agent("tools: Read, Edit").replace("Look.", "You never edit files.")})
+    assert findings(cli, path, "contradicts-access")
+    project({CLAUDE_SETTINGS: {"permissions": {"deny": ["Edit"]}}})
+    assert not findings(cli, path, "contradicts-access")
+
+
 def test_codex_gets_its_projects_sandbox(project, cli):
     path = project({CODEX: CODEX_AGENT, ".codex/config.toml": 'sandbox_mode = "read-only"'})
     assert "edit, shell (in the project's read-only sandbox)" in cli("sheet", path).out
@@ -231,7 +244,8 @@ def test_the_settings_hide_no_widening_of_the_agents_own_keys(project, cli):
     old = PersonaReader(path).load()
     [flag] = access_flags(old, old.with_values({"memory": "project"}))
     assert "Write" in flag.detail
-    assert cli("edit", path, "--add", "tools=Bash").code == 0
+    outcome = cli("edit", path, "--add", "tools=Bash")
+    assert "its own file allows Bash, but .claude/settings.json has deny Bash" in outcome.out + outcome.err
     assert "shell" not in abilities(path)
     assert cli("convert", path, path.parents[2], "--to", "gemini").code == 0
     assert "shell" in abilities(path.parents[2] / ".gemini/agents/scout.md")

@@ -83,7 +83,7 @@ def _agent_rows(entry: LibraryEntry, document: Document) -> Iterator[Row]:
         yield text_row("It has no description.", "", MARGIN)
     if entry.is_users:
         yield text_row("Your own agent, which is loaded in every project.", "muted", MARGIN)
-    access = document.format.access(document)
+    access = document.format.access_in_project(document)
     if access and document.format.tools:
         abilities = " ".join(abilities_of(access).split())
         yield text_row(f"Can: {abilities}", "number", MARGIN)
