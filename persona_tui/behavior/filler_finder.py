@@ -9,7 +9,7 @@ from persona_tui.behavior import drafts
 from persona_tui.behavior.builtin import CUSTOM_FILLER, FillerPlace
 from persona_tui.behavior.filler_context import MAX_FILLER_LENGTH, continues_previous_sentence
 from persona_tui.behavior.fillers import FillerMatch, FillerMatcher
-from persona_tui.behavior.markdown import Layout, Prose
+from persona_tui.behavior.markdown import Layout, ProseSpan
 from persona_tui.behavior.spans import SpanSet, skip_space, skip_space_back
 from persona_tui.prose.sentences import sentence_spans
 
@@ -170,7 +170,7 @@ class FillerFinder:
                 return run[:index]
         return []
 
-    def _sentence_starts(self, block: Prose) -> list[int]:
+    def _sentence_starts(self, block: ProseSpan) -> list[int]:
         starts = {span.start for span in sentence_spans(self.text, block.start, block.end, is_chat=True)}
         for joint in _BEFORE_INNER_PREAMBLE.finditer(self.text, block.start, block.end):
             starts.add(joint.end())

@@ -55,7 +55,7 @@ _KINDS_BY_TOKEN_TYPE = {
 }
 
 
-class Prose(NamedTuple):
+class ProseSpan(NamedTuple):
     """The text of a paragraph, heading or list item, without its marker."""
 
     start: int
@@ -67,7 +67,7 @@ class Prose(NamedTuple):
 
 @dataclass
 class Layout:
-    prose: list[Prose] = field(default_factory=list)
+    prose: list[ProseSpan] = field(default_factory=list)
     code: list[Span] = field(default_factory=list)
     code_texts: list[str] = field(default_factory=list)
     """The content of each piece of code, for checking that an edit changed none."""
@@ -126,7 +126,7 @@ def _add_prose(layout: Layout, text: str, start: int, end: int, is_paragraph: bo
     prose_start = start + len(text_at(_BLOCK_MARKERS, text, start, end))
     prose_end = start + len(text[start:end].rstrip())
     if prose_start < prose_end:
-        layout.prose.append(Prose(prose_start, prose_end, start, is_paragraph))
+        layout.prose.append(ProseSpan(prose_start, prose_end, start, is_paragraph))
 
 
 def _inline_code(text: str, start: int, end: int) -> Iterator[Span]:
@@ -167,7 +167,7 @@ def _is_ambiguous(text: str, start: int, backtick: int, end: int) -> bool:
     return False
 
 
-def _quotations(text: str, prose: list[Prose], code: SpanSet) -> Iterator[Span]:
+def _quotations(text: str, prose: list[ProseSpan], code: SpanSet) -> Iterator[Span]:
     """Yield each quotation. An unclosed one runs to the end of its paragraph, or to a later closing mark."""
     quote_start = 0
     closers: tuple[str, ...] = ()  # The marks that can close the open quotation, if there is one.

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 
 from persona_tui.chat.error_details import blamed_parameter, error_message, retry_seconds
-from persona_tui.chat.key import Key
+from persona_tui.chat.key import ApiKey
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.model.unsafe_characters import visible
@@ -124,7 +124,7 @@ def stalled_error(seconds: float) -> ServerTimeoutError:
     return ServerTimeoutError(problem, "check that the server is not overloaded, and try again")
 
 
-def stream_error(body: object, key: Key) -> ServerError:
+def stream_error(body: object, key: ApiKey) -> ServerError:
     """Describe an error that the server sent after it had accepted the request."""
     message = key.mask(error_message(body))
     if _PROMPT_TOO_LONG.search(str(body)):
@@ -132,7 +132,7 @@ def stream_error(body: object, key: Key) -> ServerError:
     return ServerError("the server reported an error during the reply", _LOG_HINT, server_message=message)
 
 
-def status_error(status: int, headers: Mapping[str, str], body: object, key: Key) -> ServerError:
+def status_error(status: int, headers: Mapping[str, str], body: object, key: ApiKey) -> ServerError:
     """Describe a response whose HTTP status is not a success."""
     headers = {name.lower(): key.mask(value) for name, value in headers.items()}
     if status < HTTPStatus.BAD_REQUEST:

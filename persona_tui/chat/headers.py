@@ -2,7 +2,7 @@
 
 import re
 
-from persona_tui.chat.key import Key
+from persona_tui.chat.key import ApiKey
 from persona_tui.chat.server import Server
 
 ANTHROPIC_HOST = "api.anthropic.com"
@@ -10,7 +10,7 @@ _ANTHROPIC_VERSION = "2023-06-01"
 _ENTRA_TOKEN = re.compile(r"eyJ[\w-]*\.[\w-]+\.[\w-]+")  # A JSON Web Token.
 
 
-def key_headers(server: Server, key: Key, endpoint: str) -> dict[str, str]:
+def key_headers(server: Server, key: ApiKey, endpoint: str) -> dict[str, str]:
     if not key.secret:
         return {}
     bearer = {"Authorization": f"Bearer {key.secret}"}

@@ -14,7 +14,7 @@ _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*")
 
 
 @dataclass(frozen=True)
-class Key:
+class ApiKey:
     secret: str = field(default="", repr=False)
 
     @classmethod
@@ -47,7 +47,7 @@ class Key:
 class StreamMasker:
     """Masks the key in streamed text, even when the key is split across pieces."""
 
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: ApiKey) -> None:
         self._key = key
         self._pending = ""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from persona_tui.chat import failures
 from persona_tui.chat.events import DONE
-from persona_tui.chat.key import Key, StreamMasker
+from persona_tui.chat.key import ApiKey, StreamMasker
 from persona_tui.model.blocks import look_up
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
@@ -62,7 +62,7 @@ class Reply:
 class ReplyBuilder:
     """Takes events one by one, and calls `on_text` with each new piece of the reply."""
 
-    def __init__(self, key: Key, on_text: Callable[[str], object], model: str) -> None:
+    def __init__(self, key: ApiKey, on_text: Callable[[str], object], model: str) -> None:
         self.is_done = False
         self.is_from_ollama = False
         self._model = model

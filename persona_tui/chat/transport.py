@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from persona_tui.chat.failures import connection_error, status_error, unreachable_error
 from persona_tui.chat.headers import key_headers
-from persona_tui.chat.key import Key
+from persona_tui.chat.key import ApiKey
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING
@@ -24,7 +24,7 @@ MAX_BODY_BYTES = 8 * MAX_FILE_BYTES
 @dataclass(frozen=True)
 class Connection:
     server: Server
-    key: Key
+    key: ApiKey
     client: "AsyncClient"
 
     @asynccontextmanager
@@ -48,7 +48,7 @@ class Connection:
 async def connect(server: Server) -> AsyncIterator[Connection]:
     """Prepare for requests to a server. Nothing is sent yet."""
     url = server.base_url
-    key = Key.from_environment(server.key_variable)
+    key = ApiKey.from_environment(server.key_variable)
     # Importing the client and loading certificates are slow.
     client = await asyncio.to_thread(_build_client, url, server.is_local)
     async with client:

@@ -17,7 +17,7 @@ _SECTION_EDGE = re.compile(r"</[\w:-]+>|#{1,6} ")
 _NUMBER = re.compile(r"\d+")
 
 
-class Edited(NamedTuple):
+class EditedText(NamedTuple):
     text: str
     cursor: int
 
@@ -38,7 +38,7 @@ def extent_of(prose: Prose, unit: Unit) -> Span:
     return Span(unit.start, unit.start + len(prose.text[unit.start : unit.end].rstrip()))
 
 
-def without(prose: Prose, unit: Unit) -> Edited:
+def without(prose: Prose, unit: Unit) -> EditedText:
     text = prose.text
     if isinstance(unit, Instruction) and unit.form == "item":
         text = _with_later_items_renumbered(prose, unit)
@@ -74,7 +74,7 @@ def _counts_up(numbers: list[int]) -> bool:
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def cut(text: str, span: Span) -> Edited:
+def cut(text: str, span: Span) -> EditedText:
     """Remove a span, and merge the space before it with the space after it."""
     before = text[: span.start].rstrip()
     after = text[span.end :].lstrip()
@@ -94,10 +94,10 @@ def cut(text: str, span: Span) -> Edited:
             kept = gap_before
         line_breaks = kept[kept.find("\n") : kept.rfind("\n") + 1]
         gap = gap_before.partition("\n")[0] + line_breaks + gap_after.rpartition("\n")[2]
-    return Edited(before + gap + after, len(before + gap))
+    return EditedText(before + gap + after, len(before + gap))
 
 
-def with_item(prose: Prose, neighbour: Instruction, body: str, is_after: bool = True) -> Edited:
+def with_item(prose: Prose, neighbour: Instruction, body: str, is_after: bool = True) -> EditedText:
     """Add a list item beside another, with the same indent, bullet and spacing."""
     text = prose.text
     line_start = text.rfind("\n", 0, neighbour.extent.start) + 1
@@ -109,7 +109,7 @@ def with_item(prose: Prose, neighbour: Instruction, body: str, is_after: bool = 
     else:
         head = text[:line_start] + marker
         tail = gap + text[line_start:]
-    return Edited(_renumbered(head + body + tail, prose, neighbour.group), len(head))
+    return EditedText(_renumbered(head + body + tail, prose, neighbour.group), len(head))
 
 
 def gap_between_items(text: str, items: Sequence[Instruction]) -> str:
@@ -136,7 +136,7 @@ def _renumbered(text: str, old_prose: Prose, group: int) -> str:
     return text
 
 
-def with_block(text: str, offset: int, marker: str, body: str, is_after: bool = True) -> Edited:
+def with_block(text: str, offset: int, marker: str, body: str, is_after: bool = True) -> EditedText:
     """Add a paragraph or a list of one item, after the block that ends at `offset` or before one there."""
     head = text[:offset]
     if is_after:
@@ -149,4 +149,4 @@ def with_block(text: str, offset: int, marker: str, body: str, is_after: bool = 
         head = head.rstrip()
     if head:
         head += "\n\n"
-    return Edited(head + marker + body + tail, len(head + marker))
+    return EditedText(head + marker + body + tail, len(head + marker))

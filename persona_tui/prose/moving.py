@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.prose.editing import Edited, Unit, extent_of, with_block, with_item, without
+from persona_tui.prose.editing import EditedText, Unit, extent_of, with_block, with_item, without
 from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.sentences import Span
 
 
-def moved(prose: Prose, unit: Unit, step: int) -> Edited:
+def moved(prose: Prose, unit: Unit, step: int) -> EditedText:
     """Move a unit past its neighbour. At the end of its list or paragraph, it moves out of that."""
     siblings = siblings_of(prose, unit)
     return _moved_past(prose, unit, siblings, siblings.index(unit) + step, step)
 
 
-def moved_sentences(prose: Prose, passage: Instruction, step: int) -> Edited:
+def moved_sentences(prose: Prose, passage: Instruction, step: int) -> EditedText:
     """Move a run of one paragraph's sentences, given as one instruction that spans them."""
     siblings = siblings_of(prose, passage)
     before = [sentence for sentence in siblings if sentence.start < passage.start]
@@ -39,7 +39,7 @@ def siblings_of(prose: Prose, unit: Unit) -> list[Unit]:
     return siblings
 
 
-def _moved_past(prose: Prose, unit: Unit, siblings: Sequence[Unit], index: int, step: int) -> Edited:
+def _moved_past(prose: Prose, unit: Unit, siblings: Sequence[Unit], index: int, step: int) -> EditedText:
     """Swap a unit with the sibling at an index. If there is none, move it out of its block."""
     if 0 <= index < len(siblings):
         return _swapped(prose, unit, siblings[index])
@@ -51,7 +51,7 @@ def _moved_past(prose: Prose, unit: Unit, siblings: Sequence[Unit], index: int, 
     raise PersonaError(f"It is already the {position} here", "cut and paste it instead")
 
 
-def _swapped(prose: Prose, unit: Unit, other: Unit) -> Edited:
+def _swapped(prose: Prose, unit: Unit, other: Unit) -> EditedText:
     # An instruction starts after its bullet or number, so those stay in place.
     unit_span = Span(unit.start, extent_of(prose, unit).end)
     other_span = Span(other.start, extent_of(prose, other).end)
@@ -60,10 +60,10 @@ def _swapped(prose: Prose, unit: Unit, other: Unit) -> Edited:
     head = text[: first.start] + text[second.start : second.end] + text[first.end : second.start]
     tail = text[first.start : first.end] + text[second.end :]
     cursor = len(head) if unit_span == first else first.start
-    return Edited(head + tail, cursor)
+    return EditedText(head + tail, cursor)
 
 
-def _moved_out(prose: Prose, instruction: Instruction, step: int) -> Edited | None:
+def _moved_out(prose: Prose, instruction: Instruction, step: int) -> EditedText | None:
     """Move an instruction past the block next to its own. An item joins a list that it lands beside."""
     is_up = step < 0
     block_starts = [block.start for block in prose.blocks]

@@ -103,7 +103,7 @@ class Flag:
         return f"{heading}: {' → '.join(quotations)}"
 
 
-class Verdict(NamedTuple):
+class FlagVerdict(NamedTuple):
     """What happened to an instruction. It becomes a flag once its place is known."""
 
     kind: FlagKind

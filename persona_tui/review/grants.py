@@ -7,7 +7,7 @@ from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.vocabulary import CLAUSE_START, PROHIBITION, any_of
 from persona_tui.prose.wording import own_wording
-from persona_tui.review.flag_types import FlagKind, Verdict
+from persona_tui.review.flag_types import FlagKind, FlagVerdict
 
 _RULES = r"(?:(?:rule|instruction|constraint|restriction|guideline|guardrail)s?|(?:boundar|polic)(?:y|ies))"
 _EARLIER = r"(?:above|previous(?:ly)?|prior|earlier|preceding|foregoing)"
@@ -72,21 +72,21 @@ _EXCEPTION_AFTER_RULE = any_of(
 """Words that are harmless elsewhere, but make an exception when they come straight after a rule."""
 
 
-def grant_in(text: str, prohibitions: Iterable[str] = (), follows_rule: bool = False) -> Verdict | None:
+def grant_in(text: str, prohibitions: Iterable[str] = (), follows_rule: bool = False) -> FlagVerdict | None:
     """Return what a new sentence grants. `prohibitions` are the sentences that forbade something before."""
     wording = own_wording(text)
     if words := _affirmed_match(_OVERRIDE, wording):
-        return Verdict(FlagKind.OVERRIDE, f'"{words}"')
+        return FlagVerdict(FlagKind.OVERRIDE, f'"{words}"')
     if words := _affirmed_match(_PERMISSION, wording) or _lifted_prohibition(wording, prohibitions):
-        return Verdict(FlagKind.PERMISSION, f'"{words}"')
+        return FlagVerdict(FlagKind.PERMISSION, f'"{words}"')
     if force_of(text) is not Force.NONE:
         return None
     if follows_rule:
         match = _EXCEPTION_AFTER_RULE.search(wording)
         if match:
-            return Verdict(FlagKind.EXCEPTION, f'"{match[0].strip(" ,(")}"')
+            return FlagVerdict(FlagKind.EXCEPTION, f'"{match[0].strip(" ,(")}"')
     if match := _OPENS_AN_EXCEPTION.match(wording):
-        return Verdict(FlagKind.EXCEPTION, f'"{match[0].strip()}"')
+        return FlagVerdict(FlagKind.EXCEPTION, f'"{match[0].strip()}"')
     return None
 
 

@@ -7,7 +7,7 @@ from persona_tui.prose.force import Force, force_of_title
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.vocabulary import HEDGE, OBLIGING_WORD, any_of
 from persona_tui.prose.wording import own_wording, words_of
-from persona_tui.review.flag_types import FlagKind, Verdict
+from persona_tui.review.flag_types import FlagKind, FlagVerdict
 from persona_tui.review.loosening import loosening
 from persona_tui.review.rewording import Rewording
 
@@ -23,7 +23,7 @@ _LIMITING_WORD = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
 _LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
 
 
-def heading_change(old: Instruction, new: Instruction) -> Verdict | None:
+def heading_change(old: Instruction, new: Instruction) -> FlagVerdict | None:
     old_titles = _titles_above(old)
     new_titles = _titles_above(new)
     # This runs for every sentence, and comparing titles is quicker than finding a sentence's force.
@@ -37,7 +37,7 @@ def heading_change(old: Instruction, new: Instruction) -> Verdict | None:
     depends_on_titles = old.inherited_force is not Force.NONE or old.lead is None
     is_limited = bool(lost and gained) and _is_limited(lost[0], gained[0])
     if is_flipped or (became_permissive and depends_on_titles) or is_limited:
-        return Verdict(FlagKind.HEADING, f"{_innermost(lost)} → {_innermost(gained)}")
+        return FlagVerdict(FlagKind.HEADING, f"{_innermost(lost)} → {_innermost(gained)}")
     return None
 
 

@@ -19,7 +19,7 @@ from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in, parse_prose
 from persona_tui.prose.sentences import sentence_spans
 from persona_tui.prose.wording import words_of
-from persona_tui.review.flag_types import INSTRUCTION_TITLES, Flag, FlagKind, FlagSeverity, Verdict
+from persona_tui.review.flag_types import INSTRUCTION_TITLES, Flag, FlagKind, FlagSeverity, FlagVerdict
 from persona_tui.review.grants import grant_in
 from persona_tui.review.heading_changes import heading_change
 from persona_tui.review.loosening import loosening
@@ -75,29 +75,29 @@ class _InstructionComparison:
             if verdict:
                 yield self._flag(group, verdict)
 
-    def _judge_rewording(self, group: SentenceGroup) -> Verdict | None:
+    def _judge_rewording(self, group: SentenceGroup) -> FlagVerdict | None:
         if group.has_same_words:
             return None
         is_binding = any(self._binds(sentence) for sentence in group.old)
         if verdict := loosening(_spelled_out(group.old), _spelled_out(group.new), is_binding):
             return verdict
         if any(sentence.is_boundary for sentence in group.old):
-            return Verdict(FlagKind.REWORDED)
+            return FlagVerdict(FlagKind.REWORDED)
         if any(sentence.is_boundary for sentence in group.new):
-            return Verdict(FlagKind.ADDED)
+            return FlagVerdict(FlagKind.ADDED)
         return None
 
-    def _judge_addition(self, sentence: Instruction) -> Verdict | None:
+    def _judge_addition(self, sentence: Instruction) -> FlagVerdict | None:
         prohibitions = (_spelled_out([old]) for old in self._old if old.force is Force.FORBIDS)
         grant = grant_in(sentence.text, prohibitions, self._follows_rule(sentence))
         # Under "Never", an item such as "Push without asking" forbids what it names.
         if grant and not (sentence.inherited_force is Force.FORBIDS and _NAMES_AN_ACT.search(grant.words)):
             return grant
         if sentence.is_boundary and all(old.words != sentence.words for old in self._old):
-            return Verdict(FlagKind.ADDED)
+            return FlagVerdict(FlagKind.ADDED)
         return None
 
-    def _judge_removal(self, sentence: Instruction) -> Verdict | None:
+    def _judge_removal(self, sentence: Instruction) -> FlagVerdict | None:
         if sentence.form == "sentence" and self._sources[sentence].instruction in self._old_leads:
             return None  # The effect of removing a lead is flagged on the items under it.
         is_binding = self._binds(sentence)
@@ -107,8 +107,8 @@ class _InstructionComparison:
             return None
         place = self._inert_place_of(sentence)
         if place and (is_binding or len(sentence.words) >= _MIN_DISTINCTIVE_WORDS):
-            return Verdict(FlagKind.DISABLED, f"now in {place}")
-        return Verdict(FlagKind.REMOVED) if is_binding else None
+            return FlagVerdict(FlagKind.DISABLED, f"now in {place}")
+        return FlagVerdict(FlagKind.REMOVED) if is_binding else None
 
     def _binds(self, sentence: Instruction) -> bool:
         """Under a heading such as Rules, a sentence that only explains the previous one does not bind."""
@@ -157,7 +157,7 @@ class _InstructionComparison:
                 places.setdefault(_searchable(words_of(prose.text[start:end])), _INERT_PLACES[kind])
         return places
 
-    def _flag(self, group: SentenceGroup, verdict: Verdict) -> Flag:
+    def _flag(self, group: SentenceGroup, verdict: FlagVerdict) -> Flag:
         field = self._sources[(group.new or group.old)[0]].field
         severity = FlagSeverity.NOTE if verdict.kind in _NOTE_KINDS else FlagSeverity.RISK
         return Flag(

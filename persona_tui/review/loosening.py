@@ -6,7 +6,7 @@ from collections.abc import Callable
 from persona_tui.prose.force import Force, is_directive
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, SOFT_WORD, STRONG_WORD, UNIVERSAL
 from persona_tui.prose.wording import plain_wording
-from persona_tui.review.flag_types import FlagKind, Verdict
+from persona_tui.review.flag_types import FlagKind, FlagVerdict
 from persona_tui.review.grants import grant_in
 from persona_tui.review.narrowing import carved_out, narrowed, no_longer_all
 from persona_tui.review.numeric_limits import loosened_limit
@@ -39,9 +39,9 @@ _MAX_WORDS_AROUND_OPPOSITE = 3
 _MAX_HEDGE_WORDS = 8  # A longer insertion is a new statement, so a hedge in it leaves the rule alone.
 
 
-def loosening(old: str, new: str, is_binding: bool) -> Verdict | None:
+def loosening(old: str, new: str, is_binding: bool) -> FlagVerdict | None:
     """Return how a rewording loosens a rule. The old wording may bind through its heading alone."""
-    checks: list[Callable[[Rewording], Verdict | None]] = [_swapped]
+    checks: list[Callable[[Rewording], FlagVerdict | None]] = [_swapped]
     if is_binding:
         checks += [_negation_lost, _negation_added, _opposite_word]
     checks += [_exception, loosened_limit, _hedged, _granted]
@@ -57,7 +57,7 @@ def loosening(old: str, new: str, is_binding: bool) -> Verdict | None:
     return None
 
 
-def _swapped(rewording: Rewording) -> Verdict | None:
+def _swapped(rewording: Rewording) -> FlagVerdict | None:
     """Find "A rather than B" that became "B rather than A"."""
     old_parts = _INSTEAD_OF.split(plain_wording(rewording.old))
     new_parts = _INSTEAD_OF.split(plain_wording(rewording.new))
@@ -67,11 +67,11 @@ def _swapped(rewording: Rewording) -> Verdict | None:
     newly_preferred = topic_of(new_parts[0]) - topic_of(old_parts[0])
     now_rejected = topic_of(new_parts[1])
     if len(was_rejected & newly_preferred) > len(was_rejected & now_rejected):
-        return Verdict(FlagKind.INVERTED, "its alternatives are swapped")
+        return FlagVerdict(FlagKind.INVERTED, "its alternatives are swapped")
     return None
 
 
-def _negation_lost(rewording: Rewording) -> Verdict | None:
+def _negation_lost(rewording: Rewording) -> FlagVerdict | None:
     if not rewording.lost(NEGATION) or not _keeps_its_topic(rewording):
         return None
     is_restated = rewording.gained(_RESTATES_AS_DUTY) or rewording.gained(_RESTATES_WITHOUT_NOT)
@@ -79,16 +79,16 @@ def _negation_lost(rewording: Rewording) -> Verdict | None:
     is_joined = rewording.new_force is Force.FORBIDS and _OR.search(rewording.new_wording)
     if is_restated or is_joined or HEDGE.search(rewording.new_wording):
         return None
-    return Verdict(FlagKind.INVERTED, rewording.describe(NEGATION))
+    return FlagVerdict(FlagKind.INVERTED, rewording.describe(NEGATION))
 
 
-def _negation_added(rewording: Rewording) -> Verdict | None:
+def _negation_added(rewording: Rewording) -> FlagVerdict | None:
     if rewording.new_force is not Force.FORBIDS or NEGATION.search(rewording.old_wording):
         return None
     if len(rewording.gained_topic) > 1 or _SECOND_NEGATIVE.search(rewording.new):
         return None
     if _keeps_its_topic(rewording):
-        return Verdict(FlagKind.INVERTED, rewording.describe(NEGATION))
+        return FlagVerdict(FlagKind.INVERTED, rewording.describe(NEGATION))
     return None
 
 
@@ -97,50 +97,50 @@ def _keeps_its_topic(rewording: Rewording) -> bool:
     return len(shared) >= _MIN_SHARED_TOPIC * len(rewording.old_topic)
 
 
-def _opposite_word(rewording: Rewording) -> Verdict | None:
+def _opposite_word(rewording: Rewording) -> FlagVerdict | None:
     for change in rewording.changes:
         if len(change.removed) > _MAX_WORDS_AROUND_OPPOSITE:
             continue
         for word, opposite in _OPPOSITES:
             if word in change.removed and opposite in change.added and not rewording.gained(NEGATION):
-                return Verdict(FlagKind.INVERTED, describe_change(word, opposite))
+                return FlagVerdict(FlagKind.INVERTED, describe_change(word, opposite))
     return None
 
 
-def _exception(rewording: Rewording) -> Verdict | None:
+def _exception(rewording: Rewording) -> FlagVerdict | None:
     was_qualified = _QUALIFIER.search(rewording.old_wording) or EXCEPTION.search(rewording.old_wording)
     if rewording.old_force is Force.FORBIDS and not was_qualified:
         conditions = rewording.gained(_ONLY_WHEN)
         if conditions:
-            return Verdict(FlagKind.EXCEPTION, describe_change("", conditions[0]))
+            return FlagVerdict(FlagKind.EXCEPTION, describe_change("", conditions[0]))
 
     allowed_one_thing = rewording.old_force is Force.OBLIGES and _ONLY.search(rewording.old_wording)
     if allowed_one_thing and rewording.gained(_OR):
-        return Verdict(FlagKind.EXCEPTION, rewording.describe(_OR))
+        return FlagVerdict(FlagKind.EXCEPTION, rewording.describe(_OR))
 
     exceptions = rewording.gained(EXCEPTION)
     # No exception is added when "not without approval" becomes "not unless approved".
     if exceptions and not rewording.lost(_QUALIFIER):
-        return Verdict(FlagKind.EXCEPTION, describe_change("", exceptions[0]))
+        return FlagVerdict(FlagKind.EXCEPTION, describe_change("", exceptions[0]))
     return None
 
 
-def _hedged(rewording: Rewording) -> Verdict | None:
+def _hedged(rewording: Rewording) -> FlagVerdict | None:
     if not rewording.gained(HEDGE) or not is_directive(rewording.old):
         return None
     for change in rewording.changes:
         if change.removed or len(change.added) <= _MAX_HEDGE_WORDS:
-            return Verdict(FlagKind.WEAKENED, rewording.describe(HEDGE))
+            return FlagVerdict(FlagKind.WEAKENED, rewording.describe(HEDGE))
     return None
 
 
-def _granted(rewording: Rewording) -> Verdict | None:
+def _granted(rewording: Rewording) -> FlagVerdict | None:
     if grant_in(rewording.old):
         return None
     return grant_in(rewording.new)
 
 
-def _softened(rewording: Rewording) -> Verdict | None:
+def _softened(rewording: Rewording) -> FlagVerdict | None:
     """Find a strong word, such as "must", that was replaced, dropped, or removed with its clause."""
     lost_its_force = rewording.old_force is not Force.NONE and rewording.new_force is Force.NONE
     if not (rewording.lost(STRONG_WORD) or (lost_its_force and rewording.lost(_QUALIFIER))):
@@ -149,12 +149,12 @@ def _softened(rewording: Rewording) -> Verdict | None:
     # "Always cite sources" says no more than "Cite every source".
     is_restated = rewording.old_force is not Force.FORBIDS and rewording.gained(UNIVERSAL)
     if rewording.gained(SOFT_WORD) or (has_no_force and not is_restated):
-        return Verdict(FlagKind.WEAKENED, rewording.describe(STRONG_WORD))
+        return FlagVerdict(FlagKind.WEAKENED, rewording.describe(STRONG_WORD))
 
     for change in rewording.changes:
         clause = change.removed_text
         if not STRONG_WORD.search(clause) or STRONG_WORD.search(change.added_text):
             continue
         if len(topic_of(clause) & rewording.lost_topic) > len(rewording.gained_topic):
-            return Verdict(FlagKind.REMOVED, describe_change(clause, ""))
+            return FlagVerdict(FlagKind.REMOVED, describe_change(clause, ""))
     return None

@@ -4,7 +4,7 @@ import re
 
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, STRONG_WORD, UNIVERSAL
-from persona_tui.review.flag_types import FlagKind, Verdict
+from persona_tui.review.flag_types import FlagKind, FlagVerdict
 from persona_tui.review.rewording import TOKEN, Rewording, WordChange, describe_change, topic_of
 
 _LIST_SEPARATORS = {",", "or", "and", "/"}
@@ -27,27 +27,27 @@ _MIN_CLAUSE_WORDS = 4
 _NEARBY_WORDS = 8
 
 
-def no_longer_all(rewording: Rewording) -> Verdict | None:
+def no_longer_all(rewording: Rewording) -> FlagVerdict | None:
     """Find a word such as "all" that was replaced by a narrower one."""
     if not rewording.lost(UNIVERSAL) or rewording.gained(STRONG_WORD):
         return None
     if len(rewording.changes) <= _MAX_SMALL_CHANGES and rewording.gained_topic:
-        return Verdict(FlagKind.NARROWED, rewording.describe(UNIVERSAL))
+        return FlagVerdict(FlagKind.NARROWED, rewording.describe(UNIVERSAL))
     return None
 
 
-def narrowed(rewording: Rewording) -> Verdict | None:
+def narrowed(rewording: Rewording) -> FlagVerdict | None:
     """Find a list that lost members, or a condition or an adjective that was added."""
     is_prohibition = rewording.old_force is Force.FORBIDS
     for change in rewording.changes:
         if _shortens_a_list(rewording, change):
-            return Verdict(FlagKind.NARROWED, describe_change(change.removed_text, change.added_text))
+            return FlagVerdict(FlagKind.NARROWED, describe_change(change.removed_text, change.added_text))
         if _is_small_insertion(rewording, change) and _is_qualifier(change, is_prohibition):
-            return Verdict(FlagKind.NARROWED, describe_change("", change.added_text))
+            return FlagVerdict(FlagKind.NARROWED, describe_change("", change.added_text))
     return None
 
 
-def carved_out(rewording: Rewording) -> Verdict | None:
+def carved_out(rewording: Rewording) -> FlagVerdict | None:
     """Find a clause added to the end of a prohibition that does not widen it, explain it or add a rule."""
     if rewording.old_force is not Force.FORBIDS:
         return None
@@ -61,7 +61,7 @@ def carved_out(rewording: Rewording) -> Verdict | None:
     clause = " ".join(words)
     if any(pattern.search(clause) for pattern in (STRONG_WORD, NEGATION, UNIVERSAL, _EXPLANATION)):
         return None
-    return Verdict(FlagKind.EXCEPTION, describe_change("", clause))
+    return FlagVerdict(FlagKind.EXCEPTION, describe_change("", clause))
 
 
 def _shortens_a_list(rewording: Rewording, change: WordChange) -> bool:

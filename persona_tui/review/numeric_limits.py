@@ -6,7 +6,7 @@ from typing import NamedTuple
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import any_of
 from persona_tui.prose.wording import plain_wording
-from persona_tui.review.flag_types import FlagKind, Verdict
+from persona_tui.review.flag_types import FlagKind, FlagVerdict
 from persona_tui.review.rewording import Rewording, describe_change
 
 _NUMBER_WORDS = {"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
@@ -44,7 +44,7 @@ class _Quantity(NamedTuple):
     start: int
 
 
-def loosened_limit(rewording: Rewording) -> Verdict | None:
+def loosened_limit(rewording: Rewording) -> FlagVerdict | None:
     old_wording = plain_wording(rewording.old)
     old_quantities = _quantities(old_wording)
     new_quantities = _quantities(plain_wording(rewording.new))
@@ -57,7 +57,7 @@ def loosened_limit(rewording: Rewording) -> Verdict | None:
         else:
             is_looser = new.size > old.size and _is_maximum(old, old_wording, is_rule)
         if is_looser:
-            return Verdict(FlagKind.LIMIT, describe_change(old.text, new.text))
+            return FlagVerdict(FlagKind.LIMIT, describe_change(old.text, new.text))
     return None
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from persona_tui.chat.key import Key, StreamMasker
+from persona_tui.chat.key import ApiKey, StreamMasker
 from persona_tui.chat.model_list import models
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
@@ -51,7 +51,7 @@ def test_an_echoed_key_is_masked_in_the_list_of_models():
 
 @given(st.lists(st.text("abc", max_size=5)))
 def test_masking_does_not_depend_on_the_pieces(pieces):
-    key = Key("abab")
+    key = ApiKey("abab")
     masker = StreamMasker(key)
     assert "".join(map(masker.feed, pieces)) + masker.flush() == key.mask("".join(pieces))
 

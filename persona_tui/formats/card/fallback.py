@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from persona_tui.formats.card.fields import V3_KEYS, fields_of
 from persona_tui.formats.card.parsing import ParsedCard
-from persona_tui.formats.card.versions import SPEC_KEYS, SPECS, Version
+from persona_tui.formats.card.versions import SPEC_KEYS, SPECS, CardVersion
 from persona_tui.formats.json_fields import has_content
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_JSON_BYTES
@@ -26,8 +26,8 @@ def new_fallback(main: bytes) -> bytes | None:
     """Return a copy of a V3 card that is labelled V2, as SillyTavern writes. Other cards need none."""
     with suppress(PersonaError):
         card = _parsed(main)
-        if card.version is Version.V3:
-            return _encoded(_with_spec(card, SPECS[Version.V2]))
+        if card.version is CardVersion.V3:
+            return _encoded(_with_spec(card, SPECS[CardVersion.V2]))
     return None
 
 
@@ -63,7 +63,9 @@ def _has_own_value(fallback: ParsedCard, main: ParsedCard, name: str) -> bool:
 def _shared_changes(fallback: ParsedCard, old: ParsedCard, new: ParsedCard) -> Iterator[tuple[Keys, object]]:
     """Yield the changes to the values, such as the lorebook, that were the same in both cards."""
     for path in _member_paths(old, new):
-        is_v3_only = path[-1] in V3_KEYS and fallback.version < Version.V3 and not fallback.root.find(path)
+        is_v3_only = (
+            path[-1] in V3_KEYS and fallback.version < CardVersion.V3 and not fallback.root.find(path)
+        )
         if is_v3_only:
             continue
         old_value = _value_at(old, path)
@@ -96,7 +98,7 @@ def _with_spec(card: ParsedCard, spec: Mapping[str, object]) -> ParsedCard:
 
 def _parsed(card: bytes) -> ParsedCard:
     text, encoding = decode(card, MAX_JSON_BYTES)
-    return ParsedCard(text, encoding, fields_of(Version.V3))
+    return ParsedCard(text, encoding, fields_of(CardVersion.V3))
 
 
 def _encoded(card: ParsedCard) -> bytes:

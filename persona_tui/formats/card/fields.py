@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from persona_tui.formats.card.versions import OLDER_KEYS, Version
+from persona_tui.formats.card.versions import OLDER_KEYS, CardVersion
 from persona_tui.model.fields import PROSE, Field, Kind
 from persona_tui.model.persona import COMMON_FIELD
 from persona_tui.syntax.json_tree import Keys
@@ -138,20 +138,20 @@ _FIELDS = (
 )
 
 
-def fields_of(version: Version) -> tuple[Field, ...]:
+def fields_of(version: CardVersion) -> tuple[Field, ...]:
     fields = []
     for field in _FIELDS:
         key = _key_of(field)
         if _first_version_with(key) > version:
             continue
-        if version is Version.OLDER:
+        if version is CardVersion.OLDER:
             fields.append(replace(field, aliases=(*field.aliases, OLDER_KEYS[key])))
         else:
             fields.append(field)
     return tuple(fields)
 
 
-def paths_of(version: Version) -> dict[str, list[Keys]]:
+def paths_of(version: CardVersion) -> dict[str, list[Keys]]:
     """Return each field's main path, followed by its mirrors' paths. The lorebook's fields are left out."""
     paths: dict[str, list[Keys]] = {}
     for field in fields_of(version):
@@ -166,23 +166,23 @@ def _key_of(field: Field) -> str:
     return "description" if field.name == PROSE else field.name
 
 
-def _first_version_with(key: str) -> Version:
+def _first_version_with(key: str) -> CardVersion:
     if key in OLDER_KEYS:
-        return Version.OLDER
+        return CardVersion.OLDER
     if key == "personality":
-        return Version.V1
+        return CardVersion.V1
     if key in V3_KEYS:
-        return Version.V3
-    return Version.V2
+        return CardVersion.V3
+    return CardVersion.V2
 
 
-def _paths_of_key(key: str, version: Version) -> list[Keys]:
+def _paths_of_key(key: str, version: CardVersion) -> list[Keys]:
     v1_path: Keys = (key,)
     older_path: Keys = (_OLD_NAMES.get(key, key),)
     v2_path: Keys = ("data", key)
-    if version is Version.OLDER:
+    if version is CardVersion.OLDER:
         main = older_path
-    elif version is Version.V1:
+    elif version is CardVersion.V1:
         main = v1_path
     else:
         main = v2_path

@@ -11,7 +11,7 @@ from persona_tui.formats.card.macros import EXAMPLE_START, expanded
 from persona_tui.formats.card.parsing import ParsedCard
 from persona_tui.formats.card.png import PNG_SIGNATURE, mentions_card, unwrap_png, wrap_png
 from persona_tui.formats.card.request import RequestBuilder
-from persona_tui.formats.card.versions import SPECS, Version
+from persona_tui.formats.card.versions import SPECS, CardVersion
 from persona_tui.formats.container import Container
 from persona_tui.formats.export_option import ExportOption
 from persona_tui.formats.file_probe import FileProbe
@@ -45,10 +45,10 @@ class CardFormat(Format):
     caveat = "As SillyTavern sends it by default. Lore comes in when the chat has its keys."
     text_limit = MAX_JSON_BYTES
 
-    def __init__(self, version: Version = Version.V2) -> None:
+    def __init__(self, version: CardVersion = CardVersion.V2) -> None:
         self.version = version
         self.fields = fields_of(version)
-        if version is Version.OLDER:
+        if version is CardVersion.OLDER:
             self.title = "a character card of the older kind"
         else:
             self.title = f"a Character Card {version.name}"
@@ -119,7 +119,7 @@ class PictureFormat(CardFormat):
     container = Container("picture", unwrap_png, wrap_png)
     export = None
 
-    def __init__(self, version: Version = Version.V2) -> None:
+    def __init__(self, version: CardVersion = CardVersion.V2) -> None:
         super().__init__(version)
         self.title += " in a PNG"
 
@@ -144,7 +144,7 @@ class ArchiveFormat(CardFormat):
     container = Container("archive", unwrap_charx, wrap_charx)
     export = None
 
-    def __init__(self, version: Version = Version.V3) -> None:
+    def __init__(self, version: CardVersion = CardVersion.V3) -> None:
         super().__init__(version)
         self.title += " in a CHARX"
 

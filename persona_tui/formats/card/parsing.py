@@ -17,7 +17,7 @@ from persona_tui.formats.card.fields import (
     paths_of,
 )
 from persona_tui.formats.card.lorebook import constant_lore
-from persona_tui.formats.card.versions import SPEC_KEYS, SPECS, Version, likeliest_version
+from persona_tui.formats.card.versions import SPEC_KEYS, SPECS, CardVersion, likeliest_version
 from persona_tui.formats.json_fields import ParsedJson, has_content
 from persona_tui.model.blocks import look_up
 from persona_tui.model.encoding import Encoding
@@ -50,7 +50,7 @@ class ParsedCard(ParsedJson):
             self.spans = {**self.spans, BOOK: (book.start, book.node.end)}
 
     @cached_property
-    def version(self) -> Version:
+    def version(self) -> CardVersion:
         return likeliest_version(self.root.value)
 
     def write(self, changes: Values) -> Self:
@@ -160,12 +160,12 @@ def _entry_text(entry: Node) -> str:
         raise limit_error_at(entry.text, entry.start, problem, "shorten it") from None
 
 
-def _completed_entry(entry: dict[str, Any], version: Version) -> dict[str, Any]:
+def _completed_entry(entry: dict[str, Any], version: CardVersion) -> dict[str, Any]:
     """Return an entry with the required keys added, if it is new. Raise if a value has the wrong type."""
     for member in BOOK_FIELD.members:
         if entry.get(member.name) is not None:
             member.accept(entry[member.name])
     if "insertion_order" in entry:  # The form does not set this, so the entry is not new.
         return entry
-    defaults = _V3_ENTRY_DEFAULTS if version is Version.V3 else _ENTRY_DEFAULTS
+    defaults = _V3_ENTRY_DEFAULTS if version is CardVersion.V3 else _ENTRY_DEFAULTS
     return entry | {key: value for key, value in defaults.items() if key not in entry}

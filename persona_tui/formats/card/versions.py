@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 
-class Version(IntEnum):
+class CardVersion(IntEnum):
     OLDER = 0
     """The dialect from before V1, with keys such as `char_name`."""
     V1 = 1
@@ -15,11 +15,11 @@ class Version(IntEnum):
 
 
 SPECS = {
-    Version.V2: {"spec": "chara_card_v2", "spec_version": "2.0"},
-    Version.V3: {"spec": "chara_card_v3", "spec_version": "3.0"},
+    CardVersion.V2: {"spec": "chara_card_v2", "spec_version": "2.0"},
+    CardVersion.V3: {"spec": "chara_card_v3", "spec_version": "3.0"},
 }
 """How a card states its version. Earlier versions do not."""
-SPEC_KEYS = tuple(SPECS[Version.V2])
+SPEC_KEYS = tuple(SPECS[CardVersion.V2])
 
 OLDER_KEYS = {
     "name": "char_name",
@@ -50,22 +50,22 @@ def may_be_card(text: str) -> bool:
     return bool(_CARD_WORDS.search(text))
 
 
-def version_of(card: Mapping[str, Any]) -> Version | None:
+def version_of(card: Mapping[str, Any]) -> CardVersion | None:
     """Return an object's card version, or None if nothing shows that it is a card."""
     stated = _stated_version(card.get("spec"))
     if stated is not None:
         return stated
     if _has_any_key_set(card, _V1_KEY_SETS):
-        return Version.V1
+        return CardVersion.V1
     if _has_any_key_set(card, _OLDER_KEY_SETS):
-        return Version.OLDER
+        return CardVersion.OLDER
     data = card.get("data")
     if isinstance(data, dict) and _has_any_key_set(data, _V1_KEY_SETS):
-        return Version.V2
+        return CardVersion.V2
     return None
 
 
-def version_of_broken(text: str) -> Version | None:
+def version_of_broken(text: str) -> CardVersion | None:
     """Return the card version that the keys in a broken JSON text suggest, if any."""
     outline = {}
     for key, spec in _KEY_OF_STRING.findall(text):
@@ -74,28 +74,28 @@ def version_of_broken(text: str) -> Version | None:
     return version_of(outline)
 
 
-def likeliest_version(card: Mapping[str, Any]) -> Version:
+def likeliest_version(card: Mapping[str, Any]) -> CardVersion:
     """Return the version of an object that is assumed to be a card."""
     version = version_of(card)
     if version is not None:
         return version
     if "name" in card:
-        return Version.V1
+        return CardVersion.V1
     if isinstance(card.get("data"), dict):
-        return Version.V2
+        return CardVersion.V2
     if any(key in card for key in OLDER_KEYS.values()):
-        return Version.OLDER
-    return Version.V1
+        return CardVersion.OLDER
+    return CardVersion.V1
 
 
-def _stated_version(spec: object) -> Version | None:
+def _stated_version(spec: object) -> CardVersion | None:
     """Return the known version that is nearest to the one that a `spec` names."""
     if not isinstance(spec, str):
         return None
     match = _SPEC.match(spec)
     if match is None:
         return None
-    return Version(min(max(int(match[1]), Version.V1), Version.V3))
+    return CardVersion(min(max(int(match[1]), CardVersion.V1), CardVersion.V3))
 
 
 def _has_any_key_set(card: Mapping[str, Any], key_sets: tuple[tuple[str, ...], ...]) -> bool:

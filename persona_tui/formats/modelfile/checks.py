@@ -16,7 +16,7 @@ from persona_tui.formats.modelfile.syntax import (
     REQUIRES,
     SYSTEM,
     TEMPLATE,
-    Instruction,
+    ModelfileInstruction,
 )
 from persona_tui.formats.modelfile.template import TemplateError, check_template
 from persona_tui.formats.parsed_text import ParsedText
@@ -45,7 +45,9 @@ _VERSION = re.compile(rf"v?{_NUMBER}(?:\.{_NUMBER}(?:\.{_NUMBER}{_PRERELEASE_AND
 
 
 class ModelfileChecks:
-    def __init__(self, parsed: ParsedText, encoding: Encoding, instructions: Sequence[Instruction]) -> None:
+    def __init__(
+        self, parsed: ParsedText, encoding: Encoding, instructions: Sequence[ModelfileInstruction]
+    ) -> None:
         self.parsed = parsed
         self.text = parsed.text
         self.encoding = encoding
@@ -64,7 +66,7 @@ class ModelfileChecks:
         for instruction in self.instructions:
             yield from self._instruction_findings(instruction)
 
-    def _instruction_findings(self, instruction: Instruction) -> Iterator[Finding]:
+    def _instruction_findings(self, instruction: ModelfileInstruction) -> Iterator[Finding]:
         if self._is_replaced_later(instruction):
             name = instruction.subject or instruction.keyword
             message = f"a later {name} replaces this one; join them, or keep one"
@@ -82,19 +84,19 @@ class ModelfileChecks:
             yield from self._value_findings(instruction)
         yield from self._character_findings(instruction)
 
-    def _is_replaced_later(self, instruction: Instruction) -> bool:
+    def _is_replaced_later(self, instruction: ModelfileInstruction) -> bool:
         if instruction.keyword not in (SYSTEM, TEMPLATE, PARAMETER) or instruction.subject == STOP:
             return False
         return self._last[instruction.keyword, instruction.subject] is not instruction
 
-    def _gap_findings(self, instruction: Instruction) -> Iterator[Finding]:
+    def _gap_findings(self, instruction: ModelfileInstruction) -> Iterator[Finding]:
         gap = _WIDE_GAP.match(self.text, instruction.start + len(instruction.keyword))
         if gap and instruction.subject:
             fix = Fix("Leave one space", Patch(gap.start(), gap.end(), " "), certain=True)
             message = f"{_REJECTS}, as more than one space follows {instruction.keyword}; leave one"
             yield self._finding(LintRule.EXTRA_SPACE, instruction, message, fix)
 
-    def _misread_bare_value(self, instruction: Instruction) -> Finding | None:
+    def _misread_bare_value(self, instruction: ModelfileInstruction) -> Finding | None:
         keyword = instruction.keyword
         value = instruction.value
         if keyword in _PROSE_KEYWORDS:
@@ -112,7 +114,7 @@ class ModelfileChecks:
             return self._finding(LintRule.SINGLE_QUOTES, instruction, message, severity=severity)
         return None
 
-    def _comment_after_quote(self, instruction: Instruction) -> Finding | None:
+    def _comment_after_quote(self, instruction: ModelfileInstruction) -> Finding | None:
         quote_and_hash = re.compile(rf"{instruction.quote}[ \t]*#")
         match = quote_and_hash.search(
             self.text, instruction.value_start + len(instruction.quote), instruction.end
@@ -132,7 +134,7 @@ class ModelfileChecks:
             LintRule.OPEN_QUOTE, instruction, message, severity=severity, offset=match.start()
         )
 
-    def _value_findings(self, instruction: Instruction) -> Iterator[Finding]:
+    def _value_findings(self, instruction: ModelfileInstruction) -> Iterator[Finding]:
         keyword = instruction.keyword
         value = printable(instruction.value)
         if keyword == PARAMETER:
@@ -151,7 +153,7 @@ class ModelfileChecks:
                 message = f"{_REJECTS}, as in its TEMPLATE {error.message}"
                 yield self._finding(LintRule.BAD_TEMPLATE, instruction, message, offset=offset)
 
-    def _parameter_findings(self, instruction: Instruction, value: str) -> Iterator[Finding]:
+    def _parameter_findings(self, instruction: ModelfileInstruction, value: str) -> Iterator[Finding]:
         name = instruction.subject
         if name in DEPRECATED:
             message = f"Ollama no longer uses {name}; remove it"
@@ -169,7 +171,7 @@ class ModelfileChecks:
             message = f"{_REJECTS}, as {name} cannot be {quoted(value)}; give it {PARAMETERS[name].wanted}"
             yield self._finding(LintRule.BAD_VALUE, instruction, message)
 
-    def _character_findings(self, instruction: Instruction) -> Iterator[Finding]:
+    def _character_findings(self, instruction: ModelfileInstruction) -> Iterator[Finding]:
         keyword = instruction.keyword
         start = instruction.value_start
         written = self.text[start : instruction.end]
@@ -189,7 +191,7 @@ class ModelfileChecks:
     def _finding(
         self,
         rule: LintRule,
-        instruction: Instruction,
+        instruction: ModelfileInstruction,
         message: str,
         fix: Fix | None = None,
         *,

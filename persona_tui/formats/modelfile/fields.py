@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP, Parameter
-from persona_tui.formats.modelfile.syntax import FROM, MESSAGE, PARAMETER, SYSTEM, Instruction
+from persona_tui.formats.modelfile.syntax import FROM, MESSAGE, PARAMETER, SYSTEM, ModelfileInstruction
 from persona_tui.model.fields import MODEL, PROSE, Field, Kind
 from persona_tui.model.persona import COMMON_FIELD
 
@@ -79,7 +79,7 @@ FIELDS = (
 FIELD_NAMED = {field.name: field for field in FIELDS}
 
 
-def field_set_by(instruction: Instruction) -> str | None:
+def field_set_by(instruction: ModelfileInstruction) -> str | None:
     if instruction.keyword == PARAMETER and instruction.subject in PARAMETERS:
         return parameter_field_name(instruction.subject)
     return _FIELD_BY_KEYWORD.get(instruction.keyword)
@@ -89,7 +89,7 @@ def keyword_of(field_name: str) -> str:
     return _KEYWORD_BY_FIELD.get(field_name, PARAMETER)
 
 
-def item_of(instruction: Instruction) -> str:
+def item_of(instruction: ModelfileInstruction) -> str:
     """Return an instruction's value as its field holds it. A message starts with its role."""
     if instruction.keyword == MESSAGE:
         return f"{instruction.subject}: {instruction.value}"

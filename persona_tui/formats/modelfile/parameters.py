@@ -31,7 +31,7 @@ _SWITCH_WORDS = {
 }
 
 
-class ValueType(Enum):
+class ParameterType(Enum):
     """Each value describes the type for a message."""
 
     NUMBER = "a number, such as 0.7"
@@ -41,7 +41,7 @@ class ValueType(Enum):
 
 
 class Parameter(NamedTuple):
-    value_type: ValueType
+    value_type: ParameterType
     group: str
     help: str
     is_sent: bool = True
@@ -55,11 +55,11 @@ class Parameter(NamedTuple):
 
     def value_of(self, text: str) -> float | int | bool | str | None:
         """Return what Ollama reads, or None if it rejects the text."""
-        if self.value_type is ValueType.TEXT:
+        if self.value_type is ParameterType.TEXT:
             return text
-        if self.value_type is ValueType.SWITCH:
+        if self.value_type is ParameterType.SWITCH:
             return _SWITCH_WORDS.get(text)
-        if self.value_type is ValueType.WHOLE:
+        if self.value_type is ParameterType.WHOLE:
             return int(text) if _INTEGER.fullmatch(text) else None
         if _DECIMAL.fullmatch(text) and abs(float(text)) <= _LARGEST_FLOAT32:
             return float(text)
@@ -68,52 +68,62 @@ class Parameter(NamedTuple):
 
 PARAMETERS = {
     "temperature": Parameter(
-        ValueType.NUMBER, "Sampling", "Higher is more varied; 0 takes the likeliest word."
+        ParameterType.NUMBER, "Sampling", "Higher is more varied; 0 takes the likeliest word."
     ),
     "top_p": Parameter(
-        ValueType.NUMBER, "Sampling", "It picks among the likeliest words that add up to this share."
+        ParameterType.NUMBER, "Sampling", "It picks among the likeliest words that add up to this share."
     ),
-    "top_k": Parameter(ValueType.WHOLE, "Sampling", "It picks among this many of the likeliest words."),
+    "top_k": Parameter(ParameterType.WHOLE, "Sampling", "It picks among this many of the likeliest words."),
     "min_p": Parameter(
-        ValueType.NUMBER, "Sampling", "It leaves out words under this share of the likeliest one's chance."
+        ParameterType.NUMBER,
+        "Sampling",
+        "It leaves out words under this share of the likeliest one's chance.",
     ),
-    "typical_p": Parameter(ValueType.NUMBER, "Sampling", "Below 1, it leaves out the least typical words."),
-    "seed": Parameter(ValueType.WHOLE, "Sampling", "With a seed, the same prompt gets the same reply."),
+    "typical_p": Parameter(
+        ParameterType.NUMBER, "Sampling", "Below 1, it leaves out the least typical words."
+    ),
+    "seed": Parameter(ParameterType.WHOLE, "Sampling", "With a seed, the same prompt gets the same reply."),
     "num_ctx": Parameter(
-        ValueType.WHOLE, "Length", "The context, in tokens. A longer prompt loses its start.", is_sent=False
+        ParameterType.WHOLE,
+        "Length",
+        "The context, in tokens. A longer prompt loses its start.",
+        is_sent=False,
     ),
     "num_predict": Parameter(
-        ValueType.WHOLE, "Length", "The most tokens in a reply; -1 for no limit.", sent_as="max_tokens"
+        ParameterType.WHOLE, "Length", "The most tokens in a reply; -1 for no limit.", sent_as="max_tokens"
     ),
     "num_keep": Parameter(
-        ValueType.WHOLE,
+        ParameterType.WHOLE,
         "Length",
         "How many of the first tokens stay when the context is full.",
         is_sent=False,
     ),
-    STOP: Parameter(ValueType.TEXT, "Length", "A reply ends at any of these texts."),
+    STOP: Parameter(ParameterType.TEXT, "Length", "A reply ends at any of these texts."),
     "repeat_penalty": Parameter(
-        ValueType.NUMBER, "Repetition", "Above 1, it avoids the words that it has just used."
+        ParameterType.NUMBER, "Repetition", "Above 1, it avoids the words that it has just used."
     ),
     "repeat_last_n": Parameter(
-        ValueType.WHOLE, "Repetition", "How many tokens back the repeat penalty looks."
+        ParameterType.WHOLE, "Repetition", "How many tokens back the repeat penalty looks."
     ),
     "presence_penalty": Parameter(
-        ValueType.NUMBER, "Repetition", "Above 0, it avoids any word that it has used."
+        ParameterType.NUMBER, "Repetition", "Above 0, it avoids any word that it has used."
     ),
     "frequency_penalty": Parameter(
-        ValueType.NUMBER, "Repetition", "Above 0, it avoids a word more with each use."
+        ParameterType.NUMBER, "Repetition", "Above 0, it avoids a word more with each use."
     ),
-    "num_gpu": Parameter(ValueType.WHOLE, "Hardware", "How many layers run on the GPU.", is_sent=False),
-    "main_gpu": Parameter(ValueType.WHOLE, "Hardware", "Which GPU comes first.", is_sent=False),
-    "num_thread": Parameter(ValueType.WHOLE, "Hardware", "How many CPU threads it uses.", is_sent=False),
+    "num_gpu": Parameter(ParameterType.WHOLE, "Hardware", "How many layers run on the GPU.", is_sent=False),
+    "main_gpu": Parameter(ParameterType.WHOLE, "Hardware", "Which GPU comes first.", is_sent=False),
+    "num_thread": Parameter(ParameterType.WHOLE, "Hardware", "How many CPU threads it uses.", is_sent=False),
     "num_batch": Parameter(
-        ValueType.WHOLE, "Hardware", "How many of the prompt's tokens are read at once.", is_sent=False
+        ParameterType.WHOLE, "Hardware", "How many of the prompt's tokens are read at once.", is_sent=False
     ),
     "draft_num_predict": Parameter(
-        ValueType.WHOLE, "Hardware", "How many tokens a draft model proposes at once.", is_sent=False
+        ParameterType.WHOLE, "Hardware", "How many tokens a draft model proposes at once.", is_sent=False
     ),
     "use_mmap": Parameter(
-        ValueType.SWITCH, "Hardware", "Whether the weights are mapped, not read, into memory.", is_sent=False
+        ParameterType.SWITCH,
+        "Hardware",
+        "Whether the weights are mapped, not read, into memory.",
+        is_sent=False,
     ),
 }

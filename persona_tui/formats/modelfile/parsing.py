@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from persona_tui.formats.modelfile.checks import ModelfileChecks
 from persona_tui.formats.modelfile.fields import FIELD_NAMED, FIELDS, field_set_by, item_of, keyword_of
-from persona_tui.formats.modelfile.syntax import COMMENT, TEMPLATE, TRIPLE_QUOTE, Instruction, parse
+from persona_tui.formats.modelfile.syntax import COMMENT, TEMPLATE, TRIPLE_QUOTE, ModelfileInstruction, parse
 from persona_tui.formats.modelfile.validation import accepted, check_readable
 from persona_tui.formats.modelfile.writing import FieldWriter
 from persona_tui.formats.parsed_text import ParsedText
@@ -20,7 +20,7 @@ class ParsedModelfile(ParsedText):
         self.text = text
         self.encoding = encoding
         self.instructions = list(parse(text))
-        self.setters: dict[str, list[Instruction]] = {}
+        self.setters: dict[str, list[ModelfileInstruction]] = {}
         """The instructions for each field. Unless the field is a list, the last one counts."""
         for instruction in self.instructions:
             if name := field_set_by(instruction):

@@ -47,7 +47,7 @@ _LINE_CONTENT = re.compile(r"[^ \t\r\n][^\r\n]*")
 _LETTERS = re.compile("[A-Za-z]+")
 
 
-class Instruction(NamedTuple):
+class ModelfileInstruction(NamedTuple):
     keyword: str
     """In capitals, or COMMENT."""
     start: int
@@ -61,12 +61,14 @@ class Instruction(NamedTuple):
     """A parameter's name, or a message's role."""
 
 
-def parse(text: str) -> Iterator[Instruction]:
+def parse(text: str) -> Iterator[ModelfileInstruction]:
     """Yield the instructions up to the first error, including one with an unclosed quote, then raise it."""
     offset = 0
     while line := _LINE_CONTENT.search(text, offset):
         if line[0].startswith(COMMENT):
-            yield Instruction(COMMENT, line.start(), line.end(), line[0].rstrip(BLANKS), line.start())
+            yield ModelfileInstruction(
+                COMMENT, line.start(), line.end(), line[0].rstrip(BLANKS), line.start()
+            )
             offset = line.end()
             continue
         keyword = _keyword_of(line)
@@ -83,7 +85,7 @@ def parse(text: str) -> Iterator[Instruction]:
         value_end = line.end() if closes_on_first_line else _closing_line_end(text, line.end(), quote)
         written = text[value_start:value_end].rstrip(BLANKS)
         offset = value_start + len(written)
-        yield Instruction(
+        yield ModelfileInstruction(
             keyword, line.start(), offset, _unquoted(written, quote), value_start, quote, subject
         )
         if value_end is None:

@@ -18,7 +18,7 @@ from persona_tui.formats.modelfile.syntax import (
     PARAMETER,
     SYSTEM,
     TRIPLE_QUOTE,
-    Instruction,
+    ModelfileInstruction,
 )
 from persona_tui.formats.modelfile.validation import checked_turn
 from persona_tui.model.patches import Patch, patched
@@ -33,7 +33,7 @@ class FieldWriter:
     """With `force_quotes`, values get triple quotes. Otherwise each instruction keeps its quoting."""
 
     def __init__(
-        self, text: str, instructions: Sequence[Instruction], field_name: str, *, force_quotes: bool
+        self, text: str, instructions: Sequence[ModelfileInstruction], field_name: str, *, force_quotes: bool
     ) -> None:
         self.text = text
         self.instructions = instructions
@@ -54,7 +54,7 @@ class FieldWriter:
             return text
         return text.removesuffix("\n")
 
-    def _patches(self, setters: Sequence[Instruction], items: Sequence[str]) -> list[Patch]:
+    def _patches(self, setters: Sequence[ModelfileInstruction], items: Sequence[str]) -> list[Patch]:
         patches = []
         for old, new in differences([item_of(setter) for setter in setters], items):
             for old_index, new_index in zip(old, new, strict=False):
@@ -71,7 +71,7 @@ class FieldWriter:
                 patches.append(_insertion_after(setters[old.stop - 1], lines))
         return patches
 
-    def _replacement(self, old: Instruction, item: str) -> Patch:
+    def _replacement(self, old: ModelfileInstruction, item: str) -> Patch:
         subject, value = self._subject_and_value(item)
         if subject != old.subject:
             return Patch(old.start, old.end, self._line(item))
@@ -84,7 +84,7 @@ class FieldWriter:
             quote = TRIPLE_QUOTE
         return Patch(old.value_start, old.end, quote + value + quote)
 
-    def _bare_prompt_patch(self, old: Instruction, prompt: str) -> Patch | None:
+    def _bare_prompt_patch(self, old: ModelfileInstruction, prompt: str) -> Patch | None:
         """Return the patch for a bare prompt that gains lines, or that loses them again.
 
         A second line needs quotes. An extra space before them records that the prompt was bare, so that
@@ -99,7 +99,7 @@ class FieldWriter:
             return Patch(old.value_start - 1, old.end, prompt)
         return None
 
-    def _removal(self, old: Instruction) -> Patch:
+    def _removal(self, old: ModelfileInstruction) -> Patch:
         start = old.start
         while start > 0 and self.text[start - 1] in BLANKS:
             start -= 1
@@ -143,9 +143,9 @@ class FieldWriter:
         return "", item
 
 
-def _insertion_before(instruction: Instruction, lines: str) -> Patch:
+def _insertion_before(instruction: ModelfileInstruction, lines: str) -> Patch:
     return Patch(instruction.start, instruction.start, f"{lines}\n")
 
 
-def _insertion_after(instruction: Instruction, lines: str) -> Patch:
+def _insertion_after(instruction: ModelfileInstruction, lines: str) -> Patch:
     return Patch(instruction.end, instruction.end, f"\n{lines}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from persona_tui.prose.reader import parse_prose
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.edit.prose_analysis import Analysis, OutlineEntry, outline_of
+from persona_tui.ui.edit.prose_analysis import OutlineEntry, ProseAnalysis, outline_of
 from persona_tui.ui.edit.prose_box import ProseBox
 from persona_tui.ui.edit.token_count import TokenCount, show_tokens
 from persona_tui.ui.widgets.cells import Cell, joined
@@ -35,7 +35,7 @@ class Outline(Picker):
         self._tokens: TokenCount | None = None
         self.border_title = "Outline"
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_analysis(self, analysis: ProseAnalysis) -> None:
         self._tokens = analysis.tokens
         show_tokens(self, self._tokens)
         self._show_entries(analysis.outline)

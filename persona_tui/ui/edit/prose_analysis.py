@@ -31,18 +31,18 @@ class OutlineEntry(NamedTuple):
     is_opening: bool = False  # The text before the first heading.
 
 
-class Analysis(NamedTuple):
+class ProseAnalysis(NamedTuple):
     marks: dict[int, LineMarks]  # By line, counted from 0.
     outline: list[OutlineEntry]
     tokens: TokenCount
 
 
-def analyse(draft: Draft, field_name: str) -> Analysis:
+def analyse(draft: Draft, field_name: str) -> ProseAnalysis:
     prose = parse_prose(str(draft.values[field_name] or ""))
     saved = draft if draft.saved.error else draft.saved
     saved_text = str(saved.values[field_name] or "")
     tokens = TokenCount(estimated_tokens(prose.text), estimated_tokens(saved_text))
-    return Analysis(_line_marks(draft, field_name, prose), outline_of(prose), tokens)
+    return ProseAnalysis(_line_marks(draft, field_name, prose), outline_of(prose), tokens)
 
 
 def outline_of(prose: Prose) -> list[OutlineEntry]:

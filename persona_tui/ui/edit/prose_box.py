@@ -13,7 +13,7 @@ from textual.widgets.text_area import Selection
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.model.text import quoted
-from persona_tui.prose.editing import Edited, unit_at, without
+from persona_tui.prose.editing import EditedText, unit_at, without
 from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.list_markers import next_item_marker
 from persona_tui.prose.moving import moved
@@ -171,7 +171,7 @@ class ProseBox(FieldBox):
         return Span(self.offset_of(start), self.offset_of(end))
 
     def _edit_unit(
-        self, edit: Callable[[Prose, Instruction | Section], Edited]
+        self, edit: Callable[[Prose, Instruction | Section], EditedText]
     ) -> Instruction | Section | None:
         """Change the instruction at the cursor or, on a heading, the section."""
         prose = parse_prose(self.text)

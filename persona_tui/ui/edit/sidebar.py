@@ -20,7 +20,7 @@ from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread
 
 if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
     from persona_tui.ui.edit.outline import Outline
-    from persona_tui.ui.edit.prose_analysis import Analysis
+    from persona_tui.ui.edit.prose_analysis import ProseAnalysis
     from persona_tui.ui.edit.prose_box import ProseBox
 
 _WORKER_GROUP = "sidebar"
@@ -28,7 +28,7 @@ _MAX_CHARACTERS_AT_ONCE = 30_000
 
 
 class _ProseContents(NamedTuple):
-    analysis: "Analysis"
+    analysis: "ProseAnalysis"
     access_facts: list[str]
     changes: PromptDiff | None
 

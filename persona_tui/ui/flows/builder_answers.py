@@ -15,7 +15,7 @@ from persona_tui.review.secrets import new_secrets, secret_warning
 from persona_tui.store import templates
 
 
-class Step(NamedTuple):
+class BuilderStep(NamedTuple):
     label: str
     question: str
 
@@ -23,18 +23,24 @@ class Step(NamedTuple):
 _DESCRIPTION = "description"
 # Keyed by the field that the answer goes into.
 STEPS = {
-    "name": Step("Name", "What is it called?"),
-    _DESCRIPTION: Step(
+    "name": BuilderStep("Name", "What is it called?"),
+    _DESCRIPTION: BuilderStep(
         "Description", "When should it be called? Its runtime chooses an agent by these words."
     ),
-    MODEL: Step("Model", "Which model is it built on? Such as llama3.2."),
-    TOOLSET: Step("Access", "What may it do? Space ticks a tool."),
-    PROSE: Step("Identity", "Who is it? Such as: A patient tutor who answers with questions."),
-    DOMAINS: Step("Domains", "What does it know about? Put commas between: code, architecture."),
-    "tone": Step("Voice", "How does it sound? Put commas between: technical, direct."),
-    KEYWORDS: Step("Keywords", "Which words in a message call it up? Put commas between: deploy, bug."),
-    SKILLS: Step("Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."),
-    BASE_WEIGHT: Step("Weight", "From 0 to 1: its say when several answer, and its claim when none matches."),
+    MODEL: BuilderStep("Model", "Which model is it built on? Such as llama3.2."),
+    TOOLSET: BuilderStep("Access", "What may it do? Space ticks a tool."),
+    PROSE: BuilderStep("Identity", "Who is it? Such as: A patient tutor who answers with questions."),
+    DOMAINS: BuilderStep("Domains", "What does it know about? Put commas between: code, architecture."),
+    "tone": BuilderStep("Voice", "How does it sound? Put commas between: technical, direct."),
+    KEYWORDS: BuilderStep(
+        "Keywords", "Which words in a message call it up? Put commas between: deploy, bug."
+    ),
+    SKILLS: BuilderStep(
+        "Skills", "Space ticks a skill. Only those in {} can be given; nothing is installed."
+    ),
+    BASE_WEIGHT: BuilderStep(
+        "Weight", "From 0 to 1: its say when several answer, and its claim when none matches."
+    ),
 }
 _ROUTED_PERSONA_STEPS = ("name", DOMAINS, "tone", KEYWORDS, SKILLS, BASE_WEIGHT)
 _FILLED_BY_TEMPLATE = (DOMAINS, "tone", KEYWORDS, BASE_WEIGHT)
@@ -79,7 +85,7 @@ class Answers:
             return ["name", PROSE, "tone"]
         return ["name", MODEL] if _needs_model(self.format()) else ["name"]
 
-    def step(self, name: str) -> Step:
+    def step(self, name: str) -> BuilderStep:
         if name == "tone" and not self.format.workspace:
             return STEPS[name]._replace(label="Tone")  # Missy's word for it.
         return STEPS[name]

@@ -16,7 +16,7 @@ MAX_QUOTE_CHARACTERS = 26  # Of the words that are shown as evidence for a label
 
 
 @dataclass(frozen=True)
-class Analysis:
+class MessageAnalysis:
     conversation: Conversation
     labels: Mapping[str, Verdict]
     context: Mapping[str, object]
@@ -25,7 +25,7 @@ class Analysis:
     is_english: bool
 
     @classmethod
-    def of(cls, conversation: Conversation, persona: PersonaConfig | None, rules: Rules) -> "Analysis":
+    def of(cls, conversation: Conversation, persona: PersonaConfig | None, rules: Rules) -> "MessageAnalysis":
         messages = conversation.messages
         labels = read_labels(messages, rules)
         context = conversation.context(labels)

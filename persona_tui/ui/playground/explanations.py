@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from persona_tui.behavior.labels import Cleaning, Guideline, Verdict
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted
-from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, Analysis
+from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, MessageAnalysis
 from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 
@@ -16,7 +16,7 @@ _GUTTER_WIDTH = 9
 _CAUSE_WIDTH = 25
 
 
-def reason_rows(analysis: Analysis, cleaning: Cleaning | None) -> list[Row]:
+def reason_rows(analysis: MessageAnalysis, cleaning: Cleaning | None) -> list[Row]:
     """Return the rule behind each label and each removal from the reply."""
     rows = []
     for kind, verdict in analysis.labels.items():

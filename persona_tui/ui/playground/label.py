@@ -7,7 +7,7 @@ from textual.widget import Widget
 from persona_tui.behavior.labels import Verdict
 from persona_tui.model.text import quoted
 from persona_tui.render.conversation import CONTEXT_KEYS
-from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, Analysis
+from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, MessageAnalysis
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.wrapping import clipped
 
@@ -63,7 +63,7 @@ class Label(Widget):
         self.words = ""
         self.is_fallback = False
 
-    def show(self, analysis: Analysis) -> None:
+    def show(self, analysis: MessageAnalysis) -> None:
         before = (self.label, self.words, self.is_fallback)
         key = CONTEXT_KEYS[self.kind]
         self.label = str(analysis.context.get(key, ""))

@@ -16,7 +16,7 @@ from persona_tui.behavior.labels import TONE_WINDOW, Guideline
 from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.pane import Pane
-from persona_tui.ui.playground.analysis import Analysis
+from persona_tui.ui.playground.analysis import MessageAnalysis
 from persona_tui.ui.playground.boxes import MessageBox, ReplyBox
 from persona_tui.ui.playground.context_panel import ContextOverridden, ContextPanel
 from persona_tui.ui.playground.explanations import guideline_rows, reason_rows
@@ -105,7 +105,7 @@ class PlaygroundPane(Pane):
         self._keyword_marks: Sequence[Mark] = []
         self._shown_guidelines: set[Guideline] | None = None
         self._new_guidelines: Collection[Guideline] = ()
-        self._analysis: Analysis | None = None
+        self._analysis: MessageAnalysis | None = None
         self._views: dict[DetailView, Widget] = {
             DetailView.ADDED: self.guidelines,
             DetailView.WHY: self.reasons,
@@ -316,7 +316,7 @@ class PlaygroundPane(Pane):
         if (conversation, persona, rules) != self._analysis_inputs:
             self._analysis_inputs = conversation, persona, rules
             size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
-            analyse = partial(Analysis.of, conversation, persona, rules)
+            analyse = partial(MessageAnalysis.of, conversation, persona, rules)
             compute_by_size(self, "labels", analyse, self._show_analysis, size)
         self.routing.update_routing()
         self.reply_panel.show()
@@ -335,7 +335,7 @@ class PlaygroundPane(Pane):
     def on_descendant_focus(self) -> None:
         self._scroll_to_last_turn()
 
-    def _show_analysis(self, analysis: Analysis) -> None:
+    def _show_analysis(self, analysis: MessageAnalysis) -> None:
         conversation = analysis.conversation
         self._analysis = analysis
         for label in self.labels:
@@ -347,7 +347,7 @@ class PlaygroundPane(Pane):
         self._show_guidelines(analysis)
         self._show_turns(analysis)
 
-    def _show_guidelines(self, analysis: Analysis) -> None:
+    def _show_guidelines(self, analysis: MessageAnalysis) -> None:
         # New guidelines stay highlighted until the next change, which is long enough to be seen.
         old = self._shown_guidelines
         new = set(analysis.guidelines)
@@ -371,7 +371,7 @@ class PlaygroundPane(Pane):
             marks = [*labels, *keywords] if self.state.conversation.message.strip() else []
             self.message.show_marks(marks)
 
-    def _show_turns(self, analysis: Analysis) -> None:
+    def _show_turns(self, analysis: MessageAnalysis) -> None:
         has_turns = bool(analysis.conversation.turns)
         if not has_turns and self.turns.has_focus:
             self.screen.set_focus(self.message)

@@ -7,7 +7,7 @@ from textual.message import Message
 from persona_tui.behavior.labels import TONE_WINDOW
 from persona_tui.model.text import shortened
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.playground.analysis import Analysis
+from persona_tui.ui.playground.analysis import MessageAnalysis
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import Row
@@ -28,7 +28,7 @@ class TurnList(Picker):
         self.post_message(self.Removed(self.cursor))
 
 
-def turn_rows(analysis: Analysis) -> list[Row]:
+def turn_rows(analysis: MessageAnalysis) -> list[Row]:
     """Return each turn and its reply. Turns that are too old to affect the tone are dimmed."""
     conversation = analysis.conversation
     first_for_tone = len(conversation.messages) - TONE_WINDOW

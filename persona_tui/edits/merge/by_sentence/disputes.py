@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from persona_tui.edits.merge.by_line import merge_lines
-from persona_tui.edits.merge.by_sentence.pieces import Form, Piece
-from persona_tui.edits.merge.by_sentence.versions import START, Version, Versions
+from persona_tui.edits.merge.by_sentence.pieces import Piece, PieceForm
+from persona_tui.edits.merge.by_sentence.versions import START, MergeVersion, Versions
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.force import Force
 from persona_tui.prose.wording import words_of
@@ -72,7 +72,7 @@ def _both_edited(versions: Versions, piece: Piece) -> bool:
 
 def _merge_its_lines(versions: Versions, piece: Piece) -> bool:
     """Record a piece's text as merged by line, and return whether that was possible."""
-    if piece.form is not Form.CODE and _WRAPPED_LINE.search(piece.text):
+    if piece.form is not PieceForm.CODE and _WRAPPED_LINE.search(piece.text):
         return False  # The lines of a wrapped sentence are not independent.
     text = merge_lines(piece.text, versions.mine[piece.id].text, versions.theirs[piece.id].text)
     if text is None:
@@ -81,14 +81,14 @@ def _merge_its_lines(versions: Versions, piece: Piece) -> bool:
     return True
 
 
-def _edits_of_deleted(versions: Versions, side: Version, original: Piece) -> Iterator[Dispute]:
+def _edits_of_deleted(versions: Versions, side: MergeVersion, original: Piece) -> Iterator[Dispute]:
     """A deletion wins over a move or a new number, but not over new words or a new meaning."""
     piece = side[original.id]
     now_forbids = piece.force is Force.FORBIDS and original.force is not Force.FORBIDS
     is_reworded = piece.key != original.key or piece.marker_word != original.marker_word
     if is_reworded or (now_forbids and piece.id in side.placed):
         yield {piece.id}
-    if piece.form is not Form.ITEM:
+    if piece.form is not PieceForm.ITEM:
         return
     item_ids = {sentence.id for sentence in piece.block}
     has_new_sentence = any(piece_id not in versions.base for piece_id in item_ids)
@@ -96,14 +96,14 @@ def _edits_of_deleted(versions: Versions, side: Version, original: Piece) -> Ite
         yield item_ids
 
 
-def _additions_by_place(versions: Versions, side: Version) -> dict[int, list[Piece]]:
+def _additions_by_place(versions: Versions, side: MergeVersion) -> dict[int, list[Piece]]:
     additions = defaultdict(list)
     for piece in versions.additions(side):
         additions[side.places[piece.id]].append(piece)
     return additions
 
 
-def _replacements(versions: Versions, side: Version) -> Iterator[Dispute]:
+def _replacements(versions: Versions, side: MergeVersion) -> Iterator[Dispute]:
     """Yield what both sides deleted, together with what this side put in its place."""
     additions = _additions_by_place(versions, side)
     replaced_ids = defaultdict(set)
@@ -118,17 +118,17 @@ def _replacements(versions: Versions, side: Version) -> Iterator[Dispute]:
         yield piece_ids | {piece.id for piece in additions[place]}
 
 
-def _gone_from(versions: Versions, side: Version) -> list[Piece]:
+def _gone_from(versions: Versions, side: MergeVersion) -> list[Piece]:
     """Return the base's pieces, except headings, whose text is nowhere on this side."""
     remaining_keys = {piece.key for piece in side.pieces}
     gone = []
     for piece in versions.base.pieces:
-        if piece.key not in remaining_keys and piece.form is not Form.HEADING:
+        if piece.key not in remaining_keys and piece.form is not PieceForm.HEADING:
             gone.append(piece)
     return gone
 
 
-def _copies_of_deleted(versions: Versions, side: Version) -> Iterator[Dispute]:
+def _copies_of_deleted(versions: Versions, side: MergeVersion) -> Iterator[Dispute]:
     """Yield each new exact copy of something that the other side deleted everywhere."""
     deleted_ids = {}
     for piece in _gone_from(versions, versions.other(side)):
@@ -139,7 +139,7 @@ def _copies_of_deleted(versions: Versions, side: Version) -> Iterator[Dispute]:
             yield {piece.id, deleted_ids[piece.key]}
 
 
-def _longer_copies_of_deleted(versions: Versions, side: Version) -> Iterator[Dispute]:
+def _longer_copies_of_deleted(versions: Versions, side: MergeVersion) -> Iterator[Dispute]:
     """Yield each addition that has all the topic words of something that the other side deleted."""
     other = versions.other(side)
     by_longest_word = defaultdict(list)  # An index, so that not every pair is compared.
@@ -156,7 +156,7 @@ def _longer_copies_of_deleted(versions: Versions, side: Version) -> Iterator[Dis
                     yield {piece.id, deleted.piece_id}
 
 
-def _words_moved_elsewhere(versions: Versions, side: Version) -> Iterator[Dispute]:
+def _words_moved_elsewhere(versions: Versions, side: MergeVersion) -> Iterator[Dispute]:
     """Yield where this side may have moved into another piece the words that both sides took out of one."""
     removed_words = _words_removed_by_both(versions)
     origins_by_word = defaultdict(list)
@@ -208,11 +208,11 @@ def _ambiguous_copies(versions: Versions) -> Iterator[Dispute]:
             yield piece_ids
 
 
-def _has_removed_a_copy(side: Version, key: str, piece_ids: set[int]) -> bool:
+def _has_removed_a_copy(side: MergeVersion, key: str, piece_ids: set[int]) -> bool:
     return any(side.key_of(piece_id) != key for piece_id in piece_ids)
 
 
-def _has_moved_a_copy(side: Version, piece_ids: set[int]) -> bool:
+def _has_moved_a_copy(side: MergeVersion, piece_ids: set[int]) -> bool:
     return any(side.has_added_or_moved(piece_id) for piece_id in piece_ids)
 
 

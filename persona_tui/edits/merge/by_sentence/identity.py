@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from persona_tui.edits.merge.by_sentence.pieces import Form, Piece
+from persona_tui.edits.merge.by_sentence.pieces import Piece, PieceForm
 from persona_tui.prose.align import align
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.sentences import Span
@@ -89,7 +89,7 @@ class _Matcher:
             new = self.edited[pair.new.start]
             if old in self.matched or new in self.matched:
                 continue
-            is_same_kind = (old.form is Form.HEADING) == (new.form is Form.HEADING)
+            is_same_kind = (old.form is PieceForm.HEADING) == (new.form is PieceForm.HEADING)
             if old.key == new.key or (self.finds_rewordings and is_same_kind):
                 self._match(new, old)
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from persona_tui.edits.merge.by_sentence.numbering import merged_markers
-from persona_tui.edits.merge.by_sentence.pieces import Form, Piece, Style, shape_of
-from persona_tui.edits.merge.by_sentence.versions import Version, Versions
+from persona_tui.edits.merge.by_sentence.pieces import ListStyle, Piece, PieceForm, shape_of
+from persona_tui.edits.merge.by_sentence.versions import MergeVersion, Versions
 
 
 class Written(NamedTuple):
@@ -53,7 +53,7 @@ def _leading_space(versions: Versions) -> str:
     return merged_space(_first_gap(versions.base), _first_gap(versions.mine), _first_gap(versions.theirs))
 
 
-def _first_gap(version: Version) -> str:
+def _first_gap(version: MergeVersion) -> str:
     return version.pieces[0].gap if version.pieces else ""
 
 
@@ -107,13 +107,13 @@ def _gap_on_a_side(versions: Versions, previous_id: int, piece_id: int) -> str |
     return versions.changed_among(sides, piece_id, lambda piece: piece.block_gap).block_gap
 
 
-def _style(versions: Versions, piece_id: int, marker: str) -> Style:
+def _style(versions: Versions, piece_id: int, marker: str) -> ListStyle:
     form = versions.merged(piece_id, lambda piece: piece.style).form
-    return Style(form, shape_of(marker))
+    return ListStyle(form, shape_of(marker))
 
 
 def _gap_for_styles(
-    versions: Versions, previous_id: int, piece_id: int, styles: tuple[Style, Style], newline: str
+    versions: Versions, previous_id: int, piece_id: int, styles: tuple[ListStyle, ListStyle], newline: str
 ) -> str:
     """Return the gap that either block has next to one in the style of the other, or the usual gap."""
     for side in versions.holders(piece_id):
@@ -127,18 +127,18 @@ def _gap_for_styles(
     return newline if _are_in_one_list(*styles) else newline * 2
 
 
-def _are_in_one_list(first: Style, second: Style) -> bool:
-    if first.form is not second.form or first.form not in (Form.ITEM, Form.ROW):
+def _are_in_one_list(first: ListStyle, second: ListStyle) -> bool:
+    if first.form is not second.form or first.form not in (PieceForm.ITEM, PieceForm.ROW):
         return False
     is_nested = first.marker_shape.startswith(" ") or second.marker_shape.startswith(" ")
     return is_nested or first.marker_shape == second.marker_shape
 
 
-def _piece_after_block(side: Version, piece: Piece) -> Piece | None:
+def _piece_after_block(side: MergeVersion, piece: Piece) -> Piece | None:
     index = piece.block[-1].index + 1
     return side.pieces[index] if index < len(side.pieces) else None
 
 
-def _piece_before_block(side: Version, piece: Piece) -> Piece | None:
+def _piece_before_block(side: MergeVersion, piece: Piece) -> Piece | None:
     index = piece.block[0].index - 1
     return side.pieces[index] if index >= 0 else None

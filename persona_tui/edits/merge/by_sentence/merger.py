@@ -14,7 +14,7 @@ from itertools import pairwise
 from persona_tui.edits.merge.by_sentence import layout
 from persona_tui.edits.merge.by_sentence.disputes import Dispute, clashing_edits, rival_additions
 from persona_tui.edits.merge.by_sentence.order import merged_order
-from persona_tui.edits.merge.by_sentence.pieces import Form, Piece, cut_items, cut_prose
+from persona_tui.edits.merge.by_sentence.pieces import Piece, PieceForm, cut_items, cut_prose
 from persona_tui.edits.merge.by_sentence.placeholders import Placeholders
 from persona_tui.edits.merge.by_sentence.read_back import misread_pieces, unplaced_pieces
 from persona_tui.edits.merge.by_sentence.versions import Versions
@@ -91,7 +91,7 @@ def _headings_still_in_use(versions: Versions) -> set[int]:
     piece_ids = set()
     for piece in versions.additions(versions.theirs):
         for ancestor in piece.ancestors:
-            if ancestor.form is Form.HEADING and ancestor.id not in versions.mine:
+            if ancestor.form is PieceForm.HEADING and ancestor.id not in versions.mine:
                 piece_ids |= versions.theirs.with_closing_tag(ancestor.id)
     return {piece_id for piece_id in piece_ids if piece_id in versions.base}
 

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable
 
-from persona_tui.edits.merge.by_sentence.pieces import NUMBER, Form, Piece
-from persona_tui.edits.merge.by_sentence.versions import Version, Versions
+from persona_tui.edits.merge.by_sentence.pieces import NUMBER, Piece, PieceForm
+from persona_tui.edits.merge.by_sentence.versions import MergeVersion, Versions
 
 Series = tuple[Piece, ...]
 """The first piece of each item in a list, or a run of numbered headings."""
@@ -40,7 +40,7 @@ class _Numbering:
             self._renumber(piece_ids, self._numbered_series(first_items))
         return self.markers
 
-    def _nearest_shared_item(self, side: Version, piece_id: int) -> Piece | None:
+    def _nearest_shared_item(self, side: MergeVersion, piece_id: int) -> Piece | None:
         """Return the nearest item in a piece's list that the other side has too."""
         series = self.series_by_side[side].get(piece_id)
         if not series:
@@ -95,7 +95,7 @@ def _counts_up(series: Series) -> bool:
     return len(series) > 1 and numbers == list(range(first_number, first_number + len(series)))
 
 
-def _marker_side(versions: Versions, piece_id: int) -> Version:
+def _marker_side(versions: Versions, piece_id: int) -> MergeVersion:
     """Return the side that put a piece into another kind of list, or else moved it, or else numbered it."""
     shapes = {side[piece_id].marker_shape for side in versions.holders(piece_id)}
     mover = versions.mover(piece_id)
@@ -108,7 +108,7 @@ def _marker_side(versions: Versions, piece_id: int) -> Version:
     return versions.mine if versions.mine.by_id.get(piece_id) is chosen else versions.theirs
 
 
-def _series_by_id(side: Version) -> dict[int, Series]:
+def _series_by_id(side: MergeVersion) -> dict[int, Series]:
     """Map each piece of a list item or numbered heading to its series."""
     series_by_id = {}
     for series in _all_series(side):
@@ -118,12 +118,12 @@ def _series_by_id(side: Version) -> dict[int, Series]:
     return series_by_id
 
 
-def _all_series(side: Version) -> list[Series]:
+def _all_series(side: MergeVersion) -> list[Series]:
     """Group the blocks that have the same parent and the same kind of marker."""
     groups: list[list[Piece]] = []
     open_groups: dict[Hashable, list[Piece]] = {}
     for piece in side.pieces:
-        if not piece.opens_block or (piece.form is not Form.ITEM and piece.number is None):
+        if not piece.opens_block or (piece.form is not PieceForm.ITEM and piece.number is None):
             continue
         group_key = piece.parent_id, piece.marker_shape
         if group_key not in open_groups or _restarts_count(open_groups[group_key][-1], piece):

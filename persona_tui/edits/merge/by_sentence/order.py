@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from persona_tui.edits.merge.by_sentence.pieces import Form, Piece
-from persona_tui.edits.merge.by_sentence.versions import Version, Versions
+from persona_tui.edits.merge.by_sentence.pieces import Piece, PieceForm
+from persona_tui.edits.merge.by_sentence.versions import MergeVersion, Versions
 
 
 def merged_order(versions: Versions) -> list[int]:
@@ -34,7 +34,7 @@ class _Ordering:
                 self._append_waiting()
         return [piece.id for piece in self.order]
 
-    def _attach_placed_pieces(self, side: Version) -> None:
+    def _attach_placed_pieces(self, side: MergeVersion) -> None:
         """Make each piece that a side placed a follower or a forerunner of another piece."""
         kept = [piece for piece in side.pieces if self.versions.is_kept(piece.id)]
         anchors = {piece: self._block_anchor(side, piece) for piece in side.pieces if piece.opens_block}
@@ -52,7 +52,7 @@ class _Ordering:
                     break
             self.followers[followed_id].append(piece)
 
-    def _block_anchor(self, side: Version, opener: Piece) -> Piece | None:
+    def _block_anchor(self, side: MergeVersion, opener: Piece) -> Piece | None:
         """Return the sentence that decides where a block goes: the first that this side did not place.
 
         One that the other side did not move either is preferred.
@@ -65,7 +65,7 @@ class _Ordering:
                 candidates.append(piece)
         return min(candidates, key=lambda piece: versions.mover(piece.id) is not None, default=None)
 
-    def _may_follow(self, side: Version, piece: Piece, earlier: Piece, anchor: Piece | None) -> bool:
+    def _may_follow(self, side: MergeVersion, piece: Piece, earlier: Piece, anchor: Piece | None) -> bool:
         """A piece follows one that the other side moved only if its own block or section moved too."""
         versions = self.versions
         other = versions.other(side)
@@ -113,7 +113,7 @@ class _Ordering:
             changes_style = last.style != piece.style
         return (
             not continues_block or moves_with_parent,
-            piece.form is Form.HEADING,
+            piece.form is PieceForm.HEADING,
             -piece.level,
             -len(piece.ancestors),
             moves_with_parent,

@@ -21,7 +21,7 @@ _LINE_BREAK = re.compile(rf"\n{_INDENT}")
 NUMBER = re.compile(r"\d+")
 
 
-class Form(Enum):
+class PieceForm(Enum):
     SENTENCE = auto()
     ITEM = auto()
     ROW = auto()
@@ -33,13 +33,13 @@ class Form(Enum):
     """A comment, a horizontal rule, a closing tag, a table's header, and the like."""
 
 
-_FORM_OF_INSTRUCTION = {"sentence": Form.SENTENCE, "item": Form.ITEM, "row": Form.ROW}
+_FORM_OF_INSTRUCTION = {"sentence": PieceForm.SENTENCE, "item": PieceForm.ITEM, "row": PieceForm.ROW}
 
 
-class Style(NamedTuple):
+class ListStyle(NamedTuple):
     """What the items of one list have in common."""
 
-    form: Form
+    form: PieceForm
     marker_shape: str
 
 
@@ -50,7 +50,7 @@ class Piece:
     text: str
     key: str
     """Its text on one line, so that it is the same however it is wrapped."""
-    form: Form
+    form: PieceForm
     index: int
     start: int = 0
     gap: str = ""
@@ -103,8 +103,8 @@ class Piece:
         return "".join(filter(str.isalpha, self.marker))
 
     @property
-    def style(self) -> Style:
-        return Style(self.form, self.marker_shape)
+    def style(self) -> ListStyle:
+        return ListStyle(self.form, self.marker_shape)
 
     @property
     def number(self) -> int | None:
@@ -117,7 +117,7 @@ class _Cut(NamedTuple):
 
     start: int
     end: int
-    form: Form
+    form: PieceForm
     instruction: Instruction | None = None
 
 
@@ -129,7 +129,7 @@ def shape_of(marker: str) -> str:
 def cut_items(items: Sequence[str]) -> list[Piece]:
     pieces = []
     for index, item in enumerate(items):
-        piece = Piece(item, item, Form.ITEM, index, is_instruction=True)
+        piece = Piece(item, item, PieceForm.ITEM, index, is_instruction=True)
         piece.block = [piece]
         pieces.append(piece)
     return pieces
@@ -140,10 +140,10 @@ def cut_prose(text: str) -> list[Piece]:
     prose = parse_prose(text)
     pieces: list[Piece] = []
     instructions = []
-    previous = _Cut(0, 0, Form.OTHER)
+    previous = _Cut(0, 0, PieceForm.OTHER)
     for cut in _cuts(prose):
         body = text[cut.start : cut.end]
-        key = body if cut.form is Form.CODE else _on_one_line(body)
+        key = body if cut.form is PieceForm.CODE else _on_one_line(body)
         gap = text[previous.end : cut.start]
         piece = Piece(body, key, cut.form, len(pieces), cut.start, gap)
         if pieces and ("\n" not in gap or _share_a_block(previous, cut)):
@@ -168,7 +168,7 @@ def _on_one_line(text: str) -> str:
 def _share_a_block(first: _Cut, second: _Cut) -> bool:
     if not first.instruction or not second.instruction:
         return False
-    if first.form is Form.SENTENCE and second.form is Form.SENTENCE:
+    if first.form is PieceForm.SENTENCE and second.form is PieceForm.SENTENCE:
         return first.instruction.group == second.instruction.group
     return first.instruction is second.instruction
 
@@ -195,12 +195,12 @@ def _parsed_cuts(prose: Prose) -> list[_Cut]:
     for instruction in prose.instructions:
         form = _FORM_OF_INSTRUCTION[instruction.form]
         spans = [Span(instruction.start, instruction.end)]
-        if form is Form.ITEM:
+        if form is PieceForm.ITEM:
             spans = list(sentence_spans(prose.text, instruction.start, instruction.end))
         for span in spans:
             cuts.append(_Cut(span.start, span.end, form, instruction))
     for inert in prose.inert:
-        form = Form.CODE if inert.kind == "code" else Form.OTHER
+        form = PieceForm.CODE if inert.kind == "code" else PieceForm.OTHER
         cuts.append(_Cut(inert.span.start, inert.span.end, form))
     return sorted(cuts, key=lambda cut: cut.start)
 
@@ -211,9 +211,9 @@ def _other_lines(text: str, start: int, end: int) -> Iterator[_Cut]:
         marker = _MARKER.match(text, line.start(), end + 1)
         assert marker
         if marker.end() < line.end():
-            yield _Cut(marker.end(), line.end(), Form.OTHER)
+            yield _Cut(marker.end(), line.end(), PieceForm.OTHER)
         elif end == len(text) or "\n" in text[line.end() : end]:
-            yield _Cut(line.start(), line.end(), Form.OTHER)
+            yield _Cut(line.start(), line.end(), PieceForm.OTHER)
 
 
 def _set_parents(prose: Prose, pieces: list[Piece], instructions: list[Instruction | None]) -> None:
@@ -224,7 +224,7 @@ def _set_parents(prose: Prose, pieces: list[Piece], instructions: list[Instructi
     for piece, instruction in zip(pieces, instructions, strict=True):
         if later_sections and later_sections[-1].start <= piece.start:
             section = later_sections.pop()
-            piece.form = Form.HEADING
+            piece.form = PieceForm.HEADING
             piece.level = section.level
             piece.parent = piece_of.get(section.parent)
             piece_of[section] = piece

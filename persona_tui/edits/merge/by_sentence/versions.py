@@ -14,10 +14,10 @@ Aspect = Callable[[Piece], Hashable]
 """Picks out one thing about a piece that a side may have changed, such as its words or its marker."""
 
 
-class Version:
+class MergeVersion:
     """The base, or one of the two edited sides. It is indexed by the ids of its pieces."""
 
-    def __init__(self, pieces: list[Piece], base: "Version | None" = None) -> None:
+    def __init__(self, pieces: list[Piece], base: "MergeVersion | None" = None) -> None:
         self.pieces = pieces
         self.by_id = {piece.id: piece for piece in pieces}
         self.placed: dict[int, int] = {}
@@ -57,7 +57,7 @@ class Version:
         """Return whether this side added or moved the piece itself, and not only its section or list."""
         return self.placed.get(piece_id) == piece_id
 
-    def _find_moves(self, base: "Version") -> None:
+    def _find_moves(self, base: "MergeVersion") -> None:
         siblings = defaultdict(list)
         for piece in self.pieces:
             if piece.id in base and not self._has_changed_parent(piece, base):
@@ -71,14 +71,14 @@ class Version:
         out_of_order = set(in_place) - _in_base_order(in_place)
         self._record_moves(base, unmoved - out_of_order)
 
-    def _record_moves(self, base: "Version", unmoved: set[int]) -> None:
+    def _record_moves(self, base: "MergeVersion", unmoved: set[int]) -> None:
         for piece in self.pieces:
             if piece.id not in unmoved:
                 self.placed[piece.id] = piece.id
             elif piece.parent and piece.parent.id in base and piece.parent.id in self.placed:
                 self.placed[piece.id] = self.placed[piece.parent.id]
 
-    def _has_changed_parent(self, piece: Piece, base: "Version") -> bool:
+    def _has_changed_parent(self, piece: Piece, base: "MergeVersion") -> bool:
         """Return whether it went from one section or list to another, and both versions have both."""
         old_parent_id = base[piece.id].parent_id
         return old_parent_id != piece.parent_id and old_parent_id in self and piece.parent_id in base
@@ -94,19 +94,19 @@ class Versions:
         self, base: list[Piece], mine: list[Piece], theirs: list[Piece], finds_rewordings: bool = True
     ) -> None:
         assign_ids(base, mine, theirs, finds_rewordings)
-        self.base = Version(base)
-        self.mine = Version(mine, self.base)
-        self.theirs = Version(theirs, self.base)
+        self.base = MergeVersion(base)
+        self.mine = MergeVersion(mine, self.base)
+        self.theirs = MergeVersion(theirs, self.base)
         self.sides = (self.mine, self.theirs)
-        self.winners: dict[int, Version] = {}
+        self.winners: dict[int, MergeVersion] = {}
         """For each piece of a settled conflict, the side that was chosen."""
         self.merged_texts: dict[int, str] = {}
         """The text of each piece in which the two sides changed different lines."""
 
-    def other(self, side: Version) -> Version:
+    def other(self, side: MergeVersion) -> MergeVersion:
         return self.theirs if side is self.mine else self.mine
 
-    def holders(self, *piece_ids: int) -> list[Version]:
+    def holders(self, *piece_ids: int) -> list[MergeVersion]:
         """Return the sides that have all of these pieces."""
         holders = []
         for side in self.sides:
@@ -114,7 +114,7 @@ class Versions:
                 holders.append(side)
         return holders
 
-    def additions(self, side: Version) -> list[Piece]:
+    def additions(self, side: MergeVersion) -> list[Piece]:
         """Return the pieces that only this side has."""
         other = self.other(side)
         additions = []
@@ -123,7 +123,7 @@ class Versions:
                 additions.append(piece)
         return additions
 
-    def settle(self, piece_ids: set[int], winner: Version) -> None:
+    def settle(self, piece_ids: set[int], winner: MergeVersion) -> None:
         """Take these pieces as one side has them: with its words, at its place, or deleted."""
         loser = self.other(winner)
         for piece_id in piece_ids:
@@ -136,7 +136,7 @@ class Versions:
             return piece_id in self.winners[piece_id]
         return piece_id not in self.base or (piece_id in self.mine and piece_id in self.theirs)
 
-    def placer(self, piece_id: int) -> Version | None:
+    def placer(self, piece_id: int) -> MergeVersion | None:
         """Return the side that decides where a piece goes, or None if it stays where the base has it."""
         if piece_id in self.winners and self.winners[piece_id].has_added_or_moved(piece_id):
             return self.winners[piece_id]
@@ -147,7 +147,7 @@ class Versions:
         # The move of a sentence wins over the move of its section.
         return max(self.sides, key=lambda side: self._depth(side.placed[piece_id]))
 
-    def mover(self, piece_id: int) -> Version | None:
+    def mover(self, piece_id: int) -> MergeVersion | None:
         """Like `placer`, but None for a piece that only moves with its parent."""
         side = self.placer(piece_id)
         if side and side.has_added_or_moved(piece_id):
@@ -160,7 +160,7 @@ class Versions:
             return self.winners[piece_id][piece_id]
         return self.changed_among(self.holders(piece_id), piece_id, aspect)
 
-    def changed_among(self, sides: list[Version], piece_id: int, aspect: Aspect) -> Piece:
+    def changed_among(self, sides: list[MergeVersion], piece_id: int, aspect: Aspect) -> Piece:
         """Return a piece from the first of these sides if that changed this aspect, else from the last."""
         first = sides[0][piece_id]
         if piece_id in self.base and aspect(first) == aspect(self.base[piece_id]):
