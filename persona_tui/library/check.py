@@ -13,7 +13,7 @@ from persona_tui.lint import checks
 from persona_tui.lint.project_access import agent_findings, settings_findings
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.fields import items_of
+from persona_tui.model.fields import TOOLSET, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import EDITOR_ONLY_RULES, LintRule
 from persona_tui.store.disk import resolved
@@ -56,7 +56,7 @@ def check_persona(
         in_sidecars += [FileFinding(path, finding) for path, finding in settings_findings(access)]
     in_document = []
     for finding in findings:
-        if finding.rule in EDITOR_ONLY_RULES and not in_editor:
+        if _is_harmless_repeat(finding) and not in_editor:
             continue
         if not project.ignore or not _is_ignored_in(project, file, document, finding):
             in_document.append(finding)
@@ -76,6 +76,11 @@ def ignored_rules(path: Path) -> set[LintRule]:
         return set()  # `check_persona` reports the broken file.
     own_path = resolved(path.parent) / path.name
     return {rule for rule in LintRule if project.ignores(rule, own_path)}
+
+
+def _is_harmless_repeat(finding: Finding) -> bool:
+    is_repeated_tool = finding.rule is LintRule.DUPLICATE_ITEM and finding.field == TOOLSET
+    return is_repeated_tool or finding.rule in EDITOR_ONLY_RULES
 
 
 def _is_ignored_in(

@@ -69,8 +69,11 @@ def _unlimited_shells(access: Access) -> str:
     """Name the shells that can run any command. A blocking hook or a restricted mode counts as a limit."""
     if access.restrictions or any(hook.limit for hook in access.of_kind(HOOK)):
         return ""
-    shells = [grant for grant in access.of_kind(SHELL) if not grant.limit and not grant.commands]
-    return with_sources([(grant.name, grant.source) for grant in shells])
+    shells = []
+    for grant in access.of_kind(SHELL):
+        if not grant.limit and not grant.commands:
+            shells.append((grant.name, grant.source))
+    return with_sources(shells)
 
 
 def _says_read_only(instruction: Instruction) -> bool:

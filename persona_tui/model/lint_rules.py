@@ -90,7 +90,11 @@ class LintRule(StrEnum):
         "An invisible direction mark can make text look different from what the model gets.",
     )
     DROPPED_CHARACTER = ("dropped-character", _WARNING, "Ollama silently drops a character from a value.")
-    DUPLICATE_ITEM = ("duplicate-item", _WARNING, "A list has the same item more than once.")
+    DUPLICATE_ITEM = (
+        "duplicate-item",
+        _WARNING,
+        "A list has the same item more than once. For tools, only the editor shows this.",
+    )
     DUPLICATE_KEY = (
         "duplicate-key",
         _WARNING,

@@ -37,6 +37,7 @@ def codex_config(keys):
         gemini(agent()) | {".gemini/agents/references/scoring.md": "# Scoring\n\nGive 1 to 5.\n"},
         gemini("---\nkind: remote\nname: far\nagent_card_url: https://example.com/card\n---\n"),
         gemini("---\nname: far\nagent_card_json: '{}'\n---\n"),
+        claude(agent("tools: Read, Grep, Read\n", "Never push to main.\n\nNever push to main.\n")),
         modelfile("PARAMETER draft_num_predict 4"),
         codex('[mcp_servers.docs]\nurl = "https://example.com"\n[mcp_servers.db]\ncommand = "db"\n'),
     ],
