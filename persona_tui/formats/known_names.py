@@ -1,6 +1,7 @@
 """What the registered formats, taken together, say about the name of a file or a folder."""
 
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from pathlib import PurePath
 
@@ -29,6 +30,17 @@ def _is_folder_file(name: str, _registry: tuple[str, ...]) -> bool:
 def is_personal_file(name: str) -> bool:
     """Return whether a file of this name is one user's own, such as CLAUDE.local.md."""
     return any(name in format_class.layout.personal_files for format_class in registered())
+
+
+def is_markdown_name(name: str) -> bool:
+    """Return whether some format reads a file of this name as Markdown. Plain text counts."""
+    for format_class in registered():
+        if format_class.language != "markdown":
+            continue
+        # Not `layout.matches`, which also takes the YAML files of a persona's folder.
+        if any(fnmatchcase(name.lower(), pattern) for pattern in format_class.layout.patterns):
+            return True
+    return False
 
 
 def is_collection_name(name: str) -> bool:

@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol
 
 from persona_tui.model.omissions import Omission
 
+PERSONAL_NAMES = ("claude.local.md", "agents.local.md", "settings.local.json", ".env", ".env.*local")
+"""Lower-case globs for one user's own files, which are never read for a request."""
+
 
 class Listing(NamedTuple):
     files: list[Path]

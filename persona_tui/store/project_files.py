@@ -4,7 +4,7 @@ import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from persona_tui.formats.project_files import Listing
+from persona_tui.formats.project_files import PERSONAL_NAMES, Listing
 from persona_tui.formats.project_root import is_home
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.omissions import Reason, WithheldError
@@ -13,8 +13,6 @@ from persona_tui.store.folder_search import FolderSearch, is_folder
 from persona_tui.store.git_ignore import IgnoredFiles
 from persona_tui.store.history.git_command import GitError
 from persona_tui.syntax.decoding import decode
-
-_PERSONAL_NAMES = ("claude.local.md", "agents.local.md", "settings.local.json", ".env", ".env.*local")
 
 
 class ProjectOnDisk:
@@ -141,4 +139,4 @@ def _is_possible(path: Path) -> bool:
 
 
 def _is_personal(path: Path) -> bool:
-    return any(fnmatchcase(path.name.lower(), pattern) for pattern in _PERSONAL_NAMES)
+    return any(fnmatchcase(path.name.lower(), pattern) for pattern in PERSONAL_NAMES)
