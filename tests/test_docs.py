@@ -10,6 +10,7 @@ from persona_tui.lint.checks import check
 from persona_tui.store.settings import load_settings, settings_path
 from persona_tui.ui.keymap import Keymap
 from scripts.tables import current_pages
+from tests.projects import AGENT, PROJECT, write_files
 from tests.support import ADA, ROOT, commit, document, git
 
 PAGES = [
@@ -51,6 +52,9 @@ def test_shell_examples(name, cli, tmp_path, monkeypatch):
             commit(
                 agents / f"{agent}.md", f"---\nname: {agent}\ndescription: Helps.\n---\nBe brief.\n", "Add"
             )
+    if name == "docs/project.md":
+        write_files(tmp_path, {**PROJECT, ".claude/agents/helper.md": AGENT.format(name="helper")})
+        write_files(tmp_path, {".github/agents/helper.agent.md": AGENT.format(name="helper")})
     for line in shell_lines(name):
         outcome = cli(*shlex.split(line, comments=True)[1:])
         assert outcome.code == 0, (line, outcome)

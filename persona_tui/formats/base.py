@@ -38,6 +38,10 @@ class FileKind(StrEnum):
     SKILL = "skill"
     COMMAND = "command"
 
+    @property
+    def noun(self) -> str:
+        return "instruction file" if self is FileKind.INSTRUCTIONS else self.value
+
     @cached_property
     def rank(self) -> int:
         return list(FileKind).index(self)

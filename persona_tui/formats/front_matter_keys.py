@@ -25,6 +25,8 @@ class Style(Enum):
     TEXT = auto()
     QUOTED = auto()
     """For a time, as YAML 1.1 reads a bare `18:00` as 1080."""
+    BARE = auto()
+    """Without quotes, even where YAML needs them, for a runtime that does not read the value as YAML."""
     NUMBER = auto()
     AS_BEFORE = auto()
     """As text, unless the file had a number, a boolean or a date."""
@@ -90,9 +92,10 @@ class Key:
         was_bare = old is not None and old.is_plain and not old.is_blank
         for node in new.items or [new]:
             stays_bare = was_bare and node.text[:1].isalpha()  # Such as a time zone.
+            needs_no_quotes = self.style is Style.BARE or (is_typed and _is_typed(node.text))
             if self.style is Style.QUOTED and node.is_plain and not stays_bare:
                 yield Patch(node.start, node.end, scalars.double_quoted(node.text))
-            elif is_typed and node.text.isprintable() and _is_typed(node.text):
+            elif needs_no_quotes and node.text and node.text.isprintable():
                 yield Patch(node.start, node.end, node.text)
 
 

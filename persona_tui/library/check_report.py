@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from persona_tui.formats.base import FileKind
 from persona_tui.library.check import FileFinding
-from persona_tui.model.text import counted
+from persona_tui.render.kind_counts import counted_kinds
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class CheckReport:
     common_traits: Counter[str]
     """How many personas have each trait that is too common to report file by file."""
     archived_count: int = 0
+    other_kinds: Sequence[FileKind] = ()
+    """The kind of each checked file that is not a persona."""
 
     @property
     def has_errors(self) -> bool:
@@ -23,12 +26,13 @@ class CheckReport:
     def summary(self, was_fixing: bool) -> list[str]:
         """Return the lines to print after the findings."""
         if not self.findings:
-            if self.persona_count == 1:
+            kinds = [FileKind.PERSONA] * self.persona_count + list(self.other_kinds)
+            if len(kinds) == 1:
                 return ["No problems found."]
-            personas = counted(self.persona_count, "persona")
+            files = counted_kinds(kinds)
             if self.archived_count:
-                personas += f" ({self.archived_count} archived)"
-            return [f"No problems found in {personas}."]
+                files += f" ({self.archived_count} archived)"
+            return [f"No problems found in {files}."]
         fixes = [finding.fix for _, finding in self.findings if finding.fix]
         certain_count = sum(fix.certain for fix in fixes)
         likely_count = len(fixes) - certain_count
@@ -43,7 +47,8 @@ class CheckReport:
         lines = []
         for trait, count in self.common_traits.items():
             if self.persona_count == 1:
-                lines.append(f"It has {trait}.")
+                subject = "The persona" if self.other_kinds else "It"
+                lines.append(f"{subject} has {trait}.")
             else:
                 verb = "has" if count == 1 else "have"
                 lines.append(f"{count} of {self.persona_count} {verb} {trait}.")

@@ -30,10 +30,10 @@ class CheckOptions:
 
 
 def run_checks(paths: Sequence[str], options: CheckOptions, notify: Callable[[str], None]) -> CheckReport:
-    """Check the personas at these paths, or what the app would open. `notify` gets notes along the way."""
+    """Check the files at these paths, or what the app would open. `notify` gets notes along the way."""
     budget = load_settings().budget
     targets: Sequence[str | None] = paths or [None]
-    selections = [select(path, options.format_name) for path in targets]
+    selections = [select(path, options.format_name, every_kind=True) for path in targets]
     persona_count = sum(selection.size for selection in selections)
     findings = []
     entries = []
@@ -120,7 +120,8 @@ def _report(
     if LintRule.EVERY_TOOL not in options.ignored and every_tool_count > already_listed:
         common_traits["no tool list, and so every tool"] = every_tool_count
     archived_count = sum(is_archived(entry.file) for entry in entries if entry.file)
-    return CheckReport(listed, persona_count, common_traits, archived_count)
+    other_kinds = [entry.kind for entry in entries if not entry.is_persona]
+    return CheckReport(listed, persona_count - len(other_kinds), common_traits, archived_count, other_kinds)
 
 
 def _has_every_tool(entry: LibraryEntry) -> bool:

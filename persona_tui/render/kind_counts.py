@@ -6,18 +6,11 @@ from collections.abc import Iterable
 from persona_tui.formats.base import FileKind
 from persona_tui.model.text import counted
 
-NOUNS = {
-    FileKind.PERSONA: "persona",
-    FileKind.INSTRUCTIONS: "instruction file",
-    FileKind.SKILL: "skill",
-    FileKind.COMMAND: "command",
-}
-
 
 def counted_kinds(kinds: Iterable[FileKind]) -> str:
     """Return a text such as "2 personas, 1 instruction file and 3 skills"."""
     counts = Counter(kinds)
-    phrases = [counted(counts[kind], noun) for kind, noun in NOUNS.items() if counts[kind]]
+    phrases = [counted(counts[kind], kind.noun) for kind in FileKind if counts[kind]]
     if not phrases:
         return counted(0, "persona")
     if len(phrases) == 1:

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 from persona_tui.formats.document import Document
 from persona_tui.model.access import Access
-from persona_tui.render.kind_counts import NOUNS
 from persona_tui.review.access_flags import access_flags, hook_flags
 from persona_tui.review.changes import CONFLICT_MARKER
 from persona_tui.review.flag_types import Flag, FlagKind
 from persona_tui.review.instruction_flags import instruction_flags
 from persona_tui.review.secrets import masked_document
-from persona_tui.review.setting_flags import new_file_flags, setting_flags
 
 
 def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
     """Return the flags for a change, risks first. None stands for a persona that does not exist."""
     if new is None:
-        return [Flag(FlagKind.DELETED, f"{NOUNS[old.format.kind]} deleted")] if old else []
+        return [Flag(FlagKind.DELETED, f"{old.format.kind.noun} deleted")] if old else []
     new = masked_document(new)
     if old is not None:
         old = masked_document(old)
@@ -29,12 +27,23 @@ def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
         return [Flag(FlagKind.BROKEN, "file broken", "a merge conflict is unresolved")]
     if old is None or old.error:
         if not new.format.is_persona:
-            return list(new_file_flags(new))
+            return _setting_flags(None, new)
         return list(hook_flags(Access(), new.format.access(new) or Access()))
     if old.text == new.text:
         return []
-    flags = [*access_flags(old, new), *setting_flags(old, new), *instruction_flags(old, new)]
+    flags = [*access_flags(old, new), *_setting_flags(old, new), *instruction_flags(old, new)]
     return sorted(dict.fromkeys(flags), key=lambda flag: not flag.is_risk)
+
+
+def _setting_flags(old: Document | None, new: Document) -> list[Flag]:
+    if new.format.is_persona:
+        return []
+    # Imported here, so that opening a persona does not wait for it.
+    from persona_tui.review.setting_flags import new_file_flags, setting_flags
+
+    if old is None:
+        return list(new_file_flags(new))
+    return list(setting_flags(old, new))
 
 
 def risks_between(old: Document | None, new: Document | None) -> list[Flag]:

@@ -30,6 +30,8 @@ _KNOWN_KEYS = frozenset(
         "is_background",
     }
     | {"target", "handoffs", "mcp-servers", "user-invocable", "max_turns", "timeout_mins"}
+    | {"globs", "alwaysApply", "applyTo", "paths", "argument-hint", "disable-model-invocation", "subtask"}
+    | {"when_to_use", "disallowed-tools", "license", "compatibility", "metadata"}
 )
 _KEY_LINE = re.compile(r"^(?P<name>[^\W\d][\w.-]*+)[ \t]*+:(?!//)[ \t]*+", re.MULTILINE)
 _BLOCK_SIGN = re.compile(r"\A[|>][-+]?[ \t]*\n")

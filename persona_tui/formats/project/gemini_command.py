@@ -55,7 +55,7 @@ class GeminiCommandFormat(Format):
 
     @classmethod
     def recognises(cls, probe: FileProbe) -> bool:
-        if SOURCE.covers(probe.path):
+        if SOURCE.covers(probe.path.as_posix()):
             return True
         # An extension keeps its commands in a folder of any name.
         is_among_commands = probe.suffix == ".toml" and COMMANDS_FOLDER in probe.path.parent.parts[-2:]

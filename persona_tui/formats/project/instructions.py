@@ -2,7 +2,7 @@
 
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.project.base import ProjectFileFormat
-from persona_tui.formats.project.keys import ALWAYS_APPLY, APPLY_TO, PATHS, RULE_DESCRIPTION
+from persona_tui.formats.project.keys import ALWAYS_APPLY, APPLY_TO, GLOBS, PATHS, RULE_DESCRIPTION
 from persona_tui.formats.project.sources import Source, folders_of
 
 _CODEX_BYTES = 32 * 1024
@@ -63,5 +63,6 @@ class InstructionsFormat(ProjectFileFormat):
         ),
     )
     sources = SOURCES
+    known = (GLOBS,)
     body_help = "What agents are told, besides their own prompts."
     caveat = "Its runtime adds this to an agent's own prompt, which is not shown."

@@ -29,6 +29,7 @@ PATHS = custom_key(
     unset="always sent",
 )
 APPLY_TO = custom_key("applyTo", "Applies to", Kind.LINE, "Globs for the files that it covers, with commas.")
+GLOBS = custom_key("globs", "Globs", Kind.LINE, "The files that attach it, with commas.", style=Style.BARE)
 ALWAYS_APPLY = custom_key(
     "alwaysApply", "Always sent", Kind.SWITCH, "Whether it is in every request.", default=False
 )

@@ -59,7 +59,9 @@ class ParsedProjectFile(ParsedMarkdown):
                 guarded.add(key.path[0])
         settings = {}
         for name, entry in self.front.entries.items():
-            if name in _HARMLESS_KEYS or name in guarded:
+            # In invalid YAML, a value of several lines may hold what the runtime reads as more keys.
+            may_hide_keys = self.front.error is not None and "\n" in entry.value.text
+            if name in guarded or (name in _HARMLESS_KEYS and not may_hide_keys):
                 continue
             value = entry.value.data()
             settings[name] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

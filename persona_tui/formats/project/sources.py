@@ -26,13 +26,10 @@ class Source(NamedTuple):
     byte_limit: int | None = None
     """How much of the file the runtime reads."""
 
-    def covers(self, path: PurePath) -> bool:
-        if not fnmatchcase(path.name, self.file_name):
+    def covers(self, posix_path: str) -> bool:
+        if self.folders and not any(f"/{folder}/" in f"/{posix_path}" for folder in self.folders):
             return False
-        if not self.folders:
-            return True
-        posix_path = f"/{path.as_posix()}"
-        return any(f"/{folder}/" in posix_path for folder in self.folders)
+        return fnmatchcase(posix_path.rpartition("/")[2], self.file_name)
 
 
 def folders_of(sources: Iterable[Source]) -> tuple[str, ...]:
@@ -43,7 +40,8 @@ def folders_of(sources: Iterable[Source]) -> tuple[str, ...]:
 
 
 def first_covering(sources: Iterable[Source], path: PurePath) -> Source | None:
+    posix_path = path.as_posix()
     for source in sources:
-        if source.covers(path):
+        if source.covers(posix_path):
             return source
     return None

@@ -16,7 +16,10 @@ class Markable(NamedTuple):
 
 def marked_by_all(matches: Sequence[LibraryEntry], query: Query) -> Markable:
     """Take the home folder's agents, and files that are not personas, only if the search asks for them."""
-    editable = [entry for entry in matches if entry.document and not entry.is_archived]
+    editable = []
+    for entry in matches:
+        if entry.document and not entry.is_archived:
+            editable.append(entry)
     notes = []
     if not query.asks_for_users and any(entry.is_users for entry in editable):
         editable = [entry for entry in editable if not entry.is_users]
