@@ -44,6 +44,12 @@ def test_a_removal_is_a_change_and_a_risk(emptied):
     assert [(flag.kind, flag.field) for flag in risks_between(old, new)] == [("removed", NOTE)]
 
 
+def test_removing_a_new_note_restores_the_card():
+    document = card()
+    restored = document.with_values({NOTE: "Whisper."}).with_values({NOTE: None})
+    assert json.loads(restored.text) == json.loads(document.text)
+
+
 def test_a_conversion_keeps_the_note(cli, tmp_path):
     path = saved(card(extensions=EXTENSIONS), tmp_path)
     assert cli("convert", path, tmp_path / "out" / "SOUL.md", "--to", "openclaw").code == 0

@@ -54,8 +54,13 @@ class ParsedCard(ParsedJson):
         return likeliest_version(self.root.value)
 
     def write(self, changes: Values) -> Self:
-        if changes.get(NOTE) and NOTE in self.paths and not self.root.find(NOTE_PATH):
-            return self.spliced([(NOTE_PATH, _NOTE_DEFAULTS)]).write(changes)
+        if NOTE in changes and NOTE in self.paths:
+            note = self.root.find(NOTE_PATH)
+            if changes[NOTE] and note is None:
+                return self.spliced([(NOTE_PATH, _NOTE_DEFAULTS)]).write(changes)
+            if changes[NOTE] is None and note and _has_default_options(note.node):
+                other_changes = {name: value for name, value in changes.items() if name != NOTE}
+                return self.spliced([(NOTE_PATH, None)]).write(other_changes)
         if BOOK not in changes:
             return super().write(changes)
         # The constant lore is not written, as it follows from the entries.
@@ -149,6 +154,11 @@ class ParsedCard(ParsedJson):
         if entries is None:
             return True
         return isinstance(entries.node.value, list) and len(entries.node.members) == len(self._lore_entries)
+
+
+def _has_default_options(note: Node) -> bool:
+    """Return whether a note's object holds nothing of the user's besides its text."""
+    return note.is_object and {**note.value, "prompt": ""} == _NOTE_DEFAULTS
 
 
 def _entry_text(entry: Node) -> str:
