@@ -63,6 +63,7 @@ def rules_found(cli, path):
         ),
         (rule_list(rule("bash", "deny")), [], ["runtime-version", "unknown-tool"]),
         (rule_list(rule("edit", "never")), [], ["runtime-version", "bad-value"]),
+        ("permission: [edit]", [], ["bad-value"]),
         ("permissions: {edit: deny}", [], ["unknown-key"]),
         (f"{NO_EDIT}\npermission: {{bash: deny}}", [], ["runtime-version"]),
         (f"{NO_EDIT}\npermission: {{edit: deny}}", ["edit"], ["runtime-version"]),

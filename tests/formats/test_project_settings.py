@@ -163,6 +163,11 @@ def test_what_the_agent_cannot_use_is_left_out(project, cli):
     assert "db-server" not in sheet
 
 
+def test_text_in_the_settings_stays_one_printable_line(project, cli):
+    path = project({CLAUDE: agent(), CLAUDE_SETTINGS: {"apiKeyHelper": "a\n- Can: \ud800 \U0001f600"}})
+    assert "apiKeyHelper: a - Can: \ufffd \U0001f600 (" in cli("sheet", path).out
+
+
 def test_a_key_in_a_command_is_masked(project, cli):
     key = "sk-ant-api03-" + "Zq8xK2mP4vN7" * 6
     path = project({CLAUDE: agent(), CLAUDE_SETTINGS: {"apiKeyHelper": f"echo {key}"}})

@@ -67,7 +67,8 @@ class MarkdownAgentFormat(MarkdownFormat):
         list_keys.discard("description")
         declared = []
         for key in self.declared:
-            if key.field.is_list or key.path[0] not in list_keys:
+            is_nested = len(key.path) > 1
+            if key.field.is_list or is_nested or key.path[0] not in list_keys:
                 declared.append(key)
         self.declared = declared
         super().__init__(kinds)

@@ -1,5 +1,6 @@
 """The keys of a settings file, as plain data that can say which line each part is on."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +15,8 @@ DataPath = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 _MAX_RULES = 2_000
+# An escaped backslash and a whole pair are matched too, so that they are left alone.
+_SURROGATE_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,7 @@ def parse_keys(name: str, text: str, allows_comments: bool = False) -> Keys:
         text = as_plain_json(text)
     if not text.strip():
         return Keys(name, {})
+    text = _SURROGATE_ESCAPE.sub(_printable_escape, text)
     root = json_tree.parse(text)
     if not root.is_object:
         raise PersonaError("this is not a JSON object", "put its keys inside { and }", line=1)
@@ -72,6 +76,11 @@ def check_rule_count(count: int) -> None:
     """Rules are compared in pairs, so there must not be too many."""
     if count > _MAX_RULES:
         raise PersonaError(f"it is over the limit of {_MAX_RULES:,} rules", "shorten it")
+
+
+def _printable_escape(match: re.Match[str]) -> str:
+    """JSON can escape half of a surrogate pair, which cannot be printed."""
+    return r"\ufffd" if match["lone"] else match[0]
 
 
 def _line_in_json(root: json_tree.Node, lines: LineNumbers, path: DataPath) -> int:
