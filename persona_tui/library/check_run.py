@@ -12,6 +12,7 @@ from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.fixing import fix_persona
+from persona_tui.library.origin import Origin
 from persona_tui.library.selection import select
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
@@ -89,7 +90,7 @@ def _entry_of(reader: PersonaReader) -> LibraryEntry:
     document = reader.read()
     if document and document.error:
         document = None
-    return LibraryEntry(reader.path, "folder", reader, document)
+    return LibraryEntry(reader.path, Origin.FOLDER, reader, document)
 
 
 def _without_repeats(findings: list[FileFinding]) -> list[FileFinding]:

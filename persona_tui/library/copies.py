@@ -11,6 +11,7 @@ from persona_tui.formats.project_root import project_root
 from persona_tui.formats.registry import registered
 from persona_tui.library import discovery
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.store.disk import read_start
@@ -59,7 +60,7 @@ def copies_on_disk(entries: Collection[LibraryEntry]) -> Copies:
 
 def copies_of(file: PersonaReader, document: Document) -> list[LibraryEntry]:
     """Return the copies of one agent, by the name that it has in `document`."""
-    entry = LibraryEntry(file.path, "folder", file, document)
+    entry = LibraryEntry(file.path, Origin.FOLDER, file, document)
     return copies_on_disk([entry]).get(entry.real_path, [])
 
 

@@ -15,7 +15,8 @@ from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS, place_of, searched_folder, without_archive
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.library.archive import archive_for
-from persona_tui.library.entry import USER, LibraryEntry
+from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.library.walking import OnError, Walker
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
@@ -38,7 +39,7 @@ def is_collection(given: str | None) -> bool:
     path = persona_path(folder)
     if not os.path.lexists(path):
         return True
-    root_persona = LibraryEntry(path, "folder").read()
+    root_persona = LibraryEntry(path, Origin.FOLDER).read()
     if root_persona is None:
         return True
     if path.name == default_format().layout.file_name:
@@ -143,7 +144,7 @@ def require_folder(given: str) -> Path:
 
 def under(
     folder: Path,
-    origin: str = "folder",
+    origin: Origin = Origin.FOLDER,
     is_deep: bool = True,
     on_error: OnError | None = None,
 ) -> Iterator[LibraryEntry]:
@@ -165,29 +166,29 @@ def user_agents() -> Iterator[LibraryEntry]:
         for relative_path in format_class.tool_folders.paths:
             folder = Path.home() / relative_path
             if os.path.isdir(folder):  # noqa: PTH112 - it never raises.
-                yield from under(folder, USER)
+                yield from under(folder, Origin.USER)
 
 
 def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
     """Yield all that the library may list, unread."""
     if folder:
         yield from under(folder)
-    yield from under(library_folder(), "library")
-    yield from under(resolved(data_folder()) / ARCHIVE, "library")
+    yield from under(library_folder(), Origin.LIBRARY)
+    yield from under(resolved(data_folder()) / ARCHIVE, Origin.LIBRARY)
     yield from user_agents()
     elsewhere = []
     for format_class in registered():
         home_file = format_class.layout.home_file
         if home_file:
-            elsewhere.append(LibraryEntry(Path.home() / home_file, format_class.name))
+            elsewhere.append(LibraryEntry(Path.home() / home_file, Origin.HOME))
     for path in recent_paths():
-        elsewhere.append(LibraryEntry(path, "recent"))
+        elsewhere.append(LibraryEntry(path, Origin.RECENT))
     elsewhere.extend(opened)
     for entry in elsewhere:
         if os.path.lexists(entry.path):
             yield entry
     for path in sorted(drafted_paths()):
-        yield LibraryEntry(path, "draft")
+        yield LibraryEntry(path, Origin.DRAFT)
 
 
 def read_all(unread: Iterable[LibraryEntry], every_kind: bool = False) -> Iterator[LibraryEntry]:

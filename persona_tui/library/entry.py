@@ -19,6 +19,7 @@ from persona_tui.formats.known_names import (
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
 from persona_tui.library.archive import is_archived, is_still_loaded
+from persona_tui.library.origin import Origin
 from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
@@ -30,9 +31,6 @@ from persona_tui.store.locations import probe_file
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 
-USER = "user"
-"""The origin of an agent in the home folder, which its runtime loads in every project."""
-
 _SKIMMED_BYTES = 100_000
 # Front matter with a description in its first lines.
 _AGENT_START = re.compile(r"---\s*\n(?:.*\n){0,20}?description:")
@@ -43,8 +41,7 @@ _ARCHIVE_DEPTH = 4
 @dataclass(frozen=True)
 class LibraryEntry:
     path: Path
-    origin: str
-    """Why it is listed: `folder`, `library`, `user`, `recent`, `draft`, or a home file's format."""
+    origin: Origin
     file: PersonaReader | None = None
     document: Document | None = None
     """None until it is read, and if it is broken."""
@@ -55,11 +52,18 @@ class LibraryEntry:
     skimmed_kind: FileKind = FileKind.PERSONA
 
     @property
+    def origin_label(self) -> str:
+        """Its origin, or for a home file the name of the format that keeps it there."""
+        if self.origin is Origin.HOME and self.file:
+            return self.file.format.name
+        return self.origin.value
+
+    @property
     def is_certain(self) -> bool:
         """Whether its name or place shows that it is a persona, whatever it holds."""
         name = self.path.name
         folder = self.path.parent
-        if self.file or self.origin in ("recent", "draft") or folder.name == ARCHIVE:
+        if self.file or self.origin in (Origin.RECENT, Origin.DRAFT) or folder.name == ARCHIVE:
             return True
         for format_class in registered():
             layout = format_class.layout
@@ -140,7 +144,7 @@ class LibraryEntry:
     @property
     def is_users(self) -> bool:
         """Whether it is one of the user's own agents, and not the project's."""
-        return self.origin == USER
+        return self.origin is Origin.USER
 
     @property
     def runtime(self) -> str | None:
@@ -232,7 +236,7 @@ class LibraryEntry:
 
     def _is_personal(self) -> bool:
         """A search of a folder leaves out a personal file. One that the user has opened is listed."""
-        return self.origin == "folder" and is_personal_file(self.path.name)
+        return self.origin is Origin.FOLDER and is_personal_file(self.path.name)
 
     def _as_broken(self, file: PersonaReader | None, error: PersonaError) -> "LibraryEntry | None":
         """Return it with its error, or None if nothing shows that it was meant to be a persona."""
@@ -250,4 +254,4 @@ class LibraryEntry:
             return None
         hint = "open it in the app to get the draft back"
         error = PersonaError("the file is gone, but a draft is kept", hint, path=self.path)
-        return LibraryEntry(self.path, "draft", file, error=error)
+        return LibraryEntry(self.path, Origin.DRAFT, file, error=error)

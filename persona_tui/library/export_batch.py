@@ -11,6 +11,7 @@ from persona_tui.library import discovery
 from persona_tui.library.copies import agents_named, names_of
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.export import Export, ExportOptions, target_path
+from persona_tui.library.origin import Origin
 from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.skipped import skipped_files
 from persona_tui.model.errors import PersonaError, located
@@ -29,7 +30,7 @@ class FolderExport:
 
 
 def plan_persona(source: PersonaReader, out: str, options: ExportOptions) -> Export:
-    entry = LibraryEntry(source.path, "folder", source, source.load())
+    entry = LibraryEntry(source.path, Origin.FOLDER, source, source.load())
     if options.update:
         out = str(_existing_copies([entry], out, options).get(entry.path, out))
     return _checked_export(entry, out, options)

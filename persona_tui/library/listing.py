@@ -5,6 +5,7 @@ from pathlib import Path
 
 from persona_tui.library.discovery import candidates, read_all, under
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.library.search import Query
 from persona_tui.library.skipped import skipped_files, skipped_note
 from persona_tui.render.kind_counts import counted_kinds
@@ -20,11 +21,11 @@ def list_entries(
     else:
         unread = list(candidates(folder))
     entries = list(read_all(unread, every_kind=True))
-    paths_in_folder = [entry.path for entry in unread if entry.origin == "folder"]
+    paths_in_folder = [entry.path for entry in unread if entry.origin is Origin.FOLDER]
     if skipped := skipped_files(paths_in_folder, entries):
         notify(skipped_note(skipped))
     shows_every_kind = every_kind or (query is not None and query.asks_for_kind)
-    in_folder = [entry for entry in entries if entry.origin == "folder"]
+    in_folder = [entry for entry in entries if entry.origin is Origin.FOLDER]
     if folder and not any(shows_every_kind or entry.is_persona for entry in in_folder):
         notify(f"There are no personas under {folder}.")
     if query:

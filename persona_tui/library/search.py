@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.registry import registered
-from persona_tui.library.entry import USER, LibraryEntry
+from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
 from persona_tui.model.word_forms import unaccented
 
@@ -36,7 +37,7 @@ class SearchFilter(NamedTuple):
             matches = entry.runtime == self.value
         elif self.name == "kind":
             matches = entry.kind == self.value
-        elif self.value == USER:
+        elif self.value == Origin.USER:
             matches = entry.is_users
         else:
             matches = self.value == _CHANGED and entry.real_path in changed
@@ -79,13 +80,17 @@ class Query:
     @property
     def asks_for_users(self) -> bool:
         """Whether it asks for the agents in the home folder."""
-        return SearchFilter("is", USER, is_negated=False) in self.filters
+        return SearchFilter("is", Origin.USER, is_negated=False) in self.filters
 
     @property
     def problem(self) -> str:
         """The error for a filter with an unknown value, or an empty string."""
         runtimes = {format_class.runtime for format_class in registered() if format_class.runtime}
-        known_values = {"is": [_CHANGED, USER], "runtime": sorted(runtimes), "kind": list(map(str, FileKind))}
+        known_values = {
+            "is": [_CHANGED, Origin.USER],
+            "runtime": sorted(runtimes),
+            "kind": list(map(str, FileKind)),
+        }
         for name, value, _ in self.filters:
             if name in known_values and value not in known_values[name]:
                 return f"`{name}:` takes {', '.join(known_values[name])}"

@@ -10,6 +10,7 @@ from persona_tui import PersonaError, PersonaManager
 from persona_tui.formats.card.png import packed, plain_picture, unwrap_png, wrap_png
 from persona_tui.library import discovery, proposals
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.store.persona_file import PersonaFile
 from tests.store.samples import CARD, PROSE, SAMPLES, files_in, sample, workspace, write
 from tests.support import ROOT, git, revisions
@@ -144,7 +145,7 @@ def test_every_public_persona_is_edited_in_place(cli, tmp_path, encoding):
         path.chmod(0o700)
     reform(root, encoding)
     files = [path for path in root.rglob("*") if path.is_file()]
-    personas = list(discovery.read_all(LibraryEntry(path, "recent") for path in files))
+    personas = list(discovery.read_all(LibraryEntry(path, Origin.RECENT) for path in files))
     persona_files = set()
     for persona in personas:
         persona_files.update(persona.file.paths.values())

@@ -91,7 +91,7 @@ async def _choose_other_persona(app: BaseApp) -> Column | None:
             document = session.draft.document
             detail += ", unsaved"
         column = Column(document, entry.label, f"another persona: {detail}", is_other_persona=True)
-        items.append(_item(entry.label, f"{detail} · {entry.origin}", column))
+        items.append(_item(entry.label, f"{detail} · {entry.origin_label}", column))
     if not items:
         raise PersonaError("There is no other persona", "make or open one in the library")
     chosen = await app.ask(labelled_menu("Add another persona", items))

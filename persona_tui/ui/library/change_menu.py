@@ -5,7 +5,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from persona_tui.library.entry import LibraryEntry
-from persona_tui.model.access import ABILITIES
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.ui.base_app import BaseApp
@@ -33,7 +32,7 @@ class EditPrompt(NamedTuple):
 
 
 _TOOL_EDITS = (BatchEdit.ADD_TOOL, BatchEdit.REMOVE_TOOL)
-_TOOL_QUESTION = f"A tool's name, or one of: {', '.join(ABILITIES)}."
+_TOOL_QUESTION = "Pick one with ↑ and ↓, or type any name, such as an MCP tool's."
 EDIT_PROMPTS = {
     BatchEdit.ADD_BOUNDARY: EditPrompt(
         "Add a boundary",

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.known_names import is_collection_name, is_folder_file, loaded_folders
-from persona_tui.library.entry import USER, LibraryEntry
+from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.model.access import READ, SEARCH
 from persona_tui.model.sequences import shared_ends
 
@@ -38,7 +39,7 @@ def column_texts(entries: Collection[LibraryEntry]) -> ColumnTexts:
     columns = {}
     for column, texts in all_columns.items():
         distinct_texts = set(texts.values())
-        is_shared = len(distinct_texts) < 2 and distinct_texts != {USER}
+        is_shared = len(distinct_texts) < 2 and distinct_texts != {Origin.USER}
         if column in (Column.FOLDER, Column.RUNTIME) and is_shared:
             continue
         if any(distinct_texts):
@@ -83,8 +84,8 @@ def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
     texts: dict[Path, str] = {}
     folder_parts = {}
     for entry in entries:
-        if entry.origin != "folder":
-            texts[entry.path] = entry.origin
+        if entry.origin is not Origin.FOLDER:
+            texts[entry.path] = entry.origin_label
         elif not entry.is_archived:
             folder_parts[entry.path] = _folder_parts(entry)
     if folder_parts:

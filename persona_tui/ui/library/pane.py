@@ -18,6 +18,7 @@ from textual.containers import Vertical
 from persona_tui.formats.document import Document
 from persona_tui.library import discovery
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.library.search import Query
 from persona_tui.library.skipped import describe_skipped, skipped_files
 from persona_tui.model.text import counted
@@ -149,7 +150,7 @@ class LibraryPane(Pane):
     def action_new(self) -> None:
         runtime_counts: Counter[str] = Counter()
         for entry in self._entries.values():
-            if entry.origin == "folder" and entry.is_persona and entry.runtime:
+            if entry.origin is Origin.FOLDER and entry.is_persona and entry.runtime:
                 runtime_counts[entry.runtime] += 1
         usual_runtimes = [runtime for runtime, _count in runtime_counts.most_common()]
         self.app.start_flow(self.builder.run, usual_runtimes)
@@ -230,6 +231,7 @@ class LibraryPane(Pane):
         else:
             self.app.notify(_NO_SELECTION, severity="warning")
             return
+        entries = await asyncio.to_thread(_fully_read, entries)
         change = await choose_change(self.app, entries)
         if isinstance(change, BatchEdit):
             saved = await batch_flows.edit_many(self.app, entries, change)
@@ -286,7 +288,9 @@ class LibraryPane(Pane):
 
     async def _load(self) -> None:
         self.list.unsaved = await self._unsaved_paths()
-        opened = [LibraryEntry(session.file.path.absolute(), "recent") for session in self.state.sessions]
+        opened = [
+            LibraryEntry(session.file.path.absolute(), Origin.RECENT) for session in self.state.sessions
+        ]
         folder_paths: list[Path] = []
         async for _ in self.loader.load(self._candidates(opened, folder_paths)):
             columns = await asyncio.to_thread(column_texts, list(self._all_entries().values()))
@@ -323,7 +327,7 @@ class LibraryPane(Pane):
         folder = library_folder(self.state)
         is_project = folder is not None and discovery.is_coding_project(folder)
         for entry in discovery.candidates(folder, opened):
-            if entry.origin == "folder":
+            if entry.origin is Origin.FOLDER:
                 folder_paths.append(entry.path)
             is_inside = folder is not None and entry.path.is_relative_to(folder)
             is_unsaved = entry in opened and entry.real_path in self.list.unsaved
@@ -336,7 +340,7 @@ class LibraryPane(Pane):
         for session in self.state.sessions:
             if not session.exists:
                 file = session.file
-                entries[file.real_path] = LibraryEntry(file.path, "recent", file, session.draft.saved)
+                entries[file.real_path] = LibraryEntry(file.path, Origin.RECENT, file, session.draft.saved)
         return entries
 
     def _update_entries(self) -> None:
@@ -480,3 +484,14 @@ def _row_of(entry: LibraryEntry | None, hits: Sequence[SearchHit]) -> int:
             if hit.entry.path == entry.path:
                 return row
     return 0
+
+
+def _fully_read(entries: Sequence[LibraryEntry]) -> list[LibraryEntry]:
+    """Read those that the loader has not reached, which would otherwise count as broken."""
+    read_entries = []
+    for entry in entries:
+        if entry.is_read:
+            read_entries.append(entry)
+        else:
+            read_entries.append(entry.read(every_kind=True) or entry)
+    return read_entries

@@ -7,15 +7,17 @@ from typing import NamedTuple
 from textual.fuzzy import FuzzySearch
 
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.library.search import Query
 
 _ORIGIN_ORDER = {
-    "folder": -2,
-    "user": -1,
-    "library": -1,
-    "recent": 1,
-    "draft": 2,
-}  # A runtime's home file has 0.
+    Origin.FOLDER: 0,
+    Origin.USER: 1,
+    Origin.LIBRARY: 1,
+    Origin.HOME: 2,
+    Origin.RECENT: 3,
+    Origin.DRAFT: 4,
+}
 _MAX_FUZZY_CHARACTERS = 32  # The matcher tries every placement of the letters, which is slow in a long name.
 
 
@@ -70,5 +72,5 @@ def _match(entry: LibraryEntry, query: Query, matcher: FuzzySearch) -> SearchHit
 
 def _sort_key(hit: SearchHit) -> tuple[bool, bool, int, float, int, str]:
     entry = hit.entry
-    origin_rank = _ORIGIN_ORDER.get(entry.origin, 0)
+    origin_rank = _ORIGIN_ORDER[entry.origin]
     return entry.is_archived, not hit.score, entry.kind.rank, -hit.score, origin_rank, entry.folded_name

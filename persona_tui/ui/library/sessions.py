@@ -3,6 +3,7 @@
 import asyncio
 
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.base_app import BaseApp
@@ -14,7 +15,7 @@ async def file_of(app: BaseApp, entry: LibraryEntry) -> PersonaFile:
     file = await asyncio.to_thread(PersonaFile, entry.path, file_format)
     if session := app.state.session_at(file.real_path):
         return session.file
-    if not file.exists and entry.origin != "draft":
+    if not file.exists and entry.origin is not Origin.DRAFT:
         raise PersonaError("it is no longer there", "open the library again", path=file.path)
     return file
 

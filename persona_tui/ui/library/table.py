@@ -13,6 +13,7 @@ from textual.widget import Widget
 
 from persona_tui.formats.document import Document
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.model.findings import Finding
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.render.prompt import own_request
@@ -139,7 +140,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
     def _size_and_problems(self, entry: LibraryEntry) -> list[Piece]:
         if entry.is_still_loaded:
             return [("⚠ not off", "warning")]
-        if entry.error and entry.origin == "draft":
+        if entry.error and entry.origin is Origin.DRAFT:
             return [("no file", "warning")]
         if entry.error:
             return [("✗ broken", "error")]
