@@ -42,7 +42,7 @@ class Measurement(NamedTuple):
     findings: Sequence[Finding]
 
     @classmethod
-    def of(cls, file: PersonaReader, document: Document, budget: int) -> "Measurement":
+    def of(cls, file: PersonaReader, document: Document, budget: int | None) -> "Measurement":
         from persona_tui.library.check import check_persona  # Slow to import, and the list need not wait.
 
         findings = check_persona(file, document, budget).in_document
