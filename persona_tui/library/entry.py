@@ -120,7 +120,7 @@ class LibraryEntry:
 
     @cached_property
     def access(self) -> Access | None:
-        return self.document.format.access(self.document) if self.document else None
+        return self.document.format.access_in_project(self.document) if self.document else None
 
     def prepare_search(self) -> tuple[object, ...]:
         """Fill the caches that a search uses, so that a thread can do it before the first key."""

@@ -72,6 +72,8 @@ def _abilities(entry: LibraryEntry) -> str:
     abilities = list(access.abilities)
     if READ in abilities and SEARCH in abilities:
         abilities.remove(SEARCH)  # The column is narrow, and "read" suggests it.
+    if any(not grant.source for grant in access.running_commands):
+        abilities.append("commands")  # Its own hooks or servers run them, whatever its tools are.
     if abilities:
         return " ".join(abilities)
     if access.tools:
