@@ -99,6 +99,10 @@ class Format(ABC):
 
     is_called_by_description = False
     """True if its runtime's model reads each agent's description, and hands a task to one of them."""
+    is_in_builder = False
+    """True if the app's builder offers it although it has no `runtime`. It offers every runtime anyway."""
+    has_imports = False
+    """True if its runtime reads in the file that an `@path` in the prose names."""
     has_bookkeeping = False
     """True if a save adds 1 to the field `version`, and keeps backups and an audit log beside the file."""
     has_defaults = False

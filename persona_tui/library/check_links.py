@@ -18,7 +18,6 @@ from persona_tui.store.reader import PersonaReader
 
 _MAX_LINKS = 200
 _MAX_PATH_SHOWN = 200
-_RUNTIMES_WITH_IMPORTS = ("claude", "gemini")
 
 
 def link_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
@@ -27,7 +26,7 @@ def link_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
         return
     text = str(document.values[PROSE] or "")
     links = file_links(text)
-    if document.format.kind is FileKind.INSTRUCTIONS and document.format.runtime in _RUNTIMES_WITH_IMPORTS:
+    if document.format.has_imports:
         links += file_imports(text)
     # An author may write a link from the file's folder, or from wherever the agent works.
     folders = [file.real_path.parent]

@@ -37,6 +37,7 @@ class CardFormat(Format):
     layout = FileLayout("card.json", patterns=("*.json",), file_limit=MAX_JSON_BYTES)
     export: ExportOption | None = ExportOption("{}.json", "JSON, or end the name in .png")
     language = "json"
+    is_in_builder = True
     notes = {
         "Prompts": "These replace the runtime's own. {{original}} stands for what they replace.",
         "Lore": "Facts that are sent only when the chat comes to them.",

@@ -28,6 +28,7 @@ class ProjectFileFormat(MarkdownFormat):
         self.source = source or self.sources[-1]
         self.label = self.source.label
         self.runtime = self.source.runtime
+        self.has_imports = self.source.has_imports
         self.declared = self.source.keys
         super().__init__(kinds)
 

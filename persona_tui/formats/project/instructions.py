@@ -8,9 +8,9 @@ from persona_tui.formats.project.sources import Source, folders_of
 _CODEX_BYTES = 32 * 1024
 
 SOURCES = (
-    Source("CLAUDE.md", "claude", "CLAUDE.md", reads_yaml=False),
-    Source("CLAUDE.local.md", "claude", "CLAUDE.local.md", reads_yaml=False),
-    Source("GEMINI.md", "gemini", "GEMINI.md", reads_yaml=False),
+    Source("CLAUDE.md", "claude", "CLAUDE.md", reads_yaml=False, has_imports=True),
+    Source("CLAUDE.local.md", "claude", "CLAUDE.local.md", reads_yaml=False, has_imports=True),
+    Source("GEMINI.md", "gemini", "GEMINI.md", reads_yaml=False, has_imports=True),
     Source("AGENTS.override.md", "codex", "AGENTS.override.md", reads_yaml=False, byte_limit=_CODEX_BYTES),
     Source("Copilot instructions", "copilot", "copilot-instructions.md", reads_yaml=False),
     Source(
@@ -25,6 +25,7 @@ SOURCES = (
         "claude",
         "*.md",
         (".claude/rules",),
+        has_imports=True,
         keys=(PATHS,),
         mistaken_keys={"globs": "paths", "applyTo": "paths", "path": "paths"},
     ),

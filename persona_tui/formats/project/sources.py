@@ -23,6 +23,8 @@ class Source(NamedTuple):
     """Keys that the runtime ignores, each with the key that the author probably meant."""
     reads_yaml: bool = True
     """False if the runtime reads no front matter, or reads it as something other than YAML."""
+    has_imports: bool = False
+    """True if the runtime reads in the file that an `@path` names."""
     byte_limit: int | None = None
     """How much of the file the runtime reads."""
 

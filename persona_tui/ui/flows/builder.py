@@ -291,10 +291,10 @@ class Builder:
 
 
 def _formats_by_runtime() -> dict[str, type[Format]]:
-    """Return the formats that the builder offers: the first of each runtime, and the character card."""
+    """Return the formats that the builder offers: the first of each runtime, and those that ask to be."""
     formats: dict[str, type[Format]] = {}
     for format_class in registered():
-        is_offered = format_class.runtime or format_class.name == "card"
+        is_offered = format_class.runtime or format_class.is_in_builder
         if is_offered and format_class.kind is FileKind.PERSONA:
             formats.setdefault(format_class.runtime or format_class.name, format_class)
     return formats
