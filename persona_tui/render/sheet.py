@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from persona_tui.formats.base import PersonaState, tools_of
 from persona_tui.model.access import (
@@ -174,13 +175,15 @@ def access_summary(state: PersonaState) -> list[str]:
     access = state.format.access_in_project(state)
     if access is None:
         return []
-    facts = _access_facts(access, state.values)
-    tools = facts.pop("Toolset")
+    tools = _access_facts(access, state.values)["Toolset"]
     first_line = abilities_of(access) if state.format.tools else f"Tools: {tools}"
     lines = [first_line]
+    # The first line has said what it gets for lack of a tool list.
+    other_grants = tuple(grant for grant in access.grants if grant.source != NO_TOOL_LIST)
+    facts = _access_facts(replace(access, grants=other_grants), state.values)
+    del facts["Toolset"]
     for label, fact in facts.items():
-        if NO_TOOL_LIST not in fact:
-            lines.append(f"{label}: {fact}")
+        lines.append(f"{label}: {fact}")
     lines += rule_lines(access, tools_of(state.format).kinds, _PANEL_RULES)
     commands = command_lines(access)
     if commands:
