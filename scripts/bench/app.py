@@ -15,7 +15,7 @@ from contextlib import AbstractContextManager, chdir, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
-from persona_tui.store.settings import change_settings
+from persona_tui.store.settings import change_settings, settings_path
 from scripts.bench.samples import (
     PARAGRAPH_SIZE,
     ada_with_identity,
@@ -215,7 +215,7 @@ def chat() -> None:
                 terminal.listen(2)  # The transcript is full by now, so each new line scrolls it.
                 samples["chat"] += terminal.typed(LETTERS, SLOW_TYPING, lambda count: f"@{LETTERS[:count]}")
                 terminal.seen("asking small")
-    change_settings({"chat": {}})
+    settings_path().unlink()
     report("Key to echo while a reply streams, p95", p95(samples["chat"]), p95(samples["bare"]), target=2)
 
 

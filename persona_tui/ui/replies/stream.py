@@ -11,11 +11,13 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.store.kept_replies import KeptReply
 
 _UPDATE_SECONDS = 0.06
+_UPDATE_SECONDS_WHILE_TYPING = 0.4  # A key that arrives while a reply is being drawn has to wait.
 
 
 class ReplyStream:
-    def __init__(self, prepared: PreparedRequest) -> None:
+    def __init__(self, prepared: PreparedRequest, is_typing: Callable[[], bool] = lambda: False) -> None:
         self.prepared = prepared
+        self._is_typing = is_typing
         self.result: KeptReply | None = None  # Set when the reply ends, fails or is cancelled.
 
     async def run(self, on_text: Callable[[str], object], on_wait: OnWait = ignore) -> None:
@@ -25,7 +27,9 @@ class ReplyStream:
         request = asyncio.create_task(self.prepared.send(pieces.append, on_wait))
         try:
             while not request.done():
-                await asyncio.wait([request], timeout=_UPDATE_SECONDS)
+                is_slowed = reported_count > 0 and self._is_typing()
+                pause = _UPDATE_SECONDS_WHILE_TYPING if is_slowed else _UPDATE_SECONDS
+                await asyncio.wait([request], timeout=pause)
                 if len(pieces) > reported_count:
                     reported_count = len(pieces)
                     on_text("".join(pieces))

@@ -1,6 +1,7 @@
 """Asking the open persona about the conversation. Edit's chat and the playground both show the reply."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,6 +28,7 @@ from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.workers import start_worker
 
 WORKER_GROUP = "reply"
+_TYPING_SECONDS = 0.4
 
 
 def last_reply(session: Session) -> LiveReply | None:
@@ -120,7 +122,7 @@ class _Asker:
         reply = Reply(problem=PersonaError("stopped"))
         try:
             prepare = partial(PreparedRequest.of, self.speaker, conversation, self.server, settings)
-            stream = ReplyStream(await asyncio.to_thread(prepare))
+            stream = ReplyStream(await asyncio.to_thread(prepare), self._is_typing)
             await stream.run(partial(self._show_text, live), partial(self._show_wait, live))
         except PersonaError as error:
             reply = Reply(problem=error)
@@ -131,6 +133,9 @@ class _Asker:
                 request = stream.prepared.request
             if self.app.is_running:  # A worker of its own also keeps a reply that was stopped.
                 start_worker(self.app, "keep-reply", partial(self._finish, live, reply, request))
+
+    def _is_typing(self) -> bool:
+        return time.monotonic() - self.app.state.last_key_time < _TYPING_SECONDS
 
     def _show_text(self, live: LiveReply, text: str) -> None:
         live.text = text

@@ -1,5 +1,6 @@
 """A read-only view of rows of wrapped cells."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
@@ -20,6 +21,7 @@ class TextView(LineView, can_focus=True):
         self._wrap_width = 0
         self._spans: Spans = []
         self._tops = [0]  # The first line of each row, followed by the total height.
+        self._height_step = 1
 
     def show(self, rows: Sequence[Row]) -> None:
         """Wrap and redraw only the rows from the first to the last that changed."""
@@ -46,6 +48,12 @@ class TextView(LineView, can_focus=True):
         self._wrap_width = width
         self._measure()
         self.repaint()
+
+    def grow_in_steps(self, lines: int) -> None:
+        """Round the height up to a multiple of `lines`. Each change of height lays out the whole screen."""
+        if lines != self._height_step:
+            self._height_step = lines
+            self._measure()
 
     def top_of(self, row: int, cell: int = 0, offset: int = 0) -> int:
         """Return the line on which this offset of this cell is drawn."""
@@ -96,7 +104,7 @@ class TextView(LineView, can_focus=True):
 
     def _measure(self) -> None:
         self._tops = list(accumulate(map(row_height, self._spans), initial=0))
-        size = Size(0, self._tops[-1])
+        size = Size(0, math.ceil(self._tops[-1] / self._height_step) * self._height_step)
         grows_with_content = self.styles.height is not None and self.styles.height.is_auto
         needs_scrolling = max(size.height, self.virtual_size.height) > self.size.height
         if self.display and (grows_with_content or needs_scrolling):

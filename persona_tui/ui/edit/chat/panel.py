@@ -63,6 +63,7 @@ class ChatPanel(Vertical):
         self._stepped_to: Variant | None = None  # Its reply is shown in place of the last turn's.
         self._cached_reply: TurnReply | None = None
         self._progress: object = None
+        self._shown_inputs: object = None
         self._shown_message = ""
         self._shown_line: Content | None = None
         self._variant_line_rise = 0
@@ -111,11 +112,23 @@ class ChatPanel(Vertical):
             self._progress = progress
             self._stepped_to = None
         self._read_draft(after_pause=not has_progressed)
+        inputs = self._inputs()
+        if inputs == self._shown_inputs:
+            return  # This runs at every key in the text, which changes none of them.
+        self._shown_inputs = inputs
         self._show_transcript()
         if has_progressed:
             self._follow_reply()
         self._show_variant_line()
         self.show_hints()
+
+    def _inputs(self) -> object:
+        """Return all that the chat's contents depend on."""
+        session = self.session
+        live = self.app.state.live_reply
+        stream = live and (live, live.text, live.wait, live.result)
+        stepping = self._stepped_to, self._cached_reply
+        return session.conversation, session.turn_replies, session.variants, self._facts, stream, stepping
 
     def _read_draft(self, after_pause: bool) -> None:
         inputs = self.session.draft, self.session.variants
@@ -140,7 +153,7 @@ class ChatPanel(Vertical):
         rows = transcript_rows(self.session.name, self._facts.greeting, turns)
         if not rows:
             rows = [text_row(_INTRODUCTION.format(ask=self.app.keymap.label("edit.ask")), gutter=MARGIN)]
-        self.transcript.show(rows)
+        self.transcript.show_turns(rows, is_replying(self.app))
 
     def _follow_reply(self) -> None:
         """Show a reply's end while it streams or if it has a warning. Otherwise show it from its start."""

@@ -53,10 +53,12 @@ class Transcript(Picker):
     def empty_lines(self) -> int:
         return max(0, self.size.height - self.top_of(len(self.rows)))
 
-    def show(self, rows: Sequence[Row]) -> None:
+    def show_turns(self, rows: Sequence[Row], is_streaming: bool) -> None:
+        """While a reply streams, it scrolls by half a page at a time, which leaves more time for keys."""
         if self.scroll_offset.y != min(self._followed_y, self.max_scroll_y):
             self._followed_turn = None
-        super().show(rows)
+        self.grow_in_steps(max(1, self.size.height // 2) if is_streaming else 1)
+        self.show(rows)
         self._scroll_to_followed()
 
     def on_resize(self) -> None:
@@ -71,11 +73,15 @@ class Transcript(Picker):
             return
         indexes = [index for index, row in enumerate(self.rows) if row.item == self._followed_turn]
         if indexes:
-            top = self.top_of(indexes[-1] + 1) - self.size.height
+            end = self.top_of(indexes[-1] + 1)
+            if indexes[-1] == len(self.rows) - 1:
+                end = self.virtual_size.height  # This includes the room for a streaming reply's next lines.
+            top = end - self.size.height
             if not self._follows_end:
                 top = min(top, self.top_of(indexes[0]))
             self._followed_y = max(0, top)
-            self.scroll_to(y=self._followed_y, animate=False, force=True, immediate=True)
+            if self._followed_y != self.scroll_offset.y:
+                self.scroll_to(y=self._followed_y, animate=False, force=True, immediate=True)
 
     def on_focus(self) -> None:
         self.repaint()
