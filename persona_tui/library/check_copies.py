@@ -85,7 +85,11 @@ def _extra_abilities(document: Document, copy: Document) -> list[str]:
     except PersonaError:
         return []
     avoidable = {grant.kind for grant in wider_tools(nearest, document)}
-    return [kind for kind in wider if kind in avoidable and _is_same_limit_possible(kind, copy, nearest)]
+    abilities = []
+    for ability in wider:
+        if ability in avoidable and _is_same_limit_possible(ability, copy, nearest):
+            abilities.append(ability)
+    return abilities
 
 
 def _is_same_limit_possible(ability: str, copy: Document, nearest: Document) -> bool:

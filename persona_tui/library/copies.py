@@ -46,14 +46,22 @@ def copies_among(entries: Collection[LibraryEntry]) -> Copies:
 
 def copies_on_disk(entries: Collection[LibraryEntry]) -> Copies:
     """Like `copies_among`, but also search the agents' projects for copies that are not among them."""
-    names_by_project: dict[Path, set[str]] = defaultdict(set)
+    agents_by_project: dict[Path, list[LibraryEntry]] = defaultdict(list)
     for entry in entries:
         project = project_of(entry) if _is_active_agent(entry) else None
         if project:
-            names_by_project[project] |= names_of(entry)
+            agents_by_project[project].append(entry)
+    if not agents_by_project:
+        return {}
+    all_runtimes = {format_class.runtime for format_class in registered()}
     everything = {entry.real_path: entry for entry in entries}
-    for project, names in names_by_project.items():
-        for agent in agents_named(project, names, except_for=everything):
+    for project, agents in agents_by_project.items():
+        names: set[str] = set()
+        other_runtimes: set[str | None] = set()
+        for agent in agents:
+            names |= names_of(agent)
+            other_runtimes |= all_runtimes - {agent.runtime}
+        for agent in agents_named(project, names, other_runtimes, except_for=everything):
             everything.setdefault(agent.real_path, agent)
     return copies_among(everything.values())
 
@@ -65,10 +73,10 @@ def copies_of(file: PersonaReader, document: Document) -> list[LibraryEntry]:
 
 
 def agents_named(
-    project: Path, names: set[str], runtime: str | None = None, except_for: Collection[Path] = ()
+    project: Path, names: set[str], runtimes: Collection[str | None], except_for: Collection[Path] = ()
 ) -> Iterator[LibraryEntry]:
     """Yield a project's agents, broken or not, that have one of these names. `except_for` has real paths."""
-    for folder in _agent_folders(project, runtime):
+    for folder in _agent_folders(project, runtimes):
         for candidate in discovery.under(folder):
             if candidate.real_path in except_for or not _mentions(candidate.path, names):
                 continue
@@ -103,9 +111,9 @@ def _is_active_agent(entry: LibraryEntry) -> bool:
     return bool(entry.file and entry.file.format.agent and entry.runtime) and not entry.is_archived
 
 
-def _agent_folders(project: Path, runtime: str | None) -> Iterator[Path]:
+def _agent_folders(project: Path, runtimes: Collection[str | None]) -> Iterator[Path]:
     for format_class in registered():
-        if format_class.agent and format_class.tool_folders and runtime in (None, format_class.runtime):
+        if format_class.agent and format_class.tool_folders and format_class.runtime in runtimes:
             for path in format_class.tool_folders.paths:
                 if (project / path).is_dir():
                     yield project / path

@@ -65,7 +65,8 @@ class Export:
         errors = [finding.message for finding in result.parsed.findings() if finding.is_error]
         old_contents = file.contents()
         replaced = _replaced_persona(file)
-        if replaced and (mark := generated_mark(file, replaced)):
+        mark = generated_mark(file, replaced) if replaced else None
+        if mark:
             errors.append(f"the file that it replaces is not the source: {mark.warning}")
         conversion = replace(
             conversion,

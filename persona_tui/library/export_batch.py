@@ -144,7 +144,7 @@ def _existing_copies(sources: Sequence[LibraryEntry], out: str, options: ExportO
     for source in sources:
         names |= names_of(source)
     copy_with_name: dict[str, Path] = {}
-    for agent in agents_named(expanded(out), names, runtime=options.format_name):
+    for agent in agents_named(expanded(out), names, runtimes=[options.format_name]):
         for name in names_of(agent):
             copy_with_name.setdefault(name, agent.path)
     copies = {}

@@ -85,14 +85,13 @@ def missing_boundaries(prose: str, other_prose: str) -> list[str]:
     others = _sentences(other_prose)
     shared = {sentence.key for sentence in sentences} & {other.key for other in others}
     rewordings = [other for other in others if other.key not in shared]
+    other_boundaries = [other for other in others if other.instruction.is_boundary]
     missing = []
     for sentence in sentences:
         if not sentence.is_firm or sentence.key in shared:
             continue
         # A sentence that both prompts have is no rewording of this one, but it may say all that this does.
-        covering = [
-            other for other in others if other.instruction.is_boundary and sentence.topic <= other.topic
-        ]
+        covering = [other for other in other_boundaries if sentence.topic <= other.topic]
         if not _is_said(sentence, rewordings + covering):
             missing.append(sentence.instruction)
     missing.sort(key=lambda boundary: boundary.force is not Force.FORBIDS)

@@ -3,7 +3,7 @@
 from persona_tui.model.fields import PROSE
 from persona_tui.store.persona_file import PersonaFile
 from tests.library.copy_samples import CLAUDE, CODEX, COPILOT, GEMINI, PROMPT, agent, codex, project
-from tests.ui.driving import opened
+from tests.ui.driving import browsing, opened
 
 
 def change_prompt(user, old, new):
@@ -57,3 +57,12 @@ async def test_the_problems_include_a_boundary_that_only_a_copy_has(tmp_path):
     async with opened(tmp_path / CLAUDE) as user:
         await user.do("app.problems")
         assert "Never skip tests." in user.dialog
+
+
+async def test_the_library_lists_copies_together(tmp_path):
+    between = {".claude/agents/scout.md": agent(name="scout")}
+    project(tmp_path, {CLAUDE: agent(), COPILOT: agent(name="The Helper")} | between)
+    async with browsing(tmp_path) as user:
+        listing = user.within("#finder")
+        assert listing.index("helper") < listing.index("The Helper") < listing.index("scout")
+        assert "Also kept for Copilot." in user.screen

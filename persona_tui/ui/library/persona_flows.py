@@ -8,6 +8,7 @@ from pathlib import Path
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library import archive, create, edit
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.generated import generated_mark
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
@@ -51,6 +52,8 @@ async def rename(app: BaseApp, entry: LibraryEntry) -> Path | None:
     text = "This is saved as a revision."
     if file.owns_folder:
         text += " Its folder moves, and its history follows."
+    if mark := generated_mark(file, document):
+        text += f"\n⚠ Take care: {mark.warning}."
     name = await _ask_name(app, "Rename", entry, text, entry.name)
     if name is None:
         return None
