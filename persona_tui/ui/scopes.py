@@ -60,9 +60,11 @@ SCOPES = {
     "prose": Scope(ScreenId.EDIT, "in prose", Need.PROSE_FIELD, is_at_cursor=True),
     "find": Scope(ScreenId.EDIT, "in the find bar"),
     "outline": Scope(ScreenId.EDIT, "on the outline", Need.PROSE_FIELD, takes_text=False, is_at_cursor=True),
-    "chat_box": Scope(ScreenId.EDIT, "in the chat's message", is_at_cursor=True),
-    "transcript": Scope(ScreenId.EDIT, "on a turn of the chat", takes_text=False, is_at_cursor=True),
-    "chat": Scope(ScreenId.EDIT, "in the chat", is_at_cursor=True),
+    "chat_box": Scope(ScreenId.EDIT, "in the chat's message", Need.PERSONA_KIND, is_at_cursor=True),
+    "transcript": Scope(
+        ScreenId.EDIT, "on a turn of the chat", Need.PERSONA_KIND, takes_text=False, is_at_cursor=True
+    ),
+    "chat": Scope(ScreenId.EDIT, "in the chat", Need.PERSONA_KIND, is_at_cursor=True),
     "edit": Scope(ScreenId.EDIT),
     "timeline": Scope(ScreenId.TIMELINE, takes_text=False),
     "preview": Scope(ScreenId.PREVIEW),
