@@ -59,8 +59,9 @@ def refuse_folder_of_personas(given: str | os.PathLike[str] | None, file: Person
     if not paths:
         paths = _other_agents(folder)
     if not paths:
-        entries = read_all(under(folder, is_deep=False), every_kind=True)
-        paths = [str(entry.path) for entry in entries if entry.kind is FileKind.SKILL]
+        for entry in read_all(under(folder, is_deep=False), every_kind=True):
+            if entry.kind is FileKind.SKILL:
+                raise PersonaError("this is a skill's folder", f"give {entry.path}", path=folder)
     if paths:
         named = ", ".join(paths[:_PERSONAS_NAMED])
         if len(paths) > _PERSONAS_NAMED:

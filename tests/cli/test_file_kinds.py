@@ -291,3 +291,10 @@ def test_review_calls_a_deleted_skill_a_skill(cli, project):
     report = cli("review", project).out
     assert "skill deleted" in report
     assert "1 skill changed" in report
+
+
+def test_a_skills_folder_is_not_taken_for_a_new_persona(cli, project):
+    folder = project / ".claude/skills/deploy"
+    outcome = cli("edit", folder, "--name", "Ada")
+    assert outcome.code == 1
+    assert f"this is a skill's folder; give {folder / 'SKILL.md'}" in outcome.err
