@@ -106,3 +106,27 @@ async def test_a_card_shows_its_greeting_and_the_lore_that_was_sent(tmp_path):
             await user.press("ctrl+t", *"a dragon", "enter")
             assert "Mira Well met." in user.within("#chat")
             assert "lore sent: Dragons" in user.screen and "sea" not in user.within("#chat")
+
+
+async def test_a_streaming_reply_stays_in_view_when_the_chat_moves_under_the_text(soul):
+    long_reply = "\n\n".join(f"Paragraph {number}." for number in range(28))
+    with StandIn(says(long_reply, threading.Event())) as server:
+        use_server(server)
+        async with opened(soul, (80, 24), ongoing={"reply"}) as user:
+            await user.press("ctrl+t", *"hi", "enter")
+            await user.until("Paragraph 27.")
+            await user.press("f2")
+            await user.until(lambda: "Paragraph 27." in user.screen and "Sound warm" in user.screen)
+
+
+async def test_the_variant_line_is_clicked_and_the_variants_are_cleared(soul):
+    with StandIn(in_its_voice) as server:
+        use_server(server)
+        async with opened(soul) as user:
+            await user.press("ctrl+t", *"hi", "enter")
+            await user.press("f2", "ctrl+end", "ctrl+w", *"dry", "ctrl+t")
+            await user.click("‹")
+            assert "A warm reply." in user.screen
+            await user.do("edit.clear_variants")
+            await user.press("y")
+            assert "A dry reply." in user.screen and "variant" not in user.within("#chat")

@@ -13,6 +13,7 @@ from textual.widgets import Static
 from persona_tui.edits.draft import Draft
 from persona_tui.edits.variants import Variant, matching_variant
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.markers import MARKER
 from persona_tui.render.prompt import own_request
 from persona_tui.store.conversations import TurnReply
 from persona_tui.ui.actions import bindings
@@ -127,8 +128,8 @@ class ChatPanel(Vertical):
         session = self.session
         live = self.app.state.live_reply
         stream = live and (live, live.text, live.wait, live.result)
-        stepping = self._stepped_to, self._cached_reply
-        return session.conversation, session.turn_replies, session.variants, self._facts, stream, stepping
+        variants = session.variants, self._stepped_to, self._cached_reply
+        return session.draft.saved, session.conversation, session.turn_replies, self._facts, stream, variants
 
     def _read_draft(self, after_pause: bool) -> None:
         inputs = self.session.draft, self.session.variants
@@ -278,6 +279,9 @@ class ChatPanel(Vertical):
         self.show()
         if self.session.draft is before:
             self.app.notify(f"Variant {variant.number} is the draft already.")
+        elif not MARKER.search(self.session.draft.source.text):  # Otherwise a warning about that is shown.
+            undo_key = self.app.keymap.label("edit.undo")
+            self.app.notify(f"Variant {variant.number} is the draft now. {undo_key} undoes that.")
 
     def ask_again(self) -> None:
         """Ask the selected turn, or else the last. In the chat, a variant that was stepped to is asked."""
@@ -301,7 +305,7 @@ class ChatPanel(Vertical):
     def on_chat_box_sent(self) -> None:
         if self.box.text.strip():
             self.send()
-        elif not self._is_draft_shown:
+        elif self._stepped_to or not self._is_draft_shown:
             self._take_variant()
 
     def send(self) -> None:

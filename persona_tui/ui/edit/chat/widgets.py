@@ -38,6 +38,7 @@ class Transcript(Picker):
         self._followed_turn: int | None = None
         self._follows_end = True
         self._followed_y = 0
+        self._is_streaming = False
 
     def follow(self, turn: int, to_end: bool) -> None:
         """Keep a turn in view: its end, or else as much as fits from its start."""
@@ -54,17 +55,22 @@ class Transcript(Picker):
         return max(0, self.size.height - self.top_of(len(self.rows)))
 
     def show_turns(self, rows: Sequence[Row], is_streaming: bool) -> None:
-        """While a reply streams, it scrolls by half a page at a time, which leaves more time for keys."""
         if self.scroll_offset.y != min(self._followed_y, self.max_scroll_y):
             self._followed_turn = None
-        self.grow_in_steps(max(1, self.size.height // 2) if is_streaming else 1)
+        self._is_streaming = is_streaming
+        self._set_height_step()
         self.show(rows)
         self._scroll_to_followed()
 
     def on_resize(self) -> None:
         self.call_later(self._after_rewrapping)  # `TextView` handles the event after this.
 
+    def _set_height_step(self) -> None:
+        """While a reply streams, it scrolls by half a page at a time, which leaves more time for keys."""
+        self.grow_in_steps(max(1, self.size.height // 2) if self._is_streaming else 1)
+
     def _after_rewrapping(self) -> None:
+        self._set_height_step()
         self._scroll_to_followed()
         self.post_message(self.Rewrapped())
 
