@@ -1,18 +1,30 @@
 """Masking secrets: putting a marker in place of each one."""
 
+from functools import lru_cache
+
 from persona_tui.model.markers import current_salt, marker_for
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.secret_search import find_secrets, secrets_to_mask
 
+_SHORT_TEXT_LENGTH = 100
+
 
 def masked(text: str, source: str = "") -> str:
     """Return the text with a marker in place of each key, and of each quotation of a key in `source`."""
+    if not source and len(text) <= _SHORT_TEXT_LENGTH and _has_no_secret(text):
+        return text
     secrets = secrets_to_mask(text, source)
     if not secrets:
         return text
     salt = current_salt()
     patches = [Patch(secret.start, secret.end, marker_for(secret.text, salt)) for secret in secrets]
     return patched(text, patches)
+
+
+@lru_cache(maxsize=256)
+def _has_no_secret(short_text: str) -> bool:
+    """Every audit entry has the same few dozen names and words, so the answers are kept."""
+    return not find_secrets(short_text)
 
 
 def masked_json(value: object, name: str = "") -> object:

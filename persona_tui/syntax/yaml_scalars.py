@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -169,6 +170,7 @@ def _single_quoted(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
+@lru_cache(maxsize=16)  # A batch writes the same keys and words into each file.
 def _reads_as(candidate: str, value: str, in_brackets: bool) -> bool:
     """Return whether a source, as the only item of a list, is read as exactly this value."""
     if in_brackets:
