@@ -3,21 +3,19 @@
 import os
 import stat
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.behavior.rules import Rules, default_rules
 from persona_tui.behavior.rules_parser import parse_rules
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.file_signature import signature
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.syntax.decoding import decode_file
 
-if TYPE_CHECKING:
-    pass
 
-
-class _StampedRules(NamedTuple):
-    stamp: tuple[int, ...]
+class _CachedRules(NamedTuple):
+    signature: tuple[int, ...] | None
     rules: Rules
 
 
@@ -29,7 +27,7 @@ class RulesFile:
         if path is not None:
             self._path = Path(path).expanduser().absolute()
         # One value, so that no thread sees a new stamp with the old rules.
-        self._cached: _StampedRules | None = None
+        self._cached: _CachedRules | None = None
 
     def current(self) -> Rules:
         if self._path is None:
@@ -47,16 +45,15 @@ class RulesFile:
             raise PersonaError(problem, "check the path and its permissions", path=path) from error
 
     def _read(self, path: Path) -> Rules:
-        status = path.stat()
-        stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        current = signature(path)
         cached = self._cached
-        if cached and cached.stamp == stamp:
+        if cached and cached.signature == current:
             return cached.rules
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(path.stat().st_mode):
             raise PersonaError("this is not an ordinary file", "give the path of a YAML file")
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
         text = decode_file(data, path)[0]
         rules = parse_rules(text)
-        self._cached = _StampedRules(stamp, rules)
+        self._cached = _CachedRules(current, rules)
         return rules

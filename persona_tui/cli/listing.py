@@ -11,16 +11,26 @@ from persona_tui.library.search import Query
 
 
 @click.command("list")
-@click.option("--dir", "folder", type=ANY_PATH, metavar="DIR", help="Also those under this folder.")
+@click.argument("folder", type=ANY_PATH, metavar="[DIR]", required=False)
+@click.option("--dir", "dir_option", type=ANY_PATH, metavar="DIR", help="The same as giving DIR.")
 @click.option(
     "--search",
     metavar="QUERY",
-    help="Words, tool:shell, runtime:R, kind:K, is:changed, is:user. With --dir, only there.",
+    help="Words, tool:shell, runtime:R, kind:K, is:changed, is:user. With DIR, only there.",
 )
 @click.option("--all", "every_kind", is_flag=True, help="Also instruction files, skills and commands.")
 @json_option
-def list_personas(folder: str | None, search: str | None, every_kind: bool, as_json: bool) -> None:
-    """List your library, your own agents, recent files, Missy's file, and drafts whose file is gone."""
+def list_personas(
+    folder: str | None, dir_option: str | None, search: str | None, every_kind: bool, as_json: bool
+) -> None:
+    """List your library, your own agents, recent files, Missy's file, and drafts whose file is gone.
+
+    With DIR, also list those under that folder.
+    """
+    if folder is None:
+        folder = dir_option
+    elif dir_option is not None:
+        raise click.UsageError("give the folder once, as DIR or with --dir")
     root = None if folder is None else require_folder(folder)
     query = None if search is None else Query.of(search)
     if query and query.problem:
@@ -31,7 +41,7 @@ def list_personas(folder: str | None, search: str | None, every_kind: bool, as_j
     elif entries:
         print_table([_table_row(entry) for entry in entries])
     elif query is None:
-        notice("There are no personas yet. `new NAME` makes one, and `list --dir DIR` searches a folder.")
+        notice("There are no personas yet. `new NAME` makes one, and `list DIR` searches a folder.")
     elif root:
         notice("Nothing matches.")
     else:

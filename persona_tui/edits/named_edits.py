@@ -18,6 +18,7 @@ from persona_tui.edits.steps import NotThereError, OtherToolError, Step
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values, split_commas
+from persona_tui.model.findings import Finding
 from persona_tui.review.secrets import new_secrets, secret_warning
 
 
@@ -29,6 +30,8 @@ class Edited:
     skipped: tuple[str, ...]
     """The reason for each step that changed nothing."""
     warnings: tuple[str, ...]
+    findings: tuple[Finding, ...] = ()
+    """What `check` finds in the result, and did not find before."""
 
     def require_all_found(self) -> None:
         for error in self.missed.values():
@@ -63,11 +66,10 @@ class Edits:
         if after == before:
             return edited
         warnings = list(edited.warnings)
-        if not is_new:
-            warnings += [finding.message for finding in require_loadable(before, after)]
+        findings = [] if is_new else require_loadable(before, after)
         if new_secrets("", self.note):
             warnings.append("the note has what looks like a key, so the history gets a marker in its place")
-        return Edited(after, edited.missed, edited.skipped, tuple(warnings))
+        return Edited(after, edited.missed, edited.skipped, tuple(warnings), tuple(findings))
 
     def _take_steps(self, before: Document, is_new: bool) -> Edited:
         document = before

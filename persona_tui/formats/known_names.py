@@ -1,5 +1,6 @@
 """What the registered formats, taken together, say about the name of a file or a folder."""
 
+import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
@@ -9,6 +10,10 @@ from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.registry import REGISTRY, registered
 from persona_tui.model.limits import MAX_FILE_BYTES
+
+_PERSONAL_NAME = re.compile(
+    r"(claude|agents)\.local\.md|settings\.local\.json|\.env(\..*local)?", re.IGNORECASE
+)
 
 
 def folder_file_names() -> Iterator[str]:
@@ -28,8 +33,8 @@ def _is_folder_file(name: str, _registry: tuple[str, ...]) -> bool:
 
 
 def is_personal_file(name: str) -> bool:
-    """Return whether a file of this name is one user's own, such as CLAUDE.local.md."""
-    return any(name in format_class.layout.personal_files for format_class in registered())
+    """Return whether a file of this name is one user's own. It is read only if the user opens it."""
+    return bool(_PERSONAL_NAME.fullmatch(name))
 
 
 def is_markdown_name(name: str) -> bool:

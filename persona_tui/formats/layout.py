@@ -36,8 +36,6 @@ class FileLayout(NamedTuple):
     """The path, under the home folder, of a persona that the library always lists."""
     private_files: tuple[str, ...] = ()
     """Files in which its runtime keeps facts about the user. They are never opened as personas."""
-    personal_files: tuple[str, ...] = ()
-    """Its files that are one user's own. A search of a project names them, and does not read them."""
     is_private: bool = False
     """True if its files are written so that other users cannot read them."""
     file_limit: int = MAX_FILE_BYTES

@@ -5,9 +5,6 @@ from typing import NamedTuple, Protocol
 
 from persona_tui.model.omissions import Omission
 
-PERSONAL_NAMES = ("claude.local.md", "agents.local.md", "settings.local.json", ".env", ".env.*local")
-"""Lower-case globs for one user's own files, which are never read for a request."""
-
 
 class Listing(NamedTuple):
     files: list[Path]
@@ -26,6 +23,9 @@ class ProjectFiles(Protocol):
     def folders(self) -> list[Path]:
         """The folders from the top of the repository down to `root`. Usually that is `root` alone."""
 
+    def watch(self, path: Path) -> None:
+        """Make the request depend on a file that is read in another way, or may be made later."""
+
     def exists(self, path: Path) -> bool:
         """Return whether there is a file, or a broken link. The path may be anywhere."""
 
@@ -42,4 +42,4 @@ class ProjectFiles(Protocol):
         """Return the files in a folder and below it, in order."""
 
     def nested(self, file_name: str) -> Listing:
-        """Return the files of one name, which ends in .md, in the folders below `root`."""
+        """Return the files of one name in the folders below `root`."""

@@ -1,5 +1,6 @@
-"""Finding the project that a coding agent's file belongs to."""
+"""Finding the project, and the repository, that a file belongs to."""
 
+import os
 from pathlib import Path, PurePath
 
 from persona_tui.formats.places import place_of, without_archive
@@ -20,6 +21,26 @@ def project_root(path: PurePath) -> Path | None:
         if folder.name == tool_folder:
             return None if is_home(folder.parent) else folder.parent
     return None
+
+
+def repository_root(folder: Path) -> Path | None:
+    """Return the top of the git repository that a folder is in, without running git."""
+    for candidate in (folder, *folder.parents):
+        if os.path.lexists(f"{candidate}/.git"):
+            return candidate
+    return None
+
+
+def folders_down_to(root: Path) -> list[Path]:
+    """Return the folders from the top of the repository down to `root`. Outside one, that is `root` alone.
+
+    A home that is kept in git is not part of the projects in it.
+    """
+    top = repository_root(root)
+    folders = [root]
+    while top and folders[0] != top and not is_home(folders[0].parent):
+        folders.insert(0, folders[0].parent)
+    return folders
 
 
 def is_home(folder: Path) -> bool:

@@ -9,6 +9,7 @@ from persona_tui.formats.agent_context import preloaded_skill_findings
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
 from persona_tui.library.check_links import link_findings
+from persona_tui.library.ignored_findings import is_ignored_in
 from persona_tui.lint import checks
 from persona_tui.lint.project_access import agent_findings, settings_findings
 from persona_tui.model.blocks import SKILLS
@@ -58,7 +59,7 @@ def check_persona(
     for finding in findings:
         if _is_harmless_repeat(finding) and not in_editor:
             continue
-        if not project.ignore or not _is_ignored_in(project, file, document, finding):
+        if not is_ignored_in(project, file, document, finding):
             in_document.append(finding)
     in_sidecars = [item for item in in_sidecars if not is_ignored(item.finding.rule, item.path)]
     return PersonaFindings(in_document, in_sidecars)
@@ -81,14 +82,6 @@ def ignored_rules(path: Path) -> set[LintRule]:
 def _is_harmless_repeat(finding: Finding) -> bool:
     is_repeated_tool = finding.rule is LintRule.DUPLICATE_ITEM and finding.field == TOOLSET
     return is_repeated_tool or finding.rule in EDITOR_ONLY_RULES
-
-
-def _is_ignored_in(
-    project: ProjectSettings, file: PersonaReader, document: Document, finding: Finding
-) -> bool:
-    """A persona may span several files, and a glob covers only those that it names."""
-    path, _ = file.place_of(document, finding.line)
-    return project.ignores(finding.rule, file.own_path.with_name(path.name))
 
 
 def _document_findings(file: PersonaReader, document: Document, budget: int | None) -> list[Finding]:

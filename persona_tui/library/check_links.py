@@ -7,7 +7,7 @@ from pathlib import Path
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.document import Document
 from persona_tui.formats.places import without_archive
-from persona_tui.formats.project_root import is_home, project_root
+from persona_tui.formats.project_root import folders_down_to, is_home, project_root, repository_root
 from persona_tui.lint.placing import finding_in_field
 from persona_tui.model.fields import PROSE
 from persona_tui.model.findings import Finding
@@ -49,11 +49,9 @@ def _top_folder(file: PersonaReader, document: Document) -> Path | None:
         return None
     if root is None and file_format.kind not in (FileKind.INSTRUCTIONS, FileKind.SKILL):
         return None
-    for folder in path.parents:
-        if is_home(folder):
-            break
-        if os.path.lexists(folder / ".git"):
-            return folder
+    repository = repository_root(path.parent)
+    if repository in folders_down_to(path.parent) and not is_home(path.parent):
+        return repository
     is_users_own = is_home(path.parent.parent) and path.parent.name.startswith(".")
     if is_users_own:
         return None

@@ -12,6 +12,7 @@ from persona_tui.edits.named_edits import Edited, Edits
 from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
 from persona_tui.library.generated import GeneratedMark, generated_mark
+from persona_tui.library.ignored_findings import messages_not_ignored
 from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.typos import near_path
 from persona_tui.library.writable import contents_of, require_writable_files
@@ -115,16 +116,21 @@ def plan_file(file: PersonaFile, before: Document, edits: Edits) -> Planned:
         else:
             edited = edits.apply(before)
             after = edited.document
-    return Planned(file, before, after, edited.warnings, edited.skipped, dict(edited.missed), is_new)
+    warnings = (*edited.warnings, *messages_not_ignored(file, after, edited.findings))
+    return Planned(file, before, after, warnings, edited.skipped, dict(edited.missed), is_new)
 
 
 def edit_new(start: Document, edits: Edits) -> Edited:
     """Edit a document that has no file yet. It is checked as it will be once it is `completed`."""
     edited = edits.apply(start, is_new=True)
     edited.require_all_found()
+    return checked_as_new(start, edited)
+
+
+def checked_as_new(start: Document, edited: Edited) -> Edited:
+    """Add the findings of a document that has no file yet. Raise PersonaError if it would not load."""
     findings = require_loadable(start, completed(edited.document))
-    messages = tuple(finding.message for finding in findings)
-    return replace(edited, warnings=edited.warnings + messages)
+    return replace(edited, findings=tuple(findings))
 
 
 def _require_meant_as_new(file: PersonaFile, edits: Edits, is_alone: bool) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from persona_tui.formats.base import Format
+from persona_tui.formats.document import Document
 from persona_tui.formats.registry import first_named
 from persona_tui.library import discovery
 from persona_tui.library.copies import agents_named, names_of
@@ -30,10 +31,11 @@ class FolderExport:
 
 
 def plan_persona(source: PersonaReader, out: str, options: ExportOptions) -> Export:
-    entry = LibraryEntry(source.path, Origin.FOLDER, source, source.load())
+    document = source.load()
+    entry = LibraryEntry(source.path, Origin.FOLDER, source, document)
     if options.update:
         out = str(_existing_copies([entry], out, options).get(entry.path, out))
-    return _checked_export(entry, out, options)
+    return plan_document(source, document, out, options)
 
 
 def plan_folder(folder: str, source_format: str | None, out: str, options: ExportOptions) -> FolderExport:
@@ -58,7 +60,8 @@ def plan_folder(folder: str, source_format: str | None, out: str, options: Expor
                 if first_writer != source.path:
                     problem = f"this and {first_writer} would both be written to {path}"
                     raise PersonaError(problem, "convert one runtime's folder, or rename one of them")
-                result.exports.append(_checked_export(source, str(path), options))
+                assert source.file and source.document
+                result.exports.append(plan_document(source.file, source.document, str(path), options))
         except PersonaError as error:
             errors.append(error)
     if errors:
@@ -86,13 +89,13 @@ def write_all(exports: Sequence[Export]) -> list[Saved]:
     return results
 
 
-def _checked_export(source: LibraryEntry, out: str, options: ExportOptions) -> Export:
-    assert source.file and source.document
-    export = Export.of(source.file, source.document, out, options.format_name, options.model)
+def plan_document(source: PersonaReader, document: Document, out: str, options: ExportOptions) -> Export:
+    """Return a checked export of one state of a persona, which need not be saved."""
+    export = Export.of(source, document, out, options.format_name, options.model)
     if options.update and export.file.exists:
         from persona_tui.library.export_update import as_update  # Its checks are slow to import.
 
-        export = as_update(export, source.document, options.force)
+        export = as_update(export, document, options.force)
     export.require_writable(may_overwrite=options.force or options.update)
     return export
 

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileKind
+from persona_tui.formats.embedded import EMBEDDING_FILES, embedded_kinds
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import (
     agents_by_suffix,
     is_folder_file,
+    is_markdown_name,
     is_personal_file,
     kind_loaded_from,
 )
 from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS
-from persona_tui.library.embedded import EMBEDDING_FILES, embedded_kinds
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, first_few
@@ -113,11 +114,12 @@ def _linked_folder_reason(link: Path, real_paths: Iterable[Path]) -> str:
 
 def _file_reason(path: Path) -> str:
     """Return why a file is left out, or an empty string if nothing suggests that a runtime loads it."""
+    if is_personal_file(path.name) and is_markdown_name(path.name):
+        return "personal"
     if _has_project_name(path):
         return _project_file_reason(path)
     if path.name in EMBEDDING_FILES:
-        kinds = embedded_kinds(_text_of(path))
-        return f"{' and '.join(kinds)} in a settings file" if kinds else ""
+        return _settings_file_reason(path)
     if path.suffix != ".md" or _is_document(path):
         return ""
     loaded_kind = kind_loaded_from(path.absolute().parent)
@@ -130,9 +132,15 @@ def _file_reason(path: Path) -> str:
     return ""
 
 
+def _settings_file_reason(path: Path) -> str:
+    try:
+        kinds = embedded_kinds(path.name, _text_of(path))
+    except PersonaError:
+        return "broken settings, which may define agents"
+    return f"{' and '.join(kinds)} in a settings file" if kinds else ""
+
+
 def _project_file_reason(path: Path) -> str:
-    if is_personal_file(path.name):
-        return "personal"
     try:
         content = probe_file(path).content
     except PersonaError as error:

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePath
 
 from persona_tui.formats.base import FileKind
+from persona_tui.formats.embedded import EMBEDDING_FILES
 from persona_tui.formats.known_names import kind_loaded_from, searched_hidden_folders
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
-from persona_tui.library.embedded import EMBEDDING_FILES
+from persona_tui.store.folder_search import NEVER_SEARCHED
 from persona_tui.store.history import backups
 from persona_tui.store.locations import persona_path
 
 OnError = Callable[[OSError], None]
 
-_NEVER_SEARCHED = {"node_modules", "__pycache__", "site-packages", "venv", ".venv", ".git", backups.FOLDER}
 _BUILD_FOLDERS = {"vendor", "target", "dist"}
 _LITTER_PREFIXES = (".#", "._")  # Emacs's locks, and macOS's resource forks.
 
 
 def is_skipped_folder(parent: PurePath, name: str) -> bool:
     """Return whether a folder holds only dependencies, build output or backups."""
-    if name in _NEVER_SEARCHED:
+    if name in NEVER_SEARCHED or name == backups.FOLDER:
         return True
     return name in _BUILD_FOLDERS and kind_loaded_from(parent) is None
 

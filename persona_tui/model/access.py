@@ -63,6 +63,7 @@ class SettingsUse(StrEnum):
 
     APPLIED = "applied"
     PERSONAL = "personal, not applied"
+    ABOVE = "above the project, not applied"
     NOT_UNDERSTOOD = "not read, so not applied"
     UNREADABLE = "cannot be read, so not applied"
 

@@ -5,25 +5,27 @@ from collections import deque
 from pathlib import Path
 
 from persona_tui.formats.project_files import Listing
+from persona_tui.model.file_signature import signature
 from persona_tui.model.omissions import Omission, Reason
-from persona_tui.store.disk import resolved, signature
+from persona_tui.store.disk import resolved
 
-_SKIPPED_FOLDERS = {".git", ".venv", "venv", "node_modules", "__pycache__", "site-packages"}
+NEVER_SEARCHED = {".git", ".venv", "venv", "node_modules", "__pycache__", "site-packages"}
 _MAX_FOLDERS = 2_000
 _MAX_WATCHED_FOLDERS = 300
 
 
 class FolderSearch:
-    """A search of the whole project is for nested instruction files, so it takes only Markdown files.
+    """With a `suffix`, it searches the whole project for nested instruction files that end so.
 
-    It also skips hidden folders and links to folders.
+    It then skips hidden folders and links to folders.
     """
 
-    def __init__(self, root: Path, is_whole_project: bool) -> None:
+    def __init__(self, root: Path, suffix: str | None) -> None:
         self.signatures: dict[Path, object] = {}
         """Of the nearest folders. One changes when a file is added or removed."""
         self._root = root
-        self._is_whole_project = is_whole_project
+        self._is_whole_project = suffix is not None
+        self._suffix = suffix or ""
         self._files: list[Path] = []
         self._omissions: list[Omission] = []
         self._waiting: deque[Path] = deque()
@@ -58,9 +60,9 @@ class FolderSearch:
             if self._is_whole_project and entry.name.startswith("."):
                 continue
             if self._is_searched_folder(entry):
-                if entry.name not in _SKIPPED_FOLDERS:
+                if entry.name not in NEVER_SEARCHED:
                     self._waiting.append(folder / entry.name)
-            elif not self._is_whole_project or entry.name.endswith(".md"):
+            elif entry.name.endswith(self._suffix):
                 self._files.append(folder / entry.name)
 
     def _is_searched_folder(self, entry: os.DirEntry[str]) -> bool:

@@ -1,14 +1,15 @@
 """Reading a project's files for an agent's request. Nothing personal, ignored or outside it is read."""
 
 import os
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-from persona_tui.formats.project_files import PERSONAL_NAMES, Listing
-from persona_tui.formats.project_root import is_home
+from persona_tui.formats.known_names import is_personal_file
+from persona_tui.formats.project_files import Listing
+from persona_tui.formats.project_root import folders_down_to, repository_root
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.file_signature import signature
 from persona_tui.model.omissions import Reason, WithheldError
-from persona_tui.store.disk import read_file, resolved, signature
+from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.folder_search import FolderSearch, is_folder
 from persona_tui.store.git_ignore import IgnoredFiles
 from persona_tui.store.history.git_command import GitError
@@ -22,15 +23,11 @@ class ProjectOnDisk:
         self.root = root
         self._signatures: dict[Path, object] = {}
         self._texts: dict[Path, str] = {}
-        self._searches: dict[tuple[Path, bool], Listing] = {}
+        self._searches: dict[tuple[Path, str | None], Listing] = {}
         self._git_failure = ""
         self._top = self._find_repository()
         self._ignored = IgnoredFiles(self._top) if self._top else None
-        self.folders = [root]
-        for parent in root.parents:
-            if self._top is None or not parent.is_relative_to(self._top) or is_home(parent):
-                break
-            self.folders.insert(0, parent)
+        self.folders = folders_down_to(root)
 
     @property
     def has_changed(self) -> bool:
@@ -41,16 +38,16 @@ class ProjectOnDisk:
     def exists(self, path: Path) -> bool:
         if not _is_possible(path):
             return False
-        self._watch(path)
+        self.watch(path)
         return os.path.lexists(path) and not is_folder(path)
 
     def text(self, path: Path, within: Path, is_import: bool = False) -> str:
         target = resolved(path)
         if not path.is_relative_to(within) or not target.is_relative_to(within):
             raise WithheldError(Reason.OUTSIDE)
-        if _is_personal(path) or _is_personal(target):
+        if is_personal_file(path.name) or is_personal_file(target.name):
             raise WithheldError(Reason.PERSONAL)
-        self._watch(path)
+        self.watch(path)
         if signature(target) is None:
             raise WithheldError(Reason.UNREADABLE, "the link is broken, or its folder is closed")
         for named in (path, target):
@@ -63,29 +60,29 @@ class ProjectOnDisk:
         return self.text(path, self.root)
 
     def files_under(self, folder: Path) -> Listing:
-        return self._search(folder, is_whole_project=False)
+        return self._search(folder, suffix=None)
 
     def nested(self, file_name: str) -> Listing:
-        search = self._search(self.root, is_whole_project=True)
+        search = self._search(self.root, suffix=Path(file_name).suffix)
         files = [path for path in search.files if path.name == file_name]
         return Listing([path for path in files if path.parent != self.root], search.omissions)
 
     def _find_repository(self) -> Path | None:
-        for folder in (self.root, *self.root.parents):
-            if os.path.lexists(folder / ".git"):
-                self._watch(folder / ".git/index")
-                self._watch(folder / ".git/info/exclude")
-                return folder
-        self._watch(self.root / ".git")
-        return None
+        top = repository_root(self.root)
+        if top:
+            self.watch(top / ".git/index")
+            self.watch(top / ".git/info/exclude")
+        else:
+            self.watch(self.root / ".git")
+        return top
 
-    def _watch(self, path: Path) -> None:
+    def watch(self, path: Path) -> None:
         if path not in self._signatures:
             self._signatures[path] = signature(path)
 
     def _read(self, path: Path) -> str:
         if path not in self._texts:
-            self._watch(path)
+            self.watch(path)
             try:
                 text, _ = decode(read_file(path) or b"")
             except PersonaError as error:
@@ -117,13 +114,13 @@ class ProjectOnDisk:
                 return
         raise WithheldError(Reason.UNKNOWN, f"git may ignore it, and {self._git_failure}")
 
-    def _search(self, start: Path, is_whole_project: bool) -> Listing:
+    def _search(self, start: Path, suffix: str | None) -> Listing:
         if not _is_possible(start):
             return Listing([], [])
-        key = start, is_whole_project
+        key = start, suffix
         if key not in self._searches:
-            self._watch(start)
-            search = FolderSearch(self.root, is_whole_project)
+            self.watch(start)
+            search = FolderSearch(self.root, suffix)
             self._searches[key] = search.run(start)
             for folder, folder_signature in search.signatures.items():
                 self._signatures.setdefault(folder, folder_signature)
@@ -136,7 +133,3 @@ def _is_possible(path: Path) -> bool:
         return b"\0" not in os.fsencode(path)
     except UnicodeError:
         return False
-
-
-def _is_personal(path: Path) -> bool:
-    return any(fnmatchcase(path.name.lower(), pattern) for pattern in PERSONAL_NAMES)

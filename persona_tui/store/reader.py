@@ -16,8 +16,9 @@ from persona_tui.formats.project_root import project_root
 from persona_tui.formats.registry import default_format, registered
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.fields import Values
+from persona_tui.model.file_signature import signature
 from persona_tui.model.slugs import slug_of
-from persona_tui.store.disk import read_file, resolved, signature
+from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.locations import persona_path, probe_file
 from persona_tui.store.writing import scratch_path
 from persona_tui.syntax.decoding import GuessedEncodingWarning

@@ -18,11 +18,12 @@ from persona_tui.edits.undo import UndoStack
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.file_signature import signature
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.conversation import Conversation, Shaping
 from persona_tui.render.prompt import DEFAULT_BASE_PROMPT
 from persona_tui.render.sheet import character_sheet
-from persona_tui.store.disk import resolved, signature
+from persona_tui.store.disk import resolved
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.scenario_files import possible_scenarios_paths, scenarios_path

@@ -13,8 +13,8 @@ from persona_tui.formats.document import Document
 from persona_tui.library import proposals
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.file_signature import signature
 from persona_tui.model.text import counted
-from persona_tui.store.disk import signature
 from persona_tui.store.history.database import database_path
 from persona_tui.store.template_link import link_of
 from persona_tui.store.templates import template_path

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -129,6 +130,19 @@ async def test_export_shows_what_is_lost_and_overwrites_only_when_told(persona, 
         assert "FROM other" in out.read_text()
         await export(user, "Missy", *"ada/persona.yaml", "enter")
         assert "the persona itself" in user.dialog
+
+
+async def test_export_refuses_a_closed_folder_before_it_asks(persona, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    closed = tmp_path / "closed"
+    closed.mkdir()
+    real_access = os.access  # Patched, as permissions do not stop root.
+    monkeypatch.setattr(
+        os, "access", lambda path, *rest, **keys: path != closed and real_access(path, *rest, **keys)
+    )
+    async with opened(persona, (80, 24)) as user:
+        await export(user, "Missy", *"closed/persona.yaml", "enter")
+        assert "cannot save it in" in user.dialog
 
 
 async def test_import_is_a_revision_and_refuses_what_is_no_persona(persona, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from persona_tui.formats.base import FileKind
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import kind_loaded_from
 from persona_tui.formats.places import place_of, without_archive
+from persona_tui.formats.runtime_files import SKILL_FILE
 from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 _STEMS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
@@ -35,7 +36,7 @@ def is_reference_page(probe: FileProbe, layout: FrontMatterLayout) -> bool:
 
 def is_agent_despite_name(probe: FileProbe) -> bool:
     """Return whether a file is among agents and has an agent's keys. A runtime loads it under any name."""
-    if probe.path.name == "SKILL.md":  # A skill has the same two keys.
+    if probe.path.name == SKILL_FILE:  # A skill has the same two keys.
         return False
     loaded_kind = kind_loaded_from(probe.path.parent)
     is_in_plugin = loaded_kind is None and probe.path.parent.name == "agents"

@@ -6,22 +6,21 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from persona_tui.formats.agents.claude.loader import load
+from persona_tui.formats.agents.claude.settings import CONFIG_FILES
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.inline_imports import enclosed
 from persona_tui.formats.context.keys import keys_and_body, texts_in
 from persona_tui.formats.context.markdown import code_masked, without_block_comments, without_comments
-from persona_tui.formats.context.settings import read_settings
+from persona_tui.formats.context.settings import applied_keys
 from persona_tui.formats.context.skills import (
     USER_ONLY,
-    omit_missing_skill,
+    omit_absent_skill,
     personal_skill,
     preloaded_skill,
     skill_text,
 )
+from persona_tui.formats.runtime_files import CLAUDE_COMMANDS, CLAUDE_RULES
 from persona_tui.model.omissions import Reason
-
-SKILL_FOLDERS = (".claude/skills",)
-COMMANDS = ".claude/commands"
 
 _SHARED_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _LOCAL_FILE = "CLAUDE.local.md"
@@ -55,8 +54,9 @@ class _InstructionFiles:
         self._is_omitted = is_omitted
         self._seen: set[str] = set()
         self._excludes: list[str] = []
-        for name in (".claude/settings.json", ".claude/settings.local.json"):
-            self._excludes += texts_in(read_settings(collector, name).get("claudeMdExcludes"))
+        if not is_omitted:
+            for keys in applied_keys(collector, *CONFIG_FILES):
+                self._excludes += texts_in(keys.get("claudeMdExcludes"))
 
     def add_all(self) -> None:
         collector = self._collector
@@ -86,13 +86,13 @@ class _InstructionFiles:
         if collector.project.exists(_MANAGED_FILE):
             collector.omit(_MANAGED_FILE, Reason.OUTSIDE)
         collector.omit_personal(".claude/CLAUDE.md")
-        collector.omit_personal_folder(".claude/rules")
+        collector.omit_personal_folder(CLAUDE_RULES)
         for folder in collector.project.folders[0].parents:
             collector.omit_all(collector.existing(folder, "CLAUDE.md", _LOCAL_FILE), Reason.OUTSIDE)
 
     def _add_rules(self) -> None:
         collector = self._collector
-        for path in collector.files_under(collector.root / ".claude/rules", ".md"):
+        for path in collector.files_under(collector.root / CLAUDE_RULES, ".md"):
             globs = keys_and_body(collector.read_locally(path)).limiting_globs("paths")
             if globs and not self._is_excluded(path):
                 collector.omit(path, Reason.LATER, f"when it reads {', '.join(globs)}")
@@ -147,13 +147,13 @@ def _imports(text: str) -> list[str]:
 
 
 def _preload(collector: Collector, name: str) -> None:
-    if personal := personal_skill(collector, name, SKILL_FOLDERS):  # It hides the project's skill.
+    if personal := personal_skill(collector, name, "claude"):  # It hides the project's skill.
         collector.omit(personal, Reason.PERSONAL)
         return
-    skill = preloaded_skill(collector, name, SKILL_FOLDERS)
+    skill = preloaded_skill(collector, name, "claude")
     path = skill or _command(collector, name)
     if path is None:
-        omit_missing_skill(collector, name)
+        omit_absent_skill(collector, name, "claude")
         return
     text = collector.read(path)
     if text is None:
@@ -169,7 +169,7 @@ def _preload(collector: Collector, name: str) -> None:
 
 def _command(collector: Collector, name: str) -> Path | None:
     """A command can be preloaded like a skill. Its folders are part of its name, as in `git:push`."""
-    folder = collector.root / COMMANDS
+    folder = collector.root / CLAUDE_COMMANDS
     for path in collector.project.files_under(folder).files:
         if ":".join(path.relative_to(folder).parts) == f"{name}.md":
             return path

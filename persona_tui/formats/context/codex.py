@@ -4,22 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from persona_tui.formats.agents.codex.settings import CONFIG_FILE
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.keys import texts_in
-from persona_tui.formats.context.settings import read_settings
+from persona_tui.formats.context.settings import applied_keys
+from persona_tui.formats.runtime_files import CODEX_INSTRUCTION_BYTES
 from persona_tui.model.omissions import Reason
 from persona_tui.model.prompt import Cut
 
-SKILL_FOLDERS = (".codex/skills", ".agents/skills")
-
 _FILE_NAMES = ("AGENTS.override.md", "AGENTS.md")
 _LIMIT_KEY = "project_doc_max_bytes"
-_DEFAULT_LIMIT = 32 * 1024
 _OPENING = "# AGENTS.md instructions for .\n\n<INSTRUCTIONS>\n"
 
 
 def collect(collector: Collector, _agent_text: str) -> None:
-    settings = read_settings(collector, ".codex/config.toml")
+    applied = applied_keys(collector, CONFIG_FILE)
+    settings = applied[0].data if applied else {}
     personal = collector.existing(Path.home() / ".codex", *_FILE_NAMES)
     collector.omit_all(personal[:1], Reason.PERSONAL)
     fallbacks = texts_in(settings.get("project_doc_fallback_filenames"))
@@ -43,7 +43,7 @@ def collect(collector: Collector, _agent_text: str) -> None:
 
 def _byte_limit(settings: Mapping[str, object]) -> int:
     limit = settings.get(_LIMIT_KEY)
-    return limit if isinstance(limit, int) else _DEFAULT_LIMIT
+    return limit if isinstance(limit, int) else CODEX_INSTRUCTION_BYTES
 
 
 def _add(collector: Collector, path: Path, text: str, room: int, limit: int) -> None:

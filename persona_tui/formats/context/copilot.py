@@ -6,12 +6,10 @@ from pathlib import Path
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.inline_imports import ImportStyle, InlineImports, enclosed
 from persona_tui.formats.context.keys import keys_and_body
-from persona_tui.formats.context.skills import omit_missing_skill, personal_skill, preloaded_skill, skill_text
+from persona_tui.formats.context.skills import omit_absent_skill, personal_skill, preloaded_skill, skill_text
+from persona_tui.formats.runtime_files import CLAUDE_RULES, COPILOT_RULES, COPILOT_USER_RULES
 from persona_tui.model.omissions import Reason
 
-SKILL_FOLDERS = (".github/skills", ".claude/skills", ".agents/skills")
-
-_PERSONAL_SKILL_FOLDERS = (".copilot/skills", ".agents/skills")
 _OPT_IN = "include-custom-instructions"
 _NOT_OPTED_IN = f"it lacks `{_OPT_IN}: true`"
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -33,11 +31,11 @@ def collect(collector: Collector, agent_text: str) -> None:
     for folder in collector.project.folders:
         for path in collector.existing(folder, ".github/copilot-instructions.md", *_AGENT_FILES):
             main_files.append((path, folder))
-    rules = _rules_for_every_file(collector, ".github/instructions", ".instructions.md", "applyTo")
-    rules += _rules_for_every_file(collector, ".claude/rules", ".md", "paths")
+    rules = _rules_for_every_file(collector, COPILOT_RULES, ".instructions.md", "applyTo")
+    rules += _rules_for_every_file(collector, CLAUDE_RULES, ".md", "paths")
     if agent.is_true(_OPT_IN):
         collector.omit_personal(".copilot/copilot-instructions.md")
-        collector.omit_personal_folder(".copilot/instructions")
+        collector.omit_personal_folder(COPILOT_USER_RULES)
         _add_instructions(collector, main_files, rules)
     elif main_files or rules:
         collector.omit_all([path for path, _ in main_files] + rules, Reason.UNUSED, _NOT_OPTED_IN)
@@ -79,12 +77,12 @@ def _add_instructions(collector: Collector, main_files: list[tuple[Path, Path]],
 
 
 def _preload(collector: Collector, name: str) -> None:
-    if path := preloaded_skill(collector, name, SKILL_FOLDERS):
+    if path := preloaded_skill(collector, name, "copilot"):
         text = collector.read(path)
         if text is not None:
             part = collector.part(path, skill_text(collector, path, text))
             collector.before_task += enclosed([part], f'<skill-context name="{name}">', "</skill-context>")
-    elif personal := personal_skill(collector, name, _PERSONAL_SKILL_FOLDERS):
+    elif personal := personal_skill(collector, name, "copilot"):
         collector.omit(personal, Reason.PERSONAL)
     else:
-        omit_missing_skill(collector, name)
+        omit_absent_skill(collector, name, "copilot")

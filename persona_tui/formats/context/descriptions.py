@@ -5,10 +5,12 @@ from pathlib import Path
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.keys import KeysAndBody, keys_and_body
 from persona_tui.formats.context.runtimes import RUNTIMES, Runtime
-from persona_tui.formats.context.settings import read_settings
 from persona_tui.formats.context.skills import USER_ONLY, Skill, find_skills
 from persona_tui.formats.project_files import ProjectFiles
+from persona_tui.formats.settings.keys import parse_keys
 from persona_tui.model.description_cost import DescriptionCost
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.omissions import Reason
 from persona_tui.model.prompt import estimated_tokens
 
 
@@ -18,7 +20,7 @@ def cost_in_project(runtime: str, project: ProjectFiles) -> DescriptionCost | No
         return None
     collector = Collector(project)
     agents = _agent_lines(collector, RUNTIMES[runtime])
-    skills = _skill_lines(collector, RUNTIMES[runtime])
+    skills = _skill_lines(collector, runtime)
     return DescriptionCost(
         agents=len(agents),
         agent_tokens=estimated_tokens("".join(agents)),
@@ -41,14 +43,18 @@ def _agent_lines(collector: Collector, runtime: Runtime) -> list[str]:
 
 def _agent_keys(collector: Collector, path: Path) -> KeysAndBody:
     if path.suffix == ".toml":
-        return KeysAndBody(read_settings(collector, collector.name(path)), "")
+        try:
+            return KeysAndBody(parse_keys(path.name, collector.read_locally(path)).data, "")
+        except PersonaError as error:
+            collector.omit(path, Reason.UNREADABLE, error.problem)
     if path.suffix == ".md":
         return keys_and_body(collector.read_locally(path))
     return KeysAndBody({}, "")
 
 
-def _skill_lines(collector: Collector, runtime: Runtime) -> list[str]:
-    skills = find_skills(collector, runtime.skill_folders)
+def _skill_lines(collector: Collector, runtime_name: str) -> list[str]:
+    runtime = RUNTIMES[runtime_name]
+    skills = find_skills(collector, runtime_name)
     for folder in runtime.command_folders:
         for path in collector.files_under(collector.root / folder, ".md"):
             skills.append(Skill(path.stem, path, keys_and_body(collector.read_locally(path))))

@@ -3,13 +3,12 @@
 import re
 from pathlib import PurePath
 
+from persona_tui.formats.agents.gemini.settings import CONFIG_FILE
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.inline_imports import ImportStyle, InlineImports, enclosed
 from persona_tui.formats.context.keys import texts_in
-from persona_tui.formats.context.settings import read_settings
+from persona_tui.formats.context.settings import applied_keys
 from persona_tui.model.prompt import Part
-
-SKILL_FOLDERS = (".agents/skills", ".gemini/skills")
 
 _IMPORTS = ImportStyle(
     pattern=re.compile(r"(?<!\S)@([./A-Za-z][^\s\0]*)"),
@@ -42,6 +41,7 @@ def collect(collector: Collector, _agent_text: str) -> None:
 
 
 def _file_names(collector: Collector) -> list[str]:
-    context = read_settings(collector, ".gemini/settings.json").get("context")
-    names = texts_in(context.get("fileName")) if isinstance(context, dict) else []
+    names = []
+    for keys in applied_keys(collector, CONFIG_FILE):
+        names += texts_in(keys.get("context", "fileName"))
     return [name for name in names if PurePath(name).name == name] or ["GEMINI.md"]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from persona_tui.formats.base import PersonaState
 from persona_tui.formats.context.collector import Collector
-from persona_tui.formats.context.runtimes import RUNTIMES, Runtime
-from persona_tui.formats.context.skills import personal_skill, preloaded_skill
+from persona_tui.formats.context.runtimes import RUNTIMES
+from persona_tui.formats.context.skills import personal_skill, preloaded_skill, skill_above
 from persona_tui.formats.project_files import ProjectFiles
 from persona_tui.model.blocks import SKILLS
 from persona_tui.model.findings import Finding
@@ -23,7 +23,7 @@ def missing_skill_findings(
     collector = Collector(project)
     for name in list(dict.fromkeys(names))[:_MAX_SKILLS]:
         is_from_plugin = ":" in name
-        if not is_from_plugin and not _exists(collector, name, RUNTIMES[runtime]):
+        if not is_from_plugin and not _exists(collector, name, runtime):
             message = (
                 f"there is no skill {quoted(name)} in the project or your own folder, "
                 "so the agent starts without it; correct the name, or remove it"
@@ -31,12 +31,11 @@ def missing_skill_findings(
             yield state.parsed.field_finding(SKILLS, LintRule.MISSING_REFERENCE, message)
 
 
-def _exists(collector: Collector, name: str, runtime: Runtime) -> bool:
-    folders = runtime.skill_folders
-    if preloaded_skill(collector, name, folders) or personal_skill(collector, name, folders):
-        return True
-    places = [f"{folder}/{name}.md" for folder in runtime.command_folders]
-    places += [f"{folder}/{name}/SKILL.md" for folder in folders]
+def _exists(collector: Collector, name: str, runtime: str) -> bool:
+    for find_skill in (preloaded_skill, personal_skill, skill_above):
+        if find_skill(collector, name, runtime):
+            return True
+    places = [f"{folder}/{name}.md" for folder in RUNTIMES[runtime].command_folders]
     for root in (*collector.project.folders, Path.home()):
         if collector.existing(root, *places):
             return True

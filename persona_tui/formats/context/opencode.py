@@ -4,15 +4,13 @@ import os
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from persona_tui.formats.agents.opencode.settings import CONFIG_FILES
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.keys import texts_in
-from persona_tui.formats.context.settings import read_settings
+from persona_tui.formats.context.settings import applied_keys
 from persona_tui.model.omissions import Omission, Reason
 
-SKILL_FOLDERS = (".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills")
-
 _FILE_NAMES = ("AGENTS.md", "CLAUDE.md")
-_SETTINGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
 _VERSIONS = "This follows OpenCode 1. Version 2 never reads CLAUDE.md, and lists skills before these files."
 
 
@@ -22,8 +20,8 @@ def collect(collector: Collector, _agent_text: str) -> None:
     collector.omit_all(personal[:1], Reason.PERSONAL)
     folder_of = {path: path.parent for path in _main_files(collector)}
     main_files = set(folder_of)
-    for settings_name in _SETTINGS:
-        for pattern in texts_in(read_settings(collector, settings_name).get("instructions")):
+    for keys in applied_keys(collector, *CONFIG_FILES):
+        for pattern in texts_in(keys.get("instructions")):
             for path in _listed_files(collector, pattern):
                 folder_of.setdefault(path, collector.root)
     for path, folder in folder_of.items():
@@ -55,7 +53,7 @@ def _listed_files(collector: Collector, pattern: str) -> list[Path]:
         collector.omissions.append(Omission(address, Reason.OUTSIDE, "a URL is not fetched"))
         return []
     if not _is_glob(pattern):
-        path = collector.find_import(pattern, collector.root / _SETTINGS[0])
+        path = collector.find_import(pattern, collector.root / CONFIG_FILES[0].pattern)
         return [path] if path else []
     whole = Path(os.path.normpath(collector.root / pattern))
     if pattern.startswith("~") or not whole.is_relative_to(collector.root):

@@ -1,25 +1,27 @@
-"""Reading the project's settings, some of which choose its instruction files."""
-
-from collections.abc import Mapping
+"""The project's settings as a request needs them: some of them choose its instruction files."""
 
 from persona_tui.formats.context.collector import Collector
-from persona_tui.model.errors import PersonaError
+from persona_tui.formats.settings.keys import Keys
+from persona_tui.formats.settings.kinds import SettingsKind
+from persona_tui.formats.settings.reading import read_settings
+from persona_tui.model.access import SettingsUse
 from persona_tui.model.omissions import Reason
-from persona_tui.syntax import json_tree, toml_table
-from persona_tui.syntax.jsonc import as_plain_json
+
+_REASONS = {
+    SettingsUse.PERSONAL: Reason.PERSONAL,
+    SettingsUse.ABOVE: Reason.OUTSIDE,
+    SettingsUse.NOT_UNDERSTOOD: Reason.UNKNOWN,
+    SettingsUse.UNREADABLE: Reason.UNREADABLE,
+}
 
 
-def read_settings(collector: Collector, name: str) -> Mapping[str, object]:
-    """Return the settings in a file of JSON or TOML. There are none if it is missing or broken."""
-    path = collector.root / name
-    text = collector.read_locally(path)
-    if not text.strip():
-        return {}
-    try:
-        settings = (
-            toml_table.parse(text) if path.suffix == ".toml" else json_tree.load_value(as_plain_json(text))
-        )
-    except PersonaError:
-        collector.omit(path, Reason.UNREADABLE, "it is not valid, and may choose other instruction files")
-        return {}
-    return settings if isinstance(settings, dict) else {}
+def applied_keys(collector: Collector, *kinds: SettingsKind) -> list[Keys]:
+    """Return the keys of each file that the sheet applies too, and name the other files."""
+    for kind in kinds:
+        collector.project.watch(collector.root / kind.pattern)
+    files = read_settings(collector.root, kinds)
+    for status in files.statuses:
+        if status.use is not SettingsUse.APPLIED:
+            collector.project.watch(status.path)
+            collector.omit(status.path, _REASONS[status.use], "it may choose other instruction files")
+    return [settings.keys for settings in files.applied]

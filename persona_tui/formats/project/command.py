@@ -6,6 +6,7 @@ from persona_tui.formats.project.base import ProjectFileFormat
 from persona_tui.formats.project.keys import ALLOWED_TOOLS, ARGUMENT_HINT, COMMAND_DESCRIPTION
 from persona_tui.formats.project.skill import MISTAKEN_TOOL_KEYS
 from persona_tui.formats.project.sources import Source, folders_of
+from persona_tui.formats.runtime_files import CLAUDE_COMMANDS
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
 
 COMMANDS_FOLDER = "commands"
@@ -16,7 +17,7 @@ _CLAUDE_COMMAND = Source(
     "Claude Code command",
     "claude",
     "*.md",
-    (".claude/commands",),
+    (CLAUDE_COMMANDS,),
     (COMMAND_DESCRIPTION, ARGUMENT_HINT, ALLOWED_TOOLS),
     MISTAKEN_TOOL_KEYS,
 )

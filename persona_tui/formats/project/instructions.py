@@ -4,14 +4,25 @@ from persona_tui.formats.base import FileKind
 from persona_tui.formats.project.base import ProjectFileFormat
 from persona_tui.formats.project.keys import ALWAYS_APPLY, APPLY_TO, GLOBS, PATHS, RULE_DESCRIPTION
 from persona_tui.formats.project.sources import Source, folders_of
-
-_CODEX_BYTES = 32 * 1024
+from persona_tui.formats.runtime_files import (
+    CLAUDE_RULES,
+    CODEX_INSTRUCTION_BYTES,
+    COPILOT_RULES,
+    COPILOT_USER_RULES,
+    CURSOR_RULES,
+)
 
 SOURCES = (
     Source("CLAUDE.md", "claude", "CLAUDE.md", reads_yaml=False, has_imports=True),
     Source("CLAUDE.local.md", "claude", "CLAUDE.local.md", reads_yaml=False, has_imports=True),
     Source("GEMINI.md", "gemini", "GEMINI.md", reads_yaml=False, has_imports=True),
-    Source("AGENTS.override.md", "codex", "AGENTS.override.md", reads_yaml=False, byte_limit=_CODEX_BYTES),
+    Source(
+        "AGENTS.override.md",
+        "codex",
+        "AGENTS.override.md",
+        reads_yaml=False,
+        byte_limit=CODEX_INSTRUCTION_BYTES,
+    ),
     Source("Copilot instructions", "copilot", "copilot-instructions.md", reads_yaml=False),
     Source(
         "Copilot rule",
@@ -24,7 +35,7 @@ SOURCES = (
         "Claude Code rule",
         "claude",
         "*.md",
-        (".claude/rules",),
+        (CLAUDE_RULES,),
         has_imports=True,
         keys=(PATHS,),
         mistaken_keys={"globs": "paths", "applyTo": "paths", "path": "paths"},
@@ -38,9 +49,9 @@ SOURCES = (
         mistaken_keys={"paths": "globs", "applyTo": "globs", "always_apply": "alwaysApply"},
         reads_yaml=False,
     ),
-    Source("Cursor rule", "cursor", "*.md", (".cursor/rules",), reads_yaml=False),
+    Source("Cursor rule", "cursor", "*.md", (CURSOR_RULES,), reads_yaml=False),
     Source("Cursor rule", "cursor", ".cursorrules", reads_yaml=False),
-    Source("AGENTS.md", None, "AGENTS.md", reads_yaml=False, byte_limit=_CODEX_BYTES),
+    Source("AGENTS.md", None, "AGENTS.md", reads_yaml=False, byte_limit=CODEX_INSTRUCTION_BYTES),
 )
 
 
@@ -51,8 +62,7 @@ class InstructionsFormat(ProjectFileFormat):
     layout = ProjectFileFormat.layout._replace(
         file_name="AGENTS.md",
         patterns=("*.md", "*.mdc", ".cursorrules"),
-        loaded_folders=(*folders_of(SOURCES), ".github/instructions", ".copilot/instructions"),
-        personal_files=("CLAUDE.local.md",),
+        loaded_folders=(*folders_of(SOURCES), COPILOT_RULES, COPILOT_USER_RULES),
         project_files=(
             "AGENTS.md",
             "AGENTS.override.md",

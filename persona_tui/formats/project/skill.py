@@ -8,11 +8,10 @@ from persona_tui.formats.project.base import ProjectFileFormat
 from persona_tui.formats.project.keys import ALLOWED_TOOLS, ARGUMENT_HINT, SKILL_DESCRIPTION, SKILL_NAME
 from persona_tui.formats.project.parsing import ParsedProjectFile
 from persona_tui.formats.project.sources import Source, folders_of
+from persona_tui.formats.runtime_files import SHARED_SKILLS, SKILL_FILE, own_skill_folders
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
 from persona_tui.model.slugs import slug_of
-
-SKILL_FILE = "SKILL.md"
 
 _LONGEST_DESCRIPTION = 1024
 _LONGEST_CLAUDE_DESCRIPTION = 1536
@@ -24,21 +23,15 @@ SOURCES = (
         "Claude Code skill",
         "claude",
         SKILL_FILE,
-        (".claude/skills",),
+        own_skill_folders("claude"),
         (*_KEYS, ARGUMENT_HINT, ALLOWED_TOOLS),
         MISTAKEN_TOOL_KEYS,
     ),
-    Source("Codex skill", "codex", SKILL_FILE, (".codex/skills",), _KEYS),
-    Source("Copilot skill", "copilot", SKILL_FILE, (".github/skills", ".copilot/skills"), _KEYS),
-    Source("Cursor skill", "cursor", SKILL_FILE, (".cursor/skills",), _KEYS),
-    Source("Gemini CLI skill", "gemini", SKILL_FILE, (".gemini/skills",), _KEYS),
-    Source(
-        "OpenCode skill",
-        "opencode",
-        SKILL_FILE,
-        (".opencode/skills", ".opencode/skill", ".config/opencode/skills", ".config/opencode/skill"),
-        _KEYS,
-    ),
+    Source("Codex skill", "codex", SKILL_FILE, own_skill_folders("codex"), _KEYS),
+    Source("Copilot skill", "copilot", SKILL_FILE, own_skill_folders("copilot"), _KEYS),
+    Source("Cursor skill", "cursor", SKILL_FILE, own_skill_folders("cursor"), _KEYS),
+    Source("Gemini CLI skill", "gemini", SKILL_FILE, own_skill_folders("gemini"), _KEYS),
+    Source("OpenCode skill", "opencode", SKILL_FILE, own_skill_folders("opencode"), _KEYS),
     Source("Skill", None, SKILL_FILE, keys=_KEYS),
 )
 
@@ -58,7 +51,7 @@ class SkillFormat(ProjectFileFormat):
         is_listed_by_name=False,
         stands_for_folder=False,
         hidden_folders=(".agents",),
-        loaded_folders=(*folders_of(SOURCES), ".agents/skills"),
+        loaded_folders=(*folders_of(SOURCES), SHARED_SKILLS),
         project_files=(SKILL_FILE, f"skills/*/{SKILL_FILE}"),
     )
     sources = SOURCES

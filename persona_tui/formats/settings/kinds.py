@@ -1,6 +1,7 @@
 """A kind of settings file: where it is, and what its text means for an agent's access."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from persona_tui.formats.settings.commands import hook_grants, server_grants
@@ -20,6 +21,14 @@ class Settings(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
+class Reach(Enum):
+    """How far above the project's root a runtime looks for a settings file."""
+
+    ROOT_ONLY = auto()
+    REPOSITORY = auto()
+    EVERY_PARENT = auto()
+
+
 class SettingsKind(NamedTuple):
     pattern: str
     """Its path from the project's root, or from `~`. The file's name may have a `*`."""
@@ -27,6 +36,7 @@ class SettingsKind(NamedTuple):
     """None for a file that is only named."""
     allows_comments: bool = False
     is_personal: bool = False
+    reach: Reach = Reach.ROOT_ONLY
 
     def read(self, name: str, text: str) -> Settings:
         """Return what a text says, from wherever it came. Raise PersonaError if it is broken."""

@@ -10,6 +10,7 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import TypeVar
 
+from persona_tui.formats.project_root import repository_root
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_log import Commit, commits_of
@@ -190,10 +191,7 @@ def _cached_log(checkout: Checkout) -> CommitLog:
 
 @lru_cache(maxsize=16)
 def _repository_of(path: Path) -> Path | None:
-    for parent in path.parents:
-        if (parent / ".git").exists():
-            return parent
-    return None
+    return repository_root(path.parent)
 
 
 def _commit_of(changes: FileChanges) -> Commit:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.formats.project_root import repository_root
 from persona_tui.store.history.git_command import (
     GitError,
     git_fields,
@@ -53,7 +54,7 @@ def identity(folder: Path) -> str:
 
 
 def is_in_repository(folder: Path) -> bool:
-    return any(os.path.lexists(parent / ".git") for parent in (folder, *folder.parents))
+    return repository_root(folder) is not None
 
 
 def head(folder: Path) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from persona_tui.formats.base import FileKind, Format, tools_of
 from persona_tui.formats.layout import PERSONAS
 from persona_tui.formats.registry import registered
-from persona_tui.library.create import create_persona
+from persona_tui.library.create_edited import create_filled_in
 from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWORDS, SKILLS
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, TOOLSET, items_of
@@ -271,7 +271,7 @@ class Builder:
         name = str(answers.value("name"))
         runtime = answers.format.runtime or answers.format.name
         created = await asyncio.to_thread(
-            create_persona,
+            create_filled_in,
             name,
             self.workspace,
             runtime,

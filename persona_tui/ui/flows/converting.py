@@ -5,7 +5,8 @@ from functools import partial
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import registered
-from persona_tui.library.export import Export
+from persona_tui.library.export import Export, ExportOptions
+from persona_tui.library.export_batch import plan_document
 from persona_tui.library.importing import save_import
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
@@ -48,7 +49,8 @@ async def export(app: BaseApp) -> None:
     format_name = format_class.name
     if format_class.agent and format_class.runtime:
         format_name = format_class.runtime
-    plan = partial(Export.of, source, document, format_name=format_name, model=model.strip())
+    options = ExportOptions(format_name, model.strip(), force=True)  # The next dialog asks about overwriting.
+    plan = partial(plan_document, source, document, options=options)
     default_path = option.path.format(source.slug(document.values))
     title = f"Export as {format_class.label}"
     planned = await app.ask_path(title, "Next", default_path, plan)

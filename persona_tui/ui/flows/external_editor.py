@@ -12,7 +12,7 @@ from pathlib import Path
 from textual.app import SuspendNotSupported
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.disk import signature
+from persona_tui.model.file_signature import signature
 from persona_tui.ui.base_app import BaseApp
 
 _HINT_SECONDS = 5  # An editor that returns sooner, with no change, has probably only opened a window.

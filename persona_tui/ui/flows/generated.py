@@ -4,6 +4,7 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
+from persona_tui.formats.known_names import is_markdown_name
 from persona_tui.library.generated import GeneratedMark, generated_mark
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.persona_file import PersonaFile
@@ -62,7 +63,7 @@ async def _open_source(app: BaseApp, path: Path) -> None:
     try:
         file = PersonaFile(path)
     except PersonaError:
-        if path.suffix != ".md":
+        if not is_markdown_name(path.name):
             edit_file(app, path)
             return
         file = PersonaFile(path, "markdown")

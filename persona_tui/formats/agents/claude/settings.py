@@ -8,6 +8,7 @@ from persona_tui.formats.settings.applying import strictest_first, with_rules, w
 from persona_tui.formats.settings.commands import command_grants, hook_grants
 from persona_tui.formats.settings.keys import Keys
 from persona_tui.formats.settings.kinds import (
+    Reach,
     Settings,
     SettingsKind,
     hooks_file,
@@ -49,10 +50,10 @@ def _interpret(keys: Keys) -> Settings:
 
 
 _USER_SETTINGS = personal("~/.claude/settings.json")
+CONFIG_FILES = (SettingsKind(".claude/settings.json", _interpret), *personal(".claude/settings.local.json"))
 SETTINGS = (
-    SettingsKind(".claude/settings.json", _interpret),
-    SettingsKind(".mcp.json", servers_file),
-    *personal(".claude/settings.local.json"),
+    *CONFIG_FILES,
+    SettingsKind(".mcp.json", servers_file, reach=Reach.EVERY_PARENT),
     *_USER_SETTINGS,
 )
 PLUGIN_SETTINGS = (

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 
 from persona_tui.formats.agents.codex.checks import REQUIRED_KEYS, SKIPS
+from persona_tui.formats.agents.codex.settings import CONFIG_FILE
 from persona_tui.formats.places import NEAR_FOLDERS, without_archive
-from persona_tui.formats.settings.kinds import Settings, SettingsKind
 from persona_tui.formats.settings.reading import read_settings
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import MISSING_RULES, Severity
-
-_CONFIG = SettingsKind(".codex/config.toml", Settings)
 
 
 def undeclared_key_findings(table: Mapping[str, object], path: PurePath | None) -> Iterator[Finding]:
@@ -28,7 +26,7 @@ def undeclared_key_findings(table: Mapping[str, object], path: PurePath | None) 
 def _declaration_of(path: Path) -> Mapping[str, object]:
     """Return the `[agents.NAME]` table whose `config_file` is this file, with NAME as its name."""
     for root in path.parents[: NEAR_FOLDERS + 2]:
-        for settings in read_settings(root, [_CONFIG]).applied:
+        for settings in read_settings(root, [CONFIG_FILE]).applied:
             for name, table in settings.keys.table("agents").items():
                 if isinstance(table, dict) and _points_to(table.get("config_file"), root, path):
                     return {**table, "name": name}

@@ -7,7 +7,7 @@ from persona_tui.formats.agents.codex.fields import READ_ONLY
 from persona_tui.formats.settings.applying import strictest_first, with_rules, with_settings
 from persona_tui.formats.settings.commands import command_grants, hook_grants, server_grants
 from persona_tui.formats.settings.keys import Keys
-from persona_tui.formats.settings.kinds import Settings, SettingsKind, hooks_file, mode_notes, personal
+from persona_tui.formats.settings.kinds import Reach, Settings, SettingsKind, hooks_file, mode_notes, personal
 from persona_tui.formats.settings.reading import SettingsFiles, read_settings
 from persona_tui.model.access import EDIT, SHELL, WEB, Access
 from persona_tui.model.access_rules import AccessRule, Effect
@@ -34,10 +34,11 @@ def _interpret(keys: Keys) -> Settings:
     return Settings(keys, tuple(rules), grants, notes)
 
 
+CONFIG_FILE = SettingsKind(".codex/config.toml", _interpret, reach=Reach.REPOSITORY)
 SETTINGS = (
-    SettingsKind(".codex/config.toml", _interpret),
-    SettingsKind(".codex/hooks.json", hooks_file),
-    SettingsKind(".codex/rules/*.rules"),
+    CONFIG_FILE,
+    SettingsKind(".codex/hooks.json", hooks_file, reach=Reach.REPOSITORY),
+    SettingsKind(".codex/rules/*.rules", reach=Reach.REPOSITORY),
     *personal("~/.codex/config.toml"),
 )
 

@@ -26,8 +26,9 @@ def _interpret(keys: Keys) -> Settings:
     return Settings(keys, tuple(rules), grants, mode_notes(keys, *_MODE_KEYS))
 
 
+CONFIG_FILE = SettingsKind(".gemini/settings.json", _interpret, allows_comments=True)
 SETTINGS = (
-    SettingsKind(".gemini/settings.json", _interpret, allows_comments=True),
+    CONFIG_FILE,
     SettingsKind(".gemini/policies/*.toml"),
     *personal("~/.gemini/settings.json", "~/.gemini/policies"),
 )

@@ -11,7 +11,7 @@ from persona_tui.formats.agents.opencode.rules import (
 )
 from persona_tui.formats.settings.commands import command_grants, server_grants
 from persona_tui.formats.settings.keys import Keys, check_rule_count
-from persona_tui.formats.settings.kinds import Settings, SettingsKind, personal
+from persona_tui.formats.settings.kinds import Reach, Settings, SettingsKind, personal
 from persona_tui.formats.settings.reading import SettingsFiles
 from persona_tui.model.access import COMMAND, Grant
 
@@ -27,17 +27,16 @@ def _interpret(keys: Keys) -> Settings:
     return Settings(keys, rules.version_2[::-1], tuple(grants), tuple(notes))
 
 
+# A later file wins.
+_CONFIG_NAMES = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
+_CODE_FOLDERS = (".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools")
+
+CONFIG_FILES = tuple(
+    SettingsKind(name, _interpret, allows_comments=True, reach=Reach.EVERY_PARENT) for name in _CONFIG_NAMES
+)
 SETTINGS = (
-    # A later file wins.
-    SettingsKind("opencode.json", _interpret, allows_comments=True),
-    SettingsKind("opencode.jsonc", _interpret, allows_comments=True),
-    SettingsKind(".opencode/opencode.json", _interpret, allows_comments=True),
-    SettingsKind(".opencode/opencode.jsonc", _interpret, allows_comments=True),
-    # These folders hold code that OpenCode runs.
-    SettingsKind(".opencode/plugin"),
-    SettingsKind(".opencode/plugins"),
-    SettingsKind(".opencode/tool"),
-    SettingsKind(".opencode/tools"),
+    *CONFIG_FILES,
+    *(SettingsKind(folder, reach=Reach.EVERY_PARENT) for folder in _CODE_FOLDERS),
     *personal("~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc"),
 )
 
