@@ -12,7 +12,7 @@ from persona_tui.edits.named_edits import Edited, Edits
 from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
 from persona_tui.library.generated import GeneratedMark, generated_mark
-from persona_tui.library.ignored_findings import messages_not_ignored
+from persona_tui.library.ignored_findings import messages_not_ignored, risk_lines
 from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.typos import near_path
 from persona_tui.library.writable import contents_of, require_writable_files
@@ -56,7 +56,7 @@ class Planned:
 
     @property
     def risks(self) -> list[str]:
-        return [f"⚠ {flag}" for flag in self.flags if flag.is_risk]
+        return risk_lines(self.file, self.flags)
 
 
 def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:

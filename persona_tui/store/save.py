@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import describe
+from persona_tui.review.flag_types import Flag
 from persona_tui.store.disk import explained
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditEntry, AuditLog
@@ -79,13 +80,13 @@ class Saved:
     """What the file held before."""
 
     @property
-    def risks(self) -> list[str]:
-        """A line for each risky change that the save made, for the author to see."""
+    def risks(self) -> list[Flag]:
+        """The risky changes that the save made."""
         if not self.written or self.replaced is None or self.document.error:
             return []
         from persona_tui.review.flags import risks_between
 
-        return [f"⚠ {flag}" for flag in risks_between(self.replaced, self.document)]
+        return list(risks_between(self.replaced, self.document))
 
 
 def write(file: PersonaReader, history: History, current: Document | None, change: Change) -> Saved:
