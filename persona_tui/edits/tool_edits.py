@@ -165,6 +165,7 @@ def _require_known(document: Document, tools: Sequence[str]) -> None:
 
 def _add_without_list(document: Document, item: str) -> Step:
     """Add a tool in a format that has a key for each tool or ability, and no list of them."""
+    _access(document)  # A persona that has no say in its tools, such as a card, is skipped here.
     known_tools = tools_of(document.format)
     label = document.format.label
     tools = known_tools.usual.get(item, (item.lower(),))

@@ -52,7 +52,7 @@ async def test_writing_asks_before_it_overwrites_and_never_hits_the_persona(pers
 
 
 async def test_help_footer_and_palette_share_the_table(persona):
-    async with opened(persona, (120, 170)) as user:
+    async with opened(persona, (120, 2 * len(ACTIONS))) as user:
         await user.press("f1")
         absent = ("entries", "routing", "prose", "outline")
         assert [one.id for one in ACTIONS if one.scope not in absent and one.help not in user.screen] == []
@@ -86,7 +86,9 @@ async def test_every_action_has_its_method(persona):
     seen = set()
     card = persona.with_name("card.json")
     card.write_text('{"spec": "chara_card_v2", "data": {"name": "Ada"}}')
-    for path, presses in ((persona, keys), (soul, ["tab"] * 3 + ["ctrl+f"]), (card, ["f6"] * 4)):
+    chat_and_compare = ["f2", "ctrl+t", "x", "enter", "escape", "up", "f9"]
+    visits = [(persona, keys), (soul, ["tab"] * 3 + ["ctrl+f"]), (card, ["f6"] * 4), (soul, chat_and_compare)]
+    for path, presses in visits:
         async with opened(path, (80, 24)) as user:
             for key in presses:
                 await user.press(key)
@@ -94,7 +96,7 @@ async def test_every_action_has_its_method(persona):
                     if owner := user.app.main.scopes().get(action.scope):
                         seen.add(action)
                         assert hasattr(owner, f"action_{action.name}")
-    assert seen == set(ACTIONS)
+    assert [action.id for action in ACTIONS if action not in seen] == []
 
 
 async def test_the_theme_has_history_beside_the_users_own_settings(persona):
