@@ -26,7 +26,8 @@ def carried(before: Document, after: Document, copy: Document) -> Carried:
     obstacles = []
     for name in changed_shared_fields(before, after):
         try:
-            values[name] = _merged(_text(before, name), _text(after, name), _text(copy, name))
+            merge = _merged_prompt if name == PROSE else _merged
+            values[name] = merge(_text(before, name), _text(after, name), _text(copy, name))
         except PersonaError as error:
             obstacles.append(f"its {SHARED_FIELDS[name]} {error.problem}")
     return Carried(values, obstacles)
@@ -51,6 +52,24 @@ def _without_margins(text: str) -> str:
 
 def _text(document: Document, name: str) -> str:
     return str(document.values.get(name) or "")
+
+
+def _merged_prompt(old: str, new: str, copy: str) -> str:
+    """A new boundary needs no matching place, so a copy that is worded differently can still take it."""
+    from persona_tui.prose.boundary_addition import added_boundaries, with_boundary  # Seldom needed.
+
+    try:
+        return _merged(old, new, copy)
+    except PersonaError:
+        boundaries = added_boundaries(old, new)
+        if not boundaries:
+            raise
+    try:
+        for boundary in boundaries:
+            copy = with_boundary(copy, boundary)
+    except PersonaError as error:
+        raise PersonaError(f"cannot take the new boundary, as {error.problem}") from error
+    return copy
 
 
 def _merged(old: str, new: str, copy: str) -> str:

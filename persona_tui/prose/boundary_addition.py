@@ -46,6 +46,31 @@ def with_boundary(text: str, boundary: str) -> str:
     return acceptable[0]
 
 
+def added_boundaries(old_text: str, new_text: str) -> list[str]:
+    """Return the boundaries that an edit adds for the whole agent. There are none if it does more."""
+    old_words = {instruction.words for instruction in parse_prose(old_text).instructions}
+    prose = parse_prose(new_text)
+    added = [instruction for instruction in prose.instructions if instruction.words not in old_words]
+    if not all(_stands_alone(prose, instruction) for instruction in added):
+        return []
+    rest = new_text
+    for instruction in reversed(added):
+        if instruction.start not in [other.start for other in parse_prose(rest).instructions]:
+            return []
+        rest = without_instruction(rest, instruction.start)
+    if rest.split() != old_text.split():
+        return []
+    return [instruction.text for instruction in added]
+
+
+def _stands_alone(prose: Prose, instruction: Instruction) -> bool:
+    """Return whether it is a boundary that would mean the same in another text."""
+    has_nested_text = bool(prose.text[instruction.end : instruction.extent.end].strip())
+    if has_nested_text or instruction.forbids_by_heading or instruction.form == "row":
+        return False
+    return instruction.is_boundary and always_binds(prose, instruction)
+
+
 def _binding_instruction(prose: Prose, body: str) -> Instruction | None:
     for instruction in instructions_saying(prose, body):
         if always_binds(prose, instruction):

@@ -61,6 +61,41 @@ def test_a_boundary_that_only_a_copy_lacks_is_added_there(cli, tmp_path):
     assert differences(cli) == []
 
 
+OWN_WORDING = "Fix bugs.\n\nDon't push to the main branch. Prefer little commits.\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("typed", "boundaries"),
+    [
+        ("- Never reboot.\n", ["Never reboot."]),
+        ("- Never reboot.\n- Always run the tests.\n", ["Never reboot.", "Always run the tests."]),
+        ("\nNever reboot.\n", ["Never reboot."]),
+    ],
+)
+def test_a_typed_boundary_reaches_copies_in_their_own_words(cli, tmp_path, typed, boundaries, newline):
+    files = {CLAUDE: agent(), COPILOT: agent(OWN_WORDING).replace("\n", newline), CODEX: codex(OWN_WORDING)}
+    read = project(tmp_path, files)
+    assert "not changed" not in cli("edit", CLAUDE, "--copies", "--identity", PROMPT + typed).err
+    assert read(COPILOT).startswith(files[COPILOT])
+    for boundary in boundaries:
+        assert read(COPILOT).count(boundary) == read(CODEX).count(boundary) == 1
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        PROMPT.replace("small", "tiny") + "- Never reboot.\n",
+        PROMPT + "- Never run this:\n\n  ```\n  reboot\n  ```\n",
+        PROMPT + "- Never reboot.\n  - Unless it hangs.\n",
+    ],
+)
+def test_a_typed_boundary_is_not_carried_without_the_rest_of_the_edit(cli, tmp_path, prompt):
+    read = project(tmp_path, {CLAUDE: agent(), COPILOT: agent(OWN_WORDING)})
+    assert "not changed" in cli("edit", CLAUDE, "--copies", "--identity", prompt).err
+    assert read(COPILOT) == agent(OWN_WORDING)
+
+
 def test_a_replacement_does_not_reach_a_copys_own_keys(cli, tmp_path):
     read = project(tmp_path, {CLAUDE: agent(), COPILOT: agent(keys="argument-hint: some code\n")})
     cli("edit", CLAUDE, "--copies", "--replace", "code", "tests")
