@@ -14,9 +14,9 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.text import quoted
 from persona_tui.prose.links import file_imports, file_links
+from persona_tui.store.git_ignore import would_ignore_any
 from persona_tui.store.reader import PersonaReader
 
-_MAX_LINKS = 200
 _MAX_PATH_SHOWN = 200
 
 
@@ -32,7 +32,7 @@ def link_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:
     folders = [file.real_path.parent]
     folders += [folder for folder in without_archive(file.own_path).parents if folder.is_relative_to(top)]
     seen_paths = set()
-    for link in links[:_MAX_LINKS]:
+    for link in links:
         if link.path not in seen_paths and _is_missing(link.path, folders, top):
             shown_path = quoted(link.path, _MAX_PATH_SHOWN)
             message = f"there is no {shown_path} in the project; correct the path, or remove it"
@@ -66,4 +66,9 @@ def _is_missing(link_path: str, folders: list[Path], top: Path) -> bool:
     else:
         candidates = [Path(os.path.normpath(folder / link_path)) for folder in folders]
         is_judged = any(candidate.is_relative_to(top) for candidate in candidates)
-    return is_judged and not any(os.access(candidate, os.F_OK) for candidate in candidates)
+    if not is_judged or any(os.access(candidate, os.F_OK) for candidate in candidates):
+        return False
+    # A file that git ignores is built or personal, so a fresh clone lacks it.
+    ending = "/" if link_path.endswith("/") else ""
+    names = [f"{path.relative_to(top).as_posix()}{ending}" for path in candidates if path.is_relative_to(top)]
+    return not would_ignore_any(top, names)

@@ -19,6 +19,26 @@ _NOT_A_LOCAL_PATH = re.compile(
     r"|[{}<>\[\]$*%|\\\x00…]|\.\.\.|path/to|NNN|XXX|xxx|YYYY"  # It stands for many paths.
 )
 
+# What comes just before a link to a file that need not exist yet.
+_ARTICLE = r"(?:(?:an?|the|new|file|called|named) ){0,3}"
+_NOT_A_DESTINATION = (
+    r"(?<!according )(?<!refer )(?<!referring )(?<!conform )(?<!adhere )(?<!similar )(?<!such )"
+)
+_WRITING_VERB = r"(?:write|written|saved?|created?|generated?|output|produced?|exported|export|stored?)"
+_BEFORE_OPTIONAL_FILE = re.compile(
+    rf"(?:\b{_WRITING_VERB}:? (?:[\w'-]+ ){{0,6}}{_NOT_A_DESTINATION}(?:to|into|as|at):? "  # "Save it as"
+    r"|\b(?:write|create|generate|produce|output):? "
+    r"|\b(?:for example|for instance|e\.g\.|example|such as|like)[,:]? )"
+    rf"{_ARTICLE}[*_(]*$",
+    re.IGNORECASE,
+)
+_IF_IT_EXISTS = re.compile(
+    r"\b(?:if|when)\b[^.;,\n]{0,40}\b(?:exists?|present|missing|there is one)\b", re.IGNORECASE
+)
+_OUTPUT_TITLE = re.compile(r"\b(?:output|report|response) (?:format|template)\b", re.IGNORECASE)
+_CONTEXT_LENGTH = 100
+_MAX_LINKS = 200
+
 
 class FileLink(NamedTuple):
     path: str
@@ -26,13 +46,34 @@ class FileLink(NamedTuple):
 
 
 def file_links(text: str) -> list[FileLink]:
-    """Return the Markdown links to files. Those in code, comments and examples are left out."""
-    return _paths_in(text, _LINK) if "](" in text else []
+    """Return the Markdown links to files that should exist.
+
+    Those in code, comments and examples are left out, as are those to optional files and to outputs.
+    """
+    if "](" not in text:
+        return []
+    links = _paths_in(text, _LINK)[:_MAX_LINKS]
+    optional_paths = {link.path for link in links if _is_optional(text, link)}
+    return [link for link in links if link.path not in optional_paths]
 
 
 def file_imports(text: str) -> list[FileLink]:
     """Return the imports of documents, which are written as `@docs/style.md`."""
-    return _paths_in(text, _IMPORT) if "@" in text else []
+    return _paths_in(text, _IMPORT)[:_MAX_LINKS] if "@" in text else []
+
+
+def _is_optional(text: str, link: FileLink) -> bool:
+    before = text[max(link.offset - _CONTEXT_LENGTH, 0) : link.offset]
+    if _BEFORE_OPTIONAL_FILE.search(re.sub(r"\s+", " ", before)):
+        return True
+    instruction = parse_prose(text).instruction_at(link.offset)
+    if instruction is None:
+        return False
+    if _IF_IT_EXISTS.search(_LINK.sub("it", instruction.text)):
+        return True
+    titles = [lead.text for lead in instruction.leads]
+    titles += [section.title for section in instruction.section_path if not section.is_title]
+    return any(_OUTPUT_TITLE.search(title) for title in titles)
 
 
 def _paths_in(text: str, pattern: re.Pattern[str]) -> list[FileLink]:

@@ -1,8 +1,29 @@
 """Asking git which files it ignores."""
 
+import os
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
-from persona_tui.store.history.git_command import git_fields
+from persona_tui.model.file_signature import signature
+from persona_tui.store.history.git_command import GitError, git_fields, run_git
+
+
+def would_ignore_any(top: Path, names: Sequence[str]) -> bool:
+    """Return whether a repository ignores any of these paths, which need not exist. False if git fails."""
+    if not os.path.lexists(top / ".git"):
+        return False
+    return _would_ignore_any(top, tuple(names), signature(top / ".gitignore"))
+
+
+@lru_cache(maxsize=1024)
+def _would_ignore_any(top: Path, names: tuple[str, ...], _rules_signature: Hashable) -> bool:
+    """The editor asks again after each change, so the answer is kept until the .gitignore changes."""
+    paths = b"".join(os.fsencode(f"./{name}\0") for name in names)
+    try:
+        return bool(run_git(top, "--no-literal-pathspecs", "check-ignore", "-z", "--stdin", stdin=paths))
+    except GitError:
+        return False
 
 
 class IgnoredFiles:

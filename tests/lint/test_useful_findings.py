@@ -1,6 +1,7 @@
 """`check` reports what misleads an agent, and leaves working files alone."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -97,12 +98,29 @@ def test_a_prompt_is_held_against_the_tools(rules_in, tools, prompt, is_reported
         ("See [docs](docs/), [the web](https://example.com/a.md) and [above](#top).", False),
         ("Write [Title](url), [it](docs/{name}.md) or [it](path/to/file.md).", False),
         ("Write `[it](gone.md)`.\n\n```\n[it](gone.md)\n```\n\n<!-- [it](gone.md) -->", False),
+        ("Save the plan as [plan](plans/plan.md). Later, read [it](plans/plan.md).", False),
+        ("Write your findings\nto the [report](report.md). Create a new [log](log.md).", False),
+        ("Add a row like [ADR 1](adr/001.md). For example, [Setup](setup.md).", False),
+        ("Read [notes](notes.md) if it exists. If [it](a.md) is present, obey it.", False),
+        ("Output format:\n\n- [Migration](migrations/one.sql)", False),
+        ("## Report template\n\nSee [details](details.md).", False),
+        ("Write code according to [the guide](docs/gone.md).", True),
+        ("Write tests as described in [the guide](docs/gone.md).", True),
+        ("Save your work. Then go to [the guide](docs/gone.md).", True),
+        ("For examples, see [the guide](docs/gone.md).", True),
         ("Read [a neighbour](../../../other/README.md).", False),
     ],
 )
 def test_a_link_to_a_file_that_is_gone(rules_in, prompt, is_reported):
     files = claude(agent(prompt=prompt)) | {"docs/my guide.md": "Hello.\n"}
     assert rules_in(files) == ["missing-reference"] * is_reported
+
+
+def test_a_file_that_git_ignores_need_not_exist(cli, tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    text = "@mine.md\nSee [coverage](out/index.html) and [all](out/).\n@gone.md\n"
+    write(tmp_path, {"CLAUDE.md": text, ".gitignore": "out/\nmine.md\n"})
+    assert [row["line"] for row in cli("check", tmp_path / "CLAUDE.md", "--json").json] == [3]
 
 
 def test_an_import_that_is_gone_is_reported_on_its_line(cli, tmp_path):
