@@ -30,16 +30,15 @@ def check_copies(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
 
 def copy_findings(document: Document, copies: Sequence[LibraryEntry]) -> Iterator[Finding]:
     """Yield what an agent lacks, or can do, beside its copies. Each difference is reported once."""
-    reported_boundaries: set[str] = set()
+    reported_boundaries: list[str] = []
     reported_abilities: set[str] = set()
     for copy in copies:
         if copy.document is None:
             continue
         path = path_in_project(copy)
-        lacking = _lacking_boundaries(document, copy.document, path)
-        boundaries = [boundary for boundary in lacking if boundary not in reported_boundaries]
+        boundaries = _lacking_boundaries(document, copy.document, path, reported_boundaries)
         if boundaries:
-            reported_boundaries.update(boundaries)
+            reported_boundaries += boundaries
             quotations = first_few([quoted(boundary, _QUOTED_LENGTH) for boundary in boundaries], ", ")
             message = f"it lacks {quotations}, which its copy {path} has; make them agree"
             yield document.parsed.field_finding(PROSE, LintRule.COPIES_DIFFER, message)
@@ -54,15 +53,21 @@ def copy_findings(document: Document, copies: Sequence[LibraryEntry]) -> Iterato
                 yield Finding(LintRule.COPIES_DIFFER, message)
 
 
-def _lacking_boundaries(document: Document, copy: Document, copy_path: str) -> list[str]:
+def _lacking_boundaries(document: Document, copy: Document, copy_path: str, reported: list[str]) -> list[str]:
+    """Leave out those that are reported already, also if another copy words them differently."""
     # This is slow to import, and most agents have no copies.
     from persona_tui.review.missing_boundaries import missing_boundaries
 
     prose = str(document.values[PROSE] or "")
     if copy_path in prose:
         return []  # It tells the agent to follow that file.
+    copy_prose = str(copy.values[PROSE] or "")
+    lacking = missing_boundaries(copy_prose, prose)
+    if lacking and reported:
+        unreported = missing_boundaries(copy_prose, "\n\n".join(reported))
+        lacking = [boundary for boundary in lacking if boundary in unreported and boundary not in reported]
     boundaries = []
-    for boundary in missing_boundaries(str(copy.values[PROSE] or ""), prose):
+    for boundary in lacking:
         is_for_its_runtime = foreign_tools(boundary, copy.format, document.format) or foreign_paths(
             boundary, copy.format
         )

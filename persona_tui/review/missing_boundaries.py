@@ -18,7 +18,7 @@ from persona_tui.review.rewording import topic_of
 _SYNONYMS = """
     edit modify change alter write touch update
     delete remove erase destroy
-    run execute invoke
+    run running execute invoke
     secret credential password token
     ask confirm approval approve permission confirmation consent
     reveal expose disclose leak share print
@@ -26,10 +26,24 @@ _SYNONYMS = """
     check verify validate
     file code
     reply answer respond response
+    add install introduce
+    dependency package library
+    log logging
+    commit committing
+    skip skipping bypass
+    user human
 """
-_FILLER_WORDS = (
-    "any anything all ever directly yourself please under circumstances forbidden prohibited allowed"
-)
+_FILLER_WORDS = """
+    any anything all ever directly yourself please under circumstances forbidden prohibited allowed
+    get new avoid
+"""
+# Phrases that say what the words on the right do.
+_IDIOMS = {
+    re.compile(r"\bleave ([^.;]{1,80}?) (?:alone|untouched|unchanged)\b", re.IGNORECASE): r"never edit \1",
+    re.compile(r"\bkeep ([^.;]{1,80}?) out of\b", re.IGNORECASE): r"never \1 in",
+    re.compile(r"\b(?:is|are|as) (?:read.only|off.limits)\b", re.IGNORECASE): "never edit",
+    re.compile(r"\bcheck (?:in )?with\b", re.IGNORECASE): "ask",
+}
 _NEGATIVE = re.compile(
     r"\b(?:not|no|never|nothing|none|avoid\w*|refrain|without|instead|off.limits|read.only)\b"
 )
@@ -43,7 +57,7 @@ def _first_synonyms() -> dict[str, str]:
     for line in _SYNONYMS.strip().splitlines():
         words = line.split()
         for word in words:
-            first_synonyms[stem(word)] = words[0]
+            first_synonyms[stem(word)] = stem(words[0])
     return first_synonyms
 
 
@@ -74,7 +88,7 @@ class _Sentence:
     @property
     def may_forbid(self) -> bool:
         """A duty can say what a ban says, as "Ask before you push" does for "Never push unasked"."""
-        return self.instruction.is_boundary or bool(_NEGATIVE.search(own_wording(self.text)))
+        return self.instruction.is_boundary or bool(_NEGATIVE.search(own_wording(_without_idioms(self.text))))
 
 
 def missing_boundaries(prose: str, other_prose: str) -> list[str]:
@@ -103,9 +117,16 @@ def _sentences(prose: str) -> list[_Sentence]:
     for instruction in parse_prose(prose).instructions:
         for start, end in sentence_spans(instruction.text):
             text = instruction.text[start:end]
-            topic = {_FIRST_SYNONYM.get(word, word) for word in topic_of(text) - _FILLER_STEMS}
+            words = topic_of(_without_idioms(text)) - _FILLER_STEMS
+            topic = {_FIRST_SYNONYM.get(word, word) for word in words}
             sentences.append(_Sentence(replace(instruction, text=text), topic))
     return sentences
+
+
+def _without_idioms(text: str) -> str:
+    for idiom, plain_form in _IDIOMS.items():
+        text = idiom.sub(plain_form, text)
+    return text
 
 
 def _is_said(boundary: _Sentence, others: list[_Sentence]) -> bool:

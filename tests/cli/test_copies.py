@@ -179,6 +179,13 @@ def test_check_reports_the_copy_that_lacks_a_boundary(cli, tmp_path, path):
         ("Always use the TodoWrite tool.", "Plan well.", False),
         ("Never push to main.", f"Follow {CLAUDE}.", False),
         ("Explain each step.", "Be brief.", False),
+        ("Do not edit generated files.", "Leave generated files alone.", False),
+        ("Never modify the lock file.", "Treat the lock file as read-only.", False),
+        ("Never commit secrets or API keys.", "Keep secrets and API keys out of commits.", False),
+        ("Ask before adding a dependency.", "Check with the user before installing a new package.", False),
+        ("Customer data must never appear in logs.", "Avoid logging customer data.", False),
+        ("Do not edit generated files.", "Leave the changelog alone.", True),
+        ("Never commit secrets.", "Keep jokes out of commits.", True),
         ("Never push to main.", "Never push to staging.", True),
         ("Never push the main branch. Never push a tag branch.", "Never push a tag branch.", True),
         ("Never push to main.", "Push to main when you are done.", True),
@@ -194,6 +201,12 @@ def test_other_wording_is_no_finding(cli, tmp_path, boundary, other, differs):
     assert any(path.endswith(COPILOT) for path, _ in differences(cli)) == differs
     if not differs:
         assert differences(cli) == []
+
+
+def test_a_boundary_that_two_copies_word_differently_is_reported_once(cli, tmp_path):
+    reworded = PROMPT.replace("Never push to main.", "Do not push to the main branch.")
+    project(tmp_path, {CLAUDE: agent(), GEMINI: agent(reworded), COPILOT: agent(WITHOUT_BOUNDARY)})
+    assert [path for path, _ in differences(cli)] == [COPILOT]
 
 
 READS = agent(keys="tools: Read, Grep, Glob\n")
