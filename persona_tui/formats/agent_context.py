@@ -23,16 +23,16 @@ def with_project(own: Request, state: PersonaState) -> Request:
     return with_context(own, state.format.runtime, state.parsed.text, _project_of(state.format))
 
 
-def description_cost(agent_format: Format) -> DescriptionCost | None:
-    """Return what the descriptions in an agent's project cost in its runtime. None if it has no project."""
-    if agent_format.agent is None or agent_format.runtime is None:
+def description_cost(file_format: Format) -> DescriptionCost | None:
+    """Return what the descriptions in a file's project cost in its runtime. None if it has no project."""
+    if file_format.runtime is None:
         return None
-    project = _project_of(agent_format)
+    project = _project_of(file_format)
     if project is None:
         return None
     from persona_tui.formats.context.descriptions import cost_in_project
 
-    return cost_in_project(agent_format.runtime, project)
+    return cost_in_project(file_format.runtime, project)
 
 
 def preloaded_skill_findings(state: PersonaState) -> Iterator[Finding]:

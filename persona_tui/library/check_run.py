@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from persona_tui.library.archive import is_archived
 from persona_tui.library.check import FileFinding, check_persona, ignored_rules, is_ignored
@@ -83,7 +84,11 @@ def _findings_by_file(reader: PersonaReader, budget: int | None) -> list[FileFin
     for finding in findings.in_document:
         path, line = reader.place_of(document, finding.line)
         placed.append(FileFinding(path, replace(finding, line=line)))
-    return placed + findings.in_sidecars
+    for path, finding in findings.in_sidecars:
+        # A project's settings are found by their full path. Name them as the persona is named.
+        is_shortened = not reader.path.is_absolute() and path.is_relative_to(Path.cwd())
+        placed.append(FileFinding(path.relative_to(Path.cwd()) if is_shortened else path, finding))
+    return placed
 
 
 def _entry_of(reader: PersonaReader) -> LibraryEntry:

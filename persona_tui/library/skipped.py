@@ -126,7 +126,7 @@ def _file_reason(path: Path) -> str:
     if loaded_kind is FileKind.SKILL or path.name.lower() == "skill.md":
         return "not a folder's SKILL.md"
     if loaded_kind:
-        return "not named as its runtime requires"
+        return _loaded_folder_reason(path, loaded_kind)
     if _is_in_plugin(path) or _has_agent_keys(path):
         return "its kind is not clear"
     return ""
@@ -138,6 +138,12 @@ def _settings_file_reason(path: Path) -> str:
     except PersonaError:
         return "broken settings, which may define agents"
     return f"{' and '.join(kinds)} in a settings file" if kinds else ""
+
+
+def _loaded_folder_reason(path: Path, loaded_kind: FileKind) -> str:
+    if loaded_kind is FileKind.PERSONA and find_layout(_text_of(path), Dialect.USUAL).opener is None:
+        return "no front matter"
+    return "not named as its runtime requires"
 
 
 def _project_file_reason(path: Path) -> str:

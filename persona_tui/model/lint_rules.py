@@ -199,23 +199,23 @@ class LintRule(StrEnum):
     MISSING_DESCRIPTION = (
         "missing-description",
         _ERROR,
-        "The agent has no description. A warning if Codex's config.toml can give one.",
+        "An agent has no description. A warning for a skill, or if Codex's config.toml can give one.",
     )
     MISSING_KEY = (
         "missing-key",
         _WARNING,
-        "A file lacks a key that it needs. An error if the runtime skips it.",
+        "A card lacks a required key. An error for a Gemini command's prompt or a remote agent's card.",
     )
     MISSING_LEVEL = ("missing-level", _WARNING, "A level is not set, which Noema takes as 0.")
     MISSING_NAME = (
         "missing-name",
         _ERROR,
-        "The agent has no name. A warning if Codex's config.toml can give one.",
+        "An agent has no name. A warning for a skill, or if Codex's config.toml can give one.",
     )
     MISSING_REFERENCE = (
         "missing-reference",
         _WARNING,
-        "A skill that an agent preloads, or a file that a link points to, does not exist.",
+        "A skill that an agent preloads, or a file that a text links to or imports, does not exist.",
     )
     MISSING_SKILL = ("missing-skill", _WARNING, "A listed skill is not in the workspace's skills folder.")
     MISSPELT_KEY = (
@@ -328,7 +328,11 @@ class LintRule(StrEnum):
         _WARNING,
         "The persona's template has changes that are not applied yet.",
     )
-    TOO_LONG = ("too-long", _WARNING, "The prompt is longer than Copilot's documented limit.")
+    TOO_LONG = (
+        "too-long",
+        _WARNING,
+        "A Copilot agent's prompt, or a skill's description, is over its documented limit.",
+    )
     TOOL_NAME = ("tool-name", _ERROR, "Ethos takes quotes or a comment as part of a tool's name.")
     UNKNOWN_KEY = (
         "unknown-key",

@@ -112,7 +112,10 @@ def _facts(state: PersonaState, persona: PersonaConfig, slug: str, access: Acces
     parameters = own_request(state).parameters
     if parameters:
         facts["Parameters"] = _one_line(parameters, "")
-    facts |= _routing_facts(persona.routing)
+    if state.format.agent is None:
+        facts |= _routing_facts(persona.routing)
+    elif persona.routing.get("skills"):  # A coding agent has no other routing field.
+        facts["Skills"] = _one_line(persona.routing["skills"], _NONE)
     if not state.format.has_defaults:
         facts["Kind"] = state.format.title
     return facts

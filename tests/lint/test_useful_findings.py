@@ -147,6 +147,39 @@ def test_descriptions_that_are_too_long_together_are_reported_once(rules_in, wor
     assert rules_in(files) == ["long-descriptions"] * is_reported
 
 
+@pytest.mark.parametrize("agents", [{}, claude(agent())])
+def test_long_descriptions_are_reported_at_a_skill_if_that_has_the_longest(cli, tmp_path, agents):
+    files = dict(agents)
+    for number in range(70):
+        description = "word " * (200 + number)
+        files[f".claude/skills/s{number}/SKILL.md"] = f"---\ndescription: {description}\n---\nLook.\n"
+    write(tmp_path, files)
+    (finding,) = cli("check", tmp_path, "--json").json
+    assert (finding["rule"], Path(finding["path"]).parent.name) == ("long-descriptions", "s69")
+
+
+def test_a_settings_file_is_named_from_the_current_folder(cli, tmp_path, monkeypatch):
+    write(tmp_path, claude(agent()) | {".claude/settings.json": "{"})
+    monkeypatch.chdir(tmp_path)
+    assert [row["path"] for row in cli("check", "--json").json] == [".claude/settings.json"]
+
+
+def test_a_reference_page_is_not_called_misnamed(cli, tmp_path):
+    write(tmp_path, claude(agent()) | {".claude/agents/references/scoring.md": "# Scoring\n"})
+    assert "skipped: no front matter: scoring.md" in cli("check", tmp_path).err
+
+
+def test_a_plain_agent_in_a_plugin_is_claude_codes(cli, tmp_path):
+    write(tmp_path, {".claude-plugin/plugin.json": "{}", "agents/scout.md": agent()})
+    assert "a Claude Code agent" in cli("sheet", tmp_path / "agents/scout.md").out
+
+
+def test_a_coding_agents_sheet_has_its_skills_and_no_routing(cli, tmp_path):
+    write(tmp_path, claude(agent("skills: [style]\n")))
+    sheet = cli("sheet", tmp_path / ".claude/agents/scout.md").out
+    assert "- Skills: style" in sheet and "Weight" not in sheet and "Keywords" not in sheet
+
+
 @pytest.mark.parametrize(
     ("folder", "target", "rules"),
     [

@@ -194,7 +194,8 @@ class PreviewPane(Pane):
         self.parts.border_subtitle = plain(_sizes(request))
         if request.parts or request.omissions:
             persona_format = self.session.file.format
-            table = RequestTable(request, persona_format, description_cost(persona_format))
+            cost = description_cost(persona_format) if persona_format.agent else None
+            table = RequestTable(request, persona_format, cost)
             self.parts.source_column_width = table.source_width
             self.parts.show(table.rows(self._caption()))
             return

@@ -61,6 +61,10 @@ def kind_of_file(probe: FileProbe) -> ClaudeKind | None:
         return None
     if _is_for_claude(layout):
         return ClaudeKind.AGENT
+    from persona_tui.formats.agents.claude.plugins import plugin_root  # Most agents are known by now.
+
+    if plugin_root(probe.path):
+        return ClaudeKind.AGENT
     return ClaudeKind.UNKNOWN_AGENT
 
 
