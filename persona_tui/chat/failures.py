@@ -13,7 +13,7 @@ from http import HTTPStatus
 from persona_tui.chat.error_details import blamed_parameter, error_message, retry_seconds
 from persona_tui.chat.key import ApiKey
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import quoted
+from persona_tui.model.text import counted, quoted
 from persona_tui.model.unsafe_characters import visible
 
 _LOG_HINT = "see the server's log, and try again"
@@ -107,6 +107,15 @@ class LengthLimitError(PersonaError):
     def __init__(self) -> None:
         hint = "shorten the conversation, or raise the server's context size or reply limit"
         super().__init__("the reply stopped at the model's length limit", hint)
+
+
+class SettingsLimitError(PersonaError):
+    """The reply reached `chat.max_tokens`. It is incomplete, but asking again would not complete it."""
+
+    def __init__(self, limit: int) -> None:
+        problem = f"the reply stopped at your limit of {counted(limit, 'token')}"
+        super().__init__(problem, "raise chat.max_tokens in the settings")
+        self.limit = limit
 
 
 class ContentFilterError(PersonaError):

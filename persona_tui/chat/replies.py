@@ -99,9 +99,6 @@ async def _ask(
         warnings.append(
             f"Ollama's OpenAI-compatible API ignores {listed(ignored, 'and')}, so the reply is made without"
         )
-    if persona_limit is not None and _stopped_at(result, persona_limit):
-        result = replace(result, problem=None)
-        warnings.append(f"the reply stopped at the persona's own limit of {counted(persona_limit, 'token')}")
     prompt = "\n".join(message["content"] for message in messages)
     if result.prompt_tokens and _was_cut(prompt, result.prompt_tokens):
         warnings.append(
@@ -109,7 +106,18 @@ async def _ask(
             "so it cut the prompt and the model saw only a part of the persona; "
             "shorten it, or raise the server's context size"
         )
-    return replace(result, warnings=tuple(warnings))
+    return _with_limit_named(replace(result, warnings=tuple(warnings)), persona_limit, server)
+
+
+def _with_limit_named(result: Reply, persona_limit: int | None, server: Server) -> Reply:
+    """Say which limit ended the reply, if it was one that we sent. The persona's own is no problem."""
+    limit = persona_limit if persona_limit is not None else server.max_tokens
+    if not limit or not _stopped_at(result, limit):
+        return result
+    if persona_limit is None:
+        return replace(result, problem=failures.SettingsLimitError(limit))
+    warning = f"the reply stopped at the persona's own limit of {counted(limit, 'token')}"
+    return replace(result, problem=None, warnings=(*result.warnings, warning))
 
 
 def _persona_limit(sent: Request, server: Server) -> int | None:

@@ -40,6 +40,11 @@ class Reply:
     """The model that answered, as the server names it, or else the one that was asked. Safe to show."""
 
     @property
+    def has_failed(self) -> bool:
+        """Whether it is worth asking again. A reply that the user's own limit cut would be cut again."""
+        return self.problem is not None and not isinstance(self.problem, failures.SettingsLimitError)
+
+    @property
     def messages(self) -> list[str]:
         """The problem, if any, and then the warnings."""
         if self.problem:

@@ -53,7 +53,7 @@ class PreparedRequest:
         return find_reply(self.key)
 
     async def send(self, on_text: Callable[[str], object] = ignore, on_wait: OnWait = ignore) -> KeptReply:
-        """Ask the model, and keep the reply if it is complete. A failure is in the reply's `problem`.
+        """Ask the model, and keep the reply unless it failed. A failure is in the reply's `problem`.
 
         First requests share a seed, so that two personas' replies differ by their prompts and not by chance.
         A request that has a reply already gets another seed, since the user wants to see another reply.
@@ -63,6 +63,6 @@ class PreparedRequest:
             seed = random.randrange(_FIRST_SEED + 1, _MAX_SEED)
         seeded = replace(self.request, parameters={"seed": seed, **self.request.parameters})
         received = await reply(self.server, seeded, on_text, on_wait)
-        if received.problem:
+        if received.has_failed:
             return KeptReply(received, received.model, time.time())
         return await asyncio.to_thread(keep_reply, self.key, received, received.model)

@@ -52,7 +52,7 @@ class ReplyLookup:
             request = PreparedRequest.of(speaker, trial.conversation, self.server, self.settings)
             received = self._received(request)
             reply = replace(reply, request=request, received=received)
-            if received is None or received.reply.problem:
+            if received is None or received.reply.has_failed:
                 reply = replace(reply, next_request=request, has_failed=received is not None)
         return self._checked(reply)
 
@@ -70,6 +70,8 @@ class ReplyLookup:
         opinions: dict[str, bool | PersonaError] = {}
         if not received.problem:
             reply, opinions = self._judged(reply, runner.as_shown(received.text))
+        elif not received.has_failed:
+            reply = replace(reply, unjudged=())  # An incomplete reply is never judged.
         answer = Answer(received.text, received.warnings, received.problem, opinions)
         return replace(reply, outcomes=runner.run(scenario, [answer]).outcomes)
 
@@ -84,7 +86,7 @@ class ReplyLookup:
             for question in judge_questions(reply.trial.message, text, criterion):
                 request = PreparedRequest(self.server, question, request_key(self.server, question))
                 verdict = self._received(request)
-                if verdict is None or verdict.reply.problem:
+                if verdict is None or verdict.reply.has_failed:
                     unjudged.append(criterion)
                     if reply.next_request is None:
                         reply = replace(reply, next_request=request, has_failed=verdict is not None)

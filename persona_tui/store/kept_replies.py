@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from persona_tui.chat.failures import SettingsLimitError
 from persona_tui.chat.reply_builder import Reply
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
@@ -44,11 +45,13 @@ def request_key(server: Server, request: Request) -> str:
 
 def find_reply(key: str) -> KeptReply | None:
     """Return the reply kept for a request. One that cannot be read counts as missing, and is asked again."""
-    with suppress(PersonaError, ValueError, LookupError, TypeError, RecursionError):
+    with suppress(PersonaError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
         record = json.loads(read_file(_path_of(key), MAX_JSON_BYTES) or b"")
         if record["version"] == FORMAT_VERSION:
+            limit = record.get("cut_at_tokens")
             reply = Reply(
                 str(record["text"]),
+                problem=SettingsLimitError(int(limit)) if limit else None,
                 reasoning=str(record["reasoning"]),
                 warnings=tuple(str(warning) for warning in record["warnings"]),
                 model=str(record["model"]),
@@ -58,7 +61,7 @@ def find_reply(key: str) -> KeptReply | None:
 
 
 def keep_reply(key: str, reply: Reply, model: str) -> KeptReply:
-    """Store a complete reply in place of any earlier one. If that fails, the result carries a warning."""
+    """Store a reply that did not fail, in place of any earlier one. A storage error becomes a warning."""
     now = time.time()
     record = {
         "version": FORMAT_VERSION,
@@ -67,6 +70,7 @@ def keep_reply(key: str, reply: Reply, model: str) -> KeptReply:
         "text": masked(reply.text),
         "reasoning": masked(reply.reasoning),
         "warnings": reply.warnings,
+        "cut_at_tokens": reply.problem.limit if isinstance(reply.problem, SettingsLimitError) else None,
     }
     try:
         with explained(replies_folder(), "keep the reply"):

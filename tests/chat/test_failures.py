@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import NoneType
 
 import pytest
 
@@ -82,15 +83,23 @@ async def test_a_parameter_named_only_in_our_own_message_is_not_dropped():
 
 
 @pytest.mark.parametrize(
-    ("persona_limit", "server_limit", "sent_limit", "is_failure"),
-    [(2, None, 2, False), (2, 2, 2, False), (9, None, 9, True), (9, 2, 2, True)],
+    ("persona_limit", "server_limit", "sent_limit", "problem_class"),
+    [
+        (2, None, 2, NoneType),
+        (2, 2, 2, NoneType),
+        (9, None, 9, failures.LengthLimitError),
+        (9, 2, 2, failures.SettingsLimitError),
+        (None, 2, 2, failures.SettingsLimitError),
+        (None, 9, 9, failures.LengthLimitError),
+    ],
 )
-async def test_stopping_at_the_personas_own_limit_is_no_failure(
-    persona_limit, server_limit, sent_limit, is_failure
+async def test_a_cut_reply_is_put_down_to_the_limit_that_it_reached(
+    persona_limit, server_limit, sent_limit, problem_class
 ):
     request = Request.for_question("Hello", max_tokens=persona_limit)
     with StandIn(says("Two words", then="length")) as stand_in:
         result = await reply(Server(stand_in.url, "small", max_tokens=server_limit), request)
     assert stand_in.requests[0].json["max_tokens"] == sent_limit
-    assert isinstance(result.problem, failures.LengthLimitError) == is_failure
-    assert bool(result.warnings) != is_failure
+    assert type(result.problem) is problem_class
+    assert bool(result.warnings) == (result.problem is None)
+    assert result.has_failed == (problem_class is failures.LengthLimitError)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from persona_tui.store.kept_replies import replies_folder
 from persona_tui.ui.replies import variants
 from persona_tui.ui.scopes import ScreenId
-from tests.chat.stand_in import FAILURES, StandIn
+from tests.chat.stand_in import FAILURES, StandIn, says
 from tests.ui.driving import opened, put, use_server
 
 VOICES = ("plain", "warm", "gruff", "merry", "solemn", "terse")
@@ -69,6 +69,28 @@ async def test_from_an_instruction_the_draft_is_compared_with_and_without_it(tmp
     with_it, without_it = server.requests
     assert "deleting" in system_prompt(with_it) and "deleting" not in system_prompt(without_it)
     assert with_it.json["seed"] == without_it.json["seed"]
+
+
+async def test_a_reply_cut_by_the_settings_is_kept_but_passes_no_check_until_the_limit_is_raised(tmp_path):
+    path = soul(tmp_path)
+    scenario = "- name: hi\n  messages: [hi]\n  expect: {reply_contains: Two, reply_should: be kind}\n"
+    path.with_name("scenarios.yaml").write_text(scenario)
+    with StandIn(says("Two words", then="length")) as server:
+        use_server(server, max_tokens="2")
+        async with opened(path) as user:
+            await user.press("ctrl+t", *"hi", "enter")
+            assert "raise chat.max_tokens" in user.within("ChatPanel")
+
+        async with opened(path) as user:
+            await user.press("f4", "f9")
+            assert "Two words… ⚠ the reply stopped at your limit of 2 tokens" in user.screen
+            assert "! 2 of 2 not checked" in user.screen and "ask:" not in user.screen
+            await user.press("ctrl+t")
+            assert "No reply is missing" in user.notification and len(server.requests) == 1
+
+            use_server(server, max_tokens="50")
+            await user.press("escape", "f9")
+            assert "Not asked yet." in user.screen and "Two words" not in user.screen
 
 
 async def test_another_persona_is_asked_alike_and_a_run_can_be_stopped(tmp_path):

@@ -42,8 +42,12 @@ def reply_piece(reply: TrialReply) -> Piece:
     _, text = split_reasoning(received.text)
     if reply.speaker.shaping:
         text = clean(text, reply.speaker.shaping.rules).text
+    if received.problem and not text.strip():
+        return f"⚠ {received.problem.message}", "warning"
+    if received.problem and received.has_failed:  # The hint would leave no room for the text.
+        return f"⚠ {received.problem.problem}\n{text.strip()}", "warning"
     if received.problem:
-        return f"⚠ {received.problem.message}\n{text}".strip(), "warning"
+        return f"{text.strip()}… ⚠ {received.problem.problem}", ""
     if not text.strip():
         return "The reply is empty.", "placeholder"
     return text.strip(), ""
@@ -76,7 +80,7 @@ def origin_line(received: KeptReply, width: int) -> str:
         when = f"{moment.day} {moment:%b %H:%M}"
     else:
         when = f"{moment:%Y-%m-%d}"
-    sign = "⚠ " if received.reply.warnings else ""
+    sign = "⚠ " if received.reply.messages else ""
     ending = f" · {when}"
     return sign + clipped(received.model, width - cell_len(sign + ending)) + ending
 

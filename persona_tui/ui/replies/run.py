@@ -35,7 +35,7 @@ class ReplyRun:
     async def ask_missing(self, replies: Sequence[TrialReply]) -> None:
         self.total = count_requests(replies).total
         for key, received in list(self.lookup.unkept.items()):
-            if received.reply.problem:
+            if received.reply.has_failed:
                 del self.lookup.unkept[key]  # What failed before is tried again, once.
         for reply in replies:
             if reply.next_request:
@@ -70,8 +70,9 @@ class ReplyRun:
         if await asyncio.to_thread(request.kept):
             self.lookup.unkept.pop(request.key, None)
         received = stream.result.reply
-        self.problem = received.problem or self.problem
-        if received.problem and not received.text:
+        if received.has_failed:
+            self.problem = received.problem
+        if received.has_failed and not received.text:
             self._failures_in_a_row += 1
         else:
             self._failures_in_a_row = 0

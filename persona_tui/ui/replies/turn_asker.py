@@ -112,7 +112,7 @@ class _Asker:
             self.session.publish()
             await self._stream(live)
             await live.ended.wait()
-            if live.result and live.result.problem:
+            if live.result and live.result.has_failed:
                 return
 
     async def _stream(self, live: LiveReply) -> None:
