@@ -32,6 +32,7 @@ class Column:
     """None follows the app's switch."""
     is_other_persona: bool = False
     variant: Variant | None = None
+    lacks_a_section: bool = False
 
     def has_text_of(self, document: Document) -> bool:
         if self.is_other_persona or document.error:
@@ -106,6 +107,7 @@ def column_without(draft: Draft, field: Field, cursor: tuple[int, int], is_shapi
     Return None if there is none there, or if the model is not sent it.
     """
     row, offset_in_row = cursor
+    is_section = False
     try:
         if field.is_list:
             items = items_of(draft.values[field.name])
@@ -116,6 +118,7 @@ def column_without(draft: Draft, field: Field, cursor: tuple[int, int], is_shapi
         else:
             prose = parse_prose(str(draft.values[field.name] or ""))
             unit = unit_at(prose, prose.line_starts[min(row, len(prose.line_starts) - 1)] + offset_in_row)
+            is_section = isinstance(unit, Section)
             text = unit.title if isinstance(unit, Section) else unit.text
             shorter = draft.with_value(field.name, without(prose, unit).text)
     except PersonaError:
@@ -125,7 +128,9 @@ def column_without(draft: Draft, field: Field, cursor: tuple[int, int], is_shapi
     is_guideline = is_shaping and field.in_prompt
     if not is_guideline and own_request(shorter).sent_messages() == own_request(draft).sent_messages():
         return None
-    return Column(shorter.document, "without", quoted(text, _MAX_INSTRUCTION_CHARACTERS))
+    name = "without the section" if is_section else "without"
+    detail = quoted(text, _MAX_INSTRUCTION_CHARACTERS)
+    return Column(shorter.document, name, detail, lacks_a_section=is_section)
 
 
 def opening_columns(
@@ -140,7 +145,8 @@ def opening_columns(
     for column in unsaved_columns[-RECENT_VARIANTS:]:
         add_column(columns, column)
     draft_index = add_column(columns, draft_column(draft))
-    if without_it and draft_index is not None:
+    # A file opens with the cursor on its title, so a heading there is no sign that the user chose it.
+    if without_it and not without_it.lacks_a_section and draft_index is not None:
         add_column(columns, without_it, draft_index + 1)
     if len(columns) == 1 and timeline.revisions:
         # With nothing else to compare, show what the last save changed.

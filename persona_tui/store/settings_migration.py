@@ -5,6 +5,7 @@ from collections.abc import Mapping
 RENAMED_ACTION_IDS = {
     "edit.compare": "app.compare",
     "playground.compare": "app.compare",
+    "playground.set_up": "app.set_up_server",
     "playground.zoom": "playground.present",
     "scenarios.edit": "scenarios.open_editor",
 }

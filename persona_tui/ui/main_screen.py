@@ -326,6 +326,11 @@ class MainScreen(Screen[None]):
         else:
             self.app.notify("Shaping is off: only the persona is sent.")
 
+    def action_set_up_server(self) -> None:
+        from persona_tui.ui.server_setup import set_up_server
+
+        self.app.start_flow(set_up_server, self.app)
+
     def action_clear_replies(self) -> None:
         from persona_tui.ui.flows.reply_cache import clear_reply_cache
 

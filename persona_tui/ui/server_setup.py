@@ -62,6 +62,7 @@ async def set_up_server(app: BaseApp) -> Server | None:
         return None
     await asyncio.to_thread(remember_server, server)
     app.state.reload_settings()
+    app.state.publish()  # A table of replies still shows the former server's.
     return chosen_server(app.state.settings)
 
 

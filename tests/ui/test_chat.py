@@ -54,7 +54,7 @@ async def test_a_failed_test_takes_the_old_list_away_and_leaves_the_buttons_in_v
     wordy = fails(404, "word " * 99)
     with StandIn(wordy, models=[*HOSTILE, *"abcdef"]) as server, refusing() as nowhere:
         async with opened(ada, (80, 24)) as user:
-            await user.do("playground.set_up")
+            await user.do("app.set_up_server")
             await user.press(*server.url, "enter")
             assert all(text in user.dialog for text in HOSTILE)
             await user.press("enter")
@@ -185,7 +185,7 @@ async def test_set_up_looks_on_this_machine_only_when_asked(ada, monkeypatch):
         for name, url in servers.items():
             monkeypatch.setitem(LOCAL_SERVERS, name, url)
         async with opened(ada, (80, 24)) as user:
-            await user.do("playground.set_up")
+            await user.do("app.set_up_server")
             assert not server.requests
             await user.press("ctrl+f")
             assert "small llama.cpp large llama.cpp" in user.dialog

@@ -71,6 +71,37 @@ async def test_from_an_instruction_the_draft_is_compared_with_and_without_it(tmp
     assert with_it.json["seed"] == without_it.json["seed"]
 
 
+async def test_the_section_at_the_cursor_is_offered_but_not_compared_unasked(tmp_path):
+    path = tmp_path / "SOUL.md"
+    path.write_text("# Voice\n\n- Sound plain.\n\n# Limits\n\n- Ask before deleting.\n")
+    async with opened(path, (80, 24)) as user:
+        await user.press("f9")
+        assert "without" not in user.screen
+        await user.press("c")
+        assert "Without the section" in user.dialog and "Voice" in user.dialog
+
+
+async def test_each_screen_that_shows_replies_names_the_key_to_compare_at_80_columns(tmp_path):
+    async with opened(soul(tmp_path), (80, 24)) as user:
+        for key in ("ctrl+t", "f2", "f5", "f3"):
+            await user.press(key)
+            assert "F9 compare" in user.lines[-1]
+        assert "space mark" in user.screen
+
+
+async def test_the_server_is_changed_without_leaving_compare(tmp_path):
+    with StandIn("First.") as first, StandIn("Second.") as second:
+        use_server(first)
+        async with opened(soul(tmp_path)) as user:
+            await user.press("f4", "f9", "ctrl+t", *"hi", "enter")
+            assert "First." in user.screen
+            await user.do("app.set_up_server")
+            await user.press("end", "ctrl+u", *second.url, "ctrl+s")
+            assert user.app.main.pane.screen_id is ScreenId.COMPARE and "First." not in user.screen
+            await user.press("ctrl+t")
+            assert "Second." in user.screen
+
+
 async def test_a_reply_cut_by_the_settings_is_kept_but_passes_no_check_until_the_limit_is_raised(tmp_path):
     path = soul(tmp_path)
     scenario = "- name: hi\n  messages: [hi]\n  expect: {reply_contains: Two, reply_should: be kind}\n"

@@ -12,7 +12,7 @@ async def test_a_name_fills_in_the_url_and_the_variable_and_sends_nothing(person
         url = stand_in.url + Gemini.root
         monkeypatch.setattr(presets, "_HOSTED_PRESETS", [Preset("Gemini", url, "MY_KEY")])
         async with opened(persona, (80, 24)) as user:
-            await user.do("playground.set_up")
+            await user.do("app.set_up_server")
             await user.press("shift+tab", "enter")
             assert url in user.dialog and "MY_KEY is not set" in user.dialog
             await user.press("enter")

@@ -12,6 +12,10 @@ from persona_tui.ui.widgets.labels import plain
 
 _MARGIN = " "
 _GAP = "  "
+_SCREENS_THAT_RANK_IT_FIRST = {
+    "app.save": (ScreenId.EDIT, ScreenId.COMPARE),
+    "app.compare": (ScreenId.EDIT, ScreenId.TIMELINE, ScreenId.PLAYGROUND),  # It has no tab in the header.
+}
 
 
 class Footer(Widget):
@@ -41,6 +45,6 @@ class Footer(Widget):
         return plain(_MARGIN) + Content(_GAP).join(shown)
 
     def _rank(self, action: Action) -> Rank:
-        if action.id == "app.save" and self._screen_id in (ScreenId.EDIT, ScreenId.COMPARE):
+        if self._screen_id in _SCREENS_THAT_RANK_IT_FIRST.get(action.id, ()):
             return Rank.FIRST
         return action.rank

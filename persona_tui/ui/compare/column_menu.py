@@ -48,7 +48,7 @@ async def choose_column(app: BaseApp, shown: Sequence[Column], without_it: Colum
     if session.draft.dirty:
         offer("The saved file", await asyncio.to_thread(saved_column, session.draft.saved, timeline))
     if without_it:
-        offer("The draft without", without_it)
+        offer("Without the section" if without_it.lacks_a_section else "The draft without", without_it)
     switch = "off" if session.is_shaping else "on"
     flipped = replace(draft, is_shaped=not session.is_shaping, detail=f"the draft, with shaping {switch}")
     offer(f"Shaping {switch}", flipped)

@@ -358,7 +358,7 @@ class ComparePane(Pane):
         if trial.scenario:
             raise PersonaError("This message is a scenario's", "remove it from the scenario file")
         if not trial.is_added:
-            raise PersonaError("This message is the conversation's", "remove it in the playground")
+            raise PersonaError("This message is the conversation's", "remove it in the chat")
         self.asker.stop()
         self.session.remove_message(trial.message)
         await self._look_up()

@@ -26,7 +26,7 @@ from persona_tui.ui.playground.reply_panel import ReplyPanel
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.playground.teaching import teach_filler, teach_signal
 from persona_tui.ui.playground.turns import TurnList, turn_rows
-from persona_tui.ui.server_setup import configured_server, set_up_server
+from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.widgets.cells import Mark
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
 from persona_tui.ui.widgets.labels import framed, set_subtitle, view_tabs
@@ -241,9 +241,6 @@ class PlaygroundPane(Pane):
         )
         if await self.app.ask(question):
             self.action_start_over()
-
-    def action_set_up(self) -> None:
-        self.app.start_flow(set_up_server, self.app)
 
     def action_present(self) -> None:
         self.screen.toggle_class("-presenting")

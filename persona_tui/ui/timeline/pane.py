@@ -215,7 +215,8 @@ class TimelinePane(Pane):
     @on(EntryList.Highlighted)
     def _update_detail(self) -> None:
         self.post_message(self.ActionsChanged())
-        set_subtitle(self.list, self._list_subtitle())
+        mark_hint = self.app.keymap.hint("timeline.mark", "mark")
+        set_subtitle(self.list, mark_hint + plain("  ") + self._list_subtitle())
         entry = self.list.current
         is_behaviour_view = self.view == _BEHAVIOUR_VIEW
         error = self.session.scenarios_error if is_behaviour_view else None

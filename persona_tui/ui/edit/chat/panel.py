@@ -201,7 +201,8 @@ class ChatPanel(Vertical):
         keymap = self.app.keymap
         leave = keymap.hint("edit.stop", "stop" if is_replying(self.app) else "close")
         if not self.has_focus_within:
-            ask = keymap.hint("edit.ask", "ask again" if self._is_draft_shown else "ask the changed draft")
+            is_changed = not self._is_draft_shown and not is_replying(self.app)
+            ask = keymap.hint("edit.ask", "ask the changed draft" if is_changed else "ask again")
             return [ask, keymap.hint("edit.message", "chat"), leave]
         hints = [keymap.hint("app.edit", "text")]
         if self._takes_variant_keys and not is_replying(self.app):
