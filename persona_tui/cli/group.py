@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from persona_tui.cli.app import open_app
-from persona_tui.formats.registry import registered
 from persona_tui.model.suggestions import POSSIBLE, did_you_mean, nearest
 
 COMMANDS_BY_MODULE = {
@@ -30,14 +29,51 @@ COMMANDS_BY_MODULE = {
     "scenarios": ("test",),
     "templates": ("template",),
 }
+# The summaries repeat each command's own, so that `--help` need not import them all. A test compares them.
 _HELP_SECTIONS = {
-    "Write": ("new", "edit", "check", "show", "prompt", "sheet", "list", "convert"),
-    "Review": ("review", "diff", "history", "blame", "revert", "restore", "watch"),
-    "Try and demonstrate": ("demo", "test", "chat", "route", "classify", "clean"),
-    "Templates and proposals": ("template", "propose", "proposals", "apply", "decline"),
-    "Missy's backups and audit log": ("backups", "rollback", "reset", "log"),
+    "Write": {
+        "new": "Make a persona in DIR/personas/<slug>/ or, for a coding agent, where its runtime looks.",
+        "edit": "Change fields and save.",
+        "check": "Report what a runtime would reject, misread or ignore.",
+        "show": "Print the persona's fields.",
+        "prompt": "Print the system prompt.",
+        "sheet": "Print the character sheet, as Markdown.",
+        "list": (
+            "List your library, your own agents, recent files, Missy's file, and drafts whose file is gone."
+        ),
+        "convert": "Write a persona in another format, and say what did not fit.",
+    },
+    "Review": {
+        "review": "Flag what a branch, or the uncommitted work, does to each persona, worst first.",
+        "diff": "Show what changed between two revisions.",
+        "history": "List the revisions, oldest first.",
+        "blame": "Print each instruction, with the revision and author that gave it its wording.",
+        "revert": "Take back one revision's changes, and keep all later ones.",
+        "restore": "Save an earlier revision as a new one.",
+        "watch": "Record outside edits as they happen, and print their flags.",
+    },
+    "Try and demonstrate": {
+        "demo": "Take a tour of a throwaway library.",
+        "test": "Run the scenarios of a persona, or of all under a folder.",
+        "chat": "Send what the persona's runtime would, and print the reply.",
+        "route": "Say which personas answer a message, and why.",
+        "classify": "Label a message's tone, intent and urgency.",
+        "clean": "Remove filler from a reply on standard input.",
+    },
+    "Templates and proposals": {
+        "template": "List, save, apply and delete templates.",
+        "propose": "Ask for a change without making it, and print its id.",
+        "proposals": "List the proposals, oldest first.",
+        "apply": "Review a proposal in a terminal, and apply it.",
+        "decline": "Turn a proposal down.",
+    },
+    "Missy's backups and audit log": {
+        "backups": "List the backups, oldest first.",
+        "rollback": "Put back the newest backup, as it is.",
+        "reset": "Save the default values.",
+        "log": "Print the audit log, oldest first.",
+    },
 }
-_SHORT_HELP_LENGTH = 100
 
 
 class CommandGroup(click.Group):
@@ -71,11 +107,8 @@ class CommandGroup(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(len(name) for name in self.list_commands(ctx))
-        for heading, names in _HELP_SECTIONS.items():
-            rows = []
-            for name in names:
-                if command := self.get_command(ctx, name):
-                    rows.append((name.ljust(width), command.get_short_help_str(_SHORT_HELP_LENGTH)))
+        for heading, summaries in _HELP_SECTIONS.items():
+            rows = [(name.ljust(width), summary) for name, summary in summaries.items()]
             with formatter.section(heading):
                 formatter.write_dl(rows)
 
@@ -86,6 +119,8 @@ class CommandGroup(click.Group):
 
 
 def _looks_like_path(argument: str) -> bool:
+    from persona_tui.formats.registry import registered
+
     path = Path(argument)
     if argument.endswith("/") or path.exists():
         return True

@@ -62,4 +62,7 @@ def run() -> None:
     """The entry point of the installed command."""
     # Starting up makes many objects and no garbage, so collecting early only wastes time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # Otherwise Python scans every object again as it exits.

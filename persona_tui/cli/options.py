@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from persona_tui.behavior.file_name import RULES_FILE
-from persona_tui.formats.registry import format_names
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.locations import beside
 
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
@@ -26,6 +24,8 @@ class _FormatChoice(click.Choice[str]):
 
     @property
     def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from persona_tui.formats.registry import format_names
+
         return format_names()
 
 
@@ -78,6 +78,7 @@ def path_argument(command: Callable[..., None]) -> Callable[..., None]:
 def load_rules(rules_path: str | None, persona_path: str | None = None) -> "Rules":
     """Return the rules that --rules names or, without it, those beside the persona."""
     from persona_tui.behavior.rules_file import RulesFile
+    from persona_tui.store.locations import beside
 
     if rules_path is None:
         return RulesFile(beside(persona_path, RULES_FILE)).current()

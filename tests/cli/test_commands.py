@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import click
 import pytest
 
 from persona_tui import PersonaManager
@@ -210,3 +211,20 @@ def test_help_groups_every_command_by_job(cli):
     text = cli("--help").out
     assert text.index("Write:") < text.index("  edit ") < text.index("Review:") < text.index("  rollback ")
     assert all(f"\n  {name} " in text for names in COMMANDS_BY_MODULE.values() for name in names)
+
+
+def test_help_gives_each_commands_own_summary(cli):
+    text = " ".join(cli("--help").out.split())
+    context = click.Context(commands)
+    for name in commands.list_commands(context):
+        summary = commands.get_command(context, name).get_short_help_str(100)
+        assert f" {name} {summary} " in text
+
+
+def test_help_imports_no_command_and_no_format():
+    log = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
+    )
+    assert log.returncode == 0 and "persona_tui.cli.group" in log.stderr
+    for package in ("formats", "store", "library"):
+        assert f"persona_tui.{package}" not in log.stderr
