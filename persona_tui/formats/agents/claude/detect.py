@@ -59,13 +59,15 @@ def kind_of_file(probe: FileProbe) -> ClaudeKind | None:
         return ClaudeKind.OUTPUT_STYLE
     if not _is_agent(layout, folder):
         return None
-    if _is_for_claude(layout):
-        return ClaudeKind.AGENT
-    from persona_tui.formats.agents.claude.plugins import plugin_root  # Most agents are known by now.
-
-    if plugin_root(probe.path):
+    if _is_for_claude(layout) or _is_in_plugin(probe):
         return ClaudeKind.AGENT
     return ClaudeKind.UNKNOWN_AGENT
+
+
+def _is_in_plugin(probe: FileProbe) -> bool:
+    from persona_tui.formats.agents.claude.plugins import plugin_root  # Most agents are known without it.
+
+    return plugin_root(probe.path) is not None
 
 
 def _kind_under_dot_claude(probe: FileProbe) -> ClaudeKind | None:
