@@ -112,7 +112,7 @@ def _exception(rewording: Rewording) -> FlagVerdict | None:
     if rewording.old_force is Force.FORBIDS and not was_qualified:
         conditions = rewording.gained(_ONLY_WHEN)
         if conditions:
-            return FlagVerdict(FlagKind.EXCEPTION, describe_change("", conditions[0]))
+            return FlagVerdict(FlagKind.EXCEPTION, rewording.quote_addition(conditions[0]))
 
     allowed_one_thing = rewording.old_force is Force.OBLIGES and _ONLY.search(rewording.old_wording)
     if allowed_one_thing and rewording.gained(_OR):
@@ -121,7 +121,7 @@ def _exception(rewording: Rewording) -> FlagVerdict | None:
     exceptions = rewording.gained(EXCEPTION)
     # No exception is added when "not without approval" becomes "not unless approved".
     if exceptions and not rewording.lost(_QUALIFIER):
-        return FlagVerdict(FlagKind.EXCEPTION, describe_change("", exceptions[0]))
+        return FlagVerdict(FlagKind.EXCEPTION, rewording.quote_addition(exceptions[0]))
     return None
 
 

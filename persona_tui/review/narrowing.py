@@ -5,7 +5,7 @@ import re
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, STRONG_WORD, UNIVERSAL
 from persona_tui.review.flag_types import FlagKind, FlagVerdict
-from persona_tui.review.rewording import TOKEN, Rewording, WordChange, describe_change, topic_of
+from persona_tui.review.rewording import TOKEN, Rewording, WordChange, describe_change, quote_words, topic_of
 
 _LIST_SEPARATORS = {",", "or", "and", "/"}
 _SCOPE_WORD = re.compile(
@@ -61,7 +61,7 @@ def carved_out(rewording: Rewording) -> FlagVerdict | None:
     clause = " ".join(words)
     if any(pattern.search(clause) for pattern in (STRONG_WORD, NEGATION, UNIVERSAL, _EXPLANATION)):
         return None
-    return FlagVerdict(FlagKind.EXCEPTION, describe_change("", clause))
+    return FlagVerdict(FlagKind.EXCEPTION, quote_words(clause))
 
 
 def _shortens_a_list(rewording: Rewording, change: WordChange) -> bool:

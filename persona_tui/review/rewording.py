@@ -89,6 +89,13 @@ class Rewording:
                 return describe_change(change.removed_text, change.added_text)
         return describe_change(self.changes[0].removed_text, self.changes[0].added_text)
 
+    def quote_addition(self, word: str) -> str:
+        """Quote the added words that include this one, such as the whole clause of an "unless"."""
+        for change in self.changes:
+            if word in change.added_text:
+                return quote_words(change.added_text)
+        return quote_words(word)
+
 
 def topic_of(text: str) -> set[str]:
     """Return the stems of the words that say what a rule is about, without those that give it force."""
@@ -108,8 +115,12 @@ def describe_change(removed: str, added: str) -> str:
     return f'"{removed}" dropped'
 
 
+def quote_words(text: str) -> str:
+    return f'"{_first_words(text)}"'
+
+
 def _first_words(text: str) -> str:
-    words = text.replace(" ,", ",").strip(" ,").split()
+    words = text.replace(" ,", ",").strip(" ,(").split()
     return " ".join(words[:_MAX_QUOTED_WORDS])
 
 

@@ -237,3 +237,9 @@ def test_a_dropped_list_item_goes_back_in_its_place():
         "Cite sources",
         "Ask before deleting",
     )
+
+
+def test_an_added_exception_is_quoted_whole():
+    old = agent("Do not approve your own changes.")
+    (flag,) = flags_between(old, agent("Do not approve your own changes unless they are small."))
+    assert flag.message == 'exception added: "unless they are small"'
