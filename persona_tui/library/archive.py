@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
@@ -19,16 +20,15 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
-from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.revisions import History
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.save import Change
-from persona_tui.store.saving.files import write_marker
-from persona_tui.store.saving.follow_up import FollowUp, try_follow_up
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.workspace import RosterFile, free_name
 from persona_tui.store.writing import remove
+
+if TYPE_CHECKING:
+    from persona_tui.store.saving.follow_up import FollowUp
 
 
 def is_archived(file: PersonaReader) -> bool:
@@ -133,6 +133,11 @@ def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
 
 
 def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tuple[str, ...]:
+    # Imported here, since every listing uses this module and moves nothing.
+    from persona_tui.store.save import Change
+    from persona_tui.store.saving.files import write_marker
+    from persona_tui.store.saving.follow_up import try_follow_up
+
     refuse_agents()
     file.format.require_persona("archived")
     with file.history() as history:
@@ -164,8 +169,11 @@ def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tupl
     return ()
 
 
-def _plan(file: PersonaFile, history: History, document: Document, new_path: Path) -> FollowUp:
+def _plan(file: PersonaFile, history: History, document: Document, new_path: Path) -> "FollowUp":
     """Return the moves, the change to the roster and the audit entry."""
+    from persona_tui.store.history.audit import AuditLog
+    from persona_tui.store.saving.follow_up import FollowUp
+
     old_path = file.real_path
     if file.owns_folder:
         moves = [(str(old_path.parent), str(new_path.parent))]

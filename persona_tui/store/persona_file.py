@@ -1,4 +1,7 @@
-"""A persona on disk with its history. The app, the commands and the API all save through this class."""
+"""A persona on disk with its history. The app, the commands and the API all save through this class.
+
+The code that saves, and that reads git, is imported on first use, so that opening a file is quick.
+"""
 
 import os
 from collections.abc import Callable, Iterator
@@ -16,31 +19,22 @@ from persona_tui.review.changes import describe
 from persona_tui.store import kept_drafts
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained, resolved
-from persona_tui.store.history import versions
-from persona_tui.store.history.audit import AuditEntry, AuditLog, with_template_entries
 from persona_tui.store.history.backups import Backups
-from persona_tui.store.history.commits import Checkout
 from persona_tui.store.history.database import connect
-from persona_tui.store.history.filling import filled_for_saving
-from persona_tui.store.history.importing import import_outside_changes
-from persona_tui.store.history.joining import take_over_from_link
 from persona_tui.store.history.revisions import History, existing_history
 from persona_tui.store.history.salt import ensure_salt
-from persona_tui.store.history.versions import RevisionDocument, Version
 from persona_tui.store.locations import persona_path, templates_folder
 from persona_tui.store.locks import locked
 from persona_tui.store.reader import PersonaReader
-from persona_tui.store.restoring import plan_restore, plan_revert
-from persona_tui.store.save import Change, Saved, write
-from persona_tui.store.saving.preparing import prepare
-from persona_tui.store.saving.recovery import recover
-from persona_tui.store.saving.renaming import RENAME, old_name_notices
 from persona_tui.store.writing import make_folder
 
 if TYPE_CHECKING:
+    from persona_tui.store.history.audit import AuditEntry
     from persona_tui.store.history.timeline import Timeline
+    from persona_tui.store.history.versions import RevisionDocument, Version
+    from persona_tui.store.save import Change, Saved
 
-Plan = Callable[[Document, History], Change | None]
+Plan = Callable[[Document, History], "Change | None"]
 """Given the file as it is under the lock, returns what to save, or None to save nothing."""
 
 
@@ -77,6 +71,10 @@ class PersonaFile(PersonaReader):
     @contextmanager
     def _locked_history(self) -> Iterator[tuple[History, Document | None]]:
         """Yield the history, and the persona as it is under the lock."""
+        from persona_tui.store.history.importing import import_outside_changes
+        from persona_tui.store.history.joining import take_over_from_link
+        from persona_tui.store.saving.recovery import recover
+
         self.move_to(self.path)  # A link may have gained a companion.
         folders = [resolved(path).parent for path in self.paths.values()]
         with located(self.path), locked(self.real_path.parent, *folders), connect() as connection:
@@ -95,8 +93,11 @@ class PersonaFile(PersonaReader):
         with suppress(PersonaError), self.history():
             pass
 
-    def save(self, plan: Plan) -> Saved:
+    def save(self, plan: Plan) -> "Saved":
         """Lock the persona, ask `plan` what to save, and save that."""
+        from persona_tui.store.history.filling import filled_for_saving
+        from persona_tui.store.save import Saved, write
+
         refuse_agents()
         with explained(self.path, "create its folder"):
             make_folder(self.real_path.parent, self.format.layout.is_private)
@@ -120,8 +121,10 @@ class PersonaFile(PersonaReader):
             saved = replace(saved, document=self._after_saving_bundle(saved.document))
         return replace(saved, warnings=warnings, replaced=on_disk)
 
-    def prepared(self, change: Change, history: History | None, on_disk: Document | None) -> Change:
+    def prepared(self, change: "Change", history: History | None, on_disk: Document | None) -> "Change":
         """Return a change as it would be written."""
+        from persona_tui.store.saving.preparing import prepare
+
         return prepare(self, change, history, on_disk)
 
     def _after_saving_bundle(self, document: Document) -> Document:
@@ -138,6 +141,8 @@ class PersonaFile(PersonaReader):
             return bool(history or self.backups.paths())
 
     def was_committed(self) -> bool:
+        from persona_tui.store.history.commits import Checkout
+
         with suppress(PersonaError):
             checkout = Checkout.of(self)
             return checkout is not None and bool(checkout.log().states)
@@ -149,18 +154,26 @@ class PersonaFile(PersonaReader):
         with self.history() as history:
             return Timeline(self, history)
 
-    def find(self, history: History, reference: str) -> Version:
+    def find(self, history: History, reference: str) -> "Version":
+        from persona_tui.store.history import versions
+
         return versions.find_version(self, history, reference)
 
     def valid_version(self, history: History, reference: str) -> Document:
         """Return the persona at a revision or a git reference. Raise PersonaError if it is broken there."""
+        from persona_tui.store.history import versions
+
         version = self.find(history, reference)
         return versions.require_valid(version.document, version.name)
 
-    def last_valid(self, history: History) -> RevisionDocument | None:
+    def last_valid(self, history: History) -> "RevisionDocument | None":
+        from persona_tui.store.history import versions
+
         return versions.last_valid_revision(self, history)
 
-    def before_outside_edits(self, history: History, current: Document) -> RevisionDocument | None:
+    def before_outside_edits(self, history: History, current: Document) -> "RevisionDocument | None":
+        from persona_tui.store.history import versions
+
         return versions.revision_before_loss(self, history, current)
 
     def newest_backup(self) -> tuple[Path, Document] | None:
@@ -170,8 +183,10 @@ class PersonaFile(PersonaReader):
         path, data = newest
         return path, self.document_of(data)
 
-    def audit_log(self) -> list[AuditEntry]:
+    def audit_log(self) -> list["AuditEntry"]:
         """Return its entries and those of its templates. The default persona gets every template's."""
+        from persona_tui.store.history.audit import AuditLog, with_template_entries
+
         with self.history() as history:
             entries = AuditLog(self).entries(history.audit_lines())
             file = None if self.is_default else self.real_path
@@ -182,20 +197,26 @@ class PersonaFile(PersonaReader):
         with self.history() as history:
             history.name(number, name)
 
-    def restore(self, reference: str, field: str | None = None, item: str | None = None) -> Saved:
+    def restore(self, reference: str, field: str | None = None, item: str | None = None) -> "Saved":
         """Save a revision as a new one: all of it, one field, or one item of that field."""
+        from persona_tui.store.restoring import plan_restore
 
-        def plan(current: Document, history: History) -> Change | None:
+        def plan(current: Document, history: History) -> "Change | None":
             return plan_restore(self, current, self.find(history, reference), field, item)
 
         return self.save(plan)
 
-    def revert(self, reference: str) -> Saved:
+    def revert(self, reference: str) -> "Saved":
         """Save the persona without one revision's changes, and with all later ones."""
+        from persona_tui.store.restoring import plan_revert
+
         return self.save(lambda current, history: plan_revert(self, history, current, reference))
 
-    def rollback(self) -> tuple[Saved, Path] | None:
+    def rollback(self) -> tuple["Saved", Path] | None:
         """Put back the newest backup, verbatim, and return its path too. None if there is no backup."""
+        from persona_tui.store.history import versions
+        from persona_tui.store.save import Change
+
         self.require_bookkeeping("rolling back")
         if not self.backups.paths():
             return None
@@ -214,7 +235,9 @@ class PersonaFile(PersonaReader):
         saved = self.save(plan)
         return None if backup_path is None else (saved, backup_path)
 
-    def reset(self) -> Saved:
+    def reset(self) -> "Saved":
+        from persona_tui.store.save import Change
+
         self.require_defaults("resetting")
 
         def plan(current: Document, _history: History) -> Change:
@@ -231,8 +254,10 @@ class PersonaFile(PersonaReader):
         return self.defaults()
 
 
-def _warnings_about(change: Change, old: Document | None) -> list[str]:
+def _warnings_about(change: "Change", old: Document | None) -> list[str]:
     """Return what the user must be told about a change that was saved."""
+    from persona_tui.store.saving.renaming import RENAME, old_name_notices
+
     warnings = list(change.warnings)
     warnings += [f"the save also {step}" for step in change.details.get("normalised", ())]
     is_rename = change.slug or change.action == RENAME

@@ -22,7 +22,6 @@ from persona_tui.model.unsafe_characters import visible
 from persona_tui.review.changes import changes_between
 from persona_tui.store import recent
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.save import Change
 from persona_tui.store.settings import Settings, change_settings
 from persona_tui.ui.actions import ACTIONS_BY_ID
 from persona_tui.ui.base_app import BaseApp
@@ -58,6 +57,8 @@ def run(file: PersonaFile | None, folder: Path | None = None) -> int:
 
 
 def _create_default_persona(file: PersonaFile) -> None:
+    from persona_tui.store.save import Change
+
     with suppress(PersonaError):  # The app still opens, and reports the error at the first save.
         file.save(lambda defaults, _: None if file.exists else Change(defaults))
 

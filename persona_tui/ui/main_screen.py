@@ -22,7 +22,6 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.pane_factory import new_pane
-from persona_tui.ui.problems_menu import list_problems
 from persona_tui.ui.scopes import APP_SCOPE, PERSONA_SCREENS, SCOPES, ScreenId, tabs_for
 from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.workers import cancel_workers
@@ -310,6 +309,8 @@ class MainScreen(Screen[None]):
         self.app.start_flow(import_file, self.app)
 
     def action_problems(self) -> None:
+        from persona_tui.ui.problems_menu import list_problems
+
         self.app.start_flow(list_problems, self.app)
 
     def action_review(self) -> None:

@@ -44,7 +44,6 @@ from persona_tui.ui.pane import Pane
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.cursor_list import CursorList
-from persona_tui.ui.widgets.dialogs import Page
 from persona_tui.ui.widgets.diff_layout import Comparison
 from persona_tui.ui.widgets.diff_view import DiffView
 from persona_tui.ui.widgets.labels import framed, plain, view_tabs
@@ -187,6 +186,8 @@ class LibraryPane(Pane):
         self.app.start_flow(self._undo_batch)
 
     def action_skipped(self) -> None:
+        from persona_tui.ui.widgets.dialogs import Page
+
         rows = [text_row(f"{abbreviated(path)}: {reason}", "") for path, reason in self._skip_reasons.items()]
         self.app.start_flow(self.app.ask, Page("Skipped files", rows))
 
