@@ -33,6 +33,8 @@ class Column:
     is_other_persona: bool = False
     variant: Variant | None = None
     lacks_a_section: bool = False
+    lacks_an_edited_instruction: bool = False
+    """Whether what it leaves out of the draft is not in the saved file."""
 
     def has_text_of(self, document: Document) -> bool:
         if self.is_other_persona or document.error:
@@ -130,7 +132,19 @@ def column_without(draft: Draft, field: Field, cursor: tuple[int, int], is_shapi
         return None
     name = "without the section" if is_section else "without"
     detail = quoted(text, _MAX_INSTRUCTION_CHARACTERS)
-    return Column(shorter.document, name, detail, lacks_a_section=is_section)
+    is_edited = not is_section and text not in _saved_instructions(draft, field)
+    return Column(
+        shorter.document, name, detail, lacks_a_section=is_section, lacks_an_edited_instruction=is_edited
+    )
+
+
+def _saved_instructions(draft: Draft, field: Field) -> Sequence[str]:
+    if draft.saved.error:
+        return ()
+    value = draft.saved.values.get(field.name)
+    if field.is_list:
+        return items_of(value)
+    return [instruction.text for instruction in parse_prose(str(value or "")).instructions]
 
 
 def opening_columns(
@@ -145,14 +159,21 @@ def opening_columns(
     for column in unsaved_columns[-RECENT_VARIANTS:]:
         add_column(columns, column)
     draft_index = add_column(columns, draft_column(draft))
-    # A file opens with the cursor on its title, so a heading there is no sign that the user chose it.
-    if without_it and not without_it.lacks_a_section and draft_index is not None:
+    if without_it and draft_index is not None and _is_wanted(without_it, len(unsaved_columns)):
         add_column(columns, without_it, draft_index + 1)
     if len(columns) == 1 and timeline.revisions:
         # With nothing else to compare, show what the last save changed.
         for parent in timeline.valid_parents(timeline.index_of_text(draft.saved))[:1]:
             add_column(columns, revision_column(timeline, parent, draft.saved), 0)
     return columns
+
+
+def _is_wanted(without_it: Column, variant_count: int) -> bool:
+    """Whether the user is likely to have put the cursor there in order to compare."""
+    if without_it.lacks_a_section:
+        return False  # A file opens with the cursor on its title.
+    # While wordings are being tried, the cursor is just where the typing ended.
+    return not (without_it.lacks_an_edited_instruction and variant_count > 1)
 
 
 def add_column(columns: list[Column], column: Column, index: int | None = None) -> int | None:

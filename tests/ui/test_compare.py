@@ -81,6 +81,18 @@ async def test_the_section_at_the_cursor_is_offered_but_not_compared_unasked(tmp
         assert "Without the section" in user.dialog and "Voice" in user.dialog
 
 
+async def test_variants_of_an_instruction_are_not_crowded_by_the_draft_without_it(tmp_path):
+    async with opened(soul(tmp_path)) as user:
+        session = user.app.session
+        for old, new in pairwise(VOICES[:3]):
+            change_voice(session, old, new)
+            await variants.keep_as_variant(session, session.draft)
+        await user.press("ctrl+home", "f9")
+        assert "warm → gruff" in user.screen and "without" not in user.screen
+        await user.press("escape", "down", "f9")
+        assert "without" in user.screen and "Ask before deleting." in user.screen
+
+
 async def test_each_screen_that_shows_replies_names_the_key_to_compare_at_80_columns(tmp_path):
     async with opened(soul(tmp_path), (80, 24)) as user:
         for key in ("ctrl+t", "f2", "f5", "f3"):
