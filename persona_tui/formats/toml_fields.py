@@ -7,7 +7,6 @@ from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Value, Values
-from persona_tui.syntax import toml_table
 from persona_tui.syntax.toml_key_spans import key_spans
 from persona_tui.syntax.toml_strings import toml_string
 
@@ -20,6 +19,8 @@ class ParsedToml(ParsedText):
     """The TOML key of each field. A subclass sets it."""
 
     def __init__(self, text: str, encoding: Encoding) -> None:
+        from persona_tui.syntax import toml_table  # Slow to import, and most projects have no TOML.
+
         self.encoding = encoding
         self.text = text
         self.table = toml_table.parse(text)

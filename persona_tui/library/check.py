@@ -1,10 +1,12 @@
 """Checking one persona, with the files around it. The app and the `check` command both call this."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.formats.agent_context import preloaded_skill_findings
 from persona_tui.formats.document import Document
 from persona_tui.library import archive
@@ -18,10 +20,10 @@ from persona_tui.model.fields import TOOLSET, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import EDITOR_ONLY_RULES, LintRule
 from persona_tui.store.disk import resolved
+from persona_tui.store.locations import beside
 from persona_tui.store.project_settings import ProjectSettings, load_project_settings
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
-from persona_tui.store.sidecars import read_scenarios, rules_for, rules_path
 from persona_tui.store.template_link import link_of
 from persona_tui.store.workspace import RosterFile, Workspace
 
@@ -119,14 +121,20 @@ def _roster_findings(file: PersonaReader) -> Iterator[Finding]:
 
 
 def _sidecar_findings(file: PersonaReader) -> Iterator[FileFinding]:
-    """These are only warnings, as no runtime reads the files."""
+    """These are only warnings, as no runtime reads the files. Their parsers are slow to import."""
     scenarios_path = existing_scenarios_path(file.path)
     if scenarios_path:
+        from persona_tui.store.sidecars import read_scenarios
+
         try:
             read_scenarios(scenarios_path)
         except PersonaError as error:
             yield FileFinding(scenarios_path, Finding.from_error(LintRule.SCENARIOS, error))
-    try:
-        rules_for(file.path)
-    except PersonaError as error:
-        yield FileFinding(rules_path(file.path), Finding.from_error(LintRule.RULES, error))
+    rules_path = beside(file.path, RULES_FILE)
+    if os.path.lexists(rules_path):
+        from persona_tui.behavior.rules_file import RulesFile
+
+        try:
+            RulesFile(rules_path).current()
+        except PersonaError as error:
+            yield FileFinding(rules_path, Finding.from_error(LintRule.RULES, error))

@@ -12,7 +12,6 @@ from persona_tui.library.check_descriptions import description_findings
 from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
 from persona_tui.library.entry import LibraryEntry
-from persona_tui.library.fixing import fix_persona
 from persona_tui.library.origin import Origin
 from persona_tui.library.selection import select
 from persona_tui.model.findings import Finding
@@ -67,6 +66,8 @@ def _fixed(
     reader: PersonaReader, options: CheckOptions, persona_count: int, notify: Callable[[str], None]
 ) -> PersonaReader:
     """Fix a persona, and return a reader for the result. A fix may move the file."""
+    from persona_tui.library.fixing import fix_persona  # A plain check need not import saving.
+
     file = PersonaFile(reader.path, options.format_name)
     ignored = set(options.ignored)
     for path in file.paths.values():

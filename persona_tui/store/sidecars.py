@@ -30,13 +30,9 @@ def read_scenarios(path: Path) -> list[Scenario]:
         return parse_scenarios(decode_file(read_file(path) or b"", path)[0])
 
 
-def rules_path(persona: Path) -> Path:
-    """Return the `behavior.yaml` that applies to a persona, and to every other in its folder."""
-    return resolved(persona).with_name(RULES_FILE)
-
-
 def rules_for(persona: Path) -> Rules:
-    return RulesFile(rules_path(persona)).current()
+    """Return the rules that apply to a persona, and to every other in its folder."""
+    return RulesFile(resolved(persona).with_name(RULES_FILE)).current()
 
 
 def add_scenario(path: Path, scenario: Scenario, persona: Path | None = None) -> str:

@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 
 import click
 import pytest
@@ -196,15 +195,6 @@ def test_version_and_completion():
         assert subprocess.check_output(COMMAND, env=os.environ | env, text=True).strip() == expected
 
 
-def test_commands_never_import_textual(persona):
-    log = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "edit", persona, "--name", "x"],
-        capture_output=True,
-        text=True,
-    )
-    assert log.returncode == 0 and "persona_tui.store" in log.stderr and "textual" not in log.stderr
-
-
 def test_help_groups_every_command_by_job(cli):
     from persona_tui.cli.group import COMMANDS_BY_MODULE
 
@@ -219,12 +209,3 @@ def test_help_gives_each_commands_own_summary(cli):
     for name in commands.list_commands(context):
         summary = commands.get_command(context, name).get_short_help_str(100)
         assert f" {name} {summary} " in text
-
-
-def test_help_imports_no_command_and_no_format():
-    log = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
-    )
-    assert log.returncode == 0 and "persona_tui.cli.group" in log.stderr
-    for package in ("formats", "store", "library"):
-        assert f"persona_tui.{package}" not in log.stderr

@@ -1,0 +1,71 @@
+"""Which modules a start loads. Imports are most of its time, so each job must leave the others' alone."""
+
+import subprocess
+import sys
+
+import pytest
+
+SAVING = ("persona_tui.store.save", "persona_tui.store.saving", "persona_tui.store.history.git")
+PROSE_CHECKS = ("markdown_it", "persona_tui.prose.reader", "persona_tui.library.check")
+
+RUN_COMMAND = """
+from persona_tui.cli.main import main
+try:
+    main(sys.argv[1:])
+except SystemExit as stop:
+    assert not stop.code
+"""
+BUILD_APP = """
+from persona_tui.library.app_target import app_target
+from persona_tui.ui.app import PersonaApp
+from persona_tui.ui.state import Session
+
+target = app_target(sys.argv[1], None)
+app = PersonaApp(Session(target.file) if target.file else None, target.folder)
+import persona_tui.ui.{pane}.pane
+"""
+
+
+def modules_loaded_by(code, *arguments):
+    script = f"import sys\n{code}\nprint(*sys.modules, file=sys.stderr)"
+    result = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return set(result.stderr.splitlines()[-1].split())
+
+
+@pytest.fixture
+def project(tmp_path):
+    agents = tmp_path / "project/.claude/agents"
+    agents.mkdir(parents=True)
+    (agents / "ada.md").write_text("---\nname: ada\ndescription: Reviews code.\n---\nYou review code.\n")
+    return tmp_path / "project"
+
+
+def test_help_imports_no_command_and_no_format():
+    loaded = modules_loaded_by(RUN_COMMAND, "--help")
+    assert "persona_tui.cli.group" in loaded
+    assert not loaded & {"persona_tui.formats", "persona_tui.store", "persona_tui.library"}
+
+
+def test_commands_never_import_textual(persona):
+    loaded = modules_loaded_by(RUN_COMMAND, "edit", persona, "--name", "x")
+    assert loaded >= set(SAVING)
+    assert "textual" not in loaded
+
+
+def test_check_imports_neither_saving_nor_the_parsers_of_absent_files(project):
+    loaded = modules_loaded_by(RUN_COMMAND, "check", project)
+    assert loaded >= set(PROSE_CHECKS)
+    assert not loaded & {"persona_tui.store.save", "persona_tui.behavior.rules", "persona_tui.store.sidecars"}
+
+
+def test_opening_a_persona_imports_neither_saving_nor_other_formats(persona):
+    loaded = modules_loaded_by(BUILD_APP.format(pane="edit"), persona)
+    assert "persona_tui.formats.missy" in loaded
+    assert not loaded & {*SAVING, *PROSE_CHECKS, "persona_tui.formats.card", "persona_tui.ui.widgets.dialogs"}
+
+
+def test_opening_a_project_imports_neither_saving_nor_checking(project):
+    loaded = modules_loaded_by(BUILD_APP.format(pane="library"), project)
+    assert "persona_tui.library.discovery" in loaded
+    assert not loaded & {*SAVING, *PROSE_CHECKS, "tomllib", "persona_tui.ui.widgets.dialogs"}
