@@ -7,8 +7,12 @@ def _templates(*texts):
     return [f'TEMPLATE """{text}"""' for text in texts]
 
 
+NEWER_PARAMETERS = ("draft_num_predict",)
+"""Later versions of Ollama take these, but not the one that the runtime tests run."""
+_KNOWN_PARAMETERS = [name for name in (*PARAMETERS, *DEPRECATED) if name not in NEWER_PARAMETERS]
+
 ACCEPTED = [
-    "\n".join(f"PARAMETER {name} 1" for name in (*PARAMETERS, *DEPRECATED)),
+    "\n".join(f"PARAMETER {name} 1" for name in _KNOWN_PARAMETERS),
     *(f"PARAMETER temperature {value}" for value in (".5", "5.", "1e-1", "+1", "-1", "1_0", '"0.5"')),
     *("PARAMETER top_k 007", "PARAMETER use_mmap True", "PARAMETER\ttop_k\t1", 'PARAMETER stop ""'),
     *(f"REQUIRES {version}" for version in ("1", "0.1", "v0.14.0", "0.14.0-rc1")),

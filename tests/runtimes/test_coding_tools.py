@@ -78,7 +78,8 @@ def test_a_read_only_agent_gains_only_what_we_warn_of(tool, project, reader, cli
     assert request.get("model") != "sonnet"
     if tool.name != "codex":  # Its list of agents is in spawn_agent, which the request leaves out.
         assert DESCRIPTION in "\n".join(texts(run.main))
-    gains = re.findall(r"\w+", " ".join(re.findall(r"it gains (.*?), as ", "\n".join(warnings))))
+    without_remarks = re.sub(r"\(.*?\)", "", "\n".join(warnings))
+    gains = re.findall(r"\w+", " ".join(re.findall(r"it gains (.*?), as ", without_remarks)))
     assert tool.abilities(request) - {*gains} == {READ, SEARCH}
     assert tool.abilities(request) == shown_abilities(tool, path)
 

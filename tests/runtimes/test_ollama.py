@@ -6,7 +6,7 @@ from itertools import groupby
 import pytest
 
 from persona_tui.formats.modelfile.characters import printable
-from tests.formats.modelfile_cases import ACCEPTED, REJECTED
+from tests.formats.modelfile_cases import ACCEPTED, NEWER_PARAMETERS, REJECTED
 from tests.runtimes.ollama import serving
 from tests.store.samples import SAMPLES, sample
 from tests.support import ROOT
@@ -60,6 +60,13 @@ def assert_runs_as_shown(ollama, cli, path):
 def test_check_has_an_error_exactly_when_create_fails(ollama, cli, path, lines):
     path.write_text(f"FROM base\n{lines}\n")
     assert (cli("check", path).code == 1) == (ollama.create(path) is not None) == (lines not in ACCEPTED)
+
+
+@pytest.mark.parametrize("name", NEWER_PARAMETERS)
+def test_check_takes_a_parameter_that_this_version_is_too_old_for(ollama, cli, path, name):
+    path.write_text(f"FROM base\nPARAMETER {name} 1\n")
+    assert cli("check", path).code == 0
+    assert ollama.create(path) == f"unknown parameter '{name}'"
 
 
 @pytest.mark.parametrize(
