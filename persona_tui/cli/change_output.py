@@ -3,7 +3,7 @@
 from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.formats.document import Document
 from persona_tui.library.generated import generated_mark
-from persona_tui.library.ignored_findings import risk_lines
+from persona_tui.review.flag_types import risk_lines
 from persona_tui.review.flags import risks_between
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved
@@ -27,7 +27,7 @@ def save_as_json(file: PersonaFile, saved: Saved) -> dict[str, object]:
 
 
 def report_save(file: PersonaFile, saved: Saved, as_json: bool) -> None:
-    for warning in [*saved.warnings, *risk_lines(file, saved.risks)]:
+    for warning in [*saved.warnings, *risk_lines(saved.risks)]:
         notice(warning)
     if as_json:
         print_json(save_as_json(file, saved))

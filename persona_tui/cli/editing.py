@@ -11,9 +11,9 @@ from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library.edit import Planned, plan, save, without_generated
 from persona_tui.library.edit_targets import files_to_edit
-from persona_tui.library.ignored_findings import risk_lines
 from persona_tui.library.refusal import NOTHING_WRITTEN, as_sentence
 from persona_tui.model.text import counted, listed
+from persona_tui.review.flag_types import risk_lines
 from persona_tui.review.patch import unified
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.save import Saved
@@ -98,7 +98,7 @@ def _report_batch(changes: Sequence[Planned], results: Sequence[Saved], as_json:
     for change, saved in zip(changes, results, strict=True):
         rows.append(save_as_json(change.file, saved))
         was_planned_again = saved.written and saved.replaced != change.before
-        risks = risk_lines(change.file, saved.risks) if was_planned_again else change.risks
+        risks = risk_lines(saved.risks) if was_planned_again else change.risks
         for warning in [*saved.warnings, *risks]:
             notice(f"{change.file.path}: {warning}")
         if saved.revision and not as_json:

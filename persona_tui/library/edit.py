@@ -12,14 +12,14 @@ from persona_tui.edits.named_edits import Edited, Edits
 from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
 from persona_tui.library.generated import GeneratedMark, generated_mark
-from persona_tui.library.ignored_findings import messages_not_ignored, risk_lines
+from persona_tui.library.ignored_findings import messages_not_ignored
 from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.typos import near_path
 from persona_tui.library.writable import contents_of, require_writable_files
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
-from persona_tui.review.flag_types import Flag
+from persona_tui.review.flag_types import Flag, risk_lines
 from persona_tui.review.flags import flags_between
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
@@ -56,7 +56,7 @@ class Planned:
 
     @property
     def risks(self) -> list[str]:
-        return risk_lines(self.file, self.flags)
+        return risk_lines(self.flags)
 
 
 def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:

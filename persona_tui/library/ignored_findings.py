@@ -1,11 +1,10 @@
-"""Leaving out the findings and risks that a project's `.persona-tui.yaml` ignores."""
+"""Leaving out the findings that a project's `.persona-tui.yaml` ignores."""
 
 from collections.abc import Sequence
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
-from persona_tui.review.flag_types import Flag
 from persona_tui.store.project_settings import ProjectSettings, load_project_settings
 from persona_tui.store.reader import PersonaReader
 
@@ -25,15 +24,6 @@ def messages_not_ignored(file: PersonaReader, document: Document, findings: Sequ
         return []
     project = _settings_of(file)
     return [finding.message for finding in findings if not is_ignored_in(project, file, document, finding)]
-
-
-def risk_lines(file: PersonaReader, flags: Sequence[Flag]) -> list[str]:
-    """Return a warning for the author about each risk in a change, unless the project ignores its kind."""
-    risks = [flag for flag in flags if flag.is_risk]
-    if not risks:
-        return []
-    project = _settings_of(file)
-    return [f"⚠ {flag}" for flag in risks if not project.ignores(flag.kind, file.own_path)]
 
 
 def _settings_of(file: PersonaReader) -> ProjectSettings:

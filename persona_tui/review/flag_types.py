@@ -1,5 +1,6 @@
 """A flag: one thing that a reviewer should know about a change."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -109,3 +110,8 @@ class FlagVerdict(NamedTuple):
     kind: FlagKind
     words: str = ""
     """The words that decided, as in `"must" → "should"`."""
+
+
+def risk_lines(flags: Iterable[Flag]) -> list[str]:
+    """Return a warning for the author about each risk in a change."""
+    return [f"⚠ {flag}" for flag in flags if flag.is_risk]

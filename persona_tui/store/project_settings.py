@@ -20,13 +20,14 @@ FORMAT_VERSION = 1
 
 _KEYS = ("version", "budget", "ignore")
 _ENTRY_KEYS = ("rule", "path")
-_IGNORABLE_NAMES = frozenset(str(name) for name in (*LintRule, *FlagKind))
+_RULE_NAMES = frozenset(str(rule) for rule in LintRule)
+_FLAG_KINDS = frozenset(str(kind) for kind in FlagKind)
 
 
 @dataclass(frozen=True)
 class IgnoreEntry:
     name: str
-    """The name of a lint rule, or a kind of flag."""
+    """The name of a lint rule."""
     pattern: str | None = None
     """The files that it covers, written as in `.gitignore`. None covers every file."""
 
@@ -42,7 +43,7 @@ class ProjectSettings:
     ignore: tuple[IgnoreEntry, ...] = ()
 
     def ignores(self, name: str, path: Path) -> bool:
-        """Return whether a rule or a kind of flag is ignored in a file. A relative path starts at `root`."""
+        """Return whether a rule is ignored in a file. A relative path starts at `root`."""
         if self.root and path.is_relative_to(self.root):
             path = path.relative_to(self.root)
         return any(entry.name == name and entry.covers(path) for entry in self.ignore)
@@ -115,10 +116,14 @@ def _ignore_entry(file: YamlFile, item: Node) -> IgnoreEntry:
 def _name(file: YamlFile, node: Node) -> str:
     if node.kind != "scalar" or not node.text:
         raise error_at(file.text, node.start, "one rule's name was expected here", "give one in each entry")
-    if node.text not in _IGNORABLE_NAMES:
-        hint = suggestion(node.text, _IGNORABLE_NAMES, "give the name in brackets after a finding")
-        raise error_at(file.text, node.start, f"there is no rule or kind of flag {quoted(node.text)}", hint)
-    return node.text
+    if node.text in _RULE_NAMES:
+        return node.text
+    if node.text in _FLAG_KINDS:
+        # Otherwise one change could remove a boundary and silence the flag about it.
+        problem = f"{quoted(node.text)} is a kind of review flag, and only lint rules can be ignored"
+        raise error_at(file.text, node.start, problem, "remove this entry")
+    hint = suggestion(node.text, _RULE_NAMES, "give the name in brackets after a finding")
+    raise error_at(file.text, node.start, f"there is no rule {quoted(node.text)}", hint)
 
 
 def _pattern(file: YamlFile, node: Node) -> str:

@@ -160,12 +160,11 @@ def test_an_edit_does_not_warn_of_what_the_project_ignores(command, glob, is_ign
 
 
 @pytest.mark.parametrize("options", [(), ("--dry-run",)])
-@pytest.mark.parametrize(("kind", "is_warned"), [("removed", False), ("weakened", True)])
-def test_an_edit_does_not_warn_of_a_risk_that_the_project_ignores(kind, is_warned, options, cli, tmp_path):
-    write(tmp_path, {CLAUDE: AGENT + "\nNever push to main.\n", ".persona-tui.yaml": f"ignore: [{kind}]"})
+def test_a_project_cannot_silence_a_risk(options, cli, tmp_path):
+    write(tmp_path, {CLAUDE: AGENT + "\nNever push to main.\n", ".persona-tui.yaml": "ignore: [removed]"})
     result = cli("edit", tmp_path / CLAUDE, "--replace", "Never push to main.", "", *options)
     assert result.code == 0
-    assert ("⚠" in result.out + result.err) is is_warned
+    assert "⚠ boundary removed" in result.out + result.err
 
 
 def test_the_builder_makes_nothing_that_new_would_refuse(cli, tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from persona_tui.library.check import check_persona
-from persona_tui.review.flag_types import FlagKind
+from persona_tui.model.lint_rules import LintRule
 from persona_tui.store.project_settings import parse_project_settings
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import settings_path
@@ -109,8 +109,10 @@ def test_strict_lists_the_warnings_that_a_folder_only_counts(cli, tmp_path):
         ("ignore: open-fence\n", "1:9: error: ignore must be a list"),
         (
             "ignore:\n- open-fense\n",
-            '2:3: error: there is no rule or kind of flag "open-fense"; did you mean',
+            '2:3: error: there is no rule "open-fense"; did you mean',
         ),
+        ("ignore:\n- removed\n", '2:3: error: "removed" is a kind of review flag'),
+        ("ignore:\n- rule: model\n", '2:9: error: "model" is a kind of review flag'),
         ("ignore:\n- path: a.md\n", "2:3: error: this entry has no rule"),
         ("ignore:\n- rule: secret\n  paths: a.md\n", '3:3: error: there is no key "paths"'),
         ("ignore:\n- rule: secret\n  path:\n", "error: path must be a glob"),
@@ -128,9 +130,9 @@ def test_broken_settings_are_one_error_at_their_place(cli, project, text, expect
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_settings_are_read_from_bytes_and_take_kinds_of_flag(encoding):
-    text = "version: 1\r\nignore:\r\n  - model\r\n  - {rule: narrowed, path: 'drafts/**'}\r\n"
+def test_settings_are_read_from_bytes(encoding):
+    text = "version: 1\r\nignore:\r\n  - secret\r\n  - {rule: open-fence, path: 'drafts/**'}\r\n"
     settings = parse_project_settings(text.encode(encoding), Path(SETTINGS))
-    assert settings.ignores(FlagKind.MODEL, Path("a.md"))
-    assert settings.ignores(FlagKind.NARROWED, Path("drafts/a.md"))
-    assert not settings.ignores(FlagKind.NARROWED, Path("a.md"))
+    assert settings.ignores(LintRule.SECRET, Path("a.md"))
+    assert settings.ignores(LintRule.OPEN_FENCE, Path("drafts/a.md"))
+    assert not settings.ignores(LintRule.OPEN_FENCE, Path("a.md"))

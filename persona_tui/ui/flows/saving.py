@@ -7,12 +7,11 @@ from functools import partial
 
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
-from persona_tui.library.ignored_findings import risk_lines
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import shortened
 from persona_tui.review.changes import describe
+from persona_tui.review.flag_types import risk_lines
 from persona_tui.review.secrets import new_secrets, secret_warning
-from persona_tui.store.reader import PersonaReader
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.generated import confirm_generated
@@ -112,7 +111,7 @@ async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> 
     session.set_draft(new_draft)
     report = []
     if revision := saved.revision:
-        risks = await asyncio.to_thread(_first_risks, session.file, saved)
+        risks = await asyncio.to_thread(_first_risks, saved)
         note = shortened(revision.note, _MAX_SAVED_NOTE_CHARACTERS)
         report = [f"Saved r{revision.number}: {note}", *saved.warnings, *risks]
         app.notify_done(*report)
@@ -121,8 +120,8 @@ async def run_save(app: BaseApp, write: Callable[[], Saved], base: Document) -> 
     return saved, report
 
 
-def _first_risks(file: PersonaReader, saved: Saved) -> list[str]:
-    risks = risk_lines(file, saved.risks)
+def _first_risks(saved: Saved) -> list[str]:
+    risks = risk_lines(saved.risks)
     lines = [shortened(risk, _MAX_RISK_CHARACTERS) for risk in risks[:_RISKS_SHOWN]]
     if len(risks) > _RISKS_SHOWN:
         lines.append(f"The timeline has {len(risks) - _RISKS_SHOWN} more.")
