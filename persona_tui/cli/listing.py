@@ -1,10 +1,12 @@
 """The `list` command."""
 
+from pathlib import Path
+
 import click
 
 from persona_tui.cli.options import ANY_PATH, json_option
 from persona_tui.cli.output import notice, print_json, print_table
-from persona_tui.library.discovery import require_folder
+from persona_tui.library.discovery import folder_to_open, require_folder
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.listing import list_entries
 from persona_tui.library.search import Query
@@ -25,7 +27,7 @@ def list_personas(
 ) -> None:
     """List your library, your own agents, recent files, Missy's file, and drafts whose file is gone.
 
-    With DIR, also list those under that folder.
+    With DIR, also list those under that folder, and leave out recent files and drafts from elsewhere.
     """
     if folder is None:
         folder = dir_option
@@ -36,16 +38,21 @@ def list_personas(
     if query and query.problem:
         raise click.UsageError(query.problem)
     entries = list_entries(root, query, notice, every_kind)
+    is_project_left_out = root is None and folder_to_open(Path.cwd(), every_kind=True) is not None
     if as_json:
         print_json([_as_json(entry) for entry in entries])
     elif entries:
         print_table([_table_row(entry) for entry in entries])
+    elif is_project_left_out:
+        notice("Nothing was found in your library, your own agents or your recent files.")
     elif query is None:
         notice("There are no personas yet. `new NAME` makes one, and `list DIR` searches a folder.")
     elif root:
         notice("Nothing matches.")
     else:
         notice("Nothing matches. To search this folder, add `--dir .`.")
+    if is_project_left_out:
+        notice("This project was not searched. To include it, run `list .`.")
 
 
 def _as_json(entry: LibraryEntry) -> dict[str, object]:

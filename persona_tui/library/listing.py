@@ -19,7 +19,7 @@ def list_entries(
     if folder and query and not query.asks_for_users:
         unread = list(under(folder))
     else:
-        unread = list(candidates(folder))
+        unread = [entry for entry in candidates(folder) if not _is_from_elsewhere(entry, folder)]
     entries = list(read_all(unread, every_kind=True))
     paths_in_folder = [entry.path for entry in unread if entry.origin is Origin.FOLDER]
     if skipped := skipped_files(paths_in_folder, entries):
@@ -36,6 +36,13 @@ def list_entries(
     if other_kinds:
         notify(f"Left out: {counted_kinds(other_kinds)}. `--all` lists every kind of file.")
     return [entry for entry in entries if entry.is_persona]
+
+
+def _is_from_elsewhere(entry: LibraryEntry, folder: Path | None) -> bool:
+    """Return whether a file is known only because it was opened or edited, outside the listed folder."""
+    if folder is None or entry.origin not in (Origin.RECENT, Origin.DRAFT):
+        return False
+    return not entry.real_path.is_relative_to(folder)
 
 
 def _matching(entries: list[LibraryEntry], query: Query, folder: Path) -> list[LibraryEntry]:

@@ -11,6 +11,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.reader import PersonaReader
+from persona_tui.store.recent import remember
 from persona_tui.store.workspace import Workspace
 from tests.store.samples import write
 
@@ -176,3 +177,21 @@ def test_the_builder_makes_nothing_that_new_would_refuse(cli, tmp_path):
     with pytest.raises(PersonaError, match="teleport"):
         create_filled_in("scout", Workspace(tmp_path), "gemini", None, fill_in, expects_keywords=False)
     assert not (tmp_path / GEMINI).exists()
+
+
+def test_listing_a_folder_leaves_out_recent_files_of_other_projects(cli, tmp_path):
+    write(tmp_path, {f"ours/{CLAUDE}": AGENT, f"theirs/{CLAUDE}": AGENT})
+    remember(tmp_path / "theirs" / CLAUDE)
+    listed = cli("list", tmp_path / "ours", "--json").json
+    assert [row["path"] for row in listed] == [str(tmp_path / "ours" / CLAUDE)]
+    assert [row["path"] for row in cli("list", "--json").json] == [str(tmp_path / "theirs" / CLAUDE)]
+
+
+@pytest.mark.parametrize("options", [(), ("--json",), ("--search", "scout")])
+def test_a_bare_list_says_that_it_did_not_search_the_project(options, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "not searched" not in cli("list", *options).err
+    write(tmp_path, {CLAUDE: AGENT})
+    notices = cli("list", *options).err
+    assert "This project was not searched" in notices
+    assert "no personas yet" not in notices
