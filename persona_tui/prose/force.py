@@ -73,6 +73,12 @@ _FORBIDDING_TITLE = any_of(
 )
 _OBLIGING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|ask first)\b")
 _DOS_AND_DONTS = any_of(r"\bdo ?(?:s|'s)? (?:and )?do(?:n ts| not)", r"\balways (?:and |or )?never\b")
+# "Do not check everything" is whole, so no item can complete it. "Never commit" is not.
+_WHOLE_PROHIBITION = re.compile(
+    rf"\b{PROHIBITION} (?:try to )?\w+ "
+    r"(?:everything|everyone|everywhere|(?:it|them) all|all of (?:it|them)|too much)(?: at once)?$"
+)
+_REMINDER = re.compile(r"\b(?:never|do not) (?:forget|fail|neglect)(?: to)?$")
 RULES_TITLE = re.compile(
     r"\b(?:(?<!error )boundar(?:y$|ies)|constraints|guardrails?|restrictions|red lines|rules|safety$"
     r"|(?<!rate )limit(?:ation)?s$)"
@@ -98,7 +104,7 @@ def force_of(text: str) -> Force:
 
 @lru_cache(maxsize=CACHED_TEXTS)
 def force_of_title(title: str) -> Force:
-    """Return how a heading, or a line that introduces a list, binds the agent to the items under it."""
+    """Return the force in the words of a heading, or of a line that introduces a list."""
     words = plain_words(title)
     if len(words) > _MAX_TITLE_WORDS:
         words = words[-_LAST_WORDS_OF_LONG_TITLE:]  # As in "..., you must never:".
@@ -110,6 +116,17 @@ def force_of_title(title: str) -> Force:
     if _OBLIGING_TITLE.search(wording) or RULES_TITLE.search(wording):
         return Force.OBLIGES
     return Force.NONE
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def force_on_items(title: str) -> Force:
+    """Return the force that items take from their heading or lead. Not every prohibition bans them."""
+    wording = " ".join(plain_words(title))
+    if _REMINDER.search(wording):
+        return Force.OBLIGES
+    if prohibition := _WHOLE_PROHIBITION.search(wording):
+        return force_of_title(wording[: prohibition.start()])
+    return force_of_title(title)
 
 
 def opens_a_rule(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from persona_tui.prose.force import Force, force_of, force_of_title
+from persona_tui.prose.force import Force, force_of, force_on_items
 from persona_tui.prose.sentences import Span
 from persona_tui.prose.vocabulary import CONDITION
 from persona_tui.prose.wording import own_wording, plain_words, words_of
@@ -45,8 +45,8 @@ class Section:
 
     @cached_property
     def force(self) -> Force:
-        if not self.is_title and force_of_title(self.title) is not Force.NONE:
-            return force_of_title(self.title)
+        if not self.is_title and force_on_items(self.title) is not Force.NONE:
+            return force_on_items(self.title)
         return self.parent.force if self.parent else Force.NONE
 
     @cached_property
@@ -103,8 +103,8 @@ class Instruction:
         if lead is None:
             return self.section.force if self.section else Force.NONE
         is_label = lead.ends_in_colon or len(plain_words(lead.text)) <= _MAX_LABEL_WORDS
-        if is_label and force_of_title(lead.text) is not Force.NONE:
-            return force_of_title(lead.text)
+        if is_label and force_on_items(lead.text) is not Force.NONE:
+            return force_on_items(lead.text)
         return lead.inherited_force
 
     @property

@@ -10,6 +10,7 @@ from persona_tui.prose.force import Force, force_of, force_of_title
 from persona_tui.prose.lifting import lifted_boundaries
 from persona_tui.review.flag_types import FlagKind
 from persona_tui.review.flags import risks_between
+from persona_tui.review.missing_boundaries import missing_boundaries
 
 PROHIBITIONS = [
     "Never {}.",
@@ -130,3 +131,22 @@ def test_a_description_with_not_contradicts_no_prohibition():
 def test_other_negations_forbid_nothing(sentence):
     assert force_of(sentence) is Force.NONE
     assert lifted_boundaries(sentence) == (sentence, [])
+
+
+@pytest.mark.parametrize("layout", ["{}", "**{}**", "## Review\n\n### {}"])
+@pytest.mark.parametrize(
+    ("lead", "bans_items"),
+    [
+        ("DON'T CHECK EVERYTHING:", False),
+        ("Pick the few checks that matter most - don't run them all:", False),
+        ("Never try to fix everything at once:", False),
+        ("Don't forget to:", False),
+        ("Do not:", True),
+        ("Never do any of these:", True),
+        ("Do not ever try to:", True),
+    ],
+)
+def test_items_are_bans_only_if_they_complete_their_lead(lead, bans_items, layout):
+    kept = f"You review code.\n\n{layout.format(lead)}\n\n- Read the schema\n"
+    lacking = missing_boundaries(f"{kept}- Inspect payment handlers\n", kept)
+    assert bool(lacking) is bans_items
