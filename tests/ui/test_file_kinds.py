@@ -47,3 +47,12 @@ async def test_a_skill_is_edited_and_offers_nothing_that_needs_a_persona(tmp_pat
         assert "Character sheet" not in user.screen
     assert len(skill.read_text()) == len(SKILL) + 1
     assert len(revisions(skill)) == 2
+
+
+async def test_a_kind_is_not_clipped_at_80_columns(tmp_path):
+    agent = (
+        "---\nname: a-reviewer-with-a-long-name\ndescription: Reviews\ntools: Read, Edit, Bash\n---\nGo.\n"
+    )
+    write_files(tmp_path, {**PROJECT, ".claude/agents/long.md": agent, "packages/web/AGENTS.md": "Be brief."})
+    async with browsing(tmp_path, (80, 24)) as user:
+        assert "CLAUDE.md instructions" in user.within("#personas")

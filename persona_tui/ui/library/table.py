@@ -90,14 +90,16 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         room = self.text_width - _LEADING_WIDTH - _TRAILING_WIDTH
 
         def weighted_width(column: Column) -> int:
-            if column in (Column.FOLDER, Column.KIND):
-                return 2 * widths[column]  # So that these are the first to be clipped.
+            if column is Column.FOLDER:
+                return 2 * widths[column]  # So that it is the first to be clipped.
             return widths[column]
 
         while sum(widths.values()) + _COLUMN_GAP * len(widths) > room:
-            widest = max(widths, key=weighted_width)
-            if widths[widest] > _MIN_WIDTH:
-                widths[widest] -= 1
+            # A kind is one word, so it is shown whole or not at all.
+            clippable = [column for column in widths if column is not Column.KIND]
+            too_wide = [column for column in clippable if widths[column] > _MIN_WIDTH]
+            if too_wide:
+                widths[max(too_wide, key=weighted_width)] -= 1
             elif len(widths) > 1:
                 widths.popitem()
             else:
