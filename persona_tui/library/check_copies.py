@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from persona_tui.formats.document import Document
-from persona_tui.library.check import FileFinding
-from persona_tui.library.copies import copies_on_disk, path_in_project
+from persona_tui.library.check import FileFinding, is_ignored
+from persona_tui.library.copies import copies_of, copies_on_disk, path_in_project
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.access import EDIT, READ, SEARCH, SHELL, Access
 from persona_tui.model.errors import PersonaError
@@ -15,6 +15,7 @@ from persona_tui.model.text import first_few, listed, quoted
 from persona_tui.render.conversion import converted
 from persona_tui.render.foreign_references import foreign_paths, foreign_tools
 from persona_tui.render.widening import access_of, wider_tools
+from persona_tui.store.reader import PersonaReader
 
 _QUOTED_LENGTH = 80
 
@@ -26,6 +27,14 @@ def check_copies(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
         if entry.document and entry.real_path in copies:
             for finding in copy_findings(entry.document, copies[entry.real_path]):
                 yield FileFinding(entry.path, finding)
+
+
+def findings_against_copies(file: PersonaReader, document: Document) -> list[Finding]:
+    """Compare one agent, which may be a draft, with its saved copies, unless its project ignores the rule."""
+    copies = [] if document.error else copies_of(file, document)
+    if not copies or is_ignored(LintRule.COPIES_DIFFER, file.path):
+        return []
+    return list(copy_findings(document, copies))
 
 
 def copy_findings(document: Document, copies: Sequence[LibraryEntry]) -> Iterator[Finding]:

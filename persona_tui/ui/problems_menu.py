@@ -8,8 +8,6 @@ from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.model.findings import Finding
-from persona_tui.model.lint_rules import LintRule
-from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.problems import finding_cell
 from persona_tui.ui.widgets.cells import Cell
@@ -21,6 +19,7 @@ _MAX_LISTED = 200
 async def list_problems(app: BaseApp) -> None:
     """List the notices, and what `check` would find in the draft. Then fix or go to the chosen one."""
     from persona_tui.library.check import check_persona
+    from persona_tui.library.check_copies import findings_against_copies
     from persona_tui.ui.widgets.dialogs import Menu, MenuItem
 
     session = app.session
@@ -32,7 +31,7 @@ async def list_problems(app: BaseApp) -> None:
         text = Cell(notice.text, (), "warning", [("⚠ ", "")])
         cells = [text, _fix_cell(notice.fix_label or "Dismiss")]
         items.append(MenuItem(cells, notice.fix or partial(_dismiss, app, name)))
-    copy_findings = await asyncio.to_thread(_copy_findings, session.file, document)
+    copy_findings = await asyncio.to_thread(findings_against_copies, session.file, document)
     for finding in [*report.in_document, *copy_findings][:_MAX_LISTED]:
         label = finding.fix.label if finding.fix else "Go there"
         cells = [finding_cell(finding), _fix_cell(label)]
@@ -47,16 +46,6 @@ async def list_problems(app: BaseApp) -> None:
         return
     if resolve := await app.ask(Menu("Problems", "", items, "Do it")):
         await resolve()
-
-
-def _copy_findings(file: PersonaReader, document: Document) -> list[Finding]:
-    from persona_tui.library.check import is_ignored
-    from persona_tui.library.check_copies import copy_findings
-    from persona_tui.library.copies import copies_of
-
-    if document.error or is_ignored(LintRule.COPIES_DIFFER, file.path):
-        return []
-    return list(copy_findings(document, copies_of(file, document)))
 
 
 async def _dismiss(app: BaseApp, notice_name: str) -> None:

@@ -66,3 +66,14 @@ async def test_the_library_lists_copies_together(tmp_path):
         listing = user.within("#finder")
         assert listing.index("helper") < listing.index("The Helper") < listing.index("scout")
         assert "Also kept for Copilot." in user.screen
+
+
+async def test_the_library_counts_a_difference_from_a_copy_until_the_copy_agrees(tmp_path):
+    lacking = PROMPT.replace("- Never push to main.\n", "")
+    project(tmp_path, {CLAUDE: agent(lacking), GEMINI: agent()})
+    async with browsing(tmp_path) as user:
+        await user.until(lambda: "⚠ 1" in user.within("#personas"))
+        await user.press("f2")
+        project(tmp_path, {GEMINI: agent(lacking)})
+        await user.press("ctrl+o")
+        await user.until(lambda: not {"⚠", "…"} & set(user.within("#personas")))

@@ -17,7 +17,7 @@ from textual.containers import Vertical
 
 from persona_tui.formats.document import Document
 from persona_tui.library import discovery
-from persona_tui.library.copies import Copies, copies_among
+from persona_tui.library.copies import copies_among
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
 from persona_tui.library.search import Query
@@ -85,7 +85,6 @@ class LibraryPane(Pane):
     def compose(self) -> ComposeResult:
         self.loader = LibraryLoader(self.state, every_kind=True)
         self._entries: dict[Path, LibraryEntry] = {}  # By real path.
-        self._copies: Copies = {}
         self._skip_reasons: dict[Path, str] = {}
         self._undoable_batches: list[list[Planned]] = []
         self._select_when_listed: Path | None = None
@@ -299,7 +298,7 @@ class LibraryPane(Pane):
         async for _ in self.loader.load(self._candidates(opened, folder_paths)):
             listed_entries = list(self._all_entries().values())
             columns = await asyncio.to_thread(column_texts, listed_entries)
-            self._copies = await asyncio.to_thread(copies_among, listed_entries)
+            self.list.copies = await asyncio.to_thread(copies_among, listed_entries)
             self.list.set_columns(columns)
             self._update_entries()
             await self._painted()  # Reading on would compete with the drawing.
@@ -356,7 +355,7 @@ class LibraryPane(Pane):
     def _show_list(self, keep_cursor: bool = True) -> None:
         changed_paths = {*self.list.unsaved, *self.list.git_status}
         hits = search(self._entries.values(), self.search_box.value, changed_paths)
-        hits = with_copies_together(hits, self._copies)
+        hits = with_copies_together(hits, self.list.copies)
         selected = None
         if self._select_when_listed in self._entries:
             selected = self._entries[self._select_when_listed]
@@ -460,7 +459,7 @@ class LibraryPane(Pane):
         if self.list.marked:
             rows.append(self._marks_hint())
         findings = measurement.findings if measurement else ()
-        rows += copy_rows(self._copies.get(entry.real_path, ()))
+        rows += copy_rows(self.list.copies.get(entry.real_path, ()))
         rows += sheet_rows(entry, document, findings, self.search_box.value)
         self.sheet.show(rows)
 

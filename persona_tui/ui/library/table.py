@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from persona_tui.formats.document import Document
+from persona_tui.library.copies import Copies
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
 from persona_tui.model.findings import Finding
@@ -40,13 +41,19 @@ class Measurement(NamedTuple):
     document: Document
     tokens: int
     findings: Sequence[Finding]
+    copy_signatures: Sequence[object]
+    """Those of its listed copies. A change to a copy can change its findings."""
 
     @classmethod
-    def of(cls, file: PersonaReader, document: Document, budget: int | None) -> "Measurement":
-        from persona_tui.library.check import check_persona  # Slow to import, and the list need not wait.
+    def of(
+        cls, file: PersonaReader, document: Document, budget: int | None, copy_signatures: Sequence[object]
+    ) -> "Measurement":
+        # These are slow to import, and the list need not wait.
+        from persona_tui.library.check import check_persona
+        from persona_tui.library.check_copies import findings_against_copies
 
-        findings = check_persona(file, document, budget).in_document
-        return cls(document, estimated_tokens(own_request(document).own_text), findings)
+        findings = check_persona(file, document, budget).in_document + findings_against_copies(file, document)
+        return cls(document, estimated_tokens(own_request(document).own_text), findings, copy_signatures)
 
 
 class PersonaTable(CursorList[SearchHit], can_focus=False):
@@ -60,6 +67,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         self.marked: dict[Path, LibraryEntry] = {}
         self.unsaved: Collection[Path] = ()
         self.git_status: Mapping[Path, str] = {}
+        self.copies: Copies = {}
         self._columns: ColumnTexts = {}
         self._full_widths = {Column.NAME: _MAX_WIDTHS[Column.NAME]}
         self._measurements: dict[Path, Measurement] = {}
@@ -162,13 +170,20 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
     def measurement_of(self, entry: LibraryEntry) -> Measurement | None:
         """Return None if the persona is not yet measured. It is then measured in the background."""
         measurement = self._measurements.get(entry.path)
-        if measurement and measurement.document is entry.document:
+        if (
+            measurement
+            and measurement.document is entry.document
+            and measurement.copy_signatures == self._copy_signatures(entry.real_path)
+        ):
             return measurement
         if entry.file and entry.document:
             if not self._unmeasured:
                 start_worker(self, "measure", self._measure_rows)
             self._unmeasured[entry.path] = (entry.file, entry.document)
         return None
+
+    def _copy_signatures(self, real_path: Path) -> list[object]:
+        return [copy.signature for copy in self.copies.get(real_path, ())]
 
     async def _measure_rows(self) -> None:
         await asyncio.sleep(DEBOUNCE_SECONDS)
@@ -178,7 +193,9 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
             if self._is_in_view(path):
                 file, document = self._unmeasured[path]
                 budget = self.app.state.settings.budget
-                self._measurements[path] = await asyncio.to_thread(Measurement.of, file, document, budget)
+                signatures = self._copy_signatures(file.real_path)
+                measurement = await asyncio.to_thread(Measurement.of, file, document, budget, signatures)
+                self._measurements[path] = measurement
                 has_measured = True
             del self._unmeasured[path]
         if has_measured:
