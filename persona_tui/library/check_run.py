@@ -136,4 +136,6 @@ def _has_every_tool(entry: LibraryEntry) -> bool:
         return False
     if entry.access is None or not entry.access.has_every_tool:
         return False
+    if set(entry.access.denied) - set(entry.access.denied_by_default):
+        return False
     return not is_ignored(LintRule.EVERY_TOOL, entry.path)

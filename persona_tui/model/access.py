@@ -89,6 +89,8 @@ class Access:
     has_every_tool: bool = False
     """True if it also gets the tools that are not known here, except for those in `denied`."""
     denied: tuple[str, ...] = ()
+    denied_by_default: tuple[str, ...] = ()
+    """Those of `denied` that the runtime withholds though no rule says so."""
     ignored: tuple[str, ...] = ()
     """The listed tools that the runtime does not give it."""
     held_back: tuple[str, ...] = ()

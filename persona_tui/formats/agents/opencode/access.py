@@ -31,8 +31,12 @@ def opencode_access(keys: Keys, project_rules: Sequence[VersionedRules] = ()) ->
     has_no_task = keys.get("mode") == "subagent" and not any(rule.tool == "task" for rule in version_2)
     default = (AccessRule(Effect.DENY, "task"),) if has_no_task else ()
     if version_1 == version_2:
-        return replace(_access(keys, [default + version_1]), rules=version_1)
-    access = _access(keys, [default + version_1, default + version_2])
+        access = _access(keys, [default + version_1])
+    else:
+        access = _access(keys, [default + version_1, default + version_2])
+    access = replace(access, denied_by_default=tuple(rule.tool for rule in default))
+    if version_1 == version_2:
+        return replace(access, rules=version_1)
     return replace(access, rules=version_2, older_version_rules=version_1, notes=(_VERSIONS_DIFFER,))
 
 
