@@ -59,7 +59,7 @@ def check_persona(
         in_sidecars += [FileFinding(path, finding) for path, finding in settings_findings(access)]
     in_document = []
     for finding in findings:
-        if _is_harmless_repeat(finding) and not in_editor:
+        if _is_only_for_editor(finding) and not in_editor:
             continue
         if not is_ignored_in(project, file, document, finding):
             in_document.append(finding)
@@ -81,9 +81,9 @@ def ignored_rules(path: Path) -> set[LintRule]:
     return {rule for rule in LintRule if project.ignores(rule, own_path)}
 
 
-def _is_harmless_repeat(finding: Finding) -> bool:
+def _is_only_for_editor(finding: Finding) -> bool:
     is_repeated_tool = finding.rule is LintRule.DUPLICATE_ITEM and finding.field == TOOLSET
-    return is_repeated_tool or finding.rule in EDITOR_ONLY_RULES
+    return finding.is_harmless or is_repeated_tool or finding.rule in EDITOR_ONLY_RULES
 
 
 def _document_findings(file: PersonaReader, document: Document, budget: int | None) -> list[Finding]:

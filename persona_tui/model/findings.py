@@ -40,6 +40,8 @@ class Finding:
     """Only what is wrong. Set where other code needs a part of the message, so that it need not parse it."""
     hint: str = ""
     """The advice that goes with `problem`."""
+    is_harmless: bool = False
+    """True if the file's runtime is known to load it with the same meaning. Only the editor shows it."""
 
     @classmethod
     def from_error(cls, rule: LintRule, error: PersonaError) -> Self:

@@ -34,7 +34,7 @@ class LintRule(StrEnum):
     AGENT_NAME = (
         "agent-name",
         _ERROR,
-        "The runtime rejects the agent's name. A warning if it only breaks a convention.",
+        "The runtime rejects the agent's name. Only the editor warns of one that just breaks a convention.",
     )
     APPROVAL_OFF = (
         "approval-off",
@@ -160,7 +160,8 @@ class LintRule(StrEnum):
     INVALID_YAML = (
         "invalid-yaml",
         _WARNING,
-        "The front matter is not valid YAML. An error if the runtime cannot read it.",
+        "The front matter is not valid YAML. An error if the runtime cannot read it. "
+        "Only the editor shows it if the runtime reads it with no loss.",
     )
     JOINED_KEYWORDS = ("joined-keywords", _WARNING, "Keywords with commas between them count as one keyword.")
     KEY_SPELLING = ("key-spelling", _WARNING, "Missy ignores a key because of its case, hyphens or spaces.")

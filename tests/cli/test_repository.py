@@ -50,7 +50,7 @@ def test_each_is_found_as_its_runtime_s_and_has_no_error(cli, project):
     assert {row["path"]: row["runtime"] for row in rows} == {
         str(project / name): runtime for name, runtime in zip(FILES, RUNTIMES, strict=True)
     }
-    assert [one["rule"] for one in cli("check", ".", "--json").json] == ["invalid-yaml"]
+    assert cli("check", ".", "--json").json == []
 
 
 def test_skipped_files_are_counted_with_the_reason(cli, project):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from persona_tui.formats.agents.claude.keys import (
     BLOCKING_HOOKS,
@@ -65,7 +66,8 @@ def _required_key_findings(parsed: ParsedMarkdown, key: str) -> Iterator[Finding
         slug = agent_slug(value)
         fix = Fix(f"Rename to {slug}", values={key: slug})
         message = f"{quoted(value)} is not in lower case and hyphens, as Claude Code asks; write {slug}"
-        yield parsed.field_finding(key, LintRule.AGENT_NAME, message, fix, Severity.WARNING)
+        finding = parsed.field_finding(key, LintRule.AGENT_NAME, message, fix, Severity.WARNING)
+        yield replace(finding, is_harmless=True)
 
 
 def _choice_findings(parsed: ParsedMarkdown) -> Iterator[Finding]:

@@ -4,11 +4,17 @@ The checks are imported on first use, so that a command that only reads starts q
 """
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Self
 
 from persona_tui.formats.agents.claude.keys import AGENT_KEYS, KEEP_CODING, REQUIRED_KEYS, SKIPS, STYLE_KEYS
 from persona_tui.formats.agents.claude.loader import DASHES, load
-from persona_tui.formats.agents.claude.read_back import reads_back, safe_quotes_patch, safely_quoted
+from persona_tui.formats.agents.claude.read_back import (
+    is_repaired_without_loss,
+    reads_back,
+    safe_quotes_patch,
+    safely_quoted,
+)
 from persona_tui.formats.front_matter_fields import cannot_hold_error
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.keys import EXTRA_SECTION
@@ -54,13 +60,22 @@ class _ParsedClaudeFile(ParsedMarkdown):
             return
         declared_fields = [key.field.name for key in self.keys if key.field.section != EXTRA_SECTION]
         yield from self.unreadable_findings(declared_fields)
-        yield from super().findings()
+        yield from self._with_harmless_yaml_marked(list(super().findings()))
         yield from closer_findings(self)
         yield from misspelt_key_findings(self, self.known_keys)
         yield from self.key_findings()
 
     def key_findings(self) -> Iterator[Finding]:
         raise NotImplementedError
+
+    def _with_harmless_yaml_marked(self, findings: list[Finding]) -> Iterator[Finding]:
+        yaml_findings = [finding for finding in findings if finding.rule is LintRule.INVALID_YAML]
+        is_harmless = bool(yaml_findings) and is_repaired_without_loss(self.text, yaml_findings)
+        for finding in findings:
+            if finding.rule is LintRule.INVALID_YAML:
+                yield replace(finding, is_harmless=is_harmless)
+            else:
+                yield finding
 
     def _reading_errors(self) -> list[Finding]:
         from persona_tui.formats.agents.claude.reading_errors import reading_errors

@@ -1,11 +1,13 @@
 """Makes sure that Claude Code reads a value as it was meant."""
 
 import re
+from collections.abc import Sequence
 
 from persona_tui.formats.agents.claude.loader import load
 from persona_tui.formats.front_matter_keys import Key, Style
 from persona_tui.formats.markdown.parsing import ParsedMarkdown
-from persona_tui.model.patches import Patch
+from persona_tui.model.findings import Finding
+from persona_tui.model.patches import Patch, patched
 from persona_tui.syntax.yaml_scalars import ScalarWriter
 from persona_tui.syntax.yaml_tree import Node
 
@@ -26,6 +28,22 @@ def reads_back(parsed: ParsedMarkdown, key: Key) -> bool:
         return True
     must_be_text = name in ("name", "description")
     return name in loaded.keys and not must_be_text
+
+
+def is_repaired_without_loss(text: str, yaml_findings: Sequence[Finding]) -> bool:
+    """Return whether Claude Code reads invalid YAML just as it would read the corrected YAML.
+
+    Its repair also quotes valid values, which can turn a comment or a map into text.
+    """
+    patches = []
+    for finding in yaml_findings:
+        fix = finding.fix
+        if fix is None or fix.patch is None:
+            return False
+        if not fix.certain and finding.field != "description":
+            return False  # It may be a list or a map with a mistake in it.
+        patches.append(fix.patch)
+    return load(text).keys == load(patched(text, patches)).keys
 
 
 def safely_quoted(scalars: ScalarWriter, text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from persona_tui.formats.agents.markdown_agent import ParsedMarkdownAgent, front_matter_data
@@ -37,7 +38,15 @@ def yaml_finding(parsed: ParsedMarkdownAgent, finding: Finding) -> Finding:
         )
     if keys_retried_as_text(parsed) & {"permission", "tools"}:
         return finding.as_error(WILL_NOT_START)
-    return finding
+    return replace(finding, is_harmless=_is_repaired_without_loss(parsed, finding))
+
+
+def _is_repaired_without_loss(parsed: ParsedMarkdownAgent, finding: Finding) -> bool:
+    """Only a one-line description is known to be. Any other value with a colon would become text too."""
+    patch = finding.fix.patch if finding.fix else None
+    if patch is None or "\n" in parsed.text[patch.start : patch.end]:
+        return False
+    return finding.field == "description" and keys_retried_as_text(parsed) == {"description"}
 
 
 def key_findings(parsed: ParsedOpenCode) -> Iterator[Finding]:
