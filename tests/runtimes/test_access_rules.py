@@ -121,3 +121,14 @@ def test_claude_code_takes_away_what_the_project_denies(project):
     path = write(project, ".claude/agents/a.md", markdown("tools: Read, Edit, Write, Bash, WebFetch"))
     request = claude_code.run(project, ["a"]).launched["a"]
     assert {tool["name"] for tool in request["tools"]} == set(shown_access(path).tools)
+
+
+def test_opencode_2_keeps_the_rules_of_an_agent_with_an_unquoted_colon(project, cli):
+    tool = OpenCode2()
+    start = "description: Use when: asked\nmode: subagent\n"
+    text = markdown("permission:\n  edit: deny\n  bash: deny\n  task: deny", start=start)
+    paths = {"critic": write(project, ".opencode/agents/critic.md", text)}
+    assert cli("check", paths["critic"], "--json").json == []
+    run = tool.run(project, list(paths))
+    assert_offered_as_shown(tool, run, paths)
+    assert "Use when: asked" in json.dumps(run.main)
