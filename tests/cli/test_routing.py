@@ -32,7 +32,7 @@ def route(cli, tmp_path):
     return route
 
 
-def test_list_holds_the_folder_the_library_recent_files_and_missys(cli, home, tmp_path):
+def test_list_holds_the_library_missys_file_and_the_folder_or_recent_files(cli, home, tmp_path):
     root = tmp_path / "repo"
     paths = [sample(root / kind, kind) for kind in SAMPLES if kind != "prompt"]
     paths.append(write(home, {".missy/persona.yaml": ADA}))
@@ -46,7 +46,9 @@ def test_list_holds_the_folder_the_library_recent_files_and_missys(cli, home, tm
     (root / "loop").symlink_to(root)
     before = files_in(home)
     rows = cli("list", "--dir", root, "--json").json
-    assert sorted(str((root / row["path"]).resolve()) for row in rows) == sorted(map(str, [*paths, prompt]))
+    assert sorted(str((root / row["path"]).resolve()) for row in rows) == sorted(map(str, paths))
+    listed_without_folder = {row["path"] for row in cli("list", "--json").json}
+    assert listed_without_folder == set(map(str, [*paths[-2:], prompt]))
     assert not any(row["error"] for row in rows) and files_in(home) == before
     assert len(cli("list", "--dir", root).out.splitlines()) == len(rows)
 
