@@ -74,7 +74,8 @@ def _lacking_boundaries(document: Document, copy: Document, copy_path: str, repo
     lacking = missing_boundaries(copy_prose, prose)
     if lacking and reported:
         unreported = missing_boundaries(copy_prose, "\n\n".join(reported))
-        lacking = [boundary for boundary in lacking if boundary in unreported and boundary not in reported]
+        still_new = set(unreported) - set(reported)
+        lacking = [boundary for boundary in lacking if boundary in still_new]
     boundaries = []
     for boundary in lacking:
         is_for_its_runtime = foreign_tools(boundary, copy.format, document.format) or foreign_paths(

@@ -32,7 +32,9 @@ PERSONA_SCREENS = (ScreenId.PLAYGROUND, ScreenId.SCENARIOS, ScreenId.COMPARE)
 
 
 def tabs_for(is_persona: bool) -> list[ScreenId]:
-    return [screen for screen in TABS if is_persona or screen not in PERSONA_SCREENS]
+    if is_persona:
+        return list(TABS)
+    return [screen for screen in TABS if screen not in PERSONA_SCREENS]
 
 
 @dataclass(frozen=True)
