@@ -16,7 +16,7 @@ from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.flag_places import place_of_flag
 from persona_tui.review.html_report import as_html
 from persona_tui.review.markdown_report import as_markdown
-from persona_tui.review.report import PersonaChange
+from persona_tui.review.report import FileChange
 from persona_tui.review.text_report import as_text, flag_lines, inert_line
 from persona_tui.store.locations import expanded
 
@@ -64,12 +64,12 @@ def review(
     sys.exit(1 if strict and report.risk_count else 0)
 
 
-def _change_as_json(change: PersonaChange) -> dict[str, object]:
+def _change_as_json(change: FileChange) -> dict[str, object]:
     flags = [flag.as_json() for flag in change.flags]
     return {"path": str(change.path), "kind": change.kind, "status": change.status, "flags": flags}
 
 
-def _print_annotations(change: PersonaChange, strict: bool) -> None:
+def _print_annotations(change: FileChange, strict: bool) -> None:
     risk_level = "error" if strict else "warning"
     for flag in change.flags:
         level = risk_level if flag.is_risk else "notice"

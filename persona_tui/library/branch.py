@@ -20,7 +20,7 @@ from persona_tui.model.text import quoted
 from persona_tui.review.expectation_flags import dropped_expectations
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
 from persona_tui.review.flags import flags_between
-from persona_tui.review.report import PersonaChange, Review
+from persona_tui.review.report import FileChange, Review
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_filters import require_unfiltered
@@ -292,7 +292,7 @@ def _archived_copy(
     return None
 
 
-def _change_of(pair: _PersonaPair, old: Snapshot, new: Snapshot) -> PersonaChange | None:
+def _change_of(pair: _PersonaPair, old: Snapshot, new: Snapshot) -> FileChange | None:
     """Return the reviewed change, or None if there is nothing to report."""
     before = pair.old
     after = pair.new
@@ -307,4 +307,4 @@ def _change_of(pair: _PersonaPair, old: Snapshot, new: Snapshot) -> PersonaChang
     if has_same_text and pair.old_path == pair.path and not flags:
         return None
     flags.sort(key=lambda flag: not flag.is_risk)
-    return PersonaChange(full_path, pair.path, pair.old_path, before, after, flags)
+    return FileChange(full_path, pair.path, pair.old_path, before, after, flags)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from persona_tui.model.fields import items_of
 from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import PersonaChange
+from persona_tui.review.report import FileChange
 
 
 class FlagPlace(NamedTuple):
@@ -13,7 +13,7 @@ class FlagPlace(NamedTuple):
     line: int
 
 
-def place_of_flag(change: PersonaChange, flag: Flag) -> FlagPlace:
+def place_of_flag(change: FileChange, flag: Flag) -> FlagPlace:
     """Return its place after the change, or the first line if the flag has no field there."""
     document = change.new
     if not document or document.error or flag.field not in document.values:

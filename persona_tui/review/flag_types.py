@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from persona_tui.model.text import quoted
@@ -13,6 +13,18 @@ _MAX_QUOTED_CHARACTERS = 300
 class FlagSeverity(StrEnum):
     RISK = "risk"
     NOTE = "note"
+
+
+class Stakes(IntEnum):
+    """What a flag is about. Reports list the lowest value first."""
+
+    ACCESS = 0
+    APPROVAL = 1
+    SECRETS = 2
+    DELETION = 3
+    DEPLOYING = 4
+    MONEY = 5
+    OTHER = 6
 
 
 class FlagKind(StrEnum):
@@ -69,6 +81,13 @@ class Flag:
     field: str = ""
     line: int | None = None
     """The index of its line or item within the new value of the field."""
+    key: tuple[str, ...] = ()
+    """The path of the key that changed, such as ("permission", "bash"). Empty for prose."""
+    heading: str = ""
+    """The heading or lead-in that an instruction stands under."""
+    stakes: Stakes = Stakes.OTHER
+    parts: tuple["Flag", ...] = ()
+    """The single changes, if this flag reports several that have one cause."""
 
     @property
     def message(self) -> str:
@@ -98,10 +117,10 @@ class Flag:
             quotations.append(quoted(self.old, _MAX_QUOTED_CHARACTERS))
         if self.new and self.new != self.old:
             quotations.append(quoted(self.new, _MAX_QUOTED_CHARACTERS))
-        heading = self.title
+        title = self.title
         if self.detail:
-            heading += f" ({self.detail})"
-        return f"{heading}: {' → '.join(quotations)}"
+            title += f" ({self.detail})"
+        return f"{title}: {' → '.join(quotations)}"
 
 
 class FlagVerdict(NamedTuple):

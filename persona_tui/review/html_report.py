@@ -8,7 +8,7 @@ from persona_tui.model.text import counted
 from persona_tui.model.unsafe_characters import visible
 from persona_tui.review.diff import Line, diff_rows
 from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import PersonaChange, Review
+from persona_tui.review.report import FileChange, Review
 from persona_tui.review.text_report import flag_excerpts, flag_heading, inert_line
 
 _CONTEXT_ROWS = 2
@@ -68,7 +68,7 @@ def _flag_box(flag: Flag) -> str:
     return f'<div class="flag {flag.severity}">{paragraphs}</div>'
 
 
-def _diff_table(review: Review, change: PersonaChange) -> Iterator[str]:
+def _diff_table(review: Review, change: FileChange) -> Iterator[str]:
     old_side, new_side = change.sides
     rows = diff_rows(old_side.text, new_side.text)
     shown: set[int] = set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from persona_tui.model.text import counted
 from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import PersonaChange, Review
+from persona_tui.review.report import FileChange, Review
 from persona_tui.review.text_report import flag_excerpts, inert_line
 
 _MAX_COMMENT_CHARACTERS = 60_000  # GitHub refuses a comment of over 65,536.
@@ -32,7 +32,7 @@ def _length(blocks: list[str]) -> int:
     return sum(len(block) + len(_BLOCK_GAP) for block in blocks)
 
 
-def _change_blocks(change: PersonaChange) -> Iterator[str]:
+def _change_blocks(change: FileChange) -> Iterator[str]:
     if summary := change.summary:
         yield _code(summary)
     yield from _flag_blocks(change.risks)

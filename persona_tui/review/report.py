@@ -26,7 +26,7 @@ class ChangeStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class PersonaChange:
+class FileChange:
     path: Path
     name: str
     """Its path from the root of the repository."""
@@ -72,7 +72,7 @@ class PersonaChange:
 class Review:
     start: str
     end: str
-    changes: Sequence[PersonaChange]
+    changes: Sequence[FileChange]
     """The riskiest first."""
 
     @property

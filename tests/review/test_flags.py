@@ -12,7 +12,7 @@ from persona_tui.formats.agents.claude.format import AgentFormat
 from persona_tui.formats.document import Document
 from persona_tui.review.flags import flags_between, risks_between
 from persona_tui.review.markdown_report import as_markdown
-from persona_tui.review.report import PersonaChange, Review
+from persona_tui.review.report import FileChange, Review
 from tests.prose.prose_samples import layouts, written
 from tests.support import ADA, document
 
@@ -189,7 +189,7 @@ def test_access_and_model(old, new, expected):
 def test_a_markdown_report_keeps_the_capitals_in_a_title():
     old = agent("", "tools: Read")
     new = agent("", "tools: Read\nmcpServers: [db]")
-    change = PersonaChange(Path("a.md"), "a.md", "a.md", old, new, flags_between(old, new))
+    change = FileChange(Path("a.md"), "a.md", "a.md", old, new, flags_between(old, new))
     assert "**New MCP server**: `db`" in as_markdown(Review("main", "HEAD", [change]))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from textual.widget import Widget
 
-from persona_tui.review.report import PersonaChange, Review
+from persona_tui.review.report import FileChange, Review
 from persona_tui.ui.timeline.flag_rows import flag_rows
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Piece
@@ -22,8 +22,8 @@ _STATUS_WIDTH = 10
 _MIN_NAME_WIDTH = 8
 
 
-class _ChangeList(CursorList[PersonaChange], can_focus=True):
-    def item_line(self, item: PersonaChange, line: int) -> Sequence[Piece]:
+class _ChangeList(CursorList[FileChange], can_focus=True):
+    def item_line(self, item: FileChange, line: int) -> Sequence[Piece]:
         risks = f"⚠ {len(item.risks)}" if item.risks else ""
         name_width = max(self.text_width - _CURSOR_WIDTH - _RISKS_WIDTH - _STATUS_WIDTH, _MIN_NAME_WIDTH)
         name = item.name
@@ -35,11 +35,11 @@ class _ChangeList(CursorList[PersonaChange], can_focus=True):
             (name, ""),
         ]
 
-    def is_marked(self, item: PersonaChange) -> bool:
+    def is_marked(self, item: FileChange) -> bool:
         return False
 
 
-class ReviewDialog(Dialog[PersonaChange]):
+class ReviewDialog(Dialog[FileChange]):
     """Its answer is the persona to open."""
 
     FIRST_FOCUS = "#changes"
@@ -84,5 +84,5 @@ class ReviewDialog(Dialog[PersonaChange]):
     def action_jump(self, step: int) -> None:
         self.diff.jump(step)
 
-    def result(self, option: Option[None]) -> PersonaChange | None:
+    def result(self, option: Option[None]) -> FileChange | None:
         return self.list.current
