@@ -10,7 +10,8 @@ import click
 from persona_tui.cli.options import ANY_PATH, json_option, path_argument
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.cli.personas import existing_persona
-from persona_tui.library import branch, discovery
+from persona_tui.library import discovery
+from persona_tui.library.branch import reviewing
 from persona_tui.library.watching import Event, Watch
 from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.flag_places import place_of_flag
@@ -25,7 +26,7 @@ _POLL_SECONDS = 0.1
 
 @click.command()
 @click.argument("path", required=False, type=ANY_PATH)
-@click.option("--from", "start", default="HEAD", metavar="REF", help="The base, such as main. Default: HEAD.")
+@click.option("--from", "start", metavar="REF", help="The base, such as main. Default: HEAD.")
 @click.option("--to", "end", metavar="REF", help="Default: the working tree.")
 @click.option("--strict", is_flag=True, help="Exit 1 if there is a risk.")
 @click.option("--markdown", is_flag=True, help="Print a comment for a pull request.")
@@ -34,7 +35,7 @@ _POLL_SECONDS = 0.1
 @json_option
 def review(
     path: str | None,
-    start: str,
+    start: str | None,
     end: str | None,
     strict: bool,
     markdown: bool,
@@ -48,7 +49,7 @@ def review(
     """
     if sum((markdown, html, github, as_json)) > 1:
         raise click.UsageError("give one of --markdown, --html, --github and --json")
-    report = branch.review(expanded(path or ".").absolute(), start, end)
+    report = reviewing.review(expanded(path or ".").absolute(), start, end)
     if as_json:
         print_json([_change_as_json(change) for change in report.changes])
     elif github:

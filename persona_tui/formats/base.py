@@ -37,10 +37,18 @@ class FileKind(StrEnum):
     """Added to what agents are told: AGENTS.md, CLAUDE.md, rules and the like."""
     SKILL = "skill"
     COMMAND = "command"
+    SETTINGS = "settings"
+    """A runtime's settings, or our own. No format has this kind or the next; only a review lists them."""
+    SUPPORTING = "supporting"
+    """What another file runs or refers to, such as a hook's script or a skill's references."""
 
     @property
     def noun(self) -> str:
-        return "instruction file" if self is FileKind.INSTRUCTIONS else self.value
+        if self is FileKind.INSTRUCTIONS:
+            return "instruction file"
+        if self in (FileKind.SETTINGS, FileKind.SUPPORTING):
+            return f"{self.value} file"
+        return self.value
 
     @cached_property
     def rank(self) -> int:

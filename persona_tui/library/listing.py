@@ -48,7 +48,7 @@ def _is_from_elsewhere(entry: LibraryEntry, folder: Path | None) -> bool:
 def _matching(entries: list[LibraryEntry], query: Query, folder: Path) -> list[LibraryEntry]:
     changed: set[Path] = set()
     if query.wants_changes:
-        from persona_tui.library.branch import uncommitted
+        from persona_tui.library.branch.uncommitted import uncommitted
 
         files = [entry.file for entry in entries if entry.file]
         changed.update(drafted_paths(), uncommitted(folder, files))

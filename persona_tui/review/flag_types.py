@@ -49,6 +49,9 @@ class FlagKind(StrEnum):
     EXPECTATION = "expectation"
     BROKEN = "broken"
     DELETED = "deleted"
+    MOVED = "moved"
+    SCRIPT = "script"
+    UNREVIEWED = "unreviewed"
 
 
 INSTRUCTION_TITLES = {

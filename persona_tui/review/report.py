@@ -10,10 +10,11 @@ from persona_tui.formats.document import Document
 from persona_tui.model.text import counted, shortened
 from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.changes import describe
-from persona_tui.review.flag_types import Flag
+from persona_tui.review.flag_types import Flag, Stakes
 from persona_tui.review.sides import Side, View, side
 
 _MAX_SUMMARY_CHARACTERS = 200
+_NO_SIDE = Side("", "text")
 
 
 class ChangeStatus(StrEnum):
@@ -26,6 +27,16 @@ class ChangeStatus(StrEnum):
 
 
 @dataclass(frozen=True)
+class PlainSides:
+    """Both states of a file that no format reads, such as settings or a script. Secrets are masked."""
+
+    kind: FileKind
+    old: Side | None
+    new: Side | None
+    """None where the file does not exist. The text is empty where it could not be read."""
+
+
+@dataclass(frozen=True)
 class FileChange:
     path: Path
     name: str
@@ -34,12 +45,19 @@ class FileChange:
     old: Document | None
     new: Document | None
     flags: Sequence[Flag]
+    plain: PlainSides | None = None
+    """Set for a file that no format reads. `old` and `new` are then None."""
+    reaches: tuple[str, ...] = ()
+    """For a shared file, the names of the agents that are told it, run it or are bound by it."""
+    remarks: tuple[str, ...] = ()
+    """What a diff of the text does not show, such as "now executable"."""
 
     @property
     def status(self) -> ChangeStatus:
-        if self.old is None:
+        states = self.plain or self
+        if states.old is None:
             return ChangeStatus.ADDED
-        if self.new is None:
+        if states.new is None:
             return ChangeStatus.DELETED
         if self.name != self.old_name:
             return ChangeStatus.RENAMED
@@ -47,6 +65,8 @@ class FileChange:
 
     @property
     def kind(self) -> FileKind:
+        if self.plain:
+            return self.plain.kind
         document = self.new or self.old
         return document.format.kind if document else FileKind.PERSONA
 
@@ -55,16 +75,23 @@ class FileChange:
         return [flag for flag in self.flags if flag.is_risk]
 
     @property
+    def stakes(self) -> Stakes:
+        """The highest stakes of its risks."""
+        return min((flag.stakes for flag in self.risks), default=Stakes.OTHER)
+
+    @property
     def summary(self) -> str:
         parts = []
         if self.status is ChangeStatus.RENAMED:
             parts.append(f"from {self.old_name}")
         if self.old and self.new and self.old.text != self.new.text:
             parts.append(shortened(describe(self.old, self.new), _MAX_SUMMARY_CHARACTERS))
-        return "; ".join(parts)
+        return "; ".join([*parts, *self.remarks])
 
     @property
     def sides(self) -> tuple[Side, Side]:
+        if self.plain:
+            return self.plain.old or _NO_SIDE, self.plain.new or _NO_SIDE
         return side(self.old, View.SOURCE), side(self.new, View.SOURCE)
 
 
@@ -73,7 +100,9 @@ class Review:
     start: str
     end: str
     changes: Sequence[FileChange]
-    """The riskiest first."""
+    """The highest stakes first, and then the most risks."""
+    unexamined: Sequence[str] = ()
+    """The other files that changed. No runtime is known to load them, so they were not read."""
 
     @property
     def risk_count(self) -> int:

@@ -5,7 +5,8 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from persona_tui.library import branch
+from persona_tui.library.branch import reviewing
+from persona_tui.library.branch.bases import usual_base
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.report import Review
 from persona_tui.store.history import git
@@ -53,7 +54,7 @@ async def _ask_for_review(app: BaseApp, folder: Path) -> Review | None:
             "These personas are not in a git repository", "the timeline has each one's changes"
         )
     reviewed_folder = app.state.folder or await asyncio.to_thread(git.root, folder)
-    review_since = partial(branch.review, reviewed_folder)
+    review_since = partial(reviewing.review, reviewed_folder)
 
     items = await asyncio.to_thread(_base_items, folder)
     base = await app.ask(Menu("Review the changes since", "", items, "Review"))
@@ -67,7 +68,7 @@ async def _ask_for_review(app: BaseApp, folder: Path) -> Review | None:
 
 def _base_items(folder: Path) -> list[MenuItem[str | _Base]]:
     """Return the menu of bases, with the usual one first."""
-    names = [branch.usual_base(folder), "HEAD"]
+    names = [usual_base(folder), "HEAD"]
     for reference in git.references(folder, "refs/heads", "refs/remotes", "refs/tags"):
         names.append(reference.name)
     unique_names = list(dict.fromkeys(names))

@@ -479,7 +479,7 @@ class LibraryPane(Pane):
 
 
 def _git_status(folder: Path, files: Sequence[PersonaReader]) -> dict[Path, str]:
-    from persona_tui.library.branch import uncommitted
+    from persona_tui.library.branch.uncommitted import uncommitted
 
     return uncommitted(folder, files)
 

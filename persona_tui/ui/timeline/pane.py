@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from persona_tui.library.branch import usual_base
+from persona_tui.library.branch.bases import usual_base
 from persona_tui.library.proposals import proposals
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field

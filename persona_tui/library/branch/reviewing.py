@@ -1,7 +1,6 @@
 """The personas that a branch, or the uncommitted work, adds, deletes, renames or changes."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -13,10 +12,10 @@ from persona_tui.formats.known_names import bundled_file_names
 from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
 from persona_tui.library import archive
-from persona_tui.library.snapshot import Snapshot, beside
+from persona_tui.library.branch.bases import merge_base, require_commit
+from persona_tui.library.branch.snapshot import Snapshot, beside
 from persona_tui.library.walking import is_in_skipped_folder
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.text import quoted
 from persona_tui.review.expectation_flags import dropped_expectations
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
 from persona_tui.review.flags import flags_between
@@ -27,9 +26,6 @@ from persona_tui.store.history.git_filters import require_unfiltered
 from persona_tui.store.history.similarity import likeness
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import SCENARIOS, short_name
-
-_USUAL_BASES = ("main", "master", "origin/main", "origin/master")
-_MAX_BRANCHES_SUGGESTED = 8
 
 
 @dataclass
@@ -47,42 +43,7 @@ class _ArchivedCopy(NamedTuple):
     document: Document
 
 
-def usual_base(folder: Path) -> str:
-    """Return the branch that work is usually compared with, else HEAD."""
-    for name in _USUAL_BASES:
-        if git.commit_of(folder, name):
-            return name
-    return "HEAD"
-
-
-def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, str]:
-    """Return, by real path, "M" for each persona that differs from the last commit, or "A" if it is new."""
-    statuses: dict[Path, str] = {}
-    with suppress(PersonaError):
-        head = git.head(folder)
-        if not head:
-            return statuses
-        root = git.root(folder)
-        committed = git.files_at(root, head)
-        working_tree = Snapshot(root, None)
-        for persona in personas:
-            paths = _paths_in_repository(persona, root)
-            if any(working_tree.differs(path, committed.get(path)) for path in paths):
-                statuses[persona.real_path] = "M" if paths[0] in committed else "A"
-    return statuses
-
-
-def _paths_in_repository(persona: PersonaReader, root: Path) -> list[str]:
-    """Return a persona's files as git names them, the main file first."""
-    paths = []
-    for path in persona.paths.values():
-        real_path = persona.real_path.with_name(path.name)
-        if real_path.is_relative_to(root):
-            paths.append(real_path.relative_to(root).as_posix())
-    return paths
-
-
-def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:
+def review(path: Path, start: str | None = None, end: str | None = None) -> Review:
     """Compare the merge base of `start` with `end`, or with the working tree. The riskiest come first."""
     path = resolved(path)
     folder = path
@@ -90,10 +51,11 @@ def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:
         folder = folder.parent
     if not git.is_in_repository(folder):
         raise PersonaError("this is not in a git repository", "for one persona, use `diff`", path=path)
+    start = start or "HEAD"
     root = git.root(folder)
-    end_commit = None if end is None else _require_commit(root, end)
+    end_commit = None if end is None else require_commit(root, end)
     new = Snapshot(root, end_commit)
-    old = Snapshot(root, _merge_base(root, start, end))
+    old = Snapshot(root, merge_base(root, start, end))
     scope = PurePosixPath(path.relative_to(root).as_posix())
     if not path.exists() and not _has_file_under(scope, old.paths | new.paths):
         raise PersonaError("there is no such file or folder", "check the path", path=path)
@@ -102,34 +64,12 @@ def review(path: Path, start: str = "HEAD", end: str | None = None) -> Review:
         change = _change_of(pair, old, new)
         if change:
             changes.append(change)
-    changes.sort(key=lambda change: (-len(change.risks), -len(change.flags), change.name))
+    changes.sort(key=lambda change: (change.stakes, -len(change.risks), -len(change.flags), change.name))
     return Review(start, end or "the working tree", changes)
 
 
 def _has_file_under(scope: PurePosixPath, paths: Iterable[str]) -> bool:
     return any(PurePosixPath(path).is_relative_to(scope) for path in paths)
-
-
-def _require_commit(root: Path, reference: str) -> str:
-    commit = git.commit_of(root, reference)
-    if commit:
-        return commit
-    names = [branch.name for branch in git.references(root, "refs/heads", "refs/remotes")]
-    hint = "fetch it"
-    if names:
-        hint += f", or use one of {', '.join(names[:_MAX_BRANCHES_SUGGESTED])}"
-    raise PersonaError(f"git has no commit, branch or tag {quoted(reference)}", hint)
-
-
-def _merge_base(root: Path, start: str, end: str | None) -> str:
-    if start == "HEAD" and not git.head(root):
-        return git.empty_tree(root)
-    end = end or "HEAD"
-    base = git.merge_base(root, _require_commit(root, start), _require_commit(root, end))
-    if not base:
-        hint = "in a shallow clone, run `git fetch --unshallow`"
-        raise PersonaError(f"{start} and {end} have no commit in common", hint)
-    return base
 
 
 def _usual_scenarios_path(path: str) -> str:

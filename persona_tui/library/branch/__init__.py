@@ -1,0 +1,1 @@
+"""Reviewing a branch: which files it changes, and whom each change reaches."""

@@ -1,0 +1,37 @@
+"""Which of the listed personas differ from the last commit."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from persona_tui.library.branch.snapshot import Snapshot
+from persona_tui.model.errors import PersonaError
+from persona_tui.store.history import git
+from persona_tui.store.reader import PersonaReader
+
+
+def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, str]:
+    """Return, by real path, "M" for each persona that differs from the last commit, or "A" if it is new."""
+    statuses: dict[Path, str] = {}
+    with suppress(PersonaError):
+        head = git.head(folder)
+        if not head:
+            return statuses
+        root = git.root(folder)
+        committed = git.files_at(root, head)
+        working_tree = Snapshot(root, None)
+        for persona in personas:
+            paths = _paths_in_repository(persona, root)
+            if any(working_tree.differs(path, committed.get(path)) for path in paths):
+                statuses[persona.real_path] = "M" if paths[0] in committed else "A"
+    return statuses
+
+
+def _paths_in_repository(persona: PersonaReader, root: Path) -> list[str]:
+    """Return a persona's files as git names them, the main file first."""
+    paths = []
+    for path in persona.paths.values():
+        real_path = persona.real_path.with_name(path.name)
+        if real_path.is_relative_to(root):
+            paths.append(real_path.relative_to(root).as_posix())
+    return paths
