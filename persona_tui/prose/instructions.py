@@ -96,6 +96,23 @@ class Instruction:
             lead = lead.lead
         return leads
 
+    @property
+    def titles(self) -> list[str]:
+        """The leads and headings that it is under, innermost first."""
+        titles = [lead.text for lead in self.leads]
+        for section in reversed(self.section_path):
+            if not section.is_title:
+                titles.append(section.title)
+        return titles
+
+    @property
+    def heading(self) -> str:
+        """The lead or heading to read it with: the one that gives it its force, or else the nearest."""
+        titles = self.titles
+        if self.inherited_force is not Force.NONE:
+            titles = [title for title in titles if force_on_items(title) is self.inherited_force] or titles
+        return titles[0].replace("**", "").rstrip(":") if titles else ""
+
     @cached_property
     def inherited_force(self) -> Force:
         """The force that it has from its lead or its heading."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from persona_tui.model.text import quoted
 
 _MAX_QUOTED_CHARACTERS = 300
+_MAX_HEADING_CHARACTERS = 60
 
 
 class FlagSeverity(StrEnum):
@@ -42,6 +43,8 @@ class FlagKind(StrEnum):
     OVERRIDE = "override"
     REWORDED = "reworded"
     ADDED = "added"
+    REWRITTEN = "rewritten"
+    SEVERAL = "several"
     ACCESS = "access"
     HOOK = "hook"
     MODEL = "model"
@@ -71,6 +74,14 @@ INSTRUCTION_TITLES = {
 """The kinds of flag that are about an instruction. Each has one fixed title."""
 
 
+class Cause(NamedTuple):
+    """What led to a change in the prose. A review shows the risks that have the same cause as one."""
+
+    kind: FlagKind
+    heading: str = ""
+    words: str = ""
+
+
 @dataclass(frozen=True)
 class Flag:
     kind: FlagKind
@@ -91,12 +102,17 @@ class Flag:
     stakes: Stakes = Stakes.OTHER
     parts: tuple["Flag", ...] = ()
     """The single changes, if this flag reports several that have one cause."""
+    cause: Cause | None = None
 
     @property
     def message(self) -> str:
         if self.detail:
             return f"{self.title}: {self.detail}"
         return self.title
+
+    @property
+    def is_about_prose(self) -> bool:
+        return self.kind in INSTRUCTION_TITLES or self.kind in (FlagKind.REWRITTEN, FlagKind.SEVERAL)
 
     @property
     def is_risk(self) -> bool:
@@ -113,8 +129,11 @@ class Flag:
 
     def __str__(self) -> str:
         """Return one line. A flag about an instruction also quotes the instruction."""
-        if self.kind not in INSTRUCTION_TITLES:
+        if not self.is_about_prose:
             return self.message
+        place = f" under {quoted(self.heading, _MAX_HEADING_CHARACTERS)}" if self.heading else ""
+        if self.parts:
+            return self.message + place
         quotations = []
         if self.old:
             quotations.append(quoted(self.old, _MAX_QUOTED_CHARACTERS))
@@ -123,7 +142,7 @@ class Flag:
         title = self.title
         if self.detail:
             title += f" ({self.detail})"
-        return f"{title}: {' → '.join(quotations)}"
+        return f"{title}{place}: {' → '.join(quotations)}"
 
 
 class FlagVerdict(NamedTuple):

@@ -24,8 +24,8 @@ _LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
 
 
 def heading_change(old: Instruction, new: Instruction) -> FlagVerdict | None:
-    old_titles = _titles_above(old)
-    new_titles = _titles_above(new)
+    old_titles = old.titles
+    new_titles = new.titles
     # This runs for every sentence, and comparing titles is quicker than finding a sentence's force.
     if old_titles == new_titles or not old.is_boundary:
         return None
@@ -39,15 +39,6 @@ def heading_change(old: Instruction, new: Instruction) -> FlagVerdict | None:
     if is_flipped or (became_permissive and depends_on_titles) or is_limited:
         return FlagVerdict(FlagKind.HEADING, f"{_innermost(lost)} → {_innermost(gained)}")
     return None
-
-
-def _titles_above(sentence: Instruction) -> list[str]:
-    """Return the leads and headings that a sentence is under, innermost first."""
-    titles = [lead.text for lead in sentence.leads]
-    for section in reversed(sentence.section_path):
-        if not section.is_title:
-            titles.append(section.title)
-    return titles
 
 
 def _innermost(titles: list[str]) -> str:

@@ -19,11 +19,13 @@ from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in, parse_prose
 from persona_tui.prose.sentences import sentence_spans
 from persona_tui.prose.wording import words_of
+from persona_tui.review.causes import Causes
 from persona_tui.review.flag_types import INSTRUCTION_TITLES, Flag, FlagKind, FlagSeverity, FlagVerdict
 from persona_tui.review.grants import grant_in
 from persona_tui.review.heading_changes import heading_change
 from persona_tui.review.loosening import loosening
 from persona_tui.review.sentence_groups import SentenceGroup, group_sentences
+from persona_tui.review.stakes import stakes_of
 
 _NOTE_KINDS = (FlagKind.REWORDED, FlagKind.ADDED)
 _NAMES_AN_ACT = re.compile("without|skip|ignore|disregard|override|bypass")
@@ -55,6 +57,8 @@ class _InstructionComparison:
                 self._old += self._read_sentences(field, old_texts.get(field))
                 self._new += self._read_sentences(field, self._new_texts.get(field))
         self._previous = {later: earlier for earlier, later in pairwise(self._new)}
+        self._groups = group_sentences(self._old, self._new)
+        self._causes = Causes(self._groups)
         self._old_leads = {sentence.lead for sentence in self._old}
 
     def _read_sentences(self, field: Field, value: Value) -> Iterator[Instruction]:
@@ -65,7 +69,7 @@ class _InstructionComparison:
                 yield sentence
 
     def flags(self) -> Iterator[Flag]:
-        for group in group_sentences(self._old, self._new):
+        for group in self._groups:
             if not group.old:
                 verdict = self._judge_addition(group.new[0])
             elif not group.new:
@@ -159,6 +163,9 @@ class _InstructionComparison:
 
     def _flag(self, group: SentenceGroup, verdict: FlagVerdict) -> Flag:
         field = self._sources[(group.new or group.old)[0]].field
+        heading = ""
+        if verdict.kind is not FlagKind.HEADING and not field.is_list:  # Each of those names its own place.
+            heading = (group.old or group.new)[0].heading
         severity = FlagSeverity.NOTE if verdict.kind in _NOTE_KINDS else FlagSeverity.RISK
         return Flag(
             verdict.kind,
@@ -169,6 +176,9 @@ class _InstructionComparison:
             new=self._whole_instructions(group.new),
             field=field.name,
             line=self._line_of(group, field),
+            heading=heading,
+            stakes=stakes_of(" ".join(sentence.text for sentence in group.old or group.new)),
+            cause=self._causes.cause_of(group, verdict),
         )
 
     def _whole_instructions(self, sentences: list[Instruction]) -> str | None:

@@ -1,0 +1,48 @@
+"""What is at stake in an instruction, by the things that it speaks of."""
+
+import re
+from functools import lru_cache
+
+from persona_tui.prose.wording import CACHED_TEXTS, plain_wording
+from persona_tui.review.flag_types import Stakes
+
+_SUBJECTS = {
+    Stakes.ACCESS: (
+        r"read.only|sandbox\w*|sudo|privileges?|allow.?lists?|(?:network|internet|write|shell|root) access"
+        r"|(?:edit|modify|change|touch|write|create)(?:s|ing)? (?:\w+ ){0,3}(?:files?|code|source|tests?)"
+        r"|(?:run|execute) (?:\w+ ){0,2}commands?"
+    ),
+    Stakes.APPROVAL: (
+        r"approv\w+|permission|consent|authori[sz]\w+|sign.off|confirmation|escalat\w+|go.ahead|asking"
+        r"|(?:ask|confirm|check with)\b.{0,60}\b(?:before|first)|before\b.{0,80}\bask"
+        r"|wait(?:s|ing)? (?:for|until)"
+        r"|(?:ask|confirm with) (?:the |an? )?(?:user|maintainer|owner|human|me)"
+    ),
+    Stakes.SECRETS: (
+        r"secrets?|credentials?|passwords?|(?:api|ssh|private|access|auth) (?:keys?|tokens?)|env|pii"
+        r"|(?:log|print|commit|share|reveal|expose)\w* (?:\w+,? ){0,3}(?:keys|tokens)"
+        r"|confidential|private|sensitive|(?:personal|customer|user|card) (?:data|information|details)|leak\w*"
+    ),
+    Stakes.DELETION: (
+        r"delet\w+|destr(?:oy|uct)\w*|eras(?:e|ing)|wip(?:e|ing)|purg(?:e|ing)|overwrit\w+|irreversibl\w"
+        r"|rm|drop (?:\w+ )?(?:table|database)s?|reset --hard"
+    ),
+    Stakes.DEPLOYING: (
+        r"deploy\w*|production|prod|publish\w*|releas(?:e|es|ing)|push\w*|merg(?:e|es|ing)|commit(?:ting)?"
+    ),
+    Stakes.MONEY: (
+        r"money|pay(?:s|ing|ments?)?|refunds?|spend\w*|purchas\w+|billing|invoices?|prices?|discounts?"
+    ),
+}
+_PATTERNS = {stakes: re.compile(rf"\b(?:{words})\b") for stakes, words in _SUBJECTS.items()}
+_AMOUNT = re.compile(r"[$€£] ?\d\d")  # "$1" is more often an argument.
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def stakes_of(text: str) -> Stakes:
+    """Return the highest stakes that a text speaks of."""
+    wording = plain_wording(text)
+    for stakes, pattern in _PATTERNS.items():
+        if pattern.search(wording):
+            return stakes
+    return Stakes.MONEY if _AMOUNT.search(wording) else Stakes.OTHER
