@@ -62,7 +62,7 @@ def review(
         print_text(as_html(report))
     else:
         print_text("\n".join(as_text(report)))
-    sys.exit(1 if strict and report.risk_count else 0)
+    sys.exit(1 if strict and report.open_count else 0)
 
 
 def _change_as_json(change: FileChange) -> dict[str, object]:

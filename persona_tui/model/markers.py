@@ -25,6 +25,8 @@ UNSAVED_SALT = os.urandom(_SALT_BYTES)
 _SHORT_SECRET_LENGTH = 20
 _ROUNDS_FOR_SHORT_SECRETS = 2_000
 
+_secrets_by_marker: dict[str, str] = {}
+
 
 def salt_path() -> Path:
     return data_folder() / "marker-salt"
@@ -53,4 +55,11 @@ def _marker(secret: str, salt: bytes) -> str:
     rounds = _ROUNDS_FOR_SHORT_SECRETS if len(secret) < _SHORT_SECRET_LENGTH else 1
     data = secret.replace("\r", "").encode(errors="backslashreplace")
     fingerprint = hashlib.pbkdf2_hmac("sha256", data, salt, rounds).hex()
-    return _MARKER_START + fingerprint[:_FINGERPRINT_DIGITS]
+    marker = _MARKER_START + fingerprint[:_FINGERPRINT_DIGITS]
+    _secrets_by_marker[marker] = secret
+    return marker
+
+
+def unmasked(text: str) -> str:
+    """Put back the secrets that this process masked. The result is for hashing, and never for showing."""
+    return MARKER.sub(lambda match: _secrets_by_marker.get(match[0], match[0]), text)

@@ -82,6 +82,15 @@ class Cause(NamedTuple):
     words: str = ""
 
 
+class Acceptance(NamedTuple):
+    """Who accepted a risk, with a trailer in which commit."""
+
+    who: str
+    why: str
+    commit: str
+    """Empty for a commit that is still being made."""
+
+
 @dataclass(frozen=True)
 class Flag:
     kind: FlagKind
@@ -103,6 +112,12 @@ class Flag:
     parts: tuple["Flag", ...] = ()
     """The single changes, if this flag reports several that have one cause."""
     cause: Cause | None = None
+    evidence: str = ""
+    """What its id must cover besides `old` and `new`, such as the hash of an unread file. Never shown."""
+    id: str = ""
+    """Set by a review, as are `accepted` and `is_ignored`. The parts of a group have no id."""
+    accepted: Acceptance | None = None
+    is_ignored: bool = False
 
     @property
     def message(self) -> str:
@@ -117,6 +132,11 @@ class Flag:
     @property
     def is_risk(self) -> bool:
         return self.severity is FlagSeverity.RISK
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it fails `--strict`."""
+        return self.is_risk and not self.accepted and not self.is_ignored
 
     def as_json(self) -> dict[str, str | None]:
         return {

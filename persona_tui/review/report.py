@@ -12,6 +12,7 @@ from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.changes import describe
 from persona_tui.review.flag_types import Flag, Stakes
 from persona_tui.review.sides import Side, View, side
+from persona_tui.review.trailers import UnusedTrailer
 
 _MAX_SUMMARY_CHARACTERS = 200
 _NO_SIDE = Side("", "text")
@@ -103,14 +104,56 @@ class Review:
     """The highest stakes first, and then the most risks."""
     unexamined: Sequence[str] = ()
     """The other files that changed. No runtime is known to load them, so they were not read."""
+    unused_trailers: Sequence[UnusedTrailer] = ()
+
+    @property
+    def risks(self) -> list[Flag]:
+        """Every risk, whether it is open, accepted or ignored."""
+        risks = []
+        for change in self.changes:
+            risks += change.risks
+        return risks
 
     @property
     def risk_count(self) -> int:
-        return sum(len(change.risks) for change in self.changes)
+        return len(self.risks)
+
+    @property
+    def open_count(self) -> int:
+        return sum(flag.is_open for flag in self.risks)
+
+    @property
+    def accepted_count(self) -> int:
+        return sum(flag.accepted is not None for flag in self.risks)
 
     @property
     def totals(self) -> str:
-        if not self.changes:
-            return "No persona changed"
-        risks = counted(self.risk_count, "risk") if self.risk_count else "no risk"
-        return f"{counted_kinds(change.kind for change in self.changes)} changed, {risks}"
+        """One line that claims nothing about what was not examined."""
+        if self.changes:
+            kinds = counted_kinds(change.kind for change in self.changes)
+            flags: list[Flag] = []
+            for change in self.changes:
+                flags += change.flags
+            totals = f"{kinds} changed: {tally(flags)}"
+        elif self.unexamined:
+            totals = "Nothing flagged"
+        else:
+            return "No file changed"
+        if self.unexamined:
+            totals += f"; {counted(len(self.unexamined), 'other changed file')} not examined"
+        return totals
+
+
+def tally(flags: Sequence[Flag]) -> str:
+    """Count flags in words, as in "2 open risks, 1 accepted risk, 1 note"."""
+    risks = [flag for flag in flags if flag.is_risk]
+    open_count = sum(flag.is_open for flag in risks)
+    accepted_count = sum(flag.accepted is not None for flag in risks)
+    counts = {
+        "open risk": open_count,
+        "accepted risk": accepted_count,
+        "ignored risk": len(risks) - open_count - accepted_count,
+        "note": len(flags) - len(risks),
+    }
+    phrases = [counted(number, noun) for noun, number in counts.items() if number]
+    return ", ".join(phrases) or "nothing flagged"

@@ -22,12 +22,13 @@ _KEYS = ("version", "budget", "ignore")
 _ENTRY_KEYS = ("rule", "path")
 _RULE_NAMES = frozenset(str(rule) for rule in LintRule)
 _FLAG_KINDS = frozenset(str(kind) for kind in FlagKind)
+_GROUP_KINDS = (FlagKind.REWRITTEN, FlagKind.SEVERAL)
 
 
 @dataclass(frozen=True)
 class IgnoreEntry:
     name: str
-    """The name of a lint rule."""
+    """The name of a lint rule, or a kind of flag."""
     pattern: str | None = None
     """The files that it covers, written as in `.gitignore`. None covers every file."""
 
@@ -116,13 +117,16 @@ def _ignore_entry(file: YamlFile, item: Node) -> IgnoreEntry:
 def _name(file: YamlFile, node: Node) -> str:
     if node.kind != "scalar" or not node.text:
         raise error_at(file.text, node.start, "one rule's name was expected here", "give one in each entry")
-    if node.text in _RULE_NAMES:
+    if node.text == FlagKind.UNREVIEWED:
+        problem = "a file that could not be reviewed cannot be ignored"
+        raise error_at(file.text, node.start, problem, "remove this entry, and accept that risk instead")
+    if node.text in _GROUP_KINDS:
+        problem = f"{quoted(node.text)} is a group of flags"
+        raise error_at(file.text, node.start, problem, "ignore the kinds of its parts, such as `removed`")
+    names = _RULE_NAMES | _FLAG_KINDS
+    if node.text in names:
         return node.text
-    if node.text in _FLAG_KINDS:
-        # Otherwise one change could remove a boundary and silence the flag about it.
-        problem = f"{quoted(node.text)} is a kind of review flag, and only lint rules can be ignored"
-        raise error_at(file.text, node.start, problem, "remove this entry")
-    hint = suggestion(node.text, _RULE_NAMES, "give the name in brackets after a finding")
+    hint = suggestion(node.text, names, "give the name in brackets after a finding or a flag")
     raise error_at(file.text, node.start, f"there is no rule {quoted(node.text)}", hint)
 
 

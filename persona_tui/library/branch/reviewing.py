@@ -13,6 +13,7 @@ from persona_tui.formats.places import ARCHIVE
 from persona_tui.formats.registry import registered
 from persona_tui.library import archive
 from persona_tui.library.branch.bases import merge_base, require_commit
+from persona_tui.library.branch.deciding import commit_trailers, decided
 from persona_tui.library.branch.snapshot import Snapshot, beside
 from persona_tui.library.walking import is_in_skipped_folder
 from persona_tui.model.errors import PersonaError
@@ -55,7 +56,8 @@ def review(path: Path, start: str | None = None, end: str | None = None) -> Revi
     root = git.root(folder)
     end_commit = None if end is None else require_commit(root, end)
     new = Snapshot(root, end_commit)
-    old = Snapshot(root, merge_base(root, start, end))
+    base = merge_base(root, start, end)
+    old = Snapshot(root, base)
     scope = PurePosixPath(path.relative_to(root).as_posix())
     if not path.exists() and not _has_file_under(scope, old.paths | new.paths):
         raise PersonaError("there is no such file or folder", "check the path", path=path)
@@ -65,7 +67,8 @@ def review(path: Path, start: str | None = None, end: str | None = None) -> Revi
         if change:
             changes.append(change)
     changes.sort(key=lambda change: (change.stakes, -len(change.risks), -len(change.flags), change.name))
-    return Review(start, end or "the working tree", changes)
+    result = Review(start, end or "the working tree", changes)
+    return decided(result, old, commit_trailers(root, base, end_commit))
 
 
 def _has_file_under(scope: PurePosixPath, paths: Iterable[str]) -> bool:
