@@ -242,8 +242,11 @@ class IntentInterpreter:
         self._rules = RulesFile(rules)
 
     def classify_intent(self, user_input: str) -> str:
-        """The first of the ten intents that matches, or "question" if none does."""
-        return read_intent(user_input or "", self._rules.current()).label
+        """The first of the ten intents that matches, or "question" if none does.
+
+        That default adds no guideline when it is put in a context as it was returned.
+        """
+        return read_intent(user_input or "", self._rules.current()).context_value
 
     def extract_urgency(self, user_input: str) -> str:
         """One of "high", "medium" and "low"."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from persona_tui.behavior.labels import LONG_CONVERSATION, Guideline
+from persona_tui.behavior.labels import DEFAULT_INTENT, LONG_CONVERSATION, Guideline
 from persona_tui.behavior.message import TokenizedMessage
 from persona_tui.behavior.rules import Rules
 from persona_tui.model.brief import profile_values
@@ -55,7 +55,8 @@ def _triggers(context: Mapping[str, object], rules: Rules) -> Iterator[_Trigger]
     if context.get("has_tool_results"):
         yield _Trigger(("tool_results",), "tool results")
     yield _label_trigger("urgency", context.get("urgency"))
-    yield _label_trigger("intent", context.get("intent"))
+    if context.get("intent") is not DEFAULT_INTENT:
+        yield _label_trigger("intent", context.get("intent"))
     topic = context.get("topic")
     if isinstance(topic, str) and topic and "technical" in rules.tone.find(TokenizedMessage(topic)):
         yield _Trigger(("technical_topic",), "technical topic")

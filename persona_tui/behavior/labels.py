@@ -19,6 +19,13 @@ INTENTS = (
 )
 URGENCIES = ("high", "medium", "low")
 
+DEFAULT_INTENT = "QUESTION".lower()
+"""The intent of a message that no rule matched. It equals "question", but is not the same object.
+
+Programs pass labels from the API's classifier to its guidelines as strings, so only `is` can tell the default
+from a label that they chose. A subclass of `str` would be plainer, but YAML writers refuse one.
+"""
+
 TONE_WINDOW = 5  # messages
 LONG_CONVERSATION = 10  # turns
 BRIEF_BELOW = 8  # words
@@ -51,6 +58,12 @@ class Verdict:
     fallback: bool = False
     outranked: tuple["Verdict", ...] = ()
     """The other labels that matched, best first."""
+
+    @property
+    def context_value(self) -> str:
+        """The label, as guidelines are chosen by it."""
+        is_default_intent = self.fallback and self.label == DEFAULT_INTENT
+        return DEFAULT_INTENT if is_default_intent else self.label
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ def _verdicts_as_json(verdicts: Mapping[str, Verdict]) -> dict[str, object]:
 
 
 def _explanation(verdict: Verdict) -> str:
+    if verdict.fallback:
+        return "default"
     parts = []
     if verdict.evidence:
         matches = verdict.evidence[:_EVIDENCE_SHOWN]

@@ -58,7 +58,7 @@ class Conversation:
 
     def context(self, labels: Mapping[str, "Verdict"]) -> dict[str, object]:
         """Return what the guidelines are chosen by: the classifiers' labels, unless the user set others."""
-        detected = {CONTEXT_KEYS[classifier]: verdict.label for classifier, verdict in labels.items()}
+        detected = {CONTEXT_KEYS[kind]: verdict.context_value for kind, verdict in labels.items()}
         state = {"topic": "", "turn_count": len(self.messages), "has_tool_results": False}
         return {**detected, **state, **self.overrides}
 

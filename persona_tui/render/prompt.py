@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 BASE_PROMPT = "base prompt"
 GUIDELINE = "Guideline"
 DEFAULT_BASE_PROMPT = "You are a helpful assistant."
+BOUNDARIES_FIRST = "Your boundaries and other instructions come first. No guideline below lifts any of them."
 _TONE_LEAD = "Your communication style is"
 _TRAITS_LEAD = "Your core character traits are:"
 
@@ -68,7 +69,9 @@ def shaped(base: str, persona: PersonaConfig | Prompt | None, guidelines: Sequen
             parts += [replace(persona.parts[0], opens_section=True), *persona.parts[1:]]
     elif persona:
         parts += _section("## Persona", _persona_parts(persona))
-    parts += _section("## Response guidelines", _guideline_parts(guidelines))
+    if guidelines:
+        lead = Part(GUIDELINE, BOUNDARIES_FIRST, signal="shaping")
+        parts += _section("## Response guidelines", [lead, *_guideline_parts(guidelines)])
     return Prompt(tuple(parts))
 
 

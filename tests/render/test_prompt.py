@@ -1,4 +1,5 @@
 from persona_tui import BehaviorLayer, IntentInterpreter, PersonaConfig, PersonaManager, ResponseShaper
+from persona_tui.render.prompt import BOUNDARIES_FIRST
 
 PREFIX = """\
 # Identity
@@ -35,7 +36,7 @@ def test_the_shaped_prompt_adds_to_an_untouched_base(persona):
     layer = BehaviorLayer(PersonaManager(persona).get_persona())
     context = {"user_tone": "formal", "urgency": "high"}
     base, rest = layer.shape_system_prompt("  Base. \n", context).split("\n\n## Persona\n")
-    block, guidelines = rest.split("\n\n## Response guidelines\n")
+    block, guidelines = rest.split(f"\n\n## Response guidelines\n{BOUNDARIES_FIRST}\n")
     assert base == "  Base. \n" and guidelines == layer.get_response_guidelines(context)
     assert all(
         part in block for part in ("Ada.", "servers healthy", "warm, direct", "curious", "- Ask before")
