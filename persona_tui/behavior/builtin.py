@@ -26,12 +26,14 @@ class Signal:
     shape: str = ""
     unless: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    not_after: tuple[str, ...] = ()
     yields_to: tuple[str, ...] = ()
     max_words: int = 0
     weight: float = 1
     negatable: bool = False
     in_quotes: bool = False
     not_in_questions: bool = False
+    last_resort: bool = False
     is_custom: bool = False
     """Whether it stands for phrases from the author's `behavior.yaml`."""
 

@@ -41,9 +41,12 @@ class Vocabulary:
         self._lists = lists
         self._spellings = spellings
         self._slots: dict[str, Slot] = {}
+        self._expanded_lists: dict[str, frozenset[str]] = {}
 
     def word_list(self, name: str) -> frozenset[str]:
-        return self.slot(f"<{name}>").words or frozenset()
+        if name not in self._expanded_lists:
+            self._expanded_lists[name] = self._expand(self._lists[name].split())
+        return self._expanded_lists[name]
 
     def slot(self, raw: str) -> Slot:
         if raw not in self._slots:
@@ -56,17 +59,19 @@ class Vocabulary:
         choices = raw.strip("()*") if optional else raw
         if choices == "_":
             return Slot(None, optional, repeats)
-        return Slot(frozenset(self._expand(choices.split("|"))), optional, repeats)
+        return Slot(self._expand(choices.split("|")), optional, repeats)
 
-    def _expand(self, choices: Iterable[str]) -> Iterable[str]:
+    def _expand(self, choices: Iterable[str]) -> frozenset[str]:
+        words: set[str] = set()
         for choice in choices:
             if choice.startswith("<"):
-                yield from self._expand(self._lists[choice[1:-1]].split())
+                words.update(self.word_list(choice[1:-1]))
             elif choice.endswith("+"):
-                yield from _inflections(choice[:-1])
+                words.update(_inflections(choice[:-1]))
             else:
-                yield choice
-                yield from self._spellings.get(choice, "").split()
+                words.add(choice)
+                words.update(self._spellings.get(choice, "").split())
+        return frozenset(words)
 
 
 def _inflections(word: str) -> list[str]:

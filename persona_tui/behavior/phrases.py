@@ -39,14 +39,15 @@ class State(Generic[T]):
         self._matcher = matcher
         self._transitions: dict[str, State[T] | None] = {}
         self._on_any_word: list[_Progress] = []
-        self.next_words: dict[str, list[_Progress]] = {}
+        self._on_listed_words: dict[frozenset[str], list[_Progress]] = {}
         finished = set()
         for index, filled in progress:
             can_end_here = self._add_transitions(index, filled)
             if can_end_here:
                 finished.add(index)
         self.matches = tuple(matcher.phrases[index][1] for index in sorted(finished))
-        takes_word_forms = any(form in self.next_words for form in WORD_FORMS)
+        self.next_words: frozenset[str] = frozenset().union(*self._on_listed_words)
+        takes_word_forms = not self.next_words.isdisjoint(WORD_FORMS)
         self.takes_unlisted_words = takes_word_forms or bool(self._on_any_word)
 
     def _add_transitions(self, index: int, filled: int) -> bool:
@@ -58,8 +59,8 @@ class State(Generic[T]):
             after = (index, next_position)
             if slot.words is None:
                 self._on_any_word.append(after)
-            for word in slot.words or ():
-                self.next_words.setdefault(word, []).append(after)
+            else:
+                self._on_listed_words.setdefault(slot.words, []).append(after)
             if not slot.optional:
                 return False
         return True
@@ -71,8 +72,14 @@ class State(Generic[T]):
                 return None
             word = word_form(word)  # All unlisted words of one form share one transition.
         if word not in self._transitions:
-            progress = self.next_words.get(word, [])
-            if not is_break(word):
-                progress = progress + self.next_words.get(word_form(word), []) + self._on_any_word
+            progress = self._progress_after(word)
             self._transitions[word] = self._matcher.state(progress) if progress else None
         return self._transitions[word]
+
+    def _progress_after(self, word: str) -> list[_Progress]:
+        progress = [] if is_break(word) else list(self._on_any_word)
+        form = word_form(word)
+        for words, after in self._on_listed_words.items():
+            if word in words or form in words:
+                progress += after
+        return progress

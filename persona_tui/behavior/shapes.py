@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 _MAX_MATCHES = 1000
@@ -13,7 +14,8 @@ _SHAPES = {
         r"\b(?:AGAIN|STILL|NOT|NEVER|NOTHING|WHY|STOP)\b",
     ),
     "exception": (
-        r"\b[A-Z][A-Za-z]{1,40}(?:Error|Exception)\b",
+        # Code that raises or handles an exception is not a report of one.
+        r"\b(?=[A-Z])(?<!raise )(?<!except )(?<!new )(?<!catch \()[A-Za-z]{2,41}(?:Error|Exception)\b",
         r"\bE(?:CONN[A-Z]{4,8}|NOENT|ACCES|PERM|ADDRINUSE)\b",
         r"\bERR_[A-Z_]++",
         r"\bSIG(?:SEGV|ABRT|KILL)\b",
@@ -58,10 +60,14 @@ _MIN_SHOUTED_LETTERS = 3
 
 def find_shape(name: str, text: str) -> Iterator[tuple[int, int]]:
     """Yield the spans that match a rule's `shape`."""
-    pattern = "|".join(_SHAPES[name])
-    for match in islice(re.finditer(pattern, text), _MAX_MATCHES):
+    for match in islice(_pattern(name).finditer(text), _MAX_MATCHES):
         if name != "capitals" or _is_shouted(match[0]):
             yield match.span()
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(_SHAPES[name]))
 
 
 def _is_shouted(capitals: str) -> bool:

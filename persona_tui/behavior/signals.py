@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
@@ -11,15 +12,15 @@ from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.message import ANYWHERE, CLAUSE_START, MESSAGE_START, TokenizedMessage
 from persona_tui.behavior.notation import literal_slot, slots_of
 from persona_tui.behavior.phrases import PhraseMatcher
-from persona_tui.behavior.shapes import find_shape
 from persona_tui.behavior.tokens import words_of
 
 T = TypeVar("T")
 
 _CUSTOM_RULE_NAME = "your signal"
 _START_ANCHORS = {"^": CLAUSE_START, "^^": MESSAGE_START}
-_END_ANCHOR = "$"
-_ANCHORS = {*_START_ANCHORS, _END_ANCHOR}
+_CLAUSE_END = "$"
+_SENTENCE_END = "$$"
+ANCHORS = frozenset([*_START_ANCHORS, _CLAUSE_END, _SENTENCE_END])
 
 
 class CustomSignal(NamedTuple):
@@ -46,12 +47,15 @@ class _Effect(Enum):
     """It is under `unless`, and cancels the hits that it overlaps."""
     CUE = auto()
     """It is under `after`, and allows hits in the rest of its sentence."""
+    BLOCK = auto()
+    """It is under `not_after`, and cancels hits in the rest of its sentence."""
 
 
 class _SignalPhrase(NamedTuple):
     signal: Signal
     effect: _Effect
-    must_end_clause: bool
+    position: int
+    last_slot: str
 
 
 class _PhraseMatches:
@@ -61,26 +65,59 @@ class _PhraseMatches:
         self.hits: list[Hit] = []
         self._message = message
         self._cancelled_tokens: dict[Signal, set[int]] = defaultdict(set)
-        self._first_cues: dict[tuple[Signal, int], int] = {}  # By rule and sentence number.
+        # These two hold the index of a token, by rule and sentence number.
+        self._first_cues: dict[tuple[Signal, int], int] = {}
+        self._first_blocks: dict[tuple[Signal, int], int] = {}
+        self._blocked_signals: set[Signal] = set()
 
     def add(self, phrase: _SignalPhrase, first: int, last: int) -> None:
-        if phrase.must_end_clause and not self._message.clause_ends_at(last):
+        if phrase.last_slot == _CLAUSE_END and not self._message.clause_ends_at(last):
+            return
+        if phrase.last_slot == _SENTENCE_END and not self._message.sentence_ends_at(last):
             return
         if phrase.effect is _Effect.HIT:
             self.hits.append(Hit(phrase.signal, first, last))
         elif phrase.effect is _Effect.CANCEL:
             self._cancelled_tokens[phrase.signal].update(range(first, last))
+        elif phrase.effect is _Effect.BLOCK and phrase.position == MESSAGE_START:
+            self._blocked_signals.add(phrase.signal)
         else:
+            firsts = self._first_cues if phrase.effect is _Effect.CUE else self._first_blocks
             key = (phrase.signal, self._message.sentence_numbers[first])
-            self._first_cues[key] = min(first, self._first_cues.get(key, first))
+            firsts[key] = min(first, firsts.get(key, first))
 
     def allows(self, hit: Hit) -> bool:
-        """Whether the hit passes its rule's `after` and `unless` phrases."""
-        if hit.signal.after:
-            cue = self._first_cues.get((hit.signal, self._message.sentence_numbers[hit.first]))
-            if cue is None or cue > hit.first:
-                return False
+        """Whether the hit passes its rule's `after`, `not_after` and `unless` phrases."""
+        if hit.signal in self._blocked_signals:
+            return False
+        key = (hit.signal, self._message.sentence_numbers[hit.first])
+        if hit.signal.after and self._first_cues.get(key, hit.last) > hit.first:
+            return False
+        if self._first_blocks.get(key, hit.last) <= hit.first:
+            return False
         return self._cancelled_tokens[hit.signal].isdisjoint(range(hit.first, hit.last))
+
+
+class _BuiltInRules:
+    """A group of built-in rules, which is compiled when it is first used."""
+
+    def __init__(self, signals: Sequence[Signal]) -> None:
+        self._signals = signals
+        self._signals_with_shapes = [signal for signal in signals if signal.shape]
+
+    @cached_property
+    def _matchers(self) -> dict[int, PhraseMatcher[_SignalPhrase]]:
+        return _compile_built_in(self._signals)
+
+    def hits(self, message: TokenizedMessage) -> list[Hit]:
+        matches = _PhraseMatches(message)
+        for position, matcher in self._matchers.items():
+            for phrase, first, last in _scan(matcher, message, position):
+                matches.add(phrase, first, last)
+        for signal in self._signals_with_shapes:
+            for first, last in message.shape_ranges(signal.shape):
+                matches.hits.append(Hit(signal, first, last))
+        return [hit for hit in matches.hits if matches.allows(hit) and not _is_ruled_out(hit, message)]
 
 
 class SignalMatcher:
@@ -91,8 +128,8 @@ class SignalMatcher:
     ) -> None:
         signals = [signal for signal in builtin.signals(kind) if signal.name not in disable]
         self._labels = tuple(dict.fromkeys(signal.label for signal in signals))
-        self._signals_with_shapes = [signal for signal in signals if signal.shape]
-        self._built_in_by_position = _compile_built_in(signals)
+        self._firm = _BuiltInRules([signal for signal in signals if not signal.last_resort])
+        self._last_resort = _BuiltInRules([signal for signal in signals if signal.last_resort])
         self._custom = _compile_custom(kind, custom)
         self._ignored = PhraseMatcher([(words_of(phrase), None) for phrase in ignore], literal_slot)
 
@@ -105,11 +142,9 @@ class SignalMatcher:
         for _, first, last in _scan(self._ignored, message):
             ignored_tokens.update(range(first, last))
 
-        built_in_hits = []
-        for hit in self._built_in_hits(message):
-            span = range(hit.first, hit.last)
-            if ignored_tokens.isdisjoint(span) and not replaced_tokens.issuperset(span):
-                built_in_hits.append(hit)
+        built_in_hits = _without(self._firm.hits(message), ignored_tokens, replaced_tokens)
+        if not built_in_hits and not custom_hits:
+            built_in_hits = _without(self._last_resort.hits(message), ignored_tokens, replaced_tokens)
 
         hits_by_label = _by_label(custom_hits)
         built_in_by_label = self._drop_yielding(_by_label(built_in_hits), set(hits_by_label))
@@ -117,18 +152,6 @@ class SignalMatcher:
             hits.sort(key=lambda hit: (hit.first, -hit.last))
             hits_by_label.setdefault(label, []).extend(hits)
         return hits_by_label
-
-    def _built_in_hits(self, message: TokenizedMessage) -> Iterator[Hit]:
-        matches = _PhraseMatches(message)
-        for position, matcher in self._built_in_by_position.items():
-            for phrase, first, last in _scan(matcher, message, position):
-                matches.add(phrase, first, last)
-        for signal in self._signals_with_shapes:
-            for start, end in find_shape(signal.shape, message.text):
-                matches.hits.append(Hit(signal, *message.token_range(start, end)))
-        for hit in matches.hits:
-            if matches.allows(hit) and not _is_ruled_out(hit, message):
-                yield hit
 
     def _drop_yielding(self, by_label: dict[str, list[Hit]], custom_labels: set[str]) -> dict[str, list[Hit]]:
         """Drop each hit whose `yields_to` names a label that other words in the message signal."""
@@ -147,14 +170,18 @@ def _compile_built_in(signals: Iterable[Signal]) -> dict[int, PhraseMatcher[_Sig
     """Return a matcher for each position at which phrases must start."""
     by_position: dict[int, list[tuple[Sequence[str], _SignalPhrase]]] = defaultdict(list)
     for signal in signals:
-        by_effect = {_Effect.HIT: signal.phrases, _Effect.CANCEL: signal.unless, _Effect.CUE: signal.after}
+        by_effect = {
+            _Effect.HIT: signal.phrases,
+            _Effect.CANCEL: signal.unless,
+            _Effect.CUE: signal.after,
+            _Effect.BLOCK: signal.not_after,
+        }
         for effect, phrases in by_effect.items():
             for phrase in phrases:
                 slots = slots_of(phrase)
                 position = _START_ANCHORS.get(slots[0], ANYWHERE)
-                word_slots = [slot for slot in slots if slot not in _ANCHORS]
-                must_end_clause = slots[-1] == _END_ANCHOR
-                by_position[position].append((word_slots, _SignalPhrase(signal, effect, must_end_clause)))
+                word_slots = [slot for slot in slots if slot not in ANCHORS]
+                by_position[position].append((word_slots, _SignalPhrase(signal, effect, position, slots[-1])))
     compile_slot = builtin.vocabulary().slot
     return {position: PhraseMatcher(group, compile_slot) for position, group in by_position.items()}
 
@@ -177,7 +204,8 @@ def _scan(
     any_word_can_start = matcher.start.takes_unlisted_words
     if not first_words and not any_word_can_start:
         return
-    candidates = range(len(words)) if position == ANYWHERE else message.clause_starts
+    word_count = len(words)
+    candidates = range(word_count) if position == ANYWHERE else message.clause_starts
     for first in candidates:
         word = words[first]
         if (any_word_can_start or word in first_words) and message.positions[first] >= position:
@@ -186,10 +214,22 @@ def _scan(
             while state:
                 for value in state.matches:
                     yield value, first, last
-                if last == len(words):
+                if last == word_count:
                     break
                 state = state.step(words[last])
                 last += 1
+
+
+def _without(hits: list[Hit], ignored_tokens: set[int], replaced_tokens: set[int]) -> list[Hit]:
+    """Return the hits that touch no ignored token, and are not wholly replaced."""
+    if not ignored_tokens and not replaced_tokens:
+        return hits
+    kept = []
+    for hit in hits:
+        span = range(hit.first, hit.last)
+        if ignored_tokens.isdisjoint(span) and not replaced_tokens.issuperset(span):
+            kept.append(hit)
+    return kept
 
 
 def _is_ruled_out(hit: Hit, message: TokenizedMessage) -> bool:

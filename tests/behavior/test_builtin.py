@@ -6,13 +6,14 @@ from persona_tui.behavior import builtin
 from persona_tui.behavior.labels import TEACHABLE
 from persona_tui.behavior.notation import WORD_FORMS, slots_of
 from persona_tui.behavior.shapes import find_shape
+from persona_tui.behavior.signals import ANCHORS
 from persona_tui.behavior.tokens import words_of
 
 
 def built_in_phrases():
     for kind in TEACHABLE:
         for signal in builtin.signals(kind):
-            yield from signal.phrases + signal.unless + signal.after
+            yield from signal.phrases + signal.unless + signal.after + signal.not_after
     for filler in builtin.fillers():
         yield from filler.sentences + filler.lead_ins
 
@@ -37,7 +38,7 @@ def test_every_word_in_a_phrase_is_one_that_a_text_can_hold():
     for phrase in built_in_phrases():
         slots.update(slots_of(phrase))
     words = set()
-    for slot in slots - {"^", "^^", "$"}:
+    for slot in slots - ANCHORS:
         words.update(builtin.vocabulary().slot(slot).words or ())
     for word in words - set(WORD_FORMS):
         assert words_of(word) == (word,)

@@ -228,6 +228,126 @@ def test_insults_and_marked_sarcasm_are_frustrated(text):
     assert tone(text).label == "frustrated"
 
 
+SENTENCE_STRUCTURE_CASES = {
+    "command": [
+        # Statements of need, and "should".
+        *["Need toner for the copier", "I'm looking for a quiet hotel", "the banner should read Welcome"],
+        *["Guests should be able to leave a note", "what I want is a single page"],
+        # An order after a lead-in, or in mid-clause.
+        *["cool file a report on that", "go ahead and archive the lot", "in the sidebar put the logo first"],
+        # An order that only mentions a fault.
+        *[
+            "run the linter and fix any errors",
+            "when the sync fails, retry it",
+            "Add a cache. The feed often hangs",
+        ],
+        *["the error message should name the file", "show an error if the box is empty"],
+    ],
+    "feedback": [
+        *["you renamed the copy, not the original", "Still too much space above the chart."],
+        *["no, keep the old title and move the date", "why did you remove my notes?", "I said green"],
+        *["you dropped the footer, put it back", "that's the old syntax", "your version skips the last row"],
+    ],
+    "troubleshooting": [
+        *[
+            "why does the video keep buffering?",
+            "the import hit a timeout",
+            "it's still not saving",
+            "same error",
+        ],
+        *[
+            "When I press undo I lose the selection",
+            "the total is wrong. Fix it",
+            "it only shows one row",
+            "If I press undo, it crashes",
+            "It should print a total but it throws an error",
+        ],
+    ],
+    "confirmation": ["yes, remove both", "Yes, thank you", "sure, go ahead and do that", "option 2"],
+    "farewell": ["that's everything thanks", "No, we're all set", "thanks, you too"],
+    "question": [
+        *["How do I undo a commit? Keep it short.", "what happens when a token is invalid?"],
+        *["I need the postcode", "What if the queue is empty?"],
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "label"), cases(SENTENCE_STRUCTURE_CASES))
+def test_the_form_of_a_sentence_gives_its_intent(text, label):
+    verdict = read_intent(text, RULES)
+    assert (verdict.label, verdict.fallback) == (label, False)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Translate to Dutch: goodbye, and thanks for nothing", "command"),
+        ("Proofread this:\nI don't understand. Reply asap, this is useless", "command"),
+        ("is this valid C?\nexit(0);\nfree(urgent);\n", "question"),
+        ("is this valid?\n    return total\n    raise ValueError", "question"),
+        ("is this line normal?\n2024-05-01 10:22 stop requested, goodbye", "question"),
+        ("is 'shut up' rude in Britain?", "question"),
+        ("is this normal?\n$ make\n    KeyError: 'id'", "troubleshooting"),
+    ],
+)
+def test_pasted_and_supplied_text_counts_only_as_an_error(text, label, newline):
+    text = text.replace("\n", newline)
+    assert read_intent(text, RULES).label == label
+    assert read_urgency(text, RULES).label == "low"
+    assert tone(text).label != "frustrated"
+
+
+def test_a_last_resort_rule_counts_only_when_nothing_else_matches():
+    assert read_intent("the chart looks odd", RULES).evidence[0].rule == "remark on the work"
+    verdict = read_intent("the chart looks odd, redraw it", RULES)
+    assert (verdict.label, verdict.outranked) == ("command", ())
+
+
+HARM_AND_TIME_CASES = {
+    "high": [
+        *["the cut on my leg won't stop bleeding", "my dad collapsed", "she took too many pills"],
+        *["someone keeps withdrawing cash with my card", "money keeps vanishing from our savings"],
+        *["a stranger is following me", "the hall is filling with smoke", "I need it right now, I am late"],
+    ],
+    "low": [
+        *["Right now, the list sorts by name. Sort it by date.", "Make it blue, right now it's red"],
+        *["Is the pool open tomorrow", "When does the shop close tonight?", "Today, I learned about bees"],
+        *["someone is taking my order", "the ink is bleeding into the margin", "I'm drowning in paperwork"],
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "label"), cases(HARM_AND_TIME_CASES))
+def test_harm_is_urgent_and_a_description_of_the_present_is_not(text, label):
+    assert read_urgency(text, RULES).label == label
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "our cat died last night and I feel terrible",
+            "I feel so hopeless and alone",
+            "I had a horrible day",
+        ],
+        *[
+            "I'm so upset, my grandma passed away",
+            "I'm lonely, nobody calls, I never go out",
+            "I hate myself",
+        ],
+    ],
+)
+def test_sadness_is_not_frustration(text):
+    assert tone(text).label != "frustrated"
+    assert read_intent(text, RULES).label != "frustration"
+
+
+@pytest.mark.parametrize("text", ["I feel like this app is useless", "my phone died again, useless thing"])
+def test_a_complaint_in_the_words_of_sadness_is_still_frustrated(text):
+    assert tone(text).label == "frustrated"
+
+
 @pytest.mark.parametrize("text", ["I love you", "my cat died"])
 def test_a_plain_statement_matches_no_rule(text):
     verdict = read_intent(text, RULES)

@@ -44,11 +44,24 @@ frustrated:
       - what (am|did|have) i doing|do|done wrong
       - <condition> ... wrong|broken
       - i|we stupidly
+      # Sadness, illness and self-blame are not annoyance.
+      - feel+|felt (like) (<very>|such) (a|an) <insult>|broken|wrong|lousy|dreadful|pointless|fool|ridiculous|disgusting
+      - i am (<very>) (a|an) <insult>|broken
+      - terrible|awful|horrible|dreadful|lousy|worst news|day|week|year|night|loss|accident|dream|headache|pain|cold
+      - hate|hates myself|me
+      - hate my life|body
+      - been (<very>) awful|terrible|horrible since|without
+      - heart (is) broken
+    not_after:
+      - &grief <relative>|grandma|grandpa|grandmother|grandfather|he|she (has|just) died|passed
+      - &low-mood am|feel+|felt|been (<very>) <low-mood>
   annoyance:
     negatable: true
+    not_after: [*grief, *low-mood]
     phrases:
       - frustrate+|frustration|annoy+|irritate+|infuriate+|maddening|exasperate+|aggravating|furious|livid|pissed
-      - i|am (am) (<very>|getting) angry|mad|upset|disappointed|dissatisfied|displeased|unhappy
+      - i|am (am) (<very>|getting) angry|mad|disappointed|dissatisfied|displeased
+      - upset|unhappy with|that you|this|your|the
       - disappointing
       - fed up
       - sick|tired (and) (tired) of
@@ -66,11 +79,11 @@ frustrated:
       - pisses|pissing|piss me|off
       - makes|making me (so) angry|mad|sick|furious
       - gets|getting on my (last) nerves|nerve
-      - can not stand
+      - can not stand this|it|you|how|that|when
       - i am (so) over it|this
       - pain in the
       - (now) it is even worse
-      - about|want|going|ready to scream|throw|cry|lose
+      - about|want|going|ready to scream|throw|lose
       - you (<very>|are) bore|boring|disgust+ me
       - you are (<very>|being|so) (a|an|the) (<very>) <insult>
   groan:
@@ -78,7 +91,7 @@ frustrated:
       - ugh|ughh|ughhh|ughhhh|urgh|argh|arghh|aargh|aaargh|grr|grrr|gah|sigh|smh|wtf|wth|ffs|jfc|stfu|jeez|sheesh
       - 😡|😠|🤬|😤|🙄|🤦|😒|😩|😫|🖕
       - for (the) crying|god|gods|goodness|heaven|heavens|christ|pete|love (is) out|sake|of
-      - ^ (oh) come on $
+      - ^ (oh) come on (man) $
       - ^ seriously|really ?|??|???
       - ^ unbelievable|enough $
       - give me a break
@@ -143,7 +156,7 @@ frustrated:
       - you keep|never|always ignoring|using|giving|repeating|changing|making|saying|doing|listen|getting|telling|forgetting|suggesting|ignore|get
       - you (have) (just|completely|totally) ignored|ruined|broke|messed|screwed|destroyed
       - why can|will|do|did not you (just)
-      - why (do) (you) keep
+      - why (do) (you|we) keep
       - why is this|it so hard|difficult|complicated|slow
       - what is wrong with you
       - what part of
@@ -191,6 +204,7 @@ frustrated:
       - is|are (so) awesome|amazing|great|perfect
   hint of annoyance:
     weight: 0.5
+    not_after: [*grief, *low-mood, i (still) miss]
     phrases:
       - "!!|!!!|??|???"
       - "? !|!!"
@@ -217,7 +231,7 @@ frustrated:
       - *mix-up
       - *misplaced
       - angry|mad|upset|offended|offensive|insult+|toxic|troll+|nag+|whine+|complain+|argue+|accuse+|accusation+|rant+
-      - bad|worse|poor|poorly|boring|weird|gross|creepy|cringe|nasty|embarrassing|painful|tired|sick|unfair|failing|incorrectly
+      - bad|worse|poor|poorly|boring|weird|gross|creepy|cringe|nasty|embarrassing|painful|unfair|failing|incorrectly
       - stop|quit|enough|waste+|clearly|simply|constantly|repeatedly|somehow|sadly|god|jesus|dude|eh|ew|yikes
       - any update|updates|progress|news|eta
       - been (open|waiting|_) for (over|almost) _ weeks|months|years

@@ -32,7 +32,7 @@ high:
       - &have-to have|has|got|like to
       - &should i|we|it|this|you|someone should|better
       - &fault nothing|down|failing|stuck|locked|waiting
-      - ^ right|straight|immediately|now (now|away) (please) $
+      - ^ right|straight|immediately|now (now|away) (,) (please) $$
       - ^ immediately <verb>
     phrases:
       - right now|away
@@ -46,13 +46,17 @@ high:
       - ^ <verb>|do .. (_) now (please) $
       - ^ <verb>|do it|this|that|them quick|quickly $
       - ^ now !|!!|!!!
+      - ^ answer|reply|respond|come (me) quick|quickly|fast $
     unless:
       - all|both|everything|them|things|files|several|many|multiple|two|three .. at once
       - time|weather|temperature|doing|trending|popular|playing|learning|reading|good|fine|busy .. (_) right now
       - tell|show|know (me) <asker>|the|if|whether ... now
       - do|does not need|want ... right now|away
       - for|by|until now
-      - ^ right now i|we|it|the|my|there
+      # These say how things stand.
+      - ^ right now (,) <determiner>|<thing>|<person>|there|when|if|only
+      - shows|looks|says|uses|works|does|returns|opens|stands .. right now
+      - it|they|which is|are _bare|_ing right now
       - immediately after|before|following|invoked|obvious|clear|follows|when|on|upon
       - exits|closes|returns|dies|stops|fails|quits|works immediately
       - take care now
@@ -63,6 +67,7 @@ high:
       - drop everything
       - ^ quick|quickly|help !|!!|!!!
       - ^ quick|quickly ,
+      - ^^ quick|quickly (please) $$
       - need|needs .. (_) (_) fast|quick|quickly $
       - no time to lose|waste|spare
       - it|this|that can not wait $
@@ -126,7 +131,21 @@ high:
       - <be> on fire
       - gas leak
       - smell gas|smoke|burning
-      - <be> flooding|choking|unconscious|bleeding
+      - <be>|keeps (still|<very>) flooding|choking|unconscious|bleeding|overdosing|drowning|suicidal
+      - not stop (the) bleeding|vomiting|swelling
+      - bleeding (will|does|has) (not) stop+|badly|heavily|everywhere
+      - coughing|vomiting|throwing|losing (up) (a) (lot) (of) blood
+      - having a|an (severe) stroke|seizure|heart|allergic|asthma
+      - throat|tongue|face is closing|swelling
+      - overdosed
+      - took|taken|swallowed too many (_) pills|tablets
+      - going|want|about|planning to kill|hurt myself|himself|herself|me
+      - <someone>|he|she|man (is|keeps) (trying) (to) follow+|threaten+|attack+|hit+|hurt+|stalk+ me|us
+      - smoke (is) coming|pouring|filling
+      - filling|full (up) with|of smoke|gas
+      - <relative>|<someone>|he|she (has|just) collapsed|fainted|overdosed
+      - smoke|monoxide|fire alarm|detector is going off
+      - money|funds|savings (is|are|keeps|keep) (being|getting) taken|withdrawn|disappearing|vanishing
       - not breathe|breathing
       - chest pain|pains
       - pipe (has|just) burst
@@ -137,16 +156,24 @@ high:
       - as we speak
       - <own> .. (was|were|got|has|have|is) (been|just) stolen
       - it (has|is) was|got|been stolen
-      - someone|somebody|thief|thieves (else) (might|may|must) (is|has|have) (just|been) stole|stolen|stealing|hacked|logged|logging|accessing|accessed|deleting|withdrew|withdrawn|withdrawing|took|taken|taking|broken|broke|breaking
+      - <someone> (else) (might|may|must) (is|are|has|have|keeps|keep) (just|been|still) stole|stolen|stealing|hacked|logged|logging|accessing|accessed|deleting|withdrew|withdrawn|withdrawing|draining|emptying|broken|broke|breaking
+      - <someone> .. took|taken|taking|making|spending|moving|transferring|charging .. money|cash|savings|card|wallet|phone|withdrawal+|charges|purchases|payments
+      - charges|withdrawals|payments ... i did|do not make|authorize|authorise|recognize|recognise
+      - <someone> .. trying to access|break|hack|steal
       - someone|somebody (else) (might|may|must) (is|has|have) (got|gotten|in) (a|into|access) (copy) (of|to) <own> (_) card|account|password|details|key|keys|phone|house
-      - someone|somebody (else) (might|may|must) (is|has|have) (just|been|be|now) using|used <own>|it
+      - <someone> (else) (might|may|must) (is|are|has|have|keeps) (just|been|be|now) using|used <own>|it
       - i|we (have) (just) was|were|got|been (just) robbed|mugged|scammed
       - ^ fire !|!!|!!!
       - heart attack $
     unless:
       - prevent+|avoid+|against|about|what .. ransomware|ddos|breach|loss|hacked
-      - <condition> ... stolen|hacked|compromised|stole|using|used
       - of|for (a) heart attack
+      - bleeding edge|into|over
+      - drowning|flooding in|with|my|the work|emails|debt|paperwork|inbox|logs
+    not_after:
+      - if|unless|suppose|imagine
+      - <fiction> about|where
+      - signs|symptoms of|that
 
 medium:
   soon:
@@ -157,7 +184,7 @@ medium:
       - *ask
       - *have-to
       - *should
-      - ^ (<very>) soon|shortly|soonish (please) $
+      - ^ (<very>) soon|shortly|soonish (,) (please) $$
       - due|deadline|<event>
     phrases:
       - soon|shortly|promptly|soonish
@@ -187,7 +214,7 @@ medium:
       - *ask
       - *have-to
       - *should
-      - ^ today|tonight|tomorrow|eod|cob (please) $
+      - ^ (later) today|tonight|tomorrow|eod|cob (at) (<clock>) (am|pm) (,) (please) $$
       - ^ today|tonight|tomorrow (,) i|we need|must|have
       - ^ today|tonight|tomorrow is <own>|the (_) <event>
       # A due time, or something that is planned, needs no request.
@@ -200,13 +227,18 @@ medium:
       - arrive|arrives|start|starts|begin|begins|end|ends|open|opens|comes
       # The request may also come straight after: "guests tonight, so find me a recipe".
       - today|tonight|tomorrow (,|.) (and|so|but) (i|we) need|please|help|can|could|<verb>
+    # A question about what happens on a day sets no due time.
+    not_after:
+      - ^ (<asker>|when) (time) is|are|does|do|will the|this|that|you|they
+      - ^ (<asker>|when) (time) is|does|will it (be) open|close+|_ing
     phrases:
       - today|tonight|tomorrow|eod|cob
       - this morning|afternoon|evening
       - end|close of (the) day|business|play
       - first thing $
       - first thing in the morning
-      - by|before noon|midnight|lunch|lunchtime|morning|dinner|standup|one|two|three|four|five|six|seven|eight|nine|<clock>
+      - by|before noon|midnight|lunch|lunchtime|morning|dinner|standup|<clock>
+      - by|before one|two|three|four|five|six|seven|eight|nine (am|pm|o'clock) $
       - by <weekday>
       - in|within (the|a|an) (next|half) (an|<count>|<few-minutes>|24) (of) hour|hours
       - before the|my|our (_) meeting|demo|call|presentation|interview|release|launch|flight|class|exam|standup|review

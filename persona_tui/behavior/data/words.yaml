@@ -8,19 +8,22 @@
 #   _ing     any word with that ending; also _ed, _ly and _s, and _bare for a word with none of them
 #   ...      up to eight words of the same clause
 #   ^        the start of a clause    ^^       the start of the message (both look past lead-in words)
-#   $        the end of a clause
+#   $        the end of a clause      $$       the end of a sentence
 #
 # In tone.yaml, intent.yaml and urgency.yaml each label has named rules, with these options:
 #   phrases           what the rule matches
 #   shape             the name of a regular expression in shapes.py that it matches
 #   unless            phrases that cancel a match they overlap
 #   after             phrases of which one must start at or before a match, in the same sentence
+#   not_after         phrases that cancel matches in the rest of their sentence; with ^^, in the whole message
+#                     (for both, the word "but" starts a new sentence)
 #   yields_to         labels that cancel the rule when other words signal them
 #   max_words         the longest message that the rule applies to
 #   weight            for tone; the matches in a message must add up to 1
 #   negatable         a negator just before cancels a match
-#   in_quotes         it matches inside quotes and code too
+#   in_quotes         it matches inside quotes, code and pasted output too
 #   not_in_questions  it does not match in the later clauses of a question
+#   last_resort       it counts only when no rule without this option matches
 
 spellings:
   you: u ya yu
@@ -39,6 +42,9 @@ lists:
   lead-in: >-
     please pls plz kindly just now then so and but also well oh ah um uh hmm ok okay alright actually anyway
     first next finally maybe quickly simply btw wait sorry hey yo right lol ugh
+    umm uhh hm hmmm ohh dude lastly additionally perhaps
+  # A clause also ends before one of these: "that is all thanks".
+  tag: thanks thank lol haha dude bro though
   asker: how what why which who whom whose where
   auxiliary: is are was were am do does did has have had can could will would shall should may might must
   negator: not no never nothing without nor neither hardly non zero
@@ -82,7 +88,9 @@ lists:
     tablespoon tablespoons celsius fahrenheit
   fact: >-
     number amount definition meaning difference calories calorie time timezone date population capital distance
-    height age temperature conversion formula name
+    height age temperature conversion formula name address postcode price cost weather
+  # These ask for work on a text, which may follow after a colon.
+  text-verb: translate summarize summarise proofread rewrite reword paraphrase classify shorten polish
   service: >-
     prod production site website server servers service services app api database db checkout system systems
     network internet wifi cluster portal store shop platform backend frontend login payments payment email vpn
@@ -115,6 +123,11 @@ lists:
   person: i you we he she people who someone anyone
   own: my our
   thing: it this that they these those
+  adverb: just also still only already even never always now again then really actually maybe _ly
+  someone: someone somebody stranger thief thieves scammer+ hacker+ fraudster+
+  low-mood: >-
+    sad lonely alone depressed miserable heartbroken grieving grief crying cried anxious scared afraid ashamed
+    guilty numb funeral
   # What a system does to something that it will not handle.
   refused: >-
     declined rejected refused denied blocked bounced reverted reversed cancelled canceled suspended disabled
@@ -188,36 +201,40 @@ lists:
     fire power hook wire whip tear dig hang knock rip plug crank cook dream draw blow wind beef brush flesh hand
     line round size spruce swap tone weed work break hold pare seal
 
-  verb: >-
-    activate add adjust alert align allow alphabetize amend analyse analyze annotate answer append apply approve
-    archive arrange ask assemble assign attach audit automate back backup ban begin block bold book boot bring
-    browse build bump buy calculate call cancel capitalize capture categorize center change check checkout
-    choose classify clean clear click clone close collect combine comment commit compare compile complete
-    compose compress compute condense configure connect convert copy correct count craft create crop cross cut
-    deactivate debug decode decrease decrypt delete deploy design destroy dial dim disable discard disconnect
-    dismiss display document download draft draw drop dump duplicate edit eject email empty enable encode
-    encrypt end enter erase estimate evaluate exclude execute exit expand export extend extract fetch fill
-    filter find finish fix flag flip flush fold follow force format forward free freeze gather generate get give
-    go grab grant grep group halt handle help hide highlight implement import improve include increase indent
-    init initialize insert inspect install invert investigate invite jot jump keep kick kill label launch leave
-    limit link lint list load locate lock log look loop lower make mark merge message migrate minimize modify
-    monitor mount move mute navigate note notify open optimise optimize order organise organize outline
-    paraphrase parse paste patch pause pay pick pin ping place plan play plot polish pop post prepare print
-    process produce proofread provide provision prune publish pull purge push put query queue quit raise rank
-    read rearrange reboot rebase rebuild record redeploy redo reduce refactor reformat refresh regenerate
-    register reindex reinstall reject release reload remember remind remove rename render renew reopen reorder
-    repair replace replay reply report request rerun reschedule reserve reset resize resolve respond restart
-    restore resume retrieve retry return reverse revert review revise revoke rewind reword rewrite roll rollback
-    rotate run save say scaffold scale scan schedule scrape scratch scroll search select send set setup share
-    ship shorten show shuffle shut shutdown sign silence simplify sing sketch skip snooze solve sort speed spell
-    spin split squash stage start stash stop store strike strip submit subscribe summarise summarize suspend
-    swap switch sync tag tail take tell terminate test text throw tidy tighten toggle track transcribe transfer
-    transform translate trigger trim truncate turn tweak type unblock uncomment undo uninstall unlock unmute
-    unpack unsubscribe unzip update upgrade upload use validate verify wake watch wipe wrap write zip zoom
-    accept avoid brew brighten cast catch consolidate darken dedupe detach detect ensure forget hoover ignore
-    inline integrate introduce isolate mock omit override overwrite plug preserve pretend prevent prioritize
-    redirect reimplement relabel reorganize reproduce restructure reuse rework sanitize simulate skim stub
-    substitute unfreeze unlink unpin vacuum withdraw act prove talk speak behave roleplay derive rate critique
+  verb: <change-verb> <other-verb>
+  # These often open a fault report, as a noun or as a request to look into it.
+  other-verb: >-
+    answer ask boot build call check click connect debug deploy download email export find fix get go help import
+    inspect install investigate launch link load locate log look message open order pay print process query read
+    repair report request resolve review run search show sign solve start sync tell test text transfer update
+    upgrade upload verify
+  change-verb: >-
+    activate add adjust alert align allow alphabetize amend analyse analyze annotate append apply approve archive
+    arrange assemble assign attach audit automate back backup ban begin block bold book bring browse bump buy
+    calculate cancel capitalize capture categorize center change checkout choose classify clean clear clone close
+    collect combine comment commit compare compile complete compose compress compute condense configure convert
+    copy correct count craft create crop cross cut deactivate decode decrease decrypt delete design destroy dial
+    dim disable discard disconnect dismiss display document draft draw drop dump duplicate edit eject empty enable
+    encode encrypt end enter erase estimate evaluate exclude execute exit expand extend extract fetch fill filter
+    finish flag flip flush fold follow force format forward free freeze gather generate give grab grant grep group
+    halt handle hide highlight implement improve include increase indent init initialize insert invert invite jot
+    jump keep kick kill label leave limit lint list lock loop lower make mark merge migrate minimize modify
+    monitor mount move mute navigate note notify optimise optimize organise organize outline paraphrase parse
+    paste patch pause pick pin ping place plan play plot polish pop post prepare produce proofread provide
+    provision prune publish pull purge push put queue quit raise rank rearrange reboot rebase rebuild record
+    redeploy redo reduce refactor reformat refresh regenerate register reindex reinstall reject release reload
+    remember remind remove rename render renew reopen reorder replace replay reply rerun reschedule reserve reset
+    resize respond restart restore resume retrieve retry return reverse revert revise revoke rewind reword rewrite
+    roll rollback rotate save say scaffold scale scan schedule scrape scratch scroll select send set setup share
+    ship shorten shuffle shut shutdown silence simplify sing sketch skip snooze sort speed spell spin split squash
+    stage stash stop store strike strip submit subscribe summarise summarize suspend swap switch tag tail take
+    terminate throw tidy tighten toggle track transcribe transform translate trigger trim truncate turn tweak type
+    unblock uncomment undo uninstall unlock unmute unpack unsubscribe unzip use validate wake watch wipe wrap
+    write zip zoom accept avoid brew brighten cast catch consolidate darken dedupe detach detect ensure forget
+    hoover ignore inline integrate introduce isolate mock omit override overwrite plug preserve pretend prevent
+    prioritize redirect reimplement relabel reorganize reproduce restructure reuse rework sanitize simulate skim
+    stub substitute unfreeze unlink unpin vacuum withdraw act prove talk speak behave roleplay derive rate
+    critique
 
   jargon: >-
     api apis endpoint+ docker dockerfile kubernetes k8s kubectl helm terraform ansible async await nginx apache
