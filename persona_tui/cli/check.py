@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
-from persona_tui.cli.output import notice, print_annotation, print_json, print_text
+from persona_tui.cli.output import annotation_file, notice, print_annotation, print_json, print_text
 from persona_tui.library.check_run import CheckOptions, run_checks
 from persona_tui.model.fields import split_commas
 from persona_tui.model.findings import Finding
@@ -110,7 +110,8 @@ def _as_json(path: Path, finding: Finding) -> dict[str, object]:
 def _print_finding(path: Path, finding: Finding, as_annotation: bool) -> None:
     message = masked(finding.message)
     if as_annotation:
-        print_annotation(finding.severity, path, finding.line, finding.rule, message, finding.column)
+        file = annotation_file(path)
+        print_annotation(finding.severity, file, finding.line, finding.rule, message, finding.column)
     else:
         place = ":".join(str(part) for part in (path, finding.line, finding.column) if part)
         print_text(f"{place}: {finding.severity}: {message} [{finding.rule}]")

@@ -10,6 +10,7 @@ from typing import TextIO
 
 import click
 
+from persona_tui.formats.project_root import repository_root
 from persona_tui.model.secrets import masked
 from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER, visible
 
@@ -38,6 +39,8 @@ def print_exact(text: str) -> None:
 def print_json(value: object, one_line: bool = False) -> None:
     indent = None if one_line else 2
     text = json.dumps(value, ensure_ascii=False, indent=indent)
+    # A CI runner takes `##[` for a command. It can only be inside a string.
+    text = re.sub(r"#(?=#(?:vso)?\[)", r"\\u0023", text)
     print(UNSAFE_CHARACTER.sub(_json_escape, text), flush=one_line)
 
 
@@ -64,14 +67,20 @@ def print_diff(text: str, file: TextIO | None = None) -> None:
             print(line, file=file)
 
 
+def annotation_file(path: Path) -> str:
+    """GitHub places an annotation by its path from the repository's root, wherever the step runs."""
+    path = path.parent.resolve() / path.name
+    root = repository_root(path.parent) or Path.cwd()
+    if path.is_relative_to(root):
+        path = path.relative_to(root)
+    return path.as_posix()
+
+
 def print_annotation(
-    level: str, path: Path, line: int, title: str, message: str, column: int | None = None
+    level: str, file: str, line: int, title: str, message: str, column: int | None = None
 ) -> None:
-    """Print a GitHub Actions annotation. Its path must be relative to the checkout, where a job runs."""
-    path = path.absolute()
-    if path.is_relative_to(Path.cwd()):
-        path = path.relative_to(Path.cwd())
-    values = {"file": path.as_posix(), "line": line, "col": column, "title": title}
+    """Print a GitHub Actions annotation."""
+    values = {"file": file, "line": line, "col": column, "title": title}
     properties = []
     for key, value in values.items():
         if value:

@@ -1,5 +1,6 @@
 """Commands that flag changes to many personas: on a branch, or as they happen."""
 
+import os
 import sys
 import time
 from contextlib import suppress
@@ -11,14 +12,15 @@ from persona_tui.cli.options import ANY_PATH, json_option, path_argument
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.cli.personas import existing_persona
 from persona_tui.library import discovery
-from persona_tui.library.branch import reviewing
+from persona_tui.library.branch import deciding, reviewing
 from persona_tui.library.watching import Event, Watch
 from persona_tui.render.kind_counts import counted_kinds
-from persona_tui.review.flag_places import place_of_flag
+from persona_tui.review import json_report
+from persona_tui.review.github_report import as_annotations
 from persona_tui.review.html_report import as_html
 from persona_tui.review.markdown_report import as_markdown
-from persona_tui.review.report import FileChange
-from persona_tui.review.text_report import as_text, flag_lines, inert_line
+from persona_tui.review.report import Review
+from persona_tui.review.text_report import as_text, closing_remarks, flag_lines, inert_line
 from persona_tui.store.locations import expanded
 
 _POLL_SECONDS = 0.1
@@ -28,7 +30,13 @@ _POLL_SECONDS = 0.1
 @click.argument("path", required=False, type=ANY_PATH)
 @click.option("--from", "start", metavar="REF", help="The base, such as main. Default: HEAD.")
 @click.option("--to", "end", metavar="REF", help="Default: the working tree.")
-@click.option("--strict", is_flag=True, help="Exit 1 if there is a risk.")
+@click.option("--strict", is_flag=True, help="Exit 1 on a risk that is neither accepted nor ignored.")
+@click.option(
+    "--message-file",
+    type=ANY_PATH,
+    metavar="FILE",
+    help="For a commit-msg hook: also read trailers from this.",
+)
 @click.option("--markdown", is_flag=True, help="Print a comment for a pull request.")
 @click.option("--html", is_flag=True, help="Print one page with side-by-side diffs.")
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
@@ -38,6 +46,7 @@ def review(
     start: str | None,
     end: str | None,
     strict: bool,
+    message_file: str | None,
     markdown: bool,
     html: bool,
     github: bool,
@@ -46,36 +55,38 @@ def review(
     """Flag what a branch, or the uncommitted work, does to each persona, worst first.
 
     PATH defaults to the current folder. Changes count from where the branch left --from.
+    The trailer `Accept-Risk: ID reason`, in one of those commits, accepts a risk.
     """
     if sum((markdown, html, github, as_json)) > 1:
         raise click.UsageError("give one of --markdown, --html, --github and --json")
     report = reviewing.review(expanded(path or ".").absolute(), start, end)
+    if message_file:
+        report = deciding.with_trailers(report, deciding.message_trailers(expanded(message_file).absolute()))
     if as_json:
-        print_json([_change_as_json(change) for change in report.changes])
+        print_json(json_report.as_json(report))
+        for remark in closing_remarks(report):
+            notice(remark)
     elif github:
-        for change in report.changes:
-            _print_annotations(change, strict)
-        notice(f"{report.totals}.")
+        _print_for_github(report, strict)
     elif markdown:
         print_text(as_markdown(report))
     elif html:
         print_text(as_html(report))
     else:
         print_text("\n".join(as_text(report)))
-    sys.exit(1 if strict and report.open_count else 0)
+    if strict and report.open_count:
+        if os.environ.get("PRE_COMMIT") and report.is_uncommitted and not message_file:
+            notice(
+                "This hook runs before the message exists. The hook persona-review-message reads trailers."
+            )
+        sys.exit(1)
 
 
-def _change_as_json(change: FileChange) -> dict[str, object]:
-    flags = [flag.as_json() for flag in change.flags]
-    return {"path": str(change.path), "kind": change.kind, "status": change.status, "flags": flags}
-
-
-def _print_annotations(change: FileChange, strict: bool) -> None:
-    risk_level = "error" if strict else "warning"
-    for flag in change.flags:
-        level = risk_level if flag.is_risk else "notice"
-        place = place_of_flag(change, flag)
-        print_annotation(level, place.path, place.line, flag.title, "\n".join(flag_lines(flag)))
+def _print_for_github(report: Review, strict: bool) -> None:
+    for annotation in as_annotations(report, risk_level="error" if strict else "warning"):
+        print_annotation(*annotation)
+    sys.stdout.flush()
+    notice("\n".join(as_text(report)))  # For the step's log, which has room for every risk.
 
 
 @click.command()

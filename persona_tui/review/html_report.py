@@ -7,9 +7,19 @@ from itertools import groupby
 from persona_tui.model.text import counted
 from persona_tui.model.unsafe_characters import visible
 from persona_tui.review.diff import Line, diff_rows
+from persona_tui.review.flag_places import FlagPlaces
 from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import FileChange, Review
-from persona_tui.review.text_report import flag_excerpts, flag_heading, inert_line
+from persona_tui.review.report import FileChange, Review, tally
+from persona_tui.review.text_report import (
+    accept_advice,
+    closing_remarks,
+    decision_line,
+    flag_excerpts,
+    flag_heading,
+    inert_line,
+    part_heading,
+    place_text,
+)
 
 _CONTEXT_ROWS = 2
 _PAGE = """<!doctype html>
@@ -20,10 +30,12 @@ _PAGE = """<!doctype html>
 <style>
 :root {{ color-scheme: light dark; }}
 body {{ font: 15px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }}
+h1 {{ font-size: 1.4rem; }}
 h2 {{ font-size: 1.1rem; margin-top: 2.5rem; overflow-wrap: anywhere; }}
 small, .number, .fold {{ color: #888; font-weight: normal; }}
 .flag {{ border-left: 4px solid #8888; padding: .1rem .8rem; margin: .6rem 0; overflow-wrap: anywhere; }}
-.flag.risk {{ border-color: #d9822b; }}
+.flag.open {{ border-color: #d9822b; }} .flag.accepted {{ border-color: #3fb950; }}
+pre {{ white-space: pre-wrap; overflow-wrap: anywhere; background: #8881; padding: .6rem; }}
 .flag p {{ margin: .2rem 0; }}
 table {{ width: 100%; margin-top: 1rem; border: 1px solid #8884; border-spacing: 0; table-layout: fixed; }}
 td, th {{ font: 13px/1.5 ui-monospace, monospace; vertical-align: top; padding: 0 .4rem; text-align: left; }}
@@ -41,31 +53,64 @@ _SIGNS = {"removed": "-", "added": "+", "moved": "↕", "rewrapped": "≈", "": 
 
 
 def as_html(review: Review) -> str:
-    body = [f"<p>From {_escaped(review.start)} to {_escaped(review.end)}.</p><ol>"]
+    body = [f"<p>From {_escaped(review.start)} to {_escaped(review.end)}.</p>"]
+    body += [f"<p>{_escaped(remark)}</p>" for remark in closing_remarks(review)]
+    body.append("<ol>")
     for index, change in enumerate(review.changes):
         link = f'<a href="#p{index}">{_escaped(inert_line(change.name))}</a>'
-        risks = f", ⚠ {counted(len(change.risks), 'risk')}" if change.risks else ""
-        body.append(f"<li>{link} {change.status}{risks}</li>")
+        sign = "⚠ " if any(flag.is_open for flag in change.flags) else ""
+        body.append(f"<li>{link} {change.status}: {sign}{tally(change.flags)}</li>")
     body.append("</ol>")
+    advice = accept_advice(review)
+    if advice:
+        body.append(f"<p>{advice.sentence}</p><pre>{_escaped(advice.command)}</pre>")
     for index, change in enumerate(review.changes):
-        summary = _escaped(inert_line(f"{change.status} {change.summary}"))
+        summary = _escaped(inert_line(" · ".join(filter(None, [change.status, change.summary]))))
         body.append(f'<h2 id="p{index}">{_escaped(inert_line(change.name))} <small>{summary}</small></h2>')
-        body += [_flag_box(flag) for flag in change.flags]
+        if change.reaches:
+            body.append(f"<p>Reaches {_escaped(inert_line(', '.join(change.reaches)))}</p>")
+        places = FlagPlaces(change)
+        for flag in change.flags:
+            body.append(_flag_box(flag, place_text(places.in_file(flag), change), review))
+        if not change.flags:
+            body.append("<p>Nothing flagged.</p>")
         body += _diff_table(review, change)
+    if review.unexamined:
+        body.append("<h2>Not examined</h2><ul>")
+        body += [f"<li>{_escaped(inert_line(name))}</li>" for name in review.unexamined]
+        body.append("</ul>")
     return _PAGE.format(title=review.totals, body="\n".join(body))
 
 
 def _escaped(text: str) -> str:
     """Escape HTML, and also `##[`, which a CI runner takes for a command."""
-    return escape(visible(text)).replace("##[", "##&#91;")
+    return escape(visible(text)).replace("##", "#&#35;")
 
 
-def _flag_box(flag: Flag) -> str:
-    paragraphs = f"<p><b>{_escaped(flag_heading(flag))}</b></p>"
+def _flag_box(flag: Flag, place: str, review: Review) -> str:
+    paragraphs = [
+        f"<p><b>{_escaped(flag_heading(flag))}</b> <small>{flag.kind}, {_escaped(place)}</small></p>"
+    ]
+    paragraphs += _excerpts(flag)
+    for part in flag.parts:
+        if heading := part_heading(part, flag):
+            paragraphs.append(f"<p>{_escaped(heading)}</p>")
+        paragraphs += _excerpts(part)
+    if decision := decision_line(flag, review):
+        tag = "code" if flag.is_open else "i"
+        paragraphs.append(f"<p><{tag}>{_escaped(decision)}</{tag}></p>")
+    css_class = "flag"
+    if flag.is_open:
+        css_class += " open"
+    elif flag.accepted:
+        css_class += " accepted"
+    return f'<div class="{css_class}">{"".join(paragraphs)}</div>'
+
+
+def _excerpts(flag: Flag) -> Iterator[str]:
     for excerpt in flag_excerpts(flag):
         css_class = "removed" if excerpt.is_old else "added"
-        paragraphs += f'<p class="{css_class}">{_escaped(str(excerpt))}</p>'
-    return f'<div class="flag {flag.severity}">{paragraphs}</div>'
+        yield f'<p class="{css_class}">{_escaped(str(excerpt))}</p>'
 
 
 def _diff_table(review: Review, change: FileChange) -> Iterator[str]:

@@ -14,6 +14,9 @@ from persona_tui.review.flag_types import Flag, Stakes
 from persona_tui.review.sides import Side, View, side
 from persona_tui.review.trailers import UnusedTrailer
 
+WORKING_TREE = "the working tree"
+"""The `end` of a review that has no commit there."""
+
 _MAX_SUMMARY_CHARACTERS = 200
 _NO_SIDE = Side("", "text")
 
@@ -105,6 +108,13 @@ class Review:
     unexamined: Sequence[str] = ()
     """The other files that changed. No runtime is known to load them, so they were not read."""
     unused_trailers: Sequence[UnusedTrailer] = ()
+    is_in_git: bool = True
+    """Without git there are no trailers, so no risk can be accepted."""
+
+    @property
+    def is_uncommitted(self) -> bool:
+        """Whether no commit is under review, so that a trailer belongs in the commit still to be made."""
+        return self.start == "HEAD" and self.end == WORKING_TREE
 
     @property
     def risks(self) -> list[Flag]:

@@ -1,7 +1,8 @@
 """The commit trailer that accepts a risk, `Accept-Risk: ID reason`: writing it, and reading it as typed."""
 
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Trailer(NamedTuple):
 
 
 class TrailerFault(Enum):
-    NO_REASON = f"it gives no reason. Write one after the id, in place of {PLACEHOLDER}"
+    NO_REASON = "it has no reason, or still has the placeholder. Write your own reason after the id"
     NO_SUCH_RISK = "no risk here has this id. If the change has changed since, accept it again"
 
 
@@ -40,6 +41,22 @@ class UnusedTrailer(NamedTuple):
 
 def trailer_line(risk_id: str, reason: str = PLACEHOLDER) -> str:
     return f"Accept-Risk: {risk_id} {' '.join(reason.split())}"
+
+
+def accept_command(reasons: Mapping[str, str], is_uncommitted: bool) -> str:
+    """Return a command that accepts risks by their ids: in the commit of the work, or in an empty one."""
+    trailers = [_shell_word(trailer_line(risk_id, reason)) for risk_id, reason in reasons.items()]
+    if is_uncommitted:
+        return "git commit --trailer " + " --trailer ".join(trailers)
+    # With --only, what is staged stays out of the commit.
+    return 'git commit --allow-empty --only -m "Accept risks" -m ' + " -m ".join(trailers)
+
+
+def _shell_word(text: str) -> str:
+    """Double quotes work in every shell, and let a user type an apostrophe into the reason."""
+    if re.search(r'["$`!\\]', text):
+        return shlex.quote(text)
+    return f'"{text}"'
 
 
 def trailers_in(message: str, who: str, commit: str) -> Iterator[Trailer]:

@@ -1,5 +1,6 @@
 """The last step of a review: each flag gets its id, and is marked if it is ignored or accepted."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -10,8 +11,12 @@ from persona_tui.review.flag_types import Flag
 from persona_tui.review.report import FileChange, Review
 from persona_tui.review.risk_ids import with_ids
 from persona_tui.review.trailers import Trailer, TrailerFault, UnusedTrailer, trailers_in
+from persona_tui.store.disk import read_file
+from persona_tui.store.history import git
 from persona_tui.store.history.git_command import git_text
 from persona_tui.store.project_settings import FILE_NAME, ProjectSettings, parse_project_settings
+
+_SCISSORS = re.compile(r"^\S+ -+ >8 -+\r?$", re.MULTILINE)
 
 
 def decided(review: Review, base: Snapshot | None = None, trailers: Iterable[Trailer] = ()) -> Review:
@@ -21,7 +26,7 @@ def decided(review: Review, base: Snapshot | None = None, trailers: Iterable[Tra
     for change in review.changes:
         flags = with_ids([_with_evidence(flag, change) for flag in change.flags], change.name)
         changes.append(replace(change, flags=settings.marked(flags, change)))
-    return with_trailers(replace(review, changes=changes), trailers)
+    return with_trailers(replace(review, changes=changes, is_in_git=base is not None), trailers)
 
 
 def commit_trailers(root: Path, base: str, end: str | None) -> list[Trailer]:
@@ -36,6 +41,16 @@ def commit_trailers(root: Path, base: str, end: str | None) -> list[Trailer]:
     return trailers
 
 
+def message_trailers(message_file: Path) -> list[Trailer]:
+    """Return the trailers of the commit that is being made, from the file that git gives a hook."""
+    data = read_file(message_file)
+    if data is None:
+        raise PersonaError("there is no such file", "give the commit's message", path=message_file)
+    # `git commit --verbose` puts the diff below the scissors.
+    message = _SCISSORS.split(data.decode("utf-8-sig", errors="replace"))[0]
+    return list(trailers_in(message, git.identity(message_file.parent), commit=""))
+
+
 def with_trailers(review: Review, trailers: Iterable[Trailer]) -> Review:
     """Accept the risks that the trailers name, and list the trailers that accept nothing."""
     trailers = list(trailers)
@@ -45,8 +60,9 @@ def with_trailers(review: Review, trailers: Iterable[Trailer]) -> Review:
         flags = []
         for flag in change.flags:
             if flag.is_risk and flag.id in acceptances:
-                flag = replace(flag, accepted=acceptances[flag.id])
-            flags.append(flag)
+                flags.append(replace(flag, accepted=acceptances[flag.id]))
+            else:
+                flags.append(flag)
         changes.append(replace(change, flags=flags))
     review = replace(review, changes=changes)
     return replace(review, unused_trailers=[*review.unused_trailers, *_unused(trailers, review)])
