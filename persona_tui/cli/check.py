@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
-from persona_tui.cli.output import annotation_file, notice, print_annotation, print_json, print_text
+from persona_tui.cli.output import notice, print_annotation, print_json, print_text
+from persona_tui.formats.project_root import repository_root
 from persona_tui.library.check_run import CheckOptions, run_checks
 from persona_tui.model.fields import split_commas
 from persona_tui.model.findings import Finding
@@ -110,8 +111,17 @@ def _as_json(path: Path, finding: Finding) -> dict[str, object]:
 def _print_finding(path: Path, finding: Finding, as_annotation: bool) -> None:
     message = masked(finding.message)
     if as_annotation:
-        file = annotation_file(path)
+        file = _annotation_file(path)
         print_annotation(finding.severity, file, finding.line, finding.rule, message, finding.column)
     else:
         place = ":".join(str(part) for part in (path, finding.line, finding.column) if part)
         print_text(f"{place}: {finding.severity}: {message} [{finding.rule}]")
+
+
+def _annotation_file(path: Path) -> str:
+    """GitHub places an annotation by its path from the repository's root, wherever the step runs."""
+    path = path.parent.resolve() / path.name
+    root = repository_root(path.parent) or Path.cwd()
+    if path.is_relative_to(root):
+        path = path.relative_to(root)
+    return path.as_posix()

@@ -5,12 +5,10 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TextIO
 
 import click
 
-from persona_tui.formats.project_root import repository_root
 from persona_tui.model.secrets import masked
 from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER, visible
 
@@ -67,19 +65,10 @@ def print_diff(text: str, file: TextIO | None = None) -> None:
             print(line, file=file)
 
 
-def annotation_file(path: Path) -> str:
-    """GitHub places an annotation by its path from the repository's root, wherever the step runs."""
-    path = path.parent.resolve() / path.name
-    root = repository_root(path.parent) or Path.cwd()
-    if path.is_relative_to(root):
-        path = path.relative_to(root)
-    return path.as_posix()
-
-
 def print_annotation(
     level: str, file: str, line: int, title: str, message: str, column: int | None = None
 ) -> None:
-    """Print a GitHub Actions annotation."""
+    """Print a GitHub Actions annotation. `file` is from the root of the repository."""
     values = {"file": file, "line": line, "col": column, "title": title}
     properties = []
     for key, value in values.items():
