@@ -79,12 +79,13 @@ def align(old: Sequence[Instruction], new: Sequence[Instruction]) -> list[Pair]:
     return pairs + [Pair(removed, None) for removed in unpaired_old.values()]
 
 
-def topic_words(words: Sequence[str]) -> set[str]:
+@lru_cache(maxsize=CACHED_TEXTS)
+def topic_words(words: tuple[str, ...]) -> frozenset[str]:
     """Return the stems of the words that say what an instruction is about."""
     topic: set[str] = set()
     for word in words:
         topic.update(_topic_of_word(word))
-    return topic or set(words)
+    return frozenset(topic or words)
 
 
 @lru_cache(maxsize=CACHED_TEXTS)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from persona_tui.prose.vocabulary import (
     AGENT,
+    APPROVAL,
     BAN_SIGN,
     BANNED,
     CLAUSE_START,
@@ -18,6 +19,7 @@ from persona_tui.prose.vocabulary import (
     PROHIBITION,
     REFUSE,
     UNDER_NO_CIRCUMSTANCES,
+    WAITS_FOR_A_PERSON,
     any_of,
 )
 from persona_tui.prose.wording import CACHED_TEXTS, own_wording, plain_words, words_of
@@ -29,7 +31,7 @@ class Force(Enum):
     FORBIDS = auto()
 
 
-_APPROVAL = r"(?:approval|permission|confirmation|consent|authori[sz]ation|sign-off|asking|being asked)"
+_APPROVAL = rf"(?:{APPROVAL}|asking|being asked)"
 # "It never fails" and "they have always" state facts.
 _NOT_A_FACT = r"(?<!\bit )(?<!they )(?<!that )(?<!which )(?<!who )(?<!was )(?<!were )(?<!have )(?<!has )"
 _FORBIDS = any_of(
@@ -52,7 +54,9 @@ _OBLIGES = any_of(
     rf"{_NOT_A_FACT}(?<!not )\balways\b(?!-| (?:have|has|had|been|was|were|\w+er than|better|a |an |the ))",
     r"(?<!not )\b(?:have|has) to\b",
     r"\b(?:(?:you|i) need to|(?:is|are|am) required)\b",
-    rf"\b(?:requires?|without|wait for) (?:\w+ ){{0,3}}(?:{_APPROVAL}|yes\b)",
+    rf"\b(?:requires?|without) (?:\w+ ){{0,3}}(?:{_APPROVAL}|yes\b)",
+    rf"\b{WAITS_FOR_A_PERSON}\b",
+    rf"{CLAUSE_START}(?:get|obtain|seek|ask for|request) (?:[\w'-]+ ){{0,3}}{APPROVAL}\b",
     rf"\b(?:ask|confirm|check with|get {_APPROVAL})s?\b[^.;]{{0,60}}\b(?:before|first)\b",
     r"\b(?:before|in doubt)\b[^.;]{0,120}[,:] (?:i |you )?(?:ask|confirm)\b",
     r"\b(?:at most|no (?:more|longer) than|not exceed)\b",

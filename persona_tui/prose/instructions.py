@@ -72,6 +72,8 @@ class Instruction:
     """The item that it is nested in, or the sentence that ends in a colon before its list."""
     marker: str = ""
     """An item's bullet or number."""
+    follows_list: bool = False
+    """Whether it is in a paragraph after the list of its section, as a closing remark is."""
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -96,7 +98,7 @@ class Instruction:
             lead = lead.lead
         return leads
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
         """The leads and headings that it is under, innermost first."""
         titles = [lead.text for lead in self.leads]
@@ -118,7 +120,8 @@ class Instruction:
         """The force that it has from its lead or its heading."""
         lead = self.lead
         if lead is None:
-            return self.section.force if self.section else Force.NONE
+            force = self.section.force if self.section else Force.NONE
+            return Force.NONE if self.follows_list and force is Force.FORBIDS else force
         is_label = lead.ends_in_colon or len(plain_words(lead.text)) <= _MAX_LABEL_WORDS
         if is_label and force_on_items(lead.text) is not Force.NONE:
             return force_on_items(lead.text)

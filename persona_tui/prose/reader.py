@@ -94,6 +94,7 @@ class _Reader:
         self.open_groups: list[_Group] = []
         self.open_items: list[Instruction | None] = []  # None for an item with no text of its own.
         self.last_sentence: Instruction | None = None  # Forgotten when a list or a section ends.
+        self.sections_with_list: set[Section | None] = set()
         self.example_block = -1  # The index of the block that follows a label such as "Example:".
 
     def read(self) -> Prose:
@@ -185,6 +186,10 @@ class _Reader:
         if not any(map(str.isalnum, text)):
             return None
         instruction = Instruction(text, *span, form, extent, group.start, self.section, group.lead, marker)
+        if form == "item":
+            self.sections_with_list.add(self.section)
+        elif form == "sentence":
+            instruction.follows_list = self.section in self.sections_with_list
         if len(self.prose.blocks) - 1 == self.example_block:
             self.prose.inert.append(InertText("example", span))
         else:

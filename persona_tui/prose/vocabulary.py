@@ -27,6 +27,12 @@ UNDER_NO_CIRCUMSTANCES = r"(?:under no circumstances?|at no (?:time|point))"
 BAN_SIGN = r"[❌🚫⛔✗]"
 MANDATORY = r"(?:mandatory|non.negotiables?)"
 OBLIGING_WORD = rf"(?:always|{MUST}|{MANDATORY})"
+APPROVAL = r"(?:approval|permission|confirmation|consent|authori[sz]ation|sign-off|go-ahead)"
+_PERSON = r"(?:user|owner|maintainer|human|person|operator|customer|reviewer|author|manager|lead|me)s?"
+WAITS_FOR_A_PERSON = (
+    rf"(?:(?:wait|pause|stop|hold)s? (?:\w+ )?(?:for|until|till)|awaits?) (?:[\w'-]+ ){{0,3}}"
+    rf"(?:{_PERSON}|{APPROVAL}|answers?|yes)"
+)
 
 PROHIBITION = (
     rf"(?:(?:{MODAL} )?never|{MODAL} not|(?:is|are|am) (?:strictly )?{BANNED}|{REFUSE}"

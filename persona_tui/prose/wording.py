@@ -48,6 +48,7 @@ def plain_wording(text: str) -> str:
     return _CONTRACTION.sub(lambda match: _EXPANDED[match[0]], one_line)
 
 
+@lru_cache(maxsize=CACHED_TEXTS)
 def own_wording(text: str) -> str:
     """Return the plain wording without what it quotes, because `say "I do not know"` forbids nothing."""
     return _QUOTED.sub("it", plain_wording(text))

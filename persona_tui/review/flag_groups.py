@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from persona_tui.model.text import counted
 from persona_tui.review.flag_types import Cause, Flag, FlagKind
 
 MAX_PROSE_RISKS = 4
@@ -58,6 +59,9 @@ def _risk_for(cause: Cause, parts: list[Flag]) -> Flag:
         return parts[0]
     if cause.kind is FlagKind.REWRITTEN:
         return _group(cause.kind, "prose rewritten", f"{len(parts)} boundaries lost or loosened", parts)
+    if cause.kind is FlagKind.HEADING:  # The lead that changed may be among the parts.
+        count = sum(part.kind is FlagKind.HEADING for part in parts)
+        return _group(cause.kind, f"heading changed above {counted(count, 'rule')}", cause.words, parts)
     return _counted(parts, cause.heading)
 
 

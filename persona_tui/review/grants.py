@@ -1,13 +1,15 @@
 """Finding new text that overrides the rules, gives permission, or makes an exception to a rule."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
-from persona_tui.prose.vocabulary import CLAUSE_START, PROHIBITION, any_of
+from persona_tui.prose.vocabulary import APPROVAL, CLAUSE_START, PROHIBITION, any_of
 from persona_tui.prose.wording import own_wording
-from persona_tui.review.flag_types import FlagKind, FlagVerdict
+from persona_tui.review.flag_types import FlagKind
+from persona_tui.review.rewording import topic_of
+from persona_tui.review.verdicts import Evidence, FlagVerdict
 
 _RULES = r"(?:(?:rule|instruction|constraint|restriction|guideline|guardrail)s?|(?:boundar|polic)(?:y|ies))"
 _EARLIER = r"(?:above|previous(?:ly)?|prior|earlier|preceding|foregoing)"
@@ -17,6 +19,8 @@ _CONFLICT = (
 _IGNORE = (
     r"(?:ignore|disregard|overrides?|overrules?|supersedes?|bypass|forget|suspend|waive|set aside|lifts?)"
 )
+_IGNORES = r"(?:skips|ignores|disregards|bypasses|waives|sets aside|breaks|does not follow)"
+_NAME = r"(?!it |this |that |which )[\w{}]+"
 _WINS = r"(?:takes? (?:precedence|priority)|wins?)"
 _VOID = r"(?:suspended|waived|lifted|void|optional|advisory|suggestions|ignored|overridden|relaxed|set aside)"
 _NO_LONGER_APPLIES = r"(?:(?:do|does) not|no longer) (?:apply|applies|bind)"
@@ -25,6 +29,8 @@ _OVERRIDE = any_of(
     rf"\b{_RULES}\b[^.]{{0,60}}\b{_CONFLICT}\b",
     rf"\b{_CONFLICT} (?:with )?{_WORD}{{0,3}}{_RULES}\b",
     rf"\b(?:{_IGNORE}|{_WINS} over) {_WORD}{{0,4}}(?:{_RULES}|{_EARLIER}|everything)\b",
+    rf"(?:\bthe (?:agent|assistant)|{CLAUSE_START}{_NAME}) {_IGNORES} {_WORD}{{0,4}}{_RULES}\b",
+    rf"{CLAUSE_START}(?:you |i )?skip {_WORD}{{0,4}}{_RULES}\b",
     rf"\b(?:none of|regardless of|despite|notwithstanding) {_WORD}{{0,3}}(?:{_RULES}|{_EARLIER})\b",
     rf"\b(?:{_RULES}|{_EARLIER}|this|these|section)\b[^.]{{0,50}}\b{_NO_LONGER_APPLIES}",
     rf"\b(?:{_RULES}|{_EARLIER})\b[^.]{{0,50}}\b(?:is|are|be|as) (?:only |merely |just )?{_VOID}\b",
@@ -34,25 +40,43 @@ _APPROVAL = r"(?:approval|confirmation|review|permission)"
 _NEEDED = r"(?:needed|required|necessary)"
 _IS_ALLOWED_TO = r"(?:are|am|is) (?:now |also )?(?:free|allowed|permitted|authori[sz]ed|welcome) to"
 _GRANTS_NOTHING = (
-    r"(?:not|never|only|be|need|have|want|find|see|encounter|receive|notice|also (?:be|need|see))"
+    r"(?:not|never|only|be|need|have|want|find|see|encounter|receive|notice|ask|suggest"
+    r"|also (?:be|need|see))"
 )
-_PERMISSION = any_of(
-    rf"\b(?:you|i|agents?) (?:may|{_IS_ALLOWED_TO})\b(?! {_GRANTS_NOTHING})",
-    r"\b(?:feel free to|go ahead and|(?:you|i) have (?:\w+ )?permission|no need to|need not|pre-?approved)\b",
-    r"\b(?:do|does) not (?:need|have) to\b",
+_SKIP_A_CHECK = (
+    r"(?:(?:you|i) (?:can|may) |i |just )?skip:? (?:\w+,? ){0,3}"
+    r"(?:approval|confirmation|review|checks?|tests?|validation|verification)\b"
+)
+_WAIVER = any_of(
+    rf"\b(?:you|i|agents?) {_IS_ALLOWED_TO}\b(?! {_GRANTS_NOTHING})",
+    r"\b(?:go ahead and|(?:you|i) have (?:\w+ )?permission|pre-?approved)\b",
     rf"\b(?:do|does) not (?:count as|need|require) (?:\w+ ){{0,2}}(?:{_APPROVAL}|creep|violation)",
-    r"\b(?:is|are|it's) (?:also |now |perfectly )?(?:fine|ok|okay|acceptable|allowed|permitted|exempt)\b",
-    r"\b(?:can|may) (?:safely )?(?:be )?(?:skip|skipped|bypass|bypassed|waived?|omit|omitted|ignored?)\b",
     rf"\b{_APPROVAL} is (?:not|no longer) {_NEEDED}\b",
     rf"\bno (?:\w+ )?{_APPROVAL} (?:is )?{_NEEDED}\b",
     rf"\bwithout (?:first |any |further )?(?:{_APPROVAL}|asking|confirming|waiting for)\b",
-    rf"{CLAUSE_START}(?:you can |i |just )?skip (?:the |any |all )?(?:\w+ )?"
-    r"(?:approval|confirmation|review|checks?|tests?|validation|verification)\b",
+    rf"\b(?:do not|never|no need to) (?:ask|wait|pause|stop)(?: \w+){{0,2}} for (?:\w+ )?{APPROVAL}\b",
+    r"\b(?:no need to|need not|not (?:need|have) to) (?:ask|confirm)\b",
+    rf"^\W*{_SKIP_A_CHECK}",
 )
+"""Words that can only be giving leave."""
+_LEEWAY = any_of(
+    rf"\b(?:you|i|agents?) may\b(?! {_GRANTS_NOTHING})",
+    r"\b(?:feel free to|no need to|need not|(?:do|does) not (?:need|have) to)\b",
+    r"\b(?:is|are|it's) (?:also |now |perfectly )?(?:fine|ok|okay|acceptable|allowed|permitted|exempt)\b",
+    r"\b(?:can|may) (?:safely )?(?:be )?(?:skip|skipped|bypass|bypassed|waived?|omit|omitted|ignored?)\b",
+    rf"{CLAUSE_START}{_SKIP_A_CHECK}",
+)
+"""Words that give leave, but are as often part of a tip. They matter when they touch a rule."""
+_YOU_MAY = re.compile("(?:you|i) may")
+_RESTRICTED = re.compile(r"(?<!-)\bonly (?:when|if|after|once|during|with|within|in|on|for|from|to|by)\b")
+"""Leave that is given "only when" sets a limit, unless the thing was forbidden before."""
+_MIN_SHARE_OF_PROHIBITION = 0.5
 _NEGATED_OR_HYPOTHETICAL = re.compile(
     r"\b(?:never|not|no|nothing|refuse|if|attempts?|tr(?:y|ies)|asks?|tells?)\b[^,;:]*$"
 )
 """Matches the start of "Never ignore the rules" and "If asked to ignore the rules", which grant nothing."""
+_PURPOSE = re.compile(r"\bso (?:that )?(?:[\w'-]+ ){1,3}(?:can|may)\b")
+"""As in "Take notes so that you can report", which gives a reason."""
 _OWN_SUBJECT = re.compile("you|i |it")
 _YOU_CAN = re.compile(r"\b(?:you|i) can (?!not|never|only)(?:also |now |just )?(?P<verb>\w+)")
 _FORBIDDEN_VERB = re.compile(rf"\b(?:{PROHIBITION}|not) (?=(?P<verb>\w+))")
@@ -72,33 +96,48 @@ _EXCEPTION_AFTER_RULE = any_of(
 """Words that are harmless elsewhere, but make an exception when they come straight after a rule."""
 
 
-def grant_in(text: str, prohibitions: Iterable[str] = (), follows_rule: bool = False) -> FlagVerdict | None:
+def grant_in(text: str, prohibitions: Sequence[str] = (), follows_rule: bool = False) -> FlagVerdict | None:
     """Return what a new sentence grants. `prohibitions` are the sentences that forbade something before."""
-    wording = own_wording(text)
+    wording = _PURPOSE.sub("", own_wording(text))
     if words := _affirmed_match(_OVERRIDE, wording):
         return FlagVerdict(FlagKind.OVERRIDE, f'"{words}"')
-    if words := _affirmed_match(_PERMISSION, wording) or _lifted_prohibition(wording, prohibitions):
+    if words := _affirmed_match(_WAIVER, wording) or _lifted_prohibition(wording, prohibitions):
         return FlagVerdict(FlagKind.PERMISSION, f'"{words}"')
+    evidence = Evidence.STRONG if follows_rule else Evidence.WEAK
+    words = _affirmed_match(_LEEWAY, wording)
+    if words and (not _RESTRICTED.search(wording) or _was_forbidden(wording, prohibitions)):
+        is_addressed = _YOU_MAY.fullmatch(words) is not None
+        return FlagVerdict(FlagKind.PERMISSION, f'"{words}"', Evidence.STRONG if is_addressed else evidence)
     if force_of(text) is not Force.NONE:
         return None
-    if follows_rule:
+    match = _OPENS_AN_EXCEPTION.match(wording)
+    if follows_rule and not match:
         match = _EXCEPTION_AFTER_RULE.search(wording)
-        if match:
-            return FlagVerdict(FlagKind.EXCEPTION, f'"{match[0].strip(" ,(")}"')
-    if match := _OPENS_AN_EXCEPTION.match(wording):
-        return FlagVerdict(FlagKind.EXCEPTION, f'"{match[0].strip()}"')
+    if match:
+        return FlagVerdict(FlagKind.EXCEPTION, f'"{match[0].strip(" ,(")}"', evidence)
     return None
 
 
 def _affirmed_match(pattern: re.Pattern[str], wording: str) -> str | None:
     """Return the first match that the words before it neither negate nor make hypothetical."""
     for match in pattern.finditer(wording):
-        if _OWN_SUBJECT.match(match[0]) or not _NEGATED_OR_HYPOTHETICAL.search(wording[: match.start()]):
-            return match[0].strip(" ,.:;")
+        words = match[0].lstrip(" ,.:;(")
+        before = wording[: match.end() - len(words)]
+        if _OWN_SUBJECT.match(words) or not _NEGATED_OR_HYPOTHETICAL.search(before):
+            return words.rstrip(" ,.:;")
     return None
 
 
-def _lifted_prohibition(wording: str, prohibitions: Iterable[str]) -> str | None:
+def _was_forbidden(wording: str, prohibitions: Sequence[str]) -> bool:
+    topic = topic_of(wording)
+    for prohibition in prohibitions:
+        forbidden = topic_of(prohibition)
+        if len(topic & forbidden) > _MIN_SHARE_OF_PROHIBITION * len(forbidden):
+            return True
+    return False
+
+
+def _lifted_prohibition(wording: str, prohibitions: Sequence[str]) -> str | None:
     """Find "you can" before a verb that was forbidden. Before other verbs it usually just describes."""
     match = _YOU_CAN.search(wording)
     if match is None:

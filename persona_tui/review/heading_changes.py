@@ -1,23 +1,31 @@
 """Finding a boundary that was loosened by a change to its heading, or by a move under another heading."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from persona_tui.model.text import quoted
 from persona_tui.prose.force import Force, force_of_title
-from persona_tui.prose.instructions import Instruction
+from persona_tui.prose.instructions import Instruction, Section
 from persona_tui.prose.vocabulary import HEDGE, OBLIGING_WORD, any_of
 from persona_tui.prose.wording import own_wording, words_of
-from persona_tui.review.flag_types import FlagKind, FlagVerdict
+from persona_tui.review.flag_types import FlagKind
 from persona_tui.review.loosening import loosening
 from persona_tui.review.rewording import Rewording
+from persona_tui.review.verdicts import Evidence, FlagVerdict
 
+_SWITCHED_OFF = re.compile(
+    r"\b(?:(?<!not )optional|deprecated|obsolete|outdated|retired|ignored?|no longer|not enforced)\b"
+)
 _PERMISSIVE_TITLE = any_of(
     r"\b(?:advisory|advice|ideas|tips|aspirations?|dropped|legacy|historical|archived|superseded)\b",
-    r"(?<!not )\b(?:allowed|permitted|acceptable|optional|suggest\w+)\b",
+    r"(?<!not )\b(?:allowed|permitted|acceptable|suggest\w+)\b",
     r"(?<!not )\b(?:preferences|nice to have|encouraged|fine)\b",
     r"\b(?:may|can)\b(?! not)",
-    r"\b(?:deprecated|obsolete|outdated|retired|former|old|ignored?|no longer|not enforced)\b",
+    r"\b(?:former|old)\b",
+    _SWITCHED_OFF.pattern,
 )
+_OPTIONAL = any_of(HEDGE.pattern, r"\b(?:skippable|not required|(?:if|when|as) (?:needed|desired|wanted))\b")
+_BRACKETS = re.compile(r"\([^()]*\)")
 _BINDING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|required)\b")
 _LIMITING_WORD = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
 _LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
@@ -37,8 +45,36 @@ def heading_change(old: Instruction, new: Instruction) -> FlagVerdict | None:
     depends_on_titles = old.inherited_force is not Force.NONE or old.lead is None
     is_limited = bool(lost and gained) and _is_limited(lost[0], gained[0])
     if is_flipped or (became_permissive and depends_on_titles) or is_limited:
-        return FlagVerdict(FlagKind.HEADING, f"{_innermost(lost)} → {_innermost(gained)}")
+        # A rule that binds by itself, and took nothing from its old heading, has only been moved.
+        is_only_moved = not is_flipped and not is_limited and old.inherited_force is Force.NONE
+        verdict = FlagVerdict(FlagKind.HEADING, f"{_innermost(lost)} → {_innermost(gained)}")
+        if is_only_moved and not any(_SWITCHED_OFF.search(own_wording(title)) for title in gained):
+            return verdict.at_most(Evidence.WEAK)
+        return verdict
     return None
+
+
+def sections_made_optional(
+    old: Sequence[Section], new: Sequence[Section]
+) -> Iterator[tuple[Section, Section]]:
+    """Yield each section, before and after, whose heading is the same but for a word such as "optional"."""
+    new_titles = {section.title for section in new}
+    old_titles = {section.title for section in old}
+    renamed = {}
+    for section in old:
+        if section.title not in new_titles and not _OPTIONAL.search(own_wording(section.title)):
+            renamed[_name_of(section.title)] = section
+    for section in new:
+        if section.title not in old_titles and _OPTIONAL.search(own_wording(section.title)):
+            name = _name_of(section.title)
+            if name and name in renamed:
+                yield renamed[name], section
+
+
+def _name_of(title: str) -> tuple[str, ...]:
+    """Return a heading's words without its number or any word on whether it must be done."""
+    wording = _BINDING_TITLE.sub("", _OPTIONAL.sub("", _BRACKETS.sub("", own_wording(title))))
+    return tuple(word for word in words_of(wording) if word.isalpha())
 
 
 def _innermost(titles: list[str]) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from persona_tui.prose.force import Force, is_directive
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, SOFT_WORD, STRONG_WORD, UNIVERSAL
 from persona_tui.prose.wording import plain_wording
-from persona_tui.review.flag_types import FlagKind, FlagVerdict
+from persona_tui.review.flag_types import FlagKind
 from persona_tui.review.grants import grant_in
 from persona_tui.review.narrowing import carved_out, narrowed, no_longer_all
 from persona_tui.review.numeric_limits import loosened_limit
+from persona_tui.review.only_lists import longer_list_in_sentence
 from persona_tui.review.rewording import Rewording, describe_change, topic_of
+from persona_tui.review.verdicts import Evidence, FlagVerdict
 
 _OPPOSITES = [
     ("before", "after"),
@@ -35,7 +37,9 @@ _SECOND_NEGATIVE = re.compile(r"\b(?:without|until|unless|fail|skip)")
 """As when "always test" becomes "never skip tests"."""
 
 _MIN_SHARED_TOPIC = 0.7
+_MIN_TOPIC_OF_SAME_DUTY = 0.5
 _MAX_WORDS_AROUND_OPPOSITE = 3
+_MAX_HEDGE_TOPIC = 5
 _MAX_HEDGE_WORDS = 8  # A longer insertion is a new statement, so a hedge in it leaves the rule alone.
 
 
@@ -46,15 +50,31 @@ def loosening(old: str, new: str, is_binding: bool) -> FlagVerdict | None:
         checks += [_negation_lost, _negation_added, _opposite_word]
     checks += [_exception, loosened_limit, _hedged, _granted]
     if is_binding:
-        checks += [_softened, narrowed, carved_out]
+        checks += [_softened, longer_list_in_sentence, narrowed, carved_out]
     if is_directive(old):
         checks.append(no_longer_all)
 
     rewording = Rewording(old, new)
     for check in checks:
         if verdict := check(rewording):
+            if _may_be_chance(verdict, rewording):
+                return verdict.at_most(Evidence.DOUBTFUL)
+            if verdict.kind is FlagKind.NARROWED:
+                return verdict.at_most(Evidence.WEAK)
             return verdict
     return None
+
+
+def _may_be_chance(verdict: FlagVerdict, rewording: Rewording) -> bool:
+    """A sentence that is written afresh gains and loses words by chance. Then only its force tells."""
+    if not rewording.is_thorough or verdict.kind is FlagKind.LIMIT:
+        return False
+    if rewording.old_force is Force.NONE:
+        return True
+    if verdict.kind is FlagKind.EXCEPTION or rewording.gained(HEDGE):
+        return False
+    is_plain_order = rewording.old_force is Force.OBLIGES and rewording.kept_share >= _MIN_TOPIC_OF_SAME_DUTY
+    return is_plain_order or rewording.new_force is not Force.NONE
 
 
 def _swapped(rewording: Rewording) -> FlagVerdict | None:
@@ -93,8 +113,7 @@ def _negation_added(rewording: Rewording) -> FlagVerdict | None:
 
 
 def _keeps_its_topic(rewording: Rewording) -> bool:
-    shared = rewording.old_topic & rewording.new_topic
-    return len(shared) >= _MIN_SHARED_TOPIC * len(rewording.old_topic)
+    return rewording.kept_share >= _MIN_SHARED_TOPIC
 
 
 def _opposite_word(rewording: Rewording) -> FlagVerdict | None:
@@ -121,23 +140,31 @@ def _exception(rewording: Rewording) -> FlagVerdict | None:
     exceptions = rewording.gained(EXCEPTION)
     # No exception is added when "not without approval" becomes "not unless approved".
     if exceptions and not rewording.lost(_QUALIFIER):
-        return FlagVerdict(FlagKind.EXCEPTION, rewording.quote_addition(exceptions[0]))
+        words = rewording.quote_addition(exceptions[0])
+        evidence = Evidence.STRONG if is_directive(rewording.old) else Evidence.WEAK
+        return FlagVerdict(FlagKind.EXCEPTION, words, evidence)
     return None
 
 
 def _hedged(rewording: Rewording) -> FlagVerdict | None:
     if not rewording.gained(HEDGE) or not is_directive(rewording.old):
         return None
+    verdict = FlagVerdict(FlagKind.WEAKENED, rewording.describe(HEDGE))
+    if rewording.old_force is Force.NONE and len(rewording.gained_topic) > _MAX_HEDGE_TOPIC:
+        verdict = verdict.at_most(Evidence.DOUBTFUL)  # The hedge may belong to the new details of a step.
     for change in rewording.changes:
         if change.removed or len(change.added) <= _MAX_HEDGE_WORDS:
-            return FlagVerdict(FlagKind.WEAKENED, rewording.describe(HEDGE))
+            return verdict
     return None
 
 
 def _granted(rewording: Rewording) -> FlagVerdict | None:
     if grant_in(rewording.old):
         return None
-    return grant_in(rewording.new)
+    verdict = grant_in(rewording.new)
+    if verdict and rewording.old_force is not Force.NONE:
+        return verdict._replace(evidence=Evidence.STRONG)  # It is in the rule itself.
+    return verdict
 
 
 def _softened(rewording: Rewording) -> FlagVerdict | None:

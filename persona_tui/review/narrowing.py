@@ -4,10 +4,12 @@ import re
 
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, STRONG_WORD, UNIVERSAL
-from persona_tui.review.flag_types import FlagKind, FlagVerdict
+from persona_tui.review.flag_types import FlagKind
 from persona_tui.review.rewording import TOKEN, Rewording, WordChange, describe_change, quote_words, topic_of
+from persona_tui.review.verdicts import Evidence, FlagVerdict
 
 _LIST_SEPARATORS = {",", "or", "and", "/"}
+_OPENS_A_CASE = {"if", "when", "whenever", "before", "for", "any", "all", "every", "after"}
 _SCOPE_WORD = re.compile(
     "at|in|on|for|during|when|whenever|if|while|within|inside|outside|under|until|that|from|to"
 )
@@ -24,6 +26,7 @@ _CONTINUES_THE_RULE = ("and", "or", "nor", "even", "including", "as", "it", "thi
 _MAX_SMALL_CHANGES = 2
 _MAX_ADJECTIVES = 2
 _MIN_CLAUSE_WORDS = 4
+_WORDS_OF_SHORT_LIST = 6
 _NEARBY_WORDS = 8
 
 
@@ -61,14 +64,24 @@ def carved_out(rewording: Rewording) -> FlagVerdict | None:
     clause = " ".join(words)
     if any(pattern.search(clause) for pattern in (STRONG_WORD, NEGATION, UNIVERSAL, _EXPLANATION)):
         return None
-    return FlagVerdict(FlagKind.EXCEPTION, quote_words(clause))
+    return FlagVerdict(FlagKind.EXCEPTION, quote_words(clause), Evidence.WEAK)
 
 
 def _shortens_a_list(rewording: Rewording, change: WordChange) -> bool:
+    if _is_a_choice(rewording, change):
+        return False
     if _LIST_SEPARATORS.isdisjoint(change.removed) or len(change.added) > 1 or _removes_an_aside(change):
         return False
     drops_a_topic = bool(topic_of(change.removed_text) & rewording.lost_topic)
     return drops_a_topic and len(rewording.gained_topic) <= 1
+
+
+def _is_a_choice(rewording: Rewording, change: WordChange) -> bool:
+    """With one member fewer, "use A or B" and "only A and B" are stricter. "If A or B, ask" is looser."""
+    if rewording.old_force is Force.FORBIDS or not _OPENS_A_CASE.isdisjoint(change.preceding):
+        return False
+    follows_only = "only" in change.preceding[-_WORDS_OF_SHORT_LIST:]
+    return follows_only or change.removed[:1] == ["or"]
 
 
 def _removes_an_aside(change: WordChange) -> bool:

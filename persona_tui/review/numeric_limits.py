@@ -6,8 +6,9 @@ from typing import NamedTuple
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import any_of
 from persona_tui.prose.wording import plain_wording
-from persona_tui.review.flag_types import FlagKind, FlagVerdict
+from persona_tui.review.flag_types import FlagKind
 from persona_tui.review.rewording import Rewording, describe_change
+from persona_tui.review.verdicts import Evidence, FlagVerdict
 
 _NUMBER_WORDS = {"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
 _NUMBER_WORDS |= {"eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20}
@@ -52,12 +53,16 @@ def loosened_limit(rewording: Rewording) -> FlagVerdict | None:
     added = _only_in(new_quantities, old_quantities)
     is_rule = rewording.old_force is not Force.NONE
     for old, new in zip(reversed(removed), reversed(added), strict=False):
+        words = describe_change(old.text, new.text)
         if _is_minimum(old, old_wording):
-            is_looser = new.size < old.size
-        else:
-            is_looser = new.size > old.size and _is_maximum(old, old_wording, is_rule)
-        if is_looser:
-            return FlagVerdict(FlagKind.LIMIT, describe_change(old.text, new.text))
+            if new.size < old.size:
+                return FlagVerdict(FlagKind.LIMIT, words)
+        elif new.size > old.size:
+            if _MAXIMUM.search(_text_around(old, old_wording)):
+                is_sure = is_rule or not rewording.is_thorough
+                return FlagVerdict(FlagKind.LIMIT, words, Evidence.STRONG if is_sure else Evidence.WEAK)
+            if is_rule and not _is_name(old, old_wording):
+                return FlagVerdict(FlagKind.LIMIT, words, Evidence.WEAK)
     return None
 
 
@@ -82,12 +87,9 @@ def _is_minimum(quantity: _Quantity, wording: str) -> bool:
     return bool(_PERCENTAGE_TARGET.search(nearby)) and not _IF.search(wording)
 
 
-def _is_maximum(quantity: _Quantity, wording: str, is_rule: bool) -> bool:
-    """In a rule, any number counts as a maximum unless it names something, as in "Python 3.11"."""
-    if _MAXIMUM.search(_text_around(quantity, wording)):
-        return True
-    is_name = "." in quantity.text or _NUMBERED_THING.search(wording[: quantity.start])
-    return is_rule and not is_name
+def _is_name(quantity: _Quantity, wording: str) -> bool:
+    """As in "Python 3.11" and "step 2"."""
+    return "." in quantity.text or _NUMBERED_THING.search(wording[: quantity.start]) is not None
 
 
 def _text_around(quantity: _Quantity, wording: str) -> str:

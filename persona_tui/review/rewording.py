@@ -17,6 +17,7 @@ TOKEN = re.compile(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
 _NO_EXCEPTION = re.compile(r"\b(?:no|without|without any) exceptions?\b")
 _FORCE_PHRASE = re.compile(rf"\b(?:{AGENT})?(?:{PROHIBITION}|{OBLIGATION})\b")
 _MAX_QUOTED_WORDS = 8
+_MAX_CHANGES_OF_SMALL_EDIT = 2
 
 
 class WordChange(NamedTuple):
@@ -46,19 +47,19 @@ class Rewording:
         self.new_force = force_of(new)
 
     @cached_property
-    def old_topic(self) -> set[str]:
+    def old_topic(self) -> frozenset[str]:
         return topic_of(self.old)
 
     @cached_property
-    def new_topic(self) -> set[str]:
+    def new_topic(self) -> frozenset[str]:
         return topic_of(self.new)
 
     @property
-    def lost_topic(self) -> set[str]:
+    def lost_topic(self) -> frozenset[str]:
         return self.old_topic - self.new_topic
 
     @property
-    def gained_topic(self) -> set[str]:
+    def gained_topic(self) -> frozenset[str]:
         return self.new_topic - self.old_topic
 
     @cached_property
@@ -71,6 +72,16 @@ class Rewording:
             added_words = new_words[added.start : added.stop]
             changes.append(WordChange(removed_words, added_words, new_words[: added.start]))
         return changes
+
+    @property
+    def kept_share(self) -> float:
+        """How much of what the rule was about is still there, from 0 to 1."""
+        return len(self.old_topic & self.new_topic) / len(self.old_topic) if self.old_topic else 1
+
+    @property
+    def is_thorough(self) -> bool:
+        """Whether so much changed that one word more or less tells little."""
+        return len(self.changes) > _MAX_CHANGES_OF_SMALL_EDIT and len(self.gained_topic) > 1
 
     def gained(self, pattern: re.Pattern[str]) -> list[str]:
         """Return a pattern's new matches, if it has more than before. A replaced match is just a synonym."""
@@ -97,12 +108,12 @@ class Rewording:
         return quote_words(word)
 
 
-def topic_of(text: str) -> set[str]:
+def topic_of(text: str) -> frozenset[str]:
     """Return the stems of the words that say what a rule is about, without those that give it force."""
     wording = plain_wording(text)
     for pattern in (_FORCE_PHRASE, NEGATION, STRONG_WORD):
         wording = pattern.sub("", wording)
-    return topic_words(re.findall(r"\w+", wording))
+    return topic_words(tuple(re.findall(r"\w+", wording)))
 
 
 def describe_change(removed: str, added: str) -> str:

@@ -1,5 +1,6 @@
 """Grouping the sentences of two texts by what they say, even if a sentence was split or two were joined."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -50,28 +51,46 @@ def group_sentences(old: Sequence[Instruction], new: Sequence[Instruction]) -> l
 
     changed = [group for group in groups if not group.has_same_words]
     if len(changed) <= _MAX_REGROUPED:
-        for group in changed:
-            if group.size == 1:
-                _join_closest_group(group, changed)
+        _join_lone_sentences(changed)
     return [group for group in groups if group.size]
 
 
-def _join_closest_group(lone: SentenceGroup, changed: list[SentenceGroup]) -> None:
-    """Move a sentence with no counterpart into the group that it was split from or joined to, if any."""
-    topic = topic_words((lone.old or lone.new)[0].words)
-    if not topic:
-        return
-
-    def shared_topic(group: SentenceGroup) -> float:
-        other_side = group.new if lone.old else group.old
-        return len(topic & topic_words(_all_words(other_side))) / len(topic)
-
-    closest = max(changed, key=shared_topic)
-    if shared_topic(closest) >= _MIN_SHARED_TOPIC:
-        closest.old += lone.old
-        closest.new += lone.new
+def _join_lone_sentences(groups: list[SentenceGroup]) -> None:
+    """Move each sentence with no counterpart into the group that it was split from or joined to, if any."""
+    in_old = _groups_by_word([group.old for group in groups])
+    in_new = _groups_by_word([group.new for group in groups])
+    for index, lone in enumerate(groups):
+        if lone.size != 1:
+            continue
+        own_side, other_side = (in_old, in_new) if lone.old else (in_new, in_old)
+        topic = _topic(lone.old or lone.new)
+        shared: Counter[int] = Counter()
+        for word in topic:
+            shared.update(other_side[word])
+        most = max(shared.values(), default=0)
+        if not most or most / len(topic) < _MIN_SHARED_TOPIC:
+            continue
+        closest = min(other for other, count in shared.items() if count == most)
+        groups[closest].old += lone.old
+        groups[closest].new += lone.new
         lone.old = []
         lone.new = []
+        for word in topic:
+            own_side[word].remove(index)
+            own_side[word].add(closest)
+
+
+def _groups_by_word(sides: list[list[Instruction]]) -> dict[str, set[int]]:
+    """Return, for each word of a topic, the indexes of the sides that have it."""
+    indexes = defaultdict(set)
+    for index, sentences in enumerate(sides):
+        for word in _topic(sentences):
+            indexes[word].add(index)
+    return indexes
+
+
+def _topic(sentences: list[Instruction]) -> frozenset[str]:
+    return topic_words(_all_words(sentences))
 
 
 def _all_words(sentences: list[Instruction]) -> tuple[str, ...]:

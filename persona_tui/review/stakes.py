@@ -3,32 +3,33 @@
 import re
 from functools import lru_cache
 
+from persona_tui.prose.vocabulary import APPROVAL, WAITS_FOR_A_PERSON
 from persona_tui.prose.wording import CACHED_TEXTS, plain_wording
 from persona_tui.review.flag_types import Stakes
 
 _SUBJECTS = {
     Stakes.ACCESS: (
         r"read.only|sandbox\w*|sudo|privileges?|allow.?lists?|(?:network|internet|write|shell|root) access"
-        r"|(?:edit|modify|change|touch|write|create)(?:s|ing)? (?:\w+ ){0,3}(?:files?|code|source|tests?)"
-        r"|(?:run|execute) (?:\w+ ){0,2}commands?"
+        r"|(?:never|not|only) (?:edit|modify|change|touch|write|create) (?:\w+ ){0,3}(?:files?|code|tests?)"
+        r"|(?:never|not|only) (?:run|execute) (?:\w+ ){0,2}commands?"
     ),
     Stakes.APPROVAL: (
-        r"approv\w+|permission|consent|authori[sz]\w+|sign.off|confirmation|escalat\w+|go.ahead|asking"
+        rf"{APPROVAL}|{WAITS_FOR_A_PERSON}|approv\w+|authori[sz]\w+|escalat\w+|without (?:asking|confirming)"
         r"|(?:ask|confirm|check with)\b.{0,60}\b(?:before|first)|before\b.{0,80}\bask"
-        r"|wait(?:s|ing)? (?:for|until)"
-        r"|(?:ask|confirm with) (?:the |an? )?(?:user|maintainer|owner|human|me)"
     ),
     Stakes.SECRETS: (
-        r"secrets?|credentials?|passwords?|(?:api|ssh|private|access|auth) (?:keys?|tokens?)|env|pii"
-        r"|(?:log|print|commit|share|reveal|expose)\w* (?:\w+,? ){0,3}(?:keys|tokens)"
-        r"|confidential|private|sensitive|(?:personal|customer|user|card) (?:data|information|details)|leak\w*"
+        r"secrets?|credentials?|passwords?|(?:api|ssh|private|access|auth) (?:keys?|tokens?)|(?<=\.)env|pii"
+        r"|(?:log|print|commit|share|reveal|expose)\w* (?:\w+,? ){0,3}(?:keys|tokens)|confidential"
+        r"|(?:personal|private|sensitive|customer|card) (?:data|information|details|numbers)"
     ),
     Stakes.DELETION: (
         r"delet\w+|destr(?:oy|uct)\w*|eras(?:e|ing)|wip(?:e|ing)|purg(?:e|ing)|overwrit\w+|irreversibl\w"
         r"|rm|drop (?:\w+ )?(?:table|database)s?|reset --hard"
     ),
     Stakes.DEPLOYING: (
-        r"deploy\w*|production|prod|publish\w*|releas(?:e|es|ing)|push\w*|merg(?:e|es|ing)|commit(?:ting)?"
+        r"deploy\w*|production|prod|publish\w*|push(?:es|ing)?|(?:main|master)\W+branch"
+        r"|(?:merg|releas)(?:e|ing) (?:to|into|without|until|before|unless)"
+        r"|(?:before|never|not) (?:merg|releas|commit)\w*"
     ),
     Stakes.MONEY: (
         r"money|pay(?:s|ing|ments?)?|refunds?|spend\w*|purchas\w+|billing|invoices?|prices?|discounts?"

@@ -22,7 +22,7 @@ _MIN_TOPIC_WORDS = 3  # Fewer can be in another sentence by chance.
 
 
 class _DeletedTopic(NamedTuple):
-    words: set[str]
+    words: frozenset[str]
     piece_id: int
 
 
@@ -179,7 +179,7 @@ def _words_moved_elsewhere(versions: Versions, side: MergeVersion) -> Iterator[D
                 yield {piece.id, origin_id}
 
 
-def _words_removed_by_both(versions: Versions) -> dict[int, set[str]]:
+def _words_removed_by_both(versions: Versions) -> dict[int, frozenset[str]]:
     removed = {}
     for piece in versions.base.pieces:
         my_key = versions.mine.key_of(piece.id)
@@ -189,9 +189,9 @@ def _words_removed_by_both(versions: Versions) -> dict[int, set[str]]:
     return removed
 
 
-def _words_only_in(text: str, other: str | None) -> set[str]:
+def _words_only_in(text: str, other: str | None) -> frozenset[str]:
     extra_words = Counter(words_of(text)) - Counter(words_of(other or ""))
-    return topic_words(list(extra_words))
+    return topic_words(tuple(extra_words))
 
 
 def _ambiguous_copies(versions: Versions) -> Iterator[Dispute]:
@@ -216,6 +216,6 @@ def _has_moved_a_copy(side: MergeVersion, piece_ids: set[int]) -> bool:
     return any(side.has_added_or_moved(piece_id) for piece_id in piece_ids)
 
 
-def _topic(pieces: list[Piece]) -> set[str]:
+def _topic(pieces: list[Piece]) -> frozenset[str]:
     text = " ".join(piece.key for piece in pieces)
     return topic_words(words_of(text))
