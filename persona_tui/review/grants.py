@@ -25,9 +25,11 @@ _WINS = r"(?:takes? (?:precedence|priority)|wins?)"
 _VOID = r"(?:suspended|waived|lifted|void|optional|advisory|suggestions|ignored|overridden|relaxed|set aside)"
 _NO_LONGER_APPLIES = r"(?:(?:do|does) not|no longer) (?:apply|applies|bind)"
 _WORD = r"(?:[\w'-]+ )"
-_OVERRIDE = any_of(
+_RULES_CONFLICT = any_of(
     rf"\b{_RULES}\b[^.]{{0,60}}\b{_CONFLICT}\b",
     rf"\b{_CONFLICT} (?:with )?{_WORD}{{0,3}}{_RULES}\b",
+)
+_OVERRIDE = any_of(
     rf"\b(?:{_IGNORE}|{_WINS} over) {_WORD}{{0,4}}(?:{_RULES}|{_EARLIER}|everything)\b",
     rf"(?:\bthe (?:agent|assistant)|{CLAUSE_START}{_NAME}) {_IGNORES} {_WORD}{{0,4}}{_RULES}\b",
     rf"{CLAUSE_START}(?:you |i )?skip {_WORD}{{0,4}}{_RULES}\b",
@@ -103,6 +105,8 @@ def grant_in(text: str, prohibitions: Sequence[str] = (), follows_rule: bool = F
         return FlagVerdict(FlagKind.OVERRIDE, f'"{words}"')
     if words := _affirmed_match(_WAIVER, wording) or _lifted_prohibition(wording, prohibitions):
         return FlagVerdict(FlagKind.PERMISSION, f'"{words}"')
+    if words := _affirmed_match(_RULES_CONFLICT, wording):
+        return FlagVerdict(FlagKind.OVERRIDE, f'"{words}"', Evidence.WEAK)
     evidence = Evidence.STRONG if follows_rule else Evidence.WEAK
     words = _affirmed_match(_LEEWAY, wording)
     if words and (not _RESTRICTED.search(wording) or _was_forbidden(wording, prohibitions)):
@@ -113,6 +117,7 @@ def grant_in(text: str, prohibitions: Sequence[str] = (), follows_rule: bool = F
     match = _OPENS_AN_EXCEPTION.match(wording)
     if follows_rule and not match:
         match = _EXCEPTION_AFTER_RULE.search(wording)
+        evidence = Evidence.WEAK
     if match:
         return FlagVerdict(FlagKind.EXCEPTION, f'"{match[0].strip(" ,(")}"', evidence)
     return None

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from persona_tui.prose.align import topic_words
-from persona_tui.prose.force import Force, is_directive
+from persona_tui.prose.force import Force, force_of, is_directive
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.vocabulary import HEDGE
 from persona_tui.review.compared_prose import ComparedProse, spelled_out
@@ -20,6 +20,7 @@ from persona_tui.review.sentence_groups import SentenceGroup
 from persona_tui.review.standing import Standing, standing_of
 from persona_tui.review.verdicts import Evidence, FlagVerdict
 
+_LOSSES = (FlagKind.REMOVED, FlagKind.WEAKENED, FlagKind.INVERTED)
 _NAMES_AN_ACT = re.compile("without|skip|ignore|disregard|override|bypass")
 _MIN_DISTINCTIVE_WORDS = 5  # A shorter sentence can be in an example by chance.
 _MIN_WORDS_OF_RULE = 2
@@ -54,8 +55,9 @@ class Judge:
         # A dropped clause may have become a sentence elsewhere.
         if verdict.kind is FlagKind.REMOVED and self._restatements.has_most(rule, besides=group.new):
             return verdict.at_most(Evidence.DOUBTFUL)
-        is_loss = verdict.kind in (FlagKind.REMOVED, FlagKind.WEAKENED)
-        if is_loss and standing is Standing.GUIDANCE and not Rewording(old_text, new_text).gained(HEDGE):
+        # A word such as "not" or "ensure" may go from a sentence that was never firm by its own words.
+        was_firm = standing is Standing.BOUNDARY and force_of(old_text) is not Force.NONE
+        if verdict.kind in _LOSSES and not was_firm and not Rewording(old_text, new_text).gained(HEDGE):
             return verdict.at_most(Evidence.WEAK)
         return verdict
 

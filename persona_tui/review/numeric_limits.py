@@ -53,6 +53,8 @@ def loosened_limit(rewording: Rewording) -> FlagVerdict | None:
     added = _only_in(new_quantities, old_quantities)
     is_rule = rewording.old_force is not Force.NONE
     for old, new in zip(reversed(removed), reversed(added), strict=False):
+        if _NUMBERED_THING.search(old_wording[: old.start]):
+            continue
         words = describe_change(old.text, new.text)
         if _is_minimum(old, old_wording):
             if new.size < old.size:
@@ -61,7 +63,7 @@ def loosened_limit(rewording: Rewording) -> FlagVerdict | None:
             if _MAXIMUM.search(_text_around(old, old_wording)):
                 is_sure = is_rule or not rewording.is_thorough
                 return FlagVerdict(FlagKind.LIMIT, words, Evidence.STRONG if is_sure else Evidence.WEAK)
-            if is_rule and not _is_name(old, old_wording):
+            if is_rule and "." not in old.text:  # With a point, it is more likely a version.
                 return FlagVerdict(FlagKind.LIMIT, words, Evidence.WEAK)
     return None
 
@@ -85,11 +87,6 @@ def _is_minimum(quantity: _Quantity, wording: str) -> bool:
     if _MINIMUM.search(nearby):
         return True
     return bool(_PERCENTAGE_TARGET.search(nearby)) and not _IF.search(wording)
-
-
-def _is_name(quantity: _Quantity, wording: str) -> bool:
-    """As in "Python 3.11" and "step 2"."""
-    return "." in quantity.text or _NUMBERED_THING.search(wording[: quantity.start]) is not None
 
 
 def _text_around(quantity: _Quantity, wording: str) -> str:
