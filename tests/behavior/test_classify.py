@@ -267,7 +267,12 @@ SENTENCE_STRUCTURE_CASES = {
     "farewell": ["that's everything thanks", "No, we're all set", "thanks, you too"],
     "question": [
         *["How do I undo a commit? Keep it short.", "what happens when a token is invalid?"],
-        *["I need the postcode", "What if the queue is empty?"],
+        *[
+            "I need the postcode",
+            "Can you please tell me how far it is?",
+            "let me know when it leaves",
+            "What if the queue is empty?",
+        ],
     ],
 }
 

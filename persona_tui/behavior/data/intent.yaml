@@ -279,8 +279,8 @@ troubleshooting:
     not_after: &no-report
       - <condition> <thing>|<determiner>|there|you|something|_s
       - <asker> .. (_) (_) if
-      - should|must|ensure|prevent|avoid
-      - make sure
+      - should|must|ensure|insure|prevent|avoid
+      - make|so sure|that
       - fix|resolve any|all
       - when a|an
       - ^ what happens
@@ -753,7 +753,7 @@ feedback:
     max_words: 8
     yields_to: [exploration, command, question]
     phrases:
-      - ^^ (uhh|umm) no|nope|nah|negative|👎 (thanks|thank) (you) $
+      - ^^ (hell) no|nope|nah|negative|👎 (thanks|thank) (you) $
       - ^^ absolutely|definitely|certainly not $
       - ^^ not now|yet|that|this (one) $
       - ^^ no way|need $
@@ -870,10 +870,10 @@ command:
       - ^ <phrasal-verb>|<other-verb> up|down|off|out|number|id|page|button is|are|was|were|has|of|failed|fails|takes
       - ^ <verb> (_) vs|versus
       - take care|it (easy) $
-      - &tell-me tell|show|remind|teach me|us (about) <asker>|when|whether|if
-      - &tell-me-the tell me|us the|my|our _
+      - &tell-me (please) tell|show|remind|teach me|us (about) <asker>|when|whether|if
+      - &tell-me-the (please) tell me|us the|my|our _
       - &give-me give|find|get|look|check|need|want (me|up|out) the (_) <fact>
-      - &find-out find|figure|let (out|me) (know) <asker>|when|whether|if
+      - &find-out (please) find|figure|let (out|me) (know) <asker>|when|whether|if
       - &understand help (me) understand
       - &convert (help) (me) change|convert+ .. <unit>
       - ^ <verb> (<auxiliary>) not _ing|_ed|<function>
@@ -981,10 +981,11 @@ question:
       - can|could|may i (please) have|get a|an|the|some
   asks to be told:
     phrases:
-      - tell|show|remind|teach me|us <asker>|when|whether|if
+      - *tell-me
       - need|want|like|wanna|love (to) know|understand
-      - need|want the (_) <fact>
-      - tell me|us the|about
+      - *tell-me-the
+      - *find-out
+      - *give-me
       - ^ (can|could|would) (you) (please) explain|define|describe
       - (i) (was|am) wonder|wondering <asker>|when|whether|if
       - difference between
