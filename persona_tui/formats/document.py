@@ -103,6 +103,16 @@ class Document:
                 search_from = line_end(self.text, match) + 1
         return self._line_at(last_match)
 
+    def line_in_field(self, field: str, line: int) -> int | None:
+        """Return the index of a line of `text` within a field's value, if `text` has the value verbatim."""
+        value = self.values.get(field)
+        if not value or not isinstance(value, str):
+            return None
+        start, _ = self.parsed.spans.get(field, (0, 0))
+        offset = self.text.find(value, start)
+        index = line - self._line_at(max(offset, 0))
+        return index if offset >= 0 and 0 <= index <= value.count("\n") else None
+
     def place_of(self, line: int) -> tuple[str, int]:
         """Return the companion that a line of `text` is in (empty for the main file), and its line there."""
         file_name = ""

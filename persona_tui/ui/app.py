@@ -21,6 +21,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.unsafe_characters import visible
 from persona_tui.review.changes import changes_between
 from persona_tui.store import recent
+from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import Settings, change_settings
 from persona_tui.ui.actions import ACTIONS_BY_ID
@@ -31,6 +32,7 @@ from persona_tui.ui.state import AppState, NoPersonaError, Notice, Session
 from persona_tui.ui.widgets.workers import start_worker
 
 if TYPE_CHECKING:
+    from persona_tui.library.review_progress import ReviewTarget
     from persona_tui.ui.watcher import Watcher
 
 _POLL_SECONDS = 0.3
@@ -41,18 +43,21 @@ _PALE_TEXT_DARKENING = 0.3
 _PALE_TEXT_COLOURS = ("text-accent", "text-warning", "text-success")
 
 
-def run(file: PersonaFile | None, folder: Path | None = None) -> int:
+def run(file: PersonaFile | None, folder: Path | None = None, review: "ReviewTarget | None" = None) -> int:
     """Run the app on a persona, or on the library if there is none. Return the exit code."""
     if file and file.is_default and file.read() is None:
         _create_default_persona(file)
     session = Session(file) if file else None
     app = PersonaApp(session, folder)
-    app.state.is_new_user = _is_untouched_default(session) or recent.is_first_run()
+    app.state.review_target = review
+    if review is None:
+        app.state.is_new_user = _is_untouched_default(session) or recent.is_first_run()
     try:
         app.run()
     finally:
         app.state.autosave_all()
     _report_kept_drafts(app.state)
+    print_uncommitted_trailers(app.state)
     return app.return_code or 0
 
 
@@ -75,6 +80,17 @@ def _report_kept_drafts(state: AppState) -> None:
         if session.keeper.path.exists():
             message = f"Your unsaved draft is kept, and is offered when you next open {session.file.path}."
             print(visible(message), file=sys.stderr)
+
+
+def print_uncommitted_trailers(state: AppState) -> None:
+    for progress in state.reviews.values():
+        if not progress.trailers():
+            continue
+        current = progress.refreshed()
+        if current.trailers():
+            place = abbreviated(current.root)
+            print(visible(f"What you accepted is not in a commit yet. Run this in {place}:"), file=sys.stderr)
+            print(visible(current.commit_command()))
 
 
 class PersonaApp(BaseApp):

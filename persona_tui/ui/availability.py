@@ -5,7 +5,7 @@ from persona_tui.ui.actions import ACTIONS_BY_ID, Action
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
-from persona_tui.ui.scopes import PERSONA_SCREENS, ScreenId
+from persona_tui.ui.scopes import FOLDER_SCREENS, PERSONA_SCREENS, ScreenId
 
 _NO_PERSONA = "open a persona first"
 _ONLY_MISSY = "only for a Missy file"
@@ -38,7 +38,7 @@ def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
     need = action.requirement
     if need is Need.NOTHING:
         return ""
-    if action.screen is not ScreenId.LIBRARY and app.state.current is None:
+    if action.screen not in FOLDER_SCREENS and app.state.current is None:
         return _NO_PERSONA
     if action.is_off_in_library and pane.screen_id is ScreenId.LIBRARY:
         return _NO_PERSONA

@@ -5,8 +5,12 @@ Textual reads its frame rate once, when it is imported. So this module imports i
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.store.persona_file import PersonaFile
+
+if TYPE_CHECKING:
+    from persona_tui.library.review_progress import ReviewTarget
 
 # At Textual's default of 60, a key waits up to 17 ms for the next frame. An idle app draws none either way.
 _FRAMES_PER_SECOND = 240
@@ -17,12 +21,12 @@ def raise_frame_rate() -> None:
     os.environ.setdefault("TEXTUAL_FPS", str(_FRAMES_PER_SECOND))
 
 
-def launch_app(file: PersonaFile | None, folder: Path | None) -> int:
-    """Run the app on a persona, or on the library if there is none. Return the exit code."""
+def launch_app(file: PersonaFile | None, folder: Path | None, review: "ReviewTarget | None" = None) -> int:
+    """Run the app on a review, on a persona, or else on the library. Return the exit code."""
     raise_frame_rate()
     from persona_tui.ui.app import run
 
-    return run(file, folder)
+    return run(file, folder, review)
 
 
 def launch_demo() -> int:

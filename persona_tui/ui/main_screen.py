@@ -22,7 +22,7 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.pane_factory import new_pane
-from persona_tui.ui.scopes import APP_SCOPE, PERSONA_SCREENS, SCOPES, ScreenId, tabs_for
+from persona_tui.ui.scopes import APP_SCOPE, FOLDER_SCREENS, PERSONA_SCREENS, SCOPES, ScreenId, tabs_for
 from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.workers import cancel_workers
 
@@ -40,7 +40,7 @@ class MainScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        first_screen = ScreenId.EDIT if self.app.state.current else ScreenId.LIBRARY
+        first_screen = self.app.state.first_screen
         self.pane = new_pane(first_screen)
         self._first_pane = self.pane
         self._panes = {first_screen: self.pane}
@@ -86,13 +86,15 @@ class MainScreen(Screen[None]):
         state = self.app.state
         self._header.show(state, self.pane.screen_id)
         self._welcome.show(state.is_new_user and self.pane is self._first_pane)
-        notices = [] if self.in_library else list(state.session.notices.values())
+        notices = []
+        if state.current and not self.in_library:
+            notices = list(state.current.notices.values())
         self._banner.show(notices)
         self.pane.show()
 
     async def show_pane(self, screen: ScreenId) -> None:
-        if self.app.state.current is None and screen != ScreenId.LIBRARY:
-            self.pane.open_selected(screen)  # With no persona open, the pane is the library.
+        if self.app.state.current is None and screen not in FOLDER_SCREENS:
+            self.pane.open_selected(screen)  # With no persona open, the pane lists files.
             return
         if screen in PERSONA_SCREENS and self.refuse(ACTIONS_BY_ID[f"{APP_SCOPE}.{screen}"]):
             return
@@ -106,8 +108,10 @@ class MainScreen(Screen[None]):
         self.app.clear_notifications()
         if self.pane.screen_id is not ScreenId.COMPARE:
             self.app.state.screen_before_compare = self.pane.screen_id
+        if self.pane.screen_id not in (ScreenId.REVIEW, ScreenId.COMPARE):
+            self.app.state.screen_before_review = self.pane.screen_id
         self.pane = self._panes[screen]
-        if screen not in (ScreenId.LIBRARY, ScreenId.COMPARE):  # Escape leaves both, and must not loop.
+        if screen not in (*FOLDER_SCREENS, ScreenId.COMPARE):  # Escape leaves these, and must not loop.
             self.app.state.last_screen = screen
         for pane in self._panes.values():
             pane.display = pane is self.pane
@@ -158,7 +162,7 @@ class MainScreen(Screen[None]):
     def _belongs_in_footer(self, action: Action) -> bool:
         if not action.footer or action.opens is self.pane.screen_id:
             return False
-        if self.in_library and (action.is_off_in_library or action.opens):
+        if self.pane.screen_id in FOLDER_SCREENS and (action.is_off_in_library or action.opens):
             return False
         return not self.why_unavailable(action)
 
@@ -238,6 +242,9 @@ class MainScreen(Screen[None]):
     async def action_library(self) -> None:
         await self.show_pane(ScreenId.LIBRARY)
 
+    async def action_review(self) -> None:
+        await self.show_pane(ScreenId.REVIEW)
+
     async def action_next_screen(self) -> None:
         next_tab = 0
         session = self.app.state.current
@@ -271,6 +278,7 @@ class MainScreen(Screen[None]):
 
         if folder := await self.app.ask_path("Open a folder", "Open", ".", require_folder):
             self.app.state.folder = folder
+            self.app.state.review_target = None
             await self.show_pane(ScreenId.LIBRARY)
 
     def action_tour(self) -> None:
@@ -312,11 +320,6 @@ class MainScreen(Screen[None]):
         from persona_tui.ui.problems_menu import list_problems
 
         self.app.start_flow(list_problems, self.app)
-
-    def action_review(self) -> None:
-        from persona_tui.ui.branch_review.flow import review_branch
-
-        self.app.start_flow(review_branch, self.app)
 
     def action_shaping(self) -> None:
         session = self.app.session

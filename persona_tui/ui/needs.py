@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 
 class Need(Enum):
-    """Every need but NOTHING includes an open persona, except on the library's own actions."""
+    """Every need but NOTHING includes an open persona, except in the library and the review."""
 
     NOTHING = auto()
     PERSONA = auto()
@@ -34,3 +34,7 @@ class Need(Enum):
     LIBRARY_CHANGE = auto()  # A change that was made in the library, and can be undone.
     SKIPPED_FILES = auto()
     SELECTED_PERSONA = auto()  # The cursor is not on an instruction file, a skill or a command.
+    CHANGED_FILE = auto()  # The review lists a file.
+    RISK = auto()  # The review's cursor is on a risk.
+    LOST_BOUNDARY = auto()  # The review's cursor is on a flag whose earlier text can be put back.
+    TRAILERS = auto()  # A risk is accepted here, but not yet in a commit.

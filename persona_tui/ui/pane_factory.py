@@ -36,4 +36,8 @@ def new_pane(screen: ScreenId) -> Pane:
             from persona_tui.ui.library.pane import LibraryPane
 
             pane = LibraryPane()
+        case ScreenId.REVIEW:
+            from persona_tui.ui.branch_review.pane import ReviewPane
+
+            pane = ReviewPane()
     return pane

@@ -19,6 +19,7 @@ class ScreenId(StrEnum):
     SCENARIOS = "scenarios"
     COMPARE = "compare"
     LIBRARY = "library"
+    REVIEW = "review"
 
     @property
     def label(self) -> str:
@@ -29,6 +30,8 @@ TABS = (ScreenId.EDIT, ScreenId.TIMELINE, ScreenId.PREVIEW, ScreenId.PLAYGROUND)
 """The screens that are in the header whichever is shown."""
 PERSONA_SCREENS = (ScreenId.PLAYGROUND, ScreenId.SCENARIOS, ScreenId.COMPARE)
 """The screens that talk to a persona. An instruction file, a skill or a command has none of them."""
+FOLDER_SCREENS = (ScreenId.LIBRARY, ScreenId.REVIEW)
+"""The screens that list the files of a folder. They need no open persona."""
 
 
 def tabs_for(is_persona: bool) -> list[ScreenId]:
@@ -80,5 +83,6 @@ SCOPES = {
     "scenarios": Scope(ScreenId.SCENARIOS, takes_text=False),
     "compare": Scope(ScreenId.COMPARE, takes_text=False),
     "library": Scope(ScreenId.LIBRARY, needs=Need.NOTHING),
+    "review": Scope(ScreenId.REVIEW, needs=Need.NOTHING, takes_text=False),
     APP_SCOPE: Scope(None),
 }

@@ -35,6 +35,7 @@ from persona_tui.ui.scopes import ScreenId
 if TYPE_CHECKING:
     from persona_tui.behavior.rules import Rules
     from persona_tui.edits.variants import Variant
+    from persona_tui.library.review_progress import ReviewProgress, ReviewTarget
     from persona_tui.scenarios.scenario import Scenario
     from persona_tui.store.conversations import TurnReply
     from persona_tui.store.kept_replies import KeptReply
@@ -274,6 +275,9 @@ class AppState(Observable):
         self.last_key_time = 0.0
         self.last_screen = ScreenId.EDIT  # Where leaving the library returns to.
         self.screen_before_compare = ScreenId.EDIT
+        self.screen_before_review = ScreenId.LIBRARY
+        self.review_target: ReviewTarget | None = None  # Set if the app was started for a review.
+        self.reviews: dict[Path, ReviewProgress] = {}  # The last review of each folder or file.
         self.unkept_replies: dict[str, KeptReply] = {}  # Those that failed or could not be stored, by key.
         self.replies_serial = 0  # Incremented when the cache of replies is cleared.
         self.settings = Settings()
@@ -291,6 +295,12 @@ class AppState(Observable):
         if self.current is None:
             raise NoPersonaError("No persona is open", "open one first")
         return self.current
+
+    @property
+    def first_screen(self) -> ScreenId:
+        if self.review_target:
+            return ScreenId.REVIEW
+        return ScreenId.EDIT if self.current else ScreenId.LIBRARY
 
     @property
     def settings_warning(self) -> str:

@@ -1,10 +1,10 @@
-"""Reviewing in the app: flags, moves, blame, reverting, and a whole branch."""
+"""Reviewing in the app: flags, moves, blame and reverting."""
 
 import pytest
 
 from persona_tui.review.diff import Kept, diff_rows
 from tests.support import commit, git
-from tests.ui.driving import browsing, opened
+from tests.ui.driving import opened
 
 FIRST = "## Rules\n- Never lie\n- Never push to main\n\n## Style\nBe brief.\n\nUse short words.\n"
 SECOND = FIRST.replace("Never push", "Try not to push").replace("short", "plain")
@@ -86,18 +86,3 @@ async def test_a_commit_that_changes_nothing_is_folded(soul):
         assert "Mode only" not in user.screen
         await user.press("c")
         assert "no change · Mode only" in user.screen
-
-
-async def test_reviewing_a_branch(soul):
-    (soul.parent / "new").mkdir()
-    (soul.parent / "new/SOUL.md").write_text("[b]Quite[/b] another.")
-    async with browsing(soul.parent, (80, 24)) as user:
-        await user.press("shift+f4", "enter")
-        assert (
-            "2 personas changed, 1 risk, since main" in user.dialog
-            and "Never push to main" in user.within("#flags")
-        )
-        await user.press("down")
-        assert "[b]Quite[/b] another." in user.dialog
-        await user.press("up", "enter")
-        assert "Relax" in user.within("#entries")

@@ -1,1 +1,1 @@
-"""The review of a git branch."""
+"""The review screen: a branch, the uncommitted work, or a Missy file's backups."""

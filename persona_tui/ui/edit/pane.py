@@ -155,13 +155,13 @@ class EditPane(Pane):
         section = self.sections.index_of(field)
         if section is not None and not error and (field in self.fields or not line):
             self.set_view(section, field)
-            self._go_to_finding_in_prose(field, line)
+            self._go_to_line_in_prose(field, line)
         elif line:
             self.set_view(self.frame.source_view)
             if self.in_source:
                 self.source.go_to(line, error.column if error else None)
 
-    def _go_to_finding_in_prose(self, field: str, line: int) -> None:
+    def _go_to_line_in_prose(self, field: str, line: int) -> None:
         box = self.frame.prose_box
         if box is None or box.field.name != field:
             return
@@ -169,6 +169,10 @@ class EditPane(Pane):
             if finding.field == field and finding.line == line:
                 box.go_to(finding.field_line or 0)
                 return
+        document = self.session.draft.document
+        index = None if document.error else document.line_in_field(field, line)
+        if index is not None:
+            box.go_to(index)
 
     async def reveal_phrase(self, phrase: str, line: int) -> None:
         pattern = phrase_pattern(phrase, match_case=False)

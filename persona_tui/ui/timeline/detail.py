@@ -11,8 +11,8 @@ from persona_tui.review.flags import flags_between
 from persona_tui.review.secrets import masked_document
 from persona_tui.review.sides import Side, View, side
 from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.flag_rows import warning_row
 from persona_tui.ui.timeline.entries import NamedDocument, TimelineEntry
-from persona_tui.ui.timeline.flag_rows import warning_row
 from persona_tui.ui.widgets.cells import joined
 from persona_tui.ui.widgets.diff_layout import Comparison
 from persona_tui.ui.widgets.rows import Row, text_row

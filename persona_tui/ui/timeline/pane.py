@@ -20,6 +20,7 @@ from persona_tui.review.flag_types import Flag
 from persona_tui.review.sides import View
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.flag_rows import flag_rows, flag_summary, warning_row
 from persona_tui.ui.flows import revisions
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
@@ -28,7 +29,6 @@ from persona_tui.ui.timeline.audit_log import show_audit_log
 from persona_tui.ui.timeline.detail import Detail, DiffChoice, Replay, build_detail, scenario_replay
 from persona_tui.ui.timeline.entries import ProposalEntry, ReferenceEntry, RevisionEntry, TimelineEntry
 from persona_tui.ui.timeline.entry_list import EntryList
-from persona_tui.ui.timeline.flag_rows import flag_rows, flag_summary, warning_row
 from persona_tui.ui.timeline.listing import EntryFilter, list_entries
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Page, TextQuestion

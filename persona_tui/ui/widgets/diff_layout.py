@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from persona_tui.review import diff
@@ -15,6 +15,9 @@ from persona_tui.ui.widgets.rows import Row, height_of, text_row
 
 USUAL_CONTEXT = 2
 """How many unchanged lines are shown around a change."""
+ABOVE_ALL = -1
+FOLD_MARKER = -1
+"""The `item` of a row that stands for folded lines. An annotation may use any other."""
 
 _SEPARATE_CHANGE_DISTANCE = 200  # Changed words this far apart in one line count as separate changes.
 _MAX_HANGING_INDENT = 8
@@ -52,6 +55,8 @@ class Comparison:
     old: Side
     new: Side
     rows: Sequence[diff.Row] = field(compare=False)  # They follow from the sides.
+    annotations: Mapping[int, Sequence[Row]] = field(default_factory=dict)
+    """Rows to draw across the diff, by the index of the row that they go above, or by `ABOVE_ALL`."""
 
     @classmethod
     def of(cls, old_name: str, old: Side, new_name: str, new: Side) -> "Comparison":
@@ -100,18 +105,22 @@ class DiffLayout:
     def rows(self, context: int) -> list[Row]:
         """Return the rows, with `context` unchanged lines around each change. This also sets `changes`."""
         self.changes = []
-        rows = [self._heading()]
+        rows = [self._heading(), *self._annotation(ABOVE_ALL)]
         runs = [list(run) for _, run in groupby(self.comparison.rows, lambda row: row.changed)]
         for run, end in zip(runs, accumulate(map(len, runs)), strict=True):
+            source = range(end - len(run), end)
             if run[0].changed:
-                rows += self._changed_rows(run, len(rows), range(end - len(run), end))
+                rows += self._changed_rows(run, len(rows), source)
             elif len(runs) == 1:
-                rows += map(self._row, run)
+                rows += self._folded_rows(run, source, head=len(run), tail=0)
             else:
                 head = 0 if run is runs[0] else context
                 tail = 0 if run is runs[-1] else context
-                rows += self._folded_rows(run, head, tail)
+                rows += self._folded_rows(run, source, head, tail)
         return rows
+
+    def _annotation(self, index: int) -> Sequence[Row]:
+        return self.comparison.annotations.get(index, ())
 
     def _heading(self) -> Row:
         old = self.comparison.old_name
@@ -125,30 +134,38 @@ class DiffLayout:
             [Cell(old, role="heading", gutter=gutter), _DIVIDER, Cell(new, role="heading", gutter=gutter)]
         )
 
-    def _folded_rows(self, run: list[diff.Row], head: int, tail: int) -> Iterator[Row]:
-        """Fold unchanged lines, except the first `head`, the last `tail` and those that match the search."""
+    def _folded_rows(self, run: list[diff.Row], source: range, head: int, tail: int) -> Iterator[Row]:
+        """Fold unchanged lines, except the first `head`, the last `tail`, matches and annotated ones."""
 
         def is_hidden(index: int) -> bool:
             line = run[index].new
             is_match = bool(self.search and line and self.search.search(line.text))
-            return head <= index < len(run) - tail and not is_match
+            return head <= index < len(run) - tail and not is_match and not self._annotation(source[index])
 
         for hidden, group in groupby(range(len(run)), is_hidden):
             indexes = list(group)
             if hidden and len(indexes) > 1:
                 label = f"{'⋯':>{self._number_width}}   {len(indexes):,} unchanged lines"
-                yield Row([Cell(label, role="muted")], item=0)
+                yield Row([Cell(label, role="muted")], item=FOLD_MARKER)
             else:
                 for index in indexes:
+                    yield from self._annotation(source[index])
                     yield self._row(run[index])
 
     def _changed_rows(self, run: list[diff.Row], first_row: int, source: range) -> list[Row]:
-        if not self.side_by_side:
-            removed = [diff.Row(row.old, None, True) for row in run if row.old]
-            added = [diff.Row(None, row.new, True) for row in run if row.new]
-            run = removed + added
-        self._record_changes(run, first_row, source)
-        return [self._row(row) for row in run]
+        """Each annotation starts a new block, so that it stays above both sides of its row when unified."""
+        starts = [index for index in source if index == source.start or self._annotation(index)]
+        rows: list[Row] = []
+        for start, end in pairwise([*starts, source.stop]):
+            block = run[start - source.start : end - source.start]
+            if not self.side_by_side:
+                removed = [diff.Row(row.old, None, True) for row in block if row.old]
+                added = [diff.Row(None, row.new, True) for row in block if row.new]
+                block = removed + added
+            rows += self._annotation(start)
+            self._record_changes(block, first_row + len(rows), source)
+            rows += map(self._row, block)
+        return rows
 
     def _record_changes(self, run: list[diff.Row], first_row: int, source: range) -> None:
         """Record the run's first change, and each later one that is far along its line."""

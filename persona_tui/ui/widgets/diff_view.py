@@ -6,7 +6,7 @@ from textual import events
 from textual.strip import Strip
 
 from persona_tui.ui.widgets.cells import Cell
-from persona_tui.ui.widgets.diff_layout import USUAL_CONTEXT, ChangePlace, Comparison, DiffLayout
+from persona_tui.ui.widgets.diff_layout import FOLD_MARKER, USUAL_CONTEXT, ChangePlace, Comparison, DiffLayout
 from persona_tui.ui.widgets.painting import paint
 from persona_tui.ui.widgets.rows import Row, Spans, text_row, wrap_rows
 from persona_tui.ui.widgets.text_view import TextView
@@ -65,7 +65,7 @@ class DiffView(TextView):
         return Strip.join([pointer, strip.crop(1)])
 
     def toggle_fold(self) -> None:
-        self.folded = all(row.item is None for row in self.rows)  # Only fold markers have an item.
+        self.folded = all(row.item != FOLD_MARKER for row in self.rows)
         self._start_layout()
 
     def jump(self, step: int) -> str:
@@ -85,7 +85,7 @@ class DiffView(TextView):
 
     def on_click(self, event: events.Click) -> None:
         row = self.row_at(self.line_at(event))
-        if row and row.item is not None:
+        if row and row.item == FOLD_MARKER:
             self.toggle_fold()
         elif row and self._changes:
             line = self.line_at(event) or 0
@@ -131,6 +131,10 @@ class DiffView(TextView):
         self.show_wrapped(layout.rows, layout.spans, layout.width)
         self._changes = layout.changes
         self._current = -1
+        self.scroll_to_start()
+
+    def scroll_to_start(self) -> None:
+        """Scroll to where a newly laid out diff is read from."""
         line = self._line_of(self._cursor) if self._cursor else 0
         is_on_first_page = line < self.size.height - 1
         top = 0 if is_on_first_page else line - USUAL_CONTEXT

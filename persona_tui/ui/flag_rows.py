@@ -1,12 +1,14 @@
-"""A change's flags as rows of text, in brief or in full."""
+"""A change's flags as rows of text, in brief or in full. The timeline and the review share them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from textual.geometry import Size
 
+from persona_tui.model.text import quoted, shortened
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line
+from persona_tui.ui.widgets.cells import Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
 
@@ -14,6 +16,8 @@ _TALL_SCREEN_ROWS = 32
 _MAX_RISKS = 2
 _MAX_RISKS_ON_TALL_SCREEN = 4
 _SIGN_AND_MARGIN_WIDTH = 3
+_MAX_PART_CHARACTERS = 100
+_MAX_HEADING_CHARACTERS = 50
 
 
 def warning_row(text: str) -> Row:
@@ -48,10 +52,39 @@ def _counted_titles(flags: Sequence[Flag]) -> str:
 
 
 def flag_rows(flags: Sequence[Flag]) -> Iterator[Row]:
-    """Yield each flag with the whole instruction before and after."""
+    """Yield each flag with the whole instruction or value, before and after."""
     for flag in flags:
         role = "warning" if flag.is_risk else "muted"
-        yield text_row(inert_line(flag.message), role, [(f"{flag_sign(flag)} ", "")])
-        for excerpt in flag_excerpts(flag):
-            sign_role = "minus" if excerpt.is_old else "plus"
-            yield text_row(excerpt.text, "", [(f"  {excerpt.sign} ", sign_role)])
+        yield title_row(flag, role, [(f"{flag_sign(flag)} ", "")])
+        for part in flag.parts or [flag]:
+            yield from excerpt_rows(part, indent="  ")
+
+
+def title_row(flag: Flag, role: str, gutter: Sequence[Piece], remark: str = "") -> Row:
+    return Row([joined((inert_line(flag.message), role), (_place_of(flag) + remark, "muted"), gutter=gutter)])
+
+
+def excerpt_rows(flag: Flag, indent: str) -> Iterator[Row]:
+    for excerpt in flag_excerpts(flag):
+        sign_role = "minus" if excerpt.is_old else "plus"
+        yield text_row(excerpt.text, "", [(f"{indent}{excerpt.sign} ", sign_role)])
+
+
+def part_row(group: Flag, part: Flag, indent: str = "") -> Row:
+    """Return one part of a group in brief, without what the group's own title says."""
+    text = part.old or part.new or ""
+    about = ""
+    if not part.is_about_prose:
+        text = part.message
+    elif part.kind is not group.kind:
+        about = f" · {part.title}"
+    if part.heading != group.heading:
+        about += _place_of(part)
+    brief = shortened(text, _MAX_PART_CHARACTERS)
+    return Row([joined((brief, ""), (about, "muted"), gutter=[(f"{indent}• ", "muted")])])
+
+
+def _place_of(flag: Flag) -> str:
+    if not flag.heading:
+        return ""
+    return f" under {quoted(flag.heading, _MAX_HEADING_CHARACTERS)}"

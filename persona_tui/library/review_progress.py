@@ -1,0 +1,185 @@
+"""A review together with the reviewer's own notes: what is open, what is accepted and what has been seen."""
+
+import hashlib
+import json
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+from persona_tui.library.branch.bases import usual_base
+from persona_tui.library.branch.reviewing import review
+from persona_tui.model.errors import PersonaError
+from persona_tui.review.flag_types import Flag
+from persona_tui.review.report import FileChange, Review
+from persona_tui.review.trailers import trailer_line
+from persona_tui.store.disk import resolved
+from persona_tui.store.history import git
+from persona_tui.store.review_notes import Reason, ReviewNotes, change_notes, load_notes
+
+_COMMIT_SUBJECT = "Accept the reviewed risks"
+
+
+class ReviewTarget(NamedTuple):
+    path: Path
+    base: str | None = None
+    """With None, it is the remembered base or else the usual one."""
+    end: str | None = None
+    """With None, it is the working tree."""
+
+
+class RiskState(Enum):
+    """The most pressing comes first."""
+
+    OPEN = auto()
+    ACCEPTED_HERE = auto()  # No commit has its trailer yet, so to CI it is still open.
+    ACCEPTED = auto()
+    IGNORED = auto()
+
+
+class Risk(NamedTuple):
+    change: FileChange
+    flag: Flag
+
+
+@dataclass
+class ReviewProgress:
+    target: ReviewTarget
+    root: Path
+    """What the notes belong to: the repository, or with no git the path that is reviewed."""
+    has_git: bool
+    review: Review
+    notes: ReviewNotes
+    lost_base: str = ""
+    """The remembered base, if it could not be used."""
+    _digests: dict[str, str] = field(default_factory=dict)
+
+    def refreshed(self) -> "ReviewProgress":
+        """Review the same again, since the user may have committed. If that fails, this review stands."""
+        try:
+            result = review(self.target.path, self.review.start, self.target.end)
+        except PersonaError:
+            return self
+        return ReviewProgress(self.target, self.root, self.has_git, result, self.notes)
+
+    def risks(self) -> Iterator[Risk]:
+        for change in self.review.changes:
+            for flag in change.risks:
+                yield Risk(change, flag)
+
+    def state_of(self, risk: Flag) -> RiskState:
+        if risk.accepted:
+            return RiskState.ACCEPTED
+        if risk.is_ignored:
+            return RiskState.IGNORED
+        reason = self.notes.reasons.get(risk.id)
+        if reason and reason.is_accepted:
+            return RiskState.ACCEPTED_HERE
+        return RiskState.OPEN
+
+    def counts(self) -> Counter[RiskState]:
+        return Counter(self.state_of(risk.flag) for risk in self.risks())
+
+    def worst_risk(self, change: FileChange) -> Flag | None:
+        return min(change.risks, key=lambda risk: self.state_of(risk).value, default=None)
+
+    def earlier_reason(self, risk: Risk) -> str:
+        """Return what was typed for a risk, or for one in its file whose change has changed since."""
+        if reason := self.notes.reasons.get(risk.flag.id):
+            return reason.text
+        current_ids = {flag.id for flag in risk.change.risks}
+        for risk_id, reason in reversed(self.notes.reasons.items()):
+            if reason.file_name == risk.change.name and risk_id not in current_ids:
+                return reason.text
+        return ""
+
+    def is_seen(self, change: FileChange) -> bool:
+        return change.name in self.notes.seen and self.notes.seen[change.name] == self.digest_of(change)
+
+    def digest_of(self, change: FileChange) -> str:
+        """Return a hash of all that is shown of a change."""
+        if change.name not in self._digests:
+            texts = [side.text for side in change.sides]
+            shown = [change.old_name, texts, change.remarks, sorted(flag.id for flag in change.flags)]
+            self._digests[change.name] = hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:32]
+        return self._digests[change.name]
+
+    def set_base(self, base: str) -> None:
+        self._change_notes(lambda notes: notes.set_base(base))
+
+    def set_seen(self, change: FileChange, is_seen: bool) -> None:
+        digest = self.digest_of(change) if is_seen else None
+        self._change_notes(lambda notes: notes.set_seen(change.name, digest))
+
+    def set_reason(self, risk: Risk, text: str, is_accepted: bool) -> None:
+        reason = Reason(text, risk.change.name, is_accepted)
+        self._change_notes(lambda notes: notes.set_reason(risk.flag.id, reason))
+
+    def _change_notes(self, change: Callable[[ReviewNotes], None]) -> None:
+        """If the notes cannot be written, this raises PersonaError, and the change still holds in memory."""
+        change(self.notes)
+        change_notes(self.root, change)
+
+    def uncommitted_risks(self) -> list[Risk]:
+        """Return the risks that are accepted here, and need a trailer."""
+        if not self.has_git:
+            return []
+        return [risk for risk in self.risks() if self.state_of(risk.flag) is RiskState.ACCEPTED_HERE]
+
+    def trailers(self) -> list[str]:
+        lines = []
+        for risk in self.uncommitted_risks():
+            lines.append(trailer_line(risk.flag.id, self.notes.reasons[risk.flag.id].text))
+        return lines
+
+    def commit_command(self) -> str:
+        """Return the command that commits the trailers. With `--only`, it leaves what is staged."""
+        trailers = shlex.quote("\n".join(self.trailers()))
+        return f"git commit --allow-empty --only -m {shlex.quote(_COMMIT_SUBJECT)} -m \\\n{trailers}"
+
+
+def reviewed_path(path: Path) -> Path:
+    """Return what to review around a file or folder. In git it is the whole repository, to hide nothing."""
+    folder = _folder_of(path)
+    return git.root(folder) if git.is_in_repository(folder) else path
+
+
+def load_progress(target: ReviewTarget) -> ReviewProgress:
+    folder = _folder_of(target.path)
+    has_git = git.is_in_repository(folder)
+    root = git.root(folder) if has_git else resolved(target.path)
+    notes = load_notes(root)
+    default_base = usual_base(folder) if has_git else None
+    lost_base = ""
+    try:
+        result = review(target.path, target.base or notes.base or default_base, target.end)
+    except PersonaError:
+        if target.base or not notes.base:
+            raise
+        lost_base = notes.base
+        result = review(target.path, default_base, target.end)
+    progress = ReviewProgress(target, root, has_git, result, notes, lost_base)
+    for change in result.changes:
+        progress.is_seen(change)  # Hashes the change now, so that drawing the list need not.
+    return progress
+
+
+def known_bases(path: Path) -> dict[str, str]:
+    """Return the bases to choose from, each with a remark. The usual one is first."""
+    folder = _folder_of(path)
+    if not git.is_in_repository(folder):
+        return {}
+    remarks = {usual_base(folder): "", "HEAD": "only what is not committed"}
+    for reference in git.references(folder, "refs/heads", "refs/remotes", "refs/tags"):
+        remarks.setdefault(reference.name, "")
+    return remarks
+
+
+def _folder_of(path: Path) -> Path:
+    folder = resolved(path)
+    while not folder.is_dir():
+        folder = folder.parent
+    return folder

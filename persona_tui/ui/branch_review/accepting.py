@@ -1,0 +1,123 @@
+"""Accepting a risk with a reason, taking that back, and handing over the trailers."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from textual.timer import Timer
+
+from persona_tui.library.review_progress import ReviewProgress, Risk, RiskState
+from persona_tui.model.errors import PersonaError
+from persona_tui.model.secret_search import find_secrets
+from persona_tui.model.text import counted, shortened
+from persona_tui.review.text_report import inert_line
+from persona_tui.review.trailers import trailer_line, trailers_in
+from persona_tui.store.history.git import short_id
+from persona_tui.store.review_notes import MAX_REASON_CHARACTERS
+from persona_tui.ui.base_app import BaseApp
+from persona_tui.ui.widgets.dialogs import Option, Page, TextQuestion
+from persona_tui.ui.widgets.rows import text_row
+
+_AUTOSAVE_SECONDS = 0.3
+_MAX_RISK_CHARACTERS = 300
+
+
+class _ReasonQuestion(TextQuestion):
+    """Hands over what has been typed at each pause, so that even a killed app loses none of it."""
+
+    def __init__(self, text: str, value: str, autosave: Callable[[str], None]) -> None:
+        super().__init__("Accept this risk", text, "Accept", value)
+        self._autosave = autosave
+        self._timer: Timer | None = None
+        self.typed = value
+
+    def on_text_box_edited(self) -> None:
+        self.typed = self.box.value
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.set_timer(_AUTOSAVE_SECONDS, self.keep_typed)
+
+    def keep_typed(self) -> None:
+        if self.typed != self.initial_value:
+            self._autosave(self.typed)
+
+
+async def accept(app: BaseApp, progress: ReviewProgress, risk: Risk) -> bool:
+    """Ask for a reason, and return whether the risk was accepted with it."""
+    _require_undecided(risk)
+    was_accepted = progress.state_of(risk.flag) is RiskState.ACCEPTED_HERE
+
+    def autosave(typed: str) -> None:
+        if not was_accepted:  # Cancelling a new wording keeps the accepted one.
+            with suppress(PersonaError):  # Accepting reports the same failure.
+                progress.set_reason(risk, typed[:MAX_REASON_CHARACTERS], is_accepted=False)
+
+    about = shortened(inert_line(str(risk.flag)), _MAX_RISK_CHARACTERS)
+    text = f"{risk.change.name}\n⚠ {about}\n\nWhy is that all right?"
+    if progress.has_git:
+        text += " The reason goes in a commit's trailer."
+    question = _ReasonQuestion(text, progress.earlier_reason(risk), autosave)
+    while True:
+        answer = None
+        try:
+            answer = await app.ask(question)
+        finally:
+            if answer is None:
+                question.keep_typed()
+        if answer is None:
+            return False
+        reason = " ".join(answer.split())
+        problem = _problem_with(risk, reason)
+        if not problem:
+            progress.set_reason(risk, reason, is_accepted=True)
+            return True
+        autosave(answer)
+        question = _ReasonQuestion(f"{text}\n⚠ {problem}", answer, autosave)
+        question.select_initial_value = False
+
+
+def _problem_with(risk: Risk, reason: str) -> str:
+    trailers = trailers_in(trailer_line(risk.flag.id, reason), who="", commit="")
+    if not all(trailer.has_reason for trailer in trailers):
+        return "A risk is accepted only with a reason."
+    if len(reason) > MAX_REASON_CHARACTERS:
+        return f"A reason has at most {MAX_REASON_CHARACTERS:,} characters."
+    if find_secrets(reason):
+        return "That looks like it holds a key or a password. Leave it out."
+    return ""
+
+
+def reopen(progress: ReviewProgress, risk: Risk) -> None:
+    """The reason is kept, and is offered if the risk is accepted again."""
+    _require_undecided(risk)
+    if progress.state_of(risk.flag) is RiskState.OPEN:
+        raise PersonaError("This risk is open already")
+    progress.set_reason(risk, progress.earlier_reason(risk), is_accepted=False)
+
+
+def _require_undecided(risk: Risk) -> None:
+    if accepted := risk.flag.accepted:
+        problem = f"{accepted.who} accepted this risk in commit {short_id(accepted.commit)}"
+        raise PersonaError(problem, "to change that, reword the commit")
+    if risk.flag.is_ignored:
+        raise PersonaError("The project ignores this kind of flag, so there is nothing to accept")
+
+
+async def hand_over(app: BaseApp, progress: ReviewProgress) -> None:
+    """Show the command that commits the trailers, and copy it. The app itself never commits."""
+    trailers = progress.trailers()
+    command = progress.commit_command()
+    app.copy_to_clipboard(command)
+    rows = [
+        text_row("CI knows only what is in a commit. Run this on the branch, then push:", ""),
+        text_row(""),
+        *(text_row(line, "code-block", [("  ", "")]) for line in command.split("\n")),
+        text_row(""),
+        text_row("It is copied, if your terminal allows that, and is printed when you quit."),
+        text_row("The trailers work as well in any other commit message of the branch."),
+    ]
+    if open_count := progress.counts()[RiskState.OPEN]:
+        rows.append(text_row(f"Still open: {counted(open_count, 'risk')}.", "warning"))
+    title = f"{counted(len(trailers), 'trailer')} to commit"
+    if await app.ask(Page(title, rows, [Option("Copy only the trailers", True, key="c")])):
+        app.copy_to_clipboard("\n".join(trailers))
+        app.notify("Copied the trailers.")

@@ -1,0 +1,92 @@
+"""The list of changed files, each with its state and its worst flag."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from persona_tui.library.review_progress import ReviewProgress, RiskState
+from persona_tui.model.text import counted
+from persona_tui.review.report import ChangeStatus, FileChange
+from persona_tui.review.text_report import inert_line
+from persona_tui.ui.branch_review.states import NOT_REVIEWED, look_of_flag
+from persona_tui.ui.widgets.cells import Piece
+from persona_tui.ui.widgets.cursor_list import CursorList
+from persona_tui.ui.widgets.wrapping import clipped
+
+_INDENT = "  "
+_MARGINS = 4  # The cursor, the list's mark, the sign and a space.
+_SEEN = " seen"
+
+
+class OtherFiles(NamedTuple):
+    """The changed files that the review did not read. They are one item, at the end of the list."""
+
+    names: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return counted(len(self.names), "other file")
+
+
+class FileList(CursorList[FileChange | OtherFiles], can_focus=True):
+    progress: ReviewProgress
+
+    @property
+    def item_height(self) -> int:
+        return 2
+
+    def is_marked(self, item: FileChange | OtherFiles) -> bool:
+        return False
+
+    def item_line(self, item: FileChange | OtherFiles, line: int) -> Sequence[Piece]:
+        if isinstance(item, FileChange):
+            return self._name_line(item) if line == 0 else self._state_line(item)
+        if line == 0:
+            return [(f"{NOT_REVIEWED.sign} {item.name}", "muted")]
+        return [(_INDENT + NOT_REVIEWED.label, "muted")]
+
+    def _name_line(self, change: FileChange) -> list[Piece]:
+        sign = (_INDENT, "")
+        if risk := self.progress.worst_risk(change):
+            look = look_of_flag(self.progress, risk)
+            sign = (f"{look.sign} ", look.role)
+        width = self.text_width - _MARGINS
+        if not self.progress.is_seen(change):
+            return [sign, (end_of_path(change.name, width), "strong")]
+        width -= len(_SEEN)
+        name = end_of_path(change.name, width)
+        return [sign, (name + " " * (width - cell_len(name)), "muted"), (_SEEN, "string")]
+
+    def _state_line(self, change: FileChange) -> list[Piece]:
+        risk = self.progress.worst_risk(change)
+        if risk is None:
+            return [(_INDENT + _unflagged_text(change), "muted")]
+        look = look_of_flag(self.progress, risk)
+        state = self.progress.state_of(risk)
+        if state is not RiskState.OPEN:
+            return [(_INDENT + look.label, look.role), (f" · {inert_line(risk.title)}", "muted")]
+        others = sum(self.progress.state_of(flag) is state for flag in change.risks) - 1
+        more = f" +{others}" if others else ""
+        message = risk.title if risk.is_about_prose else risk.message
+        message = clipped(inert_line(message), self.text_width - _MARGINS - len(more))
+        return [(_INDENT + message, look.role), (more, "muted")]
+
+
+def end_of_path(path: str, width: int) -> str:
+    """Drop a path's first folders until it fits. Its end says more than its start."""
+    if cell_len(path) <= width:
+        return path
+    for index, character in enumerate(path):
+        if character == "/" and cell_len(path[index:]) < width:
+            return "…" + path[index:]
+    return clipped(path.rpartition("/")[2], width)
+
+
+def _unflagged_text(change: FileChange) -> str:
+    text = "nothing flagged"
+    if change.flags:
+        text = f"{counted(len(change.flags), 'note')}: {inert_line(change.flags[0].title)}"
+    if change.status is not ChangeStatus.MODIFIED:
+        return f"{change.status} · {text}"
+    return text
