@@ -934,7 +934,7 @@ command:
       - need+|want|wanna|like|love (to) know|understand|ask|die|cry
       - should be fine|ok|good|enough|all
   # No list holds every verb, but in English little else opens a clause and is followed by an object.
-  verb and object:
+  bare order:
     not_in_questions: true
     yields_to: [question]
     phrases:
@@ -942,6 +942,7 @@ command:
       - ^ _bare me|it|them|this|that|everything (up|down|off|out|on|back) $
       - ^ _bare me|it|them to|a|an|the|in|into|with|as|for|from|at
       - ^ nice|cool|great|perfect|yes|yeah _bare a|an|the _
+      - ^ lights|light|volume|music|sound|tv|alarm on|off|up|down $
       - ^ _bare up|down|off|out the|a|an|my|our|this|that|all
     unless:
       - ^ <not-a-verb> <determiner>|me|it|them|everything|up|down|off|out
@@ -950,7 +951,7 @@ command:
       - ^ _bare <determiner>|it (_) (_) <auxiliary>
       - ^ _bare this|all|every|each morning|week|weekend|year|time|day|month
   # An order that starts in mid-clause, or has no verb.
-  bare order:
+  verb and object:
     last_resort: true
     phrases:
       - <change-verb> <determiner>|it|them
@@ -961,7 +962,6 @@ command:
       - ^ i|we will have|take|go
       - timer|alarm|reminder|table|ticket+|room|reservation for
       - minute|minutes|hour|second timer
-      - ^ lights|light|volume|music|sound|tv|alarm on|off|up|down $
     unless:
       - <person>|they|not|to|the|a|<auxiliary> (<adverb>) <change-verb>
 
