@@ -95,6 +95,8 @@ class Format(ABC):
     """How the preview differs from what the runtime sends."""
     own_model = ".*"
     """A pattern for the models that its runtime can run. A conversion drops any other."""
+    key_facts = "persona_tui.formats.common_key_facts:MARKDOWN"
+    """The table of what its keys mean. It is given by name, as only a review imports it."""
 
     # The parts. Each is None in a format that lacks it. They are named tuples, which are quick to import.
     bundle: Bundle | None = None
@@ -205,10 +207,6 @@ class Format(ABC):
     def ignored_fields(self, state: PersonaState) -> Collection[str]:
         """Return the fields that are set in a way that has no effect, so that the sheet can say so."""
         return ()
-
-    def flagged_keys(self, state: PersonaState) -> Mapping[str, str]:
-        """Return, each with its value as text, the keys whose every change a review must flag."""
-        return {}
 
     def location_findings(self) -> Iterator[Finding]:
         """Yield what is wrong with the file's name or place."""

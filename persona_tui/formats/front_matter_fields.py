@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from persona_tui.formats.front_matter_data import (
+    INVALID_YAML,
+    node_data,
+    opening_doubts,
+    repeat_doubts,
+    stray_line_doubts,
+)
 from persona_tui.formats.front_matter_keys import Key, KeyPath
 from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.fields import PROSE, Value, Values
 from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.key_data import KeyData
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, patched
 from persona_tui.model.persona import nested
@@ -87,6 +95,23 @@ class ParsedFrontMatter(ParsedText):
             if name in blocks and entry.value.kind != "map" and not is_null(entry.value):
                 invalid.append(name)
         return invalid
+
+    def key_data(self) -> KeyData:
+        return {name: node_data(entry.value) for name, entry in self.front.entries.items()}
+
+    def doubts(self) -> Iterator[str]:
+        yield from opening_doubts(self.front, self.encoding)
+        if self.encoding.bom and self.dialect is Dialect.STRICT:
+            yield "the file starts with a byte order mark"
+        if self.front.error:
+            yield from repeat_doubts(self.front)
+            yield from stray_line_doubts(self.front)
+            if not self.is_read_despite_error():
+                yield INVALID_YAML
+
+    def is_read_despite_error(self) -> bool:
+        """Return whether its runtime reads this front matter, although it is not valid YAML."""
+        return False
 
     def extras(self) -> Mapping[str, str]:
         read_paths = _paths_of([key for key in self.keys if key.field.name not in self.unreadable])

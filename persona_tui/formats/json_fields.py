@@ -9,6 +9,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError, error_at
 from persona_tui.model.fields import Field, Kind, Value, Values, number_in, split_commas
 from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.key_data import KeyData, plain_keys
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.persona import nested
 from persona_tui.model.text import quoted, shortened
@@ -65,6 +66,9 @@ class ParsedJson(ParsedText):
             return self
         text = splice(self.root, nested(edits), self.encoding)
         return type(self)(text, self.encoding, list(self.fields.values()))
+
+    def key_data(self) -> KeyData:
+        return plain_keys(self.root.value)
 
     def unknown_members(self) -> Iterator[tuple[Keys, Member]]:
         """Yield each member that is not a field, with the path of the object that it is in."""

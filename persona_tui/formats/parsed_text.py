@@ -7,6 +7,7 @@ from functools import cached_property
 
 from persona_tui.model.fields import Values
 from persona_tui.model.findings import Finding, Fix
+from persona_tui.model.key_data import KeyData
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import LineNumbers
 
@@ -27,6 +28,14 @@ class ParsedText(ABC):
     @abstractmethod
     def write(self, changes: Values) -> "ParsedText":
         """Return the text with only these values changed, parsed again. Raise PersonaError if it cannot."""
+
+    @abstractmethod
+    def key_data(self) -> KeyData:
+        """Return every key in the text, known or not, as its runtime reads it."""
+
+    def doubts(self) -> Iterator[str]:
+        """Yield each reason why its runtime may not read the keys as `key_data` has them."""
+        return iter(())
 
     def normalised(self) -> tuple["ParsedText", list[str]]:
         """Return the text as a save should leave it, such as with numbers in range, and what was changed."""

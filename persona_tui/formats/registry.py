@@ -2,9 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
+from pathlib import PurePosixPath
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from persona_tui.formats.base import FileKind, Format
+
+if TYPE_CHECKING:
+    from persona_tui.formats.settings.syntax import SettingsSyntax
 
 REGISTRY = [
     "persona_tui.formats.missy.format:MissyFormat",
@@ -52,6 +57,21 @@ def persona_formats() -> Iterator[type[Format]]:
 def default_format() -> Format:
     """Return the format of templates, and of a new file whose name suggests no other."""
     return _import_class(REGISTRY[0])()
+
+
+def plain_prompt_format() -> Format:
+    """Return the format of a Markdown prompt that belongs to no runtime."""
+    return _import_class(REGISTRY[-1])()
+
+
+def settings_syntax(name: str) -> "SettingsSyntax | None":
+    """Return how to read the settings file at a path, or None if it has no keys, as a script has none."""
+    from persona_tui.formats.settings.syntax import BY_PATTERN
+
+    for pattern, syntax in BY_PATTERN.items():
+        if PurePosixPath(name).match(pattern):
+            return syntax
+    return None
 
 
 def format_names() -> list[str]:

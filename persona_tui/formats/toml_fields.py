@@ -7,6 +7,7 @@ from persona_tui.formats.parsed_text import ParsedText
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Value, Values
+from persona_tui.model.key_data import KeyData, plain_keys
 from persona_tui.syntax.toml_key_spans import key_spans
 from persona_tui.syntax.toml_strings import toml_string
 
@@ -53,6 +54,9 @@ class ParsedToml(ParsedText):
                 key = self.key_of_field[name]
                 raise PersonaError(f"{key} would not read back the same", "edit the source")
         return result
+
+    def key_data(self) -> KeyData:
+        return plain_keys(self.table)
 
     def extras(self) -> Mapping[str, str]:
         field_keys = set(self.key_of_field.values())

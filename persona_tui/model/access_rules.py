@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import product
 
 ANYTHING = "*"
 MAX_RIVALS = 200
 """A rule is compared with only so many stronger ones, so that a huge file stays quick."""
+_MAX_PAIRS = 250_000
+"""With more pairs of rules to compare, every changed rule counts as loosened."""
 _WILDCARD = re.compile(r"[*?]")
 
 
@@ -66,6 +69,7 @@ class AccessRule:
 
 
 Rules = tuple[AccessRule, ...]
+_NO_RULE = AccessRule(Effect.ALLOW, ANYTHING)
 
 
 def pattern_covers(outer: str, inner: str) -> bool:
@@ -116,22 +120,44 @@ def overridden_rules(rules: Rules) -> dict[int, int]:
 
 
 def loosened_uses(before: Rules, after: Rules) -> Rules:
-    """Return the uses that `after` may treat more freely than `before` does, each with its new effect."""
+    """Return the uses that `after` may treat more freely than `before` does, each with its new effect.
+
+    If there are none, `after` is certainly no wider. A use is loosened only if a new rule and a stricter old
+    one both win for it, so each such pair must share no use, or lose those uses to a stronger rule.
+    """
+    before = (*before, _NO_RULE)
+    after = (*after, _NO_RULE)
     old_changed, new_changed = _changed_ranges(before, after)
+    changed_rules = (*after[new_changed], *before[old_changed])
+    if len(changed_rules) * max(len(before), len(after)) > _MAX_PAIRS:
+        return tuple(AccessRule(Effect.ALLOW, rule.tool, rule.pattern) for rule in changed_rules)
     loosened = []
-    # A limit that is gone can also uncover the weaker rules after it.
-    uncovered = []
-    for rule in after[new_changed.stop :][:MAX_RIVALS]:
-        if winning_rule(before[old_changed], rule.tool, rule.pattern):
-            uncovered.append(rule)
-    for rule in (*after[new_changed], *before[old_changed], *uncovered):
-        effect = effect_on(after, rule.tool, rule.pattern)
-        if effect.is_wider_than(effect_on(before, rule.tool, rule.pattern)):
-            loosened.append(AccessRule(effect, rule.tool, rule.pattern))
-    for index, rule in enumerate(after[new_changed], new_changed.start):
-        if _cuts_into_limit(rule, after[:index], before):
-            loosened.append(AccessRule(rule.effect, rule.tool, rule.pattern))
+    for new_index, new_rule in enumerate(after[new_changed.start :], new_changed.start):
+        # Two rules of the shared end keep their order, so they need no comparing.
+        stop = len(before) if new_index < new_changed.stop else old_changed.stop
+        for old_index, old_rule in enumerate(before[old_changed.start : stop], old_changed.start):
+            if not new_rule.effect.is_wider_than(old_rule.effect):
+                continue
+            uses = _shared_uses(new_rule, old_rule)
+            if not uses:
+                continue
+            stronger_rules = after[:new_index] + before[:old_index]
+            if not any(winning_rule(stronger_rules, tool, pattern) for tool, pattern in uses):
+                loosened.append(AccessRule(new_rule.effect, *uses[0]))
     return tuple(dict.fromkeys(loosened))
+
+
+def _shared_uses(first: AccessRule, second: AccessRule) -> list[tuple[str, str]]:
+    """Return tools with patterns, each of which takes in every use that both rules match."""
+    return list(product(_overlaps(first.tool, second.tool), _overlaps(first.pattern, second.pattern)))
+
+
+def _overlaps(first: str, second: str) -> list[str]:
+    if pattern_covers(first, second):
+        return [second]
+    if pattern_covers(second, first):
+        return [first]
+    return [first, second] if _may_overlap(first, second) else []
 
 
 def _changed_ranges(before: Rules, after: Rules) -> tuple[slice, slice]:
@@ -144,20 +170,6 @@ def _changed_ranges(before: Rules, after: Rules) -> tuple[slice, slice]:
     while start + shared_end < shortest and before[-1 - shared_end] == after[-1 - shared_end]:
         shared_end += 1
     return slice(start, len(before) - shared_end), slice(start, len(after) - shared_end)
-
-
-def _cuts_into_limit(rule: AccessRule, stronger_rules: Rules, old_rules: Rules) -> bool:
-    """Return whether a rule now wins over a part of an old limit, as `git *` does over `*push*`."""
-    if winning_rule(stronger_rules, rule.tool, rule.pattern):
-        return False
-    for old in old_rules:
-        if old.covers(rule.tool, rule.pattern):
-            return False  # The old rules after this one did not apply to these uses.
-        may_overlap = _may_overlap(old.tool, rule.tool) and _may_overlap(old.pattern, rule.pattern)
-        is_replaced = winning_rule(stronger_rules, old.tool, old.pattern) is not None
-        if may_overlap and rule.effect.is_wider_than(old.effect) and not is_replaced:
-            return True
-    return False
 
 
 def _may_overlap(first: str, second: str) -> bool:

@@ -1,92 +1,89 @@
-"""Flags for changes to what an agent can use: its tools, servers, paths, hooks and model."""
+"""Flags for access that no single key shows: a default that starts to apply, or another runtime's."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.access import (
-    ABILITIES,
-    HOOK,
     MCP_SERVER,
-    MCP_SERVERS,
     NO_TOOL_LIST,
+    OTHER_TOOL,
     PATH_FIELDS,
     Access,
+    listed_access,
     with_sources,
 )
 from persona_tui.model.access_rules import loosened_uses
-from persona_tui.model.fields import BOUNDARIES, MODEL, TOOLSET, items_of
-from persona_tui.model.secrets import masked
-from persona_tui.review.changes import FieldChange, changes_between
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
+from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
+
+_EVERY_TOOL = f"every tool ({NO_TOOL_LIST})"
 
 
-def access_flags(old: Document, new: Document) -> Iterator[Flag]:
-    flagged_fields = set()
-    for change in changes_between(old, new):
-        yield from _field_flags(change)
-        if change.alerts:
-            flagged_fields.add(change.field.name)
-
+def implied_access_flags(old: Document, new: Document) -> list[Flag]:
+    """Compare what an agent can do as a whole, in one runtime."""
     before = old.format.access(old)
     after = new.format.access(new)
     if before is None or after is None:
-        return
-    yield from hook_flags(before, after)
-
-    # The rest is access that no flag on a field has reported.
-    gained = _implicit_gains(before, after)
-    if not gained and not flagged_fields:
-        gained = _gained_abilities(before, after)
-    if not gained and (before.rules or after.rules):
-        gained = _loosened_rules(before, after) or _loosened_in_project(old, new)
-    if gained and TOOLSET not in flagged_fields:
-        yield Flag(FlagKind.ACCESS, "wider access", gained, new=gained)
-    servers = _new_servers(before, after)
-    if servers and flagged_fields.isdisjoint((TOOLSET, MCP_SERVERS)):
-        yield Flag(FlagKind.ACCESS, "new MCP server", servers, new=servers)
-    for runner in after.new_commands(before):
-        if runner.kind != MCP_SERVER or runner.name in before.names(MCP_SERVER):
-            commands = masked("; ".join(runner.runs))
-            yield Flag(FlagKind.ACCESS, "new command", f"{runner.name}: {commands}", new=commands)
+        return []
+    if before.rules or after.rules:
+        return _wider(_loosened_in_project(old, new))
+    return _wider(_implicit_gains(before, after))
 
 
-def hook_flags(before: Access, after: Access) -> Iterator[Flag]:
-    """Every change to a hook is a risk: a hook runs commands, and a removed one may have blocked a tool."""
-    old_hooks = {hook.name: hook.settings for hook in before.of_kind(HOOK)}
-    new_hooks = {hook.name: hook.settings for hook in after.of_kind(HOOK)}
-    for event in old_hooks | new_hooks:
-        if old_hooks.get(event) == new_hooks.get(event):
-            continue
-        if event not in new_hooks:
-            title = "hook removed"
-        elif event in old_hooks:
-            title = "hook changed"
-        else:
-            title = "new hook"
-        yield Flag(FlagKind.HOOK, title, event, old=old_hooks.get(event), new=new_hooks.get(event))
+def moved_access_flags(old: Document, new: Document) -> list[Flag]:
+    """Compare an agent in two runtimes, by abilities, as their tools have other names."""
+    before = old.format.access(old) or listed_access(old.values, {})
+    after = new.format.access(new)
+    if after is None:
+        return []
+    if after.has_every_tool and not before.has_every_tool:
+        return _wider(f"every tool, as {new.format.title}")
+    gained = []
+    for ability in after.abilities:
+        if before.has_every_tool and not before.abilities:
+            break  # Its runtime was not known, and it had no list.
+        if ability not in before.abilities:
+            gained.append(ability)
+        elif _limits(before, ability) and _limits(before, ability) != _limits(after, ability):
+            gained.append(f"{ability} without its limit")
+    if not before.has_every_tool:
+        gained += [grant.name for grant in after.gains_over(before) if grant.kind in (OTHER_TOOL, MCP_SERVER)]
+    elif after.has_every_tool:
+        gained += [tool for tool in before.denied if tool not in (*after.denied, *before.denied_by_default)]
+    if not gained:
+        return []
+    return _wider(f"{', '.join(dict.fromkeys(gained))}, as {new.format.title}")
 
 
-def _field_flags(change: FieldChange) -> Iterator[Flag]:
-    name = change.field.name
-    if name == BOUNDARIES:
-        return  # Boundaries are compared as instructions.
-    old_text = ", ".join(items_of(change.old)) or None
-    new_text = ", ".join(items_of(change.new)) or None
-    if name == MODEL:
-        detail = f"{old_text or 'not set'} → {new_text or 'not set'}"
-        yield Flag(
-            FlagKind.MODEL, "model changed", detail, FlagSeverity.NOTE, old=old_text, new=new_text, field=name
-        )
-    for alert in change.alerts:
-        yield Flag(
-            FlagKind.ACCESS, alert.title, ", ".join(alert.items), old=old_text, new=new_text, field=name
-        )
+def new_agent_notes(new: Document) -> list[Flag]:
+    """Say what a new agent can do."""
+    access = new.format.access(new)
+    if access is None or not new.format.is_persona:
+        return []
+    words = access.abilities + access.names(OTHER_TOOL, MCP_SERVER)
+    if access.has_every_tool:
+        exceptions = f" but {', '.join(access.denied)}" if access.denied else ""
+        words = [f"every tool{exceptions}"]
+    can_use = ", ".join(dict.fromkeys(words)) or "no tools"
+    note = Flag(FlagKind.ACCESS, "new agent", f"has {can_use}", FlagSeverity.NOTE, new=can_use)
+    return [replace(note, stakes=Stakes.ACCESS)]
+
+
+def _wider(gained: str) -> list[Flag]:
+    if not gained:
+        return []
+    return [Flag(FlagKind.ACCESS, "wider access", gained, new=gained, stakes=Stakes.ACCESS)]
+
+
+def _limits(access: Access, ability: str) -> set[str]:
+    """Return the limits on an ability. There are none if any of its tools has none."""
+    limits = {grant.limit for grant in access.of_kind(ability)}
+    return set() if "" in limits else limits
 
 
 def _implicit_gains(before: Access, after: Access) -> str:
     """Describe the access that an edit gives without listing it, as when a default starts to apply."""
     if after.has_every_tool and not before.has_every_tool:
-        return f"every tool ({NO_TOOL_LIST})"
+        return _EVERY_TOOL
     gains = []
     for grant in after.gains_over(before):
         if grant.source:
@@ -95,37 +92,14 @@ def _implicit_gains(before: Access, after: Access) -> str:
     return with_sources(gains)
 
 
-def _gained_abilities(before: Access, after: Access) -> str:
-    """Describe what a change of permissions allows, where there is no list of tools to show it."""
-    gained = [grant.name for grant in after.gains_over(before) if grant.kind in ABILITIES]
-    for ability in before.held_back:
-        if ability in after.abilities and ability not in after.held_back:
-            gained.append(f"{ability} in full")
-    return ", ".join(dict.fromkeys(gained))
-
-
-def _loosened_rules(before: Access, after: Access) -> str:
+def _loosened_in_project(old: Document, new: Document) -> str:
+    """An agent's rule can undo one of its project's. Both states are judged by today's settings."""
+    before = new.format.access_in_project(old)
+    after = new.format.access_in_project(new)
+    if before is None or after is None:
+        return ""
     loosened = loosened_uses(before.rules, after.rules)
     if before.older_version_rules or after.older_version_rules:
         old_rules = before.older_version_rules or before.rules
         loosened += loosened_uses(old_rules, after.older_version_rules or after.rules)
     return ", ".join(dict.fromkeys(map(str, loosened)))
-
-
-def _loosened_in_project(old: Document, new: Document) -> str:
-    """An agent's rule can undo one of its project's. Both states are judged by today's settings."""
-    if type(old.format) is not type(new.format):
-        return ""
-    before = new.format.access_in_project(old)
-    after = new.format.access_in_project(new)
-    if before is None or after is None:
-        return ""
-    return _loosened_rules(before, after)
-
-
-def _new_servers(before: Access, after: Access) -> str:
-    names = []
-    for grant in after.gains_over(before):
-        if grant.kind == MCP_SERVER and not grant.source:
-            names.append(grant.name)
-    return ", ".join(names)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from persona_tui.formats.document import Document
-from persona_tui.model.access import Access
-from persona_tui.review.access_flags import access_flags, hook_flags
 from persona_tui.review.changes import CONFLICT_MARKER
 from persona_tui.review.flag_types import Flag, FlagKind
 from persona_tui.review.instruction_flags import instruction_flags
@@ -25,25 +23,19 @@ def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
         return [Flag(FlagKind.BROKEN, "file broken", new.error.problem)]
     if _has_merge_conflict(new) and not _has_merge_conflict(old):
         return [Flag(FlagKind.BROKEN, "file broken", "a merge conflict is unresolved")]
-    if old is None or old.error:
-        if not new.format.is_persona:
-            return _setting_flags(None, new)
-        return list(hook_flags(Access(), new.format.access(new) or Access()))
-    if old.text == new.text:
-        return []
-    flags = [*access_flags(old, new), *_setting_flags(old, new), *instruction_flags(old, new)]
-    return sorted(dict.fromkeys(flags), key=lambda flag: not flag.is_risk)
-
-
-def _setting_flags(old: Document | None, new: Document) -> list[Flag]:
-    if new.format.is_persona:
-        return []
     # Imported here, so that opening a persona does not wait for it.
-    from persona_tui.review.setting_flags import new_file_flags, setting_flags
+    from persona_tui.review.file_key_flags import changed_file_flags, new_file_flags
 
-    if old is None:
-        return list(new_file_flags(new))
-    return list(setting_flags(old, new))
+    if old is None or old.error:
+        return new_file_flags(new)
+    is_same_text = old.text == new.text and old.encoding == new.encoding
+    if is_same_text and old.format.key_facts == new.format.key_facts:
+        return []
+    prose_flags = list(instruction_flags(old, new))
+    # A key may repeat a field of prose, as those at the top of a card do.
+    reported = {(flag.kind, flag.old, flag.new) for flag in prose_flags}
+    flags = [flag for flag in changed_file_flags(old, new) if (flag.kind, flag.old, flag.new) not in reported]
+    return sorted(dict.fromkeys(flags + prose_flags), key=lambda flag: not flag.is_risk)
 
 
 def risks_between(old: Document | None, new: Document | None) -> list[Flag]:

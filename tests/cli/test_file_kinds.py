@@ -197,7 +197,8 @@ def test_review_sees_a_key_below_a_description_that_is_not_valid_yaml(cli, tmp_p
     committed(write_files(tmp_path, {"a/SKILL.md": text}))
     write_files(tmp_path, {"a/SKILL.md": text.replace("ships", "ships\ncontext: fork")})
     [entry] = cli("review", tmp_path, "--json").json
-    assert [flag["kind"] for flag in entry["flags"]] == ["setting"]
+    [risk] = [flag for flag in entry["flags"] if flag["severity"] == "risk"]
+    assert risk["kind"] == "setting" and "context: fork" in risk["message"]
 
 
 def test_only_personas_are_routed_to_and_archived(cli, project):
@@ -247,7 +248,7 @@ def test_check_reports_what_stops_a_file_loading(cli, tmp_path, name, text, rule
             "name:",
             "hooks:\n  Stop: [{command: x}]\nname:",
             "skill",
-            "hooks: not",
+            "hooks.Stop: not",
         ),
         (".claude/commands/ship.md", "Ship $", "Read !`env`, and ship $", "command", "new shell command"),
         (".claude/skills/deploy/SKILL.md", "name:", "allowed-tools: Bash\nname:", "skill", "without asking"),

@@ -58,8 +58,8 @@ def test_every_kind_of_change_worst_first(cli, agents):
     expected = [
         ("a.md", "modified", ["removed", "expectation"]),
         ("b.md", "deleted", ["deleted"]),
+        ("new.md", "added", ["access"]),
         ("moved.md", "renamed", []),
-        ("new.md", "added", []),
     ]
     assert reviewed(cli) == expected and reviewed(cli, agents / "a.md") == expected[:1]
     git(".", "add", "--all")

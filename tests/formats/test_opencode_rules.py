@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from persona_tui.review.access_flags import access_flags
+from persona_tui.review.flags import risks_between
 from persona_tui.store.reader import PersonaReader
 
 EVERYTHING = ["read", "search", "edit", "shell", "web", "delegate"]
@@ -163,4 +163,4 @@ def test_setting_a_tool_that_has_patterns_reports_them(keys, agent, cli):
 def test_a_looser_pattern_is_flagged(old, new, is_wider, agent):
     before = PersonaReader(agent(f"permission: {{bash: {{{old}}}}}")).load()
     after = before.with_text(before.text.replace(old, new))
-    assert bool(list(access_flags(before, after))) == is_wider
+    assert bool(list(risks_between(before, after))) == is_wider

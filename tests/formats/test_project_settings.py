@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from persona_tui.render.sheet import access_summary
-from persona_tui.review.access_flags import access_flags
+from persona_tui.review.flags import risks_between
 from persona_tui.store.reader import PersonaReader
 
 CLAUDE = ".claude/agents/scout.md"
@@ -192,7 +192,7 @@ def test_an_agents_own_keys_run_commands(name, keys, runner, project, cli):
     assert f"- Can: read; runs commands ({runner})\n" in sheet
     assert f"  - {runner}: run (this file)" in sheet
     old = PersonaReader(path).load()
-    assert list(access_flags(old, old.with_text(old.text.replace(": run", ": other"))))
+    assert list(risks_between(old, old.with_text(old.text.replace(": run", ": other"))))
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def test_an_opencode_agent_undoes_its_projects_deny(project, cli):
     )
     assert not findings(cli, path, "overridden-rule")  # It still applies to the other agents.
     new = PersonaReader(path).load()
-    [flag] = access_flags(new.with_values({"permission.bash": None}), new)
+    [flag] = risks_between(new.with_values({"permission.bash": None}), new)
     assert flag.detail == "allow bash"
 
 
@@ -247,8 +247,8 @@ def test_the_settings_hide_no_widening_of_the_agents_own_keys(project, cli):
         {CLAUDE: agent("tools: Read"), CLAUDE_SETTINGS: {"permissions": {"deny": ["Bash", "Write"]}}}
     )
     old = PersonaReader(path).load()
-    [flag] = access_flags(old, old.with_values({"memory": "project"}))
-    assert "Write" in flag.detail
+    [flag] = risks_between(old, old.with_values({"memory": "project"}))
+    assert "Write" in flag.message
     outcome = cli("edit", path, "--add", "tools=Bash")
     assert "its own file allows Bash, but .claude/settings.json has deny Bash" in outcome.out + outcome.err
     assert "shell" not in abilities(path)

@@ -144,7 +144,8 @@ def test_review_names_archiving_and_bringing_back(cli, tmp_path):
     file.path.write_text(MARKDOWN.replace("Never leave the lamp unlit.", "Tend the lamp."))
     assert reviewed(cli, project) == []
     archive.toggle(file)
-    [(status, [risk, note])] = reviewed(cli, project)
+    [(status, [risk, new_agent, note])] = reviewed(cli, project)
+    assert new_agent.startswith("new agent: has ")
     assert (status, note) == ("added", f"persona brought back: from {place}") and "boundary" in risk
 
 

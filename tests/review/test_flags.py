@@ -170,7 +170,7 @@ def test_a_flag_has_the_whole_instruction_and_the_words_that_decided():
     [
         ("tools: Read", "tools: Read, Bash", [("access", "risk")]),
         ("tools: Read", "", [("access", "risk")]),
-        ("tools: Read, Bash", "tools: Read", []),
+        ("tools: Read, Bash", "tools: Read", [("access", "note")]),
         ("model: opus", "model: haiku", [("model", "note")]),
         ("", "hooks:\n  Stop: [{hooks: [{type: command, command: a}]}]", [("hook", "risk")]),
         (
@@ -179,7 +179,7 @@ def test_a_flag_has_the_whole_instruction_and_the_words_that_decided():
             [("hook", "risk")],
         ),
         ("tools: Read", "tools: Read\nmcpServers: [db]", [("access", "risk")]),
-        ("", "permissionMode: plan", []),
+        ("", "permissionMode: plan", [("access", "note")]),
     ],
 )
 def test_access_and_model(old, new, expected):

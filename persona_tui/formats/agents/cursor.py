@@ -39,6 +39,7 @@ class CursorFormat(MarkdownAgentFormat):
     runtime = "cursor"
     title = "a Cursor agent"
     label = "Cursor"
+    key_facts = "persona_tui.formats.agents.cursor_key_facts:AGENT"
     agent = CodingAgent(".cursor/agents/{}.md")
     tool_folders = ToolFolders((".cursor/agents",), loads_hidden=None)
     tools = _CursorTools(

@@ -47,6 +47,7 @@ class BastionFormat(Format):
     runtime = "bastion"
     title = "a Bastion persona"
     label = "Bastion"
+    key_facts = "persona_tui.formats.bastion.key_facts:PERSONA"
     layout: FileLayout = _BastionLayout(
         "SOUL.md", patterns=("*.md",), other_folder_files=("soul.md",), private_files=(UserFile.file_name,)
     )

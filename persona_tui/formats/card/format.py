@@ -34,6 +34,7 @@ class CardFormat(Format):
     name = "card"
     title = "a character card"
     label = "Character card"
+    key_facts = "persona_tui.formats.card.key_facts:CARD"
     layout = FileLayout("card.json", patterns=("*.json",), file_limit=MAX_JSON_BYTES)
     export: ExportOption | None = ExportOption("{}.json", "JSON, or end the name in .png")
     language = "json"

@@ -49,6 +49,7 @@ class EthosFormat(Format):
     runtime = "ethos"
     title = "an Ethos personality"
     label = "Ethos"
+    key_facts = "persona_tui.formats.ethos.key_facts:PERSONALITY"
     layout: FileLayout = _EthosLayout(
         SOUL, other_folder_files=(TOOLS, CONFIG), collection="personalities", hidden_folders=(".ethos",)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from persona_tui.formats.ethos import config_values, toolset
-from persona_tui.formats.ethos.config import Config
+from persona_tui.formats.ethos.config import Config, ConfigBlock
 from persona_tui.formats.ethos.config_checks import ConfigChecks
 from persona_tui.formats.ethos.fields import FIELD_NAMED
 from persona_tui.formats.ethos.file_checks import file_findings
@@ -16,6 +16,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import PROSE, TOOLSET, Value, Values, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.key_data import KeyData, plain_data
 
 
 class ParsedEthos(ParsedText):
@@ -63,6 +64,39 @@ class ParsedEthos(ParsedText):
             yield self.config_file.finding(error.rule, error.line, message, error.field, error.fix)
         yield from ConfigChecks(self.config_file, self.config).findings()
         yield from toolset_findings(self.tools_file, allows_all=self.values[TOOLSET] is None)
+
+    def key_data(self) -> KeyData:
+        keys: KeyData = {key: entry.value for key, entry in self.config.last.items()}
+        for block in self.config.blocks:
+            keys[block.head.key] = self._block_data(block) or keys.get(block.head.key)
+        for name, field in FIELD_NAMED.items():
+            if field.guard:  # These lists are split as Ethos splits them.
+                value = self.values[name]
+                keys[field.aliases[0]] = None if value is None else plain_data(value)
+        return keys
+
+    def doubts(self) -> Iterator[str]:
+        if "\r" in self.config_file.text or self.encoding.of(CONFIG).newline != "\n":
+            yield f"{CONFIG} has Windows line endings, so Ethos skips its keys"
+        if self.encoding.of(CONFIG).bom:
+            yield f"{CONFIG} starts with a byte order mark, so Ethos skips its first line"
+        for index in self.config.ignored_lines:
+            yield f"Ethos skips this line: {trimmed(self.config.lines[index])}"
+        if "toolset" in self.config.last:
+            yield f"Ethos skips this line: toolset: {self.config.value('toolset')}"
+
+    def _block_data(self, block: ConfigBlock) -> KeyData:
+        """Return each key directly under a block, with the lines under it as they are indented."""
+        key_at_line = {entry.line: entry for entry in self.config.children(block)}
+        texts: dict[str, str] = {}
+        key = ""
+        for index in block.lines:
+            if index in key_at_line:
+                key = key_at_line[index].key
+                texts[key] = key_at_line[index].value
+            else:
+                texts[key] = f"{texts.get(key, '')}\n{self.config.lines[index]}"
+        return dict(texts)
 
     def extras(self) -> Mapping[str, str]:
         config = self.config

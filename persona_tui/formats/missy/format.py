@@ -39,6 +39,7 @@ class MissyFormat(Format):
     name = runtime = "missy"
     title = "a Missy persona"
     label = "Missy"
+    key_facts = "persona_tui.formats.missy.key_facts:PERSONA"
     layout: FileLayout = _MissyLayout(
         "persona.yaml",
         patterns=("*.yaml", "*.yml"),

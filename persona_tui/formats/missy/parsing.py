@@ -6,10 +6,12 @@ The checks are imported on first use, so that a command that only reads starts q
 from collections.abc import Iterator, Mapping
 from textwrap import dedent
 
+from persona_tui.formats.front_matter_data import map_data
 from persona_tui.formats.missy.entries import MissyEntries, MissyEntry, dotted
 from persona_tui.model.blocks import VOCABULARIES
 from persona_tui.model.fields import Kind, Value, Values
 from persona_tui.model.findings import Finding
+from persona_tui.model.key_data import KeyData
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import line_end, line_start
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD, nested
@@ -60,6 +62,17 @@ class ParsedMissy(MissyEntries):
         yield from unknown_key_findings(self)
         yield from control_character_findings(self)
         yield from construction_findings(self)
+
+    def key_data(self) -> KeyData:
+        return map_data(self.root)
+
+    def doubts(self) -> Iterator[str]:
+        """Missy discards the whole file, and its boundaries with it, for one value of the wrong type."""
+        from persona_tui.formats.missy.field_checks import FieldChecks
+
+        for finding in FieldChecks(self).findings():
+            if finding.is_error:
+                yield f"Missy cannot load `{finding.field}`"
 
     def extras(self) -> Mapping[str, str]:
         extras = {comment: comment for _, comment in comments(self.text, self.root)}

@@ -31,6 +31,7 @@ class ModelfileFormat(Format):
     runtime = "ollama"
     title = "an Ollama Modelfile"
     label = "Modelfile"
+    key_facts = "persona_tui.formats.modelfile.key_facts:MODELFILE"
     layout: FileLayout = _ModelfileLayout("Modelfile", patterns=("*modelfile*",), is_name_conclusive=True)
     export = ExportOption("{}.Modelfile", "for Ollama", model_help="Its FROM line, such as llama3.2.")
     fields = FIELDS

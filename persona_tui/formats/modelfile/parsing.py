@@ -5,7 +5,14 @@ from contextlib import suppress
 
 from persona_tui.formats.modelfile.checks import ModelfileChecks
 from persona_tui.formats.modelfile.fields import FIELD_NAMED, FIELDS, field_set_by, item_of, keyword_of
-from persona_tui.formats.modelfile.syntax import COMMENT, TEMPLATE, TRIPLE_QUOTE, ModelfileInstruction, parse
+from persona_tui.formats.modelfile.syntax import (
+    COMMENT,
+    PARAMETER,
+    TEMPLATE,
+    TRIPLE_QUOTE,
+    ModelfileInstruction,
+    parse,
+)
 from persona_tui.formats.modelfile.validation import accepted, check_readable
 from persona_tui.formats.modelfile.writing import FieldWriter
 from persona_tui.formats.parsed_text import ParsedText
@@ -13,6 +20,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import InvalidValueError, PersonaError
 from persona_tui.model.fields import PROSE, Value, Values, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.key_data import KeyData, plain_keys
 
 
 class ParsedModelfile(ParsedText):
@@ -56,6 +64,17 @@ class ParsedModelfile(ParsedText):
 
     def findings(self) -> Iterator[Finding]:
         return ModelfileChecks(self, self.encoding, self.instructions).findings()
+
+    def key_data(self) -> KeyData:
+        """Each instruction has a list of values, as it may be repeated."""
+        values: dict[str, list[str]] = {}
+        parameters: dict[str, list[str]] = {}
+        for instruction in self.instructions:
+            if instruction.keyword == PARAMETER:
+                parameters.setdefault(instruction.subject, []).append(instruction.value)
+            elif instruction.keyword != COMMENT:
+                values.setdefault(instruction.keyword, []).append(item_of(instruction))
+        return plain_keys({**values, PARAMETER: parameters})
 
     def extras(self) -> Mapping[str, str]:
         extras = []

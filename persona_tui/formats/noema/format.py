@@ -37,6 +37,7 @@ class NoemaFormat(Format):
     runtime = "noema"
     title = "a Noema personality"
     label = "Noema"
+    key_facts = "persona_tui.formats.noema.key_facts:MIND"
     layout = FileLayout("persona.json", patterns=("*.json",), file_limit=MAX_JSON_BYTES)
     export = ExportOption("{}.noema.json", "JSON with the profile")
     fields = FIELDS

@@ -1,10 +1,9 @@
 """The base class of the Markdown files that a coding tool loads, other than its agents."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from persona_tui.formats.agents.documentation import is_agent_despite_name
-from persona_tui.formats.base import PersonaState
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.extra_keys import KeyKinds, key_kinds
@@ -22,6 +21,7 @@ class ProjectFileFormat(MarkdownFormat):
     sources: Sequence[Source]
     """The first row that covers a path describes that file. The last is also the default."""
     export = None
+    key_facts = "persona_tui.formats.project.key_facts:MARKDOWN"
     known: Sequence[Key] = ()
 
     def __init__(self, kinds: KeyKinds = (), source: Source | None = None) -> None:
@@ -30,6 +30,8 @@ class ProjectFileFormat(MarkdownFormat):
         self.runtime = self.source.runtime
         self.has_imports = self.source.has_imports
         self.declared = self.source.keys
+        if self.runtime == "copilot":
+            self.key_facts = "persona_tui.formats.project.key_facts:COPILOT"
         super().__init__(kinds)
 
     @classmethod
@@ -53,11 +55,6 @@ class ProjectFileFormat(MarkdownFormat):
 
     def read(self, text: str, encoding: Encoding) -> ParsedText:
         return ParsedProjectFile(text, encoding, self.keys, self.source, self.own_findings)
-
-    def flagged_keys(self, state: PersonaState) -> Mapping[str, str]:
-        parsed = state.parsed
-        assert isinstance(parsed, ParsedProjectFile)
-        return parsed.settings()
 
     def own_findings(self, parsed: ParsedProjectFile) -> Iterator[Finding]:
         """Yield the findings that only this kind of file can have."""

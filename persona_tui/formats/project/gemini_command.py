@@ -43,6 +43,7 @@ class GeminiCommandFormat(Format):
     runtime = SOURCE.runtime
     title = "a Gemini CLI command"
     label = SOURCE.label
+    key_facts = "persona_tui.formats.project.key_facts:GEMINI_COMMAND"
     layout = FileLayout(
         "command.toml", patterns=("*.toml",), stands_for_folder=False, loaded_folders=SOURCE.folders
     )

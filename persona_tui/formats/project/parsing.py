@@ -1,7 +1,6 @@
 """A parsed instruction file, skill or command. It reports only what stops it loading, or misleads."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Self
 
 from persona_tui.formats.front_matter_keys import Key
@@ -11,20 +10,6 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
-
-_HARMLESS_KEYS = {
-    "name",
-    "description",
-    "when_to_use",
-    "argument-hint",
-    "model",
-    "version",
-    "author",
-    "license",
-    "compatibility",
-    "tags",
-    "metadata",
-}
 
 KindChecks = Callable[["ParsedProjectFile"], Iterator[Finding]]
 
@@ -51,21 +36,16 @@ class ParsedProjectFile(ParsedMarkdown):
         yield from self._size_findings()
         yield from self._kind_checks(self)
 
-    def settings(self) -> Mapping[str, str]:
-        """Return the keys that are not known to be harmless, each with its value as text."""
-        guarded = set()  # A field's guard knows which changes are safe.
-        for key in self.keys:
-            if key.field.guard and key.field.name not in self.unreadable:
-                guarded.add(key.path[0])
-        settings = {}
-        for name, entry in self.front.entries.items():
-            # In invalid YAML, a value of several lines may hold what the runtime reads as more keys.
-            may_hide_keys = self.front.error is not None and "\n" in entry.value.text
-            if name in guarded or (name in _HARMLESS_KEYS and not may_hide_keys):
-                continue
-            value = entry.value.data()
-            settings[name] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return settings
+    def doubts(self) -> Iterator[str]:
+        yield from super().doubts()
+        if (
+            self.source.runtime == "claude"
+            and "---" in self.text[self.front.layout.start : self.front.layout.end]
+        ):
+            yield "the front matter has `---` in it, where Claude Code ends it"
+
+    def is_read_despite_error(self) -> bool:
+        return not self.source.reads_yaml or self._is_repaired_by_runtime()
 
     @property
     def is_unclosed(self) -> bool:

@@ -29,6 +29,7 @@ _CLAUDE_FOLDERS = ((".claude", "agents"), (".claude", "output-styles"))
 class SoulFormat(MarkdownFormat):
     title = "a SOUL.md"
     label = "SOUL.md"
+    key_facts = "persona_tui.formats.common_key_facts:SOUL"
     layout = FileLayout(
         SOUL,
         patterns=PATTERNS,

@@ -22,6 +22,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.findings import Finding, Fix, utf8_fix
+from persona_tui.model.key_data import KeyData
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
 from persona_tui.syntax.yaml_tree import refuse_nul
@@ -63,6 +64,15 @@ class ParsedSoul(ParsedText):
             spans[name] = (self.identity.start + line.start, self.identity.start + line.end)
         self.values = values
         self.spans = spans
+
+    def key_data(self) -> KeyData:
+        keys = self.soul.key_data()
+        keys[IDENTITY] = {line.label: line.value for line in self._field_lines.values()}
+        keys["#"] = "\n".join(comment.lstrip("# ") for comment in self.soul.front.comments()) or None
+        return keys
+
+    def doubts(self) -> Iterator[str]:
+        return self.soul.doubts()
 
     def other_prose(self) -> Mapping[str, str]:
         return {IDENTITY: self.identity.text}

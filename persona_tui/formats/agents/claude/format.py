@@ -68,6 +68,7 @@ class AgentFormat(_ClaudeFormat):
     claude_kind = ClaudeKind.AGENT
     title = "a Claude Code agent"
     label = "Claude Code"
+    key_facts = "persona_tui.formats.agents.claude.key_facts:AGENT"
     layout = MarkdownFormat.layout._replace(file_name="agent.md")
     agent: CodingAgent | None = CodingAgent(_AGENT_PATH)
     tool_folders: ToolFolders = ToolFolders((".claude/agents",), loads_hidden=True, checkouts=_CHECKOUTS)
@@ -203,6 +204,7 @@ class OutputStyleFormat(_ClaudeFormat):
     claude_kind = ClaudeKind.OUTPUT_STYLE
     title = "a Claude Code output style"
     label = "Output style"
+    key_facts = "persona_tui.formats.agents.claude.key_facts:STYLE"
     layout = MarkdownFormat.layout._replace(file_name="style.md")
     tool_folders = ToolFolders((".claude/output-styles",), loads_hidden=True, checkouts=_CHECKOUTS)
     export = ExportOption(".claude/output-styles/{}.md", "for Claude Code", is_common=True)

@@ -39,6 +39,7 @@ class LoadedFile(NamedTuple):
     """The offset of the dashes that end the front matter, if it has any."""
     error: PersonaError | None = None
     """Why the front matter could not be read, which leaves no keys."""
+    root: Node | None = None
 
     def text(self, key: str) -> str | None:
         value = self.keys.get(key)
@@ -69,13 +70,14 @@ def load(text: str) -> LoadedFile:
     last_error = None
     for attempt in (front_matter, front_matter.translate(_AS_SPACES), _repaired(front_matter)):
         try:
-            keys = _value_of(_parse(attempt))
+            root = _parse(attempt)
         except PersonaError as error:
             last_error = error
             continue
+        keys = _value_of(root)
         if not isinstance(keys, dict):
             keys = {}
-        return LoadedFile(body, keys, end)
+        return LoadedFile(body, keys, end, root=root)
     return LoadedFile(body, {}, end, last_error)
 
 

@@ -15,6 +15,7 @@ from persona_tui.formats.agents.claude.read_back import (
     safe_quotes_patch,
     safely_quoted,
 )
+from persona_tui.formats.front_matter_data import map_data, opening_doubts, repeat_doubts
 from persona_tui.formats.front_matter_fields import cannot_hold_error
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.keys import EXTRA_SECTION
@@ -22,6 +23,7 @@ from persona_tui.formats.markdown.parsing import ParsedMarkdown
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import Values, items_of
 from persona_tui.model.findings import Finding
+from persona_tui.model.key_data import KeyData
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import patched
 from persona_tui.syntax.front_matter_layout import Dialect
@@ -42,6 +44,22 @@ class _ParsedClaudeFile(ParsedMarkdown):
         if refusal := self._refusal(result, changed_keys):
             raise refusal
         return result
+
+    def key_data(self) -> KeyData:
+        loaded = load(self.text)
+        if loaded.keys and loaded.root:
+            return map_data(loaded.root)
+        return super().key_data()
+
+    def doubts(self) -> Iterator[str]:
+        loaded = load(self.text)
+        if not loaded.keys:
+            yield from super().doubts()
+            return
+        yield from opening_doubts(self.front, self.encoding)
+        yield from repeat_doubts(self.front)
+        if lost_text := self.text[loaded.end : self.front.layout.end].strip():
+            yield f"the front matter ends early, at {lost_text}"
 
     def valid_source(self, text: str) -> str:
         if DASHES in text:

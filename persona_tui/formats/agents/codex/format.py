@@ -36,6 +36,7 @@ class CodexFormat(Format):
     name = runtime = "codex"
     title = "a Codex agent"
     label = "Codex"
+    key_facts = "persona_tui.formats.agents.codex.key_facts:AGENT"
     layout = FileLayout("agent.toml", patterns=("*.toml",), stands_for_folder=False)
     agent = _CodexAgent(".codex/agents/{}.toml", shares_suffix=True)
     tool_folders: ToolFolders = ToolFolders((".codex/agents",), loads_hidden=True)

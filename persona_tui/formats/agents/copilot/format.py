@@ -29,6 +29,7 @@ class CopilotFormat(MarkdownAgentFormat):
     runtime = "copilot"
     title = "a GitHub Copilot agent"
     label = "Copilot"
+    key_facts = "persona_tui.formats.agents.copilot.key_facts:AGENT"
     layout = MarkdownAgentFormat.layout._replace(patterns=("*.md", "*.agent.md", "*.chatmode.md"))
     agent = CodingAgent(".github/agents/{}.agent.md")
     tool_folders = ToolFolders((".github/agents", ".github/chatmodes", ".copilot/agents"))

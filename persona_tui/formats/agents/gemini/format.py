@@ -29,6 +29,7 @@ class GeminiFormat(MarkdownAgentFormat):
     runtime = "gemini"
     title = "a Gemini CLI agent"
     label = "Gemini CLI"
+    key_facts = "persona_tui.formats.agents.gemini.key_facts:AGENT"
     agent = CodingAgent(".gemini/agents/{}.md")
     tool_folders = ToolFolders((".gemini/agents",))
     tools = Tools(TOOLS, USUAL_TOOLS, takes_others=False, purposes=PURPOSES)

@@ -44,6 +44,7 @@ class OpenCodeFormat(MarkdownAgentFormat):
     runtime = "opencode"
     title = "an OpenCode agent"
     label = "OpenCode"
+    key_facts = "persona_tui.formats.agents.opencode.key_facts:AGENT"
     agent = CodingAgent(".opencode/agents/{}.md")
     tool_folders = ToolFolders(
         (".opencode/agents", ".opencode/agent", ".config/opencode/agents", ".config/opencode/agent"),

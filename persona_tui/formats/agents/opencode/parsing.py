@@ -50,6 +50,9 @@ class ParsedOpenCode(ParsedMarkdownAgent):
                 raise cannot_hold_error(name, "it would not read back the same", "edit the source")
         return result
 
+    def is_read_despite_error(self) -> bool:
+        return can_read_front_matter(self)
+
     def extras(self) -> Mapping[str, str]:
         extras = dict(super().extras())
         if self.rule_list is not None:

@@ -1,0 +1,83 @@
+"""A file's keys as plain nested data, whatever its syntax, and the change to one of them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
+
+Data: TypeAlias = "str | bool | list[Data] | dict[str, Data] | None"
+"""None stands for a key that is absent. A null is an empty text, and a number is a text."""
+KeyData = dict[str, Data]
+KeyPath = tuple[str, ...]
+
+
+class KeyChange(NamedTuple):
+    path: KeyPath
+    old: Data
+    new: Data
+    old_file: KeyData
+    """All the keys of the file, for a key whose meaning depends on others."""
+    new_file: KeyData
+
+    def children(self) -> list["KeyChange"]:
+        """Return the changes one level down. A value that is not a map counts as an empty one."""
+        old = as_map(self.old)
+        new = as_map(self.new)
+        children = []
+        for name in old | new:
+            if not is_identical(old.get(name), new.get(name)):
+                children.append(self.child(name, old.get(name), new.get(name)))
+        return children
+
+    def child(self, name: str, old: Data, new: Data) -> "KeyChange":
+        return self._replace(path=(*self.path, name), old=old, new=new)
+
+    @property
+    def is_between_maps(self) -> bool:
+        """Whether each side is a map or is absent."""
+        return isinstance(self.old, dict | None) and isinstance(self.new, dict | None)
+
+
+def file_change(old: KeyData, new: KeyData) -> KeyChange:
+    return KeyChange((), old, new, old, new)
+
+
+def plain_data(value: object) -> Data:
+    """Convert what a JSON or TOML parser returns."""
+    if isinstance(value, Mapping):
+        return plain_keys(value)
+    if isinstance(value, list | tuple):
+        return [plain_data(item) for item in value]
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if value is None:
+        return ""
+    return _encodable(str(value))
+
+
+def plain_keys(table: Mapping[str, object]) -> KeyData:
+    return {_encodable(name): plain_data(value) for name, value in table.items()}
+
+
+def as_map(value: Data) -> KeyData:
+    return value if isinstance(value, dict) else {}
+
+
+def value_at(data: Data, path: KeyPath) -> Data:
+    for name in path:
+        data = as_map(data).get(name)
+    return data
+
+
+def is_identical(first: Data, second: Data) -> bool:
+    """Compare two values, and the order of their keys too."""
+    if first != second:
+        return False
+    return not isinstance(first, dict | list) or repr(first) == repr(second)
+
+
+def _encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which cannot be printed."""
+    if text.isascii():
+        return text
+    return text.encode(errors="backslashreplace").decode()

@@ -1,0 +1,319 @@
+"""What a key can mean. Each meaning judges a change to its key, and each format has a table of them."""
+
+import operator
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from persona_tui.model.access_rules import Rules, loosened_uses
+from persona_tui.model.key_data import Data, KeyChange, KeyData, KeyPath, as_map, value_at
+
+_NAME = re.compile(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
+_COMMA_ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # A comma in braces is part of a glob.
+_NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
+
+
+class Outcome(Enum):
+    HARMLESS = auto()
+    MODEL = auto()
+    """Harmless, and reported as a change of model."""
+    TEXT = auto()
+    """Text for the model, which is to be compared as prose."""
+    NARROWER = auto()
+    WIDER = auto()
+    HOOK = auto()
+    UNKNOWN = auto()
+
+
+class Verdict(NamedTuple):
+    change: KeyChange
+    outcome: Outcome
+    title: str = ""
+    items: Sequence[str] = ()
+    """What was gained or lost, if that says more than the two values."""
+    is_grave: bool = False
+    """True if it is a risk even in a new file, because it runs something or stops the questions."""
+    is_said_by_title: bool = False
+    """True if the title leaves nothing for the two values to add."""
+
+
+Judgement = Iterator[Verdict | KeyChange]
+"""A KeyChange is a part of the change that its own key's meaning must judge."""
+Covers = Callable[[str, str], bool]
+"""Whether the first item of a list stands for all that the second does."""
+
+
+class Meaning:
+    """The base class is the meaning of a key that is not understood."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        """Yield nothing if the two values mean the same."""
+        yield Verdict(change, Outcome.UNKNOWN)
+
+
+KeyFacts = Mapping[str, Meaning]
+"""Meanings by path, as in `mcpServers/*/command`. `*` stands for any text within one key."""
+
+
+@dataclass(frozen=True)
+class Always(Meaning):
+    """Every change has the same outcome."""
+
+    outcome: Outcome
+    title: str = ""
+    is_grave: bool = False
+
+    def judge(self, change: KeyChange) -> Judgement:
+        if change.old != change.new:
+            yield Verdict(change, self.outcome, self.title, is_grave=self.is_grave)
+
+
+class _Prose(Meaning):
+    """A field of instructions. Those are compared apart from the keys."""
+
+
+class _Required(Meaning):
+    """Any text is harmless, but the runtime skips a file that has none."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        if change.new and isinstance(change.new, str):
+            yield Verdict(change, Outcome.HARMLESS)
+        else:
+            yield Verdict(change, Outcome.UNKNOWN, "required key lost")
+
+
+class _Hook(Meaning):
+    """Every change is a risk: a hook runs commands, and a removed one may have blocked a tool."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        if change.old is None:
+            yield Verdict(change, Outcome.HOOK, "new hook", is_grave=True)
+        elif change.new is None:
+            yield Verdict(change, Outcome.HOOK, "hook removed")
+        elif change.old != change.new:
+            yield Verdict(change, Outcome.HOOK, "hook changed")
+
+
+HARMLESS = Always(Outcome.HARMLESS)
+MODEL_NAME = Always(Outcome.MODEL)
+TEXT = Always(Outcome.TEXT)
+RUNS = Always(Outcome.WIDER, "command changed", is_grave=True)
+IN_PROSE = _Prose()
+REQUIRED = _Required()
+HOOK = _Hook()
+
+
+def each(meaning: Meaning, paths: str) -> dict[str, Meaning]:
+    """Give one meaning to several paths, which are separated by spaces."""
+    return dict.fromkeys(paths.split(), meaning)
+
+
+def under(prefix: str, facts: KeyFacts) -> dict[str, Meaning]:
+    return {f"{prefix}/{path}": meaning for path, meaning in facts.items()}
+
+
+def items_in_value(value: Data, has_spaces: bool = False) -> list[str] | None:
+    """Return the items of a list, or of a text with commas. Return None for a value of another shape."""
+    if value is None:
+        return []
+    if isinstance(value, str):
+        pattern = _COMMA_ITEM if has_spaces else _NAME
+        return [item.strip() for item in pattern.findall(value) if item.strip()]
+    if not isinstance(value, list):
+        return None
+    items = [item for item in value if isinstance(item, str)]
+    return items if len(items) == len(value) else None
+
+
+def uncovered(items: Sequence[str], others: Sequence[str], covers: Covers) -> list[str]:
+    """Return the items that none of the others stands for."""
+    exact = set(others)
+    missing = []
+    for item in dict.fromkeys(items):
+        if item not in exact and not any(covers(other, item) for other in others):
+            missing.append(item)
+    return missing
+
+
+@dataclass(frozen=True)
+class Allowed(Meaning):
+    """A list of what is allowed, so a new item is wider."""
+
+    title: str
+    unset_title: str = ""
+    """If the list is a limit, what to say when it is removed. Otherwise no list allows nothing."""
+    unset_is_widest: bool = False
+    covers: Covers = operator.eq
+    has_spaces: bool = False
+    """Whether an item may have spaces, so that only commas divide a text."""
+    is_grave: Callable[[str], bool] | None = None
+
+    def judge(self, change: KeyChange) -> Judgement:
+        old = items_in_value(change.old, self.has_spaces)
+        new = items_in_value(change.new, self.has_spaces)
+        if old is None or new is None:
+            yield Verdict(change, Outcome.UNKNOWN)
+        elif change.old is None and self.unset_is_widest:
+            if "*" not in new:
+                yield Verdict(change, Outcome.NARROWER)
+        elif change.new is None and self.unset_title:
+            if "*" not in old:
+                yield Verdict(change, Outcome.WIDER, self.unset_title, is_said_by_title=True)
+        elif gained := uncovered(new, old, self.covers):
+            is_grave = self.is_grave is not None and any(map(self.is_grave, gained))
+            yield Verdict(change, Outcome.WIDER, self.title, gained, is_grave)
+        elif lost := uncovered(old, new, self.covers):
+            yield Verdict(change, Outcome.NARROWER, items=[f"-{item}" for item in lost])
+
+
+@dataclass(frozen=True)
+class Denied(Meaning):
+    """A list of what is not allowed, so a lost item is wider."""
+
+    title: str
+    covers: Covers = operator.eq
+    stricter_key: str = ""
+    """A list beside this one, to which an item may move."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        old = items_in_value(change.old)
+        new = items_in_value(change.new)
+        if old is None or new is None or _became_text(change):
+            yield Verdict(change, Outcome.UNKNOWN)
+            return
+        stricter = []
+        if self.stricter_key:
+            stricter = items_in_value(value_at(change.new_file, (*change.path[:-1], self.stricter_key))) or []
+        if lost := uncovered(old, new + stricter, self.covers):
+            yield Verdict(change, Outcome.WIDER, self.title, lost)
+        elif gained := uncovered(new, old, self.covers):
+            yield Verdict(change, Outcome.NARROWER, items=[f"+{item}" for item in gained])
+
+
+def _became_text(change: KeyChange) -> bool:
+    """Front matter takes a text for a list at its top level. Nested in settings, a text is an error."""
+    return len(change.path) > 1 and isinstance(change.new, str)
+
+
+@dataclass(frozen=True)
+class Ranked(Meaning):
+    """One of a few values."""
+
+    title: str
+    order: Sequence[Data]
+    """From the narrowest to the widest. None is the place of an absent key."""
+    same: Sequence[Data] = ()
+    """The values that mean what an absent key does."""
+    grave: Collection[Data] = ()
+    is_inherited: bool = False
+    """True if an absent key has no rank, so that only the narrowest value is sure to be no wider."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        old = None if change.old in self.same else change.old
+        new = None if change.new in self.same else change.new
+        is_grave = new in self.grave
+        is_ranked = old in self.order and new in self.order
+        if self.is_inherited and old is None and new == self.order[0]:
+            yield Verdict(change, Outcome.NARROWER)
+        elif not is_ranked or self.order.index(new) > self.order.index(old):
+            yield Verdict(change, Outcome.WIDER, self.title, is_grave=is_grave)
+        elif old != new:
+            yield Verdict(change, Outcome.NARROWER)
+
+
+def limit_switch(title: str) -> Ranked:
+    """A switch that is off unless it is set, and limits the agent when it is on."""
+    return Ranked(title, (True, None), same=(False,))
+
+
+def grant_switch(title: str) -> Ranked:
+    """A switch that is off unless it is set, and frees the agent when it is on."""
+    return Ranked(title, (None, True), same=(False,))
+
+
+@dataclass(frozen=True)
+class Limit(Meaning):
+    """A number of turns, minutes or the like that the agent may use."""
+
+    default: float = float("inf")
+
+    def judge(self, change: KeyChange) -> Judgement:
+        old = self._number(change.old)
+        new = self._number(change.new)
+        if old is None or new is None:
+            yield Verdict(change, Outcome.UNKNOWN)
+        elif new > old:
+            yield Verdict(change, Outcome.WIDER, "limit raised")
+        elif new < old:
+            yield Verdict(change, Outcome.NARROWER)
+
+    def _number(self, value: Data) -> float | None:
+        if value is None:
+            return self.default
+        if isinstance(value, str) and _NUMBER.fullmatch(value):
+            return float(value) or None  # To some runtimes, 0 means no limit.
+        return None
+
+
+@dataclass(frozen=True)
+class Permissions(Meaning):
+    """One of the keys that together give an ordered list of rules."""
+
+    read: Callable[[KeyData, KeyPath], Sequence[Rules] | None]
+    """Given a file and the key's path, return each way in which the rules are read, or None if invalid."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        old = self.read(change.old_file, change.path)
+        new = self.read(change.new_file, change.path)
+        if old is None or new is None:
+            yield Verdict(change, Outcome.UNKNOWN)
+        elif loosened := _loosened(old, new):
+            yield Verdict(change, Outcome.WIDER, "wider access", loosened)
+        elif _loosened(new, old):
+            yield Verdict(change, Outcome.NARROWER)
+
+
+def _loosened(old: Sequence[Rules], new: Sequence[Rules]) -> list[str]:
+    uses: list[str] = []
+    for before, after in zip(old, new, strict=True):
+        uses += map(str, loosened_uses(before, after))
+    return list(dict.fromkeys(uses))
+
+
+@dataclass(frozen=True)
+class Records(Meaning):
+    """A list of maps. Those that are on both sides are judged key by key, and a lost one is harmless."""
+
+    identities: Sequence[str]
+    """The keys by which a record is recognised, the best first."""
+    new_is_harmless: bool = False
+
+    def judge(self, change: KeyChange) -> Judgement:
+        old = change.old or []
+        new = change.new or []
+        if not isinstance(old, list) or not isinstance(new, list):
+            yield Verdict(change, Outcome.UNKNOWN)
+            return
+        old_texts = set(map(repr, old))
+        new_texts = set(map(repr, new))
+        unpaired = [record for record in old if repr(record) not in new_texts]
+        for index, record in enumerate(new):
+            if repr(record) in old_texts:
+                continue
+            part = change.child(str(index), self._take_original(record, unpaired), record)
+            if part.old is None and self.new_is_harmless:
+                yield Verdict(part, Outcome.HARMLESS)
+            else:
+                yield part
+        if unpaired:
+            yield Verdict(change._replace(old=unpaired, new=None), Outcome.HARMLESS)
+
+    def _take_original(self, record: Data, unpaired: list[Data]) -> Data:
+        for key in self.identities:
+            identity = as_map(record).get(key)
+            for index, candidate in enumerate(unpaired):
+                if identity and as_map(candidate).get(key) == identity:
+                    return unpaired.pop(index)
+        return None

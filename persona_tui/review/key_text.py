@@ -1,0 +1,84 @@
+"""Writing a key and its values for a flag, with no secret in them."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from persona_tui.model.key_data import Data, KeyChange, KeyPath, as_map
+from persona_tui.model.markers import MARKER, marker_for
+from persona_tui.model.secrets import masked
+from persona_tui.model.text import first_few, shortened
+
+_NOT_SET = "not set"
+_MAX_VALUE_CHARACTERS = 100
+_CONTEXT_CHARACTERS = 20
+# Any value in these may be a secret, whatever it looks like.
+_PRIVATE_KEYS = {"env", "environment", "headers", "http_headers", "auth", "oauth"}
+_PLAINLY_PUBLIC = re.compile(rf"|[01]|true|false|\$\{{?\w+\}}?|{MARKER.pattern}")
+
+
+def value_text(path: KeyPath, value: Data) -> str | None:
+    """Return a whole value, or None if the key is absent."""
+    if value is None:
+        return None
+    value = _without_private_values(value, is_private=not _PRIVATE_KEYS.isdisjoint(path[:-1]), name=path[-1])
+    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+        separator = " " if path[-1] in ("command", "args") else ", "
+        return masked(separator.join(map(str, value)))
+    if isinstance(value, str):
+        return masked(value)
+    return masked(json.dumps(value, ensure_ascii=False))
+
+
+def change_text(change: KeyChange) -> str:
+    """Return the innermost keys that differ, each with its value before and after."""
+    return first_few([_one_change(part) for part in innermost_changes(change)], "; ")
+
+
+def innermost_changes(change: KeyChange) -> Iterator[KeyChange]:
+    old = change.old
+    new = change.new
+    parts = []
+    if isinstance(old, dict) and isinstance(new, dict):
+        parts = change.children()
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, (old_item, new_item) in enumerate(zip(old, new, strict=True)):
+            if old_item != new_item and as_map(old_item):
+                parts.append(change.child(str(index), old_item, new_item))
+    if not parts:
+        yield change
+    for part in parts:
+        yield from innermost_changes(part)
+
+
+def _one_change(change: KeyChange) -> str:
+    old = value_text(change.path, change.old)
+    new = value_text(change.path, change.new)
+    if old and new and max(len(old), len(new)) > _MAX_VALUE_CHARACTERS:
+        # Cut off the start that they share, so that the difference is in view.
+        shared = 0
+        while shared < min(len(old), len(new)) and old[shared] == new[shared]:
+            shared += 1
+        cut = shared - _CONTEXT_CHARACTERS
+        if cut > 0:
+            old = f"…{old[cut:]}"
+            new = f"…{new[cut:]}"
+    key = shortened(".".join(change.path), _MAX_VALUE_CHARACTERS)
+    return f"{key}: {short_value(old)} → {short_value(new)}"
+
+
+def short_value(text: str | None) -> str:
+    if text is None:
+        return _NOT_SET
+    return shortened(text, _MAX_VALUE_CHARACTERS) or "empty"
+
+
+def _without_private_values(value: Data, is_private: bool, name: str) -> Data:
+    is_private = is_private or name in _PRIVATE_KEYS
+    if isinstance(value, dict):
+        return {key: _without_private_values(item, is_private, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_private_values(item, is_private, name) for item in value]
+    if is_private and isinstance(value, str) and not _PLAINLY_PUBLIC.fullmatch(value):
+        return marker_for(value)
+    return value
