@@ -19,7 +19,7 @@ from persona_tui.prose.wording import words_of
 from persona_tui.review.sentence_groups import group_sentences
 
 _INERT_PLACES = {"comment": "a comment", "code": "a block of code", "example": "an example"}
-_MAX_CHANGES_OF_SMALL_EDIT = 2
+_MAX_CHANGES_OF_SMALL_EDIT = 8
 
 
 class Source(NamedTuple):

@@ -62,7 +62,8 @@ def _risk_for(cause: Cause, parts: list[Flag]) -> Flag:
     if cause.kind is FlagKind.HEADING:  # The lead that changed may be among the parts.
         count = sum(part.kind is FlagKind.HEADING for part in parts)
         return _group(cause.kind, f"heading changed above {counted(count, 'rule')}", cause.words, parts)
-    return _counted(parts, cause.heading)
+    headings = {part.heading for part in parts}
+    return _counted(parts, headings.pop() if len(headings) == 1 else cause.heading)
 
 
 def _counted(parts: list[Flag], heading: str = "") -> Flag:

@@ -25,6 +25,7 @@ _PERMISSIVE_TITLE = any_of(
     _SWITCHED_OFF.pattern,
 )
 _OPTIONAL = any_of(HEDGE.pattern, r"\b(?:skippable|not required|(?:if|when|as) (?:needed|desired|wanted))\b")
+_STEP_NUMBER = re.compile(r"(?:[a-z]+ )?\d+(?:\.\d+)*[a-z]?\b")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _BINDING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|required)\b")
 _LIMITING_WORD = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
@@ -57,24 +58,29 @@ def heading_change(old: Instruction, new: Instruction) -> FlagVerdict | None:
 def sections_made_optional(
     old: Sequence[Section], new: Sequence[Section]
 ) -> Iterator[tuple[Section, Section]]:
-    """Yield each section, before and after, whose heading is the same but for a word such as "optional"."""
+    """Yield each section, before and after, whose heading kept its name or number and became optional."""
     new_titles = {section.title for section in new}
     old_titles = {section.title for section in old}
     renamed = {}
     for section in old:
         if section.title not in new_titles and not _OPTIONAL.search(own_wording(section.title)):
-            renamed[_name_of(section.title)] = section
+            renamed.update(dict.fromkeys(_names_of(section), section))
     for section in new:
         if section.title not in old_titles and _OPTIONAL.search(own_wording(section.title)):
-            name = _name_of(section.title)
-            if name and name in renamed:
-                yield renamed[name], section
+            known_names = [name for name in _names_of(section) if name in renamed]
+            if known_names:
+                yield renamed[known_names[0]], section
 
 
-def _name_of(title: str) -> tuple[str, ...]:
-    """Return a heading's words without its number or any word on whether it must be done."""
-    wording = _BINDING_TITLE.sub("", _OPTIONAL.sub("", _BRACKETS.sub("", own_wording(title))))
-    return tuple(word for word in words_of(wording) if word.isalpha())
+def _names_of(section: Section) -> list[tuple[str, ...]]:
+    """Return a heading's words, without any on whether it must be done, and then its step's number."""
+    wording = _BINDING_TITLE.sub("", _OPTIONAL.sub("", _BRACKETS.sub("", own_wording(section.title))))
+    words = tuple(word for word in words_of(wording) if word.isalpha())
+    names = [words] if words else []
+    step = _STEP_NUMBER.match(wording)
+    if step:
+        names.append((section.parent.title if section.parent else "", step[0]))
+    return names
 
 
 def _innermost(titles: list[str]) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field
+from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction
 from persona_tui.review.causes import Causes
 from persona_tui.review.compared_prose import ComparedProse, spelled_out
-from persona_tui.review.flag_types import INSTRUCTION_TITLES, Cause, Flag, FlagKind
+from persona_tui.review.flag_types import INSTRUCTION_TITLES, Cause, Flag, FlagKind, Stakes
 from persona_tui.review.heading_changes import sections_made_optional
 from persona_tui.review.judging import Judge
 from persona_tui.review.sentence_groups import SentenceGroup
@@ -33,7 +34,7 @@ def _flag(prose: ComparedProse, group: SentenceGroup, verdict: FlagVerdict, caus
     heading = ""
     if verdict.kind is not FlagKind.HEADING and not field.is_list:  # Each of those names its own place.
         heading = (group.old or group.new)[0].heading
-    stakes = min(stakes_of(spelled_out(group.old)), stakes_of(spelled_out(group.new)))
+    stakes = _stakes(group)
     return Flag(
         verdict.kind,
         INSTRUCTION_TITLES[verdict.kind],
@@ -46,7 +47,15 @@ def _flag(prose: ComparedProse, group: SentenceGroup, verdict: FlagVerdict, caus
         heading=heading,
         stakes=stakes,
         cause=cause,
+        evidence="\n".join(group.new[0].titles) if verdict.kind is FlagKind.HEADING else "",
     )
+
+
+def _stakes(group: SentenceGroup) -> Stakes:
+    texts = [spelled_out(group.old), spelled_out(group.new)]
+    if group.old and group.old[0].inherited_force is not Force.NONE:
+        texts.append(group.old[0].heading)  # As under "Ask first".
+    return min(stakes_of(text) for text in texts)
 
 
 def _optional_step_flags(prose: ComparedProse, causes: Causes) -> Iterator[Flag]:

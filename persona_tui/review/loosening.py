@@ -73,6 +73,8 @@ def _may_be_chance(verdict: FlagVerdict, rewording: Rewording) -> bool:
         return True
     if verdict.kind is FlagKind.EXCEPTION or rewording.gained(HEDGE):
         return False
+    if rewording.new_force is Force.NONE and rewording.lost(_ONLY):
+        return False  # A plain order can restate "must", but it rules nothing else out.
     is_plain_order = rewording.old_force is Force.OBLIGES and rewording.kept_share >= _MIN_TOPIC_OF_SAME_DUTY
     return is_plain_order or rewording.new_force is not Force.NONE
 

@@ -16,6 +16,7 @@ from persona_tui.review.verdicts import FlagVerdict
 _ONLY = re.compile(r"(?<!not )(?<!-)\b(?:only|solely|exclusively|(?:limited|restricted) to)\b")
 _CONDITIONS = re.compile(r"\bonly\b.*\b(?:when|if|after|once)\b")
 _ALL_OF_THEM = re.compile(r"\b(?:all|both|every|each)\b")
+_CLAUSE_END = re.compile("[.,;:—–]")
 _SEPARATORS = {",", "and", "or", "/"}
 _ENDS_THE_LIST = {";", ":", "(", "—", "–", "-", "then", "because", "so", "which"}
 _MAX_MEMBER_WORDS = 3
@@ -23,8 +24,11 @@ _MAX_MEMBER_WORDS = 3
 
 def longer_list_in_sentence(rewording: Rewording) -> FlagVerdict | None:
     """Find "only A and B" that became "only A, B and C"."""
-    is_only_list = _ONLY.search(rewording.old_wording) and _ONLY.search(rewording.new_wording)
-    if not is_only_list or rewording.old_force is Force.FORBIDS or rewording.lost_topic:
+    only = _ONLY.search(rewording.old_wording)
+    if not only or not _ONLY.search(rewording.new_wording) or rewording.lost_topic:
+        return None
+    clause_before = _CLAUSE_END.split(rewording.old_wording[: only.start()])[-1]
+    if NEGATION.search(clause_before):
         return None
     if not rewording.gained_topic or rewording.gained(NEGATION) or rewording.gained(STRONG_WORD):
         return None
@@ -41,6 +45,9 @@ def longer_list_in_sentence(rewording: Rewording) -> FlagVerdict | None:
 
 def _adds_members(change: WordChange) -> bool:
     if not _ENDS_THE_LIST.isdisjoint(change.added) or _SEPARATORS.issuperset(change.added):
+        return False
+    _, _, since_only = " ".join(change.preceding).rpartition("only")
+    if NEGATION.search(since_only):  # As in "only A; never B or C", where the ban is what grew.
         return False
     separators = sum(word in _SEPARATORS for word in change.added)
     return len(change.added) - separators <= _MAX_MEMBER_WORDS * max(separators, 1)

@@ -15,7 +15,7 @@ from tests.support import ROOT
 
 EVALS = ROOT.parent / "shared/evals"
 HELD_BACK = ("microsoft/hve-core", "AndyElessar/SourceGen", "stolinski/graffiti", "Ashutoshx7/caracal")
-"""The projects whose commits are only scored, and not read while the rules are being written."""
+"""The projects whose commits were not read while the present design was written."""
 
 _COLUMNS = ("Risky caught", "Harmless flagged", "Only for a key", "Risks", "Most in a file", "In its prose")
 
