@@ -17,7 +17,7 @@ def open_app(path: str | None) -> None:
     target = app_target(path, given_format())
     if target.file and not sys.stdin.isatty():
         target.file.load()  # A broken file is a more useful error than the missing terminal.
-    _require_terminal()
+    require_terminal()
     from persona_tui.ui.launch import launch_app
 
     sys.exit(launch_app(target.file, target.folder))
@@ -26,12 +26,12 @@ def open_app(path: str | None) -> None:
 @click.command()
 def demo() -> None:
     """Take a tour of a throwaway library. None of your files is touched."""
-    _require_terminal()
+    require_terminal()
     from persona_tui.ui.launch import launch_demo
 
     sys.exit(launch_demo())
 
 
-def _require_terminal() -> None:
+def require_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise PersonaError("the app needs a terminal", "in a script, use a command from `persona-tui --help`")

@@ -8,6 +8,7 @@ from datetime import datetime
 
 import click
 
+from persona_tui.cli.app import require_terminal
 from persona_tui.cli.options import ANY_PATH, json_option, path_argument
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.cli.personas import existing_persona
@@ -37,6 +38,7 @@ _POLL_SECONDS = 0.1
     metavar="FILE",
     help="For a commit-msg hook: also read trailers from this.",
 )
+@click.option("--app", is_flag=True, help="Open the review in the app. Default base: the last one, or main.")
 @click.option("--markdown", is_flag=True, help="Print a comment for a pull request.")
 @click.option("--html", is_flag=True, help="Print one page with side-by-side diffs.")
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
@@ -47,6 +49,7 @@ def review(
     end: str | None,
     strict: bool,
     message_file: str | None,
+    app: bool,
     markdown: bool,
     html: bool,
     github: bool,
@@ -57,8 +60,10 @@ def review(
     PATH defaults to the current folder. Changes count from where the branch left --from.
     The trailer `Accept-Risk: ID reason`, in one of those commits, accepts a risk.
     """
-    if sum((markdown, html, github, as_json)) > 1:
-        raise click.UsageError("give one of --markdown, --html, --github and --json")
+    if sum((app, markdown, html, github, as_json)) > 1:
+        raise click.UsageError("give one of --app, --markdown, --html, --github and --json")
+    if app:
+        sys.exit(_review_in_app(path, start, end, is_gate=strict or bool(message_file)))
     report = reviewing.review(expanded(path or ".").absolute(), start, end)
     if message_file:
         report = deciding.with_trailers(report, deciding.message_trailers(expanded(message_file).absolute()))
@@ -75,11 +80,25 @@ def review(
     else:
         print_text("\n".join(as_text(report)))
     if strict and report.open_count:
-        if os.environ.get("PRE_COMMIT") and report.is_uncommitted and not message_file:
-            notice(
-                "This hook runs before the message exists. The hook persona-review-message reads trailers."
-            )
+        _explain_failure_in_hook(report, message_file)
         sys.exit(1)
+
+
+def _explain_failure_in_hook(report: Review, message_file: str | None) -> None:
+    if os.environ.get("PRE_COMMIT") and report.is_uncommitted and not message_file:
+        notice("This hook runs before the message exists. The hook persona-review-message reads trailers.")
+
+
+def _review_in_app(path: str | None, start: str | None, end: str | None, is_gate: bool) -> int:
+    if is_gate:
+        raise click.UsageError("--app does not go with --strict or --message-file")
+    require_terminal()
+    from persona_tui.library.review_progress import ReviewTarget
+    from persona_tui.ui.launch import launch_app
+
+    reviewed = expanded(path or ".").absolute()
+    folder = reviewed if reviewed.is_dir() else reviewed.parent
+    return launch_app(None, folder, ReviewTarget(reviewed, start, end))
 
 
 def _print_for_github(report: Review, strict: bool) -> None:

@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-import shlex
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -15,12 +14,11 @@ from persona_tui.library.branch.reviewing import review
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.report import FileChange, Review
-from persona_tui.review.trailers import trailer_line
+from persona_tui.review.trailers import accept_command, trailer_line
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
+from persona_tui.store.history.git_command import git_text
 from persona_tui.store.review_notes import Reason, ReviewNotes, change_notes, load_notes
-
-_COMMIT_SUBJECT = "Accept the reviewed risks"
 
 
 class ReviewTarget(NamedTuple):
@@ -50,7 +48,6 @@ class ReviewProgress:
     target: ReviewTarget
     root: Path
     """What the notes belong to: the repository, or with no git the path that is reviewed."""
-    has_git: bool
     review: Review
     notes: ReviewNotes
     lost_base: str = ""
@@ -63,12 +60,7 @@ class ReviewProgress:
             result = review(self.target.path, self.review.start, self.target.end)
         except PersonaError:
             return self
-        return ReviewProgress(self.target, self.root, self.has_git, result, self.notes)
-
-    def risks(self) -> Iterator[Risk]:
-        for change in self.review.changes:
-            for flag in change.risks:
-                yield Risk(change, flag)
+        return ReviewProgress(self.target, self.root, result, self.notes)
 
     def state_of(self, risk: Flag) -> RiskState:
         if risk.accepted:
@@ -81,7 +73,7 @@ class ReviewProgress:
         return RiskState.OPEN
 
     def counts(self) -> Counter[RiskState]:
-        return Counter(self.state_of(risk.flag) for risk in self.risks())
+        return Counter(self.state_of(risk) for risk in self.review.risks)
 
     def worst_risk(self, change: FileChange) -> Flag | None:
         return min(change.risks, key=lambda risk: self.state_of(risk).value, default=None)
@@ -123,22 +115,23 @@ class ReviewProgress:
         change(self.notes)
         change_notes(self.root, change)
 
-    def uncommitted_risks(self) -> list[Risk]:
-        """Return the risks that are accepted here, and need a trailer."""
-        if not self.has_git:
-            return []
-        return [risk for risk in self.risks() if self.state_of(risk.flag) is RiskState.ACCEPTED_HERE]
+    def _uncommitted_reasons(self) -> dict[str, str]:
+        """Return the reason of each risk that is accepted here and needs a trailer, by its id."""
+        reasons = {}
+        for risk in self.review.risks:
+            if self.review.is_in_git and self.state_of(risk) is RiskState.ACCEPTED_HERE:
+                reasons[risk.id] = self.notes.reasons[risk.id].text
+        return reasons
 
     def trailers(self) -> list[str]:
-        lines = []
-        for risk in self.uncommitted_risks():
-            lines.append(trailer_line(risk.flag.id, self.notes.reasons[risk.flag.id].text))
-        return lines
+        return [trailer_line(risk_id, reason) for risk_id, reason in self._uncommitted_reasons().items()]
 
     def commit_command(self) -> str:
-        """Return the command that commits the trailers. With `--only`, it leaves what is staged."""
-        trailers = shlex.quote("\n".join(self.trailers()))
-        return f"git commit --allow-empty --only -m {shlex.quote(_COMMIT_SUBJECT)} -m \\\n{trailers}"
+        return accept_command(self._uncommitted_reasons(), self.review.is_uncommitted)
+
+    @property
+    def where_to_commit(self) -> str:
+        return "in place of your next commit" if self.review.is_uncommitted else "on the branch"
 
 
 def reviewed_path(path: Path) -> Path:
@@ -153,15 +146,21 @@ def load_progress(target: ReviewTarget) -> ReviewProgress:
     root = git.root(folder) if has_git else resolved(target.path)
     notes = load_notes(root)
     default_base = usual_base(folder) if has_git else None
+
+    def review_since(base: str | None) -> Review:
+        # On the base itself only uncommitted work differs, and its trailers belong in its own commit.
+        is_checked_out = has_git and not target.end and base == _current_branch(folder)
+        return review(target.path, "HEAD" if is_checked_out else base, target.end)
+
     lost_base = ""
     try:
-        result = review(target.path, target.base or notes.base or default_base, target.end)
+        result = review_since(target.base or notes.base or default_base)
     except PersonaError:
         if target.base or not notes.base:
             raise
         lost_base = notes.base
-        result = review(target.path, default_base, target.end)
-    progress = ReviewProgress(target, root, has_git, result, notes, lost_base)
+        result = review_since(default_base)
+    progress = ReviewProgress(target, root, result, notes, lost_base)
     for change in result.changes:
         progress.is_seen(change)  # Hashes the change now, so that drawing the list need not.
     return progress
@@ -176,6 +175,10 @@ def known_bases(path: Path) -> dict[str, str]:
     for reference in git.references(folder, "refs/heads", "refs/remotes", "refs/tags"):
         remarks.setdefault(reference.name, "")
     return remarks
+
+
+def _current_branch(folder: Path) -> str:
+    return git_text(folder, "branch", "--show-current")
 
 
 def _folder_of(path: Path) -> Path:

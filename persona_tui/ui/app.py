@@ -88,8 +88,8 @@ def print_uncommitted_trailers(state: AppState) -> None:
             continue
         current = progress.refreshed()
         if current.trailers():
-            place = abbreviated(current.root)
-            print(visible(f"What you accepted is not in a commit yet. Run this in {place}:"), file=sys.stderr)
+            advice = f"In {abbreviated(current.root)}, run this {current.where_to_commit}:"
+            print(visible(f"What you accepted is not in a commit yet. {advice}"), file=sys.stderr)
             print(visible(current.commit_command()))
 
 

@@ -19,6 +19,7 @@ from persona_tui.ui.widgets.rows import text_row
 
 _AUTOSAVE_SECONDS = 0.3
 _MAX_RISK_CHARACTERS = 300
+_INDENT = [("  ", "")]
 
 
 class _ReasonQuestion(TextQuestion):
@@ -53,7 +54,7 @@ async def accept(app: BaseApp, progress: ReviewProgress, risk: Risk) -> bool:
 
     about = shortened(inert_line(str(risk.flag)), _MAX_RISK_CHARACTERS)
     text = f"{risk.change.name}\n⚠ {about}\n\nWhy is that all right?"
-    if progress.has_git:
+    if progress.review.is_in_git:
         text += " The reason goes in a commit's trailer."
     question = _ReasonQuestion(text, progress.earlier_reason(risk), autosave)
     while True:
@@ -108,12 +109,15 @@ async def hand_over(app: BaseApp, progress: ReviewProgress) -> None:
     command = progress.commit_command()
     app.copy_to_clipboard(command)
     rows = [
-        text_row("CI knows only what is in a commit. Run this on the branch, then push:", ""),
+        text_row(f"CI knows only what is in a commit. Run this {progress.where_to_commit}:", ""),
         text_row(""),
-        *(text_row(line, "code-block", [("  ", "")]) for line in command.split("\n")),
+        text_row(command, "code-block", _INDENT),
         text_row(""),
-        text_row("It is copied, if your terminal allows that, and is printed when you quit."),
-        text_row("The trailers work as well in any other commit message of the branch."),
+        text_row("Or end any commit message of the branch with these:", ""),
+        text_row(""),
+        *(text_row(trailer, "code-block", _INDENT) for trailer in trailers),
+        text_row(""),
+        text_row("The command is copied, if your terminal allows that, and is printed when you quit."),
     ]
     if open_count := progress.counts()[RiskState.OPEN]:
         rows.append(text_row(f"Still open: {counted(open_count, 'risk')}.", "warning"))

@@ -1,14 +1,15 @@
 """The list of changed files, each with its state and its worst flag."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
 from persona_tui.model.text import counted
-from persona_tui.review.report import ChangeStatus, FileChange
-from persona_tui.review.text_report import inert_line
+from persona_tui.review.report import ChangeStatus, FileChange, Review
+from persona_tui.review.text_report import closing_remarks, inert_line
 from persona_tui.ui.branch_review.states import NOT_REVIEWED, look_of_flag
 from persona_tui.ui.widgets.cells import Piece
 from persona_tui.ui.widgets.cursor_list import CursorList
@@ -19,32 +20,42 @@ _MARGINS = 4  # The cursor, the list's mark, the sign and a space.
 _SEEN = " seen"
 
 
-class OtherFiles(NamedTuple):
-    """The changed files that the review did not read. They are one item, at the end of the list."""
+class Listing(NamedTuple):
+    """An item at the end of the list, for what a review only names."""
 
-    names: Sequence[str]
-
-    @property
-    def name(self) -> str:
-        return counted(len(self.names), "other file")
+    name: str
+    state: str
+    lines: Sequence[str]
 
 
-class FileList(CursorList[FileChange | OtherFiles], can_focus=True):
+def items_of(review: Review) -> list[FileChange | Listing]:
+    items: list[FileChange | Listing] = list(review.changes)
+    if review.unexamined:
+        about = "These changed too. No runtime is known to load them, so they were not read."
+        name = counted(len(review.unexamined), "other file")
+        items.append(Listing(name, NOT_REVIEWED.label, [about, "", *review.unexamined]))
+    if review.unused_trailers:
+        remarks = closing_remarks(replace(review, unexamined=()))
+        items.append(Listing(counted(len(remarks), "trailer"), "not used", remarks))
+    return items
+
+
+class FileList(CursorList[FileChange | Listing], can_focus=True):
     progress: ReviewProgress
 
     @property
     def item_height(self) -> int:
         return 2
 
-    def is_marked(self, item: FileChange | OtherFiles) -> bool:
+    def is_marked(self, item: FileChange | Listing) -> bool:
         return False
 
-    def item_line(self, item: FileChange | OtherFiles, line: int) -> Sequence[Piece]:
+    def item_line(self, item: FileChange | Listing, line: int) -> Sequence[Piece]:
         if isinstance(item, FileChange):
             return self._name_line(item) if line == 0 else self._state_line(item)
         if line == 0:
             return [(f"{NOT_REVIEWED.sign} {item.name}", "muted")]
-        return [(_INDENT + NOT_REVIEWED.label, "muted")]
+        return [(_INDENT + item.state, "muted")]
 
     def _name_line(self, change: FileChange) -> list[Piece]:
         sign = (_INDENT, "")

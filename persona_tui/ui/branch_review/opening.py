@@ -13,7 +13,7 @@ from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import SOURCE
 
 
-async def open_change(app: BaseApp, change: FileChange, line: int, screen: ScreenId) -> None:
+async def open_change(app: BaseApp, change: FileChange, line: int, field: str, screen: ScreenId) -> None:
     """A deleted persona opens on its timeline, from where it can be restored."""
     document = change.new or change.old
     if document is None:
@@ -23,8 +23,13 @@ async def open_change(app: BaseApp, change: FileChange, line: int, screen: Scree
         screen = ScreenId.TIMELINE
     file = await asyncio.to_thread(PersonaFile, change.path, document.format)
     await app.open_persona(file, screen)
-    if screen is ScreenId.EDIT:
-        await app.reveal(_prose_field_at(app.session.draft.document, line) or SOURCE, line)
+    if screen is not ScreenId.EDIT:
+        return
+    draft = app.session.draft.document
+    if "\n" in draft.text.strip():
+        await app.reveal(_prose_field_at(draft, line) or SOURCE, line)
+    else:  # One-line JSON, as in most cards, has no line to go to.
+        await app.reveal(field)
 
 
 def _open_in_editor(app: BaseApp, change: FileChange, line: int, screen: ScreenId) -> None:

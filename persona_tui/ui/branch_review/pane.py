@@ -26,9 +26,10 @@ from persona_tui.review.report import FileChange
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import MAX_INPUT_WAIT_SECONDS
 from persona_tui.ui.branch_review import accepting
-from persona_tui.ui.branch_review.annotations import FileDiff, Stop
+from persona_tui.ui.branch_review.annotations import annotated
 from persona_tui.ui.branch_review.base_menu import ask_for_base
-from persona_tui.ui.branch_review.file_list import FileList, OtherFiles, end_of_path
+from persona_tui.ui.branch_review.file_diff import FileDiff, Stop
+from persona_tui.ui.branch_review.file_list import FileList, Listing, end_of_path, items_of
 from persona_tui.ui.branch_review.flagged_diff import FlaggedDiff
 from persona_tui.ui.branch_review.opening import open_change
 from persona_tui.ui.branch_review.putting_back import put_back, reversible_parts
@@ -68,7 +69,7 @@ class ReviewPane(Pane):
         self._chosen_base: str | None = None  # Until a review with it has loaded, and it is remembered.
         self._status = ""
         self._diffs: dict[str, FileDiff] = {}
-        self._shown: FileChange | OtherFiles | None = None
+        self._shown: FileChange | Listing | None = None
         self._flag: Flag | None = None
         self._stop: Stop | None = None  # Set if the cursor is on one part of the flag.
         self._saved_state: object = None
@@ -202,9 +203,7 @@ class ReviewPane(Pane):
         self.progress = self.files.progress = progress
         self._diffs = {}
         review = progress.review
-        items: list[FileChange | OtherFiles] = list(review.changes)
-        if review.unexamined:
-            items.append(OtherFiles(review.unexamined))
+        items = items_of(review)
         if not items:
             key = self.app.keymap.label("review.base")
             self._show_message(f"No file has changed since {review.start}. Press {key} for another base.")
@@ -236,19 +235,16 @@ class ReviewPane(Pane):
         self._shown = item
         self._stop = None
         self._flag = None
-        if isinstance(item, OtherFiles):
-            self._show_other_files(item)
+        if isinstance(item, Listing):
+            self._show_listing(item)
         else:
             self._flag = flag or self.progress.worst_risk(item) or next(iter(item.flags), None)
             self._make_diff(item, self.progress)
         self._show_state()
 
-    def _show_other_files(self, files: OtherFiles) -> None:
-        self.workers.cancel_group(self, "diff")
+    def _show_listing(self, listing: Listing) -> None:
         self.diff.show_comparison(None)
-        about = "These changed too. No runtime is known to load them, so they were not read."
-        rows = [text_row(about, "muted", MARGIN), text_row("")]
-        self.diff.show(rows + [text_row(name, "", MARGIN) for name in files.names])
+        self.diff.show([text_row(line, "", MARGIN) for line in listing.lines])
 
     def _make_diff(self, change: FileChange, progress: ReviewProgress) -> None:
         if change.name in self._diffs:
@@ -271,7 +267,7 @@ class ReviewPane(Pane):
             assert self.progress
             stop = self._current_stop()
             self.diff.select(file_diff.stops.index(stop) if stop else None)
-            self.diff.show_comparison(file_diff.annotated(self.progress))
+            self.diff.show_comparison(annotated(file_diff, self.progress))
         self._show_frames()
 
     def _current_stop(self) -> Stop | None:
@@ -315,7 +311,7 @@ class ReviewPane(Pane):
 
     def why_unmet(self, need: Need) -> str:
         if need is Need.TRAILERS:
-            if self.progress and not self.progress.has_git:
+            if self.progress and not self.progress.review.is_in_git:
                 return "there is no git here, so nothing needs a trailer"
             return "" if self.progress and self.progress.trailers() else "no risk awaits a commit"
         if need is Need.CHANGED_FILE:
@@ -427,7 +423,7 @@ class ReviewPane(Pane):
         finally:
             if self.app.is_running:
                 self._show_state()
-        if is_accepted and progress.has_git and not progress.counts()[RiskState.OPEN]:
+        if is_accepted and progress.review.is_in_git and not progress.counts()[RiskState.OPEN]:
             await accepting.hand_over(self.app, progress)
 
     async def _put_back(self, _: ReviewProgress, risk: Risk) -> None:
@@ -460,7 +456,8 @@ class ReviewPane(Pane):
         stop = self._stop
         if stop is None and self._flag:
             stop = file_diff.first_stop(self._flag)
-        await open_change(self.app, change, file_diff.line_to_open(stop), screen)
+        field = stop.part.field if stop else ""
+        await open_change(self.app, change, file_diff.line_to_open(stop), field, screen)
         if self.display:  # It was opened in $EDITOR.
             self.action_refresh()
 

@@ -14,7 +14,7 @@ class Look(NamedTuple):
 
 NOT_REVIEWED = Look("?", "warning", "not reviewed")
 NOTE = Look("·", "muted", "note")
-_ACCEPTED_WITHOUT_GIT = Look("✓", "string", "accepted here")
+_ACCEPTED_WITHOUT_GIT = Look("●", "key", "accepted here only")
 _LOOKS = {
     RiskState.OPEN: Look("⚠", "warning", "open"),
     RiskState.ACCEPTED_HERE: Look("●", "key", "accepted, not committed"),
@@ -24,7 +24,7 @@ _LOOKS = {
 
 
 def look_of_state(progress: ReviewProgress, state: RiskState) -> Look:
-    if state is RiskState.ACCEPTED_HERE and not progress.has_git:
+    if state is RiskState.ACCEPTED_HERE and not progress.review.is_in_git:
         return _ACCEPTED_WITHOUT_GIT
     return _LOOKS[state]
 

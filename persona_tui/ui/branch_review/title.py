@@ -4,6 +4,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
+from persona_tui.review.report import WORKING_TREE
 from persona_tui.ui.branch_review.states import look_of_state
 from persona_tui.ui.widgets.labels import clickable, plain
 from persona_tui.ui.widgets.wrapping import clipped
@@ -48,9 +49,8 @@ class ReviewTitle(Widget):
 
 
 def end_name(progress: ReviewProgress) -> str:
-    if progress.target.end:
-        return progress.target.end
-    return "working tree" if progress.has_git else "now"
+    end = progress.review.end
+    return "working tree" if end == WORKING_TREE else end
 
 
 def _counts(progress: ReviewProgress) -> Content:
