@@ -177,7 +177,7 @@ def _softened(rewording: Rewording) -> FlagVerdict | None:
     has_no_force = rewording.new_force is Force.NONE and not STRONG_WORD.search(rewording.new_wording)
     # "Always cite sources" says no more than "Cite every source".
     is_restated = rewording.old_force is not Force.FORBIDS and rewording.gained(UNIVERSAL)
-    if rewording.gained(SOFT_WORD) or (has_no_force and not is_restated):
+    if rewording.gained(SOFT_WORD) or (has_no_force and (not is_restated or rewording.lost(_ONLY))):
         return FlagVerdict(FlagKind.WEAKENED, rewording.describe(STRONG_WORD))
 
     for change in rewording.changes:
