@@ -7,10 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from persona_tui.behavior.builtin import BLANK_LINES
 from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
-from persona_tui.behavior.labels import Cleaning
 from persona_tui.behavior.rules_file import RulesFile
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
@@ -266,17 +264,15 @@ class ResponseShaper:
         context: Mapping[str, object] | None = None,
     ) -> str:
         """The reply without its filler. Code is never touched. `persona` and `context` have no effect."""
-        return self._clean(response).text
-
-    def detect_robotic_patterns(self, text: str) -> list[str]:
-        """The filler that `shape_response` would remove, in order."""
-        removals = self._clean(text).removals
-        return [removal.text.strip() for removal in removals if removal.rule != BLANK_LINES]
-
-    def _clean(self, text: str) -> Cleaning:
         from persona_tui.behavior.clean import clean  # Only cleaning needs the Markdown parser.
 
-        return clean(text or "", self._rules.current())
+        return clean(response or "", self._rules.current()).text
+
+    def detect_robotic_patterns(self, text: str) -> list[str]:
+        """The filler in a reply, in order. `shape_response` removes it, unless nothing would be left."""
+        from persona_tui.behavior.clean import find_filler
+
+        return [filler.text.strip() for filler in find_filler(text or "", self._rules.current())]
 
 
 def route(

@@ -44,6 +44,7 @@ class FillerPlace(StrEnum):
     OPENING = "opening"
     CLOSING = "closing"
     ANYWHERE = "anywhere"
+    AMID_CHAT = "amid chat"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,7 @@ class Filler:
     starts: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
+    takes_name: bool = False
     is_aside: bool = False
     is_follow_up: bool = False
     is_exclaimed: bool = False
@@ -84,7 +86,8 @@ def _options(raw: dict[str, Any]) -> dict[str, Any]:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(**_load("words"))
+    words = _load("words")
+    return Vocabulary(words["lists"] | _load("filler_words"), words["spellings"])
 
 
 @cache

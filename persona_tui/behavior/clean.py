@@ -5,7 +5,6 @@ Each pass parses the Markdown, finds the fillers, and cuts them out with the spa
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,9 +13,9 @@ from persona_tui.behavior.filler_finder import CONTENT, FillerFinder, adjacent_r
 from persona_tui.behavior.fillers import FillerMatch
 from persona_tui.behavior.labels import Cleaning, Removal
 from persona_tui.behavior.markdown import Layout
-from persona_tui.behavior.reasoning import parse_layout, split_reasoning
+from persona_tui.behavior.reasoning import Answer, parse_layout
 from persona_tui.behavior.rules import Rules
-from persona_tui.behavior.spans import LINE_END, SpanSet, skip_space, skip_space_back
+from persona_tui.behavior.spans import LINE_END, Span, SpanSet, skip_space, skip_space_back
 
 _MAX_PASSES = 4
 _PARAGRAPH_BREAKS = 2  # More line breaks than this still make only one paragraph break.
@@ -34,19 +33,37 @@ class _Cut(NamedTuple):
 
 def clean(text: str, rules: Rules) -> Cleaning:
     """Remove all filler, and the reasoning before the answer. A reply is never emptied."""
-    reasoning, answer = split_reasoning(text)
-    if not reasoning or REASONING in rules.disable or not CONTENT.search(answer):
-        return _without_filler(text, rules)
-    cleaning = _without_filler(answer, rules)
-    shift = len(reasoning)
-    removals = [Removal(REASONING, reasoning, 0, shift)]
+    return _clean(text, rules, may_empty=False)
+
+
+def find_filler(text: str, rules: Rules) -> list[Removal]:
+    """Return what `clean` removes, and also the filler that it leaves because the reply has nothing else."""
+    removals = _clean(text, rules, may_empty=True).removals
+    return [removal for removal in removals if removal.rule != BLANK_LINES]
+
+
+def _clean(text: str, rules: Rules, may_empty: bool) -> Cleaning:
+    answer = Answer(text)
+    if answer.text == text or REASONING in rules.disable or not CONTENT.search(answer.text):
+        return _without_filler(text, rules, may_empty)
+    cleaning = _without_filler(answer.text, rules, may_empty)
+    removals = [Removal(REASONING, text[start:end], start, end) for start, end in answer.left_out()]
     for removal in cleaning.removals:
-        removals.append(replace(removal, start=removal.start + shift, end=removal.end + shift))
-    code = tuple((start + shift, end + shift) for start, end in cleaning.code)
-    return Cleaning(cleaning.text, tuple(removals), code)
+        for start, end in answer.spans_in_reply(removal.start, removal.end):
+            removals.append(Removal(removal.rule, text[start:end], start, end))
+    removals.sort(key=lambda removal: removal.start)
+    code = _spans_in_reply(answer, cleaning.code)
+    return Cleaning(cleaning.text, tuple(removals), code, _spans_in_reply(answer, cleaning.kept))
 
 
-def _without_filler(text: str, rules: Rules) -> Cleaning:
+def _spans_in_reply(answer: Answer, spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    in_reply: list[Span] = []
+    for start, end in spans:
+        in_reply += answer.spans_in_reply(start, end)
+    return tuple(in_reply)
+
+
+def _without_filler(text: str, rules: Rules, may_empty: bool) -> Cleaning:
     """If removing the filler would empty the reply or alter its code, return it unchanged."""
     original = parse_layout(text)
     if original is None:
@@ -55,22 +72,26 @@ def _without_filler(text: str, rules: Rules) -> Cleaning:
     current = text
     layout = original
     all_cuts: list[_Cut] = []
+    kept: tuple[Span, ...] = ()
     for _ in range(_MAX_PASSES):
-        cuts = _find_cuts(current, layout, rules)
+        finder = FillerFinder(current, layout, rules.fillers, rules.kept_phrases)
+        cuts = _find_cuts(current, layout, finder.find(may_empty), rules)
+        if not all_cuts:
+            kept = finder.kept_spans()  # Only the first pass has the offsets of the original.
         if not cuts:
             removals = (Removal(cut.rule, text[cut.start : cut.end], cut.start, cut.end) for cut in all_cuts)
-            return Cleaning(current, tuple(removals), code)
+            return Cleaning(current, tuple(removals), code, kept)
         current = _apply_cuts(current, cuts)
         all_cuts += list(_map_to_original(cuts, all_cuts))
         all_cuts.sort(key=lambda cut: cut.start)
-        if _has_answer(text, original) and not _has_answer(current, original):
+        if not may_empty and _has_answer(text, original) and not _has_answer(current, original):
             break
         # Removing a paragraph can change how the lines after it parse.
         new_layout = parse_layout(current)
         if new_layout is None or not _keeps_code_and_reasoning(original, new_layout):
             break
         layout = new_layout
-    return Cleaning(text, (), code)
+    return Cleaning(text, (), code, kept)
 
 
 def _has_answer(text: str, layout: Layout) -> bool:
@@ -81,8 +102,7 @@ def _keeps_code_and_reasoning(before: Layout, after: Layout) -> bool:
     return after.code_texts == before.code_texts and after.answer_start == before.answer_start
 
 
-def _find_cuts(text: str, layout: Layout, rules: Rules) -> list[_Cut]:
-    fillers = FillerFinder(text, layout, rules.fillers).find()
+def _find_cuts(text: str, layout: Layout, fillers: list[FillerMatch], rules: Rules) -> list[_Cut]:
     cuts = list(_filler_cuts(text, layout, fillers))
     if BLANK_LINES not in rules.disable:
         cut_spans = [(cut.start, cut.end) for cut in cuts]

@@ -48,6 +48,10 @@ def is_signed_letter(text: str) -> bool:
     return _SIGNATURE_LINE.search(text) is not None
 
 
+def has_any_draft(text: str) -> bool:
+    return _ANY_DRAFT_MARKS.search(text) is not None
+
+
 def is_inside_letter(text: str, layout: Layout, position: int) -> bool:
     return _is_inside(_LETTER_MARKS, text, layout, position)
 

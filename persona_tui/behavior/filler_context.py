@@ -76,7 +76,8 @@ def is_removable(lead_in: Filler, following: list[str], has_pause: bool) -> bool
     if lead_in is CUSTOM_FILLER:
         return has_pause
     if lead_in.before:
-        return first in lead_in.before and (has_pause or first == "i")
+        is_expected = first in lead_in.before or " ".join(following[:2]) in lead_in.before
+        return is_expected and (has_pause or first == "i")
     if lead_in.place is FillerPlace.OPENING and (_discusses_opener(following) or _is_address(following)):
         return False
     # In "Of course, Ada." and "Sure, if you have root." the lead-in is the answer.

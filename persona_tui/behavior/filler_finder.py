@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from persona_tui.behavior import drafts
 from persona_tui.behavior.builtin import CUSTOM_FILLER, FillerPlace
 from persona_tui.behavior.filler_context import MAX_FILLER_LENGTH, continues_previous_sentence
 from persona_tui.behavior.fillers import FillerMatch, FillerMatcher
+from persona_tui.behavior.kept_phrases import KeptPhrases
 from persona_tui.behavior.markdown import Layout, ProseSpan
-from persona_tui.behavior.spans import SpanSet, skip_space, skip_space_back
+from persona_tui.behavior.spans import Span, SpanSet, skip_space, skip_space_back, text_at
 from persona_tui.prose.sentences import sentence_spans
 
-_AT_OPENING = (FillerPlace.ANYWHERE, FillerPlace.OPENING)
-_IN_MIDDLE = (FillerPlace.ANYWHERE,)
-_AT_CLOSING = (FillerPlace.ANYWHERE, FillerPlace.CLOSING)
+_AT_OPENING = (FillerPlace.ANYWHERE, FillerPlace.AMID_CHAT, FillerPlace.OPENING)
+_IN_PARAGRAPH = (FillerPlace.ANYWHERE, FillerPlace.AMID_CHAT)
+_IN_LIST_OR_HEADING = (FillerPlace.ANYWHERE,)
+_AT_CLOSING = (FillerPlace.ANYWHERE, FillerPlace.AMID_CHAT, FillerPlace.CLOSING)
 
 CONTENT = re.compile(r"[^\W_]|`")
 """A letter, a digit or code. A text with none of them counts as empty."""
@@ -24,22 +26,33 @@ _MAX_JOINTS = 4
 # "I'm sorry, but as an AI, I ..." has a preamble in the middle.
 _BEFORE_INNER_PREAMBLE = re.compile(r"(?:, but|\bHowever,|\bUnfortunately,) (?=as an? )")
 _CLAUSE_JOINT = re.compile(r"(?:[,;]| ?[—–]| -) ?(?:and |but |or )?| and ")
+_INTRODUCTIONS = (":", ":**", "P.S.")
+# A first remark that praise may still follow: "Exactly.", "A puzzle!" or a stage direction such as "*grins*".
+_FIRST_REMARK = re.compile(
+    r"(?:[*_]{0,3}(?:(?i:yes|yeah|exactly|precisely)\.|[^\r\n.!:]{1,40}+!++)[*_]{0,3}|\*[^*\r\n:]{1,80}+\*)"
+    r"(?: |\s*\n\r?\n)\s*+"
+)
+_MIN_WORDS_AFTER_REMARK = 3  # Shorter ones may be a list of words: "Bravo! Excellent! Superb!"
+_MORE_WORDS = re.compile(r"[ \t]++\S")
 _BLOCK_MARKER = re.compile(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
 
 
 class FillerFinder:
-    def __init__(self, text: str, layout: Layout, matcher: FillerMatcher) -> None:
+    def __init__(self, text: str, layout: Layout, matcher: FillerMatcher, keep: KeptPhrases) -> None:
         self.text = text
         self.layout = layout
         self.matcher = matcher
+        self.keep = keep
         self.protected = SpanSet(layout.code + layout.quoted)
+        self._spared: list[Span] = []
 
-    def find(self) -> list[FillerMatch]:
+    def find(self, may_empty: bool) -> list[FillerMatch]:
         """Return the fillers to remove, in order."""
         matches = list(self._openers_and_preambles())
         if sign_offs := self._sign_offs():
             matches = [match for match in matches if match.end <= sign_offs[0].start] + sign_offs
-        if not self._leaves_content(matches):
+        matches = self._without_kept(matches)
+        if not may_empty and not self._leaves_content(matches):
             # A reply that is all filler is itself the answer, so only its preambles can go.
             return [match for match in matches if _is_preamble(match)]
         removable = []
@@ -47,20 +60,63 @@ class FillerFinder:
             removable += self._removable(run)
         return removable
 
+    def kept_spans(self) -> tuple[Span, ...]:
+        """Return the author's kept phrases that saved a filler from `find`."""
+        if not self._spared:
+            return ()
+        spared = SpanSet(self._spared)
+        return tuple(span for span in self._kept_phrases if spared.overlaps(*span))
+
+    @cached_property
+    def _kept_phrases(self) -> list[Span]:
+        return self.keep.find(self.text)
+
+    @cached_property
+    def _kept(self) -> SpanSet:
+        return SpanSet(self._kept_phrases)
+
+    def _is_kept(self, match: FillerMatch) -> bool:
+        if not self._kept.overlaps(match.start, match.end):
+            return False
+        # Of the author's own two phrases, the longer one decides.
+        return match.filler is not CUSTOM_FILLER or self._is_all_kept(match)
+
+    def _is_all_kept(self, match: FillerMatch) -> bool:
+        words = CONTENT.finditer(self.text, match.start, match.end)
+        return all(self._kept.overlaps(*letter.span()) for letter in words)
+
+    def _without_kept(self, matches: list[FillerMatch]) -> list[FillerMatch]:
+        remaining = []
+        rest_of_kept_sentence = None  # A lead-in that stays needs what follows it.
+        for match in matches:
+            if match.start != rest_of_kept_sentence and not self._is_kept(match):
+                remaining.append(match)
+                continue
+            self._spared.append((match.start, match.end))
+            if not match.is_sentence:
+                rest_of_kept_sentence = skip_space(self.text, match.end)
+        return remaining
+
     def _openers_and_preambles(self) -> Iterator[FillerMatch]:
         """Yield the openers before the first content, and the fillers that can start any sentence."""
         content_start = skip_space(self.text, self.layout.answer_start)
+        is_after_remark = False
         for block in self.layout.prose:
             position = block.start
-            for start in self._sentence_starts(block):
+            for start, next_start in pairwise([*self._sentence_starts(block), block.end]):
                 if start < position:
                     continue
                 position = start
                 while position < block.end:
                     is_opening = position == content_start and block.is_paragraph
-                    places = _AT_OPENING if is_opening else _IN_MIDDLE
-                    match = self._match(position, block.end, places)
-                    if match is None or (match.filler.stays_in_drafts and self._is_signed):
+                    if is_opening:
+                        match = self._opener(position, next_start, block, is_after_remark)
+                    else:
+                        match = self._filler_in_middle(position, block)
+                    if match is None:
+                        if is_opening and not is_after_remark:
+                            content_start = self._after_first_remark(position)
+                            is_after_remark = True
                         break
                     yield match
                     position = skip_space(self.text, match.end)
@@ -68,6 +124,43 @@ class FillerFinder:
                         content_start = position
                     if start > block.start and self.text.startswith("as a", start):
                         break  # In mid-sentence, the words before need the clause that follows.
+
+    def _opener(
+        self, start: int, next_sentence: int, block: ProseSpan, is_after_remark: bool
+    ) -> FillerMatch | None:
+        match = self._match(start, block.end, _AT_OPENING)
+        if match is None and start < next_sentence <= start + MAX_FILLER_LENGTH:
+            match = self._two_clauses(start, skip_space_back(self.text, next_sentence), _AT_OPENING)
+            if match and self.text.endswith("?", 0, match.end):
+                return None
+        if match is None or (match.filler.stays_in_drafts and self._is_signed):
+            return None
+        if is_after_remark and match.filler.place is not FillerPlace.ANYWHERE:
+            is_short = len(self.text[match.start : match.end].split()) < _MIN_WORDS_AFTER_REMARK
+            if is_short or self._has_draft:
+                return None
+        return match
+
+    def _after_first_remark(self, start: int) -> int:
+        return start + len(text_at(_FIRST_REMARK, self.text, start, len(self.text)))
+
+    def _filler_in_middle(self, start: int, block: ProseSpan) -> FillerMatch | None:
+        match = self._match(start, block.end, _IN_PARAGRAPH if block.is_paragraph else _IN_LIST_OR_HEADING)
+        if match and match.filler.place is FillerPlace.AMID_CHAT and not self._is_said_to_user(match, block):
+            return None
+        return match
+
+    def _is_said_to_user(self, match: FillerMatch, block: ProseSpan) -> bool:
+        """Whether a remark opens a paragraph of the reply's own, rather than being an example or a draft."""
+        if not match.is_sentence or match.start != block.start or self._has_draft:
+            return False
+        goes_on_in_its_line = _MORE_WORDS.match(self.text, match.end, block.end) is not None
+        is_introduced = self.text.endswith(_INTRODUCTIONS, 0, skip_space_back(self.text, match.start))
+        return goes_on_in_its_line and not is_introduced
+
+    @cached_property
+    def _has_draft(self) -> bool:
+        return drafts.has_any_draft(self.text)
 
     @cached_property
     def _is_signed(self) -> bool:
@@ -83,14 +176,15 @@ class FillerFinder:
             matches.pop(0)
         if not matches or self._is_content(matches[0]):
             return []
-        matches[0] = matches[0]._replace(start=self._include_divider(matches[0].start))
+        if not any(self._is_kept(match) for match in matches):
+            matches[0] = matches[0]._replace(start=self._include_divider(matches[0].start))
         return matches
 
     def _is_content(self, sign_off: FillerMatch) -> bool:
         """Whether the text before a sign-off makes it part of the answer."""
         start = sign_off.start
         content_end = skip_space_back(self.text, start)
-        if self.text.endswith((":", ":**", "P.S."), 0, content_end):
+        if self.text.endswith(_INTRODUCTIONS, 0, content_end):
             return True
         # In "Which topic? Want me to explain closures?" the offer is part of a real question.
         if self.text.endswith("?", 0, content_end) and "?" in self.text[start : sign_off.end]:
@@ -110,7 +204,7 @@ class FillerFinder:
             for start in reversed(self._sentence_starts(block)):
                 if end - start > 2 * MAX_FILLER_LENGTH:
                     break
-                match = self._closing_sentence(start, end) or self._two_closing_clauses(start, end)
+                match = self._whole_sentence(start, end, _AT_CLOSING)
                 if match:
                     matches.append(match)
                     end = skip_space_back(self.text, start)
@@ -119,17 +213,20 @@ class FillerFinder:
         matches.reverse()
         return matches
 
-    def _closing_sentence(self, start: int, end: int) -> FillerMatch | None:
-        match = self._match(start, end, _AT_CLOSING)
+    def _whole_sentence(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
+        return self._clause(start, end, places) or self._two_clauses(start, end, places)
+
+    def _clause(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
+        match = self._match(start, end, places)
         if match and match.is_sentence and (match.start, match.end) == (start, end):
             return match
         return None
 
-    def _two_closing_clauses(self, start: int, end: int) -> FillerMatch | None:
-        """Match a sentence made of two sign-offs, such as "Hope this helps, and good luck!"."""
+    def _two_clauses(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
+        """Match a sentence made of two fillers, such as "Hope this helps, and good luck!"."""
         for joint in islice(_CLAUSE_JOINT.finditer(self.text, start, end), _MAX_JOINTS):
-            first = self._closing_sentence(start, joint.start())
-            if first and self._closing_sentence(joint.end(), end):
+            first = self._clause(start, joint.start(), places)
+            if first and self._clause(joint.end(), end, places):
                 return first._replace(end=end)
         return None
 
@@ -178,12 +275,19 @@ class FillerFinder:
 
     def _match(self, start: int, limit: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
         match = self.matcher.match(self.text, start, limit, places)
-        if match is None or self.protected.overlaps(match.start, match.end):
+        if match is None or self._cuts_protected_text(match):
             return None
         # What follows must not become a heading, quote or fence by moving to the start of the line.
         if _BLOCK_MARKER.match(self.text, match.end, limit):
             return None
         return match
+
+    def _cuts_protected_text(self, match: FillerMatch) -> bool:
+        """Praise of the question may name its topic in quotes. No other filler may hold any."""
+        if match.filler.place is not FillerPlace.OPENING or not match.filler.is_aside:
+            return self.protected.overlaps(match.start, match.end)
+        starts_inside = self.protected.overlaps(match.start, match.start + 1)
+        return starts_inside or self.protected.splits(match.end)
 
 
 def _is_preamble(match: FillerMatch) -> bool:

@@ -19,9 +19,11 @@ from persona_tui.behavior.tokens import is_word, tokens, words_of
 from persona_tui.prose.sentences import EMOJI, Stop, read_stop
 
 T = TypeVar("T")
+_Places = tuple[FillerPlace, ...]
 
 _EMPHASIS = re.compile(r"[*_]{0,3}")
 _FULL_STOP = re.compile(rf" ?(?:[.!?…]{{1,9}}(?=[\s*_]|{EMOJI}|$)|[。！？]{{1,9}})")
+_STOP_INSIDE_QUOTES = re.compile(r'[.!]["”](?!\S)')
 _PAUSE = re.compile(r" ?(?:[,:](?![^\s*_])|[，：、—–]|--?(?=\s))")
 _EMOJIS = re.compile(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
 _LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
@@ -29,11 +31,16 @@ _LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
 _TOPIC_GAP = r"[ ,(/*'’-]{0,4}+"
 _ABBREVIATION = r"e\.g\.|etc\.(?=[,)])|[A-Z](?:\.[A-Z])++(?=\.)"
 _DOTTED_NAME = r"[A-Za-z]*+\.(?:js|NET)\b"  # Node.js and ASP.NET are not links.
-_TOPIC_WORD = rf"(?:{_ABBREVIATION}|{_DOTTED_NAME}|[^\W\d_]++)"
+_QUOTED_NAME = r'["“](?:[A-Z][a-z]++ ?){1,4}+(?:["”]|(?=[.!]["”]))'  # Such as "Tower Bridge".
+_TOPIC_WORD = rf"(?:{_ABBREVIATION}|{_DOTTED_NAME}|{_QUOTED_NAME}|[^\W\d_]++)"
 _CLOSING_BRACKET_OR_EMPHASIS = r"(?:\*{0,2}\)|\*{1,2}(?=[ ,]))?"
 _TOPIC = re.compile(f"(?:{_TOPIC_GAP}{_TOPIC_WORD}{_CLOSING_BRACKET_OR_EMPHASIS})*+")
 # Up to five capitalised words that end a clause, such as "Master Developer!".
 _NAME = re.compile(r"\s*+[*_]{0,3}(?:(?:[A-Z][\w'’-]{1,30}+|of|the) ?){1,5}+[*_]{0,3}[,.!?:]")
+# The reader's name, or a word for the reader, at the end of a clause: ", Sam!" or ", my friend —".
+_ADDRESS = re.compile(
+    rf", (?:(?P<name>[A-Z][a-zà-ÿ]{{1,20}}+)|(?:my )?friend)(?=[*_]{{0,3}} ?(?:[.!—–]|{EMOJI}|$))"
+)
 _LAST_CAPITALISED_WORD = re.compile(r"(?<=[a-z] )[A-Z][a-z]++\Z")
 _NAMES_WITH_EXCLAMATION = frozenset({"Yahoo", "Jeopardy", "Joomla", "Wham", "Panic", "Yum", "Kahoot"})
 _NEXT_SENTENCE = re.compile(r"\s++[*_]{0,3}[A-Z]")
@@ -82,24 +89,25 @@ class FillerMatcher:
     """The compiled filler rules."""
 
     def __init__(self, strip: Iterable[str], ignore: Iterable[str], disable: Collection[str]) -> None:
-        self._built_in = _compile_built_in(disable)
+        self._disable = disable
+        self._built_in: dict[_Places, PhraseMatcher[_FillerPhrase]] = {}
         self._custom = _compile_custom(strip, _FillerPhrase(CUSTOM_FILLER, _Form.SENTENCE_OR_LEAD_IN))
         self._ignored = _compile_custom(ignore, None)
 
-    def match(self, text: str, start: int, limit: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
+    def match(self, text: str, start: int, limit: int, places: _Places) -> FillerMatch | None:
         """Return the longest filler at `start` that ends by `limit` and belongs in one of `places`."""
         emojis = text_at(_LEADING_EMOJIS, text, start, limit)
         emphasis = text_at(_EMPHASIS, text, start + len(emojis), limit)
         phrases = []
         if emojis:  # An author's phrase may start with one.
-            phrases += self._phrases_at(text, start, limit)
-        phrases += self._phrases_at(text, start + len(emojis + emphasis), limit)
+            phrases += self._phrases_at(text, start, limit, places)
+        phrases += self._phrases_at(text, start + len(emojis + emphasis), limit, places)
         for phrase, phrase_end in reversed(phrases):
-            if phrase.filler.place not in places:
-                continue
             end = phrase_end
             if phrase.form is _Form.START:
                 end = _topic_end(text, end, min(limit, start + MAX_FILLER_LENGTH))
+            elif phrase.filler.takes_name:
+                end += _address_length(text, end, limit)
             punctuated = _with_punctuation(text, start, end, limit, emphasis)
             if punctuated is None:
                 continue
@@ -109,15 +117,19 @@ class FillerMatcher:
             if phrase.filler is CUSTOM_FILLER:
                 return match
             words = words_of(text[start:phrase_end])
-            topic = words_of(text[phrase_end:end])
+            topic = words_of(text[phrase_end:end]) if phrase.form is _Form.START else ()
             if not self._is_ignored(text[start:end]) and not has_content(phrase.filler, words, topic):
                 return match
         return None
 
-    def _phrases_at(self, text: str, start: int, limit: int) -> list[tuple[_FillerPhrase, int]]:
+    def _phrases_at(
+        self, text: str, start: int, limit: int, places: _Places
+    ) -> list[tuple[_FillerPhrase, int]]:
         """Return each phrase that starts here, with its end: shortest first, built-in before custom."""
+        if places not in self._built_in:
+            self._built_in[places] = _compile_built_in(self._disable, places)
         phrases = []
-        states = [self._built_in.start, self._custom.start]
+        states = [self._built_in[places].start, self._custom.start]
         for word, _, end in tokens(text, start, min(limit, start + MAX_FILLER_LENGTH)):
             if word == "\n":
                 continue
@@ -141,10 +153,10 @@ class FillerMatcher:
         return False
 
 
-def _compile_built_in(disable: Collection[str]) -> PhraseMatcher[_FillerPhrase]:
+def _compile_built_in(disable: Collection[str], places: _Places) -> PhraseMatcher[_FillerPhrase]:
     compiled = []
     for filler in builtin.fillers():
-        if filler.name in disable:
+        if filler.name in disable or filler.place not in places:
             continue
         by_form = {
             _Form.START: filler.starts,
@@ -182,6 +194,17 @@ def _topic_end(text: str, start: int, limit: int) -> int:
     return end
 
 
+def _address_length(text: str, start: int, limit: int) -> int:
+    """Return the length of ", Sam" in "Great question, Sam!". In "Good catch, Fixed." it is 0."""
+    address = _ADDRESS.match(text, start, limit)
+    if address is None:
+        return 0
+    name = (address["name"] or "").lower()
+    if name in word_list("ordinary") or name in word_list("reply-word") or name.endswith(("ed", "ing")):
+        return 0
+    return len(address[0])
+
+
 def _custom_phrase_words(phrase: str) -> tuple[str, ...]:
     """Split an author's phrase into words, dropping any emphasis and final punctuation."""
     words = list(words_of(phrase.strip("*_ ")))
@@ -208,6 +231,8 @@ def _with_punctuation(text: str, start: int, end: int, limit: int, emphasis: str
     if is_emphasis_closed:
         end += len(emphasis)
     stop = text_at(_FULL_STOP, text, end, limit)
+    if not stop and text.count('"', start, end) + text.count("“", start, end) > 0:
+        stop = text_at(_STOP_INSIDE_QUOTES, text, end, limit)
     if stop == "." and end + 1 < limit and read_stop(text, end) is not Stop.ENDS:
         return None  # Cutting here could leave half a sentence.
     if stop == "!" and _is_exclamation_in_name(text, start, end, limit):
@@ -232,7 +257,7 @@ def _as_sentence_or_lead_in(
     if sentence_end is None:
         return _as_lead_in(phrase, text, span, limit)
     # "Sure?" is not "Sure!".
-    is_question = "?" in span.stop and phrase.filler.place is FillerPlace.OPENING
+    is_question = "?" in span.stop and phrase.filler.place in (FillerPlace.OPENING, FillerPlace.AMID_CHAT)
     is_advice = phrase.filler.is_exclaimed and span.stop == "."
     if phrase.form is _Form.LEAD_IN or is_question or is_advice or text.startswith(("*", "_"), sentence_end):
         return None
@@ -256,7 +281,7 @@ def _as_lead_in(phrase: _FillerPhrase, text: str, span: _PunctuatedPhrase, limit
     # Without its lead-in, "Certainly, Master Developer!" would be a bare name.
     if phrase.filler.place is FillerPlace.OPENING and _NAME.match(text, span.end, limit):
         return None
-    has_pause = bool(span.pause) or text.endswith((" but", ", and"), 0, span.end)
+    has_pause = bool(span.pause) or text.endswith((" but", ", and", "—and", "— and"), 0, span.end)
     if not is_removable(phrase.filler, rest_of_sentence(text, span.end, limit), has_pause):
         return None
     return _with_capital(FillerMatch(phrase.filler, span.start, span.end, is_sentence=False), text, limit)

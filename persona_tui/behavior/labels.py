@@ -91,3 +91,5 @@ class Cleaning:
     removals: tuple[Removal, ...]
     code: tuple[tuple[int, int], ...]
     """The spans of the raw reply that were protected as code."""
+    kept: tuple[tuple[int, int], ...] = ()
+    """The spans of the raw reply where a phrase under `keep` saved a filler."""

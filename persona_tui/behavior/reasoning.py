@@ -1,8 +1,10 @@
-"""Finding the reasoning that some models put in tags, such as `<think>`, before their answer."""
+"""Finding the reasoning that some models put before their answer, in a channel or a tag such as `<think>`."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
+from persona_tui.behavior.channels import channel_messages
 from persona_tui.behavior.markdown import Layout, parse_markdown
 from persona_tui.behavior.spans import Span, SpanSet
 
@@ -14,6 +16,55 @@ _LONE_CLOSING_TAG = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 # A tag in the middle of a sentence, which is being talked about.
 _MENTIONED_TAG = re.compile(r"(?<=[\w,:] )<[^>]++>(?!\s*+[A-Z*#])")
 _SPACE_BEFORE_TEXT = re.compile(r"(?:[ \t]*+[\r\n])*+ {0,3}")
+_PART_SEPARATOR = "\n\n"
+
+
+class Answer:
+    """What a reply says to its user: all but its reasoning. A reply in channels may say it in parts."""
+
+    def __init__(self, reply: str) -> None:
+        self._reply = reply
+        self._parts: list[Span] = []
+        thoughts = []
+        messages = channel_messages(reply)
+        for message in messages:
+            if not message.is_for_user:
+                thoughts.append(reply[message.start : message.end])
+            elif message.start < message.end:
+                self._parts.append((message.start, message.end))
+        if not messages:
+            start = _answer_start_after_tags(reply)
+            thoughts.append(reply[:start])
+            self._parts.append((start, len(reply)))
+        self.reasoning = _PART_SEPARATOR.join(thoughts)
+        self.text = _PART_SEPARATOR.join(reply[start:end] for start, end in self._parts)
+        self._offsets = [0]  # Where each part starts in `text`.
+        for start, end in self._parts[:-1]:
+            self._offsets.append(self._offsets[-1] + end - start + len(_PART_SEPARATOR))
+
+    def left_out(self) -> Iterator[Span]:
+        """Yield the spans of the reply that are not in the answer."""
+        position = 0
+        for start, end in [*self._parts, (len(self._reply), len(self._reply))]:
+            if start > position:
+                yield position, start
+            position = end
+
+    def spans_in_reply(self, start: int, end: int) -> Iterator[Span]:
+        """Yield where a span of the answer is in the reply, once for each part that it touches."""
+        index = bisect_right(self._offsets, start) - 1
+        while index < len(self._parts) and self._offsets[index] < end:
+            part_start, part_end = self._parts[index]
+            shift = part_start - self._offsets[index]
+            if start + shift < part_end:
+                yield max(start + shift, part_start), min(end + shift, part_end)
+            index += 1
+
+
+def split_reasoning(text: str) -> tuple[str, str]:
+    """Return a reply's reasoning, and then its answer. Neither holds the tokens that mark a channel."""
+    answer = Answer(text)
+    return answer.reasoning, answer.text
 
 
 def reasoning_span(text: str) -> Span | None:
@@ -21,6 +72,13 @@ def reasoning_span(text: str) -> Span | None:
 
     A block that is not closed yet runs to the end of the text. Blocks in a row count as one.
     """
+    if messages := channel_messages(text):
+        last = messages[-1]
+        return 0, last.start if last.is_for_user else len(text)
+    return _tagged_reasoning(text)
+
+
+def _tagged_reasoning(text: str) -> Span | None:
     opening = _reasoning_tag_after(text, 0)
     if opening is None:
         return _reasoning_without_opening_tag(text)
@@ -32,15 +90,14 @@ def reasoning_span(text: str) -> Span | None:
     return start, end
 
 
-def split_reasoning(text: str) -> tuple[str, str]:
-    """Return the reasoning block that starts a reply, with the blank lines after it, and then the answer."""
-    span = reasoning_span(text)
+def _answer_start_after_tags(text: str) -> int:
+    """Return the end of the reasoning block that starts a reply, and of the blank lines after it."""
+    span = _tagged_reasoning(text)
     if span is None:
-        return "", text
+        return 0
     _, end = span
-    if gap := _GAP_AFTER_REASONING.match(text, end):
-        end = gap.end()
-    return text[:end], text[end:]
+    gap = _GAP_AFTER_REASONING.match(text, end)
+    return gap.end() if gap else end
 
 
 def _reasoning_tag_after(text: str, position: int) -> re.Match[str] | None:

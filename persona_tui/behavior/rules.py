@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from persona_tui.behavior import builtin
+from persona_tui.behavior.kept_phrases import KeptPhrases
 from persona_tui.behavior.signals import CustomSignal, SignalMatcher
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Rules:
     guidelines: tuple[tuple[tuple[str, ...], str], ...] = ()
     """Each is the path of keys to a guideline, and its new text."""
     strip: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
 
     @cached_property
     def tone(self) -> SignalMatcher:
@@ -42,6 +44,10 @@ class Rules:
         from persona_tui.behavior.fillers import FillerMatcher  # It imports the Markdown parser.
 
         return FillerMatcher(self.strip, self.ignore, self.disable)
+
+    @cached_property
+    def kept_phrases(self) -> KeptPhrases:
+        return KeptPhrases(self.keep)
 
     @cached_property
     def cascade(self) -> tuple[str, ...]:

@@ -1,9 +1,9 @@
 """Parsing the text of an author's `behavior.yaml`."""
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from persona_tui.behavior import builtin
+from persona_tui.behavior.kept_phrases import phrase_key
 from persona_tui.behavior.labels import INTENTS, TEACHABLE
 from persona_tui.behavior.phrases import MAX_PHRASE_LENGTH
 from persona_tui.behavior.rules import Rules
@@ -13,11 +13,11 @@ from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.syntax.yaml_tree import Node, parse, repeated_key
 
-if TYPE_CHECKING:
-    pass
-
-VERSION = 1
-_KEYS = ("version", "signals", "ignore", "disable", "order", "guidelines", "strip")
+FIRST_VERSION = 1
+VERSION = 2
+"""Version 2 added `keep`. A file needs it only then, so that an older program asks to be upgraded."""
+_KEYS = ("version", "signals", "ignore", "disable", "order", "guidelines", "strip", "keep")
+_READABLE_VERSIONS = (str(FIRST_VERSION), str(VERSION))
 _MAX_QUOTED_NAME_LENGTH = 60
 _MAX_QUOTED_VERSION_LENGTH = 20
 _RULE_NAME_HINT = "use a name that the playground shows, or put a word under `ignore`"
@@ -49,6 +49,7 @@ class _RulesParser:
             order=self._order(nodes["order"]),
             guidelines=tuple(self._guidelines(nodes["guidelines"], ())),
             strip=self._phrases(nodes["strip"]),
+            keep=self._kept_phrases(nodes["keep"]),
         )
 
     def _rule_name(self, node: Node) -> str:
@@ -59,12 +60,12 @@ class _RulesParser:
 
     def _check_version(self, node: Node) -> None:
         version = node.text.strip().removesuffix(".0")
-        if version == str(VERSION) or _is_empty(node):
+        if version in _READABLE_VERSIONS or _is_empty(node):
             return
         is_number = version.isascii() and version.isdigit()
-        if is_number and version.lstrip("0") not in ("", str(VERSION)):
+        if is_number and version.lstrip("0") not in ("", *_READABLE_VERSIONS):
             shown = version[:_MAX_QUOTED_VERSION_LENGTH]
-            problem = f"these rules are version {shown}, and this program reads version {VERSION}"
+            problem = f"these rules are version {shown}, and this program reads up to version {VERSION}"
             raise self._error(node, problem, "upgrade persona-tui")
         raise self._error(node, "this is not a version of the rules", f"write `version: {VERSION}`")
 
@@ -127,6 +128,16 @@ class _RulesParser:
             if not words_of(self._text(item)):
                 raise self._error(item, "this phrase is empty", "remove it")
         return tuple(self._text(item) for item in items)
+
+    def _kept_phrases(self, node: Node) -> tuple[str, ...]:
+        is_switch = node.is_plain and node.text.lower() in ("true", "false")
+        if is_switch or node.kind == "map":
+            raise self._error(node, "`keep` should be a list of phrases", "write `keep: [Safe travels]`")
+        phrases = self._phrases(node)
+        for item in self._list(node):
+            if not phrase_key(item.text):
+                raise self._error(item, "this phrase is only punctuation", "write its words, or remove it")
+        return phrases
 
     def _signals(self, node: Node) -> Iterator[CustomSignal]:
         for kind, labels in self._mapping(node, TEACHABLE, "kind of signal").items():

@@ -27,6 +27,10 @@ class SpanSet:
         index = bisect_right(self._ends, start)
         return index < len(self._starts) and self._starts[index] < end
 
+    def splits(self, position: int) -> bool:
+        """Whether a span has text on both sides of a position."""
+        return self.overlaps(position, position)
+
 
 def text_at(pattern: re.Pattern[str], text: str, start: int, limit: int) -> str:
     """Return what the pattern matches at `start`, or "" if it does not match."""

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
 from persona_tui.chat.waiting import ignore
@@ -74,7 +75,7 @@ def _question(message: str, group: Sequence[Candidate]) -> str:
 
 def _parse_scores(answer: str, group: Sequence[Candidate]) -> list[float]:
     """Find each candidate's rating in the model's answer, which is often not the JSON that was asked for."""
-    after_reasoning = answer.rpartition("</think>")[2]
+    _, after_reasoning = split_reasoning(answer)
     answer = after_reasoning.strip()[-_MAX_ANSWER_LENGTH:]
     if bare_list := _NUMBERS_ONLY.fullmatch(answer):
         numbers = bare_list[1].split(",")

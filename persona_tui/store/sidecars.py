@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from persona_tui.behavior.file_name import RULES_FILE
+from persona_tui.behavior.kept_phrases import phrase_key
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.rules_file import RulesFile
-from persona_tui.behavior.rules_parser import parse_rules
+from persona_tui.behavior.rules_parser import FIRST_VERSION, VERSION, parse_rules
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.scenarios.appending import with_scenario
 from persona_tui.scenarios.parsing import parse_scenarios
@@ -54,31 +55,53 @@ def add_signal(path: Path, kind: str, label: str, phrase: str) -> None:
 
 
 def add_filler(path: Path, phrase: str) -> None:
-    _add_phrase(path, ("strip",), phrase)
+    """Have cleaning remove a phrase, even if it was kept."""
+    _add_phrase(path, ("strip",), phrase, opposite="keep")
 
 
-def _add_phrase(path: Path, keys: tuple[str, ...], phrase: str) -> None:
-    """Add a phrase to the list under nested keys in a rules file."""
+def add_kept_phrase(path: Path, phrase: str) -> None:
+    """Have cleaning leave a phrase, even if it was taught to remove it."""
+    _add_phrase(path, ("keep",), phrase, opposite="strip")
+
+
+def _add_phrase(path: Path, keys: tuple[str, ...], phrase: str, opposite: str = "") -> None:
+    """Add a phrase to the list under nested keys in a rules file, and take it out of the opposite list."""
     refuse_agents()
     with locked(path.parent), located(path):
         file = YamlFile.read(path)
         parse_rules(file.text)  # This refuses a broken file.
         phrases = _phrases_under(file, keys)
-        phrases.append(" ".join(phrase.split()))
-        change: Change = tuple(dict.fromkeys(phrases))
+        phrase = " ".join(phrase.split())
+        is_listed = phrase in phrases
+        if keys == ("keep",):
+            is_listed = phrase_key(phrase) in map(phrase_key, phrases)
+        change: Change = tuple(phrases if is_listed else [*phrases, phrase])
         top_key, *inner_keys = file.spelling(*keys)
         for key in reversed(inner_keys):
             change = {key: change}
         changes: dict[str, Change] = {}
-        if file.root is None:
-            changes["version"] = 1
+        if keys == ("keep",):
+            changes[file.spelling("version")[0]] = VERSION
+        elif file.root is None:
+            changes["version"] = FIRST_VERSION
         changes[top_key] = change
+        if opposite:
+            changes.update(_without_phrase(file, opposite, phrase))
         try:
             parse_rules(file.with_changes(changes))
         except PersonaError as error:
             # The error loses its line number, as that line was never written.
             raise PersonaError(error.problem, error.hint) from error
         file.write(changes)
+
+
+def _without_phrase(file: YamlFile, key: str, phrase: str) -> dict[str, Change]:
+    """Return the change that takes a phrase out of a list, if it is there. An emptied list loses its key."""
+    phrases = _phrases_under(file, (key,))
+    others = tuple(other for other in phrases if phrase_key(other) != phrase_key(phrase))
+    if len(others) == len(phrases):
+        return {}
+    return {file.spelling(key)[0]: others or None}
 
 
 def _phrases_under(file: YamlFile, keys: tuple[str, ...]) -> list[str]:

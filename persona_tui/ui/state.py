@@ -206,11 +206,24 @@ class Session(Observable):
         self._rules_signature = rules_signature
         try:
             self._rules = RulesFile(self.rules_path).current()
+            self._clean_replies_again()
             self.clear_notices("rules")
         except PersonaError as error:
             error.path = RULES_FILE
             self.set_notice("rules", Notice(str(error)))
         self.publish()
+
+    def _clean_replies_again(self) -> None:
+        """Have the chat show its replies as the new rules leave them."""
+        if not self.turn_replies:
+            return
+        from persona_tui.behavior.clean import clean
+
+        replies = []
+        for reply in self.turn_replies:
+            cleaned = None if reply.cleaned is None else clean(reply.text, self.rules).text
+            replies.append(replace(reply, cleaned=cleaned))
+        self.turn_replies = replies
 
     def reload_scenarios(self) -> None:
         """Read the scenario file if it has changed."""

@@ -22,7 +22,7 @@ def test_a_turn_from_message_to_cleaned_reply():
 def test_detection_reports_what_cleaning_removes_apart_from_blank_lines():
     reply = "Certainly! Use `Of course, x`.\n\n\n\nDone. I hope this helps!"
     assert ResponseShaper().detect_robotic_patterns(reply) == ["Certainly!", "I hope this helps!"]
-    assert ResponseShaper().detect_robotic_patterns("Absolutely!") == []
+    assert ResponseShaper().detect_robotic_patterns("Absolutely!") == ["Absolutely!"]
 
 
 def test_both_classes_take_an_authors_rules(tmp_path):

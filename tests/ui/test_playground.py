@@ -150,6 +150,20 @@ async def test_teaching_writes_the_rules_that_the_api_reads(persona):
     assert ResponseShaper(rules=rules).shape_response("Stay frosty! Use ls.") == "Use ls."
 
 
+async def test_f7_keeps_a_removed_phrase_and_then_removes_it_again(persona):
+    rules = persona.with_name("behavior.yaml")
+    async with opened(persona) as user:
+        await user.press("f5", "tab")
+        await user.paste("Sure! Use ls. **Safe travels!**")
+        assert "keep/remove" in user.screen
+        await user.press("f7", "enter")
+        assert rules.read_text() == "version: 2\nkeep:\n  - Safe travels\n"
+        assert "Safe travels" in user.styled("underline") and user.styled("strike") == ["Sure!"]
+        await user.press("f7", "enter")
+        assert "**Safe travels!**" in user.styled("strike")
+    assert rules.read_text() == "version: 2\nstrip:\n  - Safe travels\n"
+
+
 async def test_rules_reload_and_a_bad_one_names_its_line(persona):
     rules = persona.with_name("behavior.yaml")
     async with opened(persona) as user:

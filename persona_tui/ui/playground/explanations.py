@@ -31,6 +31,9 @@ def reason_rows(analysis: MessageAnalysis, cleaning: Cleaning | None) -> list[Ro
         for removal in cleaning.removals[:_MAX_REMOVALS]:
             words = f"{quoted(removal.text, _MAX_REMOVAL_CHARACTERS)} " if removal.text.strip() else ""
             rows.append(_reason_row("removed", [(words, "error"), (f"({removal.rule})", "muted")]))
+        if cleaning.kept:
+            text = "The underlined phrases of the reply are under keep in behavior.yaml."
+            rows.append(_reason_row("kept", [(text, "")]))
     if analysis.labels:
         order = ", ".join(analysis.intent_order)
         rows.append(text_row(f"Of several intents, the first of these wins: {order}.", "faint"))

@@ -17,14 +17,14 @@ from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.playground.analysis import MessageAnalysis
-from persona_tui.ui.playground.boxes import MessageBox, ReplyBox
+from persona_tui.ui.playground.boxes import MessageBox
 from persona_tui.ui.playground.context_panel import ContextOverridden, ContextPanel
 from persona_tui.ui.playground.explanations import guideline_rows, reason_rows
 from persona_tui.ui.playground.keeping import keep_as_scenario
 from persona_tui.ui.playground.label import Label
 from persona_tui.ui.playground.reply_panel import ReplyPanel
 from persona_tui.ui.playground.routing import RoutingPanel
-from persona_tui.ui.playground.teaching import teach_filler, teach_signal
+from persona_tui.ui.playground.teaching import teach_signal
 from persona_tui.ui.playground.turns import TurnList, turn_rows
 from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.widgets.cells import Mark
@@ -197,9 +197,6 @@ class PlaygroundPane(Pane):
 
     def on_message_box_teach_requested(self, event: MessageBox.TeachRequested) -> None:
         self.app.start_flow(teach_signal, self.app, event.phrase)
-
-    def on_reply_box_teach_requested(self, event: ReplyBox.TeachRequested) -> None:
-        self.app.start_flow(teach_filler, self.app, event.phrase)
 
     def action_sample(self) -> None:
         self.fill(*next(self._samples))

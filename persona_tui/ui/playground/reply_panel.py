@@ -18,6 +18,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, shortened
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.playground.boxes import ReplyBox
+from persona_tui.ui.playground.teaching import teach_filler, teach_kept_phrase
 from persona_tui.ui.replies.live_reply import LiveReply
 from persona_tui.ui.replies.turn_asker import ask_turns, is_replying, last_reply
 from persona_tui.ui.widgets.cells import Cell
@@ -116,6 +117,15 @@ class ReplyPanel(Horizontal):
         else:
             self._clean()
 
+    def on_reply_box_teach_requested(self, event: ReplyBox.TeachRequested) -> None:
+        if self._is_from_another_persona:  # The phrase would go to the rules of the open persona.
+            problem = "This reply is another persona's. Open that persona, or get a reply from this one."
+            self.notify(problem, severity="warning")
+        elif event.is_removed:
+            self.app.start_flow(teach_kept_phrase, self.app, event.phrase)
+        else:
+            self.app.start_flow(teach_filler, self.app, event.phrase)
+
     async def ask_model(self) -> None:
         """A flow that ends once the request has started."""
         messages = self.app.state.conversation.messages
@@ -203,6 +213,7 @@ class ReplyPanel(Horizontal):
         is_empty = not cleaning.text and not self._reply.messages
         if self.has_class("-empty") != is_empty:
             self.set_class(is_empty, "-empty")
+        self.box.cleaning = cleaning
         self.box.show_marks(reply_marks(cleaning))
         self.cleaned.show(_cleaned_rows(cleaning, self._reply.messages))
         self.call_after_refresh(self._follow, self.box, self.cleaned)
@@ -217,6 +228,8 @@ def _summary(cleaning: Cleaning) -> str:
     counts = []
     if cleaning.removals:
         counts.append(counted(len(cleaning.removals), "removal"))
+    if cleaning.kept:
+        counts.append(counted(len(cleaning.kept), "phrase") + " kept as voice")
     if cleaning.code:
         counts.append(counted(len(cleaning.code), "code span") + " kept")
     if cleaning.text and not counts:

@@ -30,9 +30,25 @@ async def teach_signal(app: BaseApp, suggestion: str) -> None:
 
 async def teach_filler(app: BaseApp, suggestion: str) -> None:
     path = app.session.rules_path
-    text = f"It is removed where it is a whole sentence or leads into one, and is added to {path.name}."
+    text = (
+        "It is removed where it is a whole sentence or leads into one. "
+        f"It goes under strip in {path.name}, for every persona in this folder."
+    )
     phrase = await app.ask(TextQuestion("Remove this phrase from replies", text, "Remove", suggestion))
     if phrase and phrase.strip():
         await asyncio.to_thread(sidecars.add_filler, path, phrase)
         app.session.reload_rules()
         app.notify(f"{quoted(phrase)} is now removed from replies, by {path.name}.")
+
+
+async def teach_kept_phrase(app: BaseApp, suggestion: str) -> None:
+    path = app.session.rules_path
+    text = (
+        "A kept phrase is part of the persona's voice, so cleaning leaves it. "
+        f"It goes under keep in {path.name}, for every persona in this folder."
+    )
+    phrase = await app.ask(TextQuestion("Keep this phrase in replies", text, "Keep", suggestion))
+    if phrase and phrase.strip():
+        await asyncio.to_thread(sidecars.add_kept_phrase, path, phrase)
+        app.session.reload_rules()
+        app.notify(f"{quoted(phrase)} is now kept in replies, by {path.name}.")

@@ -100,9 +100,10 @@ def markdown_marks(line: str) -> list[Mark]:
 
 
 def reply_marks(cleaning: "Cleaning") -> list[Mark]:
-    """Shade the protected code in a reply, and strike through what cleaning removes."""
+    """Shade the protected code in a reply, underline its kept phrases, and strike out what is removed."""
     code = [(start, end, "code") for start, end in cleaning.code]
-    return code + [(removal.start, removal.end, "struck") for removal in cleaning.removals]
+    kept = [(start, end, "kept") for start, end in cleaning.kept]
+    return code + kept + [(removal.start, removal.end, "struck") for removal in cleaning.removals]
 
 
 def prompt_line(line: str, gutter: Sequence[Piece] = MARGIN) -> Cell:

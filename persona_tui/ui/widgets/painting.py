@@ -47,6 +47,7 @@ _ROLES = {
     "selection": "text-primary reverse",
     "found": "bold underline on:warning:0.3",
     "code-block": "text-secondary",
+    "kept": "text-success underline",
     "struck": "text-error strike",
     "cut": "foreground:0.6 strike",
     "tone": "text-primary bold underline",
