@@ -29,6 +29,9 @@ class ProjectFiles(Protocol):
     def exists(self, path: Path) -> bool:
         """Return whether there is a file, or a broken link. The path may be anywhere."""
 
+    def real_path(self, path: Path) -> Path:
+        """Return the path without links."""
+
     def text(self, path: Path, within: Path, is_import: bool = False) -> str:
         """Return a file's text, for sending.
 

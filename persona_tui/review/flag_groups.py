@@ -40,7 +40,7 @@ def grouped(flags: Iterable[Flag]) -> list[Flag]:
     if len(prose_risks) > MAX_PROSE_RISKS:
         last = MAX_PROSE_RISKS - 1
         prose_risks[last:] = [_counted(single_flags(prose_risks[last:]))]
-    return _by_stakes(other_risks + prose_risks) + notes
+    return _by_stakes(prose_risks + other_risks) + notes
 
 
 def single_flags(flags: Iterable[Flag]) -> list[Flag]:

@@ -54,6 +54,7 @@ class FlagKind(StrEnum):
     DELETED = "deleted"
     MOVED = "moved"
     SCRIPT = "script"
+    UNLOADED = "unloaded"
     UNREVIEWED = "unreviewed"
 
 

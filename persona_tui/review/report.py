@@ -55,6 +55,8 @@ class FileChange:
     """For a shared file, the names of the agents that are told it, run it or are bound by it."""
     remarks: tuple[str, ...] = ()
     """What a diff of the text does not show, such as "now executable"."""
+    is_supporting: bool = False
+    """True for prose that no runtime loads by itself, such as a skill's reference."""
 
     @property
     def status(self) -> ChangeStatus:
@@ -71,6 +73,8 @@ class FileChange:
     def kind(self) -> FileKind:
         if self.plain:
             return self.plain.kind
+        if self.is_supporting:
+            return FileKind.SUPPORTING
         document = self.new or self.old
         return document.format.kind if document else FileKind.PERSONA
 

@@ -41,6 +41,9 @@ class ProjectOnDisk:
         self.watch(path)
         return os.path.lexists(path) and not is_folder(path)
 
+    def real_path(self, path: Path) -> Path:
+        return resolved(path)
+
     def text(self, path: Path, within: Path, is_import: bool = False) -> str:
         target = resolved(path)
         if not path.is_relative_to(within) or not target.is_relative_to(within):

@@ -262,7 +262,7 @@ def test_check_reports_what_stops_a_file_loading(cli, tmp_path, name, text, rule
     ],
 )
 def test_review_flags_prose_and_keys(cli, project, name, old, new, kind, title):
-    committed(project)
+    committed(write_files(project, {".claude/rules/a.md": "# Notes\n"}))  # It repeats the rule of CLAUDE.md.
     (project / name).write_text(PROJECT[name].replace(old, new))
     [entry] = cli("review", project, "--json").json
     assert entry["kind"] == kind

@@ -1,6 +1,5 @@
 """What Claude Code tells a subagent: instruction files before the task, and preloaded skills after it."""
 
-import os
 import re
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -52,7 +51,7 @@ class _InstructionFiles:
     def __init__(self, collector: Collector, is_omitted: bool) -> None:
         self._collector = collector
         self._is_omitted = is_omitted
-        self._seen: set[str] = set()
+        self._seen: set[Path] = set()
         self._excludes: list[str] = []
         if not is_omitted:
             for keys in applied_keys(collector, *CONFIG_FILES):
@@ -74,7 +73,7 @@ class _InstructionFiles:
             collector.omit_nested("AGENTS.md")
             return
         for path in collector.existing(collector.root, "AGENTS.md"):
-            if os.path.realpath(path) not in self._seen:
+            if collector.project.real_path(path) not in self._seen:
                 collector.omit(path, Reason.UNUSED, "a CLAUDE.md hides it")
 
     def _add_each(self, folder: Path, *names: str) -> None:
@@ -102,7 +101,7 @@ class _InstructionFiles:
     def _add(self, path: Path, within: Path, hops: int = 0) -> None:
         """Add a file, and then each file that it imports."""
         collector = self._collector
-        target = os.path.realpath(path)
+        target = collector.project.real_path(path)
         if target in self._seen:
             return
         if reason := self._why_unused(path, hops):
@@ -117,8 +116,8 @@ class _InstructionFiles:
             return
         heading = f"Contents of {collector.name(path)} (project instructions, checked into the codebase):"
         collector.before_task.append(collector.part(path, f"{heading}\n\n{text}"))
-        for written in _imports(text):
-            if imported := collector.find_import(written, Path(target)):
+        for written in imports_in(text):
+            if imported := collector.find_import(written, target):
                 self._add(imported, within, hops + 1)
 
     def _why_unused(self, path: Path, hops: int) -> str:
@@ -136,7 +135,7 @@ class _InstructionFiles:
         return any(fnmatchcase(path.as_posix(), pattern) for pattern in patterns)
 
 
-def _imports(text: str) -> list[str]:
+def imports_in(text: str) -> list[str]:
     if "@" not in text:
         return []
     paths = []

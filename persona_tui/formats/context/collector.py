@@ -1,10 +1,12 @@
 """Gathers the project's files for one request, and notes each file that it leaves out."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from persona_tui.formats.project_files import ProjectFiles
+from persona_tui.formats.settings.kinds import SettingsKind
+from persona_tui.formats.settings.reading import SettingsFiles, read_settings
 from persona_tui.model.limits import MAX_FILE_BYTES
 from persona_tui.model.omissions import Omission, Reason, WithheldError
 from persona_tui.model.prompt import Part
@@ -20,8 +22,13 @@ _DOCUMENT_SUFFIXES = (".md", ".mdx", ".txt")
 class Collector:
     """A runtime's module reads files through this, and adds their parts to the three lists."""
 
-    def __init__(self, project: ProjectFiles) -> None:
+    def __init__(
+        self,
+        project: ProjectFiles,
+        read_settings: Callable[[Path, Sequence[SettingsKind]], SettingsFiles] = read_settings,
+    ) -> None:
         self.project = project
+        self.read_settings = read_settings
         self.root = project.root
         self.system: list[Part] = []
         """What follows the agent's own prompt in the system message."""
@@ -99,7 +106,7 @@ class Collector:
         if reason is Reason.OUTSIDE and self._is_users_own(path):
             reason = Reason.PERSONAL
         can_open = reason in (Reason.LATER, Reason.UNUSED) and path.is_relative_to(self.root)
-        can_open = can_open and Path(os.path.realpath(path)) == path  # A link may lead anywhere.
+        can_open = can_open and self.project.real_path(path) == path  # A link may lead anywhere.
         self.omissions.append(Omission(self.name(path), reason, detail, path if can_open else None))
 
     def omit_all(self, paths: Iterable[Path], reason: Reason, detail: str = "") -> None:

@@ -3,7 +3,6 @@
 from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.settings.keys import Keys
 from persona_tui.formats.settings.kinds import SettingsKind
-from persona_tui.formats.settings.reading import read_settings
 from persona_tui.model.access import SettingsUse
 from persona_tui.model.omissions import Reason
 
@@ -19,7 +18,7 @@ def applied_keys(collector: Collector, *kinds: SettingsKind) -> list[Keys]:
     """Return the keys of each file that the sheet applies too, and name the other files."""
     for kind in kinds:
         collector.project.watch(collector.root / kind.pattern)
-    files = read_settings(collector.root, kinds)
+    files = collector.read_settings(collector.root, kinds)
     for status in files.statuses:
         if status.use is not SettingsUse.APPLIED:
             collector.project.watch(status.path)

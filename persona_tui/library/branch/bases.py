@@ -5,8 +5,10 @@ from pathlib import Path
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
 from persona_tui.store.history import git
+from persona_tui.store.history.git_command import git_text
 
 _USUAL_BASES = ("main", "master", "origin/main", "origin/master")
+_MERGE_HEAD = "MERGE_HEAD"
 _MAX_BRANCHES_SUGGESTED = 8
 
 
@@ -29,11 +31,24 @@ def require_commit(root: Path, reference: str) -> str:
     raise PersonaError(f"git has no commit, branch or tag {quoted(reference)}", hint)
 
 
+def main_being_merged(root: Path) -> str:
+    """Return the commit of the usual base that an unfinished merge brings in. Another branch is new work."""
+    commit = git.commit_of(root, _MERGE_HEAD)
+    if not commit:
+        return ""
+    for name in (*_USUAL_BASES, "origin/HEAD"):
+        if git.commit_of(root, name) and git.merge_base(root, commit, name) == commit:
+            return commit
+    return ""
+
+
 def merge_base(root: Path, start: str, end: str | None) -> str:
+    """An unfinished merge counts as made, for the working tree has both of its parents' changes."""
     if start == "HEAD" and not git.head(root):
         return git.empty_tree(root)
+    merged = [_MERGE_HEAD] if end is None and git.commit_of(root, _MERGE_HEAD) else []
     end = end or "HEAD"
-    base = git.merge_base(root, require_commit(root, start), require_commit(root, end))
+    base = git_text(root, "merge-base", require_commit(root, start), require_commit(root, end), *merged)
     if not base:
         hint = "in a shallow clone, run `git fetch --unshallow`"
         raise PersonaError(f"{start} and {end} have no commit in common", hint)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.history import git
+from persona_tui.store.history.git_trees import is_blob_of, read_on_disk
 from persona_tui.store.reader import PersonaReader
 
 
@@ -19,12 +19,24 @@ def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, s
             return statuses
         root = git.root(folder)
         committed = git.files_at(root, head)
-        working_tree = Snapshot(root, None)
+        listed = set(git.working_files(root))
         for persona in personas:
             paths = _paths_in_repository(persona, root)
-            if any(working_tree.differs(path, committed.get(path)) for path in paths):
+            if any(
+                _differs(root / path, committed.get(path))
+                for path in paths
+                if path in listed or path in committed
+            ):
                 statuses[persona.real_path] = "M" if paths[0] in committed else "A"
     return statuses
+
+
+def _differs(file: Path, blob: str | None) -> bool:
+    """A blob of None stands for no file."""
+    content = None if file.is_symlink() else read_on_disk(file)
+    if content is None or blob is None:
+        return content is not None or blob is not None
+    return not is_blob_of(content, blob)
 
 
 def _paths_in_repository(persona: PersonaReader, root: Path) -> list[str]:

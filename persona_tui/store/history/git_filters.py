@@ -4,7 +4,7 @@ A filter, such as git-crypt or Git LFS, is never run, because a repository could
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -75,7 +75,7 @@ def _can_be_checked(commit: Commit) -> bool:
     return bool(commit.blob) and "\n" not in commit.path
 
 
-def _attribute_files(path: str) -> list[PurePosixPath]:
+def attribute_files(path: str) -> list[PurePosixPath]:
     return [folder / ".gitattributes" for folder in PurePosixPath(path).parents]
 
 
@@ -83,7 +83,7 @@ def _attribute_blobs(folder: Path, commits: Sequence[Commit]) -> list[tuple[str,
     """Return, for each commit, the blob of each attribute file above its file. A missing one is empty."""
     requests = []
     for commit in commits:
-        requests += [f"{commit.id}:{path}" for path in _attribute_files(commit.path)]
+        requests += [f"{commit.id}:{path}" for path in attribute_files(commit.path)]
     output = run_git(
         folder, "cat-file", "--batch-check=%(objectname)", stdin=os.fsencode("\n".join(requests))
     )
@@ -91,7 +91,7 @@ def _attribute_blobs(folder: Path, commits: Sequence[Commit]) -> list[tuple[str,
     result = []
     for commit in commits:
         blobs = []
-        for _ in _attribute_files(commit.path):
+        for _ in attribute_files(commit.path):
             answer = next(answers)
             blobs.append("" if answer.endswith(b" missing") else answer.decode())
         result.append(tuple(blobs))
@@ -105,22 +105,33 @@ def _filter_name(folder: Path, path: str, attribute_blobs: Sequence[str]) -> str
     if wanted - contents.keys():
         raise GitError("a commit's .gitattributes is missing, or over the limit of 1 MB", CHECK_OUT_HINT)
     texts = [contents.get(blob, b"") for blob in attribute_blobs]
-    if not any(b"filter" in text for text in texts):
-        return ""
-    if path.startswith("/") or ".." in path.split("/"):
-        raise GitError(f"a commit has the invalid path {path!r}", "run `git fsck`")
+    attribute_texts = dict(zip(map(str, attribute_files(path)), texts, strict=True))
+    return filter_names(folder, [path], attribute_texts).get(path, "")
+
+
+def filter_names(folder: Path, paths: Sequence[str], attribute_texts: Mapping[str, bytes]) -> dict[str, str]:
+    """Return the filter of each path that has one, given the text of each attribute file by its path."""
+    if not any(b"filter" in text for text in attribute_texts.values()):
+        return {}
+    for path in paths:
+        if path.startswith("/") or ".." in path.split("/"):
+            raise GitError(f"a commit has the invalid path {path!r}", "run `git fsck`")
     git_folder = git_text(folder, "rev-parse", "--absolute-git-dir")
     # `check-attr --source` needs git 2.40, so the attribute files go in a work tree of their own.
     with TemporaryDirectory() as tree:
-        Path(tree, path).parent.mkdir(parents=True, exist_ok=True)
-        for name, text in zip(_attribute_files(path), texts, strict=True):
+        for name, text in attribute_texts.items():
+            Path(tree, name).parent.mkdir(parents=True, exist_ok=True)
             Path(tree, name).write_bytes(text)
-        return _attributes(Path(tree), path, f"--git-dir={git_folder}", "--work-tree=.").get("filter", "")
+        command = (f"--git-dir={git_folder}", "--work-tree=.", "check-attr", "-z", "--stdin", "filter")
+        output = run_git(Path(tree), *command, stdin=os.fsencode("\0".join(paths) + "\0"))
+    fields = os.fsdecode(output).split("\0")  # Each answer is three fields: the path, a name and a value.
+    answers = zip(fields[0::3], fields[2::3], strict=False)
+    return {path: name for path, name in answers if name not in ("set", "unset", "unspecified")}
 
 
-def _attributes(folder: Path, path: str, *git_options: str) -> dict[str, str]:
+def _attributes(folder: Path, path: str) -> dict[str, str]:
     """Return a file's attributes, each with its value, or with "set" or "unset"."""
-    fields = git_text(folder, *git_options, "check-attr", "--all", "-z", "--", path).split("\0")
+    fields = git_text(folder, "check-attr", "--all", "-z", "--", path).split("\0")
     # Each attribute is three fields: the path, a name and a value.
     attributes = dict(zip(fields[1::3], fields[2::3], strict=True))
     if attributes.get("filter") in ("set", "unset"):  # Neither names a filter.

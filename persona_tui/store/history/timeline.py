@@ -18,7 +18,7 @@ from persona_tui.store.history.blobs import hashes_of, read_blob
 from persona_tui.store.history.commits import Checkout, ancestors
 from persona_tui.store.history.database import connect
 from persona_tui.store.history.git_order import GitOrder
-from persona_tui.store.history.revisions import BACKUP, DELETE, History, Revision
+from persona_tui.store.history.revisions import BACKUP, DELETE, FOUND, History, Revision
 from persona_tui.store.reader import PersonaReader
 
 _MAX_BROKEN_SKIPPED = 5
@@ -260,6 +260,8 @@ def searchable(text: str) -> str:
 
 
 def _subject(revision: Revision, parent: Document | None, document: Document) -> str:
+    if revision.action == FOUND and parent is not None:  # It follows its backups.
+        return f"{revision.note}: {describe(parent, document)}"
     if revision.action != BACKUP:
         return revision.note.partition("\n")[0]
     subject = "from a backup"

@@ -1,0 +1,136 @@
+"""The change to a persona, an instruction file, a skill or a command, with its flags."""
+
+import posixpath
+from dataclasses import replace
+from typing import NamedTuple
+
+from persona_tui.formats.base import FileKind
+from persona_tui.formats.document import Document
+from persona_tui.formats.places import ARCHIVE
+from persona_tui.formats.stored.names import is_loaded_folder
+from persona_tui.library import archive
+from persona_tui.library.branch.comparison import Comparison
+from persona_tui.library.branch.pairs import Pair
+from persona_tui.library.branch.plain_changes import unread_change
+from persona_tui.library.branch.snapshot import Snapshot
+from persona_tui.model.errors import LimitError
+from persona_tui.review.expectation_flags import dropped_expectations
+from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
+from persona_tui.review.flags import flags_between
+from persona_tui.review.report import FileChange
+from persona_tui.store.reader import PersonaReader
+
+
+class _ArchivedCopy(NamedTuple):
+    path: str
+    document: Document
+
+
+def document_change(comparison: Comparison, pair: Pair) -> FileChange | None:
+    """Return None if only its scenarios have changed, and they check no less."""
+    changed_files = [path for path in pair.files if comparison.has_changed(path)]
+    document = pair.new or pair.old
+    kind = document.format.kind if document and not pair.is_supporting else FileKind.SUPPORTING
+    for path in changed_files:
+        if obstacle := comparison.obstacle(path):
+            return unread_change(comparison, path, kind, obstacle, changed_files)
+    if document is None:
+        return None
+    flags = []
+    if changed_files:
+        flags = _flags(comparison, pair, changed_files)
+    if pair.old and pair.new and document.format.is_persona:
+        old_scenarios = comparison.old.scenarios(pair.old_path)
+        flags += dropped_expectations(old_scenarios, comparison.new.scenarios(pair.path))
+    if not changed_files and not flags:
+        return None
+    remarks = comparison.remarks(pair.path, pair.old_path)
+    has_same_text = pair.old and pair.new and pair.old.text == pair.new.text
+    if has_same_text and pair.path == pair.old_path and not flags and not remarks:
+        remarks.append("its text is the same")
+    return FileChange(
+        comparison.new.root / pair.path,
+        pair.path,
+        pair.old_path,
+        pair.old,
+        pair.new,
+        list(dict.fromkeys(flags)),
+        remarks=tuple(remarks),
+        is_supporting=pair.is_supporting,
+    )
+
+
+def why_unread(old: Document | None, new: Document | None) -> str:
+    """Return why two states cannot be compared. A file that has just been broken has a flag of its own."""
+    if new is None:
+        return ""
+    for document in (new, old):
+        if document and document.error and (document.undecodable or isinstance(document.error, LimitError)):
+            return document.error.problem if document is new else f"before, {document.error.problem}"
+    if old and old.error and new.error and old.text != new.text:
+        return f"it is broken before and after ({new.error.problem})"
+    return ""
+
+
+def _flags(comparison: Comparison, pair: Pair, changed_files: list[str]) -> list[Flag]:
+    """The archive is not reviewed, so a move into it looks like a deletion, and one out like an addition."""
+    before = pair.old
+    after = pair.new
+    if reason := why_unread(before, after):
+        return [comparison.not_reviewed(reason, *changed_files)]
+    flags = flags_between(before, after)
+    if pair.is_supporting:  # Nothing loads it, so its keys and its absence do nothing by themselves.
+        return [_as_note(flag) if flag.kind is FlagKind.DELETED else flag for flag in flags]
+    if before and not after:
+        copy = _archived_copy(pair.path, before, present_in=comparison.new, absent_from=comparison.old)
+        if copy:
+            return [Flag(FlagKind.DELETED, "persona archived", f"now {copy.path}")]
+    if after and not before:
+        copy = _archived_copy(pair.path, after, present_in=comparison.old, absent_from=comparison.new)
+        if copy:
+            flags.append(
+                Flag(FlagKind.ACCESS, "persona brought back", f"from {copy.path}", FlagSeverity.NOTE)
+            )
+            flags += flags_between(copy.document, after)
+    if before and after and not after.error:
+        flags += _loading_flags(pair, before, after)
+    if after and (not before or pair.old_path != pair.path):
+        for finding in archive.findings(PersonaReader(comparison.new.root / pair.path, after.format)):
+            flags.append(Flag(FlagKind.ACCESS, "not switched off", finding.message))
+    return flags
+
+
+def _as_note(flag: Flag) -> Flag:
+    return replace(flag, title=f"{FileKind.SUPPORTING.noun} deleted", severity=FlagSeverity.NOTE)
+
+
+def _loading_flags(pair: Pair, before: Document, after: Document) -> list[Flag]:
+    """A file that its runtime stops loading is as good as deleted, and one that it starts loading is new."""
+    noun = before.format.kind.noun
+    if pair.is_unloaded:
+        return [Flag(FlagKind.DELETED, f"{noun} no longer loaded", f"it is no longer {before.format.title}")]
+    if before.format.kind is FileKind.INSTRUCTIONS:  # Who is told it decides, not its folder.
+        return []
+    was_loaded = is_loaded_folder(posixpath.dirname(pair.old_path))
+    is_loaded = is_loaded_folder(posixpath.dirname(pair.path))
+    if was_loaded and not is_loaded:
+        return [Flag(FlagKind.DELETED, f"{noun} no longer loaded", "it has left its runtime's folder")]
+    return flags_between(None, after) if is_loaded and not was_loaded else []
+
+
+def _archived_copy(
+    path: str, document: Document, present_in: Snapshot, absent_from: Snapshot
+) -> _ArchivedCopy | None:
+    """Return a persona's copy in the archive, if one snapshot has that and the other does not."""
+    root = present_in.root
+    reader = PersonaReader(root / path, document.format)
+    for place in (archive.archived_path(reader), reader.real_path.parent / ARCHIVE / reader.path.name):
+        if not place.is_relative_to(root):
+            continue
+        archived_path = place.relative_to(root).as_posix()
+        if absent_from.read(archived_path) is not None:
+            continue
+        copy = present_in.persona(archived_path, type(document.format))
+        if copy:
+            return _ArchivedCopy(archived_path, copy)
+    return None

@@ -1,0 +1,73 @@
+"""Joining a deleted file with the added one that it became."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from persona_tui.formats.document import Document
+from persona_tui.library.branch.pairs import Pair
+from persona_tui.store.history.similarity import likeness
+
+_MAX_SHARERS = 8
+"""A trait that more added files have does not tell them apart."""
+_MAX_COMPARED = 3
+
+
+def with_renames(pairs: list[Pair]) -> list[Pair]:
+    """Only files that share rare traits are compared, so the time is in line with the number of files."""
+    deleted = [pair for pair in pairs if pair.old and not pair.new]
+    added = [pair for pair in pairs if pair.new and not pair.old]
+    if not deleted or not added:
+        return pairs
+    joined: set[int] = set()
+    for *_, deletion_index, addition_index in sorted(_matches(deleted, added)):
+        deletion = deleted[deletion_index]
+        addition = added[addition_index]
+        if addition.old is None and id(deletion) not in joined:
+            joined.add(id(deletion))
+            addition.old = deletion.old
+            addition.old_path = deletion.path
+            addition.files += deletion.files
+    return [pair for pair in pairs if id(pair) not in joined]
+
+
+def _matches(deleted: list[Pair], added: list[Pair]) -> Iterator[tuple[float, int, int, int]]:
+    """Yield two scores, in which lower is better, and the indexes of the two files."""
+    sharers: dict[Hashable, list[int]] = {}
+    for index, pair in enumerate(added):
+        for trait in _traits(pair.path, pair.new):
+            sharers.setdefault(trait, []).append(index)
+    turns: Counter[Hashable] = Counter()
+    for deletion_index, deletion in enumerate(deleted):
+        traits = [trait for trait in _traits(deletion.path, deletion.old) if trait in sharers]
+        common_traits = [trait for trait in traits if len(sharers[trait]) > _MAX_SHARERS]
+        votes: Counter[int] = Counter()
+        for trait in set(traits).difference(common_traits):
+            votes.update(sharers[trait])
+        candidates = sorted(votes, key=lambda index: (-votes[index], index))[:_MAX_COMPARED]
+        if common_traits:  # Many copies of one text are joined in their order.
+            rarest = min(common_traits, key=lambda trait: len(sharers[trait]))
+            candidates.append(sharers[rarest][turns[rarest] % len(sharers[rarest])])
+            turns[rarest] += 1
+        for index in dict.fromkeys(candidates):
+            score = _score(deletion.old, added[index].new)
+            if score:
+                yield -score, -votes[index], deletion_index, index
+            if score == 1:
+                break
+
+
+def _traits(path: str, document: Document | None) -> list[Hashable]:
+    assert document
+    file = PurePosixPath(path.casefold())
+    stem = file.name.partition(".")[0]
+    word_pairs = dict.fromkeys(pairwise(document.text.split()))
+    return [(document.text,), stem, (file.parent.name, "/", stem), *word_pairs]
+
+
+def _score(old: Document | None, new: Document | None) -> float:
+    assert old and new
+    if old.format.is_persona != new.format.is_persona:
+        return 0
+    return 1 if old.text == new.text else likeness(old, new)
