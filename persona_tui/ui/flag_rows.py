@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from textual.geometry import Size
 
 from persona_tui.model.text import quoted, shortened
+from persona_tui.review.flag_groups import grouped
 from persona_tui.review.flag_types import Flag
-from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line
+from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line, part_heading
 from persona_tui.ui.widgets.cells import Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
@@ -26,6 +27,7 @@ def warning_row(text: str) -> Row:
 
 def flag_summary(flags: Sequence[Flag], size: Size) -> list[Row]:
     """Return a line for each of the worst flags and one line for the rest, to leave room for the diff."""
+    flags = grouped(flags)
     width = size.width - _SIGN_AND_MARGIN_WIDTH
     limit = _MAX_RISKS_ON_TALL_SCREEN if size.height >= _TALL_SCREEN_ROWS else _MAX_RISKS
     risks = [flag for flag in flags if flag.is_risk]
@@ -53,11 +55,19 @@ def _counted_titles(flags: Sequence[Flag]) -> str:
 
 def flag_rows(flags: Sequence[Flag]) -> Iterator[Row]:
     """Yield each flag with the whole instruction or value, before and after."""
-    for flag in flags:
+    for flag in grouped(flags):
         role = "warning" if flag.is_risk else "muted"
         yield title_row(flag, role, [(f"{flag_sign(flag)} ", "")])
-        for part in flag.parts or [flag]:
+        yield from excerpt_rows(flag, indent="  ")
+        for part in unnamed_parts(flag):
+            if heading := part_heading(part, flag):
+                yield text_row(heading, "muted", [("  ", "")])
             yield from excerpt_rows(part, indent="  ")
+
+
+def unnamed_parts(group: Flag) -> list[Flag]:
+    """Return the parts that a group's own message does not name, as "new tool: Bash, Write" does."""
+    return [part for part in group.parts if not (part.key and part.detail and part.detail in group.detail)]
 
 
 def title_row(flag: Flag, role: str, gutter: Sequence[Piece], remark: str = "") -> Row:

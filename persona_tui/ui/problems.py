@@ -1,16 +1,23 @@
 """A draft's problems, as the app shows them: the findings of `check`, and risky changes."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from persona_tui.edits.draft import Draft
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
-from persona_tui.model.text import quoted
+from persona_tui.model.text import first_few, quoted
 from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.widgets.cells import Cell
 
+if TYPE_CHECKING:
+    from persona_tui.review.flag_types import Flag
+
 _MAX_QUOTED_CHARACTERS = 200
+_MAX_PART_CHARACTERS = 50
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,7 @@ class Risk:
     message: str
     field: str
     field_line: int | None
+    source_line: int
 
 
 def find_problems(file: PersonaReader, draft: Draft, budget: int | None) -> list[Finding]:
@@ -41,14 +49,42 @@ def find_risks(draft: Draft) -> list[Risk]:
         return []
     from persona_tui.review.flags import risks_between
 
+    flags = risks_between(draft.saved, draft.document)
+    if not flags:
+        return []
+    from persona_tui.review.flag_groups import grouped
+    from persona_tui.review.report import FileChange
+    from persona_tui.ui.branch_review.file_diff import FileDiff
+
+    flags_by_line = defaultdict(list)
+    for flag in flags:
+        flags_by_line[flag.field, flag.line].append(flag)
+    merged = []  # Deleting a section gives one warning, and not one for each of its rules.
+    for same_line in flags_by_line.values():
+        merged += grouped(same_line)
+
+    file_diff = FileDiff(FileChange(Path(), "", "", draft.saved, draft.document, merged), "", "")
     risks = []
-    for flag in risks_between(draft.saved, draft.document):
-        message = flag.message
-        if flag.old and flag.line is not None:
-            old_text = quoted(flag.old, _MAX_QUOTED_CHARACTERS)
-            message = f"{flag.title}: was {old_text}" if flag.new else f"{flag.message}: {old_text}"
-        risks.append(Risk(message, flag.field, flag.line))
+    for flag in merged:
+        source_line = file_diff.line_to_open(file_diff.first_stop(flag))
+        risks.append(Risk(_warning(flag), flag.field, flag.line, source_line))
     return risks
+
+
+def _warning(flag: "Flag") -> str:
+    """The editor shows the new text, so a warning quotes only the old."""
+    if flag.parts and flag.is_about_prose:
+        texts = [quoted(part.old or part.new or "", _MAX_PART_CHARACTERS) for part in flag.parts]
+        return f"{flag}: {first_few(texts, ', ')}"
+    if not flag.old or not flag.is_about_prose:
+        return flag.message
+    old_text = quoted(flag.old, _MAX_QUOTED_CHARACTERS)
+    return f"{flag.title}: was {old_text}" if flag.new else f"{flag.message}: {old_text}"
+
+
+def note_cell(finding: Finding | Risk) -> Cell:
+    """Return a finding as it is shown under its line."""
+    return replace(finding_cell(finding, with_line=False), gutter=[("↳ ", "")])
 
 
 def finding_cell(finding: Finding | Risk, with_line: bool = True) -> Cell:

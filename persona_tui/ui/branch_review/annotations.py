@@ -10,7 +10,7 @@ from persona_tui.review.report import ChangeStatus, FileChange
 from persona_tui.review.text_report import decision_line, reach_line
 from persona_tui.ui.branch_review.file_diff import MAX_LISTED_PARTS, FileDiff, Stop
 from persona_tui.ui.branch_review.states import look_of_flag
-from persona_tui.ui.flag_rows import excerpt_rows, part_row, title_row
+from persona_tui.ui.flag_rows import excerpt_rows, part_row, title_row, unnamed_parts
 from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.diff_layout import ABOVE_ALL, Comparison
 from persona_tui.ui.widgets.rows import Row, text_row
@@ -64,12 +64,11 @@ def _stop_rows(progress: ReviewProgress, stop: Stop, stops_of_flag: Sequence[Sto
 
 def _part_rows(group: Flag, marked_count: int) -> Iterator[Row]:
     """List the most serious parts, if each of the others is marked at its line. Otherwise list them all."""
-    listed = group.parts
-    if marked_count == len(group.parts):
-        listed = group.parts[:MAX_LISTED_PARTS]
+    parts = unnamed_parts(group)
+    listed = parts[:MAX_LISTED_PARTS] if marked_count == len(parts) else parts
     for part in listed:
         yield part_row(group, part, indent="   ")
-    if rest := len(group.parts) - len(listed):
+    if rest := len(parts) - len(listed):
         yield text_row(f"and {rest:,} more, each marked at its line", "muted", _DETAIL_GUTTER)
 
 

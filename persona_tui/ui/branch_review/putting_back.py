@@ -9,6 +9,7 @@ from persona_tui.library import edit
 from persona_tui.library.review_progress import Risk
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
+from persona_tui.review.flag_groups import single_flags
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.report import FileChange
 from persona_tui.store.persona_file import PersonaFile
@@ -24,7 +25,7 @@ from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Option, Question
 def reversible_parts(change: FileChange, flag: Flag) -> list[Flag]:
     if change.old is None or change.new is None:
         return []
-    return [part for part in flag.parts or [flag] if can_reverse(part, change.old, change.new)]
+    return [part for part in single_flags([flag]) if can_reverse(part, change.old, change.new)]
 
 
 async def put_back(app: BaseApp, risk: Risk, part_at_cursor: Flag | None) -> bool:

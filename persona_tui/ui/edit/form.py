@@ -14,8 +14,9 @@ from persona_tui.model.search import FieldMatch
 from persona_tui.ui.edit.field_box import FieldBox
 from persona_tui.ui.edit.field_row import FieldRow
 from persona_tui.ui.edit.messages import FieldEdited, FieldLeft
-from persona_tui.ui.problems import Risk
+from persona_tui.ui.problems import Risk, note_cell
 from persona_tui.ui.widgets.labels import plain
+from persona_tui.ui.widgets.text_box import TextBox
 
 if TYPE_CHECKING:
     from persona_tui.ui.edit.prose_box import ProseBox
@@ -74,6 +75,14 @@ class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
                 default=has_default and draft.is_default(name),
                 problem=name in fields_with_problems,
             )
+
+    def show_risks(self, risks: Sequence[Risk]) -> None:
+        """Show each risk under its field's text. The prose shows its own, with the findings."""
+        for name, row in self.rows.items():
+            box = row.editor
+            if isinstance(box, TextBox) and box is not self.prose_box:
+                cells = [note_cell(risk) for risk in risks if risk.field == name]
+                box.show_notes({box.document.line_count - 1: cells} if cells else {})
 
     def show_focus(self) -> None:
         for row in self.rows.values():

@@ -65,4 +65,7 @@ def _first_problem(field: Field, problems: Sequence[Finding | Risk], is_prose: b
         is_shown_under_its_line = is_prose and problem.field_line is not None
         if problem.field == field.name and not is_shown_under_its_line:
             return problem
+    for problem in problems:
+        if isinstance(problem, Risk) and not problem.field:  # It is about a key that only the source shows.
+            return problem
     return None

@@ -121,6 +121,7 @@ class EditPane(Pane):
         self.view = view
         self.frame.show_view(view, field)
         self._show_editor()
+        self._show_notes()
         self._show_sidebar(at_once=True)
         self._search_again()
         if self.in_source:
@@ -388,7 +389,11 @@ class EditPane(Pane):
             help_line.show_for_source(self.checks.findings)
         else:
             is_prose = self.editor is self.frame.prose_box
-            help_line.show_for_field(self.field, self.checks.problems, is_prose)
+            problems = self.checks.problems
+            if isinstance(self.editor, TextBox):  # Its own risks are under its text.
+                unplaced = [risk for risk in self.checks.risks if not risk.field]
+                problems = [*self.checks.findings, *unplaced]
+            help_line.show_for_field(self.field, problems, is_prose)
 
     def _show_sidebar(self, at_once: bool = False) -> None:
         draft = self.session.draft
@@ -412,7 +417,12 @@ class EditPane(Pane):
             self.frame.dropped_line.show_dropped(self.checks.dropped)
             self._show_badges()
             self._show_status()
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        self.source.show_risks(self.checks.risks)
         for form in self.frame.forms.values():
+            form.show_risks(self.checks.risks)
             if form.prose_box:
                 form.prose_box.show_findings(self.checks.problems)
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from textual.geometry import Offset, Region
@@ -23,7 +22,7 @@ from persona_tui.prose.sentences import Span
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.edit.field_box import FieldBox
 from persona_tui.ui.edit.prose_analysis import CODE_ROLE, CUT_SIGN
-from persona_tui.ui.problems import Risk, finding_cell
+from persona_tui.ui.problems import Risk, note_cell
 from persona_tui.ui.widgets.cells import MARGIN, Mark, Piece
 from persona_tui.ui.widgets.highlighting import markdown_marks
 from persona_tui.ui.widgets.wrapped_lines import LineMarks
@@ -72,11 +71,8 @@ class ProseBox(FieldBox):
         notes = defaultdict(list)
         for finding in findings:
             if finding.field == self.field.name and finding.field_line is not None:
-                cell = finding_cell(finding, with_line=False)
-                notes[finding.field_line].append(replace(cell, gutter=[("↳ ", "")]))
-        self.wrapped_document.set_notes(notes)
-        self.virtual_size = self.virtual_size.with_height(self.wrapped_document.height)
-        self.refresh()
+                notes[finding.field_line].append(note_cell(finding))
+        self.show_notes(notes)
         if self.cursor_location[0] in notes:
             self.call_after_refresh(self.scroll_cursor_visible)
 

@@ -1,8 +1,10 @@
 """The editor for the text of the whole file."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from persona_tui.formats.document import Document
+from persona_tui.ui.problems import Risk, note_cell
 from persona_tui.ui.widgets.cells import Mark
 from persona_tui.ui.widgets.highlighting import Highlighter
 from persona_tui.ui.widgets.text_box import TextBox
@@ -19,6 +21,12 @@ class SourceBox(TextBox):
         if self._syntax.text != self.text:
             self._syntax = Highlighter(self.text, self._syntax.language)
         return self._syntax.marks(line)
+
+    def show_risks(self, risks: Sequence[Risk]) -> None:
+        notes = defaultdict(list)
+        for risk in risks:
+            notes[min(risk.source_line, self.document.line_count) - 1].append(note_cell(risk))
+        self.show_notes(notes)
 
     def go_to(self, line: int, column: int | None = None) -> None:
         """Move the cursor. Lines and columns count from 1, and the default column is the line's end."""

@@ -1,7 +1,7 @@
 """The text editor behind every input. It keeps any text intact, and shows control characters as symbols."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -254,6 +254,14 @@ class TextBox(TextArea, inherit_css=False):
             return []
         number = str(line + 1) if row == 0 else ""
         return [((number + _GUTTER_GAP).rjust(self.gutter_width), "faint")]
+
+    def show_notes(self, notes: Mapping[int, Sequence[Cell]]) -> None:
+        """Show notes under some lines, which count from 0."""
+        old_height = self.wrapped_document.height
+        self.wrapped_document.set_notes(notes)
+        if notes or self.wrapped_document.height != old_height:
+            self.virtual_size = self.virtual_size.with_height(self.wrapped_document.height)
+            self.refresh()
 
     def notify_style_update(self) -> None:
         self._strips.clear()
