@@ -12,3 +12,10 @@
   language: python
   pass_filenames: false
   always_run: true
+- id: persona-review-message
+  name: Review personas
+  description: As persona-review, but passes the risks that the commit's message accepts with Accept-Risk.
+  entry: persona-tui review --strict --message-file
+  language: python
+  stages: [commit-msg]
+  always_run: true

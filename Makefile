@@ -6,7 +6,7 @@ BIN := .venv/bin
 # Many tests start Python again, and would otherwise compile the whole package each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow test-models test-runtimes lint docs screenshots bench test-wheel
+.PHONY: run test test-slow test-models test-runtimes lint docs screenshots bench test-wheel test-action
 
 run: .venv/.app
 	@$(BIN)/persona-tui $(ARGS)
@@ -32,6 +32,9 @@ lint: .venv/.dev
 test-wheel: .venv/.dev
 	$(BIN)/pytest -m wheel tests/test_wheel.py $(ARGS)
 
+test-action: .venv/.dev .venv/actionlint/bin/actionlint
+	$(BIN)/pytest -m action tests/action $(ARGS)
+
 docs: .venv/.dev
 	$(BIN)/python -m scripts.tables
 
@@ -47,6 +50,10 @@ bench: .venv/.dev
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+.venv/actionlint/bin/actionlint: | $(BIN)/pip
+	micromamba create -y -q -r .venv/mamba -p $(CURDIR)/.venv/actionlint --override-channels -c conda-forge \
+		actionlint=1.7.12 shellcheck=0.11.0
 
 .venv/.app: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
