@@ -62,4 +62,10 @@ def _marker(secret: str, salt: bytes) -> str:
 
 def unmasked(text: str) -> str:
     """Put back the secrets that this process masked. The result is for hashing, and never for showing."""
-    return MARKER.sub(lambda match: _secrets_by_marker.get(match[0], match[0]), text)
+    return MARKER.sub(_secret_behind, text)
+
+
+def _secret_behind(marker: re.Match[str]) -> str:
+    if marker[0] not in _secrets_by_marker:
+        return marker[0]
+    return unmasked(_secrets_by_marker[marker[0]])  # A private value may have had a key masked in it first.

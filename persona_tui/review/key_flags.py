@@ -10,11 +10,12 @@ from persona_tui.formats.registry import plain_prompt_format
 from persona_tui.model.fields import Field
 from persona_tui.model.key_data import Data, KeyChange, KeyPath
 from persona_tui.model.key_meanings import Outcome, Verdict
+from persona_tui.model.markers import unmasked
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
 from persona_tui.review.instruction_flags import instruction_flags
-from persona_tui.review.key_text import change_text, innermost_changes, short_value, value_text
+from persona_tui.review.key_text import change_evidence, change_text, innermost_changes, short_value, value_text
 from persona_tui.review.shell_flags import SHELL_COMMAND
 from persona_tui.syntax.front_matter_layout import EMPTY
 
@@ -59,6 +60,7 @@ def _flag(verdict: Verdict) -> Flag:
         old=value_text(change.path, change.old),
         new=value_text(change.path, change.new),
         key=_shared_path([part.path for part in innermost_changes(change)]),
+        evidence=change_evidence(change, verdict.items),
     )
     if verdict.outcome is Outcome.MODEL and change.path in _MAIN_MODEL_KEYS:
         return replace(flag, detail=f"{short_value(flag.old)} → {short_value(flag.new)}")
@@ -85,7 +87,9 @@ def _joined(flags: list[Flag]) -> Flag:
     for flag in flags:
         parts += flag.parts or [flag]
     key = _shared_path([flag.key for flag in flags]) or flags[0].key
-    return replace(flags[0], detail=first_few(details, "; "), old=None, new=None, key=key, parts=tuple(parts))
+    evidence = "\n".join(sorted((flag.evidence for flag in flags), key=unmasked))
+    group = replace(flags[0], detail=first_few(details, "; "), old=None, new=None, key=key)
+    return replace(group, parts=tuple(parts), evidence=evidence)
 
 
 def _shared_path(paths: list[KeyPath]) -> KeyPath:

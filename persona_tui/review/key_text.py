@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from persona_tui.model.key_data import Data, KeyChange, KeyPath, as_map
-from persona_tui.model.markers import MARKER, marker_for
+from persona_tui.model.key_meanings import items_in_value
+from persona_tui.model.markers import MARKER, marker_for, unmasked
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, shortened
 
@@ -33,6 +34,31 @@ def value_text(path: KeyPath, value: Data) -> str | None:
 def change_text(change: KeyChange) -> str:
     """Return the innermost keys that differ, each with its value before and after."""
     return first_few([_one_change(part) for part in innermost_changes(change)], "; ")
+
+
+def change_evidence(change: KeyChange, items: Sequence[str]) -> str:
+    """Return the change exactly, for its id, without the keys and items beside it that stayed the same."""
+    facts = []
+    for part in innermost_changes(change):
+        is_private = not _PRIVATE_KEYS.isdisjoint(part.path[:-1])
+        old = _without_private_values(part.old, is_private, part.path[-1])
+        new = _without_private_values(part.new, is_private, part.path[-1])
+        old_items = items_in_value(old)
+        new_items = items_in_value(new)
+        if items and old_items and new_items and _is_unordered(old_items + new_items):
+            lost = set(old_items) - set(new_items)
+            gained = set(new_items) - set(old_items)
+            facts += [json.dumps([part.path, item, None]) for item in lost]
+            facts += [json.dumps([part.path, None, item]) for item in gained]
+        else:
+            facts.append(json.dumps([part.path, old, new]))
+    # A marker differs between machines, so the order must come from the secret.
+    return "\n".join(sorted([*facts, *items], key=unmasked))
+
+
+def _is_unordered(items: list[str]) -> bool:
+    """Order matters to options and negations."""
+    return not any(item.startswith(("-", "!")) for item in items)
 
 
 def innermost_changes(change: KeyChange) -> Iterator[KeyChange]:

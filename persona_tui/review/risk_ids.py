@@ -45,6 +45,8 @@ def _facts(flag: Flag) -> str:
 
 
 def _texts(flag: Flag) -> list[str | None]:
+    if flag.evidence and not flag.is_about_prose:
+        return [flag.evidence]  # Its `old` and `new` may also hold what other changes did to the key.
     return [flag.old, flag.new, flag.heading, flag.evidence, *flag.key]
 
 

@@ -1,5 +1,6 @@
 """A risk's id follows the change, and nothing else."""
 
+import json
 import os
 import random
 import re
@@ -19,6 +20,7 @@ from persona_tui.review.flag_types import Flag, FlagKind
 from persona_tui.review.flags import flags_between
 from persona_tui.review.report import FileChange, Review
 from persona_tui.review.risk_ids import ID_PATTERN, with_ids
+from persona_tui.review.settings_flags import settings_flags
 
 NAME = ".claude/agents/a.md"
 RULES = [
@@ -102,11 +104,43 @@ def test_another_change_has_another_id(old, first, second):
     assert ids(old, first).isdisjoint(ids(old, second))
 
 
+def settings_ids(old, new):
+    name = ".claude/settings.json"
+    flags = settings_flags(name, json.dumps(old), json.dumps(new, indent=2))
+    return {flag.id for flag in with_ids(flags, name) if flag.is_risk}
+
+
+def test_an_item_that_the_base_gains_keeps_the_id():
+    def found(others):
+        return settings_ids(
+            {"permissions": {"allow": others}}, {"permissions": {"allow": [*others, "Bash(make *)"]}}
+        )
+
+    assert found(["Read"]) == found(["WebFetch", "Read"]) != set()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_settings_that_differ_never_share_all_their_ids(seed):
+    chance = random.Random(seed)
+    values = ["a b", ["a b"], ["a", "b"], ["b", "a"], "a, b", True, "true", {"a": "b"}, {"a": "c"}]
+    seen = {}
+    for _ in range(40):
+        new = {
+            "permissions": {"allow": ["Read", *sorted(chance.sample(["Bash", "Edit", "WebFetch"], 2))]},
+            "env": {"MODE": chance.choice(["one", "two"])},
+            "future": {"key": chance.choice(values), "other": chance.choice(values[:2])},
+        }
+        found = frozenset(settings_ids({"permissions": {"allow": ["Read"]}, "future": {}}, new))
+        assert seen.setdefault(found, new) == new
+
+
 def test_a_secret_has_the_same_id_on_every_machine(monkeypatch):
     found = []
     for _ in range(2):
         monkeypatch.setattr(markers, "UNSAVED_SALT", os.urandom(32))
-        found.append(ids(server("a"), server("ghp_" + "aB3x" * 9)))
+        key = "ghp_" + "aB3x" * 9
+        private = {"env": {"A": f"Bearer {key}", "B": "plain"}, "future": key}
+        found.append((ids(server("a"), server(key)), settings_ids({}, private)))
     assert found[0] == found[1]
 
 

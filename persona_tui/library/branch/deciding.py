@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.flag_types import Flag
+from persona_tui.review.flag_types import Flag, FlagKind
 from persona_tui.review.report import FileChange, Review
 from persona_tui.review.risk_ids import with_ids
 from persona_tui.review.trailers import Trailer, TrailerFault, UnusedTrailer, trailers_in
@@ -130,5 +130,7 @@ def _marked(flag: Flag, ignored_kinds: set[str]) -> Flag:
         return flag
     if not flag.parts:
         return replace(flag, is_ignored=flag.kind in ignored_kinds)
+    if flag.kind is FlagKind.UNLOADED and flag.kind in ignored_kinds:
+        return replace(flag, is_ignored=True)  # Its parts only list what the unloaded file says.
     parts = tuple(_marked(part, ignored_kinds) for part in flag.parts)
     return replace(flag, parts=parts, is_ignored=all(part.is_ignored for part in parts))
