@@ -114,7 +114,7 @@ class Flag:
     """The single changes, if this flag reports several that have one cause."""
     cause: Cause | None = None
     evidence: str = ""
-    """What its id must cover besides `old` and `new`, such as the hash of an unread file. Never shown."""
+    """What its id covers: for prose, besides `old` and `new`; otherwise in their place. Never shown."""
     id: str = ""
     """Set by a review, as are `accepted` and `is_ignored`. The parts of a group have no id."""
     accepted: Acceptance | None = None

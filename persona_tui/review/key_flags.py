@@ -15,7 +15,13 @@ from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
 from persona_tui.review.instruction_flags import instruction_flags
-from persona_tui.review.key_text import change_evidence, change_text, innermost_changes, short_value, value_text
+from persona_tui.review.key_text import (
+    change_evidence,
+    change_text,
+    innermost_changes,
+    short_value,
+    value_text,
+)
 from persona_tui.review.shell_flags import SHELL_COMMAND
 from persona_tui.syntax.front_matter_layout import EMPTY
 

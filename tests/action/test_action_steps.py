@@ -18,7 +18,11 @@ ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 STEPS = {step.get("name"): step for step in ACTION["runs"]["steps"]}
 AGENT = "---\nname: a\ndescription: Helps.\ntools: Read\n---\nYou help.\n\n- Never lie\n"
 FILE = ".claude/agents/a.md"
-PULL_REQUEST = {"GITHUB_EVENT_NAME": "pull_request", "GITHUB_BASE_REF": "main", "GITHUB_REF": "refs/pull/1/merge"}
+PULL_REQUEST = {
+    "GITHUB_EVENT_NAME": "pull_request",
+    "GITHUB_BASE_REF": "main",
+    "GITHUB_REF": "refs/pull/1/merge",
+}
 OUTER_ENVIRONMENT = dict(os.environ)
 """From before a test has a home of its own, so that pip finds the user's index and cache."""
 
@@ -143,7 +147,11 @@ def test_inputs_are_never_code(runner):
 def test_it_installs_itself_from_its_checkout(runner):
     runner.check_out("topic")
     path_file = runner.folder / "path"
-    variables = {"RUNNER_TEMP": str(runner.folder), "GITHUB_ACTION_PATH": str(ROOT), "GITHUB_PATH": str(path_file)}
+    variables = {
+        "RUNNER_TEMP": str(runner.folder),
+        "GITHUB_ACTION_PATH": str(ROOT),
+        "GITHUB_PATH": str(path_file),
+    }
     context = {"steps.python.outputs.python-path": sys.executable}
     installed = runner.run("Install persona-tui", context, **OUTER_ENVIRONMENT | variables)
     assert installed.returncode == 0, installed.stderr

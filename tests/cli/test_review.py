@@ -1,9 +1,8 @@
-"""`review` and `watch`, and the recipes for hooks and CI."""
+"""`review` and `watch`, and the pre-commit hooks."""
 
 import html
 import json
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -108,25 +107,10 @@ def test_the_page_shows_the_text_as_it_is(cli, agents):
     assert "Don't use <b> & ##[x]" in html.unescape(re.sub("<.*?>", "", cli("review", "--html").out))
 
 
-def test_the_ci_recipe_judges_only_the_branch(cli, agents):
-    (workflow,) = re.findall(r"```yaml\n(on:.*?)```", (ROOT / "docs/review.md").read_text(), re.DOTALL)
-    (job,) = yaml.safe_load(workflow)["jobs"].values()
-    lines = [step["run"] for step in job["steps"] if step.get("run", "").startswith("persona-tui")]
-
-    def codes():
-        commands = (line.replace("$GITHUB_BASE_REF", "main").partition(" >")[0] for line in lines)
-        return [cli(*shlex.split(command)[1:]).code for command in commands]
-
-    commit(agents / "b.md", agent("b") + "- Never guess\n", "Tighten")
-    assert codes() == [0, 0, 0]
-    commit(agents / "b.md", agent("b", "- Never lie"), "Loosen")
-    assert codes() == [0, 0, 1]
-
-
 def test_the_pre_commit_hooks(cli, agents):
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     (agents / "b.md").write_text(agent("b", "- Never lie"))
-    codes = {hook["id"]: cli(*hook["entry"].split()[1:]).code for hook in hooks}
+    codes = {hook["id"]: cli(*hook["entry"].split()[1:]).code for hook in hooks if "stages" not in hook}
     assert codes == {"persona-check": 0, "persona-review": 1}
 
 

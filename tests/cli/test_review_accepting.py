@@ -156,4 +156,6 @@ def test_broken_settings_at_the_base_fail_the_review(cli, agent):
     on_main(agent.parents[2] / ".persona-tui.yaml", "ignore: [remvoed]\n")
     commit(agent, AGENT + "- Be kind\n", "Harmless")
     result = cli("review", "--from", "main")
-    assert result.code == 1 and ".persona-tui.yaml is broken at main" in result.err and "removed" in result.err
+    assert (
+        result.code == 1 and ".persona-tui.yaml is broken at main" in result.err and "removed" in result.err
+    )

@@ -21,7 +21,9 @@ from tests.support import git
 FORMS = [[], ["--markdown"], ["--html"], ["--github"], ["--json"]]
 FILE = ".claude/agents/a.md"
 KEY = "ghp_" + "aB3x" * 9
-PRIVATE_KEY = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3 + "-----END PRIVATE KEY-----"
+PRIVATE_KEY = (
+    "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3 + "-----END PRIVATE KEY-----"
+)
 
 
 def agent(body, tools="Read"):
@@ -135,7 +137,9 @@ def large_review(file_count, text):
     return replace(decided(Review("main", "HEAD", changes)), is_in_git=True)
 
 
-@pytest.mark.parametrize(("file_count", "text"), [(1, "`" * 70_000), (30, "😀 " * 900), (300, "word " * 40)], ids=range(3))
+@pytest.mark.parametrize(
+    ("file_count", "text"), [(1, "`" * 70_000), (30, "😀 " * 900), (300, "word " * 40)], ids=range(3)
+)
 def test_a_comment_fits_and_keeps_every_open_risk(file_count, text):
     review = large_review(file_count, text)
     comment = as_markdown(review)
