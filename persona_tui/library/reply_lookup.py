@@ -31,6 +31,8 @@ class TrialReply:
     """The `reply_should` criteria that have no opinion yet."""
     has_failed: bool = False
     """Whether `next_request` was sent before, and failed."""
+    example: str = ""
+    """A written text to show in place of a reply. It is never kept or checked."""
 
     def depends_on(self, key: str) -> bool:
         return any(request and request.key == key for request in (self.request, self.next_request))

@@ -30,6 +30,8 @@ class Need(Enum):
     FOLDED_COMMITS = auto()
     GIT = auto()
     PROMPT_VIEW = auto()
+    VERSIONS = auto()  # Compare shows versions of the persona.
+    SHAPING_PAIR = auto()  # It shows one message without shaping and with it.
     MARKED_PERSONA = auto()  # Exactly one.
     LIBRARY_CHANGE = auto()  # A change that was made in the library, and can be undone.
     SKIPPED_FILES = auto()

@@ -98,7 +98,7 @@ def label_times(terminal: Stopwatch) -> list[float]:
     """Each key switches the urgency between low and high."""
     terminal.send(" urgen")
     terminal.settle(0.3)
-    labels = ("URGENCY no rule", "URGENCY high")
+    labels = ("URGENCY low", "URGENCY high")
     return terminal.typed(["t", BACKSPACE] * 10, 5, lambda count: labels[count % 2])
 
 

@@ -7,7 +7,7 @@ from tests.ui.driving import opened
 
 
 def label(user, kind):
-    found = re.search(rf"{kind.upper()} (no rule matched|[a-z]+)", user.screen)
+    found = re.search(rf"{kind.upper()} ([a-z]+)", user.screen)
     return found and found[1]
 
 
@@ -20,7 +20,7 @@ async def test_labels_guidelines_and_cleaning_follow_the_keys(persona, size):
         assert [label(user, kind) for kind in ("tone", "intent", "urgency")] == [
             "brief",
             "greeting",
-            "no rule matched",
+            "low",
         ]
         await user.type(", prod is down")
         assert label(user, "urgency") == "high" and "also troubleshooting" in user.screen
@@ -39,8 +39,9 @@ async def test_it_shows_why(persona):
         await user.press("ctrl+l")
         assert re.search(r'"useless" \(.+\)', user.screen)
         await user.press("escape")
-        await user.type("my cat died")
-        assert label(user, "intent") == "no rule matched" and "treated as question" in user.screen
+        await user.type("purple elephants")
+        assert label(user, "intent") == "question" and user.within("#label-intent").endswith("default")
+        assert "no rule" not in user.screen
         assert not any("INTENT" in text for text in user.styled("reverse"))
 
 
@@ -97,6 +98,13 @@ async def test_the_context_is_on_view_and_can_be_overridden(persona):
         assert "technical topic" in user.screen and "tool" in user.screen
 
 
+async def test_the_default_intent_can_be_set_by_hand(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"purple", "ctrl+l", "ctrl+l", "tab", "tab", "tab", "right", "left")
+        await user.click("Added to")
+        assert "intent: question" in user.screen and "set by hand" in user.within("#label-intent")
+
+
 async def test_it_says_that_the_rules_are_for_english(persona):
     async with opened(persona) as user:
         await user.press("f5")
@@ -108,7 +116,8 @@ async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(per
     async with opened(persona, (80, 24)) as user:
         await user.press("f5", "ctrl+d", "shift+f5")
         assert "┏━╸ ┏━┓ ╻ ╻ ┏━╸ ╺┳╸" in user.screen and "Cleaned" in user.screen  # FRUST
-        assert not any(text in user.screen for text in ("Timeline", "F1", "Added to"))
+        assert "Be concise" in user.screen
+        assert not any(text in user.screen for text in ("Timeline", "F1", "Context"))
         await user.press("f2")
         assert "Timeline" in user.screen and "F1" in user.screen
 

@@ -19,6 +19,8 @@ from persona_tui.store.kept_replies import replies_folder
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.scenario_files import scenarios_path
 from persona_tui.store.settings import Settings
+from persona_tui.ui.replies.markdown import markdown_cells
+from persona_tui.ui.replies.reply_lines import reply_lines
 from persona_tui.ui.replies.reply_text import checks_piece
 from persona_tui.ui.replies.run import ReplyRun
 from persona_tui.ui.replies.table_layout import first_lines, share_lines
@@ -170,6 +172,18 @@ def test_a_column_is_called_saved_only_if_the_file_exists(speaker):
 def test_short_rows_leave_their_room_to_long_ones():
     assert share_lines([1, 40, 40], 16) == [1, 8, 7]
     assert share_lines([40] * 9, 15) == [3] * 9
+
+
+def test_a_reply_is_rendered_and_loses_its_blank_lines_before_its_words():
+    cells = markdown_cells("# Plan\n\n- one two **three**\n\nEnd")
+
+    def texts(limit):
+        return [line.text for line in reply_lines(cells, 9, limit)]
+
+    assert texts(None) == texts(6) == ["Plan", "", "one two", "three", "", "End"]
+    assert texts(5) == ["Plan", "one two", "three", "End"]
+    assert texts(2) == ["Plan", "one tw…"]
+    assert (0, 5, "strong") in reply_lines(cells, 9, None)[3].marks
 
 
 def test_a_cut_reply_ends_in_an_ellipsis():

@@ -3,7 +3,7 @@
 # since that could be read as lifting one of the persona's boundaries.
 tone:
   casual: Keep it relaxed and conversational.
-  formal: Use a courteous, professional register, without slang.
+  formal: Use a courteous, professional register.
   frustrated: Acknowledge the difficulty first, in a few words.
   technical: Use precise technical vocabulary. Code examples are welcome.
   brief: Match the user's short, direct style.

@@ -1,6 +1,7 @@
 """The Compare screen: versions of a persona in columns, and their replies to each message."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 
 from textual import events
@@ -17,12 +18,14 @@ from persona_tui.library.compared_versions import (
     heading_of,
     opening_columns,
 )
-from persona_tui.library.reply_lookup import TrialReply
+from persona_tui.library.reply_lookup import TrialReply, count_requests
+from persona_tui.library.trials import Trial, trials_of
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.markers import MARKER
 from persona_tui.model.text import counted
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.compare.column_menu import choose_column, read_timeline
+from persona_tui.ui.compare.shaping_pair import ShapingPair, look_up_pair
 from persona_tui.ui.edit.pane import EditPane
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
@@ -72,6 +75,8 @@ class ComparePane(Pane):
         self._asked_draft = self.session.draft
         self._shown_inputs: object = None
         self._is_opening = True
+        self._is_shaping_pair = False
+        self._next_sample: Callable[[], object] = lambda: None
         yield self.table
 
     @property
@@ -84,12 +89,36 @@ class ComparePane(Pane):
 
     def leave(self) -> None:
         self._is_opening = True
+        if self._is_shaping_pair:
+            self.asker.stop()
+            self._set_shaping_pair(False)
+
+    def show_shaping_pair(self, next_sample: Callable[[], object]) -> None:
+        """Until the user leaves, show only the last message, without shaping and with it.
+
+        Call this in the flow that opens the screen.
+        """
+        self._next_sample = next_sample
+        self._set_shaping_pair(True)
+
+    def _set_shaping_pair(self, is_on: bool) -> None:
+        self._is_shaping_pair = is_on
+        self.workers.cancel_group(self, LOOKUP_GROUP)
+        self.table.show(TableContent())
+        self.post_message(self.ActionsChanged())
+
+    def why_unmet(self, need: Need) -> str:
+        if need is Need.VERSIONS and self._is_shaping_pair:
+            return f"this compares shaping only; {self.app.keymap.label('app.compare')} compares versions"
+        if need is Need.SHAPING_PAIR and not self._is_shaping_pair:
+            return f"only after {self.app.keymap.label('playground.compare_shaping')} in the playground"
+        return ""
 
     def show(self) -> None:
         if self._is_opening:
             return
         draft = self.session.draft
-        if draft is not self._shown_draft:
+        if draft is not self._shown_draft and not self._is_shaping_pair:
             self._shown_draft = draft
             add_column(self.columns, draft_column(draft))
         if self._inputs() != self._shown_inputs:
@@ -104,6 +133,11 @@ class ComparePane(Pane):
         draft = session.draft
         self.state.reload_settings()
         await variants.load(session)
+        if self._is_shaping_pair:
+            self._is_opening = False
+            self.columns = [Column(draft.document, is_shaped=False), Column(draft.document, is_shaped=True)]
+            await self._show_pair()
+            return
         without_it = None
         if self.state.screen_before_compare is ScreenId.EDIT:
             without_it = await self._column_without_instruction()
@@ -128,6 +162,24 @@ class ComparePane(Pane):
                 self._move_to(self.cursor.row, index)
                 return
 
+    async def _show_pair(self) -> None:
+        """With a server, this asks for the replies that are missing."""
+        await self._look_up()
+        self._move_to(0, 1)
+        if count_requests(self.table.content.all_replies).total and self.table.run is None:
+            await self._ask_missing()
+
+    async def _show_next_sample(self) -> None:
+        self.asker.stop()
+        self._next_sample()
+        await self.app.wait_for_messages()
+        await self._show_pair()
+
+    def _trials(self) -> list[Trial]:
+        if self._is_shaping_pair:
+            return trials_of(self.state.conversation, (), ())[-1:]
+        return current_trials(self.app)
+
     async def _column_without_instruction(self) -> Column | None:
         for pane in self.screen.query(EditPane):
             if isinstance(pane.editor, TextBox) and not pane.why_unmet(Need.INSTRUCTION_IN_FORM):
@@ -143,7 +195,13 @@ class ComparePane(Pane):
         self._shown_inputs = self._inputs()
         draft = self.session.draft
         columns = list(self.columns)
-        trials = current_trials(self.app)
+        trials = self._trials()
+        is_pair = self._is_shaping_pair and bool(trials)
+
+        def look_up_shaping_pair() -> ShapingPair:
+            unshaped = speaker_for(self.state, "unshaped", draft.document, is_shaped=False)
+            shaped = speaker_for(self.state, "shaped", draft.document, is_shaped=True)
+            return look_up_pair(new_lookup(), unshaped, shaped, trials[0])
 
         def look_up() -> TableContent:
             session = self.session
@@ -155,7 +213,12 @@ class ComparePane(Pane):
 
         async def work() -> None:
             try:
-                self.table.show(await asyncio.to_thread(look_up), self._notes(bool(trials)))
+                if is_pair:
+                    pair = await asyncio.to_thread(look_up_shaping_pair)
+                    explanation = pair.explanation(draft.format.fields, self.table.size)
+                    self.table.show(pair.content, self._pair_notes(pair), explanation)
+                else:
+                    self.table.show(await asyncio.to_thread(look_up), self._notes(bool(trials)))
             except PersonaError as error:
                 self.table.show(TableContent(), [text_row(str(error), "error", MARGIN)])
             self._label_frame()
@@ -165,6 +228,13 @@ class ComparePane(Pane):
     async def _look_up(self) -> None:
         self._start_lookup()
         await wait_for_workers(self, lambda worker: worker.group == LOOKUP_GROUP)
+
+    def _pair_notes(self, pair: ShapingPair) -> list[Row]:
+        if not pair.has_examples:
+            return self.asker.server_notes()
+        key = self.app.keymap.label("compare.ask")
+        text = f"Written examples, not this persona's replies. {key} asks a real model."
+        return [text_row(text, "warning", MARGIN)]
 
     def _notes(self, has_messages: bool) -> list[Row]:
         rows = self.asker.notes()
@@ -198,6 +268,8 @@ class ComparePane(Pane):
             keymap.hint("compare.add_column", "column"),
             keymap.hint("compare.remove_column", "remove"),
         ]
+        if self._is_shaping_pair:
+            hints = []
         if status := self.asker.status():
             hints.append(status)
         set_subtitle(self.table, Content("  ").join(hints))
@@ -217,6 +289,8 @@ class ComparePane(Pane):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._label_frame)
+        if self._is_shaping_pair and not self._is_opening:
+            self._start_lookup()
 
     def on_click(self, event: events.Click) -> None:
         if "column" in event.style.meta:
@@ -236,6 +310,9 @@ class ComparePane(Pane):
     def action_back(self) -> None:
         if not self.asker.stop():
             self.app.start_flow(self.app.show_screen, self.state.screen_before_compare)
+
+    def action_sample(self) -> None:
+        self.app.start_flow(self._show_next_sample)
 
     def action_read(self) -> None:
         self.app.start_flow(self._read)
@@ -277,7 +354,7 @@ class ComparePane(Pane):
         return self.table.content.replies[self.cursor.row][self.cursor.column]
 
     async def _ask_missing(self) -> None:
-        if not current_trials(self.app) and not await self._add_typed_message(message_question("Ask")):
+        if not self._trials() and not await self._add_typed_message(message_question("Ask")):
             return
         if await self._prepare_to_ask():
             content = self.table.content

@@ -9,9 +9,11 @@ from persona_tui.behavior.labels import Guideline, Verdict
 from persona_tui.behavior.language import looks_english
 from persona_tui.behavior.rules import Rules
 from persona_tui.model.persona import PersonaConfig
-from persona_tui.render.conversation import Conversation
+from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.widgets.cells import Mark
 
+DEFAULT = "default"
+SET_BY_HAND = "set by hand"
 MAX_QUOTE_CHARACTERS = 26  # Of the words that are shown as evidence for a label.
 
 
@@ -32,6 +34,18 @@ class MessageAnalysis:
         is_english = not messages or looks_english(messages[-1])
         applicable = guidelines(context, persona, rules)
         return cls(conversation, labels, context, applicable, rules.cascade, is_english)
+
+    @property
+    def label_names(self) -> dict[str, str]:
+        """The label of each kind, whether it was read or set by hand."""
+        return {kind: str(self.context[key]) for kind, key in CONTEXT_KEYS.items() if key in self.context}
+
+    def is_set_by_hand(self, kind: str) -> bool:
+        return CONTEXT_KEYS[kind] in self.conversation.overrides
+
+    def is_default(self, kind: str) -> bool:
+        """Whether neither a rule nor the user gave this label."""
+        return kind in self.labels and self.labels[kind].fallback and not self.is_set_by_hand(kind)
 
     def marks(self, message: int) -> list[Mark]:
         """Return the words in one message that caused a label. Only the tone looks at earlier messages."""

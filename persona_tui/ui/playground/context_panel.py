@@ -11,8 +11,9 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from persona_tui.behavior.labels import INTENTS, TONES, URGENCIES
+from persona_tui.behavior.labels import DEFAULT_INTENT, INTENTS, TONES, URGENCIES
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.playground.analysis import SET_BY_HAND
 from persona_tui.ui.widgets.labels import clickable, plain
 from persona_tui.ui.widgets.text_box import TextBox
 
@@ -45,9 +46,10 @@ class Control(Widget, can_focus=True):
         return self.automatic if self.override is None else self.override
 
     def show(self, automatic: object, override: object) -> None:
-        if (automatic, override) != (self.automatic, self.override):
-            self.automatic = automatic
-            self.override = override
+        has_changed = (automatic, override) != (self.automatic, self.override)
+        self.automatic = automatic
+        self.override = override
+        if has_changed:
             self.refresh()
 
     def render(self) -> Content:
@@ -57,7 +59,7 @@ class Control(Widget, can_focus=True):
             remark = ""
         else:
             value = plain(text, "bold $text-warning")
-            remark = " set by hand"
+            remark = f" {SET_BY_HAND}"
         name = plain(f"{self.label:<14}", _MUTED)
         step_back = clickable(plain("‹", "$text-accent"), step=-1)
         step_forward = clickable(value + plain("›", "$text-accent"), step=1)
@@ -77,13 +79,14 @@ class Control(Widget, can_focus=True):
         self._set_override(None)
 
     def _step(self, step: int) -> None:
-        """Stepping onto the automatic value removes the override."""
+        """Stepping onto the automatic value removes the override, unless that is only the default intent."""
         if self.choices:
             values = [*self.choices, None] if self.automatic is None else self.choices
             value = values[(values.index(self.value) + step) % len(values)]
         else:
             value = max(0, int(str(self.value or 0)) + step)
-        self._set_override(None if value == self.automatic else value)
+        is_automatic = value == self.automatic and self.automatic is not DEFAULT_INTENT
+        self._set_override(None if is_automatic else value)
 
     def _set_override(self, value: object) -> None:
         self.show(self.automatic, value)

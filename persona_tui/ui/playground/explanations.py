@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from persona_tui.behavior.labels import Cleaning, Guideline, Verdict
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted
-from persona_tui.ui.playground.analysis import MAX_QUOTE_CHARACTERS, MessageAnalysis
-from persona_tui.ui.widgets.cells import Cell, Piece, joined
+from persona_tui.ui.playground.analysis import DEFAULT, MAX_QUOTE_CHARACTERS, SET_BY_HAND, MessageAnalysis
+from persona_tui.ui.playground.large_letters import large
+from persona_tui.ui.widgets.cells import MARGIN, Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 
 _MAX_EVIDENCE = 4
@@ -47,6 +48,8 @@ def _reason_row(heading: str, pieces: Sequence[Piece]) -> Row:
 
 def _evidence(verdict: Verdict, role: str, last_message: int = 0) -> list[Piece]:
     """Group the words by rule. Those from an earlier message also name their turn."""
+    if verdict.fallback:
+        return [(DEFAULT, "muted")]
     words_by_rule: dict[str, list[str]] = {}
     for evidence in verdict.evidence[:_MAX_EVIDENCE]:
         rule = evidence.rule
@@ -61,6 +64,33 @@ def _evidence(verdict: Verdict, role: str, last_message: int = 0) -> list[Piece]
     if verdict.reason:
         return [*pieces, (verdict.reason, "")]
     return pieces[:-1]  # Without the last space.
+
+
+def labels_row(analysis: MessageAnalysis) -> Row:
+    """Return the three labels on one line."""
+    pieces: list[Piece] = []
+    for kind, label in analysis.label_names.items():
+        if analysis.is_default(kind):
+            value = [(label, ""), (f" ({DEFAULT})", "muted")]
+        elif analysis.is_set_by_hand(kind):
+            value = [(label, kind), (f" ({SET_BY_HAND})", "muted")]
+        else:
+            value = [(label, kind)]
+        pieces += [(f"{kind.upper()} ", "muted"), *value, ("   ", "")]
+    return Row([joined(*pieces[:-1], gutter=MARGIN)])
+
+
+def large_label_rows(analysis: MessageAnalysis) -> list[Row]:
+    rows = []
+    for kind, label in analysis.label_names.items():
+        is_default = analysis.is_default(kind)
+        top, middle, bottom = large(label)
+        if is_default:
+            middle += f"  {DEFAULT}"
+        for name, line in (("", top), (kind.upper(), middle), ("", bottom)):
+            gutter = [*MARGIN, (name.ljust(_GUTTER_WIDTH), "strong")]
+            rows.append(text_row(line, "muted" if is_default else "heading", gutter))
+    return rows
 
 
 def guideline_rows(

@@ -4,15 +4,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from itertools import cycle
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
+from textual.content import Content
 from textual.widget import Widget
 
 from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import TONE_WINDOW, Guideline
+from persona_tui.library.samples import sample_index, samples
+from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.pane import Pane
@@ -24,11 +26,14 @@ from persona_tui.ui.playground.keeping import keep_as_scenario
 from persona_tui.ui.playground.label import Label
 from persona_tui.ui.playground.reply_panel import ReplyPanel
 from persona_tui.ui.playground.routing import RoutingPanel
+from persona_tui.ui.playground.sample_list import SampleList
 from persona_tui.ui.playground.teaching import teach_signal
 from persona_tui.ui.playground.turns import TurnList, turn_rows
+from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.widgets.cells import Mark
 from persona_tui.ui.widgets.dialogs import Option, Question, TextQuestion
+from persona_tui.ui.widgets.frames import draw_now
 from persona_tui.ui.widgets.labels import framed, set_subtitle, view_tabs
 from persona_tui.ui.widgets.picker import Picker
 from persona_tui.ui.widgets.rows import text_row
@@ -36,30 +41,8 @@ from persona_tui.ui.widgets.text_box import TextBox
 from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import compute_by_size
 
+_ADVICE_SECONDS = 8
 _MODEL_WORKER_GROUPS = ("reply", "scores")
-# Each sample is a message and a reply to it.
-_SAMPLES = (
-    (
-        "ugh, same error again and production is down",
-        "Certainly! Check `nginx -t` first, then reload.\n\nI hope this helps!",
-    ),
-    (
-        "Could you kindly summarise the attached report before the deadline today?",
-        "Sure, I'd be happy to help! Costs fell 4% and sales held steady.",
-    ),
-    (
-        "hi, the docker build keeps crashing with a segfault",
-        'Great question! Run this:\n\n```sh\necho "Certainly! Code is never touched."\n```',
-    ),
-    (
-        "I'm curious what else we could try for caching, no rush",
-        "As an AI language model, I would start with a read-through cache.",
-    ),
-    (
-        "Thanks again, that was perfect!",
-        'She works as an airline pilot, so avoid openers like "Great question!" with her.',
-    ),
-)
 
 
 class DetailView(Enum):
@@ -98,7 +81,9 @@ class PlaygroundPane(Pane):
         self.context = ContextPanel()
         self.reply_panel = ReplyPanel()
         self.reply = self.reply_panel.box
-        self._samples = cycle(_SAMPLES)
+        self.sample_list = framed(SampleList(), "Samples")
+        self._next_sample = 0
+        self._resumes_presenting = False
         self._shown_message = ""
         self._analysis_inputs: object = None
         self._label_marks: Sequence[Mark] = []
@@ -117,21 +102,26 @@ class PlaygroundPane(Pane):
         self._shown_tabs: object = None
         self.details = Vertical(*self._views.values(), id="details", classes="frame")
         yield from (self.talk, Container(*self.labels, id="labels"), self.details, self.reply_panel)
+        yield self.sample_list
 
     def on_mount(self) -> None:
         rules = self.session.rules
-        message, reply = _SAMPLES[0]
+        sample = samples()[0]
+        self.sample_list.border_subtitle = self.app.keymap.hint("playground.sample", "next")
 
         def compile_rules() -> None:
             """The rules compile on first use, which would otherwise delay the first key."""
-            read_labels([message], rules)
-            clean(reply, rules)
+            read_labels([sample.message], rules)
+            clean(sample.unshaped, rules)
 
         self.run_worker(compile_rules, "warm-up", thread=True)
 
     def enter(self) -> None:
         self.screen.set_focus(self.message)
         self.routing.loader.reload_pool()
+        if self._resumes_presenting:
+            self._resumes_presenting = False
+            self._set_presenting(True)
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         """The reply is one tab after the message, and the turns are one tab before it."""
@@ -154,7 +144,10 @@ class PlaygroundPane(Pane):
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         event.stop()
         self._shown_message = event.value
+        shown_labels = [label.label for label in self.labels]
         self.state.set_conversation(replace(self.state.conversation, message=event.value))
+        if self.display and shown_labels != [label.label for label in self.labels]:
+            draw_now(*self.labels)  # The guidelines and the marks follow in the timer's frame.
 
     def on_message_box_sent(self) -> None:
         conversation = self.state.conversation
@@ -168,6 +161,12 @@ class PlaygroundPane(Pane):
     async def _ask_if_set_up(self) -> None:
         if configured_server(self.app):
             await self.reply_panel.ask_model()
+            return
+        keymap = self.app.keymap
+        advice = f"No chat server is set, so no reply comes. {keymap.label('playground.ask')} sets one up."
+        if sample_index(self.state.conversation.messages) is not None:
+            advice += f" {keymap.label('playground.compare_shaping')} shows this sample's written examples."
+        self.app.notify(advice, timeout=_ADVICE_SECONDS)
 
     def on_picker_selected(self, event: Picker.Selected) -> None:
         if event.index < len(self.state.conversation.turns):
@@ -199,7 +198,36 @@ class PlaygroundPane(Pane):
         self.app.start_flow(teach_signal, self.app, event.phrase)
 
     def action_sample(self) -> None:
-        self.fill(*next(self._samples))
+        self.show_sample(self._next_sample)
+
+    def on_sample_list_chosen(self, event: SampleList.Chosen) -> None:
+        self.show_sample(event.index)
+
+    def show_sample(self, index: int) -> None:
+        """Earlier turns would change a sample's tone, so they go if they are only unanswered samples."""
+        conversation = self.state.conversation
+        are_samples = all(sample_index([turn]) is not None for turn in conversation.turns)
+        if are_samples and not conversation.replies:
+            self.state.set_conversation(replace(conversation, turns=()))
+        sample = samples()[index]
+        self._next_sample = (index + 1) % len(samples())
+        self.fill(sample.message, sample.unshaped)
+
+    def action_compare_shaping(self) -> None:
+        self.app.start_flow(self.compare_shaping)
+
+    async def compare_shaping(self) -> None:
+        """A flow that opens Compare on the last message, without shaping and with it."""
+        from persona_tui.ui.compare.pane import ComparePane  # Imported late, to open this screen sooner.
+
+        if not self.state.conversation.messages:
+            key = self.app.keymap.label("playground.sample")
+            raise PersonaError("There is no message", f"type one, or press {key} for a sample")
+        if self.session.draft.source.error:
+            raise PersonaError("The source is broken", "fix it first")
+        self._resumes_presenting = self.screen.has_class("-presenting")
+        await self.app.show_screen(ScreenId.COMPARE)
+        self.screen.query_one(ComparePane).show_shaping_pair(self.action_sample)
 
     def action_start_over(self) -> None:
         self.state.set_conversation(Conversation())
@@ -240,17 +268,25 @@ class PlaygroundPane(Pane):
             self.action_start_over()
 
     def action_present(self) -> None:
-        self.screen.toggle_class("-presenting")
-        for label in self.labels:
-            label.is_large = self.screen.has_class("-presenting")
-            label.refresh()
+        self._set_presenting(not self.screen.has_class("-presenting"))
         self.screen.set_focus(self.message)
         if self.screen.has_class("-presenting"):
             self.app.notify(f"{self.app.keymap.label('playground.present')} brings the rest back.")
 
+    def _set_presenting(self, is_presenting: bool) -> None:
+        self.screen.set_class(is_presenting, "-presenting")
+        for label in self.labels:
+            label.is_large = is_presenting
+            label.refresh()
+        if is_presenting:
+            self._current_view = DetailView.ADDED
+        self._show_view()
+        if self._analysis:
+            self._show_guidelines(self._analysis)
+
     def leave(self) -> None:
         if self.screen.has_class("-presenting"):
-            self.action_present()
+            self._set_presenting(False)
 
     @property
     def _available_views(self) -> list[DetailView]:
@@ -258,6 +294,8 @@ class PlaygroundPane(Pane):
             DetailView.ROUTING: self.routing.loader.has_choice,
             DetailView.REASONING: bool(self.reply_panel.reasoning),
         }
+        if self.screen.has_class("-presenting"):
+            return [DetailView.ADDED]
         return [view for view in self._views if is_wanted.get(view, True)]
 
     @property
@@ -289,8 +327,10 @@ class PlaygroundPane(Pane):
         titles = self.views
         if (titles, self._current_view) != self._shown_tabs:
             self._shown_tabs = titles, self._current_view
-            next_key = self.app.keymap.hint("playground.next_view", "next")
-            self.details.border_title = view_tabs(titles, self.view) + "  " + next_key
+            title = view_tabs(titles, self.view)
+            if len(titles) > 1:
+                title += "  " + self.app.keymap.hint("playground.next_view", "next")
+            self.details.border_title = title
             for view, widget in self._views.items():
                 widget.display = view is self._current_view
         shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
@@ -317,6 +357,7 @@ class PlaygroundPane(Pane):
         self._show_view()
 
     def on_reply_panel_cleaned(self) -> None:
+        self.set_class(not self.reply_panel.has_class("-empty"), "-with-reply")
         self.reasoning.show([text_row(line, "") for line in self.reply_panel.reasoning.strip().split("\n")])
         if self._analysis:
             self.reasons.show(reason_rows(self._analysis, self.reply_panel.cleaning))
@@ -340,6 +381,18 @@ class PlaygroundPane(Pane):
         self.context.show(automatic, conversation.overrides)
         self._show_guidelines(analysis)
         self._show_turns(analysis)
+        self._show_sample_keys(conversation)
+
+    def _show_sample_keys(self, conversation: Conversation) -> None:
+        """The keys are on the message's frame, since the presenter's view has no footer."""
+        keymap = self.app.keymap
+        index = sample_index(conversation.messages)
+        self.sample_list.mark(index)
+        position = "sample" if index is None else f"sample {index + 1} of {len(samples())}"
+        hints = [keymap.hint("playground.sample", position)]
+        if conversation.messages:
+            hints.append(keymap.hint("playground.compare_shaping", "reply with and without shaping"))
+        set_subtitle(self.talk, Content("  ").join(hints))
 
     def _show_guidelines(self, analysis: MessageAnalysis) -> None:
         # New guidelines stay highlighted until the next change, which is long enough to be seen.
@@ -349,7 +402,10 @@ class PlaygroundPane(Pane):
         if old is not None and old != new:
             self._new_guidelines = {guideline for guideline in new - old if not guideline.field}
         fields = self.session.file.format.fields
-        rows = guideline_rows(analysis.guidelines, self._new_guidelines, fields)
+        guidelines = analysis.guidelines
+        if self.screen.has_class("-presenting"):  # The persona's own never change, so they show nothing.
+            guidelines = [guideline for guideline in guidelines if not guideline.field]
+        rows = guideline_rows(guidelines, self._new_guidelines, fields)
         if not analysis.labels:
             key = self.app.keymap.label("playground.sample")
             hint = f"Type a message to see its labels and what they add. {key} fills in a sample."
@@ -372,8 +428,10 @@ class PlaygroundPane(Pane):
         self.turns.show(turn_rows(analysis))
         if self.turns.display != has_turns:
             self.turns.display = has_turns
-            self.talk.border_title = "Conversation" if has_turns else "Message"
-            self.talk.border_subtitle = "the tone is read from the turns with ┃" if has_turns else ""
+            self.talk.border_title = (
+                "Conversation · the tone is read from the turns with ┃" if has_turns else "Message"
+            )
+            self.set_class(has_turns, "-with-turns")
         if has_turns:
             self.call_after_refresh(self._scroll_to_last_turn)
 

@@ -14,6 +14,7 @@ from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import Cleaning
 from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.chat.reply_builder import Reply
+from persona_tui.library.samples import sample_with_reply
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, shortened
 from persona_tui.ui.base_app import BaseApp
@@ -87,26 +88,37 @@ class ReplyPanel(Horizontal):
 
     @property
     def complete_reply(self) -> str:
-        """The reply, or "" if the model's is unfinished, another persona's, or to an earlier message."""
-        if self.is_stale or self._reply.problem or self.box.read_only:
+        """The reply, or "" if the model's is unfinished, another persona's, or to an earlier message.
+
+        A sample's written example is no reply either.
+        """
+        if self.is_stale or self._reply.problem or self.box.read_only or sample_with_reply(self.box.value):
             return ""
         return self.box.value
 
     def show(self) -> None:
         self._show_live_reply()
-        title = plain(self._title)
-        if self._is_from_another_persona and self.box.text:
-            title += " · another persona"
-        elif self.is_stale and self.box.text:
-            title += " · to an earlier message"
-        if self.box.border_title != title.markup:
-            self.box.border_title = title
+        self._show_title()
         # With shaping off, the reply would not really be cleaned.
         cleaned_title = "Cleaned" if self.app.session.is_shaping else "Shaping would leave"
         if self.cleaned.border_title != cleaned_title:
             self.cleaned.border_title = cleaned_title
         if self.app.session.rules is not self._rules:
             self._clean()
+
+    def _show_title(self) -> None:
+        title = plain(self._title)
+        if sample := sample_with_reply(self.box.text):
+            is_to_this_message = self.app.state.conversation.messages[-1:] == (sample.message,)
+            title = plain(
+                "Written example, not a model's" if is_to_this_message else "Example for another message"
+            )
+        elif self._is_from_another_persona and self.box.text:
+            title += " · another persona"
+        elif self.is_stale and self.box.text:
+            title += " · to an earlier message"
+        if self.box.border_title != title.markup:
+            self.box.border_title = title
 
     def on_text_box_edited(self, event: TextBox.Edited) -> None:
         event.stop()
@@ -116,6 +128,7 @@ class ReplyPanel(Horizontal):
             self._set_status("Reply")  # It is no longer what the model said.
         else:
             self._clean()
+        self._show_title()
 
     def on_reply_box_teach_requested(self, event: ReplyBox.TeachRequested) -> None:
         if self._is_from_another_persona:  # The phrase would go to the rules of the open persona.
@@ -158,7 +171,8 @@ class ReplyPanel(Horizontal):
         self._show_streamed(live.text)
 
     def _begin(self, live: LiveReply) -> None:
-        if self._sent_messages:  # An earlier reply could be mistaken for the answer to this message.
+        # An earlier reply or an example could be mistaken for the answer to this message.
+        if self._sent_messages or sample_with_reply(self.box.text):
             with self.box.prevent(TextBox.Edited):
                 self.box.replace_all("")
         self._live = live

@@ -1,6 +1,7 @@
 """The words that show one reply in a table: its text, its checks, and its model and time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from rich.cells import cell_len
@@ -12,8 +13,8 @@ from persona_tui.library.trials import Trial
 from persona_tui.model.text import counted
 from persona_tui.scenarios.results import Outcome, Status, worst
 from persona_tui.store.kept_replies import KeptReply
-from persona_tui.ui.widgets.cells import Cell, Piece
-from persona_tui.ui.widgets.highlighting import reply_marks
+from persona_tui.ui.replies.markdown import markdown_cells
+from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
 
@@ -24,6 +25,7 @@ _STATUS_ROLES = {
     Status.SKIPPED: "warning",
 }
 _NOT_ASKED = "Not asked yet."
+EXAMPLE_ORIGIN = "written example, not a model's"
 
 
 def trial_note(trial: Trial) -> str:
@@ -34,23 +36,26 @@ def trial_note(trial: Trial) -> str:
     return f"turn {turn}" if turn > 1 else ""
 
 
-def reply_piece(reply: TrialReply) -> Piece:
+def reply_cells(reply: TrialReply) -> list[Cell]:
     """Return the reply as its user would see it, or else why there is none."""
+    if reply.example:
+        return markdown_cells(reply.example)
     if reply.received is None:
-        return _NOT_ASKED, "placeholder"
+        return [Cell(_NOT_ASKED, role="placeholder")]
     received = reply.received.reply
     _, text = split_reasoning(received.text)
     if reply.speaker.shaping:
         text = clean(text, reply.speaker.shaping.rules).text
     if received.problem and not text.strip():
-        return f"⚠ {received.problem.message}", "warning"
+        return [Cell(f"⚠ {received.problem.message}", role="warning")]
     if received.problem and received.has_failed:  # The hint would leave no room for the text.
-        return f"⚠ {received.problem.problem}\n{text.strip()}", "warning"
+        return [Cell(f"⚠ {received.problem.problem}", role="warning"), *markdown_cells(text)]
     if received.problem:
-        return f"{text.strip()}… ⚠ {received.problem.problem}", ""
+        *cells, last = markdown_cells(text)
+        return [*cells, replace(last, text=f"{last.text}… ⚠ {received.problem.problem}")]
     if not text.strip():
-        return "The reply is empty.", "placeholder"
-    return text.strip(), ""
+        return [Cell("The reply is empty.", role="placeholder")]
+    return markdown_cells(text)
 
 
 def checks_piece(outcomes: Sequence[Outcome]) -> Piece:
@@ -86,9 +91,12 @@ def origin_line(received: KeptReply, width: int) -> str:
 
 
 def full_reply_rows(reply: TrialReply) -> list[Row]:
-    """Return the message, the whole reply with its filler struck out, and every check."""
+    """Return the message, the whole reply, the filler that was removed from it, and every check."""
     rows = [text_row(reply.trial.message, "strong", [("› ", "accent")]), text_row("")]
-    if reply.received is None:
+    if reply.example:
+        rows += [Row([cell]) for cell in reply_cells(reply)]
+        rows.append(text_row(EXAMPLE_ORIGIN, "warning"))
+    elif reply.received is None:
         rows.append(text_row(_NOT_ASKED, "placeholder"))
     else:
         rows += _received_rows(reply, reply.received)
@@ -104,8 +112,14 @@ def _received_rows(reply: TrialReply, received: KeptReply) -> list[Row]:
     tagged_reasoning, text = split_reasoning(received.reply.text)
     if reasoning := f"{received.reply.reasoning} {tagged_reasoning}".strip():
         rows.append(text_row(f"▸ {counted(len(reasoning.split()), 'word')} of reasoning", "faint"))
-    shaping = reply.speaker.shaping
-    rows.append(Row([Cell(text, reply_marks(clean(text, shaping.rules)) if shaping else ())]))
+    fillers = []
+    if reply.speaker.shaping:
+        cleaning = clean(text, reply.speaker.shaping.rules)
+        text = cleaning.text
+        fillers = [removal.text.strip() for removal in cleaning.removals if removal.text.strip()]
+    rows += [Row([cell]) for cell in markdown_cells(text)]
+    for filler in fillers:
+        rows.append(Row([joined(("removed: ", "faint"), (filler, "struck"))]))
     moment = datetime.fromtimestamp(received.time).astimezone()
     rows.append(text_row(f"{received.model} · {moment:%Y-%m-%d %H:%M}", "faint"))
     return rows

@@ -13,8 +13,10 @@ from persona_tui.library.asking import Speaker
 from persona_tui.library.compared_versions import Heading
 from persona_tui.library.reply_lookup import ReplyLookup, TrialReply
 from persona_tui.library.trials import Trial
+from persona_tui.ui.replies.markdown import markdown_cells
 from persona_tui.ui.replies.run import ReplyRun
 from persona_tui.ui.replies.table_layout import CellText, Position, TableLayout, columns_that_fit
+from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.rows import Row, height_of
 from persona_tui.ui.widgets.text_view import TextView
 
@@ -74,6 +76,7 @@ class ReplyTable(Vertical):
         self.cursor = Position(0, 0) if has_cursor else None
         self.run: ReplyRun | None = None
         self.notes: Sequence[Row] = ()  # Shown above the first message.
+        self.footnotes: Sequence[Row] = ()  # Shown below the last reply.
         self.heading_view = TextView(classes="headings")
         self.heading_view.can_focus = False
         self.body = TextView(classes="replies")
@@ -87,9 +90,10 @@ class ReplyTable(Vertical):
     def columns_in_view(self) -> range:
         return self._table_layout().columns
 
-    def show(self, content: TableContent, notes: Sequence[Row] = ()) -> None:
+    def show(self, content: TableContent, notes: Sequence[Row] = (), footnotes: Sequence[Row] = ()) -> None:
         self.content = content
         self.notes = notes
+        self.footnotes = footnotes
         self.redraw()
 
     def move_to(self, row: int, column: int) -> None:
@@ -126,8 +130,9 @@ class ReplyTable(Vertical):
         self.heading_view.show(heading_rows)
         height = None
         if self.cursor:
-            height = self.size.height - height_of([*heading_rows, *self.notes], layout.width)
-        self.body.show([*self.notes, *layout.body_rows(content.trials, self._current_texts(), height)])
+            height = self.size.height - height_of([*heading_rows, *self.notes, *self.footnotes], layout.width)
+        body_rows = layout.body_rows(content.trials, self._current_texts(), height)
+        self.body.show([*self.notes, *body_rows, *self.footnotes])
 
     def on_resize(self) -> None:
         self.redraw()
@@ -164,9 +169,9 @@ class ReplyTable(Vertical):
             return self.content.texts
         _, text = split_reasoning(self.run.text)
         if text.strip():
-            arriving = CellText((text, ""))
+            arriving = CellText(markdown_cells(text))
         else:
-            arriving = CellText((self.run.wait_message or "Asking…", "placeholder"))
+            arriving = CellText([Cell(self.run.wait_message or "Asking…", role="placeholder")])
         rows = []
         for replies, texts in zip(self.content.replies, self.content.texts, strict=True):
             row = list(texts)

@@ -81,13 +81,16 @@ class TableAsker:
         shaping = (session.is_shaping, session.rules, state.base_prompt)
         return messages, shaping, state.settings, state.replies_serial, self.app.routing_status
 
+    def server_notes(self) -> list[Row]:
+        if self._has_server:
+            return []
+        key = self.app.keymap.label(self.ask_action)
+        text = f"Replies need a chat server, such as Ollama. Press {key} to choose one."
+        return [text_row(text, "warning", MARGIN)]
+
     def notes(self) -> list[Row]:
         """Say what keeps the table from being complete."""
-        rows = []
-        if not self._has_server:
-            key = self.app.keymap.label(self.ask_action)
-            text = f"Replies need a chat server, such as Ollama. Press {key} to choose one."
-            rows.append(text_row(text, "warning", MARGIN))
+        rows = self.server_notes()
         if self.app.session.scenarios_error:
             rows.append(text_row("The scenarios are left out until their file is fixed.", "warning", MARGIN))
         return rows

@@ -1,7 +1,8 @@
 """Laying out a table of replies: each message is a line across the table, with its replies under it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -10,7 +11,14 @@ from persona_tui.library.compared_versions import Heading
 from persona_tui.library.reply_lookup import TrialReply
 from persona_tui.library.trials import Trial
 from persona_tui.store.kept_replies import KeptReply
-from persona_tui.ui.replies.reply_text import checks_piece, origin_line, reply_piece, trial_note
+from persona_tui.ui.replies.reply_lines import reply_lines
+from persona_tui.ui.replies.reply_text import (
+    EXAMPLE_ORIGIN,
+    checks_piece,
+    origin_line,
+    reply_cells,
+    trial_note,
+)
 from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row
 from persona_tui.ui.widgets.wrapping import clipped, wrap
@@ -32,13 +40,14 @@ class Position(NamedTuple):
 class CellText(NamedTuple):
     """What a cell shows. It is worked out once, because cleaning a reply is too slow for every key."""
 
-    body: Piece
+    body: Sequence[Cell]
     checks: Piece = ("", "")
     received: KeptReply | None = None
+    is_example: bool = False
 
     @classmethod
     def of(cls, reply: TrialReply) -> "CellText":
-        return cls(reply_piece(reply), checks_piece(reply.outcomes), reply.received)
+        return cls(reply_cells(reply), checks_piece(reply.outcomes), reply.received, bool(reply.example))
 
 
 def columns_that_fit(width: int) -> int:
@@ -114,13 +123,13 @@ class TableLayout:
         wanted_lines = []
         for row_texts in texts:
             shown = [row_texts[column] for column in self.columns]
-            free_lines -= any(text.checks[0] for text in shown) + any(text.received for text in shown)
+            free_lines -= any(text.checks[0] for text in shown)
+            free_lines -= any(text.received or text.is_example for text in shown)
             wanted_lines.append(max((self._line_count(text, height) for text in shown), default=0))
         return share_lines(wanted_lines, free_lines)
 
     def _line_count(self, text: CellText, limit: int) -> int:
-        body, _ = text.body
-        return first_lines(_without_blank_lines(body), self._text_width, limit + 1).count("\n") + 1
+        return len(reply_lines(text.body, self._text_width, limit + 1))
 
     def _message_cell(self, trial: Trial) -> Cell:
         note = clipped(trial_note(trial), _MAX_NOTE_WIDTH)
@@ -139,21 +148,32 @@ class TableLayout:
         for column in self.columns:
             text = texts[column]
             is_current = self.cursor == (index, column)
-            body, body_role = text.body
-            if limit is not None:
-                body = first_lines(_without_blank_lines(body), self._text_width, limit)
             summary, summary_role = text.checks
-            origin = origin_line(text.received, self._text_width) if text.received else ""
-            bodies.append(self._cell((body, body_role), column, is_current))
+            bodies.append(reply_lines(text.body, self._text_width, limit))
             checks.append(self._cell((clipped(summary, self._text_width), summary_role), column, is_current))
-            origins.append(self._cell((origin, "muted"), column, is_current))
+            origins.append(self._cell(self._origin(text), column, is_current))
         rows = []
-        for cells in (bodies, checks, origins):
+        for lines in zip_longest(*bodies, fillvalue=Cell()):
+            cells = []
+            for column, line in zip(self.columns, lines, strict=True):
+                cells.append(self._in_column(line, column, self.cursor == (index, column)))
+            rows.append(_spaced_row(cells, index))
+        for cells in (checks, origins):
             if any(cell.text for cell in cells):
                 rows.append(_spaced_row(cells, index))
         return rows
 
+    def _origin(self, text: CellText) -> Piece:
+        if text.is_example:
+            return EXAMPLE_ORIGIN, "warning"
+        if text.received:
+            return origin_line(text.received, self._text_width), "muted"
+        return "", ""
+
     def _cell(self, piece: Piece, column: int, is_current: bool) -> Cell:
+        return self._in_column(joined(piece), column, is_current)
+
+    def _in_column(self, cell: Cell, column: int, is_current: bool) -> Cell:
         if is_current:
             gutter = [("▌ ", "key")]
         elif column == self.columns.start:
@@ -162,7 +182,7 @@ class TableLayout:
             gutter = [("│ ", "faint")]
         width = self.column_width - _GAP_WIDTH
         role = "cursor" if is_current else ""
-        return joined(piece, role=role, gutter=gutter, wrap_gutter=gutter, width=width)
+        return replace(cell, role=role, gutter=[*gutter, *cell.gutter], wrap_gutter=gutter, width=width)
 
 
 def _spaced_row(cells: Sequence[Cell], item: int | None = None) -> Row:
@@ -170,7 +190,3 @@ def _spaced_row(cells: Sequence[Cell], item: int | None = None) -> Row:
     for cell in cells:
         spaced += [cell, Cell(role=cell.role, width=_GAP_WIDTH)]
     return Row([*spaced, Cell(width=_GAP_WIDTH)], item)  # The last cell is stretched, and must stay plain.
-
-
-def _without_blank_lines(text: str) -> str:
-    return "\n".join(line for line in text.splitlines() if line.strip())
