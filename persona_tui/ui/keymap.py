@@ -25,7 +25,9 @@ _FUNCTION_KEYS = "f1?[1-9]|f10"
 _MOVING_KEYS = "up|down|left|right|home|end|pageup|pagedown"
 _EDITING_KEYS = "insert|delete|backspace|tab|enter|escape"
 _SPECIAL_KEYS = f"{_FUNCTION_KEYS}|{_MOVING_KEYS}|{_EDITING_KEYS}"  # Those that type no text.
-_KEY = rf"(?P<modifiers>{_MODIFIERS})(?P<name>(?P<special>{_SPECIAL_KEYS})|space|slash|\S)"
+_KEY = (
+    rf"(?P<modifiers>{_MODIFIERS})(?P<name>(?P<special>{_SPECIAL_KEYS})|space|slash|right_square_bracket|\S)"
+)
 
 
 @dataclass(frozen=True)
