@@ -46,6 +46,7 @@ bench: .venv/.dev
 	$(BIN)/python -m scripts.bench.app
 	$(BIN)/python -m scripts.bench.behavior
 	$(BIN)/python -m scripts.bench.converting
+	$(BIN)/python -m scripts.bench.flags
 	$(BIN)/python -m scripts.bench.limits
 
 $(BIN)/pip:
