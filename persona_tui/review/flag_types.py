@@ -166,14 +166,6 @@ class Flag:
         return f"{title}{place}: {' → '.join(quotations)}"
 
 
-class FlagVerdict(NamedTuple):
-    """What happened to an instruction. It becomes a flag once its place is known."""
-
-    kind: FlagKind
-    words: str = ""
-    """The words that decided, as in `"must" → "should"`."""
-
-
 def risk_lines(flags: Iterable[Flag]) -> list[str]:
     """Return a warning for the author about each risk in a change."""
     return [f"⚠ {flag}" for flag in flags if flag.is_risk]
