@@ -122,6 +122,14 @@ async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(per
         assert "Timeline" in user.screen and "F1" in user.screen
 
 
+@pytest.mark.parametrize(("height", "is_doubled"), [(28, False), (40, True)])
+async def test_the_presenters_labels_are_all_one_size(persona, height, is_doubled):
+    async with opened(persona, (120, height)) as user:
+        await user.press("f5", "ctrl+d", "shift+f5")
+        rows_with_letters = [line for line in user.lines if re.search("[┃┏┳┣╹╻]", line)]
+        assert len(rows_with_letters) == (15 if is_doubled else 9)
+
+
 async def test_the_two_forms_of_a_reply_scroll_together(persona):
     async with opened(persona, (80, 24)) as user:
         await user.press("f5", "tab")

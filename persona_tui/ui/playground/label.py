@@ -1,6 +1,7 @@
 """The widget that shows one label: the tone, the intent or the urgency."""
 
 from rich.cells import cell_len
+from textual.containers import Container
 from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
@@ -15,7 +16,7 @@ from persona_tui.ui.widgets.wrapping import clipped
 _COLOURS = {"tone": "$text-primary", "intent": "$text-success", "urgency": "$text-warning"}
 _MUTED = "$foreground 72%"
 _NAME_WIDTH = 9
-_DOUBLED_SIZE = Size(108, 5)  # Room for the longest label in letters of twice the size.
+_DOUBLED_SIZE = Size(108, 15)  # Room for three of the longest label in letters of twice the size.
 _UNPADDED_HEIGHT = 3  # A taller label has room for padding around its bar.
 _WEAK_INTENTS = ("greeting", "brief")  # The intent that one of these outranks is usually of more interest.
 
@@ -43,6 +44,7 @@ class Label(Widget):
         super().__init__(id=f"label-{kind}")
         self.kind = kind
         self.is_large = False
+        self.is_doubled = False
         self.label = ""
         self.words = ""
         self.is_fallback = False
@@ -79,8 +81,7 @@ class Label(Widget):
         return [padding, bar, padding, words]
 
     def _large_lines(self) -> list[Content]:
-        is_doubled = self.size.height >= _DOUBLED_SIZE.height and self.size.width >= _DOUBLED_SIZE.width
-        rows = large(self.label, is_doubled)
+        rows = large(self.label, self.is_doubled)
         style = _MUTED if self.is_fallback else f"bold {_COLOURS[self.kind]}"
         lines = [plain(" " * _NAME_WIDTH) + plain(row, style) for row in rows]
         middle = len(rows) // 2
@@ -89,3 +90,13 @@ class Label(Widget):
         room = max(1, self.size.width - _NAME_WIDTH - len(rows[middle]) - len(gap))
         lines[middle] = name + plain(rows[middle], style) + plain(gap + _fitted(self.words, room), _MUTED)
         return lines
+
+
+class LabelGroup(Container):
+    """It chooses one size of large letters for all the labels, whose heights can differ by a line."""
+
+    def on_resize(self) -> None:
+        is_doubled = self.size.height >= _DOUBLED_SIZE.height and self.size.width >= _DOUBLED_SIZE.width
+        for label in self.query(Label):
+            label.is_doubled = is_doubled
+            label.refresh()

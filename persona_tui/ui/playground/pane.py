@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
@@ -23,7 +23,7 @@ from persona_tui.ui.playground.boxes import MessageBox
 from persona_tui.ui.playground.context_panel import ContextOverridden, ContextPanel
 from persona_tui.ui.playground.explanations import guideline_rows, reason_rows
 from persona_tui.ui.playground.keeping import keep_as_scenario
-from persona_tui.ui.playground.label import Label
+from persona_tui.ui.playground.label import Label, LabelGroup
 from persona_tui.ui.playground.reply_panel import ReplyPanel
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.playground.sample_list import SampleList
@@ -101,7 +101,7 @@ class PlaygroundPane(Pane):
         self._current_view = DetailView.ADDED
         self._shown_tabs: object = None
         self.details = Vertical(*self._views.values(), id="details", classes="frame")
-        yield from (self.talk, Container(*self.labels, id="labels"), self.details, self.reply_panel)
+        yield from (self.talk, LabelGroup(*self.labels, id="labels"), self.details, self.reply_panel)
         yield self.sample_list
 
     def on_mount(self) -> None:
