@@ -20,6 +20,7 @@ from persona_tui.library.demo.setup import demo_library
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.ui.tour.app import DemoApp
+from scripts.review_project import write_project
 from tests.chat.stand_in import StandIn
 from tests.support import ROOT, git
 from tests.ui.driving import User, browsing, opened, running, use_server
@@ -127,8 +128,7 @@ async def draw_screens(library: Path, output: Path) -> None:
         await shot(user, output / "timeline.png", "f3", "down")
         await shot(user, output / "write.png", "f2", "ctrl+end", "backspace", *" unless they are small.")
         await user.press("ctrl+s")
-        await shot(user, output / "review.png", "shift+f4", "enter")
-        await user.press("escape", "f5")
+        await user.press("f5")
         await shot(user, output / "playground.png", "ctrl+d")
         await shot(user, output / "presenter.png", "shift+f5")
         await user.press("shift+f5", "escape", "ctrl+o", *"ada", "enter")
@@ -150,6 +150,14 @@ async def draw_chat(library: Path, output: Path) -> None:
             await shot(user, output / "chat.png", "ctrl+w", *"gruff", "ctrl+t")
 
 
+async def draw_review(library: Path, output: Path) -> None:
+    project = library.parent / "billing"
+    write_project(project)
+    async with browsing(project, SIZE) as user:
+        await user.press("shift+f4", "n", "n", "a", *"Empty columns hold no data", "enter")
+        await shot(user, output / "review.png", "p")
+
+
 async def draw_tour(library: Path, output: Path) -> None:
     async with running(DemoApp(library), (100, 16)) as user:
         await shot(user, output / "compare.png", "right")
@@ -161,7 +169,7 @@ def main() -> None:
         output = Path(sys.argv[1]).absolute()
     output.mkdir(parents=True, exist_ok=True)
     os.environ.pop("NO_COLOR", None)
-    for draw in (draw_recording, draw_screens, draw_chat, draw_tour):
+    for draw in (draw_recording, draw_screens, draw_chat, draw_review, draw_tour):
         with demo_library() as library:
             prepare_library(library)
             asyncio.run(draw(library, output))

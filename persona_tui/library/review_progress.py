@@ -9,7 +9,9 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.library.branch.backups import backup_names
 from persona_tui.library.branch.bases import usual_base
+from persona_tui.library.branch.changes import OnProgress
 from persona_tui.library.branch.reviewing import review
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.flag_types import Flag
@@ -67,10 +69,11 @@ class ReviewProgress:
             return RiskState.ACCEPTED
         if risk.is_ignored:
             return RiskState.IGNORED
+        return RiskState.ACCEPTED_HERE if self.accepted_reason(risk) else RiskState.OPEN
+
+    def accepted_reason(self, risk: Flag) -> str:
         reason = self.notes.reasons.get(risk.id)
-        if reason and reason.is_accepted:
-            return RiskState.ACCEPTED_HERE
-        return RiskState.OPEN
+        return reason.accepted if reason else ""
 
     def counts(self) -> Counter[RiskState]:
         return Counter(self.state_of(risk) for risk in self.review.risks)
@@ -81,11 +84,11 @@ class ReviewProgress:
     def earlier_reason(self, risk: Risk) -> str:
         """Return what was typed for a risk, or for one in its file whose change has changed since."""
         if reason := self.notes.reasons.get(risk.flag.id):
-            return reason.text
+            return reason.typed or reason.accepted
         current_ids = {flag.id for flag in risk.change.risks}
         for risk_id, reason in reversed(self.notes.reasons.items()):
             if reason.file_name == risk.change.name and risk_id not in current_ids:
-                return reason.text
+                return reason.typed
         return ""
 
     def is_seen(self, change: FileChange) -> bool:
@@ -106,8 +109,8 @@ class ReviewProgress:
         digest = self.digest_of(change) if is_seen else None
         self._change_notes(lambda notes: notes.set_seen(change.name, digest))
 
-    def set_reason(self, risk: Risk, text: str, is_accepted: bool) -> None:
-        reason = Reason(text, risk.change.name, is_accepted)
+    def set_reason(self, risk: Risk, typed: str, accepted: str) -> None:
+        reason = Reason(risk.change.name, typed, accepted)
         self._change_notes(lambda notes: notes.set_reason(risk.flag.id, reason))
 
     def _change_notes(self, change: Callable[[ReviewNotes], None]) -> None:
@@ -120,7 +123,7 @@ class ReviewProgress:
         reasons = {}
         for risk in self.review.risks:
             if self.review.is_in_git and self.state_of(risk) is RiskState.ACCEPTED_HERE:
-                reasons[risk.id] = self.notes.reasons[risk.id].text
+                reasons[risk.id] = self.accepted_reason(risk)
         return reasons
 
     def trailers(self) -> list[str]:
@@ -140,7 +143,7 @@ def reviewed_path(path: Path) -> Path:
     return git.root(folder) if git.is_in_repository(folder) else path
 
 
-def load_progress(target: ReviewTarget) -> ReviewProgress:
+def load_progress(target: ReviewTarget, on_progress: OnProgress | None = None) -> ReviewProgress:
     folder = _folder_of(target.path)
     has_git = git.is_in_repository(folder)
     root = git.root(folder) if has_git else resolved(target.path)
@@ -150,7 +153,7 @@ def load_progress(target: ReviewTarget) -> ReviewProgress:
     def review_since(base: str | None) -> Review:
         # On the base itself only uncommitted work differs, and its trailers belong in its own commit.
         is_checked_out = has_git and not target.end and base == _current_branch(folder)
-        return review(target.path, "HEAD" if is_checked_out else base, target.end)
+        return review(target.path, "HEAD" if is_checked_out else base, target.end, on_progress)
 
     lost_base = ""
     try:
@@ -170,7 +173,7 @@ def known_bases(path: Path) -> dict[str, str]:
     """Return the bases to choose from, each with a remark. The usual one is first."""
     folder = _folder_of(path)
     if not git.is_in_repository(folder):
-        return {}
+        return dict.fromkeys(backup_names(path), "a backup")
     remarks = {usual_base(folder): "", "HEAD": "only what is not committed"}
     for reference in git.references(folder, "refs/heads", "refs/remotes", "refs/tags"):
         remarks.setdefault(reference.name, "")

@@ -20,7 +20,7 @@ from persona_tui.store.writing import make_folder, write_atomically
 FORMAT_VERSION = 1
 MAX_SEEN_FILES = 2_000
 MAX_REASONS = 500
-MAX_REASON_CHARACTERS = 1_000
+MAX_REASON_CHARACTERS = 5_000
 _MAX_FILES = 200
 
 _Value = TypeVar("_Value")
@@ -28,10 +28,11 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True)
 class Reason:
-    text: str
     file_name: str
-    is_accepted: bool
-    """False if it was only typed, or was taken back. It is then offered again."""
+    typed: str
+    """What was typed last, even if it was cancelled or taken back. It is offered again."""
+    accepted: str
+    """The words that the risk is accepted with. Empty while it is open."""
 
 
 @dataclass
@@ -54,7 +55,7 @@ class ReviewNotes:
 
     def set_reason(self, risk_id: str, reason: Reason) -> None:
         self.reasons.pop(risk_id, None)
-        if reason.text:
+        if reason.typed or reason.accepted:
             self.reasons[risk_id] = reason
 
 
@@ -91,15 +92,16 @@ def _from_record(record: dict[str, Any]) -> ReviewNotes:
     for file_name, digest in record["seen"].items():
         notes.seen[file_name] = str(digest)
     for risk_id, stored in record["reasons"].items():
-        is_accepted = stored["is_accepted"] is True
-        notes.reasons[risk_id] = Reason(str(stored["text"]), str(stored["file_name"]), is_accepted)
+        texts = [str(stored[name]) for name in ("file_name", "typed", "accepted")]
+        notes.reasons[risk_id] = Reason(*texts)
     return notes
 
 
 def _as_record(notes: ReviewNotes) -> dict[str, Any]:
     reasons = {}
     for risk_id, reason in _newest(notes.reasons, MAX_REASONS).items():
-        reasons[risk_id] = asdict(replace(reason, text=masked(reason.text)))
+        typed = masked(reason.typed)[:MAX_REASON_CHARACTERS]
+        reasons[risk_id] = asdict(replace(reason, typed=typed, accepted=masked(reason.accepted)))
     seen = _newest(notes.seen, MAX_SEEN_FILES)
     return {"version": FORMAT_VERSION, "base": notes.base, "seen": seen, "reasons": reasons}
 

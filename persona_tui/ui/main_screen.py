@@ -162,7 +162,8 @@ class MainScreen(Screen[None]):
     def _belongs_in_footer(self, action: Action) -> bool:
         if not action.footer or action.opens is self.pane.screen_id:
             return False
-        if self.pane.screen_id in FOLDER_SCREENS and (action.is_off_in_library or action.opens):
+        is_for_elsewhere = action.is_off_in_library or action.opens not in (None, ScreenId.REVIEW)
+        if self.pane.screen_id in FOLDER_SCREENS and is_for_elsewhere:
             return False
         return not self.why_unavailable(action)
 

@@ -45,12 +45,10 @@ class _ReasonQuestion(TextQuestion):
 async def accept(app: BaseApp, progress: ReviewProgress, risk: Risk) -> bool:
     """Ask for a reason, and return whether the risk was accepted with it."""
     _require_undecided(risk)
-    was_accepted = progress.state_of(risk.flag) is RiskState.ACCEPTED_HERE
 
     def autosave(typed: str) -> None:
-        if not was_accepted:  # Cancelling a new wording keeps the accepted one.
-            with suppress(PersonaError):  # Accepting reports the same failure.
-                progress.set_reason(risk, typed[:MAX_REASON_CHARACTERS], is_accepted=False)
+        with suppress(PersonaError):  # Accepting reports the same failure.
+            progress.set_reason(risk, typed, progress.accepted_reason(risk.flag))
 
     about = shortened(inert_line(str(risk.flag)), _MAX_RISK_CHARACTERS)
     text = f"{risk.change.name}\n⚠ {about}\n\nWhy is that all right?"
@@ -69,7 +67,7 @@ async def accept(app: BaseApp, progress: ReviewProgress, risk: Risk) -> bool:
         reason = " ".join(answer.split())
         problem = _problem_with(risk, reason)
         if not problem:
-            progress.set_reason(risk, reason, is_accepted=True)
+            progress.set_reason(risk, reason, accepted=reason)
             return True
         autosave(answer)
         question = _ReasonQuestion(f"{text}\n⚠ {problem}", answer, autosave)
@@ -92,7 +90,7 @@ def reopen(progress: ReviewProgress, risk: Risk) -> None:
     _require_undecided(risk)
     if progress.state_of(risk.flag) is RiskState.OPEN:
         raise PersonaError("This risk is open already")
-    progress.set_reason(risk, progress.earlier_reason(risk), is_accepted=False)
+    progress.set_reason(risk, progress.earlier_reason(risk), accepted="")
 
 
 def _require_undecided(risk: Risk) -> None:

@@ -41,7 +41,7 @@ def _file_rows(change: FileChange) -> Iterator[Row]:
     if facts:
         yield text_row("; ".join(facts), "strong", MARGIN)
     if change.reaches:
-        yield text_row(reach_line(change), "strong", MARGIN)
+        yield text_row(reach_line(change), "muted", MARGIN)
     if not change.flags:
         yield text_row("nothing flagged; flags can miss things, so read the change", "muted", MARGIN)
 
@@ -78,5 +78,5 @@ def _decision(progress: ReviewProgress, risk: Flag) -> str:
     if state is RiskState.OPEN:
         return ""
     if state is RiskState.ACCEPTED_HERE:
-        return f"{look_of_flag(progress, risk).label}: {progress.notes.reasons[risk.id].text}"
+        return f"{look_of_flag(progress, risk).label}: {progress.accepted_reason(risk)}"
     return decision_line(risk, progress.review)

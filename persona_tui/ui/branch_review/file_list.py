@@ -29,7 +29,9 @@ class Listing(NamedTuple):
 
 
 def items_of(review: Review) -> list[FileChange | Listing]:
-    items: list[FileChange | Listing] = list(review.changes)
+    """Files with a risk that fails the gate come first. Accepting one here does not move its file."""
+    items: list[FileChange | Listing] = []
+    items += sorted(review.changes, key=lambda change: not any(flag.is_open for flag in change.flags))
     if review.unexamined:
         about = "These changed too. No runtime is known to load them, so they were not read."
         name = counted(len(review.unexamined), "other file")

@@ -48,6 +48,7 @@ from persona_tui.ui.widgets.workers import (
     wait_for_workers,
 )
 
+_PROGRESS_SECONDS = 0.2
 _FRAME_TITLE_MARGINS = 6
 _INLINE_SIZE_FACTOR = 4  # A diff is made once for each file, so a longer one can be made inline.
 
@@ -146,11 +147,20 @@ class ReviewPane(Pane):
         return target._replace(base=self._chosen_base)
 
     async def _load(self) -> None:
+        status = self._status
+
+        def count(done: int, total: int) -> None:
+            nonlocal status
+            status = f"Reviewing… {done:,} of {total:,}"
+
+        timer = self.set_interval(_PROGRESS_SECONDS, lambda: self._set_status(status))
         try:
-            progress = await run_in_daemon_thread(lambda: load_progress(self._target()))
+            progress = await run_in_daemon_thread(lambda: load_progress(self._target(), count))
         except PersonaError as error:
             self._show_failure(error)
             return
+        finally:
+            timer.stop()
         if earlier := self.state.reviews.get(progress.root):
             progress.notes = earlier.notes  # They may have changed while the review was loading.
         elif progress.notes.is_damaged:
@@ -340,8 +350,9 @@ class ReviewPane(Pane):
             return
         open_risks = {}  # By the positions of their file and their flag.
         here = (self.files.cursor, -1)
-        for file_index, change in enumerate(progress.review.changes):
-            for flag_index, flag in enumerate(change.flags):
+        for file_index, item in enumerate(self.files.items if self._shown else ()):
+            flags = item.flags if isinstance(item, FileChange) else ()
+            for flag_index, flag in enumerate(flags):
                 if flag is self._flag:
                     here = (file_index, flag_index)
                 if flag.is_risk and progress.state_of(flag) is RiskState.OPEN:
