@@ -33,7 +33,8 @@ _FIRST_REMARK = re.compile(
     r"(?: |\s*\n\r?\n)\s*+"
 )
 _MIN_WORDS_AFTER_REMARK = 3  # Shorter ones may be a list of words: "Bravo! Excellent! Superb!"
-_MORE_WORDS = re.compile(r"[ \t]++\S")
+_NEXT_SENTENCE = re.compile(r"[ \t]++[^\sa-z]")
+_EXAMPLE_CUE = re.compile(r":|\b(?:say|says|said|saying|tell|try|write|phrases?|examples?)\b", re.IGNORECASE)
 _BLOCK_MARKER = re.compile(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
 
 
@@ -151,12 +152,17 @@ class FillerFinder:
         return match
 
     def _is_said_to_user(self, match: FillerMatch, block: ProseSpan) -> bool:
-        """Whether a remark opens a paragraph of the reply's own, rather than being an example or a draft."""
-        if not match.is_sentence or match.start != block.start or self._has_draft:
+        """Whether a remark is the reply's own, rather than an example or part of a draft."""
+        if not match.is_sentence or self._has_draft:
             return False
-        goes_on_in_its_line = _MORE_WORDS.match(self.text, match.end, block.end) is not None
-        is_introduced = self.text.endswith(_INTRODUCTIONS, 0, skip_space_back(self.text, match.start))
-        return goes_on_in_its_line and not is_introduced
+        if self.text.endswith(_INTRODUCTIONS, 0, skip_space_back(self.text, match.start)):
+            return False
+        if _EXAMPLE_CUE.search(self.text, max(block.start, match.start - MAX_FILLER_LENGTH), match.start):
+            return False
+        if _NEXT_SENTENCE.match(self.text, match.end, block.end):
+            return True
+        # Alone in its line, it may be one of a list of phrases.
+        return match.end == block.end and match.start > block.start and self.text[match.start - 1] == " "
 
     @cached_property
     def _has_draft(self) -> bool:

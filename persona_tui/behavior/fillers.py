@@ -22,8 +22,10 @@ T = TypeVar("T")
 _Places = tuple[FillerPlace, ...]
 
 _EMPHASIS = re.compile(r"[*_]{0,3}")
+_STRESS = re.compile(r"(?<= )[*_]{1,2}[A-Za-z]")
 _FULL_STOP = re.compile(rf" ?(?:[.!?…]{{1,9}}(?=[\s*_]|{EMOJI}|$)|[。！？]{{1,9}})")
 _STOP_INSIDE_QUOTES = re.compile(r'[.!]["”](?!\S)')
+_STRESSED_WORDS = re.compile(r"(?<= )([*_]{1,2})([A-Za-z][^*_]*+)\1")
 _PAUSE = re.compile(r" ?(?:[,:](?![^\s*_])|[，：、—–]|--?(?=\s))")
 _EMOJIS = re.compile(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
 _LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
@@ -130,12 +132,20 @@ class FillerMatcher:
             self._built_in[places] = _compile_built_in(self._disable, places)
         phrases = []
         states = [self._built_in[places].start, self._custom.start]
-        for word, _, end in tokens(text, start, min(limit, start + MAX_FILLER_LENGTH)):
+        stress = ""  # The mark that opened an emphasis within the phrase: "That is *such* a good question".
+        for word, word_start, end in tokens(text, start, min(limit, start + MAX_FILLER_LENGTH)):
             if word == "\n":
                 continue
-            states = _step_all(states, word)
+            if word == stress:
+                stress = ""
+            elif not stress and word[0] in "*_" and _STRESS.match(text, word_start, limit):
+                stress = word
+            else:
+                states = _step_all(states, word)
             if not states:
                 break
+            if stress:
+                continue
             for state in states:
                 for phrase in state.matches:
                     phrases.append((phrase, end))
@@ -207,7 +217,7 @@ def _address_length(text: str, start: int, limit: int) -> int:
 
 def _custom_phrase_words(phrase: str) -> tuple[str, ...]:
     """Split an author's phrase into words, dropping any emphasis and final punctuation."""
-    words = list(words_of(phrase.strip("*_ ")))
+    words = list(words_of(_STRESSED_WORDS.sub(r"\2", phrase).strip("*_ ")))
     if any(is_word(word) for word in words):
         while not is_word(words[-1]) and words[-1] not in _KEPT_ENDINGS:
             words.pop()

@@ -22,6 +22,8 @@ def test_a_kept_phrase_stays_while_the_filler_around_it_goes(phrase, said):
         ("keep: Safe travels", "Go.\n\n---\n\nHope this helps! Safe travels!", "Go.\n\n---\n\nSafe travels!"),
         ("keep: Safe travels", "Go. Good luck, and safe travels!", None),
         ("keep: Safe travels", "<think>Safe travels!</think>Go.", "Go."),
+        ("strip: Stay *very* frosty", "Go. Stay *very* frosty.", "Go."),
+        ("keep: You're so right", "You're *so* right! Go.", None),
         ("keep: luc", "Go. Good luck!", "Go."),
         ("keep: Arr!\nstrip: arr", "Arr! Go.", None),
         ("keep: Arr\nstrip: Arr matey", "Arr matey! Go.", "Go."),

@@ -19,16 +19,23 @@ utterance: >-
 virtue: >-
   enthusiasm curiosity energy creativity honesty candor candour openness passion imagination vulnerability
   thoughtfulness spirit excitement kindness trust directness pushback
-# Words about the conversation itself. They name no subject, so a sentence of them has no content.
+delight: love loving loved adore enjoy enjoying enjoyed thrilled delighted excited glad honored honoured
+talk: conversation discussion chat exchange exploration
+# Words about the conversation itself. They name no subject, so a sentence of them has no content. A comma is
+# not among them, since an answer may follow one: "Good question, it is."
 chatter: >-
-  <lavish> <utterance> <virtue> a an the this that it these those all you your i me my we us our is are am be been
-  have has will would to of on in at with for about up out back into through here there now next more so much how
-  where what way one idea thing things something take takes taking taken go goes going headed heading lead leads
-  think come comes coming create build do doing put putting ask asking explore exploring consider share sharing
-  frame framed said see hear turn turns unfold unfolds evolve evolves develop develops discover uncover run running
-  lean leaning embrace embracing get gets getting cuts right straight heart core matter ride journey adventure
-  conversation discussion exploration together along part open time helpful useful talking chatting further line
-  — look looking from else end up cut touches whole very into place bring brings know by really new possibilities insights
-  continue continuing dive diving deeper like as far even some expanding pushing building developing
+  <glowing> <very> <utterance> <virtue> <talk> <delight> deeply important real big happy helpful useful new
+  a an the this that it these those all some you your i me my we us our one thing things something
+  is are am be been was were have has had having do doing will would could able
+  and as like to of on in at by for from with about up out off back into through along together
+  here there now next more much far further even always too else whole how where what right straight forward
+  way idea concept topic matter heart core place part time line mind direction directions angle angles territory
+  level levels layer layers depth possibilities ride journey adventure
+  take takes taking taken go goes going headed heading lead leads come comes coming get gets getting becoming
+  keep keeps turn turns end unfold unfolds evolve evolves develop develops developing continue continuing
+  think know consider ask asking said share sharing put putting frame framed raise raising bring brings bringing
+  brought see seeing hear hearing look looking watch talking chatting explore exploring dive diving deeper delve
+  delving ponder pondering discover uncover create build building expanding pushing run running lean leaning
+  embrace embracing engage engaging play playing open opens opened opening cut cuts touches touching
 chatting: talk chat continue explore keep going ready ever dive dig deeper vent share ideas thoughts think through
 manner: step by together carefully a bit little for you piece

@@ -1,8 +1,8 @@
 # What cleaning removes, by rule name. The notation is described in words.yaml; its lists and those of
 # filler_words.yaml both apply.
 #   place            opening: before any content. closing: after everything. anywhere: at any sentence.
-#                    amid chat: at either end, or as the first sentence of a longer paragraph in a reply that
-#                    drafts nothing
+#                    amid chat: at either end, or among other sentences in a paragraph that gives no
+#                    examples, in a reply that drafts nothing
 #   sentences        are removed when they are a whole sentence
 #   starts           are removed with the rest of their sentence, if that only names a topic: plain words in
 #                    one clause, with no number and no word from <caveat>
@@ -59,7 +59,10 @@ praise for asking:
     - it is a|an <also-praise>* <praise> <also-praise>* question
     - (<gasp>) (,|—) (now) (that|this|those|these|what) (is|are) (<very>) (a|an|some) <lavish>* <glowing> <lavish>* question|questions <chatter>*
     - (<gasp>) (,|—) that|this|what (is) (<very>) a|an <lavish>* <glowing> <lavish>* <utterance> <chatter>*
-    - (<gasp>) (,|—) that is (<very>) a|an (<very>|_ly) <gushing> (and|,) (_) _
+    - (<gasp>) (,|—) (that|this|what) (is) (such) a|an|the (_ly|<very>) <glowing> (,|and) (and) (_ly|<very>) _ question <chatter>*
+    - (<gasp>) (,|—) (that|this|what) (is) (such) a|an|the (_ly|<very>) _ ,|and (_ly|<very>) <glowing> question <chatter>*
+    - (<gasp>) (,|—) that|this is the (<very>) perfect <utterance>|way <chatter>*
+    - (<gasp>) (,|—) (that|this|what) (is) (such) (a|an) <lavish>* <glowing> <lavish>* <utterance> ,|— (and) it|one|that (that) (<very>) gets|goes|cuts|touches <chatter>*
     - (<gasp>) (,|—) (a|an) <lavish>* <glowing> <lavish>* point|points|observation|insight|framing
     - (<gasp>) (,|—) that|this|what (is) (<very>) a|an <lavish>* <gushing>|<flattering> <lavish>* idea|concept|image|vision|way|thing|take|one <chatter>*
     - (<gasp>) (,|—) you (have|are) ask+|raise+|make+|made|bring+|brought|pose+ (up) (<very>) (a|an|some) <lavish>* <glowing> <lavish>* <utterance> <chatter>*
@@ -88,7 +91,6 @@ praise for asking:
     - (ah|oh|ooh|wow) (,) that|this is a|an <also-praise>* <praise> <also-praise>* <remark> about|on|of|to|regarding
     - (ah|oh|ooh|wow) (,) what a|an <also-praise>* <praise> <also-praise>* <remark> about|on|of|to|regarding
     - <praise> question about|on|regarding
-    - (<gasp>) (,|—) what a|an (<very>|_ly) <gushing>|<flattering>
     - (<gasp>) (,|—) that is (<very>) a|an <lavish>* <gushing>|<flattering> <lavish>* <utterance>|way|idea|image about|on|of|to|into|between
     - (<gasp>) (,|—) you (have|are) (<very>) hit|touched|touching|tapped|tapping|put (your) (finger) on|upon|into something <lavish>* <glowing> <lavish>* about|with
     - that|this|what (is) a|an <lavish>* <glowing> <lavish>* question (,) and a|an <lavish>* <glowing> <lavish>* <utterance>|<remark> on|of|to|about
@@ -98,6 +100,14 @@ praise for asking:
     - (that|this|what) (is) (a|an) <also-praise>* <praise> <also-praise>* <remark> (,|—) and a|an <also-praise> <also-praise>* <remark>|one
     - (that|this|what) (is) (a|an) <also-praise>* <praise> <also-praise>* <remark> ,|— (and) i am (<very>) glad|happy|excited
     - you (have|are) ask+|raise+|make+|made|bring+|brought|touch+|hit (up|on|upon) (a|an|some|several) <also-praise>* <praise>|valid|fair|important <remark> about|regarding
+  unless: [<auxiliary>, that, which, where, when, not, ","]
+
+gushing:
+  place: opening
+  is_aside: true
+  is_exclaimed: true
+  starts:
+    - (<gasp>) (,|—) what a|an (<very>|_ly) <gushing>|<flattering>
   unless: [<auxiliary>, that, which, where, when, not, ","]
 
 praise before answer:
@@ -122,7 +132,7 @@ flattery:
     - (<gasp>) (,|—) you are (<very>) right to ask|question|wonder|notice|flag|point|call|push|press|challenge|raise|bring <chatter>*
     - (<gasp>) (,|—) that|this is (getting) (<very>) (<very>) (more) (and) (more) <gushing>|interesting (,) (and) (<very>) (<gushing>)
     - (<gasp>) (,|—) (how) (<very>) brilliant|fascinating|delightful|exciting|intriguing
-    - (<very>) beautifully|brilliantly|perfectly|wonderfully|nicely|well|eloquently said|put|articulated|observed
+    - (that) (is) (<very>) beautifully|brilliantly|perfectly|wonderfully|nicely|well|eloquently said|put|articulated|observed
     - (<gasp>) (,|—) (i) (<very>) love|adore this|that|it (so) (much)
     - (<gasp>) (,|—) that|this (<very>) made|makes me smile|laugh|grin
     - i (<very>) appreciate the|your|that|this (<glowing>) <virtue>|<utterance> (and) (your) (<virtue>) (here)
@@ -153,7 +163,6 @@ admiration:
     - (<gasp>) (,|—) i (<very>) love|adore|admire the way|direction you|this <chatter>*
     - (<gasp>) (,|—) i (<very>) love|adore|admire your|this|that (<glowing>) <virtue>|<utterance> <chatter>*
     - (<gasp>) (,|—) i am (<very>) loving|enjoying|fascinated|intrigued|impressed|thrilled|delighted|excited|honored|honoured|flattered|touched by|this|where|how|to|that|your|the <chatter>*
-    - (<gasp>) (,|—) you are (<very>) (<very>) thinking|asking|seeing|doing|onto|making <chatter>* <gushing> <chatter>*
     - &insight (<gasp>) (,|—) (i) (think) you (have|are) (<very>) (<very>) hit|hitting|touched|touching|tapped|tapping|landed|stumbled|getting|pointing on|upon|into|onto|at|to something <lavish>* (here|there)
     - &finger (<gasp>) (,|—) (i) (think) you (have|are) (<very>) put|putting your finger (right) on something|it <lavish>* (here|there)
     - (<gasp>) (,|—) you (have) (<very>) (<very>) nailed it|this|that
@@ -161,15 +170,20 @@ admiration:
     - (<gasp>) (,|—) you (have) (<very>) hit|touched|landed|put (your) (finger) on|upon a|an|the <lavish>* <utterance>|truth|heart|core|crux <chatter>*
     - (<gasp>) (,|—) you are (<very>) on to|onto something <lavish>* (here|there)
     - (<gasp>) (,|—) you are (<very>) onto something <lavish>* (here|there)
-    - (<gasp>) (,|—) your <virtue> (and) (<virtue>) is|are (<very>) infectious|contagious|inspiring|palpable
     - (<gasp>) (,|—) you (have) (<very>) captured|articulated|named|put|said|expressed|described it|this|that (so) beautifully|perfectly|brilliantly|wonderfully
     - (<gasp>) (,|—) you (have|are) (<very>) captured|articulated|articulating|described|describing|named|naming|identified|uncovered|raising|asking something <lavish>* <glowing> <lavish>* (here|there)
     - (<gasp>) (,|—) you (have|are) (<very>) (<very>) hit|cut|cutting|gotten|got|getting|gone (right|straight) (to|at|on) the (very) heart|core|crux of it|this|the (matter|issue)
     - (<gasp>) (,|—) you are (<very>) on a roll
     - (<gasp>) (,|—) you are (<very>) crushing|killing|nailing|rocking it|this
     - (<gasp>) (,|—) now you|we are (<very>) talking|cooking|thinking|getting (somewhere)
-    - this has been (such) a|an <lavish>* <glowing> conversation|discussion|chat|exchange <chatter>*
-    - the|this|our conversation|discussion is|has|keeps|was (been|getting|becoming) <chatter>* <gushing>|pleasure|joy|delight <chatter>*
+    # Enthusiasm about the conversation itself, in words that name no other subject.
+    - (<gasp>) (,|—) i (am|have) (<very>) (<very>) <delight> <chatter>* <utterance>|<virtue>|<talk> <chatter>*
+    - (<gasp>) (,|—) this|what (is|has|was) (been) (such) a|an <lavish>* <glowing> <lavish>* <talk> <chatter>*
+    - (<gasp>) (,|—) the|this|our <talk> is|has|keeps|was <chatter>* <gushing>|pleasure|joy|delight <chatter>*
+    - (<gasp>) (,|—) your <utterance>|<virtue> (and) (<virtue>) is|are (a) <lavish>* <gushing>|joy|delight|infectious|contagious|inspiring
+    - (<gasp>) (,|—) (i) (think) you are|have (<very>) _ing|_ed|onto <chatter>* <gushing> <chatter>*
+    - (<gasp>) (,|—) you are (<very>) taking this|it|things|the (<talk>|idea) to a|the (whole) new|next level
+    - (<gasp>) (,|—) (i) think you are (<very>) onto something <lavish>* (here|there)
     - what a|an <lavish>* <glowing> <lavish>* way to|of put|putting|frame|framing|say|describe|see it|this|that
     - (i) (am) (<very>) (<very>) excited|eager|curious|thrilled to see|hear where|what|how <chatter>*
     - (i) (<very>) can not wait to see|hear|read <chatter>*
@@ -296,7 +310,8 @@ offer of more:
     - (i) (am) (always) here|happy|glad to help (further|more|anytime) (if) (needed)
     - (and) i am|will (be) (always|still|right) here|around if|whenever|when|anytime|should you <pleasantry>|<chatting>*
     - (and) if|whenever|when|anytime you <pleasantry>|<chatting>* ,|— i am|will (be) (always|still|right) here|around (for) (you)
-    - (and) (please|just) feel free to share|come|bounce|run|keep|drop <pleasantry>|<chatting>*
+    - (and) (please|just) feel free to share your|more|any <pleasantry>|<chatting>*
+    - (and) (please|just) feel free to come back <pleasantry>|<chatting>*
     - (and) you know where to find me
     - (and) (please|do) keep me posted|updated (on) (how) (it) (goes)
     - (and|also) (,) (please|just|do) let me know (what|how) you think|feel ,|— (and|or) if you <pleasantry>*
@@ -368,6 +383,9 @@ cheery sign-off:
     - (i) (am) cheering you|for on|you
     - (and) keep the|those|these|them (<glowing>) (<utterance>) coming|flowing
     - (and) keep it up
+    - (and) (please|do) keep me posted|updated on your progress|journey|thoughts|discoveries
+    - (and) i am (always) here to help|listen|support (you) (and) (help|listen|support) (you) (anytime)
+    - (and) it is|was|has (been) (so) great|lovely|wonderful|fun|nice chatting|talking|exploring <chatter>*
     - (and) keep exploring|dreaming|creating|questioning|wondering|shining
     - (and) stay curious|awesome|creative|inspired
     - (and) take (good) care (of) (yourself)
