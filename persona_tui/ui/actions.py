@@ -199,7 +199,7 @@ ACTIONS = (
         "teach",
         "f7",
         "Keep this struck-out phrase, or remove any other",
-        "keep/remove",
+        "keep/remove phrase",
         rank=Rank.FIRST,
     ),
     Action("turns", "choose", "enter", "Edit the turn", "edit"),

@@ -42,3 +42,7 @@ def test_every_word_in_a_phrase_is_one_that_a_text_can_hold():
         words.update(builtin.vocabulary().slot(slot).words or ())
     for word in words - set(WORD_FORMS):
         assert words_of(word) == (word,)
+
+
+def test_no_list_for_fillers_hides_one_for_labels():
+    assert builtin._load("filler_words").keys().isdisjoint(builtin._load("words")["lists"])

@@ -1,6 +1,8 @@
 import pytest
 
 from persona_tui import ResponseShaper
+from scripts.bench.cleaning_accuracy import read_replies, score
+from scripts.bench.label_accuracy import EVALS
 
 SHAPER = ResponseShaper()
 
@@ -154,3 +156,11 @@ def test_content_that_is_worded_like_praise_stays(text):
 def test_filler_is_detected_even_when_it_is_the_whole_reply(text, found):
     assert SHAPER.detect_robotic_patterns(text) == found
     assert SHAPER.shape_response(text) == text.removeprefix("<think>Hm.</think>")
+
+
+@pytest.mark.skipif(not EVALS.is_dir(), reason="the labelled sets are not here")
+def test_the_tuning_replies_lose_their_filler_and_no_content():
+    newest = [reply for reply in read_replies("fresh_replies") if not reply.is_held_back]
+    result = score(newest + read_replies("recent_replies"))
+    assert result.kept == result.contents > 0
+    assert result.removed >= 0.9 * result.fillers

@@ -19,12 +19,12 @@ utterance: >-
 virtue: >-
   enthusiasm curiosity energy creativity honesty candor candour openness passion imagination vulnerability
   thoughtfulness spirit excitement kindness trust directness pushback
-delight: love loving loved adore enjoy enjoying enjoyed thrilled delighted excited glad honored honoured
-talk: conversation discussion chat exchange exploration
+pleased: love loving loved adore enjoy enjoying enjoyed thrilled delighted excited glad honored honoured
+our-talk: conversation discussion chat exchange exploration
 # Words about the conversation itself. They name no subject, so a sentence of them has no content. A comma is
 # not among them, since an answer may follow one: "Good question, it is."
 chatter: >-
-  <glowing> <very> <utterance> <virtue> <talk> <delight> deeply important real big happy helpful useful new
+  <glowing> <very> <utterance> <virtue> <our-talk> <pleased> deeply important real big happy helpful useful new
   a an the this that it these those all some you your i me my we us our one thing things something
   is are am be been was were have has had having do doing will would could able
   and as like to of on in at by for from with about up out off back into through along together

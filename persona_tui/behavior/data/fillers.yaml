@@ -177,12 +177,12 @@ admiration:
     - (<gasp>) (,|—) you are (<very>) crushing|killing|nailing|rocking it|this
     - (<gasp>) (,|—) now you|we are (<very>) talking|cooking|thinking|getting (somewhere)
     # Enthusiasm about the conversation itself, in words that name no other subject.
-    - (<gasp>) (,|—) i (am|have) (<very>) (<very>) <delight> <chatter>* <utterance>|<virtue>|<talk> <chatter>*
-    - (<gasp>) (,|—) this|what (is|has|was) (been) (such) a|an <lavish>* <glowing> <lavish>* <talk> <chatter>*
-    - (<gasp>) (,|—) the|this|our <talk> is|has|keeps|was <chatter>* <gushing>|pleasure|joy|delight <chatter>*
+    - (<gasp>) (,|—) i (am|have) (<very>) (<very>) <pleased> <chatter>* <utterance>|<virtue>|<our-talk> <chatter>*
+    - (<gasp>) (,|—) this|what (is|has|was) (been) (such) a|an <lavish>* <glowing> <lavish>* <our-talk> <chatter>*
+    - (<gasp>) (,|—) the|this|our <our-talk> is|has|keeps|was <chatter>* <gushing>|pleasure|joy|delight <chatter>*
     - (<gasp>) (,|—) your <utterance>|<virtue> (and) (<virtue>) is|are (a) <lavish>* <gushing>|joy|delight|infectious|contagious|inspiring
     - (<gasp>) (,|—) (i) (think) you are|have (<very>) _ing|_ed|onto <chatter>* <gushing> <chatter>*
-    - (<gasp>) (,|—) you are (<very>) taking this|it|things|the (<talk>|idea) to a|the (whole) new|next level
+    - (<gasp>) (,|—) you are (<very>) taking this|it|things|the (<our-talk>|idea) to a|the (whole) new|next level
     - (<gasp>) (,|—) (i) think you are (<very>) onto something <lavish>* (here|there)
     - what a|an <lavish>* <glowing> <lavish>* way to|of put|putting|frame|framing|say|describe|see it|this|that
     - (i) (am) (<very>) (<very>) excited|eager|curious|thrilled to see|hear where|what|how <chatter>*

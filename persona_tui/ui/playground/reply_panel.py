@@ -243,8 +243,8 @@ def _summary(cleaning: Cleaning) -> str:
     if cleaning.removals:
         counts.append(counted(len(cleaning.removals), "removal"))
     if cleaning.kept:
-        counts.append(counted(len(cleaning.kept), "phrase") + " kept as voice")
-    if cleaning.code:
+        counts.append(counted(len(cleaning.kept), "phrase") + " kept")
+    elif cleaning.code:  # Both would not fit at 80 columns.
         counts.append(counted(len(cleaning.code), "code span") + " kept")
     if cleaning.text and not counts:
         return "nothing to remove"
