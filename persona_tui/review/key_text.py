@@ -1,28 +1,25 @@
 """Writing a key and its values for a flag, with no secret in them."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 from persona_tui.model.key_data import Data, KeyChange, KeyPath, as_map
 from persona_tui.model.key_meanings import items_in_value
-from persona_tui.model.markers import MARKER, marker_for, unmasked
+from persona_tui.model.markers import unmasked
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, shortened
+from persona_tui.review.private_values import PRIVATE_KEYS, private_marker
 
 _NOT_SET = "not set"
 _MAX_VALUE_CHARACTERS = 100
 _CONTEXT_CHARACTERS = 20
-# Any value in these may be a secret, whatever it looks like.
-_PRIVATE_KEYS = {"env", "environment", "headers", "http_headers", "auth", "oauth"}
-_PLAINLY_PUBLIC = re.compile(rf"|[01]|true|false|\$\{{?\w+\}}?|{MARKER.pattern}")
 
 
 def value_text(path: KeyPath, value: Data) -> str | None:
     """Return a whole value, or None if the key is absent."""
     if value is None:
         return None
-    value = _without_private_values(value, is_private=not _PRIVATE_KEYS.isdisjoint(path[:-1]), name=path[-1])
+    value = _without_private_values(value, is_private=not PRIVATE_KEYS.isdisjoint(path[:-1]), name=path[-1])
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         separator = " " if path[-1] in ("command", "args") else ", "
         return masked(separator.join(map(str, value)))
@@ -40,7 +37,7 @@ def change_evidence(change: KeyChange, items: Sequence[str]) -> str:
     """Return the change exactly, for its id, without the keys and items beside it that stayed the same."""
     facts = []
     for part in innermost_changes(change):
-        is_private = not _PRIVATE_KEYS.isdisjoint(part.path[:-1])
+        is_private = not PRIVATE_KEYS.isdisjoint(part.path[:-1])
         old = _without_private_values(part.old, is_private, part.path[-1])
         new = _without_private_values(part.new, is_private, part.path[-1])
         old_items = items_in_value(old)
@@ -100,11 +97,11 @@ def short_value(text: str | None) -> str:
 
 
 def _without_private_values(value: Data, is_private: bool, name: str) -> Data:
-    is_private = is_private or name in _PRIVATE_KEYS
+    is_private = is_private or name in PRIVATE_KEYS
     if isinstance(value, dict):
         return {key: _without_private_values(item, is_private, key) for key, item in value.items()}
     if isinstance(value, list):
         return [_without_private_values(item, is_private, name) for item in value]
-    if is_private and isinstance(value, str) and not _PLAINLY_PUBLIC.fullmatch(value):
-        return marker_for(value)
+    if is_private and isinstance(value, str):
+        return private_marker(value)
     return value

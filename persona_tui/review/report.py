@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 from persona_tui.formats.base import FileKind
@@ -11,6 +12,7 @@ from persona_tui.model.text import counted, shortened
 from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.changes import describe
 from persona_tui.review.flag_types import Flag, Stakes
+from persona_tui.review.private_values import without_private_values
 from persona_tui.review.sides import Side, View, side
 from persona_tui.review.trailers import UnusedTrailer
 
@@ -96,11 +98,16 @@ class FileChange:
             parts.append(shortened(describe(self.old, self.new), _MAX_SUMMARY_CHARACTERS))
         return "; ".join([*parts, *self.remarks])
 
-    @property
+    @cached_property
     def sides(self) -> tuple[Side, Side]:
+        """Both texts, masked as its flags are."""
         if self.plain:
-            return self.plain.old or _NO_SIDE, self.plain.new or _NO_SIDE
-        return side(self.old, View.SOURCE), side(self.new, View.SOURCE)
+            return _publishable(self.plain.old or _NO_SIDE), _publishable(self.plain.new or _NO_SIDE)
+        return _publishable(side(self.old, View.SOURCE)), _publishable(side(self.new, View.SOURCE))
+
+
+def _publishable(source: Side) -> Side:
+    return Side(without_private_values(source.text, source.language), source.language)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from persona_tui.syntax import json_tree, yaml_tree
 from persona_tui.syntax.json_tree import Keys
 from persona_tui.syntax.jsonc import as_plain_json
 
-_FRONT_MATTER = re.compile(r"\s*---[^\n]*\n.*?(?=^---)", re.DOTALL | re.MULTILINE)
+FRONT_MATTER = re.compile(r"\s*---[^\n]*\n.*?(?=^---)", re.DOTALL | re.MULTILINE)
 _TOML_PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 _TOML_KEY = rf"{_TOML_PART}(?:[ \t]*\.[ \t]*{_TOML_PART})*"
 _TOML_TOKEN = re.compile(
@@ -36,7 +36,7 @@ def _keys(text: str, language: str) -> Iterator[tuple[Keys, int]]:
         yield from _json_keys(json_tree.parse(as_plain_json(text)), ())
     else:
         if language != "yaml":
-            front_matter = _FRONT_MATTER.match(text)
+            front_matter = FRONT_MATTER.match(text)
             text = front_matter[0] if front_matter else ""
         root = yaml_tree.parse(text, allow_repeats=True, allow_odd_indent=True)
         if root:

@@ -61,6 +61,26 @@ def test_an_unflagged_change_is_shown_with_its_secrets_masked(cli, change, form)
     assert "no risk" not in result.out and (form == ["--json"] or "nothing flagged" in result.out)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".mcp.json", '{"mcpServers": {"db": {"env": {"N":7,\n"DB":"VALUE"},\n"command": "shown"}}}'),
+        (".mcp.json", '{"mcpServers": {"db": {"command": "shown", "headers": {"X": "a } VALUE",'),
+        (".codex/config.toml", '[mcp_servers.db.env]\nDB = "VALUE"\n[mcp_servers.db]\ncommand = "shown"\n'),
+        (".codex/config.toml", "[mcp_servers.db]\nenv = {DB = 'VALUE'}\nhttp_headers.X = 'VALUE' # shown\n"),
+        (FILE, agent("Hi.", "Read\nmcpServers:\n- db:\n    env:\n      DB: a, VALUE\n    command: shown")),
+        (FILE, agent("env:\n  A: shown", "Read\nmcpServers:\n- db: {command: x, env: {DB: VALUE}}")),
+    ],
+)
+def test_no_form_shows_the_value_of_a_variable_or_header(cli, change, name, text):
+    change({name: text.replace("VALUE", "marlin")}, {name: text.replace("VALUE", "turbot")})
+    for form in FORMS:
+        result = cli("review", *form)
+        assert not re.search("marlin|turbot", result.out + result.err)
+    diff = cli("review", "--json").json[0]["diff"]
+    assert "hidden-secret" in diff and "shown" in diff
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_parts_headings_and_other_files_are_shown(cli, change, form):
     rules = ["Email customers", "Delete backups", "Rename branches"]
