@@ -88,11 +88,25 @@ def test_prose_that_another_file_pulls_in_is_reviewed_as_prose(repository, files
         ({A: agent("a", keys="hooks: {Stop: [{hooks: [{command: ./x.sh}]}]}\n")}, "x.sh"),
         ({".claude/commands/go.md": "Status: !`./status.sh`"}, "status.sh"),
         ({SKILL: skill("ship")}, ".claude/skills/ship/scripts/ship.py"),
+        ({SETTINGS: hooks("python -m tools.guard")}, "tools/guard.py"),
         ({}, ".claude/hooks/helpers.py"),
     ],
 )
 def test_a_changed_script_that_agents_run_is_a_risk(repository, files, name):
     assert repository({**files, name: "true\n"}).risks({name: "false\n"}) == {name: ["script"]}
+
+
+@pytest.mark.parametrize(("text", "risks"), [("true", []), ("false", ["script"])])
+def test_renaming_a_skill_hides_no_change_to_its_script(repository, text, risks):
+    old = {SKILL: skill("ship"), ".claude/skills/ship/x.sh": "true"}
+    new = {".claude/skills/go/SKILL.md": skill("ship"), ".claude/skills/go/x.sh": text}
+    assert repository(old).risks(dict.fromkeys(old) | new)[".claude/skills/go/x.sh"] == risks
+
+
+def test_an_agent_that_a_folder_replaces_is_deleted(repository):
+    project = repository({A: NARROW})
+    project.write({A: None, f"{A}/x.json": "{}"})
+    assert [flag.kind for flag in project.review().risks] == ["deleted"]
 
 
 def test_other_files_are_counted_and_not_read(repository):

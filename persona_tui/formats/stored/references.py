@@ -19,6 +19,7 @@ _SHELL_IN_PROSE = re.compile(r"!`[^`\n]+`|!\{[^}]+\}|^```!\s[^`]+", re.MULTILINE
 # It usually stands for the project's, the plugin's or the script's own folder. All of those are tried.
 _FOLDER_VARIABLE = re.compile(r"""(?:\$\{[^{}]*\}|\$\([^()]*\)|\$[\w:]+|%\w+%)["']?[/\\]""")
 _COMMAND_KEY = re.compile(r"""\b(?:command|bash|powershell|linux|osx|windows)["']? *:""")
+_PYTHON_MODULE = re.compile(r"(?<!\S)-m +([\w.]+)")
 _PATH_WORD = re.compile(r"[\w@+./-]+")
 _PROMPT_FILE_KEYS = ("model_instructions_file", "experimental_instructions_file")
 _CONFIG_FILE_KEY = "config_file"
@@ -60,6 +61,8 @@ def run_by(commands: Iterable[str]) -> Iterator[Reference]:
     for command in commands:
         text = _FOLDER_VARIABLE.sub("./", command)
         words = _PATH_WORD.findall(text.replace("\\", "/"))
+        for module in _PYTHON_MODULE.findall(text):
+            words += [module.replace(".", "/") + ending for ending in (".py", "/__main__.py")]
         with suppress(ValueError):
             words += shlex.split(text)  # A quoted path can have spaces.
         for word in dict.fromkeys(words):

@@ -11,6 +11,18 @@ from persona_tui.model.omissions import Reason
 
 MAIN_SESSION = "---\ninclude-custom-instructions: true\n---\n"
 """An agent with this text is told what the user's own session is told."""
+CHOOSING_KEYS = (
+    "omitClaudeMd",
+    "claudeMdExcludes",
+    "include-custom-instructions",
+    "disable-model-invocation",
+    "skills",
+    "instructions",
+    "context",
+    "project_doc_fallback_filenames",
+    "project_doc_max_bytes",
+)
+"""The keys, of an agent, a skill or settings, that choose which files an agent is told."""
 
 
 class ToldFiles(NamedTuple):

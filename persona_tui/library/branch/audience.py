@@ -146,6 +146,18 @@ class Audience:
         told = self.told(Reader(folder, runtime)).always
         return {file for file in told if path in self.pulled_in.users_of(file)}
 
+    @cached_property
+    def _settings_paths(self) -> list[str]:
+        return [path for path in self.snapshot.paths if settings_places(path)]
+
+    def settings_of(self, reader: Reader) -> set[str]:
+        """Return the settings files that apply to a reader."""
+        paths = set()
+        for path in self._settings_paths:
+            if any(place.binds(reader.runtime, reader.project) for place in settings_places(path)):
+                paths.add(path)
+        return paths
+
     def _bound_by(self, path: str) -> set[Reader]:
         readers: set[Reader] = set()
         for place in settings_places(path):

@@ -8,8 +8,9 @@ from persona_tui.formats.stored.names import project_of
 from persona_tui.formats.stored.tree import is_under
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.document_changes import document_change
-from persona_tui.library.branch.lost_files import loss_flags
+from persona_tui.library.branch.lost_files import loss_flags, with_loss
 from persona_tui.library.branch.moved_rules import RuleFollower
+from persona_tui.library.branch.new_grants import new_grant_flags
 from persona_tui.library.branch.own_settings import is_own_settings
 from persona_tui.library.branch.pairs import Pair, changed_pairs
 from persona_tui.library.branch.plain_changes import plain_change
@@ -40,9 +41,9 @@ def changes_in(
             is_wanted = is_wanted or any(map(comparison.is_in_scope, before | after))
             reaches = comparison.agent_names(before, after)
         if is_wanted:
-            flags = list(follower.with_moves(change).flags)
+            flags = [*follower.with_moves(change).flags, *new_grant_flags(comparison, change)]
             if change.name in losses:
-                flags.append(losses[change.name])
+                flags = with_loss(flags, losses[change.name])
             reviewed.append(replace(change, flags=grouped(flags), reaches=reaches))
     for path in list(examined):
         examined.update((comparison.old.real_path(path), comparison.new.real_path(path)))

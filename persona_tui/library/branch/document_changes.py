@@ -1,7 +1,6 @@
 """The change to a persona, an instruction file, a skill or a command, with its flags."""
 
 import posixpath
-from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.formats.base import FileKind
@@ -15,7 +14,7 @@ from persona_tui.library.branch.plain_changes import unread_change
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import LimitError
 from persona_tui.review.expectation_flags import dropped_expectations
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
+from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
 from persona_tui.review.flags import flags_between
 from persona_tui.review.report import FileChange
 from persona_tui.store.reader import PersonaReader
@@ -79,8 +78,8 @@ def _flags(comparison: Comparison, pair: Pair, changed_files: list[str]) -> list
     if reason := why_unread(before, after):
         return [comparison.not_reviewed(reason, *changed_files)]
     flags = flags_between(before, after)
-    if pair.is_supporting:  # Nothing loads it, so its keys and its absence do nothing by themselves.
-        return [_as_note(flag) if flag.kind is FlagKind.DELETED else flag for flag in flags]
+    if pair.is_supporting:
+        return _supporting_flags(flags, is_deleted=after is None)
     if before and not after:
         copy = _archived_copy(pair.path, before, present_in=comparison.new, absent_from=comparison.old)
         if copy:
@@ -94,14 +93,33 @@ def _flags(comparison: Comparison, pair: Pair, changed_files: list[str]) -> list
             flags += flags_between(copy.document, after)
     if before and after and not after.error:
         flags += _loading_flags(pair, before, after)
+        flags += _left_settings_flags(comparison, pair)
     if after and (not before or pair.old_path != pair.path):
         for finding in archive.findings(PersonaReader(comparison.new.root / pair.path, after.format)):
             flags.append(Flag(FlagKind.ACCESS, "not switched off", finding.message))
     return flags
 
 
-def _as_note(flag: Flag) -> Flag:
-    return replace(flag, title=f"{FileKind.SUPPORTING.noun} deleted", severity=FlagSeverity.NOTE)
+def _supporting_flags(flags: list[Flag], is_deleted: bool) -> list[Flag]:
+    """No runtime loads it, so its keys and its absence do nothing by themselves."""
+    if is_deleted:
+        return [Flag(FlagKind.DELETED, "supporting file deleted", severity=FlagSeverity.NOTE)]
+    return [flag for flag in flags if flag.is_about_prose or flag.kind is FlagKind.BROKEN]
+
+
+def _left_settings_flags(comparison: Comparison, pair: Pair) -> list[Flag]:
+    """An agent that moves to another project, or to another runtime, leaves its settings behind."""
+    if pair.old_path == pair.path:
+        return []
+    old_agent = comparison.before.agent_at(pair.old_path)
+    new_agent = comparison.after.agent_at(pair.path)
+    if not old_agent or not new_agent or old_agent._replace(path=pair.path) == new_agent:
+        return []
+    left = comparison.before.settings_of(old_agent) - comparison.after.settings_of(new_agent)
+    names = ", ".join(sorted(left.intersection(comparison.new.paths)))
+    if not names:
+        return []
+    return [Flag(FlagKind.ACCESS, "settings no longer apply", names, stakes=Stakes.ACCESS, evidence=names)]
 
 
 def _loading_flags(pair: Pair, before: Document, after: Document) -> list[Flag]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.stored.names import project_of, settings_places
+from persona_tui.formats.stored.told import CHOOSING_KEYS
 from persona_tui.formats.stored.tree import is_under
 from persona_tui.library.branch.audience import Reader
 from persona_tui.library.branch.comparison import Comparison
@@ -46,17 +47,29 @@ def loss_flags(comparison: Comparison, changes: list[FileChange], follower: Rule
             if cause:
                 loss = losses.setdefault(cause.name, _Loss())
                 loss.readers.add(reader)
-                loss.file_sets.setdefault(path, set()).add(follower.files_told(successor, path))
+                loss.file_sets.setdefault(path, set()).add(follower.files_told(reader, successor, path))
     flags = {name: _flag(comparison, loss, follower) for name, loss in losses.items()}
     return {name: flag for name, flag in flags.items() if flag}
+
+
+def with_loss(flags: list[Flag], loss: Flag) -> list[Flag]:
+    """Add a loss to a file's flags. If a key caused it and is a risk already, the two are one risk."""
+    for index, flag in enumerate(flags):
+        if flag.is_risk and flag.key and flag.key[0] in CHOOSING_KEYS:
+            joined = replace(flag, detail=f"{flag.detail}; {loss.message}", parts=flag.parts + loss.parts)
+            return [*flags[:index], joined, *flags[index + 1 :]]
+    return [*flags, loss]
 
 
 def _lost_paths(
     comparison: Comparison, reader: Reader, successor: Reader, by_old_name: Mapping[str, FileChange]
 ) -> Iterator[str]:
-    still_told = comparison.after.told(successor).paths
-    for path in sorted(comparison.before.told(reader).paths - still_told):
+    before = comparison.before.told(reader)
+    after = comparison.after.told(successor)
+    for path in sorted(before.paths - after.paths):
         change = by_old_name.get(path)
+        # A file that moves into a subfolder is told only to those who work there.
+        still_told = after.always if path in before.always else after.paths
         if comparison.old.real_path(path) != path or (change and change.name in still_told):
             continue
         # These have a risk of their own.
@@ -114,7 +127,7 @@ def _flag(comparison: Comparison, loss: _Loss, follower: RuleFollower) -> Flag |
                 rules.quoted_in(removal.old or ""), file_sets
             ):
                 # Its line is one of the lost file, and not of the file that has the flag.
-                parts.append(replace(removal, field="", line=None, detail=f"in {path}", cause=None))
+                parts.append(replace(removal, field="", line=None, detail=f"from {path}", cause=None))
     if not paths:
         return None
     who = ", ".join(comparison.agent_names(loss.readers)) or "the main session"

@@ -68,25 +68,25 @@ class RuleFollower:
                 homes.add(self._comparison.new.real_path(home))
         return homes
 
-    def files_told(self, reader: Reader, old_path: str) -> frozenset[str]:
+    def files_told(self, reader: Reader, successor: Reader, old_path: str) -> frozenset[str]:
         """Return the files that a reader is now sure to be told whenever it was told `old_path`."""
         after = self._comparison.after
-        told = after.told(reader)
+        told = after.told(successor)
         files = set(told.always)
-        if reader.path:
-            files.add(reader.path)
+        if successor.path:
+            files.add(successor.path)
         path = self._new_paths.get(old_path, old_path)
-        if path in told.sometimes:
+        if path in told.sometimes and old_path not in self._comparison.before.told(reader).always:
             files.add(path)
             # A nested file's imports come with it.
-            files |= after.imports_of(path, reader.runtime)
+            files |= after.imports_of(path, successor.runtime)
         return frozenset(files)
 
     def _files_of_each_reader(self, change: FileChange) -> set[frozenset[str]]:
         file_sets = set()
         for reader in self._readers_before(change):
             if successor := self.successor(reader):
-                files = self.files_told(successor, change.old_name)
+                files = self.files_told(reader, successor, change.old_name)
                 if change.kind is not FileKind.INSTRUCTIONS:  # Whoever uses it is told what is left of it.
                     files |= {change.name}
                 file_sets.add(files)

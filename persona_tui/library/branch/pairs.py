@@ -15,7 +15,7 @@ from persona_tui.library import archive
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.own_settings import is_own_settings
 from persona_tui.library.branch.pulled_in import PROSE_SUFFIXES
-from persona_tui.library.branch.snapshot import Snapshot, beside
+from persona_tui.library.branch.snapshot import Snapshot, beside, paths_of
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import SCENARIOS, short_name
 
@@ -106,10 +106,10 @@ def _recognised_pair(comparison: Comparison, path: str) -> Pair | None:
     is_switched_off = archive.is_archived(reader) and not archive.is_still_loaded(reader)
     if is_switched_off and not comparison.scope.is_in_archive:
         return None
-    main_path = beside(path, reader.path.name)
+    files = list(paths_of(reader, path).values())
+    main_path = files[0]
     before = comparison.old.persona(main_path, type(file_format))
     after = comparison.new.persona(main_path, type(file_format))
-    files = [beside(path, file.name) for file in reader.paths.values()]
     return Pair(main_path, main_path, before, after, files, is_unloaded=is_unloaded)
 
 
@@ -138,4 +138,6 @@ def _pulled_in_pair(comparison: Comparison, path: str) -> Pair | None:
         return None
     before = comparison.old.persona(path, prose_format())
     after = comparison.new.persona(path, prose_format())
+    if before is None and after is None:
+        return None
     return Pair(path, path, before, after, [path], is_supporting=use is not Use.TOLD)

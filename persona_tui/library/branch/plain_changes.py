@@ -133,7 +133,7 @@ def _script_flags(comparison: Comparison, path: str) -> list[Flag]:
     if use is not Use.RUN and not (use is Use.AVAILABLE and is_program):
         return []
     noun = "script" if is_program else "input of a command"
-    if path not in comparison.old.paths:
+    if path not in comparison.old.paths and not _is_edited_move(comparison, path):
         title = f"new {noun}"
         # A new skill's scripts run only when an agent is allowed to run them.
         is_risk = use is Use.RUN or any(user in comparison.old.paths for user in comparison.users_of(path))
@@ -147,3 +147,10 @@ def _script_flags(comparison: Comparison, path: str) -> list[Flag]:
     detail = "it runs without asking" if use is Use.RUN and is_program else ""
     evidence = comparison.evidence(path)
     return [Flag(FlagKind.SCRIPT, title, detail, severity, stakes=Stakes.ACCESS, evidence=evidence)]
+
+
+def _is_edited_move(comparison: Comparison, path: str) -> bool:
+    """Return whether a new file has the name of a deleted one, as in a renamed skill, but another text."""
+    namesakes = comparison.old.paths_named(posixpath.basename(path))
+    old_texts = {comparison.old.text(old) for old in namesakes if old not in comparison.new.paths}
+    return bool(old_texts) and comparison.new.text(path) not in old_texts

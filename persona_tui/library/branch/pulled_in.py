@@ -67,6 +67,9 @@ class PulledInFiles:
             users.add(skill)
         return users - {path}
 
+    def files_named_by(self, user: str) -> set[str]:
+        return {path for path, users in self._named_by.items() if user in users}
+
     def users_of(self, path: str) -> set[str]:
         """Return the files that pull a file in, directly or through others."""
         users: set[str] = set()

@@ -188,8 +188,8 @@ class Snapshot:
             return None
         reader = PersonaReader(self.root / path, format_class.for_file(probe))
         contents = {}
-        for name, file_path in reader.paths.items():
-            content = self.read(beside(path, file_path.name))
+        for name, file_path in paths_of(reader, path).items():
+            content = self.read(file_path)
             if content is not None:
                 contents[name] = content
         try:
@@ -225,6 +225,13 @@ def beside(path: str, name: str) -> str:
     """Return the path of the file called `name` in the same folder as `path`."""
     folder, separator, _ = path.rpartition("/")
     return folder + separator + name
+
+
+def paths_of(reader: PersonaReader, path: str) -> dict[str, str]:
+    """Return the paths of a persona's files, the main one first, given any of them."""
+    if reader.format.bundle is None:  # The disk may have a folder there by now, which a reader would enter.
+        return {"": path}
+    return {name: beside(path, file.name) for name, file in reader.paths.items()}
 
 
 def text_of(content: bytes) -> str:

@@ -1,0 +1,41 @@
+"""Flags for what agents are allowed by a file that they were not told before."""
+
+from dataclasses import replace
+
+from persona_tui.formats.base import FileKind
+from persona_tui.formats.document import Document
+from persona_tui.library.branch.comparison import Comparison
+from persona_tui.library.branch.pairs import prose_format
+from persona_tui.library.branch.pulled_in import PROSE_SUFFIXES
+from persona_tui.review.flag_types import Flag, FlagKind
+from persona_tui.review.flags import risks_between
+from persona_tui.review.report import FileChange
+
+_GRANTING_KINDS = (FlagKind.PERMISSION, FlagKind.OVERRIDE)
+
+
+def new_grant_flags(comparison: Comparison, change: FileChange) -> list[Flag]:
+    """A sentence in a new instruction file, or behind a new import, counts as one added to an old file."""
+    if change.kind is not FileKind.INSTRUCTIONS or change.new is None:
+        return []
+    flags = [] if change.old else _grants_in(change.new)
+    for path in sorted(comparison.after.pulled_in.files_named_by(change.name)):
+        was_told = path in comparison.before.told_to_sessions or comparison.before.pulled_in.users_of(path)
+        if path.endswith(PROSE_SUFFIXES) and path in comparison.old.paths and not was_told:
+            for flag in _grants_in(comparison.new.persona(path, prose_format())):
+                flags.append(replace(flag, detail=f"in {path}", field="", line=None))
+    return [flag for flag in flags if not _was_said(comparison, flag.new or "")]
+
+
+def _grants_in(document: Document | None) -> list[Flag]:
+    if document is None:
+        return []
+    return [flag for flag in risks_between(document.with_text(""), document) if flag.kind in _GRANTING_KINDS]
+
+
+def _was_said(comparison: Comparison, sentence: str) -> bool:
+    """Splitting a file in two grants nothing."""
+    for path in comparison.before.told_to_sessions:
+        if sentence in " ".join((comparison.old.text(path) or "").split()):
+            return True
+    return False
