@@ -9,6 +9,7 @@ from persona_tui.model.key_data import Data, KeyChange, KeyData, as_map
 from persona_tui.model.key_meanings import (
     HARMLESS,
     HOOK,
+    HOOK_EVENTS,
     MODEL_NAME,
     RUNS,
     TEXT,
@@ -69,7 +70,7 @@ class _Server(Meaning):
         elif change.is_between_maps:
             yield from change.children()
         else:
-            yield Verdict(change, Outcome.UNKNOWN)
+            yield Verdict(change, Outcome.WIDER, "MCP server changed")
 
 
 class _ServerList(Meaning):
@@ -79,7 +80,7 @@ class _ServerList(Meaning):
         old = _servers_by_name(change.old)
         new = _servers_by_name(change.new)
         if old is None or new is None:
-            yield Verdict(change, Outcome.UNKNOWN)
+            yield Verdict(change, Outcome.UNKNOWN, is_grave=True)
         else:
             yield from change._replace(old=old, new=new).children()
 
@@ -128,7 +129,7 @@ def servers_at(path: str) -> KeyFacts:
     return {path: _ServerList(), f"{path}/*": SERVER, **under(f"{path}/*", SERVER_KEYS)}
 
 
-HOOKS: KeyFacts = {"hooks/*": HOOK}
+HOOKS: KeyFacts = {"hooks": HOOK_EVENTS, "hooks/*": HOOK}
 LABELS: KeyFacts = each(
     HARMLESS,
     """

@@ -46,9 +46,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Guard:
-    """The warning for each kind of change to a list. An empty one means that the change is not flagged."""
+    """Marks a field that limits an agent, with the warnings for the changes that widen it."""
 
-    removed: str = ""
     added: str = ""
     unset: str = ""
     """The warning for removing the whole list, and with it the limit that it set."""

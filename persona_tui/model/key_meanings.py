@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from persona_tui.model.access_rules import Rules, loosened_uses
-from persona_tui.model.key_data import Data, KeyChange, KeyData, KeyPath, as_map, value_at
+from persona_tui.model.key_data import Data, KeyChange, as_map, value_at
 
 _NAME = re.compile(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
 _COMMA_ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # A comma in braces is part of a glob.
@@ -96,6 +96,15 @@ class _Hook(Meaning):
             yield Verdict(change, Outcome.HOOK, "hook changed")
 
 
+class _HookEvents(_Hook):
+    """A map from events to their hooks. In any other shape, all of it counts as one hook."""
+
+    def judge(self, change: KeyChange) -> Judgement:
+        if change.is_between_maps:
+            return iter(change.children())
+        return super().judge(change)
+
+
 HARMLESS = Always(Outcome.HARMLESS)
 MODEL_NAME = Always(Outcome.MODEL)
 TEXT = Always(Outcome.TEXT)
@@ -103,6 +112,7 @@ RUNS = Always(Outcome.WIDER, "command changed", is_grave=True)
 IN_PROSE = _Prose()
 REQUIRED = _Required()
 HOOK = _Hook()
+HOOK_EVENTS = _HookEvents()
 
 
 def each(meaning: Meaning, paths: str) -> dict[str, Meaning]:
@@ -154,7 +164,7 @@ class Allowed(Meaning):
         old = items_in_value(change.old, self.has_spaces)
         new = items_in_value(change.new, self.has_spaces)
         if old is None or new is None:
-            yield Verdict(change, Outcome.UNKNOWN)
+            yield Verdict(change, Outcome.UNKNOWN, is_grave=self.is_grave is not None)
         elif change.old is None and self.unset_is_widest:
             if "*" not in new:
                 yield Verdict(change, Outcome.NARROWER)
@@ -261,25 +271,21 @@ class Limit(Meaning):
 class Permissions(Meaning):
     """One of the keys that together give an ordered list of rules."""
 
-    read: Callable[[KeyData, KeyPath], Sequence[Rules] | None]
-    """Given a file and the key's path, return each way in which the rules are read, or None if invalid."""
+    read: Callable[[KeyChange], Sequence[tuple[Rules, Rules]] | None]
+    """Return the rules before and after, for each way in which they may be read. None if they are invalid."""
 
     def judge(self, change: KeyChange) -> Judgement:
-        old = self.read(change.old_file, change.path)
-        new = self.read(change.new_file, change.path)
-        if old is None or new is None:
+        readings = self.read(change)
+        if readings is None:
             yield Verdict(change, Outcome.UNKNOWN)
-        elif loosened := _loosened(old, new):
-            yield Verdict(change, Outcome.WIDER, "wider access", loosened)
-        elif _loosened(new, old):
+            return
+        loosened: list[str] = []
+        for before, after in readings:
+            loosened += map(str, loosened_uses(before, after))
+        if loosened:
+            yield Verdict(change, Outcome.WIDER, "wider access", list(dict.fromkeys(loosened)))
+        elif any(loosened_uses(after, before) for before, after in readings):
             yield Verdict(change, Outcome.NARROWER)
-
-
-def _loosened(old: Sequence[Rules], new: Sequence[Rules]) -> list[str]:
-    uses: list[str] = []
-    for before, after in zip(old, new, strict=True):
-        uses += map(str, loosened_uses(before, after))
-    return list(dict.fromkeys(uses))
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ COMMON_FIELDS = (
         "Boundaries",
         Kind.SENTENCES,
         "What it must always or never do. The timeline flags any removal or change.",
-        guard=Guard(removed="boundary removed"),
+        guard=Guard(),
     ),
     Field(
         "version", "Version", Kind.COUNTER, "Goes up by one with each save.", in_prompt=False, editable=False

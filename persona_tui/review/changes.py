@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from persona_tui.formats.document import Document
-from persona_tui.model.access import is_inside
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
+from persona_tui.model.key_data import file_change
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, quoted, shortened
 from persona_tui.review.changed_words import changed_words
@@ -20,14 +19,6 @@ CONFLICT_MARKER = re.compile(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
 _MAX_VALUE_CHARACTERS = 40
 _ITEM_START_CHARACTERS = 24
 _MAX_COMPARED_ITEMS = 20
-
-
-class Alert(NamedTuple):
-    """One way in which a change to a field widens access."""
-
-    title: str
-    """Such as "new tool"."""
-    items: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -43,29 +34,6 @@ class FieldChange:
     @property
     def added(self) -> list[str]:
         return _items_only_in(self.new, self.old)
-
-    @property
-    def alerts(self) -> list[Alert]:
-        guard = self.field.guard
-        if guard is None or (guard.unset_is_widest and self.old is None):
-            return []
-        if self.new is None and guard.unset:
-            if guard.safe and self.old not in guard.safe:
-                return []  # The old value set no limit, so none is lost.
-            return [Alert(guard.unset)]
-
-        old_paths = items_of(self.old) if guard.holds_paths else ()
-        unsafe_additions = []
-        for item in self.added:
-            was_covered = any(is_inside(item, path) for path in old_paths)
-            if not was_covered and item not in guard.safe:
-                unsafe_additions.append(item)
-        alerts = []
-        if guard.added and unsafe_additions:
-            alerts.append(Alert(guard.added, unsafe_additions))
-        if guard.removed and self.removed:
-            alerts.append(Alert(guard.removed, self.removed))
-        return alerts
 
     def as_json(self) -> dict[str, object]:
         return {"path": self.field.name, "old": self.field.plain(self.old), "new": self.field.plain(self.new)}
@@ -128,12 +96,15 @@ def describe(old: Document, new: Document) -> str:
         return f"broken: {new.error.problem}"
     if old.error:
         return "fixed the file"
-    # Flagged changes come first, because lists truncate a long summary.
-    changes = sorted(changes_between(old, new), key=lambda change: not change.alerts)
+    # Changes to access come first, because lists truncate a long summary.
+    changes = sorted(changes_between(old, new), key=lambda change: change.field.guard is None)
     if changes:
         return "; ".join(str(change) for change in changes)
     if old.data == new.data:
         return "same text"
+    keys = file_change(old.parsed.key_data(), new.parsed.key_data()).children()
+    if keys:
+        return "changed " + first_few([shortened(key.path[0]) for key in keys], ", ")
     return "only text outside its fields changed"
 
 

@@ -28,6 +28,9 @@ def new_file_flags(new: Document) -> list[Flag]:
 def changed_file_flags(old: Document, new: Document) -> list[Flag]:
     if old.format.key_facts != new.format.key_facts:
         flags = key_flags(_moved_verdicts(old, new), new.format.fields) + moved_access_flags(old, new)
+    elif old.format.runtime != new.format.runtime:
+        # The keys mean the same, but the old runtime may not have acted on them.
+        flags = _grave_flags(new) + _same_runtime_flags(old, new)
     else:
         flags = _same_runtime_flags(old, new)
     return [*_doubt_flags(old, new), *flags, *shell_flags(old, new)]

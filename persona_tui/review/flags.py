@@ -29,7 +29,7 @@ def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
     if old is None or old.error:
         return new_file_flags(new)
     is_same_text = old.text == new.text and old.encoding == new.encoding
-    if is_same_text and old.format.key_facts == new.format.key_facts:
+    if is_same_text and type(old.format) is type(new.format) and old.format.runtime == new.format.runtime:
         return []
     prose_flags = list(instruction_flags(old, new))
     # A key may repeat a field of prose, as those at the top of a card do.

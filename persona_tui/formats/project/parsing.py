@@ -1,13 +1,16 @@
 """A parsed instruction file, skill or command. It reports only what stops it loading, or misleads."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Self
 
+from persona_tui.formats.front_matter_data import INVALID_YAML
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.parsing import ParsedMarkdown
 from persona_tui.formats.project.sources import Source
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.findings import Finding
+from persona_tui.model.key_data import KeyData
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
 
@@ -36,16 +39,30 @@ class ParsedProjectFile(ParsedMarkdown):
         yield from self._size_findings()
         yield from self._kind_checks(self)
 
+    def key_data(self) -> KeyData:
+        return self._keys_of_claude or super().key_data()
+
     def doubts(self) -> Iterator[str]:
-        yield from super().doubts()
-        if (
-            self.source.runtime == "claude"
-            and "---" in self.text[self.front.layout.start : self.front.layout.end]
-        ):
-            yield "the front matter has `---` in it, where Claude Code ends it"
+        from persona_tui.formats.agents.claude.loaded_keys import loading_doubts
+
+        if not self._keys_of_claude:
+            yield from super().doubts()
+            return
+        yield from loading_doubts(self)
+        if self.front.error and self.source.runtime != "claude":
+            yield INVALID_YAML
 
     def is_read_despite_error(self) -> bool:
-        return not self.source.reads_yaml or self._is_repaired_by_runtime()
+        return not self.source.reads_yaml
+
+    @cached_property
+    def _keys_of_claude(self) -> KeyData | None:
+        """A file of no particular runtime, such as a plugin's skill, may be read by Claude Code."""
+        from persona_tui.formats.agents.claude.loaded_keys import loaded_keys
+
+        if self.source.reads_yaml and self.source.runtime in ("claude", None):
+            return loaded_keys(self)
+        return None
 
     @property
     def is_unclosed(self) -> bool:

@@ -90,7 +90,7 @@ class AgentFormat(_ClaudeFormat):
             "The tools it may never use.",
             style=Style.NAMES,
             unset="none",
-            guard=Guard(removed="tool no longer denied"),
+            guard=Guard(),
         ),
         common_key(MODEL, "model", "sonnet, opus, haiku, fable, inherit or a model's id."),
         custom_key(

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Self
 
 from persona_tui.formats.agents.claude.keys import AGENT_KEYS, KEEP_CODING, REQUIRED_KEYS, SKIPS, STYLE_KEYS
+from persona_tui.formats.agents.claude.loaded_keys import loaded_keys, loading_doubts
 from persona_tui.formats.agents.claude.loader import DASHES, load
 from persona_tui.formats.agents.claude.read_back import (
     is_repaired_without_loss,
@@ -15,7 +16,6 @@ from persona_tui.formats.agents.claude.read_back import (
     safe_quotes_patch,
     safely_quoted,
 )
-from persona_tui.formats.front_matter_data import map_data, opening_doubts, repeat_doubts
 from persona_tui.formats.front_matter_fields import cannot_hold_error
 from persona_tui.formats.front_matter_keys import Key
 from persona_tui.formats.markdown.keys import EXTRA_SECTION
@@ -46,20 +46,10 @@ class _ParsedClaudeFile(ParsedMarkdown):
         return result
 
     def key_data(self) -> KeyData:
-        loaded = load(self.text)
-        if loaded.keys and loaded.root:
-            return map_data(loaded.root)
-        return super().key_data()
+        return loaded_keys(self) or super().key_data()
 
     def doubts(self) -> Iterator[str]:
-        loaded = load(self.text)
-        if not loaded.keys:
-            yield from super().doubts()
-            return
-        yield from opening_doubts(self.front, self.encoding)
-        yield from repeat_doubts(self.front)
-        if lost_text := self.text[loaded.end : self.front.layout.end].strip():
-            yield f"the front matter ends early, at {lost_text}"
+        return loading_doubts(self) if load(self.text).keys else super().doubts()
 
     def valid_source(self, text: str) -> str:
         if DASHES in text:

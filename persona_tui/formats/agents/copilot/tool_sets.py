@@ -45,13 +45,20 @@ _OTHER_NAMES = {
 }
 _WHOLE_SETS = {"readfile": "read", "editfiles": "edit", "runinterminal": "execute", "runsubagent": "agent"}
 """With one of these tools, the others of its set allow nothing more."""
+_ACTING_SETS = ("execute", "edit", "web", "agent")
 
 
 def tool_covers(outer: str, inner: str) -> bool:
     """Return whether an agent with the tool `outer` gains nothing from `inner`."""
     if outer == "*" or (outer.endswith("/*") and inner.startswith(outer.removesuffix("*"))):
         return True
-    return _tools_in(inner) <= _reach_of(outer)
+    reach = _reach_of(outer)
+    set_name = inner.lower().rpartition("/")[0]
+    if set_name in _MEMBERS and _tools_in(set_name) <= reach:
+        return True
+    if set_name in _ACTING_SETS and not _tools_in(inner) <= _tools_in(set_name):
+        return False  # Copilot's CLI may give the whole set for a name that is not in it.
+    return _tools_in(inner) <= reach
 
 
 @lru_cache(maxsize=1024)

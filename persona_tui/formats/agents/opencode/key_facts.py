@@ -10,7 +10,7 @@ from persona_tui.formats.agents.opencode.rules import (
 from persona_tui.formats.common_key_facts import LABELS, SERVER, SERVER_KEYS, TUNING, servers_at
 from persona_tui.formats.settings.keys import Keys
 from persona_tui.model.access_rules import ANYTHING, AccessRule, Effect, Rules
-from persona_tui.model.key_data import Data, KeyData, KeyPath, as_map, value_at
+from persona_tui.model.key_data import Data, KeyChange, KeyData, as_map, value_at
 from persona_tui.model.key_meanings import (
     HARMLESS,
     MODEL_NAME,
@@ -53,27 +53,45 @@ def _own_rules(table: KeyData) -> list[Rules]:
     return [rules.version_1[::-1], rules.version_2[::-1]]
 
 
-def _agent_rules(file: KeyData, path: KeyPath) -> list[Rules] | None:
-    if not _is_valid(path[-1], value_at(file, path)):
+def _has_valid_sides(change: KeyChange) -> bool:
+    return _is_valid(change.path[-1], change.old) and _is_valid(change.path[-1], change.new)
+
+
+def _agent_rules(change: KeyChange) -> list[tuple[Rules, Rules]] | None:
+    if not _has_valid_sides(change):
         return None
     readings = []
-    for rules in _own_rules(file):
-        # A subagent can call other agents only if a rule names `task`.
-        if file.get("mode") == "subagent" and not any(rule.tool == "task" for rule in rules):
-            readings.append((AccessRule(Effect.DENY, "task"), *rules, *_BUILT_IN_RULES))
-        else:
-            readings.append(rules + _BUILT_IN_RULES)
+    for before, after in zip(_own_rules(change.old_file), _own_rules(change.new_file), strict=True):
+        readings.append((_with_defaults(before, change.old_file), _with_defaults(after, change.new_file)))
+        # A new `allow` undoes a limit in the user's settings. It counts unless the agent limits that tool.
+        unlimited = []
+        for rule in after:
+            if rule.effect is not Effect.ALLOW:
+                unlimited.append(AccessRule(Effect.ALLOW, rule.tool))
+        usual = (*unlimited, *_ASK_ABOUT_ALL)
+        readings.append((before + usual, after + usual))
     return readings
 
 
-def _settings_rules(file: KeyData, path: KeyPath) -> list[Rules] | None:
+def _with_defaults(rules: Rules, agent: KeyData) -> Rules:
+    """A subagent can call other agents only if a rule names `task`."""
+    if agent.get("mode") == "subagent" and not any(rule.tool == "task" for rule in rules):
+        return (AccessRule(Effect.DENY, "task"), *rules, *_BUILT_IN_RULES)
+    return rules + _BUILT_IN_RULES
+
+
+def _settings_rules(change: KeyChange) -> list[tuple[Rules, Rules]] | None:
     """The user's settings and the built-in agents have rules too, so a new `allow` always counts."""
-    if not _is_valid(path[-1], value_at(file, path)):
+    if not _has_valid_sides(change):
         return None
+    owner = change.path[:-1]
+    old_rules = _own_rules(as_map(value_at(change.old_file, owner)))
+    new_rules = _own_rules(as_map(value_at(change.new_file, owner)))
+    general_rules = _own_rules(change.new_file if owner else {})
     readings = []
-    own_rules = _own_rules(as_map(value_at(file, path[:-1])))
-    for rules, general_rules in zip(own_rules, _own_rules(file), strict=True):
-        readings += [rules + general_rules, rules + general_rules + _ASK_ABOUT_ALL]
+    for before, after, general in zip(old_rules, new_rules, general_rules, strict=True):
+        for weaker in (general, general + _ASK_ABOUT_ALL):
+            readings.append((before + weaker, after + weaker))
     return readings
 
 
