@@ -54,6 +54,15 @@ class ParsedText(ABC):
         return {}
 
     @cached_property
+    def all_keys(self) -> KeyData:
+        """This and `all_doubts` are kept, as the editor compares each draft with the same saved text."""
+        return self.key_data()
+
+    @cached_property
+    def all_doubts(self) -> list[str]:
+        return list(dict.fromkeys(self.doubts()))
+
+    @cached_property
     def lines(self) -> LineNumbers:
         return LineNumbers(self.text)
 

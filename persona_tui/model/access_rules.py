@@ -11,7 +11,7 @@ from itertools import product
 ANYTHING = "*"
 MAX_RIVALS = 200
 """A rule is compared with only so many stronger ones, so that a huge file stays quick."""
-_MAX_PAIRS = 250_000
+MAX_PAIRS = 250_000
 """With more pairs of rules to compare, every changed rule counts as loosened."""
 _WILDCARD = re.compile(r"[*?]")
 
@@ -129,8 +129,10 @@ def loosened_uses(before: Rules, after: Rules) -> Rules:
     after = (*after, _NO_RULE)
     old_changed, new_changed = _changed_ranges(before, after)
     changed_rules = (*after[new_changed], *before[old_changed])
-    if len(changed_rules) * max(len(before), len(after)) > _MAX_PAIRS:
-        return tuple(AccessRule(Effect.ALLOW, rule.tool, rule.pattern) for rule in changed_rules)
+    all_changed = tuple(AccessRule(Effect.ALLOW, rule.tool, rule.pattern) for rule in changed_rules)
+    pair_count = len(changed_rules) * max(len(before), len(after))
+    if pair_count > MAX_PAIRS:
+        return all_changed
     loosened = []
     for new_index, new_rule in enumerate(after[new_changed.start :], new_changed.start):
         # Two rules of the shared end keep their order, so they need no comparing.
@@ -142,6 +144,9 @@ def loosened_uses(before: Rules, after: Rules) -> Rules:
             if not uses:
                 continue
             stronger_rules = after[:new_index] + before[:old_index]
+            pair_count += len(stronger_rules)
+            if pair_count > MAX_PAIRS:
+                return all_changed
             if not any(winning_rule(stronger_rules, tool, pattern) for tool, pattern in uses):
                 loosened.append(AccessRule(new_rule.effect, *uses[0]))
     return tuple(dict.fromkeys(loosened))

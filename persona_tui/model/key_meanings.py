@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from persona_tui.model.access_rules import Rules, loosened_uses
+from persona_tui.model.access_rules import MAX_PAIRS, Rules, loosened_uses
 from persona_tui.model.key_data import Data, KeyChange, as_map, value_at
 
 _NAME = re.compile(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
@@ -140,11 +140,10 @@ def items_in_value(value: Data, has_spaces: bool = False) -> list[str] | None:
 def uncovered(items: Sequence[str], others: Sequence[str], covers: Covers) -> list[str]:
     """Return the items that none of the others stands for."""
     exact = set(others)
-    missing = []
-    for item in dict.fromkeys(items):
-        if item not in exact and not any(covers(other, item) for other in others):
-            missing.append(item)
-    return missing
+    missing = [item for item in dict.fromkeys(items) if item not in exact]
+    if len(missing) * len(others) > MAX_PAIRS:
+        return missing
+    return [item for item in missing if not any(covers(other, item) for other in others)]
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def describe(old: Document, new: Document) -> str:
         return "; ".join(str(change) for change in changes)
     if old.data == new.data:
         return "same text"
-    keys = file_change(old.parsed.key_data(), new.parsed.key_data()).children()
+    keys = file_change(old.parsed.all_keys, new.parsed.all_keys).children()
     if keys:
         return "changed " + first_few([shortened(key.path[0]) for key in keys], ", ")
     return "only text outside its fields changed"

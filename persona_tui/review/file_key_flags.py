@@ -37,8 +37,8 @@ def changed_file_flags(old: Document, new: Document) -> list[Flag]:
 
 
 def _same_runtime_flags(old: Document, new: Document) -> list[Flag]:
-    old_keys = old.parsed.key_data()
-    new_keys = new.parsed.key_data()
+    old_keys = old.parsed.all_keys
+    new_keys = new.parsed.all_keys
     verdicts = list(key_verdicts(old_keys, new_keys, key_table(new.format.key_facts)))
     if old.version is not None and new.version == old.version + 1:  # Every save does this.
         verdicts = [verdict for verdict in verdicts if verdict.change.path != _VERSION]
@@ -54,7 +54,7 @@ def _same_runtime_flags(old: Document, new: Document) -> list[Flag]:
 
 
 def _grave_flags(new: Document) -> list[Flag]:
-    verdicts = key_verdicts({}, new.parsed.key_data(), key_table(new.format.key_facts))
+    verdicts = key_verdicts({}, new.parsed.all_keys, key_table(new.format.key_facts))
     return key_flags([verdict for verdict in verdicts if verdict.is_grave], new.format.fields)
 
 
@@ -62,8 +62,8 @@ def _moved_verdicts(old: Document, new: Document) -> Iterator[Verdict]:
     """A key that only one of the two runtimes reads is lost or gained, even if its text stays."""
     old_table = key_table(old.format.key_facts)
     new_table = key_table(new.format.key_facts)
-    old_keys = old.parsed.key_data()
-    new_keys = new.parsed.key_data()
+    old_keys = old.parsed.all_keys
+    new_keys = new.parsed.all_keys
     if new.format.access(new) is not None:
         old_keys = {name: value for name, value in old_keys.items() if name not in _TOOL_KEYS}
         new_keys = {name: value for name, value in new_keys.items() if name not in _TOOL_KEYS}
@@ -81,9 +81,9 @@ def _known_only_to(table: KeyTable, other_table: KeyTable, keys: KeyData) -> Key
 
 
 def _doubt_flags(old: Document, new: Document) -> list[Flag]:
-    old_doubts = list(old.parsed.doubts())
-    new_doubts = list(new.parsed.doubts())
-    gained = [doubt for doubt in dict.fromkeys(new_doubts) if doubt not in old_doubts]
+    old_doubts = old.parsed.all_doubts
+    new_doubts = new.parsed.all_doubts
+    gained = [doubt for doubt in new_doubts if doubt not in old_doubts]
     if gained:
         detail = first_few([short_value(doubt) for doubt in gained], "; ")
         return [

@@ -29,7 +29,7 @@ _MAX_NAMED_ITEMS = 12
 _MAIN_MODEL_KEYS = (("model",), ("capabilities", "model"), ("FROM",))
 """For these, the title names the key."""
 _STYLES = {
-    Outcome.HARMLESS: Flag(FlagKind.SETTING, "harmless change", severity=FlagSeverity.NOTE),
+    Outcome.HARMLESS: Flag(FlagKind.SETTING, "key changed", severity=FlagSeverity.NOTE),
     Outcome.TEXT: Flag(FlagKind.SETTING, "text changed", severity=FlagSeverity.NOTE),
     Outcome.MODEL: Flag(FlagKind.MODEL, "model changed", severity=FlagSeverity.NOTE),
     Outcome.NARROWER: Flag(FlagKind.ACCESS, "narrower", severity=FlagSeverity.NOTE, stakes=Stakes.ACCESS),
@@ -80,7 +80,7 @@ def _flag(verdict: Verdict) -> Flag:
     if verdict.outcome is Outcome.NARROWER:
         detail = f"{'.'.join(change.path)}: {detail}"
     parts: tuple[Flag, ...] = ()
-    if len(items) > 1:
+    if len(items) > 1 and flag.is_risk:
         parts = tuple(replace(flag, detail=item, old=None, new=None, evidence=item) for item in items)
     return replace(flag, detail=detail, parts=parts)
 

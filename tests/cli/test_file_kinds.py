@@ -198,7 +198,7 @@ def test_review_sees_a_key_below_a_description_that_is_not_valid_yaml(cli, tmp_p
     write_files(tmp_path, {"a/SKILL.md": text.replace("ships", "ships\ncontext: fork")})
     [entry] = cli("review", tmp_path, "--json").json
     [risk] = [flag for flag in entry["flags"] if flag["severity"] == "risk"]
-    assert risk["kind"] == "setting" and "context: fork" in risk["message"]
+    assert risk["kind"] == "setting" and "context: not set → fork" in risk["message"]
 
 
 def test_only_personas_are_routed_to_and_archived(cli, project):

@@ -9,7 +9,8 @@ async def test_a_rotated_key_is_shown_masked_and_a_restore_keeps_it(persona, cli
     persona.write_text(f"{ADA.replace('warm', 'dry')}api_key: {TOKEN_2}\n")
     async with opened(persona) as user:
         await user.press("f3")
-        assert user.screen.count("hidden-secret-") == 2 and "ghp_" not in user.screen
+        # Both markers are in the diff, and in the flag for the key.
+        assert user.screen.count("hidden-secret-") == 4 and "ghp_" not in user.screen
         await user.press("down")
         await user.do("timeline.restore")
         assert "ghp_" not in user.screen
