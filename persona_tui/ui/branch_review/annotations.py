@@ -54,7 +54,7 @@ def _stop_rows(progress: ReviewProgress, stop: Stop, stops_of_flag: Sequence[Sto
         position = f"  part {stops_of_flag.index(stop) + 1} of {len(flag.parts)}"
         yield title_row(stop.part, look.role, gutter, remark=position)
         return
-    yield title_row(flag, look.role, gutter)
+    yield title_row(flag, look.role, gutter, remark=f", and {stop.repeats:,} more" if stop.repeats else "")
     if stop.row == ABOVE_ALL:  # Otherwise the diff shows the same, on the next line.
         yield from excerpt_rows(flag, indent="   ")
     yield from _part_rows(flag, len(stops_of_flag))

@@ -18,6 +18,8 @@ class Stop(NamedTuple):
     part: Flag
     """The flag itself, unless it is a group of changes to this file's prose."""
     row: int
+    repeats: int = 0
+    """How many more notes of the same wording follow it in one run of changed rows."""
 
 
 class FileDiff:
@@ -34,18 +36,35 @@ class FileDiff:
                 self._rows_by_line[SideLine(row.old.number, is_old=True)] = index
             if row.new:
                 self._rows_by_line[SideLine(row.new.number, is_old=False)] = index
-        self.stops: list[Stop] = []
+        all_stops = []
         for flag in change.flags:
-            self.stops += self._stops_of(flag)
-        self.stops.sort(key=lambda stop: stop.row)
+            all_stops += self._stops_of(flag)
+        self.stops: list[Stop] = []
+        self._first_stops: dict[Flag, int] = {}
+        for stop in sorted(all_stops, key=lambda stop: stop.row):
+            if self.stops and self._is_repeat(self.stops[-1], stop):
+                self.stops[-1] = self.stops[-1]._replace(repeats=self.stops[-1].repeats + 1)
+            else:
+                self.stops.append(stop)
+            self._first_stops.setdefault(stop.flag, len(self.stops) - 1)
+
+    def _is_repeat(self, first: Stop, later: Stop) -> bool:
+        """A new list of rules gets one note, and not one above each line."""
+        if first.flag.is_risk or later.flag.is_risk or not later.flag.is_about_prose:
+            return False
+        is_alike = (first.flag.message, first.flag.heading) == (later.flag.message, later.flag.heading)
+        return is_alike and self._is_one_run(first, later)
+
+    def _is_one_run(self, first: Stop, last: Stop) -> bool:
+        rows = self.comparison.rows[first.row : last.row + 1]
+        return first.row != ABOVE_ALL and all(row.changed for row in rows)
 
     def _stops_of(self, flag: Flag) -> list[Stop]:
         if not (flag.parts and flag.is_about_prose):
             return [Stop(flag, flag, self._row_of(flag))]
         stops = [Stop(flag, part, self._row_of(part)) for part in flag.parts]
         stops.sort(key=lambda stop: stop.row)
-        between = self.comparison.rows[stops[0].row : stops[-1].row + 1]
-        if len(stops) <= MAX_LISTED_PARTS and all(row.changed for row in between):
+        if len(stops) <= MAX_LISTED_PARTS and self._is_one_run(stops[0], stops[-1]):
             return stops[:1]  # The group lists them all, just above their lines.
         return stops
 
@@ -55,7 +74,7 @@ class FileDiff:
         return self._rows_by_line.get(self._places.on_side(flag), ABOVE_ALL)
 
     def first_stop(self, flag: Flag) -> Stop:
-        return next(stop for stop in self.stops if stop.flag is flag)
+        return self.stops[self._first_stops[flag]]
 
     def line_to_open(self, stop: Stop | None) -> int:
         """Return the new line at a stop, or else at the first change. A removal has the line before it."""
