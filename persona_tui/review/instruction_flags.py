@@ -1,6 +1,7 @@
 """Flags for changes to a persona's instructions: one for each instruction. `flag_groups` joins them."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Hashable, Iterator
 
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field
@@ -15,8 +16,27 @@ from persona_tui.review.sentence_groups import SentenceGroup
 from persona_tui.review.stakes import stakes_of
 from persona_tui.review.verdicts import FlagVerdict
 
+_MAX_REMEMBERED = 1_000
+_remembered: dict[Hashable, list[Flag]] = {}
+
 
 def instruction_flags(old: Document, new: Document) -> list[Flag]:
+    """The app reviews a branch again and again, so a result is remembered. The documents are not kept."""
+    key = _digest(old), _digest(new)
+    flags = _remembered.get(key)
+    if flags is None:
+        if len(_remembered) >= _MAX_REMEMBERED:
+            _remembered.clear()
+        flags = _remembered[key] = _compared(old, new)
+    return list(flags)
+
+
+def _digest(document: Document) -> Hashable:
+    texts = repr((dict(document.values), dict(document.parsed.other_prose())))
+    return tuple(document.format.fields), hashlib.sha256(texts.encode()).digest()
+
+
+def _compared(old: Document, new: Document) -> list[Flag]:
     prose = ComparedProse(old, new)
     judge = Judge(prose)
     verdicts = []
