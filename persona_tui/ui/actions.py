@@ -308,6 +308,8 @@ ACTIONS = (
         needs=Need.TRAILERS,
     ),
     Action("review", "base", "b", "Change the base", "base"),
+    Action("review", "diff_down", "J", "Scroll the diff down", "scroll", needs=Need.CHANGED_FILE),
+    Action("review", "diff_up", "K", "Scroll the diff up", needs=Need.CHANGED_FILE),
     Action("review", "fold", "z", "Fold or unfold unchanged lines", needs=Need.CHANGED_FILE),
     Action("review", "refresh", "r", "Review the files again", "refresh", rank=Rank.LAST),
     Action("review", "back", "escape", "Go back", "back", rank=Rank.LAST),

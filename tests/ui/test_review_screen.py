@@ -205,3 +205,14 @@ async def test_a_folder_with_neither_git_nor_backups_says_that_it_was_not_review
     async with browsing(tmp_path) as user:
         await user.press("shift+f4", "n", "s", "t", "a", "e", "right")
         assert "Not reviewed" in user.screen
+
+
+async def test_a_long_diff_scrolls_from_the_list_and_a_run_of_new_rules_has_one_note(project):
+    rules = "".join(f"- Never restart server {number}.\n" for number in range(30))
+    agent(project).write_text(BEFORE + rules)
+    async with browsing(project, (80, 24)) as user:
+        await user.press("shift+f4")
+        assert user.within("#flagged-diff").count("boundary added") == 1 and "29 more" in user.screen
+        assert "server 29" not in user.screen
+        await user.press("J", "J")
+        assert "server 29" in user.screen

@@ -391,6 +391,12 @@ class ReviewPane(Pane):
         self._show_state()
         self.diff.scroll_to_start()
 
+    def action_diff_down(self) -> None:
+        self.diff.scroll_relative(y=self.diff.size.height // 2, animate=False, immediate=True)
+
+    def action_diff_up(self) -> None:
+        self.diff.scroll_relative(y=-(self.diff.size.height // 2), animate=False, immediate=True)
+
     def action_fold(self) -> None:
         self.diff.toggle_fold()
 
