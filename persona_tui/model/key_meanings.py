@@ -37,6 +37,8 @@ class Verdict(NamedTuple):
     """True if it is a risk even in a new file, because it runs something or stops the questions."""
     is_said_by_title: bool = False
     """True if the title leaves nothing for the two values to add."""
+    has_side_effects: bool = False
+    """True if it may give access that no key lists."""
 
 
 Judgement = Iterator[Verdict | KeyChange]
@@ -169,7 +171,9 @@ class Allowed(Meaning):
                 yield Verdict(change, Outcome.NARROWER)
         elif change.new is None and self.unset_title:
             if "*" not in old:
-                yield Verdict(change, Outcome.WIDER, self.unset_title, is_said_by_title=True)
+                yield Verdict(
+                    change, Outcome.WIDER, self.unset_title, is_said_by_title=True, has_side_effects=True
+                )
         elif gained := uncovered(new, old, self.covers):
             is_grave = self.is_grave is not None and any(map(self.is_grave, gained))
             yield Verdict(change, Outcome.WIDER, self.title, gained, is_grave)
@@ -218,6 +222,7 @@ class Ranked(Meaning):
     grave: Collection[Data] = ()
     is_inherited: bool = False
     """True if an absent key has no rank, so that only the narrowest value is sure to be no wider."""
+    has_side_effects: bool = False
 
     def judge(self, change: KeyChange) -> Judgement:
         old = None if change.old in self.same else change.old
@@ -227,7 +232,9 @@ class Ranked(Meaning):
         if self.is_inherited and old is None and new == self.order[0]:
             yield Verdict(change, Outcome.NARROWER)
         elif not is_ranked or self.order.index(new) > self.order.index(old):
-            yield Verdict(change, Outcome.WIDER, self.title, is_grave=is_grave)
+            yield Verdict(
+                change, Outcome.WIDER, self.title, is_grave=is_grave, has_side_effects=self.has_side_effects
+            )
         elif old != new:
             yield Verdict(change, Outcome.NARROWER)
 

@@ -18,15 +18,15 @@ from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
 _EVERY_TOOL = f"every tool ({NO_TOOL_LIST})"
 
 
-def implied_access_flags(old: Document, new: Document) -> list[Flag]:
-    """Compare what an agent can do as a whole, in one runtime."""
+def implied_gains(old: Document, new: Document) -> str:
+    """Describe what an agent gains, in one runtime, by its defaults or against its project's rules."""
     before = old.format.access(old)
     after = new.format.access(new)
     if before is None or after is None:
-        return []
+        return ""
     if before.rules or after.rules:
-        return _wider(_loosened_in_project(old, new))
-    return _wider(_implicit_gains(before, after))
+        return _loosened_in_project(old, new)
+    return _implicit_gains(before, after)
 
 
 def moved_access_flags(old: Document, new: Document) -> list[Flag]:
@@ -69,8 +69,6 @@ def new_agent_notes(new: Document) -> list[Flag]:
 
 
 def _wider(gained: str) -> list[Flag]:
-    if not gained:
-        return []
     return [Flag(FlagKind.ACCESS, "wider access", gained, new=gained, stakes=Stakes.ACCESS)]
 
 

@@ -7,15 +7,15 @@ from persona_tui.formats.document import Document
 from persona_tui.model.key_data import KeyData
 from persona_tui.model.key_meanings import Outcome, Verdict
 from persona_tui.model.text import first_few
-from persona_tui.review.access_flags import implied_access_flags, moved_access_flags, new_agent_notes
+from persona_tui.review.access_flags import implied_gains, moved_access_flags, new_agent_notes
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
 from persona_tui.review.key_flags import key_flags
 from persona_tui.review.key_text import short_value
 from persona_tui.review.key_verdicts import KeyTable, key_table, key_verdicts
 from persona_tui.review.shell_flags import shell_flags
 
-_TOOL_KEYS = ("tools", "disallowedTools", "permission", "permissions", "readonly")
-"""Between two runtimes, these are compared by what they let the agent do."""
+_TOOL_KEYS = ("tools", "toolset", "disallowedTools", "permission", "permissions", "readonly")
+"""The keys that list tools. Between two runtimes, they are compared by what they let the agent do."""
 _VERSION = ("version",)
 
 
@@ -42,15 +42,20 @@ def _same_runtime_flags(old: Document, new: Document) -> list[Flag]:
     verdicts = list(key_verdicts(old_keys, new_keys, key_table(new.format.key_facts)))
     if old.version is not None and new.version == old.version + 1:  # Every save does this.
         verdicts = [verdict for verdict in verdicts if verdict.change.path != _VERSION]
-    has_widened = any(verdict.outcome is Outcome.WIDER for verdict in verdicts)
-    implied = implied_access_flags(old, new) if verdicts and not has_widened else []
-    if implied:  # Then a key that looks narrower is not, and may be the cause.
-        causes = [verdict for verdict in verdicts if verdict.outcome is Outcome.NARROWER] or verdicts
-        verdicts = [verdict for verdict in verdicts if verdict.outcome is not Outcome.NARROWER]
-        as_wider = [verdict._replace(outcome=Outcome.WIDER, title="", items=()) for verdict in causes]
-        [cause] = key_flags(as_wider, new.format.fields)
-        implied = [replace(cause, detail=implied[0].detail)]
-    return implied + key_flags(verdicts, new.format.fields)
+    widened = [verdict for verdict in verdicts if verdict.outcome is Outcome.WIDER]
+    has_wider_tools = any(verdict.change.path[-1] in _TOOL_KEYS for verdict in widened)
+    gains = implied_gains(old, new) if verdicts and not has_wider_tools else ""
+    if not gains:
+        return key_flags(verdicts, new.format.fields)
+
+    # No key lists these gains. They are shown at their likely cause, which may even look narrower.
+    causes = [
+        verdict for verdict in verdicts if verdict.has_side_effects or verdict.outcome is Outcome.NARROWER
+    ]
+    others = [verdict for verdict in verdicts if verdict not in causes]
+    as_wider = [Verdict(verdict.change, Outcome.WIDER) for verdict in causes or verdicts]
+    [flag] = key_flags(as_wider, new.format.fields)
+    return [replace(flag, detail=gains), *key_flags(others, new.format.fields)]
 
 
 def _grave_flags(new: Document) -> list[Flag]:

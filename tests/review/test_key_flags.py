@@ -141,7 +141,12 @@ def test_wider_access_is_a_risk_at_its_key(name, old, new, key):
             "safety:\n  denyRules:\n    - ls",
             "denyRules: - rm → - ls",
         ),
-        (MISSY, "capabilities: {provider: a}", "capabilities: {provider: b}", "capabilities.provider: a → b"),
+        (
+            MISSY,
+            "capabilities: {memory_scope: a}",
+            "capabilities: {memory_scope: b}",
+            "capabilities.memory_scope: a → b",
+        ),
     ],
 )
 def test_a_key_that_is_not_understood_is_shown_before_and_after(name, old, new, message):
@@ -215,6 +220,12 @@ def test_many_new_tools_are_one_risk_with_a_part_for_each():
         "capabilities.toolset",
     )
     assert [part.message for part in flag.parts] == ["new tool: Bash", "new tool: Edit"]
+
+
+def test_another_risk_hides_no_tools_that_a_default_gives():
+    old = TIER.format("local-only") + "\ntools: [a]"
+    flags = flags_for(BASTION, old, TIER.format("cloud-ok") + "\ntools:")
+    assert {(flag.is_risk, flag.key[0]) for flag in flags} == {(True, "tools"), (True, "bastion")}
 
 
 def test_a_change_at_the_end_of_a_long_value_is_in_view():

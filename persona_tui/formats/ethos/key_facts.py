@@ -7,7 +7,7 @@ from persona_tui.model.key_meanings import HARMLESS, MODEL_NAME, KeyFacts, Limit
 PERSONALITY: KeyFacts = {
     **{field.aliases[0]: guarded_list(field) for field in FIELDS if field.guard},
     **each(HARMLESS, "name description capabilities display.* voice.* streamingTimeoutMs"),
-    **each(MODEL_NAME, "model model.*"),
+    **each(MODEL_NAME, "model model.* provider"),
     "budgetCapUsd": Limit(),
     "safety/approvalMode": Ranked(
         "approval mode changed", ("manual", "smart", "off"), grave=("off",), is_inherited=True

@@ -14,9 +14,9 @@ def _facts() -> KeyFacts:
             facts[path] = IN_PROSE
         elif field.guard:
             facts[path] = guarded_list(field)
-        elif name == MODEL:
+        elif name in (MODEL, "capabilities.provider"):
             facts[path] = MODEL_NAME
-        elif field.block != "capabilities":  # Such as the provider, and the memory's scope.
+        elif field.block != "capabilities":  # Such as the memory's scope.
             facts[path] = HARMLESS
     return facts
 

@@ -67,7 +67,7 @@ AGENT: KeyFacts = {
     "disallowedTools": DENIED_TOOLS,
     "permissionMode": _MODE,
     "maxTurns": Limit(),
-    "memory": Ranked("memory, which adds Read, Write and Edit", (None, "local", "project", "user")),
+    "memory": Ranked("wider memory", (None, "local", "project", "user"), has_side_effects=True),
     "isolation": Ranked("isolation changed", ("worktree", None)),
     "omitClaudeMd": grant_switch("project's instructions left out"),
 }
