@@ -59,6 +59,12 @@ def test_check_imports_neither_saving_nor_the_parsers_of_absent_files(project):
     assert not loaded & {"persona_tui.store.save", "persona_tui.behavior.rules", "persona_tui.store.sidecars"}
 
 
+def test_a_second_check_imports_neither_the_markdown_parser_nor_the_history(project):
+    modules_loaded_by(RUN_COMMAND, "check", project)
+    loaded = modules_loaded_by(RUN_COMMAND, "check", project)
+    assert not loaded & {"markdown_it", "persona_tui.prose.reader", "sqlite3"}
+
+
 def test_opening_a_persona_imports_neither_saving_nor_other_formats(persona):
     loaded = modules_loaded_by(BUILD_APP.format(pane="edit"), persona)
     assert "persona_tui.formats.missy" in loaded

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Self
 
 from persona_tui.formats.base import Format
 from persona_tui.formats.bundle import BundledFile
 from persona_tui.formats.parsed_text import ParsedText
+from persona_tui.model.access import Access
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, position
 from persona_tui.model.fields import Value, Values
 from persona_tui.model.findings import Fix
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.patches import line_end, patched
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.syntax.decoding import decode, describe_guess, splits_a_letter
@@ -82,6 +85,19 @@ class Document:
     def is_quick(self) -> bool:
         """Whether it is parsed already, or short enough to parse between two key presses."""
         return "_outcome" in vars(self) or len(self.text) < _QUICK_CHARACTERS
+
+    @cached_property
+    def cache_inputs(self) -> list[str]:
+        """All that a check of it alone depends on: its text, and how that was read."""
+        fields = [(item.name, item.full_label, item.holds_instructions) for item in self.format.fields]
+        inputs = [type(self.format).__qualname__, self.text, repr((fields, self.parsed.spans))]
+        for value in self.values.values():
+            inputs.append(value if isinstance(value, str) else repr(value))
+        return inputs
+
+    def access_in_project(self) -> Access | None:
+        location = self.format.location
+        return _access_in_project(self, location.path if location else None)
 
     def line_of(self, field: str) -> int:
         return self._line_at(self.parsed.start_of(field))
@@ -239,6 +255,12 @@ class Document:
 
     def _encoding_of(self, file_name: str) -> Encoding:
         return self.encoding.of(file_name) if self._is_companion(file_name) else self.encoding
+
+
+@once_per_pass
+def _access_in_project(document: Document, _path: PurePath | None) -> Access | None:
+    """`_path` is only a part of the question, as equal documents may be in different projects."""
+    return document.format.access_in_project(document)
 
 
 def _decode(format: Format, data: bytes, legacy_codec: str | None = None) -> tuple[str, Encoding]:

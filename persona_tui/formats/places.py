@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from persona_tui.formats.registry import registered
 from persona_tui.formats.tool_folders import ToolFolders
+from persona_tui.model.one_pass import once_per_pass
 
 ARCHIVE = ".archive"
 NEAR_FOLDERS = 3
@@ -20,6 +21,7 @@ def without_archive(path: AnyPath) -> AnyPath:
     return type(path)(*(part for part in path.parts if part != ARCHIVE))
 
 
+@once_per_pass
 def place_of(path: PurePath) -> str:
     """Return the nearest tool's folder above a file, and the folder below that, as `ToolFolders` has them.
 

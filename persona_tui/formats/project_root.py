@@ -4,11 +4,13 @@ import os
 from pathlib import Path, PurePath
 
 from persona_tui.formats.places import place_of, without_archive
+from persona_tui.model.one_pass import once_per_pass
 
 _USER_FOLDERS = (".config", ".copilot")
 """The tools' folders that are only ever in a user's home."""
 
 
+@once_per_pass
 def project_root(path: PurePath) -> Path | None:
     """Return the folder that holds the tool's own folder, such as the parent of `.claude`.
 
@@ -23,6 +25,7 @@ def project_root(path: PurePath) -> Path | None:
     return None
 
 
+@once_per_pass
 def repository_root(folder: Path) -> Path | None:
     """Return the top of the git repository that a folder is in, without running git."""
     for candidate in (folder, *folder.parents):
@@ -43,6 +46,7 @@ def folders_down_to(root: Path) -> list[Path]:
     return folders
 
 
+@once_per_pass
 def is_home(folder: Path) -> bool:
     home = Path.home()
     return folder in (home, home.resolve())

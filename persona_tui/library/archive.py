@@ -18,16 +18,15 @@ from persona_tui.formats.registry import first_named
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
-from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
-from persona_tui.store.history.revisions import History
-from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
 from persona_tui.store.workspace import RosterFile, free_name
 from persona_tui.store.writing import remove
 
 if TYPE_CHECKING:
+    from persona_tui.store.history.revisions import History
+    from persona_tui.store.persona_file import PersonaFile
     from persona_tui.store.saving.follow_up import FollowUp
 
 
@@ -94,12 +93,12 @@ def destination(file: PersonaReader) -> Path:
     return _free_place(file, target)
 
 
-def toggle(file: PersonaFile) -> tuple[str, ...]:
+def toggle(file: "PersonaFile") -> tuple[str, ...]:
     """Archive a persona, or bring it back, with its history and drafts. Return any warnings."""
     return _move(file, destination)
 
 
-def switch_off(file: PersonaFile) -> tuple[str, ...]:
+def switch_off(file: "PersonaFile") -> tuple[str, ...]:
     """Move an archived agent that is still loaded to where it is not. Return any warnings."""
     return _move(file, lambda moved: _free_place(moved, archived_path(moved)))
 
@@ -132,8 +131,9 @@ def _refuse_linked_folder(file: PersonaReader, target: Path) -> None:
             raise PersonaError(problem, "move the file out of that folder by hand", path=file.path)
 
 
-def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tuple[str, ...]:
+def _move(file: "PersonaFile", place_for: Callable[[PersonaReader], Path]) -> tuple[str, ...]:
     # Imported here, since every listing uses this module and moves nothing.
+    from persona_tui.store.agent_guard import refuse_agents
     from persona_tui.store.save import Change
     from persona_tui.store.saving.files import write_marker
     from persona_tui.store.saving.follow_up import try_follow_up
@@ -169,7 +169,7 @@ def _move(file: PersonaFile, place_for: Callable[[PersonaReader], Path]) -> tupl
     return ()
 
 
-def _plan(file: PersonaFile, history: History, document: Document, new_path: Path) -> "FollowUp":
+def _plan(file: "PersonaFile", history: "History", document: Document, new_path: Path) -> "FollowUp":
     """Return the moves, the change to the roster and the audit entry."""
     from persona_tui.store.history.audit import AuditLog
     from persona_tui.store.saving.follow_up import FollowUp
@@ -191,7 +191,7 @@ def _plan(file: PersonaFile, history: History, document: Document, new_path: Pat
     return FollowUp(moves, str(old_path), str(new_path), roster_entry, audit_entry)
 
 
-def _roster_entry(file: PersonaFile, history: History, new_path: Path) -> str | None:
+def _roster_entry(file: "PersonaFile", history: "History", new_path: Path) -> str | None:
     """Return its entry in the roster, which holds its live weight. The audit log keeps an archived one's."""
     roster = RosterFile.of(file) or RosterFile.of(file, new_path)
     if roster:

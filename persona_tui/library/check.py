@@ -14,17 +14,17 @@ from persona_tui.library.check_links import link_findings
 from persona_tui.library.ignored_findings import is_ignored_in
 from persona_tui.lint import checks
 from persona_tui.lint.project_access import agent_findings, settings_findings
-from persona_tui.model.blocks import SKILLS
+from persona_tui.model.blocks import SKILLS, TEMPLATE_NAME
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import TOOLSET, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import EDITOR_ONLY_RULES, LintRule
+from persona_tui.model.one_pass import one_pass
 from persona_tui.store.disk import resolved
 from persona_tui.store.locations import beside
 from persona_tui.store.project_settings import ProjectSettings, load_project_settings
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.scenario_files import existing_scenarios_path
-from persona_tui.store.template_link import link_of
 from persona_tui.store.workspace import RosterFile, Workspace
 
 
@@ -53,7 +53,7 @@ def check_persona(
         finding = Finding.from_error(LintRule.PROJECT_SETTINGS, error)
         in_sidecars.append(FileFinding(Path(error.path or file.path), finding))
     findings = _document_findings(file, document, project.budget or user_budget)
-    access = None if document.error else document.format.access_in_project(document)
+    access = None if document.error else document.access_in_project()
     if access:
         findings += agent_findings(document, access)
         in_sidecars += [FileFinding(path, finding) for path, finding in settings_findings(access)]
@@ -69,16 +69,16 @@ def check_persona(
 
 def is_ignored(rule: LintRule, path: Path) -> bool:
     """Return whether the project that a file is in ignores a rule there."""
-    return rule in ignored_rules(path)
-
-
-def ignored_rules(path: Path) -> set[LintRule]:
     try:
         project = load_project_settings(path)
     except PersonaError:
-        return set()  # `check_persona` reports the broken file.
-    own_path = resolved(path.parent) / path.name
-    return {rule for rule in LintRule if project.ignores(rule, own_path)}
+        return False  # `check_persona` reports the broken file.
+    return bool(project.ignore) and project.ignores(rule, resolved(path.parent) / path.name)
+
+
+def ignored_rules(path: Path) -> set[LintRule]:
+    with one_pass():
+        return {rule for rule in LintRule if is_ignored(rule, path)}
 
 
 def _is_only_for_editor(finding: Finding) -> bool:
@@ -92,12 +92,19 @@ def _document_findings(file: PersonaReader, document: Document, budget: int | No
     if not document.error:
         findings += link_findings(file, document)
         findings += preloaded_skill_findings(document)
-        template_link = link_of(document, file.real_path)
-        if template_link:
-            findings += template_link.findings(document)
+        findings += _template_findings(file, document)
         findings += _skill_findings(file, document)
         findings += _roster_findings(file)
     return findings
+
+
+def _template_findings(file: PersonaReader, document: Document) -> list[Finding]:
+    if not document.values.get(TEMPLATE_NAME):
+        return []
+    from persona_tui.store.template_link import link_of  # It imports the history.
+
+    template_link = link_of(document, file.real_path)
+    return template_link.findings(document) if template_link else []
 
 
 def _skill_findings(file: PersonaReader, document: Document) -> Iterator[Finding]:

@@ -1,22 +1,29 @@
 """Running the checks on every persona at the paths given to `check`."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from persona_tui.formats.document import Document
+from persona_tui.formats.project_root import folders_down_to, project_root
 from persona_tui.library.archive import is_archived
 from persona_tui.library.check import FileFinding, check_persona, ignored_rules, is_ignored
 from persona_tui.library.check_copies import check_copies
 from persona_tui.library.check_descriptions import description_findings
+from persona_tui.library.check_links import absent_files, ask_git_about
 from persona_tui.library.check_report import CheckReport
 from persona_tui.library.check_together import check_together
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
-from persona_tui.library.selection import select
+from persona_tui.library.selection import Selection, select
+from persona_tui.lint.text_checks import wording_findings
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
-from persona_tui.store.persona_file import PersonaFile
+from persona_tui.model.one_pass import one_pass, writing
+from persona_tui.store.check_cache import check_cache
+from persona_tui.store.disk import resolved
+from persona_tui.store.locations import expanded
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.settings import load_settings
 
@@ -33,23 +40,66 @@ class CheckOptions:
 def run_checks(paths: Sequence[str], options: CheckOptions, notify: Callable[[str], None]) -> CheckReport:
     """Check the files at these paths, or what the app would open. `notify` gets notes along the way."""
     budget = load_settings().budget
-    targets: Sequence[str | None] = paths or [None]
-    selections = [select(path, options.format_name, every_kind=True) for path in targets]
-    persona_count = sum(selection.size for selection in selections)
-    findings = []
+    with one_pass():
+        targets: Sequence[str | None] = paths or [None]
+        selections = [select(path, options.format_name, every_kind=True) for path in targets]
+        persona_count = sum(selection.size for selection in selections)
+        for selection in selections:
+            for note in selection.notes:
+                notify(note)
+            if options.fix:
+                with writing():
+                    _fix_all(selection, options, persona_count, notify)
+        with check_cache(_checked_folders(paths, selections)):
+            is_batch = persona_count > 1 or selections[0].is_collection
+            findings, entries = _check_all(selections, budget, is_batch)
+        return _report(_without_repeats(findings), entries, persona_count, options)
+
+
+def _check_all(
+    selections: list[Selection], budget: int | None, is_batch: bool
+) -> tuple[list[FileFinding], list[LibraryEntry]]:
+    documents: dict[PersonaReader, Document] = {}
     entries = []
     for selection in selections:
-        for note in selection.notes:
-            notify(note)
-        for path, error in selection.unreadable.items():
-            if not is_ignored(LintRule.UNREADABLE, path):
-                findings.append(FileFinding(path, Finding.from_error(LintRule.UNREADABLE, error)))
-        for selected in selection.personas:
-            reader = _fixed(selected, options, persona_count, notify) if options.fix else selected
-            findings += _findings_by_file(reader, budget)
-            entries.append(_entry_of(reader))
-    findings += _findings_together(entries, is_batch=persona_count > 1 or selections[0].is_collection)
-    return _report(_without_repeats(findings), entries, persona_count, options)
+        for reader in selection.personas:
+            document = reader.read()
+            documents[reader] = document or reader.defaults()
+            if document and document.error:
+                document = None
+            entries.append(LibraryEntry(reader.path, Origin.FOLDER, reader, document))
+    _read_all_prose(entries)
+    findings: list[FileFinding] = []
+    for selection in selections:
+        findings += _unreadable_findings(selection)
+        for reader in selection.personas:
+            findings += _findings_by_file(reader, documents[reader], budget)
+    return findings + _findings_together(entries, is_batch), entries
+
+
+def _read_all_prose(entries: list[LibraryEntry]) -> None:
+    """Work ahead, so that each prompt is parsed once and git is run once. The pass keeps the answers."""
+    absent = []
+    for entry in entries:
+        if entry.file and entry.document:
+            wording_findings(entry.document)
+            absent += absent_files(entry.file, entry.document)
+    ask_git_about(absent)
+
+
+def _checked_folders(paths: Sequence[str], selections: list[Selection]) -> set[Path]:
+    """Return the folders that were given, and the project or repository of each file."""
+    folders = {resolved(expanded(path)) for path in paths}
+    for selection in selections:
+        for reader in selection.personas:
+            folders.add(project_root(reader.real_path) or reader.real_path.parent)
+    return {folders_down_to(folder)[0] for folder in folders}
+
+
+def _unreadable_findings(selection: Selection) -> Iterator[FileFinding]:
+    for path, error in selection.unreadable.items():
+        if not is_ignored(LintRule.UNREADABLE, path):
+            yield FileFinding(path, Finding.from_error(LintRule.UNREADABLE, error))
 
 
 def _findings_together(entries: list[LibraryEntry], is_batch: bool) -> list[FileFinding]:
@@ -62,11 +112,18 @@ def _findings_together(entries: list[LibraryEntry], is_batch: bool) -> list[File
     return [item for item in findings if not is_ignored(item.finding.rule, item.path)]
 
 
+def _fix_all(
+    selection: Selection, options: CheckOptions, persona_count: int, notify: Callable[[str], None]
+) -> None:
+    selection.personas = [_fixed(reader, options, persona_count, notify) for reader in selection.personas]
+
+
 def _fixed(
     reader: PersonaReader, options: CheckOptions, persona_count: int, notify: Callable[[str], None]
 ) -> PersonaReader:
     """Fix a persona, and return a reader for the result. A fix may move the file."""
     from persona_tui.library.fixing import fix_persona  # A plain check need not import saving.
+    from persona_tui.store.persona_file import PersonaFile
 
     file = PersonaFile(reader.path, options.format_name)
     ignored = set(options.ignored)
@@ -77,9 +134,8 @@ def _fixed(
     return file
 
 
-def _findings_by_file(reader: PersonaReader, budget: int | None) -> list[FileFinding]:
+def _findings_by_file(reader: PersonaReader, document: Document, budget: int | None) -> list[FileFinding]:
     """A persona may span several files, so each finding gets its own file and its line there."""
-    document = reader.read() or reader.defaults()
     findings = check_persona(reader, document, budget)
     placed = []
     for finding in findings.in_document:
@@ -90,13 +146,6 @@ def _findings_by_file(reader: PersonaReader, budget: int | None) -> list[FileFin
         is_shortened = not reader.path.is_absolute() and path.is_relative_to(Path.cwd())
         placed.append(FileFinding(path.relative_to(Path.cwd()) if is_shortened else path, finding))
     return placed
-
-
-def _entry_of(reader: PersonaReader) -> LibraryEntry:
-    document = reader.read()
-    if document and document.error:
-        document = None
-    return LibraryEntry(reader.path, Origin.FOLDER, reader, document)
 
 
 def _without_repeats(findings: list[FileFinding]) -> list[FileFinding]:

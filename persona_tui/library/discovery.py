@@ -21,7 +21,6 @@ from persona_tui.library.walking import OnError, Walker
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
 from persona_tui.store.disk import resolved
-from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import expanded, library_folder, names_folder, persona_path
 from persona_tui.store.reader import PersonaReader
 from persona_tui.store.recent import recent_paths
@@ -172,6 +171,8 @@ def user_agents() -> Iterator[LibraryEntry]:
 
 def candidates(folder: Path | None, opened: Iterable[LibraryEntry] = ()) -> Iterator[LibraryEntry]:
     """Yield all that the library may list, unread."""
+    from persona_tui.store.kept_drafts import drafted_paths  # A search of one folder need not import it.
+
     if folder:
         yield from under(folder)
     yield from under(library_folder(), Origin.LIBRARY)

@@ -26,9 +26,7 @@ from persona_tui.model.fields import items_of
 from persona_tui.model.slugs import numbered_name
 from persona_tui.model.word_forms import unaccented
 from persona_tui.store.disk import read_start, resolved
-from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import probe_file
-from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.reader import PersonaReader
 
 _SKIMMED_BYTES = 100_000
@@ -120,7 +118,7 @@ class LibraryEntry:
 
     @cached_property
     def access(self) -> Access | None:
-        return self.document.format.access_in_project(self.document) if self.document else None
+        return self.document.access_in_project() if self.document else None
 
     def prepare_search(self) -> tuple[object, ...]:
         """Fill the caches that a search uses, so that a thread can do it before the first key."""
@@ -228,6 +226,8 @@ class LibraryEntry:
             if not file.exists:
                 return None
             if file.needs_recovery:
+                from persona_tui.store.persona_file import PersonaFile  # The history is slow to import.
+
                 file = PersonaFile(self.path, file_format)
             signature = file.signature  # Taken first, so that a change during the read is noticed later.
             return LibraryEntry(file.path, self.origin, file, file.load(), signature=signature)
@@ -247,6 +247,9 @@ class LibraryEntry:
         return replace(self, file=None, document=None, error=error)
 
     def _as_orphaned_draft(self) -> "LibraryEntry | None":
+        from persona_tui.store.kept_drafts import drafted_paths
+        from persona_tui.store.persona_file import PersonaFile
+
         if self.path not in drafted_paths():
             return None
         file = PersonaFile(self.path)

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from persona_tui.formats.tools import Tools
 from persona_tui.lint.statements import ProseProblem, Statement
-from persona_tui.model.access import ABILITIES, EDIT, HOOK, SHELL, Access, ToolKinds, with_sources
+from persona_tui.lint.tool_facts import ToolFacts
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction
@@ -24,6 +23,7 @@ _READ_ONLY = any_of(
     rf"{_CHANGE}(?:,? (?:or |and )?{_CHANGE})* "
     r"(?:(?:any )?files?|anything)(?: ?[.!;—–]|$)",
 )
+_CHANGES_FILES = re.compile(rf"{_CHANGE} (?:(?:any )?file|anything)")
 
 _USE = r"\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ii]nvoke|[Rr]un|with|via) (?:the |your )?"
 _NAME_BEFORE_TOOL = r"[`*]*(?P<before_tool>\w+)[`*]* tool\b"
@@ -42,15 +42,15 @@ _NEGATION = re.compile(
 )
 
 
-def access_problems(statements: Sequence[Statement], access: Access, tools: Tools) -> Iterator[ProseProblem]:
-    yield from _false_read_only_claim(statements, access)
-    yield from _orders_to_use_missing_tools(statements, access, tools.kinds)
-    yield from _orders_to_use_withheld_tools(statements, tools.withheld)
+def access_problems(statements: Sequence[Statement], facts: ToolFacts) -> Iterator[ProseProblem]:
+    yield from _false_read_only_claim(statements, facts.editing_tools, facts.unlimited_shells)
+    yield from _orders_to_use_missing_tools(statements, set(facts.missing_tools))
+    yield from _orders_to_use_withheld_tools(statements, facts.withheld_tools)
 
 
-def _false_read_only_claim(statements: Sequence[Statement], access: Access) -> Iterator[ProseProblem]:
-    editing_tools = with_sources([(grant.name, grant.source) for grant in access.of_kind(EDIT)])
-    shells = _unlimited_shells(access)
+def _false_read_only_claim(
+    statements: Sequence[Statement], editing_tools: str, shells: str
+) -> Iterator[ProseProblem]:
     if editing_tools:
         problem = f"it is said to be read-only, but has {editing_tools}"
         hint = "take those tools away, or reword this"
@@ -65,20 +65,9 @@ def _false_read_only_claim(statements: Sequence[Statement], access: Access) -> I
             return
 
 
-def _unlimited_shells(access: Access) -> str:
-    """Name the shells that can run any command. A blocking hook or a restricted mode counts as a limit."""
-    if access.restrictions or any(hook.limit for hook in access.of_kind(HOOK)):
-        return ""
-    shells = []
-    for grant in access.of_kind(SHELL):
-        if not grant.limit and not grant.commands:
-            shells.append((grant.name, grant.source))
-    return with_sources(shells)
-
-
 def _says_read_only(instruction: Instruction) -> bool:
-    if instruction.force is not Force.FORBIDS and "only" not in instruction.words:
-        return False  # This quickly rules out most instructions.
+    if not _may_say_read_only(instruction):
+        return False
     text = instruction.text
     for start, end in sentence_spans(text, 0, len(text)):
         sentence = own_wording(text[start:end])
@@ -87,10 +76,19 @@ def _says_read_only(instruction: Instruction) -> bool:
     return False
 
 
+def _may_say_read_only(instruction: Instruction) -> bool:
+    """A quick test that rules out most instructions."""
+    wording = " ".join(instruction.words).lower()
+    is_about_files = "file" in wording or "anything" in wording
+    says_read_only = "read" in wording and "only" in wording
+    if not says_read_only and not (is_about_files and _CHANGES_FILES.search(wording)):
+        return False
+    return "only" in instruction.words or instruction.force is Force.FORBIDS
+
+
 def _orders_to_use_missing_tools(
-    statements: Sequence[Statement], access: Access, tools: ToolKinds
+    statements: Sequence[Statement], missing_tools: set[str]
 ) -> Iterator[ProseProblem]:
-    missing_tools = {name for name, kind in tools.items() if kind in ABILITIES} - set(access.tools)
     if not missing_tools:
         return
     for statement in statements:

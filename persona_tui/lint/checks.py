@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.lint.field_values import value_findings
-from persona_tui.lint.hidden_text import escaped_hidden_text_findings, hidden_text_findings
-from persona_tui.lint.leftovers import conflict_findings, secret_findings
-from persona_tui.lint.open_fences import fence_findings
+from persona_tui.lint.hidden_text import escaped_hidden_text_findings
 from persona_tui.lint.prompt_size import size_findings
-from persona_tui.lint.prose import prose_findings
 from persona_tui.lint.routing import routing_findings
+from persona_tui.lint.text_checks import stray_text_findings, wording_findings
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.secrets import masked
@@ -25,7 +23,9 @@ def check(document: Document, budget: int | None = None) -> list[Finding]:
     else:
         findings = _allow_for_guessed_encoding(list(_all_findings(document, budget)), document)
         findings.sort(key=lambda finding: finding.line)
-    return [_with_keys_masked(finding, document.text) for finding in findings]
+    may_have_keys = document.error or any(finding.rule is LintRule.SECRET for finding in findings)
+    source = document.text if may_have_keys else ""
+    return [_with_keys_masked(finding, source) for finding in findings]
 
 
 def new_findings(old: Document, new: Document) -> list[Finding]:
@@ -41,12 +41,9 @@ def _all_findings(document: Document, budget: int | None) -> Iterator[Finding]:
     for field in document.format.fields:
         yield from value_findings(document, field)
         yield from escaped_hidden_text_findings(document, field)
-    yield from hidden_text_findings(document)
-    yield from secret_findings(document)
-    yield from conflict_findings(document)
+    yield from stray_text_findings(document)
     yield from size_findings(document, budget)
-    yield from fence_findings(document)
-    yield from prose_findings(document)
+    yield from wording_findings(document)
     yield from routing_findings(document)
 
 

@@ -1,7 +1,7 @@
 """Finding an instruction that forbids what another requires."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from persona_tui.lint.statements import ProseProblem, Statement
@@ -18,13 +18,15 @@ _REQUIRED_ACTION = re.compile(rf"(?:{AGENT})?{OBLIGATION} (?P<action>.+)")
 
 
 def contradictions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
+    statements = [statement for statement in statements if statement.instruction.form != "row"]
+    topics = [(_action(statement.instruction), statement.code_spans) for statement in statements]
+    counts = Counter(topics)
     # The statements so far, by their action and by whether they forbid it.
     seen: dict[tuple[Hashable, bool], list[Statement]] = defaultdict(list)
-    for statement in statements:
-        action = _action(statement.instruction)
-        if action is None:
+    for statement, topic in zip(statements, topics, strict=True):
+        # Working out a force is slow, and few actions are named twice.
+        if counts[topic] == 1 or not _is_clear(statement.instruction):
             continue
-        topic = (action, statement.code_spans)
         forbids = statement.instruction.force is Force.FORBIDS
         for opposite in seen[topic, not forbids][:_MAX_COMPARED]:
             if _apply_together(statement.instruction, opposite.instruction):
@@ -35,19 +37,22 @@ def contradictions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
         seen[topic, forbids].append(statement)
 
 
-def _action(instruction: Instruction) -> str | None:
-    """Return what it requires or forbids, such as "push" for "Never push". Return None if that is unclear."""
-    if instruction.form == "row":
-        return None
+def _action(instruction: Instruction) -> str:
+    """Return what it would require or forbid, such as "push" for "Never push"."""
     words = " ".join(instruction.words)
-    if match := _FORBIDDEN_ACTION.fullmatch(words):
-        # "Does not push" may only describe something, so it neither forbids nor requires.
-        return _comparable(match["action"]) if instruction.force is Force.FORBIDS else None
-    if match := _REQUIRED_ACTION.fullmatch(words):
-        return _comparable(match["action"])
-    if instruction.force is Force.FORBIDS and instruction.inherited_force is not Force.FORBIDS:
-        return None  # Its own words forbid something, but in a form that is not recognised here.
-    return _comparable(words)
+    match = _FORBIDDEN_ACTION.fullmatch(words) or _REQUIRED_ACTION.fullmatch(words)
+    return _comparable(match["action"] if match else words)
+
+
+def _is_clear(instruction: Instruction) -> bool:
+    """Return whether it does require or forbid its action."""
+    words = " ".join(instruction.words)
+    if _FORBIDDEN_ACTION.fullmatch(words):
+        return instruction.force is Force.FORBIDS  # "Does not push" may only describe something.
+    if _REQUIRED_ACTION.fullmatch(words):
+        return True
+    # Its own words may forbid something, but in a form that is not recognised here.
+    return instruction.force is not Force.FORBIDS or instruction.inherited_force is Force.FORBIDS
 
 
 def _comparable(action: str) -> str:

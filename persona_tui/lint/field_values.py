@@ -24,6 +24,8 @@ def value_findings(document: Document, field: Field) -> Iterator[Finding]:
 
 def _duplicate_items(document: Document, name: str) -> Iterator[Finding]:
     items = items_of(document.values[name])
+    if len(items) < 2:
+        return
     distinct_items = tuple(dict.fromkeys(items))
     fix = None
     if distinct_items != items:

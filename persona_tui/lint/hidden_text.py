@@ -18,9 +18,10 @@ _MAX_TAGS_DECODED = 400
 _FIRST_TAG = 0xE0000
 """A tag character is an invisible copy of an ASCII character, this far above it."""
 
-_ANY_INVISIBLE = re.compile(
-    "[\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0f\U000e0000-\U000e01ef]"
+_FIRST_CHARACTER = re.compile(
+    "[\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0f\U000e0000-\U000e01ef\U0001f3f4]"
 )
+"""Each match of _HIDDEN starts with one of these, which are much quicker to search for."""
 _FLAG_EMOJI = "\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f"
 _TAGS = "[\U000e0000-\U000e007f]+"
 _DIRECTION_MARK = "[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
@@ -61,6 +62,8 @@ def escaped_hidden_text_findings(document: Document, field: Field) -> Iterator[F
     if not field.editable:
         return
     value = "\n".join(field.readable(item) for item in items_of(document.values[field.name]))
+    if value in document.text:
+        return
     first_by_rule: dict[LintRule, _HiddenText] = {}
     for hidden in _find_hidden(value):
         first_by_rule.setdefault(hidden.rule, hidden)
@@ -69,11 +72,19 @@ def escaped_hidden_text_findings(document: Document, field: Field) -> Iterator[F
             yield finding_at(document, hidden.rule, document.parsed.start_of(field.name), hidden.message)
 
 
-def _find_hidden(text: str) -> Iterator[_HiddenText]:
-    # These two quick tests rule out nearly every text.
-    if text.isascii() or not _ANY_INVISIBLE.search(text):
+def _hidden_matches(text: str) -> Iterator[re.Match[str]]:
+    if text.isascii():
         return
-    for match in _HIDDEN.finditer(text):
+    position = 0
+    while first := _FIRST_CHARACTER.search(text, position):
+        match = _HIDDEN.match(text, first.start())
+        if match:
+            yield match
+        position = (match or first).end()
+
+
+def _find_hidden(text: str) -> Iterator[_HiddenText]:
+    for match in _hidden_matches(text):
         characters = match[0]
         if match["direction"]:
             message = (

@@ -9,7 +9,6 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.prompt import Cut, Part, Prompt
 from persona_tui.model.text import first_few, quoted
-from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import own_request
 
 _MAX_SECTIONS_NAMED = 3
@@ -60,6 +59,8 @@ def _over_budget_finding(document: Document, prompt: Prompt, budget: int) -> Fin
 
 def _titles_in_cut(text: str, cut: Cut) -> list[str]:
     """Return the quoted title of each section that loses text."""
+    from persona_tui.prose.reader import parse_prose  # It is slow to import, and few prompts are too long.
+
     prose = parse_prose(text)
     sections = [section for section in prose.sections if cut.start < section.start < cut.end]
     first_section = prose.section_at(cut.start)
@@ -70,6 +71,8 @@ def _titles_in_cut(text: str, cut: Cut) -> list[str]:
 
 def _longest_sections(text: str) -> str:
     """List the longest top-level sections with their sizes. Return "" unless there are several."""
+    from persona_tui.prose.reader import parse_prose
+
     top_sections = []
     for section in parse_prose(text).sections:
         is_top_level = section.parent is None or section.parent.is_title

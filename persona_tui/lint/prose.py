@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from persona_tui.formats.base import tools_of
 from persona_tui.formats.document import Document
 from persona_tui.lint.access_claims import access_problems
 from persona_tui.lint.contradictions import contradictions
 from persona_tui.lint.repetitions import repetitions
 from persona_tui.lint.statements import statements_in
+from persona_tui.lint.tool_facts import ToolFacts
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.prose.blocks import MAX_NESTING
@@ -16,13 +16,11 @@ from persona_tui.prose.reader import parse_prose
 _MAX_FINDINGS = 50
 
 
-def prose_findings(document: Document) -> Iterator[Finding]:
+def prose_findings(document: Document, facts: ToolFacts) -> Iterator[Finding]:
     yield from _nesting_findings(document)
     statements = statements_in(document)
     problems = list(contradictions(statements))
-    access = document.format.access_in_project(document)
-    if access and document.format.tools:
-        problems += access_problems(statements, access, tools_of(document.format))
+    problems += access_problems(statements, facts)
     problems += repetitions(statements)  # They come last, so that they never crowd out the others.
     for problem in problems[:_MAX_FINDINGS]:
         yield problem.as_finding(document)

@@ -1,5 +1,6 @@
 """Finding instructions that are given twice."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from persona_tui.lint.statements import ProseProblem, Statement
@@ -13,10 +14,11 @@ _MIN_WORDS_TO_STAND_ALONE = 8
 
 
 def repetitions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:
+    counts = Counter(statement.instruction.words for statement in statements)
     first_seen: dict[Hashable, Statement] = {}
     for statement in statements:
         instruction = statement.instruction
-        if _may_recur(instruction):
+        if counts[instruction.words] == 1 or _may_recur(instruction):
             continue
         key = (instruction.words, _scope(statement), statement.code_spans)
         earlier = first_seen.setdefault(key, statement)

@@ -1,4 +1,4 @@
-"""The folders in which persona-tui keeps a user's data, settings and state."""
+"""The folders in which persona-tui keeps a user's data, settings, state and cache."""
 
 import os
 from pathlib import Path
@@ -19,7 +19,11 @@ def state_folder() -> Path:
     return _folder("state")
 
 
-def _folder(purpose: Literal["data", "config", "state"]) -> Path:
+def cache_folder() -> Path:
+    return _folder("cache")
+
+
+def _folder(purpose: Literal["data", "config", "state", "cache"]) -> Path:
     if home := os.environ.get("PERSONA_TUI_HOME"):
         return Path(home).expanduser().absolute() / purpose
     import platformdirs

@@ -90,10 +90,11 @@ class Secret(NamedTuple):
 @lru_cache(maxsize=8)
 def find_secrets(text: str) -> tuple[Secret, ...]:
     """Return what looks like a key, in order. References, placeholders and markers are not keys."""
-    lower = text.encode("ascii", "replace").lower().decode()  # Unlike `str.lower`, this keeps the offsets.
+    ascii_text = text.encode("ascii", "replace").decode()
+    lower = ascii_text.lower()  # Unlike `text.lower()`, this keeps the offsets.
     candidates = [
         *_private_keys(text),
-        *_prefixed_keys(text),
+        *_prefixed_keys(text, ascii_text),
         *_secrets_in_urls(text),
         *_bearer_tokens(text, lower),
         *_named_values(text, lower),
@@ -180,10 +181,10 @@ def _secrets_in_private_key_block(header: re.Match[str], rest: re.Match[str]) ->
             yield Secret(rest.start() + line.start(), line[1])
 
 
-def _prefixed_keys(text: str) -> Iterator[Secret]:
+def _prefixed_keys(text: str, ascii_text: str) -> Iterator[Secret]:
     for prefixes, pattern in _PREFIX_GROUPS.items():
         for prefix in prefixes:
-            if prefix in text:
+            if prefix in ascii_text:
                 yield from _keys_with_prefix(text, prefix, pattern)
 
 

@@ -73,6 +73,8 @@ def _section_line(state: StateBlock, line: int, _end: int, is_interrupting: bool
     if is_nested:
         return False
     text = _line_text(state, line).strip()
+    if not text.endswith((">", "*", "_", ":")):
+        return False
     if tag := _TAG_LINE.fullmatch(text):
         if not is_interrupting:
             token = _push_line(state, "tag", line)

@@ -36,7 +36,7 @@ _LINE_BREAK = re.compile(r"\n[ \t>]*+")
 _CODE_OR_COMMENT = re.compile(r"`[^`\n]*+`|<!--")
 _LINK_COMMENT = "[//]: #"  # A link's definition, which is another way to write a comment.
 _EXAMPLE_TAG = re.compile(
-    r"(?<!`)<(?P<slash>/?)(?:\w{1,10}[_-])?examples?(?:[ _-][^<>]{0,80})?>", re.IGNORECASE
+    r"<(?<!`<)(?P<slash>/?)(?:\w{1,10}[_-])?examples?(?:[ _-][^<>]{0,80})?>", re.IGNORECASE
 )
 
 
@@ -182,7 +182,10 @@ class _Reader:
     def _add_instruction(
         self, span: Span, form: InstructionForm, extent: Span, group: _Group, marker: str = ""
     ) -> Instruction | None:
-        text = " ".join(_LINE_BREAK.sub(" ", self.text[span.start : span.end]).split())
+        text = self.text[span.start : span.end]
+        if "\n" in text:
+            text = _LINE_BREAK.sub(" ", text)
+        text = " ".join(text.split())
         if not any(map(str.isalnum, text)):
             return None
         instruction = Instruction(text, *span, form, extent, group.start, self.section, group.lead, marker)

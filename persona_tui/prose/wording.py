@@ -15,13 +15,15 @@ _QUOTED = re.compile(r'`[^`]{1,200}`|"[^"]{1,200}"')
 _CONTRACTION = re.compile(r"\b(can't|cannot|won't|shan't)\b|n't\b|'(ll|re|m)\b")
 _EXPANDED = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _EXPANDED |= {"n't": " not", "'ll": " will", "'re": " are", "'m": " am"}
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_STRAIGHT_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
 _WORD = re.compile(
     r"[\u3040-\u9fff]"  # One character of a script that is written without spaces.
     r"|\d+(?:\.\d+)?"
     r"|[^\W\d_\u3040-\u9fff]+(?:\+\+|#)?"  # Letters. C++ and C# keep their signs.
     r"|[<>]=?|[=!]=+|[≤≥❌🚫⛔✗✅✓]"  # Signs that change the meaning.
 )
+_ASCII_WORD = re.compile(r"[a-z]++(?:\+\+|#)?|[0-9]+(?:\.[0-9]+)?|[<>]=?|[=!]=+")
+"""The same for ASCII in lower case, and twice as fast."""
 
 _CODE_TAG_OR_TERM = re.compile(
     rf"{INLINE_CODE}|{_TAG.pattern}|(?P<term>[^\s`<>()\[\]|,;\"“”—\u3000-\u9fff\uff00-\uffef]++)"
@@ -40,12 +42,29 @@ _MAY_HOLD_LITERAL = re.compile(r"[`/\\~_=@$\d]|\.\w|(?<!\w)-[\w-]| \.| \*(?![\w*
 @lru_cache(maxsize=CACHED_TEXTS)
 def plain_wording(text: str) -> str:
     """Return the text in lower case, without emphasis, tags, struck-out words or contractions."""
-    pieces = _CODE.split(_STRUCK.sub("", text))
-    for index in range(0, len(pieces), 2):  # The odd pieces are inline code, which keeps its marks.
-        pieces[index] = _EMPHASIS.sub("", _TAG.sub(" ", pieces[index]))
-    lower_case = "".join(pieces).translate(_STRAIGHT_QUOTES).casefold()
-    one_line = " ".join(lower_case.split())
-    return _CONTRACTION.sub(lambda match: _EXPANDED[match[0]], one_line)
+    # Each step is skipped if the text lacks its signs, as most sentences do.
+    if "~~" in text:
+        text = _STRUCK.sub("", text)
+    if "*" in text or "_" in text or "<" in text:
+        pieces = _CODE.split(text)
+        for index in range(0, len(pieces), 2):  # The odd pieces are inline code, which keeps its marks.
+            pieces[index] = _without_marks(pieces[index])
+        text = "".join(pieces)
+    if not text.isascii():
+        for curly, straight in _STRAIGHT_QUOTES.items():
+            text = text.replace(curly, straight)
+    text = " ".join(text.casefold().split())
+    if "'" in text or "cannot" in text:
+        text = _CONTRACTION.sub(lambda match: _EXPANDED[match[0]], text)
+    return text
+
+
+def _without_marks(text: str) -> str:
+    if "<" in text:
+        text = _TAG.sub(" ", text)
+    if "_" in text:
+        return _EMPHASIS.sub("", text)
+    return text.replace("*", "")
 
 
 @lru_cache(maxsize=CACHED_TEXTS)
@@ -56,7 +75,9 @@ def own_wording(text: str) -> str:
 
 def plain_words(text: str) -> tuple[str, ...]:
     """Return the words and numbers in lower case, with no symbols from code or paths."""
-    return tuple(_WORD.findall(plain_wording(text)))
+    wording = plain_wording(text)
+    pattern = _ASCII_WORD if wording.isascii() else _WORD
+    return tuple(pattern.findall(wording))
 
 
 @lru_cache(maxsize=CACHED_TEXTS)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction
@@ -44,6 +45,8 @@ _IDIOMS = {
     re.compile(r"\b(?:is|are|as) (?:read.only|off.limits)\b", re.IGNORECASE): "never edit",
     re.compile(r"\bcheck (?:in )?with\b", re.IGNORECASE): "ask",
 }
+_IDIOM_WORDS = ("leave", "keep", "only", "off", "check")
+"""Each idiom has one of these, so most sentences need no search."""
 _NEGATIVE = re.compile(
     r"\b(?:not|no|never|nothing|none|avoid\w*|refrain|without|instead|off.limits|read.only)\b"
 )
@@ -68,7 +71,15 @@ _FILLER_STEMS = {stem(word) for word in _FILLER_WORDS.split()}
 @dataclass(frozen=True)
 class _Sentence:
     instruction: Instruction
-    topic: set[str]
+
+    @cached_property
+    def topic(self) -> set[str]:
+        words = topic_of(self._plain_text) - _FILLER_STEMS
+        return {_FIRST_SYNONYM.get(word, word) for word in words}
+
+    @cached_property
+    def _plain_text(self) -> str:
+        return _without_idioms(self.text)
 
     @property
     def text(self) -> str:
@@ -85,10 +96,10 @@ class _Sentence:
             return False
         return force_of(self.text) is not Force.NONE or self.instruction.forbids_by_heading
 
-    @property
+    @cached_property
     def may_forbid(self) -> bool:
         """A duty can say what a ban says, as "Ask before you push" does for "Never push unasked"."""
-        return self.instruction.is_boundary or bool(_NEGATIVE.search(own_wording(_without_idioms(self.text))))
+        return self.instruction.is_boundary or bool(_NEGATIVE.search(own_wording(self._plain_text)))
 
 
 def missing_boundaries(prose: str, other_prose: str) -> list[str]:
@@ -112,31 +123,36 @@ def missing_boundaries(prose: str, other_prose: str) -> list[str]:
     return list(dict.fromkeys(boundary.text for boundary in missing))
 
 
+@once_per_pass
 def _sentences(prose: str) -> list[_Sentence]:
     sentences = []
     for instruction in parse_prose(prose).instructions:
         for start, end in sentence_spans(instruction.text):
-            text = instruction.text[start:end]
-            words = topic_of(_without_idioms(text)) - _FILLER_STEMS
-            topic = {_FIRST_SYNONYM.get(word, word) for word in words}
-            sentences.append(_Sentence(replace(instruction, text=text), topic))
+            if end - start == len(instruction.text):
+                sentences.append(_Sentence(instruction))
+            else:
+                sentences.append(_Sentence(replace(instruction, text=instruction.text[start:end])))
     return sentences
 
 
 def _without_idioms(text: str) -> str:
+    lower_case = text.casefold()
+    if not any(word in lower_case for word in _IDIOM_WORDS):
+        return text
     for idiom, plain_form in _IDIOMS.items():
         text = idiom.sub(plain_form, text)
     return text
 
 
 def _is_said(boundary: _Sentence, others: list[_Sentence]) -> bool:
-    if boundary.instruction.force is Force.FORBIDS:
-        others = [other for other in others if other.may_forbid]
+    is_ban = boundary.instruction.force is Force.FORBIDS
     is_long = len(boundary.topic) >= _LONG_TOPIC_WORDS
     words_needed = len(boundary.topic) * (_MIN_SHARED_OF_LONG_TOPIC if is_long else _MIN_SHARED_TOPIC)
     words_in_parts: set[str] = set()  # It may have been split into several sentences.
     for other in others:
         shared_words = boundary.topic & other.topic
+        if (words_needed and not shared_words) or (is_ban and not other.may_forbid):
+            continue
         if len(shared_words) >= words_needed:
             if not _is_undone(boundary, other):
                 return True

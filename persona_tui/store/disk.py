@@ -9,6 +9,7 @@ from pathlib import Path
 
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+from persona_tui.model.one_pass import once_per_pass
 
 _HINTS = {
     errno.ENOSPC: "free some space and try again",
@@ -29,6 +30,7 @@ def explained(path: Path, action: str) -> Iterator[None]:
         raise PersonaError(f"cannot {action}: {error.strerror or error}", hint, path=path) from error
 
 
+@once_per_pass
 def resolved(path: str | os.PathLike[str]) -> Path:
     """Return the absolute path without links. Unlike Path.resolve, it never raises."""
     return Path(os.path.realpath(path))

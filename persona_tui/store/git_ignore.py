@@ -6,24 +6,46 @@ from functools import lru_cache
 from pathlib import Path
 
 from persona_tui.model.file_signature import signature
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.store.history.git_command import GitError, git_fields, run_git
 
 
 def would_ignore_any(top: Path, names: Sequence[str]) -> bool:
     """Return whether a repository ignores any of these paths, which need not exist. False if git fails."""
-    if not os.path.lexists(top / ".git"):
-        return False
-    return _would_ignore_any(top, tuple(names), signature(top / ".gitignore"))
+    known = _known_answers(top)
+    if all(name in known for name in names):
+        return any(known[name] for name in names)
+    return bool(_ignored_among(top, tuple(names), signature(top / ".gitignore")))
+
+
+def ask_ahead(top: Path, names: Sequence[str]) -> None:
+    """In `one_pass`, ask about many paths with one run of git, so that `would_ignore_any` needs none."""
+    ignored = _ask_git(top, names)
+    if ignored is not None:
+        _known_answers(top).update({name: name in ignored for name in names})
+
+
+@once_per_pass
+def _known_answers(_top: Path) -> dict[str, bool]:
+    return {}
 
 
 @lru_cache(maxsize=1024)
-def _would_ignore_any(top: Path, names: tuple[str, ...], _rules_signature: Hashable) -> bool:
+def _ignored_among(top: Path, names: tuple[str, ...], _rules_signature: Hashable) -> set[str] | None:
     """The editor asks again after each change, so the answer is kept until the .gitignore changes."""
+    return _ask_git(top, names)
+
+
+def _ask_git(top: Path, names: Sequence[str]) -> set[str] | None:
+    """Return None if git fails, as it does if even one of the paths is in a submodule or behind a link."""
+    if not os.path.lexists(top / ".git"):
+        return set()
     paths = b"".join(os.fsencode(f"./{name}\0") for name in names)
     try:
-        return bool(run_git(top, "--no-literal-pathspecs", "check-ignore", "-z", "--stdin", stdin=paths))
+        output = run_git(top, "--no-literal-pathspecs", "check-ignore", "-z", "--stdin", stdin=paths)
     except GitError:
-        return False
+        return None
+    return {os.fsdecode(path).removeprefix("./") for path in output.split(b"\0") if path}
 
 
 class IgnoredFiles:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.one_pass import writing
 from persona_tui.store.disk import explained
 
 WAIT_SECONDS = 10.0
@@ -18,7 +19,7 @@ _RETRY_SECONDS = 0.003
 def locked(*folders: Path) -> Iterator[None]:
     """Lock those of the folders that exist. They are locked in sorted order, to avoid a deadlock."""
     existing_folders = sorted(filter(os.path.isdir, set(folders)))
-    with ExitStack() as held_locks:
+    with writing(), ExitStack() as held_locks:
         for folder in existing_folders:
             with explained(folder, "lock it"):
                 descriptor = _open_lock(folder)

@@ -3,17 +3,23 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from persona_tui.formats.project_root import is_home
 from persona_tui.model.errors import PersonaError, error_at, located
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.suggestions import suggestion
 from persona_tui.model.text import quoted
 from persona_tui.review.flag_types import FlagKind
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.yaml_tree import Node
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 FILE_NAME = ".persona-tui.yaml"
 FORMAT_VERSION = 1
@@ -52,7 +58,11 @@ class ProjectSettings:
 
 def project_settings_path(persona_path: Path) -> Path | None:
     """Return the nearest settings file above a persona. The search ends at its repository's root."""
-    folder = resolved(persona_path.parent)
+    return _settings_above(resolved(persona_path.parent))
+
+
+@once_per_pass
+def _settings_above(folder: Path) -> Path | None:
     for candidate in (folder, *folder.parents):
         if os.path.lexists(candidate / FILE_NAME):
             return candidate / FILE_NAME
@@ -64,8 +74,11 @@ def project_settings_path(persona_path: Path) -> Path | None:
 def load_project_settings(persona_path: Path) -> ProjectSettings:
     """Return the settings that apply to a persona. Raise PersonaError if their file is broken."""
     path = project_settings_path(persona_path)
-    if path is None:
-        return ProjectSettings()
+    return _read_settings(path) if path else ProjectSettings()
+
+
+@once_per_pass
+def _read_settings(path: Path) -> ProjectSettings:
     data = read_file(path)
     if data is None:
         raise PersonaError("it is a link to a file that is gone", "repair or remove it", path=path)
@@ -147,9 +160,14 @@ def _pattern(file: YamlFile, node: Node) -> str:
 
 
 def _matches(pattern: str, relative_path: PurePath) -> bool:
+    return _compiled(pattern).match_file(relative_path)
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # Few projects need it, and it is slow to import.
 
-    return GitIgnoreSpec.from_lines([pattern]).match_file(relative_path)
+    return GitIgnoreSpec.from_lines([pattern])
 
 
 def _require_known_keys(file: YamlFile, mapping: Node, known_keys: tuple[str, ...]) -> None:

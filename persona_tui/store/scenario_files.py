@@ -72,7 +72,7 @@ def scenarios_path(persona: Path) -> Path:
 def existing_scenarios_path(persona: Path) -> Path | None:
     """Return a persona's scenario file if it has one. Most have none, and then no folder is listed."""
     path = resolved(persona)
-    if not any(map(os.path.lexists, possible_scenarios_paths(path))):
+    if not any(os.path.lexists(f"{path.parent}/{name}") for name in _possible_names(path.name)):
         return None
     scenarios = scenarios_path(path)
     return scenarios if os.path.lexists(scenarios) else None
@@ -80,8 +80,11 @@ def existing_scenarios_path(persona: Path) -> Path | None:
 
 def possible_scenarios_paths(persona: Path) -> list[Path]:
     path = resolved(persona)
-    names = (short_name(path.name), _with_prefix(path.name), _with_prefix(f"{path.name}.own"))
-    return [path.with_name(name) for name in names]
+    return [path.with_name(name) for name in _possible_names(path.name)]
+
+
+def _possible_names(file_name: str) -> tuple[str, ...]:
+    return short_name(file_name), _with_prefix(file_name), _with_prefix(f"{file_name}.own")
 
 
 def _with_prefix(prefix: str) -> str:

@@ -10,6 +10,7 @@ from os import PathLike
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.patches import line_end, line_start
 from persona_tui.model.text import quoted
 
@@ -31,6 +32,11 @@ def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = 
     or else as a guess.
     """
     check_file_size(len(data), limit)
+    return _decode(data, legacy_codec)
+
+
+@once_per_pass
+def _decode(data: bytes, legacy_codec: str | None) -> tuple[str, Encoding]:
     codec = _detect_codec(data)
     if Encoding(codec).is_guessed:
         _refuse_damaged_unicode(data, is_codec_given=legacy_codec is not None)
@@ -150,6 +156,8 @@ def _strictly_decoded(data: bytes, codec: str, hint: str = "save the file as UTF
 
 def _newline(text: str) -> str:
     """Return the line end that a text uses throughout. A mixture counts as LF, so that nothing changes."""
+    if "\r" not in text:
+        return "\n"
     if "\n" not in text:
-        return "\r" if "\r" in text else "\n"
+        return "\r"
     return "\r\n" if text.count("\r\n") == text.count("\n") else "\n"

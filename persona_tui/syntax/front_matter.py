@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.patches import Patch, line_end, line_start, patched
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
 from persona_tui.syntax.front_matter_sections import YamlSection, parse_keys, split_into_sections
@@ -14,7 +15,7 @@ from persona_tui.syntax.yaml_splice import Changes, splice
 from persona_tui.syntax.yaml_tree import Node, comments, odd_indent_error, parse, refuse_nul
 
 # Detection parses the front matter, and reading then does so again. Nothing changes these nodes.
-_parse_keys_cached = lru_cache(maxsize=2)(parse_keys)
+_parse_keys_cached = once_per_pass(lru_cache(maxsize=2)(parse_keys))
 
 
 class KeyValue(NamedTuple):

@@ -2,11 +2,12 @@
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.prose.blocks import TooComplexError, block_parser, parse_blocks, warmed_up
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,8})(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)\1(?!`)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -75,5 +76,5 @@ def _blocks(text: str) -> _Blocks:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
     return warmed_up(block_parser())

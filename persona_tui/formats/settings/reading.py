@@ -14,6 +14,7 @@ from persona_tui.model.access import SettingsStatus, SettingsUse
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.file_signature import signature
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.syntax.decoding import decode
 
 
@@ -25,6 +26,11 @@ class SettingsFiles(NamedTuple):
 
 def read_settings(root: Path | None, kinds: Sequence[SettingsKind]) -> SettingsFiles:
     """Read the files of these kinds, in order. With no project, only the user's own files are named."""
+    return _read_all(root, tuple(kinds))
+
+
+@once_per_pass
+def _read_all(root: Path | None, kinds: tuple[SettingsKind, ...]) -> SettingsFiles:
     applied = []
     statuses = _statuses_above(root, kinds) if root else []
     for kind in kinds:
