@@ -216,3 +216,9 @@ async def test_a_long_diff_scrolls_from_the_list_and_a_run_of_new_rules_has_one_
         assert "server 29" not in user.screen
         await user.press("J", "J")
         assert "server 29" in user.screen
+
+
+@pytest.mark.parametrize("option", ["--strict", "--json"])
+def test_the_app_is_no_gate_and_prints_no_report(cli, option):
+    result = cli("review", "--app", option)
+    assert result.code == 2 and "--app" in result.err

@@ -36,7 +36,7 @@ def _file_rows(change: FileChange) -> Iterator[Row]:
     facts = list(change.remarks)
     if change.status is ChangeStatus.RENAMED:
         facts.insert(0, f"moved from {change.old_name}")
-    elif change.status is not ChangeStatus.MODIFIED:
+    elif change.status is ChangeStatus.ADDED:  # A deletion has a flag that says so.
         facts.insert(0, f"{change.kind.noun} {change.status}")
     if facts:
         yield text_row("; ".join(facts), "strong", MARGIN)

@@ -140,7 +140,7 @@ class Dialog(Modal, Generic[Answer]):
 
     def on_resize(self) -> None:
         self._fit_buttons()
-        for view in self.query(TextView).exclude(".-sized"):
+        for view in self.query(TextView):
             view.styles.max_height = self.max_body_height()
 
     def _fit_buttons(self) -> None:
