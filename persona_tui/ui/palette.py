@@ -9,12 +9,14 @@ from textual.command import Command, CommandList, CommandPalette, DiscoveryHit, 
 from textual.content import Content
 from textual.theme import ThemeProvider
 from textual.widgets import Input
+from textual.widgets.input import Selection
 
 from persona_tui.ui.actions import ACTIONS, Action
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.dialogs import Modal
+from persona_tui.ui.widgets.graphemes import grapheme_end, grapheme_start
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.workers import wait_for_workers
 
@@ -27,7 +29,30 @@ _TEXTUAL_BINDINGS = [
 class Palette(CommandPalette, Modal):
     """Textual's palette, made to handle a burst of input in order and to run at most one command."""
 
-    BINDINGS = [*_TEXTUAL_BINDINGS, *priority_bindings({"enter": "run_highlighted"})]
+    BINDINGS = [
+        *_TEXTUAL_BINDINGS,
+        *priority_bindings({"enter": "run_highlighted", "backspace": "erase(-1)", "delete": "erase(1)"}),
+        *priority_bindings({"left": "move(-1)", "right": "move(1)"}),
+        *priority_bindings({"shift+left": "select(-1)", "shift+right": "select(1)"}),
+    ]
+
+    def action_select(self, step: int) -> None:
+        """Extend the selection by a whole character. Textual's input would stop inside a flag."""
+        box = self.query_one(Input)
+        find_edge = grapheme_end if step > 0 else grapheme_start
+        box.selection = Selection(box.selection.start, find_edge(box.value, box.cursor_position + step))
+
+    def action_move(self, step: int) -> None:
+        box = self.query_one(Input)
+        if box.selection.is_empty:
+            self.action_select(step)
+        box.cursor_position = max(box.selection) if step > 0 else min(box.selection)
+
+    def action_erase(self, step: int) -> None:
+        box = self.query_one(Input)
+        if box.selection.is_empty:
+            self.action_select(step)
+        box.delete_selection()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # Textual's list crashes if it is paged while it has no room, as in a very small window.

@@ -1,10 +1,11 @@
 """The text editor behind every input. It keeps any text intact, and shows control characters as symbols."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
 from textual.geometry import Offset, Region
@@ -19,6 +20,7 @@ from persona_tui.model.sequences import matches, shared_ends
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Cell, Mark, Piece
 from persona_tui.ui.widgets.escaping import escape_controls, escapes_as_symbols, unescape_controls
+from persona_tui.ui.widgets.graphemes import grapheme_end, grapheme_start
 from persona_tui.ui.widgets.painting import paint
 from persona_tui.ui.widgets.wrapped_lines import NoteRow, WrappedLines
 from persona_tui.ui.widgets.wrapping import line_starts, wrap
@@ -161,6 +163,30 @@ class TextBox(TextArea, inherit_css=False):
         self.is_typing = False
         self.replace_all(value)
         self.is_typing = True
+
+    def move_cursor(
+        self, location: Location, select: bool = False, center: bool = False, record_width: bool = True
+    ) -> None:
+        """A move that would end inside a character, such as a flag, goes on to its edge."""
+        row, column = self.cursor_location
+        is_rightwards = location[0] == row and location[1] > column
+        edge = self._edge_near(location, grapheme_end if is_rightwards else grapheme_start)
+        super().move_cursor(edge, select, center, record_width)
+
+    def get_target_document_location(self, event: events.MouseEvent) -> Location:
+        return self._edge_near(super().get_target_document_location(event), grapheme_start)
+
+    def delete(self, start: Location, end: Location, *, maintain_selection_offset: bool = True) -> EditResult:
+        """Delete whole characters. Every key that deletes comes here."""
+        if start != end:
+            start, end = sorted((start, end))
+            start = self._edge_near(start, grapheme_start)
+            end = self._edge_near(end, grapheme_end)
+        return super().delete(start, end, maintain_selection_offset=maintain_selection_offset)
+
+    def _edge_near(self, location: Location, find_edge: Callable[[str, int], int]) -> Location:
+        row, column = self.clamp_visitable(location)
+        return row, find_edge(self.document[row], column)
 
     def action_paste(self) -> None:
         self.type_text(self.app.clipboard)
@@ -335,7 +361,7 @@ class TextBox(TextArea, inherit_css=False):
         if self.has_focus:
             cursor_line, cursor_column = self.cursor_location
             if cursor_line == line:
-                yield cursor_column, cursor_column + 1, "caret"
+                yield cursor_column, grapheme_end(self.document[line], cursor_column + 1), "caret"
 
     def find_matching_bracket(self, bracket: str, search_from: Location) -> None:
         """Disabled, because it can search the whole text at each cursor move."""

@@ -16,6 +16,7 @@ from textual.geometry import Offset
 from textual.widgets.text_area import DocumentBase, Location, WrappedDocument
 
 from persona_tui.ui.widgets.cells import Cell, Piece
+from persona_tui.ui.widgets.graphemes import grapheme_end
 from persona_tui.ui.widgets.wrapping import wrap
 
 _NOTE_INDENT = 2
@@ -148,8 +149,7 @@ class WrappedLines(WrappedDocument):
         row = last_row if y_offset < 0 else min(y_offset, last_row)
         start, end = self.span_of(line_index, row)
         text = self.document[line_index][start:end].replace("\t", " ")
-        right_edges = list(accumulate(map(cell_len, text)))
-        column = start + bisect_right(right_edges, x_offset - wrapped.indent_of(row))
+        column = start + _index_at_width(text, x_offset - wrapped.indent_of(row))
         if row < last_row:
             return min(column, end - 1)  # The column at `end` is drawn on the next row.
         return column
@@ -184,3 +184,15 @@ class WrappedLines(WrappedDocument):
         """Record the y at which each line starts, followed by the total height."""
         heights = (line.height for line in self.wrapped_lines)
         self._tops = list(accumulate(heights, initial=0))
+
+
+def _index_at_width(text: str, width: int) -> int:
+    """Return the index of the character that is drawn this many cells from the left."""
+    index = 0
+    while index < len(text):
+        end = grapheme_end(text, index + 1)
+        width -= cell_len(text[index:end])
+        if width < 0:
+            break
+        index = end
+    return index
