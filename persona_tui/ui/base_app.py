@@ -10,6 +10,8 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rich.console import RenderableType
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.notifications import SeverityLevel
@@ -18,6 +20,9 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.unsafe_characters import visible
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
+from persona_tui.ui.crash_report import crash_report
+from persona_tui.ui.key_sequences import ask_for_base_keys, correct_key_parser
+from persona_tui.ui.keyboard_layouts import latin_key
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import AppState, Session
@@ -47,6 +52,21 @@ class BaseApp(App[None]):
         self._flow_lock = asyncio.Lock()
         self._flow_progressed = asyncio.Event()  # Set when a flow ends or opens a dialog.
         self._flow_is_overdue = False
+        self.last_key = ""  # Empty after a click or a paste.
+        correct_key_parser()
+
+    def on_mount(self) -> None:
+        ask_for_base_keys(self._driver)
+        self.app_resume_signal.subscribe(self, lambda _: ask_for_base_keys(self._driver), immediate=True)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report shows every variable, and so the user's text and keys."""
+        error = self._exception or RuntimeError()
+        self.panic(Text(crash_report(error)))
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self._return_code = 1  # Textual leaves it at 0 when it is the reading of input that fails.
+        super().panic(*renderables)
 
     @property
     def session(self) -> Session:
@@ -90,7 +110,8 @@ class BaseApp(App[None]):
         if isinstance(event, _ORDERED_INPUT) and not event.is_forwarded:
             self.state.last_key_time = time.monotonic()
             await self.wait_until_ready()
-            if self._handle_typing(event):
+            self.last_key = event.key if isinstance(event, events.Key) else ""
+            if self._handle_typing(event) or self._handle_shortcut(event):
                 return
         await super().on_event(event)
 
@@ -125,26 +146,27 @@ class BaseApp(App[None]):
         return any(widget.message_queue_size and widget.is_running for widget in widgets)
 
     def _handle_typing(self, event: events.Event) -> bool:
-        """Give text to the focused editor, or a shortcut to the dialog. Return whether either took it."""
+        """Give text to the focused editor. Return whether it took any."""
         self.app_focus = True
+        if isinstance(event, events.Key) and event.key.startswith("alt+"):
+            event.character = None  # Whether or not it is bound, an alt key types nothing.
         text = _typed_text(event)
         if isinstance(event, events.Paste):
             event.text = visible(event.text)  # Textual's own inputs must not get control characters.
         type_text = getattr(self.focused, "type_text", None)
-        if text and type_text and not self._is_alt_shortcut(event):
+        if text and type_text:
             type_text(text)
             return True
-        if isinstance(event, events.Key) and self.dialog is not None:
-            return self.dialog.handle_shortcut(event.key)
         return False
 
-    def _is_alt_shortcut(self, event: events.Event) -> bool:
-        """Most terminals send alt+s with the character "s", which must not be typed if the key is bound."""
-        if not isinstance(event, events.Key) or not event.key.startswith("alt+"):
+    def _handle_shortcut(self, event: events.Event) -> bool:
+        """Give a key its Latin name, unless it is bound as it is. Return whether the dialog took it."""
+        if not isinstance(event, events.Key):
             return False
-        if self.dialog is not None:
-            return any(option.key == event.key for option in self.dialog.options)
-        return event.key in self.active_bindings
+        latin = latin_key(event.key)
+        if latin != event.key and event.key not in self.active_bindings:
+            event.key = latin
+        return self.dialog is not None and self.dialog.handle_shortcut(event.key)
 
     @property
     def has_flow(self) -> bool:

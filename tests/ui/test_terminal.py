@@ -16,7 +16,13 @@ CRASHING = """
 import sys
 from persona_tui.cli.main import main
 from persona_tui.ui.main_screen import MainScreen
-MainScreen.action_preview = lambda self: 1 / 0
+def crash(screen):
+    name = screen.app.session.draft.values["name"]
+    raise KeyError(name)
+async def crash_in_a_flow(screen):
+    crash(screen)
+MainScreen.action_preview = crash
+MainScreen.action_timeline = lambda screen: screen.app.start_flow(crash_in_a_flow, screen)
 main(sys.argv[1:])
 """
 
@@ -44,7 +50,7 @@ def test_the_wheel_runs_from_any_folder_through_all_four_screens(tmp_path, monke
     assert PersonaManager().get_persona().name == "Missy Two"
 
 
-@pytest.mark.parametrize("end", ["kill", "terminate", "hang up", "crash"])
+@pytest.mark.parametrize("end", ["kill", "terminate", "hang up", "crash", "crash in a flow"])
 def test_the_draft_survives(persona, end):
     with Terminal([sys.executable, "-c", CRASHING, persona]) as terminal:
         terminal.wait_for("Ada · saved")
@@ -60,7 +66,10 @@ def test_the_draft_survives(persona, end):
         elif end == "hang up":
             terminal.hang_up()
         else:
-            terminal.send(F4)
+            terminal.send(F4 if end == "crash" else F3)
+            terminal.wait_for(lambda: b"persona-tui crashed" in terminal.raw)
+            report = terminal.raw.rpartition(b"\x1b[?1049l")[2]  # What follows the app's own screen.
+            assert b"in crash" in report and b"KeyError" in report and b"Ada" not in report
         assert terminal.wait_for_exit() != 0
     assert persona.read_text() == ADA
     with Terminal([*COMMAND, persona]) as terminal:
