@@ -30,6 +30,24 @@ def unclosed_fences(text: str) -> list[Fence]:
     return open_fences
 
 
+def fenced_rows(text: str) -> set[int]:
+    """Return the rows, counted from 0, that follow an opening fence, down to its closing one."""
+    rows: set[int] = set()
+    open_fences: list[Fence] = []
+    row = 0
+    counted_to = 0
+    for fence in _fences(text):
+        fence_row = row + text.count("\n", counted_to, fence.start)
+        if open_fences:
+            rows.update(range(row + 1, fence_row + 1))
+        _follow(open_fences, fence)
+        row = fence_row
+        counted_to = fence.start
+    if open_fences:
+        rows.update(range(row + 1, text.count("\n") + 1))
+    return rows
+
+
 def wrapping_fences(text: str) -> list[Fence]:
     """Return the two fences around a whole text, as when it is pasted from a chat. Otherwise return none."""
     fences = _fences(text)

@@ -33,7 +33,8 @@ def _continues_an_item(line: str) -> bool:
 def _marker_like(item: re.Match[str], number_step: int) -> str:
     marker = item["indent"]
     if item["number"]:
-        marker += str(int(item["number"]) + number_step)
+        width = len(item["number"]) if item["number"].startswith("0") else 1
+        marker += str(int(item["number"]) + number_step).zfill(width)
     marker += item["sign"]
     if item["checkbox"]:
         marker += "[ ] "

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from textual import getters
 from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.widgets.text_area import Selection
@@ -14,14 +15,15 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.text import quoted
 from persona_tui.prose.editing import EditedText, unit_at, without
 from persona_tui.prose.instructions import Instruction, Prose, Section
-from persona_tui.prose.list_markers import next_item_marker
+from persona_tui.prose.list_editing import indented, outdented, selected_items, with_next_item
 from persona_tui.prose.moving import moved
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.selection_moves import moved_selection
 from persona_tui.prose.sentences import Span
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.edit.field_box import FieldBox
-from persona_tui.ui.edit.prose_analysis import CODE_ROLE, CUT_SIGN
+from persona_tui.ui.edit.prose_analysis import CUT_SIGN
 from persona_tui.ui.problems import Risk, note_cell
 from persona_tui.ui.widgets.cells import MARGIN, Mark, Piece
 from persona_tui.ui.widgets.highlighting import markdown_marks
@@ -37,12 +39,16 @@ class _OfferedMarker(NamedTuple):
 
     row: int
     text: str
+    old_lines_below: Sequence[str]
+    lines_below: Sequence[str]  # As they were renumbered to make room for it.
 
 
 class ProseBox(FieldBox):
+    app = getters.app(BaseApp)
     SCOPE = "prose"
     BINDINGS = bindings(SCOPE)
     _offered_marker: _OfferedMarker | None = None
+    _is_tabbed_into = False  # Until the cursor moves, tab goes on to the next pane and indents nothing.
 
     class LineChanged(Message):
         """The cursor moved to another line."""
@@ -86,6 +92,7 @@ class ProseBox(FieldBox):
         return super().scroll_cursor_visible(center, animate)
 
     def watch_selection(self, old: Selection, new: Selection) -> None:
+        self._is_tabbed_into = False
         if old.end[0] != new.end[0]:
             self.post_message(self.LineChanged().set_sender(self))
 
@@ -97,14 +104,21 @@ class ProseBox(FieldBox):
     def action_enter(self) -> None:
         """At the end of a list item, start the next. Without a bullet, the new line would join this item."""
         row, column = self.cursor_location
-        is_code = self.wrapped_document.wrapped_lines[row].marks.role == CODE_ROLE
-        is_at_end = self.selection.is_empty and column == len(self.document[row])
-        marker = next_item_marker(self.document.lines, row)
-        if is_code or self._has_only_offered_marker(row) or not is_at_end or not marker:
+        old_lines = list(self.document.lines)
+        is_at_end = self.selection.is_empty and column == len(old_lines[row])
+        lines = None
+        if is_at_end and not self._has_only_offered_marker(row):
+            lines = with_next_item(old_lines, row)
+        if lines is None:
             self.type_text("\n")
             return
-        self.type_text(f"\n{marker}")
-        self._offered_marker = _OfferedMarker(row + 1, marker)
+        offered = _OfferedMarker(row + 1, lines[row + 1], old_lines[row + 1 :], lines[row + 2 :])
+        if offered.lines_below == offered.old_lines_below:
+            self.type_text(f"\n{offered.text}")
+        else:
+            self.replace_as_one_step("\n".join(lines))
+            self.move_cursor((offered.row, len(offered.text)))
+        self._offered_marker = offered
 
     def type_text(self, text: str) -> None:
         """Drop the offered marker if the user starts the line another way, or leaves it blank."""
@@ -114,6 +128,8 @@ class ProseBox(FieldBox):
             line = self.document[row]
             typed = line.removeprefix(offered.text) + text
             if line.startswith(offered.text) and column == len(line) and _LINE_START.match(typed):
+                if not typed[0].isdigit():
+                    self._restore_numbers_below()
                 self._select_offered_line(row)
                 text = typed
         super().type_text(text)
@@ -122,16 +138,72 @@ class ProseBox(FieldBox):
         """Backspace deletes the whole of an offered marker."""
         row, column = self.cursor_location
         if self._has_only_offered_marker(row) and self.selection.is_empty and column:
+            self._restore_numbers_below()
             self._select_offered_line(row)
         super().action_delete_left()
 
     def _has_only_offered_marker(self, row: int) -> bool:
-        return self._offered_marker == _OfferedMarker(row, self.document[row])
+        offered = self._offered_marker
+        return offered is not None and offered.row == row and offered.text == self.document[row]
+
+    def _restore_numbers_below(self) -> None:
+        """Take back the renumbering for an item that is not wanted after all."""
+        offered = self._offered_marker
+        if offered is None or offered.lines_below == offered.old_lines_below:
+            return
+        lines = self.document.lines
+        if lines[offered.row + 1 :] == offered.lines_below:
+            self.replace_all("\n".join([*lines[: offered.row + 1], *offered.old_lines_below]))
 
     def _select_offered_line(self, row: int) -> None:
         """Select the line, so that the edit that follows replaces the marker."""
         self._offered_marker = None
         self.selection = Selection((row, 0), (row, len(self.document[row])))
+
+    def on_focus(self) -> None:
+        self._is_tabbed_into = self.app.last_key in ("tab", "shift+tab")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Outside a list, tab and shift+tab move the focus as they do everywhere."""
+        if action not in ("indent", "outdent"):
+            return True
+        if self._is_tabbed_into and self.app.last_key in ("tab", "shift+tab"):
+            return False
+        return bool(selected_items(self.document.lines, self._selected_rows()))
+
+    def action_indent(self) -> None:
+        self._change_level(indented)
+
+    def action_outdent(self) -> None:
+        self._change_level(outdented)
+
+    async def action_leave(self) -> None:
+        await self.screen.run_action("next_pane")
+
+    def _change_level(self, change: Callable[[Sequence[str], range], list[str]]) -> None:
+        old_lines = list(self.document.lines)
+        try:
+            lines = change(old_lines, self._selected_rows())
+        except PersonaError as error:
+            self.notify(f"{error.message}. {self.app.keymap.label('prose.leave')} leaves the editor.")
+            return
+        ends = []
+        for row, column in self.selection:
+            shift = len(lines[row]) - len(old_lines[row])
+            if column == 0 and not self.selection.is_empty:
+                shift = 0  # A selection of whole lines stays one.
+            ends.append((row, max(0, column + shift)))
+        is_offered = self._has_only_offered_marker(self.cursor_location[0])
+        self.replace_as_one_step("\n".join(lines))
+        self.selection = Selection(*ends)
+        row = self.cursor_location[0]
+        self._offered_marker = _OfferedMarker(row, lines[row], (), ()) if is_offered else None
+
+    def _selected_rows(self) -> range:
+        (first_row, _), (last_row, last_column) = sorted(self.selection)
+        if last_row > first_row and last_column == 0:
+            last_row -= 1
+        return range(first_row, last_row + 1)
 
     def action_move_up(self) -> None:
         self._move(-1)
