@@ -8,6 +8,7 @@ import click
 
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
+from persona_tui.cli.progress import showing_progress
 from persona_tui.formats.project_root import repository_root
 from persona_tui.library.check_run import CheckOptions, run_checks
 from persona_tui.model.fields import split_commas
@@ -63,6 +64,7 @@ def _parse_rules(
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
 @format_option
 @json_option
+@showing_progress()
 def check(
     paths: tuple[str, ...],
     fix: bool,

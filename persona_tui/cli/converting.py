@@ -7,6 +7,7 @@ import click
 from persona_tui.cli.options import ANY_PATH, FORMATS, format_option, given_format, json_option
 from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.cli.personas import persona_reader
+from persona_tui.cli.progress import showing_progress
 from persona_tui.formats.registry import first_named
 from persona_tui.library.discovery import is_collection
 from persona_tui.library.export import Export, ExportOptions
@@ -23,6 +24,7 @@ from persona_tui.model.text import counted
 @click.option("--update", is_flag=True, help="In a copy that exists, change only the prompt and description.")
 @format_option
 @json_option
+@showing_progress()
 def convert(path: str, out: str, as_json: bool, **choices: Any) -> None:
     """Write a persona in another format, and say what did not fit.
 

@@ -8,10 +8,12 @@ from persona_tui.cli.change_output import report_save, save_as_json
 from persona_tui.cli.edit_options import edit_options, require_edits
 from persona_tui.cli.options import ANY_PATH, format_option, given_format, json_option
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.cli.progress import showing_progress
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library.edit import Planned, plan, save, without_generated
 from persona_tui.library.edit_targets import files_to_edit
 from persona_tui.library.refusal import NOTHING_WRITTEN, as_sentence
+from persona_tui.model.progress import tracked
 from persona_tui.model.text import counted, listed
 from persona_tui.review.flag_types import risk_lines
 from persona_tui.review.patch import unified
@@ -27,6 +29,7 @@ from persona_tui.store.save import Saved
 @click.option("--copies", is_flag=True, help="Make the same edit in its copies for other runtimes.")
 @click.option("--dry-run", is_flag=True, help="Print the diff and its flags, and write nothing.")
 @json_option
+@showing_progress()
 def edit(
     paths: tuple[str, ...], edits: Edits, is_all: bool, copies: bool, dry_run: bool, as_json: bool
 ) -> None:
@@ -69,7 +72,7 @@ def _plan_copies(changes: Sequence[Planned], edits: Edits) -> list[Planned]:
     drafted = drafted_paths()
     seen = {change.file.real_path for change in changes}
     copy_changes = []
-    for change in changes:
+    for change in tracked(changes, "Editing copies"):
         copy_edits = plan_with_edit(change, edits, drafted, except_for=seen)
         seen.update(copy_edits.real_paths)
         copy_changes += copy_edits.planned

@@ -6,6 +6,7 @@ import click
 
 from persona_tui.cli.options import ANY_PATH, json_option
 from persona_tui.cli.output import notice, print_json, print_table
+from persona_tui.cli.progress import showing_progress
 from persona_tui.library.discovery import folder_to_open, require_folder
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.listing import list_entries
@@ -22,6 +23,7 @@ from persona_tui.library.search import Query
 )
 @click.option("--all", "every_kind", is_flag=True, help="Also instruction files, skills and commands.")
 @json_option
+@showing_progress()
 def list_personas(
     folder: str | None, dir_option: str | None, search: str | None, every_kind: bool, as_json: bool
 ) -> None:

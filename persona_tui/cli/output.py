@@ -9,6 +9,7 @@ from typing import TextIO
 
 import click
 
+from persona_tui.cli.progress import erase_progress
 from persona_tui.model.secrets import masked
 from persona_tui.model.unsafe_characters import UNSAFE_CHARACTER, visible
 
@@ -19,11 +20,13 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 def notice(text: str) -> None:
     """Print a remark to standard error."""
+    erase_progress()
     print(visible(masked(text)), file=sys.stderr)
 
 
 def print_text(text: str) -> None:
     """Print for people to read."""
+    erase_progress()
     print(visible(text))
 
 
@@ -57,6 +60,7 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
 
 
 def print_diff(text: str, file: TextIO | None = None) -> None:
+    erase_progress()
     is_coloured = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
     for line in visible(masked(text)).splitlines():
         if is_coloured:

@@ -12,6 +12,7 @@ from persona_tui.cli.app import require_terminal
 from persona_tui.cli.options import ANY_PATH, json_option, path_argument
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.cli.personas import existing_persona
+from persona_tui.cli.progress import showing_progress
 from persona_tui.library import discovery
 from persona_tui.library.branch import deciding, reviewing
 from persona_tui.library.watching import Event, Watch
@@ -64,7 +65,8 @@ def review(
         raise click.UsageError("give one of --app, --markdown, --html, --github and --json")
     if app:
         sys.exit(_review_in_app(path, start, end, is_gate=strict or bool(message_file)))
-    report = reviewing.review(expanded(path or ".").absolute(), start, end)
+    with showing_progress():
+        report = reviewing.review(expanded(path or ".").absolute(), start, end)
     if message_file:
         report = deciding.with_trailers(report, deciding.message_trailers(expanded(message_file).absolute()))
     if as_json:

@@ -7,9 +7,11 @@ import click
 
 from persona_tui.cli.options import folder_option, json_option, lines_option
 from persona_tui.cli.output import notice, print_json, print_table, print_text
+from persona_tui.cli.progress import showing_progress
 from persona_tui.cli.stdin import read_messages
 from persona_tui.library import routing
 from persona_tui.library.discovery import require_folder
+from persona_tui.model.progress import report_progress
 from persona_tui.routing import matching, semantic
 from persona_tui.routing.candidate import Scorer
 from persona_tui.routing.hours import parse_time
@@ -89,12 +91,8 @@ def _choose_scorer(ask_model: bool) -> Scorer | None:
 def _download_model() -> None:
     if semantic.state(None) != "ready":
         notice(f"Downloading {semantic.MODEL} ({semantic.SIZE}) into the Hugging Face cache.")
-        semantic.download(_show_progress)
-
-
-def _show_progress(fraction: float) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{fraction:.0%}", end="\r", file=sys.stderr, flush=True)
+        with showing_progress():
+            semantic.download(lambda fraction: report_progress(f"Downloading… {fraction:.0%}"))
 
 
 def _print_as_line(result: Routing) -> None:

@@ -19,6 +19,7 @@ from persona_tui.cli.options import (
     url_option,
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
+from persona_tui.cli.progress import showing_progress
 from persona_tui.library.suites import Suite, SuiteOptions, plan_suites
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked, masked_json
@@ -27,8 +28,6 @@ from persona_tui.scenarios.json_report import json_report
 from persona_tui.scenarios.junit import junit_report
 from persona_tui.scenarios.report import ScenarioRun
 from persona_tui.store.writing import write_user_file
-
-_ERASE_LINE = "\r\x1b[K"
 
 
 @click.command()
@@ -47,6 +46,7 @@ _ERASE_LINE = "\r\x1b[K"
 @shape_option
 @rules_option
 @json_option
+@showing_progress()
 def test(
     *,
     path: str | None,
@@ -81,7 +81,7 @@ def test(
     plan = plan_suites(path, options, notice)
     if junit and plan.reads(Path(junit)):
         raise PersonaError("that is the persona or its scenarios", "give --junit another path", path=junit)
-    printer = _ProgressPrinter(shows_results=not as_json, shows_paths=plan.is_collection and not as_json)
+    printer = _ResultPrinter(shows_results=not as_json, shows_paths=plan.is_collection and not as_json)
     report = run_suites(plan, partial(server_with_model, url, model), repeat, printer)
     if junit:
         write_user_file(Path(junit), junit_report(report))
@@ -95,7 +95,7 @@ def test(
 
 
 @dataclass(frozen=True)
-class _ProgressPrinter:
+class _ResultPrinter:
     """Prints each result as it comes."""
 
     shows_results: bool
@@ -103,10 +103,6 @@ class _ProgressPrinter:
 
     def notify(self, text: str) -> None:
         notice(text)
-
-    def show_progress(self, text: str) -> None:
-        if sys.stderr.isatty():
-            click.echo(_ERASE_LINE + text, nl=False, err=True)
 
     def suite_started(self, suite: Suite) -> None:
         if self.shows_paths:

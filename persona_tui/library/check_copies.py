@@ -9,6 +9,7 @@ from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.fields import PROSE, TOOLSET
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.progress import tracked
 from persona_tui.model.result_cache import cached
 from persona_tui.model.text import first_few, listed, quoted
 from persona_tui.render.foreign_references import foreign_paths, foreign_tools
@@ -20,7 +21,7 @@ _QUOTED_LENGTH = 80
 def check_copies(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
     """Compare each of these with its copies, whether or not those are being checked too."""
     copies = copies_on_disk(entries)
-    for entry in entries:
+    for entry in tracked(entries, "Comparing copies"):
         if entry.document and entry.real_path in copies:
             for finding in copy_findings(entry.document, copies[entry.real_path]):
                 yield FileFinding(entry.path, finding)

@@ -21,6 +21,7 @@ from persona_tui.lint.text_checks import wording_findings
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.one_pass import one_pass, writing
+from persona_tui.model.progress import tracked
 from persona_tui.store.check_cache import check_cache
 from persona_tui.store.disk import resolved
 from persona_tui.store.locations import expanded
@@ -72,7 +73,7 @@ def _check_all(
     findings: list[FileFinding] = []
     for selection in selections:
         findings += _unreadable_findings(selection)
-        for reader in selection.personas:
+        for reader in tracked(selection.personas, "Checking files"):
             findings += _findings_by_file(reader, documents[reader], budget)
     return findings + _findings_together(entries, is_batch), entries
 
@@ -80,7 +81,7 @@ def _check_all(
 def _read_all_prose(entries: list[LibraryEntry]) -> None:
     """Work ahead, so that each prompt is parsed once and git is run once. The pass keeps the answers."""
     absent = []
-    for entry in entries:
+    for entry in tracked(entries, "Checking prompts"):
         if entry.file and entry.document:
             wording_findings(entry.document)
             absent += absent_files(entry.file, entry.document)
@@ -115,7 +116,8 @@ def _findings_together(entries: list[LibraryEntry], is_batch: bool) -> list[File
 def _fix_all(
     selection: Selection, options: CheckOptions, persona_count: int, notify: Callable[[str], None]
 ) -> None:
-    selection.personas = [_fixed(reader, options, persona_count, notify) for reader in selection.personas]
+    readers = tracked(selection.personas, "Fixing")
+    selection.personas = [_fixed(reader, options, persona_count, notify) for reader in readers]
 
 
 def _fixed(

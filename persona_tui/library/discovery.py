@@ -20,6 +20,7 @@ from persona_tui.library.origin import Origin
 from persona_tui.library.walking import OnError, Walker
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.folders import data_folder
+from persona_tui.model.progress import tracked
 from persona_tui.store.disk import resolved
 from persona_tui.store.locations import expanded, library_folder, names_folder, persona_path
 from persona_tui.store.reader import PersonaReader
@@ -197,7 +198,7 @@ def read_all(unread: Iterable[LibraryEntry], every_kind: bool = False) -> Iterat
     """Yield the personas among the candidates, each once. `every_kind` adds the other kinds of file."""
     seen_personas: set[Path] = set()
     seen_files: set[Path] = set()  # A persona of several files is a candidate once for each.
-    for candidate in unread:
+    for candidate in tracked(unread, "Reading"):
         if candidate.real_path in seen_files:
             continue
         entry = candidate.read(every_kind)

@@ -17,6 +17,7 @@ from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.typos import near_path
 from persona_tui.library.writable import contents_of, require_writable_files
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.progress import tracked
 from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
 from persona_tui.review.flag_types import Flag, risk_lines
@@ -70,7 +71,7 @@ def plan(files: Sequence[PersonaFile], edits: Edits) -> list[Planned]:
         raise RefusedError([error]) from error
     planned = []
     errors = []
-    for file in files:
+    for file in tracked(files, "Checking the edit"):
         try:
             with located(file.path):
                 if not file.exists:
@@ -214,7 +215,7 @@ def plan_undo(done: Sequence[Planned]) -> list[Planned]:
     from persona_tui.edits.revert import reverted
 
     planned = []
-    for change in done:
+    for change in tracked(done, "Checking the undo"):
         if change.is_change:
             with located(change.file.path):
                 current = change.file.load()
@@ -234,7 +235,7 @@ def save(
     done: list[Planned] = []
     results: list[Saved] = []
     with remembering_answers():
-        for change in planned:
+        for change in tracked(planned, "Saving"):
             try:
                 with located(change.file.path):
                     made, saved = _save_file(change, action, note, edits)

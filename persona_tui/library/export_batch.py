@@ -16,6 +16,7 @@ from persona_tui.library.origin import Origin
 from persona_tui.library.refusal import NOTHING_WRITTEN, RefusedError
 from persona_tui.library.skipped import skipped_files
 from persona_tui.model.errors import PersonaError, located
+from persona_tui.model.progress import tracked
 from persona_tui.store.disk import resolved
 from persona_tui.store.history.git_command import remembering_answers
 from persona_tui.store.locations import expanded
@@ -49,7 +50,7 @@ def plan_folder(folder: str, source_format: str | None, out: str, options: Expor
     outs = _outs([source for source in sources if source.document], out, options)
     claimed_paths = {resolved(path) for source, path in outs if resolved(path) != source.real_path}
     writers: dict[Path, Path] = {}
-    for source, path in outs:
+    for source, path in tracked(outs, "Converting"):
         if resolved(path) == source.real_path:
             if source.real_path not in claimed_paths:
                 result.left_out[source.path] = "it is in that format and place already"
@@ -74,7 +75,7 @@ def write_all(exports: Sequence[Export]) -> list[Saved]:
     results = []
     written_paths: list[str] = []
     with remembering_answers():
-        for export in exports:
+        for export in tracked(exports, "Saving"):
             try:
                 with located(export.file.path):
                     saved = export.write(may_overwrite=True)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from persona_tui.library.branch.backups import backup_names
 from persona_tui.library.branch.bases import usual_base
-from persona_tui.library.branch.changes import OnProgress
 from persona_tui.library.branch.reviewing import review
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.flag_types import Flag
@@ -143,7 +142,7 @@ def reviewed_path(path: Path) -> Path:
     return git.root(folder) if git.is_in_repository(folder) else path
 
 
-def load_progress(target: ReviewTarget, on_progress: OnProgress | None = None) -> ReviewProgress:
+def load_progress(target: ReviewTarget) -> ReviewProgress:
     folder = _folder_of(target.path)
     has_git = git.is_in_repository(folder)
     root = git.root(folder) if has_git else resolved(target.path)
@@ -153,7 +152,7 @@ def load_progress(target: ReviewTarget, on_progress: OnProgress | None = None) -
     def review_since(base: str | None) -> Review:
         # On the base itself only uncommitted work differs, and its trailers belong in its own commit.
         is_checked_out = has_git and not target.end and base == _current_branch(folder)
-        return review(target.path, "HEAD" if is_checked_out else base, target.end, on_progress)
+        return review(target.path, "HEAD" if is_checked_out else base, target.end)
 
     lost_base = ""
     try:

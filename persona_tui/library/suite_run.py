@@ -8,6 +8,7 @@ from persona_tui.chat.server import Server
 from persona_tui.chat.waiting import Wait
 from persona_tui.library.suites import Plan, Suite
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.progress import report_progress, tracked
 from persona_tui.model.request import Request
 from persona_tui.scenarios.asking import answer
 from persona_tui.scenarios.comparison import ResultChange
@@ -27,9 +28,6 @@ class Listener(Protocol):
 
     def notify(self, text: str) -> None: ...
 
-    def show_progress(self, text: str) -> None:
-        """An empty text ends the progress."""
-
     def suite_started(self, suite: Suite) -> None: ...
 
     def scenario_finished(self, run: ScenarioRun) -> None: ...
@@ -41,7 +39,7 @@ def run_suites(plan: Plan, find_server: FindServer, repeat: int, listener: Liste
     for error in plan.not_run.values():
         listener.notify(f"Not tested: {error}")
     asker = _Asker(find_server, repeat, _count_requests(plan, repeat), listener, report)
-    for suite in plan.suites:
+    for suite in tracked(plan.suites, "Testing"):
         listener.suite_started(suite)
         for scenario in suite.scenarios:
             result = asker.run(suite.runner, scenario)
@@ -126,16 +124,15 @@ class _Asker:
             return with_sampling(request, load_settings(), runner.is_shaped, seed)
 
         def show_wait(wait: Wait) -> None:
-            self._listener.show_progress("")
             self._listener.notify(wait.message)
-            self._listener.show_progress(progress)
+            report_progress(progress, at_once=True)
 
         progress = f"Asking the model: {self._requests_done + 1} of {self._request_count}. Ctrl+C stops."
-        self._listener.show_progress(progress)
+        report_progress(progress, at_once=True)
         try:
             received = asyncio.run(answer(server, runner, scenario, sampling, seed, show_wait))
         finally:
-            self._listener.show_progress("")
+            report_progress("")
         self._requests_done += 1
         return received
 

@@ -13,6 +13,7 @@ from persona_tui.library.routing import RoutingPool, RoutingScope, ready_scorer
 from persona_tui.library.selection import Selection, select
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
+from persona_tui.model.progress import tracked
 from persona_tui.model.text import counted, first_few
 from persona_tui.render.conversation import is_shaping_on
 from persona_tui.routing.matching import Routing, route
@@ -118,7 +119,7 @@ def _plan_folder(
         notify(f"Not run, as no persona goes with them: {names}. Rename or remove them.")
     plan = Plan(name, is_collection=True, not_run=dict(selection.unreadable), unowned_files=unowned_files)
     without_scenarios = 0
-    for reader in selection.personas:
+    for reader in tracked(selection.personas, "Reading scenarios"):
         if is_archived(reader):
             continue
         try:
@@ -193,7 +194,7 @@ def _with_router(
 def _add_earlier_revisions(plan: Plan, reference: str, notify: Callable[[str], None]) -> None:
     """In a folder, some personas may be newer than the revision. It is an error only if all are."""
     errors = []
-    for index, suite in enumerate(plan.suites):
+    for index, suite in enumerate(tracked(plan.suites, "Reading revisions")):
         try:
             document = _document_at(suite.reader, reference)
         except PersonaError as error:

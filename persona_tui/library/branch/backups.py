@@ -7,6 +7,7 @@ from persona_tui.library import discovery
 from persona_tui.library.branch.comparison import not_reviewed
 from persona_tui.library.branch.document_changes import why_unread
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.progress import tracked
 from persona_tui.review.flag_groups import grouped
 from persona_tui.review.flags import flags_between
 from persona_tui.review.report import FileChange, Review
@@ -31,7 +32,7 @@ def review_backups(path: Path, start: str | None, end: str | None) -> Review:
         problem = f"outside git, --from and --to are for one persona, and this has {len(files)}"
         raise PersonaError(problem, "give the path of one", path=path)
     folder = path if path.is_dir() else path.parent
-    changes = [_change(file, _name_in(folder, file), start, end) for file in files]
+    changes = [_change(file, _name_in(folder, file), start, end) for file in tracked(files, "Reviewing")]
     unexamined = [_name_in(folder, file) for file in personas if file not in files]
     if start is None:
         start = _backups(files[0])[0].name if len(files) == 1 else "the oldest backups"

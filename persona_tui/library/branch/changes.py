@@ -1,6 +1,6 @@
 """Accounting for every path at which two snapshots differ."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 
 from persona_tui.formats.base import FileKind
@@ -15,20 +15,16 @@ from persona_tui.library.branch.own_settings import is_own_settings
 from persona_tui.library.branch.pairs import Pair, changed_pairs
 from persona_tui.library.branch.plain_changes import plain_change
 from persona_tui.library.branch.renames import with_renames
+from persona_tui.model.progress import tracked
 from persona_tui.review.flag_groups import grouped
 from persona_tui.review.flag_types import FlagKind
 from persona_tui.review.report import FileChange
 
-OnProgress = Callable[[int, int], None]
-"""Is told how many of the files that a format reads are done, and how many there are."""
 
-
-def changes_in(
-    comparison: Comparison, on_progress: OnProgress | None = None
-) -> tuple[list[FileChange], list[str]]:
+def changes_in(comparison: Comparison) -> tuple[list[FileChange], list[str]]:
     """Return the reviewed changes, and the paths of the other changed files in the review's scope."""
     pairs = with_renames(list(changed_pairs(comparison)))
-    changes, examined, wanted = _each_change(comparison, pairs, on_progress)
+    changes, examined, wanted = _each_change(comparison, pairs)
     follower = RuleFollower(comparison, {pair.old_path: pair.path for pair in pairs})
     losses = loss_flags(comparison, changes, follower)
     reviewed = []
@@ -53,16 +49,12 @@ def changes_in(
     return _without_repeats(comparison, reviewed), unexamined
 
 
-def _each_change(
-    comparison: Comparison, pairs: list[Pair], on_progress: OnProgress | None
-) -> tuple[list[FileChange], set[str], set[str]]:
+def _each_change(comparison: Comparison, pairs: list[Pair]) -> tuple[list[FileChange], set[str], set[str]]:
     """Return the changes, the paths that they account for, and the names of those that were asked for."""
     changes = []
     examined: set[str] = set()
     wanted = set()
-    for done, pair in enumerate(pairs):
-        if on_progress:
-            on_progress(done, len(pairs))
+    for pair in tracked(pairs, "Reviewing"):
         document = pair.new or pair.old
         is_wanted = any(_was_asked_for(comparison, path) for path in pair.files)
         if not is_wanted and document and document.format.is_persona:

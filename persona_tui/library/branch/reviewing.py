@@ -7,7 +7,7 @@ from pathlib import Path
 from persona_tui.formats.stored.names import may_load_from
 from persona_tui.formats.stored.tree import joined
 from persona_tui.library.branch.bases import main_being_merged, merge_base, require_commit
-from persona_tui.library.branch.changes import OnProgress, changes_in
+from persona_tui.library.branch.changes import changes_in
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.deciding import commit_trailers, decided
 from persona_tui.library.branch.merging import merged_entries
@@ -21,9 +21,7 @@ from persona_tui.store.history import git
 from persona_tui.store.history.git_trees import commit_entries, working_entries
 
 
-def review(
-    path: Path, start: str | None = None, end: str | None = None, on_progress: OnProgress | None = None
-) -> Review:
+def review(path: Path, start: str | None = None, end: str | None = None) -> Review:
     """Compare the merge base of `start`, or else HEAD, with `end`, or else the working tree."""
     path = _without_outer_links(path)
     folder = _nearest_real_folder(path)
@@ -42,7 +40,7 @@ def review(
     is_known = any(scope.path in side.paths or side.paths_under(scope.path) for side in (old, new))
     if not is_known and not path.exists():
         raise PersonaError("there is no such file or folder", "check the path", path=path)
-    changes, unexamined = changes_in(Comparison(old, new, scope), on_progress)
+    changes, unexamined = changes_in(Comparison(old, new, scope))
     result = _in_order(Review(start, end or WORKING_TREE, changes, unexamined))
     return decided(result, old, commit_trailers(root, base, end_commit))
 

@@ -36,6 +36,7 @@ from persona_tui.ui.branch_review.putting_back import put_back, reversible_parts
 from persona_tui.ui.branch_review.title import ReviewTitle, end_name
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.progress import showing_progress
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.labels import framed, plain, set_subtitle
@@ -48,7 +49,6 @@ from persona_tui.ui.widgets.workers import (
     wait_for_workers,
 )
 
-_PROGRESS_SECONDS = 0.2
 _FRAME_TITLE_MARGINS = 6
 _INLINE_SIZE_FACTOR = 4  # A diff is made once for each file, so a longer one can be made inline.
 
@@ -149,18 +149,12 @@ class ReviewPane(Pane):
     async def _load(self) -> None:
         status = self._status
 
-        def count(done: int, total: int) -> None:
-            nonlocal status
-            status = f"Reviewing… {done:,} of {total:,}"
-
-        timer = self.set_interval(_PROGRESS_SECONDS, lambda: self._set_status(status))
         try:
-            progress = await run_in_daemon_thread(lambda: load_progress(self._target(), count))
+            with showing_progress(self, lambda text: self._set_status(text or status)):
+                progress = await run_in_daemon_thread(lambda: load_progress(self._target()))
         except PersonaError as error:
             self._show_failure(error)
             return
-        finally:
-            timer.stop()
         if earlier := self.state.reviews.get(progress.root):
             progress.notes = earlier.notes  # They may have changed while the review was loading.
         elif progress.notes.is_damaged:

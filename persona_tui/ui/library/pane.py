@@ -22,6 +22,7 @@ from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
 from persona_tui.library.search import Query
 from persona_tui.library.skipped import describe_skipped, skipped_files
+from persona_tui.model.progress import tracked
 from persona_tui.model.text import counted
 from persona_tui.review.sides import View, side
 from persona_tui.store.kept_drafts import drafted_paths
@@ -41,6 +42,7 @@ from persona_tui.ui.library.sheet import is_shown_as_sheet, matching_line, sheet
 from persona_tui.ui.library.table import Headings, PersonaTable
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
+from persona_tui.ui.progress import showing_progress
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.cursor_list import CursorList
@@ -86,6 +88,7 @@ class LibraryPane(Pane):
         self.loader = LibraryLoader(self.state, every_kind=True)
         self._entries: dict[Path, LibraryEntry] = {}  # By real path.
         self._skip_reasons: dict[Path, str] = {}
+        self._progress = ""
         self._undoable_batches: list[list[Planned]] = []
         self._select_when_listed: Path | None = None
 
@@ -234,10 +237,12 @@ class LibraryPane(Pane):
         else:
             self.app.notify(_NO_SELECTION, severity="warning")
             return
-        entries = await asyncio.to_thread(_fully_read, entries)
+        with showing_progress(self, self._show_progress):
+            entries = await asyncio.to_thread(_fully_read, entries)
         change = await choose_change(self.app, entries)
         if isinstance(change, BatchEdit):
-            saved = await batch_flows.edit_many(self.app, entries, change)
+            with showing_progress(self, self._show_progress):
+                saved = await batch_flows.edit_many(self.app, entries, change)
             if saved:
                 self._undoable_batches.append(saved)
                 self._reload()
@@ -247,9 +252,17 @@ class LibraryPane(Pane):
     async def _undo_batch(self) -> None:
         from persona_tui.ui.library import batch_flows
 
-        if self._undoable_batches and await batch_flows.undo_many(self.app, self._undoable_batches[-1]):
+        if not self._undoable_batches:
+            return
+        with showing_progress(self, self._show_progress):
+            is_undone = await batch_flows.undo_many(self.app, self._undoable_batches[-1])
+        if is_undone:
             self._undoable_batches.pop()
             self._reload()
+
+    def _show_progress(self, text: str) -> None:
+        self._progress = text
+        self.finder.border_subtitle = self._list_subtitle()
 
     async def _open(self, app: BaseApp, entry: LibraryEntry, screen: ScreenId) -> None:
         match = matching_line(entry, self.search_box.value)
@@ -381,7 +394,8 @@ class LibraryPane(Pane):
     def _list_title(self, changed_paths: set[Path]) -> str:
         title = self._count_text()
         if self.loader.is_loading:
-            return f"{title} · reading…"
+            read_count = sum(entry.is_read for entry in self._entries.values())
+            return f"{title} · reading… {read_count / max(len(self._entries), 1):.0%}"
         if changed_count := len(changed_paths & self._entries.keys()):
             return f"{title} · {changed_count:,} changed"
         return title
@@ -397,6 +411,8 @@ class LibraryPane(Pane):
         return all_files
 
     def _list_subtitle(self) -> str:
+        if self._progress:
+            return self._progress
         notes = []
         if self.list.marked:
             notes.append(f"{len(self.list.marked):,} marked")
@@ -496,7 +512,7 @@ def _row_of(entry: LibraryEntry | None, hits: Sequence[SearchHit]) -> int:
 def _fully_read(entries: Sequence[LibraryEntry]) -> list[LibraryEntry]:
     """Read those that the loader has not reached, which would otherwise count as broken."""
     read_entries = []
-    for entry in entries:
+    for entry in tracked(entries, "Reading"):
         if entry.is_read:
             read_entries.append(entry)
         else:
