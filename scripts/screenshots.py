@@ -16,7 +16,7 @@ from PIL import Image
 
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library.create_edited import create_edited
-from persona_tui.library.demo.setup import demo_library
+from tests.sample_library import sample_library
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.ui.tour.app import DemoApp
@@ -170,7 +170,7 @@ def main() -> None:
     output.mkdir(parents=True, exist_ok=True)
     os.environ.pop("NO_COLOR", None)
     for draw in (draw_recording, draw_screens, draw_chat, draw_review, draw_tour):
-        with demo_library() as library:
+        with sample_library() as library:
             prepare_library(library)
             asyncio.run(draw(library, output))
 

@@ -35,6 +35,8 @@ class TurnReply:
     warnings: tuple[str, ...] = ()
     problem: str = ""
     """Why the text is incomplete."""
+    is_example: bool = False
+    """Whether it is a written text that stands in for a model's. That is never stored."""
 
 
 class StoredConversation(NamedTuple):
@@ -65,6 +67,8 @@ def keep_conversation(persona: Path, conversation: StoredConversation) -> None:
     for reply in reversed(conversation.replies):
         if reply.messages != turns[: len(reply.messages)]:
             continue  # Its turn has been edited or removed.
+        if reply.is_example:
+            continue
         record = _record_of(reply)
         size += len(json.dumps(record))
         if size > MAX_REPLY_BYTES:
@@ -77,6 +81,7 @@ def keep_conversation(persona: Path, conversation: StoredConversation) -> None:
 
 def _record_of(reply: TurnReply) -> dict[str, Any]:
     record = asdict(reply)
+    del record["is_example"]
     record["turn"] = len(record.pop("messages"))
     record["text"] = masked(reply.text)
     record["lore"] = [masked(name) for name in reply.lore]

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from persona_tui.library.demo.setup import demo_library
+from tests.sample_library import sample_library
 from persona_tui.store.settings import change_settings
 from tests.chat.stand_in import FAILURES, SILENT, StandIn, fails, refusing, says
 from tests.store.samples import BASTION, PROSE, files_in, sample, workspace, write
@@ -182,7 +182,7 @@ def test_the_key_goes_to_its_own_server_and_is_never_shown_or_stored(
 
 def test_the_demo_has_its_story_and_leaves_no_trace(cli, home):
     before = dict(os.environ), os.getcwd()  # noqa: PTH109
-    with demo_library() as library:
+    with sample_library() as library:
         assert len(cli("list", "--dir", library, "--json").json) == 4
         ada = library / "personas/ada"
         assert len(cli("history", ada, "--json").json) > 3 and cli("check", library).code == 0

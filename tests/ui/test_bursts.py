@@ -11,7 +11,7 @@ from textual.widgets import Input, LoadingIndicator
 
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
-from persona_tui.library.demo.setup import demo_library
+from tests.sample_library import sample_library
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
@@ -153,7 +153,7 @@ def random_burst(chance, size):
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_random_input_causes_no_crash_and_loses_no_draft(seed, monkeypatch):
     chance, size, seen = random.Random(seed), SIZES[seed % len(SIZES)], set()
-    with demo_library() as folder:
+    with sample_library() as folder:
         async with browsing(folder, size) as user:
             monkeypatch.setattr(user.app, "exit", lambda: None)  # The footer and the palette can quit.
             monkeypatch.setattr("persona_tui.ui.state.Session.discard_autosave", lambda _: None)

@@ -1,1 +1,1 @@
-"""The demo's throwaway personas."""
+"""The demo's persona, its story and its throwaway home folder."""

@@ -215,8 +215,8 @@ class ComparePane(Pane):
             try:
                 if is_pair:
                     pair = await asyncio.to_thread(look_up_shaping_pair)
-                    explanation = pair.explanation(draft.format.fields, self.table.size)
-                    self.table.show(pair.content, self._pair_notes(pair), explanation)
+                    explanations = pair.explanations(draft.format.fields, self.table.size.width)
+                    self.table.show(pair.content, self._pair_notes(pair), explanations)
                 else:
                     self.table.show(await asyncio.to_thread(look_up), self._notes(bool(trials)))
             except PersonaError as error:

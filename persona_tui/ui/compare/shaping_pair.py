@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from textual.geometry import Size
-
 from persona_tui.behavior.labels import Guideline
 from persona_tui.library.asking import Speaker
 from persona_tui.library.compared_versions import Heading
@@ -21,7 +19,6 @@ from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.rows import Row, text_row
 
 _HEADINGS = (Heading("Without shaping"), Heading("With shaping"))
-_ROOMY_HEIGHT = 35  # Enough for an example, large labels and the list of samples.
 _OTHER_GUIDELINES = "This sample's written examples are for other labels or guidelines than these."
 
 
@@ -35,21 +32,28 @@ class ShapingPair:
     """The sample's index, if the message is one and there is no server."""
     has_examples: bool
 
-    def explanation(self, fields: Sequence[Field], size: Size) -> list[Row]:
-        """Return the rows that go under the replies."""
-        is_roomy = self.has_examples and size.height >= _ROOMY_HEIGHT
-        rows = [text_row("")]
+    def explanations(self, fields: Sequence[Field], width: int) -> list[list[Row]]:
+        """Return the rows that can go under the replies, from the tallest form to the shortest."""
+        gap = [text_row("")]
+        warnings = []
         if self.sample is not None and not self.has_examples:
-            rows.append(text_row(_OTHER_GUIDELINES, "warning", MARGIN))
-        rows += large_label_rows(self.analysis) if is_roomy else [labels_row(self.analysis)]
+            warnings.append(text_row(_OTHER_GUIDELINES, "warning", MARGIN))
         heading = "Shaping adds these guidelines" if self.added else "Shaping adds no guideline"
-        rows.append(text_row(f"{heading}, and cleans the reply.", "muted", MARGIN))
+        guidelines = [text_row(f"{heading}, and cleans the reply.", "muted", MARGIN)]
         for row in guideline_rows(self.added, self.added, fields):
-            rows.append(Row([Cell(width=1), *row.cells]))
-        if is_roomy:
-            rows.append(text_row(""))
-            rows += [Row(row.cells) for row in sample_rows(self.sample, size.width - 1)]
-        return rows
+            guidelines.append(Row([Cell(width=1), *row.cells]))
+        large = [*gap, *warnings, *large_label_rows(self.analysis), *guidelines]
+        small = [*warnings, labels_row(self.analysis), *guidelines]
+        current = sample_index(self.analysis.conversation.messages)
+        sample_list = [Row(row.cells) for row in sample_rows(current, width - 1)]
+        return [
+            [*large, *gap, *sample_list],
+            [*large, *sample_list],
+            large,
+            [*gap, *small, *gap, *sample_list],
+            [*gap, *small],
+            small,
+        ]
 
 
 def look_up_pair(lookup: ReplyLookup, unshaped: Speaker, shaped: Speaker, trial: Trial) -> ShapingPair:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from persona_tui.behavior.labels import Cleaning, Guideline, Verdict
+from persona_tui.behavior.labels import DEFAULT_INTENT, INTENTS, TONES, URGENCIES, Cleaning, Guideline, Verdict
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted
 from persona_tui.ui.playground.analysis import DEFAULT, MAX_QUOTE_CHARACTERS, SET_BY_HAND, MessageAnalysis
@@ -64,6 +64,14 @@ def _evidence(verdict: Verdict, role: str, last_message: int = 0) -> list[Piece]
     if verdict.reason:
         return [*pieces, (verdict.reason, "")]
     return pieces[:-1]  # Without the last space.
+
+
+def possible_label_rows() -> list[Row]:
+    intents = dict.fromkeys([*INTENTS, DEFAULT_INTENT])
+    rows = []
+    for kind, labels in (("tone", TONES), ("intent", intents), ("urgency", URGENCIES)):
+        rows.append(_reason_row(kind, [(" · ".join(labels), "faint")]))
+    return rows
 
 
 def labels_row(analysis: MessageAnalysis) -> Row:

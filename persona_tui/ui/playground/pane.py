@@ -21,9 +21,10 @@ from persona_tui.ui.pane import Pane
 from persona_tui.ui.playground.analysis import MessageAnalysis
 from persona_tui.ui.playground.boxes import MessageBox
 from persona_tui.ui.playground.context_panel import ContextOverridden, ContextPanel
-from persona_tui.ui.playground.explanations import guideline_rows, reason_rows
+from persona_tui.ui.playground.explanations import guideline_rows, possible_label_rows, reason_rows
 from persona_tui.ui.playground.keeping import keep_as_scenario
 from persona_tui.ui.playground.label import Label, LabelGroup
+from persona_tui.ui.playground.prompt_view import PromptView
 from persona_tui.ui.playground.reply_panel import ReplyPanel
 from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.playground.sample_list import SampleList
@@ -82,6 +83,7 @@ class PlaygroundPane(Pane):
         self.reply_panel = ReplyPanel()
         self.reply = self.reply_panel.box
         self.sample_list = framed(SampleList(), "Samples")
+        self.own_prompt = framed(PromptView(), "The persona's own prompt")
         self._next_sample = 0
         self._resumes_presenting = False
         self._shown_message = ""
@@ -101,8 +103,8 @@ class PlaygroundPane(Pane):
         self._current_view = DetailView.ADDED
         self._shown_tabs: object = None
         self.details = Vertical(*self._views.values(), id="details", classes="frame")
-        yield from (self.talk, LabelGroup(*self.labels, id="labels"), self.details, self.reply_panel)
-        yield self.sample_list
+        yield from (self.talk, LabelGroup(*self.labels, id="labels"), self.details)
+        yield from (self.own_prompt, self.reply_panel, self.sample_list)
 
     def on_mount(self) -> None:
         rules = self.session.rules
@@ -333,6 +335,7 @@ class PlaygroundPane(Pane):
             self.details.border_title = title
             for view, widget in self._views.items():
                 widget.display = view is self._current_view
+            self.details.set_class(self._current_view is DetailView.ADDED, "-guidelines")
         shaping = "shaping on: this is sent" if self.session.is_shaping else "shaping off: this is not sent"
         subtitles = {
             DetailView.ADDED: self.app.keymap.hint("app.shaping", shaping),
@@ -352,6 +355,7 @@ class PlaygroundPane(Pane):
             size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
             analyse = partial(MessageAnalysis.of, conversation, persona, rules)
             compute_by_size(self, "labels", analyse, self._show_analysis, size)
+        self.own_prompt.show_draft(self.session.draft)
         self.routing.update_routing()
         self.reply_panel.show()
         self._show_view()
@@ -409,7 +413,7 @@ class PlaygroundPane(Pane):
         if not analysis.labels:
             key = self.app.keymap.label("playground.sample")
             hint = f"Type a message to see its labels and what they add. {key} fills in a sample."
-            rows.insert(0, text_row(hint))
+            rows = [text_row(hint), *rows, *possible_label_rows()]
         elif not analysis.is_english:
             rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
         self.guidelines.show(rows or [text_row("Nothing, for this message.")])

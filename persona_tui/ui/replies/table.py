@@ -76,7 +76,7 @@ class ReplyTable(Vertical):
         self.cursor = Position(0, 0) if has_cursor else None
         self.run: ReplyRun | None = None
         self.notes: Sequence[Row] = ()  # Shown above the first message.
-        self.footnotes: Sequence[Row] = ()  # Shown below the last reply.
+        self.footnote_choices: Sequence[Sequence[Row]] = ()  # One is shown below the last reply.
         self.heading_view = TextView(classes="headings")
         self.heading_view.can_focus = False
         self.body = TextView(classes="replies")
@@ -90,10 +90,11 @@ class ReplyTable(Vertical):
     def columns_in_view(self) -> range:
         return self._table_layout().columns
 
-    def show(self, content: TableContent, notes: Sequence[Row] = (), footnotes: Sequence[Row] = ()) -> None:
+    def show(self, content: TableContent, notes: Sequence[Row] = (), footnote_choices: Sequence[Sequence[Row]] = ()) -> None:
+        """Of the footnotes, the first that fit under the whole replies are shown, or else the last."""
         self.content = content
         self.notes = notes
-        self.footnotes = footnotes
+        self.footnote_choices = footnote_choices
         self.redraw()
 
     def move_to(self, row: int, column: int) -> None:
@@ -128,11 +129,26 @@ class ReplyTable(Vertical):
             return
         heading_rows = layout.heading_rows(content.headings)
         self.heading_view.show(heading_rows)
+        texts = self._current_texts()
         height = None
+        footnotes: Sequence[Row] = ()
         if self.cursor:
-            height = self.size.height - height_of([*heading_rows, *self.notes, *self.footnotes], layout.width)
-        body_rows = layout.body_rows(content.trials, self._current_texts(), height)
-        self.body.show([*self.notes, *body_rows, *self.footnotes])
+            height = self.size.height - height_of([*heading_rows, *self.notes], layout.width)
+            footnotes = self._chosen_footnotes(layout, texts, height)
+            height -= height_of(footnotes, layout.width)
+        body_rows = layout.body_rows(content.trials, texts, height)
+        self.body.show([*self.notes, *body_rows, *footnotes])
+
+    def _chosen_footnotes(
+        self, layout: TableLayout, texts: Sequence[Sequence[CellText]], height: int
+    ) -> Sequence[Row]:
+        if not self.footnote_choices:
+            return ()
+        free_lines = height - len(layout.body_rows(self.content.trials, texts, height))
+        for footnotes in self.footnote_choices:
+            if height_of(footnotes, layout.width) <= free_lines:
+                return footnotes
+        return self.footnote_choices[-1]
 
     def on_resize(self) -> None:
         self.redraw()

@@ -24,7 +24,7 @@ from persona_tui.ui.widgets.workers import start_worker, wait_for_workers
 MAX_UNCONFIRMED_REQUESTS = 10
 LOOKUP_GROUP = "lookup"
 """The group of the workers that fill a table."""
-_WORKER_GROUP = "replies"
+ASKING_GROUP = "replies"
 
 
 def current_trials(app: BaseApp) -> list[Trial]:
@@ -141,7 +141,7 @@ class TableAsker:
         run = self.table.run
         if run is None:
             return False
-        self.table.workers.cancel_group(self.table, _WORKER_GROUP)
+        self.table.workers.cancel_group(self.table, ASKING_GROUP)
         self.table.run = None
         self._show_progress()
         return True
@@ -171,7 +171,7 @@ class TableAsker:
                     self._show_progress()
 
         self.table.run = run
-        start_worker(self.table, _WORKER_GROUP, work, exclusive=True)
+        start_worker(self.table, ASKING_GROUP, work, exclusive=True)
 
     def _show_progress(self) -> None:
         self.table.redraw()

@@ -28,13 +28,14 @@ from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.workers import start_worker
 
 WORKER_GROUP = "reply"
+KEEPING_GROUP = "keep-reply"
 _TYPING_SECONDS = 0.4
 
 
 def last_reply(session: Session) -> LiveReply | None:
     """Return the reply to the last turn as one that has ended, such as one from the last run."""
     reply = chosen_reply(session, sent_messages(session.conversation))
-    if reply is None:
+    if reply is None or reply.is_example:
         return None
     problem = PersonaError(reply.problem) if reply.problem else None
     result = Reply(reply.text, problem=problem, warnings=reply.warnings, model=reply.model)
@@ -132,7 +133,7 @@ class _Asker:
                 reply = replace(stream.result.reply, model=stream.result.model)
                 request = stream.prepared.request
             if self.app.is_running:  # A worker of its own also keeps a reply that was stopped.
-                start_worker(self.app, "keep-reply", partial(self._finish, live, reply, request))
+                start_worker(self.app, KEEPING_GROUP, partial(self._finish, live, reply, request))
 
     def _is_typing(self) -> bool:
         return time.monotonic() - self.app.state.last_key_time < _TYPING_SECONDS

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.store.conversations import TurnReply
 from persona_tui.ui.replies.markdown import markdown_cells
+from persona_tui.ui.replies.reply_text import EXAMPLE_ORIGIN
 from persona_tui.ui.widgets.cells import Cell, Piece
 from persona_tui.ui.widgets.rows import Row
 from persona_tui.ui.widgets.wrapping import clipped
@@ -77,6 +78,8 @@ def _spoken(name: str, text: str) -> list[Cell]:
 
 
 def _reply_notes(name: str, reply: TurnReply) -> list[Cell]:
+    if reply.is_example:
+        return [Cell(EXAMPLE_ORIGIN, (), "warning", _gutter(name, ""))]
     facts = [reply.model]
     if reply.variant is not None:
         facts.append(f"variant {reply.variant}")

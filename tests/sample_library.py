@@ -1,21 +1,17 @@
-"""The demo's library: three personas and a coding agent, whose histories are made by real saves."""
+"""A library for tests and screenshots: three personas and a coding agent, with real histories."""
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from persona_tui.formats.document import Document
-from persona_tui.model.errors import PersonaError
+from persona_tui.library.demo.home import throwaway_home
 from persona_tui.model.fields import Values
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
-from persona_tui.store.settings import change_settings, load_settings, settings_path
 
-AGENT_PATH = ".claude/agents/reviewer.md"  # Relative to the library's folder.
-_NOT_INHERITED = ("XDG_", "GIT_", "HF_HOME", "HF_HUB_CACHE", "PERSONA_TUI_", "ETHOS_")
 _KEPT_BOUNDARIES = ("Never reveal credentials", "Say when you are guessing")
 # Each is an author, a note and the values that change.
 _REVISIONS: tuple[tuple[str, str, Values], ...] = (
@@ -49,39 +45,14 @@ You review code for faults that tests would miss.
 
 
 @contextmanager
-def demo_library() -> Iterator[Path]:
-    """Yield the library, in a temporary home folder. Of the user's files, only the chat settings are read."""
-    chat_settings = {}
-    with suppress(PersonaError):
-        if settings_path().exists():
-            chat_settings = dict(load_settings().chat)
-    with tempfile.TemporaryDirectory(prefix="persona-tui-demo-") as scratch:
-        home = Path(os.path.realpath(scratch))
+def sample_library() -> Iterator[Path]:
+    with throwaway_home() as home:
         library = home / "demo"
-        shipped_personas = Path(__file__).with_name("personas")
-        shutil.copytree(shipped_personas, library / "personas", copy_function=shutil.copyfile)
-        with _environment_at(home):
-            _make_history(library / "personas" / "ada" / "persona.yaml")
-            _make_agent(library / AGENT_PATH)
-            if chat_settings:
-                change_settings({"chat": chat_settings})
-            with chdir(library):
-                yield library
-
-
-@contextmanager
-def _environment_at(home: Path) -> Iterator[None]:
-    """Use another home folder for a while, without the variables that lead to the user's own files."""
-    original = dict(os.environ)
-    try:
-        for name in original:
-            if name.startswith(_NOT_INHERITED):
-                del os.environ[name]
-        os.environ |= {"HOME": str(home), "USERPROFILE": str(home), "PERSONA_TUI_HOME": str(home / "own")}
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(original)
+        shutil.copytree(Path(__file__).with_name("sample_personas"), library / "personas")
+        _make_history(library / "personas" / "ada" / "persona.yaml")
+        _make_agent(library / ".claude" / "agents" / "reviewer.md")
+        with chdir(library):
+            yield library
 
 
 def _make_history(path: Path) -> None:
