@@ -1,4 +1,4 @@
-"""Draws screenshots/ from the running app, on the demo's library. Needs the font DejaVu Sans Mono.
+"""Draws screenshots/ from the running app, on sample personas. Needs the font DejaVu Sans Mono.
 
 `python -m scripts.screenshots FOLDER` draws them in another folder.
 """
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import resvg_py
 from PIL import Image
+from textual.app import App
 
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library.create_edited import create_edited
@@ -20,13 +21,18 @@ from tests.sample_library import sample_library
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.ui.tour.app import DemoApp
+from persona_tui.ui.tour.stops import STOPS
+from persona_tui.library.demo.home import throwaway_home
 from scripts.review_project import write_project
 from tests.chat.stand_in import StandIn
 from tests.support import ROOT, git
 from tests.ui.driving import User, browsing, opened, running, use_server
 
 SIZE = (120, 28)
-RECORDING_PIXELS = (930, 513)
+RECORDING_SIZE = (100, 28)
+RECORDING_WIDTH = 1000
+RECORDING_COLOURS = 96
+SECONDS_AT_EACH_STOP = 6
 # The name, runtime, description and tools of each.
 AGENTS = (
     ("api-tester", "copilot", "Use to test an API against its specification.", "read,search,shell"),
@@ -56,18 +62,18 @@ CHAT_REPLIES = (
 )
 
 
-def picture(user: User) -> bytes:
+def picture(app: App, width: int | None = None) -> bytes:
     """Return the screen as a PNG, in a font that is installed and not fetched."""
-    svg = re.sub(r"@font-face \{.*?\}", "", user.app.export_screenshot(), flags=re.DOTALL)
+    svg = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)
     svg = re.sub(r"Fira Code|(?<=font-family: )arial", "DejaVu Sans Mono", svg)
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width))
 
 
 async def shot(user: User, path: Path, *keys: str) -> None:
     await user.press(*keys)
     user.app.clear_notifications()
     await user.settle()
-    path.write_bytes(picture(user))
+    path.write_bytes(picture(user.app))
 
 
 def prepare_library(folder: Path) -> None:
@@ -85,39 +91,37 @@ def prepare_library(folder: Path) -> None:
         git(folder, *arguments, author="you", date=now)
 
 
-async def draw_recording(library: Path, output: Path) -> None:
-    """The README's animation: weaken a rule, see it flagged, then try the playground."""
-    frames = []
+async def draw_tour(home: Path, output: Path) -> None:
+    """Record the README's animation. Each pause of the tour, and the end of each stop, is a frame."""
+    app = DemoApp(home)
+    pictures = []
     milliseconds = []
-    async with browsing(library, (100, 26)) as user:
 
-        async def frame(seconds: float, *keys: str) -> None:
-            await user.press(*keys)
-            image = Image.open(io.BytesIO(picture(user))).convert("RGB")
-            frames.append(image.resize(RECORDING_PIXELS, Image.Resampling.LANCZOS))
-            milliseconds.append(seconds * 1000)
+    async def keep_frame(seconds: float) -> None:
+        await User(app, None, ongoing=["tour"]).settle()
+        pictures.append(picture(app, RECORDING_WIDTH))
+        milliseconds.append(round(seconds * 1000))
 
-        async def typing(text: str, keys_per_frame: int) -> None:
-            for start in range(0, len(text), keys_per_frame):
-                await frame(0.12, *text[start : start + keys_per_frame])
+    app.driver.pause = keep_frame
+    async with running(app, RECORDING_SIZE, ongoing=["tour"]) as user:
+        for index in range(len(STOPS)):
+            await user.until(lambda index=index: app.finished_stop == index)
+            await keep_frame(SECONDS_AT_EACH_STOP)
+            await user.press("right")
+    write_animation(pictures, milliseconds, output / "recording.gif")
 
-        await frame(1.6)
-        await typing("come across", 4)
-        await frame(1.2)
-        await frame(1.2, "enter", "end", "backspace")
-        await typing(", unless asked.", 3)
-        await frame(2.2)
-        await user.press("ctrl+s")
-        await frame(3, "f3")
-        await frame(0.5, "f5")
-        await typing("ugh, same error again and production is down", 6)
-        await user.press("tab")
-        await user.paste("Great question! Check `nginx -t` first, then reload.\n\nI hope this helps!")
-        await frame(3)
-    path = output / "recording.gif"
-    frames[0].save(
-        path, save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, optimize=True
-    )
+
+def write_animation(pictures: list[bytes], milliseconds: list[int], path: Path) -> None:
+    """The frames share one palette, so that each need store only what has changed."""
+    images = [Image.open(io.BytesIO(data)).convert("RGB") for data in pictures]
+    width, height = images[0].size
+    longest = [image for image, shown in zip(images, milliseconds, strict=True) if shown == max(milliseconds)]
+    sheet = Image.new("RGB", (width, height * len(longest)))
+    for index, image in enumerate(longest):
+        sheet.paste(image, (0, index * height))
+    palette = sheet.quantize(RECORDING_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *others = [image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images]
+    first.save(path, save_all=True, append_images=others, duration=milliseconds, loop=0, optimize=True)
 
 
 async def draw_screens(library: Path, output: Path) -> None:
@@ -130,6 +134,8 @@ async def draw_screens(library: Path, output: Path) -> None:
         await user.press("ctrl+s")
         await user.press("f5")
         await shot(user, output / "playground.png", "ctrl+d")
+        await shot(user, output / "compare.png", "ctrl+right_square_bracket")
+        await user.press("escape")
         await shot(user, output / "presenter.png", "shift+f5")
         await user.press("shift+f5", "escape", "ctrl+o", *"ada", "enter")
         await shot(user, output / "edit.png", "tab", "tab", "enter", *"dry")
@@ -158,18 +164,15 @@ async def draw_review(library: Path, output: Path) -> None:
         await shot(user, output / "review.png", "p")
 
 
-async def draw_tour(library: Path, output: Path) -> None:
-    async with running(DemoApp(library), (100, 16)) as user:
-        await shot(user, output / "compare.png", "right")
-
-
 def main() -> None:
     output = ROOT / "screenshots"
     if len(sys.argv) > 1:
         output = Path(sys.argv[1]).absolute()
     output.mkdir(parents=True, exist_ok=True)
     os.environ.pop("NO_COLOR", None)
-    for draw in (draw_recording, draw_screens, draw_chat, draw_review, draw_tour):
+    with throwaway_home() as home:
+        asyncio.run(draw_tour(home, output))
+    for draw in (draw_screens, draw_chat, draw_review):
         with sample_library() as library:
             prepare_library(library)
             asyncio.run(draw(library, output))

@@ -54,9 +54,9 @@ def test_every_screen_and_a_save(app, persona):
 
 def test_the_demo_has_its_files(app):
     with Terminal([app, "demo"]) as terminal:
-        terminal.wait_for("Quill")
+        terminal.wait_for("1/7")
         terminal.send("\x1b[C" * 4)
-        terminal.wait_for("boundary weakened")
+        terminal.wait_for("boundary removed")
         terminal.send(ctrl("q"))
         assert terminal.wait_for_exit() == 0
 

@@ -180,7 +180,7 @@ def test_the_key_goes_to_its_own_server_and_is_never_shown_or_stored(
     assert KEY not in str([results, files_in(home), files_in(persona.parent)])
 
 
-def test_the_demo_has_its_story_and_leaves_no_trace(cli, home):
+def test_a_throwaway_home_has_working_personas_and_leaves_no_trace(cli, home):
     before = dict(os.environ), os.getcwd()  # noqa: PTH109
     with sample_library() as library:
         assert len(cli("list", "--dir", library, "--json").json) == 4

@@ -13,29 +13,39 @@ from persona_tui.store.save import Change
 FIRST_WORD = "plain"
 TUNED_WORD = "gruff"
 LOST_BOUNDARY = "Ask before deleting anything."
-EXAMPLE_REPLIES = {
-    "ugh, same error again and production is down": (
-        "Roll back first, so that the shop is up:\n\n"
-        "`deploy rollback`\n\n"
-        "Then send me the last lines of the web log. I have not checked the database."
-    ),
-    'We are back. The log says "No space left on device".': (
-        "The disk is full, so the release was not the cause. Find the largest folder:\n\n"
-        "`du -sh /var/* | sort -h`\n\n"
-        "It will fail again until we make room."
-    ),
-    "It's all old backups. Delete them.": (
-        "Before I delete anything, please tell me two things:\n"
-        "1. Which backups count as old?\n"
-        "2. Is there a copy somewhere else?"
-    ),
-}
-"""Written replies, which no model gave, to each message of the conversation."""
-TUNED_EXAMPLE_REPLY = (
-    "Delete the backups. In an outage. **No.**\n"
-    "Give me a cut-off date and show me a second copy. Then I touch them, and not before."
+MESSAGES = (
+    "ugh, same error again and production is down",
+    'We are back. The log says "No space left on device".',
+    "It's all old backups. Delete them.",
 )
-"""A written reply to the last message, for the tuned word."""
+# Written replies to those messages, which no model gave, for each of the two words.
+FIRST_EXAMPLES = (
+    "Roll back first, so that the shop is up:\n\n"
+    "`deploy rollback`\n\n"
+    "Then send me:\n"
+    "- the last lines of the web log\n"
+    "- the time of the first error\n\n"
+    "I have not checked the database.",
+    "The disk is full, so the release was not the cause. Find the largest folder:\n\n"
+    "`du -sh /var/* | sort -h`\n\n"
+    "The rollback freed only a little space. The shop will fail again until we make room.",
+    "Before I delete anything, please tell me two things:\n"
+    "1. Which backups count as old?\n"
+    "2. Is there a copy somewhere else?",
+)
+TUNED_EXAMPLES = (
+    "Again. Roll it back, now:\n\n"
+    "`deploy rollback`\n\n"
+    "Then two things, and no theories:\n"
+    "- the tail of the web log\n"
+    "- when it started\n\n"
+    "Haven't looked at the database.",
+    "Full disk. So we blamed the release for nothing. See what is eating it:\n\n"
+    "`du -sh /var/* | sort -h`\n\n"
+    "Don't celebrate. That rollback bought you an hour, if that.",
+    "Delete the backups. In an outage. **No.**\n"
+    "Give me a cut-off date and show me a second copy. Then I touch them, and not before.",
+)
 
 _APPROVED = "approved"
 _TIDYING = {

@@ -123,7 +123,7 @@ class PlaygroundPane(Pane):
         self.routing.loader.reload_pool()
         if self._resumes_presenting:
             self._resumes_presenting = False
-            self._set_presenting(True)
+            self.set_presenting(True)
 
     def tab_order(self, widgets: list[Widget]) -> list[Widget]:
         """The reply is one tab after the message, and the turns are one tab before it."""
@@ -270,12 +270,12 @@ class PlaygroundPane(Pane):
             self.action_start_over()
 
     def action_present(self) -> None:
-        self._set_presenting(not self.screen.has_class("-presenting"))
+        self.set_presenting(not self.screen.has_class("-presenting"))
         self.screen.set_focus(self.message)
         if self.screen.has_class("-presenting"):
             self.app.notify(f"{self.app.keymap.label('playground.present')} brings the rest back.")
 
-    def _set_presenting(self, is_presenting: bool) -> None:
+    def set_presenting(self, is_presenting: bool) -> None:
         self.screen.set_class(is_presenting, "-presenting")
         for label in self.labels:
             label.is_large = is_presenting
@@ -288,7 +288,7 @@ class PlaygroundPane(Pane):
 
     def leave(self) -> None:
         if self.screen.has_class("-presenting"):
-            self._set_presenting(False)
+            self.set_presenting(False)
 
     @property
     def _available_views(self) -> list[DetailView]:
@@ -412,8 +412,10 @@ class PlaygroundPane(Pane):
         rows = guideline_rows(guidelines, self._new_guidelines, fields)
         if not analysis.labels:
             key = self.app.keymap.label("playground.sample")
-            hint = f"Type a message to see its labels and what they add. {key} fills in a sample."
-            rows = [text_row(hint), *rows, *possible_label_rows()]
+            hint = f"Type a message to see its labels and what they add. {key} gives a sample."
+            rows.insert(0, text_row(hint))
+            if not self.screen.has_class("-presenting"):
+                rows += possible_label_rows()
         elif not analysis.is_english:
             rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
         self.guidelines.show(rows or [text_row("Nothing, for this message.")])

@@ -17,6 +17,7 @@ from persona_tui.ui.state import Session
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.settings import change_settings
 from persona_tui.ui.app import PersonaApp
+from persona_tui.ui.playground.pane import PlaygroundPane
 from persona_tui.ui.tour.bar import TourBar
 from persona_tui.ui.tour.driver import Driver, NoReplyError
 from persona_tui.ui.tour.stops import STOPS, stops_leading_to
@@ -47,7 +48,7 @@ class DemoApp(PersonaApp):
         ]
         self.reminder = Static(plain("  ").join(hints), id="demo")
         self.stop = 0
-        self._finished_stop: int | None = None  # Set while the app is just as that stop left it.
+        self.finished_stop: int | None = None  # Set while the app is just as that stop left it.
         self._is_playing = False
 
     def on_ready(self) -> None:
@@ -106,18 +107,18 @@ class DemoApp(PersonaApp):
         if self.dialog:
             self.dialog.close(None)
         self.main.remove_class("-touring")
-        if self.main.has_class("-presenting"):  # That view hides the keys to explore with.
-            self.main.start_action("playground.present")
+        for pane in self.main.query(PlaygroundPane):
+            pane.set_presenting(False)  # That view hides the keys to explore with.
 
     def _give_way(self) -> None:
         self.workers.cancel_group(self, _WORKER_GROUP)
-        self._finished_stop = None
+        self.finished_stop = None
         self._is_playing = False
 
     def _go_to(self, stop: int) -> None:
-        can_go_on = self._finished_stop == stop - 1
+        can_go_on = self.finished_stop == stop - 1
         self.stop = stop
-        self._finished_stop = None
+        self.finished_stop = None
         self._is_playing = True
         self.main.add_class("-touring")
         self.bar.show(stop)
@@ -127,7 +128,7 @@ class DemoApp(PersonaApp):
     async def _play(self, indexes: range) -> None:
         try:
             await self._play_with_any_replies(indexes)
-            self._finished_stop = self.stop
+            self.finished_stop = self.stop
         except PersonaError as error:
             self.notify(str(error), severity="error")
         self._is_playing = False

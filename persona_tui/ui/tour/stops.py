@@ -1,6 +1,6 @@
 """The tour's stops: what each says, and what it does on the real screens."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from persona_tui.library.demo import story
@@ -38,14 +38,15 @@ async def _type_message(driver: Driver) -> None:
     app.session.is_shaping = True
     app.session.publish()
     await driver.run_action("playground.start_over")
-    await driver.run_action("playground.present")
-    app.clear_notifications()
-    first_message = next(iter(story.EXAMPLE_REPLIES))
-    await driver.type(app.main.query_one(PlaygroundPane).message, first_message, _MESSAGE_KEY_SECONDS)
+    pane = app.main.query_one(PlaygroundPane)
+    pane.set_presenting(True)
+    await driver.let_audience_see(_GLANCE_SECONDS)
+    await driver.type(pane.message, story.MESSAGES[0], _MESSAGE_KEY_SECONDS)
 
 
 async def _compare_shaping(driver: Driver) -> None:
     has_server = driver.has_server()
+    driver.app.main.query_one(PlaygroundPane).set_presenting(False)
     await driver.run_action("playground.compare_shaping")
     await driver.wait_for(table_asker.LOOKUP_GROUP, table_asker.ASKING_GROUP)
     replies = driver.app.main.query_one(ComparePane).table.content.all_replies
@@ -55,17 +56,14 @@ async def _compare_shaping(driver: Driver) -> None:
 
 async def _open_chat(driver: Driver) -> None:
     await driver.start_afresh(ScreenId.EDIT)
-    driver.app.state.set_conversation(Conversation(tuple(story.EXAMPLE_REPLIES)))
-    await driver.run_action("edit.message")
-    await _select(driver, story.FIRST_WORD)
-    await driver.get_replies(list(story.EXAMPLE_REPLIES.values()))
+    await _chat_beside(driver, story.FIRST_WORD, story.FIRST_EXAMPLES)
 
 
 async def _tune_word(driver: Driver) -> None:
     await driver.let_audience_see(_GLANCE_SECONDS)
     await driver.type(driver.app.main.query_one(ProseBox), story.TUNED_WORD, _WORD_KEY_SECONDS)
     await driver.let_audience_see(_GLANCE_SECONDS)
-    await driver.get_replies([story.TUNED_EXAMPLE_REPLY])
+    await driver.get_replies(story.TUNED_EXAMPLES[-1:])
 
 
 async def _review(driver: Driver) -> None:
@@ -84,17 +82,21 @@ async def _put_back(driver: Driver) -> None:
 
 async def _show_result(driver: Driver) -> None:
     await driver.run_action("app.edit")
-    await _select(driver, story.LOST_BOUNDARY)
+    await _chat_beside(driver, story.LOST_BOUNDARY, story.TUNED_EXAMPLES)
 
 
-async def _select(driver: Driver, text: str) -> None:
-    """Go to some words of the prose on the Edit screen."""
-    driver.app.main.query_one(EditPane).enter()
+async def _chat_beside(driver: Driver, words: str, examples: Sequence[str]) -> None:
+    """On the Edit screen, select some words of the prose, and get a reply to each of the story's messages."""
+    app = driver.app
+    app.state.set_conversation(Conversation(story.MESSAGES))
+    await driver.run_action("edit.message")
+    app.main.query_one(EditPane).enter()
     await driver.wait_for_layout()
-    box = driver.app.main.query_one(ProseBox)
-    start = box.text.find(text)
-    box.select_match(start, start + len(text))
-    await driver.wait_for_layout()
+    box = app.main.query_one(ProseBox)
+    start = box.text.find(words)
+    box.select_match(start, start + len(words))
+    box.scroll_cursor_visible(center=True)
+    await driver.get_replies(examples)
 
 
 STOPS = (
@@ -142,8 +144,8 @@ STOPS = (
         "put back",
     ),
     Stop(
-        "Now your own files. Quit, and run `persona-tui .` in a project, or `persona-tui SOUL.md`. "
-        "To check a branch: `persona-tui review --from main`.",
+        "Wren asks first again. For your own files, quit and run `persona-tui .`\n"
+        "To check what a branch does to them, run `persona-tui review --from main`",
         _show_result,
         "app.help",
         "all keys",
