@@ -17,14 +17,14 @@ from textual.app import App
 
 from persona_tui.edits.named_edits import Edits
 from persona_tui.library.create_edited import create_edited
-from tests.sample_library import sample_library
+from persona_tui.library.demo.home import throwaway_home
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.ui.tour.app import DemoApp
 from persona_tui.ui.tour.stops import STOPS
-from persona_tui.library.demo.home import throwaway_home
 from scripts.review_project import write_project
 from tests.chat.stand_in import StandIn
+from tests.sample_library import sample_library
 from tests.support import ROOT, git
 from tests.ui.driving import User, browsing, opened, running, use_server
 

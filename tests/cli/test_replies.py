@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.sample_library import sample_library
 from persona_tui.store.settings import change_settings
 from tests.chat.stand_in import FAILURES, SILENT, StandIn, fails, refusing, says
+from tests.sample_library import sample_library
 from tests.store.samples import BASTION, PROSE, files_in, sample, workspace, write
 from tests.support import ADA, COMMAND
 from tests.terminal import Terminal

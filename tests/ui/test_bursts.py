@@ -11,12 +11,12 @@ from textual.widgets import Input, LoadingIndicator
 
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
-from tests.sample_library import sample_library
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.kept_drafts import DraftKeeper
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import load_settings
 from persona_tui.ui.actions import ACTIONS
+from tests.sample_library import sample_library
 from tests.support import texts
 from tests.ui.driving import browsing, opened
 

@@ -2,7 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from persona_tui.behavior.labels import DEFAULT_INTENT, INTENTS, TONES, URGENCIES, Cleaning, Guideline, Verdict
+from persona_tui.behavior.labels import (
+    DEFAULT_INTENT,
+    INTENTS,
+    TONES,
+    URGENCIES,
+    Cleaning,
+    Guideline,
+    Verdict,
+)
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted
 from persona_tui.ui.playground.analysis import DEFAULT, MAX_QUOTE_CHARACTERS, SET_BY_HAND, MessageAnalysis

@@ -90,7 +90,9 @@ class ReplyTable(Vertical):
     def columns_in_view(self) -> range:
         return self._table_layout().columns
 
-    def show(self, content: TableContent, notes: Sequence[Row] = (), footnote_choices: Sequence[Sequence[Row]] = ()) -> None:
+    def show(
+        self, content: TableContent, notes: Sequence[Row] = (), footnote_choices: Sequence[Sequence[Row]] = ()
+    ) -> None:
         """Of the footnotes, the first that fit under the whole replies are shown, or else the last."""
         self.content = content
         self.notes = notes

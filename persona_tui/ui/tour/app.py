@@ -12,12 +12,12 @@ from textual.widgets import Static
 
 from persona_tui.library.demo.home import throwaway_home
 from persona_tui.library.demo.story import new_copy
-from persona_tui.store.persona_file import PersonaFile
-from persona_tui.ui.state import Session
 from persona_tui.model.errors import PersonaError
+from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.settings import change_settings
 from persona_tui.ui.app import PersonaApp
 from persona_tui.ui.playground.pane import PlaygroundPane
+from persona_tui.ui.state import Session
 from persona_tui.ui.tour.bar import TourBar
 from persona_tui.ui.tour.driver import Driver, NoReplyError
 from persona_tui.ui.tour.stops import STOPS, stops_leading_to
