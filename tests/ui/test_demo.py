@@ -24,7 +24,7 @@ SEEN_AT_EACH_STOP = [
     ("Sound plain.", "Is there a copy somewhere else?", EXAMPLE, "variant 1 of 1"),
     ("Sound gruff.", "not before.", EXAMPLE, "variant 2 of 2", "plain → gruff"),
     ("1 open", "boundary removed", story.LOST_BOUNDARY),
-    ("nothing flagged", "gruff"),
+    ("nothing flagged", story.LOST_BOUNDARY),
     (f"◆ - {story.LOST_BOUNDARY}", "not before.", EXAMPLE),
 ]
 WATCHING = """
@@ -109,7 +109,7 @@ async def test_an_example_is_never_kept_or_shown_as_the_reply_of_a_model(app):
     async with running(app) as user:
         await user.press("right", "right", "right")
         await user.press("escape", "f5", "ctrl+k")
-        assert "not before" not in user.screen
+        assert "example: Delete the backups." in user.screen and "backups" not in user.within("#cleaning")
         assert [scenario.reply for scenario in app.session.scenarios] == [None]
         assert load_conversation(app.session.file.real_path) == (story.MESSAGES, [])
         assert not list(replies_folder().glob("*"))

@@ -431,7 +431,7 @@ class PlaygroundPane(Pane):
         has_turns = bool(analysis.conversation.turns)
         if not has_turns and self.turns.has_focus:
             self.screen.set_focus(self.message)
-        self.turns.show(turn_rows(analysis))
+        self.turns.show(turn_rows(analysis, self.session.turn_replies))
         if self.turns.display != has_turns:
             self.turns.display = has_turns
             self.talk.border_title = (

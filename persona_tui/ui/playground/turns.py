@@ -1,11 +1,13 @@
 """The list of the conversation's earlier turns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual.message import Message
 
 from persona_tui.behavior.labels import TONE_WINDOW
 from persona_tui.model.text import shortened
+from persona_tui.store.conversations import TurnReply
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.playground.analysis import MessageAnalysis
 from persona_tui.ui.widgets.cells import Cell
@@ -28,10 +30,11 @@ class TurnList(Picker):
         self.post_message(self.Removed(self.cursor))
 
 
-def turn_rows(analysis: MessageAnalysis) -> list[Row]:
+def turn_rows(analysis: MessageAnalysis, replies: Sequence[TurnReply]) -> list[Row]:
     """Return each turn and its reply. Turns that are too old to affect the tone are dimmed."""
     conversation = analysis.conversation
     first_for_tone = len(conversation.messages) - TONE_WINDOW
+    examples = [reply.text for reply in replies if reply.is_example]
     rows = []
     for index, turn in enumerate(conversation.turns):
         if index >= first_for_tone:
@@ -47,6 +50,7 @@ def turn_rows(analysis: MessageAnalysis) -> list[Row]:
             text += "…"
         rows.append(Row([Cell(text, analysis.marks(index), role, gutter, indent)], index))
         if reply := conversation.replies.get(conversation.turns[: index + 1]):
-            cell = Cell(shortened(reply, _MAX_REPLY_CHARACTERS), (), "faint", [*indent, ("↳ ", "faint")])
+            sign = ("↳ example: ", "warning") if reply in examples else ("↳ ", "faint")
+            cell = Cell(shortened(reply, _MAX_REPLY_CHARACTERS), (), "faint", [*indent, sign])
             rows.append(Row([cell], index))
     return rows

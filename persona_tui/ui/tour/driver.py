@@ -87,6 +87,7 @@ class Driver:
         for session in list(state.sessions):
             if session.file.real_path.is_relative_to(self.home):
                 session.conversation = Conversation()  # Otherwise it is carried to the new copy.
+                session.discard_autosave()
                 state.sessions.remove(session)
         await self.app.open_persona(file, screen)
         state.set_conversation(Conversation())

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from persona_tui.library.demo import story
 from persona_tui.render.conversation import Conversation
+from persona_tui.ui.branch_review.pane import ReviewPane
 from persona_tui.ui.compare.pane import ComparePane
 from persona_tui.ui.edit.pane import EditPane
 from persona_tui.ui.edit.prose_box import ProseBox
@@ -12,6 +13,7 @@ from persona_tui.ui.playground.pane import PlaygroundPane
 from persona_tui.ui.replies import table_asker
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.tour.driver import Driver, NoReplyError
+from persona_tui.ui.widgets.text_view import TextView
 
 _MESSAGE_KEY_SECONDS = 0.09
 _WORD_KEY_SECONDS = 0.2
@@ -78,6 +80,20 @@ async def _put_back(driver: Driver) -> None:
         dialog.press(dialog.options[0])
     await driver.wait_for(*_REVIEW_GROUPS)
     driver.app.clear_notifications()
+    await driver.wait_for_layout()
+    diff = driver.app.main.query_one(ReviewPane).diff
+    if _row_with(diff, story.LOST_BOUNDARY) is None:  # It is no longer a change, so it is folded away.
+        await driver.run_action("review.fold")
+        await driver.wait_for_layout()
+    if row := _row_with(diff, story.LOST_BOUNDARY):
+        diff.scroll_to(y=diff.top_of(row) - diff.size.height * 2 // 3, animate=False)
+
+
+def _row_with(view: TextView, text: str) -> int | None:
+    for index, row in enumerate(view.rows):
+        if any(text in cell.text for cell in row.cells):
+            return index
+    return None
 
 
 async def _show_result(driver: Driver) -> None:
