@@ -108,8 +108,9 @@ async def test_its_keys_work_while_a_stop_is_showing_a_dialog(app):
 async def test_an_example_is_never_kept_or_shown_as_the_reply_of_a_model(app):
     async with running(app) as user:
         await user.press("right", "right", "right")
-        await user.press("escape", "f5", "ctrl+k")
+        await user.press("escape", "f5")
         assert "example: Delete the backups." in user.screen and "backups" not in user.within("#cleaning")
+        await user.press("ctrl+k")
         assert [scenario.reply for scenario in app.session.scenarios] == [None]
         assert load_conversation(app.session.file.real_path) == (story.MESSAGES, [])
         assert not list(replies_folder().glob("*"))

@@ -19,6 +19,7 @@ from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.rows import Row, text_row
 
 _HEADINGS = (Heading("Without shaping"), Heading("With shaping"))
+_MIN_WIDTH_FOR_LARGE_LABELS = 90
 _OTHER_GUIDELINES = "This sample's written examples are for other labels or guidelines than these."
 
 
@@ -46,14 +47,10 @@ class ShapingPair:
         small = [*warnings, labels_row(self.analysis), *guidelines]
         current = sample_index(self.analysis.conversation.messages)
         sample_list = [Row(row.cells) for row in sample_rows(current, width - 1)]
-        return [
-            [*large, *gap, *sample_list],
-            [*large, *sample_list],
-            large,
-            [*gap, *small, *gap, *sample_list],
-            [*gap, *small],
-            small,
-        ]
+        choices = [[*gap, *small, *gap, *sample_list], [*gap, *small], small]
+        if width < _MIN_WIDTH_FOR_LARGE_LABELS:
+            return choices
+        return [[*large, *gap, *sample_list], [*large, *sample_list], large, *choices]
 
 
 def look_up_pair(lookup: ReplyLookup, unshaped: Speaker, shaped: Speaker, trial: Trial) -> ShapingPair:

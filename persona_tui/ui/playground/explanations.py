@@ -97,15 +97,17 @@ def labels_row(analysis: MessageAnalysis) -> Row:
 
 
 def large_label_rows(analysis: MessageAnalysis) -> list[Row]:
+    """Return each label in plain letters, and beside that in large ones."""
     rows = []
     for kind, label in analysis.label_names.items():
         is_default = analysis.is_default(kind)
         top, middle, bottom = large(label)
         if is_default:
             middle += f"  {DEFAULT}"
-        for name, line in (("", top), (kind.upper(), middle), ("", bottom)):
-            gutter = [*MARGIN, (name.ljust(_GUTTER_WIDTH), "strong")]
-            rows.append(text_row(line, "muted" if is_default else "heading", gutter))
+        name = [(f"{kind.upper()} ", "muted"), (label, "" if is_default else kind)]
+        for pieces, line in (([], top), (name, middle), ([], bottom)):
+            letters = Cell(line, role="muted" if is_default else "heading")
+            rows.append(Row([joined(*pieces, gutter=MARGIN, width=_CAUSE_WIDTH), letters]))
     return rows
 
 
