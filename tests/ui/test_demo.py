@@ -24,7 +24,7 @@ SEEN_AT_EACH_STOP = [
     ("Sound plain.", "Is there a copy somewhere else?", EXAMPLE, "variant 1 of 1"),
     ("Sound gruff.", "not before.", EXAMPLE, "variant 2 of 2", "plain → gruff"),
     ("1 open", "boundary removed", story.LOST_BOUNDARY),
-    ("nothing flagged", story.LOST_BOUNDARY),
+    ("nothing flagged", story.LOST_BOUNDARY, "Sound gruff."),
     (f"◆ - {story.LOST_BOUNDARY}", "not before.", EXAMPLE),
 ]
 WATCHING = """

@@ -217,6 +217,7 @@ class ReviewPane(Pane):
         if self._shown and self._shown.name in names:
             cursor = names.index(self._shown.name)
         self._show_body(has_files=True)
+        self._panes.set_class(len(items) == 1, "-one-file")
         self.files.show(items, cursor)
         flag = None
         if self._flag and isinstance(self.files.current, FileChange):
