@@ -13,12 +13,13 @@ from persona_tui.ui.playground.pane import PlaygroundPane
 from persona_tui.ui.replies import table_asker
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.tour.driver import Driver, NoReplyError
-from persona_tui.ui.widgets.text_view import TextView
+from persona_tui.ui.widgets.diff_layout import FOLD_MARKER
 
 _MESSAGE_KEY_SECONDS = 0.09
 _WORD_KEY_SECONDS = 0.2
 _GLANCE_SECONDS = 0.8
 _DIALOG_SECONDS = 2.5
+_LINES_FROM_BOUNDARY = 3  # To the bottom of the diff, which leaves room above for the tuned word.
 _REVIEW_GROUPS = ("review", "diff")
 
 
@@ -70,7 +71,7 @@ async def _tune_word(driver: Driver) -> None:
 
 async def _review(driver: Driver) -> None:
     await driver.start_afresh(ScreenId.REVIEW, has_later_edits=True)
-    await driver.wait_for(*_REVIEW_GROUPS)
+    await _show_boundary_in_diff(driver)
 
 
 async def _put_back(driver: Driver) -> None:
@@ -78,22 +79,22 @@ async def _put_back(driver: Driver) -> None:
     await driver.let_audience_see(_DIALOG_SECONDS)
     if dialog := driver.app.dialog:
         dialog.press(dialog.options[0])
-    await driver.wait_for(*_REVIEW_GROUPS)
+    await _show_boundary_in_diff(driver)
     driver.app.clear_notifications()
+
+
+async def _show_boundary_in_diff(driver: Driver) -> None:
+    """Unfold the diff, so that the boundary's line is there even when it has not changed."""
+    await driver.wait_for(*_REVIEW_GROUPS)
     await driver.wait_for_layout()
     diff = driver.app.main.query_one(ReviewPane).diff
-    if _row_with(diff, story.LOST_BOUNDARY) is None:  # It is no longer a change, so it is folded away.
+    if any(row.item == FOLD_MARKER for row in diff.rows):
         await driver.run_action("review.fold")
         await driver.wait_for_layout()
-    if row := _row_with(diff, story.LOST_BOUNDARY):
-        diff.scroll_to(y=diff.top_of(row) - diff.size.height * 2 // 3, animate=False)
-
-
-def _row_with(view: TextView, text: str) -> int | None:
-    for index, row in enumerate(view.rows):
-        if any(text in cell.text for cell in row.cells):
-            return index
-    return None
+    for index, row in enumerate(diff.rows):
+        if any(story.LOST_BOUNDARY in cell.text for cell in row.cells):
+            lines_above = diff.size.height - _LINES_FROM_BOUNDARY
+            diff.scroll_to(y=diff.top_of(index) - lines_above, animate=False)
 
 
 async def _show_result(driver: Driver) -> None:
