@@ -90,10 +90,14 @@ class Document:
     def cache_inputs(self) -> list[str]:
         """All that a check of it alone depends on: its text, and how that was read."""
         fields = [(item.name, item.full_label, item.holds_instructions) for item in self.format.fields]
-        inputs = [type(self.format).__qualname__, self.text, repr((fields, self.parsed.spans))]
+        readings = []
         for value in self.values.values():
-            inputs.append(value if isinstance(value, str) else repr(value))
-        return inputs
+            # Most of a long text is in the file word for word, and then its place there says as much.
+            if isinstance(value, str) and value in self.text:
+                readings.append(f"{len(value)} characters from {self.text.index(value)}")
+            else:
+                readings.append(repr(value))
+        return [type(self.format).__qualname__, self.text, repr((fields, self.parsed.spans, readings))]
 
     def access_in_project(self) -> Access | None:
         location = self.format.location

@@ -44,7 +44,7 @@ _NEGATION = re.compile(
 
 def access_problems(statements: Sequence[Statement], facts: ToolFacts) -> Iterator[ProseProblem]:
     yield from _false_read_only_claim(statements, facts.editing_tools, facts.unlimited_shells)
-    yield from _orders_to_use_missing_tools(statements, set(facts.missing_tools))
+    yield from _orders_to_use_missing_tools(statements, facts.missing_tools)
     yield from _orders_to_use_withheld_tools(statements, facts.withheld_tools)
 
 
@@ -87,12 +87,17 @@ def _may_say_read_only(instruction: Instruction) -> bool:
 
 
 def _orders_to_use_missing_tools(
-    statements: Sequence[Statement], missing_tools: set[str]
+    statements: Sequence[Statement], tools: Sequence[str]
 ) -> Iterator[ProseProblem]:
+    all_text = "\n".join(statement.instruction.text for statement in statements)
+    missing_tools = {name for name in tools if name in all_text}
     if not missing_tools:
         return
     for statement in statements:
-        for use in _TOOL_USE.finditer(statement.instruction.text):
+        text = statement.instruction.text
+        if not any(name in text for name in missing_tools):
+            continue
+        for use in _TOOL_USE.finditer(text):
             name = _tool_in(use)
             if name in missing_tools and _is_order(statement.instruction):
                 missing_tools.remove(name)  # Each tool is reported once.

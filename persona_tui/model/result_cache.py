@@ -37,11 +37,15 @@ def cached(name: str, inputs: Sequence[str], compute: Callable[[], list[Any]]) -
     result = results.pop(key, None)
     if result is None:
         result = compute()
-        # A result may quote its inputs, even the first half of a key.
-        if result and any(map(find_secrets, [*inputs, json.dumps(result)])):
+        if result and _may_hold_secret(result, inputs):
             return result
     results[key] = result
     return result
+
+
+def _may_hold_secret(result: list[Any], inputs: Sequence[str]) -> bool:
+    """A result may quote an input, and so hold half of a key, which no search would find."""
+    return any(map(find_secrets, [json.dumps(result), *inputs]))
 
 
 def _hash_of(texts: Sequence[str]) -> str:

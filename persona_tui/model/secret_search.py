@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.model.markers import MARKER
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.secret_contexts import secret_spans
 from persona_tui.model.secret_values import is_literal, is_random, is_words
 
@@ -87,6 +88,7 @@ class Secret(NamedTuple):
         return self.start + len(self.text)
 
 
+@once_per_pass
 @lru_cache(maxsize=8)
 def find_secrets(text: str) -> tuple[Secret, ...]:
     """Return what looks like a key, in order. References, placeholders and markers are not keys."""

@@ -1,6 +1,7 @@
 """Finding the code fences that make instructions look like code."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _FENCE_LINE = re.compile(
@@ -80,6 +81,7 @@ def without_fences(text: str, fences: list[Fence]) -> str:
     return "".join(pieces) + text[copied_to:]
 
 
+@lru_cache(maxsize=1)
 def _fences(text: str) -> list[Fence]:
     if "```" not in text and "~~~" not in text:
         return []

@@ -260,9 +260,11 @@ class _Reader:
         if "<!--" not in text:
             return text
         code_lines: set[int] = set()
-        for token in prompt_tokens(text):
-            if token.type == "fence" and token.map:
-                code_lines.update(range(*token.map))
+        last_comment = text.rindex("<!--")
+        if "```" in text[:last_comment] or "~~~" in text[:last_comment]:
+            for token in prompt_tokens(text):
+                if token.type == "fence" and token.map:
+                    code_lines.update(range(*token.map))
         pieces = []
         copied_to = 0
         position = 0
@@ -301,5 +303,7 @@ class _Reader:
 def _is_example(instruction: Instruction, tagged_examples: list[Span]) -> bool:
     if instruction.section and instruction.section.is_example:
         return True
+    if not tagged_examples:
+        return False
     index = bisect_right(tagged_examples, instruction.start, key=lambda span: span.start) - 1
     return index >= 0 and instruction.start < tagged_examples[index].end

@@ -170,4 +170,5 @@ def _is_initial(word: str) -> bool:
 @cache
 def _gap_pattern(is_chat: bool) -> re.Pattern[str]:
     gaps = _CHAT_GAPS if is_chat else _DOCUMENT_GAPS
-    return re.compile("|".join([_KEPT_WHOLE, _CJK_GAP, *gaps]))
+    # No match starts with a letter, and one test for that is quicker than trying each pattern.
+    return re.compile(f"(?![a-zA-Z])(?:{'|'.join([_KEPT_WHOLE, _CJK_GAP, *gaps])})")

@@ -1,8 +1,10 @@
 """The abilities in which an agent exceeds its copy for another runtime."""
 
+from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.model.access import EDIT, READ, SEARCH, SHELL, Access
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.render.conversion import converted
 from persona_tui.render.widening import access_of, wider_tools
 
@@ -17,7 +19,7 @@ def extra_abilities(document: Document, copy: Document) -> list[str]:
         return []  # The copy sets no limit. Its runtime just has fewer tools.
     try:
         # A conversion is the nearest that this runtime comes to the copy's limits.
-        nearest = converted(copy, document.format).document
+        nearest = _converted(copy, document.format)
     except PersonaError:
         return []
     avoidable = {grant.kind for grant in wider_tools(nearest, document)}
@@ -26,6 +28,11 @@ def extra_abilities(document: Document, copy: Document) -> list[str]:
         if ability in avoidable and _is_same_limit_possible(ability, copy, nearest):
             abilities.append(ability)
     return abilities
+
+
+@once_per_pass
+def _converted(copy: Document, target: Format) -> Document:
+    return converted(copy, target).document
 
 
 def _is_same_limit_possible(ability: str, copy: Document, nearest: Document) -> bool:

@@ -10,7 +10,6 @@ from os import PathLike
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
-from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.patches import line_end, line_start
 from persona_tui.model.text import quoted
 
@@ -32,11 +31,6 @@ def decode(data: bytes, limit: int = MAX_FILE_BYTES, legacy_codec: str | None = 
     or else as a guess.
     """
     check_file_size(len(data), limit)
-    return _decode(data, legacy_codec)
-
-
-@once_per_pass
-def _decode(data: bytes, legacy_codec: str | None) -> tuple[str, Encoding]:
     codec = _detect_codec(data)
     if Encoding(codec).is_guessed:
         _refuse_damaged_unicode(data, is_codec_given=legacy_codec is not None)

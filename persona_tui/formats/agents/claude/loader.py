@@ -1,12 +1,13 @@
 """How Claude Code reads front matter, which is not quite how YAML does."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.formats.front_matter_keys import split_outside_parentheses
 from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.one_pass import once_per_pass
 from persona_tui.syntax.yaml_tree import Node, parse
 
 DASHES = "---"
@@ -58,6 +59,7 @@ class LoadedFile(NamedTuple):
         return tuple(names)
 
 
+@once_per_pass
 @lru_cache(maxsize=8)
 def load(text: str) -> LoadedFile:
     opener = _OPENER.match(text)
@@ -68,7 +70,7 @@ def load(text: str) -> LoadedFile:
     front_matter = text[:end]
     body = text[end + len(DASHES) :].strip()
     last_error = None
-    for attempt in (front_matter, front_matter.translate(_AS_SPACES), _repaired(front_matter)):
+    for attempt in _attempts(front_matter):
         try:
             root = _parse(attempt)
         except PersonaError as error:
@@ -86,6 +88,12 @@ def as_list(value: object) -> list[object]:
     if isinstance(value, list):
         return value
     return [value]
+
+
+def _attempts(front_matter: str) -> Iterator[str]:
+    yield front_matter
+    yield front_matter.translate(_AS_SPACES)
+    yield _repaired(front_matter)
 
 
 def _parse(text: str) -> Node | None:
