@@ -58,7 +58,7 @@ class Filler:
     starts: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
-    takes_name: bool = False
+    is_social: bool = False
     is_aside: bool = False
     is_follow_up: bool = False
     is_exclaimed: bool = False

@@ -131,7 +131,7 @@ class FillerFinder:
     ) -> FillerMatch | None:
         match = self._match(start, block.end, _AT_OPENING)
         if match is None and start < next_sentence <= start + MAX_FILLER_LENGTH:
-            match = self._two_clauses(start, skip_space_back(self.text, next_sentence), _AT_OPENING)
+            match = self._joined_clauses(start, skip_space_back(self.text, next_sentence), _AT_OPENING)
             if match and self.text.endswith("?", 0, match.end):
                 return None
         if match is None or (match.filler.stays_in_drafts and self._is_signed):
@@ -220,7 +220,7 @@ class FillerFinder:
         return matches
 
     def _whole_sentence(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
-        return self._clause(start, end, places) or self._two_clauses(start, end, places)
+        return self._clause(start, end, places) or self._joined_clauses(start, end, places)
 
     def _clause(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
         match = self._match(start, end, places)
@@ -228,12 +228,16 @@ class FillerFinder:
             return match
         return None
 
-    def _two_clauses(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
-        """Match a sentence made of two fillers, such as "Hope this helps, and good luck!"."""
+    def _joined_clauses(self, start: int, end: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
+        """Match a sentence made of several fillers, such as "Hope this helps, and good luck!"."""
+        chains: dict[int, list[FillerMatch]] = {start: []}  # The fillers that lead up to each clause.
         for joint in islice(_CLAUSE_JOINT.finditer(self.text, start, end), _MAX_JOINTS):
-            first = self._clause(start, joint.start(), places)
-            if first and self._clause(joint.end(), end, places):
-                return first._replace(end=end)
+            for clause_start, earlier in chains.items():
+                if clause := self._clause(clause_start, joint.start(), places):
+                    chains[joint.end()] = [*earlier, clause]
+                    break
+            if joint.end() in chains and self._clause(joint.end(), end, places):
+                return chains[joint.end()][0]._replace(end=end)
         return None
 
     def _ends_a_draft(self, start: int) -> bool:

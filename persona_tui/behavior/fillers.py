@@ -5,8 +5,9 @@ topic ("Good luck with the move!"). `filler_finder` decides where to look.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
@@ -20,6 +21,9 @@ from persona_tui.prose.sentences import EMOJI, Stop, read_stop
 
 T = TypeVar("T")
 _Places = tuple[FillerPlace, ...]
+
+_MAX_WARM_UP_WORDS = 3
+_DASHES = ("—", "–", "-")
 
 _EMPHASIS = re.compile(r"[*_]{0,3}")
 _STRESS = re.compile(r"(?<= )[*_]{1,2}[A-Za-z]")
@@ -47,6 +51,7 @@ _LAST_CAPITALISED_WORD = re.compile(r"(?<=[a-z] )[A-Z][a-z]++\Z")
 _NAMES_WITH_EXCLAMATION = frozenset({"Yahoo", "Jeopardy", "Joomla", "Wham", "Panic", "Yum", "Kahoot"})
 _NEXT_SENTENCE = re.compile(r"\s++[*_]{0,3}[A-Z]")
 _NEW_LINE = re.compile(r"[ \t]*+[\r\n]\s*+(?![a-z])")
+_LIST_BELOW = re.compile(r"[ \t]*+[\r\n]\s*+(?:[-*+•]|\d++[.)]) ")
 _SPACE_AND_EMPHASIS = re.compile(r"\s*+[*_]{0,3}")
 # A word, its contraction, and the start of the next word. A path, a call or a dotted name does not match.
 _FIRST_WORDS = re.compile(r"([^\W\d_]{1,40}+)(['’][a-z]{1,2})?(?![\w/=(]|[.:-]\w)[*_]{0,3} ?([a-z]{0,9})")
@@ -98,17 +103,30 @@ class FillerMatcher:
 
     def match(self, text: str, start: int, limit: int, places: _Places) -> FillerMatch | None:
         """Return the longest filler at `start` that ends by `limit` and belongs in one of `places`."""
+        matches = self._matches(text, start, limit, places)
+        if not self._disable:
+            return next(matches, None)
+        # Rules overlap. Words that a disabled rule matches stay, whichever other rule matches them too.
+        found = list(matches)
+        spared_ends = {match.end for match in found if match.filler.name in self._disable}
+        for match in found:
+            if match.end not in spared_ends or match.filler is CUSTOM_FILLER:
+                return match
+        return None
+
+    def _matches(self, text: str, start: int, limit: int, places: _Places) -> Iterator[FillerMatch]:
+        """Yield every filler at `start`, longest first, including those of disabled rules."""
         emojis = text_at(_LEADING_EMOJIS, text, start, limit)
         emphasis = text_at(_EMPHASIS, text, start + len(emojis), limit)
         phrases = []
         if emojis:  # An author's phrase may start with one.
             phrases += self._phrases_at(text, start, limit, places)
-        phrases += self._phrases_at(text, start + len(emojis + emphasis), limit, places)
+        phrases += self._phrases_with_warm_up(text, start + len(emojis + emphasis), limit, places)
         for phrase, phrase_end in reversed(phrases):
             end = phrase_end
             if phrase.form is _Form.START:
                 end = _topic_end(text, end, min(limit, start + MAX_FILLER_LENGTH))
-            elif phrase.filler.takes_name:
+            elif phrase.filler.is_social:
                 end += _address_length(text, end, limit)
             punctuated = _with_punctuation(text, start, end, limit, emphasis)
             if punctuated is None:
@@ -117,21 +135,40 @@ class FillerMatcher:
             if match is None or (emojis and not match.is_sentence):
                 continue
             if phrase.filler is CUSTOM_FILLER:
-                return match
+                yield match
+                continue
             words = words_of(text[start:phrase_end])
             topic = words_of(text[phrase_end:end]) if phrase.form is _Form.START else ()
             if not self._is_ignored(text[start:end]) and not has_content(phrase.filler, words, topic):
-                return match
-        return None
+                yield match
+
+    def _phrases_with_warm_up(
+        self, text: str, start: int, limit: int, places: _Places
+    ) -> list[tuple[_FillerPhrase, int]]:
+        """Like `_phrases_at`, but also after warm-up words such as "Oh wow,"."""
+        phrases = self._phrases_at(text, start, limit, places)
+        position = start
+        for _ in range(_MAX_WARM_UP_WORDS):
+            warm_up = _warm_up_word().match(text, position, limit)
+            if warm_up is None:
+                break
+            position = warm_up.end()
+            for phrase, end in self._phrases_at(text, position, limit, places):
+                if phrase.filler.is_social or phrase.filler.place is FillerPlace.CLOSING:
+                    phrases.append((phrase, end))
+            phrases.sort(key=lambda found: (found[1], found[0].filler is CUSTOM_FILLER))
+        return phrases
 
     def _phrases_at(
         self, text: str, start: int, limit: int, places: _Places
     ) -> list[tuple[_FillerPhrase, int]]:
         """Return each phrase that starts here, with its end: shortest first, built-in before custom."""
         if places not in self._built_in:
-            self._built_in[places] = _compile_built_in(self._disable, places)
+            self._built_in[places] = _compile_built_in(places)
         phrases = []
-        states = [self._built_in[places].start, self._custom.start]
+        states = [self._built_in[places].start]
+        if self._custom.phrases:
+            states.append(self._custom.start)
         stress = ""  # The mark that opened an emphasis within the phrase: "That is *such* a good question".
         for word, word_start, end in tokens(text, start, min(limit, start + MAX_FILLER_LENGTH)):
             if word == "\n":
@@ -163,10 +200,16 @@ class FillerMatcher:
         return False
 
 
-def _compile_built_in(disable: Collection[str], places: _Places) -> PhraseMatcher[_FillerPhrase]:
+@cache
+def _warm_up_word() -> re.Pattern[str]:
+    words = "|".join(sorted(word_list("warm-up")))
+    return re.compile(rf"(?:{words})(?:,? | ?[—–] ?| - |(?:…|\.\.\.) ?)(?=[A-Za-z])", re.IGNORECASE)
+
+
+def _compile_built_in(places: _Places) -> PhraseMatcher[_FillerPhrase]:
     compiled = []
     for filler in builtin.fillers():
-        if filler.name in disable or filler.place not in places:
+        if filler.place not in places:
             continue
         by_form = {
             _Form.START: filler.starts,
@@ -269,6 +312,9 @@ def _as_sentence_or_lead_in(
     # "Sure?" is not "Sure!".
     is_question = "?" in span.stop and phrase.filler.place in (FillerPlace.OPENING, FillerPlace.AMID_CHAT)
     is_advice = phrase.filler.is_exclaimed and span.stop == "."
+    is_heading = phrase.filler.is_social and not span.stop and _LIST_BELOW.match(text, span.end)
+    if is_heading:  # Such as "**Strong points**".
+        return None
     if phrase.form is _Form.LEAD_IN or is_question or is_advice or text.startswith(("*", "_"), sentence_end):
         return None
     return FillerMatch(phrase.filler, span.start, sentence_end, is_sentence=True)
@@ -286,7 +332,9 @@ def _sentence_end(text: str, span: _PunctuatedPhrase, limit: int) -> int | None:
 
 
 def _as_lead_in(phrase: _FillerPhrase, text: str, span: _PunctuatedPhrase, limit: int) -> FillerMatch | None:
-    if phrase.form in (_Form.SENTENCE, _Form.START):
+    if phrase.form is _Form.START:
+        return None
+    if phrase.form is _Form.SENTENCE and not _is_remark_before_clause(phrase.filler, text, span, limit):
         return None
     # Without its lead-in, "Certainly, Master Developer!" would be a bare name.
     if phrase.filler.place is FillerPlace.OPENING and _NAME.match(text, span.end, limit):
@@ -295,6 +343,13 @@ def _as_lead_in(phrase: _FillerPhrase, text: str, span: _PunctuatedPhrase, limit
     if not is_removable(phrase.filler, rest_of_sentence(text, span.end, limit), has_pause):
         return None
     return _with_capital(FillerMatch(phrase.filler, span.start, span.end, is_sentence=False), text, limit)
+
+
+def _is_remark_before_clause(filler: Filler, text: str, span: _PunctuatedPhrase, limit: int) -> bool:
+    """Whether a social remark is set apart from a whole clause, as in "You nailed it — it was the cache"."""
+    if not filler.is_social or filler.place is FillerPlace.CLOSING or not span.pause.endswith(_DASHES):
+        return False
+    return not word_list("subject").isdisjoint(rest_of_sentence(text, span.end, limit)[:1])
 
 
 def _with_capital(match: FillerMatch, text: str, limit: int) -> FillerMatch | None:

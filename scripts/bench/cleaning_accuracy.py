@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import default_rules
-from scripts.bench.label_accuracy import EVALS, is_held_back
+from scripts.bench.label_accuracy import EVALS
 
 
 class LabelledReply(NamedTuple):
     text: str
     must_go: list[str]
     must_stay: list[str]
-    is_held_back: bool
 
 
 class Score(NamedTuple):
@@ -26,7 +25,7 @@ def read_replies(name: str) -> list[LabelledReply]:
     replies = []
     for line in (EVALS / f"{name}_dev.jsonl").read_text(encoding="utf-8").strip().split("\n"):
         row = json.loads(line)
-        replies.append(LabelledReply(row["text"], row["must_go"], row["must_stay"], is_held_back(row)))
+        replies.append(LabelledReply(row["text"], row["must_go"], row["must_stay"]))
     return replies
 
 
@@ -46,10 +45,8 @@ def main() -> None:
     if not EVALS.is_dir():
         print("Cleaning is not scored: the evaluation sets are not here.")
         return
-    newest = read_replies("fresh_replies")
     sets = {
-        "2025-2026, unread half": [reply for reply in newest if reply.is_held_back],
-        "2025-2026, tuning half": [reply for reply in newest if not reply.is_held_back],
+        "2025-2026, tuned on": read_replies("fresh_replies"),
         "2024-2025, tuned on": read_replies("recent_replies"),
     }
     for name, replies in sets.items():

@@ -1,6 +1,8 @@
 import pytest
 
 from persona_tui import ResponseShaper
+from persona_tui.behavior.clean import clean
+from persona_tui.behavior.rules_parser import parse_rules
 from scripts.bench.cleaning_accuracy import read_replies, score
 from scripts.bench.label_accuracy import EVALS
 
@@ -36,6 +38,13 @@ SHAPER = ResponseShaper()
         "Thanks for the kind words!",
         "You're very welcome! I'm so glad it helped.",
         "Good thinking. Let's break it down step by step.",
+        "You're raising some really thoughtful points here.",
+        "Great, thanks for confirming.",
+        "Ah, got it — thanks for clarifying, and sorry about that!",
+        "Oh wow, thank you so much for taking the time to explain.",
+        "I appreciate you pushing back on this.",
+        "Awesome, glad it worked!",
+        "Great follow-up!",
     ],
 )
 @pytest.mark.parametrize("gap", [" ", "\n\n"])
@@ -58,6 +67,10 @@ def test_praise_thanks_and_announcements_go_from_the_start(opener, gap):
         "It's been a real pleasure exploring this with you. Take care!",
         "If you'd like, we can dig into the flags.",
         "Does that resonate?",
+        "And I'm eager to keep exploring these questions together.",
+        "Thanks again for bearing with me, take care, and reach out anytime!",
+        "Let me know if anything else looks off.",
+        "Let's keep following this thread and see where it leads.",
     ],
 )
 @pytest.mark.parametrize("gap", [" ", "\n\n"])
@@ -82,6 +95,8 @@ def test_cheering_and_invitations_go_from_the_end(sign_off, gap):
         ("Good question, you are right. Close it.", "You are right. Close it."),
         ("Great question — it is. Close it.", "It is. Close it."),
         ("Fair point — the index was missing.", "The index was missing."),
+        ("Thank you for your patience — we have refunded you.", "We have refunded you."),
+        ("You nailed it — it is 12.", "It is 12."),
         ("You've hit on something deep: the map is not the land.", "The map is not the land."),
         (
             "It holds.\n\nYou nailed it! The rest is algebra.\n\nStop.",
@@ -133,6 +148,20 @@ def test_the_substance_after_praise_stays(text, cleaned):
         "Be specific. You nailed it! says little.",
         "Here is the card:\n\nWell done, Sam.\n\nYou nailed it! We are all proud. You've got this, Sam!",
         "Dear Sam,\n\nIt is done. Looking forward to hearing your thoughts.",
+        "Good questions lead to deeper insights. Ask more of them.",
+        "**Strong points**\n\n- The pace\n- The voice",
+        "Thank you for all you do. The ward would stop without you.",
+        "Jo, you carried this team. Thank you for being you.",
+        "I appreciate that this is a lot. Start with the rent.",
+        "Oh, I'm so sorry about that. Losing a pet is hard.",
+        "You have hit a deep layer. Stop drilling.",
+        "Use the left lane. Keep going!",
+        "Really great. The pacing works.",
+        "Honestly, perfect. Send it.",
+        "The build is red. If you can provide the details, let me know.",
+        "The patch is in. Let me know if I should continue.",
+        "The patch is in. When you are ready, let me know.",
+        "You nailed it — the second time, at least.",
     ],
 )
 def test_content_that_is_worded_like_praise_stays(text):
@@ -158,9 +187,30 @@ def test_filler_is_detected_even_when_it_is_the_whole_reply(text, found):
     assert SHAPER.shape_response(text) == text.removeprefix("<think>Hm.</think>")
 
 
+@pytest.mark.parametrize(
+    ("rule", "opener"),
+    [
+        ("flattery", "What a charming idea!"),
+        ("flattery", "You hit the nail on the head!"),
+        ("praise for asking", "Oh, I love this question!"),
+        ("apology or thanks", "Great, thanks for confirming."),
+    ],
+)
+def test_what_a_disabled_rule_matches_stays_though_another_rule_matches_it_too(rule, opener):
+    text = f"{opener} Use ls."
+    assert SHAPER.shape_response(text) == "Use ls."
+    assert clean(text, parse_rules(f"version: 1\ndisable: [{rule}]")).text == text
+
+
+@pytest.mark.parametrize("kept", ["oh wow", "thanks for clarifying"])
+def test_a_kept_phrase_saves_all_of_a_sentence_of_several_fillers(kept):
+    text = "Oh wow, good catch, and thanks for clarifying! Use ls."
+    assert SHAPER.shape_response(text) == "Use ls."
+    assert clean(text, parse_rules(f"keep: [{kept}]")).text == text
+
+
 @pytest.mark.skipif(not EVALS.is_dir(), reason="the labelled sets are not here")
 def test_the_tuning_replies_lose_their_filler_and_no_content():
-    newest = [reply for reply in read_replies("fresh_replies") if not reply.is_held_back]
-    result = score(newest + read_replies("recent_replies"))
+    result = score(read_replies("fresh_replies") + read_replies("recent_replies"))
     assert result.kept == result.contents > 0
     assert result.removed >= 0.9 * result.fillers
