@@ -7,7 +7,7 @@ topic ("Good luck with the move!"). `filler_finder` decides where to look.
 import re
 from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
 from persona_tui.behavior import builtin
@@ -25,6 +25,7 @@ _Places = tuple[FillerPlace, ...]
 _MAX_WARM_UP_WORDS = 3
 _DASHES = ("—", "–", "-")
 
+_PLAIN_WORD = re.compile(r"[A-Za-z]{1,40}+(?=[ ,])")
 _EMPHASIS = re.compile(r"[*_]{0,3}")
 _STRESS = re.compile(r"(?<= )[*_]{1,2}[A-Za-z]")
 _FULL_STOP = re.compile(rf" ?(?:[.!?…]{{1,9}}(?=[\s*_]|{EMOJI}|$)|[。！？]{{1,9}})")
@@ -103,6 +104,8 @@ class FillerMatcher:
 
     def match(self, text: str, start: int, limit: int, places: _Places) -> FillerMatch | None:
         """Return the longest filler at `start` that ends by `limit` and belongs in one of `places`."""
+        if not self._may_start_here(text, start, limit, places):
+            return None
         matches = self._matches(text, start, limit, places)
         if not self._disable:
             return next(matches, None)
@@ -113,6 +116,19 @@ class FillerMatcher:
             if match.end not in spared_ends or match.filler is CUSTOM_FILLER:
                 return match
         return None
+
+    def _may_start_here(self, text: str, start: int, limit: int, places: _Places) -> bool:
+        """A quick test, since the first word rules out most sentences."""
+        first = _PLAIN_WORD.match(text, start, limit)
+        if first is None:
+            return True
+        word = _first_word(first[0])
+        return word in word_list("warm-up") or bool(_step_all(self._start_states(places), word))
+
+    def _start_states(self, places: _Places) -> list[State[_FillerPhrase]]:
+        if places not in self._built_in:
+            self._built_in[places] = _compile_built_in(places)
+        return [self._built_in[places].start, self._custom.start]
 
     def _matches(self, text: str, start: int, limit: int, places: _Places) -> Iterator[FillerMatch]:
         """Yield every filler at `start`, longest first, including those of disabled rules."""
@@ -163,12 +179,8 @@ class FillerMatcher:
         self, text: str, start: int, limit: int, places: _Places
     ) -> list[tuple[_FillerPhrase, int]]:
         """Return each phrase that starts here, with its end: shortest first, built-in before custom."""
-        if places not in self._built_in:
-            self._built_in[places] = _compile_built_in(places)
         phrases = []
-        states = [self._built_in[places].start]
-        if self._custom.phrases:
-            states.append(self._custom.start)
+        states = self._start_states(places)
         stress = ""  # The mark that opened an emphasis within the phrase: "That is *such* a good question".
         for word, word_start, end in tokens(text, start, min(limit, start + MAX_FILLER_LENGTH)):
             if word == "\n":
@@ -198,6 +210,12 @@ class FillerMatcher:
             if any(state.matches for state in states):
                 return True
         return False
+
+
+@lru_cache(maxsize=1024)
+def _first_word(written: str) -> str:
+    """Return a word in its normal form. That of "Im" is "i"."""
+    return words_of(written)[0]
 
 
 @cache
