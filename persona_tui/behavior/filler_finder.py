@@ -46,6 +46,7 @@ class FillerFinder:
         self.keep = keep
         self.protected = SpanSet(layout.code + layout.quoted)
         self._spared: list[Span] = []
+        self._starts_by_block: dict[int, list[int]] = {}
 
     def find(self, may_empty: bool) -> list[FillerMatch]:
         """Return the fillers to remove, in order."""
@@ -278,10 +279,13 @@ class FillerFinder:
         return []
 
     def _sentence_starts(self, block: ProseSpan) -> list[int]:
+        if block.start in self._starts_by_block:
+            return self._starts_by_block[block.start]
         starts = {span.start for span in sentence_spans(self.text, block.start, block.end, is_chat=True)}
         for joint in _BEFORE_INNER_PREAMBLE.finditer(self.text, block.start, block.end):
             starts.add(joint.end())
-        return sorted(starts)
+        self._starts_by_block[block.start] = sorted(starts)
+        return self._starts_by_block[block.start]
 
     def _match(self, start: int, limit: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
         match = self.matcher.match(self.text, start, limit, places)
