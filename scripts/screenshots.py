@@ -136,10 +136,10 @@ async def draw_screens(library: Path, output: Path) -> None:
         await shot(user, output / "playground.png", "ctrl+d")
         await shot(user, output / "compare.png", "ctrl+right_square_bracket")
         await user.press("escape")
-        await shot(user, output / "presenter.png", "shift+f5")
-        await user.press("shift+f5", "escape", "ctrl+o", *"ada", "enter")
+        await shot(user, output / "presenter.png", "ctrl+n", "z")
+        await user.press("ctrl+n", "z", "escape", "ctrl+o", *"ada", "enter")
         await shot(user, output / "edit.png", "tab", "tab", "enter", *"dry")
-        await user.press("f12")
+        await user.press("ctrl+n", "k")
         await shot(user, output / "scenarios.png", "down")
         await shot(user, output / "preview.png", "f4", "ctrl+l", "down", "down")
 
@@ -160,7 +160,7 @@ async def draw_review(library: Path, output: Path) -> None:
     project = library.parent / "billing"
     write_project(project)
     async with browsing(project, SIZE) as user:
-        await user.press("shift+f4", "n", "n", "a", *"Empty columns hold no data", "enter")
+        await user.press("ctrl+n", "r", "n", "n", "a", *"Empty columns hold no data", "enter")
         await shot(user, output / "review.png", "p")
 
 

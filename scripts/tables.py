@@ -42,9 +42,10 @@ def key_table() -> str:
         label = SCOPES[scope].label
         for action in ACTIONS:
             if action.scope == scope:
-                rows.append((label, keymap.all_labels(action.id), action.help, f"`{action.id}`"))
+                letter = f"`{action.letter}`" if action.letter else ""
+                rows.append((label, keymap.all_labels(action.id), letter, action.help, f"`{action.id}`"))
                 label = ""  # Only a scope's first row names it.
-    return table(("Where", "Keys", "Does", "Id"), rows)
+    return table(("Where", "Keys", "Menu", "Does", "Id"), rows)
 
 
 def command_table() -> str:

@@ -53,16 +53,20 @@ def home(tmp_path_factory, monkeypatch):
     """Every test gets a home folder of its own, and no identity or editor from the real one."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("XDG_", "GIT_", "PERSONA_TUI_", "ETHOS_")) or name in (
+        if name.startswith(("XDG_", "GIT_", "PERSONA_TUI_", "ETHOS_", "VSCODE_")) or name in (
             "EDITOR",
             "VISUAL",
             "NO_COLOR",
+            "TERM_PROGRAM",
+            "TMUX",
+            "STY",
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("PERSONA_TUI_HOME", str(folder / "persona-tui"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")  # The keys that the app names depend on the terminal.
     monkeypatch.setenv("LOGNAME", "tester")
     return folder
 

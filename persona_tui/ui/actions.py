@@ -1,4 +1,4 @@
-"""The table of actions. Key bindings, the footer, help, the palette and the manual are all made from it."""
+"""The table of actions. Key bindings, the footer, the menu, help, the palette and the manual come from it."""
 
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
@@ -12,16 +12,25 @@ from persona_tui.ui.scopes import APP_SCOPE, SCOPES, ScreenId
 class Rank(IntEnum):
     """Which hints get a place in the footer first, when they do not all fit."""
 
+    ALWAYS = 0
     FIRST = 1
     NORMAL = 2
     LAST = 3
 
 
 @dataclass(frozen=True)
+class InMenu:
+    """An action's entry in the letter menu."""
+
+    letter: str
+    label: str
+
+
+@dataclass(frozen=True)
 class Action:
     scope: str  # A key of `SCOPES`.
     name: str  # The scope's widget has a method `action_<name>`.
-    default_keys: str  # Comma-separated. With none, the action is only in the palette.
+    default_keys: str  # Comma-separated. It can be empty: the palette has every action.
     help: str
     footer: str = ""  # Its label in the footer. With none, it is not shown there.
     _: KW_ONLY
@@ -30,10 +39,16 @@ class Action:
     opens: ScreenId | None = None  # The screen that it switches to.
     off_in: str = ""  # A scope in which it is switched off, so that both can have the same key.
     alias_of: str = ""  # The id of the action that it runs, on that action's screen.
+    menu: InMenu | None = None  # Required if some terminals send none of its keys.
 
     @property
     def id(self) -> str:
         return f"{self.scope}.{self.name}"
+
+    @property
+    def letter(self) -> str:
+        """What picks it in the menu, or "" if it is not there."""
+        return self.menu.letter if self.menu else ""
 
     @property
     def screen(self) -> ScreenId | None:
@@ -53,30 +68,57 @@ class Action:
 
 ACTIONS = (
     Action("list", "add_item", "enter", "Add an item", "add"),
-    Action("list", "new_line", "ctrl+j", "Break the line within a sentence or a greeting"),
+    Action(
+        "list",
+        "new_line",
+        "ctrl+j",
+        "Break the line within a sentence or a greeting",
+        menu=InMenu("j", "Break the line"),
+    ),
     Action("list", "remove_item", "ctrl+r", "Remove the item", "remove"),
-    Action("list", "move_up", "ctrl+up,alt+up", "Move the item up", "up"),
-    Action("list", "move_down", "ctrl+down,alt+down", "Move the item down", "down"),
+    Action("list", "move_up", "ctrl+up,alt+up", "Move the item up", "up", menu=InMenu("u", "Move up")),
+    Action(
+        "list", "move_down", "ctrl+down,alt+down", "Move the item down", "down", menu=InMenu("d", "Move down")
+    ),
     Action("dial", "less", "left", "Lower it, or take the value before. With shift, by 0.01", "less"),
     Action("dial", "more", "right", "Raise it, or take the next value. You can also type a number", "more"),
     Action("dial", "unset", "delete", "Go back to the default", "default"),
     Action("entries", "choose", "enter", "Edit this entry, or add one", "edit"),
     Action("entries", "remove_item", "ctrl+r,delete", "Remove the entry", "remove"),
-    Action("prose", "move_up", "ctrl+up,alt+up", "Move the instruction up; on a heading, the section"),
-    Action("prose", "move_down", "ctrl+down,alt+down", "Move the instruction or section down"),
+    Action(
+        "prose",
+        "move_up",
+        "ctrl+up,alt+up",
+        "Move the instruction up; on a heading, the section",
+        menu=InMenu("u", "Move up"),
+    ),
+    Action(
+        "prose",
+        "move_down",
+        "ctrl+down,alt+down",
+        "Move the instruction or section down",
+        menu=InMenu("d", "Move down"),
+    ),
     Action("prose", "remove_item", "ctrl+r", "Remove the instruction or section"),
-    Action("prose", "go_to_start", "ctrl+home", "Go to the start"),
-    Action("prose", "go_to_end", "ctrl+end", "Go to the end"),
+    Action("prose", "go_to_start", "ctrl+home", "Go to the start", menu=InMenu("<", "To the start")),
+    Action("prose", "go_to_end", "ctrl+end", "Go to the end", menu=InMenu(">", "To the end")),
     Action("find", "next", "down", "Go to the next match", "next"),
     Action("find", "previous", "up", "Go to the previous match", "previous"),
-    Action("find", "replace_all", "", "Replace every match"),
+    Action("find", "replace_all", "", "Replace every match", menu=InMenu("R", "Replace all")),
     Action("find", "close", "escape", "Close the find bar", "close"),
     Action("outline", "choose", "enter", "Go to this section", "go there"),
-    Action("outline", "move_up", "ctrl+up,alt+up", "Move the section up", "up"),
-    Action("outline", "move_down", "ctrl+down,alt+down", "Move the section down", "down"),
+    Action("outline", "move_up", "ctrl+up,alt+up", "Move the section up", "up", menu=InMenu("u", "Move up")),
+    Action(
+        "outline",
+        "move_down",
+        "ctrl+down,alt+down",
+        "Move the section down",
+        "down",
+        menu=InMenu("d", "Move down"),
+    ),
     Action("outline", "remove_item", "ctrl+r", "Remove the section", "remove"),
     Action("chat_box", "send", "enter", "Send it. With no text, make the shown variant the draft", "send"),
-    Action("chat_box", "new_line", "ctrl+j", "Start a new line"),
+    Action("chat_box", "new_line", "ctrl+j", "Start a new line", menu=InMenu("j", "New line")),
     Action("transcript", "edit", "e", "Edit the turn, and ask it and the later ones again", "edit"),
     Action("transcript", "copy", "c", "Copy the reply", "copy"),
     Action("transcript", "remove_item", "ctrl+r,delete", "Remove the turn", "remove"),
@@ -94,11 +136,18 @@ ACTIONS = (
         rank=Rank.FIRST,
         needs=Need.PERSONA_KIND,
     ),
-    Action("edit", "message", "alt+m", "Go to the chat's message box", needs=Need.PERSONA_KIND),
+    Action(
+        "edit",
+        "message",
+        "",
+        "Go to the chat's message box",
+        needs=Need.PERSONA_KIND,
+        menu=InMenu("m", "Message box"),
+    ),
     Action("edit", "stop", "escape", "Stop the reply; else close the chat", off_in="find"),
     Action("edit", "start_over", "", "Start a new conversation in the chat", needs=Need.PERSONA_KIND),
     Action("edit", "clear_variants", "", "Delete this persona's variants", needs=Need.PERSONA_KIND),
-    Action("edit", "find", "ctrl+f", "Find and replace", "find"),
+    Action("edit", "find", "ctrl+f", "Find and replace", "find", menu=InMenu("f", "Find, replace")),
     Action(
         "edit",
         "line_history",
@@ -107,6 +156,7 @@ ACTIONS = (
         "blame",
         rank=Rank.LAST,
         needs=Need.INSTRUCTION,
+        menu=InMenu("B", "Blame"),
     ),
     Action(
         "edit",
@@ -116,13 +166,29 @@ ACTIONS = (
         "next",
         rank=Rank.LAST,
         needs=Need.SECTIONS,
+        menu=InMenu("N", "Next section"),
     ),
     Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", rank=Rank.LAST),
     Action("edit", "undo", "ctrl+z", "Undo", "undo", rank=Rank.LAST),
     Action("edit", "redo", "ctrl+y", "Redo", "redo", rank=Rank.LAST),
-    Action("edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR"),
-    Action("edit", "put_back", "alt+r", "List the instructions that the draft has dropped, to put any back"),
-    Action("edit", "pick_tools", "alt+t", "Pick tools from the runtime's list", needs=Need.TOOL_LIST),
+    Action(
+        "edit", "open_editor", "ctrl+g", "Open the draft in $EDITOR", "$EDITOR", menu=InMenu("E", "$EDITOR")
+    ),
+    Action(
+        "edit",
+        "put_back",
+        "",
+        "List the instructions that the draft has dropped, to put any back",
+        menu=InMenu("b", "Put back dropped"),
+    ),
+    Action(
+        "edit",
+        "pick_tools",
+        "",
+        "Pick tools from the runtime's list",
+        needs=Need.TOOL_LIST,
+        menu=InMenu("A", "Allowed tools"),
+    ),
     Action("edit", "revert_override", "", "Revert this field to its template's value", needs=Need.TEMPLATES),
     Action("edit", "templates", "", "Apply, save, edit or delete a template", needs=Need.TEMPLATES),
     Action("edit", "revert", "", "Revert the draft to the saved file"),
@@ -192,8 +258,16 @@ ACTIONS = (
         needs=Need.PERSONA_KIND,
     ),
     Action("message", "send", "enter", "Send the message; with a server set, the model replies", "send"),
-    Action("message", "new_line", "ctrl+j", "Start a new line"),
-    Action("message", "teach", "f7", "Teach the rules what this word signals", "teach", rank=Rank.LAST),
+    Action("message", "new_line", "ctrl+j", "Start a new line", menu=InMenu("j", "New line")),
+    Action(
+        "message",
+        "teach",
+        "f7",
+        "Teach the rules what this word signals",
+        "teach",
+        rank=Rank.LAST,
+        menu=InMenu("i", "Teach this word"),
+    ),
     Action(
         "reply",
         "teach",
@@ -201,6 +275,7 @@ ACTIONS = (
         "Keep this struck-out phrase, or remove any other",
         "keep/remove phrase",
         rank=Rank.FIRST,
+        menu=InMenu("i", "Keep or remove"),
     ),
     Action("turns", "choose", "enter", "Edit the turn", "edit"),
     Action("turns", "remove_item", "ctrl+r,delete", "Remove the turn", "remove"),
@@ -220,11 +295,26 @@ ACTIONS = (
         "Compare the reply with and without shaping",
         "shaping",
         rank=Rank.FIRST,
+        menu=InMenu("b", "Both replies"),
     ),
     Action("playground", "ask", "ctrl+t", "Get a reply from the model", "reply"),
     Action("playground", "stop", "escape", "Stop the model; else clear the message, then the rest", "clear"),
-    Action("playground", "present", "shift+f5", "Show only what an audience needs, or all again", "present"),
-    Action("playground", "keep", "ctrl+k", "Keep the conversation as a scenario", "keep"),
+    Action(
+        "playground",
+        "present",
+        "",
+        "Show only what an audience needs, or all again",
+        "present",
+        menu=InMenu("z", "Presenter's view"),
+    ),
+    Action(
+        "playground",
+        "keep",
+        "ctrl+k",
+        "Keep the conversation as a scenario",
+        "keep",
+        menu=InMenu("K", "Keep as scenario"),
+    ),
     Action("playground", "sample", "ctrl+d", "Fill in the next sample message", "sample", rank=Rank.LAST),
     Action("playground", "next_view", "ctrl+l", "Show what is added, why, the context or the routing"),
     Action("playground", "start_over", "", "Start a new conversation"),
@@ -274,20 +364,48 @@ ACTIONS = (
         needs=Need.SHAPING_PAIR,
     ),
     Action("library", "open", "enter", "Open the persona", "open"),
-    Action("library", "new", "ctrl+n", "Make a new persona", "new"),
+    Action("library", "new", "", "Make a new persona", "new", menu=InMenu("n", "New persona")),
     Action(
-        "library", "mark", "ctrl+space,ctrl+@,insert", "Mark the persona, to change or compare it", "mark"
+        "library",
+        "mark",
+        "ctrl+space,ctrl+@,insert",
+        "Mark the persona, to change or compare it",
+        "mark",
+        menu=InMenu("m", "Mark"),
     ),
-    Action("library", "mark_all", "ctrl+a", "Mark every match", "all"),
-    Action("library", "edit_many", "ctrl+e", "Change this persona, or all the marked", "change"),
+    Action("library", "mark_all", "ctrl+a", "Mark every match", "all", menu=InMenu("M", "Mark all")),
+    Action(
+        "library",
+        "edit_many",
+        "ctrl+e",
+        "Change this persona, or all the marked",
+        "change",
+        menu=InMenu("E", "Change"),
+    ),
     Action("library", "undo", "ctrl+z", "Undo the last change made here", needs=Need.LIBRARY_CHANGE),
-    Action("library", "duplicate", "", "Duplicate the persona", needs=Need.SELECTED_PERSONA),
-    Action("library", "rename", "", "Rename the persona", needs=Need.SELECTED_PERSONA),
+    Action(
+        "library",
+        "duplicate",
+        "",
+        "Duplicate the persona",
+        needs=Need.SELECTED_PERSONA,
+        menu=InMenu("d", "Duplicate"),
+    ),
+    Action(
+        "library", "rename", "", "Rename the persona", needs=Need.SELECTED_PERSONA, menu=InMenu("R", "Rename")
+    ),
     Action("library", "skipped", "", "List the files that were skipped", needs=Need.SKIPPED_FILES),
     Action(
         "library", "next_view", "ctrl+l", "Compare as fields, prompt or source", needs=Need.MARKED_PERSONA
     ),
-    Action("library", "archive", "", "Archive the persona, or bring it back", needs=Need.SELECTED_PERSONA),
+    Action(
+        "library",
+        "archive",
+        "",
+        "Archive the persona, or bring it back",
+        needs=Need.SELECTED_PERSONA,
+        menu=InMenu("A", "Archive"),
+    ),
     Action("library", "back", "escape", "Clear the marks and the search, or go back", "back", rank=Rank.LAST),
     Action("review", "next_risk", "n", "Go to the next open risk, in any file", "next risk"),
     Action("review", "previous_risk", "p,N", "Go to the previous open risk"),
@@ -313,22 +431,58 @@ ACTIONS = (
     Action("review", "fold", "z", "Fold or unfold unchanged lines", needs=Need.CHANGED_FILE),
     Action("review", "refresh", "r", "Review the files again", "refresh", rank=Rank.LAST),
     Action("review", "back", "escape", "Go back", "back", rank=Rank.LAST),
-    Action("app", "compare", "f9", "Go to Compare", "compare", opens=ScreenId.COMPARE, needs=Need.NOTHING),
-    Action("app", "save", "ctrl+s", "Save", "save"),
-    Action("app", "save_with_note", "alt+s", "Save with a note"),
-    Action("app", "new", "ctrl+n", "Make a new persona", "new", rank=Rank.LAST, alias_of="library.new"),
-    Action("app", "problems", "f8", "List problems and their fixes"),
+    Action(
+        "app",
+        "compare",
+        "f9",
+        "Go to Compare",
+        "compare",
+        opens=ScreenId.COMPARE,
+        needs=Need.NOTHING,
+        menu=InMenu("c", "Compare"),
+    ),
+    Action("app", "save", "ctrl+s", "Save", "save", menu=InMenu("s", "Save")),
+    Action("app", "save_with_note", "", "Save with a note", menu=InMenu("S", "Save with a note")),
+    Action("app", "new", "", "Make a new persona", alias_of="library.new", menu=InMenu("n", "New persona")),
+    Action("app", "problems", "f8", "List problems and their fixes", menu=InMenu("w", "Warnings, errors")),
     Action(
         "app",
         "shaping",
-        "shift+f6",
+        "",
         "Switch shaping, which adds guidelines to suit each message",
         needs=Need.PERSONA_KIND,
+        menu=InMenu("g", "Shaping on/off"),
     ),
-    Action("app", "edit", "f2", "Go to Edit", opens=ScreenId.EDIT, needs=Need.NOTHING),
-    Action("app", "timeline", "f3", "Go to Timeline", opens=ScreenId.TIMELINE, needs=Need.NOTHING),
-    Action("app", "preview", "f4", "Go to Preview", opens=ScreenId.PREVIEW, needs=Need.NOTHING),
-    Action("app", "playground", "f5", "Go to Playground", opens=ScreenId.PLAYGROUND, needs=Need.NOTHING),
+    Action(
+        "app", "edit", "f2", "Go to Edit", opens=ScreenId.EDIT, needs=Need.NOTHING, menu=InMenu("e", "Edit")
+    ),
+    Action(
+        "app",
+        "timeline",
+        "f3",
+        "Go to Timeline",
+        opens=ScreenId.TIMELINE,
+        needs=Need.NOTHING,
+        menu=InMenu("t", "Timeline"),
+    ),
+    Action(
+        "app",
+        "preview",
+        "f4",
+        "Go to Preview",
+        opens=ScreenId.PREVIEW,
+        needs=Need.NOTHING,
+        menu=InMenu("v", "Preview"),
+    ),
+    Action(
+        "app",
+        "playground",
+        "f5",
+        "Go to Playground",
+        opens=ScreenId.PLAYGROUND,
+        needs=Need.NOTHING,
+        menu=InMenu("p", "Playground"),
+    ),
     Action(
         "app",
         "library",
@@ -337,42 +491,78 @@ ACTIONS = (
         "library",
         opens=ScreenId.LIBRARY,
         needs=Need.NOTHING,
-        rank=Rank.FIRST,
+        menu=InMenu("l", "Library"),
     ),
     Action(
         "app",
         "scenarios",
-        "f12",
+        "",
         "Go to the scenarios",
-        "scenarios",
-        rank=Rank.LAST,
         opens=ScreenId.SCENARIOS,
         needs=Need.NOTHING,
+        menu=InMenu("k", "Scenario checks"),
     ),
     Action(
         "app",
         "review",
-        "shift+f4",
+        "",
         "Review a branch, or the uncommitted work",
         "review",
         rank=Rank.LAST,
         opens=ScreenId.REVIEW,
         needs=Need.NOTHING,
+        menu=InMenu("r", "Review"),
     ),
-    Action("app", "convert", "f10", "Export or import", "export", rank=Rank.LAST, needs=Need.PERSONA_KIND),
+    Action(
+        "app", "convert", "", "Export or import", needs=Need.PERSONA_KIND, menu=InMenu("x", "Export, import")
+    ),
     Action("app", "export", "", "Export in another format", needs=Need.PERSONA_KIND),
     Action("app", "import_file", "", "Import a file into this persona", needs=Need.PERSONA_KIND),
-    Action("app", "next_screen", "ctrl+pagedown", "Go to the next screen", needs=Need.NOTHING),
+    Action("app", "next_screen", "", "Go to the next screen", needs=Need.NOTHING),
     Action("app", "next_pane", "tab", "Focus the next field or pane", needs=Need.NOTHING),
     Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane", needs=Need.NOTHING),
-    Action("app", "open_folder", "shift+f2", "Open a folder of personas", needs=Need.NOTHING),
-    Action("app", "tour", "shift+f1", "Take the tour", needs=Need.NOTHING),
+    Action(
+        "app",
+        "open_folder",
+        "",
+        "Open a folder of personas",
+        needs=Need.NOTHING,
+        menu=InMenu("o", "Open a folder"),
+    ),
+    Action("app", "tour", "", "Take the tour", needs=Need.NOTHING, menu=InMenu("T", "Tour")),
     Action("app", "set_up_server", "", "Set up the chat server", needs=Need.NOTHING),
     Action("app", "clear_replies", "", "Clear the cache of kept replies", needs=Need.NOTHING),
     Action("app", "theme", "", "Change the theme", needs=Need.NOTHING),
-    Action("app", "palette", "ctrl+p", "Open the command palette", needs=Need.NOTHING),
-    Action("app", "help", "f1", "Show the keys", "help", needs=Need.NOTHING, rank=Rank.FIRST),
-    Action("app", "quit", "ctrl+q", "Quit", "quit", needs=Need.NOTHING, rank=Rank.FIRST),
+    Action(
+        "app",
+        "palette",
+        "ctrl+p",
+        "Open the command palette",
+        needs=Need.NOTHING,
+        menu=InMenu("a", "All actions"),
+    ),
+    Action(
+        "app",
+        "help",
+        "f1",
+        "Show the keys",
+        "help",
+        needs=Need.NOTHING,
+        rank=Rank.LAST,
+        menu=InMenu("h", "Help"),
+    ),
+    Action(
+        "app",
+        "menu",
+        "ctrl+n",
+        "Open the menu of screens and actions",
+        "menu",
+        needs=Need.NOTHING,
+        rank=Rank.ALWAYS,
+    ),
+    Action(
+        "app", "quit", "ctrl+q", "Quit", "quit", needs=Need.NOTHING, rank=Rank.FIRST, menu=InMenu("q", "Quit")
+    ),
 )
 ACTIONS_BY_ID = {action.id: action for action in ACTIONS}
 

@@ -111,7 +111,7 @@ class BaseApp(App[None]):
             self.state.last_key_time = time.monotonic()
             await self.wait_until_ready()
             self.last_key = event.key if isinstance(event, events.Key) else ""
-            if self._handle_typing(event) or self._handle_shortcut(event):
+            if self._handle_menu_key(event) or self._handle_typing(event) or self._handle_shortcut(event):
                 return
         await super().on_event(event)
 
@@ -144,6 +144,14 @@ class BaseApp(App[None]):
             return False
         widgets = self.screen.walk_children(with_self=True)
         return any(widget.message_queue_size and widget.is_running for widget in widgets)
+
+    def _handle_menu_key(self, event: events.Event) -> bool:
+        """Give a key to the letter menu, if that is open. Return whether it was."""
+        take_key = getattr(self.screen, "take_key", None) if self.screen_stack else None
+        if take_key and isinstance(event, events.Key):
+            take_key(event.key)
+            return True
+        return False
 
     def _handle_typing(self, event: events.Event) -> bool:
         """Give text to the focused editor. Return whether it took any."""

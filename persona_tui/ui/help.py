@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from persona_tui.ui.actions import ACTIONS, Action
-from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action
+from persona_tui.ui.keymap import MENU_ID, Keymap, shortened
 from persona_tui.ui.scopes import SCOPES, ScreenId
 from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.dialogs import Option, Page
 from persona_tui.ui.widgets.rows import Row, text_row
 
-_KEY_COLUMN_WIDTH = 22
+_KEY_COLUMN_WIDTH = 21
+_LETTER_WIDTH = 4  # With the spaces around it.
 
 
 def help_page(keymap: Keymap, screen: ScreenId, why_unavailable: Callable[[Action], str]) -> Page[bool]:
@@ -26,7 +27,8 @@ def help_page(keymap: Keymap, screen: ScreenId, why_unavailable: Callable[[Actio
             rows.append(text_row(""))
         reasons = {action: why_unavailable(action) for action in ACTIONS if action.scope == scope_name}
         rows += _scope_rows(SCOPES[scope_name].label, reasons, keymap)
-    open_palette = Option("Search and run", True, key=keymap.keys("app.palette")[0])
+    palette_key = keymap.dependable_key("app.palette") or ACTIONS_BY_ID["app.palette"].letter
+    open_palette = Option("Search and run", True, key=palette_key)
     return Page("Keys · ↑ ↓ to scroll", rows, [open_palette])
 
 
@@ -37,10 +39,12 @@ def _scope_rows(heading: str, reasons: dict[Action, str], keymap: Keymap) -> lis
         return [text_row(f"{heading}: {distinct_reasons.pop()}", "faint")]
     available = []
     unavailable = []
+    menu_width = len(keymap.short_label(MENU_ID)) + _LETTER_WIDTH
     for action, reason in reasons.items():
+        in_menu = Cell(shortened(keymap.menu_label(action.id)), (), "accent", width=menu_width)
         keys = Cell(keymap.all_labels(action.id), (), "accent", MARGIN, width=_KEY_COLUMN_WIDTH)
         if reason:
-            unavailable.append(Row([keys, Cell(f"{action.help} ({reason})", role="faint")]))
+            unavailable.append(Row([keys, in_menu, Cell(f"{action.help} ({reason})", role="faint")]))
         else:
-            available.append(Row([keys, Cell(action.help)]))
+            available.append(Row([keys, in_menu, Cell(action.help)]))
     return [text_row(heading, "heading"), *available, *unavailable]

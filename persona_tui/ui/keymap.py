@@ -1,4 +1,4 @@
-"""The keys of each action, once the settings are applied."""
+"""The keys of each action, once the settings are applied, and which of them to name on screen."""
 
 import re
 from collections.abc import Mapping
@@ -14,8 +14,10 @@ from persona_tui.model.text import quoted
 from persona_tui.store.settings import settings_path
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action
 from persona_tui.ui.scopes import APP_SCOPE, SCOPES, ScreenId
+from persona_tui.ui.terminal_keys import is_unreliable, keys_kept_here
 from persona_tui.ui.widgets.labels import clickable, plain
 
+MENU_ID = "app.menu"
 _KEY_SYMBOLS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "slash": "/"}
 _TERMINAL_ALIASES = {"ctrl+h": "backspace", "ctrl+i": "tab", "ctrl+m": "enter", "ctrl+[": "escape"}
 _CTRL_SPACE_ALIAS = "ctrl+@"  # How most terminals send ctrl+space.
@@ -32,12 +34,15 @@ _KEY = (
 
 @dataclass(frozen=True)
 class Keymap:
-    """Looks up keys by action id. Where an action has several, the first is the one shown."""
+    """Looks up keys by action id."""
 
     remapped: Mapping[str, str] = field(default_factory=dict)
     """Comma-separated keys, for each action whose keys are not its default ones."""
     unknown_ids: tuple[str, ...] = ()
     """The ids in the settings that no action has. Their keys are ignored."""
+    chosen_ids: frozenset[str] = frozenset()
+    """The actions whose keys the user chose, and so can press."""
+    kept_keys: frozenset[str] = field(default_factory=keys_kept_here)
 
     @classmethod
     def from_settings(cls, keys_by_id: Mapping[str, str]) -> "Keymap":
@@ -51,13 +56,23 @@ class Keymap:
                 unknown_ids.append(action_id)
         changed = chosen | _defaults_left(chosen)
         remapped = {action.id: ",".join(keys) for action, keys in changed.items()}
-        return cls(remapped, tuple(unknown_ids))
+        return cls(remapped, tuple(unknown_ids), frozenset(action.id for action in chosen))
 
     @property
     def warning(self) -> str:
-        """Says which of the settings' keys are ignored. Empty if none is."""
-        if not self.unknown_ids:
-            return ""
+        """Says what is wrong with the settings' keys, though they apply. Empty if nothing is."""
+        warnings = []
+        if self.unknown_ids:
+            warnings.append(self._unknown_ids_warning())
+        if not self.label(MENU_ID):
+            key = ACTIONS_BY_ID[MENU_ID].default_keys
+            warnings.append(
+                f"The menu has no key, because you use {key} for something else. "
+                f"Give {MENU_ID} one under keys in {settings_path()}."
+            )
+        return " ".join(warnings)
+
+    def _unknown_ids_warning(self) -> str:
         names = []
         for action_id in self.unknown_ids:
             name = quoted(action_id)
@@ -73,14 +88,42 @@ class Keymap:
         return self.remapped.get(action_id, ACTIONS_BY_ID[action_id].default_keys).split(",")
 
     def label(self, action_id: str) -> str:
-        return key_label(self.keys(action_id)[0])
+        """Say how to reach an action: by a key that arrives, or else through the menu.
+
+        This is "" for an action that only the palette has.
+        """
+        if key := self.dependable_key(action_id):
+            return key_label(key)
+        return self.menu_label(action_id) or key_label(self.keys(action_id)[0])
+
+    def dependable_key(self, action_id: str) -> str:
+        """Return the first of an action's keys that is known to arrive, or "" if none is."""
+        for key in self.keys(action_id):
+            if action_id in self.chosen_ids or not (is_unreliable(key) or key in self.kept_keys):
+                return key
+        return ""
+
+    def menu_label(self, action_id: str) -> str:
+        """Return the menu's key and the action's letter, or "" if either is missing."""
+        letter = ACTIONS_BY_ID[action_id].letter
+        if letter and self.label(MENU_ID):
+            return f"{self.label(MENU_ID)} {letter}"
+        return ""
+
+    def own_key_label(self, action_id: str) -> str:
+        """Return the key that runs an action without the menu, unless it is known not to arrive."""
+        key = self.dependable_key(action_id) or self.keys(action_id)[0]
+        return "" if key in self.kept_keys else key_label(key)
 
     def short_label(self, action_id: str) -> str:
-        return self.label(action_id).replace("ctrl+", "^")
+        return shortened(self.label(action_id))
 
     def all_labels(self, action_id: str) -> str:
+        """List an action's own keys. With no key and no letter, it is run from the palette."""
         labels = [key_label(key) for key in self.keys(action_id) if key != _CTRL_SPACE_ALIAS]
-        return ", ".join(labels) or "palette"
+        if any(labels) or ACTIONS_BY_ID[action_id].letter:
+            return ", ".join(labels)
+        return "palette"
 
     def hint(self, action_id: str, text: str) -> Content:
         """Return the key followed by the text. Clicking it runs the action."""
@@ -88,6 +131,10 @@ class Keymap:
         if key:
             text = f" {text}"
         return clickable(plain(key, "bold $text-accent") + plain(text), action=action_id)
+
+
+def shortened(label: str) -> str:
+    return label.replace("ctrl+", "^")
 
 
 def key_label(key: str) -> str:
@@ -143,12 +190,12 @@ def _keys_of_rivals(action: Action, chosen: Mapping[Action, list[str]]) -> dict[
     """Return the user's keys for the other actions that can be active at the same time as this one."""
     taken_by = {}
     for rival, keys in chosen.items():
-        if rival is not action and _are_active_together(action, rival):
+        if rival is not action and are_active_together(action, rival):
             taken_by.update(dict.fromkeys(keys, rival))
     return taken_by
 
 
-def _are_active_together(first: Action, second: Action) -> bool:
+def are_active_together(first: Action, second: Action) -> bool:
     if ScreenId.LIBRARY in (first.screen, second.screen) and (
         first.is_off_in_library or second.is_off_in_library
     ):

@@ -196,7 +196,7 @@ class MainScreen(Screen[None]):
             self.start_action(event.style.meta["action"])
 
     def start_action(self, action_id: str) -> None:
-        """Run an action from a click or the palette, first going to the widget that it belongs to."""
+        """Run an action from a click, the menu or the palette, first going to its widget."""
         action = ACTIONS_BY_ID[action_id]
         if action.alias_of:
             action = ACTIONS_BY_ID[action.alias_of]
@@ -345,6 +345,15 @@ class MainScreen(Screen[None]):
         from persona_tui.ui.palette import theme_palette
 
         self.app.push_screen(theme_palette())
+
+    async def action_menu(self) -> None:
+        from persona_tui.ui.letter_menu import LetterMenu
+
+        # It is not a flow, which could wait behind another while its letter is typed into the persona.
+        menu = LetterMenu(
+            self.app.keymap, self.pane.screen_id, self.scopes(), self.why_unavailable, self.start_action
+        )
+        await self.app.push_screen(menu)
 
     def action_palette(self) -> None:
         from persona_tui.ui.palette import action_palette

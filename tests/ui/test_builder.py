@@ -27,7 +27,7 @@ def made_for_bastion(folder, slug):
 
 
 async def start(user, runtime="Bastion"):
-    await user.press("ctrl+o", "ctrl+n")
+    await user.press("ctrl+o", "ctrl+n", "n")
     await user.click(f"{runtime}  ")
 
 
@@ -83,7 +83,7 @@ async def test_in_a_bastion_workspace_user_md_stays_in_step(tmp_path):
     user_file.write_text(USER)
     (tmp_path / "skills/web-search").mkdir(parents=True)
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", "enter", *answers("Saúde & Bem-estar", "health", "kind", "de, diet"))
+        await user.press("ctrl+n", "n", "enter", *answers("Saúde & Bem-estar", "health", "kind", "de, diet"))
         assert 'Keep the keyword "de"?' in user.dialog
         await user.press("y", *answers("", "0.9", ""))
         soul = (tmp_path / "personas/saude-bem-estar/SOUL.md").read_text()
@@ -150,7 +150,8 @@ async def test_a_template_fills_in_only_what_was_not_typed_and_the_summary_is_wh
     save_template("mine", document("tone: [odd]\nrouting: {domains: [tea], skills: [absent]}\n"))
     async with opened(persona, SMALL) as user:
         await start(user, "Missy")
-        await user.press(*"Eve", "alt+t")
+        await user.press(*"Eve")
+        await user.click("Template…")
         await user.click("engineer")
         await user.press(*answers("", "A tester.", ""))
         assert "Tone direct, calm, technical" in user.dialog
@@ -181,10 +182,10 @@ async def test_any_answer_is_literal_and_a_name_cannot_leave_the_folder(tmp_path
 async def test_a_refusal_keeps_the_answers(tmp_path):
     (tmp_path / "USER.md").write_text("---\npersonas: [\n---\n")
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n", "enter", *answers("Ada", "", "", "bug", "", "", ""))
+        await user.press("ctrl+n", "n", "enter", *answers("Ada", "", "", "bug", "", "", ""))
         assert "USER.md" in user.notification
         (tmp_path / "USER.md").write_text(USER)
-        await user.press("ctrl+n", *["enter"] * 8)
+        await user.press("ctrl+n", "n", *["enter"] * 8)
         assert user.values["routing.trigger_keywords"] == ("bug",)
 
 
@@ -192,7 +193,7 @@ async def test_the_folder_s_runtime_comes_first_and_asks_only_its_own_questions(
     (folder := tmp_path / ".gemini/agents").mkdir(parents=True)
     (folder / "docs.md").write_text("---\nname: docs\ndescription: Writes manuals\n---\nHelp.\n")
     async with browsing(folder, SMALL) as user:
-        await user.press("ctrl+n")
+        await user.press("ctrl+n", "n")
         assert "Gemini CLI .gemini/agents/NAME.md · used here Claude Code" in user.dialog
         await user.press("enter", *answers("API Tester", "", "Use to test: an API"))
         assert "3 of 4 · Access" in user.dialog
@@ -209,7 +210,7 @@ async def test_the_folder_s_runtime_comes_first_and_asks_only_its_own_questions(
 )
 async def test_each_runtime_gets_a_file_with_no_error_and_nothing_of_missys(tmp_path, runtime):
     async with browsing(tmp_path, SMALL) as user:
-        await user.press("ctrl+n")
+        await user.press("ctrl+n", "n")
         await user.click(f"{runtime} ")
         while user.app.dialog:
             await user.press(*(() if "Summary" in user.dialog or "Access" in user.dialog else "Pip"), "enter")

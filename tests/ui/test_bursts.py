@@ -25,16 +25,17 @@ OUTSIDE = (0, 0)
 UNSAVED = "# typed first, and never to be lost\n"
 KEYS = [key for action in ACTIONS for key in action.default_keys.split(",") if key not in ("", "ctrl+q")]
 KEYS += [*'aby:[#"-1雨', "up", "down", "backspace", "enter", "tab", "escape", "home", "end", "pagedown"] * 3
-SCREENS = ("f2", "f3", "f4", "f5", "f12", "ctrl+o")
+SCREENS = "etvpkl"  # Their letters in the menu.
+LETTERS = sorted({action.letter for action in ACTIONS} - {"", "q"})
 SIZES = (SMALL, (120, 40), (40, 12))
 SEEDS = range(int(os.environ.get("MONKEYS", 3)))
 # The keys that open a dialog, and one of its buttons.
 DIALOGS = {
     "page": (["f1"], "Search and run"),
-    "menu": (["f10"], "Choose (enter)"),
-    "text": (["x", "alt+s"], "Save (enter)"),
+    "menu": (["ctrl+n", "x"], "Choose (enter)"),
+    "text": (["x", "ctrl+n", "S"], "Save (enter)"),
     "question": (["f3", "x"], "Reset (y)"),
-    "checklist": (["ctrl+o", "ctrl+n", "enter", "A", "enter", "d", "enter"], "Next (enter)"),
+    "checklist": (["ctrl+o", "ctrl+n", "n", "enter", "A", "enter", "d", "enter"], "Next (enter)"),
     "server": (["f5", "x", "ctrl+t"], "Cancel (esc)"),
 }
 
@@ -124,7 +125,7 @@ async def test_a_dialog_closes_once(persona, kind):
             await user.press(*burst, *["escape"] * 3)
             assert user.app.screen is user.app.main and not user.app.has_flow
             if kind == "checklist":
-                await user.press("ctrl+o", "ctrl+n", *["enter"] * 3)  # It has kept its answers.
+                await user.press("ctrl+o", "ctrl+n", "n", *["enter"] * 3)  # It has kept its answers.
             else:
                 await user.press("f2", *keys)
 
@@ -136,11 +137,12 @@ async def test_clicks_and_keys_in_one_burst_keep_their_order(persona):
 
 
 def random_burst(chance, size):
-    """Return twenty keys, mixed with clicks, repeated Enters and uses of the palette."""
+    """Return twenty keys, mixed with clicks, repeated Enters and uses of the menu and the palette."""
     width, height = size
     parts = [[key] for key in chance.choices(KEYS, k=20)]
     for row in (chance.randrange(height), chance.randrange(height), chance.choice([0, height - 1])):
         parts.append([(chance.randrange(width), row)] * chance.randint(1, 2))
+    parts += [["ctrl+n", letter] for letter in chance.choices(LETTERS, k=3)]
     parts.append(["enter"] * chance.randint(2, 4))
     if chance.random() < 0.5:
         ending = chance.choice([["enter"] * 2, [OUTSIDE] * 2, [(width // 2, 7)] * 2, ["escape"] * 2, []])
@@ -161,7 +163,7 @@ async def test_random_input_causes_no_crash_and_loses_no_draft(seed, monkeypatch
             ada = user.app.session
             ada.set_draft(Draft(ada.draft.saved, Document(ada.file.format, UNSAVED + ada.draft.saved.text)))
             for burst in range(36):
-                await user.press(*["escape"] * 3, SCREENS[burst % len(SCREENS)])
+                await user.press(*["escape"] * 3, "ctrl+n", SCREENS[burst % len(SCREENS)])
                 seen.add(user.app.main.pane.SCOPE)
                 await user.press(*random_burst(chance, size))
             assert user.app.is_running and len(seen) == len(SCREENS)

@@ -97,7 +97,7 @@ async def test_each_screen_that_shows_replies_names_the_key_to_compare_at_80_col
     async with opened(soul(tmp_path), (80, 24)) as user:
         for key in ("ctrl+t", "f2", "f5", "f3"):
             await user.press(key)
-            assert "F9 compare" in user.lines[-1]
+            assert "^n c compare" in user.lines[-1]
         assert "space mark" in user.screen
 
 

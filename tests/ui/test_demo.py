@@ -64,7 +64,7 @@ async def test_each_stop_shows_what_its_caption_says_on_a_small_screen(app):
             assert_at_stop(user, number)
             assert not user.notification
             await user.press("right")
-        assert "7/7" not in user.screen and "thrown away" in user.lines[-2] and "F1 help" in user.lines[-1]
+        assert "7/7" not in user.screen and "thrown away" in user.lines[-2] and "^n menu" in user.lines[-1]
         saved = app.session.file.path.read_text()
         assert story.LOST_BOUNDARY in saved and "Sound gruff." in saved and "until morning" in saved
 
@@ -186,12 +186,12 @@ def test_only_the_first_ordinary_run_mentions_it(persona):
 def test_with_no_persona_one_line_offers_the_tour_a_new_persona_and_a_folder(tmp_path, persona):
     (tmp_path / "empty").mkdir()
     with Terminal(COMMAND, cwd=tmp_path / "empty") as terminal:
-        terminal.wait_for("shift+F1 take the tour   ^n new persona   shift+F2 open a folder")
-        terminal.send("\x1b[1;2P")
+        terminal.wait_for("^n T take the tour   ^n n new persona   ^n o open a folder")
+        terminal.send("\x0eT")
         terminal.wait_for("1/7")
         terminal.send(ctrl("q"))
         terminal.wait_for("New here?")
-        terminal.send("\x1b[1;2Q")
+        terminal.send("\x0eo")
         terminal.wait_for("Open a folder")
         terminal.send("..\r")
         terminal.wait_for("Ada keeps servers")

@@ -174,7 +174,7 @@ async def test_a_likely_key_is_questioned_before_it_is_saved(persona):
 
 async def test_saving_with_a_note(persona):
     async with opened(persona) as user:
-        await user.press("x", "alt+s", *"why", "enter")
+        await user.press("x", "ctrl+n", "S", *"why", "enter")
     assert revisions(persona)[-1].note == "why"
 
 

@@ -39,8 +39,8 @@ async def test_a_skill_is_edited_and_offers_nothing_that_needs_a_persona(tmp_pat
         assert user.app.main.pane.SCOPE == "edit"
         assert "Timeline" in user.lines[0]
         assert "Playground" not in user.lines[0]
-        for key in ("f5", "f9", "f12", "f10", "ctrl+t"):
-            await user.press(key)
+        for keys in ("f5", "f9", "ctrl+n k", "ctrl+n x", "ctrl+t"):
+            await user.press(*keys.split())
             assert user.app.main.pane.SCOPE == "edit"
             assert "only for a persona" in user.notification
         await user.press("x", "ctrl+s", "f4")

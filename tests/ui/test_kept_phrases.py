@@ -15,7 +15,7 @@ async def test_the_chat_shows_a_phrase_once_it_is_kept_and_never_a_channel(tmp_p
             assert "<|" not in user.screen and "Pondering" not in user.screen
             await user.click("Good luck")
             await user.press("f7", "enter", "f2")
-            await user.press("alt+m")
+            await user.press("ctrl+n", "m")
             assert "Go north. Good luck!" in user.screen and "<|" not in user.screen
 
 

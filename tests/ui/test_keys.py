@@ -102,11 +102,11 @@ def test_the_notice_names_every_unknown_id_and_suggests_the_nearest():
     assert "settings.yaml" in keymap.warning
 
 
-@pytest.mark.parametrize("screen", ["f2", "f3", "f4", "f5", "f12", "ctrl+o"])
-async def test_the_footer_is_one_line_and_keeps_help(persona, screen):
+@pytest.mark.parametrize("screen", ["f2", "f3", "f4", "f5", "ctrl+n k", "ctrl+o"])
+async def test_the_footer_is_one_line_and_keeps_the_menu(persona, screen):
     async with opened(persona, (80, 24)) as user:
-        await user.press(screen)
-        assert user.lines[-1].rstrip().endswith("F1 help  ^q quit") and "╰" in user.lines[-2]
+        await user.press(*screen.split())
+        assert user.lines[-1].rstrip().endswith("^n menu  ^q quit") and "╰" in user.lines[-2]
 
 
 async def test_help_and_the_palette_start_with_this_screen_and_say_what_is_unavailable(tmp_path):

@@ -35,7 +35,8 @@ async def test_help_leads_the_mouse_to_the_palette_and_enter_only_closes_it(pers
     async with opened(persona, SMALL) as user:
         await user.press("f1", "enter")
         assert len(user.app.screen_stack) == 1
-        await user.click("F1 help")
+        await user.click("^n menu")
+        await user.click("h Help")
         await user.click("Search and run")
         await user.until("Edit: Undo")
 

@@ -114,18 +114,18 @@ async def test_it_says_that_the_rules_are_for_english(persona):
 
 async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(persona):
     async with opened(persona, (80, 24)) as user:
-        await user.press("f5", "ctrl+d", "shift+f5")
+        await user.press("f5", "ctrl+d", "ctrl+n", "z")
         assert "┏━╸ ┏━┓ ╻ ╻ ┏━╸ ╺┳╸" in user.screen and "Cleaned" in user.screen  # FRUST
         assert "Be concise" in user.screen
-        assert not any(text in user.screen for text in ("Timeline", "F1", "Context"))
+        assert not any(text in user.screen for text in ("Timeline", "^n menu", "Context"))
         await user.press("f2")
-        assert "Timeline" in user.screen and "F1" in user.screen
+        assert "Timeline" in user.screen and "^n menu" in user.screen
 
 
 @pytest.mark.parametrize(("height", "is_doubled"), [(28, False), (40, True)])
 async def test_the_presenters_labels_are_all_one_size(persona, height, is_doubled):
     async with opened(persona, (120, height)) as user:
-        await user.press("f5", "ctrl+d", "shift+f5")
+        await user.press("f5", "ctrl+d", "ctrl+n", "z")
         rows_with_letters = [line for line in user.lines if re.search("[┃┏┳┣╹╻]", line)]
         assert len(rows_with_letters) == (15 if is_doubled else 9)
 

@@ -80,7 +80,8 @@ async def test_every_action_has_its_method(persona):
         "x",
         "enter",
         "shift+tab",
-        "f12",
+        "ctrl+n",
+        "k",
         "ctrl+o",
     ]
     seen = set()
@@ -109,7 +110,7 @@ async def test_the_theme_has_history_beside_the_users_own_settings(persona):
         assert user.app.theme == "textual-light" and "2 problems" in user.screen
         for theme in user.app.available_themes:
             user.app.theme = theme
-            await user.press("ctrl+pagedown")
+            await user.do("app.next_screen")
     assert settings_path().read_text().startswith("budget: 50  # tight\n")
 
 

@@ -36,9 +36,9 @@ async def test_the_preview_has_a_view_with_shaping_only_while_that_is_on(folder,
     async with opened(folder / name, (80, 24)) as user:
         await user.press("f4")
         assert "Prompt · Character sheet" in user.screen
-        await user.press("shift+f6", "ctrl+l")
+        await user.press("ctrl+n", "g", "ctrl+l")
         assert "With shaping" in user.screen and "Base prompt" in user.screen
-        await user.press("shift+f6")
+        await user.press("ctrl+n", "g")
         assert "With shaping" not in user.screen and "Base prompt" not in user.screen
 
 
@@ -54,7 +54,7 @@ async def test_the_timeline_offers_behaviour_only_with_something_to_replay(agent
 
 async def test_settings_have_access_beside_them_and_no_keys_for_instructions(agent):
     async with opened(agent) as user:
-        assert "F9" in user.lines[-1] and "blame" in user.lines[-1]
+        assert "^n c compare" in user.lines[-1] and "blame" in user.lines[-1]
         await user.press("f6")
         assert user.within("#sidebar") == "Can read"
         assert "blame" not in user.lines[-1]

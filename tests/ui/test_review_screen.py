@@ -49,7 +49,7 @@ def printed_on_exit(user):
 
 async def test_each_flag_is_above_its_line_on_a_small_screen_with_no_persona_open(project):
     async with browsing(project, (80, 24)) as user:
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         assert "main … working tree ⚠ 2 open" in user.within("#review-title")
         assert "CLAUDE.md nothing flagged" in user.within("#changed-files")
         assert user.find("▌⚠ new tool")[1] + 1 == user.find("- tools: Read")[1]
@@ -67,7 +67,7 @@ async def test_each_flag_is_above_its_line_on_a_small_screen_with_no_persona_ope
 async def test_accepting_ends_in_a_command_that_makes_the_gate_pass(project):
     git(project, "add", "CLAUDE.md")
     async with browsing(project) as user:
-        await user.press("shift+f4", "a", "enter")
+        await user.press("ctrl+n", "r", "a", "enter")
         assert "only with a reason" in user.dialog
         await user.enter("It's $needed")
         assert "⚠ 1 open ● 1 accepted, not committed" in user.within("#review-title")
@@ -91,12 +91,12 @@ async def test_accepting_ends_in_a_command_that_makes_the_gate_pass(project):
 async def test_the_base_the_marks_and_even_a_half_typed_reason_outlast_the_app(project):
     git(project, "branch", "release", "main")
     async with browsing(project) as user:
-        await user.press("shift+f4", "b", *"rel", "enter")
+        await user.press("ctrl+n", "r", "b", *"rel", "enter")
         await user.press("a", *"Fine", "enter", "x", "s", "s", "n", "n", "a", *"Half")
         await user.leave("ctrl+q")
     (project / "CLAUDE.md").write_text("The code is elsewhere.\n")
     async with browsing(project) as user:
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         title = user.within("#review-title")
         assert title.startswith("release …") and "2 open" in title and "1 of 2 seen" in title
         assert "deployer.md seen" in user.within("#changed-files")
@@ -110,7 +110,7 @@ async def test_broken_notes_and_a_bad_base_do_not_stop_the_review(project):
     notes_path(project).parent.mkdir(parents=True)
     notes_path(project).write_text("{")
     async with browsing(project) as user:
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         assert "starts anew" in user.notification
         await user.press("b", *"nowhere", "enter")
         assert "nowhere" in user.notification and "main … working tree ⚠ 2 open" in user.within(
@@ -125,7 +125,7 @@ async def test_broken_notes_and_a_bad_base_do_not_stop_the_review(project):
 )
 async def test_putting_back_saves_a_revision_and_reviews_again(project, keys, missing):
     async with browsing(project) as user:
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         await user.press("n", "u", *keys, "y")
         assert ("boundary removed" in user.screen) == bool(missing)
     assert agent(project).read_text() == BEFORE.replace("Read", "Read, Bash").replace(missing, "")
@@ -134,7 +134,7 @@ async def test_putting_back_saves_a_revision_and_reviews_again(project, keys, mi
 
 async def test_putting_back_goes_into_a_draft_that_has_unsaved_edits(project):
     async with opened(agent(project)) as user:
-        await user.press("ctrl+end", "!", "shift+f4")
+        await user.press("ctrl+end", "!", "ctrl+n", "r")
         await user.press("n", "u", "enter", "y")
         assert agent(project).read_text() == AFTER
         await user.press("ctrl+s")
@@ -147,12 +147,12 @@ async def test_a_clicked_flag_opens_in_edit_at_its_line_and_coming_back_reviews_
         agent(project), BEFORE.replace("Never deploy", "Try not to deploy").replace("Read", "Bash"), "More"
     )
     async with browsing(project) as user:
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         await user.click("boundary weakened")
         await user.click("e open")
         assert user.app.main.pane.screen_id is ScreenId.EDIT
         await user.press("end", "!", "ctrl+s")
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         assert "Try not to deploy on a Friday.!" in user.within("#flagged-diff")
 
 
@@ -162,7 +162,7 @@ async def test_a_settings_file_shows_whom_it_reaches_and_opens_in_the_users_edit
     (project / "main.py").write_text("print()\n")
     monkeypatch.setenv("EDITOR", "vi")
     async with browsing(project) as user:
-        await user.press("shift+f4", "b", *"HEAD", "enter")
+        await user.press("ctrl+n", "r", "b", *"HEAD", "enter")
         assert "reaches 1 agent: deployer" in user.screen and "u put back" not in user.screen
         assert user.find("▌⚠")[1] < user.find('"defaultMode"')[1] <= user.find("▌⚠")[1] + 3
         await user.press("e")  # A test has no terminal to hand over.
@@ -176,7 +176,7 @@ async def test_on_the_base_itself_the_trailer_goes_in_the_commit_of_the_work(pro
     git(project, "checkout", "main")
     agent(project).write_text(BEFORE.replace("Read", "Read, Bash"))
     async with browsing(project) as user:
-        await user.press("shift+f4", "a", *"Needed", "enter")
+        await user.press("ctrl+n", "r", "a", *"Needed", "enter")
         assert user.app.clipboard.startswith("git commit --trailer")
 
 
@@ -194,7 +194,7 @@ async def test_a_missy_file_with_no_git_is_reviewed_against_its_backups(cli, tmp
     path.write_text("name: Ada\nboundaries:\n- Never delete files\n- Never share keys\n")
     cli("edit", path, "--remove", "boundaries=Never delete files")
     async with opened(path) as user:
-        await user.press("shift+f4", "a", *"Fine", "enter")
+        await user.press("ctrl+n", "r", "a", *"Fine", "enter")
         assert "1 accepted here only" in user.screen and "trailers" not in user.screen
         await user.press("u", "y")
         assert "boundary removed" not in user.within("#flagged-diff")
@@ -203,7 +203,7 @@ async def test_a_missy_file_with_no_git_is_reviewed_against_its_backups(cli, tmp
 
 async def test_a_folder_with_neither_git_nor_backups_says_that_it_was_not_reviewed(tmp_path):
     async with browsing(tmp_path) as user:
-        await user.press("shift+f4", "n", "s", "t", "a", "e", "right")
+        await user.press("ctrl+n", "r", "n", "s", "t", "a", "e", "right")
         assert "Not reviewed" in user.screen
 
 
@@ -211,7 +211,7 @@ async def test_a_long_diff_scrolls_from_the_list_and_a_run_of_new_rules_has_one_
     rules = "".join(f"- Never restart server {number}.\n" for number in range(30))
     agent(project).write_text(BEFORE + rules)
     async with browsing(project, (80, 24)) as user:
-        await user.press("shift+f4")
+        await user.press("ctrl+n", "r")
         assert user.within("#flagged-diff").count("boundary added") == 1 and "29 more" in user.screen
         assert "server 29" not in user.screen
         await user.press("J", "J")

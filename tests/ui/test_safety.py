@@ -18,7 +18,7 @@ async def test_screens_resizes_and_a_touch_lose_nothing(persona):
         await user.press("x", "f5", *"hello", "tab", *"reply", "f3", "f4")
         for size in ((60, 20), (160, 50)):
             await user.pilot.resize_terminal(*size)
-            await user.press("ctrl+pagedown", "ctrl+pagedown", "ctrl+pagedown", "ctrl+pagedown")
+            await user.press("f3", "f4", "f5", "f2")
         persona.touch()
         await user.press("f5")
         assert "hello" in user.screen and "│ reply" in user.screen and user.values["name"] == "Adax"
@@ -157,7 +157,7 @@ async def test_markup_is_literal_everywhere(persona, text):
             await user.paste(f" {text}")
             await user.press("tab")
         assert f" Ada {text} · " in user.lines[0] and user.screen.count(text) >= 12
-        await user.press("alt+s")
+        await user.press("ctrl+n", "S")
         await user.paste(text)
         await user.press("enter")
         assert f"Saved r2: {text}" in user.screen

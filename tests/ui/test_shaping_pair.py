@@ -34,7 +34,7 @@ def test_a_sample_gets_the_labels_and_guidelines_that_it_was_written_for(sample)
 async def test_with_no_server_each_sample_shows_its_whole_examples_and_keeps_nothing(persona):
     async with opened(persona, (80, 24)) as user:
         await user.press("f5", "ctrl+d")
-        assert "^] shaping" in user.lines[-1] and "Written example" in user.screen
+        assert "^n b shaping" in user.lines[-1] and "Written example" in user.screen
         await user.press(SHAPING_KEY)
         for sample in samples():
             assert user.screen.count(EXAMPLE) == 2 and "not this persona's" in user.screen
@@ -81,7 +81,7 @@ async def test_with_a_server_both_replies_are_asked_for_once(persona):
     with StandIn(by_its_prompt) as server:
         use_server(server)
         async with opened(persona) as user:
-            await user.press("f5", "ctrl+d", "shift+f5", SHAPING_KEY)
+            await user.press("f5", "ctrl+d", "ctrl+n", "z", SHAPING_KEY)
             assert "I was plain. I was shaped." in user.within("ReplyTable")
             assert "shaped" in user.styled("bold") and "example" not in user.screen
             assert "Be concise" in user.screen and "asks before guessing" not in user.screen

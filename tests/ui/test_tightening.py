@@ -2,8 +2,6 @@
 
 import re
 
-from textual import events
-
 from persona_tui.model.fields import PROSE, TOOLSET
 from tests.ui.driving import opened
 
@@ -25,7 +23,7 @@ async def test_a_dropped_instruction_is_listed_and_put_back_as_one_undo_step(tmp
         await user.until("1 dropped: Ask before deleting.")
         now, saved = re.search(r"≈(\d+) tokens, was (\d+)", user.screen).groups()
         assert int(now) < int(saved)
-        user.app.post_message(events.Key("alt+r", "r"))  # As a terminal sends it.
+        user.send("ctrl+n", "b")
         await user.until("The draft has dropped 1 instruction")
         await user.press("enter")
         assert user.values[PROSE] == BODY and "dropped:" not in user.screen
@@ -35,7 +33,7 @@ async def test_a_dropped_instruction_is_listed_and_put_back_as_one_undo_step(tmp
 
 async def test_tools_are_picked_from_the_runtimes_list(tmp_path):
     async with opened(agent(tmp_path), (80, 24)) as user:
-        await user.press("alt+t")
+        await user.press("ctrl+n", "A")
         assert "[x] Grep search the text of files" in user.dialog
         await user.press("down", "space", "enter")
         assert user.values[TOOLSET] == ("Grep", "mcp__jira__find", "Read")

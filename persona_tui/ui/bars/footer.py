@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from persona_tui.ui.actions import Action, Rank
-from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.keymap import MENU_ID, Keymap
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.labels import plain
 
@@ -26,11 +26,14 @@ class Footer(Widget):
         self._screen_id: ScreenId | None = None
 
     def show(self, actions: Sequence[Action], screen: ScreenId) -> None:
-        actions_with_keys = [action for action in actions if self.keymap.label(action.id)]
+        actions_with_keys = [action for action in actions if self._has_hint(action)]
         if actions_with_keys != self._actions or screen is not self._screen_id:
             self._actions = actions_with_keys
             self._screen_id = screen
             self.refresh()
+
+    def _has_hint(self, action: Action) -> bool:
+        return action.id == MENU_ID or bool(self.keymap.label(action.id))  # The menu can still be clicked.
 
     def render(self) -> Content:
         hints = {action: self.keymap.hint(action.id, action.footer) for action in self._actions}

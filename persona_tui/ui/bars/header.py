@@ -5,7 +5,8 @@ from textual.widget import Widget
 
 from persona_tui.formats.base import FileKind
 from persona_tui.render.sheet import display_name
-from persona_tui.ui.keymap import Keymap
+from persona_tui.ui.actions import ACTIONS_BY_ID
+from persona_tui.ui.keymap import MENU_ID, Keymap
 from persona_tui.ui.scopes import TABS, ScreenId, tabs_for
 from persona_tui.ui.state import AppState, Session
 from persona_tui.ui.widgets.labels import clickable, plain
@@ -15,7 +16,6 @@ _MUTED = "$foreground 72%"
 _MIN_ROOM_FOR_PATH = 56  # With less room beside the tabs, the name gets all of it.
 _MIN_NAME_WIDTH = 4
 _MIN_WIDTH_FOR_TAB_KEYS = 76
-_MIN_WIDTH_FOR_EXTRA_TAB_KEY = 110  # For a screen that has a tab only while it is shown.
 
 
 class Header(Widget):
@@ -59,7 +59,7 @@ class Header(Widget):
         return session.name
 
     def render(self) -> Content:
-        tabs = Content().join(self._render_tab(screen) for screen in self._tabs)
+        tabs = self._render_tabs()
         room = self.size.width - tabs.cell_length
         if room < _MIN_ROOM_FOR_PATH:
             return self._render_name(room) + tabs
@@ -78,12 +78,20 @@ class Header(Widget):
         shown = plain(clipped(path, width - 2), _MUTED)
         return shown.pad_left(width - shown.cell_length - 1)
 
-    def _render_tab(self, screen: ScreenId) -> Content:
+    def _render_tabs(self) -> Content:
+        """The menu's key is shown once, and each tab has the letter that follows it."""
+        menu_key = self.keymap.short_label(MENU_ID)
+        has_letters = bool(menu_key) and len(self._tabs) > 1 and self.size.width >= _MIN_WIDTH_FOR_TAB_KEYS
+        tabs = [self._render_tab(screen, has_letters) for screen in self._tabs]
+        if has_letters:
+            tabs.insert(0, clickable(plain(f" {menu_key}: ", "$text-accent"), action=MENU_ID))
+        return Content().join(tabs)
+
+    def _render_tab(self, screen: ScreenId, has_letter: bool) -> Content:
         action_id = f"app.{screen}"
-        min_width = _MIN_WIDTH_FOR_TAB_KEYS if screen in TABS else _MIN_WIDTH_FOR_EXTRA_TAB_KEY
         key = ""
-        if self.size.width >= min_width:
-            key = self.keymap.short_label(action_id) + " "
+        if has_letter and screen in TABS:  # Any other screen has a tab only while it is shown.
+            key = ACTIONS_BY_ID[action_id].letter + " "
         if screen == self._current:
             return plain(f" {key}{screen.label} ", "bold reverse $text-primary")
         return clickable(plain(f" {key}", "$text-accent") + plain(f"{screen.label} "), action=action_id)

@@ -37,7 +37,7 @@ class HelpLine(TextView, can_focus=False):
         else:
             rows = [text_row(field.help)]
         if field.name == TOOLSET and session.draft.format.tools:
-            key = self.app.keymap.label("edit.pick_tools") or self.app.keymap.label("app.palette")
+            key = self.app.keymap.label("edit.pick_tools")
             runtime = session.draft.format.label
             rows.append(Row([joined((key, "accent"), (f" picks from {runtime}'s tools", "muted"))]))
         if field.name in session.overrides:
@@ -49,8 +49,10 @@ class HelpLine(TextView, can_focus=False):
     def _prose_legend(self) -> Cell:
         key_of = self.app.keymap.short_label
         return joined(
-            (f"{key_of('prose.move_up')} {key_of('prose.move_down')}", "accent"),
-            (" move  ", "muted"),
+            (key_of("prose.move_up"), "accent"),
+            (" up  ", "muted"),
+            (key_of("prose.move_down"), "accent"),
+            (" down  ", "muted"),
             (key_of("prose.remove_item"), "accent"),
             (" remove   ", "muted"),
             ("◆", "number"),

@@ -39,7 +39,7 @@ _MAX_TEMPLATE_SUMMARY_CHARACTERS = 46
 _MAX_ANSWER_CHARACTERS = 90
 _NEXT = Option("Next", None, key="enter")
 _BACK = Option("Back", None, key="shift+tab")
-_FROM_TEMPLATE = Option("Template…", None, key="alt+t")
+_FROM_TEMPLATE = Option("Template…", None)
 
 
 class _Move(Enum):
