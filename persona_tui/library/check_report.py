@@ -40,7 +40,7 @@ class CheckReport:
         if certain_count and not was_fixing:
             lines.append(f"`check --fix` fixes {certain_count} of these.")
         if likely_count:
-            lines.append(f"The app offers a likely fix for {likely_count} of these, under F8.")
+            lines.append(f"The app offers a likely fix for {likely_count} of these, in its list of problems.")
         return lines
 
     def common_trait_lines(self) -> list[str]:
