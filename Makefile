@@ -45,6 +45,7 @@ screenshots: .venv/.dev
 bench: .venv/.dev
 	$(BIN)/python -m scripts.bench.app
 	$(BIN)/python -m scripts.bench.behavior
+	$(BIN)/python -m scripts.bench.check
 	$(BIN)/python -m scripts.bench.cleaning_accuracy
 	$(BIN)/python -m scripts.bench.converting
 	$(BIN)/python -m scripts.bench.flags

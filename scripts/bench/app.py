@@ -355,12 +355,9 @@ def _compare_with_release(what: str, arguments: Argv, release: Path, target: flo
 
 
 def against_release() -> None:
-    """AGENTS can name a folder of real agents, to check in place of made-up ones."""
     release = new_folder()
     archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], check=True, capture_output=True)
     subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
-    agents = os.environ.get("AGENTS") or write_agents(new_folder(), 500)
-    _compare_with_release("`check` on 500 agents", ["check", agents], release, target=0.6)
     items = "".join(f"  - {prose(PARAGRAPH_SIZE, number)[:40]} {number}\n" for number in range(10_000))
     path = write_persona(f"name: Ada\nboundaries:\n{items}")
     _compare_with_release("`show` on 500 KB of lists", ["show", path], release, target=0.4)
