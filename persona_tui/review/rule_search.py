@@ -10,7 +10,7 @@ from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in
 from persona_tui.prose.sentences import sentence_spans
 from persona_tui.prose.vocabulary import CONDITION
-from persona_tui.prose.wording import own_wording
+from persona_tui.prose.wording import own_wording, words_of
 from persona_tui.review.heading_changes import heading_change
 from persona_tui.review.loosening import loosening
 from persona_tui.review.secrets import masked_document
@@ -48,6 +48,14 @@ class Rules:
         """Return the sentences of the instructions that a flag quotes."""
         exact = [sentence for sentence in self.sentences if sentence.whole_text == quotation]
         return exact or [sentence for sentence in self.sentences if sentence.whole_text in quotation]
+
+    def may_say(self, quotation: str) -> bool:
+        """Return False only if `says` is false of every sentence in a quotation."""
+        words = set(words_of(quotation))
+        for start, end in sentence_spans(quotation):
+            words.update(words_of(quotation[start:end]))
+        possible = words | topic_words(tuple(words))
+        return any(topic <= possible for topic in self._by_topic)
 
     def says(self, old: Sentence) -> bool:
         return any(_binds_as_much(old, new) for new in self._by_topic.get(_topic(old), ()))

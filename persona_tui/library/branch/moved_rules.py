@@ -34,7 +34,7 @@ class RuleFollower:
         if change.old is None or not any(_is_removal(flag) or _is_deletion(flag, change) for flag in flags):
             return change
         file_sets = self._files_of_each_reader(change)
-        if not file_sets:
+        if not file_sets or not self._may_have_moved(change, flags, file_sets):
             return change
         rules = Rules(change.old)
         kept = []
@@ -56,6 +56,16 @@ class RuleFollower:
         if moved:
             kept.append(_moved_note(moved, sorted(homes)))
         return replace(change, flags=kept)
+
+    def _may_have_moved(self, change: FileChange, flags: list[Flag], file_sets: set[frozenset[str]]) -> bool:
+        """Most removed rules are in no other file. Ruling that out saves reading both sides again."""
+        others = frozenset().union(*file_sets) - {change.name}
+        for flag in flags:
+            if _is_deletion(flag, change):
+                return True
+            if _is_removal(flag) and any(self._rules_in(path).may_say(flag.old or "") for path in others):
+                return True
+        return False
 
     def homes_of(self, sentences: Sequence[Sentence], file_sets: Iterable[frozenset[str]]) -> set[str]:
         """Return the files that now say these sentences, or none unless each set of files says them all."""
