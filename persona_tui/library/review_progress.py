@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -12,7 +12,10 @@ from typing import NamedTuple
 from persona_tui.library.branch.backups import backup_names
 from persona_tui.library.branch.bases import usual_base
 from persona_tui.library.branch.reviewing import review
+from persona_tui.library.branch.working_state import folder_stamp, repository_stamp, uncommitted_paths
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.one_pass import one_pass
+from persona_tui.model.text import first_few
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.report import FileChange, Review
 from persona_tui.review.trailers import accept_command, trailer_line
@@ -20,6 +23,8 @@ from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_command import git_text
 from persona_tui.store.review_notes import Reason, ReviewNotes, change_notes, load_notes
+
+_ONLY_UNCOMMITTED = "only what is not committed"
 
 
 class ReviewTarget(NamedTuple):
@@ -51,17 +56,31 @@ class ReviewProgress:
     """What the notes belong to: the repository, or with no git the path that is reviewed."""
     review: Review
     notes: ReviewNotes
+    base: str = ""
+    """As it is named among the known bases. Empty for the oldest backups."""
     lost_base: str = ""
     """The remembered base, if it could not be used."""
+    uncommitted: list[str] = field(default_factory=list)
+    """The files whose text here is not the one that the branch has, and that CI reviews."""
+    stamp: Hashable = None
+    """Stands for the state of the files just before they were reviewed."""
     _digests: dict[str, str] = field(default_factory=dict)
 
     def refreshed(self) -> "ReviewProgress":
         """Review the same again, since the user may have committed. If that fails, this review stands."""
         try:
-            result = review(self.target.path, self.review.start, self.target.end)
+            progress = load_progress(self.target._replace(base=self.base or None))
         except PersonaError:
             return self
-        return ReviewProgress(self.target, self.root, result, self.notes)
+        progress.notes = self.notes
+        return progress
+
+    def is_out_of_date(self) -> bool:
+        """Return whether a file has changed, or a commit was made. It is far quicker than a review."""
+        try:
+            return _stamp(self.root, self.review.is_in_git) != self.stamp
+        except PersonaError:
+            return True
 
     def state_of(self, risk: Flag) -> RiskState:
         if risk.accepted:
@@ -133,7 +152,11 @@ class ReviewProgress:
 
     @property
     def where_to_commit(self) -> str:
-        return "in place of your next commit" if self.review.is_uncommitted else "on the branch"
+        if self.review.is_uncommitted:
+            return "in place of your next commit"
+        if self.uncommitted:
+            return f"on the branch, after you commit {first_few(self.uncommitted, ', ')}"
+        return "on the branch"
 
 
 def reviewed_path(path: Path) -> Path:
@@ -142,10 +165,12 @@ def reviewed_path(path: Path) -> Path:
     return git.root(folder) if git.is_in_repository(folder) else path
 
 
+@one_pass()
 def load_progress(target: ReviewTarget) -> ReviewProgress:
     folder = _folder_of(target.path)
     has_git = git.is_in_repository(folder)
     root = git.root(folder) if has_git else resolved(target.path)
+    stamp = _stamp(root, has_git)
     notes = load_notes(root)
     default_base = usual_base(folder) if has_git else None
 
@@ -154,18 +179,38 @@ def load_progress(target: ReviewTarget) -> ReviewProgress:
         is_checked_out = has_git and not target.end and base == _current_branch(folder)
         return review(target.path, "HEAD" if is_checked_out else base, target.end)
 
+    base = target.base or notes.base or default_base
     lost_base = ""
     try:
-        result = review_since(target.base or notes.base or default_base)
+        result = review_since(base)
     except PersonaError:
         if target.base or not notes.base:
             raise
         lost_base = notes.base
-        result = review_since(default_base)
-    progress = ReviewProgress(target, root, result, notes, lost_base)
+        base = default_base
+        result = review_since(base)
+    progress = ReviewProgress(target, root, result, notes, base or "", lost_base, stamp=stamp)
+    if has_git and not target.end and not result.is_uncommitted:
+        progress.uncommitted = _uncommitted_names(root, target.path, result)
     for change in result.changes:
         progress.is_seen(change)  # Hashes the change now, so that drawing the list need not.
     return progress
+
+
+def _stamp(root: Path, has_git: bool) -> Hashable:
+    return repository_stamp(root) if has_git else folder_stamp(root)
+
+
+def _uncommitted_names(root: Path, reviewed: Path, result: Review) -> list[str]:
+    """A file that has been put back whole is in the review no more, though the branch still changes it."""
+    listed = {change.name for change in result.changes}
+    unexamined = set(result.unexamined)
+    reviewed = resolved(reviewed)
+    names = []
+    for name in uncommitted_paths(root):
+        if name in listed or (name not in unexamined and (root / name).is_relative_to(reviewed)):
+            names.append(name)
+    return names
 
 
 def known_bases(path: Path) -> dict[str, str]:
@@ -173,7 +218,9 @@ def known_bases(path: Path) -> dict[str, str]:
     folder = _folder_of(path)
     if not git.is_in_repository(folder):
         return dict.fromkeys(backup_names(path), "a backup")
-    remarks = {usual_base(folder): "", "HEAD": "only what is not committed"}
+    remarks = {usual_base(folder): "", "HEAD": _ONLY_UNCOMMITTED}
+    if branch := _current_branch(folder):
+        remarks[branch] = f"this branch: {_ONLY_UNCOMMITTED}"
     for reference in git.references(folder, "refs/heads", "refs/remotes", "refs/tags"):
         remarks.setdefault(reference.name, "")
     return remarks

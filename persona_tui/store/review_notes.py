@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from persona_tui.model.folders import data_folder
 from persona_tui.model.limits import MAX_JSON_BYTES
 from persona_tui.model.secrets import masked
+from persona_tui.model.unsafe_characters import visible
 from persona_tui.store.disk import explained, read_file
 from persona_tui.store.draft_records import RECORD_ERRORS
 from persona_tui.store.locks import locked
@@ -59,6 +60,11 @@ class ReviewNotes:
             self.reasons[risk_id] = reason
 
 
+def as_one_line(reason: str) -> str:
+    """Return a reason as a trailer can hold it, and as it can be pasted into a shell."""
+    return visible(" ".join(reason.split()))
+
+
 def notes_path(root: Path) -> Path:
     return data_folder() / "reviews" / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:16]}.json"
 
@@ -88,13 +94,19 @@ def change_notes(root: Path, change: Callable[[ReviewNotes], None]) -> None:
 def _from_record(record: dict[str, Any]) -> ReviewNotes:
     if record["version"] != FORMAT_VERSION:
         raise ValueError("unknown version")
-    notes = ReviewNotes(str(record["base"]))
+    notes = ReviewNotes(_text(record["base"]))
     for file_name, digest in record["seen"].items():
-        notes.seen[file_name] = str(digest)
+        notes.seen[file_name] = _text(digest)
     for risk_id, stored in record["reasons"].items():
-        texts = [str(stored[name]) for name in ("file_name", "typed", "accepted")]
-        notes.reasons[risk_id] = Reason(*texts)
+        accepted = as_one_line(_text(stored["accepted"]))
+        notes.reasons[risk_id] = Reason(_text(stored["file_name"]), _text(stored["typed"]), accepted)
     return notes
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("not a text")
+    return value
 
 
 def _as_record(notes: ReviewNotes) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from persona_tui.model.text import counted, shortened
 from persona_tui.review.text_report import inert_line
 from persona_tui.review.trailers import trailer_line, trailers_in
 from persona_tui.store.history.git import short_id
-from persona_tui.store.review_notes import MAX_REASON_CHARACTERS
+from persona_tui.store.review_notes import MAX_REASON_CHARACTERS, as_one_line
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.dialogs import Option, Page, TextQuestion
 from persona_tui.ui.widgets.rows import text_row
@@ -64,7 +64,7 @@ async def accept(app: BaseApp, progress: ReviewProgress, risk: Risk) -> bool:
                 question.keep_typed()
         if answer is None:
             return False
-        reason = " ".join(answer.split())
+        reason = as_one_line(answer)
         problem = _problem_with(risk, reason)
         if not problem:
             progress.set_reason(risk, reason, accepted=reason)

@@ -10,7 +10,7 @@ from persona_tui.library.review_progress import ReviewProgress, RiskState
 from persona_tui.model.text import counted
 from persona_tui.review.report import ChangeStatus, FileChange, Review
 from persona_tui.review.text_report import closing_remarks, inert_line
-from persona_tui.ui.branch_review.states import NOT_REVIEWED, look_of_flag
+from persona_tui.ui.branch_review.states import NOTE, look_of_flag
 from persona_tui.ui.widgets.cells import Piece
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.wrapping import clipped
@@ -28,18 +28,29 @@ class Listing(NamedTuple):
     lines: Sequence[str]
 
 
-def items_of(review: Review) -> list[FileChange | Listing]:
-    """Files with a risk that fails the gate come first. Accepting one here does not move its file."""
-    items: list[FileChange | Listing] = []
-    items += sorted(review.changes, key=lambda change: not any(flag.is_open for flag in change.flags))
+def items_of(review: Review, listed: Sequence[FileChange | Listing] = ()) -> list[FileChange | Listing]:
+    """Files with a risk that fails the gate come first.
+
+    So that a reviewer can work down the list, the `listed` files keep their order until a risk is new.
+    """
+    changes = sorted(review.changes, key=lambda change: not _fails_gate(change))
+    positions = {item.name: index for index, item in enumerate(listed)}
+    failed = {item.name for item in listed if isinstance(item, FileChange) and _fails_gate(item)}
+    if listed and all(change.name in failed for change in changes if _fails_gate(change)):
+        changes.sort(key=lambda change: positions.get(change.name, len(positions)))
+    items: list[FileChange | Listing] = [*changes]
     if review.unexamined:
         about = "These changed too. No runtime is known to load them, so they were not read."
         name = counted(len(review.unexamined), "other file")
-        items.append(Listing(name, NOT_REVIEWED.label, [about, "", *review.unexamined]))
+        items.append(Listing(name, "not examined", [about, "", *review.unexamined]))
     if review.unused_trailers:
         remarks = closing_remarks(replace(review, unexamined=()))
         items.append(Listing(counted(len(remarks), "trailer"), "not used", remarks))
     return items
+
+
+def _fails_gate(change: FileChange) -> bool:
+    return any(flag.is_open for flag in change.flags)
 
 
 class FileList(CursorList[FileChange | Listing], can_focus=True):
@@ -56,7 +67,7 @@ class FileList(CursorList[FileChange | Listing], can_focus=True):
         if isinstance(item, FileChange):
             return self._name_line(item) if line == 0 else self._state_line(item)
         if line == 0:
-            return [(f"{NOT_REVIEWED.sign} {item.name}", "muted")]
+            return [(f"{NOTE.sign} {item.name}", "muted")]
         return [(_INDENT + item.state, "muted")]
 
     def _name_line(self, change: FileChange) -> list[Piece]:

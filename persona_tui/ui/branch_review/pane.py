@@ -1,6 +1,8 @@
 """The review screen: the changed files, and the diff of one with its flags."""
 
 import asyncio
+import math
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -23,11 +25,14 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.report import FileChange
+from persona_tui.store.locations import abbreviated
+from persona_tui.store.review_notes import notes_path
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.base_app import MAX_INPUT_WAIT_SECONDS
 from persona_tui.ui.branch_review import accepting
 from persona_tui.ui.branch_review.annotations import annotated
 from persona_tui.ui.branch_review.base_menu import ask_for_base
+from persona_tui.ui.branch_review.caveats import Caveats
 from persona_tui.ui.branch_review.file_diff import FileDiff, Stop
 from persona_tui.ui.branch_review.file_list import FileList, Listing, end_of_path, items_of
 from persona_tui.ui.branch_review.flagged_diff import FlaggedDiff
@@ -49,6 +54,8 @@ from persona_tui.ui.widgets.workers import (
     wait_for_workers,
 )
 
+_POLL_SECONDS = 2.0
+_REST_FACTOR = 20  # In a huge repository, looking for changes takes at most a twentieth of the time.
 _FRAME_TITLE_MARGINS = 6
 _INLINE_SIZE_FACTOR = 4  # A diff is made once for each file, so a longer one can be made inline.
 
@@ -60,6 +67,7 @@ class ReviewPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.title = ReviewTitle(id="review-title")
+        self.caveats = Caveats(id="review-caveats")
         self.files = framed(FileList("changed-files"), "Files")
         self.diff = framed(FlaggedDiff(id="flagged-diff"), "")
         self.message = TextView(id="review-message")
@@ -74,12 +82,15 @@ class ReviewPane(Pane):
         self._flag: Flag | None = None
         self._stop: Stop | None = None  # Set if the cursor is on one part of the flag.
         self._saved_state: object = None
+        self._next_look = 0.0
+        self._has_told_way_back = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.title, self._panes, self.message)
+        yield from (self.title, self.caveats, self._panes, self.message)
 
     def on_mount(self) -> None:
         self.watch(self.app, "app_focus", self._terminal_focused, init=False)
+        self.set_interval(_POLL_SECONDS, self._poll)
         if self.state.review_target:
             self._chosen_base = self.state.review_target.base
 
@@ -105,6 +116,7 @@ class ReviewPane(Pane):
 
     def show(self) -> None:
         """Review again once the open persona has been saved, by the app or by another program."""
+        self.caveats.show(self.progress, self.state.sessions)
         saved_state = self.state.current.draft.saved if self.state.current else None
         if saved_state is not self._saved_state:
             self._saved_state = saved_state
@@ -112,7 +124,25 @@ class ReviewPane(Pane):
                 self.action_refresh()
 
     def _terminal_focused(self, has_focus: bool) -> None:
-        if has_focus and self.display and not self._status and not self.app.has_flow:
+        if has_focus and self._is_idle:
+            self.action_refresh()
+
+    @property
+    def _is_idle(self) -> bool:
+        return self.display and not self._status and not self.app.has_flow
+
+    def _poll(self) -> None:
+        if self.progress and self._is_idle and self.app.is_running and time.monotonic() >= self._next_look:
+            self._next_look = math.inf
+            start_worker(self, "poll", partial(self._refresh_if_out_of_date, self.progress))
+
+    async def _refresh_if_out_of_date(self, progress: ReviewProgress) -> None:
+        started = time.monotonic()
+        try:
+            is_out_of_date = await run_in_daemon_thread(progress.is_out_of_date)
+        finally:
+            self._next_look = started + (time.monotonic() - started) * _REST_FACTOR
+        if is_out_of_date and progress is self.progress and self._is_idle:
             self.action_refresh()
 
     def action_refresh(self) -> None:
@@ -158,7 +188,9 @@ class ReviewPane(Pane):
         if earlier := self.state.reviews.get(progress.root):
             progress.notes = earlier.notes  # They may have changed while the review was loading.
         elif progress.notes.is_damaged:
-            self.app.notify("Your notes cannot be read, so this review starts anew.", severity="warning")
+            folder = abbreviated(notes_path(progress.root).parent)
+            message = f"Your notes cannot be read, so this review starts anew. They stay in {folder}."
+            self.app.notify(message, severity="warning")
         elif progress.lost_base:
             self.app.notify(f"Your last base, {progress.lost_base}, is gone.", severity="warning")
         self.state.reviews[progress.root] = progress
@@ -204,10 +236,11 @@ class ReviewPane(Pane):
 
     def _show_review(self, progress: ReviewProgress) -> None:
         """Keep the cursor on the same file and flag, if they are still there."""
+        has_same_base = self.progress and self.progress.base == progress.base
         self.progress = self.files.progress = progress
         self._diffs = {}
         review = progress.review
-        items = items_of(review)
+        items = items_of(review, self.files.items if self._shown and has_same_base else ())
         if not items:
             key = self.app.keymap.label("review.base")
             self._show_message(f"No file has changed since {review.start}. Press {key} for another base.")
@@ -223,22 +256,23 @@ class ReviewPane(Pane):
         if self._flag and isinstance(self.files.current, FileChange):
             flags_by_id = {flag.id: flag for flag in self.files.current.flags}
             flag = flags_by_id.get(self._flag.id)
-        self._show_file(flag)
+        stop = self._stop
+        self._show_file(flag, stop if stop and stop.flag == flag else None)
 
     def on_cursor_list_highlighted(self) -> None:
         if self._shown and self.files.current is not self._shown:
             self._show_file()
 
-    def _show_file(self, flag: Flag | None = None) -> None:
+    def _show_file(self, flag: Flag | None = None, stop: Stop | None = None) -> None:
         """Show the file under the list's cursor, with the diff's cursor on this flag or else the worst."""
         item = self.files.current
         assert item and self.progress
         if self._shown is None or self._shown.name != item.name:
             self.diff.folded = None
-            self.diff.show_comparison(None)
+            self.diff.show_comparison(None, "Comparing…")
             self.diff.scroll_home(animate=False, immediate=True)
         self._shown = item
-        self._stop = None
+        self._stop = stop
         self._flag = None
         if isinstance(item, Listing):
             self._show_listing(item)
@@ -266,6 +300,7 @@ class ReviewPane(Pane):
     def _show_state(self) -> None:
         """Redraw all that depends on the cursor or the notes."""
         self.title.show(self.progress, self._status)
+        self.caveats.show(self.progress, self.state.sessions)
         self.files.repaint()
         self.post_message(self.ActionsChanged())
         if file_diff := self._file_diff:
@@ -278,6 +313,8 @@ class ReviewPane(Pane):
     def _current_stop(self) -> Stop | None:
         if self._file_diff is None or self._flag is None:
             return None
+        if self._stop not in self._file_diff.stops:  # Its line may have moved since the last review.
+            self._stop = None
         return self._stop or self._file_diff.first_stop(self._flag)
 
     def on_resize(self) -> None:
@@ -286,7 +323,10 @@ class ReviewPane(Pane):
     def _show_frames(self) -> None:
         self.diff.border_title = self._diff_title()
         set_subtitle(self.diff, self._hints())
-        set_subtitle(self.files, f"{self.files.cursor + 1:,} of {len(self.files.items):,}")
+        position = ""
+        if self.progress and self.change:
+            position = f"{self.files.cursor + 1:,} of {len(self.progress.review.changes):,}"
+        set_subtitle(self.files, position)
 
     def _diff_title(self) -> Content:
         if self._shown is None:
@@ -450,7 +490,7 @@ class ReviewPane(Pane):
         self.app.start_flow(self._choose_base)
 
     async def _choose_base(self) -> None:
-        if base := await ask_for_base(self.app, self._target()):
+        if base := await ask_for_base(self.app, self._target(), self.progress):
             self._chosen_base = base
             self.action_refresh()
 
@@ -472,6 +512,9 @@ class ReviewPane(Pane):
         await open_change(self.app, change, file_diff.line_to_open(stop), field, screen)
         if self.display:  # It was opened in $EDITOR.
             self.action_refresh()
+        elif not self._has_told_way_back:
+            self._has_told_way_back = True
+            self.app.notify(f"{self.app.keymap.label('app.review')} goes back to the review.")
 
 
 def _length_of(change: FileChange) -> int:

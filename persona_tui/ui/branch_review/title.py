@@ -7,11 +7,11 @@ from persona_tui.library.review_progress import ReviewProgress, RiskState
 from persona_tui.review.report import WORKING_TREE
 from persona_tui.ui.branch_review.states import look_of_state
 from persona_tui.ui.widgets.labels import clickable, plain
-from persona_tui.ui.widgets.wrapping import clipped
 
 _MUTED = "$foreground 72%"
 _GAP = "  "
 _MIN_RANGE_WIDTH = 12
+_ROOMY_RANGE_WIDTH = 18  # Enough for the time of a backup.
 _COUNT_STYLES = {
     RiskState.OPEN: "bold $text-warning",
     RiskState.ACCEPTED_HERE: "bold $text-primary",
@@ -36,12 +36,14 @@ class ReviewTitle(Widget):
             return plain(self.status, _MUTED)
         review = self.progress.review
         counts = _counts(self.progress)
+        status = plain(self.status or _seen_count(self.progress), _MUTED)
         room = self.size.width - counts.cell_length - len(_GAP)
+        if room - status.cell_length - len(_GAP) >= min(len(review.start), _ROOMY_RANGE_WIDTH):
+            room -= status.cell_length + len(_GAP)
         compared = f"{review.start} … {end_name(self.progress)}"
         if len(compared) > room:
-            compared = clipped(review.start, max(room, _MIN_RANGE_WIDTH))
+            compared = _end_of(review.start, max(room, _MIN_RANGE_WIDTH))
         line = clickable(plain(compared, "bold"), action="review.base") + plain(_GAP) + counts
-        status = plain(self.status or _seen_count(self.progress), _MUTED)
         room = self.size.width - line.cell_length - status.cell_length
         if room < len(_GAP):
             return line
@@ -51,6 +53,13 @@ class ReviewTitle(Widget):
 def end_name(progress: ReviewProgress) -> str:
     end = progress.review.end
     return "working tree" if end == WORKING_TREE else end
+
+
+def _end_of(name: str, width: int) -> str:
+    """The names of backups, and of remote branches, differ at their ends."""
+    if len(name) <= width:
+        return name
+    return "…" + name[1 - width :]
 
 
 def _counts(progress: ReviewProgress) -> Content:
