@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from persona_tui.prose.force import Force, force_of, force_on_items
-from persona_tui.prose.sentences import Span
+from persona_tui.prose.sentences import Span, sentence_spans
 from persona_tui.prose.vocabulary import CONDITION
-from persona_tui.prose.wording import own_wording, plain_words, words_of
+from persona_tui.prose.wording import CACHED_TEXTS, own_wording, plain_words, words_of
 
 InstructionForm = Literal["sentence", "item", "row"]
 SectionForm = Literal["heading", "label", "tag"]
@@ -78,6 +78,10 @@ class Instruction:
     @cached_property
     def words(self) -> tuple[str, ...]:
         return words_of(self.text)
+
+    def sentences(self) -> list["Instruction"]:
+        """Return a new instruction for each of its sentences, with the offsets of the whole."""
+        return [replace(self, text=text) for text in _sentence_texts(self.text)]
 
     @property
     def ends_in_colon(self) -> bool:
@@ -207,6 +211,12 @@ class Prose:
                 if offset <= instruction.end:
                     break
         return nearest
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def _sentence_texts(text: str) -> tuple[str, ...]:
+    """Most instructions are the same before and after a change, so each is split once."""
+    return tuple(text[start:end] for start, end in sentence_spans(text))
 
 
 def names_examples(title: str) -> bool:

@@ -4,7 +4,6 @@ Sentences are compared, not whole items, so that splitting or joining bullets ra
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from persona_tui.prose.fences import unclosed_fences, without_fences, wrapping_f
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction, Prose
 from persona_tui.prose.reader import instructions_in, parse_prose
-from persona_tui.prose.sentences import sentence_spans
 from persona_tui.prose.wording import words_of
 from persona_tui.review.sentence_groups import group_sentences
 
@@ -78,8 +76,7 @@ class ComparedProse:
 
     def _read_sentences(self, field: Field, value: Value) -> Iterator[Instruction]:
         for instruction in instructions_in(field, value):
-            for start, end in sentence_spans(instruction.text):
-                sentence = replace(instruction, text=instruction.text[start:end])
+            for sentence in instruction.sentences():
                 self.sources[sentence] = Source(field, instruction)
                 yield sentence
 

@@ -1,7 +1,6 @@
 """Finding a rule, with all its force, in another file than the one that had it."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from persona_tui.formats.document import Document
@@ -40,8 +39,7 @@ class Rules:
             if not field.holds_instructions:
                 continue
             for instruction in instructions_in(field, document.values[field.name]):
-                for start, end in sentence_spans(instruction.text):
-                    part = replace(instruction, text=instruction.text[start:end])
+                for part in instruction.sentences():
                     self.sentences.append(Sentence(part, instruction.text))
 
     def quoted_in(self, quotation: str) -> list[Sentence]:

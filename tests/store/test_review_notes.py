@@ -1,5 +1,6 @@
 """A reviewer's notes are private and bounded, and nothing that was stored is overwritten unread."""
 
+import json
 import sys
 
 import pytest
@@ -28,6 +29,24 @@ def test_notes_that_cannot_be_read_are_set_aside(tmp_path, text):
     change_notes(tmp_path, lambda notes: notes.set_base("main"))
     assert load_notes(tmp_path).base == "main"
     assert [damaged.read_text() for damaged in path.parent.glob("*.damaged")] == [text]
+
+
+def stored_with(root, accepted):
+    change_notes(root, lambda notes: notes.set_reason("id", REASON))
+    path = notes_path(root)
+    path.write_text(path.read_text().replace('"Needed"', json.dumps(accepted)))
+    return load_notes(root)
+
+
+@pytest.mark.parametrize("accepted", [None, False, 0, []])
+def test_a_reason_that_is_no_text_accepts_nothing(tmp_path, accepted):
+    notes = stored_with(tmp_path, accepted)
+    assert notes.is_damaged and not notes.reasons
+
+
+@pytest.mark.parametrize(("stored", "reason"), [("a\r\nb", "a b"), (" \t", ""), ("a\0", "a␀")])
+def test_a_stored_reason_is_read_as_one_line_that_is_safe_to_paste(tmp_path, stored, reason):
+    assert stored_with(tmp_path, stored).reasons["id"].accepted == reason
 
 
 def test_the_oldest_go_first(tmp_path, monkeypatch):

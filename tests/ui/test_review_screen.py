@@ -168,7 +168,7 @@ async def test_a_settings_file_shows_whom_it_reaches_and_opens_in_the_users_edit
         await user.press("e")  # A test has no terminal to hand over.
         assert "settings.json, line 3" in user.notification
         await user.press("pagedown")
-        assert "1 other file not reviewed" in user.within("#changed-files")
+        assert "1 other file not examined" in user.within("#changed-files")
         assert "main.py" in user.within("#flagged-diff")
 
 
