@@ -94,11 +94,14 @@ def test_a_missing_path_a_pipe_and_a_mistyped_command(tmp_path, cli):
     assert cli("shwo").code == 2 and "`show`" in cli("shwo").err
 
 
-def test_reading_commands_write_nothing(persona, cli, home):
+def test_reading_commands_write_nothing_but_the_cache_of_check(persona, cli, home):
     for command in ("show", "prompt", "check"):
+        assert not list(home.iterdir())
         assert cli(command, persona).code == 0
         assert cli(command).code == (1 if command == "check" else 0)  # There is no default persona to check.
-    assert not list(home.iterdir()) and list(persona.parent.iterdir()) == [persona]
+    assert [path.relative_to(home).as_posix() for path in home.glob("*/*/*")] == ["persona-tui/cache/check"]
+    assert len(list(home.rglob("*"))) == 4  # Those three folders, and one file.
+    assert list(persona.parent.iterdir()) == [persona]
 
 
 def test_diff_backups_log_and_reset(persona, cli):
