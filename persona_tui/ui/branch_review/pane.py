@@ -227,6 +227,7 @@ class ReviewPane(Pane):
         if self._panes.display != has_files:
             self._panes.display = has_files
             self.message.display = not has_files
+            self.call_after_refresh(self._show_frames)  # Only then is the diff's width known.
             self._focus_body()
 
     def _focus_body(self) -> None:
