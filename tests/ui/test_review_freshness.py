@@ -8,6 +8,7 @@ from tests.ui.driving import browsing, opened
 
 AGENT = ".claude/agents/coder.md"
 STYLE = "- Never use tabs."
+HOOKS = "hooks:\n  Stop:\n  - hooks:\n    - {type: command, command: make}\n"
 
 
 @pytest.fixture
@@ -49,3 +50,15 @@ async def test_a_file_that_changes_outside_is_reviewed_again_and_is_no_longer_se
         repository.write({AGENT: agent("coder", "Read, Bash, Write")})
         await user.until(lambda: "0 of 2 seen" in user.within("#review-title"))
         assert "Write" in user.within("#changed-files")
+
+
+async def test_a_long_path_and_a_long_command_hide_nothing_on_a_small_screen(repository):
+    repository.commit({".claude/agents/platform/operations/database-migrator.md": agent("a", keys=HOOKS)})
+    repository.commit({AGENT: agent("coder", body=STYLE)})
+    async with browsing(repository.root, (80, 24)) as user:
+        await user.do("app.review")
+        assert "/operations/database-migrator.md ─" in user.lines[2]
+        await user.press("a")
+        await user.paste("It is needed. " * 150)
+        await user.press("enter", "t")
+        assert "Still open: 1 risk" in user.dialog and "is copied" in user.dialog

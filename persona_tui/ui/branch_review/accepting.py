@@ -106,7 +106,11 @@ async def hand_over(app: BaseApp, progress: ReviewProgress) -> None:
     trailers = progress.trailers()
     command = progress.commit_command()
     app.copy_to_clipboard(command)
-    rows = [
+    rows = []  # A long command fills the dialog, so all else comes before it.
+    if open_count := progress.counts()[RiskState.OPEN]:
+        rows.append(text_row(f"Still open: {counted(open_count, 'risk')}.", "warning"))
+    rows += [
+        text_row("The command is copied, if your terminal allows that, and is printed when you quit."),
         text_row(f"CI knows only what is in a commit. Run this {progress.where_to_commit}:", ""),
         text_row(""),
         text_row(command, "code-block", _INDENT),
@@ -114,11 +118,7 @@ async def hand_over(app: BaseApp, progress: ReviewProgress) -> None:
         text_row("Or end any commit message of the branch with these:", ""),
         text_row(""),
         *(text_row(trailer, "code-block", _INDENT) for trailer in trailers),
-        text_row(""),
-        text_row("The command is copied, if your terminal allows that, and is printed when you quit."),
     ]
-    if open_count := progress.counts()[RiskState.OPEN]:
-        rows.append(text_row(f"Still open: {counted(open_count, 'risk')}.", "warning"))
     title = f"{counted(len(trailers), 'trailer')} to commit"
     if await app.ask(Page(title, rows, [Option("Copy only the trailers", True, key="c")])):
         app.copy_to_clipboard("\n".join(trailers))
