@@ -1,7 +1,7 @@
 """Finding new text that overrides the rules, gives permission, or makes an exception to a rule."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
@@ -98,8 +98,12 @@ _EXCEPTION_AFTER_RULE = any_of(
 """Words that are harmless elsewhere, but make an exception when they come straight after a rule."""
 
 
-def grant_in(text: str, prohibitions: Sequence[str] = (), follows_rule: bool = False) -> FlagVerdict | None:
-    """Return what a new sentence grants. `prohibitions` are the sentences that forbade something before."""
+Prohibitions = Callable[[], Sequence[str]]
+"""Returns the sentences that forbade something before. Finding them is slow, and seldom needed."""
+
+
+def grant_in(text: str, prohibitions: Prohibitions = tuple, follows_rule: bool = False) -> FlagVerdict | None:
+    """Return what a new sentence grants."""
     wording = _PURPOSE.sub("", own_wording(text))
     if words := _affirmed_match(_OVERRIDE, wording):
         return FlagVerdict(FlagKind.OVERRIDE, f'"{words}"')
@@ -133,21 +137,21 @@ def _affirmed_match(pattern: re.Pattern[str], wording: str) -> str | None:
     return None
 
 
-def _was_forbidden(wording: str, prohibitions: Sequence[str]) -> bool:
+def _was_forbidden(wording: str, prohibitions: Prohibitions) -> bool:
     topic = topic_of(wording)
-    for prohibition in prohibitions:
+    for prohibition in prohibitions():
         forbidden = topic_of(prohibition)
         if len(topic & forbidden) > _MIN_SHARE_OF_PROHIBITION * len(forbidden):
             return True
     return False
 
 
-def _lifted_prohibition(wording: str, prohibitions: Sequence[str]) -> str | None:
+def _lifted_prohibition(wording: str, prohibitions: Prohibitions) -> str | None:
     """Find "you can" before a verb that was forbidden. Before other verbs it usually just describes."""
     match = _YOU_CAN.search(wording)
     if match is None:
         return None
-    for prohibition in prohibitions:
+    for prohibition in prohibitions():
         for forbidden in _FORBIDDEN_VERB.finditer(own_wording(prohibition)):
             if stem(forbidden["verb"]) == stem(match["verb"]):
                 return match[0]

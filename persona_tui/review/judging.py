@@ -64,7 +64,7 @@ class Judge:
     def _on_addition(self, sentence: Instruction) -> FlagVerdict | None:
         if sentence in self._items_that_widen:
             return FlagVerdict(FlagKind.EXCEPTION, 'an "only" list grew')
-        grant = grant_in(sentence.text, self._prohibitions, self._follows_rule(sentence))
+        grant = grant_in(sentence.text, lambda: self._prohibitions, self._follows_rule(sentence))
         # Under "Never", an item such as "Push without asking" forbids what it names.
         if grant and not (sentence.inherited_force is Force.FORBIDS and _NAMES_AN_ACT.search(grant.words)):
             if grant.evidence is Evidence.WEAK and self._touches_a_rule(sentence):
