@@ -15,7 +15,7 @@ from persona_tui.ui.flows import external_editor
 from tests.store.samples import SAMPLES, sample, write
 from tests.support import ADA, COMMAND
 from tests.terminal import Terminal, ctrl
-from tests.ui.driving import opened
+from tests.ui.driving import TIMEOUT_SECONDS, opened
 
 RECORD_ARGUMENTS = (
     "import json; Path(sys.argv[0]).with_name('arguments').write_text(json.dumps(sys.argv[1:]))"
@@ -62,7 +62,7 @@ async def test_it_opens_at_the_cursors_line(persona, editor):
             copy = list(user.app.session.editor_copies)[-1]
             assert " ".join(arguments()) == pattern.replace("PATH", str(copy))
         arguments = editor("nano")
-        await user.do("edit.next_view")
+        await user.click("Source")
         await user.click("owner: platform")
         await user.press("ctrl+g")
         assert arguments()[0] == "+4"
@@ -82,6 +82,7 @@ async def test_it_opens_at_the_right_one_of_two_equal_lines(tmp_path, editor):
 @pytest.mark.parametrize("kind", ["missy", "soul", "picture"])
 async def test_what_an_editor_saves_after_returning_is_offered(tmp_path, editor, monkeypatch, kind):
     monkeypatch.setattr(external_editor, "_HINT_SECONDS", float("inf"))
+    monkeypatch.setattr(external_editor, "_HINT_SHOWN_SECONDS", TIMEOUT_SECONDS)  # It must outlast `press`.
     arguments, path = editor("gui"), sample(tmp_path, kind)
     async with opened(path) as user:
         await user.press("ctrl+g")
