@@ -64,7 +64,7 @@ def indented(lines: Sequence[str], rows: range) -> list[str]:
         elif above and above not in selected:
             indents[item] = _child_indent(above)
     if not indents:
-        raise PersonaError("There is no item above this one to indent it under")
+        raise PersonaError("Only a list item with another above it can be indented")
     return _with_indents(lines, indents)
 
 
@@ -75,7 +75,7 @@ def outdented(lines: Sequence[str], rows: range) -> list[str]:
         if item.parent:
             indents[item] = item.parent.indent
     if not indents:
-        raise PersonaError("This item is not nested in another")
+        raise PersonaError("Only a nested list item can be outdented")
     return _with_indents(lines, indents)
 
 

@@ -37,7 +37,7 @@ class Action:
     rank: Rank = Rank.NORMAL
     needs: Need | None = None  # By default, what its scope needs: for most scopes, an open persona.
     opens: ScreenId | None = None  # The screen that it switches to.
-    off_in: str = ""  # A scope in which it is switched off, so that both can have the same key.
+    off_in: str = ""  # A scope to which it gives way, so that both can have the same key.
     alias_of: str = ""  # The id of the action that it runs, on that action's screen.
     menu: InMenu | None = None  # Required if some terminals send none of its keys.
 
@@ -99,6 +99,11 @@ ACTIONS = (
         "Move the instruction or section down",
         menu=InMenu("d", "Move down"),
     ),
+    Action("prose", "indent", "tab", "Indent the list item, or the selected ones"),
+    Action("prose", "outdent", "shift+tab", "Outdent the list item, or the selected ones"),
+    Action(
+        "prose", "leave", "escape", "Leave the editor, for the next field or pane", "leave", off_in="edit"
+    ),
     Action("prose", "remove_item", "ctrl+r", "Remove the instruction or section"),
     Action("prose", "go_to_start", "ctrl+home", "Go to the start", menu=InMenu("<", "To the start")),
     Action("prose", "go_to_end", "ctrl+end", "Go to the end", menu=InMenu(">", "To the end")),
@@ -158,17 +163,7 @@ ACTIONS = (
         needs=Need.INSTRUCTION,
         menu=InMenu("B", "Blame"),
     ),
-    Action(
-        "edit",
-        "next_section",
-        "f6",
-        "Go to the next section of the form",
-        "next",
-        rank=Rank.LAST,
-        needs=Need.SECTIONS,
-        menu=InMenu("N", "Next section"),
-    ),
-    Action("edit", "next_view", "ctrl+l", "Switch between the form and the source", "view", rank=Rank.LAST),
+    Action("edit", "next_view", "ctrl+l", "Go to the next tab of the form, or to the source", "next tab"),
     Action("edit", "undo", "ctrl+z", "Undo", "undo", rank=Rank.LAST),
     Action("edit", "redo", "ctrl+y", "Redo", "redo", rank=Rank.LAST),
     Action(
@@ -206,30 +201,27 @@ ACTIONS = (
     Action(
         "timeline", "filter", "f", "Show only the revisions that touched one field", "filter", rank=Rank.LAST
     ),
-    Action("timeline", "restore", "r", "Restore this revision", "restore", needs=Need.REVISION),
     Action(
         "timeline",
-        "restore_field",
-        "o",
-        "Restore one field from this revision",
-        "field",
-        rank=Rank.LAST,
+        "restore",
+        "r",
+        "Restore this revision, or one field or boundary",
+        "restore",
         needs=Need.REVISION,
     ),
     Action(
         "timeline",
-        "revert_change",
+        "revert",
         "u",
-        "Revert the change at ▸, keeping later work",
+        "Revert this revision or the change at ▸, keeping later work",
         "revert",
         needs=Need.REVISION,
     ),
-    Action("timeline", "revert", "U", "Revert this whole revision, keeping later work", needs=Need.REVISION),
     Action(
         "timeline", "line_history", "ctrl+b,h", "Blame: show the history of the instruction at ▸", "blame"
     ),
     Action("timeline", "details", "i", "Show the whole note and every flag"),
-    Action("timeline", "reference", "g", "Compare with a git branch, tag or commit", needs=Need.GIT),
+    Action("timeline", "reference", "b", "Compare with a git branch, tag or commit", needs=Need.GIT),
     Action(
         "timeline",
         "unchanged",
@@ -238,8 +230,8 @@ ACTIONS = (
         needs=Need.FOLDED_COMMITS,
     ),
     Action("timeline", "name", "t", "Name this revision", "name", rank=Rank.LAST, needs=Need.REVISION),
-    Action("timeline", "rollback", "b", "Roll back to the newest backup", "rollback", needs=Need.BACKUPS),
-    Action("timeline", "reset", "x", "Reset to the defaults", "reset", rank=Rank.LAST, needs=Need.DEFAULTS),
+    Action("timeline", "rollback", "", "Roll back to the newest backup", needs=Need.BACKUPS),
+    Action("timeline", "reset", "", "Reset to the defaults", needs=Need.DEFAULTS),
     Action("timeline", "audit", "a", "Read the audit log", "audit", rank=Rank.LAST, needs=Need.BACKUPS),
     Action("timeline", "review", "enter", "Go into the diff; on a proposal, apply or decline it"),
     Action("timeline", "swap", "s", "Swap the sides of the diff"),
@@ -519,8 +511,15 @@ ACTIONS = (
     Action("app", "export", "", "Export in another format", needs=Need.PERSONA_KIND),
     Action("app", "import_file", "", "Import a file into this persona", needs=Need.PERSONA_KIND),
     Action("app", "next_screen", "", "Go to the next screen", needs=Need.NOTHING),
-    Action("app", "next_pane", "tab", "Focus the next field or pane", needs=Need.NOTHING),
-    Action("app", "previous_pane", "shift+tab", "Focus the previous field or pane", needs=Need.NOTHING),
+    Action("app", "next_pane", "tab", "Focus the next field or pane", needs=Need.NOTHING, off_in="prose"),
+    Action(
+        "app",
+        "previous_pane",
+        "shift+tab",
+        "Focus the previous field or pane",
+        needs=Need.NOTHING,
+        off_in="prose",
+    ),
     Action(
         "app",
         "open_folder",

@@ -16,7 +16,6 @@ _REASONS = {
     Need.BACKUPS: _ONLY_MISSY,
     Need.DEFAULTS: _ONLY_MISSY,
     Need.TEMPLATES: _ONLY_MISSY,
-    Need.SECTIONS: "this form has one section",
     Need.LIST_FIELD: _NO_SUCH_FIELD,
     Need.DIAL_FIELD: _NO_SUCH_FIELD,
     Need.LOREBOOK: _NO_SUCH_FIELD,
@@ -73,8 +72,6 @@ def _persona_meets(need: Need, app: BaseApp) -> bool:
 
 def _form_meets(need: Need, fields: list[Field]) -> bool:
     match need:
-        case Need.SECTIONS:
-            return len({field.section for field in fields}) > 1
         case Need.LIST_FIELD:
             return any(field.is_list and not field.members for field in fields)
         case Need.DIAL_FIELD:

@@ -38,6 +38,7 @@ T = TypeVar("T")
 MAX_INPUT_WAIT_SECONDS = 2.0
 _FLOW_GROUP = "flow"
 _ORDERED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
+_MOVING_LETTERS = {"j": "down", "k": "up", "g": "home", "G": "end"}
 _LAST_CONTROL_CHARACTER = "\x9f"
 _INFORMATION_SECONDS = 3
 _WARNING_SECONDS = 10
@@ -174,7 +175,18 @@ class BaseApp(App[None]):
         latin = latin_key(event.key)
         if latin != event.key and event.key not in self.active_bindings:
             event.key = latin
-        return self.dialog is not None and self.dialog.handle_shortcut(event.key)
+        if self.dialog is not None and self.dialog.handle_shortcut(event.key):
+            return True
+        self._read_letter_as_move(event)
+        return False
+
+    def _read_letter_as_move(self, event: events.Key) -> None:
+        """Make j, k, g and G move in every list and diff, unless they are typed or bound there."""
+        if event.key not in _MOVING_LETTERS or event.key in self.active_bindings:
+            return
+        if self.focused is None or not self.focused.check_consume_key(event.key, event.character):
+            event.key = _MOVING_LETTERS[event.key]
+            event.character = None
 
     @property
     def has_flow(self) -> bool:

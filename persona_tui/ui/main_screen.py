@@ -189,7 +189,20 @@ class MainScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Unbind the keys that are off in the library, so that the library's own actions can have them."""
         row = ACTIONS_BY_ID.get(f"{APP_SCOPE}.{action}")
+        if row and self._gives_way(row):
+            return False
         return not (row and row.is_off_in_library and self.in_library)
+
+    def _gives_way(self, row: Action) -> bool:
+        """Whether the key just pressed means more to the focused widget, as tab does on a list item."""
+        key = self.app.last_key
+        if not row.off_in or key not in self.app.keymap.keys(row.id):
+            return False
+        owner = self.scopes().get(row.off_in)
+        for action in ACTIONS:
+            if owner and action.scope == row.off_in and key in self.app.keymap.keys(action.id):
+                return bool(owner.check_action(action.name, ()))
+        return False
 
     def on_click(self, event: events.Click) -> None:
         if "action" in event.style.meta:

@@ -14,7 +14,6 @@ class Need(Enum):
     BACKUPS = auto()
     DEFAULTS = auto()
     TEMPLATES = auto()
-    SECTIONS = auto()  # More than one section in its form.
     LIST_FIELD = auto()
     DIAL_FIELD = auto()
     LOREBOOK = auto()

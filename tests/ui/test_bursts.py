@@ -34,7 +34,7 @@ DIALOGS = {
     "page": (["f1"], "Search and run"),
     "menu": (["ctrl+n", "x"], "Choose (enter)"),
     "text": (["x", "ctrl+n", "S"], "Save (enter)"),
-    "question": (["f3", "x"], "Reset (y)"),
+    "question": (["ctrl+p", *"Reset to the defaults", "enter"], "Reset (y)"),
     "checklist": (["ctrl+o", "ctrl+n", "n", "enter", "A", "enter", "d", "enter"], "Next (enter)"),
     "server": (["f5", "x", "ctrl+t"], "Cancel (esc)"),
 }

@@ -86,16 +86,26 @@ async def test_undo_and_redo_cross_fields_and_saves(persona):
 
 async def test_source_and_form_stay_in_step(persona):
     async with opened(persona) as user:
-        await user.press("m", "ctrl+l")
+        await user.press("m")
+        await user.click("Source")
         assert "name: Adam  # keep" in user.screen
         assert "# keep" in user.styled("italic")
         await user.press("down", "down", "end", "left", *",dry", "ctrl+l")
         assert user.values["tone"] == ("warm", "direct", "dry") and "Tone ● changed" in user.screen
 
 
+async def test_one_key_goes_through_every_tab(persona):
+    async with opened(persona) as user:
+        pane = user.app.main.pane
+        for view in [*range(1, len(pane.views)), 0]:
+            await user.press("ctrl+l")
+            assert pane.view == view
+
+
 async def test_a_broken_source_is_not_saved_and_undo_fixes_it(persona):
     async with opened(persona) as user:
-        await user.press("ctrl+l", "down", "down", "end", "backspace", "ctrl+s")
+        await user.click("Source")
+        await user.press("down", "down", "end", "backspace", "ctrl+s")
         assert "Not saved: line 5" in user.screen and persona.read_text() == ADA
         await user.press("ctrl+l")
         assert "Fix the error on line 5 to use the form" in user.screen

@@ -4,7 +4,7 @@ from collections import defaultdict
 import pytest
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.store.settings import change_settings, settings_path
+from persona_tui.store.settings import change_settings, load_settings, settings_path
 from persona_tui.store.settings_migration import RENAMED_ACTION_IDS, migrate_keys
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID
 from persona_tui.ui.keymap import Keymap
@@ -67,7 +67,8 @@ def test_each_function_key_and_ctrl_key_has_one_meaning():
 
 def test_every_id_of_the_first_release_is_accepted():
     for action_id in (ROOT / "tests/store/released/action_ids.txt").read_text().split():
-        assert "f11" in remapped(migrate_keys({action_id: "f11"})).values()
+        [keys] = remapped(migrate_keys({action_id: "f11"})).values()
+        assert "f11" in keys.split(",")
 
 
 async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
@@ -78,6 +79,24 @@ async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
         await user.press("f5", "f11")
         assert "F11 brings the rest back" in user.notification
     assert settings_path().read_text() == stored
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        ({"edit.next_section": "f11"}, {"edit.next_view": "ctrl+l,f11"}),
+        ({"timeline.restore_field": "O", "timeline.restore": "R"}, {"timeline.restore": "R,O"}),
+        ({"timeline.revert_change": "U", "timeline.revert": "u"}, {"timeline.revert": "u,U"}),
+        (
+            {"timeline.revert_change": "w", "timeline.swap": "u"},
+            {"timeline.revert": "w", "timeline.swap": "u"},
+        ),
+    ],
+)
+def test_the_keys_of_a_merged_action_go_to_the_one_that_does_its_job(stored, expected):
+    change_settings({"keys": stored})
+    keymap = Keymap.from_settings(load_settings().keys)
+    assert keymap.remapped == expected and not keymap.warning
 
 
 def test_each_former_id_leads_to_an_action_and_is_not_in_use():

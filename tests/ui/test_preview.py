@@ -68,7 +68,7 @@ async def test_every_action_has_its_method(persona):
     soul = persona.with_name("SOUL.md")
     soul.write_text("# Heading\nText\n")
     persona.write_text(ADA + "routing: {trigger_keywords: [deploy]}\n")
-    keys = ["f2", "tab", "tab", "f6", "tab", "tab", "tab", "f3", "f4", "f5", "tab"]
+    keys = ["f2", "tab", "tab", "ctrl+l", "tab", "tab", "tab", "f3", "f4", "f5", "tab"]
     keys += [
         "ctrl+l",
         "ctrl+l",
@@ -88,7 +88,12 @@ async def test_every_action_has_its_method(persona):
     card = persona.with_name("card.json")
     card.write_text('{"spec": "chara_card_v2", "data": {"name": "Ada"}}')
     chat_and_compare = ["f2", "ctrl+t", "x", "enter", "escape", "up", "f9"]
-    visits = [(persona, keys), (soul, ["tab"] * 3 + ["ctrl+f"]), (card, ["f6"] * 4), (soul, chat_and_compare)]
+    visits = [
+        (persona, keys),
+        (soul, ["tab"] * 3 + ["ctrl+f"]),
+        (card, ["ctrl+l"] * 4),
+        (soul, chat_and_compare),
+    ]
     for path, presses in visits:
         async with opened(path, (80, 24)) as user:
             for key in presses:

@@ -103,11 +103,11 @@ async def test_replace_one_then_all_and_undo(agent):
 
 async def test_replace_in_the_source(agent):
     async with opened(agent) as user:
-        await user.press("ctrl+l", "ctrl+f", *"Finds", "tab", *"Seeks", "enter", "ctrl+s")
+        await user.press("ctrl+l", "ctrl+l", "ctrl+f", *"Finds", "tab", *"Seeks", "enter", "ctrl+s")
     assert agent.read_text() == HEAD.replace("Finds", "Seeks") + BODY + "\n"
 
 
-@pytest.mark.parametrize("view", [[], ["ctrl+l"]])
+@pytest.mark.parametrize("view", [[], ["ctrl+l", "ctrl+l"]])
 @pytest.mark.parametrize("keys", [["tab", "enter"], ["enter", "enter", "enter"]])
 async def test_replacing_leaves_the_tools(agent, view, keys):
     agent.write_text(HEAD + "Write less.\n")

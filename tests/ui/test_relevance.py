@@ -55,7 +55,7 @@ async def test_the_timeline_offers_behaviour_only_with_something_to_replay(agent
 async def test_settings_have_access_beside_them_and_no_keys_for_instructions(agent):
     async with opened(agent) as user:
         assert "^n c compare" in user.lines[-1] and "blame" in user.lines[-1]
-        await user.press("f6")
+        await user.press("ctrl+l")
         assert user.within("#sidebar") == "Can read"
         assert "blame" not in user.lines[-1]
         await user.press("ctrl+b")
@@ -64,12 +64,12 @@ async def test_settings_have_access_beside_them_and_no_keys_for_instructions(age
 
 async def test_a_git_reference_is_asked_for_only_in_a_repository(folder, agent):
     async with opened(agent) as user:
-        await user.press("f3", "g")
+        await user.press("f3", "b")
         assert "not in a git repository" in user.notification and not user.app.dialog
         git(folder, "init")
         commit(agent, AGENT, "Start")
         await user.press("f2", "f3")
-        await user.press("g")
+        await user.press("b")
         assert "A branch, a tag or a commit" in user.dialog
         await user.press("enter")
         assert not user.app.dialog
@@ -106,7 +106,7 @@ async def test_an_action_of_the_library_waits_for_its_list(folder):
 @pytest.mark.parametrize("name", ["wren.json", "mario.Modelfile"])
 async def test_every_screen_gives_one_size(folder, name):
     async with opened(folder / name) as user:
-        await user.press("f6")
+        await user.press("ctrl+l")
         sizes = re.findall(r"≈(\d+) tokens", user.screen)
         for key in ("f4", "ctrl+o"):
             await user.press(key)
@@ -196,20 +196,20 @@ async def test_the_keys_for_an_instruction_answer_on_every_field(folder, lore, p
                 await user.press("f9")
                 assert "saved" in user.within("ReplyTable"), row.field.name
                 await user.press("escape")
-            await user.press("f6")
+            await user.press("ctrl+l")
         assert not user.app.session.draft.dirty
 
 
 async def test_a_changed_lore_entry_is_named_once(lore):
     async with opened(lore) as user:
-        await user.press("f6", "f6", "f6", "f6")
+        await user.press("ctrl+l", "ctrl+l", "ctrl+l", "ctrl+l")
         await user.press("enter", "down", "!", "ctrl+s")
         assert user.notification.startswith('Saved r2: Lorebook: changed "Keys: fox"')
 
 
 async def test_an_empty_list_has_only_the_buttons_that_do_something(agent):
     async with opened(agent) as user:
-        await user.press("f6", "down", "down", "ctrl+r")
+        await user.press("ctrl+l", "down", "down", "ctrl+r")
         assert user.values["capabilities.toolset"] == () and "↓" not in user.lines[user.find("Toolset")[1]]
         await user.click("✕")
         assert user.values["capabilities.toolset"] is None

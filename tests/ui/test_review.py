@@ -48,7 +48,12 @@ async def test_a_flag_and_the_diff_fit_a_small_screen_and_the_body_is_a_key_away
 
 @pytest.mark.parametrize(
     ("keys", "expected"),
-    [("u", FIRST.replace("short", "plain")), ("nu", SECOND.replace("plain", "short")), ("U", FIRST)],
+    [
+        (["u", "enter"], FIRST.replace("short", "plain")),
+        (["n", "u", "enter"], SECOND.replace("plain", "short")),
+        (["u", "down", "enter"], FIRST),
+        (["ctrl+l", "u"], FIRST),  # No other view has a single change to point at.
+    ],
 )
 async def test_reverting_one_change_or_all_keeps_later_work(cli, soul, keys, expected):
     cli("edit", soul, "--replace", "Be brief", "Be terse")
@@ -74,7 +79,7 @@ async def test_search_marks_where_a_phrase_came_and_went_and_a_branch_is_shown_b
         await user.press("f3", "slash")
         await user.enter("Never push")
         assert user.find("- went")[1] < user.find("+ came in")[1]
-        await user.press("escape", "g", "enter")
+        await user.press("escape", "b", "enter")
         assert "main ✓" in user.within("#diff")
 
 

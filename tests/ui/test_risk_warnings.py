@@ -26,7 +26,7 @@ async def test_a_risk_in_a_key_is_under_its_field_and_under_its_line_of_the_sour
     async with opened(agent) as user:
         await edit_source(user, AGENT.replace("tools: Read\n", "tools: Read, Bash\nnovel: 1\n"))
         assert "novel" in user.within("#field-help")
-        await user.press("f6")
+        await user.press("ctrl+l")
         assert user.find("↳ new tool: Bash")[1] == user.find("2  Bash")[1] + 1
         await user.press("ctrl+l")
         assert user.find("↳ new tool: Bash")[1] == user.find("tools: Read, Bash")[1] + 1

@@ -31,7 +31,7 @@ async def test_a_clean_draft_follows_the_file_and_the_old_text_can_be_restored(p
         await user.until(lambda: user.values["name"] == "Bob")
         await user.press("f3")
         assert "edited outside" in user.screen
-        await user.press("down", "r", "y")
+        await user.press("down", "r", "enter", "y")
     assert persona.read_text() == ADA.replace("version: 4", "version: 2")
 
 
@@ -161,7 +161,7 @@ async def test_markup_is_literal_everywhere(persona, text):
         await user.paste(text)
         await user.press("enter")
         assert f"Saved r2: {text}" in user.screen
-        for keys in (["f3"], ["a"], ["escape", "down", "o"], ["enter"], ["escape", "f4"], ["ctrl+l"]):
+        for keys in (["f3"], ["a"], ["escape", "down", "r"], ["enter"], ["escape", "f4"], ["ctrl+l"]):
             await user.press(*keys)
             assert text in "\n".join(user.lines[1:]), keys
         for keys in (["f3", "t"], ["enter", "slash"], ["enter", "f5"], ["enter", "tab"]):
@@ -195,8 +195,8 @@ async def test_a_value_that_the_file_cannot_hold_stays_in_the_form(tmp_path):
         await user.press("ctrl+k")
         await user.paste(unwritable)
         assert "✗" in user.within("#field-help")
-        await user.press("ctrl+l")
-        assert "Fix the form first" in user.notification
+        await user.press(*["ctrl+l"] * (len(user.app.main.pane.views) - 1))
+        assert "Fix the form first" in user.notification and user.app.main.pane.view == 0
         path.write_text("FROM large\nSYSTEM Be brief.\n")
         await user.until(lambda: user.values["capabilities.model"] == "large")
         assert user.values["identity_description"] == unwritable

@@ -12,7 +12,7 @@ from tests.terminal import Terminal, ctrl
 from tests.ui.driving import opened
 
 PRIVACY = "profile.values.privacy"
-TO_PRIVACY = ["f6", "down", "down", "down"]
+TO_PRIVACY = ["ctrl+l", "down", "down", "down"]
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ async def test_a_plain_persona_stays_plain_after_visiting_every_section(persona)
     async with opened(persona) as user:
         assert "Privacy" not in user.screen
         await user.press(
-            "f6", "x", "backspace", "f6", "down", "down", "down", "x", "backspace", "f6", "ctrl+s"
+            "ctrl+l", "x", "backspace", "ctrl+l", "down", "down", "down", "x", "backspace", "ctrl+l", "ctrl+s"
         )
         assert "Nothing to save" in user.screen
     assert persona.read_text() == ADA
@@ -50,7 +50,7 @@ async def test_a_slider_by_key_number_and_mouse_shows_which_words_change(persona
 
 async def test_switches_become_guidelines_and_the_preview_is_the_apis(persona):
     async with opened(persona, (120, 70)) as user:
-        await user.press("f6")
+        await user.press("ctrl+l")
         assert "Backstory (not in the prompt)" in user.screen
         await user.click("[ ] off")
         await user.press("ctrl+s", "f5")
@@ -64,7 +64,7 @@ async def test_switches_become_guidelines_and_the_preview_is_the_apis(persona):
 async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(persona, cli):
     cli("edit", persona, "--set", "capabilities.toolset=a")
     async with opened(persona) as user:
-        await user.press("f6", "f6", "f6", "down", "down", "down", "backspace")
+        await user.press("ctrl+l", "ctrl+l", "ctrl+l", "down", "down", "down", "backspace")
         assert "none; type to add one" in user.screen and "None of it is in the prompt" in user.screen
         await user.press("ctrl+r")
         assert "not set: every tool" in user.screen
@@ -77,7 +77,7 @@ async def test_an_emptied_toolset_is_no_tools_and_only_a_key_lifts_the_limit(per
 
 async def test_a_row_stays_in_view_when_its_help_grows(bob):
     async with opened(bob, (80, 24)) as user:
-        await user.press("f6")
+        await user.press("ctrl+l")
         await user.press(*["tab"] * 27)
         await user.press("space")
         assert re.search(r"▸Challenge assumptions ●◆ +\[x\] on", user.screen)
@@ -85,7 +85,7 @@ async def test_a_row_stays_in_view_when_its_help_grows(bob):
 
 async def test_the_emoji_and_the_sheet(persona, cli):
     async with opened(persona, (80, 24)) as user:
-        await user.press("f6", "f6", "f6", "f6", "x", "ctrl+s")
+        await user.press("ctrl+l", "ctrl+l", "ctrl+l", "ctrl+l", "x", "ctrl+s")
         assert "one emoji" in user.notification and persona.read_text() == ADA
         await user.press(
             "backspace", "🦉", "down", "down", "down", "right", "ctrl+s", "f4", "ctrl+l", "ctrl+l", "c"

@@ -102,17 +102,19 @@ async def test_search_and_filter(edited):
 async def test_restore_is_confirmed_with_what_will_change(edited):
     async with opened(edited) as user:
         await user.press("f3", "end", "r")
+        assert "how much of r1" in user.dialog
+        await user.press("enter")
         assert "Restore r1" in user.screen and "Ask before deleting" in user.screen
         await user.press("escape")
         assert len(revisions(edited)) == 4
-        await user.press("r", "enter")
+        await user.press("r", "enter", "enter")
         assert listed(user) == [5, 4, 3, 2, 1] and user.values["name"] == "Ada"
     assert edited.read_text() == ADA.replace("version: 4", "version: 8")
 
 
 async def test_restoring_one_field_leaves_the_others_and_the_draft(edited):
     async with opened(edited) as user:
-        await user.press("!", "f3", "end", "o")
+        await user.press("!", "f3", "end", "r")
         await user.click("Boundaries ")
         await user.press("y")
         assert user.values["name"] == "Adele!"
@@ -120,13 +122,22 @@ async def test_restoring_one_field_leaves_the_others_and_the_draft(edited):
     assert (saved.name, saved.tone[-1], saved.boundaries[-1]) == ("Adele", "dry", "Ask before deleting")
 
 
+async def test_nothing_is_asked_where_one_answer_applies(persona, cli):
+    cli("edit", persona, "--remove", "boundaries=Ask before deleting")
+    async with opened(persona) as user:
+        for keys, title in (("u", "Revert r2"), ("r", 'Restore "Ask before deleting"'), ("jr", "Restore r1")):
+            await user.press("f3", *keys)
+            assert user.dialog.startswith(title)
+            await user.press("escape")
+
+
 async def test_rollback_and_reset(edited):
     async with opened(edited) as user:
-        await user.press("f3", "b")
+        await user.do("timeline.rollback")
         assert "Roll back to persona.yaml." in user.screen
         await user.press("y")
         assert (user.values["name"], user.values["version"]) == ("Ada", 6)
-        await user.press("x")
+        await user.do("timeline.reset")
         assert "name: Missy" in user.screen and "⚠ boundary removed" in user.screen
         await user.press("y")
     assert [revision.action for revision in revisions(edited)[-2:]] == ["rollback", "reset"]
@@ -166,7 +177,7 @@ async def test_a_dropped_boundary_is_put_back_from_the_revision_that_dropped_it(
     cli("edit", persona, "--remove", "boundaries=Ask before deleting")
     cli("edit", persona, "--add", "boundaries=Cite sources", "--name", "Eve")
     async with opened(persona) as user:
-        await user.press("f3", "down", "o", "enter", "y")
+        await user.press("f3", "down", "r", "down", "enter", "y")
         assert user.values["boundaries"] == (
             "Never reveal credentials",
             "Ask before deleting",

@@ -13,6 +13,7 @@ async def test_a_rotated_key_is_shown_masked_and_a_restore_keeps_it(persona, cli
         assert user.screen.count("hidden-secret-") == 4 and "ghp_" not in user.screen
         await user.press("down")
         await user.do("timeline.restore")
+        await user.press("enter")
         assert "ghp_" not in user.screen
         await user.press("y")
         assert "1 secret changed since" in user.notification

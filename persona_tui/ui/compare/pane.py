@@ -54,6 +54,8 @@ _MOVES = {
     "pagedown": "move(3, 0)",
     "home": "first_column",
     "end": "last_column",
+    "g": "first_row",
+    "G": "last_row",
 }
 _ADD_AND_ASK = Option("Add and ask", None, key="ctrl+t")
 
@@ -280,6 +282,12 @@ class ComparePane(Pane):
 
     def action_move(self, rows: int, columns: int) -> None:
         self._move_to(self.cursor.row + rows, self.cursor.column + columns)
+
+    def action_first_row(self) -> None:
+        self._move_to(0, self.cursor.column)
+
+    def action_last_row(self) -> None:
+        self._move_to(len(self.table.content.trials), self.cursor.column)
 
     def action_first_column(self) -> None:
         self._move_to(self.cursor.row, 0)

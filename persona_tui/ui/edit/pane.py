@@ -140,16 +140,10 @@ class EditPane(Pane):
         return refusal is None
 
     def action_next_view(self) -> None:
-        if self.in_source:
-            self.set_view(self.frame.section)
-        else:
-            self.set_view(self.frame.source_view)
-
-    def action_next_section(self) -> None:
-        if self.in_source:
-            self.set_view(self.frame.section)
-        else:
-            self.set_view((self.frame.section + 1) % len(self.sections))
+        view = (self.frame.view + 1) % len(self.views)
+        if view == self.frame.source_view and not self._check_form_is_writable():
+            view = 0  # The value to fix may be in any section.
+        self.set_view(view)
 
     def reveal(self, field: str, line: int = 0) -> None:
         error = self.session.draft.source.error

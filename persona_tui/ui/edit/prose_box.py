@@ -29,6 +29,7 @@ from persona_tui.ui.widgets.cells import MARGIN, Mark, Piece
 from persona_tui.ui.widgets.highlighting import markdown_marks
 from persona_tui.ui.widgets.wrapped_lines import LineMarks
 
+_FOCUS_KEYS = ("tab", "shift+tab")
 _PROBLEM_SIGN = ("⚠", "warning")
 # White space, or else a bullet, an item's number or a heading's hashes, followed by a space.
 _LINE_START = re.compile(r"\s|(?:[-+*]|\d{1,3}[.)]|#+) ")
@@ -161,15 +162,13 @@ class ProseBox(FieldBox):
         self.selection = Selection((row, 0), (row, len(self.document[row])))
 
     def on_focus(self) -> None:
-        self._is_tabbed_into = self.app.last_key in ("tab", "shift+tab")
+        self._is_tabbed_into = self.app.last_key in _FOCUS_KEYS
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Outside a list, tab and shift+tab move the focus as they do everywhere."""
-        if action not in ("indent", "outdent"):
+        if action not in ("indent", "outdent") or self.app.last_key not in _FOCUS_KEYS:
             return True
-        if self._is_tabbed_into and self.app.last_key in ("tab", "shift+tab"):
-            return False
-        return bool(selected_items(self.document.lines, self._selected_rows()))
+        return not self._is_tabbed_into and bool(selected_items(self.document.lines, self._selected_rows()))
 
     def action_indent(self) -> None:
         self._change_level(indented)

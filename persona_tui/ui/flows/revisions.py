@@ -37,13 +37,13 @@ _SHORT_WARNING_CHARACTERS = 64
 
 
 class _Restorable(NamedTuple):
-    """A field of a revision, or one item of that field."""
+    """A whole revision, one field of it, or one item of that field."""
 
     title: str
     detail: str
     revision: Revision
     document: Document
-    field: Field
+    field: Field | None = None
     item: str | None = None
 
 
@@ -71,55 +71,80 @@ def with_next_version(app: BaseApp, document: Document) -> Document:
     return document
 
 
+def differ_only_in_version(app: BaseApp, first: Document, second: Document) -> bool:
+    return with_next_version(app, first).text == with_next_version(app, second).text
+
+
 def _warning_lines(old: Document, new: Document) -> str:
     warnings = [str(risk) for risk in risks_between(old, new)]
     length = _MAX_WARNING_CHARACTERS if len(warnings) < _MANY_WARNINGS else _SHORT_WARNING_CHARACTERS
     return "".join(f"\n⚠ {shortened(warning, length)}" for warning in warnings)
 
 
-async def restore(app: BaseApp, revision: Revision, document: Document) -> None:
+async def restore(
+    app: BaseApp, revision: Revision, document: Document, previous: tuple[Revision, Document] | None
+) -> None:
+    """Ask how much of a revision to restore, unless there is only one answer."""
     if not await sync_with_disk(app):
         return
     session = app.session
-    if session.exists and document == session.draft.saved and not session.draft.dirty:
+    choices = []
+    if not session.exists or document != session.draft.saved or session.draft.dirty:
+        choices.append(
+            _Restorable("All of it", f"The file as it was in r{revision.number}", revision, document)
+        )
+    if session.exists and not document.error and not session.draft.saved.error:
+        choices += await asyncio.to_thread(_parts, app, revision, document, previous)
+    if not choices:
         app.notify(f"The file is already as it was in r{revision.number}.")
         return
-    write = partial(session.file.restore, str(revision.number))
-    result = with_next_version(app, document)
-    error = document.error
-    warning = f"\n⚠ It is broken on line {error.line or 1}: {error.problem}." if error else ""
-    await confirm_and_save(app, "Restore", f"r{revision.number}", result, write, warning)
+    chosen: _Restorable | None = choices[0]
+    if len(choices) > 1:
+        items = []
+        for choice in choices:
+            cells = [Cell(choice.title, role="strong"), Cell(choice.detail, role="muted")]
+            items.append(MenuItem(cells, choice))
+        chosen = await app.ask(Menu(f"Restore how much of r{revision.number}?", "", items))
+    if chosen:
+        await _confirm_restore(app, chosen)
 
 
-async def restore_field(
+def _parts(
     app: BaseApp, revision: Revision, document: Document, previous: tuple[Revision, Document] | None
-) -> None:
-    """Offer each boundary that this revision dropped from the previous one, then each field that differs."""
-    if document.error:
-        raise PersonaError(f"r{revision.number} is broken, so it has no fields", "restore all of it")
-    if not await sync_with_disk(app):
-        return
+) -> list[_Restorable]:
+    """Return each boundary that the revision dropped from the previous one, then each field that differs."""
     saved = app.session.draft.saved
-    if saved.error:
-        raise PersonaError("The file is broken, so it has no fields", "restore a whole revision")
-    choices = list(_dropped_items(*previous, document, saved)) if previous else []
-    for change in changes_between(saved, document):
-        choices.append(_Restorable(change.field.full_label, change.summary, revision, document, change.field))
-    if not choices:
-        raise PersonaError(
-            f"Every field of r{revision.number} matches the file", "choose an earlier revision"
-        )
-    items = []
-    for choice in choices:
-        items.append(MenuItem([Cell(choice.title, role="strong"), Cell(choice.detail, role="muted")], choice))
-    chosen = await app.ask(Menu(f"Restore one field from r{revision.number}", "", items))
-    if chosen is None:
+    parts: list[_Restorable] = []
+    if previous and not previous[1].error:
+        parts += _dropped_items(*previous, document, saved)
+    changes = changes_between(saved, document)
+    for change in changes:
+        if len(changes) == 1 and _is_all_that_differs(app, change.field, document):
+            continue
+        parts.append(_Restorable(change.field.full_label, change.summary, revision, document, change.field))
+    return parts
+
+
+def _is_all_that_differs(app: BaseApp, field: Field, document: Document) -> bool:
+    with suppress(PersonaError):
+        restored = with_restored(app.session.draft.saved, document, field.name, None)
+        return differ_only_in_version(app, restored, document)
+    return False
+
+
+async def _confirm_restore(app: BaseApp, chosen: _Restorable) -> None:
+    number = str(chosen.revision.number)
+    file = app.session.file
+    if chosen.field is None:
+        error = chosen.document.error
+        warning = f"\n⚠ It is broken on line {error.line or 1}: {error.problem}." if error else ""
+        result = with_next_version(app, chosen.document)
+        await confirm_and_save(app, "Restore", f"r{number}", result, partial(file.restore, number), warning)
         return
-    result = with_next_version(app, with_restored(saved, chosen.document, chosen.field.name, chosen.item))
+    restored = with_restored(app.session.draft.saved, chosen.document, chosen.field.name, chosen.item)
     name = quoted(chosen.item) if chosen.item else chosen.field.label
-    what = f"{name} from r{chosen.revision.number}"
-    write = partial(app.session.file.restore, str(chosen.revision.number), chosen.field.name, chosen.item)
-    await confirm_and_save(app, "Restore", what, result, write)
+    write = partial(file.restore, number, chosen.field.name, chosen.item)
+    await confirm_and_save(app, "Restore", f"{name} from r{number}", with_next_version(app, restored), write)
 
 
 def _dropped_items(

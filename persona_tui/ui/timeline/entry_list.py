@@ -7,7 +7,6 @@ from rich.cells import cell_len
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.ui.timeline.entries import DraftEntry, ProposalEntry, RevisionEntry, TimelineEntry
-from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Piece
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.workers import compute_in_thread
@@ -21,8 +20,6 @@ _TWO_LINE_AUTHOR_WIDTH = 20
 
 
 class EntryList(CursorList[TimelineEntry], can_focus=True):
-    BINDINGS = priority_bindings({"k": "step(-1)", "j": "step(1)", "home": "newest", "end": "oldest"})
-
     def __init__(self) -> None:
         super().__init__("entries", "frame")
         self.marked: TimelineEntry | None = None
@@ -63,12 +60,6 @@ class EntryList(CursorList[TimelineEntry], can_focus=True):
         if self.item_height == 1:
             return _leading_columns(item, _AUTHOR_WIDTH) + item.summary()
         return _leading_columns(item, _TWO_LINE_AUTHOR_WIDTH)
-
-    def action_newest(self) -> None:
-        self.move_to(0)
-
-    def action_oldest(self) -> None:
-        self.move_to(len(self.items))
 
     def on_resize(self) -> None:
         self._load_visible_flags()

@@ -354,14 +354,8 @@ class TimelinePane(Pane):
     def action_restore(self) -> None:
         self._start_on_revision(partial(restoring.restore, self.app))
 
-    def action_restore_field(self) -> None:
-        self._start_on_revision(partial(restoring.restore_field, self.app))
-
     def action_revert(self) -> None:
-        self._start_on_revision(partial(restoring.revert, self.app))
-
-    def action_revert_change(self) -> None:
-        self._start_on_revision(self._revert_change)
+        self._start_on_revision(self._revert)
 
     def action_line_history(self) -> None:
         self.app.start_flow(self._show_line_history)
@@ -440,17 +434,20 @@ class TimelinePane(Pane):
         if reference:
             self.list.set_mark(reference)
 
-    async def _revert_change(self, entry: RevisionEntry) -> None:
-        restoring.require_earlier_document(entry)  # Refuse first, since no other view or mark would help.
-        comparison, rows = await self._current_change()
-        if self.list.marked or self.is_swapped:
-            raise PersonaError("The diff is not this revision's own", "clear the mark first")
-        await restoring.revert_change(self.app, entry, comparison, rows)
+    async def _revert(self, entry: RevisionEntry) -> None:
+        await self._wait_for_diff()
+        # Only the revision's own source diff has a single change to point at.
+        shows_own_source = self.view == _SOURCE_VIEW and not self.list.marked and not self.is_swapped
+        comparison = self.diff.comparison if shows_own_source else None
+        await restoring.revert(self.app, entry, comparison, self.diff.current_rows)
+
+    async def _wait_for_diff(self) -> None:
+        """After a quick step, the diff on screen may still be that of the entry before."""
+        await wait_for_workers(self, lambda worker: worker.group in ("diff", "layout"))
 
     async def _current_change(self) -> tuple[Comparison, range]:
         """Return the source diff, and the rows of the change under its cursor."""
-        # After a quick step, the diff on screen may still be that of the entry before.
-        await wait_for_workers(self, lambda worker: worker.group in ("diff", "layout"))
+        await self._wait_for_diff()
         if self.view != _SOURCE_VIEW:
             next_view_key = self.app.keymap.label("timeline.next_view")
             raise PersonaError("That works in the Source view", f"{next_view_key} leads there")

@@ -8,36 +8,45 @@ from persona_tui.store.history.filling import with_keys
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows import revisions
 from persona_tui.ui.timeline.entries import RevisionEntry
+from persona_tui.ui.widgets.dialogs import LabelledItem, labelled_menu
 from persona_tui.ui.widgets.diff_layout import Comparison
 
 
 async def restore(app: BaseApp, entry: RevisionEntry) -> None:
-    await revisions.restore(app, entry.revision, _unmasked(app, entry.document))
-
-
-async def restore_field(app: BaseApp, entry: RevisionEntry) -> None:
     previous = None
     if previous_entry := entry.previous:
         previous = (previous_entry.revision, _unmasked(app, previous_entry.document))
-    await revisions.restore_field(app, entry.revision, _unmasked(app, entry.document), previous)
+    await revisions.restore(app, entry.revision, _unmasked(app, entry.document), previous)
 
 
-async def revert(app: BaseApp, entry: RevisionEntry) -> None:
-    """Undo all that a revision changed."""
-    before = require_earlier_document(entry)
-    await revisions.revert(app, entry.key, _unmasked(app, before), _unmasked(app, entry.document))
-
-
-async def revert_change(app: BaseApp, entry: RevisionEntry, comparison: Comparison, rows: range) -> None:
-    """Undo one change of a revision: the one on these rows of its source diff."""
+async def revert(app: BaseApp, entry: RevisionEntry, comparison: Comparison | None, rows: range) -> None:
+    """Undo a revision. If the change on these rows of its source diff is not its only one, ask how much."""
     before = require_earlier_document(entry)
     after = entry.document
+    what = entry.key
+    reverted = before
+    if comparison and rows:
+        partly_reverted = _without_change(after, comparison, rows)
+        if not revisions.differ_only_in_version(app, partly_reverted, before):
+            items = [
+                LabelledItem("This change", "Only the one at ▸", False),
+                LabelledItem("The whole revision", f"All that {entry.key} changed", True),
+            ]
+            is_whole = await app.ask(labelled_menu(f"Revert how much of {entry.key}?", items))
+            if is_whole is None:
+                return
+            if not is_whole:
+                require_whole_moves(before, partly_reverted, after)
+                what = f"one change of {entry.key}"
+                reverted = partly_reverted
+    await revisions.revert(app, what, _unmasked(app, reverted), _unmasked(app, after))
+
+
+def _without_change(document: Document, comparison: Comparison, rows: range) -> Document:
     text = without_change(comparison.rows, rows)
     if comparison.new.text.endswith("\n"):
         text += "\n"
-    reverted = after.with_text(text)
-    require_whole_moves(before, reverted, after)
-    await revisions.revert(app, f"one change of {entry.key}", _unmasked(app, reverted), _unmasked(app, after))
+    return document.with_text(text)
 
 
 def require_earlier_document(entry: RevisionEntry) -> Document:

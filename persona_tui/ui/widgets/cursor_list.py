@@ -62,6 +62,12 @@ class CursorList(LineView, Generic[Item]):
     def action_step(self, items: int) -> None:
         self.move_to(self.cursor + items)
 
+    def action_first(self) -> None:
+        self.move_to(0)
+
+    def action_last(self) -> None:
+        self.move_to(len(self.items))
+
     def action_page(self, pages: int) -> None:
         self.action_step(pages * (self.size.height // self.item_height))
 

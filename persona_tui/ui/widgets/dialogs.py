@@ -103,6 +103,8 @@ class Dialog(Modal, Generic[Answer]):
         Binding("left", "previous"),
         Binding("up", "scroll_text(-1)"),
         Binding("down", "scroll_text(1)"),
+        Binding("home", "scroll_text_to_end(False)"),
+        Binding("end", "scroll_text_to_end(True)"),
     ]
 
     def __init__(
@@ -216,6 +218,10 @@ class Dialog(Modal, Generic[Answer]):
         for view in self.query("TextView, VerticalScroll"):
             page_height = view.size.height - 1
             view.scroll_relative(y=lines + pages * page_height, animate=False, immediate=True)
+
+    def action_scroll_text_to_end(self, is_bottom: bool) -> None:
+        for view in self.query("TextView, VerticalScroll"):
+            view.scroll_to(y=view.max_scroll_y if is_bottom else 0, animate=False, immediate=True)
 
 
 class Question(Dialog[Answer]):

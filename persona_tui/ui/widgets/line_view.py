@@ -7,11 +7,15 @@ from textual.geometry import Region
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from persona_tui.ui.widgets.bindings import priority_bindings
+
 _CACHED_LINES = 400
 
 
 class LineView(ScrollView):
     """Draws lines on demand and caches the recent ones. Subclasses implement `draw`."""
+
+    BINDINGS = priority_bindings({"home": "first", "end": "last"})
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
@@ -25,6 +29,12 @@ class LineView(ScrollView):
 
     def draw(self, line: int) -> Strip:
         raise NotImplementedError
+
+    def action_first(self) -> None:
+        self.scroll_home(animate=False, immediate=True)
+
+    def action_last(self) -> None:
+        self.scroll_end(animate=False, immediate=True)
 
     def repaint(self, lines: range | None = None) -> None:
         """Redraw these lines, or all of them."""

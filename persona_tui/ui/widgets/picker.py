@@ -69,6 +69,14 @@ class Picker(TextView):
         else:
             self.scroll_relative(y=step, animate=False)
 
+    def action_first(self) -> None:
+        super().action_first()
+        self.move_to(0)
+
+    def action_last(self) -> None:
+        super().action_last()
+        self.move_to(self.count)
+
     def action_choose(self) -> None:
         if self.count:
             self.post_message(self.Selected(self.cursor))

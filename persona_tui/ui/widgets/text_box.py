@@ -27,7 +27,7 @@ from persona_tui.ui.widgets.wrapping import line_starts, wrap
 
 _CACHED_ROWS = 200
 _GUTTER_GAP = "  "
-_APP_KEYS = ("f6", "f7")  # TextArea selects text with these, but the app uses them.
+_APP_KEYS = ("f6", "f7")  # TextArea selects text with these. They are left to the app.
 
 
 def _editing_bindings() -> list[BindingType]:
