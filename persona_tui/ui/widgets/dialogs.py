@@ -18,6 +18,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from persona_tui.ui.keymap import key_label
+from persona_tui.ui.terminal_keys import keys_kept_here
 from persona_tui.ui.widgets.bindings import priority_bindings
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.diff_layout import Comparison
@@ -84,7 +85,7 @@ class Modal(ModalScreen[None]):
 class OptionButton(Button):
     def __init__(self, option: Option[Any]) -> None:
         label = plain(option.label)
-        if option.key:
+        if option.key and option.key not in keys_kept_here():
             label += plain(f" ({key_label(option.key)})", "not bold")
         super().__init__(label, compact=True)
         self.option = option
