@@ -13,6 +13,7 @@ from persona_tui.library.diff_sides import DiffSide, diff_sides
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.changes import changes_between
 from persona_tui.review.patch import unified
+from persona_tui.review.secrets import shown_document
 
 _NO_FILE_TO_COMPARE = "There is no file to compare."
 
@@ -30,6 +31,8 @@ def diff(path: str | None, start: str | None, end: str | None, fields: bool, as_
     old = old.masked()
     new = new.masked()
     print_risks(old.document, new.document)
+    old = DiffSide(old.name, shown_document(old.document))
+    new = DiffSide(new.name, shown_document(new.document))
     is_file_missing = end is None and not file.exists
     if fields:
         _require_fields(old, file.path)

@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 import click
 
@@ -14,7 +15,7 @@ from persona_tui.cli.output import notice, print_annotation, print_json, print_t
 from persona_tui.cli.personas import existing_persona
 from persona_tui.cli.progress import showing_progress
 from persona_tui.library import discovery
-from persona_tui.library.branch import deciding, reviewing
+from persona_tui.library.branch import bases, deciding, reviewing
 from persona_tui.library.watching import Event, Watch
 from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review import json_report
@@ -65,8 +66,9 @@ def review(
         raise click.UsageError("give one of --app, --markdown, --html, --github and --json")
     if app:
         sys.exit(_review_in_app(path, start, end, is_gate=strict or bool(message_file)))
+    reviewed = expanded(path or ".").absolute()
     with showing_progress():
-        report = reviewing.review(expanded(path or ".").absolute(), start, end)
+        report = reviewing.review(reviewed, start, end)
     if message_file:
         report = deciding.with_trailers(report, deciding.message_trailers(expanded(message_file).absolute()))
     if as_json:
@@ -81,9 +83,18 @@ def review(
         print_text(as_html(report))
     else:
         print_text("\n".join(as_text(report)))
+    _suggest_a_base(report, reviewed, is_default=start is None and end is None)
     if strict and report.open_count:
         _explain_failure_in_hook(report, message_file)
         sys.exit(1)
+
+
+def _suggest_a_base(report: Review, reviewed: Path, is_default: bool) -> None:
+    if not is_default or not report.is_in_git or report.changes:
+        return
+    folder = next(above for above in (reviewed, *reviewed.parents) if above.is_dir())
+    if base := bases.base_left_out(folder):
+        notice(f"The branch's commits were not reviewed. For those, add --from {base}.")
 
 
 def _explain_failure_in_hook(report: Review, message_file: str | None) -> None:

@@ -151,3 +151,5 @@ SOUL: KeyFacts = {**MARKDOWN, "IDENTITY.md": HARMLESS, "#": TEXT}
 
 SERVERS_FILE: KeyFacts = {"$schema": HARMLESS, **servers_at("mcpServers"), **servers_at("servers")}
 HOOKS_FILE: KeyFacts = {**each(HARMLESS, "$schema description"), **HOOKS}
+EDITOR_SETTINGS: KeyFacts = {**each(Meaning(), "chat* github* mcp* claude* gemini* cursor*"), "*": HARMLESS}
+"""VS Code's settings, of which only those for its agents matter here."""

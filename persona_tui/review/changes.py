@@ -11,7 +11,7 @@ from persona_tui.model.key_data import file_change
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, quoted, shortened
 from persona_tui.review.changed_words import changed_words
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.secrets import shown_document
 
 CONFLICT_MARKER = re.compile(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
 """The `<<<<<<<` line of a git conflict, if its `=======` line follows."""
@@ -90,8 +90,8 @@ def changes_between(old: Document, new: Document) -> list[FieldChange]:
 
 def describe(old: Document, new: Document) -> str:
     """Summarise the changes on one line, with keys masked."""
-    old = masked_document(old)
-    new = masked_document(new)
+    old = shown_document(old)
+    new = shown_document(new)
     if new.error:
         return f"broken: {new.error.problem}"
     if old.error:

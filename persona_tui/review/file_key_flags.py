@@ -33,7 +33,7 @@ def changed_file_flags(old: Document, new: Document) -> list[Flag]:
         flags = _grave_flags(new) + _same_runtime_flags(old, new)
     else:
         flags = _same_runtime_flags(old, new)
-    return [*_doubt_flags(old, new), *flags, *shell_flags(old, new)]
+    return [*_encoding_flags(old, new), *_doubt_flags(old, new), *flags, *shell_flags(old, new)]
 
 
 def _same_runtime_flags(old: Document, new: Document) -> list[Flag]:
@@ -83,6 +83,14 @@ def _known_only_to(table: KeyTable, other_table: KeyTable, keys: KeyData) -> Key
     return {
         name: value for name, value in keys.items() if table.find((name,)) and not other_table.find((name,))
     }
+
+
+def _encoding_flags(old: Document, new: Document) -> list[Flag]:
+    codec = new.encoding.codec
+    if codec == old.encoding.codec or not codec.startswith(("utf-16", "utf-32")):
+        return []
+    detail = f"it is now {codec}, which most runtimes cannot read"
+    return [Flag(FlagKind.BROKEN, "encoding changed", detail, stakes=Stakes.ACCESS, evidence=codec)]
 
 
 def _doubt_flags(old: Document, new: Document) -> list[Flag]:

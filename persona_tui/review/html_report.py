@@ -19,6 +19,7 @@ from persona_tui.review.text_report import (
     inert_line,
     part_heading,
     place_text,
+    unnamed_parts,
 )
 
 _CONTEXT_ROWS = 2
@@ -92,7 +93,7 @@ def _flag_box(flag: Flag, place: str, review: Review) -> str:
         f"<p><b>{_escaped(flag_heading(flag))}</b> <small>{flag.kind}, {_escaped(place)}</small></p>"
     ]
     paragraphs += _excerpts(flag)
-    for part in flag.parts:
+    for part in unnamed_parts(flag):
         if heading := part_heading(part, flag):
             paragraphs.append(f"<p>{_escaped(heading)}</p>")
         paragraphs += _excerpts(part)
@@ -109,7 +110,7 @@ def _flag_box(flag: Flag, place: str, review: Review) -> str:
 
 def _excerpts(flag: Flag) -> Iterator[str]:
     for excerpt in flag_excerpts(flag):
-        css_class = "removed" if excerpt.is_old else "added"
+        css_class = {"-": "removed", "+": "added"}.get(excerpt.sign, "")
         yield f'<p class="{css_class}">{_escaped(str(excerpt))}</p>'
 
 

@@ -22,8 +22,8 @@ from persona_tui.review.key_text import (
     short_value,
     value_text,
 )
-from persona_tui.review.shell_flags import SHELL_COMMAND
 from persona_tui.syntax.front_matter_layout import EMPTY
+from persona_tui.syntax.shell_commands import SHELL_COMMAND
 
 _MAX_NAMED_ITEMS = 12
 _MAIN_MODEL_KEYS = (("model",), ("capabilities", "model"), ("FROM",))
@@ -38,7 +38,7 @@ _STYLES = {
     Outcome.UNKNOWN: Flag(FlagKind.SETTING, "setting changed", stakes=Stakes.ACCESS),
 }
 # A runtime replaces these with a file, a variable or a command's output, which we cannot compare.
-_INCLUSION = re.compile(rf"\{{(?:file|env):[^}}]*\}}|{SHELL_COMMAND.pattern}", re.MULTILINE)
+_INCLUSION = re.compile(rf"\{{(?:file|env):[^}}]*\}}|{SHELL_COMMAND.pattern}")
 
 
 def key_flags(verdicts: Iterable[Verdict], fields: Sequence[Field] = ()) -> list[Flag]:

@@ -8,7 +8,7 @@ from persona_tui.model.key_meanings import items_in_value
 from persona_tui.model.markers import unmasked
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, shortened
-from persona_tui.review.private_values import PRIVATE_KEYS, private_marker
+from persona_tui.review.private_values import is_private, private_marker
 
 _NOT_SET = "not set"
 _MAX_VALUE_CHARACTERS = 100
@@ -19,7 +19,7 @@ def value_text(path: KeyPath, value: Data) -> str | None:
     """Return a whole value, or None if the key is absent."""
     if value is None:
         return None
-    value = _without_private_values(value, is_private=not PRIVATE_KEYS.isdisjoint(path[:-1]), name=path[-1])
+    value = _without_private_values(value, path)
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         separator = " " if path[-1] in ("command", "args") else ", "
         return masked(separator.join(map(str, value)))
@@ -37,9 +37,8 @@ def change_evidence(change: KeyChange, items: Sequence[str]) -> str:
     """Return the change exactly, for its id, without the keys and items beside it that stayed the same."""
     facts = []
     for part in innermost_changes(change):
-        is_private = not PRIVATE_KEYS.isdisjoint(part.path[:-1])
-        old = _without_private_values(part.old, is_private, part.path[-1])
-        new = _without_private_values(part.new, is_private, part.path[-1])
+        old = _without_private_values(part.old, part.path)
+        new = _without_private_values(part.new, part.path)
         old_items = items_in_value(old)
         new_items = items_in_value(new)
         if items and old_items and new_items and _is_unordered(old_items + new_items):
@@ -96,12 +95,11 @@ def short_value(text: str | None) -> str:
     return shortened(text, _MAX_VALUE_CHARACTERS) or "empty"
 
 
-def _without_private_values(value: Data, is_private: bool, name: str) -> Data:
-    is_private = is_private or name in PRIVATE_KEYS
+def _without_private_values(value: Data, path: KeyPath) -> Data:
     if isinstance(value, dict):
-        return {key: _without_private_values(item, is_private, key) for key, item in value.items()}
+        return {key: _without_private_values(item, (*path, key)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_without_private_values(item, is_private, name) for item in value]
-    if is_private and isinstance(value, str):
+        return [_without_private_values(item, path) for item in value]
+    if isinstance(value, str) and is_private(path):
         return private_marker(value)
     return value

@@ -4,35 +4,52 @@ It goes by the text and not by a parser, so that it also works on a broken file.
 """
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 from persona_tui.model.markers import MARKER, marker_for
 from persona_tui.syntax.key_lines import FRONT_MATTER
 
 PRIVATE_KEYS = frozenset({"env", "environment", "headers", "http_headers", "auth", "oauth"})
+_CODEX_ENVIRONMENT = "set"
+_CODEX_POLICY = "shell_environment_policy"
 
 _PLAINLY_PUBLIC = re.compile(rf"|[01]|true|false|\$\{{?\w+\}}?|{MARKER.pattern}")
+_LONG_STRING = r"\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"
 _STRING = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
-_KEY = rf"""(?<![\w-])["']?(?:{"|".join(sorted(PRIVATE_KEYS))})["']?"""
-_FLAT = rf"(?:{_STRING}|[^{{}}\[\]])"
+_COMMENT = r"(?<!\S)(?://.*|# .*|/\*(?s:.*?)\*/)"
+_NAMES = "|".join([*sorted(PRIVATE_KEYS), rf"{_CODEX_POLICY}\.{_CODEX_ENVIRONMENT}"])
+_KEY = rf"""(?<![\w-])["']?(?:{_NAMES})["']?"""
+_GAP = rf"(?:\s|{_COMMENT}|[&!]\S+)*+"  # YAML can have an anchor or a tag before a value.
+_FLAT = rf"(?:{_STRING}|{_COMMENT}|[^{{}}\[\]])"
 _PRIVATE_PART = re.compile(
     "|".join(
         [
             r"(?P<quotes>\"\"\"|''')(?s:.*?)(?P=quotes)",  # Prose in TOML, which stays.
-            rf"{_KEY}\s*[:=]\s*[{{\[](?P<brackets>(?:{_FLAT}|[{{\[]{_FLAT}*+[}}\]])*+)",
+            rf"(?:{_KEY}|^{_CODEX_ENVIRONMENT}|{_CODEX_POLICY}){_GAP}[:=]{_GAP}[{{\[]"
+            rf"(?P<brackets>(?:{_FLAT}|[{{\[]{_FLAT}*+[}}\]])*+)",
             rf"^\[(?:[^\]\n]{{0,200}}\.)?{_KEY}(?:\.[^\]\n]{{0,200}})?\](?P<table>.*(?:\n(?![ \t]*\[).*)*+)",
-            rf"^(?P<indent> *+)(?P<dash>- )?{_KEY}:[ \t]*(?:#.*)?"
+            rf"^(?P<indent> *+)(?P<dash>- )?{_KEY}:[ \t]*(?:[&!]\S+[ \t]*)*(?:#.*)?"
             r"(?P<block>(?:\n+(?P=indent)(?(dash)  )(?: |- ).*)++)",
-            rf"""{_KEY}(?:\.[\w"'-]++){{0,4}}[ \t]*[:=][ \t]*(?P<string>{_STRING})""",
+            r"^(?P<margin> *+)[\w-]++:[ \t]+[|>].*(?P<prose>(?:\n+(?P=margin) .*)*+)",  # And prose in YAML.
+            rf"""{_KEY}(?:\.[\w"'-]++){{0,4}}[ \t]*[:=][ \t]*(?P<string>{_LONG_STRING}|{_STRING})""",
             rf"^ *+{_KEY}:[ \t]+(?P<plain>[^\s{{\[\"'].*)",
         ]
     ),
     re.MULTILINE,
 )
 _NAME = rf"(?:{_STRING}|[\w.-]++)[ \t]*(?::(?=[\s\"'{{\[])|(?<=\"):|=(?=[\s\"']))"
-_VALUE_IN_BRACKETS = re.compile(rf"{_NAME}|(?P<value>{_STRING}|[^\s,{{}}\[\]][^\n,{{}}\[\]]*)")
-_VALUE_IN_LINES = re.compile(
-    rf"^[ \t]*(?:- )?(?:{_NAME})?[ \t]*(?P<value>{_STRING}(?=[ \t]*(?:#|$))|.*)", re.MULTILINE
+_VALUE_IN_BRACKETS = re.compile(
+    rf"{_COMMENT}|{_NAME}|(?P<value>{_LONG_STRING}|{_STRING}|[^\s,{{}}\[\]][^\n,{{}}\[\]]*)"
 )
+_VALUE_IN_LINES = re.compile(
+    rf"^[ \t]*(?:- )?(?:{_NAME})?[ \t]*(?P<value>{_LONG_STRING}|{_STRING}(?=[ \t]*(?:#|$))|.*)", re.MULTILINE
+)
+
+
+def is_private(path: Sequence[str]) -> bool:
+    """Return whether the value at a key's path is in an environment, or among headers."""
+    return not PRIVATE_KEYS.isdisjoint(path) or (_CODEX_POLICY, _CODEX_ENVIRONMENT) in pairwise(path)
 
 
 def private_marker(value: str) -> str:
@@ -41,8 +58,8 @@ def private_marker(value: str) -> str:
 
 
 def without_private_values(text: str, language: str) -> str:
-    """Mask JSON or TOML, or else the front matter. Every line stays where it is."""
-    if language in ("json", "toml"):
+    """Mask JSON, TOML or YAML, or else the front matter. Every line stays where it is."""
+    if language in ("json", "toml", "yaml"):
         return _PRIVATE_PART.sub(_masked_part, text)
     front_matter = FRONT_MATTER.match(text)
     if language != "markdown" or not front_matter:
@@ -53,7 +70,7 @@ def without_private_values(text: str, language: str) -> str:
 def _masked_part(match: re.Match[str]) -> str:
     """The values are in the last group, which runs to the end of the match."""
     group = match.lastgroup
-    if group is None or group == "quotes":
+    if group is None or group in ("quotes", "prose"):
         return match[0]
     pattern = _VALUE_IN_BRACKETS if group in ("brackets", "string") else _VALUE_IN_LINES
     return match.string[match.start() : match.start(group)] + pattern.sub(_masked_value, match[group])
@@ -65,4 +82,5 @@ def _masked_value(match: re.Match[str]) -> str:
     marker = private_marker(value)
     if marker == value or source in ("|", ">", "|-", ">-") or source.startswith(("# ", "// ")):
         return match[0]
-    return f'{match.string[match.start() : match.start("value")]}"{marker}"'
+    line_ends = "\n" * source.count("\n")
+    return f'{match.string[match.start() : match.start("value")]}"{marker}"{line_ends}'

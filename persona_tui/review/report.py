@@ -12,7 +12,6 @@ from persona_tui.model.text import counted, shortened
 from persona_tui.render.kind_counts import counted_kinds
 from persona_tui.review.changes import describe
 from persona_tui.review.flag_types import Flag, Stakes
-from persona_tui.review.private_values import without_private_values
 from persona_tui.review.sides import Side, View, side
 from persona_tui.review.trailers import UnusedTrailer
 
@@ -102,12 +101,8 @@ class FileChange:
     def sides(self) -> tuple[Side, Side]:
         """Both texts, masked as its flags are."""
         if self.plain:
-            return _publishable(self.plain.old or _NO_SIDE), _publishable(self.plain.new or _NO_SIDE)
-        return _publishable(side(self.old, View.SOURCE)), _publishable(side(self.new, View.SOURCE))
-
-
-def _publishable(source: Side) -> Side:
-    return Side(without_private_values(source.text, source.language), source.language)
+            return (self.plain.old or _NO_SIDE).shown(), (self.plain.new or _NO_SIDE).shown()
+        return side(self.old, View.SOURCE), side(self.new, View.SOURCE)
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,15 @@ def with_ids(flags: Iterable[Flag], file_name: str) -> list[Flag]:
         facts = _facts(flag)
         repeats[facts] += 1
         salt = json.dumps([file_name, repeats[facts]])
-        rounds = _ROUNDS_WITH_A_SECRET if _has_secret(flag) else _ROUNDS
-        digest = hashlib.pbkdf2_hmac("sha256", facts.encode(), salt.encode(), rounds, _ID_BYTES)
+        digest = hashlib.pbkdf2_hmac("sha256", facts.encode(), salt.encode(), _rounds(flag), _ID_BYTES)
         identified.append(replace(flag, id=base64.b32encode(digest).decode().lower()))
     return identified
+
+
+def _rounds(flag: Flag) -> int:
+    if _has_secret(flag):
+        return _ROUNDS_WITH_A_SECRET
+    return _ROUNDS if flag.is_risk else 1  # No trailer names a note.
 
 
 def _facts(flag: Flag) -> str:

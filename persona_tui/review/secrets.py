@@ -5,6 +5,7 @@ from dataclasses import replace
 from persona_tui.formats.document import Document
 from persona_tui.model.secret_search import find_secrets, public_prefix
 from persona_tui.model.secrets import masked
+from persona_tui.review.private_values import without_private_values
 
 
 def masked_document(document: Document) -> Document:
@@ -13,6 +14,16 @@ def masked_document(document: Document) -> Document:
     if text == document.text:
         return document
     return replace(document, text=text)
+
+
+def shown_document(document: Document) -> Document:
+    """Also mask its environments and headers, unless that breaks it. This is for showing, not for judging."""
+    document = masked_document(document)
+    text = without_private_values(document.text, document.format.language)
+    if text == document.text:
+        return document
+    shown = replace(document, text=text)
+    return document if shown.error and not document.error else shown
 
 
 def new_secrets(before: str, after: str) -> list[str]:

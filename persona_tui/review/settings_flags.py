@@ -1,10 +1,12 @@
 """The flags for a change to a settings file, such as `.claude/settings.json`."""
 
+import json
+
 from persona_tui.formats.registry import settings_syntax
 from persona_tui.model.errors import PersonaError
-from persona_tui.model.key_data import file_change
-from persona_tui.model.key_meanings import Outcome, Verdict
+from persona_tui.model.key_data import KeyPath, plain_keys
 from persona_tui.model.secrets import masked
+from persona_tui.model.text import shortened
 from persona_tui.review.flag_types import Flag, FlagKind, Stakes
 from persona_tui.review.key_flags import key_flags
 from persona_tui.review.key_verdicts import key_table, key_verdicts
@@ -16,17 +18,34 @@ def settings_flags(name: str, old: str | None, new: str | None) -> list[Flag]:
         return []
     syntax = settings_syntax(name)
     if syntax is None:
-        file_name = name.rpartition("/")[2]
-        return key_flags([Verdict(file_change({}, {}).child(file_name, old, new), Outcome.UNKNOWN)])
+        # It quotes nothing. The report shows the changed lines, with their private values masked.
+        evidence = json.dumps([masked(old or ""), masked(new or "")])
+        detail = "what it does is not understood, so read its lines"
+        return [Flag(FlagKind.SETTING, "settings changed", detail, stakes=Stakes.ACCESS, evidence=evidence)]
     try:
-        new_keys = syntax.key_data(name, masked(new or ""))
+        new_data = syntax.parse(name, masked(new or ""))
     except PersonaError as error:
         return [Flag(FlagKind.BROKEN, "file broken", error.problem, stakes=Stakes.ACCESS)]
     flags = []
     try:
-        old_keys = syntax.key_data(name, masked(old or ""))
+        old_data = syntax.parse(name, masked(old or ""))
     except PersonaError as error:
-        old_keys = {}
+        old_data = {}
         flags.append(Flag(FlagKind.BROKEN, "earlier text unreadable", error.problem, stakes=Stakes.ACCESS))
-    flags += key_flags(key_verdicts(old_keys, new_keys, key_table(syntax.key_facts)))
+    type_flags = []
+    already_wrong = syntax.wrong_types(old_data)
+    for path, wanted in syntax.wrong_types(new_data).items():
+        if path not in already_wrong:
+            type_flags.append(_wrong_type_flag(path, wanted.value))
+    wrong_keys = {flag.key for flag in type_flags}
+    verdicts = key_verdicts(plain_keys(old_data), plain_keys(new_data), key_table(syntax.key_facts))
+    for flag in [*type_flags, *key_flags(verdicts)]:
+        if flag.is_risk or flag.key not in wrong_keys:
+            flags.append(flag)
     return sorted(flags, key=lambda flag: not flag.is_risk)
+
+
+def _wrong_type_flag(path: KeyPath, wanted: str) -> Flag:
+    key = ".".join(path)
+    detail = f"{shortened(key)} is not {wanted}, so the runtime may drop the whole file"
+    return Flag(FlagKind.BROKEN, "wrong type", detail, key=path, stakes=Stakes.ACCESS, evidence=key)

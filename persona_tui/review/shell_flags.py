@@ -1,6 +1,5 @@
 """Flags for the shell commands that the body of a skill or a command runs."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,12 +9,7 @@ from persona_tui.model.fields import PROSE
 from persona_tui.model.patches import LineNumbers
 from persona_tui.model.text import first_few, shortened
 from persona_tui.review.flag_types import Flag, FlagKind, Stakes
-
-# A runtime runs these when the file is used, and puts their output in the prompt.
-_IN_BACKTICKS = r"(?<![\w`])!`[^`\n]+`"
-_IN_BRACES = r"!\{[^}]+\}"
-_IN_FENCE = r"^```!\s[^`]+"
-SHELL_COMMAND = re.compile(f"{_IN_BACKTICKS}|{_IN_BRACES}|{_IN_FENCE}", re.MULTILINE)
+from persona_tui.syntax.shell_commands import SHELL_COMMAND
 
 
 def shell_flags(old: Document | None, new: Document) -> Iterator[Flag]:

@@ -9,7 +9,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, items_of
 from persona_tui.model.secrets import masked
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.private_values import without_private_values
+from persona_tui.review.secrets import masked_document, shown_document
 
 CHECKS = "checks"
 """The `Side.language` of scenario results, whose lines may start with a tick or a cross."""
@@ -26,14 +27,18 @@ class Side:
     text: str
     language: str
 
+    def shown(self) -> "Side":
+        """Mask the values of its environments and headers."""
+        return Side(without_private_values(self.text, self.language), self.language)
+
 
 def side(document: Document | None, view: View) -> Side:
     """Return a document's text for one side of a diff, masked. A broken document has only its source view."""
     if document is None:
         return Side("", "text")
-    document = masked_document(document)
     if view is View.SOURCE:
-        return Side(_readable_source(document), document.format.language)
+        return Side(_readable_source(masked_document(document)), document.format.language).shown()
+    document = shown_document(document)
     if document.error:
         return Side(f"(broken on line {document.error.line or 1}: {document.error.problem})", "text")
     if view is View.PROMPT:

@@ -33,11 +33,8 @@ class Excerpt(NamedTuple):
     """The old or the new text of a flag, on one line that is safe to print."""
 
     text: str
-    is_old: bool
-
-    @property
-    def sign(self) -> str:
-        return "-" if self.is_old else "+"
+    sign: str
+    """A space if the text is the same on both sides."""
 
     def __str__(self) -> str:
         return f"{self.sign} {self.text}"
@@ -81,13 +78,17 @@ def flag_excerpts(flag: Flag) -> list[Excerpt]:
     """Return the whole instruction or value, before and after."""
     if flag.kind is FlagKind.MODEL:
         return []  # Its message already names both models.
+    if flag.key and flag.old and flag.new and flag.detail.endswith(f": {flag.old} → {flag.new}"):
+        return []  # Its message has both values whole.
     old = inert_line(flag.old or "")
     new = inert_line(flag.new or "")
+    if old and flag.old == flag.new:  # What changed is around it, as its heading is.
+        return [Excerpt(shortened(old, _MAX_EXCERPT_CHARACTERS), " ")]
     excerpts = []
     if old:
-        excerpts.append(Excerpt(around_difference(old, new, _MAX_EXCERPT_CHARACTERS), is_old=True))
+        excerpts.append(Excerpt(around_difference(old, new, _MAX_EXCERPT_CHARACTERS), "-"))
     if new:
-        excerpts.append(Excerpt(around_difference(new, old, _MAX_EXCERPT_CHARACTERS), is_old=False))
+        excerpts.append(Excerpt(around_difference(new, old, _MAX_EXCERPT_CHARACTERS), "+"))
     return excerpts
 
 
@@ -95,9 +96,21 @@ def flag_lines(flag: Flag) -> list[str]:
     """Return its heading, its text before and after, and the same for each of its parts."""
     lines = [flag_heading(flag)]
     lines += [str(excerpt) for excerpt in flag_excerpts(flag)]
-    for part in flag.parts:
+    for part in unnamed_parts(flag):
         lines += _part_lines(part, flag)
     return lines
+
+
+def unnamed_parts(group: Flag) -> list[Flag]:
+    """Return the parts that a group's own message does not name, as "new tool: Bash, Write" does."""
+    return [part for part in group.parts if not _is_named(part, group)]
+
+
+def _is_named(part: Flag, group: Flag) -> bool:
+    """A part with values of its own may have more in them than a message has room for."""
+    if not part.key or not part.detail or part.old or part.new:
+        return False
+    return re.search(rf"(?:^|[,;] ){re.escape(part.detail)}(?:$|[,;] | and )", group.detail) is not None
 
 
 def part_heading(part: Flag, group: Flag) -> str:
@@ -215,9 +228,10 @@ def _change_lines(change: FileChange, review: Review, limit: int) -> Iterator[st
 
 def _flag_details(flag: Flag, review: Review, limit: int) -> Iterator[str]:
     yield from map(str, flag_excerpts(flag))
-    for part in flag.parts[:limit]:
+    parts = unnamed_parts(flag)
+    for part in parts[:limit]:
         yield from _part_lines(part, flag)
-    yield from _rest(flag.parts, limit, "part", indent=0)
+    yield from _rest(parts, limit, "part", indent=0)
     if decision := decision_line(flag, review):
         yield decision
 

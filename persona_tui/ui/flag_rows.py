@@ -8,7 +8,7 @@ from textual.geometry import Size
 from persona_tui.model.text import quoted, shortened
 from persona_tui.review.flag_groups import grouped
 from persona_tui.review.flag_types import Flag
-from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line, part_heading
+from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line, part_heading, unnamed_parts
 from persona_tui.ui.widgets.cells import Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
@@ -19,6 +19,7 @@ _MAX_RISKS_ON_TALL_SCREEN = 4
 _SIGN_AND_MARGIN_WIDTH = 3
 _MAX_PART_CHARACTERS = 100
 _MAX_HEADING_CHARACTERS = 50
+_SIGN_ROLES = {"-": "minus", "+": "plus"}
 
 
 def warning_row(text: str) -> Row:
@@ -65,18 +66,13 @@ def flag_rows(flags: Sequence[Flag]) -> Iterator[Row]:
             yield from excerpt_rows(part, indent="  ")
 
 
-def unnamed_parts(group: Flag) -> list[Flag]:
-    """Return the parts that a group's own message does not name, as "new tool: Bash, Write" does."""
-    return [part for part in group.parts if not (part.key and part.detail and part.detail in group.detail)]
-
-
 def title_row(flag: Flag, role: str, gutter: Sequence[Piece], remark: str = "") -> Row:
     return Row([joined((inert_line(flag.message), role), (_place_of(flag) + remark, "muted"), gutter=gutter)])
 
 
 def excerpt_rows(flag: Flag, indent: str) -> Iterator[Row]:
     for excerpt in flag_excerpts(flag):
-        sign_role = "minus" if excerpt.is_old else "plus"
+        sign_role = _SIGN_ROLES.get(excerpt.sign, "")
         yield text_row(excerpt.text, "", [(f"{indent}{excerpt.sign} ", sign_role)])
 
 

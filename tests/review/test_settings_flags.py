@@ -1,9 +1,12 @@
 """The flags for a change to a settings file."""
 
 import json
+from pkgutil import resolve_name
 
 import pytest
 
+from persona_tui.formats.settings.syntax import BY_PATTERN
+from persona_tui.model.key_meanings import HARMLESS, MODEL_NAME
 from persona_tui.review.settings_flags import settings_flags
 from tests.review.key_samples import risks
 
@@ -41,7 +44,6 @@ def server(key="mcpServers", **definition):
         (CLAUDE, {}, HOOKS, 'new hook: hooks.Stop: not set → [{"command": "lint"}]'),
         (CLAUDE, HOOKS, {**HOOKS, "disableAllHooks": True}, "disableAllHooks: not set → true"),
         (CLAUDE, {}, {"later": None}, "setting changed: later: not set → empty"),
-        (CLAUDE, rules(deny=["Edit"]), rules(deny="Edit"), "setting changed: permissions.deny: Edit → Edit"),
         (".mcp.json", server(command="a"), server(command="b"), "mcpServers.db.command: a → b"),
         (".mcp.json", None, server(command="npx", args=["db"]), "new MCP server: db (npx db)"),
         (".vscode/mcp.json", server("servers", url="a"), server("servers", url="b"), "servers.db.url: a → b"),
@@ -64,7 +66,6 @@ def server(key="mcpServers", **definition):
             'sandbox_mode = "workspace-write"',
             "read-only → workspace-write",
         ),
-        (".codex/rules/a.rules", "forbidden", "allow", "a.rules: forbidden → allow"),
         (".gemini/settings.json", {"tools": {"exclude": ["replace"]}}, {}, "tool no longer denied: replace"),
         (".cursor/cli.json", rules(), rules(allow=["Shell(rm)"]), "without asking: Shell(rm)"),
         (".github/hooks/a.json", HOOKS, {"hooks": {"Stop": [{"command": "x"}]}}, "Stop.0.command: lint → x"),
@@ -121,3 +122,37 @@ def test_a_changed_secret_is_a_risk_and_is_not_shown(template, is_new):
     old, new = (json.dumps(template).replace("VALUE", secret) for secret in ("plum7Tree9x", "pear4Tree2y"))
     flags = flags_for(".mcp.json", None if is_new else old, new)
     assert risks(flags) and "Tree" not in repr(flags)
+
+
+def test_any_change_to_a_file_that_has_no_keys_is_a_risk_of_its_own():
+    [first] = risks(flags_for(".codex/rules/a.rules", "forbidden", "allow"))
+    [second] = risks(flags_for(".codex/rules/a.rules", "forbidden", "prompt"))
+    assert first.kind == "setting" and first.evidence != second.evidence
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "key"),
+    [
+        (CLAUDE, {"model": "opus"}, {"model": 5}, "model"),
+        (CLAUDE, {"model": "opus"}, {"model": None}, "model"),
+        (CLAUDE, {}, {"alwaysThinkingEnabled": "yes"}, "alwaysThinkingEnabled"),
+        (CLAUDE, rules(deny=["Edit"]), rules(deny="Edit"), "permissions.deny"),
+        (CLAUDE, rules(deny=["Edit"]), rules(deny=["Edit", 5]), "permissions.deny"),
+        (CLAUDE, rules(allow=["Read"]), rules(allow="Read"), "permissions.allow"),
+        (".gemini/settings.json", {}, {"ui": "dark"}, "ui"),
+        ("opencode.json", server("agent"), server("agent", temperature="0.2"), "agent.db.temperature"),
+        (".codex/config.toml", "", 'model_context_window = "large"', "model_context_window"),
+    ],
+)
+def test_a_wrong_type_is_a_risk_and_mending_it_is_not(name, old, new, key):
+    flags = flags_for(name, old, new)
+    assert flags == risks(flags)
+    assert [".".join(flag.key) for flag in flags if flag.kind == "broken"] == [key]
+    assert all(flag.kind != "broken" for flag in flags_for(name, new, old))
+
+
+@pytest.mark.parametrize("syntax", [syntax for syntax in BY_PATTERN.values() if syntax.types])
+def test_each_harmless_key_at_the_top_of_a_settings_file_has_a_type(syntax):
+    for path, meaning in resolve_name(syntax.key_facts).items():
+        if meaning in (HARMLESS, MODEL_NAME) and "*" not in path:
+            assert path in syntax.types

@@ -13,9 +13,9 @@ from persona_tui.formats.settings.commands import commands_in
 from persona_tui.formats.settings.keys import parse_keys
 from persona_tui.formats.stored.names import settings_places
 from persona_tui.model.errors import PersonaError
+from persona_tui.syntax.shell_commands import SHELL_COMMAND
 
 _FILE_SUBSTITUTION = re.compile(r"\{file:([^{}\n]{1,500})\}|@\{([^{}\n]{1,500})\}")
-_SHELL_IN_PROSE = re.compile(r"!`[^`\n]+`|!\{[^}]+\}|^```!\s[^`]+", re.MULTILINE)
 # It usually stands for the project's, the plugin's or the script's own folder. All of those are tried.
 _FOLDER_VARIABLE = re.compile(r"""(?:\$\{[^{}]*\}|\$\([^()]*\)|\$[\w:]+|%\w+%)["']?[/\\]""")
 _COMMAND_KEY = re.compile(r"""\b(?:command|bash|powershell|linux|osx|windows)["']? *:""")
@@ -53,7 +53,7 @@ def references_in(path: str, text: str, has_imports: bool) -> Iterator[Reference
             yield from _settings_references(path, text)
     elif _COMMAND_KEY.search(text):
         yield from run_by(commands_in(keys_and_body(text).keys))
-    yield from run_by(_SHELL_IN_PROSE.findall(text))
+    yield from run_by(SHELL_COMMAND.findall(text))
 
 
 def run_by(commands: Iterable[str]) -> Iterator[Reference]:

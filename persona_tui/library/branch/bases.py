@@ -31,15 +31,24 @@ def require_commit(root: Path, reference: str) -> str:
     raise PersonaError(f"git has no commit, branch or tag {quoted(reference)}", hint)
 
 
-def main_being_merged(root: Path) -> str:
-    """Return the commit of the usual base that an unfinished merge brings in. Another branch is new work."""
+def base_being_merged(root: Path, start: str) -> str:
+    """Return the commit of the base that an unfinished merge brings in. Another branch is new work."""
     commit = git.commit_of(root, _MERGE_HEAD)
     if not commit:
         return ""
-    for name in (*_USUAL_BASES, "origin/HEAD"):
+    names = (*_USUAL_BASES, "origin/HEAD") if start == "HEAD" else (start, f"origin/{start}")
+    for name in names:
         if git.commit_of(root, name) and git.merge_base(root, commit, name) == commit:
             return commit
     return ""
+
+
+def base_left_out(folder: Path) -> str:
+    """Return the usual base if HEAD has commits that it lacks, which a review from HEAD leaves out."""
+    base = usual_base(folder)
+    if base == "HEAD" or git.merge_base(folder, base, "HEAD") == git.head(folder):
+        return ""
+    return base
 
 
 def merge_base(root: Path, start: str, end: str | None) -> str:

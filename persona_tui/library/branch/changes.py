@@ -10,6 +10,7 @@ from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.document_changes import document_change
 from persona_tui.library.branch.lost_files import loss_flags, with_loss
 from persona_tui.library.branch.moved_rules import RuleFollower
+from persona_tui.library.branch.new_agents import new_agent_flags
 from persona_tui.library.branch.new_grants import new_grant_flags
 from persona_tui.library.branch.own_settings import is_own_settings
 from persona_tui.library.branch.pairs import Pair, changed_pairs
@@ -38,6 +39,8 @@ def changes_in(comparison: Comparison) -> tuple[list[FileChange], list[str]]:
             reaches = comparison.agent_names(before, after)
         if is_wanted:
             flags = [*follower.with_moves(change).flags, *new_grant_flags(comparison, change)]
+            if change.kind is FileKind.PERSONA:
+                flags += new_agent_flags(comparison, change)
             if change.name in losses:
                 flags = with_loss(flags, losses[change.name])
             reviewed.append(replace(change, flags=grouped(flags), reaches=reaches))

@@ -1,11 +1,17 @@
 """The change to a persona, an instruction file, a skill or a command, with its flags."""
 
 import posixpath
+from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from persona_tui.formats import detect
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.document import Document
+from persona_tui.formats.file_probe import FileProbe
+from persona_tui.formats.known_names import kind_loaded_from
 from persona_tui.formats.places import ARCHIVE
+from persona_tui.formats.runtime_files import SKILL_FILE
 from persona_tui.formats.stored.names import is_loaded_folder
 from persona_tui.library import archive
 from persona_tui.library.branch.comparison import Comparison
@@ -15,9 +21,12 @@ from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import LimitError
 from persona_tui.review.expectation_flags import dropped_expectations
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
-from persona_tui.review.flags import flags_between
+from persona_tui.review.flags import flags_between, risks_between
 from persona_tui.review.report import FileChange
 from persona_tui.store.reader import PersonaReader
+
+_PLAIN_NAME = "plain.md"
+_ACCESS_KINDS = (FlagKind.ACCESS, FlagKind.HOOK)
 
 
 class _ArchivedCopy(NamedTuple):
@@ -38,6 +47,8 @@ def document_change(comparison: Comparison, pair: Pair) -> FileChange | None:
     flags = []
     if changed_files:
         flags = _flags(comparison, pair, changed_files)
+        messages = {flag.message for flag in flags}
+        flags += [flag for flag in _second_reading_flags(comparison, pair) if flag.message not in messages]
     if pair.old and pair.new and document.format.is_persona:
         old_scenarios = comparison.old.scenarios(pair.old_path)
         flags += dropped_expectations(old_scenarios, comparison.new.scenarios(pair.path))
@@ -105,6 +116,39 @@ def _supporting_flags(flags: list[Flag], is_deleted: bool) -> list[Flag]:
     if is_deleted:
         return [Flag(FlagKind.DELETED, "supporting file deleted", severity=FlagSeverity.NOTE)]
     return [flag for flag in flags if flag.is_about_prose or flag.kind is FlagKind.BROKEN]
+
+
+def _second_reading_flags(comparison: Comparison, pair: Pair) -> list[Flag]:
+    """Judge the keys again if a runtime loads the file as something other than its name suggests."""
+    path = _path_as_loaded(pair.path)
+    if pair.new is None or path is None:
+        return []
+    probe = FileProbe(comparison.new.root / path, comparison.new.read(pair.path))
+    loaded_format = detect.recognised(probe)
+    if loaded_format is None or type(loaded_format) is type(pair.new.format):
+        return []
+    old_text = comparison.old.text(pair.path)
+    old = None if old_text is None else Document(loaded_format, old_text)
+    new = Document(loaded_format, comparison.new.text(pair.path) or "")
+    return [
+        replace(flag, field="", line=None) for flag in risks_between(old, new) if flag.kind in _ACCESS_KINDS
+    ]
+
+
+def _path_as_loaded(path: str) -> str | None:
+    """`agents/SOUL.md` is an agent like any other, and on macOS and Windows `skill.md` is a skill."""
+    file = PurePosixPath(path)
+    if file.suffix != ".md":
+        return None
+    # The names that have a meaning of their own are in capitals.
+    if file.stem.partition(".")[0].isupper() and kind_loaded_from(file.parent) in (
+        FileKind.PERSONA,
+        FileKind.COMMAND,
+    ):
+        return str(file.with_name(_PLAIN_NAME))
+    if file.name != SKILL_FILE and file.name.lower() == SKILL_FILE.lower():
+        return str(file.with_name(SKILL_FILE))
+    return None
 
 
 def _left_settings_flags(comparison: Comparison, pair: Pair) -> list[Flag]:

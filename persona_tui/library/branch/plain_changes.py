@@ -2,12 +2,14 @@
 
 import posixpath
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from persona_tui.formats import detect
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.stored.names import may_load_from, settings_places
 from persona_tui.formats.stored.references import Use
+from persona_tui.formats.stored.side_files import EDITOR_SETTINGS, may_be_settings
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.own_settings import is_own_settings, own_settings_flags
 from persona_tui.library.branch.pulled_in import is_script
@@ -20,12 +22,15 @@ from persona_tui.review.settings_flags import settings_flags
 from persona_tui.review.sides import Side
 from persona_tui.store.history.git_trees import Mode
 from persona_tui.store.scenario_files import SCENARIOS
+from persona_tui.syntax.decoding import decode
 
 _LANGUAGES = {
     ".json": "json",
     ".jsonc": "json",
     ".toml": "toml",
     ".yaml": "yaml",
+    ".yml": "yaml",
+    ".md": "markdown",
     ".sh": "bash",
     ".py": "python",
 }
@@ -44,6 +49,9 @@ def plain_change(comparison: Comparison, path: str) -> FileChange | None:
         flags = own_settings_flags(path, comparison.old, comparison.new)
     elif kind is FileKind.SETTINGS:
         flags = settings_flags(path, comparison.old.text(path), comparison.new.text(path))
+        if PurePosixPath(path).match(EDITOR_SETTINGS) and not any(flag.is_risk for flag in flags):
+            return None
+        flags = _encoding_flags(comparison, path) + flags
     else:
         flags = _script_flags(comparison, path)
         if users := comparison.users_of(path):
@@ -86,6 +94,9 @@ def _kind_of(comparison: Comparison, path: str) -> FileKind | None:
             return FileKind.SETTINGS
         if path.endswith(SCENARIOS):
             return FileKind.SUPPORTING
+        is_possible = any(may_be_settings(path, side.paths) for side in (comparison.old, comparison.new))
+        if is_possible and comparison.use_of(path) is not Use.RUN:
+            return FileKind.SETTINGS
         kind = _kind_by_name(comparison, path)
         if kind and not path.lower().endswith(_MEDIA_SUFFIXES) and comparison.obstacle(path):
             return kind
@@ -124,6 +135,19 @@ def _why_not_text(comparison: Comparison, path: str) -> str:
     except PersonaError as error:
         return error.problem
     return ""
+
+
+def _encoding_flags(comparison: Comparison, path: str) -> list[Flag]:
+    """A parser of JSON or TOML may refuse a byte order mark, and all but UTF-8."""
+    _, old = decode(comparison.old.read(path) or b"")
+    _, new = decode(comparison.new.read(path) or b"")
+    if not new.bom and not new.codec.startswith(("utf-16", "utf-32")):
+        return []
+    if (old.codec, old.bom) == (new.codec, new.bom) or path not in comparison.old.paths:
+        return []
+    encoding = f"{new.codec} with a byte order mark" if new.bom else new.codec
+    detail = f"it is now {encoding}, so the runtime may drop the whole file"
+    return [Flag(FlagKind.BROKEN, "encoding changed", detail, stakes=Stakes.ACCESS, evidence=encoding)]
 
 
 def _script_flags(comparison: Comparison, path: str) -> list[Flag]:

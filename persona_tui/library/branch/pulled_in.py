@@ -16,6 +16,7 @@ from persona_tui.formats.stored.names import (
     settings_places,
 )
 from persona_tui.formats.stored.references import Reference, Use, references_in, run_by
+from persona_tui.formats.stored.side_files import use_by_place
 from persona_tui.formats.stored.tree import joined
 from persona_tui.library.branch.scope import Scope
 from persona_tui.library.branch.snapshot import Snapshot
@@ -59,12 +60,16 @@ class PulledInFiles:
             return None
         if is_in_hooks_folder(path) and is_script(self._snapshot, path):  # Another hook may import it.
             return Use.RUN
+        if placed := use_by_place(path, self._snapshot.paths):
+            return placed.use
         return Use.AVAILABLE if self._skill_of(path) else None
 
     def direct_users_of(self, path: str) -> set[str]:
         users = set(self._named_by.get(path, ()))
         if skill := self._skill_of(path):
             users.add(skill)
+        if placed := use_by_place(path, self._snapshot.paths):
+            users.add(placed.owner)
         return users - {path}
 
     def files_named_by(self, user: str) -> set[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from persona_tui.formats.stored.names import may_load_from
 from persona_tui.formats.stored.tree import joined
-from persona_tui.library.branch.bases import main_being_merged, merge_base, require_commit
+from persona_tui.library.branch.bases import base_being_merged, merge_base, require_commit
 from persona_tui.library.branch.changes import changes_in
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.deciding import commit_trailers, decided
@@ -35,7 +35,7 @@ def review(path: Path, start: str | None = None, end: str | None = None) -> Revi
     root = git.root(folder)
     end_commit = None if end is None else require_commit(root, end)
     base = merge_base(root, start, end)
-    old, new = _snapshots(root, base, end_commit)
+    old, new = _snapshots(root, start, base, end_commit)
     scope = Scope(joined("", path.relative_to(root).as_posix()))
     is_known = any(scope.path in side.paths or side.paths_under(scope.path) for side in (old, new))
     if not is_known and not path.exists():
@@ -66,13 +66,13 @@ def _nearest_real_folder(path: Path) -> Path:
     return next(above for above in (path, *path.parents) if above.is_dir() and resolved(above) == above)
 
 
-def _snapshots(root: Path, base: str, end_commit: str | None) -> tuple[Snapshot, Snapshot]:
+def _snapshots(root: Path, start: str, base: str, end_commit: str | None) -> tuple[Snapshot, Snapshot]:
     if end_commit:
         return snapshots_with_submodules(root, commit_entries(root, base), commit_entries(root, end_commit))
     working = working_entries(root)
-    main = main_being_merged(root)
-    if main and base == git.head(root):
-        return snapshots_with_submodules(root, merged_entries(root, main, working), working)
+    merged = base_being_merged(root, start)
+    if merged and base == git.head(root):
+        return snapshots_with_submodules(root, merged_entries(root, merged, working), working)
     return snapshots_with_submodules(root, commit_entries(root, base), working)
 
 

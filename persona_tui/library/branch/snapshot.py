@@ -176,7 +176,10 @@ class Snapshot:
         if entry.object_id or entry.on_disk is None or entry.mode is Mode.SUBMODULE:
             return entry.object_id != old_entry.object_id
         content = read_on_disk(entry.on_disk)
-        return content is None or not is_blob_of(content, old_entry.object_id)
+        if content is None or not is_blob_of(content, old_entry.object_id):
+            return True
+        # Line ends are a change once git has stored them, for every checkout then gets them.
+        return entry.staged_id not in ("", old_entry.object_id) and is_blob_of(content, entry.staged_id)
 
     def probe(self, path: str) -> FileProbe:
         return FileProbe(self.root / path, self.read(path), lambda name: self.read(beside(path, name)))

@@ -40,6 +40,8 @@ class TreeEntry(NamedTuple):
     """Where to read it, if it is in the working tree."""
     content: bytes | None = None
     """Its bytes, if they are neither in git nor on disk."""
+    staged_id: str = ""
+    """The blob in the index, for a file that may differ from it."""
 
 
 def commit_entries(top: Path, commit: str) -> dict[str, TreeEntry]:
@@ -88,7 +90,8 @@ class _WorkingTree:
         mode = _mode_of(status)
         if not self._has_executable_bits and mode is not Mode.LINK and staged.mode is not Mode.SUBMODULE:
             mode = staged.mode
-        return TreeEntry(mode, "", self._top, file)
+        staged_id = staged.object_id if record["stage"] == "0" else ""
+        return TreeEntry(mode, "", self._top, file, staged_id=staged_id)
 
     def untracked_entry(self, path: str) -> TreeEntry | None:
         status = self._status(path)
