@@ -42,7 +42,7 @@ def test_shell_examples(name, cli, tmp_path, monkeypatch):
         (ada := tmp_path / "personas" / "ada").mkdir(parents=True)
         (ada / "persona.yaml").write_text(ADA)
         (ada / "scenarios.yaml").write_text(blocks("docs/scenarios.md", "yaml")[0])
-        git(tmp_path, "init")
+        git(tmp_path, "init", "-b", "main")
         commit(ada / "persona.yaml", ADA, "First")
         git(tmp_path, "update-ref", "refs/remotes/origin/main", "HEAD")
     if name == "README.md":

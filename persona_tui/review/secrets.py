@@ -5,7 +5,6 @@ from dataclasses import replace
 from persona_tui.formats.document import Document
 from persona_tui.model.secret_search import find_secrets, public_prefix
 from persona_tui.model.secrets import masked
-from persona_tui.review.private_values import without_private_values
 
 
 def masked_document(document: Document) -> Document:
@@ -16,10 +15,18 @@ def masked_document(document: Document) -> Document:
     return replace(document, text=text)
 
 
+def shown_text(text: str, language: str) -> str:
+    """Mask the values of a file's environments and headers."""
+    # Imported here, so that opening a persona does not wait for it.
+    from persona_tui.review.private_values import without_private_values
+
+    return without_private_values(text, language)
+
+
 def shown_document(document: Document) -> Document:
     """Also mask its environments and headers, unless that breaks it. This is for showing, not for judging."""
     document = masked_document(document)
-    text = without_private_values(document.text, document.format.language)
+    text = shown_text(document.text, document.format.language)
     if text == document.text:
         return document
     shown = replace(document, text=text)

@@ -9,8 +9,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, items_of
 from persona_tui.model.secrets import masked
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.private_values import without_private_values
-from persona_tui.review.secrets import masked_document, shown_document
+from persona_tui.review.secrets import masked_document, shown_document, shown_text
 
 CHECKS = "checks"
 """The `Side.language` of scenario results, whose lines may start with a tick or a cross."""
@@ -29,7 +28,7 @@ class Side:
 
     def shown(self) -> "Side":
         """Mask the values of its environments and headers."""
-        return Side(without_private_values(self.text, self.language), self.language)
+        return Side(shown_text(self.text, self.language), self.language)
 
 
 def side(document: Document | None, view: View) -> Side:

@@ -58,7 +58,11 @@ def _is_used(snapshot: Snapshot, project: str, runtime: str) -> bool:
 class Audience:
     """Each answer is worked out on first use, so a review of a few agents does not read them all."""
 
-    def __init__(self, snapshot: Snapshot, sessions: Iterable[Reader], scope: Scope) -> None:
+    def __init__(
+        self, snapshot: Snapshot, sessions: Iterable[Reader], scope: Scope, earlier: "Audience | None" = None
+    ) -> None:
+        """`earlier` is asked about the files that are the same in both, so that each is parsed once."""
+        self._earlier = earlier
         self.snapshot = snapshot
         self.sessions = sorted(sessions)
         self._scope = scope
@@ -88,7 +92,15 @@ class Audience:
             return None
         return Reader(project_of(path), file_format.runtime, path)
 
+    def _is_as_earlier(self, path: str) -> bool:
+        if self._earlier is None or not is_in_tool_folder(path):
+            return False
+        content = self.snapshot.read(path)
+        return content is not None and content == self._earlier.snapshot.read(path)
+
     def _format_of(self, path: str) -> Format | None:
+        if self._earlier and path not in self._formats and self._is_as_earlier(path):
+            self._formats[path] = self._earlier._format_of(path)
         if path not in self._formats:
             self._formats[path] = None
             if path in self.snapshot.paths and is_in_tool_folder(path):
@@ -96,6 +108,8 @@ class Audience:
         return self._formats[path]
 
     def name_of(self, agent: Reader) -> str:
+        if self._earlier and self._is_as_earlier(agent.path):
+            return self._earlier.name_of(agent)
         if agent not in self._names:
             file_format = self._format_of(agent.path)
             assert file_format

@@ -37,7 +37,7 @@ class Comparison:
 
     @cached_property
     def after(self) -> Audience:
-        return Audience(self.new, self._sessions, self.scope)
+        return Audience(self.new, self._sessions, self.scope, earlier=self.before)
 
     def use_of(self, path: str) -> Use | None:
         """Return what is done, on either side, with a file that only counts because another pulls it in."""
