@@ -31,7 +31,7 @@ class Trailer(NamedTuple):
 
 class TrailerFault(Enum):
     NO_REASON = "it has no reason, or still has the placeholder. Write your own reason after the id"
-    NO_SUCH_RISK = "no risk here has this id. Its change has changed since, or is outside the reviewed path"
+    NO_SUCH_RISK = "no risk here has this id. The change was edited since, or is outside the reviewed path"
 
 
 class UnusedTrailer(NamedTuple):
