@@ -82,6 +82,8 @@ async def test_every_action_has_its_method(persona):
         "shift+tab",
         "ctrl+n",
         "k",
+        "ctrl+n",
+        "r",
         "ctrl+o",
     ]
     seen = set()
