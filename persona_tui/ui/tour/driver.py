@@ -93,10 +93,11 @@ class Driver:
         state.set_conversation(Conversation())
 
     async def type(self, box: TextBox, text: str, seconds_per_key: float) -> None:
-        for character in text:
-            box.type_text(character)
+        pieces = [text] if self.is_catching_up else list(text)
+        for piece in pieces:
+            box.type_text(piece)
+            await self.wait_for_layout()  # An edit must reach the draft before the next is made.
             await self.let_audience_see(seconds_per_key)
-        await self.settle()
 
     def has_server(self) -> bool:
         try:
