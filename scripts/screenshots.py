@@ -29,7 +29,7 @@ from tests.support import ROOT, git
 from tests.ui.driving import User, browsing, opened, running, use_server
 
 SIZE = (120, 28)
-RECORDING_SIZE = (100, 28)
+RECORDING_SIZE = (109, 26)
 RECORDING_WIDTH = 1000
 RECORDING_COLOURS = 96
 SECONDS_AT_EACH_STOP = 6
@@ -134,7 +134,7 @@ async def draw_screens(library: Path, output: Path) -> None:
         await user.press("ctrl+s")
         await user.press("f5")
         await shot(user, output / "playground.png", "ctrl+d")
-        await shot(user, output / "compare.png", "ctrl+right_square_bracket")
+        await shot(user, output / "compare.png", "ctrl+n", "b")
         await user.press("escape")
         await shot(user, output / "presenter.png", "ctrl+n", "z")
         await user.press("ctrl+n", "z", "escape", "ctrl+o", *"ada", "enter")

@@ -25,7 +25,7 @@ def open_app(path: str | None) -> None:
 
 @click.command()
 def demo() -> None:
-    """Take a tour of a throwaway library. None of your files is touched."""
+    """Take a tour of a throwaway persona. None of your files is touched."""
     require_terminal()
     from persona_tui.ui.launch import launch_demo
 

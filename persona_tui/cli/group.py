@@ -53,7 +53,7 @@ _HELP_SECTIONS = {
         "watch": "Record outside edits as they happen, and print their flags.",
     },
     "Try and demonstrate": {
-        "demo": "Take a tour of a throwaway library.",
+        "demo": "Take a tour of a throwaway persona.",
         "test": "Run the scenarios of a persona, or of all under a folder.",
         "chat": "Send what the persona's runtime would, and print the reply.",
         "route": "Say which personas answer a message, and why.",

@@ -23,7 +23,8 @@ class TourBar(Vertical):
     def show(self, index: int) -> None:
         stop = STOPS[index]
         self._caption.update(_with_commands(stop.caption))
-        self._action_key.update(self._keymap.hint(stop.action_id, stop.action_label))
+        key = plain(self._keymap.label(stop.action_id), _KEY_STYLE)  # In full, for a newcomer.
+        self._action_key.update(clickable(key + plain(f" {stop.action_label}"), action=stop.action_id))
         hints = [plain(f"{index + 1}/{len(STOPS)}", "bold")]
         hints.append(_hint("→", "end" if stop is STOPS[-1] else "next", "right"))
         if index:

@@ -43,7 +43,6 @@ async def _type_message(driver: Driver) -> None:
     await driver.run_action("playground.start_over")
     pane = app.main.query_one(PlaygroundPane)
     pane.set_presenting(True)
-    await driver.let_audience_see(_GLANCE_SECONDS)
     await driver.type(pane.message, story.MESSAGES[0], _MESSAGE_KEY_SECONDS)
 
 
@@ -161,7 +160,7 @@ STOPS = (
         "put back",
     ),
     Stop(
-        "Wren asks first again. For your own files, quit and run `persona-tui .`\n"
+        "The boundary is back. For your own files, quit and run `persona-tui .`\n"
         "To check what a branch does to them, run `persona-tui review --from main`",
         _show_result,
         "app.help",
