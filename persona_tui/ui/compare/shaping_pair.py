@@ -20,6 +20,7 @@ from persona_tui.ui.widgets.rows import Row, text_row
 
 _HEADINGS = (Heading("Without shaping"), Heading("With shaping"))
 _MIN_WIDTH_FOR_LARGE_LABELS = 90
+_MIN_WIDTH_FOR_DOUBLED_LABELS = 116
 _OTHER_GUIDELINES = "This sample's written examples are for other labels or guidelines than these."
 
 
@@ -48,9 +49,12 @@ class ShapingPair:
         current = sample_index(self.analysis.conversation.messages)
         sample_list = [Row(row.cells) for row in sample_rows(current, width - 1)]
         choices = [[*gap, *small, *gap, *sample_list], [*gap, *small], small]
-        if width < _MIN_WIDTH_FOR_LARGE_LABELS:
-            return choices
-        return [[*large, *gap, *sample_list], [*large, *sample_list], large, *choices]
+        if width >= _MIN_WIDTH_FOR_LARGE_LABELS:
+            choices = [[*large, *gap, *sample_list], [*large, *sample_list], large, *choices]
+        if width >= _MIN_WIDTH_FOR_DOUBLED_LABELS:
+            doubled = large_label_rows(self.analysis, is_doubled=True)
+            choices.insert(0, [*gap, *warnings, *doubled, *guidelines, *gap, *sample_list])
+        return choices
 
 
 def look_up_pair(lookup: ReplyLookup, unshaped: Speaker, shaped: Speaker, trial: Trial) -> ShapingPair:

@@ -96,16 +96,20 @@ def labels_row(analysis: MessageAnalysis) -> Row:
     return Row([joined(*pieces[:-1], gutter=MARGIN)])
 
 
-def large_label_rows(analysis: MessageAnalysis) -> list[Row]:
+def large_label_rows(analysis: MessageAnalysis, is_doubled: bool = False) -> list[Row]:
     """Return each label in plain letters, and beside that in large ones."""
     rows = []
     for kind, label in analysis.label_names.items():
         is_default = analysis.is_default(kind)
-        top, middle, bottom = large(label)
+        lines = large(label, is_doubled)
+        middle = len(lines) // 2
         if is_default:
-            middle += f"  {DEFAULT}"
+            lines[middle] += f"  {DEFAULT}"
+        if is_doubled:
+            lines.append("")
         name = [(f"{kind.upper()} ", "muted"), (label, "" if is_default else kind)]
-        for pieces, line in (([], top), (name, middle), ([], bottom)):
+        for index, line in enumerate(lines):
+            pieces = name if index == middle else []
             letters = Cell(line, role="muted" if is_default else "heading")
             rows.append(Row([joined(*pieces, gutter=MARGIN, width=_CAUSE_WIDTH), letters]))
     return rows

@@ -407,6 +407,7 @@ class PlaygroundPane(Pane):
             self._new_guidelines = {guideline for guideline in new - old if not guideline.field}
         fields = self.session.file.format.fields
         guidelines = analysis.guidelines
+        self.details.set_class(any(guideline.field for guideline in guidelines), "-with-own")
         if self.screen.has_class("-presenting"):  # The persona's own never change, so they show nothing.
             guidelines = [guideline for guideline in guidelines if not guideline.field]
         rows = guideline_rows(guidelines, self._new_guidelines, fields)
@@ -414,7 +415,7 @@ class PlaygroundPane(Pane):
             key = self.app.keymap.label("playground.sample")
             hint = f"Type a message to see its labels and what they add. {key} gives a sample."
             rows.insert(0, text_row(hint))
-            if not self.screen.has_class("-presenting"):
+            if not guidelines and not self.screen.has_class("-presenting"):
                 rows += possible_label_rows()
         elif not analysis.is_english:
             rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
