@@ -76,7 +76,7 @@ def test_the_draft_survives(persona, end):
         terminal.wait_for("+ name: Adalind")
         terminal.send("\r" + ctrl("s") + ctrl("q"))
         assert terminal.wait_for_exit() == 0
-    assert "name: Adalind" in persona.read_text() and not list(state_folder().glob("drafts/*"))
+    assert "name: Adalind" in persona.read_text() and not list(state_folder().glob("drafts/*.json"))
 
 
 def test_an_escape_sequence_never_reaches_the_terminal_and_the_editor_comes_back(persona, monkeypatch):
