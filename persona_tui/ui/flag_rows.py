@@ -71,7 +71,10 @@ def title_row(flag: Flag, role: str, gutter: Sequence[Piece], remark: str = "") 
 
 
 def excerpt_rows(flag: Flag, indent: str) -> Iterator[Row]:
-    for excerpt in flag_excerpts(flag):
+    excerpts = flag_excerpts(flag)
+    if [excerpt.text for excerpt in excerpts] == [flag.detail]:
+        return  # The title has the same words.
+    for excerpt in excerpts:
         sign_role = _SIGN_ROLES.get(excerpt.sign, "")
         yield text_row(excerpt.text, "", [(f"{indent}{excerpt.sign} ", sign_role)])
 

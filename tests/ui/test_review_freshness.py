@@ -62,3 +62,15 @@ async def test_a_long_path_and_a_long_command_hide_nothing_on_a_small_screen(rep
         await user.paste("It is needed. " * 150)
         await user.press("enter", "t")
         assert "Still open: 1 risk" in user.dialog and "is copied" in user.dialog
+
+
+async def test_the_summary_of_many_long_rules_leaves_room_for_the_diff(repository):
+    rule = "Never restart server {} before the whole of the team on call has been told, and has agreed to it."
+    sections = [f"## Care of the machines in hall {hall}\n\n- {rule.format(hall)}\n\n" for hall in range(9)]
+    repository.commit({"CLAUDE.md": "".join(sections)})
+    repository.write({"CLAUDE.md": "It is a shop.\n"})
+    async with browsing(repository.root, (80, 24)) as user:
+        await user.do("app.review")
+        await user.press("b", *"HEAD", "enter", "p")
+        assert "more, each marked at its line" in user.screen
+        assert "- - Never restart server" in user.within("#flagged-diff")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
+from persona_tui.model.text import shortened
 from persona_tui.review.flag_types import Flag
 from persona_tui.review.report import ChangeStatus, FileChange
 from persona_tui.review.text_report import decision_line, reach_line, unnamed_parts
@@ -16,6 +17,7 @@ from persona_tui.ui.widgets.diff_layout import ABOVE_ALL, Comparison
 from persona_tui.ui.widgets.rows import Row, text_row
 
 _DETAIL_GUTTER = [("   ", "")]
+_MAX_BRIEF_PART_CHARACTERS = 70
 
 
 def annotated(file_diff: FileDiff, progress: ReviewProgress) -> Comparison:
@@ -65,11 +67,15 @@ def _stop_rows(progress: ReviewProgress, stop: Stop, stops_of_flag: Sequence[Sto
 def _part_rows(group: Flag, marked_count: int) -> Iterator[Row]:
     """List the most serious parts, if each of the others is marked at its line. Otherwise list them all."""
     parts = unnamed_parts(group)
-    listed = parts[:MAX_LISTED_PARTS] if marked_count == len(parts) else parts
-    for part in listed:
-        yield part_row(group, part, indent="   ")
-    if rest := len(parts) - len(listed):
-        yield text_row(f"and {rest:,} more, each marked at its line", "muted", _DETAIL_GUTTER)
+    if marked_count != len(parts) or len(parts) <= MAX_LISTED_PARTS:
+        for part in parts:
+            yield part_row(group, part, indent="   ")
+        return
+    for part in parts[:MAX_LISTED_PARTS]:  # Briefly, or they would fill a small screen and hide the diff.
+        text = shortened(part.old or part.new or "", _MAX_BRIEF_PART_CHARACTERS)
+        yield text_row(text, "", [("   • ", "muted")])
+    rest = len(parts) - MAX_LISTED_PARTS
+    yield text_row(f"and {rest:,} more, each marked at its line", "muted", _DETAIL_GUTTER)
 
 
 def _decision(progress: ReviewProgress, risk: Flag) -> str:
