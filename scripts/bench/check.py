@@ -1,52 +1,19 @@
 """Times `check` on distinct real agents, with an empty cache and then again, beside any other linter."""
 
 import argparse
-import os
 import shlex
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
-from scripts.bench.real_agents import SHARED, real_agents, write_project
-from tests.support import COMMAND, git
+from scripts.bench.real_agents import SHARED, commit_all, real_agents, write_project
+from scripts.bench.timing import Timing, timed
+from tests.support import COMMAND
 
 AGENTS = 224
 _WITHOUT_NETWORK = ["unshare", "--net", "--map-root-user"]
-_FOUND_PROBLEMS = 1
-
-
-class Timing(NamedTuple):
-    wall_seconds: float
-    processor_seconds: float
-    """With that of the programs that it runs, such as git."""
-
-
-def timed(command: list[str], project: Path, scratch: Path) -> Timing:
-    """Run a linter on a project, with nothing of the user's environment."""
-    environment = {
-        "HOME": str(scratch / "home"),
-        "PATH": os.defpath,
-        "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"),
-    }
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [*command, "."], cwd=project, env=environment, stdout=output, stderr=output
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        timing = Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        text = output.read().decode(errors="replace")
-    if process.returncode not in (0, _FOUND_PROBLEMS) or "Traceback (most" in text:
-        sys.exit(f"{shlex.join(command)} failed:\n{text[-2000:]}")
-    return timing
 
 
 def timings_of(
@@ -55,13 +22,13 @@ def timings_of(
     """Take turns, so that a busy minute slows them all. Each first run has a new home folder."""
     timings = defaultdict(list)
     for command in commands.values():
-        timed(command, project, scratch)  # This compiles its bytecode.
+        timed([*command, "."], project, scratch)  # This compiles its bytecode.
     for _ in range(runs):
         for name, command in commands.items():
             shutil.rmtree(scratch / "home", ignore_errors=True)
-            timings[name].append(timed(command, project, scratch))
+            timings[name].append(timed([*command, "."], project, scratch))
             if name == "check":
-                timings["check, again"].append(timed(command, project, scratch))
+                timings["check, again"].append(timed([*command, "."], project, scratch))
     return timings
 
 
@@ -82,8 +49,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder, "project")
         write_project(project, agents)
-        for git_arguments in (["init"], ["add", "--all"], ["commit", "-m", "Add agents"]):
-            git(project, *git_arguments)
+        commit_all(project)
         timings = timings_of(commands, arguments.runs, project, Path(folder))
     megabytes = sum(len(agent.content) for agent in agents) / 1e6
     print(f"{len(agents)} agents, {megabytes:.1f} MB; the median of {arguments.runs}\n  wall  processor")

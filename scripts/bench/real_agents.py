@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from tests.support import git
+
 SHARED = Path(__file__).parents[3] / "shared"
 
 _FOLDERS = {
@@ -50,6 +52,11 @@ def write_project(project: Path, agents: list[RealAgent]) -> None:
         if path.exists():
             path = folder / f"{stem}-{number}.{suffix}"
         path.write_bytes(agent.content)
+
+
+def commit_all(project: Path) -> None:
+    for arguments in (["init"], ["add", "--all"], ["commit", "-m", "Change agents"]):
+        git(project, *arguments)
 
 
 def _listed_agents() -> Iterator[RealAgent]:
