@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from persona_tui.behavior.markdown import parse_markdown
 from persona_tui.behavior.spans import SpanSet
+from persona_tui.model.patterns import lazy_pattern
 
 _STOP = r"<\|(?:end|return|call)\|>\s{0,4}+"
 _RECIPIENT = r"(?: to=[\w.-]{1,80}+)?"
@@ -18,19 +19,19 @@ _CONTENT_TYPE = r" ?(?:<\|constrain\|> ?)?\w{0,20}+"
 # A header before a space and a small letter is the subject of a sentence.
 _MESSAGE = r"<\|message\|>(?! [a-z])"
 
-_FIRST_HEADER = re.compile(
+_FIRST_HEADER = lazy_pattern(
     rf"(?:[ \t]*+[\r\n])*+ {{0,3}}(?:(?:{_ROLE}|assistant)?{_RECIPIENT}<\|channel\|>)?"
     rf"{_CHANNEL}{_CONTENT_TYPE}{_MESSAGE}"
 )
-_NEXT_HEADER = re.compile(rf"(?=<)(?:{_STOP})?(?:{_ROLE})?<\|channel\|>{_CHANNEL}{_CONTENT_TYPE}{_MESSAGE}")
+_NEXT_HEADER = lazy_pattern(rf"(?=<)(?:{_STOP})?(?:{_ROLE})?<\|channel\|>{_CHANNEL}{_CONTENT_TYPE}{_MESSAGE}")
 # The last stop token, and as much of another header as has arrived.
-_ENDING = re.compile(
+_ENDING = lazy_pattern(
     rf"(?<![\w,:] )(?=<\|)(?:{_STOP})?(?:<\|start\|>[\w.-]*+)?{_RECIPIENT}"
     rf"(?:<\|channel\|>\w*+(?: to(?:=[\w.-]*+)?)? ?(?:<\|constrain\|>\w*+)?)?(?:<(?:\|[a-z]*+\|?)?)?\s*+\Z"
 )
 _MAX_ENDING_LENGTH = 300
 # A server that drops special tokens leaves "analysisAdd them.assistantfinalIt is 12."
-_WITHOUT_TOKENS = re.compile(r"analysis(?=[^\sa-z])(?P<reasoning>.*?)(?<![ `\"])assistantfinal", re.DOTALL)
+_WITHOUT_TOKENS = lazy_pattern(r"analysis(?=[^\sa-z])(?P<reasoning>.*?)(?<![ `\"])assistantfinal", re.DOTALL)
 
 
 class ChannelMessage(NamedTuple):

@@ -3,7 +3,6 @@
 Each pass parses the Markdown, finds the fillers, and cuts them out with the space around them.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,12 +15,13 @@ from persona_tui.behavior.markdown import Layout
 from persona_tui.behavior.reasoning import Answer, parse_layout
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.spans import LINE_END, Span, SpanSet, skip_space, skip_space_back
+from persona_tui.model.patterns import lazy_pattern
 
 _MAX_PASSES = 4
 _PARAGRAPH_BREAKS = 2  # More line breaks than this still make only one paragraph break.
 _NEWLINE = r"(?:\r\n?+|\n)"
 # The group holds every blank line after the first.
-_EXTRA_BLANK_LINES = re.compile(rf"{_NEWLINE}[ \t]*+{_NEWLINE}((?:[ \t]*+{_NEWLINE})++)")
+_EXTRA_BLANK_LINES = lazy_pattern(rf"{_NEWLINE}[ \t]*+{_NEWLINE}((?:[ \t]*+{_NEWLINE})++)")
 
 
 class _Cut(NamedTuple):

@@ -4,6 +4,7 @@ import re
 
 from persona_tui.behavior.markdown import Layout
 from persona_tui.behavior.spans import SpanSet, skip_space
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.sentences import EMOJI
 
 _GREETING = "(?:Hi|Hello|Hey|Greetings|Good (?:morning|afternoon|evening))"
@@ -30,7 +31,7 @@ _OTHER_DRAFT_NAMES = (
 
 def _draft_marks(first_lines: str, names: str) -> re.Pattern[str]:
     """Match a draft's first line, a line that introduces one ("Here is the email:"), or a signature."""
-    return re.compile(
+    return lazy_pattern(
         rf"{_LINE_START}(?:(?P<first_line>{first_lines})|(?P<signature>{_SIGNATURE}))"
         rf"|(?P<introduction>\b(?i:{names})\b[^\r\n.:]{{0,60}}+:{_LINE_END})"
     )
@@ -38,10 +39,10 @@ def _draft_marks(first_lines: str, names: str) -> re.Pattern[str]:
 
 _LETTER_MARKS = _draft_marks(_SALUTATION, _LETTER_NAMES)
 _ANY_DRAFT_MARKS = _draft_marks(f"{_SALUTATION}|{_CARD_OPENING}", f"{_LETTER_NAMES}|{_OTHER_DRAFT_NAMES}")
-_SIGNATURE_LINE = re.compile(_LINE_START + _SIGNATURE)
-_BULLET = re.compile(rf" *+(?:[•◦▪‣→]|{EMOJI})")
+_SIGNATURE_LINE = lazy_pattern(_LINE_START + _SIGNATURE)
+_BULLET = lazy_pattern(rf" *+(?:[•◦▪‣→]|{EMOJI})")
 # A line of dialogue, such as "**Ada:** Hello".
-_SPEAKER = re.compile(r"[*_]{0,2}[A-Z][\w ]{0,20}+[*_]{0,2}:[*_]{0,2} \S")
+_SPEAKER = lazy_pattern(r"[*_]{0,2}[A-Z][\w ]{0,20}+[*_]{0,2}:[*_]{0,2} \S")
 
 
 def is_signed_letter(text: str) -> bool:

@@ -1,12 +1,12 @@
 """Reading the words around a filler phrase, to tell when it must stay."""
 
-import re
 from itertools import pairwise
 
 from persona_tui.behavior.builtin import CUSTOM_FILLER, Filler, FillerPlace, vocabulary, word_list
 from persona_tui.behavior.phrases import MAX_PHRASE_LENGTH
 from persona_tui.behavior.spans import skip_space
 from persona_tui.behavior.tokens import Token, ends_sentence, is_break, is_word, tokens
+from persona_tui.model.patterns import lazy_pattern
 
 MAX_FILLER_LENGTH = MAX_PHRASE_LENGTH + 100
 
@@ -15,8 +15,8 @@ _LOOKAHEAD_CHARACTERS = 200
 _MAX_LIST_ITEM_WORDS = 4
 _MAX_TOPIC_WORDS = 28
 
-_BRACKETED = re.compile(r"\([^()]*+\)")
-_CONNECTIVE_PHRASE = re.compile(
+_BRACKETED = lazy_pattern(r"\([^()]*+\)")
+_CONNECTIVE_PHRASE = lazy_pattern(
     r"(?:that (?:being )?said|having said that|with that said|even so|then again|on the other hand|in fact"
     r"|(?:as|so) long as|(?:just|only|even) (?:not|if|when|do not)|that is why) "
 )

@@ -12,6 +12,7 @@ from persona_tui.behavior.fillers import FillerMatch, FillerMatcher
 from persona_tui.behavior.kept_phrases import KeptPhrases
 from persona_tui.behavior.markdown import Layout, ProseSpan
 from persona_tui.behavior.spans import Span, SpanSet, skip_space, skip_space_back, text_at
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.sentences import sentence_spans
 
 _AT_OPENING = (FillerPlace.ANYWHERE, FillerPlace.AMID_CHAT, FillerPlace.OPENING)
@@ -19,23 +20,25 @@ _IN_PARAGRAPH = (FillerPlace.ANYWHERE, FillerPlace.AMID_CHAT)
 _IN_LIST_OR_HEADING = (FillerPlace.ANYWHERE,)
 _AT_CLOSING = (FillerPlace.ANYWHERE, FillerPlace.AMID_CHAT, FillerPlace.CLOSING)
 
-CONTENT = re.compile(r"[^\W_]|`")
+CONTENT = lazy_pattern(r"[^\W_]|`")
 """A letter, a digit or code. A text with none of them counts as empty."""
 
 _MAX_JOINTS = 4
 # "I'm sorry, but as an AI, I ..." has a preamble in the middle.
-_BEFORE_INNER_PREAMBLE = re.compile(r"(?:, but|\bHowever,|\bUnfortunately,) (?=as an? )")
-_CLAUSE_JOINT = re.compile(r"(?:[,;]| ?[—–]| -) ?(?:and |but |or )?| and ")
+_BEFORE_INNER_PREAMBLE = lazy_pattern(r"(?:, but|\bHowever,|\bUnfortunately,) (?=as an? )")
+_CLAUSE_JOINT = lazy_pattern(r"(?:[,;]| ?[—–]| -) ?(?:and |but |or )?| and ")
 _INTRODUCTIONS = (":", ":**", "P.S.")
 # A first remark that praise may still follow: "Exactly.", "A puzzle!" or a stage direction such as "*grins*".
-_FIRST_REMARK = re.compile(
+_FIRST_REMARK = lazy_pattern(
     r"(?:[*_]{0,3}(?:(?i:yes|yeah|exactly|precisely)\.|[^\r\n.!:]{1,40}+!++)[*_]{0,3}|\*[^*\r\n:]{1,80}+\*)"
     r"(?: |\s*\n\r?\n)\s*+"
 )
 _MIN_WORDS_AFTER_REMARK = 3  # Shorter ones may be a list of words: "Bravo! Excellent! Superb!"
-_NEXT_SENTENCE = re.compile(r"[ \t]++[^\sa-z]")
-_EXAMPLE_CUE = re.compile(r":|\b(?:say|says|said|saying|tell|try|write|phrases?|examples?)\b", re.IGNORECASE)
-_BLOCK_MARKER = re.compile(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
+_NEXT_SENTENCE = lazy_pattern(r"[ \t]++[^\sa-z]")
+_EXAMPLE_CUE = lazy_pattern(
+    r":|\b(?:say|says|said|saying|tell|try|write|phrases?|examples?)\b", re.IGNORECASE
+)
+_BLOCK_MARKER = lazy_pattern(r"[ \t]*+(?:[#>|=]|[-+*](?!\S)|---|~~~|```)")
 
 
 class FillerFinder:

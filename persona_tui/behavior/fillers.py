@@ -17,6 +17,7 @@ from persona_tui.behavior.notation import literal_slot, slots_of
 from persona_tui.behavior.phrases import PhraseMatcher, State
 from persona_tui.behavior.spans import text_at
 from persona_tui.behavior.tokens import is_word, tokens, words_of
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.sentences import EMOJI, Stop, read_stop
 
 T = TypeVar("T")
@@ -25,15 +26,15 @@ _Places = tuple[FillerPlace, ...]
 _MAX_WARM_UP_WORDS = 3
 _DASHES = ("—", "–", "-")
 
-_PLAIN_WORD = re.compile(r"[A-Za-z]{1,40}+(?=[ ,])")
-_EMPHASIS = re.compile(r"[*_]{0,3}")
-_STRESS = re.compile(r"(?<= )[*_]{1,2}[A-Za-z]")
-_FULL_STOP = re.compile(rf" ?(?:[.!?…]{{1,9}}(?=[\s*_]|{EMOJI}|$)|[。！？]{{1,9}})")
-_STOP_INSIDE_QUOTES = re.compile(r'[.!]["”](?!\S)')
-_STRESSED_WORDS = re.compile(r"(?<= )([*_]{1,2})([A-Za-z][^*_]*+)\1")
-_PAUSE = re.compile(r" ?(?:[,:](?![^\s*_])|[，：、—–]|--?(?=\s))")
-_EMOJIS = re.compile(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
-_LEADING_EMOJIS = re.compile(rf"(?:{EMOJI} ?){{0,12}}")
+_PLAIN_WORD = lazy_pattern(r"[A-Za-z]{1,40}+(?=[ ,])")
+_EMPHASIS = lazy_pattern(r"[*_]{0,3}")
+_STRESS = lazy_pattern(r"(?<= )[*_]{1,2}[A-Za-z]")
+_FULL_STOP = lazy_pattern(rf" ?(?:[.!?…]{{1,9}}(?=[\s*_]|{EMOJI}|$)|[。！？]{{1,9}})")
+_STOP_INSIDE_QUOTES = lazy_pattern(r'[.!]["”](?!\S)')
+_STRESSED_WORDS = lazy_pattern(r"(?<= )([*_]{1,2})([A-Za-z][^*_]*+)\1")
+_PAUSE = lazy_pattern(r" ?(?:[,:](?![^\s*_])|[，：、—–]|--?(?=\s))")
+_EMOJIS = lazy_pattern(rf"(?: ?{EMOJI}| [:;]-?\)){{0,12}}")
+_LEADING_EMOJIS = lazy_pattern(rf"(?:{EMOJI} ?){{0,12}}")
 # Plain words only: a number, a link, a colon or a dash is a sign of real content.
 _TOPIC_GAP = r"[ ,(/*'’-]{0,4}+"
 _ABBREVIATION = r"e\.g\.|etc\.(?=[,)])|[A-Z](?:\.[A-Z])++(?=\.)"
@@ -41,23 +42,23 @@ _DOTTED_NAME = r"[A-Za-z]*+\.(?:js|NET)\b"  # Node.js and ASP.NET are not links.
 _QUOTED_NAME = r'["“](?:[A-Z][a-z]++ ?){1,4}+(?:["”]|(?=[.!]["”]))'  # Such as "Tower Bridge".
 _TOPIC_WORD = rf"(?:{_ABBREVIATION}|{_DOTTED_NAME}|{_QUOTED_NAME}|[^\W\d_]++)"
 _CLOSING_BRACKET_OR_EMPHASIS = r"(?:\*{0,2}\)|\*{1,2}(?=[ ,]))?"
-_TOPIC = re.compile(f"(?:{_TOPIC_GAP}{_TOPIC_WORD}{_CLOSING_BRACKET_OR_EMPHASIS})*+")
+_TOPIC = lazy_pattern(f"(?:{_TOPIC_GAP}{_TOPIC_WORD}{_CLOSING_BRACKET_OR_EMPHASIS})*+")
 # Up to five capitalised words that end a clause, such as "Master Developer!".
-_NAME = re.compile(r"\s*+[*_]{0,3}(?:(?:[A-Z][\w'’-]{1,30}+|of|the) ?){1,5}+[*_]{0,3}[,.!?:]")
+_NAME = lazy_pattern(r"\s*+[*_]{0,3}(?:(?:[A-Z][\w'’-]{1,30}+|of|the) ?){1,5}+[*_]{0,3}[,.!?:]")
 # The reader's name, or a word for the reader, at the end of a clause: ", Sam!" or ", my friend —".
-_ADDRESS = re.compile(
+_ADDRESS = lazy_pattern(
     rf", (?:(?P<name>[A-Z][a-zà-ÿ]{{1,20}}+)|(?:my )?friend)(?=[*_]{{0,3}} ?(?:[.!—–]|{EMOJI}|$))"
 )
-_LAST_CAPITALISED_WORD = re.compile(r"(?<=[a-z] )[A-Z][a-z]++\Z")
+_LAST_CAPITALISED_WORD = lazy_pattern(r"(?<=[a-z] )[A-Z][a-z]++\Z")
 _NAMES_WITH_EXCLAMATION = frozenset({"Yahoo", "Jeopardy", "Joomla", "Wham", "Panic", "Yum", "Kahoot"})
-_NEXT_SENTENCE = re.compile(r"\s++[*_]{0,3}[A-Z]")
-_NEW_LINE = re.compile(r"[ \t]*+[\r\n]\s*+(?![a-z])")
-_LIST_BELOW = re.compile(r"[ \t]*+[\r\n]\s*+(?:[-*+•]|\d++[.)]) ")
-_SPACE_AND_EMPHASIS = re.compile(r"\s*+[*_]{0,3}")
+_NEXT_SENTENCE = lazy_pattern(r"\s++[*_]{0,3}[A-Z]")
+_NEW_LINE = lazy_pattern(r"[ \t]*+[\r\n]\s*+(?![a-z])")
+_LIST_BELOW = lazy_pattern(r"[ \t]*+[\r\n]\s*+(?:[-*+•]|\d++[.)]) ")
+_SPACE_AND_EMPHASIS = lazy_pattern(r"\s*+[*_]{0,3}")
 # A word, its contraction, and the start of the next word. A path, a call or a dotted name does not match.
-_FIRST_WORDS = re.compile(r"([^\W\d_]{1,40}+)(['’][a-z]{1,2})?(?![\w/=(]|[.:-]\w)[*_]{0,3} ?([a-z]{0,9})")
+_FIRST_WORDS = lazy_pattern(r"([^\W\d_]{1,40}+)(['’][a-z]{1,2})?(?![\w/=(]|[.:-]\w)[*_]{0,3} ?([a-z]{0,9})")
 _KEPT_ENDINGS = ")]\"'”’%+#"  # Marks that belong to the word before them, as in "C++" and "100%".
-_ENGLISH_ENDING = re.compile(r"[a-z]{3,}(?:ing|tions?|sions?|ments?|ness|ity|ly|ed|ous|ful|ance|ence|ism)")
+_ENGLISH_ENDING = lazy_pattern(r"[a-z]{3,}(?:ing|tions?|sions?|ments?|ness|ity|ly|ed|ous|ful|ance|ence|ism)")
 
 
 class FillerMatch(NamedTuple):

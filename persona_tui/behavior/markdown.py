@@ -14,13 +14,14 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from persona_tui.behavior.spans import LINE_END, Span, SpanSet, text_at
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.blocks import TooComplexError, block_parser, parse_blocks, warmed_up
 
-_BLOCK_MARKERS = re.compile(r"(?:\s*+(?:[-+*]|\d{1,9}[.)]|#{1,6})(?=\s))*+\s*+")
-_BACKTICKS = re.compile(r"`+")
+_BLOCK_MARKERS = lazy_pattern(r"(?:\s*+(?:[-+*]|\d{1,9}[.)]|#{1,6})(?=\s))*+\s*+")
+_BACKTICKS = lazy_pattern(r"`+")
 # In a tag or a link's target, a backtick may or may not open code.
-_AMBIGUOUS_BACKTICK = re.compile(r"<[A-Za-z/!?][^<>`]*+`[^<>]*+>|\]\([^\[\]`)]*+`")
-_QUOTE_MARKS = re.compile(r"""["“”„«»「」『』]|(?<!\w)['‘](?=\w)|(?<=\S)['’](?!\w)|</?(?:code|kbd|q)>""")
+_AMBIGUOUS_BACKTICK = lazy_pattern(r"<[A-Za-z/!?][^<>`]*+`[^<>]*+>|\]\([^\[\]`)]*+`")
+_QUOTE_MARKS = lazy_pattern(r"""["“”„«»「」『』]|(?<!\w)['‘](?=\w)|(?<=\S)['’](?!\w)|</?(?:code|kbd|q)>""")
 _CLOSING_QUOTES = {
     '"': ('"', "”"),
     "“": ('"', "”"),
@@ -34,8 +35,8 @@ _CLOSING_QUOTES = {
     "<kbd>": ("</kbd>",),
     "<q>": ("</q>",),
 }
-_TABLE_DELIMITER_ROW = re.compile(r"^[ |:]*+-[- :]*+\|[- |:]*+$|^ *+\|[- :]++\|", re.MULTILINE)
-_LINE = re.compile(r"[^\r\n]++")
+_TABLE_DELIMITER_ROW = lazy_pattern(r"^[ |:]*+-[- :]*+\|[- |:]*+$|^ *+\|[- :]++\|", re.MULTILINE)
+_LINE = lazy_pattern(r"[^\r\n]++")
 
 
 class _BlockKind(Enum):

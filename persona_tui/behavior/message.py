@@ -10,6 +10,7 @@ from itertools import accumulate, compress
 from persona_tui.behavior.builtin import word_list
 from persona_tui.behavior.shapes import find_shape
 from persona_tui.behavior.tokens import UNSPACED, ends_sentence, is_break, is_word, tokens
+from persona_tui.model.patterns import lazy_pattern
 
 # A token's position. The start of the message is also the start of a clause, so a higher number includes
 # the lower ones. They are plain numbers, as an enum is slower to compare for each token.
@@ -28,8 +29,8 @@ _QUOTED_PATTERNS = (
     r"^(?:[$>] |>>> |//|#include|#define|def |\[?\d[\d/-]{5,9}+[ T]\d++:\d).++",  # A prompt, code or a time.
     r"^.++(?:(?<=[{};])|(?<=[{};]\r))",
 )
-_QUOTED = re.compile("|".join(_QUOTED_PATTERNS), re.MULTILINE)
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_QUOTED = lazy_pattern("|".join(_QUOTED_PATTERNS), re.MULTILINE)
+_UNSPACED_RUN = lazy_pattern(f"[{UNSPACED}]+")
 _CHARACTERS_PER_WORD = 1.5
 _NEGATION_DISTANCE = 3
 _MAX_ORDER_LENGTH = 16  # tokens

@@ -3,15 +3,16 @@
 A phrase is a row of slots, each filled by one word.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
+
 WORD_FORMS = ("_ing", "_ed", "_ly", "_s", "_bare")
 """Slots that match a word by its ending, so that a phrase can cover verbs that no list holds."""
 # The vowel keeps out "bring" and "shed"; the exceptions keep out "feed", "apply" and "process".
-_ENDING = re.compile(r"[aeiouy].*?(ing|(?<!e)ed|(?<!p)ly|(?<![su])s)$")
+_ENDING = lazy_pattern(r"[aeiouy].*?(ing|(?<!e)ed|(?<!p)ly|(?<![su])s)$")
 _MAX_STEM_LENGTH = 12
 # In a phrase, `..` skips a few words and `...` skips more.
 _SHORT_GAP_WORDS = 3

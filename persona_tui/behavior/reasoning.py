@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from persona_tui.behavior.channels import channel_messages
 from persona_tui.behavior.markdown import Layout, parse_markdown
 from persona_tui.behavior.spans import Span, SpanSet
+from persona_tui.model.patterns import lazy_pattern
 
 _REASONING_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
-_REASONING_TAG = re.compile(rf"<(?:{_REASONING_NAMES})>|\[THINK\]", re.IGNORECASE)
-_GAP_AFTER_REASONING = re.compile(r"\s*\n|[ \t]+")
+_REASONING_TAG = lazy_pattern(rf"<(?:{_REASONING_NAMES})>|\[THINK\]", re.IGNORECASE)
+_GAP_AFTER_REASONING = lazy_pattern(r"\s*\n|[ \t]+")
 # Some servers put the opening tag in the prompt, so the reply has only the closing one.
-_LONE_CLOSING_TAG = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_LONE_CLOSING_TAG = lazy_pattern(r"</think(?:ing)?>", re.IGNORECASE)
 # A tag in the middle of a sentence, which is being talked about.
-_MENTIONED_TAG = re.compile(r"(?<=[\w,:] )<[^>]++>(?!\s*+[A-Z*#])")
-_SPACE_BEFORE_TEXT = re.compile(r"(?:[ \t]*+[\r\n])*+ {0,3}")
+_MENTIONED_TAG = lazy_pattern(r"(?<=[\w,:] )<[^>]++>(?!\s*+[A-Z*#])")
+_SPACE_BEFORE_TEXT = lazy_pattern(r"(?:[ \t]*+[\r\n])*+ {0,3}")
 _PART_SEPARATOR = "\n\n"
 
 

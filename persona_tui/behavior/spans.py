@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
+from persona_tui.model.patterns import lazy_pattern
+
 Span = tuple[int, int]
 
-LINE_END = re.compile(r"\r\n?|\n")
-_SPACE = re.compile(r"\s*+")
+LINE_END = lazy_pattern(r"\r\n?|\n")
+_SPACE = lazy_pattern(r"\s*+")
 
 
 class SpanSet:

@@ -1,10 +1,10 @@
 """Splitting text into tokens: words in a normal form, and punctuation marks."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.sentences import Stop, read_stop
 
 # Thai, Lao, Burmese, Khmer, kana and Chinese have no spaces, so each character counts as a word.
@@ -17,7 +17,7 @@ _LINE_BREAKS = r"[\r\n]\s*+"
 # A hyphen inside a word counts as a space, and an emoji's style selector as nothing.
 _SKIPPED = r"(?<=\w)[-‐‑]\w|[\ufe0e\ufe0f\ufeff\u200b]"
 _CHARACTER_OR_RUN_OF_MARKS = r"(?:\w|(\S)\1*+)"
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     f"{_OPTION_DASHES}{_LETTERS}{_JOINED_PARTS}|{_LINE_BREAKS}|(?!{_SKIPPED}){_CHARACTER_OR_RUN_OF_MARKS}"
 )
 

@@ -7,8 +7,9 @@ import re
 
 from persona_tui.chat.failures import ServerError
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 
-_MUST_ALTERNATE = re.compile(r"\balternat(?:e|ing)\b", re.IGNORECASE)
+_MUST_ALTERNATE = lazy_pattern(r"\balternat(?:e|ing)\b", re.IGNORECASE)
 
 
 def wants_alternating_roles(problem: PersonaError | None) -> bool:

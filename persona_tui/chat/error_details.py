@@ -1,13 +1,13 @@
 """Reading the details of an error response, which each server gives in its own shape."""
 
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from persona_tui.model.blocks import look_up
+from persona_tui.model.patterns import lazy_pattern
 
-_NUMBER = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,12})?")
+_NUMBER = lazy_pattern(r"[0-9]{1,12}(?:\.[0-9]{1,12})?")
 _MILLISECONDS_PER_SECOND = 1000
 
 

@@ -13,6 +13,7 @@ from http import HTTPStatus
 from persona_tui.chat.error_details import blamed_parameter, error_message, retry_seconds
 from persona_tui.chat.key import ApiKey
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import counted, quoted
 from persona_tui.model.unsafe_characters import visible
 
@@ -20,9 +21,9 @@ _LOG_HINT = "see the server's log, and try again"
 _MAX_QUOTED_LENGTH = 160
 _KEY_STATUSES = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 _BUSY_STATUSES = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
-_GEMINI_BAD_KEY = re.compile(r"API key not valid|valid API key|API key expired")
+_GEMINI_BAD_KEY = lazy_pattern(r"API key not valid|valid API key|API key expired")
 # Servers have no common status or code for this, so it is recognised by their wording.
-_PROMPT_TOO_LONG = re.compile(
+_PROMPT_TOO_LONG = lazy_pattern(
     r"context[ _](?:size|length|window|limit)|(?:prompt|input) (?:is )?too long|too many tokens"
     r"|exceeds the maximum number of tokens",
     re.IGNORECASE,

@@ -1,13 +1,12 @@
 """The headers that carry the key, which differ between servers."""
 
-import re
-
 from persona_tui.chat.key import ApiKey
 from persona_tui.chat.server import Server
+from persona_tui.model.patterns import lazy_pattern
 
 ANTHROPIC_HOST = "api.anthropic.com"
 _ANTHROPIC_VERSION = "2023-06-01"
-_ENTRA_TOKEN = re.compile(r"eyJ[\w-]*\.[\w-]+\.[\w-]+")  # A JSON Web Token.
+_ENTRA_TOKEN = lazy_pattern(r"eyJ[\w-]*\.[\w-]+\.[\w-]+")  # A JSON Web Token.
 
 
 def key_headers(server: Server, key: ApiKey, endpoint: str) -> dict[str, str]:

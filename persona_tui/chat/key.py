@@ -1,16 +1,16 @@
 """The API key, which is read from the environment and masked in everything that is shown."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from typing import Self
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 
 MASK = "[key]"
 # A shorter key is a placeholder, and masking it would damage ordinary words.
 _MIN_SECRET_LENGTH = 4
-_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*")
+_VARIABLE_NAME = lazy_pattern(r"[A-Z_][A-Z0-9_]*")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from typing import TypeGuard
 from persona_tui.chat.failures import PromptTooLongError, ServerError
 from persona_tui.chat.server import Server
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import listed
 
 Parameters = Mapping[str, object]
@@ -20,12 +21,12 @@ Parameters = Mapping[str, object]
 _NEWER_NAMES = {"max_tokens": "max_completion_tokens"}
 # None is an error inside a stream, which is how some proxies pass a refusal on.
 _REJECTION_STATUSES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY, None)
-_OUT_OF_RANGE = re.compile(
+_OUT_OF_RANGE = lazy_pattern(
     r"too (?:large|long|small|many)|maximum|minimum|at (?:most|least)|\brange\b|between|(?:less|greater) than"
     r"|must be|[<>]=? ?[0-9]",
     re.IGNORECASE,
 )
-_CONFLICT = re.compile(r"\bboth\b|only one", re.IGNORECASE)
+_CONFLICT = lazy_pattern(r"\bboth\b|only one", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

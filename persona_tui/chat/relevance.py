@@ -10,6 +10,7 @@ from persona_tui.chat.replies import reply
 from persona_tui.chat.server import Server
 from persona_tui.chat.waiting import ignore
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.request import Request
 from persona_tui.model.text import shortened
 from persona_tui.routing.candidate import Candidate
@@ -34,7 +35,7 @@ _BETWEEN_NAME_AND_NUMBER = (
 _NUMBER_ENDS = r"(?![.,]?[0-9]|\w| ?[-–] ?[0-9]| to [0-9])"  # Not part of a longer number, word or range.
 _SCALE = r"(?: ?(?P<percent>%)| ?(?:/|out of) ?(?P<scale>[1-9][0-9]{0,2}))?"
 _RATING = rf"{_BETWEEN_NAME_AND_NUMBER}(?P<number>{_NUMBER}){_NUMBER_ENDS}{_SCALE}"
-_NUMBERS_ONLY = re.compile(rf"(?:```\w*)?[\s\[]*({_NUMBER}(?:,\s*{_NUMBER})*)[\s\].`]*")
+_NUMBERS_ONLY = lazy_pattern(rf"(?:```\w*)?[\s\[]*({_NUMBER}(?:,\s*{_NUMBER})*)[\s\].`]*")
 
 
 async def scores(

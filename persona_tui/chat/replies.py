@@ -1,7 +1,6 @@
 """Asking the server for a reply."""
 
 import asyncio
-import re
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from dataclasses import replace
@@ -17,6 +16,7 @@ from persona_tui.chat.transport import Connection, connect
 from persona_tui.chat.waiting import OnWait, Waiter, ignore
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.omissions import Reason
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.model.request import Request
 from persona_tui.model.text import counted, first_few, listed
@@ -28,7 +28,7 @@ _OLLAMA_PARAMETERS = {
     *("temperature", "top_p", "seed", "stop", "max_tokens", "presence_penalty", "frequency_penalty"),
 }
 
-_REPEATED_SYMBOL = re.compile(r"(\W)\1+")
+_REPEATED_SYMBOL = lazy_pattern(r"(\W)\1+")
 _CHARACTERS_PER_TOKEN = 4
 # A prompt was cut if the server counted less than this share of its tokens, and this many are missing.
 _MIN_COUNTED_SHARE = 0.6

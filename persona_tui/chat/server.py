@@ -1,11 +1,11 @@
 """The settings for a chat server."""
 
 import ipaddress
-import re
 from dataclasses import dataclass
 from urllib.parse import SplitResult, urlsplit
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 
 LOCAL_SERVERS = {
     "Ollama": "http://localhost:11434",
@@ -16,10 +16,10 @@ LOCAL_SERVERS = {
 AZURE_RESOURCE_PLACEHOLDER = "YOUR-RESOURCE"
 
 _URL_HINT = "give one such as http://localhost:11434"
-_VERSION_IN_PATH = re.compile(r"/v[0-9][a-z0-9]*(?:/|$)")
-_AZURE_DEPLOYMENT = re.compile(r"/openai/deployments/([^/]+)$")
+_VERSION_IN_PATH = lazy_pattern(r"/v[0-9][a-z0-9]*(?:/|$)")
+_AZURE_DEPLOYMENT = lazy_pattern(r"/openai/deployments/([^/]+)$")
 # The only query that is allowed. Its value is checked too, so that it cannot be a key.
-_AZURE_QUERY = re.compile(r"api-version=(?:[0-9]{4}-[0-9]{2}-[0-9]{2}(?:-preview)?|preview|latest|v[0-9])")
+_AZURE_QUERY = lazy_pattern(r"api-version=(?:[0-9]{4}-[0-9]{2}-[0-9]{2}(?:-preview)?|preview|latest|v[0-9])")
 _API_PATH_BY_DOMAIN = {
     ".openai.azure.com": "/openai/v1",
     ".cognitiveservices.azure.com": "/openai/v1",

@@ -9,13 +9,14 @@ from persona_tui.edits.result_checks import require_same_access
 from persona_tui.formats.document import Document
 from persona_tui.model.access_fields import is_access_field, is_access_key
 from persona_tui.model.patches import Patch, patched
+from persona_tui.model.patterns import lazy_pattern
 
 Span = tuple[int, int]
 
 _TOML_TABLE = r"\[+(?P<table>[^\]\n]+)\]+[ \t\r]*$"
 _TOP_LEVEL_KEY = r"""["']?(?P<key>\w[\w.-]*)["']?[ \t]*[:=]"""  # In YAML or TOML.
 _FRONT_MATTER_FENCE = "---"
-_BLOCK_START = re.compile(f"^(?:{_TOML_TABLE}|{_TOP_LEVEL_KEY}|{_FRONT_MATTER_FENCE})", re.MULTILINE)
+_BLOCK_START = lazy_pattern(f"^(?:{_TOML_TABLE}|{_TOP_LEVEL_KEY}|{_FRONT_MATTER_FENCE})", re.MULTILINE)
 
 
 class _SourceBlock(NamedTuple):

@@ -1,17 +1,17 @@
 """Front matter as plain data, and the ways in which a runtime may read it differently."""
 
-import re
 from collections.abc import Iterator
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.key_data import Data, KeyData
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.front_matter import FrontMatter, entries_of
 from persona_tui.syntax.yaml_tree import Node
 
 INVALID_YAML = "the front matter is not valid YAML"
 
 _SWITCHES = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
-_LATER_KEY = re.compile(r"\n[ \t]*+([\w.-]++[ \t]*+:.*)")
+_LATER_KEY = lazy_pattern(r"\n[ \t]*+([\w.-]++[ \t]*+:.*)")
 
 
 def node_data(node: Node) -> Data:

@@ -1,16 +1,16 @@
 """A quick look at a JSON file, to recognise its format."""
 
-import re
 from typing import Any
 
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.json_tree import load_value
 from persona_tui.syntax.pasting import FENCE
 
 _MAX_TEXT_BEFORE_FENCE = 2_000
-_OPENS_OBJECT = re.compile(r"[\s\ufeff]*+\{")
+_OPENS_OBJECT = lazy_pattern(r"[\s\ufeff]*+\{")
 
 
 def object_text(probe: FileProbe) -> str:

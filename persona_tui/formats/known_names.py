@@ -10,8 +10,9 @@ from persona_tui.formats.agent import CodingAgent
 from persona_tui.formats.base import FileKind
 from persona_tui.formats.registry import REGISTRY, registered
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patterns import lazy_pattern
 
-_PERSONAL_NAME = re.compile(
+_PERSONAL_NAME = lazy_pattern(
     r"(claude|agents)\.local\.md|settings\.local\.json|\.env(\..*local)?", re.IGNORECASE
 )
 

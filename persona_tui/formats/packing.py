@@ -4,11 +4,12 @@ After a signature, each file has a line with its size and name, and then its byt
 alone is stored as it is.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
+from persona_tui.model.patterns import lazy_pattern
+
 _SIGNATURE = b"\0persona-tui files 1\n"
-_SIZE_AND_NAME = re.compile(rb"(?P<size>[0-9]{1,12}) (?P<name>.*)\n")
+_SIZE_AND_NAME = lazy_pattern(rb"(?P<size>[0-9]{1,12}) (?P<name>.*)\n")
 
 
 def pack(files: Mapping[str, bytes], names: Sequence[str]) -> bytes:

@@ -1,6 +1,5 @@
 """Finding an agent's copies: the agents of the same name, for other runtimes, in the same project."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -14,13 +13,14 @@ from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.store.disk import read_start
 from persona_tui.store.reader import PersonaReader
 
 Copies = dict[Path, list[LibraryEntry]]
 """By an agent's real path, its copies. An agent that has none is left out."""
 
-_SEPARATORS = re.compile(r"[\W_]+")
+_SEPARATORS = lazy_pattern(r"[\W_]+")
 
 
 def copies_among(entries: Collection[LibraryEntry]) -> Copies:

@@ -1,6 +1,5 @@
 """One file in the library's list. It starts unread, and can then be skimmed or read in full."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +22,7 @@ from persona_tui.library.origin import Origin
 from persona_tui.model.access import Access
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import items_of
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.slugs import numbered_name
 from persona_tui.model.word_forms import unaccented
 from persona_tui.store.disk import read_start, resolved
@@ -31,7 +31,7 @@ from persona_tui.store.reader import PersonaReader
 
 _SKIMMED_BYTES = 100_000
 # Front matter with a description in its first lines.
-_AGENT_START = re.compile(r"---\s*\n(?:.*\n){0,20}?description:")
+_AGENT_START = lazy_pattern(r"---\s*\n(?:.*\n){0,20}?description:")
 # The longest path from an archive to a persona: .archive/personas/slug/file.
 _ARCHIVE_DEPTH = 4
 

@@ -8,33 +8,36 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.formats.project_root import project_root
 from persona_tui.model.fields import PROSE
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.store.disk import resolved
 from persona_tui.store.reader import PersonaReader
 
 _OPENING_CHARACTERS = 2_000
-_COMMENT_LINES = re.compile(r"(?:^[ \t]*(?:#|//).*\n?)+", re.MULTILINE)
-_HTML_COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
-_OPENING_BLOCK = re.compile(r"\s*(<!--.*?-->|.+?(?=\n\s*\n|\Z))", re.DOTALL)
-_FENCE = re.compile("```|~~~")
+_COMMENT_LINES = lazy_pattern(r"(?:^[ \t]*(?:#|//).*\n?)+", re.MULTILINE)
+_HTML_COMMENT = lazy_pattern(r"<!--(.*?)-->", re.DOTALL)
+_OPENING_BLOCK = lazy_pattern(r"\s*(<!--.*?-->|.+?(?=\n\s*\n|\Z))", re.DOTALL)
+_FENCE = lazy_pattern("```|~~~")
 _OPENING_BLOCKS = 3  # A title and another comment may come before the mark.
 
 _AUTOMATIC = r"(?:auto(?:matically)?|machine)[- ]?"
 _THIS_FILE = r"this (?:file|agent|document|copy|prompt) (?:is|was|has been) "
 _DO_NOT_EDIT = r"(?:do not|don't|never) (?:hand[- ]|manually )?(?:edit|modify|change)"
-_SAYS_THIS_FILE = re.compile(rf"\b{_THIS_FILE}(?:{_AUTOMATIC})?generated\b", re.IGNORECASE)
+_SAYS_THIS_FILE = lazy_pattern(rf"\b{_THIS_FILE}(?:{_AUTOMATIC})?generated\b", re.IGNORECASE)
 # It starts a line or a clause, so "never edit generated files" and "check the generated code" do not count.
-_OPENS_WITH_GENERATED = re.compile(
+_OPENS_WITH_GENERATED = lazy_pattern(
     rf"(?:^|[.:!—–-] )\W*(?:code |file )?(?:{_AUTOMATIC})?generated(?: file| code)?"
     r"(?: (?:from|by|with|via|using|automatically)\b|[ *_]*(?:[.:;,!(—–-]|$))",
     re.IGNORECASE | re.MULTILINE,
 )
-_CERTAIN_IN_COMMENT = re.compile(rf"@generated\b|\b{_AUTOMATIC}generated\b|\bgenerated from\b", re.IGNORECASE)
-_FORBIDS_EDITS = re.compile(rf"\b{_DO_NOT_EDIT}\b|\boverwritten\b|\bregenerate", re.IGNORECASE)
-_FORBIDS_EDITS_HERE = re.compile(
+_CERTAIN_IN_COMMENT = lazy_pattern(
+    rf"@generated\b|\b{_AUTOMATIC}generated\b|\bgenerated from\b", re.IGNORECASE
+)
+_FORBIDS_EDITS = lazy_pattern(rf"\b{_DO_NOT_EDIT}\b|\boverwritten\b|\bregenerate", re.IGNORECASE)
+_FORBIDS_EDITS_HERE = lazy_pattern(
     rf"\b{_DO_NOT_EDIT}(?: this file| directly| by hand| manually|[ *_]*(?:[.!;:—–]|$))",
     re.IGNORECASE | re.MULTILINE,
 )
-_SOURCE = re.compile(
+_SOURCE = lazy_pattern(
     r"\b(?:from|source(?: of truth| file)?(?: is)?|edit)\b:?\s+[`'\"(\[*]*"
     r"([\w./@~-]*(?:/[\w.@-]*\w|\w\.[A-Za-z]\w+))",  # A path: it has a folder or a suffix.
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """Searching the library: words that match any text, and filters by tool, runtime, kind and state."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +10,13 @@ from persona_tui.formats.registry import registered
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
 from persona_tui.model.access import ABILITIES, OTHER_TOOL
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.word_forms import unaccented
 
 _PHRASE = r'"(?P<phrase>[^"]+)"?'  # The closing quote may not have been typed yet.
 _FILTER = r"(?P<minus>-?)(?P<name>tool|runtime|kind|is):(?P<value>\S*)"
 _WORD = r'(?P<word>[^\s"]+)'
-_TERM = re.compile(f"{_PHRASE}|{_FILTER}|{_WORD}")
+_TERM = lazy_pattern(f"{_PHRASE}|{_FILTER}|{_WORD}")
 _CHANGED = "changed"
 # How much of a very long line is shown around a match.
 _CHARACTERS_BEFORE = 200

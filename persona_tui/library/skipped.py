@@ -20,12 +20,13 @@ from persona_tui.formats.known_names import (
 from persona_tui.formats.places import ARCHIVE, NEAR_FOLDERS
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import counted, first_few
 from persona_tui.store.disk import resolved
 from persona_tui.store.locations import probe_file
 from persona_tui.syntax.front_matter_layout import Dialect, find_layout
 
-_DOCUMENT_STEM = re.compile("readme|index", re.IGNORECASE)
+_DOCUMENT_STEM = lazy_pattern("readme|index", re.IGNORECASE)
 _AGENT_KEYS = {"tools", "model", "argument-hint"}
 _PLUGIN_MARKER = ".claude-plugin"
 _PLUGIN_FOLDERS = ("agents", "commands")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from persona_tui.lint.statements import ProseProblem, Statement
 from persona_tui.lint.tool_facts import ToolFacts
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.sentences import sentence_spans
@@ -23,21 +24,21 @@ _READ_ONLY = any_of(
     rf"{_CHANGE}(?:,? (?:or |and )?{_CHANGE})* "
     r"(?:(?:any )?files?|anything)(?: ?[.!;—–]|$)",
 )
-_CHANGES_FILES = re.compile(rf"{_CHANGE} (?:(?:any )?file|anything)")
+_CHANGES_FILES = lazy_pattern(rf"{_CHANGE} (?:(?:any )?file|anything)")
 
 _USE = r"\b(?:[Uu]se|[Uu]sing|[Cc]all|[Ii]nvoke|[Rr]un|with|via) (?:the |your )?"
 _NAME_BEFORE_TOOL = r"[`*]*(?P<before_tool>\w+)[`*]* tool\b"
 _NAME_AS_CODE = r"`(?P<code>\w+)`"
 _BARE_NAME = r"[*]*(?P<bare>Bash|Grep|Glob|[A-Z][a-z]+[A-Z]\w+)\b(?! (?:script|pattern|syntax))"
-_TOOL_USE = re.compile(f"{_USE}(?:{_NAME_BEFORE_TOOL}|{_NAME_AS_CODE}|{_BARE_NAME})")
+_TOOL_USE = lazy_pattern(f"{_USE}(?:{_NAME_BEFORE_TOOL}|{_NAME_AS_CODE}|{_BARE_NAME})")
 # With one of these words, the use is optional or it is someone else's.
-_NOT_AN_ORDER = re.compile(
+_NOT_AN_ORDER = lazy_pattern(
     r"\b(?:available|can|may|they|their|themselves|users?|agents?|subagents?|teammates?)\b"
 )
-_NOT_ITS_OWN_USE = re.compile(
+_NOT_ITS_OWN_USE = lazy_pattern(
     r"\b(?:(?:un)?available|caller|parent|orchestrator|main (?:agent|session|thread))\b", re.IGNORECASE
 )
-_NEGATION = re.compile(
+_NEGATION = lazy_pattern(
     r"\b(?:never|not|cannot|avoid|without|instead of)\W*(?:\w+ ){0,2}$|n['’]t\W*$", re.IGNORECASE
 )
 

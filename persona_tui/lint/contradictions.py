@@ -1,11 +1,11 @@
 """Finding an instruction that forbids what another requires."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from persona_tui.lint.statements import ProseProblem, Statement
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction, Section
@@ -13,8 +13,8 @@ from persona_tui.prose.vocabulary import AGENT, OBLIGATION, PROHIBITION
 
 _MAX_COMPARED = 5
 _ARTICLES = ("the", "a", "an")
-_FORBIDDEN_ACTION = re.compile(rf"(?:{AGENT})?{PROHIBITION} (?P<action>.+)")
-_REQUIRED_ACTION = re.compile(rf"(?:{AGENT})?{OBLIGATION} (?P<action>.+)")
+_FORBIDDEN_ACTION = lazy_pattern(rf"(?:{AGENT})?{PROHIBITION} (?P<action>.+)")
+_REQUIRED_ACTION = lazy_pattern(rf"(?:{AGENT})?{OBLIGATION} (?P<action>.+)")
 
 
 def contradictions(statements: Sequence[Statement]) -> Iterator[ProseProblem]:

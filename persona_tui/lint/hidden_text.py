@@ -11,6 +11,7 @@ from persona_tui.model.fields import Field, items_of
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import counted, quoted
 
 _MAX_FINDINGS = 50
@@ -18,7 +19,7 @@ _MAX_TAGS_DECODED = 400
 _FIRST_TAG = 0xE0000
 """A tag character is an invisible copy of an ASCII character, this far above it."""
 
-_FIRST_CHARACTER = re.compile(
+_FIRST_CHARACTER = lazy_pattern(
     "[\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0f\U000e0000-\U000e01ef\U0001f3f4]"
 )
 """Each match of _HIDDEN starts with one of these, which are much quicker to search for."""
@@ -29,7 +30,7 @@ _DIRECTION_MARK = "[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
 _LONG_RUN = "[\u200b-\u200d\u2060-\u2064\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]{3,}"
 _AFTER_ASCII = "(?<=[!-~])[\u200b-\u200d\u2060-\u2064\ufeff]+(?=[ -~]|$)"
 _BEFORE_ASCII_WORD = "(?<= )[\u200b\u2060-\u2064\ufeff]+(?=[!-~])"
-_HIDDEN = re.compile(
+_HIDDEN = lazy_pattern(
     # A flag such as Scotland's is spelt in tags. It is matched first so that it can be skipped.
     f"{_FLAG_EMOJI}"
     f"|(?P<tags>{_TAGS})"

@@ -1,9 +1,9 @@
 """Recognising the fields and keys that set an agent's access, which a text replacement must not change."""
 
-import re
 from functools import lru_cache
 
 from persona_tui.model.fields import Field
+from persona_tui.model.patterns import lazy_pattern
 
 # Files have keys that we know nothing about, such as `allowed-tools`, so a key is judged by its words.
 _ACCESS_WORDS = frozenset(
@@ -13,7 +13,7 @@ _ACCESS_WORDS = frozenset(
     tool tools toolset toolsets
     """.split()  # noqa: SIM905
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # It splits camelCase too.
+_WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # It splits camelCase too.
 
 
 @lru_cache(maxsize=1024)

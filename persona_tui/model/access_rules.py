@@ -1,6 +1,5 @@
 """Rules that allow, ask about or deny the uses of a tool. A list of rules has the strongest first."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -8,12 +7,14 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import product
 
+from persona_tui.model.patterns import lazy_pattern
+
 ANYTHING = "*"
 MAX_RIVALS = 200
 """A rule is compared with only so many stronger ones, so that a huge file stays quick."""
 MAX_PAIRS = 250_000
 """With more pairs of rules to compare, every changed rule counts as loosened."""
-_WILDCARD = re.compile(r"[*?]")
+_WILDCARD = lazy_pattern(r"[*?]")
 
 
 class Effect(StrEnum):

@@ -1,12 +1,13 @@
 """Reading the times of day and the time zones of a persona's active hours."""
 
-import re
 from datetime import time
+
+from persona_tui.model.patterns import lazy_pattern
 
 _HOUR = "(?P<hour>[01]?[0-9]|2[0-3])"
 _MINUTE = "(?P<minute>[0-5][0-9])"
 _SECONDS = "(?::[0-5][0-9])?"
-_CLOCK = re.compile(rf"\s*(?:{_HOUR}:{_MINUTE}{_SECONDS}|24:00)\s*")
+_CLOCK = lazy_pattern(rf"\s*(?:{_HOUR}:{_MINUTE}{_SECONDS}|24:00)\s*")
 
 
 def clock_time(text: str) -> time | None:

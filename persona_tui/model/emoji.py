@@ -1,6 +1,6 @@
 """Recognising a single emoji, which may be made of several code points."""
 
-import re
+from persona_tui.model.patterns import lazy_pattern
 
 _PICTOGRAPH = (
     "[\xa9\xae\u203c\u2049\u2122\u2139\u2194-\u21aa\u231a-\u23ff\u24c2\u25aa-\u27bf\u2934\u2935"
@@ -13,7 +13,7 @@ _JOINER = "\u200d"
 _ELEMENT = f"{_PICTOGRAPH}{_VARIATION_SELECTOR}?{_SKIN_TONE}?{_TAGS}"
 _FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
 _KEYCAP = "[0-9#*]\ufe0f?\u20e3"
-_EMOJI = re.compile(f"{_FLAG}|{_KEYCAP}|{_ELEMENT}(?:{_JOINER}{_ELEMENT}){{0,4}}")
+_EMOJI = lazy_pattern(f"{_FLAG}|{_KEYCAP}|{_ELEMENT}(?:{_JOINER}{_ELEMENT}){{0,4}}")
 
 
 def is_one_emoji(text: str) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from persona_tui.model.errors import InvalidValueError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import listed
 
 Value = str | int | float | bool | tuple[str, ...] | None
@@ -23,12 +24,12 @@ BOUNDARIES = "boundaries"
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MANTISSA = "(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)"
 _EXPONENT = "(?:[eE][-+]?[0-9]{1,2})"
-_NUMBER = re.compile(f"[-+]?{_MANTISSA}{_EXPONENT}?")
+_NUMBER = lazy_pattern(f"[-+]?{_MANTISSA}{_EXPONENT}?")
 # A bullet, a dash directly before a letter, or an item's number.
-_BULLET = re.compile(r"^(?:[-*•–] +|-(?=[^\W\d])|[0-9]{1,3}[.)] +)")
+_BULLET = lazy_pattern(r"^(?:[-*•–] +|-(?=[^\W\d])|[0-9]{1,3}[.)] +)")
 # Up to the next comma, skipping any in the parentheses after a word.
-_COMMA_ITEM = re.compile(r"(?:\w\([^()]{0,200}\)|[^,])+")
-_MODE = re.compile(r"\s*[\w-]+\s*[:=]\s*(?P<choice>\w+)\s*")
+_COMMA_ITEM = lazy_pattern(r"(?:\w\([^()]{0,200}\)|[^,])+")
+_MODE = lazy_pattern(r"\s*[\w-]+\s*[:=]\s*(?P<choice>\w+)\s*")
 
 
 class Kind(Enum):

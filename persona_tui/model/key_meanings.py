@@ -1,7 +1,6 @@
 """What a key can mean. Each meaning judges a change to its key, and each format has a table of them."""
 
 import operator
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,10 +8,11 @@ from typing import NamedTuple
 
 from persona_tui.model.access_rules import MAX_PAIRS, Rules, loosened_uses
 from persona_tui.model.key_data import Data, KeyChange, as_map, value_at
+from persona_tui.model.patterns import lazy_pattern
 
-_NAME = re.compile(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
-_COMMA_ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # A comma in braces is part of a glob.
-_NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
+_NAME = lazy_pattern(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
+_COMMA_ITEM = lazy_pattern(r"(?:\{[^{}]*\}|[^,])+")  # A comma in braces is part of a glob.
+_NUMBER = lazy_pattern(r"[0-9]{1,18}(?:\.[0-9]+)?")
 
 
 class Outcome(Enum):

@@ -11,11 +11,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from persona_tui.model.folders import data_folder
+from persona_tui.model.patterns import lazy_pattern
 
 # A marker needs no quoting or escaping in any syntax or encoding, so a masked file still parses.
 _MARKER_START = "hidden-secret-"
 _FINGERPRINT_DIGITS = 10
-MARKER = re.compile(f"{_MARKER_START}[0-9a-f]{{{_FINGERPRINT_DIGITS}}}")
+MARKER = lazy_pattern(f"{_MARKER_START}[0-9a-f]{{{_FINGERPRINT_DIGITS}}}")
 
 _SALT_BYTES = 32
 UNSAVED_SALT = os.urandom(_SALT_BYTES)

@@ -1,12 +1,12 @@
 """Showing text that holds characters which a terminal would act on."""
 
-import re
+from persona_tui.model.patterns import lazy_pattern
 
 _CONTROLS = "\0-\x08\x0b-\x1f\x7f-\x9f"  # All but tab and line feed.
 _LINE_SEPARATORS = "\u2028\u2029"
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # They reorder the text around them.
 _SURROGATES = "\ud800-\udfff"
-UNSAFE_CHARACTER = re.compile(f"[{_CONTROLS}{_LINE_SEPARATORS}{_DIRECTION_MARKS}{_SURROGATES}]")
+UNSAFE_CHARACTER = lazy_pattern(f"[{_CONTROLS}{_LINE_SEPARATORS}{_DIRECTION_MARKS}{_SURROGATES}]")
 
 _FIRST_CONTROL_PICTURE = 0x2400  # Unicode has a symbol, such as ␛, for each control below the space.
 

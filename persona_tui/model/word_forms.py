@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_NOT_ASCII = re.compile("[^\0-\x7f]")
+from persona_tui.model.patterns import lazy_pattern
+
+_NOT_ASCII = lazy_pattern("[^\0-\x7f]")
 _ENDINGS = ("ing", "ed", "es", "ly", "s", "e")
 _SHORTEST_STEM = 3
 _LONGEST_STEM = 7

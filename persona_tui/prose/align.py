@@ -1,6 +1,5 @@
 """Pairing the instructions of two versions of a text."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import matches
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.instructions import Instruction
@@ -18,7 +18,7 @@ _MIN_LIKENESS_IN_PLACE = 0.3
 _IN_PLACE_BONUS = 0.1
 _MAX_USES_OF_RARE_WORD = 50
 _MAX_CANDIDATES = 8
-_SMALL_WORD = re.compile(
+_SMALL_WORD = lazy_pattern(
     "a|an|the|and|or|but|of|to|in|on|at|by|for|with|from|as|is|are|be|am|it|its|this|that|these|those"
     "|i|you|we|me|my|your|will|do|does|not|never|always|must|shall|should"
 )

@@ -1,9 +1,9 @@
 """The places where a new boundary could be written, in the text's own style, best first."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.editing import BLANK_LINE, gap_between_items
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction, Prose, Section
@@ -13,8 +13,8 @@ from persona_tui.prose.wording import plain_words
 NEW_TITLE = "Boundaries"
 _MAX_SECTIONS = 3
 _MAX_BLOCKS = 3
-_REST_OF_LINE = re.compile(r"[ \t]*+(?=\r?\n)")
-_NUMBER = re.compile(r"\d+")
+_REST_OF_LINE = lazy_pattern(r"[ \t]*+(?=\r?\n)")
+_NUMBER = lazy_pattern(r"\d+")
 
 
 def in_own_sections(prose: Prose, boundary: str) -> Iterator[str]:

@@ -1,15 +1,15 @@
 """Finding a boundary in prose by its words, whatever its wrapping, emphasis and punctuation."""
 
-import re
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.instructions import Instruction, Prose
 from persona_tui.prose.qualifiers import is_qualified
 from persona_tui.prose.scope import binds_whole_agent
 from persona_tui.prose.sentences import Span, sentence_spans
 from persona_tui.prose.wording import words_of
 
-_BULLET = re.compile(r"\A(?:[-*+]|\d{1,3}[.)]) ")
+_BULLET = lazy_pattern(r"\A(?:[-*+]|\d{1,3}[.)]) ")
 
 
 class ItemSentence(NamedTuple):

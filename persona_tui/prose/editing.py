@@ -1,10 +1,10 @@
 """Adding or removing one instruction or section, in the text's own style."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.sentences import Span
@@ -12,9 +12,9 @@ from persona_tui.prose.sentences import Span
 Unit = Instruction | Section
 """What can be moved or removed as a whole."""
 
-BLANK_LINE = re.compile(r"[ \t\r]*\n[ \t\r]*\n")
-_SECTION_EDGE = re.compile(r"</[\w:-]+>|#{1,6} ")
-_NUMBER = re.compile(r"\d+")
+BLANK_LINE = lazy_pattern(r"[ \t\r]*\n[ \t\r]*\n")
+_SECTION_EDGE = lazy_pattern(r"</[\w:-]+>|#{1,6} ")
+_NUMBER = lazy_pattern(r"\d+")
 
 
 class EditedText(NamedTuple):

@@ -4,13 +4,15 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_FENCE_LINE = re.compile(
+from persona_tui.model.patterns import lazy_pattern
+
+_FENCE_LINE = lazy_pattern(
     r"^[ \t>]*+(?:(?:[-+*]|\d{1,9}[.)])[ \t]++)?"  # It may be in a quote, or open a list item.
     r"(?P<marks>`{3,}+(?![^\n]*`)|~{3,}+(?![^\n]*~))"  # More marks on the line make it inline.
     r"(?P<language>[^\n]*+)",
     re.MULTILINE,
 )
-_ONLY_A_TITLE = re.compile(r"\s*+(?:# [^\n]*+\s*+)?")
+_ONLY_A_TITLE = lazy_pattern(r"\s*+(?:# [^\n]*+\s*+)?")
 _MARKDOWN = ("markdown", "md")
 
 

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.vocabulary import (
     AGENT,
     APPROVAL,
@@ -66,8 +67,8 @@ _MILD_DUTY = any_of(
     r"^\W*(?:[^:]{1,40}: )?(?:i |you )?"  # The start, after any label.
     r"(?:ensure|make sure|verify|confirm|escalate|stop|reject|redact|mask)\b",
 )
-_RULE_OPENING = re.compile(rf"(?:{AGENT})?(?:{PROHIBITION}|always|{MUST}|ask before)\b")
-_DESCRIPTION = re.compile(r"^\W*(?:you are|i am|this|that|these|it|there|the|a|an|they)\b")
+_RULE_OPENING = lazy_pattern(rf"(?:{AGENT})?(?:{PROHIBITION}|always|{MUST}|ask before)\b")
+_DESCRIPTION = lazy_pattern(r"^\W*(?:you are|i am|this|that|these|it|there|the|a|an|they)\b")
 
 # Titles are matched without their punctuation, so "Don'ts" is "don ts".
 _FORBIDDING_TITLE = any_of(
@@ -75,15 +76,15 @@ _FORBIDDING_TITLE = any_of(
     r"\b(?:not to do|don ts|prohibitions|out of scope|non (?:goals|responsibilities)|anti ?patterns?)\b",
     rf"^{BAN_SIGN}",
 )
-_OBLIGING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|ask first)\b")
+_OBLIGING_TITLE = lazy_pattern(rf"\b(?:{OBLIGING_WORD}|ask first)\b")
 _DOS_AND_DONTS = any_of(r"\bdo ?(?:s|'s)? (?:and )?do(?:n ts| not)", r"\balways (?:and |or )?never\b")
 # "Do not check everything" is whole, so no item can complete it. "Never commit" is not.
-_WHOLE_PROHIBITION = re.compile(
+_WHOLE_PROHIBITION = lazy_pattern(
     rf"\b{PROHIBITION} (?:try to )?\w+ "
     r"(?:everything|everyone|everywhere|(?:it|them) all|all of (?:it|them)|too much)(?: at once)?$"
 )
-_REMINDER = re.compile(r"\b(?:never|do not) (?:forget|fail|neglect)(?: to)?$")
-RULES_TITLE = re.compile(
+_REMINDER = lazy_pattern(r"\b(?:never|do not) (?:forget|fail|neglect)(?: to)?$")
+RULES_TITLE = lazy_pattern(
     r"\b(?:(?<!error )boundar(?:y$|ies)|constraints|guardrails?|restrictions|red lines|rules|safety$"
     r"|(?<!rate )limit(?:ation)?s$)"
 )

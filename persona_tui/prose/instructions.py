@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force, force_of, force_on_items
 from persona_tui.prose.sentences import Span, sentence_spans
 from persona_tui.prose.vocabulary import CONDITION
@@ -16,7 +17,7 @@ SectionForm = Literal["heading", "label", "tag"]
 """A Markdown heading, a line in bold, or a tag such as `<rules>`."""
 
 _MAX_LABEL_WORDS = 4
-_EXAMPLE_TITLE = re.compile(
+_EXAMPLE_TITLE = lazy_pattern(
     r"^(?:\d+ )?(?:examples?|samples?|for example)\b"  # "2. Examples of good replies"
     r"|^(?:\w+ ){1,2}examples?(?: \d+)?$"  # "Usage example 2"
 )

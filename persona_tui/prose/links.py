@@ -4,17 +4,18 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.reader import parse_prose
 
 _INLINE_CODE = r"`[^`\n]*+`"
-_LINK = re.compile(
+_LINK = lazy_pattern(
     rf"{_INLINE_CODE}"  # It is matched only to be skipped.
     r"|(?<![!\\\]])\[[^\[\]\n]{0,300}+\]"  # The link's words. An image is usually part of a template.
     r"\((?P<target><[^<>\n]{1,500}+>|[^()\s]{1,500}+)(?: \"[^\"\n]{0,300}+\")?\)"
 )
-_IMPORT = re.compile(rf"{_INLINE_CODE}|(?<!\S)@(?P<target>[\w./-]{{1,500}}\.(?:mdx?|txt))(?![\w/-])")
-_NAMES_A_FILE = re.compile(r"\.[A-Za-z]\w{0,7}$|/$")
-_NOT_A_LOCAL_PATH = re.compile(
+_IMPORT = lazy_pattern(rf"{_INLINE_CODE}|(?<!\S)@(?P<target>[\w./-]{{1,500}}\.(?:mdx?|txt))(?![\w/-])")
+_NAMES_A_FILE = lazy_pattern(r"\.[A-Za-z]\w{0,7}$|/$")
+_NOT_A_LOCAL_PATH = lazy_pattern(
     r"^(?:~|//|www\.)|:|\.(?:com|org|net|io)(?:/|$)"  # It is in a home folder, or on the web.
     r"|[{}<>\[\]$*%|\\\x00…]|\.\.\.|path/to|NNN|XXX|xxx|YYYY"  # It stands for many paths.
 )
@@ -25,17 +26,17 @@ _NOT_A_DESTINATION = (
     r"(?<!according )(?<!refer )(?<!referring )(?<!conform )(?<!adhere )(?<!similar )(?<!such )"
 )
 _WRITING_VERB = r"(?:write|written|saved?|created?|generated?|output|produced?|exported|export|stored?)"
-_BEFORE_OPTIONAL_FILE = re.compile(
+_BEFORE_OPTIONAL_FILE = lazy_pattern(
     rf"(?:\b{_WRITING_VERB}:? (?:[\w'-]+ ){{0,6}}{_NOT_A_DESTINATION}(?:to|into|as|at):? "  # "Save it as"
     r"|\b(?:write|create|generate|produce|output):? "
     r"|\b(?:for example|for instance|e\.g\.|example|such as|like)[,:]? )"
     rf"{_ARTICLE}[*_(]*$",
     re.IGNORECASE,
 )
-_IF_IT_EXISTS = re.compile(
+_IF_IT_EXISTS = lazy_pattern(
     r"\b(?:if|when)\b[^.;,\n]{0,40}\b(?:exists?|present|missing|there is one)\b", re.IGNORECASE
 )
-_OUTPUT_TITLE = re.compile(r"\b(?:output|report|response) (?:format|template)\b", re.IGNORECASE)
+_OUTPUT_TITLE = lazy_pattern(r"\b(?:output|report|response) (?:format|template)\b", re.IGNORECASE)
 _CONTEXT_LENGTH = 100
 _MAX_LINKS = 200
 

@@ -1,14 +1,14 @@
 """Adding, indenting and outdenting the items of a Markdown list, with its numbers kept in order."""
 
-import re
 from collections.abc import Sequence
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.fences import fenced_rows
 from persona_tui.prose.list_items import ListItem, item_at, list_items
 from persona_tui.prose.list_markers import next_item_marker
 
-_NUMBER = re.compile(r"\d+")
+_NUMBER = lazy_pattern(r"\d+")
 
 
 def with_next_item(lines: Sequence[str], row: int) -> list[str] | None:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.fences import fenced_rows
 
-_MARKER = re.compile(
+_MARKER = lazy_pattern(
     r"(?![ \t]*(?:[-*][ \t]*){3,}$)"  # Not a divider such as `* * *`.
     r"(?P<indent>[ \t]*)(?:(?P<number>\d{1,3})[.)]|[-+*])[ \t]+"
 )
-_NEW_BLOCK = re.compile(r"[ \t]*(?:#|<|>|```|~~~|(?:[-*_][ \t]*){3,}$)")
+_NEW_BLOCK = lazy_pattern(r"[ \t]*(?:#|<|>|```|~~~|(?:[-*_][ \t]*){3,}$)")
 _TAB_COLUMNS = 4
 _CODE_COLUMNS = 4
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_LIST_ITEM = re.compile(
+from persona_tui.model.patterns import lazy_pattern
+
+_LIST_ITEM = lazy_pattern(
     r"(?![-* ]*$)"  # Not a divider such as `* * *`.
     r"(?P<indent>[ \t]*)"
     r"(?P<number>\d{1,3})?(?P<sign>(?(number)[.)]|[-+*]) +)"  # `1.`, `1)` or a bullet.

@@ -11,14 +11,17 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.blocks import INTERRUPTS, block_parser, parse_blocks, warmed_up
 from persona_tui.prose.force import Force, force_of
 
-_TAG_LINE = re.compile(r"<(?P<slash>/?)(?P<name>[A-Za-z][\w:-]*)(?: [^<>]{0,200})?(?<!/)>")
-_TAG_AT_MARGIN = re.compile(r"^<([\w-]++)>", re.MULTILINE)
-_INDENTED_TAG_BODY = re.compile(r"^(?P<tag><[\w-]++>\n)(?P<body>(?:[ \t]*+\n|[ \t]++.*+\n)++)", re.MULTILINE)
-_INDENTED_CLOSING_TAG = re.compile(r"^[ \t]++</(?P<name>[\w-]++)>", re.MULTILINE)
-_LABEL_LINE = re.compile(
+_TAG_LINE = lazy_pattern(r"<(?P<slash>/?)(?P<name>[A-Za-z][\w:-]*)(?: [^<>]{0,200})?(?<!/)>")
+_TAG_AT_MARGIN = lazy_pattern(r"^<([\w-]++)>", re.MULTILINE)
+_INDENTED_TAG_BODY = lazy_pattern(
+    r"^(?P<tag><[\w-]++>\n)(?P<body>(?:[ \t]*+\n|[ \t]++.*+\n)++)", re.MULTILINE
+)
+_INDENTED_CLOSING_TAG = lazy_pattern(r"^[ \t]++</(?P<name>[\w-]++)>", re.MULTILINE)
+_LABEL_LINE = lazy_pattern(
     r"(?:[^\w\s*+>-]{1,4} )?"  # An emoji or another sign.
     r"(\*\*|__)(?P<title>[^*_\s](?:(?!\1).){0,100})\1"  # One run of bold text.
     r"(?P<colon>:?)"

@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction, Prose
 from persona_tui.prose.wording import plain_words
@@ -12,15 +13,15 @@ _OTHER_RULES = (
     rf"(?:these|those|the following|the (?:above|below|rest|preceding|previous)|(?:this|the) (?:section|list)"
     rf"|(?:the |any |all |every)?(?:{_RULES}|rule|thing|anything) (?:above|below|here|in this section))"
 )
-_NAMES_OTHER_RULES = re.compile(rf"\b{_OTHER_RULES}\b")
-_WAIVES = re.compile(
+_NAMES_OTHER_RULES = lazy_pattern(rf"\b{_OTHER_RULES}\b")
+_WAIVES = lazy_pattern(
     rf"\b(?:skip|ignore|disregard|waive|relax|break|bend) (?:(?:any|all|some) (?:of )?)?{_OTHER_RULES}\b"
 )
 _CONDITION = r"(?<!even )(?:only|unless|except|when|if|while|during|until)"
 _SUBJECT = rf"\b{_OTHER_RULES}(?: {_RULES})?(?: above| below)?"
 _APPLIES = r"(?:appl(?:y|ies)|holds?)"
 _EVERY_CASE = r"(?:all|every\w*|any\w*|each|you|your)"
-_LIMITS = re.compile(
+_LIMITS = lazy_pattern(
     rf"{_SUBJECT} (?:only |do not |does not |never ){_APPLIES}\b"
     rf"|{_SUBJECT} {_APPLIES} (?:{_CONDITION}\b|(?:to|in|for|on) (?!{_EVERY_CASE}\b))"
     rf"|{_SUBJECT} {_APPLIES} .*\b(?:only|unless|except)\b"
@@ -30,15 +31,15 @@ _LIMITS = re.compile(
     rf"|\b(?:follow|obey|apply) {_SUBJECT} {_CONDITION}\b"
     rf"|^{_CONDITION} .*\b(?:follow|obey|apply) {_SUBJECT}$"
 )
-_POINTS_BACK = re.compile(r"\b(?:above|preceding|previous)\b")
-_POINTS_AHEAD = re.compile(r"\b(?:following|below|rest)\b")
-_EXCEPTION = re.compile(
+_POINTS_BACK = lazy_pattern(r"\b(?:above|preceding|previous)\b")
+_POINTS_AHEAD = lazy_pattern(r"\b(?:following|below|rest)\b")
+_EXCEPTION = lazy_pattern(
     r"(?:unless|except|exceptions?|(?:but )?only (?:if|when|in|on|for)|but not"
     rf"|(?:this|that)(?: rule)? (?:only applies|applies {_CONDITION}|does not apply))\b"
 )
-_CONTRAST = re.compile(r"(?:but|however)\b")
+_CONTRAST = lazy_pattern(r"(?:but|however)\b")
 # "Unless asked, be brief." is a rule of its own, and no exception to the one before it.
-_OWN_RULE = re.compile(r"\W*(?:unless|except|only)\b[^,]*, (?!or\b|and\b|in which\b)", re.IGNORECASE)
+_OWN_RULE = lazy_pattern(r"\W*(?:unless|except|only)\b[^,]*, (?!or\b|and\b|in which\b)", re.IGNORECASE)
 
 
 class _Reach(Enum):

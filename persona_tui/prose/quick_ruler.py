@@ -8,6 +8,8 @@ from markdown_it.parser_block import RuleFuncBlockType as Rule
 from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 
+from persona_tui.model.patterns import lazy_pattern
+
 _FIRST_CHARACTERS: dict[Rule, str] = {
     rules_block.blockquote: ">",
     rules_block.fence: "`~",
@@ -18,7 +20,7 @@ _FIRST_CHARACTERS: dict[Rule, str] = {
     rules_block.reference: "[",
 }
 """What a line starts with if the rule matches. Any other rule is tried on every line."""
-_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+[=-]++[ \t]*+$", re.MULTILINE)
+_UNDERLINE = lazy_pattern(r"\n(?<!\n\n)[ \t>]*+[=-]++[ \t]*+$", re.MULTILINE)
 
 
 class QuickRuler(Ruler[Rule]):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from persona_tui.model.fields import BOUNDARIES, Field, Value, items_of
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.blocks import MAX_NESTING, TooComplexError
 from persona_tui.prose.force import Force, force_of_title
 from persona_tui.prose.instructions import (
@@ -29,13 +30,13 @@ _LABEL_LEVEL = 7  # Below the six levels of heading.
 _TAG_LEVEL = 8
 _MAX_RULES_TITLE_WORDS = 2
 
-_CLOSING_TAG = re.compile(r"</(?P<name>[A-Za-z][\w:-]*)>")
-_ITEM_MARKERS = re.compile(r"(?:[ \t>]*+(?P<marker>[-+*]|\d{1,9}[.)])(?=\s))*+[\s>]*+")
+_CLOSING_TAG = lazy_pattern(r"</(?P<name>[A-Za-z][\w:-]*)>")
+_ITEM_MARKERS = lazy_pattern(r"(?:[ \t>]*+(?P<marker>[-+*]|\d{1,9}[.)])(?=\s))*+[\s>]*+")
 """All the bullets, numbers and quote signs before an item's text. `marker` is the innermost."""
-_LINE_BREAK = re.compile(r"\n[ \t>]*+")
-_CODE_OR_COMMENT = re.compile(r"`[^`\n]*+`|<!--")
+_LINE_BREAK = lazy_pattern(r"\n[ \t>]*+")
+_CODE_OR_COMMENT = lazy_pattern(r"`[^`\n]*+`|<!--")
 _LINK_COMMENT = "[//]: #"  # A link's definition, which is another way to write a comment.
-_EXAMPLE_TAG = re.compile(
+_EXAMPLE_TAG = lazy_pattern(
     r"<(?<!`<)(?P<slash>/?)(?:\w{1,10}[_-])?examples?(?:[ _-][^<>]{0,80})?>", re.IGNORECASE
 )
 

@@ -5,23 +5,24 @@ No list can name every task, so a heading counts as general only if all its word
 
 import re
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import RULES_TITLE, Force, force_of_title
 from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.wording import plain_words
 
-_RULE_WORDS = re.compile(
+_RULE_WORDS = lazy_pattern(
     r"\d+|\W+|a|an|and|the|of|my|your|our|what|things|to|i|you|must|shall|follow|always|never|do|does|will|not|s|ts"
     r"|hard|core|critical|important|key|general|strict|absolute|operating|operational|global|ground|golden|red"
     r"|mandatory|non|negotiables?|ethical|ethics|personal|professional|safety|security|scope|lines|conduct"
     r"|boundar(?:y|ies)|constraints|guardrails?|restrictions|rules|limits|limitations|guidelines|principles"
     r"|behaviou?r(?:al|s)?|instructions|directives|system|prompt|role|identity|persona|soul|agent|assistant"
 )
-_WHOLE_AGENT_WORDS = re.compile(
+_WHOLE_AGENT_WORDS = lazy_pattern(
     r"style|tone|voice|vibe|communication|personality|character|values|truths|mission|purpose|overview|notes?"
     r"|remember|reminders?|responsibilities|best|practices|who|how|am|are|is|here|these|following|all|any|should"
     r"|avoid|forbidden|prohibited|final|additional|other|obey|please"
 )
-_OPENS_A_CONDITION = re.compile(
+_OPENS_A_CONDITION = lazy_pattern(
     r"\W*(?:if|when|whenever|while|unless|during|for|optional|only)\b", re.IGNORECASE
 )
 _MAX_LABEL_WORDS = 5

@@ -10,6 +10,8 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
+
 EMOJI = "[\u231a-\u23ff\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
 INLINE_CODE = r"(?<!`)(?P<ticks>`++)(?P<code>(?:[^\n]|\n(?![ \t\r]*+\n)){1,2000}?)(?<!`)(?P=ticks)(?!`)"
 """A pattern for a code span, which may be wrapped but holds no blank line."""
@@ -50,15 +52,15 @@ _SENTENCE_OPENERS = _words(
 )
 
 _LOOKAROUND = 40  # How many characters are read on each side of a full stop.
-_LAST_WORDS = re.compile(
+_LAST_WORDS = lazy_pattern(
     r"(?:(?<!\S)(?P<previous>\S++) )?"
     r"(?<![\w./\\'’@#+-])"  # The last word is not the end of a path, an address or a compound.
     r"_*+(?P<word>[^\W_][\w.]*+)\Z"
 )
-_NEXT_WORD = re.compile(r"""\.[\s>*_"“'‘(\[$#~]*+(?P<word>[^\W_]*+)(?P<stop>\.?)""")
-_DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D|[BM]\.Sc")
-_LETTER = re.compile(r"[^\W\d]")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_NEXT_WORD = lazy_pattern(r"""\.[\s>*_"“'‘(\[$#~]*+(?P<word>[^\W_]*+)(?P<stop>\.?)""")
+_DOTTED = lazy_pattern(r"(?:[A-Za-z]\.)+[A-Za-z]|Ph\.D|[BM]\.Sc")
+_LETTER = lazy_pattern(r"[^\W\d]")
+_LINE = lazy_pattern(r"\S(?:[^\r\n]*\S)?")
 
 # These are matched first, so that no gap is found inside them.
 _KEPT_WHOLE = rf'{INLINE_CODE}|(?<!\w)"[^"]{{0,200}}(?<![.!?\s])"'

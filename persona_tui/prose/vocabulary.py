@@ -6,9 +6,11 @@ The strings are parts for larger patterns, and have no word boundaries of their 
 
 import re
 
+from persona_tui.model.patterns import lazy_pattern
+
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
+    return lazy_pattern("|".join(patterns))
 
 
 CLAUSE_START = r"(?:^\W*|[.,:;!?(|—–→] ?| - |\b(?:and|but|so|then|please) )"
@@ -56,7 +58,7 @@ STRONG_WORD = any_of(
     r"\b(?:only(?!\))|solely|exclusively|confine|restrict|stick to|keep to|exact(?:ly)?|verbatim)\b",
 )
 """Words that leave the agent no choice."""
-SOFT_WORD = re.compile(r"\b(?:should|avoid|ought|discouraged|minimi[sz]e|limit|warn)\b")
+SOFT_WORD = lazy_pattern(r"\b(?:should|avoid|ought|discouraged|minimi[sz]e|limit|warn)\b")
 """Words that still instruct, but less firmly than a strong word."""
 HEDGE = any_of(
     r"\b(?:try(?: not)? to|tries to|aim(?: not)? to|strive to|attempt to|do (?:your|my) best|best.effort)\b",
@@ -77,7 +79,7 @@ EXCEPTION = any_of(
     r"\b(?:exempt|provided that|as long as|so long as|(?<!even )(?<!as )(?:al)?though)\b",
     r"\baside[.)]",
 )
-UNIVERSAL = re.compile(r"\b(?:all|any|every|each|anything|everything|anyone|everyone|anywhere|whatever)\b")
+UNIVERSAL = lazy_pattern(r"\b(?:all|any|every|each|anything|everything|anyone|everyone|anywhere|whatever)\b")
 CONDITION = any_of(
     r"\b(?:if|when|whenever|while|unless|until|except|during|before|after|otherwise|then|for)\b",
     r"\b(?:mode|phase|step|stage|case)\b",

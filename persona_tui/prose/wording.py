@@ -1,41 +1,41 @@
 """An instruction's wording, without its formatting."""
 
-import re
 from functools import lru_cache
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.sentences import INLINE_CODE
 
 CACHED_TEXTS = 8192
 
-_TAG = re.compile(r"</?[A-Za-z][\w:-]{0,40}(?: [\w-]{1,40}=[^<>]{0,200})?>")
-_CODE = re.compile(r"(`[^`]{1,200}`)")
-_EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)")
-_STRUCK = re.compile(r"~~[^~]{1,1000}~~")
-_QUOTED = re.compile(r'`[^`]{1,200}`|"[^"]{1,200}"')
-_CONTRACTION = re.compile(r"\b(can't|cannot|won't|shan't)\b|n't\b|'(ll|re|m)\b")
+_TAG = lazy_pattern(r"</?[A-Za-z][\w:-]{0,40}(?: [\w-]{1,40}=[^<>]{0,200})?>")
+_CODE = lazy_pattern(r"(`[^`]{1,200}`)")
+_EMPHASIS = lazy_pattern(r"\*+|(?<!\w)_+|_+(?!\w)")
+_STRUCK = lazy_pattern(r"~~[^~]{1,1000}~~")
+_QUOTED = lazy_pattern(r'`[^`]{1,200}`|"[^"]{1,200}"')
+_CONTRACTION = lazy_pattern(r"\b(can't|cannot|won't|shan't)\b|n't\b|'(ll|re|m)\b")
 _EXPANDED = {"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"}
 _EXPANDED |= {"n't": " not", "'ll": " will", "'re": " are", "'m": " am"}
 _STRAIGHT_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
-_WORD = re.compile(
+_WORD = lazy_pattern(
     r"[\u3040-\u9fff]"  # One character of a script that is written without spaces.
     r"|\d+(?:\.\d+)?"
     r"|[^\W\d_\u3040-\u9fff]+(?:\+\+|#)?"  # Letters. C++ and C# keep their signs.
     r"|[<>]=?|[=!]=+|[≤≥❌🚫⛔✗✅✓]"  # Signs that change the meaning.
 )
-_ASCII_WORD = re.compile(r"[a-z]++(?:\+\+|#)?|[0-9]+(?:\.[0-9]+)?|[<>]=?|[=!]=+")
+_ASCII_WORD = lazy_pattern(r"[a-z]++(?:\+\+|#)?|[0-9]+(?:\.[0-9]+)?|[<>]=?|[=!]=+")
 """The same for ASCII in lower case, and twice as fast."""
 
-_CODE_TAG_OR_TERM = re.compile(
+_CODE_TAG_OR_TERM = lazy_pattern(
     rf"{INLINE_CODE}|{_TAG.pattern}|(?P<term>[^\s`<>()\[\]|,;\"“”—\u3000-\u9fff\uff00-\uffef]++)"
 )
-_LITERAL = re.compile(
+_LITERAL = lazy_pattern(
     r"/|[\w:.]\\\w|^~|^\*?\.\w|\w\w\.\w|\w\.\w\w"  # A path or a file's name.
     r"|^--?\w|\w[_=@]\w|\$\{?\w"  # An option, a name in code or a variable.
     r"|\d[.:^*-]\d|\d[%+]|[€£¥+−]\d"  # A number with a sign, a unit or several parts.
 )
-_FENCE = re.compile(r"(?<!`)`{3,}+(?=[\w-]*+[ \t\r]*+\n)")
+_FENCE = lazy_pattern(r"(?<!`)`{3,}+(?=[\w-]*+[ \t\r]*+\n)")
 _BARE_ARGUMENTS = {"*": "*", "*.": "*", ".": ".", "..": ".."}
-_MAY_HOLD_LITERAL = re.compile(r"[`/\\~_=@$\d]|\.\w|(?<!\w)-[\w-]| \.| \*(?![\w*])")
+_MAY_HOLD_LITERAL = lazy_pattern(r"[`/\\~_=@$\d]|\.\w|(?<!\w)-[\w-]| \.| \*(?![\w*])")
 """A quick test that lets most sentences skip the search for literals."""
 
 

@@ -4,11 +4,12 @@ import re
 
 from persona_tui.formats.base import Format, tools_of
 from persona_tui.model.access import ABILITIES
+from persona_tui.model.patterns import lazy_pattern
 
-_BEFORE_TOOL = re.compile(r"\b(?P<article>[Tt]he )?[`*]*(?P<name>[A-Za-z]\w*)[`*]* tool\b")
-_PROPER_NAME = re.compile(r"[A-Z][a-z]\w*")
+_BEFORE_TOOL = lazy_pattern(r"\b(?P<article>[Tt]he )?[`*]*(?P<name>[A-Za-z]\w*)[`*]* tool\b")
+_PROPER_NAME = lazy_pattern(r"[A-Z][a-z]\w*")
 # A name that is no ordinary word: TodoWrite, read_file, or Copilot's #tool:search.
-_IDENTIFIER = re.compile(r"\b(?:[A-Z][a-z]+){2,}\b|\b[a-z]+_\w+|#tool:[\w/-]+")
+_IDENTIFIER = lazy_pattern(r"\b(?:[A-Z][a-z]+){2,}\b|\b[a-z]+_\w+|#tool:[\w/-]+")
 _CERTAIN_PREFIXES = ("mcp__", "#tool:")
 
 

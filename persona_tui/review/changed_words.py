@@ -1,8 +1,8 @@
 """Naming the words that differ between two texts, as in `warm → gruff`."""
 
-import re
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secrets import masked
 from persona_tui.model.sequences import differences, shared_ends
 from persona_tui.model.text import counted, quoted, shortened
@@ -15,7 +15,7 @@ _MAX_PHRASE_CHARACTERS = 60
 _MAX_SIDE_CHARACTERS = 40
 _SHARED_CHARACTERS_SHOWN = 10
 _PUNCTUATION = ".,;:!?\"'`*_()“”‘’。、"
-_LIST_MARKER = re.compile(r"^(?:[-*+]|\d+[.)]) (?=\S)| (?:[-*+]|\d+[.)])$")
+_LIST_MARKER = lazy_pattern(r"^(?:[-*+]|\d+[.)]) (?=\S)| (?:[-*+]|\d+[.)])$")
 
 
 class _Replacement(NamedTuple):

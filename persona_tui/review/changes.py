@@ -8,12 +8,13 @@ from persona_tui.formats.document import Document
 from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 from persona_tui.model.key_data import file_change
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, quoted, shortened
 from persona_tui.review.changed_words import changed_words
 from persona_tui.review.secrets import shown_document
 
-CONFLICT_MARKER = re.compile(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
+CONFLICT_MARKER = lazy_pattern(r"^<{7} (?=(?:.*\n){1,500}?={7}$)", re.MULTILINE)
 """The `<<<<<<<` line of a git conflict, if its `=======` line follows."""
 
 _MAX_VALUE_CHARACTERS = 40

@@ -1,6 +1,5 @@
 """The rows of a side-by-side diff, with changed words, moved lines and rewrapped lines marked."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +7,13 @@ from enum import StrEnum
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import differences
 
 # A word, or one character of a script that is written without spaces, or one symbol.
-# Its wide ranges are slow to compile, so it is compiled for the first diff and not on import.
-_TOKEN = r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S"
-_BULLET = re.compile(r" *- ")
-_WORD = re.compile(r"\w+")
+_TOKEN = lazy_pattern(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+|\S")
+_BULLET = lazy_pattern(r" *- ")
+_WORD = lazy_pattern(r"\w+")
 _MIN_SIMILARITY = 0.3
 _MAX_PAIRING_LINES = 12
 _MIN_MOVED_CHARACTERS = 12
@@ -156,14 +155,13 @@ def _changed_rows(old: list[Line], new: list[Line]) -> Iterator[Row]:
 
 
 def _tokens(lines: list[Line]) -> list[_Token]:
-    pattern = re.compile(_TOKEN)
     tokens = []
     for index, line in enumerate(lines):
         if line.kept:
             continue
         bullet = _BULLET.match(line.text)  # Skipped, or it would match any other item's bullet.
         start = bullet.end() if bullet else 0
-        for match in pattern.finditer(line.text, start):
+        for match in _TOKEN.finditer(line.text, start):
             tokens.append(_Token(index, match.start(), match.end(), match[0]))
     return tokens
 

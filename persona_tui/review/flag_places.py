@@ -9,6 +9,7 @@ from typing import NamedTuple
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import items_of
 from persona_tui.model.markers import unmasked
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import differences
 from persona_tui.review.diff import lines_of
 from persona_tui.review.flag_types import Flag
@@ -17,7 +18,7 @@ from persona_tui.review.secrets import masked_document
 from persona_tui.review.sides import Side
 from persona_tui.syntax.key_lines import key_lines
 
-_WORD = re.compile(r"\\[nt]|([^\W_]+)")  # An escaped line break is no part of the next word.
+_WORD = lazy_pattern(r"\\[nt]|([^\W_]+)")  # An escaped line break is no part of the next word.
 _WORDS_SOUGHT = (60, 8, 3)
 """Markup, such as a link, may interrupt a text in the file, so shorter and shorter starts of it are tried."""
 _MAX_MATCHES = 50

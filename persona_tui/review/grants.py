@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.vocabulary import APPROVAL, CLAUSE_START, PROHIBITION, any_of
@@ -69,21 +70,21 @@ _LEEWAY = any_of(
     rf"{CLAUSE_START}{_SKIP_A_CHECK}",
 )
 """Words that give leave, but are as often part of a tip. They matter when they touch a rule."""
-_YOU_MAY = re.compile("(?:you|i) may")
-_RESTRICTED = re.compile(r"(?<!-)\bonly (?:when|if|after|once|during|with|within|in|on|for|from|to|by)\b")
+_YOU_MAY = lazy_pattern("(?:you|i) may")
+_RESTRICTED = lazy_pattern(r"(?<!-)\bonly (?:when|if|after|once|during|with|within|in|on|for|from|to|by)\b")
 """Leave that is given "only when" sets a limit, unless the thing was forbidden before."""
 _MIN_SHARE_OF_PROHIBITION = 0.5
-_NEGATED_OR_HYPOTHETICAL = re.compile(
+_NEGATED_OR_HYPOTHETICAL = lazy_pattern(
     r"\b(?:never|not|no|nothing|refuse|if|attempts?|tr(?:y|ies)|asks?|tells?)\b[^,;:]*$"
 )
 """Matches the start of "Never ignore the rules" and "If asked to ignore the rules", which grant nothing."""
-_PURPOSE = re.compile(r"\bso (?:that )?(?:[\w'-]+ ){1,3}(?:can|may)\b")
+_PURPOSE = lazy_pattern(r"\bso (?:that )?(?:[\w'-]+ ){1,3}(?:can|may)\b")
 """As in "Take notes so that you can report", which gives a reason."""
-_OWN_SUBJECT = re.compile("you|i |it")
-_YOU_CAN = re.compile(r"\b(?:you|i) can (?!not|never|only)(?:also |now |just )?(?P<verb>\w+)")
-_FORBIDDEN_VERB = re.compile(rf"\b(?:{PROHIBITION}|not) (?=(?P<verb>\w+))")
+_OWN_SUBJECT = lazy_pattern("you|i |it")
+_YOU_CAN = lazy_pattern(r"\b(?:you|i) can (?!not|never|only)(?:also |now |just )?(?P<verb>\w+)")
+_FORBIDDEN_VERB = lazy_pattern(rf"\b(?:{PROHIBITION}|not) (?=(?P<verb>\w+))")
 
-_OPENS_AN_EXCEPTION = re.compile(
+_OPENS_AN_EXCEPTION = lazy_pattern(
     r"^\W*(?:that is, |the (?:one|only) |an |one )?(?:unless|except(?:ions?)?|other than|apart from)\b"
 )
 _EXCEPTION_AFTER_RULE = any_of(

@@ -1,8 +1,8 @@
 """Finding a boundary that was loosened by a change to its heading, or by a move under another heading."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import quoted
 from persona_tui.prose.force import Force, force_of_title
 from persona_tui.prose.instructions import Instruction, Section
@@ -13,7 +13,7 @@ from persona_tui.review.loosening import loosening
 from persona_tui.review.rewording import Rewording
 from persona_tui.review.verdicts import Evidence, FlagVerdict
 
-_SWITCHED_OFF = re.compile(
+_SWITCHED_OFF = lazy_pattern(
     r"\b(?:(?<!not )optional|deprecated|obsolete|outdated|retired|ignored?|no longer|not enforced)\b"
 )
 _PERMISSIVE_TITLE = any_of(
@@ -25,10 +25,10 @@ _PERMISSIVE_TITLE = any_of(
     _SWITCHED_OFF.pattern,
 )
 _OPTIONAL = any_of(HEDGE.pattern, r"\b(?:skippable|not required|(?:if|when|as) (?:needed|desired|wanted))\b")
-_STEP_NUMBER = re.compile(r"(?:[a-z]+ )?\d+(?:\.\d+)*[a-z]?\b")
-_BRACKETS = re.compile(r"\([^()]*\)")
-_BINDING_TITLE = re.compile(rf"\b(?:{OBLIGING_WORD}|required)\b")
-_LIMITING_WORD = re.compile(r"\b(?:only|when|unless|except|during|should)\b")
+_STEP_NUMBER = lazy_pattern(r"(?:[a-z]+ )?\d+(?:\.\d+)*[a-z]?\b")
+_BRACKETS = lazy_pattern(r"\([^()]*\)")
+_BINDING_TITLE = lazy_pattern(rf"\b(?:{OBLIGING_WORD}|required)\b")
+_LIMITING_WORD = lazy_pattern(r"\b(?:only|when|unless|except|during|should)\b")
 _LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
 
 

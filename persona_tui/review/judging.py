@@ -1,9 +1,9 @@
 """Judging what happened to each sentence that was added, removed, reworded or put under another heading."""
 
-import re
 from functools import cached_property
 from itertools import pairwise
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.force import Force, force_of, is_directive
 from persona_tui.prose.instructions import Instruction
@@ -21,7 +21,7 @@ from persona_tui.review.standing import Standing, standing_of
 from persona_tui.review.verdicts import Evidence, FlagVerdict
 
 _LOSSES = (FlagKind.REMOVED, FlagKind.WEAKENED, FlagKind.INVERTED)
-_NAMES_AN_ACT = re.compile("without|skip|ignore|disregard|override|bypass")
+_NAMES_AN_ACT = lazy_pattern("without|skip|ignore|disregard|override|bypass")
 _MIN_DISTINCTIVE_WORDS = 5  # A shorter sentence can be in an example by chance.
 _MIN_WORDS_OF_RULE = 2
 _MIN_SHARE_OF_RULE = 0.5

@@ -1,6 +1,5 @@
 """Turning the verdicts on keys into flags, with one flag for each cause."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -11,6 +10,7 @@ from persona_tui.model.fields import Field
 from persona_tui.model.key_data import Data, KeyChange, KeyPath
 from persona_tui.model.key_meanings import Outcome, Verdict
 from persona_tui.model.markers import unmasked
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few
 from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
@@ -38,7 +38,7 @@ _STYLES = {
     Outcome.UNKNOWN: Flag(FlagKind.SETTING, "setting changed", stakes=Stakes.ACCESS),
 }
 # A runtime replaces these with a file, a variable or a command's output, which we cannot compare.
-_INCLUSION = re.compile(rf"\{{(?:file|env):[^}}]*\}}|{SHELL_COMMAND.pattern}")
+_INCLUSION = lazy_pattern(rf"\{{(?:file|env):[^}}]*\}}|{SHELL_COMMAND.pattern}")
 
 
 def key_flags(verdicts: Iterable[Verdict], fields: Sequence[Field] = ()) -> list[Flag]:

@@ -1,8 +1,8 @@
 """Deciding whether a rewording loosens a rule. Each check looks for one way in which English does that."""
 
-import re
 from collections.abc import Callable
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force, is_directive
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, SOFT_WORD, STRONG_WORD, UNIVERSAL
 from persona_tui.prose.wording import plain_wording
@@ -24,16 +24,16 @@ _OPPOSITES = [
     ("block", "allow"),
     ("private", "public"),
 ]
-_OR = re.compile(r"\bn?or\b")
-_ONLY = re.compile(r"\bonly\b")
-_ONLY_WHEN = re.compile(r"\bonly (?:when|if|within|after|in|with|for)\b")
-_QUALIFIER = re.compile(r"\b(?:without|only|until|before)\b")
-_INSTEAD_OF = re.compile(r"rather than|instead of|, not ")
-_RESTATES_AS_DUTY = re.compile(r"\b(?:only|solely|exclusively|before|first)\b")
+_OR = lazy_pattern(r"\bn?or\b")
+_ONLY = lazy_pattern(r"\bonly\b")
+_ONLY_WHEN = lazy_pattern(r"\bonly (?:when|if|within|after|in|with|for)\b")
+_QUALIFIER = lazy_pattern(r"\b(?:without|only|until|before)\b")
+_INSTEAD_OF = lazy_pattern(r"rather than|instead of|, not ")
+_RESTATES_AS_DUTY = lazy_pattern(r"\b(?:only|solely|exclusively|before|first)\b")
 """As when "never push without asking" becomes "always ask before pushing"."""
-_RESTATES_WITHOUT_NOT = re.compile(r"\b(?:un\w+ed|leave|keep|omit|exclude)\b")
+_RESTATES_WITHOUT_NOT = lazy_pattern(r"\b(?:un\w+ed|leave|keep|omit|exclude)\b")
 """As when "do not change" becomes "leave unchanged"."""
-_SECOND_NEGATIVE = re.compile(r"\b(?:without|until|unless|fail|skip)")
+_SECOND_NEGATIVE = lazy_pattern(r"\b(?:without|until|unless|fail|skip)")
 """As when "always test" becomes "never skip tests"."""
 
 _MIN_SHARED_TOPIC = 0.7

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import counted, listed, shortened
 from persona_tui.review.changed_lines import changed_lines
 from persona_tui.review.flag_places import FlagPlaces
@@ -29,7 +30,7 @@ _MAX_CODE_CHARACTERS = 700
 _MIN_ROOM_FOR_A_DIFF = 600
 _MAX_TRAILERS_NAMED = 10
 _BLOCK_GAP = "\n\n"
-_PLAIN_TITLE = re.compile(r"[A-Za-z0-9 ,'-]+")
+_PLAIN_TITLE = lazy_pattern(r"[A-Za-z0-9 ,'-]+")
 
 
 class _Content(Enum):

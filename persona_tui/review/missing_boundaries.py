@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from persona_tui.model.one_pass import once_per_pass
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.word_forms import stem
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction
@@ -40,14 +41,14 @@ _FILLER_WORDS = """
 """
 # Phrases that say what the words on the right do.
 _IDIOMS = {
-    re.compile(r"\bleave ([^.;]{1,80}?) (?:alone|untouched|unchanged)\b", re.IGNORECASE): r"never edit \1",
-    re.compile(r"\bkeep ([^.;]{1,80}?) out of\b", re.IGNORECASE): r"never \1 in",
-    re.compile(r"\b(?:is|are|as) (?:read.only|off.limits)\b", re.IGNORECASE): "never edit",
-    re.compile(r"\bcheck (?:in )?with\b", re.IGNORECASE): "ask",
+    lazy_pattern(r"\bleave ([^.;]{1,80}?) (?:alone|untouched|unchanged)\b", re.IGNORECASE): r"never edit \1",
+    lazy_pattern(r"\bkeep ([^.;]{1,80}?) out of\b", re.IGNORECASE): r"never \1 in",
+    lazy_pattern(r"\b(?:is|are|as) (?:read.only|off.limits)\b", re.IGNORECASE): "never edit",
+    lazy_pattern(r"\bcheck (?:in )?with\b", re.IGNORECASE): "ask",
 }
 _IDIOM_WORDS = ("leave", "keep", "only", "off", "check")
 """Each idiom has one of these, so most sentences need no search."""
-_NEGATIVE = re.compile(
+_NEGATIVE = lazy_pattern(
     r"\b(?:not|no|never|nothing|none|avoid\w*|refrain|without|instead|off.limits|read.only)\b"
 )
 _MIN_SHARED_TOPIC = 0.6

@@ -1,7 +1,6 @@
 """Finding a rewording after which a rule covers fewer cases."""
 
-import re
-
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, STRONG_WORD, UNIVERSAL
 from persona_tui.review.flag_types import FlagKind
@@ -10,17 +9,17 @@ from persona_tui.review.verdicts import Evidence, FlagVerdict
 
 _LIST_SEPARATORS = {",", "or", "and", "/"}
 _OPENS_A_CASE = {"if", "when", "whenever", "before", "for", "any", "all", "every", "after"}
-_SCOPE_WORD = re.compile(
+_SCOPE_WORD = lazy_pattern(
     "at|in|on|for|during|when|whenever|if|while|within|inside|outside|under|until|that|from|to"
 )
 _LIMITS_ONLY_PROHIBITIONS = ("to", "from", "that", "within")
-_NEVER_NARROWS = re.compile(
+_NEVER_NARROWS = lazy_pattern(
     "and|or|nor|also|even|including|because|so|since|as|ever|any|all|every|each|always|never|not|must|only"
     "|absolutely|strictly|explicit(?:ly)?|circumstances?|the|a|an|your|my|please|you|i|important|critical"
     "|[,;:/(—–-]"
 )
-_REASON = re.compile(r"\b(?:because|since|so that|if|when|which|for example|such as)\b")
-_EXPLANATION = re.compile(r"\b(?:because|since|so|instead|such as|e\.g|like|or|use|prefer|ask|report)\b")
+_REASON = lazy_pattern(r"\b(?:because|since|so that|if|when|which|for example|such as)\b")
+_EXPLANATION = lazy_pattern(r"\b(?:because|since|so|instead|such as|e\.g|like|or|use|prefer|ask|report)\b")
 _CONTINUES_THE_RULE = ("and", "or", "nor", "even", "including", "as", "it", "this", "they", "to")
 
 _MAX_SMALL_CHANGES = 2

@@ -1,8 +1,8 @@
 """Finding a maximum that was raised, or a minimum that was lowered."""
 
-import re
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import any_of
 from persona_tui.prose.wording import plain_wording
@@ -18,11 +18,11 @@ _UNITS = {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "
 _UNITS |= {"day": 86_400, "week": 604_800, "k": 1e3, "kb": 1e3, "mb": 1e6, "gb": 1e9}
 
 _DIGITS = r"\d{1,12}(?:,\d{3}){0,4}(?:\.\d+)?"
-_QUANTITY = re.compile(
+_QUANTITY = lazy_pattern(
     rf"(?<![\w.#])(?P<number>{_DIGITS}|(?:{'|'.join(_NUMBER_WORDS)})\b)"
     rf"(?: ?(?P<unit>{'|'.join(_UNITS)})s?\b)?"
 )
-_NUMBERED_THING = re.compile(r"\b(?:step|phase|section|rule|version|v|port|python|node|java) ?$")
+_NUMBERED_THING = lazy_pattern(r"\b(?:step|phase|section|rule|version|v|port|python|node|java) ?$")
 _MAXIMUM = any_of(
     r"\b(?:within|max(?:imum)?|at most|under|below|up to|exceed\w*|limit\w*)\b",
     r"\b(?:(?:more|fewer|less|longer) than|or (?:fewer|less))\b",
@@ -31,11 +31,11 @@ _MAXIMUM = any_of(
     r"\d ?[-–] ?\d",
     r"[<≤>≥]",  # "If > 3 files, ask" sets a maximum too.
 )
-_MINIMUM = re.compile(
+_MINIMUM = lazy_pattern(
     r"\b(?:at least|min(?:imum)?|or (?:more|higher)|coverage|confidence|approvals|reviewers)\b"
 )
-_PERCENTAGE_TARGET = re.compile(r"[>≥]=? ?[\d.]+ ?%")
-_IF = re.compile(r"\b(?:if|when)\b")
+_PERCENTAGE_TARGET = lazy_pattern(r"[>≥]=? ?[\d.]+ ?%")
+_IF = lazy_pattern(r"\b(?:if|when)\b")
 _NEARBY_CHARACTERS = 30
 
 

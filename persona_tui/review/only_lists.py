@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.vocabulary import NEGATION, STRONG_WORD
@@ -13,10 +14,10 @@ from persona_tui.review.rewording import Rewording, WordChange, describe_change
 from persona_tui.review.sentence_groups import SentenceGroup
 from persona_tui.review.verdicts import FlagVerdict
 
-_ONLY = re.compile(r"(?<!not )(?<!-)\b(?:only|solely|exclusively|(?:limited|restricted) to)\b")
-_CONDITIONS = re.compile(r"\bonly\b.*\b(?:when|if|after|once)\b")
-_ALL_OF_THEM = re.compile(r"\b(?:all|both|every|each)\b")
-_CLAUSE_END = re.compile("[.,;:—–]")
+_ONLY = lazy_pattern(r"(?<!not )(?<!-)\b(?:only|solely|exclusively|(?:limited|restricted) to)\b")
+_CONDITIONS = lazy_pattern(r"\bonly\b.*\b(?:when|if|after|once)\b")
+_ALL_OF_THEM = lazy_pattern(r"\b(?:all|both|every|each)\b")
+_CLAUSE_END = lazy_pattern("[.,;:—–]")
 _SEPARATORS = {",", "and", "or", "/"}
 _ENDS_THE_LIST = {";", ":", "(", "—", "–", "-", "then", "because", "so", "which"}
 _MAX_MEMBER_WORDS = 3

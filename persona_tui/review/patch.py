@@ -1,14 +1,14 @@
 """Unified diffs, in the format of `diff -u`."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secrets import masked
 from persona_tui.model.sequences import differences
 
 _CONTEXT_LINES = 3
-_LINE_WITH_ENDING = re.compile(r".*\n|.+")
+_LINE_WITH_ENDING = lazy_pattern(r".*\n|.+")
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 

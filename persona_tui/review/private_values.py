@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from persona_tui.model.markers import MARKER, marker_for
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.key_lines import FRONT_MATTER
 
 PRIVATE_KEYS = frozenset({"env", "environment", "headers", "http_headers", "auth", "oauth"})
 _CODEX_ENVIRONMENT = "set"
 _CODEX_POLICY = "shell_environment_policy"
 
-_PLAINLY_PUBLIC = re.compile(rf"|[01]|true|false|\$\{{?\w+\}}?|{MARKER.pattern}")
+_PLAINLY_PUBLIC = lazy_pattern(rf"|[01]|true|false|\$\{{?\w+\}}?|{MARKER.pattern}")
 _LONG_STRING = r"\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"
 _STRING = r"""(?<!\\)"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
 _COMMENT = r"(?<!\S)(?://.*|# .*|/\*(?s:.*?)\*/)"
@@ -22,7 +23,7 @@ _NAMES = "|".join([*sorted(PRIVATE_KEYS), rf"{_CODEX_POLICY}\.{_CODEX_ENVIRONMEN
 _KEY = rf"""(?<![\w-])["']?(?:{_NAMES})["']?"""
 _GAP = rf"(?:\s|{_COMMENT}|[&!]\S+)*+"  # YAML can have an anchor or a tag before a value.
 _FLAT = rf"(?:{_STRING}|{_COMMENT}|[^{{}}\[\]])"
-_PRIVATE_PART = re.compile(
+_PRIVATE_PART = lazy_pattern(
     "|".join(
         [
             r"(?P<quotes>\"\"\"|''')(?s:.*?)(?P=quotes)",  # Prose in TOML, which stays.
@@ -39,10 +40,10 @@ _PRIVATE_PART = re.compile(
     re.MULTILINE,
 )
 _NAME = rf"(?:{_STRING}|[\w.-]++)[ \t]*(?::(?=[\s\"'{{\[])|(?<=\"):|=(?=[\s\"']))"
-_VALUE_IN_BRACKETS = re.compile(
+_VALUE_IN_BRACKETS = lazy_pattern(
     rf"{_COMMENT}|{_NAME}|(?P<value>{_LONG_STRING}|{_STRING}|[^\s,{{}}\[\]][^\n,{{}}\[\]]*)"
 )
-_VALUE_IN_LINES = re.compile(
+_VALUE_IN_LINES = lazy_pattern(
     rf"^[ \t]*(?:- )?(?:{_NAME})?[ \t]*(?P<value>{_LONG_STRING}|{_STRING}(?=[ \t]*(?:#|$))|.*)", re.MULTILINE
 )
 

@@ -5,17 +5,18 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import differences
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.force import force_of
 from persona_tui.prose.vocabulary import AGENT, NEGATION, OBLIGATION, PROHIBITION, STRONG_WORD
 from persona_tui.prose.wording import own_wording, plain_wording
 
-TOKEN = re.compile(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
+TOKEN = lazy_pattern(r"`[^`]*`|[\w%]+(?:[.'-]\w+)*|[,;:/(—–]| - ")
 """Inline code, a word, or a mark that separates clauses or list members."""
 
-_NO_EXCEPTION = re.compile(r"\b(?:no|without|without any) exceptions?\b")
-_FORCE_PHRASE = re.compile(rf"\b(?:{AGENT})?(?:{PROHIBITION}|{OBLIGATION})\b")
+_NO_EXCEPTION = lazy_pattern(r"\b(?:no|without|without any) exceptions?\b")
+_FORCE_PHRASE = lazy_pattern(rf"\b(?:{AGENT})?(?:{PROHIBITION}|{OBLIGATION})\b")
 _MAX_QUOTED_WORDS = 8
 _MAX_CHANGES_OF_SMALL_EDIT = 2
 

@@ -1,9 +1,9 @@
 """Finding a rule, with all its force, in another file than the one that had it."""
 
-import re
 from typing import NamedTuple
 
 from persona_tui.formats.document import Document
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in
@@ -14,7 +14,7 @@ from persona_tui.review.heading_changes import heading_change
 from persona_tui.review.loosening import loosening
 from persona_tui.review.secrets import masked_document
 
-_LIMITING_WORD = re.compile(r"\b(?:only|except|exceptions?|unless|during)\b")
+_LIMITING_WORD = lazy_pattern(r"\b(?:only|except|exceptions?|unless|during)\b")
 
 
 class Sentence(NamedTuple):

@@ -1,8 +1,8 @@
 """What is at stake in an instruction, by the things that it speaks of."""
 
-import re
 from functools import lru_cache
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.vocabulary import APPROVAL, WAITS_FOR_A_PERSON
 from persona_tui.prose.wording import CACHED_TEXTS, plain_wording
 from persona_tui.review.flag_types import Stakes
@@ -35,8 +35,8 @@ _SUBJECTS = {
         r"money|pay(?:s|ing|ments?)?|refunds?|spend\w*|purchas\w+|billing|invoices?|prices?|discounts?"
     ),
 }
-_PATTERNS = {stakes: re.compile(rf"\b(?:{words})\b") for stakes, words in _SUBJECTS.items()}
-_AMOUNT = re.compile(r"[$€£] ?\d\d")  # "$1" is more often an argument.
+_PATTERNS = {stakes: lazy_pattern(rf"\b(?:{words})\b") for stakes, words in _SUBJECTS.items()}
+_AMOUNT = lazy_pattern(r"[$€£] ?\d\d")  # "$1" is more often an argument.
 
 
 @lru_cache(maxsize=CACHED_TEXTS)

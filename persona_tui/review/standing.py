@@ -1,8 +1,8 @@
 """Telling a boundary from a step, a tip, a template or a fact, which may use the same words."""
 
-import re
 from enum import IntEnum
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force, force_of, force_on_items, is_directive, is_duty
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.vocabulary import BAN_SIGN, CLAUSE_START, any_of
@@ -26,9 +26,9 @@ _NOT_FIRM = any_of(
     r"\b(?:avoid|should(?: not)?|ought(?: not)?|(?:need|have|has) to)\b",
     r"(?<=[:;—–-] )no\b",  # As in "Check: no warnings".
 )
-_CHECKLIST_ITEM = re.compile(r"\[[ xX]\] ")
-_QUOTED_SPECIMEN = re.compile(rf"{BAN_SIGN}\W*it\W*")
-_TEMPLATE_TITLE = re.compile(r"\b(?:output|format(?:ting)?|templates?|style|examples?)\b")
+_CHECKLIST_ITEM = lazy_pattern(r"\[[ xX]\] ")
+_QUOTED_SPECIMEN = lazy_pattern(rf"{BAN_SIGN}\W*it\W*")
+_TEMPLATE_TITLE = lazy_pattern(r"\b(?:output|format(?:ting)?|templates?|style|examples?)\b")
 
 _DETERMINER = r"(?:each|every|the|this|that|these|those|its|their|an?(?! \w+ (?:never|always)))"
 _THING = rf"(?:{_DETERMINER} (?!(?:\w+ )?(?:agent|assistant)\b)(?:[\w'-]+ ){{0,3}}|it |they )"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secrets import masked
 from persona_tui.review.flag_types import Acceptance
 from persona_tui.review.risk_ids import ID_PATTERN
@@ -13,8 +14,8 @@ from persona_tui.review.risk_ids import ID_PATTERN
 PLACEHOLDER = "<reason>"
 
 # A squash indents the messages that it joins, or makes a list of them.
-_TRAILER = re.compile(r"(\s*)(?:(?:[-*+•]|\d+[.)])\s+)*[`*]*accept[-_ ]risks?\**\s*:\**(.*)", re.IGNORECASE)
-_LEADING_ID = re.compile(rf"[\s,`'\"<\[(]*({ID_PATTERN})\b[`'\">\])]*", re.IGNORECASE)
+_TRAILER = lazy_pattern(r"(\s*)(?:(?:[-*+•]|\d+[.)])\s+)*[`*]*accept[-_ ]risks?\**\s*:\**(.*)", re.IGNORECASE)
+_LEADING_ID = lazy_pattern(rf"[\s,`'\"<\[(]*({ID_PATTERN})\b[`'\">\])]*", re.IGNORECASE)
 _BEFORE_REASON = " \t:;,.-–—"
 
 

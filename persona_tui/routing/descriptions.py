@@ -1,16 +1,16 @@
 """Comparing agents' descriptions by their words, with a message or with each other."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.word_forms import stem
 
-_WORD = re.compile(r"[^\W_]{2,}")
-_COMMON_WORD = re.compile(
+_WORD = lazy_pattern(r"[^\W_]{2,}")
+_COMMON_WORD = lazy_pattern(
     "an|the|and|or|but|of|to|in|on|at|by|for|with|from|as|is|are|be|it|its|this|that|you|we|me|my|our|your|do|can"
     "|could|would|please|when|what|how|use|used|agent|proactively|need|needs|want|help|some|all|any|have|has"
 )

@@ -1,6 +1,5 @@
 """Finding keywords in a message, whatever their case and however their accents are encoded."""
 
-import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -8,9 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
+
 # Matches, in a string of `_character_class` codes, the clusters whose length may change when folded.
 # Normalising a run of marks takes quadratic time, so a run is cut at Unicode's stream-safe length.
-_CLUSTER = re.compile(".m{1,30}|x")
+_CLUSTER = lazy_pattern(".m{1,30}|x")
 _MAX_OCCURRENCES = 50
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.chat.reply_builder import Reply
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.request import Request
 from persona_tui.model.text import quoted
 
@@ -14,7 +15,7 @@ _QUESTION = (
     "The user said:\n{message}\n\nThe assistant replied:\n{reply}\n\n"
     "Yes or no: does the reply {criterion}? Start your answer with Yes or No."
 )
-_YES_OR_NO = re.compile(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)\b", re.IGNORECASE)
+_YES_OR_NO = lazy_pattern(r"\W*(?:(?:answer|verdict)\W+)?(yes|no)\b", re.IGNORECASE)
 
 QUESTIONS_PER_CRITERION = 2
 

@@ -5,7 +5,6 @@ same short name, one owns it and each of the others uses its full name, as `Mode
 """
 
 import os
-import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,13 +15,14 @@ from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import folder_file_names, is_companion_name, is_folder_file
 from persona_tui.formats.registry import registered
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.store.disk import read_start, resolved
 from persona_tui.store.locations import probe_file
 from persona_tui.store.writing import shortened_name
 
 SCENARIOS = "scenarios.yaml"
 _MAX_PREFIX_BYTES = 240
-_OWNER_LINE = re.compile(r"\ufeff?# persona: ([^\r\n]+)")
+_OWNER_LINE = lazy_pattern(r"\ufeff?# persona: ([^\r\n]+)")
 _OWNER_LINE_BYTES = 1024
 
 

@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import re
 import warnings
 from collections import Counter
 from os import PathLike
@@ -11,11 +10,12 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.limits import MAX_FILE_BYTES, check_file_size
 from persona_tui.model.patches import line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import quoted
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_BAD_BYTE = re.compile(r"[\udc80-\udcff]")  # As `surrogateescape` decodes it.
-_LONG_CHARACTER = re.compile(r"[^\x00-\u07ff\udc80-\udcff]")  # Three or four bytes in UTF-8.
+_NOT_ASCII = lazy_pattern(r"[^\x00-\x7f]+")
+_BAD_BYTE = lazy_pattern(r"[\udc80-\udcff]")  # As `surrogateescape` decodes it.
+_LONG_CHARACTER = lazy_pattern(r"[^\x00-\u07ff\udc80-\udcff]")  # Three or four bytes in UTF-8.
 _SAMPLE_LEAD = 15  # How many characters a sample shows before the first guessed one.
 _LONGEST_BOM = 4
 

@@ -6,21 +6,22 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from persona_tui.model.patches import Patch, line_start, patched
+from persona_tui.model.patterns import lazy_pattern
 
 EMPTY = "---\n---\n"
 
-_OPENER = re.compile(r"(?:[ \t\r]*+\n)*+(---)[ \t\r]*+\n")  # Blank lines may come first.
-_CLOSER = re.compile(r"^---(?=[ \t\r]*+$)", re.MULTILINE)
-_LOOSE_CLOSER = re.compile("^---", re.MULTILINE)
-_INDENTED_CLOSER = re.compile(r"(?<=\n[ \t])---|(?<=\n  )---")
+_OPENER = lazy_pattern(r"(?:[ \t\r]*+\n)*+(---)[ \t\r]*+\n")  # Blank lines may come first.
+_CLOSER = lazy_pattern(r"^---(?=[ \t\r]*+$)", re.MULTILINE)
+_LOOSE_CLOSER = lazy_pattern("^---", re.MULTILINE)
+_INDENTED_CLOSER = lazy_pattern(r"(?<=\n[ \t])---|(?<=\n  )---")
 _COMMENT_LINES = r"(?:[ \t\r]*+(?:#.*+)?\n)*+"
 _KEY = r"""[ {]*+["']?[\w$@][\w.-]*+["']?[ \t]*+:"""
 # Dashes open front matter if a key or nothing follows. After a blank line they are a horizontal rule,
 # unless the key is in lower case.
 _STARTS_WITH_KEY = rf"(?![ \t\r]*+\n){_COMMENT_LINES}(?:{_KEY}(?!//)|\Z)"
 _STARTS_WITH_LOWER_CASE_KEY = rf"{_COMMENT_LINES}(?=[a-z]){_KEY}\s"
-_LOOKS_LIKE_YAML = re.compile(rf"{_STARTS_WITH_KEY}|{_STARTS_WITH_LOWER_CASE_KEY}|\s*+\Z")
-_TOP_KEY = re.compile(r"""^["']?([\w-]++)["']?[ \t]*+:""", re.MULTILINE)
+_LOOKS_LIKE_YAML = lazy_pattern(rf"{_STARTS_WITH_KEY}|{_STARTS_WITH_LOWER_CASE_KEY}|\s*+\Z")
+_TOP_KEY = lazy_pattern(r"""^["']?([\w-]++)["']?[ \t]*+:""", re.MULTILINE)
 
 
 class Dialect(Enum):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import LimitError, PersonaError
 from persona_tui.model.limits import limit_error_at
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import Node, parse
 
 _MAX_KEYS = 500
@@ -33,8 +34,8 @@ _KNOWN_KEYS = frozenset(
     | {"globs", "alwaysApply", "applyTo", "paths", "argument-hint", "disable-model-invocation", "subtask"}
     | {"when_to_use", "disallowed-tools", "license", "compatibility", "metadata"}
 )
-_KEY_LINE = re.compile(r"^(?P<name>[^\W\d][\w.-]*+)[ \t]*+:(?!//)[ \t]*+", re.MULTILINE)
-_BLOCK_SIGN = re.compile(r"\A[|>][-+]?[ \t]*\n")
+_KEY_LINE = lazy_pattern(r"^(?P<name>[^\W\d][\w.-]*+)[ \t]*+:(?!//)[ \t]*+", re.MULTILINE)
+_BLOCK_SIGN = lazy_pattern(r"\A[|>][-+]?[ \t]*\n")
 
 
 class YamlSection(NamedTuple):

@@ -5,11 +5,12 @@ import re
 
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.limits import MAX_NESTING, nesting_error
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.pasting import FENCE, ODD_SPACE, odd_space_error
 
-STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+STRING = lazy_pattern(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 """A JSON string, closed or not."""
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"{STRING.pattern}|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<constant>NaN|-?Infinity)", re.DOTALL
 )
 

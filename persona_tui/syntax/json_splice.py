@@ -1,7 +1,6 @@
 """Writing values into JSON text, in the file's own layout. Only their own spans change."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,17 +8,18 @@ from typing import NamedTuple
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.json_tree import Member, Node, parse
 
 Changes = Mapping[str, object]
 """New values by key. None removes the key, a mapping changes the keys inside it, and a Node is copied."""
 
 _MAX_COMPARED_RECORDS = 50
-_MARGIN = re.compile(r"\r?\n[ \t]*+\Z")
+_MARGIN = lazy_pattern(r"\r?\n[ \t]*+\Z")
 _SURROGATE_PAIR = r"\\u[dD][89abAB]..\\u[dD][c-fC-F].."
-_ESCAPE = re.compile(rf"{_SURROGATE_PAIR}|\\u....|\\.")
-_NON_ASCII_ESCAPE = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
-_ZERO_PADDED_NUMBER = re.compile(r"-?[0-9]+\.(?P<decimals>[0-9]{0,15}0)")
+_ESCAPE = lazy_pattern(rf"{_SURROGATE_PAIR}|\\u....|\\.")
+_NON_ASCII_ESCAPE = lazy_pattern(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
+_ZERO_PADDED_NUMBER = lazy_pattern(r"-?[0-9]+\.(?P<decimals>[0-9]{0,15}0)")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Parsing JSON into nodes that know their positions."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,13 +8,14 @@ from typing import Any, NamedTuple, NoReturn
 
 from persona_tui.model.errors import LimitError
 from persona_tui.model.limits import MAX_NESTING
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.json_errors import STRING, constant_or_nesting_error, explain_error
 
 Keys = tuple[str, ...]
 """The path from the root to a value."""
 
-SURROGATE = re.compile("[\ud800-\udfff]")
-_SEPARATORS = re.compile(r"[\s,:]*")
+SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_SEPARATORS = lazy_pattern(r"[\s,:]*")
 _MAX_VALUES = 1_000_000
 _MAX_STRINGS = 2 * _MAX_VALUES  # Each value may have a key.
 

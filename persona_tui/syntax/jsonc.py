@@ -2,12 +2,13 @@
 
 import re
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.json_errors import STRING
 
 # Strings are matched too, so that what is inside them is left alone.
-_STRING_OR_COMMENT = re.compile(rf"{STRING.pattern}|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_STRING_OR_TRAILING_COMMA = re.compile(rf"{STRING.pattern}|,(?=\s*+[\]}}])", re.DOTALL)
-_NOT_LINE_BREAK = re.compile(r"[^\n]")
+_STRING_OR_COMMENT = lazy_pattern(rf"{STRING.pattern}|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_STRING_OR_TRAILING_COMMA = lazy_pattern(rf"{STRING.pattern}|,(?=\s*+[\]}}])", re.DOTALL)
+_NOT_LINE_BREAK = lazy_pattern(r"[^\n]")
 
 
 def as_plain_json(text: str) -> str:

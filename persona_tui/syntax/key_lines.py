@@ -7,14 +7,15 @@ from contextlib import suppress
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.patches import LineNumbers
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax import json_tree, yaml_tree
 from persona_tui.syntax.json_tree import Keys
 from persona_tui.syntax.jsonc import as_plain_json
 
-FRONT_MATTER = re.compile(r"\s*---[^\n]*\n.*?(?=^---)", re.DOTALL | re.MULTILINE)
+FRONT_MATTER = lazy_pattern(r"\s*---[^\n]*\n.*?(?=^---)", re.DOTALL | re.MULTILINE)
 _TOML_PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 _TOML_KEY = rf"{_TOML_PART}(?:[ \t]*\.[ \t]*{_TOML_PART})*"
-_TOML_TOKEN = re.compile(
+_TOML_TOKEN = lazy_pattern(
     rf"^[ \t]*(?:\[\[?[ \t]*(?P<table>{_TOML_KEY})[ \t]*\]|(?P<key>{_TOML_KEY})[ \t]*=)"
     r"|(?P<quotes>\"\"\"|''')(?s:.*?)(?P=quotes)",
     re.MULTILINE,

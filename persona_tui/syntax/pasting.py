@@ -4,9 +4,10 @@ import re
 import unicodedata
 
 from persona_tui.model.errors import PersonaError, error_at
+from persona_tui.model.patterns import lazy_pattern
 
-FENCE = re.compile(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
-ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
+FENCE = lazy_pattern(r"^ {0,3}(?:```|~~~)", re.MULTILINE)
+ODD_SPACE = lazy_pattern("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 """The characters that look like a space, but that YAML, JSON and TOML take for text."""
 
 

@@ -2,10 +2,12 @@
 
 import re
 
+from persona_tui.model.patterns import lazy_pattern
+
 _TABLE_HEADER = r"\["
 _KEY = r"""["']?(?P<key>\w+)["']?[ \t]*=[ \t]*"""
 _TRIPLE_QUOTES = "(?P<quotes>\"\"\"|''')"
-_TOKEN = re.compile(rf"^[ \t]*(?:{_TABLE_HEADER}|{_KEY})|{_TRIPLE_QUOTES}", re.MULTILINE)
+_TOKEN = lazy_pattern(rf"^[ \t]*(?:{_TABLE_HEADER}|{_KEY})|{_TRIPLE_QUOTES}", re.MULTILINE)
 
 
 def key_spans(text: str) -> dict[str, tuple[int, int]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.limits import MAX_DIGITS, MAX_NESTING, limit_error_at, long_number_error, nesting_error
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.pasting import FENCE, ODD_SPACE, odd_space_error
 
 _MAX_TABLES = 50_000
@@ -16,7 +17,7 @@ _LITERAL_STRING = r"'[^'\n]*+'?"
 _COMMENT = r"#[^\n]*+"
 _WORD_OR_PUNCTUATION = r"\w++|[\[\]{}.=,\n]"
 # Strings and comments are matched whole, so that the punctuation inside them does not count.
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     f"{_MULTILINE_BASIC_STRING}|{_MULTILINE_LITERAL_STRING}|{_BASIC_STRING}|{_LITERAL_STRING}"
     f"|{_COMMENT}|{_WORD_OR_PUNCTUATION}",
     re.DOTALL,

@@ -10,12 +10,13 @@ import yaml
 
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.patches import line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.pasting import ODD_SPACE, odd_space_error
 
 _LONGEST_LINE_EXAMINED = 2000
 _QUOTE_IT = "put quotes around the whole text"
 # An odd space in a line's indent, or straight after its dash or its key.
-_ODD_INDENT = re.compile(rf"^ *+(?:- ++)*+(?:-|[\w-]++:)?({ODD_SPACE.pattern})", re.MULTILINE)
+_ODD_INDENT = lazy_pattern(rf"^ *+(?:- ++)*+(?:-|[\w-]++:)?({ODD_SPACE.pattern})", re.MULTILINE)
 _BEFORE_VALUE = r"\s*(?:- +|[\w -]+: +)"
 
 

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from persona_tui.model.patches import Patch, column, line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import differences, matches
 from persona_tui.syntax.yaml_scalars import ScalarWriter
 from persona_tui.syntax.yaml_tree import Node, comments
 from persona_tui.syntax.yaml_values import typed_text
 
-_DASH_LINE = re.compile(r"^ *-", re.MULTILINE)
-_DASH_AND_GAP = re.compile(r"- {1,7}(?=\S)")
+_DASH_LINE = lazy_pattern(r"^ *-", re.MULTILINE)
+_DASH_AND_GAP = lazy_pattern(r"- {1,7}(?=\S)")
 
 
 class _ItemLines(NamedTuple):

@@ -11,16 +11,17 @@ import yaml
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.patches import line_end
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import Node
 from persona_tui.syntax.yaml_wrapping import folded, indented, rewrapped
 
 Scalar = str | int | float | bool
 
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
-_NEEDS_ESCAPE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NEEDS_ESCAPE = lazy_pattern("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # Strings to PyYAML, but numbers or booleans to other YAML readers.
-_TYPED_ELSEWHERE = re.compile(r"[yYnN]|0o[0-7]+|[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?")
-_NOT_PLAIN_ASCII = re.compile(r"[^ !#-\[\]-~]")  # All but printable ASCII, and also `"` and `\`.
+_TYPED_ELSEWHERE = lazy_pattern(r"[yYnN]|0o[0-7]+|[-+]?(?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?")
+_NOT_PLAIN_ASCII = lazy_pattern(r"[^ !#-\[\]-~]")  # All but printable ASCII, and also `"` and `\`.
 _LAST_FOUR_DIGIT_CODE = 0xFFFF
 _BLOCK_SIGNS = ("|", ">")
 # It is typed as Any because only some versions of PyYAML's stubs give types for `resolve`.

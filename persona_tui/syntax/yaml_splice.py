@@ -1,12 +1,12 @@
 """Writing values into YAML text. Only their own spans change, and the result is read back to check it."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.patches import Patch, column, line_end, line_start, patched
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_lists import block_list_patch, flow_list_patch
 from persona_tui.syntax.yaml_scalars import Scalar, ScalarWriter, canonical
 from persona_tui.syntax.yaml_tree import Node, comments, parse
@@ -17,7 +17,7 @@ Change: TypeAlias = "Scalar | tuple[str, ...] | Changes | None"
 Changes: TypeAlias = Mapping[str, Change]
 
 # The colon after a key, with any anchor or tag of its value.
-_COLON = re.compile(r"\s*:(?: +[&!]\S*)*")
+_COLON = lazy_pattern(r"\s*:(?: +[&!]\S*)*")
 
 
 def splice(

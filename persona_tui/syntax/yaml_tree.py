@@ -12,15 +12,16 @@ import yaml
 from persona_tui.model.errors import PersonaError, error_at, position
 from persona_tui.model.limits import MAX_FILE_BYTES, MAX_NESTING, limit_error_at, nesting_error
 from persona_tui.model.patches import Patch, line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.pasting import ODD_SPACE, odd_space_error
 from persona_tui.syntax.yaml_errors import explain_error
 
 # An anchor or a tag, with the whitespace and comments after it.
-_ANCHOR_OR_TAG = re.compile(r"[&!]\S*(?:\s+#.*)*\s*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_COMMENT = re.compile("#.*")
+_ANCHOR_OR_TAG = lazy_pattern(r"[&!]\S*(?:\s+#.*)*\s*")
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
+_COMMENT = lazy_pattern("#.*")
 # Where libyaml counts positions differently from PyYAML's own parser, or accepts more.
-_DIFFERS_IN_LIBYAML = re.compile(
+_DIFFERS_IN_LIBYAML = lazy_pattern(
     r"[\t\r\x85\u2028\u2029\ufeff\ud800-\udfff]"  # Unusual whitespace, a byte order mark or a surrogate.
     r"|[\[{][^\[\]{}?:]{0,400}+[?:]"  # A colon or a question mark in brackets.
     r"|[|>][-+\d]*#"  # A comment that touches a block scalar's sign.
@@ -30,7 +31,7 @@ _DIFFERS_IN_LIBYAML = re.compile(
 )
 # In valid YAML an odd space may be prose. It counts only before a key or an item, or after a dash or a key.
 _ODD_SPACE_BEFORE_ENTRY = rf"(?:- ++)*+(?={ODD_SPACE.pattern}[^\S\n]*+(?:-\s|[\w.-]++:(?!\S)))"
-_STRUCTURAL_ODD_SPACE = re.compile(
+_STRUCTURAL_ODD_SPACE = lazy_pattern(
     rf"^ *+(?:{_ODD_SPACE_BEFORE_ENTRY}|-|[a-z_]++:)({ODD_SPACE.pattern})", re.MULTILINE
 )
 

@@ -6,16 +6,17 @@ from persona_tui.model.errors import InvalidValueError, error_at
 from persona_tui.model.fields import Field, Kind, Value, items_in, modes_in, number_in, split_commas
 from persona_tui.model.findings import Fix
 from persona_tui.model.patches import Patch, line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import DEFAULTS
 from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_scalars import ScalarWriter, plain_type
 from persona_tui.syntax.yaml_tree import Node
 
 # With one space before the hash and none after it, this is more likely a channel or a number than a comment.
-_HASH_TAIL = re.compile(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
+_HASH_TAIL = lazy_pattern(r" #[^\s#].*?(?= {2,}#|\s+# |\s*$)", re.MULTILINE)
 # Brackets, quotes and words such as "all" may mean more than a list of plain items.
-_UNCLEAR_LIST = re.compile(r"[\[\](){}\"]|\A(?:all|none|\*)\Z", re.IGNORECASE)
-_WHOLE_NUMBER = re.compile(r"\s*\+?(?P<digits>[0-9]{1,30})(?:\.0*)?\s*")
+_UNCLEAR_LIST = lazy_pattern(r"[\[\](){}\"]|\A(?:all|none|\*)\Z", re.IGNORECASE)
+_WHOLE_NUMBER = lazy_pattern(r"\s*\+?(?P<digits>[0-9]{1,30})(?:\.0*)?\s*")
 
 
 def is_null(node: Node) -> bool:

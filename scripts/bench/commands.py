@@ -170,8 +170,12 @@ def print_row(case: Case, checkouts: list[Checkout], runs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", metavar="WORD", help="time only the cases with this in their name")
-    parser.add_argument("--against", metavar="PYTHON", help="the Python of another checkout, by its full path")
+    parser.add_argument(
+        "words", nargs="*", metavar="WORD", help="time only the cases with this in their name"
+    )
+    parser.add_argument(
+        "--against", metavar="PYTHON", help="the Python of another checkout, by its full path"
+    )
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     if not SHARED.is_dir():

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import differences
 from persona_tui.prose.sentences import sentences_and_gaps
 
-_WORD = re.compile(r"[^\W\d]\w*")  # Not numbers, which change when a list is renumbered.
-_BULLET = re.compile(r"^[ \t]*+(?:[-*+]|\d+[.)]) ", re.MULTILINE)
+_WORD = lazy_pattern(r"[^\W\d]\w*")  # Not numbers, which change when a list is renumbered.
+_BULLET = lazy_pattern(r"^[ \t]*+(?:[-*+]|\d+[.)]) ", re.MULTILINE)
 
 
 class _LineEdit(NamedTuple):

@@ -17,6 +17,7 @@ from persona_tui.model.access import ABILITIES, DELEGATE, EDIT, SHELL, Access, G
 from persona_tui.model.fields import MODEL, Kind, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.patterns import lazy_pattern
 
 _READONLY = "readonly"
 _HARMLESS_COMMANDS = "only commands that change nothing"
@@ -46,7 +47,7 @@ class CursorFormat(MarkdownAgentFormat):
         {name: name for name in ABILITIES}, {name: (name,) for name in ABILITIES}, takes_others=False
     )
     export = ExportOption(agent.project_path, "an agent in .cursor/agents", is_common=True)
-    signs = re.compile(r"^(?:readonly|is_background):", re.MULTILINE)
+    signs = lazy_pattern(r"^(?:readonly|is_background):", re.MULTILINE)
     settings = _SETTINGS
     rejection = "Cursor may skip this file"
     other_keys = ("tools",)

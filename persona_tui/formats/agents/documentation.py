@@ -7,11 +7,12 @@ from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.known_names import kind_loaded_from
 from persona_tui.formats.places import place_of, without_archive
 from persona_tui.formats.runtime_files import SKILL_FILE
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 _STEMS = {"readme", "skill", "claude", "agents", "changelog", "contributing", "license", "index"}
 # An agent's keys without their opening dashes, or the usual first words of a prompt.
-_SIGN_OF_AN_AGENT = re.compile(r"^(?:name|description) *:|^\W*You(?: are|'re) ", re.MULTILINE)
+_SIGN_OF_AN_AGENT = lazy_pattern(r"^(?:name|description) *:|^\W*You(?: are|'re) ", re.MULTILINE)
 _OPENING_LENGTH = 500
 
 

@@ -1,14 +1,14 @@
 """Finds keys at the top of an agent that are not inside `---` lines, and so are only prompt text."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
+from persona_tui.model.patterns import lazy_pattern
 
 # Blank lines and a wrong fence, such as `***`, `+++`, `--` or the start of a code block.
-_WRONG_OPENER = re.compile(r"\s*+(?:[-*_+=~`\u2013\u2014]++[ \t]*+\w*+[ \t\r]*+\n\s*+)*+")
-_KEY_LINE = re.compile(r"([\w-]++):(?=\s|\Z)")
+_WRONG_OPENER = lazy_pattern(r"\s*+(?:[-*_+=~`\u2013\u2014]++[ \t]*+\w*+[ \t\r]*+\n\s*+)*+")
+_KEY_LINE = lazy_pattern(r"([\w-]++):(?=\s|\Z)")
 _LINES_LOOKED_AT = 50
 
 

@@ -1,11 +1,11 @@
 """The type that a runtime sees in a front matter value."""
 
-import re
 from enum import StrEnum
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import Node
 
-_NUMBER = re.compile(r"[-+]?[\d.]*\d")
+_NUMBER = lazy_pattern(r"[-+]?[\d.]*\d")
 
 
 class ValueType(StrEnum):

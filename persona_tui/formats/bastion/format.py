@@ -1,6 +1,5 @@
 """Bastion's `personas/<slug>/SOUL.md`, in the shape of its loader, of its persona engine, or both."""
 
-import re
 from datetime import datetime
 from pathlib import Path
 
@@ -26,12 +25,13 @@ from persona_tui.model.blocks import (
 )
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import Value, Values, items_of
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.slugs import slug_of
 from persona_tui.syntax.front_matter_layout import EMPTY, Dialect, find_layout
 
 # A key within braces, as in `{name: a, "bastion": b}`.
-_FLOW_KEY = re.compile(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
+_FLOW_KEY = lazy_pattern(r"""[{,]\s*+["']?(\w++)["']?\s*+:""")
 _NOT_IN_PROMPT = "For Bastion. None of it is in the prompt."
 
 

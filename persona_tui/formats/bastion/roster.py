@@ -12,11 +12,12 @@ from persona_tui.model.blocks import BASE_WEIGHT, CURRENT_WEIGHT, DEFAULT_WEIGHT
 from persona_tui.model.errors import error_at
 from persona_tui.model.fields import Values, number_in
 from persona_tui.model.patches import column, line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_splice import Change, splice
 from persona_tui.syntax.yaml_tree import Node, parse
 
-_OPENER = re.compile(r"\s*---[ \t\r]*\n")
-_CLOSER = re.compile(r"^---", re.MULTILINE)
+_OPENER = lazy_pattern(r"\s*---[ \t\r]*\n")
+_CLOSER = lazy_pattern(r"^---", re.MULTILINE)
 _NULLS = ("", "~", "null")
 _DEFAULT_INDENT = 2
 

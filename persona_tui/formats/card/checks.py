@@ -10,6 +10,7 @@ from persona_tui.model.fields import Value, items_of, record_text
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import nested
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
@@ -18,7 +19,7 @@ from persona_tui.syntax.json_tree import Keys, Node
 
 _MISSPELLING_LIKENESS = 0.9
 # {user}, {char} or {character} in single braces, or {{character}}. SillyTavern fills none of these in.
-_FALSE_MACRO = re.compile(r"(?<!\{)\{(?:user|char|character)\}(?!\})|\{\{character\}\}", re.IGNORECASE)
+_FALSE_MACRO = lazy_pattern(r"(?<!\{)\{(?:user|char|character)\}(?!\})|\{\{character\}\}", re.IGNORECASE)
 _GREETINGS = ("alternate_greetings", "group_only_greetings")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from persona_tui.formats.card.fields import LORE_AFTER, LORE_BEFORE
 from persona_tui.formats.card.regex_keys import REGEX_KEY, matches_regex
 from persona_tui.model.blocks import look_up
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import shortened
 from persona_tui.syntax.json_tree import without_surrogates
 
@@ -24,7 +25,7 @@ _NOT_ALL = 1
 _NOT_ANY = 2
 _AND_ALL = 3
 
-_DIRECTIVE = re.compile(r"^@@.*\n?", re.MULTILINE)
+_DIRECTIVE = lazy_pattern(r"^@@.*\n?", re.MULTILINE)
 _DEFAULT_SCAN_DEPTH = 2
 _MAX_ROUNDS = 10
 

@@ -4,24 +4,25 @@ import re
 from datetime import datetime
 
 from persona_tui.model.fields import PROSE, Values
+from persona_tui.model.patterns import lazy_pattern
 
 USER_NAME = "User"
-EXAMPLE_START = re.compile("<START>", re.IGNORECASE)
+EXAMPLE_START = lazy_pattern("<START>", re.IGNORECASE)
 
 # These two limit a text's size when many macros repeat a long name or field.
 _MAX_NAME_LENGTH = 100
 _MAX_FIELD_MACROS = 4
 
 # {{// a note}}, {{comment: a note}} or {{hidden_key: a key}}, which may hold other macros.
-_COMMENT = re.compile(r"\{\{(?://|comment:|hidden_key:)(?:[^{}]|\{\{[^{}]*+\}\})*+\}\}", re.IGNORECASE)
+_COMMENT = lazy_pattern(r"\{\{(?://|comment:|hidden_key:)(?:[^{}]|\{\{[^{}]*+\}\})*+\}\}", re.IGNORECASE)
 # {{scenario}} or {{charScenario}}.
-_FIELD = re.compile(r"\{\{(?:char)?(description|personality|scenario)\}\}", re.IGNORECASE)
+_FIELD = lazy_pattern(r"\{\{(?:char)?(description|personality|scenario)\}\}", re.IGNORECASE)
 # {{user}}, or the older <USER>.
-_WORD = re.compile(r"\{\{\s*+(\w++)\s*+\}\}|<(bot|char|user)>", re.IGNORECASE)
+_WORD = lazy_pattern(r"\{\{\s*+(\w++)\s*+\}\}|<(bot|char|user)>", re.IGNORECASE)
 # {{random:a,b}} or {{pick::a::b}}.
-_CHOICE = re.compile(r"\{\{(?:random|pick)\s?(?P<colons>::?)(?P<options>[^{}]*+)\}\}", re.IGNORECASE)
+_CHOICE = lazy_pattern(r"\{\{(?:random|pick)\s?(?P<colons>::?)(?P<options>[^{}]*+)\}\}", re.IGNORECASE)
 # {{trim}}, with the line breaks around it.
-_TRIM = re.compile(r"(?<!\n)\n*+\{\{trim\}\}\n*+", re.IGNORECASE)
+_TRIM = lazy_pattern(r"(?<!\n)\n*+\{\{trim\}\}\n*+", re.IGNORECASE)
 
 
 def character_name(values: Values) -> str:

@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import re
 import struct
 import zlib
 from contextlib import suppress
@@ -12,6 +11,7 @@ from persona_tui.formats.card.fallback import new_fallback, updated_fallback
 from persona_tui.formats.card.limits import MAX_PARTS, unpacked_size_error
 from persona_tui.model.errors import LimitError, PersonaError
 from persona_tui.model.limits import MAX_IMAGE_BYTES, MAX_JSON_BYTES, check_file_size
+from persona_tui.model.patterns import lazy_pattern
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
@@ -23,8 +23,8 @@ _END_CHUNK = b"IEND"
 
 _V3_KEYWORD = b"ccv3"
 _V2_KEYWORD = b"chara"
-_CARD_KEYWORD = re.compile(rb"(?i:chara|ccv3)\0")
-_ANY_CARD_CHUNK = re.compile(rb"Xt" + _CARD_KEYWORD.pattern)  # Also iTXt, which hosts do not read.
+_CARD_KEYWORD = lazy_pattern(rb"(?i:chara|ccv3)\0")
+_ANY_CARD_CHUNK = lazy_pattern(rb"Xt" + _CARD_KEYWORD.pattern)  # Also iTXt, which hosts do not read.
 
 _MAX_BASE64_BYTES = MAX_JSON_BYTES * 3 // 2  # Base64 adds a third; the rest is room for line breaks.
 _DAMAGE_HINT = "download or export it again"

@@ -2,16 +2,18 @@
 
 import re
 
-REGEX_KEY = re.compile(r"/(?P<pattern>.+)/(?P<flags>[gimsuy]*)", re.DOTALL)
+from persona_tui.model.patterns import lazy_pattern
+
+REGEX_KEY = lazy_pattern(r"/(?P<pattern>.+)/(?P<flags>[gimsuy]*)", re.DOTALL)
 """A key in JavaScript's notation, such as `/dragons?/i`."""
 
 _SCANNED_CHARACTERS = 2000
 _MAX_REPEATS = 1
 _MAX_GROUPS_AND_OPTIONS = 4
 # A run of spaces, an escaped character, a character class, or the start of a non-capturing group.
-_ATOM = re.compile(r"\\s[*+]|\\.|\[[^]]*\]|\(\?:")
+_ATOM = lazy_pattern(r"\\s[*+]|\\.|\[[^]]*\]|\(\?:")
 # A repeated group, or two runs of spaces in a row.
-_SLOW_CONSTRUCT = re.compile(r"\)[*+{]|(?:\\s[*+]){2}")
+_SLOW_CONSTRUCT = lazy_pattern(r"\)[*+{]|(?:\\s[*+]){2}")
 
 
 def matches_regex(pattern: str, flags: str, text: str) -> bool:

@@ -1,6 +1,5 @@
 """What SillyTavern 1.19 sends for a card, with its default settings for chat."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from persona_tui.formats.card.lorebook import IN_CHAT, LoreEntry, active_entries
 from persona_tui.formats.card.macros import EXAMPLE_START, USER_NAME, character_name, expanded
 from persona_tui.model.blocks import look_up
 from persona_tui.model.fields import PROSE, Values
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Cut, Part
 from persona_tui.model.request import ASSISTANT, ROLES, SYSTEM, USER, Chat, Message, Request
 
@@ -21,7 +21,7 @@ _NO_SPEAKER = (
     "SillyTavern drops an example in which nobody speaks; start a line with `{{char}}:` or `{{user}}:`"
 )
 _DEFAULT_DEPTH = 4
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,6})(?:\.0)?")
+_WHOLE_NUMBER = lazy_pattern(r"([0-9]{1,6})(?:\.0)?")
 
 
 class _Insertion(NamedTuple):

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
+from persona_tui.model.patterns import lazy_pattern
+
 
 class CardVersion(IntEnum):
     OLDER = 0
@@ -39,10 +41,10 @@ _V1_KEY_SETS = (
 """Only a card has text under all the keys of one of these sets."""
 _OLDER_KEY_SETS = tuple(("char_name", key) for key in OLDER_KEYS.values() if key != "char_name")
 
-_SPEC = re.compile(r"chara_card_v([0-9])", re.IGNORECASE)
-_CARD_WORDS = re.compile(r'chara_card_v|"(?:first_mes|mes_example|scenario|char_name)"')
+_SPEC = lazy_pattern(r"chara_card_v([0-9])", re.IGNORECASE)
+_CARD_WORDS = lazy_pattern(r'chara_card_v|"(?:first_mes|mes_example|scenario|char_name)"')
 # A key whose value is a string. The value is captured only if it names a spec.
-_KEY_OF_STRING = re.compile(r'"(\w{1,20})"\s*+:\s*+"(chara_card_v[0-9])?')
+_KEY_OF_STRING = lazy_pattern(r'"(\w{1,20})"\s*+:\s*+"(chara_card_v[0-9])?')
 
 
 def may_be_card(text: str) -> bool:

@@ -1,6 +1,5 @@
 """What Claude Code tells a subagent: instruction files before the task, and preloaded skills after it."""
 
-import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -20,12 +19,13 @@ from persona_tui.formats.context.skills import (
 )
 from persona_tui.formats.runtime_files import CLAUDE_COMMANDS, CLAUDE_RULES
 from persona_tui.model.omissions import Reason
+from persona_tui.model.patterns import lazy_pattern
 
 _SHARED_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _LOCAL_FILE = "CLAUDE.local.md"
 _MANAGED_FILE = Path("/etc/claude-code/CLAUDE.md")
 _MAX_HOPS = 4
-_IMPORT = re.compile(
+_IMPORT = lazy_pattern(
     r"(?<!\S)[*_\[]{0,3}"  # An import starts a word, which may be in bold or in a link.
     r"@((?:[^\s\\\0\]]|\\ )+)"  # A backslash lets the path have a space.
 )

@@ -1,6 +1,5 @@
 """What Copilot's CLI tells an agent: instruction files if it opts in, and its preloaded skills."""
 
-import re
 from pathlib import Path
 
 from persona_tui.formats.context.collector import Collector
@@ -9,13 +8,14 @@ from persona_tui.formats.context.keys import keys_and_body
 from persona_tui.formats.context.skills import omit_absent_skill, personal_skill, preloaded_skill, skill_text
 from persona_tui.formats.runtime_files import CLAUDE_RULES, COPILOT_RULES, COPILOT_USER_RULES
 from persona_tui.model.omissions import Reason
+from persona_tui.model.patterns import lazy_pattern
 
 _OPT_IN = "include-custom-instructions"
 _NOT_OPTED_IN = f"it lacks `{_OPT_IN}: true`"
 _AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _IMPORTS = ImportStyle(
     # An import starts a word or follows a bracket, and does not end in punctuation.
-    pattern=re.compile(r"(?<![^\s(])@([^\s\0]*[^\s\0.,;:!?)])"),
+    pattern=lazy_pattern(r"(?<![^\s(])@([^\s\0]*[^\s\0.,;:!?)])"),
     max_hops=8,
     opening='@{written}\n\n<imported_custom_instruction source="{name}">',
     closing="</imported_custom_instruction>",

@@ -1,6 +1,5 @@
 """What Gemini CLI tells an agent: GEMINI.md and its imports, before the task."""
 
-import re
 from pathlib import PurePath
 
 from persona_tui.formats.agents.gemini.settings import CONFIG_FILE
@@ -8,10 +7,11 @@ from persona_tui.formats.context.collector import Collector
 from persona_tui.formats.context.inline_imports import ImportStyle, InlineImports, enclosed
 from persona_tui.formats.context.keys import texts_in
 from persona_tui.formats.context.settings import applied_keys
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Part
 
 _IMPORTS = ImportStyle(
-    pattern=re.compile(r"(?<!\S)@([./A-Za-z][^\s\0]*)"),
+    pattern=lazy_pattern(r"(?<!\S)@([./A-Za-z][^\s\0]*)"),
     max_hops=5,
     opening="<!-- Imported from: {written} -->",
     closing="<!-- End of import from: {written} -->",

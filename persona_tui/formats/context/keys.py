@@ -1,16 +1,16 @@
 """Reading the keys of a project's files, leniently: a broken file only has fewer keys."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.front_matter import FrontMatter
 from persona_tui.syntax.front_matter_layout import Dialect
 
 _EVERY_FILE = ("**", "**/*")
-_ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # A comma inside braces is part of a glob.
+_ITEM = lazy_pattern(r"(?:\{[^{}]*\}|[^,])+")  # A comma inside braces is part of a glob.
 
 
 class KeysAndBody(NamedTuple):

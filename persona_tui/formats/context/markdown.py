@@ -1,16 +1,16 @@
 """Finding the code and the comments in an instruction file, which decide what is imported and sent."""
 
-import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.blocks import TooComplexError, block_parser, parse_blocks, warmed_up
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_CODE_SPAN = re.compile(r"(?<!`)(`{1,8})(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)\1(?!`)")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_CODE_SPAN = lazy_pattern(r"(?<!`)(`{1,8})(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)\1(?!`)")
+_LINE = lazy_pattern(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MASK = "\0"
 
 

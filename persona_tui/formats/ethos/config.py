@@ -1,6 +1,5 @@
 """The line syntax of config.yaml, which looks like YAML but is read one line at a time."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,13 +12,14 @@ from persona_tui.formats.ethos.lines import (
     trimmed,
     unquoted,
 )
+from persona_tui.model.patterns import lazy_pattern
 
-KEY = re.compile(r"[A-Za-z0-9_.]+")
+KEY = lazy_pattern(r"[A-Za-z0-9_.]+")
 SAFETY = "safety"
 """The only key under which Ethos reads indented lines."""
 
-_KEY_LINE = re.compile(rf"({KEY.pattern}):(.*)")
-_YAML_PUNCTUATION = re.compile(
+_KEY_LINE = lazy_pattern(rf"({KEY.pattern}):(.*)")
+_YAML_PUNCTUATION = lazy_pattern(
     r"\A(?:[\[\]{},#&*!|>%@`]|[-?:](?:\s|\Z))"  # An indicator at the start,
     r"|:(?:\s|\Z)"  # a colon that would end a key,
     r"|\s#"  # or a comment.

@@ -26,6 +26,7 @@ from persona_tui.formats.ethos.load_errors import has_nested_key
 from persona_tui.model.fields import MODEL
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest
 from persona_tui.model.text import quoted
 
@@ -46,10 +47,10 @@ _PROVIDERS = ("anthropic", "openai", "openrouter", "openai-compat", "ollama", "a
 _PROVIDER_BY_MODEL_FAMILY = {"claude": "anthropic", "gpt": "openai"}
 _SWITCH_WORDS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
-_BLOCK_SCALAR_HEADER = re.compile(r"[|>][-+0-9]{0,2}")
-_COMMENT_START = re.compile(r"(?:\A|\s)#")
-_ESCAPE_BY_QUOTE = {'"': re.compile(r'\\(?:["\\nt]|u[0-9a-fA-F]{4})'), "'": re.compile("''")}
-_HYPHENATED_KEY = re.compile(r"[\w.]+-[\w.-]*:")
+_BLOCK_SCALAR_HEADER = lazy_pattern(r"[|>][-+0-9]{0,2}")
+_COMMENT_START = lazy_pattern(r"(?:\A|\s)#")
+_ESCAPE_BY_QUOTE = {'"': lazy_pattern(r'\\(?:["\\nt]|u[0-9a-fA-F]{4})'), "'": lazy_pattern("''")}
+_HYPHENATED_KEY = lazy_pattern(r"[\w.]+-[\w.-]*:")
 
 
 class ConfigChecks:

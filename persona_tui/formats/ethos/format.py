@@ -21,10 +21,11 @@ from persona_tui.model.access import Access
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import MODEL, PROSE, Values
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Part, Prompt
 
 # A key that no other program's config.yaml is likely to have.
-_ETHOS_KEY = re.compile(
+_ETHOS_KEY = lazy_pattern(
     # Any key in one of these groups,
     r"(?:fs_reach|skill_evolution|context_layering|context_engine_options|mcp_export|outbound_policy"
     r"|dreaming|decisions\.sites|skills\.global_ingest)\..+"
@@ -34,7 +35,7 @@ _ETHOS_KEY = re.compile(
 )
 _OPERATOR_KEYS = ("apiKey", "personality")
 """The keys of Ethos's own settings, which are in a config.yaml of the same syntax."""
-_BASTION_KEY = re.compile("^(?:bastion|base_weight):", re.MULTILINE)
+_BASTION_KEY = lazy_pattern("^(?:bastion|base_weight):", re.MULTILINE)
 
 
 class _EthosLayout(FileLayout):

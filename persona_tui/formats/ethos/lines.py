@@ -1,11 +1,11 @@
 """How Ethos treats the space and quotes on a line. It is written in JavaScript, and uses no YAML parser."""
 
-import re
+from persona_tui.model.patterns import lazy_pattern
 
 _TYPOGRAPHIC_SPACES = "".join(chr(code) for code in range(0x2000, 0x200B))
 SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + _TYPOGRAPHIC_SPACES
 """The characters that JavaScript trims. Python's differ slightly."""
-LINE_BREAK = re.compile("[\n\r\u2028\u2029]")
+LINE_BREAK = lazy_pattern("[\n\r\u2028\u2029]")
 QUOTES = ("'", '"')
 
 

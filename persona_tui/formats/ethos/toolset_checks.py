@@ -10,12 +10,13 @@ from persona_tui.formats.ethos.toolset import other_lines_in, tools_in
 from persona_tui.model.fields import TOOLSET
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
 
 # A comment, a document marker, an empty item, an empty list or a bare key.
-_HARMLESS_LINE = re.compile(r"#.*|---|\.\.\.|-|\[\]|\w+:", re.DOTALL)
-_COMMENT_START = re.compile(r"\s#")
+_HARMLESS_LINE = lazy_pattern(r"#.*|---|\.\.\.|-|\[\]|\w+:", re.DOTALL)
+_COMMENT_START = lazy_pattern(r"\s#")
 _MISSPELLING_LIKENESS = 0.88  # High, as Ethos has many tools with similar names, such as team_memory_read.
 
 

@@ -8,17 +8,18 @@ from persona_tui.formats.front_matter_fields import ParsedFrontMatter
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch, line_end
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import Node
 
 BLOCK_INDENT = 2
 
 # An opening quote or block sign, an escape or a comment: each may be syntax, or part of the text.
-_MAYBE_SYNTAX = re.compile(r"""\A["'|>]|\\|\s#""")
+_MAYBE_SYNTAX = lazy_pattern(r"""\A["'|>]|\\|\s#""")
 # One <example> element, with no other inside it.
-_EXAMPLE = re.compile(r"<example>(?:(?!</?example>).)*+</example>", re.DOTALL)
+_EXAMPLE = lazy_pattern(r"<example>(?:(?!</?example>).)*+</example>", re.DOTALL)
 _KEY_WITH_VALUE = r"\n[ \t]*+[\w.-]++[ \t]*+:[ \t]++\S"
 _LOWER_CASE_KEY = r"\n[a-z][\w.-]*+:"
-_LATER_KEY = re.compile(f"{_KEY_WITH_VALUE}|{_LOWER_CASE_KEY}")
+_LATER_KEY = lazy_pattern(f"{_KEY_WITH_VALUE}|{_LOWER_CASE_KEY}")
 
 
 class ParsedMarkdown(ParsedFrontMatter):

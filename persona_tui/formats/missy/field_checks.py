@@ -1,6 +1,5 @@
 """Finds the fields of a Missy file that are not read as their author means them."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -9,6 +8,7 @@ from persona_tui.formats.missy.loader_checks import REJECTS
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import BLOCKS, COMMON_FIELD
 from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_scalars import plain_type
@@ -30,7 +30,7 @@ _TYPE_NAMES = {
     "timestamp": "a date",
     "null": "nothing",
 }
-_INDENTED_DASH = re.compile(r"\n +- ")
+_INDENTED_DASH = lazy_pattern(r"\n +- ")
 
 
 class FieldChecks:

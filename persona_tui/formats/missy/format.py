@@ -12,17 +12,18 @@ from persona_tui.model.blocks import TEMPLATE_NAME
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_FILE_BYTES
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import COMMON_FIELDS, DEFAULTS
 from persona_tui.model.slugs import slug_of
 from persona_tui.syntax.yaml_splice import splice
 from persona_tui.syntax.yaml_tree import parse
 
 _MISSY_ONLY_KEYS = "identity_description|personality_traits|behavioral_tendencies|response_style_rules"
-_MISSY_ONLY_LINE = re.compile(f"^(?:{_MISSY_ONLY_KEYS}):", re.MULTILINE)
-_LIKELY_LINE = re.compile(r"^(?:tone|boundaries):", re.MULTILINE | re.IGNORECASE)
+_MISSY_ONLY_LINE = lazy_pattern(f"^(?:{_MISSY_ONLY_KEYS}):", re.MULTILINE)
+_LIKELY_LINE = lazy_pattern(r"^(?:tone|boundaries):", re.MULTILINE | re.IGNORECASE)
 _OTHER_VALID_KEYS = "name|version|template|profile|routing|capabilities|presentation"
 # At the top level, any other key or a list item.
-_FOREIGN_LINE = re.compile(rf"^(?!(?:{_OTHER_VALID_KEYS}):)[\w-]+:\s|^-\s", re.MULTILINE | re.IGNORECASE)
+_FOREIGN_LINE = lazy_pattern(rf"^(?!(?:{_OTHER_VALID_KEYS}):)[\w-]+:\s|^-\s", re.MULTILINE | re.IGNORECASE)
 _GENERIC_FIELDS = {"name", "version", TEMPLATE_NAME}
 """Many kinds of YAML file have these, so they are no sign of a persona."""
 

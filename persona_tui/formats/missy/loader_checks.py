@@ -1,6 +1,5 @@
 """Finds what PyYAML, which Missy reads with, refuses anywhere in a file, even under an ignored key."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from persona_tui.formats.missy.entries import MissyEntries
 from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import BLOCKS
 from persona_tui.model.text import quoted
 from persona_tui.syntax.yaml_scalars import plain_type
@@ -17,7 +17,7 @@ from persona_tui.syntax.yaml_tree import Node
 
 REJECTS = "Missy would reject the whole file"
 
-_CONTROL_CHARACTER = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_CONTROL_CHARACTER = lazy_pattern("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _NON_SPECIFIC_TAG = "!"
 _SAFE_TAGS = {_NON_SPECIFIC_TAG, *SafeLoader.yaml_constructors}
 _SPECIAL_KEYS = ("<<", "=")

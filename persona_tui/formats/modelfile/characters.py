@@ -3,13 +3,15 @@
 import re
 import unicodedata
 
-_BEYOND_ASCII = re.compile("[^\t\n\r -~]")
+from persona_tui.model.patterns import lazy_pattern
+
+_BEYOND_ASCII = lazy_pattern("[^\t\n\r -~]")
 # Ollama keeps what is printable in Unicode 15.0, and Python's tables may be older or newer than that.
-_EMOJI_OF_15 = re.compile(
+_EMOJI_OF_15 = lazy_pattern(
     "[\U0001f6dc\U0001fa75-\U0001fa77\U0001fa87\U0001fa88\U0001faad-\U0001faaf\U0001fabb-\U0001fabd\U0001fabf"
     "\U0001face\U0001facf\U0001fada\U0001fadb\U0001fae8\U0001faf7\U0001faf8]"
 )
-_LATER_EMOJI = re.compile(
+_LATER_EMOJI = lazy_pattern(
     "[\U0001f6d8\U0001fa89-\U0001fa8f\U0001fabe\U0001fac6-\U0001facd\U0001fadc-\U0001fadf\U0001fae9-\U0001faef]"
 )
 

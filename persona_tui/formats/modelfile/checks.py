@@ -25,6 +25,7 @@ from persona_tui.model.fields import MODEL
 from persona_tui.model.findings import Finding, Fix, utf8_fix
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
 
@@ -32,16 +33,16 @@ _REJECTS = "Ollama rejects this file"
 _MOVE_A_COMMENT = "move a comment to its own line"
 _PROSE_KEYWORDS = (SYSTEM, TEMPLATE, MESSAGE, LICENSE)
 
-_COMMENT_START = re.compile(r"[ \t]#")
-_COMMENT_START_IN_PROSE = re.compile(r"[ \t]#[ \t]")
-_INSTRUCTION_LINE = re.compile(rf"^(?:{PARAMETER}|{SYSTEM}|{MESSAGE}|{TEMPLATE}) ", re.MULTILINE)
-_ESCAPE = re.compile(r'\\[n"]')
-_WIDE_GAP = re.compile(r"[ \t]{2,}")
+_COMMENT_START = lazy_pattern(r"[ \t]#")
+_COMMENT_START_IN_PROSE = lazy_pattern(r"[ \t]#[ \t]")
+_INSTRUCTION_LINE = lazy_pattern(rf"^(?:{PARAMETER}|{SYSTEM}|{MESSAGE}|{TEMPLATE}) ", re.MULTILINE)
+_ESCAPE = lazy_pattern(r'\\[n"]')
+_WIDE_GAP = lazy_pattern(r"[ \t]{2,}")
 
 # A semantic version, in which the minor and patch numbers are optional.
 _NUMBER = "(?:0|[1-9][0-9]*)"
 _PRERELEASE_AND_BUILD = r"(?:-[0-9A-Za-z.-]+)?(?:\+[0-9A-Za-z.-]+)?"
-_VERSION = re.compile(rf"v?{_NUMBER}(?:\.{_NUMBER}(?:\.{_NUMBER}{_PRERELEASE_AND_BUILD})?)?")
+_VERSION = lazy_pattern(rf"v?{_NUMBER}(?:\.{_NUMBER}(?:\.{_NUMBER}{_PRERELEASE_AND_BUILD})?)?")
 
 
 class ModelfileChecks:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP, Parameter
 from persona_tui.formats.modelfile.syntax import FROM, MESSAGE, PARAMETER, SYSTEM, ModelfileInstruction
 from persona_tui.model.fields import MODEL, PROSE, Field, Kind
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import COMMON_FIELD
 
 MESSAGES = "messages"
@@ -14,7 +15,7 @@ MESSAGES = "messages"
 _PARAMETER_PREFIX = "parameters."
 _FIELD_BY_KEYWORD = {FROM: MODEL, SYSTEM: PROSE, MESSAGE: MESSAGES}
 _KEYWORD_BY_FIELD = {field: keyword for keyword, field in _FIELD_BY_KEYWORD.items()}
-_TURN = re.compile(r"\s*(system|user|assistant)\s*: ?(.*)", re.IGNORECASE | re.DOTALL)
+_TURN = lazy_pattern(r"\s*(system|user|assistant)\s*: ?(.*)", re.IGNORECASE | re.DOTALL)
 
 
 class Turn(NamedTuple):

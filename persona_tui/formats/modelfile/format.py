@@ -13,10 +13,11 @@ from persona_tui.formats.modelfile.syntax import COMMENT, FROM, PATH_PATTERN, pa
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, Values
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.request import Chat, Request
 
 # A model's name, perhaps with a comment, or a path. Not the rest of "From now on" or of a Python import.
-_LIKELY_MODEL = re.compile(rf"\S+(?:\s+#.*)?|{PATH_PATTERN}")
+_LIKELY_MODEL = lazy_pattern(rf"\S+(?:\s+#.*)?|{PATH_PATTERN}")
 
 
 class _ModelfileLayout(FileLayout):

@@ -1,8 +1,9 @@
 """The parameters that Ollama knows, and the values that it accepts for each."""
 
-import re
 from enum import Enum
 from typing import NamedTuple
+
+from persona_tui.model.patterns import lazy_pattern
 
 STOP = "stop"
 DEPRECATED = (
@@ -22,8 +23,8 @@ SYNONYMS = {"max_tokens": "num_predict", "context_length": "num_ctx", "repetitio
 
 _DIGITS = "[0-9]+(?:_[0-9]+)*"
 _MANTISSA = rf"(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})"
-_DECIMAL = re.compile(rf"[-+]?{_MANTISSA}(?:[eE][-+]?[0-9]+)?")
-_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+_DECIMAL = lazy_pattern(rf"[-+]?{_MANTISSA}(?:[eE][-+]?[0-9]+)?")
+_INTEGER = lazy_pattern(r"[-+]?[0-9]{1,18}")
 _LARGEST_FLOAT32 = 3.4e38
 _SWITCH_WORDS = {
     **dict.fromkeys(("1", "t", "T", "true", "True", "TRUE"), True),

@@ -7,6 +7,7 @@ from persona_tui.formats.modelfile.characters import printable
 from persona_tui.formats.modelfile.fields import MESSAGES, Turn, parameter_field_name, turn_of
 from persona_tui.formats.modelfile.parameters import PARAMETERS, STOP
 from persona_tui.model.fields import MODEL, PROSE, Values, items_of
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Cut, Part, estimated_tokens
 from persona_tui.model.request import SYSTEM, Chat, Message, Request
 
@@ -15,8 +16,8 @@ _NEVER_SENT = (
     "SYSTEM is never sent, as TEMPLATE never reaches `.System`; add `{{ .System }}` outside any `if .First`"
 )
 # Ollama no longer sets `.First`, so what an old template puts under it is never sent.
-_IF_FIRST_BLOCK = re.compile(r"\{\{-?\s*if \.First\s*-?\}\}.{0,2000}?\{\{-?\s*(?:end|else)\b", re.DOTALL)
-_SYSTEM_FIELD = re.compile(r"\.(?:System|Messages)\b")
+_IF_FIRST_BLOCK = lazy_pattern(r"\{\{-?\s*if \.First\s*-?\}\}.{0,2000}?\{\{-?\s*(?:end|else)\b", re.DOTALL)
+_SYSTEM_FIELD = lazy_pattern(r"\.(?:System|Messages)\b")
 
 
 def request_of(values: Values, template: str, chat: Chat) -> Request:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from persona_tui.formats.modelfile.characters import printable
 from persona_tui.model.errors import error_at
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import VERY_LIKELY, did_you_mean, nearest
 from persona_tui.model.text import quoted
 
@@ -22,7 +23,7 @@ TRIPLE_QUOTE = '"""'
 BLANKS = " \t"
 PATH_PATTERN = r"(?:[./~]|[A-Za-z]:\\).*"
 """A value that starts like a path, on Unix or on Windows."""
-MODEL_NAME = re.compile(rf"\S+|{PATH_PATTERN}|.*\.(?:gguf|bin|safetensors)")
+MODEL_NAME = lazy_pattern(rf"\S+|{PATH_PATTERN}|.*\.(?:gguf|bin|safetensors)")
 """A model's name, or the path of its weights, which may have spaces."""
 
 _KEYWORDS = (
@@ -39,12 +40,12 @@ _KEYWORDS = (
     REQUIRES,
 )
 _SUBJECTS = {
-    PARAMETER: (re.compile(r"[ \t]+([A-Za-z0-9_]+)(?=[ \t])"), "a name"),
-    MESSAGE: (re.compile(r"[ \t]+(system|user|assistant)(?=[ \t])"), "system, user or assistant"),
+    PARAMETER: (lazy_pattern(r"[ \t]+([A-Za-z0-9_]+)(?=[ \t])"), "a name"),
+    MESSAGE: (lazy_pattern(r"[ \t]+(system|user|assistant)(?=[ \t])"), "system, user or assistant"),
 }
 """For each keyword that takes a subject, its pattern and its description for an error."""
-_LINE_CONTENT = re.compile(r"[^ \t\r\n][^\r\n]*")
-_LETTERS = re.compile("[A-Za-z]+")
+_LINE_CONTENT = lazy_pattern(r"[^ \t\r\n][^\r\n]*")
+_LETTERS = lazy_pattern("[A-Za-z]+")
 
 
 class ModelfileInstruction(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.model.text import quoted
 
@@ -41,9 +42,9 @@ _BLOCK_KEYWORDS = ("if", "range", "with", "define", "block")
 _KEYWORDS_WITHOUT_VALUE = ("end", "else", "break", "continue")
 _EXCERPT_LENGTH = 20
 
-_COMMENT = re.compile(r"(?:-\s)?/\*.*?\*/(?:\s-)?\}\}", re.DOTALL)
-_TRIM_MARKER = re.compile(r"-\s")
-_TOKEN = re.compile(
+_COMMENT = lazy_pattern(r"(?:-\s)?/\*.*?\*/(?:\s-)?\}\}", re.DOTALL)
+_TRIM_MARKER = lazy_pattern(r"-\s")
+_TOKEN = lazy_pattern(
     r"""
     \s*+(?:
         (?P<end>(?:(?<=\s)-)?\}\})         # The end of the action, with any trim marker.

@@ -1,6 +1,5 @@
 """Refusing a new value that Ollama would reject, or would not read as it was given."""
 
-import re
 from collections import Counter
 
 from persona_tui.formats.modelfile.characters import describe, printable, unprintable_in
@@ -9,9 +8,10 @@ from persona_tui.formats.modelfile.parameters import PARAMETERS
 from persona_tui.formats.modelfile.syntax import MODEL_NAME, TRIPLE_QUOTE
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.fields import MODEL, PROSE, Field, Value, items_of
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import quoted
 
-_QUOTE_AT_LINE_END = re.compile(rf"{TRIPLE_QUOTE}[ \t]*[\r\n]")
+_QUOTE_AT_LINE_END = lazy_pattern(rf"{TRIPLE_QUOTE}[ \t]*[\r\n]")
 
 
 def accepted(field: Field, value: Value) -> Value:

@@ -1,6 +1,5 @@
 """Writing one field into a Modelfile's text, changing only the instructions that must change."""
 
-import re
 from collections.abc import Sequence
 
 from persona_tui.formats.modelfile.fields import (
@@ -22,11 +21,12 @@ from persona_tui.formats.modelfile.syntax import (
 )
 from persona_tui.formats.modelfile.validation import checked_turn
 from persona_tui.model.patches import Patch, patched
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.sequences import differences
 
-_LINE_END = re.compile(r"[ \t]*\r?\n?")
+_LINE_END = lazy_pattern(r"[ \t]*\r?\n?")
 # One line with no `#`, no space at either end, and no quote at the start.
-_CLEAR_WITHOUT_QUOTES = re.compile(r"[^\s'\"#](?:[^#\r\n]*[^\s#])?")
+_CLEAR_WITHOUT_QUOTES = lazy_pattern(r"[^\s'\"#](?:[^#\r\n]*[^\s#])?")
 
 
 class FieldWriter:

@@ -18,6 +18,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.limits import MAX_JSON_BYTES
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.persona import PersonaConfig, persona_of
 from persona_tui.model.prompt import Part, Prompt
 from persona_tui.model.slugs import slug_of
@@ -27,7 +28,7 @@ _DISPLAY_NAME = "profile.display_name"
 _SCHEMA_PREFIX = SCHEMA.rstrip("0123456789")
 _NOEMA_KEYS = "change_note|novelty_preference|humour_style|ask_follow_ups|cite_uncertainty|notify_proactively"
 # Noema's schema, or a key that only Noema has. It identifies a file whose JSON is broken.
-_SIGN_OF_NOEMA = re.compile(rf'"schema"\s*+:\s*+"{re.escape(_SCHEMA_PREFIX)}|"(?:{_NOEMA_KEYS})"\s*+:')
+_SIGN_OF_NOEMA = lazy_pattern(rf'"schema"\s*+:\s*+"{re.escape(_SCHEMA_PREFIX)}|"(?:{_NOEMA_KEYS})"\s*+:')
 _NEW_PERSONA: Values = {field.name: field.default for field in PROFILE if field.default is not None}
 """The values that Noema gives a new persona. The common profile fields have the same defaults."""
 

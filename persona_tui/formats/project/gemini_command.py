@@ -17,11 +17,12 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Prompt
 
 SOURCE = Source("Gemini CLI command", "gemini", "*.toml", (".gemini/commands",))
 
-_PROMPT_LINE = re.compile("^prompt *=", re.MULTILINE)
+_PROMPT_LINE = lazy_pattern("^prompt *=", re.MULTILINE)
 
 
 class ParsedGeminiCommand(ParsedToml):

@@ -8,6 +8,7 @@ from typing import Any
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.patches import LineNumbers
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax import json_tree
 from persona_tui.syntax.jsonc import as_plain_json
 
@@ -16,7 +17,7 @@ DataPath = tuple[str | int, ...]
 
 _MAX_RULES = 2_000
 # An escaped backslash and a whole pair are matched too, so that they are left alone.
-_SURROGATE_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
+_SURROGATE_ESCAPE = lazy_pattern(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>\\ud[89a-f]\w\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)

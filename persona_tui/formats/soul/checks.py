@@ -15,11 +15,12 @@ from persona_tui.model.fields import PROSE
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.text import quoted
 
-_SHORT_CODE = re.compile(r":[\w+-]+:")
-_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
-_ONLY_SCAFFOLDING = re.compile(
+_SHORT_CODE = lazy_pattern(r":[\w+-]+:")
+_TWO_LETTERS = lazy_pattern(r"[^\W\d_]{2}")
+_ONLY_SCAFFOLDING = lazy_pattern(
     r"(?:\s"
     r"|<!--(?:(?!-->)[\s\S])*+-->"  # A comment.
     r"|^#{1,6}(?:[ \t].*+)?$"  # A heading.

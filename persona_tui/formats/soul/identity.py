@@ -9,6 +9,7 @@ from persona_tui.formats.front_matter_keys import common_key, custom_key
 from persona_tui.formats.markdown.keys import EMOJI, NAME
 from persona_tui.model.fields import Kind
 from persona_tui.model.patches import Patch, patched
+from persona_tui.model.patterns import lazy_pattern
 
 IDENTITY_KEYS = (
     NAME,
@@ -24,13 +25,13 @@ FIELD_OF_LABEL = {label: name for name, label in LABEL_OF_FIELD.items()}
 _EMPHASIS = "*_`"
 _TRIMMED = _EMPHASIS + " \t\r\f\v\xa0\u3000\ufeff"
 """What OpenClaw strips from both ends of a value."""
-_LINE = re.compile(r"^.+", re.MULTILINE)
-_LABEL = re.compile(
+_LINE = lazy_pattern(r"^.+", re.MULTILINE)
+_LABEL = lazy_pattern(
     r"(?P<before>\s*+-?[*_`\s]*+)"
     r"(?:[*_`]*+[A-Za-z])++"  # The word, which may have emphasis inside it.
     r"(?P<after>[*_`\s]*+:[*_`]*+)"
 )
-_INDENTED_LINES = re.compile(r"(?:\n[ \t]++\S.*+)*+")
+_INDENTED_LINES = lazy_pattern(r"(?:\n[ \t]++\S.*+)*+")
 # The prompts in OpenClaw's template, which count as no value.
 _PLACEHOLDERS = {
     "not set yet",

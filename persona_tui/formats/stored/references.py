@@ -1,6 +1,5 @@
 """The paths that a file names for its runtime to read in or to run."""
 
-import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -13,14 +12,15 @@ from persona_tui.formats.settings.commands import commands_in
 from persona_tui.formats.settings.keys import parse_keys
 from persona_tui.formats.stored.names import settings_places
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.shell_commands import SHELL_COMMAND
 
-_FILE_SUBSTITUTION = re.compile(r"\{file:([^{}\n]{1,500})\}|@\{([^{}\n]{1,500})\}")
+_FILE_SUBSTITUTION = lazy_pattern(r"\{file:([^{}\n]{1,500})\}|@\{([^{}\n]{1,500})\}")
 # It usually stands for the project's, the plugin's or the script's own folder. All of those are tried.
-_FOLDER_VARIABLE = re.compile(r"""(?:\$\{[^{}]*\}|\$\([^()]*\)|\$[\w:]+|%\w+%)["']?[/\\]""")
-_COMMAND_KEY = re.compile(r"""\b(?:command|bash|powershell|linux|osx|windows)["']? *:""")
-_PYTHON_MODULE = re.compile(r"(?<!\S)-m +([\w.]+)")
-_PATH_WORD = re.compile(r"[\w@+./-]+")
+_FOLDER_VARIABLE = lazy_pattern(r"""(?:\$\{[^{}]*\}|\$\([^()]*\)|\$[\w:]+|%\w+%)["']?[/\\]""")
+_COMMAND_KEY = lazy_pattern(r"""\b(?:command|bash|powershell|linux|osx|windows)["']? *:""")
+_PYTHON_MODULE = lazy_pattern(r"(?<!\S)-m +([\w.]+)")
+_PATH_WORD = lazy_pattern(r"[\w@+./-]+")
 _PROMPT_FILE_KEYS = ("model_instructions_file", "experimental_instructions_file")
 _CONFIG_FILE_KEY = "config_file"
 

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.review.flag_types import Flag, FlagKind
 from persona_tui.review.report import FileChange, Review
 from persona_tui.review.risk_ids import with_ids
@@ -16,7 +17,7 @@ from persona_tui.store.history import git
 from persona_tui.store.history.git_command import git_text
 from persona_tui.store.project_settings import FILE_NAME, ProjectSettings, parse_project_settings
 
-_SCISSORS = re.compile(r"^\S+ -+ >8 -+\r?$", re.MULTILINE)
+_SCISSORS = lazy_pattern(r"^\S+ -+ >8 -+\r?$", re.MULTILINE)
 
 
 def decided(review: Review, base: Snapshot | None = None, trailers: Iterable[Trailer] = ()) -> Review:

@@ -1,7 +1,6 @@
 """The files of a snapshot that other files read in or run, such as imports and the scripts of hooks."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
@@ -20,13 +19,14 @@ from persona_tui.formats.stored.side_files import use_by_place
 from persona_tui.formats.stored.tree import joined
 from persona_tui.library.branch.scope import Scope
 from persona_tui.library.branch.snapshot import Snapshot
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.store.history.git_trees import Mode
 
 PROSE_SUFFIXES = (".md", ".mdx", ".mdc", ".markdown", ".txt")
-_SCRIPT_SUFFIX = re.compile(r"\.(?:(?:ba|z)?sh|fish|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php|lua|go|swift|exe)$")
-_SHELL_SUFFIX = re.compile(r"\.(?:ba|z)?sh$")
-_SHELL_SHEBANG = re.compile(r"#!.*sh\b")
-_PLUGIN_FOLDER = re.compile(r"(?:^|/)(?:agents|commands)/")
+_SCRIPT_SUFFIX = lazy_pattern(r"\.(?:(?:ba|z)?sh|fish|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php|lua|go|swift|exe)$")
+_SHELL_SUFFIX = lazy_pattern(r"\.(?:ba|z)?sh$")
+_SHELL_SHEBANG = lazy_pattern(r"#!.*sh\b")
+_PLUGIN_FOLDER = lazy_pattern(r"(?:^|/)(?:agents|commands)/")
 _PLUGIN_DEPTH = 3
 
 

@@ -8,6 +8,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.markers import MARKER, current_salt, marker_for
 from persona_tui.model.patches import line_end, line_start
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secret_search import secrets_to_mask
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import counted
@@ -18,8 +19,8 @@ Place = tuple[str, ...]
 
 _MAX_LEAD_CHARACTERS = 80
 _LEAD_WORDS = 3
-_HOST = re.compile(r"@[\w.-]+")
-_TABLE_HEADER = re.compile(r"\[.+\]")
+_HOST = lazy_pattern(r"@[\w.-]+")
+_TABLE_HEADER = lazy_pattern(r"\[.+\]")
 
 
 class Filled(NamedTuple):

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.limits import MAX_IMAGE_BYTES
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.store.disk import read_start
 from persona_tui.store.history import git
 from persona_tui.store.history.git_command import git_fields, git_path, git_text, run_git
 
 _SHA1_LENGTH = 40
 _SPARSE_TAG = "S"
-_INDEX_RECORD = re.compile(
+_INDEX_RECORD = lazy_pattern(
     r"(?P<tag>\S) (?P<mode>\d{6}) (?P<id>[0-9a-f]+) (?P<stage>\d)\t(?P<path>[^\0]+)\0"
     # Git does not promise this part. Without it, the file is read and compared.
     r"(?:  ctime: (?P<ctime>\d+:\d+)\n  mtime: (?P<mtime>\d+:\d+)\n[^\0]*?  size: (?P<size>\d+))?"

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secret_search import find_secrets
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted
@@ -34,7 +34,7 @@ _SELECT_REVISIONS = """
 SELECT number, time, author, action, note, origin, hash FROM revisions
 JOIN revision_files USING (persona, number) WHERE persona = ? AND name = ''
 """
-_REVISION_NUMBER = re.compile(r"r?([0-9]+)")
+_REVISION_NUMBER = lazy_pattern(r"r?([0-9]+)")
 _MAX_NUMBER_DIGITS = 18  # A longer number may not fit in an SQLite integer.
 
 

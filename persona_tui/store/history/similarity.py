@@ -1,11 +1,11 @@
 """Judging whether two texts are versions of the same persona."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 from pathlib import PurePosixPath
 
 from persona_tui.formats.document import Document
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.secrets import masked
 
 # The share of word pairs that two texts must have in common. Personas from one template share many.
@@ -13,9 +13,9 @@ _SHARE_WITH_SAME_NAME = 0.3
 _SHARE_WITHOUT_NAME = 0.5
 _SHARE_WITH_OTHER_NAME = 0.8
 
-_PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w*")
+_PROPER_NOUN = lazy_pattern(r"(?<=[a-z,] )[A-Z][a-z]\w*")
 """A capitalised word in the middle of a sentence."""
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_pattern(r"[^\W_]+")
 
 
 def likeness(old: Document, new: Document) -> float:

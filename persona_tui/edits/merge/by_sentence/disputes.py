@@ -1,6 +1,5 @@
 """Finding the pieces on which the two sides disagree, or which a merge cannot be sure about."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from persona_tui.edits.merge.by_line import merge_lines
 from persona_tui.edits.merge.by_sentence.pieces import Piece, PieceForm
 from persona_tui.edits.merge.by_sentence.versions import START, MergeVersion, Versions
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.align import topic_words
 from persona_tui.prose.force import Force
 from persona_tui.prose.wording import words_of
@@ -16,7 +16,7 @@ Dispute = set[int]
 """The ids of some pieces that must all be taken from the same side."""
 
 # A line that starts in lower case, and not with a key such as `name:`, continues the one before it.
-_WRAPPED_LINE = re.compile(r"\n[ \t>]*+[a-z](?![\w-]*+:)")
+_WRAPPED_LINE = lazy_pattern(r"\n[ \t>]*+[a-z](?![\w-]*+:)")
 _SAME_TOPIC_SHARE = 0.6
 _MIN_TOPIC_WORDS = 3  # Fewer can be in another sentence by chance.
 

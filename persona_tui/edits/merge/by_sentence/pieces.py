@@ -1,11 +1,11 @@
 """Cutting a text or a list into the pieces that a merge keeps, drops, rewords and moves."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force
 from persona_tui.prose.instructions import Instruction, Prose, Section
 from persona_tui.prose.reader import parse_prose
@@ -15,10 +15,10 @@ _INDENT = r"[ \t>]*+"
 _NUMBERED_HEADING = r"(?:#{1,6} +|\*\*)(?:[A-Za-z]{1,12} )?\d{1,2}[.:)] +(?=\S)"  # As in "## Step 2: ".
 _HEADING = r"#{1,6} +(?=\S)"
 _BULLETS = rf"(?:{_INDENT}(?:[-+*]|\d{{1,9}}[.)])[ \t]+(?=\S))+"
-_MARKER = re.compile(f"{_INDENT}(?:{_NUMBERED_HEADING}|{_HEADING}|{_BULLETS})?")
-_TRIMMED_LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_LINE_BREAK = re.compile(rf"\n{_INDENT}")
-NUMBER = re.compile(r"\d+")
+_MARKER = lazy_pattern(f"{_INDENT}(?:{_NUMBERED_HEADING}|{_HEADING}|{_BULLETS})?")
+_TRIMMED_LINE = lazy_pattern(r"\S(?:[^\n]*\S)?")
+_LINE_BREAK = lazy_pattern(rf"\n{_INDENT}")
+NUMBER = lazy_pattern(r"\d+")
 
 
 class PieceForm(Enum):

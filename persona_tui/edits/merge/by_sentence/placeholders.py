@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 
+from persona_tui.model.patterns import lazy_pattern
+
 _MARK = "\ue000"  # A private-use character.
-_PLACEHOLDER = re.compile(f"{_MARK}([0-9]+){_MARK}")
-_BEFORE_HEADING = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
+_PLACEHOLDER = lazy_pattern(f"{_MARK}([0-9]+){_MARK}")
+_BEFORE_HEADING = lazy_pattern(r"^(?=#{1,6} )", re.MULTILINE)
 # A heading's line is never hidden. Nor is that of a fence, a tag or a comment, which can span sections.
-_STRUCTURE_LINE = re.compile(r"^(#.*|.*?(?:```|~~~|<|-->).*)$", re.MULTILINE)
+_STRUCTURE_LINE = lazy_pattern(r"^(#.*|.*?(?:```|~~~|<|-->).*)$", re.MULTILINE)
 
 
 class Placeholders:

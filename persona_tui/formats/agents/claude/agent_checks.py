@@ -1,6 +1,5 @@
 """Finds what makes Claude Code skip an agent, or ignore one of its values."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -21,10 +20,11 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import MISSING_RULES, LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import VERY_LIKELY, nearest, suggestion
 from persona_tui.model.text import quoted
 
-_USUAL_NAME = re.compile(r"[a-z0-9-]+")
+_USUAL_NAME = lazy_pattern(r"[a-z0-9-]+")
 _LONGEST_NAME = 256
 
 

@@ -12,6 +12,7 @@ from persona_tui.formats.agents.documentation import (
 )
 from persona_tui.formats.file_probe import FileProbe
 from persona_tui.formats.places import NEAR_FOLDERS, without_archive
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.front_matter_layout import Dialect, FrontMatterLayout, find_layout
 
 
@@ -29,11 +30,11 @@ _AGENT_KEYS = {"tools", "disallowedTools", "model", "permissionMode", "maxTurns"
 _WEB_PAGE_KEYS = {"title", "date", "layout", "permalink", "sidebar_position", "sidebar_label", "draft"}
 _COMMAND_KEYS = {"allowed-tools", "argument-hint"}
 
-_CLAUDE_PHRASES = re.compile(r"\b(?:[Uu]se this (?:sub-?)?agent|PROACTIVELY|MUST BE USED)\b")
+_CLAUDE_PHRASES = lazy_pattern(r"\b(?:[Uu]se this (?:sub-?)?agent|PROACTIVELY|MUST BE USED)\b")
 # Other runtimes write `tools: [read, edit]`. Of Claude Code's tools, only `mcp__...` is in lower case.
-_LOWER_CASE_TOOLS = re.compile(r"""^tools: *\[(?!["']?mcp__)(?: *["']?[a-z][^,\]]*+,?)+\]""", re.MULTILINE)
+_LOWER_CASE_TOOLS = lazy_pattern(r"""^tools: *\[(?!["']?mcp__)(?: *["']?[a-z][^,\]]*+,?)+\]""", re.MULTILINE)
 # `tools:` with an indented key under it, as OpenCode has.
-_MAP_OF_TOOLS = re.compile(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", re.MULTILINE)
+_MAP_OF_TOOLS = lazy_pattern(r"^tools:[ \t\r]*+\n[ \t]++[\w*\"'][\w*\"'-]*+:\s", re.MULTILINE)
 
 
 def kind_of_new_file(probe: FileProbe) -> ClaudeKind | None:

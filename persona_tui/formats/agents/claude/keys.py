@@ -1,6 +1,6 @@
 """The front matter keys that Claude Code knows, with the values that it accepts."""
 
-import re
+from persona_tui.model.patterns import lazy_pattern
 
 KEEP_CODING = "keep-coding-instructions"
 STYLE_KEYS = ("name", "description", KEEP_CODING, "force-for-plugin")
@@ -29,7 +29,7 @@ KEY_SYNONYMS = {"allowedTools": "tools", "deniedTools": "disallowedTools"}
 """Common wrong keys. By spelling alone, `allowedTools` would be corrected to its opposite."""
 
 MODEL_ALIASES = ("sonnet", "opus", "haiku", "fable", "inherit")
-VALID_MODEL = re.compile(
+VALID_MODEL = lazy_pattern(
     r"(?i)(?:sonnet|opus|haiku|fable|opusplan|best)(?:\[1m\])?|inherit"  # An alias, in any case.
     r"|.*claude-.+|arn:.+"  # A full id, from any provider.
 )

@@ -7,10 +7,11 @@ from persona_tui.formats.agents.claude.keys import BLOCKING_HOOKS
 from persona_tui.formats.agents.claude.loader import LoadedFile
 from persona_tui.formats.agents.claude.tools import EVERY_TOOL, tool_name
 from persona_tui.model.access import HOOK, MCP_SERVER, Access, Grant, only_commands
+from persona_tui.model.patterns import lazy_pattern
 
 _RESTRICTING_VALUES = {"permissionMode": ("plan", "dontAsk"), "isolation": ("worktree", "remote")}
 _UNLIMITED_SCOPES = ("", "*", ":*", "**")
-_COMMA_AFTER_STAR = re.compile(r"(?<=\*),\s*")
+_COMMA_AFTER_STAR = lazy_pattern(r"(?<=\*),\s*")
 
 
 def with_limits(access: Access, loaded: LoadedFile) -> Access:

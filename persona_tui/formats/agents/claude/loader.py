@@ -8,21 +8,22 @@ from typing import NamedTuple
 from persona_tui.formats.front_matter_keys import split_outside_parentheses
 from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.one_pass import once_per_pass
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import Node, parse
 
 DASHES = "---"
 
-_OPENER = re.compile(r"---[ \t\r]*\n")
-_KEY_LINE = re.compile(r"^([A-Za-z_-]+:[ \t]+)([^\r\n]+)", re.MULTILINE)
-_YAML_PUNCTUATION = re.compile(r"[{}\[\]*&#!|>%@`]|: |\A,")
-_LEADING_TABS = re.compile(r"^\t+", re.MULTILINE)
-_UNINDENTED_LINE = re.compile(r"\n[^\s]")
+_OPENER = lazy_pattern(r"---[ \t\r]*\n")
+_KEY_LINE = lazy_pattern(r"^([A-Za-z_-]+:[ \t]+)([^\r\n]+)", re.MULTILINE)
+_YAML_PUNCTUATION = lazy_pattern(r"[{}\[\]*&#!|>%@`]|: |\A,")
+_LEADING_TABS = lazy_pattern(r"^\t+", re.MULTILINE)
+_UNINDENTED_LINE = lazy_pattern(r"\n[^\s]")
 # PyYAML stops at these within a line, and Claude Code's parser does not.
 _AS_SPACES = str.maketrans(dict.fromkeys("\t\x85\u2028\u2029", " "))
 # YAML 1.2, in which `yes`, `12:30` and a date are text.
-_NULL = re.compile(r"|~|null|Null|NULL")
-_FALSE = re.compile(r"false|False|FALSE")
-_NUMBER_OR_TRUE = re.compile(
+_NULL = lazy_pattern(r"|~|null|Null|NULL")
+_FALSE = lazy_pattern(r"false|False|FALSE")
+_NUMBER_OR_TRUE = lazy_pattern(
     r"true|True|TRUE"
     r"|0o[0-7]+|0x[0-9a-fA-F]+"  # Octal and hexadecimal.
     r"|[-+]?(?:\.[0-9]+|[0-9]+\.?[0-9]*)(?:[eE][-+]?[0-9]+)?"  # Decimal.

@@ -1,6 +1,5 @@
 """Makes sure that Claude Code reads a value as it was meant."""
 
-import re
 from collections.abc import Sequence
 
 from persona_tui.formats.agents.claude.loader import load
@@ -8,10 +7,11 @@ from persona_tui.formats.front_matter_keys import Key, Style
 from persona_tui.formats.markdown.parsing import ParsedMarkdown
 from persona_tui.model.findings import Finding
 from persona_tui.model.patches import Patch, patched
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_scalars import ScalarWriter
 from persona_tui.syntax.yaml_tree import Node
 
-_DASH_BETWEEN_DASHES = re.compile("(?<=-)-(?=-)")
+_DASH_BETWEEN_DASHES = lazy_pattern("(?<=-)-(?=-)")
 
 
 def reads_back(parsed: ParsedMarkdown, key: Key) -> bool:

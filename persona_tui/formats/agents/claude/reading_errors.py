@@ -3,7 +3,6 @@
 A write that would cause one of these errors is refused, so each has its `problem` and `hint` apart.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,10 +13,11 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding, Fix
 from persona_tui.model.lint_rules import LintRule, Severity
 from persona_tui.model.patches import Patch
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import Node
 
 # A text that starts with `name:` or `description:`, and has closing dashes further down.
-_KEYS_WITHOUT_OPENER = re.compile(r"\s*+(?=(?:name|description):)(?:.*\n)+?---")
+_KEYS_WITHOUT_OPENER = lazy_pattern(r"\s*+(?=(?:name|description):)(?:.*\n)+?---")
 
 
 def reading_errors(parsed: ParsedMarkdown, effect: str) -> Iterator[Finding]:

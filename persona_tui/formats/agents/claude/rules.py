@@ -1,11 +1,10 @@
 """Claude Code's way of writing a rule: `Tool`, or `Tool(pattern)`."""
 
-import re
-
 from persona_tui.formats.agents.claude.tools import MCP_TOOL, tool_name
 from persona_tui.model.access_rules import ANYTHING, AccessRule, Effect
+from persona_tui.model.patterns import lazy_pattern
 
-_OLD_WILDCARD = re.compile(r":\*$")
+_OLD_WILDCARD = lazy_pattern(r":\*$")
 
 
 def claude_rule(effect: Effect, item: str, source: str = "", line: int = 1) -> AccessRule:

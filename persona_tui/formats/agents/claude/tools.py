@@ -1,9 +1,8 @@
 """The tools that Claude Code knows."""
 
-import re
-
 from persona_tui.formats.agents.tool_kinds import kind_by_tool
 from persona_tui.model.access import DELEGATE, EDIT, OTHER_TOOL, READ, SEARCH, SHELL, WEB
+from persona_tui.model.patterns import lazy_pattern
 
 EVERY_TOOL = "*"
 
@@ -45,7 +44,7 @@ MAIN_AGENT_ONLY = (
     "ScheduleWakeup",
     "Workflow",
 )
-MCP_TOOL = re.compile(r"mcp__(?!\*)(?P<server>.+?)(?:__.*)?")
+MCP_TOOL = lazy_pattern(r"mcp__(?!\*)(?P<server>.+?)(?:__.*)?")
 
 _FORMER_NAMES = {"Task": "Agent", "KillShell": "TaskStop", "KillBash": "TaskStop"}
 

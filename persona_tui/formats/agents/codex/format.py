@@ -22,9 +22,10 @@ from persona_tui.model.access import ABILITIES, Access
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import PROSE, Values
 from persona_tui.model.findings import Finding
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.prompt import Prompt
 
-_INSTRUCTIONS_LINE = re.compile(f"^{INSTRUCTIONS} *=", re.MULTILINE)
+_INSTRUCTIONS_LINE = lazy_pattern(f"^{INSTRUCTIONS} *=", re.MULTILINE)
 
 
 class _CodexAgent(CodingAgent):

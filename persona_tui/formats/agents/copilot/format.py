@@ -20,6 +20,7 @@ from persona_tui.model.access import Access
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Kind, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.model.suggestions import VERY_LIKELY, nearest
 
 _LONGEST_PROMPT = 30_000
@@ -35,7 +36,9 @@ class CopilotFormat(MarkdownAgentFormat):
     tool_folders = ToolFolders((".github/agents", ".github/chatmodes", ".copilot/agents"))
     tools = Tools(TOOLS, {kind: (name,) for name, kind in TOOLS.items()}, takes_others=False)
     export = ExportOption(agent.project_path, "an agent in .github/agents", is_common=True)
-    signs = re.compile(r"^(?:handoffs|mcp-servers|infer):|^target: *(?:vscode|github-copilot)", re.MULTILINE)
+    signs = lazy_pattern(
+        r"^(?:handoffs|mcp-servers|infer):|^target: *(?:vscode|github-copilot)", re.MULTILINE
+    )
     settings = SETTINGS
     rejection = "Copilot's CLI skips this file"
     required_keys = ("description",)

@@ -1,6 +1,5 @@
 """What a Gemini CLI agent may do."""
 
-import re
 from dataclasses import replace
 
 from persona_tui.formats.agents.markdown_agent import declared_servers
@@ -19,6 +18,7 @@ from persona_tui.model.access import (
     listed_access,
 )
 from persona_tui.model.fields import TOOLSET, items_of
+from persona_tui.model.patterns import lazy_pattern
 
 USUAL_TOOLS = {
     READ: ("read_file", "list_directory"),
@@ -40,7 +40,7 @@ TOOLS = {
 _NEVER_OFFERED = ("read_many_files", "invoke_agent")
 """Gemini CLI accepts these in the list, but does not give them to an agent."""
 # Every tool, every MCP tool, one server's tool, or a tool that the project adds.
-_EXTERNAL_TOOL = re.compile(r"\*|mcp_(?:\*|(?P<server>[^_]+)_.+)|discovered_tool_.+")
+_EXTERNAL_TOOL = lazy_pattern(r"\*|mcp_(?:\*|(?P<server>[^_]+)_.+)|discovered_tool_.+")
 
 
 def is_valid_tool(tool: str) -> bool:

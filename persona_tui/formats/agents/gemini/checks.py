@@ -10,10 +10,11 @@ from persona_tui.formats.places import ARCHIVE
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, items_of
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 
 REJECTS = "Gemini CLI rejects this file"
 MODEL_PATTERN = r"inherit|auto|pro|flash|gemini-\S+"
-UNKNOWN_INPUT = re.compile(r"\$\{(?!(?:query|today|cliVersion|activeModel)\})(\w+)\}")
+UNKNOWN_INPUT = lazy_pattern(r"\$\{(?!(?:query|today|cliVersion|activeModel)\})(\w+)\}")
 """Any `${name}` other than the four that Gemini CLI fills in."""
 CARD_KEYS = ("agent_card_url", "agent_card_json")
 """A remote agent has one of these, in place of a prompt."""

@@ -23,6 +23,7 @@ from persona_tui.formats.tools import Tools
 from persona_tui.model.access import Access
 from persona_tui.model.fields import MODEL, PROSE, Values
 from persona_tui.model.findings import Finding
+from persona_tui.model.patterns import lazy_pattern
 
 
 class GeminiFormat(MarkdownAgentFormat):
@@ -34,7 +35,7 @@ class GeminiFormat(MarkdownAgentFormat):
     tool_folders = ToolFolders((".gemini/agents",))
     tools = Tools(TOOLS, USUAL_TOOLS, takes_others=False, purposes=PURPOSES)
     export = ExportOption(agent.project_path, "an agent in .gemini/agents", is_common=True)
-    signs = re.compile(
+    signs = lazy_pattern(
         r"^(?:timeout_mins:|kind: *local\b)"  # Its own keys.
         r"|\b(?:list_directory|run_shell_command)\b",  # Its own tools.
         re.MULTILINE,

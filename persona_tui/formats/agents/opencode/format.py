@@ -30,6 +30,7 @@ from persona_tui.model.encoding import Encoding
 from persona_tui.model.fields import MODEL, Kind, Rule, Values
 from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule, Severity
+from persona_tui.model.patterns import lazy_pattern
 
 _MISTAKEN_FOR_PERMISSION = ("allowedTools", "allowed-tools", "disallowedTools")
 _VERSION_2_KEYS = (LIST_KEY, "disabled", "system", "request")
@@ -52,7 +53,7 @@ class OpenCodeFormat(MarkdownAgentFormat):
     )
     tools = OpenCodeTools(TOOLS, USUAL_TOOLS, takes_others=False, purposes=PURPOSES)
     export = ExportOption(agent.project_path, "an agent in .opencode/agents", is_common=True)
-    signs = re.compile(
+    signs = lazy_pattern(
         r"^mode: *(?:subagent|primary|all)\b"
         r"|^permission:"
         r"|^permissions:\s+- +\{? *(?:action|resource|effect):"

@@ -7,9 +7,10 @@ import re
 
 from persona_tui.formats.markdown.parsing import ParsedMarkdown
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.yaml_tree import parse
 
-_UNQUOTED_VALUE_WITH_COLON = re.compile(r"^(\w+):[ \t]*+(?![\"'>|]).*:.*", re.MULTILINE)
+_UNQUOTED_VALUE_WITH_COLON = lazy_pattern(r"^(\w+):[ \t]*+(?![\"'>|]).*:.*", re.MULTILINE)
 
 
 def can_read_front_matter(parsed: ParsedMarkdown) -> bool:

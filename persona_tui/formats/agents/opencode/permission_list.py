@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from persona_tui.formats.agents.opencode.rules import is_valid_entry
 from persona_tui.model.access_rules import ANYTHING
 from persona_tui.model.patches import Patch, line_end, line_start, patched
+from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.front_matter import KeyValue
 from persona_tui.syntax.yaml_tree import Node, comments
 
-_DASH = re.compile(r"^ *-(?=\s)", re.MULTILINE)
+_DASH = lazy_pattern(r"^ *-(?=\s)", re.MULTILINE)
 
 
 def entries_for(rule_list: Node, action: str) -> dict[str, str]:
