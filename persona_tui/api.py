@@ -19,8 +19,8 @@ from persona_tui.model.field_names import from_object
 from persona_tui.model.fields import Value
 from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.prompt import guideline_text, shaped, system_prompt
-from persona_tui.review.patch import unified
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.diffs.patch import unified
+from persona_tui.review.masking.secrets import new_secrets, secret_warning
 from persona_tui.routing import matching
 from persona_tui.routing.hours import parse_time
 from persona_tui.store.agent_guard import is_definition_file

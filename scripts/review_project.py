@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from persona_tui.library.branch.reviewing import review
-from persona_tui.review.trailers import trailer_line
+from persona_tui.review.accepting.trailers import trailer_line
 from tests.support import git
 
 _SETTINGS = """{

@@ -3,8 +3,8 @@
 from persona_tui.cli.output import notice, print_json, print_text
 from persona_tui.formats.document import Document
 from persona_tui.library.generated import generated_mark
-from persona_tui.review.flag_types import risk_lines
-from persona_tui.review.flags import risks_between
+from persona_tui.review.find_flags import risks_between
+from persona_tui.review.flag import risk_lines
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved
 

@@ -11,9 +11,9 @@ from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.cli.personas import existing_persona
 from persona_tui.library.diff_sides import DiffSide, diff_sides
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.changes import changes_between
-from persona_tui.review.patch import unified
-from persona_tui.review.secrets import shown_document
+from persona_tui.review.diffs.changes import changes_between
+from persona_tui.review.diffs.patch import unified
+from persona_tui.review.masking.secrets import shown_document
 
 _NO_FILE_TO_COMPARE = "There is no file to compare."
 

@@ -15,8 +15,8 @@ from persona_tui.library.edit_targets import files_to_edit
 from persona_tui.library.refusal import NOTHING_WRITTEN, as_sentence
 from persona_tui.model.progress import tracked
 from persona_tui.model.text import counted, listed
-from persona_tui.review.flag_types import risk_lines
-from persona_tui.review.patch import unified
+from persona_tui.review.diffs.patch import unified
+from persona_tui.review.flag import risk_lines
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.save import Saved
 

@@ -6,7 +6,7 @@ from persona_tui.cli.options import json_option, path_argument
 from persona_tui.cli.output import notice, print_json, print_table
 from persona_tui.cli.personas import existing_persona
 from persona_tui.library.blaming import BlamedInstruction, blame_instructions
-from persona_tui.review.flags import risk_titles
+from persona_tui.review.find_flags import risk_titles
 from persona_tui.store.history.joining import find_earlier_history
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.persona_file import PersonaFile

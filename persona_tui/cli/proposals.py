@@ -13,10 +13,10 @@ from persona_tui.edits.named_edits import Edits
 from persona_tui.library import proposals as store
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
-from persona_tui.review.changes import changes_between, describe
-from persona_tui.review.flags import risks_between
-from persona_tui.review.patch import unified
-from persona_tui.review.secrets import masked_document, new_secrets, secret_warning
+from persona_tui.review.diffs.changes import changes_between, describe
+from persona_tui.review.diffs.patch import unified
+from persona_tui.review.find_flags import risks_between
+from persona_tui.review.masking.secrets import masked_document, new_secrets, secret_warning
 from persona_tui.store.agent_guard import refuse_agents
 
 _REASON_LENGTH = 1000

@@ -18,12 +18,12 @@ from persona_tui.library import discovery
 from persona_tui.library.branch import bases, deciding, reviewing
 from persona_tui.library.watching import Event, Watch
 from persona_tui.render.kind_counts import counted_kinds
-from persona_tui.review import json_report
-from persona_tui.review.github_report import as_annotations
-from persona_tui.review.html_report import as_html
-from persona_tui.review.markdown_report import as_markdown
-from persona_tui.review.report import Review
-from persona_tui.review.text_report import as_text, closing_remarks, flag_lines, inert_line
+from persona_tui.review.reports import json_report
+from persona_tui.review.reports.github_report import as_annotations
+from persona_tui.review.reports.html_report import as_html
+from persona_tui.review.reports.markdown_report import as_markdown
+from persona_tui.review.reports.text_report import as_text, closing_remarks, flag_lines, inert_line
+from persona_tui.review.result import Review
 from persona_tui.store.locations import expanded
 
 _POLL_SECONDS = 0.1

@@ -8,7 +8,7 @@ from persona_tui.cli.output import notice, print_diff, print_json, print_table
 from persona_tui.cli.personas import existing_persona
 from persona_tui.library import template_edits
 from persona_tui.model.text import shortened
-from persona_tui.review.patch import unified
+from persona_tui.review.diffs.patch import unified
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.templates import all_templates
 

@@ -7,8 +7,8 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import Field
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in
-from persona_tui.review.flag_types import Flag, FlagKind
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.flag import Flag, FlagKind
+from persona_tui.review.masking.secrets import masked_document
 
 
 def can_reverse(flag: Flag, earlier: Document, current: Document) -> bool:

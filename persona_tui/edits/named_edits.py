@@ -19,7 +19,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values, split_commas
 from persona_tui.model.findings import Finding
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.masking.secrets import new_secrets, secret_warning
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from persona_tui.model.access_fields import is_access_field
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import PROSE, Field, Value, Values, items_of
 from persona_tui.model.findings import Finding
-from persona_tui.review.changes import changes_between
+from persona_tui.review.diffs.changes import changes_between
 
 _USE_THE_SOURCE = "reword it, or edit the source"
 

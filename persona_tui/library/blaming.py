@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.secrets import line_before_masking
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.store.history.blame import Blame, placed_instructions, source_lines
 from persona_tui.store.history.revisions import Revision
 from persona_tui.store.history.timeline import Timeline

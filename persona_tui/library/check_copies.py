@@ -84,7 +84,7 @@ def _lacking_boundaries(document: Document, copy: Document, copy_path: str, repo
 def _missing_boundaries(prose: str, other_prose: str) -> list[str]:
     def compare() -> list[str]:
         # This is slow to import, and most agents have no copies.
-        from persona_tui.review.missing_boundaries import missing_boundaries
+        from persona_tui.review.prose.missing_boundaries import missing_boundaries
 
         return missing_boundaries(prose, other_prose)
 

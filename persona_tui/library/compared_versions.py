@@ -13,7 +13,7 @@ from persona_tui.prose.editing import unit_at, without
 from persona_tui.prose.instructions import Section
 from persona_tui.prose.reader import parse_prose
 from persona_tui.render.prompt import own_request
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.history.timeline import Timeline
 

@@ -14,7 +14,7 @@ from persona_tui.library.edit import Planned, plan_file, require_savable
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
-from persona_tui.review.changes import changes_between
+from persona_tui.review.diffs.changes import changes_between
 from persona_tui.store.persona_file import PersonaFile
 
 _NOTHING_TO_CHANGE = "the edit changes nothing in it"

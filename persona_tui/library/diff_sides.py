@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from persona_tui.formats.document import Document
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.persona_file import PersonaFile
 

@@ -20,8 +20,8 @@ from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.progress import tracked
 from persona_tui.model.suggestions import did_you_mean
 from persona_tui.render.conversion import completed
-from persona_tui.review.flag_types import Flag, risk_lines
-from persona_tui.review.flags import flags_between
+from persona_tui.review.find_flags import flags_between
+from persona_tui.review.flag import Flag, risk_lines
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import resolved
 from persona_tui.store.history.git_command import remembering_answers

@@ -13,8 +13,8 @@ from persona_tui.library.refusal import RefusedError
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted
-from persona_tui.review.changes import describe
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.diffs.changes import describe
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditLog

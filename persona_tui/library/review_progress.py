@@ -16,9 +16,9 @@ from persona_tui.library.branch.working_state import folder_stamp, repository_st
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.one_pass import one_pass
 from persona_tui.model.text import first_few
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import FileChange, Review
-from persona_tui.review.trailers import accept_command, trailer_line
+from persona_tui.review.accepting.trailers import accept_command, trailer_line
+from persona_tui.review.flag import Flag
+from persona_tui.review.result import FileChange, Review
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_command import git_text

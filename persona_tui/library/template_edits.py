@@ -6,7 +6,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Values
 from persona_tui.model.text import quoted
 from persona_tui.render.conversion import converted
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store import templates
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from persona_tui.library import discovery
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.flags import flags_between
+from persona_tui.review.find_flags import flags_between
+from persona_tui.review.flag import Flag
 from persona_tui.store.history.revisions import IMPORTED, Revision, existing_history
 from persona_tui.store.persona_file import PersonaFile
 

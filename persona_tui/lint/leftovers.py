@@ -8,8 +8,8 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.markers import MARKER
 from persona_tui.model.secret_search import find_secrets
-from persona_tui.review.changes import CONFLICT_MARKER
-from persona_tui.review.secrets import secret_warning
+from persona_tui.review.diffs.changes import CONFLICT_MARKER
+from persona_tui.review.masking.secrets import secret_warning
 
 
 def secret_findings(document: Document) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import quoted
-from persona_tui.review.flag_types import Flag, FlagKind
+from persona_tui.review.flag import Flag, FlagKind
 from persona_tui.scenarios.expectation import Expectation
 from persona_tui.scenarios.scenario import Scenario
 

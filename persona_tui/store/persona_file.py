@@ -15,7 +15,7 @@ from persona_tui.formats.base import Format
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format
 from persona_tui.model.errors import PersonaError, located
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store import kept_drafts
 from persona_tui.store.agent_guard import refuse_agents
 from persona_tui.store.disk import explained, resolved

@@ -13,7 +13,7 @@ from persona_tui.model.lint_rules import LintRule
 from persona_tui.model.one_pass import once_per_pass
 from persona_tui.model.suggestions import suggestion
 from persona_tui.model.text import quoted
-from persona_tui.review.flag_types import FlagKind
+from persona_tui.review.flag import FlagKind
 from persona_tui.store.disk import read_file, resolved
 from persona_tui.store.yaml_file import YamlFile
 from persona_tui.syntax.yaml_tree import Node

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store.history.audit import AuditEntry
 from persona_tui.store.history.commit_documents import as_checked_out
 from persona_tui.store.history.filling import filled_for_saving, text_with_keys

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.changes import describe
-from persona_tui.review.flag_types import Flag
+from persona_tui.review.diffs.changes import describe
+from persona_tui.review.flag import Flag
 from persona_tui.store.disk import explained
 from persona_tui.store.history import git
 from persona_tui.store.history.audit import AuditEntry, AuditLog
@@ -84,7 +84,7 @@ class Saved:
         """The risky changes that the save made."""
         if not self.written or self.replaced is None or self.document.error:
             return []
-        from persona_tui.review.flags import risks_between
+        from persona_tui.review.find_flags import risks_between
 
         return list(risks_between(self.replaced, self.document))
 

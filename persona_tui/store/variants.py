@@ -14,7 +14,7 @@ from persona_tui.formats.document import Document
 from persona_tui.model.fields import PROSE
 from persona_tui.model.folders import state_folder
 from persona_tui.model.limits import MAX_JSON_BYTES
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store.disk import explained, read_file
 from persona_tui.store.draft_records import RECORD_ERRORS
 from persona_tui.store.history.database import connect

@@ -19,7 +19,7 @@ from textual.theme import Theme
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.unsafe_characters import visible
-from persona_tui.review.changes import changes_between
+from persona_tui.review.diffs.changes import changes_between
 from persona_tui.store import recent
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile

@@ -6,9 +6,15 @@ from collections.abc import Iterator, Sequence
 from textual.geometry import Size
 
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.flag_groups import grouped
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.text_report import flag_excerpts, flag_sign, inert_line, part_heading, unnamed_parts
+from persona_tui.review.flag import Flag
+from persona_tui.review.prose.flag_groups import grouped
+from persona_tui.review.reports.text_report import (
+    flag_excerpts,
+    flag_sign,
+    inert_line,
+    part_heading,
+    unnamed_parts,
+)
 from persona_tui.ui.widgets.cells import Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped

@@ -14,7 +14,7 @@ from persona_tui.store.reader import PersonaReader
 from persona_tui.ui.widgets.cells import Cell
 
 if TYPE_CHECKING:
-    from persona_tui.review.flag_types import Flag
+    from persona_tui.review.flag import Flag
 
 _MAX_QUOTED_CHARACTERS = 200
 _MAX_PART_CHARACTERS = 50
@@ -47,13 +47,13 @@ def find_risks(draft: Draft) -> list[Risk]:
     """Return the draft's risky changes, so that the form shows each at its line."""
     if not draft.dirty or draft.document.error:
         return []
-    from persona_tui.review.flags import risks_between
+    from persona_tui.review.find_flags import risks_between
 
     flags = risks_between(draft.saved, draft.document)
     if not flags:
         return []
-    from persona_tui.review.flag_groups import grouped
-    from persona_tui.review.report import FileChange
+    from persona_tui.review.prose.flag_groups import grouped
+    from persona_tui.review.result import FileChange
     from persona_tui.ui.branch_review.file_diff import FileDiff
 
     flags_by_line = defaultdict(list)

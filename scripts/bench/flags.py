@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from persona_tui.formats.detect import of_stored
 from persona_tui.formats.document import Document
-from persona_tui.review.flag_groups import grouped
-from persona_tui.review.flag_types import Flag, FlagKind
-from persona_tui.review.flags import flags_between
+from persona_tui.review.find_flags import flags_between
+from persona_tui.review.flag import Flag, FlagKind
+from persona_tui.review.prose.flag_groups import grouped
 from tests.support import ROOT
 
 EVALS = ROOT.parent / "shared/evals"

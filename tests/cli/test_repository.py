@@ -8,7 +8,7 @@ import yaml
 
 from persona_tui.library import discovery
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.flags import flags_between
+from persona_tui.review.find_flags import flags_between
 from persona_tui.store.persona_file import PersonaFile
 from tests.support import git, revisions
 

@@ -9,12 +9,12 @@ from markdown_it import MarkdownIt
 
 from persona_tui.formats.base import FileKind
 from persona_tui.library.branch.deciding import decided
-from persona_tui.review.flag_places import FlagPlaces
-from persona_tui.review.flag_types import Flag, FlagKind
-from persona_tui.review.markdown_report import as_markdown
-from persona_tui.review.report import FileChange, PlainSides, Review
-from persona_tui.review.sides import Side
-from persona_tui.review.text_report import as_text
+from persona_tui.review.diffs.sides import Side
+from persona_tui.review.flag import Flag, FlagKind
+from persona_tui.review.reports.flag_places import FlagPlaces
+from persona_tui.review.reports.markdown_report import as_markdown
+from persona_tui.review.reports.text_report import as_text
+from persona_tui.review.result import FileChange, PlainSides, Review
 from tests.projects import write_files
 from tests.support import git
 

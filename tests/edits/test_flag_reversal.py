@@ -3,7 +3,7 @@
 import pytest
 
 from persona_tui.edits.flag_reversal import can_reverse, with_reversed
-from persona_tui.review.flags import risks_between
+from persona_tui.review.find_flags import risks_between
 from persona_tui.store.persona_file import PersonaFile
 
 HEAD = "---\nname: rev\ndescription: Reviews\ntools: Read\n---\n"

@@ -7,8 +7,8 @@ import pytest
 from persona_tui.formats.card.fields import BOOK, BOOK_FIELD, NOTE
 from persona_tui.lint.checks import check
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.changes import changes_between
-from persona_tui.review.flags import risks_between
+from persona_tui.review.diffs.changes import changes_between
+from persona_tui.review.find_flags import risks_between
 from tests.formats.test_lorebook import card, entry, sent
 
 EXTENSIONS = {"fav": True, "depth_prompt": {"prompt": "{{char}} must never lie.", "depth": 0, "role": "user"}}

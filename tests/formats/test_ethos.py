@@ -16,7 +16,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.field_names import from_text
 from persona_tui.model.fields import Kind
 from persona_tui.render.prompt import system_prompt
-from persona_tui.review.flags import risks_between
+from persona_tui.review.find_flags import risks_between
 from tests.support import ROOT, recognised_as
 
 ETHOS = EthosFormat()

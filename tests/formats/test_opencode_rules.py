@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from persona_tui.review.flags import risks_between
+from persona_tui.review.find_flags import risks_between
 from persona_tui.store.reader import PersonaReader
 
 EVERYTHING = ["read", "search", "edit", "shell", "web", "delegate"]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from persona_tui.render.sheet import access_summary
-from persona_tui.review.flags import risks_between
+from persona_tui.review.find_flags import risks_between
 from persona_tui.store.reader import PersonaReader
 
 CLAUDE = ".claude/agents/scout.md"

@@ -4,7 +4,7 @@ import pytest
 
 from persona_tui import PersonaError, PersonaManager
 from persona_tui.library import proposals
-from persona_tui.review.flags import flags_between, risk_titles
+from persona_tui.review.find_flags import flags_between, risk_titles
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.sidecars import add_filler
 from persona_tui.store.templates import template_path

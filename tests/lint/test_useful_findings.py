@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from persona_tui.review.flag_types import FlagKind
-from persona_tui.review.flags import risks_between
+from persona_tui.review.find_flags import risks_between
+from persona_tui.review.flag import FlagKind
 from persona_tui.store.reader import PersonaReader
 from tests.lint.rule_examples import agent, claude, codex, gemini, modelfile, soul
 from tests.store.samples import write

@@ -8,9 +8,9 @@ from persona_tui.lint.checks import check
 from persona_tui.model.lint_rules import LintRule
 from persona_tui.prose.force import Force, force_of, force_of_title
 from persona_tui.prose.lifting import lifted_boundaries
-from persona_tui.review.flag_types import FlagKind
-from persona_tui.review.flags import risks_between
-from persona_tui.review.missing_boundaries import missing_boundaries
+from persona_tui.review.find_flags import risks_between
+from persona_tui.review.flag import FlagKind
+from persona_tui.review.prose.missing_boundaries import missing_boundaries
 
 PROHIBITIONS = [
     "Never {}.",

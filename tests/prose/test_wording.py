@@ -7,7 +7,7 @@ from persona_tui.formats.markdown.format import MarkdownFormat
 from persona_tui.prose.align import align
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.wording import words_of
-from persona_tui.review.flags import flags_between, risks_between
+from persona_tui.review.find_flags import flags_between, risks_between
 
 DIFFERENT = [
     ("`rm -rf ./`", "`rm -rf /`"),

@@ -10,9 +10,9 @@ from persona_tui.edits.restore import with_restored
 from persona_tui.edits.revert import reverted
 from persona_tui.formats.agents.claude.format import AgentFormat
 from persona_tui.formats.document import Document
-from persona_tui.review.flags import flags_between, risks_between
-from persona_tui.review.markdown_report import as_markdown
-from persona_tui.review.report import FileChange, Review
+from persona_tui.review.find_flags import flags_between, risks_between
+from persona_tui.review.reports.markdown_report import as_markdown
+from persona_tui.review.result import FileChange, Review
 from tests.prose.prose_samples import layouts, written
 from tests.support import ADA, document
 

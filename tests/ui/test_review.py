@@ -2,7 +2,7 @@
 
 import pytest
 
-from persona_tui.review.diff import Kept, diff_rows
+from persona_tui.review.diffs.diff import Kept, diff_rows
 from tests.support import commit, git
 from tests.ui.driving import opened
 

@@ -8,9 +8,9 @@ from persona_tui.library.branch.comparison import not_reviewed
 from persona_tui.library.branch.document_changes import why_unread
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.progress import tracked
-from persona_tui.review.flag_groups import grouped
-from persona_tui.review.flags import flags_between
-from persona_tui.review.report import FileChange, Review
+from persona_tui.review.find_flags import flags_between
+from persona_tui.review.prose.flag_groups import grouped
+from persona_tui.review.result import FileChange, Review
 from persona_tui.store.disk import read_file
 from persona_tui.store.persona_file import PersonaFile
 

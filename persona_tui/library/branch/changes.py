@@ -17,9 +17,9 @@ from persona_tui.library.branch.pairs import Pair, changed_pairs
 from persona_tui.library.branch.plain_changes import plain_change
 from persona_tui.library.branch.renames import with_renames
 from persona_tui.model.progress import tracked
-from persona_tui.review.flag_groups import grouped
-from persona_tui.review.flag_types import FlagKind
-from persona_tui.review.report import FileChange
+from persona_tui.review.flag import FlagKind
+from persona_tui.review.prose.flag_groups import grouped
+from persona_tui.review.result import FileChange
 
 
 def changes_in(comparison: Comparison) -> tuple[list[FileChange], list[str]]:

@@ -8,7 +8,7 @@ from persona_tui.formats.stored.references import Use
 from persona_tui.library.branch.audience import Audience, Reader, sessions_in
 from persona_tui.library.branch.scope import Scope
 from persona_tui.library.branch.snapshot import Snapshot
-from persona_tui.review.flag_types import Flag, FlagKind, Stakes
+from persona_tui.review.flag import Flag, FlagKind, Stakes
 from persona_tui.store.history.git_filters import attribute_files, filter_names
 from persona_tui.store.history.git_trees import Mode
 

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.patterns import lazy_pattern
-from persona_tui.review.flag_types import Flag, FlagKind
-from persona_tui.review.report import FileChange, Review
-from persona_tui.review.risk_ids import with_ids
-from persona_tui.review.trailers import Trailer, TrailerFault, UnusedTrailer, trailers_in
+from persona_tui.review.accepting.risk_ids import with_ids
+from persona_tui.review.accepting.trailers import Trailer, TrailerFault, UnusedTrailer, trailers_in
+from persona_tui.review.flag import Flag, FlagKind
+from persona_tui.review.result import FileChange, Review
 from persona_tui.store.disk import read_file
 from persona_tui.store.history import git
 from persona_tui.store.history.git_command import git_text

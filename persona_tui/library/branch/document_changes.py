@@ -20,9 +20,9 @@ from persona_tui.library.branch.plain_changes import unread_change
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import LimitError
 from persona_tui.review.expectation_flags import dropped_expectations
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
-from persona_tui.review.flags import flags_between, risks_between
-from persona_tui.review.report import FileChange
+from persona_tui.review.find_flags import flags_between, risks_between
+from persona_tui.review.flag import Flag, FlagKind, FlagSeverity, Stakes
+from persona_tui.review.result import FileChange
 from persona_tui.store.reader import PersonaReader
 
 _PLAIN_NAME = "plain.md"

@@ -11,10 +11,10 @@ from persona_tui.library.branch.audience import Reader
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.moved_rules import RuleFollower
 from persona_tui.library.branch.pairs import prose_format
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
-from persona_tui.review.flags import risks_between
-from persona_tui.review.report import ChangeStatus, FileChange
-from persona_tui.review.rule_search import Rules
+from persona_tui.review.find_flags import risks_between
+from persona_tui.review.flag import Flag, FlagKind, FlagSeverity
+from persona_tui.review.prose.rule_search import Rules
+from persona_tui.review.result import ChangeStatus, FileChange
 
 _EXPLAINING_KINDS = (FlagKind.DELETED, FlagKind.UNREVIEWED)
 

@@ -9,10 +9,10 @@ from persona_tui.formats.stored.names import project_of
 from persona_tui.library.branch.audience import Reader
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.pairs import prose_format
-from persona_tui.review.flag_groups import single_flags
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity
-from persona_tui.review.report import FileChange
-from persona_tui.review.rule_search import Rules, Sentence
+from persona_tui.review.flag import Flag, FlagKind, FlagSeverity
+from persona_tui.review.prose.flag_groups import single_flags
+from persona_tui.review.prose.rule_search import Rules, Sentence
+from persona_tui.review.result import FileChange
 
 
 class RuleFollower:

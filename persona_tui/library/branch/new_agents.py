@@ -9,8 +9,8 @@ from persona_tui.library.branch.comparison import Comparison
 from persona_tui.model.access_rules import ANYTHING, Rules
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few
-from persona_tui.review.flag_types import Flag, FlagKind, Stakes
-from persona_tui.review.report import FileChange
+from persona_tui.review.flag import Flag, FlagKind, Stakes
+from persona_tui.review.result import FileChange
 
 
 def new_agent_flags(comparison: Comparison, change: FileChange) -> Iterator[Flag]:

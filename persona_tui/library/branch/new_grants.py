@@ -7,9 +7,9 @@ from persona_tui.formats.document import Document
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.pairs import prose_format
 from persona_tui.library.branch.pulled_in import PROSE_SUFFIXES
-from persona_tui.review.flag_types import Flag, FlagKind
-from persona_tui.review.flags import risks_between
-from persona_tui.review.report import FileChange
+from persona_tui.review.find_flags import risks_between
+from persona_tui.review.flag import Flag, FlagKind
+from persona_tui.review.result import FileChange
 
 _GRANTING_KINDS = (FlagKind.PERMISSION, FlagKind.OVERRIDE)
 

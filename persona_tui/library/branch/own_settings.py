@@ -8,7 +8,7 @@ from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
+from persona_tui.review.flag import Flag, FlagKind, FlagSeverity, Stakes
 from persona_tui.store.project_settings import FILE_NAME, IgnoreEntry, ProjectSettings, parse_project_settings
 from persona_tui.store.yaml_file import YamlFile
 

@@ -16,10 +16,10 @@ from persona_tui.library.branch.pulled_in import is_script
 from persona_tui.library.branch.snapshot import Snapshot, text_of
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
-from persona_tui.review.flag_types import Flag, FlagKind, FlagSeverity, Stakes
-from persona_tui.review.report import FileChange, PlainSides
-from persona_tui.review.settings_flags import settings_flags
-from persona_tui.review.sides import Side
+from persona_tui.review.diffs.sides import Side
+from persona_tui.review.flag import Flag, FlagKind, FlagSeverity, Stakes
+from persona_tui.review.keys.settings_flags import settings_flags
+from persona_tui.review.result import FileChange, PlainSides
 from persona_tui.store.history.git_trees import Mode
 from persona_tui.store.scenario_files import SCENARIOS
 from persona_tui.syntax.decoding import decode

@@ -15,7 +15,7 @@ from persona_tui.library.branch.scope import Scope
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.library.branch.submodules import snapshots_with_submodules
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.report import WORKING_TREE, FileChange, Review
+from persona_tui.review.result import WORKING_TREE, FileChange, Review
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
 from persona_tui.store.history.git_trees import commit_entries, working_entries

@@ -10,8 +10,8 @@ from typing import Any
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import LimitError
 from persona_tui.model.fields import Values
-from persona_tui.review.changes import field_changes
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.diffs.changes import field_changes
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.store.disk import explained
 from persona_tui.store.history.masking import masked_entry
 from persona_tui.store.permissions import Permissions

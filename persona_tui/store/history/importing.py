@@ -10,7 +10,7 @@ from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store.disk import read_file
 from persona_tui.store.history import git_filters
 from persona_tui.store.history.backups import Backups

@@ -10,10 +10,10 @@ from persona_tui.edits.merge.by_field import merge
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked
-from persona_tui.review.changes import changes_between, describe
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.flags import flags_between
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.diffs.changes import changes_between, describe
+from persona_tui.review.find_flags import flags_between
+from persona_tui.review.flag import Flag
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.store.history.blobs import hashes_of, read_blob
 from persona_tui.store.history.commits import Checkout, ancestors
 from persona_tui.store.history.database import connect

@@ -5,7 +5,7 @@ from dataclasses import replace
 from persona_tui.formats.document import Document
 from persona_tui.model.blocks import SKILLS, TEMPLATE_OVERRIDES
 from persona_tui.model.fields import Value
-from persona_tui.review.changes import changes_between
+from persona_tui.review.diffs.changes import changes_between
 from persona_tui.store.history.revisions import History
 from persona_tui.store.history.versions import last_valid_revision
 from persona_tui.store.reader import PersonaReader

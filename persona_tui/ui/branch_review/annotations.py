@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
 from persona_tui.model.text import shortened
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import ChangeStatus, FileChange
-from persona_tui.review.text_report import decision_line, reach_line, unnamed_parts
+from persona_tui.review.flag import Flag
+from persona_tui.review.reports.text_report import decision_line, reach_line, unnamed_parts
+from persona_tui.review.result import ChangeStatus, FileChange
 from persona_tui.ui.branch_review.file_diff import MAX_LISTED_PARTS, FileDiff, Stop
 from persona_tui.ui.branch_review.states import look_of_flag
 from persona_tui.ui.flag_rows import excerpt_rows, part_row, title_row

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from persona_tui.model.markers import unmasked
-from persona_tui.review.flag_places import FlagPlaces, SideLine
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import FileChange
+from persona_tui.review.flag import Flag
+from persona_tui.review.reports.flag_places import FlagPlaces, SideLine
+from persona_tui.review.result import FileChange
 from persona_tui.ui.widgets.diff_layout import ABOVE_ALL, Comparison
 
 MAX_LISTED_PARTS = 4

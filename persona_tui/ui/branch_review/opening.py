@@ -4,7 +4,7 @@ import asyncio
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.report import FileChange
+from persona_tui.review.result import FileChange
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.base_app import BaseApp

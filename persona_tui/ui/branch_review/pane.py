@@ -23,8 +23,8 @@ from persona_tui.library.review_progress import (
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import FileChange
+from persona_tui.review.flag import Flag
+from persona_tui.review.result import FileChange
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.review_notes import notes_path
 from persona_tui.ui.actions import bindings

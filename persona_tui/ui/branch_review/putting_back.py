@@ -9,9 +9,9 @@ from persona_tui.library import edit
 from persona_tui.library.review_progress import Risk
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
-from persona_tui.review.flag_groups import single_flags
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.report import FileChange
+from persona_tui.review.flag import Flag
+from persona_tui.review.prose.flag_groups import single_flags
+from persona_tui.review.result import FileChange
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flag_rows import part_row

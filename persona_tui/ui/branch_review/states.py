@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
-from persona_tui.review.flag_types import Flag, FlagKind
+from persona_tui.review.flag import Flag, FlagKind
 
 
 class Look(NamedTuple):

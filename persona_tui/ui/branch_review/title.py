@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
-from persona_tui.review.report import WORKING_TREE
+from persona_tui.review.result import WORKING_TREE
 from persona_tui.ui.branch_review.states import look_of_state
 from persona_tui.ui.widgets.labels import clickable, plain
 

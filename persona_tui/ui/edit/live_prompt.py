@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from persona_tui.model.prompt import Prompt
 from persona_tui.model.text import shortened
-from persona_tui.review import diff
+from persona_tui.review.diffs import diff
 from persona_tui.ui.edit.prompt_diff import PromptDiff
 from persona_tui.ui.edit.token_count import TokenCount, show_tokens
 from persona_tui.ui.widgets.cells import MARGIN, Cell

@@ -9,7 +9,7 @@ from persona_tui.model.fields import Field
 from persona_tui.model.prompt import Prompt, estimated_tokens
 from persona_tui.model.request import SYSTEM, Request
 from persona_tui.render.prompt import own_request, system_prompt
-from persona_tui.review import diff
+from persona_tui.review.diffs import diff
 from persona_tui.ui.edit.token_count import TokenCount
 
 FOLDED = "‹what you are editing›"

@@ -11,7 +11,7 @@ from persona_tui.model.blocks import BASE_WEIGHT, DEFAULT_WEIGHT, DOMAINS, KEYWO
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import MODEL, PROSE, TOOLSET, Value, items_of, number_in, split_commas
 from persona_tui.model.text import quoted
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.masking.secrets import new_secrets, secret_warning
 from persona_tui.store import templates
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from persona_tui.formats.document import Document
-from persona_tui.review.sides import View, side
+from persona_tui.review.diffs.sides import View, side
 from persona_tui.ui.widgets.diff_layout import Comparison
 
 

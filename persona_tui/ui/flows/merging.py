@@ -8,7 +8,7 @@ from persona_tui.edits.draft import Draft
 from persona_tui.edits.merge.by_field import Choice, Conflict
 from persona_tui.formats.document import Document
 from persona_tui.model.fields import Kind, items_of
-from persona_tui.review.sides import Side
+from persona_tui.review.diffs.sides import Side
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.widgets.dialogs import Option, Question
 from persona_tui.ui.widgets.diff_layout import Comparison

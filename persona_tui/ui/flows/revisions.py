@@ -15,8 +15,8 @@ from persona_tui.library.proposals import STALE, Proposal
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import changes_between
-from persona_tui.review.flags import risks_between
+from persona_tui.review.diffs.changes import changes_between
+from persona_tui.review.find_flags import risks_between
 from persona_tui.store.history.revisions import Revision
 from persona_tui.store.restoring import reversal
 from persona_tui.store.save import Change, Saved

@@ -9,9 +9,9 @@ from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import shortened
-from persona_tui.review.changes import describe
-from persona_tui.review.flag_types import risk_lines
-from persona_tui.review.secrets import new_secrets, secret_warning
+from persona_tui.review.diffs.changes import describe
+from persona_tui.review.flag import risk_lines
+from persona_tui.review.masking.secrets import new_secrets, secret_warning
 from persona_tui.store.save import Change, ChangedOnDiskError, Saved
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flows.generated import confirm_generated

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from persona_tui.library.edit import Planned
 from persona_tui.model.text import counted
-from persona_tui.review.diff import diff_rows
-from persona_tui.review.sides import View, side
+from persona_tui.review.diffs.diff import diff_rows
+from persona_tui.review.diffs.sides import View, side
 from persona_tui.store.locations import abbreviated
 from persona_tui.ui.widgets.cells import Cell
 from persona_tui.ui.widgets.rows import Row, text_row

@@ -24,7 +24,7 @@ from persona_tui.library.search import Query
 from persona_tui.library.skipped import describe_skipped, skipped_files
 from persona_tui.model.progress import tracked
 from persona_tui.model.text import counted
-from persona_tui.review.sides import View, side
+from persona_tui.review.diffs.sides import View, side
 from persona_tui.store.kept_drafts import drafted_paths
 from persona_tui.store.locations import abbreviated
 from persona_tui.store.reader import PersonaReader

@@ -7,7 +7,7 @@ from persona_tui.behavior.classify import read_labels
 from persona_tui.behavior.clean import clean
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted, quoted, shortened
-from persona_tui.review.secrets import new_secrets, secret_problem
+from persona_tui.review.masking.secrets import new_secrets, secret_problem
 from persona_tui.routing.matching import MatchReason, route
 from persona_tui.scenarios.boundary_checks import boundary_checks
 from persona_tui.scenarios.expectation import Check, Expectation

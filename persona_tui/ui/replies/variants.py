@@ -15,7 +15,7 @@ from persona_tui.edits.variants import (
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.markers import MARKER
-from persona_tui.review.changes import describe
+from persona_tui.review.diffs.changes import describe
 from persona_tui.store.history.filling import with_keys
 from persona_tui.store.variants import clear_variants, keep_variant, load_variants
 from persona_tui.ui.base_app import BaseApp

@@ -6,7 +6,7 @@ from dataclasses import replace
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
-from persona_tui.review.sides import CHECKS, Side
+from persona_tui.review.diffs.sides import CHECKS, Side
 from persona_tui.scenarios.comparison import ResultChange
 from persona_tui.scenarios.runner import ScenarioRunner
 from persona_tui.scenarios.scenario import Scenario, needs_routing

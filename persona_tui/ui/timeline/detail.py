@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.flags import flags_between
-from persona_tui.review.secrets import masked_document
-from persona_tui.review.sides import Side, View, side
+from persona_tui.review.diffs.sides import Side, View, side
+from persona_tui.review.find_flags import flags_between
+from persona_tui.review.flag import Flag
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.flag_rows import warning_row
 from persona_tui.ui.timeline.entries import NamedDocument, TimelineEntry

@@ -9,10 +9,10 @@ from typing import NamedTuple, Protocol
 from persona_tui.formats.document import Document
 from persona_tui.library.proposals import STALE, Proposal
 from persona_tui.model.text import quoted, shortened
-from persona_tui.review.changes import FieldChange, changes_between, describe
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.flags import flags_between, risk_titles
-from persona_tui.review.secrets import masked_document
+from persona_tui.review.diffs.changes import FieldChange, changes_between, describe
+from persona_tui.review.find_flags import flags_between, risk_titles
+from persona_tui.review.flag import Flag
+from persona_tui.review.masking.secrets import masked_document
 from persona_tui.store.history.revisions import COMMIT, DELETE, FOUND, Revision
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.flows.revisions import MAX_REASON_CHARACTERS

@@ -11,7 +11,7 @@ from persona_tui.model.secrets import masked
 from persona_tui.prose.align import align
 from persona_tui.prose.instructions import Instruction
 from persona_tui.prose.reader import instructions_in, parse_prose
-from persona_tui.review.diff import diff_rows
+from persona_tui.review.diffs.diff import diff_rows
 from persona_tui.store.history.blame import Blame, placed_instructions, source_lines
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.store.persona_file import PersonaFile

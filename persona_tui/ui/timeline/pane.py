@@ -15,9 +15,9 @@ from persona_tui.library.proposals import proposals
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import Field
 from persona_tui.model.text import counted, quoted
-from persona_tui.review.diff import Kept
-from persona_tui.review.flag_types import Flag
-from persona_tui.review.sides import View
+from persona_tui.review.diffs.diff import Kept
+from persona_tui.review.diffs.sides import View
+from persona_tui.review.flag import Flag
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.actions import bindings
 from persona_tui.ui.flag_rows import flag_rows, flag_summary, warning_row

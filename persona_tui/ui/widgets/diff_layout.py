@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from persona_tui.review import diff
-from persona_tui.review.sides import CHECKS, Side
+from persona_tui.review.diffs import diff
+from persona_tui.review.diffs.sides import CHECKS, Side
 from persona_tui.ui.widgets.cells import Cell, Mark, Piece
 from persona_tui.ui.widgets.highlighting import Highlighter
 from persona_tui.ui.widgets.rows import Row, height_of, text_row

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from persona_tui.review.sides import CHECKS
+from persona_tui.review.diffs.sides import CHECKS
 from persona_tui.ui.widgets.cells import MARGIN, Cell, Mark, Piece
 from persona_tui.ui.widgets.wrapping import line_starts
 

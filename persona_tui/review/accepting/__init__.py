@@ -1,0 +1,1 @@
+"""Accepting a risk: its id, and the commit trailer that names it."""

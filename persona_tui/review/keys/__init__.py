@@ -1,0 +1,1 @@
+"""Flags for everything outside the prose: front matter, settings and commands."""

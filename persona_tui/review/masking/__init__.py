@@ -1,0 +1,1 @@
+"""Keeping secrets out of diffs, flags and reports."""

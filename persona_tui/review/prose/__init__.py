@@ -1,0 +1,1 @@
+"""Flags for changes to instructions."""

@@ -1,0 +1,1 @@
+"""Writing a review as text, Markdown, HTML, JSON or annotations."""
