@@ -10,7 +10,8 @@ from persona_tui.model.patterns import lazy_pattern
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    return lazy_pattern("|".join(patterns))
+    """Join patterns that never start inside a word. A search can then skip most places at once."""
+    return lazy_pattern(rf"(?!\B[a-z])(?:{'|'.join(patterns)})")
 
 
 CLAUSE_START = r"(?:^\W*|[.,:;!?(|—–→] ?| - |\b(?:and|but|so|then|please) )"
