@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from tests.support import git
+
 SAVING = ("persona_tui.store.save", "persona_tui.store.saving", "persona_tui.store.history.git")
 PROSE_CHECKS = ("markdown_it", "persona_tui.prose.reader", "persona_tui.library.check")
 
@@ -75,3 +77,25 @@ def test_opening_a_project_imports_neither_saving_nor_checking(project):
     loaded = modules_loaded_by(BUILD_APP.format(pane="library"), project)
     assert "persona_tui.library.discovery" in loaded
     assert not loaded & {*SAVING, *PROSE_CHECKS, "tomllib", "persona_tui.ui.widgets.dialogs"}
+
+
+def test_a_change_to_a_list_imports_no_markdown_parser(persona):
+    loaded = modules_loaded_by(RUN_COMMAND, "edit", persona, "--add", "boundaries=Never guess")
+    assert "persona_tui.prose.reader" in loaded
+    assert "markdown_it" not in loaded
+
+
+def test_scenarios_that_need_no_model_import_no_client(persona):
+    persona.with_name("scenarios.yaml").write_text("- name: a\n  messages: [hi]\n  expect: {urgency: low}\n")
+    loaded = modules_loaded_by(RUN_COMMAND, "test", persona)
+    assert "persona_tui.scenarios.runner" in loaded
+    assert not loaded & {"asyncio", "persona_tui.chat.transport"}
+
+
+def test_a_review_of_a_branch_imports_neither_saving_nor_the_history(project):
+    for arguments in (["init"], ["add", "--all"], ["commit", "-m", "Add Ada"]):
+        git(project, *arguments)
+    (project / ".claude/agents/ada.md").write_text("---\nname: ada\ndescription: Reviews code.\n---\nHi.\n")
+    loaded = modules_loaded_by(RUN_COMMAND, "review", project)
+    assert "markdown_it" in loaded
+    assert not loaded & {"persona_tui.store.save", "persona_tui.store.persona_file", "sqlite3"}

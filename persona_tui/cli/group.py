@@ -24,10 +24,11 @@ COMMANDS_BY_MODULE = {
     "proposals": ("propose", "proposals", "apply", "decline"),
     "reading": ("show", "prompt", "sheet"),
     "restoring": ("restore", "revert", "rollback", "reset"),
-    "review": ("review", "watch"),
+    "review": ("review",),
     "routing": ("route",),
     "scenarios": ("test",),
     "templates": ("template",),
+    "watch": ("watch",),
 }
 # The summaries repeat each command's own, so that `--help` need not import them all. A test compares them.
 _HELP_SECTIONS = {

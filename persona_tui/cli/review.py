@@ -1,32 +1,24 @@
-"""Commands that flag changes to many personas: on a branch, or as they happen."""
+"""The `review` command."""
 
 import os
 import sys
-import time
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 import click
 
 from persona_tui.cli.app import require_terminal
-from persona_tui.cli.options import ANY_PATH, json_option, path_argument
+from persona_tui.cli.options import ANY_PATH, json_option
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
-from persona_tui.cli.personas import existing_persona
 from persona_tui.cli.progress import showing_progress
-from persona_tui.library import discovery
 from persona_tui.library.branch import bases, deciding, reviewing
-from persona_tui.library.watching import Event, Watch
-from persona_tui.render.kind_counts import counted_kinds
+from persona_tui.model.one_pass import one_pass
 from persona_tui.review.reports import json_report
 from persona_tui.review.reports.github_report import as_annotations
 from persona_tui.review.reports.html_report import as_html
 from persona_tui.review.reports.markdown_report import as_markdown
-from persona_tui.review.reports.text_report import as_text, closing_remarks, flag_lines, inert_line
+from persona_tui.review.reports.text_report import as_text, closing_remarks
 from persona_tui.review.result import Review
 from persona_tui.store.locations import expanded
-
-_POLL_SECONDS = 0.1
 
 
 @click.command()
@@ -67,7 +59,7 @@ def review(
     if app:
         sys.exit(_review_in_app(path, start, end, is_gate=strict or bool(message_file)))
     reviewed = expanded(path or ".").absolute()
-    with showing_progress():
+    with one_pass(), showing_progress():
         report = reviewing.review(reviewed, start, end)
     if message_file:
         report = deciding.with_trailers(report, deciding.message_trailers(expanded(message_file).absolute()))
@@ -119,42 +111,3 @@ def _print_for_github(report: Review, strict: bool) -> None:
         print_annotation(*annotation)
     sys.stdout.flush()
     notice("\n".join(as_text(report)))  # For the step's log, which has room for every risk.
-
-
-@click.command()
-@path_argument
-@json_option
-def watch(path: str | None, as_json: bool) -> None:
-    """Record outside edits as they happen, and print their flags. It restores nothing.
-
-    PATH is a persona or a folder of them. It runs until ctrl+c.
-    """
-    if path and discovery.is_collection(path):
-        watcher = Watch(discovery.require_folder(path), None)
-    else:
-        watcher = Watch(None, existing_persona(path))
-    with suppress(KeyboardInterrupt):
-        events = list(watcher.start())
-        kinds = [watched.file.format.kind for watched in watcher.watched.values()]
-        notice(f"Watching {counted_kinds(kinds)}. ctrl+c stops.")
-        while True:
-            for event in events:
-                _print_event(event, as_json)
-            time.sleep(_POLL_SECONDS)
-            events = list(watcher.poll())
-
-
-def _print_event(event: Event, as_json: bool) -> None:
-    number = event.revision.number if event.revision else None
-    if as_json:
-        flags = [flag.as_json() for flag in event.flags]
-        print_json(
-            {"path": str(event.path.absolute()), "revision": number, "note": event.note, "flags": flags},
-            one_line=True,
-        )
-        return
-    name = f"{event.path} r{number}" if number else str(event.path)
-    print_text(inert_line(f"{datetime.now():%H:%M:%S} {name}: {event.note}"))
-    for flag in event.flags:
-        print_text("  " + "\n      ".join(flag_lines(flag)))
-    sys.stdout.flush()

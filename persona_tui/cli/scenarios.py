@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from persona_tui.chat.server import Server
 from persona_tui.cli.options import (
     ANY_PATH,
     given_format,
@@ -20,6 +21,7 @@ from persona_tui.cli.options import (
 )
 from persona_tui.cli.output import notice, print_diff, print_json, print_text
 from persona_tui.cli.progress import showing_progress
+from persona_tui.library.suite_run import run_suites
 from persona_tui.library.suites import Suite, SuiteOptions, plan_suites
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.secrets import masked, masked_json
@@ -67,10 +69,6 @@ def test(
     A run in which nothing was checked exits 1 too. Ctrl+C stops asking, and reports what was done.
     Without PATH it takes what the app would open: this folder's agents, or else the default persona.
     """
-    # Imported here, so that --help, which loads this module, starts sooner.
-    from persona_tui.library.chat_server import server_with_model
-    from persona_tui.library.suite_run import run_suites
-
     options = SuiteOptions(
         format_name=given_format(),
         scenarios_file=Path(scenarios_file) if scenarios_file else None,
@@ -82,7 +80,7 @@ def test(
     if junit and plan.reads(Path(junit)):
         raise PersonaError("that is the persona or its scenarios", "give --junit another path", path=junit)
     printer = _ResultPrinter(shows_results=not as_json, shows_paths=plan.is_collection and not as_json)
-    report = run_suites(plan, partial(server_with_model, url, model), repeat, printer)
+    report = run_suites(plan, partial(_find_server, url, model), repeat, printer)
     if junit:
         write_user_file(Path(junit), junit_report(report))
     if as_json:
@@ -92,6 +90,12 @@ def test(
     for note in text_report.closing_notes(report):
         notice(note)
     sys.exit(0 if report.is_success(strict) else 1)
+
+
+def _find_server(url: str | None, model: str | None) -> Server | None:
+    from persona_tui.library.chat_server import server_with_model  # The client is slow to import.
+
+    return server_with_model(url, model)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,13 @@
 """Running the planned scenarios, with the model's replies where they need them."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
 from persona_tui.chat.server import Server
-from persona_tui.chat.waiting import Wait
 from persona_tui.library.suites import Plan, Suite
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.progress import report_progress, tracked
 from persona_tui.model.request import Request
-from persona_tui.scenarios.asking import answer
 from persona_tui.scenarios.comparison import ResultChange
 from persona_tui.scenarios.report import RunReport, ScenarioRun
 from persona_tui.scenarios.results import Result
@@ -120,6 +117,12 @@ class _Asker:
             return Answer(is_stopped=True)
 
     def _ask(self, server: Server, runner: ScenarioRunner, scenario: Scenario, seed: int) -> Answer:
+        # Imported here, as they are slow to import and many scenarios need no model.
+        import asyncio
+
+        from persona_tui.chat.waiting import Wait
+        from persona_tui.scenarios.asking import answer
+
         def sampling(request: Request, seed: int) -> Request:
             return with_sampling(request, load_settings(), runner.is_shaped, seed)
 

@@ -4,7 +4,6 @@ The fingerprint is salted with a random value that only this user has. Without t
 a guess at a password against a marker.
 """
 
-import hashlib
 import os
 import re
 from functools import lru_cache
@@ -53,6 +52,8 @@ def marker_for(secret: str, salt: bytes | None = None) -> str:
 
 @lru_cache(maxsize=65_536)
 def _marker(secret: str, salt: bytes) -> str:
+    import hashlib  # It is slow to import, and most personas have no secret.
+
     rounds = _ROUNDS_FOR_SHORT_SECRETS if len(secret) < _SHORT_SECRET_LENGTH else 1
     data = secret.replace("\r", "").encode(errors="backslashreplace")
     fingerprint = hashlib.pbkdf2_hmac("sha256", data, salt, rounds).hex()

@@ -6,14 +6,16 @@ It adds three types of token: "tag", "label" and "unclosed_fence".
 import re
 from functools import cache
 from textwrap import dedent
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
-from markdown_it.token import Token
+from typing import TYPE_CHECKING
 
 from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.blocks import INTERRUPTS, block_parser, parse_blocks, warmed_up
 from persona_tui.prose.force import Force, force_of
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
 
 _TAG_LINE = lazy_pattern(r"<(?P<slash>/?)(?P<name>[A-Za-z][\w:-]*)(?: [^<>]{0,200})?(?<!/)>")
 _TAG_AT_MARGIN = lazy_pattern(r"^<([\w-]++)>", re.MULTILINE)
@@ -29,7 +31,7 @@ _LABEL_LINE = lazy_pattern(
 _MAX_WORDS_OF_BINDING_LABEL = 2
 
 
-def prompt_tokens(text: str) -> list[Token]:
+def prompt_tokens(text: str) -> list["Token"]:
     """Parse a text into block tokens, which know their lines but not their columns."""
     return parse_blocks(_parser(), text)
 
@@ -48,7 +50,7 @@ def with_tags_dedented(text: str) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
     # Prompts indent their text inside tags and quotes, so only a fence makes code.
     parser = block_parser().enable("table").disable(["code", "html_block", "reference"])
     parser.block.ruler.after("budget", "section_line", _section_line, {"alt": INTERRUPTS})
@@ -56,7 +58,7 @@ def _parser() -> MarkdownIt:
     return warmed_up(parser)
 
 
-def _unclosed_fence(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
+def _unclosed_fence(state: "StateBlock", line: int, _end: int, _silent: bool) -> bool:
     """A rule that skips a fence with no closing one. Nested fences leave these, and what follows is prose."""
     text = _line_text(state, line).strip()
     if not text.startswith(("```", "~~~")) or text.count("```") > 1:
@@ -67,7 +69,7 @@ def _unclosed_fence(state: StateBlock, line: int, _end: int, _silent: bool) -> b
     return True
 
 
-def _section_line(state: StateBlock, line: int, _end: int, is_interrupting: bool) -> bool:
+def _section_line(state: "StateBlock", line: int, _end: int, is_interrupting: bool) -> bool:
     """A rule for a line that is only a tag, or only a bold label.
 
     With `is_interrupting`, the parser only asks whether the line ends the block above, and wants no token.
@@ -92,7 +94,7 @@ def _section_line(state: StateBlock, line: int, _end: int, is_interrupting: bool
     return False
 
 
-def _is_label(label: re.Match[str], state: StateBlock, line: int, is_interrupting: bool) -> bool:
+def _is_label(label: re.Match[str], state: "StateBlock", line: int, is_interrupting: bool) -> bool:
     """Tell a label from a sentence in bold, and from bold words that wrapping left alone on a line."""
     title = label["title"]
     if label["colon"] or title.endswith(":"):
@@ -107,11 +109,11 @@ def _is_label(label: re.Match[str], state: StateBlock, line: int, is_interruptin
     return not is_interrupting or state.level > 0 or follows_a_sentence
 
 
-def _line_text(state: StateBlock, line: int) -> str:
+def _line_text(state: "StateBlock", line: int) -> str:
     return state.src[state.bMarks[line] : state.eMarks[line]]
 
 
-def _push_line(state: StateBlock, token_type: str, line: int) -> Token:
+def _push_line(state: "StateBlock", token_type: str, line: int) -> "Token":
     """Add a token for one line, and move the parser past that line."""
     token = state.push(token_type, "", 0)
     token.map = [line, line + 1]

@@ -5,9 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
-
-from markdown_it.token import Token
+from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.model.fields import BOUNDARIES, Field, Value, items_of
 from persona_tui.model.patterns import lazy_pattern
@@ -25,6 +23,9 @@ from persona_tui.prose.instructions import (
 from persona_tui.prose.prompt_parser import prompt_tokens, with_tags_dedented
 from persona_tui.prose.sentences import Span, sentence_spans
 from persona_tui.prose.wording import plain_words
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _LABEL_LEVEL = 7  # Below the six levels of heading.
 _TAG_LEVEL = 8
@@ -113,7 +114,7 @@ class _Reader:
         self._set_examples_aside()
         return self.prose
 
-    def _read_opening(self, tokens: list[Token], index: int) -> None:
+    def _read_opening(self, tokens: list["Token"], index: int) -> None:
         token = tokens[index]
         match token.type:
             case "heading_open":
@@ -130,7 +131,7 @@ class _Reader:
             case "paragraph_open":
                 self._read_paragraph(self._span(token))
 
-    def _read_other(self, token: Token) -> None:
+    def _read_other(self, token: "Token") -> None:
         """Read a token that closes a block, or is a whole block."""
         match token.type:
             case "fence":
@@ -149,7 +150,7 @@ class _Reader:
             case "list_item_close":
                 self.open_items.pop()
 
-    def _span(self, token: Token) -> Span:
+    def _span(self, token: "Token") -> Span:
         """Return the offsets of a token's lines, without the space around them."""
         assert token.map
         start = self.line_starts[token.map[0]]
@@ -200,7 +201,7 @@ class _Reader:
             self.prose.instructions.append(instruction)
         return instruction
 
-    def _read_heading(self, token: Token, inline: Token) -> None:
+    def _read_heading(self, token: "Token", inline: "Token") -> None:
         title = inline.content
         if token.markup == "-" and ("\n" in title or title.endswith((".", "!", "?"))):
             self._read_paragraph(self._span(inline))  # The dashes under it were meant as a divider.

@@ -6,7 +6,6 @@ from persona_tui.formats.document import Document
 from persona_tui.review.diffs.changes import CONFLICT_MARKER
 from persona_tui.review.flag import Flag, FlagKind
 from persona_tui.review.masking.secrets import masked_document
-from persona_tui.review.prose.instruction_flags import instruction_flags
 
 
 def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
@@ -23,8 +22,9 @@ def flags_between(old: Document | None, new: Document | None) -> list[Flag]:
         return [Flag(FlagKind.BROKEN, "file broken", new.error.problem)]
     if _has_merge_conflict(new) and not _has_merge_conflict(old):
         return [Flag(FlagKind.BROKEN, "file broken", "a merge conflict is unresolved")]
-    # Imported here, so that opening a persona does not wait for it.
+    # Imported here, so that opening a persona does not wait for them.
     from persona_tui.review.keys.file_flags import changed_file_flags, new_file_flags
+    from persona_tui.review.prose.instruction_flags import instruction_flags
 
     if old is None or old.error:
         return new_file_flags(new)

@@ -89,9 +89,13 @@ def all_cases(server_url: str) -> list[Case]:
             f"edit {AGENT} --add 'boundaries=Never guess'",
             f"convert {AGENT} .codex/agents/a.toml --to codex",
             "edit .claude/agents --all --add 'boundaries=Never guess'",
-            "convert .claude/agents . --to opencode",
         ],
-        "project": ["list .", "list . --search security", "review", "route 'fix it' --dir . --no-semantic"],
+        "project": [
+            "list --dir .",
+            "list --dir . --search security",
+            "review",
+            "route 'fix it' --dir . --no-semantic",
+        ],
     }
     cases = []
     for folder, lines in lines_by_folder.items():
