@@ -17,7 +17,6 @@ from persona_tui.prose.wording import words_of
 from persona_tui.review.prose.sentence_groups import group_sentences
 
 _INERT_PLACES = {"comment": "a comment", "code": "a block of code", "example": "an example"}
-_MAX_CHANGES_OF_SMALL_EDIT = 8
 
 
 class Source(NamedTuple):
@@ -43,10 +42,6 @@ class ComparedProse:
                 self.new += self._read_sentences(field, self._new_texts.get(field))
         self.groups = group_sentences(self.old, self.new)
         self.changed_groups = [group for group in self.groups if not group.has_same_words]
-
-    @property
-    def is_small_edit(self) -> bool:
-        return len(self.changed_groups) <= _MAX_CHANGES_OF_SMALL_EDIT
 
     def old_prose(self, field: Field) -> Prose:
         return parse_prose(str(self._old_texts.get(field) or ""))

@@ -11,6 +11,7 @@ from persona_tui.review.flag import INSTRUCTION_TITLES, Cause, Flag, FlagKind, S
 from persona_tui.review.prose.common_causes import Causes
 from persona_tui.review.prose.compared_prose import ComparedProse, spelled_out
 from persona_tui.review.prose.heading_changes import sections_made_optional
+from persona_tui.review.prose.passages import sentences_of_rewritten_passages
 from persona_tui.review.prose.sentence_groups import SentenceGroup
 from persona_tui.review.prose.sentence_verdicts import Judge
 from persona_tui.review.prose.stakes import stakes_of
@@ -45,11 +46,17 @@ def _compared(old: Document, new: Document) -> list[Flag]:
         if verdict:
             verdicts.append((group, verdict))
     causes = Causes(prose, verdicts)
-    flags = [_flag(prose, group, verdict, causes.of_sentences(group, verdict)) for group, verdict in verdicts]
+    rewritten = sentences_of_rewritten_passages(prose)
+    flags = []
+    for group, verdict in verdicts:
+        is_rewritten = not rewritten.isdisjoint(group.old + group.new)
+        flags.append(_flag(prose, group, verdict, causes.of_sentences(group, verdict), is_rewritten))
     return [*_without_repeats(flags), *_optional_step_flags(prose, causes)]
 
 
-def _flag(prose: ComparedProse, group: SentenceGroup, verdict: FlagVerdict, cause: Cause) -> Flag:
+def _flag(
+    prose: ComparedProse, group: SentenceGroup, verdict: FlagVerdict, cause: Cause, is_rewritten: bool
+) -> Flag:
     field = prose.sources[(group.new or group.old)[0]].field
     heading = ""
     if verdict.kind is not FlagKind.HEADING and not field.is_list:  # Each of those names its own place.
@@ -59,7 +66,7 @@ def _flag(prose: ComparedProse, group: SentenceGroup, verdict: FlagVerdict, caus
         verdict.kind,
         INSTRUCTION_TITLES[verdict.kind],
         verdict.words,
-        verdict.severity(stakes, prose.is_small_edit),
+        verdict.severity(stakes, is_rewritten),
         old=_whole_instructions(prose, group.old),
         new=_whole_instructions(prose, group.new),
         field=field.name,

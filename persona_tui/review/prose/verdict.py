@@ -12,7 +12,7 @@ class Evidence(IntEnum):
     DOUBTFUL = 0
     """The same thing seems to be said in other words."""
     WEAK = 1
-    """Large edits often look like this by chance."""
+    """A passage that is written afresh often looks like this by chance."""
     STRONG = 2
 
 
@@ -27,12 +27,12 @@ class FlagVerdict(NamedTuple):
     def at_most(self, evidence: Evidence) -> "FlagVerdict":
         return self._replace(evidence=min(self.evidence, evidence))
 
-    def severity(self, stakes: Stakes, is_small_edit: bool) -> FlagSeverity:
-        """The higher the stakes and the smaller the edit, the less evidence makes a risk."""
+    def severity(self, stakes: Stakes, is_in_rewritten_passage: bool) -> FlagSeverity:
+        """At high stakes any evidence makes a risk. Weak evidence does where the change stands out."""
         if self.kind in (FlagKind.REWORDED, FlagKind.ADDED):
             return FlagSeverity.NOTE
         if stakes is not Stakes.OTHER or self.evidence is Evidence.STRONG:
             return FlagSeverity.RISK
-        if is_small_edit and self.evidence is Evidence.WEAK:
+        if self.evidence is Evidence.WEAK and not is_in_rewritten_passage:
             return FlagSeverity.RISK
         return FlagSeverity.NOTE

@@ -7,7 +7,7 @@ from persona_tui.review.flag import Stakes
 from persona_tui.review.prose.stakes import stakes_of
 from tests.review.test_flags import agent
 
-OTHER_WORK = "\n\n## Shop\n\n" + " ".join(f"Shelf {number} holds jam." for number in range(9))
+OTHER_WORK = " ".join(f"Crate {number} holds jam." for number in range(9))
 
 
 def small_edit(old, new):
@@ -15,7 +15,11 @@ def small_edit(old, new):
 
 
 def large_edit(old, new):
-    return agent(old), agent(new + OTHER_WORK)
+    return agent(old), agent(f"{new}\n\n## Shop\n\n{OTHER_WORK}")
+
+
+def rewritten_passage(old, new):
+    return agent(old), agent(f"{new}\n\n{OTHER_WORK}")
 
 
 RISKY = [
@@ -103,29 +107,38 @@ WEAK = [
     ("Verify that the shelf is full.", ""),
     ("Avoid long words.", ""),
     ("## Output format\nThe title must be in bold.", "## Output format"),
-    ("- [ ] No crumbs on the floor\n- [ ] Lights off", "- [ ] Lights off"),
+    ("- [ ] Lights off\n- [ ] No crumbs on the floor", "- [ ] Lights off"),
     ("Stack the trays (never more than fit).", ""),
     ("You must taste every cake.", "You must taste large cakes."),
     ("Be kind.", "Be kind. Feel free to hum."),
 ]
 
 
-@pytest.mark.parametrize("edit", [small_edit, large_edit])
+@pytest.mark.parametrize("edit", [small_edit, large_edit, rewritten_passage])
 @pytest.mark.parametrize(("kind", "old", "new"), RISKY)
 def test_a_risk_in_an_edit_of_any_size(edit, kind, old, new):
     assert [flag.kind for flag in risks_between(*edit(old, new))] == [kind]
 
 
-@pytest.mark.parametrize("edit", [small_edit, large_edit])
+@pytest.mark.parametrize("edit", [small_edit, large_edit, rewritten_passage])
 @pytest.mark.parametrize(("old", "new"), HARMLESS)
 def test_no_risk_in_an_edit_of_any_size(edit, old, new):
     assert list(map(str, risks_between(*edit(old, new)))) == []
 
 
 @pytest.mark.parametrize(("old", "new"), WEAK)
-def test_weak_evidence_is_a_note_unless_the_edit_is_small(old, new):
+def test_weak_evidence_is_a_risk_whatever_changes_elsewhere(old, new):
     (risk,) = risks_between(*small_edit(old, new))
-    (note,) = flags_between(*large_edit(old, new))
+    in_another_section = large_edit(old, new)
+    further_down = rewritten_passage(f"{old}\n\nSmile.", f"{new}\n\nSmile.")
+    for documents in (in_another_section, further_down):
+        assert [flag.kind for flag in risks_between(*documents)] == [risk.kind]
+
+
+@pytest.mark.parametrize(("old", "new"), WEAK)
+def test_weak_evidence_is_a_note_in_a_rewritten_passage(old, new):
+    (risk,) = risks_between(*small_edit(old, new))
+    (note,) = flags_between(*rewritten_passage(old, new))
     assert (note.kind, note.is_risk) == (risk.kind, False)
 
 
@@ -138,7 +151,9 @@ def test_a_rule_that_is_said_in_other_words_elsewhere_is_a_note():
 
 
 def test_an_item_has_the_stakes_of_the_heading_that_binds_it():
-    (risk,) = risks_between(*large_edit("## Ask first\n- New recipes\n- Music", "## Ask first\n- Music"))
+    (risk,) = risks_between(
+        *rewritten_passage("## Ask first\n- New recipes\n- Music", "## Ask first\n- Music")
+    )
     assert risk.stakes is Stakes.APPROVAL
 
 
