@@ -133,7 +133,7 @@ CAPABILITIES = (
     _capability(
         "toolset",
         Kind.WORDS,
-        "The tools it may use. On an empty list, ctrl+r switches between none and every tool.",
+        "The tools it may use.",
         unset="not set: every tool",
         guard=Guard(added="new tool", unset="every tool allowed", unset_is_widest=True),
     ),

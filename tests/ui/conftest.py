@@ -12,3 +12,6 @@ def _no_dependence_on_speed(monkeypatch):
     monkeypatch.setattr(base_app, "MAX_INPUT_WAIT_SECONDS", TIMEOUT_SECONDS)
     monkeypatch.setattr(pane, "_MAX_LIST_WAIT_SECONDS", TIMEOUT_SECONDS)
     monkeypatch.setattr(workers, "DEBOUNCE_SECONDS", 0.01)
+    # A notification must not expire before the test reads it, or between two looks at the screen.
+    monkeypatch.setattr(base_app, "_INFORMATION_SECONDS", TIMEOUT_SECONDS)
+    monkeypatch.setattr(base_app, "_WARNING_SECONDS", TIMEOUT_SECONDS)

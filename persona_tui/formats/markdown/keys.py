@@ -10,13 +10,12 @@ SETTINGS = "Settings"
 EXTRA_SECTION = "More"
 """Marks the keys that are fields only in a file that has them. They come last in the form."""
 
-_TOOLS_HELP = "The tools it may use. On an empty list, ctrl+r switches none and every tool."
 _TONE_HELP = "How it sounds, such as: warm, direct."
 
 NAME = common_key("name", "name", "What it is called.")
 DESCRIPTION = custom_key("description", "Description", Kind.LINE, "What it is for, in a line.")
 MODEL = common_key("capabilities.model", "model", "The model that its runtime should run it on.")
-TOOLS = common_key(TOOLSET, "tools", _TOOLS_HELP, Style.COMMAS)
+TOOLS = common_key(TOOLSET, "tools", "The tools it may use.", Style.COMMAS)
 TONE = replace(common_key("tone", "tone", _TONE_HELP, Style.COMMAS), when_empty="")
 EMOJI = common_key("presentation.emoji", "emoji", "Shown beside its name.", rule=None)
 

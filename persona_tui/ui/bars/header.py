@@ -15,7 +15,7 @@ from persona_tui.ui.widgets.wrapping import clipped
 _MUTED = "$foreground 72%"
 _MIN_ROOM_FOR_PATH = 56  # With less room beside the tabs, the name gets all of it.
 _MIN_NAME_WIDTH = 4
-_MIN_WIDTH_FOR_TAB_KEYS = 76
+_MIN_ROOM_FOR_NAME = 26  # With less, the tabs give up their letters.
 
 
 class Header(Widget):
@@ -59,7 +59,9 @@ class Header(Widget):
         return session.name
 
     def render(self) -> Content:
-        tabs = self._render_tabs()
+        tabs = self._render_tabs(with_letters=True)
+        if self.size.width - tabs.cell_length < _MIN_ROOM_FOR_NAME:
+            tabs = self._render_tabs(with_letters=False)
         room = self.size.width - tabs.cell_length
         if room < _MIN_ROOM_FOR_PATH:
             return self._render_name(room) + tabs
@@ -78,10 +80,10 @@ class Header(Widget):
         shown = plain(clipped(path, width - 2), _MUTED)
         return shown.pad_left(width - shown.cell_length - 1)
 
-    def _render_tabs(self) -> Content:
+    def _render_tabs(self, with_letters: bool) -> Content:
         """The menu's key is shown once, and each tab has the letter that follows it."""
         menu_key = self.keymap.short_label(MENU_ID)
-        has_letters = bool(menu_key) and len(self._tabs) > 1 and self.size.width >= _MIN_WIDTH_FOR_TAB_KEYS
+        has_letters = with_letters and bool(menu_key) and len(self._tabs) > 1
         tabs = [self._render_tab(screen, has_letters) for screen in self._tabs]
         if has_letters:
             tabs.insert(0, clickable(plain(f" {menu_key}: ", "$text-accent"), action=MENU_ID))

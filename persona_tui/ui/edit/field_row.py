@@ -92,10 +92,11 @@ class FieldLabel(Widget):
         buttons = Content()
         if not isinstance(self.editor, ListBox):
             return buttons
+        guard = self.editor.field.guard
         if is_focused and self.flags.get("has_items"):
             names = list(_LIST_BUTTONS)
-        elif is_focused and self.editor.field.is_optional:
-            names = ["remove", "add"]  # Here "remove" switches between empty and not set.
+        elif is_focused and guard and guard.unset:
+            names = ["remove", "add"]  # It switches between empty and not set, which are opposites here.
         else:
             names = ["add"]
         style = "$text-accent" if is_focused else "$foreground 55%"

@@ -8,7 +8,7 @@ from persona_tui.model.fields import TOOLSET, Field
 from persona_tui.model.findings import Finding
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.problems import Risk, finding_cell
-from persona_tui.ui.widgets.cells import Cell, joined
+from persona_tui.ui.widgets.cells import Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.text_view import TextView
 
@@ -36,15 +36,26 @@ class HelpLine(TextView, can_focus=False):
             rows = [Row([self._prose_legend()])]
         else:
             rows = [text_row(field.help)]
-        if field.name == TOOLSET and session.draft.format.tools:
-            key = self.app.keymap.label("edit.pick_tools")
-            runtime = session.draft.format.label
-            rows.append(Row([joined((key, "accent"), (f" picks from {runtime}'s tools", "muted"))]))
+        if field.name == TOOLSET and (hints := self._tool_hints()):
+            rows.append(Row([joined(*hints)]))
         if field.name in session.overrides:
             key = self.app.keymap.label("edit.revert_override") or self.app.keymap.label("app.palette")
             rows.append(text_row(f"◆ Overrides the template. {key} reverts it.", "number"))
         self.set_class(is_prose, "-short")
         self.show(rows)
+
+    def _tool_hints(self) -> list[Piece]:
+        draft = self.app.session.draft
+        key_of = self.app.keymap.short_label
+        hints = []
+        if draft.format.tools:
+            hints.append((key_of("edit.pick_tools"), "accent"))
+            hints.append((f" picks from {draft.format.label}'s tools  ", "muted"))
+        if not draft.values[TOOLSET]:
+            other_state = "no tool" if draft.values[TOOLSET] is None else "every tool"
+            hints.append((key_of("list.remove_item"), "accent"))
+            hints.append((f" allows {other_state}", "muted"))
+        return hints
 
     def _prose_legend(self) -> Cell:
         key_of = self.app.keymap.short_label

@@ -99,7 +99,7 @@ class EditPane(Pane):
         is_on_instructions = not self.in_source and is_top_level and self.field.holds_instructions
         if need is Need.INSTRUCTION_IN_FORM and not is_on_instructions:
             return "only on an instruction of the main prompt, in the form"
-        if need is Need.INSTRUCTION and not (is_on_instructions or self.in_source):
+        if need is Need.INSTRUCTION and (self.chat.has_focus or not (is_on_instructions or self.in_source)):
             return "only on an instruction of the main prompt"
         return ""
 
@@ -394,9 +394,10 @@ class EditPane(Pane):
         box = self.frame.prose_box
         if box and not draft.source.error:
             self.sidebar.show_beside_prose(draft, box, at_once)
-        elif self.in_source or self.form.in_prompt or draft.source.error:
-            is_typing_source = self.in_source and draft is self._draft_typed_in_source
-            self.sidebar.show_prompt(draft, at_once, after_pause=is_typing_source)
+        elif self.in_source or draft.source.error:
+            self.sidebar.show_beside_source(draft, at_once, after_pause=draft is self._draft_typed_in_source)
+        elif self.form.in_prompt:
+            self.sidebar.show_prompt(draft, at_once)
         else:
             self.sidebar.show_access(draft)
 

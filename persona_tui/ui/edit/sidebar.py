@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from textual.widget import Widget
 
 from persona_tui.edits.draft import Draft
+from persona_tui.formats.document import Document
 from persona_tui.model.fields import items_of
 from persona_tui.model.findings import Finding
 from persona_tui.render.sheet import access_summary
@@ -34,7 +35,7 @@ class _ProseContents(NamedTuple):
 
 
 class Sidebar(Vertical):
-    """Call `show_prompt`, `show_access` or `show_beside_prose` whenever the draft or the view changes.
+    """Call `show_prompt`, `show_access` or a `show_beside_` method whenever the draft or the view changes.
 
     With `at_once`, a draft of moderate size is computed before the next paint. Otherwise the panels
     would appear a moment after the text, and move it.
@@ -70,7 +71,7 @@ class Sidebar(Vertical):
             return None
         return self._prose_tokens
 
-    def show_prompt(self, draft: Draft, at_once: bool, after_pause: bool) -> None:
+    def show_prompt(self, draft: Draft, at_once: bool, after_pause: bool = False) -> None:
         """Show only the prompt. With `after_pause`, wait for a pause in typing even if it is short."""
         self._prose_tokens = None
         self._access.show_facts(())
@@ -81,6 +82,15 @@ class Sidebar(Vertical):
         else:
             size = _size_of_work(draft, at_once)
             compute_by_size(self, _WORKER_GROUP, compare, self._prompt.show_prompt, size)
+
+    def show_beside_source(self, draft: Draft, at_once: bool, after_pause: bool) -> None:
+        """Show the prompt, unless it would only repeat the prose that the source has."""
+        if _prompt_is_only_prose(draft.saved):  # Going by the draft would move the source while it is typed.
+            self.workers.cancel_group(self, _WORKER_GROUP)
+            self._prose_tokens = None
+            self._show_panels([])
+        else:
+            self.show_prompt(draft, at_once, after_pause)
 
     def show_access(self, draft: Draft) -> None:
         """Show only what the agent can do, or nothing if its format has no tools."""
@@ -127,12 +137,13 @@ class Sidebar(Vertical):
         self._prose_tokens = analysis.tokens
 
         panels: list[Widget] = []
-        if analysis.outline:
+        has_outline = len(analysis.outline) > 1  # One heading gives nowhere to go.
+        if has_outline:
             panels.append(self._outline)
         if access_facts:
             panels.append(self._access)
         prompt_has_more = changes.prompt.text.strip() not in (FOLDED, "")
-        has_room = not analysis.outline or self.screen.has_class("-tall")
+        has_room = not has_outline or self.screen.has_class("-tall")
         if prompt_has_more and has_room:
             panels.append(self._prompt)
         self._show_panels(panels, is_beside_prose=True)
@@ -157,6 +168,15 @@ class Sidebar(Vertical):
             self._prompt.border_title = title
         self.shows_only_access = wanted == [self._access]
         self._after_layout()
+
+
+def _prompt_is_only_prose(document: Document) -> bool:
+    fields = [field for field in document.format.fields if field.in_prompt]
+    if not any(field.is_long for field in fields):
+        return False
+    if document.error:
+        return len(fields) == 1
+    return not any(document.values[field.name] for field in fields if not field.is_long)
 
 
 def _size_of_work(draft: Draft, at_once: bool) -> int:

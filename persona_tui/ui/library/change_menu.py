@@ -56,15 +56,22 @@ async def choose_change(app: BaseApp, entries: Sequence[LibraryEntry]) -> BatchE
     items: list[LabelledItem[BatchEdit | PersonaFlow]] = []
     broken = [entry for entry in entries if not entry.document]
     if not broken:
-        has_tools = any(entry.access for entry in entries)
         for batch_edit, prompt in EDIT_PROMPTS.items():
-            if has_tools or batch_edit not in _TOOL_EDITS:
+            if any(_applies(batch_edit, entry) for entry in entries):
                 items.append(LabelledItem(prompt.label, prompt.remark, batch_edit))
     if len(entries) == 1:
         items += _single_persona_items(entries[0])
     if not items:
         raise PersonaError(f"{broken[0].label} is broken", "fix it, or take its mark away")
     return await app.ask(labelled_menu(f"Change {name_or_count(entries)}", items))
+
+
+def _applies(batch_edit: BatchEdit, entry: LibraryEntry) -> bool:
+    if batch_edit in _TOOL_EDITS:
+        return bool(entry.access)
+    if batch_edit is BatchEdit.SET_FIELD and entry.document:
+        return any(field.editable and not field.is_long for field in entry.document.format.fields)
+    return True
 
 
 def _single_persona_items(entry: LibraryEntry) -> list[LabelledItem[PersonaFlow]]:

@@ -85,11 +85,13 @@ def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
     """Return each persona's folder, without the start that all share. One from elsewhere has its origin."""
     texts: dict[Path, str] = {}
     folder_parts = {}
+    parents = [entry.path.parts[:-1] for entry in entries if entry.origin is Origin.FOLDER]
+    top_length = _shared_start_length(parents) if parents else 0
     for entry in entries:
         if entry.origin is not Origin.FOLDER:
             texts[entry.path] = entry.origin_label
         elif not entry.is_archived:
-            folder_parts[entry.path] = _folder_parts(entry)
+            folder_parts[entry.path] = _folder_parts(entry, top_length)
     if folder_parts:
         shared_length = _shared_start_length(list(folder_parts.values()))
         for path, parts in folder_parts.items():
@@ -106,13 +108,13 @@ def _folders(entries: Collection[LibraryEntry]) -> dict[Path, str]:
     return texts
 
 
-def _folder_parts(entry: LibraryEntry) -> tuple[str, ...]:
+def _folder_parts(entry: LibraryEntry, top_length: int) -> tuple[str, ...]:
     """Leave out a runtime's own folders, such as personas or .claude/agents. The runtime has a column."""
     parts = entry.path.parts[:-1]
     if not entry.is_persona:
         return _without_tool_folder(parts, entry.kind)
-    if is_folder_file(entry.path.name):
-        parts = parts[:-1]  # That folder is named for the persona.
+    if is_folder_file(entry.path.name) and len(parts) > top_length:
+        parts = parts[:-1]  # That folder is named for the persona, unless it holds all the others too.
         if parts and is_collection_name(parts[-1]):
             return parts[:-1]
     agent = entry.file.format.agent if entry.file else None

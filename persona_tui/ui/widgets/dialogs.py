@@ -304,7 +304,7 @@ class Menu(Dialog[Answer]):
 
 def labelled_menu(title: str, items: Sequence[LabelledItem[Answer]], text: str = "") -> Menu[Answer]:
     """Return a menu with a column of names and a column of short descriptions."""
-    longest_name = max((len(item.name) for item in items), default=0)
+    longest_name = max((len(item.name) for item in items if item.description), default=0)
     width = max(longest_name + 1, _MIN_NAME_WIDTH)
     menu_items = []
     for item in items:

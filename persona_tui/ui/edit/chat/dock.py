@@ -33,6 +33,11 @@ class ChatDock:
         return self._panel if self._panel and self._panel.display else None
 
     @property
+    def has_focus(self) -> bool:
+        panel = self.open_panel
+        return panel is not None and panel.has_focus_within
+
+    @property
     def is_typing(self) -> bool:
         """Whether the cursor is in a message that has some text."""
         panel = self.open_panel
@@ -74,10 +79,11 @@ class ChatDock:
         if is_replying(self._pane.app):
             stop_reply(self._pane.app)
         elif panel:
+            had_focus = panel.has_focus_within
+            panel.display = False  # Otherwise moving the focus would place the chat again.
             self._set_placement(Placement.CLOSED)
-            if panel.has_focus_within:
+            if had_focus:
                 self._pane.enter()
-            panel.display = False
             self._hide_sidebar(False)
 
     def place(self) -> None:
