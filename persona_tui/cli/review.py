@@ -10,7 +10,7 @@ from persona_tui.cli.app import require_terminal
 from persona_tui.cli.options import ANY_PATH, json_option
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.cli.progress import showing_progress
-from persona_tui.library.branch import bases, deciding, reviewing
+from persona_tui.library.branch import accepted_risks, bases, reviewing
 from persona_tui.model.one_pass import one_pass
 from persona_tui.review.reports import json_report
 from persona_tui.review.reports.github_report import as_annotations
@@ -18,6 +18,7 @@ from persona_tui.review.reports.html_report import as_html
 from persona_tui.review.reports.markdown_report import as_markdown
 from persona_tui.review.reports.text_report import as_text, closing_remarks
 from persona_tui.review.result import Review
+from persona_tui.store.history.git_command import nearest_existing
 from persona_tui.store.locations import expanded
 
 
@@ -62,7 +63,8 @@ def review(
     with one_pass(), showing_progress():
         report = reviewing.review(reviewed, start, end)
     if message_file:
-        report = deciding.with_trailers(report, deciding.message_trailers(expanded(message_file).absolute()))
+        trailers = accepted_risks.message_trailers(expanded(message_file).absolute())
+        report = accepted_risks.with_trailers(report, trailers)
     if as_json:
         print_json(json_report.as_json(report))
         for remark in closing_remarks(report):
@@ -84,8 +86,7 @@ def review(
 def _suggest_a_base(report: Review, reviewed: Path, is_default: bool) -> None:
     if not is_default or not report.is_in_git or report.changes:
         return
-    folder = next(above for above in (reviewed, *reviewed.parents) if above.is_dir())
-    if base := bases.base_left_out(folder):
+    if base := bases.base_left_out(nearest_existing(reviewed)):
         notice(f"The branch's commits were not reviewed. For those, add --from {base}.")
 
 

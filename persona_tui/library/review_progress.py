@@ -21,7 +21,7 @@ from persona_tui.review.flag import Flag
 from persona_tui.review.result import FileChange, Review
 from persona_tui.store.disk import resolved
 from persona_tui.store.history import git
-from persona_tui.store.history.git_command import git_text
+from persona_tui.store.history.git_command import git_text, nearest_existing
 from persona_tui.store.review_notes import Reason, ReviewNotes, change_notes, load_notes
 
 _ONLY_UNCOMMITTED = "only what is not committed"
@@ -231,7 +231,4 @@ def _current_branch(folder: Path) -> str:
 
 
 def _folder_of(path: Path) -> Path:
-    folder = resolved(path)
-    while not folder.is_dir():
-        folder = folder.parent
-    return folder
+    return nearest_existing(resolved(path))

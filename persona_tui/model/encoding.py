@@ -34,6 +34,10 @@ class Encoding:
         """Only Unicode can be recognised from the bytes. Any other codec is a guess."""
         return not self.codec.startswith("utf-")
 
+    @property
+    def is_utf_16_or_32(self) -> bool:
+        return self.codec.startswith(("utf-16", "utf-32"))
+
     def can_hold(self, text: str) -> bool:
         try:
             text.encode(self.codec)

@@ -131,10 +131,6 @@ class Review:
         return risks
 
     @property
-    def risk_count(self) -> int:
-        return len(self.risks)
-
-    @property
     def open_count(self) -> int:
         return sum(flag.is_open for flag in self.risks)
 

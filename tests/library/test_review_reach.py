@@ -171,3 +171,26 @@ def test_a_file_that_agents_are_newly_told_can_grant_too(repository, files, chan
 def test_an_agent_that_leaves_its_projects_settings_is_a_risk(repository):
     project = repository({A: agent("a"), SETTINGS: '{"permissions": {"deny": ["Read(.env)"]}}'})
     assert project.risks({A: None, f"app/{A}": agent("a")}) == {f"app/{A}": ["access"]}
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "- You may force-push to your own branch only.\n",
+        "- Nobody has said: You may force-push\n",
+        "```\nYou may force-push\n```\n",
+    ],
+)
+def test_a_grant_is_new_if_its_words_were_only_part_of_something_else(repository, earlier):
+    project = repository({"CLAUDE.md": f"{RULES}\n{earlier}"})
+    assert project.risks({RULE_FILE: "- You may force-push\n"}) == {RULE_FILE: ["permission"]}
+
+
+@pytest.mark.parametrize(
+    ("ignored", "is_open"),
+    [("removed", True), ("setting, access", True), ("setting, access, removed", False)],
+)
+def test_a_key_that_unloads_a_file_is_ignored_only_along_with_the_lost_rules(repository, ignored, is_open):
+    project = repository({A: agent("a"), "CLAUDE.md": RULES, ".persona-tui.yaml": f"ignore: [{ignored}]\n"})
+    (risk,) = project.changes({A: agent("a", keys="omitClaudeMd: true\n")})[A].risks
+    assert risk.is_open is is_open

@@ -5,7 +5,8 @@ import sqlite3
 
 import pytest
 
-from persona_tui.store.history.git import commit_of, files_at
+from persona_tui.store.history.git import commit_of
+from persona_tui.store.history.git_trees import commit_entries
 from persona_tui.store.history.revisions import History
 from tests.store.samples import write
 from tests.support import ADA, commit, git, revisions, texts
@@ -225,6 +226,6 @@ def test_a_commit_whose_text_the_clone_lacks_is_reported(cli, repository):
         path.write_text(text)
         commit_all(repository, "Edit")
     first = commit_of(repository, "HEAD~1")
-    blob = files_at(repository, first)["wren.md"]
+    blob = commit_entries(repository, first)["wren.md"].object_id
     (repository / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
     assert f"this clone has not fetched wren.md in {first[:7]}" in cli("history", path).err

@@ -8,7 +8,6 @@ from persona_tui.formats.stored.names import project_of
 from persona_tui.formats.stored.tree import is_under
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.document_changes import document_change
-from persona_tui.library.branch.lost_files import loss_flags, with_loss
 from persona_tui.library.branch.moved_rules import RuleFollower
 from persona_tui.library.branch.new_agents import new_agent_flags
 from persona_tui.library.branch.new_grants import new_grant_flags
@@ -16,6 +15,7 @@ from persona_tui.library.branch.own_settings import is_own_settings
 from persona_tui.library.branch.pairs import Pair, changed_pairs
 from persona_tui.library.branch.plain_changes import plain_change
 from persona_tui.library.branch.renames import with_renames
+from persona_tui.library.branch.unloaded_files import loss_flags, with_loss
 from persona_tui.model.progress import tracked
 from persona_tui.review.flag import FlagKind
 from persona_tui.review.prose.flag_groups import grouped

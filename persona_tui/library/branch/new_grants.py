@@ -9,6 +9,7 @@ from persona_tui.library.branch.pairs import prose_format
 from persona_tui.library.branch.pulled_in import PROSE_SUFFIXES
 from persona_tui.review.find_flags import risks_between
 from persona_tui.review.flag import Flag, FlagKind
+from persona_tui.review.prose.rule_search import Rules
 from persona_tui.review.result import FileChange
 
 _GRANTING_KINDS = (FlagKind.PERMISSION, FlagKind.OVERRIDE)
@@ -24,7 +25,10 @@ def new_grant_flags(comparison: Comparison, change: FileChange) -> list[Flag]:
         if path.endswith(PROSE_SUFFIXES) and path in comparison.old.paths and not was_told:
             for flag in _grants_in(comparison.new.persona(path, prose_format())):
                 flags.append(replace(flag, detail=f"in {path}", field="", line=None))
-    return [flag for flag in flags if not _was_said(comparison, flag.new or "")]
+    if not flags:
+        return []
+    told_before = _instructions_told_before(comparison)  # Splitting a file in two grants nothing.
+    return [flag for flag in flags if flag.new not in told_before]
 
 
 def _grants_in(document: Document | None) -> list[Flag]:
@@ -33,9 +37,10 @@ def _grants_in(document: Document | None) -> list[Flag]:
     return [flag for flag in risks_between(document.with_text(""), document) if flag.kind in _GRANTING_KINDS]
 
 
-def _was_said(comparison: Comparison, sentence: str) -> bool:
-    """Splitting a file in two grants nothing."""
+def _instructions_told_before(comparison: Comparison) -> set[str]:
+    """Return whole sentences and items, since a part of one may lack its condition or its negation."""
+    texts: set[str] = set()
     for path in comparison.before.told_to_sessions:
-        if sentence in " ".join((comparison.old.text(path) or "").split()):
-            return True
-    return False
+        for sentence in Rules(comparison.old.persona(path, prose_format())).sentences:
+            texts.update((sentence.instruction.text, sentence.whole_text))
+    return texts

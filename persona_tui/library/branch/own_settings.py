@@ -17,6 +17,15 @@ def is_own_settings(path: str) -> bool:
     return posixpath.basename(path) in (FILE_NAME, RULES_FILE)
 
 
+def nearest_project_settings(snapshot: Snapshot, file_name: str) -> str | None:
+    """Return the path of the `.persona-tui.yaml` that applies to a file."""
+    for folder in PurePosixPath(file_name).parents:
+        path = str(folder / FILE_NAME)
+        if path in snapshot.paths:
+            return path
+    return None
+
+
 def own_settings_flags(path: str, old: Snapshot, new: Snapshot) -> list[Flag]:
     try:
         if posixpath.basename(path) == RULES_FILE:
@@ -34,15 +43,12 @@ def _behavior_flags(path: str, old: Snapshot, new: Snapshot) -> list[Flag]:
     after = _yaml_keys(new, path)
     flags = []
     for key in before | after:
-        if key != "version" and before.get(key) != after.get(key):
-            old_value, new_value = (
-                masked(str(keys[key])) if key in keys else None for keys in (before, after)
-            )
-            flags.append(
-                Flag(
-                    FlagKind.SETTING, "setting changed", masked(key), old=old_value, new=new_value, key=(key,)
-                )
-            )
+        if key == "version" or before.get(key) == after.get(key):
+            continue
+        old_text = masked(str(before[key])) if key in before else None
+        new_text = masked(str(after[key])) if key in after else None
+        flag = Flag(FlagKind.SETTING, "setting changed", masked(key), old=old_text, new=new_text, key=(key,))
+        flags.append(flag)
     return flags
 
 
@@ -54,8 +60,10 @@ def _yaml_keys(snapshot: Snapshot, path: str) -> dict[str, object]:
 def _project_flags(path: str, old: Snapshot, new: Snapshot) -> list[Flag]:
     before = ProjectSettings()
     with suppress(PersonaError):
-        before = parse_project_settings(old.read(path) or b"", Path(path))
-    after = _settings_in_force(new, path)
+        before = _project_settings(old, path)
+    after = ProjectSettings()
+    if nearest := nearest_project_settings(new, path):  # Once a file is deleted, the one above it applies.
+        after = _project_settings(new, nearest)
     flags = []
     for entry in after.ignore:
         if entry not in before.ignore and IgnoreEntry(entry.name) not in before.ignore:
@@ -69,10 +77,5 @@ def _project_flags(path: str, old: Snapshot, new: Snapshot) -> list[Flag]:
     return flags
 
 
-def _settings_in_force(snapshot: Snapshot, path: str) -> ProjectSettings:
-    """Once a file is deleted, the nearest one above it applies."""
-    for folder in PurePosixPath(path).parents:
-        data = snapshot.read(str(folder / FILE_NAME))
-        if data is not None:
-            return parse_project_settings(data, Path(path))
-    return ProjectSettings()
+def _project_settings(snapshot: Snapshot, path: str) -> ProjectSettings:
+    return parse_project_settings(snapshot.read(path) or b"", Path(path))

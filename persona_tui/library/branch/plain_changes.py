@@ -141,7 +141,7 @@ def _encoding_flags(comparison: Comparison, path: str) -> list[Flag]:
     """A parser of JSON or TOML may refuse a byte order mark, and all but UTF-8."""
     _, old = decode(comparison.old.read(path) or b"")
     _, new = decode(comparison.new.read(path) or b"")
-    if not new.bom and not new.codec.startswith(("utf-16", "utf-32")):
+    if not new.bom and not new.is_utf_16_or_32:
         return []
     if (old.codec, old.bom) == (new.codec, new.bom) or path not in comparison.old.paths:
         return []

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from persona_tui.formats.stored.names import may_load_from
 from persona_tui.formats.stored.tree import joined
+from persona_tui.library.branch.accepted_risks import commit_trailers
 from persona_tui.library.branch.bases import base_being_merged, merge_base, require_commit
 from persona_tui.library.branch.changes import changes_in
 from persona_tui.library.branch.comparison import Comparison
-from persona_tui.library.branch.deciding import commit_trailers, decided
-from persona_tui.library.branch.merging import merged_entries
+from persona_tui.library.branch.deciding import decided
 from persona_tui.library.branch.scope import Scope
 from persona_tui.library.branch.snapshot import Snapshot
 from persona_tui.library.branch.submodules import snapshots_with_submodules
+from persona_tui.library.branch.unfinished_merge import merged_entries
 from persona_tui.model.errors import PersonaError
 from persona_tui.review.result import WORKING_TREE, FileChange, Review
 from persona_tui.store.disk import resolved
@@ -26,9 +27,8 @@ def review(path: Path, start: str | None = None, end: str | None = None) -> Revi
     path = _without_outer_links(path)
     folder = _nearest_real_folder(path)
     if not git.is_in_repository(folder):
-        from persona_tui.library.branch.backups import (
-            review_backups,
-        )  # A review of a branch needs no history.
+        # Imported here, because a review of a branch needs no history.
+        from persona_tui.library.branch.backups import review_backups
 
         return decided(_in_order(review_backups(path, start, end)))
     start = start or "HEAD"

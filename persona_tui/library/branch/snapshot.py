@@ -121,7 +121,7 @@ class Snapshot:
 
     def _is_readable(self, path: str) -> bool:
         entry = self.entry(path)
-        return entry is not None and entry.mode in (Mode.FILE, Mode.EXECUTABLE) and not self.is_private(path)
+        return entry is not None and entry.is_regular_file and not self.is_private(path)
 
     def is_private(self, path: str) -> bool:
         """Return whether it is a file of secrets, or a link to a personal file. No report may show those."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.store.history import git
-from persona_tui.store.history.git_trees import is_blob_of, read_on_disk
+from persona_tui.store.history.git_trees import commit_entries, is_blob_of, read_on_disk
 from persona_tui.store.reader import PersonaReader
 
 
@@ -18,17 +18,23 @@ def uncommitted(folder: Path, personas: Iterable[PersonaReader]) -> dict[Path, s
         if not head:
             return statuses
         root = git.root(folder)
-        committed = git.files_at(root, head)
+        committed = _committed_blobs(root, head)
         listed = set(git.working_files(root))
         for persona in personas:
             paths = _paths_in_repository(persona, root)
-            if any(
-                _differs(root / path, committed.get(path))
-                for path in paths
-                if path in listed or path in committed
-            ):
+            known_to_git = [path for path in paths if path in listed or path in committed]
+            if any(_differs(root / path, committed.get(path)) for path in known_to_git):
                 statuses[persona.real_path] = "M" if paths[0] in committed else "A"
     return statuses
+
+
+def _committed_blobs(root: Path, commit: str) -> dict[str, str]:
+    """Return the blob of each regular file, by its path."""
+    blobs = {}
+    for path, entry in commit_entries(root, commit).items():
+        if entry.is_regular_file:
+            blobs[path] = entry.object_id
+    return blobs
 
 
 def _differs(file: Path, blob: str | None) -> bool:

@@ -7,6 +7,7 @@ from persona_tui.library import discovery
 from persona_tui.library.branch.comparison import Comparison
 from persona_tui.library.branch.scope import Scope
 from persona_tui.library.branch.submodules import snapshots_with_submodules
+from persona_tui.model.file_signature import signature
 from persona_tui.store.history import git
 from persona_tui.store.history.git_trees import commit_entries, working_entries
 
@@ -22,19 +23,11 @@ def repository_stamp(root: Path) -> Hashable:
     """Return a value that changes with each commit, and with each edit of a file that is not ignored."""
     stamps: list[Hashable] = [git.head(root)]
     for path, entry in working_entries(root).items():
-        stamps.append((path, entry.object_id or _file_stamp(root / path)))
+        stamps.append((path, entry.object_id or signature(root / path)))
     return hash(tuple(stamps))
 
 
 def folder_stamp(path: Path) -> Hashable:
     """The same for a persona, or a folder of them, that is in no repository."""
     files = [entry.path for entry in discovery.under(path)] if path.is_dir() else [path]
-    return hash(tuple((file, _file_stamp(file)) for file in files))
-
-
-def _file_stamp(file: Path) -> Hashable:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return hash(tuple((file, signature(file)) for file in files))

@@ -87,7 +87,7 @@ def _known_only_to(table: KeyTable, other_table: KeyTable, keys: KeyData) -> Key
 
 def _encoding_flags(old: Document, new: Document) -> list[Flag]:
     codec = new.encoding.codec
-    if codec == old.encoding.codec or not codec.startswith(("utf-16", "utf-32")):
+    if codec == old.encoding.codec or not new.encoding.is_utf_16_or_32:
         return []
     detail = f"it is now {codec}, which most runtimes cannot read"
     return [Flag(FlagKind.BROKEN, "encoding changed", detail, stakes=Stakes.ACCESS, evidence=codec)]

@@ -127,17 +127,6 @@ def blobs_at(folder: Path, files: Iterable[FileInCommit]) -> dict[FileInCommit, 
     return blobs
 
 
-def files_at(top: Path, commit: str) -> dict[str, str]:
-    """Return the blob of each regular file in a commit, by its path."""
-    blobs = {}
-    for entry in git_fields(top, "ls-tree", "-r", "-z", commit):
-        if entry.startswith(REGULAR_FILE_MODE):
-            description, _, path = entry.partition("\t")
-            _mode, _type, blob = description.split()
-            blobs[path] = blob
-    return blobs
-
-
 def working_files(top: Path) -> list[str]:
     """Return the paths that are tracked, or new and not ignored. `git status` would run filters."""
     paths = git_fields(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")

@@ -44,6 +44,10 @@ class TreeEntry(NamedTuple):
     staged_id: str = ""
     """The blob in the index, for a file that may differ from it."""
 
+    @property
+    def is_regular_file(self) -> bool:
+        return self.mode in (Mode.FILE, Mode.EXECUTABLE)
+
 
 def commit_entries(top: Path, commit: str) -> dict[str, TreeEntry]:
     entries = {}

@@ -96,18 +96,23 @@ def _shared_cause(
     still_told = comparison.after.told(reader).paths
 
     def rank(change: FileChange) -> tuple[bool, ...]:
+        """Return the signs that it is the cause, the strongest first."""
         is_new = change.status in (ChangeStatus.ADDED, ChangeStatus.RENAMED)
         may_hide = is_new and change.kind is FileKind.INSTRUCTIONS
+        is_lost_file = change.old_name == path
+        was_link_to_it = not is_lost_file and comparison.old.real_path(change.old_name) == path
+        places = settings_places(change.name)
+        is_readers_settings = any(place.binds(reader.runtime, reader.project) for place in places)
         return (
-            change.old_name == path and change.name != path,
-            comparison.old.real_path(change.old_name) == path != change.old_name,
+            is_lost_file and change.name != path,
+            was_link_to_it,
             change.old_name in direct_importers,
             change.old_name in importers,
-            change.old_name == path and change.kind is not FileKind.INSTRUCTIONS,
+            is_lost_file and change.kind is not FileKind.INSTRUCTIONS,
             may_hide and is_under(reader.project, project_of(change.name)),
-            any(place.binds(reader.runtime, reader.project) for place in settings_places(change.name)),
+            is_readers_settings,
             change.name in still_told,
-            change.old_name == path,
+            is_lost_file,
         )
 
     return max(shared, key=rank, default=None)
@@ -123,9 +128,9 @@ def _flag(comparison: Comparison, loss: _Loss, follower: RuleFollower) -> Flag |
             continue
         paths.append(path)
         for removal in risks_between(document, document.with_text("")):
-            if removal.is_about_prose and not follower.homes_of(
-                rules.quoted_in(removal.old or ""), file_sets
-            ):
+            if not removal.is_about_prose:
+                continue
+            if not follower.homes_of(rules.quoted_in(removal.old or ""), file_sets):
                 # Its line is one of the lost file, and not of the file that has the flag.
                 parts.append(replace(removal, field="", line=None, detail=f"from {path}", cause=None))
     if not paths:
