@@ -5,15 +5,13 @@ import warnings
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.guidelines import guidelines, should_be_concise, tone_adaptation
 from persona_tui.behavior.rules_file import RulesFile
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
-from persona_tui.library.discovery import refuse_folder_of_personas, require_folder
-from persona_tui.library.routing import RoutingPool, as_json, ready_scorer
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.field_names import from_object
 from persona_tui.model.fields import Value
@@ -21,13 +19,13 @@ from persona_tui.model.persona import PersonaConfig
 from persona_tui.render.prompt import guideline_text, shaped, system_prompt
 from persona_tui.review.diffs.patch import unified
 from persona_tui.review.masking.secrets import new_secrets, secret_warning
-from persona_tui.routing import matching
-from persona_tui.routing.hours import parse_time
 from persona_tui.store.agent_guard import is_definition_file
 from persona_tui.store.history.revisions import History
 from persona_tui.store.locations import library_folder
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.save import Change, Saved
+
+if TYPE_CHECKING:
+    from persona_tui.store.save import Change, Saved
 
 __all__ = [
     "BehaviorLayer",
@@ -98,12 +96,12 @@ class PersonaManager:
         PersonaError is raised and that update is withdrawn, so that it can be made again.
         It is also raised if the updates would stop the file's runtime from loading it.
         """
-        refuse_folder_of_personas(self._given_path, self._file)
+        self._refuse_folder()
         self._after_save(self._file.save(self._plan))
 
     def reset(self) -> None:
         """Save the default values. `version` goes on counting."""
-        refuse_folder_of_personas(self._given_path, self._file)
+        self._refuse_folder()
         self._after_save(self._file.reset())
 
     def rollback(self) -> Path | None:
@@ -144,6 +142,12 @@ class PersonaManager:
     def _new_values(self) -> dict[str, Value]:
         return {name: update.new for name, update in self._updates.items()}
 
+    def _refuse_folder(self) -> None:
+        if not self._file.exists:
+            from persona_tui.library.discovery import refuse_folder_of_personas  # It is slow to import.
+
+            refuse_folder_of_personas(self._given_path, self._file)
+
     def _refuse_conflicts(self, current: Document) -> None:
         """Withdraw each update to a field that another writer has changed, and raise if there was one."""
         withdrawn = {}
@@ -156,9 +160,10 @@ class PersonaManager:
             problem = f"another writer changed {', '.join(withdrawn)}, so {assignments} was not saved"
             raise PersonaError(problem, "read it again with get_persona(), then update and save")
 
-    def _plan(self, current: Document, _: History) -> Change | None:
+    def _plan(self, current: Document, _: History) -> "Change | None":
         from persona_tui.edits.named_edits import Edits  # A program that only reads has no need of these.
         from persona_tui.library.edit import plan_file
+        from persona_tui.store.save import Change
 
         with located(self.path):
             self._refuse_conflicts(current)
@@ -173,7 +178,7 @@ class PersonaManager:
             return None
         return Change(document)
 
-    def _after_save(self, saved: Saved) -> None:
+    def _after_save(self, saved: "Saved") -> None:
         self._seen = saved.document
         self._updates.clear()
         for warning in saved.warnings:
@@ -287,6 +292,11 @@ def route(
     Each is `{slug, weight, reason}`, heaviest first. With no personas the list is empty, and the base
     personality answers. Matching by meaning takes part once its model has been downloaded.
     """
+    from persona_tui.library.discovery import require_folder  # Most programs do not route.
+    from persona_tui.library.routing import RoutingPool, as_json, ready_scorer
+    from persona_tui.routing import matching
+    from persona_tui.routing.hours import parse_time
+
     root = library_folder() if folder is None else require_folder(os.fspath(folder))
     pool = RoutingPool.under(root)
     for problem in pool.problems:
