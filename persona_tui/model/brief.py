@@ -55,6 +55,8 @@ def brief(persona: PersonaConfig) -> list[BriefLine]:
 
 def profile_values(profile: object) -> dict[str, Value]:
     """Return every profile field, with defaults filled in. It is empty if no prompt field is set."""
+    if not profile:
+        return {}
     given = {field: look_up(profile, field.name.removeprefix("profile.")) for field in PROFILE}
     if all(given[field] in (None, "") for field in PROFILE if field.in_prompt):
         return {}
