@@ -60,23 +60,24 @@ def review(
     if app:
         sys.exit(_review_in_app(path, start, end, is_gate=strict or bool(message_file)))
     reviewed = expanded(path or ".").absolute()
-    with one_pass(), showing_progress():
-        report = reviewing.review(reviewed, start, end)
-    if message_file:
-        trailers = accepted_risks.message_trailers(expanded(message_file).absolute())
-        report = accepted_risks.with_trailers(report, trailers)
-    if as_json:
-        print_json(json_report.as_json(report))
-        for remark in closing_remarks(report):
-            notice(remark)
-    elif github:
-        _print_for_github(report, strict)
-    elif markdown:
-        print_text(as_markdown(report))
-    elif html:
-        print_text(as_html(report))
-    else:
-        print_text("\n".join(as_text(report)))
+    with one_pass():
+        with showing_progress():
+            report = reviewing.review(reviewed, start, end)
+        if message_file:
+            trailers = accepted_risks.message_trailers(expanded(message_file).absolute())
+            report = accepted_risks.with_trailers(report, trailers)
+        if as_json:
+            print_json(json_report.as_json(report))
+            for remark in closing_remarks(report):
+                notice(remark)
+        elif github:
+            _print_for_github(report, strict)
+        elif markdown:
+            print_text(as_markdown(report))
+        elif html:
+            print_text(as_html(report))
+        else:
+            print_text("\n".join(as_text(report)))
     _suggest_a_base(report, reviewed, is_default=start is None and end is None)
     if strict and report.open_count:
         _explain_failure_in_hook(report, message_file)

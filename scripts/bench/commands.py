@@ -1,6 +1,7 @@
 """Times each command and the API on real files, beside another checkout. The figure is processor time."""
 
 import argparse
+import itertools
 import shlex
 import shutil
 import statistics
@@ -128,11 +129,12 @@ def _write_rewritten_agents(project: Path) -> None:
     for agent in real_agents():
         if agent.runtime == "claude":
             prompts.append(agent.content.decode().partition("\n---\n")[2])
+    next_prompts = itertools.cycle(prompts)
     (project / AGENT).parent.mkdir(parents=True)
-    for commit in range(REWRITES + 1):
+    for _ in range(REWRITES + 1):
         for number in range(REWRITTEN_AGENTS):
             header = f"---\nname: agent-{number}\ndescription: Does job {number}.\ntools: Read\n---\n"
-            (project / AGENT).with_stem(f"agent-{number}").write_text(header + prompts[commit + number])
+            (project / AGENT).with_stem(f"agent-{number}").write_text(header + next(next_prompts))
         commit_all(project)
 
 
