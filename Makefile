@@ -47,6 +47,7 @@ bench: .venv/.dev
 	$(BIN)/python -m scripts.bench.behavior
 	$(BIN)/python -m scripts.bench.check
 	$(BIN)/python -m scripts.bench.cleaning_accuracy
+	$(BIN)/python -m scripts.bench.commands
 	$(BIN)/python -m scripts.bench.converting
 	$(BIN)/python -m scripts.bench.flags
 	$(BIN)/python -m scripts.bench.limits
